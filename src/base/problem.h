@@ -1,0 +1,30 @@
+// What went wrong, on its way up to main. Each caller that knows more about the place adds it in front.
+#ifndef BASE_PROBLEM_H
+#define BASE_PROBLEM_H
+
+#include <stdbool.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
+#else
+#define PRINTF_LIKE(at)
+#endif
+
+// The exit statuses.
+typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_WRONG = 2 } Status;
+
+typedef struct {
+    Status status;
+    char text[2048];
+} Problem;
+
+void problem_set(Problem *problem, Status status, const char *format, ...) PRINTF_LIKE(3);
+void problem_prefix(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
+
+// Each is false, so that a function can end with `return REFUSE(...)`.
+#define REFUSE(problem, ...) (problem_set(problem, STATUS_WRONG, __VA_ARGS__), false)
+#define FAIL(problem, ...) (problem_set(problem, STATUS_FAILED, __VA_ARGS__), false)
+#define OUT_OF_MEMORY(problem) FAIL(problem, "out of memory")
+#define LOCATE(problem, ...) (problem_prefix(problem, __VA_ARGS__), false)
+
+#endif

@@ -1,0 +1,16 @@
+// UTF-8, whatever the locale.
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { UTF8_LENGTH_MAX = 4 };
+
+// Returns the length in bytes of the first character, or 0 if it is malformed.
+size_t utf8_decode(const char *text, uint32_t *code);
+
+// Returns the number of bytes written.
+size_t utf8_encode(uint32_t code, char *bytes);
+
+#endif

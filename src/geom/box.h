@@ -1,0 +1,44 @@
+// Axis-aligned boxes. One that belongs to a 2D thing is infinite along z.
+#ifndef GEOM_BOX_H
+#define GEOM_BOX_H
+
+#include "geom/vec3.h"
+
+typedef struct {
+    Vec3 min, max;
+} Box;
+
+#define BOX_EMPTY ((Box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+#define BOX_EVERYWHERE ((Box){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}})
+
+static inline Box box_including(Box box, Vec3 p) {
+    return (Box){{smaller(box.min.x, p.x), smaller(box.min.y, p.y), smaller(box.min.z, p.z)},
+                 {larger(box.max.x, p.x), larger(box.max.y, p.y), larger(box.max.z, p.z)}};
+}
+
+static inline Box box_between(Vec3 a, Vec3 b) {
+    return box_including((Box){a, a}, b);
+}
+
+static inline Box box_grown(Box box, double margin) {
+    Vec3 pad = {margin, margin, margin};
+    return (Box){vec3_sub(box.min, pad), vec3_add(box.max, pad)};
+}
+
+static inline Box box_along_z(Box box) {
+    return (Box){{box.min.x, box.min.y, -INFINITY}, {box.max.x, box.max.y, INFINITY}};
+}
+
+static inline bool box_contains(Box box, Vec3 p) {
+    return p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y && p.z >= box.min.z &&
+           p.z <= box.max.z;
+}
+
+// The largest finite coordinate.
+static inline double box_size(Box box) {
+    if (isinf(box.max.z))
+        box.min.z = box.max.z = 0;
+    return larger(vec3_largest(box.min), vec3_largest(box.max));
+}
+
+#endif

@@ -1,0 +1,51 @@
+// The only shapes that contact code knows: a plane, a cylinder or a sphere, fenced in by half-spaces.
+// An edge is a cylinder of radius 0 and a corner is a sphere of radius 0.
+#ifndef GEOM_FEATURE_H
+#define GEOM_FEATURE_H
+
+#include "geom/vec3.h"
+
+typedef enum { FEATURE_FLAT, FEATURE_CYLINDER, FEATURE_SPHERE } FeatureShape;
+
+// A face is bordered by edges and an edge by corners.
+typedef enum { RANK_CORNER, RANK_EDGE, RANK_FACE } FeatureRank;
+
+// The side of a plane that its normal points to.
+typedef struct {
+    Vec3 origin, normal;
+} Fence;
+
+enum { FENCES_MAX = 3 };
+
+typedef struct {
+    FeatureShape shape;
+    FeatureRank rank;
+    bool two_sided;
+    Vec3 origin;
+    Vec3 axis;     // the normal of a flat feature, the direction of a cylinder, zero for a sphere
+    double radius; // of a round feature
+    double length; // of a flat feature: how far apart the points are that gave its normal
+    int fence_count;
+    Fence fences[FENCES_MAX]; // the feature is only the nearest thing to points inside all of them
+} Feature;
+
+// A point as a feature sees it, fences aside.
+typedef struct {
+    double height;    // in front of a flat feature, or outside a round one
+    Vec3 normal;      // the direction in which the height grows
+    double curvature; // of the surface of that height
+} Elevation;
+
+Elevation feature_elevation(const Feature *feature, Vec3 point);
+
+bool feature_covers(const Feature *feature, Vec3 point, double slack);
+
+// True of an edge or a corner, which has no surface of its own.
+static inline bool feature_is_sharp(const Feature *feature) {
+    return feature->shape != FEATURE_FLAT && feature->radius == 0;
+}
+
+// True if the two are parts of one surface, given by the same numbers.
+bool feature_same_surface(const Feature *a, const Feature *b);
+
+#endif

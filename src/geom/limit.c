@@ -1,0 +1,123 @@
+#include "geom/limit.h"
+
+// Each round adds the limit that is missed most. Only contradictory limits use up all the rounds.
+enum { ROUNDS_MAX = 32 };
+
+// Gram-Schmidt: normal j = the sum over i <= j of part[j][i] x axis[i]. Unlike the normal equations,
+// this does not square the loss of digits in a thin wedge.
+typedef struct {
+    Vec3 axis[3];
+    double part[3][3];
+} Frame;
+
+static bool frame_build(Frame *frame, const Limit *limits, const Nearest *basis) {
+    double blur = 0;
+    for (int j = 0; j < basis->count; j++) {
+        const Limit *limit = &limits[basis->index[j]];
+        Vec3 rest = limit->normal;
+        for (int pass = 0; pass < 2; pass++)
+            for (int i = 0; i < j; i++)
+                rest = vec3_across(rest, frame->axis[i]);
+        double length = j > 0 ? vec3_length(rest) : 1;
+        // An axis made of nearly parallel normals is that much more uncertain than they are.
+        blur = (blur + limit->blur) / length;
+        if (!(blur < 1))
+            return false;
+        frame->axis[j] = j > 0 ? vec3_divide(rest, length) : rest;
+        frame->part[j][j] = length;
+        for (int i = 0; i < j; i++)
+            frame->part[j][i] = vec3_dot(limit->normal, frame->axis[i]);
+    }
+    return true;
+}
+
+// Fills in the point and the pushes for the limits that the basis names.
+static bool solve(Vec3 target, const Limit *limits, Nearest *basis) {
+    Frame frame;
+    if (!frame_build(&frame, limits, basis))
+        return false;
+    basis->point = target;
+    for (int j = 0; j < basis->count; j++) {
+        double wanted = limits[basis->index[j]].least;
+        for (int i = 0; i < j; i++)
+            wanted -= frame.part[j][i] * vec3_dot(frame.axis[i], basis->point);
+        wanted /= frame.part[j][j];
+        basis->push[j] = wanted - vec3_dot(frame.axis[j], target);
+        // Twice, so that the miss is small beside the result and not just beside the target.
+        for (int pass = 0; pass < 2; pass++)
+            basis->point = vec3_step_or_zero(basis->point, frame.axis[j],
+                                             wanted - vec3_dot(frame.axis[j], basis->point));
+    }
+    for (int j = basis->count - 1; j >= 0; j--) {
+        for (int later = j + 1; later < basis->count; later++)
+            basis->push[j] -= frame.part[later][j] * basis->push[later];
+        basis->push[j] /= frame.part[j][j];
+    }
+    return true;
+}
+
+bool limits_meet(Vec3 target, const Limit *limits, int count, Nearest *nearest) {
+    *nearest = (Nearest){.point = target, .count = count, .index = {0, 1, 2}};
+    return solve(target, limits, nearest);
+}
+
+static double shortfall(const Limit *limit, Vec3 point) {
+    return limit->least - limit->slack - vec3_dot(limit->normal, point);
+}
+
+static bool only_pushes(const Nearest *basis) {
+    for (int i = 0; i < basis->count; i++)
+        if (basis->push[i] < 0)
+            return false;
+    return true;
+}
+
+// The best basis made of the newcomer and some of the old one: it only pushes, and it leaves the
+// limits that it drops best met. Small ones are tried first.
+static Nearest rebuild(Vec3 target, const Limit *limits, const Nearest *old, int newcomer) {
+    static const unsigned subsets[] = {0, 1, 2, 4, 3, 5, 6};
+    Nearest best = *old;
+    double best_miss = INFINITY;
+    for (int k = 0; k < 7 && best_miss > 0; k++) {
+        if (subsets[k] >> old->count)
+            continue;
+        Nearest basis = {.count = 1, .index = {newcomer}};
+        for (int i = 0; i < old->count; i++)
+            if (subsets[k] >> i & 1)
+                basis.index[basis.count++] = old->index[i];
+        if (!solve(target, limits, &basis) || !only_pushes(&basis))
+            continue;
+        double miss = 0;
+        for (int i = 0; i < old->count; i++)
+            if (!(subsets[k] >> i & 1))
+                miss = larger(miss, shortfall(&limits[old->index[i]], basis.point));
+        if (miss < best_miss)
+            best = basis, best_miss = miss;
+    }
+    return best;
+}
+
+static int most_missed(const Limit *limits, int count, const Nearest *basis) {
+    int worst = -1;
+    double worst_miss = 0;
+    for (int i = 0; i < count; i++) {
+        double miss = shortfall(&limits[i], basis->point);
+        for (int j = 0; j < basis->count; j++)
+            if (basis->index[j] == i)
+                miss = 0;
+        if (miss > worst_miss)
+            worst = i, worst_miss = miss;
+    }
+    return worst;
+}
+
+Nearest limits_nearest(Vec3 target, const Limit *limits, int count) {
+    Nearest nearest = {.point = target};
+    for (int round = 0; round < ROUNDS_MAX; round++) {
+        int worst = most_missed(limits, count, &nearest);
+        if (worst < 0)
+            break;
+        nearest = rebuild(target, limits, &nearest, worst);
+    }
+    return nearest;
+}

@@ -1,0 +1,53 @@
+// The stored form of geometry. Every surface is broken into pieces, and a piece yields its features on
+// demand.
+#ifndef GEOM_PIECE_H
+#define GEOM_PIECE_H
+
+#include "geom/box.h"
+#include "geom/feature.h"
+
+#include <stdint.h>
+
+typedef enum {
+    PIECE_PLANE,
+    PIECE_SEGMENT, // 2D
+    PIECE_CIRCLE,  // 2D
+    PIECE_BEND,    // 2D: up to a quarter of a circle
+    PIECE_TRIANGLE,
+    PIECE_SPHERE,
+    PIECE_ROD,
+} PieceKind;
+
+typedef struct {
+    PieceKind kind;
+    uint32_t surface; // its place in the scene
+    uint32_t face;    // which part of that surface, from 1; 0 if the surface is all one
+    union {
+        struct {
+            Vec3 corner[3], normal; // a plane has one corner, a segment two
+        } flat;
+        struct {
+            Vec3 centre, from, to; // unit directions to the ends of a bend, counter-clockwise
+            double radius;
+        } round;
+        struct {
+            Vec3 end[2];
+            double radius;
+        } rod;
+    };
+} Piece;
+
+// The front of a segment is on its left.
+Piece piece_segment(Vec3 from, Vec3 to);
+
+// False if the triangle has no area, to rounding.
+bool piece_triangle(Vec3 a, Vec3 b, Vec3 c, Piece *piece);
+
+int piece_feature_count(const Piece *piece);
+
+// Feature 0 is the main one. Except on a rod, the others lie on its border.
+void piece_feature(const Piece *piece, int index, Feature *feature);
+
+Box piece_box(const Piece *piece);
+
+#endif

@@ -1,0 +1,163 @@
+// Ear clipping (Meisters 1975), on the polygon's shadow along its normal's largest axis.
+#include "geom/polygon.h"
+
+#include <stdlib.h>
+
+// Corners looked at, beyond a few for each ear, before giving up: about a second's work.
+#define EFFORT_MAX 3e8
+
+typedef struct {
+    double x, y;
+    uint32_t before, after;
+    bool gone;
+} Corner;
+
+// A corner that does not bulge. Only these can spoil an ear.
+typedef struct {
+    double x;
+    uint32_t corner;
+} Notch;
+
+typedef struct {
+    Corner *corners;
+    Notch *notches; // by x
+    size_t notch_count;
+    double effort_left;
+} Outline;
+
+Vec3 polygon_area(const Vec3 *corners, size_t count) {
+    Vec3 sum = VEC3_ZERO;
+    for (size_t i = 2; i < count; i++)
+        sum =
+            vec3_add(sum, vec3_cross(vec3_sub(corners[i - 1], corners[0]), vec3_sub(corners[i], corners[0])));
+    return sum;
+}
+
+// Positive for a left turn, and zero for a straight line to rounding.
+static double turn(const Corner *a, const Corner *b, const Corner *c) {
+    return vec3_dot_or_zero((Vec3){b->x - a->x, a->y - b->y, 0}, (Vec3){c->y - a->y, c->x - a->x, 0});
+}
+
+static double turn_at(const Outline *outline, uint32_t index) {
+    const Corner *corner = &outline->corners[index];
+    return turn(&outline->corners[corner->before], corner, &outline->corners[corner->after]);
+}
+
+static int by_x(const void *a, const void *b) {
+    const Notch *first = a, *second = b;
+    return (first->x > second->x) - (first->x < second->x);
+}
+
+// Lays the polygon out counter-clockwise.
+static void lay_out(Outline *outline, const Vec3 *corners, uint32_t count) {
+    Vec3 area = polygon_area(corners, count);
+    int axis = fabs(area.x) == vec3_largest(area) ? 0 : fabs(area.y) == vec3_largest(area) ? 1 : 2;
+    double mirror = vec3_get(area, axis) < 0 ? -1 : 1;
+    for (uint32_t i = 0; i < count; i++)
+        outline->corners[i] =
+            (Corner){vec3_get(corners[i], (axis + 1) % 3), mirror * vec3_get(corners[i], (axis + 2) % 3),
+                     (i + count - 1) % count, (i + 1) % count, false};
+    for (uint32_t i = 0; i < count; i++)
+        if (turn_at(outline, i) <= 0)
+            outline->notches[outline->notch_count++] = (Notch){outline->corners[i].x, i};
+    qsort(outline->notches, outline->notch_count, sizeof *outline->notches, by_x);
+}
+
+static size_t first_notch_from(const Outline *outline, double x) {
+    size_t low = 0, high = outline->notch_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (outline->notches[middle].x < x)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool same_place(const Corner *a, const Corner *b) {
+    return a->x == b->x && a->y == b->y;
+}
+
+static bool is_ear(Outline *outline, uint32_t index) {
+    const Corner *b = &outline->corners[index], *a = &outline->corners[b->before],
+                 *c = &outline->corners[b->after];
+    outline->effort_left--;
+    double bulge = turn(a, b, c);
+    if (bulge <= 0)
+        return bulge == 0;
+    double right = larger(a->x, larger(b->x, c->x));
+    size_t i = first_notch_from(outline, smaller(a->x, smaller(b->x, c->x)));
+    for (; i < outline->notch_count && outline->notches[i].x <= right; i++) {
+        const Corner *p = &outline->corners[outline->notches[i].corner];
+        outline->effort_left--;
+        // The two sides of a slit that leads to a hole share their corners.
+        if (p->gone || same_place(p, a) || same_place(p, b) || same_place(p, c))
+            continue;
+        if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0)
+            return false;
+    }
+    return true;
+}
+
+static Triangle cut_off(Outline *outline, uint32_t index) {
+    Corner *corner = &outline->corners[index];
+    corner->gone = true;
+    outline->corners[corner->before].after = corner->after;
+    outline->corners[corner->after].before = corner->before;
+    return (Triangle){{corner->before, index, corner->after}};
+}
+
+static PolygonResult clip_ears(Outline *outline, uint32_t count, Triangle *triangles) {
+    PolygonResult result = POLYGON_SIMPLE;
+    uint32_t index = 1;
+    for (uint32_t left = count; left > 2; left--) {
+        for (uint32_t tries = 0; result == POLYGON_SIMPLE && !is_ear(outline, index); tries++) {
+            if (tries == left)
+                result = POLYGON_TANGLED;
+            if (outline->effort_left < 0)
+                return POLYGON_TOO_HARD;
+            index = outline->corners[index].after;
+        }
+        if (outline->effort_left < 0)
+            return POLYGON_TOO_HARD;
+        *triangles++ = cut_off(outline, index);
+        index = outline->corners[index].after;
+        // Skipping a corner keeps the ears small, so that each spans few notches.
+        if (outline->notch_count > 0)
+            index = outline->corners[index].after;
+    }
+    return result;
+}
+
+// A star drawn in one stroke bulges at every corner, but goes round more than once.
+static bool goes_round_once(const Outline *outline, uint32_t count) {
+    double turning = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Corner *b = &outline->corners[i], *a = &outline->corners[b->before],
+                     *c = &outline->corners[b->after];
+        double ahead = (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y), left = turn(a, b, c);
+        turning += left == 0 ? 0 : atan2(left, ahead);
+    }
+    return turning < 3.5 * atan2(0, -1);
+}
+
+PolygonResult polygon_triangulate(const Vec3 *corners, size_t count, Triangle *triangles) {
+    if (count == 3) {
+        triangles[0] = (Triangle){{0, 1, 2}};
+        return POLYGON_SIMPLE;
+    }
+    Outline outline = {calloc(count, sizeof(Corner)), calloc(count, sizeof(Notch)), 0,
+                       EFFORT_MAX + 8 * (double)count};
+    PolygonResult result = POLYGON_NO_MEMORY;
+    if (outline.corners && outline.notches) {
+        lay_out(&outline, corners, (uint32_t)count);
+        bool once = goes_round_once(&outline, (uint32_t)count);
+        result = clip_ears(&outline, (uint32_t)count, triangles);
+        if (result == POLYGON_SIMPLE && !once)
+            result = POLYGON_TANGLED;
+    }
+    free(outline.corners);
+    free(outline.notches);
+    return result;
+}

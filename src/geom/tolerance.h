@@ -1,0 +1,54 @@
+// Every tolerance, with its reason. All are relative, so a scene is the same run in any unit.
+#ifndef GEOM_TOLERANCE_H
+#define GEOM_TOLERANCE_H
+
+// What a few dozen roundings can leave of a zero, relative to the terms that went into it.
+// Times the size of the scene it is the *slack*: the shortest length that the solver believes.
+#define ROUNDING 0x1p-47
+
+// What one sum can leave of a zero. Dropping it makes a ball off a 45-degree bar print 0, not 2e-16.
+#define RESIDUE 0x1p-51
+
+// Times closer than this, relative to the clock, are one time: a bounce's time holds the rounding
+// of a position as well as its own.
+#define SAME_TIME 0x1p-45
+
+// The least radius of the ball, relative to the size of the scene. At 128 slacks, the side of a thin
+// wall that the centre is on is never in doubt, and no joint has a crack to slip through.
+#define GHOST_RADIUS 0x1p-40
+
+// A ball this close to a surface at the start touches it, so that rows of 12 digits read back.
+#define START_TOUCH 1e-10
+
+// The widest angle, in radians, by which a normal counts as uncertain, however small its feature.
+#define BLUR_MAX 0x1p-30
+
+// The last term of the polynomial fitted to an acceleration, relative to the forces. The terms left
+// out are an order smaller again, which puts the error of one arc at rounding.
+#define FIT_ERROR 0x1p-46
+
+// How far below zero a normal force must go, relative to the forces, to stand out from FIT_ERROR.
+#define FORCE_ERROR 0x1p-44
+
+// Default of --settle, relative to the greatest speed so far.
+#define SETTLE_DEFAULT 1e-6
+
+// How far a polygon's corner may be off its plane, relative to its size: six typed digits pass.
+#define FLATNESS 1e-5
+
+// Lengths in slacks.
+enum {
+    TOUCH_SLACKS = 2,  // a gap this small is a touch: the errors of both the arrival and the gap
+    HOP_SLACKS = 8,    // a hop this low cannot be told from sinking in and touching, so it is contact
+    SHIFT_SLACKS = 32, // the most that rounding is corrected by: well short of crossing a thin wall
+    SUNK_SLACKS = 64,  // half a ghost: the solver has failed if the ball is deeper in than this
+    SNUG_SLACKS = 256, // a shell with less room inside than this has no normal worth the name
+};
+
+// How many times the size of the scene an arc's terms may be before their rounding exceeds a slack.
+#define FAR_AWAY 32.0
+
+// The farthest, in its own radii, that the ghost stands from the point: in a wedge of a ninth of a degree.
+#define LIFT_MAX 1024.0
+
+#endif

@@ -1,0 +1,16 @@
+// What follows a surface's fields: name=floor, stop, at=0,2.
+#ifndef INPUT_ATTRIBUTE_H
+#define INPUT_ATTRIBUTE_H
+
+#include "input/scan.h"
+#include "scene/surface.h"
+
+// Steps past the fields, up to the first attribute, and returns them.
+Slice attributes_skip_fields(Slice *text, SurfaceKind kind);
+
+bool attributes_parse(Slice text, Surface *surface, Problem *problem);
+
+// A copy of the text, without its double quotes if it has them; inside these, two stand for one.
+bool unquote(Slice text, char **copy, Problem *problem);
+
+#endif

@@ -1,0 +1,28 @@
+// OBJ and STL files.
+#ifndef INPUT_MESH_FILE_H
+#define INPUT_MESH_FILE_H
+
+#include "input/scan.h"
+#include "input/text.h"
+#include "scene/mesh.h"
+
+// A relative path starts from the folder of the file `beside`, if that is not NULL.
+bool mesh_file_load(Mesh *mesh, const char *path, const char *beside, Problem *problem);
+
+// `size` is that of the file in bytes, or negative if it is a pipe.
+bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem);
+
+// The next word of a line, which is empty at the end.
+Slice mesh_word(Slice *line);
+
+// Three numbers. Any more, such as a weight or a colour, are passed over.
+bool mesh_read_vertex(Mesh *mesh, Slice *line, Problem *problem);
+
+bool obj_read(Mesh *mesh, Text *text, Problem *problem);
+bool stl_read_text(Mesh *mesh, Text *text, Problem *problem);
+bool stl_read_binary(Mesh *mesh, Text *text, double size, Problem *problem);
+
+// True if the file is as long as its bytes say, read as a binary STL.
+bool stl_fits_binary(const Text *text, double size);
+
+#endif

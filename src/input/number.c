@@ -1,0 +1,78 @@
+#include "input/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Room for any double written out in full.
+typedef struct {
+    char ascii[1200];
+    size_t length;
+} Digits;
+
+static bool copy_one_of(Slice *text, Digits *digits, uint32_t first, uint32_t last) {
+    Slice rest = *text;
+    const uint32_t code = scan_next(&rest);
+    if (code < first || code > last || digits->length + 1 == sizeof digits->ascii)
+        return false;
+    digits->ascii[digits->length++] = (char)code;
+    *text = rest;
+    return true;
+}
+
+static bool copy_char(Slice *text, Digits *digits, char wanted) {
+    return copy_one_of(text, digits, (uint32_t)wanted, (uint32_t)wanted);
+}
+
+static void copy_sign(Slice *text, Digits *digits) {
+    if (!copy_char(text, digits, '-'))
+        copy_char(text, digits, '+');
+}
+
+static bool copy_digits(Slice *text, Digits *digits) {
+    const size_t before = digits->length;
+    while (copy_one_of(text, digits, '0', '9'))
+        continue;
+    return digits->length > before;
+}
+
+// strtod alone would take "nan" and "0x1f". The program never leaves the C locale.
+static bool scan_decimal(Slice *text, double *value) {
+    Digits digits;
+    digits.length = 0;
+    copy_sign(text, &digits);
+    const bool whole = copy_digits(text, &digits);
+    const bool fraction = copy_char(text, &digits, '.') && copy_digits(text, &digits);
+    if (!whole && !fraction)
+        return false;
+    if (copy_char(text, &digits, 'e') || copy_char(text, &digits, 'E')) {
+        copy_sign(text, &digits);
+        if (!copy_digits(text, &digits))
+            return false;
+    }
+    if (!scan_take(text, 'f'))
+        scan_take(text, 'F');
+    digits.ascii[digits.length] = '\0';
+    *value = strtod(digits.ascii, NULL);
+    return true;
+}
+
+bool number_check_size(double value, Problem *problem) {
+    if (isnan(value))
+        return REFUSE(problem, "NaN is not a number");
+    return fabs(value) <= NUMBER_MAX || REFUSE(problem, "%g is too large; the limit is 1e30 in size", value);
+}
+
+bool number_parse(Slice text, double *value, Problem *problem) {
+    Slice rest = text;
+    double divisor = 1;
+    if (!scan_decimal(&rest, value) || (scan_take(&rest, '/') && !scan_decimal(&rest, &divisor)) ||
+        !slice_is_empty(rest))
+        return REFUSE(problem, "'%.*s' is not a number; write one like 2, -0.5, 1e-3 or 1/60, without a unit",
+                      SHOWN(text));
+    if (divisor == 0)
+        return REFUSE(problem, "'%.*s' divides by zero", SHOWN(text));
+    if (!number_check_size(*value, problem) || !number_check_size(divisor, problem))
+        return false;
+    *value = *value / divisor + 0.0; // never -0
+    return number_check_size(*value, problem);
+}

@@ -1,0 +1,171 @@
+#include "input/option.h"
+
+#include "base/suggest.h"
+#include "input/surface_text.h"
+#include "input/value.h"
+
+static bool set_precision(Slice value, Request *request, Problem *problem) {
+    double digits;
+    if (!value_scalar(value, RANGE_ANY, &digits, problem))
+        return false;
+    if (digits < 1 || digits > 17 || digits != floor(digits))
+        return REFUSE(problem, "%g is out of range; it must be a whole number from 1 to 17", digits);
+    request->precision = (int)digits;
+    return true;
+}
+
+static bool set_time(Slice value, Schedule *schedule, Problem *problem) {
+    if (!slice_is(value, "inf") && !slice_is(value, "infinity"))
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &schedule->time, problem);
+    schedule->time = INFINITY;
+    return true;
+}
+
+static bool set_bounces(Slice value, Schedule *schedule, Problem *problem) {
+    double count;
+    if (!value_scalar(value, RANGE_COUNT, &count, problem))
+        return false;
+    schedule->bounces = (uint64_t)count;
+    return true;
+}
+
+static bool set_layered(Slice value, Range range, Layered *layered, int layer, Problem *problem) {
+    layered->layer = layer;
+    return value_scalar(value, range, &layered->value, problem);
+}
+
+// The table is laid out by hand, a row an option.
+// clang-format off
+const Option options[] = {
+    {GROUP_BALL, "pos", 0, "P", SET_POSITION, 0, "centre at t = 0 (0,1,0)"},
+    {GROUP_BALL, "position", 0, "P", SET_POSITION, 0, NULL},
+    {GROUP_BALL, "vel", 0, "V", SET_VELOCITY, 0, "velocity (0,0,0)"},
+    {GROUP_BALL, "velocity", 0, "V", SET_VELOCITY, 0, NULL},
+    {GROUP_BALL, "angle", 0, "A", SET_ANGLE, 0, "turn the velocity to A degrees from +x towards +y"},
+    {GROUP_BALL, "speed", 0, "S", SET_SPEED, 0, "then scale it to this length"},
+    {GROUP_BALL, "radius", 'r', "R", SET_RADIUS, 0, "0 is a point, or a ray of light (0)"},
+
+    {GROUP_WORLD, "gravity", 'g', "G", SET_GRAVITY, 0, "a vector, or one number towards -y (0)"},
+    {GROUP_WORLD, "restitution", 'e', "E", SET_RESTITUTION, 0, "share of the normal speed kept, 0 to 1 (1)"},
+    {GROUP_WORLD, "bounds", 0, "MIN:MAX", SET_BOUNDS, 0, "end the run when the centre leaves this box"},
+
+    {GROUP_SURFACES, "plane", 0, "N[:at=P]", ADD_SURFACE, SURFACE_PLANE, "normal N through P; or A,B,C,D for Ax+By+Cz = D"},
+    {GROUP_SURFACES, "bar", 0, "C:ANGLE:LENGTH", ADD_SURFACE, SURFACE_BAR, "2D: a straight bar centred on C"},
+    {GROUP_SURFACES, "wall", 0, "P1:P2[:P3...]", ADD_SURFACE, SURFACE_WALL, "2D: a chain of segments; :closed joins its ends"},
+    {GROUP_SURFACES, "circle", 0, "C:R", ADD_SURFACE, SURFACE_CIRCLE, "2D"},
+    {GROUP_SURFACES, "arc", 0, "C:R:FROM:TO", ADD_SURFACE, SURFACE_ARC, "2D: counter-clockwise, in degrees"},
+    {GROUP_SURFACES, "box", 0, "MIN:MAX", ADD_SURFACE, SURFACE_BOX, "2D or 3D, by its corners"},
+    {GROUP_SURFACES, "sphere", 0, "C:R", ADD_SURFACE, SURFACE_SPHERE, "3D"},
+    {GROUP_SURFACES, "rod", 0, "P1:P2:R", ADD_SURFACE, SURFACE_ROD, "3D: a solid capsule"},
+    {GROUP_SURFACES, "polygon", 0, "P1:P2:P3[:P4...]", ADD_SURFACE, SURFACE_POLYGON, "3D: a flat plate, convex or not"},
+    {GROUP_SURFACES, "mesh", 0, "FILE", ADD_SURFACE, SURFACE_MESH, "3D: OBJ or STL; takes :scale=S and :at=P"},
+    {GROUP_SURFACES, "random-bars", 0, "N", ADD_SURFACE, SURFACE_RANDOM_BARS, "bars in --bounds; takes :length=L (2), :seed=S (1)"},
+
+    {GROUP_RUN, "time", 't', "T", SET_TIME, 0, "when to end, or inf (10; inf with --bounces)"},
+    {GROUP_RUN, "bounces", 'n', "N", SET_BOUNCES, 0, "end at the Nth bounce"},
+    {GROUP_RUN, "dt", 0, "DT", SET_DT, 0, "time between samples; the path is the same (0.1)"},
+    {GROUP_RUN, "settle", 0, "S", SET_SETTLE, 0, "a slower rebound ends the bouncing"},
+    {GROUP_RUN, "stepped", 0, NULL, SET_STEPPED, 0, "move in frames of DT, as a simple game does"},
+
+    {GROUP_OUTPUT, "events", 0, NULL, SET_ROWS, ROWS_EVENTS, "leave the samples out"},
+    {GROUP_OUTPUT, "samples", 0, NULL, SET_ROWS, ROWS_SAMPLES, "only the samples"},
+    {GROUP_OUTPUT, "last", 0, NULL, SET_ROWS, ROWS_LAST, "only the row that ends the run"},
+    {GROUP_OUTPUT, "apex", 0, NULL, SET_APEX, 0, "add a row at the top of each flight"},
+    {GROUP_OUTPUT, "columns", 'c', "LIST", SET_COLUMNS, 0, "which columns, in order; see below"},
+    {GROUP_OUTPUT, "precision", 'p', "N", SET_PRECISION, 0, "significant digits, 1 to 17 (12)"},
+    {GROUP_OUTPUT, "no-header", 0, NULL, SET_NO_HEADER, 0, "leave out the line of column names"},
+    {GROUP_OUTPUT, "format", 0, "F", SET_FORMAT, 0, "csv, tsv or jsonl (csv)"},
+    {GROUP_OUTPUT, "print-scene", 0, NULL, SET_ACTION, ACTION_PRINT_SCENE, "print the scene as a file, and do not run"},
+
+    {GROUP_OTHER, "file", 'f', "FILE", READ_FILE, 0, "read a scene file; - is standard input"},
+    {GROUP_OTHER, "help", 'h', NULL, SET_ACTION, ACTION_HELP, "print this help"},
+    {GROUP_OTHER, "version", 0, NULL, SET_ACTION, ACTION_VERSION, "print the version"},
+    {0},
+};
+// clang-format on
+
+_Static_assert(sizeof options / sizeof *options <= OPTIONS_MAX, "raise OPTIONS_MAX");
+
+// What cannot go wrong.
+static void choose(const Option *option, Slice value, Request *request) {
+    if (option->effect == SET_ROWS)
+        request->rows = (RowChoice)option->variant;
+    else if (option->effect == SET_ACTION)
+        request->action = (Action)option->variant;
+    else if (option->effect == SET_COLUMNS)
+        request->columns = value.start;
+    else if (option->effect == SET_FORMAT)
+        request->format = value.start;
+}
+
+bool option_apply(const Option *option, Slice value, Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    switch (option->effect) {
+    case SET_POSITION:
+        return value_vector(value, &shot->ball.position, problem);
+    case SET_VELOCITY:
+        request->velocity_layer = request->layer;
+        return value_vector(value, &shot->ball.velocity, problem);
+    case SET_ANGLE:
+        return set_layered(value, RANGE_ANY, &request->angle, request->layer, problem);
+    case SET_SPEED:
+        return set_layered(value, RANGE_NOT_NEGATIVE, &request->speed, request->layer, problem);
+    case SET_RADIUS:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &shot->ball.radius, problem);
+    case SET_GRAVITY:
+        return value_gravity(value, &shot->world.gravity, problem);
+    case SET_RESTITUTION:
+        return value_scalar(value, RANGE_SHARE, &shot->world.restitution, problem);
+    case SET_BOUNDS:
+        return value_bounds(value, &shot->world.bounds, problem);
+    case ADD_SURFACE:
+        return surface_read(value,
+                            &(SurfaceSource){(SurfaceKind)option->variant, option->value, request->file},
+                            &request->surfaces, problem);
+    case SET_TIME:
+        return set_time(value, &shot->schedule, problem);
+    case SET_BOUNCES:
+        return set_bounces(value, &shot->schedule, problem);
+    case SET_DT:
+        return value_scalar(value, RANGE_POSITIVE, &shot->schedule.dt, problem);
+    case SET_SETTLE:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &shot->schedule.settle, problem);
+    case SET_STEPPED:
+        return value_flag(value, &shot->schedule.stepped, problem);
+    case SET_APEX:
+        return value_flag(value, &request->apex, problem);
+    case SET_NO_HEADER:
+        return value_flag(value, &request->no_header, problem);
+    case SET_PRECISION:
+        return set_precision(value, request, problem);
+    default:
+        choose(option, value, request);
+        return true;
+    }
+}
+
+const Option *option_by_name(Slice name) {
+    for (const Option *option = options; option->name; option++)
+        if (slice_is(name, option->name))
+            return option;
+    return NULL;
+}
+
+const Option *option_by_letter(int letter) {
+    for (const Option *option = options; option->name; option++)
+        if (option->letter && option->letter == letter)
+            return option;
+    return NULL;
+}
+
+void option_refuse_unknown(Slice name, const char *dashes, Problem *problem) {
+    Suggestion suggestion = suggestion_for(name.start, (size_t)(name.end - name.start));
+    for (const Option *option = options; option->name; option++)
+        suggestion_consider(&suggestion, option->name);
+    if (suggestion.best)
+        problem_set(problem, STATUS_WRONG, "unknown option '%s%.*s'; did you mean '%s%s'?", dashes,
+                    SHOWN(name), dashes, suggestion.best);
+    else
+        problem_set(problem, STATUS_WRONG, "unknown option '%s%.*s'; 'bounce --help' lists them", dashes,
+                    SHOWN(name));
+}

@@ -1,0 +1,81 @@
+#include "input/scene_file.h"
+
+#include "input/option.h"
+#include "input/text.h"
+
+#include <errno.h>
+#include <string.h>
+
+// A comment begins with a # that is first on the line or after a blank, and outside quotes.
+static bool strip_comment(Slice *line, Problem *problem) {
+    bool quoted = false;
+    uint32_t before = ' ';
+    for (Slice rest = *line; !slice_is_empty(rest);) {
+        const char *at = rest.start;
+        const uint32_t code = scan_next(&rest);
+        if (code == '#' && before == ' ' && !quoted) {
+            line->end = at;
+            break;
+        }
+        if (code < ' ' || code == 0x7f)
+            return REFUSE(problem, "this is a binary file, not text; a scene file has one option a line");
+        quoted ^= code == '"';
+        before = code;
+    }
+    *line = slice_trimmed(*line);
+    return true;
+}
+
+static const Option *read_name(Slice *line, Problem *problem) {
+    const bool dash = scan_take(line, '-'), dashes = dash && scan_take(line, '-');
+    const Slice name = scan_until(line, " =:([");
+    const Option *option =
+        dash && !dashes && name.end - name.start == 1 ? option_by_letter(*name.start) : option_by_name(name);
+    if (!option) {
+        option_refuse_unknown(name, "", problem);
+    } else if (option->group >= GROUP_OUTPUT) {
+        problem_set(problem, STATUS_WRONG, "'%s' is not part of a scene; give --%s on the command line",
+                    option->name, option->name);
+        return NULL;
+    }
+    return option;
+}
+
+static bool read_line(void *context, char *text, Problem *problem) {
+    Slice line = slice_of(text);
+    if (!strip_comment(&line, problem))
+        return false;
+    if (slice_is_empty(line))
+        return true;
+    const Option *option = read_name(&line, problem);
+    if (!option)
+        return false;
+    scan_blanks(&line);
+    if (scan_take(&line, '=') || scan_take(&line, ':'))
+        scan_blanks(&line);
+    if (option->value && slice_is_empty(line))
+        return REFUSE(problem, "%s needs a value: %s", option->name, option->value);
+    return option_apply(option, line, context, problem) || LOCATE(problem, "%s", option->name);
+}
+
+bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
+    Text text;
+    text_open(&text, file, name);
+    request->layer++;
+    const bool ok = text_read_lines(&text, read_line, request, problem);
+    text_close(&text);
+    return ok;
+}
+
+bool scene_file_load(const char *path, Request *request, Problem *problem) {
+    if (strcmp(path, "-") == 0)
+        return scene_file_read(stdin, "(standard input)", request, problem);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return FAIL(problem, "cannot open %s: %s", path, strerror(errno));
+    request->file = path;
+    const bool ok = scene_file_read(file, path, request, problem);
+    request->file = NULL;
+    fclose(file);
+    return ok;
+}

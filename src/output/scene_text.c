@@ -1,0 +1,96 @@
+#include "output/scene_text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// With the fewest digits that read back exactly.
+static void write_number(FILE *out, const char *before, double value) {
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value + 0.0);
+        if (strtod(text, NULL) == value)
+            break;
+    }
+    fprintf(out, "%s%s", before, text);
+}
+
+static void write_point(FILE *out, const char *before, Vec3 point, bool planar) {
+    write_number(out, before, point.x);
+    write_number(out, ",", point.y);
+    if (!planar)
+        write_number(out, ",", point.z);
+}
+
+static void write_quoted(FILE *out, const char *before, const char *text) {
+    fprintf(out, "%s\"", before);
+    for (; *text; text++)
+        fprintf(out, *text == '"' ? "%c\"" : "%c", *text);
+    fputc('"', out);
+}
+
+static void write_attributes(FILE *out, const Surface *surface) {
+    if (surface->scale != 1)
+        write_number(out, " scale=", surface->scale);
+    if (!vec3_is_zero(surface->at))
+        write_point(out, " at=", surface->at, false);
+    if (surface->closed)
+        fputs(" closed", out);
+    if (surface->name && strchr(surface->name, ' '))
+        write_quoted(out, " name=", surface->name);
+    else if (surface->name)
+        fprintf(out, " name=%s", surface->name);
+    if (!isnan(surface->restitution))
+        write_number(out, " restitution=", surface->restitution);
+    if (surface->stop)
+        fputs(" stop", out);
+    if (surface->sensor)
+        fputs(" sensor", out);
+}
+
+static void write_surface(FILE *out, const Surface *surface) {
+    const SurfaceForm *form = &surface_forms[surface->kind];
+    fputs(form->name, out);
+    if (surface->kind == SURFACE_MESH)
+        write_quoted(out, " ", surface->mesh->path);
+    for (size_t i = 0; i < surface->point_count; i++)
+        write_point(out, " ", surface->points[i], surface->planar);
+    for (int i = 0; i < form->numbers; i++)
+        write_number(out, " ", surface->numbers[i]);
+    if (surface->kind == SURFACE_PLANE && surface->numbers[0] != 0)
+        write_number(out, ",", surface->numbers[0]);
+    write_attributes(out, surface);
+    fputc('\n', out);
+}
+
+static void write_shot(FILE *out, const Shot *shot) {
+    const Box bounds = shot->world.bounds;
+    write_point(out, "pos ", shot->ball.position, false);
+    write_point(out, "\nvel ", shot->ball.velocity, false);
+    write_number(out, "\nradius ", shot->ball.radius);
+    write_point(out, "\ngravity ", shot->world.gravity, false);
+    write_number(out, "\nrestitution ", shot->world.restitution);
+    if (isfinite(bounds.max.x)) {
+        write_point(out, "\nbounds ", bounds.min, isinf(bounds.max.z));
+        write_point(out, " ", bounds.max, isinf(bounds.max.z));
+    }
+    write_number(out, "\ntime ", shot->schedule.time);
+    if (shot->schedule.bounces > 0)
+        fprintf(out, "\nbounces %" PRIu64, shot->schedule.bounces);
+    write_number(out, "\ndt ", shot->schedule.dt);
+    if (!isnan(shot->schedule.settle))
+        write_number(out, "\nsettle ", shot->schedule.settle);
+    fputs(shot->schedule.stepped ? "\nstepped\n" : "\n", out);
+}
+
+bool scene_text_write(FILE *out, const Shot *shot, const Surfaces *surfaces, Problem *problem) {
+    const Surface *list = surfaces->list.items;
+    for (size_t i = 0; i < surfaces->list.count; i++)
+        if (list[i].kind == SURFACE_MESH && strpbrk(list[i].mesh->path, "\r\n"))
+            return REFUSE(problem, "--print-scene: the path %s has a line break in it; rename it",
+                          list[i].mesh->path);
+    write_shot(out, shot);
+    for (size_t i = 0; i < surfaces->list.count; i++)
+        write_surface(out, &list[i]);
+    return true;
+}

@@ -1,0 +1,18 @@
+// --random-bars.
+#ifndef SCENE_RANDOM_BARS_H
+#define SCENE_RANDOM_BARS_H
+
+#include "geom/box.h"
+#include "scene/surface.h"
+
+// Where bars may have their centres, and the ball that they must keep clear of.
+typedef struct {
+    Box bounds;
+    Vec3 ball;
+    double radius;
+} BarField;
+
+// Replaces each SURFACE_RANDOM_BARS by its bars, in its place in the list.
+bool random_bars_scatter(Surfaces *surfaces, const BarField *field, Problem *problem);
+
+#endif

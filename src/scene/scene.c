@@ -1,0 +1,48 @@
+#include "scene/scene.h"
+
+#include "scene/shape.h"
+
+#include <stdlib.h>
+
+static bool add_surface(Layer *layer, const Surface *surface, uint32_t index) {
+    const size_t count = shape_piece_count(surface);
+    if (!ARRAY_RESERVE(layer->pieces, layer->pieces.count + count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        Piece piece;
+        if (!shape_piece(surface, i, &piece))
+            continue;
+        piece.surface = index;
+        if (piece.kind == PIECE_PLANE)
+            return ARRAY_PUSH(layer->planes, piece);
+        layer->pieces.items[layer->pieces.count++] = piece;
+        layer->size = larger(layer->size, box_size(piece_box(&piece)));
+    }
+    return true;
+}
+
+static bool layer_finish(Layer *layer) {
+    return tree_build(&layer->tree, layer->pieces.items, layer->pieces.count);
+}
+
+static void layer_free(Layer *layer) {
+    free(layer->planes.items);
+    free(layer->pieces.items);
+    tree_free(&layer->tree);
+}
+
+bool scene_build(Scene *scene, const Surfaces *surfaces, Problem *problem) {
+    *scene = (Scene){.surfaces = surfaces->list.items};
+    for (uint32_t i = 0; i < surfaces->list.count; i++) {
+        const Surface *surface = &scene->surfaces[i];
+        if (!add_surface(surface->sensor ? &scene->sensors : &scene->solids, surface, i))
+            return OUT_OF_MEMORY(problem);
+    }
+    return (layer_finish(&scene->solids) && layer_finish(&scene->sensors)) || OUT_OF_MEMORY(problem);
+}
+
+void scene_free(Scene *scene) {
+    layer_free(&scene->solids);
+    layer_free(&scene->sensors);
+    *scene = (Scene){0};
+}

@@ -1,0 +1,24 @@
+// The surfaces, made ready to search. A built scene never changes, so any number of runs can share it.
+#ifndef SCENE_SCENE_H
+#define SCENE_SCENE_H
+
+#include "scene/surface.h"
+#include "scene/tree.h"
+
+typedef struct {
+    ARRAY(Piece) planes; // they have no box to go in a tree
+    ARRAY(Piece) pieces;
+    Tree tree;
+    double size; // the largest coordinate of any of `pieces`
+} Layer;
+
+typedef struct {
+    const Surface *surfaces;
+    Layer solids, sensors;
+} Scene;
+
+// The scene refers to the surfaces. Free it whether or not this succeeds.
+bool scene_build(Scene *scene, const Surfaces *surfaces, Problem *problem);
+void scene_free(Scene *scene);
+
+#endif

@@ -1,0 +1,61 @@
+#include "scene/surface.h"
+
+#include "scene/shape.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const SurfaceForm surface_forms[SURFACE_KINDS] = {
+    [SURFACE_PLANE] = {"plane", .points = 1},
+    [SURFACE_BAR] = {"bar", .points = 1, .numbers = 2, .planar = true},
+    [SURFACE_WALL] = {"wall", .points = 2, .more_points = true, .planar = true},
+    [SURFACE_CIRCLE] = {"circle", .points = 1, .numbers = 1, .planar = true},
+    [SURFACE_ARC] = {"arc", .points = 1, .numbers = 3, .planar = true},
+    [SURFACE_BOX] = {"box", .points = 2},
+    [SURFACE_SPHERE] = {"sphere", .points = 1, .numbers = 1},
+    [SURFACE_ROD] = {"rod", .points = 2, .numbers = 1},
+    [SURFACE_POLYGON] = {"polygon", .points = 3, .more_points = true},
+    [SURFACE_MESH] = {"mesh", .points = 0},
+    [SURFACE_RANDOM_BARS] = {"random-bars", .numbers = 1},
+};
+
+Surface surface_new(SurfaceKind kind) {
+    return (Surface){.kind = kind, .planar = surface_forms[kind].planar, .restitution = NAN, .scale = 1};
+}
+
+void surface_free(Surface *surface) {
+    free(surface->name);
+    free(surface->points);
+    mesh_free(surface->mesh);
+    *surface = surface_new(surface->kind);
+}
+
+const char *surface_name(const Surface *surface, NameBuffer *buffer) {
+    if (surface->name)
+        return surface->name;
+    snprintf(buffer->text, sizeof buffer->text, "%s%" PRIu32, surface_forms[surface->kind].name,
+             surface->ordinal);
+    return buffer->text;
+}
+
+bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem) {
+    size_t total = surfaces->piece_count + shape_piece_count(surface);
+    surface->ordinal = ++surfaces->of_kind[surface->kind];
+    surface->clockwise = surface->closed && polygon_area(surface->points, surface->point_count).z < 0;
+    if (!pieces_fit((double)total, problem) ||
+        !(ARRAY_PUSH(surfaces->list, *surface) || OUT_OF_MEMORY(problem))) {
+        surface_free(surface);
+        return false;
+    }
+    surfaces->piece_count = total;
+    *surface = surface_new(surface->kind);
+    return true;
+}
+
+void surfaces_free(Surfaces *surfaces) {
+    for (size_t i = 0; i < surfaces->list.count; i++)
+        surface_free(&surfaces->list.items[i]);
+    free(surfaces->list.items);
+    *surfaces = (Surfaces){0};
+}

@@ -1,0 +1,67 @@
+// Surfaces as the user gave them.
+#ifndef SCENE_SURFACE_H
+#define SCENE_SURFACE_H
+
+#include "scene/mesh.h"
+
+typedef enum {
+    SURFACE_PLANE,       // points: the normal. numbers: D. at.
+    SURFACE_BAR,         // points: the centre. numbers: angle, length.
+    SURFACE_WALL,        // points: the chain. closed.
+    SURFACE_CIRCLE,      // points: the centre. numbers: radius.
+    SURFACE_ARC,         // points: the centre. numbers: radius, from, to.
+    SURFACE_BOX,         // points: min, max. planar.
+    SURFACE_SPHERE,      // points: the centre. numbers: radius.
+    SURFACE_ROD,         // points: the ends. numbers: radius.
+    SURFACE_POLYGON,     // points: the corners. mesh.
+    SURFACE_MESH,        // mesh. scale, at.
+    SURFACE_RANDOM_BARS, // numbers: count, length, seed. Gives way to its bars before the scene is built.
+    SURFACE_KINDS
+} SurfaceKind;
+
+// What every surface of a kind has.
+typedef struct {
+    const char *name;
+    int points, numbers;
+    bool more_points; // `points` is only the least
+    bool planar;      // its points have no z
+} SurfaceForm;
+
+extern const SurfaceForm surface_forms[SURFACE_KINDS];
+
+typedef struct {
+    SurfaceKind kind;
+    uint32_t ordinal; // among those of its kind, from 1
+    bool stop, sensor, closed, planar;
+    bool clockwise;     // of a closed wall, whose front must be its inside
+    double restitution; // NAN: the world's
+    char *name;         // NULL: kind and ordinal
+    Vec3 *points;
+    size_t point_count;
+    double numbers[3], scale;
+    Vec3 at;
+    Mesh *mesh;
+} Surface;
+
+typedef struct {
+    ARRAY(Surface) list;
+    size_t piece_count;
+    uint32_t of_kind[SURFACE_KINDS];
+} Surfaces;
+
+Surface surface_new(SurfaceKind kind);
+void surface_free(Surface *surface);
+
+typedef struct {
+    char text[32];
+} NameBuffer;
+
+// The buffer holds the name if it is a default one.
+const char *surface_name(const Surface *surface, NameBuffer *buffer);
+
+// Takes over the surface's memory, also when it fails.
+bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem);
+
+void surfaces_free(Surfaces *surfaces);
+
+#endif

@@ -1,0 +1,19 @@
+#include "sim/bounds.h"
+
+Exit bounds_exit(Box bounds, const Arc *path, double margin) {
+    Exit first = {INFINITY, 0, 0};
+    for (int side = 0; side < 6; side++) {
+        const int axis = side / 2;
+        const double coordinate = vec3_get(side % 2 ? bounds.max : bounds.min, axis);
+        if (isinf(coordinate))
+            continue;
+        const double size = larger(fabs(vec3_get(bounds.min, axis)), fabs(vec3_get(bounds.max, axis)));
+        Poly inside;
+        arc_above_plane(path, vec3_scale(vec3_axis(axis), coordinate),
+                        vec3_scale(vec3_axis(axis), side % 2 ? -1 : 1), &inside);
+        double s = poly_first_dip(&inside, margin + TOUCH_SLACKS * ROUNDING * size, path->end).begin;
+        if (s < first.s)
+            first = (Exit){s, axis, coordinate};
+    }
+    return first;
+}

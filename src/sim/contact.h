@@ -1,0 +1,56 @@
+// What the ball touches at an instant.
+#ifndef SIM_CONTACT_H
+#define SIM_CONTACT_H
+
+#include "geom/limit.h"
+#include "sim/row.h"
+#include "sim/space.h"
+
+typedef struct {
+    const Piece *piece;
+    Feature feature;
+    double side; // +1 in front of the feature or outside it, -1 behind or inside
+    // The rest depends on where the ball is.
+    Vec3 normal; // towards the ball
+    double gap;
+    double curvature; // of the surface that the centre would slide on; positive where it bulges
+    double slack, blur;
+} Contact;
+
+// In the order of their normals, so that nothing depends on the order of the scene.
+typedef struct {
+    int count;
+    Contact at[CONTACTS_MAX];
+} Contacts;
+
+// Bit i stands for contact i.
+typedef uint64_t ContactMask;
+
+static inline ContactMask contact_bit(int i) {
+    return (ContactMask)1 << i;
+}
+
+void contact_measure(Contact *contact, const Space *space, Vec3 position);
+
+// The features within rounding of the ball, or within the margin. Of too many, the deepest are kept.
+void contacts_gather(Contacts *contacts, const Space *space, const Body *body, double margin);
+
+// For a row whose true centre is here.
+Meeting contact_meeting(const Contact *contact, const Space *space, Vec3 centre);
+
+// True if the two have one normal, to rounding.
+bool contacts_flush(const Contact *a, const Contact *b);
+
+// What the contact allows of a velocity; `speed` is what its rounding is relative to.
+Limit contact_speed_limit(const Contact *contact, double speed);
+
+// What it allows of the acceleration, for a ball that moves along it under this free acceleration.
+Limit contact_acceleration_limit(const Contact *contact, Vec3 velocity, Vec3 free);
+
+void contacts_name(const Contacts *contacts, ContactMask mask, SurfaceSet *surfaces);
+
+// The position with rounding undone: exactly on the `exact` contacts, and inside none of the others.
+Vec3 contacts_seat(const Contact *exact, int exact_count, const Contacts *others, Vec3 position,
+                   double margin);
+
+#endif

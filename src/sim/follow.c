@@ -1,0 +1,147 @@
+#include "sim/bounds.h"
+#include "sim/flight.h"
+
+// Something to report at s on the path. An infinite s is never.
+typedef struct {
+    double s;
+    Event event;
+} Mark;
+
+static bool no_later(const Report *report, double s, double other) {
+    const double clock = report->clock.value, unit = report->path.unit;
+    return isfinite(s) && (s <= other || same_time(clock + s * unit, clock + other * unit));
+}
+
+static void name_support(const Support *support, SurfaceSet *surfaces) {
+    surfaces->count = 0;
+    for (int i = 0; i < support->count; i++)
+        surface_set_add(surfaces, support->held[i].piece->surface);
+}
+
+// When to tell of a change of support: once the last bounces would be over, and not for a mere instant.
+static double announcement(const Flight *flight) {
+    const Arc *path = &flight->report->path;
+    SurfaceSet held;
+    name_support(&flight->support, &held);
+    if (path->degree == 0 || surface_set_equal(&held, &flight->announced))
+        return INFINITY;
+    if (isfinite(path->end) &&
+        vec3_largest(arc_reach(path, path->end)) <= SHIFT_SLACKS * ROUNDING * flight->space->size)
+        return INFINITY;
+    return flight->settling / path->unit;
+}
+
+static double apex(const Flight *flight) {
+    const Vec3 gravity = flight->shot->world.gravity;
+    const Arc *path = &flight->report->path;
+    if (!flight->report->sink->apex || flight->support.count > 0 || vec3_is_zero(gravity))
+        return INFINITY;
+    Poly height;
+    Stretches stretches;
+    arc_above_plane(path, path->c[0], vec3_unit(vec3_scale(gravity, -1)), &height);
+    poly_stretches(&height, path->end, &stretches);
+    return stretches.count > 1 && height.c[1] > 0 ? stretches.end[0] : INFINITY;
+}
+
+// The row's own meeting with the first held contact, which may have turned since the leg began.
+static Meeting held_meeting(const Flight *flight, const Row *row) {
+    Contact contact = flight->support.held[0];
+    contact_measure(&contact, flight->space, vec3_add(row->position, flight->body.lift));
+    return contact_meeting(&contact, flight->space, row->position);
+}
+
+static void write_announcement(Flight *flight, double s) {
+    const SurfaceSet left = flight->announced;
+    const bool held = flight->support.count > 0;
+    name_support(&flight->support, &flight->announced);
+    Row row = report_row(flight->report, held ? EVENT_SLIDE : EVENT_LEAVE, s);
+    Meeting meeting;
+    row.surfaces = held ? &flight->announced : &left;
+    if (held) {
+        meeting = held_meeting(flight, &row);
+        row.meeting = &meeting;
+    }
+    report_event(flight->report, &row);
+}
+
+static void write_apex(Flight *flight, double s) {
+    Row row = report_row(flight->report, EVENT_APEX, s);
+    row.velocity = vec3_across(row.velocity, vec3_unit(flight->shot->world.gravity));
+    report_event(flight->report, &row);
+}
+
+static void write_crossing(Flight *flight, const Crossing *crossing) {
+    Row row = report_row(flight->report, EVENT_CROSS, crossing->s);
+    crossing_report(crossing, flight->space->scene, &row, flight->report);
+}
+
+// Writes what happens on the way to `end`, and returns the s of the last of it.
+static double write_marks(Flight *flight, double end) {
+    const Sensors *sensors = flight->sensors;
+    double change = announcement(flight), top = apex(flight), last = 0;
+    for (size_t next = 0; !flight->report->finished;) {
+        const double crossing = next < sensors->crossings.count ? sensors->crossings.items[next].s : INFINITY;
+        const double s = smaller(smaller(change, top), crossing);
+        if (!no_later(flight->report, s, end))
+            break;
+        if (s == change)
+            write_announcement(flight, s), change = INFINITY;
+        else if (s == crossing)
+            write_crossing(flight, &sensors->crossings.items[next++]);
+        else
+            write_apex(flight, s), top = INFINITY;
+        last = s;
+    }
+    return last;
+}
+
+// How the run ends on this leg. What happens at the leg's own end comes before a time that ties with it.
+static Mark find_ending(const Flight *flight, const Exit *exit) {
+    const Report *report = flight->report;
+    const Arc *path = &report->path;
+    Mark ending = {larger(report_time_until(report, flight->shot->schedule.time), 0) / path->unit, EVENT_END};
+    if (no_later(report, path->end, ending.s))
+        ending.s = INFINITY;
+    if (no_later(report, exit->s, ending.s))
+        ending = (Mark){exit->s, EVENT_EXIT};
+    if (path->degree == 0 && no_later(report, flight->settling, ending.s))
+        ending = (Mark){flight->settling, EVENT_REST};
+    return ending;
+}
+
+static void write_ending(Flight *flight, Mark ending, const Exit *exit) {
+    Row row = report_row(flight->report, ending.event, ending.s);
+    SurfaceSet surfaces;
+    Meeting meeting;
+    if (ending.event == EVENT_END)
+        row.time = flight->shot->schedule.time;
+    if (ending.event == EVENT_EXIT)
+        row.position = vec3_with(row.position, exit->axis, exit->coordinate);
+    if (ending.event == EVENT_REST && flight->support.count > 0) {
+        contacts_name(&flight->contacts, ~(ContactMask)0, &surfaces);
+        meeting = held_meeting(flight, &row);
+        row.surfaces = &surfaces;
+        row.meeting = &meeting;
+    }
+    report_event(flight->report, &row);
+}
+
+bool flight_follow(Flight *flight, Problem *problem) {
+    Report *report = flight->report;
+    const Arc *path = &report->path;
+    const Space *space = flight->space;
+    if (!sensors_follow(flight->sensors, path))
+        return OUT_OF_MEMORY(problem);
+    const Exit exit =
+        bounds_exit(flight->shot->world.bounds, path, 2 * space->padding + ROUNDING * space->size);
+    const Mark ending = find_ending(flight, &exit);
+    const double last = write_marks(flight, smaller(ending.s, path->end));
+    if (isfinite(ending.s))
+        write_ending(flight, ending, &exit);
+    else if (isinf(path->end))
+        write_ending(flight, (Mark){last, EVENT_ESCAPE}, &exit);
+    else
+        report_advance(report, path->end);
+    flight->settling = larger(flight->settling - path->end * path->unit, 0);
+    return true;
+}

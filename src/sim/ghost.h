@@ -1,0 +1,21 @@
+// Keeping the ghost beside the point that it stands for.
+//
+// The ghost meets a wall a little before the point would. Left alone, that error would add up over a
+// million bounces, so at each one the point goes on to the wall itself and the ghost is set down next to it.
+#ifndef SIM_GHOST_H
+#define SIM_GHOST_H
+
+#include "sim/search.h"
+
+// The body of a ball at its start. A point that starts on a wall is lifted to the side that it is taken to be
+// on.
+Body ghost_at_start(const Space *space, const Shot *shot, double margin);
+
+// Moves a ghost that has just made this hit to where the point makes it, and sets *s to when that is on
+// `path`, the point's arc. False, changing nothing, if the point would miss or something is in the way.
+bool ghost_land(Body *body, double *s, const Space *space, const Hit *hit, const Arc *path);
+
+// Adjusts the lift so that the point lies on these contacts, as the ghost does.
+void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count);
+
+#endif

@@ -1,0 +1,101 @@
+#include "sim/impact.h"
+
+// A wedge of angle A turns an elastic ball round in 180 / A rounds; a slot never does.
+enum { ROUNDS_MAX = 2000 };
+
+// Limits, and the contact that each came from.
+typedef struct {
+    int count;
+    Limit limit[CONTACTS_MAX];
+    int contact[CONTACTS_MAX];
+} Cone;
+
+// Of the contacts that the ball is not leaving, or of all.
+static void cone_of(Cone *cone, const Contacts *contacts, Vec3 velocity, double speed, bool all) {
+    cone->count = 0;
+    for (int i = 0; i < contacts->count; i++) {
+        Limit limit = contact_speed_limit(&contacts->at[i], speed);
+        if (all || vec3_dot(limit.normal, velocity) <= limit.slack) {
+            cone->limit[cone->count] = limit;
+            cone->contact[cone->count++] = i;
+        }
+    }
+}
+
+Vec3 impact_absorb(const Contacts *contacts, Vec3 velocity) {
+    Cone cone;
+    cone_of(&cone, contacts, velocity, vec3_length(velocity), true);
+    return limits_nearest(velocity, cone.limit, cone.count).point;
+}
+
+// On a seam between two materials the deader one counts, whichever comes first in the scene.
+static double restitution_at(const Contacts *contacts, int index, const Space *space) {
+    double least = 1;
+    for (int i = 0; i < contacts->count; i++)
+        if (contacts_flush(&contacts->at[i], &contacts->at[index]))
+            least = smaller(least, space_restitution(space, contacts->at[i].piece));
+    return least;
+}
+
+// Gives back each surface's share of the push that stopped the ball.
+static void rebound(Impact *impact, const Contacts *contacts, const Space *space, const Cone *cone,
+                    const Nearest *stopped) {
+    double restitution[3] = {0}, least = 1, greatest = 0;
+    for (int j = 0; j < stopped->count; j++) {
+        restitution[j] = restitution_at(contacts, cone->contact[stopped->index[j]], space);
+        least = smaller(least, restitution[j]);
+        greatest = larger(greatest, restitution[j]);
+    }
+    impact->restitution = larger(impact->restitution, greatest);
+    // The common part comes from the velocities: in a thin wedge the pushes are huge and cancel.
+    Vec3 velocity = vec3_step_or_zero(stopped->point, vec3_sub(stopped->point, impact->velocity), least);
+    if (least < greatest) {
+        for (int j = 0; j < stopped->count; j++)
+            velocity = vec3_step(velocity, cone->limit[stopped->index[j]].normal,
+                                 (restitution[j] - least) * stopped->push[j]);
+        velocity = limits_nearest(velocity, cone->limit, cone->count).point;
+    }
+    impact->velocity = velocity;
+}
+
+static ContactMask struck_by(const Cone *cone, const Nearest *stopped, Vec3 velocity) {
+    ContactMask struck = 0;
+    for (int i = 0; i < cone->count; i++)
+        if (vec3_dot(cone->limit[i].normal, velocity) < -cone->limit[i].slack)
+            struck |= contact_bit(cone->contact[i]);
+    for (int j = 0; j < stopped->count; j++)
+        if (stopped->push[j] > cone->limit[stopped->index[j]].slack)
+            struck |= contact_bit(cone->contact[stopped->index[j]]);
+    return struck;
+}
+
+static int met_most_squarely(const Contacts *contacts, Vec3 velocity) {
+    int best = 0;
+    for (int i = 1; i < contacts->count; i++)
+        if (vec3_dot(contacts->at[i].normal, velocity) < vec3_dot(contacts->at[best].normal, velocity))
+            best = i;
+    return best;
+}
+
+Impact impact_resolve(const Contacts *contacts, const Space *space, Vec3 velocity, bool dead) {
+    Impact impact = {.velocity = velocity, .hardest = met_most_squarely(contacts, velocity)};
+    const double speed = vec3_length(velocity);
+    for (int round = 0; round <= ROUNDS_MAX; round++) {
+        Cone cone;
+        bool dropped = dead || round == ROUNDS_MAX;
+        cone_of(&cone, contacts, impact.velocity, speed, dropped);
+        Nearest stopped = limits_nearest(impact.velocity, cone.limit, cone.count);
+        if (stopped.count == 0)
+            break;
+        if (round == 0)
+            impact.speed = vec3_distance(stopped.point, velocity);
+        impact.struck |= struck_by(&cone, &stopped, impact.velocity);
+        if (dropped)
+            impact.velocity = stopped.point;
+        else
+            rebound(&impact, contacts, space, &cone, &stopped);
+    }
+    if (vec3_length(impact.velocity) <= ROUNDING * speed)
+        impact.velocity = VEC3_ZERO;
+    return impact;
+}

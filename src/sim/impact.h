@@ -1,0 +1,21 @@
+// The one law for a bounce, off any number of surfaces at once. bounce-physics(7) derives it.
+#ifndef SIM_IMPACT_H
+#define SIM_IMPACT_H
+
+#include "sim/contact.h"
+
+typedef struct {
+    Vec3 velocity;      // afterwards
+    double speed;       // into the surfaces, on arrival
+    double restitution; // the greatest that took part
+    ContactMask struck; // empty if the ball headed into nothing
+    int hardest;        // the contact that it met most squarely
+} Impact;
+
+// `dead` takes every restitution as 0.
+Impact impact_resolve(const Contacts *contacts, const Space *space, Vec3 velocity, bool dead);
+
+// The nearest velocity that enters none of the contacts.
+Vec3 impact_absorb(const Contacts *contacts, Vec3 velocity);
+
+#endif

@@ -1,0 +1,47 @@
+#include "sim/overlap.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Overlaps *overlaps;
+    const Space *space;
+    Vec3 centre;
+    bool out_of_memory;
+} Finding;
+
+Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface) {
+    for (size_t i = 0; i < overlaps->count; i++)
+        if (overlaps->items[i].piece->surface == surface)
+            return &overlaps->items[i];
+    return NULL;
+}
+
+static void consider(void *context, const Piece *piece, const Feature *feature) {
+    Finding *finding = context;
+    const Elevation elevation = feature_elevation(feature, finding->centre);
+    const double side = feature->two_sided && elevation.height < 0 ? -1 : 1;
+    const Overlap overlap = {piece, side * elevation.height, vec3_scale(elevation.normal, side)};
+    if (overlap.distance >= finding->space->true_radius ||
+        !feature_covers(feature, finding->centre, ROUNDING * finding->space->size))
+        return;
+    Overlap *known = overlaps_of(finding->overlaps, piece->surface);
+    if (!known)
+        finding->out_of_memory |= !ARRAY_PUSH(*finding->overlaps, overlap);
+    else if (overlap.distance < known->distance)
+        *known = overlap;
+}
+
+static int by_surface(const void *a, const void *b) {
+    const uint32_t first = ((const Overlap *)a)->piece->surface,
+                   second = ((const Overlap *)b)->piece->surface;
+    return (first > second) - (first < second);
+}
+
+bool overlaps_find(Overlaps *overlaps, const Space *space, Vec3 centre) {
+    Finding finding = {overlaps, space, centre, false};
+    overlaps->count = 0;
+    space_near(space, centre, space->radius, consider, &finding);
+    if (overlaps->count > 1)
+        qsort(overlaps->items, overlaps->count, sizeof *overlaps->items, by_surface);
+    return !finding.out_of_memory;
+}

@@ -1,0 +1,45 @@
+// Turns a path into the rows that the sink asked for: keeps the clock, weaves in the samples, and filters.
+#ifndef SIM_REPORT_H
+#define SIM_REPORT_H
+
+#include "geom/arc.h"
+#include "sim/row.h"
+#include "sim/shot.h"
+
+// A sum that keeps what rounding drops, so that a million terms cost no digits.
+typedef struct {
+    double value, dropped;
+} Sum;
+
+typedef struct {
+    const Shot *shot;
+    const Sink *sink;
+    Arc path;            // of the ball's centre, from now on
+    Sum clock, distance; // at the start of the path
+    uint64_t bounces, next_sample;
+    bool finished; // the last row is out, or the sink wants no more
+} Report;
+
+static inline bool same_time(double a, double b) {
+    return fabs(a - b) <= SAME_TIME * smaller(a, b);
+}
+
+// Writes the start row.
+void report_begin(Report *report, const Shot *shot, const Sink *sink);
+
+// The time from the start of the path to the given time.
+double report_time_until(const Report *report, double time);
+
+// The state at s on the path.
+Row report_row(const Report *report, Event event, double s);
+
+// Writes the samples before the row, and then the row. A row that ends the run sets `finished`.
+void report_event(Report *report, Row *row);
+
+// Writes the samples before s and moves the clock there. The caller then sets the next path.
+void report_advance(Report *report, double s);
+
+// For a ball that moves in frames: writes the samples before this time, and stands the ball here.
+void report_jump(Report *report, double time, Vec3 position, Vec3 velocity);
+
+#endif

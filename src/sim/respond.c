@@ -1,0 +1,135 @@
+#include "sim/flight.h"
+#include "sim/ghost.h"
+#include "sim/impact.h"
+#include "sim/motion.h"
+
+// After this many stalled legs the ball is rattling in a gap, and its bounces never die out.
+enum { RATTLE_STALLS = 1 << 16 };
+
+static void write_arrival(Flight *flight, Event event, const Contact *contact, Vec3 arrival,
+                          const SurfaceSet *surfaces) {
+    const Body *body = &flight->body;
+    arc_parabola(&flight->report->path, vec3_sub(body->position, body->lift), body->velocity, VEC3_ZERO);
+    Row row = report_row(flight->report, event, 0);
+    Meeting meeting = contact_meeting(contact, flight->space, row.position);
+    meeting.on_arrival = true;
+    meeting.arrival = arrival;
+    row.surfaces = surfaces;
+    row.meeting = &meeting;
+    report_event(flight->report, &row);
+}
+
+// The guard behind the promise that the ball never passes a surface.
+static bool check_not_sunk(const Flight *flight, double margin, Problem *problem) {
+    const Space *space = flight->space;
+    const double given = space->padding > 0 ? 0 : 4 * START_TOUCH * space->size;
+    for (int i = 0; i < flight->contacts.count; i++) {
+        const Contact *contact = &flight->contacts.at[i];
+        if (-contact->gap > SUNK_SLACKS * contact->slack + given + 2 * margin) {
+            NameBuffer buffer;
+            return FAIL(problem, "the ball is squeezed %.3g deep into %s, and the solver cannot go on",
+                        -contact->gap, surface_name(space_surface(space, contact->piece), &buffer));
+        }
+    }
+    return true;
+}
+
+static bool is_moving_away(const Flight *flight, const Contact *contact) {
+    const Vec3 velocity = flight->body.velocity, free = motion_free_acceleration(&flight->shot->world);
+    const Limit speed = contact_speed_limit(contact, vec3_length(velocity));
+    const Limit acceleration = contact_acceleration_limit(contact, velocity, free);
+    const double opening = vec3_dot(contact->normal, velocity);
+    if (fabs(opening) > speed.slack)
+        return opening > 0;
+    return vec3_dot(contact->normal, free) > acceleration.least + acceleration.slack;
+}
+
+static void seat_on(Flight *flight, const Contact *exact, int count, const Leg *arrival) {
+    Body *body = &flight->body;
+    body->position = contacts_seat(exact, count, &flight->contacts, body->position, arrival->margin);
+    if (flight->space->padding > 0 && count > 0 && !arrival->landed)
+        ghost_rest_on(body, flight->space, exact, count);
+}
+
+static bool try_stop(Flight *flight, const Leg *arrival) {
+    const Contact *first = NULL;
+    SurfaceSet surfaces;
+    surfaces.count = 0;
+    // What was hit may be hidden in a seam, like a goal line drawn on the floor.
+    Contact hit;
+    if ((arrival->hit.kind == HIT_SURFACE || arrival->hit.kind == HIT_SINKING) &&
+        space_surface(flight->space, arrival->hit.contact.piece)->stop) {
+        hit = arrival->hit.contact;
+        contact_measure(&hit, flight->space, flight->body.position);
+        first = &hit;
+        surface_set_add(&surfaces, hit.piece->surface);
+    }
+    for (int i = flight->contacts.count - 1; i >= 0; i--) {
+        const Contact *contact = &flight->contacts.at[i];
+        if (space_surface(flight->space, contact->piece)->stop && !is_moving_away(flight, contact)) {
+            first = contact;
+            surface_set_add(&surfaces, contact->piece->surface);
+        }
+    }
+    if (!first)
+        return false;
+    seat_on(flight, first, 1, arrival);
+    write_arrival(flight, EVENT_STOP, first, flight->body.velocity, &surfaces);
+    return true;
+}
+
+// Puts the ball exactly on what holds it and what it struck.
+static void seat(Flight *flight, ContactMask struck, const Leg *arrival) {
+    Support exact;
+    for (exact.count = 0; exact.count < flight->support.count; exact.count++)
+        exact.held[exact.count] = flight->support.held[exact.count];
+    for (int i = 0; i < flight->contacts.count && exact.count < 3; i++)
+        if (struck & contact_bit(i) && !support_is_flush_with(&exact, &flight->contacts.at[i]))
+            exact.held[exact.count++] = flight->contacts.at[i];
+    seat_on(flight, exact.held, exact.count, arrival);
+}
+
+// The rest of the geometric series: a rebound u against an acceleration a flies for 2u / a, and each
+// later one for E times as long.
+static double time_of_last_bounces(const Impact *impact, const Settled *settled) {
+    const Vec3 rebound = vec3_sub(impact->velocity, settled->velocity);
+    const double pressing = vec3_dot(settled->force, rebound);
+    if (impact->restitution == 1 || !(pressing > 0) ||
+        vec3_length(rebound) <= ROUNDING * vec3_length(impact->velocity))
+        return 0;
+    return 2 * vec3_dot(rebound, rebound) / pressing / (1 - impact->restitution);
+}
+
+static void bounce_and_settle(Flight *flight, const Leg *arrival) {
+    const Vec3 velocity = flight->body.velocity;
+    const double given = flight->shot->schedule.settle;
+    flight->top_speed = larger(flight->top_speed, vec3_length(velocity));
+    const Impact impact =
+        impact_resolve(&flight->contacts, flight->space, velocity, flight->stalls > RATTLE_STALLS);
+    const double settle = !impact.struck ? 0 : isnan(given) ? SETTLE_DEFAULT * flight->top_speed : given;
+    const Settled settled =
+        support_choose(&flight->support, &flight->contacts, flight->space->world, impact.velocity, settle);
+    flight->body.velocity = settled.velocity;
+    seat(flight, impact.struck, arrival);
+    if (flight->support.count == 0)
+        flight->settling = 0;
+    if (!impact.struck)
+        return;
+    if (isnan(given) && arrival->hit.kind == HIT_SURFACE)
+        flight->settling = larger(flight->settling, time_of_last_bounces(&impact, &settled));
+    const Contact *hardest = &flight->contacts.at[impact.hardest];
+    if (impact.speed <= settled.least_hop && support_is_flush_with(&flight->support, hardest))
+        return; // a graze
+    SurfaceSet surfaces;
+    contacts_name(&flight->contacts, impact.struck, &surfaces);
+    write_arrival(flight, EVENT_BOUNCE, hardest, velocity, &surfaces);
+}
+
+bool flight_respond(Flight *flight, const Leg *arrival, Problem *problem) {
+    contacts_gather(&flight->contacts, flight->space, &flight->body, arrival->margin);
+    if (!check_not_sunk(flight, arrival->margin, problem))
+        return false;
+    if (!try_stop(flight, arrival))
+        bounce_and_settle(flight, arrival);
+    return true;
+}

@@ -1,0 +1,68 @@
+// What a run tells the outside.
+#ifndef SIM_ROW_H
+#define SIM_ROW_H
+
+#include "geom/vec3.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    EVENT_START,
+    EVENT_SAMPLE,
+    EVENT_BOUNCE,
+    EVENT_SLIDE,
+    EVENT_LEAVE,
+    EVENT_CROSS,
+    EVENT_APEX,
+    EVENT_REST,
+    EVENT_STOP,
+    EVENT_EXIT,
+    EVENT_END,
+    EVENT_ESCAPE,
+    EVENT_KINDS
+} Event;
+
+// The most features that the ball is held to touch at once. A set of them fits a uint64_t.
+enum { CONTACTS_MAX = 64 };
+
+// Places in the scene, rising, each once.
+typedef struct {
+    int count;
+    uint32_t index[CONTACTS_MAX];
+} SurfaceSet;
+
+// Where the ball meets a surface.
+typedef struct {
+    Vec3 normal, point;
+    uint32_t face;   // 0 if the surface is all one
+    bool on_arrival; // the ball has just run into it, with this velocity
+    Vec3 arrival;
+} Meeting;
+
+// The pointers are NULL where they do not apply, and are valid only while the row is being written.
+typedef struct {
+    Event event;
+    double time;
+    Vec3 position, velocity;
+    double energy, distance;
+    uint64_t bounces;
+    const SurfaceSet *surfaces;
+    const Meeting *meeting;
+} Row;
+
+typedef enum { ROWS_ALL, ROWS_EVENTS, ROWS_SAMPLES, ROWS_LAST } RowChoice;
+
+typedef struct {
+    RowChoice rows;
+    bool apex;
+    bool distance; // the path is measured only on request
+    // Returns false to end the run.
+    bool (*write)(void *context, const Row *row);
+    void *context;
+} Sink;
+
+void surface_set_add(SurfaceSet *set, uint32_t index);
+bool surface_set_equal(const SurfaceSet *a, const SurfaceSet *b);
+
+#endif

@@ -1,0 +1,50 @@
+#include "sim/run.h"
+
+#include "sim/flight.h"
+#include "sim/overlap.h"
+#include "sim/stepped.h"
+
+#include <stdlib.h>
+
+static bool check_overlaps(const Space *space, const Overlaps *overlaps, const Ball *ball, Problem *problem) {
+    for (size_t i = 0; i < overlaps->count; i++) {
+        const double depth = ball->radius - overlaps->items[i].distance;
+        NameBuffer buffer;
+        if (depth > space_start_margin(space, ball->position))
+            return REFUSE(
+                problem,
+                "the ball starts %.6g deep inside %s; move it clear with --pos, or use a smaller --radius",
+                depth, surface_name(space_surface(space, overlaps->items[i].piece), &buffer));
+    }
+    return true;
+}
+
+bool run_check_start(const Scene *scene, const Shot *shot, Problem *problem) {
+    const Vec3 at = shot->ball.position;
+    if (!box_contains(box_grown(shot->world.bounds, START_TOUCH * vec3_largest(at)), at))
+        return REFUSE(problem, "the ball starts at %g,%g,%g, outside --bounds; move it in with --pos", at.x,
+                      at.y, at.z);
+    Space space;
+    Overlaps overlaps = {0};
+    const bool ok = space_open(&space, scene, shot) && overlaps_find(&overlaps, &space, at)
+                        ? check_overlaps(&space, &overlaps, &shot->ball, problem)
+                        : OUT_OF_MEMORY(problem);
+    free(overlaps.items);
+    space_close(&space);
+    return ok;
+}
+
+bool run_shot(const Scene *scene, const Shot *shot, const Sink *sink, Problem *problem) {
+    Space space;
+    if (!space_open(&space, scene, shot))
+        return OUT_OF_MEMORY(problem);
+    Sensors sensors = {.space = &space, .shot = shot};
+    Report report;
+    report_begin(&report, shot, sink);
+    const bool ok = shot->schedule.stepped
+                        ? stepped_run(&space, &sensors, &report, problem)
+                        : flight_run(&(Flight){&space, &report, &sensors, .shot = shot}, problem);
+    sensors_free(&sensors);
+    space_close(&space);
+    return ok;
+}

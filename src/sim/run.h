@@ -1,0 +1,16 @@
+// One shot through a scene.
+#ifndef SIM_RUN_H
+#define SIM_RUN_H
+
+#include "base/problem.h"
+#include "scene/scene.h"
+#include "sim/row.h"
+#include "sim/shot.h"
+
+// Refuses a ball that starts out of bounds or inside a surface.
+bool run_check_start(const Scene *scene, const Shot *shot, Problem *problem);
+
+// The start must have passed its check. True too if the sink ended the run.
+bool run_shot(const Scene *scene, const Shot *shot, const Sink *sink, Problem *problem);
+
+#endif

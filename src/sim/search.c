@@ -1,0 +1,125 @@
+#include "sim/search.h"
+
+#include "geom/touch.h"
+
+typedef struct {
+    Hit *hit;
+    const Space *space;
+    const Support *support;
+    const Arc *arc;
+    double horizon;
+} Search;
+
+static bool is_held(const Support *support, const Feature *feature) {
+    for (int i = 0; i < support->count; i++)
+        if (feature_same_surface(&support->held[i].feature, feature))
+            return true;
+    return false;
+}
+
+static void try_feature(const Search *search, const Piece *piece, const Feature *feature) {
+    if (is_held(search->support, feature))
+        return;
+    const Space *space = search->space;
+    Hit *hit = search->hit;
+    const Probe probe = {.arc = search->arc,
+                         .radius = space->radius,
+                         .slack = space_slack(space, feature, search->arc->c[0]),
+                         .until = hit->s,
+                         .horizon = search->horizon,
+                         .grazes = space_surface(space, piece)->stop};
+    Touch touch;
+    if (!touch_first(feature, &probe, &touch) || (touch.s == hit->s && hit->kind != HIT_NOTHING))
+        return;
+    hit->kind = touch.sinking ? HIT_SINKING : HIT_SURFACE;
+    hit->s = touch.s;
+    hit->contact.piece = piece;
+    hit->contact.feature = *feature;
+    hit->contact.side = touch.side;
+}
+
+static double reach_of(const Space *space) {
+    return space->radius + HOP_SLACKS * ROUNDING * space->size;
+}
+
+// A cheap test that spares most flat pieces the search of their edges and corners.
+static bool stays_clear(const Search *search, const Feature *face, Span span) {
+    const Arc *arc = search->arc;
+    if (face->shape != FEATURE_FLAT || arc->degree > 2)
+        return false;
+    double width = span.end - span.begin;
+    double bulge = arc->degree == 2 ? fabs(vec3_dot(face->axis, arc->c[2])) * width * width / 4 : 0;
+    double first = feature_elevation(face, arc_position(arc, span.begin)).height;
+    double last = feature_elevation(face, arc_position(arc, span.end)).height;
+    return (first > 0) == (last > 0) && smaller(fabs(first), fabs(last)) - bulge > reach_of(search->space);
+}
+
+static double try_piece(void *context, const Piece *piece, Span span) {
+    const Search *search = context;
+    span.end = smaller(span.end, search->hit->s);
+    for (int i = 0; i < piece_feature_count(piece); i++) {
+        Feature feature;
+        piece_feature(piece, i, &feature);
+        if (i == 0 && stays_clear(search, &feature, span))
+            break;
+        try_feature(search, piece, &feature);
+    }
+    return search->hit->s;
+}
+
+static double distance_of_terms(const Arc *arc, double s, const Tree *tree) {
+    Vec3 terms = arc_terms(arc, s);
+    return vec3_largest(isinf(tree->nodes->max[2]) ? vec3_with(terms, 2, 0) : terms);
+}
+
+static void search_pieces(Search *search);
+
+// Looks ahead from the start of the window, along the arc that the ball would have if it began there.
+// False if that arc would be no better than this one.
+static bool search_from_nearer(const Search *search, Span window) {
+    const Arc *arc = search->arc;
+    const Tree *tree = &search->space->scene->solids.tree;
+    const double terms = distance_of_terms(arc, window.end, tree);
+    if (arc->degree > 2 || terms <= FAR_AWAY * search->space->size)
+        return false;
+    const double begin = larger(window.begin - (window.end - window.begin), window.begin / 2);
+    Arc nearer;
+    arc_parabola(&nearer, arc_position(arc, begin), arc_slope(arc, begin),
+                 arc->degree == 2 ? vec3_scale(arc->c[2], 2) : VEC3_ZERO);
+    nearer.end = window.end - begin;
+    if (distance_of_terms(&nearer, nearer.end, tree) > terms / 4)
+        return false;
+    Hit ahead = {.s = nearer.end};
+    search_pieces(&(Search){&ahead, search->space, search->support, &nearer, 0});
+    if (ahead.kind != HIT_NOTHING || (search->hit->kind != HIT_NOTHING && search->hit->s <= window.end)) {
+        search->hit->kind = HIT_SOON;
+        search->hit->s = begin;
+    }
+    return true;
+}
+
+static void search_pieces(Search *search) {
+    const Tree *tree = &search->space->scene->solids.tree;
+    const double reach = reach_of(search->space);
+    const Windows windows = tree_windows(tree, search->arc, reach);
+    for (int i = 0; i < windows.count && windows.span[i].begin <= search->hit->s; i++) {
+        Span window = windows.span[i];
+        if (search_from_nearer(search, window))
+            continue;
+        search->horizon = window.end;
+        window.end = smaller(window.end, search->hit->s);
+        tree_along(tree, search->arc, window, reach, try_piece, search);
+    }
+}
+
+void search_first_hit(Hit *hit, const Space *space, const Support *support, const Arc *arc) {
+    const Layer *solids = &space->scene->solids;
+    Search search = {hit, space, support, arc, arc->end};
+    hit->kind = HIT_NOTHING;
+    hit->s = arc->end;
+    if (arc->degree == 0)
+        return;
+    for (size_t i = 0; i < solids->planes.count; i++)
+        try_feature(&search, &solids->planes.items[i], &space->planes[i]);
+    search_pieces(&search);
+}

@@ -1,0 +1,24 @@
+// The first solid surface that an arc runs into.
+#ifndef SIM_SEARCH_H
+#define SIM_SEARCH_H
+
+#include "geom/arc.h"
+#include "sim/support.h"
+
+typedef enum {
+    HIT_NOTHING,
+    HIT_SURFACE,
+    HIT_SINKING, // a surface that was touched all along: see Touch
+    HIT_SOON,    // coming from far away. Start a new arc here, whose rounding is small enough to aim with.
+} HitKind;
+
+typedef struct {
+    HitKind kind;
+    double s;        // the arc's end if nothing is hit
+    Contact contact; // not yet measured
+} Hit;
+
+// The held surfaces are passed over, since the arc follows them.
+void search_first_hit(Hit *hit, const Space *space, const Support *support, const Arc *arc);
+
+#endif

@@ -1,0 +1,150 @@
+#include "sim/sensor.h"
+
+#include "geom/height.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Sensors *sensors;
+    const Arc *path;
+    double horizon;
+    double band; // within this of a sensor, the centre has not yet changed side
+    bool out_of_memory;
+} Scan;
+
+static double side_at_beginning(const Scan *scan, const Piece *piece, int index, const Feature *feature,
+                                double height) {
+    const Sensors *sensors = scan->sensors;
+    if (!sensors->under_way &&
+        fabs(height) <= scan->band + space_start_margin(sensors->space, scan->path->c[0]))
+        return side_at_start(piece, feature, sensors->shot);
+    for (size_t i = 0; i < sensors->straddles.count; i++)
+        if (sensors->straddles.items[i].piece == piece && sensors->straddles.items[i].feature == index)
+            return sensors->straddles.items[i].side;
+    return height < 0 ? -1 : 1;
+}
+
+static void add_crossing(Scan *scan, const Piece *piece, const Feature *feature, double s, double side) {
+    Vec3 point = arc_position(scan->path, s);
+    if (!feature_covers(feature, point, scan->band + ROUNDING * vec3_largest(arc_reach(scan->path, s))))
+        return;
+    Crossing crossing = {s, piece, vec3_scale(feature_elevation(feature, point).normal, side), side};
+    scan->out_of_memory |= !ARRAY_PUSH(scan->sensors->crossings, crossing);
+}
+
+static void scan_feature(Scan *scan, const Piece *piece, int index, const Feature *feature) {
+    Height height;
+    height_along(&height, feature, scan->path);
+    Stretches stretches;
+    height_stretches(&height, scan->horizon, &stretches);
+    double before = height_at(&height, 0), side = side_at_beginning(scan, piece, index, feature, before);
+    const double band = scan->band + ROUNDING * vec3_largest(feature->origin);
+    for (int i = 0; i < stretches.count; i++) {
+        Span span = {i > 0 ? stretches.end[i - 1] : 0, stretches.end[i]};
+        double after = height_at(&height, span.end);
+        if (side * after < smaller(side * before, -band)) {
+            add_crossing(scan, piece, feature,
+                         side * before > band ? height_solve(&height, 0, span) : span.begin, side);
+            side = -side;
+        }
+        before = after;
+    }
+    if (side * before <= band)
+        scan->out_of_memory |= !ARRAY_PUSH(scan->sensors->next_straddles, ((Straddle){piece, index, side}));
+}
+
+static double scan_piece(void *context, const Piece *piece, Span span) {
+    (void)span;
+    for (int i = 0; i < piece_feature_count(piece); i++) {
+        Feature feature;
+        piece_feature(piece, i, &feature);
+        if (!feature_is_sharp(&feature))
+            scan_feature(context, piece, i, &feature);
+    }
+    return INFINITY;
+}
+
+static int by_surface_and_time(const void *a, const void *b) {
+    const Crossing *first = a, *second = b;
+    if (first->piece->surface != second->piece->surface)
+        return first->piece->surface < second->piece->surface ? -1 : 1;
+    if (first->s != second->s)
+        return first->s < second->s ? -1 : 1;
+    return (first->piece > second->piece) - (first->piece < second->piece);
+}
+
+static int by_time(const void *a, const void *b) {
+    const Crossing *first = a, *second = b;
+    return first->s != second->s ? (first->s < second->s ? -1 : 1) : by_surface_and_time(a, b);
+}
+
+static bool same_instant(const Scan *scan, const Crossing *a, const Crossing *b) {
+    double way = (b->s - a->s) * vec3_length(arc_slope(scan->path, a->s));
+    double rounding = scan->band + ROUNDING * vec3_largest(arc_reach(scan->path, b->s));
+    return a->piece->surface == b->piece->surface && way <= SHIFT_SLACKS * rounding;
+}
+
+// In by one face and out by its neighbour. A face that is given twice, once reversed, is no such pair.
+static bool only_brushes(const Crossing *a, const Crossing *b) {
+    return a->side != b->side && vec3_distance(a->normal, b->normal) > BLUR_MAX;
+}
+
+// Through a joint, every piece that meets there is crossed at once.
+static void merge_joints(const Scan *scan) {
+    Crossing *crossings = scan->sensors->crossings.items;
+    const size_t count = scan->sensors->crossings.count;
+    size_t kept = 0;
+    qsort(crossings, count, sizeof *crossings, by_surface_and_time);
+    for (size_t first = 0, next; first < count; first = next) {
+        bool brushed = false;
+        for (next = first + 1; next < count && same_instant(scan, &crossings[first], &crossings[next]);
+             next++)
+            brushed |= only_brushes(&crossings[first], &crossings[next]);
+        if (!brushed)
+            crossings[kept++] = crossings[first];
+    }
+    qsort(crossings, kept, sizeof *crossings, by_time);
+    scan->sensors->crossings.count = kept;
+}
+
+bool sensors_follow(Sensors *sensors, const Arc *path) {
+    const Space *space = sensors->space;
+    const Layer *layer = &space->scene->sensors;
+    sensors->crossings.count = sensors->next_straddles.count = 0;
+    if (layer->planes.count == 0 && layer->pieces.count == 0)
+        return true;
+    // The true centre jumps by a few ghost radii where the ghost's lift changes.
+    double size = larger(larger(layer->size, space->size), vec3_largest(path->c[0]));
+    Scan scan = {sensors, path, path->end, TOUCH_SLACKS * ROUNDING * size + 2 * space->padding, false};
+    for (size_t i = 0; i < layer->planes.count; i++)
+        scan_piece(&scan, &layer->planes.items[i], (Span){0, path->end});
+    const double reach = HOP_SLACKS * scan.band + space_start_margin(space, path->c[0]);
+    const Windows windows = tree_windows(&layer->tree, path, reach);
+    for (int i = 0; i < windows.count; i++) {
+        scan.horizon = windows.span[windows.count - 1].end;
+        tree_along(&layer->tree, path, windows.span[i], reach, scan_piece, &scan);
+    }
+    if (sensors->crossings.count > 1)
+        merge_joints(&scan);
+    const Straddles old = sensors->straddles;
+    sensors->straddles = sensors->next_straddles;
+    sensors->next_straddles = old;
+    sensors->under_way = true;
+    return !scan.out_of_memory;
+}
+
+void crossing_report(const Crossing *crossing, const Scene *scene, const Row *row, Report *report) {
+    const SurfaceSet surfaces = {1, {crossing->piece->surface}};
+    const Meeting meeting = {crossing->normal, row->position, crossing->piece->face, true, row->velocity};
+    Row full = *row;
+    full.event = scene->surfaces[crossing->piece->surface].stop ? EVENT_STOP : EVENT_CROSS;
+    full.surfaces = &surfaces;
+    full.meeting = &meeting;
+    report_event(report, &full);
+}
+
+void sensors_free(Sensors *sensors) {
+    free(sensors->crossings.items);
+    free(sensors->straddles.items);
+    free(sensors->next_straddles.items);
+}

@@ -1,0 +1,42 @@
+// Where the ball's centre passes through sensors. They never change the path.
+#ifndef SIM_SENSOR_H
+#define SIM_SENSOR_H
+
+#include "sim/report.h"
+#include "sim/space.h"
+
+typedef struct {
+    double s;
+    const Piece *piece;
+    Vec3 normal; // towards where the ball came from
+    double side; // of the feature, that it came from
+} Crossing;
+
+// A sensor that the centre is on, to rounding, and the side that it was last clearly on.
+typedef struct {
+    const Piece *piece;
+    int feature;
+    double side;
+} Straddle;
+
+typedef ARRAY(Straddle) Straddles;
+
+// Starts zeroed but for the first two.
+typedef struct {
+    const Space *space;
+    const Shot *shot;
+    ARRAY(Crossing) crossings;
+    Straddles straddles, next_straddles;
+    bool under_way;
+} Sensors;
+
+// Lists the crossings of the next arc of the path, soonest first, one for each surface and instant.
+// False when memory runs out.
+bool sensors_follow(Sensors *sensors, const Arc *path);
+
+// Writes the row, which has the state at the crossing, as `cross` or as `stop`.
+void crossing_report(const Crossing *crossing, const Scene *scene, const Row *row, Report *report);
+
+void sensors_free(Sensors *sensors);
+
+#endif

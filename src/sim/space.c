@@ -1,0 +1,85 @@
+#include "sim/space.h"
+
+#include <stdlib.h>
+
+// A power of two, so that adding the ghost's radius to a coordinate and taking it off again is exact.
+static double ghost_radius(double size) {
+    int exponent;
+    frexp(size, &exponent);
+    return size > 0 ? ldexp(GHOST_RADIUS, exponent) : 0;
+}
+
+double space_start_margin(const Space *space, Vec3 position) {
+    return START_TOUCH * larger(vec3_largest(position), space->radius) +
+           TOUCH_SLACKS * ROUNDING * space->size;
+}
+
+double side_at_start(const Piece *piece, const Feature *feature, const Shot *shot) {
+    if (piece->kind == PIECE_PLANE || !feature->two_sided)
+        return 1;
+    Vec3 normal = feature_elevation(feature, shot->ball.position).normal;
+    double pull = vec3_dot_or_zero(normal, shot->world.gravity),
+           drift = vec3_dot_or_zero(normal, shot->ball.velocity);
+    if (pull != 0)
+        return pull < 0 ? 1 : -1;
+    if (drift != 0)
+        return drift > 0 ? 1 : -1;
+    return feature->shape == FEATURE_FLAT ? 1 : -1;
+}
+
+bool space_open(Space *space, const Scene *scene, const Shot *shot) {
+    const Layer *solids = &scene->solids;
+    const double radius = larger(shot->ball.radius, ghost_radius(solids->size));
+    *space = (Space){scene,
+                     &shot->world,
+                     calloc(solids->planes.count + 1, sizeof(Feature)),
+                     shot->ball.radius,
+                     radius,
+                     radius - shot->ball.radius,
+                     larger(solids->size, radius)};
+    if (!space->planes)
+        return false;
+    const double margin = space_start_margin(space, shot->ball.position);
+    for (size_t i = 0; i < solids->planes.count; i++) {
+        Feature *plane = &space->planes[i];
+        piece_feature(&solids->planes.items[i], 0, plane);
+        plane->two_sided = false;
+        if (feature_elevation(plane, shot->ball.position).height < -margin)
+            plane->axis = vec3_scale(plane->axis, -1);
+    }
+    return true;
+}
+
+void space_close(Space *space) {
+    free(space->planes);
+    space->planes = NULL;
+}
+
+typedef struct {
+    Vec3 point;
+    double reach;
+    FeatureVisitor visit;
+    void *context;
+} NearQuery;
+
+static void visit_features(void *context, const Piece *piece) {
+    const NearQuery *query = context;
+    Feature feature;
+    piece_feature(piece, 0, &feature);
+    // The other features lie on the main one, or on a rod behind it.
+    double height = feature_elevation(&feature, query->point).height;
+    if ((feature.two_sided ? fabs(height) : height) > query->reach)
+        return;
+    query->visit(query->context, piece, &feature);
+    for (int i = 1; i < piece_feature_count(piece); i++) {
+        piece_feature(piece, i, &feature);
+        query->visit(query->context, piece, &feature);
+    }
+}
+
+void space_near(const Space *space, Vec3 point, double reach, FeatureVisitor visit, void *context) {
+    const Layer *solids = &space->scene->solids;
+    for (size_t i = 0; i < solids->planes.count; i++)
+        visit(context, &solids->planes.items[i], &space->planes[i]);
+    tree_near(&solids->tree, point, reach, visit_features, &(NearQuery){point, reach, visit, context});
+}

@@ -1,0 +1,56 @@
+// The solid surfaces as one ball sees them.
+//
+// A ball smaller than GHOST_RADIUS is moved as a *ghost* of that radius, and rows give the true centre.
+#ifndef SIM_SPACE_H
+#define SIM_SPACE_H
+
+#include "scene/scene.h"
+#include "sim/shot.h"
+
+typedef struct {
+    const Scene *scene;
+    const World *world;
+    Feature *planes; // each turned to face the ball, which never gets to its other side
+    double true_radius;
+    double radius;  // that the solver uses
+    double padding; // how much of it is ghost
+    double size;    // what rounding is relative to
+} Space;
+
+// The ball as the solver moves it.
+typedef struct {
+    Vec3 position, velocity;
+    Vec3 lift; // from the true centre to `position`
+} Body;
+
+// False when memory runs out.
+bool space_open(Space *space, const Scene *scene, const Shot *shot);
+void space_close(Space *space);
+
+// The shortest length that can be believed in a gap to this feature. Only a plane can be touched
+// far outside the scene.
+static inline double space_slack(const Space *space, const Feature *feature, Vec3 position) {
+    bool endless = feature->shape == FEATURE_FLAT && feature->fence_count == 0;
+    return ROUNDING * (endless ? larger(space->size, vec3_dot_terms(feature->axis, position)) : space->size);
+}
+
+static inline const Surface *space_surface(const Space *space, const Piece *piece) {
+    return &space->scene->surfaces[piece->surface];
+}
+
+static inline double space_restitution(const Space *space, const Piece *piece) {
+    const double own = space_surface(space, piece)->restitution;
+    return isnan(own) ? space->world->restitution : own;
+}
+
+// How close to a surface the ball may start and be touching it.
+double space_start_margin(const Space *space, Vec3 position);
+
+// The side, +1 or -1, on which a point that starts on a feature of this piece is taken to be.
+double side_at_start(const Piece *piece, const Feature *feature, const Shot *shot);
+
+// Visits each feature that may be within reach of the point.
+typedef void (*FeatureVisitor)(void *context, const Piece *piece, const Feature *feature);
+void space_near(const Space *space, Vec3 point, double reach, FeatureVisitor visit, void *context);
+
+#endif

@@ -1,0 +1,7 @@
+#ifndef VERSION_H
+#define VERSION_H
+
+// The Makefile reads this too.
+#define VERSION "0.1.0"
+
+#endif
