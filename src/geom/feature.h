@@ -38,6 +38,11 @@ typedef struct {
 
 Elevation feature_elevation(const Feature *feature, Vec3 point);
 
+// The side, +1 or -1, from which a point at this height would touch the feature.
+static inline double feature_side(const Feature *feature, double height) {
+    return feature->two_sided && height < 0 ? -1 : 1;
+}
+
 bool feature_covers(const Feature *feature, Vec3 point, double slack);
 
 // True of an edge or a corner, which has no surface of its own.

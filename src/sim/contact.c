@@ -157,7 +157,7 @@ static void consider(void *context, const Piece *piece, const Feature *feature) 
     const Vec3 position = gathering->body->position;
     double height = feature_elevation(feature, position).height,
            slack = space_slack(space, feature, position);
-    double side = feature->two_sided && height < 0 ? -1 : 1;
+    double side = feature_side(feature, height);
     bool snug = side < 0 && touch_is_snug(feature, space->radius, slack);
     double touch = (snug ? SNUG_SLACKS : TOUCH_SLACKS) * slack;
     if (side * height - space->radius > larger(gathering->margin, touch) ||

@@ -1,7 +1,7 @@
 #include "sim/ghost.h"
 
 // Newton's method starts within a ghost's radius, so it needs more than this only on a near miss.
-enum { STEPS_MAX = 4 };
+enum { STEPS_MAX = 3 };
 
 // The faces that a point is on, as limits on the ghost's offset from it.
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     Vec3 ghost;       // later, when the ghost's side is the point's
     int count;
     Limit lift[CONTACTS_MAX];
-    double error[CONTACTS_MAX]; // how far the point is off each face
+    Feature face[CONTACTS_MAX];
 } Footing;
 
 // False if the faces leave the ghost no room near the point.
@@ -24,48 +24,48 @@ static bool find_lift(const Footing *footing, Vec3 *lift) {
     return vec3_length(*lift) <= LIFT_MAX * footing->space->radius;
 }
 
-static void stand_on(Footing *footing, const Elevation *elevation, double side, double slack) {
-    footing->lift[footing->count - 1] =
-        (Limit){vec3_scale(elevation->normal, side), footing->space->padding, slack / 4, ROUNDING};
-    footing->error[footing->count - 1] = side * elevation->height - footing->space->true_radius;
-}
-
 static void consider_face(void *context, const Piece *piece, const Feature *feature) {
     Footing *footing = context;
     if (feature_is_sharp(feature) || footing->count == CONTACTS_MAX)
         return;
+    const Space *space = footing->space;
     const Elevation elevation = feature_elevation(feature, footing->point);
-    const double slack = space_slack(footing->space, feature, footing->point);
+    const double slack = space_slack(space, feature, footing->point);
     const double margin = larger(footing->margin, TOUCH_SLACKS * slack);
-    if (fabs(elevation.height) > footing->space->true_radius + margin ||
+    if (fabs(elevation.height) > space->true_radius + margin ||
         !feature_covers(feature, footing->point, margin))
         return;
-    footing->count++;
-    if (!footing->shot) {
-        bool behind = feature->two_sided && feature_elevation(feature, footing->ghost).height < 0;
-        stand_on(footing, &elevation, behind ? -1 : 1, slack);
-        return;
-    }
+    const double side = footing->shot
+                            ? side_at_start(piece, feature, footing->shot)
+                            : feature_side(feature, feature_elevation(feature, footing->ghost).height);
+    Limit *limit = &footing->lift[footing->count];
+    *limit = (Limit){vec3_scale(elevation.normal, side), space->padding, slack / 4, ROUNDING};
+    footing->face[footing->count++] = *feature;
     // Where walls coincide, the rules can ask for opposite sides. The first one wins.
-    Vec3 lift;
-    double side = side_at_start(piece, feature, footing->shot);
-    stand_on(footing, &elevation, side, slack);
-    if (feature->two_sided && !find_lift(footing, &lift))
-        stand_on(footing, &elevation, -side, slack);
+    if (footing->shot && feature->two_sided && !find_lift(footing, &VEC3_ZERO))
+        limit->normal = vec3_scale(limit->normal, -1);
 }
 
-// Sets the ghost down on the faces that the point is on. False if there are none, or no room.
-static bool set_down(Footing *footing, Body *body) {
+static void find_footing(Footing *footing) {
     const Space *space = footing->space;
     footing->count = 0;
-    space_near(space, footing->point, space->radius + footing->margin + SHIFT_SLACKS * ROUNDING * space->size,
+    space_near(space, footing->point, space->radius + footing->margin + HOP_SLACKS * ROUNDING * space->size,
                consider_face, footing);
+}
+
+// False if there are no faces, or no room.
+static bool set_down(const Footing *footing, Body *body) {
     if (footing->count == 0 || !find_lift(footing, &body->lift))
         return false;
-    for (int i = 0; i < footing->count; i++)
-        footing->lift[i].least -= footing->error[i];
-    body->position =
-        vec3_add(footing->point, limits_nearest(body->lift, footing->lift, footing->count).point);
+    // The point itself is only on the faces to rounding.
+    Limit offset[CONTACTS_MAX];
+    for (int i = 0; i < footing->count; i++) {
+        const Elevation elevation = feature_elevation(&footing->face[i], footing->point);
+        offset[i] = footing->lift[i];
+        offset[i].least =
+            footing->space->radius - elevation.height * vec3_dot(elevation.normal, offset[i].normal);
+    }
+    body->position = vec3_add(footing->point, limits_nearest(body->lift, offset, footing->count).point);
     return true;
 }
 
@@ -75,18 +75,19 @@ Body ghost_at_start(const Space *space, const Shot *shot, double margin) {
         return given;
     Body body = given;
     Footing footing = {space, given.position, margin + space->padding, .shot = shot};
+    find_footing(&footing);
     return set_down(&footing, &body) ? body : given;
 }
 
 static bool reach_feature(const Space *space, const Contact *contact, const Arc *path, double *s) {
     const Feature *feature = &contact->feature;
     for (int step = 0; step < STEPS_MAX; step++) {
-        Vec3 point = arc_position(path, *s);
-        Elevation elevation = feature_elevation(feature, point);
-        double gap = contact->side * elevation.height - space->true_radius;
-        if (step > 0 && fabs(gap) <= space_slack(space, feature, point))
+        const Vec3 point = arc_position(path, *s);
+        const Elevation elevation = feature_elevation(feature, point);
+        const double gap = contact->side * elevation.height - space->true_radius;
+        const double closing = -contact->side * vec3_dot(elevation.normal, arc_slope(path, *s));
+        if (step > 0 && fabs(gap) <= space_slack(space, feature, point) / 8)
             return *s >= 0;
-        double closing = -contact->side * vec3_dot(elevation.normal, arc_slope(path, *s));
         if (!(closing > 0))
             return false;
         *s += gap / closing;
@@ -104,25 +105,71 @@ static bool way_is_clear(const Space *space, Vec3 from, Vec3 to) {
     return hit.kind == HIT_NOTHING;
 }
 
-bool ghost_land(Body *body, double *s, const Space *space, const Hit *hit, const Arc *path) {
-    double arrival = hit->s;
-    if (!reach_feature(space, &hit->contact, path, &arrival))
-        return false;
-    Body landed = {body->position, arc_velocity(path, arrival), VEC3_ZERO};
+// Round a convex edge, a face that the point is on may not be under the ghost. True if there was one.
+static bool drop_faces_not_under(Footing *footing, Vec3 ghost) {
+    const int before = footing->count;
+    for (int i = before - 1; i >= 0; i--)
+        if (!feature_covers(&footing->face[i], ghost,
+                            space_slack(footing->space, &footing->face[i], ghost) / 2)) {
+            footing->count--;
+            footing->face[i] = footing->face[footing->count];
+            footing->lift[i] = footing->lift[footing->count];
+        }
+    return footing->count < before;
+}
+
+static bool runs_into_footing(const Footing *footing, const Body *body) {
+    for (int i = 0; i < footing->count; i++) {
+        const Limit *limit = &footing->lift[i];
+        if (vec3_dot(limit->normal, body->lift) <= limit->least + limit->slack &&
+            vec3_dot(limit->normal, body->velocity) < 0)
+            return true;
+    }
+    return false;
+}
+
+static bool land_on_faces(Body *landed, const Space *space, Vec3 point, Vec3 ghost) {
     Footing footing;
     footing.space = space;
-    footing.point = arc_position(path, arrival);
+    footing.point = point;
     footing.margin = 0;
     footing.shot = NULL;
-    footing.ghost = body->position;
-    // Aimed at an edge, the ghost is already where it should be.
-    if (feature_is_sharp(&hit->contact.feature))
-        landed.lift = vec3_sub(body->position, footing.point);
-    else if (!set_down(&footing, &landed) || !way_is_clear(space, body->position, landed.position))
+    footing.ghost = ghost;
+    find_footing(&footing);
+    do {
+        if (!set_down(&footing, landed))
+            return false;
+    } while (drop_faces_not_under(&footing, landed->position));
+    return runs_into_footing(&footing, landed) && way_is_clear(space, ghost, landed->position);
+}
+
+// Gives the ghost the same gap as the point, so that it hits if and when the point does.
+static bool raise_from(Body *body, const Space *space, const Contact *contact) {
+    const Vec3 normal =
+        vec3_scale(feature_elevation(&contact->feature, body->position).normal, contact->side);
+    const double missing = space->padding - vec3_dot(normal, body->lift);
+    const Vec3 raised = vec3_step(body->position, normal, missing);
+    if (missing <= HOP_SLACKS * space_slack(space, &contact->feature, raised) ||
+        !way_is_clear(space, body->position, raised))
         return false;
+    body->position = raised;
+    body->lift = vec3_step(body->lift, normal, missing);
+    return true;
+}
+
+Landing ghost_land(Body *body, double *s, const Space *space, const Hit *hit, const Arc *path) {
+    const bool sharp = feature_is_sharp(&hit->contact.feature);
+    double arrival = hit->s;
+    if (!reach_feature(space, &hit->contact, path, &arrival))
+        return !sharp && raise_from(body, space, &hit->contact) ? GHOST_RAISED : GHOST_STAYED;
+    const Vec3 point = arc_position(path, arrival);
+    // Aimed at an edge, the ghost is already where it should be.
+    Body landed = {body->position, arc_velocity(path, arrival), vec3_sub(body->position, point)};
+    if (!sharp && !land_on_faces(&landed, space, point, body->position))
+        return GHOST_STAYED;
     *body = landed;
     *s = arrival;
-    return true;
+    return GHOST_LANDED;
 }
 
 void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count) {

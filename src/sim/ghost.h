@@ -11,9 +11,14 @@
 // on.
 Body ghost_at_start(const Space *space, const Shot *shot, double margin);
 
-// Moves a ghost that has just made this hit to where the point makes it, and sets *s to when that is on
-// `path`, the point's arc. False, changing nothing, if the point would miss or something is in the way.
-bool ghost_land(Body *body, double *s, const Space *space, const Hit *hit, const Arc *path);
+typedef enum {
+    GHOST_LANDED, // it is where the point makes the hit, and *s is when
+    GHOST_RAISED, // the point may only graze, so the ghost has made way and the hit is off for now
+    GHOST_STAYED, // something is in the way, and the ghost bounces where it is
+} Landing;
+
+// For a ghost that has just made this hit. `path` is the arc of the point.
+Landing ghost_land(Body *body, double *s, const Space *space, const Hit *hit, const Arc *path);
 
 // Adjusts the lift so that the point lies on these contacts, as the ghost does.
 void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count);

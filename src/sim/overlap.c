@@ -19,7 +19,7 @@ Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface) {
 static void consider(void *context, const Piece *piece, const Feature *feature) {
     Finding *finding = context;
     const Elevation elevation = feature_elevation(feature, finding->centre);
-    const double side = feature->two_sided && elevation.height < 0 ? -1 : 1;
+    const double side = feature_side(feature, elevation.height);
     const Overlap overlap = {piece, side * elevation.height, vec3_scale(elevation.normal, side)};
     if (overlap.distance >= finding->space->true_radius ||
         !feature_covers(feature, finding->centre, ROUNDING * finding->space->size))

@@ -55,8 +55,12 @@ static void arrive(Flight *flight, Leg *leg) {
         // Planes alone give a scene no size, so the path does.
         if (space->scene->solids.size == 0)
             space->size = larger(space->size, terms);
-        leg->landed = space->padding > 0 && ghost_land(&leg->after, &path->end, space, &leg->hit, path);
-        if (!leg->landed)
+        const Landing landing =
+            space->padding > 0 ? ghost_land(&leg->after, &path->end, space, &leg->hit, path) : GHOST_STAYED;
+        leg->landed = landing == GHOST_LANDED;
+        if (landing == GHOST_RAISED)
+            leg->hit.kind = HIT_NOTHING;
+        if (landing == GHOST_STAYED)
             leg->after.lift = VEC3_ZERO;
     }
     Support support = flight->support;

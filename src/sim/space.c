@@ -68,7 +68,7 @@ static void visit_features(void *context, const Piece *piece) {
     piece_feature(piece, 0, &feature);
     // The other features lie on the main one, or on a rod behind it.
     double height = feature_elevation(&feature, query->point).height;
-    if ((feature.two_sided ? fabs(height) : height) > query->reach)
+    if ((feature_side(&feature, height) * height) > query->reach)
         return;
     query->visit(query->context, piece, &feature);
     for (int i = 1; i < piece_feature_count(piece); i++) {

@@ -131,8 +131,8 @@ static bool play_frame(Game *game) {
 
 static bool heads_for(const Arc *path, const Feature *plane) {
     Poly height;
-    const bool behind = plane->two_sided && feature_elevation(plane, path->c[0]).height < 0;
-    arc_above_plane(path, plane->origin, vec3_scale(plane->axis, behind ? -1 : 1), &height);
+    const double side = feature_side(plane, feature_elevation(plane, path->c[0]).height);
+    arc_above_plane(path, plane->origin, vec3_scale(plane->axis, side), &height);
     return height.degree > 0 && (height.c[1] < 0 || height.c[height.degree] < 0);
 }
 
