@@ -9,7 +9,7 @@ PROGRAM ?= bounce
 # A fused multiply-add rounds differently, and would make the output depend on the compiler.
 REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
-COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(REQUIRED) -Itests $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 
 LIBRARY_SOURCES := $(wildcard src/*/*.c)
 LIBRARY := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
@@ -30,3 +30,7 @@ $(BUILD)/flags: FORCE
 	@echo '$(COMPILE) $(LDFLAGS)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS)' >$@
 
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+
+SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+$(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm

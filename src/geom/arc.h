@@ -42,6 +42,13 @@ static inline Vec3 arc_velocity(const Arc *arc, double s) {
     return vec3_scale(arc_slope(arc, s), 1 / arc->unit);
 }
 
+static inline Vec3 arc_acceleration(const Arc *arc, double s) {
+    Vec3 sum = VEC3_ZERO;
+    for (int k = arc->degree; k > 1; k--)
+        sum = vec3_step(vec3_scale(arc->c[k], k * (k - 1)), sum, s);
+    return vec3_scale(sum, 1 / (arc->unit * arc->unit));
+}
+
 // Along each axis, a bound on how far the arc gets from its start by s.
 Vec3 arc_reach(const Arc *arc, double s);
 

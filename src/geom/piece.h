@@ -43,6 +43,10 @@ Piece piece_segment(Vec3 from, Vec3 to);
 // False if the triangle has no area, to rounding.
 bool piece_triangle(Vec3 a, Vec3 b, Vec3 c, Piece *piece);
 
+static inline bool piece_is_planar(const Piece *piece) {
+    return piece->kind >= PIECE_SEGMENT && piece->kind <= PIECE_BEND;
+}
+
 int piece_feature_count(const Piece *piece);
 
 // Feature 0 is the main one. Except on a rod, the others lie on its border.

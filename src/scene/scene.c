@@ -22,13 +22,15 @@ static bool add_surface(Layer *layer, const Surface *surface, uint32_t index) {
 }
 
 static bool layer_finish(Layer *layer) {
-    return tree_build(&layer->tree, layer->pieces.items, layer->pieces.count);
+    return tree_build(&layer->trees[0], layer->pieces.items, layer->pieces.count, false) &&
+           tree_build(&layer->trees[1], layer->pieces.items, layer->pieces.count, true);
 }
 
 static void layer_free(Layer *layer) {
     free(layer->planes.items);
     free(layer->pieces.items);
-    tree_free(&layer->tree);
+    for (int i = 0; i < LAYER_TREES; i++)
+        tree_free(&layer->trees[i]);
 }
 
 bool scene_build(Scene *scene, const Surfaces *surfaces, Problem *problem) {

@@ -5,11 +5,13 @@
 #include "scene/surface.h"
 #include "scene/tree.h"
 
+enum { LAYER_TREES = 2 };
+
 typedef struct {
     ARRAY(Piece) planes; // they have no box to go in a tree
     ARRAY(Piece) pieces;
-    Tree tree;
-    double size; // the largest coordinate of any of `pieces`
+    Tree trees[LAYER_TREES]; // the 3D pieces and the 2D ones
+    double size;             // the largest coordinate of any of `pieces`
 } Layer;
 
 typedef struct {

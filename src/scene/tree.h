@@ -19,8 +19,9 @@ typedef struct {
     Node *nodes; // NULL without pieces
 } Tree;
 
+// Of the 2D pieces, or of the others: one tree of both would have no end along z to prune by.
 // False when memory runs out. The tree refers to the pieces.
-bool tree_build(Tree *tree, const Piece *pieces, size_t count);
+bool tree_build(Tree *tree, const Piece *pieces, size_t count, bool planar);
 void tree_free(Tree *tree);
 
 // Visits each piece that may be within reach of the point.

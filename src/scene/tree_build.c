@@ -79,19 +79,21 @@ static void build(Builder *builder, Node *node, Item *items, size_t count, int d
     }
 }
 
-bool tree_build(Tree *tree, const Piece *pieces, size_t count) {
+bool tree_build(Tree *tree, const Piece *pieces, size_t count, bool planar) {
     *tree = (Tree){.pieces = pieces};
-    if (count == 0)
-        return true;
-    Item *items = malloc(count * sizeof *items);
-    tree->nodes = items ? malloc((2 * count - 1) * sizeof *tree->nodes) : NULL;
-    if (tree->nodes) {
-        for (size_t i = 0; i < count; i++)
-            items[i] = item_of(pieces, (uint32_t)i);
-        build(&(Builder){tree, 1}, tree->nodes, items, count, 0);
-    }
+    Item *items = malloc((count + 1) * sizeof *items);
+    if (!items)
+        return false;
+    size_t chosen = 0;
+    for (size_t i = 0; i < count; i++)
+        if (piece_is_planar(&pieces[i]) == planar)
+            items[chosen++] = item_of(pieces, (uint32_t)i);
+    if (chosen > 0)
+        tree->nodes = malloc((2 * chosen - 1) * sizeof *tree->nodes);
+    if (tree->nodes)
+        build(&(Builder){tree, 1}, tree->nodes, items, chosen, 0);
     free(items);
-    return tree->nodes != NULL;
+    return chosen == 0 || tree->nodes;
 }
 
 void tree_free(Tree *tree) {

@@ -70,8 +70,8 @@ static void write_apex(Flight *flight, double s) {
     report_event(flight->report, &row);
 }
 
-static void write_crossing(Flight *flight, const Crossing *crossing) {
-    Row row = report_row(flight->report, EVENT_CROSS, crossing->s);
+static void write_crossing(Flight *flight, const Crossing *crossing, double s) {
+    Row row = report_row(flight->report, EVENT_CROSS, s);
     crossing_report(crossing, flight->space->scene, &row, flight->report);
 }
 
@@ -84,13 +84,13 @@ static double write_marks(Flight *flight, double end) {
         const double s = smaller(smaller(change, top), crossing);
         if (!no_later(flight->report, s, end))
             break;
+        last = smaller(s, end);
         if (s == change)
-            write_announcement(flight, s), change = INFINITY;
+            write_announcement(flight, last), change = INFINITY;
         else if (s == crossing)
-            write_crossing(flight, &sensors->crossings.items[next++]);
+            write_crossing(flight, &sensors->crossings.items[next++], last);
         else
-            write_apex(flight, s), top = INFINITY;
-        last = s;
+            write_apex(flight, last), top = INFINITY;
     }
     return last;
 }

@@ -1,7 +1,7 @@
 #include "sim/ghost.h"
 
-// Newton's method starts within a ghost's radius, so it needs more than this only on a near miss.
-enum { STEPS_MAX = 3 };
+// Newton's method starts within a few ghost radii.
+enum { STEPS_MAX = 4 };
 
 // The faces that a point is on, as limits on the ghost's offset from it.
 typedef struct {
@@ -66,11 +66,12 @@ static bool set_down(const Footing *footing, Body *body) {
             footing->space->radius - elevation.height * vec3_dot(elevation.normal, offset[i].normal);
     }
     body->position = vec3_add(footing->point, limits_nearest(body->lift, offset, footing->count).point);
+    body->first_lift = body->lift;
     return true;
 }
 
 Body ghost_at_start(const Space *space, const Shot *shot, double margin) {
-    const Body given = {shot->ball.position, shot->ball.velocity, VEC3_ZERO};
+    const Body given = {.position = shot->ball.position, .velocity = shot->ball.velocity};
     if (shot->ball.radius > margin + space->padding || space->radius == 0)
         return given;
     Body body = given;
@@ -122,7 +123,7 @@ static bool runs_into_footing(const Footing *footing, const Body *body) {
     for (int i = 0; i < footing->count; i++) {
         const Limit *limit = &footing->lift[i];
         if (vec3_dot(limit->normal, body->lift) <= limit->least + limit->slack &&
-            vec3_dot(limit->normal, body->velocity) < 0)
+            vec3_dot(limit->normal, body->velocity) < -BLUR_MAX * vec3_length(body->velocity))
             return true;
     }
     return false;
@@ -143,29 +144,60 @@ static bool land_on_faces(Body *landed, const Space *space, Vec3 point, Vec3 gho
     return runs_into_footing(&footing, landed) && way_is_clear(space, ghost, landed->position);
 }
 
+static bool stays_on(const Support *support, const Space *space, Vec3 ghost) {
+    for (int i = 0; i < support->count; i++) {
+        Contact held = support->held[i];
+        contact_measure(&held, space, ghost);
+        if (fabs(held.gap) > held.slack)
+            return false;
+    }
+    return true;
+}
+
 // Gives the ghost the same gap as the point, so that it hits if and when the point does.
-static bool raise_from(Body *body, const Space *space, const Contact *contact) {
-    const Vec3 normal =
-        vec3_scale(feature_elevation(&contact->feature, body->position).normal, contact->side);
+static bool raise_from(Body *body, const Space *space, const Support *support, const Contact *contact) {
+    const Vec3 normal = contact->normal;
     const double missing = space->padding - vec3_dot(normal, body->lift);
     const Vec3 raised = vec3_step(body->position, normal, missing);
-    if (missing <= HOP_SLACKS * space_slack(space, &contact->feature, raised) ||
+    if (missing <= HOP_SLACKS * contact->slack || !stays_on(support, space, raised) ||
         !way_is_clear(space, body->position, raised))
         return false;
     body->position = raised;
     body->lift = vec3_step(body->lift, normal, missing);
+    body->first_lift = vec3_step(body->first_lift, normal, missing);
     return true;
 }
 
-Landing ghost_land(Body *body, double *s, const Space *space, const Hit *hit, const Arc *path) {
-    const bool sharp = feature_is_sharp(&hit->contact.feature);
+// Each change of the lift alone has moved the true centre up or down for free. This takes that back.
+static Vec3 with_energy_repaid(Vec3 velocity, const Body *body, const World *world) {
+    const double owed = vec3_dot(world->gravity, vec3_sub(body->first_lift, body->lift));
+    return owed == 0 ? velocity : vec3_scale(velocity, sqrt(1 + 2 * owed / vec3_dot(velocity, velocity)));
+}
+
+Landing ghost_land(Body *body, double *s, const Space *space, const Support *support, const Hit *hit,
+                   const Arc *path) {
+    Contact contact = hit->contact;
+    contact_measure(&contact, space, body->position);
+    const bool sharp = feature_is_sharp(&contact.feature);
+    const Vec3 acceleration = arc_acceleration(path, hit->s);
+    const double speed = vec3_dot(contact.normal, body->velocity);
+    const double swing = sharp ? 0 : contact_acceleration_limit(&contact, body->velocity, acceleration).least;
+    // In hops of a few ghost radii, moving the ghost would feed the bouncing as fast as it dies away.
+    if (speed * speed <= 4 * (vec3_length(space->world->gravity) + vec3_length(acceleration) + fabs(swing)) *
+                             LIFT_MAX * space->padding) {
+        const bool opens = !sharp && vec3_dot(contact.normal, acceleration) > swing;
+        return opens && raise_from(body, space, support, &contact) ? GHOST_RAISED : GHOST_STAYED;
+    }
     double arrival = hit->s;
-    if (!reach_feature(space, &hit->contact, path, &arrival))
-        return !sharp && raise_from(body, space, &hit->contact) ? GHOST_RAISED : GHOST_STAYED;
+    if (!reach_feature(space, &contact, path, &arrival))
+        return GHOST_STAYED;
     const Vec3 point = arc_position(path, arrival);
     // Aimed at an edge, the ghost is already where it should be.
-    Body landed = {body->position, arc_velocity(path, arrival), vec3_sub(body->position, point)};
-    if (!sharp && !land_on_faces(&landed, space, point, body->position))
+    const Vec3 lift = vec3_sub(body->position, point);
+    Body landed = {body->position, with_energy_repaid(arc_velocity(path, arrival), body, space->world), lift,
+                   lift};
+    if (!sharp &&
+        !(land_on_faces(&landed, space, point, body->position) && stays_on(support, space, landed.position)))
         return GHOST_STAYED;
     *body = landed;
     *s = arrival;

@@ -18,7 +18,8 @@ typedef enum {
 } Landing;
 
 // For a ghost that has just made this hit. `path` is the arc of the point.
-Landing ghost_land(Body *body, double *s, const Space *space, const Hit *hit, const Arc *path);
+Landing ghost_land(Body *body, double *s, const Space *space, const Support *support, const Hit *hit,
+                   const Arc *path);
 
 // Adjusts the lift so that the point lies on these contacts, as the ghost does.
 void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count);

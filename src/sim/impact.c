@@ -37,12 +37,26 @@ static double restitution_at(const Contacts *contacts, int index, const Space *s
     return least;
 }
 
+// In a wedge the push of one side goes through the other, so a deader side takes its toll by the cosine
+// between them. Else a ball could hop for ever on the lively side, too low to see.
+static double coupled_restitution(const double *own, int j, const Cone *cone, const Nearest *stopped) {
+    double least = own[j];
+    for (int i = 0; i < stopped->count; i++) {
+        const double cosine =
+            vec3_dot_or_zero(cone->limit[stopped->index[i]].normal, cone->limit[stopped->index[j]].normal);
+        least = smaller(least, own[j] + fabs(cosine) * (own[i] - own[j]));
+    }
+    return least;
+}
+
 // Gives back each surface's share of the push that stopped the ball.
 static void rebound(Impact *impact, const Contacts *contacts, const Space *space, const Cone *cone,
                     const Nearest *stopped) {
-    double restitution[3] = {0}, least = 1, greatest = 0;
+    double own[3] = {0}, restitution[3] = {0}, least = 1, greatest = 0;
+    for (int j = 0; j < stopped->count; j++)
+        own[j] = restitution_at(contacts, cone->contact[stopped->index[j]], space);
     for (int j = 0; j < stopped->count; j++) {
-        restitution[j] = restitution_at(contacts, cone->contact[stopped->index[j]], space);
+        restitution[j] = coupled_restitution(own, j, cone, stopped);
         least = smaller(least, restitution[j]);
         greatest = larger(greatest, restitution[j]);
     }

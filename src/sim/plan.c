@@ -45,7 +45,9 @@ static void arrive(Flight *flight, Leg *leg) {
     Space *space = flight->space;
     Arc *path = &flight->report->path;
     const double s = leg->hit.s;
-    leg->after = (Body){arc_position(&leg->arc, s), arc_velocity(&leg->arc, s), flight->body.lift};
+    leg->after = flight->body;
+    leg->after.position = arc_position(&leg->arc, s);
+    leg->after.velocity = arc_velocity(&leg->arc, s);
     leg->landed = false;
     leg->margin = 0;
     if (leg->hit.kind == HIT_SURFACE) {
@@ -56,7 +58,8 @@ static void arrive(Flight *flight, Leg *leg) {
         if (space->scene->solids.size == 0)
             space->size = larger(space->size, terms);
         const Landing landing =
-            space->padding > 0 ? ghost_land(&leg->after, &path->end, space, &leg->hit, path) : GHOST_STAYED;
+            space->padding > 0 ? ghost_land(&leg->after, &path->end, space, &flight->support, &leg->hit, path)
+                               : GHOST_STAYED;
         leg->landed = landing == GHOST_LANDED;
         if (landing == GHOST_RAISED)
             leg->hit.kind = HIT_NOTHING;

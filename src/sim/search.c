@@ -72,25 +72,23 @@ static double distance_of_terms(const Arc *arc, double s, const Tree *tree) {
     return vec3_largest(isinf(tree->nodes->max[2]) ? vec3_with(terms, 2, 0) : terms);
 }
 
-static void search_pieces(Search *search);
+static void search_tree(Search *search, const Tree *tree);
 
 // Looks ahead from the start of the window, along the arc that the ball would have if it began there.
 // False if that arc would be no better than this one.
-static bool search_from_nearer(const Search *search, Span window) {
+static bool search_from_nearer(const Search *search, const Tree *tree, Span window) {
     const Arc *arc = search->arc;
-    const Tree *tree = &search->space->scene->solids.tree;
     const double terms = distance_of_terms(arc, window.end, tree);
-    if (arc->degree > 2 || terms <= FAR_AWAY * search->space->size)
+    if (arc->unit != 1 || arc->degree > 2 || terms <= FAR_AWAY * search->space->size)
         return false;
     const double begin = larger(window.begin - (window.end - window.begin), window.begin / 2);
     Arc nearer;
-    arc_parabola(&nearer, arc_position(arc, begin), arc_slope(arc, begin),
-                 arc->degree == 2 ? vec3_scale(arc->c[2], 2) : VEC3_ZERO);
+    arc_parabola(&nearer, arc_position(arc, begin), arc_slope(arc, begin), arc_acceleration(arc, 0));
     nearer.end = window.end - begin;
     if (distance_of_terms(&nearer, nearer.end, tree) > terms / 4)
         return false;
     Hit ahead = {.s = nearer.end};
-    search_pieces(&(Search){&ahead, search->space, search->support, &nearer, 0});
+    search_tree(&(Search){&ahead, search->space, search->support, &nearer, 0}, tree);
     if (ahead.kind != HIT_NOTHING || (search->hit->kind != HIT_NOTHING && search->hit->s <= window.end)) {
         search->hit->kind = HIT_SOON;
         search->hit->s = begin;
@@ -98,13 +96,12 @@ static bool search_from_nearer(const Search *search, Span window) {
     return true;
 }
 
-static void search_pieces(Search *search) {
-    const Tree *tree = &search->space->scene->solids.tree;
+static void search_tree(Search *search, const Tree *tree) {
     const double reach = reach_of(search->space);
     const Windows windows = tree_windows(tree, search->arc, reach);
     for (int i = 0; i < windows.count && windows.span[i].begin <= search->hit->s; i++) {
         Span window = windows.span[i];
-        if (search_from_nearer(search, window))
+        if (search_from_nearer(search, tree, window))
             continue;
         search->horizon = window.end;
         window.end = smaller(window.end, search->hit->s);
@@ -121,5 +118,6 @@ void search_first_hit(Hit *hit, const Space *space, const Support *support, cons
         return;
     for (size_t i = 0; i < solids->planes.count; i++)
         try_feature(&search, &solids->planes.items[i], &space->planes[i]);
-    search_pieces(&search);
+    for (int i = 0; i < LAYER_TREES; i++)
+        search_tree(&search, &solids->trees[i]);
 }

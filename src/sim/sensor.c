@@ -64,6 +64,15 @@ static double scan_piece(void *context, const Piece *piece, Span span) {
     return INFINITY;
 }
 
+static void scan_tree(Scan *scan, const Tree *tree) {
+    const double reach = HOP_SLACKS * scan->band + space_start_margin(scan->sensors->space, scan->path->c[0]);
+    const Windows windows = tree_windows(tree, scan->path, reach);
+    for (int i = 0; i < windows.count; i++) {
+        scan->horizon = windows.span[windows.count - 1].end;
+        tree_along(tree, scan->path, windows.span[i], reach, scan_piece, scan);
+    }
+}
+
 static int by_surface_and_time(const void *a, const void *b) {
     const Crossing *first = a, *second = b;
     if (first->piece->surface != second->piece->surface)
@@ -118,12 +127,8 @@ bool sensors_follow(Sensors *sensors, const Arc *path) {
     Scan scan = {sensors, path, path->end, TOUCH_SLACKS * ROUNDING * size + 2 * space->padding, false};
     for (size_t i = 0; i < layer->planes.count; i++)
         scan_piece(&scan, &layer->planes.items[i], (Span){0, path->end});
-    const double reach = HOP_SLACKS * scan.band + space_start_margin(space, path->c[0]);
-    const Windows windows = tree_windows(&layer->tree, path, reach);
-    for (int i = 0; i < windows.count; i++) {
-        scan.horizon = windows.span[windows.count - 1].end;
-        tree_along(&layer->tree, path, windows.span[i], reach, scan_piece, &scan);
-    }
+    for (int i = 0; i < LAYER_TREES; i++)
+        scan_tree(&scan, &layer->trees[i]);
     if (sensors->crossings.count > 1)
         merge_joints(&scan);
     const Straddles old = sensors->straddles;

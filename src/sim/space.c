@@ -81,5 +81,7 @@ void space_near(const Space *space, Vec3 point, double reach, FeatureVisitor vis
     const Layer *solids = &space->scene->solids;
     for (size_t i = 0; i < solids->planes.count; i++)
         visit(context, &solids->planes.items[i], &space->planes[i]);
-    tree_near(&solids->tree, point, reach, visit_features, &(NearQuery){point, reach, visit, context});
+    for (int i = 0; i < LAYER_TREES; i++)
+        tree_near(&solids->trees[i], point, reach, visit_features,
+                  &(NearQuery){point, reach, visit, context});
 }

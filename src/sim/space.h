@@ -20,7 +20,8 @@ typedef struct {
 // The ball as the solver moves it.
 typedef struct {
     Vec3 position, velocity;
-    Vec3 lift; // from the true centre to `position`
+    Vec3 lift;       // from the true centre to `position`
+    Vec3 first_lift; // as it was when the ghost was last set down, which is what its energy agrees with
 } Body;
 
 // False when memory runs out.

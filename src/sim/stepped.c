@@ -152,9 +152,11 @@ static bool is_clear_for_good(const Game *game) {
         if (heads_for(&path, &plane))
             return false;
     }
-    return tree_windows(&scene->solids.tree, &path, reach).count == 0 &&
-           tree_windows(&scene->sensors.tree, &path, reach).count == 0 &&
-           isinf(bounds_exit(game->shot->world.bounds, &path, 0).s);
+    for (int i = 0; i < LAYER_TREES; i++)
+        if (tree_windows(&scene->solids.trees[i], &path, reach).count > 0 ||
+            tree_windows(&scene->sensors.trees[i], &path, reach).count > 0)
+            return false;
+    return isinf(bounds_exit(game->shot->world.bounds, &path, 0).s);
 }
 
 static bool play(Game *game, Problem *problem) {

@@ -1,0 +1,18 @@
+// The promises that hold in every run, checked on runs that are made to strain them.
+#ifndef SUPPORT_AUDIT_H
+#define SUPPORT_AUDIT_H
+
+#include "support/trial.h"
+
+// In a closed room: the run does not fail, the ball is never inside a surface or on its other side, time
+// does not run back, and no energy is gained. A broken promise is in trial->problem.
+bool audit_room(Trial *trial);
+
+// How many kinds of closed shell there are, each with and without gravity and a radius.
+enum { SHELL_CASES = 24 };
+
+// Fires elastic shots inside a closed mesh or chain of arcs, `bounces` in all and most of them aimed
+// exactly at a corner or an edge. False, with the shot in the problem, if one leaks or changes its energy.
+bool audit_shell(int shell_case, uint64_t bounces, Problem *problem);
+
+#endif

@@ -1,0 +1,184 @@
+#include "support/plain.h"
+
+#define PI 3.14159265358979323846264338327950288L
+
+// The slow method takes a gap below this for a touch.
+#define TOUCHING 1e-16L
+
+Point plain_point(Vec3 v) {
+    return (Point){v.x, v.y, v.z};
+}
+static Point plus(Point a, Point b, Real k) {
+    return (Point){a.x + k * b.x, a.y + k * b.y, a.z + k * b.z};
+}
+static Point minus(Point a, Point b) {
+    return plus(a, b, -1);
+}
+static Real dot(Point a, Point b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+static Real norm(Point a) {
+    return sqrtl(dot(a, a));
+}
+static Point cross(Point a, Point b) {
+    return (Point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+static Point heading(Real degrees) {
+    return (Point){cosl(degrees * PI / 180), sinl(degrees * PI / 180), 0};
+}
+static Real clamp(Real value, Real low, Real high) {
+    return value < low ? low : value > high ? high : value;
+}
+static Point nearer(Point p, Point a, Point b) {
+    return norm(minus(p, a)) <= norm(minus(p, b)) ? a : b;
+}
+
+static Point on_segment(Point p, Point a, Point b) {
+    const Point side = minus(b, a);
+    return dot(side, side) == 0 ? a : plus(a, side, clamp(dot(minus(p, a), side) / dot(side, side), 0, 1));
+}
+
+static Point on_triangle(Point p, Point a, Point b, Point c) {
+    const Point n = cross(minus(b, a), minus(c, a));
+    if (dot(cross(minus(b, a), minus(p, a)), n) > 0 && dot(cross(minus(c, b), minus(p, b)), n) > 0 &&
+        dot(cross(minus(a, c), minus(p, c)), n) > 0)
+        return plus(p, n, -dot(minus(p, a), n) / dot(n, n));
+    return nearer(p, on_segment(p, a, b), nearer(p, on_segment(p, b, c), on_segment(p, c, a)));
+}
+
+static Point on_shell(Point p, Point centre, Real radius) {
+    const Point offset = minus(p, centre);
+    return norm(offset) == 0 ? plus(centre, heading(0), radius) : plus(centre, offset, radius / norm(offset));
+}
+
+static Point on_arc(Point p, Point centre, const double *numbers) {
+    const Real angle = atan2l(p.y - centre.y, p.x - centre.x) * 180 / PI;
+    const Real sweep = numbers[2] > numbers[1] ? numbers[2] - numbers[1] : numbers[2] - numbers[1] + 360;
+    if (fmodl(angle - numbers[1] + 1080, 360) <= sweep && norm(minus(p, centre)) > 0)
+        return on_shell(p, centre, numbers[0]);
+    return nearer(p, plus(centre, heading(numbers[1]), numbers[0]),
+                  plus(centre, heading(numbers[2]), numbers[0]));
+}
+
+static Point clamp_to_box(Point p, const Vec3 *corner) {
+    return (Point){clamp(p.x, corner[0].x, corner[1].x), clamp(p.y, corner[0].y, corner[1].y),
+                   clamp(p.z, corner[0].z, corner[1].z)};
+}
+
+static Point on_box(Point p, const Surface *box) {
+    const Point q = clamp_to_box(p, box->points);
+    Point best = {box->points[0].x, q.y, q.z};
+    for (int i = 0; i < 2; i++) {
+        best = nearer(p, best,
+                      nearer(p, (Point){box->points[i].x, q.y, q.z}, (Point){q.x, box->points[i].y, q.z}));
+        if (!box->planar)
+            best = nearer(p, best, (Point){q.x, q.y, box->points[i].z});
+    }
+    return best;
+}
+
+static Point on_wall(Point p, const Surface *wall) {
+    Point best = plain_point(wall->points[0]);
+    for (size_t i = 0; i + !wall->closed < wall->point_count; i++)
+        best = nearer(p, best,
+                      on_segment(p, plain_point(wall->points[i]),
+                                 plain_point(wall->points[(i + 1) % wall->point_count])));
+    return best;
+}
+
+static Point on_mesh(Point p, const Mesh *mesh) {
+    const Vec3 *vertex = mesh->vertices.items;
+    Point best = plain_point(vertex[0]);
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
+        const uint32_t *corner = mesh->triangles.items[i].corner;
+        best = nearer(p, best,
+                      on_triangle(p, plain_point(vertex[corner[0]]), plain_point(vertex[corner[1]]),
+                                  plain_point(vertex[corner[2]])));
+    }
+    return best;
+}
+
+static Real plane_value(const Surface *plane, Point p) {
+    return dot(plain_point(plane->points[0]), minus(p, plain_point(plane->at))) - plane->numbers[0];
+}
+
+// From the nearest point of the surface, or of a rod's axis.
+static Point offset_from(const Surface *surface, Point p) {
+    if (surface->mesh)
+        return minus(p, on_mesh(p, surface->mesh));
+    const Point first = plain_point(surface->points[0]);
+    const double *number = surface->numbers;
+    if (surface->planar)
+        p.z = 0;
+    switch (surface->kind) {
+    case SURFACE_PLANE:
+        return plus((Point){0, 0, 0}, first, plane_value(surface, p) / dot(first, first));
+    case SURFACE_BAR:
+        return minus(p, on_segment(p, plus(first, heading(number[0]), -number[1] / 2),
+                                   plus(first, heading(number[0]), number[1] / 2)));
+    case SURFACE_WALL:
+        return minus(p, on_wall(p, surface));
+    case SURFACE_ARC:
+        return minus(p, on_arc(p, first, number));
+    case SURFACE_BOX:
+        return minus(p, on_box(p, surface));
+    case SURFACE_ROD:
+        return minus(p, on_segment(p, first, plain_point(surface->points[1])));
+    default:
+        return minus(p, on_shell(p, first, number[0]));
+    }
+}
+
+Real plain_distance(const Surface *surface, Point point) {
+    return norm(offset_from(surface, point)) - (surface->kind == SURFACE_ROD ? surface->numbers[0] : 0);
+}
+
+int plain_side(const Surface *surface, Point point) {
+    if (surface->planar)
+        point.z = 0;
+    switch (surface->kind) {
+    case SURFACE_PLANE:
+        return plane_value(surface, point) > 0 ? 1 : -1;
+    case SURFACE_CIRCLE:
+    case SURFACE_SPHERE:
+        return norm(minus(point, plain_point(surface->points[0]))) > surface->numbers[0] ? 1 : -1;
+    case SURFACE_BOX:
+        return norm(minus(point, clamp_to_box(point, surface->points))) > 0 ? 1 : -1;
+    default:
+        return 0;
+    }
+}
+
+static Real least_gap(PlainBall *ball, const Shot *shot, const Surfaces *surfaces) {
+    Real least = INFINITY;
+    for (size_t i = 0; i < surfaces->list.count; i++) {
+        const Real gap = plain_distance(&surfaces->list.items[i], ball->position) - shot->ball.radius;
+        if (gap < least)
+            least = gap, ball->surface = i;
+    }
+    return least;
+}
+
+bool plain_bounce(PlainBall *ball, const Shot *shot, const Surfaces *surfaces) {
+    const PlainBall start = *ball;
+    const Point gravity = plain_point(shot->world.gravity);
+    for (Real flown = 0; ball->time < shot->schedule.time;) {
+        const Real gap = least_gap(ball, shot, surfaces), speed = norm(ball->velocity);
+        const Surface *surface = &surfaces->list.items[ball->surface];
+        const Point away = offset_from(surface, ball->position);
+        if (gap < TOUCHING && dot(away, ball->velocity) < 0) {
+            const Real restitution =
+                isnan(surface->restitution) ? shot->world.restitution : surface->restitution;
+            ball->velocity =
+                plus(ball->velocity, away, -(1 + restitution) * dot(away, ball->velocity) / dot(away, away));
+            return true;
+        }
+        // The longest time in which the ball cannot cover the gap.
+        const Real way = fmaxl(gap, TOUCHING / 2);
+        flown += 2 * way / (speed + sqrtl(speed * speed + 2 * norm(gravity) * way));
+        ball->time = start.time + flown;
+        ball->position = plus(plus(start.position, start.velocity, flown), gravity, flown * flown / 2);
+        ball->velocity = plus(start.velocity, gravity, flown);
+    }
+    return false;
+}

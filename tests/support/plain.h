@@ -1,0 +1,33 @@
+// A second opinion that shares no geometry with the program: the plain distance to each surface as
+// the user gave it, in long double, and a slow way of flying that needs nothing else.
+#ifndef SUPPORT_PLAIN_H
+#define SUPPORT_PLAIN_H
+
+#include "scene/surface.h"
+#include "sim/shot.h"
+
+typedef long double Real;
+
+typedef struct {
+    Real x, y, z;
+} Point;
+
+Point plain_point(Vec3 v);
+
+// Negative inside a rod.
+Real plain_distance(const Surface *surface, Point point);
+
+// +1 or -1 for the two sides of a plane, circle, sphere or box, and 0 for other surfaces.
+int plain_side(const Surface *surface, Point point);
+
+typedef struct {
+    Real time;
+    Point position, velocity;
+    size_t surface;
+} PlainBall;
+
+// Flies to the next bounce in steps that are too short to reach anything, and reflects. The ball has a
+// radius above 0. False if there is no bounce before the time limit.
+bool plain_bounce(PlainBall *ball, const Shot *shot, const Surfaces *surfaces);
+
+#endif

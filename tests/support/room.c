@@ -1,0 +1,140 @@
+#include "support/room.h"
+
+#include "base/random.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct {
+    Room *room;
+    Random random;
+    bool whole, planar;
+} Maker;
+
+static void say(Maker *maker, const char *format, ...) PRINTF_LIKE(2);
+static void say(Maker *maker, const char *format, ...) {
+    Room *room = maker->room;
+    va_list arguments;
+    va_start(arguments, format);
+    room->length +=
+        (size_t)vsnprintf(room->text + room->length, sizeof room->text - room->length, format, arguments);
+    va_end(arguments);
+}
+
+static int pick(Maker *maker, int count) {
+    return (int)(random_next(&maker->random) % (uint64_t)count);
+}
+
+static double draw(Maker *maker, int low, int high) {
+    return maker->whole ? low + pick(maker, high - low + 1) : random_between(&maker->random, low, high);
+}
+
+static Vec3 draw_point(Maker *maker, int reach, bool planar) {
+    Vec3 point = VEC3_ZERO;
+    for (int axis = 0; axis < (planar ? 2 : 3); axis++)
+        point = vec3_with(point, axis, draw(maker, -reach, reach));
+    return point;
+}
+
+static void say_point(Maker *maker, Vec3 point, bool planar) {
+    say(maker, " %.17g,%.17g", point.x, point.y);
+    if (!planar)
+        say(maker, ",%.17g", point.z);
+}
+
+static void say_number(Maker *maker, double number) {
+    say(maker, " %.17g", number);
+}
+
+// A vector that is not zero.
+static Vec3 draw_step(Maker *maker, int reach, bool planar) {
+    const Vec3 step = draw_point(maker, reach, planar);
+    return vec3_is_zero(step) ? (Vec3){1, 0, 0} : step;
+}
+
+static double draw_restitution(Maker *maker) {
+    const int choice = pick(maker, 6);
+    return choice < 3 ? choice / 2.0 : random_between(&maker->random, 0, 1);
+}
+
+static void say_fields(Maker *maker, SurfaceKind kind, Vec3 first, bool planar) {
+    const Vec3 step = draw_step(maker, 3, planar);
+    say_point(maker, kind == SURFACE_PLANE ? step : first, planar);
+    if (kind == SURFACE_PLANE) {
+        say(maker, " at=");
+        say_point(maker, first, planar);
+    } else if (kind == SURFACE_BAR) {
+        say_number(maker, 45 * draw(maker, 0, 4));
+        say_number(maker, draw(maker, 1, 6));
+    } else if (kind == SURFACE_WALL) {
+        say_point(maker, vec3_add(first, step), true);
+        for (int more = pick(maker, 4); more > 0; more--)
+            say_point(maker, draw_point(maker, 4, true), true);
+    } else if (kind == SURFACE_BOX) {
+        say_point(maker, vec3_add(vec3_add(first, vec3_abs(step)), (Vec3){1, 1, 1}), planar);
+    } else if (kind == SURFACE_ROD) {
+        say_point(maker, vec3_add(first, step), false);
+        say_number(maker, draw(maker, 1, 2) / 2);
+    } else if (kind == SURFACE_POLYGON) {
+        const Vec3 other = draw_step(maker, 4, false);
+        say_point(maker, vec3_add(first, step), false);
+        if (pick(maker, 2))
+            say_point(maker, vec3_add(vec3_add(first, step), other), false);
+        say_point(maker, vec3_add(first, other), false);
+    } else {
+        say_number(maker, draw(maker, 1, 3));
+    }
+    if (kind == SURFACE_ARC) {
+        const double from = 45 * draw(maker, 0, 7);
+        say(maker, " %.17g %.17g", from, from + 45 * draw(maker, 1, 7));
+    }
+}
+
+static void say_clutter(Maker *maker) {
+    const SurfaceKind kind = (SurfaceKind)pick(maker, maker->planar ? SURFACE_SPHERE : SURFACE_MESH);
+    const bool planar = maker->planar || surface_forms[kind].planar;
+    say(maker, "%s", surface_forms[kind].name);
+    say_fields(maker, kind, draw_point(maker, 4, planar), planar);
+    if (pick(maker, 5) == 0)
+        say(maker, " restitution=%.17g", draw_restitution(maker));
+    say(maker, "\n");
+}
+
+static void say_room(Maker *maker) {
+    static const char *const shells[2][3] = {
+        {"box -4,-4,-4 4,4,4", "sphere 0,0,0 5", "circle 0,0 5\nplane 0,0,1,4\nplane 0,0,1,-4"},
+        {"box -4,-4 4,4", "circle 0,0 5", "plane 0,1,0,4\nplane 1,1,0,-4\nplane -1,1,0,-4"},
+    };
+    say(maker, "%s\n", shells[maker->planar][pick(maker, 3)]);
+    for (int count = 3 + pick(maker, 10); count > 0; count--)
+        say_clutter(maker);
+    say(maker, "pos");
+    say_point(maker, vec3_scale(draw_point(maker, 4, maker->planar), 0.5), maker->planar);
+    say(maker, "\nvel");
+    say_point(maker, draw_point(maker, pick(maker, 2) ? 6 : 1, maker->planar), maker->planar);
+    const int gravity = pick(maker, 4);
+    say(maker, "\ngravity");
+    say_point(maker,
+              gravity == 0   ? VEC3_ZERO
+              : gravity == 1 ? draw_point(maker, 6, maker->planar)
+                             : (Vec3){0, -10, 0},
+              false);
+    const double radius = pick(maker, 3) == 0 ? 0 : draw(maker, 1, 2) / (pick(maker, 2) ? 2 : 8);
+    say(maker, "\nradius %.17g\nrestitution %.17g\ntime 20\n", radius, draw_restitution(maker));
+}
+
+// A point that starts on the shell may be taken to be outside it.
+static bool starts_inside(const Trial *trial) {
+    const Vec3 at = trial->request.shot.ball.position;
+    return at.y - fabs(at.x) > -4;
+}
+
+void room_open(Trial *trial, Room *room, uint64_t seed) {
+    Maker maker = {room, {seed}, seed % 2 == 0, seed % 4 < 2};
+    for (;; trial_close(trial)) {
+        room->length = 0;
+        say_room(&maker);
+        if (trial_open(trial, room->text) && starts_inside(trial))
+            return;
+    }
+}

@@ -1,0 +1,48 @@
+#include "support/trial.h"
+
+#include "input/scene_file.h"
+
+#include <string.h>
+
+bool trial_read(Trial *trial, const char *text) {
+    *trial = (Trial){0};
+    request_init(&trial->request);
+    FILE *file = fmemopen((char *)text, strlen(text), "r");
+    if (!file)
+        return OUT_OF_MEMORY(&trial->problem);
+    const bool ok = scene_file_read(file, "text", &trial->request, &trial->problem);
+    fclose(file);
+    return ok && request_finish(&trial->request, &trial->problem);
+}
+
+bool trial_build(Trial *trial) {
+    return scene_build(&trial->scene, &trial->request.surfaces, &trial->problem) &&
+           run_check_start(&trial->scene, &trial->request.shot, &trial->problem);
+}
+
+bool trial_open(Trial *trial, const char *text) {
+    return trial_read(trial, text) && trial_build(trial);
+}
+
+void trial_close(Trial *trial) {
+    scene_free(&trial->scene);
+    request_free(&trial->request);
+}
+
+static bool keep(void *context, const Row *row) {
+    Records *records = context;
+    Record record = {.row = *row};
+    if (row->surfaces)
+        record.surfaces = *row->surfaces;
+    if (row->meeting)
+        record.meeting = *row->meeting;
+    record.row.surfaces = NULL;
+    record.row.meeting = NULL;
+    return ARRAY_PUSH(*records, record);
+}
+
+bool trial_record(Trial *trial, RowChoice rows, Records *records) {
+    *records = (Records){0};
+    const Sink sink = {rows, trial->request.apex, true, keep, records};
+    return run_shot(&trial->scene, &trial->request.shot, &sink, &trial->problem);
+}
