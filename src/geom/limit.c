@@ -31,6 +31,13 @@ static bool frame_build(Frame *frame, const Limit *limits, const Nearest *basis)
     return true;
 }
 
+// Zero for each component that is no more than the rounding of a move along this axis.
+static Vec3 without_residue(Vec3 point, Vec3 axis, Vec3 target) {
+    const Vec3 residue = vec3_scale(vec3_abs(axis), RESIDUE * vec3_dot_terms(axis, target));
+    return (Vec3){fabs(point.x) > residue.x ? point.x : 0, fabs(point.y) > residue.y ? point.y : 0,
+                  fabs(point.z) > residue.z ? point.z : 0};
+}
+
 // Fills in the point and the pushes for the limits that the basis names.
 static bool solve(Vec3 target, const Limit *limits, Nearest *basis) {
     Frame frame;
@@ -45,9 +52,11 @@ static bool solve(Vec3 target, const Limit *limits, Nearest *basis) {
         basis->push[j] = wanted - vec3_dot(frame.axis[j], target);
         // Twice, so that the miss is small beside the result and not just beside the target.
         for (int pass = 0; pass < 2; pass++)
-            basis->point = vec3_step_or_zero(basis->point, frame.axis[j],
-                                             wanted - vec3_dot(frame.axis[j], basis->point));
+            basis->point =
+                vec3_step(basis->point, frame.axis[j], wanted - vec3_dot(frame.axis[j], basis->point));
     }
+    for (int j = 0; j < basis->count; j++)
+        basis->point = without_residue(basis->point, frame.axis[j], target);
     for (int j = basis->count - 1; j >= 0; j--) {
         for (int later = j + 1; later < basis->count; later++)
             basis->push[j] -= frame.part[later][j] * basis->push[later];

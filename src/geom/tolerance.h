@@ -51,4 +51,7 @@ enum {
 // The farthest, in its own radii, that the ghost stands from the point: in a wedge of a ninth of a degree.
 #define LIFT_MAX 1024.0
 
+// The same where a change of that distance would show in the rows as a step in the energy.
+#define WEIGHED_LIFT_MAX 3.0
+
 #endif

@@ -102,7 +102,7 @@ void tree_along(const Tree *tree, const Arc *arc, Span window, double reach, Arc
     walk_down(&walk, tree->nodes, &line, window);
 }
 
-// An s after which an endless arc is out of reach of the node for good. If it does not move along any
+// An s after which a parabola is over, or out of reach of the node for good. If it does not move along any
 // axis on which the node ends, nothing ever changes, and one s is as good as another.
 static double gone_for_good(const Arc *arc, const Node *node, double reach) {
     double gone = INFINITY;
@@ -115,6 +115,7 @@ static double gone_for_good(const Arc *arc, const Node *node, double reach) {
         else if (isfinite(way) && speed > 0)
             gone = smaller(gone, way / speed);
     }
+    gone = smaller(gone, arc->end);
     return isinf(gone) ? 1 : gone;
 }
 
@@ -134,7 +135,7 @@ Windows tree_windows(const Tree *tree, const Arc *arc, double reach) {
     if (!tree->nodes)
         return windows;
     const Walk walk = {.tree = tree, .arc = arc, .reach = reach, .bend = bend_bound(arc)};
-    Span span = {0, isinf(arc->end) ? gone_for_good(arc, tree->nodes, reach) : arc->end};
+    Span span = {0, arc->degree <= 2 ? gone_for_good(arc, tree->nodes, reach) : arc->end};
     // Across the apex, a tangent says too little for the span to narrow.
     double apex =
         arc->degree == 2 ? -vec3_dot(arc->c[1], arc->c[2]) / (2 * vec3_dot(arc->c[2], arc->c[2])) : 0;

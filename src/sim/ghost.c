@@ -21,7 +21,8 @@ static bool find_lift(const Footing *footing, Vec3 *lift) {
     for (int i = 0; i < footing->count; i++)
         if (vec3_dot(footing->lift[i].normal, *lift) < footing->lift[i].least - 2 * footing->lift[i].slack)
             return false;
-    return vec3_length(*lift) <= LIFT_MAX * footing->space->radius;
+    const bool weighs = !footing->shot && !vec3_is_zero(footing->space->world->gravity);
+    return vec3_length(*lift) <= (weighs ? WEIGHED_LIFT_MAX : LIFT_MAX) * footing->space->radius;
 }
 
 static void consider_face(void *context, const Piece *piece, const Feature *feature) {
@@ -168,10 +169,10 @@ static bool raise_from(Body *body, const Space *space, const Support *support, c
     return true;
 }
 
-// Each change of the lift alone has moved the true centre up or down for free. This takes that back.
+// Each change of the lift alone has moved the true centre for free. This takes back any height so gained.
 static Vec3 with_energy_repaid(Vec3 velocity, const Body *body, const World *world) {
     const double owed = vec3_dot(world->gravity, vec3_sub(body->first_lift, body->lift));
-    return owed == 0 ? velocity : vec3_scale(velocity, sqrt(1 + 2 * owed / vec3_dot(velocity, velocity)));
+    return owed >= 0 ? velocity : vec3_scale(velocity, sqrt(1 + 2 * owed / vec3_dot(velocity, velocity)));
 }
 
 Landing ghost_land(Body *body, double *s, const Space *space, const Support *support, const Hit *hit,
@@ -212,7 +213,7 @@ void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int 
             body->lift = VEC3_ZERO; // what it has along the surface would pile up as the normal turns
     }
     Nearest lift;
-    bool near =
-        limits_meet(body->lift, limits, count, &lift) && vec3_length(lift.point) <= LIFT_MAX * space->padding;
+    bool near = limits_meet(body->lift, limits, count, &lift) &&
+                vec3_length(lift.point) <= WEIGHED_LIFT_MAX * space->padding;
     body->lift = near ? lift.point : vec3_scale(contacts[0].normal, space->padding);
 }

@@ -22,12 +22,6 @@ static void cone_of(Cone *cone, const Contacts *contacts, Vec3 velocity, double 
     }
 }
 
-Vec3 impact_absorb(const Contacts *contacts, Vec3 velocity) {
-    Cone cone;
-    cone_of(&cone, contacts, velocity, vec3_length(velocity), true);
-    return limits_nearest(velocity, cone.limit, cone.count).point;
-}
-
 // On a seam between two materials the deader one counts, whichever comes first in the scene.
 static double restitution_at(const Contacts *contacts, int index, const Space *space) {
     double least = 1;

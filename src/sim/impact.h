@@ -15,7 +15,4 @@ typedef struct {
 // `dead` takes every restitution as 0.
 Impact impact_resolve(const Contacts *contacts, const Space *space, Vec3 velocity, bool dead);
 
-// The nearest velocity that enters none of the contacts.
-Vec3 impact_absorb(const Contacts *contacts, Vec3 velocity);
-
 #endif

@@ -108,7 +108,9 @@ static bool sample_forces(Nodes *nodes, Local *local, const Arc *arc) {
 
 // Tries an arc that lasts arc->unit. False if that is too long to be accurate.
 static bool iterate(Arc *arc, Nodes *nodes, Local *local, const Forces *start) {
-    const double tolerance = FIT_ERROR * (start->size + vec3_largest(local->velocity) / arc->unit);
+    const double tolerance =
+        FIT_ERROR * (vec3_largest(motion_free_acceleration(local->space->world)) +
+                     vec3_largest(start->acceleration) + vec3_largest(local->velocity) / arc->unit);
     for (int k = 0; k < FIT_NODES; k++) {
         nodes->acceleration[k] = start->acceleration;
         nodes->normal_forces[k] = start->normal_forces;

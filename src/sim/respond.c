@@ -25,7 +25,9 @@ static bool check_not_sunk(const Flight *flight, double margin, Problem *problem
     const double given = space->padding > 0 ? 0 : 4 * START_TOUCH * space->size;
     for (int i = 0; i < flight->contacts.count; i++) {
         const Contact *contact = &flight->contacts.at[i];
-        if (-contact->gap > SUNK_SLACKS * contact->slack + given + 2 * margin) {
+        // A point fits between two planes that leave its ghost no room, and cannot mistake their sides.
+        const double ghost = contact->piece->kind == PIECE_PLANE ? 2 * space->padding : 0;
+        if (-contact->gap > SUNK_SLACKS * contact->slack + given + ghost + 2 * margin) {
             NameBuffer buffer;
             return FAIL(problem, "the ball is squeezed %.3g deep into %s, and the solver cannot go on",
                         -contact->gap, surface_name(space_surface(space, contact->piece), &buffer));
@@ -104,8 +106,9 @@ static void bounce_and_settle(Flight *flight, const Leg *arrival) {
     const Vec3 velocity = flight->body.velocity;
     const double given = flight->shot->schedule.settle;
     flight->top_speed = larger(flight->top_speed, vec3_length(velocity));
-    const Impact impact =
-        impact_resolve(&flight->contacts, flight->space, velocity, flight->stalls > RATTLE_STALLS);
+    // Sinking in is no blow. Bouncing off it would rattle a ball for ever in a pinch that has no room.
+    const bool dead = arrival->hit.kind == HIT_SINKING || flight->stalls > RATTLE_STALLS;
+    const Impact impact = impact_resolve(&flight->contacts, flight->space, velocity, dead);
     const double settle = !impact.struck ? 0 : isnan(given) ? SETTLE_DEFAULT * flight->top_speed : given;
     const Settled settled =
         support_choose(&flight->support, &flight->contacts, flight->space->world, impact.velocity, settle);

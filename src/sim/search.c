@@ -85,7 +85,7 @@ static bool search_from_nearer(const Search *search, const Tree *tree, Span wind
     Arc nearer;
     arc_parabola(&nearer, arc_position(arc, begin), arc_slope(arc, begin), arc_acceleration(arc, 0));
     nearer.end = window.end - begin;
-    if (distance_of_terms(&nearer, nearer.end, tree) > terms / 4)
+    if (!(distance_of_terms(&nearer, nearer.end, tree) < terms / 4))
         return false;
     Hit ahead = {.s = nearer.end};
     search_tree(&(Search){&ahead, search->space, search->support, &nearer, 0}, tree);

@@ -1,6 +1,5 @@
 #include "sim/support.h"
 
-#include "sim/impact.h"
 #include "sim/motion.h"
 
 // Dropping one slow rebound can bring the ball onto another surface, up to a corner of three.
@@ -10,13 +9,27 @@ static double hop_speed(double acceleration, double slack) {
     return sqrt(2 * acceleration * HOP_SLACKS * slack);
 }
 
-// The velocity along all of the held surfaces.
+// The nearest velocity along all of the held surfaces.
 static Vec3 along(const Support *support, Vec3 velocity) {
     Limit limits[3];
     for (int i = 0; i < support->count; i++)
         limits[i] = contact_speed_limit(&support->held[i], 0);
     Nearest nearest;
     return limits_meet(velocity, limits, support->count, &nearest) ? nearest.point : velocity;
+}
+
+// The same, but entering none of the other contacts.
+static Vec3 along_and_clear(const Support *support, const Contacts *contacts, Vec3 velocity) {
+    Limit limits[CONTACTS_MAX + 3];
+    const double speed = vec3_length(velocity);
+    int count = 0;
+    for (int i = 0; i < contacts->count; i++)
+        limits[count++] = contact_speed_limit(&contacts->at[i], speed);
+    for (int i = 0; i < support->count; i++, count++) {
+        limits[count] = contact_speed_limit(&support->held[i], speed);
+        limits[count].normal = vec3_scale(limits[count].normal, -1);
+    }
+    return along(support, limits_nearest(velocity, limits, count).point);
 }
 
 // Of the contacts that the ball leaves no faster than `slow`, holds those that must push to keep it out.
@@ -52,7 +65,7 @@ static Settled settle_on(Support *support, const Contacts *contacts, const World
         if (support->count == 0)
             break;
         const Vec3 before = settled.velocity;
-        settled.velocity = impact_absorb(contacts, along(support, before));
+        settled.velocity = along_and_clear(support, contacts, before);
         if (vec3_length(settled.velocity) <= rounding)
             settled.velocity = VEC3_ZERO;
         if (vec3_distance(settled.velocity, before) <= rounding)
