@@ -20,17 +20,6 @@ void arc_trim(Arc *arc) {
         arc->degree--;
 }
 
-Vec3 arc_reach(const Arc *arc, double s) {
-    Vec3 sum = VEC3_ZERO;
-    for (int k = arc->degree; k > 0; k--)
-        sum = vec3_scale(vec3_add(sum, vec3_abs(arc->c[k])), s);
-    return sum;
-}
-
-Vec3 arc_terms(const Arc *arc, double s) {
-    return vec3_add(vec3_abs(arc->c[0]), arc_reach(arc, s));
-}
-
 void arc_above_plane(const Arc *arc, Vec3 origin, Vec3 normal, Poly *height) {
     height->degree = arc->degree;
     height->c[0] = vec3_dot(normal, vec3_sub(arc->c[0], origin));

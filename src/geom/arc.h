@@ -50,10 +50,26 @@ static inline Vec3 arc_acceleration(const Arc *arc, double s) {
 }
 
 // Along each axis, a bound on how far the arc gets from its start by s.
-Vec3 arc_reach(const Arc *arc, double s);
+static inline Vec3 arc_reach(const Arc *arc, double s) {
+    Vec3 sum = VEC3_ZERO;
+    for (int k = arc->degree; k > 0; k--)
+        sum = vec3_scale(vec3_add(sum, vec3_abs(arc->c[k])), s);
+    return sum;
+}
+
+// Along each axis, a bound on half the second derivative by s.
+static inline Vec3 arc_bend(const Arc *arc) {
+    Vec3 bend = VEC3_ZERO;
+    for (int k = arc->degree; k >= 2; k--)
+        bend = vec3_step(vec3_scale(vec3_abs(arc->c[k]), k * (k - 1) / 2.0), bend,
+                         k < arc->degree ? arc->end : 0);
+    return bend;
+}
 
 // Along each axis, the size of the terms of the position at s, which is what its rounding is relative to.
-Vec3 arc_terms(const Arc *arc, double s);
+static inline Vec3 arc_terms(const Arc *arc, double s) {
+    return vec3_add(vec3_abs(arc->c[0]), arc_reach(arc, s));
+}
 
 // The height of the arc above the plane through `origin`. It is constant if they are parallel to rounding.
 void arc_above_plane(const Arc *arc, Vec3 origin, Vec3 normal, Poly *height);

@@ -11,7 +11,7 @@ typedef struct {
     const Tree *tree;
     const Arc *arc;
     double reach;
-    Vec3 bend; // along each axis, a bound on half the second derivative
+    Vec3 bend;
     double until;
     ArcVisitor visit;
     void *context;
@@ -37,14 +37,6 @@ static void visit_near(const Tree *tree, const Node *node, const Vec3 *point, do
 void tree_near(const Tree *tree, Vec3 point, double reach, NearVisitor visit, void *context) {
     if (tree->nodes && node_near(tree->nodes, point, reach))
         visit_near(tree, tree->nodes, &point, reach, visit, context);
-}
-
-static Vec3 bend_bound(const Arc *arc) {
-    Vec3 bend = VEC3_ZERO;
-    for (int k = arc->degree; k >= 2; k--)
-        bend = vec3_step(vec3_scale(vec3_abs(arc->c[k]), k * (k - 1) / 2.0), bend,
-                         k < arc->degree ? arc->end : 0);
-    return bend;
 }
 
 static void line_along(ThickLine *line, const Walk *walk, Span span) {
@@ -96,7 +88,7 @@ static void walk_down(Walk *walk, const Node *node, const ThickLine *line, Span 
 
 void tree_along(const Tree *tree, const Arc *arc, Span window, double reach, ArcVisitor visit,
                 void *context) {
-    Walk walk = {tree, arc, reach, bend_bound(arc), window.end, visit, context};
+    Walk walk = {tree, arc, reach, arc_bend(arc), window.end, visit, context};
     ThickLine line;
     line_along(&line, &walk, window);
     walk_down(&walk, tree->nodes, &line, window);
@@ -134,7 +126,7 @@ Windows tree_windows(const Tree *tree, const Arc *arc, double reach) {
     Windows windows = {0};
     if (!tree->nodes)
         return windows;
-    const Walk walk = {.tree = tree, .arc = arc, .reach = reach, .bend = bend_bound(arc)};
+    const Walk walk = {.tree = tree, .arc = arc, .reach = reach, .bend = arc_bend(arc)};
     Span span = {0, arc->degree <= 2 ? gone_for_good(arc, tree->nodes, reach) : arc->end};
     // Across the apex, a tangent says too little for the span to narrow.
     double apex =

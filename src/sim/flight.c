@@ -5,7 +5,7 @@
 
 enum {
     STALLS_MAX = 1 << 17,   // twice what it takes to make every bounce dead
-    QUIET_LEGS_MAX = 50000, // without a bounce or a time limit: about a second's work
+    QUIET_LEGS_MAX = 20000, // without a bounce or a time limit: about a second's work
 };
 
 static bool check_progress(Flight *flight, const Leg *leg, uint32_t quiet_legs, Problem *problem) {

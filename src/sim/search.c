@@ -1,5 +1,6 @@
 #include "sim/search.h"
 
+#include "geom/cull.h"
 #include "geom/touch.h"
 
 typedef struct {
@@ -42,26 +43,21 @@ static double reach_of(const Space *space) {
     return space->radius + HOP_SLACKS * ROUNDING * space->size;
 }
 
-// A cheap test that spares most flat pieces the search of their edges and corners.
-static bool stays_clear(const Search *search, const Feature *face, Span span) {
-    const Arc *arc = search->arc;
-    if (face->shape != FEATURE_FLAT || arc->degree > 2)
-        return false;
-    double width = span.end - span.begin;
-    double bulge = arc->degree == 2 ? fabs(vec3_dot(face->axis, arc->c[2])) * width * width / 4 : 0;
-    double first = feature_elevation(face, arc_position(arc, span.begin)).height;
-    double last = feature_elevation(face, arc_position(arc, span.end)).height;
-    return (first > 0) == (last > 0) && smaller(fabs(first), fabs(last)) - bulge > reach_of(search->space);
-}
-
 static double try_piece(void *context, const Piece *piece, Span span) {
     const Search *search = context;
+    const double reach = reach_of(search->space);
+    Feature feature;
+    piece_feature(piece, 0, &feature);
+    const bool bordered = feature.two_sided; // the other features lie on its fences
     span.end = smaller(span.end, search->hit->s);
-    for (int i = 0; i < piece_feature_count(piece); i++) {
-        Feature feature;
+    if (bordered && !cull_to_face(search->arc, &feature, reach, &span))
+        return search->hit->s;
+    try_feature(search, piece, &feature);
+    span.end = smaller(span.end, search->hit->s);
+    if (bordered && !cull_nears_border(search->arc, &feature, reach, span))
+        return search->hit->s;
+    for (int i = 1; i < piece_feature_count(piece); i++) {
         piece_feature(piece, i, &feature);
-        if (i == 0 && stays_clear(search, &feature, span))
-            break;
         try_feature(search, piece, &feature);
     }
     return search->hit->s;

@@ -66,11 +66,15 @@ static void visit_features(void *context, const Piece *piece) {
     const NearQuery *query = context;
     Feature feature;
     piece_feature(piece, 0, &feature);
-    // The other features lie on the main one, or on a rod behind it.
+    // The other features lie on the fences of the main one, or on a rod behind it.
     double height = feature_elevation(&feature, query->point).height;
     if ((feature_side(&feature, height) * height) > query->reach)
         return;
+    if (feature.two_sided && !feature_covers(&feature, query->point, query->reach))
+        return;
     query->visit(query->context, piece, &feature);
+    if (feature.two_sided && feature_covers(&feature, query->point, -query->reach))
+        return;
     for (int i = 1; i < piece_feature_count(piece); i++) {
         piece_feature(piece, i, &feature);
         query->visit(query->context, piece, &feature);
