@@ -48,10 +48,9 @@ static const Option *identify(int code, const char *word, Problem *problem) {
     if (one_dash_short)
         problem_set(problem, STATUS_WRONG, "'%.60s' needs two dashes: --%s", word, one_dash_short->name);
     else if (!option && !is_long)
-        problem_set(
-            problem, STATUS_WRONG,
-            "unknown option '%.60s'; join a vector's numbers with commas, as in 1,-2, and see 'bounce --help'",
-            word);
+        problem_set(problem, STATUS_WRONG, "unknown option '%.60s'; %s", word,
+                    strchr("0123456789.", word[1]) ? "join a vector's numbers with commas, as in 1,-2"
+                                                   : "'bounce --help' lists them");
     else if (!option || (is_long && strncmp(start, option->name, strlen(option->name)) != 0))
         option_refuse_unknown(name, "--", problem);
     else if (complaint && option->value)

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // A comment begins with a # that is first on the line or after a blank, and outside quotes.
 static bool strip_comment(Slice *line, Problem *problem) {
@@ -73,7 +74,9 @@ bool scene_file_load(const char *path, Request *request, Problem *problem) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return FAIL(problem, "cannot open %s: %s", path, strerror(errno));
-    request->file = path;
+    struct stat status;
+    request->file =
+        fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) ? path : NULL; // a pipe has no folder
     const bool ok = scene_file_read(file, path, request, problem);
     request->file = NULL;
     fclose(file);

@@ -32,6 +32,11 @@ static void add_crossing(Scan *scan, const Piece *piece, const Feature *feature,
     scan->out_of_memory |= !ARRAY_PUSH(scan->sensors->crossings, crossing);
 }
 
+// `clear` is how far outside the band the span begins, and `left` how far short of the sensor it ends.
+static double crossing_within(const Height *height, Span span, double clear, double left) {
+    return clear <= 0 ? span.begin : left >= 0 ? span.end : height_solve(height, 0, span);
+}
+
 static void scan_feature(Scan *scan, const Piece *piece, int index, const Feature *feature) {
     Height height;
     height_along(&height, feature, scan->path);
@@ -42,9 +47,12 @@ static void scan_feature(Scan *scan, const Piece *piece, int index, const Featur
     for (int i = 0; i < stretches.count; i++) {
         Span span = {i > 0 ? stretches.end[i - 1] : 0, stretches.end[i]};
         double after = height_at(&height, span.end);
-        if (side * after < smaller(side * before, -band)) {
+        // A stop goes before a bounce at the same instant, so reaching it at the end of the arc is enough.
+        const bool stops = span.end == scan->path->end && space_surface(scan->sensors->space, piece)->stop &&
+                           side * before > band;
+        if (side * after < smaller(side * before, stops ? band : -band)) {
             add_crossing(scan, piece, feature,
-                         side * before > band ? height_solve(&height, 0, span) : span.begin, side);
+                         crossing_within(&height, span, side * before - band, side * after), side);
             side = -side;
         }
         before = after;
