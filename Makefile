@@ -1,4 +1,4 @@
-# Needs GNU make. The targets are described in README.md and src/README.md.
+# Needs GNU make. README.md describes the targets for users, src/README.md those for developers.
 VERSION := $(shell sed -n 's/.*VERSION "\(.*\)"/\1/p' src/version.h)
 
 PREFIX ?= /usr/local
@@ -7,18 +7,19 @@ BUILD ?= build
 PROGRAM ?= bounce
 
 # A fused multiply-add rounds differently, and would make the output depend on the compiler.
-REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -ffp-contract=off -fno-math-errno
+REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -Itests -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
-COMPILE = $(CC) $(REQUIRED) -Itests $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 
-LIBRARY_SOURCES := $(wildcard src/*/*.c)
-LIBRARY := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
+objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
+LIBRARY := $(call objects,src/*/*.c)
 
 .PHONY: all install uninstall dist clean FORCE
 all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/src/main.o $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
+	$(LINK) -lm
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -29,8 +30,33 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(COMPILE) $(LDFLAGS)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS)' >$@
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
 
-SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-$(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
+ROOT = $(DESTDIR)$(PREFIX)
+PAGES := bounce.1 bounce-scene.5 bounce-physics.7
+page_folder = $(ROOT)/share/man/man$(subst .,,$(suffix $(1)))
+
+install: $(PROGRAM)
+	mkdir -p "$(ROOT)/bin" "$(ROOT)/share/bounce/examples" "$(ROOT)/share/bash-completion/completions"
+	install -m 755 $(PROGRAM) "$(ROOT)/bin/bounce"
+	$(foreach page,$(PAGES),mkdir -p "$(call page_folder,$(page))" && install -m 644 man/$(page) "$(call page_folder,$(page))" &&) :
+	install -m 644 man/examples/* "$(ROOT)/share/bounce/examples"
+	install -m 644 src/completion.bash "$(ROOT)/share/bash-completion/completions/bounce"
+
+uninstall:
+	rm -f "$(ROOT)/bin/bounce" "$(ROOT)/share/bash-completion/completions/bounce"
+	rm -f $(foreach page,$(PAGES),"$(call page_folder,$(page))/$(page)")
+	rm -f $(foreach file,$(notdir $(wildcard man/examples/*)),"$(ROOT)/share/bounce/examples/$(file)")
+	-rmdir "$(ROOT)/share/bounce/examples" "$(ROOT)/share/bounce"
+
+dist:
+	rm -rf $(BUILD)/bounce-$(VERSION)
+	mkdir -p $(BUILD)/bounce-$(VERSION)
+	cp -R Makefile README.md src man tests .ci .clang-format .clang-tidy $(BUILD)/bounce-$(VERSION)
+	tar -czf bounce-$(VERSION).tar.gz -C $(BUILD) bounce-$(VERSION)
+	rm -rf $(BUILD)/bounce-$(VERSION)
+
+clean:
+	rm -rf $(BUILD) $(PROGRAM) bounce-*.tar.gz
+
+include tests/rules.mk

@@ -49,6 +49,11 @@ static inline Vec3 arc_acceleration(const Arc *arc, double s) {
     return vec3_scale(sum, 1 / (arc->unit * arc->unit));
 }
 
+// The s at which a parabola is slowest, which may be negative. 0 for any other arc.
+static inline double arc_apex(const Arc *arc) {
+    return arc->degree == 2 ? -vec3_dot(arc->c[1], arc->c[2]) / (2 * vec3_dot(arc->c[2], arc->c[2])) : 0;
+}
+
 // Along each axis, a bound on how far the arc gets from its start by s.
 static inline Vec3 arc_reach(const Arc *arc, double s) {
     Vec3 sum = VEC3_ZERO;

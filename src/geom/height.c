@@ -25,10 +25,37 @@ double height_at(const Height *height, double s) {
     return vec3_length(arc_position(&height->offset, s)) - height->radius;
 }
 
+// A parabola that tops out by the centre is there so slowly that rounding in terms as large as its start
+// would misplace the closest approach by more than a ghost. From the apex, all the terms are small.
+static bool stretches_from_apex(const Arc *offset, double end, Stretches *stretches) {
+    const double apex = arc_apex(offset);
+    if (!(apex > 0))
+        return false;
+    const Vec3 top = arc_position(offset, apex), slope = arc_slope(offset, apex);
+    if (!(vec3_largest(top) * FAR_AWAY < vec3_largest(offset->c[0])))
+        return false;
+    stretches->count = 0;
+    for (int way = -1; way <= 1; way += 2) {
+        Arc half;
+        Stretches cuts;
+        arc_parabola(&half, top, vec3_scale(slope, way), vec3_scale(offset->c[2], 2));
+        arc_stretches_from_origin(&half, way < 0 ? apex : larger(end - apex, 0), &cuts);
+        for (int i = 0; i < cuts.count; i++) {
+            const double s = way > 0              ? apex + cuts.end[i]
+                             : i + 1 < cuts.count ? apex - cuts.end[cuts.count - 2 - i]
+                                                  : apex;
+            if (s < end)
+                stretches->end[stretches->count++] = s;
+        }
+    }
+    stretches->end[stretches->count++] = end;
+    return true;
+}
+
 void height_stretches(const Height *height, double end, Stretches *stretches) {
     if (height->flat)
         poly_stretches(&height->poly, end, stretches);
-    else
+    else if (!stretches_from_apex(&height->offset, end, stretches))
         arc_stretches_from_origin(&height->offset, end, stretches);
 }
 

@@ -129,8 +129,7 @@ Windows tree_windows(const Tree *tree, const Arc *arc, double reach) {
     const Walk walk = {.tree = tree, .arc = arc, .reach = reach, .bend = arc_bend(arc)};
     Span span = {0, arc->degree <= 2 ? gone_for_good(arc, tree->nodes, reach) : arc->end};
     // Across the apex, a tangent says too little for the span to narrow.
-    double apex =
-        arc->degree == 2 ? -vec3_dot(arc->c[1], arc->c[2]) / (2 * vec3_dot(arc->c[2], arc->c[2])) : 0;
+    const double apex = arc_apex(arc);
     if (apex > 0 && apex < span.end) {
         add_window(&windows, &walk, (Span){0, apex});
         span.begin = apex;

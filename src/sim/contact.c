@@ -75,7 +75,7 @@ typedef struct {
 // The rule for seams: an edge or a corner that lies on a touched face, or a corner on a touched edge,
 // is only a part of that. Its own normal would be a bump.
 static bool hides(const Gathering *gathering, const Contact *front, const Contact *other) {
-    if (front->feature.rank <= other->feature.rank)
+    if (front->feature.rank <= other->feature.rank || vec3_dot(front->normal, other->normal) <= 0)
         return false;
     Vec3 point =
         vec3_step(gathering->body->position, other->normal, -(gathering->space->radius + other->gap));

@@ -13,6 +13,7 @@ enum { ITERATIONS_MAX = 24 };
 typedef struct {
     Vec3 acceleration;
     Vec3 normal_forces; // by held contact, as x, y and z
+    double pull;        // the size of the free acceleration and of the actual one
     double size;        // of all the forces, which rounding is relative to
 } Forces;
 
@@ -36,7 +37,8 @@ static bool forces_at(Local *local, Vec3 displacement, Vec3 velocity, Forces *fo
     if (!limits_meet(free, limits, local->support.count, &held))
         return false;
     Vec3 pushes = {held.push[0], held.push[1], held.push[2]};
-    *forces = (Forces){held.point, pushes, vec3_largest(free) + vec3_largest(pushes)};
+    *forces = (Forces){held.point, pushes, vec3_largest(free) + vec3_largest(held.point),
+                       vec3_largest(free) + vec3_largest(pushes)};
     return true;
 }
 
@@ -66,9 +68,7 @@ static double turn_rate(const Support *support, Vec3 velocity, const Forces *for
         const Contact *contact = &support->held[i];
         double bend = fabs(contact->curvature), speed = round_part(contact, velocity);
         if (speed > 0 || round_part(contact, forces->acceleration) > 0)
-            rate = larger(rate, speed * bend +
-                                    sqrt(bend * vec3_largest(forces->acceleration) +
-                                         bend * smaller(forces->size, vec3_largest(forces->normal_forces))));
+            rate = larger(rate, speed * bend + sqrt(bend * forces->pull));
     }
     return rate;
 }
@@ -108,9 +108,8 @@ static bool sample_forces(Nodes *nodes, Local *local, const Arc *arc) {
 
 // Tries an arc that lasts arc->unit. False if that is too long to be accurate.
 static bool iterate(Arc *arc, Nodes *nodes, Local *local, const Forces *start) {
-    const double tolerance =
-        FIT_ERROR * (vec3_largest(motion_free_acceleration(local->space->world)) +
-                     vec3_largest(start->acceleration) + vec3_largest(local->velocity) / arc->unit);
+    // The normal forces are left out: in a thin crease they are huge, and cancel.
+    const double tolerance = FIT_ERROR * (start->pull + vec3_largest(local->velocity) / arc->unit);
     for (int k = 0; k < FIT_NODES; k++) {
         nodes->acceleration[k] = start->acceleration;
         nodes->normal_forces[k] = start->normal_forces;

@@ -25,8 +25,9 @@ static bool check_not_sunk(const Flight *flight, double margin, Problem *problem
     const double given = space->padding > 0 ? 0 : 4 * START_TOUCH * space->size;
     for (int i = 0; i < flight->contacts.count; i++) {
         const Contact *contact = &flight->contacts.at[i];
-        // A point fits between two planes that leave its ghost no room, and cannot mistake their sides.
-        const double ghost = contact->piece->kind == PIECE_PLANE ? 2 * space->padding : 0;
+        // A point may start where its ghost has no room. With a plane or a rod it cannot mistake the side.
+        const double ghost =
+            contact->piece->kind == PIECE_PLANE || contact->piece->kind == PIECE_ROD ? 2 * space->padding : 0;
         if (-contact->gap > SUNK_SLACKS * contact->slack + given + ghost + 2 * margin) {
             NameBuffer buffer;
             return FAIL(problem, "the ball is squeezed %.3g deep into %s, and the solver cannot go on",
@@ -102,12 +103,22 @@ static double time_of_last_bounces(const Impact *impact, const Settled *settled)
     return 2 * vec3_dot(rebound, rebound) / pressing / (1 - impact->restitution);
 }
 
+// That is no blow. Bouncing off it would rattle a ball for ever in a pinch that has no room.
+static bool is_only_pressed_in(const Flight *flight) {
+    const Contacts *contacts = &flight->contacts;
+    const double slow = support_hop_bound(contacts, flight->space->world, flight->body.velocity);
+    for (int i = 0; i < contacts->count; i++)
+        if (vec3_dot(contacts->at[i].normal, flight->body.velocity) < -slow)
+            return false;
+    return true;
+}
+
 static void bounce_and_settle(Flight *flight, const Leg *arrival) {
     const Vec3 velocity = flight->body.velocity;
     const double given = flight->shot->schedule.settle;
     flight->top_speed = larger(flight->top_speed, vec3_length(velocity));
-    // Sinking in is no blow. Bouncing off it would rattle a ball for ever in a pinch that has no room.
-    const bool dead = arrival->hit.kind == HIT_SINKING || flight->stalls > RATTLE_STALLS;
+    const bool dead =
+        flight->stalls > RATTLE_STALLS || (arrival->hit.kind == HIT_SINKING && is_only_pressed_in(flight));
     const Impact impact = impact_resolve(&flight->contacts, flight->space, velocity, dead);
     const double settle = !impact.struck ? 0 : isnan(given) ? SETTLE_DEFAULT * flight->top_speed : given;
     const Settled settled =

@@ -74,8 +74,7 @@ static Settled settle_on(Support *support, const Contacts *contacts, const World
     return settled;
 }
 
-// The fastest rebound whose hop could be lost in rounding, under the hardest pressing that could be.
-static double hop_speed_bound(const Contacts *contacts, const World *world, Vec3 velocity) {
+double support_hop_bound(const Contacts *contacts, const World *world, Vec3 velocity) {
     const Vec3 free = motion_free_acceleration(world);
     double swing = 0, slack = 0;
     for (int i = 0; i < contacts->count; i++) {
@@ -89,11 +88,21 @@ static double hop_speed_bound(const Contacts *contacts, const World *world, Vec3
 Settled support_choose(Support *support, const Contacts *contacts, const World *world, Vec3 velocity,
                        double settle) {
     Settled settled = settle_on(support, contacts, world, velocity,
-                                larger(settle, hop_speed_bound(contacts, world, velocity)));
+                                larger(settle, support_hop_bound(contacts, world, velocity)));
     // A ball that shoots out of a thin wedge leaves each side slowly, yet has not settled.
     if (vec3_distance(settled.velocity, velocity) > larger(2 * settle, settled.least_hop))
         settled = settle_on(support, contacts, world, velocity, 0);
     return settled;
+}
+
+// An arc ends a little past a fence, but the ball left the curve in the direction that it had there.
+static Vec3 within_fences(const Feature *feature, Vec3 point) {
+    for (int i = 0; i < feature->fence_count; i++) {
+        const Fence *fence = &feature->fences[i];
+        point = vec3_step(point, fence->normal,
+                          -smaller(vec3_dot(fence->normal, vec3_sub(point, fence->origin)), 0));
+    }
+    return point;
 }
 
 void support_rejoin(Support *support, const Space *space, Body *body) {
@@ -103,7 +112,7 @@ void support_rejoin(Support *support, const Space *space, Body *body) {
         contact_measure(&support->held[i], space, body->position);
     body->position = contacts_seat(support->held, support->count, NULL, body->position, 0);
     for (int i = 0; i < support->count; i++)
-        contact_measure(&support->held[i], space, body->position);
+        contact_measure(&support->held[i], space, within_fences(&support->held[i].feature, body->position));
     body->velocity = along(support, body->velocity);
 }
 

@@ -20,6 +20,9 @@ typedef struct {
 Settled support_choose(Support *support, const Contacts *contacts, const World *world, Vec3 velocity,
                        double settle);
 
+// The fastest rebound whose hop could be lost in rounding, under the hardest pressing that could be.
+double support_hop_bound(const Contacts *contacts, const World *world, Vec3 velocity);
+
 // Takes out the rounding by which an arc has strayed from its support.
 void support_rejoin(Support *support, const Space *space, Body *body);
 

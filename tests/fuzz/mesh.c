@@ -1,0 +1,33 @@
+#include "fuzz/fuzz.h"
+
+#include "input/mesh_file.h"
+#include "scene/scene.h"
+
+#include <stdlib.h>
+
+static void build(Surface *surface) {
+    Surfaces surfaces = {0};
+    Scene scene = {0};
+    Problem problem;
+    if (surfaces_add(&surfaces, surface, &problem))
+        scene_build(&scene, &surfaces, &problem);
+    scene_free(&scene);
+    surfaces_free(&surfaces);
+}
+
+void fuzz_mesh(const char *name, const uint8_t *data, size_t size) {
+    FILE *file = fmemopen((void *)data, size, "r");
+    if (!file)
+        return;
+    Surface surface = surface_new(SURFACE_MESH);
+    Problem problem;
+    Text text;
+    text_open(&text, file, name);
+    surface.mesh = calloc(1, sizeof *surface.mesh);
+    // An odd size stands for a pipe, whose size is not known.
+    if (surface.mesh && mesh_file_read(surface.mesh, &text, size % 2 ? -1 : (double)size, &problem))
+        build(&surface);
+    surface_free(&surface);
+    text_close(&text);
+    fclose(file);
+}

@@ -1,0 +1,6 @@
+#include "fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_mesh("fuzz.obj", data, size);
+    return 0;
+}

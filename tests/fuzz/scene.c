@@ -1,0 +1,40 @@
+// Reads the bytes as a scene file, and runs the first rows of those that are accepted.
+#include "fuzz/fuzz.h"
+
+#include "input/scene_file.h"
+#include "support/trial.h"
+
+#include <stdlib.h>
+
+enum { ROWS_MAX = 30, PIECES_FUZZED_MAX = 2000 };
+
+static bool check_row(void *context, const Row *row) {
+    if (isnan(row->time + vec3_largest(row->position) + vec3_largest(row->velocity) + row->distance))
+        abort();
+    return ++*(int *)context < ROWS_MAX;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    FILE *file = fmemopen((void *)data, size, "r");
+    if (!file)
+        return 0;
+    Trial trial = {0};
+    Request *request = &trial.request;
+    request_init(request);
+    // As if the file were in a folder that does not exist, so that it loads no mesh by a relative path.
+    request->file = "/dev/null/fuzz.scene";
+    int rows = 0;
+    if (scene_file_read(file, "fuzz.scene", request, &trial.problem) &&
+        request->surfaces.piece_count <= PIECES_FUZZED_MAX && request_finish(request, &trial.problem) &&
+        trial_build(&trial)) {
+        // A long wait for the next row is the user's own wish, and no fault.
+        request->shot.schedule.time =
+            smaller(request->shot.schedule.time, ROWS_MAX * request->shot.schedule.dt);
+        request->shot.schedule.time = smaller(request->shot.schedule.time, 10);
+        run_shot(&trial.scene, &request->shot, &(Sink){ROWS_ALL, true, true, check_row, &rows},
+                 &trial.problem);
+    }
+    trial_close(&trial);
+    fclose(file);
+    return 0;
+}

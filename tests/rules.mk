@@ -1,0 +1,73 @@
+# The tests and the other checks. Included by the Makefile.
+SUPPORT := $(call objects,tests/support/*.c)
+TESTS := $(call objects,tests/*/test_*.c tests/harness/*.c)
+ALL_C := $(wildcard src/*.c src/*/*.c tests/*/*.c)
+ALL_H := $(wildcard src/*.h src/*/*.h tests/*/*.h)
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: deps test have-criterion test-sanitized test-builds lint lint-format lint-tidy lint-types lint-rest
+.PHONY: soak soak-rooms soak-shells fuzz
+
+deps:
+	@sh tests/scripts/deps.sh
+
+# In `make -j deps test`, nothing may start before the tools are there.
+have-criterion: $(filter deps,$(MAKECMDGOALS))
+	@echo '#include <criterion/criterion.h>' | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
+	    { echo "The tests need Criterion. Run 'make deps' to install it." >&2; exit 1; }
+
+$(TESTS): | have-criterion
+
+$(BUILD)/unit-tests: $(TESTS) $(SUPPORT) $(LIBRARY)
+	$(LINK) -lcriterion -lm
+
+test: have-criterion $(PROGRAM) $(BUILD)/unit-tests
+	BOUNCE="$(abspath $(PROGRAM))" $(BUILD)/unit-tests $(TEST_FLAGS)
+
+test-sanitized:
+	$(MAKE) test BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/bounce CFLAGS='$(SANITIZERS)'
+
+test-builds:
+	MAKE='$(MAKE)' sh tests/scripts/builds.sh $(BUILD)/builds
+
+lint: lint-format lint-tidy lint-types lint-rest
+
+lint-format:
+	clang-format --dry-run -Werror $(ALL_C) $(ALL_H)
+
+lint-tidy:
+	echo $(ALL_C) | xargs -n 4 -P 2 sh -c 'clang-tidy --quiet "$$@" -- $(REQUIRED)' clang-tidy
+
+lint-types:
+	$(CC) $(REQUIRED) $(WARNINGS) -Werror -fsyntax-only $(filter src/%,$(ALL_C))
+
+lint-rest:
+	mandoc -Tlint -Wwarning $(addprefix man/,$(PAGES))
+	shellcheck .ci/run tests/scripts/*.sh src/completion.bash
+	sh tests/scripts/layers.sh
+
+$(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
+	$(LINK) -lm
+
+soak: soak-rooms soak-shells
+
+soak-rooms: $(BUILD)/soak
+	$< rooms 10000
+
+soak-shells: $(BUILD)/soak
+	$< shells 100000000
+
+FUZZ_SECONDS ?= 180
+FUZZERS := scene obj stl
+
+$(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/mesh.o $(SUPPORT) $(LIBRARY)
+	$(LINK) -fsanitize=fuzzer -lm
+
+fuzz:
+	$(MAKE) $(addprefix run-fuzz-,$(FUZZERS)) CC=clang BUILD=$(BUILD)/fuzz CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link'
+
+.SECONDARY:
+run-fuzz-%: $(BUILD)/fuzz-%
+	mkdir -p $(BUILD)/corpus-$*
+	cp $(wildcard man/examples/*.$* tests/data/*.$*) $(BUILD)/corpus-$*
+	$< -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=20 -artifact_prefix=$(BUILD)/ $(BUILD)/corpus-$*

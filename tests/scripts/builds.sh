@@ -1,0 +1,38 @@
+#!/bin/sh
+# Checks that every compiler and optimisation prints the same bytes, and that the tarball installs and uninstalls.
+# usage: builds.sh SCRATCH_FOLDER
+set -eu
+
+make=${MAKE:-make}
+mkdir -p "$1"
+scratch=$(cd "$1" && pwd)
+
+run_examples() {
+    for scene in man/examples/*.scene; do
+        "$1" "$scene" -p 17 -c t,x,y,z,vx,vy,vz,event,surface,nx,px,energy,distance
+    done
+}
+
+for build in gcc-O2 gcc-O0 clang-O2 clang-O0 musl-gcc-O2; do
+    $make -s CC="${build%-O?}" CFLAGS="-${build##*-} -Werror" BUILD="$scratch/$build" PROGRAM="$scratch/$build/bounce"
+    run_examples "$scratch/$build/bounce" >"$scratch/$build.csv"
+    cmp "$scratch/gcc-O2.csv" "$scratch/$build.csv"
+    echo "$build: the same $(wc -l <"$scratch/$build.csv") lines"
+done
+
+name=$("$scratch/gcc-O2/bounce" --version | tr ' ' -)
+stage="$scratch/a stage"
+unpack() { rm -rf "${scratch:?}/$name" && tar -xzf "$scratch/$name.tar.gz" -C "$scratch"; }
+
+rm -rf "$stage"
+$make -s dist
+mv "$name.tar.gz" "$scratch"
+unpack
+$make -s -C "$scratch/$name" install DESTDIR="$stage" PREFIX=/opt
+rm -r "${scratch:?}/$name"
+"$stage/opt/bin/bounce" "$stage/opt/share/bounce/examples/funnel.scene" --last | grep -q ,stop,
+test -f "$stage/opt/share/man/man5/bounce-scene.5"
+unpack
+$make -s -C "$scratch/$name" uninstall DESTDIR="$stage" PREFIX=/opt
+test -z "$(find "$stage" -type f)"
+echo "$name.tar.gz: installs, runs without its source, and uninstalls"
