@@ -108,8 +108,9 @@ static bool sample_forces(Nodes *nodes, Local *local, const Arc *arc) {
 
 // Tries an arc that lasts arc->unit. False if that is too long to be accurate.
 static bool iterate(Arc *arc, Nodes *nodes, Local *local, const Forces *start) {
-    // The normal forces are left out: in a thin crease they are huge, and cancel.
-    const double tolerance = FIT_ERROR * (start->pull + vec3_largest(local->velocity) / arc->unit);
+    // In a thin crease the normal forces are huge and cancel, and no arc is smoother than their rounding.
+    const double noise = smaller(2 * RESIDUE * start->size, BLUR_MAX * start->pull);
+    const double tolerance = noise + FIT_ERROR * (start->pull + vec3_largest(local->velocity) / arc->unit);
     for (int k = 0; k < FIT_NODES; k++) {
         nodes->acceleration[k] = start->acceleration;
         nodes->normal_forces[k] = start->normal_forces;
@@ -127,14 +128,17 @@ static bool iterate(Arc *arc, Nodes *nodes, Local *local, const Forces *start) {
     return false;
 }
 
-static void end_where_a_force_gives_out(Arc *arc, Nodes *nodes, int held_count, double force_size) {
+static void end_where_a_force_gives_out(Arc *arc, Nodes *nodes, const Support *support, double force_size) {
     fit_in_place(nodes->normal_forces);
-    for (int i = 0; i < held_count; i++) {
+    for (int i = 0; i < support->count; i++) {
         Poly force = {.degree = FIT_DEGREE};
         for (int k = 0; k < FIT_NODES; k++)
             force.c[k] = vec3_get(nodes->normal_forces[k], i);
         arc->end = smaller(arc->end, poly_first_dip(&force, FORCE_ERROR * force_size, arc->end).end);
     }
+    // An arc too short to change the rounded position would be followed by the same arc again.
+    while (arc->end < 1 && vec3_largest(arc_reach(arc, arc->end)) < support->held[0].slack / 4)
+        arc->end = smaller(larger(2 * arc->end, ROUNDING), 1);
 }
 
 // False if no arc is accurate before it is too short to move the ball, as where a crease pinches out.
@@ -147,7 +151,7 @@ static bool curved_arc(Arc *arc, Local *local, const Forces *start, double rate)
         if (!(arc->unit * (speed + arc->unit * acceleration) > least_way))
             return false;
     arc_trim(arc);
-    end_where_a_force_gives_out(arc, &nodes, local->support.count, start->size);
+    end_where_a_force_gives_out(arc, &nodes, &local->support, start->size);
     return true;
 }
 

@@ -1,0 +1,125 @@
+// The real command, end to end.
+#include "harness/shell.h"
+
+#include <stdio.h>
+#include <string.h>
+
+TestSuite(command, .init = scratch_enter, .fini = scratch_leave);
+
+#define FIRST "bounce --plane 0,1,0 --vel 1,-2,1"
+
+Test(command, the_first_example) {
+    shell_prints(FIRST " | sed -n '1,2p;5p;7p;$p;$='",
+                 "t,x,y,z,vx,vy,vz,event,surface\n0,0,1,0,1,-2,1,start,\n0.3,0.3,0.4,0.3,1,-2,1,sample,\n"
+                 "0.5,0.5,0,0.5,1,2,1,bounce,plane1\n10,10,19,10,1,2,1,end,\n102\n");
+}
+
+Test(command, formats) {
+    shell_prints(FIRST " --last -c t,surface --format tsv", "t\tsurface\n10\tNaN\n");
+    shell_prints(
+        FIRST " --events -n 1 -c y,event,surface --format jsonl",
+        "{\"y\":1,\"event\":\"start\",\"surface\":null}\n{\"y\":0,\"event\":\"bounce\",\"surface\":\"plane1\"}\n");
+    shell_prints("bounce --vel 1/3,-0 -t 1 --samples --last --no-header -c x,vy -p 3", "0.333,0\n");
+}
+
+Test(command, the_other_columns) {
+    shell_prints(
+        "bounce --wall -9,0:0,0:9,0 --pos 0,4.5 -r 0.5 --vel 3,-4 -e 0.5 -n 1 --events --no-header -p 6 "
+        "-c nx,ny,nz,px,py,pz,incidence,impact,face,speed,energy,distance,bounces",
+        ",,,,,,,,,5,12.5,0,0\n0,1,0,3,0,0,36.8699,4,2,3.60555,6.5,5,1\n");
+}
+
+Test(command, surfaces_are_named_in_the_order_of_the_scene_and_once) {
+    shell_prints(
+        "bounce --plane 0,0,1,1:name=z --plane 0,1,0,1 --plane 1,0,0,1:name=z --pos 0,0 --vel 1,1,1 -n 1 --last --no-header -c surface",
+        "z+plane2\n");
+}
+
+Test(command, scene_files_as_people_save_them) {
+    const char *const ways[] = {"cat",
+                                "sed 's/$/\\r/'",
+                                "tr '\\n' '\\r'",
+                                "{ printf '\\xef\\xbb\\xbf'; cat; }",
+                                "iconv -t UTF-16",
+                                "iconv -t UTF-16BE",
+                                "iconv -t UTF-16LE",
+                                "tr ' ' '\\t'",
+                                "tr ' ' '\\240'",
+                                "sed 's/ /\\xc2\\xa0/g'",
+                                "sed 's/$/ # \\x82\\xa0\\x1b/'",
+                                "tr a-z A-Z"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        char command[256];
+        snprintf(
+            command, sizeof command,
+            "printf 'pos 0,5\\n\\nvel 3,0\\ngravity 10\\nplane 0,1\\nbounces 1' | %s | bounce - --last --no-header",
+            ways[i]);
+        shell_prints(command, "1,3,0,0,3,10,0,bounce,plane1\n");
+    }
+}
+
+Test(command, files_then_options_and_a_velocity_cancels_what_came_before) {
+    shell_prints(
+        "printf 'angle 90\\nspeed 2\\npos 7,7' >a; echo 'vel 3,4' >b; echo 'speed 10' >c\n"
+        "show() { bounce -t 0 --last --no-header -c x,vx,vy \"$@\"; }\n"
+        "show --pos 1,1 a; show a --vel 1,0; show -f a --file b; show a b c; show b --angle 180; show -- b a",
+        "1,0,2\n7,1,0\n7,3,4\n7,6,8\n0,-5,0\n7,0,2\n");
+}
+
+Test(command, print_scene_keeps_everything) {
+    shell_prints(
+        "run() { bounce --bounds -9,-5:9,5 --random-bars 30:seed=4:restitution=0.9 --angle 33 --speed 7 -r 0.2 -g 0.3 --settle 0.01 --dt 1/7 -n 50 "
+        "--wall '-8,-4:8,-4:0,4.5:closed:sensor:name=\"a b\"' --plane 0,2,0,-9:at=0,0.1:stop -p 17 \"$@\"; }\n"
+        "for more in --events --stepped; do cmp <(run $more --events) <(run $more --print-scene | bounce - -p 17 --events); done",
+        "");
+}
+
+Test(command, a_wrong_call) {
+    shell_refuses("bounce", 2, "Usage", "--help");
+    shell_refuses("bounce --grav 1", 2, "--grav'", "--gravity");
+    shell_refuses("bounce --vel", 2, "--vel", "needs a value");
+    shell_refuses("bounce --events=1", 2, "--events", "no value");
+    shell_refuses("bounce -pos 1,2", 2, "two dashes", "--pos");
+    shell_refuses("bounce --vel 1 -2 1", 2, "'-2'", "commas");
+    shell_refuses("bounce --vel 1,nan", 2, "--vel", "not a number");
+    shell_refuses("bounce -c t,sped", 2, "--columns", "'speed'");
+    shell_refuses("bounce --format xml", 2, "--format", "jsonl");
+    shell_refuses("bounce -p 18", 2, "--precision", "1 to 17");
+    shell_refuses("bounce --random-bars 5", 2, "--random-bars", "--bounds");
+    shell_refuses("bounce --random-bars 5 --bounds -1,-1:1,1 -r 9", 2, "--random-bars", "no room");
+    shell_refuses("bounce --plane 0,1 -r 2", 2, "plane1", "1 deep");
+}
+
+Test(command, files_that_are_no_scene) {
+    shell_refuses("bounce nothing.scene", 1, "nothing.scene", "cannot open");
+    shell_refuses("bounce man", 1, "man", "cannot read");
+    shell_refuses("bounce bounce", 2, "bounce:1", "binary");
+    shell_refuses("yes 2>&- | tr -d '\\n' 2>&- | bounce -", 2, ":1:", "16 MiB");
+}
+
+Test(command, a_closed_pipe_is_quiet_and_a_full_disk_is_not) {
+    shell_prints("bounce --box -1,0:1,2 --vel 1,0 -t inf -c t | head -n 2", "t\n0\n");
+    shell_prints("trap '' PIPE; set -o pipefail; bounce --box -1,0:1,2 --vel 1,0 -t inf -c t | head -n 1",
+                 "t\n");
+    shell_refuses(FIRST " --last >/dev/full", 1, "cannot write", "space");
+    shell_refuses("bounce --box -1,0:1,2 --vel 1,0 -t inf >/dev/full", 1, "cannot write", "space");
+}
+
+Test(command, gnuplot_reads_csv_and_tsv) {
+    shell_prints(
+        FIRST
+        " | gnuplot -e \"set print '-'; set datafile separator comma; stats '<cat' using 'y' nooutput; print STATS_max\"",
+        "19.0\n");
+    shell_prints(
+        FIRST
+        " --format tsv -c surface,nx,y | gnuplot -e \"set print '-'; stats '<cat' using 3 nooutput; print STATS_max\"",
+        "19.0\n");
+}
+
+Test(command, help_version_and_completion) {
+    shell_prints("bounce --version | grep -c '^bounce [0-9]'; bounce nothing.scene -h | awk 'length > 80'",
+                 "1\n");
+    shell_prints(
+        ". \"$PROJECT/src/completion.bash\"; COMP_WORDS=(bounce --r); COMP_CWORD=1; _bounce bounce; echo \"${COMPREPLY[@]}\"",
+        "--radius --restitution --rod --random-bars\n");
+}

@@ -1,0 +1,93 @@
+// Every example in the README, the manual and the help is run. In the first two, a line that begins with
+// "$ " is a command, and the rest of its block, up to the next command, is what it prints.
+#include "harness/shell.h"
+#include "input/option.h"
+#include "output/column.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+TestSuite(docs, .init = scratch_enter, .fini = scratch_leave);
+
+typedef struct {
+    char command[1024], output[2048];
+    int count;
+} Example;
+
+static void finish(Example *example) {
+    if (*example->command)
+        shell_prints(example->command, example->output);
+    example->count += *example->command != '\0';
+    *example->command = *example->output = '\0';
+}
+
+static void append_line(char *text, size_t size, const char *line) {
+    const size_t length = strlen(text);
+    snprintf(text + length, size - length, "%s\n", line);
+}
+
+// Runs the examples in what the command prints, and counts them.
+static int run_examples(const char *source) {
+    char *text = strdup(shell(source)->out), *rest;
+    Example example = {0};
+    bool continued = false;
+    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        const bool prompt = strncmp(line, "$ ", 2) == 0;
+        if (prompt || strcmp(line, "```") == 0 || strcmp(line, ".Ed") == 0)
+            finish(&example);
+        if (prompt || continued)
+            append_line(example.command, sizeof example.command, prompt ? line + 2 : line);
+        else if (*example.command)
+            append_line(example.output, sizeof example.output, line);
+        continued = (prompt || continued) && strchr("\\|", line[strlen(line) - 1]);
+    }
+    free(text);
+    return example.count;
+}
+
+Test(docs, the_readme) {
+    // Without a screen for gnuplot to draw on, it draws into a file.
+    cr_assert_geq(
+        run_examples(
+            "sed 's/gnuplot -p -e \"/gnuplot -e \"set term svg; set output \\x27plot.svg\\x27; /' \"$PROJECT/README.md\""),
+        4);
+    shell_prints("grep -q '<path' plot.svg", "");
+}
+
+Test(docs, the_manual) {
+    cr_assert_geq(
+        run_examples(
+            "sed 's/\\\\e/\\\\/g; s/\\\\(aq/\\x27/g' man/bounce.1 man/bounce-scene.5 man/bounce-physics.7"),
+        10);
+}
+
+Test(docs, the_help) {
+    shell_prints("bounce --help | grep '^  bounce ' >examples; wc -l <examples; sh -e examples >/dev/null",
+                 "4\n");
+}
+
+Test(docs, the_example_scenes_do_what_they_say) {
+    shell_prints(
+        "for scene in man/examples/*.scene; do echo $(basename $scene .scene) $(bounce $scene --events --no-header -c event | sort -u); done",
+        "bars bounce exit start\nbowl bounce end slide start\ndrop bounce end slide start\nfloor bounce end start\n"
+        "funnel bounce leave slide start stop\ngalton bounce start stop\nhalf-pipe end leave slide start\nstadium bounce start\n");
+}
+
+Test(docs, every_option_column_and_event_is_in_the_manual) {
+    char *page = read_file("man/bounce.1"), wanted[64];
+    const char *help = shell("bounce --help")->out;
+    for (const Option *option = options; option->name; option++) {
+        snprintf(wanted, sizeof wanted, "Fl -%s", option->name);
+        HOLDS(page, wanted);
+    }
+    for (Event event = 0; event < EVENT_KINDS; event++) {
+        snprintf(wanted, sizeof wanted, ".It Cm %s\n", event_names[event]);
+        HOLDS(page, wanted);
+    }
+    for (Column column = 0; column < COLUMN_KINDS; column++) {
+        HOLDS(page, column_names[column]);
+        HOLDS(help, column_names[column]);
+    }
+    free(page);
+}

@@ -1,0 +1,83 @@
+// Mesh files, through the real command.
+#include "harness/shell.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+TestSuite(mesh, .init = scratch_enter, .fini = scratch_leave);
+
+// By unfolding, in a cube that leaves the centre 0.9 each way.
+static void check_is_cube(const char *make, const char *scene) {
+    char command[512];
+    snprintf(
+        command, sizeof command,
+        "D=$PROJECT/tests/data; %s && bounce %s --pos 0,0,0 --vel 1,2,3 -r 0.1 -t 2 --last -c x,y,z -p 9 --no-header",
+        make, scene);
+    shell_prints(command, "-0.2,0.4,-0.6\n");
+}
+
+// Its header starts like a text STL.
+static void write_binary_cube(const char *name, uint32_t declared, size_t size) {
+    static const int quads[6][4] = {{0, 1, 3, 2}, {4, 6, 7, 5}, {0, 4, 5, 1},
+                                    {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 5, 7, 3}};
+    unsigned char bytes[800] = "solid cube";
+    for (int k = 0; k < 4; k++)
+        bytes[80 + k] = (unsigned char)(declared >> 8 * k);
+    for (int facet = 0; facet < 12; facet++)
+        for (int k = 0; k < 9; k++) {
+            const int corner = quads[facet / 2][k < 3 ? 0 : k / 3 + facet % 2];
+            unsigned char *number = &bytes[84 + 50 * facet + 12 + 4 * k];
+            number[2] = 0x80, number[3] = corner >> k % 3 & 1 ? 0x3f : 0xbf; // 1 or -1
+        }
+    write_file(name, bytes, size);
+}
+
+Test(mesh, text_files_as_programs_write_them) {
+    check_is_cube("cp \"$D/cube.obj\" a.OBJ", "--mesh a.OBJ");
+    check_is_cube("sed 's/$/\\r/' \"$D/cube.obj\" >'a b.obj'", "--mesh 'a b.obj'");
+    check_is_cube("iconv -t UTF-16 \"$D/cube.obj\" >a.obj", "--mesh a.obj");
+    check_is_cube("cp \"$D/cube.stl\" a.stl", "--mesh a.stl");
+    check_is_cube("iconv -t UTF-16BE \"$D/cube.stl\" >no-extension", "--mesh no-extension");
+}
+
+Test(mesh, binary_stl_with_a_byte_to_spare_or_through_a_pipe) {
+    write_binary_cube("a.stl", 12, 685);
+    check_is_cube("true", "--mesh a.stl");
+    check_is_cube("true", "--mesh <(cat a.stl)");
+}
+
+Test(mesh, a_path_is_relative_to_its_scene_and_survives_printing) {
+    check_is_cube("mkdir 'a: b' && cp \"$D/cube.obj\" 'a: b' && echo 'mesh cube.obj' >'a: b/s'", "'a: b/s'");
+    check_is_cube("mkdir c && bounce 'a: b/s' --print-scene >c/s", "c/s");
+}
+
+Test(mesh, scale_then_at_and_the_face) {
+    shell_prints(
+        "bounce --mesh man/examples/funnel.obj:scale=2:at=10,0,0 --pos 12.3,9,1 --vel 0,-1 -n 1 --last -c y,face",
+        "y,face\n2,3\n");
+}
+
+Test(mesh, broken_files_are_refused_with_the_place) {
+    shell_refuses("printf 'v 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf 1 2 4\\n' >a.obj; bounce --mesh a.obj", 2,
+                  "a.obj:4", "out of range");
+    shell_refuses("printf 'v 0 0 0\\nf 1 -2 1\\n' >a.obj; bounce --mesh a.obj", 2, "a.obj:2", "out of range");
+    shell_refuses("printf 'v 0 0 0\\nv 1 0' >a.obj; bounce --mesh a.obj", 2, "a.obj:2", "cut short");
+    shell_refuses("printf 'v 0,5 0 0' >a.obj; bounce --mesh a.obj", 2, "a.obj:1", "decimal comma");
+    shell_refuses("printf 'v 0 0 0\\nf 1 1 1' >a.obj; bounce --mesh a.obj", 2, "a.obj", "area");
+    shell_refuses("printf 'v 0 0 0' >a.obj; bounce --mesh a.obj", 2, "a.obj", "no faces");
+    shell_refuses("head -n 15 \"$PROJECT/tests/data/cube.stl\" >a.stl; bounce --mesh a.stl", 2, "a.stl:15",
+                  "cut short");
+    shell_refuses("bounce --mesh nothing.stl", 1, "nothing.stl", "cannot open");
+}
+
+Test(mesh, a_binary_count_that_does_not_fit) {
+    write_binary_cube("short.stl", 12, 400);
+    shell_refuses("bounce --mesh short.stl", 2, "short.stl", "cut short");
+    shell_refuses("bounce --mesh <(cat short.stl)", 2, "triangle 7", "cut short");
+    write_binary_cube("huge.stl", 4000000000, 684);
+    shell_refuses("bounce --mesh huge.stl", 2, "huge.stl", "4000000000");
+    shell_refuses("bounce --mesh <(cat huge.stl)", 2, "limit", "20 million");
+    write_binary_cube("long.stl", 3, 684);
+    shell_refuses("bounce --mesh long.stl", 2, "long.stl", "damaged");
+}

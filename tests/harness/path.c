@@ -1,0 +1,86 @@
+#include "harness/path.h"
+
+#include "output/column.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Each test is a process of its own.
+static Records records;
+static Trial trial;
+
+static bool run(RowChoice rows, const char *format, va_list arguments) {
+    static char text[1 << 16];
+    vsnprintf(text, sizeof text, format, arguments);
+    for (char *bar = text; (bar = strchr(bar, '|'));)
+        *bar = '\n';
+    free(records.items);
+    records = (Records){0};
+    bool ok = trial_open(&trial, text);
+    trial.request.apex = strstr(text, "# with apexes") != NULL;
+    ok = ok && trial_record(&trial, rows, &records);
+    trial_close(&trial);
+    return ok;
+}
+
+void run_rows(RowChoice rows, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const bool ok = run(rows, format, arguments);
+    va_end(arguments);
+    cr_assert(ok, "%s: %s", format, trial.problem.text);
+}
+
+const Problem *run_problem(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const bool ok = run(ROWS_LAST, format, arguments);
+    va_end(arguments);
+    cr_assert(!ok, "no problem with: %s", format);
+    return &trial.problem;
+}
+
+size_t row_count(void) {
+    return records.count;
+}
+
+const Record *record_at(long index) {
+    const size_t place = (size_t)(index < 0 ? (long)records.count + index : index);
+    cr_assert(place < records.count, "no row %ld in: %s", index, event_list());
+    return &records.items[place];
+}
+
+const Row *row_at(long index) {
+    return &record_at(index)->row;
+}
+
+const Record *record_of(Event event, size_t nth) {
+    size_t i = 0;
+    while (i < records.count && (records.items[i].row.event != event || nth-- > 0))
+        i++;
+    return record_at((long)i);
+}
+
+const Row *row_of(Event event, size_t nth) {
+    return &record_of(event, nth)->row;
+}
+
+size_t count_of(Event event) {
+    size_t count = 0;
+    for (size_t i = 0; i < records.count; i++)
+        count += records.items[i].row.event == event;
+    return count;
+}
+
+const char *event_list(void) {
+    static char list[512];
+    size_t length = 0;
+    list[0] = '\0';
+    for (size_t i = 0; i < records.count && length < sizeof list - 16; i++)
+        if (records.items[i].row.event != EVENT_SAMPLE)
+            length += (size_t)snprintf(list + length, 16, "%s%s", length ? " " : "",
+                                       event_names[records.items[i].row.event]);
+    return list;
+}

@@ -1,0 +1,33 @@
+// A seeded slice of `make soak`.
+#include "harness/check.h"
+#include "support/audit.h"
+#include "support/room.h"
+
+static void check_room(uint64_t seed) {
+    Trial trial;
+    Room room;
+    room_open(&trial, &room, seed);
+    cr_assert(audit_room(&trial), "room %lu: %s\n%s", (unsigned long)seed, trial.problem.text, room.text);
+    trial_close(&trial);
+}
+
+Test(promises, hold_in_random_rooms) {
+    for (uint64_t seed = 0; seed < 600; seed++)
+        check_room(seed);
+}
+
+// Pinches with no room, cusps, creases through a tangent point, and points sliding round sharp edges.
+Test(promises, hold_in_the_hardest_rooms_known) {
+    const uint64_t seeds[] = {628,   716,    726,    918,     2781,    2982,    4212,   5254,
+                              6246,  7342,   7490,   14110,   27598,   39754,   49004,  68431,
+                              69127, 237318, 261084, 1004478, 1037594, 1046602, 1056186};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++)
+        check_room(seeds[i]);
+}
+
+Test(promises, nothing_leaks_from_a_closed_shell) {
+    for (int shell_case = 0; shell_case < SHELL_CASES; shell_case++) {
+        Problem problem;
+        cr_assert(audit_shell(shell_case, 10000, &problem), "%s", problem.text);
+    }
+}
