@@ -33,3 +33,11 @@ size_t utf8_encode(uint32_t code, char *bytes) {
     bytes[0] = (char)(marker[length] | code);
     return length;
 }
+
+bool utf8_is_valid(const char *text) {
+    uint32_t code;
+    for (size_t length = 1; *text; text += length)
+        if ((length = (unsigned char)*text < 0x80 ? 1 : utf8_decode(text, &code)) == 0)
+            return false;
+    return true;
+}

@@ -2,6 +2,7 @@
 #ifndef BASE_UTF8_H
 #define BASE_UTF8_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,5 +13,7 @@ size_t utf8_decode(const char *text, uint32_t *code);
 
 // Returns the number of bytes written.
 size_t utf8_encode(uint32_t code, char *bytes);
+
+bool utf8_is_valid(const char *text);
 
 #endif

@@ -6,6 +6,8 @@
 // Corners looked at, beyond a few for each ear, before giving up: about a second's work.
 #define EFFORT_MAX 3e8
 
+enum { PAIRS_CHECKED_MAX = 256 };
+
 typedef struct {
     double x, y;
     uint32_t before, after;
@@ -23,6 +25,7 @@ typedef struct {
     Notch *notches; // by x
     size_t notch_count;
     double effort_left;
+    double sliver; // falls to 0 as the better ears run out
 } Outline;
 
 Vec3 polygon_area(const Vec3 *corners, size_t count) {
@@ -38,14 +41,34 @@ static double turn(const Corner *a, const Corner *b, const Corner *c) {
     return vec3_dot_or_zero((Vec3){b->x - a->x, a->y - b->y, 0}, (Vec3){c->y - a->y, c->x - a->x, 0});
 }
 
-static double turn_at(const Outline *outline, uint32_t index) {
-    const Corner *corner = &outline->corners[index];
-    return turn(&outline->corners[corner->before], corner, &outline->corners[corner->after]);
+static double length_squared(const Corner *a, const Corner *b) {
+    return (b->x - a->x) * (b->x - a->x) + (b->y - a->y) * (b->y - a->y);
+}
+
+static bool bulges(const Corner *a, const Corner *b, const Corner *c, double sliver) {
+    return turn(a, b, c) >
+           sliver * larger(length_squared(a, c), larger(length_squared(a, b), length_squared(b, c)));
 }
 
 static int by_x(const void *a, const void *b) {
     const Notch *first = a, *second = b;
     return (first->x > second->x) - (first->x < second->x);
+}
+
+// Gives the shadow a quarter turn if fewer of its sides lie above each other that way.
+static void turn_for_the_search(Corner *corners, uint32_t count) {
+    double travel_x = 0, travel_y = 0, reach_x = 0, reach_y = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        travel_x += fabs(corners[i].x - corners[i - 1].x),
+            reach_x = larger(reach_x, fabs(corners[i].x - corners[0].x));
+        travel_y += fabs(corners[i].y - corners[i - 1].y),
+            reach_y = larger(reach_y, fabs(corners[i].y - corners[0].y));
+    }
+    for (uint32_t i = 0; travel_y * reach_x < travel_x * reach_y && i < count; i++) {
+        const double x = corners[i].x;
+        corners[i].x = -corners[i].y;
+        corners[i].y = x;
+    }
 }
 
 // Lays the polygon out counter-clockwise.
@@ -57,9 +80,12 @@ static void lay_out(Outline *outline, const Vec3 *corners, uint32_t count) {
         outline->corners[i] =
             (Corner){vec3_get(corners[i], (axis + 1) % 3), mirror * vec3_get(corners[i], (axis + 2) % 3),
                      (i + count - 1) % count, (i + 1) % count, false};
-    for (uint32_t i = 0; i < count; i++)
-        if (turn_at(outline, i) <= 0)
-            outline->notches[outline->notch_count++] = (Notch){outline->corners[i].x, i};
+    turn_for_the_search(outline->corners, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const Corner *corner = &outline->corners[i];
+        if (!bulges(&outline->corners[corner->before], corner, &outline->corners[corner->after], SLIVER))
+            outline->notches[outline->notch_count++] = (Notch){corner->x, i};
+    }
     qsort(outline->notches, outline->notch_count, sizeof *outline->notches, by_x);
 }
 
@@ -83,9 +109,9 @@ static bool is_ear(Outline *outline, uint32_t index) {
     const Corner *b = &outline->corners[index], *a = &outline->corners[b->before],
                  *c = &outline->corners[b->after];
     outline->effort_left--;
-    double bulge = turn(a, b, c);
-    if (bulge <= 0)
-        return bulge == 0;
+    if (!bulges(a, b, c, outline->sliver))
+        return same_place(a, b) || same_place(b, c) || (outline->sliver == 0 && turn(a, b, c) == 0);
+    const double too_close = outline->sliver * length_squared(c, a);
     double right = larger(a->x, larger(b->x, c->x));
     size_t i = first_notch_from(outline, smaller(a->x, smaller(b->x, c->x)));
     for (; i < outline->notch_count && outline->notches[i].x <= right; i++) {
@@ -94,7 +120,7 @@ static bool is_ear(Outline *outline, uint32_t index) {
         // The two sides of a slit that leads to a hole share their corners.
         if (p->gone || same_place(p, a) || same_place(p, b) || same_place(p, c))
             continue;
-        if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0)
+        if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= -too_close)
             return false;
     }
     return true;
@@ -108,19 +134,31 @@ static Triangle cut_off(Outline *outline, uint32_t index) {
     return (Triangle){{corner->before, index, corner->after}};
 }
 
+// Looks alternately ahead and behind, since in a narrow band the next ear is beside the last one.
+static bool find_ear(Outline *outline, uint32_t *index, uint32_t left) {
+    uint32_t ahead = *index, behind = outline->corners[ahead].before;
+    for (uint32_t tries = 0; tries < left && outline->effort_left >= 0; tries++) {
+        uint32_t *next = tries % 2 ? &behind : &ahead;
+        if (is_ear(outline, *next)) {
+            *index = *next;
+            return true;
+        }
+        *next = tries % 2 ? outline->corners[behind].before : outline->corners[ahead].after;
+    }
+    return false;
+}
+
 static PolygonResult clip_ears(Outline *outline, uint32_t count, Triangle *triangles) {
     PolygonResult result = POLYGON_SIMPLE;
     uint32_t index = 1;
     for (uint32_t left = count; left > 2; left--) {
-        for (uint32_t tries = 0; result == POLYGON_SIMPLE && !is_ear(outline, index); tries++) {
-            if (tries == left)
-                result = POLYGON_TANGLED;
+        while (result == POLYGON_SIMPLE && !find_ear(outline, &index, left)) {
             if (outline->effort_left < 0)
                 return POLYGON_TOO_HARD;
-            index = outline->corners[index].after;
+            if (outline->sliver == 0)
+                result = POLYGON_TANGLED;
+            outline->sliver = outline->sliver > FLATNESS ? outline->sliver * SLIVER : 0;
         }
-        if (outline->effort_left < 0)
-            return POLYGON_TOO_HARD;
         *triangles++ = cut_off(outline, index);
         index = outline->corners[index].after;
         // Skipping a corner keeps the ears small, so that each spans few notches.
@@ -142,17 +180,29 @@ static bool goes_round_once(const Outline *outline, uint32_t count) {
     return turning < 3.5 * atan2(0, -1);
 }
 
+// Clipping notices most crossings by itself. Every pair of sides is tried where that is quick.
+static bool sides_cross(const Corner *corners, uint32_t count) {
+    for (uint32_t i = 0; count <= PAIRS_CHECKED_MAX && i < count; i++)
+        for (uint32_t j = i + 2; j < count; j++) {
+            const Corner *a = &corners[i], *b = &corners[a->after], *c = &corners[j], *d = &corners[c->after];
+            if (turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0)
+                return true;
+        }
+    return false;
+}
+
 PolygonResult polygon_triangulate(const Vec3 *corners, size_t count, Triangle *triangles) {
     if (count == 3) {
         triangles[0] = (Triangle){{0, 1, 2}};
         return POLYGON_SIMPLE;
     }
     Outline outline = {calloc(count, sizeof(Corner)), calloc(count, sizeof(Notch)), 0,
-                       EFFORT_MAX + 8 * (double)count};
+                       EFFORT_MAX + 16 * (double)count, SLIVER};
     PolygonResult result = POLYGON_NO_MEMORY;
     if (outline.corners && outline.notches) {
         lay_out(&outline, corners, (uint32_t)count);
-        bool once = goes_round_once(&outline, (uint32_t)count);
+        const bool once =
+            goes_round_once(&outline, (uint32_t)count) && !sides_cross(outline.corners, (uint32_t)count);
         result = clip_ears(&outline, (uint32_t)count, triangles);
         if (result == POLYGON_SIMPLE && !once)
             result = POLYGON_TANGLED;

@@ -36,6 +36,13 @@
 // How far a polygon's corner may be off its plane, relative to its size: six typed digits pass.
 #define FLATNESS 1e-5
 
+// A triangle flatter than this, height over length, is cut from a polygon only if nothing better is
+// left: the rounding of its typed corners would tilt it out of the polygon's plane.
+#define SLIVER 0x1p-7
+
+// Three normals whose cosines are all below this are far from lying in one plane.
+#define APART_COSINE 0.4
+
 // Lengths in slacks.
 enum {
     TOUCH_SLACKS = 2,  // a gap this small is a touch: the errors of both the arrival and the gap
@@ -53,5 +60,9 @@ enum {
 
 // The same where a change of that distance would show in the rows as a step in the energy.
 #define WEIGHED_LIFT_MAX 3.0
+
+// The least hop, in ghost radii, after which the ghost is set down anew. From there up, the way along
+// a curved surface to where the point lands is straight to within a slack.
+#define LANDING_HOP 128.0
 
 #endif

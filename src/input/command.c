@@ -53,7 +53,7 @@ static const Option *identify(int code, const char *word, Problem *problem) {
                                                    : "'bounce --help' lists them");
     else if (!option || (is_long && strncmp(start, option->name, strlen(option->name)) != 0))
         option_refuse_unknown(name, "--", problem);
-    else if (complaint && option->value)
+    else if (option->value && (complaint || strncmp(optarg, "--", 2) == 0))
         problem_set(problem, STATUS_WRONG, "--%s needs a value: %s", option->name, option->value);
     else if (complaint)
         problem_set(problem, STATUS_WRONG, "--%s takes no value", option->name);

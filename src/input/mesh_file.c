@@ -30,7 +30,7 @@ bool mesh_read_vertex(Mesh *mesh, Slice *line, Problem *problem) {
     return mesh_add_vertex(mesh, (Vec3){value[0], value[1], value[2]}, problem);
 }
 
-static bool has_extension(const char *name, const char *extension) {
+bool has_extension(const char *name, const char *extension) {
     const char *dot = strrchr(name, '.');
     return dot && strcasecmp(dot, extension) == 0;
 }
@@ -46,8 +46,7 @@ static bool begins_with_solid(const Text *text) {
 
 // The content decides where it can, since a binary STL may begin with "solid" too.
 bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem) {
-    const bool binary = stl_fits_binary(text, size) ||
-                        (text->encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length));
+    const bool binary = stl_fits_binary(text, size) || text_is_binary(text);
     bool ok;
     if (binary && (stl_fits_binary(text, size) || !has_extension(text->name, ".obj")))
         ok = stl_read_binary(mesh, text, size, problem);

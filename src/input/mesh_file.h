@@ -12,10 +12,13 @@ bool mesh_file_load(Mesh *mesh, const char *path, const char *beside, Problem *p
 // `size` is that of the file in bytes, or negative if it is a pipe.
 bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem);
 
+// Whatever the letter case.
+bool has_extension(const char *name, const char *extension);
+
 // The next word of a line, which is empty at the end.
 Slice mesh_word(Slice *line);
 
-// Three numbers. Any more, such as a weight or a colour, are passed over.
+// Steps past three numbers.
 bool mesh_read_vertex(Mesh *mesh, Slice *line, Problem *problem);
 
 bool obj_read(Mesh *mesh, Text *text, Problem *problem);

@@ -42,19 +42,49 @@ static bool read_face(Obj *obj, Slice line, Problem *problem) {
     return mesh_add_face(obj->mesh, obj->face.items, obj->face.count, problem);
 }
 
+// A weight or a colour may follow the three coordinates.
+static bool read_vertex(Obj *obj, Slice line, Problem *problem) {
+    if (!mesh_read_vertex(obj->mesh, &line, problem))
+        return false;
+    for (Slice word = mesh_word(&line); !slice_is_empty(word); word = mesh_word(&line))
+        if (slice_is(word, "v") || slice_is(word, "f"))
+            return REFUSE(problem, "two records share this line; put each on its own");
+    return true;
+}
+
 static bool read_record(Obj *obj, Slice line, Problem *problem) {
     const Slice keyword = mesh_word(&line);
     if (slice_is(keyword, "v"))
-        return mesh_read_vertex(obj->mesh, &line, problem);
-    return !slice_is(keyword, "f") || read_face(obj, line, problem);
+        return read_vertex(obj, line, problem);
+    if (slice_is(keyword, "f"))
+        return read_face(obj, line, problem);
+    // Passing over "f1 2 3" would leave a hole.
+    const bool run_together = keyword.end - keyword.start > 1 && strchr("vVfF", keyword.start[0]) &&
+                              strchr("+-.0123456789", keyword.start[1]);
+    return !run_together || REFUSE(problem, "'%.*s' lacks a blank after its first letter", SHOWN(keyword));
+}
+
+// In 1.#INF, which is how some programs write infinity, the # begins no comment.
+static size_t length_before_comment(const char *text) {
+    const size_t length = strcspn(text, "#");
+    return length > 0 && text[length - 1] == '.' ? length + strcspn(text + length, " \t") : length;
+}
+
+// Only these can be continued. A name or a path may well end in a backslash.
+static bool is_geometry(const char *text) {
+    Slice line = slice_of(text);
+    scan_blanks(&line);
+    const Slice keyword = scan_until(&line, " \\");
+    return slice_is(keyword, "v") || slice_is(keyword, "f");
 }
 
 static bool read_line(void *context, char *text, Problem *problem) {
     Obj *obj = context;
-    size_t length = strcspn(text, "#");
+    size_t length = length_before_comment(text);
     while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
         length--;
-    const bool goes_on = length > 0 && text[length - 1] == '\\';
+    const bool goes_on =
+        length > 0 && text[length - 1] == '\\' && (obj->continued.count > 0 || is_geometry(text));
     if (!goes_on && obj->continued.count == 0)
         return read_record(obj, (Slice){text, text + length}, problem);
     if (goes_on)

@@ -11,15 +11,14 @@ typedef struct {
 } Lookalike;
 
 static const Lookalike lookalikes[] = {
-    {0xa0, 0xa0, ' '},     {0x2000, 0x200f, ' '}, {0x202f, 0x202f, ' '},
-    {0x3000, 0x3000, ' '}, {0xfeff, 0xfeff, ' '}, {0x2010, 0x2014, '-'},
-    {0x2212, 0x2212, '-'}, {0x201c, 0x201e, '"'}, {0x3001, 0x3001, ','},
+    {0xa0, 0xa0, ' '},     {0x2000, 0x200f, ' '}, {0x202f, 0x202f, ' '}, {0x3000, 0x3000, ' '},
+    {0xfeff, 0xfeff, ' '}, {0x2010, 0x2014, '-'}, {0x2212, 0x2212, '-'}, {0x3001, 0x3001, ','},
 };
 
 static uint32_t plain(uint32_t code) {
     if (code < 0x80)
         return code >= '\t' && code <= '\r' ? ' ' : code;
-    if (code >= 0xff01 && code <= 0xff5e) // full-width ASCII
+    if (code >= 0xff03 && code <= 0xff5e) // full-width ASCII, but for the quote, which a path may hold
         return code - 0xff01 + '!';
     for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++)
         if (code >= lookalikes[i].first && code <= lookalikes[i].last)

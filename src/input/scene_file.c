@@ -1,11 +1,15 @@
 #include "input/scene_file.h"
 
+#include "input/mesh_file.h"
+#include "input/number.h"
 #include "input/option.h"
 #include "input/text.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#define NOT_TEXT "this is a binary file, not text; a scene file has one option a line"
 
 // A comment begins with a # that is first on the line or after a blank, and outside quotes.
 static bool strip_comment(Slice *line, Problem *problem) {
@@ -19,7 +23,7 @@ static bool strip_comment(Slice *line, Problem *problem) {
             break;
         }
         if (code < ' ' || code == 0x7f)
-            return REFUSE(problem, "this is a binary file, not text; a scene file has one option a line");
+            return REFUSE(problem, NOT_TEXT);
         quoted ^= code == '"';
         before = code;
     }
@@ -63,20 +67,40 @@ bool scene_file_read(FILE *file, const char *name, Request *request, Problem *pr
     Text text;
     text_open(&text, file, name);
     request->layer++;
-    const bool ok = text_read_lines(&text, read_line, request, problem);
+    const bool ok = text_is_binary(&text) ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
+                                          : text_read_lines(&text, read_line, request, problem);
     text_close(&text);
     return ok;
+}
+
+// A number or an attribute that the shell has split off an option's value.
+static bool is_stray_value(const char *path) {
+    Slice text = slice_of(path);
+    Problem ignored;
+    return strchr(path, '=') || number_parse(scan_until(&text, ",:"), &(double){0}, &ignored);
+}
+
+// A pipe or a redirection has no folder for a mesh's path to start from.
+static bool has_folder(FILE *file, const char *path) {
+    struct stat status;
+    return strcmp(path, "/dev/stdin") != 0 && fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool scene_file_load(const char *path, Request *request, Problem *problem) {
     if (strcmp(path, "-") == 0)
         return scene_file_read(stdin, "(standard input)", request, problem);
+    if (has_extension(path, ".obj") || has_extension(path, ".stl"))
+        return REFUSE(problem, "%s is a mesh, not a scene file; write --mesh before it", path);
     FILE *file = fopen(path, "rb");
+    const int error = errno;
+    if (!file && error == ENOENT && is_stray_value(path))
+        return REFUSE(
+            problem,
+            "'%s' is not a file; an option's value is one word, joined by commas and colons, as in --bar 3,0:45:2:name=paddle",
+            path);
     if (!file)
-        return FAIL(problem, "cannot open %s: %s", path, strerror(errno));
-    struct stat status;
-    request->file =
-        fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) ? path : NULL; // a pipe has no folder
+        return FAIL(problem, "cannot open %s: %s", path, strerror(error));
+    request->file = has_folder(file, path) ? path : NULL;
     const bool ok = scene_file_read(file, path, request, problem);
     request->file = NULL;
     fclose(file);

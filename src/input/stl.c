@@ -47,16 +47,37 @@ static bool end_loop(Stl *stl, Problem *problem) {
     return mesh_add_face(stl->mesh, stl->face.items, count, problem);
 }
 
+// A solid's name may hold any words, but in a file without line breaks a facet follows it.
+static void skip_name(Slice *line) {
+    while (!slice_is_empty(*line)) {
+        Slice rest = *line;
+        if (slice_is(mesh_word(&rest), "facet") && slice_is(mesh_word(&rest), "normal"))
+            return;
+        mesh_word(line);
+    }
+}
+
+// Some programs write "end loop" for "endloop".
+static bool is_keyword(Slice word, Slice *line, const char *keyword) {
+    Slice rest = *line;
+    if (!slice_is(word, "end") || strncmp(keyword, "end", 3) != 0 || !slice_is(mesh_word(&rest), keyword + 3))
+        return slice_is(word, keyword);
+    *line = rest;
+    return true;
+}
+
 static bool read_keyword(Stl *stl, Slice word, Slice *line, Problem *problem) {
     const Place place = stl->place;
     for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++) {
-        if (!slice_is(word, keywords[i].word))
+        if (!is_keyword(word, line, keywords[i].word))
             continue;
         if (keywords[i].from != place)
             return REFUSE(problem, "found '%.*s' where %s should be", SHOWN(word), expected[place]);
         stl->place = keywords[i].to;
         if (place == OUTSIDE || stl->place == OUTSIDE)
-            line->start = line->end; // the solid's name
+            skip_name(line);
+        if (stl->place == OUTSIDE && !slice_is_empty(*line))
+            stl->place = IN_SOLID; // the next solid began on this line
         return place != IN_LOOP ||
                (stl->place == IN_LOOP ? read_vertex(stl, line, problem) : end_loop(stl, problem));
     }
@@ -133,7 +154,8 @@ static bool read_facets(Mesh *mesh, Text *text, double size, Problem *problem) {
         if (!add_facet(mesh, bytes, problem))
             return LOCATE(problem, "triangle %" PRIu32, i);
     }
-    return true;
+    return text_read_bytes(text, bytes, FACET_BYTES) < FACET_BYTES ||
+           REFUSE(problem, "it holds more than the %" PRIu32 " triangles that it declares", count);
 }
 
 bool stl_read_binary(Mesh *mesh, Text *text, double size, Problem *problem) {

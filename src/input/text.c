@@ -34,6 +34,10 @@ void text_open(Text *text, FILE *file, const char *name) {
     text->encoding = detect_encoding(text->head, text->head_length);
 }
 
+bool text_is_binary(const Text *text) {
+    return text->encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
+}
+
 void text_close(Text *text) {
     free(text->line.items);
     text->line.items = NULL;
@@ -68,14 +72,6 @@ static int32_t next_code(Text *text) {
     if (low >= 0xdc00 && low <= 0xdfff)
         return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
     return low == '\n' || low == '\r' ? low : REPLACEMENT;
-}
-
-static bool is_utf8(const char *line) {
-    uint32_t code;
-    for (size_t length = 1; *line; line += length)
-        if ((length = (unsigned char)*line < 0x80 ? 1 : utf8_decode(line, &code)) == 0)
-            return false;
-    return true;
 }
 
 static uint32_t from_windows_1252(unsigned char byte) {
@@ -127,7 +123,7 @@ static bool fill_line(Text *text, int32_t code, Problem *problem) {
     if (code == EOF && text->line.count > 0 && text->line.items[text->line.count - 1] == DOS_END_OF_FILE)
         text->line.count--;
     text->line.items[text->line.count] = '\0';
-    return is_utf8(text->line.items) || recode_stray_bytes(text) || OUT_OF_MEMORY(problem);
+    return utf8_is_valid(text->line.items) || recode_stray_bytes(text) || OUT_OF_MEMORY(problem);
 }
 
 // Also on later lines, where files have been joined.

@@ -27,6 +27,9 @@ typedef struct {
 void text_open(Text *text, FILE *file, const char *name);
 void text_close(Text *text);
 
+// Judged by the start of the file.
+bool text_is_binary(const Text *text);
+
 // Hands each line, without its ending, to the reader until it refuses one, and then puts NAME:LINE before
 // its problem. Bytes that are not UTF-8 are taken as Windows-1252.
 typedef bool (*LineReader)(void *context, char *line, Problem *problem);

@@ -12,9 +12,10 @@
 typedef struct {
     Slice rest;
     Numbers *numbers;
-    uint32_t closer; // of the bracket that is open, or 0
-    bool joined;     // the next number belongs to the last group
-    bool by_colons;  // only colons divide groups, as in "0 0:4 3"
+    uint32_t closer;     // of the bracket that is open, or 0
+    bool joined;         // the next number belongs to the last group
+    bool commas, blanks; // what has joined the last group
+    bool by_colons;      // only colons divide groups, as in "0 0:4 3"
 } Parser;
 
 static bool add_number(Parser *parser, Problem *problem) {
@@ -30,6 +31,10 @@ static bool add_number(Parser *parser, Problem *problem) {
     if (!ARRAY_PUSH(numbers->values, value) || (!parser->joined && !ARRAY_PUSH(numbers->group_sizes, 0)))
         return OUT_OF_MEMORY(problem);
     numbers->group_sizes.items[numbers->group_sizes.count - 1]++;
+    if (!parser->joined)
+        parser->commas = parser->blanks = false;
+    if (parser->commas && parser->blanks)
+        return REFUSE(problem, "commas and blanks are mixed in one vector; " DECIMAL_COMMA);
     return true;
 }
 
@@ -51,12 +56,13 @@ static bool read_divider(Parser *parser) {
         parser->closer = 0;
     scan_blanks(rest);
     if (scan_take(rest, ',')) {
-        parser->numbers->has_comma = true;
+        parser->numbers->has_comma = parser->commas = true;
         parser->joined = !closes;
         return true;
     }
     const bool divided = scan_take(rest, ':') || scan_take(rest, ';');
     parser->joined = !divided && !closes && (parser->closer || parser->by_colons);
+    parser->blanks |= parser->joined;
     scan_blanks(rest);
     return !slice_is_empty(*rest);
 }

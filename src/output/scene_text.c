@@ -1,5 +1,8 @@
 #include "output/scene_text.h"
 
+#include "base/utf8.h"
+
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +32,13 @@ static void write_quoted(FILE *out, const char *before, const char *text) {
     fputc('"', out);
 }
 
+// Some joiners between letters would be read as blanks.
+static bool needs_quotes(const char *name) {
+    while (*name > ' ' && *name < 0x7f)
+        name++;
+    return *name != '\0';
+}
+
 static void write_attributes(FILE *out, const Surface *surface) {
     if (surface->scale != 1)
         write_number(out, " scale=", surface->scale);
@@ -36,7 +46,7 @@ static void write_attributes(FILE *out, const Surface *surface) {
         write_point(out, " at=", surface->at, false);
     if (surface->closed)
         fputs(" closed", out);
-    if (surface->name && strchr(surface->name, ' '))
+    if (surface->name && needs_quotes(surface->name))
         write_quoted(out, " name=", surface->name);
     else if (surface->name)
         fprintf(out, " name=%s", surface->name);
@@ -83,11 +93,19 @@ static void write_shot(FILE *out, const Shot *shot) {
     fputs(shot->schedule.stepped ? "\nstepped\n" : "\n", out);
 }
 
+static bool fits_a_line(const char *path) {
+    for (const char *at = path; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            return false;
+    return utf8_is_valid(path);
+}
+
 bool scene_text_write(FILE *out, const Shot *shot, const Surfaces *surfaces, Problem *problem) {
     const Surface *list = surfaces->list.items;
     for (size_t i = 0; i < surfaces->list.count; i++)
-        if (list[i].kind == SURFACE_MESH && strpbrk(list[i].mesh->path, "\r\n"))
-            return REFUSE(problem, "--print-scene: the path %s has a line break in it; rename it",
+        if (list[i].kind == SURFACE_MESH && !fits_a_line(list[i].mesh->path))
+            return REFUSE(problem,
+                          "--print-scene: the path %s holds a control character or is not UTF-8; rename it",
                           list[i].mesh->path);
     write_shot(out, shot);
     for (size_t i = 0; i < surfaces->list.count; i++)

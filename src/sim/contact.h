@@ -15,25 +15,22 @@ typedef struct {
     double gap;
     double curvature; // of the surface that the centre would slide on; positive where it bulges
     double slack, blur;
+    double hop;  // a lower hop off it cannot be told from contact
+    bool struck; // by the impact at this instant
 } Contact;
 
-// In the order of their normals, so that nothing depends on the order of the scene.
+// In the order of their normals, so that nothing depends on the order of the scene. There may be any
+// number, as at the tip of a fine cone. Starts zeroed.
 typedef struct {
+    Contact *at;
     int count;
-    Contact at[CONTACTS_MAX];
+    // Working space for those who turn contacts into limits, with room for three more.
+    Limit *limit;
+    int *source; // the contact that a limit came from
+    size_t capacity[3];
 } Contacts;
 
-// Bit i stands for contact i.
-typedef uint64_t ContactMask;
-
-static inline ContactMask contact_bit(int i) {
-    return (ContactMask)1 << i;
-}
-
 void contact_measure(Contact *contact, const Space *space, Vec3 position);
-
-// The features within rounding of the ball, or within the margin. Of too many, the deepest are kept.
-void contacts_gather(Contacts *contacts, const Space *space, const Body *body, double margin);
 
 // For a row whose true centre is here.
 Meeting contact_meeting(const Contact *contact, const Space *space, Vec3 centre);
@@ -47,7 +44,7 @@ Limit contact_speed_limit(const Contact *contact, double speed);
 // What it allows of the acceleration, for a ball that moves along it under this free acceleration.
 Limit contact_acceleration_limit(const Contact *contact, Vec3 velocity, Vec3 free);
 
-void contacts_name(const Contacts *contacts, ContactMask mask, SurfaceSet *surfaces);
+void contacts_name(const Contacts *contacts, bool only_struck, SurfaceSet *surfaces);
 
 // The position with rounding undone: exactly on the `exact` contacts, and inside none of the others.
 Vec3 contacts_seat(const Contact *exact, int exact_count, const Contacts *others, Vec3 position,

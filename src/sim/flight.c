@@ -1,6 +1,7 @@
 // The event loop.
 #include "sim/flight.h"
 
+#include "sim/gather.h"
 #include "sim/ghost.h"
 
 enum {
@@ -46,5 +47,7 @@ bool flight_run(Flight *flight, Problem *problem) {
                .margin = space_start_margin(flight->space, flight->shot->ball.position)};
     flight->body = ghost_at_start(flight->space, flight->shot, leg.margin);
     leg.landed = !vec3_is_zero(flight->body.lift);
-    return run_legs(flight, &leg, problem) || LOCATE(problem, "at t = %.12g", flight->report->clock.value);
+    const bool ok = run_legs(flight, &leg, problem);
+    contacts_free(&flight->contacts);
+    return ok || LOCATE(problem, "at t = %.12g", flight->report->clock.value);
 }

@@ -1,5 +1,6 @@
 #include "sim/bounds.h"
 #include "sim/flight.h"
+#include "sim/ghost.h"
 
 // Something to report at s on the path. An infinite s is never.
 typedef struct {
@@ -39,8 +40,11 @@ static double apex(const Flight *flight) {
     Poly height;
     Stretches stretches;
     arc_above_plane(path, path->c[0], vec3_unit(vec3_scale(gravity, -1)), &height);
-    poly_stretches(&height, path->end, &stretches);
-    return stretches.count > 1 && height.c[1] > 0 ? stretches.end[0] : INFINITY;
+    // One that ties with the end of a leg belongs to that leg, and not to the next.
+    poly_stretches(&height, 2 * path->end, &stretches);
+    return stretches.count > 1 && height.c[1] > 0 && !no_later(flight->report, stretches.end[0], 0)
+               ? stretches.end[0]
+               : INFINITY;
 }
 
 // The row's own meeting with the first held contact, which may have turned since the leg began.
@@ -118,7 +122,10 @@ static void write_ending(Flight *flight, Mark ending, const Exit *exit) {
     if (ending.event == EVENT_EXIT)
         row.position = vec3_with(row.position, exit->axis, exit->coordinate);
     if (ending.event == EVENT_REST && flight->support.count > 0) {
-        contacts_name(&flight->contacts, ~(ContactMask)0, &surfaces);
+        // Nothing follows, so a point can be put at the very tip of a thin wedge.
+        ghost_rest_on(&flight->body, flight->space, flight->support.held, flight->support.count, LIFT_MAX);
+        row.position = vec3_step_or_zero(flight->body.position, flight->body.lift, -1);
+        contacts_name(&flight->contacts, false, &surfaces);
         meeting = held_meeting(flight, &row);
         row.surfaces = &surfaces;
         row.meeting = &meeting;

@@ -21,7 +21,8 @@ typedef enum {
 Landing ghost_land(Body *body, double *s, const Space *space, const Support *support, const Hit *hit,
                    const Arc *path);
 
-// Adjusts the lift so that the point lies on these contacts, as the ghost does.
-void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count);
+// Adjusts the lift so that the point lies on these contacts, as the ghost does; or on the first alone,
+// if that would take more than `most` radii.
+void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count, double most);
 
 #endif

@@ -6,13 +6,13 @@ enum { ROUNDS_MAX = 2000 };
 // Limits, and the contact that each came from.
 typedef struct {
     int count;
-    Limit limit[CONTACTS_MAX];
-    int contact[CONTACTS_MAX];
+    Limit *limit;
+    int *contact;
 } Cone;
 
 // Of the contacts that the ball is not leaving, or of all.
 static void cone_of(Cone *cone, const Contacts *contacts, Vec3 velocity, double speed, bool all) {
-    cone->count = 0;
+    *cone = (Cone){0, contacts->limit, contacts->source};
     for (int i = 0; i < contacts->count; i++) {
         Limit limit = contact_speed_limit(&contacts->at[i], speed);
         if (all || vec3_dot(limit.normal, velocity) <= limit.slack) {
@@ -66,15 +66,13 @@ static void rebound(Impact *impact, const Contacts *contacts, const Space *space
     impact->velocity = velocity;
 }
 
-static ContactMask struck_by(const Cone *cone, const Nearest *stopped, Vec3 velocity) {
-    ContactMask struck = 0;
+static void mark_struck(Contacts *contacts, const Cone *cone, const Nearest *stopped, Vec3 velocity) {
     for (int i = 0; i < cone->count; i++)
         if (vec3_dot(cone->limit[i].normal, velocity) < -cone->limit[i].slack)
-            struck |= contact_bit(cone->contact[i]);
+            contacts->at[cone->contact[i]].struck = true;
     for (int j = 0; j < stopped->count; j++)
         if (stopped->push[j] > cone->limit[stopped->index[j]].slack)
-            struck |= contact_bit(cone->contact[stopped->index[j]]);
-    return struck;
+            contacts->at[cone->contact[stopped->index[j]]].struck = true;
 }
 
 static int met_most_squarely(const Contacts *contacts, Vec3 velocity) {
@@ -85,7 +83,7 @@ static int met_most_squarely(const Contacts *contacts, Vec3 velocity) {
     return best;
 }
 
-Impact impact_resolve(const Contacts *contacts, const Space *space, Vec3 velocity, bool dead) {
+Impact impact_resolve(Contacts *contacts, const Space *space, Vec3 velocity, bool dead) {
     Impact impact = {.velocity = velocity, .hardest = met_most_squarely(contacts, velocity)};
     const double speed = vec3_length(velocity);
     for (int round = 0; round <= ROUNDS_MAX; round++) {
@@ -97,7 +95,8 @@ Impact impact_resolve(const Contacts *contacts, const Space *space, Vec3 velocit
             break;
         if (round == 0)
             impact.speed = vec3_distance(stopped.point, velocity);
-        impact.struck |= struck_by(&cone, &stopped, impact.velocity);
+        impact.struck = true;
+        mark_struck(contacts, &cone, &stopped, impact.velocity);
         if (dropped)
             impact.velocity = stopped.point;
         else

@@ -8,11 +8,11 @@ typedef struct {
     Vec3 velocity;      // afterwards
     double speed;       // into the surfaces, on arrival
     double restitution; // the greatest that took part
-    ContactMask struck; // empty if the ball headed into nothing
+    bool struck;        // false if the ball headed into nothing
     int hardest;        // the contact that it met most squarely
 } Impact;
 
-// `dead` takes every restitution as 0.
-Impact impact_resolve(const Contacts *contacts, const Space *space, Vec3 velocity, bool dead);
+// Marks the contacts that are struck. `dead` takes every restitution as 0.
+Impact impact_resolve(Contacts *contacts, const Space *space, Vec3 velocity, bool dead);
 
 #endif

@@ -62,13 +62,13 @@ static double round_part(const Contact *contact, Vec3 v) {
 }
 
 // How fast the held normals turn, in radians per unit of time. Zero means that they never will.
-static double turn_rate(const Support *support, Vec3 velocity, const Forces *forces) {
+static double turn_rate(const Support *support, Vec3 velocity, Vec3 acceleration, double pull) {
     double rate = 0;
     for (int i = 0; i < support->count; i++) {
         const Contact *contact = &support->held[i];
         double bend = fabs(contact->curvature), speed = round_part(contact, velocity);
-        if (speed > 0 || round_part(contact, forces->acceleration) > 0)
-            rate = larger(rate, speed * bend + sqrt(bend * forces->pull));
+        if (speed > 0 || round_part(contact, acceleration) > 0)
+            rate = larger(rate, speed * bend + sqrt(bend * pull));
     }
     return rate;
 }
@@ -171,11 +171,11 @@ bool motion_arc(Arc *arc, const Space *space, const Support *support, const Body
     localise(&local, space, support, body);
     if (!forces_at(&local, VEC3_ZERO, body->velocity, &start))
         return false;
-    if (vec3_largest(start.acceleration) <= ROUNDING * start.size)
-        start.acceleration = VEC3_ZERO;
-    const double rate = turn_rate(support, body->velocity, &start);
+    const bool balanced = vec3_largest(start.acceleration) <= support_blur(support) * start.size;
+    const Vec3 acceleration = balanced ? VEC3_ZERO : start.acceleration;
+    const double rate = turn_rate(support, body->velocity, acceleration, start.pull);
     if (rate == 0)
-        arc_parabola(arc, VEC3_ZERO, body->velocity, start.acceleration);
+        arc_parabola(arc, VEC3_ZERO, body->velocity, acceleration);
     else if (!curved_arc(arc, &local, &start, rate))
         return false;
     arc->c[0] = body->position;

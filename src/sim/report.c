@@ -69,6 +69,8 @@ static void write_last_samples(Report *report, Row row) {
 }
 
 void report_event(Report *report, Row *row) {
+    if (report->finished)
+        return;
     const RowChoice rows = report->sink->rows;
     write_samples_before(report, row->time);
     report->bounces += row->event == EVENT_BOUNCE;

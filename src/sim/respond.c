@@ -1,4 +1,5 @@
 #include "sim/flight.h"
+#include "sim/gather.h"
 #include "sim/ghost.h"
 #include "sim/impact.h"
 #include "sim/motion.h"
@@ -51,14 +52,14 @@ static void seat_on(Flight *flight, const Contact *exact, int count, const Leg *
     Body *body = &flight->body;
     body->position = contacts_seat(exact, count, &flight->contacts, body->position, arrival->margin);
     if (flight->space->padding > 0 && count > 0 && !arrival->landed)
-        ghost_rest_on(body, flight->space, exact, count);
+        ghost_rest_on(body, flight->space, exact, count, WEIGHED_LIFT_MAX);
 }
 
 static bool try_stop(Flight *flight, const Leg *arrival) {
     const Contact *first = NULL;
     SurfaceSet surfaces;
     surfaces.count = 0;
-    // What was hit may be hidden in a seam, like a goal line drawn on the floor.
+    // A graze may be a rounding short of a contact, or past one.
     Contact hit;
     if ((arrival->hit.kind == HIT_SURFACE || arrival->hit.kind == HIT_SINKING) &&
         space_surface(flight->space, arrival->hit.contact.piece)->stop) {
@@ -81,13 +82,21 @@ static bool try_stop(Flight *flight, const Leg *arrival) {
     return true;
 }
 
+// Solving for surfaces that meet at a shallow angle would magnify the rounding that it is meant to undo.
+static bool stands_apart(const Contact *contact, const Support *others) {
+    for (int i = 0; i < others->count; i++)
+        if (fabs(vec3_dot(contact->normal, others->held[i].normal)) > APART_COSINE)
+            return false;
+    return true;
+}
+
 // Puts the ball exactly on what holds it and what it struck.
-static void seat(Flight *flight, ContactMask struck, const Leg *arrival) {
+static void seat(Flight *flight, const Leg *arrival) {
     Support exact;
     for (exact.count = 0; exact.count < flight->support.count; exact.count++)
         exact.held[exact.count] = flight->support.held[exact.count];
     for (int i = 0; i < flight->contacts.count && exact.count < 3; i++)
-        if (struck & contact_bit(i) && !support_is_flush_with(&exact, &flight->contacts.at[i]))
+        if (flight->contacts.at[i].struck && stands_apart(&flight->contacts.at[i], &exact))
             exact.held[exact.count++] = flight->contacts.at[i];
     seat_on(flight, exact.held, exact.count, arrival);
 }
@@ -123,8 +132,11 @@ static void bounce_and_settle(Flight *flight, const Leg *arrival) {
     const double settle = !impact.struck ? 0 : isnan(given) ? SETTLE_DEFAULT * flight->top_speed : given;
     const Settled settled =
         support_choose(&flight->support, &flight->contacts, flight->space->world, impact.velocity, settle);
-    flight->body.velocity = settled.velocity;
-    seat(flight, impact.struck, arrival);
+    // What the normals' rounding has left of all the bounces so far is no motion.
+    const bool still =
+        impact.struck && vec3_length(settled.velocity) <= support_blur(&flight->support) * flight->top_speed;
+    flight->body.velocity = still ? VEC3_ZERO : settled.velocity;
+    seat(flight, arrival);
     if (flight->support.count == 0)
         flight->settling = 0;
     if (!impact.struck)
@@ -135,12 +147,13 @@ static void bounce_and_settle(Flight *flight, const Leg *arrival) {
     if (impact.speed <= settled.least_hop && support_is_flush_with(&flight->support, hardest))
         return; // a graze
     SurfaceSet surfaces;
-    contacts_name(&flight->contacts, impact.struck, &surfaces);
+    contacts_name(&flight->contacts, true, &surfaces);
     write_arrival(flight, EVENT_BOUNCE, hardest, velocity, &surfaces);
 }
 
 bool flight_respond(Flight *flight, const Leg *arrival, Problem *problem) {
-    contacts_gather(&flight->contacts, flight->space, &flight->body, arrival->margin);
+    if (!contacts_gather(&flight->contacts, flight->space, &flight->body, arrival->margin))
+        return OUT_OF_MEMORY(problem);
     if (!check_not_sunk(flight, arrival->margin, problem))
         return false;
     if (!try_stop(flight, arrival))

@@ -6,7 +6,7 @@ void surface_set_add(SurfaceSet *set, uint32_t index) {
     int place = 0;
     while (place < set->count && set->index[place] < index)
         place++;
-    if (set->count == CONTACTS_MAX || (place < set->count && set->index[place] == index))
+    if (set->count == SURFACE_SET_MAX || (place < set->count && set->index[place] == index))
         return;
     for (int i = set->count++; i > place; i--)
         set->index[i] = set->index[i - 1];

@@ -23,13 +23,13 @@ typedef enum {
     EVENT_KINDS
 } Event;
 
-// The most features that the ball is held to touch at once. A set of them fits a uint64_t.
-enum { CONTACTS_MAX = 64 };
+// The most surfaces that one row names.
+enum { SURFACE_SET_MAX = 64 };
 
 // Places in the scene, rising, each once.
 typedef struct {
     int count;
-    uint32_t index[CONTACTS_MAX];
+    uint32_t index[SURFACE_SET_MAX];
 } SurfaceSet;
 
 // Where the ball meets a surface.

@@ -10,7 +10,8 @@ static bool check_overlaps(const Space *space, const Overlaps *overlaps, const B
     for (size_t i = 0; i < overlaps->count; i++) {
         const double depth = ball->radius - overlaps->items[i].distance;
         NameBuffer buffer;
-        if (depth > space_start_margin(space, ball->position))
+        if (depth >
+            space_margin_for(space, overlaps->items[i].piece, space_start_margin(space, ball->position)))
             return REFUSE(
                 problem,
                 "the ball starts %.6g deep inside %s; move it clear with --pos, or use a smaller --radius",

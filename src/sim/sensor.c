@@ -4,6 +4,11 @@
 
 #include <stdlib.h>
 
+// A path exactly through a joint, or along a face, is judged as if moved a little this way. Every joint then
+// belongs to one face, and a closed sensor is left as often as it is entered. Upwards, since the
+// ball that runs along the bottom of a goal is in it; and askew, so as to lie in no face.
+#define NUDGE ((Vec3){0.1372195483, 0.8243117097, 0.5491803381})
+
 typedef struct {
     Sensors *sensors;
     const Arc *path;
@@ -15,20 +20,40 @@ typedef struct {
 static double side_at_beginning(const Scan *scan, const Piece *piece, int index, const Feature *feature,
                                 double height) {
     const Sensors *sensors = scan->sensors;
-    if (!sensors->under_way &&
-        fabs(height) <= scan->band + space_start_margin(sensors->space, scan->path->c[0]))
+    const Vec3 start = scan->path->c[0];
+    const double margin =
+        scan->band +
+        space_start_margin(sensors->space, vec3_with(start, 2, piece_is_planar(piece) ? 0 : start.z));
+    if (!sensors->under_way && fabs(height) <= margin && feature_covers(feature, start, margin))
         return side_at_start(piece, feature, sensors->shot);
     for (size_t i = 0; i < sensors->straddles.count; i++)
         if (sensors->straddles.items[i].piece == piece && sensors->straddles.items[i].feature == index)
             return sensors->straddles.items[i].side;
+    if (fabs(height) <= scan->band)
+        height = vec3_dot(feature_elevation(feature, start).normal, NUDGE);
     return height < 0 ? -1 : 1;
+}
+
+static bool covers_nudged(const Feature *feature, Vec3 point, Vec3 normal, Vec3 slope, double slack) {
+    const double closing = vec3_dot_or_zero(normal, slope);
+    const Vec3 shift = closing == 0 ? NUDGE : vec3_step(NUDGE, slope, -vec3_dot(normal, NUDGE) / closing);
+    for (int i = 0; i < feature->fence_count; i++) {
+        const Fence *fence = &feature->fences[i];
+        if (vec3_dot(fence->normal, vec3_sub(point, fence->origin)) <= slack &&
+            vec3_dot(fence->normal, shift) <= 0)
+            return false;
+    }
+    return true;
 }
 
 static void add_crossing(Scan *scan, const Piece *piece, const Feature *feature, double s, double side) {
     Vec3 point = arc_position(scan->path, s);
-    if (!feature_covers(feature, point, scan->band + ROUNDING * vec3_largest(arc_reach(scan->path, s))))
+    const double slack = scan->band + ROUNDING * vec3_largest(arc_reach(scan->path, s));
+    if (!feature_covers(feature, point, slack))
         return;
-    Crossing crossing = {s, piece, vec3_scale(feature_elevation(feature, point).normal, side), side};
+    const Vec3 normal = vec3_scale(feature_elevation(feature, point).normal, side);
+    const Crossing crossing = {s, piece, normal,
+                               covers_nudged(feature, point, normal, arc_slope(scan->path, s), slack)};
     scan->out_of_memory |= !ARRAY_PUSH(scan->sensors->crossings, crossing);
 }
 
@@ -98,12 +123,23 @@ static int by_time(const void *a, const void *b) {
 static bool same_instant(const Scan *scan, const Crossing *a, const Crossing *b) {
     double way = (b->s - a->s) * vec3_length(arc_slope(scan->path, a->s));
     double rounding = scan->band + ROUNDING * vec3_largest(arc_reach(scan->path, b->s));
-    return a->piece->surface == b->piece->surface && way <= SHIFT_SLACKS * rounding;
+    return way <= SHIFT_SLACKS * rounding;
 }
 
-// In by one face and out by its neighbour. A face that is given twice, once reversed, is no such pair.
-static bool only_brushes(const Crossing *a, const Crossing *b) {
-    return a->side != b->side && vec3_distance(a->normal, b->normal) > BLUR_MAX;
+// Whether crossings of one surface at one instant add up to a change of side. Flush faces count once, since
+// a face may be given twice; and the very end of an open surface is part of it.
+static bool changes_side(const Crossing *group, size_t count, const Surface *surface) {
+    size_t faces = 0, certain = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool seen = false, counted = false;
+        for (size_t j = 0; j < i; j++)
+            if (vec3_distance(group[i].normal, group[j].normal) <= BLUR_MAX)
+                seen = true, counted |= group[j].certain;
+        faces += !seen;
+        certain += group[i].certain && !counted;
+    }
+    const bool closed = surface->closed || surface->kind == SURFACE_BOX || surface->kind == SURFACE_MESH;
+    return certain % 2 == 1 || (faces == 1 && !closed);
 }
 
 // Through a joint, every piece that meets there is crossed at once.
@@ -112,15 +148,21 @@ static void merge_joints(const Scan *scan) {
     const size_t count = scan->sensors->crossings.count;
     size_t kept = 0;
     qsort(crossings, count, sizeof *crossings, by_surface_and_time);
-    for (size_t first = 0, next; first < count; first = next) {
-        bool brushed = false;
-        for (next = first + 1; next < count && same_instant(scan, &crossings[first], &crossings[next]);
-             next++)
-            brushed |= only_brushes(&crossings[first], &crossings[next]);
-        if (!brushed)
-            crossings[kept++] = crossings[first];
+    for (size_t first = 0, next = 1; first < count; first = next++) {
+        const Crossing *group = &crossings[first];
+        while (next < count && crossings[next].piece->surface == group->piece->surface &&
+               same_instant(scan, group, &crossings[next]))
+            next++;
+        if (changes_side(group, next - first, space_surface(scan->sensors->space, group->piece)))
+            crossings[kept++] = *group;
     }
     qsort(crossings, kept, sizeof *crossings, by_time);
+    // A stop goes before the others of its instant.
+    for (size_t i = kept; i-- > 1;)
+        if (space_surface(scan->sensors->space, crossings[i].piece)->stop &&
+            !space_surface(scan->sensors->space, crossings[i - 1].piece)->stop &&
+            same_instant(scan, &crossings[i - 1], &crossings[i]))
+            crossings[i - 1] = crossings[i];
     scan->sensors->crossings.count = kept;
 }
 
@@ -137,7 +179,7 @@ bool sensors_follow(Sensors *sensors, const Arc *path) {
         scan_piece(&scan, &layer->planes.items[i], (Span){0, path->end});
     for (int i = 0; i < LAYER_TREES; i++)
         scan_tree(&scan, &layer->trees[i]);
-    if (sensors->crossings.count > 1)
+    if (sensors->crossings.count > 0)
         merge_joints(&scan);
     const Straddles old = sensors->straddles;
     sensors->straddles = sensors->next_straddles;

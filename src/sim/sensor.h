@@ -8,8 +8,8 @@
 typedef struct {
     double s;
     const Piece *piece;
-    Vec3 normal; // towards where the ball came from
-    double side; // of the feature, that it came from
+    Vec3 normal;  // towards where the ball came from
+    bool certain; // not one of those on a border that the nudge rules out
 } Crossing;
 
 // A sensor that the centre is on, to rounding, and the side that it was last clearly on.

@@ -47,6 +47,11 @@ static inline double space_restitution(const Space *space, const Piece *piece) {
 // How close to a surface the ball may start and be touching it.
 double space_start_margin(const Space *space, Vec3 position);
 
+// Only a plane is any less certain for a coordinate that lies far outside the scene, such as z in 2D.
+static inline double space_margin_for(const Space *space, const Piece *piece, double margin) {
+    return piece->kind == PIECE_PLANE ? margin : smaller(margin, 2 * START_TOUCH * space->size);
+}
+
 // The side, +1 or -1, on which a point that starts on a feature of this piece is taken to be.
 double side_at_start(const Piece *piece, const Feature *feature, const Shot *shot);
 

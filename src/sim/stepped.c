@@ -85,7 +85,7 @@ static bool collide(const Game *game, bool stops, Collision *collision) {
 }
 
 // A sensor that the ball went into and out of between two frames is not seen.
-static void write_crossings(Game *game) {
+static void write_crossings(Game *game, bool stops) {
     const Crossing *crossings = game->sensors->crossings.items;
     const size_t count = game->sensors->crossings.count;
     for (size_t i = 0; i < count; i++) {
@@ -93,7 +93,7 @@ static void write_crossings(Game *game) {
         for (size_t j = 0; j < count; j++)
             if (crossings[j].piece->surface == crossings[i].piece->surface)
                 times++, last = j;
-        if (last == i && times % 2 == 1) {
+        if (last == i && times % 2 == 1 && space_surface(game->space, crossings[i].piece)->stop == stops) {
             catch_up(game);
             const Row row = report_row(game->report, EVENT_CROSS, 0);
             crossing_report(&crossings[i], game->space->scene, &row, game->report);
@@ -113,6 +113,7 @@ static bool play_frame(Game *game) {
     if (!overlaps_find(&game->overlaps, game->space, game->frame.position) ||
         !sensors_follow(game->sensors, &step))
         return false;
+    write_crossings(game, true);
     Collision collision;
     if (collide(game, true, &collision)) {
         write_event(game, EVENT_STOP, &collision);
@@ -123,7 +124,7 @@ static bool play_frame(Game *game) {
                vec3_dot(game->frame.velocity, gravity) >= 0) {
         write_event(game, EVENT_APEX, NULL);
     }
-    write_crossings(game);
+    write_crossings(game, false);
     if (!box_contains(game->shot->world.bounds, game->frame.position))
         write_event(game, EVENT_EXIT, NULL);
     return true;

@@ -5,8 +5,8 @@
 // Dropping one slow rebound can bring the ball onto another surface, up to a corner of three.
 enum { ROUNDS_MAX = 4 };
 
-static double hop_speed(double acceleration, double slack) {
-    return sqrt(2 * acceleration * HOP_SLACKS * slack);
+static double hop_speed(double acceleration, double height) {
+    return sqrt(2 * acceleration * height);
 }
 
 // The nearest velocity along all of the held surfaces.
@@ -20,7 +20,7 @@ static Vec3 along(const Support *support, Vec3 velocity) {
 
 // The same, but entering none of the other contacts.
 static Vec3 along_and_clear(const Support *support, const Contacts *contacts, Vec3 velocity) {
-    Limit limits[CONTACTS_MAX + 3];
+    Limit *limits = contacts->limit;
     const double speed = vec3_length(velocity);
     int count = 0;
     for (int i = 0; i < contacts->count; i++)
@@ -35,8 +35,8 @@ static Vec3 along_and_clear(const Support *support, const Contacts *contacts, Ve
 // Of the contacts that the ball leaves no faster than `slow`, holds those that must push to keep it out.
 static void hold_pressed(Support *support, Settled *settled, const Contacts *contacts, const World *world,
                          double slow) {
-    Limit limits[CONTACTS_MAX];
-    int source[CONTACTS_MAX], count = 0;
+    Limit *limits = contacts->limit;
+    int *source = contacts->source, count = 0;
     const Vec3 velocity = settled->velocity, free = motion_free_acceleration(world);
     const double speed = vec3_length(velocity);
     for (int i = 0; i < contacts->count; i++)
@@ -45,15 +45,15 @@ static void hold_pressed(Support *support, Settled *settled, const Contacts *con
             source[count++] = i;
         }
     Nearest pressed = limits_nearest(free, limits, count);
-    double load = 0, slack = 0;
+    double load = 0, hop = 0;
     support->count = pressed.count;
     for (int j = 0; j < pressed.count; j++) {
         support->held[j] = contacts->at[source[pressed.index[j]]];
         load += pressed.push[j];
-        slack = larger(slack, support->held[j].slack);
+        hop = larger(hop, support->held[j].hop);
     }
     settled->force = vec3_sub(pressed.point, free);
-    settled->least_hop = hop_speed(load, slack);
+    settled->least_hop = hop_speed(load, hop);
 }
 
 static Settled settle_on(Support *support, const Contacts *contacts, const World *world, Vec3 velocity,
@@ -76,13 +76,13 @@ static Settled settle_on(Support *support, const Contacts *contacts, const World
 
 double support_hop_bound(const Contacts *contacts, const World *world, Vec3 velocity) {
     const Vec3 free = motion_free_acceleration(world);
-    double swing = 0, slack = 0;
+    double swing = 0, hop = 0;
     for (int i = 0; i < contacts->count; i++) {
         if (contacts->at[i].curvature < 0)
             swing = larger(swing, contact_acceleration_limit(&contacts->at[i], velocity, free).least);
-        slack = larger(slack, contacts->at[i].slack);
+        hop = larger(hop, contacts->at[i].hop);
     }
-    return hop_speed(vec3_length(free) + swing, slack);
+    return hop_speed(vec3_length(free) + swing, hop);
 }
 
 Settled support_choose(Support *support, const Contacts *contacts, const World *world, Vec3 velocity,
@@ -114,6 +114,13 @@ void support_rejoin(Support *support, const Space *space, Body *body) {
     for (int i = 0; i < support->count; i++)
         contact_measure(&support->held[i], space, within_fences(&support->held[i].feature, body->position));
     body->velocity = along(support, body->velocity);
+}
+
+double support_blur(const Support *support) {
+    double blur = 0;
+    for (int i = 0; i < support->count; i++)
+        blur += support->held[i].blur;
+    return blur;
 }
 
 bool support_is_flush_with(const Support *support, const Contact *contact) {

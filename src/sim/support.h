@@ -26,6 +26,9 @@ double support_hop_bound(const Contacts *contacts, const World *world, Vec3 velo
 // Takes out the rounding by which an arc has strayed from its support.
 void support_rejoin(Support *support, const Space *space, Body *body);
 
+// The angle by which the held normals are uncertain; 0 in flight.
+double support_blur(const Support *support);
+
 bool support_is_flush_with(const Support *support, const Contact *contact);
 
 #endif

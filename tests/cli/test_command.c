@@ -81,6 +81,8 @@ Test(command, a_wrong_call) {
     shell_refuses("bounce --events=1", 2, "--events", "no value");
     shell_refuses("bounce -pos 1,2", 2, "two dashes", "--pos");
     shell_refuses("bounce --vel 1 -2 1", 2, "'-2'", "commas");
+    shell_refuses("bounce --bar 3,0 45 2", 2, "'45'", "colons");
+    shell_refuses("bounce --pos --vel 1,1", 2, "--pos", "needs a value");
     shell_refuses("bounce --vel 1,nan", 2, "--vel", "not a number");
     shell_refuses("bounce -c t,sped", 2, "--columns", "'speed'");
     shell_refuses("bounce --format xml", 2, "--format", "jsonl");

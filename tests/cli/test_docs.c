@@ -71,7 +71,7 @@ Test(docs, the_example_scenes_do_what_they_say) {
     shell_prints(
         "for scene in man/examples/*.scene; do echo $(basename $scene .scene) $(bounce $scene --events --no-header -c event | sort -u); done",
         "bars bounce exit start\nbowl bounce end slide start\ndrop bounce end slide start\nfloor bounce end start\n"
-        "funnel bounce leave slide start stop\ngalton bounce start stop\nhalf-pipe end leave slide start\nstadium bounce start\n");
+        "funnel bounce leave slide start stop\ngalton bounce leave slide start stop\nhalf-pipe end leave slide start\nstadium bounce start\n");
 }
 
 Test(docs, every_option_column_and_event_is_in_the_manual) {

@@ -38,6 +38,7 @@ Test(mesh, text_files_as_programs_write_them) {
     check_is_cube("sed 's/$/\\r/' \"$D/cube.obj\" >'a b.obj'", "--mesh 'a b.obj'");
     check_is_cube("iconv -t UTF-16 \"$D/cube.obj\" >a.obj", "--mesh a.obj");
     check_is_cube("cp \"$D/cube.stl\" a.stl", "--mesh a.stl");
+    check_is_cube("sed 's/end/end /' \"$D/cube.stl\" | tr '\\n' ' ' >a.stl", "--mesh a.stl");
     check_is_cube("iconv -t UTF-16BE \"$D/cube.stl\" >no-extension", "--mesh no-extension");
 }
 
@@ -68,6 +69,10 @@ Test(mesh, broken_files_are_refused_with_the_place) {
     shell_refuses("printf 'v 0 0 0' >a.obj; bounce --mesh a.obj", 2, "a.obj", "no faces");
     shell_refuses("head -n 15 \"$PROJECT/tests/data/cube.stl\" >a.stl; bounce --mesh a.stl", 2, "a.stl:15",
                   "cut short");
+    shell_refuses("printf 'v 0 0 1.#INF' >a.obj; bounce --mesh a.obj", 2, "a.obj:1", "not a number");
+    shell_refuses("printf 'f1 2 3' >a.obj; bounce --mesh a.obj", 2, "a.obj:1", "blank");
+    shell_refuses("printf 'v 0 0 0 v 1 1 1' >a.obj; bounce --mesh a.obj", 2, "a.obj:1", "two records");
+    shell_refuses("bounce man/examples/funnel.obj", 2, "funnel.obj", "--mesh");
     shell_refuses("bounce --mesh nothing.stl", 1, "nothing.stl", "cannot open");
 }
 
@@ -80,4 +85,5 @@ Test(mesh, a_binary_count_that_does_not_fit) {
     shell_refuses("bounce --mesh <(cat huge.stl)", 2, "limit", "20 million");
     write_binary_cube("long.stl", 3, 684);
     shell_refuses("bounce --mesh long.stl", 2, "long.stl", "damaged");
+    shell_refuses("bounce --mesh <(cat long.stl)", 2, "more than", "3 triangles");
 }

@@ -48,3 +48,19 @@ Test(polygon, sides_that_cross_are_told) {
     cr_assert_eq(polygon_triangulate(bow, 4, triangles), POLYGON_TANGLED);
     cr_assert_eq(polygon_triangulate(star, 5, triangles), POLYGON_TANGLED);
 }
+
+Test(polygon, no_sliver_where_corners_are_almost_in_line) {
+    const Vec3 corners[] = {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {1, 1.000001, 0}, {0, 2, 0}, {-1e-6, 1, 0}};
+    for (size_t first = 0; first < COUNT_OF(corners); first++) {
+        Vec3 turned[COUNT_OF(corners)];
+        Triangle triangles[COUNT_OF(corners) - 2];
+        for (size_t i = 0; i < COUNT_OF(corners); i++)
+            turned[i] = corners[(first + i) % COUNT_OF(corners)];
+        cr_assert_eq(polygon_triangulate(turned, COUNT_OF(turned), triangles), POLYGON_SIMPLE);
+        for (size_t i = 0; i < COUNT_OF(triangles); i++) {
+            const uint32_t *corner = triangles[i].corner;
+            cr_assert_gt(polygon_area((Vec3[]){turned[corner[0]], turned[corner[1]], turned[corner[2]]}, 3).z,
+                         0.5);
+        }
+    }
+}

@@ -63,6 +63,7 @@ Test(scene_file, each_refusal_has_its_place_and_cause) {
         {"polygon 0,0,0 1,0,0 1,1,0.1 0,1,0", "not flat"},
         {"polygon 0,0 1,1 2,2", "no area"},
         {"polygon 0,0 2,2 2,0 0,1", "sides cross"},
+        {"polygon 0,0 5,4 3,0 4,0 2,3 5,0", "sides cross"},
         {"bounces 1.5", "whole number"},
         {"random-bars 20000001", "20 million"},
         {"pos 2e30,0", "1e30"},

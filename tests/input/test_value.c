@@ -39,7 +39,7 @@ Test(value, a_vector_in_every_form) {
 }
 
 Test(value, a_decimal_comma_is_named) {
-    const char *const texts[] = {"1,5 -2,5", "1,5;2,5", "1,5 2", "1,5,2,5"};
+    const char *const texts[] = {"1,5 -2,5", "1,5;2,5", "1,5 2", "(1,5 2)", "1,5,2,5"};
     Vec3 vector;
     Problem problem;
     for (size_t i = 0; i < COUNT_OF(texts); i++) {

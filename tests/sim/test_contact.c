@@ -35,6 +35,11 @@ Test(contact, down_a_slope_and_along_a_crease) {
     cr_assert_eq(record_at(-2)->surfaces.count, 2);
 }
 
+Test(contact, rest_in_a_groove_that_is_askew) {
+    RUN("plane 3,5,4|plane -3,5,-4|pos 0.3,3,0.4|gravity 9.81|restitution 0.7|radius 0.1|time inf");
+    cr_assert_eq(row_at(-1)->event, EVENT_REST);
+}
+
 Test(contact, grooves_of_any_angle_end_in_rest) {
     for (int slope = 1; slope < 300; slope *= 3)
         for (int half = 0; half < 2; half++) {

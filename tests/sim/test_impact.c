@@ -1,5 +1,8 @@
 // Corners, seams, wedges and slots.
+#include "geom/angle.h"
 #include "harness/path.h"
+
+#include <stdio.h>
 
 #define EXACT 1e-12
 
@@ -102,4 +105,31 @@ Test(start, the_side_of_a_point_that_is_on_a_surface) {
     NEAR_VECTOR(row_at(-1)->position, cos(1), sin(1), 0, 1e-10);
     RUN("wall 0,0 0,2 2,2 2,0 closed|pos 0,1|vel 0,1|time 2"); // inside, though it runs clockwise
     NEAR_VECTOR(row_at(-1)->position, 0, 1, 0, EXACT);
+}
+
+Test(impact, a_point_aimed_at_the_foot_of_a_ridge) {
+    RUN("polygon -1,1,0 0,0,0 -1,0,1|polygon -1,1,0 0,0,0 -1,0,-1|plane 0,1|pos 0,5|gravity 10|time 1.5");
+    EVENTS_ARE("start bounce end");
+    NEAR_VECTOR(row_at(1)->velocity, 0, 10, 0, EXACT);
+}
+
+Test(impact, down_the_axis_of_a_cone_of_many_faces) {
+    static char cone[40000];
+    size_t length = 0;
+    for (int i = 0; i < 200; i++) {
+        const Vec3 from = angle_direction(1.8 * i), to = angle_direction(1.8 * (i + 1));
+        length += (size_t)snprintf(cone + length, sizeof cone - length,
+                                   "polygon 0,0,0 %.17g,1,%.17g %.17g,1,%.17g|", from.x, from.y, to.x, to.y);
+    }
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        const double lowest = radii[i] * hypot(1, 1 / angle_direction(0.9).x);
+        RUN("%sradius %g|pos 0,%.17g|gravity 10|restitution 0.5", cone, radii[i], 5 + lowest);
+        cr_assert_eq(row_at(-1)->event, EVENT_REST);
+        NEAR(row_at(-1)->time, 3, 1e-9);
+    }
+}
+
+Test(start, a_distant_z_does_not_blur_a_2d_scene) {
+    RUN("box 0,0 1,1|pos .5,.5,5e9|radius 0.1|vel 1,0|bounces 1");
+    NEAR(row_at(1)->time, 0.4, EXACT);
 }

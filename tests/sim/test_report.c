@@ -37,6 +37,12 @@ Test(report, apexes_but_not_at_the_start) {
 Test(report, ties_go_stop_bounce_cross_exit_end) {
     RUN("plane 0,1|plane 1,0,0,1 stop|vel 1,-1");
     EVENTS_ARE("start stop");
+    RUN("plane 0,1|wall 1,0 1,-1 stop|vel 1,-1|radius 0.1|pos 0,1.1");
+    EVENTS_ARE("start stop");
+    RUN("plane 1,0,0,1 sensor|plane 1,0,0,1 stop sensor|vel 1,0");
+    EVENTS_ARE("start stop");
+    RUN("plane 0,1|plane 1,0,0,1 stop sensor|vel 1,-1|stepped|dt 0.3");
+    EVENTS_ARE("start stop");
     RUN("plane 0,1|plane 1,0,0,1 stop sensor|vel 1,-1");
     EVENTS_ARE("start stop");
     RUN("plane 0,1|plane 1,0,0,1 sensor|bounds -1,-1 1,2|vel 1,-1|time 1");
@@ -89,4 +95,19 @@ Test(sensor, crossed_after_sliding_level_with_it) {
     RUN("wall -1,0 2,0|plane 0,1,0,0.1 sensor|radius 0.1|pos 0,0.1|vel 2,0|gravity 10|time 2");
     EVENTS_ARE("start slide leave cross end");
     NEAR(row_at(3)->time, 1, EXACT);
+}
+
+Test(sensor, a_closed_one_is_left_as_often_as_it_is_entered) {
+    const char *const sensors[] = {"wall 0,0 0,1 1,1 1,2 3,2 3,0 closed", "mesh tests/data/cube.obj"};
+    for (int shot = 0; shot < 2 * 125; shot++) {
+        const int x = shot % 5 - 2, y = shot / 5 % 5 - 2, z = shot / 25 % 5 - 2;
+        RUN("%s sensor|pos %d,%d,%d|vel %d,%d,%d", sensors[shot / 125], 1 - 5 * x, 1 - 5 * y, 1 - 5 * z, x, y,
+            z);
+        cr_assert_eq(count_of(EVENT_CROSS) % 2, 0, "shot %d", shot);
+    }
+}
+
+Test(report, an_apex_that_ties_with_a_bounce) {
+    RUN("plane 1,0,0,1|pos 0,0|vel 1,1|gravity 1|time 2 # with apexes");
+    EVENTS_ARE("start apex bounce end");
 }

@@ -1,0 +1,143 @@
+#include "sim/footing.h"
+
+#include "geom/limit.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Feature feature;
+    double error; // how far off it rounding has left the point
+} Foothold;
+
+typedef struct {
+    const Space *space;
+    Vec3 point;
+    double margin;
+    const Shot *shot; // at the start, when the rules choose each side
+    Vec3 ghost;       // later, when the ghost's side is the point's
+    ARRAY(Foothold) holds;
+    ARRAY(Limit) limits; // on the lift, one for each hold
+    bool out_of_memory;
+} Footing;
+
+// False if the faces leave the ghost no room near the point.
+static bool find_lift(const Footing *footing, Vec3 *lift) {
+    const Limit *limits = footing->limits.items;
+    *lift = limits_nearest(VEC3_ZERO, limits, (int)footing->limits.count).point;
+    for (size_t i = 0; i < footing->limits.count; i++)
+        if (vec3_dot(limits[i].normal, *lift) < limits[i].least - 2 * limits[i].slack)
+            return false;
+    const bool weighs = !footing->shot && !vec3_is_zero(footing->space->world->gravity);
+    return vec3_length(*lift) <= (weighs ? WEIGHED_LIFT_MAX : LIFT_MAX) * footing->space->radius;
+}
+
+static void add_hold(Footing *footing, const Feature *feature, Vec3 normal, double error) {
+    const Limit limit = {normal, footing->space->padding,
+                         space_slack(footing->space, feature, footing->point) / 4, ROUNDING};
+    footing->out_of_memory |=
+        !ARRAY_PUSH(footing->holds, ((Foothold){*feature, error})) || !ARRAY_PUSH(footing->limits, limit);
+}
+
+static void consider_face(void *context, const Piece *piece, const Feature *feature) {
+    Footing *footing = context;
+    if (feature_is_sharp(feature) || footing->out_of_memory)
+        return;
+    const Space *space = footing->space;
+    const Elevation elevation = feature_elevation(feature, footing->point);
+    const double margin = larger(space_margin_for(space, piece, footing->margin),
+                                 TOUCH_SLACKS * space_slack(space, feature, footing->point));
+    if (fabs(elevation.height) > space->true_radius + margin ||
+        !feature_covers(feature, footing->point, margin))
+        return;
+    const double side = footing->shot
+                            ? side_at_start(piece, feature, footing->shot)
+                            : feature_side(feature, feature_elevation(feature, footing->ghost).height);
+    add_hold(footing, feature, vec3_scale(elevation.normal, side),
+             side * elevation.height - space->true_radius);
+    // Where walls coincide, the rules can ask for opposite sides. The first one wins.
+    if (footing->shot && feature->two_sided && !footing->out_of_memory && !find_lift(footing, &VEC3_ZERO)) {
+        footing->holds.count--, footing->limits.count--;
+        add_hold(footing, feature, vec3_scale(elevation.normal, -side),
+                 -side * elevation.height - space->true_radius);
+    }
+}
+
+static void find_faces(Footing *footing) {
+    const Space *space = footing->space;
+    space_near(space, footing->point, space->radius + footing->margin + HOP_SLACKS * ROUNDING * space->size,
+               consider_face, footing);
+}
+
+static bool set_down(Footing *footing, Body *body) {
+    if (footing->out_of_memory || footing->holds.count == 0 || !find_lift(footing, &body->lift))
+        return false;
+    Limit *limits = footing->limits.items;
+    for (size_t i = 0; i < footing->holds.count; i++)
+        limits[i].least -= footing->holds.items[i].error;
+    body->position =
+        vec3_add(footing->point, limits_nearest(body->lift, limits, (int)footing->holds.count).point);
+    for (size_t i = 0; i < footing->holds.count; i++)
+        limits[i].least = footing->space->padding;
+    body->first_lift = body->lift;
+    return true;
+}
+
+// Hands over the body if all went well.
+static bool finish(Footing *footing, bool ok, const Body *placed, Body *body) {
+    free(footing->holds.items);
+    free(footing->limits.items);
+    if (ok)
+        *body = *placed;
+    return ok;
+}
+
+bool footing_start(Body *body, const Space *space, const Shot *shot, double margin) {
+    Footing footing = {space, body->position, margin, .shot = shot};
+    Body placed = *body;
+    find_faces(&footing);
+    return finish(&footing, set_down(&footing, &placed), &placed, body);
+}
+
+// Round a convex edge, a face that the point is on may not be under the ghost. True if there was one.
+static bool drop_those_not_under(Footing *footing, Vec3 ghost) {
+    const size_t before = footing->holds.count;
+    size_t kept = 0;
+    for (size_t i = 0; i < before; i++)
+        if (feature_covers(&footing->holds.items[i].feature, ghost, 2 * footing->limits.items[i].slack)) {
+            footing->holds.items[kept] = footing->holds.items[i];
+            footing->limits.items[kept++] = footing->limits.items[i];
+        }
+    footing->holds.count = footing->limits.count = kept;
+    return kept < before;
+}
+
+static bool runs_into_a_hold(const Footing *footing, const Body *body) {
+    for (size_t i = 0; i < footing->holds.count; i++) {
+        const Limit *limit = &footing->limits.items[i];
+        const Feature *feature = &footing->holds.items[i].feature;
+        const double gap = fabs(feature_elevation(feature, body->position).height) - footing->space->radius;
+        if (gap <= 4 * limit->slack &&
+            vec3_dot(limit->normal, body->velocity) < -BLUR_MAX * vec3_length(body->velocity))
+            return true;
+    }
+    return false;
+}
+
+bool footing_land(Body *body, const Space *space, Vec3 ghost, const Feature *edge) {
+    Footing footing = {space, body->position, .ghost = ghost};
+    Body placed = *body;
+    find_faces(&footing);
+    if (edge) {
+        // The faces that the edge borders are beside the ghost, not under it.
+        drop_those_not_under(&footing, ghost);
+        add_hold(&footing, edge,
+                 vec3_unit(space->true_radius > 0 ? feature_elevation(edge, ghost).normal
+                                                  : vec3_scale(vec3_across(body->velocity, edge->axis), -1)),
+                 0);
+    }
+    bool ok;
+    do
+        ok = set_down(&footing, &placed);
+    while (ok && drop_those_not_under(&footing, placed.position));
+    return finish(&footing, ok && runs_into_a_hold(&footing, &placed), &placed, body);
+}
