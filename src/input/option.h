@@ -43,8 +43,8 @@ typedef enum {
 
 typedef struct {
     OptionGroup group;
-    const char *name;
     char letter;
+    const char *name;
     const char *value; // its form, or NULL if it takes none
     OptionEffect effect;
     int variant;      // the SurfaceKind, RowChoice or Action

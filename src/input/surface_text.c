@@ -30,7 +30,7 @@ static bool check_flat(const Surface *polygon, Problem *problem) {
 
 static bool cut_polygon(Surface *polygon, Problem *problem) {
     const size_t count = polygon->point_count;
-    uint32_t *face = malloc(count * sizeof *face);
+    uint32_t *face = calloc(count + 1, sizeof *face);
     polygon->mesh = calloc(1, sizeof *polygon->mesh);
     bool ok = (face && polygon->mesh) || OUT_OF_MEMORY(problem);
     for (uint32_t i = 0; ok && i < count; i++) {

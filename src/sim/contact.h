@@ -15,7 +15,7 @@ typedef struct {
     double gap;
     double curvature; // of the surface that the centre would slide on; positive where it bulges
     double slack, blur;
-    double hop;  // a lower hop off it cannot be told from contact
+    double hop;  // a lower hop off it is rounding, or comes of the ghost's size
     bool struck; // by the impact at this instant
 } Contact;
 

@@ -50,6 +50,9 @@ static bool stays_on(const Support *support, const Space *space, Vec3 ghost) {
 
 // Gives the ghost the same gap as the point, so that it hits if and when the point does.
 static bool raise_from(Body *body, const Space *space, const Support *support, const Contact *contact) {
+    for (int i = 0; i < support->count; i++)
+        if (support->held[i].curvature != 0)
+            return false; // there the lift is made anew for each arc
     const Vec3 normal = contact->normal;
     const double missing = space->padding - vec3_dot(normal, body->lift);
     const Vec3 raised = vec3_step(body->position, normal, missing);

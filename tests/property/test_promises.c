@@ -18,9 +18,9 @@ Test(promises, hold_in_random_rooms) {
 
 // Pinches with no room, cusps, creases through a tangent point, and points sliding round sharp edges.
 Test(promises, hold_in_the_hardest_rooms_known) {
-    const uint64_t seeds[] = {628,   716,    726,    918,     2781,    2982,    4212,   5254,
-                              6246,  7342,   7490,   14110,   27598,   39754,   49004,  68431,
-                              69127, 237318, 261084, 1004478, 1037594, 1046602, 1056186};
+    const uint64_t seeds[] = {628,    716,     726,     918,     2781,    2982,    4212,   5254,  6246,
+                              7342,   7490,    14110,   27598,   39754,   49004,   68431,  69127, 237318,
+                              261084, 1004478, 1037594, 1046602, 1056186, 2079727, 2113558};
     for (size_t i = 0; i < COUNT_OF(seeds); i++)
         check_room(seeds[i]);
 }
