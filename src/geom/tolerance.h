@@ -43,6 +43,9 @@
 // Three normals whose cosines are all below this are far from lying in one plane.
 #define APART_COSINE 0.4
 
+// Times and lengths past this, and scenes smaller than its inverse, have squares that a double cannot hold.
+#define RANGE_MAX 1e120
+
 // Lengths in slacks.
 enum {
     TOUCH_SLACKS = 2,  // a gap this small is a touch: the errors of both the arrival and the gap

@@ -5,38 +5,53 @@
 #include "sim/ghost.h"
 
 enum {
-    STALLS_MAX = 1 << 17,   // twice what it takes to make every bounce dead
-    QUIET_LEGS_MAX = 20000, // without a bounce or a time limit: about a second's work
+    STALLS_MAX = 1 << 17, // twice what it takes to make every bounce dead
+    QUIET_LEGS = 20000,   // without a bounce, before asking if there is an end in sight: a second's work
 };
 
-static bool check_progress(Flight *flight, const Leg *leg, uint32_t quiet_legs, Problem *problem) {
+// Legs still to come, beyond which no end is in sight: hours of work.
+#define LEGS_AHEAD_MAX 1e9
+
+// The run since its last bounce.
+typedef struct {
+    uint64_t legs;
+    double since;
+} Quiet;
+
+static bool has_no_end_in_sight(const Flight *flight, Quiet quiet) {
+    const double now = flight->report->clock.value;
+    return quiet.legs > QUIET_LEGS &&
+           (flight->shot->schedule.time - now) * (double)quiet.legs > LEGS_AHEAD_MAX * (now - quiet.since);
+}
+
+static bool check_progress(Flight *flight, const Leg *leg, Quiet quiet, Problem *problem) {
     const bool stalled = vec3_largest(arc_reach(&leg->arc, leg->hit.s)) <= START_TOUCH * flight->space->size;
     flight->stalls = stalled ? flight->stalls + 1 : 0;
     if (flight->stalls > STALLS_MAX)
         return FAIL(problem, "the ball is caught where the solver makes no headway");
-    if (!isfinite(vec3_length(leg->after.position) + vec3_length(leg->after.velocity) +
-                  flight->report->clock.value))
-        return FAIL(problem, "the ball has gone beyond the range of numbers");
-    if (quiet_legs > QUIET_LEGS_MAX && isinf(flight->shot->schedule.time))
-        return FAIL(problem, "the ball goes on and on without a bounce; end the run with --time");
+    if (!(vec3_length(leg->after.position) + vec3_length(leg->after.velocity) + flight->report->clock.value <
+          RANGE_MAX))
+        return FAIL(problem, "the run has gone beyond the range of numbers; end it sooner with --time");
+    if (has_no_end_in_sight(flight, quiet))
+        return FAIL(problem, "the ball goes on and on without a bounce; end the run sooner with --time");
     return true;
 }
 
 static bool run_legs(Flight *flight, Leg *leg, Problem *problem) {
     const Report *report = flight->report;
-    for (uint32_t quiet_legs = 0;; quiet_legs++) {
+    for (Quiet quiet = {0};; quiet.legs++) {
         const uint64_t bounces = report->bounces;
         if (!flight_respond(flight, leg, problem))
             return false;
         if (report->finished)
             return true;
         if (report->bounces > bounces)
-            quiet_legs = 0;
+            quiet = (Quiet){0, report->clock.value};
         if (!flight_plan(flight, leg, problem) || !flight_follow(flight, problem))
             return false;
         if (report->finished)
             return true;
-        if (!check_progress(flight, leg, quiet_legs, problem))
+        if (!check_progress(flight, leg, quiet, problem))
             return false;
         flight->body = leg->after;
     }

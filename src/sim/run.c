@@ -25,6 +25,8 @@ bool run_check_start(const Scene *scene, const Shot *shot, Problem *problem) {
     if (!box_contains(box_grown(shot->world.bounds, START_TOUCH * vec3_largest(at)), at))
         return REFUSE(problem, "the ball starts at %g,%g,%g, outside --bounds; move it in with --pos", at.x,
                       at.y, at.z);
+    if (scene->solids.size > 0 && scene->solids.size < 1 / RANGE_MAX)
+        return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", scene->solids.size);
     Space space;
     Overlaps overlaps = {0};
     const bool ok = space_open(&space, scene, shot) && overlaps_find(&overlaps, &space, at)

@@ -27,10 +27,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (scene_file_read(file, "fuzz.scene", request, &trial.problem) &&
         request->surfaces.piece_count <= PIECES_FUZZED_MAX && request_finish(request, &trial.problem) &&
         trial_build(&trial)) {
-        // A long wait for the next row is the user's own wish, and no fault.
-        request->shot.schedule.time =
-            smaller(request->shot.schedule.time, ROWS_MAX * request->shot.schedule.dt);
-        request->shot.schedule.time = smaller(request->shot.schedule.time, 10);
+        // With a time limit, minutes of work may be what the user wants. Without one, the run must soon give
+        // up.
+        Schedule *schedule = &request->shot.schedule;
+        schedule->time = schedule->stepped ? ROWS_MAX * schedule->dt : INFINITY;
         run_shot(&trial.scene, &request->shot, &(Sink){ROWS_ALL, true, true, check_row, &rows},
                  &trial.problem);
     }

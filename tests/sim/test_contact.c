@@ -132,4 +132,5 @@ Test(contact, a_run_without_end_says_so) {
     const Problem *problem = run_problem("circle 0,0 1|pos 0,-1|vel 1,0|gravity 10|bounces 1");
     cr_assert_eq(problem->status, STATUS_FAILED);
     HOLDS(problem->text, "--time");
+    HOLDS(run_problem("circle 0,0 1|pos 0,-1|vel 1e9,0")->text, "--time");
 }

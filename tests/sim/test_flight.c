@@ -136,3 +136,8 @@ Test(flight, a_photon_among_round_mirrors) {
     RUN("%spos 0.5,0.1|vel 1,0", mirrors);
     NEAR(vec3_length(row_at(-1)->position), 0.9952629194, 2e-5);
 }
+
+Test(flight, beyond_the_range_of_numbers_it_says_so) {
+    HOLDS(run_problem("box -1,0 1,2|vel 1,0|restitution 0.5|bounces 2000")->text, "range of numbers");
+    HOLDS(run_problem("circle 0,0 1e-200|pos 0,0")->text, "smaller unit");
+}
