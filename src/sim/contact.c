@@ -7,7 +7,7 @@ void contact_measure(Contact *contact, const Space *space, Vec3 position) {
     contact->gap = contact->side * elevation.height - space->radius;
     contact->curvature = contact->side * elevation.curvature;
     contact->slack = space_slack(space, feature, position);
-    contact->hop = HOP_SLACKS * (contact->slack + space->padding);
+    contact->hop = HOP_SLACKS * (contact->slack + (space->padding > 0 ? GHOST_RADIUS * space->size : 0));
     double turn_per_length = feature->shape == FEATURE_FLAT ? 1 / feature->length : elevation.curvature;
     contact->blur = ROUNDING + smaller(HOP_SLACKS * contact->slack * turn_per_length, BLUR_MAX);
 }
