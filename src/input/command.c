@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// What getopt_long returns for an operand, and for the first option of the table.
-enum { OPERAND = 1, FIRST_LONG = 256 };
+// What getopt_long returns for the first option of the table.
+enum { FIRST_LONG = 256 };
 
 typedef struct {
     const Option *option;
@@ -24,7 +24,7 @@ typedef struct {
 } Grammar;
 
 static void grammar_build(Grammar *grammar) {
-    *grammar = (Grammar){.letters = "-:"}; // keep the order, and leave the messages to us
+    *grammar = (Grammar){.letters = "+:"}; // keep the order, and leave the messages to us
     size_t length = 2;
     for (int i = 0; options[i].name; i++) {
         grammar->names[i] = (struct option){
@@ -38,8 +38,6 @@ static void grammar_build(Grammar *grammar) {
 
 // getopt_long also takes abbreviations, which a new option could make ambiguous.
 static const Option *identify(int code, const char *word, Problem *problem) {
-    if (code == OPERAND)
-        return option_by_letter('f');
     const bool is_long = word[1] == '-', complaint = code == '?' || code == ':';
     const char *start = word + 1 + is_long;
     const Slice name = {start, start + strcspn(start, "=")};
@@ -62,20 +60,30 @@ static const Option *identify(int code, const char *word, Problem *problem) {
     return NULL;
 }
 
+// Operands are taken here, since C libraries differ on options that follow a lone "-".
 static bool list_calls(int argc, char **argv, Calls *calls, Problem *problem) {
     Grammar grammar;
     grammar_build(&grammar);
-    for (int word = 1, code; (code = getopt_long(argc, argv, grammar.letters, grammar.names, NULL)) != -1;
-         word = optind) {
-        const Option *option = identify(code, argv[word], problem);
-        if (!option)
-            return false;
-        if (!ARRAY_PUSH(*calls, ((Call){option, option->value ? optarg : ""})))
+    for (bool only_files = false; optind < argc;) {
+        const char *word = argv[optind];
+        Call call = {option_by_letter('f'), word};
+        if (!only_files && strcmp(word, "--") == 0) {
+            only_files = true;
+            optind++;
+            continue;
+        }
+        if (only_files || word[0] != '-' || word[1] == '\0') {
+            optind++;
+        } else {
+            call.option =
+                identify(getopt_long(argc, argv, grammar.letters, grammar.names, NULL), word, problem);
+            if (!call.option)
+                return false;
+            call.value = call.option->value ? optarg : "";
+        }
+        if (!ARRAY_PUSH(*calls, call))
             return OUT_OF_MEMORY(problem);
     }
-    for (; optind < argc; optind++) // after --
-        if (!ARRAY_PUSH(*calls, ((Call){option_by_letter('f'), argv[optind]})))
-            return OUT_OF_MEMORY(problem);
     return true;
 }
 

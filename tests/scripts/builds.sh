@@ -11,6 +11,7 @@ run_examples() {
     for scene in man/examples/*.scene; do
         "$1" "$scene" -p 17 -c t,x,y,z,vx,vy,vz,event,surface,nx,px,energy,distance
     done
+    "$1" -g 3 - --last <man/examples/drop.scene
 }
 
 for build in gcc-O2 gcc-O0 clang-O2 clang-O0 musl-gcc-O2; do
