@@ -72,7 +72,7 @@ double arc_length(const Arc *arc, double s) {
     arc_stretches_from_origin(&slope, s, &stretches);
     double sum = 0, tolerance = ROUNDING * vec3_length(arc_reach(arc, s));
     for (int i = 0; i < stretches.count; i++) {
-        Span span = {i > 0 ? stretches.end[i - 1] : 0, stretches.end[i]};
+        Span span = stretch_span(&stretches, i);
         sum += refine_length(&slope, span, estimate_length(&slope, span), tolerance);
     }
     return sum;

@@ -15,7 +15,7 @@ Elevation feature_elevation(const Feature *feature, Vec3 point) {
 
 bool feature_covers(const Feature *feature, Vec3 point, double slack) {
     for (int i = 0; i < feature->fence_count; i++)
-        if (vec3_dot(feature->fences[i].normal, vec3_sub(point, feature->fences[i].origin)) < -slack)
+        if (fence_depth(&feature->fences[i], point) < -slack)
             return false;
     return true;
 }

@@ -15,6 +15,11 @@ typedef struct {
     Vec3 origin, normal;
 } Fence;
 
+// Negative outside it.
+static inline double fence_depth(const Fence *fence, Vec3 point) {
+    return vec3_dot(fence->normal, vec3_sub(point, fence->origin));
+}
+
 enum { FENCES_MAX = 3 };
 
 typedef struct {

@@ -25,6 +25,11 @@ double height_at(const Height *height, double s) {
     return vec3_length(arc_position(&height->offset, s)) - height->radius;
 }
 
+static void cut_before(Stretches *stretches, double s, double end) {
+    if (s < end)
+        stretches->end[stretches->count++] = s;
+}
+
 // A parabola that tops out by the centre is there so slowly that rounding in terms as large as its start
 // would misplace the closest approach by more than a ghost. From the apex, all the terms are small.
 static bool stretches_from_apex(const Arc *offset, double end, Stretches *stretches) {
@@ -34,20 +39,18 @@ static bool stretches_from_apex(const Arc *offset, double end, Stretches *stretc
     const Vec3 top = arc_position(offset, apex), slope = arc_slope(offset, apex);
     if (!(vec3_largest(top) * FAR_AWAY < vec3_largest(offset->c[0])))
         return false;
+    const Vec3 acceleration = vec3_scale(offset->c[2], 2);
+    Arc half;
+    Stretches before, after;
+    arc_parabola(&half, top, vec3_scale(slope, -1), acceleration);
+    arc_stretches_from_origin(&half, apex, &before);
+    arc_parabola(&half, top, slope, acceleration);
+    arc_stretches_from_origin(&half, larger(end - apex, 0), &after);
     stretches->count = 0;
-    for (int way = -1; way <= 1; way += 2) {
-        Arc half;
-        Stretches cuts;
-        arc_parabola(&half, top, vec3_scale(slope, way), vec3_scale(offset->c[2], 2));
-        arc_stretches_from_origin(&half, way < 0 ? apex : larger(end - apex, 0), &cuts);
-        for (int i = 0; i < cuts.count; i++) {
-            const double s = way > 0              ? apex + cuts.end[i]
-                             : i + 1 < cuts.count ? apex - cuts.end[cuts.count - 2 - i]
-                                                  : apex;
-            if (s < end)
-                stretches->end[stretches->count++] = s;
-        }
-    }
+    for (int i = before.count - 1; i >= 0; i--)
+        cut_before(stretches, apex - stretch_span(&before, i).begin, end);
+    for (int i = 0; i < after.count; i++)
+        cut_before(stretches, apex + after.end[i], end);
     stretches->end[stretches->count++] = end;
     return true;
 }

@@ -88,7 +88,7 @@ Span poly_first_dip(const Poly *poly, double depth, double end) {
     Stretches stretches;
     poly_stretches(poly, end, &stretches);
     for (int i = 0; i < stretches.count; i++) {
-        Span fall = {i > 0 ? stretches.end[i - 1] : 0, stretches.end[i]};
+        Span fall = stretch_span(&stretches, i);
         if (poly_at(poly, fall.end) < level) {
             double begin = poly_at(poly, fall.begin) > 0 ? poly_solve(poly, 0, fall) : fall.begin;
             return (Span){begin, poly_solve(poly, level, fall)};

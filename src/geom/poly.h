@@ -17,6 +17,10 @@ typedef struct {
     double end[POLY_DEGREE_MAX + 1];
 } Stretches;
 
+static inline Span stretch_span(const Stretches *stretches, int i) {
+    return (Span){i > 0 ? stretches->end[i - 1] : 0, stretches->end[i]};
+}
+
 // Lowers the degree past leading zeros.
 void poly_trim(Poly *poly);
 

@@ -59,12 +59,14 @@ static int by_x(const void *a, const void *b) {
 static void turn_for_the_search(Corner *corners, uint32_t count) {
     double travel_x = 0, travel_y = 0, reach_x = 0, reach_y = 0;
     for (uint32_t i = 1; i < count; i++) {
-        travel_x += fabs(corners[i].x - corners[i - 1].x),
-            reach_x = larger(reach_x, fabs(corners[i].x - corners[0].x));
-        travel_y += fabs(corners[i].y - corners[i - 1].y),
-            reach_y = larger(reach_y, fabs(corners[i].y - corners[0].y));
+        travel_x += fabs(corners[i].x - corners[i - 1].x);
+        reach_x = larger(reach_x, fabs(corners[i].x - corners[0].x));
+        travel_y += fabs(corners[i].y - corners[i - 1].y);
+        reach_y = larger(reach_y, fabs(corners[i].y - corners[0].y));
     }
-    for (uint32_t i = 0; travel_y * reach_x < travel_x * reach_y && i < count; i++) {
+    if (travel_y * reach_x >= travel_x * reach_y)
+        return;
+    for (uint32_t i = 0; i < count; i++) {
         const double x = corners[i].x;
         corners[i].x = -corners[i].y;
         corners[i].y = x;
@@ -182,7 +184,9 @@ static bool goes_round_once(const Outline *outline, uint32_t count) {
 
 // Clipping notices most crossings by itself. Every pair of sides is tried where that is quick.
 static bool sides_cross(const Corner *corners, uint32_t count) {
-    for (uint32_t i = 0; count <= PAIRS_CHECKED_MAX && i < count; i++)
+    if (count > PAIRS_CHECKED_MAX)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = i + 2; j < count; j++) {
             const Corner *a = &corners[i], *b = &corners[a->after], *c = &corners[j], *d = &corners[c->after];
             if (turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0)

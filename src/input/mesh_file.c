@@ -46,9 +46,8 @@ static bool begins_with_solid(const Text *text) {
 
 // The content decides where it can, since a binary STL may begin with "solid" too.
 bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem) {
-    const bool binary = stl_fits_binary(text, size) || text_is_binary(text);
     bool ok;
-    if (binary && (stl_fits_binary(text, size) || !has_extension(text->name, ".obj")))
+    if (stl_fits_binary(text, size) || (text_is_binary(text) && !has_extension(text->name, ".obj")))
         ok = stl_read_binary(mesh, text, size, problem);
     else if (begins_with_solid(text) || has_extension(text->name, ".stl"))
         ok = stl_read_text(mesh, text, problem);

@@ -17,8 +17,7 @@ typedef struct {
 static bool hides(const Gathering *gathering, const Contact *front, const Contact *other) {
     if (front->feature.rank <= other->feature.rank || vec3_dot(front->normal, other->normal) <= 0)
         return false;
-    if (space_surface(gathering->space, other->piece)->stop &&
-        !space_surface(gathering->space, front->piece)->stop)
+    if (space_is_stop(gathering->space, other->piece) && !space_is_stop(gathering->space, front->piece))
         return false;
     Vec3 point =
         vec3_step(gathering->body->position, other->normal, -(gathering->space->radius + other->gap));

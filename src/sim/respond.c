@@ -62,7 +62,7 @@ static bool try_stop(Flight *flight, const Leg *arrival) {
     // A graze may be a rounding short of a contact, or past one.
     Contact hit;
     if ((arrival->hit.kind == HIT_SURFACE || arrival->hit.kind == HIT_SINKING) &&
-        space_surface(flight->space, arrival->hit.contact.piece)->stop) {
+        space_is_stop(flight->space, arrival->hit.contact.piece)) {
         hit = arrival->hit.contact;
         contact_measure(&hit, flight->space, flight->body.position);
         first = &hit;
@@ -70,7 +70,7 @@ static bool try_stop(Flight *flight, const Leg *arrival) {
     }
     for (int i = flight->contacts.count - 1; i >= 0; i--) {
         const Contact *contact = &flight->contacts.at[i];
-        if (space_surface(flight->space, contact->piece)->stop && !is_moving_away(flight, contact)) {
+        if (space_is_stop(flight->space, contact->piece) && !is_moving_away(flight, contact)) {
             first = contact;
             surface_set_add(&surfaces, contact->piece->surface);
         }

@@ -28,7 +28,7 @@ static void try_feature(const Search *search, const Piece *piece, const Feature 
                          .slack = space_slack(space, feature, search->arc->c[0]),
                          .until = hit->s,
                          .horizon = search->horizon,
-                         .grazes = space_surface(space, piece)->stop};
+                         .grazes = space_is_stop(space, piece)};
     Touch touch;
     if (!touch_first(feature, &probe, &touch) || (touch.s == hit->s && hit->kind != HIT_NOTHING))
         return;

@@ -39,8 +39,7 @@ static bool covers_nudged(const Feature *feature, Vec3 point, Vec3 normal, Vec3 
     const Vec3 shift = closing == 0 ? NUDGE : vec3_step(NUDGE, slope, -vec3_dot(normal, NUDGE) / closing);
     for (int i = 0; i < feature->fence_count; i++) {
         const Fence *fence = &feature->fences[i];
-        if (vec3_dot(fence->normal, vec3_sub(point, fence->origin)) <= slack &&
-            vec3_dot(fence->normal, shift) <= 0)
+        if (fence_depth(fence, point) <= slack && vec3_dot(fence->normal, shift) <= 0)
             return false;
     }
     return true;
@@ -70,11 +69,11 @@ static void scan_feature(Scan *scan, const Piece *piece, int index, const Featur
     double before = height_at(&height, 0), side = side_at_beginning(scan, piece, index, feature, before);
     const double band = scan->band + ROUNDING * vec3_largest(feature->origin);
     for (int i = 0; i < stretches.count; i++) {
-        Span span = {i > 0 ? stretches.end[i - 1] : 0, stretches.end[i]};
+        Span span = stretch_span(&stretches, i);
         double after = height_at(&height, span.end);
         // A stop goes before a bounce at the same instant, so reaching it at the end of the arc is enough.
-        const bool stops = span.end == scan->path->end && space_surface(scan->sensors->space, piece)->stop &&
-                           side * before > band;
+        const bool stops =
+            span.end == scan->path->end && space_is_stop(scan->sensors->space, piece) && side * before > band;
         if (side * after < smaller(side * before, stops ? band : -band)) {
             add_crossing(scan, piece, feature,
                          crossing_within(&height, span, side * before - band, side * after), side);
@@ -156,14 +155,19 @@ static void merge_joints(const Scan *scan) {
         if (changes_side(group, next - first, space_surface(scan->sensors->space, group->piece)))
             crossings[kept++] = *group;
     }
-    qsort(crossings, kept, sizeof *crossings, by_time);
-    // A stop goes before the others of its instant.
-    for (size_t i = kept; i-- > 1;)
-        if (space_surface(scan->sensors->space, crossings[i].piece)->stop &&
-            !space_surface(scan->sensors->space, crossings[i - 1].piece)->stop &&
+    scan->sensors->crossings.count = kept;
+}
+
+// A stop takes the place of the others of its instant, since the run ends there.
+static void put_in_order(const Scan *scan) {
+    Crossing *crossings = scan->sensors->crossings.items;
+    const size_t count = scan->sensors->crossings.count;
+    qsort(crossings, count, sizeof *crossings, by_time);
+    for (size_t i = count; i-- > 1;)
+        if (space_is_stop(scan->sensors->space, crossings[i].piece) &&
+            !space_is_stop(scan->sensors->space, crossings[i - 1].piece) &&
             same_instant(scan, &crossings[i - 1], &crossings[i]))
             crossings[i - 1] = crossings[i];
-    scan->sensors->crossings.count = kept;
 }
 
 bool sensors_follow(Sensors *sensors, const Arc *path) {
@@ -179,8 +183,10 @@ bool sensors_follow(Sensors *sensors, const Arc *path) {
         scan_piece(&scan, &layer->planes.items[i], (Span){0, path->end});
     for (int i = 0; i < LAYER_TREES; i++)
         scan_tree(&scan, &layer->trees[i]);
-    if (sensors->crossings.count > 0)
+    if (sensors->crossings.count > 0) {
         merge_joints(&scan);
+        put_in_order(&scan);
+    }
     const Straddles old = sensors->straddles;
     sensors->straddles = sensors->next_straddles;
     sensors->next_straddles = old;

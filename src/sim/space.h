@@ -39,6 +39,10 @@ static inline const Surface *space_surface(const Space *space, const Piece *piec
     return &space->scene->surfaces[piece->surface];
 }
 
+static inline bool space_is_stop(const Space *space, const Piece *piece) {
+    return space_surface(space, piece)->stop;
+}
+
 static inline double space_restitution(const Space *space, const Piece *piece) {
     const double own = space_surface(space, piece)->restitution;
     return isnan(own) ? space->world->restitution : own;

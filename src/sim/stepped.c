@@ -93,7 +93,7 @@ static void write_crossings(Game *game, bool stops) {
         for (size_t j = 0; j < count; j++)
             if (crossings[j].piece->surface == crossings[i].piece->surface)
                 times++, last = j;
-        if (last == i && times % 2 == 1 && space_surface(game->space, crossings[i].piece)->stop == stops) {
+        if (last == i && times % 2 == 1 && space_is_stop(game->space, crossings[i].piece) == stops) {
             catch_up(game);
             const Row row = report_row(game->report, EVENT_CROSS, 0);
             crossing_report(&crossings[i], game->space->scene, &row, game->report);

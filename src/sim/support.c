@@ -99,8 +99,7 @@ Settled support_choose(Support *support, const Contacts *contacts, const World *
 static Vec3 within_fences(const Feature *feature, Vec3 point) {
     for (int i = 0; i < feature->fence_count; i++) {
         const Fence *fence = &feature->fences[i];
-        point = vec3_step(point, fence->normal,
-                          -smaller(vec3_dot(fence->normal, vec3_sub(point, fence->origin)), 0));
+        point = vec3_step(point, fence->normal, -smaller(fence_depth(fence, point), 0));
     }
     return point;
 }
