@@ -1,5 +1,6 @@
 // Wiring, and the exit status.
 #include "input/command.h"
+#include "input/effect.h"
 #include "input/help.h"
 #include "output/scene_text.h"
 #include "output/table.h"
@@ -24,6 +25,8 @@ static bool use_scene(const Request *request, Problem *problem) {
     bool ok = table_choose(&table, request->format, request->columns, problem) &&
               scene_build(&scene, &request->surfaces, problem) &&
               run_check_start(&scene, &request->shot, problem);
+    if (ok)
+        effect_warn(stderr, &request->shot, &request->surfaces);
     if (ok && request->action == ACTION_PRINT_SCENE)
         ok = scene_text_write(stdout, &request->shot, &request->surfaces, problem);
     else if (ok)

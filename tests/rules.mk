@@ -52,7 +52,9 @@ $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 soak: soak-rooms soak-shells
 
 soak-rooms: $(BUILD)/soak
-	$< rooms 10000
+	$< ideal 10000
+	$< real 10000
+	$< damped 10000
 
 soak-shells: $(BUILD)/soak
 	$< shells 100000000

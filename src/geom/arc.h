@@ -23,6 +23,15 @@ void arc_line(Arc *arc, Vec3 from, Vec3 to);
 // Lowers the degree past leading zeros.
 void arc_trim(Arc *arc);
 
+// Only the terms that it has.
+static inline void arc_copy(Arc *copy, const Arc *arc) {
+    copy->degree = arc->degree;
+    for (int k = 0; k <= arc->degree; k++)
+        copy->c[k] = arc->c[k];
+    copy->end = arc->end;
+    copy->unit = arc->unit;
+}
+
 static inline Vec3 arc_position(const Arc *arc, double s) {
     Vec3 sum = arc->c[arc->degree];
     for (int k = arc->degree - 1; k >= 0; k--)

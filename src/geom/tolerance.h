@@ -30,6 +30,34 @@
 // How far below zero a normal force must go, relative to the forces, to stand out from FIT_ERROR.
 #define FORCE_ERROR 0x1p-44
 
+// A slip slower than this, relative to the greatest speed so far, is what the arcs' errors have left of none.
+// It is also how closely an arc follows the direction of a slip, which is known no better.
+#define SLIP_ERROR 0x1p-42
+
+// The air has done its work when the velocity is this close, relative to itself, to where it is heading.
+#define TERMINAL 0x1p-44
+
+// Air alone never quite stops a ball. Below this share of its greatest speed, it would not move by a
+// rounding in the longest time that can be asked for.
+#define FADED 1e-100
+
+// The longest fitted arc, in time: longer than any limit, yet with squares that a double can hold.
+#define ARC_TIME_MAX 1e70
+
+// With friction on several surfaces, the forces are settled anew when a normal or a slip has turned by
+// this many radians. The error is of the same order.
+#define STEP_TURN 0x1p-7
+
+// In such steps a slip this slow, relative to the ball, is taken out at once: it would swing to and fro
+// in ever shorter ones.
+#define STEP_SLIP 0x1p-16
+
+// Loads that friction has raised this many times over have no solution: the ball is jammed.
+#define JAM 0x1p20
+
+// A constraint with less than this that is new repeats the others: the square root of rounding.
+#define REDUNDANT 0x1p-25
+
 // Default of --settle, relative to the greatest speed so far.
 #define SETTLE_DEFAULT 1e-6
 

@@ -9,7 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { NAME, RESTITUTION, STOP, SENSOR, AT, SCALE, CLOSED, LENGTH, SEED, ATTRIBUTE_COUNT } Attribute;
+typedef enum {
+    NAME,
+    RESTITUTION,
+    FRICTION,
+    ROLLING,
+    STOP,
+    SENSOR,
+    AT,
+    SCALE,
+    CLOSED,
+    LENGTH,
+    SEED,
+    ATTRIBUTE_COUNT
+} Attribute;
 
 #define EVERY_KIND (~0U)
 
@@ -19,6 +32,8 @@ static const struct {
 } attributes[ATTRIBUTE_COUNT] = {
     [NAME] = {"name", EVERY_KIND},
     [RESTITUTION] = {"restitution", EVERY_KIND},
+    [FRICTION] = {"friction", EVERY_KIND},
+    [ROLLING] = {"rolling", EVERY_KIND},
     [STOP] = {"stop", EVERY_KIND},
     [SENSOR] = {"sensor", EVERY_KIND},
     [AT] = {"at", 1U << SURFACE_PLANE | 1U << SURFACE_MESH},
@@ -55,9 +70,13 @@ static bool begins_attribute(Slice text, bool in_path) {
     const Slice word = scan_until(&text, " :;,=");
     if (first >= 0x80 || !isalpha((int)first))
         return false;
-    if (in_path)
-        return find_attribute(word) < ATTRIBUTE_COUNT || scan_peek(text) == '=';
-    return !slice_is(word, "nan") && !slice_is(word, "inf");
+    if (!in_path)
+        return !slice_is(word, "nan") && !slice_is(word, "inf");
+    const Attribute attribute = find_attribute(word);
+    if (attribute != FRICTION && attribute != ROLLING)
+        return attribute < ATTRIBUTE_COUNT || scan_peek(text) == '=';
+    scan_blanks(&text); // `mesh green rolling hills.obj` is a path
+    return scan_peek(text) == '=';
 }
 
 // Steps past the first word and those after it up to the next attribute, and returns them.
@@ -141,7 +160,11 @@ static bool apply(Attribute attribute, Slice value, Surface *surface, Problem *p
     case NAME:
         return parse_name(value, surface, problem);
     case RESTITUTION:
-        return value_scalar(value, RANGE_SHARE, &surface->restitution, problem);
+        return value_scalar(value, RANGE_SHARE, &surface->material.restitution, problem);
+    case FRICTION:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.friction, problem);
+    case ROLLING:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.rolling, problem);
     case STOP:
         return value_flag(value, &surface->stop, problem);
     case SENSOR:

@@ -10,10 +10,10 @@ static const char *const titles[GROUP_COUNT] = {
 };
 
 static const char *const footnotes[GROUP_COUNT] = {
-    [GROUP_SURFACES] = "  Any surface takes :name=NAME, :restitution=E, :stop (ends the run) and\n"
-                       "  :sensor (not solid; reports each crossing).\n",
+    [GROUP_SURFACES] = "  Any surface takes :name=NAME, :restitution=E, :friction=MU, :rolling=MU,\n"
+                       "  :stop (ends the run) and :sensor (not solid; reports each crossing).\n",
     [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
-                     "  px,py,pz,incidence,impact,face,speed,energy,distance,bounces.\n",
+                     "  px,py,pz,incidence,impact,face,wx,wy,wz,speed,energy,distance,bounces.\n",
 };
 
 void help_print_usage(FILE *out) {

@@ -14,10 +14,10 @@ static bool set_precision(Slice value, Request *request, Problem *problem) {
     return true;
 }
 
-static bool set_time(Slice value, Schedule *schedule, Problem *problem) {
+static bool set_or_infinite(Slice value, Range range, double *number, Problem *problem) {
     if (!slice_is(value, "inf") && !slice_is(value, "infinity"))
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &schedule->time, problem);
-    schedule->time = INFINITY;
+        return value_scalar(value, range, number, problem);
+    *number = INFINITY;
     return true;
 }
 
@@ -34,6 +34,9 @@ static bool set_layered(Slice value, Range range, Layered *layered, int layer, P
     return value_scalar(value, range, &layered->value, problem);
 }
 
+// A number of 0 or more.
+#define AMOUNT(field) SET_AMOUNT, offsetof(Shot, field)
+
 // clang-format off
 const Option options[] = {
     {GROUP_BALL, 0, "pos", "P", SET_POSITION, 0, "centre at t = 0 (0,1,0)"},
@@ -42,10 +45,18 @@ const Option options[] = {
     {GROUP_BALL, 0, "velocity", "V", SET_VELOCITY, 0, NULL},
     {GROUP_BALL, 0, "angle", "A", SET_ANGLE, 0, "turn the velocity to A degrees from +x towards +y"},
     {GROUP_BALL, 0, "speed", "S", SET_SPEED, 0, "then scale it to this length"},
-    {GROUP_BALL, 'r', "radius", "R", SET_RADIUS, 0, "0 is a point, or a ray of light (0)"},
+    {GROUP_BALL, 'r', "radius", "R", AMOUNT(ball.radius), "0 is a point, or a ray of light (0)"},
+    {GROUP_BALL, 0, "spin", "W", SET_SPIN, 0, "rad/s: X,Y,Z, or one number about +z (0)"},
+    {GROUP_BALL, 0, "inertia", "K", SET_INERTIA, 0, "I = K m R^2: 2/3 is hollow, inf a puck (0.4)"},
 
     {GROUP_WORLD, 'g', "gravity", "G", SET_GRAVITY, 0, "a vector, or one number towards -y (0)"},
     {GROUP_WORLD, 'e', "restitution", "E", SET_RESTITUTION, 0, "share of the normal speed kept, 0 to 1 (1)"},
+    {GROUP_WORLD, 0, "friction", "MU", AMOUNT(world.material.friction), "Coulomb's coefficient (0)"},
+    {GROUP_WORLD, 0, "rolling", "MU", AMOUNT(world.material.rolling), "rolling resistance (0)"},
+    {GROUP_WORLD, 0, "drag", "K", AMOUNT(world.air.drag), "a = -K |u| u, where u = velocity - wind (0)"},
+    {GROUP_WORLD, 0, "damping", "C", AMOUNT(world.air.damping), "a = -C u (0)"},
+    {GROUP_WORLD, 0, "magnus", "M", AMOUNT(world.air.magnus), "a = M spin x u (0)"},
+    {GROUP_WORLD, 0, "wind", "V", SET_WIND, 0, "velocity of the air (0,0,0)"},
     {GROUP_WORLD, 0, "bounds", "MIN:MAX", SET_BOUNDS, 0, "end the run when the centre leaves this box"},
 
     {GROUP_SURFACES, 0, "plane", "N[:at=P]", ADD_SURFACE, SURFACE_PLANE, "normal N through P; or A,B,C,D for Ax+By+Cz = D"},
@@ -63,7 +74,7 @@ const Option options[] = {
     {GROUP_RUN, 't', "time", "T", SET_TIME, 0, "when to end, or inf (10; inf with --bounces)"},
     {GROUP_RUN, 'n', "bounces", "N", SET_BOUNCES, 0, "end at the Nth bounce"},
     {GROUP_RUN, 0, "dt", "DT", SET_DT, 0, "time between samples; the path is the same (0.1)"},
-    {GROUP_RUN, 0, "settle", "S", SET_SETTLE, 0, "a slower rebound ends the bouncing"},
+    {GROUP_RUN, 0, "settle", "S", AMOUNT(schedule.settle), "a slower rebound ends the bouncing"},
     {GROUP_RUN, 0, "stepped", NULL, SET_STEPPED, 0, "move in frames of DT, as a simple game does"},
 
     {GROUP_OUTPUT, 0, "events", NULL, SET_ROWS, ROWS_EVENTS, "leave the samples out"},
@@ -109,12 +120,18 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
         return set_layered(value, RANGE_ANY, &request->angle, request->layer, problem);
     case SET_SPEED:
         return set_layered(value, RANGE_NOT_NEGATIVE, &request->speed, request->layer, problem);
-    case SET_RADIUS:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &shot->ball.radius, problem);
+    case SET_AMOUNT:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, (double *)((char *)shot + option->variant), problem);
+    case SET_SPIN:
+        return value_spin(value, &shot->ball.spin, problem);
+    case SET_INERTIA:
+        return set_or_infinite(value, RANGE_POSITIVE, &shot->ball.inertia, problem);
+    case SET_WIND:
+        return value_vector(value, &shot->world.air.wind, problem);
     case SET_GRAVITY:
         return value_gravity(value, &shot->world.gravity, problem);
     case SET_RESTITUTION:
-        return value_scalar(value, RANGE_SHARE, &shot->world.restitution, problem);
+        return value_scalar(value, RANGE_SHARE, &shot->world.material.restitution, problem);
     case SET_BOUNDS:
         return value_bounds(value, &shot->world.bounds, problem);
     case ADD_SURFACE:
@@ -122,13 +139,11 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
                             &(SurfaceSource){(SurfaceKind)option->variant, option->value, request->file},
                             &request->surfaces, problem);
     case SET_TIME:
-        return set_time(value, &shot->schedule, problem);
+        return set_or_infinite(value, RANGE_NOT_NEGATIVE, &shot->schedule.time, problem);
     case SET_BOUNCES:
         return set_bounces(value, &shot->schedule, problem);
     case SET_DT:
         return value_scalar(value, RANGE_POSITIVE, &shot->schedule.dt, problem);
-    case SET_SETTLE:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &shot->schedule.settle, problem);
     case SET_STEPPED:
         return value_flag(value, &shot->schedule.stepped, problem);
     case SET_APEX:

@@ -21,15 +21,18 @@ typedef enum {
     SET_VELOCITY,
     SET_ANGLE,
     SET_SPEED,
-    SET_RADIUS,
+    SET_SPIN,
+    SET_INERTIA,
     SET_GRAVITY,
     SET_RESTITUTION,
+    SET_AMOUNT,
+    SET_WIND,
     SET_BOUNDS,
     ADD_SURFACE,
     SET_TIME,
     SET_BOUNCES,
     SET_DT,
-    SET_SETTLE,
+
     SET_STEPPED,
     SET_ROWS,
     SET_APEX,
@@ -47,7 +50,7 @@ typedef struct {
     const char *name;
     const char *value; // its form, or NULL if it takes none
     OptionEffect effect;
-    int variant;      // the SurfaceKind, RowChoice or Action
+    int variant;      // the SurfaceKind, RowChoice or Action; of an amount, its offset in a Shot
     const char *help; // NULL for a second name
 } Option;
 

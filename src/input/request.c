@@ -1,11 +1,12 @@
 #include "input/request.h"
 
 #include "geom/angle.h"
+#include "input/effect.h"
 #include "scene/random_bars.h"
 
 void request_init(Request *request) {
-    *request = (Request){.shot = {.ball = {.position = {0, 1, 0}},
-                                  .world = {.restitution = 1, .bounds = BOX_EVERYWHERE},
+    *request = (Request){.shot = {.ball = {.position = {0, 1, 0}, .inertia = SOLID_BALL},
+                                  .world = {.material = {.restitution = 1}, .bounds = BOX_EVERYWHERE},
                                   .schedule = {.time = NAN, .dt = 0.1, .settle = NAN}},
                          .precision = 12,
                          .columns = "t,x,y,z,vx,vy,vz,event,surface",
@@ -40,7 +41,8 @@ bool request_finish(Request *request, Problem *problem) {
     if (isnan(shot->schedule.time))
         shot->schedule.time = shot->schedule.bounces > 0 ? INFINITY : 10;
     const BarField field = {shot->world.bounds, shot->ball.position, shot->ball.radius};
-    return aim(request, problem) && random_bars_scatter(&request->surfaces, &field, problem);
+    return aim(request, problem) && effect_check_stepped(shot, &request->surfaces, problem) &&
+           random_bars_scatter(&request->surfaces, &field, problem);
 }
 
 void request_free(Request *request) {

@@ -210,6 +210,20 @@ bool value_gravity(Slice text, Vec3 *gravity, Problem *problem) {
     return ok;
 }
 
+bool value_spin(Slice text, Vec3 *spin, Problem *problem) {
+    Numbers numbers;
+    bool ok = numbers_parse(text, &numbers, problem);
+    if (ok && numbers.values.count == 1)
+        *spin = (Vec3){0, 0, numbers.values.items[0]};
+    else if (ok && numbers.values.count == 3)
+        ok = value_vector(text, spin, problem);
+    else if (ok)
+        ok = REFUSE(problem, "'%.*s' is not a spin; write X,Y,Z, or one number for a spin about +z%s",
+                    SHOWN(text), numbers.has_comma ? " (with a point, not a decimal comma)" : "");
+    numbers_free(&numbers);
+    return ok;
+}
+
 bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem) {
     if (with_z == 1)
         return REFUSE(problem,

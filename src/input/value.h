@@ -42,6 +42,9 @@ bool value_vector(Slice text, Vec3 *vector, Problem *problem);
 // A vector, or one number for a pull towards -y.
 bool value_gravity(Slice text, Vec3 *gravity, Problem *problem);
 
+// Three numbers, or one for a spin about +z.
+bool value_spin(Slice text, Vec3 *spin, Problem *problem);
+
 // MIN:MAX, where `with_z` of the two corners had a z.
 bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem);
 bool value_bounds(Slice text, Box *bounds, Problem *problem);

@@ -6,14 +6,16 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const column_names[COLUMN_KINDS] = {
-    "t",  "x",  "y",  "z",  "vx",        "vy",     "vz",   "event", "surface", "nx",       "ny",
-    "nz", "px", "py", "pz", "incidence", "impact", "face", "speed", "energy",  "distance", "bounces"};
+const char *const column_names[COLUMN_KINDS] = {"t",     "x",         "y",        "z",      "vx", "vy", "vz",
+                                                "event", "surface",   "nx",       "ny",     "nz", "px", "py",
+                                                "pz",    "incidence", "impact",   "face",   "wx", "wy", "wz",
+                                                "speed", "energy",    "distance", "bounces"};
 
 const char *const event_names[EVENT_KINDS] = {
-    [EVENT_START] = "start", [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",
-    [EVENT_LEAVE] = "leave", [EVENT_CROSS] = "cross",   [EVENT_APEX] = "apex",     [EVENT_REST] = "rest",
-    [EVENT_STOP] = "stop",   [EVENT_EXIT] = "exit",     [EVENT_END] = "end",       [EVENT_ESCAPE] = "escape",
+    [EVENT_START] = "start",   [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",
+    [EVENT_ROLL] = "roll",     [EVENT_LEAVE] = "leave",   [EVENT_CROSS] = "cross",   [EVENT_APEX] = "apex",
+    [EVENT_REST] = "rest",     [EVENT_STOP] = "stop",     [EVENT_EXIT] = "exit",     [EVENT_END] = "end",
+    [EVENT_ESCAPE] = "escape",
 };
 
 static bool add_column(const char *name, size_t length, Columns *columns, Problem *problem) {
@@ -74,6 +76,10 @@ Cell column_cell(Column column, const Row *row) {
     case COLUMN_VY:
     case COLUMN_VZ:
         return number(vec3_get(row->velocity, (int)(column - COLUMN_VX)));
+    case COLUMN_WX:
+    case COLUMN_WY:
+    case COLUMN_WZ:
+        return number(vec3_get(row->spin, (int)(column - COLUMN_WX)));
     case COLUMN_EVENT:
         return (Cell){CELL_WORD, .word = event_names[row->event]};
     case COLUMN_SURFACE:

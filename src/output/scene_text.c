@@ -18,6 +18,12 @@ static void write_number(FILE *out, const char *before, double value) {
     fprintf(out, "%s%s", before, text);
 }
 
+// Leaves out a default, which may be NAN.
+static void write_unless(FILE *out, const char *before, double value, double usual) {
+    if (!isnan(value) && value != usual)
+        write_number(out, before, value);
+}
+
 static void write_point(FILE *out, const char *before, Vec3 point, bool planar) {
     write_number(out, before, point.x);
     write_number(out, ",", point.y);
@@ -40,8 +46,7 @@ static bool needs_quotes(const char *name) {
 }
 
 static void write_attributes(FILE *out, const Surface *surface) {
-    if (surface->scale != 1)
-        write_number(out, " scale=", surface->scale);
+    write_unless(out, " scale=", surface->scale, 1);
     if (!vec3_is_zero(surface->at))
         write_point(out, " at=", surface->at, false);
     if (surface->closed)
@@ -50,8 +55,9 @@ static void write_attributes(FILE *out, const Surface *surface) {
         write_quoted(out, " name=", surface->name);
     else if (surface->name)
         fprintf(out, " name=%s", surface->name);
-    if (!isnan(surface->restitution))
-        write_number(out, " restitution=", surface->restitution);
+    write_unless(out, " restitution=", surface->material.restitution, NAN);
+    write_unless(out, " friction=", surface->material.friction, NAN);
+    write_unless(out, " rolling=", surface->material.rolling, NAN);
     if (surface->stop)
         fputs(" stop", out);
     if (surface->sensor)
@@ -78,8 +84,18 @@ static void write_shot(FILE *out, const Shot *shot) {
     write_point(out, "pos ", shot->ball.position, false);
     write_point(out, "\nvel ", shot->ball.velocity, false);
     write_number(out, "\nradius ", shot->ball.radius);
+    if (!vec3_is_zero(shot->ball.spin))
+        write_point(out, "\nspin ", shot->ball.spin, false);
+    write_unless(out, "\ninertia ", shot->ball.inertia, SOLID_BALL);
     write_point(out, "\ngravity ", shot->world.gravity, false);
-    write_number(out, "\nrestitution ", shot->world.restitution);
+    write_number(out, "\nrestitution ", shot->world.material.restitution);
+    write_unless(out, "\nfriction ", shot->world.material.friction, 0);
+    write_unless(out, "\nrolling ", shot->world.material.rolling, 0);
+    write_unless(out, "\ndrag ", shot->world.air.drag, 0);
+    write_unless(out, "\ndamping ", shot->world.air.damping, 0);
+    write_unless(out, "\nmagnus ", shot->world.air.magnus, 0);
+    if (!vec3_is_zero(shot->world.air.wind))
+        write_point(out, "\nwind ", shot->world.air.wind, false);
     if (isfinite(bounds.max.x)) {
         write_point(out, "\nbounds ", bounds.min, isinf(bounds.max.z));
         write_point(out, " ", bounds.max, isinf(bounds.max.z));
@@ -88,8 +104,7 @@ static void write_shot(FILE *out, const Shot *shot) {
     if (shot->schedule.bounces > 0)
         fprintf(out, "\nbounces %" PRIu64, shot->schedule.bounces);
     write_number(out, "\ndt ", shot->schedule.dt);
-    if (!isnan(shot->schedule.settle))
-        write_number(out, "\nsettle ", shot->schedule.settle);
+    write_unless(out, "\nsettle ", shot->schedule.settle, NAN);
     fputs(shot->schedule.stepped ? "\nstepped\n" : "\n", out);
 }
 

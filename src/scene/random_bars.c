@@ -19,7 +19,7 @@ static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, dou
     Surface bar = surface_new(SURFACE_BAR);
     bar.stop = pattern->stop;
     bar.sensor = pattern->sensor;
-    bar.restitution = pattern->restitution;
+    bar.material = pattern->material;
     bar.numbers[0] = angle;
     bar.numbers[1] = pattern->numbers[1];
     bar.name = pattern->name ? strdup(pattern->name) : NULL;

@@ -37,6 +37,7 @@ bool scene_build(Scene *scene, const Surfaces *surfaces, Problem *problem) {
     *scene = (Scene){.surfaces = surfaces->list.items};
     for (uint32_t i = 0; i < surfaces->list.count; i++) {
         const Surface *surface = &scene->surfaces[i];
+        scene->rough |= !surface->sensor && surface->material.friction > 0;
         if (!add_surface(surface->sensor ? &scene->sensors : &scene->solids, surface, i))
             return OUT_OF_MEMORY(problem);
     }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const Surface *surfaces;
     Layer solids, sensors;
+    bool rough; // some solid has a friction of its own
 } Scene;
 
 // The scene refers to the surfaces. Free it whether or not this succeeds.

@@ -21,7 +21,8 @@ const SurfaceForm surface_forms[SURFACE_KINDS] = {
 };
 
 Surface surface_new(SurfaceKind kind) {
-    return (Surface){.kind = kind, .planar = surface_forms[kind].planar, .restitution = NAN, .scale = 1};
+    return (Surface){
+        .kind = kind, .planar = surface_forms[kind].planar, .material = {NAN, NAN, NAN}, .scale = 1};
 }
 
 void surface_free(Surface *surface) {

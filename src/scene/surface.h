@@ -30,12 +30,16 @@ typedef struct {
 extern const SurfaceForm surface_forms[SURFACE_KINDS];
 
 typedef struct {
+    double restitution, friction, rolling;
+} Material;
+
+typedef struct {
     SurfaceKind kind;
     uint32_t ordinal; // among those of its kind, from 1
     bool stop, sensor, closed, planar;
-    bool clockwise;     // of a closed wall, whose front must be its inside
-    double restitution; // NAN: the world's
-    char *name;         // NULL: kind and ordinal
+    bool clockwise;    // of a closed wall, whose front must be its inside
+    Material material; // NAN for each that is the world's
+    char *name;        // NULL: kind and ordinal
     Vec3 *points;
     size_t point_count;
     double numbers[3], scale;
@@ -51,6 +55,13 @@ typedef struct {
 
 Surface surface_new(SurfaceKind kind);
 void surface_free(Surface *surface);
+
+static inline Material surface_material(const Surface *surface, const Material *world) {
+    const Material *own = &surface->material;
+    return (Material){isnan(own->restitution) ? world->restitution : own->restitution,
+                      isnan(own->friction) ? world->friction : own->friction,
+                      isnan(own->rolling) ? world->rolling : own->rolling};
+}
 
 typedef struct {
     char text[32];

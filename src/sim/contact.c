@@ -21,13 +21,40 @@ bool contacts_flush(const Contact *a, const Contact *b) {
     return vec3_largest(vec3_sub(a->normal, b->normal)) <= a->blur + b->blur;
 }
 
+bool contact_overlays(const Contact *top, const Contact *below, const Space *space) {
+    const Material a = space_material(space, top->piece), b = space_material(space, below->piece);
+    return (a.friction != b.friction ? a.friction > b.friction : a.rolling > b.rolling) &&
+           contacts_flush(top, below) && top->feature.shape == below->feature.shape &&
+           fabs(top->curvature - below->curvature) <= (top->blur + below->blur) * fabs(top->curvature);
+}
+
+const Contact *contacts_roughest(const Contacts *contacts, int index, const Space *space) {
+    const Contact *at = contacts->at, *best = &at[index];
+    // They are in the order of their normals' x, so flush ones are close by.
+    for (int step = -1; step <= 1; step += 2)
+        for (int i = index + step;
+             i >= 0 && i < contacts->count && fabs(at[i].normal.x - at[index].normal.x) <= 4 * BLUR_MAX;
+             i += step)
+            if (contact_overlays(&at[i], best, space))
+                best = &at[i];
+    return best;
+}
+
+static Vec3 round_it(const Contact *contact, Vec3 velocity) {
+    return vec3_across(vec3_across(velocity, contact->feature.axis), contact->normal);
+}
+
+Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity) {
+    return vec3_scale(round_it(contact, velocity), contact->curvature);
+}
+
 Limit contact_speed_limit(const Contact *contact, double speed) {
     return (Limit){contact->normal, 0, contact->blur * speed, contact->blur};
 }
 
 Limit contact_acceleration_limit(const Contact *contact, Vec3 velocity, Vec3 free) {
-    Vec3 round_it = vec3_across(vec3_across(velocity, contact->feature.axis), contact->normal);
-    double opening = contact->curvature * vec3_dot(round_it, round_it);
+    const Vec3 round = round_it(contact, velocity);
+    const double opening = contact->curvature * vec3_dot(round, round);
     return (Limit){contact->normal, -opening, contact->blur * (vec3_largest(free) + fabs(opening)),
                    contact->blur};
 }

@@ -3,6 +3,7 @@
 #define SIM_CONTACT_H
 
 #include "geom/limit.h"
+#include "sim/friction.h"
 #include "sim/row.h"
 #include "sim/space.h"
 
@@ -27,7 +28,8 @@ typedef struct {
     // Working space for those who turn contacts into limits, with room for three more.
     Limit *limit;
     int *source; // the contact that a limit came from
-    size_t capacity[3];
+    Pad *pad;    // one for each limit, if there may be friction
+    size_t capacity[4];
 } Contacts;
 
 void contact_measure(Contact *contact, const Space *space, Vec3 position);
@@ -37,6 +39,15 @@ Meeting contact_meeting(const Contact *contact, const Space *space, Vec3 centre)
 
 // True if the two have one normal, to rounding.
 bool contacts_flush(const Contact *a, const Contact *b);
+
+// True if the ball would stay on both, and the first has the more friction, or else rolling resistance.
+bool contact_overlays(const Contact *top, const Contact *below, const Space *space);
+
+// Of those that coincide with this one, the one whose material counts.
+const Contact *contacts_roughest(const Contacts *contacts, int index, const Space *space);
+
+// How fast the normal turns, for a ball that moves along the surface.
+Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity);
 
 // What the contact allows of a velocity; `speed` is what its rounding is relative to.
 Limit contact_speed_limit(const Contact *contact, double speed);

@@ -19,17 +19,18 @@ typedef struct {
 } Quiet;
 
 static bool has_no_end_in_sight(const Flight *flight, Quiet quiet) {
-    const double now = flight->report->clock.value;
+    const double now = flight->report->now.clock.value;
     return quiet.legs > QUIET_LEGS &&
            (flight->shot->schedule.time - now) * (double)quiet.legs > LEGS_AHEAD_MAX * (now - quiet.since);
 }
 
 static bool check_progress(Flight *flight, const Leg *leg, Quiet quiet, Problem *problem) {
-    const bool stalled = vec3_largest(arc_reach(&leg->arc, leg->hit.s)) <= START_TOUCH * flight->space->size;
+    const bool stalled = leg_reach(leg, flight->space) <= START_TOUCH * flight->space->size;
     flight->stalls = stalled ? flight->stalls + 1 : 0;
     if (flight->stalls > STALLS_MAX)
         return FAIL(problem, "the ball is caught where the solver makes no headway");
-    if (!(vec3_length(leg->after.position) + vec3_length(leg->after.velocity) + flight->report->clock.value <
+    if (!(vec3_length(leg->after.position) + vec3_length(leg->after.twist.linear) +
+              flight->report->now.clock.value <
           RANGE_MAX))
         return FAIL(problem, "the run has gone beyond the range of numbers; end it sooner with --time");
     if (has_no_end_in_sight(flight, quiet))
@@ -46,8 +47,8 @@ static bool run_legs(Flight *flight, Leg *leg, Problem *problem) {
         if (report->finished)
             return true;
         if (report->bounces > bounces)
-            quiet = (Quiet){0, report->clock.value};
-        if (!flight_plan(flight, leg, problem) || !flight_follow(flight, problem))
+            quiet = (Quiet){0, report->now.clock.value};
+        if (!flight_plan(flight, leg, problem) || !flight_follow(flight, leg, problem))
             return false;
         if (report->finished)
             return true;
@@ -61,8 +62,9 @@ bool flight_run(Flight *flight, Problem *problem) {
     Leg leg = {.hit.kind = HIT_NOTHING,
                .margin = space_start_margin(flight->space, flight->shot->ball.position)};
     flight->body = ghost_at_start(flight->space, flight->shot, leg.margin);
+    flight->stride = INFINITY;
     leg.landed = !vec3_is_zero(flight->body.lift);
     const bool ok = run_legs(flight, &leg, problem);
     contacts_free(&flight->contacts);
-    return ok || LOCATE(problem, "at t = %.12g", flight->report->clock.value);
+    return ok || LOCATE(problem, "at t = %.12g", flight->report->now.clock.value);
 }

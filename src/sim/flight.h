@@ -3,6 +3,7 @@
 #define SIM_FLIGHT_H
 
 #include "base/problem.h"
+#include "sim/motion.h"
 #include "sim/report.h"
 #include "sim/search.h"
 #include "sim/sensor.h"
@@ -16,19 +17,29 @@ typedef struct {
     Contacts contacts;
     Support support;
     double top_speed;
+    double stride;        // see Motion
     double settling;      // how long the bounces that were too small to follow would still go on
     SurfaceSet announced; // the support as the rows have told it
-    uint32_t stalls;      // legs in a row that went next to nowhere
+    bool announced_rolling;
+    uint32_t stalls; // legs in a row that went next to nowhere
 } Flight;
 
 // The path from one instant at which something must be decided to the next.
 typedef struct {
-    Arc arc;
+    Motion motion;
     Hit hit;
     Body after;
     bool landed;   // `after` has an exact lift: see ghost_land
     double margin; // the rounding in `after`
 } Leg;
+
+// A bound on how far any point of the ball gets on the leg, which is finite.
+static inline double leg_reach(const Leg *leg, const Space *space) {
+    const Motion *motion = &leg->motion;
+    const double turned = vec3_largest(arc_terms(&motion->spin, leg->hit.s)) * leg->hit.s * motion->arc.unit;
+    return vec3_largest(arc_reach(&motion->arc, leg->hit.s)) +
+           (motion->spin.degree > 0 ? space->rotor.lever * turned : 0);
+}
 
 // Acts on what the ball touches: stops, bounces, settles. `arrival` is the leg that has just ended.
 bool flight_respond(Flight *flight, const Leg *arrival, Problem *problem);
@@ -37,7 +48,7 @@ bool flight_respond(Flight *flight, const Leg *arrival, Problem *problem);
 bool flight_plan(Flight *flight, Leg *leg, Problem *problem);
 
 // Writes the rows along the report's path, and the last row if the run ends on it.
-bool flight_follow(Flight *flight, Problem *problem);
+bool flight_follow(Flight *flight, const Leg *leg, Problem *problem);
 
 // Runs to the end.
 bool flight_run(Flight *flight, Problem *problem);

@@ -1,6 +1,7 @@
 #include "sim/bounds.h"
 #include "sim/flight.h"
 #include "sim/ghost.h"
+#include "sim/grip.h"
 
 // Something to report at s on the path. An infinite s is never.
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
 } Mark;
 
 static bool no_later(const Report *report, double s, double other) {
-    const double clock = report->clock.value, unit = report->path.unit;
+    const double clock = report->now.clock.value, unit = report->now.path.unit;
     return isfinite(s) && (s <= other || same_time(clock + s * unit, clock + other * unit));
 }
 
@@ -19,22 +20,29 @@ static void name_support(const Support *support, SurfaceSet *surfaces) {
         surface_set_add(surfaces, support->held[i].piece->surface);
 }
 
+static bool is_at_rest(const Flight *flight, const Leg *leg) {
+    const Motion *motion = &leg->motion;
+    return motion->arc.degree == 0 && isinf(motion->arc.end) && !motion->faded &&
+           !grip_slips(&flight->support, flight->space, flight->body.twist);
+}
+
 // When to tell of a change of support: once the last bounces would be over, and not for a mere instant.
-static double announcement(const Flight *flight) {
-    const Arc *path = &flight->report->path;
+static double announcement(const Flight *flight, const Leg *leg) {
+    const Arc *path = &flight->report->now.path;
     SurfaceSet held;
     name_support(&flight->support, &held);
-    if (path->degree == 0 || surface_set_equal(&held, &flight->announced))
+    if ((surface_set_equal(&held, &flight->announced) &&
+         grip_rolls(&flight->support) == flight->announced_rolling) ||
+        is_at_rest(flight, leg))
         return INFINITY;
-    if (isfinite(path->end) &&
-        vec3_largest(arc_reach(path, path->end)) <= SHIFT_SLACKS * ROUNDING * flight->space->size)
+    if (isfinite(path->end) && leg_reach(leg, flight->space) <= SHIFT_SLACKS * ROUNDING * flight->space->size)
         return INFINITY;
     return flight->settling / path->unit;
 }
 
 static double apex(const Flight *flight) {
     const Vec3 gravity = flight->shot->world.gravity;
-    const Arc *path = &flight->report->path;
+    const Arc *path = &flight->report->now.path;
     if (!flight->report->sink->apex || flight->support.count > 0 || vec3_is_zero(gravity))
         return INFINITY;
     Poly height;
@@ -42,8 +50,10 @@ static double apex(const Flight *flight) {
     arc_above_plane(path, path->c[0], vec3_unit(vec3_scale(gravity, -1)), &height);
     // One that ties with the end of a leg belongs to that leg, and not to the next.
     poly_stretches(&height, 2 * path->end, &stretches);
-    return stretches.count > 1 && height.c[1] > 0 && !no_later(flight->report, stretches.end[0], 0)
-               ? stretches.end[0]
+    // A ball that spin lifts may fall first, and then rise.
+    const int rise = height.c[1] < 0;
+    return stretches.count > rise + 1 && height.c[1] != 0 && !no_later(flight->report, stretches.end[rise], 0)
+               ? stretches.end[rise]
                : INFINITY;
 }
 
@@ -58,7 +68,12 @@ static void write_announcement(Flight *flight, double s) {
     const SurfaceSet left = flight->announced;
     const bool held = flight->support.count > 0;
     name_support(&flight->support, &flight->announced);
-    Row row = report_row(flight->report, held ? EVENT_SLIDE : EVENT_LEAVE, s);
+    flight->announced_rolling = grip_rolls(&flight->support);
+    Row row = report_row(flight->report,
+                         !held                       ? EVENT_LEAVE
+                         : flight->announced_rolling ? EVENT_ROLL
+                                                     : EVENT_SLIDE,
+                         s);
     Meeting meeting;
     row.surfaces = held ? &flight->announced : &left;
     if (held) {
@@ -79,16 +94,16 @@ static void write_crossing(Flight *flight, const Crossing *crossing, double s) {
     crossing_report(crossing, flight->space->scene, &row, flight->report);
 }
 
-// Writes what happens on the way to `end`, and returns the s of the last of it.
-static double write_marks(Flight *flight, double end) {
+// Writes what happens on the way to `end`.
+static void write_marks(Flight *flight, const Leg *leg, double end) {
     const Sensors *sensors = flight->sensors;
-    double change = announcement(flight), top = apex(flight), last = 0;
+    double change = announcement(flight, leg), top = apex(flight);
     for (size_t next = 0; !flight->report->finished;) {
         const double crossing = next < sensors->crossings.count ? sensors->crossings.items[next].s : INFINITY;
         const double s = smaller(smaller(change, top), crossing);
         if (!no_later(flight->report, s, end))
             break;
-        last = smaller(s, end);
+        const double last = smaller(s, end);
         if (s == change)
             write_announcement(flight, last), change = INFINITY;
         else if (s == crossing)
@@ -96,19 +111,18 @@ static double write_marks(Flight *flight, double end) {
         else
             write_apex(flight, last), top = INFINITY;
     }
-    return last;
 }
 
 // How the run ends on this leg. What happens at the leg's own end comes before a time that ties with it.
-static Mark find_ending(const Flight *flight, const Exit *exit) {
+static Mark find_ending(const Flight *flight, const Leg *leg, const Exit *exit) {
     const Report *report = flight->report;
-    const Arc *path = &report->path;
+    const Arc *path = &report->now.path;
     Mark ending = {larger(report_time_until(report, flight->shot->schedule.time), 0) / path->unit, EVENT_END};
     if (no_later(report, path->end, ending.s))
         ending.s = INFINITY;
     if (no_later(report, exit->s, ending.s))
         ending = (Mark){exit->s, EVENT_EXIT};
-    if (path->degree == 0 && no_later(report, flight->settling, ending.s))
+    if (is_at_rest(flight, leg) && no_later(report, flight->settling, ending.s))
         ending = (Mark){flight->settling, EVENT_REST};
     return ending;
 }
@@ -133,22 +147,22 @@ static void write_ending(Flight *flight, Mark ending, const Exit *exit) {
     report_event(flight->report, &row);
 }
 
-bool flight_follow(Flight *flight, Problem *problem) {
+bool flight_follow(Flight *flight, const Leg *leg, Problem *problem) {
     Report *report = flight->report;
-    const Arc *path = &report->path;
+    const Arc *path = &report->now.path;
     const Space *space = flight->space;
     if (!sensors_follow(flight->sensors, path))
         return OUT_OF_MEMORY(problem);
     const Exit exit =
         bounds_exit(flight->shot->world.bounds, path, 2 * space->padding + ROUNDING * space->size);
-    const Mark ending = find_ending(flight, &exit);
-    const double last = write_marks(flight, smaller(ending.s, path->end));
+    const Mark ending = find_ending(flight, leg, &exit);
+    write_marks(flight, leg, smaller(ending.s, path->end));
     if (isfinite(ending.s))
         write_ending(flight, ending, &exit);
     else if (isinf(path->end))
-        write_ending(flight, (Mark){last, EVENT_ESCAPE}, &exit);
+        report_escape(report);
     else
-        report_advance(report, path->end);
+        report_advance(report);
     flight->settling = larger(flight->settling - path->end * path->unit, 0);
     return true;
 }

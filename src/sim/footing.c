@@ -117,7 +117,7 @@ static bool runs_into_a_hold(const Footing *footing, const Body *body) {
         const Feature *feature = &footing->holds.items[i].feature;
         const double gap = fabs(feature_elevation(feature, body->position).height) - footing->space->radius;
         if (gap <= 4 * limit->slack &&
-            vec3_dot(limit->normal, body->velocity) < -BLUR_MAX * vec3_length(body->velocity))
+            vec3_dot(limit->normal, body->twist.linear) < -BLUR_MAX * vec3_length(body->twist.linear))
             return true;
     }
     return false;
@@ -131,8 +131,9 @@ bool footing_land(Body *body, const Space *space, Vec3 ghost, const Feature *edg
         // The faces that the edge borders are beside the ghost, not under it.
         drop_those_not_under(&footing, ghost);
         add_hold(&footing, edge,
-                 vec3_unit(space->true_radius > 0 ? feature_elevation(edge, ghost).normal
-                                                  : vec3_scale(vec3_across(body->velocity, edge->axis), -1)),
+                 vec3_unit(space->true_radius > 0
+                               ? feature_elevation(edge, ghost).normal
+                               : vec3_scale(vec3_across(body->twist.linear, edge->axis), -1)),
                  0);
     }
     bool ok;

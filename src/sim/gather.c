@@ -65,7 +65,9 @@ static void add(Gathering *gathering, const Contact *contact) {
     const size_t total = (size_t)contacts->count + 1;
     if (array_reserve(&contacts->at, &contacts->capacity[0], total, sizeof *contacts->at) &&
         array_reserve(&contacts->limit, &contacts->capacity[1], total + 3, sizeof *contacts->limit) &&
-        array_reserve(&contacts->source, &contacts->capacity[2], total + 3, sizeof *contacts->source))
+        array_reserve(&contacts->source, &contacts->capacity[2], total + 3, sizeof *contacts->source) &&
+        (!gathering->space->rough ||
+         array_reserve(&contacts->pad, &contacts->capacity[3], total, sizeof *contacts->pad)))
         contacts->at[contacts->count++] = *contact;
     else
         gathering->out_of_memory = true;
@@ -112,7 +114,7 @@ static void consider(void *context, const Piece *piece, const Feature *feature) 
     Contact contact = {piece, *feature, .side = side};
     contact_measure(&contact, space, position);
     if (space->padding > 0 && feature_is_sharp(feature))
-        square_up(&contact, gathering->body->velocity);
+        square_up(&contact, gathering->body->twist.linear);
     if (snug)
         add_snug(gathering, contact);
     else
@@ -135,4 +137,5 @@ void contacts_free(Contacts *contacts) {
     free(contacts->at);
     free(contacts->limit);
     free(contacts->source);
+    free(contacts->pad);
 }

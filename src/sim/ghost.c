@@ -6,7 +6,7 @@
 enum { STEPS_MAX = 4 };
 
 Body ghost_at_start(const Space *space, const Shot *shot, double margin) {
-    Body body = {.position = shot->ball.position, .velocity = shot->ball.velocity};
+    Body body = {.position = shot->ball.position, .twist = {shot->ball.velocity, shot->ball.spin}};
     if (shot->ball.radius <= margin + space->padding && space->radius > 0)
         footing_start(&body, space, shot, margin + space->padding);
     return body;
@@ -77,8 +77,9 @@ Landing ghost_land(Body *body, double *s, const Space *space, const Support *sup
     contact_measure(&contact, space, body->position);
     const bool sharp = feature_is_sharp(&contact.feature);
     const Vec3 acceleration = arc_acceleration(path, hit->s);
-    const double speed = vec3_dot(contact.normal, body->velocity);
-    const double swing = sharp ? 0 : contact_acceleration_limit(&contact, body->velocity, acceleration).least;
+    const double speed = vec3_dot(contact.normal, body->twist.linear);
+    const double swing =
+        sharp ? 0 : contact_acceleration_limit(&contact, body->twist.linear, acceleration).least;
     // In hops of a few ghost radii, moving the ghost would feed the bouncing as fast as it dies away.
     if (speed * speed <= 2 * (vec3_length(space->world->gravity) + vec3_length(acceleration) + fabs(swing)) *
                              LANDING_HOP * space->padding) {
@@ -88,8 +89,9 @@ Landing ghost_land(Body *body, double *s, const Space *space, const Support *sup
     double arrival = hit->s;
     if (!reach_feature(space, &contact, path, &arrival))
         return GHOST_STAYED;
-    Body landed = {arc_position(path, arrival),
-                   .velocity = with_energy_repaid(arc_velocity(path, arrival), body, space->world)};
+    Body landed = {
+        arc_position(path, arrival),
+        .twist = {with_energy_repaid(arc_velocity(path, arrival), body, space->world), body->twist.angular}};
     if (!footing_land(&landed, space, body->position, sharp ? &contact.feature : NULL) ||
         !stays_on(support, space, landed.position) || !way_is_clear(space, body->position, landed.position))
         return GHOST_STAYED;

@@ -27,7 +27,7 @@ static double restitution_at(const Contacts *contacts, int index, const Space *s
     double least = 1;
     for (int i = 0; i < contacts->count; i++)
         if (contacts_flush(&contacts->at[i], &contacts->at[index]))
-            least = smaller(least, space_restitution(space, contacts->at[i].piece));
+            least = smaller(least, space_material(space, contacts->at[i].piece).restitution);
     return least;
 }
 
@@ -45,8 +45,8 @@ static double coupled_restitution(const double *own, int j, const Cone *cone, co
 
 // Gives back each surface's share of the push that stopped the ball.
 static void rebound(Impact *impact, const Contacts *contacts, const Space *space, const Cone *cone,
-                    const Nearest *stopped) {
-    double own[3] = {0}, restitution[3] = {0}, least = 1, greatest = 0;
+                    const Nearest *stopped, double restitution[3]) {
+    double own[3] = {0}, least = 1, greatest = 0;
     for (int j = 0; j < stopped->count; j++)
         own[j] = restitution_at(contacts, cone->contact[stopped->index[j]], space);
     for (int j = 0; j < stopped->count; j++) {
@@ -56,14 +56,28 @@ static void rebound(Impact *impact, const Contacts *contacts, const Space *space
     }
     impact->restitution = larger(impact->restitution, greatest);
     // The common part comes from the velocities: in a thin wedge the pushes are huge and cancel.
-    Vec3 velocity = vec3_step_or_zero(stopped->point, vec3_sub(stopped->point, impact->velocity), least);
+    Vec3 velocity = vec3_step_or_zero(stopped->point, vec3_sub(stopped->point, impact->twist.linear), least);
     if (least < greatest) {
         for (int j = 0; j < stopped->count; j++)
             velocity = vec3_step(velocity, cone->limit[stopped->index[j]].normal,
                                  (restitution[j] - least) * stopped->push[j]);
         velocity = limits_nearest(velocity, cone->limit, cone->count).point;
     }
-    impact->velocity = velocity;
+    impact->twist.linear = velocity;
+}
+
+// Friction, bounded by the push of each surface that took part.
+static Twist rub(Twist twist, const Contacts *contacts, const Space *space, const Cone *cone,
+                 const Nearest *stopped, const double restitution[3]) {
+    Pad pads[3];
+    int count = 0;
+    for (int j = 0; j < stopped->count; j++) {
+        const Contact *contact = contacts_roughest(contacts, cone->contact[stopped->index[j]], space);
+        pads[count] = (Pad){contact->normal, space_material(space, contact->piece).friction,
+                            .load = (1 + restitution[j]) * stopped->push[j]};
+        count += pads[count].friction > 0;
+    }
+    return count > 0 ? friction_grip(twist, pads, count, cone->limit, cone->count, space->rotor) : twist;
 }
 
 static void mark_struck(Contacts *contacts, const Cone *cone, const Nearest *stopped, Vec3 velocity) {
@@ -83,26 +97,30 @@ static int met_most_squarely(const Contacts *contacts, Vec3 velocity) {
     return best;
 }
 
-Impact impact_resolve(Contacts *contacts, const Space *space, Vec3 velocity, bool dead) {
-    Impact impact = {.velocity = velocity, .hardest = met_most_squarely(contacts, velocity)};
+Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool dead) {
+    const Vec3 velocity = twist.linear;
+    Impact impact = {twist, .hardest = met_most_squarely(contacts, velocity)};
     const double speed = vec3_length(velocity);
     for (int round = 0; round <= ROUNDS_MAX; round++) {
         Cone cone;
         bool dropped = dead || round == ROUNDS_MAX;
-        cone_of(&cone, contacts, impact.velocity, speed, dropped);
-        Nearest stopped = limits_nearest(impact.velocity, cone.limit, cone.count);
+        cone_of(&cone, contacts, impact.twist.linear, speed, dropped);
+        Nearest stopped = limits_nearest(impact.twist.linear, cone.limit, cone.count);
         if (stopped.count == 0)
             break;
         if (round == 0)
             impact.speed = vec3_distance(stopped.point, velocity);
         impact.struck = true;
-        mark_struck(contacts, &cone, &stopped, impact.velocity);
+        mark_struck(contacts, &cone, &stopped, impact.twist.linear);
+        double restitution[3] = {0};
         if (dropped)
-            impact.velocity = stopped.point;
+            impact.twist.linear = stopped.point;
         else
-            rebound(&impact, contacts, space, &cone, &stopped);
+            rebound(&impact, contacts, space, &cone, &stopped, restitution);
+        if (space->rough)
+            impact.twist = rub(impact.twist, contacts, space, &cone, &stopped, restitution);
     }
-    if (vec3_length(impact.velocity) <= ROUNDING * speed)
-        impact.velocity = VEC3_ZERO;
+    if (vec3_length(impact.twist.linear) <= ROUNDING * speed)
+        impact.twist.linear = VEC3_ZERO;
     return impact;
 }

@@ -5,7 +5,7 @@
 #include "sim/contact.h"
 
 typedef struct {
-    Vec3 velocity;      // afterwards
+    Twist twist;        // afterwards
     double speed;       // into the surfaces, on arrival
     double restitution; // the greatest that took part
     bool struck;        // false if the ball headed into nothing
@@ -13,6 +13,6 @@ typedef struct {
 } Impact;
 
 // Marks the contacts that are struck. `dead` takes every restitution as 0.
-Impact impact_resolve(Contacts *contacts, const Space *space, Vec3 velocity, bool dead);
+Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool dead);
 
 #endif

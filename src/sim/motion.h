@@ -1,20 +1,18 @@
-// The ball's acceleration, and the arcs that it makes.
+// The next arc of a ball on its support: an exact parabola where the forces are constant, else a fit.
 #ifndef SIM_MOTION_H
 #define SIM_MOTION_H
 
 #include "geom/arc.h"
 #include "sim/support.h"
 
-// What the ball would do if it touched nothing.
-static inline Vec3 motion_free_acceleration(const World *world) {
-    return world->gravity;
-}
+typedef struct {
+    Arc arc;       // of the centre. It ends where the support changes, or where the fit does.
+    Arc spin;      // by the same s
+    double stride; // how long a fit may be expected to last after this one
+    bool faded;    // the air has slowed the ball to nothing, though it never quite stops
+} Motion;
 
-// The next arc of a ball on this support. It ends early where a normal force gives out or the ball
-// passes off a held feature. False if the held normals are not independent, or about to be so.
-bool motion_arc(Arc *arc, const Space *space, const Support *support, const Body *body);
-
-// True if no held contact would have to pull.
-bool motion_only_pushes(const Space *space, const Support *support, const Body *body);
+// A fit lasts `stride` at most. False if the held normals are not independent, or about to be so.
+bool motion_plan(Motion *motion, const Space *space, const Support *support, const Body *body, double stride);
 
 #endif

@@ -1,11 +1,11 @@
 #include "sim/flight.h"
+#include "sim/force.h"
 #include "sim/ghost.h"
-#include "sim/motion.h"
 
-static bool trace(const Flight *flight, const Support *support, Leg *leg) {
-    if (!motion_arc(&leg->arc, flight->space, support, &flight->body))
+static bool trace(const Flight *flight, const Support *support, const Body *body, Leg *leg) {
+    if (!motion_plan(&leg->motion, flight->space, support, body, flight->stride))
         return false;
-    search_first_hit(&leg->hit, flight->space, support, &leg->arc);
+    search_first_hit(&leg->hit, flight->space, support, &leg->motion.arc);
     return true;
 }
 
@@ -14,47 +14,58 @@ static bool trace(const Flight *flight, const Support *support, Leg *leg) {
 static void try_holding_on(Flight *flight, Leg *leg) {
     if (flight->support.count > 1)
         return;
-    Support more = flight->support;
-    Contact *added = &more.held[more.count++];
-    const Body *body = &flight->body;
-    *added = leg->hit.contact;
-    contact_measure(added, flight->space, body->position);
-    if (fabs(added->gap) > TOUCH_SLACKS * added->slack ||
-        !feature_covers(&added->feature, body->position, added->slack) ||
-        fabs(vec3_dot(added->normal, body->velocity)) > added->blur * vec3_length(body->velocity))
+    Body body = flight->body;
+    Contact added = leg->hit.contact;
+    contact_measure(&added, flight->space, body.position);
+    if (fabs(added.gap) > TOUCH_SLACKS * added.slack ||
+        !feature_covers(&added.feature, body.position, added.slack) ||
+        fabs(vec3_dot(added.normal, body.twist.linear)) > added.blur * vec3_length(body.twist.linear))
         return;
+    Support more = flight->support;
+    support_add(&more, &added, flight->space, &body.twist);
     Leg other;
-    if (motion_only_pushes(flight->space, &more, body) && trace(flight, &more, &other) &&
-        other.hit.s * other.arc.unit > leg->hit.s * leg->arc.unit) {
+    if ((support_is_stepped(&more) || forces_only_push(flight->space, &more, body.twist)) &&
+        trace(flight, &more, &body, &other) &&
+        other.hit.s * other.motion.arc.unit > leg->hit.s * leg->motion.arc.unit) {
         flight->support = more;
+        flight->body = body;
         *leg = other;
     }
 }
 
-// The arc of the true centre.
-static void set_path(Arc *path, const Leg *leg, Vec3 lift) {
-    path->degree = leg->arc.degree;
-    path->c[0] = vec3_sub(leg->arc.c[0], lift);
-    for (int k = 1; k <= path->degree; k++)
-        path->c[k] = leg->arc.c[k];
-    path->unit = leg->arc.unit;
-    path->end = leg->hit.s;
+// The report's path is that of the true centre.
+static void set_path(Report *report, const Leg *leg, Vec3 lift) {
+    arc_copy(&report->now.path, &leg->motion.arc);
+    arc_copy(&report->now.spin, &leg->motion.spin);
+    report->now.path.c[0] = vec3_sub(report->now.path.c[0], lift);
+    report->now.path.end = leg->hit.s;
+}
+
+// Planes alone give a scene no size, so the path does, where it ends at one of them.
+static void grow_to_planes(Space *space, const Leg *leg) {
+    const Vec3 terms = arc_terms(&leg->motion.arc, leg->hit.s);
+    for (size_t i = 0; i < space->scene->solids.planes.count; i++) {
+        const double size = vec3_dot_terms(space->planes[i].axis, terms);
+        if (feature_elevation(&space->planes[i], leg->after.position).height - space->radius <=
+            HOP_SLACKS * ROUNDING * size)
+            space->size = larger(space->size, size);
+    }
 }
 
 static void arrive(Flight *flight, Leg *leg) {
     Space *space = flight->space;
-    Arc *path = &flight->report->path;
+    Arc *path = &flight->report->now.path;
     const double s = leg->hit.s;
     leg->after = flight->body;
-    leg->after.position = arc_position(&leg->arc, s);
-    leg->after.velocity = arc_velocity(&leg->arc, s);
+    leg->after.position = arc_position(&leg->motion.arc, s);
+    leg->after.twist.linear = arc_velocity(&leg->motion.arc, s);
+    leg->after.twist.angular = arc_position(&leg->motion.spin, s);
     leg->landed = false;
     leg->margin = 0;
     if (leg->hit.kind == HIT_SURFACE) {
         const Vec3 normal = feature_elevation(&leg->hit.contact.feature, leg->after.position).normal;
-        const double terms = vec3_dot_terms(normal, arc_terms(&leg->arc, s));
+        const double terms = vec3_dot_terms(normal, arc_terms(&leg->motion.arc, s));
         leg->margin = 2 * RESIDUE * terms;
-        // Planes alone give a scene no size, so the path does.
         if (space->scene->solids.size == 0)
             space->size = larger(space->size, terms);
         const Landing landing =
@@ -65,19 +76,23 @@ static void arrive(Flight *flight, Leg *leg) {
             leg->hit.kind = HIT_NOTHING;
         if (landing == GHOST_STAYED)
             leg->after.lift = VEC3_ZERO;
+    } else if (space->scene->solids.size == 0) {
+        grow_to_planes(space, leg);
     }
-    Support support = flight->support;
-    support_rejoin(&support, space, &leg->after);
+    support_rejoin(&flight->support, space, &leg->after);
 }
 
 bool flight_plan(Flight *flight, Leg *leg, Problem *problem) {
     // Where a crease pinches out, its two sides are one, and either serves.
-    for (; !trace(flight, &flight->support, leg); flight->support.count--)
+    while (!trace(flight, &flight->support, &flight->body, leg)) {
         if (flight->support.count < 2)
-            return FAIL(problem, "the ball slides on a curve too tight for the solver to follow");
+            return FAIL(problem, "the forces on the ball change too fast for the solver to follow");
+        support_drop_last(&flight->support, flight->space, &flight->body.twist);
+    }
     if (leg->hit.kind == HIT_SINKING)
         try_holding_on(flight, leg);
-    set_path(&flight->report->path, leg, flight->body.lift);
+    set_path(flight->report, leg, flight->body.lift);
+    flight->stride = flight->support.count == 0 || leg->hit.s == 1 ? leg->motion.stride : INFINITY;
     if (isfinite(leg->hit.s))
         arrive(flight, leg);
     return true;

@@ -1,5 +1,7 @@
 #include "sim/report.h"
 
+#include <stdlib.h>
+
 // Knuth's two-sum.
 static void sum_add(Sum *sum, double term) {
     term += sum->dropped;
@@ -8,27 +10,43 @@ static void sum_add(Sum *sum, double term) {
     sum->value = total;
 }
 
-static double time_at(const Report *report, double s) {
-    return report->clock.value + (report->clock.dropped + s * report->path.unit);
+static double time_at(const Stage *stage, double s) {
+    return stage->clock.value + (stage->clock.dropped + s * stage->path.unit);
+}
+
+static double time_until(const Stage *stage, double time) {
+    return (time - stage->clock.value) - stage->clock.dropped;
 }
 
 double report_time_until(const Report *report, double time) {
-    return (time - report->clock.value) - report->clock.dropped;
+    return time_until(&report->now, time);
+}
+
+static Row row_on(const Report *report, const Stage *stage, Event event, double s) {
+    return (Row){.event = event,
+                 .time = smaller(time_at(stage, s), report->shot->schedule.time),
+                 .position = arc_position(&stage->path, s),
+                 .velocity = arc_velocity(&stage->path, s),
+                 .spin = arc_position(&stage->spin, s),
+                 .distance =
+                     report->sink->distance ? stage->distance.value + arc_length(&stage->path, s) : 0};
 }
 
 Row report_row(const Report *report, Event event, double s) {
-    return (Row){.event = event,
-                 .time = smaller(time_at(report, s), report->shot->schedule.time),
-                 .position = arc_position(&report->path, s),
-                 .velocity = arc_velocity(&report->path, s),
-                 .distance =
-                     report->sink->distance ? report->distance.value + arc_length(&report->path, s) : 0};
+    return row_on(report, &report->now, event, s);
+}
+
+static double energy_of(const Row *row, const Shot *shot) {
+    const Ball *ball = &shot->ball;
+    const Vec3 rim = vec3_scale(row->spin, ball->radius);
+    const double turning = ball_turns(ball) ? ball->inertia * vec3_dot(rim, rim) : 0;
+    return (vec3_dot(row->velocity, row->velocity) + turning) / 2 -
+           vec3_dot(shot->world.gravity, row->position);
 }
 
 static void write_row(Report *report, Row *row) {
     row->bounces = report->bounces;
-    row->energy =
-        vec3_dot(row->velocity, row->velocity) / 2 - vec3_dot(report->shot->world.gravity, row->position);
+    row->energy = energy_of(row, report->shot);
     if (!report->finished && !report->sink->write(report->sink->context, row))
         report->finished = true;
 }
@@ -37,18 +55,32 @@ static double next_sample_time(const Report *report) {
     return (double)report->next_sample * report->shot->schedule.dt;
 }
 
-static void write_samples_before(Report *report, double time) {
-    if (report->sink->rows != ROWS_ALL && report->sink->rows != ROWS_SAMPLES)
-        return;
-    for (; !report->finished; report->next_sample++) {
-        double due = next_sample_time(report);
-        if (due >= time || same_time(due, time))
-            return;
-        Row row =
-            report_row(report, EVENT_SAMPLE, larger(report_time_until(report, due), 0) / report->path.unit);
+static bool is_sample_due(const Report *report, double time) {
+    const double due = next_sample_time(report);
+    return (report->sink->rows == ROWS_ALL || report->sink->rows == ROWS_SAMPLES) && !report->finished &&
+           due < time && !same_time(due, time);
+}
+
+static void write_samples_on(Report *report, const Stage *stage, double time) {
+    for (; is_sample_due(report, time); report->next_sample++) {
+        const double due = next_sample_time(report);
+        Row row = row_on(report, stage, EVENT_SAMPLE, larger(time_until(stage, due), 0) / stage->path.unit);
         row.time = due;
         write_row(report, &row);
     }
+}
+
+static void write_held_samples(Report *report) {
+    for (size_t i = 0; i < report->held.count; i++) {
+        const Stage *stage = &report->held.items[i];
+        write_samples_on(report, stage, time_at(stage, stage->path.end));
+    }
+    report->held.count = 0;
+}
+
+static void write_samples_before(Report *report, double time) {
+    write_held_samples(report);
+    write_samples_on(report, &report->now, time);
 }
 
 // With only samples asked for, the last row stands in for the one at its time; and a ball at rest is
@@ -83,25 +115,44 @@ void report_event(Report *report, Row *row) {
     if (rows == ROWS_SAMPLES && last)
         write_last_samples(report, *row);
     report->finished |= last;
+    report->latest = *row;
 }
 
-void report_advance(Report *report, double s) {
-    write_samples_before(report, time_at(report, s));
-    sum_add(&report->clock, s * report->path.unit);
+void report_escape(Report *report) {
+    Row row = report->latest;
+    row.event = EVENT_ESCAPE;
+    row.surfaces = NULL;
+    row.meeting = NULL;
+    report->held.count = 0;
+    report_event(report, &row);
+}
+
+void report_advance(Report *report) {
+    const double s = report->now.path.end, time = time_at(&report->now, s);
+    if (is_sample_due(report, time) &&
+        (isfinite(report->shot->schedule.time) || !ARRAY_PUSH(report->held, report->now)))
+        write_samples_before(report, time);
+    sum_add(&report->now.clock, s * report->now.path.unit);
     if (report->sink->distance)
-        sum_add(&report->distance, arc_length(&report->path, s));
+        sum_add(&report->now.distance, arc_length(&report->now.path, s));
 }
 
 void report_jump(Report *report, double time, Vec3 position, Vec3 velocity) {
     write_samples_before(report, time);
-    report->clock = (Sum){time, 0};
-    sum_add(&report->distance, vec3_distance(position, report->path.c[0]));
-    arc_parabola(&report->path, position, velocity, VEC3_ZERO);
+    report->now.clock = (Sum){time, 0};
+    sum_add(&report->now.distance, vec3_distance(position, report->now.path.c[0]));
+    arc_parabola(&report->now.path, position, velocity, VEC3_ZERO);
 }
 
 void report_begin(Report *report, const Shot *shot, const Sink *sink) {
     *report = (Report){.shot = shot, .sink = sink};
-    arc_parabola(&report->path, shot->ball.position, shot->ball.velocity, VEC3_ZERO);
+    arc_parabola(&report->now.path, shot->ball.position, shot->ball.velocity, VEC3_ZERO);
+    arc_parabola(&report->now.spin, shot->ball.spin, VEC3_ZERO, VEC3_ZERO);
     Row row = report_row(report, EVENT_START, 0);
     report_event(report, &row);
+}
+
+void report_close(Report *report) {
+    write_held_samples(report);
+    free(report->held.items);
 }

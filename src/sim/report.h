@@ -2,6 +2,7 @@
 #ifndef SIM_REPORT_H
 #define SIM_REPORT_H
 
+#include "base/array.h"
 #include "geom/arc.h"
 #include "sim/row.h"
 #include "sim/shot.h"
@@ -11,11 +12,21 @@ typedef struct {
     double value, dropped;
 } Sum;
 
+// A part of the path, and the run up to its start.
+typedef struct {
+    Arc path; // of the ball's centre
+    Arc spin; // by the same s
+    Sum clock, distance;
+} Stage;
+
 typedef struct {
     const Shot *shot;
     const Sink *sink;
-    Arc path;            // of the ball's centre, from now on
-    Sum clock, distance; // at the start of the path
+    Stage now;
+    // Without a time limit, the run may turn out to have ended with its latest event. So the samples since
+    // then are held back.
+    Row latest;
+    ARRAY(Stage) held;
     uint64_t bounces, next_sample;
     bool finished; // the last row is out, or the sink wants no more
 } Report;
@@ -27,6 +38,9 @@ static inline bool same_time(double a, double b) {
 // Writes the start row.
 void report_begin(Report *report, const Shot *shot, const Sink *sink);
 
+// Writes the samples that a failed run still holds back, and frees the report.
+void report_close(Report *report);
+
 // The time from the start of the path to the given time.
 double report_time_until(const Report *report, double time);
 
@@ -36,8 +50,11 @@ Row report_row(const Report *report, Event event, double s);
 // Writes the samples before the row, and then the row. A row that ends the run sets `finished`.
 void report_event(Report *report, Row *row);
 
-// Writes the samples before s and moves the clock there. The caller then sets the next path.
-void report_advance(Report *report, double s);
+// Ends the run in the state of its latest event.
+void report_escape(Report *report);
+
+// Writes the samples on the path and moves the clock to its end. The caller then sets the next path.
+void report_advance(Report *report);
 
 // For a ball that moves in frames: writes the samples before this time, and stands the ball here.
 void report_jump(Report *report, double time, Vec3 position, Vec3 velocity);

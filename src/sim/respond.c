@@ -1,8 +1,8 @@
 #include "sim/flight.h"
+#include "sim/force.h"
 #include "sim/gather.h"
 #include "sim/ghost.h"
 #include "sim/impact.h"
-#include "sim/motion.h"
 
 // After this many stalled legs the ball is rattling in a gap, and its bounces never die out.
 enum { RATTLE_STALLS = 1 << 16 };
@@ -10,7 +10,9 @@ enum { RATTLE_STALLS = 1 << 16 };
 static void write_arrival(Flight *flight, Event event, const Contact *contact, Vec3 arrival,
                           const SurfaceSet *surfaces) {
     const Body *body = &flight->body;
-    arc_parabola(&flight->report->path, vec3_sub(body->position, body->lift), body->velocity, VEC3_ZERO);
+    arc_parabola(&flight->report->now.path, vec3_sub(body->position, body->lift), body->twist.linear,
+                 VEC3_ZERO);
+    arc_parabola(&flight->report->now.spin, body->twist.angular, VEC3_ZERO, VEC3_ZERO);
     Row row = report_row(flight->report, event, 0);
     Meeting meeting = contact_meeting(contact, flight->space, row.position);
     meeting.on_arrival = true;
@@ -39,7 +41,8 @@ static bool check_not_sunk(const Flight *flight, double margin, Problem *problem
 }
 
 static bool is_moving_away(const Flight *flight, const Contact *contact) {
-    const Vec3 velocity = flight->body.velocity, free = motion_free_acceleration(&flight->shot->world);
+    const Vec3 velocity = flight->body.twist.linear,
+               free = force_free(&flight->shot->world, flight->body.twist);
     const Limit speed = contact_speed_limit(contact, vec3_length(velocity));
     const Limit acceleration = contact_acceleration_limit(contact, velocity, free);
     const double opening = vec3_dot(contact->normal, velocity);
@@ -78,7 +81,7 @@ static bool try_stop(Flight *flight, const Leg *arrival) {
     if (!first)
         return false;
     seat_on(flight, first, 1, arrival);
-    write_arrival(flight, EVENT_STOP, first, flight->body.velocity, &surfaces);
+    write_arrival(flight, EVENT_STOP, first, flight->body.twist.linear, &surfaces);
     return true;
 }
 
@@ -104,10 +107,10 @@ static void seat(Flight *flight, const Leg *arrival) {
 // The rest of the geometric series: a rebound u against an acceleration a flies for 2u / a, and each
 // later one for E times as long.
 static double time_of_last_bounces(const Impact *impact, const Settled *settled) {
-    const Vec3 rebound = vec3_sub(impact->velocity, settled->velocity);
+    const Vec3 rebound = vec3_sub(impact->twist.linear, settled->twist.linear);
     const double pressing = vec3_dot(settled->force, rebound);
     if (impact->restitution == 1 || !(pressing > 0) ||
-        vec3_length(rebound) <= ROUNDING * vec3_length(impact->velocity))
+        vec3_length(rebound) <= ROUNDING * vec3_length(impact->twist.linear))
         return 0;
     return 2 * vec3_dot(rebound, rebound) / pressing / (1 - impact->restitution);
 }
@@ -115,27 +118,41 @@ static double time_of_last_bounces(const Impact *impact, const Settled *settled)
 // That is no blow. Bouncing off it would rattle a ball for ever in a pinch that has no room.
 static bool is_only_pressed_in(const Flight *flight) {
     const Contacts *contacts = &flight->contacts;
-    const double slow = support_hop_bound(contacts, flight->space->world, flight->body.velocity);
+    const double slow = support_hop_bound(contacts, flight->space->world, flight->body.twist);
     for (int i = 0; i < contacts->count; i++)
-        if (vec3_dot(contacts->at[i].normal, flight->body.velocity) < -slow)
+        if (vec3_dot(contacts->at[i].normal, flight->body.twist.linear) < -slow)
             return false;
     return true;
 }
 
+// A rebound that is dropped must not add to the friction, so the impact is then made again without it.
+static Twist without_rebound(Flight *flight, Twist settled, double settle) {
+    for (int i = 0; i < flight->contacts.count; i++)
+        if (flight->contacts.at[i].struck &&
+            !support_is_flush_with(&flight->support, &flight->contacts.at[i]))
+            return settled;
+    const Impact dead = impact_resolve(&flight->contacts, flight->space, flight->body.twist, true);
+    return support_choose(&flight->support, &flight->contacts, flight->space, dead.twist, settle).twist;
+}
+
 static void bounce_and_settle(Flight *flight, const Leg *arrival) {
-    const Vec3 velocity = flight->body.velocity;
+    const Vec3 velocity = flight->body.twist.linear;
     const double given = flight->shot->schedule.settle;
     flight->top_speed = larger(flight->top_speed, vec3_length(velocity));
+    flight->space->pace = larger(flight->space->pace, twist_size(flight->body.twist, flight->space->rotor));
     const bool dead =
         flight->stalls > RATTLE_STALLS || (arrival->hit.kind == HIT_SINKING && is_only_pressed_in(flight));
-    const Impact impact = impact_resolve(&flight->contacts, flight->space, velocity, dead);
+    const Impact impact = impact_resolve(&flight->contacts, flight->space, flight->body.twist, dead);
     const double settle = !impact.struck ? 0 : isnan(given) ? SETTLE_DEFAULT * flight->top_speed : given;
     const Settled settled =
-        support_choose(&flight->support, &flight->contacts, flight->space->world, impact.velocity, settle);
+        support_choose(&flight->support, &flight->contacts, flight->space, impact.twist, settle);
+    flight->body.twist = flight->support.rough && impact.restitution > 0
+                             ? without_rebound(flight, settled.twist, settle)
+                             : settled.twist;
     // What the normals' rounding has left of all the bounces so far is no motion.
-    const bool still =
-        impact.struck && vec3_length(settled.velocity) <= support_blur(&flight->support) * flight->top_speed;
-    flight->body.velocity = still ? VEC3_ZERO : settled.velocity;
+    if (impact.struck &&
+        vec3_length(flight->body.twist.linear) <= support_blur(&flight->support) * flight->top_speed)
+        flight->body.twist.linear = VEC3_ZERO;
     seat(flight, arrival);
     if (flight->support.count == 0)
         flight->settling = 0;

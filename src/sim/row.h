@@ -12,6 +12,7 @@ typedef enum {
     EVENT_SAMPLE,
     EVENT_BOUNCE,
     EVENT_SLIDE,
+    EVENT_ROLL,
     EVENT_LEAVE,
     EVENT_CROSS,
     EVENT_APEX,
@@ -44,7 +45,7 @@ typedef struct {
 typedef struct {
     Event event;
     double time;
-    Vec3 position, velocity;
+    Vec3 position, velocity, spin;
     double energy, distance;
     uint64_t bounces;
     const SurfaceSet *surfaces;

@@ -47,6 +47,7 @@ bool run_shot(const Scene *scene, const Shot *shot, const Sink *sink, Problem *p
     const bool ok = shot->schedule.stepped
                         ? stepped_run(&space, &sensors, &report, problem)
                         : flight_run(&(Flight){&space, &report, &sensors, .shot = shot}, problem);
+    report_close(&report);
     sensors_free(&sensors);
     space_close(&space);
     return ok;

@@ -18,7 +18,32 @@ static bool is_held(const Support *support, const Feature *feature) {
     return false;
 }
 
+// A rougher patch that lies flush on a held surface is never run into, yet the arc must end where it begins.
+static void try_overlay(const Search *search, const Piece *piece, const Feature *feature) {
+    const Vec3 start = search->arc->c[0];
+    Contact patch = {piece, *feature,
+                     .side = feature_side(feature, feature_elevation(feature, start).height)};
+    contact_measure(&patch, search->space, start);
+    bool overlays = false;
+    for (int i = 0; i < search->support->count && fabs(patch.gap) <= TOUCH_SLACKS * patch.slack; i++)
+        overlays |= contact_overlays(&patch, &search->support->held[i], search->space);
+    double entry = 0;
+    for (int i = 0; overlays && i < feature->fence_count; i++) {
+        Poly outside;
+        arc_above_plane(search->arc, feature->fences[i].origin, vec3_scale(feature->fences[i].normal, -1),
+                        &outside);
+        if (outside.c[0] > patch.slack)
+            entry = larger(entry, poly_first_dip(&outside, 0, search->hit->s).begin);
+    }
+    if (entry > 0 && entry < search->hit->s) {
+        search->hit->kind = HIT_SOON;
+        search->hit->s = entry;
+    }
+}
+
 static void try_feature(const Search *search, const Piece *piece, const Feature *feature) {
+    if (search->space->rough && search->support->count > 0 && feature->fence_count > 0 && feature->two_sided)
+        try_overlay(search, piece, feature);
     if (is_held(search->support, feature))
         return;
     const Space *space = search->space;
@@ -75,17 +100,21 @@ static void search_tree(Search *search, const Tree *tree);
 static bool search_from_nearer(const Search *search, const Tree *tree, Span window) {
     const Arc *arc = search->arc;
     const double terms = distance_of_terms(arc, window.end, tree);
-    if (arc->unit != 1 || arc->degree > 2 || terms <= FAR_AWAY * search->space->size)
+    if (terms <= FAR_AWAY * search->space->size)
         return false;
     const double begin = larger(window.begin - (window.end - window.begin), window.begin / 2);
     Arc nearer;
-    arc_parabola(&nearer, arc_position(arc, begin), arc_slope(arc, begin), arc_acceleration(arc, 0));
+    arc_parabola(&nearer, arc_position(arc, begin), arc_slope(arc, begin),
+                 vec3_scale(arc_acceleration(arc, begin), arc->unit * arc->unit));
     nearer.end = window.end - begin;
     if (!(distance_of_terms(&nearer, nearer.end, tree) < terms / 4))
         return false;
     Hit ahead = {.s = nearer.end};
-    search_tree(&(Search){&ahead, search->space, search->support, &nearer, 0}, tree);
-    if (ahead.kind != HIT_NOTHING || (search->hit->kind != HIT_NOTHING && search->hit->s <= window.end)) {
+    // A fitted arc is not that parabola, and ends anyway.
+    if (arc->degree <= 2)
+        search_tree(&(Search){&ahead, search->space, search->support, &nearer, 0}, tree);
+    if (arc->degree > 2 || ahead.kind != HIT_NOTHING ||
+        (search->hit->kind != HIT_NOTHING && search->hit->s <= window.end)) {
         search->hit->kind = HIT_SOON;
         search->hit->s = begin;
     }

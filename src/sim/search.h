@@ -9,7 +9,7 @@ typedef enum {
     HIT_NOTHING,
     HIT_SURFACE,
     HIT_SINKING, // a surface that was touched all along: see Touch
-    HIT_SOON,    // coming from far away. Start a new arc here, whose rounding is small enough to aim with.
+    HIT_SOON,    // start a new arc here: for a rougher patch, or to aim from nearer with less rounding
 } HitKind;
 
 typedef struct {

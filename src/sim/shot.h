@@ -3,17 +3,28 @@
 #define SIM_SHOT_H
 
 #include "geom/box.h"
+#include "scene/surface.h"
 
 #include <stdint.h>
 
+// The default inertia.
+#define SOLID_BALL 0.4
+
 typedef struct {
-    Vec3 position, velocity;
+    Vec3 position, velocity, spin;
     double radius;
+    double inertia; // the K of I = K m R^2; may be infinite
 } Ball;
 
 typedef struct {
+    double drag, damping, magnus;
+    Vec3 wind;
+} Air;
+
+typedef struct {
     Vec3 gravity;
-    double restitution;
+    Air air;
+    Material material;
     Box bounds; // BOX_EVERYWHERE for none
 } World;
 
@@ -30,5 +41,10 @@ typedef struct {
     World world;
     Schedule schedule;
 } Shot;
+
+// False of a puck and of a point, whose spin the surfaces neither feel nor change.
+static inline bool ball_turns(const Ball *ball) {
+    return isfinite(ball->inertia) && ball->radius > 1 / RANGE_MAX;
+}
 
 #endif

@@ -27,6 +27,11 @@ double side_at_start(const Piece *piece, const Feature *feature, const Shot *sho
     return feature->shape == FEATURE_FLAT ? 1 : -1;
 }
 
+static Rotor rotor_of(const Ball *ball) {
+    return ball_turns(ball) ? (Rotor){ball->radius, 1 / (ball->inertia * ball->radius * ball->radius)}
+                            : (Rotor){0, 0};
+}
+
 bool space_open(Space *space, const Scene *scene, const Shot *shot) {
     const Layer *solids = &scene->solids;
     const double radius = larger(shot->ball.radius, ghost_radius(solids->size));
@@ -36,7 +41,9 @@ bool space_open(Space *space, const Scene *scene, const Shot *shot) {
                      shot->ball.radius,
                      radius,
                      radius - shot->ball.radius,
-                     larger(solids->size, radius)};
+                     larger(solids->size, radius),
+                     .rotor = rotor_of(&shot->ball),
+                     .rough = scene->rough || shot->world.material.friction > 0};
     if (!space->planes)
         return false;
     const double margin = space_start_margin(space, shot->ball.position);

@@ -6,6 +6,7 @@
 
 #include "scene/scene.h"
 #include "sim/shot.h"
+#include "sim/twist.h"
 
 typedef struct {
     const Scene *scene;
@@ -15,11 +16,15 @@ typedef struct {
     double radius;  // that the solver uses
     double padding; // how much of it is ghost
     double size;    // what rounding is relative to
+    double pace;    // the same for speeds: the greatest so far, of any point of the ball
+    Rotor rotor;
+    bool rough; // there may be friction
 } Space;
 
 // The ball as the solver moves it.
 typedef struct {
-    Vec3 position, velocity;
+    Vec3 position;
+    Twist twist;
     Vec3 lift;       // from the true centre to `position`
     Vec3 first_lift; // as it was when the ghost was last set down, which is what its energy agrees with
 } Body;
@@ -43,9 +48,8 @@ static inline bool space_is_stop(const Space *space, const Piece *piece) {
     return space_surface(space, piece)->stop;
 }
 
-static inline double space_restitution(const Space *space, const Piece *piece) {
-    const double own = space_surface(space, piece)->restitution;
-    return isnan(own) ? space->world->restitution : own;
+static inline Material space_material(const Space *space, const Piece *piece) {
+    return surface_material(space_surface(space, piece), &space->world->material);
 }
 
 // How close to a surface the ball may start and be touching it.

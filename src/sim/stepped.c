@@ -79,7 +79,7 @@ static bool collide(const Game *game, bool stops, Collision *collision) {
         surface_set_add(&collision->surfaces, overlap->piece->surface);
         collision->velocity =
             vec3_step_or_zero(collision->velocity, overlap->normal,
-                              -(1 + space_restitution(game->space, overlap->piece)) * opening);
+                              -(1 + space_material(game->space, overlap->piece).restitution) * opening);
     }
     return collision->surfaces.count > 0;
 }

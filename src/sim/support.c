@@ -1,6 +1,7 @@
 #include "sim/support.h"
 
-#include "sim/motion.h"
+#include "sim/force.h"
+#include "sim/grip.h"
 
 // Dropping one slow rebound can bring the ball onto another surface, up to a corner of three.
 enum { ROUNDS_MAX = 4 };
@@ -32,67 +33,111 @@ static Vec3 along_and_clear(const Support *support, const Contacts *contacts, Ve
     return along(support, limits_nearest(velocity, limits, count).point);
 }
 
+// The normal forces of the first `count` of the contacts' limits. One surface's friction may press the
+// ball on another.
+static Nearest press(const Contacts *contacts, int count, const Space *space, Twist twist, Vec3 free) {
+    if (!space->rough || count == 0)
+        return limits_nearest(free, contacts->limit, count);
+    const Contact *first = &contacts->at[contacts->source[0]];
+    bool crowded = false;
+    for (int i = 1; i < count; i++)
+        crowded |= !contacts_flush(first, &contacts->at[contacts->source[i]]);
+    for (int i = 0; i < count; i++) {
+        const Contact *contact = contacts_roughest(contacts, contacts->source[i], space);
+        contacts->pad[i] =
+            grip_pad(contact, space_material(space, contact->piece).friction, space, twist, crowded);
+    }
+    return friction_balance(free, contacts->pad, contacts->limit, count, space->rotor);
+}
+
 // Of the contacts that the ball leaves no faster than `slow`, holds those that must push to keep it out.
-static void hold_pressed(Support *support, Settled *settled, const Contacts *contacts, const World *world,
+static void hold_pressed(Support *support, Settled *settled, const Contacts *contacts, const Space *space,
                          double slow) {
-    Limit *limits = contacts->limit;
     int *source = contacts->source, count = 0;
-    const Vec3 velocity = settled->velocity, free = motion_free_acceleration(world);
+    const Vec3 velocity = settled->twist.linear, free = force_free(space->world, settled->twist);
     const double speed = vec3_length(velocity);
     for (int i = 0; i < contacts->count; i++)
         if (vec3_dot(contacts->at[i].normal, velocity) <= slow + contacts->at[i].blur * speed) {
-            limits[count] = contact_acceleration_limit(&contacts->at[i], velocity, free);
+            contacts->limit[count] = contact_acceleration_limit(&contacts->at[i], velocity, free);
             source[count++] = i;
         }
-    Nearest pressed = limits_nearest(free, limits, count);
+    const Nearest pressed = press(contacts, count, space, settled->twist, free);
     double load = 0, hop = 0;
     support->count = pressed.count;
+    settled->force = VEC3_ZERO;
     for (int j = 0; j < pressed.count; j++) {
-        support->held[j] = contacts->at[source[pressed.index[j]]];
+        const int i = pressed.index[j];
+        support->held[j] =
+            space->rough ? *contacts_roughest(contacts, source[i], space) : contacts->at[source[i]];
+        if (space->rough)
+            support->pads[j] = contacts->pad[i];
+        settled->force = vec3_step(settled->force, support->held[j].normal, pressed.push[j]);
         load += pressed.push[j];
         hop = larger(hop, support->held[j].hop);
     }
-    settled->force = vec3_sub(pressed.point, free);
     settled->least_hop = hop_speed(load, hop);
 }
 
-static Settled settle_on(Support *support, const Contacts *contacts, const World *world, Vec3 velocity,
+static Settled settle_on(Support *support, const Contacts *contacts, const Space *space, Twist twist,
                          double slow) {
-    Settled settled = {.velocity = velocity};
-    const double rounding = ROUNDING * vec3_length(velocity);
+    Settled settled = {.twist = twist};
+    Vec3 *velocity = &settled.twist.linear;
+    const double rounding = ROUNDING * vec3_length(*velocity);
     for (int round = 0; round < ROUNDS_MAX; round++) {
-        hold_pressed(support, &settled, contacts, world, slow);
+        hold_pressed(support, &settled, contacts, space, slow);
         if (support->count == 0)
             break;
-        const Vec3 before = settled.velocity;
-        settled.velocity = along_and_clear(support, contacts, before);
-        if (vec3_length(settled.velocity) <= rounding)
-            settled.velocity = VEC3_ZERO;
-        if (vec3_distance(settled.velocity, before) <= rounding)
+        const Vec3 before = *velocity;
+        *velocity = along_and_clear(support, contacts, before);
+        if (vec3_length(*velocity) <= rounding)
+            *velocity = VEC3_ZERO;
+        if (vec3_distance(*velocity, before) <= rounding)
             break;
     }
     return settled;
 }
 
-double support_hop_bound(const Contacts *contacts, const World *world, Vec3 velocity) {
-    const Vec3 free = motion_free_acceleration(world);
+double support_hop_bound(const Contacts *contacts, const World *world, Twist twist) {
+    const Vec3 free = force_free(world, twist);
     double swing = 0, hop = 0;
     for (int i = 0; i < contacts->count; i++) {
         if (contacts->at[i].curvature < 0)
-            swing = larger(swing, contact_acceleration_limit(&contacts->at[i], velocity, free).least);
+            swing = larger(swing, contact_acceleration_limit(&contacts->at[i], twist.linear, free).least);
         hop = larger(hop, contacts->at[i].hop);
     }
     return hop_speed(vec3_length(free) + swing, hop);
 }
 
-Settled support_choose(Support *support, const Contacts *contacts, const World *world, Vec3 velocity,
+Settled support_choose(Support *support, const Contacts *contacts, const Space *space, Twist twist,
                        double settle) {
-    Settled settled = settle_on(support, contacts, world, velocity,
-                                larger(settle, support_hop_bound(contacts, world, velocity)));
+    if (contacts->count == 0) {
+        support->count = 0;
+        support->rough = false;
+        return (Settled){.twist = twist};
+    }
+    Settled settled = settle_on(support, contacts, space, twist,
+                                larger(settle, support_hop_bound(contacts, space->world, twist)));
     // A ball that shoots out of a thin wedge leaves each side slowly, yet has not settled.
-    if (vec3_distance(settled.velocity, velocity) > larger(2 * settle, settled.least_hop))
-        settled = settle_on(support, contacts, world, velocity, 0);
+    if (vec3_distance(settled.twist.linear, twist.linear) > larger(2 * settle, settled.least_hop))
+        settled = settle_on(support, contacts, space, twist, 0);
+    grip_choose(support, space, &settled.twist);
     return settled;
+}
+
+void support_add(Support *support, const Contact *contact, const Space *space, Twist *twist) {
+    Forces forces;
+    Pad *pad = &support->pads[support->count];
+    *pad =
+        grip_pad(contact, space_material(space, contact->piece).friction, space, *twist, support->count > 0);
+    if (forces_at(space, support, *twist, &forces))
+        pad_press(pad, forces.acceleration, space->rotor);
+    support->held[support->count++] = *contact;
+    grip_choose(support, space, twist);
+}
+
+void support_drop_last(Support *support, const Space *space, Twist *twist) {
+    support->count--;
+    grip_choose(support, space, twist);
 }
 
 // An arc ends a little past a fence, but the ball left the curve in the direction that it had there.
@@ -104,15 +149,16 @@ static Vec3 within_fences(const Feature *feature, Vec3 point) {
     return point;
 }
 
-void support_rejoin(Support *support, const Space *space, Body *body) {
+void support_rejoin(const Support *support, const Space *space, Body *body) {
     if (support->count == 0)
         return;
-    for (int i = 0; i < support->count; i++)
-        contact_measure(&support->held[i], space, body->position);
-    body->position = contacts_seat(support->held, support->count, NULL, body->position, 0);
-    for (int i = 0; i < support->count; i++)
-        contact_measure(&support->held[i], space, within_fences(&support->held[i].feature, body->position));
-    body->velocity = along(support, body->velocity);
+    Support there = *support;
+    for (int i = 0; i < there.count; i++)
+        contact_measure(&there.held[i], space, body->position);
+    body->position = contacts_seat(there.held, there.count, NULL, body->position, 0);
+    for (int i = 0; i < there.count; i++)
+        contact_measure(&there.held[i], space, within_fences(&there.held[i].feature, body->position));
+    body->twist.linear = along(&there, body->twist.linear);
 }
 
 double support_blur(const Support *support) {

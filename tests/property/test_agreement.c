@@ -14,7 +14,7 @@ enum { BOUNCES = 4, ROOMS = 300 };
 static Records open_and_run(Trial *trial, uint64_t index) {
     Room room;
     Records records;
-    room_open(trial, &room, 2 * index + 1);
+    room_open(trial, &room, ROOM_IDEAL, 2 * index + 1);
     trial->request.shot.schedule.bounces = BOUNCES;
     cr_assert(trial_record(trial, ROWS_EVENTS, &records));
     return records;

@@ -3,17 +3,28 @@
 #include "support/audit.h"
 #include "support/room.h"
 
-static void check_room(uint64_t seed) {
+static void check_room(RoomKind kind, uint64_t seed) {
     Trial trial;
     Room room;
-    room_open(&trial, &room, seed);
-    cr_assert(audit_room(&trial), "room %lu: %s\n%s", (unsigned long)seed, trial.problem.text, room.text);
+    room_open(&trial, &room, kind, seed);
+    cr_assert(audit_room(&trial, &room), "room %lu: %s\n%s", (unsigned long)seed, trial.problem.text,
+              room.text);
     trial_close(&trial);
 }
 
 Test(promises, hold_in_random_rooms) {
     for (uint64_t seed = 0; seed < 600; seed++)
-        check_room(seed);
+        check_room(ROOM_IDEAL, seed);
+}
+
+Test(promises, hold_with_friction_spin_and_air) {
+    for (uint64_t seed = 0; seed < 200; seed++)
+        check_room(ROOM_REAL, seed);
+}
+
+Test(promises, rolling_resistance_brings_the_ball_to_rest) {
+    for (uint64_t seed = 0; seed < 200; seed++)
+        check_room(ROOM_DAMPED, seed);
 }
 
 // Pinches with no room, cusps, creases through a tangent point, and points sliding round sharp edges.
@@ -22,7 +33,7 @@ Test(promises, hold_in_the_hardest_rooms_known) {
                               7342,   7490,    14110,   27598,   39754,   49004,   68431,  69127, 237318,
                               261084, 1004478, 1037594, 1046602, 1056186, 2079727, 2113558};
     for (size_t i = 0; i < COUNT_OF(seeds); i++)
-        check_room(seeds[i]);
+        check_room(ROOM_IDEAL, seeds[i]);
 }
 
 Test(promises, nothing_leaks_from_a_closed_shell) {

@@ -11,6 +11,8 @@
 // Seconds of processor time for one room.
 #define ROOM_SECONDS_MAX 1.0
 
+static const char *const kind_names[ROOM_KINDS] = {"ideal", "real", "damped"};
+
 static double seconds_to_run(Trial *trial) {
     Records last;
     const clock_t start = clock();
@@ -19,26 +21,26 @@ static double seconds_to_run(Trial *trial) {
     return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
-static int soak_rooms(uint64_t count, uint64_t first) {
+static int soak_rooms(RoomKind kind, uint64_t count, uint64_t first) {
     int faults = 0;
     double slowest = 0, total = 0;
     for (uint64_t seed = first; seed < first + count; seed++) {
         Trial trial;
         Room room;
-        room_open(&trial, &room, seed);
+        room_open(&trial, &room, kind, seed);
         const double seconds = seconds_to_run(&trial);
-        bool ok = audit_room(&trial);
+        bool ok = audit_room(&trial, &room);
         if (ok && seconds > ROOM_SECONDS_MAX)
             ok = FAIL(&trial.problem, "took %.1f s", seconds);
         if (!ok)
-            printf("room %" PRIu64 ": %s\n", seed, trial.problem.text);
+            printf("%s room %" PRIu64 ": %s\n", kind_names[kind], seed, trial.problem.text);
         faults += !ok;
         slowest = larger(slowest, seconds);
         total += seconds;
         trial_close(&trial);
     }
-    printf("%" PRIu64 " rooms: %d faults; %.1f ms on average, %.0f ms at most\n", count, faults,
-           1e3 * total / (double)count, 1e3 * slowest);
+    printf("%" PRIu64 " %s rooms: %d faults; %.1f ms on average, %.0f ms at most\n", count, kind_names[kind],
+           faults, 1e3 * total / (double)count, 1e3 * slowest);
     return faults > 0;
 }
 
@@ -55,23 +57,31 @@ static int soak_shells(uint64_t bounces) {
     return faults > 0;
 }
 
-static int show_room(uint64_t seed) {
+static int show_room(RoomKind kind, uint64_t seed) {
     Trial trial;
     Room room;
-    room_open(&trial, &room, seed);
+    room_open(&trial, &room, kind, seed);
     trial_close(&trial);
     return fputs(room.text, stdout) == EOF;
 }
 
+static uint64_t number(const char *text) {
+    return strtoull(text, NULL, 10);
+}
+
 int main(int argc, char **argv) {
-    const uint64_t number = argc > 2 ? strtoull(argv[2], NULL, 10) : 0;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (argc > 2 && strcmp(argv[1], "rooms") == 0)
-        return soak_rooms(number, argc > 3 ? strtoull(argv[3], NULL, 10) : 0);
     if (argc == 3 && strcmp(argv[1], "shells") == 0)
-        return soak_shells(number);
-    if (argc == 3 && strcmp(argv[1], "show") == 0)
-        return show_room(number);
-    fputs("usage: soak rooms COUNT [FIRST_SEED] | soak shells BOUNCES | soak show SEED\n", stderr);
+        return soak_shells(number(argv[2]));
+    for (RoomKind kind = 0; argc > 2 && kind < ROOM_KINDS; kind++) {
+        if (strcmp(argv[1], kind_names[kind]) != 0)
+            continue;
+        if (argc == 4 && strcmp(argv[2], "show") == 0)
+            return show_room(kind, number(argv[3]));
+        return soak_rooms(kind, number(argv[2]), argc > 3 ? number(argv[3]) : 0);
+    }
+    fputs("usage: soak shells BOUNCES | soak KIND COUNT [FIRST_SEED] | soak KIND show SEED\n"
+          "A KIND of room is ideal, real or damped.\n",
+          stderr);
     return 2;
 }

@@ -2,11 +2,12 @@
 #ifndef SUPPORT_AUDIT_H
 #define SUPPORT_AUDIT_H
 
-#include "support/trial.h"
+#include "support/room.h"
 
 // In a closed room: the run does not fail, the ball is never inside a surface or on its other side, time
-// does not run back, and no energy is gained. A broken promise is in trial->problem.
-bool audit_room(Trial *trial);
+// does not run back, no energy is gained, and in a damped room the ball comes to rest.
+// A broken promise is in trial->problem.
+bool audit_room(Trial *trial, const Room *room);
 
 // How many kinds of closed shell there are, each with and without gravity and a radius.
 enum { SHELL_CASES = 24 };

@@ -10,6 +10,8 @@ enum { SURFACES_MAX = 32 };
 typedef struct {
     Trial *trial;
     bool broken;
+    bool planar; // spin can carry the ball along z for ever
+    Event last;
     double time, least_energy;
     int side[SURFACES_MAX]; // 0 until the ball is clear of the surface
 } Audit;
@@ -35,13 +37,15 @@ static bool check_surfaces(Audit *audit, const Row *row) {
 
 static bool check_row(Audit *audit, const Row *row) {
     Problem *problem = &audit->trial->problem;
-    if (row->event == EVENT_ESCAPE || vec3_largest(row->position) > 9)
+    if (row->event == EVENT_ESCAPE ||
+        vec3_largest(vec3_with(row->position, 2, audit->planar ? 0 : row->position.z)) > 9)
         return FAIL(problem, "out of the room");
     if (!(row->time >= audit->time))
         return FAIL(problem, "time runs back from %.17g", audit->time);
     if (!(row->energy <= audit->least_energy + ENERGY_ALLOWED))
         return FAIL(problem, "energy gained: %g", row->energy - audit->least_energy);
     audit->time = row->time;
+    audit->last = row->event;
     audit->least_energy = smaller(audit->least_energy, row->energy);
     return check_surfaces(audit, row);
 }
@@ -52,8 +56,9 @@ static bool watch(void *context, const Row *row) {
     return !audit->broken;
 }
 
-bool audit_room(Trial *trial) {
-    Audit audit = {trial, .least_energy = INFINITY};
+bool audit_room(Trial *trial, const Room *room) {
+    Audit audit = {trial, .planar = room->planar, .least_energy = INFINITY};
     const Sink sink = {ROWS_ALL, .write = watch, .context = &audit};
-    return run_shot(&trial->scene, &trial->request.shot, &sink, &trial->problem) && !audit.broken;
+    return run_shot(&trial->scene, &trial->request.shot, &sink, &trial->problem) && !audit.broken &&
+           (room->kind != ROOM_DAMPED || audit.last == EVENT_REST || FAIL(&trial->problem, "no rest"));
 }

@@ -167,8 +167,7 @@ bool plain_bounce(PlainBall *ball, const Shot *shot, const Surfaces *surfaces) {
         const Surface *surface = &surfaces->list.items[ball->surface];
         const Point away = offset_from(surface, ball->position);
         if (gap < TOUCHING && dot(away, ball->velocity) < 0) {
-            const Real restitution =
-                isnan(surface->restitution) ? shot->world.restitution : surface->restitution;
+            const Real restitution = surface_material(surface, &shot->world.material).restitution;
             ball->velocity =
                 plus(ball->velocity, away, -(1 + restitution) * dot(away, ball->velocity) / dot(away, away));
             return true;

@@ -8,7 +8,7 @@
 typedef struct {
     Room *room;
     Random random;
-    bool whole, planar;
+    bool whole;
 } Maker;
 
 static void say(Maker *maker, const char *format, ...) PRINTF_LIKE(2);
@@ -54,7 +54,32 @@ static Vec3 draw_step(Maker *maker, int reach, bool planar) {
 
 static double draw_restitution(Maker *maker) {
     const int choice = pick(maker, 6);
-    return choice < 3 ? choice / 2.0 : random_between(&maker->random, 0, 1);
+    const double restitution = choice < 3 ? choice / 2.0 : random_between(&maker->random, 0, 1);
+    return maker->room->kind == ROOM_DAMPED ? 0.9 * restitution : restitution;
+}
+
+// From 0 to `most`; in a damped room, from a quarter of that.
+static double draw_loss(Maker *maker, double most) {
+    return most * draw(maker, maker->room->kind == ROOM_DAMPED, 4) / 4;
+}
+
+static void say_losses(Maker *maker) {
+    static const char *const inertias[] = {"0.4", "0.4", "2/3", "inf"};
+    const Vec3 spin = vec3_scale(draw_point(maker, 4, false), 10 * pick(maker, 2));
+    say(maker, "spin");
+    say_point(maker, maker->room->planar && pick(maker, 4) ? (Vec3){0, 0, spin.z} : spin, false);
+    say(maker, "\ninertia %s\n", inertias[pick(maker, 4)]);
+    say(maker, "friction %.17g\n", draw_loss(maker, 1));
+    if (maker->room->kind == ROOM_DAMPED || pick(maker, 2))
+        say(maker, "rolling %.17g\n", draw_loss(maker, 0.1));
+    if (pick(maker, 2))
+        say(maker, "drag %.17g\n", draw_loss(maker, 0.2));
+    if (pick(maker, 5) == 0)
+        say(maker, "damping %.17g\n", draw_loss(maker, 1));
+    if (pick(maker, 5) == 0)
+        say(maker, "magnus %.17g\n", draw_loss(maker, 0.01));
+    if (maker->room->kind == ROOM_DAMPED)
+        say(maker, "gravity 10\ntime 1000\n");
 }
 
 static void say_fields(Maker *maker, SurfaceKind kind, Vec3 first, bool planar) {
@@ -91,12 +116,14 @@ static void say_fields(Maker *maker, SurfaceKind kind, Vec3 first, bool planar) 
 }
 
 static void say_clutter(Maker *maker) {
-    const SurfaceKind kind = (SurfaceKind)pick(maker, maker->planar ? SURFACE_SPHERE : SURFACE_MESH);
-    const bool planar = maker->planar || surface_forms[kind].planar;
+    const SurfaceKind kind = (SurfaceKind)pick(maker, maker->room->planar ? SURFACE_SPHERE : SURFACE_MESH);
+    const bool planar = maker->room->planar || surface_forms[kind].planar;
     say(maker, "%s", surface_forms[kind].name);
     say_fields(maker, kind, draw_point(maker, 4, planar), planar);
     if (pick(maker, 5) == 0)
         say(maker, " restitution=%.17g", draw_restitution(maker));
+    if (maker->room->kind != ROOM_IDEAL && pick(maker, 5) == 0)
+        say(maker, " friction=%.17g", draw_loss(maker, 1));
     say(maker, "\n");
 }
 
@@ -105,22 +132,24 @@ static void say_room(Maker *maker) {
         {"box -4,-4,-4 4,4,4", "sphere 0,0,0 5", "circle 0,0 5\nplane 0,0,1,4\nplane 0,0,1,-4"},
         {"box -4,-4 4,4", "circle 0,0 5", "plane 0,1,0,4\nplane 1,1,0,-4\nplane -1,1,0,-4"},
     };
-    say(maker, "%s\n", shells[maker->planar][pick(maker, 3)]);
+    say(maker, "%s\n", shells[maker->room->planar][maker->room->kind == ROOM_DAMPED ? 0 : pick(maker, 3)]);
     for (int count = 3 + pick(maker, 10); count > 0; count--)
         say_clutter(maker);
     say(maker, "pos");
-    say_point(maker, vec3_scale(draw_point(maker, 4, maker->planar), 0.5), maker->planar);
+    say_point(maker, vec3_scale(draw_point(maker, 4, maker->room->planar), 0.5), maker->room->planar);
     say(maker, "\nvel");
-    say_point(maker, draw_point(maker, pick(maker, 2) ? 6 : 1, maker->planar), maker->planar);
+    say_point(maker, draw_point(maker, pick(maker, 2) ? 6 : 1, maker->room->planar), maker->room->planar);
     const int gravity = pick(maker, 4);
     say(maker, "\ngravity");
     say_point(maker,
               gravity == 0   ? VEC3_ZERO
-              : gravity == 1 ? draw_point(maker, 6, maker->planar)
+              : gravity == 1 ? draw_point(maker, 6, maker->room->planar)
                              : (Vec3){0, -10, 0},
               false);
     const double radius = pick(maker, 3) == 0 ? 0 : draw(maker, 1, 2) / (pick(maker, 2) ? 2 : 8);
     say(maker, "\nradius %.17g\nrestitution %.17g\ntime 20\n", radius, draw_restitution(maker));
+    if (maker->room->kind != ROOM_IDEAL)
+        say_losses(maker);
 }
 
 // A point that starts on the shell may be taken to be outside it.
@@ -129,8 +158,10 @@ static bool starts_inside(const Trial *trial) {
     return at.y - fabs(at.x) > -4;
 }
 
-void room_open(Trial *trial, Room *room, uint64_t seed) {
-    Maker maker = {room, {seed}, seed % 2 == 0, seed % 4 < 2};
+void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed) {
+    Maker maker = {room, {seed}, seed % 2 == 0};
+    room->kind = kind;
+    room->planar = seed % 4 < 2;
     for (;; trial_close(trial)) {
         room->length = 0;
         say_room(&maker);

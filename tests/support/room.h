@@ -4,13 +4,22 @@
 
 #include "support/trial.h"
 
+typedef enum {
+    ROOM_IDEAL,  // no friction, spin or air
+    ROOM_REAL,   // any of them, in still air
+    ROOM_DAMPED, // a level floor, and every loss that it takes to bring the ball to rest
+    ROOM_KINDS
+} RoomKind;
+
 typedef struct {
+    RoomKind kind;
+    bool planar;
     char text[8192];
     size_t length;
 } Room;
 
 // Opens a closed room with a ball that is free to start. Rooms of even seeds are on whole-number
 // coordinates, where exact corners, tangents and crossing surfaces are common.
-void room_open(Trial *trial, Room *room, uint64_t seed);
+void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed);
 
 #endif

@@ -1,0 +1,108 @@
+#include "sim/expiry.h"
+
+#include "sim/support.h"
+
+// The polynomial whose coefficients are the dot products with these.
+static Poly mixed(const Vec3 *coefficients, int degree, Vec3 weights) {
+    Poly poly = {.degree = degree};
+    for (int k = 0; k <= degree; k++)
+        poly.c[k] = vec3_dot(coefficients[k], weights);
+    poly_trim(&poly);
+    return poly;
+}
+
+static void end_below(Arc *arc, const Poly *poly, double depth) {
+    arc->end = smaller(arc->end, poly_first_dip(poly, depth, arc->end).end);
+}
+
+// The motion has the brake's speed for its x and the drift for its y.
+static void end_with_brake(Arc *arc, const Outset *outset, const Vec3 *motion, int degree) {
+    const Space *space = outset->space;
+    const double noise = ROUNDING * space->pace;
+    const Poly speed = mixed(motion, degree, vec3_axis(0));
+    // One that has only just begun ends measurably past zero, or it might begin again for ever.
+    const Span halt = poly_first_dip(&speed, noise, arc->end);
+    arc->end = smaller(arc->end, speed.c[0] > noise ? halt.begin : halt.end);
+    for (int side = -1; support_is_stepped(&outset->support) && side <= 1; side += 2) {
+        const Poly leeway = mixed(motion, degree, (Vec3){STEP_TURN, side, 0});
+        end_below(arc, &leeway, noise + STEP_TURN * STEP_SLIP * twist_size(outset->twist, space->rotor));
+    }
+}
+
+void expire_parabola(Arc *arc, const Outset *outset, Twist acceleration) {
+    const Support *support = &outset->support;
+    for (int i = 0; support->rough && i < BRAKES; i++) {
+        if (!support->grip.brakes[i].on)
+            continue;
+        const Braking *braking = &outset->forces.brakings[i];
+        const Vec3 rate = brake_motion(support, i, acceleration, outset->space->rotor);
+        const double noise = support_blur(support) * outset->forces.size;
+        const double gain = vec3_dot(rate, braking->along), swerve = vec3_dot(rate, braking->aside);
+        const Vec3 motion[2] = {{braking->speed, braking->drift, 0},
+                                {fabs(gain) > noise ? gain : 0, fabs(swerve) > noise ? swerve : 0, 0}};
+        end_with_brake(arc, outset, motion, 1);
+    }
+}
+
+// Where the friction that rolling needs outgrows its bound. Their squares are smooth, unlike a length.
+static void end_where_it_slips(Arc *arc, const Outset *outset, const Nodes *nodes,
+                               const Vec3 *normal_forces) {
+    const double friction = space_material(outset->space, outset->support.held[0].piece).friction;
+    const double error = FORCE_ERROR * outset->forces.size;
+    Vec3 needed[FIT_NODES];
+    double most = error;
+    for (int k = 0; k < FIT_NODES; k++) {
+        needed[k] = nodes->forces[k].friction;
+        most = larger(most, vec3_length(needed[k]));
+    }
+    fit_in_place(needed);
+    Poly spare = {.degree = 2 * FIT_DEGREE};
+    for (int i = 0; i < FIT_NODES; i++)
+        for (int j = 0; j < FIT_NODES; j++)
+            spare.c[i + j] += friction * friction * normal_forces[i].x * normal_forces[j].x -
+                              vec3_dot(needed[i], needed[j]);
+    poly_trim(&spare);
+    end_below(arc, &spare, 2 * most * error);
+}
+
+static void end_where_a_force_gives_out(Arc *arc, const Outset *outset, const Nodes *nodes) {
+    const Support *support = &outset->support;
+    Vec3 normal_forces[FIT_NODES];
+    for (int k = 0; k < FIT_NODES; k++)
+        normal_forces[k] = nodes->forces[k].normal_forces;
+    fit_in_place(normal_forces);
+    for (int i = 0; i < support->count; i++) {
+        const Poly force = mixed(normal_forces, FIT_DEGREE, vec3_axis(i));
+        end_below(arc, &force, FORCE_ERROR * outset->forces.size);
+    }
+    if (support->rough && support->grip.sticks[0])
+        end_where_it_slips(arc, outset, nodes, normal_forces);
+    // An arc too short to change the rounded position would be followed by the same arc again.
+    while (arc->end < 1 && vec3_largest(arc_reach(arc, arc->end)) < support->held[0].slack / 4)
+        arc->end = smaller(larger(2 * arc->end, ROUNDING), 1);
+}
+
+void expire_fitted(Arc *arc, const Outset *outset, const Nodes *nodes) {
+    const Support *support = &outset->support;
+    if (support->count > 0 && !support_is_stepped(support))
+        end_where_a_force_gives_out(arc, outset, nodes);
+    for (int i = 0; support->rough && i < BRAKES; i++) {
+        if (!support->grip.brakes[i].on)
+            continue;
+        Vec3 motion[FIT_NODES];
+        for (int k = 0; k < FIT_NODES; k++)
+            motion[k] = (Vec3){nodes->forces[k].brakings[i].speed, nodes->forces[k].brakings[i].drift, 0};
+        fit_in_place(motion);
+        end_with_brake(arc, outset, motion, FIT_DEGREE);
+    }
+}
+
+void expire_at_fences(Arc *arc, const Support *support) {
+    for (const Contact *contact = support->held; contact < support->held + support->count; contact++)
+        for (int i = 0; i < contact->feature.fence_count; i++) {
+            const Fence *fence = &contact->feature.fences[i];
+            Poly inside;
+            arc_above_plane(arc, fence->origin, fence->normal, &inside);
+            end_below(arc, &inside, TOUCH_SLACKS * contact->slack);
+        }
+}

@@ -1,0 +1,40 @@
+// The ball's acceleration: the one place that knows the forces. bounce-physics(7) states the laws.
+#ifndef SIM_FORCE_H
+#define SIM_FORCE_H
+
+#include "sim/hold.h"
+
+// A brake at an instant.
+typedef struct {
+    Vec3 along, aside;   // its direction, turned into the surface, and the one across that
+    double speed, drift; // of its motion along each; the law holds while there is no drift
+    double force;
+} Braking;
+
+// All per unit mass.
+typedef struct {
+    Twist acceleration;
+    double pull;        // the size of the free acceleration and of the actual one
+    double size;        // of all the forces, which rounding is relative to
+    Vec3 normal_forces; // by held contact, as x, y and z; with friction left aside
+    // The rest is set only on a rough support.
+    Vec3 friction;
+    Braking brakings[BRAKES];
+} Forces;
+
+// What the ball would do if it touched nothing.
+static inline Vec3 force_free(const World *world, Twist twist) {
+    const Air *air = &world->air;
+    const Vec3 through = vec3_sub(twist.linear, air->wind);
+    const double slowing = air->damping + (air->drag > 0 ? air->drag * vec3_length(through) : 0);
+    const Vec3 slowed = vec3_step(world->gravity, through, -slowing);
+    return air->magnus > 0 ? vec3_step(slowed, vec3_cross(twist.angular, through), air->magnus) : slowed;
+}
+
+// The held contacts have been measured where the ball is. False if their normals are not independent.
+bool forces_at(const Space *space, const Support *support, Twist twist, Forces *forces);
+
+// True if no held contact would have to pull.
+bool forces_only_push(const Space *space, const Support *support, Twist twist);
+
+#endif

@@ -1,0 +1,19 @@
+// The second half of `support`: whether the ball slips or sticks on each contact that it holds.
+#ifndef SIM_GRIP_H
+#define SIM_GRIP_H
+
+#include "sim/hold.h"
+
+// The pad of a contact with this friction, before it bears any load. With others about, it is `crowded`.
+Pad grip_pad(const Contact *contact, double friction, const Space *space, Twist twist, bool crowded);
+
+// Sets `rough` and the grip from the held contacts and their pads, and takes out what is too little to slip.
+void grip_choose(Support *support, const Space *space, Twist *twist);
+
+// True if the ball slips on any of the held contacts, with friction or without.
+bool grip_slips(const Support *support, const Space *space, Twist twist);
+
+// True if friction holds it on at least one, and it rubs on none.
+bool grip_rolls(const Support *support);
+
+#endif

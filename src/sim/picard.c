@@ -1,0 +1,143 @@
+#include "sim/picard.h"
+
+#include "sim/steer.h"
+
+enum { ROUNDS_MAX = 24 };
+
+typedef struct {
+    Outset *outset;
+    Nodes *nodes;
+    double time;
+    int brake; // that is steered, or -1
+    Vec3 way[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES], directions[FIT_NODES];
+    double change; // of the acceleration in this round
+} Iteration;
+
+bool outset_open(Outset *outset, const Space *space, const Support *support, const Body *body) {
+    Support *local = &outset->support;
+    outset->space = space;
+    outset->twist = body->twist;
+    local->count = support->count;
+    local->rough = support->rough;
+    if (support->rough)
+        local->grip = support->grip;
+    for (int i = 0; i < support->count; i++) {
+        local->held[i] = support->held[i];
+        Feature *feature = &local->held[i].feature;
+        feature->origin = vec3_sub(feature->origin, body->position);
+        if (feature->shape == FEATURE_CYLINDER)
+            feature->origin = vec3_across(vec3_across(feature->origin, feature->axis), feature->axis);
+        contact_measure(&local->held[i], space, VEC3_ZERO);
+    }
+    return forces_at(space, local, body->twist, &outset->forces);
+}
+
+int outset_steered_brake(const Outset *outset) {
+    const Support *support = &outset->support;
+    if (!support->rough || support_is_stepped(support))
+        return -1;
+    return support->grip.brakes[0].on ? 0 : support->grip.brakes[TRAVEL].on ? TRAVEL : -1;
+}
+
+static void integrate(Iteration *iteration) {
+    const Outset *outset = iteration->outset;
+    fit_integrate(iteration->nodes->linear, outset->twist.linear, iteration->time, iteration->velocity);
+    if (outset->support.count > 0)
+        fit_integrate(iteration->velocity, VEC3_ZERO, iteration->time, iteration->way);
+    if (outset->support.rough)
+        fit_integrate(iteration->nodes->angular, outset->twist.angular, iteration->time, iteration->spin);
+}
+
+static bool sample_forces(Iteration *iteration) {
+    Support *support = &iteration->outset->support;
+    const Space *space = iteration->outset->space;
+    for (int k = 0; k < FIT_NODES; k++) {
+        for (int i = 0; i < support->count; i++)
+            contact_measure(&support->held[i], space, iteration->way[k]);
+        if (iteration->brake >= 0)
+            support->grip.brakes[iteration->brake].direction = iteration->directions[k];
+        if (!forces_at(space, support, (Twist){iteration->velocity[k], iteration->spin[k]},
+                       &iteration->nodes->forces[k]))
+            return false;
+    }
+    return true;
+}
+
+static bool sample_steered_forces(Iteration *iteration) {
+    const Space *space = iteration->outset->space;
+    const Forces *forces = iteration->nodes->forces;
+    const int brake = iteration->brake;
+    if (!sample_forces(iteration))
+        return false;
+    const double noise = ROUNDING * (space->pace + iteration->time * iteration->outset->forces.pull) / 8;
+    bool drifts = false;
+    for (int k = 1; brake >= 0 && k < FIT_NODES; k++)
+        drifts |= fabs(forces[k].brakings[brake].drift) > noise;
+    const double give = brake == TRAVEL ? 1 : rotor_give(space->rotor);
+    return !drifts ||
+           (steer(iteration->directions, forces, brake, iteration->time * give) && sample_forces(iteration));
+}
+
+// One round. False if it cannot be made.
+static bool improve(Iteration *iteration) {
+    const Outset *outset = iteration->outset;
+    Nodes *nodes = iteration->nodes;
+    const bool flying = outset->support.count == 0;
+    integrate(iteration);
+    if (!flying && !sample_steered_forces(iteration))
+        return false;
+    double change = 0;
+    for (int k = 0; k < FIT_NODES; k++) {
+        const Vec3 linear =
+            flying ? force_free(outset->space->world, (Twist){iteration->velocity[k], iteration->spin[k]})
+                   : nodes->forces[k].acceleration.linear;
+        change += vec3_largest(vec3_sub(linear, nodes->linear[k]));
+        nodes->linear[k] = linear;
+    }
+    for (int k = 0; outset->support.rough && k < FIT_NODES; k++) {
+        const Vec3 angular = nodes->forces[k].acceleration.angular;
+        change += outset->space->rotor.lever * vec3_largest(vec3_sub(angular, nodes->angular[k]));
+        nodes->angular[k] = angular;
+    }
+    iteration->change = change / FIT_NODES;
+    return true;
+}
+
+// For the acceleration.
+static double tolerance_of(const Iteration *iteration) {
+    const Outset *outset = iteration->outset;
+    const Forces *start = &outset->forces;
+    // In a thin crease the normal forces are huge and cancel, and no arc is smoother than their rounding.
+    const double noise = smaller(2 * RESIDUE * start->size, BLUR_MAX * start->pull);
+    const double speed_error = iteration->brake >= 0 ? SLIP_ERROR * outset->space->pace
+                                                     : FIT_ERROR * vec3_largest(outset->twist.linear);
+    return noise + FIT_ERROR * start->pull + speed_error / iteration->time;
+}
+
+bool picard_solve(Nodes *nodes, Outset *outset, double time) {
+    Iteration iteration;
+    iteration.outset = outset;
+    iteration.nodes = nodes;
+    iteration.time = time;
+    iteration.brake = outset_steered_brake(outset);
+    for (int k = 0; k < FIT_NODES; k++) {
+        nodes->linear[k] = outset->forces.acceleration.linear;
+        nodes->angular[k] = outset->forces.acceleration.angular;
+        iteration.spin[k] = outset->twist.angular;
+        if (iteration.brake >= 0)
+            iteration.directions[k] = outset->forces.brakings[iteration.brake].along;
+    }
+    const double tolerance = tolerance_of(&iteration);
+    for (int round = 0; round < ROUNDS_MAX && improve(&iteration); round++) {
+        double error = fit_error(nodes->linear);
+        if (outset->support.rough)
+            error += outset->space->rotor.lever * fit_error(nodes->angular);
+        if (iteration.change <= tolerance / 8 && error <= tolerance) {
+            nodes->headroom = error > 0 ? tolerance / error : INFINITY;
+            return true;
+        }
+        if (!(error <= larger(tolerance, iteration.change / 8)))
+            return false;
+    }
+    return false;
+}
