@@ -59,6 +59,9 @@ soak-rooms: $(BUILD)/soak
 soak-shells: $(BUILD)/soak
 	$< shells 100000000
 
+$(BUILD)/repeat: $(BUILD)/tests/bench/repeat.o $(LIBRARY)
+	$(LINK) -lm
+
 FUZZ_SECONDS ?= 180
 FUZZERS := scene obj stl
 

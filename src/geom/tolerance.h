@@ -27,6 +27,10 @@
 // out are an order smaller again, which puts the error of one arc at rounding.
 #define FIT_ERROR 0x1p-46
 
+// In flight there is no surface to keep to within a slack, so a fit may be this much looser. The error of
+// one arc is then about 1e-14.
+#define FLIGHT_LEEWAY 256.0
+
 // How far below zero a normal force must go, relative to the forces, to stand out from FIT_ERROR.
 #define FORCE_ERROR 0x1p-44
 
@@ -48,8 +52,9 @@
 // this many radians. The error is of the same order.
 #define STEP_TURN 0x1p-7
 
-// In such steps a slip this slow, relative to the ball, is taken out at once: it would swing to and fro
-// in ever shorter ones.
+// A slow slip swings to and fro in ever shorter steps. So, relative to the speed of the ball, a step allows
+// this much drift whatever the slip, and a slip as slow as the second is taken out at once.
+#define STEP_DRIFT 0x1p-12
 #define STEP_SLIP 0x1p-16
 
 // Loads that friction has raised this many times over have no solution: the ball is jammed.

@@ -25,7 +25,9 @@ static void end_with_brake(Arc *arc, const Outset *outset, const Vec3 *motion, i
     arc->end = smaller(arc->end, speed.c[0] > noise ? halt.begin : halt.end);
     for (int side = -1; support_is_stepped(&outset->support) && side <= 1; side += 2) {
         const Poly leeway = mixed(motion, degree, (Vec3){STEP_TURN, side, 0});
-        end_below(arc, &leeway, noise + STEP_TURN * STEP_SLIP * twist_size(outset->twist, space->rotor));
+        end_below(arc, &leeway,
+                  noise + STEP_DRIFT * twist_size(outset->twist, space->rotor) +
+                      SETTLE_DEFAULT * space->pace);
     }
 }
 

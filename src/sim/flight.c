@@ -6,7 +6,7 @@
 
 enum {
     STALLS_MAX = 1 << 17, // twice what it takes to make every bounce dead
-    QUIET_LEGS = 20000,   // without a bounce, before asking if there is an end in sight: a second's work
+    QUIET_LEGS = 50000,   // without a bounce, before asking if there is an end in sight: a second's work
 };
 
 // Legs still to come, beyond which no end is in sight: hours of work.

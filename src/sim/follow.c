@@ -23,7 +23,7 @@ static void name_support(const Support *support, SurfaceSet *surfaces) {
 static bool is_at_rest(const Flight *flight, const Leg *leg) {
     const Motion *motion = &leg->motion;
     return motion->arc.degree == 0 && isinf(motion->arc.end) && !motion->faded &&
-           !grip_slips(&flight->support, flight->space, flight->body.twist);
+           !grip_slips(&flight->support, flight->space, (Twist){VEC3_ZERO, motion->spin.c[0]});
 }
 
 // When to tell of a change of support: once the last bounces would be over, and not for a mere instant.

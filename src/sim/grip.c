@@ -16,7 +16,8 @@ static bool slips_on(const Contact *contact, const Space *space, Twist twist, do
 Pad grip_pad(const Contact *contact, double friction, const Space *space, Twist twist, bool crowded) {
     const Rotor rotor = space->rotor;
     const Vec3 normal = contact->normal;
-    if (slips_on(contact, space, twist, crowded ? STEP_SLIP * twist_size(twist, rotor) : 0))
+    if (slips_on(contact, space, twist,
+                 crowded ? STEP_SLIP * twist_size(twist, rotor) + SETTLE_DEFAULT * space->pace : 0))
         return (Pad){normal, friction, .bias = vec3_unit(twist_slip(twist, normal, rotor)), .slipping = true};
     const Vec3 turn = vec3_cross(contact_normal_rate(contact, twist.linear), twist.angular);
     return (Pad){normal, friction, .bias = vec3_scale(vec3_across(turn, normal), rotor.lever)};
@@ -99,7 +100,10 @@ static bool stick_after_all(Support *support, const Space *space, Twist twist) {
             continue;
         const Vec3 growth =
             vec3_add(brake_motion(support, i, forces.acceleration, space->rotor), support->pads[i].bias);
-        if (vec3_dot(growth, forces.brakings[i].along) <= contact->blur * forces.size) {
+        // A step holds the force still, and would soon undo a slip that grows by less than its own error.
+        const double error = contact->blur * forces.size +
+                             (support_is_stepped(support) ? STEP_TURN * forces.brakings[i].force : 0);
+        if (vec3_dot(growth, forces.brakings[i].along) <= error) {
             support->grip.brakes[i].on = false;
             return support->grip.sticks[i] = true;
         }

@@ -137,7 +137,7 @@ bool motion_plan(Motion *motion, const Space *space, const Support *support, con
     arc_parabola(&motion->arc, body->position, outset.twist.linear, acceleration.linear);
     arc_parabola(&motion->spin, outset.twist.angular, acceleration.angular, VEC3_ZERO);
     motion->stride = INFINITY;
-    motion->faded = motion->arc.degree == 0 && !vec3_is_zero(body->twist.linear);
+    motion->faded = motion->arc.degree == 0 && !support->rough && !vec3_is_zero(body->twist.linear);
     const double turn = support_is_stepped(support) ? STEP_TURN : FIRST_TURN;
     if (rate == 0)
         expire_parabola(&motion->arc, &outset, acceleration);

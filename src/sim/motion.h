@@ -9,7 +9,7 @@ typedef struct {
     Arc arc;       // of the centre. It ends where the support changes, or where the fit does.
     Arc spin;      // by the same s
     double stride; // how long a fit may be expected to last after this one
-    bool faded;    // the air has slowed the ball to nothing, though it never quite stops
+    bool faded;    // air alone has slowed the ball to nothing, though it never quite stops
 } Motion;
 
 // A fit lasts `stride` at most. False if the held normals are not independent, or about to be so.

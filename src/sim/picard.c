@@ -109,8 +109,12 @@ static double tolerance_of(const Iteration *iteration) {
     const Forces *start = &outset->forces;
     // In a thin crease the normal forces are huge and cancel, and no arc is smoother than their rounding.
     const double noise = smaller(2 * RESIDUE * start->size, BLUR_MAX * start->pull);
-    const double speed_error = iteration->brake >= 0 ? SLIP_ERROR * outset->space->pace
-                                                     : FIT_ERROR * vec3_largest(outset->twist.linear);
+    const Space *space = outset->space;
+    double speed = vec3_largest(outset->twist.linear);
+    // A hop that is over before an error in its speed could show need be no better than the run so far.
+    if (outset->support.count == 0)
+        speed = larger(speed, smaller(space->pace, space->size / iteration->time) / FLIGHT_LEEWAY);
+    const double speed_error = iteration->brake >= 0 ? SLIP_ERROR * space->pace : FIT_ERROR * speed;
     return noise + FIT_ERROR * start->pull + speed_error / iteration->time;
 }
 
@@ -127,12 +131,14 @@ bool picard_solve(Nodes *nodes, Outset *outset, double time) {
         if (iteration.brake >= 0)
             iteration.directions[k] = outset->forces.brakings[iteration.brake].along;
     }
-    const double tolerance = tolerance_of(&iteration);
+    const bool flying = outset->support.count == 0;
+    const double tolerance = tolerance_of(&iteration) * (flying ? FLIGHT_LEEWAY : 1),
+                 settled = tolerance / (flying ? 32 : 8);
     for (int round = 0; round < ROUNDS_MAX && improve(&iteration); round++) {
         double error = fit_error(nodes->linear);
         if (outset->support.rough)
             error += outset->space->rotor.lever * fit_error(nodes->angular);
-        if (iteration.change <= tolerance / 8 && error <= tolerance) {
+        if (iteration.change <= settled && error <= tolerance) {
             nodes->headroom = error > 0 ? tolerance / error : INFINITY;
             return true;
         }

@@ -107,7 +107,7 @@ static void seat(Flight *flight, const Leg *arrival) {
 // The rest of the geometric series: a rebound u against an acceleration a flies for 2u / a, and each
 // later one for E times as long.
 static double time_of_last_bounces(const Impact *impact, const Settled *settled) {
-    const Vec3 rebound = vec3_sub(impact->twist.linear, settled->twist.linear);
+    const Vec3 rebound = settled->rebound;
     const double pressing = vec3_dot(settled->force, rebound);
     if (impact->restitution == 1 || !(pressing > 0) ||
         vec3_length(rebound) <= ROUNDING * vec3_length(impact->twist.linear))

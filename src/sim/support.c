@@ -120,6 +120,7 @@ Settled support_choose(Support *support, const Contacts *contacts, const Space *
     // A ball that shoots out of a thin wedge leaves each side slowly, yet has not settled.
     if (vec3_distance(settled.twist.linear, twist.linear) > larger(2 * settle, settled.least_hop))
         settled = settle_on(support, contacts, space, twist, 0);
+    settled.rebound = vec3_sub(twist.linear, settled.twist.linear);
     grip_choose(support, space, &settled.twist);
     return settled;
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     Twist twist;      // less any rebound too slow to count
+    Vec3 rebound;     // that was dropped
     Vec3 force;       // along the held normals, per unit mass
     double least_hop; // a slower rebound off them is lost in rounding
 } Settled;

@@ -86,8 +86,9 @@ static void change_room(Trial *trial, Change change) {
         list[count - 1 - i] = first;
     }
     Shot *shot = &trial->request.shot;
-    shot->ball = (Ball){changed(shot->ball.position, change), changed(shot->ball.velocity, change),
-                        shot->ball.radius * change.scale};
+    shot->ball.position = changed(shot->ball.position, change);
+    shot->ball.velocity = changed(shot->ball.velocity, change);
+    shot->ball.radius *= change.scale;
     shot->world.gravity = changed(shot->world.gravity, change);
     scene_free(&trial->scene);
     cr_assert(trial_build(trial));

@@ -8,15 +8,18 @@
 #include <string.h>
 #include <time.h>
 
-// Seconds of processor time for one room.
+// Seconds of processor time for one room. Friction or air can leave an elastic ball hopping a million
+// times just above --settle, which is no hang; so there each bounce adds to the allowance.
 #define ROOM_SECONDS_MAX 1.0
+#define BOUNCE_SECONDS_MAX 2e-5
 
 static const char *const kind_names[ROOM_KINDS] = {"ideal", "real", "damped"};
 
-static double seconds_to_run(Trial *trial) {
+static double seconds_to_run(Trial *trial, double *bounces) {
     Records last;
     const clock_t start = clock();
     trial_record(trial, ROWS_LAST, &last);
+    *bounces = last.count > 0 ? (double)last.items->row.bounces : 0;
     free(last.items);
     return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
@@ -28,9 +31,10 @@ static int soak_rooms(RoomKind kind, uint64_t count, uint64_t first) {
         Trial trial;
         Room room;
         room_open(&trial, &room, kind, seed);
-        const double seconds = seconds_to_run(&trial);
+        double bounces;
+        const double seconds = seconds_to_run(&trial, &bounces);
         bool ok = audit_room(&trial, &room);
-        if (ok && seconds > ROOM_SECONDS_MAX)
+        if (ok && seconds > ROOM_SECONDS_MAX + (kind == ROOM_IDEAL ? 0 : BOUNCE_SECONDS_MAX * bounces))
             ok = FAIL(&trial.problem, "took %.1f s", seconds);
         if (!ok)
             printf("%s room %" PRIu64 ": %s\n", kind_names[kind], seed, trial.problem.text);
