@@ -43,7 +43,7 @@
 
 // Air alone never quite stops a ball. Below this share of its greatest speed, it would not move by a
 // rounding in the longest time that can be asked for.
-#define FADED 1e-100
+#define FADED 1e-50
 
 // The longest fitted arc, in time: longer than any limit, yet with squares that a double can hold.
 #define ARC_TIME_MAX 1e70

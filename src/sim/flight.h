@@ -17,9 +17,10 @@ typedef struct {
     Contacts contacts;
     Support support;
     double top_speed;
-    double stride;        // see Motion
-    double settling;      // how long the bounces that were too small to follow would still go on
-    SurfaceSet announced; // the support as the rows have told it
+    double stride;         // see Motion
+    double settling;       // how long the bounces that were too small to follow would still go on
+    double settling_force; // that presses them on
+    SurfaceSet announced;  // the support as the rows have told it
     bool announced_rolling;
     uint32_t stalls; // legs in a row that went next to nowhere
 } Flight;

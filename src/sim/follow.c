@@ -2,6 +2,7 @@
 #include "sim/flight.h"
 #include "sim/ghost.h"
 #include "sim/grip.h"
+#include "sim/helix.h"
 
 // Something to report at s on the path. An infinite s is never.
 typedef struct {
@@ -40,10 +41,15 @@ static double announcement(const Flight *flight, const Leg *leg) {
     return flight->settling / path->unit;
 }
 
+static bool has_apexes(const Flight *flight) {
+    return flight->report->sink->apex && flight->support.count == 0 &&
+           !vec3_is_zero(flight->shot->world.gravity);
+}
+
 static double apex(const Flight *flight) {
     const Vec3 gravity = flight->shot->world.gravity;
     const Arc *path = &flight->report->now.path;
-    if (!flight->report->sink->apex || flight->support.count > 0 || vec3_is_zero(gravity))
+    if (!has_apexes(flight))
         return INFINITY;
     Poly height;
     Stretches stretches;
@@ -136,8 +142,7 @@ static void write_ending(Flight *flight, Mark ending, const Exit *exit) {
     if (ending.event == EVENT_EXIT)
         row.position = vec3_with(row.position, exit->axis, exit->coordinate);
     if (ending.event == EVENT_REST && flight->support.count > 0) {
-        // Nothing follows, so a point can be put at the very tip of a thin wedge.
-        ghost_rest_on(&flight->body, flight->space, flight->support.held, flight->support.count, LIFT_MAX);
+        ghost_lay_down(&flight->body, flight->space, &flight->support, &flight->contacts);
         row.position = vec3_step_or_zero(flight->body.position, flight->body.lift, -1);
         contacts_name(&flight->contacts, false, &surfaces);
         meeting = held_meeting(flight, &row);
@@ -145,6 +150,11 @@ static void write_ending(Flight *flight, Mark ending, const Exit *exit) {
         row.meeting = &meeting;
     }
     report_event(flight->report, &row);
+}
+
+static bool circles_for_ever(const Flight *flight, const Leg *leg) {
+    return isinf(flight->shot->schedule.time) && leg->hit.kind == HIT_NOTHING && flight->support.count == 0 &&
+           !has_apexes(flight) && helix_is_clear(flight->space, &flight->body);
 }
 
 bool flight_follow(Flight *flight, const Leg *leg, Problem *problem) {
@@ -159,7 +169,7 @@ bool flight_follow(Flight *flight, const Leg *leg, Problem *problem) {
     write_marks(flight, leg, smaller(ending.s, path->end));
     if (isfinite(ending.s))
         write_ending(flight, ending, &exit);
-    else if (isinf(path->end))
+    else if (isinf(path->end) || circles_for_ever(flight, leg))
         report_escape(report);
     else
         report_advance(report);

@@ -112,3 +112,12 @@ void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int 
         limits_meet(body->lift, limits, count, &lift) && vec3_length(lift.point) <= most * space->padding;
     body->lift = near ? lift.point : vec3_scale(contacts[0].normal, space->padding);
 }
+
+void ghost_lay_down(Body *body, const Space *space, const Support *support, const Contacts *contacts) {
+    Body laid = *body;
+    ghost_rest_on(&laid, space, support->held, support->count, LIFT_MAX);
+    for (int i = 0; i < contacts->count; i++)
+        if (vec3_dot(contacts->at[i].normal, laid.lift) > WEIGHED_LIFT_MAX * space->padding)
+            return;
+    *body = laid;
+}

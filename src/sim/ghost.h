@@ -25,4 +25,8 @@ Landing ghost_land(Body *body, double *s, const Space *space, const Support *sup
 // if that would take more than `most` radii.
 void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count, double most);
 
+// For the last row. Nothing follows, so the point can be put at the very tip of a thin wedge, unless that
+// lies behind another contact.
+void ghost_lay_down(Body *body, const Space *space, const Support *support, const Contacts *contacts);
+
 #endif

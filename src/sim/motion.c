@@ -85,7 +85,10 @@ static Twist significant_acceleration(Outset *outset) {
     const double least = least_acceleration(outset);
     if (vec3_largest(acceleration.linear) <= least)
         acceleration.linear = VEC3_ZERO;
-    if (outset->space->rotor.lever * vec3_largest(acceleration.angular) <= 2 * least)
+    // In a pinch, where that is coarse, a ball that rolls turns far more than it travels.
+    const double coarsest =
+        vec3_is_zero(outset->twist.linear) ? INFINITY : 4 * TERMINAL * outset->forces.pull;
+    if (outset->space->rotor.lever * vec3_largest(acceleration.angular) <= smaller(2 * least, coarsest))
         acceleration.angular = VEC3_ZERO;
     return acceleration;
 }

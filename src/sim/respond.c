@@ -109,10 +109,21 @@ static void seat(Flight *flight, const Leg *arrival) {
 static double time_of_last_bounces(const Impact *impact, const Settled *settled) {
     const Vec3 rebound = settled->rebound;
     const double pressing = vec3_dot(settled->force, rebound);
-    if (impact->restitution == 1 || !(pressing > 0) ||
+    if (impact->restitution == 1 ||
+        !(pressing > BLUR_MAX * vec3_length(settled->force) * vec3_length(rebound)) ||
         vec3_length(rebound) <= ROUNDING * vec3_length(impact->twist.linear))
         return 0;
     return 2 * vec3_dot(rebound, rebound) / pressing / (1 - impact->restitution);
+}
+
+// The bounces that were left out end with the support, and sooner under a greater force.
+static void shorten_settling(Flight *flight, const Settled *settled) {
+    const double force = vec3_length(settled->force);
+    if (flight->support.count == 0)
+        flight->settling = 0;
+    else if (force > 2 * flight->settling_force)
+        flight->settling *= flight->settling_force / force;
+    flight->settling_force = force;
 }
 
 // That is no blow. Bouncing off it would rattle a ball for ever in a pinch that has no room.
@@ -154,8 +165,7 @@ static void bounce_and_settle(Flight *flight, const Leg *arrival) {
         vec3_length(flight->body.twist.linear) <= support_blur(&flight->support) * flight->top_speed)
         flight->body.twist.linear = VEC3_ZERO;
     seat(flight, arrival);
-    if (flight->support.count == 0)
-        flight->settling = 0;
+    shorten_settling(flight, &settled);
     if (!impact.struck)
         return;
     if (isnan(given) && arrival->hit.kind == HIT_SURFACE)

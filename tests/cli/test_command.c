@@ -70,7 +70,7 @@ Test(command, print_scene_keeps_everything) {
     shell_prints(
         "run() { bounce --bounds -9,-5:9,5 --random-bars 30:seed=4:restitution=0.9 --angle 33 --speed 7 -r 0.2 -g 0.3 --settle 0.01 --dt 1/7 -n 50 "
         "--wall '-8,-4:8,-4:0,4.5:closed:sensor:name=\"a b\"' --plane 0,2,0,-9:at=0,0.1:stop -p 17 \"$@\"; }\n"
-        "for more in --events --stepped; do cmp <(run $more --events) <(run $more --print-scene | bounce - -p 17 --events); done",
+        "for more in '--wind 1,2 --drag 0.1' --stepped; do cmp <(run $more --events) <(run $more --print-scene | bounce - -p 17 --events); done",
         "");
 }
 
@@ -90,6 +90,36 @@ Test(command, a_wrong_call) {
     shell_refuses("bounce --random-bars 5", 2, "--random-bars", "--bounds");
     shell_refuses("bounce --random-bars 5 --bounds -1,-1:1,1 -r 9", 2, "--random-bars", "no room");
     shell_refuses("bounce --plane 0,1 -r 2", 2, "plane1", "1 deep");
+}
+
+Test(command, a_wrong_ball_or_air) {
+    const char *const amounts[] = {"friction", "rolling", "drag", "damping", "magnus", "inertia"};
+    for (size_t i = 0; i < COUNT_OF(amounts); i++) {
+        char command[64];
+        snprintf(command, sizeof command, "bounce --%s -1", amounts[i]);
+        shell_refuses(command, 2, amounts[i], "out of range");
+    }
+    shell_refuses("bounce --plane 0,1:friction=-1", 2, "friction", "0 or more");
+    shell_refuses("bounce --spin 1,5", 2, "--spin", "decimal comma");
+    shell_refuses("bounce --stepped --spin 1", 2, "--stepped", "out spin");
+    shell_refuses("bounce --stepped --plane 0,1:friction=1", 2, "--stepped", "out friction");
+    shell_refuses("bounce --stepped --drag 1", 2, "--stepped", "out drag");
+}
+
+Test(command, a_setting_without_effect_gets_a_warning) {
+    shell_prints(
+        "try() { bounce -r 0.1 --last \"$@\" 2>&1 >/dev/null | cut -d ' ' -f 2,3; }\n"
+        "try --rolling 0.1; try --plane 0,1:rolling=0.1; try --friction 1 --rolling 0.1 --inertia inf\n"
+        "try --magnus 1; try --wind 1,0\n"
+        "try --rolling 0.1 --plane 0,1:friction=1 --magnus 1 --wind 1,0; try --magnus 1 --spin 1",
+        "warning: --rolling\nwarning: rolling=\nwarning: --rolling\nwarning: --magnus\nwarning: --wind\n");
+}
+
+Test(command, a_path_may_hold_the_word_rolling) {
+    shell_prints(
+        "cp \"$PROJECT/tests/data/cube.obj\" 'my rolling cube.obj'\n"
+        "echo 'mesh my rolling cube.obj friction = 1' | bounce - --pos 9,9 --print-scene | grep -o 'my.*'",
+        "my rolling cube.obj\" friction=1\n");
 }
 
 Test(command, files_that_are_no_scene) {
@@ -123,5 +153,5 @@ Test(command, help_version_and_completion) {
                  "1\n");
     shell_prints(
         ". \"$PROJECT/src/completion.bash\"; COMP_WORDS=(bounce --r); COMP_CWORD=1; _bounce bounce; echo \"${COMPREPLY[@]}\"",
-        "--radius --restitution --rod --random-bars\n");
+        "--radius --restitution --rolling --rod --random-bars\n");
 }

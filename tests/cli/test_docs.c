@@ -69,9 +69,10 @@ Test(docs, the_help) {
 
 Test(docs, the_example_scenes_do_what_they_say) {
     shell_prints(
-        "for scene in man/examples/*.scene; do echo $(basename $scene .scene) $(bounce $scene --events --no-header -c event | sort -u); done",
-        "bars bounce exit start\nbowl bounce end slide start\ndrop bounce end slide start\nfloor bounce end start\n"
-        "funnel bounce leave slide start stop\ngalton bounce leave slide start stop\nhalf-pipe end leave slide start\nstadium bounce start\n");
+        "cd man/examples; for scene in *.scene; do echo ${scene%.*} $(bounce $scene --events --no-header -c event | sort -u); done",
+        "bars bounce exit start\nbowl bounce end slide start\ncourt start stop\ndrop bounce end slide start\nfloor bounce end start\n"
+        "funnel bounce leave slide start stop\ngalton bounce leave slide start stop\nhalf-pipe end leave slide start\n"
+        "pool bounce leave rest roll slide start\nserve bounce end start\nstadium bounce start\ntable-tennis-ball end start\ntennis-ball end start\n");
 }
 
 Test(docs, every_option_column_and_event_is_in_the_manual) {

@@ -10,6 +10,7 @@
 // Each test is a process of its own.
 static Records records;
 static Trial trial;
+static Shot shot;
 
 static bool run(RowChoice rows, const char *format, va_list arguments) {
     static char text[1 << 16];
@@ -21,6 +22,7 @@ static bool run(RowChoice rows, const char *format, va_list arguments) {
     bool ok = trial_open(&trial, text);
     trial.request.apex = strstr(text, "# with apexes") != NULL;
     ok = ok && trial_record(&trial, rows, &records);
+    shot = trial.request.shot;
     trial_close(&trial);
     return ok;
 }
@@ -83,4 +85,13 @@ const char *event_list(void) {
             length += (size_t)snprintf(list + length, 16, "%s%s", length ? " " : "",
                                        event_names[records.items[i].row.event]);
     return list;
+}
+
+void check_marches(Ground ground, const Row *from, const Row *to) {
+    const Row want = march(&shot, ground, from, to->time);
+    cr_assert_gt(to->time, from->time);
+    NEAR_VECTOR(to->position, want.position.x, want.position.y, want.position.z, 1e-10);
+    NEAR_VECTOR(to->velocity, want.velocity.x, want.velocity.y, want.velocity.z, 1e-10);
+    NEAR_VECTOR(to->spin, want.spin.x, want.spin.y, want.spin.z, 1e-10);
+    NEAR(to->distance, want.distance, 1e-10);
 }

@@ -3,6 +3,7 @@
 #define HARNESS_PATH_H
 
 #include "harness/check.h"
+#include "support/march.h"
 #include "support/trial.h"
 
 // The scene is the text of a file, with | for a line break. It must run without a problem.
@@ -27,5 +28,8 @@ size_t count_of(Event event);
 // All but the samples, as "start bounce end".
 const char *event_list(void);
 #define EVENTS_ARE(list) cr_assert_str_eq(event_list(), list)
+
+// The ball gets from the one row to the other as `march` says, to 1e-10.
+void check_marches(Ground ground, const Row *from, const Row *to);
 
 #endif

@@ -36,6 +36,15 @@ Test(promises, hold_in_the_hardest_rooms_known) {
         check_room(ROOM_IDEAL, seeds[i]);
 }
 
+// Jams, a slip that only just begins, and last bounces under a force that changes.
+Test(promises, hold_in_the_hardest_rooms_known_with_friction) {
+    const uint64_t real[] = {7026, 7798, 10182}, damped[] = {652, 926, 1872, 3395, 3830, 6748, 25108, 36523};
+    for (size_t i = 0; i < COUNT_OF(real); i++)
+        check_room(ROOM_REAL, real[i]);
+    for (size_t i = 0; i < COUNT_OF(damped); i++)
+        check_room(ROOM_DAMPED, damped[i]);
+}
+
 Test(promises, nothing_leaks_from_a_closed_shell) {
     for (int shell_case = 0; shell_case < SHELL_CASES; shell_case++) {
         Problem problem;

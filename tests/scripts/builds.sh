@@ -9,8 +9,10 @@ scratch=$(cd "$1" && pwd)
 
 run_examples() {
     for scene in man/examples/*.scene; do
-        "$1" "$scene" -p 17 -c t,x,y,z,vx,vy,vz,event,surface,nx,px,energy,distance
+        "$1" "$scene" -p 17 -c t,x,y,z,vx,vy,vz,event,surface,nx,px,energy,distance,wx
     done
+    "$1" man/examples/tennis-ball.scene man/examples/court.scene -p 17
+    "$1" man/examples/bowl.scene --friction 0.2 --rolling 0.01 --drag 0.1 --plane 1,0,0,-0.2 -p 17
     "$1" -g 3 - --last <man/examples/drop.scene
 }
 
