@@ -57,6 +57,9 @@
 #define STEP_DRIFT 0x1p-12
 #define STEP_SLIP 0x1p-16
 
+// The step of a difference quotient, relative to the time in which things change: about half the digits each.
+#define DIFFERENCE 0x1p-22
+
 // Loads that friction has raised this many times over have no solution: the ball is jammed.
 #define JAM 0x1p20
 
@@ -78,6 +81,18 @@
 
 // Times and lengths past this, and scenes smaller than its inverse, have squares that a double cannot hold.
 #define RANGE_MAX 1e120
+
+// A hit is clean if nothing else is this near, relative to the coordinates: far more than a ghost or a slack.
+#define CLEAN_MARGIN 0x1p-34
+
+// And if the ball rebounds at more than this angle, in radians: far more than a normal's blur.
+#define CLEAN_ANGLE 0x1p-15
+
+// What a few roundings in single precision can add up to.
+#define FLOAT_ROUNDING 0x1p-20
+
+// Sizes from its inverse up to this, times the inverse of ROUNDING, are well within the range of a float.
+#define FLOAT_RANGE 1e20
 
 // Lengths in slacks.
 enum {

@@ -77,7 +77,7 @@ static void end_where_a_force_gives_out(Arc *arc, const Outset *outset, const No
         const Poly force = mixed(normal_forces, FIT_DEGREE, vec3_axis(i));
         end_below(arc, &force, FORCE_ERROR * outset->forces.size);
     }
-    if (support->rough && support->grip.sticks[0])
+    if (support->rough && support->grip.sticks[0] && support->grip.relief_lasts == 0)
         end_where_it_slips(arc, outset, nodes, normal_forces);
     // An arc too short to change the rounded position would be followed by the same arc again.
     while (arc->end < 1 && vec3_largest(arc_reach(arc, arc->end)) < support->held[0].slack / 4)

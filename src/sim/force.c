@@ -9,7 +9,8 @@ static Braking braking_of(const Space *space, const Support *support, int index,
     const Vec3 along = vec3_unit(vec3_across(brake->direction, contact->normal));
     const Vec3 aside = vec3_cross(contact->normal, along),
                motion = brake_motion(support, index, twist, space->rotor);
-    const double exact = (index == TRAVEL ? material.rolling : material.friction) * load;
+    const double exact =
+        (index == TRAVEL ? material.rolling * (1 - support->grip.relief) : material.friction) * load;
     return (Braking){along, aside, vec3_dot(motion, along), vec3_dot(motion, aside),
                      support_is_stepped(support) ? brake->force : exact};
 }
@@ -30,7 +31,7 @@ static void add_friction(const Space *space, const Support *support, Twist twist
             continue;
         const Braking braking = forces->brakings[i] =
             braking_of(space, support, i, twist, forces->normal_forces.x);
-        braked += fabs(braking.force) * rotor_give(space->rotor);
+        braked += fabs(braking.force) * (i == TRAVEL ? 1 : rotor_give(space->rotor));
         if (i != TRAVEL)
             acceleration =
                 twist_step(acceleration, twist_of_push(braking.along, support->held[i].normal, space->rotor),

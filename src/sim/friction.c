@@ -4,7 +4,7 @@
 
 enum {
     SWEEPS_MAX = 256,
-    FRICTION_MAX = 32, // a greater coefficient gets no more sweeps than this one
+    SLOW_SWEEPS_MAX = 8 * SWEEPS_MAX, // enough for rounding up to a coefficient of 4
 };
 
 typedef struct {
@@ -70,18 +70,25 @@ static double relax_loads(Rubbing *rubbing, double share) {
     return miss;
 }
 
+// In a corner each surface's friction loads the other, and the loads circle their solution. They close in
+// fastest with a share of 1 / (1 + MU^2), for the greatest MU that is in full use.
+static double best_share(const Pad *pads, int count) {
+    double friction = 1;
+    for (const Pad *pad = pads; pad < pads + count; pad++)
+        if (pad->friction > friction && pad->load > 0 && !vec3_equal(pad->force, pad->wanted))
+            friction = pad->friction;
+    return 1 / (1 + friction * friction);
+}
+
 Nearest friction_balance(Vec3 free, Pad *pads, const Limit *limits, int count, Rotor rotor) {
     Rubbing rubbing = {
         pads, count, limits, count, rotor, {free, VEC3_ZERO}, limits_nearest(free, limits, count)};
     const double size = vec3_largest(free) + relax_loads(&rubbing, 1);
-    // In a corner each surface's friction loads the other, and the loads circle their solution. They close
-    // in fastest with a share of 1 / (1 + MU^2).
-    double friction = 1;
-    for (int i = 0; i < count; i++)
-        friction = smaller(larger(friction, pads[i].friction), FRICTION_MAX);
-    const double share = 1 / (1 + friction * friction);
-    for (int sweeps = 0; 2 * share * sweeps < SWEEPS_MAX; sweeps++) {
-        const double change = sweep(&rubbing), miss = relax_loads(&rubbing, share);
+    double progress = 0;
+    for (int sweeps = 0; progress < SWEEPS_MAX && sweeps < SLOW_SWEEPS_MAX; sweeps++) {
+        const double change = sweep(&rubbing), share = best_share(pads, count),
+                     miss = relax_loads(&rubbing, share);
+        progress += 2 * share;
         if (change + miss <= ROUNDING * size || miss > JAM * size)
             break;
     }

@@ -2,6 +2,7 @@
 
 #include "sim/constraint.h"
 #include "sim/force.h"
+#include "sim/strain.h"
 
 // A speed along this contact that is only rounding.
 static double speed_noise(const Contact *contact, const Space *space, Twist twist) {
@@ -119,6 +120,11 @@ void grip_choose(Support *support, const Space *space, Twist *twist) {
         return;
     support->grip = (Grip){0};
     stick(support, space, twist);
+    if (support->count == 1 && support->grip.sticks[0]) {
+        resist_rolling(support, space, twist);
+        if (support->grip.brakes[TRAVEL].on && strain_relieve(support, space, *twist))
+            return;
+    }
     set_brakes(support, space, *twist);
     do
         resist_rolling(support, space, twist);

@@ -19,6 +19,8 @@ typedef struct {
     bool sticks[3];
     bool parked; // rolling resistance keeps the centre still
     Brake brakes[BRAKES];
+    double relief,
+        relief_lasts; // the share of that resistance that is left out, and for how long: see strain.h
 } Grip;
 
 // None in flight, one on a surface, two in a crease, three in a corner.

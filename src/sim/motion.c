@@ -141,10 +141,12 @@ bool motion_plan(Motion *motion, const Space *space, const Support *support, con
     arc_parabola(&motion->spin, outset.twist.angular, acceleration.angular, VEC3_ZERO);
     motion->stride = INFINITY;
     motion->faded = motion->arc.degree == 0 && !support->rough && !vec3_is_zero(body->twist.linear);
-    const double turn = support_is_stepped(support) ? STEP_TURN : FIRST_TURN;
+    const bool strained = support->rough && support->grip.relief_lasts > 0;
+    const double turn = support_is_stepped(support) || strained ? STEP_TURN : FIRST_TURN;
+    stride = smaller(stride, strained ? support->grip.relief_lasts : ARC_TIME_MAX);
     if (rate == 0)
         expire_parabola(&motion->arc, &outset, acceleration);
-    else if (!fit_motion(motion, &outset, smaller(smaller(turn / rate, stride), ARC_TIME_MAX)))
+    else if (!fit_motion(motion, &outset, smaller(turn / rate, stride)))
         return false;
     expire_at_fences(&motion->arc, support);
     return true;

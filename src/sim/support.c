@@ -59,6 +59,10 @@ static void hold_pressed(Support *support, Settled *settled, const Contacts *con
     for (int i = 0; i < contacts->count; i++)
         if (vec3_dot(contacts->at[i].normal, velocity) <= slow + contacts->at[i].blur * speed) {
             contacts->limit[count] = contact_acceleration_limit(&contacts->at[i], velocity, free);
+            // The air's force against the rebound itself would never close the gap.
+            const Twist level = {vec3_across(velocity, contacts->at[i].normal), settled->twist.angular};
+            contacts->limit[count].least +=
+                vec3_dot(contacts->at[i].normal, vec3_sub(free, force_free(space->world, level)));
             source[count++] = i;
         }
     const Nearest pressed = press(contacts, count, space, settled->twist, free);

@@ -93,6 +93,12 @@ Test(air, what_is_reached_in_the_end_is_no_escape) {
     EVENTS_ARE("start escape");
 }
 
+Test(air, it_does_not_press_a_slow_ball_on_a_wall) {
+    RUN("plane 1,0,0,50|pos 0,0|vel 3,0|drag 0.3|time inf");
+    EVENTS_ARE("start bounce escape");
+    NEAR(row_at(-1)->velocity.x / exp(-15), -3, CLOSE);
+}
+
 Test(air, damping_alone_never_quite_stops_a_ball) {
     RUN("pos 0,0|vel 3,0|damping 1000|time 1e6");
     EVENTS_ARE("start end");

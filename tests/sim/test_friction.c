@@ -121,6 +121,15 @@ Test(friction, with_air_on_a_slope_and_in_a_bowl) {
     check_marches((Ground){MARCH_ROLL, VEC3_ZERO, -1}, row_at(0), row_at(-1));
 }
 
+// Rolling in this wind needs 2/7 of its push, which is all the friction that there is at a speed of 6.5.
+Test(friction, resistance_gives_way_at_the_limit_of_friction) {
+    RUN(TABLE "vel 7,0|spin -70|wind 10,0|damping 1|friction 0.1|rolling 0.4");
+    EVENTS_ARE("start roll end");
+    NEAR(row_at(-1)->velocity.x, 6.5, CLOSE);
+    RUN("sphere 0,0,0 1.1|radius 0.1|gravity 10|pos 1,0|vel 0,-1,6|friction 0.1|rolling 0.05");
+    cr_assert_lt(row_count(), 20);
+}
+
 Test(friction, a_ball_let_go_at_the_rim_slides_before_it_rolls) {
     RUN("circle 0,0 1.1|radius 0.1|pos -1,0|gravity 10|friction 1|time 0.7");
     EVENTS_ARE("start slide roll end");
