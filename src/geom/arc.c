@@ -1,23 +1,8 @@
 #include "geom/arc.h"
 
-void arc_parabola(Arc *arc, Vec3 position, Vec3 velocity, Vec3 acceleration) {
-    arc->degree = 2;
-    arc->c[0] = position;
-    arc->c[1] = velocity;
-    arc->c[2] = vec3_scale(acceleration, 0.5);
-    arc->end = INFINITY;
-    arc->unit = 1;
-    arc_trim(arc);
-}
-
 void arc_line(Arc *arc, Vec3 from, Vec3 to) {
     arc_parabola(arc, from, vec3_sub(to, from), VEC3_ZERO);
     arc->end = 1;
-}
-
-void arc_trim(Arc *arc) {
-    while (arc->degree > 0 && vec3_is_zero(arc->c[arc->degree]))
-        arc->degree--;
 }
 
 void arc_above_plane(const Arc *arc, Vec3 origin, Vec3 normal, Poly *height) {

@@ -14,14 +14,25 @@ typedef struct {
     double unit; // the time per unit of s. High powers of the time itself would overflow.
 } Arc;
 
+// Lowers the degree past leading zeros.
+static inline void arc_trim(Arc *arc) {
+    while (arc->degree > 0 && vec3_is_zero(arc->c[arc->degree]))
+        arc->degree--;
+}
+
 // An endless arc of constant acceleration, on which s is the time.
-void arc_parabola(Arc *arc, Vec3 position, Vec3 velocity, Vec3 acceleration);
+static inline void arc_parabola(Arc *arc, Vec3 position, Vec3 velocity, Vec3 acceleration) {
+    arc->degree = 2;
+    arc->c[0] = position;
+    arc->c[1] = velocity;
+    arc->c[2] = vec3_scale(acceleration, 0.5);
+    arc->end = INFINITY;
+    arc->unit = 1;
+    arc_trim(arc);
+}
 
 // A straight arc on which s runs from 0 to 1.
 void arc_line(Arc *arc, Vec3 from, Vec3 to);
-
-// Lowers the degree past leading zeros.
-void arc_trim(Arc *arc);
 
 // Only the terms that it has.
 static inline void arc_copy(Arc *copy, const Arc *arc) {

@@ -34,6 +34,11 @@ static inline bool box_contains(Box box, Vec3 p) {
            p.z <= box.max.z;
 }
 
+static inline bool boxes_overlap(Box a, Box b) {
+    return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) & (b.min.y <= a.max.y) &
+           (a.min.z <= b.max.z) & (b.min.z <= a.max.z);
+}
+
 // The largest finite coordinate.
 static inline double box_size(Box box) {
     if (isinf(box.max.z))

@@ -27,8 +27,8 @@ typedef struct {
             Vec3 corner[3], normal; // a plane has one corner, a segment two
         } flat;
         struct {
-            Vec3 centre, from, to; // unit directions to the ends of a bend, counter-clockwise
             double radius;
+            Vec3 centre, from, to; // unit directions to the ends of a bend, counter-clockwise
         } round;
         struct {
             Vec3 end[2];

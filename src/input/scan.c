@@ -30,25 +30,11 @@ Slice slice_of(const char *text) {
     return (Slice){text, text + strlen(text)};
 }
 
-uint32_t scan_next(Slice *text) {
-    if (slice_is_empty(*text))
-        return 0;
+uint32_t scan_next_unusual(Slice *text) {
     uint32_t code = (unsigned char)*text->start;
     const size_t length = code < 0x80 ? 1 : utf8_decode(text->start, &code);
     text->start += length ? length : 1;
     return length ? plain(code) : 0xfffd;
-}
-
-uint32_t scan_peek(Slice text) {
-    return scan_next(&text);
-}
-
-bool scan_take(Slice *text, char wanted) {
-    Slice rest = *text;
-    if (scan_next(&rest) != (uint32_t)wanted)
-        return false;
-    *text = rest;
-    return true;
 }
 
 void scan_blanks(Slice *text) {
@@ -60,7 +46,7 @@ Slice scan_until(Slice *text, const char *stops) {
     const char *start = text->start;
     for (Slice rest = *text;; *text = rest) {
         const uint32_t code = scan_next(&rest);
-        if (code < 0x80 && strchr(stops, (int)code)) // which the end matches too
+        if (code < 0x80 && !isdigit((int)code) && strchr(stops, (int)code)) // which the end matches too
             return (Slice){start, text->start};
     }
 }

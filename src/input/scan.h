@@ -13,18 +13,38 @@ typedef struct {
 
 Slice slice_of(const char *text);
 
-// The ASCII character that the first one stands for, or else its own code; 0 at the end.
-uint32_t scan_peek(Slice text);
+// For scan_next.
+uint32_t scan_next_unusual(Slice *text);
 
-// The same, and steps past it.
-uint32_t scan_next(Slice *text);
+// Steps past the first character. Returns the ASCII one that it stands for, or else its own code; 0 at the
+// end.
+static inline uint32_t scan_next(Slice *text) {
+    if (text->start == text->end)
+        return 0;
+    const unsigned char byte = (unsigned char)*text->start;
+    if (byte < ' ' || byte >= 0x80)
+        return scan_next_unusual(text);
+    text->start++;
+    return byte;
+}
+
+static inline uint32_t scan_peek(Slice text) {
+    return scan_next(&text);
+}
 
 // Steps past the first character if it stands for this one.
-bool scan_take(Slice *text, char wanted);
+static inline bool scan_take(Slice *text, char wanted) {
+    Slice rest = *text;
+    if (scan_next(&rest) != (uint32_t)wanted)
+        return false;
+    *text = rest;
+    return true;
+}
 
 void scan_blanks(Slice *text);
 
-// Steps past everything up to one of the ASCII characters in `stops`, and returns what it passed.
+// Steps past everything up to one of the ASCII characters in `stops`, which has no digit, and returns what it
+// passed.
 Slice scan_until(Slice *text, const char *stops);
 
 Slice slice_trimmed(Slice text);

@@ -6,8 +6,6 @@
 
 static bool add_surface(Layer *layer, const Surface *surface, uint32_t index) {
     const size_t count = shape_piece_count(surface);
-    if (!ARRAY_RESERVE(layer->pieces, layer->pieces.count + count))
-        return false;
     for (size_t i = 0; i < count; i++) {
         Piece piece;
         if (!shape_piece(surface, i, &piece))
@@ -19,6 +17,14 @@ static bool add_surface(Layer *layer, const Surface *surface, uint32_t index) {
         layer->size = larger(layer->size, box_size(piece_box(&piece)));
     }
     return true;
+}
+
+static bool make_room(Layer *layer, const Surfaces *surfaces, bool sensors) {
+    for (size_t i = 0; i < surfaces->list.count; i++)
+        if (surfaces->list.items[i].sensor == sensors)
+            layer->pieces.capacity += shape_piece_count(&surfaces->list.items[i]);
+    layer->pieces.items = memory_for_search(layer->pieces.capacity * sizeof(Piece));
+    return layer->pieces.items;
 }
 
 static bool layer_finish(Layer *layer) {
@@ -35,6 +41,8 @@ static void layer_free(Layer *layer) {
 
 bool scene_build(Scene *scene, const Surfaces *surfaces, Problem *problem) {
     *scene = (Scene){.surfaces = surfaces->list.items};
+    if (!make_room(&scene->solids, surfaces, false) || !make_room(&scene->sensors, surfaces, true))
+        return OUT_OF_MEMORY(problem);
     for (uint32_t i = 0; i < surfaces->list.count; i++) {
         const Surface *surface = &scene->surfaces[i];
         scene->rough |= !surface->sensor && surface->material.friction > 0;

@@ -14,6 +14,10 @@ typedef struct {
     double size;             // the largest coordinate of any of `pieces`
 } Layer;
 
+static inline bool layer_is_empty(const Layer *layer) {
+    return layer->planes.count == 0 && layer->pieces.count == 0;
+}
+
 typedef struct {
     const Surface *surfaces;
     Layer solids, sensors;

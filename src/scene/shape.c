@@ -59,8 +59,8 @@ static Piece bend(const Surface *arc, size_t index) {
     size_t count = shape_piece_count(arc);
     double first = fmod(arc->numbers[1], 360), step = arc_sweep(arc) / (double)count;
     return (Piece){.kind = PIECE_BEND,
-                   .round = {arc->points[0], angle_direction(first + step * (double)index),
-                             angle_direction(first + step * (double)(index + 1)), arc->numbers[0]}};
+                   .round = {arc->numbers[0], arc->points[0], angle_direction(first + step * (double)index),
+                             angle_direction(first + step * (double)(index + 1))}};
 }
 
 // Bits 0, 1 and 2 choose the greater x, y and z.
@@ -102,7 +102,7 @@ static bool build_piece(const Surface *surface, size_t index, Piece *piece) {
     case SURFACE_CIRCLE:
     case SURFACE_SPHERE:
         *piece = (Piece){.kind = surface->planar ? PIECE_CIRCLE : PIECE_SPHERE,
-                         .round = {points[0], .radius = surface->numbers[0]}};
+                         .round = {.radius = surface->numbers[0], .centre = points[0]}};
         return true;
     case SURFACE_ARC:
         *piece = bend(surface, index);

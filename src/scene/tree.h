@@ -2,22 +2,40 @@
 #ifndef SCENE_TREE_H
 #define SCENE_TREE_H
 
+#include "base/memory.h"
 #include "geom/arc.h"
-#include "geom/piece.h"
+#include "geom/ray.h"
 
 #include <stddef.h>
 
-// Floats, rounded outwards, so that two nodes fit in a cache line.
+enum {
+    BRANCHES = 4,
+    SPATIAL_DEPTH_MAX = 40, // below this the lists are just halved, which bounds the depth whatever the scene
+    TREE_DEPTH_MAX = SPATIAL_DEPTH_MAX + 16,
+};
+
+#define LEAF 0x80000000U
+
+// The boxes of its children lie side by side, to be tested together. They are floats, rounded outwards, so
+// that a node fills just two cache lines. Those past the count are empty.
 typedef struct {
-    float min[3], max[3];
-    uint32_t index; // of the piece in a leaf; else of the first child, which the second follows
-    bool leaf;
+    _Alignas(CACHE_LINE) float side[2][3][BRANCHES]; // least or greatest, by axis, by child
+    uint32_t child[BRANCHES];                        // a node, or LEAF plus a piece
+    int count;
+    uint32_t parent; // not of the root
+    int branch;      // which child of its parent it is
 } Node;
 
 typedef struct {
     const Piece *pieces;
     Node *nodes; // NULL without pieces
+    Box box;
 } Tree;
+
+static inline Box node_box(const Node *node, int i) {
+    return (Box){{node->side[0][0][i], node->side[0][1][i], node->side[0][2][i]},
+                 {node->side[1][0][i], node->side[1][1][i], node->side[1][2][i]}};
+}
 
 // Of the 2D pieces, or of the others: one tree of both would have no end along z to prune by.
 // False when memory runs out. The tree refers to the pieces.
@@ -39,5 +57,9 @@ Windows tree_windows(const Tree *tree, const Arc *arc, double reach);
 // with the span on which it may. The visitor returns the s past which pieces no longer matter.
 typedef double (*ArcVisitor)(void *context, const Piece *piece, Span span);
 void tree_along(const Tree *tree, const Arc *arc, Span window, double reach, ArcVisitor visit, void *context);
+
+// The same for a ray, which notes what it meets. Its origin and the pieces are within `size` of zero.
+// The search works outwards from the node `near`, and returns the node of its hit, to start from next time.
+uint32_t tree_cast(const Tree *tree, Ray *ray, double size, uint32_t near);
 
 #endif

@@ -17,26 +17,22 @@ typedef struct {
     void *context;
 } Walk;
 
-static bool node_near(const Node *node, Vec3 point, double reach) {
-    return point.x + reach >= node->min[0] && point.x - reach <= node->max[0] &&
-           point.y + reach >= node->min[1] && point.y - reach <= node->max[1] &&
-           point.z + reach >= node->min[2] && point.z - reach <= node->max[2];
-}
-
-static void visit_near(const Tree *tree, const Node *node, const Vec3 *point, double reach, NearVisitor visit,
+static void visit_near(const Tree *tree, const Node *node, const Box *around, NearVisitor visit,
                        void *context) {
-    if (node->leaf) {
-        visit(context, &tree->pieces[node->index]);
-        return;
+    for (int i = 0; i < node->count; i++) {
+        if (!boxes_overlap(node_box(node, i), *around))
+            continue;
+        if (node->child[i] >= LEAF)
+            visit(context, &tree->pieces[node->child[i] - LEAF]);
+        else
+            visit_near(tree, &tree->nodes[node->child[i]], around, visit, context);
     }
-    for (uint32_t child = node->index; child < node->index + 2; child++)
-        if (node_near(&tree->nodes[child], *point, reach))
-            visit_near(tree, &tree->nodes[child], point, reach, visit, context);
 }
 
 void tree_near(const Tree *tree, Vec3 point, double reach, NearVisitor visit, void *context) {
-    if (tree->nodes && node_near(tree->nodes, point, reach))
-        visit_near(tree, tree->nodes, &point, reach, visit, context);
+    const Box around = box_grown((Box){point, point}, reach);
+    if (tree->nodes)
+        visit_near(tree, tree->nodes, &around, visit, context);
 }
 
 static void line_along(ThickLine *line, const Walk *walk, Span span) {
@@ -54,12 +50,12 @@ static void line_along(ThickLine *line, const Walk *walk, Span span) {
 }
 
 // The part of the span on which the line is in the box. It is empty if it ends before it begins.
-static Span clip(const ThickLine *line, const Node *node, Span span) {
+static inline Span clip(const ThickLine *line, Box box, Span span) {
     double begin = -INFINITY, end = INFINITY;
     for (int axis = 0; axis < 3; axis++) {
         // With a slope of zero these are infinite, or NaN on the very edge, which the comparisons pass over.
-        double low = (node->min[axis] - line->point[axis] - line->pad[axis]) * line->inverse[axis];
-        double high = (node->max[axis] - line->point[axis] + line->pad[axis]) * line->inverse[axis];
+        double low = (vec3_get(box.min, axis) - line->point[axis] - line->pad[axis]) * line->inverse[axis];
+        double high = (vec3_get(box.max, axis) - line->point[axis] + line->pad[axis]) * line->inverse[axis];
         begin = larger(smaller(low, high), begin);
         end = smaller(larger(low, high), end);
     }
@@ -67,41 +63,49 @@ static Span clip(const ThickLine *line, const Node *node, Span span) {
 }
 
 static void walk_down(Walk *walk, const Node *node, const ThickLine *line, Span span) {
-    if (node->leaf) {
-        walk->until = walk->visit(walk->context, &walk->tree->pieces[node->index], span);
-        return;
-    }
     ThickLine closer;
-    if (walk->arc->degree > 1) {
+    if (!line || walk->arc->degree > 1) {
         line_along(&closer, walk, span);
         line = &closer;
     }
-    const Node *child = &walk->tree->nodes[node->index];
-    const Span within[2] = {clip(line, &child[0], span), clip(line, &child[1], span)};
-    const int sooner = within[1].begin < within[0].begin;
-    for (int turn = 0; turn < 2; turn++) {
-        int i = sooner ^ turn;
-        if (within[i].begin <= smaller(within[i].end, walk->until))
-            walk_down(walk, &child[i], line, within[i]);
+    struct {
+        Span span;
+        uint32_t child;
+    } met[BRANCHES];
+    int count = 0;
+    for (int i = 0; i < node->count; i++) {
+        const Span within = clip(line, node_box(node, i), span);
+        if (!(within.begin <= within.end))
+            continue;
+        int place = count++;
+        for (; place > 0 && met[place - 1].span.begin > within.begin; place--)
+            met[place] = met[place - 1];
+        met[place].span = within;
+        met[place].child = node->child[i];
     }
+    for (int i = 0; i < count && met[i].span.begin <= walk->until; i++)
+        if (met[i].child >= LEAF)
+            walk->until = walk->visit(walk->context, &walk->tree->pieces[met[i].child - LEAF], met[i].span);
+        else
+            walk_down(walk, &walk->tree->nodes[met[i].child], line, met[i].span);
 }
 
 void tree_along(const Tree *tree, const Arc *arc, Span window, double reach, ArcVisitor visit,
                 void *context) {
     Walk walk = {tree, arc, reach, arc_bend(arc), window.end, visit, context};
-    ThickLine line;
-    line_along(&line, &walk, window);
-    walk_down(&walk, tree->nodes, &line, window);
+    walk_down(&walk, tree->nodes, NULL, window);
 }
 
-// An s after which a parabola is over, or out of reach of the node for good. If it does not move along any
-// axis on which the node ends, nothing ever changes, and one s is as good as another.
-static double gone_for_good(const Arc *arc, const Node *node, double reach) {
+// An s after which a parabola is over, or out of reach of the box for good. If it does not move along any
+// axis on which the box ends, nothing ever changes, and one s is as good as another.
+static double gone_for_good(const Arc *arc, Box box, double reach) {
     double gone = INFINITY;
     for (int axis = 0; axis < 3; axis++) {
         double start = vec3_get(arc->c[0], axis), speed = fabs(vec3_get(arc_slope(arc, 0), axis));
         double bend = arc->degree > 1 ? fabs(vec3_get(arc->c[2], axis)) : 0;
-        double way = 2 * (larger(fabs(node->min[axis] - start), fabs(node->max[axis] - start)) + reach);
+        double way =
+            2 *
+            (larger(fabs(vec3_get(box.min, axis) - start), fabs(vec3_get(box.max, axis) - start)) + reach);
         if (isfinite(way) && bend > 0)
             gone = smaller(gone, 2 * speed / bend + sqrt(way / bend));
         else if (isfinite(way) && speed > 0)
@@ -116,7 +120,7 @@ static void add_window(Windows *windows, const Walk *walk, Span span) {
         ThickLine line;
         width = walk->arc->degree > 1 ? span.end - span.begin : 0;
         line_along(&line, walk, span);
-        span = clip(&line, walk->tree->nodes, span);
+        span = clip(&line, walk->tree->box, span);
     }
     if (span.begin <= span.end)
         windows->span[windows->count++] = span;
@@ -127,7 +131,7 @@ Windows tree_windows(const Tree *tree, const Arc *arc, double reach) {
     if (!tree->nodes)
         return windows;
     const Walk walk = {.tree = tree, .arc = arc, .reach = reach, .bend = arc_bend(arc)};
-    Span span = {0, arc->degree <= 2 ? gone_for_good(arc, tree->nodes, reach) : arc->end};
+    Span span = {0, arc->degree <= 2 ? gone_for_good(arc, tree->box, reach) : arc->end};
     // Across the apex, a tangent says too little for the span to narrow.
     const double apex = arc_apex(arc);
     if (apex > 0 && apex < span.end) {

@@ -42,7 +42,7 @@ static bool run_legs(Flight *flight, Leg *leg, Problem *problem) {
     const Report *report = flight->report;
     for (Quiet quiet = {0};; quiet.legs++) {
         const uint64_t bounces = report->bounces;
-        if (!flight_respond(flight, leg, problem))
+        if (!flight_respond(flight, leg, problem) || !flight_shortcut(flight, problem))
             return false;
         if (report->finished)
             return true;

@@ -34,6 +34,12 @@ typedef struct {
     double margin; // the rounding in `after`
 } Leg;
 
+// A slower rebound ends the bouncing.
+static inline double flight_settle(const Flight *flight) {
+    const double given = flight->shot->schedule.settle;
+    return isnan(given) ? SETTLE_DEFAULT * flight->top_speed : given;
+}
+
 // A bound on how far any point of the ball gets on the leg, which is finite.
 static inline double leg_reach(const Leg *leg, const Space *space) {
     const Motion *motion = &leg->motion;
@@ -50,6 +56,12 @@ bool flight_plan(Flight *flight, Leg *leg, Problem *problem);
 
 // Writes the rows along the report's path, and the last row if the run ends on it.
 bool flight_follow(Flight *flight, const Leg *leg, Problem *problem);
+
+// The same for a path on which nothing happens, unless it crosses a sensor.
+bool flight_pass(Flight *flight, Problem *problem);
+
+// Between responding and planning: takes the ball through as many clean bounces as lie ahead.
+bool flight_shortcut(Flight *flight, Problem *problem);
 
 // Runs to the end.
 bool flight_run(Flight *flight, Problem *problem);

@@ -100,10 +100,10 @@ static void write_crossing(Flight *flight, const Crossing *crossing, double s) {
     crossing_report(crossing, flight->space->scene, &row, flight->report);
 }
 
-// Writes what happens on the way to `end`.
-static void write_marks(Flight *flight, const Leg *leg, double end) {
+// Writes what happens on the way to `end`. The support is announced at `change`.
+static void write_marks(Flight *flight, double change, double end) {
     const Sensors *sensors = flight->sensors;
-    double change = announcement(flight, leg), top = apex(flight);
+    double top = apex(flight);
     for (size_t next = 0; !flight->report->finished;) {
         const double crossing = next < sensors->crossings.count ? sensors->crossings.items[next].s : INFINITY;
         const double s = smaller(smaller(change, top), crossing);
@@ -166,7 +166,7 @@ bool flight_follow(Flight *flight, const Leg *leg, Problem *problem) {
     const Exit exit =
         bounds_exit(flight->shot->world.bounds, path, 2 * space->padding + ROUNDING * space->size);
     const Mark ending = find_ending(flight, leg, &exit);
-    write_marks(flight, leg, smaller(ending.s, path->end));
+    write_marks(flight, announcement(flight, leg), smaller(ending.s, path->end));
     if (isfinite(ending.s))
         write_ending(flight, ending, &exit);
     else if (isinf(path->end) || circles_for_ever(flight, leg))
@@ -174,5 +174,15 @@ bool flight_follow(Flight *flight, const Leg *leg, Problem *problem) {
     else
         report_advance(report);
     flight->settling = larger(flight->settling - path->end * path->unit, 0);
+    return true;
+}
+
+bool flight_pass(Flight *flight, Problem *problem) {
+    const Arc *path = &flight->report->now.path;
+    if (!sensors_follow(flight->sensors, path))
+        return OUT_OF_MEMORY(problem);
+    if (flight->sensors->crossings.count > 0)
+        write_marks(flight, INFINITY, path->end);
+    report_advance(flight->report);
     return true;
 }

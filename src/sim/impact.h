@@ -15,4 +15,11 @@ typedef struct {
 // Marks the contacts that are struck. `dead` takes every restitution as 0.
 Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool dead);
 
+// What the law comes to for one surface without friction.
+static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, double restitution) {
+    // Twice, or the rounding in the normal's length would change the speed the same way at every bounce.
+    const Vec3 along = vec3_across(vec3_across(velocity, normal), normal);
+    return vec3_step_or_zero(along, vec3_sub(along, velocity), restitution);
+}
+
 #endif

@@ -2,14 +2,6 @@
 
 #include <stdlib.h>
 
-// Knuth's two-sum.
-static void sum_add(Sum *sum, double term) {
-    term += sum->dropped;
-    double total = sum->value + term, part = total - sum->value;
-    sum->dropped = (sum->value - (total - part)) + (term - part);
-    sum->value = total;
-}
-
 static double time_at(const Stage *stage, double s) {
     return stage->clock.value + (stage->clock.dropped + s * stage->path.unit);
 }
@@ -146,8 +138,7 @@ void report_jump(Report *report, double time, Vec3 position, Vec3 velocity) {
 
 void report_begin(Report *report, const Shot *shot, const Sink *sink) {
     *report = (Report){.shot = shot, .sink = sink};
-    arc_parabola(&report->now.path, shot->ball.position, shot->ball.velocity, VEC3_ZERO);
-    arc_parabola(&report->now.spin, shot->ball.spin, VEC3_ZERO, VEC3_ZERO);
+    report_stand(report, shot->ball.position, (Twist){shot->ball.velocity, shot->ball.spin});
     Row row = report_row(report, EVENT_START, 0);
     report_event(report, &row);
 }

@@ -6,6 +6,7 @@
 #include "geom/arc.h"
 #include "sim/row.h"
 #include "sim/shot.h"
+#include "sim/twist.h"
 
 // A sum that keeps what rounding drops, so that a million terms cost no digits.
 typedef struct {
@@ -31,6 +32,14 @@ typedef struct {
     bool finished; // the last row is out, or the sink wants no more
 } Report;
 
+// Knuth's two-sum.
+static inline void sum_add(Sum *sum, double term) {
+    term += sum->dropped;
+    double total = sum->value + term, part = total - sum->value;
+    sum->dropped = (sum->value - (total - part)) + (term - part);
+    sum->value = total;
+}
+
 static inline bool same_time(double a, double b) {
     return fabs(a - b) <= SAME_TIME * smaller(a, b);
 }
@@ -55,6 +64,26 @@ void report_escape(Report *report);
 
 // Writes the samples on the path and moves the clock to its end. The caller then sets the next path.
 void report_advance(Report *report);
+
+// Makes the path a straight line from here.
+static inline void report_stand(Report *report, Vec3 position, Twist twist) {
+    arc_parabola(&report->now.path, position, twist.linear, VEC3_ZERO);
+    arc_parabola(&report->now.spin, twist.angular, VEC3_ZERO, VEC3_ZERO);
+}
+
+// True if only the time, the count and the state of the bounces before the last row matter.
+static inline bool report_is_unwatched(const Report *report) {
+    return report->sink->rows == ROWS_LAST && !report->sink->distance;
+}
+
+// Then this does for the straight way to such a bounce, and for the bounce, if it leaves the spin as it is.
+static inline void report_skip_bounce(Report *report, double time, Vec3 position, Vec3 velocity) {
+    sum_add(&report->now.clock, time);
+    report->bounces++;
+    report->latest.time = report->now.clock.value;
+    report->latest.position = position;
+    report->latest.velocity = velocity;
+}
 
 // For a ball that moves in frames: writes the samples before this time, and stands the ball here.
 void report_jump(Report *report, double time, Vec3 position, Vec3 velocity);

@@ -10,9 +10,7 @@ enum { RATTLE_STALLS = 1 << 16 };
 static void write_arrival(Flight *flight, Event event, const Contact *contact, Vec3 arrival,
                           const SurfaceSet *surfaces) {
     const Body *body = &flight->body;
-    arc_parabola(&flight->report->now.path, vec3_sub(body->position, body->lift), body->twist.linear,
-                 VEC3_ZERO);
-    arc_parabola(&flight->report->now.spin, body->twist.angular, VEC3_ZERO, VEC3_ZERO);
+    report_stand(flight->report, vec3_sub(body->position, body->lift), body->twist);
     Row row = report_row(flight->report, event, 0);
     Meeting meeting = contact_meeting(contact, flight->space, row.position);
     meeting.on_arrival = true;
@@ -148,13 +146,12 @@ static Twist without_rebound(Flight *flight, Twist settled, double settle) {
 
 static void bounce_and_settle(Flight *flight, const Leg *arrival) {
     const Vec3 velocity = flight->body.twist.linear;
-    const double given = flight->shot->schedule.settle;
     flight->top_speed = larger(flight->top_speed, vec3_length(velocity));
     flight->space->pace = larger(flight->space->pace, twist_size(flight->body.twist, flight->space->rotor));
     const bool dead =
         flight->stalls > RATTLE_STALLS || (arrival->hit.kind == HIT_SINKING && is_only_pressed_in(flight));
     const Impact impact = impact_resolve(&flight->contacts, flight->space, flight->body.twist, dead);
-    const double settle = !impact.struck ? 0 : isnan(given) ? SETTLE_DEFAULT * flight->top_speed : given;
+    const double settle = impact.struck ? flight_settle(flight) : 0;
     const Settled settled =
         support_choose(&flight->support, &flight->contacts, flight->space, impact.twist, settle);
     flight->body.twist = flight->support.rough && impact.restitution > 0
@@ -168,7 +165,7 @@ static void bounce_and_settle(Flight *flight, const Leg *arrival) {
     shorten_settling(flight, &settled);
     if (!impact.struck)
         return;
-    if (isnan(given) && arrival->hit.kind == HIT_SURFACE)
+    if (isnan(flight->shot->schedule.settle) && arrival->hit.kind == HIT_SURFACE)
         flight->settling = larger(flight->settling, time_of_last_bounces(&impact, &settled));
     const Contact *hardest = &flight->contacts.at[impact.hardest];
     if (impact.speed <= settled.least_hop && support_is_flush_with(&flight->support, hardest))

@@ -90,7 +90,7 @@ static double try_piece(void *context, const Piece *piece, Span span) {
 
 static double distance_of_terms(const Arc *arc, double s, const Tree *tree) {
     Vec3 terms = arc_terms(arc, s);
-    return vec3_largest(isinf(tree->nodes->max[2]) ? vec3_with(terms, 2, 0) : terms);
+    return vec3_largest(isinf(tree->box.max.z) ? vec3_with(terms, 2, 0) : terms);
 }
 
 static void search_tree(Search *search, const Tree *tree);

@@ -174,7 +174,7 @@ bool sensors_follow(Sensors *sensors, const Arc *path) {
     const Space *space = sensors->space;
     const Layer *layer = &space->scene->sensors;
     sensors->crossings.count = sensors->next_straddles.count = 0;
-    if (layer->planes.count == 0 && layer->pieces.count == 0)
+    if (layer_is_empty(layer))
         return true;
     // The true centre jumps by a few ghost radii where the ghost's lift changes.
     double size = larger(larger(layer->size, space->size), vec3_largest(path->c[0]));

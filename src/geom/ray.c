@@ -1,0 +1,217 @@
+#include "geom/ray.h"
+
+static void doubt(Ray *ray, double time) {
+    ray->doubt = smaller(ray->doubt, time);
+}
+
+static void offer(Ray *ray, Sighting hit) {
+    const bool first = hit.time < ray->hit.time;
+    doubt(ray, first ? ray->hit.early : hit.early);
+    if (first)
+        ray->hit = hit;
+}
+
+// The ray as it passes a point, or a line along z.
+typedef struct {
+    Vec3 offset, velocity;
+    double slowness; // 1 over the square of the speed
+    double closest;  // the time
+    double miss;     // the square of the distance then
+} Pass;
+
+static inline Pass pass_of(const Ray *ray, Vec3 centre, bool planar) {
+    Pass pass = {vec3_sub(ray->origin, centre), .velocity = ray->velocity};
+    if (planar)
+        pass.offset.z = pass.velocity.z = 0;
+    pass.slowness = 1 / vec3_dot(pass.velocity, pass.velocity);
+    pass.closest = -vec3_dot(pass.offset, pass.velocity) * pass.slowness;
+    const Vec3 nearest = vec3_step(pass.offset, pass.velocity, pass.closest);
+    pass.miss = vec3_dot(nearest, nearest);
+    return pass;
+}
+
+// The time from this distance to the closest.
+static double half_chord(const Pass *pass, double distance) {
+    return sqrt(larger(distance * distance - pass->miss, 0) * pass->slowness);
+}
+
+static bool comes_within(const Pass *pass, double distance) {
+    return distance > 0 && pass->miss < distance * distance;
+}
+
+// How far the point is inside the wedge of a bend.
+static double depth_in_bend(const Piece *bend, Vec3 offset) {
+    return smaller(vec3_cross(bend->round.from, offset).z, vec3_cross(offset, bend->round.to).z);
+}
+
+// One side of a round face, or of an end, which is a whole one of radius 0.
+static inline void meet_side(Ray *ray, const Pass *pass, Sighting hit) {
+    const double contact = hit.radius + hit.side * ray->radius;
+    hit.early = pass->closest - hit.side * half_chord(pass, contact + hit.side * ray->margin);
+    hit.time = pass->closest - hit.side * half_chord(pass, contact);
+    if (hit.early <= 0)
+        return;
+    double depth = INFINITY, travel = 0;
+    if (hit.piece->kind == PIECE_BEND && hit.radius > 0) {
+        depth = depth_in_bend(hit.piece, vec3_step(pass->offset, pass->velocity, hit.time));
+        travel = ray->margin + (hit.time - hit.early) * vec3_length(pass->velocity);
+    }
+    if (!comes_within(pass, contact - ray->margin) || fabs(depth) <= travel)
+        doubt(ray, hit.early);
+    else if (depth > 0)
+        offer(ray, hit);
+}
+
+static void meet_round(Ray *ray, const Piece *piece, Vec3 centre, double radius) {
+    const Pass pass = pass_of(ray, centre, piece_is_planar(piece));
+    const double outer = radius + ray->radius + ray->margin, inner = radius - ray->radius - ray->margin;
+    if (!comes_within(&pass, outer))
+        return;
+    const bool whole = piece->kind != PIECE_BEND || radius == 0;
+    const double start = vec3_dot(pass.offset, pass.offset);
+    const bool outside = start > outer * outer, inside = inner > 0 && start < inner * inner;
+    if (!outside && !inside && piece != ray->left &&
+        (whole || depth_in_bend(piece, pass.offset) > -ray->margin))
+        doubt(ray, 0);
+    if (outside)
+        meet_side(ray, &pass, (Sighting){.piece = piece, centre, 1, radius});
+    if (outside && whole)
+        return;
+    if (comes_within(&pass, inner))
+        meet_side(ray, &pass, (Sighting){.piece = piece, centre, -1, radius});
+    else if (piece == ray->left && pass.closest > 0 && !outside)
+        doubt(ray, 0);
+}
+
+static void doubt_near_point(Ray *ray, Vec3 point, double reach) {
+    const Pass pass = pass_of(ray, point, false);
+    if (comes_within(&pass, reach) && pass.closest + half_chord(&pass, reach) >= 0)
+        doubt(ray, pass.closest - half_chord(&pass, reach));
+}
+
+// The ball is not within reach before `soonest`.
+static void doubt_near_edge(Ray *ray, Vec3 from, Vec3 to, double reach, double soonest) {
+    const Vec3 edge = vec3_sub(to, from), offset = vec3_sub(ray->origin, from),
+               across = vec3_cross(ray->velocity, edge);
+    const double skew = vec3_dot(across, across), length = vec3_dot(edge, edge),
+                 miss = vec3_dot(offset, across);
+    if (!(skew > CLEAN_ANGLE * CLEAN_ANGLE * length * vec3_dot(ray->velocity, ray->velocity))) {
+        doubt(ray, soonest);
+        return;
+    }
+    const double room = reach * reach - miss * (miss / skew);
+    if (room < 0)
+        return;
+    const double closest = -vec3_dot(vec3_cross(offset, edge), across) / skew,
+                 half = sqrt(room * (length / skew));
+    const double entry = larger(closest - half, 0),
+                 along = vec3_dot(vec3_step(offset, ray->velocity, entry), edge);
+    if (closest + half < 0)
+        return;
+    if (along >= 0 && along <= length)
+        doubt(ray, entry);
+    else
+        doubt_near_point(ray, along < 0 ? from : to, reach);
+}
+
+// The ray's way through the slab in which the ball is within the margin of a flat piece's plane.
+typedef struct {
+    Sighting face;
+    double leaves;
+} Slab;
+
+// False if that is never, or too late.
+static inline bool cross_slab(const Ray *ray, const Piece *piece, Slab *slab) {
+    const double height = vec3_dot(piece->flat.normal, vec3_sub(ray->origin, piece->flat.corner[0]));
+    const double side = copysign(1, height), closing = -side * vec3_dot(piece->flat.normal, ray->velocity);
+    const double gap = fabs(height) - ray->radius, horizon = ray_horizon(ray);
+    if (piece == ray->left || gap - ray->margin > larger(closing, 0) * horizon)
+        return false;
+    const double far = closing > 0 ? gap + 2 * ray->radius + ray->margin : ray->margin - gap;
+    slab->face = (Sighting){0, 0, piece, piece->flat.corner[0], side, -1};
+    if (closing > 0) {
+        slab->face.time = larger(gap / closing, 0);
+        slab->face.early = larger((gap - ray->margin) / closing, 0);
+    }
+    slab->leaves = smaller(far / fabs(closing), horizon);
+    return true;
+}
+
+// A side of a flat piece, seen from the ray: how far inside it the ball is at a time, in some unit.
+typedef struct {
+    double start, rate;
+    double unit; // at least as many of them as make a length of 1
+} Border;
+
+static Border border_of(const Ray *ray, Vec3 point, Vec3 inward) {
+    return (Border){vec3_dot(inward, vec3_sub(ray->origin, point)), vec3_dot(inward, ray->velocity),
+                    fabs(inward.x) + fabs(inward.y) + fabs(inward.z)};
+}
+
+// +1 or -1 if the ball is further than this inside or outside from one time to the other; else 0.
+static int border_side(const Border *border, double from, double to, double distance) {
+    const double first = border->start + border->rate * from, last = border->start + border->rate * to;
+    return (smaller(first, last) > distance * border->unit) -
+           (larger(first, last) < -distance * border->unit);
+}
+
+// False if the ball may yet meet the rim.
+static inline bool meet_face(Ray *ray, const Slab *slab, const Border *borders, int count) {
+    int on_face = 1, in_reach = 1;
+    for (int i = 0; i < count; i++) {
+        const int side = border_side(&borders[i], slab->face.early, slab->face.time, ray->margin);
+        on_face = side < on_face ? side : on_face;
+        in_reach &= border_side(&borders[i], slab->face.early, slab->leaves, ray->radius + ray->margin) >= 0;
+    }
+    if (on_face > 0 && slab->face.early > 0)
+        offer(ray, slab->face);
+    else if (on_face >= 0)
+        doubt(ray, slab->face.early);
+    return on_face >= 0 || !in_reach;
+}
+
+static void meet_segment(Ray *ray, const Piece *piece) {
+    const Vec3 *end = piece->flat.corner, along = {piece->flat.normal.y, -piece->flat.normal.x, 0};
+    Slab slab;
+    if (!cross_slab(ray, piece, &slab))
+        return;
+    const Border borders[2] = {border_of(ray, end[0], along), border_of(ray, end[1], vec3_scale(along, -1))};
+    if (meet_face(ray, &slab, borders, 2))
+        return;
+    meet_round(ray, piece, end[0], 0);
+    meet_round(ray, piece, end[1], 0);
+}
+
+static void meet_triangle(Ray *ray, const Piece *piece) {
+    const Vec3 *corner = piece->flat.corner;
+    const double reach = ray->radius + ray->margin;
+    Slab slab;
+    if (!cross_slab(ray, piece, &slab))
+        return;
+    Border borders[3];
+    for (int i = 0; i < 3; i++)
+        borders[i] = border_of(
+            ray, corner[i], vec3_cross(piece->flat.normal, vec3_sub(corner[i < 2 ? i + 1 : 0], corner[i])));
+    if (meet_face(ray, &slab, borders, 3))
+        return;
+    for (int i = 0; i < 3; i++)
+        if (border_side(&borders[i], slab.face.early, slab.leaves, reach) == 0)
+            doubt_near_edge(ray, corner[i], corner[(i + 1) % 3], reach, slab.face.early);
+}
+
+void ray_meet(Ray *ray, const Piece *piece) {
+    if (piece->kind == PIECE_TRIANGLE) {
+        meet_triangle(ray, piece);
+    } else if (piece->kind == PIECE_SEGMENT) {
+        meet_segment(ray, piece);
+    } else if (piece->kind != PIECE_ROD) {
+        meet_round(ray, piece, piece->round.centre, piece->round.radius);
+    } else if (piece != ray->left) {
+        doubt_near_edge(ray, piece->rod.end[0], piece->rod.end[1],
+                        piece->rod.radius + ray->radius + ray->margin, 0);
+    }
+    if (piece->kind == PIECE_BEND) {
+        meet_round(ray, piece, vec3_step(piece->round.centre, piece->round.from, piece->round.radius), 0);
+        meet_round(ray, piece, vec3_step(piece->round.centre, piece->round.to, piece->round.radius), 0);
+    }
+}
