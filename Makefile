@@ -7,10 +7,10 @@ BUILD ?= build
 PROGRAM ?= bounce
 
 # A fused multiply-add rounds differently, and would make the output depend on the compiler.
-REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -Itests -ffp-contract=off -fno-math-errno
+REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -Itests -ffp-contract=off -fno-math-errno -pthread
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
 COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 LIBRARY := $(call objects,src/*/*.c)

@@ -3,36 +3,30 @@
 #include "input/effect.h"
 #include "input/help.h"
 #include "output/scene_text.h"
-#include "output/table.h"
 #include "sim/run.h"
+#include "study/study.h"
 #include "version.h"
 
 #include <errno.h>
 #include <string.h>
 
-static bool write_table(const Request *request, const Scene *scene, Table *table, Problem *problem) {
-    if (!request->no_header)
-        table_write_header(table);
-    const Sink sink = {request->rows, request->apex, columns_include(&table->columns, COLUMN_DISTANCE),
-                       table_write_row, table};
-    return run_shot(scene, &request->shot, &sink, problem);
+static bool use_one_shot(const Study *study, Problem *problem) {
+    const Request *request = study->request;
+    if (!run_check_start(&study->scene, &request->shot, problem))
+        return false;
+    effect_warn(stderr, &request->shot, &request->surfaces);
+    return request->action == ACTION_PRINT_SCENE
+               ? scene_text_write(stdout, &request->shot, &request->surfaces, problem)
+               : study_run_one(study, problem);
 }
 
 // Everything that can be refused is checked before anything is written.
 static bool use_scene(const Request *request, Problem *problem) {
-    Table table = {stdout, request->surfaces.list.items, .precision = request->precision};
-    Scene scene = {0};
-    bool ok = table_choose(&table, request->format, request->columns, problem) &&
-              scene_build(&scene, &request->surfaces, problem) &&
-              run_check_start(&scene, &request->shot, problem);
-    if (ok)
-        effect_warn(stderr, &request->shot, &request->surfaces);
-    if (ok && request->action == ACTION_PRINT_SCENE)
-        ok = scene_text_write(stdout, &request->shot, &request->surfaces, problem);
-    else if (ok)
-        ok = write_table(request, &scene, &table, problem);
-    scene_free(&scene);
-    table_free(&table);
+    Study study;
+    const bool ok =
+        study_open(&study, request, problem) &&
+        (request_has_many_shots(request) ? study_run_many(&study, problem) : use_one_shot(&study, problem));
+    study_close(&study);
     return ok;
 }
 

@@ -6,7 +6,7 @@ ALL_H := $(wildcard src/*.h src/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: deps test have-criterion test-sanitized test-builds lint lint-format lint-tidy lint-types lint-rest
-.PHONY: soak soak-rooms soak-shells fuzz
+.PHONY: test-threads soak soak-rooms soak-shells soak-decimals fuzz bench
 
 deps:
 	@sh tests/scripts/deps.sh
@@ -26,6 +26,11 @@ test: have-criterion $(PROGRAM) $(BUILD)/unit-tests
 
 test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/bounce CFLAGS='$(SANITIZERS)'
+
+# Older sanitizers cannot start under a new kernel's address randomisation, which setarch turns off.
+test-threads: $(BUILD)/unit-tests
+	$(MAKE) BUILD=$(BUILD)/threads PROGRAM=$(BUILD)/threads/bounce CFLAGS='-O1 -g -fsanitize=thread'
+	BOUNCE="$(abspath $(BUILD))/threads/bounce" $$(setarch -R true 2>/dev/null && echo setarch -R) $< --filter 'threads/*'
 
 test-builds:
 	MAKE='$(MAKE)' sh tests/scripts/builds.sh $(BUILD)/builds
@@ -49,7 +54,7 @@ lint-rest:
 $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 	$(LINK) -lm
 
-soak: soak-rooms soak-shells
+soak: soak-rooms soak-shells soak-decimals
 
 soak-rooms: $(BUILD)/soak
 	$< ideal 10000
@@ -59,11 +64,14 @@ soak-rooms: $(BUILD)/soak
 soak-shells: $(BUILD)/soak
 	$< shells 100000000
 
+soak-decimals: $(BUILD)/soak
+	$< decimals 200000000
+
 $(BUILD)/repeat: $(BUILD)/tests/bench/repeat.o $(LIBRARY)
 	$(LINK) -lm
 
 FUZZ_SECONDS ?= 180
-FUZZERS := scene obj stl
+FUZZERS := scene obj stl csv
 
 $(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/mesh.o $(SUPPORT) $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer -lm

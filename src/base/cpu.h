@@ -1,17 +1,25 @@
-// Three things that a processor does in one instruction, and C has no word for.
+// Things that a processor does in one instruction, and C has no word for.
 #ifndef BASE_CPU_H
 #define BASE_CPU_H
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
-#ifdef __SSE__
+// -DPLAIN_C takes the portable form of each, so that it can be tested.
+#if defined __GNUC__ && !defined PLAIN_C
+#define HAS_BUILTINS 1
+#else
+#define HAS_BUILTINS 0
+#endif
+
+#if HAS_BUILTINS && defined __SSE__
 #include <xmmintrin.h>
 #endif
 
 // Of four numbers, the first in the lowest bit.
 static inline unsigned cpu_sign_bits(const float four[4]) {
-#ifdef __SSE__
+#if HAS_BUILTINS && defined __SSE__
     return (unsigned)_mm_movemask_ps(_mm_loadu_ps(four));
 #else
     return (signbit(four[0]) ? 1U : 0) | (signbit(four[1]) ? 2U : 0) | (signbit(four[2]) ? 4U : 0) |
@@ -21,7 +29,7 @@ static inline unsigned cpu_sign_bits(const float four[4]) {
 
 // The place of the lowest bit that is set. There is one.
 static inline int cpu_lowest_bit(uint64_t bits) {
-#ifdef __GNUC__
+#if HAS_BUILTINS
     return __builtin_ctzll(bits);
 #else
     int place = 0;
@@ -31,9 +39,46 @@ static inline int cpu_lowest_bit(uint64_t bits) {
 #endif
 }
 
+// The number of zeros above the highest bit that is set. There is one.
+static inline int cpu_leading_zeros(uint64_t bits) {
+#if HAS_BUILTINS
+    return __builtin_clzll(bits);
+#else
+    int count = 0;
+    while (!(bits << count >> 63))
+        count++;
+    return count;
+#endif
+}
+
+typedef struct {
+    uint64_t high, low;
+} Wide;
+
+static inline Wide cpu_multiply(uint64_t a, uint64_t b) {
+#if HAS_BUILTINS && defined __SIZEOF_INT128__
+    const __uint128_t product = (__uint128_t)a * b;
+    return (Wide){(uint64_t)(product >> 64), (uint64_t)product};
+#else
+    const uint64_t a0 = a & UINT32_MAX, a1 = a >> 32, b0 = b & UINT32_MAX, b1 = b >> 32;
+    const uint64_t first = a1 * b0 + (a0 * b0 >> 32), second = a0 * b1 + (first & UINT32_MAX);
+    return (Wide){a1 * b1 + (first >> 32) + (second >> 32), a * b};
+#endif
+}
+
+// Stores eight characters, the first from the lowest byte.
+static inline void cpu_store(char *out, uint64_t characters) {
+#if HAS_BUILTINS && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    memcpy(out, &characters, sizeof characters);
+#else
+    for (int i = 0; i < 8; i++)
+        out[i] = (char)(characters >> 8 * i);
+#endif
+}
+
 // Starts to load a cache line.
 static inline void cpu_prefetch(const void *address) {
-#ifdef __GNUC__
+#if HAS_BUILTINS
     __builtin_prefetch(address);
 #else
     (void)address;

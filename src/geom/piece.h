@@ -21,7 +21,8 @@ typedef enum {
 typedef struct {
     PieceKind kind;
     uint32_t surface; // its place in the scene
-    uint32_t face;    // which part of that surface, from 1; 0 if the surface is all one
+    uint32_t part;    // which piece of that surface
+    uint32_t face;    // which segment, side or triangle, from 1; 0 if the surface is all one
     union {
         struct {
             Vec3 corner[3], normal; // a plane has one corner, a segment two
@@ -45,6 +46,13 @@ bool piece_triangle(Vec3 a, Vec3 b, Vec3 c, Piece *piece);
 
 static inline bool piece_is_planar(const Piece *piece) {
     return piece->kind >= PIECE_SEGMENT && piece->kind <= PIECE_BEND;
+}
+
+// By the order of the scene, for qsort.
+static inline int piece_compare(const Piece *a, const Piece *b) {
+    if (a->surface != b->surface)
+        return a->surface < b->surface ? -1 : 1;
+    return (a->part > b->part) - (a->part < b->part);
 }
 
 int piece_feature_count(const Piece *piece);

@@ -23,7 +23,7 @@ static inline Pass pass_of(const Ray *ray, Vec3 centre, bool planar) {
     Pass pass = {vec3_sub(ray->origin, centre), .velocity = ray->velocity};
     if (planar)
         pass.offset.z = pass.velocity.z = 0;
-    pass.slowness = 1 / vec3_dot(pass.velocity, pass.velocity);
+    pass.slowness = ray->slowness[planar];
     pass.closest = -vec3_dot(pass.offset, pass.velocity) * pass.slowness;
     const Vec3 nearest = vec3_step(pass.offset, pass.velocity, pass.closest);
     pass.miss = vec3_dot(nearest, nearest);
@@ -65,7 +65,7 @@ static inline void meet_side(Ray *ray, const Pass *pass, Sighting hit) {
 static void meet_round(Ray *ray, const Piece *piece, Vec3 centre, double radius) {
     const Pass pass = pass_of(ray, centre, piece_is_planar(piece));
     const double outer = radius + ray->radius + ray->margin, inner = radius - ray->radius - ray->margin;
-    if (!comes_within(&pass, outer))
+    if (!comes_within(&pass, outer) || (piece == ray->left && pass.closest < 0))
         return;
     const bool whole = piece->kind != PIECE_BEND || radius == 0;
     const double start = vec3_dot(pass.offset, pass.offset);
@@ -79,7 +79,7 @@ static void meet_round(Ray *ray, const Piece *piece, Vec3 centre, double radius)
         return;
     if (comes_within(&pass, inner))
         meet_side(ray, &pass, (Sighting){.piece = piece, centre, -1, radius});
-    else if (piece == ray->left && pass.closest > 0 && !outside)
+    else if (piece == ray->left && !outside && radius > 0)
         doubt(ray, 0);
 }
 

@@ -5,6 +5,8 @@
 
 #include "geom/piece.h"
 
+#include <stddef.h>
+
 typedef struct {
     double time;
     double early; // when it comes within the margin
@@ -16,11 +18,25 @@ typedef struct {
 
 typedef struct {
     Vec3 origin, velocity;
+    double slowness[2]; // 1 over the square of the speed, in space and in the xy plane
     double radius, margin;
-    const Piece *left; // that the ball has just bounced off, or NULL
-    Sighting hit;      // the first; its time begins as a finite limit
-    double doubt;      // the first time at which anything else may be within the margin
+    const Piece *left;  // that the ball has just bounced off, or NULL
+    bool left_for_good; // it cannot come back to that one
+    Sighting hit;       // the first; while it has no piece, its time is the limit
+    double doubt;       // the first time at which anything else may be within the margin
 } Ray;
+
+// The limit is finite. The caller sets the radius, the margin and what was left.
+static inline void ray_aim(Ray *ray, Vec3 origin, Vec3 velocity, double limit) {
+    const double level = velocity.x * velocity.x + velocity.y * velocity.y;
+    ray->origin = origin;
+    ray->velocity = velocity;
+    ray->slowness[0] = 1 / (level + velocity.z * velocity.z);
+    ray->slowness[1] = 1 / level;
+    ray->hit.piece = NULL;
+    ray->hit.time = limit;
+    ray->hit.early = ray->doubt = INFINITY;
+}
 
 // Nothing later matters.
 static inline double ray_horizon(const Ray *ray) {

@@ -6,7 +6,8 @@
 
 static const char *const titles[GROUP_COUNT] = {
     [GROUP_BALL] = "The ball", [GROUP_WORLD] = "The world", [GROUP_SURFACES] = "Surfaces",
-    [GROUP_RUN] = "The run",   [GROUP_OUTPUT] = "Output",   [GROUP_OTHER] = "Other",
+    [GROUP_RUN] = "The run",   [GROUP_OUTPUT] = "Output",   [GROUP_SHOTS] = "Many shots",
+    [GROUP_OTHER] = "Other",
 };
 
 static const char *const footnotes[GROUP_COUNT] = {
@@ -14,6 +15,8 @@ static const char *const footnotes[GROUP_COUNT] = {
                        "  :stop (ends the run) and :sensor (not solid; reports each crossing).\n",
     [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
                      "  px,py,pz,incidence,impact,face,wx,wy,wz,speed,energy,distance,bounces.\n",
+    [GROUP_SHOTS] = "  Names: " PARAMETER_LIST ",\n"
+                    "  and, in a file, shot for a label. The table gains shot and each sweep_NAME.\n",
 };
 
 void help_print_usage(FILE *out) {

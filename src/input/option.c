@@ -4,13 +4,13 @@
 #include "input/surface_text.h"
 #include "input/value.h"
 
-static bool set_precision(Slice value, Request *request, Problem *problem) {
-    double digits;
-    if (!value_scalar(value, RANGE_ANY, &digits, problem))
+static bool set_up_to(Slice value, int most, int *count, Problem *problem) {
+    double number;
+    if (!value_scalar(value, RANGE_ANY, &number, problem))
         return false;
-    if (digits < 1 || digits > 17 || digits != floor(digits))
-        return REFUSE(problem, "%g is out of range; it must be a whole number from 1 to 17", digits);
-    request->precision = (int)digits;
+    if (number < 1 || number > most || number != floor(number))
+        return REFUSE(problem, "%g is out of range; it must be a whole number from 1 to %d", number, most);
+    *count = (int)number;
     return true;
 }
 
@@ -87,6 +87,10 @@ const Option options[] = {
     {GROUP_OUTPUT, 0, "format", "F", SET_FORMAT, 0, "csv, tsv or jsonl (csv)"},
     {GROUP_OUTPUT, 0, "print-scene", NULL, SET_ACTION, ACTION_PRINT_SCENE, "print the scene as a file, and do not run"},
 
+    {GROUP_SHOTS, 0, "sweep", "NAME:FROM:TO:COUNT", ADD_SWEEP, 0, "even steps; several sweeps make a grid"},
+    {GROUP_SHOTS, 0, "shots", "FILE", SET_SHOTS, 0, "a CSV with a shot in each row; - is standard input"},
+    {GROUP_SHOTS, 'j', "jobs", "N", SET_JOBS, 0, "threads; the output is the same (all cores)"},
+
     {GROUP_OTHER, 'f', "file", "FILE", READ_FILE, 0, "read a scene file; - is standard input"},
     {GROUP_OTHER, 'h', "help", NULL, SET_ACTION, ACTION_HELP, "print this help"},
     {GROUP_OTHER, 0, "version", NULL, SET_ACTION, ACTION_VERSION, "print the version"},
@@ -106,6 +110,8 @@ static void choose(const Option *option, Slice value, Request *request) {
         request->columns = value.start;
     else if (option->effect == SET_FORMAT)
         request->format = value.start;
+    else if (option->effect == SET_SHOTS)
+        request->shots = value.start;
 }
 
 bool option_apply(const Option *option, Slice value, Request *request, Problem *problem) {
@@ -114,12 +120,12 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_POSITION:
         return value_vector(value, &shot->ball.position, problem);
     case SET_VELOCITY:
-        request->velocity_layer = request->layer;
+        request->launch.velocity_layer = request->launch.layer;
         return value_vector(value, &shot->ball.velocity, problem);
     case SET_ANGLE:
-        return set_layered(value, RANGE_ANY, &request->angle, request->layer, problem);
+        return set_layered(value, RANGE_ANY, &request->launch.angle, request->launch.layer, problem);
     case SET_SPEED:
-        return set_layered(value, RANGE_NOT_NEGATIVE, &request->speed, request->layer, problem);
+        return set_layered(value, RANGE_NOT_NEGATIVE, &request->launch.speed, request->launch.layer, problem);
     case SET_AMOUNT:
         return value_scalar(value, RANGE_NOT_NEGATIVE, (double *)((char *)shot + option->variant), problem);
     case SET_SPIN:
@@ -151,7 +157,11 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_NO_HEADER:
         return value_flag(value, &request->no_header, problem);
     case SET_PRECISION:
-        return set_precision(value, request, problem);
+        return set_up_to(value, 17, &request->precision, problem);
+    case SET_JOBS:
+        return set_up_to(value, JOBS_MAX, &request->jobs, problem);
+    case ADD_SWEEP:
+        return sweeps_add(&request->sweeps, value, problem);
     default:
         choose(option, value, request);
         return true;

@@ -12,6 +12,7 @@ typedef enum {
     GROUP_SURFACES,
     GROUP_RUN,
     GROUP_OUTPUT,
+    GROUP_SHOTS,
     GROUP_OTHER,
     GROUP_COUNT
 } OptionGroup;
@@ -40,6 +41,9 @@ typedef enum {
     SET_PRECISION,
     SET_NO_HEADER,
     SET_FORMAT,
+    ADD_SWEEP,
+    SET_SHOTS,
+    SET_JOBS,
     SET_ACTION,
     READ_FILE, // left to the command line, which reads all files before any option
 } OptionEffect;

@@ -2,17 +2,12 @@
 #ifndef INPUT_REQUEST_H
 #define INPUT_REQUEST_H
 
-#include "scene/surface.h"
+#include "input/sweep.h"
 #include "sim/row.h"
-#include "sim/shot.h"
 
 typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Action;
 
-// A value, and the layer that gave it: each file is one, and then the options. Layer 0 is "not given".
-typedef struct {
-    double value;
-    int layer;
-} Layered;
+enum { JOBS_MAX = 1024 };
 
 typedef struct {
     Action action;
@@ -22,15 +17,23 @@ typedef struct {
     RowChoice rows;
     bool apex, no_header;
     int precision;
-    const char *columns, *format; // as typed; the writer knows what they may be
+    const char *columns,
+        *format; // as typed, since the writer knows what they may be; NULL for the default columns
 
-    // Until request_finish folds them into the shot.
-    int layer, velocity_layer;
-    Layered angle, speed;
-    const char *file; // being read; NULL for the options and standard input
+    Sweeps sweeps;
+    const char *shots; // the file, or NULL
+    int jobs;          // 0 for all cores
+
+    Launch launch;       // request_finish folds it into the shot, unless there are many
+    bool has_read_input; // standard input was a scene
+    const char *file;    // being read; NULL for the options and standard input
 } Request;
 
 void request_init(Request *request);
+
+static inline bool request_has_many_shots(const Request *request) {
+    return request->sweeps.count > 0 || request->shots;
+}
 
 // Settles what depends on more than one option.
 bool request_finish(Request *request, Problem *problem);

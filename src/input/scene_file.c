@@ -66,7 +66,7 @@ static bool read_line(void *context, char *text, Problem *problem) {
 bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
     Text text;
     text_open(&text, file, name);
-    request->layer++;
+    request->launch.layer++;
     const bool ok = text_is_binary(&text) ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
                                           : text_read_lines(&text, read_line, request, problem);
     text_close(&text);
@@ -87,8 +87,10 @@ static bool has_folder(FILE *file, const char *path) {
 }
 
 bool scene_file_load(const char *path, Request *request, Problem *problem) {
-    if (strcmp(path, "-") == 0)
-        return scene_file_read(stdin, "(standard input)", request, problem);
+    if (strcmp(path, "-") == 0) {
+        request->has_read_input = true;
+        return scene_file_read(stdin, text_name(path), request, problem);
+    }
     if (has_extension(path, ".obj") || has_extension(path, ".stl"))
         return REFUSE(problem, "%s is a mesh, not a scene file; write --mesh before it", path);
     FILE *file = fopen(path, "rb");

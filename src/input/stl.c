@@ -2,7 +2,6 @@
 #include "input/mesh_file.h"
 #include "input/number.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,6 +160,6 @@ static bool read_facets(Mesh *mesh, Text *text, double size, Problem *problem) {
 bool stl_read_binary(Mesh *mesh, Text *text, double size, Problem *problem) {
     if (read_facets(mesh, text, size, problem))
         return true;
-    return ferror(text->file) ? FAIL(problem, "cannot read %s: %s", text->name, strerror(errno))
-                              : LOCATE(problem, "%s", text->name);
+    return text->error ? FAIL(problem, "cannot read %s: %s", text->name, strerror(text->error))
+                       : LOCATE(problem, "%s", text->name);
 }

@@ -123,7 +123,7 @@ static bool read_mesh(Slice text, const char *file, Surface *surface, size_t pie
 static bool check_extent(const Surface *surface, Problem *problem) {
     Piece piece;
     for (size_t i = 0; i < shape_piece_count(surface); i++)
-        if (shape_piece(surface, i, &piece))
+        if (shape_piece(surface, 0, (uint32_t)i, &piece))
             return true;
     if (surface->kind == SURFACE_MESH)
         return REFUSE(problem, "%s: none of its faces has any area", surface->mesh->path);

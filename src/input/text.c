@@ -3,12 +3,15 @@
 #include "base/utf8.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd, DOS_END_OF_FILE = 0x1a };
 
-typedef enum { LINE_READ, LINE_NONE, LINE_PROBLEM } LineResult;
+// The start that tells the kind of a file. Of a stream, only a few bytes are waited for.
+enum { TELLING_BYTES = 512, TELLING_BYTES_MIN = 4 };
 
 // Without a byte-order mark, UTF-16 shows as a zero in most pairs of bytes, always on the same side.
 static Encoding detect_encoding(const unsigned char *head, size_t length) {
@@ -28,9 +31,26 @@ static Encoding detect_encoding(const unsigned char *head, size_t length) {
                                : ENCODING_BYTES;
 }
 
+// Takes what there is, where fread would wait for a pipe to fill the count. A file in memory has no
+// descriptor.
+static size_t read_some(Text *text, unsigned char *bytes, size_t count) {
+    const int descriptor = fileno(text->file);
+    if (text->ended)
+        return 0;
+    ssize_t got;
+    do
+        got = descriptor < 0 ? (ssize_t)fread(bytes, 1, count, text->file) : read(descriptor, bytes, count);
+    while (got < 0 && errno == EINTR);
+    text->error = got < 0 ? errno : 0;
+    text->ended = got <= 0;
+    return text->ended ? 0 : (size_t)got;
+}
+
 void text_open(Text *text, FILE *file, const char *name) {
     *text = (Text){.file = file, .name = name};
-    text->head_length = fread(text->head, 1, sizeof text->head, file);
+    while (text->head_length < TELLING_BYTES_MIN && !text->ended)
+        text->head_length +=
+            read_some(text, text->head + text->head_length, TELLING_BYTES - text->head_length);
     text->encoding = detect_encoding(text->head, text->head_length);
 }
 
@@ -43,15 +63,34 @@ void text_close(Text *text) {
     text->line.items = NULL;
 }
 
-static int next_byte(Text *text) {
-    return text->head_used < text->head_length ? text->head[text->head_used++] : getc_unlocked(text->file);
+static bool refill(Text *text) {
+    text->head_used = 0;
+    text->head_length = read_some(text, text->head, sizeof text->head);
+    return text->head_length > 0;
+}
+
+static inline int next_byte(Text *text) {
+    return text->head_used < text->head_length || refill(text) ? text->head[text->head_used++] : EOF;
 }
 
 size_t text_read_bytes(Text *text, unsigned char *bytes, size_t count) {
     size_t got = 0;
-    while (got < count && text->head_used < text->head_length)
-        bytes[got++] = text->head[text->head_used++];
-    return got + fread(bytes + got, 1, count - got, text->file);
+    while (got < count && (text->head_used < text->head_length || refill(text))) {
+        const size_t left = text->head_length - text->head_used,
+                     part = left < count - got ? left : count - got;
+        memcpy(bytes + got, text->head + text->head_used, part);
+        text->head_used += part;
+        got += part;
+    }
+    return got;
+}
+
+bool text_is_ready(const Text *text) {
+    // No more than this may be left of the last line's ending.
+    const size_t ending = !text->after_return ? 0 : text->encoding == ENCODING_BYTES ? 1 : 2;
+    struct pollfd input = {fileno(text->file), POLLIN, 0};
+    return text->head_length - text->head_used > ending || text->ended || input.fd < 0 ||
+           poll(&input, 1, 0) != 0;
 }
 
 static int32_t next_unit(Text *text) {
@@ -136,25 +175,27 @@ static void drop_byte_order_mark(Text *text) {
     memmove(text->line.items, text->line.items + length, text->line.count + 1);
 }
 
-static LineResult read_line(Text *text, Problem *problem) {
+ReadResult text_read_line(Text *text, Problem *problem) {
     int32_t code = next_code(text);
     if (code == '\n' && text->after_return)
         code = next_code(text);
+    text->line_number += code != EOF;
+    const bool ok = code == EOF || fill_line(text, code, problem) ||
+                    LOCATE(problem, "%s:%zu", text->name, text->line_number);
+    if (text->error)
+        problem_set(problem, STATUS_FAILED, "cannot read %s: %s", text->name, strerror(text->error));
+    if (!ok || text->error)
+        return READ_PROBLEM;
     if (code == EOF)
-        return LINE_NONE;
-    text->line_number++;
-    if (!fill_line(text, code, problem))
-        return LINE_PROBLEM;
+        return READ_END;
     drop_byte_order_mark(text);
-    return LINE_READ;
+    return READ_ONE;
 }
 
-bool text_read_lines(Text *text, LineReader read, void *context, Problem *problem) {
-    LineResult result;
-    do
-        result = read_line(text, problem);
-    while (result == LINE_READ && read(context, text->line.items, problem));
-    if (ferror(text->file))
-        return FAIL(problem, "cannot read %s: %s", text->name, strerror(errno));
-    return result == LINE_NONE || LOCATE(problem, "%s:%zu", text->name, text->line_number);
+bool text_read_lines(Text *text, LineReader reader, void *context, Problem *problem) {
+    ReadResult result;
+    while ((result = text_read_line(text, problem)) == READ_ONE)
+        if (!reader(context, text->line.items, problem))
+            return LOCATE(problem, "%s:%zu", text->name, text->line_number);
+    return result == READ_END;
 }

@@ -15,25 +15,38 @@ typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encod
 typedef struct {
     FILE *file;
     const char *name;
-    unsigned char head[512]; // read ahead, to tell what kind of file it is
+    unsigned char head[4096]; // read ahead; at first, to tell what kind of file it is
     size_t head_length, head_used;
+    bool ended;
+    int error; // that ended it
     Encoding encoding;
     bool after_return; // a line feed now belongs to the line before
     size_t line_number;
     ARRAY(char) line;
 } Text;
 
-// The file stays the caller's to close.
+// For messages.
+static inline const char *text_name(const char *path) {
+    return path[0] == '-' && !path[1] ? "(standard input)" : path;
+}
+
+// The file stays the caller's to close. Nothing may have been read from it.
 void text_open(Text *text, FILE *file, const char *name);
 void text_close(Text *text);
 
 // Judged by the start of the file.
 bool text_is_binary(const Text *text);
 
-// Hands each line, without its ending, to the reader until it refuses one, and then puts NAME:LINE before
-// its problem. Bytes that are not UTF-8 are taken as Windows-1252.
+// Reads `line`, without its ending. Bytes that are not UTF-8 are taken as Windows-1252.
+typedef enum { READ_ONE, READ_END, READ_PROBLEM } ReadResult;
+ReadResult text_read_line(Text *text, Problem *problem);
+
+// False if reading would have to wait for a writer.
+bool text_is_ready(const Text *text);
+
+// Hands each line to the reader until it refuses one, and then puts NAME:LINE before its problem.
 typedef bool (*LineReader)(void *context, char *line, Problem *problem);
-bool text_read_lines(Text *text, LineReader read, void *context, Problem *problem);
+bool text_read_lines(Text *text, LineReader reader, void *context, Problem *problem);
 
 // Raw bytes, for a file that turns out to be binary. Returns how many there were.
 size_t text_read_bytes(Text *text, unsigned char *bytes, size_t count);

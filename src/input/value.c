@@ -6,9 +6,6 @@
 
 #define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
 
-// The largest count that a double holds exactly.
-#define WHOLE_MAX 0x1p53
-
 typedef struct {
     Slice rest;
     Numbers *numbers;

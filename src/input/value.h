@@ -32,6 +32,9 @@ bool numbers_match(Numbers *numbers, const Fields *fields, Problem *problem);
 // Copies matched fields out. Returns how many of the points had a z.
 size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, double *scalars);
 
+// The largest count that a double holds exactly.
+#define WHOLE_MAX 0x1p53
+
 // What a single number may be.
 typedef enum { RANGE_ANY, RANGE_NOT_NEGATIVE, RANGE_POSITIVE, RANGE_SHARE, RANGE_WHOLE, RANGE_COUNT } Range;
 

@@ -6,16 +6,53 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const column_names[COLUMN_KINDS] = {"t",     "x",         "y",        "z",      "vx", "vy", "vz",
-                                                "event", "surface",   "nx",       "ny",     "nz", "px", "py",
-                                                "pz",    "incidence", "impact",   "face",   "wx", "wy", "wz",
-                                                "speed", "energy",    "distance", "bounces"};
+const char *const column_names[COLUMN_KINDS] = {"t",
+                                                "x",
+                                                "y",
+                                                "z",
+                                                "vx",
+                                                "vy",
+                                                "vz",
+                                                "event",
+                                                "surface",
+                                                "nx",
+                                                "ny",
+                                                "nz",
+                                                "px",
+                                                "py",
+                                                "pz",
+                                                "incidence",
+                                                "impact",
+                                                "face",
+                                                "wx",
+                                                "wy",
+                                                "wz",
+                                                "speed",
+                                                "energy",
+                                                "distance",
+                                                "bounces",
+                                                "shot",
+                                                "sweep_x",
+                                                "sweep_y",
+                                                "sweep_z",
+                                                "sweep_vx",
+                                                "sweep_vy",
+                                                "sweep_vz",
+                                                "sweep_wx",
+                                                "sweep_wy",
+                                                "sweep_wz",
+                                                "sweep_speed",
+                                                "sweep_angle",
+                                                "sweep_radius",
+                                                "sweep_restitution",
+                                                "sweep_friction",
+                                                "sweep_drag"};
 
 const char *const event_names[EVENT_KINDS] = {
     [EVENT_START] = "start",   [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",
     [EVENT_ROLL] = "roll",     [EVENT_LEAVE] = "leave",   [EVENT_CROSS] = "cross",   [EVENT_APEX] = "apex",
     [EVENT_REST] = "rest",     [EVENT_STOP] = "stop",     [EVENT_EXIT] = "exit",     [EVENT_END] = "end",
-    [EVENT_ESCAPE] = "escape",
+    [EVENT_ESCAPE] = "escape", [EVENT_ERROR] = "error",
 };
 
 static bool add_column(const char *name, size_t length, Columns *columns, Problem *problem) {
@@ -64,35 +101,33 @@ static Cell meeting_cell(Column column, const Meeting *meeting) {
     return number(smaller(angle, 180 - angle));
 }
 
-Cell column_cell(Column column, const Row *row) {
-    switch (column) {
-    case COLUMN_T:
-        return number(row->time);
-    case COLUMN_X:
-    case COLUMN_Y:
-    case COLUMN_Z:
-        return number(vec3_get(row->position, (int)(column - COLUMN_X)));
-    case COLUMN_VX:
-    case COLUMN_VY:
-    case COLUMN_VZ:
-        return number(vec3_get(row->velocity, (int)(column - COLUMN_VX)));
-    case COLUMN_WX:
-    case COLUMN_WY:
-    case COLUMN_WZ:
-        return number(vec3_get(row->spin, (int)(column - COLUMN_WX)));
-    case COLUMN_EVENT:
+size_t column_offset(Column column) {
+    static const size_t offsets[COLUMN_KINDS] = {
+        [COLUMN_T] = offsetof(Row, time),        [COLUMN_X] = offsetof(Row, position.x),
+        [COLUMN_Y] = offsetof(Row, position.y),  [COLUMN_Z] = offsetof(Row, position.z),
+        [COLUMN_VX] = offsetof(Row, velocity.x), [COLUMN_VY] = offsetof(Row, velocity.y),
+        [COLUMN_VZ] = offsetof(Row, velocity.z), [COLUMN_WX] = offsetof(Row, spin.x),
+        [COLUMN_WY] = offsetof(Row, spin.y),     [COLUMN_WZ] = offsetof(Row, spin.z),
+        [COLUMN_ENERGY] = offsetof(Row, energy), [COLUMN_DISTANCE] = offsetof(Row, distance)};
+    return offsets[column];
+}
+
+Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
+    if (column == COLUMN_EVENT)
         return (Cell){CELL_WORD, .word = event_names[row->event]};
-    case COLUMN_SURFACE:
+    if (column == COLUMN_SURFACE)
         return (Cell){row->surfaces ? CELL_SURFACES : CELL_EMPTY, .surfaces = row->surfaces};
-    case COLUMN_SPEED:
+    if (column == COLUMN_SHOT)
+        return tag->label ? (Cell){CELL_LABEL, .word = tag->label} : (Cell){CELL_COUNT, .count = tag->number};
+    if (column >= COLUMN_SWEEP)
+        return number(tag->swept->value[column - COLUMN_SWEEP]);
+    if (row->event == EVENT_ERROR)
+        return (Cell){.kind = CELL_EMPTY};
+    if (column_offset(column) > 0)
+        return number(row_number(row, column_offset(column)));
+    if (column == COLUMN_SPEED)
         return number(vec3_length(row->velocity));
-    case COLUMN_ENERGY:
-        return number(row->energy);
-    case COLUMN_DISTANCE:
-        return number(row->distance);
-    case COLUMN_BOUNCES:
+    if (column == COLUMN_BOUNCES)
         return (Cell){CELL_COUNT, .count = row->bounces};
-    default:
-        return row->meeting ? meeting_cell(column, row->meeting) : (Cell){.kind = CELL_EMPTY};
-    }
+    return row->meeting ? meeting_cell(column, row->meeting) : (Cell){.kind = CELL_EMPTY};
 }

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/problem.h"
+#include "sim/parameter.h"
 #include "sim/row.h"
 
 // Each vector's three components are in a row.
@@ -33,12 +34,14 @@ typedef enum {
     COLUMN_ENERGY,
     COLUMN_DISTANCE,
     COLUMN_BOUNCES,
-    COLUMN_KINDS
+    COLUMN_SHOT,
+    COLUMN_SWEEP, // the first of one for each Parameter
+    COLUMN_KINDS = COLUMN_SWEEP + PARAMETERS
 } Column;
 
 typedef ARRAY(Column) Columns;
 
-typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_WORD, CELL_SURFACES } CellKind;
+typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_WORD, CELL_SURFACES, CELL_LABEL } CellKind;
 
 typedef struct {
     CellKind kind;
@@ -50,6 +53,13 @@ typedef struct {
     };
 } Cell;
 
+// Which shot a row belongs to.
+typedef struct {
+    uint64_t number;   // from 1
+    const char *label; // or NULL
+    const Variation *swept;
+} ShotTag;
+
 extern const char *const column_names[COLUMN_KINDS];
 extern const char *const event_names[EVENT_KINDS];
 
@@ -58,6 +68,13 @@ bool columns_parse(const char *list, Columns *columns, Problem *problem);
 
 bool columns_include(const Columns *columns, Column column);
 
-Cell column_cell(Column column, const Row *row);
+// Where in a Row the column's number stands; 0 if it is not simply one of them.
+size_t column_offset(Column column);
+
+static inline double row_number(const Row *row, size_t offset) {
+    return *(const double *)((const char *)row + offset);
+}
+
+Cell column_cell(Column column, const Row *row, const ShotTag *tag);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef OUTPUT_TABLE_H
 #define OUTPUT_TABLE_H
 
+#include "output/buffer.h"
 #include "output/column.h"
 #include "scene/surface.h"
 
@@ -10,25 +11,43 @@
 // All that tells one table format from another.
 typedef struct {
     const char *name;
-    const char *divider, *empty;
+    char divider;
+    const char *empty;
     bool json; // each row is an object that names its values, and text is in quotes
+    void (*write_label)(Buffer *out, const char *label);
 } TableFormat;
 
+// A column, made ready to write.
 typedef struct {
-    FILE *out;
+    Column column;
+    size_t offset;   // see column_offset
+    char before[24]; // the divider, and in JSON the name
+    size_t before_length;
+} Field;
+
+// It does not change once chosen, so threads can share it.
+typedef struct {
     const Surface *surfaces;
     int precision;
     const TableFormat *format;
-    Columns columns;
+    ARRAY(Field) fields;
 } Table;
 
 // Fills in the last two fields. Free the table whether or not this succeeds.
-bool table_choose(Table *table, const char *format, const char *columns, Problem *problem);
+bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem);
 void table_free(Table *table);
 
-void table_write_header(const Table *table);
+void table_write_header(const Table *table, FILE *out);
 
-// A Sink's `write`, with the table for its context. False once the file has failed.
+// Where one shot's rows go.
+typedef struct {
+    const Table *table;
+    Buffer *out;
+    ShotTag tag;
+    bool at_once; // each row is flushed
+} Pen;
+
+// A Sink's `write`, with a Pen for its context. False once the buffer has closed.
 bool table_write_row(void *context, const Row *row);
 
 #endif

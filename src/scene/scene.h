@@ -8,14 +8,17 @@
 enum { LAYER_TREES = 2 };
 
 typedef struct {
-    ARRAY(Piece) planes; // they have no box to go in a tree
-    ARRAY(Piece) pieces;
+    ARRAY(Piece) planes;     // they have no box to go in a tree
     Tree trees[LAYER_TREES]; // the 3D pieces and the 2D ones
-    double size;             // the largest coordinate of any of `pieces`
+    double size;             // the largest coordinate of any piece in them
 } Layer;
 
+static inline bool layer_has_trees(const Layer *layer) {
+    return layer->trees[0].cells || layer->trees[1].cells;
+}
+
 static inline bool layer_is_empty(const Layer *layer) {
-    return layer->planes.count == 0 && layer->pieces.count == 0;
+    return layer->planes.count == 0 && !layer_has_trees(layer);
 }
 
 typedef struct {

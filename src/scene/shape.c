@@ -120,7 +120,7 @@ static bool build_piece(const Surface *surface, size_t index, Piece *piece) {
     }
 }
 
-bool shape_piece(const Surface *surface, size_t index, Piece *piece) {
+static bool piece_of(const Surface *surface, size_t index, Piece *piece) {
     if (!build_piece(surface, index, piece))
         return false;
     if (surface->kind == SURFACE_BOX && !surface->planar)
@@ -128,4 +128,11 @@ bool shape_piece(const Surface *surface, size_t index, Piece *piece) {
     else if (surface->kind == SURFACE_BOX || surface->kind == SURFACE_WALL || surface->kind == SURFACE_MESH)
         piece->face = (uint32_t)index + 1;
     return true;
+}
+
+bool shape_piece(const Surface *surfaces, uint32_t surface, uint32_t part, Piece *piece) {
+    const bool exists = piece_of(&surfaces[surface], part, piece);
+    piece->surface = surface;
+    piece->part = part;
+    return exists;
 }

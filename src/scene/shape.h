@@ -8,7 +8,6 @@
 size_t shape_piece_count(const Surface *surface);
 
 // False for a segment without length or a triangle without area, which are left out of the scene.
-// The piece's `surface` is for the caller to set.
-bool shape_piece(const Surface *surface, size_t index, Piece *piece);
+bool shape_piece(const Surface *surfaces, uint32_t surface, uint32_t part, Piece *piece);
 
 #endif

@@ -2,9 +2,8 @@
 
 #include "scene/shape.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const SurfaceForm surface_forms[SURFACE_KINDS] = {
     [SURFACE_PLANE] = {"plane", .points = 1},
@@ -35,9 +34,15 @@ void surface_free(Surface *surface) {
 const char *surface_name(const Surface *surface, NameBuffer *buffer) {
     if (surface->name)
         return surface->name;
-    snprintf(buffer->text, sizeof buffer->text, "%s%" PRIu32, surface_forms[surface->kind].name,
-             surface->ordinal);
-    return buffer->text;
+    // From the end backwards: snprintf would take longer than the bounce that this names.
+    char *start = buffer->text + sizeof buffer->text - 1;
+    *start = '\0';
+    for (uint32_t rest = surface->ordinal; rest > 0; rest /= 10)
+        *--start = (char)('0' + rest % 10);
+    const char *kind = surface_forms[surface->kind].name;
+    for (const char *end = strchr(kind, '\0'); end > kind;)
+        *--start = *--end;
+    return start;
 }
 
 bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem) {

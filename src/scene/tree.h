@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "geom/arc.h"
 #include "geom/ray.h"
+#include "scene/surface.h"
 
 #include <stddef.h>
 
@@ -16,19 +17,27 @@ enum {
 
 #define LEAF 0x80000000U
 
+// A node's child: the node times BRANCHES, plus which one.
+typedef uint32_t Branch;
+
 // The boxes of its children lie side by side, to be tested together. They are floats, rounded outwards, so
 // that a node fills just two cache lines. Those past the count are empty.
 typedef struct {
     _Alignas(CACHE_LINE) float side[2][3][BRANCHES]; // least or greatest, by axis, by child
-    uint32_t child[BRANCHES];                        // a node, or LEAF plus a piece
+    uint32_t child[BRANCHES];                        // the cell of a node, or LEAF plus that of a piece
     int count;
-    uint32_t parent; // not of the root
-    int branch;      // which child of its parent it is
+    Branch above; // that leads to it, unless it is the root
 } Node;
 
+// In a large tree the time goes in waiting for memory. So the upper nodes lie together, where they stay in
+// the cache, and each of the lowest is followed by its pieces.
+typedef union {
+    Node node;
+    Piece piece;
+} TreeCell;
+
 typedef struct {
-    const Piece *pieces;
-    Node *nodes; // NULL without pieces
+    TreeCell *cells; // the root first; NULL without pieces
     Box box;
 } Tree;
 
@@ -37,9 +46,9 @@ static inline Box node_box(const Node *node, int i) {
                  {node->side[1][0][i], node->side[1][1][i], node->side[1][2][i]}};
 }
 
-// Of the 2D pieces, or of the others: one tree of both would have no end along z to prune by.
-// False when memory runs out. The tree refers to the pieces.
-bool tree_build(Tree *tree, const Piece *pieces, size_t count, bool planar);
+// Of the sensors or the solids, and of the 2D ones or the others: one tree of both would have no end along z
+// to prune by. Planes are left out. False when memory runs out.
+bool tree_build(Tree *tree, const Surfaces *surfaces, bool sensors, bool planar);
 void tree_free(Tree *tree);
 
 // Visits each piece that may be within reach of the point.
@@ -59,7 +68,7 @@ typedef double (*ArcVisitor)(void *context, const Piece *piece, Span span);
 void tree_along(const Tree *tree, const Arc *arc, Span window, double reach, ArcVisitor visit, void *context);
 
 // The same for a ray, which notes what it meets. Its origin and the pieces are within `size` of zero.
-// The search works outwards from the node `near`, and returns the node of its hit, to start from next time.
-uint32_t tree_cast(const Tree *tree, Ray *ray, double size, uint32_t near);
+// The search works outwards from `near`, and moves that to its hit. Any place will do to begin with.
+void tree_cast(const Tree *tree, Ray *ray, double size, Branch *near);
 
 #endif

@@ -1,6 +1,6 @@
 #include "scene/tree.h"
 
-#include "base/memory.h"
+#include "scene/shape.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -9,12 +9,13 @@ enum { WIDTH = 3, KEYS };
 
 typedef struct {
     float key[KEYS]; // its centre, and then its width
-    uint32_t piece;
+    uint32_t surface, part;
 } Item;
 
 typedef struct {
     Tree *tree;
-    uint32_t node_count;
+    const Surface *surfaces;
+    uint32_t next_upper, next_lower; // cells: see TreeCell
 } Builder;
 
 static float round_down(double value) {
@@ -29,14 +30,15 @@ static void set_box(Node *node, int i, Box box) {
     }
 }
 
-static Item item_of(const Piece *pieces, uint32_t index) {
-    Box box = piece_box(&pieces[index]);
+static Item item_of(const Piece *piece) {
+    Box box = piece_box(piece);
     if (isinf(box.max.z))
         box.min.z = box.max.z = 0;
     const Vec3 centre = vec3_scale(vec3_add(box.min, box.max), 0.5);
     return (Item){
         {(float)centre.x, (float)centre.y, (float)centre.z, (float)vec3_largest(vec3_sub(box.max, box.min))},
-        index};
+        piece->surface,
+        piece->part};
 }
 
 // Moves to the front the items whose key is below the limit, and counts them.
@@ -96,51 +98,61 @@ static int divide(Group groups[BRANCHES], int depth) {
     return count;
 }
 
-// Makes the next node, and returns its box.
-static Box build(Builder *builder, Group all, int depth) {
-    const uint32_t index = builder->node_count++;
-    Node *node = &builder->tree->nodes[index];
+static Box add_piece(Builder *builder, const Item *item) {
+    Piece *piece = &builder->tree->cells[builder->next_lower++].piece;
+    shape_piece(builder->surfaces, item->surface, item->part, piece);
+    return piece_box(piece);
+}
+
+// Makes the node in this cell, and returns its box.
+static Box build(Builder *builder, uint32_t index, Group all, Branch above, int depth) {
+    Node *node = &builder->tree->cells[index].node;
     Group groups[BRANCHES] = {all};
-    Box whole = BOX_EMPTY;
-    node->count = divide(groups, depth);
-    for (int i = 0; i < BRANCHES; i++) {
-        Box box = BOX_EMPTY;
-        node->child[i] = 0;
+    Box boxes[BRANCHES], whole = BOX_EMPTY;
+    *node = (Node){.count = divide(groups, depth), .above = above};
+    for (int i = 0; i < node->count; i++)
         if (groups[i].count == 1) {
-            node->child[i] = LEAF + groups[i].items->piece;
-            box = piece_box(&builder->tree->pieces[groups[i].items->piece]);
-        } else if (groups[i].count > 1) {
-            node->child[i] = builder->node_count;
-            builder->tree->nodes[node->child[i]].parent = index;
-            builder->tree->nodes[node->child[i]].branch = i;
-            box = build(builder, groups[i], depth + 1);
+            node->child[i] = LEAF + builder->next_lower;
+            boxes[i] = add_piece(builder, groups[i].items);
         }
-        set_box(node, i, box);
-        if (i < node->count)
-            whole = box_including(box_including(whole, box.min), box.max);
+    for (int i = 0; i < node->count; i++) {
+        if (groups[i].count != 1) {
+            node->child[i] = groups[i].count > BRANCHES ? builder->next_upper++ : builder->next_lower++;
+            boxes[i] = build(builder, node->child[i], groups[i], index * BRANCHES + (uint32_t)i, depth + 1);
+        }
+        whole = box_including(box_including(whole, boxes[i].min), boxes[i].max);
     }
+    for (int i = 0; i < BRANCHES; i++)
+        set_box(node, i, i < node->count ? boxes[i] : BOX_EMPTY);
     return whole;
 }
 
-bool tree_build(Tree *tree, const Piece *pieces, size_t count, bool planar) {
-    *tree = (Tree){.pieces = pieces};
-    Item *items = malloc((count + 1) * sizeof *items);
-    if (!items)
+bool tree_build(Tree *tree, const Surfaces *surfaces, bool sensors, bool planar) {
+    *tree = (Tree){0};
+    Group all = {malloc((surfaces->piece_count + 1) * sizeof(Item)), 0};
+    if (!all.items)
         return false;
-    size_t chosen = 0;
-    for (size_t i = 0; i < count; i++)
-        if (piece_is_planar(&pieces[i]) == planar)
-            items[chosen++] = item_of(pieces, (uint32_t)i);
-    // At worst the lowest nodes have two pieces each, and those above them are full.
-    if (chosen > 0)
-        tree->nodes = memory_for_search((2 * chosen / 3 + 1) * sizeof *tree->nodes);
-    if (tree->nodes)
-        tree->box = build(&(Builder){tree, 0}, (Group){items, chosen}, 0);
-    free(items);
-    return chosen == 0 || tree->nodes;
+    const Surface *list = surfaces->list.items;
+    for (uint32_t i = 0; i < surfaces->list.count; i++) {
+        const bool wanted =
+            list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE;
+        Piece piece;
+        for (uint32_t part = 0, parts = wanted ? (uint32_t)shape_piece_count(&list[i]) : 0; part < parts;
+             part++)
+            if (shape_piece(list, i, part, &piece))
+                all.items[all.count++] = item_of(&piece);
+    }
+    // At worst, each upper node accounts for three pieces and each of the lowest for two.
+    const uint32_t upper = (uint32_t)all.count / 3 + 1;
+    if (all.count > 0)
+        tree->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *tree->cells);
+    if (tree->cells)
+        tree->box = build(&(Builder){tree, list, 1, upper}, 0, all, 0, 0);
+    free(all.items);
+    return all.count == 0 || tree->cells;
 }
 
 void tree_free(Tree *tree) {
-    free(tree->nodes);
-    tree->nodes = NULL;
+    free(tree->cells);
+    tree->cells = NULL;
 }

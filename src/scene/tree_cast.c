@@ -10,7 +10,8 @@ typedef struct {
 } Line;
 
 typedef struct {
-    uint32_t child, parent;
+    uint32_t child;
+    Branch branch;
     float length; // at which the ray enters its box
 } Visit;
 
@@ -34,42 +35,38 @@ static inline float lesser(float a, float b) {
     return a < b ? a : b;
 }
 
-// A bit for each child that the line meets, and the lengths at which it enters them.
-static inline unsigned children_met(const Node *node, const Line *line, float until, float enter[BRANCHES]) {
-    const float *x = node->side[line->back[0]][0], *far_x = node->side[!line->back[0]][0];
-    const float *y = node->side[line->back[1]][1], *far_y = node->side[!line->back[1]][1];
-    const float *z = node->side[line->back[2]][2], *far_z = node->side[!line->back[2]][2];
-    float spare[BRANCHES];
-    for (int i = 0; i < BRANCHES; i++) {
-        enter[i] = greater(
-            greater((x[i] - line->enter[0]) * line->inverse[0], (y[i] - line->enter[1]) * line->inverse[1]),
-            greater((z[i] - line->enter[2]) * line->inverse[2], 0));
-        spare[i] = lesser(lesser((far_x[i] - line->leave[0]) * line->inverse[0],
-                                 (far_y[i] - line->leave[1]) * line->inverse[1]),
-                          lesser((far_z[i] - line->leave[2]) * line->inverse[2], until)) -
-                   enter[i];
-    }
-    unsigned missed = 0;
-    for (int i = 0; i < BRANCHES; i += 4)
-        missed |= cpu_sign_bits(spare + i) << i;
-    return missed ^ ((1U << BRANCHES) - 1);
+// The length at which the line enters or leaves the slab of a child's box along an axis.
+static inline float entry(const Node *node, const Line *line, int axis, int i) {
+    return (node->side[line->back[axis]][axis][i] - line->enter[axis]) * line->inverse[axis];
 }
 
-static inline void prefetch(const Tree *tree, uint32_t child) {
-    const char *start =
-        child < LEAF ? (const char *)&tree->nodes[child] : (const char *)&tree->pieces[child - LEAF];
-    for (size_t offset = 0; offset < sizeof(Node); offset += CACHE_LINE)
-        cpu_prefetch(start + offset);
+static inline float departure(const Node *node, const Line *line, int axis, int i) {
+    return (node->side[!line->back[axis]][axis][i] - line->leave[axis]) * line->inverse[axis];
+}
+
+// A bit for each child that the line meets between two lengths, and the lengths at which it enters them.
+static inline unsigned children_met(const Node *node, const Line *line, float from, float until,
+                                    float enter[BRANCHES]) {
+    float spare[BRANCHES];
+    for (int i = 0; i < BRANCHES; i++) {
+        enter[i] = greater(greater(entry(node, line, 0, i), entry(node, line, 1, i)),
+                           greater(entry(node, line, 2, i), from));
+        spare[i] = lesser(lesser(departure(node, line, 0, i), departure(node, line, 1, i)),
+                          lesser(departure(node, line, 2, i), until)) -
+                   enter[i];
+    }
+    return cpu_sign_bits(spare) ^ ((1U << BRANCHES) - 1);
 }
 
 // Stacks those children, the soonest on top. Returns the new top.
-static inline Visit *stack_children(Visit *top, const Tree *tree, uint32_t parent, unsigned met,
+static inline Visit *stack_children(Visit *top, const Tree *tree, uint32_t node, unsigned met,
                                     const float enter[BRANCHES]) {
     Visit *const bottom = top;
     for (; met; met &= met - 1) {
         const int i = cpu_lowest_bit(met);
-        const Visit visit = {tree->nodes[parent].child[i], parent, enter[i]};
-        prefetch(tree, visit.child);
+        const Visit visit = {tree->cells[node].node.child[i], node * BRANCHES + (uint32_t)i, enter[i]};
+        cpu_prefetch(&tree->cells[visit.child % LEAF]);
+        cpu_prefetch((const char *)&tree->cells[visit.child % LEAF] + CACHE_LINE);
         Visit *place = top++;
         for (; place > bottom && place[-1].length < visit.length; place--)
             *place = place[-1];
@@ -78,32 +75,34 @@ static inline Visit *stack_children(Visit *top, const Tree *tree, uint32_t paren
     return top;
 }
 
-uint32_t tree_cast(const Tree *tree, Ray *ray, double size, uint32_t near) {
+void tree_cast(const Tree *tree, Ray *ray, double size, Branch *near) {
     const double fastest = vec3_largest(ray->velocity),
                  pad = ray->radius + FLOAT_ROUNDING * (size + ray->radius);
     const Line line = line_of(ray, fastest, pad);
     Visit stack[BRANCHES * TREE_DEPTH_MAX], *top = stack;
-    float until = (float)(ray_horizon(ray) * fastest), enter[BRANCHES];
-    unsigned searched = 0; // the child of `node` that the search has come up from
-    for (uint32_t node = near, highest = near;;) {
-        top = stack_children(top, tree, node,
-                             children_met(&tree->nodes[node], &line, until, enter) & ~searched, enter);
+    float until = (float)(ray_horizon(ray) * fastest), from = -(float)pad, enter[BRANCHES];
+    const uint32_t last = tree->cells[*near / BRANCHES].node.child[*near % BRANCHES];
+    const bool behind = ray->left_for_good && last >= LEAF && &tree->cells[last - LEAF].piece == ray->left;
+    unsigned searched = (unsigned)behind << *near % BRANCHES; // the child that the search has come up from
+    for (uint32_t node = *near / BRANCHES, highest = node;;) {
+        const unsigned met = children_met(&tree->cells[node].node, &line, from, until, enter);
+        top = stack_children(top, tree, node, met & ~searched, enter);
         for (; top > stack && (top[-1].child >= LEAF || top[-1].length > until); top--) {
             if (top[-1].length > until)
                 continue;
-            const Piece *piece = &tree->pieces[top[-1].child - LEAF];
+            const Piece *piece = &tree->cells[top[-1].child - LEAF].piece;
             ray_meet(ray, piece);
-            near = ray->hit.piece == piece ? top[-1].parent : near;
+            *near = ray->hit.piece == piece ? top[-1].branch : *near;
             until = (float)(ray_horizon(ray) * fastest);
         }
         if (top > stack) {
             node = (--top)->child;
             searched = 0;
         } else if (highest > 0) {
-            searched = 1U << tree->nodes[highest].branch;
-            node = highest = tree->nodes[highest].parent;
+            searched = 1U << tree->cells[highest].node.above % BRANCHES;
+            node = highest = tree->cells[highest].node.above / BRANCHES;
         } else {
-            return near;
+            return;
         }
     }
 }

@@ -23,16 +23,16 @@ static void visit_near(const Tree *tree, const Node *node, const Box *around, Ne
         if (!boxes_overlap(node_box(node, i), *around))
             continue;
         if (node->child[i] >= LEAF)
-            visit(context, &tree->pieces[node->child[i] - LEAF]);
+            visit(context, &tree->cells[node->child[i] - LEAF].piece);
         else
-            visit_near(tree, &tree->nodes[node->child[i]], around, visit, context);
+            visit_near(tree, &tree->cells[node->child[i]].node, around, visit, context);
     }
 }
 
 void tree_near(const Tree *tree, Vec3 point, double reach, NearVisitor visit, void *context) {
     const Box around = box_grown((Box){point, point}, reach);
-    if (tree->nodes)
-        visit_near(tree, tree->nodes, &around, visit, context);
+    if (tree->cells)
+        visit_near(tree, &tree->cells->node, &around, visit, context);
 }
 
 static void line_along(ThickLine *line, const Walk *walk, Span span) {
@@ -85,15 +85,16 @@ static void walk_down(Walk *walk, const Node *node, const ThickLine *line, Span 
     }
     for (int i = 0; i < count && met[i].span.begin <= walk->until; i++)
         if (met[i].child >= LEAF)
-            walk->until = walk->visit(walk->context, &walk->tree->pieces[met[i].child - LEAF], met[i].span);
+            walk->until =
+                walk->visit(walk->context, &walk->tree->cells[met[i].child - LEAF].piece, met[i].span);
         else
-            walk_down(walk, &walk->tree->nodes[met[i].child], line, met[i].span);
+            walk_down(walk, &walk->tree->cells[met[i].child].node, line, met[i].span);
 }
 
 void tree_along(const Tree *tree, const Arc *arc, Span window, double reach, ArcVisitor visit,
                 void *context) {
     Walk walk = {tree, arc, reach, arc_bend(arc), window.end, visit, context};
-    walk_down(&walk, tree->nodes, NULL, window);
+    walk_down(&walk, &tree->cells->node, NULL, window);
 }
 
 // An s after which a parabola is over, or out of reach of the box for good. If it does not move along any
@@ -128,7 +129,7 @@ static void add_window(Windows *windows, const Walk *walk, Span span) {
 
 Windows tree_windows(const Tree *tree, const Arc *arc, double reach) {
     Windows windows = {0};
-    if (!tree->nodes)
+    if (!tree->cells)
         return windows;
     const Walk walk = {.tree = tree, .arc = arc, .reach = reach, .bend = arc_bend(arc)};
     Span span = {0, arc->degree <= 2 ? gone_for_good(arc, tree->box, reach) : arc->end};

@@ -34,7 +34,7 @@ static int by_normal(const void *first, const void *second) {
     if (a->curvature != b->curvature)
         return a->curvature < b->curvature ? -1 : 1;
     if (a->piece != b->piece)
-        return a->piece < b->piece ? -1 : 1;
+        return piece_compare(a->piece, b->piece);
     return (int)a->feature.rank - (int)b->feature.rank;
 }
 

@@ -21,6 +21,7 @@ typedef enum {
     EVENT_EXIT,
     EVENT_END,
     EVENT_ESCAPE,
+    EVENT_ERROR, // of a shot among many; its row has no state
     EVENT_KINDS
 } Event;
 

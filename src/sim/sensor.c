@@ -111,7 +111,7 @@ static int by_surface_and_time(const void *a, const void *b) {
         return first->piece->surface < second->piece->surface ? -1 : 1;
     if (first->s != second->s)
         return first->s < second->s ? -1 : 1;
-    return (first->piece > second->piece) - (first->piece < second->piece);
+    return piece_compare(first->piece, second->piece);
 }
 
 static int by_time(const void *a, const void *b) {

@@ -1,4 +1,4 @@
-// Most of a long run is straight flight from one clean hit (see geom/ray.h) to the next. There the three
+// Most of a long run is straight flight from one clean hit (see geom/ray.h) to the next-> There the three
 // steps of the event loop come to a few formulas. At the least doubt, this hands the ball back to them as it
 // is.
 //
@@ -8,119 +8,124 @@
 
 // What holds for the whole way.
 typedef struct {
-    Space *space;
+    const Space *space;
     const Layer *solids;
     double slowest; // rebound that is sure not to settle
     double deadline;
     bool bounded;
-    uint32_t near[LAYER_TREES]; // see tree_cast
+    Branch near[LAYER_TREES]; // see tree_cast
 } Course;
+
+// The planes, as seen from a point of the path.
+typedef struct {
+    size_t first; // that the ball will meet, or their count
+    double time;  // until then
+    int touched;  // how many are within the margin
+} Survey;
 
 // The true centre, just after a bounce.
 typedef struct {
     Vec3 position, velocity;
     const Piece *piece;
     Vec3 normal;
+    bool convex;    // the piece is, seen from this side
     double rebound; // its speed off the piece
     double time;    // since the one before
+    Survey planes;
 } Bounce;
 
-static inline double gap_to(const Feature *plane, Vec3 point, double radius) {
-    return vec3_dot(plane->axis, vec3_sub(point, plane->origin)) - radius;
-}
-
-static inline void sight_planes(const Course *course, const Bounce *from, Sighting *hit) {
+static inline Survey survey_planes(const Course *course, Vec3 position, Vec3 velocity, double margin) {
     const Feature *planes = course->space->planes;
     const size_t count = course->solids->planes.count;
-    size_t first = count;
-    double soonest = INFINITY;
+    const double radius = course->space->true_radius;
+    Survey survey = {count, INFINITY, 0};
     for (size_t i = 0; i < count; i++) {
-        const double closing = -vec3_dot(planes[i].axis, from->velocity);
-        if (closing <= 0)
-            continue;
-        const double time = gap_to(&planes[i], from->position, course->space->true_radius) / closing;
-        first = time < soonest ? i : first;
-        soonest = smaller(time, soonest);
+        const double gap = vec3_dot(planes[i].axis, vec3_sub(position, planes[i].origin)) - radius;
+        const double closing = -vec3_dot(planes[i].axis, velocity);
+        survey.touched += gap <= margin;
+        if (closing > 0 && gap < closing * survey.time) {
+            survey.first = i;
+            survey.time = gap / closing;
+        }
     }
-    *hit = (Sighting){.time = soonest};
-    if (first < count) {
-        const Piece *piece = &course->solids->planes.items[first];
-        *hit = (Sighting){soonest,
-                          soonest,
-                          piece,
-                          planes[first].origin,
-                          vec3_dot(planes[first].axis, piece->flat.normal) < 0 ? -1 : 1,
-                          -1};
-    }
+    return survey;
 }
 
-static inline int planes_within(const Course *course, Vec3 point, double margin) {
-    int count = 0;
-    for (size_t i = 0; i < course->solids->planes.count; i++)
-        count += gap_to(&course->space->planes[i], point, course->space->true_radius) <= margin;
-    return count;
-}
-
-// Replaces the hit if a piece comes first. False if in doubt.
-static bool sight_pieces(Course *course, const Bounce *from, Sighting *hit) {
+// Sets the hit to the first piece that comes before the planes, if there is one. False if in doubt.
+static bool sight_pieces(Course *course, const Bounce *from, Ray *ray) {
+    const Tree *trees = course->solids->trees;
     const double size = course->space->size, start = vec3_largest(from->position),
                  fastest = vec3_largest(from->velocity);
-    const double level = larger(fabs(from->velocity.x), fabs(from->velocity.y));
-    if (start > FAR_AWAY * size || (course->solids->trees[1].nodes && !(level > CLEAN_ANGLE * fastest)))
+    const double across = trees[1].cells ? larger(fabs(from->velocity.x), fabs(from->velocity.y)) : fastest;
+    if (start > FAR_AWAY * size || !(across > CLEAN_ANGLE * fastest))
         return false;
-    const double gone = 2 * (start + 2 * size) / (course->solids->trees[1].nodes ? level : fastest);
-    Ray ray = {from->position,
-               from->velocity,
-               course->space->true_radius,
-               CLEAN_MARGIN * (size + start),
-               from->piece,
-               {smaller(hit->time, gone), .early = INFINITY},
-               INFINITY};
+    ray_aim(ray, from->position, from->velocity, smaller(from->planes.time, 2 * (start + 2 * size) / across));
+    ray->radius = course->space->true_radius;
+    ray->margin = CLEAN_MARGIN * (size + start);
+    ray->left = from->piece;
+    ray->left_for_good = from->convex;
     for (int i = 0; i < LAYER_TREES; i++)
-        if (course->solids->trees[i].nodes)
-            course->near[i] = tree_cast(&course->solids->trees[i], &ray, size + start, course->near[i]);
-    if (ray.hit.piece)
-        *hit = ray.hit;
-    return ray.doubt > hit->time;
+        if (trees[i].cells)
+            tree_cast(&trees[i], ray, size + start, &course->near[i]);
+    return ray->doubt > (ray->hit.piece ? ray->hit.time : from->planes.time);
+}
+
+// Sets the piece, the normal, the time and the position. False if there is no next hit, or some doubt of it.
+static inline bool find_hit(Course *course, const Bounce *from, Bounce *next) {
+    const Space *space = course->space;
+    Ray ray;
+    ray.hit.piece = NULL;
+    if (layer_has_trees(course->solids) && !sight_pieces(course, from, &ray))
+        return false;
+    if (!ray.hit.piece && from->planes.first == course->solids->planes.count)
+        return false;
+    next->time = ray.hit.piece ? ray.hit.time : from->planes.time;
+    const Vec3 arrival = vec3_step(from->position, from->velocity, next->time);
+    double gap;
+    if (ray.hit.piece) {
+        next->piece = ray.hit.piece;
+        next->convex = ray.hit.piece->kind != PIECE_BEND && (ray.hit.side > 0 || ray.hit.radius < 0);
+        next->normal = sighting_normal(&ray.hit, arrival, space->true_radius, &gap);
+    } else {
+        const Feature *plane = &space->planes[from->planes.first];
+        next->piece = &course->solids->planes.items[from->planes.first];
+        next->normal = plane->axis;
+        next->convex = true;
+        gap = vec3_dot(plane->axis, vec3_sub(arrival, plane->origin)) - space->true_radius;
+    }
+    next->position = vec3_step_or_zero(arrival, next->normal, -gap);
+    return true;
 }
 
 // False unless there is a next bounce, and it is clean.
 static inline bool find_bounce(Course *course, const Bounce *from, Bounce *next) {
-    const Space *space = course->space;
-    Sighting hit;
-    sight_planes(course, from, &hit);
-    if ((course->solids->pieces.count > 0 && !sight_pieces(course, from, &hit)) || !hit.piece)
+    if (!find_hit(course, from, next))
         return false;
-    const Surface *surface = space_surface(space, hit.piece);
-    const Material material = surface_material(surface, &space->world->material);
-    const Vec3 arrival = vec3_step(from->position, from->velocity, hit.time);
-    double gap;
-    const Vec3 normal = sighting_normal(&hit, arrival, space->true_radius, &gap);
-    const double speed = vec3_largest(from->velocity), closing = -vec3_dot(normal, from->velocity);
-    const double margin = CLEAN_MARGIN * (space->size + vec3_largest(from->position) + speed * hit.time);
-    *next = (Bounce){vec3_step_or_zero(arrival, normal, -gap),
-                     impact_on_one(from->velocity, normal, material.restitution),
-                     hit.piece,
-                     normal,
-                     material.restitution * closing,
-                     hit.time};
-    return !surface->stop && material.friction == 0 &&
+    const Space *space = course->space;
+    const Material material = space_material(space, next->piece);
+    const double speed = vec3_largest(from->velocity), closing = -vec3_dot(next->normal, from->velocity);
+    const double margin = CLEAN_MARGIN * (space->size + vec3_largest(from->position) + speed * next->time);
+    next->velocity = impact_on_one(from->velocity, next->normal, material.restitution);
+    next->rebound = material.restitution * closing;
+    next->planes =
+        survey_planes(course, vec3_step(from->position, from->velocity, next->time), next->velocity, margin);
+    return !space_is_stop(space, next->piece) && material.friction == 0 &&
            next->rebound > larger(course->slowest, CLEAN_ANGLE * speed) &&
-           hit.time * smaller(closing, from->rebound) > margin &&
-           planes_within(course, arrival, margin) == (hit.piece->kind == PIECE_PLANE) &&
-           (!course->bounded || box_contains(box_grown(space->world->bounds, -margin), arrival));
+           next->time * smaller(closing, from->rebound) > margin &&
+           next->planes.touched == (next->piece->kind == PIECE_PLANE) &&
+           (!course->bounded || box_contains(box_grown(space->world->bounds, -margin), next->position));
 }
 
 // False if the ball is not flying straight, clear of all but what it has just bounced off.
 static bool open_course(const Flight *flight, Course *course, Bounce *start) {
-    Space *space = flight->space;
+    const Space *space = flight->space;
     const Body *body = &flight->body;
     const Air *air = &space->world->air;
     const Layer *solids = &space->scene->solids;
     if (!vec3_is_zero(space->world->gravity) || air->drag + air->damping + air->magnus > 0 ||
         flight->support.count > 0 || flight->announced.count > 0 || flight->contacts.count > 1 ||
         vec3_largest(body->lift) > 2 * space->padding ||
-        (solids->pieces.count > 0 && !(space->size > 1 / FLOAT_RANGE && space->size < FLOAT_RANGE)))
+        (layer_has_trees(solids) && !(space->size > 1 / FLOAT_RANGE && space->size < FLOAT_RANGE)))
         return false;
     const Schedule *schedule = &flight->shot->schedule;
     *course = (Course){space,
@@ -130,6 +135,7 @@ static bool open_course(const Flight *flight, Course *course, Bounce *start) {
                        isfinite(space->world->bounds.max.x),
                        {0}};
     *start = (Bounce){vec3_sub(body->position, body->lift), body->twist.linear, .rebound = INFINITY};
+    start->planes = survey_planes(course, start->position, start->velocity, 0);
     if (flight->contacts.count == 1) {
         start->piece = flight->contacts.at->piece;
         start->rebound = vec3_dot(flight->contacts.at->normal, start->velocity);
@@ -173,21 +179,23 @@ static void hand_back(Flight *flight, const Bounce *last) {
 
 bool flight_shortcut(Flight *flight, Problem *problem) {
     Course course;
-    Bounce last, next;
-    if (!open_course(flight, &course, &last))
+    Bounce both[2], *last = &both[0], *next = &both[1];
+    if (!open_course(flight, &course, last))
         return true;
     Report *report = flight->report;
     const uint64_t before = report->bounces;
     const bool unwatched = report_is_unwatched(report) && layer_is_empty(&flight->space->scene->sensors);
-    while (!report->finished && find_bounce(&course, &last, &next) &&
-           report->now.clock.value + next.time < course.deadline) {
+    while (!report->finished && find_bounce(&course, last, next) &&
+           report->now.clock.value + next->time < course.deadline) {
         if (unwatched && report->bounces + 1 != flight->shot->schedule.bounces)
-            report_skip_bounce(report, next.time, next.position, next.velocity);
-        else if (!report_bounce(flight, &last, &next, problem))
+            report_skip_bounce(report, next->time, next->position, next->velocity);
+        else if (!report_bounce(flight, last, next, problem))
             return false;
+        Bounce *spare = last;
         last = next;
+        next = spare;
     }
     if (report->bounces > before)
-        hand_back(flight, &last);
+        hand_back(flight, last);
     return true;
 }

@@ -87,8 +87,10 @@ Test(docs, every_option_column_and_event_is_in_the_manual) {
         HOLDS(page, wanted);
     }
     for (Column column = 0; column < COLUMN_KINDS; column++) {
-        HOLDS(page, column_names[column]);
-        HOLDS(help, column_names[column]);
+        const char *name =
+            column < COLUMN_SWEEP ? column_names[column] : parameter_names[column - COLUMN_SWEEP];
+        HOLDS(page, name);
+        HOLDS(help, name);
     }
     free(page);
 }

@@ -8,7 +8,7 @@ has_criterion() { echo '#include <criterion/criterion.h>' | "${CC:-cc}" -E - >/d
 
 missing=
 has_criterion || missing=criterion
-for tool in gnuplot mandoc clang clang-format clang-tidy shellcheck; do
+for tool in gnuplot mandoc clang clang-format clang-tidy shellcheck parallel; do
     has "$tool" || missing="$missing $tool"
 done
 if [ "$(uname)" = Linux ] && [ ! -e /etc/alpine-release ] && ! has musl-gcc; then

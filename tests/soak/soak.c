@@ -61,6 +61,13 @@ static int soak_shells(uint64_t bounces) {
     return faults > 0;
 }
 
+static int soak_decimals(uint64_t count) {
+    Problem problem;
+    const bool ok = audit_decimal(count / DECIMALS_A_ROUND + 1, &problem);
+    printf("%" PRIu64 " numbers against snprintf: %s\n", count, ok ? "no fault" : problem.text);
+    return !ok;
+}
+
 static int show_room(RoomKind kind, uint64_t seed) {
     Trial trial;
     Room room;
@@ -77,6 +84,8 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (argc == 3 && strcmp(argv[1], "shells") == 0)
         return soak_shells(number(argv[2]));
+    if (argc == 3 && strcmp(argv[1], "decimals") == 0)
+        return soak_decimals(number(argv[2]));
     for (RoomKind kind = 0; argc > 2 && kind < ROOM_KINDS; kind++) {
         if (strcmp(argv[1], kind_names[kind]) != 0)
             continue;
@@ -84,8 +93,9 @@ int main(int argc, char **argv) {
             return show_room(kind, number(argv[3]));
         return soak_rooms(kind, number(argv[2]), argc > 3 ? number(argv[3]) : 0);
     }
-    fputs("usage: soak shells BOUNCES | soak KIND COUNT [FIRST_SEED] | soak KIND show SEED\n"
-          "A KIND of room is ideal, real or damped.\n",
-          stderr);
+    fputs(
+        "usage: soak shells BOUNCES | soak decimals COUNT | soak KIND COUNT [FIRST_SEED] | soak KIND show SEED\n"
+        "A KIND of room is ideal, real or damped.\n",
+        stderr);
     return 2;
 }

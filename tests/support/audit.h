@@ -16,4 +16,12 @@ enum { SHELL_CASES = 24 };
 // exactly at a corner or an edge. False, with the shot in the problem, if one leaks or changes its energy.
 bool audit_shell(int shell_case, uint64_t bounces, Problem *problem);
 
+// A round takes this many values.
+enum { DECIMALS_A_ROUND = 17 * 6 * 3 };
+
+// Compares the number formatter with snprintf, for this many rounds. Each has, at every precision,
+// any bits, a usual size, a tie, a near tie, a short decimal and a power of ten, each with its two
+// neighbours.
+bool audit_decimal(uint64_t count, Problem *problem);
+
 #endif

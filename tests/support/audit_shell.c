@@ -1,3 +1,4 @@
+#include "scene/shape.h"
 #include "support/audit.h"
 
 #include "base/random.h"
@@ -40,15 +41,21 @@ static Vec3 target_on(const Piece *piece, Random *random) {
 }
 
 static void aim(Trial *trial, Random *random) {
-    const Layer *solids = &trial->scene.solids;
+    const Surfaces *surfaces = &trial->request.surfaces;
     Shot *shot = &trial->request.shot;
-    const Piece *piece = &solids->pieces.items[random_next(random) % solids->pieces.count];
+    Piece piece;
+    uint32_t surface;
+    do
+        surface = (uint32_t)(random_next(random) % surfaces->list.count);
+    while (!shape_piece(surfaces->list.items, surface,
+                        (uint32_t)(random_next(random) % shape_piece_count(&surfaces->list.items[surface])),
+                        &piece));
     Vec3 from = {0, 0.125, 0};
     if (random_next(random) % 4 > 0)
         from = vec3_with(from, (int)(random_next(random) % 2), random_between(random, 0.07, 0.15));
     // It arrives at t = 1.
     shot->ball.position = from;
-    shot->ball.velocity = vec3_step(vec3_sub(target_on(piece, random), from), shot->world.gravity, -0.5);
+    shot->ball.velocity = vec3_step(vec3_sub(target_on(&piece, random), from), shot->world.gravity, -0.5);
 }
 
 typedef struct {

@@ -1,0 +1,34 @@
+// A shot as layers of values build it up: files, options, a row of --shots, and the sweeps.
+#ifndef INPUT_LAUNCH_H
+#define INPUT_LAUNCH_H
+
+#include "input/value.h"
+#include "sim/parameter.h"
+#include "sim/shot.h"
+
+// A value, and the layer that gave it. Layer 0 is "not given".
+typedef struct {
+    double value;
+    int layer;
+} Layered;
+
+// What is folded into the velocity once all layers are in.
+typedef struct {
+    int layer, velocity_layer;
+    Layered angle, speed;
+} Launch;
+
+bool launch_aim(const Launch *launch, Vec3 *velocity, Problem *problem);
+
+// Adds a layer.
+void launch_vary(Launch *launch, Shot *shot, const Variation *variation);
+
+// PARAMETERS if there is none of this name.
+Parameter parameter_by_name(Slice name);
+
+// `what` is "column", or whatever else the name was meant as.
+void parameter_refuse_unknown(Slice name, const char *what, Problem *problem);
+
+Range parameter_range(Parameter parameter);
+
+#endif

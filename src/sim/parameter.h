@@ -1,0 +1,46 @@
+// The numbers that may change from one shot to the next.
+#ifndef SIM_PARAMETER_H
+#define SIM_PARAMETER_H
+
+#include <stdbool.h>
+
+// Each vector's three components are in a row.
+typedef enum {
+    PARAMETER_X,
+    PARAMETER_Y,
+    PARAMETER_Z,
+    PARAMETER_VX,
+    PARAMETER_VY,
+    PARAMETER_VZ,
+    PARAMETER_WX,
+    PARAMETER_WY,
+    PARAMETER_WZ,
+    PARAMETER_SPEED,
+    PARAMETER_ANGLE,
+    PARAMETER_RADIUS,
+    PARAMETER_RESTITUTION,
+    PARAMETER_FRICTION,
+    PARAMETER_DRAG,
+    PARAMETERS
+} Parameter;
+
+#define PARAMETER_LIST "x y z vx vy vz wx wy wz speed angle radius restitution friction drag"
+
+// Values for some of them.
+typedef struct {
+    unsigned given; // a bit for each
+    double value[PARAMETERS];
+} Variation;
+
+static inline bool variation_has(const Variation *variation, Parameter parameter) {
+    return variation->given >> parameter & 1;
+}
+
+static inline void variation_set(Variation *variation, Parameter parameter, double value) {
+    variation->given |= 1U << parameter;
+    variation->value[parameter] = value;
+}
+
+extern const char *const parameter_names[PARAMETERS];
+
+#endif

@@ -1,0 +1,84 @@
+#include "study/batch.h"
+
+#include "input/effect.h"
+#include "sim/run.h"
+#include "study/progress.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LABEL_BYTES_MAX = 1 << 16 }; // in a batch, but for its last
+
+static void forget_series(Batch *batch) {
+    for (size_t i = 0; i < batch->series.count; i++)
+        series_free(&batch->series.items[i]);
+    batch->series.count = 0;
+}
+
+bool batch_fill(Batch *batch, Source *source, uint64_t most, bool may_wait) {
+    forget_series(batch);
+    batch->size = batch->failures = batch->messages.count = 0;
+    for (size_t bytes = 0; batch->size < most && bytes < LABEL_BYTES_MAX; batch->series.count++) {
+        if (!ARRAY_RESERVE(batch->series, batch->series.count + 1)) {
+            source_fail(source);
+            break;
+        }
+        Series *series = &batch->series.items[batch->series.count];
+        if (!source_take(source, most - batch->size, may_wait && batch->size == 0, series))
+            break;
+        batch->size += series->count;
+        bytes += series->row.label ? strlen(series->row.label) : 0;
+    }
+    return batch->size > 0;
+}
+
+static bool make_shot(const Study *study, const Variation *row, const Variation *swept, Shot *shot,
+                      Problem *problem) {
+    Launch launch = study->request->launch;
+    *shot = study->request->shot;
+    launch_vary(&launch, shot, row);
+    launch_vary(&launch, shot, swept);
+    return launch_aim(&launch, &shot->ball.velocity, problem) &&
+           effect_check_stepped(shot, &(Surfaces){0}, problem) &&
+           run_check_start(&study->scene, shot, problem);
+}
+
+// Without the memory for its message, a failure is still counted.
+static void note_failure(Batch *batch, const Study *study, const Series *series, uint64_t number,
+                         Problem *problem) {
+    const char *file = study->request->shots;
+    problem_prefix(problem, "shot %" PRIu64, number);
+    if (file)
+        problem_prefix(problem, "%s:%zu", text_name(file), series->row.line_number);
+    const size_t room = strlen(problem->text) + sizeof "bounce: \n";
+    if (ARRAY_RESERVE(batch->messages, batch->messages.count + room))
+        batch->messages.count += (size_t)snprintf(batch->messages.items + batch->messages.count, room,
+                                                  "bounce: %s\n", problem->text);
+    batch->failures++;
+}
+
+void batch_run(Batch *batch, const Study *study) {
+    const double start = seconds_now();
+    for (const Series *series = batch->series.items; series < batch->series.items + batch->series.count;
+         series++)
+        for (uint64_t i = 0; i < series->count && !batch->out.closed; i++) {
+            Variation swept;
+            Shot shot;
+            Problem problem;
+            sweeps_point(&study->request->sweeps, series->point + i, &swept);
+            Pen pen = {&study->table, &batch->out, {series->number + i, series->row.label, &swept}, false};
+            if (make_shot(study, &series->row.values, &swept, &shot, &problem) &&
+                study_run_shot(study, &shot, &pen, &problem))
+                continue;
+            table_write_row(&pen, &(Row){.event = EVENT_ERROR});
+            note_failure(batch, study, series, pen.tag.number, &problem);
+        }
+    batch->seconds = seconds_now() - start;
+}
+
+void batch_free(Batch *batch) {
+    forget_series(batch);
+    free(batch->series.items);
+    free(batch->messages.items);
+}

@@ -1,0 +1,45 @@
+// The shots of a request, one after another: each row of --shots with each point of the sweeps.
+#ifndef STUDY_SOURCE_H
+#define STUDY_SOURCE_H
+
+#include "input/request.h"
+#include "input/shots.h"
+
+// Shots that share a row. It owns the row's label.
+typedef struct {
+    ShotRow row;
+    uint64_t number;       // of the first, from 1
+    uint64_t point, count; // in the grid of the sweeps
+} Series;
+
+typedef struct {
+    const Request *request;
+    FILE *file; // NULL without --shots
+    Shots shots;
+    ARRAY(Series) ahead; // read, but not all taken
+    size_t next;         // among them
+    uint64_t shots_read;
+    double file_size; // 0 if that is not known
+    bool ended;       // nothing is left to read
+    bool failed;      // by this problem:
+    Problem problem;
+} Source;
+
+// Reads the first rows too, so that a short table with a fault in it prints nothing.
+// Close it whether or not this succeeds.
+bool source_open(Source *source, const Request *request, Problem *problem);
+void source_close(Source *source);
+
+// Takes up to `most` shots. False at the end, or if there is none yet and it may not wait.
+bool source_take(Source *source, uint64_t most, bool may_wait, Series *series);
+
+// Ends it, for lack of memory.
+void source_fail(Source *source);
+
+// An estimate of how many shots there are in all, or 0.
+double source_size(const Source *source);
+
+// Frees the label.
+void series_free(Series *series);
+
+#endif

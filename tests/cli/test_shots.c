@@ -1,0 +1,153 @@
+// --sweep and --shots.
+#include "harness/shell.h"
+
+#include <stdio.h>
+#include <string.h>
+
+TestSuite(shots, .init = scratch_enter, .fini = scratch_leave);
+
+#define START "bounce -t 0 --last --no-header "
+
+static void table_gives(const char *table, const char *options, const char *want) {
+    char command[256];
+    write_file("table.csv", table, strlen(table));
+    snprintf(command, sizeof command, START "--shots table.csv %s", options);
+    shell_prints(command, want);
+}
+
+Test(shots, a_sweep_has_even_steps_and_its_own_column) {
+    // The range is 10 sin 2A.
+    shell_prints(
+        "bounce --plane 0,1:stop --pos 0,0 -g 10 --speed 10 --sweep angle:15:75:3 --last | cut -d , -f 2,10-",
+        "x,shot,sweep_angle\n5,1,15\n10,2,45\n5,3,75\n");
+    shell_prints(START "--sweep x:1:2:2 --sweep vy:0.1:-0.2:4 --sweep drag:7:9:1 -c x,vy,sweep_drag | xargs",
+                 "1,0.1,7 1,0,7 1,-0.1,7 1,-0.2,7 2,0.1,7 2,0,7 2,-0.1,7 2,-0.2,7\n");
+    shell_prints(START "--sweep wz:1:1:1 -c shot,sweep_wz,wz --format jsonl",
+                 "{\"shot\":1,\"sweep_wz\":1,\"wz\":1}\n");
+}
+
+Test(shots, each_name_does_what_its_option_does) {
+    shell_prints(
+        "run() { bounce --plane 0,1 -g 10 -t 2 --last --no-header -p 17 -c x,y,z,vx,vy,vz,wx,wy,wz \"$@\"; }\n"
+        "printf 'x,y,z,vx,vy,wx,wy,wz,speed,angle,radius,restitution,friction,drag\\n1,2,3,4,5,6,7,8,9,10,.1,.2,.3,.4' >a\n"
+        "cmp <(run --shots a) <(run --pos 1,2,3 --vel 4,5 --spin 6,7,8 --speed 9 --angle 10 -r .1 -e .2 --friction .3 --drag .4)",
+        "");
+}
+
+Test(shots, values_come_in_layers) {
+    const char *const table = "vx,vy,vz,speed,angle\n3,4,,,\n3,4,,10,\n3,4,0,10,90\n,,,,180\n,,,7,\n";
+    table_gives(table, "--speed 2 --angle 90 -c vx,vy | xargs", "3,4 6,8 3,4 -2,0 0,7\n");
+    table_gives("shot,speed\na,1\n,2\n", "--sweep angle:0:90:2 -c shot,vx,vy | xargs",
+                "a,1,0 a,0,1 3,2,0 4,0,2\n");
+    table_gives("angle,speed\n90,5\n", "--sweep vx:3:3:1 -c vx,vy", "3,0\n");
+}
+
+Test(shots, tables_as_spreadsheets_save_them) {
+    const char *const tables[] = {
+        "shot,x,y\na b,1.5,2\n",
+        "\xef\xbb\xbfShot;X;Y\r\na b;1,5;2\r\n;;\r\n",
+        "shot\tx\ty\ra b\t1,5\t2",
+        "\"shot\", \"x\" , \"y\"\n \"a b\" ,\xc2\xa0\"1.5\", 2 \n",
+        "sep=;\nshot;x;y\na b;3/2;2\n",
+        "\"sep=,\",,\n\nshot,x,y,,\n\n,,,,\na b,1.5,2,,\n",
+        "Date;2026\nSpeed, angle and range\nshot;x;y\na b;1,5;2\n",
+        "\"A title\nof two lines\",,\nshot,x,y\na b,1.5,2\n",
+        "Speed;;\n;;\nshot;x;y\na b;1,5;2\n",
+        "t,event,SWEEP_ANGLE,shot,x,y,z\n7,end,,a b,1.5,2\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        table_gives(tables[i], "-c shot,x,y", "a b,1.5,2\n");
+        shell_prints("iconv -f UTF-8 -t UTF-16 table.csv | " START "--shots - -c shot,x,y", "a b,1.5,2\n");
+    }
+    table_gives("shot;x\ncaf\xe9;1,500\n", "-c shot,x", "caf\xc3\xa9,1.5\n");
+    table_gives("x\n1\n2\n", "-c x", "1\n2\n");
+    table_gives("x,y\n", "-c x", "");
+}
+
+Test(shots, what_is_wrong_or_ambiguous_is_refused_with_its_place) {
+    const char *const cases[][3] = {
+        {"angel,speed\n1,2\n", ":1: column 1", "did you mean 'angle'"},
+        {"Title\nx;mass\n1;2\n", ":2: column 2", "'mass'"},
+        {"x,y,X\n", ":1: column 3", "two columns"},
+        {"1,2\n3,4\n", "table.csv", "no header"},
+        {"", "table.csv", "no header"},
+        {"x,y\n1,2\n\n3,4 m\n", ":4: column 2 (y)", "not a number"},
+        {"x\n1,5\n", ":2: column 2", "decimal comma"},
+        {"x,y\n\"1,5\",2\n", ":2: column 1 (x)", "ambiguous"},
+        {"x\ty\n1\t1,500\n", ":2: column 2 (y)", "ambiguous"},
+        {"x;y\n1.234,5;1\n", ":2: column 1 (x)", "ambiguous"},
+        {"x;y\n0,5;1.500\n", ":2: column 2 (y)", "ambiguous"},
+        {"x;y\n1,5 kg;1\n", ":2: column 1 (x)", "'1,5 kg'"},
+        {"restitution\n80\n", ":2: column 1", "from 0 to 1"},
+        {"x,shot\n1,\"a\nb\"\n2,\"c\n3,d\n", ":4: column 2", "closing double quote"},
+        {"shot,x\n\"a\"b,1\n", ":2: column 1", "follows"},
+        {"shot,x\na\t1\n", ":2: column 1", "divide it"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_file("table.csv", cases[i][0], strlen(cases[i][0]));
+        shell_refuses("bounce --shots table.csv", 2, cases[i][1], cases[i][2]);
+    }
+    shell_refuses("bounce --shots bounce", 2, "binary", "CSV");
+    shell_refuses("bounce --shots nothing.csv", 1, "nothing.csv", "cannot open");
+}
+
+Test(shots, a_fault_far_down_ends_the_run_there) {
+    shell_prints("{ echo x; seq 20000; echo oops; echo 1; } >a; " START
+                 "--shots a -c x >out 2>err; echo $?; tail -n 1 out; cut -c 1-17 err",
+                 "2\n20000\nbounce: a:20002: \n");
+}
+
+Test(shots, a_wrong_call) {
+    shell_refuses("bounce --sweep angel:0:1:2", 2, "--sweep", "'angle'");
+    shell_refuses("bounce --sweep x:0:1", 2, "--sweep", "NAME:FROM:TO:COUNT");
+    shell_refuses("bounce --sweep x:0:1:0.1", 2, "COUNT", "whole number");
+    shell_refuses("bounce --sweep radius:-1:1:3", 2, "radius", "0 or more");
+    shell_refuses("bounce --sweep x:0:1:2 --sweep x:0:1:2", 2, "--sweep", "twice");
+    shell_refuses("bounce --sweep x:0:1:1e9 --sweep y:0:1:1e9", 2, "--sweep", "limit");
+    shell_refuses("bounce --sweep angle:0:90:3", 2, "--angle", "--speed");
+    shell_refuses("bounce --sweep drag:0:1:3 --stepped", 2, "--stepped", "drag");
+    shell_refuses("bounce --sweep x:0:1:2 -c sweep_y", 2, "sweep_y", "--sweep y");
+    shell_refuses("bounce --sweep x:0:1:2 --print-scene", 2, "--print-scene", "one shot");
+    shell_refuses("bounce -j 0", 2, "--jobs", "1 to 1024");
+    shell_refuses("echo | bounce - --shots -", 2, "--shots", "both");
+}
+
+Test(shots, labels_stay_text) {
+    const char *const table = "shot\n\"a,\"\"b\"\"\"\n=1+1\n-1.5\n-x\n@x\n\"\t+1+1\"\n\"c\\\nd\"\n";
+    table_gives(table, "-c shot", "\"a,\"\"b\"\"\"\n'=1+1\n-1.5\n'-x\n'@x\n\"'\t+1+1\"\n\"c\\\nd\"\n");
+    table_gives(table, "-c shot --format tsv", "\"a,\"\"b\"\"\"\n'=1+1\n-1.5\n'-x\n'@x\n\"' +1+1\"\nc\\ d\n");
+    table_gives(
+        table, "-c shot --format jsonl | cut -d : -f 2",
+        "\"a,\\\"b\\\"\"}\n\"=1+1\"}\n\"-1.5\"}\n\"-x\"}\n\"@x\"}\n\"\\u0009+1+1\"}\n\"c\\\\\\u000ad\"}\n");
+}
+
+Test(shots, the_output_reads_back) {
+    shell_prints(
+        "run() { bounce --box 0,0:3,2 -r 0.1 -g 10 --friction 0.2 --last \"$@\"; }\n"
+        "run --pos 1,1 --speed 3 --sweep angle:10:80:5 -t 2 -p 9 -c shot,x,y,wz >whole\n"
+        "for format in csv tsv; do\n"
+        "  run --pos 1,1 --speed 3 --sweep angle:10:80:5 -t 1 -p 17 --format $format -c shot,t,x,y,vx,vy,vz,wz,speed,nx |\n"
+        "    run --shots - -t 1 -p 9 -c shot,x,y,wz | cmp - whole\n"
+        "done",
+        "");
+}
+
+Test(shots, one_that_cannot_run_does_not_stop_the_others) {
+    shell_prints(
+        "bounce --plane 0,1 -r 0.5 --sweep y:1:-1:3 -t 1 --samples --dt 1 -c y,event,sweep_y 2>err | xargs\n"
+        "echo ${PIPESTATUS[0]}; cut -c 1-40 err",
+        "y,event,sweep_y 1,sample,1 1,sample,1 ,error,0 -1,sample,-1 -1,sample,-1\n1\n"
+        "bounce: shot 2: the ball starts 0.5 deep\nbounce: 1 of 3 shots could not be run\n");
+}
+
+Test(shots, what_a_shot_may_have_is_not_warned_of) {
+    table_gives("wz,friction\n1,1\n", "-r 1 --magnus 1 --rolling 1 --wind 1,0 -c wz", "1\n");
+}
+
+// Each answer must come before the next question is asked.
+Test(shots, a_pipe_is_answered_row_by_row) {
+    shell_prints(
+        "coproc " START "--shots - -c x; printf 'x,y\\r\\n' >&${COPROC[1]}\n"
+        "for x in 1 2 3; do printf '%s,0\\r\\n' $x >&${COPROC[1]}; read -r -t 30 answer <&${COPROC[0]}; echo $answer; done",
+        "1\n2\n3\n");
+}

@@ -1,0 +1,50 @@
+// Reads the bytes as a --shots table, and checks that each label survives being written and read again.
+#include "fuzz/fuzz.h"
+
+#include "input/shots.h"
+#include "output/label.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const others[] = {"t", "event"};
+
+static void check_label(const char *label) {
+    const size_t size = 2 * strlen(label) + 32;
+    char *text = malloc(size);
+    if (!text)
+        return;
+    Buffer out = {text, text, text + size, NULL, NULL, false};
+    buffer_write(&out, "x,shot\n1,");
+    label_write_csv(&out, label);
+    FILE *file = fmemopen(text, (size_t)(out.at - text), "r");
+    Shots shots;
+    ShotRow row;
+    Problem problem;
+    if (!shots_open(&shots, file, "label", (Names){others, 0}, &problem) ||
+        shots_read(&shots, &row, &problem) != READ_ONE || !row.label || strchr("=@", *row.label))
+        abort();
+    shots_close(&shots);
+    fclose(file);
+    free(text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    FILE *file = fmemopen((void *)data, size, "r");
+    if (!file)
+        return 0;
+    Shots shots;
+    ShotRow row;
+    Problem problem;
+    bool more = shots_open(&shots, file, "fuzz.csv", (Names){others, 2}, &problem);
+    while (more && (more = shots_read(&shots, &row, &problem) == READ_ONE)) {
+        for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+            if (variation_has(&row.values, parameter) && !isfinite(row.values.value[parameter]))
+                abort();
+        if (row.label && !strchr(row.label, '\x1a')) // which ends a DOS file
+            check_label(row.label);
+    }
+    shots_close(&shots);
+    fclose(file);
+    return 0;
+}
