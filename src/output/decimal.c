@@ -4,6 +4,7 @@
 
 #include "base/cpu.h"
 
+#include <float.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -71,32 +72,62 @@ static inline bool scale(uint64_t m, int e, int k, uint64_t *whole, uint64_t *re
     return true;
 }
 
-static inline bool round_to(uint64_t bits, int precision, Rounded *rounded) {
-    const int binary = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS;
-    const uint64_t one = UINT64_C(1) << FRACTION_BITS, m = (bits & (one - 1)) | one;
-    // Times log10(2), rounded down: the exponent, or one less.
-    int exponent = ((binary * 78913 + (400 << 18)) >> 18) - 400;
-    uint64_t whole, rest;
-    for (;; exponent++) {
-        if (!scale(m, binary - FRACTION_BITS, precision - 1 - exponent, &whole, &rest))
-            return false;
-        if (whole < ten_to(precision))
-            break;
-    }
-    whole += (rest | (whole & 1)) > HALF;
-    *rounded = whole == ten_to(precision) ? (Rounded){ten_to(precision - 1), exponent + 1}
-                                          : (Rounded){whole, exponent};
-    return true;
+// The first digit's exponent, or one less: the binary one times log10(2), rounded down.
+static inline int least_exponent(uint64_t bits) {
+    return ((((int)(bits >> FRACTION_BITS) - EXPONENT_BIAS) * 78913 + (400 << 18)) >> 18) - 400;
 }
 
-// The eight digits of a number below 10^8, one in each byte and the first in the lowest: it is split in
-// halves, then in quarters and eighths, all side by side.
+static inline Rounded carried(uint64_t digits, int exponent, int precision) {
+    return digits == ten_to(precision) ? (Rounded){ten_to(precision - 1), exponent + 1}
+                                       : (Rounded){digits, exponent};
+}
+
+// No digits if the number is out of reach.
+static Rounded round_exactly(uint64_t bits, int precision) {
+    const int e = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS - FRACTION_BITS;
+    const uint64_t one = UINT64_C(1) << FRACTION_BITS, m = (bits & (one - 1)) | one;
+    uint64_t whole, rest;
+    for (int exponent = least_exponent(bits); scale(m, e, precision - 1 - exponent, &whole, &rest);
+         exponent++)
+        if (whole < ten_to(precision))
+            return carried(whole + ((rest | (whole & 1)) > HALF), exponent, precision);
+    return (Rounded){0, 0};
+}
+
+// Up to 15 digits, one product of doubles will mostly do. Rounding never takes it past a half, which is a
+// double too; so only if it lands on one is there any doubt.
+static inline Rounded round_to(double size, int precision) {
+    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                  1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    const int exponent = least_exponent(bits), k = precision - 1 - exponent;
+    if (precision > DBL_DIG || k < 1 || k >= (int)(sizeof tens / sizeof *tens))
+        return round_exactly(bits, precision);
+    const bool higher = size * tens[k] >= tens[precision];
+    const double raised = size * tens[k - higher] + 0.5;
+    const int64_t digits = (int64_t)raised;
+    return (double)digits == raised ? round_exactly(bits, precision)
+                                    : carried((uint64_t)digits, exponent + higher, precision);
+}
+
+// The digits of each number below 10,000, one in each byte and the first in the lowest.
+#define ONES(n)                                                                                              \
+    n, (n) + (1 << 24), (n) + (2 << 24), (n) + (3 << 24), (n) + (4 << 24), (n) + (5 << 24), (n) + (6 << 24), \
+        (n) + (7 << 24), (n) + (8 << 24), (n) + (9 << 24)
+#define TENS(n)                                                                                              \
+    ONES(n), ONES((n) + (1 << 16)), ONES((n) + (2 << 16)), ONES((n) + (3 << 16)), ONES((n) + (4 << 16)),     \
+        ONES((n) + (5 << 16)), ONES((n) + (6 << 16)), ONES((n) + (7 << 16)), ONES((n) + (8 << 16)),          \
+        ONES((n) + (9 << 16))
+#define HUNDREDS(n)                                                                                          \
+    TENS(n), TENS((n) + (1 << 8)), TENS((n) + (2 << 8)), TENS((n) + (3 << 8)), TENS((n) + (4 << 8)),         \
+        TENS((n) + (5 << 8)), TENS((n) + (6 << 8)), TENS((n) + (7 << 8)), TENS((n) + (8 << 8)),              \
+        TENS((n) + (9 << 8))
+static const uint32_t four_digits[10000] = {HUNDREDS(0), HUNDREDS(1), HUNDREDS(2), HUNDREDS(3), HUNDREDS(4),
+                                            HUNDREDS(5), HUNDREDS(6), HUNDREDS(7), HUNDREDS(8), HUNDREDS(9)};
+
 static inline uint64_t eight_digits(uint64_t number) {
-    const uint64_t upper = number * 109951163 >> 40, halves = upper | (number - upper * 10000) << 32;
-    const uint64_t hundreds = (halves * 10486 >> 20) & 0x0000007f0000007fU;
-    const uint64_t quarters = hundreds | (halves - hundreds * 100) << 16;
-    const uint64_t tens = (quarters * 103 >> 10) & 0x000f000f000f000fU;
-    return tens | (quarters - tens * 10) << 8;
+    return four_digits[(uint32_t)number / 10000] | (uint64_t)four_digits[(uint32_t)number % 10000] << 32;
 }
 
 // All 17, padded with zeros.
@@ -110,7 +141,7 @@ static inline Digits digits_of(uint64_t number, int precision) {
     const uint64_t sixteen = precision < DIGITS_MAX ? number * ten_to(16 - precision) : number / 10;
     const uint64_t first = eight_digits(sixteen / 100000000), second = eight_digits(sixteen % 100000000);
     const int last = precision < DIGITS_MAX ? 0 : (int)(number % 10);
-    const int count = (second ? 16 : 8) - cpu_leading_zeros(second ? second : first) / 8;
+    const int count = (second ? 16 : 8) - (cpu_leading_zeros(second ? second : first) >> 3);
     return (Digits){first + ZEROS, second + ZEROS, (char)('0' + last), last ? DIGITS_MAX : count};
 }
 
@@ -151,13 +182,11 @@ char *decimal_write(char *out, double value, int precision) {
         *out = '0';
         return out + 1;
     }
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    Rounded rounded;
-    if (!round_to(bits & ~HALF, precision, &rounded))
+    const Rounded rounded = round_to(fabs(value), precision);
+    if (rounded.digits == 0)
         return out + snprintf(out, DECIMAL_ROOM, "%.*g", precision, value);
     *out = '-';
-    out += bits >> 63;
+    out += value < 0;
     const Digits digits = digits_of(rounded.digits, precision);
     const bool plain = rounded.exponent >= -4 && rounded.exponent < precision;
     if (plain && rounded.exponent < 0) {

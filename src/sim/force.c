@@ -54,8 +54,8 @@ bool forces_at(const Space *space, const Support *support, Twist twist, Forces *
     Limit limits[3];
     for (int i = 0; i < support->count; i++)
         limits[i] = contact_acceleration_limit(&support->held[i], twist.linear, free);
-    Nearest held;
-    if (!limits_meet(free, limits, support->count, &held))
+    Nearest held = {.point = free};
+    if (support->count > 0 && !limits_meet(free, limits, support->count, &held))
         return false;
     forces->acceleration = (Twist){held.point, VEC3_ZERO};
     forces->normal_forces = (Vec3){held.push[0], held.push[1], held.push[2]};

@@ -22,9 +22,15 @@ typedef struct {
     Braking brakings[BRAKES];
 } Forces;
 
+static inline bool air_is_absent(const Air *air) {
+    return air->drag == 0 && air->damping == 0 && air->magnus == 0;
+}
+
 // What the ball would do if it touched nothing.
 static inline Vec3 force_free(const World *world, Twist twist) {
     const Air *air = &world->air;
+    if (air_is_absent(air))
+        return world->gravity;
     const Vec3 through = vec3_sub(twist.linear, air->wind);
     const double slowing = air->damping + (air->drag > 0 ? air->drag * vec3_length(through) : 0);
     const Vec3 slowed = vec3_step(world->gravity, through, -slowing);

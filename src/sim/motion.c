@@ -18,18 +18,22 @@ static double round_part(const Contact *contact, Vec3 v) {
 // Each rate is how fast one cause changes the forces, in radians per unit of time. Zero means that it never
 // will.
 static double turn_rate(const Outset *outset, Twist acceleration) {
-    double rate = 0;
+    double rate = 0, pull = outset->forces.pull;
+    // A step is so short that, from rest, the ball turns far less in it than the pull's own time would
+    // suggest.
+    if (support_is_stepped(&outset->support))
+        pull = STEP_TURN * (vec3_length(acceleration.linear) + STEP_TURN * pull / (FIRST_TURN * FIRST_TURN));
     for (int i = 0; i < outset->support.count; i++) {
         const Contact *contact = &outset->support.held[i];
         double bend = fabs(contact->curvature), speed = round_part(contact, outset->twist.linear);
         if (speed > 0 || round_part(contact, acceleration.linear) > 0)
-            rate = larger(rate, speed * bend + sqrt(bend * outset->forces.pull));
+            rate = larger(rate, speed * bend + sqrt(bend * pull));
     }
     return rate;
 }
 
 static double air_rate(const Air *air, Twist twist, Twist acceleration) {
-    if (air->drag == 0 && air->damping == 0 && air->magnus == 0)
+    if (air_is_absent(air))
         return 0;
     const Vec3 through = vec3_sub(twist.linear, air->wind);
     if (vec3_is_zero(acceleration.linear) &&

@@ -39,8 +39,10 @@ bool run_check_start(const Scene *scene, const Shot *shot, Problem *problem) {
 
 bool run_shot(const Scene *scene, const Shot *shot, const Sink *sink, Problem *problem) {
     Space space;
-    if (!space_open(&space, scene, shot))
+    if (!space_open(&space, scene, shot)) {
+        space_close(&space);
         return OUT_OF_MEMORY(problem);
+    }
     Sensors sensors = {.space = &space, .shot = shot};
     Report report;
     report_begin(&report, shot, sink);

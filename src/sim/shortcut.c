@@ -4,13 +4,15 @@
 //
 // The path must not depend on which rows are wanted, so only the reporting does.
 #include "sim/flight.h"
+#include "sim/force.h"
 #include "sim/impact.h"
 
 // What holds for the whole way.
 typedef struct {
     const Space *space;
     const Layer *solids;
-    double slowest; // rebound that is sure not to settle
+    double speed;   // at first, and so at most
+    double slowest; // rebound that is sure not to settle or to graze
     double deadline;
     bool bounded;
     Branch near[LAYER_TREES]; // see tree_cast
@@ -35,13 +37,13 @@ typedef struct {
 } Bounce;
 
 static inline Survey survey_planes(const Course *course, Vec3 position, Vec3 velocity, double margin) {
-    const Feature *planes = course->space->planes;
+    const Limit *fronts = course->space->fronts;
     const size_t count = course->solids->planes.count;
-    const double radius = course->space->true_radius;
+    const Vec3 back = vec3_scale(velocity, -1);
     Survey survey = {count, INFINITY, 0};
     for (size_t i = 0; i < count; i++) {
-        const double gap = vec3_dot(planes[i].axis, vec3_sub(position, planes[i].origin)) - radius;
-        const double closing = -vec3_dot(planes[i].axis, velocity);
+        const double gap = vec3_dot(fronts[i].normal, position) - fronts[i].least;
+        const double closing = vec3_dot(fronts[i].normal, back);
         survey.touched += gap <= margin;
         if (closing > 0 && gap < closing * survey.time) {
             survey.first = i;
@@ -103,14 +105,14 @@ static inline bool find_bounce(Course *course, const Bounce *from, Bounce *next)
         return false;
     const Space *space = course->space;
     const Material material = space_material(space, next->piece);
-    const double speed = vec3_largest(from->velocity), closing = -vec3_dot(next->normal, from->velocity);
-    const double margin = CLEAN_MARGIN * (space->size + vec3_largest(from->position) + speed * next->time);
+    const double closing = -vec3_dot(next->normal, from->velocity);
+    const double margin =
+        CLEAN_MARGIN * (space->size + vec3_largest(from->position) + course->speed * next->time);
     next->velocity = impact_on_one(from->velocity, next->normal, material.restitution);
     next->rebound = material.restitution * closing;
     next->planes =
         survey_planes(course, vec3_step(from->position, from->velocity, next->time), next->velocity, margin);
-    return !space_is_stop(space, next->piece) && material.friction == 0 &&
-           next->rebound > larger(course->slowest, CLEAN_ANGLE * speed) &&
+    return !space_is_stop(space, next->piece) && material.friction == 0 && next->rebound > course->slowest &&
            next->time * smaller(closing, from->rebound) > margin &&
            next->planes.touched == (next->piece->kind == PIECE_PLANE) &&
            (!course->bounded || box_contains(box_grown(space->world->bounds, -margin), next->position));
@@ -120,17 +122,18 @@ static inline bool find_bounce(Course *course, const Bounce *from, Bounce *next)
 static bool open_course(const Flight *flight, Course *course, Bounce *start) {
     const Space *space = flight->space;
     const Body *body = &flight->body;
-    const Air *air = &space->world->air;
     const Layer *solids = &space->scene->solids;
-    if (!vec3_is_zero(space->world->gravity) || air->drag + air->damping + air->magnus > 0 ||
+    if (!vec3_is_zero(space->world->gravity) || !air_is_absent(&space->world->air) ||
         flight->support.count > 0 || flight->announced.count > 0 || flight->contacts.count > 1 ||
         vec3_largest(body->lift) > 2 * space->padding ||
         (layer_has_trees(solids) && !(space->size > 1 / FLOAT_RANGE && space->size < FLOAT_RANGE)))
         return false;
     const Schedule *schedule = &flight->shot->schedule;
+    const double speed = vec3_length(body->twist.linear);
     *course = (Course){space,
                        solids,
-                       2 * flight_settle(flight),
+                       speed,
+                       larger(2 * flight_settle(flight), CLEAN_ANGLE * speed),
                        smaller(schedule->time * (1 - CLEAN_MARGIN), RANGE_MAX),
                        isfinite(space->world->bounds.max.x),
                        {0}};
@@ -140,8 +143,7 @@ static bool open_course(const Flight *flight, Course *course, Bounce *start) {
         start->piece = flight->contacts.at->piece;
         start->rebound = vec3_dot(flight->contacts.at->normal, start->velocity);
     }
-    return start->rebound > CLEAN_ANGLE * vec3_largest(start->velocity) &&
-           vec3_largest(start->velocity) > 1 / FLOAT_RANGE;
+    return start->rebound > CLEAN_ANGLE * speed && speed > 1 / FLOAT_RANGE;
 }
 
 // Writes the rows on the way to a bounce, and its own.

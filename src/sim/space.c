@@ -37,14 +37,15 @@ bool space_open(Space *space, const Scene *scene, const Shot *shot) {
     const double radius = larger(shot->ball.radius, ghost_radius(solids->size));
     *space = (Space){scene,
                      &shot->world,
-                     calloc(solids->planes.count + 1, sizeof(Feature)),
+                     malloc((solids->planes.count + 1) * sizeof(Feature)),
+                     malloc((solids->planes.count + 1) * sizeof(Limit)),
                      shot->ball.radius,
                      radius,
                      radius - shot->ball.radius,
                      larger(solids->size, radius),
                      .rotor = rotor_of(&shot->ball),
                      .rough = scene->rough || shot->world.material.friction > 0};
-    if (!space->planes)
+    if (!space->planes || !space->fronts)
         return false;
     const double margin = space_start_margin(space, shot->ball.position);
     for (size_t i = 0; i < solids->planes.count; i++) {
@@ -53,13 +54,15 @@ bool space_open(Space *space, const Scene *scene, const Shot *shot) {
         plane->two_sided = false;
         if (feature_elevation(plane, shot->ball.position).height < -margin)
             plane->axis = vec3_scale(plane->axis, -1);
+        space->fronts[i] =
+            (Limit){plane->axis, vec3_dot(plane->axis, plane->origin) + space->true_radius, 0, 0};
     }
     return true;
 }
 
 void space_close(Space *space) {
     free(space->planes);
-    space->planes = NULL;
+    free(space->fronts);
 }
 
 typedef struct {

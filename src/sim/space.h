@@ -4,6 +4,7 @@
 #ifndef SIM_SPACE_H
 #define SIM_SPACE_H
 
+#include "geom/limit.h"
 #include "scene/scene.h"
 #include "sim/shot.h"
 #include "sim/twist.h"
@@ -12,6 +13,7 @@ typedef struct {
     const Scene *scene;
     const World *world;
     Feature *planes; // each turned to face the ball, which never gets to its other side
+    Limit *fronts;   // the same, as limits on the true centre
     double true_radius;
     double radius;  // that the solver uses
     double padding; // how much of it is ghost
@@ -29,7 +31,7 @@ typedef struct {
     Vec3 first_lift; // as it was when the ghost was last set down, which is what its energy agrees with
 } Body;
 
-// False when memory runs out.
+// False when memory runs out. Close it whether or not this succeeds.
 bool space_open(Space *space, const Scene *scene, const Shot *shot);
 void space_close(Space *space);
 
