@@ -38,7 +38,7 @@ test-builds:
 lint: lint-format lint-tidy lint-types lint-rest
 
 lint-format:
-	clang-format --dry-run -Werror $(ALL_C) $(ALL_H)
+	clang-format --dry-run -Werror $(ALL_C) $(ALL_H) $(wildcard tests/*/*.cpp)
 
 lint-tidy:
 	echo $(ALL_C) | xargs -n 4 -P 2 sh -c 'clang-tidy --quiet "$$@" -- $(REQUIRED)' clang-tidy
@@ -67,8 +67,24 @@ soak-shells: $(BUILD)/soak
 soak-decimals: $(BUILD)/soak
 	$< decimals 200000000
 
-$(BUILD)/repeat: $(BUILD)/tests/bench/repeat.o $(LIBRARY)
+BENCH := $(BUILD)/bench
+PYTHON ?= python3
+
+$(BENCH)/bench: $(BUILD)/tests/bench/measure.o $(SUPPORT)
+$(BENCH)/bench $(BENCH)/repeat: $(BENCH)/%: $(BUILD)/tests/bench/%.o $(LIBRARY)
+	@mkdir -p $(@D)
 	$(LINK) -lm
+
+# A peer that does not build is not installed, and the table says so.
+peer = @$(1) -O2 -o $(BENCH)/peer_$(basename $(2)) tests/bench/peer_$(2) $(3) -lm 2>/dev/null || :
+
+bench: $(PROGRAM) $(BENCH)/bench $(BENCH)/repeat
+	$(call peer,$(CC),bare.c)
+	$(call peer,$(CC),cvode.c,-lsundials_cvode -lsundials_nvecserial)
+	$(call peer,$(CC),chipmunk.c,-lchipmunk)
+	$(call peer,$(CXX) -std=c++17,to_chars.cpp)
+	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* $(BENCH)
+	@cd $(BENCH) && PYTHON='$(PYTHON)' ./bench
 
 FUZZ_SECONDS ?= 180
 FUZZERS := scene obj stl csv

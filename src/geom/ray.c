@@ -70,8 +70,10 @@ static void meet_round(Ray *ray, const Piece *piece, Vec3 centre, double radius)
     const bool whole = piece->kind != PIECE_BEND || radius == 0;
     const double start = vec3_dot(pass.offset, pass.offset);
     const bool outside = start > outer * outer, inside = inner > 0 && start < inner * inner;
-    if (!outside && !inside && piece != ray->left &&
-        (whole || depth_in_bend(piece, pass.offset) > -ray->margin))
+    // Of a piece that was left, only the hollow side can be neared and yet be opening, and it must get clear.
+    const bool in_doubt = piece == ray->left ? !comes_within(&pass, inner)
+                                             : whole || depth_in_bend(piece, pass.offset) > -ray->margin;
+    if (!outside && !inside && in_doubt)
         doubt(ray, 0);
     if (outside)
         meet_side(ray, &pass, (Sighting){.piece = piece, centre, 1, radius});
@@ -79,8 +81,6 @@ static void meet_round(Ray *ray, const Piece *piece, Vec3 centre, double radius)
         return;
     if (comes_within(&pass, inner))
         meet_side(ray, &pass, (Sighting){.piece = piece, centre, -1, radius});
-    else if (piece == ray->left && !outside && radius > 0)
-        doubt(ray, 0);
 }
 
 static void doubt_near_point(Ray *ray, Vec3 point, double reach) {

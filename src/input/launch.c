@@ -71,7 +71,8 @@ void parameter_refuse_unknown(Slice name, const char *what, Problem *problem) {
     Suggestion suggestion = suggestion_for(name.start, (size_t)(name.end - name.start));
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
         suggestion_consider(&suggestion, parameter_names[parameter]);
-    if (suggestion.best)
+    // Every short name is near to x.
+    if (suggestion.best && name.end - name.start > 2)
         problem_set(problem, STATUS_WRONG, "unknown %s '%.*s'; did you mean '%s'?", what, SHOWN(name),
                     suggestion.best);
     else

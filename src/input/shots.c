@@ -31,46 +31,67 @@ bool shots_locate(const Shots *shots, size_t column, Problem *problem) {
 
 // Like 1,500: it could be a thousand and a half.
 static bool could_be_thousands(Slice cell, char mark) {
-    const char *digits = cell.start + (*cell.start == '-' || *cell.start == '+');
-    const size_t before = strspn(digits, DIGITS);
-    return before >= 1 && before <= 3 && *digits != '0' && digits[before] == mark &&
-           strspn(digits + before + 1, DIGITS) == 3 && digits + before + 4 == cell.end;
+    if (!scan_take(&cell, '-'))
+        scan_take(&cell, '+');
+    const size_t before = strspn(cell.start, DIGITS);
+    return before >= 1 && before <= 3 && *cell.start != '0' && cell.start[before] == mark &&
+           strspn(cell.start + before + 1, DIGITS) == 3 && cell.start + before + 4 == cell.end;
+}
+
+// A mark is taken as decimal unless the table also has the other one, or a comma is not to be expected.
+static bool check_mark(Shots *shots, Slice cell, bool comma, Problem *problem) {
+    const bool doubtful = could_be_thousands(cell, comma ? ',' : '.');
+    const bool expected =
+        !comma || *shots->divider == ';' || (*shots->divider != ',' && (shots->used[comma] || !doubtful));
+    if (!expected || (doubtful && shots->used[!comma]))
+        return REFUSE(
+            problem,
+            "'%.*s' is ambiguous; write every number with a decimal point, and no mark for thousands",
+            SHOWN(cell));
+    if (shots->doubtful[!comma] > 0)
+        return REFUSE(
+            problem,
+            "'%.*s' makes the %s on line %zu ambiguous; write numbers with no mark for thousands, and all with one decimal mark",
+            SHOWN(cell), comma ? "point" : "comma", shots->doubtful[!comma]);
+    shots->used[comma] = true;
+    if (doubtful && shots->doubtful[comma] == 0)
+        shots->doubtful[comma] = shots->cells.line_number;
+    return true;
 }
 
 static bool read_number(Shots *shots, Slice cell, double *value, Problem *problem) {
     const size_t length = (size_t)(cell.end - cell.start);
     char *comma = memchr(cell.start, ',', length);
-    if (!comma && shots->has_decimal_commas && could_be_thousands(cell, '.'))
-        return REFUSE(
-            problem,
-            "'%.*s' is ambiguous among decimal commas; write it with a comma, or with no mark for thousands",
-            SHOWN(cell));
+    const bool point = memchr(cell.start, '.', length);
+    if (comma && point)
+        return REFUSE(problem, "'%.*s' is ambiguous; write it with no mark for thousands", SHOWN(cell));
+    if ((comma || point) && !check_mark(shots, cell, comma, problem))
+        return false;
     if (!comma)
         return number_parse(cell, value, problem);
-    const bool expected = *shots->divider == ';' || shots->has_decimal_commas;
-    if (*shots->divider == ',' || memchr(cell.start, '.', length) ||
-        (!expected && could_be_thousands(cell, ',')))
-        return REFUSE(problem,
-                      "'%.*s' is ambiguous; write a decimal comma as a point, and no mark for thousands",
-                      SHOWN(cell));
-    shots->has_decimal_commas = true;
     *comma = '.';
     const bool ok = number_parse(cell, value, problem);
     *comma = ',';
     return ok || number_parse(cell, value, problem); // for a message that quotes the cell as it is
 }
 
+static const char *advice_on_stray_cell(const Shots *shots, size_t column) {
+    if (column < shots->headings.count)
+        return "name its column shot, or save the table without it (index=False, row.names=FALSE)";
+    if (*shots->divider != ',')
+        return "name its column, or leave it out";
+    return "a comma divides cells, so put a label in quotes, and write a decimal comma as a point or put a line sep=; first";
+}
+
 static bool read_cell(Shots *shots, size_t column, ShotRow *row, Problem *problem) {
     const int heading = column < shots->headings.count ? shots->headings.items[column] : HEADING_NONE;
     const Slice cell = slice_trimmed(shots->cells.at.items[column]);
-    if (slice_is_empty(cell) || heading == HEADING_PASSED_OVER)
+    row->failed |= heading == HEADING_EVENT && slice_is(cell, "error");
+    if (slice_is_empty(cell) || heading == HEADING_EVENT || heading == HEADING_PASSED_OVER)
         return true;
     if (heading == HEADING_NONE)
-        return REFUSE(
-            problem, "'%.*s' has no name above it in the header%s", SHOWN(cell),
-            *shots->divider == ','
-                ? "; a comma divides cells, so write a decimal comma as a point, and put a label in quotes"
-                : "");
+        return REFUSE(problem, "'%.*s' has no name above it in the header; %s", SHOWN(cell),
+                      advice_on_stray_cell(shots, column));
     if (heading == HEADING_LABEL) {
         row->label = shots->cells.at.items[column].start;
         return shots->cells.at.count > 1 || shots->headings.count == 1 ||

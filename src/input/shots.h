@@ -6,7 +6,7 @@
 #include "input/launch.h"
 
 // What a column holds: a Parameter, or one of these.
-enum { HEADING_LABEL = PARAMETERS, HEADING_PASSED_OVER, HEADING_NONE, HEADING_UNKNOWN };
+enum { HEADING_LABEL = PARAMETERS, HEADING_EVENT, HEADING_PASSED_OVER, HEADING_NONE, HEADING_UNKNOWN };
 
 typedef struct {
     const char *const *names;
@@ -20,13 +20,18 @@ typedef struct {
     char divider[2]; // empty until it is known
     ARRAY(int) headings;
     unsigned parameters; // a bit for each that has a column
-    bool has_decimal_commas, may_be_title;
+    bool may_be_title;
+    // For the point and the comma: whether a number has had it, and the first line on which it may mark
+    // thousands.
+    bool used[2];
+    size_t doubtful[2];
 } Shots;
 
 typedef struct {
     Variation values;
     const char *label; // NULL for none; valid until the next row is read
     size_t line_number;
+    bool failed; // it is an `error` row of an earlier run
 } ShotRow;
 
 // Reads up to the header. Close it whether or not this succeeds; the file stays the caller's.

@@ -23,6 +23,8 @@ static int heading_of(const Shots *shots, Slice cell) {
         return HEADING_NONE;
     if (slice_is(name, "shot"))
         return HEADING_LABEL;
+    if (slice_is(name, "event"))
+        return HEADING_EVENT;
     if (parameter_by_name(name) < PARAMETERS)
         return (int)parameter_by_name(name);
     for (size_t i = 0; i < shots->passed_over.count; i++)
@@ -81,7 +83,12 @@ static bool take_header(Shots *shots, char divider, Problem *problem) {
         const Slice name = shots->cells.at.items[i];
         const int heading = heading_of(shots, name);
         const bool twice = heading <= HEADING_LABEL && seen >> heading & 1;
-        if (heading == HEADING_UNKNOWN)
+        if (heading == HEADING_UNKNOWN && shots->cells.at.count == 1 && strpbrk(name.start, " |:"))
+            problem_set(
+                problem, STATUS_WRONG,
+                "'%.*s' is not a header; that has names such as shot, angle and speed, divided by commas, semicolons or tabs",
+                SHOWN(name));
+        else if (heading == HEADING_UNKNOWN)
             parameter_refuse_unknown(name, "column", problem);
         if (twice)
             problem_set(problem, STATUS_WRONG, "there are two columns '%.*s'; leave one out", SHOWN(name));
@@ -99,17 +106,18 @@ bool shots_retake_header(Shots *shots, Problem *problem, bool *taken) {
     const char divider = *shots->divider;
     *shots->divider = '\0';
     const Tally tally = tally_row(shots);
-    *taken = tally.unknown == 0 && tally.known > 1;
+    // Under "shot" alone, a lone name is a label.
+    *taken = tally.unknown == 0 && tally.known > (*shots->headings.items == HEADING_LABEL);
     *shots->divider = (char)(*taken ? tally.divider : divider);
     return !*taken || take_header(shots, tally.divider, problem);
 }
 
 bool shots_find_header(Shots *shots, Problem *problem) {
-    size_t most_known = 0;
+    Tally likeliest = {0};
     problem_set(problem, STATUS_WRONG,
                 "%s has no header; its first row names the columns, as in shot,angle,speed",
                 shots->text.name);
-    for (int titles = 0; titles < TITLE_ROWS_MAX;) {
+    for (size_t titles = 0; titles < TITLE_ROWS_MAX;) {
         if (cells_read(&shots->cells, &shots->text, dividers_of(shots), problem) != READ_ONE)
             return false;
         if (note_divider(shots))
@@ -122,12 +130,14 @@ bool shots_find_header(Shots *shots, Problem *problem) {
             shots->may_be_title = tally.known == 1;
             return take_header(shots, tally.divider, problem);
         }
-        if (tally.numbers > 0 && (most_known > 0 || tally.numbers == tally.unknown))
+        if (tally.numbers > 0 &&
+            (likeliest.known > 0 || (tally.numbers == tally.unknown && titles + tally.numbers > 1)))
             return false;
         titles++;
         // This keeps the complaint about the likeliest header, in case no better one follows.
-        if (tally.known >= most_known && tally.numbers == 0) {
-            most_known = tally.known;
+        if (tally.numbers == 0 && (tally.known != likeliest.known ? tally.known > likeliest.known
+                                                                  : tally.unknown > likeliest.unknown)) {
+            likeliest = tally;
             take_header(shots, tally.divider, problem);
         }
     }

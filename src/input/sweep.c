@@ -1,6 +1,6 @@
 #include "input/sweep.h"
 
-#define SYNTAX "NAME:FROM:TO:COUNT, such as angle:0:90:10"
+#define SYNTAX "NAME:FROM:TO:COUNT with colons, such as angle:0:90:10"
 
 static bool read_steps(Slice text, Sweep *sweep, Problem *problem) {
     double value[3];

@@ -88,9 +88,11 @@ size_t text_read_bytes(Text *text, unsigned char *bytes, size_t count) {
 bool text_is_ready(const Text *text) {
     // No more than this may be left of the last line's ending.
     const size_t ending = !text->after_return ? 0 : text->encoding == ENCODING_BYTES ? 1 : 2;
+    for (size_t i = text->head_used + ending; i < text->head_length; i++)
+        if (text->head[i] == '\n' || text->head[i] == '\r')
+            return true;
     struct pollfd input = {fileno(text->file), POLLIN, 0};
-    return text->head_length - text->head_used > ending || text->ended || input.fd < 0 ||
-           poll(&input, 1, 0) != 0;
+    return text->ended || input.fd < 0 || poll(&input, 1, 0) != 0;
 }
 
 static int32_t next_unit(Text *text) {

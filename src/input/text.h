@@ -41,7 +41,7 @@ bool text_is_binary(const Text *text);
 typedef enum { READ_ONE, READ_END, READ_PROBLEM } ReadResult;
 ReadResult text_read_line(Text *text, Problem *problem);
 
-// False if reading would have to wait for a writer.
+// False if reading a line would surely have to wait for a writer.
 bool text_is_ready(const Text *text);
 
 // Hands each line to the reader until it refuses one, and then puts NAME:LINE before its problem.

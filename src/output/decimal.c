@@ -112,19 +112,16 @@ static inline Rounded round_to(double size, int precision) {
 }
 
 // The digits of each number below 10,000, one in each byte and the first in the lowest.
-#define ONES(n)                                                                                              \
-    n, (n) + (1 << 24), (n) + (2 << 24), (n) + (3 << 24), (n) + (4 << 24), (n) + (5 << 24), (n) + (6 << 24), \
-        (n) + (7 << 24), (n) + (8 << 24), (n) + (9 << 24)
-#define TENS(n)                                                                                              \
-    ONES(n), ONES((n) + (1 << 16)), ONES((n) + (2 << 16)), ONES((n) + (3 << 16)), ONES((n) + (4 << 16)),     \
-        ONES((n) + (5 << 16)), ONES((n) + (6 << 16)), ONES((n) + (7 << 16)), ONES((n) + (8 << 16)),          \
-        ONES((n) + (9 << 16))
-#define HUNDREDS(n)                                                                                          \
-    TENS(n), TENS((n) + (1 << 8)), TENS((n) + (2 << 8)), TENS((n) + (3 << 8)), TENS((n) + (4 << 8)),         \
-        TENS((n) + (5 << 8)), TENS((n) + (6 << 8)), TENS((n) + (7 << 8)), TENS((n) + (8 << 8)),              \
-        TENS((n) + (9 << 8))
-static const uint32_t four_digits[10000] = {HUNDREDS(0), HUNDREDS(1), HUNDREDS(2), HUNDREDS(3), HUNDREDS(4),
-                                            HUNDREDS(5), HUNDREDS(6), HUNDREDS(7), HUNDREDS(8), HUNDREDS(9)};
+// clang-format off
+#define ONES(n) 0x00##n, 0x01##n, 0x02##n, 0x03##n, 0x04##n, 0x05##n, 0x06##n, 0x07##n, 0x08##n, 0x09##n
+#define TENS(n) ONES(00##n), ONES(01##n), ONES(02##n), ONES(03##n), ONES(04##n), \
+                ONES(05##n), ONES(06##n), ONES(07##n), ONES(08##n), ONES(09##n)
+#define HUNDREDS(n) TENS(00##n), TENS(01##n), TENS(02##n), TENS(03##n), TENS(04##n), \
+                    TENS(05##n), TENS(06##n), TENS(07##n), TENS(08##n), TENS(09##n)
+// clang-format on
+static const uint32_t four_digits[10000] = {HUNDREDS(00), HUNDREDS(01), HUNDREDS(02), HUNDREDS(03),
+                                            HUNDREDS(04), HUNDREDS(05), HUNDREDS(06), HUNDREDS(07),
+                                            HUNDREDS(08), HUNDREDS(09)};
 
 static inline uint64_t eight_digits(uint64_t number) {
     return four_digits[(uint32_t)number / 10000] | (uint64_t)four_digits[(uint32_t)number % 10000] << 32;

@@ -33,11 +33,13 @@ bool batch_fill(Batch *batch, Source *source, uint64_t most, bool may_wait) {
     return batch->size > 0;
 }
 
-static bool make_shot(const Study *study, const Variation *row, const Variation *swept, Shot *shot,
+static bool make_shot(const Study *study, const ShotRow *row, const Variation *swept, Shot *shot,
                       Problem *problem) {
+    if (row->failed)
+        return FAIL(problem, "its event is error, so it has no state to start from");
     Launch launch = study->request->launch;
     *shot = study->request->shot;
-    launch_vary(&launch, shot, row);
+    launch_vary(&launch, shot, &row->values);
     launch_vary(&launch, shot, swept);
     return launch_aim(&launch, &shot->ball.velocity, problem) &&
            effect_check_stepped(shot, &(Surfaces){0}, problem) &&
@@ -68,7 +70,7 @@ void batch_run(Batch *batch, const Study *study) {
             Problem problem;
             sweeps_point(&study->request->sweeps, series->point + i, &swept);
             Pen pen = {&study->table, &batch->out, {series->number + i, series->row.label, &swept}, false};
-            if (make_shot(study, &series->row.values, &swept, &shot, &problem) &&
+            if (make_shot(study, &series->row, &swept, &shot, &problem) &&
                 study_run_shot(study, &shot, &pen, &problem))
                 continue;
             table_write_row(&pen, &(Row){.event = EVENT_ERROR});

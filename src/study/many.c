@@ -78,7 +78,7 @@ static bool run_batches(Many *many, Problem *problem) {
         const Batch *batch = pool_await(&many->pool, &done);
         if (batch && !drain_to_file(stdout, batch->out.start, (size_t)(batch->out.at - batch->out.start)))
             return true;
-        if (done)
+        if (batch && done)
             finish_batch(many, batch);
         if (batch)
             pool_release(&many->pool);

@@ -54,8 +54,9 @@ static void *work(void *context) {
 bool pool_open(Pool *pool, const Study *study, size_t threads, Problem *problem) {
     const size_t count = SLOTS_PER_THREAD * threads;
     const size_t bytes = TEXT_BYTES / count > BUFFER_BYTES_MIN ? TEXT_BYTES / count : BUFFER_BYTES_MIN;
-    *pool = (Pool){study, memory_for_search(count * sizeof(Slot)), count, .threads_wanted = threads};
-    char *text = malloc(count * bytes);
+    *pool = (Pool){study, memory_for_search(count * sizeof(Slot)), count, malloc(count * bytes),
+                   .threads_wanted = threads};
+    char *text = pool->text;
     if (!pool->slots || !text || !ARRAY_RESERVE(pool->threads, threads)) {
         free(pool->slots);
         free(text);
@@ -88,7 +89,7 @@ void pool_close(Pool *pool) {
     pthread_cond_destroy(&pool->has_work);
     pthread_cond_destroy(&pool->has_text);
     pthread_mutex_destroy(&pool->lock);
-    free(pool->slots->batch.out.start);
+    free(pool->text);
     free(pool->slots);
     free(pool->threads.items);
 }

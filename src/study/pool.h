@@ -25,6 +25,7 @@ struct Pool {
     const Study *study;
     Slot *slots;
     size_t slot_count;
+    char *text; // of all their buffers
     ARRAY(pthread_t) threads;
     size_t threads_wanted;
     pthread_mutex_t lock; // on the states and on what follows

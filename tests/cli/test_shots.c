@@ -62,6 +62,8 @@ Test(shots, tables_as_spreadsheets_save_them) {
     table_gives("shot;x\ncaf\xe9;1,500\n", "-c shot,x", "caf\xc3\xa9,1.5\n");
     table_gives("x\n1\n2\n", "-c x", "1\n2\n");
     table_gives("x,y\n", "-c x", "");
+    table_gives("2026\nDistance\nx\n2\n", "-c x", "2\n");
+    table_gives("shot\nx\n", "-c shot", "x\n");
 }
 
 Test(shots, what_is_wrong_or_ambiguous_is_refused_with_its_place) {
@@ -77,6 +79,12 @@ Test(shots, what_is_wrong_or_ambiguous_is_refused_with_its_place) {
         {"x\ty\n1\t1,500\n", ":2: column 2 (y)", "ambiguous"},
         {"x;y\n1.234,5;1\n", ":2: column 1 (x)", "ambiguous"},
         {"x;y\n0,5;1.500\n", ":2: column 2 (y)", "ambiguous"},
+        {"x;y\n1.500;2\n2,5;3\n", ":3: column 1 (x)", "line 2 ambiguous"},
+        {"x;y\n2.5;\xe2\x88\x92"
+         "1,500\n",
+         ":2: column 2 (y)", "ambiguous"},
+        {",x\n0,1\n", ":2: column 1", "index=False"},
+        {"x y\n1 2\n", ":1: column 1", "divided by"},
         {"x;y\n1,5 kg;1\n", ":2: column 1 (x)", "'1,5 kg'"},
         {"restitution\n80\n", ":2: column 1", "from 0 to 1"},
         {"x,shot\n1,\"a\nb\"\n2,\"c\n3,d\n", ":4: column 2", "closing double quote"},
@@ -140,14 +148,19 @@ Test(shots, one_that_cannot_run_does_not_stop_the_others) {
         "bounce: shot 2: the ball starts 0.5 deep\nbounce: 1 of 3 shots could not be run\n");
 }
 
+Test(shots, an_error_row_does_not_read_back_as_a_shot) {
+    shell_prints("printf 'x,event\\n,error\\n1,end\\n' | " START "--shots - -c x,event 2>err; echo $?",
+                 ",error\n1,rest\n1\n");
+}
+
 Test(shots, what_a_shot_may_have_is_not_warned_of) {
     table_gives("wz,friction\n1,1\n", "-r 1 --magnus 1 --rolling 1 --wind 1,0 -c wz", "1\n");
 }
 
-// Each answer must come before the next question is asked.
+// Each answer must come before the next row is complete.
 Test(shots, a_pipe_is_answered_row_by_row) {
     shell_prints(
-        "coproc " START "--shots - -c x; printf 'x,y\\r\\n' >&${COPROC[1]}\n"
-        "for x in 1 2 3; do printf '%s,0\\r\\n' $x >&${COPROC[1]}; read -r -t 30 answer <&${COPROC[0]}; echo $answer; done",
+        "coproc " START "--shots - -c x; printf 'x,y\\r\\n1' >&${COPROC[1]}\n"
+        "for x in 2 3 4; do printf ',0\\r\\n%s' $x >&${COPROC[1]}; read -r -t 30 answer <&${COPROC[0]}; echo $answer; done",
         "1\n2\n3\n");
 }

@@ -62,6 +62,14 @@ Test(shortcut, the_path_does_not_depend_on_what_is_watched) {
     NEAR(row_at(-1)->distance, 2000 * hypot(1, 0.37), 1e-12);
 }
 
+Test(shortcut, both_ends_of_an_arc_at_almost_one_time) {
+    for (int power = -12; power < -7; power++) {
+        RUN("box -10,-10 10,10|arc 0,0 1 45 135|radius 1.1|pos 1e%d,-5|vel 0,1|bounces 3", power);
+        cr_assert_eq(count_of(EVENT_BOUNCE), 3);
+        NEAR(row_at(2)->time, row_at(1)->time, 1e-6);
+    }
+}
+
 Test(shortcut, slanting_walls_do_not_wear_the_speed_away) {
     run_rows(ROWS_LAST,
              "plane 1,3,0,-5|plane 1,3,0,5|plane 7,-2,0,-9|plane 7,-2,0,9|vel 0.6,0.8|bounces 1e6");

@@ -1,0 +1,148 @@
+// Prints the tables of README.md. `make bench` runs it in a folder with ./bounce, the peers and the tennis
+// files.
+#include "bench/measure.h"
+#include "bench/workload.h"
+#include "support/lumpy.h"
+
+#include <stdlib.h>
+
+#define ROOM                                                                                                 \
+    "--plane 1,0,0 --plane 1,0,0,1 --plane 0,1,0 --plane 0,1,0,2 --plane 0,0,1 --plane 0,0,1,3 --pos 0.5,0.5,0.5 -r 0.1 --vel 1,1.4142135623730951,1.7320508075688772"
+#define IN_MESH " --pos 0,0,0 --vel 1,1.37,0.71 -r 0.001"
+
+enum { RUNS = 3 };
+
+static FILE *create(const char *name) {
+    FILE *file = fopen(name, "w");
+    if (!file) {
+        perror(name);
+        exit(1);
+    }
+    return file;
+}
+
+// Returns the arguments that use it.
+static const char *write_discs(int side) {
+    FILE *file = create("discs.scene");
+    for (int x = 1; x <= side; x++)
+        for (int y = 1; y <= side; y++)
+            fprintf(file, "circle %d,%d %g\n", x, y, DISC_RADIUS);
+    fprintf(file, "box 0,0 %d,%d\npos %d.5,%d.5\nradius %g\n", side + 1, side + 1, side / 2, side / 2,
+            BALL_RADIUS);
+    fclose(file);
+    return "discs.scene --speed 1 --angle 57.3";
+}
+
+static const char *write_shell(uint32_t rings) {
+    Surfaces surfaces = {0};
+    Problem problem;
+    if (!lumpy_add(&surfaces, rings, 0.15, &problem))
+        exit(1);
+    const Mesh *mesh = surfaces.list.items->mesh;
+    FILE *file = create("shell.obj");
+    for (const Vec3 *at = mesh->vertices.items; at < mesh->vertices.items + mesh->vertices.count; at++)
+        fprintf(file, "v %.9g %.9g %.9g\n", at->x, at->y, at->z);
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
+        const uint32_t *corner = mesh->triangles.items[i].corner;
+        fprintf(file, "f %u %u %u\n", corner[0] + 1, corner[1] + 1, corner[2] + 1);
+    }
+    fclose(file);
+    surfaces_free(&surfaces);
+    return "--mesh shell.obj" IN_MESH;
+}
+
+// With start-up and loading taken off.
+static double seconds_a_bounce(const char *scene, double count) {
+    if (numbers_printed("./bounce %s -n %g --last -c bounces", scene, count).at[0] != count)
+        return NAN;
+    return (best_seconds(RUNS, "./bounce %s -n %g --last", scene, count) -
+            best_seconds(RUNS, "./bounce %s -n 1 --last", scene)) /
+           count;
+}
+
+static double peer_seconds(const char *peer) {
+    double rate = NAN;
+    for (int run = 0; run < RUNS; run++)
+        rate = fmax(rate, numbers_printed("./peer_%s", peer).at[0]);
+    return 1 / rate;
+}
+
+static void print_time(double seconds) {
+    const int steps = seconds < 1e-6 ? 3 : seconds < 1e-3 ? 2 : seconds < 1;
+    printf(" %.3g %s |", seconds * pow(1000, steps), (const char *[]){"s", "ms", "us", "ns"}[steps]);
+}
+
+static void compare(const char *work, double seconds, const char *other, double other_seconds) {
+    printf("| %s |", work);
+    print_time(seconds);
+    printf(" %s |", other);
+    if (isnan(other_seconds)) {
+        puts(" not installed | |");
+        return;
+    }
+    print_time(other_seconds);
+    printf(" %.3g |\n", other_seconds / seconds);
+}
+
+static void measure_bounces(void) {
+    const double room = seconds_a_bounce(ROOM, 2e7);
+    compare("a bounce in a room of six planes", room, "a bare C loop", peer_seconds("bare"));
+    compare("the same", room, "SUNDIALS CVODE", peer_seconds("cvode"));
+    compare("a bounce among 10,000 discs", seconds_a_bounce(write_discs(DISC_SIDE), 2e6), "Chipmunk at 60 Hz",
+            peer_seconds("chipmunk"));
+    const double few_discs = seconds_a_bounce(write_discs(10), 4e6),
+                 few_triangles = seconds_a_bounce(write_shell(16), 1e6);
+    compare("a bounce among 1,000,000 discs", seconds_a_bounce(write_discs(1000), 8e6), "among 100",
+            few_discs);
+    compare("a bounce inside 1,000,000 triangles", seconds_a_bounce(write_shell(500), 1e6), "inside 1,000",
+            few_triangles);
+    compare("a bounce in the room under gravity", seconds_a_bounce(ROOM " -g 1", 1e6), "without it", room);
+}
+
+static void measure_the_rest(void) {
+    const double tennis = numbers_printed("./repeat <tennis.scene").at[0];
+    compare("10 s of a tennis ball with drag and spin", tennis, "SciPy DOP853",
+            numbers_printed("$PYTHON tennis.py").at[0]);
+    const double rows = best_seconds(
+        RUNS, "./bounce --pos .1,.2,.3 --vel 1.234,2.345,3.456 -g .01234,-.02345,.03456 -t 400 --dt 1e-4");
+    compare("a whole CSV row", rows / 4e6, "`std::to_chars` on its 7 numbers", peer_seconds("to_chars"));
+    const char *const sweep = "./bounce %s --sweep angle:0:360:20000 -n 200 --last -j %d",
+                      *discs = write_discs(10);
+    compare("20,000 shots on two threads", best_seconds(RUNS, sweep, discs, 2), "on one",
+            best_seconds(RUNS, sweep, discs, 1));
+    compare("the first example, whole process", best_seconds(300, "./bounce --plane 0,1,0 --vel 1,-2,1"),
+            "`true`", best_seconds(300, "true"));
+}
+
+static double error_in_room(double time) {
+    const Printed end = numbers_printed("./bounce " ROOM " -t %g --last -p 17 -c x,y,z", time);
+    return hypot(hypot(room_error(0, time, end.at[0]), room_error(1, time, end.at[1])),
+                 room_error(2, time, end.at[2]));
+}
+
+static void print_error(const char *what, const char *arguments, double exact) {
+    printf("| %s | %.1e |\n", what, fabs(numbers_printed("./bounce -p 17 %s", arguments).at[0] - exact));
+}
+
+static void measure_errors(void) {
+    printf("| position in the room after 265 bounces | %.1e |\n", error_in_room(ROOM_SECONDS));
+    printf("| the same by CVODE | %.1e |\n", numbers_printed("./peer_cvode").at[1]);
+    printf("| position in the room after 1,060,000 bounces | %.1e |\n", error_in_room(4e5));
+    print_error("time at which a dropped ball lies still", "--plane 0,1 --pos 0,5 -g 10 -e 0.8 --last -c t",
+                9);
+    print_error("height at which a ball leaves a smooth dome",
+                "--sphere 0,0,0:0.9 -r 0.1 --vel 2,0 -g 10 -c y,event | grep leave", 0.8);
+    print_error("depth of a fall with drag after 10 s", "--pos 0,0 -g 10 --drag 0.025 --last -c y",
+                -40 * log(cosh(5)));
+    print_error("time at which a puck stops that is pushed across a slope",
+                "--plane 3,4 --pos 0,0 --vel 0,0,7 -g 10 --friction 1 --last -c t", 2);
+}
+
+int main(void) {
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    puts("| work | takes | against | which takes | times the speed |\n|---|--:|---|--:|--:|");
+    measure_bounces();
+    measure_the_rest();
+    puts("\n| what | error |\n|---|--:|");
+    measure_errors();
+}

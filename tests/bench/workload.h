@@ -1,0 +1,34 @@
+// The work that bounce and its peers are given. A peer prints its rate a second, and then its error if it has
+// one.
+#ifndef BENCH_WORKLOAD_H
+#define BENCH_WORKLOAD_H
+
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#define BALL_RADIUS 0.1
+
+// The room spans 0 to 1, 2 and 3. The ball starts at 0.5 on each axis, at speeds that never fall into step.
+#define ROOM_SIDE(axis) ((axis) + 1.0)
+#define ROOM_SPEED(axis) sqrt((axis) + 1.0)
+#define ROOM_START 0.5
+#define ROOM_SECONDS 100.0
+
+// Discs on the whole numbers from 1 to the side, in a box.
+#define DISC_RADIUS 0.3
+#define DISC_SIDE 100
+
+// Along one axis, against the straight line folded at the walls.
+static inline double room_error(int axis, double time, double position) {
+    const long double width = ROOM_SIDE(axis) - 2.0L * BALL_RADIUS;
+    const long double way =
+        fmodl(ROOM_START - (long double)BALL_RADIUS + (long double)ROOM_SPEED(axis) * time, 2 * width);
+    return (double)fabsl(BALL_RADIUS + width - fabsl(way - width) - position);
+}
+
+static inline double seconds_used(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+#endif
