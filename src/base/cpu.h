@@ -1,4 +1,4 @@
-// Things that a processor does in one instruction, and C has no word for.
+// Things that a processor does in one instruction, or a compiler on request, and that C has no word for.
 #ifndef BASE_CPU_H
 #define BASE_CPU_H
 
@@ -15,6 +15,16 @@
 
 #if HAS_BUILTINS && defined __SSE__
 #include <xmmintrin.h>
+#endif
+
+#if HAS_BUILTINS
+// Before a loop of a few rounds, where it pays to have its constants worked out.
+#define UNROLLED _Pragma("GCC unroll 16")
+// For a rare case, whose registers would else be saved on every call of the usual one.
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define UNROLLED
+#define OUT_OF_LINE
 #endif
 
 // Of four numbers, the first in the lowest bit.

@@ -15,26 +15,24 @@ typedef struct {
 
 void buffer_flush(Buffer *buffer);
 
-// Where a few bytes can go: no more than the buffer holds. The writer then sets `at`.
-static inline char *buffer_room(Buffer *buffer, size_t length) {
-    if ((size_t)(buffer->end - buffer->at) < length)
-        buffer_flush(buffer);
+// For a writer who has got to `at`, and who sets the buffer's when done: where a few more bytes can go.
+static inline char *buffer_room(Buffer *buffer, char *at, size_t length) {
+    if ((size_t)(buffer->end - at) >= length)
+        return at;
+    buffer->at = at;
+    buffer_flush(buffer);
     return buffer->at;
 }
 
 static inline void buffer_put(Buffer *buffer, char byte) {
-    *buffer_room(buffer, 1) = byte;
-    buffer->at++;
+    buffer->at = buffer_room(buffer, buffer->at, 1);
+    *buffer->at++ = byte;
 }
 
 static inline void buffer_write(Buffer *buffer, const char *text) {
     char *at = buffer->at;
     for (; *text; *at++ = *text++)
-        if (at == buffer->end) {
-            buffer->at = at;
-            buffer_flush(buffer);
-            at = buffer->at;
-        }
+        at = buffer_room(buffer, at, 1);
     buffer->at = at;
 }
 

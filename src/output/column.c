@@ -113,18 +113,15 @@ size_t column_offset(Column column) {
 }
 
 Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
-    if (column == COLUMN_EVENT)
-        return (Cell){CELL_WORD, .word = event_names[row->event]};
     if (column == COLUMN_SURFACE)
         return (Cell){row->surfaces ? CELL_SURFACES : CELL_EMPTY, .surfaces = row->surfaces};
     if (column == COLUMN_SHOT)
-        return tag->label ? (Cell){CELL_LABEL, .word = tag->label} : (Cell){CELL_COUNT, .count = tag->number};
+        return tag->label ? (Cell){CELL_LABEL, .label = tag->label}
+                          : (Cell){CELL_COUNT, .count = tag->number};
     if (column >= COLUMN_SWEEP)
         return number(tag->swept->value[column - COLUMN_SWEEP]);
     if (row->event == EVENT_ERROR)
         return (Cell){.kind = CELL_EMPTY};
-    if (column_offset(column) > 0)
-        return number(row_number(row, column_offset(column)));
     if (column == COLUMN_SPEED)
         return number(vec3_length(row->velocity));
     if (column == COLUMN_BOUNCES)

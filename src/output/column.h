@@ -41,14 +41,14 @@ typedef enum {
 
 typedef ARRAY(Column) Columns;
 
-typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_WORD, CELL_SURFACES, CELL_LABEL } CellKind;
+typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_SURFACES, CELL_LABEL } CellKind;
 
 typedef struct {
     CellKind kind;
     union {
         double number;
         uint64_t count; // never rounded to the precision
-        const char *word;
+        const char *label;
         const SurfaceSet *surfaces;
     };
 } Cell;
@@ -75,6 +75,7 @@ static inline double row_number(const Row *row, size_t offset) {
     return *(const double *)((const char *)row + offset);
 }
 
+// Of a column that has no offset and is not the event; in an error row, of one with an offset too.
 Cell column_cell(Column column, const Row *row, const ShotTag *tag);
 
 #endif

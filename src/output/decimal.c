@@ -4,11 +4,18 @@
 
 #include "base/cpu.h"
 
-#include <float.h>
 #include <stdbool.h>
 #include <stdio.h>
 
-enum { FIVES_MAX = 27, TENS_MAX = 19, DIGITS_MAX = 17, FRACTION_BITS = 52, EXPONENT_BIAS = 1023 };
+enum {
+    FIVES_MAX = 27,
+    TENS_MAX = 19,
+    DIGITS_MAX = 17,
+    USUAL_DIGITS = 12,
+    PLAIN_EXPONENT_MIN = -4,
+    FRACTION_BITS = 52,
+    EXPONENT_BIAS = 1023
+};
 
 #define ZEROS 0x3030303030303030U // eight of the character
 #define HALF (UINT64_C(1) << 63)
@@ -72,12 +79,18 @@ static inline bool scale(uint64_t m, int e, int k, uint64_t *whole, uint64_t *re
     return true;
 }
 
+static inline uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 // The first digit's exponent, or one less: the binary one times log10(2), rounded down.
 static inline int least_exponent(uint64_t bits) {
     return ((((int)(bits >> FRACTION_BITS) - EXPONENT_BIAS) * 78913 + (400 << 18)) >> 18) - 400;
 }
 
-static inline Rounded carried(uint64_t digits, int exponent, int precision) {
+static Rounded carried(uint64_t digits, int exponent, int precision) {
     return digits == ten_to(precision) ? (Rounded){ten_to(precision - 1), exponent + 1}
                                        : (Rounded){digits, exponent};
 }
@@ -92,23 +105,6 @@ static Rounded round_exactly(uint64_t bits, int precision) {
         if (whole < ten_to(precision))
             return carried(whole + ((rest | (whole & 1)) > HALF), exponent, precision);
     return (Rounded){0, 0};
-}
-
-// Up to 15 digits, one product of doubles will mostly do. Rounding never takes it past a half, which is a
-// double too; so only if it lands on one is there any doubt.
-static inline Rounded round_to(double size, int precision) {
-    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                  1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    uint64_t bits;
-    memcpy(&bits, &size, sizeof bits);
-    const int exponent = least_exponent(bits), k = precision - 1 - exponent;
-    if (precision > DBL_DIG || k < 1 || k >= (int)(sizeof tens / sizeof *tens))
-        return round_exactly(bits, precision);
-    const bool higher = size * tens[k] >= tens[precision];
-    const double raised = size * tens[k - higher] + 0.5;
-    const int64_t digits = (int64_t)raised;
-    return (double)digits == raised ? round_exactly(bits, precision)
-                                    : carried((uint64_t)digits, exponent + higher, precision);
 }
 
 // The digits of each number below 10,000, one in each byte and the first in the lowest.
@@ -142,6 +138,14 @@ static inline Digits digits_of(uint64_t number, int precision) {
     return (Digits){first + ZEROS, second + ZEROS, (char)('0' + last), last ? DIGITS_MAX : count};
 }
 
+static inline Digits twelve_digits(uint64_t number) {
+    const uint64_t eight = number / 10000, four = number / 100000000;
+    const uint64_t first = four_digits[four] | (uint64_t)four_digits[eight - four * 10000] << 32,
+                   second = four_digits[number - eight * 10000];
+    const int count = second ? 16 - (cpu_leading_zeros(second) >> 3) : 8 - (cpu_leading_zeros(first) >> 3);
+    return (Digits){first + ZEROS, second + ZEROS, '0', count};
+}
+
 static inline void store_digits(char *out, const Digits *digits) {
     cpu_store(out, digits->first);
     cpu_store(out + 8, digits->second);
@@ -159,7 +163,8 @@ static inline char *write_fixed(char *out, const Digits *digits, int whole) {
         const uint64_t before = (UINT64_C(1) << 8 * whole) - 1;
         cpu_store(out, (digits->first & before) | (digits->first & ~before) << 8);
     } else {
-        memmove(out, out + 1, (size_t)whole);
+        for (int i = 0; i < whole; i++)
+            out[i] = out[i + 1];
     }
     out[whole] = '.';
     return out + digits->count + 1;
@@ -174,26 +179,54 @@ static char *write_exponent(char *out, int exponent) {
     return out;
 }
 
-char *decimal_write(char *out, double value, int precision) {
+// Without an exponent.
+static inline char *write_plain(char *out, const Digits *digits, int exponent) {
+    if (exponent >= 0)
+        return write_fixed(out, digits, exponent + 1);
+    cpu_store(out, ZEROS);
+    out[1] = '.';
+    store_digits(out + 1 - exponent, digits);
+    return out + 1 - exponent + digits->count;
+}
+
+static inline char *write_sign(char *out, double value) {
+    *out = '-';
+    return out + (value < 0);
+}
+
+OUT_OF_LINE static char *write_any(char *out, double value, int precision) {
     if (value == 0) {
         *out = '0';
         return out + 1;
     }
-    const Rounded rounded = round_to(fabs(value), precision);
+    const Rounded rounded = round_exactly(bits_of(fabs(value)), precision);
     if (rounded.digits == 0)
         return out + snprintf(out, DECIMAL_ROOM, "%.*g", precision, value);
-    *out = '-';
-    out += value < 0;
     const Digits digits = digits_of(rounded.digits, precision);
-    const bool plain = rounded.exponent >= -4 && rounded.exponent < precision;
-    if (plain && rounded.exponent < 0) {
-        cpu_store(out, ZEROS);
-        out[1] = '.';
-        store_digits(out + 1 - rounded.exponent, &digits);
-        return out + 1 - rounded.exponent + digits.count;
-    }
-    out = write_fixed(out, &digits, plain ? rounded.exponent + 1 : 1);
-    return plain ? out : write_exponent(out, rounded.exponent);
+    out = write_sign(out, value);
+    if (rounded.exponent >= PLAIN_EXPONENT_MIN && rounded.exponent < precision)
+        return write_plain(out, &digits, rounded.exponent);
+    return write_exponent(write_fixed(out, &digits, 1), rounded.exponent);
+}
+
+// For a number of everyday size and precision, one product of doubles will mostly do. Its rounding never
+// takes it past a half, which is a double too; so only if it lands on one is there any doubt. A power below 1
+// is inexact, but what it puts on the wrong side of itself rounds to it anyway.
+char *decimal_write(char *out, double value, int precision) {
+    static const double powers[] = {1e-4, 1e-3, 1e-2, 1e-1, 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,
+                                    1e6,  1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const double *tens = powers - PLAIN_EXPONENT_MIN, size = fabs(value);
+    int exponent = least_exponent(bits_of(size));
+    if (precision > USUAL_DIGITS || exponent < PLAIN_EXPONENT_MIN || exponent + 1 >= precision)
+        return write_any(out, value, precision);
+    exponent += size >= tens[exponent + 1];
+    // Adding 2^52 rounds it to a whole number, which is then the low bits.
+    const double scaled = size * tens[precision - 1 - exponent], raised = scaled + 0x1p52;
+    const uint64_t padded = (bits_of(raised) - bits_of(0x1p52)) * ten_to(USUAL_DIGITS - precision);
+    if (fabs(raised - 0x1p52 - scaled) >= 0.5 || padded >= ten_to(USUAL_DIGITS))
+        return write_any(out, value, precision);
+    const Digits digits = twelve_digits(padded);
+    return write_plain(write_sign(out, value), &digits, exponent);
 }
 
 char *decimal_write_count(char *out, uint64_t count) {

@@ -9,19 +9,25 @@
 #include <strings.h>
 
 static const TableFormat formats[] = {
-    {"csv", ',', "", false, label_write_csv},
-    {"tsv", '\t', "NaN", false, label_write_tsv}, // gnuplot and the shell's read would run two tabs together
-    {"jsonl", ',', "null", true, label_write_json},
+    {"csv", ",", "", false, label_write_csv},
+    {"tsv", "\t", "NaN", false, label_write_tsv}, // gnuplot and the shell's read would run two tabs together
+    {"jsonl", ",", "null", true, label_write_json},
 };
 
+static Snippet snippet_of(const char *first, const char *second, const char *third) {
+    Snippet snippet = {0};
+    snippet.length = (uint8_t)snprintf(snippet.text, sizeof snippet.text, "%s%s%s", first, second, third);
+    return snippet;
+}
+
 static Field field_of(const TableFormat *format, Column column, bool first) {
-    Field field = {column, column_offset(column), {0}, 0};
-    if (format->json)
-        snprintf(field.before, sizeof field.before, "%c\"%s\":", first ? '{' : ',', column_names[column]);
-    else if (!first)
-        field.before[0] = format->divider;
-    field.before_length = strlen(field.before);
-    return field;
+    return (Field){column, column_offset(column),
+                   format->json ? snippet_of(first ? "{\"" : ",\"", column_names[column], "\":")
+                                : snippet_of(first ? "" : format->divider, "", "")};
+}
+
+static const char *quote_of(const Table *table) {
+    return table->format->json ? "\"" : "";
 }
 
 bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem) {
@@ -30,6 +36,10 @@ bool table_choose(Table *table, const char *format, const Columns *columns, Prob
             table->format = &formats[i];
     if (!table->format)
         return REFUSE(problem, "--format: unknown format '%.60s'; use csv, tsv or jsonl", format);
+    for (Event event = 0; event < EVENT_KINDS; event++)
+        table->events[event] = snippet_of(quote_of(table), event_names[event], quote_of(table));
+    table->empty = snippet_of(table->format->empty, "", "");
+    table->row_end = snippet_of(table->format->json ? "}" : "", "\n", "");
     for (size_t i = 0; i < columns->count; i++)
         if (!ARRAY_PUSH(table->fields, field_of(table->format, columns->items[i], i == 0)))
             return OUT_OF_MEMORY(problem);
@@ -44,7 +54,7 @@ void table_write_header(const Table *table, FILE *out) {
     if (table->format->json)
         return;
     for (size_t i = 0; i < table->fields.count; i++)
-        fprintf(out, "%s%s", table->fields.items[i].before, column_names[table->fields.items[i].column]);
+        fprintf(out, "%s%s", table->fields.items[i].before.text, column_names[table->fields.items[i].column]);
     fputc('\n', out);
 }
 
@@ -63,49 +73,51 @@ static void write_surfaces(const Table *table, const SurfaceSet *set, Buffer *ou
     }
 }
 
-// There is room for a number.
-static void write_cell(const Table *table, Cell cell, Buffer *out) {
-    const char *quote = table->format->json ? "\"" : "";
-    switch (cell.kind) {
-    case CELL_EMPTY:
-        buffer_write(out, table->format->empty);
-        break;
-    case CELL_NUMBER:
-        out->at = decimal_write(out->at, cell.number, table->precision);
-        break;
-    case CELL_COUNT:
-        out->at = decimal_write_count(out->at, cell.count);
-        break;
-    case CELL_LABEL:
-        table->format->write_label(out, cell.word);
-        break;
-    default:
-        buffer_write(out, quote);
-        if (cell.kind == CELL_WORD)
-            buffer_write(out, cell.word);
-        else
-            write_surfaces(table, cell.surfaces, out);
-        buffer_write(out, quote);
-    }
+static inline char *put(char *at, const Snippet *snippet) {
+    memcpy(at, snippet, sizeof *snippet);
+    return at + snippet->length;
 }
 
+// There is room for a number at `at`. Returns the end.
+static char *write_cell(const Table *table, Cell cell, Buffer *out, char *at) {
+    if (cell.kind == CELL_EMPTY)
+        return put(at, &table->empty);
+    if (cell.kind == CELL_NUMBER)
+        return decimal_write(at, cell.number, table->precision);
+    if (cell.kind == CELL_COUNT)
+        return decimal_write_count(at, cell.count);
+    out->at = at;
+    if (cell.kind == CELL_LABEL) {
+        table->format->write_label(out, cell.label);
+    } else {
+        buffer_write(out, quote_of(table));
+        write_surfaces(table, cell.surfaces, out);
+        buffer_write(out, quote_of(table));
+    }
+    return out->at;
+}
+
+// The cells of the default columns are written at once: asking column_cell would take longer.
 bool table_write_row(void *context, const Row *row) {
     const Pen *pen = context;
     const Table *table = pen->table;
     Buffer *out = pen->out;
+    const size_t least_offset = row->event == EVENT_ERROR ? SIZE_MAX : 1;
+    const int precision = table->precision;
     const Field *const end = table->fields.items + table->fields.count;
+    char *at = out->at;
     for (const Field *field = table->fields.items; field < end; field++) {
-        char *at = buffer_room(out, sizeof field->before + DECIMAL_ROOM);
-        memcpy(at, field->before, sizeof field->before);
-        at += field->before_length;
-        if (field->offset > 0 && row->event != EVENT_ERROR) {
-            out->at = decimal_write(at, row_number(row, field->offset), table->precision);
-        } else {
-            out->at = at;
-            write_cell(table, column_cell(field->column, row, &pen->tag), out);
-        }
+        at = put(buffer_room(out, at, sizeof(Snippet) + DECIMAL_ROOM), &field->before);
+        if (field->offset >= least_offset)
+            at = decimal_write(at, row_number(row, field->offset), precision);
+        else if (field->column == COLUMN_EVENT)
+            at = put(at, &table->events[row->event]);
+        else if (field->column == COLUMN_SURFACE && !row->surfaces)
+            at = put(at, &table->empty);
+        else
+            at = write_cell(table, column_cell(field->column, row, &pen->tag), out, at);
     }
-    buffer_write(out, table->format->json ? "}\n" : "\n");
+    out->at = put(buffer_room(out, at, sizeof(Snippet)), &table->row_end);
     if (pen->at_once)
         buffer_flush(out);
     return !out->closed;

@@ -11,18 +11,22 @@
 // All that tells one table format from another.
 typedef struct {
     const char *name;
-    char divider;
-    const char *empty;
+    const char *divider, *empty;
     bool json; // each row is an object that names its values, and text is in quotes
     void (*write_label)(Buffer *out, const char *label);
 } TableFormat;
 
+// A short text, which is copied whole and so in one or two moves.
+typedef struct {
+    char text[31];
+    uint8_t length;
+} Snippet;
+
 // A column, made ready to write.
 typedef struct {
     Column column;
-    size_t offset;   // see column_offset
-    char before[24]; // the divider, and in JSON the name
-    size_t before_length;
+    size_t offset;  // see column_offset
+    Snippet before; // the divider, and in JSON the name
 } Field;
 
 // It does not change once chosen, so threads can share it.
@@ -31,9 +35,10 @@ typedef struct {
     int precision;
     const TableFormat *format;
     ARRAY(Field) fields;
+    Snippet events[EVENT_KINDS], empty, row_end;
 } Table;
 
-// Fills in the last two fields. Free the table whether or not this succeeds.
+// Fills in all but the first two fields. Free the table whether or not this succeeds.
 bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem);
 void table_free(Table *table);
 

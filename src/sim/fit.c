@@ -1,5 +1,7 @@
 #include "sim/fit.h"
 
+#include "base/cpu.h"
+
 const double fit_node[FIT_NODES] = {
     0.0, 0.02447174185242321, 0.09549150281252627, 0.2061073738537634, 0.3454915028125263,
     0.5, 0.6545084971874737,  0.7938926261462365,  0.9045084971874736, 0.9755282581475768,
@@ -40,18 +42,38 @@ const double fit_integral[FIT_NODES][FIT_NODES] = {
 
 const double fit_highest[FIT_NODES] = {0.05, -0.1, 0.1, -0.1, 0.1, -0.1, 0.1, -0.1, 0.1, -0.1, 0.05};
 
+// The nodes are symmetric about the middle one, so from there the rates' even and odd parts are integrated
+// apart, in half the work.
 void fit_integrate(const Vec3 rates[FIT_NODES], Vec3 start, double time, Vec3 values[FIT_NODES]) {
-    values[0] = start;
-    for (int k = 1; k < FIT_NODES; k++) {
-        Vec3 sum = VEC3_ZERO;
-        for (int j = 0; j < FIT_NODES; j++)
-            sum = vec3_step(sum, rates[j], fit_integral[k][j]);
-        values[k] = vec3_step(start, sum, time);
+    enum { MIDDLE = FIT_DEGREE / 2 };
+    Vec3 even[MIDDLE], odd[MIDDLE], middle = VEC3_ZERO;
+    UNROLLED
+    for (int j = 0; j < MIDDLE; j++) {
+        even[j] = vec3_add(rates[j], rates[FIT_DEGREE - j]);
+        odd[j] = vec3_sub(rates[j], rates[FIT_DEGREE - j]);
     }
+    UNROLLED
+    for (int k = 0; k < MIDDLE; k++) {
+        const double *from = fit_integral[k], *to = fit_integral[MIDDLE];
+        Vec3 alike = vec3_scale(rates[MIDDLE], to[MIDDLE] - from[MIDDLE]), opposite = VEC3_ZERO;
+        UNROLLED
+        for (int j = 0; j < MIDDLE; j++) {
+            const double near = to[j] - from[j], far = to[FIT_DEGREE - j] - from[FIT_DEGREE - j];
+            alike = vec3_step(alike, even[j], (near + far) / 2);
+            opposite = vec3_step(opposite, odd[j], (near - far) / 2);
+        }
+        const Vec3 before = vec3_add(alike, opposite);
+        if (k == 0)
+            middle = before;
+        values[k] = vec3_step(start, vec3_sub(middle, before), time);
+        values[FIT_DEGREE - k] = vec3_step(start, vec3_add(middle, vec3_sub(alike, opposite)), time);
+    }
+    values[MIDDLE] = vec3_step(start, middle, time);
 }
 
 double fit_error(const Vec3 values[FIT_NODES]) {
     Vec3 highest = VEC3_ZERO, next = VEC3_ZERO;
+    UNROLLED
     for (int k = 1; k < FIT_NODES; k++) {
         const Vec3 term = vec3_scale(vec3_sub(values[k], values[0]), fit_highest[k]);
         highest = vec3_add(highest, term);
@@ -63,11 +85,17 @@ double fit_error(const Vec3 values[FIT_NODES]) {
 // By Newton's divided differences: their rounding amounts to a tiny change of the values, so the
 // polynomial is accurate on [0, 1] even though its single coefficients are not.
 void fit_in_place(Vec3 values[FIT_NODES]) {
-    for (int order = 1; order < FIT_NODES; order++)
+    UNROLLED
+    for (int order = 1; order < FIT_NODES; order++) {
+        UNROLLED
         for (int i = FIT_DEGREE; i >= order; i--)
             values[i] =
                 vec3_scale(vec3_sub(values[i], values[i - 1]), 1 / (fit_node[i] - fit_node[i - order]));
-    for (int i = FIT_DEGREE - 1; i >= 0; i--)
+    }
+    UNROLLED
+    for (int i = FIT_DEGREE - 1; i >= 0; i--) {
+        UNROLLED
         for (int k = i; k < FIT_DEGREE; k++)
             values[k] = vec3_step(values[k], values[k + 1], -fit_node[i]);
+    }
 }

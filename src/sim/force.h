@@ -26,15 +26,16 @@ static inline bool air_is_absent(const Air *air) {
     return air->drag == 0 && air->damping == 0 && air->magnus == 0;
 }
 
+static inline Vec3 force_in_air(const World *world, Twist twist) {
+    const Air *air = &world->air;
+    const Vec3 through = vec3_sub(twist.linear, air->wind);
+    const Vec3 lifted = vec3_add(world->gravity, vec3_cross(vec3_scale(twist.angular, air->magnus), through));
+    return vec3_step(lifted, through, -(air->damping + air->drag * vec3_length(through)));
+}
+
 // What the ball would do if it touched nothing.
 static inline Vec3 force_free(const World *world, Twist twist) {
-    const Air *air = &world->air;
-    if (air_is_absent(air))
-        return world->gravity;
-    const Vec3 through = vec3_sub(twist.linear, air->wind);
-    const double slowing = air->damping + (air->drag > 0 ? air->drag * vec3_length(through) : 0);
-    const Vec3 slowed = vec3_step(world->gravity, through, -slowing);
-    return air->magnus > 0 ? vec3_step(slowed, vec3_cross(twist.angular, through), air->magnus) : slowed;
+    return air_is_absent(&world->air) ? world->gravity : force_in_air(world, twist);
 }
 
 // The held contacts have been measured where the ball is. False if their normals are not independent.

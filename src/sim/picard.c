@@ -10,7 +10,6 @@ typedef struct {
     double time;
     int brake; // that is steered, or -1
     Vec3 way[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES], directions[FIT_NODES];
-    double change; // of the acceleration in this round
 } Iteration;
 
 bool outset_open(Outset *outset, const Space *space, const Support *support, const Body *body) {
@@ -78,29 +77,39 @@ static bool sample_steered_forces(Iteration *iteration) {
            (steer(iteration->directions, forces, brake, iteration->time * give) && sample_forces(iteration));
 }
 
-// One round. False if it cannot be made.
-static bool improve(Iteration *iteration) {
+// Returns how much it has changed.
+static inline double replace(Vec3 *old, Vec3 value) {
+    const Vec3 change = vec3_abs(vec3_sub(value, *old));
+    *old = value;
+    return change.x + change.y + change.z;
+}
+
+// Most of the work in air is here. The first node is the start, which stays as it is.
+static double improve_flight(Iteration *iteration) {
+    const World world = *iteration->outset->space->world;
+    const Vec3 spin = iteration->outset->twist.angular;
+    double change = 0;
+    for (int k = 1; k < FIT_NODES; k++)
+        change += replace(&iteration->nodes->linear[k],
+                          force_in_air(&world, (Twist){iteration->velocity[k], spin}));
+    return change;
+}
+
+// One round. Returns the mean change of the acceleration, or NAN if it cannot be made.
+static double improve(Iteration *iteration) {
     const Outset *outset = iteration->outset;
     Nodes *nodes = iteration->nodes;
-    const bool flying = outset->support.count == 0;
     integrate(iteration);
-    if (!flying && !sample_steered_forces(iteration))
-        return false;
+    if (outset->support.count == 0)
+        return improve_flight(iteration) / FIT_NODES;
+    if (!sample_steered_forces(iteration))
+        return NAN;
     double change = 0;
-    for (int k = 0; k < FIT_NODES; k++) {
-        const Vec3 linear =
-            flying ? force_free(outset->space->world, (Twist){iteration->velocity[k], iteration->spin[k]})
-                   : nodes->forces[k].acceleration.linear;
-        change += vec3_largest(vec3_sub(linear, nodes->linear[k]));
-        nodes->linear[k] = linear;
-    }
-    for (int k = 0; outset->support.rough && k < FIT_NODES; k++) {
-        const Vec3 angular = nodes->forces[k].acceleration.angular;
-        change += outset->space->rotor.lever * vec3_largest(vec3_sub(angular, nodes->angular[k]));
-        nodes->angular[k] = angular;
-    }
-    iteration->change = change / FIT_NODES;
-    return true;
+    for (int k = 0; k < FIT_NODES; k++)
+        change +=
+            replace(&nodes->linear[k], nodes->forces[k].acceleration.linear) +
+            outset->space->rotor.lever * replace(&nodes->angular[k], nodes->forces[k].acceleration.angular);
+    return change / FIT_NODES;
 }
 
 // For the acceleration.
@@ -133,16 +142,17 @@ bool picard_solve(Nodes *nodes, Outset *outset, double time) {
     }
     const bool flying = outset->support.count == 0;
     const double tolerance = tolerance_of(&iteration) * (flying ? FLIGHT_LEEWAY : 1),
-                 settled = tolerance / (flying ? 32 : 8);
-    for (int round = 0; round < ROUNDS_MAX && improve(&iteration); round++) {
+                 settled = tolerance / (flying ? 1 : 8);
+    for (int round = 0; round < ROUNDS_MAX; round++) {
+        const double change = improve(&iteration);
         double error = fit_error(nodes->linear);
         if (outset->support.rough)
             error += outset->space->rotor.lever * fit_error(nodes->angular);
-        if (iteration.change <= settled && error <= tolerance) {
+        if (change <= settled && error <= tolerance) {
             nodes->headroom = error > 0 ? tolerance / error : INFINITY;
             return true;
         }
-        if (!(error <= larger(tolerance, iteration.change / 8)))
+        if (isnan(change) || !(error <= larger(tolerance, change / 8)))
             return false;
     }
     return false;

@@ -14,14 +14,17 @@ double report_time_until(const Report *report, double time) {
     return time_until(&report->now, time);
 }
 
-static Row row_on(const Report *report, const Stage *stage, Event event, double s) {
-    return (Row){.event = event,
-                 .time = smaller(time_at(stage, s), report->shot->schedule.time),
-                 .position = arc_position(&stage->path, s),
-                 .velocity = arc_velocity(&stage->path, s),
-                 .spin = arc_position(&stage->spin, s),
-                 .distance =
-                     report->sink->distance ? stage->distance.value + arc_length(&stage->path, s) : 0};
+static inline Row row_on(const Report *report, const Stage *stage, Event event, double s) {
+    const Arc *path = &stage->path;
+    const bool parabola = path->degree == 2 && path->unit == 1; // the same sums, without their loops
+    return (Row){
+        .event = event,
+        .time = smaller(time_at(stage, s), report->shot->schedule.time),
+        .position =
+            parabola ? vec3_step(path->c[0], vec3_step(path->c[1], path->c[2], s), s) : arc_position(path, s),
+        .velocity = parabola ? vec3_step(path->c[1], vec3_scale(path->c[2], 2), s) : arc_velocity(path, s),
+        .spin = arc_position(&stage->spin, s),
+        .distance = report->sink->distance ? stage->distance.value + arc_length(&stage->path, s) : 0};
 }
 
 Row report_row(const Report *report, Event event, double s) {
@@ -36,7 +39,7 @@ static double energy_of(const Row *row, const Shot *shot) {
            vec3_dot(shot->world.gravity, row->position);
 }
 
-static void write_row(Report *report, Row *row) {
+static inline void write_row(Report *report, Row *row) {
     row->bounces = report->bounces;
     row->energy = energy_of(row, report->shot);
     if (!report->finished && !report->sink->write(report->sink->context, row))
@@ -47,7 +50,7 @@ static double next_sample_time(const Report *report) {
     return (double)report->next_sample * report->shot->schedule.dt;
 }
 
-static bool is_sample_due(const Report *report, double time) {
+static inline bool is_sample_due(const Report *report, double time) {
     const double due = next_sample_time(report);
     return (report->sink->rows == ROWS_ALL || report->sink->rows == ROWS_SAMPLES) && !report->finished &&
            due < time && !same_time(due, time);

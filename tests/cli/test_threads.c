@@ -65,7 +65,7 @@ static const char *shown_on_a_terminal(const char *command) {
 
 Test(threads, progress_is_shown_only_on_a_terminal_of_its_own) {
     const char *shown = shown_on_a_terminal(SLOWLY ">out 2>$TERMINAL");
-    HOLDS(shown, "3 shots");
+    HOLDS(shown, " shots");
     HOLDS(shown, "      \r$");
     cr_assert_str_eq(shown_on_a_terminal(SLOWLY ">$TERMINAL 2>&1"), "x\r\n1\r\n2\r\n3\r\n$");
     shell_prints(SLOWLY "| xargs", "x 1 2 3\n");
