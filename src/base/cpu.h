@@ -22,9 +22,12 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 // For a rare case, whose registers would else be saved on every call of the usual one.
 #define OUT_OF_LINE __attribute__((noinline))
+// For the body of a hot loop, whose state can then stay in registers.
+#define IN_LINE __attribute__((always_inline))
 #else
 #define UNROLLED
 #define OUT_OF_LINE
+#define IN_LINE
 #endif
 
 // Of four numbers, the first in the lowest bit.

@@ -1,5 +1,7 @@
 #include "geom/ray.h"
 
+#include "base/cpu.h"
+
 static void doubt(Ray *ray, double time) {
     ray->doubt = smaller(ray->doubt, time);
 }
@@ -45,7 +47,7 @@ static double depth_in_bend(const Piece *bend, Vec3 offset) {
 }
 
 // One side of a round face, or of an end, which is a whole one of radius 0.
-static inline void meet_side(Ray *ray, const Pass *pass, Sighting hit) {
+IN_LINE static inline void meet_side(Ray *ray, const Pass *pass, Sighting hit) {
     const double contact = hit.radius + hit.side * ray->radius;
     hit.early = pass->closest - hit.side * half_chord(pass, contact + hit.side * ray->margin);
     hit.time = pass->closest - hit.side * half_chord(pass, contact);
@@ -170,7 +172,7 @@ static inline bool meet_face(Ray *ray, const Slab *slab, const Border *borders, 
     return on_face >= 0 || !in_reach;
 }
 
-static void meet_segment(Ray *ray, const Piece *piece) {
+OUT_OF_LINE static void meet_segment(Ray *ray, const Piece *piece) {
     const Vec3 *end = piece->flat.corner, along = {piece->flat.normal.y, -piece->flat.normal.x, 0};
     Slab slab;
     if (!cross_slab(ray, piece, &slab))
@@ -182,7 +184,7 @@ static void meet_segment(Ray *ray, const Piece *piece) {
     meet_round(ray, piece, end[1], 0);
 }
 
-static void meet_triangle(Ray *ray, const Piece *piece) {
+OUT_OF_LINE static void meet_triangle(Ray *ray, const Piece *piece) {
     const Vec3 *corner = piece->flat.corner;
     const double reach = ray->radius + ray->margin;
     Slab slab;

@@ -46,6 +46,9 @@ static inline Vec3 vec3_scale(Vec3 v, double k) {
 static inline Vec3 vec3_divide(Vec3 v, double k) {
     return (Vec3){v.x / k, v.y / k, v.z / k};
 }
+static inline Vec3 vec3_times(Vec3 a, Vec3 b) {
+    return (Vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
 static inline Vec3 vec3_abs(Vec3 v) {
     return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
 }

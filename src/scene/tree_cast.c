@@ -17,6 +17,7 @@ typedef struct {
 
 static Line line_of(const Ray *ray, double fastest, double pad) {
     Line line;
+    UNROLLED
     for (int axis = 0; axis < 3; axis++) {
         const double slope = vec3_get(ray->velocity, axis), start = vec3_get(ray->origin, axis);
         line.back[axis] = signbit(slope) != 0;

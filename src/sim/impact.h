@@ -17,11 +17,6 @@ Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool 
 
 // What the law comes to for one surface without friction.
 static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, double restitution) {
-    // Off a wall along the axes, the lines below come to this, and exactly.
-    if (vec3_largest(normal) == 1 && fabs(normal.x) + fabs(normal.y) + fabs(normal.z) == 1)
-        return (Vec3){velocity.x * (fabs(normal.x) == 1 ? -restitution : 1),
-                      velocity.y * (fabs(normal.y) == 1 ? -restitution : 1),
-                      velocity.z * (fabs(normal.z) == 1 ? -restitution : 1)};
     // Twice, or the rounding in the normal's length would change the speed the same way at every bounce.
     const Vec3 along = vec3_across(vec3_across(velocity, normal), normal);
     return vec3_step_or_zero(along, vec3_sub(along, velocity), restitution);

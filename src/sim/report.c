@@ -132,6 +132,13 @@ void report_advance(Report *report) {
         sum_add(&report->now.distance, arc_length(&report->now.path, s));
 }
 
+void report_skipped(Report *report, uint64_t bounces, Vec3 position, Vec3 velocity) {
+    report->bounces += bounces;
+    report->latest.time = report->now.clock.value;
+    report->latest.position = position;
+    report->latest.velocity = velocity;
+}
+
 void report_jump(Report *report, double time, Vec3 position, Vec3 velocity) {
     write_samples_before(report, time);
     report->now.clock = (Sum){time, 0};

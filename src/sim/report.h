@@ -76,14 +76,9 @@ static inline bool report_is_unwatched(const Report *report) {
     return report->sink->rows == ROWS_LAST && !report->sink->distance;
 }
 
-// Then this does for the straight way to such a bounce, and for the bounce, if it leaves the spin as it is.
-static inline void report_skip_bounce(Report *report, double time, Vec3 position, Vec3 velocity) {
-    sum_add(&report->now.clock, time);
-    report->bounces++;
-    report->latest.time = report->now.clock.value;
-    report->latest.position = position;
-    report->latest.velocity = velocity;
-}
+// Then the caller may move the clock past such bounces itself, if they leave the spin as it is, and tell
+// this.
+void report_skipped(Report *report, uint64_t bounces, Vec3 position, Vec3 velocity);
 
 // For a ball that moves in frames: writes the samples before this time, and stands the ball here.
 void report_jump(Report *report, double time, Vec3 position, Vec3 velocity);

@@ -32,13 +32,20 @@ static Rotor rotor_of(const Ball *ball) {
                             : (Rotor){0, 0};
 }
 
+static Front front_of(const Feature *plane, double radius, double restitution) {
+    const Vec3 normal = plane->axis, across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
+    const bool square = (normal.x == 0) + (normal.y == 0) + (normal.z == 0) == 2;
+    return (Front){normal, vec3_dot(normal, plane->origin) + radius, restitution, square,
+                   keep,   vec3_step(keep, across, -restitution)};
+}
+
 bool space_open(Space *space, const Scene *scene, const Shot *shot) {
     const Layer *solids = &scene->solids;
     const double radius = larger(shot->ball.radius, ghost_radius(solids->size));
     *space = (Space){scene,
                      &shot->world,
                      malloc((solids->planes.count + 1) * sizeof(Feature)),
-                     malloc((solids->planes.count + 1) * sizeof(Limit)),
+                     malloc((solids->planes.count + 1) * sizeof(Front)),
                      shot->ball.radius,
                      radius,
                      radius - shot->ball.radius,
@@ -55,7 +62,7 @@ bool space_open(Space *space, const Scene *scene, const Shot *shot) {
         if (feature_elevation(plane, shot->ball.position).height < -margin)
             plane->axis = vec3_scale(plane->axis, -1);
         space->fronts[i] =
-            (Limit){plane->axis, vec3_dot(plane->axis, plane->origin) + space->true_radius, 0, 0};
+            front_of(plane, space->true_radius, space_clean_restitution(space, &solids->planes.items[i]));
     }
     return true;
 }

@@ -4,16 +4,24 @@
 #ifndef SIM_SPACE_H
 #define SIM_SPACE_H
 
-#include "geom/limit.h"
 #include "scene/scene.h"
 #include "sim/shot.h"
 #include "sim/twist.h"
+
+// A plane, made ready for clean bounces: see clean.h.
+typedef struct {
+    Vec3 normal;
+    double level;       // of the true centre along the normal, when the ball touches
+    double restitution; // see space_clean_restitution
+    bool square;        // to the axes. Then a bounce multiplies the position and the velocity by these:
+    Vec3 keep, mirror;
+} Front;
 
 typedef struct {
     const Scene *scene;
     const World *world;
     Feature *planes; // each turned to face the ball, which never gets to its other side
-    Limit *fronts;   // the same, as limits on the true centre
+    Front *fronts;   // the same planes
     double true_radius;
     double radius;  // that the solver uses
     double padding; // how much of it is ghost
@@ -52,6 +60,12 @@ static inline bool space_is_stop(const Space *space, const Piece *piece) {
 
 static inline Material space_material(const Space *space, const Piece *piece) {
     return surface_material(space_surface(space, piece), &space->world->material);
+}
+
+// 0 where a bounce is more than a rebound: at a stop, or with friction.
+static inline double space_clean_restitution(const Space *space, const Piece *piece) {
+    const Material material = space_material(space, piece);
+    return space_is_stop(space, piece) || material.friction > 0 ? 0 : material.restitution;
 }
 
 // How close to a surface the ball may start and be touching it.

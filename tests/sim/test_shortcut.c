@@ -46,9 +46,7 @@ static bool keep(void *context, const Row *row) {
     return true;
 }
 
-// After a thousand bounces off a disc, a difference in the last bit would be a different path.
-Test(shortcut, the_path_does_not_depend_on_what_is_watched) {
-    const char *const table = "box -2,-2 2,2\ncircle 0.3,0 1\npos 1.5,1.5\nvel 1,0.37\ntime 2000\n";
+static void check_unwatched(const char *table) {
     Trial trial;
     Row want;
     cr_assert(trial_open(&trial, table));
@@ -60,6 +58,11 @@ Test(shortcut, the_path_does_not_depend_on_what_is_watched) {
     cr_assert(vec3_equal(row_at(-1)->position, want.position) && row_at(-1)->bounces == want.bounces);
     cr_assert_gt(count_of(EVENT_CROSS), 100);
     NEAR(row_at(-1)->distance, 2000 * hypot(1, 0.37), 1e-12);
+}
+
+Test(shortcut, the_path_does_not_depend_on_what_is_watched) {
+    check_unwatched("box -2,-2 2,2\ncircle 0.3,0 1\npos 1.5,1.5\nvel 1,0.37\ntime 2000\n");
+    check_unwatched("plane 0,1,0,-1\nplane 1,0,0,-1\nplane 3,4,0,4\npos 0.1,0.2\nvel 1,0.37\ntime 2000\n");
 }
 
 Test(shortcut, both_ends_of_an_arc_at_almost_one_time) {
