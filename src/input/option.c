@@ -169,8 +169,9 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
 }
 
 const Option *option_by_name(Slice name) {
+    const uint32_t initial = scan_peek(name) | ('a' - 'A'); // a scene may have millions of lines
     for (const Option *option = options; option->name; option++)
-        if (slice_is(name, option->name))
+        if (initial == (uint32_t)*option->name && slice_is(name, option->name))
             return option;
     return NULL;
 }
