@@ -118,7 +118,7 @@ Test(command, a_setting_without_effect_gets_a_warning) {
 Test(command, a_path_may_hold_the_word_rolling) {
     shell_prints(
         "cp \"$PROJECT/tests/data/cube.obj\" 'my rolling cube.obj'\n"
-        "echo 'mesh my rolling cube.obj friction = 1' | bounce - --pos 9,9 --print-scene | grep -o 'my.*'",
+        "echo 'mesh my rolling cube.obj friction = 1' | bounce - --pos 9,9 --print-scene | grep -o 'my rolling.*'",
         "my rolling cube.obj\" friction=1\n");
 }
 
