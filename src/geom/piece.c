@@ -91,10 +91,6 @@ static void triangle_feature(const Piece *piece, int index, Feature *feature) {
     }
 }
 
-static Vec3 bend_end(const Piece *piece, Vec3 direction) {
-    return vec3_step(piece->round.centre, direction, piece->round.radius);
-}
-
 static void round_feature(const Piece *piece, int index, Feature *feature) {
     if (index > 0) {
         shape(feature, FEATURE_CYLINDER, RANK_EDGE,

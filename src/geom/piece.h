@@ -48,6 +48,10 @@ static inline bool piece_is_planar(const Piece *piece) {
     return piece->kind >= PIECE_SEGMENT && piece->kind <= PIECE_BEND;
 }
 
+static inline Vec3 bend_end(const Piece *piece, Vec3 direction) {
+    return vec3_step(piece->round.centre, direction, piece->round.radius);
+}
+
 // By the order of the scene, for qsort.
 static inline int piece_compare(const Piece *a, const Piece *b) {
     if (a->surface != b->surface)

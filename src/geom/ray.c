@@ -213,7 +213,7 @@ void ray_meet(Ray *ray, const Piece *piece) {
                         piece->rod.radius + ray->radius + ray->margin, 0);
     }
     if (piece->kind == PIECE_BEND) {
-        meet_round(ray, piece, vec3_step(piece->round.centre, piece->round.from, piece->round.radius), 0);
-        meet_round(ray, piece, vec3_step(piece->round.centre, piece->round.to, piece->round.radius), 0);
+        meet_round(ray, piece, bend_end(piece, piece->round.from), 0);
+        meet_round(ray, piece, bend_end(piece, piece->round.to), 0);
     }
 }

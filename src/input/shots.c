@@ -21,8 +21,12 @@ void shots_close(Shots *shots) {
     free(shots->headings.items);
 }
 
+static int heading_above(const Shots *shots, size_t column) {
+    return column < shots->headings.count ? shots->headings.items[column] : HEADING_NONE;
+}
+
 bool shots_locate(const Shots *shots, size_t column, Problem *problem) {
-    const int heading = column < shots->headings.count ? shots->headings.items[column] : HEADING_NONE;
+    const int heading = heading_above(shots, column);
     if (heading < PARAMETERS)
         return LOCATE(problem, "%s:%zu: column %zu (%s)", shots->text.name, shots->cells.line_number,
                       column + 1, parameter_names[heading]);
@@ -84,7 +88,7 @@ static const char *advice_on_stray_cell(const Shots *shots, size_t column) {
 }
 
 static bool read_cell(Shots *shots, size_t column, ShotRow *row, Problem *problem) {
-    const int heading = column < shots->headings.count ? shots->headings.items[column] : HEADING_NONE;
+    const int heading = heading_above(shots, column);
     const Slice cell = slice_trimmed(shots->cells.at.items[column]);
     row->failed |= heading == HEADING_EVENT && slice_is(cell, "error");
     if (slice_is_empty(cell) || heading == HEADING_EVENT || heading == HEADING_PASSED_OVER)

@@ -26,7 +26,7 @@ static void add(Constraints *constraints, Twist measure, double wanted, Rotor ro
 
 static void add_sticking(Constraints *constraints, const Contact *contact, Vec3 direction, Twist twist,
                          Rotor rotor) {
-    const Vec3 turn = vec3_cross(contact_normal_rate(contact, twist.linear), twist.angular);
+    const Vec3 turn = contact_slip_rate(contact, twist);
     add(constraints, (Twist){direction, vec3_scale(vec3_cross(direction, contact->normal), rotor.lever)},
         -rotor.lever * vec3_dot(direction, turn), rotor, REDUNDANT);
 }

@@ -49,6 +49,11 @@ const Contact *contacts_roughest(const Contacts *contacts, int index, const Spac
 // How fast the normal turns, for a ball that moves along the surface.
 Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity);
 
+// How fast that alone changes the slip, for a lever of 1.
+static inline Vec3 contact_slip_rate(const Contact *contact, Twist twist) {
+    return vec3_cross(contact_normal_rate(contact, twist.linear), twist.angular);
+}
+
 // What the contact allows of a velocity; `speed` is what its rounding is relative to.
 Limit contact_speed_limit(const Contact *contact, double speed);
 

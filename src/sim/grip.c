@@ -20,7 +20,7 @@ Pad grip_pad(const Contact *contact, double friction, const Space *space, Twist 
     if (slips_on(contact, space, twist,
                  crowded ? STEP_SLIP * twist_size(twist, rotor) + SETTLE_DEFAULT * space->pace : 0))
         return (Pad){normal, friction, .bias = vec3_unit(twist_slip(twist, normal, rotor)), .slipping = true};
-    const Vec3 turn = vec3_cross(contact_normal_rate(contact, twist.linear), twist.angular);
+    const Vec3 turn = contact_slip_rate(contact, twist);
     return (Pad){normal, friction, .bias = vec3_scale(vec3_across(turn, normal), rotor.lever)};
 }
 
