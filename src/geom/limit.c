@@ -8,25 +8,25 @@ enum { ROUNDS_MAX = 32 };
 typedef struct {
     Vec3 axis[3];
     double part[3][3];
-} Frame;
+} Axes;
 
-static bool frame_build(Frame *frame, const Limit *limits, const Nearest *basis) {
+static bool axes_build(Axes *axes, const Limit *limits, const Nearest *basis) {
     double blur = 0;
     for (int j = 0; j < basis->count; j++) {
         const Limit *limit = &limits[basis->index[j]];
         Vec3 rest = limit->normal;
         for (int pass = 0; pass < 2; pass++)
             for (int i = 0; i < j; i++)
-                rest = vec3_across(rest, frame->axis[i]);
+                rest = vec3_across(rest, axes->axis[i]);
         double length = j > 0 ? vec3_length(rest) : 1;
         // An axis made of nearly parallel normals is that much more uncertain than they are.
         blur = (blur + limit->blur) / length;
         if (!(blur < 1))
             return false;
-        frame->axis[j] = j > 0 ? vec3_divide(rest, length) : rest;
-        frame->part[j][j] = length;
+        axes->axis[j] = j > 0 ? vec3_divide(rest, length) : rest;
+        axes->part[j][j] = length;
         for (int i = 0; i < j; i++)
-            frame->part[j][i] = vec3_dot(limit->normal, frame->axis[i]);
+            axes->part[j][i] = vec3_dot(limit->normal, axes->axis[i]);
     }
     return true;
 }
@@ -40,27 +40,27 @@ static Vec3 without_residue(Vec3 point, Vec3 axis, Vec3 target) {
 
 // Fills in the point and the pushes for the limits that the basis names.
 static bool solve(Vec3 target, const Limit *limits, Nearest *basis) {
-    Frame frame;
-    if (!frame_build(&frame, limits, basis))
+    Axes axes;
+    if (!axes_build(&axes, limits, basis))
         return false;
     basis->point = target;
     for (int j = 0; j < basis->count; j++) {
         double wanted = limits[basis->index[j]].least;
         for (int i = 0; i < j; i++)
-            wanted -= frame.part[j][i] * vec3_dot(frame.axis[i], basis->point);
-        wanted /= frame.part[j][j];
-        basis->push[j] = wanted - vec3_dot(frame.axis[j], target);
+            wanted -= axes.part[j][i] * vec3_dot(axes.axis[i], basis->point);
+        wanted /= axes.part[j][j];
+        basis->push[j] = wanted - vec3_dot(axes.axis[j], target);
         // Twice, so that the miss is small beside the result and not just beside the target.
         for (int pass = 0; pass < 2; pass++)
             basis->point =
-                vec3_step(basis->point, frame.axis[j], wanted - vec3_dot(frame.axis[j], basis->point));
+                vec3_step(basis->point, axes.axis[j], wanted - vec3_dot(axes.axis[j], basis->point));
     }
     for (int j = 0; j < basis->count; j++)
-        basis->point = without_residue(basis->point, frame.axis[j], target);
+        basis->point = without_residue(basis->point, axes.axis[j], target);
     for (int j = basis->count - 1; j >= 0; j--) {
         for (int later = j + 1; later < basis->count; later++)
-            basis->push[j] -= frame.part[later][j] * basis->push[later];
-        basis->push[j] /= frame.part[j][j];
+            basis->push[j] -= axes.part[later][j] * basis->push[later];
+        basis->push[j] /= axes.part[j][j];
     }
     return true;
 }

@@ -40,8 +40,8 @@ int piece_feature_count(const Piece *piece) {
     }
 }
 
-static void shape(Feature *feature, FeatureShape form, FeatureRank rank, Vec3 origin, Vec3 axis) {
-    feature->shape = form;
+static void begin_feature(Feature *feature, FeatureShape shape, FeatureRank rank, Vec3 origin, Vec3 axis) {
+    feature->shape = shape;
     feature->rank = rank;
     feature->two_sided = rank == RANK_FACE;
     feature->origin = origin;
@@ -51,27 +51,27 @@ static void shape(Feature *feature, FeatureShape form, FeatureRank rank, Vec3 or
     feature->fence_count = 0;
 }
 
-static void fence(Feature *feature, Vec3 origin, Vec3 normal) {
+static void add_fence(Feature *feature, Vec3 origin, Vec3 normal) {
     feature->fences[feature->fence_count++] = (Fence){origin, normal};
 }
 
 static void fence_between(Feature *feature, Vec3 from, Vec3 to, Vec3 direction) {
-    fence(feature, from, direction);
-    fence(feature, to, vec3_scale(direction, -1));
+    add_fence(feature, from, direction);
+    add_fence(feature, to, vec3_scale(direction, -1));
 }
 
-static void edge(Feature *feature, Vec3 from, Vec3 to) {
-    shape(feature, FEATURE_CYLINDER, RANK_EDGE, from, vec3_unit(vec3_sub(to, from)));
+static void edge_feature(Feature *feature, Vec3 from, Vec3 to) {
+    begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE, from, vec3_unit(vec3_sub(to, from)));
     fence_between(feature, from, to, feature->axis);
 }
 
 static void segment_feature(const Piece *piece, int index, Feature *feature) {
     const Vec3 *corner = piece->flat.corner;
     if (index > 0) {
-        shape(feature, FEATURE_CYLINDER, RANK_EDGE, corner[index - 1], Z_AXIS);
+        begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE, corner[index - 1], Z_AXIS);
         return;
     }
-    shape(feature, FEATURE_FLAT, RANK_FACE, corner[0], piece->flat.normal);
+    begin_feature(feature, FEATURE_FLAT, RANK_FACE, corner[0], piece->flat.normal);
     feature->length = vec3_distance(corner[0], corner[1]);
     fence_between(feature, corner[1], corner[0], turn_left(piece->flat.normal));
 }
@@ -79,42 +79,42 @@ static void segment_feature(const Piece *piece, int index, Feature *feature) {
 static void triangle_feature(const Piece *piece, int index, Feature *feature) {
     const Vec3 *corner = piece->flat.corner;
     if (index > 3) {
-        shape(feature, FEATURE_SPHERE, RANK_CORNER, corner[index - 4], VEC3_ZERO);
+        begin_feature(feature, FEATURE_SPHERE, RANK_CORNER, corner[index - 4], VEC3_ZERO);
     } else if (index > 0) {
-        edge(feature, corner[index - 1], corner[index % 3]);
+        edge_feature(feature, corner[index - 1], corner[index % 3]);
     } else {
-        shape(feature, FEATURE_FLAT, RANK_FACE, corner[0], piece->flat.normal);
+        begin_feature(feature, FEATURE_FLAT, RANK_FACE, corner[0], piece->flat.normal);
         feature->length = vec3_distance(corner[0], corner[1]);
         for (int i = 0; i < 3; i++)
-            fence(feature, corner[i],
-                  vec3_unit(vec3_cross(feature->axis, vec3_sub(corner[(i + 1) % 3], corner[i]))));
+            add_fence(feature, corner[i],
+                      vec3_unit(vec3_cross(feature->axis, vec3_sub(corner[(i + 1) % 3], corner[i]))));
     }
 }
 
 static void round_feature(const Piece *piece, int index, Feature *feature) {
     if (index > 0) {
-        shape(feature, FEATURE_CYLINDER, RANK_EDGE,
-              bend_end(piece, index == 1 ? piece->round.from : piece->round.to), Z_AXIS);
+        begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE,
+                      bend_end(piece, index == 1 ? piece->round.from : piece->round.to), Z_AXIS);
         return;
     }
     if (piece->kind == PIECE_SPHERE)
-        shape(feature, FEATURE_SPHERE, RANK_FACE, piece->round.centre, VEC3_ZERO);
+        begin_feature(feature, FEATURE_SPHERE, RANK_FACE, piece->round.centre, VEC3_ZERO);
     else
-        shape(feature, FEATURE_CYLINDER, RANK_FACE, piece->round.centre, Z_AXIS);
+        begin_feature(feature, FEATURE_CYLINDER, RANK_FACE, piece->round.centre, Z_AXIS);
     feature->radius = piece->round.radius;
     if (piece->kind == PIECE_BEND) {
-        fence(feature, feature->origin, turn_left(piece->round.from));
-        fence(feature, feature->origin, vec3_scale(turn_left(piece->round.to), -1));
+        add_fence(feature, feature->origin, turn_left(piece->round.from));
+        add_fence(feature, feature->origin, vec3_scale(turn_left(piece->round.to), -1));
     }
 }
 
 static void rod_feature(const Piece *piece, int index, Feature *feature) {
     const Vec3 *end = piece->rod.end;
     if (index == 0) {
-        edge(feature, end[0], end[1]);
+        edge_feature(feature, end[0], end[1]);
     } else {
-        shape(feature, FEATURE_SPHERE, RANK_CORNER, end[index - 1], VEC3_ZERO);
-        fence(feature, end[index - 1], vec3_unit(vec3_sub(end[index - 1], end[2 - index])));
+        begin_feature(feature, FEATURE_SPHERE, RANK_CORNER, end[index - 1], VEC3_ZERO);
+        add_fence(feature, end[index - 1], vec3_unit(vec3_sub(end[index - 1], end[2 - index])));
     }
     feature->radius = piece->rod.radius;
 }
@@ -122,7 +122,7 @@ static void rod_feature(const Piece *piece, int index, Feature *feature) {
 void piece_feature(const Piece *piece, int index, Feature *feature) {
     switch (piece->kind) {
     case PIECE_PLANE:
-        shape(feature, FEATURE_FLAT, RANK_FACE, piece->flat.corner[0], piece->flat.normal);
+        begin_feature(feature, FEATURE_FLAT, RANK_FACE, piece->flat.corner[0], piece->flat.normal);
         break;
     case PIECE_SEGMENT:
         segment_feature(piece, index, feature);

@@ -3,22 +3,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { AT_START, PLAIN, QUOTED, AFTER_QUOTE } Place;
+typedef enum { AT_START, PLAIN, QUOTED, AFTER_QUOTE } Quoting;
 
-static Place place_after(const char *line, Place place, const char *dividers) {
+static Quoting quoting_after(const char *line, Quoting quoting, const char *dividers) {
     for (Slice rest = slice_of(line); !slice_is_empty(rest);) {
         const char byte = *rest.start;
         const bool blank = scan_next(&rest) == ' ';
-        if (place == QUOTED)
-            place = byte == '"' ? AFTER_QUOTE : QUOTED;
-        else if (byte == '"' && place != PLAIN)
-            place = QUOTED;
+        if (quoting == QUOTED)
+            quoting = byte == '"' ? AFTER_QUOTE : QUOTED;
+        else if (byte == '"' && quoting != PLAIN)
+            quoting = QUOTED;
         else if (strchr(dividers, byte))
-            place = AT_START;
-        else if (!blank || place != AT_START)
-            place = PLAIN;
+            quoting = AT_START;
+        else if (!blank || quoting != AT_START)
+            quoting = PLAIN;
     }
-    return place;
+    return quoting;
 }
 
 static bool append_line(Cells *cells, const Text *text, Problem *problem) {
@@ -35,9 +35,9 @@ static bool append_line(Cells *cells, const Text *text, Problem *problem) {
 ReadResult cells_read(Cells *cells, Text *text, const char *dividers, Problem *problem) {
     cells->row.count = 0;
     cells->line_number = text->line_number + 1;
-    for (Place place = AT_START;; cells->row.items[cells->row.count++] = '\n') {
+    for (Quoting quoting = AT_START;; cells->row.items[cells->row.count++] = '\n') {
         const ReadResult result = text_read_line(text, problem);
-        if (result == READ_END && place == QUOTED) {
+        if (result == READ_END && quoting == QUOTED) {
             cells->row.items[cells->row.count] = '\0';
             return READ_ONE; // splitting it tells which cell is open
         }
@@ -47,9 +47,9 @@ ReadResult cells_read(Cells *cells, Text *text, const char *dividers, Problem *p
             problem_prefix(problem, "%s:%zu", text->name, cells->line_number);
             return READ_PROBLEM;
         }
-        if (place == QUOTED || strchr(text->line.items, '"'))
-            place = place_after(text->line.items, place, dividers);
-        if (place != QUOTED)
+        if (quoting == QUOTED || strchr(text->line.items, '"'))
+            quoting = quoting_after(text->line.items, quoting, dividers);
+        if (quoting != QUOTED)
             return READ_ONE;
     }
 }

@@ -7,52 +7,52 @@
 typedef struct {
     char ascii[1200];
     size_t length;
-} Digits;
+} Numeral;
 
-static bool copy_one_of(Slice *text, Digits *digits, uint32_t first, uint32_t last) {
+static bool copy_one_of(Slice *text, Numeral *numeral, uint32_t first, uint32_t last) {
     Slice rest = *text;
     const uint32_t code = scan_next(&rest);
-    if (code < first || code > last || digits->length + 1 == sizeof digits->ascii)
+    if (code < first || code > last || numeral->length + 1 == sizeof numeral->ascii)
         return false;
-    digits->ascii[digits->length++] = (char)code;
+    numeral->ascii[numeral->length++] = (char)code;
     *text = rest;
     return true;
 }
 
-static bool copy_char(Slice *text, Digits *digits, char wanted) {
-    return copy_one_of(text, digits, (uint32_t)wanted, (uint32_t)wanted);
+static bool copy_char(Slice *text, Numeral *numeral, char wanted) {
+    return copy_one_of(text, numeral, (uint32_t)wanted, (uint32_t)wanted);
 }
 
-static void copy_sign(Slice *text, Digits *digits) {
-    if (!copy_char(text, digits, '-'))
-        copy_char(text, digits, '+');
+static void copy_sign(Slice *text, Numeral *numeral) {
+    if (!copy_char(text, numeral, '-'))
+        copy_char(text, numeral, '+');
 }
 
-static bool copy_digits(Slice *text, Digits *digits) {
-    const size_t before = digits->length;
-    while (copy_one_of(text, digits, '0', '9'))
+static bool copy_digits(Slice *text, Numeral *numeral) {
+    const size_t before = numeral->length;
+    while (copy_one_of(text, numeral, '0', '9'))
         continue;
-    return digits->length > before;
+    return numeral->length > before;
 }
 
 // strtod alone would take "nan" and "0x1f". The program never leaves the C locale.
 static bool scan_decimal(Slice *text, double *value) {
-    Digits digits;
-    digits.length = 0;
-    copy_sign(text, &digits);
-    const bool whole = copy_digits(text, &digits);
-    const bool fraction = copy_char(text, &digits, '.') && copy_digits(text, &digits);
+    Numeral numeral;
+    numeral.length = 0;
+    copy_sign(text, &numeral);
+    const bool whole = copy_digits(text, &numeral);
+    const bool fraction = copy_char(text, &numeral, '.') && copy_digits(text, &numeral);
     if (!whole && !fraction)
         return false;
-    if (copy_char(text, &digits, 'e') || copy_char(text, &digits, 'E')) {
-        copy_sign(text, &digits);
-        if (!copy_digits(text, &digits))
+    if (copy_char(text, &numeral, 'e') || copy_char(text, &numeral, 'E')) {
+        copy_sign(text, &numeral);
+        if (!copy_digits(text, &numeral))
             return false;
     }
     if (!scan_take(text, 'f'))
         scan_take(text, 'F');
-    digits.ascii[digits.length] = '\0';
-    *value = strtod(digits.ascii, NULL);
+    numeral.ascii[numeral.length] = '\0';
+    *value = strtod(numeral.ascii, NULL);
     return true;
 }
 

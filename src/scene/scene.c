@@ -13,7 +13,7 @@ static bool layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
             return false;
     }
     for (int i = 0; i < LAYER_TREES; i++) {
-        if (!tree_build(&layer->trees[i], surfaces, sensors, i == 1))
+        if (!tree_build(&layer->trees[i], surfaces, sensors, i == TREE_2D))
             return false;
         layer->size = larger(layer->size, box_size(layer->trees[i].box));
     }

@@ -5,16 +5,17 @@
 #include "scene/surface.h"
 #include "scene/tree.h"
 
-enum { LAYER_TREES = 2 };
+enum { TREE_3D, TREE_2D, LAYER_TREES };
 
+// The solids, or the sensors.
 typedef struct {
-    ARRAY(Piece) planes;     // they have no box to go in a tree
-    Tree trees[LAYER_TREES]; // the 3D pieces and the 2D ones
-    double size;             // the largest coordinate of any piece in them
+    ARRAY(Piece) planes; // they have no box to go in a tree
+    Tree trees[LAYER_TREES];
+    double size; // the largest coordinate of any piece in the trees
 } Layer;
 
 static inline bool layer_has_trees(const Layer *layer) {
-    return layer->trees[0].cells || layer->trees[1].cells;
+    return layer->trees[TREE_3D].cells || layer->trees[TREE_2D].cells;
 }
 
 static inline bool layer_is_empty(const Layer *layer) {

@@ -76,7 +76,8 @@ static bool sight_pieces(Course *course, const Bounce *from, Ray *ray) {
     const Tree *trees = course->solids->trees;
     const double size = course->space->size, start = vec3_largest(from->position),
                  fastest = vec3_largest(from->velocity);
-    const double across = trees[1].cells ? larger(fabs(from->velocity.x), fabs(from->velocity.y)) : fastest;
+    const double across =
+        trees[TREE_2D].cells ? larger(fabs(from->velocity.x), fabs(from->velocity.y)) : fastest;
     if (start > FAR_AWAY * size || !(across > CLEAN_ANGLE * fastest))
         return false;
     ray_aim(ray, from->position, from->velocity, smaller(from->planes.time, 2 * (start + 2 * size) / across));

@@ -40,12 +40,12 @@ const Contact *contacts_roughest(const Contacts *contacts, int index, const Spac
     return best;
 }
 
-static Vec3 round_it(const Contact *contact, Vec3 velocity) {
+static Vec3 part_going_round(const Contact *contact, Vec3 velocity) {
     return vec3_across(vec3_across(velocity, contact->feature.axis), contact->normal);
 }
 
 Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity) {
-    return vec3_scale(round_it(contact, velocity), contact->curvature);
+    return vec3_scale(part_going_round(contact, velocity), contact->curvature);
 }
 
 Limit contact_speed_limit(const Contact *contact, double speed) {
@@ -53,7 +53,7 @@ Limit contact_speed_limit(const Contact *contact, double speed) {
 }
 
 Limit contact_acceleration_limit(const Contact *contact, Vec3 velocity, Vec3 free) {
-    const Vec3 round = round_it(contact, velocity);
+    const Vec3 round = part_going_round(contact, velocity);
     const double opening = contact->curvature * vec3_dot(round, round);
     return (Limit){contact->normal, -opening, contact->blur * (vec3_largest(free) + fabs(opening)),
                    contact->blur};

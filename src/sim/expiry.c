@@ -23,7 +23,7 @@ static void end_with_brake(Arc *arc, const Outset *outset, const Vec3 *motion, i
     // One that has only just begun ends measurably past zero, or it might begin again for ever.
     const Span halt = poly_first_dip(&speed, noise, arc->end);
     arc->end = smaller(arc->end, speed.c[0] > noise ? halt.begin : halt.end);
-    for (int side = -1; support_is_stepped(&outset->support) && side <= 1; side += 2) {
+    for (int side = -1; support_is_stepwise(&outset->support) && side <= 1; side += 2) {
         const Poly leeway = mixed(motion, degree, (Vec3){STEP_TURN, side, 0});
         end_below(arc, &leeway,
                   noise + STEP_DRIFT * twist_size(outset->twist, space->rotor) +
@@ -86,7 +86,7 @@ static void end_where_a_force_gives_out(Arc *arc, const Outset *outset, const No
 
 void expire_fitted(Arc *arc, const Outset *outset, const Nodes *nodes) {
     const Support *support = &outset->support;
-    if (support->count > 0 && !support_is_stepped(support))
+    if (support->count > 0 && !support_is_stepwise(support))
         end_where_a_force_gives_out(arc, outset, nodes);
     for (int i = 0; support->rough && i < BRAKES; i++) {
         if (!support->grip.brakes[i].on)

@@ -15,8 +15,8 @@ typedef struct {
     double margin;
     const Shot *shot; // at the start, when the rules choose each side
     Vec3 ghost;       // later, when the ghost's side is the point's
-    ARRAY(Foothold) holds;
-    ARRAY(Limit) limits; // on the lift, one for each hold
+    ARRAY(Foothold) footholds;
+    ARRAY(Limit) limits; // on the lift, one for each foothold
     bool out_of_memory;
 } Footing;
 
@@ -31,11 +31,11 @@ static bool find_lift(const Footing *footing, Vec3 *lift) {
     return vec3_length(*lift) <= (weighs ? WEIGHED_LIFT_MAX : LIFT_MAX) * footing->space->radius;
 }
 
-static void add_hold(Footing *footing, const Feature *feature, Vec3 normal, double error) {
+static void add_foothold(Footing *footing, const Feature *feature, Vec3 normal, double error) {
     const Limit limit = {normal, footing->space->padding,
                          space_slack(footing->space, feature, footing->point) / 4, ROUNDING};
     footing->out_of_memory |=
-        !ARRAY_PUSH(footing->holds, ((Foothold){*feature, error})) || !ARRAY_PUSH(footing->limits, limit);
+        !ARRAY_PUSH(footing->footholds, ((Foothold){*feature, error})) || !ARRAY_PUSH(footing->limits, limit);
 }
 
 static void consider_face(void *context, const Piece *piece, const Feature *feature) {
@@ -52,13 +52,13 @@ static void consider_face(void *context, const Piece *piece, const Feature *feat
     const double side = footing->shot
                             ? side_at_start(piece, feature, footing->shot)
                             : feature_side(feature, feature_elevation(feature, footing->ghost).height);
-    add_hold(footing, feature, vec3_scale(elevation.normal, side),
-             side * elevation.height - space->true_radius);
+    add_foothold(footing, feature, vec3_scale(elevation.normal, side),
+                 side * elevation.height - space->true_radius);
     // Where walls coincide, the rules can ask for opposite sides. The first one wins.
     if (footing->shot && feature->two_sided && !footing->out_of_memory && !find_lift(footing, &VEC3_ZERO)) {
-        footing->holds.count--, footing->limits.count--;
-        add_hold(footing, feature, vec3_scale(elevation.normal, -side),
-                 -side * elevation.height - space->true_radius);
+        footing->footholds.count--, footing->limits.count--;
+        add_foothold(footing, feature, vec3_scale(elevation.normal, -side),
+                     -side * elevation.height - space->true_radius);
     }
 }
 
@@ -69,14 +69,14 @@ static void find_faces(Footing *footing) {
 }
 
 static bool set_down(Footing *footing, Body *body) {
-    if (footing->out_of_memory || footing->holds.count == 0 || !find_lift(footing, &body->lift))
+    if (footing->out_of_memory || footing->footholds.count == 0 || !find_lift(footing, &body->lift))
         return false;
     Limit *limits = footing->limits.items;
-    for (size_t i = 0; i < footing->holds.count; i++)
-        limits[i].least -= footing->holds.items[i].error;
+    for (size_t i = 0; i < footing->footholds.count; i++)
+        limits[i].least -= footing->footholds.items[i].error;
     body->position =
-        vec3_add(footing->point, limits_nearest(body->lift, limits, (int)footing->holds.count).point);
-    for (size_t i = 0; i < footing->holds.count; i++)
+        vec3_add(footing->point, limits_nearest(body->lift, limits, (int)footing->footholds.count).point);
+    for (size_t i = 0; i < footing->footholds.count; i++)
         limits[i].least = footing->space->padding;
     body->first_lift = body->lift;
     return true;
@@ -84,7 +84,7 @@ static bool set_down(Footing *footing, Body *body) {
 
 // Hands over the body if all went well.
 static bool finish(Footing *footing, bool ok, const Body *placed, Body *body) {
-    free(footing->holds.items);
+    free(footing->footholds.items);
     free(footing->limits.items);
     if (ok)
         *body = *placed;
@@ -100,21 +100,21 @@ bool footing_start(Body *body, const Space *space, const Shot *shot, double marg
 
 // Round a convex edge, a face that the point is on may not be under the ghost. True if there was one.
 static bool drop_those_not_under(Footing *footing, Vec3 ghost) {
-    const size_t before = footing->holds.count;
+    const size_t before = footing->footholds.count;
     size_t kept = 0;
     for (size_t i = 0; i < before; i++)
-        if (feature_covers(&footing->holds.items[i].feature, ghost, 2 * footing->limits.items[i].slack)) {
-            footing->holds.items[kept] = footing->holds.items[i];
+        if (feature_covers(&footing->footholds.items[i].feature, ghost, 2 * footing->limits.items[i].slack)) {
+            footing->footholds.items[kept] = footing->footholds.items[i];
             footing->limits.items[kept++] = footing->limits.items[i];
         }
-    footing->holds.count = footing->limits.count = kept;
+    footing->footholds.count = footing->limits.count = kept;
     return kept < before;
 }
 
-static bool runs_into_a_hold(const Footing *footing, const Body *body) {
-    for (size_t i = 0; i < footing->holds.count; i++) {
+static bool runs_into_a_foothold(const Footing *footing, const Body *body) {
+    for (size_t i = 0; i < footing->footholds.count; i++) {
         const Limit *limit = &footing->limits.items[i];
-        const Feature *feature = &footing->holds.items[i].feature;
+        const Feature *feature = &footing->footholds.items[i].feature;
         const double gap = fabs(feature_elevation(feature, body->position).height) - footing->space->radius;
         if (gap <= 4 * limit->slack &&
             vec3_dot(limit->normal, body->twist.linear) < -BLUR_MAX * vec3_length(body->twist.linear))
@@ -130,15 +130,15 @@ bool footing_land(Body *body, const Space *space, Vec3 ghost, const Feature *edg
     if (edge) {
         // The faces that the edge borders are beside the ghost, not under it.
         drop_those_not_under(&footing, ghost);
-        add_hold(&footing, edge,
-                 vec3_unit(space->true_radius > 0
-                               ? feature_elevation(edge, ghost).normal
-                               : vec3_scale(vec3_across(body->twist.linear, edge->axis), -1)),
-                 0);
+        add_foothold(&footing, edge,
+                     vec3_unit(space->true_radius > 0
+                                   ? feature_elevation(edge, ghost).normal
+                                   : vec3_scale(vec3_across(body->twist.linear, edge->axis), -1)),
+                     0);
     }
     bool ok;
     do
         ok = set_down(&footing, &placed);
     while (ok && drop_those_not_under(&footing, placed.position));
-    return finish(&footing, ok && runs_into_a_hold(&footing, &placed), &placed, body);
+    return finish(&footing, ok && runs_into_a_foothold(&footing, &placed), &placed, body);
 }

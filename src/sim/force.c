@@ -12,7 +12,7 @@ static Braking braking_of(const Space *space, const Support *support, int index,
     const double exact =
         (index == TRAVEL ? material.rolling * (1 - support->grip.relief) : material.friction) * load;
     return (Braking){along, aside, vec3_dot(motion, along), vec3_dot(motion, aside),
-                     support_is_stepped(support) ? brake->force : exact};
+                     support_is_stepwise(support) ? brake->force : exact};
 }
 
 // Rolling resistance slows the centre by its force, and the spin in step.

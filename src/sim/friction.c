@@ -47,8 +47,8 @@ static double sweep(Rubbing *rubbing) {
     return change * rotor_give(rubbing->rotor);
 }
 
-Twist friction_grip(Twist twist, Pad *pads, int pad_count, const Limit *limits, int limit_count,
-                    Rotor rotor) {
+Twist friction_impulse(Twist twist, Pad *pads, int pad_count, const Limit *limits, int limit_count,
+                       Rotor rotor) {
     Rubbing rubbing = {pads, pad_count, limits, limit_count, rotor, twist, {.point = twist.linear}};
     const double rounding = ROUNDING * twist_size(twist, rotor);
     for (int sweeps = 0; sweeps < SWEEPS_MAX && sweep(&rubbing) > rounding;)

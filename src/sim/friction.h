@@ -19,7 +19,8 @@ typedef struct {
 Vec3 pad_press(Pad *pad, Twist twist, Rotor rotor);
 
 // The twist of least energy that the pads can bring about within the limits. The loads are given.
-Twist friction_grip(Twist twist, Pad *pads, int pad_count, const Limit *limits, int limit_count, Rotor rotor);
+Twist friction_impulse(Twist twist, Pad *pads, int pad_count, const Limit *limits, int limit_count,
+                       Rotor rotor);
 
 // Finds loads and forces that agree with each other, with a pad for each limit on the acceleration.
 // Returns the normal forces.

@@ -103,7 +103,7 @@ static bool stick_after_all(Support *support, const Space *space, Twist twist) {
             vec3_add(brake_motion(support, i, forces.acceleration, space->rotor), support->pads[i].bias);
         // A step holds the force still, and would soon undo a slip that grows by less than its own error.
         const double error = contact->blur * forces.size +
-                             (support_is_stepped(support) ? STEP_TURN * forces.brakings[i].force : 0);
+                             (support_is_stepwise(support) ? STEP_TURN * forces.brakings[i].force : 0);
         if (vec3_dot(growth, forces.brakings[i].along) <= error) {
             support->grip.brakes[i].on = false;
             return support->grip.sticks[i] = true;

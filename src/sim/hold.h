@@ -34,7 +34,7 @@ typedef struct {
 
 // On one surface the normal force does not depend on friction, and the laws are followed exactly. On
 // several it does, so the forces are settled anew in short steps.
-static inline bool support_is_stepped(const Support *support) {
+static inline bool support_is_stepwise(const Support *support) {
     return support->rough && support->count > 1;
 }
 

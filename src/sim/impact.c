@@ -77,7 +77,7 @@ static Twist rub(Twist twist, const Contacts *contacts, const Space *space, cons
                             .load = (1 + restitution[j]) * stopped->push[j]};
         count += pads[count].friction > 0;
     }
-    return count > 0 ? friction_grip(twist, pads, count, cone->limit, cone->count, space->rotor) : twist;
+    return count > 0 ? friction_impulse(twist, pads, count, cone->limit, cone->count, space->rotor) : twist;
 }
 
 static void mark_struck(Contacts *contacts, const Cone *cone, const Nearest *stopped, Vec3 velocity) {
@@ -99,7 +99,7 @@ static int met_most_squarely(const Contacts *contacts, Vec3 velocity) {
 
 Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool dead) {
     const Vec3 velocity = twist.linear;
-    Impact impact = {twist, .hardest = met_most_squarely(contacts, velocity)};
+    Impact impact = {twist, .squarest = met_most_squarely(contacts, velocity)};
     const double speed = vec3_length(velocity);
     for (int round = 0; round <= ROUNDS_MAX; round++) {
         Cone cone;

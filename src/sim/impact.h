@@ -9,7 +9,7 @@ typedef struct {
     double speed;       // into the surfaces, on arrival
     double restitution; // the greatest that took part
     bool struck;        // false if the ball headed into nothing
-    int hardest;        // the contact that it met most squarely
+    int squarest;       // the contact that it met most squarely
 } Impact;
 
 // Marks the contacts that are struck. `dead` takes every restitution as 0.

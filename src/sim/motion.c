@@ -21,7 +21,7 @@ static double turn_rate(const Outset *outset, Twist acceleration) {
     double rate = 0, pull = outset->forces.pull;
     // A step is so short that, from rest, the ball turns far less in it than the pull's own time would
     // suggest.
-    if (support_is_stepped(&outset->support))
+    if (support_is_stepwise(&outset->support))
         pull = STEP_TURN * (vec3_length(acceleration.linear) + STEP_TURN * pull / (FIRST_TURN * FIRST_TURN));
     for (int i = 0; i < outset->support.count; i++) {
         const Contact *contact = &outset->support.held[i];
@@ -146,7 +146,7 @@ bool motion_plan(Motion *motion, const Space *space, const Support *support, con
     motion->stride = INFINITY;
     motion->faded = motion->arc.degree == 0 && !support->rough && !vec3_is_zero(body->twist.linear);
     const bool strained = support->rough && support->grip.relief_lasts > 0;
-    const double turn = support_is_stepped(support) || strained ? STEP_TURN : FIRST_TURN;
+    const double turn = support_is_stepwise(support) || strained ? STEP_TURN : FIRST_TURN;
     stride = smaller(stride, strained ? support->grip.relief_lasts : ARC_TIME_MAX);
     if (rate == 0)
         expire_parabola(&motion->arc, &outset, acceleration);

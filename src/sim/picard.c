@@ -33,7 +33,7 @@ bool outset_open(Outset *outset, const Space *space, const Support *support, con
 
 int outset_steered_brake(const Outset *outset) {
     const Support *support = &outset->support;
-    if (!support->rough || support_is_stepped(support))
+    if (!support->rough || support_is_stepwise(support))
         return -1;
     return support->grip.brakes[0].on ? 0 : support->grip.brakes[TRAVEL].on ? TRAVEL : -1;
 }

@@ -24,7 +24,7 @@ static void try_holding_on(Flight *flight, Leg *leg) {
     Support more = flight->support;
     support_add(&more, &added, flight->space, &body.twist);
     Leg other;
-    if ((support_is_stepped(&more) || forces_only_push(flight->space, &more, body.twist)) &&
+    if ((support_is_stepwise(&more) || forces_only_push(flight->space, &more, body.twist)) &&
         trace(flight, &more, &body, &other) &&
         other.hit.s * other.motion.arc.unit > leg->hit.s * leg->motion.arc.unit) {
         flight->support = more;

@@ -167,12 +167,12 @@ static void bounce_and_settle(Flight *flight, const Leg *arrival) {
         return;
     if (isnan(flight->shot->schedule.settle) && arrival->hit.kind == HIT_SURFACE)
         flight->settling = larger(flight->settling, time_of_last_bounces(&impact, &settled));
-    const Contact *hardest = &flight->contacts.at[impact.hardest];
-    if (impact.speed <= settled.least_hop && support_is_flush_with(&flight->support, hardest))
+    const Contact *squarest = &flight->contacts.at[impact.squarest];
+    if (impact.speed <= settled.least_hop && support_is_flush_with(&flight->support, squarest))
         return; // a graze
     SurfaceSet surfaces;
     contacts_name(&flight->contacts, true, &surfaces);
-    write_arrival(flight, EVENT_BOUNCE, hardest, velocity, &surfaces);
+    write_arrival(flight, EVENT_BOUNCE, squarest, velocity, &surfaces);
 }
 
 bool flight_respond(Flight *flight, const Leg *arrival, Problem *problem) {

@@ -15,21 +15,21 @@ typedef struct {
     double horizon;
     double band; // within this of a sensor, the centre has not yet changed side
     bool out_of_memory;
-} Scan;
+} Sensing;
 
-static double side_at_beginning(const Scan *scan, const Piece *piece, int index, const Feature *feature,
-                                double height) {
-    const Sensors *sensors = scan->sensors;
-    const Vec3 start = scan->path->c[0];
+static double side_before_arc(const Sensing *sensing, const Piece *piece, int index, const Feature *feature,
+                              double height) {
+    const Sensors *sensors = sensing->sensors;
+    const Vec3 start = sensing->path->c[0];
     const double margin =
-        scan->band +
+        sensing->band +
         space_start_margin(sensors->space, vec3_with(start, 2, piece_is_planar(piece) ? 0 : start.z));
     if (!sensors->under_way && fabs(height) <= margin && feature_covers(feature, start, margin))
         return side_at_start(piece, feature, sensors->shot);
     for (size_t i = 0; i < sensors->straddles.count; i++)
         if (sensors->straddles.items[i].piece == piece && sensors->straddles.items[i].feature == index)
             return sensors->straddles.items[i].side;
-    if (fabs(height) <= scan->band)
+    if (fabs(height) <= sensing->band)
         height = vec3_dot(feature_elevation(feature, start).normal, NUDGE);
     return height < 0 ? -1 : 1;
 }
@@ -45,15 +45,16 @@ static bool covers_nudged(const Feature *feature, Vec3 point, Vec3 normal, Vec3 
     return true;
 }
 
-static void add_crossing(Scan *scan, const Piece *piece, const Feature *feature, double s, double side) {
-    Vec3 point = arc_position(scan->path, s);
-    const double slack = scan->band + ROUNDING * vec3_largest(arc_reach(scan->path, s));
+static void add_crossing(Sensing *sensing, const Piece *piece, const Feature *feature, double s,
+                         double side) {
+    Vec3 point = arc_position(sensing->path, s);
+    const double slack = sensing->band + ROUNDING * vec3_largest(arc_reach(sensing->path, s));
     if (!feature_covers(feature, point, slack))
         return;
     const Vec3 normal = vec3_scale(feature_elevation(feature, point).normal, side);
     const Crossing crossing = {s, piece, normal,
-                               covers_nudged(feature, point, normal, arc_slope(scan->path, s), slack)};
-    scan->out_of_memory |= !ARRAY_PUSH(scan->sensors->crossings, crossing);
+                               covers_nudged(feature, point, normal, arc_slope(sensing->path, s), slack)};
+    sensing->out_of_memory |= !ARRAY_PUSH(sensing->sensors->crossings, crossing);
 }
 
 // `clear` is how far outside the band the span begins, and `left` how far short of the sensor it ends.
@@ -61,47 +62,49 @@ static double crossing_within(const Height *height, Span span, double clear, dou
     return clear <= 0 ? span.begin : left >= 0 ? span.end : height_solve(height, 0, span);
 }
 
-static void scan_feature(Scan *scan, const Piece *piece, int index, const Feature *feature) {
+static void sense_feature(Sensing *sensing, const Piece *piece, int index, const Feature *feature) {
     Height height;
-    height_along(&height, feature, scan->path);
+    height_along(&height, feature, sensing->path);
     Stretches stretches;
-    height_stretches(&height, scan->horizon, &stretches);
-    double before = height_at(&height, 0), side = side_at_beginning(scan, piece, index, feature, before);
-    const double band = scan->band + ROUNDING * vec3_largest(feature->origin);
+    height_stretches(&height, sensing->horizon, &stretches);
+    double before = height_at(&height, 0), side = side_before_arc(sensing, piece, index, feature, before);
+    const double band = sensing->band + ROUNDING * vec3_largest(feature->origin);
     for (int i = 0; i < stretches.count; i++) {
         Span span = stretch_span(&stretches, i);
         double after = height_at(&height, span.end);
         // A stop goes before a bounce at the same instant, so reaching it at the end of the arc is enough.
-        const bool stops =
-            span.end == scan->path->end && space_is_stop(scan->sensors->space, piece) && side * before > band;
+        const bool stops = span.end == sensing->path->end && space_is_stop(sensing->sensors->space, piece) &&
+                           side * before > band;
         if (side * after < smaller(side * before, stops ? band : -band)) {
-            add_crossing(scan, piece, feature,
+            add_crossing(sensing, piece, feature,
                          crossing_within(&height, span, side * before - band, side * after), side);
             side = -side;
         }
         before = after;
     }
     if (side * before <= band)
-        scan->out_of_memory |= !ARRAY_PUSH(scan->sensors->next_straddles, ((Straddle){piece, index, side}));
+        sensing->out_of_memory |=
+            !ARRAY_PUSH(sensing->sensors->next_straddles, ((Straddle){piece, index, side}));
 }
 
-static double scan_piece(void *context, const Piece *piece, Span span) {
+static double sense_piece(void *context, const Piece *piece, Span span) {
     (void)span;
     for (int i = 0; i < piece_feature_count(piece); i++) {
         Feature feature;
         piece_feature(piece, i, &feature);
         if (!feature_is_sharp(&feature))
-            scan_feature(context, piece, i, &feature);
+            sense_feature(context, piece, i, &feature);
     }
     return INFINITY;
 }
 
-static void scan_tree(Scan *scan, const Tree *tree) {
-    const double reach = HOP_SLACKS * scan->band + space_start_margin(scan->sensors->space, scan->path->c[0]);
-    const Windows windows = tree_windows(tree, scan->path, reach);
+static void sense_tree(Sensing *sensing, const Tree *tree) {
+    const double reach =
+        HOP_SLACKS * sensing->band + space_start_margin(sensing->sensors->space, sensing->path->c[0]);
+    const Windows windows = tree_windows(tree, sensing->path, reach);
     for (int i = 0; i < windows.count; i++) {
-        scan->horizon = windows.span[windows.count - 1].end;
-        tree_along(tree, scan->path, windows.span[i], reach, scan_piece, scan);
+        sensing->horizon = windows.span[windows.count - 1].end;
+        tree_along(tree, sensing->path, windows.span[i], reach, sense_piece, sensing);
     }
 }
 
@@ -119,9 +122,9 @@ static int by_time(const void *a, const void *b) {
     return first->s != second->s ? (first->s < second->s ? -1 : 1) : by_surface_and_time(a, b);
 }
 
-static bool same_instant(const Scan *scan, const Crossing *a, const Crossing *b) {
-    double way = (b->s - a->s) * vec3_length(arc_slope(scan->path, a->s));
-    double rounding = scan->band + ROUNDING * vec3_largest(arc_reach(scan->path, b->s));
+static bool same_instant(const Sensing *sensing, const Crossing *a, const Crossing *b) {
+    double way = (b->s - a->s) * vec3_length(arc_slope(sensing->path, a->s));
+    double rounding = sensing->band + ROUNDING * vec3_largest(arc_reach(sensing->path, b->s));
     return way <= SHIFT_SLACKS * rounding;
 }
 
@@ -142,31 +145,31 @@ static bool changes_side(const Crossing *group, size_t count, const Surface *sur
 }
 
 // Through a joint, every piece that meets there is crossed at once.
-static void merge_joints(const Scan *scan) {
-    Crossing *crossings = scan->sensors->crossings.items;
-    const size_t count = scan->sensors->crossings.count;
+static void merge_joints(const Sensing *sensing) {
+    Crossing *crossings = sensing->sensors->crossings.items;
+    const size_t count = sensing->sensors->crossings.count;
     size_t kept = 0;
     qsort(crossings, count, sizeof *crossings, by_surface_and_time);
     for (size_t first = 0, next = 1; first < count; first = next++) {
         const Crossing *group = &crossings[first];
         while (next < count && crossings[next].piece->surface == group->piece->surface &&
-               same_instant(scan, group, &crossings[next]))
+               same_instant(sensing, group, &crossings[next]))
             next++;
-        if (changes_side(group, next - first, space_surface(scan->sensors->space, group->piece)))
+        if (changes_side(group, next - first, space_surface(sensing->sensors->space, group->piece)))
             crossings[kept++] = *group;
     }
-    scan->sensors->crossings.count = kept;
+    sensing->sensors->crossings.count = kept;
 }
 
 // A stop takes the place of the others of its instant, since the run ends there.
-static void put_in_order(const Scan *scan) {
-    Crossing *crossings = scan->sensors->crossings.items;
-    const size_t count = scan->sensors->crossings.count;
+static void put_in_order(const Sensing *sensing) {
+    Crossing *crossings = sensing->sensors->crossings.items;
+    const size_t count = sensing->sensors->crossings.count;
     qsort(crossings, count, sizeof *crossings, by_time);
     for (size_t i = count; i-- > 1;)
-        if (space_is_stop(scan->sensors->space, crossings[i].piece) &&
-            !space_is_stop(scan->sensors->space, crossings[i - 1].piece) &&
-            same_instant(scan, &crossings[i - 1], &crossings[i]))
+        if (space_is_stop(sensing->sensors->space, crossings[i].piece) &&
+            !space_is_stop(sensing->sensors->space, crossings[i - 1].piece) &&
+            same_instant(sensing, &crossings[i - 1], &crossings[i]))
             crossings[i - 1] = crossings[i];
 }
 
@@ -178,20 +181,20 @@ bool sensors_follow(Sensors *sensors, const Arc *path) {
         return true;
     // The true centre jumps by a few ghost radii where the ghost's lift changes.
     double size = larger(larger(layer->size, space->size), vec3_largest(path->c[0]));
-    Scan scan = {sensors, path, path->end, TOUCH_SLACKS * ROUNDING * size + 2 * space->padding, false};
+    Sensing sensing = {sensors, path, path->end, TOUCH_SLACKS * ROUNDING * size + 2 * space->padding, false};
     for (size_t i = 0; i < layer->planes.count; i++)
-        scan_piece(&scan, &layer->planes.items[i], (Span){0, path->end});
+        sense_piece(&sensing, &layer->planes.items[i], (Span){0, path->end});
     for (int i = 0; i < LAYER_TREES; i++)
-        scan_tree(&scan, &layer->trees[i]);
+        sense_tree(&sensing, &layer->trees[i]);
     if (sensors->crossings.count > 0) {
-        merge_joints(&scan);
-        put_in_order(&scan);
+        merge_joints(&sensing);
+        put_in_order(&sensing);
     }
     const Straddles old = sensors->straddles;
     sensors->straddles = sensors->next_straddles;
     sensors->next_straddles = old;
     sensors->under_way = true;
-    return !scan.out_of_memory;
+    return !sensing.out_of_memory;
 }
 
 void crossing_report(const Crossing *crossing, const Scene *scene, const Row *row, Report *report) {

@@ -11,7 +11,7 @@ static double hop_speed(double acceleration, double height) {
 }
 
 // The nearest velocity along all of the held surfaces.
-static Vec3 along(const Support *support, Vec3 velocity) {
+static Vec3 velocity_along(const Support *support, Vec3 velocity) {
     Limit limits[3];
     for (int i = 0; i < support->count; i++)
         limits[i] = contact_speed_limit(&support->held[i], 0);
@@ -20,7 +20,7 @@ static Vec3 along(const Support *support, Vec3 velocity) {
 }
 
 // The same, but entering none of the other contacts.
-static Vec3 along_and_clear(const Support *support, const Contacts *contacts, Vec3 velocity) {
+static Vec3 velocity_along_and_clear(const Support *support, const Contacts *contacts, Vec3 velocity) {
     Limit *limits = contacts->limit;
     const double speed = vec3_length(velocity);
     int count = 0;
@@ -30,7 +30,7 @@ static Vec3 along_and_clear(const Support *support, const Contacts *contacts, Ve
         limits[count] = contact_speed_limit(&support->held[i], speed);
         limits[count].normal = vec3_scale(limits[count].normal, -1);
     }
-    return along(support, limits_nearest(velocity, limits, count).point);
+    return velocity_along(support, limits_nearest(velocity, limits, count).point);
 }
 
 // The normal forces of the first `count` of the contacts' limits. One surface's friction may press the
@@ -92,7 +92,7 @@ static Settled settle_on(Support *support, const Contacts *contacts, const Space
         if (support->count == 0)
             break;
         const Vec3 before = *velocity;
-        *velocity = along_and_clear(support, contacts, before);
+        *velocity = velocity_along_and_clear(support, contacts, before);
         if (vec3_length(*velocity) <= rounding)
             *velocity = VEC3_ZERO;
         if (vec3_distance(*velocity, before) <= rounding)
@@ -163,7 +163,7 @@ void support_rejoin(const Support *support, const Space *space, Body *body) {
     body->position = contacts_seat(there.held, there.count, NULL, body->position, 0);
     for (int i = 0; i < there.count; i++)
         contact_measure(&there.held[i], space, within_fences(&there.held[i].feature, body->position));
-    body->twist.linear = along(&there, body->twist.linear);
+    body->twist.linear = velocity_along(&there, body->twist.linear);
 }
 
 double support_blur(const Support *support) {
