@@ -7,8 +7,6 @@
 #include "geom/ray.h"
 #include "scene/surface.h"
 
-#include <stddef.h>
-
 enum {
     BRANCHES = 4,
     SPATIAL_DEPTH_MAX = 40, // below this the lists are just halved, which bounds the depth whatever the scene

@@ -2,7 +2,8 @@
 
 #include "base/cpu.h"
 
-const double fit_node[FIT_NODES] = {
+// (1 - cos(k pi / FIT_DEGREE)) / 2, from 0 to 1.
+static const double fit_node[FIT_NODES] = {
     0.0, 0.02447174185242321, 0.09549150281252627, 0.2061073738537634, 0.3454915028125263,
     0.5, 0.6545084971874737,  0.7938926261462365,  0.9045084971874736, 0.9755282581475768,
     1.0};

@@ -7,9 +7,6 @@
 // An acceleration is fitted, and integrated twice to make an arc.
 enum { FIT_DEGREE = ARC_DEGREE_MAX - 2, FIT_NODES = FIT_DEGREE + 1 };
 
-// (1 - cos(k pi / FIT_DEGREE)) / 2, from 0 to 1.
-extern const double fit_node[FIT_NODES];
-
 // The integral from 0 to node k is the sum over j of fit_integral[k][j] x the value at node j.
 extern const double fit_integral[FIT_NODES][FIT_NODES];
 

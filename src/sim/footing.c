@@ -82,20 +82,18 @@ static bool set_down(Footing *footing, Body *body) {
     return true;
 }
 
-// Hands over the body if all went well.
-static bool finish(Footing *footing, bool ok, const Body *placed, Body *body) {
+static void footing_free(Footing *footing) {
     free(footing->footholds.items);
     free(footing->limits.items);
-    if (ok)
-        *body = *placed;
-    return ok;
 }
 
-bool footing_start(Body *body, const Space *space, const Shot *shot, double margin) {
+void footing_start(Body *body, const Space *space, const Shot *shot, double margin) {
     Footing footing = {space, body->position, margin, .shot = shot};
     Body placed = *body;
     find_faces(&footing);
-    return finish(&footing, set_down(&footing, &placed), &placed, body);
+    if (set_down(&footing, &placed))
+        *body = placed;
+    footing_free(&footing);
 }
 
 // Round a convex edge, a face that the point is on may not be under the ghost. True if there was one.
@@ -140,5 +138,9 @@ bool footing_land(Body *body, const Space *space, Vec3 ghost, const Feature *edg
     do
         ok = set_down(&footing, &placed);
     while (ok && drop_those_not_under(&footing, placed.position));
-    return finish(&footing, ok && runs_into_a_foothold(&footing, &placed), &placed, body);
+    ok = ok && runs_into_a_foothold(&footing, &placed);
+    if (ok)
+        *body = placed;
+    footing_free(&footing);
+    return ok;
 }

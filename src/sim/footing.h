@@ -5,13 +5,13 @@
 #include "sim/space.h"
 
 // Each takes a body that is at the point, and moves it to the ghost's place. If there is no face under
-// the point or no room for the ghost, it is false and changes nothing.
+// the point or no room for the ghost, it changes nothing.
 
 // On the sides that the rules for the start choose, of the faces within the margin.
-bool footing_start(Body *body, const Space *space, const Shot *shot, double margin);
+void footing_start(Body *body, const Space *space, const Shot *shot, double margin);
 
-// On the sides that `ghost` is on. False too unless the body then heads into something that it touches.
-// `edge` is an edge or a corner that the point has hit, or NULL.
+// On the sides that `ghost` is on, and only if the body then heads into something that it touches. False if
+// it is not moved. `edge` is an edge or a corner that the point has hit, or NULL.
 bool footing_land(Body *body, const Space *space, Vec3 ghost, const Feature *edge);
 
 #endif

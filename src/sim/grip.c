@@ -14,7 +14,8 @@ static bool slips_on(const Contact *contact, const Space *space, Twist twist, do
            allowed + speed_noise(contact, space, twist);
 }
 
-Pad grip_pad(const Contact *contact, double friction, const Space *space, Twist twist, bool crowded) {
+Pad grip_pad(const Contact *contact, const Space *space, Twist twist, bool crowded) {
+    const double friction = space_material(space, contact->piece).friction;
     const Rotor rotor = space->rotor;
     const Vec3 normal = contact->normal;
     if (slips_on(contact, space, twist,

@@ -4,8 +4,8 @@
 
 #include "sim/hold.h"
 
-// The pad of a contact with this friction, before it bears any load. With others about, it is `crowded`.
-Pad grip_pad(const Contact *contact, double friction, const Space *space, Twist twist, bool crowded);
+// The pad of a contact, before it bears any load. With others about, it is `crowded`.
+Pad grip_pad(const Contact *contact, const Space *space, Twist twist, bool crowded);
 
 // Sets `rough` and the grip from the held contacts and their pads, and takes out what is too little to slip.
 void grip_choose(Support *support, const Space *space, Twist *twist);

@@ -1,6 +1,7 @@
 #include "sim/motion.h"
 
 #include "sim/expiry.h"
+#include "sim/support.h"
 
 // The first try at an arc turns the forces by about this many radians.
 #define FIRST_TURN 0.25

@@ -3,7 +3,7 @@
 #define SIM_MOTION_H
 
 #include "geom/arc.h"
-#include "sim/support.h"
+#include "sim/hold.h"
 
 typedef struct {
     Arc arc;       // of the centre. It ends where the support changes, or where the fit does.

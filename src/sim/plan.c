@@ -1,6 +1,7 @@
 #include "sim/flight.h"
 #include "sim/force.h"
 #include "sim/ghost.h"
+#include "sim/support.h"
 
 static bool trace(const Flight *flight, const Support *support, const Body *body, Leg *leg) {
     if (!motion_plan(&leg->motion, flight->space, support, body, flight->stride))

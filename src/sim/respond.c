@@ -3,6 +3,7 @@
 #include "sim/gather.h"
 #include "sim/ghost.h"
 #include "sim/impact.h"
+#include "sim/support.h"
 
 // After this many stalled legs the ball is rattling in a gap, and its bounces never die out.
 enum { RATTLE_STALLS = 1 << 16 };
@@ -84,22 +85,23 @@ static bool try_stop(Flight *flight, const Leg *arrival) {
 }
 
 // Solving for surfaces that meet at a shallow angle would magnify the rounding that it is meant to undo.
-static bool stands_apart(const Contact *contact, const Support *others) {
-    for (int i = 0; i < others->count; i++)
-        if (fabs(vec3_dot(contact->normal, others->held[i].normal)) > APART_COSINE)
+static bool stands_apart(const Contact *contact, const Contact *others, int count) {
+    for (int i = 0; i < count; i++)
+        if (fabs(vec3_dot(contact->normal, others[i].normal)) > APART_COSINE)
             return false;
     return true;
 }
 
 // Puts the ball exactly on what holds it and what it struck.
 static void seat(Flight *flight, const Leg *arrival) {
-    Support exact;
-    for (exact.count = 0; exact.count < flight->support.count; exact.count++)
-        exact.held[exact.count] = flight->support.held[exact.count];
-    for (int i = 0; i < flight->contacts.count && exact.count < 3; i++)
-        if (flight->contacts.at[i].struck && stands_apart(&flight->contacts.at[i], &exact))
-            exact.held[exact.count++] = flight->contacts.at[i];
-    seat_on(flight, exact.held, exact.count, arrival);
+    Contact exact[3];
+    int count = 0;
+    for (; count < flight->support.count; count++)
+        exact[count] = flight->support.held[count];
+    for (int i = 0; i < flight->contacts.count && count < 3; i++)
+        if (flight->contacts.at[i].struck && stands_apart(&flight->contacts.at[i], exact, count))
+            exact[count++] = flight->contacts.at[i];
+    seat_on(flight, exact, count, arrival);
 }
 
 // The rest of the geometric series: a rebound u against an acceleration a flies for 2u / a, and each

@@ -3,7 +3,7 @@
 #define SIM_SEARCH_H
 
 #include "geom/arc.h"
-#include "sim/support.h"
+#include "sim/hold.h"
 
 typedef enum {
     HIT_NOTHING,

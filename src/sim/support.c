@@ -42,11 +42,9 @@ static Nearest press(const Contacts *contacts, int count, const Space *space, Tw
     bool crowded = false;
     for (int i = 1; i < count; i++)
         crowded |= !contacts_flush(first, &contacts->at[contacts->source[i]]);
-    for (int i = 0; i < count; i++) {
-        const Contact *contact = contacts_roughest(contacts, contacts->source[i], space);
+    for (int i = 0; i < count; i++)
         contacts->pad[i] =
-            grip_pad(contact, space_material(space, contact->piece).friction, space, twist, crowded);
-    }
+            grip_pad(contacts_roughest(contacts, contacts->source[i], space), space, twist, crowded);
     return friction_balance(free, contacts->pad, contacts->limit, count, space->rotor);
 }
 
@@ -132,8 +130,7 @@ Settled support_choose(Support *support, const Contacts *contacts, const Space *
 void support_add(Support *support, const Contact *contact, const Space *space, Twist *twist) {
     Forces forces;
     Pad *pad = &support->pads[support->count];
-    *pad =
-        grip_pad(contact, space_material(space, contact->piece).friction, space, *twist, support->count > 0);
+    *pad = grip_pad(contact, space, *twist, support->count > 0);
     if (forces_at(space, support, *twist, &forces))
         pad_press(pad, forces.acceleration, space->rotor);
     support->held[support->count++] = *contact;
