@@ -48,6 +48,11 @@ static inline double feature_side(const Feature *feature, double height) {
     return feature->two_sided && height < 0 ? -1 : 1;
 }
 
+static inline double feature_side_of(const Feature *feature, Vec3 point) {
+    return feature_side(feature, feature_elevation(feature, point).height);
+}
+
+// True if the point is inside all the fences, or outside by no more than the slack, which may be negative.
 bool feature_covers(const Feature *feature, Vec3 point, double slack);
 
 // True of an edge or a corner, which has no surface of its own.

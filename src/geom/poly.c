@@ -58,12 +58,11 @@ void poly_cut_at_roots(const Poly *poly, double end, Stretches *stretches) {
     if (!keeps_its_sign(poly, end)) {
         Stretches own;
         poly_stretches(poly, end, &own);
-        double begin = 0, before = poly->c[0];
+        double before = poly->c[0];
         for (int i = 0; i < own.count; i++) {
             double after = poly_at(poly, own.end[i]);
             if ((before < 0 && after >= 0) || (before > 0 && after <= 0))
-                stretches->end[stretches->count++] = poly_solve(poly, 0, (Span){begin, own.end[i]});
-            begin = own.end[i];
+                stretches->end[stretches->count++] = poly_solve(poly, 0, stretch_span(&own, i));
             before = after;
         }
     }

@@ -179,7 +179,7 @@ static bool goes_round_once(const Outline *outline, uint32_t count) {
         double ahead = (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y), left = turn(a, b, c);
         turning += left == 0 ? 0 : atan2(left, ahead);
     }
-    return turning < 3.5 * atan2(0, -1);
+    return turning < 3.5 * M_PI;
 }
 
 // Clipping notices most crossings by itself. Every pair of sides is tried where that is quick.

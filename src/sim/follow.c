@@ -95,11 +95,6 @@ static void write_apex(Flight *flight, double s) {
     report_event(flight->report, &row);
 }
 
-static void write_crossing(Flight *flight, const Crossing *crossing, double s) {
-    Row row = report_row(flight->report, EVENT_CROSS, s);
-    crossing_report(crossing, flight->space->scene, &row, flight->report);
-}
-
 // Writes what happens on the way to `end`. The support is announced at `change`.
 static void write_marks(Flight *flight, double change, double end) {
     const Sensors *sensors = flight->sensors;
@@ -113,7 +108,7 @@ static void write_marks(Flight *flight, double change, double end) {
         if (s == change)
             write_announcement(flight, last), change = INFINITY;
         else if (s == crossing)
-            write_crossing(flight, &sensors->crossings.items[next++], last);
+            crossing_report(&sensors->crossings.items[next++], flight->space, flight->report, last);
         else
             write_apex(flight, last), top = INFINITY;
     }

@@ -49,9 +49,8 @@ static void consider_face(void *context, const Piece *piece, const Feature *feat
     if (fabs(elevation.height) > space->true_radius + margin ||
         !feature_covers(feature, footing->point, margin))
         return;
-    const double side = footing->shot
-                            ? side_at_start(piece, feature, footing->shot)
-                            : feature_side(feature, feature_elevation(feature, footing->ghost).height);
+    const double side = footing->shot ? side_at_start(piece, feature, footing->shot)
+                                      : feature_side_of(feature, footing->ghost);
     add_foothold(footing, feature, vec3_scale(elevation.normal, side),
                  side * elevation.height - space->true_radius);
     // Where walls coincide, the rules can ask for opposite sides. The first one wins.

@@ -31,7 +31,7 @@ static void add_friction(const Space *space, const Support *support, Twist twist
             continue;
         const Braking braking = forces->brakings[i] =
             braking_of(space, support, i, twist, forces->normal_forces.x);
-        braked += fabs(braking.force) * (i == TRAVEL ? 1 : rotor_give(space->rotor));
+        braked += fabs(braking.force) * brake_give(i, space->rotor);
         if (i != TRAVEL)
             acceleration =
                 twist_step(acceleration, twist_of_push(braking.along, support->held[i].normal, space->rotor),

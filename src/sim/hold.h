@@ -43,4 +43,9 @@ static inline Vec3 brake_motion(const Support *support, int brake, Twist twist, 
     return brake == TRAVEL ? twist.linear : twist_slip(twist, support->held[brake].normal, rotor);
 }
 
+// The change of that motion that a unit of the brake's impulse makes.
+static inline double brake_give(int brake, Rotor rotor) {
+    return brake == TRAVEL ? 1 : rotor_give(rotor);
+}
+
 #endif

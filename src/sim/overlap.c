@@ -32,9 +32,7 @@ static void consider(void *context, const Piece *piece, const Feature *feature) 
 }
 
 static int by_surface(const void *a, const void *b) {
-    const uint32_t first = ((const Overlap *)a)->piece->surface,
-                   second = ((const Overlap *)b)->piece->surface;
-    return (first > second) - (first < second);
+    return piece_compare(((const Overlap *)a)->piece, ((const Overlap *)b)->piece);
 }
 
 bool overlaps_find(Overlaps *overlaps, const Space *space, Vec3 centre) {

@@ -72,9 +72,8 @@ static bool sample_steered_forces(Iteration *iteration) {
     bool drifts = false;
     for (int k = 1; brake >= 0 && k < FIT_NODES; k++)
         drifts |= fabs(forces[k].brakings[brake].drift) > noise;
-    const double give = brake == TRAVEL ? 1 : rotor_give(space->rotor);
-    return !drifts ||
-           (steer(iteration->directions, forces, brake, iteration->time * give) && sample_forces(iteration));
+    const double response = iteration->time * brake_give(brake, space->rotor);
+    return !drifts || (steer(iteration->directions, forces, brake, response) && sample_forces(iteration));
 }
 
 // Returns how much it has changed.

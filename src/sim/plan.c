@@ -42,14 +42,14 @@ static void set_path(Report *report, const Leg *leg, Vec3 lift) {
     report->now.path.end = leg->hit.s;
 }
 
-// Planes alone give a scene no size, so the path does, where it ends at one of them.
+// A leg that hits nothing may still end on a plane.
 static void grow_to_planes(Space *space, const Leg *leg) {
     const Vec3 terms = arc_terms(&leg->motion.arc, leg->hit.s);
     for (size_t i = 0; i < space->scene->solids.planes.count; i++) {
         const double size = vec3_dot_terms(space->planes[i].axis, terms);
         if (feature_elevation(&space->planes[i], leg->after.position).height - space->radius <=
             HOP_SLACKS * ROUNDING * size)
-            space->size = larger(space->size, size);
+            space_grow(space, size);
     }
 }
 
@@ -67,8 +67,7 @@ static void arrive(Flight *flight, Leg *leg) {
         const Vec3 normal = feature_elevation(&leg->hit.contact.feature, leg->after.position).normal;
         const double terms = vec3_dot_terms(normal, arc_terms(&leg->motion.arc, s));
         leg->margin = 2 * RESIDUE * terms;
-        if (space->scene->solids.size == 0)
-            space->size = larger(space->size, terms);
+        space_grow(space, terms);
         const Landing landing =
             space->padding > 0 ? ghost_land(&leg->after, &path->end, space, &flight->support, &leg->hit, path)
                                : GHOST_STAYED;

@@ -21,8 +21,7 @@ static bool is_held(const Support *support, const Feature *feature) {
 // A rougher patch that lies flush on a held surface is never run into, yet the arc must end where it begins.
 static void try_overlay(const Search *search, const Piece *piece, const Feature *feature) {
     const Vec3 start = search->arc->c[0];
-    Contact patch = {piece, *feature,
-                     .side = feature_side(feature, feature_elevation(feature, start).height)};
+    Contact patch = {piece, *feature, .side = feature_side_of(feature, start)};
     contact_measure(&patch, search->space, start);
     bool overlays = false;
     for (int i = 0; i < search->support->count && fabs(patch.gap) <= TOUCH_SLACKS * patch.slack; i++)

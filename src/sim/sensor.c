@@ -45,10 +45,15 @@ static bool covers_nudged(const Feature *feature, Vec3 point, Vec3 normal, Vec3 
     return true;
 }
 
+// The rounding in the position at s.
+static double slack_at(const Sensing *sensing, double s) {
+    return sensing->band + ROUNDING * vec3_largest(arc_reach(sensing->path, s));
+}
+
 static void add_crossing(Sensing *sensing, const Piece *piece, const Feature *feature, double s,
                          double side) {
     Vec3 point = arc_position(sensing->path, s);
-    const double slack = sensing->band + ROUNDING * vec3_largest(arc_reach(sensing->path, s));
+    const double slack = slack_at(sensing, s);
     if (!feature_covers(feature, point, slack))
         return;
     const Vec3 normal = vec3_scale(feature_elevation(feature, point).normal, side);
@@ -124,8 +129,7 @@ static int by_time(const void *a, const void *b) {
 
 static bool same_instant(const Sensing *sensing, const Crossing *a, const Crossing *b) {
     double way = (b->s - a->s) * vec3_length(arc_slope(sensing->path, a->s));
-    double rounding = sensing->band + ROUNDING * vec3_largest(arc_reach(sensing->path, b->s));
-    return way <= SHIFT_SLACKS * rounding;
+    return way <= SHIFT_SLACKS * slack_at(sensing, b->s);
 }
 
 // Whether crossings of one surface at one instant add up to a change of side. Flush faces count once, since
@@ -197,14 +201,13 @@ bool sensors_follow(Sensors *sensors, const Arc *path) {
     return !sensing.out_of_memory;
 }
 
-void crossing_report(const Crossing *crossing, const Scene *scene, const Row *row, Report *report) {
+void crossing_report(const Crossing *crossing, const Space *space, Report *report, double s) {
+    Row row = report_row(report, space_is_stop(space, crossing->piece) ? EVENT_STOP : EVENT_CROSS, s);
     const SurfaceSet surfaces = {1, {crossing->piece->surface}};
-    const Meeting meeting = {crossing->normal, row->position, crossing->piece->face, true, row->velocity};
-    Row full = *row;
-    full.event = scene->surfaces[crossing->piece->surface].stop ? EVENT_STOP : EVENT_CROSS;
-    full.surfaces = &surfaces;
-    full.meeting = &meeting;
-    report_event(report, &full);
+    const Meeting meeting = {crossing->normal, row.position, crossing->piece->face, true, row.velocity};
+    row.surfaces = &surfaces;
+    row.meeting = &meeting;
+    report_event(report, &row);
 }
 
 void sensors_free(Sensors *sensors) {

@@ -34,8 +34,8 @@ typedef struct {
 // False when memory runs out.
 bool sensors_follow(Sensors *sensors, const Arc *path);
 
-// Writes the row, which has the state at the crossing, as `cross` or as `stop`.
-void crossing_report(const Crossing *crossing, const Scene *scene, const Row *row, Report *report);
+// Writes a `cross` or a `stop` row, with the state at s on the report's path.
+void crossing_report(const Crossing *crossing, const Space *space, Report *report, double s);
 
 void sensors_free(Sensors *sensors);
 

@@ -63,8 +63,7 @@ static void hand_back(Flight *flight, const Bounce *last) {
     body->position = vec3_add(last->position, body->lift);
     body->twist.linear = last->velocity;
     flight->stalls = 0;
-    if (space->scene->solids.size == 0)
-        space->size = larger(space->size, vec3_dot_terms(last->normal, last->position));
+    space_grow(space, vec3_dot_terms(last->normal, last->position));
 }
 
 bool flight_shortcut(Flight *flight, Problem *problem) {

@@ -50,6 +50,12 @@ static inline double space_slack(const Space *space, const Feature *feature, Vec
     return ROUNDING * (endless ? larger(space->size, vec3_dot_terms(feature->axis, position)) : space->size);
 }
 
+// Planes alone give a scene no size, so the path does, where it meets one of them.
+static inline void space_grow(Space *space, double size) {
+    if (space->scene->solids.size == 0)
+        space->size = larger(space->size, size);
+}
+
 static inline const Surface *space_surface(const Space *space, const Piece *piece) {
     return &space->scene->surfaces[piece->surface];
 }

@@ -95,8 +95,7 @@ static void write_crossings(Game *game, bool stops) {
                 times++, last = j;
         if (last == i && times % 2 == 1 && space_is_stop(game->space, crossings[i].piece) == stops) {
             catch_up(game);
-            const Row row = report_row(game->report, EVENT_CROSS, 0);
-            crossing_report(&crossings[i], game->space->scene, &row, game->report);
+            crossing_report(&crossings[i], game->space, game->report, 0);
         }
     }
 }
@@ -132,7 +131,7 @@ static bool play_frame(Game *game) {
 
 static bool heads_for(const Arc *path, const Feature *plane) {
     Poly height;
-    const double side = feature_side(plane, feature_elevation(plane, path->c[0]).height);
+    const double side = feature_side_of(plane, path->c[0]);
     arc_above_plane(path, plane->origin, vec3_scale(plane->axis, side), &height);
     return height.degree > 0 && (height.c[1] < 0 || height.c[height.degree] < 0);
 }
