@@ -99,17 +99,17 @@ Slice attributes_skip_fields(Slice *text, SurfaceKind kind) {
 
 bool unquote(Slice text, char **copy, Problem *problem) {
     free(*copy);
-    *copy = calloc((size_t)(text.end - text.start) + 1, 1);
+    *copy = calloc(slice_length(text) + 1, 1);
     if (!*copy)
         return OUT_OF_MEMORY(problem);
     if (!scan_take(&text, '"')) {
-        memcpy(*copy, text.start, (size_t)(text.end - text.start));
+        memcpy(*copy, text.start, slice_length(text));
         return true;
     }
     for (char *end = *copy;; *end++ = '"') {
         const Slice part = scan_until(&text, "\"");
-        memcpy(end, part.start, (size_t)(part.end - part.start));
-        end += part.end - part.start;
+        memcpy(end, part.start, slice_length(part));
+        end += slice_length(part);
         if (!scan_take(&text, '"'))
             return REFUSE(problem, "a closing double quote is missing");
         if (!scan_take(&text, '"'))
@@ -183,7 +183,7 @@ static bool apply(Attribute attribute, Slice value, Surface *surface, Problem *p
 }
 
 static bool refuse_unknown(Slice word, SurfaceKind kind, Problem *problem) {
-    Suggestion suggestion = suggestion_for(word.start, (size_t)(word.end - word.start));
+    Suggestion suggestion = suggestion_for(word.start, slice_length(word));
     char known[128];
     int length = 0;
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)

@@ -78,8 +78,8 @@ static void copy_plain(Slice *rest, char divider, char **out) {
     while (end < rest->end && *end != divider)
         end++;
     const Slice cell = slice_trimmed((Slice){rest->start, end});
-    memcpy(*out, cell.start, (size_t)(cell.end - cell.start));
-    *out += cell.end - cell.start;
+    memcpy(*out, cell.start, slice_length(cell));
+    *out += slice_length(cell);
     rest->start = end;
 }
 

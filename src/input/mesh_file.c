@@ -20,7 +20,7 @@ bool mesh_read_vertex(Mesh *mesh, Slice *line, Problem *problem) {
         if (slice_is_empty(word))
             return REFUSE(problem, "a vertex needs three numbers, and this has %d; is the file cut short?",
                           axis);
-        if (memchr(word.start, ',', (size_t)(word.end - word.start)))
+        if (memchr(word.start, ',', slice_length(word)))
             return REFUSE(
                 problem, "'%.*s' has a comma; divide numbers by blanks, and write a decimal comma as a point",
                 SHOWN(word));

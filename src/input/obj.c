@@ -59,7 +59,7 @@ static bool read_record(Obj *obj, Slice line, Problem *problem) {
     if (slice_is(keyword, "f"))
         return read_face(obj, line, problem);
     // Passing over "f1 2 3" would leave a hole.
-    const bool run_together = keyword.end - keyword.start > 1 && strchr("vVfF", keyword.start[0]) &&
+    const bool run_together = slice_length(keyword) > 1 && strchr("vVfF", keyword.start[0]) &&
                               strchr("+-.0123456789", keyword.start[1]);
     return !run_together || REFUSE(problem, "'%.*s' lacks a blank after its first letter", SHOWN(keyword));
 }

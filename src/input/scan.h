@@ -13,6 +13,14 @@ typedef struct {
 
 Slice slice_of(const char *text);
 
+static inline size_t slice_length(Slice text) {
+    return (size_t)(text.end - text.start);
+}
+
+static inline bool slice_is_empty(Slice text) {
+    return text.start == text.end;
+}
+
 // For scan_next.
 uint32_t scan_next_unusual(Slice *text);
 
@@ -52,11 +60,7 @@ Slice slice_trimmed(Slice text);
 // Whatever the letter case, and with _ for -.
 bool slice_is(Slice text, const char *word);
 
-static inline bool slice_is_empty(Slice text) {
-    return text.start == text.end;
-}
-
 // For quoting the user in a message, with "%.*s".
-#define SHOWN(text) (int)((text).end - (text).start < 60 ? (text).end - (text).start : 60), (text).start
+#define SHOWN(text) (int)(slice_length(text) < 60 ? slice_length(text) : 60), (text).start
 
 #endif

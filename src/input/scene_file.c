@@ -35,7 +35,7 @@ static const Option *read_name(Slice *line, Problem *problem) {
     const bool dash = scan_take(line, '-'), dashes = dash && scan_take(line, '-');
     const Slice name = scan_until(line, " =:([");
     const Option *option =
-        dash && !dashes && name.end - name.start == 1 ? option_by_letter(*name.start) : option_by_name(name);
+        dash && !dashes && slice_length(name) == 1 ? option_by_letter(*name.start) : option_by_name(name);
     if (!option) {
         option_refuse_unknown(name, "", problem);
     } else if (option->group >= GROUP_OUTPUT) {

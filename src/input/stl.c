@@ -65,13 +65,17 @@ static bool is_keyword(Slice word, Slice *line, const char *keyword) {
     return true;
 }
 
+static bool refuse_misplaced(Slice word, Place place, Problem *problem) {
+    return REFUSE(problem, "found '%.*s' where %s should be", SHOWN(word), expected[place]);
+}
+
 static bool read_keyword(Stl *stl, Slice word, Slice *line, Problem *problem) {
     const Place place = stl->place;
     for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++) {
         if (!is_keyword(word, line, keywords[i].word))
             continue;
         if (keywords[i].from != place)
-            return REFUSE(problem, "found '%.*s' where %s should be", SHOWN(word), expected[place]);
+            return refuse_misplaced(word, place, problem);
         stl->place = keywords[i].to;
         if (place == OUTSIDE || stl->place == OUTSIDE)
             skip_name(line);
@@ -81,8 +85,7 @@ static bool read_keyword(Stl *stl, Slice word, Slice *line, Problem *problem) {
                (stl->place == IN_LOOP ? read_vertex(stl, line, problem) : end_loop(stl, problem));
     }
     // Between the keywords stand normals and colours, but nothing stands between vertices.
-    return place != IN_LOOP ||
-           REFUSE(problem, "found '%.*s' where %s should be", SHOWN(word), expected[place]);
+    return place != IN_LOOP || refuse_misplaced(word, place, problem);
 }
 
 static bool read_line(void *context, char *text, Problem *problem) {
@@ -158,8 +161,6 @@ static bool read_facets(Mesh *mesh, Text *text, double size, Problem *problem) {
 }
 
 bool stl_read_binary(Mesh *mesh, Text *text, double size, Problem *problem) {
-    if (read_facets(mesh, text, size, problem))
-        return true;
-    return text->error ? FAIL(problem, "cannot read %s: %s", text->name, strerror(text->error))
-                       : LOCATE(problem, "%s", text->name);
+    return read_facets(mesh, text, size, problem) ||
+           (text_check_error(text, problem) && LOCATE(problem, "%s", text->name));
 }

@@ -58,6 +58,10 @@ bool text_is_binary(const Text *text) {
     return text->encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
 }
 
+bool text_check_error(const Text *text, Problem *problem) {
+    return !text->error || FAIL(problem, "cannot read %s: %s", text->name, strerror(text->error));
+}
+
 void text_close(Text *text) {
     free(text->line.items);
     text->line.items = NULL;
@@ -184,9 +188,7 @@ ReadResult text_read_line(Text *text, Problem *problem) {
     text->line_number += code != EOF;
     const bool ok = code == EOF || fill_line(text, code, problem) ||
                     LOCATE(problem, "%s:%zu", text->name, text->line_number);
-    if (text->error)
-        problem_set(problem, STATUS_FAILED, "cannot read %s: %s", text->name, strerror(text->error));
-    if (!ok || text->error)
+    if (!text_check_error(text, problem) || !ok)
         return READ_PROBLEM;
     if (code == EOF)
         return READ_END;

@@ -37,8 +37,12 @@ void text_close(Text *text);
 // Judged by the start of the file.
 bool text_is_binary(const Text *text);
 
-// Reads `line`, without its ending. Bytes that are not UTF-8 are taken as Windows-1252.
+// Fails if it was an error that ended the reading.
+bool text_check_error(const Text *text, Problem *problem);
+
 typedef enum { READ_ONE, READ_END, READ_PROBLEM } ReadResult;
+
+// Reads `line`, without its ending. Bytes that are not UTF-8 are taken as Windows-1252.
 ReadResult text_read_line(Text *text, Problem *problem);
 
 // False if reading a line would surely have to wait for a writer.
