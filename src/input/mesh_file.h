@@ -15,13 +15,16 @@ bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem);
 // Whatever the letter case.
 bool has_extension(const char *name, const char *extension);
 
-// The next word of a line, which is empty at the end.
+// For both readers: the next word of a line, which is empty at the end.
 Slice mesh_word(Slice *line);
 
-// Steps past three numbers.
+// For both readers: steps past three numbers, and adds them as a vertex.
 bool mesh_read_vertex(Mesh *mesh, Slice *line, Problem *problem);
 
+// In obj.c.
 bool obj_read(Mesh *mesh, Text *text, Problem *problem);
+
+// In stl.c.
 bool stl_read_text(Mesh *mesh, Text *text, Problem *problem);
 bool stl_read_binary(Mesh *mesh, Text *text, double size, Problem *problem);
 

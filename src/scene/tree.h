@@ -1,4 +1,5 @@
 // A tree of boxes round the pieces of a scene, so that a search looks at about log N of them.
+// It is made in tree_build.c, searched near a point or an arc in tree_search.c, and by a ray in tree_cast.c.
 #ifndef SCENE_TREE_H
 #define SCENE_TREE_H
 

@@ -1,3 +1,4 @@
+// The tree is built from the top down, by splitting a list that has a small item for each piece.
 #include "scene/tree.h"
 
 #include "scene/shape.h"

@@ -1,4 +1,5 @@
-// The state of an exact run, shared by its three steps: respond, plan a leg, follow it.
+// The state of an exact run, whether the ball is in the air or not, shared by the steps of its event loop.
+// Each step is in the file of its name: respond.c, shortcut.c, plan.c, follow.c. The loop is in flight.c.
 #ifndef SIM_FLIGHT_H
 #define SIM_FLIGHT_H
 
@@ -51,19 +52,19 @@ static inline double leg_reach(const Leg *leg, const Space *space) {
 // Acts on what the ball touches: stops, bounces, settles. `arrival` is the leg that has just ended.
 bool flight_respond(Flight *flight, const Leg *arrival, Problem *problem);
 
+// Takes the ball through as many clean bounces as lie ahead: see clean.h.
+bool flight_shortcut(Flight *flight, Problem *problem);
+
 // Finds the next leg, and makes it the report's path.
 bool flight_plan(Flight *flight, Leg *leg, Problem *problem);
 
 // Writes the rows along the report's path, and the last row if the run ends on it.
 bool flight_follow(Flight *flight, const Leg *leg, Problem *problem);
 
-// The same for a path on which nothing happens, unless it crosses a sensor.
+// The same, also in follow.c, for a path on which nothing happens but that it may cross sensors.
 bool flight_pass(Flight *flight, Problem *problem);
 
-// Between responding and planning: takes the ball through as many clean bounces as lie ahead.
-bool flight_shortcut(Flight *flight, Problem *problem);
-
-// Runs to the end.
+// The caller sets the first four fields, and zeroes the rest.
 bool flight_run(Flight *flight, Problem *problem);
 
 #endif

@@ -1,3 +1,4 @@
+// The third step of the event loop: the rows along a leg, and whether the run ends on it.
 #include "sim/bounds.h"
 #include "sim/flight.h"
 #include "sim/ghost.h"

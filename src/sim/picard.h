@@ -6,8 +6,8 @@
 #include "sim/fit.h"
 #include "sim/force.h"
 
-// The start of an arc, with the support seen from there, so that a tiny curve far from the origin keeps
-// its digits.
+// The start of any arc, a parabola too. The support is moved so that the ball is at the origin, where a tiny
+// curve keeps its digits however far out it lies.
 typedef struct {
     const Space *space;
     Support support;

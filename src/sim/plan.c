@@ -1,3 +1,4 @@
+// The second step of the event loop: the next arc, how far along it the ball gets, and its state there.
 #include "sim/flight.h"
 #include "sim/force.h"
 #include "sim/ghost.h"

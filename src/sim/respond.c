@@ -1,3 +1,4 @@
+// The first step of the event loop: what the surfaces do to the ball at one instant.
 #include "sim/flight.h"
 #include "sim/force.h"
 #include "sim/gather.h"

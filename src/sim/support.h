@@ -1,5 +1,5 @@
-// Lasting contact: which of the touched surfaces bear the ball, and how. This is the one place that decides
-// it.
+// The one place that decides lasting contact: which of the touched surfaces bear the ball, and how.
+// The result is a Support, which is in hold.h.
 #ifndef SIM_SUPPORT_H
 #define SIM_SUPPORT_H
 
