@@ -25,7 +25,7 @@ enum { FENCES_MAX = 3 };
 typedef struct {
     FeatureShape shape;
     FeatureRank rank;
-    bool two_sided;
+    bool two_sided; // the ball can be behind it or inside it: any face, until a plane is turned to the ball
     Vec3 origin;
     Vec3 axis;     // the normal of a flat feature, the direction of a cylinder, zero for a sphere
     double radius; // of a round feature

@@ -15,7 +15,7 @@ typedef struct {
 void height_along(Height *height, const Feature *feature, const Arc *arc);
 double height_at(const Height *height, double s);
 
-// The end is finite if the feature is round.
+// The stretches up to `end` on which it is monotonic. The end must be finite if the feature is round.
 void height_stretches(const Height *height, double end, Stretches *stretches);
 
 // Where the height is `level`, on a monotonic span that passes it.

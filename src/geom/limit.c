@@ -1,6 +1,7 @@
 #include "geom/limit.h"
 
-// Each round adds the limit that is missed most. Only contradictory limits use up all the rounds.
+// The *basis* is the limits, three at most, that the point so far lies on. Each round adds the limit that is
+// missed most. Only contradictory limits use up all the rounds.
 enum { ROUNDS_MAX = 32 };
 
 // Gram-Schmidt: normal j = the sum over i <= j of part[j][i] x axis[i]. Unlike the normal equations,
@@ -84,7 +85,7 @@ static bool only_pushes(const Nearest *basis) {
 // The best basis made of the newcomer and some of the old one: it only pushes, and it leaves the
 // limits that it drops best met. Small ones are tried first.
 static Nearest rebuild(Vec3 target, const Limit *limits, const Nearest *old, int newcomer) {
-    static const unsigned subsets[] = {0, 1, 2, 4, 3, 5, 6};
+    static const unsigned subsets[] = {0, 1, 2, 4, 3, 5, 6}; // a bit for each old limit that is kept
     Nearest best = *old;
     double best_miss = INFINITY;
     for (int k = 0; k < 7 && best_miss > 0; k++) {

@@ -1,5 +1,4 @@
-// The stored form of geometry. Every surface is broken into pieces, and a piece yields its features on
-// demand.
+// The stored form of geometry: a surface is broken into pieces, which yield their features on demand.
 #ifndef GEOM_PIECE_H
 #define GEOM_PIECE_H
 
@@ -44,6 +43,7 @@ Piece piece_segment(Vec3 from, Vec3 to);
 // False if the triangle has no area, to rounding.
 bool piece_triangle(Vec3 a, Vec3 b, Vec3 c, Piece *piece);
 
+// True of the 2D kinds, which run without end along z. A plane is not one of them.
 static inline bool piece_is_planar(const Piece *piece) {
     return piece->kind >= PIECE_SEGMENT && piece->kind <= PIECE_BEND;
 }
@@ -52,7 +52,7 @@ static inline Vec3 bend_end(const Piece *piece, Vec3 direction) {
     return vec3_step(piece->round.centre, direction, piece->round.radius);
 }
 
-// By the order of the scene, for qsort.
+// Negative if the first comes earlier in the scene, positive if later.
 static inline int piece_compare(const Piece *a, const Piece *b) {
     if (a->surface != b->surface)
         return a->surface < b->surface ? -1 : 1;

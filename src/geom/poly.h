@@ -29,6 +29,7 @@ double poly_at(const Poly *poly, double s);
 // Cuts [0, end] where the polynomial changes sign: the stretches of a function that has it for its slope.
 void poly_cut_at_roots(const Poly *poly, double end, Stretches *stretches);
 
+// The stretches on which the polynomial itself is monotonic.
 void poly_stretches(const Poly *poly, double end, Stretches *stretches);
 
 // Where it has the value `level`, on a monotonic span that passes that level.

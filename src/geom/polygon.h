@@ -21,8 +21,7 @@ typedef enum {
 // Along the normal, as long as twice the area.
 Vec3 polygon_area(const Vec3 *corners, size_t count);
 
-// Writes count - 2 triangles, some perhaps without area. A convex polygon becomes a fan from its first
-// corner.
+// Writes count - 2 triangles, some perhaps without area. A convex polygon is fanned from its first corner.
 PolygonResult polygon_triangulate(const Vec3 *corners, size_t count, Triangle *triangles);
 
 #endif

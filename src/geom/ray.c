@@ -72,7 +72,8 @@ static void meet_round(Ray *ray, const Piece *piece, Vec3 centre, double radius)
     const bool whole = piece->kind != PIECE_BEND || radius == 0;
     const double start = vec3_dot(pass.offset, pass.offset);
     const bool outside = start > outer * outer, inside = inner > 0 && start < inner * inner;
-    // Of a piece that was left, only the hollow side can be neared and yet be opening, and it must get clear.
+    // A ball that has left this piece, yet heads closer to its centre, is on the hollow side. It is in doubt
+    // unless it gets clear.
     const bool in_doubt = piece == ray->left ? !comes_within(&pass, inner)
                                              : whole || depth_in_bend(piece, pass.offset) > -ray->margin;
     if (!outside && !inside && in_doubt)
@@ -142,7 +143,7 @@ static inline bool cross_slab(const Ray *ray, const Piece *piece, Slab *slab) {
 // A side of a flat piece, seen from the ray: how far inside it the ball is at a time, in some unit.
 typedef struct {
     double start, rate;
-    double unit; // at least as many of them as make a length of 1
+    double unit; // an upper bound on how many of those units make a length of 1
 } Border;
 
 static Border border_of(const Ray *ray, Vec3 point, Vec3 inward) {

@@ -7,6 +7,7 @@
 
 #include <stddef.h>
 
+// A hit on a face.
 typedef struct {
     double time;
     double early; // when it comes within the margin
@@ -43,7 +44,7 @@ static inline double ray_horizon(const Ray *ray) {
     return smaller(ray->hit.time, ray->doubt);
 }
 
-// For any piece but a plane.
+// Notes a hit or a doubt on any piece but a plane, if it comes before those that the ray has.
 void ray_meet(Ray *ray, const Piece *piece);
 
 // For a ball that has come to this point: the normal towards it, and its gap.

@@ -67,8 +67,7 @@ bool touch_first(const Feature *feature, const Probe *probe, Touch *touch) {
         const double after = height_at(&height, fall.span.end);
         fall.side = after < before ? 1 : -1;
         if (can_touch_from(feature, probe, fall.side, before)) {
-            // A hop returns to the height that it began at, however small it is beside that height's
-            // rounding.
+            // A hop ends at the height where it began, even a hop smaller than that height's rounding.
             bool hops = fabs(fall.side * start - probe->radius) <= probe->slack;
             fall.contact = hops ? fall.side * start : probe->radius;
             fall.top = fall.side * before - fall.contact;

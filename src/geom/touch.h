@@ -9,6 +9,7 @@
 #include "geom/arc.h"
 #include "geom/feature.h"
 
+// The ball on its arc.
 typedef struct {
     const Arc *arc;
     double radius, slack;
@@ -25,6 +26,7 @@ typedef struct {
     bool sinking;
 } Touch;
 
+// False if there is none up to probe->until.
 bool touch_first(const Feature *feature, const Probe *probe, Touch *touch);
 
 // True if a ball of this radius has no room to move inside the feature.

@@ -63,8 +63,8 @@ static void skip_word(Slice *text) {
     }
 }
 
-// Among numbers, any word of letters is meant as an attribute. In a path, only a known one or one with a
-// value.
+// Among numbers, any word of letters is meant as an attribute; in a path, only one that is known or is
+// followed by a value.
 static bool begins_attribute(Slice text, bool in_path) {
     const uint32_t first = scan_peek(text);
     const Slice word = scan_until(&text, " :;,=");

@@ -10,7 +10,8 @@ Slice attributes_skip_fields(Slice *text, SurfaceKind kind);
 
 bool attributes_parse(Slice text, Surface *surface, Problem *problem);
 
-// A copy of the text, without its double quotes if it has them; inside these, two stand for one.
+// Replaces *copy by the text, without its double quotes if it has them; inside these, two stand for one.
+// The caller frees it, also when this fails.
 bool unquote(Slice text, char **copy, Problem *problem);
 
 #endif

@@ -10,8 +10,8 @@ typedef struct {
     ARRAY(char) row;    // as it stands in the file; a quoted cell may hold line breaks
     size_t line_number; // of its start
     ARRAY(char) text;   // of the cells, without their quotes, each with a terminating zero
-    ARRAY(Slice) at;
-    size_t filled; // how many are not empty
+    ARRAY(Slice) at;    // each cell, in `text`
+    size_t filled;      // how many are not empty
 } Cells;
 
 // Reads lines until the quotes are closed. A quote opens a cell only after one of the dividers.

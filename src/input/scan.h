@@ -21,11 +21,10 @@ static inline bool slice_is_empty(Slice text) {
     return text.start == text.end;
 }
 
-// For scan_next.
+// The rare half of scan_next: a control character, or one beyond ASCII.
 uint32_t scan_next_unusual(Slice *text);
 
-// Steps past the first character. Returns the ASCII one that it stands for, or else its own code; 0 at the
-// end.
+// Steps past a character. Returns the ASCII one that it stands for, or else its own code; 0 at the end.
 static inline uint32_t scan_next(Slice *text) {
     if (text->start == text->end)
         return 0;
@@ -51,8 +50,7 @@ static inline bool scan_take(Slice *text, char wanted) {
 
 void scan_blanks(Slice *text);
 
-// Steps past everything up to one of the ASCII characters in `stops`, which has no digit, and returns what it
-// passed.
+// Steps up to one of `stops`, which are ASCII but not digits, and returns what it passed.
 Slice scan_until(Slice *text, const char *stops);
 
 Slice slice_trimmed(Slice text);

@@ -31,8 +31,8 @@ static Encoding detect_encoding(const unsigned char *head, size_t length) {
                                : ENCODING_BYTES;
 }
 
-// Takes what there is, where fread would wait for a pipe to fill the count. A file in memory has no
-// descriptor.
+// Takes what there is, where fread would wait for a pipe to fill the count. Only a file in memory, which has
+// no descriptor, goes through fread.
 static size_t read_some(Text *text, unsigned char *bytes, size_t count) {
     const int descriptor = fileno(text->file);
     if (text->ended)

@@ -18,7 +18,7 @@ typedef struct {
     unsigned char head[4096]; // read ahead; at first, to tell what kind of file it is
     size_t head_length, head_used;
     bool ended;
-    int error; // that ended it
+    int error; // the errno that ended it, or 0
     Encoding encoding;
     bool after_return; // a line feed now belongs to the line before
     size_t line_number;

@@ -1,4 +1,4 @@
-// --random-bars.
+// --random-bars: bars scattered over the bounds, the same for a seed on every machine.
 #ifndef SCENE_RANDOM_BARS_H
 #define SCENE_RANDOM_BARS_H
 

@@ -10,13 +10,13 @@
 
 enum {
     BRANCHES = 4,
-    SPATIAL_DEPTH_MAX = 40, // below this the lists are just halved, which bounds the depth whatever the scene
+    SPATIAL_DEPTH_MAX = 40, // any deeper, lists are just halved, which bounds the depth whatever the scene
     TREE_DEPTH_MAX = SPATIAL_DEPTH_MAX + 16,
 };
 
 #define LEAF 0x80000000U
 
-// A node's child: the node times BRANCHES, plus which one.
+// The way to a node's child: the node's cell times BRANCHES, plus which child.
 typedef uint32_t Branch;
 
 // The boxes of its children lie side by side, to be tested together. They are floats, rounded outwards, so
@@ -25,7 +25,7 @@ typedef struct {
     _Alignas(CACHE_LINE) float side[2][3][BRANCHES]; // least or greatest, by axis, by child
     uint32_t child[BRANCHES];                        // the cell of a node, or LEAF plus that of a piece
     int count;
-    Branch above; // that leads to it, unless it is the root
+    Branch above; // that leads to this node, unless it is the root
 } Node;
 
 // In a large tree the time goes in waiting for memory. So the upper nodes lie together, where they stay in

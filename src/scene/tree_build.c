@@ -6,17 +6,18 @@
 #include <float.h>
 #include <stdlib.h>
 
+// Keys 0 to 2 are the centre of a piece's box, and the last is its width.
 enum { WIDTH = 3, KEYS };
 
 typedef struct {
-    float key[KEYS]; // its centre, and then its width
+    float key[KEYS];
     uint32_t surface, part;
 } Item;
 
 typedef struct {
     Tree *tree;
     const Surface *surfaces;
-    uint32_t next_upper, next_lower; // cells: see TreeCell
+    uint32_t next_upper, next_lower; // the free cells for upper nodes and for the rest: see TreeCell
 } Builder;
 
 static float round_down(double value) {

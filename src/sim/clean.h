@@ -10,10 +10,10 @@
 typedef struct {
     const Space *space;
     const Layer *solids;
-    double speed;    // at first, and so at most
-    double slowest;  // rebound that is sure not to settle or to graze
-    double deadline; // on the clock
-    bool bounded;
+    double speed;             // at first, and so at most
+    double slowest;           // the least rebound that is sure not to settle or to graze
+    double deadline;          // on the clock
+    bool bounded;             // there are --bounds
     Branch near[LAYER_TREES]; // see tree_cast
 } Course;
 
@@ -29,9 +29,9 @@ typedef struct {
     Vec3 position, velocity;
     const Piece *piece;
     Vec3 normal;
-    bool convex;    // the piece is, seen from this side
+    bool convex;    // the piece is convex from this side, so the ball cannot meet it next
     double rebound; // its speed off the piece
-    double time;    // since the one before
+    double time;    // since the bounce before
     Survey planes;
 } Bounce;
 

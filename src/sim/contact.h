@@ -15,9 +15,10 @@ typedef struct {
     Vec3 normal; // towards the ball
     double gap;
     double curvature; // of the surface that the centre would slide on; positive where it bulges
-    double slack, blur;
-    double hop;  // a lower hop off it is rounding, or comes of the ghost's size
-    bool struck; // by the impact at this instant
+    double slack;     // the rounding in the gap
+    double blur;      // the angle by which the normal is uncertain
+    double hop;       // a lower hop off it is rounding, or comes of the ghost's size
+    bool struck;      // by the impact at this instant
 } Contact;
 
 // In the order of their normals, so that nothing depends on the order of the scene. There may be any
@@ -25,13 +26,14 @@ typedef struct {
 typedef struct {
     Contact *at;
     int count;
-    // Working space for those who turn contacts into limits, with room for three more.
+    // Working space for turning contacts into limits, with room for the three of a support besides.
     Limit *limit;
-    int *source; // the contact that a limit came from
-    Pad *pad;    // one for each limit, if there may be friction
-    size_t capacity[4];
+    int *source;        // the contact that a limit came from
+    Pad *pad;           // one for each limit, if there may be friction
+    size_t capacity[4]; // of the four arrays, in their order here
 } Contacts;
 
+// Given the piece, the feature and the side, sets what depends on where the ball is, except `struck`.
 void contact_measure(Contact *contact, const Space *space, Vec3 position);
 
 // For a row whose true centre is here.
@@ -60,9 +62,11 @@ Limit contact_speed_limit(const Contact *contact, double speed);
 // What it allows of the acceleration, for a ball that moves along it under this free acceleration.
 Limit contact_acceleration_limit(const Contact *contact, Vec3 velocity, Vec3 free);
 
+// The surfaces that they belong to, for a row.
 void contacts_name(const Contacts *contacts, bool only_struck, SurfaceSet *surfaces);
 
-// The position with rounding undone: exactly on the `exact` contacts, and inside none of the others.
+// The position with rounding undone: exactly on the `exact` contacts, and inside none of the others, which
+// may be NULL. `margin` is how far off it is known to be, beyond the slack.
 Vec3 contacts_seat(const Contact *exact, int exact_count, const Contacts *others, Vec3 position,
                    double margin);
 

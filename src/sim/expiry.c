@@ -15,12 +15,12 @@ static void end_below(Arc *arc, const Poly *poly, double depth) {
     arc->end = smaller(arc->end, poly_first_dip(poly, depth, arc->end).end);
 }
 
-// The motion has the brake's speed for its x and the drift for its y.
+// `motion` is a polynomial that has the brake's speed for its x, and the drift for its y.
 static void end_with_brake(Arc *arc, const Outset *outset, const Vec3 *motion, int degree) {
     const Space *space = outset->space;
     const double noise = ROUNDING * space->pace;
     const Poly speed = mixed(motion, degree, vec3_axis(0));
-    // One that has only just begun ends measurably past zero, or it might begin again for ever.
+    // A motion that has only just begun ends measurably past zero, or it might begin again for ever.
     const Span halt = poly_first_dip(&speed, noise, arc->end);
     arc->end = smaller(arc->end, speed.c[0] > noise ? halt.begin : halt.end);
     for (int side = -1; support_is_stepwise(&outset->support) && side <= 1; side += 2) {

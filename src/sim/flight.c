@@ -5,7 +5,7 @@
 #include "sim/ghost.h"
 
 enum {
-    STALLS_MAX = 1 << 17, // twice what it takes to make every bounce dead
+    STALLS_MAX = 1 << 17, // twice the RATTLE_STALLS of respond.c, after which every bounce is dead
     QUIET_LEGS = 50000,   // without a bounce, before asking if there is an end in sight: a second's work
 };
 

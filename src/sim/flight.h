@@ -18,9 +18,9 @@ typedef struct {
     Contacts contacts;
     Support support;
     double top_speed;
-    double stride;         // see Motion
+    double stride;         // the longest that the next fitted arc may last
     double settling;       // how long the bounces that were too small to follow would still go on
-    double settling_force; // that presses them on
+    double settling_force; // that presses the ball on its support meanwhile
     SurfaceSet announced;  // the support as the rows have told it
     bool announced_rolling;
     uint32_t stalls; // legs in a row that went next to nowhere

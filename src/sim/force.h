@@ -6,7 +6,7 @@
 
 // A brake at an instant.
 typedef struct {
-    Vec3 along, aside;   // its direction, turned into the surface, and the one across that
+    Vec3 along, aside;   // its direction, laid flat on the surface, and the one across that
     double speed, drift; // of its motion along each; the law holds while there is no drift
     double force;
 } Braking;

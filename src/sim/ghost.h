@@ -7,8 +7,7 @@
 
 #include "sim/search.h"
 
-// The body of a ball at its start. A point that starts on a wall is lifted to the side that it is taken to be
-// on.
+// A point that starts on a wall is lifted to the side that side_at_start chooses.
 Body ghost_at_start(const Space *space, const Shot *shot, double margin);
 
 typedef enum {

@@ -78,6 +78,7 @@ static void resist_rolling(Support *support, const Space *space, Twist *twist) {
         return;
     Vec3 travel = twist->linear;
     if (vec3_length(travel) <= speed_noise(&support->held[0], space, *twist)) {
+        // The ball is stopped as if parked, and stays so unless the forces on it, unparked, beat the brake.
         Forces forces;
         grip->parked = true;
         *twist = constrained(support, space, *twist);

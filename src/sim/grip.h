@@ -13,7 +13,7 @@ void grip_choose(Support *support, const Space *space, Twist *twist);
 // True if the ball slips on any of the held contacts, with friction or without.
 bool grip_slips(const Support *support, const Space *space, Twist twist);
 
-// True if friction holds it on at least one, and it rubs on none.
+// True if friction holds it on at least one of them, and brakes it on none.
 bool grip_rolls(const Support *support);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct {
     double force;   // on several surfaces, where it is held for a step
 } Brake;
 
+// Brakes 0 to 2 are those of the held contacts, and the last is rolling resistance.
 enum { TRAVEL = 3, BRAKES };
 
 // A contact without friction neither sticks nor brakes.
@@ -19,11 +20,12 @@ typedef struct {
     bool sticks[3];
     bool parked; // rolling resistance keeps the centre still
     Brake brakes[BRAKES];
-    double relief,
-        relief_lasts; // the share of that resistance that is left out, and for how long: see strain.h
+    double relief;       // the share of the rolling resistance that is left out: see strain.h
+    double relief_lasts; // for this long
 } Grip;
 
-// None in flight, one on a surface, two in a crease, three in a corner.
+// The contacts that bear the ball are *held*.
+// There are none in flight, one on a surface, two in a crease, three in a corner.
 typedef struct {
     int count;
     Contact held[3];

@@ -103,8 +103,8 @@ Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool 
     const double speed = vec3_length(velocity);
     for (int round = 0; round <= ROUNDS_MAX; round++) {
         Cone cone;
-        bool dropped = dead || round == ROUNDS_MAX;
-        cone_of(&cone, contacts, impact.twist.linear, speed, dropped);
+        const bool no_rebound = dead || round == ROUNDS_MAX;
+        cone_of(&cone, contacts, impact.twist.linear, speed, no_rebound);
         Nearest stopped = limits_nearest(impact.twist.linear, cone.limit, cone.count);
         if (stopped.count == 0)
             break;
@@ -113,7 +113,7 @@ Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool 
         impact.struck = true;
         mark_struck(contacts, &cone, &stopped, impact.twist.linear);
         double restitution[3] = {0};
-        if (dropped)
+        if (no_rebound)
             impact.twist.linear = stopped.point;
         else
             rebound(&impact, contacts, space, &cone, &stopped, restitution);

@@ -12,7 +12,7 @@ typedef struct {
     int squarest;       // the contact that it met most squarely
 } Impact;
 
-// Marks the contacts that are struck. `dead` takes every restitution as 0.
+// Marks the contacts that are struck. A *dead* impact takes every restitution as 0.
 Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool dead);
 
 // What the law comes to for one surface without friction.

@@ -16,12 +16,11 @@ static double round_part(const Contact *contact, Vec3 v) {
     return part > ROUNDING * vec3_length(v) ? part : 0;
 }
 
-// Each rate is how fast one cause changes the forces, in radians per unit of time. Zero means that it never
-// will.
+// This and the next two rates are how fast one cause changes the forces, in radians per unit of time: a
+// curved surface, the air, a brake that swerves. Zero means that it never will.
 static double turn_rate(const Outset *outset, Twist acceleration) {
     double rate = 0, pull = outset->forces.pull;
-    // A step is so short that, from rest, the ball turns far less in it than the pull's own time would
-    // suggest.
+    // A step is so short that, from rest, the ball turns far less in it than the whole pull suggests.
     if (support_is_stepwise(&outset->support))
         pull = STEP_TURN * (vec3_length(acceleration.linear) + STEP_TURN * pull / (FIRST_TURN * FIRST_TURN));
     for (int i = 0; i < outset->support.count; i++) {
@@ -57,8 +56,8 @@ static double swerve_rate(const Outset *outset, Twist acceleration) {
     return swerves ? vec3_length(rate) / braking->speed : 0;
 }
 
-// The speed that rounding leaves a ball that the air has stopped. In a hollow, that of its position counts
-// too.
+// The speed that rounding leaves a ball that the air has stopped. In a hollow, the rounding of its position
+// adds to that.
 static double faded_speed(const Outset *outset) {
     double speed = outset->space->pace;
     for (int i = 0; i < outset->support.count; i++)
@@ -67,8 +66,8 @@ static double faded_speed(const Outset *outset) {
     return (FADED + support_blur(&outset->support)) * speed;
 }
 
-// The acceleration that can be told from none, with the air's share. If the air has done its work, this takes
-// out of the velocity what it has not quite, or that would carry the ball into a far wall in the end.
+// The least acceleration that can be told from none, with the air's share. If the air has done its work, this
+// also zeroes the trifle of velocity that it has left, which would carry the ball into a far wall in the end.
 static double least_acceleration(Outset *outset) {
     const Air *air = &outset->space->world->air;
     const double rounding = support_blur(&outset->support) * outset->forces.size;
@@ -90,7 +89,7 @@ static Twist significant_acceleration(Outset *outset) {
     const double least = least_acceleration(outset);
     if (vec3_largest(acceleration.linear) <= least)
         acceleration.linear = VEC3_ZERO;
-    // In a pinch, where that is coarse, a ball that rolls turns far more than it travels.
+    // In a pinch, where `least` is coarse, a ball that rolls turns far more than it travels.
     const double coarsest =
         vec3_is_zero(outset->twist.linear) ? INFINITY : 4 * TERMINAL * outset->forces.pull;
     if (outset->space->rotor.lever * vec3_largest(acceleration.angular) <= smaller(2 * least, coarsest))
@@ -98,8 +97,7 @@ static Twist significant_acceleration(Outset *outset) {
     return acceleration;
 }
 
-// Sets the terms from `order` up, for a quantity whose derivative of that order has these values at the
-// nodes.
+// Sets the terms from `order` up, given the values of that derivative at the nodes.
 static void integrate_fit(Arc *arc, const Vec3 values[FIT_NODES], int order, double unit) {
     Vec3 *fitted = arc->c + order;
     for (int k = 0; k < FIT_NODES; k++)

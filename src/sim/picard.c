@@ -76,7 +76,7 @@ static bool sample_steered_forces(Iteration *iteration) {
     return !drifts || (steer(iteration->directions, forces, brake, response) && sample_forces(iteration));
 }
 
-// Returns how much it has changed.
+// Returns how far the new value is from the old.
 static inline double replace(Vec3 *old, Vec3 value) {
     const Vec3 change = vec3_abs(vec3_sub(value, *old));
     *old = value;
@@ -111,7 +111,7 @@ static double improve(Iteration *iteration) {
     return change / FIT_NODES;
 }
 
-// For the acceleration.
+// The error that the fitted acceleration may have.
 static double tolerance_of(const Iteration *iteration) {
     const Outset *outset = iteration->outset;
     const Forces *start = &outset->forces;

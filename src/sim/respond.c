@@ -117,7 +117,7 @@ static double time_of_last_bounces(const Impact *impact, const Settled *settled)
     return 2 * vec3_dot(rebound, rebound) / pressing / (1 - impact->restitution);
 }
 
-// The bounces that were left out end with the support, and sooner under a greater force.
+// The bounces that were left out end when the support does, and sooner under a greater force.
 static void shorten_settling(Flight *flight, const Settled *settled) {
     const double force = vec3_length(settled->force);
     if (flight->support.count == 0)
@@ -127,7 +127,8 @@ static void shorten_settling(Flight *flight, const Settled *settled) {
     flight->settling_force = force;
 }
 
-// That is no blow. Bouncing off it would rattle a ball for ever in a pinch that has no room.
+// True if the ball enters no contact faster than a hop that is lost in rounding. That is no blow, and
+// bouncing off it would rattle a ball for ever in a pinch that has no room.
 static bool is_only_pressed_in(const Flight *flight) {
     const Contacts *contacts = &flight->contacts;
     const double slow = support_hop_bound(contacts, flight->space->world, flight->body.twist);

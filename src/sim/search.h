@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     HitKind kind;
     double s;        // the arc's end if nothing is hit
-    Contact contact; // not yet measured
+    Contact contact; // only its piece, feature and side are set
 } Hit;
 
 // The held surfaces are passed over, since the arc follows them.

@@ -9,7 +9,7 @@ typedef struct {
     double s;
     const Piece *piece;
     Vec3 normal;  // towards where the ball came from
-    bool certain; // not one of those on a border that the nudge rules out
+    bool certain; // false on a border that NUDGE, in sensor.c, gives to another face
 } Crossing;
 
 // A sensor that the centre is on, to rounding, and the side that it was last clearly on.
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef ARRAY(Straddle) Straddles;
 
-// Starts zeroed but for the first two.
+// Starts zeroed, but for the space and the shot.
 typedef struct {
     const Space *space;
     const Shot *shot;

@@ -18,13 +18,12 @@ static bool open_course(const Flight *flight, Course *course, Bounce *start) {
         return false;
     const Schedule *schedule = &flight->shot->schedule;
     const double speed = vec3_length(body->twist.linear);
-    *course = (Course){space,
-                       solids,
-                       speed,
-                       larger(2 * flight_settle(flight), CLEAN_ANGLE * speed),
-                       smaller(schedule->time * (1 - CLEAN_MARGIN), RANGE_MAX),
-                       isfinite(space->world->bounds.max.x),
-                       {0}};
+    *course = (Course){.space = space,
+                       .solids = solids,
+                       .speed = speed,
+                       .slowest = larger(2 * flight_settle(flight), CLEAN_ANGLE * speed),
+                       .deadline = smaller(schedule->time * (1 - CLEAN_MARGIN), RANGE_MAX),
+                       .bounded = isfinite(space->world->bounds.max.x)};
     *start = (Bounce){vec3_sub(body->position, body->lift), body->twist.linear, .rebound = INFINITY};
     start->planes = clean_survey(course, start->position, start->velocity);
     if (flight->contacts.count == 1) {

@@ -42,14 +42,14 @@ static Front front_of(const Feature *plane, double radius, double restitution) {
 bool space_open(Space *space, const Scene *scene, const Shot *shot) {
     const Layer *solids = &scene->solids;
     const double radius = larger(shot->ball.radius, ghost_radius(solids->size));
-    *space = (Space){scene,
-                     &shot->world,
-                     malloc((solids->planes.count + 1) * sizeof(Feature)),
-                     malloc((solids->planes.count + 1) * sizeof(Front)),
-                     shot->ball.radius,
-                     radius,
-                     radius - shot->ball.radius,
-                     larger(solids->size, radius),
+    *space = (Space){.scene = scene,
+                     .world = &shot->world,
+                     .planes = malloc((solids->planes.count + 1) * sizeof(Feature)),
+                     .fronts = malloc((solids->planes.count + 1) * sizeof(Front)),
+                     .true_radius = shot->ball.radius,
+                     .radius = radius,
+                     .padding = radius - shot->ball.radius,
+                     .size = larger(solids->size, radius),
                      .rotor = rotor_of(&shot->ball),
                      .rough = scene->rough || shot->world.material.friction > 0};
     if (!space->planes || !space->fronts)
@@ -85,7 +85,7 @@ static void visit_features(void *context, const Piece *piece) {
     piece_feature(piece, 0, &feature);
     // The other features lie on the fences of the main one, or on a rod behind it.
     double height = feature_elevation(&feature, query->point).height;
-    if ((feature_side(&feature, height) * height) > query->reach)
+    if (feature_side(&feature, height) * height > query->reach)
         return;
     if (feature.two_sided && !feature_covers(&feature, query->point, query->reach))
         return;

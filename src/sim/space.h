@@ -1,6 +1,7 @@
 // The solid surfaces as one ball sees them.
 //
-// A ball smaller than GHOST_RADIUS is moved as a *ghost* of that radius, and rows give the true centre.
+// A ball smaller than GHOST_RADIUS, called a *point*, is moved as a *ghost* of that radius, and rows give the
+// true centre. The offset between the two is the *lift*: see ghost.h.
 #ifndef SIM_SPACE_H
 #define SIM_SPACE_H
 
@@ -13,8 +14,8 @@ typedef struct {
     Vec3 normal;
     double level;       // of the true centre along the normal, when the ball touches
     double restitution; // see space_clean_restitution
-    bool square;        // to the axes. Then a bounce multiplies the position and the velocity by these:
-    Vec3 keep, mirror;
+    bool square;        // the normal lies along an axis
+    Vec3 keep, mirror;  // what a bounce then multiplies the position and the velocity by
 } Front;
 
 typedef struct {
@@ -68,7 +69,7 @@ static inline Material space_material(const Space *space, const Piece *piece) {
     return surface_material(space_surface(space, piece), &space->world->material);
 }
 
-// 0 where a bounce is more than a rebound: at a stop, or with friction.
+// 0, which rules out a clean bounce, where there is more to it than a rebound: at a stop, or with friction.
 static inline double space_clean_restitution(const Space *space, const Piece *piece) {
     const Material material = space_material(space, piece);
     return space_is_stop(space, piece) || material.friction > 0 ? 0 : material.restitution;
@@ -77,7 +78,8 @@ static inline double space_clean_restitution(const Space *space, const Piece *pi
 // How close to a surface the ball may start and be touching it.
 double space_start_margin(const Space *space, Vec3 position);
 
-// Only a plane is any less certain for a coordinate that lies far outside the scene, such as z in 2D.
+// The part of a margin that applies to this piece. A coordinate far outside the scene, such as z in 2D,
+// swells the margin, yet makes only the gap to a plane less certain.
 static inline double space_margin_for(const Space *space, const Piece *piece, double margin) {
     return piece->kind == PIECE_PLANE ? margin : smaller(margin, 2 * START_TOUCH * space->size);
 }

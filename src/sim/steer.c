@@ -41,8 +41,8 @@ bool steer(Vec3 directions[FIT_NODES], const Forces forces[FIT_NODES], int brake
     const Vec3 first_aside = forces[0].brakings[brake].aside;
     for (int k = 0; k < FIT_NODES; k++) {
         const Braking *at = &forces[k].brakings[brake];
-        // The motion at the start may be too slow to have a direction, so that one is what makes the fit
-        // smooth.
+        // The motion at the start may be too slow to have a direction. So the first equation chooses the one
+        // that makes the fit smooth.
         rows[0][k] = fit_highest[k] * vec3_dot(at->aside, first_aside);
         rows[0][FIT_NODES] -= fit_highest[k] * vec3_dot(at->along, first_aside);
         if (k == 0)

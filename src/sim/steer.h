@@ -9,7 +9,7 @@
 #include "sim/fit.h"
 #include "sim/force.h"
 
-// One step. `response` is the change of the motion that a unit force makes in the whole arc.
+// One step of that method. `response` is the change of the motion that a unit force makes in the whole arc.
 // False if the directions are too far off to be found.
 bool steer(Vec3 directions[FIT_NODES], const Forces forces[FIT_NODES], int brake, double response);
 

@@ -59,7 +59,7 @@ static void write_event(Game *game, Event event, const Collision *collision) {
     report_event(game->report, &row);
 }
 
-// With the `stop` surfaces, or with the others.
+// With the `stop` surfaces, or with the others. False if it hits none of them.
 static bool collide(const Game *game, bool stops, Collision *collision) {
     collision->surfaces.count = 0;
     collision->velocity = game->frame.velocity;

@@ -25,7 +25,7 @@ static inline double twist_size(Twist twist, Rotor rotor) {
     return vec3_length(twist.linear) + rotor.lever * vec3_length(twist.angular);
 }
 
-// Of the point that touches a surface with this normal, along the surface.
+// The *slip*: the velocity, along a surface with this normal, of the point of the ball that touches it.
 static inline Vec3 twist_slip(Twist twist, Vec3 normal, Rotor rotor) {
     return vec3_step(vec3_across(twist.linear, normal), vec3_cross(normal, twist.angular), rotor.lever);
 }
@@ -35,7 +35,7 @@ static inline Twist twist_of_push(Vec3 push, Vec3 normal, Rotor rotor) {
     return (Twist){push, vec3_scale(vec3_cross(push, normal), rotor.lever * rotor.turning)};
 }
 
-// The slip that a unit of it along the surface makes: 1 + 1 / K.
+// The slip that a unit of such an impulse along the surface makes: 1 + 1 / K.
 static inline double rotor_give(Rotor rotor) {
     return 1 + rotor.lever * rotor.lever * rotor.turning;
 }
