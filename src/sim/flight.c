@@ -4,10 +4,8 @@
 #include "sim/gather.h"
 #include "sim/ghost.h"
 
-enum {
-    STALLS_MAX = 1 << 17, // twice the RATTLE_STALLS of respond.c, after which every bounce is dead
-    QUIET_LEGS = 50000,   // without a bounce, before asking if there is an end in sight: a second's work
-};
+// Legs without a bounce, before asking if there is an end in sight: a second's work.
+enum { QUIET_LEGS = 50000 };
 
 // Legs still to come, beyond which no end is in sight: hours of work.
 #define LEGS_AHEAD_MAX 1e9

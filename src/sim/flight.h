@@ -9,6 +9,10 @@
 #include "sim/search.h"
 #include "sim/sensor.h"
 
+// After this many stalled legs the ball is rattling in a gap. Its bounces would never die out, so they are
+// made dead. After twice as many, the run fails.
+enum { RATTLE_STALLS = 1 << 16, STALLS_MAX = 2 * RATTLE_STALLS };
+
 typedef struct {
     Space *space;
     Report *report;

@@ -6,9 +6,6 @@
 #include "sim/impact.h"
 #include "sim/support.h"
 
-// After this many stalled legs the ball is rattling in a gap, and its bounces never die out.
-enum { RATTLE_STALLS = 1 << 16 };
-
 static void write_arrival(Flight *flight, Event event, const Contact *contact, Vec3 arrival,
                           const SurfaceSet *surfaces) {
     const Body *body = &flight->body;
