@@ -2,7 +2,7 @@
 _bounce() {
     local word=${COMP_WORDS[COMP_CWORD]} choices
     if [[ ${COMP_WORDS[COMP_CWORD - 1]} == --format ]]; then
-        choices='csv tsv jsonl'
+        choices='csv tsv jsonl gnuplot svg'
     elif [[ $word == -* ]]; then
         choices=$("$1" --help | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     else

@@ -10,22 +10,24 @@
 #include <errno.h>
 #include <string.h>
 
-static bool use_one_shot(const Study *study, Problem *problem) {
+// Everything that can be refused is checked before anything is written.
+static bool run(const Study *study, Problem *problem) {
     const Request *request = study->request;
+    if (request_has_many_shots(request))
+        return study->draw ? study_draw(study, problem) : study_run_many(study, problem);
     if (!run_check_start(&study->scene, &request->shot, problem))
         return false;
     effect_warn(stderr, &request->shot, &request->surfaces);
-    return request->action == ACTION_PRINT_SCENE
-               ? scene_text_write(stdout, &request->shot, &request->surfaces, problem)
-               : study_run_one(study, problem);
+    if (request->action == ACTION_PRINT_SCENE)
+        return scene_text_write(stdout, &request->shot, &request->surfaces, problem);
+    if (request->aims)
+        return study_aim(study, problem);
+    return study->draw ? study_draw(study, problem) : study_run_one(study, problem);
 }
 
-// Everything that can be refused is checked before anything is written.
 static bool use_scene(const Request *request, Problem *problem) {
     Study study;
-    const bool ok =
-        study_open(&study, request, problem) &&
-        (request_has_many_shots(request) ? study_run_many(&study, problem) : use_one_shot(&study, problem));
+    const bool ok = study_open(&study, request, problem) && run(&study, problem);
     study_close(&study);
     return ok;
 }

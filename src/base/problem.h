@@ -11,7 +11,7 @@
 #endif
 
 // The exit statuses.
-typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_WRONG = 2 } Status;
+typedef enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_WRONG = 2, STATUS_MISSED = 3 } Status;
 
 typedef struct {
     Status status;

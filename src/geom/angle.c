@@ -26,6 +26,11 @@ Vec3 angle_direction(double degrees) {
     return degrees < 0 ? (Vec3){v.x, -v.y, 0} : v;
 }
 
+// Adding zero takes the sign off -0, which atan2 would heed.
+double angle_of(Vec3 v) {
+    return atan2(v.y + 0.0, v.x + 0.0) / RADIANS_PER_DEGREE;
+}
+
 double angle_between(Vec3 a, Vec3 b) {
     return atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b)) / RADIANS_PER_DEGREE;
 }

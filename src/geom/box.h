@@ -12,12 +12,24 @@ typedef struct {
 #define BOX_EVERYWHERE ((Box){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}})
 
 static inline Box box_including(Box box, Vec3 p) {
-    return (Box){{smaller(box.min.x, p.x), smaller(box.min.y, p.y), smaller(box.min.z, p.z)},
-                 {larger(box.max.x, p.x), larger(box.max.y, p.y), larger(box.max.z, p.z)}};
+    return (Box){vec3_smaller(box.min, p), vec3_larger(box.max, p)};
 }
 
 static inline Box box_between(Vec3 a, Vec3 b) {
     return box_including((Box){a, a}, b);
+}
+
+static inline Box box_joined(Box a, Box b) {
+    return (Box){vec3_smaller(a.min, b.min), vec3_larger(a.max, b.max)};
+}
+
+// The longest side; negative for an empty box.
+static inline double box_extent(Box box) {
+    return larger(larger(box.max.x - box.min.x, box.max.y - box.min.y), box.max.z - box.min.z);
+}
+
+static inline Vec3 box_centre(Box box) {
+    return vec3_scale(vec3_add(box.min, box.max), 0.5);
 }
 
 static inline Box box_grown(Box box, double margin) {

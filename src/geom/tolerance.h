@@ -94,6 +94,25 @@
 // Sizes from its inverse up to this, times the inverse of ROUNDING, are well within the range of a float.
 #define FLOAT_RANGE 1e20
 
+// An aimed ball that passes this close, relative to the size of the scene, has hit: far more than a ghost or
+// the error of a fitted flight, and a tenth of what is promised.
+#define AIM_HIT 1e-10
+
+// How near its printed row must bring it, on the same scale. What is left of the promise is for the reader's
+// own idea of the size.
+#define AIM_REPLAY 2e-10
+
+// The turns, in radians, by which the slope of a miss is taken. The first suits a second difference. Near an
+// edge it shrinks, but a hit that survives the last must still mean that the miss does not change.
+#define AIM_NUDGE 0x1p-17
+#define AIM_NUDGE_MIN 0x1p-33
+
+// How far a line in a picture may stray from its curve, relative to the view: a fifth of a pixel.
+#define PICTURE_ERROR 2.5e-4
+
+// The least size of a view, relative to its coordinates, in which that is still well above rounding.
+#define PICTURE_SIZE_MIN 1e-9
+
 // Lengths in slacks.
 enum {
     TOUCH_SLACKS = 2,  // a gap this small is a touch: the errors of both the arrival and the gap

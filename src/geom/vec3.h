@@ -53,6 +53,13 @@ static inline Vec3 vec3_abs(Vec3 v) {
     return (Vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
 }
 
+static inline Vec3 vec3_smaller(Vec3 a, Vec3 b) {
+    return (Vec3){smaller(a.x, b.x), smaller(a.y, b.y), smaller(a.z, b.z)};
+}
+static inline Vec3 vec3_larger(Vec3 a, Vec3 b) {
+    return (Vec3){larger(a.x, b.x), larger(a.y, b.y), larger(a.z, b.z)};
+}
+
 // from + k direction
 static inline Vec3 vec3_step(Vec3 from, Vec3 direction, double k) {
     return vec3_add(from, vec3_scale(direction, k));
@@ -108,6 +115,11 @@ static inline Vec3 vec3_unit(Vec3 v) {
 // The part of v at right angles to a unit vector.
 static inline Vec3 vec3_across(Vec3 v, Vec3 unit) {
     return vec3_step(v, unit, -vec3_dot(v, unit));
+}
+
+// Some unit vector at right angles to a unit vector; an axis, if that is one.
+static inline Vec3 vec3_any_across(Vec3 unit) {
+    return vec3_unit(vec3_across(vec3_axis(fabs(unit.x) > fabs(unit.y)), unit));
 }
 
 #endif

@@ -94,6 +94,8 @@ static bool apply_calls(const Calls *calls, Request *request, Problem *problem) 
             items[i].option->effect == SET_ACTION) // --help, --version
             return option_apply(items[i].option, slice_of(""), request, problem);
     for (size_t i = 0; i < calls->count; i++)
+        request->aims |= items[i].option->effect == SET_AIM; // which changes what --bounces may be
+    for (size_t i = 0; i < calls->count; i++)
         if (items[i].option->effect == READ_FILE && !scene_file_load(items[i].value, request, problem))
             return false;
     request->launch.layer++;

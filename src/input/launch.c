@@ -8,7 +8,7 @@ static bool applies(Layered given, const Launch *launch) {
     return given.layer > 0 && given.layer >= launch->velocity_layer;
 }
 
-bool launch_aim(const Launch *launch, Vec3 *velocity, Problem *problem) {
+bool launch_finish(const Launch *launch, Vec3 *velocity, Problem *problem) {
     const bool turned = applies(launch->angle, launch), scaled = applies(launch->speed, launch);
     if (turned && !scaled && launch->velocity_layer == 0)
         return REFUSE(problem, "--angle has no velocity to turn; add --speed or --vel");
@@ -23,6 +23,10 @@ bool launch_aim(const Launch *launch, Vec3 *velocity, Problem *problem) {
     if (scaled)
         *velocity = vec3_scale(vec3_unit(*velocity), launch->speed.value);
     return true;
+}
+
+double launch_speed(const Launch *launch) {
+    return applies(launch->speed, launch) ? launch->speed.value : 0;
 }
 
 static double *place_of(Parameter parameter, Launch *launch, Shot *shot) {
@@ -76,7 +80,7 @@ void parameter_refuse_unknown(Slice name, const char *what, Problem *problem) {
         problem_set(problem, STATUS_WRONG, "unknown %s '%.*s'; did you mean '%s'?", what, SHOWN(name),
                     suggestion.best);
     else
-        problem_set(problem, STATUS_WRONG, "unknown %s '%.*s'; a shot can have its own " PARAMETER_LIST, what,
+        problem_set(problem, STATUS_WRONG, "unknown %s '%.*s'; a shot can have its own" PARAMETER_LIST, what,
                     SHOWN(name));
 }
 

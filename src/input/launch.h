@@ -18,7 +18,11 @@ typedef struct {
     Layered angle, speed;
 } Launch;
 
-bool launch_aim(const Launch *launch, Vec3 *velocity, Problem *problem);
+// Turns and scales the velocity.
+bool launch_finish(const Launch *launch, Vec3 *velocity, Problem *problem);
+
+// 0 if none was given, or a velocity has cancelled it.
+double launch_speed(const Launch *launch);
 
 // Adds a layer.
 void launch_vary(Launch *launch, Shot *shot, const Variation *variation);

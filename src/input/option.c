@@ -21,11 +21,11 @@ static bool set_or_infinite(Slice value, Range range, double *number, Problem *p
     return true;
 }
 
-static bool set_bounces(Slice value, Schedule *schedule, Problem *problem) {
+static bool set_bounces(Slice value, Request *request, Problem *problem) {
     double count;
-    if (!value_scalar(value, RANGE_COUNT, &count, problem))
+    if (!value_scalar(value, request->aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
         return false;
-    schedule->bounces = (uint64_t)count;
+    request->shot.schedule.bounces = (uint64_t)count;
     return true;
 }
 
@@ -72,7 +72,7 @@ const Option options[] = {
     {GROUP_SURFACES, 0, "random-bars", "N", ADD_SURFACE, SURFACE_RANDOM_BARS, "bars in --bounds; takes :length=L (2), :seed=S (1)"},
 
     {GROUP_RUN, 't', "time", "T", SET_TIME, 0, "when to end, or inf (10; inf with --bounces)"},
-    {GROUP_RUN, 'n', "bounces", "N", SET_BOUNCES, 0, "end at the Nth bounce"},
+    {GROUP_RUN, 'n', "bounces", "N", SET_BOUNCES, 0, "end at the Nth bounce; with --aim, allow N (0)"},
     {GROUP_RUN, 0, "dt", "DT", SET_DT, 0, "time between samples; the path is the same (0.1)"},
     {GROUP_RUN, 0, "settle", "S", AMOUNT(schedule.settle), "a slower rebound ends the bouncing"},
     {GROUP_RUN, 0, "stepped", NULL, SET_STEPPED, 0, "move in frames of DT, as a simple game does"},
@@ -84,11 +84,12 @@ const Option options[] = {
     {GROUP_OUTPUT, 'c', "columns", "LIST", SET_COLUMNS, 0, "which columns, in order; see below"},
     {GROUP_OUTPUT, 'p', "precision", "N", SET_PRECISION, 0, "significant digits, 1 to 17 (12)"},
     {GROUP_OUTPUT, 0, "no-header", NULL, SET_NO_HEADER, 0, "leave out the line of column names"},
-    {GROUP_OUTPUT, 0, "format", "F", SET_FORMAT, 0, "csv, tsv or jsonl (csv)"},
+    {GROUP_OUTPUT, 0, "format", "F", SET_FORMAT, 0, "csv, tsv, jsonl; a picture: gnuplot, svg (csv)"},
     {GROUP_OUTPUT, 0, "print-scene", NULL, SET_ACTION, ACTION_PRINT_SCENE, "print the scene as a file, and do not run"},
 
     {GROUP_SHOTS, 0, "sweep", "NAME:FROM:TO:COUNT", ADD_SWEEP, 0, "even steps; several sweeps make a grid"},
     {GROUP_SHOTS, 0, "shots", "FILE", SET_SHOTS, 0, "a CSV with a shot in each row; - is standard input"},
+    {GROUP_SHOTS, 0, "aim", "P", SET_AIM, 0, "find the shots at --speed that pass through P"},
     {GROUP_SHOTS, 'j', "jobs", "N", SET_JOBS, 0, "threads; the output is the same (all cores)"},
 
     {GROUP_OTHER, 'f', "file", "FILE", READ_FILE, 0, "read a scene file; - is standard input"},
@@ -147,7 +148,7 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_TIME:
         return set_or_infinite(value, RANGE_NOT_NEGATIVE, &shot->schedule.time, problem);
     case SET_BOUNCES:
-        return set_bounces(value, &shot->schedule, problem);
+        return set_bounces(value, request, problem);
     case SET_DT:
         return value_scalar(value, RANGE_POSITIVE, &shot->schedule.dt, problem);
     case SET_STEPPED:
@@ -160,6 +161,8 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
         return set_up_to(value, 17, &request->precision, problem);
     case SET_JOBS:
         return set_up_to(value, JOBS_MAX, &request->jobs, problem);
+    case SET_AIM:
+        return value_vector(value, &request->target, problem);
     case ADD_SWEEP:
         return sweeps_add(&request->sweeps, value, problem);
     default:

@@ -33,7 +33,6 @@ typedef enum {
     SET_TIME,
     SET_BOUNCES,
     SET_DT,
-
     SET_STEPPED,
     SET_ROWS,
     SET_APEX,
@@ -43,6 +42,7 @@ typedef enum {
     SET_FORMAT,
     ADD_SWEEP,
     SET_SHOTS,
+    SET_AIM,
     SET_JOBS,
     SET_ACTION,
     READ_FILE, // left to the command line, which reads all files before any option

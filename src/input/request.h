@@ -16,13 +16,15 @@ typedef struct {
 
     RowChoice rows;
     bool apex, no_header;
-    int precision;
-    const char *columns,
-        *format; // as typed, since the writer knows what they may be; NULL for the default columns
+    int precision; // 0 for the default
+    // As typed, since the writers know what they may be. NULL for the default columns.
+    const char *columns, *format;
 
     Sweeps sweeps;
     const char *shots; // the file, or NULL
-    int jobs;          // 0 for all cores
+    bool aims;         // then the shot's bounces are the most allowed, and its velocity is only a speed
+    Vec3 target;
+    int jobs; // 0 for all cores
 
     Launch launch;       // request_finish folds it into the shot, unless there are many
     bool has_read_input; // standard input was a scene

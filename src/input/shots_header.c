@@ -27,6 +27,8 @@ static int heading_of(const Shots *shots, Slice cell) {
         return HEADING_EVENT;
     if (parameter_by_name(name) < PARAMETERS)
         return (int)parameter_by_name(name);
+    if (shots->cells.filled == 1 && (slice_is(name, "path") || slice_is(name, "miss")))
+        return HEADING_UNKNOWN; // by itself, either is a title
     for (size_t i = 0; i < shots->passed_over.count; i++)
         if (strlen(shots->passed_over.names[i]) == length &&
             strncasecmp(name.start, shots->passed_over.names[i], length) == 0)

@@ -6,47 +6,17 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const column_names[COLUMN_KINDS] = {"t",
-                                                "x",
-                                                "y",
-                                                "z",
-                                                "vx",
-                                                "vy",
-                                                "vz",
-                                                "event",
-                                                "surface",
-                                                "nx",
-                                                "ny",
-                                                "nz",
-                                                "px",
-                                                "py",
-                                                "pz",
-                                                "incidence",
-                                                "impact",
-                                                "face",
-                                                "wx",
-                                                "wy",
-                                                "wz",
-                                                "speed",
-                                                "energy",
-                                                "distance",
-                                                "bounces",
-                                                "shot",
-                                                "sweep_x",
-                                                "sweep_y",
-                                                "sweep_z",
-                                                "sweep_vx",
-                                                "sweep_vy",
-                                                "sweep_vz",
-                                                "sweep_wx",
-                                                "sweep_wy",
-                                                "sweep_wz",
-                                                "sweep_speed",
-                                                "sweep_angle",
-                                                "sweep_radius",
-                                                "sweep_restitution",
-                                                "sweep_friction",
-                                                "sweep_drag"};
+#define AS_SWEEP(name) "sweep_" #name,
+
+// clang-format off
+const char *const column_names[COLUMN_KINDS] = {
+    "t", "x", "y", "z", "vx", "vy", "vz", "event", "surface",
+    "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "face",
+    "wx", "wy", "wz", "speed", "energy", "distance", "bounces", "shot",
+    "angle", "path", "miss",
+    EACH_PARAMETER(AS_SWEEP)
+};
+// clang-format on
 
 const char *const event_names[EVENT_KINDS] = {
     [EVENT_START] = "start",   [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",
@@ -86,6 +56,10 @@ static Cell number(double value) {
     return (Cell){CELL_NUMBER, .number = value};
 }
 
+static Cell surfaces(const SurfaceSet *sets, uint64_t count) {
+    return (Cell){count > 0 ? CELL_SURFACES : CELL_EMPTY, .surfaces = {sets, count}};
+}
+
 static Cell meeting_cell(Column column, const Meeting *meeting) {
     if (column <= COLUMN_NZ)
         return number(vec3_get(meeting->normal, (int)(column - COLUMN_NX)));
@@ -114,7 +88,7 @@ size_t column_offset(Column column) {
 
 Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
     if (column == COLUMN_SURFACE)
-        return (Cell){row->surfaces ? CELL_SURFACES : CELL_EMPTY, .surfaces = row->surfaces};
+        return surfaces(row->surfaces, row->surfaces != NULL);
     if (column == COLUMN_SHOT)
         return tag->label ? (Cell){CELL_LABEL, .label = tag->label}
                           : (Cell){CELL_COUNT, .count = tag->number};
@@ -126,5 +100,11 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
         return number(vec3_length(row->velocity));
     if (column == COLUMN_BOUNCES)
         return (Cell){CELL_COUNT, .count = row->bounces};
+    if (column == COLUMN_ANGLE)
+        return number(angle_of(row->velocity));
+    if (column == COLUMN_PATH)
+        return surfaces(tag->path, row->bounces);
+    if (column == COLUMN_MISS)
+        return number(tag->miss);
     return row->meeting ? meeting_cell(column, row->meeting) : (Cell){.kind = CELL_EMPTY};
 }

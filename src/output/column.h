@@ -35,6 +35,9 @@ typedef enum {
     COLUMN_DISTANCE,
     COLUMN_BOUNCES,
     COLUMN_SHOT,
+    COLUMN_ANGLE, // these three belong to --aim
+    COLUMN_PATH,
+    COLUMN_MISS,
     COLUMN_SWEEP, // the first of one for each Parameter
     COLUMN_KINDS = COLUMN_SWEEP + PARAMETERS
 } Column;
@@ -49,7 +52,10 @@ typedef struct {
         double number;
         uint64_t count; // never rounded to the precision
         const char *label;
-        const SurfaceSet *surfaces;
+        struct {
+            const SurfaceSet *sets;
+            uint64_t count; // of a path, one for each bounce
+        } surfaces;
     };
 } Cell;
 
@@ -58,6 +64,8 @@ typedef struct {
     uint64_t number;   // from 1
     const char *label; // or NULL
     const Variation *swept;
+    const SurfaceSet *path; // of an aimed shot: what it hits at each of the row's bounces
+    double miss;
 } ShotTag;
 
 extern const char *const column_names[COLUMN_KINDS];

@@ -59,3 +59,25 @@ void label_write_json(Buffer *out, const char *label) {
     }
     buffer_put(out, '"');
 }
+
+// Surfaces that share a name are one thing to the user.
+static void write_set(Buffer *out, const Surface *surfaces, const SurfaceSet *set) {
+    for (int i = 0; i < set->count; i++) {
+        NameBuffer buffer, other;
+        const char *name = surface_name(&surfaces[set->index[i]], &buffer);
+        bool written = false;
+        for (int j = 0; j < i; j++)
+            written |= strcmp(name, surface_name(&surfaces[set->index[j]], &other)) == 0;
+        if (written)
+            continue;
+        buffer_write(out, i ? "+" : "");
+        buffer_write(out, name);
+    }
+}
+
+void label_write_surfaces(Buffer *out, const Surface *surfaces, const SurfaceSet *sets, uint64_t count) {
+    for (uint64_t i = 0; i < count; i++) {
+        buffer_write(out, i ? ">" : "");
+        write_set(out, surfaces, &sets[i]);
+    }
+}

@@ -1,12 +1,18 @@
-// A shot's label is the user's own text, and stays text in every format.
+// Labels and names are the user's own text, and stay text in every format.
 #ifndef OUTPUT_LABEL_H
 #define OUTPUT_LABEL_H
 
 #include "output/buffer.h"
+#include "scene/surface.h"
+#include "sim/row.h"
 
 // The label is UTF-8.
 void label_write_csv(Buffer *out, const char *label);
 void label_write_tsv(Buffer *out, const char *label);
 void label_write_json(Buffer *out, const char *label);
+
+// Their names, with + within a set and > between sets. A table need not escape them, since a name holds no
+// quote, comma, backslash or control.
+void label_write_surfaces(Buffer *out, const Surface *surfaces, const SurfaceSet *sets, uint64_t count);
 
 #endif

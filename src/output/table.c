@@ -1,4 +1,3 @@
-// Only a label needs escaping, since a surface's name holds no quote, comma, backslash or control.
 #include "output/table.h"
 
 #include "output/decimal.h"
@@ -35,7 +34,8 @@ bool table_choose(Table *table, const char *format, const Columns *columns, Prob
         if (strcasecmp(format, formats[i].name) == 0)
             table->format = &formats[i];
     if (!table->format)
-        return REFUSE(problem, "--format: unknown format '%.60s'; use csv, tsv or jsonl", format);
+        return REFUSE(problem, "--format: unknown format '%.60s'; use csv, tsv, jsonl, gnuplot or svg",
+                      format);
     for (Event event = 0; event < EVENT_KINDS; event++)
         table->events[event] = snippet_of(quote_of(table), event_names[event], quote_of(table));
     table->empty = snippet_of(table->format->empty, "", "");
@@ -58,21 +58,6 @@ void table_write_header(const Table *table, FILE *out) {
     fputc('\n', out);
 }
 
-// Surfaces that share a name are one thing to the user.
-static void write_surfaces(const Table *table, const SurfaceSet *set, Buffer *out) {
-    for (int i = 0; i < set->count; i++) {
-        NameBuffer buffer, other;
-        const char *name = surface_name(&table->surfaces[set->index[i]], &buffer);
-        bool written = false;
-        for (int j = 0; j < i; j++)
-            written |= strcmp(name, surface_name(&table->surfaces[set->index[j]], &other)) == 0;
-        if (written)
-            continue;
-        buffer_write(out, i ? "+" : "");
-        buffer_write(out, name);
-    }
-}
-
 static inline char *put(char *at, const Snippet *snippet) {
     memcpy(at, snippet, sizeof *snippet);
     return at + snippet->length;
@@ -91,7 +76,7 @@ static char *write_cell(const Table *table, Cell cell, Buffer *out, char *at) {
         table->format->write_label(out, cell.label);
     } else {
         buffer_write(out, quote_of(table));
-        write_surfaces(table, cell.surfaces, out);
+        label_write_surfaces(out, table->surfaces, cell.surfaces.sets, cell.surfaces.count);
         buffer_write(out, quote_of(table));
     }
     return out->at;

@@ -2,8 +2,7 @@
 
 #include "geom/angle.h"
 
-// In degrees, above 0 and up to 360.
-static double arc_sweep(const Surface *arc) {
+double shape_arc_sweep(const Surface *arc) {
     double sweep = arc->numbers[2] - arc->numbers[1];
     return sweep > 0 ? smaller(sweep, 360) : 360 + fmod(sweep, 360);
 }
@@ -13,7 +12,7 @@ size_t shape_piece_count(const Surface *surface) {
     case SURFACE_WALL:
         return surface->point_count - !surface->closed;
     case SURFACE_ARC:
-        return (size_t)ceil(arc_sweep(surface) / 90);
+        return (size_t)ceil(shape_arc_sweep(surface) / 90);
     case SURFACE_BOX:
         return surface->planar ? 4 : 12;
     case SURFACE_POLYGON:
@@ -57,7 +56,7 @@ static bool wall_segment(const Surface *wall, size_t index, Piece *piece) {
 
 static Piece bend(const Surface *arc, size_t index) {
     size_t count = shape_piece_count(arc);
-    double first = fmod(arc->numbers[1], 360), step = arc_sweep(arc) / (double)count;
+    double first = fmod(arc->numbers[1], 360), step = shape_arc_sweep(arc) / (double)count;
     return (Piece){.kind = PIECE_BEND,
                    .round = {arc->numbers[0], arc->points[0], angle_direction(first + step * (double)index),
                              angle_direction(first + step * (double)(index + 1))}};

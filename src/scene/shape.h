@@ -5,6 +5,9 @@
 #include "geom/piece.h"
 #include "scene/surface.h"
 
+// In degrees, above 0 and up to 360.
+double shape_arc_sweep(const Surface *arc);
+
 size_t shape_piece_count(const Surface *surface);
 
 // False for a segment without length or a triangle without area, which are left out of the scene.

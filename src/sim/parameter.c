@@ -1,5 +1,5 @@
 #include "sim/parameter.h"
 
-const char *const parameter_names[PARAMETERS] = {"x",     "y",      "z",           "vx",       "vy",
-                                                 "vz",    "wx",     "wy",          "wz",       "speed",
-                                                 "angle", "radius", "restitution", "friction", "drag"};
+#define AS_NAME(name) #name,
+
+const char *const parameter_names[PARAMETERS] = {EACH_PARAMETER(AS_NAME)};

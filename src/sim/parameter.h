@@ -24,7 +24,15 @@ typedef enum {
     PARAMETERS
 } Parameter;
 
-#define PARAMETER_LIST "x y z vx vy vz wx wy wz speed angle radius restitution friction drag"
+// Their names, in the same order.
+// clang-format off
+#define EACH_PARAMETER(AS) AS(x) AS(y) AS(z) AS(vx) AS(vy) AS(vz) AS(wx) AS(wy) AS(wz) \
+    AS(speed) AS(angle) AS(radius) AS(restitution) AS(friction) AS(drag)
+// clang-format on
+
+// One string, with a space before each name.
+#define AS_WORD(name) " " #name
+#define PARAMETER_LIST EACH_PARAMETER(AS_WORD)
 
 // Values for some of them.
 typedef struct {

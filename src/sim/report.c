@@ -46,6 +46,15 @@ static inline void write_row(Report *report, Row *row) {
         report->finished = true;
 }
 
+static void trace_until(Report *report, double s) {
+    if (report->finished || !(s > 0))
+        return;
+    Arc arc;
+    arc_copy(&arc, &report->now.path);
+    arc.end = s;
+    report->finished = !report->sink->trace(report->sink->context, &arc, report->now.clock.value);
+}
+
 static double next_sample_time(const Report *report) {
     return (double)report->next_sample * report->shot->schedule.dt;
 }
@@ -100,6 +109,10 @@ void report_event(Report *report, Row *row) {
         return;
     const RowChoice rows = report->sink->rows;
     write_samples_before(report, row->time);
+    if (report->sink->trace && row->event >= EVENT_REST)
+        trace_until(report, row->event == EVENT_ESCAPE
+                                ? report->now.path.end
+                                : report_time_until(report, row->time) / report->now.path.unit);
     report->bounces += row->event == EVENT_BOUNCE;
     bool last = row->event >= EVENT_REST ||
                 (row->event == EVENT_BOUNCE && report->bounces == report->shot->schedule.bounces);
@@ -127,6 +140,8 @@ void report_advance(Report *report) {
     if (is_sample_due(report, time) &&
         (isfinite(report->shot->schedule.time) || !ARRAY_PUSH(report->held, report->now)))
         write_samples_before(report, time);
+    if (report->sink->trace)
+        trace_until(report, s);
     sum_add(&report->now.clock, s * report->now.path.unit);
     if (report->sink->distance)
         sum_add(&report->now.distance, arc_length(&report->now.path, s));
@@ -141,6 +156,12 @@ void report_skipped(Report *report, uint64_t bounces, Vec3 position, Vec3 veloci
 
 void report_jump(Report *report, double time, Vec3 position, Vec3 velocity) {
     write_samples_before(report, time);
+    if (report->sink->trace) {
+        const Vec3 from = report->now.path.c[0];
+        arc_line(&report->now.path, from, position);
+        report->now.path.unit = report_time_until(report, time);
+        trace_until(report, 1);
+    }
     report->now.clock = (Sum){time, 0};
     sum_add(&report->now.distance, vec3_distance(position, report->now.path.c[0]));
     arc_parabola(&report->now.path, position, velocity, VEC3_ZERO);

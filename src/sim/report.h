@@ -73,7 +73,7 @@ static inline void report_stand(Report *report, Vec3 position, Twist twist) {
 
 // True if only the time, the count and the state of the bounces before the last row matter.
 static inline bool report_is_unwatched(const Report *report) {
-    return report->sink->rows == ROWS_LAST && !report->sink->distance;
+    return report->sink->rows == ROWS_LAST && !report->sink->distance && !report->sink->trace;
 }
 
 // Then the caller may move the clock past such bounces itself, if they leave the spin as it is, and tell

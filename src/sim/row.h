@@ -2,7 +2,7 @@
 #ifndef SIM_ROW_H
 #define SIM_ROW_H
 
-#include "geom/vec3.h"
+#include "geom/arc.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -62,6 +62,9 @@ typedef struct {
     // Returns false to end the run.
     bool (*write)(void *context, const Row *row);
     void *context;
+    // NULL, or takes the path itself, each arc before any row at its end. `time` is when the arc begins.
+    // The last one of a ball that escapes may be endless. Returns false to end the run.
+    bool (*trace)(void *context, const Arc *arc, double time);
 } Sink;
 
 void surface_set_add(SurfaceSet *set, uint32_t index);

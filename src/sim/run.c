@@ -6,18 +6,24 @@
 
 #include <stdlib.h>
 
-static bool check_overlaps(const Space *space, const Overlaps *overlaps, const Ball *ball, Problem *problem) {
-    for (size_t i = 0; i < overlaps->count; i++) {
-        const double depth = ball->radius - overlaps->items[i].distance;
+static bool check_clear(const Scene *scene, const Shot *shot, const char *verb, const char *advice,
+                        Problem *problem) {
+    const Ball *ball = &shot->ball;
+    Space space;
+    Overlaps overlaps = {0};
+    bool ok = (space_open(&space, scene, shot) && overlaps_find(&overlaps, &space, ball->position)) ||
+              OUT_OF_MEMORY(problem);
+    for (size_t i = 0; ok && i < overlaps.count; i++) {
+        const Piece *piece = overlaps.items[i].piece;
+        const double depth = ball->radius - overlaps.items[i].distance;
         NameBuffer buffer;
-        if (depth >
-            space_margin_for(space, overlaps->items[i].piece, space_start_margin(space, ball->position)))
-            return REFUSE(
-                problem,
-                "the ball starts %.6g deep inside %s; move it clear with --pos, or use a smaller --radius",
-                depth, surface_name(space_surface(space, overlaps->items[i].piece), &buffer));
+        if (depth > space_margin_for(&space, piece, space_start_margin(&space, ball->position)))
+            ok = REFUSE(problem, "the ball %s %.6g deep inside %s; %s, or use a smaller --radius", verb,
+                        depth, surface_name(space_surface(&space, piece), &buffer), advice);
     }
-    return true;
+    free(overlaps.items);
+    space_close(&space);
+    return ok;
 }
 
 bool run_check_start(const Scene *scene, const Shot *shot, Problem *problem) {
@@ -27,14 +33,13 @@ bool run_check_start(const Scene *scene, const Shot *shot, Problem *problem) {
                       at.y, at.z);
     if (scene->solids.size > 0 && scene->solids.size < 1 / RANGE_MAX)
         return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", scene->solids.size);
-    Space space;
-    Overlaps overlaps = {0};
-    const bool ok = space_open(&space, scene, shot) && overlaps_find(&overlaps, &space, at)
-                        ? check_overlaps(&space, &overlaps, &shot->ball, problem)
-                        : OUT_OF_MEMORY(problem);
-    free(overlaps.items);
-    space_close(&space);
-    return ok;
+    return check_clear(scene, shot, "starts", "move it clear with --pos", problem);
+}
+
+bool run_check_target(const Scene *scene, const Shot *shot, Vec3 target, Problem *problem) {
+    Shot there = *shot;
+    there.ball.position = target;
+    return check_clear(scene, &there, "would be", "move the target to where its centre can go", problem);
 }
 
 bool run_shot(const Scene *scene, const Shot *shot, const Sink *sink, Problem *problem) {

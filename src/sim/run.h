@@ -10,6 +10,9 @@
 // Refuses a ball that starts out of bounds or inside a surface.
 bool run_check_start(const Scene *scene, const Shot *shot, Problem *problem);
 
+// Refuses a place for the centre at which the ball would be inside a surface.
+bool run_check_target(const Scene *scene, const Shot *shot, Vec3 target, Problem *problem);
+
 // The start must have passed its check. True too if the sink ended the run.
 bool run_shot(const Scene *scene, const Shot *shot, const Sink *sink, Problem *problem);
 

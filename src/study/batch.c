@@ -1,10 +1,7 @@
 #include "study/batch.h"
 
-#include "input/effect.h"
-#include "sim/run.h"
 #include "study/progress.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,26 +30,8 @@ bool batch_fill(Batch *batch, Source *source, uint64_t most, bool may_wait) {
     return batch->size > 0;
 }
 
-static bool make_shot(const Study *study, const ShotRow *row, const Variation *swept, Shot *shot,
-                      Problem *problem) {
-    if (row->failed)
-        return FAIL(problem, "its event is error, so it has no state to start from");
-    Launch launch = study->request->launch;
-    *shot = study->request->shot;
-    launch_vary(&launch, shot, &row->values);
-    launch_vary(&launch, shot, swept);
-    return launch_aim(&launch, &shot->ball.velocity, problem) &&
-           effect_check_stepped(shot, &(Surfaces){0}, problem) &&
-           run_check_start(&study->scene, shot, problem);
-}
-
 // Without the memory for its message, a failure is still counted.
-static void note_failure(Batch *batch, const Study *study, const Series *series, uint64_t number,
-                         Problem *problem) {
-    const char *file = study->request->shots;
-    problem_prefix(problem, "shot %" PRIu64, number);
-    if (file)
-        problem_prefix(problem, "%s:%zu", text_name(file), series->row.line_number);
+static void note_failure(Batch *batch, const Problem *problem) {
     const size_t room = strlen(problem->text) + sizeof "bounce: \n";
     if (ARRAY_RESERVE(batch->messages, batch->messages.count + room))
         batch->messages.count += (size_t)snprintf(batch->messages.items + batch->messages.count, room,
@@ -68,13 +47,14 @@ void batch_run(Batch *batch, const Study *study) {
             Variation swept;
             Shot shot;
             Problem problem;
-            sweeps_point(&study->request->sweeps, series->point + i, &swept);
-            Pen pen = {&study->table, &batch->out, {series->number + i, series->row.label, &swept}, false};
-            if (make_shot(study, &series->row, &swept, &shot, &problem) &&
+            Pen pen = {
+                &study->table, &batch->out, {series->number + i, series->row.label, .swept = &swept}, false};
+            if (series_shot(series, i, study, &swept, &shot, &problem) &&
                 study_run_shot(study, &shot, &pen, &problem))
                 continue;
             table_write_row(&pen, &(Row){.event = EVENT_ERROR});
-            note_failure(batch, study, series, pen.tag.number, &problem);
+            series_locate(series, i, study, &problem);
+            note_failure(batch, &problem);
         }
     batch->seconds = seconds_now() - start;
 }

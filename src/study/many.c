@@ -1,11 +1,8 @@
 // Many shots: feeds them to the pool, and writes what comes back.
-#include "input/effect.h"
 #include "study/pool.h"
 #include "study/progress.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <unistd.h>
 
 // A batch should take this long, which makes the handing over cheap and still shares out the end evenly.
 #define BATCH_SECONDS 0.002
@@ -18,32 +15,6 @@ typedef struct {
     Progress progress;
     uint64_t batch_size, shots_done, failures;
 } Many;
-
-// What no shot could do is refused at once, and what none could feel is warned of.
-static bool check_settings(const Request *request, unsigned columns, Problem *problem) {
-    Variation row = {.given = columns}, swept = {0};
-    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        row.value[parameter] = 1;
-    for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
-        variation_set(&swept, sweep->parameter, sweep->to != 0 ? sweep->to : sweep->from);
-    Launch launch = request->launch;
-    Shot shot = request->shot;
-    launch_vary(&launch, &shot, &swept);
-    if (!effect_check_stepped(&shot, &request->surfaces, problem))
-        return false;
-    launch = request->launch;
-    launch_vary(&launch, &shot, &row);
-    launch_vary(&launch, &shot, &swept);
-    if (!launch_aim(&launch, &shot.ball.velocity, problem))
-        return false;
-    effect_warn(stderr, &shot, &request->surfaces);
-    return true;
-}
-
-static size_t thread_count(const Request *request) {
-    const long cores = request->jobs > 0 ? request->jobs : sysconf(_SC_NPROCESSORS_ONLN);
-    return cores < 1 ? 1 : cores < JOBS_MAX ? (size_t)cores : JOBS_MAX;
-}
 
 // It waits for input only when there is nothing else to do.
 static bool feed(Many *many, Problem *problem) {
@@ -89,7 +60,7 @@ static bool run_batches(Many *many, Problem *problem) {
 }
 
 static bool run_pool(Many *many, const Study *study, Problem *problem) {
-    if (!pool_open(&many->pool, study, thread_count(study->request), problem))
+    if (!pool_open(&many->pool, study, study_threads(study), problem))
         return false;
     study_write_header(study);
     const bool ok = run_batches(many, problem);
@@ -97,21 +68,12 @@ static bool run_pool(Many *many, const Study *study, Problem *problem) {
     progress_clear(&many->progress);
     pool_close(&many->pool);
     errno = error;
-    if (!ok || ferror(stdout))
-        return ok;
-    if (many->source.failed)
-        *problem = many->source.problem;
-    else if (many->failures > 0)
-        problem_set(problem, STATUS_FAILED, "%" PRIu64 " of %" PRIu64 " shots could not be run",
-                    many->failures, many->shots_done);
-    return !many->source.failed && many->failures == 0;
+    return ok && (ferror(stdout) || source_verdict(&many->source, many->failures, problem));
 }
 
 bool study_run_many(const Study *study, Problem *problem) {
     Many many = {.progress = progress_begin(), .batch_size = 1};
-    const bool ok = source_open(&many.source, study->request, problem) &&
-                    check_settings(study->request, many.source.shots.parameters, problem) &&
-                    run_pool(&many, study, problem);
+    const bool ok = source_open(&many.source, study->request, problem) && run_pool(&many, study, problem);
     source_close(&many.source);
     return ok;
 }

@@ -8,7 +8,6 @@ enum {
     SLOTS_PER_THREAD = 8,
     TEXT_BYTES = 16 << 20, // in all the buffers, unless that leaves each less than the least
     BUFFER_BYTES_MIN = 64 << 10,
-    STACK_BYTES = 2 << 20, // musl's default is too small for a deep tree
     MOMENT_NANOSECONDS = 50000000,
 };
 
@@ -100,22 +99,13 @@ Batch *pool_free_batch(Pool *pool) {
                : NULL;
 }
 
-// Returns an error number.
-static int start_thread(Pool *pool) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    const int error = pthread_create(&pool->threads.items[pool->threads.count], &attributes, work, pool);
-    pthread_attr_destroy(&attributes);
-    pool->threads.count += error == 0;
-    return error;
-}
-
 bool pool_submit(Pool *pool, Problem *problem) {
-    // One is enough, if the system will give no more.
-    const int error = pool->filled < pool->threads_wanted ? start_thread(pool) : 0;
-    if (pool->threads.count == 0)
-        return FAIL(problem, "cannot start a thread: %s", strerror(error));
+    if (pool->filled < pool->threads_wanted) {
+        const int error = thread_start(&pool->threads.items[pool->threads.count], work, pool);
+        pool->threads.count += error == 0;
+        if (pool->threads.count == 0) // one is enough, if the system will give no more
+            return FAIL(problem, "cannot start a thread: %s", strerror(error));
+    }
     pthread_mutex_lock(&pool->lock);
     pool->slots[pool->filled++ % pool->slot_count].state = SLOT_BUSY;
     pthread_cond_signal(&pool->has_work);

@@ -6,9 +6,8 @@
 #ifndef STUDY_POOL_H
 #define STUDY_POOL_H
 
+#include "base/thread.h"
 #include "study/batch.h"
-
-#include <pthread.h>
 
 typedef enum { SLOT_BUSY, SLOT_FULL, SLOT_DONE } SlotState;
 

@@ -1,8 +1,10 @@
 #include "study/source.h"
 
+#include "input/effect.h"
 #include "output/column.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,11 +12,6 @@
 
 // How far the file is read ahead: at first, and later.
 enum { FIRST_ROWS = 10000, LATER_ROWS = 64, LABEL_BYTES_AHEAD = 1 << 20 };
-
-void series_free(Series *series) {
-    free((char *)series->row.label);
-    series->row.label = NULL;
-}
 
 static bool own_label(Series *series) {
     return !series->row.label || (series->row.label = strdup(series->row.label));
@@ -55,6 +52,27 @@ static bool open_file(Source *source, const char *path, Problem *problem) {
                       problem);
 }
 
+// What no shot could do is refused at once, and what none could feel is warned of.
+static bool check_settings(const Request *request, unsigned columns, Problem *problem) {
+    Variation row = {.given = columns}, swept = {0};
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+        row.value[parameter] = 1;
+    for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
+        variation_set(&swept, sweep->parameter, sweep->to != 0 ? sweep->to : sweep->from);
+    Launch launch = request->launch;
+    Shot shot = request->shot;
+    launch_vary(&launch, &shot, &swept);
+    if (!effect_check_stepped(&shot, &request->surfaces, problem))
+        return false;
+    launch = request->launch;
+    launch_vary(&launch, &shot, &row);
+    launch_vary(&launch, &shot, &swept);
+    if (!launch_finish(&launch, &shot.ball.velocity, problem))
+        return false;
+    effect_warn(stderr, &shot, &request->surfaces);
+    return true;
+}
+
 bool source_open(Source *source, const Request *request, Problem *problem) {
     *source = (Source){request, .ended = !request->shots};
     if (!request->shots)
@@ -65,7 +83,15 @@ bool source_open(Source *source, const Request *request, Problem *problem) {
         return false;
     if (source->failed)
         *problem = source->problem;
-    return !source->failed;
+    return !source->failed && check_settings(request, source->shots.parameters, problem);
+}
+
+bool source_verdict(const Source *source, uint64_t failures, Problem *problem) {
+    if (source->failed)
+        *problem = source->problem;
+    return !source->failed &&
+           (failures == 0 ||
+            FAIL(problem, "%" PRIu64 " of %" PRIu64 " shots could not be run", failures, source->shots_read));
 }
 
 void source_close(Source *source) {

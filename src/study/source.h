@@ -2,15 +2,7 @@
 #ifndef STUDY_SOURCE_H
 #define STUDY_SOURCE_H
 
-#include "input/request.h"
-#include "input/shots.h"
-
-// Shots that share a row. It owns the row's label.
-typedef struct {
-    ShotRow row;
-    uint64_t number;       // of the first, from 1
-    uint64_t point, count; // in the grid of the sweeps
-} Series;
+#include "study/series.h"
 
 typedef struct {
     const Request *request;
@@ -39,7 +31,7 @@ void source_fail(Source *source);
 // An estimate of how many shots there are in all, or 0.
 double source_size(const Source *source);
 
-// Frees the label.
-void series_free(Series *series);
+// At the end: false if it failed, or so many of its shots did.
+bool source_verdict(const Source *source, uint64_t failures, Problem *problem);
 
 #endif

@@ -1,0 +1,196 @@
+// Newton's method on the miss across the path, with one change: along the turn that it answers least, the
+// miss is taken as a parabola. Near the longest range that has two roots, one or none, and all three cases
+// are then as easy as any other.
+#include "aim/home.h"
+
+#include <stdlib.h>
+
+enum {
+    STEPS_MAX = 24,
+    HALVINGS_MAX = 5,
+    NUDGE_DIVISOR = 16,
+    TWINS_MAX = 2,   // a cusp has three roots
+    REACH_CELLS = 8, // a hit that is further from its lead has a nearer one
+    DESCENTS_MAX = 200,
+};
+
+// A nudge that turns the last leg by more, in radians, is too large to give a slope.
+#define NUDGE_SPREAD 0.01
+
+typedef struct {
+    const Aim *aim;
+    Vec3 axis;
+    double reach; // in radians
+    Attempt attempt;
+    Arrivals *arrivals;
+    Tally *tally;
+} Homing;
+
+// How the miss answers a small turn of the launch.
+typedef struct {
+    Vec3 strong, weak; // the turns, at right angles; a ring has only the weak one
+    Vec3 response;     // to the strong one
+    // What the weak one must make zero, after a turn s: value + slope s + bend s^2.
+    double value, slope, bend;
+} Model;
+
+// Unlike the offset, this is smooth where the leg ends at the target, as it does for a target on the floor.
+static Vec3 aside(const Pass *pass) {
+    return vec3_across(pass->offset, pass->along);
+}
+
+static bool look(Homing *homing, const Pass *from, Vec3 turn, Pass *seen) {
+    attempt_run(&homing->attempt, homing->aim, vec3_add(from->direction, turn), from->bounces, homing->tally);
+    const Pass *match = attempt_match(&homing->attempt, from);
+    if (match)
+        *seen = *match;
+    return match;
+}
+
+// False if the turn leads to another kind of path.
+static bool feel(Homing *homing, const Pass *at, Vec3 turn, Vec3 *change) {
+    Pass seen;
+    if (!look(homing, at, turn, &seen) || !passes_agree(at, &seen, NUDGE_SPREAD))
+        return false;
+    *change = vec3_across(vec3_sub(aside(&seen), aside(at)), at->along);
+    return true;
+}
+
+// The principal axes of the responses to any two turns.
+static bool find_turns(Homing *homing, const Pass *at, double nudge, Model *model) {
+    const Vec3 first = vec3_any_across(at->direction), second = vec3_cross(at->direction, first);
+    Vec3 a, b;
+    if (!feel(homing, at, vec3_scale(first, nudge), &a) || !feel(homing, at, vec3_scale(second, nudge), &b))
+        return false;
+    const double excess = (vec3_dot(a, a) - vec3_dot(b, b)) / 2, shared = vec3_dot(a, b);
+    const double root = sqrt(excess * excess + shared * shared);
+    Vec3 mix = excess >= 0 ? (Vec3){root + excess, shared, 0} : (Vec3){shared, root - excess, 0};
+    mix = vec3_is_zero(mix) ? vec3_axis(0) : vec3_unit(mix);
+    model->strong = vec3_step(vec3_scale(first, mix.x), second, mix.y);
+    model->weak = vec3_cross(at->direction, model->strong);
+    const Vec3 change = vec3_step(vec3_scale(a, mix.x), b, mix.y);
+    if (vec3_length(change) > pass_noise(at, homing->aim))
+        model->response = vec3_divide(change, nudge);
+    return true;
+}
+
+static bool fit_with(Homing *homing, const Pass *at, double nudge, Model *model) {
+    *model = (Model){.weak = vec3_cross(homing->axis, at->direction)};
+    Vec3 change[2];
+    if ((vec3_is_zero(homing->axis) && !find_turns(homing, at, nudge, model)) ||
+        !feel(homing, at, vec3_scale(model->weak, nudge), &change[0]) ||
+        !feel(homing, at, vec3_scale(model->weak, -nudge), &change[1]))
+        return false;
+    for (int i = 0; i < 2 && !vec3_is_zero(model->response); i++)
+        change[i] = vec3_across(change[i], vec3_unit(model->response));
+    const Vec3 greater = change[vec3_length(change[1]) > vec3_length(change[0])];
+    const double noise = pass_noise(at, homing->aim);
+    if (vec3_length(greater) <= noise + GHOST_RADIUS * homing->aim->size * nudge / AIM_NUDGE)
+        return true;
+    const Vec3 way = vec3_unit(greater);
+    const double ahead = vec3_dot(change[0], way), behind = vec3_dot(change[1], way);
+    model->value = vec3_dot(aside(at), way);
+    model->slope = (ahead - behind) / (2 * nudge);
+    model->bend = fabs(ahead + behind) > noise ? (ahead + behind) / (2 * nudge * nudge) : 0;
+    return true;
+}
+
+static bool fit(Homing *homing, const Pass *at, Model *model) {
+    double nudge = AIM_NUDGE;
+    while (nudge >= AIM_NUDGE_MIN && !fit_with(homing, at, nudge, model))
+        nudge /= NUDGE_DIVISOR;
+    return nudge >= AIM_NUDGE_MIN;
+}
+
+static bool is_flat(const Model *model) {
+    return model->slope == 0 && model->bend == 0;
+}
+
+// The root nearer to zero, or else where the parabola comes nearest to one.
+static double solve(double value, double slope, double bend) {
+    const double square = slope * slope - 4 * bend * value;
+    if (square <= 0)
+        return bend != 0 ? -slope / (2 * bend) : 0;
+    return -2 * value / (slope + copysign(sqrt(square), slope));
+}
+
+static Vec3 newton_turn(const Model *model, const Pass *at) {
+    const double strength = vec3_dot(model->response, model->response);
+    return vec3_step(vec3_scale(model->weak, solve(model->value, model->slope, model->bend)), model->strong,
+                     strength > 0 ? -vec3_dot(aside(at), model->response) / strength : 0);
+}
+
+// False if neither the turn nor a part of it gets nearer.
+static bool advance(Homing *homing, Pass *at, Vec3 turn) {
+    const double before = vec3_length(aside(at));
+    const int tries = before > pass_noise(at, homing->aim) ? HALVINGS_MAX : 1;
+    Pass seen;
+    for (int i = 0; i < tries && vec3_length(turn) > RESIDUE / 4; i++, turn = vec3_scale(turn, 0.5))
+        if (look(homing, at, turn, &seen) && vec3_length(aside(&seen)) < before) {
+            *at = seen;
+            return true;
+        }
+    return false;
+}
+
+// How far the launch can turn before the miss has grown by this much.
+static double leeway(const Model *model, double miss) {
+    return is_flat(model) ? 0 : solve(-miss, fabs(model->slope), fabs(model->bend));
+}
+
+static void note_arrival(Homing *homing, const Pass *at, const Model *model, Vec3 *twin) {
+    const double other = model->bend != 0 ? -model->slope / model->bend : INFINITY;
+    const double least = 2 * leeway(model, at->miss + pass_noise(at, homing->aim) / 4);
+    const double blur =
+        larger(smaller(leeway(model, pass_tolerance(at, homing->aim)), fabs(other) / 4), least);
+    homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->arrivals, ((Arrival){*at, blur, is_flat(model)}));
+    if (fabs(other) > blur && fabs(other) < homing->reach)
+        *twin = vec3_scale(model->weak, other);
+}
+
+// Moves the pass to the hit. Returns the turn from there to a twin, or zero.
+static Vec3 find_hit(Homing *homing, Pass *at) {
+    Model model;
+    bool known = fit(homing, at, &model);
+    for (int i = 0; known && i < STEPS_MAX; i++) {
+        const Vec3 turn = newton_turn(&model, at);
+        if (vec3_length(turn) > homing->reach || !advance(homing, at, turn))
+            break;
+        if (vec3_length(turn) > AIM_NUDGE_MIN)
+            known = fit(homing, at, &model);
+        else
+            break;
+    }
+    Vec3 twin = VEC3_ZERO;
+    // One too narrow to have a slope is taken to have that of the direct path.
+    if (pass_hits(at, homing->aim))
+        note_arrival(homing, at, known ? &model : &(Model){.slope = homing->aim->size}, &twin);
+    return twin;
+}
+
+void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally) {
+    Homing homing = {aim, lead->axis, larger(REACH_CELLS * lead->spacing, AIM_NUDGE), .arrivals = arrivals,
+                     tally};
+    Pass at = lead->pass;
+    for (int twins = 0;; twins++) {
+        const Vec3 twin = find_hit(&homing, &at);
+        if (twins == TWINS_MAX || vec3_is_zero(twin) || !look(&homing, &at, twin, &at))
+            break;
+    }
+    free(homing.attempt.passes.items);
+}
+
+// A compass search, since the least miss may lie on an edge, or where the time runs out.
+void home_nearer(const Aim *aim, Vec3 axis, double spacing, Tally *tally) {
+    Attempt attempt = {0};
+    for (int i = 0; i < DESCENTS_MAX && spacing > AIM_NUDGE_MIN; i++) {
+        const Pass best = tally->nearest;
+        Vec3 turn = vec3_is_zero(axis) ? vec3_any_across(best.direction) : vec3_cross(axis, best.direction);
+        for (int k = 0; k < 4; k++, turn = vec3_cross(best.direction, turn))
+            if (k % 2 == 0 || vec3_is_zero(axis))
+                attempt_run(&attempt, aim, vec3_step(best.direction, turn, spacing), aim->bounces, tally);
+        if (tally->nearest.miss == best.miss)
+            spacing /= 2;
+    }
+    free(attempt.passes.items);
+}

@@ -1,0 +1,21 @@
+// From a lead to an exact hit.
+#ifndef AIM_HOME_H
+#define AIM_HOME_H
+
+#include "aim/patch.h"
+
+typedef struct {
+    Pass pass;
+    double blur;    // a hit within this many radians is the same one
+    bool in_family; // the hits go on without a break to one side at least
+} Arrival;
+
+typedef ARRAY(Arrival) Arrivals;
+
+// Adds the hit that the lead is near, if there is one, and any that lies too close to it for the grid.
+void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally);
+
+// Improves the tally's nearest miss as far as small turns will.
+void home_nearer(const Aim *aim, Vec3 axis, double spacing, Tally *tally);
+
+#endif

@@ -1,0 +1,16 @@
+// Starting threads, and sharing a loop among them.
+#ifndef BASE_THREAD_H
+#define BASE_THREAD_H
+
+#include <pthread.h>
+#include <stddef.h>
+
+// Returns an error number.
+int thread_start(pthread_t *thread, void *(*work)(void *context), void *context);
+
+// Calls the task once with each index below the count, and returns when all are done. The caller's thread is
+// one of those that work, so it does not matter if the system gives no more.
+typedef void (*Task)(void *context, size_t index);
+void threads_share(size_t threads, size_t count, Task task, void *context);
+
+#endif

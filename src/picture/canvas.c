@@ -1,0 +1,125 @@
+#include "picture/canvas.h"
+
+#include "geom/angle.h"
+
+// In pixels.
+enum { PLOT_WIDTH = 760, PLOT_HEIGHT = 540, PAGE_WIDTH_MIN = 400, TICK_GAP = 44 };
+
+// For each of the view's directions, the three edges of the box that a grid line passes, the first with the
+// labels. Each is the ends of the box, as for view_end, in the other two directions.
+static const int grid_edges[3][3][3] = {
+    [VIEW_RIGHT] = {{0, 0, 1}, {0, 0, 0}, {0, 1, 0}},
+    [VIEW_UP] = {{0, 0, 1}, {0, 0, 0}, {1, 0, 0}},
+    [VIEW_NEAR] = {{1, 0, 0}, {0, 0, 0}, {0, 1, 0}},
+};
+
+// From its edge to a label, and to the axis's name beyond a label.
+static const struct {
+    const char *anchor;
+    Spot label, name;
+} sides[3] = {
+    [VIEW_RIGHT] = {"middle", {0, 19}, {0, 19}},
+    [VIEW_UP] = {"end", {-8, 4}, {-8, 0}},
+    [VIEW_NEAR] = {"start", {9, 11}, {12, 14}},
+};
+
+static Vec3 towards(const View *view, int direction) {
+    return vec3_scale(vec3_axis(view->axis[direction]), view->sign[direction]);
+}
+
+static int label_width(const Canvas *canvas) {
+    int widest = 0;
+    for (int end = 0; end < 2 * (2 + canvas->view->deep); end++)
+        for (int ticks = 0; ticks < 2; ticks++) {
+            const double value =
+                (floor(view_end(canvas->view, end / 2, end % 2) / canvas->step) + ticks) * canvas->step;
+            const int length = snprintf(NULL, 0, "%.*g", canvas->digits, value);
+            widest = length > widest ? length : widest;
+        }
+    return widest * LETTER_WIDTH;
+}
+
+static void choose_ticks(Canvas *canvas, double gap) {
+    canvas->step = view_round_step(gap / canvas->scale);
+    const int digits = view_digits(canvas->view, canvas->step);
+    canvas->digits = digits > 6 ? digits : 6;
+}
+
+Canvas canvas_for(const View *view) {
+    const Vec3 turn = angle_direction(view->deep ? VIEW_TURN : 0),
+               tilt = angle_direction(view->deep ? VIEW_TILT : 0);
+    const Vec3 right =
+        vec3_step(vec3_scale(towards(view, VIEW_RIGHT), turn.x), towards(view, VIEW_NEAR), -turn.y);
+    const Vec3 near = vec3_cross(right, towards(view, VIEW_UP));
+    const Vec3 down = vec3_step(vec3_scale(near, tilt.y), towards(view, VIEW_UP), -tilt.x);
+    const Vec3 sides_of_box = vec3_sub(view->box.max, view->box.min);
+    const double width = vec3_dot_terms(right, sides_of_box), height = vec3_dot_terms(down, sides_of_box);
+    const double scale = smaller(PLOT_WIDTH / width, PLOT_HEIGHT / height);
+    Canvas canvas = {view, vec3_scale(right, scale), vec3_scale(down, scale), .scale = scale};
+    choose_ticks(&canvas, TICK_GAP);
+    choose_ticks(&canvas, larger(TICK_GAP, label_width(&canvas) + 2 * LETTER_WIDTH));
+    const double left = PAGE_MARGIN + 3 * LETTER_WIDTH + label_width(&canvas);
+    const double used =
+        left + width * scale + (view->deep ? left + LETTER_WIDTH : PAGE_MARGIN + label_width(&canvas) / 2.0);
+    canvas.size =
+        (Spot){ceil(larger(used, PAGE_WIDTH_MIN)), ceil(height * scale) + 2 * PAGE_MARGIN + 2 * LINE_HEIGHT};
+    canvas.centre =
+        (Spot){left + (width * scale + canvas.size.x - used) / 2, PAGE_MARGIN + height * scale / 2};
+    return canvas;
+}
+
+void canvas_lower(Canvas *canvas, double pixels) {
+    canvas->centre.y += pixels;
+    canvas->size.y += pixels;
+}
+
+Spot canvas_spot(const Canvas *canvas, Vec3 point) {
+    const Vec3 offset = vec3_sub(point, box_centre(canvas->view->box));
+    return (Spot){canvas->centre.x + vec3_dot(offset, canvas->right),
+                  canvas->centre.y + vec3_dot(offset, canvas->down)};
+}
+
+static Spot on_edge(const Canvas *canvas, int direction, int edge, double value) {
+    Vec3 point = VEC3_ZERO;
+    for (int other = 0; other < 3; other++)
+        point = vec3_with(
+            point, canvas->view->axis[other],
+            other == direction ? value : view_end(canvas->view, other, grid_edges[direction][edge][other]));
+    return canvas_spot(canvas, point);
+}
+
+static void write_grid_line(const Canvas *canvas, int direction, double value, FILE *out) {
+    for (int edge = !canvas->view->deep; edge < 3; edge++) {
+        const Spot spot = on_edge(canvas, direction, edge, value);
+        fprintf(out, "%c%.2f %.2f", edge == !canvas->view->deep ? 'M' : 'L', spot.x, spot.y);
+    }
+}
+
+static void write_axis(const Canvas *canvas, int direction, FILE *out) {
+    const int axis = canvas->view->axis[direction];
+    const double low = vec3_get(canvas->view->box.min, axis), high = vec3_get(canvas->view->box.max, axis);
+    const double first = ceil(low / canvas->step - PICTURE_ERROR);
+    const int count = (int)(floor(high / canvas->step + PICTURE_ERROR) - first) + 1;
+    fputs("<path class=\"grid\" stroke=\"#e3e6ea\" d=\"", out);
+    write_grid_line(canvas, direction, low, out);
+    write_grid_line(canvas, direction, high, out);
+    for (int i = 0; i < count; i++)
+        write_grid_line(canvas, direction, (first + i) * canvas->step, out);
+    fprintf(out, "\"/>\n<g class=\"text\" fill=\"#57606a\" text-anchor=\"%s\">\n", sides[direction].anchor);
+    const Spot shift = sides[direction].label, further = sides[direction].name;
+    for (int i = 0; i < count; i++) {
+        const double value = (first + i) * canvas->step;
+        const Spot spot = on_edge(canvas, direction, 0, value);
+        fprintf(out, "<text x=\"%.1f\" y=\"%.1f\">%.*g</text>\n", spot.x + shift.x, spot.y + shift.y,
+                canvas->digits, value);
+    }
+    const Spot middle = on_edge(canvas, direction, 0, (low + high) / 2);
+    const double beside = further.x == 0 ? 0 : further.x + copysign(label_width(canvas), further.x);
+    fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"14\" font-style=\"italic\">%c</text>\n</g>\n",
+            middle.x + shift.x + beside, middle.y + shift.y + further.y, "xyz"[axis]);
+}
+
+void canvas_write_axes(const Canvas *canvas, FILE *out) {
+    for (int direction = 0; direction < 2 + canvas->view->deep; direction++)
+        write_axis(canvas, direction, out);
+}

@@ -1,0 +1,43 @@
+#include "picture/caption.h"
+
+#include "output/label.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+// More than a caption can hold, so that where it cuts a text never shows.
+enum { DRAFT_BYTES = 2 * sizeof(Caption) };
+
+// XML allows neither the controls nor the last two.
+static bool is_printable(uint32_t code) {
+    return code >= ' ' && !(code >= 0x7f && code < 0xa0) && code != 0xfffe && code != 0xffff;
+}
+
+void caption_add(Caption *caption, const char *format, ...) {
+    char draft[DRAFT_BYTES], *end = strchr(caption->text, '\0');
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(draft, sizeof draft, format, arguments);
+    va_end(arguments);
+    for (const char *at = draft; *at && caption->length <= CAPTION_MAX; caption->length++) {
+        uint32_t code;
+        const size_t length = utf8_decode(at, &code);
+        if (caption->length == CAPTION_MAX)
+            memcpy(end, "...", sizeof "...");
+        else
+            end += utf8_encode(length > 0 && is_printable(code) ? code : ' ', end);
+        at += length > 0 ? length : 1;
+    }
+}
+
+static bool drain_once(void *caption, const char *text, size_t length) {
+    caption_add(caption, "%.*s", (int)length, text);
+    return false;
+}
+
+void caption_add_surfaces(Caption *caption, const Surface *surfaces, const SurfaceSet *sets, uint64_t count) {
+    char draft[DRAFT_BYTES];
+    Buffer out = {draft, draft, draft + sizeof draft, drain_once, caption, false};
+    label_write_surfaces(&out, surfaces, sets, count);
+    buffer_flush(&out);
+}

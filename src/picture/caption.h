@@ -1,0 +1,22 @@
+// A short line of the user's text, without controls or faulty UTF-8. Each format still escapes it.
+#ifndef PICTURE_CAPTION_H
+#define PICTURE_CAPTION_H
+
+#include "base/utf8.h"
+#include "scene/surface.h"
+#include "sim/row.h"
+
+enum { CAPTION_MAX = 48 }; // characters, after which it ends in dots
+
+// A zeroed one is empty.
+typedef struct {
+    int length; // in characters
+    char text[UTF8_LENGTH_MAX * (size_t)CAPTION_MAX + sizeof "..."];
+} Caption;
+
+void caption_add(Caption *caption, const char *format, ...) PRINTF_LIKE(2);
+
+// As label_write_surfaces has them.
+void caption_add_surfaces(Caption *caption, const Surface *surfaces, const SurfaceSet *sets, uint64_t count);
+
+#endif

@@ -1,0 +1,28 @@
+// The surfaces as lines and polygons within a view, in bounded number.
+#ifndef PICTURE_OUTLINE_H
+#define PICTURE_OUTLINE_H
+
+#include "picture/view.h"
+
+typedef enum { STROKE_SOLID, STROKE_STOP, STROKE_SENSOR, STROKE_WIRE, STROKE_KINDS } Stroke;
+
+// A run of the outline's points. Those of one surface come together.
+typedef struct {
+    const Surface *surface; // NULL for the bounds
+    Stroke stroke;
+    bool filled; // and then its last point is its first again
+    size_t first, count;
+} Figure;
+
+typedef struct {
+    ARRAY(Vec3) points;
+    ARRAY(Figure) figures;
+    size_t left_out, coarsened; // how many surfaces
+} Outline;
+
+// When there are too many surfaces, those that were `hit` are the last to go. False when memory runs out.
+// Free it either way.
+bool outline_build(Outline *outline, const Surfaces *surfaces, const bool *hit, Box bounds, const View *view);
+void outline_free(Outline *outline);
+
+#endif

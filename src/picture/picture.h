@@ -1,0 +1,47 @@
+// All that a picture shows, in the world's coordinates. Its size is bounded, whatever the scene and the
+// shots.
+#ifndef PICTURE_PICTURE_H
+#define PICTURE_PICTURE_H
+
+#include "picture/outline.h"
+#include "picture/track.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const Scene *scene;
+    const Surfaces *surfaces;
+    const Shot *shot;   // that the others are variations of
+    const Vec3 *target; // or NULL
+    ARRAY(Track) tracks;
+    size_t points;   // in all of them
+    uint64_t stride; // of the shots that are kept
+    // What picture_finish adds.
+    View view;
+    Outline outline;
+    size_t knocks, knocks_each; // how many are marked: in all, and at most on one track
+} Picture;
+
+Picture picture_of(const Scene *scene, const Surfaces *surfaces, const Shot *shot, const Vec3 *target);
+void picture_free(Picture *picture);
+
+// The first number from this one on, counted from 1, of a shot that there is room for.
+uint64_t picture_next_shot(const Picture *picture, uint64_t number);
+
+// Runs such a shot, whose start has passed the check. If the run fails, it is drawn as far as it got.
+bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
+                 Problem *problem);
+
+// Chooses the view, and notes whatever had to be left out.
+bool picture_finish(Picture *picture, FILE *notes, Problem *problem);
+
+static inline size_t picture_knocks(const Picture *picture, const Track *track) {
+    return track->knocks.count < picture->knocks_each ? track->knocks.count : picture->knocks_each;
+}
+
+// Of a finished picture.
+typedef void (*PictureWriter)(const Picture *picture, FILE *out);
+void gnuplot_write(const Picture *picture, FILE *out);
+void svg_write(const Picture *picture, FILE *out);
+
+#endif

@@ -1,0 +1,236 @@
+#include "picture/sketch.h"
+
+#include "geom/angle.h"
+#include "picture/wireframe.h"
+#include "scene/shape.h"
+
+#include <stdlib.h>
+
+enum {
+    CUT_CORNERS_MAX = 16, // of a square cut by six planes, with room to spare
+    ROUND_CHORDS_MIN = 8,
+    GLOBE_CHORDS = 40, // a sphere with as many round it is large enough for more lines
+};
+
+typedef struct {
+    int count;
+    Vec3 at[CUT_CORNERS_MAX];
+} Cut;
+
+static void begin(Sketch *sketch, bool filled, bool wire) {
+    const Surface *surface = sketch->surface;
+    const bool solid = surface && !surface->sensor;
+    const Stroke stroke = !solid          ? STROKE_SENSOR
+                          : wire          ? STROKE_WIRE
+                          : surface->stop ? STROKE_STOP
+                                          : STROKE_SOLID;
+    Outline *outline = sketch->outline;
+    sketch->out_of_memory |=
+        !ARRAY_PUSH(outline->figures, ((Figure){surface, stroke, filled && solid, outline->points.count, 0}));
+}
+
+static void add(Sketch *sketch, Vec3 point) {
+    Outline *outline = sketch->outline;
+    sketch->out_of_memory = sketch->out_of_memory || !ARRAY_PUSH(outline->points, point);
+    if (!sketch->out_of_memory)
+        outline->figures.items[outline->figures.count - 1].count++;
+}
+
+static void line(Sketch *sketch, Vec3 from, Vec3 to, bool wire) {
+    begin(sketch, false, wire);
+    add(sketch, from);
+    add(sketch, to);
+}
+
+// Every so many of the points, and the last.
+static void chain(Sketch *sketch, const Vec3 *points, size_t count, size_t stride, bool closed) {
+    begin(sketch, closed, false);
+    for (size_t i = 0; i + !closed < count; i += stride)
+        add(sketch, points[i]);
+    add(sketch, points[closed ? 0 : count - 1]);
+}
+
+static Vec3 at_end_of_z(const Sketch *sketch, Vec3 point, int end) {
+    return vec3_with(point, 2, end ? sketch->view->box.max.z : sketch->view->box.min.z);
+}
+
+// In a deep view, a 2D surface runs from one end of z to the other.
+static void segment(Sketch *sketch, Vec3 from, Vec3 to) {
+    const Vec3 corners[] = {at_end_of_z(sketch, from, 0), at_end_of_z(sketch, to, 0),
+                            at_end_of_z(sketch, to, 1), at_end_of_z(sketch, from, 1)};
+    if (sketch->view->deep)
+        chain(sketch, corners, 4, 1, true);
+    else
+        line(sketch, from, to, false);
+}
+
+static void wall(Sketch *sketch, const Vec3 *points, size_t count, bool closed) {
+    const size_t stride = 1 + (count - 1) / (sketch->detail + 4), last = count - !closed;
+    sketch->outline->coarsened += stride > 1;
+    if (!sketch->view->deep || !sketch->surface->planar)
+        chain(sketch, points, count, stride, closed);
+    else
+        for (size_t i = 0; i < last; i += stride)
+            segment(sketch, points[i], points[(i + stride < last ? i + stride : last) % count]);
+}
+
+static void box(Sketch *sketch, Vec3 min, Vec3 max) {
+    for (int side = 0; side < 6; side++) {
+        const int axis = (side + 2) % 3, u = (axis + 1) % 3;
+        const double level = vec3_get(side < 3 ? min : max, axis);
+        const Vec3 low = vec3_with(min, axis, level), high = vec3_with(max, axis, level);
+        const Vec3 corners[] = {low, vec3_with(low, u, vec3_get(max, u)), high,
+                                vec3_with(high, u, vec3_get(min, u))};
+        wall(sketch, corners, 4, true);
+        if (sketch->surface->planar)
+            return;
+    }
+}
+
+static int chords_round(const Sketch *sketch, double radius) {
+    const double half_turn = 3.15;
+    return ROUND_CHORDS_MIN +
+           (int)(half_turn * sqrt(radius / (2 * PICTURE_ERROR * box_extent(sketch->view->box))));
+}
+
+// It goes from the direction u towards v, which are at right angles and as long as the radius.
+static void ring(Sketch *sketch, Vec3 centre, Vec3 u, Vec3 v, double degrees) {
+    const int chords = (int)ceil(chords_round(sketch, vec3_length(u)) * degrees / 360);
+    begin(sketch, degrees == 360 && !sketch->view->deep, !sketch->surface->planar);
+    for (int i = 0; i <= chords; i++) {
+        const Vec3 turn = angle_direction(degrees * i / chords);
+        add(sketch, vec3_step(vec3_step(centre, u, turn.x), v, turn.y));
+    }
+}
+
+static void arc(Sketch *sketch, Vec3 centre, double radius, double from, double degrees) {
+    const Vec3 u = vec3_scale(angle_direction(from), radius), v = {-u.y, u.x, 0};
+    if (!sketch->view->deep) {
+        ring(sketch, centre, u, v, degrees);
+        return;
+    }
+    for (int end = 0; end < 2; end++)
+        ring(sketch, at_end_of_z(sketch, centre, end), u, v, degrees);
+    const int struts = (int)ceil(degrees / (chords_round(sketch, radius) < GLOBE_CHORDS ? 90 : 22.5));
+    for (int i = degrees == 360; i <= struts; i++) {
+        const Vec3 foot = vec3_step(centre, angle_direction(from + degrees * i / struts), radius);
+        line(sketch, at_end_of_z(sketch, foot, 0), at_end_of_z(sketch, foot, 1),
+             degrees == 360 || i % struts != 0);
+    }
+}
+
+// A globe, pulled apart at its equator if the ends differ.
+static void capsule(Sketch *sketch, Vec3 bottom, Vec3 top, double radius) {
+    const bool sphere = vec3_equal(bottom, top);
+    const Vec3 axis = sphere ? vec3_axis(sketch->view->axis[VIEW_UP]) : vec3_unit(vec3_sub(top, bottom));
+    const Vec3 u = vec3_scale(vec3_any_across(axis), radius), v = vec3_cross(axis, u);
+    const int step = chords_round(sketch, radius) < GLOBE_CHORDS ? 90 : 30;
+    for (int end = 0; end < 2; end++) {
+        const Vec3 centre = end ? top : bottom, pole = vec3_scale(axis, end ? radius : -radius);
+        for (int degrees = 0; degrees < 180; degrees += step) {
+            const Vec3 turn = angle_direction(degrees), out = vec3_step(vec3_scale(u, turn.x), v, turn.y);
+            ring(sketch, centre, out, pole, 180);
+            if (degrees < 90 && !(sphere && end && degrees == 0))
+                ring(sketch, vec3_step(centre, pole, turn.y), vec3_scale(u, turn.x), vec3_scale(v, turn.x),
+                     360);
+            if (!sphere)
+                line(sketch, vec3_step(bottom, out, 2 * end - 1), vec3_step(top, out, 2 * end - 1), true);
+        }
+    }
+}
+
+// Sutherland and Hodgman's clipping: keeps the part where sign times the coordinate is at most the limit.
+static Cut cut_by(const Cut *cut, int axis, double sign, double limit) {
+    Cut kept = {0};
+    for (int i = 0; i < cut->count; i++) {
+        const Vec3 from = cut->at[i], to = cut->at[(i + 1) % cut->count];
+        const double a = sign * vec3_get(from, axis) - limit, b = sign * vec3_get(to, axis) - limit;
+        if (a <= 0)
+            kept.at[kept.count++] = from;
+        if ((a < 0 && b > 0) || (a > 0 && b < 0))
+            kept.at[kept.count++] =
+                vec3_with(vec3_step(from, vec3_sub(to, from), a / (a - b)), axis, sign * limit);
+    }
+    return kept;
+}
+
+static void plane(Sketch *sketch, Vec3 origin, Vec3 normal, Box within) {
+    const Vec3 centre = box_centre(within),
+               foot = vec3_step(centre, normal, vec3_dot(normal, vec3_sub(origin, centre)));
+    Vec3 out = vec3_scale(vec3_any_across(normal), 2 * box_extent(within));
+    Cut cut = {0};
+    for (; cut.count < 4; out = vec3_cross(normal, out))
+        cut.at[cut.count++] = vec3_add(foot, out);
+    for (int axis = 0; axis < 3; axis++) {
+        // One that lies in a side of the box must not be lost to rounding.
+        const double margin = fabs(vec3_get(normal, axis)) == 1 ? PICTURE_ERROR * box_extent(within) : 0;
+        cut = cut_by(&cut, axis, 1, vec3_get(within.max, axis) + margin);
+        cut = cut_by(&cut, axis, -1, margin - vec3_get(within.min, axis));
+    }
+    if (cut.count < 3)
+        return;
+    if (sketch->view->deep) {
+        chain(sketch, cut.at, (size_t)cut.count, 1, true);
+        return;
+    }
+    begin(sketch, false, false);
+    for (int i = 0; i < cut.count; i++)
+        if (cut.at[i].z > centre.z)
+            add(sketch, vec3_with(cut.at[i], 2, 0));
+}
+
+static void mesh(Sketch *sketch) {
+    Wireframe frame;
+    sketch->out_of_memory |= !wireframe_build(&frame, sketch->surface, sketch->detail);
+    sketch->outline->coarsened += frame.coarse;
+    for (size_t i = 0; i < frame.wires.count; i++)
+        line(sketch, frame.wires.items[i].from, frame.wires.items[i].to, true);
+    free(frame.wires.items);
+}
+
+void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
+    const Surface *surface = sketch->surface = &surfaces[index];
+    const Vec3 *points = surface->points;
+    Piece piece;
+    switch (surface->kind) {
+    case SURFACE_PLANE:
+        if (shape_piece(surfaces, index, 0, &piece))
+            plane(sketch, piece.flat.corner[0], piece.flat.normal, sketch->view->box);
+        break;
+    case SURFACE_BAR:
+        if (shape_piece(surfaces, index, 0, &piece))
+            segment(sketch, piece.flat.corner[0], piece.flat.corner[1]);
+        break;
+    case SURFACE_WALL:
+    case SURFACE_POLYGON:
+        wall(sketch, points, surface->point_count, surface->closed || !surface->planar);
+        break;
+    case SURFACE_CIRCLE:
+        arc(sketch, points[0], surface->numbers[0], 0, 360);
+        break;
+    case SURFACE_ARC:
+        arc(sketch, points[0], surface->numbers[0], fmod(surface->numbers[1], 360), shape_arc_sweep(surface));
+        break;
+    case SURFACE_BOX:
+        box(sketch, points[0], points[1]);
+        break;
+    case SURFACE_SPHERE:
+    case SURFACE_ROD:
+        capsule(sketch, points[0], points[surface->point_count - 1], surface->numbers[0]);
+        break;
+    default:
+        mesh(sketch);
+    }
+}
+
+void sketch_bounds(Sketch *sketch, Box bounds) {
+    const Box view = sketch->view->box;
+    const Box both = {vec3_larger(bounds.min, view.min), vec3_smaller(bounds.max, view.max)};
+    sketch->surface = NULL;
+    for (int side = 0; side < 6; side++) {
+        const int axis = side / 2;
+        const double level = vec3_get(side % 2 ? bounds.max : bounds.min, axis);
+        if (isfinite(level) && (axis < 2 || sketch->view->deep) && box_extent(both) > 0)
+            plane(sketch, vec3_scale(vec3_axis(axis), level), vec3_axis(axis), both);
+    }
+}

@@ -1,0 +1,18 @@
+// How each kind of surface is drawn.
+#ifndef PICTURE_SKETCH_H
+#define PICTURE_SKETCH_H
+
+#include "picture/outline.h"
+
+typedef struct {
+    Outline *outline;
+    const View *view;
+    size_t detail; // the most lines for one wall or mesh
+    const Surface *surface;
+    bool out_of_memory;
+} Sketch;
+
+void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index);
+void sketch_bounds(Sketch *sketch, Box bounds);
+
+#endif

@@ -1,0 +1,19 @@
+// What both formats look like.
+#ifndef PICTURE_STYLE_H
+#define PICTURE_STYLE_H
+
+#include "picture/picture.h"
+
+// As 0xRRGGBB. No two tracks share one, and each can be seen on white and on black.
+unsigned style_colour(const Picture *picture, size_t track);
+
+// True of all tracks with a caption if they are few, and else of an even choice.
+bool style_is_in_key(const Picture *picture, size_t track);
+
+// How bold to make the lines and the marks, up to 1: a crowd needs finer ones.
+double style_weight(const Picture *picture);
+
+// Whether each path has a shadow on the floor of the view, which shows its depth.
+bool style_has_shadows(const Picture *picture);
+
+#endif

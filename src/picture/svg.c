@@ -1,0 +1,242 @@
+// The attributes give a light picture on its own background, which is all that a simple viewer reads. A style
+// sheet turns it dark where the reader prefers that. The balls move by SMIL, so there is no script.
+#include "picture/canvas.h"
+#include "picture/style.h"
+
+// In pixels: a smaller ball gets a halo, to be found by.
+#define BALL_RADIUS_MIN 4.5
+
+// In seconds: a shorter run is not worth playing.
+#define PLAY_MIN 0.001
+
+#define INK "class=\"ink\" stroke=\"#1f2937\" stroke-width=\"1.6\""
+
+typedef struct {
+    const Picture *picture;
+    Canvas canvas;
+    FILE *out;
+} Page;
+
+static const char *const strokes[STROKE_KINDS] = {
+    [STROKE_SOLID] = "class=\"solid\" stroke=\"#4b5563\"",
+    [STROKE_STOP] = "stroke=\"#d1453b\"",
+    [STROKE_SENSOR] = "stroke=\"#838c99\" stroke-width=\"1\" stroke-dasharray=\"5 4\"",
+    [STROKE_WIRE] = "stroke=\"#838c99\" stroke-width=\"0.6\"",
+};
+
+static void write_text(FILE *out, const char *text) {
+    for (; *text; text++)
+        if (strchr("&<>", *text))
+            fputs(*text == '&' ? "&amp;" : *text == '<' ? "&lt;" : "&gt;", out);
+        else
+            fputc(*text, out);
+}
+
+static void write_step(const Page *page, Vec3 point, bool first) {
+    const Spot spot = canvas_spot(&page->canvas, point);
+    fprintf(page->out, "%c%.2f %.2f", first ? 'M' : 'L', spot.x, spot.y);
+}
+
+// The tag is left open.
+static void open_circle(FILE *out, Spot centre, double radius) {
+    fprintf(out, "<circle cx=\"%.2f\" cy=\"%.2f\" r=\"%.4g\"", centre.x, centre.y, radius);
+}
+
+static void write_start(FILE *out, Spot spot) {
+    open_circle(out, spot, 5);
+    fputs(" " INK "/>\n", out);
+}
+
+static void write_target(FILE *out, Spot spot) {
+    fprintf(out, "<path " INK " d=\"M%.2f %.2fm-6-6l12 12m0-12l-12 12\"/>\n", spot.x, spot.y);
+}
+
+// Each face has its own path, so that where they overlap they are darker.
+static void write_figures(const Page *page) {
+    const Outline *outline = &page->picture->outline;
+    const Figure *figures = outline->figures.items;
+    FILE *out = page->out;
+    fprintf(out, "<g stroke-width=\"%.1f\" fill-opacity=\"0.09\">\n",
+            page->canvas.view->deep || outline->figures.count > 500 ? 1.1 : 2);
+    for (size_t i = 0, next; i < outline->figures.count; i = next) {
+        fprintf(out, "<path %s%s d=\"", strokes[figures[i].stroke],
+                figures[i].filled ? " fill=\"#7d8da6\"" : "");
+        for (next = i; next == i || (next < outline->figures.count && !figures[next].filled &&
+                                     figures[next].surface == figures[i].surface &&
+                                     figures[next].stroke == figures[i].stroke);
+             next++)
+            for (size_t k = 0; k < figures[next].count; k++)
+                write_step(page, outline->points.items[figures[next].first + k], k == 0);
+        Caption name = {0};
+        caption_add(&name, "%s",
+                    figures[i].surface ? surface_name(figures[i].surface, &(NameBuffer){0}) : "bounds");
+        fputs("\"><title>", out);
+        write_text(out, name.text);
+        fputs("</title></path>\n", out);
+    }
+    fputs("</g>\n", out);
+}
+
+static void write_line(const Page *page, size_t index, bool shadow) {
+    const Track *track = &page->picture->tracks.items[index];
+    const View *view = page->canvas.view;
+    fprintf(page->out, "<path stroke=\"#%06x\" stroke-width=\"%.1f\"%s d=\"",
+            style_colour(page->picture, index), 2.2 * style_weight(page->picture),
+            shadow ? " opacity=\"0.18\"" : "");
+    for (size_t i = 0; i < track->line.count; i++) {
+        const Vec3 at = track->line.items[i].at;
+        write_step(page, shadow ? vec3_with(at, view->axis[VIEW_UP], view_end(view, VIEW_UP, 0)) : at,
+                   i == 0);
+    }
+    fputs(track->caption.length > 0 ? "\"><title>" : "\"/>\n", page->out);
+    write_text(page->out, track->caption.text);
+    fputs(track->caption.length > 0 ? "</title></path>\n" : "", page->out);
+}
+
+static void write_knocks(const Page *page, size_t index) {
+    const Picture *picture = page->picture;
+    const Track *track = &picture->tracks.items[index];
+    FILE *out = page->out;
+    fprintf(out, "<g fill=\"#%06x\">\n", style_colour(picture, index));
+    for (size_t i = 0; i < picture_knocks(picture, track); i++) {
+        const Knock *knock = &track->knocks.items[i];
+        Caption names = {0};
+        caption_add_surfaces(&names, picture->scene->surfaces, &knock->surfaces, 1);
+        open_circle(out, canvas_spot(&page->canvas, knock->at), 4 * style_weight(picture));
+        fprintf(out, "><title>bounce %zu: ", i + 1);
+        write_text(out, names.text);
+        fprintf(out, "\nt = %g at %g, %g", knock->time, knock->at.x + 0.0, knock->at.y + 0.0);
+        if (picture->view.deep)
+            fprintf(out, ", %g", knock->at.z + 0.0);
+        fprintf(out, "\nspeed after: %g</title></circle>\n", knock->speed);
+    }
+    fputs("</g>\n", out);
+}
+
+// A ball whose run is over waits for the others.
+static void write_motion(const Page *page, const Track *track, double duration) {
+    const size_t count = track->line.count, waits = track_duration(track) < duration;
+    const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
+    fprintf(page->out,
+            "<animateMotion dur=\"%.6fs\" repeatCount=\"indefinite\" calcMode=\"linear\" values=\"",
+            duration);
+    for (size_t i = 0; i < count + waits; i++) {
+        const Spot spot = canvas_spot(&page->canvas, track->line.items[i - (i == count)].at);
+        fprintf(page->out, "%s%.2f,%.2f", i ? ";" : "", spot.x - start.x, spot.y - start.y);
+    }
+    fputs("\" keyTimes=\"0", page->out);
+    for (size_t i = 1; i + 1 < count + waits; i++)
+        fprintf(page->out, ";%.7f", track->line.items[i].time / duration);
+    fputs(";1\"/>\n", page->out);
+}
+
+static void write_ball(const Page *page, size_t index, double duration) {
+    const Track *track = &page->picture->tracks.items[index];
+    const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
+    const double radius = track->radius * page->canvas.scale;
+    fprintf(page->out, "<g fill=\"#%06x\" fill-opacity=\"0.8\" pointer-events=\"none\">",
+            style_colour(page->picture, index));
+    if (radius > 0) {
+        open_circle(page->out, start, radius);
+        fputs("/>", page->out);
+    }
+    if (radius < BALL_RADIUS_MIN) {
+        open_circle(page->out, start, BALL_RADIUS_MIN);
+        fputs(" fill-opacity=\"0.55\"/>", page->out);
+    }
+    if (duration >= PLAY_MIN)
+        write_motion(page, track, duration);
+    fputs("</g>\n", page->out);
+}
+
+// Letters past the two-byte ones may be twice as wide.
+static double text_width(const char *text) {
+    double width = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        width += *at >= 0xe0 ? 2 * LETTER_WIDTH : (*at & 0xc0) == 0x80 ? 0 : LETTER_WIDTH;
+    return width;
+}
+
+// Returns the place for the sign that goes with the text. With no file, it only moves `next`.
+static Spot key_entry(const Page *page, Spot *next, const char *text) {
+    const double width = 2 * LINE_HEIGHT + text_width(text);
+    if (next->x > PAGE_MARGIN && next->x + width > page->canvas.size.x)
+        *next = (Spot){PAGE_MARGIN, next->y + LINE_HEIGHT};
+    const Spot sign = {next->x + LINE_HEIGHT / 2.0, next->y};
+    next->x += width;
+    if (page->out) {
+        fprintf(page->out, "<text class=\"text\" fill=\"#57606a\" x=\"%g\" y=\"%g\">", sign.x + 13,
+                sign.y + 4);
+        write_text(page->out, text);
+        fputs("</text>\n", page->out);
+    }
+    return sign;
+}
+
+// Returns its height.
+static double write_key(const Page *page) {
+    const Picture *picture = page->picture;
+    Spot next = {PAGE_MARGIN, LINE_HEIGHT}, sign = key_entry(page, &next, "start");
+    if (page->out)
+        write_start(page->out, sign);
+    sign = picture->knocks > 0 ? key_entry(page, &next, "bounce") : sign;
+    if (page->out && picture->knocks > 0) {
+        open_circle(page->out, sign, 3.5);
+        fprintf(page->out, " fill=\"#%06x\"/>\n",
+                picture->tracks.count > 1 ? 0x838c99 : style_colour(picture, 0));
+    }
+    sign = picture->target ? key_entry(page, &next, "target") : sign;
+    if (page->out && picture->target)
+        write_target(page->out, sign);
+    for (size_t i = 0; i < picture->tracks.count; i++) {
+        if (!style_is_in_key(picture, i))
+            continue;
+        sign = key_entry(page, &next, picture->tracks.items[i].caption.text);
+        if (page->out)
+            fprintf(page->out, "<path stroke=\"#%06x\" stroke-width=\"3\" d=\"M%g %gh14\"/>\n",
+                    style_colour(picture, i), sign.x - 7, sign.y);
+    }
+    return next.y;
+}
+
+static void write_head(const Page *page) {
+    const Spot size = page->canvas.size;
+    fprintf(
+        page->out,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %g %g\" width=\"%g\" height=\"%g\" fill=\"none\" "
+        "stroke-linecap=\"round\" stroke-linejoin=\"round\" font-family=\"sans-serif\" font-size=\"12\">\n"
+        "<style>@media (prefers-color-scheme: dark) { .paper { fill: #14181f } .grid { stroke: #2a303a } "
+        ".text { fill: #a5aeba } .solid { stroke: #b4bcc8 } .ink { stroke: #f0f3f6 } }</style>\n"
+        "<rect class=\"paper\" fill=\"#fff\" width=\"%g\" height=\"%g\" rx=\"8\"/>\n",
+        size.x, size.y, size.x, size.y, size.x, size.y);
+}
+
+void svg_write(const Picture *picture, FILE *out) {
+    Page page = {picture, canvas_for(&picture->view), NULL};
+    canvas_lower(&page.canvas, write_key(&page));
+    page.out = out;
+    write_head(&page);
+    canvas_write_axes(&page.canvas, out);
+    write_key(&page);
+    const size_t count = picture->tracks.count;
+    double duration = 0;
+    for (size_t i = 0; i < count; i++) {
+        duration = larger(duration, track_duration(&picture->tracks.items[i]));
+        if (style_has_shadows(picture))
+            write_line(&page, i, true);
+    }
+    write_figures(&page);
+    for (size_t i = 0; i < count; i++)
+        write_line(&page, i, false);
+    for (size_t i = 0; i < count; i++)
+        write_knocks(&page, i);
+    for (size_t i = 0; i < count; i++)
+        write_ball(&page, i, duration);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || !vec3_equal(picture->tracks.items[i].line.items[0].at,
+                                  picture->tracks.items[i - 1].line.items[0].at))
+            write_start(out, canvas_spot(&page.canvas, picture->tracks.items[i].line.items[0].at));
+    if (picture->target)
+        write_target(out, canvas_spot(&page.canvas, *picture->target));
+    fputs("</svg>\n", out);
+}

@@ -1,0 +1,116 @@
+// Half of PICTURE_ERROR goes in cutting the arcs into chords, and half in joining chords that are too short.
+// The view is not known yet, but it only grows, so no error grows with it.
+#include "picture/track.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Track *track;
+    double least_view;
+    size_t settled; // the points before this have been thinned
+    bool out_of_memory;
+} Recorder;
+
+static double allowed_error(const Recorder *recorder, Box box) {
+    return PICTURE_ERROR / 2 *
+           larger(larger(recorder->least_view, box_extent(box)), PICTURE_SIZE_MIN * box_size(box));
+}
+
+// A ball that goes evenly from the first to the last is near each at its time.
+static bool is_chord(const Waypoint *first, const Waypoint *last, double error) {
+    const Vec3 way = vec3_sub(last->at, first->at);
+    const double time = last->time - first->time;
+    for (const Waypoint *point = first + 1; point < last; point++)
+        if (point->corner ||
+            vec3_distance(point->at, vec3_step(first->at, way,
+                                               time > 0 ? (point->time - first->time) / time : 0)) > error)
+            return false;
+    return true;
+}
+
+// Each chord is found by doubling, and then by halving.
+static void thin(Recorder *recorder) {
+    Track *track = recorder->track;
+    Waypoint *points = track->line.items;
+    const double error = allowed_error(recorder, track->box);
+    size_t kept = recorder->settled;
+    for (size_t from = kept, to; from + 1 < track->line.count; from = to) {
+        size_t step = 1;
+        for (to = from + 1;
+             to + step < track->line.count && is_chord(&points[from], &points[to + step], error); step *= 2)
+            to += step;
+        while ((step /= 2) > 0)
+            if (to + step < track->line.count && is_chord(&points[from], &points[to + step], error))
+                to += step;
+        points[++kept] = points[to];
+    }
+    track->line.count = kept + 1;
+    recorder->settled = kept;
+}
+
+static bool add_point(Recorder *recorder, Waypoint point) {
+    Track *track = recorder->track;
+    track->box = box_including(track->box, point.at);
+    recorder->out_of_memory |= !ARRAY_PUSH(track->line, point);
+    return !recorder->out_of_memory;
+}
+
+static bool record_arc(void *context, const Arc *arc, double time) {
+    Recorder *recorder = context;
+    Track *track = recorder->track;
+    if (isinf(arc->end))
+        return true;
+    if (track->line.count > recorder->settled + TRACK_POINTS_MAX / 8)
+        thin(recorder);
+    track->cut_short = recorder->settled > TRACK_POINTS_MAX;
+    if (track->cut_short)
+        return false;
+    const Box box =
+        box_joined(track->box, box_between(arc_position(arc, arc->end / 2), arc_position(arc, arc->end)));
+    // A chord of length h strays by a quarter of bend h^2.
+    const double bend = vec3_length(arc_bend(arc));
+    const int chords = bend > 0 ? 1 + (int)(arc->end * sqrt(bend / (4 * allowed_error(recorder, box)))) : 1;
+    bool ok = true;
+    for (int i = 1; ok && i <= chords; i++) {
+        const double s = arc->end * i / chords;
+        ok = add_point(recorder, (Waypoint){time + s * arc->unit, arc_position(arc, s), false});
+    }
+    return ok;
+}
+
+// The row takes the place of the arc's own end. An escape also takes back what came after the last event.
+static bool record_row(void *context, const Row *row) {
+    Recorder *recorder = context;
+    Track *track = recorder->track;
+    const bool bounce = row->event == EVENT_BOUNCE;
+    if (!bounce && row->event != EVENT_START && row->event < EVENT_REST)
+        return true;
+    track->cut_short = bounce && track->knocks.count == TRACK_BOUNCES_MAX;
+    while (track->line.count > 0 && !track->line.items[track->line.count - 1].corner &&
+           track->line.items[track->line.count - 1].time >= row->time * (1 - SAME_TIME))
+        track->line.count--;
+    if (recorder->settled > track->line.count)
+        recorder->settled = track->line.count;
+    if (bounce && !track->cut_short)
+        recorder->out_of_memory |= !ARRAY_PUSH(
+            track->knocks, ((Knock){row->time, vec3_length(row->velocity), row->position, *row->surfaces}));
+    return add_point(recorder, (Waypoint){row->time, row->position, true}) && !track->cut_short;
+}
+
+bool track_record(Track *track, const Scene *scene, const Shot *shot, double least_view, Problem *problem) {
+    *track = (Track){track->number, track->caption, shot->ball.radius, .box = BOX_EMPTY};
+    Recorder recorder = {track, .least_view = larger(least_view, 2 * shot->ball.radius)};
+    const bool ok =
+        run_shot(scene, shot, &(Sink){ROWS_EVENTS, .write = record_row, &recorder, record_arc}, problem);
+    if (track->line.count > 0)
+        thin(&recorder);
+    track->box = BOX_EMPTY;
+    for (size_t i = 0; i < track->line.count; i++)
+        track->box = box_including(track->box, track->line.items[i].at);
+    return recorder.out_of_memory ? OUT_OF_MEMORY(problem) : ok;
+}
+
+void track_free(Track *track) {
+    free(track->line.items);
+    free(track->knocks.items);
+}

@@ -1,0 +1,42 @@
+// One shot, as a line with enough points to draw it and to move a ball along it in true time.
+#ifndef PICTURE_TRACK_H
+#define PICTURE_TRACK_H
+
+#include "picture/caption.h"
+#include "sim/run.h"
+
+enum { TRACK_BOUNCES_MAX = 2000, TRACK_POINTS_MAX = 30000 };
+
+typedef struct {
+    double time;
+    Vec3 at;
+    bool corner; // an event, which must stay
+} Waypoint;
+
+// A bounce.
+typedef struct {
+    double time, speed; // after it
+    Vec3 at;
+    SurfaceSet surfaces;
+} Knock;
+
+typedef struct {
+    uint64_t number; // of the shot
+    Caption caption;
+    double radius;
+    ARRAY(Waypoint) line;
+    ARRAY(Knock) knocks;
+    Box box;        // of the line
+    bool cut_short; // by one of the limits
+} Track;
+
+// Fills in all but the first two fields; if the run fails, as far as it got. The view is sure to be as large
+// as `least_view`. Free the track either way.
+bool track_record(Track *track, const Scene *scene, const Shot *shot, double least_view, Problem *problem);
+void track_free(Track *track);
+
+static inline double track_duration(const Track *track) {
+    return track->line.items[track->line.count - 1].time;
+}
+
+#endif

@@ -1,0 +1,117 @@
+// Vertex clustering: the first vertex in each cell of a grid stands for them all. The grid begins finer than
+// the picture, where it only joins the copies of one vertex, and grows coarser until few enough edges are
+// left.
+#include "picture/wireframe.h"
+
+#include "base/random.h"
+#include "geom/box.h"
+
+#include <stdlib.h>
+
+enum { AXIS_BITS = 16 };
+
+#define COARSENING 1.25
+
+// A cell of the grid, or an edge between two.
+typedef struct {
+    uint64_t key; // 0 for a free place
+    Vec3 value;   // a cell's vertex, or the normal of an edge's first triangle
+    int triangles;
+    bool creased;
+} Entry;
+
+// A hash table that is never more than half full.
+typedef struct {
+    Entry *entries;
+    size_t size, count;
+} Map;
+
+typedef struct {
+    const Mesh *mesh;
+    Box box;
+    double cells_per_length;
+    Map cells, edges;
+} Grid;
+
+// NULL if it is full.
+static Entry *map_find(Map *map, uint64_t key, Vec3 value) {
+    size_t place = (size_t)(random_next(&(Random){key}) % map->size);
+    while (map->entries[place].key != key && map->entries[place].key != 0)
+        place = (place + 1) % map->size;
+    if (map->entries[place].key == 0 && 2 * ++map->count > map->size)
+        return NULL;
+    if (map->entries[place].key == 0)
+        map->entries[place] = (Entry){key, .value = value};
+    return &map->entries[place];
+}
+
+static Entry *cell_of(Grid *grid, Vec3 vertex) {
+    uint64_t key = 1;
+    for (int axis = 0; axis < 3; axis++)
+        key = key << AXIS_BITS |
+              (uint64_t)(vec3_get(vec3_sub(vertex, grid->box.min), axis) * grid->cells_per_length);
+    return map_find(&grid->cells, key, vertex);
+}
+
+static bool add_triangle(Grid *grid, const Triangle *triangle) {
+    uint64_t place[3];
+    Vec3 corner[3];
+    for (int k = 0; k < 3; k++) {
+        const Entry *cell = cell_of(grid, grid->mesh->vertices.items[triangle->corner[k]]);
+        if (!cell)
+            return false;
+        place[k] = (uint64_t)(cell - grid->cells.entries);
+        corner[k] = cell->value;
+    }
+    Vec3 normal = vec3_cross(vec3_sub(corner[1], corner[0]), vec3_sub(corner[2], corner[0]));
+    normal = vec3_is_zero(normal) ? normal : vec3_unit(normal);
+    for (int k = 0; k < 3; k++) {
+        const uint64_t a = place[k], b = place[(k + 1) % 3];
+        if (a == b)
+            continue;
+        Entry *edge = map_find(&grid->edges, a < b ? a << 32 | b : b << 32 | a, normal);
+        if (!edge)
+            return false;
+        edge->triangles += !vec3_is_zero(normal);
+        if (vec3_is_zero(edge->value))
+            edge->value = normal;
+        edge->creased |= vec3_length(vec3_cross(edge->value, normal)) > PICTURE_ERROR;
+    }
+    return true;
+}
+
+static bool add_triangles(Grid *grid) {
+    memset(grid->cells.entries, 0, (grid->cells.size + grid->edges.size) * sizeof(Entry));
+    grid->cells.count = grid->edges.count = 0;
+    for (size_t i = 0; i < grid->mesh->triangles.count; i++)
+        if (!add_triangle(grid, &grid->mesh->triangles.items[i]))
+            return false;
+    return true;
+}
+
+bool wireframe_build(Wireframe *frame, const Surface *mesh, size_t most) {
+    *frame = (Wireframe){0};
+    Grid grid = {mesh->mesh, .box = BOX_EMPTY};
+    const size_t triangles = grid.mesh->triangles.count,
+                 size = 2 * (3 * triangles < most ? 3 * triangles : most);
+    for (size_t i = 0; i < 3 * triangles; i++)
+        grid.box = box_including(grid.box,
+                                 grid.mesh->vertices.items[grid.mesh->triangles.items[i / 3].corner[i % 3]]);
+    Entry *entries = malloc(2 * size * sizeof *entries);
+    if (!entries)
+        return false;
+    grid.cells = (Map){entries, size, 0};
+    grid.edges = (Map){entries + size, size, 0};
+    grid.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(box_extent(grid.box), 1 / RANGE_MAX);
+    for (; !add_triangles(&grid); frame->coarse = true)
+        grid.cells_per_length =
+            smaller(grid.cells_per_length / COARSENING, 0.5 / PICTURE_ERROR / box_extent(grid.box));
+    bool ok = true;
+    for (const Entry *edge = grid.edges.entries; ok && edge < grid.edges.entries + size; edge++)
+        if (edge->key != 0 && (edge->triangles != 2 || edge->creased || frame->coarse))
+            ok = ARRAY_PUSH(frame->wires,
+                            ((Wire){vec3_step(mesh->at, entries[edge->key >> 32].value, mesh->scale),
+                                    vec3_step(mesh->at, entries[(uint32_t)edge->key].value, mesh->scale)}));
+    free(entries);
+    return ok;
+}
