@@ -12,13 +12,14 @@
 
 // The attempts for a first grid, times the root of the work in each. So dearer paths get a coarser grid and
 // more time, by equal factors.
-#define SPHERE_BUDGET 2e5
-#define RING_BUDGET 8e4
+#define BUDGET 1e5
 
 enum {
     RING_EDGE_MAX = 256, // in patches: a direction every tenth of a degree
-    REFINING_BUDGETS = 2,
-    HOMING_BUDGETS = 8,
+    // In budgets. Refining a sphere takes all that it is given, and a ring only as much as its chaos needs.
+    SPHERE_REFINING = 2,
+    RING_REFINING = 6,
+    HOMING = 12,
     TASKS_AT_ONCE = 1024,
     LINK_CELLS = 3 * PATCH_CELLS, // each patch that a family crosses gives a member
 };
@@ -43,12 +44,22 @@ typedef struct {
     Yield *yields;
 } Hunt;
 
+static Vec3 floor_of(const Aim *aim) {
+    Attempt attempt = {0};
+    if (!vec3_is_zero(aim->shot.world.gravity))
+        attempt_run(&attempt, aim, aim->shot.world.gravity, 0, &TALLY_EMPTY);
+    free(attempt.passes.items);
+    return attempt.floor;
+}
+
 Aim aim_at(const Scene *scene, size_t surface_count, const Shot *shot, Vec3 target) {
     double size = larger(scene->solids.size, larger(vec3_largest(shot->ball.position), vec3_largest(target)));
     for (size_t i = 0; i < scene->solids.planes.count; i++)
         size = larger(size, vec3_largest(scene->solids.planes.items[i].flat.corner[0]));
-    return (Aim){scene,  surface_count,          *shot, vec3_length(shot->ball.velocity),
-                 target, shot->schedule.bounces, size};
+    Aim aim = {scene,  surface_count,          *shot,       vec3_length(shot->ball.velocity),
+               target, shot->schedule.bounces, .size = size};
+    aim.floor = floor_of(&aim);
+    return aim;
 }
 
 // Then a ball that leaves the plane never comes back to it.
@@ -58,8 +69,9 @@ static bool is_flat(const Aim *aim) {
     for (size_t i = 0; i < solids->planes.count; i++)
         if (solids->planes.items[i].flat.normal.z != 0)
             return false;
-    return !solids->trees[0].cells && aim->target.z == shot->ball.position.z && shot->world.gravity.z == 0 &&
-           shot->world.air.wind.z == 0 && shot->ball.spin.x == 0 && shot->ball.spin.y == 0;
+    return !solids->trees[TREE_3D].cells && aim->target.z == shot->ball.position.z &&
+           shot->world.gravity.z == 0 && shot->world.air.wind.z == 0 && shot->ball.spin.x == 0 &&
+           shot->ball.spin.y == 0;
 }
 
 // The root of the mean work in an attempt.
@@ -78,24 +90,15 @@ static double expense_of(Hunt *hunt) {
     return sqrt(larger((double)tally.work / (double)tally.attempts, 16));
 }
 
-// The normal of what gravity presses the ball on at its start, or zero. A launch along that makes no bounce,
-// and no grid over all directions would meet one.
-static Vec3 floor_of(const Aim *aim) {
-    Attempt attempt = {0};
-    if (!vec3_is_zero(aim->shot.world.gravity))
-        attempt_run(&attempt, aim, aim->shot.world.gravity, 0, &TALLY_EMPTY);
-    free(attempt.passes.items);
-    return attempt.floor;
-}
-
+// A launch along the floor makes no bounce, and no grid over all directions would meet one.
 static bool lay_grid(Hunt *hunt) {
     Patches *patches = &hunt->patches;
-    const Vec3 floor = floor_of(hunt->aim), level = vec3_cross(hunt->axis, floor);
+    const Vec3 floor = hunt->aim->floor, level = vec3_cross(hunt->axis, floor);
     const bool flat = !vec3_is_zero(hunt->axis);
     const double expense = expense_of(hunt), side = PATCH_CELLS + 1;
-    hunt->budget = (uint64_t)((flat ? RING_BUDGET : SPHERE_BUDGET) / expense);
-    const int ring = (int)smaller(ceil(RING_BUDGET / expense / (4 * side)), RING_EDGE_MAX),
-              sphere = (int)ceil(sqrt(SPHERE_BUDGET / expense / 6) / side);
+    hunt->budget = (uint64_t)(BUDGET / expense);
+    const int ring = (int)smaller(ceil(BUDGET / expense / (4 * side)), RING_EDGE_MAX),
+              sphere = (int)ceil(sqrt(BUDGET / expense / 6) / side);
     hunt->spacing = 2.0 / ((flat ? ring : sphere) * PATCH_CELLS);
     bool ok = flat ? patches_cover_ring(patches, hunt->axis, ring) : patches_cover_sphere(patches, sphere);
     if (!flat && !vec3_is_zero(floor))
@@ -176,12 +179,13 @@ static int by_simplicity(const void *first, const void *second) {
 static bool hunt_down(Hunt *hunt, Answer *answer) {
     Yield *found = &hunt->found;
     Tally *tally = &found->tally;
-    for (uint64_t left = REFINING_BUDGETS * hunt->budget; hunt->patches.count > 0; choose_finer(hunt, &left))
+    uint64_t left = hunt->budget * (vec3_is_zero(hunt->axis) ? SPHERE_REFINING : RING_REFINING);
+    for (; hunt->patches.count > 0; choose_finer(hunt, &left))
         run_tasks(hunt, examine_patch, hunt->patches.count, UINT64_MAX);
     if (found->leads.count > 0)
         qsort(found->leads.items, found->leads.count, sizeof(Lead), by_simplicity);
     tally->cut_short |=
-        !run_tasks(hunt, follow_lead, found->leads.count, tally->attempts + HOMING_BUDGETS * hunt->budget);
+        !run_tasks(hunt, follow_lead, found->leads.count, tally->attempts + HOMING * hunt->budget);
     if (found->arrivals.count == 0 && isfinite(tally->nearest.miss)) {
         home_nearer(hunt->aim, hunt->axis, hunt->spacing, tally);
         home_in(hunt->aim, &(Lead){tally->nearest, hunt->axis, hunt->spacing}, &found->arrivals, tally);

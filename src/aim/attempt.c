@@ -2,10 +2,8 @@
 
 #include "base/random.h"
 
-enum {
-    ARC_WORK = 4,       // for any arc, before the square of its degree is added
-    WORK_MAX = 1 << 19, // in one attempt: some 3,500 fitted arcs, or a twentieth of a second
-};
+// In one attempt: some 3,500 fitted arcs.
+enum { WORK_MAX = 1 << 16 };
 
 typedef struct {
     Attempt *attempt;
@@ -74,7 +72,7 @@ static bool watch_arc(void *context, const Arc *path, double time) {
     }
     move_to(watch, &arc, stretches.end[stretches.count - 1], time);
     watch->in_leg = true;
-    watch->work += (uint64_t)(ARC_WORK + arc.degree * arc.degree);
+    watch->work += (uint64_t)(arc.degree < 2 ? 2 : 6 + arc.degree); // roughly in microseconds
     return watch->work < WORK_MAX;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     Vec3 target;
     uint64_t bounces; // at most
     double size;      // what a miss is relative to
+    Vec3 floor;       // the normal of what gravity presses the ball on at its start, or zero
 } Aim;
 
 // A least distance from the target: within a leg from one bounce to the next, or at either of its ends.

@@ -12,6 +12,7 @@ enum {
     TWINS_MAX = 2,   // a cusp has three roots
     REACH_CELLS = 8, // a hit that is further from its lead has a nearer one
     DESCENTS_MAX = 200,
+    NOISE_MARGIN = 16, // how far the rounding in a simple path stays below pass_noise
 };
 
 // A nudge that turns the last leg by more, in radians, is too large to give a slope.
@@ -20,7 +21,7 @@ enum {
 typedef struct {
     const Aim *aim;
     Vec3 axis;
-    double reach; // in radians
+    double reach, nudge; // in radians
     Attempt attempt;
     Arrivals *arrivals;
     Tally *tally;
@@ -96,7 +97,7 @@ static bool fit_with(Homing *homing, const Pass *at, double nudge, Model *model)
 }
 
 static bool fit(Homing *homing, const Pass *at, Model *model) {
-    double nudge = AIM_NUDGE;
+    double nudge = homing->nudge;
     while (nudge >= AIM_NUDGE_MIN && !fit_with(homing, at, nudge, model))
         nudge /= NUDGE_DIVISOR;
     return nudge >= AIM_NUDGE_MIN;
@@ -106,70 +107,77 @@ static bool is_flat(const Model *model) {
     return model->slope == 0 && model->bend == 0;
 }
 
-// The root nearer to zero, or else where the parabola comes nearest to one.
-static double solve(double value, double slope, double bend) {
+// The root nearer to zero. If there is none, or rounding cannot tell two apart, the parabola's tip.
+static double solve(double value, double slope, double bend, double noise) {
     const double square = slope * slope - 4 * bend * value;
-    if (square <= 0)
+    if (square <= 4 * fabs(bend) * noise)
         return bend != 0 ? -slope / (2 * bend) : 0;
     return -2 * value / (slope + copysign(sqrt(square), slope));
 }
 
-static Vec3 newton_turn(const Model *model, const Pass *at) {
+static Vec3 newton_turn(const Model *model, const Pass *at, double noise) {
     const double strength = vec3_dot(model->response, model->response);
-    return vec3_step(vec3_scale(model->weak, solve(model->value, model->slope, model->bend)), model->strong,
-                     strength > 0 ? -vec3_dot(aside(at), model->response) / strength : 0);
+    return vec3_step(vec3_scale(model->weak, solve(model->value, model->slope, model->bend, noise)),
+                     model->strong, strength > 0 ? -vec3_dot(aside(at), model->response) / strength : 0);
 }
 
 // False if neither the turn nor a part of it gets nearer.
-static bool advance(Homing *homing, Pass *at, Vec3 turn) {
+static bool advance(Homing *homing, Pass *at, Vec3 turn, double noise) {
     const double before = vec3_length(aside(at));
-    const int tries = before > pass_noise(at, homing->aim) ? HALVINGS_MAX : 1;
     Pass seen;
-    for (int i = 0; i < tries && vec3_length(turn) > RESIDUE / 4; i++, turn = vec3_scale(turn, 0.5))
-        if (look(homing, at, turn, &seen) && vec3_length(aside(&seen)) < before) {
+    for (int i = 0; i < (before > noise ? HALVINGS_MAX : 1); i++, turn = vec3_scale(turn, 0.5))
+        if (look(homing, at, turn, &seen) && vec3_length(aside(&seen)) < larger(before, noise)) {
             *at = seen;
             return true;
         }
     return false;
 }
 
+// Moves the pass towards the hit. False if no slope can be taken where it ends.
+static bool converge(Homing *homing, Pass *at, Model *model) {
+    for (int i = 0; fit(homing, at, model); i++) {
+        const double noise = pass_noise(at, homing->aim) / NOISE_MARGIN;
+        const Vec3 turn = newton_turn(model, at, noise);
+        const double size = vec3_length(turn);
+        if (i == STEPS_MAX || size <= RESIDUE / 4 || size > homing->reach ||
+            !advance(homing, at, turn, noise) ||
+            (size < AIM_NUDGE_MIN && vec3_length(aside(at)) < NOISE_MARGIN * noise))
+            return true;
+    }
+    return false;
+}
+
 // How far the launch can turn before the miss has grown by this much.
 static double leeway(const Model *model, double miss) {
-    return is_flat(model) ? 0 : solve(-miss, fabs(model->slope), fabs(model->bend));
+    return solve(-miss, fabs(model->slope), fabs(model->bend), 0);
 }
 
-static void note_arrival(Homing *homing, const Pass *at, const Model *model, Vec3 *twin) {
-    const double other = model->bend != 0 ? -model->slope / model->bend : INFINITY;
-    const double least = 2 * leeway(model, at->miss + pass_noise(at, homing->aim) / 4);
-    const double blur =
-        larger(smaller(leeway(model, pass_tolerance(at, homing->aim)), fabs(other) / 4), least);
-    homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->arrivals, ((Arrival){*at, blur, is_flat(model)}));
-    if (fabs(other) > blur && fabs(other) < homing->reach)
-        *twin = vec3_scale(model->weak, other);
-}
-
-// Moves the pass to the hit. Returns the turn from there to a twin, or zero.
+// Returns the turn from the hit to a twin, or zero. Where there is no slope to go by, or the ball hops too
+// low to be told from sliding, all within a nudge is one hit.
 static Vec3 find_hit(Homing *homing, Pass *at) {
-    Model model;
-    bool known = fit(homing, at, &model);
-    for (int i = 0; known && i < STEPS_MAX; i++) {
-        const Vec3 turn = newton_turn(&model, at);
-        if (vec3_length(turn) > homing->reach || !advance(homing, at, turn))
-            break;
-        if (vec3_length(turn) > AIM_NUDGE_MIN)
-            known = fit(homing, at, &model);
-        else
-            break;
-    }
-    Vec3 twin = VEC3_ZERO;
-    // One too narrow to have a slope is taken to have that of the direct path.
-    if (pass_hits(at, homing->aim))
-        note_arrival(homing, at, known ? &model : &(Model){.slope = homing->aim->size}, &twin);
-    return twin;
+    Model model = {0};
+    const bool known = converge(homing, at, &model);
+    if (!pass_hits(at, homing->aim))
+        return VEC3_ZERO;
+    Arrival arrival = {*at, AIM_NUDGE, known && is_flat(&model)};
+    const double twin = known && model.bend != 0 ? -model.slope / model.bend : INFINITY;
+    const Vec3 floor = homing->aim->floor;
+    if (known && !arrival.in_family &&
+        (vec3_is_zero(floor) || fabs(vec3_dot(floor, at->direction)) > AIM_NUDGE))
+        arrival.blur = larger(smaller(leeway(&model, pass_tolerance(at, homing->aim)), fabs(twin) / 4),
+                              2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN)) +
+                       AIM_NUDGE_MIN;
+    homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->arrivals, arrival);
+    return fabs(twin) > arrival.blur && fabs(twin) < homing->reach ? vec3_scale(model.weak, twin) : VEC3_ZERO;
 }
 
 void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally) {
-    Homing homing = {aim, lead->axis, larger(REACH_CELLS * lead->spacing, AIM_NUDGE), .arrivals = arrivals,
+    const double spacing = lead->spacing > 0 ? lead->spacing : NUDGE_DIVISOR * AIM_NUDGE;
+    Homing homing = {aim,
+                     lead->axis,
+                     REACH_CELLS * spacing,
+                     smaller(larger(spacing / NUDGE_DIVISOR, AIM_NUDGE_MIN), AIM_NUDGE),
+                     .arrivals = arrivals,
                      tally};
     Pass at = lead->pass;
     for (int twins = 0;; twins++) {

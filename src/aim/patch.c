@@ -4,8 +4,10 @@
 
 enum { SIDE = PATCH_CELLS + 1 };
 
-// Neighbours whose paths part by more than this, in radians, leave too much unseen between them.
+// Neighbours whose paths part by more than this, in radians, leave too much unseen between them. A ring can
+// afford to look closer.
 #define SPREAD_MAX 0.3
+#define RING_SPREAD_MAX 0.04
 
 // A lead misses by no more than this many times what a step to a neighbour changes.
 #define STEPS_TO_HIT 2
@@ -94,12 +96,13 @@ static bool is_lead(const Lattice *lattice, int i, int j, const Pass *pass) {
 static uint64_t first_difference(const Lattice *lattice, int i, int j) {
     uint64_t first = UINT64_MAX;
     const int corners = lattice->count[1] > 1 ? 4 : 2;
+    const double spread = corners == 4 ? SPREAD_MAX : RING_SPREAD_MAX;
     for (int k = 0; k < corners; k++) {
         const int next = (k + 1) % corners;
         const Passes *passes = &lattice->at[i + k % 2][j + k / 2].passes;
         for (size_t n = 0; n < passes->count && passes->items[n].bounces < first; n++) {
             const Pass *other = match_at(lattice, i + next % 2, j + next / 2, &passes->items[n]);
-            if (!other || !passes_agree(&passes->items[n], other, SPREAD_MAX))
+            if (!other || !passes_agree(&passes->items[n], other, spread))
                 first = passes->items[n].bounces;
         }
     }

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Pass pass;
     Vec3 axis;      // as its patch's
-    double spacing; // of the grid there, in radians
+    double spacing; // of the grid there, in radians; 0 for a single direction
 } Lead;
 
 typedef ARRAY(Patch) Patches;

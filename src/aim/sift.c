@@ -21,10 +21,6 @@ static int by_time(const void *first, const void *second) {
     return order ? order : -by_direction(first, second);
 }
 
-static double reach_of(const Arrival *arrival, double link) {
-    return arrival->in_family ? link : arrival->blur + AIM_NUDGE_MIN;
-}
-
 static bool are_at_one_time(const Pass *a, const Pass *b, double share) {
     return fabs(a->time - b->time) <= share * a->time;
 }
@@ -33,17 +29,23 @@ static bool are_at_one_time(const Pass *a, const Pass *b, double share) {
 // bounces. A launch that comes back by way of a wall is another path.
 static bool is_same(const Arrival *a, const Arrival *b, double link) {
     const double apart = vec3_distance(a->pass.direction, b->pass.direction);
-    if (apart > reach_of(a, link))
-        return false;
-    if (!a->in_family)
-        return a->pass.bounces == b->pass.bounces || are_at_one_time(&a->pass, &b->pass, 16 * AIM_HIT);
-    return (a->pass.bounces == b->pass.bounces && a->pass.route == b->pass.route);
+    const bool as_many = a->pass.bounces == b->pass.bounces;
+    if (apart <= a->blur && (as_many || are_at_one_time(&a->pass, &b->pass, a->blur + 4 * AIM_HIT)))
+        return true;
+    return a->in_family && apart <= link && as_many && a->pass.route == b->pass.route;
 }
 
-// A family's edge is a worse shot than its inside.
+static int zeros_in(Vec3 v) {
+    return (v.x == 0) + (v.y == 0) + (v.z == 0);
+}
+
+// A level shot is plainer than its neighbours, and a family's inside is safer than its edge.
 static bool is_better(const Arrival *a, const Arrival *b) {
     if (a->pass.bounces != b->pass.bounces)
         return a->pass.bounces < b->pass.bounces;
+    if (zeros_in(a->pass.direction) != zeros_in(b->pass.direction) &&
+        are_at_one_time(&a->pass, &b->pass, AIM_NUDGE))
+        return zeros_in(a->pass.direction) > zeros_in(b->pass.direction);
     if (a->in_family != b->in_family)
         return a->in_family;
     return are_at_one_time(&a->pass, &b->pass, AIM_NUDGE) ? a->pass.miss < b->pass.miss
@@ -73,7 +75,7 @@ bool sift_arrivals(Arrivals *arrivals, double link) {
     for (size_t i = 0; i < count; i++)
         better[i] = i;
     for (size_t i = 0; i < count; i++) {
-        const double x = all[i].pass.direction.x, reach = reach_of(&all[i], link);
+        const double x = all[i].pass.direction.x, reach = all[i].in_family ? link : all[i].blur;
         size_t j = i;
         while (j > 0 && all[j - 1].pass.direction.x >= x - reach)
             j--;

@@ -1,7 +1,5 @@
 #include "picture/canvas.h"
 
-#include "geom/angle.h"
-
 // In pixels.
 enum { PLOT_WIDTH = 760, PLOT_HEIGHT = 540, PAGE_WIDTH_MIN = 400, TICK_GAP = 44 };
 
@@ -20,12 +18,8 @@ static const struct {
 } sides[3] = {
     [VIEW_RIGHT] = {"middle", {0, 19}, {0, 19}},
     [VIEW_UP] = {"end", {-8, 4}, {-8, 0}},
-    [VIEW_NEAR] = {"start", {9, 11}, {12, 14}},
+    [VIEW_NEAR] = {"start", {9, 11}, {8, 14}},
 };
-
-static Vec3 towards(const View *view, int direction) {
-    return vec3_scale(vec3_axis(view->axis[direction]), view->sign[direction]);
-}
 
 static int label_width(const Canvas *canvas) {
     int widest = 0;
@@ -46,16 +40,10 @@ static void choose_ticks(Canvas *canvas, double gap) {
 }
 
 Canvas canvas_for(const View *view) {
-    const Vec3 turn = angle_direction(view->deep ? VIEW_TURN : 0),
-               tilt = angle_direction(view->deep ? VIEW_TILT : 0);
-    const Vec3 right =
-        vec3_step(vec3_scale(towards(view, VIEW_RIGHT), turn.x), towards(view, VIEW_NEAR), -turn.y);
-    const Vec3 near = vec3_cross(right, towards(view, VIEW_UP));
-    const Vec3 down = vec3_step(vec3_scale(near, tilt.y), towards(view, VIEW_UP), -tilt.x);
-    const Vec3 sides_of_box = vec3_sub(view->box.max, view->box.min);
-    const double width = vec3_dot_terms(right, sides_of_box), height = vec3_dot_terms(down, sides_of_box);
+    const Vec3 lengths = vec3_sub(view->box.max, view->box.min);
+    const double width = vec3_dot_terms(view->right, lengths), height = vec3_dot_terms(view->down, lengths);
     const double scale = smaller(PLOT_WIDTH / width, PLOT_HEIGHT / height);
-    Canvas canvas = {view, vec3_scale(right, scale), vec3_scale(down, scale), .scale = scale};
+    Canvas canvas = {view, .scale = scale};
     choose_ticks(&canvas, TICK_GAP);
     choose_ticks(&canvas, larger(TICK_GAP, label_width(&canvas) + 2 * LETTER_WIDTH));
     const double left = PAGE_MARGIN + 3 * LETTER_WIDTH + label_width(&canvas);
@@ -74,9 +62,9 @@ void canvas_lower(Canvas *canvas, double pixels) {
 }
 
 Spot canvas_spot(const Canvas *canvas, Vec3 point) {
-    const Vec3 offset = vec3_sub(point, box_centre(canvas->view->box));
-    return (Spot){canvas->centre.x + vec3_dot(offset, canvas->right),
-                  canvas->centre.y + vec3_dot(offset, canvas->down)};
+    const Vec3 offset = vec3_scale(vec3_sub(point, box_centre(canvas->view->box)), canvas->scale);
+    return (Spot){canvas->centre.x + vec3_dot(offset, canvas->view->right),
+                  canvas->centre.y + vec3_dot(offset, canvas->view->down)};
 }
 
 static Spot on_edge(const Canvas *canvas, int direction, int edge, double value) {
@@ -110,8 +98,11 @@ static void write_axis(const Canvas *canvas, int direction, FILE *out) {
     for (int i = 0; i < count; i++) {
         const double value = (first + i) * canvas->step;
         const Spot spot = on_edge(canvas, direction, 0, value);
-        fprintf(out, "<text x=\"%.1f\" y=\"%.1f\">%.*g</text>\n", spot.x + shift.x, spot.y + shift.y,
-                canvas->digits, value);
+        // The nearest corner is left to the other axis that ends there.
+        if (direction != VIEW_NEAR ||
+            fabs(value - view_end(canvas->view, VIEW_NEAR, 1)) * canvas->scale > LINE_HEIGHT)
+            fprintf(out, "<text x=\"%.1f\" y=\"%.1f\">%.*g</text>\n", spot.x + shift.x, spot.y + shift.y,
+                    canvas->digits, value);
     }
     const Spot middle = on_edge(canvas, direction, 0, (low + high) / 2);
     const double beside = further.x == 0 ? 0 : further.x + copysign(label_width(canvas), further.x);

@@ -15,9 +15,8 @@ typedef struct {
 
 typedef struct {
     const View *view;
-    Vec3 right, down; // pixels per unit of the world
-    double scale;     // their length
-    Spot centre;      // of the view
+    double scale; // pixels per unit of the world
+    Spot centre;  // of the view
     Spot size;
     double step; // between ticks
     int digits;  // in their labels

@@ -4,7 +4,7 @@
 
 #include "picture/view.h"
 
-typedef enum { STROKE_SOLID, STROKE_STOP, STROKE_SENSOR, STROKE_WIRE, STROKE_KINDS } Stroke;
+typedef enum { STROKE_SOLID, STROKE_STOP, STROKE_SENSOR, STROKE_WIRE, STROKE_NONE, STROKE_KINDS } Stroke;
 
 // A run of the outline's points. Those of one surface come together.
 typedef struct {

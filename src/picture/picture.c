@@ -5,6 +5,9 @@
 
 enum { TRACKS_MAX = 500, POINTS_MAX = 2 * TRACK_POINTS_MAX, KNOCKS_MAX = 5000 };
 
+// Starts that are nearer than this share of the view have one mark.
+#define START_GAP 0.02
+
 #define NOTE "bounce: note: the picture "
 
 Picture picture_of(const Scene *scene, const Surfaces *surfaces, const Shot *shot, const Vec3 *target) {
@@ -64,6 +67,16 @@ static View choose_view(const Picture *picture) {
     return view_choose(picture->scene, paths, balls, picture->shot->world.gravity);
 }
 
+static void mark_starts(Picture *picture) {
+    const Track *marked = NULL;
+    for (size_t i = 0; i < picture->tracks.count; i++) {
+        Track *track = &picture->tracks.items[i];
+        track->starts_apart = !marked || vec3_distance(marked->line.items[0].at, track->line.items[0].at) >
+                                             START_GAP * box_extent(picture->view.box);
+        marked = track->starts_apart ? track : marked;
+    }
+}
+
 static size_t count_knocks(const Picture *picture) {
     size_t count = 0;
     for (size_t i = 0; i < picture->tracks.count; i++)
@@ -106,6 +119,7 @@ static void write_notes(const Picture *picture, FILE *notes) {
 
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
     picture->view = choose_view(picture);
+    mark_starts(picture);
     picture->knocks_each = TRACK_BOUNCES_MAX;
     while ((picture->knocks = count_knocks(picture)) > KNOCKS_MAX)
         picture->knocks_each--;

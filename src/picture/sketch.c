@@ -9,6 +9,7 @@
 enum {
     CUT_CORNERS_MAX = 16, // of a square cut by six planes, with room to spare
     ROUND_CHORDS_MIN = 8,
+    SIMPLE_MESH = 200, // triangles: few enough to draw like polygons
     GLOBE_CHORDS = 40, // a sphere with as many round it is large enough for more lines
 };
 
@@ -17,16 +18,15 @@ typedef struct {
     Vec3 at[CUT_CORNERS_MAX];
 } Cut;
 
-static void begin(Sketch *sketch, bool filled, bool wire) {
+static void begin(Sketch *sketch, bool filled, Stroke stroke) {
     const Surface *surface = sketch->surface;
-    const bool solid = surface && !surface->sensor;
-    const Stroke stroke = !solid          ? STROKE_SENSOR
-                          : wire          ? STROKE_WIRE
-                          : surface->stop ? STROKE_STOP
-                                          : STROKE_SOLID;
+    if (!surface || surface->sensor)
+        stroke = STROKE_SENSOR, filled = false;
+    else if (stroke == STROKE_SOLID && surface->stop)
+        stroke = STROKE_STOP;
     Outline *outline = sketch->outline;
     sketch->out_of_memory |=
-        !ARRAY_PUSH(outline->figures, ((Figure){surface, stroke, filled && solid, outline->points.count, 0}));
+        !ARRAY_PUSH(outline->figures, ((Figure){surface, stroke, filled, outline->points.count, 0}));
 }
 
 static void add(Sketch *sketch, Vec3 point) {
@@ -36,15 +36,15 @@ static void add(Sketch *sketch, Vec3 point) {
         outline->figures.items[outline->figures.count - 1].count++;
 }
 
-static void line(Sketch *sketch, Vec3 from, Vec3 to, bool wire) {
-    begin(sketch, false, wire);
+static void line(Sketch *sketch, Vec3 from, Vec3 to, Stroke stroke) {
+    begin(sketch, false, stroke);
     add(sketch, from);
     add(sketch, to);
 }
 
 // Every so many of the points, and the last.
 static void chain(Sketch *sketch, const Vec3 *points, size_t count, size_t stride, bool closed) {
-    begin(sketch, closed, false);
+    begin(sketch, closed, STROKE_SOLID);
     for (size_t i = 0; i + !closed < count; i += stride)
         add(sketch, points[i]);
     add(sketch, points[closed ? 0 : count - 1]);
@@ -61,7 +61,7 @@ static void segment(Sketch *sketch, Vec3 from, Vec3 to) {
     if (sketch->view->deep)
         chain(sketch, corners, 4, 1, true);
     else
-        line(sketch, from, to, false);
+        line(sketch, from, to, STROKE_SOLID);
 }
 
 static void wall(Sketch *sketch, const Vec3 *points, size_t count, bool closed) {
@@ -96,7 +96,8 @@ static int chords_round(const Sketch *sketch, double radius) {
 // It goes from the direction u towards v, which are at right angles and as long as the radius.
 static void ring(Sketch *sketch, Vec3 centre, Vec3 u, Vec3 v, double degrees) {
     const int chords = (int)ceil(chords_round(sketch, vec3_length(u)) * degrees / 360);
-    begin(sketch, degrees == 360 && !sketch->view->deep, !sketch->surface->planar);
+    begin(sketch, degrees == 360 && !sketch->view->deep,
+          sketch->surface->planar ? STROKE_SOLID : STROKE_WIRE);
     for (int i = 0; i <= chords; i++) {
         const Vec3 turn = angle_direction(degrees * i / chords);
         add(sketch, vec3_step(vec3_step(centre, u, turn.x), v, turn.y));
@@ -115,7 +116,7 @@ static void arc(Sketch *sketch, Vec3 centre, double radius, double from, double 
     for (int i = degrees == 360; i <= struts; i++) {
         const Vec3 foot = vec3_step(centre, angle_direction(from + degrees * i / struts), radius);
         line(sketch, at_end_of_z(sketch, foot, 0), at_end_of_z(sketch, foot, 1),
-             degrees == 360 || i % struts != 0);
+             degrees == 360 || i % struts != 0 ? STROKE_WIRE : STROKE_SOLID);
     }
 }
 
@@ -134,7 +135,8 @@ static void capsule(Sketch *sketch, Vec3 bottom, Vec3 top, double radius) {
                 ring(sketch, vec3_step(centre, pole, turn.y), vec3_scale(u, turn.x), vec3_scale(v, turn.x),
                      360);
             if (!sphere)
-                line(sketch, vec3_step(bottom, out, 2 * end - 1), vec3_step(top, out, 2 * end - 1), true);
+                line(sketch, vec3_step(bottom, out, 2 * end - 1), vec3_step(top, out, 2 * end - 1),
+                     STROKE_WIRE);
         }
     }
 }
@@ -173,18 +175,27 @@ static void plane(Sketch *sketch, Vec3 origin, Vec3 normal, Box within) {
         chain(sketch, cut.at, (size_t)cut.count, 1, true);
         return;
     }
-    begin(sketch, false, false);
+    begin(sketch, false, STROKE_SOLID);
     for (int i = 0; i < cut.count; i++)
         if (cut.at[i].z > centre.z)
             add(sketch, vec3_with(cut.at[i], 2, 0));
 }
 
-static void mesh(Sketch *sketch) {
+static void mesh(Sketch *sketch, const Surface *surfaces, uint32_t index) {
+    const size_t triangles = shape_piece_count(sketch->surface);
+    const bool simple = triangles <= SIMPLE_MESH && triangles <= sketch->detail;
+    Piece piece;
+    for (uint32_t part = 0; simple && !sketch->surface->sensor && part < triangles; part++)
+        if (shape_piece(surfaces, index, part, &piece)) {
+            begin(sketch, true, STROKE_NONE);
+            for (int k = 0; k <= 3; k++)
+                add(sketch, piece.flat.corner[k % 3]);
+        }
     Wireframe frame;
     sketch->out_of_memory |= !wireframe_build(&frame, sketch->surface, sketch->detail);
     sketch->outline->coarsened += frame.coarse;
     for (size_t i = 0; i < frame.wires.count; i++)
-        line(sketch, frame.wires.items[i].from, frame.wires.items[i].to, true);
+        line(sketch, frame.wires.items[i].from, frame.wires.items[i].to, simple ? STROKE_SOLID : STROKE_WIRE);
     free(frame.wires.items);
 }
 
@@ -219,7 +230,7 @@ void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
         capsule(sketch, points[0], points[surface->point_count - 1], surface->numbers[0]);
         break;
     default:
-        mesh(sketch);
+        mesh(sketch, surfaces, index);
     }
 }
 

@@ -26,9 +26,19 @@ bool style_is_in_key(const Picture *picture, size_t track) {
     return false;
 }
 
-double style_weight(const Picture *picture) {
+static double boldness(const Picture *picture) {
     const double lines = (double)(picture->tracks.count + picture->knocks);
     return larger(sqrt(sqrt(CROWD / (CROWD + 4 * lines))), 0.35);
+}
+
+// A line that crosses itself again and again would fill the page.
+double style_line_width(const Picture *picture, size_t track) {
+    const double knocks = (double)picture->tracks.items[track].knocks.count;
+    return 2.2 * boldness(picture) * sqrt(2 * CROWD / larger(knocks, 2 * CROWD));
+}
+
+double style_dot_radius(const Picture *picture) {
+    return 4 * boldness(picture);
 }
 
 bool style_has_shadows(const Picture *picture) {

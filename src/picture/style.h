@@ -10,8 +10,9 @@ unsigned style_colour(const Picture *picture, size_t track);
 // True of all tracks with a caption if they are few, and else of an even choice.
 bool style_is_in_key(const Picture *picture, size_t track);
 
-// How bold to make the lines and the marks, up to 1: a crowd needs finer ones.
-double style_weight(const Picture *picture);
+// In pixels. A crowd needs finer ones.
+double style_line_width(const Picture *picture, size_t track);
+double style_dot_radius(const Picture *picture);
 
 // Whether each path has a shadow on the floor of the view, which shows its depth.
 bool style_has_shadows(const Picture *picture);

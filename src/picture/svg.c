@@ -22,6 +22,7 @@ static const char *const strokes[STROKE_KINDS] = {
     [STROKE_STOP] = "stroke=\"#d1453b\"",
     [STROKE_SENSOR] = "stroke=\"#838c99\" stroke-width=\"1\" stroke-dasharray=\"5 4\"",
     [STROKE_WIRE] = "stroke=\"#838c99\" stroke-width=\"0.6\"",
+    [STROKE_NONE] = "stroke=\"none\"",
 };
 
 static void write_text(FILE *out, const char *text) {
@@ -61,8 +62,8 @@ static void write_figures(const Page *page) {
     for (size_t i = 0, next; i < outline->figures.count; i = next) {
         fprintf(out, "<path %s%s d=\"", strokes[figures[i].stroke],
                 figures[i].filled ? " fill=\"#7d8da6\"" : "");
-        for (next = i; next == i || (next < outline->figures.count && !figures[next].filled &&
-                                     figures[next].surface == figures[i].surface &&
+        for (next = i; next == i || (next < outline->figures.count && !figures[i].filled &&
+                                     !figures[next].filled && figures[next].surface == figures[i].surface &&
                                      figures[next].stroke == figures[i].stroke);
              next++)
             for (size_t k = 0; k < figures[next].count; k++)
@@ -80,8 +81,8 @@ static void write_figures(const Page *page) {
 static void write_line(const Page *page, size_t index, bool shadow) {
     const Track *track = &page->picture->tracks.items[index];
     const View *view = page->canvas.view;
-    fprintf(page->out, "<path stroke=\"#%06x\" stroke-width=\"%.1f\"%s d=\"",
-            style_colour(page->picture, index), 2.2 * style_weight(page->picture),
+    fprintf(page->out, "<path stroke=\"#%06x\" stroke-width=\"%.2f\"%s d=\"",
+            style_colour(page->picture, index), style_line_width(page->picture, index),
             shadow ? " opacity=\"0.18\"" : "");
     for (size_t i = 0; i < track->line.count; i++) {
         const Vec3 at = track->line.items[i].at;
@@ -102,7 +103,7 @@ static void write_knocks(const Page *page, size_t index) {
         const Knock *knock = &track->knocks.items[i];
         Caption names = {0};
         caption_add_surfaces(&names, picture->scene->surfaces, &knock->surfaces, 1);
-        open_circle(out, canvas_spot(&page->canvas, knock->at), 4 * style_weight(picture));
+        open_circle(out, canvas_spot(&page->canvas, knock->at), style_dot_radius(picture));
         fprintf(out, "><title>bounce %zu: ", i + 1);
         write_text(out, names.text);
         fprintf(out, "\nt = %g at %g, %g", knock->time, knock->at.x + 0.0, knock->at.y + 0.0);
@@ -233,8 +234,7 @@ void svg_write(const Picture *picture, FILE *out) {
     for (size_t i = 0; i < count; i++)
         write_ball(&page, i, duration);
     for (size_t i = 0; i < count; i++)
-        if (i == 0 || !vec3_equal(picture->tracks.items[i].line.items[0].at,
-                                  picture->tracks.items[i - 1].line.items[0].at))
+        if (picture->tracks.items[i].starts_apart)
             write_start(out, canvas_spot(&page.canvas, picture->tracks.items[i].line.items[0].at));
     if (picture->target)
         write_target(out, canvas_spot(&page.canvas, *picture->target));

@@ -26,8 +26,9 @@ typedef struct {
     double radius;
     ARRAY(Waypoint) line;
     ARRAY(Knock) knocks;
-    Box box;        // of the line
-    bool cut_short; // by one of the limits
+    Box box;           // of the line
+    bool cut_short;    // by one of the limits
+    bool starts_apart; // from the tracks before, far enough to have a mark of its own
 } Track;
 
 // Fills in all but the first two fields; if the run fails, as far as it got. The view is sure to be as large

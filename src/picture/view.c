@@ -1,9 +1,12 @@
 #include "picture/view.h"
 
-// As shares of the longest side. A deep view has no margin, so that a floor is the floor of its box.
-#define FLAT_SIDE_MIN 0.2
-#define DEEP_SIDE_MIN 0.1
-#define FLAT_MARGIN 0.035
+#include "geom/angle.h"
+
+// As shares of the longest side: the least side of a flat view, the least base and height of a deep one.
+#define SIDE_MIN 0.14
+#define BASE_MIN 0.35
+#define HEIGHT_MIN 0.03
+#define MARGIN 0.035
 
 // The view widens to show a plane within this many of its own sizes.
 #define PLANE_REACH 2
@@ -26,7 +29,7 @@ static bool is_deep(const Layer *layer) {
     for (size_t i = 0; i < layer->planes.count; i++)
         if (layer->planes.items[i].flat.normal.z != 0)
             return true;
-    return layer->trees[0].cells;
+    return layer->trees[TREE_3D].cells;
 }
 
 static Box with_near_planes(Box box, Box content, const Layer *layer) {
@@ -51,16 +54,16 @@ static bool is_wall_at(const Layer *solids, int axis, double coordinate, double 
     return false;
 }
 
-// Where it can, not into a floor or a wall.
-static Box widened(Box box, int axis, double least, const Layer *solids) {
-    const double low = vec3_get(box.min, axis), high = vec3_get(box.max, axis), lack = least - (high - low);
-    if (lack <= 0)
-        return box;
-    const double margin = PICTURE_ERROR * least;
-    const double upwards =
-        (1 + is_wall_at(solids, axis, low, margin) - is_wall_at(solids, axis, high, margin)) / 2.0;
-    return (Box){vec3_with(box.min, axis, low - (1 - upwards) * lack),
-                 vec3_with(box.max, axis, high + upwards * lack)};
+// Where it can, not into a floor or a wall. A deep view has no margin there, so that they are its sides.
+static void widen(View *view, int axis, double least, double margin, const Scene *scene) {
+    const double low = vec3_get(view->box.min, axis), high = vec3_get(view->box.max, axis);
+    const bool below = is_wall_at(&scene->solids, axis, low, PICTURE_ERROR * least),
+               above = is_wall_at(&scene->solids, axis, high, PICTURE_ERROR * least);
+    const double lack = larger(least - (high - low), 0), upwards = (1 + below - above) / 2.0;
+    view->box.min =
+        vec3_with(view->box.min, axis, low - (1 - upwards) * lack - (view->deep && below ? 0 : margin));
+    view->box.max =
+        vec3_with(view->box.max, axis, high + upwards * lack + (view->deep && above ? 0 : margin));
 }
 
 // Up is the axis that is most nearly against gravity.
@@ -72,7 +75,12 @@ static void orient(View *view, Vec3 gravity) {
     const int right = up == 0, near = 3 - up - right;
     const double sign = view->deep && vec3_get(gravity, up) > 0 ? -1 : 1;
     const double handed = vec3_get(vec3_cross(vec3_axis(right), vec3_axis(up)), near);
-    *view = (View){view->box, view->deep, {right, up, near}, {1, sign, sign * handed}};
+    *view = (View){view->box, view->deep, {right, up, near}, .sign = {1, sign, sign * handed}};
+    const Vec3 turn = angle_direction(view->deep ? VIEW_TURN : 0),
+               tilt = angle_direction(view->deep ? VIEW_TILT : 0);
+    const Vec3 upwards = vec3_scale(vec3_axis(up), sign);
+    view->right = vec3_step(vec3_scale(vec3_axis(right), turn.x), vec3_axis(near), -sign * handed * turn.y);
+    view->down = vec3_step(vec3_scale(vec3_cross(view->right, upwards), tilt.y), upwards, -tilt.x);
 }
 
 View view_choose(const Scene *scene, Box paths, Box balls, Vec3 gravity) {
@@ -82,11 +90,11 @@ View view_choose(const Scene *scene, Box paths, Box balls, Vec3 gravity) {
     view.box = with_near_planes(with_near_planes(content, content, &scene->solids), content, &scene->sensors);
     const double extent = box_extent(view.box);
     const double size = larger(extent > 0 ? extent : 1, PICTURE_SIZE_MIN * box_size(view.box));
-    const double least = extent < size ? size : size * (view.deep ? DEEP_SIDE_MIN : FLAT_SIDE_MIN);
-    for (int axis = 0; axis < 3; axis++)
-        view.box = widened(view.box, axis, least, &scene->solids);
-    view.box = box_grown(view.box, view.deep ? 0 : FLAT_MARGIN * size);
     orient(&view, gravity);
+    for (int axis = 0; axis < 3; axis++) {
+        const double share = !view.deep ? SIDE_MIN : axis == view.axis[VIEW_UP] ? HEIGHT_MIN : BASE_MIN;
+        widen(&view, axis, extent < size ? size : share * size, MARGIN * size, scene);
+    }
     return view;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     // The world's axis for each of the three above, and +1 or -1. They make a right-handed frame.
     int axis[3];
     double sign[3];
+    Vec3 right, down; // the unit vectors that the page shows at full length
 } View;
 
 // Round the surfaces that have an end, with the z of 2D ones left empty.

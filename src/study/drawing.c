@@ -11,8 +11,9 @@ static Caption caption_of(const Request *request, const Series *series, uint64_t
     else if (request->shots)
         caption_add(&caption, "shot %" PRIu64, number);
     for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
-        caption_add(&caption, "%s%s %.*g", caption.length > 0 ? ", " : "", parameter_names[sweep->parameter],
-                    request->precision ? request->precision : 6, swept->value[sweep->parameter] + 0.0);
+        caption_add(&caption, "%s%s = %.*g", caption.length > 0 ? ", " : "",
+                    parameter_names[sweep->parameter], request->precision ? request->precision : 4,
+                    swept->value[sweep->parameter] + 0.0);
     return caption;
 }
 
