@@ -15,7 +15,7 @@ LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 LIBRARY := $(call objects,src/*/*.c)
 
-.PHONY: all install uninstall dist clean FORCE
+.PHONY: all pictures install uninstall dist clean FORCE
 all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/src/main.o $(LIBRARY)
@@ -31,6 +31,10 @@ $(BUILD)/flags: FORCE
 	@echo '$(COMPILE) $(LDFLAGS)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS)' >$@
 
 -include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+
+# By the README's own commands.
+pictures: bounce
+	sed -n 's|^\$$ \(.* --format svg >\)|\1man/examples/|p' README.md | sh -e
 
 ROOT = $(DESTDIR)$(PREFIX)
 PAGES := bounce.1 bounce-scene.5 bounce-physics.7
