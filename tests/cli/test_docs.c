@@ -49,10 +49,11 @@ static int run_examples(const char *source) {
 Test(docs, the_readme) {
     // Without a screen for gnuplot to draw on, it draws into a file.
     cr_assert_geq(
-        run_examples(
-            "sed 's/gnuplot -p -e \"/gnuplot -e \"set term svg; set output \\x27plot.svg\\x27; /' \"$PROJECT/README.md\""),
-        4);
-    shell_prints("grep -q '<path' plot.svg", "");
+        run_examples("sed 's/gnuplot -p$/gnuplot -e \"set term svg\" - >plot/' \"$PROJECT/README.md\""), 7);
+    shell_prints("grep -q '<path' plot", "");
+    // If these differ, run `make pictures` and look at them.
+    shell_prints("for file in *.svg; do cmp $file man/examples/$file && echo $file; done",
+                 "galton.svg\nserve.svg\nyard.svg\n");
 }
 
 Test(docs, the_manual) {
@@ -64,7 +65,7 @@ Test(docs, the_manual) {
 
 Test(docs, the_help) {
     shell_prints("bounce --help | grep '^  bounce ' >examples; wc -l <examples; sh -e examples >/dev/null",
-                 "4\n");
+                 "6\n");
 }
 
 Test(docs, the_example_scenes_do_what_they_say) {
@@ -72,7 +73,7 @@ Test(docs, the_example_scenes_do_what_they_say) {
         "cd man/examples; for scene in *.scene; do echo ${scene%.*} $(bounce $scene --events --no-header -c event | sort -u); done",
         "bars bounce exit start\nbowl bounce end slide start\ncourt start stop\ndrop bounce end slide start\nfloor bounce end start\n"
         "funnel bounce leave slide start stop\ngalton bounce leave slide start stop\nhalf-pipe end leave slide start\n"
-        "pool bounce leave rest roll slide start\nserve bounce end start\nstadium bounce start\ntable-tennis-ball end start\ntennis-ball end start\n");
+        "pool bounce leave rest roll slide start\nserve bounce end start\nstadium bounce start\ntable-tennis-ball end start\ntennis-ball end start\nyard bounce start stop\n");
 }
 
 Test(docs, every_option_column_and_event_is_in_the_manual) {

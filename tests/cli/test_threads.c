@@ -25,6 +25,10 @@ Test(threads, many_short_shots_and_their_messages) {
     same_on_any_number("{ echo shot,vx; seq 30000 | sed 's/.*/a&,&/'; } | bounce --shots - --last");
 }
 
+Test(threads, aiming) {
+    same_on_any_number("bounce man/examples/stadium.scene --aim 0.5,-0.3 -p 17");
+}
+
 Test(threads, shots_that_overflow_their_buffers) {
     same_on_any_number("bounce --sweep vx:1:2:5 --dt 1e-4 -t 6");
 }

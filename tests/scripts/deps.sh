@@ -8,7 +8,7 @@ has_criterion() { echo '#include <criterion/criterion.h>' | "${CC:-cc}" -E - >/d
 
 missing=
 has_criterion || missing=criterion
-for tool in gnuplot mandoc clang clang-format clang-tidy shellcheck parallel; do
+for tool in gnuplot mandoc clang clang-format clang-tidy shellcheck parallel xmllint; do
     has "$tool" || missing="$missing $tool"
 done
 if [ "$(uname)" = Linux ] && [ ! -e /etc/alpine-release ] && ! has musl-gcc; then
@@ -36,13 +36,13 @@ echo "Installing: $missing"
 if has apt-get; then
     as_root apt-get update
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        $(packages criterion=libcriterion-dev gnuplot=gnuplot-nox musl=musl-tools 'clang=clang libclang-rt-dev')
+        $(packages criterion=libcriterion-dev gnuplot=gnuplot-nox musl=musl-tools xmllint=libxml2-utils 'clang=clang libclang-rt-dev')
 elif has pacman; then
-    as_root pacman -S --needed --noconfirm $(packages clang-format=clang clang-tidy=clang)
+    as_root pacman -S --needed --noconfirm $(packages clang-format=clang clang-tidy=clang xmllint=libxml2)
 elif has apk; then
-    as_root apk add $(packages criterion=criterion-dev clang-format=clang-extra-tools clang-tidy=clang-extra-tools)
+    as_root apk add $(packages criterion=criterion-dev clang-format=clang-extra-tools clang-tidy=clang-extra-tools xmllint=libxml2-utils)
 elif has brew; then
-    brew install $(packages clang=llvm clang-tidy=llvm)
+    brew install $(packages clang=llvm clang-tidy=llvm xmllint=libxml2)
 else
     echo "Found none of apt-get, pacman, apk and brew. Please install these yourself: $missing" >&2
     exit 1

@@ -1,0 +1,71 @@
+// The scripts are run by the real gnuplot.
+#include "harness/table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+TestSuite(gnuplot, .init = scratch_enter, .fini = scratch_leave);
+
+#define EVERY_2D                                                                                             \
+    "--plane 1,4:at=0,-1 --bar 2,1:30:1 --wall 3,0:4,1:5,0:closed --circle -2,1:0.5:stop --arc 0,3:1:0:120:sensor --box -6,-3:6,5 --bounds -5,-2:5,4 "
+#define EVERY_3D                                                                                             \
+    EVERY_2D                                                                                                 \
+        "--sphere 1,3,1:0.3 --rod 3,3,0:4,3,1:0.1 --polygon 0,0,1:1,0,1:0,1,2 --mesh man/examples/funnel.obj:at=0,0,5 "
+
+Test(gnuplot, draws_every_example_and_surface_in_any_terminal_without_a_warning) {
+    shell_prints(
+        "draw() { bounce \"$@\" --format gnuplot >script && for terminal in dumb svg pngcairo; do "
+        "gnuplot -e \"set terminal $terminal\" - <script >drawn && test -s drawn || return; done; }\n"
+        "for scene in man/examples/*.scene; do draw $scene || exit; done\n"
+        "draw " EVERY_2D "--vel 1,0 -g 9 && draw " EVERY_3D "--vel 1,0 -g 0,0,9 && draw -t 0 && "
+        "draw --pos 1e20,0 && draw --circle 0,0:1e-20 --pos 0,0 --vel 1e-20,0 && "
+        "draw man/examples/yard.scene --aim 6.5,1 && ! grep '^set term' script",
+        "");
+}
+
+// Of gnuplot's own variables after the plot.
+static void ask(const char *scene, const char *header, const char *values) {
+    cr_assert_eq(table_read("echo %s; { bounce %s --format gnuplot; echo 'set print \"-\"; print %s'; } | "
+                            "gnuplot -e 'set terminal svg; set output \"plot\"' - | tr ' ' ,",
+                            header, scene, values),
+                 1);
+}
+
+Test(gnuplot, has_equal_scale_and_cuts_planes_to_the_view) {
+    ask("--plane 0,1 --pos 0,5 --vel 3,0 -g 10 -t 4", "across,up,least,most",
+        "(GPVAL_TERM_XMAX - GPVAL_TERM_XMIN) / (GPVAL_X_MAX - GPVAL_X_MIN), "
+        "(GPVAL_TERM_YMAX - GPVAL_TERM_YMIN) / (GPVAL_Y_MAX - GPVAL_Y_MIN), GPVAL_DATA_X_MIN, GPVAL_DATA_X_MAX");
+    NEAR(number_at(0, "across"), number_at(0, "up"), 0.01);
+    cr_assert(number_at(0, "least") < 0 && number_at(0, "least") > -1);
+    cr_assert(number_at(0, "most") > 12 && number_at(0, "most") < 13);
+}
+
+Test(gnuplot, is_deep_when_the_scene_or_the_path_is_with_up_against_gravity) {
+    shell_prints(
+        "for scene in '--vel 1,1 --plane 1,1 -g 3,0' '--vel 0,0,1' '--sphere 5,0,0:1' '--plane 0,1,1' '-g 0,0,-1' "
+        "'-g -5,1,1' '-g 0,0,1'; do bounce $scene --format gnuplot | "
+        "sed -n \"s/^set zlabel '\\(.\\).*/\\1/p; s/^set view \\([0-9]*\\),.*/\\1/p; s/^\\(s*plot\\) .*/\\1/p\" | xargs; done",
+        "plot\ny 66 splot\ny 66 splot\ny 66 splot\nz 66 splot\nx 66 splot\nz 246 splot\n");
+}
+
+Test(gnuplot, marks_each_bounce) {
+    shell_prints(
+        "bounce --plane 0,1 --pos 0,5 --vel 3,0 -g 10 -t 4 --format gnuplot | sed -n '/^.bounces1 <</,/^END/p'",
+        "$bounces1 << END\n3 0 0 1\n9 0 0 3\nEND\n");
+}
+
+Test(gnuplot, a_label_stays_text) {
+    const char table[] =
+        "shot,vx\n`touch ran`,1\n\"\"\";system \"\"touch ran\"\"#\",2\n';system 'touch ran,3\n@macro a_b^c {/d} \\n1,4\n"
+        "\"two\nlines\\\",5\n";
+    write_file("shots.csv", table, strlen(table));
+    const char *drawn =
+        shell(
+            "bounce --shots shots.csv --format gnuplot | gnuplot -e 'set terminal dumb size 200,40' - 2>&1; ls")
+            ->out;
+    const char *const labels[] = {"`touch ran`", "\";system \"touch ran\"#", "';system 'touch ran",
+                                  "@macro a_b^c {/d} \\n1", "two lines\\"};
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        HOLDS(drawn, labels[i]);
+    cr_assert_null(strstr(drawn, "\nran\n"));
+}

@@ -1,0 +1,137 @@
+// The pictures are read back by xmllint.
+#include "harness/table.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+TestSuite(svg, .init = scratch_enter, .fini = scratch_leave);
+
+#define HOP "--plane 0,1:name=floor --pos 0,5.5 -r 0.5 --vel 3,0 -g 10 -t 4"
+#define BALL "//g[animateMotion]"
+#define KNOCK "(//circle[title])"
+
+// Returns the notes.
+static const char *draw(const char *scene) {
+    char command[512];
+    snprintf(command, sizeof command,
+             "bounce %s --format svg | sed 's/ xmlns=\"[^\"]*\"//' >picture; xmllint --noout picture", scene);
+    const Outcome *outcome = shell(command);
+    cr_assert_eq(outcome->status, 0, "%s", outcome->err);
+    return outcome->err;
+}
+
+static const char *text_of(const char *xpath) {
+    char command[512];
+    snprintf(command, sizeof command, "printf %%s \"$(xmllint --xpath 'string(%s)' picture)\"", xpath);
+    return shell(command)->out;
+}
+
+static double number_of(const char *xpath) {
+    return strtod(text_of(xpath), NULL);
+}
+
+Test(svg, every_example_is_well_formed_and_needs_nothing_else) {
+    shell_prints(
+        "for scene in man/examples/*.scene; do bounce $scene --format svg >picture && xmllint --noout picture && "
+        "grep -q '^<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 ' picture && "
+        "! grep -E 'script|href|url[(]|nan|inf[^i]' picture || exit; done",
+        "");
+}
+
+// The bounces are at x = 3 and x = 9, and 5 below the start.
+Test(svg, has_equal_scale_a_ball_of_true_size_and_a_tooltip_on_each_bounce) {
+    cr_assert_str_empty(draw(HOP));
+    const double scale = number_of(KNOCK "[2]/@cx - " KNOCK "[1]/@cx") / 6;
+    NEAR(number_of(KNOCK "[1]/@cy - " BALL "/circle/@cy"), 5 * scale, 1e-4);
+    NEAR(number_of(BALL "/circle/@r"), 0.5 * scale, 1e-3);
+    cr_assert_eq(number_of("count(" KNOCK ")"), 2);
+    cr_assert_str_eq(text_of(KNOCK "[2]/title"), "bounce 2: floor\nt = 3 at 9, 0.5\nspeed after: 10.4403");
+    cr_assert_eq(number_of("count(//text[. = \"x\" or . = \"y\" or . = \"z\"])"), 2);
+    char corner[64];
+    const double x = number_of(KNOCK "[2]/@cx");
+    snprintf(corner, sizeof corner, "L%.2f %.2fL", x, number_of(KNOCK "[2]/@cy"));
+    HOLDS(text_of("/svg/path[last()]/@d"), corner);
+}
+
+Test(svg, the_ball_moves_in_true_time) {
+    draw(HOP);
+    const double scale = number_of(KNOCK "[2]/@cx - " KNOCK "[1]/@cx") / 6;
+    cr_assert_eq(number_of("//@dur"), 4);
+    const size_t rows = table_read("list() { xmllint --xpath \"string(//@$1)\" picture | tr ';' '\\n'; }; "
+                                   "echo key,x,y; paste -d, <(list keyTimes) <(list values)");
+    cr_assert(rows > 50 && number_at(0, "key") == 0 && number_at(rows - 1, "key") == 1);
+    for (size_t i = 0; i < rows; i++) {
+        const double time = 4 * number_at(i, "key"), phase = fmod(time + 1, 2) - 1;
+        NEAR(number_at(i, "x") / scale, 3 * time, 1e-3);
+        NEAR(number_at(i, "y") / scale, 5 * phase * phase, 1e-3);
+    }
+}
+
+Test(svg, a_ball_that_is_done_waits_for_the_others) {
+    draw("--plane 1,0,0,4:stop --sweep vx:1:4:2");
+    cr_assert_eq(number_of(BALL "[2]//@dur"), 4);
+    cr_assert_str_eq(text_of(BALL "[2]//@keyTimes"), "0;0.2500000;1");
+}
+
+Test(svg, up_is_against_gravity_in_three_dimensions) {
+    const char *const falls[] = {"-g 0,0,-1", "-g 0,0,1", "-g 1,0,0 --pos 0,0,1", "-g 1 --pos 0,0,1"};
+    for (size_t i = 0; i < COUNT_OF(falls); i++) {
+        draw(falls[i]);
+        cr_assert_eq(number_of("count(//text[. = \"z\"])"), 1);
+        char *rest;
+        NEAR(strtod(strrchr(text_of("//@values"), ';') + 1, &rest), 0, 0.01);
+        cr_assert_gt(strtod(rest + 1, NULL), 300);
+    }
+}
+
+Test(svg, no_two_shots_share_a_colour) {
+    shell_prints(
+        "for n in 2 8 9 137 500; do bounce --sweep vx:1:2:$n --format svg | "
+        "sed -n 's/^<path stroke=\"\\(#[0-9a-f]*\\).*<title>vx.*/\\1/p' | sort -u | wc -l; done | xargs",
+        "2 8 9 137 500\n");
+}
+
+Test(svg, a_label_stays_text) {
+    const char table[] = "shot,vx\n</title><script>&amp;]]>,1\n\"a\nb\xef\xbf\xbf\xc3\xa9\",2\n";
+    write_file("shots.csv", table, strlen(table));
+    draw("--shots shots.csv");
+    cr_assert_str_eq(text_of("(//path/title)[1]"), "</title><script>&amp;]]>");
+    cr_assert_str_eq(text_of("(//path/title)[2]"), "a b \xc3\xa9");
+}
+
+Test(svg, shots_that_fail_are_told_and_the_rest_drawn) {
+    HOLDS(draw("--plane 0,1 -r 0.5 --vel 1,0 --sweep y:0:2:3"), "shot 1: the ball starts");
+    cr_assert_eq(number_of("count(" BALL ")"), 2);
+    cr_assert_eq(shell("bounce --plane 0,1 -r 0.5 --sweep y:0:2:3 --format svg")->status, 1);
+    shell_refuses("bounce --plane 0,1 -r 2 --format svg", 2, "inside", "");
+    shell_refuses("bounce --format svg >/dev/full", 1, "cannot write", "");
+}
+
+Test(svg, a_cube_of_triangles_has_twelve_edges) {
+    draw("--mesh $PROJECT/tests/data/cube.stl --pos 9,9,9");
+    shell_prints("grep 'class=\"solid\".*mesh1' picture | tr -cd M | wc -c", "12\n");
+}
+
+static void check_bounded(const char *scene, const char *note) {
+    HOLDS(draw(scene), note);
+    char command[512];
+    snprintf(command, sizeof command,
+             "bounce %s --format gnuplot 2>/dev/null >script; find picture script -size +4000k", scene);
+    shell_prints(command, "");
+}
+
+Test(svg, too_much_gives_a_picture_of_bounded_size_and_a_note) {
+    check_bounded("man/examples/stadium.scene -n 1e9", "ends a path early");
+    check_bounded("--box -1,0:1,2 --vel 1,1 -g 9 -t inf", "ends a path early");
+    check_bounded("--speed 1 --sweep angle:0:90:1e12", "only one shot in 2147483648");
+    check_bounded("man/examples/stadium.scene --sweep angle:1:90:200", "first 25 bounces");
+    check_bounded("--bounds -99,-99:99,99 --random-bars 100000 --box -99,-99:99,99:name=kept",
+                  "of the 100001 surfaces");
+    shell_prints("grep -c '>kept<' picture", "1\n");
+    shell_prints(
+        "awk 'BEGIN { for (i = 0; i < 90000; i++) print \"v\", i % 300, sin(i % 300 / 20) * 9, int(i / 300); "
+        "for (i = 1; i < 89700; i++) if (i % 300) print \"f\", i, i + 1, i + 301, i + 300 }' >waves.obj",
+        "");
+    check_bounded("--mesh waves.obj --pos 0,20", "fewer lines");
+}
