@@ -1,5 +1,6 @@
 // Covers the directions with patches, refines those for as long as the budget lasts, and follows the leads.
-// Budgets are counted in attempts and never in seconds, and results are gathered in the order of the tasks.
+// Budgets are counted in attempts and arcs, never in seconds, and results are gathered in the order of the
+// tasks.
 #include "aim/aim.h"
 
 #include "aim/mirror.h"
@@ -11,16 +12,19 @@
 #include <string.h>
 
 // The attempts for a first grid, times the root of the work in each. So dearer paths get a coarser grid and
-// more time, by equal factors.
+// more time, by equal factors, up to the most work for that grid.
 #define BUDGET 1e5
+#define GRID_WORK_MAX 3e6
 
 enum {
     RING_EDGE_MAX = 256, // in patches: a direction every tenth of a degree
     // In budgets. Refining a sphere takes all that it is given, and a ring only as much as its chaos needs.
     SPHERE_REFINING = 2,
     RING_REFINING = 6,
-    HOMING = 12,
+    STAGE_WORK_MAX = 6000000, // for refining, and for following the leads
+    LEADS_MAX = 100000,
     TASKS_AT_ONCE = 1024,
+    PROBES = 16,                  // to learn what an attempt costs
     LINK_CELLS = 3 * PATCH_CELLS, // each patch that a family crosses gives a member
 };
 
@@ -74,12 +78,12 @@ static bool is_flat(const Aim *aim) {
            shot->ball.spin.y == 0;
 }
 
-// The root of the mean work in an attempt.
-static double expense_of(Hunt *hunt) {
+// For the first grid.
+static double attempts_for(Hunt *hunt) {
     Tally tally = TALLY_EMPTY;
     Attempt attempt = {0};
     Random random = {0};
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < PROBES; i++) {
         Vec3 direction;
         direction.x = random_between(&random, -1, 1);
         direction.y = random_between(&random, -1, 1);
@@ -87,7 +91,8 @@ static double expense_of(Hunt *hunt) {
         attempt_run(&attempt, hunt->aim, vec3_across(direction, hunt->axis), hunt->aim->bounces, &tally);
     }
     free(attempt.passes.items);
-    return sqrt(larger((double)tally.work / (double)tally.attempts, 16));
+    const double work = larger((double)tally.work / PROBES, 16);
+    return smaller(BUDGET / sqrt(work), GRID_WORK_MAX / work);
 }
 
 // A launch along the floor makes no bounce, and no grid over all directions would meet one.
@@ -95,10 +100,10 @@ static bool lay_grid(Hunt *hunt) {
     Patches *patches = &hunt->patches;
     const Vec3 floor = hunt->aim->floor, level = vec3_cross(hunt->axis, floor);
     const bool flat = !vec3_is_zero(hunt->axis);
-    const double expense = expense_of(hunt), side = PATCH_CELLS + 1;
-    hunt->budget = (uint64_t)(BUDGET / expense);
-    const int ring = (int)smaller(ceil(BUDGET / expense / (4 * side)), RING_EDGE_MAX),
-              sphere = (int)ceil(sqrt(BUDGET / expense / 6) / side);
+    const double attempts = attempts_for(hunt), side = PATCH_CELLS + 1;
+    hunt->budget = (uint64_t)attempts;
+    const int ring = (int)smaller(ceil(attempts / (4 * side)), RING_EDGE_MAX),
+              sphere = (int)ceil(sqrt(attempts / 6) / side);
     hunt->spacing = 2.0 / ((flat ? ring : sphere) * PATCH_CELLS);
     bool ok = flat ? patches_cover_ring(patches, hunt->axis, ring) : patches_cover_sphere(patches, sphere);
     if (!flat && !vec3_is_zero(floor))
@@ -129,20 +134,39 @@ static void yield_free(Yield *yield) {
     free(yield->arrivals.items);
 }
 
+// The mirror images come first, and then the short and simple paths.
+static double urgency(const Lead *lead) {
+    return lead->spacing == 0 ? 0 : lead->pass.time * (double)(lead->pass.bounces + 1);
+}
+
+static int by_urgency(const void *a, const void *b) {
+    return urgency(a) != urgency(b) ? (urgency(a) < urgency(b) ? -1 : 1) : memcmp(a, b, sizeof(Lead));
+}
+
+static void sort_leads(Yield *found) {
+    if (found->leads.count > 0)
+        qsort(found->leads.items, found->leads.count, sizeof(Lead), by_urgency);
+    found->tally.cut_short |= found->leads.count > LEADS_MAX;
+    found->leads.count = found->leads.count > LEADS_MAX ? LEADS_MAX : found->leads.count;
+}
+
 static void gather(Yield *all, Yield *part) {
     part->tally.out_of_memory |= !ARRAY_APPEND(all->leads, part->leads) ||
                                  !ARRAY_APPEND(all->finer, part->finer) ||
                                  !ARRAY_APPEND(all->arrivals, part->arrivals);
     tally_add(&all->tally, &part->tally);
     yield_free(part);
+    if (all->leads.count > 2 * (size_t)LEADS_MAX)
+        sort_leads(all);
 }
 
-// False if it gave up, with the attempts past the limit.
+// False if it gave up, with the work past the limit. The rounds are shorter where the attempts are dear.
 static bool run_tasks(Hunt *hunt, Task task, size_t count, uint64_t limit) {
-    for (hunt->first = 0; hunt->first < count; hunt->first += TASKS_AT_ONCE) {
-        if (hunt->found.tally.attempts > limit)
+    const size_t round = (size_t)smaller(larger((double)hunt->budget / 16, 8), TASKS_AT_ONCE);
+    for (hunt->first = 0; hunt->first < count; hunt->first += round) {
+        if (hunt->found.tally.work > limit)
             return false;
-        const size_t now = count - hunt->first < TASKS_AT_ONCE ? count - hunt->first : TASKS_AT_ONCE;
+        const size_t now = count - hunt->first < round ? count - hunt->first : round;
         threads_share(hunt->threads, now, task, hunt);
         for (size_t i = 0; i < now; i++)
             gather(&hunt->found, &hunt->yields[i]);
@@ -150,8 +174,9 @@ static bool run_tasks(Hunt *hunt, Task task, size_t count, uint64_t limit) {
     return true;
 }
 
-// Takes as many of the finer patches as there are attempts for, those with the fewest bounces first.
-static void choose_finer(Hunt *hunt, uint64_t *attempts) {
+// Takes as many of the finer patches as there are attempts for, those with the fewest bounces first. False if
+// none.
+static bool choose_finer(Hunt *hunt, uint64_t *attempts) {
     Patches *finer = &hunt->found.finer;
     hunt->patches.count = 0;
     for (uint64_t bounces = 0, next; bounces < UINT64_MAX; bounces = next) {
@@ -167,25 +192,18 @@ static void choose_finer(Hunt *hunt, uint64_t *attempts) {
         }
     }
     finer->count = 0;
-}
-
-static int by_simplicity(const void *first, const void *second) {
-    const Lead *a = first, *b = second;
-    if (a->pass.bounces != b->pass.bounces)
-        return a->pass.bounces < b->pass.bounces ? -1 : 1;
-    return a->pass.time != b->pass.time ? (a->pass.time < b->pass.time ? -1 : 1) : memcmp(a, b, sizeof *a);
+    return hunt->patches.count > 0;
 }
 
 static bool hunt_down(Hunt *hunt, Answer *answer) {
     Yield *found = &hunt->found;
     Tally *tally = &found->tally;
     uint64_t left = hunt->budget * (vec3_is_zero(hunt->axis) ? SPHERE_REFINING : RING_REFINING);
-    for (; hunt->patches.count > 0; choose_finer(hunt, &left))
-        run_tasks(hunt, examine_patch, hunt->patches.count, UINT64_MAX);
-    if (found->leads.count > 0)
-        qsort(found->leads.items, found->leads.count, sizeof(Lead), by_simplicity);
-    tally->cut_short |=
-        !run_tasks(hunt, follow_lead, found->leads.count, tally->attempts + HOMING * hunt->budget);
+    run_tasks(hunt, examine_patch, hunt->patches.count, UINT64_MAX);
+    for (const uint64_t limit = tally->work + STAGE_WORK_MAX; choose_finer(hunt, &left);)
+        run_tasks(hunt, examine_patch, hunt->patches.count, limit);
+    sort_leads(found);
+    tally->cut_short |= !run_tasks(hunt, follow_lead, found->leads.count, tally->work + STAGE_WORK_MAX);
     if (found->arrivals.count == 0 && isfinite(tally->nearest.miss)) {
         home_nearer(hunt->aim, hunt->axis, hunt->spacing, tally);
         home_in(hunt->aim, &(Lead){tally->nearest, hunt->axis, hunt->spacing}, &found->arrivals, tally);

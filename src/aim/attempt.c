@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 
-// In one attempt: some 3,500 fitted arcs.
-enum { WORK_MAX = 1 << 16 };
+// In one attempt. The first is some 1,800 fitted arcs.
+enum { WORK_MAX = 1 << 15, PASSES_MAX = 500 };
 
 typedef struct {
     Attempt *attempt;
@@ -72,8 +72,10 @@ static bool watch_arc(void *context, const Arc *path, double time) {
     }
     move_to(watch, &arc, stretches.end[stretches.count - 1], time);
     watch->in_leg = true;
-    watch->work += (uint64_t)(arc.degree < 2 ? 2 : 6 + arc.degree); // roughly in microseconds
-    return watch->work < WORK_MAX;
+    watch->work += (uint64_t)(arc.degree < 2 ? 2 : 6 + arc.degree);
+    const bool enough = watch->work >= WORK_MAX || watch->attempt->passes.count >= PASSES_MAX;
+    watch->tally->cut_short |= enough;
+    return !enough;
 }
 
 static uint64_t hash_in(uint64_t hash, uint64_t value) {
@@ -88,6 +90,8 @@ static bool watch_row(void *context, const Row *row) {
     Pass *leg = &watch->latest;
     for (int i = 0; i < row->surfaces->count; i++)
         leg->route = hash_in(leg->route, row->surfaces->index[i]);
+    if (!watch->aim->scene->surfaces[row->surfaces->index[0]].mesh)
+        leg->route = hash_in(leg->route, row->meeting->face);
     leg->faces = hash_in(hash_in(leg->faces, leg->route), row->meeting->face);
     leg->bounces = row->bounces;
     leg->heading = unit_or_zero(row->velocity);
@@ -115,24 +119,26 @@ void attempt_run(Attempt *attempt, const Aim *aim, Vec3 direction, uint64_t boun
     Problem ignored;
     run_shot(aim->scene, &shot, &(Sink){ROWS_EVENTS, .write = watch_row, &watch, watch_arc}, &ignored);
     end_leg(&watch);
-    tally->attempts++;
     tally->work += watch.work;
-    tally->cut_short |= watch.work >= WORK_MAX;
 }
 
 const Pass *attempt_match(const Attempt *attempt, const Pass *pass) {
-    const Pass *best = NULL;
-    for (size_t i = 0; i < attempt->passes.count; i++) {
-        const Pass *other = &attempt->passes.items[i];
-        if (other->bounces == pass->bounces &&
-            (!best || fabs(other->time - pass->time) < fabs(best->time - pass->time)))
-            best = other;
+    const Pass *all = attempt->passes.items, *best = NULL;
+    size_t first = 0;
+    for (size_t end = attempt->passes.count; first < end;) {
+        const size_t middle = (first + end) / 2;
+        if (all[middle].bounces < pass->bounces)
+            first = middle + 1;
+        else
+            end = middle;
     }
+    for (size_t i = first; i < attempt->passes.count && all[i].bounces == pass->bounces; i++)
+        if (!best || fabs(all[i].time - pass->time) < fabs(best->time - pass->time))
+            best = &all[i];
     return best;
 }
 
 void tally_add(Tally *sum, const Tally *part) {
-    sum->attempts += part->attempts;
     sum->work += part->work;
     if (part->nearest.miss < sum->nearest.miss)
         sum->nearest = part->nearest;

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Vec3 direction; // of the launch
     uint64_t bounces;
-    uint64_t route, faces; // hashes of the surfaces hit so far, and of their faces too
+    uint64_t route, faces; // hashes of what it has hit so far; the first takes a mesh as one face
     Vec3 heading;          // as the leg began
     double time, miss;
     Vec3 offset; // from the target to the ball
@@ -31,8 +31,7 @@ typedef ARRAY(Pass) Passes;
 
 // What many attempts add up to. It begins as TALLY_EMPTY.
 typedef struct {
-    uint64_t attempts;
-    uint64_t work; // follows the time taken, but is the same on every machine
+    uint64_t work; // roughly in microseconds, but the same on every machine
     Pass nearest;
     bool cut_short; // a path had more arcs than can be followed for every direction
     bool out_of_memory;

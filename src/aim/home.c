@@ -11,6 +11,7 @@ enum {
     NUDGE_DIVISOR = 16,
     TWINS_MAX = 2,   // a cusp has three roots
     REACH_CELLS = 8, // a hit that is further from its lead has a nearer one
+    REACH_TIMES = 4, // and so has one that is so many times as late
     DESCENTS_MAX = 200,
     NOISE_MARGIN = 16, // how far the rounding in a simple path stays below pass_noise
 };
@@ -159,21 +160,23 @@ static Vec3 find_hit(Homing *homing, Pass *at) {
     const bool known = converge(homing, at, &model);
     if (!pass_hits(at, homing->aim))
         return VEC3_ZERO;
-    Arrival arrival = {*at, AIM_NUDGE, known && is_flat(&model)};
-    const double twin = known && model.bend != 0 ? -model.slope / model.bend : INFINITY;
     const Vec3 floor = homing->aim->floor;
-    if (known && !arrival.in_family &&
-        (vec3_is_zero(floor) || fabs(vec3_dot(floor, at->direction)) > AIM_NUDGE))
+    const bool vague = !known || (!vec3_is_zero(floor) && fabs(vec3_dot(floor, at->direction)) <= AIM_NUDGE);
+    const double twin = known && model.bend != 0 ? -model.slope / model.bend : INFINITY;
+    Arrival arrival = {*at, AIM_NUDGE, !vague && is_flat(&model)};
+    if (!vague && !arrival.in_family)
         arrival.blur = larger(smaller(leeway(&model, pass_tolerance(at, homing->aim)), fabs(twin) / 4),
-                              2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN)) +
-                       AIM_NUDGE_MIN;
+                              2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN));
     homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->arrivals, arrival);
     return fabs(twin) > arrival.blur && fabs(twin) < homing->reach ? vec3_scale(model.weak, twin) : VEC3_ZERO;
 }
 
 void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally) {
+    Aim sooner = *aim; // since the ball may slide on for long after it has passed
+    if (lead->pass.time > 0)
+        sooner.shot.schedule.time = smaller(aim->shot.schedule.time, REACH_TIMES * lead->pass.time);
     const double spacing = lead->spacing > 0 ? lead->spacing : NUDGE_DIVISOR * AIM_NUDGE;
-    Homing homing = {aim,
+    Homing homing = {&sooner,
                      lead->axis,
                      REACH_CELLS * spacing,
                      smaller(larger(spacing / NUDGE_DIVISOR, AIM_NUDGE_MIN), AIM_NUDGE),

@@ -73,6 +73,13 @@ static double rating(const Pass *pass, const Aim *aim) {
     return pass_hits(pass, aim) ? 0 : pass->miss;
 }
 
+// Such as one of the thousand tiny hops after a launch along the floor.
+static bool is_too_early(const Pass *pass, const Aim *aim) {
+    const World *world = &aim->shot.world;
+    const double pace = aim->speed + vec3_length(world->air.wind) + vec3_length(world->gravity) * pass->time;
+    return pass->miss > 2 * pace * pass->time;
+}
+
 // The least miss among neighbours of its kind, if that is in reach of zero. Where it has none, as on a fine
 // mesh, any neighbours must do to judge the reach by.
 static bool is_lead(const Lattice *lattice, int i, int j, const Pass *pass) {
@@ -113,7 +120,7 @@ static bool note_leads(const Lattice *lattice, int i, int j, Leads *leads) {
     const Patch *patch = lattice->patch;
     const Passes *passes = &lattice->at[i][j].passes;
     for (size_t n = 0; n < passes->count; n++)
-        if (is_lead(lattice, i, j, &passes->items[n]) &&
+        if (!is_too_early(&passes->items[n], lattice->aim) && is_lead(lattice, i, j, &passes->items[n]) &&
             !ARRAY_PUSH(*leads, ((Lead){passes->items[n], patch->axis, vec3_length(patch->step[0])})))
             return false;
     return true;

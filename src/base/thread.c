@@ -5,7 +5,7 @@
 
 enum {
     STACK_BYTES = 2 << 20, // musl's default is too small for a deep tree
-    TASKS_PER_THREAD = 8,  // at least, or starting it costs more than it saves
+    TASKS_PER_THREAD = 4,  // at least, or starting it costs more than it saves
 };
 
 typedef struct {

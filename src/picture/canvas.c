@@ -1,7 +1,9 @@
 #include "picture/canvas.h"
 
 // In pixels.
-enum { PLOT_WIDTH = 760, PLOT_HEIGHT = 540, PAGE_WIDTH_MIN = 400, TICK_GAP = 44 };
+enum { PLOT_WIDTH = 760, PLOT_HEIGHT = 540, PAGE_WIDTH_MIN = 400 };
+
+enum { TICK_GAP = 6 }; // letters
 
 // For each of the view's directions, the three edges of the box that a grid line passes, the first with the
 // labels. Each is the ends of the box, as for view_end, in the other two directions.
@@ -22,30 +24,14 @@ static const struct {
 };
 
 static int label_width(const Canvas *canvas) {
-    int widest = 0;
-    for (int end = 0; end < 2 * (2 + canvas->view->deep); end++)
-        for (int ticks = 0; ticks < 2; ticks++) {
-            const double value =
-                (floor(view_end(canvas->view, end / 2, end % 2) / canvas->step) + ticks) * canvas->step;
-            const int length = snprintf(NULL, 0, "%.*g", canvas->digits, value);
-            widest = length > widest ? length : widest;
-        }
-    return widest * LETTER_WIDTH;
-}
-
-static void choose_ticks(Canvas *canvas, double gap) {
-    canvas->step = view_round_step(gap / canvas->scale);
-    const int digits = view_digits(canvas->view, canvas->step);
-    canvas->digits = digits > 6 ? digits : 6;
+    return canvas->ticks.letters * LETTER_WIDTH;
 }
 
 Canvas canvas_for(const View *view) {
     const Vec3 lengths = vec3_sub(view->box.max, view->box.min);
     const double width = vec3_dot_terms(view->right, lengths), height = vec3_dot_terms(view->down, lengths);
     const double scale = smaller(PLOT_WIDTH / width, PLOT_HEIGHT / height);
-    Canvas canvas = {view, .scale = scale};
-    choose_ticks(&canvas, TICK_GAP);
-    choose_ticks(&canvas, larger(TICK_GAP, label_width(&canvas) + 2 * LETTER_WIDTH));
+    Canvas canvas = {view, scale, .ticks = view_ticks(view, LETTER_WIDTH / scale, TICK_GAP)};
     const double left = PAGE_MARGIN + 3 * LETTER_WIDTH + label_width(&canvas);
     const double used =
         left + width * scale + (view->deep ? left + LETTER_WIDTH : PAGE_MARGIN + label_width(&canvas) / 2.0);
@@ -86,23 +72,23 @@ static void write_grid_line(const Canvas *canvas, int direction, double value, F
 static void write_axis(const Canvas *canvas, int direction, FILE *out) {
     const int axis = canvas->view->axis[direction];
     const double low = vec3_get(canvas->view->box.min, axis), high = vec3_get(canvas->view->box.max, axis);
-    const double first = ceil(low / canvas->step - PICTURE_ERROR);
-    const int count = (int)(floor(high / canvas->step + PICTURE_ERROR) - first) + 1;
+    const double first = ceil(low / canvas->ticks.step - PICTURE_ERROR);
+    const int count = (int)(floor(high / canvas->ticks.step + PICTURE_ERROR) - first) + 1;
     fputs("<path class=\"grid\" stroke=\"#e3e6ea\" d=\"", out);
     write_grid_line(canvas, direction, low, out);
     write_grid_line(canvas, direction, high, out);
     for (int i = 0; i < count; i++)
-        write_grid_line(canvas, direction, (first + i) * canvas->step, out);
+        write_grid_line(canvas, direction, (first + i) * canvas->ticks.step, out);
     fprintf(out, "\"/>\n<g class=\"text\" fill=\"#57606a\" text-anchor=\"%s\">\n", sides[direction].anchor);
     const Spot shift = sides[direction].label, further = sides[direction].name;
     for (int i = 0; i < count; i++) {
-        const double value = (first + i) * canvas->step;
+        const double value = (first + i) * canvas->ticks.step;
         const Spot spot = on_edge(canvas, direction, 0, value);
         // The nearest corner is left to the other axis that ends there.
         if (direction != VIEW_NEAR ||
             fabs(value - view_end(canvas->view, VIEW_NEAR, 1)) * canvas->scale > LINE_HEIGHT)
             fprintf(out, "<text x=\"%.1f\" y=\"%.1f\">%.*g</text>\n", spot.x + shift.x, spot.y + shift.y,
-                    canvas->digits, value);
+                    canvas->ticks.digits, value);
     }
     const Spot middle = on_edge(canvas, direction, 0, (low + high) / 2);
     const double beside = further.x == 0 ? 0 : further.x + copysign(label_width(canvas), further.x);

@@ -18,8 +18,7 @@ typedef struct {
     double scale; // pixels per unit of the world
     Spot centre;  // of the view
     Spot size;
-    double step; // between ticks
-    int digits;  // in their labels
+    Ticks ticks;
 } Canvas;
 
 Canvas canvas_for(const View *view);

@@ -8,6 +8,9 @@
 // More than a caption can hold, so that where it cuts a text never shows.
 enum { DRAFT_BYTES = 2 * sizeof(Caption) };
 
+// From here on, most letters take two columns.
+enum { FIRST_WIDE = 0x2e80 };
+
 // XML allows neither the controls nor the last two.
 static bool is_printable(uint32_t code) {
     return code >= ' ' && !(code >= 0x7f && code < 0xa0) && code != 0xfffe && code != 0xffff;
@@ -19,14 +22,17 @@ void caption_add(Caption *caption, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(draft, sizeof draft, format, arguments);
     va_end(arguments);
-    for (const char *at = draft; *at && caption->length <= CAPTION_MAX; caption->length++) {
+    for (const char *at = draft; *at && !caption->full;) {
         uint32_t code;
         const size_t length = utf8_decode(at, &code);
-        if (caption->length == CAPTION_MAX)
+        code = length > 0 && is_printable(code) ? code : ' ';
+        at += length > 0 ? length : 1;
+        caption->full = caption->width >= CAPTION_MAX;
+        caption->width += caption->full ? 3 : code >= FIRST_WIDE ? 2 : 1;
+        if (caption->full)
             memcpy(end, "...", sizeof "...");
         else
-            end += utf8_encode(length > 0 && is_printable(code) ? code : ' ', end);
-        at += length > 0 ? length : 1;
+            end += utf8_encode(code, end);
     }
 }
 

@@ -6,11 +6,12 @@
 #include "scene/surface.h"
 #include "sim/row.h"
 
-enum { CAPTION_MAX = 48 }; // characters, after which it ends in dots
+enum { CAPTION_MAX = 48 }; // columns, after which it ends in dots
 
 // A zeroed one is empty.
 typedef struct {
-    int length; // in characters
+    int width; // in columns
+    bool full;
     char text[UTF8_LENGTH_MAX * (size_t)CAPTION_MAX + sizeof "..."];
 } Caption;
 

@@ -2,11 +2,13 @@
 #include "output/decimal.h"
 #include "picture/style.h"
 
-enum { DIGITS_MIN = 12 };
+enum { DIGITS_MIN = 12, PAGE_LETTERS = 80 }; // across the default page
 
-// The room for a deep view on a page of 4 by 3, in halves of its height.
-#define ZOOM_WIDTH 1.8
-#define ZOOM_HEIGHT 1.45
+enum { POINT_CROSS = 2, POINT_RING = 6, POINT_DOT = 7 };
+
+// The room for the view on a page of 4 by 3, in halves of its height.
+#define ROOM_ACROSS 1.8
+#define ROOM_UP 1.45
 
 typedef struct {
     const Picture *picture;
@@ -20,10 +22,9 @@ typedef struct {
 static const struct {
     const char *block, *style;
 } strokes[STROKE_NONE] = {
-    [STROKE_SOLID] = {"$surfaces", "linecolor rgb '#4b5563' linewidth 2"},
-    [STROKE_STOP] = {"$stops", "linecolor rgb '#d1453b' linewidth 2"},
-    [STROKE_SENSOR] = {"$sensors", "linecolor rgb '#6b7280' dashtype 2"},
-    [STROKE_WIRE] = {"$wires", "linecolor rgb '#8b94a1' linewidth 0.7"},
+    [STROKE_WIRE] = {"wires", "linewidth 0.7"},
+    [STROKE_SENSOR] = {"sensors", "dashtype 2"},
+    [STROKE_SOLID] = {"surfaces", "linewidth 2"},
 };
 
 // Gnuplot reads an octal escape only after it has run backquotes and macros. One that begins with 0 has four
@@ -50,14 +51,14 @@ static void write_line(const Script *script, Vec3 point, const double *more) {
 
 // Two blank lines part the figures, since after one, splot would join them into a grid. False if there are
 // none.
-static bool write_figures(const Script *script, Stroke stroke) {
+static bool write_figures(const Script *script, Stroke stroke, bool stop) {
     const Outline *outline = &script->picture->outline;
     bool any = false;
     for (const Figure *figure = outline->figures.items;
          figure < outline->figures.items + outline->figures.count; figure++) {
-        if (figure->stroke != stroke)
+        if (figure->stroke != stroke || figure_is_stop(figure) != stop)
             continue;
-        fprintf(script->out, any ? "\n\n" : "%s << END\n", strokes[stroke].block);
+        fprintf(script->out, any ? "\n\n" : "$%s%s << END\n", stop ? "stop_" : "", strokes[stroke].block);
         any = true;
         for (size_t i = 0; i < figure->count; i++)
             write_line(script, outline->points.items[figure->first + i], NULL);
@@ -82,7 +83,8 @@ static void write_ends(const Script *script) {
     fputs("$starts << END\n# x y z radius\n", script->out);
     for (size_t i = 0; i < picture->tracks.count; i++)
         if (picture->tracks.items[i].starts_apart)
-            write_line(script, picture->tracks.items[i].line.items[0].at, &picture->tracks.items[i].radius);
+            write_line(script, picture->tracks.items[i].line.items[0].at,
+                       &picture->tracks.items[i].shot.ball.radius);
     fputs("END\n", script->out);
     if (picture->target) {
         fputs("$target << END\n", script->out);
@@ -91,19 +93,38 @@ static void write_ends(const Script *script) {
     }
 }
 
+// The share of the page's width that a deep view must leave to the key.
+static double key_share(const Picture *picture) {
+    double letters = 0;
+    for (size_t i = 0; picture->view.deep && i < picture->tracks.count; i++)
+        if (style_is_in_key(picture, i))
+            letters = larger(letters, picture->tracks.items[i].caption.width);
+    return smaller(letters / PAGE_LETTERS, 0.5);
+}
+
+// In halves of the page's height, for each unit of the world.
+static double page_scale(const Picture *picture) {
+    const View *view = &picture->view;
+    const Vec3 sides = vec3_sub(view->box.max, view->box.min);
+    return smaller(ROOM_ACROSS * (1 - key_share(picture)) / vec3_dot_terms(view->right, sides),
+                   ROOM_UP / vec3_dot_terms(view->down, sides));
+}
+
 // Gnuplot gives the longer side of the base half the height of the page, whatever the other sides are.
 static void write_camera(const Script *script) {
     const View *view = &script->picture->view;
     const Vec3 sides = vec3_sub(view->box.max, view->box.min);
     const double base = larger(vec3_get(sides, script->axis[0]), vec3_get(sides, script->axis[1]));
-    const double zoom = base * smaller(ZOOM_WIDTH / vec3_dot_terms(view->right, sides),
-                                       ZOOM_HEIGHT / vec3_dot_terms(view->down, sides));
     const bool upright = view->sign[VIEW_UP] > 0;
     const int turn =
         (upright ? VIEW_TURN : -VIEW_TURN) + (script->axis[0] == view->axis[VIEW_RIGHT] ? 0 : 90);
-    fprintf(script->out, "set view equal xyz\nset view %d, %d, %.3f\nset xyplane at %.*e\n",
-            (upright ? 90 : 270) - VIEW_TILT, (turn + 360) % 360, zoom, script->digits,
-            view_end(view, VIEW_UP, 0));
+    fprintf(script->out, "set view %d, %d\nset xyplane at %.*e\n", (upright ? 90 : 270) - VIEW_TILT,
+            (turn + 360) % 360, script->digits, view_end(view, VIEW_UP, 0));
+    // Letters are too coarse for an equal scale in 3D, and are not square.
+    fprintf(script->out,
+            "if (GPVAL_TERM ne 'dumb') { set view equal xyz; set view ,, %.3f; set origin %.3f, 0 } "
+            "else { set view ,, 0.75, 1.3 }\n",
+            base * page_scale(script->picture), key_share(script->picture) / 2);
     fputs(
         "set xtics offset 0, -0.4\nset ytics offset 0.6, -0.3\nset key at screen 0.02, screen 0.98 left top\n",
         script->out);
@@ -112,22 +133,19 @@ static void write_camera(const Script *script) {
 static void write_axes(const Script *script) {
     const View *view = &script->picture->view;
     FILE *out = script->out;
-    const double extent = box_extent(view->box),
-                 step = view_round_step(extent / (view_digits(view, extent) > 3 ? 3
-                                                  : view->deep                  ? 7
-                                                                                : 11));
-    const Box range =
-        box_grown(view->box, 2 * PICTURE_ERROR * extent); // or what lies on a side would be clipped
+    const double page_width = 2 * 4.0 / 3 / page_scale(script->picture);
+    const Ticks ticks = view_ticks(view, page_width / PAGE_LETTERS * (view->deep ? 1.2 : 1), 5);
+    // Or what lies on a side would be clipped.
+    const Box range = box_grown(view->box, 2 * PICTURE_ERROR * box_extent(view->box));
     for (int i = 0; i < 2 + view->deep; i++) {
         const char name = "xyz"[i];
         const int axis = script->axis[i];
-        fprintf(out, "set %clabel '%c' norotate\nset %ctics %g\n", name, "xyz"[axis], name, step);
+        fprintf(out, "set %clabel '%c' norotate\nset %ctics %g format '%%.%dg'\n", name, "xyz"[axis], name,
+                ticks.step, ticks.digits);
         fprintf(out, "set %crange [%.*e:%.*e]\n", name, script->digits, vec3_get(range.min, axis),
                 script->digits, vec3_get(range.max, axis));
     }
-    if (view_digits(view, step) > 6)
-        fprintf(out, "set format '%%.%dg'\n", view_digits(view, step));
-    // In a terminal of letters, a grid would drown the path.
+    // Among letters, a grid would drown the path.
     fputs("if (GPVAL_TERM ne 'dumb') { set grid back linetype 1 linecolor rgb '#e3e6ea' }\n"
           "set border back linecolor rgb '#6b7280'\nset key Left reverse samplen 2 noenhanced\n",
           out);
@@ -157,55 +175,64 @@ static void plot_paths(Script *script) {
     }
 }
 
+static void plot_points(Script *script, const char *block, int type, double size, unsigned colour,
+                        const char *title) {
+    fprintf(
+        item(script),
+        "$%s using %s with points pointtype %d pointsize %.1f linewidth %d linecolor rgb '#%06x' title '%s'",
+        block, script->columns, type, size, type == POINT_DOT ? 1 : 2, colour, title);
+}
+
 static void plot_marks(Script *script) {
     const Picture *picture = script->picture;
-    const char *title = "title 'bounce'";
-    for (size_t i = 0; i < picture->tracks.count; i++)
+    const char *title = "bounce";
+    bool round = false;
+    for (size_t i = 0; i < picture->tracks.count; i++) {
+        char block[32];
+        snprintf(block, sizeof block, "bounces%zu", i + 1);
+        round |= picture->tracks.items[i].shot.ball.radius > 0;
         if (picture->tracks.items[i].knocks.count > 0) {
-            fprintf(item(script),
-                    "$bounces%zu using %s with points pointtype 7 pointsize %.1f linecolor rgb '#%06x' %s",
-                    i + 1, script->columns, 0.28 * style_dot_radius(picture), style_colour(picture, i),
-                    title);
-            title = "notitle";
+            plot_points(script, block, POINT_DOT, 0.28 * style_dot_radius(picture), style_colour(picture, i),
+                        title);
+            title = "";
         }
-    if (picture->tracks.count > 0 && !picture->view.deep && picture->tracks.items[0].radius > 0)
+    }
+    if (round && !picture->view.deep)
         fputs("$starts using 1:2:4 with circles linecolor rgb '#6b7280' notitle", item(script));
     if (picture->tracks.count > 0)
-        fprintf(
-            item(script),
-            "$starts using %s with points pointtype 6 pointsize 1.3 linewidth 2 linecolor rgb '#1f2937' title 'start'",
-            script->columns);
+        plot_points(script, "starts", POINT_RING, 1.3, INK_COLOUR, "start");
     if (picture->target)
-        fprintf(
-            item(script),
-            "$target using %s with points pointtype 2 pointsize 1.6 linewidth 2 linecolor rgb '#1f2937' title 'target'",
-            script->columns);
+        plot_points(script, "target", POINT_CROSS, 1.6, INK_COLOUR, "target");
+}
+
+// Its axes are the world's, turned round so that its z is the one that is up.
+static Script script_for(const Picture *picture, FILE *out) {
+    const View *view = &picture->view;
+    Script script = {picture,   out,   view_digits(view, DIGITS_MIN),
+                     {0, 1, 2}, "1:2", view->deep ? "splot " : "plot "};
+    for (int i = 0; view->deep && i < 3; i++)
+        script.axis[i] = (view->axis[VIEW_UP] + 1 + i) % 3;
+    if (view->deep)
+        snprintf(script.columns, sizeof script.columns, "%c:%c:%c", '1' + script.axis[0],
+                 '1' + script.axis[1], '1' + script.axis[2]);
+    return script;
 }
 
 void gnuplot_write(const Picture *picture, FILE *out) {
-    const View *view = &picture->view;
-    const int up = view->axis[VIEW_UP], digits = view_digits(view, PICTURE_ERROR * box_extent(view->box));
-    Script script = {picture,
-                     out,
-                     digits > DIGITS_MIN ? digits : DIGITS_MIN,
-                     {0, 1, 2},
-                     .comma = view->deep ? "splot " : "plot "};
-    for (int i = 0; view->deep && i < 3; i++)
-        script.axis[i] = (up + 1 + i) % 3;
-    snprintf(script.columns, sizeof script.columns, view->deep ? "%c:%c:%c" : "%c:%c", '1' + script.axis[0],
-             '1' + script.axis[1], '1' + script.axis[2]);
+    Script script = script_for(picture, out);
     fputs("# For gnuplot 5 or later: pipe it into gnuplot -p.\nset encoding utf8\n", out);
-    bool has[STROKE_NONE];
-    for (Stroke stroke = 0; stroke < STROKE_NONE; stroke++)
-        has[stroke] = write_figures(&script, stroke);
+    bool has[2 * STROKE_NONE]; // without and with `stop`
+    for (int i = 0; i < 2 * STROKE_NONE; i++)
+        has[i] = write_figures(&script, (Stroke)(i / 2), i % 2);
     for (size_t i = 0; i < picture->tracks.count; i++)
         write_track(&script, i);
     write_ends(&script);
     write_axes(&script);
-    for (Stroke stroke = STROKE_NONE; stroke-- > 0;)
-        if (has[stroke])
-            fprintf(item(&script), "%s using %s with lines %s notitle", strokes[stroke].block, script.columns,
-                    strokes[stroke].style);
+    for (int i = 0; i < 2 * STROKE_NONE; i++)
+        if (has[i])
+            fprintf(item(&script), "$%s%s using %s with lines linecolor rgb '#%06x' %s notitle",
+                    i % 2 ? "stop_" : "", strokes[i / 2].block, script.columns,
+                    style_stroke_colour((Stroke)(i / 2), i % 2), strokes[i / 2].style);
     plot_paths(&script);
     plot_marks(&script);
     fputc('\n', out);

@@ -8,15 +8,15 @@
 
 enum { DETAIL_MAX = 1 << 14, POINTS_MAX = 80000, POINTS_PER_SURFACE = 2 };
 
-// Every so many of each kind, with those that were hit as a kind apart. False if that is too much.
-static bool draw_some(Sketch *sketch, const Surfaces *surfaces, const bool *hit) {
+// Every so many of each kind, with those that were touched as a kind apart. False if that is too much.
+static bool draw_some(Sketch *sketch, const Surfaces *surfaces, const bool *touched) {
     size_t total[SURFACE_KINDS][2] = {{0}}, passed[SURFACE_KINDS][2] = {{0}}, drawn = 0;
     const Surface *list = surfaces->list.items;
     for (size_t i = 0; i < surfaces->list.count; i++)
-        total[list[i].kind][hit[i]]++;
+        total[list[i].kind][touched && touched[i]]++;
     for (uint32_t i = 0; i < surfaces->list.count; i++) {
-        const size_t stride = 1 + (total[list[i].kind][hit[i]] - 1) / sketch->detail;
-        if (passed[list[i].kind][hit[i]]++ % stride != 0)
+        const size_t stride = 1 + (total[list[i].kind][touched && touched[i]] - 1) / sketch->detail;
+        if (passed[list[i].kind][touched && touched[i]]++ % stride != 0)
             continue;
         sketch_surface(sketch, list, i);
         if (sketch->outline->points.count + POINTS_PER_SURFACE * ++drawn > POINTS_MAX)
@@ -26,11 +26,11 @@ static bool draw_some(Sketch *sketch, const Surfaces *surfaces, const bool *hit)
     return true;
 }
 
-bool outline_build(Outline *outline, const Surfaces *surfaces, const bool *hit, Box bounds,
+bool outline_build(Outline *outline, const Surfaces *surfaces, const bool *touched, Box bounds,
                    const View *view) {
     *outline = (Outline){0};
     Sketch sketch = {outline, view, .detail = DETAIL_MAX};
-    for (; !draw_some(&sketch, surfaces, hit); sketch.detail /= 2)
+    for (; !draw_some(&sketch, surfaces, touched); sketch.detail /= 2)
         outline->points.count = outline->figures.count = outline->coarsened = 0;
     sketch_bounds(&sketch, bounds);
     return !sketch.out_of_memory;

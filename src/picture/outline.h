@@ -4,7 +4,7 @@
 
 #include "picture/view.h"
 
-typedef enum { STROKE_SOLID, STROKE_STOP, STROKE_SENSOR, STROKE_WIRE, STROKE_NONE, STROKE_KINDS } Stroke;
+typedef enum { STROKE_WIRE, STROKE_SENSOR, STROKE_SOLID, STROKE_NONE, STROKE_KINDS } Stroke;
 
 // A run of the outline's points. Those of one surface come together.
 typedef struct {
@@ -14,15 +14,20 @@ typedef struct {
     size_t first, count;
 } Figure;
 
+static inline bool figure_is_stop(const Figure *figure) {
+    return figure->surface && figure->surface->stop;
+}
+
 typedef struct {
     ARRAY(Vec3) points;
     ARRAY(Figure) figures;
     size_t left_out, coarsened; // how many surfaces
 } Outline;
 
-// When there are too many surfaces, those that were `hit` are the last to go. False when memory runs out.
-// Free it either way.
-bool outline_build(Outline *outline, const Surfaces *surfaces, const bool *hit, Box bounds, const View *view);
+// When there are too many surfaces, those that were `touched`, if any, are the last to go. False when memory
+// runs out. Free it either way.
+bool outline_build(Outline *outline, const Surfaces *surfaces, const bool *touched, Box bounds,
+                   const View *view);
 void outline_free(Outline *outline);
 
 #endif

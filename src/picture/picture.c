@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { TRACKS_MAX = 500, POINTS_MAX = 2 * TRACK_POINTS_MAX, KNOCKS_MAX = 5000 };
+enum { TRACKS_MAX = 500, POINTS_MAX = 60000, KNOCKS_MAX = 5000 };
 
 // Starts that are nearer than this share of the view have one mark.
 #define START_GAP 0.02
@@ -11,13 +11,14 @@ enum { TRACKS_MAX = 500, POINTS_MAX = 2 * TRACK_POINTS_MAX, KNOCKS_MAX = 5000 };
 #define NOTE "bounce: note: the picture "
 
 Picture picture_of(const Scene *scene, const Surfaces *surfaces, const Shot *shot, const Vec3 *target) {
-    return (Picture){scene, surfaces, shot, target, .stride = 1};
+    return (Picture){scene, surfaces, shot, target, .stride = 1, .period = 1};
 }
 
 void picture_free(Picture *picture) {
     for (size_t i = 0; i < picture->tracks.count; i++)
         track_free(&picture->tracks.items[i]);
     free(picture->tracks.items);
+    free(picture->touched);
     outline_free(&picture->outline);
 }
 
@@ -25,10 +26,18 @@ uint64_t picture_next_shot(const Picture *picture, uint64_t number) {
     return number + (picture->stride - (number - 1) % picture->stride) % picture->stride;
 }
 
-// So the shots stay evenly spread, though no one knows how many are to come.
-static void drop_every_other(Picture *picture) {
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+// So the shots stay evenly spread, though no one knows how many are to come. A stride that shared a factor
+// with the period would leave some values out altogether.
+static void thin_out(Picture *picture) {
+    uint64_t factor = 2;
+    while (common_divisor(factor, picture->period) > 1)
+        factor++;
     const size_t count = picture->tracks.count;
-    picture->stride *= 2;
+    picture->stride *= factor;
     picture->tracks.count = picture->points = 0;
     for (Track *track = picture->tracks.items; track < picture->tracks.items + count; track++)
         if (picture_next_shot(picture, track->number) == track->number) {
@@ -41,38 +50,42 @@ static void drop_every_other(Picture *picture) {
 
 bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
                  Problem *problem) {
-    Track track = {number, .caption = *caption};
-    const bool ok =
-        track_record(&track, picture->scene, shot, box_extent(view_surfaces_box(picture->scene)), problem);
+    if (!picture->touched && !(picture->touched = calloc(picture->surfaces->list.count + 1, sizeof(bool))))
+        return OUT_OF_MEMORY(problem);
+    Track track = {number, *caption, .shot = *shot};
+    const bool ok = track_record(&track, picture->scene, picture->touched, problem);
     if (track.line.count == 0 || !ARRAY_PUSH(picture->tracks, track)) {
         track_free(&track);
         return OUT_OF_MEMORY(problem);
     }
     picture->points += track.line.count;
-    while (picture->tracks.count > TRACKS_MAX || (picture->points > POINTS_MAX && picture->tracks.count > 1))
-        drop_every_other(picture);
+    while (picture->tracks.count > TRACKS_MAX ||
+           (picture->points > POINTS_MAX && picture->tracks.count > FEW_TRACKS))
+        thin_out(picture);
     return ok;
 }
 
+// The target is on the paths.
 static View choose_view(const Picture *picture) {
-    const Vec3 *only = picture->target         ? picture->target
-                       : picture->tracks.count ? NULL
-                                               : &picture->shot->ball.position;
-    Box paths = only ? (Box){*only, *only} : BOX_EMPTY, balls = paths;
+    const Vec3 start = picture->shot->ball.position, gravity = picture->shot->world.gravity;
+    Subject subject = {.box = picture->tracks.count > 0 ? BOX_EMPTY : (Box){start, start}};
     for (size_t i = 0; i < picture->tracks.count; i++) {
         const Track *track = &picture->tracks.items[i];
-        paths = box_joined(paths, track->box);
-        balls = box_joined(balls, box_grown(track->box, track->radius));
+        subject.box = box_joined(subject.box, box_grown(track->box, track->shot.ball.radius));
+        subject.escaping |= track->escaped;
+        subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 ||
+                        (track->escaped && (track->shot.ball.velocity.z != 0 || gravity.z != 0));
     }
-    return view_choose(picture->scene, paths, balls, picture->shot->world.gravity);
+    return view_choose(picture->scene, subject, gravity);
 }
 
 static void mark_starts(Picture *picture) {
     const Track *marked = NULL;
     for (size_t i = 0; i < picture->tracks.count; i++) {
         Track *track = &picture->tracks.items[i];
-        track->starts_apart = !marked || vec3_distance(marked->line.items[0].at, track->line.items[0].at) >
-                                             START_GAP * box_extent(picture->view.box);
+        track->starts_apart = !marked || marked->shot.ball.radius != track->shot.ball.radius ||
+                              vec3_distance(marked->line.items[0].at, track->line.items[0].at) >
+                                  START_GAP * box_extent(picture->view.box);
         marked = track->starts_apart ? track : marked;
     }
 }
@@ -82,20 +95,6 @@ static size_t count_knocks(const Picture *picture) {
     for (size_t i = 0; i < picture->tracks.count; i++)
         count += picture_knocks(picture, &picture->tracks.items[i]);
     return count;
-}
-
-static bool draw_surfaces(Picture *picture) {
-    bool *hit = calloc(picture->surfaces->list.count + 1, sizeof *hit);
-    for (size_t i = 0; hit && i < picture->tracks.count; i++)
-        for (size_t k = 0; k < picture->tracks.items[i].knocks.count; k++) {
-            const SurfaceSet *set = &picture->tracks.items[i].knocks.items[k].surfaces;
-            for (int n = 0; n < set->count; n++)
-                hit[set->index[n]] = true;
-        }
-    const bool ok = hit && outline_build(&picture->outline, picture->surfaces, hit,
-                                         picture->shot->world.bounds, &picture->view);
-    free(hit);
-    return ok;
 }
 
 static void write_notes(const Picture *picture, FILE *notes) {
@@ -120,10 +119,14 @@ static void write_notes(const Picture *picture, FILE *notes) {
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
     picture->view = choose_view(picture);
     mark_starts(picture);
+    for (size_t i = 0; i < picture->tracks.count; i++)
+        if (!track_see_off(&picture->tracks.items[i], picture->scene, picture->view.box))
+            return OUT_OF_MEMORY(problem);
     picture->knocks_each = TRACK_BOUNCES_MAX;
     while ((picture->knocks = count_knocks(picture)) > KNOCKS_MAX)
         picture->knocks_each--;
-    if (!draw_surfaces(picture))
+    if (!outline_build(&picture->outline, picture->surfaces, picture->touched, picture->shot->world.bounds,
+                       &picture->view))
         return OUT_OF_MEMORY(problem);
     write_notes(picture, notes);
     return true;

@@ -8,6 +8,9 @@
 
 #include <stdio.h>
 
+// So many are always kept, and each is named.
+enum { FEW_TRACKS = 8 };
+
 typedef struct {
     const Scene *scene;
     const Surfaces *surfaces;
@@ -16,6 +19,8 @@ typedef struct {
     ARRAY(Track) tracks;
     size_t points;   // in all of them
     uint64_t stride; // of the shots that are kept
+    uint64_t period; // after which they repeat their values, as in a grid of sweeps; or 1
+    bool *touched;   // by surface
     // What picture_finish adds.
     View view;
     Outline outline;

@@ -22,8 +22,6 @@ static void begin(Sketch *sketch, bool filled, Stroke stroke) {
     const Surface *surface = sketch->surface;
     if (!surface || surface->sensor)
         stroke = STROKE_SENSOR, filled = false;
-    else if (stroke == STROKE_SOLID && surface->stop)
-        stroke = STROKE_STOP;
     Outline *outline = sketch->outline;
     sketch->out_of_memory |=
         !ARRAY_PUSH(outline->figures, ((Figure){surface, stroke, filled, outline->points.count, 0}));

@@ -4,7 +4,12 @@
 
 #include "picture/picture.h"
 
-// As 0xRRGGBB. No two tracks share one, and each can be seen on white and on black.
+// Colours are 0xRRGGBB.
+enum { INK_COLOUR = 0x1f2937, FAINT_COLOUR = 0x838c99 };
+
+unsigned style_stroke_colour(Stroke stroke, bool stop);
+
+// No two tracks share one, and each can be seen on white and on black.
 unsigned style_colour(const Picture *picture, size_t track);
 
 // True of all tracks with a caption if they are few, and else of an even choice.

@@ -9,6 +9,8 @@
 // In seconds: a shorter run is not worth playing.
 #define PLAY_MIN 0.001
 
+enum { BOLD_FIGURES_MAX = 500 };
+
 #define INK "class=\"ink\" stroke=\"#1f2937\" stroke-width=\"1.6\""
 
 typedef struct {
@@ -17,12 +19,13 @@ typedef struct {
     FILE *out;
 } Page;
 
+typedef enum { SIGN_START, SIGN_BOUNCE, SIGN_TARGET, SIGN_PATH } Sign;
+
 static const char *const strokes[STROKE_KINDS] = {
-    [STROKE_SOLID] = "class=\"solid\" stroke=\"#4b5563\"",
-    [STROKE_STOP] = "stroke=\"#d1453b\"",
-    [STROKE_SENSOR] = "stroke=\"#838c99\" stroke-width=\"1\" stroke-dasharray=\"5 4\"",
-    [STROKE_WIRE] = "stroke=\"#838c99\" stroke-width=\"0.6\"",
-    [STROKE_NONE] = "stroke=\"none\"",
+    [STROKE_WIRE] = " stroke-width=\"0.6\"",
+    [STROKE_SENSOR] = " stroke-width=\"1\" stroke-dasharray=\"5 4\"",
+    [STROKE_SOLID] = "",
+    [STROKE_NONE] = " stroke-width=\"0\"",
 };
 
 static void write_text(FILE *out, const char *text) {
@@ -53,29 +56,39 @@ static void write_target(FILE *out, Spot spot) {
 }
 
 // Each face has its own path, so that where they overlap they are darker.
-static void write_figures(const Page *page) {
-    const Outline *outline = &page->picture->outline;
-    const Figure *figures = outline->figures.items;
+static bool share_a_path(const Figure *a, const Figure *b) {
+    return !a->filled && !b->filled && a->surface == b->surface && a->stroke == b->stroke;
+}
+
+// Returns the first that is left.
+static const Figure *write_figures(const Page *page, const Figure *first, const Figure *end) {
+    const bool stop = figure_is_stop(first);
     FILE *out = page->out;
-    fprintf(out, "<g stroke-width=\"%.1f\" fill-opacity=\"0.09\">\n",
-            page->canvas.view->deep || outline->figures.count > 500 ? 1.1 : 2);
-    for (size_t i = 0, next; i < outline->figures.count; i = next) {
-        fprintf(out, "<path %s%s d=\"", strokes[figures[i].stroke],
-                figures[i].filled ? " fill=\"#7d8da6\"" : "");
-        for (next = i; next == i || (next < outline->figures.count && !figures[i].filled &&
-                                     !figures[next].filled && figures[next].surface == figures[i].surface &&
-                                     figures[next].stroke == figures[i].stroke);
-             next++)
-            for (size_t k = 0; k < figures[next].count; k++)
-                write_step(page, outline->points.items[figures[next].first + k], k == 0);
-        Caption name = {0};
-        caption_add(&name, "%s",
-                    figures[i].surface ? surface_name(figures[i].surface, &(NameBuffer){0}) : "bounds");
-        fputs("\"><title>", out);
-        write_text(out, name.text);
-        fputs("</title></path>\n", out);
-    }
-    fputs("</g>\n", out);
+    fprintf(out, "<path%s stroke=\"#%06x\"%s%s d=\"",
+            first->stroke == STROKE_SOLID && !stop ? " class=\"solid\"" : "",
+            style_stroke_colour(first->stroke, stop), strokes[first->stroke],
+            first->filled ? " fill=\"#7d8da6\"" : "");
+    const Figure *figure = first;
+    do
+        for (size_t i = 0; i < figure->count; i++)
+            write_step(page, page->picture->outline.points.items[figure->first + i], i == 0);
+    while (++figure < end && share_a_path(first, figure));
+    Caption name = {0};
+    caption_add(&name, "%s", first->surface ? surface_name(first->surface, &(NameBuffer){0}) : "bounds");
+    fputs("\"><title>", out);
+    write_text(out, name.text);
+    fputs("</title></path>\n", out);
+    return figure;
+}
+
+static void write_outline(const Page *page) {
+    const Figure *figures = page->picture->outline.figures.items;
+    const size_t count = page->picture->outline.figures.count;
+    fprintf(page->out, "<g stroke-width=\"%g\" fill-opacity=\"0.09\">\n",
+            page->canvas.view->deep || count > BOLD_FIGURES_MAX ? 1.1 : 2);
+    for (size_t i = 0; i < count;)
+        i = (size_t)(write_figures(page, figures + i, figures + count) - figures);
+    fputs("</g>\n", page->out);
 }
 
 static void write_line(const Page *page, size_t index, bool shadow) {
@@ -89,9 +102,9 @@ static void write_line(const Page *page, size_t index, bool shadow) {
         write_step(page, shadow ? vec3_with(at, view->axis[VIEW_UP], view_end(view, VIEW_UP, 0)) : at,
                    i == 0);
     }
-    fputs(track->caption.length > 0 ? "\"><title>" : "\"/>\n", page->out);
+    fputs(track->caption.width > 0 ? "\"><title>" : "\"/>\n", page->out);
     write_text(page->out, track->caption.text);
-    fputs(track->caption.length > 0 ? "</title></path>\n" : "", page->out);
+    fputs(track->caption.width > 0 ? "</title></path>\n" : "", page->out);
 }
 
 static void write_knocks(const Page *page, size_t index) {
@@ -106,9 +119,10 @@ static void write_knocks(const Page *page, size_t index) {
         open_circle(out, canvas_spot(&page->canvas, knock->at), style_dot_radius(picture));
         fprintf(out, "><title>bounce %zu: ", i + 1);
         write_text(out, names.text);
-        fprintf(out, "\nt = %g at %g, %g", knock->time, knock->at.x + 0.0, knock->at.y + 0.0);
-        if (picture->view.deep)
-            fprintf(out, ", %g", knock->at.z + 0.0);
+        fprintf(out, "\nt = %g at", knock->time);
+        for (int axis = 0; axis < 2 + picture->view.deep; axis++)
+            fprintf(out, "%s %.*g", axis ? "," : "", view_digits(&picture->view, 6),
+                    vec3_get(knock->at, axis) + 0.0);
         fprintf(out, "\nspeed after: %g</title></circle>\n", knock->speed);
     }
     fputs("</g>\n", out);
@@ -134,8 +148,8 @@ static void write_motion(const Page *page, const Track *track, double duration) 
 static void write_ball(const Page *page, size_t index, double duration) {
     const Track *track = &page->picture->tracks.items[index];
     const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
-    const double radius = track->radius * page->canvas.scale;
-    fprintf(page->out, "<g fill=\"#%06x\" fill-opacity=\"0.8\" pointer-events=\"none\">",
+    const double radius = track->shot.ball.radius * page->canvas.scale;
+    fprintf(page->out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\">",
             style_colour(page->picture, index));
     if (radius > 0) {
         open_circle(page->out, start, radius);
@@ -143,59 +157,53 @@ static void write_ball(const Page *page, size_t index, double duration) {
     }
     if (radius < BALL_RADIUS_MIN) {
         open_circle(page->out, start, BALL_RADIUS_MIN);
-        fputs(" fill-opacity=\"0.55\"/>", page->out);
+        fputs(" fill-opacity=\"0.45\"/>", page->out);
     }
     if (duration >= PLAY_MIN)
         write_motion(page, track, duration);
     fputs("</g>\n", page->out);
 }
 
-// Letters past the two-byte ones may be twice as wide.
-static double text_width(const char *text) {
-    double width = 0;
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-        width += *at >= 0xe0 ? 2 * LETTER_WIDTH : (*at & 0xc0) == 0x80 ? 0 : LETTER_WIDTH;
-    return width;
-}
-
-// Returns the place for the sign that goes with the text. With no file, it only moves `next`.
-static Spot key_entry(const Page *page, Spot *next, const char *text) {
-    const double width = 2 * LINE_HEIGHT + text_width(text);
+// Returns the place for the sign that goes with it, and moves `next` past it.
+static Spot place_in_key(const Page *page, Spot *next, int letters) {
+    const double width = 2 * LINE_HEIGHT + letters * LETTER_WIDTH;
     if (next->x > PAGE_MARGIN && next->x + width > page->canvas.size.x)
         *next = (Spot){PAGE_MARGIN, next->y + LINE_HEIGHT};
-    const Spot sign = {next->x + LINE_HEIGHT / 2.0, next->y};
     next->x += width;
-    if (page->out) {
-        fprintf(page->out, "<text class=\"text\" fill=\"#57606a\" x=\"%g\" y=\"%g\">", sign.x + 13,
-                sign.y + 4);
-        write_text(page->out, text);
-        fputs("</text>\n", page->out);
-    }
-    return sign;
+    return (Spot){next->x - width + LINE_HEIGHT / 2.0, next->y};
 }
 
-// Returns its height.
+static void write_entry(const Page *page, Spot sign, Sign kind, unsigned colour, const char *text) {
+    FILE *out = page->out;
+    if (kind == SIGN_START)
+        write_start(out, sign);
+    else if (kind == SIGN_TARGET)
+        write_target(out, sign);
+    else
+        fprintf(out, "<path stroke=\"#%06x\" stroke-width=\"%d\" d=\"M%g %g%s\"/>\n", colour,
+                kind == SIGN_BOUNCE ? 7 : 3, sign.x, sign.y, kind == SIGN_BOUNCE ? "h0.01" : "m-7 0h14");
+    fprintf(out, "<text class=\"text\" fill=\"#57606a\" x=\"%g\" y=\"%g\">", sign.x + 13, sign.y + 4);
+    write_text(out, text);
+    fputs("</text>\n", out);
+}
+
+// Returns its height. With no file, it only measures.
 static double write_key(const Page *page) {
+    static const char *const words[SIGN_PATH] = {"start", "bounce", "target"};
     const Picture *picture = page->picture;
-    Spot next = {PAGE_MARGIN, LINE_HEIGHT}, sign = key_entry(page, &next, "start");
-    if (page->out)
-        write_start(page->out, sign);
-    sign = picture->knocks > 0 ? key_entry(page, &next, "bounce") : sign;
-    if (page->out && picture->knocks > 0) {
-        open_circle(page->out, sign, 3.5);
-        fprintf(page->out, " fill=\"#%06x\"/>\n",
-                picture->tracks.count > 1 ? 0x838c99 : style_colour(picture, 0));
+    const bool shown[SIGN_PATH] = {picture->tracks.count > 0, picture->knocks > 0, picture->target};
+    Spot next = {PAGE_MARGIN, LINE_HEIGHT};
+    for (Sign kind = 0; kind < SIGN_PATH; kind++) {
+        const Spot sign = shown[kind] ? place_in_key(page, &next, (int)strlen(words[kind])) : next;
+        if (shown[kind] && page->out)
+            write_entry(page, sign, kind,
+                        picture->tracks.count == 1 ? style_colour(picture, 0) : FAINT_COLOUR, words[kind]);
     }
-    sign = picture->target ? key_entry(page, &next, "target") : sign;
-    if (page->out && picture->target)
-        write_target(page->out, sign);
     for (size_t i = 0; i < picture->tracks.count; i++) {
-        if (!style_is_in_key(picture, i))
-            continue;
-        sign = key_entry(page, &next, picture->tracks.items[i].caption.text);
-        if (page->out)
-            fprintf(page->out, "<path stroke=\"#%06x\" stroke-width=\"3\" d=\"M%g %gh14\"/>\n",
-                    style_colour(picture, i), sign.x - 7, sign.y);
+        const Caption *caption = &picture->tracks.items[i].caption;
+        const Spot sign = style_is_in_key(picture, i) ? place_in_key(page, &next, caption->width) : next;
+        if (style_is_in_key(picture, i) && page->out)
+            write_entry(page, sign, SIGN_PATH, style_colour(picture, i), caption->text);
     }
     return next.y;
 }
@@ -226,7 +234,7 @@ void svg_write(const Picture *picture, FILE *out) {
         if (style_has_shadows(picture))
             write_line(&page, i, true);
     }
-    write_figures(&page);
+    write_outline(&page);
     for (size_t i = 0; i < count; i++)
         write_line(&page, i, false);
     for (size_t i = 0; i < count; i++)

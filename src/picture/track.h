@@ -5,7 +5,7 @@
 #include "picture/caption.h"
 #include "sim/run.h"
 
-enum { TRACK_BOUNCES_MAX = 2000, TRACK_POINTS_MAX = 30000 };
+enum { TRACK_BOUNCES_MAX = 2000, TRACK_POINTS_MAX = 10000 };
 
 typedef struct {
     double time;
@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     uint64_t number; // of the shot
     Caption caption;
-    double radius;
+    Shot shot; // if it has escaped, from there on
+    bool escaped;
     ARRAY(Waypoint) line;
     ARRAY(Knock) knocks;
     Box box;           // of the line
@@ -31,9 +32,13 @@ typedef struct {
     bool starts_apart; // from the tracks before, far enough to have a mark of its own
 } Track;
 
-// Fills in all but the first two fields; if the run fails, as far as it got. The view is sure to be as large
-// as `least_view`. Free the track either way.
-bool track_record(Track *track, const Scene *scene, const Shot *shot, double least_view, Problem *problem);
+// Runs the track's shot, and fills in the fields after it; if the run fails, as far as it got. Sets `touched`
+// for each surface that a row names. Free the track either way.
+bool track_record(Track *track, const Scene *scene, bool *touched, Problem *problem);
+
+// Follows a ball that has escaped until it leaves the view. False when memory runs out.
+bool track_see_off(Track *track, const Scene *scene, Box view);
+
 void track_free(Track *track);
 
 static inline double track_duration(const Track *track) {

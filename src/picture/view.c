@@ -2,11 +2,15 @@
 
 #include "geom/angle.h"
 
+#include <float.h>
+#include <stdio.h>
+
 // As shares of the longest side: the least side of a flat view, the least base and height of a deep one.
 #define SIDE_MIN 0.14
 #define BASE_MIN 0.35
 #define HEIGHT_MIN 0.03
 #define MARGIN 0.035
+#define ESCAPE_MARGIN 0.25
 
 // The view widens to show a plane within this many of its own sizes.
 #define PLANE_REACH 2
@@ -83,22 +87,22 @@ static void orient(View *view, Vec3 gravity) {
     view->down = vec3_step(vec3_scale(vec3_cross(view->right, upwards), tilt.y), upwards, -tilt.x);
 }
 
-View view_choose(const Scene *scene, Box paths, Box balls, Vec3 gravity) {
-    View view = {.deep = paths.min.z != 0 || paths.max.z != 0 || is_deep(&scene->solids) ||
-                         is_deep(&scene->sensors)};
-    const Box content = box_joined(balls, view_surfaces_box(scene));
+View view_choose(const Scene *scene, Subject subject, Vec3 gravity) {
+    View view = {.deep = subject.deep || is_deep(&scene->solids) || is_deep(&scene->sensors)};
+    const Box content = box_joined(subject.box, view_surfaces_box(scene));
     view.box = with_near_planes(with_near_planes(content, content, &scene->solids), content, &scene->sensors);
     const double extent = box_extent(view.box);
     const double size = larger(extent > 0 ? extent : 1, PICTURE_SIZE_MIN * box_size(view.box));
     orient(&view, gravity);
     for (int axis = 0; axis < 3; axis++) {
         const double share = !view.deep ? SIDE_MIN : axis == view.axis[VIEW_UP] ? HEIGHT_MIN : BASE_MIN;
-        widen(&view, axis, extent < size ? size : share * size, MARGIN * size, scene);
+        widen(&view, axis, extent < size ? size : share * size,
+              (subject.escaping ? ESCAPE_MARGIN : MARGIN) * size, scene);
     }
     return view;
 }
 
-double view_round_step(double least) {
+static double round_step(double least) {
     double power = 1;
     while (power > least)
         power /= 10;
@@ -107,9 +111,26 @@ double view_round_step(double least) {
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-int view_digits(const View *view, double step) {
+// The longest labels are among those next to the ends.
+static Ticks ticks_from(const View *view, double least_step) {
+    Ticks ticks = {.step = round_step(least_step)};
+    ticks.digits = digits_for(box_size(view->box), ticks.step, 6);
+    for (int end = 0; end < 2 * (2 + view->deep); end++)
+        for (int next = 0; next < 2; next++) {
+            const double value = (floor(view_end(view, end / 2, end % 2) / ticks.step) + next) * ticks.step;
+            const int letters = snprintf(NULL, 0, "%.*g", ticks.digits, value);
+            ticks.letters = letters > ticks.letters ? letters : ticks.letters;
+        }
+    return ticks;
+}
+
+Ticks view_ticks(const View *view, double letter, int gap) {
+    return ticks_from(view, letter * larger(gap, ticks_from(view, letter * gap).letters + 2));
+}
+
+int digits_for(double size, double step, int least) {
     int digits = 1;
-    for (; step <= box_size(view->box); step *= 10)
+    for (; step <= size && digits < DBL_DECIMAL_DIG; step *= 10)
         digits++;
-    return digits;
+    return digits > least ? digits : least;
 }

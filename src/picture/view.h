@@ -21,8 +21,14 @@ typedef struct {
 // Round the surfaces that have an end, with the z of 2D ones left empty.
 Box view_surfaces_box(const Scene *scene);
 
-// `paths` holds the centres, and `balls` all else that must be seen beside the surfaces.
-View view_choose(const Scene *scene, Box paths, Box balls, Vec3 gravity);
+// What must be seen beside the surfaces.
+typedef struct {
+    Box box;
+    bool deep;     // a centre leaves the xy plane
+    bool escaping; // a ball flies off, and needs room to be seen going
+} Subject;
+
+View view_choose(const Scene *scene, Subject subject, Vec3 gravity);
 
 // The end of the box to which the view's direction points (1) or from which it comes (0).
 static inline double view_end(const View *view, int direction, int end) {
@@ -30,10 +36,22 @@ static inline double view_end(const View *view, int direction, int end) {
                     view->axis[direction]);
 }
 
-// The least of 1, 2 or 5 times a power of ten that is as large.
-double view_round_step(double least);
+// The same on every axis.
+typedef struct {
+    double step; // 1, 2 or 5 times a power of ten
+    int digits;  // of a label, for %g
+    int letters; // in the longest
+} Ticks;
 
-// The significant digits that tell coordinates this far apart from each other.
-int view_digits(const View *view, double step);
+// At least `gap` letters apart, and with room between their labels. `letter` is the width of one in the
+// world.
+Ticks view_ticks(const View *view, double letter, int gap);
+
+// The significant digits, `least` or more, that tell numbers of this size apart when they differ by a step.
+int digits_for(double size, double step, int least);
+
+static inline int view_digits(const View *view, int least) {
+    return digits_for(box_size(view->box), PICTURE_ERROR * box_extent(view->box), least);
+}
 
 #endif

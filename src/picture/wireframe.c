@@ -15,9 +15,8 @@ enum { AXIS_BITS = 16 };
 // A cell of the grid, or an edge between two.
 typedef struct {
     uint64_t key; // 0 for a free place
-    Vec3 value;   // a cell's vertex, or the normal of an edge's first triangle
+    Vec3 value;   // a cell's vertex; or the sum of the ways in which an edge's triangles lead off it
     int triangles;
-    bool creased;
 } Entry;
 
 // A hash table that is never more than half full.
@@ -63,21 +62,23 @@ static bool add_triangle(Grid *grid, const Triangle *triangle) {
         place[k] = (uint64_t)(cell - grid->cells.entries);
         corner[k] = cell->value;
     }
-    Vec3 normal = vec3_cross(vec3_sub(corner[1], corner[0]), vec3_sub(corner[2], corner[0]));
-    normal = vec3_is_zero(normal) ? normal : vec3_unit(normal);
     for (int k = 0; k < 3; k++) {
         const uint64_t a = place[k], b = place[(k + 1) % 3];
         if (a == b)
             continue;
-        Entry *edge = map_find(&grid->edges, a < b ? a << 32 | b : b << 32 | a, normal);
+        Entry *edge = map_find(&grid->edges, a < b ? a << 32 | b : b << 32 | a, VEC3_ZERO);
         if (!edge)
             return false;
-        edge->triangles += !vec3_is_zero(normal);
-        if (vec3_is_zero(edge->value))
-            edge->value = normal;
-        edge->creased |= vec3_length(vec3_cross(edge->value, normal)) > PICTURE_ERROR;
+        const Vec3 off = vec3_across(vec3_sub(corner[(k + 2) % 3], corner[k]),
+                                     vec3_unit(vec3_sub(corner[(k + 1) % 3], corner[k])));
+        edge->value = vec3_is_zero(off) ? edge->value : vec3_add(edge->value, vec3_unit(off));
+        edge->triangles++;
     }
     return true;
+}
+
+static bool is_within_a_face(const Entry *edge) {
+    return edge->triangles % 2 == 0 && vec3_length(edge->value) <= PICTURE_ERROR;
 }
 
 static bool add_triangles(Grid *grid) {
@@ -108,7 +109,7 @@ bool wireframe_build(Wireframe *frame, const Surface *mesh, size_t most) {
             smaller(grid.cells_per_length / COARSENING, 0.5 / PICTURE_ERROR / box_extent(grid.box));
     bool ok = true;
     for (const Entry *edge = grid.edges.entries; ok && edge < grid.edges.entries + size; edge++)
-        if (edge->key != 0 && (edge->triangles != 2 || edge->creased || frame->coarse))
+        if (edge->key != 0 && (frame->coarse || !is_within_a_face(edge)))
             ok = ARRAY_PUSH(frame->wires,
                             ((Wire){vec3_step(mesh->at, entries[edge->key >> 32].value, mesh->scale),
                                     vec3_step(mesh->at, entries[(uint32_t)edge->key].value, mesh->scale)}));

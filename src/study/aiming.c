@@ -113,7 +113,7 @@ static bool report(const Study *study, const Aim *aim, const Answer *answer, Pic
     free(replay.path.items);
     if (answer->cut_short)
         fputs(
-            "bounce: warning: the search was cut short, so late shots or those of many bounces may be missing; "
+            "bounce: warning: the search was cut short, so shots that are late or bounce often may be missing; "
             "lower --time or --bounces\n",
             stderr);
     if (ok && count == 0)

@@ -3,6 +3,11 @@
 
 #include <inttypes.h>
 
+static int sweep_digits(const Sweep *sweep) {
+    const double step = fabs(sweep->to - sweep->from) / (double)sweep->count;
+    return step > 0 ? digits_for(larger(fabs(sweep->from), fabs(sweep->to)), step, 4) : 4;
+}
+
 static Caption caption_of(const Request *request, const Series *series, uint64_t number,
                           const Variation *swept) {
     Caption caption = {0};
@@ -11,8 +16,8 @@ static Caption caption_of(const Request *request, const Series *series, uint64_t
     else if (request->shots)
         caption_add(&caption, "shot %" PRIu64, number);
     for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
-        caption_add(&caption, "%s%s = %.*g", caption.length > 0 ? ", " : "",
-                    parameter_names[sweep->parameter], request->precision ? request->precision : 4,
+        caption_add(&caption, "%s%s = %.*g", caption.width > 0 ? ", " : "", parameter_names[sweep->parameter],
+                    request->precision ? request->precision : sweep_digits(sweep),
                     swept->value[sweep->parameter] + 0.0);
     return caption;
 }
@@ -40,6 +45,8 @@ static uint64_t draw_series(const Study *study, const Series *series, Picture *p
 static bool draw_many(const Study *study, Picture *picture, Problem *problem) {
     Source source;
     uint64_t failures = 0;
+    const Sweeps *sweeps = &study->request->sweeps;
+    picture->period = sweeps_size(sweeps) / (study->request->shots ? 1 : sweeps->at[0].count);
     bool ok = source_open(&source, study->request, problem);
     for (Series series; ok && source_take(&source, UINT64_MAX, true, &series); series_free(&series))
         failures += draw_series(study, &series, picture);

@@ -108,9 +108,24 @@ Test(svg, shots_that_fail_are_told_and_the_rest_drawn) {
     shell_refuses("bounce --format svg >/dev/full", 1, "cannot write", "");
 }
 
-Test(svg, a_cube_of_triangles_has_twelve_edges) {
+Test(svg, a_thinned_grid_keeps_each_value_of_the_last_sweep) {
+    HOLDS(draw("--sweep vx:1:2:300 --sweep vy:1:2:2"), "one shot in 3");
+    cr_assert_eq(number_of("count(//path[contains(title, \"vy = 2\")])"), 100);
+}
+
+Test(svg, any_kind_of_stop_is_red) {
+    draw("--sphere 3,0,0:1:stop --circle 6,0:1:sensor:stop --bar 9,0:0:1:stop --bar 9,2:0:1");
+    cr_assert_eq(number_of("count(//path[title and (@stroke = \"#d1453b\") = (title = \"bar2\")])"), 0);
+    cr_assert_geq(number_of("count(//path[title])"), 4);
+}
+
+Test(svg, a_cube_of_triangles_has_twelve_edges_and_a_sheet_with_two_sides_four) {
     draw("--mesh $PROJECT/tests/data/cube.stl --pos 9,9,9");
     shell_prints("grep 'class=\"solid\".*mesh1' picture | tr -cd M | wc -c", "12\n");
+    shell_prints(
+        "printf 'v 0 0 0\\nv 1 0 0\\nv 1 0 1\\nv 0 0 1\\nf 1 2 3 4\\nf 3 2 1\\nf 4 3 1\\n' >sheet.obj; "
+        "bounce --mesh sheet.obj --format svg | grep 'class=\"solid\".*mesh1' | tr -cd M | wc -c",
+        "4\n");
 }
 
 static void check_bounded(const char *scene, const char *note) {
