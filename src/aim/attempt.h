@@ -13,7 +13,7 @@ typedef struct {
     Vec3 target;
     uint64_t bounces; // at most
     double size;      // what a miss is relative to
-    Vec3 floor;       // the normal of what gravity presses the ball on at its start, or zero
+    Vec3 floor;       // the normal of a surface that the ball starts on, or zero
 } Aim;
 
 // A least distance from the target: within a leg from one bounce to the next, or at either of its ends.
@@ -52,6 +52,11 @@ void attempt_run(Attempt *attempt, const Aim *aim, Vec3 direction, uint64_t boun
 const Pass *attempt_match(const Attempt *attempt, const Pass *pass);
 
 void tally_add(Tally *sum, const Tally *part);
+
+// Along the floor, or with a hop too low to be told from sliding.
+static inline bool aim_is_level(const Aim *aim, Vec3 direction) {
+    return !vec3_is_zero(aim->floor) && fabs(vec3_dot(aim->floor, direction)) <= AIM_NUDGE;
+}
 
 // A miss that rounding alone could make.
 static inline double pass_noise(const Pass *pass, const Aim *aim) {

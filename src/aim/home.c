@@ -34,6 +34,8 @@ typedef struct {
     Vec3 response;     // to the strong one
     // What the weak one must make zero, after a turn s: value + slope s + bend s^2.
     double value, slope, bend;
+    double drift; // the most that the weak one changes the time, for each radian
+    double nudge; // by which all this was felt
 } Model;
 
 // Unlike the offset, this is smooth where the leg ends at the target, as it does for a target on the floor.
@@ -50,11 +52,12 @@ static bool look(Homing *homing, const Pass *from, Vec3 turn, Pass *seen) {
 }
 
 // False if the turn leads to another kind of path.
-static bool feel(Homing *homing, const Pass *at, Vec3 turn, Vec3 *change) {
+static bool feel(Homing *homing, const Pass *at, Vec3 turn, Vec3 *change, double *delay) {
     Pass seen;
     if (!look(homing, at, turn, &seen) || !passes_agree(at, &seen, NUDGE_SPREAD))
         return false;
     *change = vec3_across(vec3_sub(aside(&seen), aside(at)), at->along);
+    *delay = larger(*delay, fabs(seen.time - at->time));
     return true;
 }
 
@@ -62,7 +65,9 @@ static bool feel(Homing *homing, const Pass *at, Vec3 turn, Vec3 *change) {
 static bool find_turns(Homing *homing, const Pass *at, double nudge, Model *model) {
     const Vec3 first = vec3_any_across(at->direction), second = vec3_cross(at->direction, first);
     Vec3 a, b;
-    if (!feel(homing, at, vec3_scale(first, nudge), &a) || !feel(homing, at, vec3_scale(second, nudge), &b))
+    double delay = 0;
+    if (!feel(homing, at, vec3_scale(first, nudge), &a, &delay) ||
+        !feel(homing, at, vec3_scale(second, nudge), &b, &delay))
         return false;
     const double excess = (vec3_dot(a, a) - vec3_dot(b, b)) / 2, shared = vec3_dot(a, b);
     const double root = sqrt(excess * excess + shared * shared);
@@ -77,17 +82,19 @@ static bool find_turns(Homing *homing, const Pass *at, double nudge, Model *mode
 }
 
 static bool fit_with(Homing *homing, const Pass *at, double nudge, Model *model) {
-    *model = (Model){.weak = vec3_cross(homing->axis, at->direction)};
+    *model = (Model){.weak = vec3_cross(homing->axis, at->direction), .nudge = nudge};
     Vec3 change[2];
+    double delay = 0;
     if ((vec3_is_zero(homing->axis) && !find_turns(homing, at, nudge, model)) ||
-        !feel(homing, at, vec3_scale(model->weak, nudge), &change[0]) ||
-        !feel(homing, at, vec3_scale(model->weak, -nudge), &change[1]))
+        !feel(homing, at, vec3_scale(model->weak, nudge), &change[0], &delay) ||
+        !feel(homing, at, vec3_scale(model->weak, -nudge), &change[1], &delay))
         return false;
+    model->drift = vec3_is_zero(model->response) ? INFINITY : delay / nudge;
     for (int i = 0; i < 2 && !vec3_is_zero(model->response); i++)
         change[i] = vec3_across(change[i], vec3_unit(model->response));
     const Vec3 greater = change[vec3_length(change[1]) > vec3_length(change[0])];
     const double noise = pass_noise(at, homing->aim);
-    if (vec3_length(greater) <= noise + GHOST_RADIUS * homing->aim->size * nudge / AIM_NUDGE)
+    if (vec3_length(greater) <= noise + GHOST_RADIUS * homing->aim->scene->solids.size * nudge / AIM_NUDGE)
         return true;
     const Vec3 way = vec3_unit(greater);
     const double ahead = vec3_dot(change[0], way), behind = vec3_dot(change[1], way);
@@ -153,18 +160,22 @@ static double leeway(const Model *model, double miss) {
     return solve(-miss, fabs(model->slope), fabs(model->bend), 0);
 }
 
-// Returns the turn from the hit to a twin, or zero. Where there is no slope to go by, or the ball hops too
-// low to be told from sliding, all within a nudge is one hit.
+// Then all within a nudge is one hit.
+static bool is_vague(const Model *model, const Pass *at, const Aim *aim) {
+    return is_flat(model) || aim_is_level(aim, at->direction);
+}
+
+// Returns the turn from the hit to a twin, or zero.
 static Vec3 find_hit(Homing *homing, Pass *at) {
     Model model = {0};
-    const bool known = converge(homing, at, &model);
+    if (!converge(homing, at, &model))
+        model = (Model){0};
     if (!pass_hits(at, homing->aim))
         return VEC3_ZERO;
-    const Vec3 floor = homing->aim->floor;
-    const bool vague = !known || (!vec3_is_zero(floor) && fabs(vec3_dot(floor, at->direction)) <= AIM_NUDGE);
-    const double twin = known && model.bend != 0 ? -model.slope / model.bend : INFINITY;
-    Arrival arrival = {*at, AIM_NUDGE, !vague && is_flat(&model)};
-    if (!vague && !arrival.in_family)
+    const double twin = model.bend != 0 ? -model.slope / model.bend : INFINITY;
+    Arrival arrival = {*at, AIM_NUDGE, is_flat(&model) && model.nudge == AIM_NUDGE, model.drift,
+                       homing->reach};
+    if (!is_vague(&model, at, homing->aim))
         arrival.blur = larger(smaller(leeway(&model, pass_tolerance(at, homing->aim)), fabs(twin) / 4),
                               2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN));
     homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->arrivals, arrival);
@@ -179,7 +190,7 @@ void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally)
     Homing homing = {&sooner,
                      lead->axis,
                      REACH_CELLS * spacing,
-                     smaller(larger(spacing / NUDGE_DIVISOR, AIM_NUDGE_MIN), AIM_NUDGE),
+                     smaller(larger(spacing / PATCH_CELLS, AIM_NUDGE_MIN), AIM_NUDGE),
                      .arrivals = arrivals,
                      tally};
     Pass at = lead->pass;

@@ -6,8 +6,10 @@
 
 typedef struct {
     Pass pass;
-    double blur;    // a hit within this many radians is the same one
-    bool in_family; // the hits go on without a break to one side at least
+    double blur;       // a hit within this many radians is the same one
+    bool in_family;    // the hits go on without a break
+    double drift;      // a bound on how fast their time then changes, for each radian
+    double coarseness; // grows with the spacing of the grid that led to it
 } Arrival;
 
 typedef ARRAY(Arrival) Arrivals;

@@ -73,6 +73,11 @@ static double rating(const Pass *pass, const Aim *aim) {
     return pass_hits(pass, aim) ? 0 : pass->miss;
 }
 
+// On a short hop, one may pass as it rises and the other as it falls, and each lead to a hit of its own.
+static bool are_rivals(const Pass *a, const Pass *b) {
+    return passes_agree(a, b, SPREAD_MAX) && vec3_distance(a->along, b->along) < SPREAD_MAX;
+}
+
 // Such as one of the thousand tiny hops after a launch along the floor.
 static bool is_too_early(const Pass *pass, const Aim *aim) {
     const World *world = &aim->shot.world;
@@ -91,7 +96,7 @@ static bool is_lead(const Lattice *lattice, int i, int j, const Pass *pass) {
             continue;
         const bool alike = other->faces == pass->faces;
         const double rival = rating(other, lattice->aim);
-        if (passes_agree(pass, other, SPREAD_MAX) && (rival < own || (rival == own && k < 4)))
+        if (are_rivals(pass, other) && (rival < own || (rival == own && k < 4)))
             return false;
         change[alike] = larger(change[alike], vec3_distance(pass->offset, other->offset));
     }
@@ -140,9 +145,11 @@ static bool note_finer(const Lattice *lattice, int i, int j, Patches *finer) {
 void patch_examine(const Patch *patch, const Aim *aim, Leads *leads, Patches *finer, Tally *tally) {
     Lattice lattice = {patch, aim, .count = {count_along(patch, 0), count_along(patch, 1)}};
     const int across = lattice.count[1], count = lattice.count[0] * across;
-    for (int k = 0; k < count; k++)
-        attempt_run(&lattice.at[k / across][k % across], aim, direction_at(patch, k / across, k % across),
-                    aim->bounces, tally);
+    for (int k = 0; k < count; k++) {
+        const Vec3 direction = direction_at(patch, k / across, k % across);
+        if (across == 1 || !aim_is_level(aim, direction)) // a ring has those, which may slide for long
+            attempt_run(&lattice.at[k / across][k % across], aim, direction, aim->bounces, tally);
+    }
     for (int k = 0; k < count; k++)
         tally->out_of_memory |= !note_leads(&lattice, k / across, k % across, leads) ||
                                 !note_finer(&lattice, k / across, k % across, finer);

@@ -25,29 +25,40 @@ static bool are_at_one_time(const Pass *a, const Pass *b, double share) {
     return fabs(a->time - b->time) <= share * a->time;
 }
 
-// One launch that passes twice between the same bounces counts once, and so does one that arrives as it
-// bounces. A launch that comes back by way of a wall is another path.
+// One launch that passes twice between the same bounces counts once.
 static bool is_same(const Arrival *a, const Arrival *b, double link) {
     const double apart = vec3_distance(a->pass.direction, b->pass.direction);
-    const bool as_many = a->pass.bounces == b->pass.bounces;
-    if (apart <= a->blur && (as_many || are_at_one_time(&a->pass, &b->pass, a->blur + 4 * AIM_HIT)))
-        return true;
-    return a->in_family && apart <= link && as_many && a->pass.route == b->pass.route;
+    if (a->pass.bounces != b->pass.bounces)
+        return false;
+    return apart <= a->blur ||
+           (a->in_family && apart <= link && a->pass.route == b->pass.route &&
+            are_at_one_time(&a->pass, &b->pass,
+                            AIM_NUDGE +
+                                4 * apart * larger(a->drift, b->in_family ? b->drift : 0) / a->pass.time));
+}
+
+// A ball that arrives as it bounces is found both before and after. One that comes back later is another
+// path.
+static bool echoes(const Arrival *a, const Arrival *b) {
+    const double blur = larger(a->blur, b->blur);
+    return a->pass.bounces > b->pass.bounces && vec3_distance(a->pass.direction, b->pass.direction) <= blur &&
+           are_at_one_time(&a->pass, &b->pass, blur + 4 * AIM_HIT);
 }
 
 static int zeros_in(Vec3 v) {
     return (v.x == 0) + (v.y == 0) + (v.z == 0);
 }
 
-// A level shot is plainer than its neighbours, and a family's inside is safer than its edge.
+// A level shot is plainer than its neighbours, and a family's inside is safer than its edge, where the finer
+// grids lie.
 static bool is_better(const Arrival *a, const Arrival *b) {
-    if (a->pass.bounces != b->pass.bounces)
-        return a->pass.bounces < b->pass.bounces;
     if (zeros_in(a->pass.direction) != zeros_in(b->pass.direction) &&
         are_at_one_time(&a->pass, &b->pass, AIM_NUDGE))
         return zeros_in(a->pass.direction) > zeros_in(b->pass.direction);
     if (a->in_family != b->in_family)
         return a->in_family;
+    if (a->in_family && a->coarseness != b->coarseness)
+        return a->coarseness > b->coarseness;
     return are_at_one_time(&a->pass, &b->pass, AIM_NUDGE) ? a->pass.miss < b->pass.miss
                                                           : a->pass.time < b->pass.time;
 }
@@ -63,31 +74,59 @@ static void join(const Arrival *all, size_t *better, size_t i, size_t j) {
     better[a] = better[b] = is_better(&all[b], &all[a]) ? b : a;
 }
 
-bool sift_arrivals(Arrivals *arrivals, double link) {
-    Arrival *all = arrivals->items;
+// They are in order of their x. Returns the first that is no more than `reach` before this one.
+static size_t first_near(const Arrival *all, size_t i, double reach) {
+    size_t first = i;
+    while (first > 0 && all[first - 1].pass.direction.x >= all[i].pass.direction.x - reach)
+        first--;
+    return first;
+}
+
+static void keep_best(Arrivals *arrivals, const size_t *better) {
     const size_t count = arrivals->count;
-    if (count == 0)
-        return true;
-    size_t *better = malloc(count * sizeof *better);
-    if (!better)
-        return false;
-    qsort(all, count, sizeof *all, by_direction);
-    for (size_t i = 0; i < count; i++)
-        better[i] = i;
-    for (size_t i = 0; i < count; i++) {
-        const double x = all[i].pass.direction.x, reach = all[i].in_family ? link : all[i].blur;
-        size_t j = i;
-        while (j > 0 && all[j - 1].pass.direction.x >= x - reach)
-            j--;
-        for (; j < count && all[j].pass.direction.x <= x + reach; j++)
-            if (is_same(&all[i], &all[j], link))
-                join(all, better, i, j);
-    }
     arrivals->count = 0;
     for (size_t i = 0; i < count; i++)
         if (better[i] == i)
-            all[arrivals->count++] = all[i];
+            arrivals->items[arrivals->count++] = arrivals->items[i];
+}
+
+static void merge_same(Arrivals *arrivals, size_t *better, double link) {
+    const Arrival *all = arrivals->items;
+    for (size_t i = 0; i < arrivals->count; i++)
+        better[i] = i;
+    for (size_t i = 0; i < arrivals->count; i++) {
+        const double reach = all[i].in_family ? link : all[i].blur;
+        for (size_t j = first_near(all, i, reach);
+             j < arrivals->count && all[j].pass.direction.x <= all[i].pass.direction.x + reach; j++)
+            if (is_same(&all[i], &all[j], link))
+                join(all, better, i, j);
+    }
+    keep_best(arrivals, better);
+}
+
+static void drop_echoes(Arrivals *arrivals, size_t *better) {
+    const Arrival *all = arrivals->items;
+    for (size_t i = 0; i < arrivals->count; i++) {
+        better[i] = i;
+        for (size_t j = first_near(all, i, AIM_NUDGE); j < i; j++)
+            if (echoes(&all[i], &all[j]))
+                better[i] = j;
+            else if (echoes(&all[j], &all[i]))
+                better[j] = i;
+    }
+    keep_best(arrivals, better);
+}
+
+bool sift_arrivals(Arrivals *arrivals, double link) {
+    if (arrivals->count == 0)
+        return true;
+    size_t *better = malloc(arrivals->count * sizeof *better); // for each, one that stands for it
+    if (!better)
+        return false;
+    qsort(arrivals->items, arrivals->count, sizeof(Arrival), by_direction);
+    merge_same(arrivals, better, link);
+    drop_echoes(arrivals, better);
     free(better);
-    qsort(all, arrivals->count, sizeof *all, by_time);
+    qsort(arrivals->items, arrivals->count, sizeof(Arrival), by_time);
     return true;
 }

@@ -19,7 +19,8 @@ unsigned style_colour(const Picture *picture, size_t track) {
     unsigned colour = 0;
     for (int i = 0; i < 3; i++)
         colour = colour << 8 | (unsigned)(middle[i] + swing[i] * angle_direction(hue - 120 * i).x);
-    return colour;
+    // Among hundreds, neighbours would round to one colour.
+    return (colour & 0xfefefe) | (unsigned)((track & 1) | (track & 2) << 7 | (track & 4) << 14);
 }
 
 bool style_is_in_key(const Picture *picture, size_t track) {

@@ -43,9 +43,13 @@ static bool is_moving_away(const Flight *flight, const Contact *contact) {
     const Limit speed = contact_speed_limit(contact, vec3_length(velocity));
     const Limit acceleration = contact_acceleration_limit(contact, velocity, free);
     const double opening = vec3_dot(contact->normal, velocity);
-    if (fabs(opening) > speed.slack)
-        return opening > 0;
-    return vec3_dot(contact->normal, free) > acceleration.least + acceleration.slack;
+    const double lifting = vec3_dot(contact->normal, free) - acceleration.least;
+    if (fabs(opening) <= speed.slack)
+        return lifting > acceleration.slack;
+    // A hop too low to follow would begin a slide.
+    return opening > (lifting < -acceleration.slack
+                          ? support_hop_bound(&flight->contacts, &flight->shot->world, flight->body.twist)
+                          : 0);
 }
 
 static void seat_on(Flight *flight, const Contact *exact, int count, const Leg *arrival) {

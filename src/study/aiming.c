@@ -85,8 +85,10 @@ static bool report_nothing(const Aim *aim, const Pass *nearest, Problem *problem
     if (isinf(nearest->miss))
         problem_set(problem, STATUS_MISSED, "the ball never comes towards it");
     else
-        problem_set(problem, STATUS_MISSED, "the nearest miss is %.3g, at t = %.4g with --vel %.6g,%.6g,%.6g",
-                    nearest->miss, nearest->time, velocity.x, velocity.y, velocity.z);
+        problem_set(
+            problem, STATUS_MISSED, "the nearest miss is %.3g, at t = %.4g with --vel %.6g,%.6g,%.6g%s",
+            nearest->miss, nearest->time, velocity.x, velocity.y, velocity.z,
+            nearest->time >= aim->shot.schedule.time * (1 - SAME_TIME) ? "; a longer --time may help" : "");
     return LOCATE(problem,
                   "no shot was found that reaches the target with --speed %g, --bounces %" PRIu64
                   " and --time %g",

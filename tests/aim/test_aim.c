@@ -121,6 +121,35 @@ Test(aim, a_family_is_one_row) {
     // Many throws land short and slide through, and the level one is the soonest.
     check_times(table_read("bounce --plane 0,1 -e 0 -g 10 --speed 5 --aim 8,0 -n 1 -p 17"), (double[]){1.6},
                 1);
+    // This family borders the direct shot.
+    cr_assert_eq(table_read("bounce --plane 1,0 --pos 3,2 -e 0 --aim 0,1 --speed 1 -n 1"), 2);
+    cr_assert(number_at(1, "vy") > -1 / sqrt(10) && number_at(1, "vy") < -0.1);
+}
+
+// Each pair of paths off the axis in the circle is a ring of them in the sphere.
+Test(aim, families_that_lie_close_are_kept_apart) {
+    double want[32];
+    size_t count = 0;
+    for (size_t rows = table_read("bounce --circle 0,0:1 --pos 0.9,0 --aim -0.8,0 --speed 1 -n 3 -p 17");
+         rows-- > 0;)
+        if (number_at(rows, "vy") > -1e-9)
+            want[count++] = number_at(rows, "t");
+    check_times(table_read("bounce --sphere 0,0:1 --pos 0.9,0 --aim -0.8,0 --speed 1 -n 3"), want, count);
+}
+
+// There is the slide. Hops go 1 + E + ... times the range, without the 1 if thrown into the floor, and each
+// such sum that is enough has a low and a high throw.
+Test(aim, hops_along_a_floor_in_three_dimensions) {
+    double want[16] = {hypot(0.7, 0.1) / 3};
+    size_t count = 1;
+    const double sums[] = {1, 1.6, 1.96, 0.6, 0.96};
+    for (size_t i = 0; i < COUNT_OF(sums); i++) {
+        const double low = asin(9.81 * hypot(0.7, 0.1) / 9 / sums[i]) / 2;
+        for (int high = 0; high < 2 && !isnan(low); high++)
+            want[count++] = hypot(0.7, 0.1) / 3 / (high ? sin(low) : cos(low));
+    }
+    check_times(table_read("bounce --plane 0,1 --pos 0,0 -g 9.81 -e 0.6 --speed 3 --aim 0.7,0,0.1 -n 2"),
+                want, count);
 }
 
 Test(aim, along_the_cloth_of_a_table) {

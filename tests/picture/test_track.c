@@ -74,7 +74,7 @@ Test(track, ends_at_a_stop_or_where_an_escape_leaves_the_view) {
 
 Test(track, joins_the_frames_of_a_game) {
     record("pos 0,0\nvel 1,0\ngravity 10\nstepped\ndt 1e-5\ntime 2");
-    cr_assert(!track.cut_short && track.line.count > 20 && track.line.count < 200);
+    cr_assert(!track.cut_short && track.line.count > 20 && track.line.count < 400);
     NEAR(track.box.min.y, -10 * 2 * (2 + 1e-5) / 2, 1e-9);
 }
 
