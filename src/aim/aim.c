@@ -11,7 +11,7 @@
 
 enum {
     REFINING_WORK = 3000000,
-    HOMING_WORK = 6000000,
+    HOMING_WORK = 10000000,
     ROUND_WORK = 200000, // between two looks at those limits
     ROUND_MIN = 8,       // tasks
     ROUND_MAX = 1024,
@@ -49,12 +49,11 @@ static Vec3 floor_of(const Aim *aim) {
     return attempt.floor;
 }
 
-Aim aim_at(const Scene *scene, size_t surface_count, const Shot *shot, Vec3 target) {
+Aim aim_at(const Scene *scene, const Shot *shot, Vec3 target) {
     double size = larger(scene->solids.size, larger(vec3_largest(shot->ball.position), vec3_largest(target)));
     for (size_t i = 0; i < scene->solids.planes.count; i++)
         size = larger(size, vec3_largest(scene->solids.planes.items[i].flat.corner[0]));
-    Aim aim = {scene,  surface_count,          *shot,       vec3_length(shot->ball.velocity),
-               target, shot->schedule.bounces, .size = size};
+    Aim aim = {scene, *shot, vec3_length(shot->ball.velocity), target, shot->schedule.bounces, .size = size};
     aim.floor = floor_of(&aim);
     return aim;
 }

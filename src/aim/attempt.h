@@ -7,7 +7,6 @@
 // The question.
 typedef struct {
     const Scene *scene;
-    size_t surface_count;
     Shot shot; // but for its velocity and its bounces
     double speed;
     Vec3 target;

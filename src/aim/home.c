@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    STEPS_MAX = 24,
+    STEPS_MAX = 12,
     HALVINGS_MAX = 5,
     NUDGE_DIVISOR = 16,
     TWINS_MAX = 2,   // a cusp has three roots
@@ -177,7 +177,8 @@ static Vec3 find_hit(Homing *homing, Pass *at) {
                        homing->reach};
     if (!is_vague(&model, at, homing->aim))
         arrival.blur = larger(smaller(leeway(&model, pass_tolerance(at, homing->aim)), fabs(twin) / 4),
-                              2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN));
+                              2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN)) +
+                       ROUNDING;
     homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->arrivals, arrival);
     return fabs(twin) > arrival.blur && fabs(twin) < homing->reach ? vec3_scale(model.weak, twin) : VEC3_ZERO;
 }

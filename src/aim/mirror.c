@@ -46,7 +46,7 @@ static void add_mirror(Hall *hall, const Piece *piece, double restitution) {
 // Each of these kinds that there is room for.
 static void add_surfaces(Hall *hall, bool planes_and_boxes) {
     const Scene *scene = hall->aim->scene;
-    for (uint32_t i = 0; i < hall->aim->surface_count; i++) {
+    for (uint32_t i = 0; i < scene->surface_count; i++) {
         const Surface *surface = &scene->surfaces[i];
         const size_t count = shape_piece_count(surface);
         if (surface->sensor || surface->stop || (size_t)hall->count + count > MIRRORS_MAX ||

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { UTF8_LENGTH_MAX = 4 };
+enum { UTF8_LENGTH_MAX = 4, UTF8_REPLACEMENT = 0xfffd };
 
 // Returns the length in bytes of the first character, or 0 if it is malformed.
 size_t utf8_decode(const char *text, uint32_t *code);

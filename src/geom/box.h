@@ -41,6 +41,10 @@ static inline Box box_along_z(Box box) {
     return (Box){{box.min.x, box.min.y, -INFINITY}, {box.max.x, box.max.y, INFINITY}};
 }
 
+static inline bool box_is_everywhere(Box box) {
+    return isinf(box.max.x);
+}
+
 static inline bool box_contains(Box box, Vec3 p) {
     return p.x >= box.min.x && p.x <= box.max.x && p.y >= box.min.y && p.y <= box.max.y && p.z >= box.min.z &&
            p.z <= box.max.z;

@@ -116,7 +116,7 @@
 // Lengths in slacks.
 enum {
     TOUCH_SLACKS = 2,  // a gap this small is a touch: the errors of both the arrival and the gap
-    HOP_SLACKS = 8,    // a hop this low cannot be told from sinking in and touching, so it is contact
+    HOP_SLACKS = 8,    // a lower hop cannot be told from touching, so searches also reach this far
     SHIFT_SLACKS = 32, // the most that rounding is corrected by: well short of crossing a thin wall
     SUNK_SLACKS = 64,  // half a ghost: the solver has failed if the ball is deeper in than this
     SNUG_SLACKS = 256, // a shell with less room inside than this has no normal worth the name

@@ -176,9 +176,9 @@ static bool apply(Attribute attribute, Slice value, Surface *surface, Problem *p
     case CLOSED:
         return value_flag(value, &surface->closed, problem);
     case LENGTH:
-        return value_scalar(value, RANGE_POSITIVE, &surface->numbers[1], problem);
+        return value_scalar(value, RANGE_POSITIVE, &surface->numbers[BARS_LENGTH], problem);
     default:
-        return value_scalar(value, RANGE_WHOLE, &surface->numbers[2], problem);
+        return value_scalar(value, RANGE_WHOLE, &surface->numbers[BARS_SEED], problem);
     }
 }
 

@@ -42,7 +42,7 @@ static const Option *identify(int code, const char *word, Problem *problem) {
     const char *start = word + 1 + is_long;
     const Slice name = {start, start + strcspn(start, "=")};
     const Option *option = is_long ? option_by_name(name) : option_by_letter(complaint ? optopt : code);
-    const Option *one_dash_short = is_long || name.end - name.start < 2 ? NULL : option_by_name(name);
+    const Option *one_dash_short = is_long || slice_length(name) < 2 ? NULL : option_by_name(name);
     if (one_dash_short)
         problem_set(problem, STATUS_WRONG, "'%.60s' needs two dashes: --%s", word, one_dash_short->name);
     else if (!option && !is_long)

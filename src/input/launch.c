@@ -72,11 +72,11 @@ Parameter parameter_by_name(Slice name) {
 }
 
 void parameter_refuse_unknown(Slice name, const char *what, Problem *problem) {
-    Suggestion suggestion = suggestion_for(name.start, (size_t)(name.end - name.start));
+    Suggestion suggestion = suggestion_for(name.start, slice_length(name));
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
         suggestion_consider(&suggestion, parameter_names[parameter]);
     // Every short name is near to x.
-    if (suggestion.best && name.end - name.start > 2)
+    if (suggestion.best && slice_length(name) > 2)
         problem_set(problem, STATUS_WRONG, "unknown %s '%.*s'; did you mean '%s'?", what, SHOWN(name),
                     suggestion.best);
     else

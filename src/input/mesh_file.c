@@ -62,7 +62,7 @@ bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem) {
 static bool load(Mesh *mesh, const char *path, Problem *problem) {
     FILE *file = fopen(path, "rb");
     if (!file)
-        return FAIL(problem, "cannot open %s: %s", path, strerror(errno));
+        return CANNOT_OPEN(problem, path, errno);
     struct stat status;
     const bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
     Text text;

@@ -187,7 +187,7 @@ const Option *option_by_letter(int letter) {
 }
 
 void option_refuse_unknown(Slice name, const char *dashes, Problem *problem) {
-    Suggestion suggestion = suggestion_for(name.start, (size_t)(name.end - name.start));
+    Suggestion suggestion = suggestion_for(name.start, slice_length(name));
     for (const Option *option = options; option->name; option++)
         suggestion_consider(&suggestion, option->name);
     if (suggestion.best)

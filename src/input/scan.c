@@ -34,7 +34,7 @@ uint32_t scan_next_unusual(Slice *text) {
     uint32_t code = (unsigned char)*text->start;
     const size_t length = code < 0x80 ? 1 : utf8_decode(text->start, &code);
     text->start += length ? length : 1;
-    return length ? plain(code) : 0xfffd;
+    return length ? plain(code) : UTF8_REPLACEMENT;
 }
 
 void scan_blanks(Slice *text) {
@@ -67,4 +67,11 @@ bool slice_is(Slice text, const char *word) {
             return false;
     }
     return slice_is_empty(text);
+}
+
+int slice_shown(Slice text) {
+    Slice rest = text;
+    while (!slice_is_empty(rest) && rest.start - text.start < 60)
+        scan_next(&rest);
+    return (int)(rest.start - text.start);
 }

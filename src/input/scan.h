@@ -58,7 +58,10 @@ Slice slice_trimmed(Slice text);
 // Whatever the letter case, and with _ for -.
 bool slice_is(Slice text, const char *word);
 
-// For quoting the user in a message, with "%.*s".
-#define SHOWN(text) (int)(slice_length(text) < 60 ? slice_length(text) : 60), (text).start
+// How much of it a message quotes: whole characters, and some 60 bytes at most.
+int slice_shown(Slice text);
+
+// For "%.*s".
+#define SHOWN(text) slice_shown(text), (text).start
 
 #endif

@@ -101,7 +101,7 @@ bool scene_file_load(const char *path, Request *request, Problem *problem) {
             "'%s' is not a file; an option's value is one word, joined by commas and colons, as in --bar 3,0:45:2:name=paddle",
             path);
     if (!file)
-        return FAIL(problem, "cannot open %s: %s", path, strerror(error));
+        return CANNOT_OPEN(problem, path, error);
     request->file = has_folder(file, path) ? path : NULL;
     const bool ok = scene_file_read(file, path, request, problem);
     request->file = NULL;

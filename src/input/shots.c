@@ -64,7 +64,7 @@ static bool check_mark(Shots *shots, Slice cell, bool comma, Problem *problem) {
 }
 
 static bool read_number(Shots *shots, Slice cell, double *value, Problem *problem) {
-    const size_t length = (size_t)(cell.end - cell.start);
+    const size_t length = slice_length(cell);
     char *comma = memchr(cell.start, ',', length);
     const bool point = memchr(cell.start, '.', length);
     if (comma && point)

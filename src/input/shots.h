@@ -21,8 +21,7 @@ typedef struct {
     ARRAY(int) headings;
     unsigned parameters; // a bit for each that has a column
     bool may_be_title;
-    // For the point and the comma: whether a number has had it, and the first line on which it may mark
-    // thousands.
+    // For the point and the comma: whether a number has had it, and the first line where it is in doubt.
     bool used[2];
     size_t doubtful[2];
 } Shots;
@@ -44,8 +43,7 @@ ReadResult shots_read(Shots *shots, ShotRow *row, Problem *problem);
 // For shots.c: fills in the divider and the headings.
 bool shots_find_header(Shots *shots, Problem *problem);
 
-// For shots.c: a title may be a name by itself, such as "Speed". Then the row below it is the header after
-// all.
+// For shots.c: a title may be a lone name, such as "Speed". Then the row below it is the header.
 bool shots_retake_header(Shots *shots, Problem *problem, bool *taken);
 
 // Puts the place of a cell in the current row before the problem, and is false.

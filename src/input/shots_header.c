@@ -18,7 +18,7 @@ typedef struct {
 
 static int heading_of(const Shots *shots, Slice cell) {
     const Slice name = slice_trimmed(cell);
-    const size_t length = (size_t)(name.end - name.start);
+    const size_t length = slice_length(name);
     if (length == 0)
         return HEADING_NONE;
     if (slice_is(name, "shot"))

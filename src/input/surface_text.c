@@ -134,7 +134,7 @@ static bool check_extent(const Surface *surface, Problem *problem) {
 bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, Problem *problem) {
     Surface surface = surface_new(source->kind);
     if (source->kind == SURFACE_RANDOM_BARS)
-        surface.numbers[1] = 2, surface.numbers[2] = 1; // the default length and seed
+        surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
     const Slice fields = attributes_skip_fields(&text, source->kind);
     const bool ok = attributes_parse(text, &surface, problem) &&
                     (source->kind == SURFACE_MESH

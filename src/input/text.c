@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd, DOS_END_OF_FILE = 0x1a };
+enum { BYTE_ORDER_MARK = 0xfeff, DOS_END_OF_FILE = 0x1a };
 
 // The start that tells the kind of a file. Of a stream, only a few bytes are waited for.
 enum { TELLING_BYTES = 512, TELLING_BYTES_MIN = 4 };
@@ -102,7 +102,7 @@ bool text_is_ready(const Text *text) {
 static int32_t next_unit(Text *text) {
     const int first = next_byte(text), second = next_byte(text);
     if (first == EOF || second == EOF)
-        return first == EOF ? EOF : REPLACEMENT;
+        return first == EOF ? EOF : UTF8_REPLACEMENT;
     return text->encoding == ENCODING_UTF16_BIG ? first << 8 | second : second << 8 | first;
 }
 
@@ -116,7 +116,7 @@ static int32_t next_code(Text *text) {
     const int32_t low = high < 0xdc00 ? next_unit(text) : 0;
     if (low >= 0xdc00 && low <= 0xdfff)
         return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
-    return low == '\n' || low == '\r' ? low : REPLACEMENT;
+    return low == '\n' || low == '\r' ? low : UTF8_REPLACEMENT;
 }
 
 static uint32_t from_windows_1252(unsigned char byte) {

@@ -73,8 +73,8 @@ static void write_surface(FILE *out, const Surface *surface) {
         write_point(out, " ", surface->points[i], surface->planar);
     for (int i = 0; i < form->numbers; i++)
         write_number(out, " ", surface->numbers[i]);
-    if (surface->kind == SURFACE_PLANE && surface->numbers[0] != 0)
-        write_number(out, ",", surface->numbers[0]);
+    if (surface->kind == SURFACE_PLANE && surface->numbers[PLANE_OFFSET] != 0)
+        write_number(out, ",", surface->numbers[PLANE_OFFSET]);
     write_attributes(out, surface);
     fputc('\n', out);
 }
@@ -96,7 +96,7 @@ static void write_shot(FILE *out, const Shot *shot) {
     write_unless(out, "\nmagnus ", shot->world.air.magnus, 0);
     if (!vec3_is_zero(shot->world.air.wind))
         write_point(out, "\nwind ", shot->world.air.wind, false);
-    if (isfinite(bounds.max.x)) {
+    if (!box_is_everywhere(bounds)) {
         write_point(out, "\nbounds ", bounds.min, isinf(bounds.max.z));
         write_point(out, " ", bounds.max, isinf(bounds.max.z));
     }

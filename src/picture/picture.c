@@ -10,8 +10,8 @@ enum { TRACKS_MAX = 500, POINTS_MAX = 60000, KNOCKS_MAX = 5000 };
 
 #define NOTE "bounce: note: the picture "
 
-Picture picture_of(const Scene *scene, const Surfaces *surfaces, const Shot *shot, const Vec3 *target) {
-    return (Picture){scene, surfaces, shot, target, .stride = 1, .period = 1};
+Picture picture_of(const Scene *scene, const Shot *shot, const Vec3 *target) {
+    return (Picture){scene, shot, target, .stride = 1, .period = 1};
 }
 
 void picture_free(Picture *picture) {
@@ -50,7 +50,7 @@ static void thin_out(Picture *picture) {
 
 bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
                  Problem *problem) {
-    if (!picture->touched && !(picture->touched = calloc(picture->surfaces->list.count + 1, sizeof(bool))))
+    if (!picture->touched && !(picture->touched = calloc(picture->scene->surface_count + 1, sizeof(bool))))
         return OUT_OF_MEMORY(problem);
     Track track = {number, *caption, .shot = *shot};
     const bool ok = track_record(&track, picture->scene, picture->touched, problem);
@@ -111,7 +111,7 @@ static void write_notes(const Picture *picture, FILE *notes) {
         fprintf(notes, NOTE "marks only the first %zu bounces of each shot\n", picture->knocks_each);
     if (picture->outline.left_out > 0)
         fprintf(notes, NOTE "leaves out %zu of the %zu surfaces\n", picture->outline.left_out,
-                picture->surfaces->list.count);
+                picture->scene->surface_count);
     if (picture->outline.coarsened > 0)
         fprintf(notes, NOTE "shows a mesh or a wall with fewer lines than it has\n");
 }
@@ -125,7 +125,7 @@ bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
     picture->knocks_each = TRACK_BOUNCES_MAX;
     while ((picture->knocks = count_knocks(picture)) > KNOCKS_MAX)
         picture->knocks_each--;
-    if (!outline_build(&picture->outline, picture->surfaces, picture->touched, picture->shot->world.bounds,
+    if (!outline_build(&picture->outline, picture->scene, picture->touched, picture->shot->world.bounds,
                        &picture->view))
         return OUT_OF_MEMORY(problem);
     write_notes(picture, notes);

@@ -13,7 +13,6 @@ enum { FEW_TRACKS = 8 };
 
 typedef struct {
     const Scene *scene;
-    const Surfaces *surfaces;
     const Shot *shot;   // that the others are variations of
     const Vec3 *target; // or NULL
     ARRAY(Track) tracks;
@@ -27,7 +26,7 @@ typedef struct {
     size_t knocks, knocks_each; // how many are marked: in all, and at most on one track
 } Picture;
 
-Picture picture_of(const Scene *scene, const Surfaces *surfaces, const Shot *shot, const Vec3 *target);
+Picture picture_of(const Scene *scene, const Shot *shot, const Vec3 *target);
 void picture_free(Picture *picture);
 
 // The first number from this one on, counted from 1, of a shot that there is room for.

@@ -215,17 +215,18 @@ void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
         wall(sketch, points, surface->point_count, surface->closed || !surface->planar);
         break;
     case SURFACE_CIRCLE:
-        arc(sketch, points[0], surface->numbers[0], 0, 360);
+        arc(sketch, points[0], surface->numbers[ROUND_RADIUS], 0, 360);
         break;
     case SURFACE_ARC:
-        arc(sketch, points[0], surface->numbers[0], fmod(surface->numbers[1], 360), shape_arc_sweep(surface));
+        arc(sketch, points[0], surface->numbers[ROUND_RADIUS], fmod(surface->numbers[ARC_FROM], 360),
+            shape_arc_sweep(surface));
         break;
     case SURFACE_BOX:
         box(sketch, points[0], points[1]);
         break;
     case SURFACE_SPHERE:
     case SURFACE_ROD:
-        capsule(sketch, points[0], points[surface->point_count - 1], surface->numbers[0]);
+        capsule(sketch, points[0], points[surface->point_count - 1], surface->numbers[ROUND_RADIUS]);
         break;
     default:
         mesh(sketch, surfaces, index);

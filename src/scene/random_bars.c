@@ -20,8 +20,8 @@ static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, dou
     bar.stop = pattern->stop;
     bar.sensor = pattern->sensor;
     bar.material = pattern->material;
-    bar.numbers[0] = angle;
-    bar.numbers[1] = pattern->numbers[1];
+    bar.numbers[BAR_ANGLE] = angle;
+    bar.numbers[BAR_LENGTH] = pattern->numbers[BARS_LENGTH];
     bar.name = pattern->name ? strdup(pattern->name) : NULL;
     bar.points = malloc(sizeof *bar.points);
     if (!bar.points || (pattern->name && !bar.name)) {
@@ -39,17 +39,17 @@ static bool place_bar(Surfaces *surfaces, const Surface *pattern, const BarField
         double x = random_between(random, field->bounds.min.x, field->bounds.max.x);
         double y = random_between(random, field->bounds.min.y, field->bounds.max.y);
         double angle = random_between(random, 0, 180);
-        if (clears_ball((Vec3){x, y, 0}, angle, pattern->numbers[1], field))
+        if (clears_ball((Vec3){x, y, 0}, angle, pattern->numbers[BARS_LENGTH], field))
             return add_bar(surfaces, pattern, (Vec3){x, y, 0}, angle, problem);
     }
     return REFUSE(problem, "the ball leaves no room for a bar; widen --bounds or use a smaller --radius");
 }
 
 static bool scatter(Surfaces *surfaces, const Surface *pattern, const BarField *field, Problem *problem) {
-    if (isinf(field->bounds.max.x))
+    if (box_is_everywhere(field->bounds))
         return REFUSE(problem, "the bars need a field to lie in; add one such as --bounds -9,-5:9,5");
-    Random random = {(uint64_t)pattern->numbers[2]};
-    for (size_t left = (size_t)pattern->numbers[0]; left > 0; left--)
+    Random random = {(uint64_t)pattern->numbers[BARS_SEED]};
+    for (size_t left = (size_t)pattern->numbers[BARS_COUNT]; left > 0; left--)
         if (!place_bar(surfaces, pattern, field, &random, problem))
             return false;
     return true;

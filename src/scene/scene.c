@@ -27,7 +27,7 @@ static void layer_free(Layer *layer) {
 }
 
 bool scene_build(Scene *scene, const Surfaces *surfaces, Problem *problem) {
-    *scene = (Scene){.surfaces = surfaces->list.items};
+    *scene = (Scene){surfaces->list.items, .surface_count = surfaces->list.count};
     for (size_t i = 0; i < surfaces->list.count; i++)
         scene->rough |= !scene->surfaces[i].sensor && scene->surfaces[i].material.friction > 0;
     return (layer_build(&scene->solids, surfaces, false) && layer_build(&scene->sensors, surfaces, true)) ||

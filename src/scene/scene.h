@@ -24,6 +24,7 @@ static inline bool layer_is_empty(const Layer *layer) {
 
 typedef struct {
     const Surface *surfaces;
+    size_t surface_count;
     Layer solids, sensors;
     bool rough; // some solid has a friction of its own
 } Scene;

@@ -3,7 +3,7 @@
 #include "geom/angle.h"
 
 double shape_arc_sweep(const Surface *arc) {
-    double sweep = arc->numbers[2] - arc->numbers[1];
+    double sweep = arc->numbers[ARC_TO] - arc->numbers[ARC_FROM];
     return sweep > 0 ? smaller(sweep, 360) : 360 + fmod(sweep, 360);
 }
 
@@ -19,7 +19,7 @@ size_t shape_piece_count(const Surface *surface) {
     case SURFACE_MESH:
         return surface->mesh->triangles.count;
     case SURFACE_RANDOM_BARS:
-        return (size_t)surface->numbers[0];
+        return (size_t)surface->numbers[BARS_COUNT];
     default:
         return 1;
     }
@@ -35,14 +35,14 @@ static bool segment(Vec3 from, Vec3 to, Piece *piece) {
 // Kept by its point nearest the origin, so that a distant `at` costs no digits.
 static Piece plane(const Surface *surface) {
     Vec3 normal = vec3_unit(surface->points[0]);
-    double offset =
-        vec3_dot_or_zero(normal, surface->at) + surface->numbers[0] / vec3_dot(normal, surface->points[0]);
+    double offset = vec3_dot_or_zero(normal, surface->at) +
+                    surface->numbers[PLANE_OFFSET] / vec3_dot(normal, surface->points[0]);
     return (Piece){.kind = PIECE_PLANE, .flat = {{vec3_scale(normal, offset)}, normal}};
 }
 
 static bool bar(const Surface *surface, Piece *piece) {
-    Vec3 centre = surface->points[0], along = angle_direction(surface->numbers[0]);
-    double half = surface->numbers[1] / 2;
+    Vec3 centre = surface->points[0], along = angle_direction(surface->numbers[BAR_ANGLE]);
+    double half = surface->numbers[BAR_LENGTH] / 2;
     if (!segment(vec3_step(centre, along, -half), vec3_step(centre, along, half), piece))
         return false;
     piece->flat.normal = (Vec3){-along.y, along.x, 0}; // the angle says it better than the rounded ends
@@ -56,9 +56,10 @@ static bool wall_segment(const Surface *wall, size_t index, Piece *piece) {
 
 static Piece bend(const Surface *arc, size_t index) {
     size_t count = shape_piece_count(arc);
-    double first = fmod(arc->numbers[1], 360), step = shape_arc_sweep(arc) / (double)count;
+    double first = fmod(arc->numbers[ARC_FROM], 360), step = shape_arc_sweep(arc) / (double)count;
     return (Piece){.kind = PIECE_BEND,
-                   .round = {arc->numbers[0], arc->points[0], angle_direction(first + step * (double)index),
+                   .round = {arc->numbers[ROUND_RADIUS], arc->points[0],
+                             angle_direction(first + step * (double)index),
                              angle_direction(first + step * (double)(index + 1))}};
 }
 
@@ -101,7 +102,7 @@ static bool build_piece(const Surface *surface, size_t index, Piece *piece) {
     case SURFACE_CIRCLE:
     case SURFACE_SPHERE:
         *piece = (Piece){.kind = surface->planar ? PIECE_CIRCLE : PIECE_SPHERE,
-                         .round = {.radius = surface->numbers[0], .centre = points[0]}};
+                         .round = {.radius = surface->numbers[ROUND_RADIUS], .centre = points[0]}};
         return true;
     case SURFACE_ARC:
         *piece = bend(surface, index);
@@ -109,7 +110,7 @@ static bool build_piece(const Surface *surface, size_t index, Piece *piece) {
     case SURFACE_BOX:
         return box_piece(surface, index, piece);
     case SURFACE_ROD:
-        *piece = (Piece){.kind = PIECE_ROD, .rod = {{points[0], points[1]}, surface->numbers[0]}};
+        *piece = (Piece){.kind = PIECE_ROD, .rod = {{points[0], points[1]}, surface->numbers[ROUND_RADIUS]}};
         return !vec3_equal(points[0], points[1]);
     case SURFACE_POLYGON:
     case SURFACE_MESH:

@@ -19,6 +19,12 @@ typedef enum {
     SURFACE_KINDS
 } SurfaceKind;
 
+// Places among a surface's numbers.
+enum { PLANE_OFFSET = 0 };
+enum { BAR_ANGLE, BAR_LENGTH };
+enum { ROUND_RADIUS, ARC_FROM, ARC_TO };
+enum { BARS_COUNT, BARS_LENGTH, BARS_SEED };
+
 // What every surface of a kind has.
 typedef struct {
     const char *name;

@@ -2,7 +2,7 @@
 
 Exit bounds_exit(Box bounds, const Arc *path, double margin) {
     Exit first = {INFINITY, 0, 0};
-    for (int side = 0; side < 6 && isfinite(bounds.max.x); side++) {
+    for (int side = 0; side < 6 && !box_is_everywhere(bounds); side++) {
         const int axis = side / 2;
         const double coordinate = vec3_get(side % 2 ? bounds.max : bounds.min, axis);
         if (isinf(coordinate))

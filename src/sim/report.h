@@ -76,8 +76,7 @@ static inline bool report_is_unwatched(const Report *report) {
     return report->sink->rows == ROWS_LAST && !report->sink->distance && !report->sink->trace;
 }
 
-// Then the caller may move the clock past such bounces itself, if they leave the spin as it is, and tell
-// this.
+// Tells of such bounces, which left the spin as it was. The caller has moved the clock past them.
 void report_skipped(Report *report, uint64_t bounces, Vec3 position, Vec3 velocity);
 
 // For a ball that moves in frames: writes the samples before this time, and stands the ball here.

@@ -23,7 +23,7 @@ static bool open_course(const Flight *flight, Course *course, Bounce *start) {
                        .speed = speed,
                        .slowest = larger(2 * flight_settle(flight), CLEAN_ANGLE * speed),
                        .deadline = smaller(schedule->time * (1 - CLEAN_MARGIN), RANGE_MAX),
-                       .bounded = isfinite(space->world->bounds.max.x)};
+                       .bounded = !box_is_everywhere(space->world->bounds)};
     *start = (Bounce){vec3_sub(body->position, body->lift), body->twist.linear, .rebound = INFINITY};
     start->planes = clean_survey(course, start->position, start->velocity);
     if (flight->contacts.count == 1) {

@@ -127,8 +127,8 @@ bool study_aim(const Study *study, Problem *problem) {
     const Request *request = study->request;
     if (!run_check_target(&study->scene, &request->shot, request->target, problem))
         return LOCATE(problem, "--aim");
-    const Aim aim = aim_at(&study->scene, request->surfaces.list.count, &request->shot, request->target);
-    Picture picture = picture_of(&study->scene, &request->surfaces, &request->shot, &request->target);
+    const Aim aim = aim_at(&study->scene, &request->shot, request->target);
+    Picture picture = picture_of(&study->scene, &request->shot, &request->target);
     Answer answer;
     const bool ok = aim_search(&aim, study_threads(study), &answer, problem) &&
                     report(study, &aim, &answer, &picture, problem);

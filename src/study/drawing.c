@@ -63,7 +63,7 @@ static bool draw_one(const Study *study, Picture *picture, Problem *problem) {
 
 bool study_draw(const Study *study, Problem *problem) {
     const Request *request = study->request;
-    Picture picture = picture_of(&study->scene, &request->surfaces, &request->shot, NULL);
+    Picture picture = picture_of(&study->scene, &request->shot, NULL);
     const bool ok = (request_has_many_shots(request) ? draw_many : draw_one)(study, &picture, problem);
     picture_free(&picture);
     return ok;

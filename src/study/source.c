@@ -44,7 +44,7 @@ static void read_ahead(Source *source, size_t rows, bool may_wait) {
 static bool open_file(Source *source, const char *path, Problem *problem) {
     source->file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!source->file)
-        return FAIL(problem, "cannot open %s: %s", path, strerror(errno));
+        return CANNOT_OPEN(problem, path, errno);
     struct stat status;
     if (fstat(fileno(source->file), &status) == 0 && S_ISREG(status.st_mode))
         source->file_size = (double)status.st_size;

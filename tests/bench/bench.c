@@ -114,6 +114,17 @@ static void measure_the_rest(void) {
             "`true`", best_seconds(300, "true"));
 }
 
+static void measure_aiming(void) {
+    const char *const
+        table = "./bounce --box 0,0:2,1 -r 0.03 --pos 0.53,0.31 --speed 1 --aim 1.71,0.83 -n 3 -j %d",
+        *room =
+            "./bounce --box 0,0,0:4,3,5 --pos 1,1.2,0.7 --speed 12 --aim 3.1,2,4.2 -n 2 -g 9.81 -e 0.8 -j %d";
+    compare("aiming 25 bank shots on a table", best_seconds(RUNS, table, 2), "on one thread",
+            best_seconds(RUNS, table, 1));
+    compare("aiming in a 3D room with gravity and two bounces", best_seconds(RUNS, room, 2), "on one thread",
+            best_seconds(RUNS, room, 1));
+}
+
 static double error_in_room(double time) {
     const Printed end = numbers_printed("./bounce " ROOM " -t %g --last -p 17 -c x,y,z", time);
     return hypot(hypot(room_error(0, time, end.at[0]), room_error(1, time, end.at[1])),
@@ -143,6 +154,7 @@ int main(void) {
     puts("| work | takes | against | which takes | times the speed |\n|---|--:|---|--:|--:|");
     measure_bounces();
     measure_the_rest();
+    measure_aiming();
     puts("\n| what | error |\n|---|--:|");
     measure_errors();
 }
