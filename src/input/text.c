@@ -89,14 +89,28 @@ size_t text_read_bytes(Text *text, unsigned char *bytes, size_t count) {
     return got;
 }
 
-bool text_is_ready(const Text *text) {
+static bool holds_a_line(const Text *text) {
     // No more than this may be left of the last line's ending.
     const size_t ending = !text->after_return ? 0 : text->encoding == ENCODING_BYTES ? 1 : 2;
     for (size_t i = text->head_used + ending; i < text->head_length; i++)
         if (text->head[i] == '\n' || text->head[i] == '\r')
             return true;
+    return false;
+}
+
+// What has arrived may be only the start of a line, so it is read to see.
+bool text_is_ready(Text *text) {
     struct pollfd input = {fileno(text->file), POLLIN, 0};
-    return text->ended || input.fd < 0 || poll(&input, 1, 0) != 0;
+    while (!holds_a_line(text) && !text->ended && text->head_length - text->head_used < sizeof text->head) {
+        if (input.fd >= 0 && poll(&input, 1, 0) == 0)
+            return false;
+        text->head_length -= text->head_used;
+        memmove(text->head, text->head + text->head_used, text->head_length);
+        text->head_used = 0;
+        text->head_length +=
+            read_some(text, text->head + text->head_length, sizeof text->head - text->head_length);
+    }
+    return true;
 }
 
 static int32_t next_unit(Text *text) {

@@ -46,7 +46,7 @@ typedef enum { READ_ONE, READ_END, READ_PROBLEM } ReadResult;
 ReadResult text_read_line(Text *text, Problem *problem);
 
 // False if reading a line would surely have to wait for a writer.
-bool text_is_ready(const Text *text);
+bool text_is_ready(Text *text);
 
 // Hands each line to the reader until it refuses one, and then puts NAME:LINE before its problem.
 typedef bool (*LineReader)(void *context, char *line, Problem *problem);
