@@ -67,16 +67,29 @@ bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Capt
 
 // The target is on the paths.
 static View choose_view(const Picture *picture) {
-    const Vec3 start = picture->shot->ball.position, gravity = picture->shot->world.gravity;
+    const Vec3 start = picture->shot->ball.position;
     Subject subject = {.box = picture->tracks.count > 0 ? BOX_EMPTY : (Box){start, start}};
     for (size_t i = 0; i < picture->tracks.count; i++) {
         const Track *track = &picture->tracks.items[i];
         subject.box = box_joined(subject.box, box_grown(track->box, track->shot.ball.radius));
-        subject.escaping |= track->escaped;
-        subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 ||
-                        (track->escaped && (track->shot.ball.velocity.z != 0 || gravity.z != 0));
+        subject.escaping |= track->escapes;
+        subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
     }
-    return view_choose(picture->scene, subject, gravity);
+    return view_choose(picture->scene, subject, picture->shot->world.gravity);
+}
+
+// A run ends at its last event if the ball escapes, so that one is run again, to the edge of the view.
+static bool see_off(Picture *picture, Problem *problem) {
+    const Box view = picture->view.box;
+    for (size_t i = 0; i < picture->tracks.count; i++) {
+        Track *track = &picture->tracks.items[i];
+        if (!track->escapes)
+            continue;
+        track->shot.world.bounds = box_grown(view, PICTURE_ERROR * box_extent(view));
+        if (!track_record(track, picture->scene, picture->touched, problem))
+            return false;
+    }
+    return true;
 }
 
 static void mark_starts(Picture *picture) {
@@ -119,9 +132,8 @@ static void write_notes(const Picture *picture, FILE *notes) {
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
     picture->view = choose_view(picture);
     mark_starts(picture);
-    for (size_t i = 0; i < picture->tracks.count; i++)
-        if (!track_see_off(&picture->tracks.items[i], picture->scene, picture->view.box))
-            return OUT_OF_MEMORY(problem);
+    if (!see_off(picture, problem))
+        return false;
     picture->knocks_each = TRACK_BOUNCES_MAX;
     while ((picture->knocks = count_knocks(picture)) > KNOCKS_MAX)
         picture->knocks_each--;

@@ -11,7 +11,7 @@
 
 enum { BOLD_FIGURES_MAX = 500 };
 
-#define INK "class=\"ink\" stroke=\"#1f2937\" stroke-width=\"1.6\""
+#define INK "class=\"ink\" stroke=\"#%06x\" stroke-width=\"1.6\""
 
 typedef struct {
     const Picture *picture;
@@ -48,11 +48,11 @@ static void open_circle(FILE *out, Spot centre, double radius) {
 
 static void write_start(FILE *out, Spot spot) {
     open_circle(out, spot, 5);
-    fputs(" " INK "/>\n", out);
+    fprintf(out, " " INK "/>\n", INK_COLOUR);
 }
 
 static void write_target(FILE *out, Spot spot) {
-    fprintf(out, "<path " INK " d=\"M%.2f %.2fm-6-6l12 12m0-12l-12 12\"/>\n", spot.x, spot.y);
+    fprintf(out, "<path " INK " d=\"M%.2f %.2fm-6-6l12 12m0-12l-12 12\"/>\n", INK_COLOUR, spot.x, spot.y);
 }
 
 // Each face has its own path, so that where they overlap they are darker.

@@ -8,9 +8,8 @@
 
 typedef struct {
     Track *track;
-    bool *touched;     // or NULL
+    bool *touched;
     double least_view; // it is sure to be as large
-    double delay;      // from the start of the track to that of the run
     size_t settled;    // the points before this have been thinned
     bool out_of_memory;
 } Recorder;
@@ -77,8 +76,7 @@ static bool record_arc(void *context, const Arc *arc, double time) {
     bool ok = true;
     for (int i = 1; ok && i <= chords; i++) {
         const double s = arc->end * i / chords;
-        ok = add_point(recorder,
-                       (Waypoint){recorder->delay + time + s * arc->unit, arc_position(arc, s), false});
+        ok = add_point(recorder, (Waypoint){time + s * arc->unit, arc_position(arc, s), false});
     }
     return ok;
 }
@@ -86,62 +84,45 @@ static bool record_arc(void *context, const Arc *arc, double time) {
 // The row takes the place of the arc's own end. An escape also takes back what came after the last event.
 static bool add_corner(Recorder *recorder, const Row *row) {
     Track *track = recorder->track;
-    const double time = recorder->delay + row->time;
     while (track->line.count > 0 && !track->line.items[track->line.count - 1].corner &&
-           track->line.items[track->line.count - 1].time >= time * (1 - SAME_TIME))
+           track->line.items[track->line.count - 1].time >= row->time * (1 - SAME_TIME))
         track->line.count--;
     if (recorder->settled > track->line.count)
         recorder->settled = track->line.count;
-    return add_point(recorder, (Waypoint){time, row->position, true});
+    return add_point(recorder, (Waypoint){row->time, row->position, true});
 }
 
 static bool record_row(void *context, const Row *row) {
     Recorder *recorder = context;
     Track *track = recorder->track;
-    for (int i = 0; recorder->touched && row->surfaces && i < row->surfaces->count; i++)
+    for (int i = 0; row->surfaces && i < row->surfaces->count; i++)
         recorder->touched[row->surfaces->index[i]] = true;
-    const bool bounce = row->event == EVENT_BOUNCE;
-    if (!bounce && row->event != EVENT_START && row->event < EVENT_REST)
-        return true;
-    track->escaped = row->event == EVENT_ESCAPE;
-    if (track->escaped)
-        track->shot.ball = (Ball){row->position, row->velocity, row->spin, track->shot.ball.radius,
-                                  track->shot.ball.inertia};
-    track->cut_short = bounce && track->knocks.count == TRACK_BOUNCES_MAX;
-    if (bounce && !track->cut_short)
-        recorder->out_of_memory |=
-            !ARRAY_PUSH(track->knocks, ((Knock){recorder->delay + row->time, vec3_length(row->velocity),
-                                                row->position, *row->surfaces}));
+    if (row->event == EVENT_ESCAPE) {
+        track->escapes = true;
+        track->escapes_deep = row->velocity.z != 0 || track->shot.world.gravity.z != 0;
+    }
+    if (row->event != EVENT_BOUNCE || !row->surfaces)
+        return (row->event != EVENT_START && row->event < EVENT_REST) || add_corner(recorder, row);
+    const Knock knock = {row->time, vec3_length(row->velocity), row->position, *row->surfaces};
+    track->cut_short = track->knocks.count == TRACK_BOUNCES_MAX;
+    recorder->out_of_memory |= !track->cut_short && !ARRAY_PUSH(track->knocks, knock);
     return add_corner(recorder, row) && !track->cut_short;
 }
 
-static bool record(Recorder *recorder, const Scene *scene, Shot shot, Problem *problem) {
-    Track *track = recorder->track;
-    const bool ok =
-        run_shot(scene, &shot, &(Sink){ROWS_EVENTS, .write = record_row, recorder, record_arc}, problem);
-    if (track->line.count > 0)
-        thin(recorder);
+bool track_record(Track *track, const Scene *scene, bool *touched, Problem *problem) {
+    Recorder recorder = {
+        track, .least_view = larger(box_extent(view_surfaces_box(scene)), 2 * track->shot.ball.radius)};
+    recorder.touched = touched;
+    track->line.count = track->knocks.count = 0;
     track->box = BOX_EMPTY;
+    const bool ok = run_shot(scene, &track->shot,
+                             &(Sink){ROWS_EVENTS, .write = record_row, &recorder, record_arc}, problem);
+    if (track->line.count > 0)
+        thin(&recorder);
+    track->box = BOX_EMPTY; // an escape may have taken some of it back
     for (size_t i = 0; i < track->line.count; i++)
         track->box = box_including(track->box, track->line.items[i].at);
-    return recorder->out_of_memory ? OUT_OF_MEMORY(problem) : ok;
-}
-
-bool track_record(Track *track, const Scene *scene, bool *touched, Problem *problem) {
-    track->box = BOX_EMPTY;
-    const double least_view = larger(box_extent(view_surfaces_box(scene)), 2 * track->shot.ball.radius);
-    return record(&(Recorder){track, .touched = touched, least_view}, scene, track->shot, problem);
-}
-
-bool track_see_off(Track *track, const Scene *scene, Box view) {
-    if (!track->escaped)
-        return true;
-    Recorder recorder = {track, NULL, box_extent(view), track_duration(track),
-                         .settled = track->line.count - 1};
-    Shot shot = track->shot;
-    shot.world.bounds = view;
-    record(&recorder, scene, shot, &(Problem){0});
-    return !recorder.out_of_memory;
+    return recorder.out_of_memory || track->line.count == 0 ? OUT_OF_MEMORY(problem) : ok;
 }
 
 void track_free(Track *track) {

@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
     uint64_t number; // of the shot
     Caption caption;
-    Shot shot; // if it has escaped, from there on
-    bool escaped;
+    Shot shot;
+    bool escapes, escapes_deep; // and then out of the xy plane
     ARRAY(Waypoint) line;
     ARRAY(Knock) knocks;
     Box box;           // of the line
@@ -35,9 +35,6 @@ typedef struct {
 // Runs the track's shot, and fills in the fields after it; if the run fails, as far as it got. Sets `touched`
 // for each surface that a row names. Free the track either way.
 bool track_record(Track *track, const Scene *scene, bool *touched, Problem *problem);
-
-// Follows a ball that has escaped until it leaves the view. False when memory runs out.
-bool track_see_off(Track *track, const Scene *scene, Box view);
 
 void track_free(Track *track);
 

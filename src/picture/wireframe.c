@@ -30,7 +30,7 @@ typedef struct {
     Box box;
     double cells_per_length;
     Map cells, edges;
-} Grid;
+} Sieve;
 
 // NULL if it is full.
 static Entry *map_find(Map *map, uint64_t key, Vec3 value) {
@@ -44,29 +44,29 @@ static Entry *map_find(Map *map, uint64_t key, Vec3 value) {
     return &map->entries[place];
 }
 
-static Entry *cell_of(Grid *grid, Vec3 vertex) {
+static Entry *cell_of(Sieve *sieve, Vec3 vertex) {
     uint64_t key = 1;
     for (int axis = 0; axis < 3; axis++)
         key = key << AXIS_BITS |
-              (uint64_t)(vec3_get(vec3_sub(vertex, grid->box.min), axis) * grid->cells_per_length);
-    return map_find(&grid->cells, key, vertex);
+              (uint64_t)(vec3_get(vec3_sub(vertex, sieve->box.min), axis) * sieve->cells_per_length);
+    return map_find(&sieve->cells, key, vertex);
 }
 
-static bool add_triangle(Grid *grid, const Triangle *triangle) {
+static bool add_triangle(Sieve *sieve, const Triangle *triangle) {
     uint64_t place[3];
     Vec3 corner[3];
     for (int k = 0; k < 3; k++) {
-        const Entry *cell = cell_of(grid, grid->mesh->vertices.items[triangle->corner[k]]);
+        const Entry *cell = cell_of(sieve, sieve->mesh->vertices.items[triangle->corner[k]]);
         if (!cell)
             return false;
-        place[k] = (uint64_t)(cell - grid->cells.entries);
+        place[k] = (uint64_t)(cell - sieve->cells.entries);
         corner[k] = cell->value;
     }
     for (int k = 0; k < 3; k++) {
         const uint64_t a = place[k], b = place[(k + 1) % 3];
         if (a == b)
             continue;
-        Entry *edge = map_find(&grid->edges, a < b ? a << 32 | b : b << 32 | a, VEC3_ZERO);
+        Entry *edge = map_find(&sieve->edges, a < b ? a << 32 | b : b << 32 | a, VEC3_ZERO);
         if (!edge)
             return false;
         const Vec3 off = vec3_across(vec3_sub(corner[(k + 2) % 3], corner[k]),
@@ -81,34 +81,34 @@ static bool is_within_a_face(const Entry *edge) {
     return edge->triangles % 2 == 0 && vec3_length(edge->value) <= PICTURE_ERROR;
 }
 
-static bool add_triangles(Grid *grid) {
-    memset(grid->cells.entries, 0, (grid->cells.size + grid->edges.size) * sizeof(Entry));
-    grid->cells.count = grid->edges.count = 0;
-    for (size_t i = 0; i < grid->mesh->triangles.count; i++)
-        if (!add_triangle(grid, &grid->mesh->triangles.items[i]))
+static bool add_triangles(Sieve *sieve) {
+    memset(sieve->cells.entries, 0, (sieve->cells.size + sieve->edges.size) * sizeof(Entry));
+    sieve->cells.count = sieve->edges.count = 0;
+    for (size_t i = 0; i < sieve->mesh->triangles.count; i++)
+        if (!add_triangle(sieve, &sieve->mesh->triangles.items[i]))
             return false;
     return true;
 }
 
 bool wireframe_build(Wireframe *frame, const Surface *mesh, size_t most) {
     *frame = (Wireframe){0};
-    Grid grid = {mesh->mesh, .box = BOX_EMPTY};
-    const size_t triangles = grid.mesh->triangles.count,
-                 size = 2 * (3 * triangles < most ? 3 * triangles : most);
+    Sieve sieve = {mesh->mesh, .box = BOX_EMPTY};
+    const size_t triangles = sieve.mesh->triangles.count,
+                 size = 2 * (3 * triangles < most ? 3 * triangles : most) + 1;
     for (size_t i = 0; i < 3 * triangles; i++)
-        grid.box = box_including(grid.box,
-                                 grid.mesh->vertices.items[grid.mesh->triangles.items[i / 3].corner[i % 3]]);
+        sieve.box = box_including(
+            sieve.box, sieve.mesh->vertices.items[sieve.mesh->triangles.items[i / 3].corner[i % 3]]);
     Entry *entries = malloc(2 * size * sizeof *entries);
     if (!entries)
         return false;
-    grid.cells = (Map){entries, size, 0};
-    grid.edges = (Map){entries + size, size, 0};
-    grid.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(box_extent(grid.box), 1 / RANGE_MAX);
-    for (; !add_triangles(&grid); frame->coarse = true)
-        grid.cells_per_length =
-            smaller(grid.cells_per_length / COARSENING, 0.5 / PICTURE_ERROR / box_extent(grid.box));
+    sieve.cells = (Map){entries, size, 0};
+    sieve.edges = (Map){entries + size, size, 0};
+    sieve.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(box_extent(sieve.box), 1 / RANGE_MAX);
+    for (; !add_triangles(&sieve); frame->coarse = true)
+        sieve.cells_per_length =
+            smaller(sieve.cells_per_length / COARSENING, 0.5 / PICTURE_ERROR / box_extent(sieve.box));
     bool ok = true;
-    for (const Entry *edge = grid.edges.entries; ok && edge < grid.edges.entries + size; edge++)
+    for (const Entry *edge = sieve.edges.entries; ok && edge < sieve.edges.entries + size; edge++)
         if (edge->key != 0 && (frame->coarse || !is_within_a_face(edge)))
             ok = ARRAY_PUSH(frame->wires,
                             ((Wire){vec3_step(mesh->at, entries[edge->key >> 32].value, mesh->scale),

@@ -95,8 +95,8 @@ static bool report_nothing(const Aim *aim, const Pass *nearest, Problem *problem
                   aim->speed, aim->bounces, aim->shot.schedule.time);
 }
 
-static bool report(const Study *study, const Aim *aim, const Answer *answer, Picture *picture,
-                   Problem *problem) {
+static bool write_answer(const Study *study, const Aim *aim, const Answer *answer, Picture *picture,
+                         Problem *problem) {
     Replay replay = {0};
     uint64_t count = 0;
     bool ok = true;
@@ -131,7 +131,7 @@ bool study_aim(const Study *study, Problem *problem) {
     Picture picture = picture_of(&study->scene, &request->shot, &request->target);
     Answer answer;
     const bool ok = aim_search(&aim, study_threads(study), &answer, problem) &&
-                    report(study, &aim, &answer, &picture, problem);
+                    write_answer(study, &aim, &answer, &picture, problem);
     free(answer.arrivals.items);
     picture_free(&picture);
     return ok;

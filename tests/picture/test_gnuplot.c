@@ -6,18 +6,16 @@
 
 TestSuite(gnuplot, .init = scratch_enter, .fini = scratch_leave);
 
-#define EVERY_2D                                                                                             \
-    "--plane 1,4:at=0,-1 --bar 2,1:30:1 --wall 3,0:4,1:5,0:closed --circle -2,1:0.5:stop --arc 0,3:1:0:120:sensor --box -6,-3:6,5 --bounds -5,-2:5,4 "
-#define EVERY_3D                                                                                             \
-    EVERY_2D                                                                                                 \
-        "--sphere 1,3,1:0.3 --rod 3,3,0:4,3,1:0.1 --polygon 0,0,1:1,0,1:0,1,2 --mesh man/examples/funnel.obj:at=0,0,5 "
-
 Test(gnuplot, draws_every_example_and_surface_in_any_terminal_without_a_warning) {
     shell_prints(
         "draw() { bounce \"$@\" --format gnuplot >script && for terminal in dumb svg pngcairo; do "
         "gnuplot -e \"set terminal $terminal\" - <script >drawn && test -s drawn || return; done; }\n"
+        "flat='--plane 1,4:at=0,-1 --bar 2,1:30:1 --wall 3,0:4,1:5,0:closed --circle -2,1:0.5:stop "
+        "--arc 0,3:1:0:120:sensor --box -6,-3:6,5 --bounds -5,-2:5,4 --vel 1,0'\n"
+        "deep='--sphere 1,3,1:0.3 --rod 3,3,0:4,3,1:0.1 --polygon 0,0,1:1,0,1:0,1,2 "
+        "--mesh man/examples/funnel.obj:at=0,0,5'\n"
         "for scene in man/examples/*.scene; do draw $scene || exit; done\n"
-        "draw " EVERY_2D "--vel 1,0 -g 9 && draw " EVERY_3D "--vel 1,0 -g 0,0,9 && draw -t 0 && "
+        "draw $flat -g 9 && draw $flat $deep -g 0,0,9 && draw -t 0 && "
         "draw --pos 1e20,0 && draw --circle 0,0:1e-20 --pos 0,0 --vel 1e-20,0 && "
         "draw man/examples/yard.scene --aim 6.5,1 && ! grep '^set term' script",
         "");
@@ -52,6 +50,15 @@ Test(gnuplot, marks_each_bounce) {
     shell_prints(
         "bounce --plane 0,1 --pos 0,5 --vel 3,0 -g 10 -t 4 --format gnuplot | sed -n '/^.bounces1 <</,/^END/p'",
         "$bounces1 << END\n3 0 0 1\n9 0 0 3\nEND\n");
+}
+
+// It comes off the underside of the bar at 0,0 and falls along y = -x - x^2 / 2.
+Test(gnuplot, follows_an_escape_to_the_edge) {
+    table_read("echo x,y,z,t; bounce --bar 0,0:0:1 --pos -1,-1.5 --vel 1,2 -g 1 -n 5 --format gnuplot | "
+               "sed -n '/^.path1 <</,/^END/p' | tail -n 2 | head -n 1 | tr ' ' ,");
+    const double x = number_at(0, "x");
+    cr_assert_gt(x, 0.5);
+    NEAR(number_at(0, "y"), -x - x * x / 2, 1e-10);
 }
 
 Test(gnuplot, a_label_stays_text) {

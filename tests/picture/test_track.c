@@ -11,14 +11,13 @@ static void forget(void) {
 
 TestSuite(track, .fini = forget);
 
-// A ball that escapes is followed to 9 from the origin.
 static void record(const char *scene) {
     Trial trial;
+    bool touched[8];
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     track.shot = trial.request.shot;
-    cr_assert(track_record(&track, &trial.scene, NULL, &trial.problem) &&
-              track_see_off(&track, &trial.scene, box_grown((Box){0}, 9)));
+    cr_assert(track_record(&track, &trial.scene, touched, &trial.problem));
     trial_close(&trial);
 }
 
@@ -64,12 +63,13 @@ Test(track, follows_fitted_arcs_in_true_time) {
     check_follows(sinking);
 }
 
-Test(track, ends_at_a_stop_or_where_an_escape_leaves_the_view) {
+Test(track, ends_where_the_table_does) {
     record("plane 1,0 at=2,0 sensor stop\nvel 1,0");
     NEAR(track_duration(&track), 2, 1e-15);
     record("plane 0,1\nvel 1,-1\ndrag 0.1\nbounces 5");
-    NEAR_VECTOR(track.box.max, 9, 8, 0, 1e-12);
-    NEAR(track_duration(&track), (exp(0.9 * sqrt(2)) - 1) / (0.1 * sqrt(2)), 1e-10);
+    cr_assert(track.escapes);
+    NEAR(track.box.max.x, 1, 1e-12);
+    NEAR(track_duration(&track), (exp(0.1 * sqrt(2)) - 1) / (0.1 * sqrt(2)), 1e-10);
 }
 
 Test(track, joins_the_frames_of_a_game) {
