@@ -21,13 +21,14 @@ typedef struct {
     Vec3 origin, velocity;
     double slowness[2]; // 1 over the square of the speed, in space and in the xy plane
     double radius, margin;
+    double last_flight; // how long the one before this took: a hint for the search
     const Piece *left;  // that the ball has just bounced off, or NULL
     bool left_for_good; // it cannot come back to that one
     Sighting hit;       // the first; while it has no piece, its time is the limit
     double doubt;       // the first time at which anything else may be within the margin
 } Ray;
 
-// The limit is finite. The caller sets the radius, the margin and what was left.
+// The limit is finite. The caller sets the radius, the margin, the hint and what was left.
 static inline void ray_aim(Ray *ray, Vec3 origin, Vec3 velocity, double limit) {
     const double level = velocity.x * velocity.x + velocity.y * velocity.y;
     ray->origin = origin;

@@ -38,6 +38,7 @@ typedef union {
 typedef struct {
     TreeCell *cells; // the root first; NULL without pieces
     Box box;
+    size_t piece_count;
 } Tree;
 
 static inline Box node_box(const Node *node, int i) {

@@ -150,6 +150,7 @@ bool tree_build(Tree *tree, const Surfaces *surfaces, bool sensors, bool planar)
         tree->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *tree->cells);
     if (tree->cells)
         tree->box = build(&(Builder){tree, list, 1, upper}, 0, all, 0, 0);
+    tree->piece_count = all.count;
     free(all.items);
     return all.count == 0 || tree->cells;
 }

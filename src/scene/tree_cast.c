@@ -2,6 +2,12 @@
 #include "base/cpu.h"
 #include "scene/tree.h"
 
+enum {
+    LANES = 4,
+    CACHED_PIECES = 1 << 15, // a tree of no more stays in the cache
+    FAR_PIECES = 32,         // a flight is long if it passes as many of their widths
+};
+
 // Lengths along the ray are measured on its fastest axis.
 typedef struct {
     int back[3];              // 1 where it runs backwards, and so enters a box by its greatest side
@@ -14,6 +20,17 @@ typedef struct {
     Branch branch;
     float length; // at which the ray enters its box
 } Visit;
+
+typedef struct {
+    const Tree *tree;
+    Ray *ray;
+    Line line;
+    double fastest;
+    float from, until; // the lengths that still matter
+    Visit *top;        // of the stack
+    uint32_t highest;  // node that the search has climbed to
+    Branch near;       // of the hit
+} Cast;
 
 static Line line_of(const Ray *ray, double fastest, double pad) {
     Line line;
@@ -76,34 +93,82 @@ static inline Visit *stack_children(Visit *top, const Tree *tree, uint32_t node,
     return top;
 }
 
+IN_LINE static inline void open_node(Cast *cast, uint32_t node, unsigned searched) {
+    float enter[BRANCHES];
+    const unsigned met =
+        children_met(&cast->tree->cells[node].node, &cast->line, cast->from, cast->until, enter);
+    cast->top = stack_children(cast->top, cast->tree, node, met & ~searched, enter);
+}
+
+IN_LINE static inline void climb(Cast *cast) {
+    const Branch above = cast->tree->cells[cast->highest].node.above;
+    cast->highest = above / BRANCHES;
+    open_node(cast, cast->highest, 1U << above % BRANCHES);
+}
+
+IN_LINE static inline void visit(Cast *cast, Visit next) {
+    if (next.child < LEAF) {
+        open_node(cast, next.child, 0);
+        return;
+    }
+    const Piece *piece = &cast->tree->cells[next.child - LEAF].piece;
+    ray_meet(cast->ray, piece);
+    cast->near = cast->ray->hit.piece == piece ? next.branch : cast->near;
+    cast->until = (float)(ray_horizon(cast->ray) * cast->fastest);
+}
+
+IN_LINE static inline void search_in_order(Cast *cast, const Visit *bottom) {
+    for (;; climb(cast)) {
+        while (cast->top > bottom)
+            if ((--cast->top)->length <= cast->until)
+                visit(cast, *cast->top);
+        if (cast->highest == 0)
+            return;
+    }
+}
+
+// Several at a time, so that the waits for their children overlap.
+IN_LINE static inline void search_abreast(Cast *cast, const Visit *bottom) {
+    while (cast->top > bottom || cast->highest > 0) {
+        Visit lanes[LANES];
+        int count = 0;
+        while (count < LANES && cast->top > bottom) {
+            lanes[count] = *--cast->top;
+            count += lanes[count].length <= cast->until;
+        }
+        while (cast->top - bottom < LANES - count && cast->highest > 0)
+            climb(cast);
+        while (count > 0)
+            visit(cast, lanes[--count]);
+    }
+}
+
+// A long flight ends where nothing is in the cache. On a short one, searching ahead would only be wasted.
+static bool may_fly_far(const Tree *tree, const Ray *ray, double fastest, Branch near) {
+    return tree->piece_count > CACHED_PIECES &&
+           ray->last_flight * fastest >
+               FAR_PIECES * box_extent(node_box(&tree->cells[near / BRANCHES].node, near % BRANCHES));
+}
+
 void tree_cast(const Tree *tree, Ray *ray, double size, Branch *near) {
     const double fastest = vec3_largest(ray->velocity),
                  pad = ray->radius + FLOAT_ROUNDING * (size + ray->radius);
-    const Line line = line_of(ray, fastest, pad);
-    Visit stack[BRANCHES * TREE_DEPTH_MAX], *top = stack;
-    float until = (float)(ray_horizon(ray) * fastest), from = -(float)pad, enter[BRANCHES];
-    const uint32_t last = tree->cells[*near / BRANCHES].node.child[*near % BRANCHES];
+    Visit stack[LANES * BRANCHES * (TREE_DEPTH_MAX + 1)]; // each round's children lie deeper than those below
+    Cast cast = {tree,
+                 ray,
+                 line_of(ray, fastest, pad),
+                 fastest,
+                 -(float)pad,
+                 (float)(ray_horizon(ray) * fastest),
+                 stack,
+                 *near / BRANCHES,
+                 *near};
+    const uint32_t last = tree->cells[cast.highest].node.child[*near % BRANCHES];
     const bool behind = ray->left_for_good && last >= LEAF && &tree->cells[last - LEAF].piece == ray->left;
-    unsigned searched = (unsigned)behind << *near % BRANCHES; // the child that the search has come up from
-    for (uint32_t node = *near / BRANCHES, highest = node;;) {
-        const unsigned met = children_met(&tree->cells[node].node, &line, from, until, enter);
-        top = stack_children(top, tree, node, met & ~searched, enter);
-        for (; top > stack && (top[-1].child >= LEAF || top[-1].length > until); top--) {
-            if (top[-1].length > until)
-                continue;
-            const Piece *piece = &tree->cells[top[-1].child - LEAF].piece;
-            ray_meet(ray, piece);
-            *near = ray->hit.piece == piece ? top[-1].branch : *near;
-            until = (float)(ray_horizon(ray) * fastest);
-        }
-        if (top > stack) {
-            node = (--top)->child;
-            searched = 0;
-        } else if (highest > 0) {
-            searched = 1U << tree->cells[highest].node.above % BRANCHES;
-            node = highest = tree->cells[highest].node.above / BRANCHES;
-        } else {
-            return;
-        }
-    }
+    open_node(&cast, cast.highest, (unsigned)behind << *near % BRANCHES);
+    if (may_fly_far(tree, ray, fastest, *near))
+        search_abreast(&cast, stack);
+    else
+        search_in_order(&cast, stack);
+    *near = cast.near;
 }

@@ -83,6 +83,7 @@ static bool sight_pieces(Course *course, const Bounce *from, Ray *ray) {
     ray_aim(ray, from->position, from->velocity, smaller(from->planes.time, 2 * (start + 2 * size) / across));
     ray->radius = course->space->true_radius;
     ray->margin = CLEAN_MARGIN * (size + start);
+    ray->last_flight = from->time;
     ray->left = from->piece;
     ray->left_for_good = from->convex;
     for (int i = 0; i < LAYER_TREES; i++)

@@ -1,5 +1,6 @@
 // The short cut through clean bounces gives what the event loop would.
 #include "harness/path.h"
+#include "support/lumpy.h"
 #include "support/room.h"
 
 #include <stdlib.h>
@@ -39,6 +40,25 @@ Test(shortcut, agrees_with_the_event_loop) {
         trial_close(&trial);
     }
     cr_assert_gt(bounces, ROOMS);
+}
+
+// In so large a tree, a long flight is searched several branches at a time.
+Test(shortcut, agrees_with_the_event_loop_in_a_fine_mesh) {
+    Trial trial;
+    Records quick;
+    cr_assert(trial_read(&trial, "pos 0,0,0\nvel 1,1.37,0.71\nradius 0.001\nbounces 2000") &&
+              lumpy_add(&trial.request.surfaces, 200, 0.15, &trial.problem) && trial_build(&trial) &&
+              trial_record(&trial, ROWS_EVENTS, &quick));
+    cr_assert_eq(quick.count, 2001);
+    for (const Record *got = quick.items + 1; got < quick.items + quick.count; got++) {
+        trial.request.shot.ball.position = got[-1].row.position;
+        trial.request.shot.ball.velocity = got[-1].row.velocity;
+        const Records slow = run_room(&trial, ROWS_EVENTS, 1e-100);
+        NEAR(vec3_distance(got->row.position, slow.items[1].row.position), 0, 1e-9);
+        free(slow.items);
+    }
+    free(quick.items);
+    trial_close(&trial);
 }
 
 static bool keep(void *context, const Row *row) {
