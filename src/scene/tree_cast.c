@@ -147,7 +147,7 @@ IN_LINE static inline void search_abreast(Cast *cast, const Visit *bottom) {
 static bool may_fly_far(const Tree *tree, const Ray *ray, double fastest, Branch near) {
     return tree->piece_count > CACHED_PIECES &&
            ray->last_flight * fastest >
-               FAR_PIECES * box_extent(node_box(&tree->cells[near / BRANCHES].node, near % BRANCHES));
+               FAR_PIECES * box_extent(node_box(&tree->cells[near / BRANCHES].node, (int)(near % BRANCHES)));
 }
 
 void tree_cast(const Tree *tree, Ray *ray, double size, Branch *near) {
