@@ -15,10 +15,6 @@ typedef struct {
     bool receding; // from the target
 } Watch;
 
-static Vec3 unit_or_zero(Vec3 v) {
-    return vec3_is_zero(v) ? v : vec3_unit(v);
-}
-
 // The arc is seen from the target.
 static void move_to(Watch *watch, const Arc *arc, double s, double time) {
     watch->latest.time = time + s * arc->unit;
@@ -29,7 +25,7 @@ static void move_to(Watch *watch, const Arc *arc, double s, double time) {
 static void note_pass(Watch *watch) {
     Pass pass = watch->latest;
     pass.miss = vec3_length(pass.offset);
-    pass.along = unit_or_zero(pass.along);
+    pass.along = vec3_unit_or_zero(pass.along);
     if (pass.time == 0 && pass_hits(&pass, watch->aim))
         return; // a ball that starts on the target has yet to arrive
     watch->tally->out_of_memory |= !ARRAY_PUSH(watch->attempt->passes, pass);
@@ -94,7 +90,7 @@ static bool watch_row(void *context, const Row *row) {
         leg->route = hash_in(leg->route, row->meeting->face);
     leg->faces = hash_in(hash_in(leg->faces, leg->route), row->meeting->face);
     leg->bounces = row->bounces;
-    leg->heading = unit_or_zero(row->velocity);
+    leg->heading = vec3_unit_or_zero(row->velocity);
     if (row->time == 0 && row->bounces == 1)
         watch->attempt->floor = row->meeting->normal;
     return true;

@@ -32,7 +32,7 @@ typedef ARRAY(Pass) Passes;
 typedef struct {
     uint64_t work; // roughly in microseconds, but the same on every machine
     Pass nearest;
-    bool cut_short; // a path had more arcs than can be followed for every direction
+    bool cut_short; // by a limit on the work, so hits may be missing
     bool out_of_memory;
 } Tally;
 

@@ -21,12 +21,8 @@ enum {
 
 // Then a ball that leaves the plane never comes back to it.
 static bool is_flat(const Aim *aim) {
-    const Layer *solids = &aim->scene->solids;
     const Shot *shot = &aim->shot;
-    for (size_t i = 0; i < solids->planes.count; i++)
-        if (solids->planes.items[i].flat.normal.z != 0)
-            return false;
-    return !solids->trees[TREE_3D].cells && aim->target.z == shot->ball.position.z &&
+    return !layer_is_deep(&aim->scene->solids) && aim->target.z == shot->ball.position.z &&
            shot->world.gravity.z == 0 && shot->world.air.wind.z == 0 && shot->ball.spin.x == 0 &&
            shot->ball.spin.y == 0;
 }

@@ -45,16 +45,12 @@ static bool echoes(const Arrival *a, const Arrival *b) {
            are_at_one_time(&a->pass, &b->pass, blur + 4 * AIM_HIT);
 }
 
-static int zeros_in(Vec3 v) {
-    return (v.x == 0) + (v.y == 0) + (v.z == 0);
-}
-
 // A level shot is plainer than its neighbours, and a family's inside is safer than its edge, where the finer
 // grids lie.
 static bool is_better(const Arrival *a, const Arrival *b) {
-    if (zeros_in(a->pass.direction) != zeros_in(b->pass.direction) &&
+    if (vec3_zeros(a->pass.direction) != vec3_zeros(b->pass.direction) &&
         are_at_one_time(&a->pass, &b->pass, AIM_NUDGE))
-        return zeros_in(a->pass.direction) > zeros_in(b->pass.direction);
+        return vec3_zeros(a->pass.direction) > vec3_zeros(b->pass.direction);
     if (a->in_family != b->in_family)
         return a->in_family;
     if (a->in_family && a->coarseness != b->coarseness)

@@ -103,7 +103,7 @@
 #define AIM_REPLAY 2e-10
 
 // The turns, in radians, by which the slope of a miss is taken. The first suits a second difference. Near an
-// edge it shrinks, but a hit that survives the last must still mean that the miss does not change.
+// edge it shrinks, down to where rounding would leave the slope only a few digits.
 #define AIM_NUDGE 0x1p-17
 #define AIM_NUDGE_MIN 0x1p-33
 

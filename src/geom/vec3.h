@@ -101,6 +101,9 @@ static inline double vec3_largest(Vec3 v) {
 static inline bool vec3_is_zero(Vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }
+static inline int vec3_zeros(Vec3 v) {
+    return (v.x == 0) + (v.y == 0) + (v.z == 0);
+}
 static inline bool vec3_equal(Vec3 a, Vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
@@ -110,6 +113,10 @@ static inline Vec3 vec3_unit(Vec3 v) {
     if (vec3_dot(v, v) < 0x1p-900)
         v = vec3_scale(v, 0x1p600);
     return vec3_divide(v, vec3_length(v));
+}
+
+static inline Vec3 vec3_unit_or_zero(Vec3 v) {
+    return vec3_is_zero(v) ? v : vec3_unit(v);
 }
 
 // The part of v at right angles to a unit vector.

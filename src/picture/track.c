@@ -122,7 +122,7 @@ bool track_record(Track *track, const Scene *scene, bool *touched, Problem *prob
     track->box = BOX_EMPTY; // an escape may have taken some of it back
     for (size_t i = 0; i < track->line.count; i++)
         track->box = box_including(track->box, track->line.items[i].at);
-    return recorder.out_of_memory || track->line.count == 0 ? OUT_OF_MEMORY(problem) : ok;
+    return recorder.out_of_memory ? OUT_OF_MEMORY(problem) : ok;
 }
 
 void track_free(Track *track) {

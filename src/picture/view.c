@@ -29,13 +29,6 @@ Box view_surfaces_box(const Scene *scene) {
     return box;
 }
 
-static bool is_deep(const Layer *layer) {
-    for (size_t i = 0; i < layer->planes.count; i++)
-        if (layer->planes.items[i].flat.normal.z != 0)
-            return true;
-    return layer->trees[TREE_3D].cells;
-}
-
 static Box with_near_planes(Box box, Box content, const Layer *layer) {
     const Vec3 centre = box_centre(content), half = vec3_sub(content.max, centre);
     for (size_t i = 0; i < layer->planes.count; i++) {
@@ -88,7 +81,7 @@ static void orient(View *view, Vec3 gravity) {
 }
 
 View view_choose(const Scene *scene, Subject subject, Vec3 gravity) {
-    View view = {.deep = subject.deep || is_deep(&scene->solids) || is_deep(&scene->sensors)};
+    View view = {.deep = subject.deep || layer_is_deep(&scene->solids) || layer_is_deep(&scene->sensors)};
     const Box content = box_joined(subject.box, view_surfaces_box(scene));
     view.box = with_near_planes(with_near_planes(content, content, &scene->solids), content, &scene->sensors);
     const double extent = box_extent(view.box);

@@ -71,7 +71,7 @@ static bool add_triangle(Sieve *sieve, const Triangle *triangle) {
             return false;
         const Vec3 off = vec3_across(vec3_sub(corner[(k + 2) % 3], corner[k]),
                                      vec3_unit(vec3_sub(corner[(k + 1) % 3], corner[k])));
-        edge->value = vec3_is_zero(off) ? edge->value : vec3_add(edge->value, vec3_unit(off));
+        edge->value = vec3_add(edge->value, vec3_unit_or_zero(off));
         edge->triangles++;
     }
     return true;

@@ -26,6 +26,13 @@ static void layer_free(Layer *layer) {
         tree_free(&layer->trees[i]);
 }
 
+bool layer_is_deep(const Layer *layer) {
+    for (size_t i = 0; i < layer->planes.count; i++)
+        if (layer->planes.items[i].flat.normal.z != 0)
+            return true;
+    return layer->trees[TREE_3D].cells;
+}
+
 bool scene_build(Scene *scene, const Surfaces *surfaces, Problem *problem) {
     *scene = (Scene){surfaces->list.items, .surface_count = surfaces->list.count};
     for (size_t i = 0; i < surfaces->list.count; i++)

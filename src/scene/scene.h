@@ -18,6 +18,9 @@ static inline bool layer_has_trees(const Layer *layer) {
     return layer->trees[TREE_3D].cells || layer->trees[TREE_2D].cells;
 }
 
+// True if it is not the same all along z.
+bool layer_is_deep(const Layer *layer);
+
 static inline bool layer_is_empty(const Layer *layer) {
     return layer->planes.count == 0 && !layer_has_trees(layer);
 }

@@ -36,11 +36,10 @@ static Item item_of(const Piece *piece) {
     Box box = piece_box(piece);
     if (isinf(box.max.z))
         box.min.z = box.max.z = 0;
-    const Vec3 centre = vec3_scale(vec3_add(box.min, box.max), 0.5);
-    return (Item){
-        {(float)centre.x, (float)centre.y, (float)centre.z, (float)vec3_largest(vec3_sub(box.max, box.min))},
-        piece->surface,
-        piece->part};
+    const Vec3 centre = box_centre(box);
+    return (Item){{(float)centre.x, (float)centre.y, (float)centre.z, (float)box_extent(box)},
+                  piece->surface,
+                  piece->part};
 }
 
 // Moves to the front the items whose key is below the limit, and counts them.
@@ -122,7 +121,7 @@ static Box build(Builder *builder, uint32_t index, Group all, Branch above, int 
             node->child[i] = groups[i].count > BRANCHES ? builder->next_upper++ : builder->next_lower++;
             boxes[i] = build(builder, node->child[i], groups[i], index * BRANCHES + (uint32_t)i, depth + 1);
         }
-        whole = box_including(box_including(whole, boxes[i].min), boxes[i].max);
+        whole = box_joined(whole, boxes[i]);
     }
     for (int i = 0; i < BRANCHES; i++)
         set_box(node, i, i < node->count ? boxes[i] : BOX_EMPTY);

@@ -157,8 +157,7 @@ void report_skipped(Report *report, uint64_t bounces, Vec3 position, Vec3 veloci
 void report_jump(Report *report, double time, Vec3 position, Vec3 velocity) {
     write_samples_before(report, time);
     if (report->sink->trace) {
-        const Vec3 from = report->now.path.c[0];
-        arc_line(&report->now.path, from, position);
+        arc_line(&report->now.path, report->now.path.c[0], position);
         report->now.path.unit = report_time_until(report, time);
         trace_until(report, 1);
     }

@@ -34,7 +34,7 @@ static Rotor rotor_of(const Ball *ball) {
 
 static Front front_of(const Feature *plane, double radius, double restitution) {
     const Vec3 normal = plane->axis, across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
-    const bool square = (normal.x == 0) + (normal.y == 0) + (normal.z == 0) == 2;
+    const bool square = vec3_zeros(normal) == 2;
     return (Front){normal, vec3_dot(normal, plane->origin) + radius, restitution, square,
                    keep,   vec3_step(keep, across, -restitution)};
 }
