@@ -1,34 +1,34 @@
 // Wiring, and the exit status.
-#include "input/command.h"
-#include "input/effect.h"
-#include "input/help.h"
+#include "app/app.h"
+#include "input/options/command.h"
+#include "input/options/effect.h"
+#include "input/options/help.h"
 #include "output/scene_text.h"
-#include "sim/run.h"
-#include "study/study.h"
+#include "run/run.h"
 #include "version.h"
 
 #include <errno.h>
 #include <string.h>
 
 // Everything that can be refused is checked before anything is written.
-static bool run(const Study *study, Problem *problem) {
-    const Request *request = study->request;
+static bool run(const App *app, Problem *problem) {
+    const Request *request = app->request;
     if (request_has_many_shots(request))
-        return study->draw ? study_draw(study, problem) : study_run_many(study, problem);
-    if (!run_check_start(&study->scene, &request->shot, problem))
+        return app->draw ? app_draw(app, problem) : app_run_many(app, problem);
+    if (!run_check_start(&app->geometry, &request->shot, problem))
         return false;
     effect_warn(stderr, &request->shot, &request->surfaces);
     if (request->action == ACTION_PRINT_SCENE)
         return scene_text_write(stdout, &request->shot, &request->surfaces, problem);
     if (request->aims)
-        return study_aim(study, problem);
-    return study->draw ? study_draw(study, problem) : study_run_one(study, problem);
+        return app_aim(app, problem);
+    return app->draw ? app_draw(app, problem) : app_run_one(app, problem);
 }
 
 static bool use_scene(const Request *request, Problem *problem) {
-    Study study;
-    const bool ok = study_open(&study, request, problem) && run(&study, problem);
-    study_close(&study);
+    App app;
+    const bool ok = app_open(&app, request, problem) && run(&app, problem);
+    app_close(&app);
     return ok;
 }
 

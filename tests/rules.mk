@@ -1,8 +1,8 @@
 # The tests and the other checks. Included by the Makefile.
 SUPPORT := $(call objects,tests/support/*.c)
 TESTS := $(call objects,tests/*/test_*.c tests/harness/*.c)
-ALL_C := $(wildcard src/*.c src/*/*.c tests/*/*.c)
-ALL_H := $(wildcard src/*.h src/*/*.h tests/*/*.h)
+ALL_C := $(wildcard src/*.c src/*/*.c src/*/*/*.c tests/*/*.c)
+ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: deps test have-criterion test-sanitized test-builds lint lint-format lint-tidy lint-types lint-rest

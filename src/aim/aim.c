@@ -2,8 +2,8 @@
 // same on any machine, since budgets are never in seconds and results are gathered in the order of the tasks.
 #include "aim/aim.h"
 
+#include "aim/distinct.h"
 #include "aim/grid.h"
-#include "aim/sift.h"
 #include "base/thread.h"
 
 #include <stdlib.h>
@@ -49,11 +49,13 @@ static Vec3 floor_of(const Aim *aim) {
     return attempt.floor;
 }
 
-Aim aim_at(const Scene *scene, const Shot *shot, Vec3 target) {
-    double size = larger(scene->solids.size, larger(vec3_largest(shot->ball.position), vec3_largest(target)));
-    for (size_t i = 0; i < scene->solids.planes.count; i++)
-        size = larger(size, vec3_largest(scene->solids.planes.items[i].flat.corner[0]));
-    Aim aim = {scene, *shot, vec3_length(shot->ball.velocity), target, shot->schedule.bounces, .size = size};
+Aim aim_at(const Geometry *geometry, const Shot *shot, Vec3 target) {
+    real size =
+        larger(geometry->solids.size, larger(vec3_largest(shot->ball.position), vec3_largest(target)));
+    for (size_t i = 0; i < geometry->solids.planes.count; i++)
+        size = larger(size, vec3_largest(geometry->solids.planes.items[i].flat.corner[0]));
+    Aim aim = {geometry,    *shot, vec3_length(shot->ball.velocity), target, shot->schedule.bounces,
+               .size = size};
     aim.floor = floor_of(&aim);
     return aim;
 }
@@ -80,8 +82,8 @@ static void yield_free(Yield *yield) {
 }
 
 // The mirror images come first, and then the short and simple paths.
-static double urgency(const Lead *lead) {
-    return lead->spacing == 0 ? 0 : lead->pass.time * (double)(lead->pass.bounces + 1);
+static real urgency(const Lead *lead) {
+    return lead->spacing == 0 ? 0 : lead->pass.time * (real)(lead->pass.bounces + 1);
 }
 
 static int by_urgency(const void *a, const void *b) {
@@ -116,8 +118,8 @@ static bool run_tasks(Hunt *hunt, Task task, size_t count, uint64_t limit) {
         for (size_t i = 0; i < now; i++)
             gather(&hunt->found, &hunt->yields[i]);
         hunt->first += now;
-        const double growth = smaller(ROUND_WORK / (double)(tally->work - before + 1), 4);
-        round = (size_t)smaller(larger(growth * (double)now, ROUND_MIN), ROUND_MAX);
+        const real growth = smaller(ROUND_WORK / (real)(tally->work - before + 1), 4);
+        round = (size_t)smaller(larger(growth * (real)now, ROUND_MIN), ROUND_MAX);
     }
     return hunt->first == count;
 }

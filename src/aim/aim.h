@@ -2,7 +2,7 @@
 #ifndef AIM_AIM_H
 #define AIM_AIM_H
 
-#include "aim/home.h"
+#include "aim/newton.h"
 
 typedef struct {
     Arrivals arrivals; // soonest first; the caller frees them
@@ -11,7 +11,7 @@ typedef struct {
 } Answer;
 
 // The shot gives the speed and the most bounces. Its start must have passed the check.
-Aim aim_at(const Scene *scene, const Shot *shot, Vec3 target);
+Aim aim_at(const Geometry *geometry, const Shot *shot, Vec3 target);
 
 // The answer is the same for any number of threads.
 bool aim_search(const Aim *aim, size_t threads, Answer *answer, Problem *problem);

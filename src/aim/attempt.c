@@ -16,10 +16,10 @@ typedef struct {
 } Watch;
 
 // The arc is seen from the target.
-static void move_to(Watch *watch, const Arc *arc, double s, double time) {
-    watch->latest.time = time + s * arc->unit;
-    watch->latest.offset = arc_position(arc, s);
-    watch->latest.along = arc_slope(arc, s);
+static void move_to(Watch *watch, const Trajectory *trajectory, real s, real time) {
+    watch->latest.time = time + s * trajectory->unit;
+    watch->latest.offset = trajectory_position(trajectory, s);
+    watch->latest.along = trajectory_derivative(trajectory, s);
 }
 
 static void note_pass(Watch *watch) {
@@ -40,35 +40,38 @@ static void end_leg(Watch *watch) {
 }
 
 // An s after which a line or a parabola only moves away from the origin.
-static double gone_by(const Arc *arc) {
-    if (arc->degree == 0)
+static real gone_by(const Trajectory *trajectory) {
+    if (trajectory->degree == 0)
         return 1;
-    const double distance = vec3_length(arc->c[0]), speed = vec3_length(arc->c[1]);
-    if (arc->degree == 1)
+    const real distance = vec3_length(trajectory->c[0]), speed = vec3_length(trajectory->c[1]);
+    if (trajectory->degree == 1)
         return 2 * distance / speed;
-    const double bend = vec3_length(arc->c[2]);
+    const real bend = vec3_length(trajectory->c[2]);
     return 2 * (speed / bend + sqrt(distance / bend));
 }
 
-static bool watch_arc(void *context, const Arc *path, double time) {
+static bool watch_trajectory(void *context, const Trajectory *path, real time) {
     Watch *watch = context;
-    Arc arc;
-    arc_copy(&arc, path);
-    arc.c[0] = vec3_sub(arc.c[0], watch->aim->target);
-    Stretches stretches;
-    arc_stretches_from_origin(&arc, arc.degree <= 2 ? smaller(arc.end, gone_by(&arc)) : arc.end, &stretches);
-    for (int i = 0; i < stretches.count; i++) {
-        const Span span = stretch_span(&stretches, i);
-        const double middle = (span.begin + span.end) / 2;
-        const bool receding = vec3_dot(arc_position(&arc, middle), arc_slope(&arc, middle)) >= 0;
-        move_to(watch, &arc, span.begin, time);
+    Trajectory trajectory;
+    trajectory_copy(&trajectory, path);
+    trajectory.c[0] = vec3_sub(trajectory.c[0], watch->aim->target);
+    Partition partition;
+    trajectory_partition_by_distance(
+        &trajectory, trajectory.degree <= 2 ? smaller(trajectory.end, gone_by(&trajectory)) : trajectory.end,
+        &partition);
+    for (int i = 0; i < partition.count; i++) {
+        const Interval interval = partition_interval(&partition, i);
+        const real middle = (interval.begin + interval.end) / 2;
+        const bool receding = vec3_dot(trajectory_position(&trajectory, middle),
+                                       trajectory_derivative(&trajectory, middle)) >= 0;
+        move_to(watch, &trajectory, interval.begin, time);
         if (receding && !watch->receding)
             note_pass(watch);
         watch->receding = receding;
     }
-    move_to(watch, &arc, stretches.end[stretches.count - 1], time);
+    move_to(watch, &trajectory, partition.end[partition.count - 1], time);
     watch->in_leg = true;
-    watch->work += (uint64_t)(arc.degree < 2 ? 2 : 6 + arc.degree);
+    watch->work += (uint64_t)(trajectory.degree < 2 ? 2 : 6 + trajectory.degree);
     const bool enough = watch->work >= WORK_MAX || watch->attempt->passes.count >= PASSES_MAX;
     watch->tally->cut_short |= enough;
     return !enough;
@@ -86,13 +89,13 @@ static bool watch_row(void *context, const Row *row) {
     Pass *leg = &watch->latest;
     for (int i = 0; i < row->surfaces->count; i++)
         leg->route = hash_in(leg->route, row->surfaces->index[i]);
-    if (!watch->aim->scene->surfaces[row->surfaces->index[0]].mesh)
-        leg->route = hash_in(leg->route, row->meeting->face);
-    leg->faces = hash_in(hash_in(leg->faces, leg->route), row->meeting->face);
+    if (!watch->aim->geometry->surfaces[row->surfaces->index[0]].mesh)
+        leg->route = hash_in(leg->route, row->contact->face);
+    leg->faces = hash_in(hash_in(leg->faces, leg->route), row->contact->face);
     leg->bounces = row->bounces;
     leg->heading = vec3_unit_or_zero(row->velocity);
     if (row->time == 0 && row->bounces == 1)
-        watch->attempt->floor = row->meeting->normal;
+        watch->attempt->floor = row->contact->normal;
     return true;
 }
 
@@ -113,7 +116,8 @@ void attempt_run(Attempt *attempt, const Aim *aim, Vec3 direction, uint64_t boun
     attempt->floor = VEC3_ZERO;
     Watch watch = {attempt, aim, tally, .latest = {direction, .heading = direction}};
     Problem ignored;
-    run_shot(aim->scene, &shot, &(Sink){ROWS_EVENTS, .write = watch_row, &watch, watch_arc}, &ignored);
+    run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = watch_row, &watch, watch_trajectory},
+             &ignored);
     end_leg(&watch);
     tally->work += watch.work;
 }

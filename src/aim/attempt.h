@@ -2,16 +2,16 @@
 #ifndef AIM_ATTEMPT_H
 #define AIM_ATTEMPT_H
 
-#include "sim/run.h"
+#include "run/run.h"
 
 // The question.
 typedef struct {
-    const Scene *scene;
+    const Geometry *geometry;
     Shot shot; // but for its velocity and its bounces
-    double speed;
+    real speed;
     Vec3 target;
     uint64_t bounces; // at most
-    double size;      // what a miss is relative to
+    real size;        // what a miss is relative to
     Vec3 floor;       // the normal of a surface that the ball starts on, or zero
 } Aim;
 
@@ -21,7 +21,7 @@ typedef struct {
     uint64_t bounces;
     uint64_t route, faces; // hashes of what it has hit so far; the first takes a mesh as one face
     Vec3 heading;          // as the leg began
-    double time, miss;
+    real time, miss;
     Vec3 offset; // from the target to the ball
     Vec3 along;  // the direction of travel; zero at rest
 } Pass;
@@ -58,11 +58,11 @@ static inline bool aim_is_level(const Aim *aim, Vec3 direction) {
 }
 
 // A miss that rounding alone could make.
-static inline double pass_noise(const Pass *pass, const Aim *aim) {
+static inline real pass_noise(const Pass *pass, const Aim *aim) {
     return ROUNDING * (aim->size + aim->speed * pass->time);
 }
 
-static inline double pass_tolerance(const Pass *pass, const Aim *aim) {
+static inline real pass_tolerance(const Pass *pass, const Aim *aim) {
     return AIM_HIT * aim->size + pass_noise(pass, aim);
 }
 
@@ -71,7 +71,7 @@ static inline bool pass_hits(const Pass *pass, const Aim *aim) {
 }
 
 // True if they came by the same faces, and left the last within this many radians of each other.
-static inline bool passes_agree(const Pass *a, const Pass *b, double angle) {
+static inline bool passes_agree(const Pass *a, const Pass *b, real angle) {
     return a->faces == b->faces && vec3_distance(a->heading, b->heading) < angle;
 }
 

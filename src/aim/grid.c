@@ -1,6 +1,6 @@
 #include "aim/grid.h"
 
-#include "aim/mirror.h"
+#include "aim/images.h"
 #include "base/random.h"
 
 #include <stdlib.h>
@@ -22,13 +22,13 @@ enum {
 // Then a ball that leaves the plane never comes back to it.
 static bool is_flat(const Aim *aim) {
     const Shot *shot = &aim->shot;
-    return !layer_is_deep(&aim->scene->solids) && aim->target.z == shot->ball.position.z &&
+    return !layer_is_deep(&aim->geometry->solids) && aim->target.z == shot->ball.position.z &&
            shot->world.gravity.z == 0 && shot->world.air.wind.z == 0 && shot->ball.spin.x == 0 &&
            shot->ball.spin.y == 0;
 }
 
 // For the ring round the axis, or without one for the sphere.
-static double attempts_for(const Aim *aim, Vec3 axis) {
+static real attempts_for(const Aim *aim, Vec3 axis) {
     Tally tally = TALLY_EMPTY;
     Attempt attempt = {0};
     Random random = {0};
@@ -39,12 +39,12 @@ static double attempts_for(const Aim *aim, Vec3 axis) {
         attempt_run(&attempt, aim, vec3_across(direction, axis), aim->bounces, &tally);
     }
     free(attempt.passes.items);
-    const double work = larger((double)tally.work / PROBES, 16);
+    const real work = larger((real)tally.work / PROBES, 16);
     return smaller(BUDGET / sqrt(work), (vec3_is_zero(axis) ? SPHERE_WORK_MAX : RING_WORK_MAX) / work);
 }
 
 // In patches.
-static int edge_for(double attempts, bool ring) {
+static int edge_for(real attempts, bool ring) {
     return (int)(ring ? smaller(ceil(attempts / 4 / (PATCH_CELLS + 1)), RING_EDGE_MAX)
                       : ceil(sqrt(attempts / 6) / (PATCH_CELLS + 1)));
 }
@@ -63,7 +63,7 @@ static bool add_level_launches(Grid *grid, const Aim *aim) {
 bool grid_lay(Grid *grid, const Aim *aim) {
     const bool flat = is_flat(aim);
     const Vec3 axis = {0, 0, flat};
-    const double attempts = attempts_for(aim, axis);
+    const real attempts = attempts_for(aim, axis);
     const int edge = edge_for(attempts, flat);
     *grid = (Grid){
         .axis = axis, 2.0 / (edge * PATCH_CELLS), (uint64_t)attempts * (flat ? RING_SPARE : SPHERE_SPARE)};

@@ -7,7 +7,7 @@
 typedef struct {
     Patches patches;
     Vec3 axis;      // z if the scene is flat, else zero
-    double spacing; // in radians
+    real spacing;   // in radians
     uint64_t spare; // attempts, for refining it
 } Grid;
 

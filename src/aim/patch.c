@@ -21,7 +21,7 @@ typedef struct {
 
 // The side whose middle is `out`. With no `up`, it is only a line.
 static bool cover_side(Patches *patches, Vec3 out, Vec3 across, Vec3 up, Vec3 axis, int along_edge) {
-    const double width = 2.0 / along_edge;
+    const real width = 2.0 / along_edge;
     for (int i = 0; i < along_edge; i++)
         for (int j = 0; j < (vec3_is_zero(up) ? 1 : along_edge); j++) {
             const Patch patch = {
@@ -69,7 +69,7 @@ static const Pass *match_at(const Lattice *lattice, int i, int j, const Pass *pa
 }
 
 // All hits are equal, so that a family of them gives one lead and not many.
-static double rating(const Pass *pass, const Aim *aim) {
+static real rating(const Pass *pass, const Aim *aim) {
     return pass_hits(pass, aim) ? 0 : pass->miss;
 }
 
@@ -81,26 +81,26 @@ static bool are_rivals(const Pass *a, const Pass *b) {
 // Such as one of the thousand tiny hops after a launch along the floor.
 static bool is_too_early(const Pass *pass, const Aim *aim) {
     const World *world = &aim->shot.world;
-    const double pace = aim->speed + vec3_length(world->air.wind) + vec3_length(world->gravity) * pass->time;
+    const real pace = aim->speed + vec3_length(world->air.wind) + vec3_length(world->gravity) * pass->time;
     return pass->miss > 2 * pace * pass->time;
 }
 
 // The least miss among neighbours of its kind, if that is in reach of zero. Where it has none, as on a fine
 // mesh, any neighbours must do to judge the reach by.
 static bool is_lead(const Lattice *lattice, int i, int j, const Pass *pass) {
-    const double own = rating(pass, lattice->aim);
-    double change[2] = {-1, -1}; // among those of another kind, and of its own
+    const real own = rating(pass, lattice->aim);
+    real change[2] = {-1, -1}; // among those of another kind, and of its own
     for (int k = 0; k < 9; k++) {
         const Pass *other = k == 4 ? NULL : match_at(lattice, i + k / 3 - 1, j + k % 3 - 1, pass);
         if (!other)
             continue;
         const bool alike = other->faces == pass->faces;
-        const double rival = rating(other, lattice->aim);
+        const real rival = rating(other, lattice->aim);
         if (are_rivals(pass, other) && (rival < own || (rival == own && k < 4)))
             return false;
         change[alike] = larger(change[alike], vec3_distance(pass->offset, other->offset));
     }
-    const double step = change[change[1] >= 0];
+    const real step = change[change[1] >= 0];
     return step >= 0 ? own <= STEPS_TO_HIT * step : own == 0 || lattice->count[0] > 1;
 }
 
@@ -108,7 +108,7 @@ static bool is_lead(const Lattice *lattice, int i, int j, const Pass *pass) {
 static uint64_t first_difference(const Lattice *lattice, int i, int j) {
     uint64_t first = UINT64_MAX;
     const int corners = lattice->count[1] > 1 ? 4 : 2;
-    const double spread = corners == 4 ? SPREAD_MAX : RING_SPREAD_MAX;
+    const real spread = corners == 4 ? SPREAD_MAX : RING_SPREAD_MAX;
     for (int k = 0; k < corners; k++) {
         const int next = (k + 1) % corners;
         const Passes *passes = &lattice->at[i + k % 2][j + k / 2].passes;

@@ -18,8 +18,8 @@ typedef struct {
 // A pass that may be near a hit.
 typedef struct {
     Pass pass;
-    Vec3 axis;      // as its patch's
-    double spacing; // of the grid there, in radians; 0 for a single direction
+    Vec3 axis;    // as its patch's
+    real spacing; // of the grid there, in radians; 0 for a single direction
 } Lead;
 
 typedef ARRAY(Patch) Patches;

@@ -1,7 +1,7 @@
 #include "output/column.h"
 
 #include "base/suggest.h"
-#include "geom/angle.h"
+#include "math/angle.h"
 
 #include <string.h>
 #include <strings.h>
@@ -52,7 +52,7 @@ bool columns_include(const Columns *columns, Column column) {
     return false;
 }
 
-static Cell number(double value) {
+static Cell number(real value) {
     return (Cell){CELL_NUMBER, .number = value};
 }
 
@@ -60,18 +60,18 @@ static Cell surfaces(const SurfaceSet *sets, uint64_t count) {
     return (Cell){count > 0 ? CELL_SURFACES : CELL_EMPTY, .surfaces = {sets, count}};
 }
 
-static Cell meeting_cell(Column column, const Meeting *meeting) {
+static Cell contact_cell(Column column, const ContactPoint *contact) {
     if (column <= COLUMN_NZ)
-        return number(vec3_get(meeting->normal, (int)(column - COLUMN_NX)));
+        return number(vec3_get(contact->normal, (int)(column - COLUMN_NX)));
     if (column <= COLUMN_PZ)
-        return number(vec3_get(meeting->point, (int)(column - COLUMN_PX)));
+        return number(vec3_get(contact->point, (int)(column - COLUMN_PX)));
     if (column == COLUMN_FACE)
-        return (Cell){meeting->face > 0 ? CELL_COUNT : CELL_EMPTY, .count = meeting->face};
-    if (!meeting->on_arrival)
+        return (Cell){contact->face > 0 ? CELL_COUNT : CELL_EMPTY, .count = contact->face};
+    if (!contact->on_arrival)
         return (Cell){.kind = CELL_EMPTY};
     if (column == COLUMN_IMPACT)
-        return number(fabs(vec3_dot(meeting->normal, meeting->arrival)));
-    const double angle = angle_between(vec3_scale(meeting->normal, -1), meeting->arrival);
+        return number(fabs(vec3_dot(contact->normal, contact->arrival)));
+    const real angle = angle_between(vec3_scale(contact->normal, -1), contact->arrival);
     return number(smaller(angle, 180 - angle));
 }
 
@@ -106,5 +106,5 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
         return surfaces(tag->path, row->bounces);
     if (column == COLUMN_MISS)
         return number(tag->miss);
-    return row->meeting ? meeting_cell(column, row->meeting) : (Cell){.kind = CELL_EMPTY};
+    return row->contact ? contact_cell(column, row->contact) : (Cell){.kind = CELL_EMPTY};
 }

@@ -4,8 +4,8 @@
 
 #include "base/array.h"
 #include "base/problem.h"
-#include "sim/parameter.h"
-#include "sim/row.h"
+#include "observe/row.h"
+#include "scene/parameter.h"
 
 // Each vector's three components are in a row.
 typedef enum {
@@ -49,7 +49,7 @@ typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_SURFACES, CELL_LABEL } 
 typedef struct {
     CellKind kind;
     union {
-        double number;
+        real number;
         uint64_t count; // never rounded to the precision
         const char *label;
         struct {
@@ -65,7 +65,7 @@ typedef struct {
     const char *label; // or NULL
     const Variation *swept;
     const SurfaceSet *path; // of an aimed shot: what it hits at each of the row's bounces
-    double miss;
+    real miss;
 } ShotTag;
 
 extern const char *const column_names[COLUMN_KINDS];
@@ -79,8 +79,8 @@ bool columns_include(const Columns *columns, Column column);
 // Where in a Row the column's number stands; 0 if it is not simply one of them.
 size_t column_offset(Column column);
 
-static inline double row_number(const Row *row, size_t offset) {
-    return *(const double *)((const char *)row + offset);
+static inline real row_number(const Row *row, size_t offset) {
+    return *(const real *)((const char *)row + offset);
 }
 
 // Of a column that has no offset and is not the event; in an error row, of one with an offset too.

@@ -2,13 +2,15 @@
 #ifndef OUTPUT_DECIMAL_H
 #define OUTPUT_DECIMAL_H
 
+#include "math/real.h"
+
 #include <stdint.h>
 
 // The room that each needs. They write past the end of their text, and no terminating zero.
 enum { DECIMAL_ROOM = 40 };
 
 // The bytes of "%.*g" for a precision from 1 to 17, but never -0. Returns their end.
-char *decimal_write(char *out, double value, int precision);
+char *decimal_write(char *out, real value, int precision);
 
 char *decimal_write_count(char *out, uint64_t count);
 

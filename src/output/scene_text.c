@@ -8,7 +8,7 @@
 #include <string.h>
 
 // With the fewest digits that read back exactly.
-static void write_number(FILE *out, const char *before, double value) {
+static void write_number(FILE *out, const char *before, real value) {
     char text[32];
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value + 0.0);
@@ -19,7 +19,7 @@ static void write_number(FILE *out, const char *before, double value) {
 }
 
 // Leaves out a default, which may be NAN.
-static void write_unless(FILE *out, const char *before, double value, double usual) {
+static void write_unless(FILE *out, const char *before, real value, real usual) {
     if (!isnan(value) && value != usual)
         write_number(out, before, value);
 }
@@ -80,7 +80,7 @@ static void write_surface(FILE *out, const Surface *surface) {
 }
 
 static void write_shot(FILE *out, const Shot *shot) {
-    const Box bounds = shot->world.bounds;
+    const Aabb bounds = shot->world.bounds;
     write_point(out, "pos ", shot->ball.position, false);
     write_point(out, "\nvel ", shot->ball.velocity, false);
     write_number(out, "\nradius ", shot->ball.radius);
@@ -96,7 +96,7 @@ static void write_shot(FILE *out, const Shot *shot) {
     write_unless(out, "\nmagnus ", shot->world.air.magnus, 0);
     if (!vec3_is_zero(shot->world.air.wind))
         write_point(out, "\nwind ", shot->world.air.wind, false);
-    if (!box_is_everywhere(bounds)) {
+    if (!aabb_is_everywhere(bounds)) {
         write_point(out, "\nbounds ", bounds.min, isinf(bounds.max.z));
         write_point(out, " ", bounds.max, isinf(bounds.max.z));
     }

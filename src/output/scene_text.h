@@ -2,8 +2,8 @@
 #ifndef OUTPUT_SCENE_TEXT_H
 #define OUTPUT_SCENE_TEXT_H
 
+#include "scene/shot.h"
 #include "scene/surface.h"
-#include "sim/shot.h"
 
 #include <stdio.h>
 

@@ -36,7 +36,7 @@ bool table_choose(Table *table, const char *format, const Columns *columns, Prob
     if (!table->format)
         return REFUSE(problem, "--format: unknown format '%.60s'; use csv, tsv, jsonl, gnuplot or svg",
                       format);
-    for (Event event = 0; event < EVENT_KINDS; event++)
+    for (EventKind event = 0; event < EVENT_KINDS; event++)
         table->events[event] = snippet_of(quote_of(table), event_names[event], quote_of(table));
     table->empty = snippet_of(table->format->empty, "", "");
     table->row_end = snippet_of(table->format->json ? "}" : "", "\n", "");

@@ -29,11 +29,11 @@ static int label_width(const Canvas *canvas) {
 
 Canvas canvas_for(const View *view) {
     const Vec3 lengths = vec3_sub(view->box.max, view->box.min);
-    const double width = vec3_dot_terms(view->right, lengths), height = vec3_dot_terms(view->down, lengths);
-    const double scale = smaller(PLOT_WIDTH / width, PLOT_HEIGHT / height);
+    const real width = vec3_dot_terms(view->right, lengths), height = vec3_dot_terms(view->down, lengths);
+    const real scale = smaller(PLOT_WIDTH / width, PLOT_HEIGHT / height);
     Canvas canvas = {view, scale, .ticks = view_ticks(view, LETTER_WIDTH / scale, TICK_GAP)};
-    const double left = PAGE_MARGIN + 3 * LETTER_WIDTH + label_width(&canvas);
-    const double used =
+    const real left = PAGE_MARGIN + 3 * LETTER_WIDTH + label_width(&canvas);
+    const real used =
         left + width * scale + (view->deep ? left + LETTER_WIDTH : PAGE_MARGIN + label_width(&canvas) / 2.0);
     canvas.size =
         (Spot){ceil(larger(used, PAGE_WIDTH_MIN)), ceil(height * scale) + 2 * PAGE_MARGIN + 2 * LINE_HEIGHT};
@@ -42,18 +42,18 @@ Canvas canvas_for(const View *view) {
     return canvas;
 }
 
-void canvas_lower(Canvas *canvas, double pixels) {
+void canvas_lower(Canvas *canvas, real pixels) {
     canvas->centre.y += pixels;
     canvas->size.y += pixels;
 }
 
 Spot canvas_spot(const Canvas *canvas, Vec3 point) {
-    const Vec3 offset = vec3_scale(vec3_sub(point, box_centre(canvas->view->box)), canvas->scale);
+    const Vec3 offset = vec3_scale(vec3_sub(point, aabb_centre(canvas->view->box)), canvas->scale);
     return (Spot){canvas->centre.x + vec3_dot(offset, canvas->view->right),
                   canvas->centre.y + vec3_dot(offset, canvas->view->down)};
 }
 
-static Spot on_edge(const Canvas *canvas, int direction, int edge, double value) {
+static Spot on_edge(const Canvas *canvas, int direction, int edge, real value) {
     Vec3 point = VEC3_ZERO;
     for (int other = 0; other < 3; other++)
         point = vec3_with(
@@ -62,7 +62,7 @@ static Spot on_edge(const Canvas *canvas, int direction, int edge, double value)
     return canvas_spot(canvas, point);
 }
 
-static void write_grid_line(const Canvas *canvas, int direction, double value, FILE *out) {
+static void write_grid_line(const Canvas *canvas, int direction, real value, FILE *out) {
     for (int edge = !canvas->view->deep; edge < 3; edge++) {
         const Spot spot = on_edge(canvas, direction, edge, value);
         fprintf(out, "%c%.2f %.2f", edge == !canvas->view->deep ? 'M' : 'L', spot.x, spot.y);
@@ -71,8 +71,8 @@ static void write_grid_line(const Canvas *canvas, int direction, double value, F
 
 static void write_axis(const Canvas *canvas, int direction, FILE *out) {
     const int axis = canvas->view->axis[direction];
-    const double low = vec3_get(canvas->view->box.min, axis), high = vec3_get(canvas->view->box.max, axis);
-    const double first = ceil(low / canvas->ticks.step - PICTURE_ERROR);
+    const real low = vec3_get(canvas->view->box.min, axis), high = vec3_get(canvas->view->box.max, axis);
+    const real first = ceil(low / canvas->ticks.step - PICTURE_ERROR);
     const int count = (int)(floor(high / canvas->ticks.step + PICTURE_ERROR) - first) + 1;
     fputs("<path class=\"grid\" stroke=\"#e3e6ea\" d=\"", out);
     write_grid_line(canvas, direction, low, out);
@@ -82,7 +82,7 @@ static void write_axis(const Canvas *canvas, int direction, FILE *out) {
     fprintf(out, "\"/>\n<g class=\"text\" fill=\"#57606a\" text-anchor=\"%s\">\n", sides[direction].anchor);
     const Spot shift = sides[direction].label, further = sides[direction].name;
     for (int i = 0; i < count; i++) {
-        const double value = (first + i) * canvas->ticks.step;
+        const real value = (first + i) * canvas->ticks.step;
         const Spot spot = on_edge(canvas, direction, 0, value);
         // The nearest corner is left to the other axis that ends there.
         if (direction != VIEW_NEAR ||
@@ -91,7 +91,7 @@ static void write_axis(const Canvas *canvas, int direction, FILE *out) {
                     canvas->ticks.digits, value);
     }
     const Spot middle = on_edge(canvas, direction, 0, (low + high) / 2);
-    const double beside = further.x == 0 ? 0 : further.x + copysign(label_width(canvas), further.x);
+    const real beside = further.x == 0 ? 0 : further.x + copysign(label_width(canvas), further.x);
     fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"14\" font-style=\"italic\">%c</text>\n</g>\n",
             middle.x + shift.x + beside, middle.y + shift.y + further.y, "xyz"[axis]);
 }

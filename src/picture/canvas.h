@@ -10,13 +10,13 @@ enum { LETTER_WIDTH = 7, LINE_HEIGHT = 18, PAGE_MARGIN = 14 };
 
 // In pixels from the top left.
 typedef struct {
-    double x, y;
+    real x, y;
 } Spot;
 
 typedef struct {
     const View *view;
-    double scale; // pixels per unit of the world
-    Spot centre;  // of the view
+    real scale;  // pixels per unit of the world
+    Spot centre; // of the view
     Spot size;
     Ticks ticks;
 } Canvas;
@@ -24,7 +24,7 @@ typedef struct {
 Canvas canvas_for(const View *view);
 
 // Makes room above.
-void canvas_lower(Canvas *canvas, double pixels);
+void canvas_lower(Canvas *canvas, real pixels);
 
 Spot canvas_spot(const Canvas *canvas, Vec3 point);
 

@@ -39,8 +39,8 @@ static void write_string(FILE *out, const char *text) {
     fputc('"', out);
 }
 
-static void write_line(const Script *script, Vec3 point, const double *more) {
-    const double numbers[] = {point.x, point.y, point.z, more ? *more : 0};
+static void write_line(const Script *script, Vec3 point, const real *more) {
+    const real numbers[] = {point.x, point.y, point.z, more ? *more : 0};
     for (int i = 0; i < (more ? 4 : 3); i++) {
         char text[DECIMAL_ROOM];
         *decimal_write(text, numbers[i], script->digits) = '\0';
@@ -73,8 +73,8 @@ static void write_track(const Script *script, size_t index) {
     for (size_t i = 0; i < track->line.count; i++)
         write_line(script, track->line.items[i].at, &track->line.items[i].time);
     fprintf(script->out, "END\n$bounces%zu << END\n", index + 1);
-    for (size_t i = 0; i < picture_knocks(script->picture, track); i++)
-        write_line(script, track->knocks.items[i].at, &track->knocks.items[i].time);
+    for (size_t i = 0; i < picture_marks(script->picture, track); i++)
+        write_line(script, track->marks.items[i].at, &track->marks.items[i].time);
     fputs("END\n", script->out);
 }
 
@@ -94,8 +94,8 @@ static void write_ends(const Script *script) {
 }
 
 // The share of the page's width that a deep view must leave to the key.
-static double key_share(const Picture *picture) {
-    double letters = 0;
+static real key_share(const Picture *picture) {
+    real letters = 0;
     for (size_t i = 0; picture->view.deep && i < picture->tracks.count; i++)
         if (style_is_in_key(picture, i))
             letters = larger(letters, picture->tracks.items[i].caption.width);
@@ -103,7 +103,7 @@ static double key_share(const Picture *picture) {
 }
 
 // In halves of the page's height, for each unit of the world.
-static double page_scale(const Picture *picture) {
+static real page_scale(const Picture *picture) {
     const View *view = &picture->view;
     const Vec3 sides = vec3_sub(view->box.max, view->box.min);
     return smaller(ROOM_ACROSS * (1 - key_share(picture)) / vec3_dot_terms(view->right, sides),
@@ -114,7 +114,7 @@ static double page_scale(const Picture *picture) {
 static void write_camera(const Script *script) {
     const View *view = &script->picture->view;
     const Vec3 sides = vec3_sub(view->box.max, view->box.min);
-    const double base = larger(vec3_get(sides, script->axis[0]), vec3_get(sides, script->axis[1]));
+    const real base = larger(vec3_get(sides, script->axis[0]), vec3_get(sides, script->axis[1]));
     const bool upright = view->sign[VIEW_UP] > 0;
     const int turn =
         (upright ? VIEW_TURN : -VIEW_TURN) + (script->axis[0] == view->axis[VIEW_RIGHT] ? 0 : 90);
@@ -133,10 +133,10 @@ static void write_camera(const Script *script) {
 static void write_axes(const Script *script) {
     const View *view = &script->picture->view;
     FILE *out = script->out;
-    const double page_width = 2 * 4.0 / 3 / page_scale(script->picture);
+    const real page_width = 2 * 4.0 / 3 / page_scale(script->picture);
     const Ticks ticks = view_ticks(view, page_width / PAGE_LETTERS * (view->deep ? 1.2 : 1), 5);
     // Or what lies on a side would be clipped.
-    const Box range = box_grown(view->box, 2 * PICTURE_ERROR * box_extent(view->box));
+    const Aabb range = aabb_grown(view->box, 2 * PICTURE_ERROR * aabb_extent(view->box));
     for (int i = 0; i < 2 + view->deep; i++) {
         const char name = "xyz"[i];
         const int axis = script->axis[i];
@@ -175,7 +175,7 @@ static void plot_paths(Script *script) {
     }
 }
 
-static void plot_points(Script *script, const char *block, int type, double size, unsigned colour,
+static void plot_points(Script *script, const char *block, int type, real size, unsigned colour,
                         const char *title) {
     fprintf(
         item(script),
@@ -191,7 +191,7 @@ static void plot_marks(Script *script) {
         char block[32];
         snprintf(block, sizeof block, "bounces%zu", i + 1);
         round |= picture->tracks.items[i].shot.ball.radius > 0;
-        if (picture->tracks.items[i].knocks.count > 0) {
+        if (picture->tracks.items[i].marks.count > 0) {
             plot_points(script, block, POINT_DOT, 0.28 * style_dot_radius(picture), style_colour(picture, i),
                         title);
             title = "";

@@ -26,7 +26,8 @@ typedef struct {
 
 // When there are too many surfaces, those that were `touched`, if any, are the last to go. False when memory
 // runs out. Free it either way.
-bool outline_build(Outline *outline, const Scene *scene, const bool *touched, Box bounds, const View *view);
+bool outline_build(Outline *outline, const Geometry *geometry, const bool *touched, Aabb bounds,
+                   const View *view);
 void outline_free(Outline *outline);
 
 #endif

@@ -12,7 +12,7 @@
 enum { FEW_TRACKS = 8 };
 
 typedef struct {
-    const Scene *scene;
+    const Geometry *geometry;
     const Shot *shot;   // that the others are variations of
     const Vec3 *target; // or NULL
     ARRAY(Track) tracks;
@@ -23,10 +23,10 @@ typedef struct {
     // What picture_finish adds.
     View view;
     Outline outline;
-    size_t knocks, knocks_each; // how many are marked: in all, and at most on one track
+    size_t marks, marks_each; // how many are marked: in all, and at most on one track
 } Picture;
 
-Picture picture_of(const Scene *scene, const Shot *shot, const Vec3 *target);
+Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target);
 void picture_free(Picture *picture);
 
 // The first number from this one on, counted from 1, of a shot that there is room for.
@@ -39,8 +39,8 @@ bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Capt
 // Chooses the view, and notes whatever had to be left out.
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem);
 
-static inline size_t picture_knocks(const Picture *picture, const Track *track) {
-    return track->knocks.count < picture->knocks_each ? track->knocks.count : picture->knocks_each;
+static inline size_t picture_marks(const Picture *picture, const Track *track) {
+    return track->marks.count < picture->marks_each ? track->marks.count : picture->marks_each;
 }
 
 // Of a finished picture.

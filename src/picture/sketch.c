@@ -1,8 +1,8 @@
 #include "picture/sketch.h"
 
-#include "geom/angle.h"
+#include "collide/decompose.h"
+#include "math/angle.h"
 #include "picture/wireframe.h"
-#include "scene/shape.h"
 
 #include <stdlib.h>
 
@@ -75,7 +75,7 @@ static void wall(Sketch *sketch, const Vec3 *points, size_t count, bool closed) 
 static void box(Sketch *sketch, Vec3 min, Vec3 max) {
     for (int side = 0; side < 6; side++) {
         const int axis = (side + 2) % 3, u = (axis + 1) % 3;
-        const double level = vec3_get(side < 3 ? min : max, axis);
+        const real level = vec3_get(side < 3 ? min : max, axis);
         const Vec3 low = vec3_with(min, axis, level), high = vec3_with(max, axis, level);
         const Vec3 corners[] = {low, vec3_with(low, u, vec3_get(max, u)), high,
                                 vec3_with(high, u, vec3_get(min, u))};
@@ -85,14 +85,14 @@ static void box(Sketch *sketch, Vec3 min, Vec3 max) {
     }
 }
 
-static int chords_round(const Sketch *sketch, double radius) {
-    const double half_turn = 3.15;
+static int chords_round(const Sketch *sketch, real radius) {
+    const real half_turn = 3.15;
     return ROUND_CHORDS_MIN +
-           (int)(half_turn * sqrt(radius / (2 * PICTURE_ERROR * box_extent(sketch->view->box))));
+           (int)(half_turn * sqrt(radius / (2 * PICTURE_ERROR * aabb_extent(sketch->view->box))));
 }
 
 // It goes from the direction u towards v, which are at right angles and as long as the radius.
-static void ring(Sketch *sketch, Vec3 centre, Vec3 u, Vec3 v, double degrees) {
+static void ring(Sketch *sketch, Vec3 centre, Vec3 u, Vec3 v, real degrees) {
     const int chords = (int)ceil(chords_round(sketch, vec3_length(u)) * degrees / 360);
     begin(sketch, degrees == 360 && !sketch->view->deep,
           sketch->surface->planar ? STROKE_SOLID : STROKE_WIRE);
@@ -102,7 +102,7 @@ static void ring(Sketch *sketch, Vec3 centre, Vec3 u, Vec3 v, double degrees) {
     }
 }
 
-static void arc(Sketch *sketch, Vec3 centre, double radius, double from, double degrees) {
+static void arc(Sketch *sketch, Vec3 centre, real radius, real from, real degrees) {
     const Vec3 u = vec3_scale(angle_direction(from), radius), v = {-u.y, u.x, 0};
     if (!sketch->view->deep) {
         ring(sketch, centre, u, v, degrees);
@@ -119,7 +119,7 @@ static void arc(Sketch *sketch, Vec3 centre, double radius, double from, double 
 }
 
 // A globe, pulled apart at its equator if the ends differ.
-static void capsule(Sketch *sketch, Vec3 bottom, Vec3 top, double radius) {
+static void capsule(Sketch *sketch, Vec3 bottom, Vec3 top, real radius) {
     const bool sphere = vec3_equal(bottom, top);
     const Vec3 axis = sphere ? vec3_axis(sketch->view->axis[VIEW_UP]) : vec3_unit(vec3_sub(top, bottom));
     const Vec3 u = vec3_scale(vec3_any_across(axis), radius), v = vec3_cross(axis, u);
@@ -140,11 +140,11 @@ static void capsule(Sketch *sketch, Vec3 bottom, Vec3 top, double radius) {
 }
 
 // Sutherland and Hodgman's clipping: keeps the part where sign times the coordinate is at most the limit.
-static Cut cut_by(const Cut *cut, int axis, double sign, double limit) {
+static Cut cut_by(const Cut *cut, int axis, real sign, real limit) {
     Cut kept = {0};
     for (int i = 0; i < cut->count; i++) {
         const Vec3 from = cut->at[i], to = cut->at[(i + 1) % cut->count];
-        const double a = sign * vec3_get(from, axis) - limit, b = sign * vec3_get(to, axis) - limit;
+        const real a = sign * vec3_get(from, axis) - limit, b = sign * vec3_get(to, axis) - limit;
         if (a <= 0)
             kept.at[kept.count++] = from;
         if ((a < 0 && b > 0) || (a > 0 && b < 0))
@@ -154,16 +154,16 @@ static Cut cut_by(const Cut *cut, int axis, double sign, double limit) {
     return kept;
 }
 
-static void plane(Sketch *sketch, Vec3 origin, Vec3 normal, Box within) {
-    const Vec3 centre = box_centre(within),
+static void plane(Sketch *sketch, Vec3 origin, Vec3 normal, Aabb within) {
+    const Vec3 centre = aabb_centre(within),
                foot = vec3_step(centre, normal, vec3_dot(normal, vec3_sub(origin, centre)));
-    Vec3 out = vec3_scale(vec3_any_across(normal), 2 * box_extent(within));
+    Vec3 out = vec3_scale(vec3_any_across(normal), 2 * aabb_extent(within));
     Cut cut = {0};
     for (; cut.count < 4; out = vec3_cross(normal, out))
         cut.at[cut.count++] = vec3_add(foot, out);
     for (int axis = 0; axis < 3; axis++) {
         // One that lies in a side of the box must not be lost to rounding.
-        const double margin = fabs(vec3_get(normal, axis)) == 1 ? PICTURE_ERROR * box_extent(within) : 0;
+        const real margin = fabs(vec3_get(normal, axis)) == 1 ? PICTURE_ERROR * aabb_extent(within) : 0;
         cut = cut_by(&cut, axis, 1, vec3_get(within.max, axis) + margin);
         cut = cut_by(&cut, axis, -1, margin - vec3_get(within.min, axis));
     }
@@ -180,14 +180,14 @@ static void plane(Sketch *sketch, Vec3 origin, Vec3 normal, Box within) {
 }
 
 static void mesh(Sketch *sketch, const Surface *surfaces, uint32_t index) {
-    const size_t triangles = shape_piece_count(sketch->surface);
+    const size_t triangles = surface_primitive_count(sketch->surface);
     const bool simple = triangles <= SIMPLE_MESH && triangles <= sketch->detail;
-    Piece piece;
+    Primitive primitive;
     for (uint32_t part = 0; simple && !sketch->surface->sensor && part < triangles; part++)
-        if (shape_piece(surfaces, index, part, &piece)) {
+        if (decompose_surface(surfaces, index, part, &primitive)) {
             begin(sketch, true, STROKE_NONE);
             for (int k = 0; k <= 3; k++)
-                add(sketch, piece.flat.corner[k % 3]);
+                add(sketch, primitive.flat.corner[k % 3]);
         }
     Wireframe frame;
     sketch->out_of_memory |= !wireframe_build(&frame, sketch->surface, sketch->detail);
@@ -200,15 +200,15 @@ static void mesh(Sketch *sketch, const Surface *surfaces, uint32_t index) {
 void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
     const Surface *surface = sketch->surface = &surfaces[index];
     const Vec3 *points = surface->points;
-    Piece piece;
+    Primitive primitive;
     switch (surface->kind) {
     case SURFACE_PLANE:
-        if (shape_piece(surfaces, index, 0, &piece))
-            plane(sketch, piece.flat.corner[0], piece.flat.normal, sketch->view->box);
+        if (decompose_surface(surfaces, index, 0, &primitive))
+            plane(sketch, primitive.flat.corner[0], primitive.flat.normal, sketch->view->box);
         break;
     case SURFACE_BAR:
-        if (shape_piece(surfaces, index, 0, &piece))
-            segment(sketch, piece.flat.corner[0], piece.flat.corner[1]);
+        if (decompose_surface(surfaces, index, 0, &primitive))
+            segment(sketch, primitive.flat.corner[0], primitive.flat.corner[1]);
         break;
     case SURFACE_WALL:
     case SURFACE_POLYGON:
@@ -219,7 +219,7 @@ void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
         break;
     case SURFACE_ARC:
         arc(sketch, points[0], surface->numbers[ROUND_RADIUS], fmod(surface->numbers[ARC_FROM], 360),
-            shape_arc_sweep(surface));
+            surface_arc_extent(surface));
         break;
     case SURFACE_BOX:
         box(sketch, points[0], points[1]);
@@ -233,14 +233,14 @@ void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
     }
 }
 
-void sketch_bounds(Sketch *sketch, Box bounds) {
-    const Box view = sketch->view->box;
-    const Box both = {vec3_larger(bounds.min, view.min), vec3_smaller(bounds.max, view.max)};
+void sketch_bounds(Sketch *sketch, Aabb bounds) {
+    const Aabb view = sketch->view->box;
+    const Aabb both = {vec3_larger(bounds.min, view.min), vec3_smaller(bounds.max, view.max)};
     sketch->surface = NULL;
     for (int side = 0; side < 6; side++) {
         const int axis = side / 2;
-        const double level = vec3_get(side % 2 ? bounds.max : bounds.min, axis);
-        if (isfinite(level) && (axis < 2 || sketch->view->deep) && box_extent(both) > 0)
+        const real level = vec3_get(side % 2 ? bounds.max : bounds.min, axis);
+        if (isfinite(level) && (axis < 2 || sketch->view->deep) && aabb_extent(both) > 0)
             plane(sketch, vec3_scale(vec3_axis(axis), level), vec3_axis(axis), both);
     }
 }

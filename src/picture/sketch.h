@@ -13,6 +13,6 @@ typedef struct {
 } Sketch;
 
 void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index);
-void sketch_bounds(Sketch *sketch, Box bounds);
+void sketch_bounds(Sketch *sketch, Aabb bounds);
 
 #endif

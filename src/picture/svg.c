@@ -42,7 +42,7 @@ static void write_step(const Page *page, Vec3 point, bool first) {
 }
 
 // The tag is left open.
-static void open_circle(FILE *out, Spot centre, double radius) {
+static void open_circle(FILE *out, Spot centre, real radius) {
     fprintf(out, "<circle cx=\"%.2f\" cy=\"%.2f\" r=\"%.4g\"", centre.x, centre.y, radius);
 }
 
@@ -107,29 +107,29 @@ static void write_line(const Page *page, size_t index, bool shadow) {
     fputs(track->caption.width > 0 ? "</title></path>\n" : "", page->out);
 }
 
-static void write_knocks(const Page *page, size_t index) {
+static void write_marks(const Page *page, size_t index) {
     const Picture *picture = page->picture;
     const Track *track = &picture->tracks.items[index];
     FILE *out = page->out;
     fprintf(out, "<g fill=\"#%06x\">\n", style_colour(picture, index));
-    for (size_t i = 0; i < picture_knocks(picture, track); i++) {
-        const Knock *knock = &track->knocks.items[i];
+    for (size_t i = 0; i < picture_marks(picture, track); i++) {
+        const BounceMark *mark = &track->marks.items[i];
         Caption names = {0};
-        caption_add_surfaces(&names, picture->scene->surfaces, &knock->surfaces, 1);
-        open_circle(out, canvas_spot(&page->canvas, knock->at), style_dot_radius(picture));
+        caption_add_surfaces(&names, picture->geometry->surfaces, &mark->surfaces, 1);
+        open_circle(out, canvas_spot(&page->canvas, mark->at), style_dot_radius(picture));
         fprintf(out, "><title>bounce %zu: ", i + 1);
         write_text(out, names.text);
-        fprintf(out, "\nt = %g at", knock->time);
+        fprintf(out, "\nt = %g at", mark->time);
         for (int axis = 0; axis < 2 + picture->view.deep; axis++)
             fprintf(out, "%s %.*g", axis ? "," : "", view_digits(&picture->view, 6),
-                    vec3_get(knock->at, axis) + 0.0);
-        fprintf(out, "\nspeed after: %g</title></circle>\n", knock->speed);
+                    vec3_get(mark->at, axis) + 0.0);
+        fprintf(out, "\nspeed after: %g</title></circle>\n", mark->speed);
     }
     fputs("</g>\n", out);
 }
 
 // A ball whose run is over waits for the others.
-static void write_motion(const Page *page, const Track *track, double duration) {
+static void write_motion(const Page *page, const Track *track, real duration) {
     const size_t count = track->line.count, waits = track_duration(track) < duration;
     const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
     fprintf(page->out,
@@ -145,10 +145,10 @@ static void write_motion(const Page *page, const Track *track, double duration) 
     fputs(";1\"/>\n", page->out);
 }
 
-static void write_ball(const Page *page, size_t index, double duration) {
+static void write_ball(const Page *page, size_t index, real duration) {
     const Track *track = &page->picture->tracks.items[index];
     const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
-    const double radius = track->shot.ball.radius * page->canvas.scale;
+    const real radius = track->shot.ball.radius * page->canvas.scale;
     fprintf(page->out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\">",
             style_colour(page->picture, index));
     if (radius > 0) {
@@ -166,7 +166,7 @@ static void write_ball(const Page *page, size_t index, double duration) {
 
 // Returns the place for the sign that goes with it, and moves `next` past it.
 static Spot place_in_key(const Page *page, Spot *next, int letters) {
-    const double width = 2 * LINE_HEIGHT + letters * LETTER_WIDTH;
+    const real width = 2 * LINE_HEIGHT + letters * LETTER_WIDTH;
     if (next->x > PAGE_MARGIN && next->x + width > page->canvas.size.x)
         *next = (Spot){PAGE_MARGIN, next->y + LINE_HEIGHT};
     next->x += width;
@@ -188,10 +188,10 @@ static void write_entry(const Page *page, Spot sign, Sign kind, unsigned colour,
 }
 
 // Returns its height. With no file, it only measures.
-static double write_key(const Page *page) {
+static real write_key(const Page *page) {
     static const char *const words[SIGN_PATH] = {"start", "bounce", "target"};
     const Picture *picture = page->picture;
-    const bool shown[SIGN_PATH] = {picture->tracks.count > 0, picture->knocks > 0, picture->target};
+    const bool shown[SIGN_PATH] = {picture->tracks.count > 0, picture->marks > 0, picture->target};
     Spot next = {PAGE_MARGIN, LINE_HEIGHT};
     for (Sign kind = 0; kind < SIGN_PATH; kind++) {
         const Spot sign = shown[kind] ? place_in_key(page, &next, (int)strlen(words[kind])) : next;
@@ -228,7 +228,7 @@ void svg_write(const Picture *picture, FILE *out) {
     canvas_write_axes(&page.canvas, out);
     write_key(&page);
     const size_t count = picture->tracks.count;
-    double duration = 0;
+    real duration = 0;
     for (size_t i = 0; i < count; i++) {
         duration = larger(duration, track_duration(&picture->tracks.items[i]));
         if (style_has_shadows(picture))
@@ -238,7 +238,7 @@ void svg_write(const Picture *picture, FILE *out) {
     for (size_t i = 0; i < count; i++)
         write_line(&page, i, false);
     for (size_t i = 0; i < count; i++)
-        write_knocks(&page, i);
+        write_marks(&page, i);
     for (size_t i = 0; i < count; i++)
         write_ball(&page, i, duration);
     for (size_t i = 0; i < count; i++)

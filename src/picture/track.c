@@ -9,20 +9,20 @@
 typedef struct {
     Track *track;
     bool *touched;
-    double least_view; // it is sure to be as large
-    size_t settled;    // the points before this have been thinned
+    real least_view; // it is sure to be as large
+    size_t settled;  // the points before this have been thinned
     bool out_of_memory;
 } Recorder;
 
-static double allowed_error(const Recorder *recorder, Box box) {
+static real allowed_error(const Recorder *recorder, Aabb box) {
     return PICTURE_ERROR / 2 *
-           larger(larger(recorder->least_view, box_extent(box)), PICTURE_SIZE_MIN * box_size(box));
+           larger(larger(recorder->least_view, aabb_extent(box)), PICTURE_SIZE_MIN * aabb_largest(box));
 }
 
 // A ball that goes evenly from the first to the last is near each at its time.
-static bool is_chord(const Waypoint *first, const Waypoint *last, double error) {
+static bool is_chord(const Waypoint *first, const Waypoint *last, real error) {
     const Vec3 way = vec3_sub(last->at, first->at);
-    const double time = last->time - first->time;
+    const real time = last->time - first->time;
     for (const Waypoint *point = first + 1; point < last; point++)
         if (point->corner ||
             vec3_distance(point->at, vec3_step(first->at, way,
@@ -35,7 +35,7 @@ static bool is_chord(const Waypoint *first, const Waypoint *last, double error) 
 static void thin(Recorder *recorder) {
     Track *track = recorder->track;
     Waypoint *points = track->line.items;
-    const double error = allowed_error(recorder, track->box);
+    const real error = allowed_error(recorder, track->box);
     size_t kept = recorder->settled;
     for (size_t from = kept, to; from + 1 < track->line.count; from = to) {
         size_t step = 1;
@@ -53,30 +53,32 @@ static void thin(Recorder *recorder) {
 
 static bool add_point(Recorder *recorder, Waypoint point) {
     Track *track = recorder->track;
-    track->box = box_including(track->box, point.at);
+    track->box = aabb_including(track->box, point.at);
     recorder->out_of_memory |= !ARRAY_PUSH(track->line, point);
     return !recorder->out_of_memory;
 }
 
-static bool record_arc(void *context, const Arc *arc, double time) {
+static bool record_trajectory(void *context, const Trajectory *trajectory, real time) {
     Recorder *recorder = context;
     Track *track = recorder->track;
-    if (isinf(arc->end))
+    if (isinf(trajectory->end))
         return true;
     if (track->line.count > recorder->settled + TRACK_POINTS_MAX / 8)
         thin(recorder);
     track->cut_short = recorder->settled > TRACK_POINTS_MAX;
     if (track->cut_short)
         return false;
-    const Box box =
-        box_joined(track->box, box_between(arc_position(arc, arc->end / 2), arc_position(arc, arc->end)));
+    const Aabb box = aabb_union(track->box, aabb_between(trajectory_position(trajectory, trajectory->end / 2),
+                                                         trajectory_position(trajectory, trajectory->end)));
     // A chord of length h strays by a quarter of bend h^2.
-    const double bend = vec3_length(arc_bend(arc));
-    const int chords = bend > 0 ? 1 + (int)(arc->end * sqrt(bend / (4 * allowed_error(recorder, box)))) : 1;
+    const real bend = vec3_length(trajectory_quadratic_bound(trajectory));
+    const int chords =
+        bend > 0 ? 1 + (int)(trajectory->end * sqrt(bend / (4 * allowed_error(recorder, box)))) : 1;
     bool ok = true;
     for (int i = 1; ok && i <= chords; i++) {
-        const double s = arc->end * i / chords;
-        ok = add_point(recorder, (Waypoint){time + s * arc->unit, arc_position(arc, s), false});
+        const real s = trajectory->end * i / chords;
+        ok = add_point(recorder,
+                       (Waypoint){time + s * trajectory->unit, trajectory_position(trajectory, s), false});
     }
     return ok;
 }
@@ -103,29 +105,30 @@ static bool record_row(void *context, const Row *row) {
     }
     if (row->event != EVENT_BOUNCE || !row->surfaces)
         return (row->event != EVENT_START && row->event < EVENT_REST) || add_corner(recorder, row);
-    const Knock knock = {row->time, vec3_length(row->velocity), row->position, *row->surfaces};
-    track->cut_short = track->knocks.count == TRACK_BOUNCES_MAX;
-    recorder->out_of_memory |= !track->cut_short && !ARRAY_PUSH(track->knocks, knock);
+    const BounceMark mark = {row->time, vec3_length(row->velocity), row->position, *row->surfaces};
+    track->cut_short = track->marks.count == TRACK_BOUNCES_MAX;
+    recorder->out_of_memory |= !track->cut_short && !ARRAY_PUSH(track->marks, mark);
     return add_corner(recorder, row) && !track->cut_short;
 }
 
-bool track_record(Track *track, const Scene *scene, bool *touched, Problem *problem) {
+bool track_record(Track *track, const Geometry *geometry, bool *touched, Problem *problem) {
     Recorder recorder = {
-        track, .least_view = larger(box_extent(view_surfaces_box(scene)), 2 * track->shot.ball.radius)};
+        track, .least_view = larger(aabb_extent(view_surfaces_box(geometry)), 2 * track->shot.ball.radius)};
     recorder.touched = touched;
-    track->line.count = track->knocks.count = 0;
-    track->box = BOX_EMPTY;
-    const bool ok = run_shot(scene, &track->shot,
-                             &(Sink){ROWS_EVENTS, .write = record_row, &recorder, record_arc}, problem);
+    track->line.count = track->marks.count = 0;
+    track->box = AABB_EMPTY;
+    const bool ok =
+        run_shot(geometry, &track->shot,
+                 &(Sink){ROWS_EVENTS, .write = record_row, &recorder, record_trajectory}, problem);
     if (track->line.count > 0)
         thin(&recorder);
-    track->box = BOX_EMPTY; // an escape may have taken some of it back
+    track->box = AABB_EMPTY; // an escape may have taken some of it back
     for (size_t i = 0; i < track->line.count; i++)
-        track->box = box_including(track->box, track->line.items[i].at);
+        track->box = aabb_including(track->box, track->line.items[i].at);
     return recorder.out_of_memory ? OUT_OF_MEMORY(problem) : ok;
 }
 
 void track_free(Track *track) {
     free(track->line.items);
-    free(track->knocks.items);
+    free(track->marks.items);
 }

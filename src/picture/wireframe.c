@@ -4,7 +4,7 @@
 #include "picture/wireframe.h"
 
 #include "base/random.h"
-#include "geom/box.h"
+#include "math/aabb.h"
 
 #include <stdlib.h>
 
@@ -27,8 +27,8 @@ typedef struct {
 
 typedef struct {
     const Mesh *mesh;
-    Box box;
-    double cells_per_length;
+    Aabb box;
+    real cells_per_length;
     Map cells, edges;
 } Sieve;
 
@@ -92,21 +92,21 @@ static bool add_triangles(Sieve *sieve) {
 
 bool wireframe_build(Wireframe *frame, const Surface *mesh, size_t most) {
     *frame = (Wireframe){0};
-    Sieve sieve = {mesh->mesh, .box = BOX_EMPTY};
+    Sieve sieve = {mesh->mesh, .box = AABB_EMPTY};
     const size_t triangles = sieve.mesh->triangles.count,
                  size = 2 * (3 * triangles < most ? 3 * triangles : most) + 1;
     for (size_t i = 0; i < 3 * triangles; i++)
-        sieve.box = box_including(
+        sieve.box = aabb_including(
             sieve.box, sieve.mesh->vertices.items[sieve.mesh->triangles.items[i / 3].corner[i % 3]]);
     Entry *entries = malloc(2 * size * sizeof *entries);
     if (!entries)
         return false;
     sieve.cells = (Map){entries, size, 0};
     sieve.edges = (Map){entries + size, size, 0};
-    sieve.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(box_extent(sieve.box), 1 / RANGE_MAX);
+    sieve.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(aabb_extent(sieve.box), 1 / RANGE_MAX);
     for (; !add_triangles(&sieve); frame->coarse = true)
         sieve.cells_per_length =
-            smaller(sieve.cells_per_length / COARSENING, 0.5 / PICTURE_ERROR / box_extent(sieve.box));
+            smaller(sieve.cells_per_length / COARSENING, 0.5 / PICTURE_ERROR / aabb_extent(sieve.box));
     bool ok = true;
     for (const Entry *edge = sieve.edges.entries; ok && edge < sieve.edges.entries + size; edge++)
         if (edge->key != 0 && (frame->coarse || !is_within_a_face(edge)))

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-bool pieces_fit(double total, Problem *problem) {
-    return total <= PIECES_MAX ||
+bool primitives_fit(real total, Problem *problem) {
+    return total <= PRIMITIVES_MAX ||
            REFUSE(problem, "past the limit of 20 million bars, segments and triangles in a scene");
 }
 
 bool mesh_add_vertex(Mesh *mesh, Vec3 vertex, Problem *problem) {
-    if (mesh->vertices.count >= 3 * (size_t)PIECES_MAX)
+    if (mesh->vertices.count >= 3 * (size_t)PRIMITIVES_MAX)
         return REFUSE(problem, "past the limit of 60 million vertices, three each for 20 million triangles");
     return ARRAY_PUSH(mesh->vertices, vertex) || OUT_OF_MEMORY(problem);
 }
@@ -27,7 +27,7 @@ static PolygonResult triangulate(const Mesh *mesh, const uint32_t *vertices, siz
 
 bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *problem) {
     size_t total = mesh->triangles.count + count - 2;
-    if (!pieces_fit((double)(mesh->pieces_before + total), problem))
+    if (!primitives_fit((real)(mesh->primitives_before + total), problem))
         return false;
     if (!ARRAY_RESERVE(mesh->triangles, total))
         return OUT_OF_MEMORY(problem);

@@ -4,21 +4,21 @@
 
 #include "base/array.h"
 #include "base/problem.h"
-#include "geom/polygon.h"
+#include "scene/polygon.h"
 
 // The most bars, segments and triangles in a scene.
-enum { PIECES_MAX = 20000000 };
+enum { PRIMITIVES_MAX = 20000000 };
 
 typedef struct {
     ARRAY(Vec3) vertices;
     ARRAY(Triangle) triangles;
-    size_t pieces_before; // what the rest of the scene has used of PIECES_MAX
-    bool tangled;         // a face crosses itself
-    char *path;           // absolute; NULL for a polygon
+    size_t primitives_before; // what the rest of the scene has used of PRIMITIVES_MAX
+    bool tangled;             // a face crosses itself
+    char *path;               // absolute; NULL for a polygon
 } Mesh;
 
-// Refuses a total past PIECES_MAX.
-bool pieces_fit(double total, Problem *problem);
+// Refuses a total past PRIMITIVES_MAX.
+bool primitives_fit(real total, Problem *problem);
 
 bool mesh_add_vertex(Mesh *mesh, Vec3 vertex, Problem *problem);
 

@@ -1,21 +1,21 @@
 #include "scene/random_bars.h"
 
 #include "base/random.h"
-#include "geom/angle.h"
+#include "math/angle.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { TRIES_MAX = 10000 };
 
-static bool clears_ball(Vec3 centre, double angle, double length, const BarField *field) {
+static bool clears_ball(Vec3 centre, real angle, real length, const BarField *field) {
     Vec3 along = angle_direction(angle), offset = vec3_sub(vec3_with(field->ball, 2, 0), centre);
-    double nearest = larger(-length / 2, smaller(vec3_dot(offset, along), length / 2));
-    double touch = START_TOUCH * (box_size(field->bounds) + length);
+    real nearest = larger(-length / 2, smaller(vec3_dot(offset, along), length / 2));
+    real touch = START_TOUCH * (aabb_largest(field->bounds) + length);
     return vec3_length(vec3_step(offset, along, -nearest)) > field->radius + touch;
 }
 
-static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, double angle, Problem *problem) {
+static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, real angle, Problem *problem) {
     Surface bar = surface_new(SURFACE_BAR);
     bar.stop = pattern->stop;
     bar.sensor = pattern->sensor;
@@ -36,9 +36,9 @@ static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, dou
 static bool place_bar(Surfaces *surfaces, const Surface *pattern, const BarField *field, Random *random,
                       Problem *problem) {
     for (int tries = 0; tries < TRIES_MAX; tries++) {
-        double x = random_between(random, field->bounds.min.x, field->bounds.max.x);
-        double y = random_between(random, field->bounds.min.y, field->bounds.max.y);
-        double angle = random_between(random, 0, 180);
+        real x = random_between(random, field->bounds.min.x, field->bounds.max.x);
+        real y = random_between(random, field->bounds.min.y, field->bounds.max.y);
+        real angle = random_between(random, 0, 180);
         if (clears_ball((Vec3){x, y, 0}, angle, pattern->numbers[BARS_LENGTH], field))
             return add_bar(surfaces, pattern, (Vec3){x, y, 0}, angle, problem);
     }
@@ -46,7 +46,7 @@ static bool place_bar(Surfaces *surfaces, const Surface *pattern, const BarField
 }
 
 static bool scatter(Surfaces *surfaces, const Surface *pattern, const BarField *field, Problem *problem) {
-    if (box_is_everywhere(field->bounds))
+    if (aabb_is_everywhere(field->bounds))
         return REFUSE(problem, "the bars need a field to lie in; add one such as --bounds -9,-5:9,5");
     Random random = {(uint64_t)pattern->numbers[BARS_SEED]};
     for (size_t left = (size_t)pattern->numbers[BARS_COUNT]; left > 0; left--)

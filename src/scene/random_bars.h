@@ -2,14 +2,14 @@
 #ifndef SCENE_RANDOM_BARS_H
 #define SCENE_RANDOM_BARS_H
 
-#include "geom/box.h"
+#include "math/aabb.h"
 #include "scene/surface.h"
 
 // Where bars may have their centres, and the ball that they must keep clear of.
 typedef struct {
-    Box bounds;
+    Aabb bounds;
     Vec3 ball;
-    double radius;
+    real radius;
 } BarField;
 
 // Replaces each SURFACE_RANDOM_BARS by its bars, in its place in the list.

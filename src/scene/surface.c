@@ -1,6 +1,6 @@
 #include "scene/surface.h"
 
-#include "scene/shape.h"
+#include "collide/decompose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,15 +46,15 @@ const char *surface_name(const Surface *surface, NameBuffer *buffer) {
 }
 
 bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem) {
-    size_t total = surfaces->piece_count + shape_piece_count(surface);
+    size_t total = surfaces->primitive_count + surface_primitive_count(surface);
     surface->ordinal = ++surfaces->of_kind[surface->kind];
     surface->clockwise = surface->closed && polygon_area(surface->points, surface->point_count).z < 0;
-    if (!pieces_fit((double)total, problem) ||
+    if (!primitives_fit((real)total, problem) ||
         !(ARRAY_PUSH(surfaces->list, *surface) || OUT_OF_MEMORY(problem))) {
         surface_free(surface);
         return false;
     }
-    surfaces->piece_count = total;
+    surfaces->primitive_count = total;
     *surface = surface_new(surface->kind);
     return true;
 }

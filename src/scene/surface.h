@@ -36,7 +36,7 @@ typedef struct {
 extern const SurfaceForm surface_forms[SURFACE_KINDS];
 
 typedef struct {
-    double restitution, friction, rolling;
+    real restitution, friction, rolling;
 } Material;
 
 typedef struct {
@@ -48,14 +48,14 @@ typedef struct {
     char *name;        // NULL: kind and ordinal
     Vec3 *points;
     size_t point_count;
-    double numbers[3], scale;
+    real numbers[3], scale;
     Vec3 at;
     Mesh *mesh;
 } Surface;
 
 typedef struct {
     ARRAY(Surface) list;
-    size_t piece_count;
+    size_t primitive_count;
     uint32_t of_kind[SURFACE_KINDS];
 } Surfaces;
 

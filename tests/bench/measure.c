@@ -1,6 +1,6 @@
 #include "bench/measure.h"
 
-#include "study/progress.h"
+#include "app/progress.h"
 
 #include <fcntl.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 // The best time of one run of a scene on standard input, with start-up and printing left aside.
-#include "input/scene_file.h"
-#include "sim/run.h"
+#include "input/options/scene_file.h"
+#include "run/run.h"
 
 #include <inttypes.h>
 #include <time.h>
@@ -12,14 +12,14 @@ static bool keep(void *context, const Row *row) {
     return true;
 }
 
-static bool time_runs(const Scene *scene, const Shot *shot, Problem *problem) {
+static bool time_runs(const Geometry *geometry, const Shot *shot, Problem *problem) {
     Row last = {0};
     const Sink sink = {ROWS_LAST, .write = keep, .context = &last};
     double best = INFINITY;
     for (int batch = 0; batch < BATCHES; batch++) {
         const clock_t start = clock();
         for (int run = 0; run < RUNS; run++)
-            if (!run_shot(scene, shot, &sink, problem))
+            if (!run_shot(geometry, shot, &sink, problem))
                 return false;
         best = smaller(best, (double)(clock() - start) / CLOCKS_PER_SEC / RUNS);
     }
@@ -30,16 +30,16 @@ static bool time_runs(const Scene *scene, const Shot *shot, Problem *problem) {
 
 int main(void) {
     Request request;
-    Scene scene = {0};
+    Geometry geometry = {0};
     Problem problem;
     request_init(&request);
     const bool ok = scene_file_load("-", &request, &problem) && request_finish(&request, &problem) &&
-                    scene_build(&scene, &request.surfaces, &problem) &&
-                    run_check_start(&scene, &request.shot, &problem) &&
-                    time_runs(&scene, &request.shot, &problem);
+                    geometry_build(&geometry, &request.surfaces, &problem) &&
+                    run_check_start(&geometry, &request.shot, &problem) &&
+                    time_runs(&geometry, &request.shot, &problem);
     if (!ok)
         fprintf(stderr, "%s\n", problem.text);
-    scene_free(&scene);
+    geometry_free(&geometry);
     request_free(&request);
     return !ok;
 }

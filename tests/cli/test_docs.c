@@ -1,7 +1,7 @@
 // Every example in the README, the manual and the help is run. In the first two, a line that begins with
 // "$ " is a command, and the rest of its block, up to the next command, is what it prints.
 #include "harness/shell.h"
-#include "input/option.h"
+#include "input/options/option.h"
 #include "output/column.h"
 
 #include <stdio.h>
@@ -83,7 +83,7 @@ Test(docs, every_option_column_and_event_is_in_the_manual) {
         snprintf(wanted, sizeof wanted, "Fl -%s", option->name);
         HOLDS(page, wanted);
     }
-    for (Event event = 0; event < EVENT_KINDS; event++) {
+    for (EventKind event = 0; event < EVENT_KINDS; event++) {
         snprintf(wanted, sizeof wanted, ".It Cm %s\n", event_names[event]);
         HOLDS(page, wanted);
     }

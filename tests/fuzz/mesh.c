@@ -1,17 +1,17 @@
 #include "fuzz/fuzz.h"
 
-#include "input/mesh_file.h"
-#include "scene/scene.h"
+#include "collide/geometry.h"
+#include "input/meshes/mesh_file.h"
 
 #include <stdlib.h>
 
 static void build(Surface *surface) {
     Surfaces surfaces = {0};
-    Scene scene = {0};
+    Geometry geometry = {0};
     Problem problem;
     if (surfaces_add(&surfaces, surface, &problem))
-        scene_build(&scene, &surfaces, &problem);
-    scene_free(&scene);
+        geometry_build(&geometry, &surfaces, &problem);
+    geometry_free(&geometry);
     surfaces_free(&surfaces);
 }
 

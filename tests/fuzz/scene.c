@@ -1,7 +1,7 @@
 // Reads the bytes as a scene file, and runs the first rows of those that are accepted.
 #include "fuzz/fuzz.h"
 
-#include "input/scene_file.h"
+#include "input/options/scene_file.h"
 #include "support/trial.h"
 
 #include <stdlib.h>
@@ -25,13 +25,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     request->file = "/dev/null/fuzz.scene";
     int rows = 0;
     if (scene_file_read(file, "fuzz.scene", request, &trial.problem) &&
-        request->surfaces.piece_count <= PIECES_FUZZED_MAX && request_finish(request, &trial.problem) &&
+        request->surfaces.primitive_count <= PIECES_FUZZED_MAX && request_finish(request, &trial.problem) &&
         trial_build(&trial)) {
         // With a time limit, minutes of work may be what the user wants. Without one, the run must soon give
         // up.
         Schedule *schedule = &request->shot.schedule;
         schedule->time = schedule->stepped ? ROWS_MAX * schedule->dt : INFINITY;
-        run_shot(&trial.scene, &request->shot, &(Sink){ROWS_ALL, true, true, check_row, &rows, NULL},
+        run_shot(&trial.geometry, &request->shot, &(Sink){ROWS_ALL, true, true, check_row, &rows, NULL},
                  &trial.problem);
     }
     trial_close(&trial);

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CHECK_H
 #define HARNESS_CHECK_H
 
-#include "geom/vec3.h"
+#include "math/vec3.h"
 
 #include <criterion/criterion.h>
 

@@ -58,18 +58,18 @@ const Row *row_at(long index) {
     return &record_at(index)->row;
 }
 
-const Record *record_of(Event event, size_t nth) {
+const Record *record_of(EventKind event, size_t nth) {
     size_t i = 0;
     while (i < records.count && (records.items[i].row.event != event || nth-- > 0))
         i++;
     return record_at((long)i);
 }
 
-const Row *row_of(Event event, size_t nth) {
+const Row *row_of(EventKind event, size_t nth) {
     return &record_of(event, nth)->row;
 }
 
-size_t count_of(Event event) {
+size_t count_of(EventKind event) {
     size_t count = 0;
     for (size_t i = 0; i < records.count; i++)
         count += records.items[i].row.event == event;

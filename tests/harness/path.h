@@ -20,10 +20,10 @@ const Record *record_at(long index);
 const Row *row_at(long index);
 
 // The nth row of this event, from 0.
-const Record *record_of(Event event, size_t nth);
-const Row *row_of(Event event, size_t nth);
+const Record *record_of(EventKind event, size_t nth);
+const Row *row_of(EventKind event, size_t nth);
 
-size_t count_of(Event event);
+size_t count_of(EventKind event);
 
 // All but the samples, as "start bounce end".
 const char *event_list(void);

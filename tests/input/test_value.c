@@ -1,6 +1,6 @@
 #include "harness/check.h"
-#include "input/number.h"
-#include "input/value.h"
+#include "input/text/number.h"
+#include "input/text/value.h"
 
 Test(number, as_people_write_them) {
     const struct {

@@ -17,7 +17,7 @@ static void record(const char *scene) {
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     track.shot = trial.request.shot;
-    cr_assert(track_record(&track, &trial.scene, touched, &trial.problem));
+    cr_assert(track_record(&track, &trial.geometry, touched, &trial.problem));
     trial_close(&trial);
 }
 
@@ -27,7 +27,7 @@ static void check_follows(Vec3 (*truth)(double time)) {
         for (int part = 0; part <= 4; part++) {
             const Vec3 drawn = vec3_step(to[-1].at, vec3_sub(to->at, to[-1].at), part / 4.0);
             cr_assert_leq(vec3_distance(drawn, truth(to[-1].time + (to->time - to[-1].time) * part / 4)),
-                          PICTURE_ERROR * box_extent(track.box));
+                          PICTURE_ERROR * aabb_extent(track.box));
         }
 }
 
@@ -39,7 +39,7 @@ static Vec3 hopping(double time) {
 Test(track, is_smooth_whatever_dt_is_with_its_corners_on_the_bounces) {
     record("plane 0,1\npos 0,5\nvel 1,0\ngravity 10\ndt 100\ntime 6");
     check_follows(hopping);
-    cr_assert_eq(track.knocks.count, 3);
+    cr_assert_eq(track.marks.count, 3);
     size_t on_floor = 0;
     for (size_t i = 0; i < track.line.count; i++)
         if (track.line.items[i].at.y == 0)
@@ -52,7 +52,7 @@ static Vec3 circling(double time) {
     return (Vec3){cos(time), sin(time), 0};
 }
 
-static Vec3 sinking(double time) {
+static Vec3 penetrating(double time) {
     return (Vec3){0, -40 * log(cosh(time / 2)), 0};
 }
 
@@ -60,7 +60,7 @@ Test(track, follows_fitted_arcs_in_true_time) {
     record("circle 0,0 1\npos 1,0\nvel 0,1");
     check_follows(circling);
     record("pos 0,0\ngravity 10\ndrag 0.025");
-    check_follows(sinking);
+    check_follows(penetrating);
 }
 
 Test(track, ends_where_the_table_does) {
@@ -80,7 +80,7 @@ Test(track, joins_the_frames_of_a_game) {
 
 Test(track, ends_a_run_that_would_not) {
     record("box -1,0 1,2\nvel 1,0\ntime inf");
-    cr_assert(track.cut_short && track.knocks.count == TRACK_BOUNCES_MAX);
+    cr_assert(track.cut_short && track.marks.count == TRACK_BOUNCES_MAX);
     record("circle 0,0 1\npos 1,0\nvel 0,1\ntime 1e5");
     cr_assert(track.cut_short && track.line.count < 2 * (size_t)TRACK_POINTS_MAX);
 }

@@ -37,7 +37,7 @@ Test(agreement, with_small_safe_steps_in_long_double) {
             NEAR(record->row.time, (double)ball.time, AGREE);
             NEAR_VECTOR(record->row.velocity, (double)ball.velocity.x, (double)ball.velocity.y,
                         (double)ball.velocity.z, AGREE);
-            if (vec3_dot(record->meeting.normal, record->row.velocity) <
+            if (vec3_dot(record->contact.normal, record->row.velocity) <
                 0.02 * vec3_length(record->row.velocity))
                 break;
         }
@@ -90,7 +90,7 @@ static void change_room(Trial *trial, Change change) {
     shot->ball.velocity = changed(shot->ball.velocity, change);
     shot->ball.radius *= change.scale;
     shot->world.gravity = changed(shot->world.gravity, change);
-    scene_free(&trial->scene);
+    geometry_free(&trial->geometry);
     cr_assert(trial_build(trial));
 }
 

@@ -38,9 +38,9 @@ Test(promises, hold_in_the_hardest_rooms_known) {
 
 // Jams, a slip that only just begins, and last bounces under a force that changes.
 Test(promises, hold_in_the_hardest_rooms_known_with_friction) {
-    const uint64_t real[] = {7026, 7798, 10182}, damped[] = {652, 926, 1872, 3395, 3830, 6748, 25108, 36523};
-    for (size_t i = 0; i < COUNT_OF(real); i++)
-        check_room(ROOM_REAL, real[i]);
+    const uint64_t rough[] = {7026, 7798, 10182}, damped[] = {652, 926, 1872, 3395, 3830, 6748, 25108, 36523};
+    for (size_t i = 0; i < COUNT_OF(rough); i++)
+        check_room(ROOM_REAL, rough[i]);
     for (size_t i = 0; i < COUNT_OF(damped); i++)
         check_room(ROOM_DAMPED, damped[i]);
 }

@@ -12,7 +12,7 @@ Test(random_bars, lie_in_the_bounds_clear_of_the_ball_in_their_place) {
     for (uint32_t i = 1; i <= 500; i++) {
         cr_assert(list[i].kind == SURFACE_BAR && list[i].ordinal == i + 1 && list[i].stop &&
                   list[i].numbers[1] == 3);
-        cr_assert(box_contains(trial.request.shot.world.bounds, list[i].points[0]));
+        cr_assert(aabb_contains(trial.request.shot.world.bounds, list[i].points[0]));
         cr_assert_gt(plain_distance(&list[i], (Point){1, 1, 0}), 2);
     }
     trial_close(&trial);

@@ -11,7 +11,7 @@ typedef struct {
     Trial *trial;
     bool broken;
     bool planar; // spin can carry the ball along z for ever
-    Event last;
+    EventKind last;
     double time, least_energy;
     int side[SURFACES_MAX]; // 0 until the ball is clear of the surface
 } Audit;
@@ -59,6 +59,6 @@ static bool watch(void *context, const Row *row) {
 bool audit_room(Trial *trial, const Room *room) {
     Audit audit = {trial, .planar = room->planar, .least_energy = INFINITY};
     const Sink sink = {ROWS_ALL, .write = watch, .context = &audit};
-    return run_shot(&trial->scene, &trial->request.shot, &sink, &trial->problem) && !audit.broken &&
+    return run_shot(&trial->geometry, &trial->request.shot, &sink, &trial->problem) && !audit.broken &&
            (room->kind != ROOM_DAMPED || audit.last == EVENT_REST || FAIL(&trial->problem, "no rest"));
 }

@@ -1,4 +1,4 @@
-#include "scene/shape.h"
+#include "collide/decompose.h"
 #include "support/audit.h"
 
 #include "base/random.h"
@@ -26,14 +26,14 @@ static const Shell shells[SHELL_CASES / 4] = {
 };
 
 // A corner, the middle of an edge, or some other point on one.
-static Vec3 target_on(const Piece *piece, Random *random) {
+static Vec3 target_on(const Primitive *primitive, Random *random) {
     const uint64_t choice = random_next(random);
-    if (piece->kind == PIECE_BEND)
-        return vec3_step(piece->round.centre, choice & 1 ? piece->round.from : piece->round.to,
-                         piece->round.radius);
-    const uint64_t corners = piece->kind == PIECE_TRIANGLE ? 3 : 2, first = choice % corners,
+    if (primitive->kind == PRIMITIVE_ARC)
+        return vec3_step(primitive->round.centre, choice & 1 ? primitive->round.from : primitive->round.to,
+                         primitive->round.radius);
+    const uint64_t corners = primitive->kind == PRIMITIVE_TRIANGLE ? 3 : 2, first = choice % corners,
                    where = choice / corners % 4;
-    const Vec3 from = piece->flat.corner[first], to = piece->flat.corner[(first + 1) % corners];
+    const Vec3 from = primitive->flat.corner[first], to = primitive->flat.corner[(first + 1) % corners];
     return vec3_step(from, vec3_sub(to, from),
                      where < 2    ? 0
                      : where == 2 ? 0.5
@@ -43,19 +43,20 @@ static Vec3 target_on(const Piece *piece, Random *random) {
 static void aim(Trial *trial, Random *random) {
     const Surfaces *surfaces = &trial->request.surfaces;
     Shot *shot = &trial->request.shot;
-    Piece piece;
+    Primitive primitive;
     uint32_t surface;
     do
         surface = (uint32_t)(random_next(random) % surfaces->list.count);
-    while (!shape_piece(surfaces->list.items, surface,
-                        (uint32_t)(random_next(random) % shape_piece_count(&surfaces->list.items[surface])),
-                        &piece));
+    while (!decompose_surface(
+        surfaces->list.items, surface,
+        (uint32_t)(random_next(random) % surface_primitive_count(&surfaces->list.items[surface])),
+        &primitive));
     Vec3 from = {0, 0.125, 0};
     if (random_next(random) % 4 > 0)
         from = vec3_with(from, (int)(random_next(random) % 2), random_between(random, 0.07, 0.15));
     // It arrives at t = 1.
     shot->ball.position = from;
-    shot->ball.velocity = vec3_step(vec3_sub(target_on(&piece, random), from), shot->world.gravity, -0.5);
+    shot->ball.velocity = vec3_step(vec3_sub(target_on(&primitive, random), from), shot->world.gravity, -0.5);
 }
 
 typedef struct {
@@ -74,8 +75,8 @@ static bool watch(void *context, const Row *row) {
 
 static bool fire(Trial *trial) {
     Ends ends = {0};
-    if (!run_shot(&trial->scene, &trial->request.shot, &(Sink){ROWS_EVENTS, .write = watch, .context = &ends},
-                  &trial->problem))
+    if (!run_shot(&trial->geometry, &trial->request.shot,
+                  &(Sink){ROWS_EVENTS, .write = watch, .context = &ends}, &trial->problem))
         return false;
     if (ends.outside || ends.last.bounces != BOUNCES_A_SHOT)
         return FAIL(&trial->problem, "a leak after %d bounces", (int)ends.last.bounces);

@@ -3,8 +3,8 @@
 #ifndef SUPPORT_MARCH_H
 #define SUPPORT_MARCH_H
 
-#include "sim/row.h"
-#include "sim/shot.h"
+#include "observe/row.h"
+#include "scene/shot.h"
 
 typedef enum { MARCH_FLIGHT, MARCH_SLIDE, MARCH_ROLL } MarchKind;
 

@@ -3,8 +3,8 @@
 #ifndef SUPPORT_PLAIN_H
 #define SUPPORT_PLAIN_H
 
+#include "scene/shot.h"
 #include "scene/surface.h"
-#include "sim/shot.h"
 
 typedef long double Real;
 

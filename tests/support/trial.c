@@ -1,6 +1,6 @@
 #include "support/trial.h"
 
-#include "input/scene_file.h"
+#include "input/options/scene_file.h"
 
 #include <string.h>
 
@@ -16,8 +16,8 @@ bool trial_read(Trial *trial, const char *text) {
 }
 
 bool trial_build(Trial *trial) {
-    return scene_build(&trial->scene, &trial->request.surfaces, &trial->problem) &&
-           run_check_start(&trial->scene, &trial->request.shot, &trial->problem);
+    return geometry_build(&trial->geometry, &trial->request.surfaces, &trial->problem) &&
+           run_check_start(&trial->geometry, &trial->request.shot, &trial->problem);
 }
 
 bool trial_open(Trial *trial, const char *text) {
@@ -25,7 +25,7 @@ bool trial_open(Trial *trial, const char *text) {
 }
 
 void trial_close(Trial *trial) {
-    scene_free(&trial->scene);
+    geometry_free(&trial->geometry);
     request_free(&trial->request);
 }
 
@@ -34,15 +34,15 @@ static bool keep(void *context, const Row *row) {
     Record record = {.row = *row};
     if (row->surfaces)
         record.surfaces = *row->surfaces;
-    if (row->meeting)
-        record.meeting = *row->meeting;
+    if (row->contact)
+        record.contact = *row->contact;
     record.row.surfaces = NULL;
-    record.row.meeting = NULL;
+    record.row.contact = NULL;
     return ARRAY_PUSH(*records, record);
 }
 
 bool trial_record(Trial *trial, RowChoice rows, Records *records) {
     *records = (Records){0};
     const Sink sink = {rows, trial->request.apex, true, keep, records, NULL};
-    return run_shot(&trial->scene, &trial->request.shot, &sink, &trial->problem);
+    return run_shot(&trial->geometry, &trial->request.shot, &sink, &trial->problem);
 }

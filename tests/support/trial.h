@@ -2,12 +2,12 @@
 #ifndef SUPPORT_TRIAL_H
 #define SUPPORT_TRIAL_H
 
-#include "input/request.h"
-#include "sim/run.h"
+#include "input/options/request.h"
+#include "run/run.h"
 
 typedef struct {
     Request request;
-    Scene scene;
+    Geometry geometry;
     Problem problem;
 } Trial;
 
@@ -26,7 +26,7 @@ void trial_close(Trial *trial);
 typedef struct {
     Row row; // its pointers are NULL
     SurfaceSet surfaces;
-    Meeting meeting;
+    ContactPoint contact;
 } Record;
 
 typedef ARRAY(Record) Records;

@@ -1,0 +1,221 @@
+// Newton's method on the miss across the path, with one change: along the turn that it answers least, the
+// miss is taken as a parabola. Near the longest range that has two roots, one or none, and all three cases
+// are then as easy as any other.
+#include "aim/newton.h"
+
+#include <stdlib.h>
+
+enum {
+    STEPS_MAX = 12,
+    HALVINGS_MAX = 5,
+    NUDGE_DIVISOR = 16,
+    TWINS_MAX = 2,   // a cusp has three roots
+    REACH_CELLS = 8, // a hit that is further from its lead has a nearer one
+    REACH_TIMES = 4, // and so has one that is so many times as late
+    DESCENTS_MAX = 200,
+    NOISE_MARGIN = 16, // how far the rounding in a simple path stays below pass_noise
+};
+
+// A nudge that turns the last leg by more, in radians, is too large to give a slope.
+#define NUDGE_SPREAD 0.01
+
+typedef struct {
+    const Aim *aim;
+    Vec3 axis;
+    real reach, nudge; // in radians
+    Attempt attempt;
+    Arrivals *arrivals;
+    Tally *tally;
+} Homing;
+
+// How the miss answers a small turn of the launch.
+typedef struct {
+    Vec3 strong, weak; // the turns, at right angles; a ring has only the weak one
+    Vec3 response;     // to the strong one
+    // What the weak one must make zero, after a turn s: value + slope s + bend s^2.
+    real value, slope, bend;
+    real drift; // the most that the weak one changes the time, for each radian
+    real nudge; // by which all this was felt
+} Model;
+
+// Unlike the offset, this is smooth where the leg ends at the target, as it does for a target on the floor.
+static Vec3 aside(const Pass *pass) {
+    return vec3_across(pass->offset, pass->along);
+}
+
+static bool look(Homing *homing, const Pass *from, Vec3 turn, Pass *seen) {
+    attempt_run(&homing->attempt, homing->aim, vec3_add(from->direction, turn), from->bounces, homing->tally);
+    const Pass *match = attempt_match(&homing->attempt, from);
+    if (match)
+        *seen = *match;
+    return match;
+}
+
+// False if the turn leads to another kind of path.
+static bool feel(Homing *homing, const Pass *at, Vec3 turn, Vec3 *change, real *delay) {
+    Pass seen;
+    if (!look(homing, at, turn, &seen) || !passes_agree(at, &seen, NUDGE_SPREAD))
+        return false;
+    *change = vec3_across(vec3_sub(aside(&seen), aside(at)), at->along);
+    *delay = larger(*delay, fabs(seen.time - at->time));
+    return true;
+}
+
+// The principal axes of the responses to any two turns.
+static bool find_turns(Homing *homing, const Pass *at, real nudge, Model *model) {
+    const Vec3 first = vec3_any_across(at->direction), second = vec3_cross(at->direction, first);
+    Vec3 a, b;
+    real delay = 0;
+    if (!feel(homing, at, vec3_scale(first, nudge), &a, &delay) ||
+        !feel(homing, at, vec3_scale(second, nudge), &b, &delay))
+        return false;
+    const real excess = (vec3_dot(a, a) - vec3_dot(b, b)) / 2, shared = vec3_dot(a, b);
+    const real root = sqrt(excess * excess + shared * shared);
+    Vec3 mix = excess >= 0 ? (Vec3){root + excess, shared, 0} : (Vec3){shared, root - excess, 0};
+    mix = vec3_is_zero(mix) ? vec3_axis(0) : vec3_unit(mix);
+    model->strong = vec3_step(vec3_scale(first, mix.x), second, mix.y);
+    model->weak = vec3_cross(at->direction, model->strong);
+    const Vec3 change = vec3_step(vec3_scale(a, mix.x), b, mix.y);
+    if (vec3_length(change) > pass_noise(at, homing->aim))
+        model->response = vec3_divide(change, nudge);
+    return true;
+}
+
+static bool fit_with(Homing *homing, const Pass *at, real nudge, Model *model) {
+    *model = (Model){.weak = vec3_cross(homing->axis, at->direction), .nudge = nudge};
+    Vec3 change[2];
+    real delay = 0;
+    if ((vec3_is_zero(homing->axis) && !find_turns(homing, at, nudge, model)) ||
+        !feel(homing, at, vec3_scale(model->weak, nudge), &change[0], &delay) ||
+        !feel(homing, at, vec3_scale(model->weak, -nudge), &change[1], &delay))
+        return false;
+    model->drift = vec3_is_zero(model->response) ? INFINITY : delay / nudge;
+    for (int i = 0; i < 2 && !vec3_is_zero(model->response); i++)
+        change[i] = vec3_across(change[i], vec3_unit(model->response));
+    const Vec3 greater = change[vec3_length(change[1]) > vec3_length(change[0])];
+    const real noise = pass_noise(at, homing->aim);
+    if (vec3_length(greater) <= noise + PROXY_RADIUS * homing->aim->geometry->solids.size * nudge / AIM_NUDGE)
+        return true;
+    const Vec3 way = vec3_unit(greater);
+    const real ahead = vec3_dot(change[0], way), behind = vec3_dot(change[1], way);
+    model->value = vec3_dot(aside(at), way);
+    model->slope = (ahead - behind) / (2 * nudge);
+    model->bend = fabs(ahead + behind) > noise ? (ahead + behind) / (2 * nudge * nudge) : 0;
+    return true;
+}
+
+static bool fit(Homing *homing, const Pass *at, Model *model) {
+    real nudge = homing->nudge;
+    while (nudge >= AIM_NUDGE_MIN && !fit_with(homing, at, nudge, model))
+        nudge /= NUDGE_DIVISOR;
+    return nudge >= AIM_NUDGE_MIN;
+}
+
+static bool is_flat(const Model *model) {
+    return model->slope == 0 && model->bend == 0;
+}
+
+// The root nearer to zero. If there is none, or rounding cannot tell two apart, the parabola's tip.
+static real solve(real value, real slope, real bend, real noise) {
+    const real square = slope * slope - 4 * bend * value;
+    if (square <= 4 * fabs(bend) * noise)
+        return bend != 0 ? -slope / (2 * bend) : 0;
+    return -2 * value / (slope + copysign(sqrt(square), slope));
+}
+
+static Vec3 newton_turn(const Model *model, const Pass *at, real noise) {
+    const real strength = vec3_dot(model->response, model->response);
+    return vec3_step(vec3_scale(model->weak, solve(model->value, model->slope, model->bend, noise)),
+                     model->strong, strength > 0 ? -vec3_dot(aside(at), model->response) / strength : 0);
+}
+
+// False if neither the turn nor a part of it gets nearer.
+static bool advance(Homing *homing, Pass *at, Vec3 turn, real noise) {
+    const real before = vec3_length(aside(at));
+    Pass seen;
+    for (int i = 0; i < (before > noise ? HALVINGS_MAX : 1); i++, turn = vec3_scale(turn, 0.5))
+        if (look(homing, at, turn, &seen) && vec3_length(aside(&seen)) < larger(before, noise)) {
+            *at = seen;
+            return true;
+        }
+    return false;
+}
+
+// Moves the pass towards the hit. False if no slope can be taken where it ends.
+static bool converge(Homing *homing, Pass *at, Model *model) {
+    for (int i = 0; fit(homing, at, model); i++) {
+        const real noise = pass_noise(at, homing->aim) / NOISE_MARGIN;
+        const Vec3 turn = newton_turn(model, at, noise);
+        const real size = vec3_length(turn);
+        if (i == STEPS_MAX || size <= RESIDUE / 4 || size > homing->reach ||
+            !advance(homing, at, turn, noise) ||
+            (size < AIM_NUDGE_MIN && vec3_length(aside(at)) < NOISE_MARGIN * noise))
+            return true;
+    }
+    return false;
+}
+
+// How far the launch can turn before the miss has grown by this much.
+static real leeway(const Model *model, real miss) {
+    return solve(-miss, fabs(model->slope), fabs(model->bend), 0);
+}
+
+// Then all within a nudge is one hit.
+static bool is_vague(const Model *model, const Pass *at, const Aim *aim) {
+    return is_flat(model) || aim_is_level(aim, at->direction);
+}
+
+// Returns the turn from the hit to a twin, or zero.
+static Vec3 find_hit(Homing *homing, Pass *at) {
+    Model model = {0};
+    if (!converge(homing, at, &model))
+        model = (Model){0};
+    if (!pass_hits(at, homing->aim))
+        return VEC3_ZERO;
+    const real twin = model.bend != 0 ? -model.slope / model.bend : INFINITY;
+    Arrival arrival = {*at, AIM_NUDGE, is_flat(&model) && model.nudge == AIM_NUDGE, model.drift,
+                       homing->reach};
+    if (!is_vague(&model, at, homing->aim))
+        arrival.angle_tolerance =
+            larger(smaller(leeway(&model, pass_tolerance(at, homing->aim)), fabs(twin) / 4),
+                   2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN)) +
+            ROUNDING;
+    homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->arrivals, arrival);
+    return fabs(twin) > arrival.angle_tolerance && fabs(twin) < homing->reach ? vec3_scale(model.weak, twin)
+                                                                              : VEC3_ZERO;
+}
+
+void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally) {
+    Aim sooner = *aim; // since the ball may slide on for long after it has passed
+    if (lead->pass.time > 0)
+        sooner.shot.schedule.time = smaller(aim->shot.schedule.time, REACH_TIMES * lead->pass.time);
+    const real spacing = lead->spacing > 0 ? lead->spacing : NUDGE_DIVISOR * AIM_NUDGE;
+    Homing homing = {&sooner,
+                     lead->axis,
+                     REACH_CELLS * spacing,
+                     smaller(larger(spacing / PATCH_CELLS, AIM_NUDGE_MIN), AIM_NUDGE),
+                     .arrivals = arrivals,
+                     tally};
+    Pass at = lead->pass;
+    for (int twins = 0;; twins++) {
+        const Vec3 twin = find_hit(&homing, &at);
+        if (twins == TWINS_MAX || vec3_is_zero(twin) || !look(&homing, &at, twin, &at))
+            break;
+    }
+    free(homing.attempt.passes.items);
+}
+
+// A compass search, since the least miss may lie on an edge, or where the time runs out.
+void home_nearer(const Aim *aim, Vec3 axis, real spacing, Tally *tally) {
+    Attempt attempt = {0};
+    for (int i = 0; i < DESCENTS_MAX && spacing > AIM_NUDGE_MIN; i++) {
+        const Pass best = tally->nearest;
+        Vec3 turn = vec3_is_zero(axis) ? vec3_any_across(best.direction) : vec3_cross(axis, best.direction);
+        for (int k = 0; k < 4; k++, turn = vec3_cross(best.direction, turn))
+            if (k % 2 == 0 || vec3_is_zero(axis))
+                attempt_run(&attempt, aim, vec3_step(best.direction, turn, spacing), aim->bounces, tally);
+        if (tally->nearest.miss == best.miss)
+            spacing /= 2;
+    }
+    free(attempt.passes.items);
+}

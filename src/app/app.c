@@ -1,0 +1,102 @@
+#include "app/app.h"
+
+#include "run/run.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define DEFAULT_COLUMNS "t,x,y,z,vx,vy,vz,event,surface"
+#define AIM_COLUMNS "shot,vx,vy,vz,angle,t,bounces,path,miss"
+
+enum { DEFAULT_PRECISION = 12 };
+
+static bool is_swept(const Sweeps *sweeps, Column column) {
+    for (int i = 0; i < sweeps->count; i++)
+        if (COLUMN_SWEEP + sweeps->at[i].parameter == column)
+            return true;
+    return false;
+}
+
+static bool check_column(const Request *request, Column column, Problem *problem) {
+    const char *name = column_names[column];
+    if (column >= COLUMN_SWEEP)
+        return is_swept(&request->sweeps, column) || REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT",
+                                                            name, parameter_names[column - COLUMN_SWEEP]);
+    if (!request->aims)
+        return column < COLUMN_ANGLE || REFUSE(problem, "%s needs --aim", name);
+    return column <= COLUMN_VZ || (column >= COLUMN_WX && column <= COLUMN_SPEED) ||
+           column >= COLUMN_BOUNCES ||
+           REFUSE(problem, "%s does not apply to --aim; it has " AIM_COLUMNS ",x,y,z,wx,wy,wz,speed", name);
+}
+
+static bool choose_columns(const Request *request, Columns *columns, Problem *problem) {
+    const char *usual = request->aims ? AIM_COLUMNS : DEFAULT_COLUMNS;
+    if (!columns_parse(request->columns ? request->columns : usual, columns, problem))
+        return false;
+    for (size_t i = 0; i < columns->count; i++)
+        if (!check_column(request, columns->items[i], problem))
+            return false;
+    if (request->columns || !request_has_many_shots(request))
+        return true;
+    bool ok = ARRAY_PUSH(*columns, COLUMN_SHOT);
+    for (int i = 0; ok && i < request->sweeps.count; i++)
+        ok = ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + request->sweeps.at[i].parameter));
+    return ok || OUT_OF_MEMORY(problem);
+}
+
+static PictureWriter picture_writer(const char *format) {
+    return strcasecmp(format, "gnuplot") == 0 ? gnuplot_write
+           : strcasecmp(format, "svg") == 0   ? svg_write
+                                              : NULL;
+}
+
+bool app_open(App *app, const Request *request, Problem *problem) {
+    *app = (App){request, .draw = picture_writer(request->format),
+                 .table = {request->surfaces.list.items,
+                           .precision = request->precision ? request->precision : DEFAULT_PRECISION}};
+    Columns columns = {0};
+    const bool ok = (choose_columns(request, &columns, problem) || LOCATE(problem, "--columns")) &&
+                    (app->draw || table_choose(&app->table, request->format, &columns, problem)) &&
+                    geometry_build(&app->geometry, &request->surfaces, problem);
+    app->distance = columns_include(&columns, COLUMN_DISTANCE);
+    free(columns.items);
+    return ok;
+}
+
+void app_close(App *app) {
+    geometry_free(&app->geometry);
+    table_free(&app->table);
+}
+
+size_t app_threads(const App *app) {
+    const long cores = app->request->jobs > 0 ? app->request->jobs : sysconf(_SC_NPROCESSORS_ONLN);
+    return cores < 1 ? 1 : cores < JOBS_MAX ? (size_t)cores : JOBS_MAX;
+}
+
+void app_write_header(const App *app) {
+    if (!app->request->no_header)
+        table_write_header(&app->table, stdout);
+}
+
+bool app_run_shot(const App *app, const Shot *shot, Pen *pen, Problem *problem) {
+    const Sink sink = {app->request->rows, app->request->apex, app->distance, table_write_row, pen, NULL};
+    return run_shot(&app->geometry, shot, &sink, problem);
+}
+
+bool app_show(const App *app, Picture *picture, Problem *problem) {
+    if (!picture_finish(picture, stderr, problem))
+        return false;
+    app->draw(picture, stdout);
+    return true;
+}
+
+bool app_run_one(const App *app, Problem *problem) {
+    char text[1 << 15];
+    Buffer out = {text, text, text + sizeof text, drain_to_file, stdout, false};
+    app_write_header(app);
+    Pen pen = {&app->table, &out, {.number = 1}, isatty(STDOUT_FILENO)};
+    const bool ok = app_run_shot(app, &app->request->shot, &pen, problem);
+    buffer_flush(&out);
+    return ok;
+}

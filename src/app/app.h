@@ -1,0 +1,38 @@
+// From a request to the table or the picture on standard output.
+#ifndef APP_APP_H
+#define APP_APP_H
+
+#include "input/options/request.h"
+#include "output/table.h"
+#include "picture/picture.h"
+
+// What all the shots share. It does not change once open.
+typedef struct {
+    const Request *request;
+    Geometry geometry;
+    PictureWriter draw; // NULL for a table
+    Table table;
+    bool distance; // is among the columns
+} App;
+
+// Close it whether or not this succeeds.
+bool app_open(App *app, const Request *request, Problem *problem);
+void app_close(App *app);
+
+size_t app_threads(const App *app);
+
+void app_write_header(const App *app);
+
+// The shot must have passed the check of its start.
+bool app_run_shot(const App *app, const Shot *shot, Pen *pen, Problem *problem);
+
+// Finishes the picture and writes it.
+bool app_show(const App *app, Picture *picture, Problem *problem);
+
+// These do all that was asked. Unless there are many shots, the start must have passed its check.
+bool app_run_one(const App *app, Problem *problem);
+bool app_run_many(const App *app, Problem *problem); // many.c
+bool app_draw(const App *app, Problem *problem);     // drawing.c
+bool app_aim(const App *app, Problem *problem);      // aiming.c
+
+#endif

@@ -1,0 +1,70 @@
+// A picture of the request's shots. It holds so few that one thread runs them.
+#include "app/source.h"
+
+#include <inttypes.h>
+
+static int sweep_digits(const Sweep *sweep) {
+    const real step = fabs(sweep->to - sweep->from) / (real)sweep->count;
+    return step > 0 ? digits_for(larger(fabs(sweep->from), fabs(sweep->to)), step, 4) : 4;
+}
+
+static Caption caption_of(const Request *request, const Series *series, uint64_t number,
+                          const Variation *swept) {
+    Caption caption = {0};
+    if (series->row.label)
+        caption_add(&caption, "%s", series->row.label);
+    else if (request->shots)
+        caption_add(&caption, "shot %" PRIu64, number);
+    for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
+        caption_add(&caption, "%s%s = %.*g", caption.width > 0 ? ", " : "", parameter_names[sweep->parameter],
+                    request->precision ? request->precision : sweep_digits(sweep),
+                    swept->value[sweep->parameter] + 0.0);
+    return caption;
+}
+
+// Returns how many failed.
+static uint64_t draw_series(const App *app, const Series *series, Picture *picture) {
+    uint64_t failures = 0;
+    for (uint64_t number = series->number;
+         (number = picture_next_shot(picture, number)) < series->number + series->count; number++) {
+        Variation swept;
+        Shot shot;
+        Problem problem;
+        if (series_shot(series, number - series->number, app, &swept, &shot, &problem)) {
+            const Caption caption = caption_of(app->request, series, number, &swept);
+            if (picture_add(picture, &shot, number, &caption, &problem))
+                continue;
+        }
+        series_locate(series, number - series->number, app, &problem);
+        fprintf(stderr, "bounce: %s\n", problem.text);
+        failures++;
+    }
+    return failures;
+}
+
+static bool draw_many(const App *app, Picture *picture, Problem *problem) {
+    Source source;
+    uint64_t failures = 0;
+    const Sweeps *sweeps = &app->request->sweeps;
+    picture->period = sweeps_size(sweeps) / (app->request->shots ? 1 : sweeps->at[0].count);
+    bool ok = source_open(&source, app->request, problem);
+    for (Series series; ok && source_take(&source, UINT64_MAX, true, &series); series_free(&series))
+        failures += draw_series(app, &series, picture);
+    ok = ok && (source.failed || app_show(app, picture, problem)) &&
+         source_verdict(&source, failures, problem);
+    source_close(&source);
+    return ok;
+}
+
+static bool draw_one(const App *app, Picture *picture, Problem *problem) {
+    const bool ran = picture_add(picture, &app->request->shot, 1, &(Caption){0}, problem);
+    return app_show(app, picture, problem) && ran;
+}
+
+bool app_draw(const App *app, Problem *problem) {
+    const Request *request = app->request;
+    Picture picture = picture_of(&app->geometry, &request->shot, NULL);
+    const bool ok = (request_has_many_shots(request) ? draw_many : draw_one)(app, &picture, problem);
+    picture_free(&picture);
+    return ok;
+}

@@ -1,0 +1,78 @@
+// Many shots: feeds them to the pool, and writes what comes back.
+#include "app/pool.h"
+#include "app/progress.h"
+
+#include <errno.h>
+
+// A batch should take this long, which makes the handing over cheap and still shares out the end evenly.
+#define BATCH_SECONDS 0.002
+
+enum { BATCH_SHOTS_MAX = 4096 };
+
+typedef struct {
+    Source source;
+    Pool pool;
+    Progress progress;
+    uint64_t batch_size, shots_done, failures;
+} Many;
+
+// It waits for input only when there is nothing else to do.
+static bool feed(Many *many, Problem *problem) {
+    Pool *pool = &many->pool;
+    for (Batch *batch; (batch = pool_free_batch(pool)) &&
+                       batch_fill(batch, &many->source, many->batch_size, pool_is_idle(pool));)
+        if (!pool_submit(pool, problem))
+            return false;
+    return true;
+}
+
+// The size of the batches follows their time and their text. The output does not depend on it.
+static void finish_batch(Many *many, const Batch *batch) {
+    const real filled = (real)(batch->out.at - batch->out.start) / (real)(batch->out.end - batch->out.start);
+    const real excess = larger(larger(batch->seconds / BATCH_SECONDS, 2 * filled), 0.25);
+    many->batch_size = (uint64_t)smaller(larger((real)batch->size / excess, 1), BATCH_SHOTS_MAX);
+    many->shots_done += batch->size;
+    many->failures += batch->failures;
+    if (batch->messages.count > 0) {
+        progress_clear(&many->progress);
+        fwrite(batch->messages.items, 1, batch->messages.count, stderr);
+    }
+}
+
+// True too if standard output has failed, which its closing will tell.
+static bool run_batches(Many *many, Problem *problem) {
+    while (feed(many, problem)) {
+        if (pool_is_idle(&many->pool))
+            return true;
+        bool done;
+        const Batch *batch = pool_await(&many->pool, &done);
+        if (batch && !drain_to_file(stdout, batch->out.start, (size_t)(batch->out.at - batch->out.start)))
+            return true;
+        if (batch && done)
+            finish_batch(many, batch);
+        if (batch)
+            pool_release(&many->pool);
+        if (many->progress.wanted)
+            progress_show(&many->progress, many->shots_done, source_size(&many->source));
+    }
+    return false;
+}
+
+static bool run_pool(Many *many, const App *app, Problem *problem) {
+    if (!pool_open(&many->pool, app, app_threads(app), problem))
+        return false;
+    app_write_header(app);
+    const bool ok = run_batches(many, problem);
+    const int error = errno;
+    progress_clear(&many->progress);
+    pool_close(&many->pool);
+    errno = error;
+    return ok && (ferror(stdout) || source_verdict(&many->source, many->failures, problem));
+}
+
+bool app_run_many(const App *app, Problem *problem) {
+    Many many = {.progress = progress_begin(), .batch_size = 1};
+    const bool ok = source_open(&many.source, app->request, problem) && run_pool(&many, app, problem);
+    source_close(&many.source);
+    return ok;
+}

@@ -1,0 +1,137 @@
+#include "app/source.h"
+
+#include "input/options/effect.h"
+#include "output/column.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// How far the file is read ahead: at first, and later.
+enum { FIRST_ROWS = 10000, LATER_ROWS = 64, LABEL_BYTES_AHEAD = 1 << 20 };
+
+static bool own_label(Series *series) {
+    return !series->row.label || (series->row.label = strdup(series->row.label));
+}
+
+static bool add_row(Source *source, const ShotRow *row) {
+    Series series = {*row, source->shots_read + 1, 0, sweeps_size(&source->request->sweeps)};
+    source->shots_read += series.count;
+    if (own_label(&series) && ARRAY_PUSH(source->ahead, series))
+        return true;
+    series_free(&series);
+    return OUT_OF_MEMORY(&source->problem);
+}
+
+// Once there is a row, it waits for no more.
+static void read_ahead(Source *source, size_t rows, bool may_wait) {
+    source->ahead.count = source->next = 0;
+    for (size_t bytes = 0; !source->ended && source->ahead.count < rows && bytes < LABEL_BYTES_AHEAD;) {
+        if (!(may_wait && source->ahead.count == 0) && !text_is_ready(&source->shots.text))
+            return;
+        ShotRow row;
+        const ReadResult result = shots_read(&source->shots, &row, &source->problem);
+        source->failed =
+            result == READ_PROBLEM || (result == READ_ONE && row.line_number > 0 && !add_row(source, &row));
+        source->ended = source->failed || result == READ_END;
+        bytes += row.label ? strlen(row.label) : 0;
+    }
+}
+
+static bool open_file(Source *source, const char *path, Problem *problem) {
+    source->file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!source->file)
+        return CANNOT_OPEN(problem, path, errno);
+    struct stat status;
+    if (fstat(fileno(source->file), &status) == 0 && S_ISREG(status.st_mode))
+        source->file_size = (real)status.st_size;
+    return shots_open(&source->shots, source->file, text_name(path), (Names){column_names, COLUMN_KINDS},
+                      problem);
+}
+
+// What no shot could do is refused at once, and what none could feel is warned of.
+static bool check_settings(const Request *request, unsigned columns, Problem *problem) {
+    Variation row = {.given = columns}, swept = {0};
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+        row.value[parameter] = 1;
+    for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
+        variation_set(&swept, sweep->parameter, sweep->to != 0 ? sweep->to : sweep->from);
+    Launch launch = request->launch;
+    Shot shot = request->shot;
+    launch_vary(&launch, &shot, &swept);
+    if (!effect_check_stepped(&shot, &request->surfaces, problem))
+        return false;
+    launch = request->launch;
+    launch_vary(&launch, &shot, &row);
+    launch_vary(&launch, &shot, &swept);
+    if (!launch_finish(&launch, &shot.ball.velocity, problem))
+        return false;
+    effect_warn(stderr, &shot, &request->surfaces);
+    return true;
+}
+
+bool source_open(Source *source, const Request *request, Problem *problem) {
+    *source = (Source){request, .ended = !request->shots};
+    if (!request->shots)
+        source->failed = !add_row(source, &(ShotRow){0});
+    else if (open_file(source, request->shots, problem))
+        read_ahead(source, FIRST_ROWS, true);
+    else
+        return false;
+    if (source->failed)
+        *problem = source->problem;
+    return !source->failed && check_settings(request, source->shots.parameters, problem);
+}
+
+bool source_verdict(const Source *source, uint64_t failures, Problem *problem) {
+    if (source->failed)
+        *problem = source->problem;
+    return !source->failed &&
+           (failures == 0 ||
+            FAIL(problem, "%" PRIu64 " of %" PRIu64 " shots could not be run", failures, source->shots_read));
+}
+
+void source_close(Source *source) {
+    for (size_t i = source->next; i < source->ahead.count; i++)
+        series_free(&source->ahead.items[i]);
+    free(source->ahead.items);
+    shots_close(&source->shots);
+    if (source->file && source->file != stdin)
+        fclose(source->file);
+}
+
+void source_fail(Source *source) {
+    problem_set(&source->problem, STATUS_FAILED, "out of memory");
+    source->ended = source->failed = true;
+}
+
+bool source_take(Source *source, uint64_t most, bool may_wait, Series *series) {
+    if (source->next == source->ahead.count)
+        read_ahead(source, LATER_ROWS, may_wait);
+    if (source->next == source->ahead.count)
+        return false;
+    Series *rest = &source->ahead.items[source->next];
+    *series = *rest;
+    if (rest->count <= most) {
+        source->next++;
+    } else if (own_label(series)) {
+        series->count = most;
+        rest->number += most, rest->point += most, rest->count -= most;
+    } else {
+        source_fail(source);
+        return false;
+    }
+    return true;
+}
+
+real source_size(const Source *source) {
+    if (source->ended)
+        return (real)source->shots_read;
+    const Text *text = &source->shots.text;
+    const real bytes =
+        (real)lseek(fileno(source->file), 0, SEEK_CUR) - (real)(text->head_length - text->head_used);
+    return bytes > 0 ? (real)source->shots_read * source->file_size / bytes : 0;
+}

@@ -1,0 +1,37 @@
+// The shots of a request, one after another: each row of --shots with each point of the sweeps.
+#ifndef APP_SOURCE_H
+#define APP_SOURCE_H
+
+#include "app/series.h"
+
+typedef struct {
+    const Request *request;
+    FILE *file; // NULL without --shots
+    Shots shots;
+    ARRAY(Series) ahead; // read, but not all taken
+    size_t next;         // among them
+    uint64_t shots_read;
+    real file_size; // 0 if that is not known
+    bool ended;     // nothing is left to read
+    bool failed;    // by this problem:
+    Problem problem;
+} Source;
+
+// Reads the first rows too, so that a short table with a fault in it prints nothing.
+// Close it whether or not this succeeds.
+bool source_open(Source *source, const Request *request, Problem *problem);
+void source_close(Source *source);
+
+// Takes up to `most` shots. False at the end, or if there is none yet and it may not wait.
+bool source_take(Source *source, uint64_t most, bool may_wait, Series *series);
+
+// Ends it, for lack of memory.
+void source_fail(Source *source);
+
+// An estimate of how many shots there are in all, or 0.
+real source_size(const Source *source);
+
+// At the end: false if it failed, or so many of its shots did.
+bool source_verdict(const Source *source, uint64_t failures, Problem *problem);
+
+#endif

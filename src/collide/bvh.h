@@ -1,0 +1,75 @@
+// A tree of boxes round the pieces of a scene, so that a search looks at about log N of them.
+// It is made in bvh_build.c, searched near a point or an arc in bvh_search.c, and by a ray in bvh_cast.c.
+#ifndef COLLIDE_BVH_H
+#define COLLIDE_BVH_H
+
+#include "base/memory.h"
+#include "collide/sphere_cast.h"
+#include "math/trajectory.h"
+#include "scene/surface.h"
+
+enum {
+    BRANCHES = 4,
+    SPATIAL_DEPTH_MAX = 40, // any deeper, lists are just halved, which bounds the depth whatever the scene
+    BVH_DEPTH_MAX = SPATIAL_DEPTH_MAX + 16,
+};
+
+#define LEAF 0x80000000U
+
+// The way to a node's child: the node's cell times BRANCHES, plus which child.
+typedef uint32_t Branch;
+
+// The boxes of its children lie side by side, to be tested together. They are floats, rounded outwards, so
+// that a node fills just two cache lines. Those past the count are empty.
+typedef struct {
+    _Alignas(CACHE_LINE) float side[2][3][BRANCHES]; // least or greatest, by axis, by child
+    uint32_t child[BRANCHES];                        // the cell of a node, or LEAF plus that of a piece
+    int count;
+    Branch above; // that leads to this node, unless it is the root
+} Node;
+
+// In a large tree the time goes in waiting for memory. So the upper nodes lie together, where they stay in
+// the cache, and each of the lowest is followed by its pieces.
+typedef union {
+    Node node;
+    Primitive primitive;
+} BvhCell;
+
+typedef struct {
+    BvhCell *cells; // the root first; NULL without pieces
+    Aabb box;
+    size_t primitive_count;
+} Bvh;
+
+static inline Aabb node_aabb(const Node *node, int i) {
+    return (Aabb){{node->side[0][0][i], node->side[0][1][i], node->side[0][2][i]},
+                  {node->side[1][0][i], node->side[1][1][i], node->side[1][2][i]}};
+}
+
+// Of the sensors or the solids, and of the 2D ones or the others: one tree of both would have no end along z
+// to prune by. Planes are left out. False when memory runs out.
+bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar);
+void bvh_free(Bvh *bvh);
+
+// Visits each piece that may be within reach of the point.
+typedef void (*PrimitiveVisitor)(void *context, const Primitive *primitive);
+void bvh_query_point(const Bvh *bvh, Vec3 point, real reach, PrimitiveVisitor visit, void *context);
+
+// The finite spans on which an arc may be within reach of the tree: one, or a parabola's two halves.
+typedef struct {
+    int count;
+    Interval interval[2];
+} BvhIntervals;
+BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real reach);
+
+// Visits each piece that the arc may come within reach of in one of its windows, roughly soonest first,
+// with the span on which it may. The visitor returns the s past which pieces no longer matter.
+typedef real (*TrajectoryVisitor)(void *context, const Primitive *primitive, Interval interval);
+void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval window, real reach,
+                          TrajectoryVisitor visit, void *context);
+
+// The same for a ray, which notes what it meets. Its origin and the pieces are within `size` of zero.
+// The search works outwards from `near`, and moves that to its hit. Any place will do to begin with.
+void bvh_cast(const Bvh *bvh, SphereCast *ray, real size, Branch *near);
+
+#endif

@@ -1,0 +1,160 @@
+// The tree is built from the top down, by splitting a list that has a small item for each piece.
+#include "collide/bvh.h"
+
+#include "collide/decompose.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+// Keys 0 to 2 are the centre of a piece's box, and the last is its width.
+enum { WIDTH = 3, KEYS };
+
+typedef struct {
+    float key[KEYS];
+    uint32_t surface, part;
+} Item;
+
+typedef struct {
+    Bvh *bvh;
+    const Surface *surfaces;
+    uint32_t next_upper, next_lower; // the free cells for upper nodes and for the rest: see BvhCell
+} Builder;
+
+static float round_down(real value) {
+    float rounded = (float)value;
+    return rounded > value ? nextafterf(rounded, -INFINITY) : rounded;
+}
+
+static void set_box(Node *node, int i, Aabb box) {
+    for (int axis = 0; axis < 3; axis++) {
+        node->side[0][axis][i] = round_down(vec3_get(box.min, axis));
+        node->side[1][axis][i] = -round_down(-vec3_get(box.max, axis));
+    }
+}
+
+static Item item_of(const Primitive *primitive) {
+    Aabb box = primitive_aabb(primitive);
+    if (isinf(box.max.z))
+        box.min.z = box.max.z = 0;
+    const Vec3 centre = aabb_centre(box);
+    return (Item){{(float)centre.x, (float)centre.y, (float)centre.z, (float)aabb_extent(box)},
+                  primitive->surface,
+                  primitive->part};
+}
+
+// Moves to the front the items whose key is below the limit, and counts them.
+static size_t move_below(Item *items, size_t count, int key, float limit) {
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Item item = items[i];
+        items[i] = items[below];
+        items[below] = item;
+        below += item.key[key] < limit;
+    }
+    return below;
+}
+
+// Cuts across the middle of the axis on which the items spread most. But first it sets apart a few long ones,
+// such as the walls round many pegs, which would swell every box above them.
+static size_t partition(Item *items, size_t count) {
+    float min[KEYS] = {FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX},
+          max[KEYS] = {-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (size_t i = 0; i < count; i++)
+        for (int k = 0; k < KEYS; k++) {
+            min[k] = items[i].key[k] < min[k] ? items[i].key[k] : min[k];
+            max[k] = items[i].key[k] > max[k] ? items[i].key[k] : max[k];
+        }
+    int axis = max[1] - min[1] > max[0] - min[0];
+    if (max[2] - min[2] > max[axis] - min[axis])
+        axis = 2;
+    const float half = (max[axis] - min[axis]) / 2;
+    const size_t short_ones =
+        max[WIDTH] > half && min[WIDTH] < half / 4 ? move_below(items, count, WIDTH, half) : count;
+    return short_ones < count ? short_ones : move_below(items, count, axis, min[axis] + half);
+}
+
+typedef struct {
+    Item *items;
+    size_t count;
+} Group;
+
+// Splits the largest group until there is one for each branch or each item, or each fits a node. Returns how
+// many there are.
+static int divide(Group groups[BRANCHES], int depth) {
+    const size_t total = groups[0].count;
+    int count = 1;
+    for (; count < BRANCHES && (size_t)count < total; count++) {
+        Group *largest = groups;
+        for (int i = 1; i < count; i++)
+            largest = groups[i].count > largest->count ? &groups[i] : largest;
+        if (total > BRANCHES && largest->count <= BRANCHES)
+            break;
+        size_t first =
+            depth < SPATIAL_DEPTH_MAX && total > BRANCHES ? partition(largest->items, largest->count) : 0;
+        if (first == 0 || first == largest->count)
+            first = largest->count / 2;
+        groups[count] = (Group){largest->items + first, largest->count - first};
+        largest->count = first;
+    }
+    return count;
+}
+
+static Aabb add_primitive(Builder *builder, const Item *item) {
+    Primitive *primitive = &builder->bvh->cells[builder->next_lower++].primitive;
+    decompose_surface(builder->surfaces, item->surface, item->part, primitive);
+    return primitive_aabb(primitive);
+}
+
+// Makes the node in this cell, and returns its box.
+static Aabb build(Builder *builder, uint32_t index, Group all, Branch above, int depth) {
+    Node *node = &builder->bvh->cells[index].node;
+    Group groups[BRANCHES] = {all};
+    Aabb boxes[BRANCHES], whole = AABB_EMPTY;
+    *node = (Node){.count = divide(groups, depth), .above = above};
+    for (int i = 0; i < node->count; i++)
+        if (groups[i].count == 1) {
+            node->child[i] = LEAF + builder->next_lower;
+            boxes[i] = add_primitive(builder, groups[i].items);
+        }
+    for (int i = 0; i < node->count; i++) {
+        if (groups[i].count != 1) {
+            node->child[i] = groups[i].count > BRANCHES ? builder->next_upper++ : builder->next_lower++;
+            boxes[i] = build(builder, node->child[i], groups[i], index * BRANCHES + (uint32_t)i, depth + 1);
+        }
+        whole = aabb_union(whole, boxes[i]);
+    }
+    for (int i = 0; i < BRANCHES; i++)
+        set_box(node, i, i < node->count ? boxes[i] : AABB_EMPTY);
+    return whole;
+}
+
+bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
+    *bvh = (Bvh){0};
+    Group all = {malloc((surfaces->primitive_count + 1) * sizeof(Item)), 0};
+    if (!all.items)
+        return false;
+    const Surface *list = surfaces->list.items;
+    for (uint32_t i = 0; i < surfaces->list.count; i++) {
+        const bool wanted =
+            list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE;
+        Primitive primitive;
+        for (uint32_t part = 0, parts = wanted ? (uint32_t)surface_primitive_count(&list[i]) : 0;
+             part < parts; part++)
+            if (decompose_surface(list, i, part, &primitive))
+                all.items[all.count++] = item_of(&primitive);
+    }
+    // At worst, each upper node accounts for three pieces and each of the lowest for two.
+    const uint32_t upper = (uint32_t)all.count / 3 + 1;
+    if (all.count > 0)
+        bvh->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *bvh->cells);
+    if (bvh->cells)
+        bvh->box = build(&(Builder){bvh, list, 1, upper}, 0, all, 0, 0);
+    bvh->primitive_count = all.count;
+    free(all.items);
+    return all.count == 0 || bvh->cells;
+}
+
+void bvh_free(Bvh *bvh) {
+    free(bvh->cells);
+    bvh->cells = NULL;
+}

@@ -1,0 +1,139 @@
+#include "collide/decompose.h"
+
+#include "math/angle.h"
+
+real surface_arc_extent(const Surface *arc) {
+    real sweep = arc->numbers[ARC_TO] - arc->numbers[ARC_FROM];
+    return sweep > 0 ? smaller(sweep, 360) : 360 + fmod(sweep, 360);
+}
+
+size_t surface_primitive_count(const Surface *surface) {
+    switch (surface->kind) {
+    case SURFACE_WALL:
+        return surface->point_count - !surface->closed;
+    case SURFACE_ARC:
+        return (size_t)ceil(surface_arc_extent(surface) / 90);
+    case SURFACE_BOX:
+        return surface->planar ? 4 : 12;
+    case SURFACE_POLYGON:
+    case SURFACE_MESH:
+        return surface->mesh->triangles.count;
+    case SURFACE_RANDOM_BARS:
+        return (size_t)surface->numbers[BARS_COUNT];
+    default:
+        return 1;
+    }
+}
+
+static bool segment(Vec3 from, Vec3 to, Primitive *primitive) {
+    if (vec3_equal(from, to))
+        return false;
+    *primitive = primitive_line_segment(from, to);
+    return true;
+}
+
+// Kept by its point nearest the origin, so that a distant `at` costs no digits.
+static Primitive plane(const Surface *surface) {
+    Vec3 normal = vec3_unit(surface->points[0]);
+    real offset = vec3_dot_or_zero(normal, surface->at) +
+                  surface->numbers[PLANE_OFFSET] / vec3_dot(normal, surface->points[0]);
+    return (Primitive){.kind = PRIMITIVE_PLANE, .flat = {{vec3_scale(normal, offset)}, normal}};
+}
+
+static bool bar(const Surface *surface, Primitive *primitive) {
+    Vec3 centre = surface->points[0], along = angle_direction(surface->numbers[BAR_ANGLE]);
+    real half = surface->numbers[BAR_LENGTH] / 2;
+    if (!segment(vec3_step(centre, along, -half), vec3_step(centre, along, half), primitive))
+        return false;
+    primitive->flat.normal = (Vec3){-along.y, along.x, 0}; // the angle says it better than the rounded ends
+    return true;
+}
+
+static bool wall_segment(const Surface *wall, size_t index, Primitive *primitive) {
+    Vec3 from = wall->points[index], to = wall->points[(index + 1) % wall->point_count];
+    return wall->clockwise ? segment(to, from, primitive) : segment(from, to, primitive);
+}
+
+static Primitive bend(const Surface *arc, size_t index) {
+    size_t count = surface_primitive_count(arc);
+    real first = fmod(arc->numbers[ARC_FROM], 360), step = surface_arc_extent(arc) / (real)count;
+    return (Primitive){.kind = PRIMITIVE_ARC,
+                       .round = {arc->numbers[ROUND_RADIUS], arc->points[0],
+                                 angle_direction(first + step * (real)index),
+                                 angle_direction(first + step * (real)(index + 1))}};
+}
+
+// Bits 0, 1 and 2 choose the greater x, y and z.
+static Vec3 box_corner(const Surface *box, int bits) {
+    return (Vec3){box->points[bits & 1].x, box->points[bits >> 1 & 1].y, box->points[bits >> 2].z};
+}
+
+// The sides go -x, +x, -y, +y, -z, +z, and their fronts face in.
+static bool box_primitive(const Surface *box, size_t index, Primitive *primitive) {
+    static const int segments[4][2] = {{2, 0}, {1, 3}, {0, 1}, {3, 2}};
+    static const int sides[6][4] = {{0, 2, 6, 4}, {1, 5, 7, 3}, {0, 4, 5, 1},
+                                    {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 6, 7, 5}};
+    if (box->planar)
+        return segment(box_corner(box, segments[index][0]), box_corner(box, segments[index][1]), primitive);
+    const int *side = sides[index / 2];
+    return primitive_triangle(box_corner(box, side[0]), box_corner(box, side[1 + index % 2]),
+                              box_corner(box, side[2 + index % 2]), primitive);
+}
+
+static bool mesh_triangle(const Surface *surface, size_t index, Primitive *primitive) {
+    const Mesh *mesh = surface->mesh;
+    Vec3 corner[3];
+    for (int k = 0; k < 3; k++)
+        corner[k] = vec3_step(surface->at, mesh->vertices.items[mesh->triangles.items[index].corner[k]],
+                              surface->scale);
+    return primitive_triangle(corner[0], corner[1], corner[2], primitive);
+}
+
+static bool build_primitive(const Surface *surface, size_t index, Primitive *primitive) {
+    const Vec3 *points = surface->points;
+    switch (surface->kind) {
+    case SURFACE_PLANE:
+        *primitive = plane(surface);
+        return true;
+    case SURFACE_BAR:
+        return bar(surface, primitive);
+    case SURFACE_WALL:
+        return wall_segment(surface, index, primitive);
+    case SURFACE_CIRCLE:
+    case SURFACE_SPHERE:
+        *primitive = (Primitive){.kind = surface->planar ? PRIMITIVE_CIRCLE : PRIMITIVE_SPHERE,
+                                 .round = {.radius = surface->numbers[ROUND_RADIUS], .centre = points[0]}};
+        return true;
+    case SURFACE_ARC:
+        *primitive = bend(surface, index);
+        return true;
+    case SURFACE_BOX:
+        return box_primitive(surface, index, primitive);
+    case SURFACE_ROD:
+        *primitive = (Primitive){.kind = PRIMITIVE_CAPSULE,
+                                 .rod = {{points[0], points[1]}, surface->numbers[ROUND_RADIUS]}};
+        return !vec3_equal(points[0], points[1]);
+    case SURFACE_POLYGON:
+    case SURFACE_MESH:
+        return mesh_triangle(surface, index, primitive);
+    default:
+        return false;
+    }
+}
+
+static bool primitive_of(const Surface *surface, size_t index, Primitive *primitive) {
+    if (!build_primitive(surface, index, primitive))
+        return false;
+    if (surface->kind == SURFACE_BOX && !surface->planar)
+        primitive->face = (uint32_t)index / 2 + 1;
+    else if (surface->kind == SURFACE_BOX || surface->kind == SURFACE_WALL || surface->kind == SURFACE_MESH)
+        primitive->face = (uint32_t)index + 1;
+    return true;
+}
+
+bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t part, Primitive *primitive) {
+    const bool exists = primitive_of(&surfaces[surface], part, primitive);
+    primitive->surface = surface;
+    primitive->part = part;
+    return exists;
+}

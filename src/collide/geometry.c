@@ -1,0 +1,49 @@
+#include "collide/geometry.h"
+
+#include "collide/decompose.h"
+
+#include <stdlib.h>
+
+static bool layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
+    const Surface *list = surfaces->list.items;
+    for (uint32_t i = 0; i < surfaces->list.count; i++) {
+        Primitive plane;
+        if (list[i].kind == SURFACE_PLANE && list[i].sensor == sensors &&
+            decompose_surface(list, i, 0, &plane) && !ARRAY_PUSH(layer->planes, plane))
+            return false;
+    }
+    for (int i = 0; i < LAYER_BVHS; i++) {
+        if (!bvh_build(&layer->bvhs[i], surfaces, sensors, i == BVH_2D))
+            return false;
+        layer->size = larger(layer->size, aabb_largest(layer->bvhs[i].box));
+    }
+    return true;
+}
+
+static void layer_free(Layer *layer) {
+    free(layer->planes.items);
+    for (int i = 0; i < LAYER_BVHS; i++)
+        bvh_free(&layer->bvhs[i]);
+}
+
+bool layer_is_deep(const Layer *layer) {
+    for (size_t i = 0; i < layer->planes.count; i++)
+        if (layer->planes.items[i].flat.normal.z != 0)
+            return true;
+    return layer->bvhs[BVH_3D].cells;
+}
+
+bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem) {
+    *geometry = (Geometry){surfaces->list.items, .surface_count = surfaces->list.count};
+    for (size_t i = 0; i < surfaces->list.count; i++)
+        geometry->rough |= !geometry->surfaces[i].sensor && geometry->surfaces[i].material.friction > 0;
+    return (layer_build(&geometry->solids, surfaces, false) &&
+            layer_build(&geometry->sensors, surfaces, true)) ||
+           OUT_OF_MEMORY(problem);
+}
+
+void geometry_free(Geometry *geometry) {
+    layer_free(&geometry->solids);
+    layer_free(&geometry->sensors);
+    *geometry = (Geometry){0};
+}

@@ -1,0 +1,39 @@
+// The surfaces, made ready to search. A built scene never changes, so any number of runs can share it.
+#ifndef COLLIDE_GEOMETRY_H
+#define COLLIDE_GEOMETRY_H
+
+#include "collide/bvh.h"
+#include "scene/surface.h"
+
+enum { BVH_3D, BVH_2D, LAYER_BVHS };
+
+// The solids, or the sensors.
+typedef struct {
+    ARRAY(Primitive) planes; // they have no box to go in a tree
+    Bvh bvhs[LAYER_BVHS];
+    real size; // the largest coordinate of any piece in the trees
+} Layer;
+
+static inline bool layer_has_bvh(const Layer *layer) {
+    return layer->bvhs[BVH_3D].cells || layer->bvhs[BVH_2D].cells;
+}
+
+// True if it is not the same all along z.
+bool layer_is_deep(const Layer *layer);
+
+static inline bool layer_is_empty(const Layer *layer) {
+    return layer->planes.count == 0 && !layer_has_bvh(layer);
+}
+
+typedef struct {
+    const Surface *surfaces;
+    size_t surface_count;
+    Layer solids, sensors;
+    bool rough; // some solid has a friction of its own
+} Geometry;
+
+// The scene refers to the surfaces. Free it whether or not this succeeds.
+bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem);
+void geometry_free(Geometry *geometry);
+
+#endif

@@ -1,0 +1,22 @@
+// The surfaces that a ball overlaps, by the plain distance that a game would use.
+#ifndef COLLIDE_OVERLAP_H
+#define COLLIDE_OVERLAP_H
+
+#include "collide/collider.h"
+
+// At the nearest point of one surface.
+typedef struct {
+    const Primitive *primitive;
+    real distance; // of the centre; negative behind a plane or inside a rod
+    Vec3 normal;
+} Overlap;
+
+typedef ARRAY(Overlap) Overlaps;
+
+// In the order of the scene. False when memory runs out.
+bool overlaps_find(Overlaps *overlaps, const Space *space, Vec3 centre);
+
+// NULL if that surface is not among them.
+Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface);
+
+#endif

@@ -1,0 +1,172 @@
+#include "collide/primitive.h"
+
+#define Z_AXIS ((Vec3){0, 0, 1})
+
+static Vec3 turn_left(Vec3 v) {
+    return (Vec3){-v.y, v.x, 0};
+}
+
+Primitive primitive_line_segment(Vec3 from, Vec3 to) {
+    return (Primitive){.kind = PRIMITIVE_LINE_SEGMENT,
+                       .flat = {{from, to}, turn_left(vec3_unit(vec3_sub(to, from)))}};
+}
+
+bool primitive_triangle(Vec3 a, Vec3 b, Vec3 c, Primitive *primitive) {
+    // Start from the longest side, so that the plane of a sliver still holds all three corners.
+    for (int turns = 0; turns < 2; turns++)
+        if (vec3_distance(a, b) < larger(vec3_distance(b, c), vec3_distance(c, a))) {
+            Vec3 first = a;
+            a = b, b = c, c = first;
+        }
+    if (vec3_equal(a, b))
+        return false;
+    Vec3 base = vec3_unit(vec3_sub(b, a));
+    Vec3 normal = vec3_across(vec3_cross(base, vec3_sub(c, a)), base);
+    if (vec3_length(normal) <= ROUNDING * larger(vec3_largest(a), vec3_largest(b)))
+        return false;
+    *primitive = (Primitive){.kind = PRIMITIVE_TRIANGLE, .flat = {{a, b, c}, vec3_unit(normal)}};
+    return true;
+}
+
+int primitive_feature_count(const Primitive *primitive) {
+    switch (primitive->kind) {
+    case PRIMITIVE_TRIANGLE:
+        return 7;
+    case PRIMITIVE_LINE_SEGMENT:
+    case PRIMITIVE_ARC:
+    case PRIMITIVE_CAPSULE:
+        return 3;
+    default:
+        return 1;
+    }
+}
+
+static void begin_feature(Feature *feature, FeatureShape shape, FeatureRank rank, Vec3 origin, Vec3 axis) {
+    feature->shape = shape;
+    feature->rank = rank;
+    feature->two_sided = rank == RANK_FACE;
+    feature->origin = origin;
+    feature->axis = axis;
+    feature->radius = 0;
+    feature->length = INFINITY;
+    feature->voronoi_count = 0;
+}
+
+static void add_voronoi_plane(Feature *feature, Vec3 origin, Vec3 normal) {
+    feature->voronoi[feature->voronoi_count++] = (VoronoiPlane){origin, normal};
+}
+
+static void bound_between(Feature *feature, Vec3 from, Vec3 to, Vec3 direction) {
+    add_voronoi_plane(feature, from, direction);
+    add_voronoi_plane(feature, to, vec3_scale(direction, -1));
+}
+
+static void edge_feature(Feature *feature, Vec3 from, Vec3 to) {
+    begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE, from, vec3_unit(vec3_sub(to, from)));
+    bound_between(feature, from, to, feature->axis);
+}
+
+static void segment_feature(const Primitive *primitive, int index, Feature *feature) {
+    const Vec3 *corner = primitive->flat.corner;
+    if (index > 0) {
+        begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE, corner[index - 1], Z_AXIS);
+        return;
+    }
+    begin_feature(feature, FEATURE_PLANE, RANK_FACE, corner[0], primitive->flat.normal);
+    feature->length = vec3_distance(corner[0], corner[1]);
+    bound_between(feature, corner[1], corner[0], turn_left(primitive->flat.normal));
+}
+
+static void triangle_feature(const Primitive *primitive, int index, Feature *feature) {
+    const Vec3 *corner = primitive->flat.corner;
+    if (index > 3) {
+        begin_feature(feature, FEATURE_SPHERE, RANK_VERTEX, corner[index - 4], VEC3_ZERO);
+    } else if (index > 0) {
+        edge_feature(feature, corner[index - 1], corner[index % 3]);
+    } else {
+        begin_feature(feature, FEATURE_PLANE, RANK_FACE, corner[0], primitive->flat.normal);
+        feature->length = vec3_distance(corner[0], corner[1]);
+        for (int i = 0; i < 3; i++)
+            add_voronoi_plane(feature, corner[i],
+                              vec3_unit(vec3_cross(feature->axis, vec3_sub(corner[(i + 1) % 3], corner[i]))));
+    }
+}
+
+static void round_feature(const Primitive *primitive, int index, Feature *feature) {
+    if (index > 0) {
+        begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE,
+                      primitive_arc_end(primitive, index == 1 ? primitive->round.from : primitive->round.to),
+                      Z_AXIS);
+        return;
+    }
+    if (primitive->kind == PRIMITIVE_SPHERE)
+        begin_feature(feature, FEATURE_SPHERE, RANK_FACE, primitive->round.centre, VEC3_ZERO);
+    else
+        begin_feature(feature, FEATURE_CYLINDER, RANK_FACE, primitive->round.centre, Z_AXIS);
+    feature->radius = primitive->round.radius;
+    if (primitive->kind == PRIMITIVE_ARC) {
+        add_voronoi_plane(feature, feature->origin, turn_left(primitive->round.from));
+        add_voronoi_plane(feature, feature->origin, vec3_scale(turn_left(primitive->round.to), -1));
+    }
+}
+
+static void rod_feature(const Primitive *primitive, int index, Feature *feature) {
+    const Vec3 *end = primitive->rod.end;
+    if (index == 0) {
+        edge_feature(feature, end[0], end[1]);
+    } else {
+        begin_feature(feature, FEATURE_SPHERE, RANK_VERTEX, end[index - 1], VEC3_ZERO);
+        add_voronoi_plane(feature, end[index - 1], vec3_unit(vec3_sub(end[index - 1], end[2 - index])));
+    }
+    feature->radius = primitive->rod.radius;
+}
+
+void primitive_feature(const Primitive *primitive, int index, Feature *feature) {
+    switch (primitive->kind) {
+    case PRIMITIVE_PLANE:
+        begin_feature(feature, FEATURE_PLANE, RANK_FACE, primitive->flat.corner[0], primitive->flat.normal);
+        break;
+    case PRIMITIVE_LINE_SEGMENT:
+        segment_feature(primitive, index, feature);
+        break;
+    case PRIMITIVE_TRIANGLE:
+        triangle_feature(primitive, index, feature);
+        break;
+    case PRIMITIVE_CAPSULE:
+        rod_feature(primitive, index, feature);
+        break;
+    default:
+        round_feature(primitive, index, feature);
+    }
+}
+
+static Aabb arc_aabb(const Primitive *primitive) {
+    Aabb box = aabb_between(primitive_arc_end(primitive, primitive->round.from),
+                            primitive_arc_end(primitive, primitive->round.to));
+    Vec3 direction = {1, 0, 0};
+    for (int i = 0; i < 4; i++, direction = turn_left(direction))
+        if (vec3_cross(primitive->round.from, direction).z > 0 &&
+            vec3_cross(direction, primitive->round.to).z > 0)
+            box = aabb_including(box, primitive_arc_end(primitive, direction));
+    return box;
+}
+
+Aabb primitive_aabb(const Primitive *primitive) {
+    const Vec3 *corner = primitive->flat.corner, *centre = &primitive->round.centre;
+    switch (primitive->kind) {
+    case PRIMITIVE_LINE_SEGMENT:
+        return aabb_along_z(aabb_between(corner[0], corner[1]));
+    case PRIMITIVE_CIRCLE:
+        return aabb_along_z(aabb_grown((Aabb){*centre, *centre}, primitive->round.radius));
+    case PRIMITIVE_ARC:
+        return aabb_along_z(arc_aabb(primitive));
+    case PRIMITIVE_TRIANGLE:
+        return aabb_including(aabb_between(corner[0], corner[1]), corner[2]);
+    case PRIMITIVE_SPHERE:
+        return aabb_grown((Aabb){*centre, *centre}, primitive->round.radius);
+    case PRIMITIVE_CAPSULE:
+        return aabb_grown(aabb_between(primitive->rod.end[0], primitive->rod.end[1]), primitive->rod.radius);
+    default:
+        return AABB_EVERYWHERE;
+    }
+}

@@ -1,0 +1,69 @@
+// The stored form of geometry: a surface is broken into pieces, which yield their features on demand.
+#ifndef COLLIDE_PRIMITIVE_H
+#define COLLIDE_PRIMITIVE_H
+
+#include "collide/feature.h"
+#include "math/aabb.h"
+
+#include <stdint.h>
+
+typedef enum {
+    PRIMITIVE_PLANE,
+    PRIMITIVE_LINE_SEGMENT, // 2D
+    PRIMITIVE_CIRCLE,       // 2D
+    PRIMITIVE_ARC,          // 2D: up to a quarter of a circle
+    PRIMITIVE_TRIANGLE,
+    PRIMITIVE_SPHERE,
+    PRIMITIVE_CAPSULE,
+} PrimitiveKind;
+
+typedef struct {
+    PrimitiveKind kind;
+    uint32_t surface; // its place in the scene
+    uint32_t part;    // which piece of that surface
+    uint32_t face;    // which segment, side or triangle, from 1; 0 if the surface is all one
+    union {
+        struct {
+            Vec3 corner[3], normal; // a plane has one corner, a segment two
+        } flat;
+        struct {
+            real radius;
+            Vec3 centre, from, to; // unit directions to the ends of a bend, counter-clockwise
+        } round;
+        struct {
+            Vec3 end[2];
+            real radius;
+        } rod;
+    };
+} Primitive;
+
+// The front of a segment is on its left.
+Primitive primitive_line_segment(Vec3 from, Vec3 to);
+
+// False if the triangle has no area, to rounding.
+bool primitive_triangle(Vec3 a, Vec3 b, Vec3 c, Primitive *primitive);
+
+// True of the 2D kinds, which run without end along z. A plane is not one of them.
+static inline bool primitive_is_planar(const Primitive *primitive) {
+    return primitive->kind >= PRIMITIVE_LINE_SEGMENT && primitive->kind <= PRIMITIVE_ARC;
+}
+
+static inline Vec3 primitive_arc_end(const Primitive *primitive, Vec3 direction) {
+    return vec3_step(primitive->round.centre, direction, primitive->round.radius);
+}
+
+// Negative if the first comes earlier in the scene, positive if later.
+static inline int primitive_compare(const Primitive *a, const Primitive *b) {
+    if (a->surface != b->surface)
+        return a->surface < b->surface ? -1 : 1;
+    return (a->part > b->part) - (a->part < b->part);
+}
+
+int primitive_feature_count(const Primitive *primitive);
+
+// Feature 0 is the main one. Except on a rod, the others lie on its border.
+void primitive_feature(const Primitive *primitive, int index, Feature *feature);
+
+Aabb primitive_aabb(const Primitive *primitive);
+
+#endif

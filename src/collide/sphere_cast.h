@@ -1,0 +1,65 @@
+// A quick look at where a ball in straight flight meets a piece. It only has to recognise a *clean* hit,
+// squarely on one face; anything else that comes within the margin is a *doubt*, and is left to `touch`.
+#ifndef COLLIDE_SPHERE_CAST_H
+#define COLLIDE_SPHERE_CAST_H
+
+#include "collide/primitive.h"
+
+#include <stddef.h>
+
+// A hit on a face.
+typedef struct {
+    real time;
+    real early; // when it comes within the margin
+    const Primitive *primitive;
+    Vec3 anchor; // a point of a flat face, or the centre of a round one
+    real side;   // +1 in front or outside, -1 behind or inside
+    real radius; // of a round face; negative for a flat one
+} CastHit;
+
+typedef struct {
+    Vec3 origin, velocity;
+    real slowness[2]; // 1 over the square of the speed, in space and in the xy plane
+    real radius, margin;
+    real last_flight;      // how long the one before this took: a hint for the search
+    const Primitive *left; // that the ball has just bounced off, or NULL
+    bool left_for_good;    // it cannot come back to that one
+    CastHit hit;           // the first; while it has no piece, its time is the limit
+    real doubt;            // the first time at which anything else may be within the margin
+} SphereCast;
+
+// The limit is finite. The caller sets the radius, the margin, the hint and what was left.
+static inline void sphere_cast_begin(SphereCast *ray, Vec3 origin, Vec3 velocity, real limit) {
+    const real level = velocity.x * velocity.x + velocity.y * velocity.y;
+    ray->origin = origin;
+    ray->velocity = velocity;
+    ray->slowness[0] = 1 / (level + velocity.z * velocity.z);
+    ray->slowness[1] = 1 / level;
+    ray->hit.primitive = NULL;
+    ray->hit.time = limit;
+    ray->hit.early = ray->doubt = INFINITY;
+}
+
+// Nothing later matters.
+static inline real sphere_cast_horizon(const SphereCast *ray) {
+    return smaller(ray->hit.time, ray->doubt);
+}
+
+// Notes a hit or a doubt on any piece but a plane, if it comes before those that the ray has.
+void sphere_cast_test(SphereCast *ray, const Primitive *primitive);
+
+// For a ball that has come to this point: the normal towards it, and its gap.
+static inline Vec3 cast_hit_normal(const CastHit *hit, Vec3 point, real radius, real *gap) {
+    Vec3 offset = vec3_sub(point, hit->anchor);
+    if (hit->radius < 0) {
+        const Vec3 normal = vec3_scale(hit->primitive->flat.normal, hit->side);
+        *gap = vec3_dot(normal, offset) - radius;
+        return normal;
+    }
+    offset.z = primitive_is_planar(hit->primitive) ? 0 : offset.z;
+    const real distance = vec3_length(offset);
+    *gap = hit->side * (distance - hit->radius) - radius;
+    return vec3_divide(offset, hit->side * distance);
+}
+
+#endif

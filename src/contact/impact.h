@@ -1,0 +1,25 @@
+// The one law for a bounce, off any number of surfaces at once. bounce-physics(7) derives it.
+#ifndef CONTACT_IMPACT_H
+#define CONTACT_IMPACT_H
+
+#include "collide/contact.h"
+
+typedef struct {
+    Twist twist;      // afterwards
+    real speed;       // into the surfaces, on arrival
+    real restitution; // the greatest that took part
+    bool struck;      // false if the ball headed into nothing
+    int squarest;     // the contact that it met most squarely
+} Impact;
+
+// Marks the contacts that are struck. A *dead* impact takes every restitution as 0.
+Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool dead);
+
+// What the law comes to for one surface without friction.
+static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, real restitution) {
+    // Twice, or the rounding in the normal's length would change the speed the same way at every bounce.
+    const Vec3 along = vec3_across(vec3_across(velocity, normal), normal);
+    return vec3_step_or_zero(along, vec3_sub(along, velocity), restitution);
+}
+
+#endif

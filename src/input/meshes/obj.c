@@ -1,0 +1,112 @@
+// Wavefront OBJ. Only v and f records matter.
+#include "input/meshes/mesh_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Mesh *mesh;
+    ARRAY(uint32_t) face;
+    ARRAY(char) continued; // the lines so far that ended in a backslash
+} Obj;
+
+// The first number of v, v/vt, v//vn or v/vt/vn. A negative one counts back from the last vertex.
+static bool read_corner(Obj *obj, Slice word, Problem *problem) {
+    const size_t known = obj->mesh->vertices.count;
+    Slice rest = word;
+    const bool backwards = scan_take(&rest, '-');
+    if (!backwards)
+        scan_take(&rest, '+');
+    const char *digits = rest.start;
+    size_t index = 0;
+    for (; !slice_is_empty(rest) && *rest.start >= '0' && *rest.start <= '9'; rest.start++)
+        index = index > known ? index : 10 * index + (size_t)(*rest.start - '0');
+    if (rest.start == digits || (!slice_is_empty(rest) && *rest.start != '/'))
+        return REFUSE(problem, "'%.*s' is not a vertex index; write it like 7, -1 or 7/2/3", SHOWN(word));
+    if (index == 0 || index > known)
+        return REFUSE(
+            problem,
+            "index '%.*s' is out of range; vertices count from 1, and %zu are given before this line",
+            SHOWN(word), known);
+    return ARRAY_PUSH(obj->face, (uint32_t)(backwards ? known - index : index - 1)) || OUT_OF_MEMORY(problem);
+}
+
+static bool read_face(Obj *obj, Slice line, Problem *problem) {
+    obj->face.count = 0;
+    for (Slice word = mesh_word(&line); !slice_is_empty(word); word = mesh_word(&line))
+        if (!read_corner(obj, word, problem))
+            return false;
+    if (obj->face.count < 3)
+        return REFUSE(problem, "a face needs three vertices, and this has %zu; is the file cut short?",
+                      obj->face.count);
+    return mesh_add_face(obj->mesh, obj->face.items, obj->face.count, problem);
+}
+
+// A weight or a colour may follow the three coordinates.
+static bool read_vertex(Obj *obj, Slice line, Problem *problem) {
+    if (!mesh_read_vertex(obj->mesh, &line, problem))
+        return false;
+    for (Slice word = mesh_word(&line); !slice_is_empty(word); word = mesh_word(&line))
+        if (slice_is(word, "v") || slice_is(word, "f"))
+            return REFUSE(problem, "two records share this line; put each on its own");
+    return true;
+}
+
+static bool read_record(Obj *obj, Slice line, Problem *problem) {
+    const Slice keyword = mesh_word(&line);
+    if (slice_is(keyword, "v"))
+        return read_vertex(obj, line, problem);
+    if (slice_is(keyword, "f"))
+        return read_face(obj, line, problem);
+    // Passing over "f1 2 3" would leave a hole.
+    const bool run_together = slice_length(keyword) > 1 && strchr("vVfF", keyword.start[0]) &&
+                              strchr("+-.0123456789", keyword.start[1]);
+    return !run_together || REFUSE(problem, "'%.*s' lacks a blank after its first letter", SHOWN(keyword));
+}
+
+// In 1.#INF, which is how some programs write infinity, the # begins no comment.
+static size_t length_before_comment(const char *text) {
+    const size_t length = strcspn(text, "#");
+    return length > 0 && text[length - 1] == '.' ? length + strcspn(text + length, " \t") : length;
+}
+
+// Only these can be continued. A name or a path may well end in a backslash.
+static bool is_geometry(const char *text) {
+    Slice line = slice_of(text);
+    scan_blanks(&line);
+    const Slice keyword = scan_until(&line, " \\");
+    return slice_is(keyword, "v") || slice_is(keyword, "f");
+}
+
+static bool read_line(void *context, char *text, Problem *problem) {
+    Obj *obj = context;
+    size_t length = length_before_comment(text);
+    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
+        length--;
+    const bool goes_on =
+        length > 0 && text[length - 1] == '\\' && (obj->continued.count > 0 || is_geometry(text));
+    if (!goes_on && obj->continued.count == 0)
+        return read_record(obj, (Slice){text, text + length}, problem);
+    if (goes_on)
+        text[length - 1] = ' ';
+    const size_t total = obj->continued.count + length;
+    if (total > LINE_BYTES_MAX)
+        return REFUSE(problem, "the continued line is longer than the limit of 16 MiB; break it up");
+    if (!ARRAY_RESERVE(obj->continued, total + 1))
+        return OUT_OF_MEMORY(problem);
+    memcpy(obj->continued.items + obj->continued.count, text, length);
+    obj->continued.items[total] = '\0';
+    obj->continued.count = goes_on ? total : 0;
+    return goes_on || read_record(obj, slice_of(obj->continued.items), problem);
+}
+
+bool obj_read(Mesh *mesh, Text *text, Problem *problem) {
+    Obj obj = {.mesh = mesh};
+    bool ok = text_read_lines(text, read_line, &obj, problem);
+    if (ok && obj.continued.count > 0)
+        ok =
+            REFUSE(problem, "%s:%zu: the file is cut short after a backslash", text->name, text->line_number);
+    free(obj.face.items);
+    free(obj.continued.items);
+    return ok;
+}

@@ -1,0 +1,77 @@
+#include "input/options/effect.h"
+
+// What the solid surfaces are made of; or what they would be, if there are none.
+typedef struct {
+    bool friction, rolling, both;
+    const Surface *too_smooth; // the first with a rolling resistance of its own, and no friction
+} Materials;
+
+static void note_material(Materials *found, Material material) {
+    found->friction |= material.friction > 0;
+    found->rolling |= material.rolling > 0;
+    found->both |= material.friction > 0 && material.rolling > 0;
+}
+
+static Materials find_materials(const Shot *shot, const Surfaces *surfaces) {
+    Materials found = {0};
+    bool any = false;
+    for (size_t i = 0; i < surfaces->list.count; i++) {
+        const Surface *surface = &surfaces->list.items[i];
+        if (surface->sensor)
+            continue;
+        const Material material = surface_material(surface, &shot->world.material);
+        any = true;
+        note_material(&found, material);
+        if (!found.too_smooth && surface->material.rolling > 0 && material.friction == 0)
+            found.too_smooth = surface;
+    }
+    if (!any)
+        note_material(&found, shot->world.material);
+    return found;
+}
+
+bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem) {
+    if (!shot->schedule.stepped)
+        return true;
+    const Air *air = &shot->world.air;
+    const Materials found = find_materials(shot, surfaces);
+    const struct {
+        bool given;
+        const char *name;
+    } settings[] = {{found.friction, "friction"},
+                    {found.rolling, "rolling"},
+                    {!vec3_is_zero(shot->ball.spin), "spin"},
+                    {air->drag > 0, "drag"},
+                    {air->damping > 0, "damping"},
+                    {air->magnus > 0, "magnus"},
+                    {!vec3_is_zero(air->wind), "wind"}};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+        if (settings[i].given)
+            return REFUSE(problem, "--stepped has no friction, spin or air; leave it out, or leave out %s",
+                          settings[i].name);
+    return true;
+}
+
+static void warn(FILE *out, const char *setting, const char *why) {
+    fprintf(out, "bounce: warning: %s has no effect %s\n", setting, why);
+}
+
+void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
+    const Air *air = &shot->world.air;
+    const Materials found = find_materials(shot, surfaces);
+    const bool turns = ball_turns(&shot->ball);
+    const bool spins = !vec3_is_zero(shot->ball.spin) || (found.friction && turns);
+    NameBuffer buffer;
+    if (found.too_smooth)
+        fprintf(out, "bounce: warning: rolling= has no effect on %s without friction; add friction=\n",
+                surface_name(found.too_smooth, &buffer));
+    else if (found.rolling && !found.both)
+        warn(out, "--rolling", "without friction; add --friction");
+    else if (found.rolling && !turns)
+        warn(out, "--rolling",
+             "on a point or a puck; a ball needs a --radius and a finite --inertia to roll");
+    if (air->magnus > 0 && !spins)
+        warn(out, "--magnus", "without spin; add --spin, or --friction and a --radius");
+    if (!vec3_is_zero(air->wind) && air->drag == 0 && air->damping == 0 && !(air->magnus > 0 && spins))
+        warn(out, "--wind", "without air; add --drag or --damping");
+}

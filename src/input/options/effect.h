@@ -1,0 +1,15 @@
+// Settings that the rest of the scene leaves without effect.
+#ifndef INPUT_OPTIONS_EFFECT_H
+#define INPUT_OPTIONS_EFFECT_H
+
+#include "scene/shot.h"
+
+#include <stdio.h>
+
+// The game loop has no friction, spin or air, and refuses them.
+bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem);
+
+// A line for each such setting.
+void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces);
+
+#endif

@@ -1,0 +1,60 @@
+#include "input/options/help.h"
+
+#include "input/options/option.h"
+
+#define USAGE "Usage: bounce [OPTION]... [FILE]...\n"
+
+static const char *const titles[GROUP_COUNT] = {
+    [GROUP_BALL] = "The ball", [GROUP_WORLD] = "The world", [GROUP_SURFACES] = "Surfaces",
+    [GROUP_RUN] = "The run",   [GROUP_OUTPUT] = "Output",   [GROUP_SHOTS] = "Many shots",
+    [GROUP_OTHER] = "Other",
+};
+
+static const char *const footnotes[GROUP_COUNT] = {
+    [GROUP_SURFACES] = "  Any surface takes :name=NAME, :restitution=E, :friction=MU, :rolling=MU,\n"
+                       "  :stop (ends the run) and :sensor (not solid; reports each crossing).\n",
+    [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
+                     "  px,py,pz,incidence,impact,face,wx,wy,wz,speed,energy,distance,bounces.\n",
+    [GROUP_SHOTS] = "  Names:" PARAMETER_LIST ",\n"
+                    "  and, in a file, shot for a label. The table gains shot and each sweep_NAME.\n"
+                    "  --aim prints shot,vx,vy,vz,angle,t,bounces,path,miss, soonest first.\n",
+};
+
+void help_print_usage(FILE *out) {
+    fputs(USAGE "Try 'bounce --plane 0,1,0 --vel 1,-2,1', or 'bounce --help'.\n", out);
+}
+
+static void print_option(FILE *out, const Option *option) {
+    char call[64];
+    snprintf(call, sizeof call, "--%s %s", option->name, option->value ? option->value : "");
+    if (option->letter)
+        fprintf(out, "  -%c, %-22s %s\n", option->letter, call, option->help);
+    else
+        fprintf(out, "  %-26s %s\n", call, option->help);
+}
+
+void help_print(FILE *out) {
+    fputs(USAGE "Print the exact path of a ball among surfaces, as a table or a picture.\n"
+                "A vector is X,Y or X,Y,Z. A FILE has one option a line, without its dashes.\n"
+                "Defaults are in brackets.\n",
+          out);
+    for (OptionGroup group = 0; group < GROUP_COUNT; group++) {
+        fprintf(out, "\n%s:\n", titles[group]);
+        for (const Option *option = options; option->name; option++)
+            if (option->group == group && option->help)
+                print_option(out, option);
+        if (footnotes[group])
+            fputs(footnotes[group], out);
+    }
+    fputs("\nExamples:\n"
+          "  bounce --plane 0,1,0 --vel 1,-2,1 --events\n"
+          "  bounce --plane 0,1 --pos 0,2 --vel 1,0 -g 9.81 -e 0.8 --dt 1/60\n"
+          "  bounce --bounds -9,-5:9,5 --random-bars 40 --angle 30 --speed 5 -r 0.2\n"
+          "  bounce --box 0,0:4,3 --circle 2,1:0.5 --pos 1,2 --vel 2,1 -n 1000 --last\n"
+          "  bounce --box 0,0:4,3 --pos 1,2 --vel 2,1 -g 9.81 --format svg >path.svg\n"
+          "  bounce --box 0,0:2,1 --pos 0.5,0.3 --speed 1 --aim 1.7,0.8 -n 2\n"
+          "\nStatus: 0 done, 1 a file or the run failed, 2 a wrong call or scene,\n"
+          "3 --aim found nothing.\n"
+          "More in bounce(1), bounce-scene(5) and bounce-physics(7).\n",
+          out);
+}

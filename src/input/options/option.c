@@ -1,0 +1,199 @@
+#include "input/options/option.h"
+
+#include "base/suggest.h"
+#include "input/options/surface_text.h"
+#include "input/text/value.h"
+
+static bool set_up_to(Slice value, int most, int *count, Problem *problem) {
+    real number;
+    if (!value_scalar(value, RANGE_ANY, &number, problem))
+        return false;
+    if (number < 1 || number > most || number != floor(number))
+        return REFUSE(problem, "%g is out of range; it must be a whole number from 1 to %d", number, most);
+    *count = (int)number;
+    return true;
+}
+
+static bool set_or_infinite(Slice value, Range range, real *number, Problem *problem) {
+    if (!slice_is(value, "inf") && !slice_is(value, "infinity"))
+        return value_scalar(value, range, number, problem);
+    *number = INFINITY;
+    return true;
+}
+
+static bool set_bounces(Slice value, Request *request, Problem *problem) {
+    real count;
+    if (!value_scalar(value, request->aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
+        return false;
+    request->shot.schedule.bounces = (uint64_t)count;
+    return true;
+}
+
+static bool set_layered(Slice value, Range range, Layered *layered, int layer, Problem *problem) {
+    layered->layer = layer;
+    return value_scalar(value, range, &layered->value, problem);
+}
+
+// A number of 0 or more.
+#define AMOUNT(field) SET_AMOUNT, offsetof(Shot, field)
+
+// clang-format off
+const Option options[] = {
+    {GROUP_BALL, 0, "pos", "P", SET_POSITION, 0, "centre at t = 0 (0,1,0)"},
+    {GROUP_BALL, 0, "position", "P", SET_POSITION, 0, NULL},
+    {GROUP_BALL, 0, "vel", "V", SET_VELOCITY, 0, "velocity (0,0,0)"},
+    {GROUP_BALL, 0, "velocity", "V", SET_VELOCITY, 0, NULL},
+    {GROUP_BALL, 0, "angle", "A", SET_ANGLE, 0, "turn the velocity to A degrees from +x towards +y"},
+    {GROUP_BALL, 0, "speed", "S", SET_SPEED, 0, "then scale it to this length"},
+    {GROUP_BALL, 'r', "radius", "R", AMOUNT(ball.radius), "0 is a point, or a ray of light (0)"},
+    {GROUP_BALL, 0, "spin", "W", SET_SPIN, 0, "rad/s: X,Y,Z, or one number about +z (0)"},
+    {GROUP_BALL, 0, "inertia", "K", SET_INERTIA, 0, "I = K m R^2: 2/3 is hollow, inf a puck (0.4)"},
+
+    {GROUP_WORLD, 'g', "gravity", "G", SET_GRAVITY, 0, "a vector, or one number towards -y (0)"},
+    {GROUP_WORLD, 'e', "restitution", "E", SET_RESTITUTION, 0, "share of the normal speed kept, 0 to 1 (1)"},
+    {GROUP_WORLD, 0, "friction", "MU", AMOUNT(world.material.friction), "Coulomb's coefficient (0)"},
+    {GROUP_WORLD, 0, "rolling", "MU", AMOUNT(world.material.rolling), "rolling resistance (0)"},
+    {GROUP_WORLD, 0, "drag", "K", AMOUNT(world.air.drag), "a = -K |u| u, where u = velocity - wind (0)"},
+    {GROUP_WORLD, 0, "damping", "C", AMOUNT(world.air.damping), "a = -C u (0)"},
+    {GROUP_WORLD, 0, "magnus", "M", AMOUNT(world.air.magnus), "a = M spin x u (0)"},
+    {GROUP_WORLD, 0, "wind", "V", SET_WIND, 0, "velocity of the air (0,0,0)"},
+    {GROUP_WORLD, 0, "bounds", "MIN:MAX", SET_BOUNDS, 0, "end the run when the centre leaves this box"},
+
+    {GROUP_SURFACES, 0, "plane", "N[:at=P]", ADD_SURFACE, SURFACE_PLANE, "normal N through P; or A,B,C,D for Ax+By+Cz = D"},
+    {GROUP_SURFACES, 0, "bar", "C:ANGLE:LENGTH", ADD_SURFACE, SURFACE_BAR, "2D: a straight bar centred on C"},
+    {GROUP_SURFACES, 0, "wall", "P1:P2[:P3...]", ADD_SURFACE, SURFACE_WALL, "2D: a chain of segments; :closed joins its ends"},
+    {GROUP_SURFACES, 0, "circle", "C:R", ADD_SURFACE, SURFACE_CIRCLE, "2D"},
+    {GROUP_SURFACES, 0, "arc", "C:R:FROM:TO", ADD_SURFACE, SURFACE_ARC, "2D: counter-clockwise, in degrees"},
+    {GROUP_SURFACES, 0, "box", "MIN:MAX", ADD_SURFACE, SURFACE_BOX, "2D or 3D, by its corners"},
+    {GROUP_SURFACES, 0, "sphere", "C:R", ADD_SURFACE, SURFACE_SPHERE, "3D"},
+    {GROUP_SURFACES, 0, "rod", "P1:P2:R", ADD_SURFACE, SURFACE_ROD, "3D: a solid capsule"},
+    {GROUP_SURFACES, 0, "polygon", "P1:P2:P3[:P4...]", ADD_SURFACE, SURFACE_POLYGON, "3D: a flat plate, convex or not"},
+    {GROUP_SURFACES, 0, "mesh", "FILE", ADD_SURFACE, SURFACE_MESH, "3D: OBJ or STL; takes :scale=S and :at=P"},
+    {GROUP_SURFACES, 0, "random-bars", "N", ADD_SURFACE, SURFACE_RANDOM_BARS, "bars in --bounds; takes :length=L (2), :seed=S (1)"},
+
+    {GROUP_RUN, 't', "time", "T", SET_TIME, 0, "when to end, or inf (10; inf with --bounces)"},
+    {GROUP_RUN, 'n', "bounces", "N", SET_BOUNCES, 0, "end at the Nth bounce; with --aim, allow N (0)"},
+    {GROUP_RUN, 0, "dt", "DT", SET_DT, 0, "time between samples; the path is the same (0.1)"},
+    {GROUP_RUN, 0, "settle", "S", AMOUNT(schedule.settle), "a slower rebound ends the bouncing"},
+    {GROUP_RUN, 0, "stepped", NULL, SET_STEPPED, 0, "move in frames of DT, as a simple game does"},
+
+    {GROUP_OUTPUT, 0, "events", NULL, SET_ROWS, ROWS_EVENTS, "leave the samples out"},
+    {GROUP_OUTPUT, 0, "samples", NULL, SET_ROWS, ROWS_SAMPLES, "only the samples"},
+    {GROUP_OUTPUT, 0, "last", NULL, SET_ROWS, ROWS_LAST, "only the row that ends the run"},
+    {GROUP_OUTPUT, 0, "apex", NULL, SET_APEX, 0, "add a row at the top of each flight"},
+    {GROUP_OUTPUT, 'c', "columns", "LIST", SET_COLUMNS, 0, "which columns, in order; see below"},
+    {GROUP_OUTPUT, 'p', "precision", "N", SET_PRECISION, 0, "significant digits, 1 to 17 (12)"},
+    {GROUP_OUTPUT, 0, "no-header", NULL, SET_NO_HEADER, 0, "leave out the line of column names"},
+    {GROUP_OUTPUT, 0, "format", "F", SET_FORMAT, 0, "csv, tsv, jsonl; a picture: gnuplot, svg (csv)"},
+    {GROUP_OUTPUT, 0, "print-scene", NULL, SET_ACTION, ACTION_PRINT_SCENE, "print the scene as a file, and do not run"},
+
+    {GROUP_SHOTS, 0, "sweep", "NAME:FROM:TO:COUNT", ADD_SWEEP, 0, "even steps; several sweeps make a grid"},
+    {GROUP_SHOTS, 0, "shots", "FILE", SET_SHOTS, 0, "a CSV with a shot in each row; - is standard input"},
+    {GROUP_SHOTS, 0, "aim", "P", SET_AIM, 0, "find the shots at --speed that pass through P"},
+    {GROUP_SHOTS, 'j', "jobs", "N", SET_JOBS, 0, "threads; the output is the same (all cores)"},
+
+    {GROUP_OTHER, 'f', "file", "FILE", READ_FILE, 0, "read a scene file; - is standard input"},
+    {GROUP_OTHER, 'h', "help", NULL, SET_ACTION, ACTION_HELP, "print this help"},
+    {GROUP_OTHER, 0, "version", NULL, SET_ACTION, ACTION_VERSION, "print the version"},
+    {0},
+};
+// clang-format on
+
+_Static_assert(sizeof options / sizeof *options <= OPTIONS_MAX, "raise OPTIONS_MAX");
+
+// What cannot go wrong.
+static void choose(const Option *option, Slice value, Request *request) {
+    if (option->effect == SET_ROWS)
+        request->rows = (RowChoice)option->variant;
+    else if (option->effect == SET_ACTION)
+        request->action = (Action)option->variant;
+    else if (option->effect == SET_COLUMNS)
+        request->columns = value.start;
+    else if (option->effect == SET_FORMAT)
+        request->format = value.start;
+    else if (option->effect == SET_SHOTS)
+        request->shots = value.start;
+}
+
+bool option_apply(const Option *option, Slice value, Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    switch (option->effect) {
+    case SET_POSITION:
+        return value_vector(value, &shot->ball.position, problem);
+    case SET_VELOCITY:
+        request->launch.velocity_layer = request->launch.layer;
+        return value_vector(value, &shot->ball.velocity, problem);
+    case SET_ANGLE:
+        return set_layered(value, RANGE_ANY, &request->launch.angle, request->launch.layer, problem);
+    case SET_SPEED:
+        return set_layered(value, RANGE_NOT_NEGATIVE, &request->launch.speed, request->launch.layer, problem);
+    case SET_AMOUNT:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, (real *)((char *)shot + option->variant), problem);
+    case SET_SPIN:
+        return value_spin(value, &shot->ball.spin, problem);
+    case SET_INERTIA:
+        return set_or_infinite(value, RANGE_POSITIVE, &shot->ball.inertia, problem);
+    case SET_WIND:
+        return value_vector(value, &shot->world.air.wind, problem);
+    case SET_GRAVITY:
+        return value_gravity(value, &shot->world.gravity, problem);
+    case SET_RESTITUTION:
+        return value_scalar(value, RANGE_SHARE, &shot->world.material.restitution, problem);
+    case SET_BOUNDS:
+        return value_bounds(value, &shot->world.bounds, problem);
+    case ADD_SURFACE:
+        return surface_read(value,
+                            &(SurfaceSource){(SurfaceKind)option->variant, option->value, request->file},
+                            &request->surfaces, problem);
+    case SET_TIME:
+        return set_or_infinite(value, RANGE_NOT_NEGATIVE, &shot->schedule.time, problem);
+    case SET_BOUNCES:
+        return set_bounces(value, request, problem);
+    case SET_DT:
+        return value_scalar(value, RANGE_POSITIVE, &shot->schedule.dt, problem);
+    case SET_STEPPED:
+        return value_flag(value, &shot->schedule.stepped, problem);
+    case SET_APEX:
+        return value_flag(value, &request->apex, problem);
+    case SET_NO_HEADER:
+        return value_flag(value, &request->no_header, problem);
+    case SET_PRECISION:
+        return set_up_to(value, 17, &request->precision, problem);
+    case SET_JOBS:
+        return set_up_to(value, JOBS_MAX, &request->jobs, problem);
+    case SET_AIM:
+        return value_vector(value, &request->target, problem);
+    case ADD_SWEEP:
+        return sweeps_add(&request->sweeps, value, problem);
+    default:
+        choose(option, value, request);
+        return true;
+    }
+}
+
+const Option *option_by_name(Slice name) {
+    const uint32_t initial = scan_peek(name) | ('a' - 'A'); // a scene may have millions of lines
+    for (const Option *option = options; option->name; option++)
+        if (initial == (uint32_t)*option->name && slice_is(name, option->name))
+            return option;
+    return NULL;
+}
+
+const Option *option_by_letter(int letter) {
+    for (const Option *option = options; option->name; option++)
+        if (option->letter && option->letter == letter)
+            return option;
+    return NULL;
+}
+
+void option_refuse_unknown(Slice name, const char *dashes, Problem *problem) {
+    Suggestion suggestion = suggestion_for(name.start, slice_length(name));
+    for (const Option *option = options; option->name; option++)
+        suggestion_consider(&suggestion, option->name);
+    if (suggestion.best)
+        problem_set(problem, STATUS_WRONG, "unknown option '%s%.*s'; did you mean '%s%s'?", dashes,
+                    SHOWN(name), dashes, suggestion.best);
+    else
+        problem_set(problem, STATUS_WRONG, "unknown option '%s%.*s'; 'bounce --help' lists them", dashes,
+                    SHOWN(name));
+}

@@ -1,0 +1,45 @@
+// Everything that the user asked for, as files and options build it up.
+#ifndef INPUT_OPTIONS_REQUEST_H
+#define INPUT_OPTIONS_REQUEST_H
+
+#include "input/shots/sweep.h"
+#include "observe/row.h"
+
+typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Action;
+
+enum { JOBS_MAX = 1024 };
+
+typedef struct {
+    Action action;
+    Shot shot;
+    Surfaces surfaces;
+
+    RowChoice rows;
+    bool apex, no_header;
+    int precision; // 0 for the default
+    // As typed, since the writers know what they may be. NULL for the default columns.
+    const char *columns, *format;
+
+    Sweeps sweeps;
+    const char *shots; // the file, or NULL
+    bool aims;         // then the shot's bounces are the most allowed, and its velocity is only a speed
+    Vec3 target;
+    int jobs; // 0 for all cores
+
+    Launch launch;       // request_finish folds it into the shot, unless there are many
+    bool has_read_input; // standard input was a scene
+    const char *file;    // being read; NULL for the options and standard input
+} Request;
+
+void request_init(Request *request);
+
+static inline bool request_has_many_shots(const Request *request) {
+    return request->sweeps.count > 0 || request->shots;
+}
+
+// Settles what depends on more than one option.
+bool request_finish(Request *request, Problem *problem);
+
+void request_free(Request *request);
+
+#endif

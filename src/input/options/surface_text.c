@@ -1,0 +1,147 @@
+#include "input/options/surface_text.h"
+
+#include "collide/decompose.h"
+#include "input/meshes/mesh_file.h"
+#include "input/options/attribute.h"
+#include "input/text/number.h"
+#include "input/text/value.h"
+
+#include <stdlib.h>
+
+static bool check_named(const char *what, real value, Range range, Problem *problem) {
+    return value_check(value, range, problem) || LOCATE(problem, "%s", what);
+}
+
+static bool check_flat(const Surface *polygon, Problem *problem) {
+    const Vec3 area = polygon_area(polygon->points, polygon->point_count);
+    if (vec3_is_zero(area))
+        return REFUSE(problem, "it encloses no area; give the corners in order round the edge");
+    const Vec3 normal = vec3_unit(area);
+    real size = 0, worst = 0;
+    for (size_t i = 1; i < polygon->point_count; i++) {
+        const Vec3 offset = vec3_sub(polygon->points[i], polygon->points[0]);
+        size = larger(size, vec3_length(offset));
+        worst = larger(worst, fabs(vec3_dot(normal, offset)));
+    }
+    return worst <= FLATNESS * size ||
+           REFUSE(problem,
+                  "it is not flat: its corners are up to %.3g off one plane; split it into triangles", worst);
+}
+
+static bool cut_polygon(Surface *polygon, Problem *problem) {
+    const size_t count = polygon->point_count;
+    uint32_t *face = calloc(count + 1, sizeof *face);
+    polygon->mesh = calloc(1, sizeof *polygon->mesh);
+    bool ok = (face && polygon->mesh) || OUT_OF_MEMORY(problem);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        face[i] = i;
+        ok = mesh_add_vertex(polygon->mesh, polygon->points[i], problem);
+    }
+    ok = ok && mesh_add_face(polygon->mesh, face, count, problem);
+    free(face);
+    return ok && (!polygon->mesh->tangled ||
+                  REFUSE(problem, "its sides cross; give the corners in order round the edge"));
+}
+
+static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
+    const real *number = surface->numbers;
+    for (size_t i = 0; surface->planar && i < surface->point_count; i++)
+        if (surface->points[i].z != 0)
+            return REFUSE(
+                problem,
+                "this surface is 2D and runs without end along z, so its points are X,Y (and a decimal comma must be a point)");
+    switch (surface->kind) {
+    case SURFACE_PLANE:
+        if (vec3_is_zero(surface->points[0]))
+            return REFUSE(
+                problem,
+                "the normal is zero; give a direction at right angles to the plane, such as 0,1,0 for a floor");
+        return number_check_size(number[0] / vec3_largest(surface->points[0]), problem);
+    case SURFACE_BAR:
+        return check_named("the length", number[1], RANGE_POSITIVE, problem);
+    case SURFACE_ARC:
+        return check_named("the radius", number[0], RANGE_POSITIVE, problem) &&
+               (number[1] != number[2] || REFUSE(problem, "FROM and TO are the same; a whole turn is 0:360"));
+    case SURFACE_CIRCLE:
+    case SURFACE_SPHERE:
+    case SURFACE_ROD:
+        return check_named("the radius", number[0], RANGE_POSITIVE, problem);
+    case SURFACE_BOX:
+        surface->planar = with_z == 0;
+        return value_check_corners(surface->points, with_z, problem);
+    case SURFACE_POLYGON:
+        return check_flat(surface, problem) && cut_polygon(surface, problem);
+    case SURFACE_RANDOM_BARS:
+        return primitives_fit(number[0], problem) &&
+               check_named("the count", number[0], RANGE_WHOLE, problem);
+    default:
+        return true;
+    }
+}
+
+static bool take_fields(Numbers *numbers, const char *syntax, Surface *surface, Problem *problem) {
+    const SurfaceForm *form = &surface_forms[surface->kind];
+    Fields fields = {(size_t)form->points, (size_t)form->numbers, form->more_points, form->planar ? 2 : 3,
+                     syntax};
+    if (surface->kind == SURFACE_PLANE || surface->kind == SURFACE_BOX)
+        fields.dimensions = 0;
+    if (surface->kind == SURFACE_PLANE && numbers->values.count == 4) // A,B,C,D
+        fields.scalars = 1;
+    if (!numbers_match(numbers, &fields, problem))
+        return false;
+    surface->point_count = numbers->group_sizes.count - fields.scalars;
+    surface->points = calloc(surface->point_count ? surface->point_count : 1, sizeof *surface->points);
+    if (!surface->points)
+        return OUT_OF_MEMORY(problem);
+    return check_fields(
+        surface, numbers_unpack(numbers, surface->point_count, surface->points, surface->numbers), problem);
+}
+
+static bool read_fields(Slice text, const char *syntax, Surface *surface, Problem *problem) {
+    Numbers numbers;
+    const bool ok = numbers_parse(text, &numbers, problem) && take_fields(&numbers, syntax, surface, problem);
+    numbers_free(&numbers);
+    return ok;
+}
+
+static bool read_mesh(Slice text, const char *file, Surface *surface, size_t primitives_before,
+                      Problem *problem) {
+    surface->mesh = calloc(1, sizeof *surface->mesh);
+    if (!surface->mesh)
+        return OUT_OF_MEMORY(problem);
+    surface->mesh->primitives_before = primitives_before;
+    char *path = NULL;
+    bool ok = unquote(text, &path, problem) &&
+              (*path || REFUSE(problem, "the name of an OBJ or STL file is missing")) &&
+              mesh_file_load(surface->mesh, path, file, problem);
+    free(path);
+    for (size_t i = 0; ok && i < surface->mesh->vertices.count; i++)
+        ok = number_check_size(
+            vec3_largest(vec3_step(surface->at, surface->mesh->vertices.items[i], surface->scale)), problem);
+    return ok;
+}
+
+static bool check_extent(const Surface *surface, Problem *problem) {
+    Primitive primitive;
+    for (size_t i = 0; i < surface_primitive_count(surface); i++)
+        if (decompose_surface(surface, 0, (uint32_t)i, &primitive))
+            return true;
+    if (surface->kind == SURFACE_MESH)
+        return REFUSE(problem, "%s: none of its faces has any area", surface->mesh->path);
+    return surface->kind == SURFACE_RANDOM_BARS ||
+           REFUSE(problem, "it has no length or no area; move its points apart");
+}
+
+bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, Problem *problem) {
+    Surface surface = surface_new(source->kind);
+    if (source->kind == SURFACE_RANDOM_BARS)
+        surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
+    const Slice fields = attributes_skip_fields(&text, source->kind);
+    const bool ok = attributes_parse(text, &surface, problem) &&
+                    (source->kind == SURFACE_MESH
+                         ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
+                         : read_fields(fields, source->syntax, &surface, problem)) &&
+                    check_extent(&surface, problem) && surfaces_add(surfaces, &surface, problem);
+    surface_free(&surface);
+    return ok;
+}

@@ -1,0 +1,111 @@
+#include "input/shots/csv.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum { AT_START, PLAIN, QUOTED, AFTER_QUOTE } Quoting;
+
+static Quoting quoting_after(const char *line, Quoting quoting, const char *dividers) {
+    for (Slice rest = slice_of(line); !slice_is_empty(rest);) {
+        const char byte = *rest.start;
+        const bool blank = scan_next(&rest) == ' ';
+        if (quoting == QUOTED)
+            quoting = byte == '"' ? AFTER_QUOTE : QUOTED;
+        else if (byte == '"' && quoting != PLAIN)
+            quoting = QUOTED;
+        else if (strchr(dividers, byte))
+            quoting = AT_START;
+        else if (!blank || quoting != AT_START)
+            quoting = PLAIN;
+    }
+    return quoting;
+}
+
+static bool append_line(Cells *cells, const Text *text, Problem *problem) {
+    if (cells->row.count + text->line.count > LINE_BYTES_MAX)
+        return REFUSE(problem,
+                      "a closing double quote is missing, or the row is longer than the limit of 16 MiB");
+    if (!ARRAY_RESERVE(cells->row, cells->row.count + text->line.count + 2))
+        return OUT_OF_MEMORY(problem);
+    memcpy(cells->row.items + cells->row.count, text->line.items, text->line.count + 1);
+    cells->row.count += text->line.count;
+    return true;
+}
+
+ReadResult cells_read(Cells *cells, Text *text, const char *dividers, Problem *problem) {
+    cells->row.count = 0;
+    cells->line_number = text->line_number + 1;
+    for (Quoting quoting = AT_START;; cells->row.items[cells->row.count++] = '\n') {
+        const ReadResult result = text_read_line(text, problem);
+        if (result == READ_END && quoting == QUOTED) {
+            cells->row.items[cells->row.count] = '\0';
+            return READ_ONE; // splitting it tells which cell is open
+        }
+        if (result != READ_ONE)
+            return result;
+        if (!append_line(cells, text, problem)) {
+            problem_prefix(problem, "%s:%zu", text->name, cells->line_number);
+            return READ_PROBLEM;
+        }
+        if (quoting == QUOTED || strchr(text->line.items, '"'))
+            quoting = quoting_after(text->line.items, quoting, dividers);
+        if (quoting != QUOTED)
+            return READ_ONE;
+    }
+}
+
+// A tab is a blank unless it is the divider.
+static void skip_blanks(Slice *rest, char divider) {
+    while (*rest->start != divider && scan_take(rest, ' '))
+        continue;
+}
+
+static bool copy_quoted(Slice *rest, char divider, char **out, Problem *problem) {
+    for (rest->start++; rest->start[0] != '"' || rest->start[1] == '"'; *(*out)++ = *rest->start++) {
+        if (slice_is_empty(*rest))
+            return REFUSE(problem, "a closing double quote is missing");
+        rest->start += *rest->start == '"';
+    }
+    rest->start++;
+    skip_blanks(rest, divider);
+    return slice_is_empty(*rest) || *rest->start == divider ||
+           REFUSE(problem, "'%.*s' follows the closing double quote; inside quotes, write two for one",
+                  SHOWN(*rest));
+}
+
+static void copy_plain(Slice *rest, char divider, char **out) {
+    const char *end = rest->start;
+    while (end < rest->end && *end != divider)
+        end++;
+    const Slice cell = slice_trimmed((Slice){rest->start, end});
+    memcpy(*out, cell.start, slice_length(cell));
+    *out += slice_length(cell);
+    rest->start = end;
+}
+
+bool cells_split(Cells *cells, char divider, Problem *problem) {
+    cells->at.count = cells->filled = 0;
+    if (!ARRAY_RESERVE(cells->text, cells->row.count + 1))
+        return OUT_OF_MEMORY(problem);
+    char *out = cells->text.items;
+    for (Slice rest = {cells->row.items, cells->row.items + cells->row.count};; rest.start++) {
+        const char *start = out;
+        skip_blanks(&rest, divider);
+        if (*rest.start != '"')
+            copy_plain(&rest, divider, &out);
+        else if (!copy_quoted(&rest, divider, &out, problem))
+            return false;
+        if (!ARRAY_PUSH(cells->at, ((Slice){start, out})))
+            return OUT_OF_MEMORY(problem);
+        cells->filled += !slice_is_empty(slice_trimmed((Slice){start, out}));
+        *out++ = '\0';
+        if (slice_is_empty(rest))
+            return true;
+    }
+}
+
+void cells_free(Cells *cells) {
+    free(cells->row.items);
+    free(cells->text.items);
+    free(cells->at.items);
+}

@@ -1,0 +1,139 @@
+#include "input/shots/shots_file.h"
+
+#include "input/text/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+bool shots_open(Shots *shots, FILE *file, const char *name, Names passed_over, Problem *problem) {
+    *shots = (Shots){.passed_over = passed_over};
+    text_open(&shots->text, file, name);
+    if (text_is_binary(&shots->text))
+        return REFUSE(problem, "%s:1: this is a binary file, not text; save the table as CSV", name);
+    return shots_find_header(shots, problem);
+}
+
+void shots_close(Shots *shots) {
+    text_close(&shots->text);
+    cells_free(&shots->cells);
+    free(shots->headings.items);
+}
+
+static int heading_above(const Shots *shots, size_t column) {
+    return column < shots->headings.count ? shots->headings.items[column] : HEADING_NONE;
+}
+
+bool shots_locate(const Shots *shots, size_t column, Problem *problem) {
+    const int heading = heading_above(shots, column);
+    if (heading < PARAMETERS)
+        return LOCATE(problem, "%s:%zu: column %zu (%s)", shots->text.name, shots->cells.line_number,
+                      column + 1, parameter_names[heading]);
+    return LOCATE(problem, "%s:%zu: column %zu", shots->text.name, shots->cells.line_number, column + 1);
+}
+
+// Like 1,500: it could be a thousand and a half.
+static bool could_be_thousands(Slice cell, char mark) {
+    if (!scan_take(&cell, '-'))
+        scan_take(&cell, '+');
+    const size_t before = strspn(cell.start, DIGITS);
+    return before >= 1 && before <= 3 && *cell.start != '0' && cell.start[before] == mark &&
+           strspn(cell.start + before + 1, DIGITS) == 3 && cell.start + before + 4 == cell.end;
+}
+
+// A mark is taken as decimal unless the table also has the other one, or a comma is not to be expected.
+static bool check_mark(Shots *shots, Slice cell, bool comma, Problem *problem) {
+    const bool doubtful = could_be_thousands(cell, comma ? ',' : '.');
+    const bool expected =
+        !comma || *shots->divider == ';' || (*shots->divider != ',' && (shots->used[comma] || !doubtful));
+    if (!expected || (doubtful && shots->used[!comma]))
+        return REFUSE(
+            problem,
+            "'%.*s' is ambiguous; write every number with a decimal point, and no mark for thousands",
+            SHOWN(cell));
+    if (shots->doubtful[!comma] > 0)
+        return REFUSE(
+            problem,
+            "'%.*s' makes the %s on line %zu ambiguous; write numbers with no mark for thousands, and all with one decimal mark",
+            SHOWN(cell), comma ? "point" : "comma", shots->doubtful[!comma]);
+    shots->used[comma] = true;
+    if (doubtful && shots->doubtful[comma] == 0)
+        shots->doubtful[comma] = shots->cells.line_number;
+    return true;
+}
+
+static bool read_number(Shots *shots, Slice cell, real *value, Problem *problem) {
+    const size_t length = slice_length(cell);
+    char *comma = memchr(cell.start, ',', length);
+    const bool point = memchr(cell.start, '.', length);
+    if (comma && point)
+        return REFUSE(problem, "'%.*s' is ambiguous; write it with no mark for thousands", SHOWN(cell));
+    if ((comma || point) && !check_mark(shots, cell, comma, problem))
+        return false;
+    if (!comma)
+        return number_parse(cell, value, problem);
+    *comma = '.';
+    const bool ok = number_parse(cell, value, problem);
+    *comma = ',';
+    return ok || number_parse(cell, value, problem); // for a message that quotes the cell as it is
+}
+
+static const char *advice_on_stray_cell(const Shots *shots, size_t column) {
+    if (column < shots->headings.count)
+        return "name its column shot, or save the table without it (index=False, row.names=FALSE)";
+    if (*shots->divider != ',')
+        return "name its column, or leave it out";
+    return "a comma divides cells, so put a label in quotes, and write a decimal comma as a point or put a line sep=; first";
+}
+
+static bool read_cell(Shots *shots, size_t column, ShotRow *row, Problem *problem) {
+    const int heading = heading_above(shots, column);
+    const Slice cell = slice_trimmed(shots->cells.at.items[column]);
+    row->failed |= heading == HEADING_EVENT && slice_is(cell, "error");
+    if (slice_is_empty(cell) || heading == HEADING_EVENT || heading == HEADING_PASSED_OVER)
+        return true;
+    if (heading == HEADING_NONE)
+        return REFUSE(problem, "'%.*s' has no name above it in the header; %s", SHOWN(cell),
+                      advice_on_stray_cell(shots, column));
+    if (heading == HEADING_LABEL) {
+        row->label = shots->cells.at.items[column].start;
+        return shots->cells.at.count > 1 || shots->headings.count == 1 ||
+               REFUSE(problem,
+                      "the row is one cell of text; divide it as the header is divided, or leave it out");
+    }
+    if (*shots->divider == '\t' && slice_is(cell, "nan"))
+        return true; // an empty value of --format tsv
+    real value;
+    if (!read_number(shots, cell, &value, problem) ||
+        !value_check(value, parameter_range((Parameter)heading), problem))
+        return false;
+    variation_set(&row->values, (Parameter)heading, value);
+    return true;
+}
+
+static bool read_row(Shots *shots, ShotRow *row, Problem *problem) {
+    Cells *cells = &shots->cells;
+    bool is_header = false;
+    if (shots->may_be_title && !shots_retake_header(shots, problem, &is_header))
+        return false;
+    if (!cells_split(cells, *shots->divider, problem))
+        return shots_locate(shots, cells->at.count, problem);
+    shots->may_be_title &= cells->filled == 0;
+    if (is_header || cells->filled == 0)
+        return true;
+    for (size_t column = 0; column < cells->at.count; column++)
+        if (!read_cell(shots, column, row, problem))
+            return shots_locate(shots, column, problem);
+    // So that a row of output, which has both, reads back exactly.
+    if ((row->values.given >> PARAMETER_VX & 7) == 7)
+        row->values.given &= ~(1U << PARAMETER_SPEED | 1U << PARAMETER_ANGLE);
+    row->line_number = cells->line_number;
+    return true;
+}
+
+ReadResult shots_read(Shots *shots, ShotRow *row, Problem *problem) {
+    *row = (ShotRow){0};
+    const ReadResult result = cells_read(&shots->cells, &shots->text, shots->divider, problem);
+    return result == READ_ONE && !read_row(shots, row, problem) ? READ_PROBLEM : result;
+}

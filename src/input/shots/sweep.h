@@ -1,0 +1,28 @@
+// --sweep: a grid of even steps.
+#ifndef INPUT_SHOTS_SWEEP_H
+#define INPUT_SHOTS_SWEEP_H
+
+#include "input/shots/launch.h"
+
+typedef struct {
+    Parameter parameter;
+    real from, to;
+    uint64_t count;
+} Sweep;
+
+// Starts zeroed.
+typedef struct {
+    int count;
+    Sweep at[PARAMETERS];
+} Sweeps;
+
+// NAME:FROM:TO:COUNT
+bool sweeps_add(Sweeps *sweeps, Slice text, Problem *problem);
+
+// How many points the grid has: 1 without any sweep.
+uint64_t sweeps_size(const Sweeps *sweeps);
+
+// The last sweep varies fastest.
+void sweeps_point(const Sweeps *sweeps, uint64_t index, Variation *point);
+
+#endif

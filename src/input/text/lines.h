@@ -1,0 +1,58 @@
+// Text files as people save them, read as lines of UTF-8.
+#ifndef INPUT_TEXT_LINES_H
+#define INPUT_TEXT_LINES_H
+
+#include "base/array.h"
+#include "base/problem.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+enum { LINE_BYTES_MAX = 16 << 20 };
+
+typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
+
+typedef struct {
+    FILE *file;
+    const char *name;
+    unsigned char head[4096]; // read ahead; at first, to tell what kind of file it is
+    size_t head_length, head_used;
+    bool ended;
+    int error; // the errno that ended it, or 0
+    Encoding encoding;
+    bool after_return; // a line feed now belongs to the line before
+    size_t line_number;
+    ARRAY(char) line;
+} Text;
+
+// For messages.
+static inline const char *text_name(const char *path) {
+    return path[0] == '-' && !path[1] ? "(standard input)" : path;
+}
+
+// The file stays the caller's to close. Nothing may have been read from it.
+void text_open(Text *text, FILE *file, const char *name);
+void text_close(Text *text);
+
+// Judged by the start of the file.
+bool text_is_binary(const Text *text);
+
+// Fails if it was an error that ended the reading.
+bool text_check_error(const Text *text, Problem *problem);
+
+typedef enum { READ_ONE, READ_END, READ_PROBLEM } ReadResult;
+
+// Reads `line`, without its ending. Bytes that are not UTF-8 are taken as BvhIntervals-1252.
+ReadResult text_read_line(Text *text, Problem *problem);
+
+// False if reading a line would surely have to wait for a writer.
+bool text_is_ready(Text *text);
+
+// Hands each line to the reader until it refuses one, and then puts NAME:LINE before its problem.
+typedef bool (*LineReader)(void *context, char *line, Problem *problem);
+bool text_read_lines(Text *text, LineReader reader, void *context, Problem *problem);
+
+// Raw bytes, for a file that turns out to be binary. Returns how many there were.
+size_t text_read_bytes(Text *text, unsigned char *bytes, size_t count);
+
+#endif

@@ -1,0 +1,77 @@
+#include "input/text/scan.h"
+
+#include "base/utf8.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct {
+    uint32_t first, last;
+    char ascii;
+} Lookalike;
+
+static const Lookalike lookalikes[] = {
+    {0xa0, 0xa0, ' '},     {0x2000, 0x200f, ' '}, {0x202f, 0x202f, ' '}, {0x3000, 0x3000, ' '},
+    {0xfeff, 0xfeff, ' '}, {0x2010, 0x2014, '-'}, {0x2212, 0x2212, '-'}, {0x3001, 0x3001, ','},
+};
+
+static uint32_t plain(uint32_t code) {
+    if (code < 0x80)
+        return code >= '\t' && code <= '\r' ? ' ' : code;
+    if (code >= 0xff03 && code <= 0xff5e) // full-width ASCII, but for the quote, which a path may hold
+        return code - 0xff01 + '!';
+    for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++)
+        if (code >= lookalikes[i].first && code <= lookalikes[i].last)
+            return (uint32_t)lookalikes[i].ascii;
+    return code;
+}
+
+Slice slice_of(const char *text) {
+    return (Slice){text, text + strlen(text)};
+}
+
+uint32_t scan_next_unusual(Slice *text) {
+    uint32_t code = (unsigned char)*text->start;
+    const size_t length = code < 0x80 ? 1 : utf8_decode(text->start, &code);
+    text->start += length ? length : 1;
+    return length ? plain(code) : UTF8_REPLACEMENT;
+}
+
+void scan_blanks(Slice *text) {
+    while (scan_take(text, ' '))
+        continue;
+}
+
+Slice scan_until(Slice *text, const char *stops) {
+    const char *start = text->start;
+    for (Slice rest = *text;; *text = rest) {
+        const uint32_t code = scan_next(&rest);
+        if (code < 0x80 && !isdigit((int)code) && strchr(stops, (int)code)) // which the end matches too
+            return (Slice){start, text->start};
+    }
+}
+
+Slice slice_trimmed(Slice text) {
+    scan_blanks(&text);
+    Slice trimmed = {text.start, text.start};
+    while (!slice_is_empty(text))
+        if (scan_next(&text) != ' ')
+            trimmed.end = text.start;
+    return trimmed;
+}
+
+bool slice_is(Slice text, const char *word) {
+    for (; *word; word++) {
+        const uint32_t code = scan_next(&text);
+        if (code >= 0x80 || (code == '_' ? '-' : tolower((int)code)) != *word)
+            return false;
+    }
+    return slice_is_empty(text);
+}
+
+int slice_shown(Slice text) {
+    Slice rest = text;
+    while (!slice_is_empty(rest) && rest.start - text.start < 60)
+        scan_next(&rest);
+    return (int)(rest.start - text.start);
+}

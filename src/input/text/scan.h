@@ -1,0 +1,67 @@
+// Reading what people type or paste, where many characters look like a blank, a comma or a minus.
+#ifndef INPUT_TEXT_SCAN_H
+#define INPUT_TEXT_SCAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A part of a string.
+typedef struct {
+    const char *start, *end;
+} Slice;
+
+Slice slice_of(const char *text);
+
+static inline size_t slice_length(Slice text) {
+    return (size_t)(text.end - text.start);
+}
+
+static inline bool slice_is_empty(Slice text) {
+    return text.start == text.end;
+}
+
+// The rare half of scan_next: a control character, or one beyond ASCII.
+uint32_t scan_next_unusual(Slice *text);
+
+// Steps past a character. Returns the ASCII one that it stands for, or else its own code; 0 at the end.
+static inline uint32_t scan_next(Slice *text) {
+    if (text->start == text->end)
+        return 0;
+    const unsigned char byte = (unsigned char)*text->start;
+    if (byte < ' ' || byte >= 0x80)
+        return scan_next_unusual(text);
+    text->start++;
+    return byte;
+}
+
+static inline uint32_t scan_peek(Slice text) {
+    return scan_next(&text);
+}
+
+// Steps past the first character if it stands for this one.
+static inline bool scan_take(Slice *text, char wanted) {
+    Slice rest = *text;
+    if (scan_next(&rest) != (uint32_t)wanted)
+        return false;
+    *text = rest;
+    return true;
+}
+
+void scan_blanks(Slice *text);
+
+// Steps up to one of `stops`, which are ASCII but not digits, and returns what it passed.
+Slice scan_until(Slice *text, const char *stops);
+
+Slice slice_trimmed(Slice text);
+
+// Whatever the letter case, and with _ for -.
+bool slice_is(Slice text, const char *word);
+
+// How much of it a message quotes: whole characters, and some 60 bytes at most.
+int slice_shown(Slice text);
+
+// For "%.*s".
+#define SHOWN(text) slice_shown(text), (text).start
+
+#endif

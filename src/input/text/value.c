@@ -1,0 +1,258 @@
+#include "input/text/value.h"
+
+#include "input/text/number.h"
+
+#include <stdlib.h>
+
+#define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
+
+typedef struct {
+    Slice rest;
+    Numbers *numbers;
+    uint32_t closer;     // of the bracket that is open, or 0
+    bool joined;         // the next number belongs to the last group
+    bool commas, blanks; // what has joined the last group
+    bool by_colons;      // only colons divide groups, as in "0 0:4 3"
+} Parser;
+
+static bool add_number(Parser *parser, Problem *problem) {
+    Numbers *numbers = parser->numbers;
+    const Slice word = scan_until(&parser->rest, " ,:;()[]{}\"");
+    real value;
+    if (slice_is_empty(word) && slice_is_empty(parser->rest))
+        return REFUSE(problem, "a number is missing");
+    if (slice_is_empty(word))
+        return REFUSE(problem, "a number is missing before '%.*s'", SHOWN(parser->rest));
+    if (!number_parse(word, &value, problem))
+        return false;
+    if (!ARRAY_PUSH(numbers->values, value) || (!parser->joined && !ARRAY_PUSH(numbers->group_sizes, 0)))
+        return OUT_OF_MEMORY(problem);
+    numbers->group_sizes.items[numbers->group_sizes.count - 1]++;
+    if (!parser->joined)
+        parser->commas = parser->blanks = false;
+    if (parser->commas && parser->blanks)
+        return REFUSE(problem, "commas and blanks are mixed in one vector; " DECIMAL_COMMA);
+    return true;
+}
+
+static void open_bracket(Parser *parser) {
+    static const char pairs[] = "()[]{}\"\"";
+    scan_blanks(&parser->rest);
+    for (int i = 0; pairs[i] && !parser->closer; i += 2)
+        if (scan_take(&parser->rest, pairs[i]))
+            parser->closer = (uint32_t)pairs[i + 1];
+    scan_blanks(&parser->rest);
+}
+
+// Reads what follows a number. False at the end of the list.
+static bool read_divider(Parser *parser) {
+    Slice *rest = &parser->rest;
+    scan_blanks(rest);
+    const bool closes = parser->closer && scan_take(rest, (char)parser->closer);
+    if (closes)
+        parser->closer = 0;
+    scan_blanks(rest);
+    if (scan_take(rest, ',')) {
+        parser->numbers->has_comma = parser->commas = true;
+        parser->joined = !closes;
+        return true;
+    }
+    const bool divided = scan_take(rest, ':') || scan_take(rest, ';');
+    parser->joined = !divided && !closes && (parser->closer || parser->by_colons);
+    parser->blanks |= parser->joined;
+    scan_blanks(rest);
+    return !slice_is_empty(*rest);
+}
+
+static bool holds(Slice text, const char *characters) {
+    scan_until(&text, characters);
+    return !slice_is_empty(text);
+}
+
+bool numbers_parse(Slice text, Numbers *numbers, Problem *problem) {
+    *numbers = (Numbers){0};
+    Parser parser = {text, numbers, .by_colons = holds(text, ":") && !holds(text, ",")};
+    do {
+        open_bracket(&parser);
+        if (!add_number(&parser, problem))
+            return false;
+    } while (read_divider(&parser));
+    return !parser.closer || REFUSE(problem, "a closing %c is missing", (char)parser.closer);
+}
+
+void numbers_free(Numbers *numbers) {
+    free(numbers->values.items);
+    free(numbers->group_sizes.items);
+}
+
+static bool groups_match(const Numbers *numbers, const Fields *fields) {
+    const size_t groups = numbers->group_sizes.count, least = fields->points + fields->scalars;
+    if (groups < least || (groups > least && !fields->more_points))
+        return false;
+    for (size_t i = 0; i < groups; i++) {
+        const size_t size = numbers->group_sizes.items[i];
+        if (i < groups - fields->scalars ? size < 2 || size > 3 : size != 1)
+            return false;
+    }
+    return true;
+}
+
+// The size of each point if the numbers are the fields as a flat list, else 0.
+static size_t flat_dimensions(const Numbers *numbers, const Fields *fields) {
+    if (fields->more_points || fields->points == 0 || (numbers->group_sizes.count > 1 && numbers->has_comma))
+        return 0;
+    for (int size = 2; size <= 3; size++)
+        if ((fields->dimensions == 0 || fields->dimensions == size) &&
+            numbers->values.count == fields->points * (size_t)size + fields->scalars)
+            return (size_t)size;
+    return 0;
+}
+
+bool numbers_match(Numbers *numbers, const Fields *fields, Problem *problem) {
+    if (groups_match(numbers, fields))
+        return true;
+    const size_t size = flat_dimensions(numbers, fields), count = numbers->values.count;
+    if (size == 0) {
+        const bool surplus = count > 2 * fields->points + fields->scalars;
+        return REFUSE(problem, "expected %s, but found %zu number%s%s%s", fields->syntax, count,
+                      count == 1 ? "" : "s",
+                      numbers->group_sizes.count > 1 && numbers->has_comma ? " grouped otherwise" : "",
+                      numbers->has_comma && surplus ? "; " DECIMAL_COMMA : "");
+    }
+    if (!ARRAY_RESERVE(numbers->group_sizes, fields->points + fields->scalars))
+        return OUT_OF_MEMORY(problem);
+    numbers->group_sizes.count = fields->points + fields->scalars;
+    for (size_t i = 0; i < numbers->group_sizes.count; i++)
+        numbers->group_sizes.items[i] = i < fields->points ? size : 1;
+    return true;
+}
+
+size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, real *scalars) {
+    const real *value = numbers->values.items;
+    size_t with_z = 0;
+    for (size_t i = 0; i < numbers->group_sizes.count; i++) {
+        const size_t size = numbers->group_sizes.items[i];
+        if (i < point_count)
+            points[i] = (Vec3){value[0], value[1], size == 3 ? value[2] : 0};
+        else if (scalars)
+            scalars[i - point_count] = *value;
+        with_z += size == 3;
+        value += size;
+    }
+    return with_z;
+}
+
+static bool read_fields(Slice text, const Fields *fields, Vec3 *points, real *scalars, size_t *with_z,
+                        Problem *problem) {
+    Numbers numbers;
+    const bool ok = numbers_parse(text, &numbers, problem) && numbers_match(&numbers, fields, problem);
+    if (ok)
+        *with_z = numbers_unpack(&numbers, fields->points, points, scalars);
+    numbers_free(&numbers);
+    return ok;
+}
+
+bool value_check(real value, Range range, Problem *problem) {
+    const bool whole = value == floor(value) && value <= WHOLE_MAX;
+    const struct {
+        bool holds;
+        const char *wanted;
+    } ranges[] = {
+        [RANGE_ANY] = {true, ""},
+        [RANGE_NOT_NEGATIVE] = {value >= 0, "0 or more"},
+        [RANGE_POSITIVE] = {value > 0, "more than 0"},
+        [RANGE_SHARE] = {value >= 0 && value <= 1, "from 0 to 1"},
+        [RANGE_WHOLE] = {value >= 0 && whole, "a whole number from 0 to 9e15"},
+        [RANGE_COUNT] = {value >= 1 && whole, "a whole number from 1 to 9e15"},
+    };
+    return ranges[range].holds ||
+           REFUSE(problem, "%.15g is out of range; it must be %s", value, ranges[range].wanted);
+}
+
+bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
+    size_t with_z;
+    return read_fields(text, &(Fields){.scalars = 1, .syntax = "one number"}, &VEC3_ZERO, value, &with_z,
+                       problem) &&
+           value_check(*value, range, problem);
+}
+
+bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
+    size_t with_z;
+    return read_fields(text, &(Fields){.points = 1, .syntax = "X,Y or X,Y,Z"}, vector, NULL, &with_z,
+                       problem);
+}
+
+// Like 9,81: two whole numbers, neither zero, and no sign on the second.
+static bool looks_like_one_number(Slice text, const Numbers *numbers) {
+    Slice second = text;
+    scan_until(&second, ",");
+    return numbers->values.count == 2 && numbers->has_comma && numbers->values.items[0] != 0 &&
+           numbers->values.items[1] != 0 && !holds(text, "./eE") && !holds(second, "+-");
+}
+
+bool value_gravity(Slice text, Vec3 *gravity, Problem *problem) {
+    Numbers numbers;
+    bool ok = numbers_parse(text, &numbers, problem);
+    const real *value = numbers.values.items;
+    if (ok && numbers.values.count == 1)
+        *gravity = (Vec3){0, 0 - fabs(value[0]), 0};
+    else if (ok && looks_like_one_number(text, &numbers))
+        ok = REFUSE(
+            problem,
+            "'%.*s' looks like a decimal comma; write it with a point, or write %g,%g,0 if you mean a vector",
+            SHOWN(text), value[0], value[1]);
+    else if (ok)
+        ok = value_vector(text, gravity, problem);
+    numbers_free(&numbers);
+    return ok;
+}
+
+bool value_spin(Slice text, Vec3 *spin, Problem *problem) {
+    Numbers numbers;
+    bool ok = numbers_parse(text, &numbers, problem);
+    if (ok && numbers.values.count == 1)
+        *spin = (Vec3){0, 0, numbers.values.items[0]};
+    else if (ok && numbers.values.count == 3)
+        ok = value_vector(text, spin, problem);
+    else if (ok)
+        ok = REFUSE(problem, "'%.*s' is not a spin; write X,Y,Z, or one number for a spin about +z%s",
+                    SHOWN(text), numbers.has_comma ? " (with a point, not a decimal comma)" : "");
+    numbers_free(&numbers);
+    return ok;
+}
+
+bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem) {
+    if (with_z == 1)
+        return REFUSE(problem,
+                      "one corner has a z and the other has none; give both as X,Y or both as X,Y,Z");
+    for (int axis = 0; axis < (with_z ? 3 : 2); axis++)
+        if (vec3_get(corners[0], axis) >= vec3_get(corners[1], axis))
+            return REFUSE(
+                problem,
+                "the first corner must be less than the second, and along %c it is not; write MIN:MAX",
+                "xyz"[axis]);
+    return true;
+}
+
+bool value_bounds(Slice text, Aabb *bounds, Problem *problem) {
+    Vec3 corners[2] = {0};
+    size_t with_z;
+    if (!read_fields(text, &(Fields){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"}, corners, NULL,
+                     &with_z, problem) ||
+        !value_check_corners(corners, with_z, problem))
+        return false;
+    *bounds = (Aabb){corners[0], corners[1]};
+    if (with_z == 0)
+        *bounds = aabb_along_z(*bounds);
+    return true;
+}
+
+bool value_flag(Slice text, bool *flag, Problem *problem) {
+    static const char *const words[] = {"", "yes", "true", "on", "1", "no", "false", "off", "0"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (slice_is(text, words[i])) {
+            *flag = i < 5;
+            return true;
+        }
+    return REFUSE(problem, "'%.*s' is neither yes nor no; this needs no value", SHOWN(text));
+}

@@ -1,0 +1,16 @@
+// Angles in degrees.
+#ifndef MATH_ANGLE_H
+#define MATH_ANGLE_H
+
+#include "math/vec3.h"
+
+// (cos, sin, 0). Exact at multiples of 90, and the same bits with every C library.
+Vec3 angle_direction(real degrees);
+
+// Of the xy part, above -180 and up to 180.
+real angle_of(Vec3 v);
+
+// From 0 to 180.
+real angle_between(Vec3 a, Vec3 b);
+
+#endif

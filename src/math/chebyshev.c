@@ -1,0 +1,102 @@
+#include "math/chebyshev.h"
+
+#include "base/cpu.h"
+
+// (1 - cos(k pi / FIT_DEGREE)) / 2, from 0 to 1.
+static const real chebyshev_node[FIT_NODES] = {
+    0.0, 0.02447174185242321, 0.09549150281252627, 0.2061073738537634, 0.3454915028125263,
+    0.5, 0.6545084971874737,  0.7938926261462365,  0.9045084971874736, 0.9755282581475768,
+    1.0};
+
+const real chebyshev_integral[FIT_NODES][FIT_NODES] = {
+    {0},
+    {0.00992691039468473, 0.015789661887554835, -0.0017256801410180142, 0.0007427487035826933,
+     -0.0004326519076973109, 0.00029579526615605716, -0.00022471844493179036, 0.0001846856820037117,
+     -0.00016180976419547, 0.00014988978159903883, -7.308960531526867e-05},
+    {0.00048228031723498017, 0.05900257710160435, 0.04046155964956938, -0.006467547850943416,
+     0.003230978442288663, -0.002078369265413997, 0.0015318226024487493, -0.0012380838955729167,
+     0.0010745497602513963, -0.0009905443661758942, 0.00048228031723498077},
+    {0.009009558717910286, 0.03838916645868026, 0.10650573647652024, 0.058868337554666604,
+     -0.009795799676405514, 0.005110005859543968, -0.003440262632916311, 0.002653317931335126,
+     -0.0022446633940475546, 0.0020424178405660113, -0.0009904412820897135},
+    {0.0017449065798612366, 0.05437537049931515, 0.08388453442786128, 0.14159912709750438,
+     0.07249739760339069, -0.012857590044634786, 0.007068721047406026, -0.005005976085604317,
+     0.0040603785880214014, -0.003620273480456035, 0.0017449065798612448},
+    {0.0075252525252525225, 0.04209418262964909, 0.09888428956022192, 0.1186103772891257, 0.16394547022688596,
+     0.07844155844155845, -0.014338835014767412, 0.008183789352717612, -0.006066682348098055,
+     0.005195344812201674, -0.0024747474747474733},
+    {0.003305598470643802, 0.05090980092230682, 0.08875722862410246, 0.1318001427274476, 0.14253791416471256,
+     0.16974070692775167, 0.0771092376087279, -0.014804960455661079, 0.008933072784262546,
+     -0.007085843057464351, 0.0033055984706438055},
+    {0.006040946332594755, 0.04524710960128478, 0.09506227060617141, 0.12414084871050819, 0.15304689784503486,
+     0.15177311102357297, 0.15940243488852401, 0.06792582908717656, -0.013688129264396288,
+     0.008900360983170446, -0.003959053667405213},
+    {0.004568224733270058, 0.048280071808026695, 0.09174305745187245, 0.12803225053741624, 0.1480748126096698,
+     0.15896148614853092, 0.1463756567698298, 0.13326171449278665, 0.05235604756255452, -0.011713049659753593,
+     0.004568224733270089},
+    {0.005123594655820311, 0.04713963766025175, 0.09297941697631933, 0.1266094809598396, 0.14983135365705033,
+     0.15658732161696087, 0.1500392871198158, 0.1260514179382605, 0.09454328735314202, 0.03149986555429604,
+     -0.004876405344179715},
+    {0.005050505050505042, 0.04728952744185079, 0.09281760721212386, 0.12679416664184331, 0.14960663521211856,
+     0.15688311688311693, 0.14960663521211848, 0.12679416664184318, 0.09281760721212402, 0.047289527441850845,
+     0.005050505050505006}};
+
+const real chebyshev_highest[FIT_NODES] = {0.05, -0.1, 0.1, -0.1, 0.1, -0.1, 0.1, -0.1, 0.1, -0.1, 0.05};
+
+// The nodes are symmetric about the middle one, so from there the rates' even and odd parts are integrated
+// apart, in half the work.
+void chebyshev_integrate(const Vec3 rates[FIT_NODES], Vec3 start, real time, Vec3 values[FIT_NODES]) {
+    enum { MIDDLE = FIT_DEGREE / 2 };
+    Vec3 even[MIDDLE], odd[MIDDLE], middle = VEC3_ZERO;
+    UNROLLED
+    for (int j = 0; j < MIDDLE; j++) {
+        even[j] = vec3_add(rates[j], rates[FIT_DEGREE - j]);
+        odd[j] = vec3_sub(rates[j], rates[FIT_DEGREE - j]);
+    }
+    UNROLLED
+    for (int k = 0; k < MIDDLE; k++) {
+        const real *from = chebyshev_integral[k], *to = chebyshev_integral[MIDDLE];
+        Vec3 alike = vec3_scale(rates[MIDDLE], to[MIDDLE] - from[MIDDLE]), opposite = VEC3_ZERO;
+        UNROLLED
+        for (int j = 0; j < MIDDLE; j++) {
+            const real near = to[j] - from[j], far = to[FIT_DEGREE - j] - from[FIT_DEGREE - j];
+            alike = vec3_step(alike, even[j], (near + far) / 2);
+            opposite = vec3_step(opposite, odd[j], (near - far) / 2);
+        }
+        const Vec3 before = vec3_add(alike, opposite);
+        if (k == 0)
+            middle = before;
+        values[k] = vec3_step(start, vec3_sub(middle, before), time);
+        values[FIT_DEGREE - k] = vec3_step(start, vec3_add(middle, vec3_sub(alike, opposite)), time);
+    }
+    values[MIDDLE] = vec3_step(start, middle, time);
+}
+
+real chebyshev_error(const Vec3 values[FIT_NODES]) {
+    Vec3 highest = VEC3_ZERO, next = VEC3_ZERO;
+    UNROLLED
+    for (int k = 1; k < FIT_NODES; k++) {
+        const Vec3 term = vec3_scale(vec3_sub(values[k], values[0]), chebyshev_highest[k]);
+        highest = vec3_add(highest, term);
+        next = vec3_step(next, term, 0.5 - chebyshev_node[k]);
+    }
+    return vec3_largest(highest) + vec3_largest(next);
+}
+
+// By Newton's divided differences: their rounding amounts to a tiny change of the values, so the
+// polynomial is accurate on [0, 1] even though its single coefficients are not.
+void chebyshev_interpolate(Vec3 values[FIT_NODES]) {
+    UNROLLED
+    for (int order = 1; order < FIT_NODES; order++) {
+        UNROLLED
+        for (int i = FIT_DEGREE; i >= order; i--)
+            values[i] = vec3_scale(vec3_sub(values[i], values[i - 1]),
+                                   1 / (chebyshev_node[i] - chebyshev_node[i - order]));
+    }
+    UNROLLED
+    for (int i = FIT_DEGREE - 1; i >= 0; i--) {
+        UNROLLED
+        for (int k = i; k < FIT_DEGREE; k++)
+            values[k] = vec3_step(values[k], values[k + 1], -chebyshev_node[i]);
+    }
+}

@@ -1,0 +1,25 @@
+// The polynomial through values at Chebyshev's nodes on [0, 1].
+#ifndef MATH_CHEBYSHEV_H
+#define MATH_CHEBYSHEV_H
+
+#include "math/trajectory.h"
+
+// An acceleration is fitted, and integrated twice to make an arc.
+enum { FIT_DEGREE = TRAJECTORY_DEGREE_MAX - 2, FIT_NODES = FIT_DEGREE + 1 };
+
+// The integral from 0 to node k is the sum over j of chebyshev_integral[k][j] x the value at node j.
+extern const real chebyshev_integral[FIT_NODES][FIT_NODES];
+
+// The highest Chebyshev term is the sum over k of chebyshev_highest[k] x the value at node k.
+extern const real chebyshev_highest[FIT_NODES];
+
+// At the nodes, what begins at `start` and has these rates, for nodes that span this much time.
+void chebyshev_integrate(const Vec3 rates[FIT_NODES], Vec3 start, real time, Vec3 values[FIT_NODES]);
+
+// The size of the two highest Chebyshev terms, which bounds the error.
+real chebyshev_error(const Vec3 values[FIT_NODES]);
+
+// Turns the values into coefficients in place, three polynomials at a time.
+void chebyshev_interpolate(Vec3 values[FIT_NODES]);
+
+#endif

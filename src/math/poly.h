@@ -1,0 +1,42 @@
+// Polynomials on [0, end]. The end may be infinite up to degree 2.
+#ifndef MATH_POLY_H
+#define MATH_POLY_H
+
+#include "math/root.h"
+
+enum { POLY_DEGREE_MAX = 24 };
+
+typedef struct {
+    int degree;
+    real c[POLY_DEGREE_MAX + 1]; // c[0] + c[1] s + ...
+} Poly;
+
+// The ends of the stretches on which a function is monotonic. The first stretch begins at 0.
+typedef struct {
+    int count;
+    real end[POLY_DEGREE_MAX + 1];
+} Partition;
+
+static inline Interval partition_interval(const Partition *partition, int i) {
+    return (Interval){i > 0 ? partition->end[i - 1] : 0, partition->end[i]};
+}
+
+// Lowers the degree past leading zeros.
+void poly_trim(Poly *poly);
+
+real poly_at(const Poly *poly, real s);
+
+// Cuts [0, end] where the polynomial changes sign: the stretches of a function that has it for its slope.
+void poly_cut_at_roots(const Poly *poly, real end, Partition *partition);
+
+// The stretches on which the polynomial itself is monotonic.
+void poly_partition(const Poly *poly, real end, Partition *partition);
+
+// Where it has the value `level`, on a monotonic span that passes that level.
+real poly_solve(const Poly *poly, real level, Interval interval);
+
+// The first fall to `depth` below zero, or below the starting value if that is less. It begins where it
+// passes zero, or at its top if that is lower. Both ends are infinite if there is no such fall.
+Interval poly_first_dip(const Poly *poly, real depth, real end);
+
+#endif

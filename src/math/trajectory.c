@@ -1,0 +1,64 @@
+#include "math/trajectory.h"
+
+void trajectory_line(Trajectory *trajectory, Vec3 from, Vec3 to) {
+    trajectory_parabola(trajectory, from, vec3_sub(to, from), VEC3_ZERO);
+    trajectory->end = 1;
+}
+
+void trajectory_above_plane(const Trajectory *trajectory, Vec3 origin, Vec3 normal, Poly *height) {
+    height->degree = trajectory->degree;
+    height->c[0] = vec3_dot(normal, vec3_sub(trajectory->c[0], origin));
+    for (int k = 1; k <= trajectory->degree; k++)
+        height->c[k] = vec3_dot_or_zero(normal, trajectory->c[k]);
+    poly_trim(height);
+}
+
+void trajectory_partition_by_distance(const Trajectory *trajectory, real end, Partition *partition) {
+    Poly rate; // position . slope
+    rate.degree = trajectory->degree > 0 ? 2 * trajectory->degree - 1 : 0;
+    for (int k = 0; k <= rate.degree; k++)
+        rate.c[k] = 0;
+    for (int i = 0; i <= trajectory->degree; i++)
+        for (int j = 1; j <= trajectory->degree; j++)
+            rate.c[i + j - 1] += j * vec3_dot(trajectory->c[i], trajectory->c[j]);
+    poly_trim(&rate);
+    poly_cut_at_roots(&rate, end, partition);
+}
+
+// Gauss-Legendre quadrature of |slope| on five points.
+static real estimate_length(const Trajectory *slope, Interval interval) {
+    static const real node[] = {-0.90617984593866399, -0.53846931010568309, 0, 0.53846931010568309,
+                                0.90617984593866399};
+    static const real weight[] = {0.23692688505618909, 0.47862867049936647, 0.56888888888888889,
+                                  0.47862867049936647, 0.23692688505618909};
+    real half = (interval.end - interval.begin) / 2, sum = 0;
+    for (int i = 0; i < 5; i++)
+        sum += weight[i] * vec3_length(trajectory_position(slope, interval.begin + half * (1 + node[i])));
+    return half * sum;
+}
+
+static real refine_length(const Trajectory *slope, Interval interval, real estimate, real tolerance) {
+    real middle = (interval.begin + interval.end) / 2;
+    Interval first = {interval.begin, middle}, second = {middle, interval.end};
+    real a = estimate_length(slope, first), b = estimate_length(slope, second);
+    if (!(fabs(a + b - estimate) > tolerance))
+        return a + b;
+    return refine_length(slope, first, a, tolerance) + refine_length(slope, second, b, tolerance);
+}
+
+real trajectory_length(const Trajectory *trajectory, real s) {
+    if (trajectory->degree < 2)
+        return s * vec3_length(trajectory_derivative(trajectory, 0));
+    Trajectory slope = {.degree = trajectory->degree - 1};
+    for (int k = 0; k <= slope.degree; k++)
+        slope.c[k] = vec3_scale(trajectory->c[k + 1], k + 1);
+    // The speed has a kink where the ball turns back, so each stretch is summed by itself.
+    Partition partition;
+    trajectory_partition_by_distance(&slope, s, &partition);
+    real sum = 0, tolerance = ROUNDING * vec3_length(trajectory_displacement_bound(trajectory, s));
+    for (int i = 0; i < partition.count; i++) {
+        Interval interval = partition_interval(&partition, i);
+        sum += refine_length(&slope, interval, estimate_length(&slope, interval), tolerance);
+    }
+    return sum;
+}

@@ -1,0 +1,111 @@
+// A stretch of the ball's path: a polynomial in a parameter s that runs from 0 to `end`.
+#ifndef MATH_TRAJECTORY_H
+#define MATH_TRAJECTORY_H
+
+#include "math/poly.h"
+#include "math/vec3.h"
+
+enum { TRAJECTORY_DEGREE_MAX = POLY_DEGREE_MAX / 2 };
+
+typedef struct {
+    int degree;
+    Vec3 c[TRAJECTORY_DEGREE_MAX + 1];
+    real end;  // may be infinite up to degree 2
+    real unit; // the time per unit of s. High powers of the time itself would overflow.
+} Trajectory;
+
+// Lowers the degree past leading zeros.
+static inline void trajectory_trim(Trajectory *trajectory) {
+    while (trajectory->degree > 0 && vec3_is_zero(trajectory->c[trajectory->degree]))
+        trajectory->degree--;
+}
+
+// An endless arc of constant acceleration, on which s is the time.
+static inline void trajectory_parabola(Trajectory *trajectory, Vec3 position, Vec3 velocity,
+                                       Vec3 acceleration) {
+    trajectory->degree = 2;
+    trajectory->c[0] = position;
+    trajectory->c[1] = velocity;
+    trajectory->c[2] = vec3_scale(acceleration, 0.5);
+    trajectory->end = INFINITY;
+    trajectory->unit = 1;
+    trajectory_trim(trajectory);
+}
+
+// A straight arc on which s runs from 0 to 1.
+void trajectory_line(Trajectory *trajectory, Vec3 from, Vec3 to);
+
+// Only the terms that it has.
+static inline void trajectory_copy(Trajectory *copy, const Trajectory *trajectory) {
+    copy->degree = trajectory->degree;
+    for (int k = 0; k <= trajectory->degree; k++)
+        copy->c[k] = trajectory->c[k];
+    copy->end = trajectory->end;
+    copy->unit = trajectory->unit;
+}
+
+static inline Vec3 trajectory_position(const Trajectory *trajectory, real s) {
+    Vec3 sum = trajectory->c[trajectory->degree];
+    for (int k = trajectory->degree - 1; k >= 0; k--)
+        sum = vec3_step(trajectory->c[k], sum, s);
+    return sum;
+}
+
+// The derivative by s.
+static inline Vec3 trajectory_derivative(const Trajectory *trajectory, real s) {
+    Vec3 sum = VEC3_ZERO;
+    for (int k = trajectory->degree; k > 0; k--)
+        sum = vec3_step(vec3_scale(trajectory->c[k], k), sum, s);
+    return sum;
+}
+
+static inline Vec3 trajectory_velocity(const Trajectory *trajectory, real s) {
+    return vec3_scale(trajectory_derivative(trajectory, s), 1 / trajectory->unit);
+}
+
+static inline Vec3 trajectory_acceleration(const Trajectory *trajectory, real s) {
+    Vec3 sum = VEC3_ZERO;
+    for (int k = trajectory->degree; k > 1; k--)
+        sum = vec3_step(vec3_scale(trajectory->c[k], k * (k - 1)), sum, s);
+    return vec3_scale(sum, 1 / (trajectory->unit * trajectory->unit));
+}
+
+// The s at which a parabola is slowest, which may be negative. 0 for any other arc.
+static inline real trajectory_apex(const Trajectory *trajectory) {
+    return trajectory->degree == 2 ? -vec3_dot(trajectory->c[1], trajectory->c[2]) /
+                                         (2 * vec3_dot(trajectory->c[2], trajectory->c[2]))
+                                   : 0;
+}
+
+// Along each axis, a bound on how far the arc gets from its start by s.
+static inline Vec3 trajectory_displacement_bound(const Trajectory *trajectory, real s) {
+    Vec3 sum = VEC3_ZERO;
+    for (int k = trajectory->degree; k > 0; k--)
+        sum = vec3_scale(vec3_add(sum, vec3_abs(trajectory->c[k])), s);
+    return sum;
+}
+
+// Along each axis, a bound on half the second derivative by s.
+static inline Vec3 trajectory_quadratic_bound(const Trajectory *trajectory) {
+    Vec3 bend = VEC3_ZERO;
+    for (int k = trajectory->degree; k >= 2; k--)
+        bend = vec3_step(vec3_scale(vec3_abs(trajectory->c[k]), k * (k - 1) / 2.0), bend,
+                         k < trajectory->degree ? trajectory->end : 0);
+    return bend;
+}
+
+// Along each axis, the size of the terms of the position at s, which is what its rounding is relative to.
+static inline Vec3 trajectory_terms(const Trajectory *trajectory, real s) {
+    return vec3_add(vec3_abs(trajectory->c[0]), trajectory_displacement_bound(trajectory, s));
+}
+
+// The height of the arc above the plane through `origin`. It is constant if they are parallel to rounding.
+void trajectory_above_plane(const Trajectory *trajectory, Vec3 origin, Vec3 normal, Poly *height);
+
+// The stretches up to `end` on which the distance from the origin is monotonic.
+void trajectory_partition_by_distance(const Trajectory *trajectory, real end, Partition *partition);
+
+// The length of the path from 0 to s.
+real trajectory_length(const Trajectory *trajectory, real s);
+
+#endif

@@ -1,0 +1,17 @@
+// Leaving --bounds.
+#ifndef OBSERVE_BOUNDS_H
+#define OBSERVE_BOUNDS_H
+
+#include "math/aabb.h"
+#include "math/trajectory.h"
+
+typedef struct {
+    real s; // infinite if the path stays in
+    int axis;
+    real coordinate;
+} Exit;
+
+// A path that goes out by no more than the margin, or by rounding, has only touched the side.
+Exit bounds_exit(Aabb bounds, const Trajectory *path, real margin);
+
+#endif

@@ -1,0 +1,62 @@
+#include "observe/escape.h"
+
+#include "observe/bounds.h"
+
+typedef struct {
+    Trajectory guide;
+    Vec3 axis;
+    real radius;
+} Helix;
+
+// Across the spin, the velocity is a drift at which the Magnus force bears the weight, plus one that turns.
+static void helix_of(Helix *helix, const World *world, const Body *body, real rate) {
+    const Vec3 axis = vec3_unit(body->twist.angular), gravity = world->gravity;
+    const Vec3 drift = vec3_divide(vec3_cross(axis, gravity), rate);
+    const Vec3 turning = vec3_sub(vec3_across(vec3_sub(body->twist.linear, world->air.wind), axis), drift);
+    trajectory_parabola(&helix->guide, vec3_step(body->position, vec3_cross(axis, turning), 1 / rate),
+                        vec3_step_or_zero(body->twist.linear, turning, -1),
+                        vec3_scale(axis, vec3_dot_or_zero(axis, gravity)));
+    helix->axis = axis;
+    helix->radius = vec3_length(turning) / rate;
+}
+
+static bool clears_plane(const Helix *helix, const Primitive *plane, real reach) {
+    const Vec3 origin = plane->flat.corner[0], normal = plane->flat.normal;
+    const real side = vec3_dot(normal, vec3_sub(helix->guide.c[0], origin)) < 0 ? -1 : 1;
+    Poly gap;
+    trajectory_above_plane(&helix->guide, origin, vec3_scale(normal, side), &gap);
+    gap.c[0] -= reach + helix->radius * vec3_length(vec3_cross(normal, helix->axis));
+    return gap.c[0] > 0 && isinf(poly_first_dip(&gap, 0, INFINITY).begin);
+}
+
+static real note_primitive(void *context, const Primitive *primitive, Interval interval) {
+    (void)primitive, (void)interval;
+    *(bool *)context = true;
+    return -1;
+}
+
+static bool clears_layer(const Helix *helix, const Layer *layer, real reach) {
+    bool near = false;
+    for (size_t i = 0; i < layer->planes.count; i++)
+        near |= !clears_plane(helix, &layer->planes.items[i], reach);
+    for (const Bvh *bvh = layer->bvhs; bvh < layer->bvhs + LAYER_BVHS; bvh++) {
+        const BvhIntervals windows = bvh_intervals(bvh, &helix->guide, reach + helix->radius);
+        for (int i = 0; i < windows.count; i++)
+            bvh_query_trajectory(bvh, &helix->guide, windows.interval[i], reach + helix->radius,
+                                 note_primitive, &near);
+    }
+    return !near;
+}
+
+bool helix_is_clear(const Space *space, const Body *body) {
+    const Air *air = &space->world->air;
+    if (air->magnus == 0 || air->drag > 0 || air->damping > 0 || vec3_is_zero(body->twist.angular))
+        return false;
+    Helix helix;
+    helix_of(&helix, space->world, body, air->magnus * vec3_length(body->twist.angular));
+    const real margin = START_TOUCH * (helix.radius + vec3_largest(body->position) + space->size);
+    const Aabb inner = aabb_grown(space->world->bounds, -(helix.radius + margin));
+    return aabb_contains(inner, helix.guide.c[0]) && isinf(bounds_exit(inner, &helix.guide, 0).s) &&
+           clears_layer(&helix, &space->geometry->solids, space->radius + margin) &&
+           clears_layer(&helix, &space->geometry->sensors, margin);
+}

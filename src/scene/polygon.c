@@ -1,0 +1,217 @@
+// Ear clipping (Meisters 1975), on the polygon's shadow along its normal's largest axis.
+#include "scene/polygon.h"
+
+#include <stdlib.h>
+
+// Corners looked at, beyond a few for each ear, before giving up: about a second's work.
+#define EFFORT_MAX 3e8
+
+enum { PAIRS_CHECKED_MAX = 256 };
+
+typedef struct {
+    real x, y;
+    uint32_t before, after;
+    bool gone;
+} Corner;
+
+// A corner that does not bulge. Only these can spoil an ear.
+typedef struct {
+    real x;
+    uint32_t corner;
+} Notch;
+
+typedef struct {
+    Corner *corners;
+    Notch *notches; // by x
+    size_t notch_count;
+    real effort_left;
+    real sliver; // falls to 0 as the better ears run out
+} Outline;
+
+Vec3 polygon_area(const Vec3 *corners, size_t count) {
+    Vec3 sum = VEC3_ZERO;
+    for (size_t i = 2; i < count; i++)
+        sum =
+            vec3_add(sum, vec3_cross(vec3_sub(corners[i - 1], corners[0]), vec3_sub(corners[i], corners[0])));
+    return sum;
+}
+
+// Positive for a left turn, and zero for a straight line to rounding.
+static real turn(const Corner *a, const Corner *b, const Corner *c) {
+    return vec3_dot_or_zero((Vec3){b->x - a->x, a->y - b->y, 0}, (Vec3){c->y - a->y, c->x - a->x, 0});
+}
+
+static real length_squared(const Corner *a, const Corner *b) {
+    return (b->x - a->x) * (b->x - a->x) + (b->y - a->y) * (b->y - a->y);
+}
+
+static bool bulges(const Corner *a, const Corner *b, const Corner *c, real sliver) {
+    return turn(a, b, c) >
+           sliver * larger(length_squared(a, c), larger(length_squared(a, b), length_squared(b, c)));
+}
+
+static int by_x(const void *a, const void *b) {
+    const Notch *first = a, *second = b;
+    return (first->x > second->x) - (first->x < second->x);
+}
+
+// Gives the shadow a quarter turn if fewer of its sides lie above each other that way.
+static void turn_for_the_search(Corner *corners, uint32_t count) {
+    real travel_x = 0, travel_y = 0, reach_x = 0, reach_y = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        travel_x += fabs(corners[i].x - corners[i - 1].x);
+        reach_x = larger(reach_x, fabs(corners[i].x - corners[0].x));
+        travel_y += fabs(corners[i].y - corners[i - 1].y);
+        reach_y = larger(reach_y, fabs(corners[i].y - corners[0].y));
+    }
+    if (travel_y * reach_x >= travel_x * reach_y)
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        const real x = corners[i].x;
+        corners[i].x = -corners[i].y;
+        corners[i].y = x;
+    }
+}
+
+// Lays the polygon out counter-clockwise.
+static void lay_out(Outline *outline, const Vec3 *corners, uint32_t count) {
+    Vec3 area = polygon_area(corners, count);
+    int axis = fabs(area.x) == vec3_largest(area) ? 0 : fabs(area.y) == vec3_largest(area) ? 1 : 2;
+    real mirror = vec3_get(area, axis) < 0 ? -1 : 1;
+    for (uint32_t i = 0; i < count; i++)
+        outline->corners[i] =
+            (Corner){vec3_get(corners[i], (axis + 1) % 3), mirror * vec3_get(corners[i], (axis + 2) % 3),
+                     (i + count - 1) % count, (i + 1) % count, false};
+    turn_for_the_search(outline->corners, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const Corner *corner = &outline->corners[i];
+        if (!bulges(&outline->corners[corner->before], corner, &outline->corners[corner->after], SLIVER))
+            outline->notches[outline->notch_count++] = (Notch){corner->x, i};
+    }
+    qsort(outline->notches, outline->notch_count, sizeof *outline->notches, by_x);
+}
+
+static size_t first_notch_from(const Outline *outline, real x) {
+    size_t low = 0, high = outline->notch_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (outline->notches[middle].x < x)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool same_place(const Corner *a, const Corner *b) {
+    return a->x == b->x && a->y == b->y;
+}
+
+static bool is_ear(Outline *outline, uint32_t index) {
+    const Corner *b = &outline->corners[index], *a = &outline->corners[b->before],
+                 *c = &outline->corners[b->after];
+    outline->effort_left--;
+    if (!bulges(a, b, c, outline->sliver))
+        return same_place(a, b) || same_place(b, c) || (outline->sliver == 0 && turn(a, b, c) == 0);
+    const real too_close = outline->sliver * length_squared(c, a);
+    real right = larger(a->x, larger(b->x, c->x));
+    size_t i = first_notch_from(outline, smaller(a->x, smaller(b->x, c->x)));
+    for (; i < outline->notch_count && outline->notches[i].x <= right; i++) {
+        const Corner *p = &outline->corners[outline->notches[i].corner];
+        outline->effort_left--;
+        // The two sides of a slit that leads to a hole share their corners.
+        if (p->gone || same_place(p, a) || same_place(p, b) || same_place(p, c))
+            continue;
+        if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= -too_close)
+            return false;
+    }
+    return true;
+}
+
+static Triangle cut_off(Outline *outline, uint32_t index) {
+    Corner *corner = &outline->corners[index];
+    corner->gone = true;
+    outline->corners[corner->before].after = corner->after;
+    outline->corners[corner->after].before = corner->before;
+    return (Triangle){{corner->before, index, corner->after}};
+}
+
+// Looks alternately ahead and behind, since in a narrow band the next ear is beside the last one.
+static bool find_ear(Outline *outline, uint32_t *index, uint32_t left) {
+    uint32_t ahead = *index, behind = outline->corners[ahead].before;
+    for (uint32_t tries = 0; tries < left && outline->effort_left >= 0; tries++) {
+        uint32_t *next = tries % 2 ? &behind : &ahead;
+        if (is_ear(outline, *next)) {
+            *index = *next;
+            return true;
+        }
+        *next = tries % 2 ? outline->corners[behind].before : outline->corners[ahead].after;
+    }
+    return false;
+}
+
+static PolygonResult clip_ears(Outline *outline, uint32_t count, Triangle *triangles) {
+    PolygonResult result = POLYGON_SIMPLE;
+    uint32_t index = 1;
+    for (uint32_t left = count; left > 2; left--) {
+        while (result == POLYGON_SIMPLE && !find_ear(outline, &index, left)) {
+            if (outline->effort_left < 0)
+                return POLYGON_TOO_HARD;
+            if (outline->sliver == 0)
+                result = POLYGON_TANGLED;
+            outline->sliver = outline->sliver > FLATNESS ? outline->sliver * SLIVER : 0;
+        }
+        *triangles++ = cut_off(outline, index);
+        index = outline->corners[index].after;
+        // Skipping a corner keeps the ears small, so that each spans few notches.
+        if (outline->notch_count > 0)
+            index = outline->corners[index].after;
+    }
+    return result;
+}
+
+// A star drawn in one stroke bulges at every corner, but goes round more than once.
+static bool goes_round_once(const Outline *outline, uint32_t count) {
+    real turning = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Corner *b = &outline->corners[i], *a = &outline->corners[b->before],
+                     *c = &outline->corners[b->after];
+        real ahead = (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y), left = turn(a, b, c);
+        turning += left == 0 ? 0 : atan2(left, ahead);
+    }
+    return turning < 3.5 * M_PI;
+}
+
+// Clipping notices most crossings by itself. Every pair of sides is tried where that is quick.
+static bool sides_cross(const Corner *corners, uint32_t count) {
+    if (count > PAIRS_CHECKED_MAX)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t j = i + 2; j < count; j++) {
+            const Corner *a = &corners[i], *b = &corners[a->after], *c = &corners[j], *d = &corners[c->after];
+            if (turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0)
+                return true;
+        }
+    return false;
+}
+
+PolygonResult polygon_triangulate(const Vec3 *corners, size_t count, Triangle *triangles) {
+    if (count == 3) {
+        triangles[0] = (Triangle){{0, 1, 2}};
+        return POLYGON_SIMPLE;
+    }
+    Outline outline = {calloc(count, sizeof(Corner)), calloc(count, sizeof(Notch)), 0,
+                       EFFORT_MAX + 16 * (real)count, SLIVER};
+    PolygonResult result = POLYGON_NO_MEMORY;
+    if (outline.corners && outline.notches) {
+        lay_out(&outline, corners, (uint32_t)count);
+        const bool once =
+            goes_round_once(&outline, (uint32_t)count) && !sides_cross(outline.corners, (uint32_t)count);
+        result = clip_ears(&outline, (uint32_t)count, triangles);
+        if (result == POLYGON_SIMPLE && !once)
+            result = POLYGON_TANGLED;
+    }
+    free(outline.corners);
+    free(outline.notches);
+    return result;
+}
