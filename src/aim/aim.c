@@ -23,7 +23,7 @@ enum {
 typedef struct {
     Leads leads;
     Patches finer;
-    Arrivals arrivals;
+    Solutions solutions;
     Tally tally;
 } Yield;
 
@@ -71,14 +71,14 @@ static void examine_patch(void *context, size_t index) {
 static void follow_lead(void *context, size_t index) {
     const Hunt *hunt = context;
     Yield yield = {.tally = TALLY_EMPTY};
-    home_in(hunt->aim, &hunt->found.leads.items[hunt->first + index], &yield.arrivals, &yield.tally);
+    home_in(hunt->aim, &hunt->found.leads.items[hunt->first + index], &yield.solutions, &yield.tally);
     hunt->yields[index] = yield;
 }
 
 static void yield_free(Yield *yield) {
     free(yield->leads.items);
     free(yield->finer.items);
-    free(yield->arrivals.items);
+    free(yield->solutions.items);
 }
 
 // The mirror images come first, and then the short and simple paths.
@@ -100,7 +100,7 @@ static void sort_leads(Yield *found) {
 static void gather(Yield *all, Yield *part) {
     part->tally.out_of_memory |= !ARRAY_APPEND(all->leads, part->leads) ||
                                  !ARRAY_APPEND(all->finer, part->finer) ||
-                                 !ARRAY_APPEND(all->arrivals, part->arrivals);
+                                 !ARRAY_APPEND(all->solutions, part->solutions);
     tally_add(&all->tally, &part->tally);
     yield_free(part);
     if (all->leads.count > 2 * (size_t)LEADS_MAX)
@@ -153,14 +153,15 @@ static bool hunt_down(Hunt *hunt, Answer *answer) {
         run_tasks(hunt, examine_patch, hunt->grid.patches.count, limit);
     sort_leads(found);
     tally->cut_short |= !run_tasks(hunt, follow_lead, found->leads.count, tally->work + HOMING_WORK);
-    if (found->arrivals.count == 0 && isfinite(tally->nearest.miss)) {
+    if (found->solutions.count == 0 && isfinite(tally->nearest.miss)) {
         home_nearer(hunt->aim, hunt->grid.axis, hunt->grid.spacing, tally);
-        home_in(hunt->aim, &(Lead){tally->nearest, hunt->grid.axis, hunt->grid.spacing}, &found->arrivals,
+        home_in(hunt->aim, &(Lead){tally->nearest, hunt->grid.axis, hunt->grid.spacing}, &found->solutions,
                 tally);
     }
-    const bool ok = sift_arrivals(&found->arrivals, LINK_CELLS * hunt->grid.spacing) && !tally->out_of_memory;
-    *answer = (Answer){found->arrivals, tally->nearest, tally->cut_short};
-    found->arrivals = (Arrivals){0};
+    const bool ok =
+        keep_distinct(&found->solutions, LINK_CELLS * hunt->grid.spacing) && !tally->out_of_memory;
+    *answer = (Answer){found->solutions, tally->nearest, tally->cut_short};
+    found->solutions = (Solutions){0};
     return ok;
 }
 

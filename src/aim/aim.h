@@ -5,9 +5,9 @@
 #include "aim/newton.h"
 
 typedef struct {
-    Arrivals arrivals; // soonest first; the caller frees them
-    Pass nearest;      // its miss is infinite if the ball never leaves or never comes back
-    bool cut_short;    // there was more to search than is worth waiting for
+    Solutions solutions; // soonest first; the caller frees them
+    Pass nearest;        // its miss is infinite if the ball never leaves or never comes back
+    bool cut_short;      // there was more to search than is worth waiting for
 } Answer;
 
 // The shot gives the speed and the most bounces. Its start must have passed the check.

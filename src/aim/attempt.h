@@ -2,6 +2,7 @@
 #ifndef AIM_ATTEMPT_H
 #define AIM_ATTEMPT_H
 
+#include "aim/tolerance.h"
 #include "run/run.h"
 
 // The question.

@@ -8,7 +8,7 @@ static int compare(real a, real b) {
 
 // It leaves no ties, so that the order does not depend on the C library.
 static int by_direction(const void *first, const void *second) {
-    const Pass *a = &((const Arrival *)first)->pass, *b = &((const Arrival *)second)->pass;
+    const Pass *a = &((const Solution *)first)->pass, *b = &((const Solution *)second)->pass;
     int order = 0;
     for (int axis = 0; order == 0 && axis < 3; axis++)
         order = compare(vec3_get(a->direction, axis), vec3_get(b->direction, axis));
@@ -17,7 +17,7 @@ static int by_direction(const void *first, const void *second) {
 }
 
 static int by_time(const void *first, const void *second) {
-    const int order = compare(((const Arrival *)first)->pass.time, ((const Arrival *)second)->pass.time);
+    const int order = compare(((const Solution *)first)->pass.time, ((const Solution *)second)->pass.time);
     return order ? order : -by_direction(first, second);
 }
 
@@ -26,7 +26,7 @@ static bool are_at_one_time(const Pass *a, const Pass *b, real share) {
 }
 
 // One launch that passes twice between the same bounces counts once.
-static bool is_same(const Arrival *a, const Arrival *b, real link) {
+static bool is_same(const Solution *a, const Solution *b, real link) {
     const real apart = vec3_distance(a->pass.direction, b->pass.direction);
     if (a->pass.bounces != b->pass.bounces)
         return false;
@@ -39,7 +39,7 @@ static bool is_same(const Arrival *a, const Arrival *b, real link) {
 
 // A ball that arrives as it bounces is found both before and after. One that comes back later is another
 // path.
-static bool echoes(const Arrival *a, const Arrival *b) {
+static bool echoes(const Solution *a, const Solution *b) {
     const real angle_tolerance = larger(a->angle_tolerance, b->angle_tolerance);
     return a->pass.bounces > b->pass.bounces &&
            vec3_distance(a->pass.direction, b->pass.direction) <= angle_tolerance &&
@@ -48,7 +48,7 @@ static bool echoes(const Arrival *a, const Arrival *b) {
 
 // A level shot is plainer than its neighbours, and a family's inside is safer than its edge, where the finer
 // grids lie.
-static bool is_better(const Arrival *a, const Arrival *b) {
+static bool is_better(const Solution *a, const Solution *b) {
     if (vec3_zeros(a->pass.direction) != vec3_zeros(b->pass.direction) &&
         are_at_one_time(&a->pass, &b->pass, AIM_NUDGE))
         return vec3_zeros(a->pass.direction) > vec3_zeros(b->pass.direction);
@@ -66,44 +66,44 @@ static size_t best_of(size_t *better, size_t i) {
     return i;
 }
 
-static void join(const Arrival *all, size_t *better, size_t i, size_t j) {
+static void join(const Solution *all, size_t *better, size_t i, size_t j) {
     const size_t a = best_of(better, i), b = best_of(better, j);
     better[a] = better[b] = is_better(&all[b], &all[a]) ? b : a;
 }
 
 // They are in order of their x. Returns the first that is no more than `reach` before this one.
-static size_t first_near(const Arrival *all, size_t i, real reach) {
+static size_t first_near(const Solution *all, size_t i, real reach) {
     size_t first = i;
     while (first > 0 && all[first - 1].pass.direction.x >= all[i].pass.direction.x - reach)
         first--;
     return first;
 }
 
-static void keep_best(Arrivals *arrivals, const size_t *better) {
-    const size_t count = arrivals->count;
-    arrivals->count = 0;
+static void keep_best(Solutions *solutions, const size_t *better) {
+    const size_t count = solutions->count;
+    solutions->count = 0;
     for (size_t i = 0; i < count; i++)
         if (better[i] == i)
-            arrivals->items[arrivals->count++] = arrivals->items[i];
+            solutions->items[solutions->count++] = solutions->items[i];
 }
 
-static void merge_same(Arrivals *arrivals, size_t *better, real link) {
-    const Arrival *all = arrivals->items;
-    for (size_t i = 0; i < arrivals->count; i++)
+static void merge_same(Solutions *solutions, size_t *better, real link) {
+    const Solution *all = solutions->items;
+    for (size_t i = 0; i < solutions->count; i++)
         better[i] = i;
-    for (size_t i = 0; i < arrivals->count; i++) {
+    for (size_t i = 0; i < solutions->count; i++) {
         const real reach = all[i].in_family ? link : all[i].angle_tolerance;
         for (size_t j = first_near(all, i, reach);
-             j < arrivals->count && all[j].pass.direction.x <= all[i].pass.direction.x + reach; j++)
+             j < solutions->count && all[j].pass.direction.x <= all[i].pass.direction.x + reach; j++)
             if (is_same(&all[i], &all[j], link))
                 join(all, better, i, j);
     }
-    keep_best(arrivals, better);
+    keep_best(solutions, better);
 }
 
-static void drop_echoes(Arrivals *arrivals, size_t *better) {
-    const Arrival *all = arrivals->items;
-    for (size_t i = 0; i < arrivals->count; i++) {
+static void drop_echoes(Solutions *solutions, size_t *better) {
+    const Solution *all = solutions->items;
+    for (size_t i = 0; i < solutions->count; i++) {
         better[i] = i;
         for (size_t j = first_near(all, i, AIM_NUDGE); j < i; j++)
             if (echoes(&all[i], &all[j]))
@@ -111,19 +111,19 @@ static void drop_echoes(Arrivals *arrivals, size_t *better) {
             else if (echoes(&all[j], &all[i]))
                 better[j] = i;
     }
-    keep_best(arrivals, better);
+    keep_best(solutions, better);
 }
 
-bool sift_arrivals(Arrivals *arrivals, real link) {
-    if (arrivals->count == 0)
+bool keep_distinct(Solutions *solutions, real link) {
+    if (solutions->count == 0)
         return true;
-    size_t *better = malloc(arrivals->count * sizeof *better); // for each, one that stands for it
+    size_t *better = malloc(solutions->count * sizeof *better); // for each, one that stands for it
     if (!better)
         return false;
-    qsort(arrivals->items, arrivals->count, sizeof(Arrival), by_direction);
-    merge_same(arrivals, better, link);
-    drop_echoes(arrivals, better);
+    qsort(solutions->items, solutions->count, sizeof(Solution), by_direction);
+    merge_same(solutions, better, link);
+    drop_echoes(solutions, better);
     free(better);
-    qsort(arrivals->items, arrivals->count, sizeof(Arrival), by_time);
+    qsort(solutions->items, solutions->count, sizeof(Solution), by_time);
     return true;
 }

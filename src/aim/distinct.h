@@ -6,6 +6,6 @@
 
 // Keeps one of each, soonest first. Members of a family are no more than `link` radians from the next.
 // False when memory runs out.
-bool sift_arrivals(Arrivals *arrivals, real link);
+bool keep_distinct(Solutions *solutions, real link);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct {
     Vec3 axis;
     real reach, nudge; // in radians
     Attempt attempt;
-    Arrivals *arrivals;
+    Solutions *solutions;
     Tally *tally;
 } Homing;
 
@@ -36,7 +36,7 @@ typedef struct {
     real value, slope, bend;
     real drift; // the most that the weak one changes the time, for each radian
     real nudge; // by which all this was felt
-} Model;
+} MissModel;
 
 // Unlike the offset, this is smooth where the leg ends at the target, as it does for a target on the floor.
 static Vec3 aside(const Pass *pass) {
@@ -62,7 +62,7 @@ static bool feel(Homing *homing, const Pass *at, Vec3 turn, Vec3 *change, real *
 }
 
 // The principal axes of the responses to any two turns.
-static bool find_turns(Homing *homing, const Pass *at, real nudge, Model *model) {
+static bool find_turns(Homing *homing, const Pass *at, real nudge, MissModel *model) {
     const Vec3 first = vec3_any_across(at->direction), second = vec3_cross(at->direction, first);
     Vec3 a, b;
     real delay = 0;
@@ -81,8 +81,8 @@ static bool find_turns(Homing *homing, const Pass *at, real nudge, Model *model)
     return true;
 }
 
-static bool fit_with(Homing *homing, const Pass *at, real nudge, Model *model) {
-    *model = (Model){.weak = vec3_cross(homing->axis, at->direction), .nudge = nudge};
+static bool fit_with(Homing *homing, const Pass *at, real nudge, MissModel *model) {
+    *model = (MissModel){.weak = vec3_cross(homing->axis, at->direction), .nudge = nudge};
     Vec3 change[2];
     real delay = 0;
     if ((vec3_is_zero(homing->axis) && !find_turns(homing, at, nudge, model)) ||
@@ -94,7 +94,7 @@ static bool fit_with(Homing *homing, const Pass *at, real nudge, Model *model) {
         change[i] = vec3_across(change[i], vec3_unit(model->response));
     const Vec3 greater = change[vec3_length(change[1]) > vec3_length(change[0])];
     const real noise = pass_noise(at, homing->aim);
-    if (vec3_length(greater) <= noise + PROXY_RADIUS * homing->aim->geometry->solids.size * nudge / AIM_NUDGE)
+    if (vec3_length(greater) <= noise + RESOLUTION * homing->aim->geometry->solids.size * nudge / AIM_NUDGE)
         return true;
     const Vec3 way = vec3_unit(greater);
     const real ahead = vec3_dot(change[0], way), behind = vec3_dot(change[1], way);
@@ -104,14 +104,14 @@ static bool fit_with(Homing *homing, const Pass *at, real nudge, Model *model) {
     return true;
 }
 
-static bool fit(Homing *homing, const Pass *at, Model *model) {
+static bool fit(Homing *homing, const Pass *at, MissModel *model) {
     real nudge = homing->nudge;
     while (nudge >= AIM_NUDGE_MIN && !fit_with(homing, at, nudge, model))
         nudge /= NUDGE_DIVISOR;
     return nudge >= AIM_NUDGE_MIN;
 }
 
-static bool is_flat(const Model *model) {
+static bool is_flat(const MissModel *model) {
     return model->slope == 0 && model->bend == 0;
 }
 
@@ -123,14 +123,14 @@ static real solve(real value, real slope, real bend, real noise) {
     return -2 * value / (slope + copysign(sqrt(square), slope));
 }
 
-static Vec3 newton_turn(const Model *model, const Pass *at, real noise) {
+static Vec3 newton_turn(const MissModel *model, const Pass *at, real noise) {
     const real strength = vec3_dot(model->response, model->response);
     return vec3_step(vec3_scale(model->weak, solve(model->value, model->slope, model->bend, noise)),
                      model->strong, strength > 0 ? -vec3_dot(aside(at), model->response) / strength : 0);
 }
 
 // False if neither the turn nor a part of it gets nearer.
-static bool advance(Homing *homing, Pass *at, Vec3 turn, real noise) {
+static bool line_search(Homing *homing, Pass *at, Vec3 turn, real noise) {
     const real before = vec3_length(aside(at));
     Pass seen;
     for (int i = 0; i < (before > noise ? HALVINGS_MAX : 1); i++, turn = vec3_scale(turn, 0.5))
@@ -142,13 +142,13 @@ static bool advance(Homing *homing, Pass *at, Vec3 turn, real noise) {
 }
 
 // Moves the pass towards the hit. False if no slope can be taken where it ends.
-static bool converge(Homing *homing, Pass *at, Model *model) {
+static bool converge(Homing *homing, Pass *at, MissModel *model) {
     for (int i = 0; fit(homing, at, model); i++) {
         const real noise = pass_noise(at, homing->aim) / NOISE_MARGIN;
         const Vec3 turn = newton_turn(model, at, noise);
         const real size = vec3_length(turn);
         if (i == STEPS_MAX || size <= RESIDUE / 4 || size > homing->reach ||
-            !advance(homing, at, turn, noise) ||
+            !line_search(homing, at, turn, noise) ||
             (size < AIM_NUDGE_MIN && vec3_length(aside(at)) < NOISE_MARGIN * noise))
             return true;
     }
@@ -156,36 +156,36 @@ static bool converge(Homing *homing, Pass *at, Model *model) {
 }
 
 // How far the launch can turn before the miss has grown by this much.
-static real leeway(const Model *model, real miss) {
+static real leeway(const MissModel *model, real miss) {
     return solve(-miss, fabs(model->slope), fabs(model->bend), 0);
 }
 
 // Then all within a nudge is one hit.
-static bool is_vague(const Model *model, const Pass *at, const Aim *aim) {
+static bool is_vague(const MissModel *model, const Pass *at, const Aim *aim) {
     return is_flat(model) || aim_is_level(aim, at->direction);
 }
 
 // Returns the turn from the hit to a twin, or zero.
 static Vec3 find_hit(Homing *homing, Pass *at) {
-    Model model = {0};
+    MissModel model = {0};
     if (!converge(homing, at, &model))
-        model = (Model){0};
+        model = (MissModel){0};
     if (!pass_hits(at, homing->aim))
         return VEC3_ZERO;
     const real twin = model.bend != 0 ? -model.slope / model.bend : INFINITY;
-    Arrival arrival = {*at, AIM_NUDGE, is_flat(&model) && model.nudge == AIM_NUDGE, model.drift,
-                       homing->reach};
+    Solution solution = {*at, AIM_NUDGE, is_flat(&model) && model.nudge == AIM_NUDGE, model.drift,
+                         homing->reach};
     if (!is_vague(&model, at, homing->aim))
-        arrival.angle_tolerance =
+        solution.angle_tolerance =
             larger(smaller(leeway(&model, pass_tolerance(at, homing->aim)), fabs(twin) / 4),
                    2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN)) +
             ROUNDING;
-    homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->arrivals, arrival);
-    return fabs(twin) > arrival.angle_tolerance && fabs(twin) < homing->reach ? vec3_scale(model.weak, twin)
-                                                                              : VEC3_ZERO;
+    homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->solutions, solution);
+    return fabs(twin) > solution.angle_tolerance && fabs(twin) < homing->reach ? vec3_scale(model.weak, twin)
+                                                                               : VEC3_ZERO;
 }
 
-void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally) {
+void home_in(const Aim *aim, const Lead *lead, Solutions *solutions, Tally *tally) {
     Aim sooner = *aim; // since the ball may slide on for long after it has passed
     if (lead->pass.time > 0)
         sooner.shot.schedule.time = smaller(aim->shot.schedule.time, REACH_TIMES * lead->pass.time);
@@ -194,7 +194,7 @@ void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally)
                      lead->axis,
                      REACH_CELLS * spacing,
                      smaller(larger(spacing / PATCH_CELLS, AIM_NUDGE_MIN), AIM_NUDGE),
-                     .arrivals = arrivals,
+                     .solutions = solutions,
                      tally};
     Pass at = lead->pass;
     for (int twins = 0;; twins++) {

@@ -10,12 +10,12 @@ typedef struct {
     bool in_family;       // the hits go on without a break
     real drift;           // a bound on how fast their time then changes, for each radian
     real coarseness;      // grows with the spacing of the grid that led to it
-} Arrival;
+} Solution;
 
-typedef ARRAY(Arrival) Arrivals;
+typedef ARRAY(Solution) Solutions;
 
 // Adds the hit that the lead is near, if there is one, and any that lies too close to it for the grid.
-void home_in(const Aim *aim, const Lead *lead, Arrivals *arrivals, Tally *tally);
+void home_in(const Aim *aim, const Lead *lead, Solutions *solutions, Tally *tally);
 
 // Improves the tally's nearest miss as far as small turns will.
 void home_nearer(const Aim *aim, Vec3 axis, real spacing, Tally *tally);

@@ -100,8 +100,8 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
     Replay replay = {0};
     uint64_t count = 0;
     bool ok = true;
-    for (size_t i = 0; ok && i < answer->arrivals.count; i++) {
-        const Pass *pass = &answer->arrivals.items[i].pass;
+    for (size_t i = 0; ok && i < answer->solutions.count; i++) {
+        const Pass *pass = &answer->solutions.items[i].pass;
         const real miss = replay_miss(&replay, aim, pass, EXACT_DIGITS);
         ok = !replay.out_of_memory || OUT_OF_MEMORY(problem);
         if (!ok || !is_near_enough(miss, aim, pass))
@@ -132,7 +132,7 @@ bool app_aim(const App *app, Problem *problem) {
     Answer answer;
     const bool ok = aim_search(&aim, app_threads(app), &answer, problem) &&
                     write_answer(app, &aim, &answer, &picture, problem);
-    free(answer.arrivals.items);
+    free(answer.solutions.items);
     picture_free(&picture);
     return ok;
 }

@@ -11,7 +11,7 @@ enum { WIDTH = 3, KEYS };
 
 typedef struct {
     float key[KEYS];
-    uint32_t surface, part;
+    uint32_t surface, index;
 } Item;
 
 typedef struct {
@@ -39,7 +39,7 @@ static Item item_of(const Primitive *primitive) {
     const Vec3 centre = aabb_centre(box);
     return (Item){{(float)centre.x, (float)centre.y, (float)centre.z, (float)aabb_extent(box)},
                   primitive->surface,
-                  primitive->part};
+                  primitive->index};
 }
 
 // Moves to the front the items whose key is below the limit, and counts them.
@@ -101,7 +101,7 @@ static int divide(Group groups[BRANCHES], int depth) {
 
 static Aabb add_primitive(Builder *builder, const Item *item) {
     Primitive *primitive = &builder->bvh->cells[builder->next_lower++].primitive;
-    decompose_surface(builder->surfaces, item->surface, item->part, primitive);
+    decompose_surface(builder->surfaces, item->surface, item->index, primitive);
     return primitive_aabb(primitive);
 }
 
@@ -138,9 +138,9 @@ bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
         const bool wanted =
             list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE;
         Primitive primitive;
-        for (uint32_t part = 0, parts = wanted ? (uint32_t)surface_primitive_count(&list[i]) : 0;
-             part < parts; part++)
-            if (decompose_surface(list, i, part, &primitive))
+        for (uint32_t index = 0, parts = wanted ? (uint32_t)surface_primitive_count(&list[i]) : 0;
+             index < parts; index++)
+            if (decompose_surface(list, i, index, &primitive))
                 all.items[all.count++] = item_of(&primitive);
     }
     // At worst, each upper node accounts for three pieces and each of the lowest for two.

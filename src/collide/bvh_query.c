@@ -1,21 +1,21 @@
-// An arc is tested against a box as a thick line: its tangent, padded by the most that it can bend away.
-// Each level of the tree narrows the span, so the padding shrinks faster than the boxes do.
+// Searches of a BVH near a point, and along a trajectory. A trajectory is tested against a box as a thick
+// line. Each level narrows the interval, so the line gets thin faster than the boxes get small.
 #include "collide/bvh.h"
 
-typedef struct {
-    real middle; // the s of `point`
-    real point[3], slope[3], inverse[3], pad[3];
-} ThickLine;
+#include "math/thick_line.h"
+
+// Narrowing an interval goes on while each round leaves no more than this share of it.
+#define NARROWING_MIN 0.75
 
 typedef struct {
     const Bvh *bvh;
     const Trajectory *trajectory;
     real reach;
-    Vec3 bend;
+    Vec3 bound; // its quadratic bound
     real until;
     TrajectoryVisitor visit;
     void *context;
-} Walk;
+} Traversal;
 
 static void visit_near(const Bvh *bvh, const Node *node, const Aabb *around, PrimitiveVisitor visit,
                        void *context) {
@@ -35,39 +35,10 @@ void bvh_query_point(const Bvh *bvh, Vec3 point, real reach, PrimitiveVisitor vi
         visit_near(bvh, &bvh->cells->node, &around, visit, context);
 }
 
-static void line_along(ThickLine *line, const Walk *walk, Interval interval) {
-    real half = (interval.end - interval.begin) / 2;
-    line->middle = interval.begin + half;
-    Vec3 point = trajectory_position(walk->trajectory, line->middle),
-         slope = trajectory_derivative(walk->trajectory, line->middle);
-    Vec3 pad = vec3_step(vec3_scale(trajectory_terms(walk->trajectory, interval.end), ROUNDING),
-                         vec3_scale(walk->bend, half), half);
-    for (int axis = 0; axis < 3; axis++) {
-        line->point[axis] = vec3_get(point, axis);
-        line->slope[axis] = vec3_get(slope, axis);
-        line->inverse[axis] = 1 / line->slope[axis];
-        line->pad[axis] = walk->reach + vec3_get(pad, axis);
-    }
-}
-
-// The part of the span on which the line is in the box. It is empty if it ends before it begins.
-static inline Interval clip(const ThickLine *line, Aabb box, Interval interval) {
-    real begin = -INFINITY, end = INFINITY;
-    for (int axis = 0; axis < 3; axis++) {
-        // With a slope of zero these are infinite, or NaN on the very edge, which the comparisons pass over.
-        real low = (vec3_get(box.min, axis) - line->point[axis] - line->pad[axis]) * line->inverse[axis];
-        real high = (vec3_get(box.max, axis) - line->point[axis] + line->pad[axis]) * line->inverse[axis];
-        begin = larger(smaller(low, high), begin);
-        end = smaller(larger(low, high), end);
-    }
-    return (Interval){larger(line->middle + begin, interval.begin),
-                      smaller(line->middle + end, interval.end)};
-}
-
-static void walk_down(Walk *walk, const Node *node, const ThickLine *line, Interval interval) {
+static void descend(Traversal *traversal, const Node *node, const ThickLine *line, Interval interval) {
     ThickLine closer;
-    if (!line || walk->trajectory->degree > 1) {
-        line_along(&closer, walk, interval);
+    if (!line || traversal->trajectory->degree > 1) {
+        closer = thick_line_along(traversal->trajectory, traversal->bound, interval);
         line = &closer;
     }
     struct {
@@ -76,8 +47,8 @@ static void walk_down(Walk *walk, const Node *node, const ThickLine *line, Inter
     } met[BRANCHES];
     int count = 0;
     for (int i = 0; i < node->count; i++) {
-        const Interval within = clip(line, node_aabb(node, i), interval);
-        if (!(within.begin <= within.end))
+        const Interval within = thick_line_clip_to_aabb(line, node_aabb(node, i), traversal->reach, interval);
+        if (interval_is_empty(within))
             continue;
         int place = count++;
         for (; place > 0 && met[place - 1].interval.begin > within.begin; place--)
@@ -85,32 +56,33 @@ static void walk_down(Walk *walk, const Node *node, const ThickLine *line, Inter
         met[place].interval = within;
         met[place].child = node->child[i];
     }
-    for (int i = 0; i < count && met[i].interval.begin <= walk->until; i++)
+    for (int i = 0; i < count && met[i].interval.begin <= traversal->until; i++)
         if (met[i].child >= LEAF)
-            walk->until =
-                walk->visit(walk->context, &walk->bvh->cells[met[i].child - LEAF].primitive, met[i].interval);
+            traversal->until = traversal->visit(
+                traversal->context, &traversal->bvh->cells[met[i].child - LEAF].primitive, met[i].interval);
         else
-            walk_down(walk, &walk->bvh->cells[met[i].child].node, line, met[i].interval);
+            descend(traversal, &traversal->bvh->cells[met[i].child].node, line, met[i].interval);
 }
 
-void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval window, real reach,
+void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval interval, real reach,
                           TrajectoryVisitor visit, void *context) {
-    Walk walk = {bvh, trajectory, reach, trajectory_quadratic_bound(trajectory), window.end, visit, context};
-    walk_down(&walk, &bvh->cells->node, NULL, window);
+    Traversal traversal = {bvh,          trajectory, reach,  trajectory_quadratic_bound(trajectory),
+                           interval.end, visit,      context};
+    descend(&traversal, &bvh->cells->node, NULL, interval);
 }
 
 // An s after which a parabola is over, or out of reach of the box for good. If it does not move along any
 // axis on which the box ends, nothing ever changes, and one s is as good as another.
-static real gone_for_good(const Trajectory *trajectory, Aabb box, real reach) {
+static real time_to_leave(const Trajectory *trajectory, Aabb box, real reach) {
     real gone = INFINITY;
     for (int axis = 0; axis < 3; axis++) {
         real start = vec3_get(trajectory->c[0], axis),
              speed = fabs(vec3_get(trajectory_derivative(trajectory, 0), axis));
-        real bend = trajectory->degree > 1 ? fabs(vec3_get(trajectory->c[2], axis)) : 0;
+        real quadratic = trajectory->degree > 1 ? fabs(vec3_get(trajectory->c[2], axis)) : 0;
         real way = 2 * (larger(fabs(vec3_get(box.min, axis) - start), fabs(vec3_get(box.max, axis) - start)) +
                         reach);
-        if (isfinite(way) && bend > 0)
-            gone = smaller(gone, 2 * speed / bend + sqrt(way / bend));
+        if (isfinite(way) && quadratic > 0)
+            gone = smaller(gone, 2 * speed / quadratic + sqrt(way / quadratic));
         else if (isfinite(way) && speed > 0)
             gone = smaller(gone, way / speed);
     }
@@ -118,32 +90,33 @@ static real gone_for_good(const Trajectory *trajectory, Aabb box, real reach) {
     return isinf(gone) ? 1 : gone;
 }
 
-static void add_window(BvhIntervals *windows, const Walk *walk, Interval interval) {
+static void add_interval(BvhIntervals *intervals, const Traversal *traversal, Interval interval) {
     for (real width = INFINITY;
-         interval.begin <= interval.end && interval.end - interval.begin < 0.75 * width;) {
-        ThickLine line;
-        width = walk->trajectory->degree > 1 ? interval.end - interval.begin : 0;
-        line_along(&line, walk, interval);
-        interval = clip(&line, walk->bvh->box, interval);
+         !interval_is_empty(interval) && interval.end - interval.begin < NARROWING_MIN * width;) {
+        width = traversal->trajectory->degree > 1 ? interval.end - interval.begin : 0;
+        const ThickLine line = thick_line_along(traversal->trajectory, traversal->bound, interval);
+        interval = thick_line_clip_to_aabb(&line, traversal->bvh->box, traversal->reach, interval);
     }
-    if (interval.begin <= interval.end)
-        windows->interval[windows->count++] = interval;
+    if (!interval_is_empty(interval))
+        intervals->interval[intervals->count++] = interval;
 }
 
 BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real reach) {
-    BvhIntervals windows = {0};
+    BvhIntervals intervals = {0};
     if (!bvh->cells)
-        return windows;
-    const Walk walk = {
-        .bvh = bvh, .trajectory = trajectory, .reach = reach, .bend = trajectory_quadratic_bound(trajectory)};
-    Interval interval = {0, trajectory->degree <= 2 ? gone_for_good(trajectory, bvh->box, reach)
+        return intervals;
+    const Traversal traversal = {.bvh = bvh,
+                                 .trajectory = trajectory,
+                                 .reach = reach,
+                                 .bound = trajectory_quadratic_bound(trajectory)};
+    Interval interval = {0, trajectory->degree <= 2 ? time_to_leave(trajectory, bvh->box, reach)
                                                     : trajectory->end};
     // Across the apex, a tangent says too little for the span to narrow.
     const real apex = trajectory_apex(trajectory);
     if (apex > 0 && apex < interval.end) {
-        add_window(&windows, &walk, (Interval){0, apex});
+        add_interval(&intervals, &traversal, (Interval){0, apex});
         interval.begin = apex;
     }
-    add_window(&windows, &walk, interval);
-    return windows;
+    add_interval(&intervals, &traversal, interval);
+    return intervals;
 }

@@ -2,90 +2,67 @@
 
 #include <stdlib.h>
 
-// A power of two, so that adding the ghost's radius to a coordinate and taking it off again is exact.
-static real ghost_radius(real size) {
-    int exponent;
-    frexp(size, &exponent);
-    return size > 0 ? ldexp(PROXY_RADIUS, exponent) : 0;
-}
-
-real space_start_margin(const Space *space, Vec3 position) {
-    return START_TOUCH * larger(vec3_largest(position), space->radius) +
-           TOUCH_TOLERANCES * ROUNDING * space->size;
-}
-
-real side_at_start(const Primitive *primitive, const Feature *feature, const Shot *shot) {
-    if (primitive->kind == PRIMITIVE_PLANE || !feature->two_sided)
-        return 1;
-    Vec3 normal = feature_distance(feature, shot->ball.position).normal;
-    real pull = vec3_dot_or_zero(normal, shot->world.gravity),
-         drift = vec3_dot_or_zero(normal, shot->ball.velocity);
-    if (pull != 0)
-        return pull < 0 ? 1 : -1;
-    if (drift != 0)
-        return drift > 0 ? 1 : -1;
-    return feature->shape == FEATURE_PLANE ? 1 : -1;
-}
-
-static Rotor rotor_of(const Ball *ball) {
-    return ball_turns(ball) ? (Rotor){ball->radius, 1 / (ball->inertia * ball->radius * ball->radius)}
-                            : (Rotor){0, 0};
-}
-
-static Front front_of(const Feature *plane, real radius, real restitution) {
-    const Vec3 normal = plane->axis, across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
-    const bool square = vec3_zeros(normal) == 2;
-    return (Front){normal, vec3_dot(normal, plane->origin) + radius, restitution, square,
-                   keep,   vec3_step(keep, across, -restitution)};
-}
-
-bool space_open(Space *space, const Geometry *geometry, const Shot *shot) {
-    const Layer *solids = &geometry->solids;
-    const real radius = larger(shot->ball.radius, ghost_radius(solids->size));
-    *space = (Space){.geometry = geometry,
-                     .world = &shot->world,
-                     .planes = malloc((solids->planes.count + 1) * sizeof(Feature)),
-                     .fronts = malloc((solids->planes.count + 1) * sizeof(Front)),
-                     .true_radius = shot->ball.radius,
-                     .radius = radius,
-                     .padding = radius - shot->ball.radius,
-                     .size = larger(solids->size, radius),
-                     .rotor = rotor_of(&shot->ball),
-                     .rough = geometry->rough || shot->world.material.friction > 0};
-    if (!space->planes || !space->fronts)
-        return false;
-    const real margin = space_start_margin(space, shot->ball.position);
-    for (size_t i = 0; i < solids->planes.count; i++) {
-        Feature *plane = &space->planes[i];
-        primitive_feature(&solids->planes.items[i], 0, plane);
-        plane->two_sided = false;
-        if (feature_distance(plane, shot->ball.position).height < -margin)
-            plane->axis = vec3_scale(plane->axis, -1);
-        space->fronts[i] =
-            front_of(plane, space->true_radius, space_clean_restitution(space, &solids->planes.items[i]));
-    }
-    return true;
-}
-
-void space_close(Space *space) {
-    free(space->planes);
-    free(space->fronts);
-}
-
 typedef struct {
     Vec3 point;
     real reach;
     FeatureVisitor visit;
     void *context;
-} NearQuery;
+} PointQuery;
 
+real collider_start_margin(const Collider *collider, real size, Vec3 position) {
+    return START_TOUCH * larger(vec3_largest(position), collider->sphere.radius) +
+           TOUCH_TOLERANCES * ROUNDING * size;
+}
+
+real side_at_start(const Primitive *primitive, const Feature *feature, const Shot *shot) {
+    if (primitive->kind == PRIMITIVE_PLANE || !feature->two_sided)
+        return 1;
+    const Vec3 normal = feature_distance(feature, shot->ball.position).normal;
+    const real gravity = vec3_dot_or_zero(normal, shot->world.gravity),
+               velocity = vec3_dot_or_zero(normal, shot->ball.velocity);
+    if (gravity != 0)
+        return gravity < 0 ? 1 : -1;
+    if (velocity != 0)
+        return velocity > 0 ? 1 : -1;
+    return feature->shape == FEATURE_PLANE ? 1 : -1;
+}
+
+bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, Sphere sphere) {
+    const Layer *solids = &geometry->solids;
+    *collider = (Collider){geometry, sphere, malloc((solids->planes.count + 1) * sizeof(Feature)),
+                           shot->world.material, geometry->has_friction || shot->world.material.friction > 0};
+    if (!collider->planes)
+        return false;
+    const real margin = collider_start_margin(collider, collider_size(collider), shot->ball.position);
+    for (size_t i = 0; i < solids->planes.count; i++) {
+        Feature *plane = &collider->planes[i];
+        primitive_feature(&solids->planes.items[i], 0, plane);
+        plane->two_sided = false;
+        if (feature_distance(plane, shot->ball.position).value < -margin)
+            plane->axis = vec3_scale(plane->axis, -1);
+    }
+    return true;
+}
+
+void collider_close(Collider *collider) {
+    free(collider->planes);
+}
+
+void collider_feature(const Collider *collider, const Primitive *primitive, int index, Feature *feature) {
+    if (primitive->kind == PRIMITIVE_PLANE)
+        *feature = collider->planes[primitive - collider->geometry->solids.planes.items];
+    else
+        primitive_feature(primitive, index, feature);
+}
+
+// The other features lie on the border of the main one, or on a capsule behind it. So the main one tells
+// whether they can be within reach.
 static void visit_features(void *context, const Primitive *primitive) {
-    const NearQuery *query = context;
+    const PointQuery *query = context;
     Feature feature;
     primitive_feature(primitive, 0, &feature);
-    // The other features lie on the fences of the main one, or on a rod behind it.
-    real height = feature_distance(&feature, query->point).height;
-    if (feature_side(&feature, height) * height > query->reach)
+    const real distance = feature_distance(&feature, query->point).value;
+    if (feature_side(&feature, distance) * distance > query->reach)
         return;
     if (feature.two_sided && !feature_region_contains(&feature, query->point, query->reach))
         return;
@@ -98,11 +75,12 @@ static void visit_features(void *context, const Primitive *primitive) {
     }
 }
 
-void space_near(const Space *space, Vec3 point, real reach, FeatureVisitor visit, void *context) {
-    const Layer *solids = &space->geometry->solids;
+void collider_query_point(const Collider *collider, Vec3 point, real reach, FeatureVisitor visit,
+                          void *context) {
+    const Layer *solids = &collider->geometry->solids;
     for (size_t i = 0; i < solids->planes.count; i++)
-        visit(context, &solids->planes.items[i], &space->planes[i]);
+        visit(context, &solids->planes.items[i], &collider->planes[i]);
     for (int i = 0; i < LAYER_BVHS; i++)
         bvh_query_point(&solids->bvhs[i], point, reach, visit_features,
-                        &(NearQuery){point, reach, visit, context});
+                        &(PointQuery){point, reach, visit, context});
 }

@@ -2,30 +2,7 @@
 
 #include "math/angle.h"
 
-real surface_arc_extent(const Surface *arc) {
-    real sweep = arc->numbers[ARC_TO] - arc->numbers[ARC_FROM];
-    return sweep > 0 ? smaller(sweep, 360) : 360 + fmod(sweep, 360);
-}
-
-size_t surface_primitive_count(const Surface *surface) {
-    switch (surface->kind) {
-    case SURFACE_WALL:
-        return surface->point_count - !surface->closed;
-    case SURFACE_ARC:
-        return (size_t)ceil(surface_arc_extent(surface) / 90);
-    case SURFACE_BOX:
-        return surface->planar ? 4 : 12;
-    case SURFACE_POLYGON:
-    case SURFACE_MESH:
-        return surface->mesh->triangles.count;
-    case SURFACE_RANDOM_BARS:
-        return (size_t)surface->numbers[BARS_COUNT];
-    default:
-        return 1;
-    }
-}
-
-static bool segment(Vec3 from, Vec3 to, Primitive *primitive) {
+static bool line_segment(Vec3 from, Vec3 to, Primitive *primitive) {
     if (vec3_equal(from, to))
         return false;
     *primitive = primitive_line_segment(from, to);
@@ -43,7 +20,7 @@ static Primitive plane(const Surface *surface) {
 static bool bar(const Surface *surface, Primitive *primitive) {
     Vec3 centre = surface->points[0], along = angle_direction(surface->numbers[BAR_ANGLE]);
     real half = surface->numbers[BAR_LENGTH] / 2;
-    if (!segment(vec3_step(centre, along, -half), vec3_step(centre, along, half), primitive))
+    if (!line_segment(vec3_step(centre, along, -half), vec3_step(centre, along, half), primitive))
         return false;
     primitive->flat.normal = (Vec3){-along.y, along.x, 0}; // the angle says it better than the rounded ends
     return true;
@@ -51,10 +28,10 @@ static bool bar(const Surface *surface, Primitive *primitive) {
 
 static bool wall_segment(const Surface *wall, size_t index, Primitive *primitive) {
     Vec3 from = wall->points[index], to = wall->points[(index + 1) % wall->point_count];
-    return wall->clockwise ? segment(to, from, primitive) : segment(from, to, primitive);
+    return wall->clockwise ? line_segment(to, from, primitive) : line_segment(from, to, primitive);
 }
 
-static Primitive bend(const Surface *arc, size_t index) {
+static Primitive circular_arc(const Surface *arc, size_t index) {
     size_t count = surface_primitive_count(arc);
     real first = fmod(arc->numbers[ARC_FROM], 360), step = surface_arc_extent(arc) / (real)count;
     return (Primitive){.kind = PRIMITIVE_ARC,
@@ -74,7 +51,8 @@ static bool box_primitive(const Surface *box, size_t index, Primitive *primitive
     static const int sides[6][4] = {{0, 2, 6, 4}, {1, 5, 7, 3}, {0, 4, 5, 1},
                                     {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 6, 7, 5}};
     if (box->planar)
-        return segment(box_corner(box, segments[index][0]), box_corner(box, segments[index][1]), primitive);
+        return line_segment(box_corner(box, segments[index][0]), box_corner(box, segments[index][1]),
+                            primitive);
     const int *side = sides[index / 2];
     return primitive_triangle(box_corner(box, side[0]), box_corner(box, side[1 + index % 2]),
                               box_corner(box, side[2 + index % 2]), primitive);
@@ -105,20 +83,21 @@ static bool build_primitive(const Surface *surface, size_t index, Primitive *pri
                                  .round = {.radius = surface->numbers[ROUND_RADIUS], .centre = points[0]}};
         return true;
     case SURFACE_ARC:
-        *primitive = bend(surface, index);
+        *primitive = circular_arc(surface, index);
         return true;
     case SURFACE_BOX:
         return box_primitive(surface, index, primitive);
     case SURFACE_ROD:
         *primitive = (Primitive){.kind = PRIMITIVE_CAPSULE,
-                                 .rod = {{points[0], points[1]}, surface->numbers[ROUND_RADIUS]}};
+                                 .capsule = {{points[0], points[1]}, surface->numbers[ROUND_RADIUS]}};
         return !vec3_equal(points[0], points[1]);
     case SURFACE_POLYGON:
     case SURFACE_MESH:
         return mesh_triangle(surface, index, primitive);
-    default:
-        return false;
+    case SURFACE_RANDOM_BARS:
+        break;
     }
+    return false;
 }
 
 static bool primitive_of(const Surface *surface, size_t index, Primitive *primitive) {
@@ -131,9 +110,9 @@ static bool primitive_of(const Surface *surface, size_t index, Primitive *primit
     return true;
 }
 
-bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t part, Primitive *primitive) {
-    const bool exists = primitive_of(&surfaces[surface], part, primitive);
+bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive) {
+    const bool exists = primitive_of(&surfaces[surface], index, primitive);
     primitive->surface = surface;
-    primitive->part = part;
+    primitive->index = index;
     return exists;
 }

@@ -2,25 +2,25 @@
 // the square's rounding would swallow a small sphere seen from far away.
 #include "collide/distance.h"
 
-void distance_along(DistanceCurve *height, const Feature *feature, const Trajectory *trajectory) {
-    height->flat = feature->shape == FEATURE_PLANE;
-    if (height->flat) {
-        trajectory_above_plane(trajectory, feature->origin, feature->axis, &height->poly);
+void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path) {
+    distance->flat = feature->shape == FEATURE_PLANE;
+    if (distance->flat) {
+        trajectory_above_plane(path, feature->origin, feature->axis, &distance->poly);
         return;
     }
-    Trajectory *offset = &height->offset;
-    height->radius = feature->radius;
-    offset->degree = trajectory->degree;
-    offset->c[0] = vec3_across(vec3_sub(trajectory->c[0], feature->origin), feature->axis);
-    for (int k = 1; k <= trajectory->degree; k++)
-        offset->c[k] = vec3_across(trajectory->c[k], feature->axis);
+    Trajectory *offset = &distance->offset;
+    distance->radius = feature->radius;
+    offset->degree = path->degree;
+    offset->c[0] = vec3_across(vec3_sub(path->c[0], feature->origin), feature->axis);
+    for (int k = 1; k <= path->degree; k++)
+        offset->c[k] = vec3_across(path->c[k], feature->axis);
     trajectory_trim(offset);
 }
 
-real distance_at(const DistanceCurve *height, real s) {
-    if (height->flat)
-        return poly_at(&height->poly, s);
-    return vec3_length(trajectory_position(&height->offset, s)) - height->radius;
+real distance_at(const DistanceCurve *distance, real s) {
+    if (distance->flat)
+        return poly_at(&distance->poly, s);
+    return vec3_length(trajectory_position(&distance->offset, s)) - distance->radius;
 }
 
 static void cut_before(Partition *partition, real s, real end) {
@@ -53,11 +53,11 @@ static bool partition_from_apex(const Trajectory *offset, real end, Partition *p
     return true;
 }
 
-void distance_partition(const DistanceCurve *height, real end, Partition *partition) {
-    if (height->flat)
-        poly_partition(&height->poly, end, partition);
-    else if (!partition_from_apex(&height->offset, end, partition))
-        trajectory_partition_by_distance(&height->offset, end, partition);
+void distance_partition(const DistanceCurve *distance, real end, Partition *partition) {
+    if (distance->flat)
+        poly_partition(&distance->poly, end, partition);
+    else if (!partition_from_apex(&distance->offset, end, partition))
+        trajectory_partition_by_distance(&distance->offset, end, partition);
 }
 
 static Evaluation evaluate_distance(const void *context, real s) {
@@ -78,10 +78,10 @@ static real solve_straight(const Trajectory *offset, real distance, Interval int
     return smaller(larger(root, interval.begin), interval.end);
 }
 
-real distance_solve(const DistanceCurve *height, real level, Interval interval) {
-    if (height->flat)
-        return poly_solve(&height->poly, level, interval);
-    if (height->offset.degree == 1)
-        return solve_straight(&height->offset, height->radius + level, interval);
-    return root_find(evaluate_distance, &height->offset, height->radius + level, interval);
+real distance_solve(const DistanceCurve *distance, real level, Interval interval) {
+    if (distance->flat)
+        return poly_solve(&distance->poly, level, interval);
+    if (distance->offset.degree == 1)
+        return solve_straight(&distance->offset, distance->radius + level, interval);
+    return root_find(evaluate_distance, &distance->offset, distance->radius + level, interval);
 }

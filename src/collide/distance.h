@@ -1,4 +1,4 @@
-// The height above a feature, as a function along an arc.
+// The signed distance to a feature, as a function along a trajectory.
 #ifndef COLLIDE_DISTANCE_H
 #define COLLIDE_DISTANCE_H
 
@@ -7,18 +7,18 @@
 
 typedef struct {
     bool flat;
-    Poly poly;         // flat: the height itself
+    Poly poly;         // flat: the distance itself
     Trajectory offset; // round: from the centre or the axis
     real radius;       // round
 } DistanceCurve;
 
-void distance_along(DistanceCurve *height, const Feature *feature, const Trajectory *trajectory);
-real distance_at(const DistanceCurve *height, real s);
+void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path);
+real distance_at(const DistanceCurve *distance, real s);
 
 // The stretches up to `end` on which it is monotonic. The end must be finite if the feature is round.
-void distance_partition(const DistanceCurve *height, real end, Partition *partition);
+void distance_partition(const DistanceCurve *distance, real end, Partition *partition);
 
-// Where the height is `level`, on a monotonic span that passes it.
-real distance_solve(const DistanceCurve *height, real level, Interval interval);
+// Where the distance is `level`, on a monotonic span that passes it.
+real distance_solve(const DistanceCurve *distance, real level, Interval interval);
 
 #endif

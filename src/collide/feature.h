@@ -1,16 +1,17 @@
-// The only shapes that contact code knows: a plane, a cylinder or a sphere, fenced in by half-spaces.
-// An edge is a cylinder of radius 0 and a corner is a sphere of radius 0.
+// The only shapes that contact code knows: a plane, a cylinder or a sphere, each with the Voronoi region in
+// which it is the nearest part of its primitive. An edge is a cylinder of radius 0, and a vertex a sphere.
 #ifndef COLLIDE_FEATURE_H
 #define COLLIDE_FEATURE_H
 
+#include "collide/tolerance.h"
 #include "math/vec3.h"
 
 typedef enum { FEATURE_PLANE, FEATURE_CYLINDER, FEATURE_SPHERE } FeatureShape;
 
-// A face is bordered by edges and an edge by corners.
+// A face is bordered by edges and an edge by vertices.
 typedef enum { RANK_VERTEX, RANK_EDGE, RANK_FACE } FeatureRank;
 
-// The side of a plane that its normal points to.
+// One boundary of a Voronoi region. Its normal points in.
 typedef struct {
     Vec3 origin, normal;
 } VoronoiPlane;
@@ -25,40 +26,52 @@ enum { VORONOI_PLANES_MAX = 3 };
 typedef struct {
     FeatureShape shape;
     FeatureRank rank;
+    int index;      // among those of its primitive
     bool two_sided; // the ball can be behind it or inside it: any face, until a plane is turned to the ball
     Vec3 origin;
-    Vec3 axis;   // the normal of a flat feature, the direction of a cylinder, zero for a sphere
-    real radius; // of a round feature
-    real length; // of a flat feature: how far apart the points are that gave its normal
+    Vec3 axis;   // the normal of a plane, the direction of a cylinder, zero for a sphere
+    real radius; // of a cylinder or a sphere
+    real length; // of a plane: how far apart the points are that gave its normal
     int voronoi_count;
-    VoronoiPlane
-        voronoi[VORONOI_PLANES_MAX]; // the feature is only the nearest thing to points inside all of them
+    VoronoiPlane voronoi[VORONOI_PLANES_MAX];
 } Feature;
 
-// A point as a feature sees it, fences aside.
+// From a feature to a point, with the Voronoi region left aside.
 typedef struct {
-    real height;    // in front of a flat feature, or outside a round one
-    Vec3 normal;    // the direction in which the height grows
-    real curvature; // of the surface of that height
+    real value;     // positive in front of a plane, or outside a round feature
+    Vec3 normal;    // its gradient
+    real curvature; // of the surface on which it is constant
 } SignedDistance;
 
 SignedDistance feature_distance(const Feature *feature, Vec3 point);
 
-// The side, +1 or -1, from which a point at this height would touch the feature.
-static inline real feature_side(const Feature *feature, real height) {
-    return feature->two_sided && height < 0 ? -1 : 1;
+// The side, +1 or -1, from which a point at this signed distance would touch the feature.
+static inline real feature_side(const Feature *feature, real distance) {
+    return feature->two_sided && distance < 0 ? -1 : 1;
 }
 
 static inline real feature_side_of(const Feature *feature, Vec3 point) {
-    return feature_side(feature, feature_distance(feature, point).height);
+    return feature_side(feature, feature_distance(feature, point).value);
 }
 
-// True if the point is inside all the fences, or outside by no more than the slack, which may be negative.
-bool feature_region_contains(const Feature *feature, Vec3 point, real tolerance);
+// True if the point is in the Voronoi region, or outside by no more than the margin, which may be negative.
+bool feature_region_contains(const Feature *feature, Vec3 point, real margin);
 
-// True of an edge or a corner, which has no surface of its own.
+// The length tolerance of a gap to it, in a scene of this size. Only an endless plane can be touched far
+// outside the scene, where the coordinates are larger.
+static inline real feature_tolerance(const Feature *feature, real size, Vec3 position) {
+    const bool endless = feature->shape == FEATURE_PLANE && feature->voronoi_count == 0;
+    return ROUNDING * (endless ? larger(size, vec3_dot_terms(feature->axis, position)) : size);
+}
+
+// True of an edge or a vertex, which has no surface of its own.
 static inline bool feature_is_sharp(const Feature *feature) {
     return feature->shape != FEATURE_PLANE && feature->radius == 0;
+}
+
+// True if a ball of this radius has no room to move inside it.
+static inline bool feature_is_filled(const Feature *feature, real radius, real tolerance) {
+    return feature->shape != FEATURE_PLANE && feature->radius - radius < FILLED_TOLERANCES * tolerance;
 }
 
 // True if the two are parts of one surface, given by the same numbers.

@@ -1,24 +1,28 @@
-// The first solid surface that an arc runs into.
+// Continuous collision detection: the first solid surface that a trajectory runs into.
 #ifndef COLLIDE_FIRST_HIT_H
 #define COLLIDE_FIRST_HIT_H
 
-#include "dynamics/active_set.h"
-#include "math/trajectory.h"
+#include "collide/contact.h"
 
 typedef enum {
     HIT_NOTHING,
     HIT_SURFACE,
     HIT_PENETRATING, // a surface that was touched all along: see TimeOfImpact
-    HIT_SOON,        // start a new arc here: for a rougher patch, or to aim from nearer with less rounding
+    HIT_RESTART,     // no hit, but a new segment must begin: on a rougher patch, or nearer to a far target
 } HitKind;
 
 typedef struct {
     HitKind kind;
-    real s;          // the arc's end if nothing is hit
-    Contact contact; // only its piece, feature and side are set
+    real s;            // the trajectory's end if nothing is hit
+    ContactId contact; // set if there is a surface
 } Hit;
 
-// The held surfaces are passed over, since the arc follows them.
-void search_first_hit(Hit *hit, const Space *space, const Support *support, const Trajectory *trajectory);
+static inline bool hit_has_surface(HitKind kind) {
+    return kind == HIT_SURFACE || kind == HIT_PENETRATING;
+}
+
+// The active contacts are passed over, since the trajectory follows them. `size` is that of the scene.
+Hit first_hit(const Collider *collider, real size, const Trajectory *path, const Contact *active,
+              int active_count);
 
 #endif

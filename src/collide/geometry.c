@@ -36,7 +36,8 @@ bool layer_is_deep(const Layer *layer) {
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem) {
     *geometry = (Geometry){surfaces->list.items, .surface_count = surfaces->list.count};
     for (size_t i = 0; i < surfaces->list.count; i++)
-        geometry->rough |= !geometry->surfaces[i].sensor && geometry->surfaces[i].material.friction > 0;
+        geometry->has_friction |=
+            !geometry->surfaces[i].sensor && geometry->surfaces[i].material.friction > 0;
     return (layer_build(&geometry->solids, surfaces, false) &&
             layer_build(&geometry->sensors, surfaces, true)) ||
            OUT_OF_MEMORY(problem);

@@ -1,4 +1,4 @@
-// The surfaces, made ready to search. A built scene never changes, so any number of runs can share it.
+// The surfaces, made ready to search. Once built it never changes, so any number of runs can share it.
 #ifndef COLLIDE_GEOMETRY_H
 #define COLLIDE_GEOMETRY_H
 
@@ -29,10 +29,18 @@ typedef struct {
     const Surface *surfaces;
     size_t surface_count;
     Layer solids, sensors;
-    bool rough; // some solid has a friction of its own
+    bool has_friction; // some solid has a friction of its own
 } Geometry;
 
-// The scene refers to the surfaces. Free it whether or not this succeeds.
+static inline const Surface *geometry_surface(const Geometry *geometry, const Primitive *primitive) {
+    return &geometry->surfaces[primitive->surface];
+}
+
+static inline bool geometry_is_stop(const Geometry *geometry, const Primitive *primitive) {
+    return geometry_surface(geometry, primitive)->stop;
+}
+
+// It refers to the surfaces. Free it whether or not this succeeds.
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem);
 void geometry_free(Geometry *geometry);
 

@@ -1,30 +1,31 @@
 #include "collide/manifold.h"
 
-#include "collide/time_of_impact.h"
-
 #include <stdlib.h>
 
+// No component of two flush normals differs by more: twice the sum of their angle tolerances.
+#define FLUSH_SPREAD (4 * ANGLE_TOLERANCE_MAX)
+
 typedef struct {
-    Contacts *contacts;
-    const Space *space;
-    const Body *body;
-    real margin;
+    Manifold *manifold;
+    const Collider *collider;
+    const ManifoldQuery *query;
     bool out_of_memory;
 } Gathering;
 
-// The rule for seams: an edge or a corner that lies on a touched face, or a corner on a touched edge,
-// is only a part of that. Its own normal would be a bump.
-static bool hides(const Gathering *gathering, const Contact *front, const Contact *other) {
-    if (front->feature.rank <= other->feature.rank || vec3_dot(front->normal, other->normal) <= 0)
+// An internal edge or vertex is one that lies on a touched face, or a vertex on a touched edge. It is
+// dropped, since its own normal would make a bump of a seam. A stop is kept, as it must still end the run.
+static bool is_internal(const Gathering *gathering, const Contact *border, const Contact *face) {
+    const Collider *collider = gathering->collider;
+    if (face->feature.rank <= border->feature.rank || vec3_dot(face->normal, border->normal) <= 0)
         return false;
-    if (space_is_stop(gathering->space, other->primitive) &&
-        !space_is_stop(gathering->space, front->primitive))
+    if (geometry_is_stop(collider->geometry, border->primitive) &&
+        !geometry_is_stop(collider->geometry, face->primitive))
         return false;
-    Vec3 point =
-        vec3_step(gathering->body->position, other->normal, -(gathering->space->radius + other->gap));
-    real tolerance = larger(front->tolerance, other->tolerance);
-    return front->side * feature_distance(&front->feature, point).height <= tolerance &&
-           feature_region_contains(&front->feature, point, tolerance);
+    const Vec3 point =
+        vec3_step(gathering->query->position, border->normal, -(collider->sphere.radius + border->gap));
+    const real tolerance = larger(face->tolerance, border->tolerance);
+    return face->side * feature_distance(&face->feature, point).value <= tolerance &&
+           feature_region_contains(&face->feature, point, tolerance);
 }
 
 static int by_normal(const void *first, const void *second) {
@@ -43,101 +44,105 @@ static int by_rank(const void *a, const void *b) {
     return (int)((const Contact *)b)->feature.rank - (int)((const Contact *)a)->feature.rank;
 }
 
-static void drop_hidden(const Gathering *gathering) {
-    Contacts *contacts = gathering->contacts;
-    Contact *at = contacts->at;
+static void drop_internal(const Gathering *gathering) {
+    Manifold *manifold = gathering->manifold;
+    Contact *contacts = manifold->contacts;
     int kept = 0;
-    qsort(at, (size_t)contacts->count, sizeof *at, by_rank);
-    for (int i = 0; i < contacts->count; i++) {
-        bool hidden = false;
-        for (int front = 0; !hidden && front < kept && at[front].feature.rank > at[i].feature.rank; front++)
-            hidden = hides(gathering, &at[front], &at[i]);
-        if (!hidden)
-            at[kept++] = at[i];
+    qsort(contacts, (size_t)manifold->count, sizeof *contacts, by_rank);
+    for (int i = 0; i < manifold->count; i++) {
+        bool internal = false;
+        for (int j = 0; !internal && j < kept && contacts[j].feature.rank > contacts[i].feature.rank; j++)
+            internal = is_internal(gathering, &contacts[i], &contacts[j]);
+        if (!internal)
+            contacts[kept++] = contacts[i];
     }
-    contacts->count = kept;
+    manifold->count = kept;
 }
 
 static void add(Gathering *gathering, const Contact *contact) {
-    Contacts *contacts = gathering->contacts;
-    // Most edges are hidden by their own face, which has just been added.
-    if (contacts->count > 0 && hides(gathering, &contacts->at[contacts->count - 1], contact))
+    Manifold *manifold = gathering->manifold;
+    // Most internal edges lie on their own face, which has just been added.
+    if (manifold->count > 0 && is_internal(gathering, contact, &manifold->contacts[manifold->count - 1]))
         return;
-    const size_t total = (size_t)contacts->count + 1;
-    if (array_reserve(&contacts->at, &contacts->capacity[0], total, sizeof *contacts->at) &&
-        array_reserve(&contacts->limit, &contacts->capacity[1], total + 3, sizeof *contacts->limit) &&
-        array_reserve(&contacts->source, &contacts->capacity[2], total + 3, sizeof *contacts->source) &&
-        (!gathering->space->rough ||
-         array_reserve(&contacts->pad, &contacts->capacity[3], total, sizeof *contacts->pad)))
-        contacts->at[contacts->count++] = *contact;
+    if (array_reserve(&manifold->contacts, &manifold->capacity, (size_t)manifold->count + 1, sizeof *contact))
+        manifold->contacts[manifold->count++] = *contact;
     else
         gathering->out_of_memory = true;
 }
 
-// A ball that fills a circle or a sphere is held as by a square or a cube round it.
-static void add_snug(Gathering *gathering, Contact contact) {
-    const Feature shell = contact.feature;
-    if (shell.voronoi_count > 0)
-        return; // the ends of a bend do this already
-    for (int k = 0; k < (shell.shape == FEATURE_SPHERE ? 6 : 4); k++) {
-        Vec3 inward = vec3_scale(vec3_axis(k / 2), k % 2 ? -1 : 1);
-        contact.feature =
-            (Feature){FEATURE_PLANE, RANK_FACE, .origin = vec3_step(shell.origin, inward, -shell.radius),
-                      .axis = inward, .length = INFINITY};
-        contact.side = 1;
-        contact_measure(&contact, gathering->space, gathering->body->position);
+// A ball that fills a circle or a sphere is held as by a square or a cube round it. In an arc, the two ends
+// hold it already.
+static void add_filled_shell(Gathering *gathering, const Primitive *shell) {
+    for (int i = 1; i <= primitive_tangent_count(shell); i++) {
+        Contact contact;
+        contact_from_id(&contact, gathering->collider, (ContactId){shell, i, 1}, gathering->query->size,
+                        gathering->query->position);
         add(gathering, &contact);
     }
 }
 
-// A ghost is so small that rounding turns its normal on an edge. Aimed at the edge, it is head-on.
-static void square_up(Contact *contact, Vec3 velocity) {
-    Vec3 across = vec3_across(velocity, contact->feature.axis);
+static void make_head_on(Contact *contact, Vec3 heading) {
+    const Vec3 across = vec3_across(heading, contact->feature.axis);
     if (vec3_dot(across, contact->normal) >= 0)
         return;
-    Vec3 head_on = vec3_scale(vec3_unit(across), -1);
+    const Vec3 head_on = vec3_scale(vec3_unit(across), -1);
     if (vec3_distance(contact->normal, head_on) <= contact->tolerance * contact->curvature)
         contact->normal = head_on;
 }
 
 static void consider(void *context, const Primitive *primitive, const Feature *feature) {
     Gathering *gathering = context;
-    const Space *space = gathering->space;
-    const Vec3 position = gathering->body->position;
-    real height = feature_distance(feature, position).height,
-         tolerance = space_slack(space, feature, position);
-    real side = feature_side(feature, height);
-    bool snug = side < 0 && feature_is_filled(feature, space->radius, tolerance);
-    real touch = (snug ? FILLED_TOLERANCES : TOUCH_TOLERANCES) * tolerance;
-    if (side * height - space->radius >
-            larger(space_margin_for(space, primitive, gathering->margin), touch) ||
-        !feature_region_contains(feature, position, tolerance))
+    const ManifoldQuery *query = gathering->query;
+    const real radius = gathering->collider->sphere.radius;
+    const real distance = feature_distance(feature, query->position).value,
+               tolerance = feature_tolerance(feature, query->size, query->position),
+               side = feature_side(feature, distance);
+    const bool filled = side < 0 && feature_is_filled(feature, radius, tolerance);
+    const real touch = (filled ? FILLED_TOLERANCES : TOUCH_TOLERANCES) * tolerance;
+    if (side * distance - radius > larger(margin_for(primitive, query->size, query->margin), touch) ||
+        !feature_region_contains(feature, query->position, tolerance))
         return;
-    Contact contact = {primitive, *feature, .side = side};
-    contact_measure(&contact, space, position);
-    if (space->padding > 0 && feature_is_sharp(feature))
-        square_up(&contact, gathering->body->twist.linear);
-    if (snug)
-        add_snug(gathering, contact);
-    else
-        add(gathering, &contact);
+    if (filled) {
+        add_filled_shell(gathering, primitive);
+        return;
+    }
+    Contact contact;
+    contact_make(&contact, gathering->collider, primitive, feature, side, query->size, query->position);
+    if (feature_is_sharp(feature))
+        make_head_on(&contact, query->heading);
+    add(gathering, &contact);
 }
 
-bool contacts_gather(Contacts *contacts, const Space *space, const Body *body, real margin) {
-    Gathering gathering = {contacts, space, body, margin, false};
-    contacts->count = 0;
-    space_near(space, body->position, space->radius + margin + FILLED_TOLERANCES * ROUNDING * space->size,
-               consider, &gathering);
-    if (contacts->count > 1) {
-        drop_hidden(&gathering);
-        qsort(contacts->at, (size_t)contacts->count, sizeof *contacts->at, by_normal);
+bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query) {
+    Gathering gathering = {manifold, collider, query, false};
+    const real reach = collider->sphere.radius + query->margin + FILLED_TOLERANCES * ROUNDING * query->size;
+    manifold->count = 0;
+    collider_query_point(collider, query->position, reach, consider, &gathering);
+    if (manifold->count > 1) {
+        drop_internal(&gathering);
+        qsort(manifold->contacts, (size_t)manifold->count, sizeof *manifold->contacts, by_normal);
     }
     return !gathering.out_of_memory;
 }
 
-void contacts_free(Contacts *contacts) {
-    free(contacts->at);
-    free(contacts->limit);
-    free(contacts->source);
-    free(contacts->pad);
+void manifold_free(Manifold *manifold) {
+    free(manifold->contacts);
+}
+
+const Contact *manifold_roughest(const Manifold *manifold, int index) {
+    const Contact *contacts = manifold->contacts, *best = &contacts[index];
+    const real x = best->normal.x; // which they are sorted by, so flush ones are close by
+    for (int step = -1; step <= 1; step += 2)
+        for (int i = index + step;
+             i >= 0 && i < manifold->count && fabs(contacts[i].normal.x - x) <= FLUSH_SPREAD; i += step)
+            if (contact_overlays(&contacts[i], best))
+                best = &contacts[i];
+    return best;
+}
+
+void manifold_surfaces(const Manifold *manifold, bool only_struck, SurfaceSet *surfaces) {
+    surfaces->count = 0;
+    for (int i = 0; i < manifold->count; i++)
+        if (manifold->contacts[i].struck || !only_struck)
+            surface_set_add(surfaces, manifold->contacts[i].primitive->surface);
 }

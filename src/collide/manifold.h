@@ -1,12 +1,34 @@
-// Finding the contacts.
+// The contact manifold: all that the ball touches at an instant.
 #ifndef COLLIDE_MANIFOLD_H
 #define COLLIDE_MANIFOLD_H
 
 #include "collide/contact.h"
+#include "scene/surface_set.h"
 
-// The features within rounding of the ball, or within the margin. False when memory runs out.
-bool contacts_gather(Contacts *contacts, const Space *space, const Body *body, real margin);
+// In the order of their normals, so that nothing depends on the order of the scene. There may be any number,
+// as at the tip of a fine cone. It starts zeroed, and keeps its memory from one use to the next.
+typedef struct {
+    Contact *contacts;
+    int count;
+    size_t capacity;
+} Manifold;
 
-void contacts_free(Contacts *contacts);
+typedef struct {
+    Vec3 position;
+    real size;   // of the scene
+    real margin; // how far off the position may be, if that is more than the length tolerance
+    // Zero, or the velocity of a sphere so small that rounding turns its normal on an edge. If it heads for
+    // the edge to within that rounding, the normal is made head-on.
+    Vec3 heading;
+} ManifoldQuery;
+
+// False when memory runs out.
+bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query);
+void manifold_free(Manifold *manifold);
+
+// Of the contacts that coincide with this one, the one whose material counts.
+const Contact *manifold_roughest(const Manifold *manifold, int index);
+
+void manifold_surfaces(const Manifold *manifold, bool only_struck, SurfaceSet *surfaces);
 
 #endif

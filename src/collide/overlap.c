@@ -4,10 +4,11 @@
 
 typedef struct {
     Overlaps *overlaps;
-    const Space *space;
+    const Collider *collider;
     Vec3 centre;
+    real radius;
     bool out_of_memory;
-} Finding;
+} OverlapSearch;
 
 Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface) {
     for (size_t i = 0; i < overlaps->count; i++)
@@ -17,16 +18,16 @@ Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface) {
 }
 
 static void consider(void *context, const Primitive *primitive, const Feature *feature) {
-    Finding *finding = context;
-    const SignedDistance distance = feature_distance(feature, finding->centre);
-    const real side = feature_side(feature, distance.height);
-    const Overlap overlap = {primitive, side * distance.height, vec3_scale(distance.normal, side)};
-    if (overlap.distance >= finding->space->true_radius ||
-        !feature_region_contains(feature, finding->centre, ROUNDING * finding->space->size))
+    OverlapSearch *search = context;
+    const SignedDistance distance = feature_distance(feature, search->centre);
+    const real side = feature_side(feature, distance.value);
+    const Overlap overlap = {primitive, side * distance.value, vec3_scale(distance.normal, side)};
+    if (overlap.distance >= search->radius ||
+        !feature_region_contains(feature, search->centre, ROUNDING * collider_size(search->collider)))
         return;
-    Overlap *known = overlaps_of(finding->overlaps, primitive->surface);
+    Overlap *known = overlaps_of(search->overlaps, primitive->surface);
     if (!known)
-        finding->out_of_memory |= !ARRAY_PUSH(*finding->overlaps, overlap);
+        search->out_of_memory |= !ARRAY_PUSH(*search->overlaps, overlap);
     else if (overlap.distance < known->distance)
         *known = overlap;
 }
@@ -35,11 +36,11 @@ static int by_surface(const void *a, const void *b) {
     return primitive_compare(((const Overlap *)a)->primitive, ((const Overlap *)b)->primitive);
 }
 
-bool overlaps_find(Overlaps *overlaps, const Space *space, Vec3 centre) {
-    Finding finding = {overlaps, space, centre, false};
+bool overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius) {
+    OverlapSearch search = {overlaps, collider, centre, radius, false};
     overlaps->count = 0;
-    space_near(space, centre, space->radius, consider, &finding);
+    collider_query_point(collider, centre, collider->sphere.radius, consider, &search);
     if (overlaps->count > 1)
         qsort(overlaps->items, overlaps->count, sizeof *overlaps->items, by_surface);
-    return !finding.out_of_memory;
+    return !search.out_of_memory;
 }

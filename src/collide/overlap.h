@@ -1,4 +1,5 @@
-// The surfaces that a ball overlaps, by the plain distance that a game would use.
+// Discrete collision detection: the surfaces that a ball overlaps, by the plain distance that a game would
+// use.
 #ifndef COLLIDE_OVERLAP_H
 #define COLLIDE_OVERLAP_H
 
@@ -13,8 +14,8 @@ typedef struct {
 
 typedef ARRAY(Overlap) Overlaps;
 
-// In the order of the scene. False when memory runs out.
-bool overlaps_find(Overlaps *overlaps, const Space *space, Vec3 centre);
+// In the order of the scene. The radius is no more than the collider's. False when memory runs out.
+bool overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius);
 
 // NULL if that surface is not among them.
 Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface);

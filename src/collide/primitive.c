@@ -36,9 +36,16 @@ int primitive_feature_count(const Primitive *primitive) {
     case PRIMITIVE_ARC:
     case PRIMITIVE_CAPSULE:
         return 3;
-    default:
-        return 1;
+    case PRIMITIVE_PLANE:
+    case PRIMITIVE_CIRCLE:
+    case PRIMITIVE_SPHERE:
+        break;
     }
+    return 1;
+}
+
+int primitive_tangent_count(const Primitive *primitive) {
+    return primitive->kind == PRIMITIVE_SPHERE ? 6 : primitive->kind == PRIMITIVE_CIRCLE ? 4 : 0;
 }
 
 static void begin_feature(Feature *feature, FeatureShape shape, FeatureRank rank, Vec3 origin, Vec3 axis) {
@@ -92,7 +99,18 @@ static void triangle_feature(const Primitive *primitive, int index, Feature *fea
     }
 }
 
+static void tangent_feature(const Primitive *primitive, int side, Feature *feature) {
+    const Vec3 inward = vec3_scale(vec3_axis(side / 2), side % 2 ? -1 : 1);
+    begin_feature(feature, FEATURE_PLANE, RANK_FACE,
+                  vec3_step(primitive->round.centre, inward, -primitive->round.radius), inward);
+    feature->two_sided = false;
+}
+
 static void round_feature(const Primitive *primitive, int index, Feature *feature) {
+    if (index > 0 && primitive->kind != PRIMITIVE_ARC) {
+        tangent_feature(primitive, index - 1, feature);
+        return;
+    }
     if (index > 0) {
         begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE,
                       primitive_arc_end(primitive, index == 1 ? primitive->round.from : primitive->round.to),
@@ -110,18 +128,19 @@ static void round_feature(const Primitive *primitive, int index, Feature *featur
     }
 }
 
-static void rod_feature(const Primitive *primitive, int index, Feature *feature) {
-    const Vec3 *end = primitive->rod.end;
+static void capsule_feature(const Primitive *primitive, int index, Feature *feature) {
+    const Vec3 *end = primitive->capsule.end;
     if (index == 0) {
         edge_feature(feature, end[0], end[1]);
     } else {
         begin_feature(feature, FEATURE_SPHERE, RANK_VERTEX, end[index - 1], VEC3_ZERO);
         add_voronoi_plane(feature, end[index - 1], vec3_unit(vec3_sub(end[index - 1], end[2 - index])));
     }
-    feature->radius = primitive->rod.radius;
+    feature->radius = primitive->capsule.radius;
 }
 
 void primitive_feature(const Primitive *primitive, int index, Feature *feature) {
+    feature->index = index;
     switch (primitive->kind) {
     case PRIMITIVE_PLANE:
         begin_feature(feature, FEATURE_PLANE, RANK_FACE, primitive->flat.corner[0], primitive->flat.normal);
@@ -133,9 +152,11 @@ void primitive_feature(const Primitive *primitive, int index, Feature *feature) 
         triangle_feature(primitive, index, feature);
         break;
     case PRIMITIVE_CAPSULE:
-        rod_feature(primitive, index, feature);
+        capsule_feature(primitive, index, feature);
         break;
-    default:
+    case PRIMITIVE_CIRCLE:
+    case PRIMITIVE_ARC:
+    case PRIMITIVE_SPHERE:
         round_feature(primitive, index, feature);
     }
 }
@@ -165,8 +186,10 @@ Aabb primitive_aabb(const Primitive *primitive) {
     case PRIMITIVE_SPHERE:
         return aabb_grown((Aabb){*centre, *centre}, primitive->round.radius);
     case PRIMITIVE_CAPSULE:
-        return aabb_grown(aabb_between(primitive->rod.end[0], primitive->rod.end[1]), primitive->rod.radius);
-    default:
-        return AABB_EVERYWHERE;
+        return aabb_grown(aabb_between(primitive->capsule.end[0], primitive->capsule.end[1]),
+                          primitive->capsule.radius);
+    case PRIMITIVE_PLANE:
+        break;
     }
+    return AABB_EVERYWHERE;
 }

@@ -1,4 +1,4 @@
-// The stored form of geometry: a surface is broken into pieces, which yield their features on demand.
+// The stored form of a surface: simple shapes, which yield their features on demand.
 #ifndef COLLIDE_PRIMITIVE_H
 #define COLLIDE_PRIMITIVE_H
 
@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     PrimitiveKind kind;
     uint32_t surface; // its place in the scene
-    uint32_t part;    // which piece of that surface
+    uint32_t index;   // which piece of that surface
     uint32_t face;    // which segment, side or triangle, from 1; 0 if the surface is all one
     union {
         struct {
@@ -28,12 +28,12 @@ typedef struct {
         } flat;
         struct {
             real radius;
-            Vec3 centre, from, to; // unit directions to the ends of a bend, counter-clockwise
+            Vec3 centre, from, to; // unit directions to the ends of an arc, counter-clockwise
         } round;
         struct {
             Vec3 end[2];
             real radius;
-        } rod;
+        } capsule;
     };
 } Primitive;
 
@@ -56,12 +56,15 @@ static inline Vec3 primitive_arc_end(const Primitive *primitive, Vec3 direction)
 static inline int primitive_compare(const Primitive *a, const Primitive *b) {
     if (a->surface != b->surface)
         return a->surface < b->surface ? -1 : 1;
-    return (a->part > b->part) - (a->part < b->part);
+    return (a->index > b->index) - (a->index < b->index);
 }
 
 int primitive_feature_count(const Primitive *primitive);
 
-// Feature 0 is the main one. Except on a rod, the others lie on its border.
+// A circle or a sphere has so many more features after its own: the sides of the square or the cube round it.
+int primitive_tangent_count(const Primitive *primitive);
+
+// Feature 0 is the main one. Except on a capsule, the others lie on its border.
 void primitive_feature(const Primitive *primitive, int index, Feature *feature);
 
 Aabb primitive_aabb(const Primitive *primitive);

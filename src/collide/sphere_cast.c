@@ -213,8 +213,8 @@ void sphere_cast_test(SphereCast *ray, const Primitive *primitive) {
     } else if (primitive->kind != PRIMITIVE_CAPSULE) {
         meet_round(ray, primitive, primitive->round.centre, primitive->round.radius);
     } else if (primitive != ray->left) {
-        doubt_near_edge(ray, primitive->rod.end[0], primitive->rod.end[1],
-                        primitive->rod.radius + ray->radius + ray->margin, 0);
+        doubt_near_edge(ray, primitive->capsule.end[0], primitive->capsule.end[1],
+                        primitive->capsule.radius + ray->radius + ray->margin, 0);
     }
     if (primitive->kind == PRIMITIVE_ARC) {
         meet_round(ray, primitive, primitive_arc_end(primitive, primitive->round.from), 0);

@@ -2,83 +2,85 @@
 
 #include "collide/distance.h"
 
-// A stretch on which the ball closes in on one side of the feature.
+// An interval on which the ball closes in on one side of the feature.
 typedef struct {
-    const DistanceCurve *height;
+    const DistanceCurve *distance;
     Interval interval;
     real side;
-    real contact;     // side x height when the ball touches
-    real top, bottom; // the gap at the two ends
-    bool from_start;  // the gap has been the same, to rounding, since the arc began
-} Fall;
+    real contact;             // side x distance when the ball touches
+    real first_gap, last_gap; // the gap at the two ends
+    bool from_start;          // the gap has been the same, to rounding, since the arc began
+} Approach;
 
-static real fall_solve(const Fall *fall, real gap) {
-    return distance_solve(fall->height, fall->side * (fall->contact + gap), fall->interval);
+static real solve_for_gap(const Approach *approach, real gap) {
+    return distance_solve(approach->distance, approach->side * (approach->contact + gap), approach->interval);
 }
 
-static bool covers(const Feature *feature, const ImpactQuery *query, real s) {
+static bool is_in_region(const Feature *feature, const ImpactQuery *query, real s) {
     return feature->voronoi_count == 0 ||
-           feature_region_contains(feature, trajectory_position(query->trajectory, s), query->tolerance);
+           feature_region_contains(feature, trajectory_position(query->path, s), query->tolerance);
 }
 
-static bool fall_grazes(const Fall *fall, const Feature *feature, const ImpactQuery *query,
-                        TimeOfImpact *touch) {
-    *touch = (TimeOfImpact){fall->interval.end, fall->side, false};
-    return fall->top > TOUCH_TOLERANCES * query->tolerance && fall->bottom <= query->tolerance &&
-           touch->s <= query->until && covers(feature, query, touch->s);
+static bool find_graze(const Approach *approach, const Feature *feature, const ImpactQuery *query,
+                       TimeOfImpact *impact) {
+    *impact = (TimeOfImpact){approach->interval.end, approach->side, false};
+    return approach->first_gap > TOUCH_TOLERANCES * query->tolerance &&
+           approach->last_gap <= query->tolerance && impact->s <= query->until &&
+           is_in_region(feature, query, impact->s);
 }
 
-static bool fall_touches(const Fall *fall, const Feature *feature, const ImpactQuery *query,
-                         TimeOfImpact *touch) {
-    // A ball that is past a face's depth when it enters the face's fences has already passed the
-    // lesser depth of an edge; and likewise from an edge to a corner.
-    const real deep = smaller(fall->top, 0) - (1 + (int)feature->rank) * query->tolerance;
-    if (!(fall->bottom < deep))
-        return query->grazes && fall_grazes(fall, feature, query, touch);
-    // Where the gap only just reaches zero, the top is a simple root and the zero a double one.
-    const bool from_top = fall->top <= query->tolerance;
-    *touch = (TimeOfImpact){from_top ? fall->interval.begin : fall_solve(fall, 0), fall->side,
-                            from_top && fall->from_start};
-    if (touch->s > query->until)
+static bool find_impact(const Approach *approach, const Feature *feature, const ImpactQuery *query,
+                        TimeOfImpact *impact) {
+    // The depth that counts grows with the rank. So a ball that is too deep when it enters a face's region
+    // has already hit the edge, and likewise from an edge to a vertex.
+    const real deep = smaller(approach->first_gap, 0) - (1 + (int)feature->rank) * query->tolerance;
+    if (!(approach->last_gap < deep))
+        return query->grazes && find_graze(approach, feature, query, impact);
+    // Where the gap only just reaches zero, the start of the approach is a simple root, and the zero a double
+    // one.
+    const bool from_first = approach->first_gap <= query->tolerance;
+    *impact = (TimeOfImpact){from_first ? approach->interval.begin : solve_for_gap(approach, 0),
+                             approach->side, from_first && approach->from_start};
+    if (impact->s > query->until)
         return false;
-    if (feature->voronoi_count == 0 && !touch->penetrating)
+    if (feature->voronoi_count == 0 && !impact->penetrating)
         return true;
-    const real sunk = fall_solve(fall, deep);
-    if (!covers(feature, query, sunk))
+    const real penetrated = solve_for_gap(approach, deep);
+    if (!is_in_region(feature, query, penetrated))
         return false;
-    if (touch->penetrating || !covers(feature, query, touch->s))
-        touch->s = sunk;
-    return touch->s <= query->until;
+    if (impact->penetrating || !is_in_region(feature, query, impact->s))
+        impact->s = penetrated;
+    return impact->s <= query->until;
 }
 
-static bool can_touch_from(const Feature *feature, const ImpactQuery *query, real side, real height) {
+static bool can_touch_from(const Feature *feature, const ImpactQuery *query, real side, real distance) {
     if (!feature->two_sided)
         return side > 0;
-    return side * height > 0 && (side > 0 || !feature_is_filled(feature, query->radius, query->tolerance));
+    return side * distance > 0 && (side > 0 || !feature_is_filled(feature, query->radius, query->tolerance));
 }
 
-bool time_of_impact(const Feature *feature, const ImpactQuery *query, TimeOfImpact *touch) {
-    DistanceCurve height;
-    distance_along(&height, feature, query->trajectory);
+bool time_of_impact(const Feature *feature, const ImpactQuery *query, TimeOfImpact *impact) {
+    DistanceCurve distance;
+    distance_along(&distance, feature, query->path);
     Partition partition;
-    distance_partition(&height, query->horizon, &partition);
-    const real start = distance_at(&height, 0);
-    Fall fall = {.height = &height, .from_start = true};
+    distance_partition(&distance, query->horizon, &partition);
+    const real start = distance_at(&distance, 0);
+    Approach approach = {.distance = &distance, .from_start = true};
     real before = start;
-    for (int i = 0; i < partition.count && fall.interval.end <= query->until; i++) {
-        fall.interval = (Interval){fall.interval.end, partition.end[i]};
-        const real after = distance_at(&height, fall.interval.end);
-        fall.side = after < before ? 1 : -1;
-        if (can_touch_from(feature, query, fall.side, before)) {
-            // A hop ends at the height where it began, even a hop smaller than that height's rounding.
-            bool hops = fabs(fall.side * start - query->radius) <= query->tolerance;
-            fall.contact = hops ? fall.side * start : query->radius;
-            fall.top = fall.side * before - fall.contact;
-            fall.bottom = fall.side * after - fall.contact;
-            if (fall_touches(&fall, feature, query, touch))
+    for (int i = 0; i < partition.count && approach.interval.end <= query->until; i++) {
+        approach.interval = (Interval){approach.interval.end, partition.end[i]};
+        const real after = distance_at(&distance, approach.interval.end);
+        approach.side = after < before ? 1 : -1;
+        if (can_touch_from(feature, query, approach.side, before)) {
+            // A hop ends at the distance where it began, even a hop smaller than that distance's rounding.
+            bool hops = fabs(approach.side * start - query->radius) <= query->tolerance;
+            approach.contact = hops ? approach.side * start : query->radius;
+            approach.first_gap = approach.side * before - approach.contact;
+            approach.last_gap = approach.side * after - approach.contact;
+            if (find_impact(&approach, feature, query, impact))
                 return true;
         }
-        fall.from_start = fall.from_start && fabs(after - start) <= query->tolerance;
+        approach.from_start = approach.from_start && fabs(after - start) <= query->tolerance;
         before = after;
     }
     return false;

@@ -4,176 +4,147 @@
 #include "dynamics/force.h"
 
 // Dropping one slow rebound can bring the ball onto another surface, up to a corner of three.
-enum { ROUNDS_MAX = 4 };
+enum { ROUNDS_MAX = ACTIVE_MAX + 1 };
 
-static real hop_speed(real acceleration, real height) {
+// Rebounds of --settle off the three faces of a square corner add up to less than this many times it.
+enum { SETTLE_SUM_MAX = 2 };
+
+static real rebound_for_hop(real acceleration, real height) {
     return sqrt(2 * acceleration * height);
 }
 
-// The nearest velocity along all of the held surfaces.
-static Vec3 velocity_along(const Support *support, Vec3 velocity) {
-    HalfSpace limits[3];
-    for (int i = 0; i < support->count; i++)
-        limits[i] = contact_speed_limit(&support->held[i], 0);
-    Projection nearest;
-    return half_spaces_project_on_boundaries(velocity, limits, support->count, &nearest) ? nearest.point
-                                                                                         : velocity;
-}
-
-// The same, but entering none of the other contacts.
-static Vec3 velocity_along_and_clear(const Support *support, const Contacts *contacts, Vec3 velocity) {
-    HalfSpace *limits = contacts->limit;
+// The nearest velocity along the active contacts that enters none of the others.
+static Vec3 velocity_along_and_clear(const ActiveSet *active, ContactSolver *solver, Vec3 velocity) {
+    HalfSpace *bounds = solver->bounds.items;
     const real speed = vec3_length(velocity);
     int count = 0;
-    for (int i = 0; i < contacts->count; i++)
-        limits[count++] = contact_speed_limit(&contacts->at[i], speed);
-    for (int i = 0; i < support->count; i++, count++) {
-        limits[count] = contact_speed_limit(&support->held[i], speed);
-        limits[count].normal = vec3_scale(limits[count].normal, -1);
-    }
-    return velocity_along(support, half_spaces_project(velocity, limits, count).point);
+    for (int i = 0; i < solver->manifold.count; i++)
+        bounds[count++] = contact_velocity_bound(&solver->manifold.contacts[i], speed);
+    for (int i = 0; i < active->count; i++)
+        bounds[count++] = half_space_opposite(contact_velocity_bound(&active->contacts[i], speed));
+    return active_set_velocity_along(active, half_spaces_project(velocity, bounds, count).point);
 }
 
-// The normal forces of the first `count` of the contacts' limits. One surface's friction may press the
-// ball on another.
-static Projection press(const Contacts *contacts, int count, const Space *space, Twist twist, Vec3 free) {
-    if (!space->rough || count == 0)
-        return half_spaces_project(free, contacts->limit, count);
-    const Contact *first = &contacts->at[contacts->source[0]];
-    bool crowded = false;
+// On the acceleration, for the contacts that the ball leaves no faster than `slow`. Returns how many.
+static int collect_bounds(ContactSolver *solver, Twist twist, Vec3 free, real slow) {
+    const real speed = vec3_length(twist.linear);
+    int count = 0;
+    for (int i = 0; i < solver->manifold.count; i++) {
+        const Contact *contact = &solver->manifold.contacts[i];
+        const real rebound = contact_separating_speed(contact, twist.linear);
+        if (!(rebound <= slow + contact_velocity_bound(contact, speed).tolerance))
+            continue;
+        HalfSpace bound = contact_acceleration_bound(contact, twist.linear, free);
+        // The air's force against the rebound itself would never close the gap.
+        const Twist level = {vec3_step(twist.linear, contact->normal, -rebound), twist.angular};
+        bound.offset +=
+            vec3_dot(contact->normal, vec3_sub(free, force_free(&solver->model->shot->world, level)));
+        solver->bounds.items[count] = bound;
+        solver->sources.items[count++] = i;
+    }
+    return count;
+}
+
+// For the first `count` bounds. One surface's friction may press the ball on another.
+static Projection normal_forces(ContactSolver *solver, int count, Twist twist, Vec3 free) {
+    if (!solver->model->collider.has_friction || count == 0)
+        return half_spaces_project(free, solver->bounds.items, count);
+    const Manifold *manifold = &solver->manifold;
+    const int *sources = solver->sources.items;
+    bool several = false;
     for (int i = 1; i < count; i++)
-        crowded |= !contacts_flush(first, &contacts->at[contacts->source[i]]);
+        several |= !contacts_flush(&manifold->contacts[sources[0]], &manifold->contacts[sources[i]]);
     for (int i = 0; i < count; i++)
-        contacts->pad[i] =
-            grip_pad(contacts_roughest(contacts, contacts->source[i], space), space, twist, crowded);
-    return friction_balance(free, contacts->pad, contacts->limit, count, space->rotor);
+        solver->friction.items[i] =
+            stick_slip_contact(solver, manifold_roughest(manifold, sources[i]), twist, several);
+    return friction_balance(free, solver->friction.items, solver->bounds.items, count,
+                            solver->model->inertia);
 }
 
-// Of the contacts that the ball leaves no faster than `slow`, holds those that must push to keep it out.
-static void hold_pressed(Support *support, Settled *settled, const Contacts *contacts, const Space *space,
-                         real slow) {
-    int *source = contacts->source, count = 0;
-    const Vec3 velocity = settled->twist.linear, free = force_free(space->world, settled->twist);
-    const real speed = vec3_length(velocity);
-    for (int i = 0; i < contacts->count; i++)
-        if (vec3_dot(contacts->at[i].normal, velocity) <= slow + contacts->at[i].angle_tolerance * speed) {
-            contacts->limit[count] = contact_acceleration_limit(&contacts->at[i], velocity, free);
-            // The air's force against the rebound itself would never close the gap.
-            const Twist level = {vec3_across(velocity, contacts->at[i].normal), settled->twist.angular};
-            contacts->limit[count].least +=
-                vec3_dot(contacts->at[i].normal, vec3_sub(free, force_free(space->world, level)));
-            source[count++] = i;
-        }
-    const Projection pressed = press(contacts, count, space, settled->twist, free);
-    real load = 0, hop = 0;
-    support->count = pressed.count;
-    settled->force = VEC3_ZERO;
+static void activate_pressed(ContactSolution *solution, Seating *seating, ContactSolver *solver, real slow) {
+    const Vec3 free = force_free(&solver->model->shot->world, seating->twist);
+    const int count = collect_bounds(solver, seating->twist, free, slow);
+    const Projection pressed = normal_forces(solver, count, seating->twist, free);
+    const bool has_friction = solver->model->collider.has_friction;
+    real total = 0, hop_height = 0;
+    solution->active.count = pressed.count;
+    seating->force = VEC3_ZERO;
     for (int j = 0; j < pressed.count; j++) {
-        const int i = pressed.index[j];
-        support->held[j] =
-            space->rough ? *contacts_roughest(contacts, source[i], space) : contacts->at[source[i]];
-        if (space->rough)
-            support->pads[j] = contacts->pad[i];
-        settled->force = vec3_step(settled->force, support->held[j].normal, pressed.push[j]);
-        load += pressed.push[j];
-        hop = larger(hop, support->held[j].hop);
+        const int source = solver->sources.items[pressed.index[j]];
+        const Contact *contact =
+            has_friction ? manifold_roughest(&solver->manifold, source) : &solver->manifold.contacts[source];
+        solution->active.contacts[j] = *contact;
+        if (has_friction)
+            solution->friction[j] = solver->friction.items[pressed.index[j]];
+        seating->force = vec3_step(seating->force, contact->normal, pressed.multiplier[j]);
+        total += pressed.multiplier[j];
+        hop_height = larger(hop_height, contact->hop_height);
     }
-    settled->least_hop = hop_speed(load, hop);
+    seating->least_rebound = rebound_for_hop(total, hop_height);
 }
 
-static Settled settle_on(Support *support, const Contacts *contacts, const Space *space, Twist twist,
-                         real slow) {
-    Settled settled = {.twist = twist};
-    Vec3 *velocity = &settled.twist.linear;
+static Seating drop_slow_rebounds(ContactSolution *solution, ContactSolver *solver, Twist twist, real slow) {
+    Seating seating = {.twist = twist};
+    Vec3 *velocity = &seating.twist.linear;
     const real rounding = ROUNDING * vec3_length(*velocity);
     for (int round = 0; round < ROUNDS_MAX; round++) {
-        hold_pressed(support, &settled, contacts, space, slow);
-        if (support->count == 0)
+        activate_pressed(solution, &seating, solver, slow);
+        if (solution->active.count == 0)
             break;
         const Vec3 before = *velocity;
-        *velocity = velocity_along_and_clear(support, contacts, before);
+        *velocity = velocity_along_and_clear(&solution->active, solver, before);
         if (vec3_length(*velocity) <= rounding)
             *velocity = VEC3_ZERO;
         if (vec3_distance(*velocity, before) <= rounding)
             break;
     }
-    return settled;
+    return seating;
 }
 
-real support_hop_bound(const Contacts *contacts, const World *world, Twist twist) {
-    const Vec3 free = force_free(world, twist);
-    real swing = 0, hop = 0;
-    for (int i = 0; i < contacts->count; i++) {
-        if (contacts->at[i].curvature < 0)
-            swing = larger(swing, contact_acceleration_limit(&contacts->at[i], twist.linear, free).least);
-        hop = larger(hop, contacts->at[i].hop);
+// A ball that shoots out of a thin wedge leaves each side slowly. Dropping both rebounds would stop it.
+static bool is_leaving_a_wedge(const Seating *seating, Twist twist, real settle) {
+    return vec3_distance(seating->twist.linear, twist.linear) >
+           larger(SETTLE_SUM_MAX * settle, seating->least_rebound);
+}
+
+real unresolved_rebound_bound(const ContactSolver *solver, Twist twist) {
+    const Vec3 free = force_free(&solver->model->shot->world, twist);
+    real pressing = 0, hop_height = 0;
+    for (int i = 0; i < solver->manifold.count; i++) {
+        const Contact *contact = &solver->manifold.contacts[i];
+        pressing = larger(pressing, contact_acceleration_bound(contact, twist.linear, free).offset);
+        hop_height = larger(hop_height, contact->hop_height);
     }
-    return hop_speed(vec3_length(free) + swing, hop);
+    return rebound_for_hop(vec3_length(free) + pressing, hop_height);
 }
 
-Settled support_choose(Support *support, const Contacts *contacts, const Space *space, Twist twist,
-                       real settle) {
-    if (contacts->count == 0) {
-        support->count = 0;
-        support->rough = false;
-        return (Settled){.twist = twist};
+Seating active_set_solve(ContactSolution *solution, ContactSolver *solver, Twist twist, real settle) {
+    Seating seating = {.twist = twist};
+    solution->active.count = 0;
+    if (solver->manifold.count > 0) {
+        seating = drop_slow_rebounds(solution, solver, twist,
+                                     larger(settle, unresolved_rebound_bound(solver, twist)));
+        if (is_leaving_a_wedge(&seating, twist, settle))
+            seating = drop_slow_rebounds(solution, solver, twist, 0);
+        seating.rebound = vec3_sub(twist.linear, seating.twist.linear);
     }
-    Settled settled = settle_on(support, contacts, space, twist,
-                                larger(settle, support_hop_bound(contacts, space->world, twist)));
-    // A ball that shoots out of a thin wedge leaves each side slowly, yet has not settled.
-    if (vec3_distance(settled.twist.linear, twist.linear) > larger(2 * settle, settled.least_hop))
-        settled = settle_on(support, contacts, space, twist, 0);
-    settled.rebound = vec3_sub(twist.linear, settled.twist.linear);
-    grip_choose(support, space, &settled.twist);
-    return settled;
+    stick_slip_solve(solution, solver, &seating.twist);
+    return seating;
 }
 
-void support_add(Support *support, const Contact *contact, const Space *space, Twist *twist) {
+void active_set_add(ContactSolution *solution, const ContactSolver *solver, const Contact *contact,
+                    Twist *twist) {
+    ActiveSet *active = &solution->active;
+    FrictionContact *friction = &solution->friction[active->count];
     Forces forces;
-    Pad *pad = &support->pads[support->count];
-    *pad = grip_pad(contact, space, *twist, support->count > 0);
-    if (forces_at(space, support, *twist, &forces))
-        pad_press(pad, forces.acceleration, space->rotor);
-    support->held[support->count++] = *contact;
-    grip_choose(support, space, twist);
+    *friction = stick_slip_contact(solver, contact, *twist, active->count > 0);
+    if (forces_at(solver->model, active, *twist, &forces))
+        friction_contact_solve(friction, forces.acceleration, solver->model->inertia);
+    active->contacts[active->count++] = *contact;
+    stick_slip_solve(solution, solver, twist);
 }
 
-void support_drop_last(Support *support, const Space *space, Twist *twist) {
-    support->count--;
-    grip_choose(support, space, twist);
-}
-
-// An arc ends a little past a fence, but the ball left the curve in the direction that it had there.
-static Vec3 within_fences(const Feature *feature, Vec3 point) {
-    for (int i = 0; i < feature->voronoi_count; i++) {
-        const VoronoiPlane *plane = &feature->voronoi[i];
-        point = vec3_step(point, plane->normal, -smaller(voronoi_depth(plane, point), 0));
-    }
-    return point;
-}
-
-void support_rejoin(const Support *support, const Space *space, Body *body) {
-    if (support->count == 0)
-        return;
-    Support there = *support;
-    for (int i = 0; i < there.count; i++)
-        contact_measure(&there.held[i], space, body->position);
-    body->position = contacts_seat(there.held, there.count, NULL, body->position, 0);
-    for (int i = 0; i < there.count; i++)
-        contact_measure(&there.held[i], space, within_fences(&there.held[i].feature, body->position));
-    body->twist.linear = velocity_along(&there, body->twist.linear);
-}
-
-real support_blur(const Support *support) {
-    real angle_tolerance = 0;
-    for (int i = 0; i < support->count; i++)
-        angle_tolerance += support->held[i].angle_tolerance;
-    return angle_tolerance;
-}
-
-bool support_is_flush_with(const Support *support, const Contact *contact) {
-    for (int i = 0; i < support->count; i++)
-        if (contacts_flush(&support->held[i], contact))
-            return true;
-    return false;
+void active_set_drop_last(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
+    solution->active.count--;
+    stick_slip_solve(solution, solver, twist);
 }

@@ -1,96 +1,102 @@
-// Gauss-Seidel: each pad in turn does the best that it can, and then the limits push back. With the loads
-// fixed, every such step lowers the energy, so it is safe to stop at any of them.
+// Projected Gauss-Seidel: each contact in turn does the best that it can, and then the bounds push back. With
+// the normal forces fixed, every such step lowers the energy, so it is safe to stop at any of them.
 #include "contact/friction.h"
 
 enum {
-    SWEEPS_MAX = 256,
-    SLOW_SWEEPS_MAX = 8 * SWEEPS_MAX, // enough for rounding up to a coefficient of 4
+    ITERATIONS_MAX = 256,
+    SLOW_ITERATIONS_MAX = 8 * ITERATIONS_MAX, // enough for rounding up to a coefficient of 4
 };
 
+// Normal forces that friction has raised this many times over have no solution: the ball is jammed.
+#define JAM 0x1p20
+
 typedef struct {
-    Pad *pads;
-    int pad_count;
-    const HalfSpace *limits;
-    int limit_count;
-    Rotor rotor;
-    Twist loose;     // with the pads' forces, but not the limits'
-    Projection held; // its linear part, within the limits
-} Rubbing;
+    FrictionContact *contacts;
+    int count;
+    const HalfSpace *bounds;
+    int bound_count;
+    Inertia inertia;
+    Twist unbounded;    // with friction, but without the normal forces
+    Projection bounded; // its linear part, within the bounds
+} GaussSeidel;
 
-Vec3 pad_press(Pad *pad, Twist twist, Rotor rotor) {
-    const Vec3 before = pad->force;
-    const real bound = pad->friction * pad->load;
-    if (pad->slipping) {
-        pad->wanted = vec3_scale(pad->bias, -1);
-        pad->force = vec3_scale(pad->wanted, bound);
+Vec3 friction_contact_solve(FrictionContact *contact, Twist twist, Inertia inertia) {
+    const Vec3 before = contact->force;
+    const real most = contact->coefficient * contact->normal_force;
+    if (contact->slipping) {
+        contact->unclamped = vec3_scale(contact->bias, -1);
+        contact->force = vec3_scale(contact->unclamped, most);
     } else {
-        const Vec3 slip = vec3_add(twist_slip(twist, pad->normal, rotor), pad->bias);
-        pad->wanted = vec3_sub(before, vec3_divide(slip, rotor_give(rotor)));
-        pad->force =
-            vec3_length(pad->wanted) > bound ? vec3_scale(vec3_unit(pad->wanted), bound) : pad->wanted;
+        const Vec3 slip = vec3_add(twist_tangential(twist, contact->normal, inertia), contact->bias);
+        const Vec3 force = contact->unclamped =
+            vec3_sub(before, vec3_divide(slip, inverse_tangential_mass(inertia)));
+        contact->force = vec3_length(force) > most ? vec3_scale(vec3_unit(force), most) : force;
     }
-    return vec3_sub(pad->force, before);
+    return vec3_sub(contact->force, before);
 }
 
-// Returns how much the forces changed.
-static real sweep(Rubbing *rubbing) {
-    Twist now = {rubbing->held.point, rubbing->loose.angular};
+// Returns how much the forces changed the slips.
+static real iterate(GaussSeidel *solver) {
+    Twist now = {solver->bounded.point, solver->unbounded.angular};
     real change = 0;
-    for (int i = 0; i < rubbing->pad_count; i++) {
-        Pad *pad = &rubbing->pads[i];
-        const Twist push = twist_of_push(pad_press(pad, now, rubbing->rotor), pad->normal, rubbing->rotor);
-        now = twist_step(now, push, 1);
-        rubbing->loose = twist_step(rubbing->loose, push, 1);
-        change += vec3_largest(push.linear);
+    for (FrictionContact *contact = solver->contacts; contact < solver->contacts + solver->count; contact++) {
+        const Twist step = twist_of_impulse(friction_contact_solve(contact, now, solver->inertia),
+                                            contact->normal, solver->inertia);
+        now = twist_step(now, step, 1);
+        solver->unbounded = twist_step(solver->unbounded, step, 1);
+        change += vec3_largest(step.linear);
     }
-    rubbing->held = half_spaces_project(rubbing->loose.linear, rubbing->limits, rubbing->limit_count);
-    return change * rotor_give(rubbing->rotor);
+    solver->bounded = half_spaces_project(solver->unbounded.linear, solver->bounds, solver->bound_count);
+    return change * inverse_tangential_mass(solver->inertia);
 }
 
-Twist friction_impulse(Twist twist, Pad *pads, int pad_count, const HalfSpace *limits, int limit_count,
-                       Rotor rotor) {
-    Rubbing rubbing = {pads, pad_count, limits, limit_count, rotor, twist, {.point = twist.linear}};
-    const real rounding = ROUNDING * twist_size(twist, rotor);
-    for (int sweeps = 0; sweeps < SWEEPS_MAX && sweep(&rubbing) > rounding;)
-        sweeps++;
-    return (Twist){vec3_step_or_zero(twist.linear, vec3_sub(rubbing.held.point, twist.linear), 1),
-                   vec3_step_or_zero(twist.angular, vec3_sub(rubbing.loose.angular, twist.angular), 1)};
+Twist friction_impulse(Twist twist, FrictionContact *contacts, int count, const HalfSpace *bounds,
+                       int bound_count, Inertia inertia) {
+    GaussSeidel solver = {contacts, count, bounds, bound_count, inertia, twist, {.point = twist.linear}};
+    const real rounding = ROUNDING * twist_size(twist, inertia);
+    for (int i = 0; i < ITERATIONS_MAX && iterate(&solver) > rounding;)
+        i++;
+    return (Twist){vec3_step_or_zero(twist.linear, vec3_sub(solver.bounded.point, twist.linear), 1),
+                   vec3_step_or_zero(twist.angular, vec3_sub(solver.unbounded.angular, twist.angular), 1)};
 }
 
-// Moves each load this share of the way to its normal force. Returns how far off they were.
-static real relax_loads(Rubbing *rubbing, real share) {
+// Moves each contact's normal force this share of the way to that of the projection. Returns how far off
+// they were.
+static real relax_normal_forces(GaussSeidel *solver, real share) {
     real miss = 0;
-    for (int i = 0; i < rubbing->pad_count; i++) {
-        real way = -rubbing->pads[i].load;
-        for (int j = 0; j < rubbing->held.count; j++)
-            way += rubbing->held.index[j] == i ? rubbing->held.push[j] : 0;
-        rubbing->pads[i].load += share * way;
-        miss += fabs(way);
+    for (int i = 0; i < solver->count; i++) {
+        real change = -solver->contacts[i].normal_force;
+        for (int j = 0; j < solver->bounded.count; j++)
+            change += solver->bounded.index[j] == i ? solver->bounded.multiplier[j] : 0;
+        solver->contacts[i].normal_force += share * change;
+        miss += fabs(change);
     }
     return miss;
 }
 
-// In a corner each surface's friction loads the other, and the loads circle their solution. They close in
-// fastest with a share of 1 / (1 + MU^2), for the greatest MU that is in full use.
-static real best_share(const Pad *pads, int count) {
-    real friction = 1;
-    for (const Pad *pad = pads; pad < pads + count; pad++)
-        if (pad->friction > friction && pad->load > 0 && !vec3_equal(pad->force, pad->wanted))
-            friction = pad->friction;
-    return 1 / (1 + friction * friction);
+// In a corner each surface's friction loads the other, and the normal forces spiral round their solution.
+// They converge fastest with an under-relaxation of 1 / (1 + MU^2), for the greatest MU that is in full use.
+static real relaxation(const FrictionContact *contacts, int count) {
+    real greatest = 1;
+    for (const FrictionContact *contact = contacts; contact < contacts + count; contact++)
+        if (contact->coefficient > greatest && contact->normal_force > 0 &&
+            !vec3_equal(contact->force, contact->unclamped))
+            greatest = contact->coefficient;
+    return 1 / (1 + greatest * greatest);
 }
 
-Projection friction_balance(Vec3 free, Pad *pads, const HalfSpace *limits, int count, Rotor rotor) {
-    Rubbing rubbing = {
-        pads, count, limits, count, rotor, {free, VEC3_ZERO}, half_spaces_project(free, limits, count)};
-    const real size = vec3_largest(free) + relax_loads(&rubbing, 1);
-    real progress = 0;
-    for (int sweeps = 0; progress < SWEEPS_MAX && sweeps < SLOW_SWEEPS_MAX; sweeps++) {
-        const real change = sweep(&rubbing), share = best_share(pads, count),
-                   miss = relax_loads(&rubbing, share);
+Projection friction_balance(Vec3 free, FrictionContact *contacts, const HalfSpace *bounds, int count,
+                            Inertia inertia) {
+    GaussSeidel solver = {
+        contacts, count, bounds, count, inertia, {free, VEC3_ZERO}, half_spaces_project(free, bounds, count)};
+    const real size = vec3_largest(free) + relax_normal_forces(&solver, 1);
+    real progress = 0; // in iterations with the usual relaxation of a half
+    for (int i = 0; progress < ITERATIONS_MAX && i < SLOW_ITERATIONS_MAX; i++) {
+        const real change = iterate(&solver), share = relaxation(contacts, count),
+                   miss = relax_normal_forces(&solver, share);
         progress += 2 * share;
         if (change + miss <= ROUNDING * size || miss > JAM * size)
             break;
     }
-    return rubbing.held;
+    return solver.bounded;
 }

@@ -1,124 +1,143 @@
+// Each round has Poisson's two phases. Compression projects the velocity on those that the contacts allow.
+// Expansion gives back a share of each impulse. Friction then acts, within the impulses of both.
 #include "contact/impact.h"
 
 // A wedge of angle A turns an elastic ball round in 180 / A rounds; a slot never does.
 enum { ROUNDS_MAX = 2000 };
 
-// Limits, and the contact that each came from.
 typedef struct {
-    int count;
-    HalfSpace *limit;
-    int *contact;
-} Cone;
+    ContactSolver *solver;
+    int bound_count; // of the solver's bounds
+    Projection compression;
+    real restitution[3]; // at each contact that the compression pushes on
+} ImpactRound;
 
-// Of the contacts that the ball is not leaving, or of all.
-static void cone_of(Cone *cone, const Contacts *contacts, Vec3 velocity, real speed, bool all) {
-    *cone = (Cone){0, contacts->limit, contacts->source};
-    for (int i = 0; i < contacts->count; i++) {
-        HalfSpace limit = contact_speed_limit(&contacts->at[i], speed);
-        if (all || vec3_dot(limit.normal, velocity) <= limit.tolerance) {
-            cone->limit[cone->count] = limit;
-            cone->contact[cone->count++] = i;
+// Of the contacts that the ball is not leaving, or of all. Returns how many.
+static int collect_bounds(ContactSolver *solver, Vec3 velocity, real speed, bool all) {
+    int count = 0;
+    for (int i = 0; i < solver->manifold.count; i++) {
+        const Contact *contact = &solver->manifold.contacts[i];
+        const HalfSpace bound = contact_velocity_bound(contact, speed);
+        if (all || contact_separating_speed(contact, velocity) <= bound.tolerance) {
+            solver->bounds.items[count] = bound;
+            solver->sources.items[count++] = i;
         }
     }
+    return count;
 }
 
-// On a seam between two materials the deader one counts, whichever comes first in the scene.
-static real restitution_at(const Contacts *contacts, int index, const Space *space) {
+// The bound, and the place in the manifold, of the jth contact that the compression pushes on.
+static const HalfSpace *pushed_bound(const ImpactRound *round, int j) {
+    return &round->solver->bounds.items[round->compression.index[j]];
+}
+
+static int pushed_contact(const ImpactRound *round, int j) {
+    return round->solver->sources.items[round->compression.index[j]];
+}
+
+// On a seam between two materials the smaller restitution applies, whichever comes first in the scene.
+static real restitution_at(const Manifold *manifold, int index) {
     real least = 1;
-    for (int i = 0; i < contacts->count; i++)
-        if (contacts_flush(&contacts->at[i], &contacts->at[index]))
-            least = smaller(least, space_material(space, contacts->at[i].primitive).restitution);
+    for (int i = 0; i < manifold->count; i++)
+        if (contacts_flush(&manifold->contacts[i], &manifold->contacts[index]))
+            least = smaller(least, manifold->contacts[i].material.restitution);
     return least;
 }
 
-// In a wedge the push of one side goes through the other, so a deader side takes its toll by the cosine
-// between them. Else a ball could hop for ever on the lively side, too low to see.
-static real coupled_restitution(const real *own, int j, const Cone *cone, const Projection *stopped) {
+// In a wedge each side's impulse loads the other, so a smaller restitution applies there too, weighted by the
+// cosine between the normals. Otherwise a ball could hop for ever on the more elastic side, too low to see.
+static real coupled_restitution(const ImpactRound *round, const real *own, int j) {
     real least = own[j];
-    for (int i = 0; i < stopped->count; i++) {
-        const real cosine =
-            vec3_dot_or_zero(cone->limit[stopped->index[i]].normal, cone->limit[stopped->index[j]].normal);
+    for (int i = 0; i < round->compression.count; i++) {
+        const real cosine = vec3_dot_or_zero(pushed_bound(round, i)->normal, pushed_bound(round, j)->normal);
         least = smaller(least, own[j] + fabs(cosine) * (own[i] - own[j]));
     }
     return least;
 }
 
-// Gives back each surface's share of the push that stopped the ball.
-static void rebound(Impact *impact, const Contacts *contacts, const Space *space, const Cone *cone,
-                    const Projection *stopped, real restitution[3]) {
+static void expand(ImpactRound *round, Impact *impact) {
+    const Projection *compression = &round->compression;
     real own[3] = {0}, least = 1, greatest = 0;
-    for (int j = 0; j < stopped->count; j++)
-        own[j] = restitution_at(contacts, cone->contact[stopped->index[j]], space);
-    for (int j = 0; j < stopped->count; j++) {
-        restitution[j] = coupled_restitution(own, j, cone, stopped);
-        least = smaller(least, restitution[j]);
-        greatest = larger(greatest, restitution[j]);
+    for (int j = 0; j < compression->count; j++)
+        own[j] = restitution_at(&round->solver->manifold, pushed_contact(round, j));
+    for (int j = 0; j < compression->count; j++) {
+        round->restitution[j] = coupled_restitution(round, own, j);
+        least = smaller(least, round->restitution[j]);
+        greatest = larger(greatest, round->restitution[j]);
     }
     impact->restitution = larger(impact->restitution, greatest);
-    // The common part comes from the velocities: in a thin wedge the pushes are huge and cancel.
-    Vec3 velocity = vec3_step_or_zero(stopped->point, vec3_sub(stopped->point, impact->twist.linear), least);
+    // The common part comes from the velocities: in a thin wedge the impulses are huge and cancel.
+    Vec3 velocity =
+        vec3_step_or_zero(compression->point, vec3_sub(compression->point, impact->twist.linear), least);
     if (least < greatest) {
-        for (int j = 0; j < stopped->count; j++)
-            velocity = vec3_step(velocity, cone->limit[stopped->index[j]].normal,
-                                 (restitution[j] - least) * stopped->push[j]);
-        velocity = half_spaces_project(velocity, cone->limit, cone->count).point;
+        for (int j = 0; j < compression->count; j++)
+            velocity = vec3_step(velocity, pushed_bound(round, j)->normal,
+                                 (round->restitution[j] - least) * compression->multiplier[j]);
+        velocity = half_spaces_project(velocity, round->solver->bounds.items, round->bound_count).point;
     }
     impact->twist.linear = velocity;
 }
 
-// Friction, bounded by the push of each surface that took part.
-static Twist rub(Twist twist, const Contacts *contacts, const Space *space, const Cone *cone,
-                 const Projection *stopped, const real restitution[3]) {
-    Pad pads[3];
+static Twist with_friction(const ImpactRound *round, Twist twist) {
+    const ContactSolver *solver = round->solver;
+    FrictionContact friction[3];
     int count = 0;
-    for (int j = 0; j < stopped->count; j++) {
-        const Contact *contact = contacts_roughest(contacts, cone->contact[stopped->index[j]], space);
-        pads[count] = (Pad){contact->normal, space_material(space, contact->primitive).friction,
-                            .load = (1 + restitution[j]) * stopped->push[j]};
-        count += pads[count].friction > 0;
+    for (int j = 0; j < round->compression.count; j++) {
+        const Contact *contact = manifold_roughest(&solver->manifold, pushed_contact(round, j));
+        friction[count] =
+            (FrictionContact){contact->normal, contact->material.friction,
+                              (1 + round->restitution[j]) * round->compression.multiplier[j],
+                              .bias = vec3_scale(vec3_across(contact->velocity, contact->normal), -1)};
+        count += contact->material.friction > 0;
     }
-    return count > 0 ? friction_impulse(twist, pads, count, cone->limit, cone->count, space->rotor) : twist;
+    return count > 0 ? friction_impulse(twist, friction, count, solver->bounds.items, round->bound_count,
+                                        solver->model->inertia)
+                     : twist;
 }
 
-static void mark_struck(Contacts *contacts, const Cone *cone, const Projection *stopped, Vec3 velocity) {
-    for (int i = 0; i < cone->count; i++)
-        if (vec3_dot(cone->limit[i].normal, velocity) < -cone->limit[i].tolerance)
-            contacts->at[cone->contact[i]].struck = true;
-    for (int j = 0; j < stopped->count; j++)
-        if (stopped->push[j] > cone->limit[stopped->index[j]].tolerance)
-            contacts->at[cone->contact[stopped->index[j]]].struck = true;
+static void mark_struck(const ImpactRound *round, Vec3 velocity) {
+    const ContactSolver *solver = round->solver;
+    for (int i = 0; i < round->bound_count; i++) {
+        Contact *contact = &solver->manifold.contacts[solver->sources.items[i]];
+        contact->struck |= contact_separating_speed(contact, velocity) < -solver->bounds.items[i].tolerance;
+    }
+    for (int j = 0; j < round->compression.count; j++)
+        if (round->compression.multiplier[j] > pushed_bound(round, j)->tolerance)
+            solver->manifold.contacts[pushed_contact(round, j)].struck = true;
 }
 
-static int met_most_squarely(const Contacts *contacts, Vec3 velocity) {
+static int met_most_squarely(const Manifold *manifold, Vec3 velocity) {
     int best = 0;
-    for (int i = 1; i < contacts->count; i++)
-        if (vec3_dot(contacts->at[i].normal, velocity) < vec3_dot(contacts->at[best].normal, velocity))
+    for (int i = 1; i < manifold->count; i++)
+        if (contact_separating_speed(&manifold->contacts[i], velocity) <
+            contact_separating_speed(&manifold->contacts[best], velocity))
             best = i;
     return best;
 }
 
-Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool dead) {
-    const Vec3 velocity = twist.linear;
-    Impact impact = {twist, .squarest = met_most_squarely(contacts, velocity)};
-    const real speed = vec3_length(velocity);
-    for (int round = 0; round <= ROUNDS_MAX; round++) {
-        Cone cone;
-        const bool no_rebound = dead || round == ROUNDS_MAX;
-        cone_of(&cone, contacts, impact.twist.linear, speed, no_rebound);
-        Projection stopped = half_spaces_project(impact.twist.linear, cone.limit, cone.count);
-        if (stopped.count == 0)
+Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic) {
+    Impact impact = {twist, .squarest = met_most_squarely(&solver->manifold, twist.linear)};
+    const real speed = vec3_length(twist.linear);
+    for (int i = 0; i <= ROUNDS_MAX; i++) {
+        const bool no_rebound = inelastic || i == ROUNDS_MAX;
+        const int count = collect_bounds(solver, impact.twist.linear, speed, no_rebound);
+        if (count == 0)
             break;
-        if (round == 0)
-            impact.speed = vec3_distance(stopped.point, velocity);
+        ImpactRound round = {solver, count,
+                             .compression =
+                                 half_spaces_project(impact.twist.linear, solver->bounds.items, count)};
+        if (round.compression.count == 0)
+            break;
+        if (i == 0)
+            impact.speed = vec3_distance(round.compression.point, twist.linear);
         impact.struck = true;
-        mark_struck(contacts, &cone, &stopped, impact.twist.linear);
-        real restitution[3] = {0};
+        mark_struck(&round, impact.twist.linear);
         if (no_rebound)
-            impact.twist.linear = stopped.point;
+            impact.twist.linear = round.compression.point;
         else
-            rebound(&impact, contacts, space, &cone, &stopped, restitution);
-        if (space->rough)
-            impact.twist = rub(impact.twist, contacts, space, &cone, &stopped, restitution);
+            expand(&round, &impact);
+        if (solver->model->collider.has_friction)
+            impact.twist = with_friction(&round, impact.twist);
     }
     if (vec3_length(impact.twist.linear) <= ROUNDING * speed)
         impact.twist.linear = VEC3_ZERO;

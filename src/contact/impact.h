@@ -1,8 +1,8 @@
-// The one law for a bounce, off any number of surfaces at once. bounce-physics(7) derives it.
+// The impact law, for a bounce off any number of surfaces at once. bounce-physics(7) derives it.
 #ifndef CONTACT_IMPACT_H
 #define CONTACT_IMPACT_H
 
-#include "collide/contact.h"
+#include "contact/solver.h"
 
 typedef struct {
     Twist twist;      // afterwards
@@ -12,10 +12,10 @@ typedef struct {
     int squarest;     // the contact that it met most squarely
 } Impact;
 
-// Marks the contacts that are struck. A *dead* impact takes every restitution as 0.
-Impact impact_resolve(Contacts *contacts, const Space *space, Twist twist, bool dead);
+// Marks the contacts that are struck. An inelastic impact takes every restitution as 0.
+Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic);
 
-// What the law comes to for one surface without friction.
+// What the law comes to for one fixed surface without friction.
 static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, real restitution) {
     // Twice, or the rounding in the normal's length would change the speed the same way at every bounce.
     const Vec3 along = vec3_across(vec3_across(velocity, normal), normal);

@@ -3,144 +3,159 @@
 #include "contact/friction_limit.h"
 #include "dynamics/constraint.h"
 #include "dynamics/force.h"
+#include "dynamics/tolerance.h"
 
 // A speed along this contact that is only rounding.
-static real speed_noise(const Contact *contact, const Space *space, Twist twist) {
-    return SLIP_ERROR * space->pace + contact->angle_tolerance * twist_size(twist, space->rotor);
+static real speed_noise(const Contact *contact, Inertia inertia, Scale scale, Twist twist) {
+    return SLIP_ERROR * scale.speed + contact->angle_tolerance * twist_size(twist, inertia);
 }
 
-static bool slips_on(const Contact *contact, const Space *space, Twist twist, real allowed) {
-    return vec3_length(twist_slip(twist, contact->normal, space->rotor)) >
-           allowed + speed_noise(contact, space, twist);
+static bool slips_on(const Contact *contact, Inertia inertia, Scale scale, Twist twist, real allowed) {
+    return vec3_length(contact_slip(contact, twist, inertia)) >
+           allowed + speed_noise(contact, inertia, scale, twist);
 }
 
-Pad grip_pad(const Contact *contact, const Space *space, Twist twist, bool crowded) {
-    const real friction = space_material(space, contact->primitive).friction;
-    const Rotor rotor = space->rotor;
+FrictionContact stick_slip_contact(const ContactSolver *solver, const Contact *contact, Twist twist,
+                                   bool several) {
+    const Inertia inertia = solver->model->inertia;
     const Vec3 normal = contact->normal;
-    if (slips_on(contact, space, twist,
-                 crowded ? STEP_SLIP * twist_size(twist, rotor) + SETTLE_DEFAULT * space->pace : 0))
-        return (Pad){normal, friction, .bias = vec3_unit(twist_slip(twist, normal, rotor)), .slipping = true};
-    const Vec3 turn = contact_slip_rate(contact, twist);
-    return (Pad){normal, friction, .bias = vec3_scale(vec3_across(turn, normal), rotor.lever)};
+    const real allowed =
+        several ? STEP_SLIP * twist_size(twist, inertia) + SETTLE_DEFAULT * solver->scale.speed : 0;
+    if (slips_on(contact, inertia, solver->scale, twist, allowed))
+        return (FrictionContact){normal, contact->material.friction,
+                                 .bias = vec3_unit(contact_slip(contact, twist, inertia)), .slipping = true};
+    const Vec3 turning = vec3_scale(vec3_across(contact_slip_rate(contact, twist), normal), inertia.arm);
+    return (FrictionContact){normal, contact->material.friction,
+                             .bias = vec3_sub(turning, vec3_across(contact->acceleration, normal))};
 }
 
-static Twist constrained(const Support *support, const Space *space, Twist twist) {
+static Twist constrained(const ActiveSet *active, const ContactSolver *solver, Twist twist) {
     Constraints constraints;
-    constraints_build(&constraints, support, twist, space->rotor);
+    constraints_build(&constraints, active, twist, solver->model->inertia);
     twist = constraints_on_velocity(&constraints, twist);
-    if (vec3_length(twist.linear) <= RESIDUE * space->pace)
+    if (vec3_length(twist.linear) <= RESIDUE * solver->scale.speed)
         twist.linear = VEC3_ZERO;
     return twist;
 }
 
 // Sticks wherever there is next to no slip. Making that exact may bring another contact to the same.
-static void stick(Support *support, const Space *space, Twist *twist) {
-    bool *sticks = support->grip.sticks;
+static void stick(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
+    ActiveSet *active = &solution->active;
+    bool *sticks = active->friction.sticks;
     for (bool more = true; more;) {
         more = false;
-        for (int i = 0; i < support->count; i++)
-            if (support->pads[i].friction > 0 && !sticks[i] &&
-                !(support->pads[i].slipping && slips_on(&support->held[i], space, *twist, 0)))
+        for (int i = 0; i < active->count; i++)
+            if (solution->friction[i].coefficient > 0 && !sticks[i] &&
+                !(solution->friction[i].slipping &&
+                  slips_on(&active->contacts[i], solver->model->inertia, solver->scale, *twist, 0)))
                 more = sticks[i] = true;
         if (more)
-            *twist = constrained(support, space, *twist);
+            *twist = constrained(active, solver, *twist);
     }
 }
 
-// Against the slip; or where there is none yet, against that which the pad cannot prevent.
-static void set_brakes(Support *support, const Space *space, Twist twist) {
-    Grip *grip = &support->grip;
-    for (int i = 0; i < support->count; i++) {
-        const Pad *pad = &support->pads[i];
-        const real bound = pad->friction * pad->load;
-        if (pad->friction == 0 || (grip->sticks[i] && (pad->slipping || vec3_length(pad->wanted) <= bound)))
+// Against the slip; or where there is none yet, against that which static friction cannot prevent.
+static void set_kinetic_friction(ContactSolution *solution, Inertia inertia, Twist twist) {
+    FrictionState *state = &solution->active.friction;
+    for (int i = 0; i < solution->active.count; i++) {
+        const FrictionContact *friction = &solution->friction[i];
+        const real most = friction->coefficient * friction->normal_force;
+        if (friction->coefficient == 0 ||
+            (state->sticks[i] && (friction->slipping || vec3_length(friction->unclamped) <= most)))
             continue;
-        const Vec3 slip =
-            grip->sticks[i] ? vec3_scale(pad->wanted, -1) : brake_motion(support, i, twist, space->rotor);
-        grip->brakes[i] = (Brake){true, vec3_unit(slip), bound};
-        grip->sticks[i] = false;
+        const Vec3 slip = state->sticks[i] ? vec3_scale(friction->unclamped, -1)
+                                           : contact_slip(&solution->active.contacts[i], twist, inertia);
+        state->resistances[i] = (Resistance){true, vec3_unit(slip), most};
+        state->sticks[i] = false;
     }
 }
 
-static void resist_rolling(Support *support, const Space *space, Twist *twist) {
-    Grip *grip = &support->grip;
-    Brake *brake = &grip->brakes[TRAVEL];
+// For a ball whose centre is still, to rounding. Makes it exactly so, and returns the direction in which the
+// forces would move it against this much rolling resistance, or zero.
+static Vec3 breakaway(ActiveSet *active, const ContactSolver *solver, Twist *twist, real resistance) {
+    Forces forces;
+    active->friction.stationary = true;
+    *twist = constrained(active, solver, *twist);
+    active->friction.stationary = false;
+    if (!forces_at(solver->model, active, *twist, &forces))
+        return VEC3_ZERO;
+    const Vec3 travel =
+        resistance_motion_rate(active, ROLLING_RESISTANCE, forces.acceleration, solver->model->inertia);
+    return vec3_length(travel) <= resistance + active->contacts[0].angle_tolerance * forces.size ? VEC3_ZERO
+                                                                                                 : travel;
+}
+
+static void set_rolling_resistance(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
+    ActiveSet *active = &solution->active;
+    FrictionState *state = &active->friction;
+    const Inertia inertia = solver->model->inertia;
     bool resists = false;
-    *brake = (Brake){0};
-    grip->parked = false;
-    for (int i = 0; i < support->count && space->rotor.lever > 0; i++) {
-        const real rolling = grip->sticks[i] ? space_material(space, support->held[i].primitive).rolling : 0;
-        brake->force += rolling * support->pads[i].load;
+    real force = 0;
+    state->resistances[ROLLING_RESISTANCE] = (Resistance){0};
+    state->stationary = false;
+    for (int i = 0; i < active->count && inertia.arm > 0; i++) {
+        const real rolling = state->sticks[i] ? active->contacts[i].material.rolling : 0;
+        force += rolling * solution->friction[i].normal_force;
         resists |= rolling > 0;
     }
     if (!resists)
         return;
-    Vec3 travel = twist->linear;
-    if (vec3_length(travel) <= speed_noise(&support->held[0], space, *twist)) {
-        // The ball is stopped as if parked, and stays so unless the forces on it, unparked, beat the brake.
-        Forces forces;
-        grip->parked = true;
-        *twist = constrained(support, space, *twist);
-        grip->parked = false;
-        grip->parked = !forces_at(space, support, *twist, &forces) ||
-                       vec3_length(forces.acceleration.linear) <=
-                           brake->force + support->held[0].angle_tolerance * forces.size;
-        if (grip->parked)
-            return;
-        travel = forces.acceleration.linear;
-    }
-    *brake = (Brake){true, vec3_unit(travel), brake->force};
+    Vec3 travel = resistance_motion(active, ROLLING_RESISTANCE, *twist, inertia);
+    if (vec3_length(travel) <= speed_noise(&active->contacts[0], inertia, solver->scale, *twist))
+        travel = breakaway(active, solver, twist, force);
+    state->stationary = vec3_is_zero(travel);
+    if (!state->stationary)
+        state->resistances[ROLLING_RESISTANCE] = (Resistance){true, vec3_unit(travel), force};
 }
 
-// The pads are right only to rounding, or to their last sweep. A slip that would not grow does not begin.
-static bool stick_after_all(Support *support, const Space *space, Twist twist) {
-    for (int i = 0; i < support->count; i++) {
-        const Contact *contact = &support->held[i];
+// The friction solver is right only to rounding, or to its last iteration. So a slip that is about to begin,
+// but would not grow, does not. True if there was one.
+static bool cancel_a_false_slip(ContactSolution *solution, const Model *model, Twist twist) {
+    ActiveSet *active = &solution->active;
+    for (int i = 0; i < active->count; i++) {
+        const Contact *contact = &active->contacts[i];
+        const FrictionContact *friction = &solution->friction[i];
         Forces forces;
-        if (!support->grip.brakes[i].on || support->pads[i].slipping || support->pads[i].load == 0 ||
-            !forces_at(space, support, twist, &forces))
+        if (!active->friction.resistances[i].on || friction->slipping || friction->normal_force == 0 ||
+            !forces_at(model, active, twist, &forces))
             continue;
         const Vec3 growth =
-            vec3_add(brake_motion(support, i, forces.acceleration, space->rotor), support->pads[i].bias);
-        // A step holds the force still, and would soon undo a slip that grows by less than its own error.
+            vec3_add(twist_tangential(forces.acceleration, contact->normal, model->inertia), friction->bias);
+        // A step holds the force constant, and would soon undo a slip that grows by less than its own error.
         const real error = contact->angle_tolerance * forces.size +
-                           (support_is_stepwise(support) ? STEP_TURN * forces.brakings[i].force : 0);
-        if (vec3_dot(growth, forces.brakings[i].along) <= error) {
-            support->grip.brakes[i].on = false;
-            return support->grip.sticks[i] = true;
+                           (active_set_is_stepwise(active) ? STEP_TURN * forces.resistances[i].force : 0);
+        if (vec3_dot(growth, forces.resistances[i].along) <= error) {
+            active->friction.resistances[i].on = false;
+            return active->friction.sticks[i] = true;
         }
     }
     return false;
 }
 
-void grip_choose(Support *support, const Space *space, Twist *twist) {
-    support->rough = false;
-    for (int i = 0; space->rough && i < support->count; i++)
-        support->rough |= support->pads[i].friction > 0;
-    if (!support->rough)
+void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
+    ActiveSet *active = &solution->active;
+    FrictionState *state = &active->friction;
+    *state = (FrictionState){0};
+    for (int i = 0; solver->model->collider.has_friction && i < active->count; i++)
+        state->present |= solution->friction[i].coefficient > 0;
+    if (!state->present)
         return;
-    support->grip = (Grip){0};
-    stick(support, space, twist);
-    if (support->count == 1 && support->grip.sticks[0]) {
-        resist_rolling(support, space, twist);
-        if (support->grip.brakes[TRAVEL].on && strain_relieve(support, space, *twist))
+    stick(solution, solver, twist);
+    if (active->count == 1 && state->sticks[0]) {
+        set_rolling_resistance(solution, solver, twist);
+        if (state->resistances[ROLLING_RESISTANCE].on &&
+            friction_limit_relieve(active, solver->model, *twist))
             return;
     }
-    set_brakes(support, space, *twist);
+    set_kinetic_friction(solution, solver->model->inertia, *twist);
     do
-        resist_rolling(support, space, twist);
-    while (stick_after_all(support, space, *twist));
+        set_rolling_resistance(solution, solver, twist);
+    while (cancel_a_false_slip(solution, solver->model, *twist));
 }
 
-bool grip_slips(const Support *support, const Space *space, Twist twist) {
-    for (int i = 0; i < support->count; i++)
-        if (slips_on(&support->held[i], space, twist, 0))
+bool stick_slip_any_slip(const ActiveSet *active, Inertia inertia, Scale scale, Twist twist) {
+    for (int i = 0; i < active->count; i++)
+        if (slips_on(&active->contacts[i], inertia, scale, twist, 0))
             return true;
     return false;
-}
-
-bool grip_rolls(const Support *support) {
-    const Brake *brakes = support->grip.brakes;
-    return support->rough && !brakes[0].on && !brakes[1].on && !brakes[2].on;
 }

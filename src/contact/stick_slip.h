@@ -1,19 +1,18 @@
-// The second half of `support`: whether the ball slips or sticks on each contact that it holds.
+// Whether the ball sticks or slips on each active contact, and what rolling resistance does.
 #ifndef CONTACT_STICK_SLIP_H
 #define CONTACT_STICK_SLIP_H
 
-#include "dynamics/active_set.h"
+#include "contact/solver.h"
 
-// The pad of a contact, before it bears any load. With others about, it is `crowded`.
-Pad grip_pad(const Contact *contact, const Space *space, Twist twist, bool crowded);
+// The friction of a contact, before it bears any normal force. `several` is true if other contacts may bear
+// one.
+FrictionContact stick_slip_contact(const ContactSolver *solver, const Contact *contact, Twist twist,
+                                   bool several);
 
-// Sets `rough` and the grip from the held contacts and their pads, and takes out what is too little to slip.
-void grip_choose(Support *support, const Space *space, Twist *twist);
+// Sets the friction state of the active set, and takes out of the twist any slip that is only rounding.
+void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Twist *twist);
 
-// True if the ball slips on any of the held contacts, with friction or without.
-bool grip_slips(const Support *support, const Space *space, Twist twist);
-
-// True if friction holds it on at least one of them, and brakes it on none.
-bool grip_rolls(const Support *support);
+// True if the ball slips on any active contact, with friction or without.
+bool stick_slip_any_slip(const ActiveSet *active, Inertia inertia, Scale scale, Twist twist);
 
 #endif

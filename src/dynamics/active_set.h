@@ -1,53 +1,84 @@
-// How the surfaces hold a ball in lasting contact. `support` decides it, and `force` obeys it.
+// The active set: the contacts that bear the ball in lasting contact, and whether it sticks or slips on each.
+// There are none in flight, one on a surface, two in a crease and three in a corner.
+// engine/lasting_contact.c decides it, and the forces obey it.
 #ifndef DYNAMICS_ACTIVE_SET_H
 #define DYNAMICS_ACTIVE_SET_H
 
-#include "collide/contact.h"
+#include "dynamics/kinematics.h"
+#include "dynamics/model.h"
 
-// A force of given size against a motion along a surface: friction against the slip on a held contact,
-// or rolling resistance against the travel of the centre.
+enum { ACTIVE_MAX = 3 };
+
+// A force of given size against a motion along a surface: kinetic friction against the slip on an active
+// contact, or rolling resistance against the travel of the centre.
 typedef struct {
     bool on;
     Vec3 direction; // of that motion
-    real force;     // on several surfaces, where it is held for a step
-} Brake;
+    real force;     // on several surfaces, where it is constant for a step
+} Resistance;
 
-// Brakes 0 to 2 are those of the held contacts, and the last is rolling resistance.
-enum { TRAVEL = 3, BRAKES };
+// Resistances 0 to 2 are the friction of the active contacts.
+enum { ROLLING_RESISTANCE = ACTIVE_MAX, RESISTANCES };
 
-// A contact without friction neither sticks nor brakes.
+// A contact without friction neither sticks nor resists.
 typedef struct {
-    bool sticks[3];
-    bool parked; // rolling resistance keeps the centre still
-    Brake brakes[BRAKES];
-    real relief;       // the share of the rolling resistance that is left out: see strain.h
-    real relief_lasts; // for this long
-} Grip;
+    bool present; // some active contact has friction; else the rest is zero
+    bool sticks[ACTIVE_MAX];
+    bool stationary; // rolling resistance keeps the centre still
+    Resistance resistances[RESISTANCES];
+    real relief;      // the share of the rolling resistance that is left out: see contact/friction_limit.h
+    real relief_time; // for this long
+} FrictionState;
 
-// The contacts that bear the ball are *held*.
-// There are none in flight, one on a surface, two in a crease, three in a corner.
 typedef struct {
     int count;
-    Contact held[3];
-    bool rough; // one of them has friction; else the rest is not set
-    Pad pads[3];
-    Grip grip;
-} Support;
+    Contact contacts[ACTIVE_MAX];
+    FrictionState friction;
+} ActiveSet;
+
+// The same in a quarter of the room, for a ball's state. The normals are those that it was solved with.
+typedef struct {
+    int count;
+    ContactId ids[ACTIVE_MAX];
+    Vec3 normals[ACTIVE_MAX];
+    FrictionState friction;
+} PackedActiveSet;
+
+void active_set_pack(const ActiveSet *set, PackedActiveSet *packed);
+void active_set_unpack(ActiveSet *set, const PackedActiveSet *packed, const Collider *collider, real size,
+                       Vec3 position);
 
 // On one surface the normal force does not depend on friction, and the laws are followed exactly. On
-// several it does, so the forces are settled anew in short steps.
-static inline bool support_is_stepwise(const Support *support) {
-    return support->rough && support->count > 1;
+// several it does, so the forces are solved anew in short steps.
+static inline bool active_set_is_stepwise(const ActiveSet *set) {
+    return set->friction.present && set->count > 1;
 }
 
-// The motion that a brake acts against; or its rate, given an acceleration on flat ground.
-static inline Vec3 brake_motion(const Support *support, int brake, Twist twist, Rotor rotor) {
-    return brake == TRAVEL ? twist.linear : twist_slip(twist, support->held[brake].normal, rotor);
+// The sum of the contacts' own; 0 in flight.
+real active_set_angle_tolerance(const ActiveSet *set);
+
+bool active_set_is_flush_with(const ActiveSet *set, const Contact *contact);
+
+// True if friction makes the ball stick on at least one contact, and it slips against friction on none.
+bool active_set_rolls(const ActiveSet *set);
+
+// The nearest velocity along all of the contacts.
+Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity);
+
+// Rolling resistance acts on the first.
+static inline const Contact *resistance_contact(const ActiveSet *set, int resistance) {
+    return &set->contacts[resistance == ROLLING_RESISTANCE ? 0 : resistance];
 }
 
-// The change of that motion that a unit of the brake's impulse makes.
-static inline real brake_give(int brake, Rotor rotor) {
-    return brake == TRAVEL ? 1 : rotor_give(rotor);
+// The motion that a resistance acts against.
+Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inertia inertia);
+
+// How fast this acceleration changes it, on flat ground.
+Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist acceleration, Inertia inertia);
+
+// The change of that motion that a unit of the resistance's impulse makes.
+static inline real resistance_inverse_mass(int resistance, Inertia inertia) {
+    return resistance == ROLLING_RESISTANCE ? 1 : inverse_tangential_mass(inertia);
 }
 
 #endif

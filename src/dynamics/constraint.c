@@ -1,6 +1,9 @@
 // Gauss's principle of least constraint, by Gram-Schmidt with the ball's mass for the metric.
 #include "dynamics/constraint.h"
 
+// A constraint with less than this that is new repeats the others.
+#define REDUNDANT (2 * REAL_SQRT_EPSILON)
+
 static real dot(Twist a, Twist b) {
     return vec3_dot(a.linear, b.linear) + vec3_dot(a.angular, b.angular);
 }
@@ -9,71 +12,93 @@ static Twist scaled(Twist twist, real k) {
     return (Twist){vec3_scale(twist.linear, k), vec3_scale(twist.angular, k)};
 }
 
-// Leaves it out if less than `least` of it is new.
-static void add(Constraints *constraints, Twist measure, real wanted, Rotor rotor, real least) {
+// It has no response yet. It is left out if less than `least` of it is new.
+static void add(Constraints *constraints, Constraint row, Inertia inertia, real least) {
     for (int pass = 0; pass < 2; pass++)
-        for (int i = 0; i < constraints->count; i++) {
-            const real part = dot(measure, constraints->at[i].response);
-            measure = twist_step(measure, constraints->at[i].measure, -part);
-            wanted -= part * constraints->at[i].wanted;
+        for (const Constraint *other = constraints->at; other < constraints->at + constraints->count;
+             other++) {
+            const real part = dot(row.jacobian, other->response);
+            row.jacobian = twist_step(row.jacobian, other->jacobian, -part);
+            row.velocity -= part * other->velocity;
+            row.acceleration -= part * other->acceleration;
         }
-    const Twist response = {measure.linear, vec3_scale(measure.angular, rotor.turning)};
-    const real length = sqrt(dot(measure, response));
-    if (length > least && constraints->count < 6)
+    const Twist response = {row.jacobian.linear, vec3_scale(row.jacobian.angular, inertia.inverse_moment)};
+    const real length = sqrt(dot(row.jacobian, response));
+    if (length > least && constraints->count < DEGREES_OF_FREEDOM)
         constraints->at[constraints->count++] =
-            (Constraint){scaled(measure, 1 / length), scaled(response, 1 / length), wanted / length};
+            (Constraint){scaled(row.jacobian, 1 / length), scaled(response, 1 / length),
+                         row.velocity / length, row.acceleration / length};
 }
 
-static void add_sticking(Constraints *constraints, const Contact *contact, Vec3 direction, Twist twist,
-                         Rotor rotor) {
-    const Vec3 turn = contact_slip_rate(contact, twist);
-    add(constraints, (Twist){direction, vec3_scale(vec3_cross(direction, contact->normal), rotor.lever)},
-        -rotor.lever * vec3_dot(direction, turn), rotor, REDUNDANT);
+// In this direction, the centre moves with the other side of the contact.
+static Constraint moving_with(const Contact *contact, Vec3 direction) {
+    return (Constraint){{direction, VEC3_ZERO},
+                        .velocity = vec3_dot(direction, contact->velocity),
+                        .acceleration = vec3_dot(direction, contact->acceleration)};
+}
+
+static Constraint staying_on(const Contact *contact, Twist twist) {
+    Constraint row = moving_with(contact, contact->normal);
+    row.acceleration = contact_acceleration_bound(contact, twist.linear, VEC3_ZERO).offset;
+    return row;
+}
+
+static Constraint sticking_to(const Contact *contact, Vec3 direction, Twist twist, Inertia inertia) {
+    Constraint row = moving_with(contact, direction);
+    row.jacobian.angular = vec3_scale(vec3_cross(direction, contact->normal), inertia.arm);
+    row.acceleration -= inertia.arm * vec3_dot(direction, contact_slip_rate(contact, twist));
+    return row;
 }
 
 // Along the crease with another contact, or any way along a lone one.
-static Vec3 way_along(const Support *support, int i, int other) {
-    const Vec3 normal = support->held[i].normal;
+static Vec3 tangent_of(const ActiveSet *set, int i, int other) {
+    const Vec3 normal = set->contacts[i].normal;
     const Vec3 second =
-        other < support->count ? support->held[other].normal : vec3_axis(fabs(normal.z) > 0.5 ? 0 : 2);
+        other < set->count ? set->contacts[other].normal : vec3_axis(fabs(normal.z) > 0.5 ? 0 : 2);
     return vec3_unit(vec3_cross(normal, second));
 }
 
-void constraints_build(Constraints *constraints, const Support *support, Twist twist, Rotor rotor) {
+void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia) {
     constraints->count = 0;
-    for (int axis = 0; support->grip.parked && axis < 3; axis++)
-        add(constraints, (Twist){vec3_axis(axis), VEC3_ZERO}, 0, rotor, 0);
-    for (int i = 0; !support->grip.parked && i < support->count; i++)
-        add(constraints, (Twist){support->held[i].normal, VEC3_ZERO},
-            contact_acceleration_limit(&support->held[i], twist.linear, VEC3_ZERO).least, rotor, 0);
+    for (int axis = 0; set->friction.stationary && axis < 3; axis++)
+        add(constraints, moving_with(&set->contacts[0], vec3_axis(axis)), inertia, 0);
+    for (int i = 0; !set->friction.stationary && i < set->count; i++)
+        add(constraints, staying_on(&set->contacts[i], twist), inertia, 0);
     // A ball that sticks at one point turns about it, so any other can only slip along their crease.
-    for (int i = 0, first = -1; i < support->count; i++) {
-        if (!support->grip.sticks[i])
+    for (int i = 0, first = -1; i < set->count; i++) {
+        if (!set->friction.sticks[i])
             continue;
-        const Contact *contact = &support->held[i];
-        const Vec3 along = way_along(support, i, first >= 0 ? first : i == 0);
-        add_sticking(constraints, contact, along, twist, rotor);
+        const Contact *contact = &set->contacts[i];
+        const Vec3 tangent = tangent_of(set, i, first >= 0 ? first : i == 0);
+        add(constraints, sticking_to(contact, tangent, twist, inertia), inertia, REDUNDANT);
         if (first < 0) {
-            add_sticking(constraints, contact, vec3_cross(contact->normal, along), twist, rotor);
+            add(constraints, sticking_to(contact, vec3_cross(contact->normal, tangent), twist, inertia),
+                inertia, REDUNDANT);
             first = i;
         }
     }
 }
 
-static Twist meet(const Constraints *constraints, Twist twist, real share_of_wanted) {
-    for (int i = 0; i < constraints->count; i++) {
-        const Constraint *at = &constraints->at[i];
-        const real miss = share_of_wanted * at->wanted - dot(at->measure, twist);
-        twist.linear = vec3_step_or_zero(twist.linear, at->response.linear, miss);
-        twist.angular = vec3_step_or_zero(twist.angular, at->response.angular, miss);
-    }
-    return twist;
+static Twist meet(const Constraint *constraint, Twist twist, real target) {
+    const real miss = target - dot(constraint->jacobian, twist);
+    return (Twist){vec3_step_or_zero(twist.linear, constraint->response.linear, miss),
+                   vec3_step_or_zero(twist.angular, constraint->response.angular, miss)};
 }
 
 Twist constraints_on_velocity(const Constraints *constraints, Twist twist) {
-    return meet(constraints, twist, 0);
+    for (int i = 0; i < constraints->count; i++)
+        twist = meet(&constraints->at[i], twist, constraints->at[i].velocity);
+    return twist;
 }
 
 Twist constraints_on_acceleration(const Constraints *constraints, Twist acceleration) {
-    return meet(constraints, acceleration, 1);
+    for (int i = 0; i < constraints->count; i++)
+        acceleration = meet(&constraints->at[i], acceleration, constraints->at[i].acceleration);
+    return acceleration;
+}
+
+Twist constraints_on_change(const Constraints *constraints, Twist change) {
+    for (int i = 0; i < constraints->count; i++)
+        change = meet(&constraints->at[i], change, 0);
+    return change;
 }

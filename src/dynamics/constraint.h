@@ -1,25 +1,30 @@
-// The twists that keep the ball on its support, and from slipping where it sticks.
+// The equality constraints of an active set: the ball stays on its contacts, and rolls where it sticks.
 #ifndef DYNAMICS_CONSTRAINT_H
 #define DYNAMICS_CONSTRAINT_H
 
 #include "dynamics/active_set.h"
 
-// measure . twist = wanted
+// jacobian . twist = velocity, and jacobian . the twist's rate = acceleration
 typedef struct {
-    Twist measure;
-    Twist response; // to the force that upholds it, which adds 1 to this measure and nothing to the others
-    real wanted;    // of an acceleration, as the normals turn; of a velocity it is 0
+    Twist jacobian;
+    Twist response; // to the force that upholds it, which adds 1 to this constraint and nothing to the others
+    real velocity, acceleration;
 } Constraint;
+
+enum { DEGREES_OF_FREEDOM = 6 };
 
 typedef struct {
     int count;
-    Constraint at[6];
+    Constraint at[DEGREES_OF_FREEDOM];
 } Constraints;
 
-void constraints_build(Constraints *constraints, const Support *support, Twist twist, Rotor rotor);
+void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia);
 
 // Each is the nearest that they allow, in energy.
 Twist constraints_on_velocity(const Constraints *constraints, Twist twist);
 Twist constraints_on_acceleration(const Constraints *constraints, Twist acceleration);
+
+// The part of a change to either that leaves them as they are.
+Twist constraints_on_change(const Constraints *constraints, Twist change);
 
 #endif

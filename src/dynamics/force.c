@@ -1,75 +1,80 @@
 #include "dynamics/force.h"
 
 #include "dynamics/constraint.h"
+#include "dynamics/tolerance.h"
 
-static Braking braking_of(const Space *space, const Support *support, int index, Twist twist, real load) {
-    const Brake *brake = &support->grip.brakes[index];
-    const Contact *contact = &support->held[index == TRAVEL ? 0 : index];
-    const Material material = space_material(space, contact->primitive);
-    const Vec3 along = vec3_unit(vec3_across(brake->direction, contact->normal));
+static ResistanceForce resistance_force(const ActiveSet *set, int index, Twist twist, Inertia inertia,
+                                        real normal_force) {
+    const Resistance *resistance = &set->friction.resistances[index];
+    const Contact *contact = resistance_contact(set, index);
+    const Vec3 along = vec3_unit(vec3_across(resistance->direction, contact->normal));
     const Vec3 aside = vec3_cross(contact->normal, along),
-               motion = brake_motion(support, index, twist, space->rotor);
-    const real exact =
-        (index == TRAVEL ? material.rolling * (1 - support->grip.relief) : material.friction) * load;
-    return (Braking){along, aside, vec3_dot(motion, along), vec3_dot(motion, aside),
-                     support_is_stepwise(support) ? brake->force : exact};
+               motion = resistance_motion(set, index, twist, inertia);
+    const real coefficient = index == ROLLING_RESISTANCE
+                                 ? contact->material.rolling * (1 - set->friction.relief)
+                                 : contact->material.friction;
+    return (ResistanceForce){along, aside, vec3_dot(motion, along), vec3_dot(motion, aside),
+                             active_set_is_stepwise(set) ? resistance->force : coefficient * normal_force};
 }
 
 // Rolling resistance slows the centre by its force, and the spin in step.
-static Twist resisted(Twist acceleration, const Constraints *constraints, const Braking *braking) {
-    const Twist rolling = constraints_on_velocity(constraints, (Twist){braking->along, VEC3_ZERO});
-    const real travel = vec3_dot(rolling.linear, braking->along);
-    return travel > 0 ? twist_step(acceleration, rolling, -braking->force / travel) : acceleration;
+static Twist with_rolling_resistance(Twist acceleration, const Constraints *constraints,
+                                     const ResistanceForce *resistance) {
+    const Twist rolling = constraints_on_change(constraints, (Twist){resistance->along, VEC3_ZERO});
+    const real travel = vec3_dot(rolling.linear, resistance->along);
+    return travel > 0 ? twist_step(acceleration, rolling, -resistance->force / travel) : acceleration;
 }
 
-static void add_friction(const Space *space, const Support *support, Twist twist, Forces *forces) {
-    const Brake *brakes = support->grip.brakes;
+static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, Forces *forces) {
+    const Resistance *resistances = set->friction.resistances;
     Twist acceleration = forces->acceleration;
-    real braked = 0;
-    for (int i = 0; i < BRAKES; i++) {
-        if (!brakes[i].on)
+    real resisted = 0;
+    for (int i = 0; i < RESISTANCES; i++) {
+        if (!resistances[i].on)
             continue;
-        const Braking braking = forces->brakings[i] =
-            braking_of(space, support, i, twist, forces->normal_forces.x);
-        braked += fabs(braking.force) * brake_give(i, space->rotor);
-        if (i != TRAVEL)
-            acceleration =
-                twist_step(acceleration, twist_of_push(braking.along, support->held[i].normal, space->rotor),
-                           -braking.force);
+        const ResistanceForce force = forces->resistances[i] =
+            resistance_force(set, i, twist, inertia, forces->normal_forces.x);
+        resisted += fabs(force.force) * resistance_inverse_mass(i, inertia);
+        if (i != ROLLING_RESISTANCE)
+            acceleration = twist_step(
+                acceleration, twist_of_impulse(force.along, set->contacts[i].normal, inertia), -force.force);
     }
     Constraints constraints;
-    constraints_build(&constraints, support, twist, space->rotor);
+    constraints_build(&constraints, set, twist, inertia);
     acceleration = constraints_on_acceleration(&constraints, acceleration);
     forces->friction = vec3_sub(acceleration.linear, forces->acceleration.linear);
     forces->acceleration =
-        brakes[TRAVEL].on ? resisted(acceleration, &constraints, &forces->brakings[TRAVEL]) : acceleration;
-    const real turning = space->rotor.lever * vec3_largest(acceleration.angular);
-    forces->pull += braked + turning;
-    forces->size += braked + turning;
+        resistances[ROLLING_RESISTANCE].on
+            ? with_rolling_resistance(acceleration, &constraints, &forces->resistances[ROLLING_RESISTANCE])
+            : acceleration;
+    const real turning = inertia.arm * vec3_largest(acceleration.angular);
+    forces->net_size += resisted + turning;
+    forces->size += resisted + turning;
 }
 
-bool forces_at(const Space *space, const Support *support, Twist twist, Forces *forces) {
-    const Vec3 free = force_free(space->world, twist);
-    const real weight = larger(vec3_largest(free), vec3_largest(space->world->gravity));
-    HalfSpace limits[3];
-    for (int i = 0; i < support->count; i++)
-        limits[i] = contact_acceleration_limit(&support->held[i], twist.linear, free);
+bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces) {
+    const World *world = &model->shot->world;
+    const Vec3 free = force_free(world, twist);
+    const real weight = larger(vec3_largest(free), vec3_largest(world->gravity));
+    HalfSpace bounds[ACTIVE_MAX];
+    for (int i = 0; i < set->count; i++)
+        bounds[i] = contact_acceleration_bound(&set->contacts[i], twist.linear, free);
     Projection held = {.point = free};
-    if (support->count > 0 && !half_spaces_project_on_boundaries(free, limits, support->count, &held))
+    if (set->count > 0 && !half_spaces_project_on_boundaries(free, bounds, set->count, &held))
         return false;
     forces->acceleration = (Twist){held.point, VEC3_ZERO};
-    forces->normal_forces = (Vec3){held.push[0], held.push[1], held.push[2]};
-    forces->pull = weight + vec3_largest(held.point);
+    forces->normal_forces = (Vec3){held.multiplier[0], held.multiplier[1], held.multiplier[2]};
+    forces->net_size = weight + vec3_largest(held.point);
     forces->size = weight + vec3_largest(forces->normal_forces);
-    if (support->rough)
-        add_friction(space, support, twist, forces);
+    if (set->friction.present)
+        add_friction(set, twist, model->inertia, forces);
     return true;
 }
 
-bool forces_only_push(const Space *space, const Support *support, Twist twist) {
+bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist) {
     Forces forces;
-    if (!forces_at(space, support, twist, &forces))
+    if (!forces_at(model, set, twist, &forces))
         return false;
-    const Vec3 pushes = forces.normal_forces;
-    return smaller(smaller(pushes.x, pushes.y), pushes.z) >= -FORCE_ERROR * forces.size;
+    const Vec3 normal = forces.normal_forces;
+    return smaller(smaller(normal.x, normal.y), normal.z) >= -FORCE_ERROR * forces.size;
 }

@@ -1,25 +1,25 @@
-// The ball's acceleration: the one place that knows the forces. bounce-physics(7) states the laws.
+// The ball's acceleration, from gravity, the air and its active contacts. bounce-physics(7) states the laws.
 #ifndef DYNAMICS_FORCE_H
 #define DYNAMICS_FORCE_H
 
 #include "dynamics/active_set.h"
 
-// A brake at an instant.
+// A resistance at an instant.
 typedef struct {
     Vec3 along, aside; // its direction, laid flat on the surface, and the one across that
     real speed, drift; // of its motion along each; the law holds while there is no drift
     real force;
-} Braking;
+} ResistanceForce;
 
 // All per unit mass.
 typedef struct {
     Twist acceleration;
-    real pull;          // the size of the free acceleration and of the actual one
-    real size;          // of all the forces, which rounding is relative to
-    Vec3 normal_forces; // by held contact, as x, y and z; with friction left aside
-    // The rest is set only on a rough support.
+    real net_size;      // of the free acceleration and the actual one together
+    real size;          // of all the forces, even those that cancel: what rounding is relative to
+    Vec3 normal_forces; // by active contact, as x, y and z; with friction left aside
+    // The rest is set only where there is friction.
     Vec3 friction;
-    Braking brakings[BRAKES];
+    ResistanceForce resistances[RESISTANCES];
 } Forces;
 
 static inline bool air_is_absent(const Air *air) {
@@ -28,20 +28,21 @@ static inline bool air_is_absent(const Air *air) {
 
 static inline Vec3 force_in_air(const World *world, Twist twist) {
     const Air *air = &world->air;
-    const Vec3 through = vec3_sub(twist.linear, air->wind);
-    const Vec3 lifted = vec3_add(world->gravity, vec3_cross(vec3_scale(twist.angular, air->magnus), through));
-    return vec3_step(lifted, through, -(air->damping + air->drag * vec3_length(through)));
+    const Vec3 airspeed = vec3_sub(twist.linear, air->wind);
+    const Vec3 lifted =
+        vec3_add(world->gravity, vec3_cross(vec3_scale(twist.angular, air->magnus), airspeed));
+    return vec3_step(lifted, airspeed, -(air->damping + air->drag * vec3_length(airspeed)));
 }
 
-// What the ball would do if it touched nothing.
+// The free acceleration: what the ball would do if it touched nothing.
 static inline Vec3 force_free(const World *world, Twist twist) {
     return air_is_absent(&world->air) ? world->gravity : force_in_air(world, twist);
 }
 
-// The held contacts have been measured where the ball is. False if their normals are not independent.
-bool forces_at(const Space *space, const Support *support, Twist twist, Forces *forces);
+// The contacts have been measured where the ball is. False if their normals are not independent.
+bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces);
 
-// True if no held contact would have to pull.
-bool forces_only_push(const Space *space, const Support *support, Twist twist);
+// True if no active contact would have to pull.
+bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist);
 
 #endif

@@ -1,17 +1,17 @@
-// Where an arc must end because its support no longer holds the ball in the same way.
-// Each function lowers arc->end.
+// Guards, as in a hybrid system: the conditions under which an active set holds the ball in the same way.
+// Each function lowers path->end to where one trips.
 #ifndef DYNAMICS_GUARD_H
 #define DYNAMICS_GUARD_H
 
 #include "dynamics/picard.h"
 
 // A slip or a travel comes to a halt. The acceleration is constant.
-void expire_parabola(Trajectory *trajectory, const Outset *outset, Twist acceleration);
+void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime, Twist acceleration);
 
-// That, or a normal force gives out, or friction no longer keeps the ball rolling.
-void expire_fitted(Trajectory *trajectory, const Outset *outset, const Nodes *nodes);
+// That, or a normal force falls to zero, or friction no longer keeps the ball rolling.
+void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, const Collocation *nodes);
 
-// The ball is measurably past a fence, so that the feature is no longer among the contacts there.
-void expire_at_fences(Trajectory *trajectory, const Support *support);
+// The ball is measurably out of a Voronoi region, so that the feature is no longer among the contacts.
+void guard_regions(Trajectory *path, const ActiveSet *active);
 
 #endif

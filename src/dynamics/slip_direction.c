@@ -36,11 +36,12 @@ static void solve(Equations rows, real unknown[FIT_NODES]) {
     }
 }
 
-bool steer(Vec3 directions[FIT_NODES], const Forces forces[FIT_NODES], int brake, real response) {
+bool slip_directions_improve(Vec3 directions[FIT_NODES], const Forces forces[FIT_NODES], int resistance,
+                             real response) {
     Equations rows = {{0}};
-    const Vec3 first_aside = forces[0].brakings[brake].aside;
+    const Vec3 first_aside = forces[0].resistances[resistance].aside;
     for (int k = 0; k < FIT_NODES; k++) {
-        const Braking *at = &forces[k].brakings[brake];
+        const ResistanceForce *at = &forces[k].resistances[resistance];
         // The motion at the start may be too slow to have a direction. So the first equation chooses the one
         // that makes the fit smooth.
         rows[0][k] = chebyshev_highest[k] * vec3_dot(at->aside, first_aside);
@@ -48,7 +49,7 @@ bool steer(Vec3 directions[FIT_NODES], const Forces forces[FIT_NODES], int brake
         if (k == 0)
             continue;
         for (int j = 0; j < FIT_NODES; j++) {
-            const Braking *other = &forces[j].brakings[brake];
+            const ResistanceForce *other = &forces[j].resistances[resistance];
             rows[k][j] =
                 response * chebyshev_integral[k][j] * other->force * vec3_dot(other->aside, at->aside);
         }
@@ -60,7 +61,8 @@ bool steer(Vec3 directions[FIT_NODES], const Forces forces[FIT_NODES], int brake
     for (int k = 0; k < FIT_NODES; k++) {
         if (!(fabs(turn[k]) <= TURN_MAX))
             return false;
-        directions[k] = vec3_step(forces[k].brakings[brake].along, forces[k].brakings[brake].aside, turn[k]);
+        directions[k] = vec3_step(forces[k].resistances[resistance].along,
+                                  forces[k].resistances[resistance].aside, turn[k]);
     }
     return true;
 }

@@ -10,9 +10,9 @@ typedef struct {
 
 // Both are 0 for a ball that friction does not turn.
 typedef struct {
-    real lever;   // the radius
-    real turning; // the mass over the moment of inertia
-} Rotor;
+    real arm;            // the moment arm of a force on the ball's surface: its radius
+    real inverse_moment; // the mass over the moment of inertia
+} Inertia;
 
 // from + k direction
 static inline Twist twist_step(Twist from, Twist direction, real k) {
@@ -20,24 +20,29 @@ static inline Twist twist_step(Twist from, Twist direction, real k) {
                    vec3_step(from.angular, direction.angular, k)};
 }
 
-// No point of the ball is faster than this.
-static inline real twist_size(Twist twist, Rotor rotor) {
-    return vec3_length(twist.linear) + rotor.lever * vec3_length(twist.angular);
+// As seen from a frame that has this linear velocity or acceleration.
+static inline Twist twist_relative(Twist twist, Vec3 frame) {
+    return (Twist){vec3_sub(twist.linear, frame), twist.angular};
 }
 
-// The *slip*: the velocity, along a surface with this normal, of the point of the ball that touches it.
-static inline Vec3 twist_slip(Twist twist, Vec3 normal, Rotor rotor) {
-    return vec3_step(vec3_across(twist.linear, normal), vec3_cross(normal, twist.angular), rotor.lever);
+// No point of the ball is faster than this.
+static inline real twist_size(Twist twist, Inertia inertia) {
+    return vec3_length(twist.linear) + inertia.arm * vec3_length(twist.angular);
+}
+
+// The velocity, at right angles to this normal, of the point of the ball that touches a surface.
+static inline Vec3 twist_tangential(Twist twist, Vec3 normal, Inertia inertia) {
+    return vec3_step(vec3_across(twist.linear, normal), vec3_cross(normal, twist.angular), inertia.arm);
 }
 
 // What a force or an impulse on that point does, per unit mass.
-static inline Twist twist_of_push(Vec3 push, Vec3 normal, Rotor rotor) {
-    return (Twist){push, vec3_scale(vec3_cross(push, normal), rotor.lever * rotor.turning)};
+static inline Twist twist_of_impulse(Vec3 impulse, Vec3 normal, Inertia inertia) {
+    return (Twist){impulse, vec3_scale(vec3_cross(impulse, normal), inertia.arm * inertia.inverse_moment)};
 }
 
-// The slip that a unit of such an impulse along the surface makes: 1 + 1 / K.
-static inline real rotor_give(Rotor rotor) {
-    return 1 + rotor.lever * rotor.lever * rotor.turning;
+// The inverse of the effective mass at that point, along the surface: 1 + 1 / K.
+static inline real inverse_tangential_mass(Inertia inertia) {
+    return 1 + inertia.arm * inertia.arm * inertia.inverse_moment;
 }
 
 #endif

@@ -1,47 +1,67 @@
-// From one clean hit (see collide/sphere_cast.h) in straight flight to the next. There the three steps of the
-// event loop come to a few formulas.
+// The fast path: from one clear hit (see collide/sphere_cast.h) in straight flight to the next, without
+// friction. There the three functions of the stepper come to a few formulas, on the true centre. At the least
+// doubt it takes no step, and the stepper goes on from the last bounce.
 #ifndef ENGINE_FAST_PATH_H
 #define ENGINE_FAST_PATH_H
 
-#include "collide/collider.h"
-#include "observe/report.h"
+#include "engine/resolve.h"
+#include "math/sum.h"
 
-// What holds for the whole way.
+// A plane, made ready for it.
 typedef struct {
-    const Space *space;
+    Vec3 normal;
+    real level;        // of the centre along the normal, when the ball touches
+    real restitution;  // 0 if the fast path cannot bounce off it
+    bool axis_aligned; // the normal lies along an axis
+    Vec3 keep, mirror; // what a bounce then multiplies the position and the velocity by
+} FastPlane;
+
+typedef struct {
+    const Model *model;
     const Layer *solids;
+    FastPlane *planes; // NULL if the world has gravity or air
+    bool bounded;      // there are --bounds
+    real deadline;     // on the clock
+    // These hold from entering to leaving.
+    real size;               // of the scene
     real speed;              // at first, and so at most
     real slowest;            // the least rebound that is sure not to settle or to graze
-    real deadline;           // on the clock
-    bool bounded;            // there are --bounds
     Branch near[LAYER_BVHS]; // see bvh_cast
-} Course;
+} FastPath;
 
 // The planes, as seen from a point of the path.
 typedef struct {
-    const Front *first; // that the ball will meet, or NULL
-    real time;          // until then
-    int touched;        // how many are within the margin
-} Survey;
+    const FastPlane *first; // that the ball will meet, or NULL
+    real time;              // until then
+    int touched;            // how many are within the margin
+} PlanesAhead;
 
-// The true centre, just after a bounce.
+// The ball just after a bounce.
 typedef struct {
     Vec3 position, velocity;
     const Primitive *primitive;
     Vec3 normal;
-    bool convex;  // the piece is convex from this side, so the ball cannot meet it next
-    real rebound; // its speed off the piece
+    bool convex;  // the primitive is convex from this side, so the ball cannot meet it next
+    real rebound; // its speed off the primitive
     real time;    // since the bounce before
-    Survey planes;
+    PlanesAhead planes;
 } Bounce;
 
-Survey clean_survey(const Course *course, Vec3 position, Vec3 velocity);
+// False when memory runs out. Close it whether or not this succeeds.
+bool fast_path_open(FastPath *path, const Model *model);
+void fast_path_close(FastPath *path);
 
-// False unless there is a next bounce, and it is clean and in time.
-bool clean_next(Course *course, const Bounce *from, real clock, Bounce *next);
+// For a ball that has just been resolved. False if the fast path does not apply.
+bool fast_path_enter(FastPath *path, const BallState *ball, Separation separation, Bounce *start);
 
-// The same for up to `most` bounces that no one watches. Returns how many there were. Among planes alone,
-// `last` is left without its piece, which nothing then needs.
-uint64_t clean_skip(Course *course, Bounce *last, Sum *clock, uint64_t most);
+// False unless there is a next bounce, and it is clear and in time.
+bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next);
+
+// The same for up to `most` bounces that no one observes. Returns how many there were. Among planes alone,
+// `last` is left without its primitive, which nothing then needs.
+uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most);
+
+// After one bounce or more: the ball as `resolve` would have left it at the last.
+void fast_path_leave(const FastPath *path, const Bounce *last, BallState *ball);
 
 #endif

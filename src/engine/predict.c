@@ -1,101 +1,125 @@
-// The second step of the event loop: the next arc, how far along it the ball gets, and its state there.
-#include "contact/active_set_solver.h"
-#include "dynamics/force.h"
+#include "engine/predict.h"
+
+#include "contact/stabilization.h"
+#include "contact/stick_slip.h"
 #include "engine/proxy.h"
-#include "run/single_ball.h"
 
-static bool trace(const Flight *flight, const Support *support, const Body *body, Leg *leg) {
-    if (!motion_plan(&leg->motion, flight->space, support, body, flight->stride))
+// The rounding in a position on a trajectory, relative to its terms.
+#define POSITION_ROUNDING (2 * RESIDUE)
+
+static real travel_bound(const Motion *motion, Inertia inertia, real s) {
+    if (isinf(s))
+        return INFINITY;
+    const real travel = vec3_largest(trajectory_displacement_bound(&motion->path, s));
+    if (motion->spin.degree == 0)
+        return travel;
+    return travel + inertia.arm * (vec3_largest(trajectory_terms(&motion->spin, s)) * s * motion->path.unit);
+}
+
+// A ball that spins on the spot without friction is not at rest, and neither is one that only air has slowed.
+static bool is_at_rest(const Model *model, const BallState *ball, const Segment *segment) {
+    const Motion *motion = &segment->motion;
+    return motion->path.degree == 0 && isinf(motion->path.end) && !motion->faded &&
+           !stick_slip_any_slip(&segment->active, model->inertia, ball->scale,
+                                (Twist){VEC3_ZERO, motion->spin.c[0]});
+}
+
+// Among planes alone, the size must keep up with the path's rounding also where a segment ends on a plane
+// without a hit, as a slide does. `terms` are those of the position.
+static real size_near_planes(const Collider *collider, real size, Vec3 position, Vec3 terms) {
+    for (size_t i = 0; collider_size_grows(collider) && i < collider->geometry->solids.planes.count; i++) {
+        const real along_normal = vec3_dot_terms(collider->planes[i].axis, terms);
+        if (feature_distance(&collider->planes[i], position).value - collider->sphere.radius <=
+            HOP_TOLERANCES * ROUNDING * along_normal)
+            size = larger(size, along_normal);
+    }
+    return size;
+}
+
+static void arrive_in_the_open(const Model *model, BallState *ball, HitKind kind, Vec3 terms) {
+    ball->arrival.kind = kind;
+    ball->arrival.margin = 0;
+    ball->scale.size = size_near_planes(&model->collider, ball->scale.size, ball->body.position, terms);
+}
+
+// For a point, this moves the end of the segment.
+static void arrive_on_surface(const Model *model, Prediction *prediction, Scratch *scratch, Vec3 terms) {
+    BallState *end = &prediction->end;
+    Trajectory *path = &prediction->segment.motion.path;
+    Contact contact;
+    contact_from_id(&contact, &model->collider, prediction->hit.contact, end->scale.size, end->body.position);
+    const real along_normal = vec3_dot_terms(contact.normal, terms);
+    end->scale.size = collider_grown_size(&model->collider, end->scale.size, along_normal);
+    ProxyHit hit = {&contact, &prediction->segment.active, path, path->end};
+    end->arrival.kind =
+        proxy_complete_hit(&end->body, model, &hit, &scratch->placement) ? HIT_SURFACE : HIT_NOTHING;
+    end->arrival.margin = POSITION_ROUNDING * along_normal;
+    path->end = hit.s;
+}
+
+// What is left to do for a ball that has arrived after this much of the segment.
+static void finish_move(const Model *model, BallState *ball, const Segment *segment, real time, real travel) {
+    stabilize_on_active_set(&segment->active, &model->collider, ball->scale.size, &ball->body.position,
+                            &ball->body.twist.linear);
+    ball->settling.time = settling_after(segment->settling_time, time);
+    ball->stalls = travel <= START_TOUCH * ball->scale.size ? ball->stalls + 1 : 0;
+}
+
+// Until now the path is the body's, and from here on that of the true centre.
+static void find_end(const Model *model, const BallState *ball, Scratch *scratch, Prediction *prediction) {
+    Segment *segment = &prediction->segment;
+    Motion *motion = &segment->motion;
+    BallState *end = &prediction->end;
+    const Hit *hit = &prediction->hit;
+    const Vec3 position = trajectory_position(&motion->path, hit->s),
+               terms = trajectory_terms(&motion->path, hit->s);
+    motion->path.c[0] = proxy_centre(&ball->body);
+    motion->path.end = hit->s;
+    if (isinf(hit->s))
+        return;
+    *end = *ball;
+    proxy_move(&end->body, position, motion_twist(motion, hit->s));
+    end->arrival.contact = hit->contact;
+    if (hit->kind == HIT_SURFACE)
+        arrive_on_surface(model, prediction, scratch, terms);
+    else
+        arrive_in_the_open(model, end, hit->kind, terms);
+    // In contact, a fit that a guard or a hit has cut short says nothing of the next.
+    end->step = regime_is_flight(motion->regime) || hit->s == 1 ? motion->next_step : INFINITY;
+    finish_move(model, end, segment, segment_duration(segment), segment->travel);
+    segment->size = end->scale.size;
+    segment->unobstructed = end->arrival.kind == HIT_NOTHING;
+}
+
+bool predict(const Model *model, const BallState *ball, Scratch *scratch, Prediction *prediction) {
+    Segment *segment = &prediction->segment;
+    const ActiveSet *active = &segment->active;
+    const Body *body = &ball->body;
+    active_set_unpack(&segment->active, &ball->active, &model->collider, ball->scale.size, body->position);
+    if (!motion_solve(&segment->motion, model, ball->scale, active, body->position, body->twist, ball->step))
         return false;
-    search_first_hit(&leg->hit, flight->space, support, &leg->motion.trajectory);
+    prediction->hit =
+        first_hit(&model->collider, ball->scale.size, &segment->motion.path, active->contacts, active->count);
+    segment->start = *body;
+    segment->size = ball->scale.size;
+    segment->settling_time = ball->settling.time;
+    segment->travel = travel_bound(&segment->motion, model->inertia, prediction->hit.s);
+    segment->unobstructed = true;
+    segment->at_rest = is_at_rest(model, ball, segment);
+    find_end(model, ball, scratch, prediction);
     return true;
 }
 
-// A ball let go at the rim of a bowl has no normal force yet, but is pressed on from the first instant.
-// That shows as sinking in, and holding the surface is right if it gets the ball further.
-static void try_holding_on(Flight *flight, Leg *leg) {
-    if (flight->support.count > 1)
+void advance(const Model *model, BallState *ball, const Prediction *prediction, real time) {
+    const Segment *segment = &prediction->segment;
+    if (time >= segment_duration(segment)) {
+        *ball = prediction->end;
         return;
-    Body body = flight->body;
-    Contact added = leg->hit.contact;
-    contact_measure(&added, flight->space, body.position);
-    if (fabs(added.gap) > TOUCH_TOLERANCES * added.tolerance ||
-        !feature_region_contains(&added.feature, body.position, added.tolerance) ||
-        fabs(vec3_dot(added.normal, body.twist.linear)) >
-            added.angle_tolerance * vec3_length(body.twist.linear))
-        return;
-    Support more = flight->support;
-    support_add(&more, &added, flight->space, &body.twist);
-    Leg other;
-    if ((support_is_stepwise(&more) || forces_only_push(flight->space, &more, body.twist)) &&
-        trace(flight, &more, &body, &other) &&
-        other.hit.s * other.motion.trajectory.unit > leg->hit.s * leg->motion.trajectory.unit) {
-        flight->support = more;
-        flight->body = body;
-        *leg = other;
     }
-}
-
-// The report's path is that of the true centre.
-static void set_path(Report *report, const Leg *leg, Vec3 lift) {
-    trajectory_copy(&report->now.path, &leg->motion.trajectory);
-    trajectory_copy(&report->now.spin, &leg->motion.spin);
-    report->now.path.c[0] = vec3_sub(report->now.path.c[0], lift);
-    report->now.path.end = leg->hit.s;
-}
-
-// A leg that hits nothing may still end on a plane.
-static void grow_to_planes(Space *space, const Leg *leg) {
-    const Vec3 terms = trajectory_terms(&leg->motion.trajectory, leg->hit.s);
-    for (size_t i = 0; i < space->geometry->solids.planes.count; i++) {
-        const real size = vec3_dot_terms(space->planes[i].axis, terms);
-        if (feature_distance(&space->planes[i], leg->after.position).height - space->radius <=
-            HOP_TOLERANCES * ROUNDING * size)
-            space_grow(space, size);
-    }
-}
-
-static void arrive(Flight *flight, Leg *leg) {
-    Space *space = flight->space;
-    Trajectory *path = &flight->report->now.path;
-    const real s = leg->hit.s;
-    leg->after = flight->body;
-    leg->after.position = trajectory_position(&leg->motion.trajectory, s);
-    leg->after.twist.linear = trajectory_velocity(&leg->motion.trajectory, s);
-    leg->after.twist.angular = trajectory_position(&leg->motion.spin, s);
-    leg->landed = false;
-    leg->margin = 0;
-    if (leg->hit.kind == HIT_SURFACE) {
-        const Vec3 normal = feature_distance(&leg->hit.contact.feature, leg->after.position).normal;
-        const real terms = vec3_dot_terms(normal, trajectory_terms(&leg->motion.trajectory, s));
-        leg->margin = 2 * RESIDUE * terms;
-        space_grow(space, terms);
-        const Landing landing =
-            space->padding > 0 ? ghost_land(&leg->after, &path->end, space, &flight->support, &leg->hit, path)
-                               : GHOST_STAYED;
-        leg->landed = landing == GHOST_LANDED;
-        if (landing == GHOST_RAISED)
-            leg->hit.kind = HIT_NOTHING;
-        if (landing == GHOST_STAYED)
-            leg->after.lift = VEC3_ZERO;
-    } else if (space->geometry->solids.size == 0) {
-        grow_to_planes(space, leg);
-    }
-    support_rejoin(&flight->support, space, &leg->after);
-}
-
-bool flight_plan(Flight *flight, Leg *leg, Problem *problem) {
-    // Where a crease pinches out, its two sides are one, and either serves.
-    while (!trace(flight, &flight->support, &flight->body, leg)) {
-        if (flight->support.count < 2)
-            return FAIL(problem, "the forces on the ball change too fast for the solver to follow");
-        support_drop_last(&flight->support, flight->space, &flight->body.twist);
-    }
-    if (leg->hit.kind == HIT_PENETRATING)
-        try_holding_on(flight, leg);
-    set_path(flight->report, leg, flight->body.lift);
-    flight->stride = flight->support.count == 0 || leg->hit.s == 1 ? leg->motion.stride : INFINITY;
-    if (isfinite(leg->hit.s))
-        arrive(flight, leg);
-    return true;
+    const Motion *motion = &segment->motion;
+    const real s = time / motion->path.unit;
+    proxy_move(&ball->body, proxy_position(&segment->start, trajectory_position(&motion->path, s)),
+               motion_twist(motion, s));
+    arrive_in_the_open(model, ball, HIT_NOTHING, trajectory_terms(&motion->path, s));
+    finish_move(model, ball, segment, time, travel_bound(motion, model->inertia, s));
 }

@@ -1,25 +1,77 @@
 #include "engine/proxy.h"
 
-#include "engine/proxy_placement.h"
+#include "collide/first_hit.h"
 
-// Newton's method starts within a few ghost radii.
+// Newton's method starts within a few radii of the proxy.
 enum { STEPS_MAX = 4 };
 
-Body ghost_at_start(const Space *space, const Shot *shot, real margin) {
-    Body body = {.position = shot->ball.position, .twist = {shot->ball.velocity, shot->ball.spin}};
-    if (shot->ball.radius <= margin + space->padding && space->radius > 0)
-        footing_start(&body, space, shot, margin + space->padding);
+// It ends within this share of the length tolerance, which leaves room for the placement's own error.
+#define NEWTON_ACCURACY (CORRECTION_ACCURACY / 2)
+
+// The least hop, in the proxy's radii, after which it is placed anew. From there up, the way along a curved
+// surface to where the point lands is straight to within the length tolerance.
+#define LANDING_HOP 128.0
+
+// In its radii: how far the offset can change, from one side of the point to the other.
+#define JUMP_MAX 2.0
+
+// A ball may start as deep as the start margin, relative to the size of the scene; and twice that is
+// rounding.
+#define START_DEPTH_MAX (2 * MARGIN_MAX)
+
+// The radius is a power of two, so that adding it to a coordinate and taking it off again is exact.
+Sphere proxy_sphere(const Geometry *geometry, real radius) {
+    const real size = geometry->solids.size;
+    int exponent;
+    frexp(size, &exponent);
+    const real least = size > 0 ? ldexp(RESOLUTION, exponent) : 0;
+    return radius < least ? (Sphere){least, RESOLUTION * size} : (Sphere){radius, 0};
+}
+
+static bool has_proxy(const Model *model) {
+    return proxy_padding(model) > 0;
+}
+
+Body proxy_start(const Model *model, real margin, PlacementScratch *scratch) {
+    const Ball *ball = &model->shot->ball;
+    Body body = {.position = ball->position, .twist = {ball->velocity, ball->spin}};
+    margin += proxy_padding(model);
+    if (ball->radius <= margin && model->collider.sphere.radius > 0)
+        place_at_start(&body, model, margin, scratch);
+    body.proxy.just_placed = !vec3_is_zero(body.proxy.offset);
     return body;
 }
 
-static bool reach_feature(const Space *space, const Contact *contact, const Trajectory *path, real *s) {
-    const Feature *feature = &contact->feature;
+real proxy_jump(const Model *model) {
+    return JUMP_MAX * proxy_padding(model);
+}
+
+bool proxy_is_close(const Body *body, const Model *model) {
+    return vec3_largest(body->proxy.offset) <= proxy_jump(model);
+}
+
+Vec3 proxy_heading(const Body *body, const Model *model) {
+    return has_proxy(model) ? body->twist.linear : VEC3_ZERO;
+}
+
+// A point may start where its proxy has no room. With a plane or a capsule it cannot mistake the side.
+real proxy_start_depth(const Model *model, const Contact *contact, real size) {
+    if (!has_proxy(model))
+        return START_DEPTH_MAX * size;
+    const PrimitiveKind kind = contact->primitive->kind;
+    return kind == PRIMITIVE_PLANE || kind == PRIMITIVE_CAPSULE ? proxy_jump(model) : 0;
+}
+
+// Moves s to where the true centre touches the feature. False if it does not.
+static bool find_true_hit(const Model *model, const ProxyHit *hit, real *s) {
+    const Contact *contact = hit->contact;
+    const real size = collider_size(&model->collider);
     for (int step = 0; step < STEPS_MAX; step++) {
-        const Vec3 point = trajectory_position(path, *s);
-        const SignedDistance distance = feature_distance(feature, point);
-        const real gap = contact->side * distance.height - space->true_radius;
-        const real closing = -contact->side * vec3_dot(distance.normal, trajectory_derivative(path, *s));
-        if (step > 0 && fabs(gap) <= space_slack(space, feature, point) / 8)
+        const Vec3 point = trajectory_position(hit->path, *s);
+        const SignedDistance distance = feature_distance(&contact->feature, point);
+        const real gap = contact->side * distance.value - model->shot->ball.radius;
+        const real closing = -contact->side * vec3_dot(distance.normal, trajectory_derivative(hit->path, *s));
+        if (step > 0 && fabs(gap) <= NEWTON_ACCURACY * feature_tolerance(&contact->feature, size, point))
             return *s >= 0;
         if (!(closing > 0))
             return false;
@@ -28,96 +80,112 @@ static bool reach_feature(const Space *space, const Contact *contact, const Traj
     return false;
 }
 
-static bool way_is_clear(const Space *space, Vec3 from, Vec3 to) {
-    Trajectory way;
-    Hit hit;
-    Support none;
-    none.count = 0;
-    trajectory_line(&way, from, to);
-    search_first_hit(&hit, space, &none, &way);
-    return hit.kind == HIT_NOTHING;
-}
-
-static bool stays_on(const Support *support, const Space *space, Vec3 ghost) {
-    for (int i = 0; i < support->count; i++) {
-        Contact held = support->held[i];
-        contact_measure(&held, space, ghost);
-        if (fabs(held.gap) > held.tolerance)
+// True if the body stays on its active contacts, and meets nothing on the way.
+static bool can_move(const Model *model, const ActiveSet *active, Vec3 from, Vec3 to) {
+    const real size = collider_size(&model->collider);
+    for (int i = 0; i < active->count; i++) {
+        Contact contact = active->contacts[i];
+        contact_measure(&contact, &model->collider, size, to);
+        if (fabs(contact.gap) > contact.tolerance)
             return false;
     }
-    return true;
+    Trajectory way;
+    trajectory_line(&way, from, to);
+    return first_hit(&model->collider, size, &way, NULL, 0).kind == HIT_NOTHING;
 }
 
-// Gives the ghost the same gap as the point, so that it hits if and when the point does.
-static bool raise_from(Body *body, const Space *space, const Support *support, const Contact *contact) {
-    for (int i = 0; i < support->count; i++)
-        if (support->held[i].curvature != 0)
-            return false; // there the lift is made anew for each arc
-    const Vec3 normal = contact->normal;
-    const real missing = space->padding - vec3_dot(normal, body->lift);
-    const Vec3 raised = vec3_step(body->position, normal, missing);
-    if (missing <= HOP_TOLERANCES * contact->tolerance || !stays_on(support, space, raised) ||
-        !way_is_clear(space, body->position, raised))
+// Gives the proxy the same gap as the point, so that it hits if and when the point does.
+static bool move_aside(Body *body, const Model *model, const ProxyHit *hit) {
+    for (int i = 0; i < hit->active->count; i++)
+        if (hit->active->contacts[i].curvature != 0)
+            return false; // there the offset is made anew for each segment
+    const Vec3 normal = hit->contact->normal;
+    const real missing = proxy_padding(model) - vec3_dot(normal, body->proxy.offset);
+    const Vec3 aside = vec3_step(body->position, normal, missing);
+    if (missing <= HOP_TOLERANCES * hit->contact->tolerance ||
+        !can_move(model, hit->active, body->position, aside))
         return false;
-    body->position = raised;
-    body->lift = vec3_step(body->lift, normal, missing);
-    body->first_lift = vec3_step(body->first_lift, normal, missing);
+    body->position = aside;
+    body->proxy.offset = vec3_step(body->proxy.offset, normal, missing);
+    body->proxy.first_offset = vec3_step(body->proxy.first_offset, normal, missing);
     return true;
 }
 
-// Each change of the lift alone has moved the true centre for free. This takes back any height so gained.
-static Vec3 with_energy_repaid(Vec3 velocity, const Body *body, const World *world) {
-    const real owed = vec3_dot(world->gravity, vec3_sub(body->first_lift, body->lift));
-    return owed >= 0 ? velocity : vec3_scale(velocity, sqrt(1 + 2 * owed / vec3_dot(velocity, velocity)));
+// A change of the offset alone moves the true centre, and may raise it. That energy is taken from the speed.
+static Vec3 without_gained_energy(Vec3 velocity, const Proxy *proxy, Vec3 gravity) {
+    const real work = vec3_dot(gravity, vec3_sub(proxy->first_offset, proxy->offset));
+    return work >= 0 ? velocity : vec3_scale(velocity, sqrt(1 + 2 * work / vec3_dot(velocity, velocity)));
 }
 
-Landing ghost_land(Body *body, real *s, const Space *space, const Support *support, const Hit *hit,
-                   const Trajectory *path) {
-    Contact contact = hit->contact;
-    contact_measure(&contact, space, body->position);
-    const bool sharp = feature_is_sharp(&contact.feature);
-    const Vec3 acceleration = trajectory_acceleration(path, hit->s);
-    const real speed = vec3_dot(contact.normal, body->twist.linear);
-    const real swing =
-        sharp ? 0 : contact_acceleration_limit(&contact, body->twist.linear, acceleration).least;
-    // In hops of a few ghost radii, moving the ghost would feed the bouncing as fast as it dies away.
-    if (speed * speed <= 2 * (vec3_length(space->world->gravity) + vec3_length(acceleration) + fabs(swing)) *
-                             LANDING_HOP * space->padding) {
-        const bool opens = !sharp && vec3_dot(contact.normal, acceleration) > swing;
-        return opens && raise_from(body, space, support, &contact) ? GHOST_RAISED : GHOST_STAYED;
-    }
-    real arrival = hit->s;
-    if (!reach_feature(space, &contact, path, &arrival))
-        return GHOST_STAYED;
-    Body landed = {trajectory_position(path, arrival),
-                   .twist = {with_energy_repaid(trajectory_velocity(path, arrival), body, space->world),
-                             body->twist.angular}};
-    if (!footing_land(&landed, space, body->position, sharp ? &contact.feature : NULL) ||
-        !stays_on(support, space, landed.position) || !way_is_clear(space, body->position, landed.position))
-        return GHOST_STAYED;
+static bool land(Body *body, const Model *model, ProxyHit *hit, PlacementScratch *scratch) {
+    real s = hit->s;
+    if (!find_true_hit(model, hit, &s))
+        return false;
+    const Vec3 velocity =
+        without_gained_energy(trajectory_velocity(hit->path, s), &body->proxy, model->shot->world.gravity);
+    const Feature *feature = &hit->contact->feature;
+    Body landed = {trajectory_position(hit->path, s), {velocity, body->twist.angular}, {.just_placed = true}};
+    if (!place_at_hit(&landed, model, body->position, feature_is_sharp(feature) ? feature : NULL, scratch) ||
+        !can_move(model, hit->active, body->position, landed.position))
+        return false;
     *body = landed;
-    *s = arrival;
-    return GHOST_LANDED;
+    hit->s = s;
+    return true;
 }
 
-void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count, real most) {
-    HalfSpace limits[3];
+bool proxy_complete_hit(Body *body, const Model *model, ProxyHit *hit, PlacementScratch *scratch) {
+    if (!has_proxy(model))
+        return true;
+    const Contact *contact = hit->contact;
+    const bool sharp = feature_is_sharp(&contact->feature);
+    const Vec3 acceleration = trajectory_acceleration(hit->path, hit->s);
+    const real speed = contact_separating_speed(contact, body->twist.linear);
+    const real least =
+        sharp ? 0 : contact_acceleration_bound(contact, body->twist.linear, acceleration).offset;
+    const real pressing = vec3_length(model->shot->world.gravity) + vec3_length(acceleration) + fabs(least);
+    // In hops of a few of its radii, moving the proxy would feed the bouncing as fast as it dies away.
+    const bool low_hop = speed * speed <= 2 * pressing * LANDING_HOP * proxy_padding(model);
+    if (low_hop && !sharp && vec3_dot(contact->normal, acceleration) > least && move_aside(body, model, hit))
+        return false;
+    if (low_hop || !land(body, model, hit, scratch))
+        body->proxy.offset = VEC3_ZERO; // the proxy bounces where it is, and the point with it
+    return true;
+}
+
+// The offset that puts the point on all the contacts; or on the first alone, if that is over `most` radii.
+static Vec3 offset_onto(Vec3 offset, real padding, const Contact *contacts, int count, real most) {
+    HalfSpace bounds[ACTIVE_MAX];
     for (int i = 0; i < count; i++) {
-        limits[i] = (HalfSpace){contacts[i].normal, space->padding, 0, contacts[i].angle_tolerance};
+        bounds[i] = (HalfSpace){contacts[i].normal, padding, 0, contacts[i].angle_tolerance};
         if (contacts[i].curvature != 0)
-            body->lift = VEC3_ZERO; // what it has along the surface would pile up as the normal turns
+            offset = VEC3_ZERO; // what it has along the surface would pile up as the normal turns
     }
-    Projection lift;
-    bool near = half_spaces_project_on_boundaries(body->lift, limits, count, &lift) &&
-                vec3_length(lift.point) <= most * space->padding;
-    body->lift = near ? lift.point : vec3_scale(contacts[0].normal, space->padding);
+    Projection nearest;
+    return half_spaces_project_on_boundaries(offset, bounds, count, &nearest) &&
+                   vec3_length(nearest.point) <= most * padding
+               ? nearest.point
+               : vec3_scale(contacts[0].normal, padding);
 }
 
-void ghost_lay_down(Body *body, const Space *space, const Support *support, const Contacts *contacts) {
-    Body laid = *body;
-    ghost_rest_on(&laid, space, support->held, support->count, LIFT_MAX);
-    for (int i = 0; i < contacts->count; i++)
-        if (vec3_dot(contacts->at[i].normal, laid.lift) > WEIGHED_LIFT_MAX * space->padding)
-            return;
-    *body = laid;
+void proxy_seat(Body *body, const Model *model, const Contact *contacts, int count) {
+    if (has_proxy(model) && count > 0 && !body->proxy.just_placed)
+        body->proxy.offset =
+            offset_onto(body->proxy.offset, proxy_padding(model), contacts, count, WEIGHED_OFFSET_MAX);
+}
+
+void proxy_place_beside(Body *body, const Model *model, Vec3 centre, Vec3 normal) {
+    const Vec3 offset = vec3_scale(normal, proxy_padding(model));
+    body->proxy = (Proxy){offset, offset, true};
+    body->position = vec3_add(centre, offset);
+}
+
+Vec3 proxy_final_centre(Body *body, const Model *model, const ActiveSet *active, const Manifold *manifold) {
+    const real padding = proxy_padding(model);
+    const Vec3 offset = offset_onto(body->proxy.offset, padding, active->contacts, active->count, OFFSET_MAX);
+    bool clear = true;
+    for (int i = 0; i < manifold->count; i++)
+        clear &= vec3_dot(manifold->contacts[i].normal, offset) <= WEIGHED_OFFSET_MAX * padding;
+    if (clear)
+        body->proxy.offset = offset;
+    return vec3_step_or_zero(body->position, body->proxy.offset, -1);
 }

@@ -1,31 +1,70 @@
-// Keeping the ghost beside the point that it stands for.
+// A ball smaller than the RESOLUTION, called a point, is moved as a proxy: a sphere of that radius, for which
+// no joint has a crack to slip through. Events and segments give the true centre. This is the whole
+// interface; for a larger ball the body is the ball itself, and these functions change nothing.
 //
-// The ghost meets a wall a little before the point would. Left alone, that error would add up over a
-// million bounces, so at each one the point goes on to the wall itself and the ghost is set down next to it.
+// The proxy meets a wall a little before the point would. That error would add up over a million bounces, so
+// at each one the point goes on to the wall itself, and the proxy is placed beside it.
 #ifndef ENGINE_PROXY_H
 #define ENGINE_PROXY_H
 
-#include "collide/first_hit.h"
+#include "collide/manifold.h"
+#include "dynamics/active_set.h"
+#include "engine/proxy_placement.h"
 
-// A point that starts on a wall is lifted to the side that side_at_start chooses.
-Body ghost_at_start(const Space *space, const Shot *shot, real margin);
+// What collides in place of a ball of this radius.
+Sphere proxy_sphere(const Geometry *geometry, real radius);
 
-typedef enum {
-    GHOST_LANDED, // it is where the point makes the hit, and *s is when
-    GHOST_RAISED, // the point may only graze, so the ghost has made way and the hit is off for now
-    GHOST_STAYED, // something is in the way, and the ghost bounces where it is
-} Landing;
+// A point that starts on a wall is put on the side that side_at_start chooses.
+Body proxy_start(const Model *model, real margin, PlacementScratch *scratch);
 
-// For a ghost that has just made this hit. `path` is the arc of the point.
-Landing ghost_land(Body *body, real *s, const Space *space, const Support *support, const Hit *hit,
-                   const Trajectory *path);
+static inline Vec3 proxy_centre(const Body *body) {
+    return vec3_sub(body->position, body->proxy.offset);
+}
 
-// Adjusts the lift so that the point lies on these contacts, as the ghost does; or on the first alone,
-// if that would take more than `most` radii.
-void ghost_rest_on(Body *body, const Space *space, const Contact *contacts, int count, real most);
+// Where the body would be, if its true centre were here.
+static inline Vec3 proxy_position(const Body *body, Vec3 centre) {
+    return vec3_add(centre, body->proxy.offset);
+}
 
-// For the last row. Nothing follows, so the point can be put at the very tip of a thin wedge, unless that
-// lies behind another contact.
-void ghost_lay_down(Body *body, const Space *space, const Support *support, const Contacts *contacts);
+// The body has come here along a segment.
+static inline void proxy_move(Body *body, Vec3 position, Twist twist) {
+    body->position = position;
+    body->twist = twist;
+    body->proxy.just_placed = false;
+}
+
+// How far the true centre may jump from one segment to the next, where the offset changes.
+real proxy_jump(const Model *model);
+
+// False if the body is further than that from the true centre, as it is in a thin wedge.
+bool proxy_is_close(const Body *body, const Model *model);
+
+// For a ManifoldQuery.
+Vec3 proxy_heading(const Body *body, const Model *model);
+
+// How deep in this contact the body may be without a fault of the solver, because it started so.
+real proxy_start_depth(const Model *model, const Contact *contact, real size);
+
+// A hit that the body has just made at `s`.
+typedef struct {
+    const Contact *contact;
+    const ActiveSet *active;
+    const Trajectory *path; // of the true centre
+    real s;
+} ProxyHit;
+
+// Moves the body and hit->s on to where the point makes the hit, if nothing is in the way. False if the point
+// may only graze: then the proxy has moved aside, and there is no hit yet.
+bool proxy_complete_hit(Body *body, const Model *model, ProxyHit *hit, PlacementScratch *scratch);
+
+// Adjusts the offset so that the point lies on these contacts, as the body does.
+void proxy_seat(Body *body, const Model *model, const Contact *contacts, int count);
+
+// Places the body beside a true centre that has just bounced off one face.
+void proxy_place_beside(Body *body, const Model *model, Vec3 centre, Vec3 normal);
+
+// For a ball at rest on an active set: its true centre, and the body that goes with it. Nothing follows, so a
+// point can be put at the very tip of a thin wedge, unless that lies behind another contact.
+Vec3 proxy_final_centre(Body *body, const Model *model, const ActiveSet *active, const Manifold *manifold);
 
 #endif

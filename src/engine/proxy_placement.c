@@ -1,147 +1,160 @@
 #include "engine/proxy_placement.h"
 
-#include "math/half_space.h"
-
 #include <stdlib.h>
 
-typedef struct {
-    Feature feature;
-    real error; // how far off it rounding has left the point
-} Foothold;
+// A placement is checked against this many of the tolerances that it was solved to.
+enum { CHECK_TOLERANCES = 2 };
 
 typedef struct {
-    const Space *space;
+    const Model *model;
+    PlacementScratch *scratch;
     Vec3 point;
     real margin;
-    const Shot *shot; // at the start, when the rules choose each side
-    Vec3 ghost;       // later, when the ghost's side is the point's
-    ARRAY(Foothold) footholds;
-    ARRAY(HalfSpace) limits; // on the lift, one for each foothold
+    bool at_start;     // then the rules choose each side
+    Vec3 old_position; // later, the proxy's side is the point's
     bool out_of_memory;
-} Footing;
+} Placement;
 
-// False if the faces leave the ghost no room near the point.
-static bool find_lift(const Footing *footing, Vec3 *lift) {
-    const HalfSpace *limits = footing->limits.items;
-    *lift = half_spaces_project(VEC3_ZERO, limits, (int)footing->limits.count).point;
-    for (size_t i = 0; i < footing->limits.count; i++)
-        if (vec3_dot(limits[i].normal, *lift) < limits[i].least - 2 * limits[i].tolerance)
+// False if the faces leave the proxy no room near the point.
+static bool find_offset(const Placement *placement, Vec3 *offset) {
+    const HalfSpace *bounds = placement->scratch->bounds.items;
+    const size_t count = placement->scratch->bounds.count;
+    *offset = half_spaces_project(VEC3_ZERO, bounds, (int)count).point;
+    for (size_t i = 0; i < count; i++)
+        if (vec3_dot(bounds[i].normal, *offset) < bounds[i].offset - CHECK_TOLERANCES * bounds[i].tolerance)
             return false;
-    const bool weighs = !footing->shot && !vec3_is_zero(footing->space->world->gravity);
-    return vec3_length(*lift) <= (weighs ? WEIGHED_LIFT_MAX : LIFT_MAX) * footing->space->radius;
+    const bool weighs = !placement->at_start && !vec3_is_zero(placement->model->shot->world.gravity);
+    return vec3_length(*offset) <=
+           (weighs ? WEIGHED_OFFSET_MAX : OFFSET_MAX) * placement->model->collider.sphere.radius;
 }
 
-static void add_foothold(Footing *footing, const Feature *feature, Vec3 normal, real error) {
-    const HalfSpace limit = {normal, footing->space->padding,
-                             space_slack(footing->space, feature, footing->point) / 4, ROUNDING};
-    footing->out_of_memory |=
-        !ARRAY_PUSH(footing->footholds, ((Foothold){*feature, error})) || !ARRAY_PUSH(footing->limits, limit);
+// The scene's size never grows where there is a proxy.
+static real tolerance_of(const Placement *placement, const Feature *feature) {
+    return feature_tolerance(feature, collider_size(&placement->model->collider), placement->point);
+}
+
+static void add_face(Placement *placement, const Feature *feature, Vec3 normal, real error) {
+    const HalfSpace bound = {normal, proxy_padding(placement->model),
+                             CORRECTION_ACCURACY * tolerance_of(placement, feature), ROUNDING};
+    placement->out_of_memory |= !ARRAY_PUSH(placement->scratch->faces, ((PlacementFace){*feature, error})) ||
+                                !ARRAY_PUSH(placement->scratch->bounds, bound);
+}
+
+static void add_side(Placement *placement, const Feature *feature, SignedDistance distance, real side) {
+    add_face(placement, feature, vec3_scale(distance.normal, side),
+             side * distance.value - placement->model->shot->ball.radius);
 }
 
 static void consider_face(void *context, const Primitive *primitive, const Feature *feature) {
-    Footing *footing = context;
-    if (feature_is_sharp(feature) || footing->out_of_memory)
+    Placement *placement = context;
+    if (feature_is_sharp(feature) || placement->out_of_memory)
         return;
-    const Space *space = footing->space;
-    const SignedDistance distance = feature_distance(feature, footing->point);
-    const real margin = larger(space_margin_for(space, primitive, footing->margin),
-                               TOUCH_TOLERANCES * space_slack(space, feature, footing->point));
-    if (fabs(distance.height) > space->true_radius + margin ||
-        !feature_region_contains(feature, footing->point, margin))
+    const Model *model = placement->model;
+    const SignedDistance distance = feature_distance(feature, placement->point);
+    const real margin = larger(margin_for(primitive, collider_size(&model->collider), placement->margin),
+                               TOUCH_TOLERANCES * tolerance_of(placement, feature));
+    if (fabs(distance.value) > model->shot->ball.radius + margin ||
+        !feature_region_contains(feature, placement->point, margin))
         return;
-    const real side = footing->shot ? side_at_start(primitive, feature, footing->shot)
-                                    : feature_side_of(feature, footing->ghost);
-    add_foothold(footing, feature, vec3_scale(distance.normal, side),
-                 side * distance.height - space->true_radius);
+    const real side = placement->at_start ? side_at_start(primitive, feature, model->shot)
+                                          : feature_side_of(feature, placement->old_position);
+    add_side(placement, feature, distance, side);
     // Where walls coincide, the rules can ask for opposite sides. The first one wins.
-    if (footing->shot && feature->two_sided && !footing->out_of_memory && !find_lift(footing, &VEC3_ZERO)) {
-        footing->footholds.count--, footing->limits.count--;
-        add_foothold(footing, feature, vec3_scale(distance.normal, -side),
-                     -side * distance.height - space->true_radius);
+    Vec3 offset;
+    if (placement->at_start && feature->two_sided && !placement->out_of_memory &&
+        !find_offset(placement, &offset)) {
+        placement->scratch->faces.count--, placement->scratch->bounds.count--;
+        add_side(placement, feature, distance, -side);
     }
 }
 
-static void find_faces(Footing *footing) {
-    const Space *space = footing->space;
-    space_near(space, footing->point,
-               space->radius + footing->margin + HOP_TOLERANCES * ROUNDING * space->size, consider_face,
-               footing);
+static void find_faces(Placement *placement) {
+    const Collider *collider = &placement->model->collider;
+    const real reach =
+        collider->sphere.radius + placement->margin + HOP_TOLERANCES * ROUNDING * collider_size(collider);
+    placement->scratch->faces.count = placement->scratch->bounds.count = 0;
+    collider_query_point(collider, placement->point, reach, consider_face, placement);
 }
 
-static bool set_down(Footing *footing, Body *body) {
-    if (footing->out_of_memory || footing->footholds.count == 0 || !find_lift(footing, &body->lift))
+static bool place(const Placement *placement, Body *body) {
+    const size_t count = placement->scratch->faces.count;
+    if (placement->out_of_memory || count == 0 || !find_offset(placement, &body->proxy.offset))
         return false;
-    HalfSpace *limits = footing->limits.items;
-    for (size_t i = 0; i < footing->footholds.count; i++)
-        limits[i].least -= footing->footholds.items[i].error;
-    body->position = vec3_add(footing->point,
-                              half_spaces_project(body->lift, limits, (int)footing->footholds.count).point);
-    for (size_t i = 0; i < footing->footholds.count; i++)
-        limits[i].least = footing->space->padding;
-    body->first_lift = body->lift;
+    HalfSpace *bounds = placement->scratch->bounds.items;
+    for (size_t i = 0; i < count; i++)
+        bounds[i].offset -= placement->scratch->faces.items[i].error;
+    body->position =
+        vec3_add(placement->point, half_spaces_project(body->proxy.offset, bounds, (int)count).point);
+    for (size_t i = 0; i < count; i++)
+        bounds[i].offset = proxy_padding(placement->model);
+    body->proxy.first_offset = body->proxy.offset;
     return true;
 }
 
-static void footing_free(Footing *footing) {
-    free(footing->footholds.items);
-    free(footing->limits.items);
-}
-
-void footing_start(Body *body, const Space *space, const Shot *shot, real margin) {
-    Footing footing = {space, body->position, margin, .shot = shot};
+void place_at_start(Body *body, const Model *model, real margin, PlacementScratch *scratch) {
+    Placement placement = {model, scratch, body->position, margin, .at_start = true};
     Body placed = *body;
-    find_faces(&footing);
-    if (set_down(&footing, &placed))
+    find_faces(&placement);
+    if (place(&placement, &placed))
         *body = placed;
-    footing_free(&footing);
 }
 
-// Round a convex edge, a face that the point is on may not be under the ghost. True if there was one.
-static bool drop_those_not_under(Footing *footing, Vec3 ghost) {
-    const size_t before = footing->footholds.count;
+// Round a convex edge, a face that the point is on may not be under the proxy. True if there was one.
+static bool drop_faces_not_under(PlacementScratch *scratch, Vec3 position) {
+    const size_t before = scratch->faces.count;
     size_t kept = 0;
     for (size_t i = 0; i < before; i++)
-        if (feature_region_contains(&footing->footholds.items[i].feature, ghost,
-                                    2 * footing->limits.items[i].tolerance)) {
-            footing->footholds.items[kept] = footing->footholds.items[i];
-            footing->limits.items[kept++] = footing->limits.items[i];
+        if (feature_region_contains(&scratch->faces.items[i].feature, position,
+                                    CHECK_TOLERANCES * scratch->bounds.items[i].tolerance)) {
+            scratch->faces.items[kept] = scratch->faces.items[i];
+            scratch->bounds.items[kept++] = scratch->bounds.items[i];
         }
-    footing->footholds.count = footing->limits.count = kept;
+    scratch->faces.count = scratch->bounds.count = kept;
     return kept < before;
 }
 
-static bool runs_into_a_foothold(const Footing *footing, const Body *body) {
-    for (size_t i = 0; i < footing->footholds.count; i++) {
-        const HalfSpace *limit = &footing->limits.items[i];
-        const Feature *feature = &footing->footholds.items[i].feature;
-        const real gap = fabs(feature_distance(feature, body->position).height) - footing->space->radius;
-        if (gap <= 4 * limit->tolerance && vec3_dot(limit->normal, body->twist.linear) <
-                                               -ANGLE_TOLERANCE_MAX * vec3_length(body->twist.linear))
+static bool runs_into_a_face(const Placement *placement, const Body *body) {
+    const PlacementScratch *scratch = placement->scratch;
+    const Vec3 velocity = body->twist.linear;
+    for (size_t i = 0; i < scratch->faces.count; i++) {
+        const Feature *feature = &scratch->faces.items[i].feature;
+        const real gap =
+            fabs(feature_distance(feature, body->position).value) - placement->model->collider.sphere.radius;
+        if (gap <= tolerance_of(placement, feature) && vec3_dot(scratch->bounds.items[i].normal, velocity) <
+                                                           -ANGLE_TOLERANCE_MAX * vec3_length(velocity))
             return true;
     }
     return false;
 }
 
-bool footing_land(Body *body, const Space *space, Vec3 ghost, const Feature *edge) {
-    Footing footing = {space, body->position, .ghost = ghost};
+// A true point has no normal on an edge, and meets it head-on.
+static Vec3 normal_on_edge(const Placement *placement, const Feature *edge, Vec3 velocity) {
+    return vec3_unit(placement->model->shot->ball.radius > 0
+                         ? feature_distance(edge, placement->old_position).normal
+                         : vec3_scale(vec3_across(velocity, edge->axis), -1));
+}
+
+bool place_at_hit(Body *body, const Model *model, Vec3 old_position, const Feature *edge,
+                  PlacementScratch *scratch) {
+    Placement placement = {model, scratch, body->position, .old_position = old_position};
     Body placed = *body;
-    find_faces(&footing);
-    if (edge) {
-        // The faces that the edge borders are beside the ghost, not under it.
-        drop_those_not_under(&footing, ghost);
-        add_foothold(&footing, edge,
-                     vec3_unit(space->true_radius > 0
-                                   ? feature_distance(edge, ghost).normal
-                                   : vec3_scale(vec3_across(body->twist.linear, edge->axis), -1)),
-                     0);
+    find_faces(&placement);
+    if (edge && !placement.out_of_memory) {
+        // The faces that the edge borders are beside the proxy, not under it.
+        drop_faces_not_under(scratch, old_position);
+        add_face(&placement, edge, normal_on_edge(&placement, edge, body->twist.linear), 0);
     }
-    bool ok;
     do
-        ok = set_down(&footing, &placed);
-    while (ok && drop_those_not_under(&footing, placed.position));
-    ok = ok && runs_into_a_foothold(&footing, &placed);
-    if (ok)
-        *body = placed;
-    footing_free(&footing);
-    return ok;
+        if (!place(&placement, &placed))
+            return false;
+    while (drop_faces_not_under(scratch, placed.position));
+    if (!runs_into_a_face(&placement, &placed))
+        return false;
+    *body = placed;
+    return true;
+}
+
+void placement_scratch_free(PlacementScratch *scratch) {
+    free(scratch->faces.items);
+    free(scratch->bounds.items);
 }

@@ -1,193 +1,130 @@
-// The first step of the event loop: what the surfaces do to the ball at one instant.
-#include "collide/manifold.h"
-#include "contact/active_set_solver.h"
-#include "contact/impact.h"
-#include "dynamics/force.h"
+#include "engine/resolve.h"
+
+#include "contact/stabilization.h"
+#include "engine/lasting_contact.h"
 #include "engine/proxy.h"
-#include "run/single_ball.h"
+#include "engine/stop.h"
 
-static void write_arrival(Flight *flight, EventKind event, const Contact *contact, Vec3 arrival,
-                          const SurfaceSet *surfaces) {
-    const Body *body = &flight->body;
-    report_stand(flight->report, vec3_sub(body->position, body->lift), body->twist);
-    Row row = report_row(flight->report, event, 0);
-    ContactPoint point = contact_meeting(contact, flight->space, row.position);
-    point.on_arrival = true;
-    point.arrival = arrival;
-    row.surfaces = surfaces;
-    row.contact = &point;
-    report_event(flight->report, &row);
-}
+// The margin of an arrival is an estimate, so this many of them are no fault.
+enum { PENETRATION_MARGINS = 2 };
 
-// The guard behind the promise that the ball never passes a surface.
-static bool check_not_sunk(const Flight *flight, real margin, Problem *problem) {
-    const Space *space = flight->space;
-    const real given = space->padding > 0 ? 0 : 4 * START_TOUCH * space->size;
-    for (int i = 0; i < flight->contacts.count; i++) {
-        const Contact *contact = &flight->contacts.at[i];
-        // A point may start where its ghost has no room. With a plane or a rod it cannot mistake the side.
-        const real ghost =
-            contact->primitive->kind == PRIMITIVE_PLANE || contact->primitive->kind == PRIMITIVE_CAPSULE
-                ? 2 * space->padding
-                : 0;
-        if (-contact->gap > PENETRATION_TOLERANCES * contact->tolerance + given + ghost + 2 * margin) {
-            NameBuffer buffer;
+// The check behind the promise that the ball never passes a surface.
+static bool check_penetration(const ContactSolver *solver, const BallState *ball, Problem *problem) {
+    for (int i = 0; i < solver->manifold.count; i++) {
+        const Contact *contact = &solver->manifold.contacts[i];
+        if (-contact->gap > PENETRATION_TOLERANCES * contact->tolerance +
+                                proxy_start_depth(solver->model, contact, ball->scale.size) +
+                                PENETRATION_MARGINS * ball->arrival.margin) {
+            const Surface *surface = geometry_surface(solver->model->collider.geometry, contact->primitive);
             return FAIL(problem, "the ball is squeezed %.3g deep into %s, and the solver cannot go on",
-                        -contact->gap, surface_name(space_surface(space, contact->primitive), &buffer));
+                        (double)-contact->gap, surface_name(surface, &(NameBuffer){0}));
         }
     }
     return true;
 }
 
-static bool is_moving_away(const Flight *flight, const Contact *contact) {
-    const Vec3 velocity = flight->body.twist.linear,
-               free = force_free(&flight->shot->world, flight->body.twist);
-    const HalfSpace speed = contact_speed_limit(contact, vec3_length(velocity));
-    const HalfSpace acceleration = contact_acceleration_limit(contact, velocity, free);
-    const real opening = vec3_dot(contact->normal, velocity);
-    const real lifting = vec3_dot(contact->normal, free) - acceleration.least;
-    if (fabs(opening) <= speed.tolerance)
-        return lifting > acceleration.tolerance;
-    // A hop too low to follow would begin a slide.
-    return opening > (lifting < -acceleration.tolerance
-                          ? support_hop_bound(&flight->contacts, &flight->shot->world, flight->body.twist)
-                          : 0);
+static void seat_on(BallState *ball, ContactSolver *solver, const Contact *contacts, int count) {
+    Body *body = &ball->body;
+    body->position = stabilize_position(solver, contacts, count, body->position, ball->arrival.margin);
+    proxy_seat(body, solver->model, contacts, count);
 }
 
-static void seat_on(Flight *flight, const Contact *exact, int count, const Leg *arrival) {
-    Body *body = &flight->body;
-    body->position = contacts_seat(exact, count, &flight->contacts, body->position, arrival->margin);
-    if (flight->space->padding > 0 && count > 0 && !arrival->landed)
-        ghost_rest_on(body, flight->space, exact, count, WEIGHED_LIFT_MAX);
-}
-
-static bool try_stop(Flight *flight, const Leg *arrival) {
-    const Contact *first = NULL;
+static bool stop(BallState *ball, ContactSolver *solver, Event *event) {
     SurfaceSet surfaces;
-    surfaces.count = 0;
-    // A graze may be a rounding short of a contact, or past one.
-    Contact hit;
-    if ((arrival->hit.kind == HIT_SURFACE || arrival->hit.kind == HIT_PENETRATING) &&
-        space_is_stop(flight->space, arrival->hit.contact.primitive)) {
-        hit = arrival->hit.contact;
-        contact_measure(&hit, flight->space, flight->body.position);
-        first = &hit;
-        surface_set_add(&surfaces, hit.primitive->surface);
-    }
-    for (int i = flight->contacts.count - 1; i >= 0; i--) {
-        const Contact *contact = &flight->contacts.at[i];
-        if (space_is_stop(flight->space, contact->primitive) && !is_moving_away(flight, contact)) {
-            first = contact;
-            surface_set_add(&surfaces, contact->primitive->surface);
-        }
-    }
-    if (!first)
+    Contact contact;
+    if (!stop_find(ball, solver, &surfaces, &contact))
         return false;
-    seat_on(flight, first, 1, arrival);
-    write_arrival(flight, EVENT_STOP, first, flight->body.twist.linear, &surfaces);
+    seat_on(ball, solver, &contact, 1);
+    event_begin(event, EVENT_STOP, proxy_centre(&ball->body), ball->body.twist);
+    event->surfaces = surfaces;
+    event_touch(event, contact.primitive, contact.normal, solver->model->shot->ball.radius,
+                &ball->body.twist.linear);
     return true;
 }
 
-// Solving for surfaces that meet at a shallow angle would magnify the rounding that it is meant to undo.
-static bool stands_apart(const Contact *contact, const Contact *others, int count) {
-    for (int i = 0; i < count; i++)
-        if (fabs(vec3_dot(contact->normal, others[i].normal)) > APART_COSINE)
+// True if the ball enters no contact faster than a hop that is lost in rounding.
+static bool is_only_pressed_in(const ContactSolver *solver, Twist twist) {
+    const real slow = unresolved_rebound_bound(solver, twist);
+    for (int i = 0; i < solver->manifold.count; i++)
+        if (contact_separating_speed(&solver->manifold.contacts[i], twist.linear) < -slow)
             return false;
     return true;
 }
 
-// Puts the ball exactly on what holds it and what it struck.
-static void seat(Flight *flight, const Leg *arrival) {
-    Contact exact[3];
-    int count = 0;
-    for (; count < flight->support.count; count++)
-        exact[count] = flight->support.held[count];
-    for (int i = 0; i < flight->contacts.count && count < 3; i++)
-        if (flight->contacts.at[i].struck && stands_apart(&flight->contacts.at[i], exact, count))
-            exact[count++] = flight->contacts.at[i];
-    seat_on(flight, exact, count, arrival);
+// In a gap that leaves it no room, a ball that rebounds would rattle for ever.
+static bool must_not_rebound(const BallState *ball, const ContactSolver *solver) {
+    return ball->stalls > RATTLE_STALLS ||
+           (ball->arrival.kind == HIT_PENETRATING && is_only_pressed_in(solver, ball->body.twist));
 }
 
-// The rest of the geometric series: a rebound u against an acceleration a flies for 2u / a, and each
-// later one for E times as long.
-static real time_of_last_bounces(const Impact *impact, const Settled *settled) {
-    const Vec3 rebound = settled->rebound;
-    const real pressing = vec3_dot(settled->force, rebound);
-    if (impact->restitution == 1 ||
-        !(pressing > ANGLE_TOLERANCE_MAX * vec3_length(settled->force) * vec3_length(rebound)) ||
-        vec3_length(rebound) <= ROUNDING * vec3_length(impact->twist.linear))
-        return 0;
-    return 2 * vec3_dot(rebound, rebound) / pressing / (1 - impact->restitution);
+// A ball that is laid on a surface more gently than can be resolved makes no bounce.
+static bool is_graze(const Impact *impact, const LastingContact *choice, const Contact *squarest) {
+    return impact->speed <= choice->seating.least_rebound &&
+           active_set_is_flush_with(&choice->solution.active, squarest);
 }
 
-// The bounces that were left out end when the support does, and sooner under a greater force.
-static void shorten_settling(Flight *flight, const Settled *settled) {
-    const real force = vec3_length(settled->force);
-    if (flight->support.count == 0)
-        flight->settling = 0;
-    else if (force > 2 * flight->settling_force)
-        flight->settling *= flight->settling_force / force;
-    flight->settling_force = force;
-}
-
-// True if the ball enters no contact faster than a hop that is lost in rounding. That is no blow, and
-// bouncing off it would rattle a ball for ever in a pinch that has no room.
-static bool is_only_pressed_in(const Flight *flight) {
-    const Contacts *contacts = &flight->contacts;
-    const real slow = support_hop_bound(contacts, flight->space->world, flight->body.twist);
-    for (int i = 0; i < contacts->count; i++)
-        if (vec3_dot(contacts->at[i].normal, flight->body.twist.linear) < -slow)
-            return false;
-    return true;
-}
-
-// A rebound that is dropped must not add to the friction, so the impact is then made again without it.
-static Twist without_rebound(Flight *flight, Twist settled, real settle) {
-    for (int i = 0; i < flight->contacts.count; i++)
-        if (flight->contacts.at[i].struck &&
-            !support_is_flush_with(&flight->support, &flight->contacts.at[i]))
-            return settled;
-    const Impact dead = impact_resolve(&flight->contacts, flight->space, flight->body.twist, true);
-    return support_choose(&flight->support, &flight->contacts, flight->space, dead.twist, settle).twist;
-}
-
-static void bounce_and_settle(Flight *flight, const Leg *arrival) {
-    const Vec3 velocity = flight->body.twist.linear;
-    flight->top_speed = larger(flight->top_speed, vec3_length(velocity));
-    flight->space->pace = larger(flight->space->pace, twist_size(flight->body.twist, flight->space->rotor));
-    const bool dead = flight->stalls > RATTLE_STALLS ||
-                      (arrival->hit.kind == HIT_PENETRATING && is_only_pressed_in(flight));
-    const Impact impact = impact_resolve(&flight->contacts, flight->space, flight->body.twist, dead);
-    const real settle = impact.struck ? flight_settle(flight) : 0;
-    const Settled settled =
-        support_choose(&flight->support, &flight->contacts, flight->space, impact.twist, settle);
-    flight->body.twist = flight->support.rough && impact.restitution > 0
-                             ? without_rebound(flight, settled.twist, settle)
-                             : settled.twist;
-    // What the normals' rounding has left of all the bounces so far is no motion.
-    if (impact.struck &&
-        vec3_length(flight->body.twist.linear) <= support_blur(&flight->support) * flight->top_speed)
-        flight->body.twist.linear = VEC3_ZERO;
-    seat(flight, arrival);
-    shorten_settling(flight, &settled);
+// True if there is a bounce.
+static bool collide(BallState *ball, ContactSolver *solver, LastingContact *choice, Event *event) {
+    const Vec3 arrival = ball->body.twist.linear;
+    const Impact impact = impact_solve(solver, ball->body.twist, must_not_rebound(ball, solver));
+    lasting_contact_choose(choice, ball, &impact, solver);
+    Contact exact[ACTIVE_MAX];
+    seat_on(ball, solver, exact, stabilization_contacts(&solver->manifold, &choice->solution.active, exact));
+    settling_follow_force(&ball->settling, &choice->seating, ball->active.count > 0);
     if (!impact.struck)
-        return;
-    if (isnan(flight->shot->schedule.settle) && arrival->hit.kind == HIT_SURFACE)
-        flight->settling = larger(flight->settling, time_of_last_bounces(&impact, &settled));
-    const Contact *squarest = &flight->contacts.at[impact.squarest];
-    if (impact.speed <= settled.least_hop && support_is_flush_with(&flight->support, squarest))
-        return; // a graze
-    SurfaceSet surfaces;
-    contacts_name(&flight->contacts, true, &surfaces);
-    write_arrival(flight, EVENT_BOUNCE, squarest, velocity, &surfaces);
+        return false;
+    if (isnan(solver->model->shot->schedule.settle) && ball->arrival.kind == HIT_SURFACE)
+        settling_begin(&ball->settling, &choice->seating, &impact);
+    const Contact *squarest = &solver->manifold.contacts[impact.squarest];
+    if (is_graze(&impact, choice, squarest))
+        return false;
+    event_begin(event, EVENT_BOUNCE, proxy_centre(&ball->body), ball->body.twist);
+    manifold_surfaces(&solver->manifold, true, &event->surfaces);
+    event_touch(event, squarest->primitive, squarest->normal, solver->model->shot->ball.radius, &arrival);
+    return true;
 }
 
-bool flight_respond(Flight *flight, const Leg *arrival, Problem *problem) {
-    if (!contacts_gather(&flight->contacts, flight->space, &flight->body, arrival->margin))
+static Separation separation_of(const BallState *ball, const Manifold *manifold) {
+    if (manifold->count == 0)
+        return (Separation){true, NULL, INFINITY};
+    const Vec3 velocity = ball->body.twist.linear;
+    const real speed = contact_separating_speed(manifold->contacts, velocity);
+    return (Separation){ball->active.count == 0 && manifold->count == 1 &&
+                            speed > GRAZING_ANGLE * vec3_length(velocity),
+                        manifold->contacts->primitive, speed};
+}
+
+bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *resolution,
+             Problem *problem) {
+    ContactSolver *solver = &scratch->solver;
+    const Body *body = &ball->body;
+    ball->top_speed = larger(ball->top_speed, vec3_length(body->twist.linear));
+    ball->scale.speed = larger(ball->scale.speed, twist_size(body->twist, model->inertia));
+    const ManifoldQuery query = {body->position, ball->scale.size, ball->arrival.margin,
+                                 proxy_heading(body, model)};
+    if (!contact_solver_begin(solver, model, ball->scale, &query))
         return OUT_OF_MEMORY(problem);
-    if (!check_not_sunk(flight, arrival->margin, problem))
+    if (!check_penetration(solver, ball, problem))
         return false;
-    if (!try_stop(flight, arrival))
-        bounce_and_settle(flight, arrival);
+    resolution->separation.clear = resolution->has_prediction = false;
+    resolution->has_event = stop(ball, solver, &resolution->event);
+    if (resolution->has_event)
+        return true;
+    LastingContact choice;
+    resolution->has_event = collide(ball, solver, &choice, &resolution->event);
+    ball->arrival = (Arrival){HIT_NOTHING, .margin = 0};
+    resolution->separation = separation_of(ball, &solver->manifold);
+    resolution->has_prediction = !resolution->separation.clear &&
+                                 lasting_contact_confirm(&choice, ball, scratch, &resolution->prediction);
     return true;
+}
+
+void resolve_rest(const Model *model, const Segment *segment, const Scratch *scratch, Event *rest) {
+    event_begin_on(rest, EVENT_REST, &segment->motion, segment->settling_time);
+    if (segment->active.count == 0)
+        return;
+    Body body = segment->start;
+    rest->position = proxy_final_centre(&body, model, &segment->active, &scratch->solver.manifold);
+    manifold_surfaces(&scratch->solver.manifold, false, &rest->surfaces);
+    event_touch_active(rest, model, segment, &body);
 }

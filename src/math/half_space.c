@@ -9,25 +9,25 @@ enum { ROUNDS_MAX = 32 };
 typedef struct {
     Vec3 axis[3];
     real part[3][3];
-} Axes;
+} Orthonormal;
 
-static bool axes_build(Axes *axes, const HalfSpace *limits, const Projection *basis) {
+static bool orthonormalise(Orthonormal *frame, const HalfSpace *half_spaces, const Projection *active) {
     real angle_tolerance = 0;
-    for (int j = 0; j < basis->count; j++) {
-        const HalfSpace *limit = &limits[basis->index[j]];
-        Vec3 rest = limit->normal;
+    for (int j = 0; j < active->count; j++) {
+        const HalfSpace *half_space = &half_spaces[active->index[j]];
+        Vec3 rest = half_space->normal;
         for (int pass = 0; pass < 2; pass++)
             for (int i = 0; i < j; i++)
-                rest = vec3_across(rest, axes->axis[i]);
+                rest = vec3_across(rest, frame->axis[i]);
         real length = j > 0 ? vec3_length(rest) : 1;
         // An axis made of nearly parallel normals is that much more uncertain than they are.
-        angle_tolerance = (angle_tolerance + limit->angle_tolerance) / length;
+        angle_tolerance = (angle_tolerance + half_space->angle_tolerance) / length;
         if (!(angle_tolerance < 1))
             return false;
-        axes->axis[j] = j > 0 ? vec3_divide(rest, length) : rest;
-        axes->part[j][j] = length;
+        frame->axis[j] = j > 0 ? vec3_divide(rest, length) : rest;
+        frame->part[j][j] = length;
         for (int i = 0; i < j; i++)
-            axes->part[j][i] = vec3_dot(limit->normal, axes->axis[i]);
+            frame->part[j][i] = vec3_dot(half_space->normal, frame->axis[i]);
     }
     return true;
 }
@@ -40,80 +40,82 @@ static Vec3 without_residue(Vec3 point, Vec3 axis, Vec3 target) {
 }
 
 // Fills in the point and the pushes for the limits that the basis names.
-static bool solve(Vec3 target, const HalfSpace *limits, Projection *basis) {
-    Axes axes;
-    if (!axes_build(&axes, limits, basis))
+static bool solve(Vec3 target, const HalfSpace *half_spaces, Projection *active) {
+    Orthonormal frame;
+    if (!orthonormalise(&frame, half_spaces, active))
         return false;
-    basis->point = target;
-    for (int j = 0; j < basis->count; j++) {
-        real wanted = limits[basis->index[j]].least;
+    active->point = target;
+    for (int j = 0; j < active->count; j++) {
+        real wanted = half_spaces[active->index[j]].offset;
         for (int i = 0; i < j; i++)
-            wanted -= axes.part[j][i] * vec3_dot(axes.axis[i], basis->point);
-        wanted /= axes.part[j][j];
-        basis->push[j] = wanted - vec3_dot(axes.axis[j], target);
+            wanted -= frame.part[j][i] * vec3_dot(frame.axis[i], active->point);
+        wanted /= frame.part[j][j];
+        active->multiplier[j] = wanted - vec3_dot(frame.axis[j], target);
         // Twice, so that the miss is small beside the result and not just beside the target.
         for (int pass = 0; pass < 2; pass++)
-            basis->point =
-                vec3_step(basis->point, axes.axis[j], wanted - vec3_dot(axes.axis[j], basis->point));
+            active->point =
+                vec3_step(active->point, frame.axis[j], wanted - vec3_dot(frame.axis[j], active->point));
     }
-    for (int j = 0; j < basis->count; j++)
-        basis->point = without_residue(basis->point, axes.axis[j], target);
-    for (int j = basis->count - 1; j >= 0; j--) {
-        for (int later = j + 1; later < basis->count; later++)
-            basis->push[j] -= axes.part[later][j] * basis->push[later];
-        basis->push[j] /= axes.part[j][j];
+    for (int j = 0; j < active->count; j++)
+        active->point = without_residue(active->point, frame.axis[j], target);
+    for (int j = active->count - 1; j >= 0; j--) {
+        for (int later = j + 1; later < active->count; later++)
+            active->multiplier[j] -= frame.part[later][j] * active->multiplier[later];
+        active->multiplier[j] /= frame.part[j][j];
     }
     return true;
 }
 
-bool half_spaces_project_on_boundaries(Vec3 target, const HalfSpace *limits, int count, Projection *nearest) {
-    *nearest = (Projection){.point = target, .count = count, .index = {0, 1, 2}};
-    return solve(target, limits, nearest);
+bool half_spaces_project_on_boundaries(Vec3 target, const HalfSpace *half_spaces, int count,
+                                       Projection *projection) {
+    *projection = (Projection){.point = target, .count = count, .index = {0, 1, 2}};
+    return solve(target, half_spaces, projection);
 }
 
-static real shortfall(const HalfSpace *limit, Vec3 point) {
-    return limit->least - limit->tolerance - vec3_dot(limit->normal, point);
+static real violation(const HalfSpace *half_space, Vec3 point) {
+    return half_space->offset - half_space->tolerance - vec3_dot(half_space->normal, point);
 }
 
-static bool only_pushes(const Projection *basis) {
-    for (int i = 0; i < basis->count; i++)
-        if (basis->push[i] < 0)
+static bool is_dual_feasible(const Projection *active) {
+    for (int i = 0; i < active->count; i++)
+        if (active->multiplier[i] < 0)
             return false;
     return true;
 }
 
 // The best basis made of the newcomer and some of the old one: it only pushes, and it leaves the
 // limits that it drops best met. Small ones are tried first.
-static Projection rebuild(Vec3 target, const HalfSpace *limits, const Projection *old, int newcomer) {
+static Projection add_to_active(Vec3 target, const HalfSpace *half_spaces, const Projection *old,
+                                int newcomer) {
     static const unsigned subsets[] = {0, 1, 2, 4, 3, 5, 6}; // a bit for each old limit that is kept
     Projection best = *old;
     real best_miss = INFINITY;
     for (int k = 0; k < 7 && best_miss > 0; k++) {
         if (subsets[k] >> old->count)
             continue;
-        Projection basis = {.count = 1, .index = {newcomer}};
+        Projection active = {.count = 1, .index = {newcomer}};
         for (int i = 0; i < old->count; i++)
             if (subsets[k] >> i & 1)
-                basis.index[basis.count++] = old->index[i];
-        if (!solve(target, limits, &basis) || !only_pushes(&basis))
+                active.index[active.count++] = old->index[i];
+        if (!solve(target, half_spaces, &active) || !is_dual_feasible(&active))
             continue;
         real miss = 0;
         for (int i = 0; i < old->count; i++)
             if (!(subsets[k] >> i & 1))
-                miss = larger(miss, shortfall(&limits[old->index[i]], basis.point));
+                miss = larger(miss, violation(&half_spaces[old->index[i]], active.point));
         if (miss < best_miss)
-            best = basis, best_miss = miss;
+            best = active, best_miss = miss;
     }
     return best;
 }
 
-static int most_missed(const HalfSpace *limits, int count, const Projection *basis) {
+static int most_violated(const HalfSpace *half_spaces, int count, const Projection *active) {
     int worst = -1;
     real worst_miss = 0;
     for (int i = 0; i < count; i++) {
-        real miss = shortfall(&limits[i], basis->point);
-        for (int j = 0; j < basis->count; j++)
-            if (basis->index[j] == i)
+        real miss = violation(&half_spaces[i], active->point);
+        for (int j = 0; j < active->count; j++)
+            if (active->index[j] == i)
                 miss = 0;
         if (miss > worst_miss)
             worst = i, worst_miss = miss;
@@ -121,13 +123,13 @@ static int most_missed(const HalfSpace *limits, int count, const Projection *bas
     return worst;
 }
 
-Projection half_spaces_project(Vec3 target, const HalfSpace *limits, int count) {
-    Projection nearest = {.point = target};
+Projection half_spaces_project(Vec3 target, const HalfSpace *half_spaces, int count) {
+    Projection projection = {.point = target};
     for (int round = 0; round < ROUNDS_MAX; round++) {
-        int worst = most_missed(limits, count, &nearest);
+        int worst = most_violated(half_spaces, count, &projection);
         if (worst < 0)
             break;
-        nearest = rebuild(target, limits, &nearest, worst);
+        projection = add_to_active(target, half_spaces, &projection, worst);
     }
-    return nearest;
+    return projection;
 }

@@ -1,31 +1,40 @@
-// The nearest vector that keeps within some half-spaces. On velocities this is the impact law, on
-// accelerations the choice of lasting contacts, and on positions the cure for rounding.
+// The projection of a vector on an intersection of half-spaces: a quadratic program (QP) in three unknowns.
+// On velocities it is the impact law, on accelerations the choice of lasting contacts, and on positions the
+// correction of rounding.
 #ifndef MATH_HALF_SPACE_H
 #define MATH_HALF_SPACE_H
 
 #include "math/vec3.h"
 
-// normal . x >= least
+// normal . x >= offset
 typedef struct {
     Vec3 normal; // of length 1
-    real least;
-    real tolerance;       // a shortfall up to this is rounding
-    real angle_tolerance; // the angle by which the normal is uncertain
+    real offset;
+    real tolerance;       // a violation up to this is rounding
+    real angle_tolerance; // by which the normal is uncertain
 } HalfSpace;
 
-// point = target + the sum of push[i] x the normal of limit index[i]
+// The other side of the same boundary.
+static inline HalfSpace half_space_opposite(HalfSpace half_space) {
+    half_space.normal = vec3_scale(half_space.normal, -1);
+    half_space.offset = -half_space.offset;
+    return half_space;
+}
+
+// point = target + the sum of multiplier[i] x the normal of half-space index[i]
 typedef struct {
     Vec3 point;
-    int count;
+    int count; // of the active half-spaces, on whose boundaries the point lies
     int index[3];
-    real push[3];
+    real multiplier[3];
 } Projection;
 
-// Where the limits contradict each other, some stay unmet.
-Projection half_spaces_project(Vec3 target, const HalfSpace *limits, int count);
+// Where the half-spaces have no point in common, some stay violated.
+Projection half_spaces_project(Vec3 target, const HalfSpace *half_spaces, int count);
 
-// The nearest point on the borders of the first `count` limits, which is 3 at most; a push may then be
-// negative. False if their normals are not independent.
-bool half_spaces_project_on_boundaries(Vec3 target, const HalfSpace *limits, int count, Projection *nearest);
+// The nearest point on all the boundaries, of which there are 3 at most; a multiplier may then be negative.
+// False if the normals are not independent.
+bool half_spaces_project_on_boundaries(Vec3 target, const HalfSpace *half_spaces, int count,
+                                       Projection *projection);
 
 #endif

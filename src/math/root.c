@@ -1,12 +1,13 @@
 #include "math/root.h"
 
-#include <stdbool.h>
-
-// Enough to halve any span of doubles down to nothing.
+// Enough to halve any interval of doubles down to nothing.
 enum { STEPS_MAX = 2200 };
 
+// A step of Newton's method must be no more than this share of the one before.
+#define CONTRACTION_MIN 0.75
+
 // Newton's method, which bisects whenever it would leave the bracket or stops gaining on it.
-real root_find(Function function, const void *context, real level, Interval interval) {
+real root_find(ScalarFunction function, const void *context, real level, Interval interval) {
     real s = interval.begin, last_step = 2 * (interval.end - interval.begin);
     Evaluation at = function(context, s);
     const bool falling = at.value > level;
@@ -20,7 +21,7 @@ real root_find(Function function, const void *context, real level, Interval inte
         bool inside = next >= interval.begin && next <= interval.end;
         if (fabs(miss) <= at.noise)
             return inside ? next : s;
-        if (!inside || fabs(next - s) > 0.75 * last_step)
+        if (!inside || fabs(next - s) > CONTRACTION_MIN * last_step)
             next = interval.begin + (interval.end - interval.begin) / 2;
         if (next == s)
             break;

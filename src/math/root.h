@@ -4,18 +4,24 @@
 
 #include "math/real.h"
 
+#include <stdbool.h>
+
 typedef struct {
     real value, slope;
     real noise; // the rounding in value: no use in getting closer than this
 } Evaluation;
 
-typedef Evaluation (*Function)(const void *context, real s);
+typedef Evaluation (*ScalarFunction)(const void *context, real s);
 
 typedef struct {
     real begin, end;
 } Interval;
 
+static inline bool interval_is_empty(Interval interval) {
+    return !(interval.begin <= interval.end);
+}
+
 // The function is monotonic on the span, which is finite, and passes the level within it.
-real root_find(Function function, const void *context, real level, Interval interval);
+real root_find(ScalarFunction function, const void *context, real level, Interval interval);
 
 #endif

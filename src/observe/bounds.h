@@ -9,9 +9,9 @@ typedef struct {
     real s; // infinite if the path stays in
     int axis;
     real coordinate;
-} Exit;
+} BoundsExit;
 
 // A path that goes out by no more than the margin, or by rounding, has only touched the side.
-Exit bounds_exit(Aabb bounds, const Trajectory *path, real margin);
+BoundsExit bounds_exit(Aabb bounds, const Trajectory *path, real margin);
 
 #endif

@@ -40,23 +40,26 @@ static bool clears_layer(const Helix *helix, const Layer *layer, real reach) {
     for (size_t i = 0; i < layer->planes.count; i++)
         near |= !clears_plane(helix, &layer->planes.items[i], reach);
     for (const Bvh *bvh = layer->bvhs; bvh < layer->bvhs + LAYER_BVHS; bvh++) {
-        const BvhIntervals windows = bvh_intervals(bvh, &helix->guide, reach + helix->radius);
-        for (int i = 0; i < windows.count; i++)
-            bvh_query_trajectory(bvh, &helix->guide, windows.interval[i], reach + helix->radius,
+        const BvhIntervals intervals = bvh_intervals(bvh, &helix->guide, reach + helix->radius);
+        for (int i = 0; i < intervals.count; i++)
+            bvh_query_trajectory(bvh, &helix->guide, intervals.interval[i], reach + helix->radius,
                                  note_primitive, &near);
     }
     return !near;
 }
 
-bool helix_is_clear(const Space *space, const Body *body) {
-    const Air *air = &space->world->air;
+bool escapes_on_a_helix(const Model *model, const Segment *segment) {
+    const World *world = &model->shot->world;
+    const Geometry *geometry = model->collider.geometry;
+    const Body *body = &segment->start;
+    const Air *air = &world->air;
     if (air->magnus == 0 || air->drag > 0 || air->damping > 0 || vec3_is_zero(body->twist.angular))
         return false;
     Helix helix;
-    helix_of(&helix, space->world, body, air->magnus * vec3_length(body->twist.angular));
-    const real margin = START_TOUCH * (helix.radius + vec3_largest(body->position) + space->size);
-    const Aabb inner = aabb_grown(space->world->bounds, -(helix.radius + margin));
+    helix_of(&helix, world, body, air->magnus * vec3_length(body->twist.angular));
+    const real margin = START_TOUCH * (helix.radius + vec3_largest(body->position) + segment->size);
+    const Aabb inner = aabb_grown(world->bounds, -(helix.radius + margin));
     return aabb_contains(inner, helix.guide.c[0]) && isinf(bounds_exit(inner, &helix.guide, 0).s) &&
-           clears_layer(&helix, &space->geometry->solids, space->radius + margin) &&
-           clears_layer(&helix, &space->geometry->sensors, margin);
+           clears_layer(&helix, &geometry->solids, model->collider.sphere.radius + margin) &&
+           clears_layer(&helix, &geometry->sensors, margin);
 }

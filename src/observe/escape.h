@@ -1,11 +1,11 @@
-// Under the Magnus force without drag or damping, a ball circles for ever and its path never becomes one
-// endless arc. But it keeps its distance from a parabola, which can show it to be clear of everything.
+// Under the Magnus force without drag or damping, a ball circles for ever, and no segment is endless. But its
+// helix keeps a constant distance from a parabola, the guiding centre, which can show that it has escaped.
 #ifndef OBSERVE_ESCAPE_H
 #define OBSERVE_ESCAPE_H
 
-#include "collide/collider.h"
+#include "engine/segment.h"
 
-// True if a ball in flight is on such a path, and will reach no surface, sensor or bound.
-bool helix_is_clear(const Space *space, const Body *body);
+// True if a segment in flight is on such a helix, which will reach no surface, sensor or bound.
+bool escapes_on_a_helix(const Model *model, const Segment *segment);
 
 #endif

@@ -2,34 +2,25 @@
 
 #include <stdlib.h>
 
-static real time_at(const Stage *stage, real s) {
-    return stage->clock.value + (stage->clock.dropped + s * stage->path.unit);
+static real time_at(const SampledPath *part, real s) {
+    return part->clock.value + (part->clock.dropped + s * part->path.unit);
 }
 
-static real time_until(const Stage *stage, real time) {
-    return (time - stage->clock.value) - stage->clock.dropped;
+static real time_until(const SampledPath *part, real time) {
+    return (time - part->clock.value) - part->clock.dropped;
 }
 
 real report_time_until(const Report *report, real time) {
     return time_until(&report->now, time);
 }
 
-static inline Row row_on(const Report *report, const Stage *stage, EventKind event, real s) {
-    const Trajectory *path = &stage->path;
-    const bool parabola = path->degree == 2 && path->unit == 1; // the same sums, without their loops
-    return (Row){.event = event,
-                 .time = smaller(time_at(stage, s), report->shot->schedule.time),
-                 .position = parabola ? vec3_step(path->c[0], vec3_step(path->c[1], path->c[2], s), s)
-                                      : trajectory_position(path, s),
-                 .velocity = parabola ? vec3_step(path->c[1], vec3_scale(path->c[2], 2), s)
-                                      : trajectory_velocity(path, s),
-                 .spin = trajectory_position(&stage->spin, s),
-                 .distance =
-                     report->sink->distance ? stage->distance.value + trajectory_length(&stage->path, s) : 0};
+bool report_no_later(const Report *report, real s, real other) {
+    const real clock = report->now.clock.value, unit = report->now.path.unit;
+    return isfinite(s) && (s <= other || same_time(clock + s * unit, clock + other * unit));
 }
 
-Row report_row(const Report *report, EventKind event, real s) {
-    return row_on(report, &report->now, event, s);
+static inline real distance_at(const Report *report, const SampledPath *part, real s) {
+    return report->sink->distance ? part->distance.value + trajectory_length(&part->path, s) : 0;
 }
 
 static real energy_of(const Row *row, const Shot *shot) {
@@ -50,10 +41,10 @@ static inline void write_row(Report *report, Row *row) {
 static void trace_until(Report *report, real s) {
     if (report->finished || !(s > 0))
         return;
-    Trajectory trajectory;
-    trajectory_copy(&trajectory, &report->now.path);
-    trajectory.end = s;
-    report->finished = !report->sink->trace(report->sink->context, &trajectory, report->now.clock.value);
+    Trajectory path;
+    trajectory_copy(&path, &report->now.path);
+    path.end = s;
+    report->finished = !report->sink->trace(report->sink->context, &path, report->now.clock.value);
 }
 
 static real next_sample_time(const Report *report) {
@@ -66,19 +57,30 @@ static inline bool is_sample_due(const Report *report, real time) {
            due < time && !same_time(due, time);
 }
 
-static void write_samples_on(Report *report, const Stage *stage, real time) {
+static inline Row sample_on(const Report *report, const SampledPath *part, real time) {
+    const Trajectory *path = &part->path;
+    const Vec3 *c = path->c;
+    const real s = larger(time_until(part, time), 0) / path->unit;
+    const bool parabola = path->degree == 2 && path->unit == 1; // the same sums, without their loops
+    return (Row){EVENT_SAMPLE,
+                 time,
+                 parabola ? vec3_step(c[0], vec3_step(c[1], c[2], s), s) : trajectory_position(path, s),
+                 parabola ? vec3_step(c[1], vec3_scale(c[2], 2), s) : trajectory_velocity(path, s),
+                 trajectory_position(&part->spin, s),
+                 .distance = distance_at(report, part, s)};
+}
+
+static void write_samples_on(Report *report, const SampledPath *part, real time) {
     for (; is_sample_due(report, time); report->next_sample++) {
-        const real due = next_sample_time(report);
-        Row row = row_on(report, stage, EVENT_SAMPLE, larger(time_until(stage, due), 0) / stage->path.unit);
-        row.time = due;
+        Row row = sample_on(report, part, next_sample_time(report));
         write_row(report, &row);
     }
 }
 
 static void write_held_samples(Report *report) {
     for (size_t i = 0; i < report->held.count; i++) {
-        const Stage *stage = &report->held.items[i];
-        write_samples_on(report, stage, time_at(stage, stage->path.end));
+        const SampledPath *part = &report->held.items[i];
+        write_samples_on(report, part, time_at(part, part->path.end));
     }
     report->held.count = 0;
 }
@@ -88,16 +90,19 @@ static void write_samples_before(Report *report, real time) {
     write_samples_on(report, &report->now, time);
 }
 
-// With only samples asked for, the last row stands in for the one at its time; and a ball at rest is
-// sampled to the end.
-static void write_last_samples(Report *report, Row row) {
-    real end = report->shot->schedule.time;
-    if (row.event != EVENT_REST || isinf(end))
-        end = row.time;
-    row.event = EVENT_SAMPLE;
+static Row without_surfaces(Row row, EventKind event) {
+    row.event = event;
     row.surfaces = NULL;
     row.contact = NULL;
-    for (; !report->finished; report->next_sample++) {
+    return row;
+}
+
+// With only samples asked for, the last row stands in for the one at its time; and a ball at rest is
+// sampled to the end.
+static void write_last_samples(Report *report, const Row *last) {
+    const real limit = report->shot->schedule.time;
+    const real end = last->event == EVENT_REST && isfinite(limit) ? limit : last->time;
+    for (Row row = without_surfaces(*last, EVENT_SAMPLE); !report->finished; report->next_sample++) {
         row.time = next_sample_time(report);
         if (row.time > end && !same_time(row.time, end))
             return;
@@ -105,73 +110,85 @@ static void write_last_samples(Report *report, Row row) {
     }
 }
 
-void report_event(Report *report, Row *row) {
+static void write_event_row(Report *report, Row *row) {
     if (report->finished)
         return;
     const RowChoice rows = report->sink->rows;
     write_samples_before(report, row->time);
-    if (report->sink->trace && row->event >= EVENT_REST)
+    if (report->sink->trace && event_ends_the_run(row->event))
         trace_until(report, row->event == EVENT_ESCAPE
                                 ? report->now.path.end
                                 : report_time_until(report, row->time) / report->now.path.unit);
     report->bounces += row->event == EVENT_BOUNCE;
-    bool last = row->event >= EVENT_REST ||
-                (row->event == EVENT_BOUNCE && report->bounces == report->shot->schedule.bounces);
+    const bool last = event_ends_the_run(row->event) ||
+                      (row->event == EVENT_BOUNCE && report->bounces == report->shot->schedule.bounces);
     if (rows == ROWS_ALL && same_time(next_sample_time(report), row->time))
         report->next_sample++;
     if (rows == ROWS_ALL || rows == ROWS_EVENTS || (rows == ROWS_LAST && last))
         write_row(report, row);
     if (rows == ROWS_SAMPLES && last)
-        write_last_samples(report, *row);
+        write_last_samples(report, row);
     report->finished |= last;
     report->latest = *row;
 }
 
-void report_escape(Report *report) {
-    Row row = report->latest;
-    row.event = EVENT_ESCAPE;
-    row.surfaces = NULL;
-    row.contact = NULL;
-    report->held.count = 0;
-    report_event(report, &row);
+static void write_event(Report *report, const Event *event, real s, real time) {
+    write_event_row(report, &(Row){event->kind, time, event->position, event->twist.linear,
+                                   event->twist.angular, .distance = distance_at(report, &report->now, s),
+                                   .surfaces = event->surfaces.count > 0 ? &event->surfaces : NULL,
+                                   .contact = event->has_contact ? &event->contact : NULL});
 }
 
-void report_advance(Report *report) {
+void report_event(Report *report, const Event *event, real s) {
+    write_event(report, event, s, smaller(time_at(&report->now, s), report->shot->schedule.time));
+}
+
+void report_time_limit(Report *report, const Event *event, real s) {
+    write_event(report, event, s, report->shot->schedule.time);
+}
+
+void report_escape(Report *report) {
+    Row row = without_surfaces(report->latest, EVENT_ESCAPE);
+    report->held.count = 0;
+    write_event_row(report, &row);
+}
+
+void report_leave(Report *report) {
     const real s = report->now.path.end, time = time_at(&report->now, s);
     if (is_sample_due(report, time) &&
         (isfinite(report->shot->schedule.time) || !ARRAY_PUSH(report->held, report->now)))
         write_samples_before(report, time);
     if (report->sink->trace)
         trace_until(report, s);
-    sum_add(&report->now.clock, s * report->now.path.unit);
     if (report->sink->distance)
         sum_add(&report->now.distance, trajectory_length(&report->now.path, s));
 }
 
-void report_skipped(Report *report, uint64_t bounces, Vec3 position, Vec3 velocity) {
+void report_skipped(Report *report, uint64_t bounces, real time, Vec3 position, Vec3 velocity) {
     report->bounces += bounces;
-    report->latest.time = report->now.clock.value;
+    report->latest.time = time;
     report->latest.position = position;
     report->latest.velocity = velocity;
 }
 
 void report_jump(Report *report, real time, Vec3 position, Vec3 velocity) {
+    const Vec3 from = report->now.path.c[0];
     write_samples_before(report, time);
     if (report->sink->trace) {
-        trajectory_line(&report->now.path, report->now.path.c[0], position);
+        trajectory_line(&report->now.path, from, position);
         report->now.path.unit = report_time_until(report, time);
         trace_until(report, 1);
     }
-    report->now.clock = (Sum){time, 0};
-    sum_add(&report->now.distance, vec3_distance(position, report->now.path.c[0]));
-    trajectory_parabola(&report->now.path, position, velocity, VEC3_ZERO);
+    sum_add(&report->now.distance, vec3_distance(position, from));
+    report_enter_line(report, position, (Twist){velocity, report->shot->ball.spin}, (Sum){time, 0});
 }
 
 void report_begin(Report *report, const Shot *shot, const Sink *sink) {
+    Event start;
     *report = (Report){.shot = shot, .sink = sink};
-    report_stand(report, shot->ball.position, (Twist){shot->ball.velocity, shot->ball.spin});
-    Row row = report_row(report, EVENT_START, 0);
-    report_event(report, &row);
+    event_begin(&start, EVENT_START, shot->ball.position, (Twist){shot->ball.velocity, shot->ball.spin});
+    report_enter_line(report, start.position, start.twist, (Sum){0, 0});
+    report_event(report, &start, 0);
 }
 
 void report_close(Report *report) {

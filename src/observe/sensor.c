@@ -1,43 +1,56 @@
 #include "observe/sensor.h"
 
 #include "collide/distance.h"
+#include "engine/proxy.h"
 
 #include <stdlib.h>
 
-// A path exactly through a joint, or along a face, is judged as if moved a little this way. Every joint then
-// belongs to one face, and a closed sensor is left as often as it is entered. Upwards, since the
-// ball that runs along the bottom of a goal is in it; and askew, so as to lie in no face.
-#define NUDGE ((Vec3){0.1372195483, 0.8243117097, 0.5491803381})
+// A symbolic perturbation: a path exactly through a joint, or along a face, is judged as if moved a little
+// this way. Every joint then belongs to one face, and a closed sensor is left as often as it is entered.
+// Upwards, since the ball that runs along the bottom of a goal is in it; and askew, so as to lie in no face.
+#define PERTURBATION ((Vec3){0.1372195483, 0.8243117097, 0.5491803381})
 
 typedef struct {
     Sensors *sensors;
+    const Geometry *geometry;
+    real size; // of the scene
     const Trajectory *path;
     real horizon;
     real band; // within this of a sensor, the centre has not yet changed side
     bool out_of_memory;
-} Sensing;
+} SensorSearch;
 
-static real side_before_arc(const Sensing *sensing, const Primitive *primitive, int index,
-                            const Feature *feature, real height) {
-    const Sensors *sensors = sensing->sensors;
-    const Vec3 start = sensing->path->c[0];
+static real start_margin(const SensorSearch *search, Vec3 position) {
+    return collider_start_margin(&search->sensors->model->collider, search->size, position);
+}
+
+static bool is_stop(const SensorSearch *search, const Primitive *primitive) {
+    return geometry_is_stop(search->geometry, primitive);
+}
+
+static real side_before(const SensorSearch *search, const Primitive *primitive, int index,
+                        const Feature *feature, real distance) {
+    const Sensors *sensors = search->sensors;
+    const Vec3 start = search->path->c[0];
     const real margin =
-        sensing->band +
-        space_start_margin(sensors->space, vec3_with(start, 2, primitive_is_planar(primitive) ? 0 : start.z));
-    if (!sensors->under_way && fabs(height) <= margin && feature_region_contains(feature, start, margin))
-        return side_at_start(primitive, feature, sensors->shot);
+        search->band +
+        start_margin(search, vec3_with(start, 2, primitive_is_planar(primitive) ? 0 : start.z));
+    if (!sensors->under_way && fabs(distance) <= margin && feature_region_contains(feature, start, margin))
+        return side_at_start(primitive, feature, sensors->model->shot);
     for (size_t i = 0; i < sensors->straddles.count; i++)
         if (sensors->straddles.items[i].primitive == primitive &&
             sensors->straddles.items[i].feature == index)
             return sensors->straddles.items[i].side;
-    if (fabs(height) <= sensing->band)
-        height = vec3_dot(feature_distance(feature, start).normal, NUDGE);
-    return height < 0 ? -1 : 1;
+    if (fabs(distance) <= search->band)
+        distance = vec3_dot(feature_distance(feature, start).normal, PERTURBATION);
+    return distance < 0 ? -1 : 1;
 }
 
-static bool covers_nudged(const Feature *feature, Vec3 point, Vec3 normal, Vec3 slope, real tolerance) {
+static bool contains_perturbed(const Feature *feature, Vec3 point, Vec3 normal, Vec3 slope, real tolerance) {
     const real closing = vec3_dot_or_zero(normal, slope);
-    const Vec3 shift = closing == 0 ? NUDGE : vec3_step(NUDGE, slope, -vec3_dot(normal, NUDGE) / closing);
+    const Vec3 shift = closing == 0
+                           ? PERTURBATION
+                           : vec3_step(PERTURBATION, slope, -vec3_dot(normal, PERTURBATION) / closing);
     for (int i = 0; i < feature->voronoi_count; i++) {
         const VoronoiPlane *plane = &feature->voronoi[i];
         if (voronoi_depth(plane, point) <= tolerance && vec3_dot(plane->normal, shift) <= 0)
@@ -47,51 +60,52 @@ static bool covers_nudged(const Feature *feature, Vec3 point, Vec3 normal, Vec3 
 }
 
 // The rounding in the position at s.
-static real slack_at(const Sensing *sensing, real s) {
-    return sensing->band + ROUNDING * vec3_largest(trajectory_displacement_bound(sensing->path, s));
+static real tolerance_at(const SensorSearch *search, real s) {
+    return search->band + ROUNDING * vec3_largest(trajectory_displacement_bound(search->path, s));
 }
 
-static void add_crossing(Sensing *sensing, const Primitive *primitive, const Feature *feature, real s,
+static void add_crossing(SensorSearch *search, const Primitive *primitive, const Feature *feature, real s,
                          real side) {
-    Vec3 point = trajectory_position(sensing->path, s);
-    const real tolerance = slack_at(sensing, s);
+    Vec3 point = trajectory_position(search->path, s);
+    const real tolerance = tolerance_at(search, s);
     if (!feature_region_contains(feature, point, tolerance))
         return;
     const Vec3 normal = vec3_scale(feature_distance(feature, point).normal, side);
     const Crossing crossing = {
         s, primitive, normal,
-        covers_nudged(feature, point, normal, trajectory_derivative(sensing->path, s), tolerance)};
-    sensing->out_of_memory |= !ARRAY_PUSH(sensing->sensors->crossings, crossing);
+        contains_perturbed(feature, point, normal, trajectory_derivative(search->path, s), tolerance)};
+    search->out_of_memory |= !ARRAY_PUSH(search->sensors->crossings, crossing);
 }
 
 // `clear` is how far outside the band the span begins, and `left` how far short of the sensor it ends.
-static real crossing_within(const DistanceCurve *height, Interval interval, real clear, real left) {
-    return clear <= 0 ? interval.begin : left >= 0 ? interval.end : distance_solve(height, 0, interval);
+static real crossing_within(const DistanceCurve *distance, Interval interval, real clear, real left) {
+    return clear <= 0 ? interval.begin : left >= 0 ? interval.end : distance_solve(distance, 0, interval);
 }
 
-static void sense_feature(Sensing *sensing, const Primitive *primitive, int index, const Feature *feature) {
-    DistanceCurve height;
-    distance_along(&height, feature, sensing->path);
+static void sense_feature(SensorSearch *search, const Primitive *primitive, int index,
+                          const Feature *feature) {
+    DistanceCurve distance;
+    distance_along(&distance, feature, search->path);
     Partition partition;
-    distance_partition(&height, sensing->horizon, &partition);
-    real before = distance_at(&height, 0), side = side_before_arc(sensing, primitive, index, feature, before);
-    const real band = sensing->band + ROUNDING * vec3_largest(feature->origin);
+    distance_partition(&distance, search->horizon, &partition);
+    real before = distance_at(&distance, 0), side = side_before(search, primitive, index, feature, before);
+    const real band = search->band + ROUNDING * vec3_largest(feature->origin);
     for (int i = 0; i < partition.count; i++) {
         Interval interval = partition_interval(&partition, i);
-        real after = distance_at(&height, interval.end);
+        real after = distance_at(&distance, interval.end);
         // A stop goes before a bounce at the same instant, so reaching it at the end of the arc is enough.
-        const bool stops = interval.end == sensing->path->end &&
-                           space_is_stop(sensing->sensors->space, primitive) && side * before > band;
+        const bool stops =
+            interval.end == search->path->end && is_stop(search, primitive) && side * before > band;
         if (side * after < smaller(side * before, stops ? band : -band)) {
-            add_crossing(sensing, primitive, feature,
-                         crossing_within(&height, interval, side * before - band, side * after), side);
+            add_crossing(search, primitive, feature,
+                         crossing_within(&distance, interval, side * before - band, side * after), side);
             side = -side;
         }
         before = after;
     }
     if (side * before <= band)
-        sensing->out_of_memory |=
-            !ARRAY_PUSH(sensing->sensors->next_straddles, ((Straddle){primitive, index, side}));
+        search->out_of_memory |=
+            !ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, index, side}));
 }
 
 static real sense_primitive(void *context, const Primitive *primitive, Interval interval) {
@@ -105,13 +119,12 @@ static real sense_primitive(void *context, const Primitive *primitive, Interval 
     return INFINITY;
 }
 
-static void sense_bvh(Sensing *sensing, const Bvh *bvh) {
-    const real reach =
-        HOP_TOLERANCES * sensing->band + space_start_margin(sensing->sensors->space, sensing->path->c[0]);
-    const BvhIntervals windows = bvh_intervals(bvh, sensing->path, reach);
-    for (int i = 0; i < windows.count; i++) {
-        sensing->horizon = windows.interval[windows.count - 1].end;
-        bvh_query_trajectory(bvh, sensing->path, windows.interval[i], reach, sense_primitive, sensing);
+static void sense_bvh(SensorSearch *search, const Bvh *bvh) {
+    const real reach = HOP_TOLERANCES * search->band + start_margin(search, search->path->c[0]);
+    const BvhIntervals intervals = bvh_intervals(bvh, search->path, reach);
+    for (int i = 0; i < intervals.count; i++) {
+        search->horizon = intervals.interval[intervals.count - 1].end;
+        bvh_query_trajectory(bvh, search->path, intervals.interval[i], reach, sense_primitive, search);
     }
 }
 
@@ -129,9 +142,9 @@ static int by_time(const void *a, const void *b) {
     return first->s != second->s ? (first->s < second->s ? -1 : 1) : by_surface_and_time(a, b);
 }
 
-static bool same_instant(const Sensing *sensing, const Crossing *a, const Crossing *b) {
-    real way = (b->s - a->s) * vec3_length(trajectory_derivative(sensing->path, a->s));
-    return way <= CORRECTION_TOLERANCES * slack_at(sensing, b->s);
+static bool same_instant(const SensorSearch *search, const Crossing *a, const Crossing *b) {
+    real way = (b->s - a->s) * vec3_length(trajectory_derivative(search->path, a->s));
+    return way <= CORRECTION_TOLERANCES * tolerance_at(search, b->s);
 }
 
 // Whether crossings of one surface at one instant add up to a change of side. Flush faces count once, since
@@ -151,67 +164,63 @@ static bool changes_side(const Crossing *group, size_t count, const Surface *sur
 }
 
 // Through a joint, every piece that meets there is crossed at once.
-static void merge_joints(const Sensing *sensing) {
-    Crossing *crossings = sensing->sensors->crossings.items;
-    const size_t count = sensing->sensors->crossings.count;
+static void merge_joints(const SensorSearch *search) {
+    Crossing *crossings = search->sensors->crossings.items;
+    const size_t count = search->sensors->crossings.count;
     size_t kept = 0;
     qsort(crossings, count, sizeof *crossings, by_surface_and_time);
     for (size_t first = 0, next = 1; first < count; first = next++) {
         const Crossing *group = &crossings[first];
         while (next < count && crossings[next].primitive->surface == group->primitive->surface &&
-               same_instant(sensing, group, &crossings[next]))
+               same_instant(search, group, &crossings[next]))
             next++;
-        if (changes_side(group, next - first, space_surface(sensing->sensors->space, group->primitive)))
+        if (changes_side(group, next - first, geometry_surface(search->geometry, group->primitive)))
             crossings[kept++] = *group;
     }
-    sensing->sensors->crossings.count = kept;
+    search->sensors->crossings.count = kept;
 }
 
 // A stop takes the place of the others of its instant, since the run ends there.
-static void put_in_order(const Sensing *sensing) {
-    Crossing *crossings = sensing->sensors->crossings.items;
-    const size_t count = sensing->sensors->crossings.count;
+static void put_in_order(const SensorSearch *search) {
+    Crossing *crossings = search->sensors->crossings.items;
+    const size_t count = search->sensors->crossings.count;
     qsort(crossings, count, sizeof *crossings, by_time);
     for (size_t i = count; i-- > 1;)
-        if (space_is_stop(sensing->sensors->space, crossings[i].primitive) &&
-            !space_is_stop(sensing->sensors->space, crossings[i - 1].primitive) &&
-            same_instant(sensing, &crossings[i - 1], &crossings[i]))
+        if (is_stop(search, crossings[i].primitive) && !is_stop(search, crossings[i - 1].primitive) &&
+            same_instant(search, &crossings[i - 1], &crossings[i]))
             crossings[i - 1] = crossings[i];
 }
 
-bool sensors_follow(Sensors *sensors, const Trajectory *path) {
-    const Space *space = sensors->space;
-    const Layer *layer = &space->geometry->sensors;
+bool sensors_follow(Sensors *sensors, const Trajectory *path, real size) {
+    const Geometry *geometry = sensors->model->collider.geometry;
+    const Layer *layer = &geometry->sensors;
     sensors->crossings.count = sensors->next_straddles.count = 0;
     if (layer_is_empty(layer))
         return true;
-    // The true centre jumps by a few ghost radii where the ghost's lift changes.
-    real size = larger(larger(layer->size, space->size), vec3_largest(path->c[0]));
-    Sensing sensing = {sensors, path, path->end, TOUCH_TOLERANCES * ROUNDING * size + 2 * space->padding,
-                       false};
+    const real largest = larger(larger(layer->size, size), vec3_largest(path->c[0]));
+    SensorSearch search = {
+        sensors, geometry,  size,
+        path,    path->end, .band = TOUCH_TOLERANCES * ROUNDING * largest + proxy_jump(sensors->model)};
     for (size_t i = 0; i < layer->planes.count; i++)
-        sense_primitive(&sensing, &layer->planes.items[i], (Interval){0, path->end});
+        sense_primitive(&search, &layer->planes.items[i], (Interval){0, path->end});
     for (int i = 0; i < LAYER_BVHS; i++)
-        sense_bvh(&sensing, &layer->bvhs[i]);
+        sense_bvh(&search, &layer->bvhs[i]);
     if (sensors->crossings.count > 0) {
-        merge_joints(&sensing);
-        put_in_order(&sensing);
+        merge_joints(&search);
+        put_in_order(&search);
     }
     const Straddles old = sensors->straddles;
     sensors->straddles = sensors->next_straddles;
     sensors->next_straddles = old;
     sensors->under_way = true;
-    return !sensing.out_of_memory;
+    return !search.out_of_memory;
 }
 
-void crossing_report(const Crossing *crossing, const Space *space, Report *report, real s) {
-    Row row = report_row(report, space_is_stop(space, crossing->primitive) ? EVENT_STOP : EVENT_CROSS, s);
-    const SurfaceSet surfaces = {1, {crossing->primitive->surface}};
-    const ContactPoint contact = {crossing->normal, row.position, crossing->primitive->face, true,
-                                  row.velocity};
-    row.surfaces = &surfaces;
-    row.contact = &contact;
-    report_event(report, &row);
+void crossing_event(const Sensors *sensors, const Crossing *crossing, Vec3 position, Twist twist,
+                    Event *event) {
+    const bool stop = geometry_is_stop(sensors->model->collider.geometry, crossing->primitive);
+    event_begin(event, stop ? EVENT_STOP : EVENT_CROSS, position, twist);
+    event_touch(event, crossing->primitive, crossing->normal, 0, &twist.linear);
 }
 
 void sensors_free(Sensors *sensors) {

@@ -2,14 +2,13 @@
 #ifndef OBSERVE_SENSOR_H
 #define OBSERVE_SENSOR_H
 
-#include "collide/collider.h"
-#include "observe/report.h"
+#include "engine/event.h"
 
 typedef struct {
     real s;
     const Primitive *primitive;
     Vec3 normal;  // towards where the ball came from
-    bool certain; // false on a border that NUDGE, in sensor.c, gives to another face
+    bool certain; // false on a border that PERTURBATION, in sensor.c, gives to another face
 } Crossing;
 
 // A sensor that the centre is on, to rounding, and the side that it was last clearly on.
@@ -21,21 +20,21 @@ typedef struct {
 
 typedef ARRAY(Straddle) Straddles;
 
-// Starts zeroed, but for the space and the shot.
+// Starts zeroed, but for the model.
 typedef struct {
-    const Space *space;
-    const Shot *shot;
+    const Model *model;
     ARRAY(Crossing) crossings;
     Straddles straddles, next_straddles;
     bool under_way;
 } Sensors;
 
-// Lists the crossings of the next arc of the path, soonest first, one for each surface and instant.
-// False when memory runs out.
-bool sensors_follow(Sensors *sensors, const Trajectory *path);
+// Lists the crossings on the next part of the path, soonest first, one for each surface and instant. `size`
+// is that of the scene. False when memory runs out.
+bool sensors_follow(Sensors *sensors, const Trajectory *path, real size);
 
-// Writes a `cross` or a `stop` row, with the state at s on the report's path.
-void crossing_report(const Crossing *crossing, const Space *space, Report *report, real s);
+// A `cross` or a `stop`, for a ball in this state.
+void crossing_event(const Sensors *sensors, const Crossing *crossing, Vec3 position, Twist twist,
+                    Event *event);
 
 void sensors_free(Sensors *sensors);
 

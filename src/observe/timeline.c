@@ -1,185 +1,151 @@
-// The third step of the event loop: the rows along a leg, and whether the run ends on it.
-#include "contact/stick_slip.h"
+#include "observe/timeline.h"
+
 #include "engine/proxy.h"
 #include "observe/bounds.h"
 #include "observe/escape.h"
-#include "run/single_ball.h"
 
-// Something to report at s on the path. An infinite s is never.
+// Where on a segment the run ends. An infinite s is nowhere.
 typedef struct {
     real s;
-    EventKind event;
-} Mark;
+    EventKind kind;
+    BoundsExit exit;
+} Ending;
 
-static bool no_later(const Report *report, real s, real other) {
-    const real clock = report->now.clock.value, unit = report->now.path.unit;
-    return isfinite(s) && (s <= other || same_time(clock + s * unit, clock + other * unit));
+void timeline_begin(Timeline *timeline, const Model *model, const Sink *sink) {
+    timeline->model = model;
+    timeline->sensors = (Sensors){.model = model};
+    timeline->told.surfaces.count = 0;
+    timeline->told.rolling = false;
+    report_begin(&timeline->report, model->shot, sink);
 }
 
-static void name_support(const Support *support, SurfaceSet *surfaces) {
-    surfaces->count = 0;
-    for (int i = 0; i < support->count; i++)
-        surface_set_add(surfaces, support->held[i].primitive->surface);
+void timeline_close(Timeline *timeline) {
+    report_close(&timeline->report);
+    sensors_free(&timeline->sensors);
 }
 
-static bool is_at_rest(const Flight *flight, const Leg *leg) {
-    const Motion *motion = &leg->motion;
-    return motion->trajectory.degree == 0 && isinf(motion->trajectory.end) && !motion->faded &&
-           !grip_slips(&flight->support, flight->space, (Twist){VEC3_ZERO, motion->spin.c[0]});
+static bool has_apexes(const Timeline *timeline, const Segment *segment) {
+    return timeline->report.sink->apex && regime_is_flight(segment->motion.regime) &&
+           !vec3_is_zero(timeline->model->shot->world.gravity);
 }
 
-// When to tell of a change of support: once the last bounces would be over, and not for a mere instant.
-static real announcement(const Flight *flight, const Leg *leg) {
-    const Trajectory *path = &flight->report->now.path;
-    SurfaceSet held;
-    name_support(&flight->support, &held);
-    if ((surface_set_equal(&held, &flight->announced) &&
-         grip_rolls(&flight->support) == flight->announced_rolling) ||
-        is_at_rest(flight, leg))
+static real apex_time(const Timeline *timeline, const Segment *segment) {
+    if (!has_apexes(timeline, segment))
         return INFINITY;
-    if (isfinite(path->end) &&
-        leg_reach(leg, flight->space) <= CORRECTION_TOLERANCES * ROUNDING * flight->space->size)
-        return INFINITY;
-    return flight->settling / path->unit;
-}
-
-static bool has_apexes(const Flight *flight) {
-    return flight->report->sink->apex && flight->support.count == 0 &&
-           !vec3_is_zero(flight->shot->world.gravity);
-}
-
-static real apex(const Flight *flight) {
-    const Vec3 gravity = flight->shot->world.gravity;
-    const Trajectory *path = &flight->report->now.path;
-    if (!has_apexes(flight))
-        return INFINITY;
+    const Trajectory *path = &segment->motion.path;
+    const Vec3 up = vec3_unit(vec3_scale(timeline->model->shot->world.gravity, -1));
     Poly height;
-    Partition partition;
-    trajectory_above_plane(path, path->c[0], vec3_unit(vec3_scale(gravity, -1)), &height);
-    // One that ties with the end of a leg belongs to that leg, and not to the next.
-    poly_partition(&height, 2 * path->end, &partition);
+    Partition monotonic;
+    trajectory_above_plane(path, path->c[0], up, &height);
+    // It looks past the end, since an apex that ties with that belongs to this segment and not to the next.
+    poly_partition(&height, 2 * path->end, &monotonic);
     // A ball that spin lifts may fall first, and then rise.
     const int rise = height.c[1] < 0;
-    return partition.count > rise + 1 && height.c[1] != 0 && !no_later(flight->report, partition.end[rise], 0)
-               ? partition.end[rise]
+    return monotonic.count > rise + 1 && height.c[1] != 0 &&
+                   !report_no_later(&timeline->report, monotonic.end[rise], 0)
+               ? monotonic.end[rise]
                : INFINITY;
 }
 
-// The row's own meeting with the first held contact, which may have turned since the leg began.
-static ContactPoint held_meeting(const Flight *flight, const Row *row) {
-    Contact contact = flight->support.held[0];
-    contact_measure(&contact, flight->space, vec3_add(row->position, flight->body.lift));
-    return contact_meeting(&contact, flight->space, row->position);
+static void apex_event(const Timeline *timeline, const Segment *segment, real s, Event *event) {
+    event_begin_on(event, EVENT_APEX, &segment->motion, s);
+    event->twist.linear = vec3_across(event->twist.linear, vec3_unit(timeline->model->shot->world.gravity));
 }
 
-static void write_announcement(Flight *flight, real s) {
-    const SurfaceSet left = flight->announced;
-    const bool held = flight->support.count > 0;
-    name_support(&flight->support, &flight->announced);
-    flight->announced_rolling = grip_rolls(&flight->support);
-    Row row = report_row(flight->report,
-                         !held                       ? EVENT_LEAVE
-                         : flight->announced_rolling ? EVENT_ROLL
-                                                     : EVENT_SLIDE,
-                         s);
-    ContactPoint contact;
-    row.surfaces = held ? &flight->announced : &left;
-    if (held) {
-        contact = held_meeting(flight, &row);
-        row.contact = &contact;
-    }
-    report_event(flight->report, &row);
+static void report_crossing(Timeline *timeline, const Crossing *crossing, real s) {
+    const SampledPath *now = &timeline->report.now;
+    Event event;
+    crossing_event(&timeline->sensors, crossing, trajectory_position(&now->path, s),
+                   (Twist){trajectory_velocity(&now->path, s), trajectory_position(&now->spin, s)}, &event);
+    report_event(&timeline->report, &event, s);
 }
 
-static void write_apex(Flight *flight, real s) {
-    Row row = report_row(flight->report, EVENT_APEX, s);
-    row.velocity = vec3_across(row.velocity, vec3_unit(flight->shot->world.gravity));
-    report_event(flight->report, &row);
-}
-
-// Writes what happens on the way to `end`. The support is announced at `change`.
-static void write_marks(Flight *flight, real change, real end) {
-    const Sensors *sensors = flight->sensors;
-    real top = apex(flight);
-    for (size_t next = 0; !flight->report->finished;) {
+// What happens on the way to `end`. At one time the order is a transition, the crossings and an apex.
+static void report_events_on(Timeline *timeline, const Segment *segment, real end) {
+    const Sensors *sensors = &timeline->sensors;
+    real transition = transition_time(&timeline->told, segment), apex = apex_time(timeline, segment);
+    for (size_t next = 0; !timeline_is_over(timeline);) {
         const real crossing = next < sensors->crossings.count ? sensors->crossings.items[next].s : INFINITY;
-        const real s = smaller(smaller(change, top), crossing);
-        if (!no_later(flight->report, s, end))
-            break;
-        const real last = smaller(s, end);
-        if (s == change)
-            write_announcement(flight, last), change = INFINITY;
-        else if (s == crossing)
-            crossing_report(&sensors->crossings.items[next++], flight->space, flight->report, last);
-        else
-            write_apex(flight, last), top = INFINITY;
+        const real first = smaller(smaller(transition, apex), crossing), s = smaller(first, end);
+        Event event;
+        if (!report_no_later(&timeline->report, first, end))
+            return;
+        if (first == transition) {
+            transition_event(&timeline->told, timeline->model, segment, s, &event);
+            report_event(&timeline->report, &event, s);
+            transition = INFINITY;
+        } else if (first == crossing) {
+            report_crossing(timeline, &sensors->crossings.items[next++], s);
+        } else {
+            apex_event(timeline, segment, s, &event);
+            report_event(&timeline->report, &event, s);
+            apex = INFINITY;
+        }
     }
 }
 
-// How the run ends on this leg. What happens at the leg's own end comes before a time that ties with it.
-static Mark find_ending(const Flight *flight, const Leg *leg, const Exit *exit) {
-    const Report *report = flight->report;
-    const Trajectory *path = &report->now.path;
-    Mark ending = {larger(report_time_until(report, flight->shot->schedule.time), 0) / path->unit, EVENT_END};
-    if (no_later(report, path->end, ending.s))
+// In a tie, rest comes before an exit, and that before the time limit. So does whatever ends the segment.
+static Ending find_ending(const Timeline *timeline, const Segment *segment) {
+    const Report *report = &timeline->report;
+    const Shot *shot = timeline->model->shot;
+    const Trajectory *path = &segment->motion.path;
+    const BoundsExit exit =
+        bounds_exit(shot->world.bounds, path, proxy_jump(timeline->model) + ROUNDING * segment->size);
+    Ending ending = {larger(report_time_until(report, shot->schedule.time), 0) / path->unit, EVENT_END, exit};
+    if (report_no_later(report, path->end, ending.s))
         ending.s = INFINITY;
-    if (no_later(report, exit->s, ending.s))
-        ending = (Mark){exit->s, EVENT_EXIT};
-    if (is_at_rest(flight, leg) && no_later(report, flight->settling, ending.s))
-        ending = (Mark){flight->settling, EVENT_REST};
+    if (report_no_later(report, exit.s, ending.s))
+        ending = (Ending){exit.s, EVENT_EXIT, exit};
+    if (segment->at_rest && report_no_later(report, segment->settling_time, ending.s))
+        ending = (Ending){segment->settling_time, EVENT_REST, exit};
     return ending;
 }
 
-static void write_ending(Flight *flight, Mark ending, const Exit *exit) {
-    Row row = report_row(flight->report, ending.event, ending.s);
-    SurfaceSet surfaces;
-    ContactPoint contact;
-    if (ending.event == EVENT_END)
-        row.time = flight->shot->schedule.time;
-    if (ending.event == EVENT_EXIT)
-        row.position = vec3_with(row.position, exit->axis, exit->coordinate);
-    if (ending.event == EVENT_REST && flight->support.count > 0) {
-        ghost_lay_down(&flight->body, flight->space, &flight->support, &flight->contacts);
-        row.position = vec3_step_or_zero(flight->body.position, flight->body.lift, -1);
-        contacts_name(&flight->contacts, false, &surfaces);
-        contact = held_meeting(flight, &row);
-        row.surfaces = &surfaces;
-        row.contact = &contact;
-    }
-    report_event(flight->report, &row);
-}
-
-static bool circles_for_ever(const Flight *flight, const Leg *leg) {
-    return isinf(flight->shot->schedule.time) && leg->hit.kind == HIT_NOTHING && flight->support.count == 0 &&
-           !has_apexes(flight) && helix_is_clear(flight->space, &flight->body);
-}
-
-bool flight_follow(Flight *flight, const Leg *leg, Problem *problem) {
-    Report *report = flight->report;
-    const Trajectory *path = &report->now.path;
-    const Space *space = flight->space;
-    if (!sensors_follow(flight->sensors, path))
-        return OUT_OF_MEMORY(problem);
-    const Exit exit =
-        bounds_exit(flight->shot->world.bounds, path, 2 * space->padding + ROUNDING * space->size);
-    const Mark ending = find_ending(flight, leg, &exit);
-    write_marks(flight, announcement(flight, leg), smaller(ending.s, path->end));
-    if (isfinite(ending.s))
-        write_ending(flight, ending, &exit);
-    else if (isinf(path->end) || circles_for_ever(flight, leg))
-        report_escape(report);
+static void report_ending(Timeline *timeline, const Segment *segment, const Event *rest,
+                          const Ending *ending) {
+    Event event;
+    event_begin_on(&event, ending->kind, &segment->motion, ending->s);
+    if (ending->kind == EVENT_EXIT)
+        event.position = vec3_with(event.position, ending->exit.axis, ending->exit.coordinate);
+    if (ending->kind == EVENT_END)
+        report_time_limit(&timeline->report, &event, ending->s);
     else
-        report_advance(report);
-    flight->settling = larger(flight->settling - path->end * path->unit, 0);
+        report_event(&timeline->report, ending->kind == EVENT_REST ? rest : &event, ending->s);
+}
+
+static bool escapes(const Timeline *timeline, const Segment *segment) {
+    return isinf(segment->motion.path.end) ||
+           (isinf(timeline->model->shot->schedule.time) && segment->unobstructed &&
+            regime_is_flight(segment->motion.regime) && !has_apexes(timeline, segment) &&
+            escapes_on_a_helix(timeline->model, segment));
+}
+
+bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Sum clock,
+                      Problem *problem) {
+    const Trajectory *path = &segment->motion.path;
+    report_enter(&timeline->report, &segment->motion, clock);
+    if (!sensors_follow(&timeline->sensors, path, segment->size))
+        return OUT_OF_MEMORY(problem);
+    const Ending ending = find_ending(timeline, segment);
+    report_events_on(timeline, segment, smaller(ending.s, path->end));
+    if (isfinite(ending.s))
+        report_ending(timeline, segment, rest, &ending);
+    else if (escapes(timeline, segment))
+        report_escape(&timeline->report);
+    else
+        report_leave(&timeline->report);
     return true;
 }
 
-bool flight_pass(Flight *flight, Problem *problem) {
-    const Trajectory *path = &flight->report->now.path;
-    if (!sensors_follow(flight->sensors, path))
+bool timeline_straight_flight(Timeline *timeline, const StraightFlight *flight, Sum clock, Problem *problem) {
+    Report *report = &timeline->report;
+    const Sensors *sensors = &timeline->sensors;
+    report_enter_line(report, flight->start, flight->twist, clock);
+    report->now.path.end = flight->duration;
+    if (!sensors_follow(&timeline->sensors, &report->now.path, flight->size))
         return OUT_OF_MEMORY(problem);
-    if (flight->sensors->crossings.count > 0)
-        write_marks(flight, INFINITY, path->end);
-    report_advance(flight->report);
+    for (size_t i = 0; i < sensors->crossings.count; i++)
+        report_crossing(timeline, &sensors->crossings.items[i], sensors->crossings.items[i].s);
+    report_leave(report);
     return true;
 }

@@ -2,9 +2,9 @@
 #ifndef OUTPUT_LABEL_H
 #define OUTPUT_LABEL_H
 
-#include "observe/row.h"
 #include "output/buffer.h"
 #include "scene/surface.h"
+#include "scene/surface_set.h"
 
 // The label is UTF-8.
 void label_write_csv(Buffer *out, const char *label);

@@ -3,8 +3,8 @@
 #define PICTURE_CAPTION_H
 
 #include "base/utf8.h"
-#include "observe/row.h"
 #include "scene/surface.h"
+#include "scene/surface_set.h"
 
 enum { CAPTION_MAX = 48 }; // columns, after which it ends in dots
 

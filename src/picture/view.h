@@ -3,6 +3,7 @@
 #define PICTURE_VIEW_H
 
 #include "collide/geometry.h"
+#include "picture/tolerance.h"
 
 // From where a deep view is seen, in degrees: round to the right, and up.
 enum { VIEW_TURN = 28, VIEW_TILT = 24 };

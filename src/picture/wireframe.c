@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "math/aabb.h"
+#include "picture/tolerance.h"
 
 #include <stdlib.h>
 

@@ -14,7 +14,7 @@ typedef struct {
 } Frame;
 
 typedef struct {
-    const Space *space;
+    const Collider *collider;
     const Shot *shot;
     Sensors *sensors;
     Report *report;
@@ -22,13 +22,6 @@ typedef struct {
     Frame frame, reported;
     Overlaps overlaps, overlaps_before;
 } Game;
-
-// What a frame's overlaps do to the ball.
-typedef struct {
-    SurfaceSet surfaces;
-    ContactPoint contact; // with the first of them
-    Vec3 velocity;
-} Collision;
 
 static void move(Frame *frame, const Shot *shot) {
     frame->number++;
@@ -51,37 +44,47 @@ static void catch_up(Game *game) {
     }
 }
 
-static void write_event(Game *game, EventKind event, const Collision *collision) {
-    catch_up(game);
-    Row row = report_row(game->report, event, 0);
-    row.surfaces = collision ? &collision->surfaces : NULL;
-    row.contact = collision ? &collision->contact : NULL;
-    report_event(game->report, &row);
+static Twist twist_of(const Game *game, const Frame *frame) {
+    return (Twist){frame->velocity, game->shot->ball.spin};
 }
 
-// With the `stop` surfaces, or with the others. False if it hits none of them.
-static bool collide(const Game *game, bool stops, Collision *collision) {
-    collision->surfaces.count = 0;
-    collision->velocity = game->frame.velocity;
+// At the present frame.
+static void write_event(Game *game, const Event *event) {
+    catch_up(game);
+    report_event(game->report, event, 0);
+}
+
+static void write_plain_event(Game *game, EventKind kind) {
+    Event event;
+    event_begin(&event, kind, game->frame.position, twist_of(game, &game->frame));
+    write_event(game, &event);
+}
+
+// A stop by the `stop` surfaces that the ball hits, or a bounce off the others. False if it hits none.
+static bool collide(const Game *game, EventKind kind, Event *event) {
+    Vec3 velocity = game->frame.velocity;
+    event_begin(event, kind, game->frame.position, twist_of(game, &game->frame));
     for (size_t i = 0; i < game->overlaps.count; i++) {
         const Overlap *overlap = &game->overlaps.items[i];
-        const Surface *surface = space_surface(game->space, overlap->primitive);
-        const real opening = vec3_dot(overlap->normal, collision->velocity);
-        const bool hits = overlap->primitive->kind == PRIMITIVE_PLANE
+        const Primitive *primitive = overlap->primitive;
+        const real opening = vec3_dot(overlap->normal, velocity);
+        const bool hits = primitive->kind == PRIMITIVE_PLANE
                               ? opening < 0
-                              : !overlaps_of(&game->overlaps_before, overlap->primitive->surface);
-        if (!hits || surface->stop != stops)
+                              : !overlaps_of(&game->overlaps_before, primitive->surface);
+        if (!hits || geometry_is_stop(game->collider->geometry, primitive) != (kind == EVENT_STOP))
             continue;
-        if (collision->surfaces.count == 0)
-            collision->contact = (ContactPoint){
-                overlap->normal, vec3_step(game->frame.position, overlap->normal, -overlap->distance),
-                overlap->primitive->face, true, collision->velocity};
-        surface_set_add(&collision->surfaces, overlap->primitive->surface);
-        collision->velocity =
-            vec3_step_or_zero(collision->velocity, overlap->normal,
-                              -(1 + space_material(game->space, overlap->primitive).restitution) * opening);
+        if (!event->has_contact) {
+            event_touch(event, primitive, overlap->normal, overlap->distance, &velocity);
+            event->contact.point = vec3_step(event->position, overlap->normal, -overlap->distance);
+        }
+        surface_set_add(&event->surfaces, primitive->surface);
+        velocity =
+            vec3_step_or_zero(velocity, overlap->normal,
+                              -(1 + collider_material(game->collider, primitive).restitution) * opening);
     }
-    return collision->surfaces.count > 0;
+    if (kind == EVENT_BOUNCE)
+        event->twist.linear = velocity;
+    return event->has_contact;
 }
 
 // A sensor that the ball went into and out of between two frames is not seen.
@@ -93,9 +96,12 @@ static void write_crossings(Game *game, bool stops) {
         for (size_t j = 0; j < count; j++)
             if (crossings[j].primitive->surface == crossings[i].primitive->surface)
                 times++, last = j;
-        if (last == i && times % 2 == 1 && space_is_stop(game->space, crossings[i].primitive) == stops) {
-            catch_up(game);
-            crossing_report(&crossings[i], game->space, game->report, 0);
+        if (last == i && times % 2 == 1 &&
+            geometry_is_stop(game->collider->geometry, crossings[i].primitive) == stops) {
+            Event event;
+            crossing_event(game->sensors, &crossings[i], game->frame.position, twist_of(game, &game->frame),
+                           &event);
+            write_event(game, &event);
         }
     }
 }
@@ -109,23 +115,23 @@ static bool play_frame(Game *game) {
     move(&game->frame, game->shot);
     Trajectory step;
     trajectory_line(&step, before.position, game->frame.position);
-    if (!overlaps_find(&game->overlaps, game->space, game->frame.position) ||
-        !sensors_follow(game->sensors, &step))
+    if (!overlaps_find(&game->overlaps, game->collider, game->frame.position, game->shot->ball.radius) ||
+        !sensors_follow(game->sensors, &step, collider_size(game->collider)))
         return false;
     write_crossings(game, true);
-    Collision collision;
-    if (collide(game, true, &collision)) {
-        write_event(game, EVENT_STOP, &collision);
-    } else if (collide(game, false, &collision)) {
-        game->frame.velocity = collision.velocity;
-        write_event(game, EVENT_BOUNCE, &collision);
+    Event event;
+    if (collide(game, EVENT_STOP, &event)) {
+        write_event(game, &event);
+    } else if (collide(game, EVENT_BOUNCE, &event)) {
+        game->frame.velocity = event.twist.linear;
+        write_event(game, &event);
     } else if (game->report->sink->apex && vec3_dot(before.velocity, gravity) < 0 &&
                vec3_dot(game->frame.velocity, gravity) >= 0) {
-        write_event(game, EVENT_APEX, NULL);
+        write_plain_event(game, EVENT_APEX);
     }
     write_crossings(game, false);
     if (!aabb_contains(game->shot->world.bounds, game->frame.position))
-        write_event(game, EVENT_EXIT, NULL);
+        write_plain_event(game, EVENT_EXIT);
     return true;
 }
 
@@ -138,14 +144,15 @@ static bool heads_for(const Trajectory *path, const Feature *plane) {
 
 // The frames to come lie on a parabola, and the steps between them close to it.
 static bool is_clear_for_good(const Game *game) {
-    const Geometry *geometry = game->space->geometry;
+    const Geometry *geometry = game->collider->geometry;
     const Vec3 gravity = game->shot->world.gravity;
-    const real dt = game->shot->schedule.dt, reach = game->space->radius + vec3_length(gravity) * dt * dt;
+    const real dt = game->shot->schedule.dt,
+               reach = game->collider->sphere.radius + vec3_length(gravity) * dt * dt;
     Trajectory path;
     trajectory_parabola(&path, game->frame.position, vec3_step(game->frame.velocity, gravity, dt / 2),
                         gravity);
     for (size_t i = 0; i < geometry->solids.planes.count; i++)
-        if (heads_for(&path, &game->space->planes[i]))
+        if (heads_for(&path, &game->collider->planes[i]))
             return false;
     for (size_t i = 0; i < geometry->sensors.planes.count; i++) {
         Feature plane;
@@ -165,12 +172,12 @@ static bool play(Game *game, Problem *problem) {
     while (!game->report->finished) {
         const real next = time_of(game->frame.number + 1, game->shot);
         if (vec3_is_zero(game->frame.velocity) && vec3_is_zero(game->shot->world.gravity)) {
-            write_event(game, EVENT_REST, NULL);
+            write_plain_event(game, EVENT_REST);
         } else if (next > limit && !same_time(next, limit)) {
-            write_event(game, EVENT_END, NULL);
+            write_plain_event(game, EVENT_END);
         } else if (isinf(limit) && is_clear_for_good(game)) {
             game->frame = game->reported;
-            write_event(game, EVENT_ESCAPE, NULL);
+            write_plain_event(game, EVENT_ESCAPE);
         } else if (game->frame.number - game->reported.number > QUIET_FRAMES_MAX) {
             return FAIL(problem, "the ball goes on and on without a bounce; end the run with --time");
         } else if (!play_frame(game)) {
@@ -182,9 +189,10 @@ static bool play(Game *game, Problem *problem) {
     return true;
 }
 
-bool stepped_run(const Space *space, Sensors *sensors, Report *report, Problem *problem) {
-    const Frame first = {0, report->shot->ball.position, report->shot->ball.velocity};
-    Game game = {space, report->shot, sensors, report, .frame = first, .reported = first};
+bool fixed_step_run(const Model *model, Timeline *timeline, Problem *problem) {
+    const Frame first = {0, model->shot->ball.position, model->shot->ball.velocity};
+    Game game = {&model->collider,  model->shot,    &timeline->sensors,
+                 &timeline->report, .frame = first, .reported = first};
     const bool ok = play(&game, problem);
     free(game.overlaps.items);
     free(game.overlaps_before.items);

@@ -1,10 +1,9 @@
-// --stepped: the loop that a simple game runs, with all its faults.
+// --stepped: the loop that a simple game runs, with all its faults. It does without the stepper.
 #ifndef RUN_FIXED_STEP_H
 #define RUN_FIXED_STEP_H
 
-#include "base/problem.h"
-#include "observe/sensor.h"
+#include "observe/timeline.h"
 
-bool stepped_run(const Space *space, Sensors *sensors, Report *report, Problem *problem);
+bool fixed_step_run(const Model *model, Timeline *timeline, Problem *problem);
 
 #endif

@@ -1,6 +1,7 @@
 #include "run/run.h"
 
 #include "collide/overlap.h"
+#include "engine/proxy.h"
 #include "run/fixed_step.h"
 #include "run/single_ball.h"
 
@@ -9,31 +10,34 @@
 static bool check_clear(const Geometry *geometry, const Shot *shot, const char *verb, const char *advice,
                         Problem *problem) {
     const Ball *ball = &shot->ball;
-    Space space;
+    Collider collider;
     Overlaps overlaps = {0};
-    bool ok = (space_open(&space, geometry, shot) && overlaps_find(&overlaps, &space, ball->position)) ||
+    bool ok = (collider_open(&collider, geometry, shot, proxy_sphere(geometry, ball->radius)) &&
+               overlaps_find(&overlaps, &collider, ball->position, ball->radius)) ||
               OUT_OF_MEMORY(problem);
+    const real size = collider_size(&collider),
+               margin = collider_start_margin(&collider, size, ball->position);
     for (size_t i = 0; ok && i < overlaps.count; i++) {
         const Primitive *primitive = overlaps.items[i].primitive;
         const real depth = ball->radius - overlaps.items[i].distance;
         NameBuffer buffer;
-        if (depth > space_margin_for(&space, primitive, space_start_margin(&space, ball->position)))
+        if (depth > margin_for(primitive, size, margin))
             ok = REFUSE(problem, "the ball %s %.6g deep inside %s; %s, or use a smaller --radius", verb,
-                        depth, surface_name(space_surface(&space, primitive), &buffer), advice);
+                        (double)depth, surface_name(geometry_surface(geometry, primitive), &buffer), advice);
     }
     free(overlaps.items);
-    space_close(&space);
+    collider_close(&collider);
     return ok;
 }
 
 bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem) {
     const Vec3 at = shot->ball.position;
+    const real size = geometry->solids.size;
     if (!aabb_contains(aabb_grown(shot->world.bounds, START_TOUCH * vec3_largest(at)), at))
-        return REFUSE(problem, "the ball starts at %g,%g,%g, outside --bounds; move it in with --pos", at.x,
-                      at.y, at.z);
-    if (geometry->solids.size > 0 && geometry->solids.size < 1 / RANGE_MAX)
-        return REFUSE(problem, "the scene is only %g across; give it in a smaller unit",
-                      geometry->solids.size);
+        return REFUSE(problem, "the ball starts at %g,%g,%g, outside --bounds; move it in with --pos",
+                      (double)at.x, (double)at.y, (double)at.z);
+    if (size > 0 && size < 1 / RANGE_MAX)
+        return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", (double)size);
     return check_clear(geometry, shot, "starts", "move it clear with --pos", problem);
 }
 
@@ -44,19 +48,15 @@ bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, P
 }
 
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
-    Space space;
-    if (!space_open(&space, geometry, shot)) {
-        space_close(&space);
-        return OUT_OF_MEMORY(problem);
+    Model model;
+    bool ok = model_open(&model, geometry, shot, proxy_sphere(geometry, shot->ball.radius)) ||
+              OUT_OF_MEMORY(problem);
+    if (ok) {
+        Timeline timeline;
+        timeline_begin(&timeline, &model, sink);
+        ok = (shot->schedule.stepped ? fixed_step_run : single_ball_run)(&model, &timeline, problem);
+        timeline_close(&timeline);
     }
-    Sensors sensors = {.space = &space, .shot = shot};
-    Report report;
-    report_begin(&report, shot, sink);
-    const bool ok = shot->schedule.stepped
-                        ? stepped_run(&space, &sensors, &report, problem)
-                        : flight_run(&(Flight){&space, &report, &sensors, .shot = shot}, problem);
-    report_close(&report);
-    sensors_free(&sensors);
-    space_close(&space);
+    model_close(&model);
     return ok;
 }

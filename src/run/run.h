@@ -1,11 +1,9 @@
-// One shot through a scene.
+// One shot through a scene: the way into the engine.
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
 #include "base/problem.h"
-#include "collide/geometry.h"
 #include "observe/row.h"
-#include "scene/shot.h"
 
 // Refuses a ball that starts out of bounds or inside a surface.
 bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem);

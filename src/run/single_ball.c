@@ -1,68 +1,102 @@
-// The event loop.
 #include "run/single_ball.h"
 
-#include "collide/manifold.h"
-#include "engine/proxy.h"
+#include "engine/fast_path.h"
+#include "run/watchdog.h"
 
-// Legs without a bounce, before asking if there is an end in sight: a second's work.
-enum { QUIET_LEGS = 50000 };
-
-// Legs still to come, beyond which no end is in sight: hours of work.
-#define LEGS_AHEAD_MAX 1e9
-
-// The run since its last bounce.
 typedef struct {
-    uint64_t legs;
-    real since;
-} Quiet;
+    const Model *model;
+    Timeline *timeline;
+    Scratch scratch;
+    FastPath fast_path;
+    BallState ball;
+    Sum clock;
+    Watchdog watchdog;
+} Driver;
 
-static bool has_no_end_in_sight(const Flight *flight, Quiet quiet) {
-    const real now = flight->report->now.clock.value;
-    return quiet.legs > QUIET_LEGS &&
-           (flight->shot->schedule.time - now) * (real)quiet.legs > LEGS_AHEAD_MAX * (now - quiet.since);
+// All but the last of the bounces that are asked for; with no limit, this wraps round to a count that is
+// never reached.
+static void skip_fast_bounces(Driver *driver, Bounce *last) {
+    Report *report = &driver->timeline->report;
+    const uint64_t most = driver->model->shot->schedule.bounces - report->bounces - 1;
+    const uint64_t count = fast_path_skip(&driver->fast_path, last, &driver->clock, most);
+    if (count > 0)
+        report_skipped(report, count, driver->clock.value, last->position, last->velocity);
 }
 
-static bool check_progress(Flight *flight, const Leg *leg, Quiet quiet, Problem *problem) {
-    const bool stalled = leg_reach(leg, flight->space) <= START_TOUCH * flight->space->size;
-    flight->stalls = stalled ? flight->stalls + 1 : 0;
-    if (flight->stalls > STALLS_MAX)
-        return FAIL(problem, "the ball is caught where the solver makes no headway");
-    if (!(vec3_length(leg->after.position) + vec3_length(leg->after.twist.linear) +
-              flight->report->now.clock.value <
-          RANGE_MAX))
-        return FAIL(problem, "the run has gone beyond the range of numbers; end it sooner with --time");
-    if (has_no_end_in_sight(flight, quiet))
-        return FAIL(problem, "the ball goes on and on without a bounce; end the run sooner with --time");
+static bool follow_fast_bounce(Driver *driver, const Bounce *from, const Bounce *bounce, Problem *problem) {
+    const Vec3 spin = driver->ball.body.twist.angular;
+    const StraightFlight flight = {
+        from->position, {from->velocity, spin}, bounce->time, driver->ball.scale.size};
+    if (!timeline_straight_flight(driver->timeline, &flight, driver->clock, problem))
+        return false;
+    sum_add(&driver->clock, bounce->time);
+    Event event;
+    event_begin(&event, EVENT_BOUNCE, bounce->position, (Twist){bounce->velocity, spin});
+    event_touch(&event, bounce->primitive, bounce->normal, driver->model->shot->ball.radius, &from->velocity);
+    timeline_event(driver->timeline, &event, driver->clock);
     return true;
 }
 
-static bool run_legs(Flight *flight, Leg *leg, Problem *problem) {
-    const Report *report = flight->report;
-    for (Quiet quiet = {0};; quiet.legs++) {
-        const uint64_t bounces = report->bounces;
-        if (!flight_respond(flight, leg, problem) || !flight_shortcut(flight, problem))
+// Takes the ball through as many bounces as the fast path can. The path is the same whichever rows are
+// wanted.
+static bool follow_fast_path(Driver *driver, Separation separation, Problem *problem) {
+    Timeline *timeline = driver->timeline;
+    Bounce last, next;
+    if (timeline_is_over(timeline) || !timeline_is_in_flight(timeline) ||
+        !fast_path_enter(&driver->fast_path, &driver->ball, separation, &last))
+        return true;
+    const uint64_t before = timeline->report.bounces;
+    if (timeline_may_skip(timeline))
+        skip_fast_bounces(driver, &last);
+    for (;
+         !timeline_is_over(timeline) && fast_path_next(&driver->fast_path, &last, driver->clock.value, &next);
+         last = next)
+        if (!follow_fast_bounce(driver, &last, &next, problem))
             return false;
-        if (report->finished)
-            return true;
-        if (report->bounces > bounces)
-            quiet = (Quiet){0, report->now.clock.value};
-        if (!flight_plan(flight, leg, problem) || !flight_follow(flight, leg, problem))
-            return false;
-        if (report->finished)
-            return true;
-        if (!check_progress(flight, leg, quiet, problem))
-            return false;
-        flight->body = leg->after;
-    }
+    if (timeline->report.bounces > before)
+        fast_path_leave(&driver->fast_path, &last, &driver->ball);
+    return true;
 }
 
-bool flight_run(Flight *flight, Problem *problem) {
-    Leg leg = {.hit.kind = HIT_NOTHING,
-               .margin = space_start_margin(flight->space, flight->shot->ball.position)};
-    flight->body = ghost_at_start(flight->space, flight->shot, leg.margin);
-    flight->stride = INFINITY;
-    leg.landed = !vec3_is_zero(flight->body.lift);
-    const bool ok = run_legs(flight, &leg, problem);
-    contacts_free(&flight->contacts);
-    return ok || LOCATE(problem, "at t = %.12g", flight->report->now.clock.value);
+static bool follow_segment(Driver *driver, const Prediction *prediction, Problem *problem) {
+    const Segment *segment = &prediction->segment;
+    Event rest;
+    if (segment->at_rest)
+        resolve_rest(driver->model, segment, &driver->scratch, &rest);
+    watchdog_note(&driver->watchdog, driver->timeline->report.bounces, driver->clock.value);
+    if (!timeline_segment(driver->timeline, segment, &rest, driver->clock, problem))
+        return false;
+    if (timeline_is_over(driver->timeline))
+        return true;
+    advance(driver->model, &driver->ball, prediction, segment_duration(segment));
+    sum_add(&driver->clock, segment_duration(segment));
+    return watchdog_check(&driver->watchdog, &driver->ball, driver->clock.value,
+                          driver->model->shot->schedule.time, problem);
+}
+
+static bool step(Driver *driver, Problem *problem) {
+    Resolution resolution;
+    if (!resolve(driver->model, &driver->ball, &driver->scratch, &resolution, problem))
+        return false;
+    if (resolution.has_event)
+        timeline_event(driver->timeline, &resolution.event, driver->clock);
+    if (!follow_fast_path(driver, resolution.separation, problem))
+        return false;
+    if (timeline_is_over(driver->timeline))
+        return true;
+    if (!resolution.has_prediction &&
+        !predict(driver->model, &driver->ball, &driver->scratch, &resolution.prediction))
+        return FAIL(problem, "the forces on the ball change too fast for the solver to follow");
+    return follow_segment(driver, &resolution.prediction, problem);
+}
+
+bool single_ball_run(const Model *model, Timeline *timeline, Problem *problem) {
+    Driver driver = {model, .timeline = timeline};
+    bool ok = fast_path_open(&driver.fast_path, model) || OUT_OF_MEMORY(problem);
+    driver.ball = ball_start(model, &driver.scratch);
+    while (ok && !timeline_is_over(timeline))
+        ok = step(&driver, problem);
+    fast_path_close(&driver.fast_path);
+    scratch_free(&driver.scratch);
+    return ok || LOCATE(problem, "at t = %.12g", (double)driver.clock.value);
 }

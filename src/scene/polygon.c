@@ -1,6 +1,8 @@
 // Ear clipping (Meisters 1975), on the polygon's shadow along its normal's largest axis.
 #include "scene/polygon.h"
 
+#include "scene/tolerance.h"
+
 #include <stdlib.h>
 
 // Corners looked at, beyond a few for each ear, before giving up: about a second's work.

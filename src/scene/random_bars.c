@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "math/angle.h"
+#include "scene/tolerance.h"
 
 #include <stdlib.h>
 #include <string.h>

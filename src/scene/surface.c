@@ -1,7 +1,5 @@
 #include "scene/surface.h"
 
-#include "collide/decompose.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,6 +41,34 @@ const char *surface_name(const Surface *surface, NameBuffer *buffer) {
     for (const char *end = strchr(kind, '\0'); end > kind;)
         *--start = *--end;
     return start;
+}
+
+real surface_arc_extent(const Surface *arc) {
+    real extent = arc->numbers[ARC_TO] - arc->numbers[ARC_FROM];
+    return extent > 0 ? smaller(extent, 360) : 360 + fmod(extent, 360);
+}
+
+size_t surface_primitive_count(const Surface *surface) {
+    switch (surface->kind) {
+    case SURFACE_WALL:
+        return surface->point_count - !surface->closed;
+    case SURFACE_ARC:
+        return (size_t)ceil(surface_arc_extent(surface) / 90);
+    case SURFACE_BOX:
+        return surface->planar ? 4 : 12;
+    case SURFACE_POLYGON:
+    case SURFACE_MESH:
+        return surface->mesh->triangles.count;
+    case SURFACE_RANDOM_BARS:
+        return (size_t)surface->numbers[BARS_COUNT];
+    case SURFACE_PLANE:
+    case SURFACE_BAR:
+    case SURFACE_CIRCLE:
+    case SURFACE_SPHERE:
+    case SURFACE_ROD:
+        break;
+    }
+    return 1;
 }
 
 bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem) {

@@ -16,8 +16,9 @@ typedef enum {
     SURFACE_POLYGON,     // points: the corners. mesh.
     SURFACE_MESH,        // mesh. scale, at.
     SURFACE_RANDOM_BARS, // numbers: count, length, seed. Gives way to its bars before the scene is built.
-    SURFACE_KINDS
 } SurfaceKind;
+
+enum { SURFACE_KINDS = SURFACE_RANDOM_BARS + 1 };
 
 // Places among a surface's numbers.
 enum { PLANE_OFFSET = 0 };
@@ -61,6 +62,12 @@ typedef struct {
 
 Surface surface_new(SurfaceKind kind);
 void surface_free(Surface *surface);
+
+// In degrees, above 0 and up to 360.
+real surface_arc_extent(const Surface *arc);
+
+// How many primitives it is decomposed into.
+size_t surface_primitive_count(const Surface *surface);
 
 static inline Material surface_material(const Surface *surface, const Material *world) {
     const Material *own = &surface->material;

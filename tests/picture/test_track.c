@@ -1,4 +1,5 @@
 #include "harness/check.h"
+#include "picture/tolerance.h"
 #include "picture/track.h"
 #include "support/trial.h"
 

@@ -5,6 +5,7 @@
 #include "input/options/attribute.h"
 #include "input/text/number.h"
 #include "input/text/value.h"
+#include "scene/tolerance.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "observe/row.h"
+#include "scene/surface_set.h"
 
 #include <string.h>
 

@@ -1,0 +1,43 @@
+// The tolerances of collision detection.
+#ifndef COLLIDE_TOLERANCE_H
+#define COLLIDE_TOLERANCE_H
+
+#include "math/tolerance.h"
+#include "scene/tolerance.h"
+
+// Lengths, as multiples of the length tolerance.
+enum {
+    TOUCH_TOLERANCES = 2,       // a gap this small is a touch: the errors of both the arrival and the gap
+    HOP_TOLERANCES = 8,         // a lower hop cannot be told from touching, so searches also reach this far
+    CORRECTION_TOLERANCES = 32, // the most that a position is corrected by: far short of crossing a thin wall
+    PENETRATION_TOLERANCES = 64, // half the RESOLUTION: the solver has failed if the ball is deeper in
+    FILLED_TOLERANCES = 256,     // a shell with less room than this round the ball gives no usable normal
+};
+
+// A position is corrected to within this share of the length tolerance, so that it then tests as touching.
+#define CORRECTION_ACCURACY 0.25
+
+// The widest angle, in radians, by which a normal counts as uncertain, however small its feature.
+#define ANGLE_TOLERANCE_MAX (REAL_SQRT_EPSILON / 16)
+
+// The largest margin that a finite surface gets, relative to the size of the scene: a ball that touches it
+// has no coordinate over twice that size.
+#define MARGIN_MAX (2 * START_TOUCH)
+
+// How many times the size of the scene a trajectory's terms may be before their rounding exceeds the length
+// tolerance.
+#define FAR_AWAY (ROUNDING / REAL_EPSILON)
+
+// A sphere cast is clear if nothing else is this near, relative to the coordinates.
+#define CAST_MARGIN (64 * RESOLUTION)
+
+// A hit or a rebound at a smaller angle, in radians, is grazing. It is far above any angle tolerance.
+#define GRAZING_ANGLE 0x1p-15
+
+// What a few roundings in single precision can add up to.
+#define FLOAT_ROUNDING (8 * FLT_EPSILON)
+
+// Sizes from its inverse up to this, times the inverse of ROUNDING, are well within the range of a float.
+#define FLOAT_RANGE 1e20
+
+#endif

@@ -1,0 +1,22 @@
+#include "contact/solver.h"
+
+#include <stdlib.h>
+
+bool contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale,
+                          const ManifoldQuery *query) {
+    solver->model = model;
+    solver->scale = scale;
+    if (!manifold_find(&solver->manifold, &model->collider, query))
+        return false;
+    const size_t room = (size_t)solver->manifold.count + ACTIVE_MAX;
+    return solver->manifold.count == 0 ||
+           (ARRAY_RESERVE(solver->bounds, room) && ARRAY_RESERVE(solver->sources, room) &&
+            (!model->collider.has_friction || ARRAY_RESERVE(solver->friction, room)));
+}
+
+void contact_solver_free(ContactSolver *solver) {
+    manifold_free(&solver->manifold);
+    free(solver->bounds.items);
+    free(solver->sources.items);
+    free(solver->friction.items);
+}

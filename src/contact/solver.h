@@ -1,0 +1,30 @@
+// What the contact solvers share at one instant: the manifold, and their working memory.
+#ifndef CONTACT_SOLVER_H
+#define CONTACT_SOLVER_H
+
+#include "collide/manifold.h"
+#include "contact/friction.h"
+#include "dynamics/active_set.h"
+
+// Starts zeroed, and keeps its memory from one instant to the next.
+typedef struct {
+    const Model *model;
+    Scale scale;
+    Manifold manifold;
+    // Each has room for all the contacts, and for those of an active set again.
+    ARRAY(HalfSpace) bounds;
+    ARRAY(int) sources;              // the contact that each bound came from
+    ARRAY(FrictionContact) friction; // one for each bound, if there may be friction
+} ContactSolver;
+
+// Finds the manifold. False when memory runs out.
+bool contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale, const ManifoldQuery *query);
+void contact_solver_free(ContactSolver *solver);
+
+// An active set, with the forces that were solved for it.
+typedef struct {
+    ActiveSet active;
+    FrictionContact friction[ACTIVE_MAX]; // set if there may be friction
+} ContactSolution;
+
+#endif

@@ -1,0 +1,82 @@
+#include "contact/stabilization.h"
+
+// Three normals whose cosines are all below this are far from lying in one plane.
+#define APART_COSINE 0.4
+
+// An error of one margin off each face of a square corner adds up to less than this many.
+enum { MARGIN_SUM_MAX = 2 };
+
+// In a thin wedge the exact correction of a tiny error is a long way off, and is better left out.
+static bool is_small(Vec3 correction, const Contact *contact, real margin) {
+    return vec3_length(correction) <= CORRECTION_TOLERANCES * contact->tolerance + MARGIN_SUM_MAX * margin;
+}
+
+static HalfSpace closing_gap(const Contact *contact) {
+    return (HalfSpace){contact->normal, -contact->gap, CORRECTION_ACCURACY * contact->tolerance,
+                       contact->angle_tolerance};
+}
+
+static Vec3 correction_onto(const Contact *contacts, int count, real margin) {
+    HalfSpace bounds[ACTIVE_MAX];
+    Projection correction;
+    for (int i = 0; i < count; i++)
+        bounds[i] = closing_gap(&contacts[i]);
+    return half_spaces_project_on_boundaries(VEC3_ZERO, bounds, count, &correction) &&
+                   (count <= 1 || is_small(correction.point, contacts, margin))
+               ? correction.point
+               : VEC3_ZERO;
+}
+
+Vec3 stabilize_position(ContactSolver *solver, const Contact *exact, int count, Vec3 position, real margin) {
+    const Manifold *manifold = &solver->manifold;
+    Vec3 correction = correction_onto(exact, count, margin);
+    if (manifold->count > 0) {
+        for (int i = 0; i < manifold->count; i++)
+            solver->bounds.items[i] = closing_gap(&manifold->contacts[i]);
+        const Vec3 clear = half_spaces_project(correction, solver->bounds.items, manifold->count).point;
+        if (is_small(clear, manifold->contacts, margin))
+            correction = clear;
+    }
+    return vec3_step_or_zero(position, correction, 1);
+}
+
+// Solving for surfaces that meet at a shallow angle would magnify the rounding that it is meant to undo.
+static bool stands_apart(const Contact *contact, const Contact *others, int count) {
+    for (int i = 0; i < count; i++)
+        if (fabs(vec3_dot(contact->normal, others[i].normal)) > APART_COSINE)
+            return false;
+    return true;
+}
+
+int stabilization_contacts(const Manifold *manifold, const ActiveSet *active, Contact exact[ACTIVE_MAX]) {
+    int count = 0;
+    for (; count < active->count; count++)
+        exact[count] = active->contacts[count];
+    for (int i = 0; i < manifold->count && count < ACTIVE_MAX; i++)
+        if (manifold->contacts[i].struck && stands_apart(&manifold->contacts[i], exact, count))
+            exact[count++] = manifold->contacts[i];
+    return count;
+}
+
+// A segment ends a little outside a Voronoi region, but the ball left the curve in the direction that it had
+// on the boundary.
+static Vec3 within_region(const Feature *feature, Vec3 point) {
+    for (const VoronoiPlane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count;
+         plane++)
+        point = vec3_step(point, plane->normal, -smaller(voronoi_depth(plane, point), 0));
+    return point;
+}
+
+void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, real size, Vec3 *position,
+                             Vec3 *velocity) {
+    if (active->count == 0)
+        return;
+    ActiveSet there = *active;
+    Contact *const end = there.contacts + there.count;
+    for (Contact *contact = there.contacts; contact < end; contact++)
+        contact_measure(contact, collider, size, *position);
+    *position = vec3_step_or_zero(*position, correction_onto(there.contacts, there.count, 0), 1);
+    for (Contact *contact = there.contacts; contact < end; contact++)
+        contact_measure(contact, collider, size, within_region(&contact->feature, *position));
+    *velocity = active_set_velocity_along(&there, *velocity);
+}

@@ -1,0 +1,64 @@
+#include "dynamics/active_set.h"
+
+void active_set_pack(const ActiveSet *set, PackedActiveSet *packed) {
+    packed->count = set->count;
+    packed->friction = set->friction;
+    for (int i = 0; i < set->count; i++) {
+        packed->ids[i] = contact_id(&set->contacts[i]);
+        packed->normals[i] = set->contacts[i].normal;
+    }
+}
+
+void active_set_unpack(ActiveSet *set, const PackedActiveSet *packed, const Collider *collider, real size,
+                       Vec3 position) {
+    set->count = packed->count;
+    set->friction = packed->friction;
+    for (int i = 0; i < packed->count; i++) {
+        contact_from_id(&set->contacts[i], collider, packed->ids[i], size, position);
+        set->contacts[i].normal = packed->normals[i];
+    }
+}
+
+real active_set_angle_tolerance(const ActiveSet *set) {
+    real sum = 0;
+    for (int i = 0; i < set->count; i++)
+        sum += set->contacts[i].angle_tolerance;
+    return sum;
+}
+
+bool active_set_is_flush_with(const ActiveSet *set, const Contact *contact) {
+    for (int i = 0; i < set->count; i++)
+        if (contacts_flush(&set->contacts[i], contact))
+            return true;
+    return false;
+}
+
+bool active_set_rolls(const ActiveSet *set) {
+    const Resistance *kinetic = set->friction.resistances;
+    return set->friction.present && !kinetic[0].on && !kinetic[1].on && !kinetic[2].on;
+}
+
+Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity) {
+    HalfSpace bounds[ACTIVE_MAX];
+    for (int i = 0; i < set->count; i++)
+        bounds[i] = contact_velocity_bound(&set->contacts[i], 0);
+    Projection along;
+    return half_spaces_project_on_boundaries(velocity, bounds, set->count, &along) ? along.point : velocity;
+}
+
+static Vec3 resisted_part(const ActiveSet *set, int resistance, Twist relative, Inertia inertia) {
+    return resistance == ROLLING_RESISTANCE
+               ? relative.linear
+               : twist_tangential(relative, set->contacts[resistance].normal, inertia);
+}
+
+Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inertia inertia) {
+    return resisted_part(set, resistance,
+                         twist_relative(twist, resistance_contact(set, resistance)->velocity), inertia);
+}
+
+Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist acceleration, Inertia inertia) {
+    return resisted_part(set, resistance,
+                         twist_relative(acceleration, resistance_contact(set, resistance)->acceleration),
+                         inertia);
+}

@@ -1,0 +1,16 @@
+#include "dynamics/model.h"
+
+static Inertia inertia_of(const Ball *ball) {
+    return ball_turns(ball) ? (Inertia){ball->radius, 1 / (ball->inertia * ball->radius * ball->radius)}
+                            : (Inertia){0, 0};
+}
+
+bool model_open(Model *model, const Geometry *geometry, const Shot *shot, Sphere sphere) {
+    model->shot = shot;
+    model->inertia = inertia_of(&shot->ball);
+    return collider_open(&model->collider, geometry, shot, sphere);
+}
+
+void model_close(Model *model) {
+    collider_close(&model->collider);
+}

@@ -1,0 +1,77 @@
+// Something that happens to the ball at an instant.
+#ifndef ENGINE_EVENT_H
+#define ENGINE_EVENT_H
+
+#include "engine/segment.h"
+#include "scene/surface_set.h"
+
+// In the order of the manual. Those from EVENT_REST on end the run.
+typedef enum {
+    EVENT_START,
+    EVENT_SAMPLE,
+    EVENT_BOUNCE,
+    EVENT_SLIDE,
+    EVENT_ROLL,
+    EVENT_LEAVE,
+    EVENT_CROSS,
+    EVENT_APEX,
+    EVENT_REST,
+    EVENT_STOP,
+    EVENT_EXIT,
+    EVENT_END,
+    EVENT_ESCAPE,
+    EVENT_ERROR, // of a shot among many; its row has no state
+    EVENT_KINDS
+} EventKind;
+
+static inline bool event_ends_the_run(EventKind kind) {
+    return kind >= EVENT_REST;
+}
+
+// Where the ball meets a surface.
+typedef struct {
+    Vec3 normal, point;
+    uint32_t face;   // 0 if the surface is all one
+    bool on_arrival; // the ball has just run into it, with this velocity
+    Vec3 arrival;
+} ContactPoint;
+
+// It has no time, since the driver owns the clock.
+typedef struct {
+    EventKind kind;
+    Vec3 position; // of the true centre
+    Twist twist;   // after it
+    SurfaceSet surfaces;
+    bool has_contact;
+    ContactPoint contact;
+} Event;
+
+// With no surface yet.
+static inline void event_begin(Event *event, EventKind kind, Vec3 position, Twist twist) {
+    event->kind = kind;
+    event->position = position;
+    event->twist = twist;
+    event->surfaces.count = 0;
+    event->has_contact = false;
+}
+
+static inline void event_begin_on(Event *event, EventKind kind, const Motion *motion, real s) {
+    event_begin(event, kind, trajectory_position(&motion->path, s), motion_twist(motion, s));
+}
+
+// The primitive lies this far from the centre, against the normal. `arrival` is the velocity with which the
+// ball ran into it, or NULL. An event that names no surface yet gets the primitive's.
+static inline void event_touch(Event *event, const Primitive *primitive, Vec3 normal, real distance,
+                               const Vec3 *arrival) {
+    if (event->surfaces.count == 0)
+        event->surfaces.index[event->surfaces.count++] = primitive->surface;
+    event->has_contact = true;
+    event->contact = (ContactPoint){normal, vec3_step_or_zero(event->position, normal, -distance),
+                                    primitive->face, arrival != NULL, arrival ? *arrival : VEC3_ZERO};
+}
+
+// With the segment's first active contact, whose normal may have turned since the segment began. `body` gives
+// the proxy's offset.
+void event_touch_active(Event *event, const Model *model, const Segment *segment, const Body *body);
+
+#endif

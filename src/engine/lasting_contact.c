@@ -1,0 +1,95 @@
+#include "engine/lasting_contact.h"
+
+#include "dynamics/force.h"
+
+static bool stays_on_all_that_it_struck(const ActiveSet *active, const Manifold *manifold) {
+    for (int i = 0; i < manifold->count; i++)
+        if (manifold->contacts[i].struck && !active_set_is_flush_with(active, &manifold->contacts[i]))
+            return false;
+    return true;
+}
+
+// The impulse of a rebound that was then dropped has had its share of friction. The same share comes again
+// while the ball slides through the time of the last bounces, so it must be left out here.
+static bool friction_would_count_twice(const ActiveSet *active, const Impact *impact,
+                                       const Manifold *manifold) {
+    return active->friction.present && impact->restitution > 0 &&
+           stays_on_all_that_it_struck(active, manifold);
+}
+
+// What the rounding of the normals has left of all the bounces so far is no motion.
+static bool is_residue_of_bounces(const BallState *ball, const ActiveSet *active, Vec3 velocity) {
+    return vec3_length(velocity) <= active_set_angle_tolerance(active) * ball->top_speed;
+}
+
+void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impact *impact,
+                            ContactSolver *solver) {
+    const ActiveSet *active = &choice->solution.active;
+    const real settle = impact->struck ? ball_settle_speed(ball, solver->model) : 0;
+    choice->seating = active_set_solve(&choice->solution, solver, impact->twist, settle);
+    Twist twist = choice->seating.twist;
+    if (friction_would_count_twice(active, impact, &solver->manifold)) {
+        const Impact inelastic = impact_solve(solver, ball->body.twist, true);
+        twist = active_set_solve(&choice->solution, solver, inelastic.twist, settle).twist;
+    }
+    if (impact->struck && is_residue_of_bounces(ball, active, twist.linear))
+        twist.linear = VEC3_ZERO;
+    ball->body.twist = twist;
+    active_set_pack(active, &ball->active);
+}
+
+// Where a crease pinches out, its two normals become one and no motion can be solved. Either side then
+// serves.
+static bool release_pinched_contacts(ContactSolution *solution, BallState *ball, Scratch *scratch,
+                                     Prediction *prediction) {
+    while (!predict(scratch->solver.model, ball, scratch, prediction)) {
+        if (solution->active.count < 2)
+            return false;
+        active_set_drop_last(solution, &scratch->solver, &ball->body.twist);
+        active_set_pack(&solution->active, &ball->active);
+    }
+    return true;
+}
+
+static bool moves_along(const Contact *contact, const Body *body) {
+    return fabs(contact->gap) <= TOUCH_TOLERANCES * contact->tolerance &&
+           feature_region_contains(&contact->feature, body->position, contact->tolerance) &&
+           fabs(contact_separating_speed(contact, body->twist.linear)) <=
+               contact_velocity_bound(contact, vec3_length(body->twist.linear)).tolerance;
+}
+
+static real time_to_hit(const Prediction *prediction) {
+    return prediction->hit.s * prediction->segment.motion.path.unit;
+}
+
+// A ball let go at the rim of a bowl has no normal force yet, but has one from the first instant on. The
+// prediction shows that as penetration. The contact is made active if that gets the ball further.
+static void activate_contact_without_force(ContactSolution *solution, BallState *ball, Scratch *scratch,
+                                           Prediction *prediction) {
+    const Model *model = scratch->solver.model;
+    Contact contact;
+    contact_from_id(&contact, &model->collider, prediction->hit.contact, ball->scale.size,
+                    ball->body.position);
+    if (!moves_along(&contact, &ball->body))
+        return;
+    ContactSolution more = *solution;
+    BallState trial = *ball;
+    Prediction other;
+    active_set_add(&more, &scratch->solver, &contact, &trial.body.twist);
+    active_set_pack(&more.active, &trial.active);
+    if ((active_set_is_stepwise(&more.active) || forces_only_push(model, &more.active, trial.body.twist)) &&
+        predict(model, &trial, scratch, &other) && time_to_hit(&other) > time_to_hit(prediction)) {
+        *solution = more;
+        *ball = trial;
+        *prediction = other;
+    }
+}
+
+bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *scratch,
+                             Prediction *prediction) {
+    if (!release_pinched_contacts(&choice->solution, ball, scratch, prediction))
+        return false;
+    if (prediction->hit.kind == HIT_PENETRATING && choice->solution.active.count < 2)
+        activate_contact_without_force(&choice->solution, ball, scratch, prediction);
+    return true;
+}

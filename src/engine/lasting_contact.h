@@ -1,0 +1,23 @@
+// The one place that decides lasting contact: nothing else sets a ball's active set.
+//
+// The forces at an instant nearly always settle it. Where they leave a close call, a trial prediction does.
+#ifndef ENGINE_LASTING_CONTACT_H
+#define ENGINE_LASTING_CONTACT_H
+
+#include "engine/predict.h"
+
+typedef struct {
+    ContactSolution solution;
+    Seating seating;
+} LastingContact;
+
+// From the forces, after this impact on the solver's manifold. Sets the ball's twist and its active set.
+void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impact *impact,
+                            ContactSolver *solver);
+
+// Tries the choice out, and amends it if need be. Leaves the prediction for the ball as it then is. False if
+// there is none.
+bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *scratch,
+                             Prediction *prediction);
+
+#endif

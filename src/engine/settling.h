@@ -1,0 +1,24 @@
+// The last bounces. Infinitely many fit in a finite time (Zeno behaviour), so the ball is put in contact once
+// they are small, and the row that tells of it waits for as long as they would have gone on.
+#ifndef ENGINE_SETTLING_H
+#define ENGINE_SETTLING_H
+
+#include "contact/active_set_solver.h"
+#include "contact/impact.h"
+
+typedef struct {
+    real time;  // that is left of them
+    real force; // that presses the ball on meanwhile
+} Settling;
+
+// They end when the contact does, and sooner under a greater force.
+void settling_follow_force(Settling *settling, const Seating *seating, bool in_contact);
+
+// Adds those that would follow the rebound that was dropped.
+void settling_begin(Settling *settling, const Seating *seating, const Impact *impact);
+
+static inline real settling_after(real settling_time, real time) {
+    return larger(settling_time - time, 0);
+}
+
+#endif

@@ -1,0 +1,42 @@
+// All that changes as one ball runs, but for the clock. It is a plain value: a copy can go on by itself.
+//
+// The stepper is three functions on it, which a driver calls in turn:
+//     resolve   what the surfaces do to the ball now: the impact, and the choice of lasting contact
+//     predict   the next segment and what ends it, without changing the ball
+//     advance   moves the ball to any time on that segment
+#ifndef ENGINE_STATE_H
+#define ENGINE_STATE_H
+
+#include "collide/first_hit.h"
+#include "engine/body.h"
+#include "engine/scratch.h"
+#include "engine/settling.h"
+
+// How the ball came to where it is. `advance` sets it and `resolve` uses it up.
+typedef struct {
+    HitKind kind;
+    ContactId contact; // if there is a surface
+    real margin;       // the rounding in the position, if that is more than the length tolerance
+} Arrival;
+
+// After so many stalls the ball is rattling in a gap, where its bounces would never die out.
+enum { RATTLE_STALLS = 1 << 16 };
+
+typedef struct {
+    Body body;
+    Arrival arrival;
+    Scale scale;
+    real top_speed; // of the centre so far
+    real step;      // the longest that the next fit may last
+    Settling settling;
+    uint32_t stalls; // segments in a row that went next to nowhere
+    PackedActiveSet active;
+} BallState;
+
+// The shot's ball, which is yet to be resolved. Its start must have passed the check.
+BallState ball_start(const Model *model, Scratch *scratch);
+
+// A slower rebound ends the bouncing.
+real ball_settle_speed(const BallState *ball, const Model *model);
+
+#endif

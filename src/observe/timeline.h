@@ -1,0 +1,58 @@
+// The observer that a driver feeds with events and segments. It finds what else happens on each segment, puts
+// that in order for the report, and tells when the run is over. It never changes the path.
+#ifndef OBSERVE_TIMELINE_H
+#define OBSERVE_TIMELINE_H
+
+#include "base/problem.h"
+#include "observe/report.h"
+#include "observe/sensor.h"
+#include "observe/transition.h"
+
+typedef struct {
+    const Model *model;
+    Report report;
+    Sensors sensors;
+    ContactState told; // as the rows have it
+} Timeline;
+
+// Writes the start row.
+void timeline_begin(Timeline *timeline, const Model *model, const Sink *sink);
+void timeline_close(Timeline *timeline);
+
+static inline bool timeline_is_over(const Timeline *timeline) {
+    return timeline->report.finished;
+}
+
+// True if the rows have the ball in flight, and so owe no `leave`.
+static inline bool timeline_is_in_flight(const Timeline *timeline) {
+    return timeline->told.surfaces.count == 0;
+}
+
+// True if the bounces before the last need not be told one by one: see report_skipped.
+static inline bool timeline_may_skip(const Timeline *timeline) {
+    return report_wants_only_the_end(&timeline->report) &&
+           layer_is_empty(&timeline->model->collider.geometry->sensors);
+}
+
+// Between two segments.
+static inline void timeline_event(Timeline *timeline, const Event *event, Sum clock) {
+    report_enter_line(&timeline->report, event->position, event->twist, clock);
+    report_event(&timeline->report, event, 0);
+}
+
+// `rest` is the event that ends a segment at rest, and is not read for any other. The run is over after a
+// segment that has no end.
+bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Sum clock,
+                      Problem *problem);
+
+// A straight flight, on which nothing can happen but that it crosses sensors.
+typedef struct {
+    Vec3 start;
+    Twist twist;
+    real duration;
+    real size; // of the scene
+} StraightFlight;
+
+bool timeline_straight_flight(Timeline *timeline, const StraightFlight *flight, Sum clock, Problem *problem);
+
+#endif

@@ -1,0 +1,30 @@
+#include "observe/transition.h"
+
+static void state_of(const ActiveSet *active, ContactState *state) {
+    state->surfaces.count = 0;
+    for (int i = 0; i < active->count; i++)
+        surface_set_add(&state->surfaces, active->contacts[i].primitive->surface);
+    state->rolling = active_set_rolls(active);
+}
+
+// It waits until the last bounces would be over. A state that lasts for no measurable way is not told, and a
+// ball at rest has its own row.
+real transition_time(const ContactState *told, const Segment *segment) {
+    ContactState state;
+    state_of(&segment->active, &state);
+    if ((surface_set_equal(&state.surfaces, &told->surfaces) && state.rolling == told->rolling) ||
+        segment->at_rest || segment->travel <= CORRECTION_TOLERANCES * ROUNDING * segment->size)
+        return INFINITY;
+    return segment->settling_time / segment->motion.path.unit;
+}
+
+void transition_event(ContactState *told, const Model *model, const Segment *segment, real s, Event *event) {
+    event_begin_on(event, EVENT_LEAVE, &segment->motion, s);
+    event->surfaces = told->surfaces;
+    state_of(&segment->active, told);
+    if (segment->active.count == 0)
+        return;
+    event->kind = told->rolling ? EVENT_ROLL : EVENT_SLIDE;
+    event->surfaces = told->surfaces;
+    event_touch_active(event, model, segment, &segment->start);
+}

@@ -1,0 +1,11 @@
+// The tolerances of pictures.
+#ifndef PICTURE_TOLERANCE_H
+#define PICTURE_TOLERANCE_H
+
+// How far a line in a picture may stray from its curve, relative to the view: a fifth of a pixel.
+#define PICTURE_ERROR 2.5e-4
+
+// The least size of a view, relative to its coordinates, in which that is still well above rounding.
+#define PICTURE_SIZE_MIN 1e-9
+
+#endif

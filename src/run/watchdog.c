@@ -1,0 +1,27 @@
+#include "run/watchdog.h"
+
+// Inelastic impacts have had as long to end a rattle as it took to notice.
+enum { STALLS_MAX = 2 * RATTLE_STALLS };
+
+// Segments without a bounce, before asking if there is an end in sight: a second's work.
+enum { QUIET_SEGMENTS = 50000 };
+
+// Segments still to come, beyond which no end is in sight: hours of work.
+#define SEGMENTS_AHEAD_MAX 1e9
+
+static bool has_no_end_in_sight(const Watchdog *watchdog, real clock, real time_limit) {
+    return watchdog->segments > QUIET_SEGMENTS &&
+           (time_limit - clock) * (real)watchdog->segments > SEGMENTS_AHEAD_MAX * (clock - watchdog->since);
+}
+
+bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real time_limit,
+                    Problem *problem) {
+    if (ball->stalls > STALLS_MAX)
+        return FAIL(problem, "the ball is caught where the solver makes no headway");
+    if (!(vec3_length(ball->body.position) + vec3_length(ball->body.twist.linear) + clock < RANGE_MAX))
+        return FAIL(problem, "the run has gone beyond the range of numbers; end it sooner with --time");
+    if (has_no_end_in_sight(watchdog, clock, time_limit))
+        return FAIL(problem, "the ball goes on and on without a bounce; end the run sooner with --time");
+    watchdog->segments++;
+    return true;
+}

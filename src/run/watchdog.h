@@ -1,0 +1,24 @@
+// The promise that no run hangs: a run that gets nowhere fails with a message.
+#ifndef RUN_WATCHDOG_H
+#define RUN_WATCHDOG_H
+
+#include "base/problem.h"
+#include "engine/state.h"
+
+// The run since its last bounce. It starts zeroed.
+typedef struct {
+    uint64_t bounces; // until then
+    uint64_t segments;
+    real since;
+} Watchdog;
+
+// Before each segment, with the count of bounces so far.
+static inline void watchdog_note(Watchdog *watchdog, uint64_t bounces, real clock) {
+    if (bounces > watchdog->bounces)
+        *watchdog = (Watchdog){bounces, 0, clock};
+}
+
+// After each segment.
+bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real time_limit, Problem *problem);
+
+#endif

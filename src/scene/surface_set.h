@@ -1,0 +1,20 @@
+// The surfaces that take part in one event.
+#ifndef SCENE_SURFACE_SET_H
+#define SCENE_SURFACE_SET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// The most surfaces that one row names.
+enum { SURFACE_SET_MAX = 64 };
+
+// Places in the scene, rising, each once.
+typedef struct {
+    int count;
+    uint32_t index[SURFACE_SET_MAX];
+} SurfaceSet;
+
+void surface_set_add(SurfaceSet *set, uint32_t index);
+bool surface_set_equal(const SurfaceSet *a, const SurfaceSet *b);
+
+#endif
