@@ -4,18 +4,6 @@
 
 #include "math/vec3.h"
 
-void poly_trim(Poly *poly) {
-    while (poly->degree > 0 && poly->c[poly->degree] == 0)
-        poly->degree--;
-}
-
-real poly_at(const Poly *poly, real s) {
-    real value = poly->c[poly->degree];
-    for (int k = poly->degree - 1; k >= 0; k--)
-        value = value * s + poly->c[k];
-    return value;
-}
-
 static Evaluation evaluate_poly(const void *context, real s) {
     const Poly *poly = context;
     Evaluation at = {0, 0, 0};

@@ -22,9 +22,17 @@ static inline Interval partition_interval(const Partition *partition, int i) {
 }
 
 // Lowers the degree past leading zeros.
-void poly_trim(Poly *poly);
+static inline void poly_trim(Poly *poly) {
+    while (poly->degree > 0 && poly->c[poly->degree] == 0)
+        poly->degree--;
+}
 
-real poly_at(const Poly *poly, real s);
+static inline real poly_at(const Poly *poly, real s) {
+    real value = poly->c[poly->degree];
+    for (int k = poly->degree - 1; k >= 0; k--)
+        value = value * s + poly->c[k];
+    return value;
+}
 
 // Cuts [0, end] where the polynomial changes sign: the stretches of a function that has it for its slope.
 void poly_cut_at_roots(const Poly *poly, real end, Partition *partition);

@@ -3,6 +3,7 @@
 #ifndef MATH_THICK_LINE_H
 #define MATH_THICK_LINE_H
 
+#include "base/cpu.h"
 #include "math/aabb.h"
 #include "math/trajectory.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 } ThickLine;
 
 // The interval is finite. `bound` is the trajectory's quadratic bound.
-static inline ThickLine thick_line_along(const Trajectory *path, Vec3 bound, Interval interval) {
+IN_LINE static inline ThickLine thick_line_along(const Trajectory *path, Vec3 bound, Interval interval) {
     const real half = (interval.end - interval.begin) / 2, middle = interval.begin + half;
     const Vec3 slope = trajectory_derivative(path, middle);
     return (ThickLine){
