@@ -10,7 +10,10 @@ PROGRAM ?= bounce
 REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -Itests -ffp-contract=off -fno-math-errno -pthread
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
 COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+# macOS keeps POSIX's iconv in a library of its own.
+LDLIBS ?= $(if $(filter Darwin,$(shell uname)),-liconv)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 LIBRARY := $(call objects,src/*/*.c src/*/*/*.c)

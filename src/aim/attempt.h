@@ -55,7 +55,7 @@ void tally_add(Tally *sum, const Tally *part);
 
 // Along the floor, or with a hop too low to be told from sliding.
 static inline bool aim_is_level(const Aim *aim, Vec3 direction) {
-    return !vec3_is_zero(aim->floor) && fabs(vec3_dot(aim->floor, direction)) <= AIM_NUDGE;
+    return !vec3_is_zero(aim->floor) && fabs(vec3_dot(aim->floor, direction)) <= AIM_DELTA;
 }
 
 // A miss that rounding alone could make.

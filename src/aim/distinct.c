@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+// How far two times may differ is only estimated, so this many times as much is allowed.
+#define ESTIMATE_MARGIN 4
+
 static int compare(real a, real b) {
     return (a > b) - (a < b);
 }
@@ -33,30 +36,30 @@ static bool is_same(const Solution *a, const Solution *b, real link) {
     return apart <= a->angle_tolerance ||
            (a->in_family && apart <= link && a->pass.route == b->pass.route &&
             are_at_one_time(&a->pass, &b->pass,
-                            AIM_NUDGE +
-                                4 * apart * larger(a->drift, b->in_family ? b->drift : 0) / a->pass.time));
+                            AIM_DELTA + ESTIMATE_MARGIN * apart *
+                                            larger(a->drift, b->in_family ? b->drift : 0) / a->pass.time));
 }
 
 // A ball that arrives as it bounces is found both before and after. One that comes back later is another
 // path.
-static bool echoes(const Solution *a, const Solution *b) {
+static bool is_duplicate_at_a_bounce(const Solution *a, const Solution *b) {
     const real angle_tolerance = larger(a->angle_tolerance, b->angle_tolerance);
     return a->pass.bounces > b->pass.bounces &&
            vec3_distance(a->pass.direction, b->pass.direction) <= angle_tolerance &&
-           are_at_one_time(&a->pass, &b->pass, angle_tolerance + 4 * AIM_HIT);
+           are_at_one_time(&a->pass, &b->pass, angle_tolerance + ESTIMATE_MARGIN * AIM_HIT);
 }
 
 // A level shot is plainer than its neighbours, and a family's inside is safer than its edge, where the finer
 // grids lie.
 static bool is_better(const Solution *a, const Solution *b) {
     if (vec3_zeros(a->pass.direction) != vec3_zeros(b->pass.direction) &&
-        are_at_one_time(&a->pass, &b->pass, AIM_NUDGE))
+        are_at_one_time(&a->pass, &b->pass, AIM_DELTA))
         return vec3_zeros(a->pass.direction) > vec3_zeros(b->pass.direction);
     if (a->in_family != b->in_family)
         return a->in_family;
     if (a->in_family && a->coarseness != b->coarseness)
         return a->coarseness > b->coarseness;
-    return are_at_one_time(&a->pass, &b->pass, AIM_NUDGE) ? a->pass.miss < b->pass.miss
+    return are_at_one_time(&a->pass, &b->pass, AIM_DELTA) ? a->pass.miss < b->pass.miss
                                                           : a->pass.time < b->pass.time;
 }
 
@@ -101,14 +104,14 @@ static void merge_same(Solutions *solutions, size_t *better, real link) {
     keep_best(solutions, better);
 }
 
-static void drop_echoes(Solutions *solutions, size_t *better) {
+static void drop_duplicates_at_bounces(Solutions *solutions, size_t *better) {
     const Solution *all = solutions->items;
     for (size_t i = 0; i < solutions->count; i++) {
         better[i] = i;
-        for (size_t j = first_near(all, i, AIM_NUDGE); j < i; j++)
-            if (echoes(&all[i], &all[j]))
+        for (size_t j = first_near(all, i, AIM_DELTA); j < i; j++)
+            if (is_duplicate_at_a_bounce(&all[i], &all[j]))
                 better[i] = j;
-            else if (echoes(&all[j], &all[i]))
+            else if (is_duplicate_at_a_bounce(&all[j], &all[i]))
                 better[j] = i;
     }
     keep_best(solutions, better);
@@ -122,7 +125,7 @@ bool keep_distinct(Solutions *solutions, real link) {
         return false;
     qsort(solutions->items, solutions->count, sizeof(Solution), by_direction);
     merge_same(solutions, better, link);
-    drop_echoes(solutions, better);
+    drop_duplicates_at_bounces(solutions, better);
     free(better);
     qsort(solutions->items, solutions->count, sizeof(Solution), by_time);
     return true;

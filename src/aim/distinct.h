@@ -1,4 +1,4 @@
-// Many leads end at the same hit, or in the same family of hits.
+// Many guesses end at the same hit, or in the same family of hits.
 #ifndef AIM_DISTINCT_H
 #define AIM_DISTINCT_H
 

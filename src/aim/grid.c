@@ -16,7 +16,8 @@ enum {
     // In grids. Refining a sphere takes all that it is given, and a ring only as much as its chaos needs.
     SPHERE_SPARE = 2,
     RING_SPARE = 6,
-    PROBES = 16, // to learn what an attempt costs
+    WORK_MIN = 16, // of an attempt, however short its path
+    PROBES = 16,   // to learn what an attempt costs
 };
 
 // Then a ball that leaves the plane never comes back to it.
@@ -39,7 +40,7 @@ static real attempts_for(const Aim *aim, Vec3 axis) {
         attempt_run(&attempt, aim, vec3_across(direction, axis), aim->bounces, &tally);
     }
     free(attempt.passes.items);
-    const real work = larger((real)tally.work / PROBES, 16);
+    const real work = larger((real)tally.work / PROBES, WORK_MIN);
     return smaller(BUDGET / sqrt(work), (vec3_is_zero(axis) ? SPHERE_WORK_MAX : RING_WORK_MAX) / work);
 }
 
@@ -69,5 +70,5 @@ bool grid_lay(Grid *grid, const Aim *aim) {
         .axis = axis, 2.0 / (edge * PATCH_CELLS), (uint64_t)attempts * (flat ? RING_SPARE : SPHERE_SPARE)};
     return (flat ? patches_cover_ring(&grid->patches, axis, edge)
                  : patches_cover_sphere(&grid->patches, edge)) &&
-           add_level_launches(grid, aim) && mirror_find(&grid->patches, aim, axis);
+           add_level_launches(grid, aim) && images_find(&grid->patches, aim, axis);
 }

@@ -10,6 +10,9 @@ enum {
     IMAGES_MAX = 1 << 19,
 };
 
+// Relative to the size of the scene: no path that would count as a hit is ruled out.
+#define IMAGE_MARGIN (2 * AIM_HIT)
+
 typedef struct {
     Vec3 origin, normal;
     real restitution;
@@ -32,25 +35,25 @@ typedef struct {
     real margin;
     Patches *patches;
     Vec3 axis;
-} Hall;
+} Mirrors;
 
-static void add_mirror(Hall *hall, const Primitive *primitive, real restitution) {
-    const Ball *ball = &hall->aim->shot.ball;
+static void add_mirror(Mirrors *all, const Primitive *primitive, real restitution) {
+    const Ball *ball = &all->aim->shot.ball;
     Mirror mirror = {primitive->flat.corner[0], primitive->flat.normal, restitution,
-                     aabb_grown(primitive_aabb(primitive), ball->radius + hall->margin),
+                     aabb_grown(primitive_aabb(primitive), ball->radius + all->margin),
                      primitive->kind == PRIMITIVE_PLANE};
-    if (vec3_dot(mirror.normal, vec3_sub(ball->position, mirror.origin)) < -hall->margin)
+    if (vec3_dot(mirror.normal, vec3_sub(ball->position, mirror.origin)) < -all->margin)
         mirror.normal = vec3_scale(mirror.normal, -1);
-    hall->mirrors[hall->count++] = mirror;
+    all->mirrors[all->count++] = mirror;
 }
 
 // Each of these kinds that there is room for.
-static void add_surfaces(Hall *hall, bool planes_and_boxes) {
-    const Geometry *geometry = hall->aim->geometry;
+static void add_surfaces(Mirrors *all, bool planes_and_boxes) {
+    const Geometry *geometry = all->aim->geometry;
     for (uint32_t i = 0; i < geometry->surface_count; i++) {
         const Surface *surface = &geometry->surfaces[i];
         const size_t count = surface_primitive_count(surface);
-        if (surface->sensor || surface->stop || (size_t)hall->count + count > MIRRORS_MAX ||
+        if (surface->sensor || surface->stop || (size_t)all->count + count > MIRRORS_MAX ||
             (surface->kind == SURFACE_PLANE || surface->kind == SURFACE_BOX) != planes_and_boxes)
             continue;
         Primitive primitive;
@@ -58,50 +61,50 @@ static void add_surfaces(Hall *hall, bool planes_and_boxes) {
             if (decompose_surface(geometry->surfaces, i, part, &primitive) &&
                 (primitive.kind == PRIMITIVE_PLANE || primitive.kind == PRIMITIVE_LINE_SEGMENT ||
                  primitive.kind == PRIMITIVE_TRIANGLE))
-                add_mirror(hall, &primitive,
-                           surface_material(surface, &hall->aim->shot.world.material).restitution);
+                add_mirror(all, &primitive,
+                           surface_material(surface, &all->aim->shot.world.material).restitution);
     }
 }
 
 // Of a ball whose centre is at this point.
-static real gap_to(const Hall *hall, const Mirror *mirror, real side, Vec3 point) {
-    return side * vec3_dot(mirror->normal, vec3_sub(point, mirror->origin)) - hall->aim->shot.ball.radius;
+static real gap_to(const Mirrors *all, const Mirror *mirror, real side, Vec3 point) {
+    return side * vec3_dot(mirror->normal, vec3_sub(point, mirror->origin)) - all->aim->shot.ball.radius;
 }
 
-static bool is_behind_a_plane(const Hall *hall, Vec3 point) {
-    for (const Mirror *mirror = hall->mirrors; mirror < hall->mirrors + hall->count; mirror++)
-        if (mirror->endless && gap_to(hall, mirror, 1, point) < -hall->margin)
+static bool is_behind_a_plane(const Mirrors *all, Vec3 point) {
+    for (const Mirror *mirror = all->mirrors; mirror < all->mirrors + all->count; mirror++)
+        if (mirror->endless && gap_to(all, mirror, 1, point) < -all->margin)
             return true;
     return false;
 }
 
 // Most images cannot be seen, and this tells far sooner than a run.
-static bool may_be_seen(const Hall *hall, const Image *image) {
-    for (Vec3 at = hall->aim->shot.ball.position; image->mirror; image = image->next) {
-        const real gap = gap_to(hall, image->mirror, image->side, at),
-                   beyond = gap_to(hall, image->mirror, image->side, image->point);
-        if (gap < -hall->margin || gap <= beyond)
+static bool may_be_seen(const Mirrors *all, const Image *image) {
+    for (Vec3 at = all->aim->shot.ball.position; image->mirror; image = image->next) {
+        const real gap = gap_to(all, image->mirror, image->side, at),
+                   beyond = gap_to(all, image->mirror, image->side, image->point);
+        if (gap < -all->margin || gap <= beyond)
             return false;
         at = vec3_step(at, vec3_sub(image->point, at), gap / (gap - beyond));
-        if (!aabb_contains(image->mirror->box, at) || is_behind_a_plane(hall, at))
+        if (!aabb_contains(image->mirror->box, at) || is_behind_a_plane(all, at))
             return false;
     }
     return true;
 }
 
-static bool add_images(const Hall *hall, const Image *image, int depth) {
-    const Vec3 way = vec3_sub(image->point, hall->aim->shot.ball.position);
-    if (may_be_seen(hall, image) && !vec3_is_zero(way) &&
-        !ARRAY_PUSH(*hall->patches, ((Patch){way, .axis = hall->axis})))
+static bool add_images(const Mirrors *all, const Image *image, int depth) {
+    const Vec3 way = vec3_sub(image->point, all->aim->shot.ball.position);
+    if (may_be_seen(all, image) && !vec3_is_zero(way) &&
+        !ARRAY_PUSH(*all->patches, ((Patch){way, .axis = all->axis})))
         return false;
-    for (const Mirror *mirror = hall->mirrors; depth > 0 && mirror < hall->mirrors + hall->count; mirror++) {
-        const real side = mirror->endless || gap_to(hall, mirror, 1, image->point) > 0 ? 1 : -1;
-        const real gap = gap_to(hall, mirror, side, image->point);
+    for (const Mirror *mirror = all->mirrors; depth > 0 && mirror < all->mirrors + all->count; mirror++) {
+        const real side = mirror->endless || gap_to(all, mirror, 1, image->point) > 0 ? 1 : -1;
+        const real gap = gap_to(all, mirror, side, image->point);
         if (mirror == image->mirror || gap <= 0 || mirror->restitution == 0)
             continue;
         const Vec3 point =
             vec3_step(image->point, mirror->normal, -side * gap * (1 + 1 / mirror->restitution));
-        if (!add_images(hall, &(Image){point, mirror, side, image}, depth - 1))
+        if (!add_images(all, &(Image){point, mirror, side, image}, depth - 1))
             return false;
     }
     return true;
@@ -117,9 +120,9 @@ static int depth_for(uint64_t bounces, int mirrors) {
     return (int)depth;
 }
 
-bool mirror_find(Patches *patches, const Aim *aim, Vec3 axis) {
-    Hall hall = {aim, .margin = 2 * AIM_HIT * aim->size, patches, axis};
-    add_surfaces(&hall, true);
-    add_surfaces(&hall, false);
-    return add_images(&hall, &(Image){.point = aim->target}, depth_for(aim->bounces, hall.count));
+bool images_find(Patches *patches, const Aim *aim, Vec3 axis) {
+    Mirrors all = {aim, .margin = IMAGE_MARGIN * aim->size, patches, axis};
+    add_surfaces(&all, true);
+    add_surfaces(&all, false);
+    return add_images(&all, &(Image){.point = aim->target}, depth_for(aim->bounces, all.count));
 }

@@ -5,6 +5,6 @@
 #include "aim/patch.h"
 
 // Adds a patch of one direction for each. False when memory runs out.
-bool mirror_find(Patches *patches, const Aim *aim, Vec3 axis);
+bool images_find(Patches *patches, const Aim *aim, Vec3 axis);
 
 #endif

@@ -8,34 +8,43 @@
 enum {
     STEPS_MAX = 12,
     HALVINGS_MAX = 5,
-    NUDGE_DIVISOR = 16,
+    DELTA_DIVISOR = 16,
     TWINS_MAX = 2,   // a cusp has three roots
-    REACH_CELLS = 8, // a hit that is further from its lead has a nearer one
+    REACH_CELLS = 8, // a hit that is further from its guess has a nearer one
     REACH_TIMES = 4, // and so has one that is so many times as late
     DESCENTS_MAX = 200,
     NOISE_MARGIN = 16, // how far the rounding in a simple path stays below pass_noise
 };
 
-// A nudge that turns the last leg by more, in radians, is too large to give a slope.
-#define NUDGE_SPREAD 0.01
+// A delta that turns the last leg by more, in radians, is too large to give a slope.
+#define DELTA_SPREAD 0.01
+
+// A smaller turn, in radians, leaves a direction as it is.
+#define TURN_MIN (RESIDUE / 4)
+
+// Directions within this share of the way to a hit's twin may be taken for the hit itself.
+#define TWIN_SHARE 0.25
+
+// Two solutions for one hit may each be off by the same error, to opposite sides.
+#define ERROR_SUM 2
 
 typedef struct {
     const Aim *aim;
     Vec3 axis;
-    real reach, nudge; // in radians
+    real reach, delta; // in radians
     Attempt attempt;
     Solutions *solutions;
     Tally *tally;
-} Homing;
+} Newton;
 
 // How the miss answers a small turn of the launch.
 typedef struct {
     Vec3 strong, weak; // the turns, at right angles; a ring has only the weak one
     Vec3 response;     // to the strong one
-    // What the weak one must make zero, after a turn s: value + slope s + bend s^2.
-    real value, slope, bend;
+    // What the weak one must make zero, after a turn s: value + slope s + quadratic s^2.
+    real value, slope, quadratic;
     real drift; // the most that the weak one changes the time, for each radian
-    real nudge; // by which all this was felt
+    real delta; // the step of the finite differences
 } MissModel;
 
 // Unlike the offset, this is smooth where the leg ends at the target, as it does for a target on the floor.
@@ -43,18 +52,18 @@ static Vec3 aside(const Pass *pass) {
     return vec3_across(pass->offset, pass->along);
 }
 
-static bool look(Homing *homing, const Pass *from, Vec3 turn, Pass *seen) {
-    attempt_run(&homing->attempt, homing->aim, vec3_add(from->direction, turn), from->bounces, homing->tally);
-    const Pass *match = attempt_match(&homing->attempt, from);
+static bool try_turn(Newton *newton, const Pass *from, Vec3 turn, Pass *seen) {
+    attempt_run(&newton->attempt, newton->aim, vec3_add(from->direction, turn), from->bounces, newton->tally);
+    const Pass *match = attempt_match(&newton->attempt, from);
     if (match)
         *seen = *match;
     return match;
 }
 
 // False if the turn leads to another kind of path.
-static bool feel(Homing *homing, const Pass *at, Vec3 turn, Vec3 *change, real *delay) {
+static bool difference(Newton *newton, const Pass *at, Vec3 turn, Vec3 *change, real *delay) {
     Pass seen;
-    if (!look(homing, at, turn, &seen) || !passes_agree(at, &seen, NUDGE_SPREAD))
+    if (!try_turn(newton, at, turn, &seen) || !passes_agree(at, &seen, DELTA_SPREAD))
         return false;
     *change = vec3_across(vec3_sub(aside(&seen), aside(at)), at->along);
     *delay = larger(*delay, fabs(seen.time - at->time));
@@ -62,12 +71,12 @@ static bool feel(Homing *homing, const Pass *at, Vec3 turn, Vec3 *change, real *
 }
 
 // The principal axes of the responses to any two turns.
-static bool find_turns(Homing *homing, const Pass *at, real nudge, MissModel *model) {
+static bool find_turns(Newton *newton, const Pass *at, real delta, MissModel *model) {
     const Vec3 first = vec3_any_across(at->direction), second = vec3_cross(at->direction, first);
     Vec3 a, b;
     real delay = 0;
-    if (!feel(homing, at, vec3_scale(first, nudge), &a, &delay) ||
-        !feel(homing, at, vec3_scale(second, nudge), &b, &delay))
+    if (!difference(newton, at, vec3_scale(first, delta), &a, &delay) ||
+        !difference(newton, at, vec3_scale(second, delta), &b, &delay))
         return false;
     const real excess = (vec3_dot(a, a) - vec3_dot(b, b)) / 2, shared = vec3_dot(a, b);
     const real root = sqrt(excess * excess + shared * shared);
@@ -76,65 +85,65 @@ static bool find_turns(Homing *homing, const Pass *at, real nudge, MissModel *mo
     model->strong = vec3_step(vec3_scale(first, mix.x), second, mix.y);
     model->weak = vec3_cross(at->direction, model->strong);
     const Vec3 change = vec3_step(vec3_scale(a, mix.x), b, mix.y);
-    if (vec3_length(change) > pass_noise(at, homing->aim))
-        model->response = vec3_divide(change, nudge);
+    if (vec3_length(change) > pass_noise(at, newton->aim))
+        model->response = vec3_divide(change, delta);
     return true;
 }
 
-static bool fit_with(Homing *homing, const Pass *at, real nudge, MissModel *model) {
-    *model = (MissModel){.weak = vec3_cross(homing->axis, at->direction), .nudge = nudge};
+static bool fit_with(Newton *newton, const Pass *at, real delta, MissModel *model) {
+    *model = (MissModel){.weak = vec3_cross(newton->axis, at->direction), .delta = delta};
     Vec3 change[2];
     real delay = 0;
-    if ((vec3_is_zero(homing->axis) && !find_turns(homing, at, nudge, model)) ||
-        !feel(homing, at, vec3_scale(model->weak, nudge), &change[0], &delay) ||
-        !feel(homing, at, vec3_scale(model->weak, -nudge), &change[1], &delay))
+    if ((vec3_is_zero(newton->axis) && !find_turns(newton, at, delta, model)) ||
+        !difference(newton, at, vec3_scale(model->weak, delta), &change[0], &delay) ||
+        !difference(newton, at, vec3_scale(model->weak, -delta), &change[1], &delay))
         return false;
-    model->drift = vec3_is_zero(model->response) ? INFINITY : delay / nudge;
+    model->drift = vec3_is_zero(model->response) ? INFINITY : delay / delta;
     for (int i = 0; i < 2 && !vec3_is_zero(model->response); i++)
         change[i] = vec3_across(change[i], vec3_unit(model->response));
     const Vec3 greater = change[vec3_length(change[1]) > vec3_length(change[0])];
-    const real noise = pass_noise(at, homing->aim);
-    if (vec3_length(greater) <= noise + RESOLUTION * homing->aim->geometry->solids.size * nudge / AIM_NUDGE)
+    const real noise = pass_noise(at, newton->aim);
+    if (vec3_length(greater) <= noise + RESOLUTION * newton->aim->geometry->solids.size * delta / AIM_DELTA)
         return true;
     const Vec3 way = vec3_unit(greater);
     const real ahead = vec3_dot(change[0], way), behind = vec3_dot(change[1], way);
     model->value = vec3_dot(aside(at), way);
-    model->slope = (ahead - behind) / (2 * nudge);
-    model->bend = fabs(ahead + behind) > noise ? (ahead + behind) / (2 * nudge * nudge) : 0;
+    model->slope = (ahead - behind) / (2 * delta);
+    model->quadratic = fabs(ahead + behind) > noise ? (ahead + behind) / (2 * delta * delta) : 0;
     return true;
 }
 
-static bool fit(Homing *homing, const Pass *at, MissModel *model) {
-    real nudge = homing->nudge;
-    while (nudge >= AIM_NUDGE_MIN && !fit_with(homing, at, nudge, model))
-        nudge /= NUDGE_DIVISOR;
-    return nudge >= AIM_NUDGE_MIN;
+static bool fit(Newton *newton, const Pass *at, MissModel *model) {
+    real delta = newton->delta;
+    while (delta >= AIM_DELTA_MIN && !fit_with(newton, at, delta, model))
+        delta /= DELTA_DIVISOR;
+    return delta >= AIM_DELTA_MIN;
 }
 
 static bool is_flat(const MissModel *model) {
-    return model->slope == 0 && model->bend == 0;
+    return model->slope == 0 && model->quadratic == 0;
 }
 
 // The root nearer to zero. If there is none, or rounding cannot tell two apart, the parabola's tip.
-static real solve(real value, real slope, real bend, real noise) {
-    const real square = slope * slope - 4 * bend * value;
-    if (square <= 4 * fabs(bend) * noise)
-        return bend != 0 ? -slope / (2 * bend) : 0;
+static real solve(real value, real slope, real quadratic, real noise) {
+    const real square = slope * slope - 4 * quadratic * value;
+    if (square <= 4 * fabs(quadratic) * noise)
+        return quadratic != 0 ? -slope / (2 * quadratic) : 0;
     return -2 * value / (slope + copysign(sqrt(square), slope));
 }
 
 static Vec3 newton_turn(const MissModel *model, const Pass *at, real noise) {
     const real strength = vec3_dot(model->response, model->response);
-    return vec3_step(vec3_scale(model->weak, solve(model->value, model->slope, model->bend, noise)),
+    return vec3_step(vec3_scale(model->weak, solve(model->value, model->slope, model->quadratic, noise)),
                      model->strong, strength > 0 ? -vec3_dot(aside(at), model->response) / strength : 0);
 }
 
 // False if neither the turn nor a part of it gets nearer.
-static bool line_search(Homing *homing, Pass *at, Vec3 turn, real noise) {
+static bool line_search(Newton *newton, Pass *at, Vec3 turn, real noise) {
     const real before = vec3_length(aside(at));
     Pass seen;
     for (int i = 0; i < (before > noise ? HALVINGS_MAX : 1); i++, turn = vec3_scale(turn, 0.5))
-        if (look(homing, at, turn, &seen) && vec3_length(aside(&seen)) < larger(before, noise)) {
+        if (try_turn(newton, at, turn, &seen) && vec3_length(aside(&seen)) < larger(before, noise)) {
             *at = seen;
             return true;
         }
@@ -142,14 +151,14 @@ static bool line_search(Homing *homing, Pass *at, Vec3 turn, real noise) {
 }
 
 // Moves the pass towards the hit. False if no slope can be taken where it ends.
-static bool converge(Homing *homing, Pass *at, MissModel *model) {
-    for (int i = 0; fit(homing, at, model); i++) {
-        const real noise = pass_noise(at, homing->aim) / NOISE_MARGIN;
+static bool converge(Newton *newton, Pass *at, MissModel *model) {
+    for (int i = 0; fit(newton, at, model); i++) {
+        const real noise = pass_noise(at, newton->aim) / NOISE_MARGIN;
         const Vec3 turn = newton_turn(model, at, noise);
         const real size = vec3_length(turn);
-        if (i == STEPS_MAX || size <= RESIDUE / 4 || size > homing->reach ||
-            !line_search(homing, at, turn, noise) ||
-            (size < AIM_NUDGE_MIN && vec3_length(aside(at)) < NOISE_MARGIN * noise))
+        if (i == STEPS_MAX || size <= TURN_MIN || size > newton->reach ||
+            !line_search(newton, at, turn, noise) ||
+            (size < AIM_DELTA_MIN && vec3_length(aside(at)) < NOISE_MARGIN * noise))
             return true;
     }
     return false;
@@ -157,58 +166,58 @@ static bool converge(Homing *homing, Pass *at, MissModel *model) {
 
 // How far the launch can turn before the miss has grown by this much.
 static real leeway(const MissModel *model, real miss) {
-    return solve(-miss, fabs(model->slope), fabs(model->bend), 0);
+    return solve(-miss, fabs(model->slope), fabs(model->quadratic), 0);
 }
 
-// Then all within a nudge is one hit.
+// Then all within a delta is one hit.
 static bool is_vague(const MissModel *model, const Pass *at, const Aim *aim) {
     return is_flat(model) || aim_is_level(aim, at->direction);
 }
 
 // Returns the turn from the hit to a twin, or zero.
-static Vec3 find_hit(Homing *homing, Pass *at) {
+static Vec3 find_hit(Newton *newton, Pass *at) {
     MissModel model = {0};
-    if (!converge(homing, at, &model))
+    if (!converge(newton, at, &model))
         model = (MissModel){0};
-    if (!pass_hits(at, homing->aim))
+    if (!pass_hits(at, newton->aim))
         return VEC3_ZERO;
-    const real twin = model.bend != 0 ? -model.slope / model.bend : INFINITY;
-    Solution solution = {*at, AIM_NUDGE, is_flat(&model) && model.nudge == AIM_NUDGE, model.drift,
-                         homing->reach};
-    if (!is_vague(&model, at, homing->aim))
+    const real twin = model.quadratic != 0 ? -model.slope / model.quadratic : INFINITY;
+    Solution solution = {*at, AIM_DELTA, is_flat(&model) && model.delta == AIM_DELTA, model.drift,
+                         newton->reach};
+    if (!is_vague(&model, at, newton->aim))
         solution.angle_tolerance =
-            larger(smaller(leeway(&model, pass_tolerance(at, homing->aim)), fabs(twin) / 4),
-                   2 * leeway(&model, at->miss + pass_noise(at, homing->aim) / NOISE_MARGIN)) +
+            larger(smaller(leeway(&model, pass_tolerance(at, newton->aim)), TWIN_SHARE * fabs(twin)),
+                   ERROR_SUM * leeway(&model, at->miss + pass_noise(at, newton->aim) / NOISE_MARGIN)) +
             ROUNDING;
-    homing->tally->out_of_memory |= !ARRAY_PUSH(*homing->solutions, solution);
-    return fabs(twin) > solution.angle_tolerance && fabs(twin) < homing->reach ? vec3_scale(model.weak, twin)
+    newton->tally->out_of_memory |= !ARRAY_PUSH(*newton->solutions, solution);
+    return fabs(twin) > solution.angle_tolerance && fabs(twin) < newton->reach ? vec3_scale(model.weak, twin)
                                                                                : VEC3_ZERO;
 }
 
-void home_in(const Aim *aim, const Lead *lead, Solutions *solutions, Tally *tally) {
+void newton_refine(const Aim *aim, const Guess *guess, Solutions *solutions, Tally *tally) {
     Aim sooner = *aim; // since the ball may slide on for long after it has passed
-    if (lead->pass.time > 0)
-        sooner.shot.schedule.time = smaller(aim->shot.schedule.time, REACH_TIMES * lead->pass.time);
-    const real spacing = lead->spacing > 0 ? lead->spacing : NUDGE_DIVISOR * AIM_NUDGE;
-    Homing homing = {&sooner,
-                     lead->axis,
+    if (guess->pass.time > 0)
+        sooner.shot.schedule.time = smaller(aim->shot.schedule.time, REACH_TIMES * guess->pass.time);
+    const real spacing = guess->spacing > 0 ? guess->spacing : DELTA_DIVISOR * AIM_DELTA;
+    Newton newton = {&sooner,
+                     guess->axis,
                      REACH_CELLS * spacing,
-                     smaller(larger(spacing / PATCH_CELLS, AIM_NUDGE_MIN), AIM_NUDGE),
+                     smaller(larger(spacing / PATCH_CELLS, AIM_DELTA_MIN), AIM_DELTA),
                      .solutions = solutions,
                      tally};
-    Pass at = lead->pass;
+    Pass at = guess->pass;
     for (int twins = 0;; twins++) {
-        const Vec3 twin = find_hit(&homing, &at);
-        if (twins == TWINS_MAX || vec3_is_zero(twin) || !look(&homing, &at, twin, &at))
+        const Vec3 twin = find_hit(&newton, &at);
+        if (twins == TWINS_MAX || vec3_is_zero(twin) || !try_turn(&newton, &at, twin, &at))
             break;
     }
-    free(homing.attempt.passes.items);
+    free(newton.attempt.passes.items);
 }
 
 // A compass search, since the least miss may lie on an edge, or where the time runs out.
-void home_nearer(const Aim *aim, Vec3 axis, real spacing, Tally *tally) {
+void compass_search(const Aim *aim, Vec3 axis, real spacing, Tally *tally) {
     Attempt attempt = {0};
-    for (int i = 0; i < DESCENTS_MAX && spacing > AIM_NUDGE_MIN; i++) {
+    for (int i = 0; i < DESCENTS_MAX && spacing > AIM_DELTA_MIN; i++) {
         const Pass best = tally->nearest;
         Vec3 turn = vec3_is_zero(axis) ? vec3_any_across(best.direction) : vec3_cross(axis, best.direction);
         for (int k = 0; k < 4; k++, turn = vec3_cross(best.direction, turn))

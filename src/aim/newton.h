@@ -1,4 +1,4 @@
-// From a lead to an exact hit.
+// From a guess to an exact hit.
 #ifndef AIM_NEWTON_H
 #define AIM_NEWTON_H
 
@@ -14,10 +14,10 @@ typedef struct {
 
 typedef ARRAY(Solution) Solutions;
 
-// Adds the hit that the lead is near, if there is one, and any that lies too close to it for the grid.
-void home_in(const Aim *aim, const Lead *lead, Solutions *solutions, Tally *tally);
+// Adds the hit that the guess is near, if there is one, and any that lies too close to it for the grid.
+void newton_refine(const Aim *aim, const Guess *guess, Solutions *solutions, Tally *tally);
 
 // Improves the tally's nearest miss as far as small turns will.
-void home_nearer(const Aim *aim, Vec3 axis, real spacing, Tally *tally);
+void compass_search(const Aim *aim, Vec3 axis, real spacing, Tally *tally);
 
 #endif

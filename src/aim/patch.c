@@ -9,8 +9,11 @@ enum { SIDE = PATCH_CELLS + 1 };
 #define SPREAD_MAX 0.3
 #define RING_SPREAD_MAX 0.04
 
-// A lead misses by no more than this many times what a step to a neighbour changes.
+// A guess misses by no more than this many times what a step to a neighbour changes.
 #define STEPS_TO_HIT 2
+
+// A pass is no guess if it misses by this many times the way that the ball can have gone.
+#define REACH_MARGIN 2
 
 typedef struct {
     const Patch *patch;
@@ -68,7 +71,7 @@ static const Pass *match_at(const Lattice *lattice, int i, int j, const Pass *pa
                : NULL;
 }
 
-// All hits are equal, so that a family of them gives one lead and not many.
+// All hits are equal, so that a family of them gives one guess and not many.
 static real rating(const Pass *pass, const Aim *aim) {
     return pass_hits(pass, aim) ? 0 : pass->miss;
 }
@@ -81,13 +84,14 @@ static bool are_rivals(const Pass *a, const Pass *b) {
 // Such as one of the thousand tiny hops after a launch along the floor.
 static bool is_too_early(const Pass *pass, const Aim *aim) {
     const World *world = &aim->shot.world;
-    const real pace = aim->speed + vec3_length(world->air.wind) + vec3_length(world->gravity) * pass->time;
-    return pass->miss > 2 * pace * pass->time;
+    const real top_speed =
+        aim->speed + vec3_length(world->air.wind) + vec3_length(world->gravity) * pass->time;
+    return pass->miss > REACH_MARGIN * top_speed * pass->time;
 }
 
 // The least miss among neighbours of its kind, if that is in reach of zero. Where it has none, as on a fine
 // mesh, any neighbours must do to judge the reach by.
-static bool is_lead(const Lattice *lattice, int i, int j, const Pass *pass) {
+static bool is_guess(const Lattice *lattice, int i, int j, const Pass *pass) {
     const real own = rating(pass, lattice->aim);
     real change[2] = {-1, -1}; // among those of another kind, and of its own
     for (int k = 0; k < 9; k++) {
@@ -121,19 +125,19 @@ static uint64_t first_difference(const Lattice *lattice, int i, int j) {
     return first;
 }
 
-static bool note_leads(const Lattice *lattice, int i, int j, Leads *leads) {
+static bool note_guesses(const Lattice *lattice, int i, int j, Guesses *guesses) {
     const Patch *patch = lattice->patch;
     const Passes *passes = &lattice->at[i][j].passes;
     for (size_t n = 0; n < passes->count; n++)
-        if (!is_too_early(&passes->items[n], lattice->aim) && is_lead(lattice, i, j, &passes->items[n]) &&
-            !ARRAY_PUSH(*leads, ((Lead){passes->items[n], patch->axis, vec3_length(patch->step[0])})))
+        if (!is_too_early(&passes->items[n], lattice->aim) && is_guess(lattice, i, j, &passes->items[n]) &&
+            !ARRAY_PUSH(*guesses, ((Guess){passes->items[n], patch->axis, vec3_length(patch->step[0])})))
             return false;
     return true;
 }
 
 static bool note_finer(const Lattice *lattice, int i, int j, Patches *finer) {
     const Patch *patch = lattice->patch;
-    if (i == PATCH_CELLS || j == PATCH_CELLS || vec3_length(patch->step[0]) < PATCH_CELLS * AIM_NUDGE_MIN)
+    if (i == PATCH_CELLS || j == PATCH_CELLS || vec3_length(patch->step[0]) < PATCH_CELLS * AIM_DELTA_MIN)
         return true;
     const Patch cell = {direction_at(patch, i, j),
                         {vec3_divide(patch->step[0], PATCH_CELLS), vec3_divide(patch->step[1], PATCH_CELLS)},
@@ -142,7 +146,7 @@ static bool note_finer(const Lattice *lattice, int i, int j, Patches *finer) {
     return cell.bounces == UINT64_MAX || ARRAY_PUSH(*finer, cell);
 }
 
-void patch_examine(const Patch *patch, const Aim *aim, Leads *leads, Patches *finer, Tally *tally) {
+void patch_examine(const Patch *patch, const Aim *aim, Guesses *guesses, Patches *finer, Tally *tally) {
     Lattice lattice = {patch, aim, .count = {count_along(patch, 0), count_along(patch, 1)}};
     const int across = lattice.count[1], count = lattice.count[0] * across;
     for (int k = 0; k < count; k++) {
@@ -151,7 +155,7 @@ void patch_examine(const Patch *patch, const Aim *aim, Leads *leads, Patches *fi
             attempt_run(&lattice.at[k / across][k % across], aim, direction, aim->bounces, tally);
     }
     for (int k = 0; k < count; k++)
-        tally->out_of_memory |= !note_leads(&lattice, k / across, k % across, leads) ||
+        tally->out_of_memory |= !note_guesses(&lattice, k / across, k % across, guesses) ||
                                 !note_finer(&lattice, k / across, k % across, finer);
     for (int k = 0; k < count; k++)
         free(lattice.at[k / across][k % across].passes.items);

@@ -1,4 +1,4 @@
-// The grid of directions, a patch at a time. A patch gives leads to follow, and finer patches for those of
+// The grid of directions, a patch at a time. A patch gives guesses to follow, and finer patches for those of
 // its cells that may hide a different kind of path.
 #ifndef AIM_PATCH_H
 #define AIM_PATCH_H
@@ -20,10 +20,10 @@ typedef struct {
     Pass pass;
     Vec3 axis;    // as its patch's
     real spacing; // of the grid there, in radians; 0 for a single direction
-} Lead;
+} Guess;
 
 typedef ARRAY(Patch) Patches;
-typedef ARRAY(Lead) Leads;
+typedef ARRAY(Guess) Guesses;
 
 // They cover the sides of a cube, or of a square round the axis, with so many along each edge.
 bool patches_cover_sphere(Patches *patches, int along_edge);
@@ -31,6 +31,6 @@ bool patches_cover_ring(Patches *patches, Vec3 axis, int along_edge);
 
 size_t patch_attempts(const Patch *patch);
 
-void patch_examine(const Patch *patch, const Aim *aim, Leads *leads, Patches *finer, Tally *tally);
+void patch_examine(const Patch *patch, const Aim *aim, Guesses *guesses, Patches *finer, Tally *tally);
 
 #endif

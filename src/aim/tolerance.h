@@ -14,7 +14,7 @@
 
 // The steps, in radians, of the finite differences that give the slope of a miss. The first suits a second
 // difference. Near an edge it shrinks, down to where rounding would leave the slope only a few digits.
-#define AIM_NUDGE 0x1p-17
-#define AIM_NUDGE_MIN 0x1p-33
+#define AIM_DELTA 0x1p-17
+#define AIM_DELTA_MIN 0x1p-33
 
 #endif

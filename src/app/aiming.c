@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { EXACT_DIGITS = 17 };
-
 typedef struct {
     ARRAY(SurfaceSet) path;
     Vec3 end;
@@ -24,7 +22,7 @@ static bool note_row(void *context, const Row *row) {
 static real as_printed(real value, int digits) {
     char text[DECIMAL_ROOM];
     *decimal_write(text, value, digits) = '\0';
-    return strtod(text, NULL);
+    return real_from_text(text, NULL);
 }
 
 static Shot shot_of(const Aim *aim, const Pass *pass, int digits) {
@@ -58,24 +56,25 @@ static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag 
     Replay rounded = {0};
     if (!app->request->precision &&
         !is_near_enough(replay_miss(&rounded, aim, pass, table.precision), aim, pass))
-        table.precision = EXACT_DIGITS;
+        table.precision = REAL_DIGITS;
     free(rounded.path.items);
     char text[1024];
     Buffer out = {text, text, text + sizeof text, drain_to_file, stdout, false};
-    const Ball ball = shot_of(aim, pass, EXACT_DIGITS).ball;
+    const Ball ball = shot_of(aim, pass, REAL_DIGITS).ball;
     if (tag.number == 1)
         app_write_header(app);
     table_write_row(
-        &(Pen){&table, &out, tag, true},
+        &(RowWriter){&table, &out, tag, true},
         &(Row){EVENT_START, pass->time, ball.position, ball.velocity, ball.spin, .bounces = pass->bounces});
 }
 
 static bool draw_path(Picture *picture, const Aim *aim, const Pass *pass, ShotTag tag, Problem *problem) {
     if (picture_next_shot(picture, tag.number) != tag.number)
         return true;
-    const Shot shot = shot_of(aim, pass, EXACT_DIGITS);
+    const Shot shot = shot_of(aim, pass, REAL_DIGITS);
     Caption caption = {0};
-    caption_add(&caption, "%" PRIu64 ": t = %.3g%s", tag.number, pass->time, pass->bounces > 0 ? ", " : "");
+    caption_add(&caption, "%" PRIu64 ": t = %.3g%s", tag.number, (double)pass->time,
+                pass->bounces > 0 ? ", " : "");
     caption_add_surfaces(&caption, aim->geometry->surfaces, tag.path, pass->bounces);
     return picture_add(picture, &shot, tag.number, &caption, problem);
 }
@@ -87,12 +86,13 @@ static bool report_nothing(const Aim *aim, const Pass *nearest, Problem *problem
     else
         problem_set(
             problem, STATUS_MISSED, "the nearest miss is %.3g, at t = %.4g with --vel %.6g,%.6g,%.6g%s",
-            nearest->miss, nearest->time, velocity.x, velocity.y, velocity.z,
+            (double)nearest->miss, (double)nearest->time, (double)velocity.x, (double)velocity.y,
+            (double)velocity.z,
             nearest->time >= aim->shot.schedule.time * (1 - SAME_TIME) ? "; a longer --time may help" : "");
-    return LOCATE(problem,
-                  "no shot was found that reaches the target with --speed %g, --bounces %" PRIu64
-                  " and --time %g",
-                  aim->speed, aim->bounces, aim->shot.schedule.time);
+    return (double)LOCATE(problem,
+                          "no shot was found that reaches the target with --speed %g, --bounces %" PRIu64
+                          " and --time %g",
+                          (double)aim->speed, aim->bounces, (double)aim->shot.schedule.time);
 }
 
 static bool write_answer(const App *app, const Aim *aim, const Answer *answer, Picture *picture,
@@ -102,7 +102,7 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
     bool ok = true;
     for (size_t i = 0; ok && i < answer->solutions.count; i++) {
         const Pass *pass = &answer->solutions.items[i].pass;
-        const real miss = replay_miss(&replay, aim, pass, EXACT_DIGITS);
+        const real miss = replay_miss(&replay, aim, pass, REAL_DIGITS);
         ok = !replay.out_of_memory || OUT_OF_MEMORY(problem);
         if (!ok || !is_near_enough(miss, aim, pass))
             continue;

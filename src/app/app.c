@@ -79,8 +79,8 @@ void app_write_header(const App *app) {
         table_write_header(&app->table, stdout);
 }
 
-bool app_run_shot(const App *app, const Shot *shot, Pen *pen, Problem *problem) {
-    const Sink sink = {app->request->rows, app->request->apex, app->distance, table_write_row, pen, NULL};
+bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem) {
+    const Sink sink = {app->request->rows, app->request->apex, app->distance, table_write_row, writer, NULL};
     return run_shot(&app->geometry, shot, &sink, problem);
 }
 
@@ -95,8 +95,8 @@ bool app_run_one(const App *app, Problem *problem) {
     char text[1 << 15];
     Buffer out = {text, text, text + sizeof text, drain_to_file, stdout, false};
     app_write_header(app);
-    Pen pen = {&app->table, &out, {.number = 1}, isatty(STDOUT_FILENO)};
-    const bool ok = app_run_shot(app, &app->request->shot, &pen, problem);
+    RowWriter writer = {&app->table, &out, {.number = 1}, isatty(STDOUT_FILENO)};
+    const bool ok = app_run_shot(app, &app->request->shot, &writer, problem);
     buffer_flush(&out);
     return ok;
 }

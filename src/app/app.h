@@ -24,7 +24,7 @@ size_t app_threads(const App *app);
 void app_write_header(const App *app);
 
 // The shot must have passed the check of its start.
-bool app_run_shot(const App *app, const Shot *shot, Pen *pen, Problem *problem);
+bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem);
 
 // Finishes the picture and writes it.
 bool app_show(const App *app, Picture *picture, Problem *problem);

@@ -40,19 +40,19 @@ static void note_failure(Batch *batch, const Problem *problem) {
 }
 
 void batch_run(Batch *batch, const App *app) {
-    const real start = seconds_now();
+    const double start = seconds_now();
     for (const Series *series = batch->series.items; series < batch->series.items + batch->series.count;
          series++)
         for (uint64_t i = 0; i < series->count && !batch->out.closed; i++) {
             Variation swept;
             Shot shot;
             Problem problem;
-            Pen pen = {
+            RowWriter writer = {
                 &app->table, &batch->out, {series->number + i, series->row.label, .swept = &swept}, false};
             if (series_shot(series, i, app, &swept, &shot, &problem) &&
-                app_run_shot(app, &shot, &pen, &problem))
+                app_run_shot(app, &shot, &writer, &problem))
                 continue;
-            table_write_row(&pen, &(Row){.event = EVENT_ERROR});
+            table_write_row(&writer, &(Row){.event = EVENT_ERROR});
             series_locate(series, i, app, &problem);
             note_failure(batch, &problem);
         }

@@ -12,7 +12,7 @@ typedef struct {
     Buffer out;
     ARRAY(char) messages; // whole lines
     uint64_t failures;
-    real seconds;
+    double seconds;
 } Batch;
 
 // Takes up to `most` shots from the source. False if there were none.

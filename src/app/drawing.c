@@ -18,7 +18,7 @@ static Caption caption_of(const Request *request, const Series *series, uint64_t
     for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
         caption_add(&caption, "%s%s = %.*g", caption.width > 0 ? ", " : "", parameter_names[sweep->parameter],
                     request->precision ? request->precision : sweep_digits(sweep),
-                    swept->value[sweep->parameter] + 0.0);
+                    (double)(swept->value[sweep->parameter] + 0.0));
     return caption;
 }
 

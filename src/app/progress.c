@@ -12,10 +12,10 @@
 
 enum { BAR_WIDTH = 24, LINE_WIDTH = 72 };
 
-real seconds_now(void) {
+double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (real)now.tv_sec + 1e-9 * (real)now.tv_nsec;
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 // /dev/tty is another name for the terminal that controls the process, which is what tcgetpgrp works on.
@@ -28,12 +28,12 @@ static bool share_a_terminal(void) {
 }
 
 Progress progress_begin(void) {
-    const real now = seconds_now();
+    const double now = seconds_now();
     return (Progress){isatty(STDERR_FILENO) && !share_a_terminal(), false, now, now + FIRST_DELAY};
 }
 
-void progress_show(Progress *progress, uint64_t done, real total) {
-    const real now = seconds_now(), share = (real)done < total ? (real)done / total : 1;
+void progress_show(Progress *progress, uint64_t done, double total) {
+    const double now = seconds_now(), share = (double)done < total ? (double)done / total : 1;
     if (!progress->wanted || now < progress->due)
         return;
     char bar[BAR_WIDTH + 1] = "", line[LINE_WIDTH + 1];

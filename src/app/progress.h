@@ -2,23 +2,21 @@
 #ifndef APP_PROGRESS_H
 #define APP_PROGRESS_H
 
-#include "math/real.h"
-
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     bool wanted, shown;
-    real start, due;
+    double start, due;
 } Progress;
 
 // From some fixed time.
-real seconds_now(void);
+double seconds_now(void);
 
 Progress progress_begin(void);
 
 // Draws it if it is time to. The total is 0 if it is not known.
-void progress_show(Progress *progress, uint64_t done, real total);
+void progress_show(Progress *progress, uint64_t done, double total);
 
 // Before anything else goes to the terminal.
 void progress_clear(Progress *progress);

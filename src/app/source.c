@@ -30,7 +30,7 @@ static bool add_row(Source *source, const ShotRow *row) {
 static void read_ahead(Source *source, size_t rows, bool may_wait) {
     source->ahead.count = source->next = 0;
     for (size_t bytes = 0; !source->ended && source->ahead.count < rows && bytes < LABEL_BYTES_AHEAD;) {
-        if (!(may_wait && source->ahead.count == 0) && !text_is_ready(&source->shots.text))
+        if (!(may_wait && source->ahead.count == 0) && !text_is_ready(&source->shots.file.text))
             return;
         ShotRow row;
         const ReadResult result = shots_read(&source->shots, &row, &source->problem);
@@ -47,7 +47,7 @@ static bool open_file(Source *source, const char *path, Problem *problem) {
         return CANNOT_OPEN(problem, path, errno);
     struct stat status;
     if (fstat(fileno(source->file), &status) == 0 && S_ISREG(status.st_mode))
-        source->file_size = (real)status.st_size;
+        source->file_size = (double)status.st_size;
     return shots_open(&source->shots, source->file, text_name(path), (Names){column_names, COLUMN_KINDS},
                       problem);
 }
@@ -83,7 +83,7 @@ bool source_open(Source *source, const Request *request, Problem *problem) {
         return false;
     if (source->failed)
         *problem = source->problem;
-    return !source->failed && check_settings(request, source->shots.parameters, problem);
+    return !source->failed && check_settings(request, source->shots.file.parameters, problem);
 }
 
 bool source_verdict(const Source *source, uint64_t failures, Problem *problem) {
@@ -127,11 +127,11 @@ bool source_take(Source *source, uint64_t most, bool may_wait, Series *series) {
     return true;
 }
 
-real source_size(const Source *source) {
+double source_size(const Source *source) {
     if (source->ended)
-        return (real)source->shots_read;
-    const Text *text = &source->shots.text;
-    const real bytes =
-        (real)lseek(fileno(source->file), 0, SEEK_CUR) - (real)(text->head_length - text->head_used);
-    return bytes > 0 ? (real)source->shots_read * source->file_size / bytes : 0;
+        return (double)source->shots_read;
+    const Text *text = &source->shots.file.text;
+    const double bytes =
+        (double)lseek(fileno(source->file), 0, SEEK_CUR) - (double)(text->head_length - text->head_used);
+    return bytes > 0 ? (double)source->shots_read * source->file_size / bytes : 0;
 }

@@ -7,13 +7,13 @@
 typedef struct {
     const Request *request;
     FILE *file; // NULL without --shots
-    Shots shots;
+    ShotsReader shots;
     ARRAY(Series) ahead; // read, but not all taken
     size_t next;         // among them
     uint64_t shots_read;
-    real file_size; // 0 if that is not known
-    bool ended;     // nothing is left to read
-    bool failed;    // by this problem:
+    double file_size; // 0 if that is not known
+    bool ended;       // nothing is left to read
+    bool failed;      // by this problem:
     Problem problem;
 } Source;
 
@@ -29,7 +29,7 @@ bool source_take(Source *source, uint64_t most, bool may_wait, Series *series);
 void source_fail(Source *source);
 
 // An estimate of how many shots there are in all, or 0.
-real source_size(const Source *source);
+double source_size(const Source *source);
 
 // At the end: false if it failed, or so many of its shots did.
 bool source_verdict(const Source *source, uint64_t failures, Problem *problem);

@@ -1,5 +1,8 @@
-// A tree of boxes round the pieces of a scene, so that a search looks at about log N of them.
-// It is made in bvh_build.c, searched near a point or an arc in bvh_search.c, and by a ray in bvh_cast.c.
+// A bounding volume hierarchy (BVH) over primitives, so that a search looks at about log N of them.
+//
+// bvh_build.c makes it. bvh_query.c searches it near a point or along any trajectory, at any scale.
+// bvh_cast.c does so for the fast path's straight lines alone, in single precision, which is over twice as
+// fast.
 #ifndef COLLIDE_BVH_H
 #define COLLIDE_BVH_H
 
@@ -23,20 +26,20 @@ typedef uint32_t Branch;
 // that a node fills just two cache lines. Those past the count are empty.
 typedef struct {
     _Alignas(CACHE_LINE) float side[2][3][BRANCHES]; // least or greatest, by axis, by child
-    uint32_t child[BRANCHES];                        // the cell of a node, or LEAF plus that of a piece
+    uint32_t child[BRANCHES];                        // the cell of a node, or LEAF plus that of a primitive
     int count;
     Branch above; // that leads to this node, unless it is the root
 } Node;
 
-// In a large tree the time goes in waiting for memory. So the upper nodes lie together, where they stay in
-// the cache, and each of the lowest is followed by its pieces.
+// In a large BVH the time goes in waiting for memory. So the upper nodes lie together, where they stay in
+// the cache, and each of the lowest is followed by its primitives.
 typedef union {
     Node node;
     Primitive primitive;
 } BvhCell;
 
 typedef struct {
-    BvhCell *cells; // the root first; NULL without pieces
+    BvhCell *cells; // the root first; NULL without primitives
     Aabb box;
     size_t primitive_count;
 } Bvh;
@@ -46,30 +49,31 @@ static inline Aabb node_aabb(const Node *node, int i) {
                   {node->side[1][0][i], node->side[1][1][i], node->side[1][2][i]}};
 }
 
-// Of the sensors or the solids, and of the 2D ones or the others: one tree of both would have no end along z
+// Of the sensors or the solids, and of the 2D ones or the others: one BVH of both would have no end along z
 // to prune by. Planes are left out. False when memory runs out.
 bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar);
 void bvh_free(Bvh *bvh);
 
-// Visits each piece that may be within reach of the point.
+// Visits each primitive that may be within reach of the point.
 typedef void (*PrimitiveVisitor)(void *context, const Primitive *primitive);
 void bvh_query_point(const Bvh *bvh, Vec3 point, real reach, PrimitiveVisitor visit, void *context);
 
-// The finite spans on which an arc may be within reach of the tree: one, or a parabola's two halves.
+// The finite intervals on which a trajectory may be within reach of the BVH: one, or a parabola's two halves.
 typedef struct {
     int count;
     Interval interval[2];
 } BvhIntervals;
 BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real reach);
 
-// Visits each piece that the arc may come within reach of in one of its windows, roughly soonest first,
-// with the span on which it may. The visitor returns the s past which pieces no longer matter.
+// Visits each primitive that the trajectory may come within reach of in one of those intervals, roughly
+// soonest first, with the interval on which it may. The visitor returns the s past which primitives no longer
+// matter.
 typedef real (*TrajectoryVisitor)(void *context, const Primitive *primitive, Interval interval);
-void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval window, real reach,
+void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval interval, real reach,
                           TrajectoryVisitor visit, void *context);
 
-// The same for a ray, which notes what it meets. Its origin and the pieces are within `size` of zero.
-// The search works outwards from `near`, and moves that to its hit. Any place will do to begin with.
-void bvh_cast(const Bvh *bvh, SphereCast *ray, real size, Branch *near);
+// The same for a sphere cast, which notes what it meets. Its origin and the primitives are within `size` of
+// zero. The search works outwards from `near`, and moves that to its hit. Any place will do to begin with.
+void bvh_cast(const Bvh *bvh, SphereCast *cast, real size, Branch *near);
 
 #endif

@@ -1,4 +1,4 @@
-// The tree is built from the top down, by splitting a list that has a small item for each piece.
+// The BVH is built from the top down, by splitting a list that has a small item for each primitive.
 #include "collide/bvh.h"
 
 #include "collide/decompose.h"
@@ -6,7 +6,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-// Keys 0 to 2 are the centre of a piece's box, and the last is its width.
+// Keys 0 to 2 are the centre of a primitive's box, and the last is its width.
 enum { WIDTH = 3, KEYS };
 
 typedef struct {
@@ -143,7 +143,7 @@ bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
             if (decompose_surface(list, i, index, &primitive))
                 all.items[all.count++] = item_of(&primitive);
     }
-    // At worst, each upper node accounts for three pieces and each of the lowest for two.
+    // At worst, each upper node accounts for three primitives and each of the lowest for two.
     const uint32_t upper = (uint32_t)all.count / 3 + 1;
     if (all.count > 0)
         bvh->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *bvh->cells);

@@ -111,7 +111,7 @@ BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real re
                                  .bound = trajectory_quadratic_bound(trajectory)};
     Interval interval = {0, trajectory->degree <= 2 ? time_to_leave(trajectory, bvh->box, reach)
                                                     : trajectory->end};
-    // Across the apex, a tangent says too little for the span to narrow.
+    // Across the apex, a tangent says too little for the interval to narrow.
     const real apex = trajectory_apex(trajectory);
     if (apex > 0 && apex < interval.end) {
         add_interval(&intervals, &traversal, (Interval){0, apex});

@@ -26,7 +26,7 @@ static bool bar(const Surface *surface, Primitive *primitive) {
     return true;
 }
 
-static bool wall_segment(const Surface *wall, size_t index, Primitive *primitive) {
+static bool wall_line_segment(const Surface *wall, size_t index, Primitive *primitive) {
     Vec3 from = wall->points[index], to = wall->points[(index + 1) % wall->point_count];
     return wall->clockwise ? line_segment(to, from, primitive) : line_segment(from, to, primitive);
 }
@@ -76,7 +76,7 @@ static bool build_primitive(const Surface *surface, size_t index, Primitive *pri
     case SURFACE_BAR:
         return bar(surface, primitive);
     case SURFACE_WALL:
-        return wall_segment(surface, index, primitive);
+        return wall_line_segment(surface, index, primitive);
     case SURFACE_CIRCLE:
     case SURFACE_SPHERE:
         *primitive = (Primitive){.kind = surface->planar ? PRIMITIVE_CIRCLE : PRIMITIVE_SPHERE,

@@ -1,4 +1,4 @@
-// The expanded square of a distance only finds the stretches. Values come from the position, since
+// The expanded square of a distance only finds the intervals. Values come from the position, since
 // the square's rounding would swallow a small sphere seen from far away.
 #include "collide/distance.h"
 
@@ -29,7 +29,7 @@ static void cut_before(Partition *partition, real s, real end) {
 }
 
 // A parabola that tops out by the centre is there so slowly that rounding in terms as large as its start
-// would misplace the closest approach by more than a ghost. From the apex, all the terms are small.
+// would misplace the closest approach by more than the RESOLUTION. From the apex, all the terms are small.
 static bool partition_from_apex(const Trajectory *offset, real end, Partition *partition) {
     const real apex = trajectory_apex(offset);
     if (!(apex > 0))

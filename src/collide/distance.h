@@ -15,10 +15,10 @@ typedef struct {
 void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path);
 real distance_at(const DistanceCurve *distance, real s);
 
-// The stretches up to `end` on which it is monotonic. The end must be finite if the feature is round.
+// The intervals up to `end` on which it is monotonic. The end must be finite if the feature is round.
 void distance_partition(const DistanceCurve *distance, real end, Partition *partition);
 
-// Where the distance is `level`, on a monotonic span that passes it.
+// Where the distance is `level`, on a monotonic interval that passes it.
 real distance_solve(const DistanceCurve *distance, real level, Interval interval);
 
 #endif

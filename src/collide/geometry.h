@@ -9,9 +9,9 @@ enum { BVH_3D, BVH_2D, LAYER_BVHS };
 
 // The solids, or the sensors.
 typedef struct {
-    ARRAY(Primitive) planes; // they have no box to go in a tree
+    ARRAY(Primitive) planes; // they have no box to go in a BVH
     Bvh bvhs[LAYER_BVHS];
-    real size; // the largest coordinate of any piece in the trees
+    real size; // the largest coordinate of any primitive in the BVHs
 } Layer;
 
 static inline bool layer_has_bvh(const Layer *layer) {

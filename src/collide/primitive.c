@@ -73,7 +73,7 @@ static void edge_feature(Feature *feature, Vec3 from, Vec3 to) {
     bound_between(feature, from, to, feature->axis);
 }
 
-static void segment_feature(const Primitive *primitive, int index, Feature *feature) {
+static void line_segment_feature(const Primitive *primitive, int index, Feature *feature) {
     const Vec3 *corner = primitive->flat.corner;
     if (index > 0) {
         begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE, corner[index - 1], Z_AXIS);
@@ -146,7 +146,7 @@ void primitive_feature(const Primitive *primitive, int index, Feature *feature) 
         begin_feature(feature, FEATURE_PLANE, RANK_FACE, primitive->flat.corner[0], primitive->flat.normal);
         break;
     case PRIMITIVE_LINE_SEGMENT:
-        segment_feature(primitive, index, feature);
+        line_segment_feature(primitive, index, feature);
         break;
     case PRIMITIVE_TRIANGLE:
         triangle_feature(primitive, index, feature);

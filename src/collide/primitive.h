@@ -20,11 +20,11 @@ typedef enum {
 typedef struct {
     PrimitiveKind kind;
     uint32_t surface; // its place in the scene
-    uint32_t index;   // which piece of that surface
-    uint32_t face;    // which segment, side or triangle, from 1; 0 if the surface is all one
+    uint32_t index;   // which primitive of that surface
+    uint32_t face;    // which line segment, side or triangle, from 1; 0 if the surface is all one
     union {
         struct {
-            Vec3 corner[3], normal; // a plane has one corner, a segment two
+            Vec3 corner[3], normal; // a plane has one corner, a line segment two
         } flat;
         struct {
             real radius;
@@ -37,7 +37,7 @@ typedef struct {
     };
 } Primitive;
 
-// The front of a segment is on its left.
+// The front of a line segment is on its left.
 Primitive primitive_line_segment(Vec3 from, Vec3 to);
 
 // False if the triangle has no area, to rounding.

@@ -1,5 +1,6 @@
-// A quick look at where a ball in straight flight meets a piece. It only has to recognise a *clean* hit,
-// squarely on one face; anything else that comes within the margin is a *doubt*, and is left to `touch`.
+// A sphere cast: where a ball in straight flight meets a primitive. It only has to recognise a clear hit, on
+// one face and at more than a grazing angle. Anything else within the margin is a doubt, which is left to
+// time_of_impact.
 #ifndef COLLIDE_SPHERE_CAST_H
 #define COLLIDE_SPHERE_CAST_H
 
@@ -24,29 +25,29 @@ typedef struct {
     real last_flight;      // how long the one before this took: a hint for the search
     const Primitive *left; // that the ball has just bounced off, or NULL
     bool left_for_good;    // it cannot come back to that one
-    CastHit hit;           // the first; while it has no piece, its time is the limit
+    CastHit hit;           // the first; while it has no primitive, its time is the limit
     real doubt;            // the first time at which anything else may be within the margin
 } SphereCast;
 
 // The limit is finite. The caller sets the radius, the margin, the hint and what was left.
-static inline void sphere_cast_begin(SphereCast *ray, Vec3 origin, Vec3 velocity, real limit) {
+static inline void sphere_cast_begin(SphereCast *cast, Vec3 origin, Vec3 velocity, real limit) {
     const real level = velocity.x * velocity.x + velocity.y * velocity.y;
-    ray->origin = origin;
-    ray->velocity = velocity;
-    ray->slowness[0] = 1 / (level + velocity.z * velocity.z);
-    ray->slowness[1] = 1 / level;
-    ray->hit.primitive = NULL;
-    ray->hit.time = limit;
-    ray->hit.early = ray->doubt = INFINITY;
+    cast->origin = origin;
+    cast->velocity = velocity;
+    cast->slowness[0] = 1 / (level + velocity.z * velocity.z);
+    cast->slowness[1] = 1 / level;
+    cast->hit.primitive = NULL;
+    cast->hit.time = limit;
+    cast->hit.early = cast->doubt = INFINITY;
 }
 
 // Nothing later matters.
-static inline real sphere_cast_horizon(const SphereCast *ray) {
-    return smaller(ray->hit.time, ray->doubt);
+static inline real sphere_cast_horizon(const SphereCast *cast) {
+    return smaller(cast->hit.time, cast->doubt);
 }
 
-// Notes a hit or a doubt on any piece but a plane, if it comes before those that the ray has.
-void sphere_cast_test(SphereCast *ray, const Primitive *primitive);
+// Notes a hit or a doubt on any primitive but a plane, if it comes before those that the cast has.
+void sphere_cast_test(SphereCast *cast, const Primitive *primitive);
 
 // For a ball that has come to this point: the normal towards it, and its gap.
 static inline Vec3 cast_hit_normal(const CastHit *hit, Vec3 point, real radius, real *gap) {

@@ -1,13 +1,13 @@
 #include "math/angle.h"
 
-#define RADIANS_PER_DEGREE 0.017453292519943295
+#define RADIANS_PER_DEGREE REAL(0.0174532925199432957692369076848861271344)
 
-// Taylor's series, whose terms past the 18th power are below rounding up to 45 degrees.
+// Taylor's series, whose terms past the 18th power are below 1e-20 up to 45 degrees.
 static Vec3 first_octant(real degrees) {
     if (degrees == 45)
-        return (Vec3){sqrt(0.5), sqrt(0.5), 0};
+        return (Vec3){sqrt(REAL(0.5)), sqrt(REAL(0.5)), 0};
     if (degrees == 30)
-        return (Vec3){sqrt(0.75), 0.5, 0};
+        return (Vec3){sqrt(REAL(0.75)), 0.5, 0};
     real x = degrees * RADIANS_PER_DEGREE, cosine = 1, sine = 1;
     for (int n = 18; n > 0; n -= 2) {
         cosine = 1 - cosine * x * x / (n * (n - 1));

@@ -2,6 +2,8 @@
 
 #include "base/cpu.h"
 
+// The tables have the digits of a double, which bounds the accuracy of a fit whatever `real` is.
+
 // (1 - cos(k pi / FIT_DEGREE)) / 2, from 0 to 1.
 static const real chebyshev_node[FIT_NODES] = {
     0.0, 0.02447174185242321, 0.09549150281252627, 0.2061073738537634, 0.3454915028125263,

@@ -4,7 +4,7 @@
 
 #include "math/trajectory.h"
 
-// An acceleration is fitted, and integrated twice to make an arc.
+// An acceleration is fitted, and integrated twice to make a trajectory.
 enum { FIT_DEGREE = TRAJECTORY_DEGREE_MAX - 2, FIT_NODES = FIT_DEGREE + 1 };
 
 // The integral from 0 to node k is the sum over j of chebyshev_integral[k][j] x the value at node j.

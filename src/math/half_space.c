@@ -1,7 +1,8 @@
 #include "math/half_space.h"
 
-// The *basis* is the limits, three at most, that the point so far lies on. Each round adds the limit that is
-// missed most. Only contradictory limits use up all the rounds.
+// A dual active-set method. The active half-spaces, three at most, are those on
+// whose boundaries the point so far lies. Each round adds the one that is violated most. Only half-spaces
+// with no point in common use up all the rounds.
 enum { ROUNDS_MAX = 32 };
 
 // Gram-Schmidt: normal j = the sum over i <= j of part[j][i] x axis[i]. Unlike the normal equations,
@@ -39,7 +40,7 @@ static Vec3 without_residue(Vec3 point, Vec3 axis, Vec3 target) {
                   fabs(point.z) > residue.z ? point.z : 0};
 }
 
-// Fills in the point and the pushes for the limits that the basis names.
+// Fills in the point and the multipliers, given which half-spaces are active.
 static bool solve(Vec3 target, const HalfSpace *half_spaces, Projection *active) {
     Orthonormal frame;
     if (!orthonormalise(&frame, half_spaces, active))
@@ -83,11 +84,11 @@ static bool is_dual_feasible(const Projection *active) {
     return true;
 }
 
-// The best basis made of the newcomer and some of the old one: it only pushes, and it leaves the
-// limits that it drops best met. Small ones are tried first.
+// The best active set made of the newcomer and some of the old one: it has no negative multiplier, and it
+// violates those that it drops least. Small ones are tried first.
 static Projection add_to_active(Vec3 target, const HalfSpace *half_spaces, const Projection *old,
                                 int newcomer) {
-    static const unsigned subsets[] = {0, 1, 2, 4, 3, 5, 6}; // a bit for each old limit that is kept
+    static const unsigned subsets[] = {0, 1, 2, 4, 3, 5, 6}; // a bit for each old one that is kept
     Projection best = *old;
     real best_miss = INFINITY;
     for (int k = 0; k < 7 && best_miss > 0; k++) {

@@ -1,5 +1,5 @@
 // Roots as in Yuksel, "High-performance polynomial root finding for graphics" (2022): those of the
-// derivative cut the interval into monotonic stretches, each with one root at most.
+// derivative cut the interval into monotonic intervals, each with one root at most.
 #include "math/poly.h"
 
 #include "math/vec3.h"

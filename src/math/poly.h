@@ -11,7 +11,7 @@ typedef struct {
     real c[POLY_DEGREE_MAX + 1]; // c[0] + c[1] s + ...
 } Poly;
 
-// The ends of the stretches on which a function is monotonic. The first stretch begins at 0.
+// A partition into the intervals on which a function is monotonic, by their ends. The first begins at 0.
 typedef struct {
     int count;
     real end[POLY_DEGREE_MAX + 1];
@@ -34,13 +34,13 @@ static inline real poly_at(const Poly *poly, real s) {
     return value;
 }
 
-// Cuts [0, end] where the polynomial changes sign: the stretches of a function that has it for its slope.
+// Cuts [0, end] where the polynomial changes sign: the intervals of a function that has it for its slope.
 void poly_cut_at_roots(const Poly *poly, real end, Partition *partition);
 
-// The stretches on which the polynomial itself is monotonic.
+// The intervals on which the polynomial itself is monotonic.
 void poly_partition(const Poly *poly, real end, Partition *partition);
 
-// Where it has the value `level`, on a monotonic span that passes that level.
+// Where it has the value `level`, on a monotonic interval that passes that level.
 real poly_solve(const Poly *poly, real level, Interval interval);
 
 // The first fall to `depth` below zero, or below the starting value if that is less. It begins where it

@@ -21,7 +21,7 @@ static inline bool interval_is_empty(Interval interval) {
     return !(interval.begin <= interval.end);
 }
 
-// The function is monotonic on the span, which is finite, and passes the level within it.
+// The function is monotonic on the interval, which is finite, and passes the level within it.
 real root_find(ScalarFunction function, const void *context, real level, Interval interval);
 
 #endif

@@ -52,7 +52,7 @@ real trajectory_length(const Trajectory *trajectory, real s) {
     Trajectory slope = {.degree = trajectory->degree - 1};
     for (int k = 0; k <= slope.degree; k++)
         slope.c[k] = vec3_scale(trajectory->c[k + 1], k + 1);
-    // The speed has a kink where the ball turns back, so each stretch is summed by itself.
+    // The speed has a kink where the ball turns back, so each interval is summed by itself.
     Partition partition;
     trajectory_partition_by_distance(&slope, s, &partition);
     real sum = 0, tolerance = ROUNDING * vec3_length(trajectory_displacement_bound(trajectory, s));

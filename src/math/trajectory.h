@@ -1,4 +1,4 @@
-// A stretch of the ball's path: a polynomial in a parameter s that runs from 0 to `end`.
+// A trajectory: a vector that is a polynomial in a parameter s that runs from 0 to `end`.
 #ifndef MATH_TRAJECTORY_H
 #define MATH_TRAJECTORY_H
 
@@ -20,7 +20,7 @@ static inline void trajectory_trim(Trajectory *trajectory) {
         trajectory->degree--;
 }
 
-// An endless arc of constant acceleration, on which s is the time.
+// An endless trajectory of constant acceleration, on which s is the time.
 static inline void trajectory_parabola(Trajectory *trajectory, Vec3 position, Vec3 velocity,
                                        Vec3 acceleration) {
     trajectory->degree = 2;
@@ -32,7 +32,7 @@ static inline void trajectory_parabola(Trajectory *trajectory, Vec3 position, Ve
     trajectory_trim(trajectory);
 }
 
-// A straight arc on which s runs from 0 to 1.
+// A straight trajectory on which s runs from 0 to 1.
 void trajectory_line(Trajectory *trajectory, Vec3 from, Vec3 to);
 
 // Only the terms that it has.
@@ -70,14 +70,14 @@ static inline Vec3 trajectory_acceleration(const Trajectory *trajectory, real s)
     return vec3_scale(sum, 1 / (trajectory->unit * trajectory->unit));
 }
 
-// The s at which a parabola is slowest, which may be negative. 0 for any other arc.
+// The s at which a parabola is slowest, which may be negative. 0 for any other trajectory.
 static inline real trajectory_apex(const Trajectory *trajectory) {
     return trajectory->degree == 2 ? -vec3_dot(trajectory->c[1], trajectory->c[2]) /
                                          (2 * vec3_dot(trajectory->c[2], trajectory->c[2]))
                                    : 0;
 }
 
-// Along each axis, a bound on how far the arc gets from its start by s.
+// Along each axis, a bound on how far the trajectory gets from its start by s.
 static inline Vec3 trajectory_displacement_bound(const Trajectory *trajectory, real s) {
     Vec3 sum = VEC3_ZERO;
     for (int k = trajectory->degree; k > 0; k--)
@@ -99,10 +99,11 @@ static inline Vec3 trajectory_terms(const Trajectory *trajectory, real s) {
     return vec3_add(vec3_abs(trajectory->c[0]), trajectory_displacement_bound(trajectory, s));
 }
 
-// The height of the arc above the plane through `origin`. It is constant if they are parallel to rounding.
+// The height of the trajectory above the plane through `origin`. It is constant if they are parallel to
+// rounding.
 void trajectory_above_plane(const Trajectory *trajectory, Vec3 origin, Vec3 normal, Poly *height);
 
-// The stretches up to `end` on which the distance from the origin is monotonic.
+// The intervals up to `end` on which the distance from the origin is monotonic.
 void trajectory_partition_by_distance(const Trajectory *trajectory, real end, Partition *partition);
 
 // The length of the path from 0 to s.

@@ -99,10 +99,14 @@ static inline bool vec3_equal(Vec3 a, Vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-// Of any vector but zero, even one whose square underflows.
+// A square below the first is near to underflow, and an exact scaling by the second makes it safe.
+#define TINY_SQUARE 0x1p-900
+#define TINY_SCALING 0x1p600
+
+// Of any vector but zero.
 static inline Vec3 vec3_unit(Vec3 v) {
-    if (vec3_dot(v, v) < 0x1p-900)
-        v = vec3_scale(v, 0x1p600);
+    if (vec3_dot(v, v) < TINY_SQUARE)
+        v = vec3_scale(v, TINY_SCALING);
     return vec3_divide(v, vec3_length(v));
 }
 

@@ -77,7 +77,7 @@ static void add_crossing(SensorSearch *search, const Primitive *primitive, const
     search->out_of_memory |= !ARRAY_PUSH(search->sensors->crossings, crossing);
 }
 
-// `clear` is how far outside the band the span begins, and `left` how far short of the sensor it ends.
+// `clear` is how far outside the band the interval begins, and `left` how far short of the sensor it ends.
 static real crossing_within(const DistanceCurve *distance, Interval interval, real clear, real left) {
     return clear <= 0 ? interval.begin : left >= 0 ? interval.end : distance_solve(distance, 0, interval);
 }
@@ -93,7 +93,8 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, int 
     for (int i = 0; i < partition.count; i++) {
         Interval interval = partition_interval(&partition, i);
         real after = distance_at(&distance, interval.end);
-        // A stop goes before a bounce at the same instant, so reaching it at the end of the arc is enough.
+        // A stop goes before a bounce at the same instant, so reaching it at the end of the trajectory is
+        // enough.
         const bool stops =
             interval.end == search->path->end && is_stop(search, primitive) && side * before > band;
         if (side * after < smaller(side * before, stops ? band : -band)) {
@@ -163,7 +164,7 @@ static bool changes_side(const Crossing *group, size_t count, const Surface *sur
     return certain % 2 == 1 || (faces == 1 && !closed);
 }
 
-// Through a joint, every piece that meets there is crossed at once.
+// Through a joint, every primitive that meets there is crossed at once.
 static void merge_joints(const SensorSearch *search) {
     Crossing *crossings = search->sensors->crossings.items;
     const size_t count = search->sensors->crossings.count;

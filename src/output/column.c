@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define AS_SWEEP(name) "sweep_" #name,
+#define AS_SWEEP(constant, name, range, place) "sweep_" #name,
 
 // clang-format off
 const char *const column_names[COLUMN_KINDS] = {

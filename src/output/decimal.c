@@ -1,5 +1,6 @@
 // A double is m 2^e, so its digits are those of m 5^k 2^(e + k). Up to 5^27 that product is exact in 128
-// bits, which settles every tie. The few numbers outside that range go to the C library.
+// bits, which settles every tie. The few numbers outside that range, and all of a wider type, go to the C
+// library.
 #include "output/decimal.h"
 
 #include "base/cpu.h"
@@ -11,7 +12,6 @@ enum {
     FIVES_MAX = 27,
     TENS_MAX = 19,
     DIGITS_MAX = 17,
-    USUAL_DIGITS = 12,
     PLAIN_EXPONENT_MIN = -4,
     FRACTION_BITS = 52,
     EXPONENT_BIAS = 1023
@@ -76,7 +76,7 @@ static Rounded carried(uint64_t digits, int exponent, int precision) {
 }
 
 // No digits if the number is out of reach.
-static Rounded round_exactly(uint64_t bits, int precision) {
+static inline Rounded round_exactly(uint64_t bits, int precision) {
     const int e = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS - FRACTION_BITS;
     const uint64_t one = UINT64_C(1) << FRACTION_BITS, m = (bits & (one - 1)) | one;
     uint64_t whole, rest;
@@ -116,14 +116,6 @@ static inline Digits digits_of(uint64_t number, int precision) {
     const int last = precision < DIGITS_MAX ? 0 : (int)(number % 10);
     const int count = (second ? 16 : 8) - (cpu_leading_zeros(second ? second : first) >> 3);
     return (Digits){first + ZEROS, second + ZEROS, (char)('0' + last), last ? DIGITS_MAX : count};
-}
-
-static inline Digits twelve_digits(uint64_t number) {
-    const uint64_t eight = number / 10000, four = number / 100000000;
-    const uint64_t first = four_digits[four] | (uint64_t)four_digits[eight - four * 10000] << 32,
-                   second = four_digits[number - eight * 10000];
-    const int count = second ? 16 - (cpu_leading_zeros(second) >> 3) : 8 - (cpu_leading_zeros(first) >> 3);
-    return (Digits){first + ZEROS, second + ZEROS, '0', count};
 }
 
 static inline void store_digits(char *out, const Digits *digits) {
@@ -169,44 +161,21 @@ static inline char *write_plain(char *out, const Digits *digits, int exponent) {
     return out + 1 - exponent + digits->count;
 }
 
-static inline char *write_sign(char *out, double value) {
-    *out = '-';
-    return out + (value < 0);
-}
-
-OUT_OF_LINE static char *write_any(char *out, double value, int precision) {
+char *decimal_write(char *out, real value, int precision) {
     if (value == 0) {
         *out = '0';
         return out + 1;
     }
-    const Rounded rounded = round_exactly(bits_of(fabs(value)), precision);
+    const Rounded rounded =
+        REAL_BITS == DBL_MANT_DIG ? round_exactly(bits_of((double)fabs(value)), precision) : (Rounded){0, 0};
     if (rounded.digits == 0)
-        return out + snprintf(out, DECIMAL_ROOM, "%.*g", precision, value);
+        return out + snprintf(out, DECIMAL_ROOM, REAL_FORMAT, precision, value);
     const Digits digits = digits_of(rounded.digits, precision);
-    out = write_sign(out, value);
+    *out = '-';
+    out += value < 0;
     if (rounded.exponent >= PLAIN_EXPONENT_MIN && rounded.exponent < precision)
         return write_plain(out, &digits, rounded.exponent);
     return write_exponent(write_fixed(out, &digits, 1), rounded.exponent);
-}
-
-// For a number of everyday size and precision, one product of doubles will mostly do. Its rounding never
-// takes it past a half, which is a double too; so only if it lands on one is there any doubt. A power below 1
-// is inexact, but what it puts on the wrong side of itself rounds to it anyway.
-char *decimal_write(char *out, double value, int precision) {
-    static const double powers[] = {1e-4, 1e-3, 1e-2, 1e-1, 1e0,  1e1,  1e2,  1e3,  1e4,  1e5,
-                                    1e6,  1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    const double *tens = powers - PLAIN_EXPONENT_MIN, size = fabs(value);
-    int exponent = least_exponent(bits_of(size));
-    if (precision > USUAL_DIGITS || exponent < PLAIN_EXPONENT_MIN || exponent + 1 >= precision)
-        return write_any(out, value, precision);
-    exponent += size >= tens[exponent + 1];
-    // Adding 2^52 rounds it to a whole number, which is then the low bits.
-    const double scaled = size * tens[precision - 1 - exponent], raised = scaled + 0x1p52;
-    const uint64_t padded = (bits_of(raised) - bits_of(0x1p52)) * ten_to(USUAL_DIGITS - precision);
-    if (fabs(raised - 0x1p52 - scaled) >= 0.5 || padded >= ten_to(USUAL_DIGITS))
-        return write_any(out, value, precision);
-    const Digits digits = twelve_digits(padded);
-    return write_plain(write_sign(out, value), &digits, exponent);
 }
 
 char *decimal_write_count(char *out, uint64_t count) {

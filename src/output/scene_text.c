@@ -1,6 +1,7 @@
 #include "output/scene_text.h"
 
 #include "base/utf8.h"
+#include "output/decimal.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -9,10 +10,10 @@
 
 // With the fewest digits that read back exactly.
 static void write_number(FILE *out, const char *before, real value) {
-    char text[32];
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value + 0.0);
-        if (strtod(text, NULL) == value)
+    char text[DECIMAL_ROOM];
+    for (int digits = REAL_DIGITS - 2; digits <= REAL_DIGITS; digits++) {
+        *decimal_write(text, value, digits) = '\0';
+        if (real_from_text(text, NULL) == value)
             break;
     }
     fprintf(out, "%s%s", before, text);

@@ -19,10 +19,10 @@ static Snippet snippet_of(const char *first, const char *second, const char *thi
     return snippet;
 }
 
-static Field field_of(const TableFormat *format, Column column, bool first) {
-    return (Field){column, column_offset(column),
-                   format->json ? snippet_of(first ? "{\"" : ",\"", column_names[column], "\":")
-                                : snippet_of(first ? "" : format->divider, "", "")};
+static TableColumn field_of(const TableFormat *format, Column column, bool first) {
+    return (TableColumn){column, column_offset(column),
+                         format->json ? snippet_of(first ? "{\"" : ",\"", column_names[column], "\":")
+                                      : snippet_of(first ? "" : format->divider, "", "")};
 }
 
 static const char *quote_of(const Table *table) {
@@ -41,20 +41,21 @@ bool table_choose(Table *table, const char *format, const Columns *columns, Prob
     table->empty = snippet_of(table->format->empty, "", "");
     table->row_end = snippet_of(table->format->json ? "}" : "", "\n", "");
     for (size_t i = 0; i < columns->count; i++)
-        if (!ARRAY_PUSH(table->fields, field_of(table->format, columns->items[i], i == 0)))
+        if (!ARRAY_PUSH(table->columns, field_of(table->format, columns->items[i], i == 0)))
             return OUT_OF_MEMORY(problem);
     return true;
 }
 
 void table_free(Table *table) {
-    free(table->fields.items);
+    free(table->columns.items);
 }
 
 void table_write_header(const Table *table, FILE *out) {
     if (table->format->json)
         return;
-    for (size_t i = 0; i < table->fields.count; i++)
-        fprintf(out, "%s%s", table->fields.items[i].before.text, column_names[table->fields.items[i].column]);
+    for (size_t i = 0; i < table->columns.count; i++)
+        fprintf(out, "%s%s", table->columns.items[i].before.text,
+                column_names[table->columns.items[i].column]);
     fputc('\n', out);
 }
 
@@ -84,14 +85,14 @@ static char *write_cell(const Table *table, Cell cell, Buffer *out, char *at) {
 
 // The cells of the default columns are written at once: asking column_cell would take longer.
 bool table_write_row(void *context, const Row *row) {
-    const Pen *pen = context;
-    const Table *table = pen->table;
-    Buffer *out = pen->out;
+    const RowWriter *writer = context;
+    const Table *table = writer->table;
+    Buffer *out = writer->out;
     const size_t least_offset = row->event == EVENT_ERROR ? SIZE_MAX : 1;
     const int precision = table->precision;
-    const Field *const end = table->fields.items + table->fields.count;
+    const TableColumn *const end = table->columns.items + table->columns.count;
     char *at = out->at;
-    for (const Field *field = table->fields.items; field < end; field++) {
+    for (const TableColumn *field = table->columns.items; field < end; field++) {
         at = put(buffer_room(out, at, sizeof(Snippet) + DECIMAL_ROOM), &field->before);
         if (field->offset >= least_offset)
             at = decimal_write(at, row_number(row, field->offset), precision);
@@ -100,10 +101,10 @@ bool table_write_row(void *context, const Row *row) {
         else if (field->column == COLUMN_SURFACE && !row->surfaces)
             at = put(at, &table->empty);
         else
-            at = write_cell(table, column_cell(field->column, row, &pen->tag), out, at);
+            at = write_cell(table, column_cell(field->column, row, &writer->tag), out, at);
     }
     out->at = put(buffer_room(out, at, sizeof(Snippet)), &table->row_end);
-    if (pen->at_once)
+    if (writer->at_once)
         buffer_flush(out);
     return !out->closed;
 }

@@ -27,14 +27,14 @@ typedef struct {
     Column column;
     size_t offset;  // see column_offset
     Snippet before; // the divider, and in JSON the name
-} Field;
+} TableColumn;
 
 // It does not change once chosen, so threads can share it.
 typedef struct {
     const Surface *surfaces;
     int precision;
     const TableFormat *format;
-    ARRAY(Field) fields;
+    ARRAY(TableColumn) columns;
     Snippet events[EVENT_KINDS], empty, row_end;
 } Table;
 
@@ -50,9 +50,9 @@ typedef struct {
     Buffer *out;
     ShotTag tag;
     bool at_once; // each row is flushed
-} Pen;
+} RowWriter;
 
-// A Sink's `write`, with a Pen for its context. False once the buffer has closed.
+// A Sink's `write`, with a RowWriter for its context. False once the buffer has closed.
 bool table_write_row(void *context, const Row *row);
 
 #endif

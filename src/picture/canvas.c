@@ -29,28 +29,29 @@ static int label_width(const Canvas *canvas) {
 
 Canvas canvas_for(const View *view) {
     const Vec3 lengths = vec3_sub(view->box.max, view->box.min);
-    const real width = vec3_dot_terms(view->right, lengths), height = vec3_dot_terms(view->down, lengths);
-    const real scale = smaller(PLOT_WIDTH / width, PLOT_HEIGHT / height);
+    const double width = (double)vec3_dot_terms(view->right, lengths),
+                 height = (double)vec3_dot_terms(view->down, lengths);
+    const double scale = (double)smaller(PLOT_WIDTH / width, PLOT_HEIGHT / height);
     Canvas canvas = {view, scale, .ticks = view_ticks(view, LETTER_WIDTH / scale, TICK_GAP)};
-    const real left = PAGE_MARGIN + 3 * LETTER_WIDTH + label_width(&canvas);
-    const real used =
+    const double left = PAGE_MARGIN + 3 * LETTER_WIDTH + label_width(&canvas);
+    const double used =
         left + width * scale + (view->deep ? left + LETTER_WIDTH : PAGE_MARGIN + label_width(&canvas) / 2.0);
-    canvas.size =
-        (Spot){ceil(larger(used, PAGE_WIDTH_MIN)), ceil(height * scale) + 2 * PAGE_MARGIN + 2 * LINE_HEIGHT};
+    canvas.size = (Spot){(double)ceil(larger(used, PAGE_WIDTH_MIN)),
+                         ceil(height * scale) + 2 * PAGE_MARGIN + 2 * LINE_HEIGHT};
     canvas.centre =
         (Spot){left + (width * scale + canvas.size.x - used) / 2, PAGE_MARGIN + height * scale / 2};
     return canvas;
 }
 
-void canvas_lower(Canvas *canvas, real pixels) {
+void canvas_lower(Canvas *canvas, double pixels) {
     canvas->centre.y += pixels;
     canvas->size.y += pixels;
 }
 
 Spot canvas_spot(const Canvas *canvas, Vec3 point) {
     const Vec3 offset = vec3_scale(vec3_sub(point, aabb_centre(canvas->view->box)), canvas->scale);
-    return (Spot){canvas->centre.x + vec3_dot(offset, canvas->view->right),
-                  canvas->centre.y + vec3_dot(offset, canvas->view->down)};
+    return (Spot){(double)(canvas->centre.x + vec3_dot(offset, canvas->view->right)),
+                  (double)(canvas->centre.y + vec3_dot(offset, canvas->view->down))};
 }
 
 static Spot on_edge(const Canvas *canvas, int direction, int edge, real value) {
@@ -88,10 +89,10 @@ static void write_axis(const Canvas *canvas, int direction, FILE *out) {
         if (direction != VIEW_NEAR ||
             fabs(value - view_end(canvas->view, VIEW_NEAR, 1)) * canvas->scale > LINE_HEIGHT)
             fprintf(out, "<text x=\"%.1f\" y=\"%.1f\">%.*g</text>\n", spot.x + shift.x, spot.y + shift.y,
-                    canvas->ticks.digits, value);
+                    canvas->ticks.digits, (double)value);
     }
     const Spot middle = on_edge(canvas, direction, 0, (low + high) / 2);
-    const real beside = further.x == 0 ? 0 : further.x + copysign(label_width(canvas), further.x);
+    const double beside = further.x == 0 ? 0 : further.x + copysign(label_width(canvas), further.x);
     fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"14\" font-style=\"italic\">%c</text>\n</g>\n",
             middle.x + shift.x + beside, middle.y + shift.y + further.y, "xyz"[axis]);
 }

@@ -8,15 +8,15 @@
 
 enum { LETTER_WIDTH = 7, LINE_HEIGHT = 18, PAGE_MARGIN = 14 };
 
-// In pixels from the top left.
+// In pixels from the top left, for which a double will always do.
 typedef struct {
-    real x, y;
+    double x, y;
 } Spot;
 
 typedef struct {
     const View *view;
-    real scale;  // pixels per unit of the world
-    Spot centre; // of the view
+    double scale; // pixels per unit of the world
+    Spot centre;  // of the view
     Spot size;
     Ticks ticks;
 } Canvas;
@@ -24,7 +24,7 @@ typedef struct {
 Canvas canvas_for(const View *view);
 
 // Makes room above.
-void canvas_lower(Canvas *canvas, real pixels);
+void canvas_lower(Canvas *canvas, double pixels);
 
 Spot canvas_spot(const Canvas *canvas, Vec3 point);
 

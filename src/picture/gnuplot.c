@@ -10,6 +10,9 @@ enum { POINT_CROSS = 2, POINT_RING = 6, POINT_DOT = 7 };
 #define ROOM_ACROSS 1.8
 #define ROOM_UP 1.45
 
+// Relative to the view: what lies on one of its sides, to within the error, must not be clipped.
+#define RANGE_MARGIN (2 * PICTURE_ERROR)
+
 typedef struct {
     const Picture *picture;
     FILE *out;
@@ -119,12 +122,12 @@ static void write_camera(const Script *script) {
     const int turn =
         (upright ? VIEW_TURN : -VIEW_TURN) + (script->axis[0] == view->axis[VIEW_RIGHT] ? 0 : 90);
     fprintf(script->out, "set view %d, %d\nset xyplane at %.*e\n", (upright ? 90 : 270) - VIEW_TILT,
-            (turn + 360) % 360, script->digits, view_end(view, VIEW_UP, 0));
+            (turn + 360) % 360, script->digits, (double)view_end(view, VIEW_UP, 0));
     // Letters are too coarse for an equal scale in 3D, and are not square.
     fprintf(script->out,
             "if (GPVAL_TERM ne 'dumb') { set view equal xyz; set view ,, %.3f; set origin %.3f, 0 } "
             "else { set view ,, 0.75, 1.3 }\n",
-            base * page_scale(script->picture), key_share(script->picture) / 2);
+            (double)(base * page_scale(script->picture)), (double)(key_share(script->picture) / 2));
     fputs(
         "set xtics offset 0, -0.4\nset ytics offset 0.6, -0.3\nset key at screen 0.02, screen 0.98 left top\n",
         script->out);
@@ -135,15 +138,14 @@ static void write_axes(const Script *script) {
     FILE *out = script->out;
     const real page_width = 2 * 4.0 / 3 / page_scale(script->picture);
     const Ticks ticks = view_ticks(view, page_width / PAGE_LETTERS * (view->deep ? 1.2 : 1), 5);
-    // Or what lies on a side would be clipped.
-    const Aabb range = aabb_grown(view->box, 2 * PICTURE_ERROR * aabb_extent(view->box));
+    const Aabb range = aabb_grown(view->box, RANGE_MARGIN * aabb_extent(view->box));
     for (int i = 0; i < 2 + view->deep; i++) {
         const char name = "xyz"[i];
         const int axis = script->axis[i];
         fprintf(out, "set %clabel '%c' norotate\nset %ctics %g format '%%.%dg'\n", name, "xyz"[axis], name,
-                ticks.step, ticks.digits);
-        fprintf(out, "set %crange [%.*e:%.*e]\n", name, script->digits, vec3_get(range.min, axis),
-                script->digits, vec3_get(range.max, axis));
+                (double)ticks.step, ticks.digits);
+        fprintf(out, "set %crange [%.*e:%.*e]\n", name, script->digits, (double)vec3_get(range.min, axis),
+                script->digits, (double)vec3_get(range.max, axis));
     }
     // Among letters, a grid would drown the path.
     fputs("if (GPVAL_TERM ne 'dumb') { set grid back linetype 1 linecolor rgb '#e3e6ea' }\n"
@@ -166,10 +168,10 @@ static void plot_paths(Script *script) {
     const int *axis = script->axis;
     for (size_t i = 0; style_has_shadows(picture) && i < picture->tracks.count; i++)
         fprintf(item(script), "$path%zu using %d:%d:(%.*e) with lines linecolor rgb '#d5d9df' notitle", i + 1,
-                axis[0] + 1, axis[1] + 1, script->digits, view_end(&picture->view, VIEW_UP, 0));
+                axis[0] + 1, axis[1] + 1, script->digits, (double)view_end(&picture->view, VIEW_UP, 0));
     for (size_t i = 0; i < picture->tracks.count; i++) {
         fprintf(item(script), "$path%zu using %s with lines linecolor rgb '#%06x' linewidth %.2f title ",
-                i + 1, script->columns, style_colour(picture, i), style_line_width(picture, i));
+                i + 1, script->columns, style_colour(picture, i), (double)style_line_width(picture, i));
         write_string(script->out, style_is_in_key(picture, i) ? picture->tracks.items[i].caption.text : "");
         fputs(" noenhanced", script->out);
     }
@@ -180,7 +182,7 @@ static void plot_points(Script *script, const char *block, int type, real size, 
     fprintf(
         item(script),
         "$%s using %s with points pointtype %d pointsize %.1f linewidth %d linecolor rgb '#%06x' title '%s'",
-        block, script->columns, type, size, type == POINT_DOT ? 1 : 2, colour, title);
+        block, script->columns, type, (double)size, type == POINT_DOT ? 1 : 2, colour, title);
 }
 
 static void plot_marks(Script *script) {

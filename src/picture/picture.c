@@ -117,7 +117,7 @@ static void write_notes(const Picture *picture, FILE *notes) {
             cut = smaller(cut, track_duration(&picture->tracks.items[i]));
     if (isfinite(cut))
         fprintf(notes, NOTE "ends a path early, at t = %g, for it has too many bounces or bends to draw\n",
-                cut);
+                (double)cut);
     if (picture->stride > 1)
         fprintf(notes, NOTE "shows only one shot in %" PRIu64 "\n", picture->stride);
     if (picture->marks_each < TRACK_BOUNCES_MAX)

@@ -228,8 +228,11 @@ void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
     case SURFACE_ROD:
         capsule(sketch, points[0], points[surface->point_count - 1], surface->numbers[ROUND_RADIUS]);
         break;
-    default:
+    case SURFACE_MESH:
         mesh(sketch, surfaces, index);
+        break;
+    case SURFACE_RANDOM_BARS:
+        break;
     }
 }
 

@@ -14,8 +14,8 @@ unsigned style_colour(const Picture *picture, size_t track) {
     if (picture->tracks.count <= FEW_TRACKS)
         return few[track];
     // Round most of a circle of hues, from blue by green and red to purple.
-    const real hue = 220 - 300 * (real)track / (real)(picture->tracks.count - 1);
-    const real middle[3] = {128, 125, 130}, swing[3] = {122, 70, 122};
+    const double hue = 220 - 300 * (double)track / (double)(picture->tracks.count - 1);
+    const double middle[3] = {128, 125, 130}, swing[3] = {122, 70, 122};
     unsigned colour = 0;
     for (int i = 0; i < 3; i++)
         colour = colour << 8 | (unsigned)(middle[i] + swing[i] * angle_direction(hue - 120 * i).x);
@@ -31,18 +31,18 @@ bool style_is_in_key(const Picture *picture, size_t track) {
     return false;
 }
 
-static real boldness(const Picture *picture) {
-    const real lines = (real)(picture->tracks.count + picture->marks);
-    return larger(sqrt(sqrt(CROWD / (CROWD + 4 * lines))), 0.35);
+static double boldness(const Picture *picture) {
+    const double lines = (double)(picture->tracks.count + picture->marks);
+    return (double)(larger(sqrt(sqrt(CROWD / (CROWD + 4 * lines))), 0.35));
 }
 
 // A line that crosses itself again and again would fill the page.
-real style_line_width(const Picture *picture, size_t track) {
-    const real marks = (real)picture->tracks.items[track].marks.count;
-    return 2.2 * boldness(picture) * sqrt(2 * CROWD / larger(marks, 2 * CROWD));
+double style_line_width(const Picture *picture, size_t track) {
+    const double marks = (double)picture->tracks.items[track].marks.count;
+    return (double)(2.2 * boldness(picture) * sqrt(2 * CROWD / larger(marks, 2 * CROWD)));
 }
 
-real style_dot_radius(const Picture *picture) {
+double style_dot_radius(const Picture *picture) {
     return 4 * boldness(picture);
 }
 

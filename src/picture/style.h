@@ -16,8 +16,8 @@ unsigned style_colour(const Picture *picture, size_t track);
 bool style_is_in_key(const Picture *picture, size_t track);
 
 // In pixels. A crowd needs finer ones.
-real style_line_width(const Picture *picture, size_t track);
-real style_dot_radius(const Picture *picture);
+double style_line_width(const Picture *picture, size_t track);
+double style_dot_radius(const Picture *picture);
 
 // Whether each path has a shadow on the floor of the view, which shows its depth.
 bool style_has_shadows(const Picture *picture);

@@ -42,7 +42,7 @@ static void write_step(const Page *page, Vec3 point, bool first) {
 }
 
 // The tag is left open.
-static void open_circle(FILE *out, Spot centre, real radius) {
+static void open_circle(FILE *out, Spot centre, double radius) {
     fprintf(out, "<circle cx=\"%.2f\" cy=\"%.2f\" r=\"%.4g\"", centre.x, centre.y, radius);
 }
 
@@ -119,11 +119,11 @@ static void write_marks(const Page *page, size_t index) {
         open_circle(out, canvas_spot(&page->canvas, mark->at), style_dot_radius(picture));
         fprintf(out, "><title>bounce %zu: ", i + 1);
         write_text(out, names.text);
-        fprintf(out, "\nt = %g at", mark->time);
+        fprintf(out, "\nt = %g at", (double)mark->time);
         for (int axis = 0; axis < 2 + picture->view.deep; axis++)
             fprintf(out, "%s %.*g", axis ? "," : "", view_digits(&picture->view, 6),
-                    vec3_get(mark->at, axis) + 0.0);
-        fprintf(out, "\nspeed after: %g</title></circle>\n", mark->speed);
+                    (double)(vec3_get(mark->at, axis) + 0.0));
+        fprintf(out, "\nspeed after: %g</title></circle>\n", (double)mark->speed);
     }
     fputs("</g>\n", out);
 }
@@ -134,21 +134,21 @@ static void write_motion(const Page *page, const Track *track, real duration) {
     const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
     fprintf(page->out,
             "<animateMotion dur=\"%.6fs\" repeatCount=\"indefinite\" calcMode=\"linear\" values=\"",
-            duration);
+            (double)duration);
     for (size_t i = 0; i < count + waits; i++) {
         const Spot spot = canvas_spot(&page->canvas, track->line.items[i - (i == count)].at);
         fprintf(page->out, "%s%.2f,%.2f", i ? ";" : "", spot.x - start.x, spot.y - start.y);
     }
     fputs("\" keyTimes=\"0", page->out);
     for (size_t i = 1; i + 1 < count + waits; i++)
-        fprintf(page->out, ";%.7f", track->line.items[i].time / duration);
+        fprintf(page->out, ";%.7f", (double)(track->line.items[i].time / duration));
     fputs(";1\"/>\n", page->out);
 }
 
 static void write_ball(const Page *page, size_t index, real duration) {
     const Track *track = &page->picture->tracks.items[index];
     const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
-    const real radius = track->shot.ball.radius * page->canvas.scale;
+    const double radius = (double)(track->shot.ball.radius * page->canvas.scale);
     fprintf(page->out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\">",
             style_colour(page->picture, index));
     if (radius > 0) {
@@ -166,7 +166,7 @@ static void write_ball(const Page *page, size_t index, real duration) {
 
 // Returns the place for the sign that goes with it, and moves `next` past it.
 static Spot place_in_key(const Page *page, Spot *next, int letters) {
-    const real width = 2 * LINE_HEIGHT + letters * LETTER_WIDTH;
+    const double width = 2 * LINE_HEIGHT + letters * LETTER_WIDTH;
     if (next->x > PAGE_MARGIN && next->x + width > page->canvas.size.x)
         *next = (Spot){PAGE_MARGIN, next->y + LINE_HEIGHT};
     next->x += width;
@@ -188,7 +188,7 @@ static void write_entry(const Page *page, Spot sign, Sign kind, unsigned colour,
 }
 
 // Returns its height. With no file, it only measures.
-static real write_key(const Page *page) {
+static double write_key(const Page *page) {
     static const char *const words[SIGN_PATH] = {"start", "bounce", "target"};
     const Picture *picture = page->picture;
     const bool shown[SIGN_PATH] = {picture->tracks.count > 0, picture->marks > 0, picture->target};

@@ -1,5 +1,5 @@
-// Half of PICTURE_ERROR goes in cutting the arcs into chords, and half in joining chords that are too short.
-// The view is not known yet, but it only grows, so no error grows with it.
+// Half of PICTURE_ERROR goes in cutting the trajectories into chords, and half in joining chords that are too
+// short. The view is not known yet, but it only grows, so no error grows with it.
 #include "picture/track.h"
 
 #include "picture/view.h"
@@ -83,7 +83,8 @@ static bool record_trajectory(void *context, const Trajectory *trajectory, real 
     return ok;
 }
 
-// The row takes the place of the arc's own end. An escape also takes back what came after the last event.
+// The row takes the place of the trajectory's own end. An escape also takes back what came after the last
+// event.
 static bool add_corner(Recorder *recorder, const Row *row) {
     Track *track = recorder->track;
     while (track->line.count > 0 && !track->line.items[track->line.count - 1].corner &&

@@ -2,7 +2,6 @@
 
 #include "math/angle.h"
 
-#include <float.h>
 #include <stdio.h>
 
 // As shares of the longest side: the least side of a flat view, the least base and height of a deep one.
@@ -113,7 +112,7 @@ static Ticks ticks_from(const View *view, real least_step) {
     for (int end = 0; end < 2 * (2 + view->deep); end++)
         for (int next = 0; next < 2; next++) {
             const real value = (floor(view_end(view, end / 2, end % 2) / ticks.step) + next) * ticks.step;
-            const int letters = snprintf(NULL, 0, "%.*g", ticks.digits, value);
+            const int letters = snprintf(NULL, 0, "%.*g", ticks.digits, (double)value);
             ticks.letters = letters > ticks.letters ? letters : ticks.letters;
         }
     return ticks;
@@ -125,7 +124,7 @@ Ticks view_ticks(const View *view, real letter, int gap) {
 
 int digits_for(real size, real step, int least) {
     int digits = 1;
-    for (; step <= size && digits < DBL_DECIMAL_DIG; step *= 10)
+    for (; step <= size && digits < REAL_DIGITS; step *= 10)
         digits++;
     return digits > least ? digits : least;
 }

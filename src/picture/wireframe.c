@@ -13,6 +13,9 @@ enum { AXIS_BITS = 16 };
 
 #define COARSENING 1.25
 
+// Along the longest side, once the finest grid has failed. More would not show.
+#define COARSE_CELLS_MAX (0.5 / PICTURE_ERROR)
+
 // A cell of the grid, or an edge between two.
 typedef struct {
     uint64_t key; // 0 for a free place
@@ -107,7 +110,7 @@ bool wireframe_build(Wireframe *frame, const Surface *mesh, size_t most) {
     sieve.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(aabb_extent(sieve.box), 1 / RANGE_MAX);
     for (; !add_triangles(&sieve); frame->coarse = true)
         sieve.cells_per_length =
-            smaller(sieve.cells_per_length / COARSENING, 0.5 / PICTURE_ERROR / aabb_extent(sieve.box));
+            smaller(sieve.cells_per_length / COARSENING, COARSE_CELLS_MAX / aabb_extent(sieve.box));
     bool ok = true;
     for (const Entry *edge = sieve.edges.entries; ok && edge < sieve.edges.entries + size; edge++)
         if (edge->key != 0 && (frame->coarse || !is_within_a_face(edge)))

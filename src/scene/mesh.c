@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-bool primitives_fit(real total, Problem *problem) {
+bool primitives_fit(double total, Problem *problem) {
     return total <= PRIMITIVES_MAX ||
            REFUSE(problem, "past the limit of 20 million bars, segments and triangles in a scene");
 }
@@ -27,7 +27,7 @@ static PolygonResult triangulate(const Mesh *mesh, const uint32_t *vertices, siz
 
 bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *problem) {
     size_t total = mesh->triangles.count + count - 2;
-    if (!primitives_fit((real)(mesh->primitives_before + total), problem))
+    if (!primitives_fit((double)(mesh->primitives_before + total), problem))
         return false;
     if (!ARRAY_RESERVE(mesh->triangles, total))
         return OUT_OF_MEMORY(problem);

@@ -18,7 +18,7 @@ typedef struct {
 } Mesh;
 
 // Refuses a total past PRIMITIVES_MAX.
-bool primitives_fit(real total, Problem *problem);
+bool primitives_fit(double total, Problem *problem);
 
 bool mesh_add_vertex(Mesh *mesh, Vec3 vertex, Problem *problem);
 

@@ -6,35 +6,35 @@
 
 #include <stdbool.h>
 
-// Each vector's three components are in a row.
-typedef enum {
-    PARAMETER_X,
-    PARAMETER_Y,
-    PARAMETER_Z,
-    PARAMETER_VX,
-    PARAMETER_VY,
-    PARAMETER_VZ,
-    PARAMETER_WX,
-    PARAMETER_WY,
-    PARAMETER_WZ,
-    PARAMETER_SPEED,
-    PARAMETER_ANGLE,
-    PARAMETER_RADIUS,
-    PARAMETER_RESTITUTION,
-    PARAMETER_FRICTION,
-    PARAMETER_DRAG,
-    PARAMETERS
-} Parameter;
-
-// Their names, in the same order.
+// The one table of them: the constant, the name, the range that it has on input, and its place in a Shot or
+// a Launch. Each vector's three components are in a row.
 // clang-format off
-#define EACH_PARAMETER(AS) AS(x) AS(y) AS(z) AS(vx) AS(vy) AS(vz) AS(wx) AS(wy) AS(wz) \
-    AS(speed) AS(angle) AS(radius) AS(restitution) AS(friction) AS(drag)
+#define EACH_PARAMETER(AS)                                                                \
+    AS(PARAMETER_X,           x,           RANGE_ANY,          shot->ball.position.x)     \
+    AS(PARAMETER_Y,           y,           RANGE_ANY,          shot->ball.position.y)     \
+    AS(PARAMETER_Z,           z,           RANGE_ANY,          shot->ball.position.z)     \
+    AS(PARAMETER_VX,          vx,          RANGE_ANY,          shot->ball.velocity.x)     \
+    AS(PARAMETER_VY,          vy,          RANGE_ANY,          shot->ball.velocity.y)     \
+    AS(PARAMETER_VZ,          vz,          RANGE_ANY,          shot->ball.velocity.z)     \
+    AS(PARAMETER_WX,          wx,          RANGE_ANY,          shot->ball.spin.x)         \
+    AS(PARAMETER_WY,          wy,          RANGE_ANY,          shot->ball.spin.y)         \
+    AS(PARAMETER_WZ,          wz,          RANGE_ANY,          shot->ball.spin.z)         \
+    AS(PARAMETER_SPEED,       speed,       RANGE_NOT_NEGATIVE, launch->speed.value)       \
+    AS(PARAMETER_ANGLE,       angle,       RANGE_ANY,          launch->angle.value)       \
+    AS(PARAMETER_RADIUS,      radius,      RANGE_NOT_NEGATIVE, shot->ball.radius)         \
+    AS(PARAMETER_RESTITUTION, restitution, RANGE_SHARE,        shot->world.material.restitution) \
+    AS(PARAMETER_FRICTION,    friction,    RANGE_NOT_NEGATIVE, shot->world.material.friction)    \
+    AS(PARAMETER_DRAG,        drag,        RANGE_NOT_NEGATIVE, shot->world.air.drag)
 // clang-format on
 
+#define AS_CONSTANT(constant, name, range, place) constant,
+typedef enum { EACH_PARAMETER(AS_CONSTANT) PARAMETERS } Parameter;
+
 // One string, with a space before each name.
-#define AS_WORD(name) " " #name
+#define AS_WORD(constant, name, range, place) " " #name
 #define PARAMETER_LIST EACH_PARAMETER(AS_WORD)
+
+extern const char *const parameter_names[PARAMETERS];
 
 // Values for some of them.
 typedef struct {
@@ -50,7 +50,5 @@ static inline void variation_set(Variation *variation, Parameter parameter, real
     variation->given |= 1U << parameter;
     variation->value[parameter] = value;
 }
-
-extern const char *const parameter_names[PARAMETERS];
 
 #endif

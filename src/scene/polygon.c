@@ -8,6 +8,9 @@
 // Corners looked at, beyond a few for each ear, before giving up: about a second's work.
 #define EFFORT_MAX 3e8
 
+// In radians: between one turn and two, with room for a slit, whose end may count as half a turn.
+#define TURNING_MAX (3.5 * M_PI)
+
 enum { PAIRS_CHECKED_MAX = 256 };
 
 typedef struct {
@@ -16,19 +19,19 @@ typedef struct {
     bool gone;
 } Corner;
 
-// A corner that does not bulge. Only these can spoil an ear.
+// A corner that is not convex. Only these can spoil an ear.
 typedef struct {
     real x;
     uint32_t corner;
-} Notch;
+} ReflexCorner;
 
 typedef struct {
     Corner *corners;
-    Notch *notches; // by x
-    size_t notch_count;
+    ReflexCorner *reflex; // by x
+    size_t reflex_count;
     real effort_left;
     real sliver; // falls to 0 as the better ears run out
-} Outline;
+} EarClipper;
 
 Vec3 polygon_area(const Vec3 *corners, size_t count) {
     Vec3 sum = VEC3_ZERO;
@@ -47,13 +50,13 @@ static real length_squared(const Corner *a, const Corner *b) {
     return (b->x - a->x) * (b->x - a->x) + (b->y - a->y) * (b->y - a->y);
 }
 
-static bool bulges(const Corner *a, const Corner *b, const Corner *c, real sliver) {
+static bool is_convex(const Corner *a, const Corner *b, const Corner *c, real sliver) {
     return turn(a, b, c) >
            sliver * larger(length_squared(a, c), larger(length_squared(a, b), length_squared(b, c)));
 }
 
 static int by_x(const void *a, const void *b) {
-    const Notch *first = a, *second = b;
+    const ReflexCorner *first = a, *second = b;
     return (first->x > second->x) - (first->x < second->x);
 }
 
@@ -76,28 +79,28 @@ static void turn_for_the_search(Corner *corners, uint32_t count) {
 }
 
 // Lays the polygon out counter-clockwise.
-static void lay_out(Outline *outline, const Vec3 *corners, uint32_t count) {
+static void lay_out(EarClipper *clipper, const Vec3 *corners, uint32_t count) {
     Vec3 area = polygon_area(corners, count);
     int axis = fabs(area.x) == vec3_largest(area) ? 0 : fabs(area.y) == vec3_largest(area) ? 1 : 2;
     real mirror = vec3_get(area, axis) < 0 ? -1 : 1;
     for (uint32_t i = 0; i < count; i++)
-        outline->corners[i] =
+        clipper->corners[i] =
             (Corner){vec3_get(corners[i], (axis + 1) % 3), mirror * vec3_get(corners[i], (axis + 2) % 3),
                      (i + count - 1) % count, (i + 1) % count, false};
-    turn_for_the_search(outline->corners, count);
+    turn_for_the_search(clipper->corners, count);
     for (uint32_t i = 0; i < count; i++) {
-        const Corner *corner = &outline->corners[i];
-        if (!bulges(&outline->corners[corner->before], corner, &outline->corners[corner->after], SLIVER))
-            outline->notches[outline->notch_count++] = (Notch){corner->x, i};
+        const Corner *corner = &clipper->corners[i];
+        if (!is_convex(&clipper->corners[corner->before], corner, &clipper->corners[corner->after], SLIVER))
+            clipper->reflex[clipper->reflex_count++] = (ReflexCorner){corner->x, i};
     }
-    qsort(outline->notches, outline->notch_count, sizeof *outline->notches, by_x);
+    qsort(clipper->reflex, clipper->reflex_count, sizeof *clipper->reflex, by_x);
 }
 
-static size_t first_notch_from(const Outline *outline, real x) {
-    size_t low = 0, high = outline->notch_count;
+static size_t first_reflex_from(const EarClipper *clipper, real x) {
+    size_t low = 0, high = clipper->reflex_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (outline->notches[middle].x < x)
+        if (clipper->reflex[middle].x < x)
             low = middle + 1;
         else
             high = middle;
@@ -109,18 +112,18 @@ static bool same_place(const Corner *a, const Corner *b) {
     return a->x == b->x && a->y == b->y;
 }
 
-static bool is_ear(Outline *outline, uint32_t index) {
-    const Corner *b = &outline->corners[index], *a = &outline->corners[b->before],
-                 *c = &outline->corners[b->after];
-    outline->effort_left--;
-    if (!bulges(a, b, c, outline->sliver))
-        return same_place(a, b) || same_place(b, c) || (outline->sliver == 0 && turn(a, b, c) == 0);
-    const real too_close = outline->sliver * length_squared(c, a);
+static bool is_ear(EarClipper *clipper, uint32_t index) {
+    const Corner *b = &clipper->corners[index], *a = &clipper->corners[b->before],
+                 *c = &clipper->corners[b->after];
+    clipper->effort_left--;
+    if (!is_convex(a, b, c, clipper->sliver))
+        return same_place(a, b) || same_place(b, c) || (clipper->sliver == 0 && turn(a, b, c) == 0);
+    const real too_close = clipper->sliver * length_squared(c, a);
     real right = larger(a->x, larger(b->x, c->x));
-    size_t i = first_notch_from(outline, smaller(a->x, smaller(b->x, c->x)));
-    for (; i < outline->notch_count && outline->notches[i].x <= right; i++) {
-        const Corner *p = &outline->corners[outline->notches[i].corner];
-        outline->effort_left--;
+    size_t i = first_reflex_from(clipper, smaller(a->x, smaller(b->x, c->x)));
+    for (; i < clipper->reflex_count && clipper->reflex[i].x <= right; i++) {
+        const Corner *p = &clipper->corners[clipper->reflex[i].corner];
+        clipper->effort_left--;
         // The two sides of a slit that leads to a hole share their corners.
         if (p->gone || same_place(p, a) || same_place(p, b) || same_place(p, c))
             continue;
@@ -130,58 +133,58 @@ static bool is_ear(Outline *outline, uint32_t index) {
     return true;
 }
 
-static Triangle cut_off(Outline *outline, uint32_t index) {
-    Corner *corner = &outline->corners[index];
+static Triangle cut_off(EarClipper *clipper, uint32_t index) {
+    Corner *corner = &clipper->corners[index];
     corner->gone = true;
-    outline->corners[corner->before].after = corner->after;
-    outline->corners[corner->after].before = corner->before;
+    clipper->corners[corner->before].after = corner->after;
+    clipper->corners[corner->after].before = corner->before;
     return (Triangle){{corner->before, index, corner->after}};
 }
 
 // Looks alternately ahead and behind, since in a narrow band the next ear is beside the last one.
-static bool find_ear(Outline *outline, uint32_t *index, uint32_t left) {
-    uint32_t ahead = *index, behind = outline->corners[ahead].before;
-    for (uint32_t tries = 0; tries < left && outline->effort_left >= 0; tries++) {
+static bool find_ear(EarClipper *clipper, uint32_t *index, uint32_t left) {
+    uint32_t ahead = *index, behind = clipper->corners[ahead].before;
+    for (uint32_t tries = 0; tries < left && clipper->effort_left >= 0; tries++) {
         uint32_t *next = tries % 2 ? &behind : &ahead;
-        if (is_ear(outline, *next)) {
+        if (is_ear(clipper, *next)) {
             *index = *next;
             return true;
         }
-        *next = tries % 2 ? outline->corners[behind].before : outline->corners[ahead].after;
+        *next = tries % 2 ? clipper->corners[behind].before : clipper->corners[ahead].after;
     }
     return false;
 }
 
-static PolygonResult clip_ears(Outline *outline, uint32_t count, Triangle *triangles) {
+static PolygonResult clip_ears(EarClipper *clipper, uint32_t count, Triangle *triangles) {
     PolygonResult result = POLYGON_SIMPLE;
     uint32_t index = 1;
     for (uint32_t left = count; left > 2; left--) {
-        while (result == POLYGON_SIMPLE && !find_ear(outline, &index, left)) {
-            if (outline->effort_left < 0)
+        while (result == POLYGON_SIMPLE && !find_ear(clipper, &index, left)) {
+            if (clipper->effort_left < 0)
                 return POLYGON_TOO_HARD;
-            if (outline->sliver == 0)
+            if (clipper->sliver == 0)
                 result = POLYGON_TANGLED;
-            outline->sliver = outline->sliver > FLATNESS ? outline->sliver * SLIVER : 0;
+            clipper->sliver = clipper->sliver > FLATNESS ? clipper->sliver * SLIVER : 0;
         }
-        *triangles++ = cut_off(outline, index);
-        index = outline->corners[index].after;
-        // Skipping a corner keeps the ears small, so that each spans few notches.
-        if (outline->notch_count > 0)
-            index = outline->corners[index].after;
+        *triangles++ = cut_off(clipper, index);
+        index = clipper->corners[index].after;
+        // Skipping a corner keeps the ears small, so that each intervals few reflex corners.
+        if (clipper->reflex_count > 0)
+            index = clipper->corners[index].after;
     }
     return result;
 }
 
-// A star drawn in one stroke bulges at every corner, but goes round more than once.
-static bool goes_round_once(const Outline *outline, uint32_t count) {
+// A star drawn in one stroke is convex at every corner, but goes round more than once.
+static bool goes_round_once(const EarClipper *clipper, uint32_t count) {
     real turning = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const Corner *b = &outline->corners[i], *a = &outline->corners[b->before],
-                     *c = &outline->corners[b->after];
+        const Corner *b = &clipper->corners[i], *a = &clipper->corners[b->before],
+                     *c = &clipper->corners[b->after];
         real ahead = (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y), left = turn(a, b, c);
         turning += left == 0 ? 0 : atan2(left, ahead);
     }
-    return turning < 3.5 * M_PI;
+    return turning < TURNING_MAX;
 }
 
 // Clipping notices most crossings by itself. Every pair of sides is tried where that is quick.
@@ -202,18 +205,18 @@ PolygonResult polygon_triangulate(const Vec3 *corners, size_t count, Triangle *t
         triangles[0] = (Triangle){{0, 1, 2}};
         return POLYGON_SIMPLE;
     }
-    Outline outline = {calloc(count, sizeof(Corner)), calloc(count, sizeof(Notch)), 0,
-                       EFFORT_MAX + 16 * (real)count, SLIVER};
+    EarClipper clipper = {calloc(count, sizeof(Corner)), calloc(count, sizeof(ReflexCorner)), 0,
+                          EFFORT_MAX + 16 * (real)count, SLIVER};
     PolygonResult result = POLYGON_NO_MEMORY;
-    if (outline.corners && outline.notches) {
-        lay_out(&outline, corners, (uint32_t)count);
+    if (clipper.corners && clipper.reflex) {
+        lay_out(&clipper, corners, (uint32_t)count);
         const bool once =
-            goes_round_once(&outline, (uint32_t)count) && !sides_cross(outline.corners, (uint32_t)count);
-        result = clip_ears(&outline, (uint32_t)count, triangles);
+            goes_round_once(&clipper, (uint32_t)count) && !sides_cross(clipper.corners, (uint32_t)count);
+        result = clip_ears(&clipper, (uint32_t)count, triangles);
         if (result == POLYGON_SIMPLE && !once)
             result = POLYGON_TANGLED;
     }
-    free(outline.corners);
-    free(outline.notches);
+    free(clipper.corners);
+    free(clipper.reflex);
     return result;
 }

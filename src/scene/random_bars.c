@@ -33,12 +33,12 @@ static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, rea
     return surfaces_add(surfaces, &bar, problem);
 }
 
-// Scene files depend on the order of these draws.
+// Scene files depend on the order of these draws, which are doubles whatever `real` is.
 static bool place_bar(Surfaces *surfaces, const Surface *pattern, const BarField *field, Random *random,
                       Problem *problem) {
     for (int tries = 0; tries < TRIES_MAX; tries++) {
-        real x = random_between(random, field->bounds.min.x, field->bounds.max.x);
-        real y = random_between(random, field->bounds.min.y, field->bounds.max.y);
+        real x = random_between(random, (double)field->bounds.min.x, (double)field->bounds.max.x);
+        real y = random_between(random, (double)field->bounds.min.y, (double)field->bounds.max.y);
         real angle = random_between(random, 0, 180);
         if (clears_ball((Vec3){x, y, 0}, angle, pattern->numbers[BARS_LENGTH], field))
             return add_bar(surfaces, pattern, (Vec3){x, y, 0}, angle, problem);

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 // The default inertia.
-#define SOLID_BALL 0.4
+#define SOLID_BALL REAL(0.4)
 
 typedef struct {
     Vec3 position, velocity, spin;

@@ -75,7 +75,7 @@ bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem) {
     size_t total = surfaces->primitive_count + surface_primitive_count(surface);
     surface->ordinal = ++surfaces->of_kind[surface->kind];
     surface->clockwise = surface->closed && polygon_area(surface->points, surface->point_count).z < 0;
-    if (!primitives_fit((real)total, problem) ||
+    if (!primitives_fit((double)total, problem) ||
         !(ARRAY_PUSH(surfaces->list, *surface) || OUT_OF_MEMORY(problem))) {
         surface_free(surface);
         return false;

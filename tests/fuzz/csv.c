@@ -18,7 +18,7 @@ static void check_label(const char *label) {
     buffer_write(&out, "x,shot\n1,");
     label_write_csv(&out, label);
     FILE *file = fmemopen(text, (size_t)(out.at - text), "r");
-    Shots shots;
+    ShotsReader shots;
     ShotRow row;
     Problem problem;
     if (!shots_open(&shots, file, "label", (Names){others, 0}, &problem) ||
@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FILE *file = fmemopen((void *)data, size, "r");
     if (!file)
         return 0;
-    Shots shots;
+    ShotsReader shots;
     ShotRow row;
     Problem problem;
     bool more = shots_open(&shots, file, "fuzz.csv", (Names){others, 2}, &problem);

@@ -1,34 +1,13 @@
 #include "input/meshes/mesh_file.h"
 
-#include "input/text/number.h"
+#include "input/meshes/obj.h"
+#include "input/meshes/stl.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-
-Slice mesh_word(Slice *line) {
-    scan_blanks(line);
-    return scan_until(line, " ");
-}
-
-bool mesh_read_vertex(Mesh *mesh, Slice *line, Problem *problem) {
-    real value[3];
-    for (int axis = 0; axis < 3; axis++) {
-        Slice word = mesh_word(line);
-        if (slice_is_empty(word))
-            return REFUSE(problem, "a vertex needs three numbers, and this has %d; is the file cut short?",
-                          axis);
-        if (memchr(word.start, ',', slice_length(word)))
-            return REFUSE(
-                problem, "'%.*s' has a comma; divide numbers by blanks, and write a decimal comma as a point",
-                SHOWN(word));
-        if (!number_parse(word, &value[axis], problem))
-            return false;
-    }
-    return mesh_add_vertex(mesh, (Vec3){value[0], value[1], value[2]}, problem);
-}
 
 bool has_extension(const char *name, const char *extension) {
     const char *dot = strrchr(name, '.');
@@ -45,7 +24,7 @@ static bool begins_with_solid(const Text *text) {
 }
 
 // The content decides where it can, since a binary STL may begin with "solid" too.
-bool mesh_file_read(Mesh *mesh, Text *text, real size, Problem *problem) {
+bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem) {
     bool ok;
     if (stl_fits_binary(text, size) || (text_is_binary(text) && !has_extension(text->name, ".obj")))
         ok = stl_read_binary(mesh, text, size, problem);
@@ -67,7 +46,7 @@ static bool load(Mesh *mesh, const char *path, Problem *problem) {
     const bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
     Text text;
     text_open(&text, file, path);
-    const bool ok = mesh_file_read(mesh, &text, regular ? (real)status.st_size : -1, problem);
+    const bool ok = mesh_file_read(mesh, &text, regular ? (double)status.st_size : -1, problem);
     text_close(&text);
     fclose(file);
     mesh->path = realpath(path, NULL);

@@ -1,5 +1,6 @@
-// Wavefront OBJ. Only v and f records matter.
-#include "input/meshes/mesh_file.h"
+#include "input/meshes/obj.h"
+
+#include "input/meshes/vertex.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
-// STL, text and binary. The stored normals are often wrong, and are not read.
-#include "input/meshes/mesh_file.h"
+#include "input/meshes/stl.h"
+
+#include "input/meshes/vertex.h"
 #include "input/text/number.h"
 
 #include <inttypes.h>
@@ -110,14 +111,14 @@ static uint32_t little_endian(const unsigned char *bytes) {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-static real size_for(uint32_t facets) {
-    return HEADER_BYTES + FACET_BYTES * (real)facets;
+static double size_for(uint32_t facets) {
+    return HEADER_BYTES + FACET_BYTES * (double)facets;
 }
 
-bool stl_fits_binary(const Text *text, real size) {
+bool stl_fits_binary(const Text *text, double size) {
     if (text->head_length < HEADER_BYTES)
         return false;
-    const real spare = size - size_for(little_endian(text->head + HEADER_BYTES - 4));
+    const double spare = size - size_for(little_endian(text->head + HEADER_BYTES - 4));
     return spare >= 0 && spare < FACET_BYTES;
 }
 
@@ -137,7 +138,7 @@ static bool add_facet(Mesh *mesh, const unsigned char *facet, Problem *problem) 
     return mesh_add_face(mesh, (uint32_t[]){first, first + 1, first + 2}, 3, problem);
 }
 
-static bool read_facets(Mesh *mesh, Text *text, real size, Problem *problem) {
+static bool read_facets(Mesh *mesh, Text *text, double size, Problem *problem) {
     unsigned char bytes[HEADER_BYTES];
     if (text_read_bytes(text, bytes, HEADER_BYTES) < HEADER_BYTES)
         return REFUSE(problem, "the file is cut short inside the 84-byte header of a binary STL");
@@ -148,7 +149,7 @@ static bool read_facets(Mesh *mesh, Text *text, real size, Problem *problem) {
                       " triangles, which take %.0f bytes, but it has %.0f; it is %s",
                       count, size_for(count), size,
                       size < size_for(count) ? "cut short, or no STL" : "damaged, or no STL");
-    if (!primitives_fit((real)mesh->primitives_before + count, problem))
+    if (!primitives_fit((double)mesh->primitives_before + count, problem))
         return false;
     for (uint32_t i = 1; i <= count; i++) {
         if (text_read_bytes(text, bytes, FACET_BYTES) < FACET_BYTES)
@@ -160,7 +161,7 @@ static bool read_facets(Mesh *mesh, Text *text, real size, Problem *problem) {
            REFUSE(problem, "it holds more than the %" PRIu32 " triangles that it declares", count);
 }
 
-bool stl_read_binary(Mesh *mesh, Text *text, real size, Problem *problem) {
+bool stl_read_binary(Mesh *mesh, Text *text, double size, Problem *problem) {
     return read_facets(mesh, text, size, problem) ||
            (text_check_error(text, problem) && LOCATE(problem, "%s", text->name));
 }

@@ -9,7 +9,8 @@ static bool set_up_to(Slice value, int most, int *count, Problem *problem) {
     if (!value_scalar(value, RANGE_ANY, &number, problem))
         return false;
     if (number < 1 || number > most || number != floor(number))
-        return REFUSE(problem, "%g is out of range; it must be a whole number from 1 to %d", number, most);
+        return (double)REFUSE(problem, "%g is out of range; it must be a whole number from 1 to %d",
+                              (double)number, most);
     *count = (int)number;
     return true;
 }
@@ -29,9 +30,9 @@ static bool set_bounces(Slice value, Request *request, Problem *problem) {
     return true;
 }
 
-static bool set_layered(Slice value, Range range, Layered *layered, int layer, Problem *problem) {
-    layered->layer = layer;
-    return value_scalar(value, range, &layered->value, problem);
+static bool set_ranked(Slice value, Range range, Ranked *ranked, int precedence, Problem *problem) {
+    ranked->precedence = precedence;
+    return value_scalar(value, range, &ranked->value, problem);
 }
 
 // A number of 0 or more.
@@ -121,12 +122,13 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_POSITION:
         return value_vector(value, &shot->ball.position, problem);
     case SET_VELOCITY:
-        request->launch.velocity_layer = request->launch.layer;
+        request->launch.velocity_precedence = request->launch.precedence;
         return value_vector(value, &shot->ball.velocity, problem);
     case SET_ANGLE:
-        return set_layered(value, RANGE_ANY, &request->launch.angle, request->launch.layer, problem);
+        return set_ranked(value, RANGE_ANY, &request->launch.angle, request->launch.precedence, problem);
     case SET_SPEED:
-        return set_layered(value, RANGE_NOT_NEGATIVE, &request->launch.speed, request->launch.layer, problem);
+        return set_ranked(value, RANGE_NOT_NEGATIVE, &request->launch.speed, request->launch.precedence,
+                          problem);
     case SET_AMOUNT:
         return value_scalar(value, RANGE_NOT_NEGATIVE, (real *)((char *)shot + option->variant), problem);
     case SET_SPIN:
@@ -158,7 +160,7 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_NO_HEADER:
         return value_flag(value, &request->no_header, problem);
     case SET_PRECISION:
-        return set_up_to(value, 17, &request->precision, problem);
+        return set_up_to(value, REAL_DIGITS, &request->precision, problem);
     case SET_JOBS:
         return set_up_to(value, JOBS_MAX, &request->jobs, problem);
     case SET_AIM:

@@ -25,8 +25,9 @@ static bool check_flat(const Surface *polygon, Problem *problem) {
         worst = larger(worst, fabs(vec3_dot(normal, offset)));
     }
     return worst <= FLATNESS * size ||
-           REFUSE(problem,
-                  "it is not flat: its corners are up to %.3g off one plane; split it into triangles", worst);
+           (double)REFUSE(problem,
+                          "it is not flat: its corners are up to %.3g off one plane; split it into triangles",
+                          (double)worst);
 }
 
 static bool cut_polygon(Surface *polygon, Problem *problem) {
@@ -73,17 +74,19 @@ static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
     case SURFACE_POLYGON:
         return check_flat(surface, problem) && cut_polygon(surface, problem);
     case SURFACE_RANDOM_BARS:
-        return primitives_fit(number[0], problem) &&
+        return primitives_fit((double)number[0], problem) &&
                check_named("the count", number[0], RANGE_WHOLE, problem);
-    default:
-        return true;
+    case SURFACE_WALL:
+    case SURFACE_MESH:
+        break;
     }
+    return true;
 }
 
 static bool take_fields(Numbers *numbers, const char *syntax, Surface *surface, Problem *problem) {
     const SurfaceForm *form = &surface_forms[surface->kind];
-    Fields fields = {(size_t)form->points, (size_t)form->numbers, form->more_points, form->planar ? 2 : 3,
-                     syntax};
+    FieldForm fields = {(size_t)form->points, (size_t)form->numbers, form->more_points, form->planar ? 2 : 3,
+                        syntax};
     if (surface->kind == SURFACE_PLANE || surface->kind == SURFACE_BOX)
         fields.dimensions = 0;
     if (surface->kind == SURFACE_PLANE && numbers->values.count == 4) // A,B,C,D

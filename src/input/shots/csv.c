@@ -21,30 +21,30 @@ static Quoting quoting_after(const char *line, Quoting quoting, const char *divi
     return quoting;
 }
 
-static bool append_line(Cells *cells, const Text *text, Problem *problem) {
-    if (cells->row.count + text->line.count > LINE_BYTES_MAX)
+static bool append_line(CsvRow *row, const Text *text, Problem *problem) {
+    if (row->raw.count + text->line.count > LINE_BYTES_MAX)
         return REFUSE(problem,
                       "a closing double quote is missing, or the row is longer than the limit of 16 MiB");
-    if (!ARRAY_RESERVE(cells->row, cells->row.count + text->line.count + 2))
+    if (!ARRAY_RESERVE(row->raw, row->raw.count + text->line.count + 2))
         return OUT_OF_MEMORY(problem);
-    memcpy(cells->row.items + cells->row.count, text->line.items, text->line.count + 1);
-    cells->row.count += text->line.count;
+    memcpy(row->raw.items + row->raw.count, text->line.items, text->line.count + 1);
+    row->raw.count += text->line.count;
     return true;
 }
 
-ReadResult cells_read(Cells *cells, Text *text, const char *dividers, Problem *problem) {
-    cells->row.count = 0;
-    cells->line_number = text->line_number + 1;
-    for (Quoting quoting = AT_START;; cells->row.items[cells->row.count++] = '\n') {
+ReadResult csv_read(CsvRow *row, Text *text, const char *dividers, Problem *problem) {
+    row->raw.count = 0;
+    row->line_number = text->line_number + 1;
+    for (Quoting quoting = AT_START;; row->raw.items[row->raw.count++] = '\n') {
         const ReadResult result = text_read_line(text, problem);
         if (result == READ_END && quoting == QUOTED) {
-            cells->row.items[cells->row.count] = '\0';
+            row->raw.items[row->raw.count] = '\0';
             return READ_ONE; // splitting it tells which cell is open
         }
         if (result != READ_ONE)
             return result;
-        if (!append_line(cells, text, problem)) {
-            problem_prefix(problem, "%s:%zu", text->name, cells->line_number);
+        if (!append_line(row, text, problem)) {
+            problem_prefix(problem, "%s:%zu", text->name, row->line_number);
             return READ_PROBLEM;
         }
         if (quoting == QUOTED || strchr(text->line.items, '"'))
@@ -83,29 +83,29 @@ static void copy_plain(Slice *rest, char divider, char **out) {
     rest->start = end;
 }
 
-bool cells_split(Cells *cells, char divider, Problem *problem) {
-    cells->at.count = cells->filled = 0;
-    if (!ARRAY_RESERVE(cells->text, cells->row.count + 1))
+bool csv_split(CsvRow *row, char divider, Problem *problem) {
+    row->cells.count = row->filled = 0;
+    if (!ARRAY_RESERVE(row->text, row->raw.count + 1))
         return OUT_OF_MEMORY(problem);
-    char *out = cells->text.items;
-    for (Slice rest = {cells->row.items, cells->row.items + cells->row.count};; rest.start++) {
+    char *out = row->text.items;
+    for (Slice rest = {row->raw.items, row->raw.items + row->raw.count};; rest.start++) {
         const char *start = out;
         skip_blanks(&rest, divider);
         if (*rest.start != '"')
             copy_plain(&rest, divider, &out);
         else if (!copy_quoted(&rest, divider, &out, problem))
             return false;
-        if (!ARRAY_PUSH(cells->at, ((Slice){start, out})))
+        if (!ARRAY_PUSH(row->cells, ((Slice){start, out})))
             return OUT_OF_MEMORY(problem);
-        cells->filled += !slice_is_empty(slice_trimmed((Slice){start, out}));
+        row->filled += !slice_is_empty(slice_trimmed((Slice){start, out}));
         *out++ = '\0';
         if (slice_is_empty(rest))
             return true;
     }
 }
 
-void cells_free(Cells *cells) {
-    free(cells->row.items);
-    free(cells->text.items);
-    free(cells->at.items);
+void csv_free(CsvRow *row) {
+    free(row->raw.items);
+    free(row->text.items);
+    free(row->cells.items);
 }

@@ -7,19 +7,19 @@
 
 // Starts zeroed.
 typedef struct {
-    ARRAY(char) row;    // as it stands in the file; a quoted cell may hold line breaks
+    ARRAY(char) raw;    // as it stands in the file; a quoted cell may hold line breaks
     size_t line_number; // of its start
     ARRAY(char) text;   // of the cells, without their quotes, each with a terminating zero
-    ARRAY(Slice) at;    // each cell, in `text`
+    ARRAY(Slice) cells; // each cell, in `text`
     size_t filled;      // how many are not empty
-} Cells;
+} CsvRow;
 
 // Reads lines until the quotes are closed. A quote opens a cell only after one of the dividers.
-ReadResult cells_read(Cells *cells, Text *text, const char *dividers, Problem *problem);
+ReadResult csv_read(CsvRow *row, Text *text, const char *dividers, Problem *problem);
 
-// If this fails, at.count is the place of the cell at fault, from 0.
-bool cells_split(Cells *cells, char divider, Problem *problem);
+// If this fails, cells.count is the place of the cell at fault, from 0.
+bool csv_split(CsvRow *row, char divider, Problem *problem);
 
-void cells_free(Cells *cells);
+void csv_free(CsvRow *row);
 
 #endif

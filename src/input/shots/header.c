@@ -1,6 +1,5 @@
-// The header is the first row in which every name is known. What stands above it is a title, unless it
-// turns out to have been meant as the header itself.
-#include "input/shots/shots_file.h"
+#include "input/shots/header.h"
+
 #include "input/text/number.h"
 
 #include <string.h>
@@ -14,9 +13,17 @@ enum { TITLE_ROWS_MAX = 100 };
 typedef struct {
     size_t known, unknown, numbers; // how many cells
     char divider;
-} Tally;
+} HeaderScore;
 
-static int heading_of(const Shots *shots, Slice cell) {
+bool header_locate(const HeadedFile *file, size_t column, Problem *problem) {
+    const int heading = header_heading(file, column);
+    if (heading < PARAMETERS)
+        return LOCATE(problem, "%s:%zu: column %zu (%s)", file->text.name, file->row.line_number, column + 1,
+                      parameter_names[heading]);
+    return LOCATE(problem, "%s:%zu: column %zu", file->text.name, file->row.line_number, column + 1);
+}
+
+static int heading_of(const HeadedFile *file, Slice cell) {
     const Slice name = slice_trimmed(cell);
     const size_t length = slice_length(name);
     if (length == 0)
@@ -27,37 +34,37 @@ static int heading_of(const Shots *shots, Slice cell) {
         return HEADING_EVENT;
     if (parameter_by_name(name) < PARAMETERS)
         return (int)parameter_by_name(name);
-    if (shots->cells.filled == 1 && (slice_is(name, "path") || slice_is(name, "miss")))
+    if (file->row.filled == 1 && (slice_is(name, "path") || slice_is(name, "miss")))
         return HEADING_UNKNOWN; // by itself, either is a title
-    for (size_t i = 0; i < shots->passed_over.count; i++)
-        if (strlen(shots->passed_over.names[i]) == length &&
-            strncasecmp(name.start, shots->passed_over.names[i], length) == 0)
+    for (size_t i = 0; i < file->passed_over.count; i++)
+        if (strlen(file->passed_over.names[i]) == length &&
+            strncasecmp(name.start, file->passed_over.names[i], length) == 0)
             return HEADING_PASSED_OVER;
     return HEADING_UNKNOWN;
 }
 
-static Tally tally_with(Shots *shots, char divider) {
+static HeaderScore score_with(HeadedFile *file, char divider) {
     Problem ignored;
-    Tally tally = {.unknown = !cells_split(&shots->cells, divider, &ignored), .divider = divider};
-    for (size_t i = 0; i < shots->cells.at.count; i++) {
-        const int heading = heading_of(shots, shots->cells.at.items[i]);
-        tally.known += heading < HEADING_NONE;
-        tally.unknown += heading == HEADING_UNKNOWN;
-        tally.numbers += number_parse(slice_trimmed(shots->cells.at.items[i]), &(real){0}, &ignored);
+    HeaderScore score = {.unknown = !csv_split(&file->row, divider, &ignored), .divider = divider};
+    for (size_t i = 0; i < file->row.cells.count; i++) {
+        const int heading = heading_of(file, file->row.cells.items[i]);
+        score.known += heading < HEADING_NONE;
+        score.unknown += heading == HEADING_UNKNOWN;
+        score.numbers += number_parse(slice_trimmed(file->row.cells.items[i]), &(real){0}, &ignored);
     }
-    return tally;
+    return score;
 }
 
-static const char *dividers_of(const Shots *shots) {
-    return *shots->divider ? shots->divider : DIVIDERS;
+static const char *dividers_of(const HeadedFile *file) {
+    return *file->divider ? file->divider : DIVIDERS;
 }
 
 // With the divider that makes the most sense of it, and else leaves the least that makes none.
-static Tally tally_row(Shots *shots) {
-    const char *dividers = dividers_of(shots);
-    Tally best = tally_with(shots, *dividers);
+static HeaderScore score_row(HeadedFile *file) {
+    const char *dividers = dividers_of(file);
+    HeaderScore best = score_with(file, *dividers);
     while (*++dividers) {
-        const Tally other = tally_with(shots, *dividers);
+        const HeaderScore other = score_with(file, *dividers);
         const size_t sense = other.known + other.numbers, most = best.known + best.numbers;
         if (sense > most || (sense == most && other.unknown + other.known == 0))
             best = other;
@@ -66,26 +73,26 @@ static Tally tally_row(Shots *shots) {
 }
 
 // Excel's "sep=;". A spreadsheet that has saved it again may have quoted it or added empty cells.
-static bool note_divider(Shots *shots) {
-    Slice rest = slice_of(shots->cells.row.items);
+static bool note_divider(HeadedFile *file) {
+    Slice rest = slice_of(file->row.raw.items);
     scan_take(&rest, '"');
     if (!slice_is(scan_until(&rest, "="), "sep") || !scan_take(&rest, '='))
         return false;
     if (*rest.start && strchr(DIVIDERS "|", *rest.start))
-        shots->divider[0] = *rest.start;
+        file->divider[0] = *rest.start;
     return true;
 }
 
-static bool take_header(Shots *shots, char divider, Problem *problem) {
+static bool take_header(HeadedFile *file, char divider, Problem *problem) {
     unsigned seen = 0;
-    shots->headings.count = 0;
-    if (!cells_split(&shots->cells, divider, problem))
-        return shots_locate(shots, shots->cells.at.count, problem);
-    for (size_t i = 0; i < shots->cells.at.count; i++) {
-        const Slice name = shots->cells.at.items[i];
-        const int heading = heading_of(shots, name);
+    file->headings.count = 0;
+    if (!csv_split(&file->row, divider, problem))
+        return header_locate(file, file->row.cells.count, problem);
+    for (size_t i = 0; i < file->row.cells.count; i++) {
+        const Slice name = file->row.cells.items[i];
+        const int heading = heading_of(file, name);
         const bool twice = heading <= HEADING_LABEL && seen >> heading & 1;
-        if (heading == HEADING_UNKNOWN && shots->cells.at.count == 1 && strpbrk(name.start, " |:"))
+        if (heading == HEADING_UNKNOWN && file->row.cells.count == 1 && strpbrk(name.start, " |:"))
             problem_set(
                 problem, STATUS_WRONG,
                 "'%.*s' is not a header; that has names such as shot, angle and speed, divided by commas, semicolons or tabs",
@@ -95,52 +102,51 @@ static bool take_header(Shots *shots, char divider, Problem *problem) {
         if (twice)
             problem_set(problem, STATUS_WRONG, "there are two columns '%.*s'; leave one out", SHOWN(name));
         if (heading == HEADING_UNKNOWN || twice)
-            return shots_locate(shots, i, problem);
-        if (!ARRAY_PUSH(shots->headings, heading))
+            return header_locate(file, i, problem);
+        if (!ARRAY_PUSH(file->headings, heading))
             return OUT_OF_MEMORY(problem);
         seen |= 1U << heading;
     }
-    shots->parameters = seen & ((1U << PARAMETERS) - 1);
+    file->parameters = seen & ((1U << PARAMETERS) - 1);
     return true;
 }
 
-bool shots_retake_header(Shots *shots, Problem *problem, bool *taken) {
-    const char divider = *shots->divider;
-    *shots->divider = '\0';
-    const Tally tally = tally_row(shots);
+bool header_retake(HeadedFile *file, Problem *problem, bool *taken) {
+    const char divider = *file->divider;
+    *file->divider = '\0';
+    const HeaderScore score = score_row(file);
     // Under "shot" alone, a lone name is a label.
-    *taken = tally.unknown == 0 && tally.known > (*shots->headings.items == HEADING_LABEL);
-    *shots->divider = (char)(*taken ? tally.divider : divider);
-    return !*taken || take_header(shots, tally.divider, problem);
+    *taken = score.unknown == 0 && score.known > (*file->headings.items == HEADING_LABEL);
+    *file->divider = (char)(*taken ? score.divider : divider);
+    return !*taken || take_header(file, score.divider, problem);
 }
 
-bool shots_find_header(Shots *shots, Problem *problem) {
-    Tally likeliest = {0};
+bool header_find(HeadedFile *file, Problem *problem) {
+    HeaderScore likeliest = {0};
     problem_set(problem, STATUS_WRONG,
-                "%s has no header; its first row names the columns, as in shot,angle,speed",
-                shots->text.name);
+                "%s has no header; its first row names the columns, as in shot,angle,speed", file->text.name);
     for (size_t titles = 0; titles < TITLE_ROWS_MAX;) {
-        if (cells_read(&shots->cells, &shots->text, dividers_of(shots), problem) != READ_ONE)
+        if (csv_read(&file->row, &file->text, dividers_of(file), problem) != READ_ONE)
             return false;
-        if (note_divider(shots))
+        if (note_divider(file))
             continue;
-        const Tally tally = tally_row(shots);
-        if (tally.known + tally.unknown == 0)
+        const HeaderScore score = score_row(file);
+        if (score.known + score.unknown == 0)
             continue;
-        if (tally.unknown == 0) {
-            *shots->divider = tally.divider;
-            shots->may_be_title = tally.known == 1;
-            return take_header(shots, tally.divider, problem);
+        if (score.unknown == 0) {
+            *file->divider = score.divider;
+            file->may_be_title = score.known == 1;
+            return take_header(file, score.divider, problem);
         }
-        if (tally.numbers > 0 &&
-            (likeliest.known > 0 || (tally.numbers == tally.unknown && titles + tally.numbers > 1)))
+        if (score.numbers > 0 &&
+            (likeliest.known > 0 || (score.numbers == score.unknown && titles + score.numbers > 1)))
             return false;
         titles++;
         // This keeps the complaint about the likeliest header, in case no better one follows.
-        if (tally.numbers == 0 && (tally.known != likeliest.known ? tally.known > likeliest.known
-                                                                  : tally.unknown > likeliest.unknown)) {
-            likeliest = tally;
-            take_header(shots, tally.divider, problem);
+        if (score.numbers == 0 && (score.known != likeliest.known ? score.known > likeliest.known
+                                                                  : score.unknown > likeliest.unknown)) {
+            likeliest = score;
+            take_header(file, score.divider, problem);
         }
     }
     return false;

@@ -3,14 +3,14 @@
 #include "base/suggest.h"
 #include "math/angle.h"
 
-// A velocity cancels the angle and the speed of the layers before its own.
-static bool applies(Layered given, const Launch *launch) {
-    return given.layer > 0 && given.layer >= launch->velocity_layer;
+// A velocity cancels the angle and the speed of the sources before its own.
+static bool applies(Ranked given, const Launch *launch) {
+    return given.precedence > 0 && given.precedence >= launch->velocity_precedence;
 }
 
 bool launch_finish(const Launch *launch, Vec3 *velocity, Problem *problem) {
     const bool turned = applies(launch->angle, launch), scaled = applies(launch->speed, launch);
-    if (turned && !scaled && launch->velocity_layer == 0)
+    if (turned && !scaled && launch->velocity_precedence == 0)
         return REFUSE(problem, "--angle has no velocity to turn; add --speed or --vel");
     if (turned) {
         const real level_speed =
@@ -29,38 +29,26 @@ real launch_speed(const Launch *launch) {
     return applies(launch->speed, launch) ? launch->speed.value : 0;
 }
 
+#define AS_PLACE(constant, name, range, place) &(place),
+#define AS_RANGE(constant, name, range, place) range,
+
 static real *place_of(Parameter parameter, Launch *launch, Shot *shot) {
-    Ball *ball = &shot->ball;
-    real *const places[PARAMETERS] = {&ball->position.x,
-                                      &ball->position.y,
-                                      &ball->position.z,
-                                      &ball->velocity.x,
-                                      &ball->velocity.y,
-                                      &ball->velocity.z,
-                                      &ball->spin.x,
-                                      &ball->spin.y,
-                                      &ball->spin.z,
-                                      &launch->speed.value,
-                                      &launch->angle.value,
-                                      &ball->radius,
-                                      &shot->world.material.restitution,
-                                      &shot->world.material.friction,
-                                      &shot->world.air.drag};
+    real *const places[PARAMETERS] = {EACH_PARAMETER(AS_PLACE)};
     return places[parameter];
 }
 
 void launch_vary(Launch *launch, Shot *shot, const Variation *variation) {
-    launch->layer++;
+    launch->precedence++;
     for (Parameter parameter = 0; variation->given >> parameter; parameter++) {
         if (!variation_has(variation, parameter))
             continue;
         *place_of(parameter, launch, shot) = variation->value[parameter];
         if (parameter >= PARAMETER_VX && parameter <= PARAMETER_VZ)
-            launch->velocity_layer = launch->layer;
+            launch->velocity_precedence = launch->precedence;
         else if (parameter == PARAMETER_SPEED)
-            launch->speed.layer = launch->layer;
+            launch->speed.precedence = launch->precedence;
         else if (parameter == PARAMETER_ANGLE)
-            launch->angle.layer = launch->layer;
+            launch->angle.precedence = launch->precedence;
     }
 }
 
@@ -85,7 +73,6 @@ void parameter_refuse_unknown(Slice name, const char *what, Problem *problem) {
 }
 
 Range parameter_range(Parameter parameter) {
-    if (parameter < PARAMETER_SPEED || parameter == PARAMETER_ANGLE)
-        return RANGE_ANY;
-    return parameter == PARAMETER_RESTITUTION ? RANGE_SHARE : RANGE_NOT_NEGATIVE;
+    static const Range ranges[PARAMETERS] = {EACH_PARAMETER(AS_RANGE)};
+    return ranges[parameter];
 }

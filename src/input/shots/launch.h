@@ -1,4 +1,5 @@
-// A shot as layers of values build it up: files, options, a row of --shots, and the sweeps.
+// A shot as its sources build it up, each over those before: files, options, a row of --shots, and the
+// sweeps.
 #ifndef INPUT_SHOTS_LAUNCH_H
 #define INPUT_SHOTS_LAUNCH_H
 
@@ -6,16 +7,16 @@
 #include "scene/parameter.h"
 #include "scene/shot.h"
 
-// A value, and the layer that gave it. Layer 0 is "not given".
+// A value, and the precedence of the source that gave it, from 1; 0 if none did.
 typedef struct {
     real value;
-    int layer;
-} Layered;
+    int precedence;
+} Ranked;
 
-// What is folded into the velocity once all layers are in.
+// What is folded into the velocity once all sources are read.
 typedef struct {
-    int layer, velocity_layer;
-    Layered angle, speed;
+    int precedence, velocity_precedence;
+    Ranked angle, speed;
 } Launch;
 
 // Turns and scales the velocity.
@@ -24,7 +25,7 @@ bool launch_finish(const Launch *launch, Vec3 *velocity, Problem *problem);
 // 0 if none was given, or a velocity has cancelled it.
 real launch_speed(const Launch *launch);
 
-// Adds a layer.
+// Adds a source.
 void launch_vary(Launch *launch, Shot *shot, const Variation *variation);
 
 // PARAMETERS if there is none of this name.

@@ -7,30 +7,18 @@
 
 #define DIGITS "0123456789"
 
-bool shots_open(Shots *shots, FILE *file, const char *name, Names passed_over, Problem *problem) {
-    *shots = (Shots){.passed_over = passed_over};
-    text_open(&shots->text, file, name);
-    if (text_is_binary(&shots->text))
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, Problem *problem) {
+    *shots = (ShotsReader){.file.passed_over = passed_over};
+    text_open(&shots->file.text, file, name);
+    if (text_is_binary(&shots->file.text))
         return REFUSE(problem, "%s:1: this is a binary file, not text; save the table as CSV", name);
-    return shots_find_header(shots, problem);
+    return header_find(&shots->file, problem);
 }
 
-void shots_close(Shots *shots) {
-    text_close(&shots->text);
-    cells_free(&shots->cells);
-    free(shots->headings.items);
-}
-
-static int heading_above(const Shots *shots, size_t column) {
-    return column < shots->headings.count ? shots->headings.items[column] : HEADING_NONE;
-}
-
-bool shots_locate(const Shots *shots, size_t column, Problem *problem) {
-    const int heading = heading_above(shots, column);
-    if (heading < PARAMETERS)
-        return LOCATE(problem, "%s:%zu: column %zu (%s)", shots->text.name, shots->cells.line_number,
-                      column + 1, parameter_names[heading]);
-    return LOCATE(problem, "%s:%zu: column %zu", shots->text.name, shots->cells.line_number, column + 1);
+void shots_close(ShotsReader *shots) {
+    text_close(&shots->file.text);
+    csv_free(&shots->file.row);
+    free(shots->file.headings.items);
 }
 
 // Like 1,500: it could be a thousand and a half.
@@ -43,10 +31,10 @@ static bool could_be_thousands(Slice cell, char mark) {
 }
 
 // A mark is taken as decimal unless the table also has the other one, or a comma is not to be expected.
-static bool check_mark(Shots *shots, Slice cell, bool comma, Problem *problem) {
+static bool check_mark(ShotsReader *shots, Slice cell, bool comma, Problem *problem) {
     const bool doubtful = could_be_thousands(cell, comma ? ',' : '.');
-    const bool expected =
-        !comma || *shots->divider == ';' || (*shots->divider != ',' && (shots->used[comma] || !doubtful));
+    const bool expected = !comma || *shots->file.divider == ';' ||
+                          (*shots->file.divider != ',' && (shots->used[comma] || !doubtful));
     if (!expected || (doubtful && shots->used[!comma]))
         return REFUSE(
             problem,
@@ -59,11 +47,11 @@ static bool check_mark(Shots *shots, Slice cell, bool comma, Problem *problem) {
             SHOWN(cell), comma ? "point" : "comma", shots->doubtful[!comma]);
     shots->used[comma] = true;
     if (doubtful && shots->doubtful[comma] == 0)
-        shots->doubtful[comma] = shots->cells.line_number;
+        shots->doubtful[comma] = shots->file.row.line_number;
     return true;
 }
 
-static bool read_number(Shots *shots, Slice cell, real *value, Problem *problem) {
+static bool read_number(ShotsReader *shots, Slice cell, real *value, Problem *problem) {
     const size_t length = slice_length(cell);
     char *comma = memchr(cell.start, ',', length);
     const bool point = memchr(cell.start, '.', length);
@@ -79,17 +67,17 @@ static bool read_number(Shots *shots, Slice cell, real *value, Problem *problem)
     return ok || number_parse(cell, value, problem); // for a message that quotes the cell as it is
 }
 
-static const char *advice_on_stray_cell(const Shots *shots, size_t column) {
-    if (column < shots->headings.count)
+static const char *advice_on_stray_cell(const ShotsReader *shots, size_t column) {
+    if (column < shots->file.headings.count)
         return "name its column shot, or save the table without it (index=False, row.names=FALSE)";
-    if (*shots->divider != ',')
+    if (*shots->file.divider != ',')
         return "name its column, or leave it out";
     return "a comma divides cells, so put a label in quotes, and write a decimal comma as a point or put a line sep=; first";
 }
 
-static bool read_cell(Shots *shots, size_t column, ShotRow *row, Problem *problem) {
-    const int heading = heading_above(shots, column);
-    const Slice cell = slice_trimmed(shots->cells.at.items[column]);
+static bool read_cell(ShotsReader *shots, size_t column, ShotRow *row, Problem *problem) {
+    const int heading = header_heading(&shots->file, column);
+    const Slice cell = slice_trimmed(shots->file.row.cells.items[column]);
     row->failed |= heading == HEADING_EVENT && slice_is(cell, "error");
     if (slice_is_empty(cell) || heading == HEADING_EVENT || heading == HEADING_PASSED_OVER)
         return true;
@@ -97,12 +85,12 @@ static bool read_cell(Shots *shots, size_t column, ShotRow *row, Problem *proble
         return REFUSE(problem, "'%.*s' has no name above it in the header; %s", SHOWN(cell),
                       advice_on_stray_cell(shots, column));
     if (heading == HEADING_LABEL) {
-        row->label = shots->cells.at.items[column].start;
-        return shots->cells.at.count > 1 || shots->headings.count == 1 ||
+        row->label = shots->file.row.cells.items[column].start;
+        return shots->file.row.cells.count > 1 || shots->file.headings.count == 1 ||
                REFUSE(problem,
                       "the row is one cell of text; divide it as the header is divided, or leave it out");
     }
-    if (*shots->divider == '\t' && slice_is(cell, "nan"))
+    if (*shots->file.divider == '\t' && slice_is(cell, "nan"))
         return true; // an empty value of --format tsv
     real value;
     if (!read_number(shots, cell, &value, problem) ||
@@ -112,28 +100,28 @@ static bool read_cell(Shots *shots, size_t column, ShotRow *row, Problem *proble
     return true;
 }
 
-static bool read_row(Shots *shots, ShotRow *row, Problem *problem) {
-    Cells *cells = &shots->cells;
+static bool read_row(ShotsReader *shots, ShotRow *row, Problem *problem) {
+    CsvRow *csv = &shots->file.row;
     bool is_header = false;
-    if (shots->may_be_title && !shots_retake_header(shots, problem, &is_header))
+    if (shots->file.may_be_title && !header_retake(&shots->file, problem, &is_header))
         return false;
-    if (!cells_split(cells, *shots->divider, problem))
-        return shots_locate(shots, cells->at.count, problem);
-    shots->may_be_title &= cells->filled == 0;
-    if (is_header || cells->filled == 0)
+    if (!csv_split(csv, *shots->file.divider, problem))
+        return header_locate(&shots->file, csv->cells.count, problem);
+    shots->file.may_be_title &= csv->filled == 0;
+    if (is_header || csv->filled == 0)
         return true;
-    for (size_t column = 0; column < cells->at.count; column++)
+    for (size_t column = 0; column < csv->cells.count; column++)
         if (!read_cell(shots, column, row, problem))
-            return shots_locate(shots, column, problem);
+            return header_locate(&shots->file, column, problem);
     // So that a row of output, which has both, reads back exactly.
     if ((row->values.given >> PARAMETER_VX & 7) == 7)
         row->values.given &= ~(1U << PARAMETER_SPEED | 1U << PARAMETER_ANGLE);
-    row->line_number = cells->line_number;
+    row->line_number = csv->line_number;
     return true;
 }
 
-ReadResult shots_read(Shots *shots, ShotRow *row, Problem *problem) {
+ReadResult shots_read(ShotsReader *shots, ShotRow *row, Problem *problem) {
     *row = (ShotRow){0};
-    const ReadResult result = cells_read(&shots->cells, &shots->text, shots->divider, problem);
+    const ReadResult result = csv_read(&shots->file.row, &shots->file.text, shots->file.divider, problem);
     return result == READ_ONE && !read_row(shots, row, problem) ? READ_PROBLEM : result;
 }

@@ -6,7 +6,7 @@ static bool read_steps(Slice text, Sweep *sweep, Problem *problem) {
     real value[3];
     Numbers numbers;
     const bool ok = numbers_parse(text, &numbers, problem) &&
-                    numbers_match(&numbers, &(Fields){.scalars = 3, .syntax = SYNTAX}, problem);
+                    numbers_match(&numbers, &(FieldForm){.scalars = 3, .syntax = SYNTAX}, problem);
     if (ok)
         numbers_unpack(&numbers, 0, NULL, value);
     numbers_free(&numbers);

@@ -13,24 +13,6 @@ enum { BYTE_ORDER_MARK = 0xfeff, DOS_END_OF_FILE = 0x1a };
 // The start that tells the kind of a file. Of a stream, only a few bytes are waited for.
 enum { TELLING_BYTES = 512, TELLING_BYTES_MIN = 4 };
 
-// Without a byte-order mark, UTF-16 shows as a zero in most pairs of bytes, always on the same side.
-static Encoding detect_encoding(const unsigned char *head, size_t length) {
-    if (length >= 2 && head[0] == 0xff && head[1] == 0xfe)
-        return ENCODING_UTF16_LITTLE;
-    if (length >= 2 && head[0] == 0xfe && head[1] == 0xff)
-        return ENCODING_UTF16_BIG;
-    size_t little = 0, big = 0;
-    for (size_t i = 0; i + 1 < length; i += 2) {
-        if (head[i] == 0 && head[i + 1] == 0)
-            return ENCODING_BYTES;
-        little += head[i + 1] == 0;
-        big += head[i] == 0;
-    }
-    return little > length / 4 ? ENCODING_UTF16_LITTLE
-           : big > length / 4  ? ENCODING_UTF16_BIG
-                               : ENCODING_BYTES;
-}
-
 // Takes what there is, where fread would wait for a pipe to fill the count. Only a file in memory, which has
 // no descriptor, goes through fread.
 static size_t read_some(Text *text, unsigned char *bytes, size_t count) {
@@ -51,11 +33,11 @@ void text_open(Text *text, FILE *file, const char *name) {
     while (text->head_length < TELLING_BYTES_MIN && !text->ended)
         text->head_length +=
             read_some(text, text->head + text->head_length, TELLING_BYTES - text->head_length);
-    text->encoding = detect_encoding(text->head, text->head_length);
+    text->decoder = decoder_for(text->head, text->head_length);
 }
 
 bool text_is_binary(const Text *text) {
-    return text->encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
+    return text->decoder.encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
 }
 
 bool text_check_error(const Text *text, Problem *problem) {
@@ -65,6 +47,7 @@ bool text_check_error(const Text *text, Problem *problem) {
 void text_close(Text *text) {
     free(text->line.items);
     text->line.items = NULL;
+    decoder_close(&text->decoder);
 }
 
 static bool refill(Text *text) {
@@ -91,7 +74,7 @@ size_t text_read_bytes(Text *text, unsigned char *bytes, size_t count) {
 
 static bool holds_a_line(const Text *text) {
     // No more than this may be left of the last line's ending.
-    const size_t ending = !text->after_return ? 0 : text->encoding == ENCODING_BYTES ? 1 : 2;
+    const size_t ending = text->after_return ? decoder_unit(&text->decoder) : 0;
     for (size_t i = text->head_used + ending; i < text->head_length; i++)
         if (text->head[i] == '\n' || text->head[i] == '\r')
             return true;
@@ -113,76 +96,48 @@ bool text_is_ready(Text *text) {
     return true;
 }
 
-static int32_t next_unit(Text *text) {
-    const int first = next_byte(text), second = next_byte(text);
-    if (first == EOF || second == EOF)
-        return first == EOF ? EOF : UTF8_REPLACEMENT;
-    return text->encoding == ENCODING_UTF16_BIG ? first << 8 | second : second << 8 | first;
-}
-
-// A byte, or a whole character of UTF-16.
-static int32_t next_code(Text *text) {
-    if (text->encoding == ENCODING_BYTES)
-        return next_byte(text);
-    const int32_t high = next_unit(text);
-    if (high < 0xd800 || high > 0xdfff)
-        return high;
-    const int32_t low = high < 0xdc00 ? next_unit(text) : 0;
-    if (low >= 0xdc00 && low <= 0xdfff)
-        return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
-    return low == '\n' || low == '\r' ? low : UTF8_REPLACEMENT;
-}
-
-static uint32_t from_windows_1252(unsigned char byte) {
-    static const uint16_t from_0x80[32] = {0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021,
-                                           0x2c6,  0x2030, 0x160,  0x2039, 0x152,  0x8d,   0x17d,  0x8f,
-                                           0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014,
-                                           0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
-    return byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
-}
-
-// Only the stray bytes: a line of UTF-8 may end in a comment that is not.
-static bool recode_stray_bytes(Text *text) {
-    const size_t capacity = 3 * text->line.count + 1;
-    char *recoded = malloc(capacity);
-    if (!recoded)
-        return false;
-    size_t count = 0;
-    for (const char *at = text->line.items; *at;) {
-        uint32_t code;
-        const size_t length = utf8_decode(at, &code);
-        count += utf8_encode(length ? code : from_windows_1252((unsigned char)*at), recoded + count);
-        at += length ? length : 1;
+// Adds the next code unit to the line, which has room, and returns it. Half a unit is none that matters.
+static inline int take_unit(Text *text) {
+    const Encoding encoding = text->decoder.encoding;
+    int unit = 0;
+    for (size_t i = 0; i < decoder_unit(&text->decoder); i++) {
+        const int byte = next_byte(text);
+        if (byte == EOF)
+            return i == 0 ? EOF : UTF8_REPLACEMENT;
+        text->line.items[text->line.count++] = (char)byte;
+        unit = encoding == ENCODING_UTF16_BIG ? unit << 8 | byte : unit | byte << 8 * i;
     }
-    recoded[count] = '\0';
-    free(text->line.items);
-    text->line.items = recoded;
-    text->line.count = count;
-    text->line.capacity = capacity;
-    return true;
+    return unit;
 }
 
-static bool fill_line(Text *text, int32_t code, Problem *problem) {
-    for (text->line.count = 0;; code = next_code(text)) {
-        if (text->line.count + UTF8_LENGTH_MAX >= text->line.capacity &&
-            !ARRAY_RESERVE(text->line, text->line.count + UTF8_LENGTH_MAX + 1))
+// Reads up to the line's ending, as the file has it. `*any` is false at the end of the file.
+static bool read_raw_line(Text *text, bool *any, Problem *problem) {
+    const size_t unit_bytes = decoder_unit(&text->decoder);
+    Characters *line = &text->line;
+    for (line->count = 0;; text->after_return = false) {
+        if (line->count + unit_bytes >= line->capacity && !ARRAY_RESERVE(*line, line->count + unit_bytes + 1))
             return OUT_OF_MEMORY(problem);
-        if (code == EOF || code == '\n' || code == '\r')
-            break;
-        if (code == 0)
+        const int unit = take_unit(text);
+        const bool ends = unit == '\n' || unit == '\r';
+        line->count -= ends ? unit_bytes : 0;
+        if (unit == '\n' && text->after_return)
+            continue;
+        if (ends || unit == EOF) {
+            text->after_return = unit == '\r';
+            line->items[line->count] = '\0';
+            *any = ends || line->count > 0;
+            return true;
+        }
+        if (unit == 0)
             return REFUSE(problem, "this is a binary file, not text; text is UTF-8, UTF-16 or Windows-1252");
-        if (text->encoding == ENCODING_BYTES)
-            text->line.items[text->line.count++] = (char)code;
-        else
-            text->line.count += utf8_encode((uint32_t)code, text->line.items + text->line.count);
-        if (text->line.count > LINE_BYTES_MAX)
+        if (line->count > LINE_BYTES_MAX * unit_bytes)
             return REFUSE(problem, "the line is longer than the limit of 16 MiB; break it up");
     }
-    text->after_return = code == '\r';
-    if (code == EOF && text->line.count > 0 && text->line.items[text->line.count - 1] == DOS_END_OF_FILE)
-        text->line.count--;
-    text->line.items[text->line.count] = '\0';
-    return utf8_is_valid(text->line.items) || recode_stray_bytes(text) || OUT_OF_MEMORY(problem);
+}
+
+static void drop_dos_end_of_file(Characters *line) {
+    if (line->count > 0 && line->items[line->count - 1] == DOS_END_OF_FILE)
+        line->items[--line->count] = '\0';
 }
 
 // Also on later lines, where files have been joined.
@@ -196,16 +151,17 @@ static void drop_byte_order_mark(Text *text) {
 }
 
 ReadResult text_read_line(Text *text, Problem *problem) {
-    int32_t code = next_code(text);
-    if (code == '\n' && text->after_return)
-        code = next_code(text);
-    text->line_number += code != EOF;
-    const bool ok = code == EOF || fill_line(text, code, problem) ||
-                    LOCATE(problem, "%s:%zu", text->name, text->line_number);
+    bool any = true;
+    const bool ok =
+        (read_raw_line(text, &any, problem) && decoder_convert(&text->decoder, &text->line, problem)) ||
+        LOCATE(problem, "%s:%zu", text->name, text->line_number + 1);
     if (!text_check_error(text, problem) || !ok)
         return READ_PROBLEM;
-    if (code == EOF)
+    if (!any)
         return READ_END;
+    text->line_number++;
+    if (text->ended && text->head_length == 0)
+        drop_dos_end_of_file(&text->line);
     drop_byte_order_mark(text);
     return READ_ONE;
 }

@@ -2,15 +2,12 @@
 #ifndef INPUT_TEXT_LINES_H
 #define INPUT_TEXT_LINES_H
 
-#include "base/array.h"
-#include "base/problem.h"
+#include "input/text/encoding.h"
 
 #include <stdint.h>
 #include <stdio.h>
 
 enum { LINE_BYTES_MAX = 16 << 20 };
-
-typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
 
 typedef struct {
     FILE *file;
@@ -19,10 +16,10 @@ typedef struct {
     size_t head_length, head_used;
     bool ended;
     int error; // the errno that ended it, or 0
-    Encoding encoding;
+    Decoder decoder;
     bool after_return; // a line feed now belongs to the line before
     size_t line_number;
-    ARRAY(char) line;
+    Characters line;
 } Text;
 
 // For messages.
@@ -42,7 +39,7 @@ bool text_check_error(const Text *text, Problem *problem);
 
 typedef enum { READ_ONE, READ_END, READ_PROBLEM } ReadResult;
 
-// Reads `line`, without its ending. Bytes that are not UTF-8 are taken as BvhIntervals-1252.
+// Reads `line`, without its ending.
 ReadResult text_read_line(Text *text, Problem *problem);
 
 // False if reading a line would surely have to wait for a writer.

@@ -49,14 +49,15 @@ static bool scan_decimal(Slice *text, real *value) {
     if (!scan_take(text, 'f'))
         scan_take(text, 'F');
     numeral.ascii[numeral.length] = '\0';
-    *value = strtod(numeral.ascii, NULL);
+    *value = real_from_text(numeral.ascii, NULL);
     return true;
 }
 
 bool number_check_size(real value, Problem *problem) {
     if (isnan(value))
         return REFUSE(problem, "NaN is not a number");
-    return fabs(value) <= NUMBER_MAX || REFUSE(problem, "%g is too large; the limit is 1e30 in size", value);
+    return fabs(value) <= NUMBER_MAX ||
+           (double)REFUSE(problem, "%g is too large; the limit is 1e30 in size", (double)value);
 }
 
 bool number_parse(Slice text, real *value, Problem *problem) {

@@ -85,7 +85,7 @@ void numbers_free(Numbers *numbers) {
     free(numbers->group_sizes.items);
 }
 
-static bool groups_match(const Numbers *numbers, const Fields *fields) {
+static bool groups_match(const Numbers *numbers, const FieldForm *fields) {
     const size_t groups = numbers->group_sizes.count, least = fields->points + fields->scalars;
     if (groups < least || (groups > least && !fields->more_points))
         return false;
@@ -98,7 +98,7 @@ static bool groups_match(const Numbers *numbers, const Fields *fields) {
 }
 
 // The size of each point if the numbers are the fields as a flat list, else 0.
-static size_t flat_dimensions(const Numbers *numbers, const Fields *fields) {
+static size_t flat_dimensions(const Numbers *numbers, const FieldForm *fields) {
     if (fields->more_points || fields->points == 0 || (numbers->group_sizes.count > 1 && numbers->has_comma))
         return 0;
     for (int size = 2; size <= 3; size++)
@@ -108,7 +108,7 @@ static size_t flat_dimensions(const Numbers *numbers, const Fields *fields) {
     return 0;
 }
 
-bool numbers_match(Numbers *numbers, const Fields *fields, Problem *problem) {
+bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem) {
     if (groups_match(numbers, fields))
         return true;
     const size_t size = flat_dimensions(numbers, fields), count = numbers->values.count;
@@ -142,7 +142,7 @@ size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, 
     return with_z;
 }
 
-static bool read_fields(Slice text, const Fields *fields, Vec3 *points, real *scalars, size_t *with_z,
+static bool read_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
                         Problem *problem) {
     Numbers numbers;
     const bool ok = numbers_parse(text, &numbers, problem) && numbers_match(&numbers, fields, problem);
@@ -165,20 +165,20 @@ bool value_check(real value, Range range, Problem *problem) {
         [RANGE_WHOLE] = {value >= 0 && whole, "a whole number from 0 to 9e15"},
         [RANGE_COUNT] = {value >= 1 && whole, "a whole number from 1 to 9e15"},
     };
-    return ranges[range].holds ||
-           REFUSE(problem, "%.15g is out of range; it must be %s", value, ranges[range].wanted);
+    return ranges[range].holds || (double)REFUSE(problem, "%.15g is out of range; it must be %s",
+                                                 (double)value, ranges[range].wanted);
 }
 
 bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
     size_t with_z;
-    return read_fields(text, &(Fields){.scalars = 1, .syntax = "one number"}, &VEC3_ZERO, value, &with_z,
+    return read_fields(text, &(FieldForm){.scalars = 1, .syntax = "one number"}, &VEC3_ZERO, value, &with_z,
                        problem) &&
            value_check(*value, range, problem);
 }
 
 bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
     size_t with_z;
-    return read_fields(text, &(Fields){.points = 1, .syntax = "X,Y or X,Y,Z"}, vector, NULL, &with_z,
+    return read_fields(text, &(FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"}, vector, NULL, &with_z,
                        problem);
 }
 
@@ -197,10 +197,10 @@ bool value_gravity(Slice text, Vec3 *gravity, Problem *problem) {
     if (ok && numbers.values.count == 1)
         *gravity = (Vec3){0, 0 - fabs(value[0]), 0};
     else if (ok && looks_like_one_number(text, &numbers))
-        ok = REFUSE(
+        ok = (double)REFUSE(
             problem,
             "'%.*s' looks like a decimal comma; write it with a point, or write %g,%g,0 if you mean a vector",
-            SHOWN(text), value[0], value[1]);
+            SHOWN(text), (double)value[0], (double)value[1]);
     else if (ok)
         ok = value_vector(text, gravity, problem);
     numbers_free(&numbers);
@@ -237,7 +237,7 @@ bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem)
 bool value_bounds(Slice text, Aabb *bounds, Problem *problem) {
     Vec3 corners[2] = {0};
     size_t with_z;
-    if (!read_fields(text, &(Fields){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"}, corners, NULL,
+    if (!read_fields(text, &(FieldForm){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"}, corners, NULL,
                      &with_z, problem) ||
         !value_check_corners(corners, with_z, problem))
         return false;

@@ -24,10 +24,10 @@ typedef struct {
     bool more_points; // `points` is only the least
     int dimensions;   // of the points in a flat list: 2, 3, or 0 for either
     const char *syntax;
-} Fields;
+} FieldForm;
 
 // Regroups a flat list, and refuses groups that are not these fields.
-bool numbers_match(Numbers *numbers, const Fields *fields, Problem *problem);
+bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem);
 
 // Copies matched fields out. Returns how many of the points had a z.
 size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, real *scalars);

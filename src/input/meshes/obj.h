@@ -1,0 +1,10 @@
+// Wavefront OBJ. Only v and f records matter.
+#ifndef INPUT_MESHES_OBJ_H
+#define INPUT_MESHES_OBJ_H
+
+#include "input/text/lines.h"
+#include "scene/mesh.h"
+
+bool obj_read(Mesh *mesh, Text *text, Problem *problem);
+
+#endif
