@@ -1,7 +1,7 @@
 # The tests and the other checks. Included by the Makefile.
 SUPPORT := $(call objects,tests/support/*.c)
-TESTS := $(call objects,tests/*/test_*.c tests/harness/*.c)
-ALL_C := $(wildcard src/*.c src/*/*.c src/*/*/*.c tests/*/*.c)
+TESTS := $(call objects,tests/*/test_*.c tests/*/*/test_*.c tests/harness/*.c)
+ALL_C := $(wildcard src/*.c src/*/*.c src/*/*/*.c tests/*/*.c tests/*/*/*.c)
 ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -18,7 +18,11 @@ have-criterion: $(filter deps,$(MAKECMDGOALS))
 
 $(TESTS): | have-criterion
 
-$(BUILD)/unit-tests: $(TESTS) $(SUPPORT) $(LIBRARY)
+# So that a test can count allocations.
+$(BUILD)/counted_array.o: src/base/array.c src/base/array.h $(BUILD)/flags
+	$(COMPILE) -Drealloc=counted_realloc -c -o $@ $<
+
+$(BUILD)/unit-tests: $(TESTS) $(SUPPORT) $(filter-out %/base/array.o,$(LIBRARY)) $(BUILD)/counted_array.o
 	$(LINK) -lcriterion -lm
 
 test: have-criterion $(PROGRAM) $(BUILD)/unit-tests

@@ -4,16 +4,16 @@
 
 #include <stdlib.h>
 
-enum { ON_THE_ARC = 20 };
+enum { ON_THE_PATH = 20 };
 
 typedef struct {
-    bool visited[ON_THE_ARC];
+    bool visited[ON_THE_PATH];
     size_t count;
 } Visits;
 
 static double note(void *context, const Primitive *primitive, Interval interval) {
     Visits *visits = context;
-    if (primitive->surface < ON_THE_ARC)
+    if (primitive->surface < ON_THE_PATH)
         visits->visited[primitive->surface] = interval.begin <= interval.end;
     visits->count++;
     return INFINITY;
@@ -37,15 +37,15 @@ static size_t count_visits(Surfaces *surfaces, const Trajectory *trajectory) {
     const BvhIntervals windows = bvh_intervals(&bvh, trajectory, 0);
     for (int i = 0; i < windows.count; i++)
         bvh_query_trajectory(&bvh, trajectory, windows.interval[i], 0, note, &visits);
-    for (size_t i = 0; i < ON_THE_ARC; i++)
-        cr_assert(visits.visited[i], "piece %zu is on the arc", i);
+    for (size_t i = 0; i < ON_THE_PATH; i++)
+        cr_assert(visits.visited[i], "primitive %zu is on the path", i);
     bvh_free(&bvh);
     surfaces_free(surfaces);
     return visits.count;
 }
 
 // Spheres in the unit cube, each a tenth of their spacing, and a parabola through them.
-Test(bvh, an_arc_meets_all_that_is_on_it_and_little_else) {
+Test(bvh, a_trajectory_meets_all_that_is_on_it_and_little_else) {
     Random random = {3};
     for (size_t count = 100; count <= 100000; count *= 10) {
         const double radius = 0.1 / cbrt((double)count);
@@ -54,9 +54,9 @@ Test(bvh, an_arc_meets_all_that_is_on_it_and_little_else) {
         trajectory_parabola(&trajectory, (Vec3){0, 0, 0.1}, (Vec3){2, 3, random_between(&random, 0.5, 1)},
                             (Vec3){-2, -6, 0});
         for (size_t i = 0; i < count; i++) {
-            Vec3 centre = vec3_add(trajectory_position(&trajectory, (double)i / ON_THE_ARC),
+            Vec3 centre = vec3_add(trajectory_position(&trajectory, (double)i / ON_THE_PATH),
                                    (Vec3){0, 0, radius * 0.99});
-            for (int axis = 0; i >= ON_THE_ARC && axis < 3; axis++)
+            for (int axis = 0; i >= ON_THE_PATH && axis < 3; axis++)
                 centre = vec3_with(centre, axis, random_between(&random, 0, 1));
             add_round(&surfaces, SURFACE_SPHERE, centre, radius);
         }

@@ -10,7 +10,7 @@ static void check_bounce(double time, double vx, double vy, double vz) {
     NEAR_VECTOR(row_of(EVENT_BOUNCE, 0)->velocity, vx, vy, vz, EXACT);
 }
 
-Test(flight, a_plane_in_all_its_forms) {
+Test(first_hit, a_plane_in_all_its_forms) {
     const char *const planes[] = {"1,1", "-2,-2,0", "1,1 at=7,-7", "3,3,0,0"};
     for (size_t i = 0; i < COUNT_OF(planes); i++) {
         RUN("plane %s|pos 2,1|vel -1,0,3", planes[i]);
@@ -19,7 +19,7 @@ Test(flight, a_plane_in_all_its_forms) {
     }
 }
 
-Test(flight, a_bar_has_two_sides_and_ends) {
+Test(first_hit, a_bar_has_two_sides_and_ends) {
     RUN("bar 0,0 90 2|pos 3,0|vel -1,0|radius 0.5");
     check_bounce(2.5, 1, 0, 0);
     RUN("bar 0,0 90 2|pos -3,0|vel 1,0|radius 0.5");
@@ -30,7 +30,7 @@ Test(flight, a_bar_has_two_sides_and_ends) {
     EVENTS_ARE("start escape");
 }
 
-Test(flight, a_parabola_meets_every_round_thing) {
+Test(first_hit, a_parabola_meets_every_round_thing) {
     const char *const things[] = {"sphere 3.6,-0.8,0 0.7", "circle 3.6,-0.8 0.7", "arc 3.6,-0.8 0.7 100 170",
                                   "rod 3.6,-0.8,-1 3.6,-0.8,1 0.7", "rod 3.6,-0.8,0 9,-9,0 0.7"};
     for (size_t i = 0; i < COUNT_OF(things); i++) {
@@ -39,7 +39,7 @@ Test(flight, a_parabola_meets_every_round_thing) {
     }
 }
 
-Test(flight, the_face_edge_and_corner_of_a_box) {
+Test(first_hit, the_face_edge_and_corner_of_a_box) {
     RUN("box 0,0,0 2,2,2|radius 0.7|pos 1,1,5|vel 0,0,-1");
     check_bounce(2.3, 0, 0, 1);
     cr_assert_eq(record_of(EVENT_BOUNCE, 0)->contact.face, 6);
@@ -50,7 +50,7 @@ Test(flight, the_face_edge_and_corner_of_a_box) {
     NEAR_VECTOR(record_of(EVENT_BOUNCE, 0)->contact.point, 2, 2, 2, EXACT);
 }
 
-Test(flight, a_triangular_orbit_inside_a_shell) {
+Test(first_hit, a_triangular_orbit_inside_a_shell) {
     const char *const shells[] = {"circle 0,0 2.5", "sphere 0,0,0 2.5", "arc 0,0 2.5 10 370"};
     for (size_t i = 0; i < COUNT_OF(shells); i++) {
         RUN("%s|radius 0.5|pos 0,-1|vel 1,0|bounces 7", shells[i]);
@@ -59,7 +59,7 @@ Test(flight, a_triangular_orbit_inside_a_shell) {
     }
 }
 
-Test(flight, through_the_notch_of_a_plate) {
+Test(first_hit, through_the_notch_of_a_plate) {
     const char *plate = "polygon 0,0,0 3,0,0 3,0,3 2,0,3 2,0,1 1,0,1 1,0,3 0,0,3|vel 0,-1|radius 0.2";
     RUN("%s|pos 1.5,1,2", plate);
     EVENTS_ARE("start end");
@@ -67,7 +67,7 @@ Test(flight, through_the_notch_of_a_plate) {
     check_bounce(0.8, 0, 1, 0);
 }
 
-Test(flight, a_graze_is_no_bounce) {
+Test(first_hit, a_graze_is_no_bounce) {
     for (int tenths = 0; tenths < 2; tenths++) {
         const double radius = tenths / 10.0;
         RUN("circle 0,0 1|radius %g|pos -3,%.17g|vel 1,0", radius, 1 + radius);
@@ -79,7 +79,7 @@ Test(flight, a_graze_is_no_bounce) {
     }
 }
 
-Test(flight, small_things_from_far_away) {
+Test(first_hit, small_things_from_far_away) {
     RUN("sphere 0,0,0 0.01|pos -1e7,0.006|vel 1,0|bounces 1");
     NEAR_VECTOR(row_at(-1)->velocity, -0.28, 0.96, 0, 1e-9);
     RUN("box -1,-1,-1 1,1,1|pos 1e9,1e9,1e9|vel -1,-1,-1|bounces 1");
@@ -88,7 +88,7 @@ Test(flight, small_things_from_far_away) {
     NEAR(row_at(-1)->time, 6e5, EXACT);
 }
 
-Test(flight, along_z_among_2d_and_3d_surfaces) {
+Test(first_hit, along_z_among_2d_and_3d_surfaces) {
     RUN("circle 5,5 1|sphere 0,1,-9 1|vel 0,0,-1");
     check_bounce(8, 0, 0, 1);
 }
@@ -109,15 +109,15 @@ static void check_a_million_bounces(const char *room, double radius) {
              1e-9);
 }
 
-Test(flight, a_million_bounces_among_planes) {
+Test(first_hit, a_million_bounces_among_planes) {
     check_a_million_bounces("plane 1,0|plane 1,0,0,1|plane 0,1|plane 0,1,0,2|plane 0,0,1|plane 0,0,1,3", 0.1);
 }
 
-Test(flight, a_million_bounces_of_a_point_in_a_box) {
+Test(first_hit, a_million_bounces_of_a_point_in_a_box) {
     check_a_million_bounces("box 0,0,0 1,2,3", 0);
 }
 
-Test(flight, an_elastic_drop_keeps_time) {
+Test(first_hit, an_elastic_drop_keeps_time) {
     const char *const floors[] = {"plane 0,1", "wall -3,0 3,0"};
     for (size_t i = 0; i < COUNT_OF(floors); i++) {
         run_rows(ROWS_LAST, "%s|pos 0,3|gravity 9.81|bounces 50000", floors[i]);
@@ -127,7 +127,7 @@ Test(flight, an_elastic_drop_keeps_time) {
 }
 
 // Problem 2 of Trefethen's hundred-digit challenge (SIAM News, 2002). Chaos leaves a double six digits.
-Test(flight, a_photon_among_round_mirrors) {
+Test(first_hit, a_photon_among_round_mirrors) {
     static char mirrors[16000];
     size_t length = 0;
     for (int x = -10; x <= 10; x++)
@@ -135,9 +135,4 @@ Test(flight, a_photon_among_round_mirrors) {
             length += (size_t)snprintf(mirrors + length, sizeof mirrors - length, "circle %d,%d 1/3|", x, y);
     RUN("%spos 0.5,0.1|vel 1,0", mirrors);
     NEAR(vec3_length(row_at(-1)->position), 0.9952629194, 2e-5);
-}
-
-Test(flight, beyond_the_range_of_numbers_it_says_so) {
-    HOLDS(run_problem("box -1,0 1,2|vel 1,0|restitution 0.5|bounces 2000")->text, "range of numbers");
-    HOLDS(run_problem("circle 0,0 1e-200|pos 0,0")->text, "smaller unit");
 }

@@ -3,43 +3,43 @@
 #include "harness/check.h"
 
 static bool fly_at(Primitive primitive, int index, Vec3 from, Vec3 velocity, Vec3 acceleration, double radius,
-                   TimeOfImpact *touch) {
+                   TimeOfImpact *impact) {
     Trajectory trajectory;
     Feature feature;
     trajectory_parabola(&trajectory, from, velocity, acceleration);
     primitive_feature(&primitive, index, &feature);
-    return time_of_impact(&feature, &(ImpactQuery){&trajectory, radius, ROUNDING, 100, 100, false}, touch);
+    return time_of_impact(&feature, &(ImpactQuery){&trajectory, radius, ROUNDING, 100, 100, false}, impact);
 }
 
-static Primitive floor_piece(void) {
+static Primitive floor_line(void) {
     return primitive_line_segment((Vec3){-1, 0, 0}, (Vec3){1, 0, 0});
 }
 
-Test(touch, a_face_from_either_side_but_only_within_its_fences) {
-    TimeOfImpact touch;
-    cr_assert(fly_at(floor_piece(), 0, (Vec3){0, -3, 0}, (Vec3){0, 1, 0}, VEC3_ZERO, 0.5, &touch));
-    cr_assert(touch.s == 2.5 && touch.side == -1);
-    cr_assert(!fly_at(floor_piece(), 0, (Vec3){1.1, 3, 0}, (Vec3){0, -1, 0}, VEC3_ZERO, 0.5, &touch));
+Test(time_of_impact, a_face_from_either_side_but_only_within_its_region) {
+    TimeOfImpact impact;
+    cr_assert(fly_at(floor_line(), 0, (Vec3){0, -3, 0}, (Vec3){0, 1, 0}, VEC3_ZERO, 0.5, &impact));
+    cr_assert(impact.s == 2.5 && impact.side == -1);
+    cr_assert(!fly_at(floor_line(), 0, (Vec3){1.1, 3, 0}, (Vec3){0, -1, 0}, VEC3_ZERO, 0.5, &impact));
 }
 
-Test(touch, a_hair_inside_and_moving_out_is_no_event) {
-    TimeOfImpact touch;
+Test(time_of_impact, a_hair_inside_and_moving_out_is_no_event) {
+    TimeOfImpact impact;
     cr_assert(
-        !fly_at(floor_piece(), 0, (Vec3){0, 0.5 - 1e-16, 0}, (Vec3){0, 1e-9, 0}, VEC3_ZERO, 0.5, &touch));
+        !fly_at(floor_line(), 0, (Vec3){0, 0.5 - 1e-16, 0}, (Vec3){0, 1e-9, 0}, VEC3_ZERO, 0.5, &impact));
 }
 
-Test(touch, sinking_from_the_start_takes_time) {
-    TimeOfImpact touch;
-    cr_assert(fly_at(floor_piece(), 0, (Vec3){0, 0.5, 0}, VEC3_ZERO, (Vec3){0, -1, 0}, 0.5, &touch));
-    cr_assert(touch.penetrating && touch.s > 0 && touch.s < 1e-6);
+Test(time_of_impact, penetrating_from_the_start_takes_time) {
+    TimeOfImpact impact;
+    cr_assert(fly_at(floor_line(), 0, (Vec3){0, 0.5, 0}, VEC3_ZERO, (Vec3){0, -1, 0}, 0.5, &impact));
+    cr_assert(impact.penetrating && impact.s > 0 && impact.s < 1e-6);
 }
 
-Test(touch, a_ghost_that_tops_out_on_a_corner) {
-    TimeOfImpact touch;
-    const double ghost = 1e-11, speed = sqrt(40);
-    cr_assert(fly_at(floor_piece(), 2, (Vec3){1, ghost - 2, 0}, (Vec3){0, speed, 0}, (Vec3){0, -10, 0}, ghost,
-                     &touch));
-    NEAR(touch.s, speed / 10 - sqrt(4 * ghost / 10), 1e-9);
+Test(time_of_impact, a_tiny_sphere_that_tops_out_on_a_corner) {
+    TimeOfImpact impact;
+    const double radius = 1e-11, speed = sqrt(40);
+    cr_assert(fly_at(floor_line(), 2, (Vec3){1, radius - 2, 0}, (Vec3){0, speed, 0}, (Vec3){0, -10, 0},
+                     radius, &impact));
+    NEAR(impact.s, speed / 10 - sqrt(4 * radius / 10), 1e-9);
 }
 
 Test(primitive, the_plane_of_a_sliver_holds_its_corners) {

@@ -6,27 +6,7 @@
 
 static const double radii[] = {0, 0.25};
 
-Test(contact, a_drop_rests_at_the_limit_of_the_series) {
-    const char *const floors[] = {"plane 0,1", "wall -4,0 4,0", "box -1,-1,-1 1,0,1"};
-    for (size_t i = 0; i < 2 * COUNT_OF(floors); i++)
-        for (int percent = 0; percent < 100; percent += 33) {
-            const double radius = radii[i % 2], e = percent / 100.0;
-            run_rows(ROWS_ALL, "%s|radius %g|pos 0,%g|gravity 10|restitution %g|time 500|dt 0.37",
-                     floors[i / 2], radius, 5 + radius, e);
-            cr_assert_eq(row_at(-1)->event, EVENT_REST);
-            NEAR(row_at(-1)->time, (1 + e) / (1 - e), 1e-9);
-            for (size_t k = 0; k < row_count(); k++)
-                cr_assert_geq(row_at((long)k)->position.y, radius);
-        }
-}
-
-Test(contact, a_given_settle_ends_the_bouncing_at_once) {
-    RUN("plane 0,1|pos 0,5|vel 1,0|gravity 10|restitution 0.5|settle 3");
-    EVENTS_ARE("start bounce bounce slide end");
-    NEAR(row_at(3)->time, 2, EXACT);
-}
-
-Test(contact, down_a_slope_and_along_a_crease) {
+Test(active_set, down_a_slope_and_along_a_crease) {
     RUN("plane 5,12|pos 0,0|gravity 13|time 2");
     EVENTS_ARE("start slide end");
     NEAR_VECTOR(row_at(-1)->position, 120.0 / 13, -50.0 / 13, 0, EXACT);
@@ -35,12 +15,7 @@ Test(contact, down_a_slope_and_along_a_crease) {
     cr_assert_eq(record_at(-2)->surfaces.count, 2);
 }
 
-Test(contact, rest_in_a_groove_that_is_askew) {
-    RUN("plane 3,5,4|plane -3,5,-4|pos 0.3,3,0.4|gravity 9.81|restitution 0.7|radius 0.1|time inf");
-    cr_assert_eq(row_at(-1)->event, EVENT_REST);
-}
-
-Test(contact, grooves_of_any_angle_end_in_rest) {
+Test(active_set, grooves_of_any_angle_end_in_rest) {
     for (int slope = 1; slope < 300; slope *= 3)
         for (int half = 0; half < 2; half++) {
             RUN("wall -9,%g 0,0 9,%g|pos 0.01,1|gravity 10|restitution %g|time 1e4", 0.9 * slope, 0.9 * slope,
@@ -51,7 +26,7 @@ Test(contact, grooves_of_any_angle_end_in_rest) {
 }
 
 // It leaves where the cosine from the top is (2 + v^2 / gR) / 3.
-Test(contact, off_a_sphere_a_rod_and_an_edge) {
+Test(active_set, off_a_sphere_a_rod_and_an_edge) {
     const char *const humps[] = {"sphere 0,0,0 0.5|radius 0.5", "circle 0,0 1",
                                  "rod 0,0,-1 0,0,1 0.75|radius 0.25", "wall -5,0 0,0|radius 1",
                                  "polygon 0,0,0 -5,0,1 -5,0,-1|radius 1"};
@@ -62,47 +37,34 @@ Test(contact, off_a_sphere_a_rod_and_an_edge) {
     }
 }
 
-// The period from 90 degrees is 4 sqrt(L / g) K(m = 1/2).
-Test(contact, fifty_swings_from_the_rim_of_a_bowl) {
-    const char *const bowls[] = {"sphere 0,0,0 2.25|radius 0.25", "circle 0,0 2",
-                                 "arc 0,0 2.5 170 370|radius 0.5"};
-    for (size_t i = 0; i < COUNT_OF(bowls); i++) {
-        RUN("%s|pos 2,0|gravity 8|time %.17g", bowls[i], 50.25 * 2 * 1.8540746773013719);
-        EVENTS_ARE("start slide end");
-        NEAR(row_at(1)->time, 0, 0);
-        NEAR_VECTOR(row_at(-1)->position, 0, -2, 0, 1e-8);
-        NEAR(row_at(-1)->distance, 201 * M_PI, CURVED);
-    }
-}
-
 // v^2 = g r^2 / depth.
-Test(contact, a_conical_pendulum) {
+Test(active_set, a_conical_pendulum) {
     RUN("sphere 0,0,0 5.5|radius 0.5|pos 3,-4,0|vel 0,0,6|gravity 16|time 20");
     NEAR_VECTOR(row_at(-1)->position, 3 * cos(40), -4, 3 * sin(40), CURVED);
 }
 
 // A pendulum of length 3, let go at 60 degrees: K(m = 1/4).
-Test(contact, along_the_crease_of_a_sphere_and_a_plane) {
+Test(active_set, along_the_crease_of_a_sphere_and_a_plane) {
     RUN("sphere 0,0,0 6|plane 0,0,1,3|radius 1|pos %.17g,-1.5,4|gravity 0,-12,-30|time %.17g", 1.5 * sqrt(3),
         1.6857503548125961);
     EVENTS_ARE("start slide end");
     NEAR_VECTOR(row_at(-1)->position, -1.5 * sqrt(3), -1.5, 4, CURVED);
 }
 
-Test(contact, between_two_rails) {
+Test(active_set, between_two_rails) {
     RUN("rod -0.6,0,-1 -0.6,0,50 0.5|rod 0.6,0,-1 0.6,0,50 0.5|radius 0.5|pos 0,0.8,0|gravity 0,-10,1|time 6");
     EVENTS_ARE("start slide end");
     NEAR_VECTOR(row_at(-1)->position, 0, 0.8, 18, EXACT);
 }
 
 // From the bottom, it leaves where the sine above the centre is (v^2 / gR - 2) / 3.
-Test(contact, too_slow_for_a_loop) {
+Test(active_set, too_slow_for_a_loop) {
     RUN("circle 0,0 1|pos 0,-1|vel %.17g,0|gravity 10|bounces 1", sqrt(38));
     EVENTS_ARE("start slide leave bounce");
     NEAR_VECTOR(row_at(2)->position, 0.8, 0.6, 0, CURVED);
 }
 
-Test(contact, high_out_of_a_half_pipe_and_back_without_a_bounce) {
+Test(active_set, high_out_of_a_half_pipe_and_back_without_a_bounce) {
     for (size_t i = 0; i < COUNT_OF(radii); i++) {
         RUN("arc -1,2 2 180 270|wall -1,0 1,0|arc 1,2 2 270 360|radius %g|pos 0,%g|vel 40,0|gravity 10|time 60",
             radii[i], radii[i]);
@@ -111,7 +73,7 @@ Test(contact, high_out_of_a_half_pipe_and_back_without_a_bounce) {
     }
 }
 
-Test(contact, over_seams_without_a_bump_and_off_the_end) {
+Test(active_set, over_seams_without_a_bump_and_off_the_end) {
     for (size_t i = 0; i < COUNT_OF(radii); i++) {
         RUN("box 0,-1,0 1,0,3|polygon 1,0,0 2,0,0 2,0,3 1,0,3|wall 2,0 3,0 4,0|radius %g|pos 0.5,%g,0.5|vel 5,0,5|gravity 10|time 1",
             radii[i], radii[i]);
@@ -122,15 +84,15 @@ Test(contact, over_seams_without_a_bump_and_off_the_end) {
 }
 
 // Angular momentum is kept.
-Test(contact, bounces_pile_up_inside_a_circle) {
+Test(active_set, bounces_pile_up_inside_a_circle) {
     RUN("circle 0,0 2|pos 0,-0.5|vel 4,0|restitution 0.7|time 100");
     cr_assert_eq(count_of(EVENT_SLIDE), 1);
     NEAR(vec3_length(row_at(-1)->velocity), 1, CURVED);
 }
 
-Test(contact, a_run_without_end_says_so) {
-    const Problem *problem = run_problem("circle 0,0 1|pos 0,-1|vel 1,0|gravity 10|bounces 1");
-    cr_assert_eq(problem->status, STATUS_FAILED);
-    HOLDS(problem->text, "--time");
-    HOLDS(run_problem("circle 0,0 1|pos 0,-1|vel 1e9,0")->text, "--time");
+// It rebounds at E times sqrt(6), and leaves each side a hundred times more slowly, which is below --settle.
+Test(active_set, a_ball_that_shoots_out_of_a_thin_wedge_has_not_settled) {
+    RUN("plane 100,1|plane -100,1|vel 0,-2|gravity 1|restitution 0.5|settle 0.05|time 1");
+    EVENTS_ARE("start bounce end");
+    NEAR_VECTOR(row_at(1)->velocity, 0, sqrt(6) / 2, 0, EXACT);
 }

@@ -45,12 +45,6 @@ Test(friction, sliding_turns_into_rolling_at_five_sevenths) {
     NEAR(row_at(-1)->energy, 0.7 * 25 + 1, EXACT);
 }
 
-// The normal impulse up to any time is the same whether or not the ball bounces, and so is the friction.
-Test(friction, the_last_bounces_cost_no_digits) {
-    RUN("plane 0,1|radius 0.1|pos 0,0.3|vel 70,0|gravity 10|friction 0.2|restitution 0.5|time 20");
-    NEAR(row_of(EVENT_ROLL, 0)->time, 10, CLOSE);
-}
-
 Test(friction, a_puck_stops_and_a_ball_rolls_to_rest) {
     RUN(TABLE "vel 3,0,4|friction 0.25|inertia inf");
     EVENTS_ARE("start slide rest");

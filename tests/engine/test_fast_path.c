@@ -1,64 +1,97 @@
-// The short cut through clean bounces gives what the event loop would.
+// The fast path gives what the stepper would.
+#include "engine/fast_path.h"
 #include "harness/path.h"
+#include "harness/rig.h"
 #include "support/lumpy.h"
 #include "support/room.h"
 
 #include <stdlib.h>
 
-enum { ROOMS = 1500 };
+enum { ROOMS = 1500, BOUNCES = 4 };
 
-static Records run_room(Trial *trial, RowChoice rows, double friction) {
-    Records records;
-    trial->request.shot.world.gravity = VEC3_ZERO;
-    trial->request.shot.world.material.friction = friction;
-    trial->request.shot.schedule.bounces = 4;
-    cr_assert(trial_record(trial, rows, &records), "%s", trial->problem.text);
-    return records;
+// False if there is none within the time limit.
+static bool step_to_next_bounce(Rig *rig, bool resolved) {
+    const double limit = rig->model.shot->schedule.time;
+    if (resolved)
+        rig_advance(rig, limit);
+    for (;; rig_advance(rig, limit)) {
+        rig_look_ahead(rig);
+        if (rig->resolution.has_event || rig->clock >= limit)
+            return rig->resolution.has_event;
+    }
 }
 
-// Friction too small to feel keeps the ball off the short cut. Half the rooms are full of exact ties.
-Test(shortcut, agrees_with_the_event_loop) {
+// Returns how many bounces there were, which is the same for both.
+static size_t check_against_the_stepper(Rig *rig, const Records *rows, const char *scene) {
+    size_t count = 0;
+    for (const Record *got = rows->items; got < rows->items + rows->count; got++) {
+        if (got->row.event != EVENT_BOUNCE)
+            continue;
+        cr_assert(step_to_next_bounce(rig, count++ > 0), "a bounce too many in\n%s", scene);
+        const Event *want = &rig->resolution.event;
+        cr_assert(surface_set_equal(&got->surfaces, &want->surfaces) &&
+                      got->contact.face == want->contact.face,
+                  "%s", scene);
+        NEAR(got->row.time, (double)rig->clock, 1e-9);
+        NEAR(vec3_distance(got->row.velocity, want->twist.linear), 0, 1e-9);
+        NEAR(vec3_distance(got->contact.point, want->contact.point), 0, 1e-9);
+    }
+    cr_assert(count == BOUNCES || !step_to_next_bounce(rig, count > 0), "a bounce too few in\n%s", scene);
+    return count;
+}
+
+// Half the rooms are full of exact ties.
+Test(fast_path, agrees_with_the_stepper) {
     size_t bounces = 0;
     for (uint64_t seed = 0; seed < ROOMS; seed++) {
-        Trial trial;
+        Rig rig;
         Room room;
-        room_open(&trial, &room, ROOM_IDEAL, seed);
-        const Records quick = run_room(&trial, ROWS_EVENTS, 0), slow = run_room(&trial, ROWS_EVENTS, 1e-100);
-        for (size_t i = 1; i < quick.count && i < slow.count; i++, bounces++) {
-            const Record *got = &quick.items[i], *want = &slow.items[i];
-            if (want->row.event != EVENT_BOUNCE)
-                break; // in lasting contact, friction of any size can press the ball on
-            cr_assert(surface_set_equal(&got->surfaces, &want->surfaces) &&
-                          got->contact.face == want->contact.face,
-                      "%s", room.text);
-            NEAR(got->row.time, want->row.time, 1e-9);
-            NEAR(vec3_distance(got->row.velocity, want->row.velocity), 0, 1e-9);
-            NEAR(vec3_distance(got->contact.point, want->contact.point), 0, 1e-9);
-        }
-        free(quick.items);
-        free(slow.items);
-        trial_close(&trial);
+        Records rows;
+        room_open(&rig.trial, &room, ROOM_IDEAL, seed);
+        rig.trial.request.shot.world.gravity = VEC3_ZERO;
+        rig.trial.request.shot.schedule.bounces = BOUNCES;
+        cr_assert(trial_record(&rig.trial, ROWS_EVENTS, &rows), "%s", rig.trial.problem.text);
+        rig_begin(&rig);
+        bounces += check_against_the_stepper(&rig, &rows, room.text);
+        free(rows.items);
+        rig_close(&rig);
     }
     cr_assert_gt(bounces, ROOMS);
 }
 
-// In so large a tree, a long flight is searched several branches at a time.
-Test(shortcut, agrees_with_the_event_loop_in_a_fine_mesh) {
-    Trial trial;
-    Records quick;
-    cr_assert(trial_read(&trial, "pos 0,0,0\nvel 1,1.37,0.71\nradius 0.001\nbounces 2000") &&
-              lumpy_add(&trial.request.surfaces, 200, 0.15, &trial.problem) && trial_build(&trial) &&
-              trial_record(&trial, ROWS_EVENTS, &quick));
-    cr_assert_eq(quick.count, 2001);
-    for (const Record *got = quick.items + 1; got < quick.items + quick.count; got++) {
-        trial.request.shot.ball.position = got[-1].row.position;
-        trial.request.shot.ball.velocity = got[-1].row.velocity;
-        const Records slow = run_room(&trial, ROWS_EVENTS, 1e-100);
-        NEAR(vec3_distance(got->row.position, slow.items[1].row.position), 0, 1e-9);
-        free(slow.items);
+// The third hit is in the corner.
+Test(fast_path, takes_clear_hits_and_leaves_the_rest) {
+    Rig rig;
+    FastPath path;
+    Bounce last;
+    Sum clock = {0, 0};
+    rig_open(&rig, "box 0,0 4,3|pos 1,1|vel 11,2");
+    rig_look_ahead(&rig);
+    cr_assert(fast_path_open(&path, &rig.model) &&
+              fast_path_enter(&path, &rig.ball, rig.resolution.separation, &last));
+    cr_assert_eq(fast_path_skip(&path, &last, &clock, 100), 2);
+    NEAR(clock.value, 7.0 / 11, 1e-15);
+    fast_path_close(&path);
+    rig_close(&rig);
+}
+
+// In so large a BVH, a long flight is searched several branches at a time.
+Test(fast_path, agrees_with_the_stepper_in_a_fine_mesh) {
+    Rig rig;
+    Trial *trial = &rig.trial;
+    Records rows;
+    cr_assert(trial_read(trial, "pos 0,0,0\nvel 1,1.37,0.71\nradius 0.001\nbounces 2000") &&
+              lumpy_add(&trial->request.surfaces, 200, 0.15, &trial->problem) && trial_build(trial) &&
+              trial_record(trial, ROWS_EVENTS, &rows));
+    cr_assert_eq(rows.count, 2001);
+    rig_begin(&rig);
+    for (const Record *got = rows.items + 1; got < rows.items + rows.count; got++) {
+        rig.ball.body = (Body){got[-1].row.position, .twist.linear = got[-1].row.velocity};
+        cr_assert(step_to_next_bounce(&rig, false));
+        NEAR(vec3_distance(got->row.position, rig.resolution.event.position), 0, 1e-9);
     }
-    free(quick.items);
-    trial_close(&trial);
+    free(rows.items);
+    rig_close(&rig);
 }
 
 static bool keep(void *context, const Row *row) {
@@ -80,12 +113,12 @@ static void check_unwatched(const char *table) {
     NEAR(row_at(-1)->distance, 2000 * hypot(1, 0.37), 1e-12);
 }
 
-Test(shortcut, the_path_does_not_depend_on_what_is_watched) {
+Test(fast_path, the_path_does_not_depend_on_what_is_watched) {
     check_unwatched("box -2,-2 2,2\ncircle 0.3,0 1\npos 1.5,1.5\nvel 1,0.37\ntime 2000\n");
     check_unwatched("plane 0,1,0,-1\nplane 1,0,0,-1\nplane 3,4,0,4\npos 0.1,0.2\nvel 1,0.37\ntime 2000\n");
 }
 
-Test(shortcut, both_ends_of_an_arc_at_almost_one_time) {
+Test(fast_path, both_ends_of_an_arc_at_almost_one_time) {
     for (int power = -12; power < -7; power++) {
         RUN("box -10,-10 10,10|arc 0,0 1 45 135|radius 1.1|pos 1e%d,-5|vel 0,1|bounces 3", power);
         cr_assert_eq(count_of(EVENT_BOUNCE), 3);
@@ -93,7 +126,7 @@ Test(shortcut, both_ends_of_an_arc_at_almost_one_time) {
     }
 }
 
-Test(shortcut, slanting_walls_do_not_wear_the_speed_away) {
+Test(fast_path, slanting_walls_do_not_wear_the_speed_away) {
     run_rows(ROWS_LAST,
              "plane 1,3,0,-5|plane 1,3,0,5|plane 7,-2,0,-9|plane 7,-2,0,9|vel 0.6,0.8|bounces 1e6");
     NEAR(vec3_length(row_at(-1)->velocity), 1, 1e-12);

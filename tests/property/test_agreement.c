@@ -21,16 +21,15 @@ static Records open_and_run(Trial *trial, uint64_t index) {
 }
 
 Test(agreement, with_small_safe_steps_in_long_double) {
-    size_t compared = 0;
+    size_t compared[2] = {0}; // of points, and of larger balls
     for (uint64_t index = 0; index < ROOMS; index++) {
         Trial trial;
         const Records records = open_and_run(&trial, index);
         const Shot *shot = &trial.request.shot;
         PlainBall ball = {0, plain_point(shot->ball.position), plain_point(shot->ball.velocity), 0};
         // The slow method can neither slide nor crawl away from a wall.
-        for (size_t i = 1;
-             i < records.count && records.items[i].row.event == EVENT_BOUNCE && shot->ball.radius > 0;
-             i++, compared++) {
+        for (size_t i = 1; i < records.count && records.items[i].row.event == EVENT_BOUNCE;
+             i++, compared[shot->ball.radius > 0]++) {
             const Record *record = &records.items[i];
             cr_assert(plain_bounce(&ball, shot, &trial.request.surfaces));
             cr_assert_eq(record->surfaces.index[0], ball.surface);
@@ -44,7 +43,7 @@ Test(agreement, with_small_safe_steps_in_long_double) {
         free(records.items);
         trial_close(&trial);
     }
-    cr_assert_gt(compared, ROOMS);
+    cr_assert(compared[0] > ROOMS / 2 && compared[1] > ROOMS);
 }
 
 // A turn about z, a change of unit, and the surfaces in reverse order.

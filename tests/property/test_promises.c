@@ -1,13 +1,15 @@
 // A seeded slice of `make soak`.
-#include "harness/check.h"
+#include "harness/shell.h"
 #include "support/audit.h"
 #include "support/room.h"
+
+#include <glob.h>
 
 static void check_room(RoomKind kind, uint64_t seed) {
     Trial trial;
     Room room;
     room_open(&trial, &room, kind, seed);
-    cr_assert(audit_room(&trial, &room), "room %lu: %s\n%s", (unsigned long)seed, trial.problem.text,
+    cr_assert(audit_room(&trial, kind), "room %lu: %s\n%s", (unsigned long)seed, trial.problem.text,
               room.text);
     trial_close(&trial);
 }
@@ -27,22 +29,28 @@ Test(promises, rolling_resistance_brings_the_ball_to_rest) {
         check_room(ROOM_DAMPED, seed);
 }
 
-// Pinches with no room, cusps, creases through a tangent point, and points sliding round sharp edges.
-Test(promises, hold_in_the_hardest_rooms_known) {
-    const uint64_t seeds[] = {628,    716,     726,     918,     2781,    2982,    4212,   5254,  6246,
-                              7342,   7490,    14110,   27598,   39754,   49004,   68431,  69127, 237318,
-                              261084, 1004478, 1037594, 1046602, 1056186, 2079727, 2113558};
-    for (size_t i = 0; i < COUNT_OF(seeds); i++)
-        check_room(ROOM_IDEAL, seeds[i]);
+// The README beside them says what they hold.
+static void check_hard_rooms(RoomKind kind, const char *pattern) {
+    glob_t files;
+    cr_assert_eq(glob(pattern, 0, NULL, &files), 0, "no %s", pattern);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        Trial trial;
+        char *text = read_file(files.gl_pathv[i]);
+        cr_assert(trial_open(&trial, text) && audit_room(&trial, kind), "%s: %s", files.gl_pathv[i],
+                  trial.problem.text);
+        trial_close(&trial);
+        free(text);
+    }
+    globfree(&files);
 }
 
-// Jams, a slip that only just begins, and last bounces under a force that changes.
+Test(promises, hold_in_the_hardest_rooms_known) {
+    check_hard_rooms(ROOM_IDEAL, "tests/data/hard-rooms/ideal-*.scene");
+}
+
 Test(promises, hold_in_the_hardest_rooms_known_with_friction) {
-    const uint64_t rough[] = {7026, 7798, 10182}, damped[] = {652, 926, 1872, 3395, 3830, 6748, 25108, 36523};
-    for (size_t i = 0; i < COUNT_OF(rough); i++)
-        check_room(ROOM_REAL, rough[i]);
-    for (size_t i = 0; i < COUNT_OF(damped); i++)
-        check_room(ROOM_DAMPED, damped[i]);
+    check_hard_rooms(ROOM_REAL, "tests/data/hard-rooms/real-*.scene");
+    check_hard_rooms(ROOM_DAMPED, "tests/data/hard-rooms/damped-*.scene");
 }
 
 Test(promises, nothing_leaks_from_a_closed_shell) {

@@ -33,7 +33,7 @@ static int soak_rooms(RoomKind kind, uint64_t count, uint64_t first) {
         room_open(&trial, &room, kind, seed);
         double bounces;
         const double seconds = seconds_to_run(&trial, &bounces);
-        bool ok = audit_room(&trial, &room);
+        bool ok = audit_room(&trial, kind);
         if (ok && seconds > ROOM_SECONDS_MAX + (kind == ROOM_IDEAL ? 0 : BOUNCE_SECONDS_MAX * bounces))
             ok = FAIL(&trial.problem, "took %.1f s", seconds);
         if (!ok)

@@ -7,7 +7,7 @@
 // In a closed room: the run does not fail, the ball is never inside a surface or on its other side, time
 // does not run back, no energy is gained, and in a damped room the ball comes to rest.
 // A broken promise is in trial->problem.
-bool audit_room(Trial *trial, const Room *room);
+bool audit_room(Trial *trial, RoomKind kind);
 
 // How many kinds of closed shell there are, each with and without gravity and a radius.
 enum { SHELL_CASES = 24 };

@@ -56,9 +56,9 @@ static bool watch(void *context, const Row *row) {
     return !audit->broken;
 }
 
-bool audit_room(Trial *trial, const Room *room) {
-    Audit audit = {trial, .planar = room->planar, .least_energy = INFINITY};
+bool audit_room(Trial *trial, RoomKind kind) {
+    Audit audit = {trial, .planar = !layer_is_deep(&trial->geometry.solids), .least_energy = INFINITY};
     const Sink sink = {ROWS_ALL, .write = watch, .context = &audit};
     return run_shot(&trial->geometry, &trial->request.shot, &sink, &trial->problem) && !audit.broken &&
-           (room->kind != ROOM_DAMPED || audit.last == EVENT_REST || FAIL(&trial->problem, "no rest"));
+           (kind != ROOM_DAMPED || audit.last == EVENT_REST || FAIL(&trial->problem, "no rest"));
 }

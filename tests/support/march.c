@@ -1,35 +1,35 @@
 #include "support/march.h"
 
-typedef long double Real;
+typedef long double Precise;
 
 enum { STEPS = 20000 };
 
 // Places in the state.
 enum { POSITION = 0, VELOCITY = 3, SPIN = 6, DISTANCE = 9, STATE_SIZE };
 
-static Real dot(const Real *a, const Real *b) {
+static Precise dot(const Precise *a, const Precise *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static Real cross(const Real *a, const Real *b, int i) {
+static Precise cross(const Precise *a, const Precise *b, int i) {
     return a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
 }
 
 // Adds the surface's forces to the rates.
-static void touch(const Shot *shot, Ground ground, const Real *state, Real *rate) {
-    const Real *velocity = state + VELOCITY, *spin = state + SPIN, radius = shot->ball.radius,
-               k = shot->ball.inertia;
-    const Real bend = vec3_is_zero(ground.normal) ? ground.side / sqrtl(dot(state, state)) : 0;
-    Real normal[3], slip[3], friction[3], resistance[3];
+static void touch(const Shot *shot, Ground ground, const Precise *state, Precise *rate) {
+    const Precise *velocity = state + VELOCITY, *spin = state + SPIN, radius = shot->ball.radius,
+                  k = shot->ball.inertia;
+    const Precise bend = vec3_is_zero(ground.normal) ? ground.side / sqrtl(dot(state, state)) : 0;
+    Precise normal[3], slip[3], friction[3], resistance[3];
     for (int i = 0; i < 3; i++)
         normal[i] = vec3_get(ground.normal, i) + bend * state[i];
-    const Real pressing = -dot(rate + VELOCITY, normal), load = pressing - bend * dot(velocity, velocity);
+    const Precise pressing = -dot(rate + VELOCITY, normal), load = pressing - bend * dot(velocity, velocity);
     for (int i = 0; i < 3; i++)
         slip[i] = velocity[i] + radius * cross(normal, spin, i);
     for (int i = 0; i < 3; i++) {
         // How the slip would grow without friction: by the pull along the surface, and as the normal turns.
-        const Real growth = rate[VELOCITY + i] + pressing * normal[i] +
-                            radius * bend * dot(spin, normal) * cross(velocity, normal, i);
+        const Precise growth = rate[VELOCITY + i] + pressing * normal[i] +
+                               radius * bend * dot(spin, normal) * cross(velocity, normal, i);
         const bool rolls = ground.kind == MARCH_ROLL;
         friction[i] = rolls ? -growth / (1 + 1 / k)
                             : -shot->world.material.friction * load * slip[i] / sqrtl(dot(slip, slip));
@@ -42,9 +42,9 @@ static void touch(const Shot *shot, Ground ground, const Real *state, Real *rate
     }
 }
 
-static void rates(const Shot *shot, Ground ground, const Real *state, Real *rate) {
+static void rates(const Shot *shot, Ground ground, const Precise *state, Precise *rate) {
     const Air *air = &shot->world.air;
-    Real through[3];
+    Precise through[3];
     for (int i = 0; i < 3; i++)
         through[i] = state[VELOCITY + i] - vec3_get(air->wind, i);
     for (int i = 0; i < 3; i++) {
@@ -59,8 +59,8 @@ static void rates(const Shot *shot, Ground ground, const Real *state, Real *rate
         touch(shot, ground, state, rate);
 }
 
-static void step(const Shot *shot, Ground ground, Real *state, Real h) {
-    Real rate[STATE_SIZE] = {0}, sum[STATE_SIZE] = {0}, trial[STATE_SIZE];
+static void step(const Shot *shot, Ground ground, Precise *state, Precise h) {
+    Precise rate[STATE_SIZE] = {0}, sum[STATE_SIZE] = {0}, trial[STATE_SIZE];
     for (int stage = 0; stage < 4; stage++) {
         for (int i = 0; i < STATE_SIZE; i++)
             trial[i] = state[i] + rate[i] * (stage == 3 ? h : h / 2);
@@ -72,19 +72,19 @@ static void step(const Shot *shot, Ground ground, Real *state, Real h) {
         state[i] += sum[i] * h / 6;
 }
 
-static Vec3 rounded(const Real *v) {
+static Vec3 rounded(const Precise *v) {
     return (Vec3){(double)v[0], (double)v[1], (double)v[2]};
 }
 
 Row march(const Shot *shot, Ground ground, const Row *from, double time) {
-    Real state[STATE_SIZE] = {[DISTANCE] = from->distance};
+    Precise state[STATE_SIZE] = {[DISTANCE] = from->distance};
     for (int i = 0; i < 3; i++) {
         state[POSITION + i] = vec3_get(from->position, i);
         state[VELOCITY + i] = vec3_get(from->velocity, i);
         state[SPIN + i] = vec3_get(from->spin, i);
     }
     for (int i = 0; i < STEPS; i++)
-        step(shot, ground, state, ((Real)time - from->time) / STEPS);
+        step(shot, ground, state, ((Precise)time - from->time) / STEPS);
     return (Row){.time = time,
                  .position = rounded(state + POSITION),
                  .velocity = rounded(state + VELOCITY),

@@ -3,30 +3,33 @@
 #define PI 3.14159265358979323846264338327950288L
 
 // The slow method takes a gap below this for a touch.
-#define TOUCHING 1e-16L
+#define TOUCHING 1e-15L
+
+// A point's normal is taken from this far off, since rounding would turn that of so small a gap.
+#define STAND_OFF 1e-6L
 
 Point plain_point(Vec3 v) {
     return (Point){v.x, v.y, v.z};
 }
-static Point plus(Point a, Point b, Real k) {
+static Point plus(Point a, Point b, Precise k) {
     return (Point){a.x + k * b.x, a.y + k * b.y, a.z + k * b.z};
 }
 static Point minus(Point a, Point b) {
     return plus(a, b, -1);
 }
-static Real dot(Point a, Point b) {
+static Precise dot(Point a, Point b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
-static Real norm(Point a) {
+static Precise norm(Point a) {
     return sqrtl(dot(a, a));
 }
 static Point cross(Point a, Point b) {
     return (Point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-static Point heading(Real degrees) {
+static Point heading(Precise degrees) {
     return (Point){cosl(degrees * PI / 180), sinl(degrees * PI / 180), 0};
 }
-static Real clamp(Real value, Real low, Real high) {
+static Precise clamp(Precise value, Precise low, Precise high) {
     return value < low ? low : value > high ? high : value;
 }
 static Point nearer(Point p, Point a, Point b) {
@@ -46,14 +49,14 @@ static Point on_triangle(Point p, Point a, Point b, Point c) {
     return nearer(p, on_segment(p, a, b), nearer(p, on_segment(p, b, c), on_segment(p, c, a)));
 }
 
-static Point on_shell(Point p, Point centre, Real radius) {
+static Point on_shell(Point p, Point centre, Precise radius) {
     const Point offset = minus(p, centre);
     return norm(offset) == 0 ? plus(centre, heading(0), radius) : plus(centre, offset, radius / norm(offset));
 }
 
 static Point on_arc(Point p, Point centre, const double *numbers) {
-    const Real angle = atan2l(p.y - centre.y, p.x - centre.x) * 180 / PI;
-    const Real sweep = numbers[2] > numbers[1] ? numbers[2] - numbers[1] : numbers[2] - numbers[1] + 360;
+    const Precise angle = atan2l(p.y - centre.y, p.x - centre.x) * 180 / PI;
+    const Precise sweep = numbers[2] > numbers[1] ? numbers[2] - numbers[1] : numbers[2] - numbers[1] + 360;
     if (fmodl(angle - numbers[1] + 1080, 360) <= sweep && norm(minus(p, centre)) > 0)
         return on_shell(p, centre, numbers[0]);
     return nearer(p, plus(centre, heading(numbers[1]), numbers[0]),
@@ -98,7 +101,7 @@ static Point on_mesh(Point p, const Mesh *mesh) {
     return best;
 }
 
-static Real plane_value(const Surface *plane, Point p) {
+static Precise plane_value(const Surface *plane, Point p) {
     return dot(plain_point(plane->points[0]), minus(p, plain_point(plane->at))) - plane->numbers[0];
 }
 
@@ -129,7 +132,7 @@ static Point offset_from(const Surface *surface, Point p) {
     }
 }
 
-Real plain_distance(const Surface *surface, Point point) {
+Precise plain_distance(const Surface *surface, Point point) {
     return norm(offset_from(surface, point)) - (surface->kind == SURFACE_ROD ? surface->numbers[0] : 0);
 }
 
@@ -149,31 +152,40 @@ int plain_side(const Surface *surface, Point point) {
     }
 }
 
-static Real least_gap(PlainBall *ball, const Shot *shot, const Surfaces *surfaces) {
-    Real least = INFINITY;
+static Precise least_gap(PlainBall *ball, const Shot *shot, const Surfaces *surfaces) {
+    Precise least = INFINITY;
     for (size_t i = 0; i < surfaces->list.count; i++) {
-        const Real gap = plain_distance(&surfaces->list.items[i], ball->position) - shot->ball.radius;
+        const Precise gap = plain_distance(&surfaces->list.items[i], ball->position) - shot->ball.radius;
         if (gap < least)
             least = gap, ball->surface = i;
     }
     return least;
 }
 
+// Each round stands off in the direction that the one before found.
+static Point away_from(const Surface *surface, Point position, Precise radius) {
+    Point away = offset_from(surface, position);
+    for (int round = 0; radius == 0 && round < 4; round++)
+        away = offset_from(surface, plus(position, away, STAND_OFF / norm(away)));
+    return away;
+}
+
 bool plain_bounce(PlainBall *ball, const Shot *shot, const Surfaces *surfaces) {
     const PlainBall start = *ball;
     const Point gravity = plain_point(shot->world.gravity);
-    for (Real flown = 0; ball->time < shot->schedule.time;) {
-        const Real gap = least_gap(ball, shot, surfaces), speed = norm(ball->velocity);
+    for (Precise flown = 0; ball->time < shot->schedule.time;) {
+        const Precise gap = least_gap(ball, shot, surfaces), speed = norm(ball->velocity);
         const Surface *surface = &surfaces->list.items[ball->surface];
-        const Point away = offset_from(surface, ball->position);
-        if (gap < TOUCHING && dot(away, ball->velocity) < 0) {
-            const Real restitution = surface_material(surface, &shot->world.material).restitution;
+        const Point away =
+            gap < TOUCHING ? away_from(surface, ball->position, shot->ball.radius) : (Point){0, 0, 0};
+        if (dot(away, ball->velocity) < 0) {
+            const Precise restitution = surface_material(surface, &shot->world.material).restitution;
             ball->velocity =
                 plus(ball->velocity, away, -(1 + restitution) * dot(away, ball->velocity) / dot(away, away));
             return true;
         }
-        // The longest time in which the ball cannot cover the gap.
-        const Real way = fmaxl(gap, TOUCHING / 2);
+        // The longest time in which the ball cannot quite cover the gap.
+        const Precise way = fmaxl(gap - TOUCHING / 2, TOUCHING / 4);
         flown += 2 * way / (speed + sqrtl(speed * speed + 2 * norm(gravity) * way));
         ball->time = start.time + flown;
         ball->position = plus(plus(start.position, start.velocity, flown), gravity, flown * flown / 2);

@@ -6,28 +6,28 @@
 #include "scene/shot.h"
 #include "scene/surface.h"
 
-typedef long double Real;
+typedef long double Precise;
 
 typedef struct {
-    Real x, y, z;
+    Precise x, y, z;
 } Point;
 
 Point plain_point(Vec3 v);
 
 // Negative inside a rod.
-Real plain_distance(const Surface *surface, Point point);
+Precise plain_distance(const Surface *surface, Point point);
 
 // +1 or -1 for the two sides of a plane, circle, sphere or box, and 0 for other surfaces.
 int plain_side(const Surface *surface, Point point);
 
 typedef struct {
-    Real time;
+    Precise time;
     Point position, velocity;
     size_t surface;
 } PlainBall;
 
-// Flies to the next bounce in steps that are too short to reach anything, and reflects. The ball has a
-// radius above 0. False if there is no bounce before the time limit.
+// Flies to the next bounce in steps that are too short to reach anything, and reflects. False if there is no
+// bounce before the time limit.
 bool plain_bounce(PlainBall *ball, const Shot *shot, const Surfaces *surfaces);
 
 #endif

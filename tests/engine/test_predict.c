@@ -1,0 +1,131 @@
+// What a driver may rely on: a prediction is pure, a state is a value, and a segment can be cut anywhere.
+#include "engine/proxy.h"
+#include "harness/allocation.h"
+#include "harness/path.h"
+#include "harness/rig.h"
+
+#define TABLE "plane 0,1|radius 0.1|pos 0,0.1|gravity 10|"
+
+// One for each regime, then a point that bounces, and a ball that rolls in a bowl. None is chaotic.
+static const struct {
+    const char *scene;
+    Regime regime;
+    double accuracy;
+} cases[] = {
+    {"box -2,0 2,3|radius 0.1|vel 3,1|gravity 10|restitution 0.9", REGIME_FLIGHT_PARABOLA, 1e-12},
+    {"box -2,0 2,3|radius 0.1|vel 3,1|gravity 10|drag 0.1", REGIME_FLIGHT_FITTED, 1e-10},
+    {TABLE "vel 7,0|friction 0.2|rolling 0.05", REGIME_CONTACT_PARABOLA, 1e-12},
+    {"circle 0,0 1|radius 0.1|pos 0,-0.9|vel 2,0|gravity 10", REGIME_CONTACT_FITTED, 1e-10},
+    {"plane 3,4|plane -3,4|radius 0.4|pos 0,0.5|vel 0,0,5|gravity 10|friction 0.2", REGIME_STEPWISE_PARABOLA,
+     1e-12},
+    {TABLE "plane 1,0,0,-0.1|gravity -3,-10,0|vel 0,0,5|friction 0.2|drag 0.1", REGIME_STEPWISE_FITTED, 1e-2},
+    {"box -2,0 2,3|vel 3,1|gravity 10|restitution 0.9", REGIME_FLIGHT_PARABOLA, 1e-12},
+    {"sphere 0,0,0 1|radius 0.1|pos 0,-0.9|vel 2,0|gravity 10|friction 0.3", REGIME_CONTACT_FITTED, 1e-10},
+};
+
+static bool same_motion(const BallState *a, const BallState *b) {
+    return vec3_equal(a->body.position, b->body.position) &&
+           vec3_equal(a->body.twist.linear, b->body.twist.linear) &&
+           vec3_equal(a->body.twist.angular, b->body.twist.angular) && a->active.count == b->active.count;
+}
+
+Test(predict, chooses_the_regime) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Rig rig;
+        rig_open(&rig, cases[i].scene);
+        rig_look_ahead(&rig);
+        cr_assert_eq(rig.prediction.segment.motion.regime, cases[i].regime, "%s", cases[i].scene);
+        rig_close(&rig);
+    }
+}
+
+// Between two predictions for one ball, another ball uses the same model and scratch.
+Test(predict, gives_the_same_again_and_the_same_as_resolve_left) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Rig rig;
+        rig_open(&rig, cases[i].scene);
+        const BallState other = rig.ball;
+        while (rig.clock < 2) {
+            rig_look_ahead(&rig);
+            BallState stranger = other;
+            Resolution ignored;
+            Prediction again;
+            cr_assert(resolve(&rig.model, &stranger, &rig.scratch, &ignored, &rig.trial.problem));
+            cr_assert(predict(&rig.model, &rig.ball, &rig.scratch, &again));
+            const Prediction *left = rig.resolution.has_prediction ? &rig.resolution.prediction : &again;
+            cr_assert(again.hit.s == rig.prediction.hit.s && left->hit.s == again.hit.s);
+            cr_assert(isinf(again.hit.s) ||
+                      (same_motion(&again.end, &rig.prediction.end) && same_motion(&left->end, &again.end)));
+            rig_advance(&rig, 2);
+        }
+        rig_close(&rig);
+    }
+}
+
+Test(state, a_copy_goes_on_by_itself) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Rig rig;
+        rig_open(&rig, cases[i].scene);
+        rig_run(&rig, 0.7);
+        const BallState copy = rig.ball;
+        const long double clock = rig.clock;
+        rig_run(&rig, 2);
+        const BallState first = rig.ball;
+        scratch_free(&rig.scratch);
+        rig.scratch = (Scratch){0};
+        rig.ball = copy;
+        rig.clock = clock;
+        rig_run(&rig, 2);
+        cr_assert(same_motion(&rig.ball, &first), "%s", cases[i].scene);
+        rig_close(&rig);
+    }
+}
+
+Test(state, is_small) {
+    cr_assert_leq(sizeof(BallState), 72 * sizeof(real));
+}
+
+Test(advance, to_any_time_gives_the_closed_form) {
+    Rig rig;
+    rig_open(&rig, "plane 0,1|pos 0,5|vel 2,0|gravity 10|restitution 0.5");
+    rig_run(&rig, 0.5);
+    NEAR_VECTOR(proxy_centre(&rig.ball.body), 1, 3.75, 0, 1e-15);
+    rig_run(&rig, 1.25);
+    NEAR_VECTOR(proxy_centre(&rig.ball.body), 2.5, 0.9375, 0, 1e-15);
+    NEAR_VECTOR(rig.ball.body.twist.linear, 2, 2.5, 0, 1e-15);
+    rig_close(&rig);
+}
+
+Test(advance, a_run_that_is_interrupted_again_and_again_is_the_same_run) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Rig rig;
+        rig_open(&rig, cases[i].scene);
+        for (int part = 1; part <= 53; part++)
+            rig_run(&rig, 2.0 * part / 53);
+        run_rows(ROWS_LAST, "%s|time 2", cases[i].scene);
+        const Row *want = row_at(-1);
+        NEAR(vec3_distance(proxy_centre(&rig.ball.body), want->position), 0, cases[i].accuracy);
+        NEAR(vec3_distance(rig.ball.body.twist.linear, want->velocity), 0, 10 * cases[i].accuracy);
+        rig_close(&rig);
+    }
+}
+
+Test(scratch, nothing_is_allocated_for_an_event) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Rig rig;
+        rig_open(&rig, cases[i].scene);
+        rig_run(&rig, 1);
+        const size_t before = allocation_count();
+        rig_run(&rig, 20);
+        cr_assert(before > 0 && allocation_count() == before, "%s", cases[i].scene);
+        rig_close(&rig);
+    }
+}
+
+// It stops after v^2 / (2 MU g) = 5, on the origin, with the rounding of a position of that size.
+Test(predict, among_planes_alone_the_size_grows_with_a_slide) {
+    RUN("plane -3,4|plane 0,1|pos -4,-3|vel 4,3|gravity 3,-4,0|restitution 0|friction 0.5");
+    EVENTS_ARE("start slide rest");
+    NEAR(row_at(-1)->time, 2, 1e-12);
+    NEAR_VECTOR(row_at(-1)->position, 0, 0, 0, 1e-12);
+}
