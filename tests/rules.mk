@@ -53,7 +53,7 @@ lint-types:
 lint-rest:
 	mandoc -Tlint -Wwarning $(addprefix man/,$(PAGES))
 	shellcheck .ci/run tests/scripts/*.sh src/completion.bash
-	sh tests/scripts/layers.sh
+	sh tests/scripts/structure.sh
 
 $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 	$(LINK) -lm

@@ -89,10 +89,10 @@ static bool report_nothing(const Aim *aim, const Pass *nearest, Problem *problem
             (double)nearest->miss, (double)nearest->time, (double)velocity.x, (double)velocity.y,
             (double)velocity.z,
             nearest->time >= aim->shot.schedule.time * (1 - SAME_TIME) ? "; a longer --time may help" : "");
-    return (double)LOCATE(problem,
-                          "no shot was found that reaches the target with --speed %g, --bounces %" PRIu64
-                          " and --time %g",
-                          (double)aim->speed, aim->bounces, (double)aim->shot.schedule.time);
+    return LOCATE(problem,
+                  "no shot was found that reaches the target with --speed %g, --bounces %" PRIu64
+                  " and --time %g",
+                  (double)aim->speed, aim->bounces, (double)aim->shot.schedule.time);
 }
 
 static bool write_answer(const App *app, const Aim *aim, const Answer *answer, Picture *picture,

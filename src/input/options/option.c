@@ -9,8 +9,8 @@ static bool set_up_to(Slice value, int most, int *count, Problem *problem) {
     if (!value_scalar(value, RANGE_ANY, &number, problem))
         return false;
     if (number < 1 || number > most || number != floor(number))
-        return (double)REFUSE(problem, "%g is out of range; it must be a whole number from 1 to %d",
-                              (double)number, most);
+        return REFUSE(problem, "%g is out of range; it must be a whole number from 1 to %d", (double)number,
+                      most);
     *count = (int)number;
     return true;
 }

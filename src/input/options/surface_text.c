@@ -25,9 +25,9 @@ static bool check_flat(const Surface *polygon, Problem *problem) {
         worst = larger(worst, fabs(vec3_dot(normal, offset)));
     }
     return worst <= FLATNESS * size ||
-           (double)REFUSE(problem,
-                          "it is not flat: its corners are up to %.3g off one plane; split it into triangles",
-                          (double)worst);
+           REFUSE(problem,
+                  "it is not flat: its corners are up to %.3g off one plane; split it into triangles",
+                  (double)worst);
 }
 
 static bool cut_polygon(Surface *polygon, Problem *problem) {

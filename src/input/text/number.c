@@ -57,7 +57,7 @@ bool number_check_size(real value, Problem *problem) {
     if (isnan(value))
         return REFUSE(problem, "NaN is not a number");
     return fabs(value) <= NUMBER_MAX ||
-           (double)REFUSE(problem, "%g is too large; the limit is 1e30 in size", (double)value);
+           REFUSE(problem, "%g is too large; the limit is 1e30 in size", (double)value);
 }
 
 bool number_parse(Slice text, real *value, Problem *problem) {

@@ -165,8 +165,8 @@ bool value_check(real value, Range range, Problem *problem) {
         [RANGE_WHOLE] = {value >= 0 && whole, "a whole number from 0 to 9e15"},
         [RANGE_COUNT] = {value >= 1 && whole, "a whole number from 1 to 9e15"},
     };
-    return ranges[range].holds || (double)REFUSE(problem, "%.15g is out of range; it must be %s",
-                                                 (double)value, ranges[range].wanted);
+    return ranges[range].holds ||
+           REFUSE(problem, "%.15g is out of range; it must be %s", (double)value, ranges[range].wanted);
 }
 
 bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
@@ -197,7 +197,7 @@ bool value_gravity(Slice text, Vec3 *gravity, Problem *problem) {
     if (ok && numbers.values.count == 1)
         *gravity = (Vec3){0, 0 - fabs(value[0]), 0};
     else if (ok && looks_like_one_number(text, &numbers))
-        ok = (double)REFUSE(
+        ok = REFUSE(
             problem,
             "'%.*s' looks like a decimal comma; write it with a point, or write %g,%g,0 if you mean a vector",
             SHOWN(text), (double)value[0], (double)value[1]);
