@@ -2,7 +2,8 @@
 #ifndef PICTURE_SKETCH_H
 #define PICTURE_SKETCH_H
 
-#include "picture/outline.h"
+#include "picture/figure.h"
+#include "picture/view.h"
 
 typedef struct {
     Outline *outline;
