@@ -7,6 +7,9 @@
 // The rounding in a position on a trajectory, relative to its terms.
 #define POSITION_ROUNDING (2 * RESIDUE)
 
+// A segment that takes the ball no further, relative to the size of the scene, is a stall.
+#define STALL_TRAVEL START_TOUCH
+
 static real travel_bound(const Motion *motion, Inertia inertia, real s) {
     if (isinf(s))
         return INFINITY;
@@ -58,11 +61,10 @@ static void arrive_on_surface(const Model *model, Prediction *prediction, Scratc
 }
 
 // What is left to do for a ball that has arrived after this much of the segment.
-static void finish_move(const Model *model, BallState *ball, const Segment *segment, real time, real travel) {
+static void finish_move(const Model *model, BallState *ball, const Segment *segment, real time) {
     stabilize_on_active_set(&segment->active, &model->collider, ball->scale.size, &ball->body.position,
                             &ball->body.twist.linear);
     ball->settling.time = settling_after(segment->settling_time, time);
-    ball->stalls = travel <= START_TOUCH * ball->scale.size ? ball->stalls + 1 : 0;
 }
 
 // Until now the path is the body's, and from here on that of the true centre.
@@ -75,9 +77,9 @@ static void find_end(const Model *model, const BallState *ball, Scratch *scratch
                terms = trajectory_terms(&motion->path, hit->s);
     motion->path.c[0] = proxy_centre(&ball->body);
     motion->path.end = hit->s;
+    *end = *ball;
     if (isinf(hit->s))
         return;
-    *end = *ball;
     proxy_move(&end->body, position, motion_twist(motion, hit->s));
     end->arrival.contact = hit->contact;
     if (hit->kind == HIT_SURFACE)
@@ -86,7 +88,8 @@ static void find_end(const Model *model, const BallState *ball, Scratch *scratch
         arrive_in_the_open(model, end, hit->kind, terms);
     // In contact, a fit that a guard or a hit has cut short says nothing of the next.
     end->step = regime_is_flight(motion->regime) || hit->s == 1 ? motion->next_step : INFINITY;
-    finish_move(model, end, segment, segment_duration(segment), segment->travel);
+    finish_move(model, end, segment, segment_duration(segment));
+    end->stalls = segment->travel <= STALL_TRAVEL * end->scale.size ? ball->stalls + 1 : 0;
     segment->size = end->scale.size;
     segment->unobstructed = end->arrival.kind == HIT_NOTHING;
 }
@@ -110,16 +113,18 @@ bool predict(const Model *model, const BallState *ball, Scratch *scratch, Predic
     return true;
 }
 
-void advance(const Model *model, BallState *ball, const Prediction *prediction, real time) {
+real advance(const Model *model, BallState *ball, const Prediction *prediction, real time) {
     const Segment *segment = &prediction->segment;
-    if (time >= segment_duration(segment)) {
-        *ball = prediction->end;
-        return;
-    }
     const Motion *motion = &segment->motion;
+    // Between the proxy's hit and the point's, the proxy would be inside the surface.
+    if (time >= smaller(motion->path.end, prediction->hit.s) * motion->path.unit) {
+        *ball = prediction->end;
+        return segment_duration(segment);
+    }
     const real s = time / motion->path.unit;
     proxy_move(&ball->body, proxy_position(&segment->start, trajectory_position(&motion->path, s)),
                motion_twist(motion, s));
     arrive_in_the_open(model, ball, HIT_NOTHING, trajectory_terms(&motion->path, s));
-    finish_move(model, ball, segment, time, travel_bound(motion, model->inertia, s));
+    finish_move(model, ball, segment, time);
+    return time;
 }

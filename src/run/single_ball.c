@@ -68,8 +68,7 @@ static bool follow_segment(Driver *driver, const Prediction *prediction, Problem
         return false;
     if (timeline_is_over(driver->timeline))
         return true;
-    advance(driver->model, &driver->ball, prediction, segment_duration(segment));
-    sum_add(&driver->clock, segment_duration(segment));
+    sum_add(&driver->clock, advance(driver->model, &driver->ball, prediction, INFINITY));
     return watchdog_check(&driver->watchdog, &driver->ball, driver->clock.value,
                           driver->model->shot->schedule.time, problem);
 }

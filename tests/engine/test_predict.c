@@ -3,6 +3,7 @@
 #include "harness/allocation.h"
 #include "harness/path.h"
 #include "harness/rig.h"
+#include "support/room.h"
 
 #define TABLE "plane 0,1|radius 0.1|pos 0,0.1|gravity 10|"
 
@@ -108,6 +109,44 @@ Test(advance, a_run_that_is_interrupted_again_and_again_is_the_same_run) {
         NEAR(vec3_distance(rig.ball.body.twist.linear, want->velocity), 0, 10 * cases[i].accuracy);
         rig_close(&rig);
     }
+}
+
+// Every third bounce falls on a pause, to rounding. The unfolded path ends at 0.5 + 9.3.
+Test(advance, a_point_that_is_paused_on_a_wall_stays_in) {
+    Rig rig;
+    rig_open(&rig, "box 0,0 1,2|pos 0.5,1|vel 3,0");
+    for (int tenths = 1; tenths <= 31; tenths++)
+        rig_run(&rig, 0.1 * tenths);
+    NEAR_VECTOR(proxy_centre(&rig.ball.body), 0.2, 1, 0, 1e-12);
+    rig_close(&rig);
+}
+
+Test(advance, to_just_before_each_end_keeps_the_ball_in_a_closed_room) {
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        Rig rig;
+        Room room;
+        room_open(&rig.trial, &room, (RoomKind)(seed % ROOM_KINDS), seed);
+        rig_begin(&rig);
+        for (int i = 0; i < 60 && rig.clock < 5; i++) {
+            rig_look_ahead(&rig);
+            const double duration = smaller(segment_duration(&rig.prediction.segment), 1);
+            rig.clock +=
+                advance(&rig.model, &rig.ball, &rig.prediction, i % 2 ? duration : nextafter(duration, 0));
+            cr_assert_leq(vec3_largest(vec3_with(rig.ball.body.position, 2, 0)), 9, "%s", room.text);
+        }
+        rig_close(&rig);
+    }
+}
+
+Test(advance, pauses_are_no_rattle) {
+    Rig rig;
+    rig_open(&rig, TABLE);
+    for (int i = 1; i <= RATTLE_STALLS + 1; i++)
+        rig_run(&rig, i);
+    rig.ball.body.twist.linear.y = -1;
+    rig_look_ahead(&rig);
+    NEAR(rig.ball.body.twist.linear.y, 1, 1e-15);
+    rig_close(&rig);
 }
 
 Test(scratch, nothing_is_allocated_for_an_event) {

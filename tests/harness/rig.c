@@ -37,9 +37,9 @@ void rig_look_ahead(Rig *rig) {
 }
 
 void rig_advance(Rig *rig, double until) {
-    const double left = (double)(until - rig->clock), duration = segment_duration(&rig->prediction.segment);
-    advance(&rig->model, &rig->ball, &rig->prediction, left);
-    rig->clock = duration < left ? rig->clock + duration : until;
+    const double left = (double)(until - rig->clock),
+                 time = advance(&rig->model, &rig->ball, &rig->prediction, left);
+    rig->clock = time == left ? until : rig->clock + time;
 }
 
 void rig_run(Rig *rig, double until) {

@@ -27,7 +27,7 @@ void rig_close(Rig *rig);
 // Resolves the ball, and predicts its next segment.
 void rig_look_ahead(Rig *rig);
 
-// Advances the ball along that segment, but not past this time on the clock.
+// Advances the ball along that segment, up to this time on the clock.
 void rig_advance(Rig *rig, double until);
 
 // Both, again and again, until the clock shows this time.

@@ -44,11 +44,14 @@ static bool open_converter(Decoder *decoder, Problem *problem) {
     return decoder->open || FAIL(problem, "cannot read %s: %s", names[decoder->encoding], strerror(errno));
 }
 
-// Text that is not valid may be only a comment, so it is no error: half a character of UTF-16 is replaced,
-// and a byte that Windows-1252 lacks is the control of that number. Returns the end of the output.
+// Text that is not valid may be only a comment, so it is no error: half a character of UTF-16 is replaced, or
+// dropped where a line was cut after it, and a byte that Windows-1252 lacks is the control of that number.
+// Returns the end of the output.
 static char *convert(const Decoder *decoder, char *in, size_t length, char *out) {
     size_t room = GROWTH_MAX * length;
     while (length > 0 && iconv(decoder->converter, &in, &length, &out, &room) == (size_t)-1) {
+        if (errno == EINVAL && length == 2)
+            break;
         const size_t unit = length > 1 ? decoder_unit(decoder) : 1;
         out += utf8_encode(decoder->encoding == ENCODING_BYTES ? (unsigned char)*in : UTF8_REPLACEMENT, out);
         in += unit;
