@@ -85,7 +85,7 @@ static bool may_be_seen(const Mirrors *all, const Image *image) {
                    beyond = gap_to(all, image->mirror, image->side, image->point);
         if (gap < -all->margin || gap <= beyond)
             return false;
-        at = vec3_step(at, vec3_sub(image->point, at), gap / (gap - beyond));
+        at = vec3_madd(at, vec3_sub(image->point, at), gap / (gap - beyond));
         if (!aabb_contains(image->mirror->box, at) || is_behind_a_plane(all, at))
             return false;
     }
@@ -103,7 +103,7 @@ static bool add_images(const Mirrors *all, const Image *image, int depth) {
         if (mirror == image->mirror || gap <= 0 || mirror->restitution == 0)
             continue;
         const Vec3 point =
-            vec3_step(image->point, mirror->normal, -side * gap * (1 + 1 / mirror->restitution));
+            vec3_madd(image->point, mirror->normal, -side * gap * (1 + 1 / mirror->restitution));
         if (!add_images(all, &(Image){point, mirror, side, image}, depth - 1))
             return false;
     }

@@ -82,9 +82,9 @@ static bool find_turns(Newton *newton, const Pass *at, real delta, MissModel *mo
     const real root = sqrt(excess * excess + shared * shared);
     Vec3 mix = excess >= 0 ? (Vec3){root + excess, shared, 0} : (Vec3){shared, root - excess, 0};
     mix = vec3_is_zero(mix) ? vec3_axis(0) : vec3_unit(mix);
-    model->strong = vec3_step(vec3_scale(first, mix.x), second, mix.y);
+    model->strong = vec3_madd(vec3_scale(first, mix.x), second, mix.y);
     model->weak = vec3_cross(at->direction, model->strong);
-    const Vec3 change = vec3_step(vec3_scale(a, mix.x), b, mix.y);
+    const Vec3 change = vec3_madd(vec3_scale(a, mix.x), b, mix.y);
     if (vec3_length(change) > pass_noise(at, newton->aim))
         model->response = vec3_divide(change, delta);
     return true;
@@ -134,7 +134,7 @@ static real solve(real value, real slope, real quadratic, real noise) {
 
 static Vec3 newton_turn(const MissModel *model, const Pass *at, real noise) {
     const real strength = vec3_dot(model->response, model->response);
-    return vec3_step(vec3_scale(model->weak, solve(model->value, model->slope, model->quadratic, noise)),
+    return vec3_madd(vec3_scale(model->weak, solve(model->value, model->slope, model->quadratic, noise)),
                      model->strong, strength > 0 ? -vec3_dot(aside(at), model->response) / strength : 0);
 }
 
@@ -222,7 +222,7 @@ void compass_search(const Aim *aim, Vec3 axis, real spacing, Tally *tally) {
         Vec3 turn = vec3_is_zero(axis) ? vec3_any_across(best.direction) : vec3_cross(axis, best.direction);
         for (int k = 0; k < 4; k++, turn = vec3_cross(best.direction, turn))
             if (k % 2 == 0 || vec3_is_zero(axis))
-                attempt_run(&attempt, aim, vec3_step(best.direction, turn, spacing), aim->bounces, tally);
+                attempt_run(&attempt, aim, vec3_madd(best.direction, turn, spacing), aim->bounces, tally);
         if (tally->nearest.miss == best.miss)
             spacing /= 2;
     }

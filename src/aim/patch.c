@@ -28,7 +28,7 @@ static bool cover_side(Patches *patches, Vec3 out, Vec3 across, Vec3 up, Vec3 ax
     for (int i = 0; i < along_edge; i++)
         for (int j = 0; j < (vec3_is_zero(up) ? 1 : along_edge); j++) {
             const Patch patch = {
-                vec3_step(vec3_step(out, across, i * width - 1), up, j * width - 1),
+                vec3_madd(vec3_madd(out, across, i * width - 1), up, j * width - 1),
                 {vec3_scale(across, width / PATCH_CELLS), vec3_scale(up, width / PATCH_CELLS)},
                 .axis = axis};
             if (!ARRAY_PUSH(*patches, patch))
@@ -62,7 +62,7 @@ size_t patch_attempts(const Patch *patch) {
 }
 
 static Vec3 direction_at(const Patch *patch, int i, int j) {
-    return vec3_step(vec3_step(patch->corner, patch->step[0], i), patch->step[1], j);
+    return vec3_madd(vec3_madd(patch->corner, patch->step[0], i), patch->step[1], j);
 }
 
 static const Pass *match_at(const Lattice *lattice, int i, int j, const Pass *pass) {

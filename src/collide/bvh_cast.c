@@ -167,7 +167,7 @@ void bvh_cast(const Bvh *bvh, SphereCast *cast, real size, Branch *near) {
                                *near};
     const uint32_t last = bvh->cells[traversal.highest].node.child[*near % BRANCHES];
     const bool behind =
-        cast->left_for_good && last >= LEAF && &bvh->cells[last - LEAF].primitive == cast->left;
+        cast->last_hit_is_convex && last >= LEAF && &bvh->cells[last - LEAF].primitive == cast->last_hit;
     open_node(&traversal, traversal.highest, (unsigned)behind << *near % BRANCHES);
     if (may_fly_far(bvh, cast, fastest, *near))
         search_in_lanes(&traversal, stack);

@@ -5,7 +5,7 @@
 #include "math/thick_line.h"
 
 // Narrowing an interval goes on while each round leaves no more than this share of it.
-#define NARROWING_MIN 0.75
+#define NARROWING_MAX 0.75
 
 typedef struct {
     const Bvh *bvh;
@@ -92,7 +92,7 @@ static real time_to_leave(const Trajectory *trajectory, Aabb box, real reach) {
 
 static void add_interval(BvhIntervals *intervals, const Traversal *traversal, Interval interval) {
     for (real width = INFINITY;
-         !interval_is_empty(interval) && interval.end - interval.begin < NARROWING_MIN * width;) {
+         !interval_is_empty(interval) && interval.end - interval.begin < NARROWING_MAX * width;) {
         width = traversal->trajectory->degree > 1 ? interval.end - interval.begin : 0;
         const ThickLine line = thick_line_along(traversal->trajectory, traversal->bound, interval);
         interval = thick_line_clip_to_aabb(&line, traversal->bvh->box, traversal->reach, interval);

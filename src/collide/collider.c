@@ -10,7 +10,7 @@ typedef struct {
 } PointQuery;
 
 real collider_start_margin(const Collider *collider, real size, Vec3 position) {
-    return START_TOUCH * larger(vec3_largest(position), collider->sphere.radius) +
+    return START_TOUCH * larger(vec3_largest(position), collider->shape.radius) +
            TOUCH_TOLERANCES * ROUNDING * size;
 }
 
@@ -27,9 +27,9 @@ real side_at_start(const Primitive *primitive, const Feature *feature, const Sho
     return feature->shape == FEATURE_PLANE ? 1 : -1;
 }
 
-bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, Sphere sphere) {
+bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, BallShape shape) {
     const Layer *solids = &geometry->solids;
-    *collider = (Collider){geometry, sphere, malloc((solids->planes.count + 1) * sizeof(Feature)),
+    *collider = (Collider){geometry, shape, malloc((solids->planes.count + 1) * sizeof(Feature)),
                            shot->world.material, geometry->has_friction || shot->world.material.friction > 0};
     if (!collider->planes)
         return false;

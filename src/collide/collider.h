@@ -9,26 +9,27 @@
 typedef struct {
     real radius;
     real hop_margin; // a length that is added to the tolerance, to tell a hop from a touch
-} Sphere;
+} BallShape;
 
 typedef struct {
     const Geometry *geometry;
-    Sphere sphere;
+    BallShape shape;
     Feature *planes;   // the solid ones, each turned to face the ball, which never gets to its other side
     Material material; // where a surface has none of its own
     bool has_friction; // on some solid surface
 } Collider;
 
 // False when memory runs out. Close it whether or not this succeeds.
-bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, Sphere sphere);
+bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, BallShape shape);
 void collider_close(Collider *collider);
 
 // The size of the scene, which the length tolerance is relative to, at the start of a run.
 static inline real collider_size(const Collider *collider) {
-    return larger(collider->geometry->solids.size, collider->sphere.radius);
+    return larger(collider->geometry->solids.size, collider->shape.radius);
 }
 
-// Planes alone give a scene no size. It is then that of the largest terms with which the ball has met one.
+// Planes alone give a scene no size. It is then the largest term, along the normal, of any position at which
+// the ball has touched one.
 static inline bool collider_size_grows(const Collider *collider) {
     return collider->geometry->solids.size == 0;
 }

@@ -20,7 +20,7 @@ static Primitive plane(const Surface *surface) {
 static bool bar(const Surface *surface, Primitive *primitive) {
     Vec3 centre = surface->points[0], along = angle_direction(surface->numbers[BAR_ANGLE]);
     real half = surface->numbers[BAR_LENGTH] / 2;
-    if (!line_segment(vec3_step(centre, along, -half), vec3_step(centre, along, half), primitive))
+    if (!line_segment(vec3_madd(centre, along, -half), vec3_madd(centre, along, half), primitive))
         return false;
     primitive->flat.normal = (Vec3){-along.y, along.x, 0}; // the angle says it better than the rounded ends
     return true;
@@ -62,7 +62,7 @@ static bool mesh_triangle(const Surface *surface, size_t index, Primitive *primi
     const Mesh *mesh = surface->mesh;
     Vec3 corner[3];
     for (int k = 0; k < 3; k++)
-        corner[k] = vec3_step(surface->at, mesh->vertices.items[mesh->triangles.items[index].corner[k]],
+        corner[k] = vec3_madd(surface->at, mesh->vertices.items[mesh->triangles.items[index].corner[k]],
                               surface->scale);
     return primitive_triangle(corner[0], corner[1], corner[2], primitive);
 }

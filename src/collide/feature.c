@@ -13,9 +13,9 @@ SignedDistance feature_distance(const Feature *feature, Vec3 point) {
     return (SignedDistance){-feature->radius, vec3_unit(any), 0};
 }
 
-bool feature_region_contains(const Feature *feature, Vec3 point, real tolerance) {
+bool feature_region_contains(const Feature *feature, Vec3 point, real margin) {
     for (int i = 0; i < feature->voronoi_count; i++)
-        if (voronoi_depth(&feature->voronoi[i], point) < -tolerance)
+        if (voronoi_depth(&feature->voronoi[i], point) < -margin)
             return false;
     return true;
 }

@@ -13,7 +13,7 @@ typedef struct {
     int active_count;
     const Trajectory *path;
     Vec3 bound;   // its quadratic bound
-    real horizon; // see ImpactQuery
+    real horizon; // see ToiQuery
     Hit hit;
 } HitSearch;
 
@@ -53,12 +53,12 @@ static void try_feature(HitSearch *search, const Primitive *primitive, const Fea
         restart_on_rougher_patch(search, primitive, feature);
     if (is_active(search, feature))
         return;
-    const ImpactQuery query = {.path = search->path,
-                               .radius = collider->sphere.radius,
-                               .tolerance = feature_tolerance(feature, search->size, search->path->c[0]),
-                               .until = search->hit.s,
-                               .horizon = search->horizon,
-                               .grazes = geometry_is_stop(collider->geometry, primitive)};
+    const ToiQuery query = {.path = search->path,
+                            .radius = collider->shape.radius,
+                            .tolerance = feature_tolerance(feature, search->size, search->path->c[0]),
+                            .until = search->hit.s,
+                            .horizon = search->horizon,
+                            .grazes = geometry_is_stop(collider->geometry, primitive)};
     TimeOfImpact impact;
     if (time_of_impact(feature, &query, &impact) &&
         (impact.s < search->hit.s || search->hit.kind == HIT_NOTHING))
@@ -163,7 +163,7 @@ static void search_bvh(HitSearch *search, const Bvh *bvh) {
 Hit first_hit(const Collider *collider, real size, const Trajectory *path, const Contact *active,
               int active_count) {
     const Layer *solids = &collider->geometry->solids;
-    const real reach = collider->sphere.radius + HOP_TOLERANCES * ROUNDING * size;
+    const real reach = collider->shape.radius + HOP_TOLERANCES * ROUNDING * size;
     HitSearch search = {collider,
                         size,
                         reach,

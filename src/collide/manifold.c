@@ -22,7 +22,7 @@ static bool is_internal(const Gathering *gathering, const Contact *border, const
         !geometry_is_stop(collider->geometry, face->primitive))
         return false;
     const Vec3 point =
-        vec3_step(gathering->query->position, border->normal, -(collider->sphere.radius + border->gap));
+        vec3_madd(gathering->query->position, border->normal, -(collider->shape.radius + border->gap));
     const real tolerance = larger(face->tolerance, border->tolerance);
     return face->side * feature_distance(&face->feature, point).value <= tolerance &&
            feature_region_contains(&face->feature, point, tolerance);
@@ -93,7 +93,7 @@ static void make_head_on(Contact *contact, Vec3 heading) {
 static void consider(void *context, const Primitive *primitive, const Feature *feature) {
     Gathering *gathering = context;
     const ManifoldQuery *query = gathering->query;
-    const real radius = gathering->collider->sphere.radius;
+    const real radius = gathering->collider->shape.radius;
     const real distance = feature_distance(feature, query->position).value,
                tolerance = feature_tolerance(feature, query->size, query->position),
                side = feature_side(feature, distance);
@@ -115,7 +115,7 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
 
 bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query) {
     Gathering gathering = {manifold, collider, query, false};
-    const real reach = collider->sphere.radius + query->margin + FILLED_TOLERANCES * ROUNDING * query->size;
+    const real reach = collider->shape.radius + query->margin + FILLED_TOLERANCES * ROUNDING * query->size;
     manifold->count = 0;
     collider_query_point(collider, query->position, reach, consider, &gathering);
     if (manifold->count > 1) {

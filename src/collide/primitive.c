@@ -102,7 +102,7 @@ static void triangle_feature(const Primitive *primitive, int index, Feature *fea
 static void tangent_feature(const Primitive *primitive, int side, Feature *feature) {
     const Vec3 inward = vec3_scale(vec3_axis(side / 2), side % 2 ? -1 : 1);
     begin_feature(feature, FEATURE_PLANE, RANK_FACE,
-                  vec3_step(primitive->round.centre, inward, -primitive->round.radius), inward);
+                  vec3_madd(primitive->round.centre, inward, -primitive->round.radius), inward);
     feature->two_sided = false;
 }
 

@@ -45,11 +45,22 @@ bool primitive_triangle(Vec3 a, Vec3 b, Vec3 c, Primitive *primitive);
 
 // True of the 2D kinds, which run without end along z. A plane is not one of them.
 static inline bool primitive_is_planar(const Primitive *primitive) {
-    return primitive->kind >= PRIMITIVE_LINE_SEGMENT && primitive->kind <= PRIMITIVE_ARC;
+    switch (primitive->kind) {
+    case PRIMITIVE_LINE_SEGMENT:
+    case PRIMITIVE_CIRCLE:
+    case PRIMITIVE_ARC:
+        return true;
+    case PRIMITIVE_PLANE:
+    case PRIMITIVE_TRIANGLE:
+    case PRIMITIVE_SPHERE:
+    case PRIMITIVE_CAPSULE:
+        break;
+    }
+    return false;
 }
 
 static inline Vec3 primitive_arc_end(const Primitive *primitive, Vec3 direction) {
-    return vec3_step(primitive->round.centre, direction, primitive->round.radius);
+    return vec3_madd(primitive->round.centre, direction, primitive->round.radius);
 }
 
 // Negative if the first comes earlier in the scene, positive if later.

@@ -16,25 +16,25 @@ static void offer(SphereCast *cast, CastHit hit) {
 // The cast as it passes a point, or a line along z.
 typedef struct {
     Vec3 offset, velocity;
-    real slowness; // 1 over the square of the speed
-    real closest;  // the time
-    real miss;     // the square of the distance then
+    real inverse_speed_squared; // 1 over the square of the speed
+    real closest;               // the time
+    real miss;                  // the square of the distance then
 } ClosestApproach;
 
 static inline ClosestApproach closest_approach(const SphereCast *cast, Vec3 centre, bool planar) {
     ClosestApproach pass = {vec3_sub(cast->origin, centre), .velocity = cast->velocity};
     if (planar)
         pass.offset.z = pass.velocity.z = 0;
-    pass.slowness = cast->slowness[planar];
-    pass.closest = -vec3_dot(pass.offset, pass.velocity) * pass.slowness;
-    const Vec3 nearest = vec3_step(pass.offset, pass.velocity, pass.closest);
+    pass.inverse_speed_squared = cast->inverse_speed_squared[planar];
+    pass.closest = -vec3_dot(pass.offset, pass.velocity) * pass.inverse_speed_squared;
+    const Vec3 nearest = vec3_madd(pass.offset, pass.velocity, pass.closest);
     pass.miss = vec3_dot(nearest, nearest);
     return pass;
 }
 
 // The time from this distance to the closest.
 static real half_chord(const ClosestApproach *pass, real distance) {
-    return sqrt(larger(distance * distance - pass->miss, 0) * pass->slowness);
+    return sqrt(larger(distance * distance - pass->miss, 0) * pass->inverse_speed_squared);
 }
 
 static bool comes_within(const ClosestApproach *pass, real distance) {
@@ -48,17 +48,17 @@ static real depth_in_wedge(const Primitive *arc, Vec3 offset) {
 
 // One side of a round face, or of an end, which is a whole one of radius 0.
 IN_LINE static inline void meet_side(SphereCast *cast, const ClosestApproach *pass, CastHit hit) {
-    const real contact = hit.radius + hit.side * cast->radius;
-    hit.early = pass->closest - hit.side * half_chord(pass, contact + hit.side * cast->margin);
-    hit.time = pass->closest - hit.side * half_chord(pass, contact);
+    const real touch_distance = hit.radius + hit.side * cast->radius;
+    hit.early = pass->closest - hit.side * half_chord(pass, touch_distance + hit.side * cast->margin);
+    hit.time = pass->closest - hit.side * half_chord(pass, touch_distance);
     if (hit.early <= 0)
         return;
     real depth = INFINITY, travel = 0;
     if (hit.primitive->kind == PRIMITIVE_ARC && hit.radius > 0) {
-        depth = depth_in_wedge(hit.primitive, vec3_step(pass->offset, pass->velocity, hit.time));
+        depth = depth_in_wedge(hit.primitive, vec3_madd(pass->offset, pass->velocity, hit.time));
         travel = cast->margin + (hit.time - hit.early) * vec3_length(pass->velocity);
     }
-    if (!comes_within(pass, contact - cast->margin) || fabs(depth) <= travel)
+    if (!comes_within(pass, touch_distance - cast->margin) || fabs(depth) <= travel)
         doubt(cast, hit.early);
     else if (depth > 0)
         offer(cast, hit);
@@ -67,14 +67,14 @@ IN_LINE static inline void meet_side(SphereCast *cast, const ClosestApproach *pa
 static void meet_round(SphereCast *cast, const Primitive *primitive, Vec3 centre, real radius) {
     const ClosestApproach pass = closest_approach(cast, centre, primitive_is_planar(primitive));
     const real outer = radius + cast->radius + cast->margin, inner = radius - cast->radius - cast->margin;
-    if (!comes_within(&pass, outer) || (primitive == cast->left && pass.closest < 0))
+    if (!comes_within(&pass, outer) || (primitive == cast->last_hit && pass.closest < 0))
         return;
     const bool whole = primitive->kind != PRIMITIVE_ARC || radius == 0;
     const real start = vec3_dot(pass.offset, pass.offset);
     const bool outside = start > outer * outer, inside = inner > 0 && start < inner * inner;
     // A ball that has left this primitive, yet heads closer to its centre, is on the hollow side. It is in
     // doubt unless it gets clear.
-    const bool in_doubt = primitive == cast->left
+    const bool in_doubt = primitive == cast->last_hit
                               ? !comes_within(&pass, inner)
                               : whole || depth_in_wedge(primitive, pass.offset) > -cast->margin;
     if (!outside && !inside && in_doubt)
@@ -109,7 +109,7 @@ static void doubt_near_edge(SphereCast *cast, Vec3 from, Vec3 to, real reach, re
     const real closest = -vec3_dot(vec3_cross(offset, edge), across) / skew,
                half = sqrt(room * (length / skew));
     const real entry = larger(closest - half, 0),
-               along = vec3_dot(vec3_step(offset, cast->velocity, entry), edge);
+               along = vec3_dot(vec3_madd(offset, cast->velocity, entry), edge);
     if (closest + half < 0)
         return;
     if (along >= 0 && along <= length)
@@ -129,7 +129,7 @@ static inline bool cross_slab(const SphereCast *cast, const Primitive *primitive
     const real height = vec3_dot(primitive->flat.normal, vec3_sub(cast->origin, primitive->flat.corner[0]));
     const real side = copysign(1, height), closing = -side * vec3_dot(primitive->flat.normal, cast->velocity);
     const real gap = fabs(height) - cast->radius, horizon = sphere_cast_horizon(cast);
-    if (primitive == cast->left || gap - cast->margin > larger(closing, 0) * horizon)
+    if (primitive == cast->last_hit || gap - cast->margin > larger(closing, 0) * horizon)
         return false;
     const real far = closing > 0 ? gap + 2 * cast->radius + cast->margin : cast->margin - gap;
     slab->face = (CastHit){0, 0, primitive, primitive->flat.corner[0], side, -1};
@@ -225,7 +225,7 @@ void sphere_cast_test(SphereCast *cast, const Primitive *primitive) {
         meet_round(cast, primitive, primitive_arc_end(primitive, primitive->round.to), 0);
         break;
     case PRIMITIVE_CAPSULE:
-        if (primitive != cast->left)
+        if (primitive != cast->last_hit)
             doubt_near_edge(cast, primitive->capsule.end[0], primitive->capsule.end[1],
                             primitive->capsule.radius + cast->radius + cast->margin, 0);
         break;

@@ -20,13 +20,13 @@ typedef struct {
 
 typedef struct {
     Vec3 origin, velocity;
-    real slowness[2]; // 1 over the square of the speed, in space and in the xy plane
+    real inverse_speed_squared[2]; // 1 over the square of the speed, in space and in the xy plane
     real radius, margin;
-    real last_flight;      // how long the one before this took: a hint for the search
-    const Primitive *left; // that the ball has just bounced off, or NULL
-    bool left_for_good;    // it cannot come back to that one
-    CastHit hit;           // the first; while it has no primitive, its time is the limit
-    real doubt;            // the first time at which anything else may be within the margin
+    real last_flight;          // how long the one before this took: a hint for the search
+    const Primitive *last_hit; // that the ball has just bounced off, or NULL
+    bool last_hit_is_convex;   // it cannot come back to that one
+    CastHit hit;               // the first; while it has no primitive, its time is the limit
+    real doubt;                // the first time at which anything else may be within the margin
 } SphereCast;
 
 // The limit is finite. The caller sets the radius, the margin, the hint and what was left.
@@ -34,8 +34,8 @@ static inline void sphere_cast_begin(SphereCast *cast, Vec3 origin, Vec3 velocit
     const real level = velocity.x * velocity.x + velocity.y * velocity.y;
     cast->origin = origin;
     cast->velocity = velocity;
-    cast->slowness[0] = 1 / (level + velocity.z * velocity.z);
-    cast->slowness[1] = 1 / level;
+    cast->inverse_speed_squared[0] = 1 / (level + velocity.z * velocity.z);
+    cast->inverse_speed_squared[1] = 1 / level;
     cast->hit.primitive = NULL;
     cast->hit.time = limit;
     cast->hit.early = cast->doubt = INFINITY;

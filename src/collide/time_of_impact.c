@@ -7,21 +7,22 @@ typedef struct {
     const DistanceCurve *distance;
     Interval interval;
     real side;
-    real contact;             // side x distance when the ball touches
+    real touch_distance;      // side x distance when the ball touches
     real first_gap, last_gap; // the gap at the two ends
-    bool from_start;          // the gap has been the same, to rounding, since the arc began
+    bool from_start;          // the gap has been the same, to rounding, since the trajectory began
 } Approach;
 
 static real solve_for_gap(const Approach *approach, real gap) {
-    return distance_solve(approach->distance, approach->side * (approach->contact + gap), approach->interval);
+    return distance_solve(approach->distance, approach->side * (approach->touch_distance + gap),
+                          approach->interval);
 }
 
-static bool is_in_region(const Feature *feature, const ImpactQuery *query, real s) {
+static bool is_in_region(const Feature *feature, const ToiQuery *query, real s) {
     return feature->voronoi_count == 0 ||
            feature_region_contains(feature, trajectory_position(query->path, s), query->tolerance);
 }
 
-static bool find_graze(const Approach *approach, const Feature *feature, const ImpactQuery *query,
+static bool find_graze(const Approach *approach, const Feature *feature, const ToiQuery *query,
                        TimeOfImpact *impact) {
     *impact = (TimeOfImpact){approach->interval.end, approach->side, false};
     return approach->first_gap > TOUCH_TOLERANCES * query->tolerance &&
@@ -29,7 +30,7 @@ static bool find_graze(const Approach *approach, const Feature *feature, const I
            is_in_region(feature, query, impact->s);
 }
 
-static bool find_impact(const Approach *approach, const Feature *feature, const ImpactQuery *query,
+static bool find_impact(const Approach *approach, const Feature *feature, const ToiQuery *query,
                         TimeOfImpact *impact) {
     // The depth that counts grows with the rank. So a ball that is too deep when it enters a face's region
     // has already hit the edge, and likewise from an edge to a vertex.
@@ -53,13 +54,13 @@ static bool find_impact(const Approach *approach, const Feature *feature, const 
     return impact->s <= query->until;
 }
 
-static bool can_touch_from(const Feature *feature, const ImpactQuery *query, real side, real distance) {
+static bool can_touch_from(const Feature *feature, const ToiQuery *query, real side, real distance) {
     if (!feature->two_sided)
         return side > 0;
     return side * distance > 0 && (side > 0 || !feature_is_filled(feature, query->radius, query->tolerance));
 }
 
-bool time_of_impact(const Feature *feature, const ImpactQuery *query, TimeOfImpact *impact) {
+bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact *impact) {
     DistanceCurve distance;
     distance_along(&distance, feature, query->path);
     Partition partition;
@@ -74,9 +75,9 @@ bool time_of_impact(const Feature *feature, const ImpactQuery *query, TimeOfImpa
         if (can_touch_from(feature, query, approach.side, before)) {
             // A hop ends at the distance where it began, even a hop smaller than that distance's rounding.
             bool hops = fabs(approach.side * start - query->radius) <= query->tolerance;
-            approach.contact = hops ? approach.side * start : query->radius;
-            approach.first_gap = approach.side * before - approach.contact;
-            approach.last_gap = approach.side * after - approach.contact;
+            approach.touch_distance = hops ? approach.side * start : query->radius;
+            approach.first_gap = approach.side * before - approach.touch_distance;
+            approach.last_gap = approach.side * after - approach.touch_distance;
             if (find_impact(&approach, feature, query, impact))
                 return true;
         }

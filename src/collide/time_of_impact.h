@@ -15,7 +15,7 @@ typedef struct {
     real until;   // a later impact is of no interest
     real horizon; // how far to follow an approach; finite if the feature is round
     bool grazes;  // whether a graze counts too
-} ImpactQuery;
+} ToiQuery;
 
 typedef struct {
     real s;
@@ -26,6 +26,6 @@ typedef struct {
 } TimeOfImpact;
 
 // False if there is none up to query->until.
-bool time_of_impact(const Feature *feature, const ImpactQuery *query, TimeOfImpact *impact);
+bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact *impact);
 
 #endif

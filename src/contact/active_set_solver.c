@@ -36,9 +36,9 @@ static int collect_bounds(ContactSolver *solver, Twist twist, Vec3 free, real sl
             continue;
         HalfSpace bound = contact_acceleration_bound(contact, twist.linear, free);
         // The air's force against the rebound itself would never close the gap.
-        const Twist level = {vec3_step(twist.linear, contact->normal, -rebound), twist.angular};
+        const Twist level = {vec3_madd(twist.linear, contact->normal, -rebound), twist.angular};
         bound.offset +=
-            vec3_dot(contact->normal, vec3_sub(free, force_free(&solver->model->shot->world, level)));
+            vec3_dot(contact->normal, vec3_sub(free, free_acceleration(&solver->model->shot->world, level)));
         solver->bounds.items[count] = bound;
         solver->sources.items[count++] = i;
     }
@@ -61,14 +61,15 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
                             solver->model->inertia);
 }
 
-static void activate_pressed(ContactSolution *solution, Seating *seating, ContactSolver *solver, real slow) {
-    const Vec3 free = force_free(&solver->model->shot->world, seating->twist);
-    const int count = collect_bounds(solver, seating->twist, free, slow);
-    const Projection pressed = normal_forces(solver, count, seating->twist, free);
+static void activate_pressed(ContactSolution *solution, ContactOnset *onset, ContactSolver *solver,
+                             real slow) {
+    const Vec3 free = free_acceleration(&solver->model->shot->world, onset->twist);
+    const int count = collect_bounds(solver, onset->twist, free, slow);
+    const Projection pressed = normal_forces(solver, count, onset->twist, free);
     const bool has_friction = solver->model->collider.has_friction;
     real total = 0, hop_height = 0;
     solution->active.count = pressed.count;
-    seating->force = VEC3_ZERO;
+    onset->force = VEC3_ZERO;
     for (int j = 0; j < pressed.count; j++) {
         const int source = solver->sources.items[pressed.index[j]];
         const Contact *contact =
@@ -76,19 +77,20 @@ static void activate_pressed(ContactSolution *solution, Seating *seating, Contac
         solution->active.contacts[j] = *contact;
         if (has_friction)
             solution->friction[j] = solver->friction.items[pressed.index[j]];
-        seating->force = vec3_step(seating->force, contact->normal, pressed.multiplier[j]);
+        onset->force = vec3_madd(onset->force, contact->normal, pressed.multiplier[j]);
         total += pressed.multiplier[j];
         hop_height = larger(hop_height, contact->hop_height);
     }
-    seating->least_rebound = rebound_for_hop(total, hop_height);
+    onset->least_rebound = rebound_for_hop(total, hop_height);
 }
 
-static Seating drop_slow_rebounds(ContactSolution *solution, ContactSolver *solver, Twist twist, real slow) {
-    Seating seating = {.twist = twist};
-    Vec3 *velocity = &seating.twist.linear;
+static ContactOnset drop_slow_rebounds(ContactSolution *solution, ContactSolver *solver, Twist twist,
+                                       real slow) {
+    ContactOnset onset = {.twist = twist};
+    Vec3 *velocity = &onset.twist.linear;
     const real rounding = ROUNDING * vec3_length(*velocity);
     for (int round = 0; round < ROUNDS_MAX; round++) {
-        activate_pressed(solution, &seating, solver, slow);
+        activate_pressed(solution, &onset, solver, slow);
         if (solution->active.count == 0)
             break;
         const Vec3 before = *velocity;
@@ -98,17 +100,17 @@ static Seating drop_slow_rebounds(ContactSolution *solution, ContactSolver *solv
         if (vec3_distance(*velocity, before) <= rounding)
             break;
     }
-    return seating;
+    return onset;
 }
 
 // A ball that shoots out of a thin wedge leaves each side slowly. Dropping both rebounds would stop it.
-static bool is_leaving_a_wedge(const Seating *seating, Twist twist, real settle) {
-    return vec3_distance(seating->twist.linear, twist.linear) >
-           larger(SETTLE_SUM_MAX * settle, seating->least_rebound);
+static bool is_leaving_a_wedge(const ContactOnset *onset, Twist twist, real settle) {
+    return vec3_distance(onset->twist.linear, twist.linear) >
+           larger(SETTLE_SUM_MAX * settle, onset->least_rebound);
 }
 
 real unresolved_rebound_bound(const ContactSolver *solver, Twist twist) {
-    const Vec3 free = force_free(&solver->model->shot->world, twist);
+    const Vec3 free = free_acceleration(&solver->model->shot->world, twist);
     real pressing = 0, hop_height = 0;
     for (int i = 0; i < solver->manifold.count; i++) {
         const Contact *contact = &solver->manifold.contacts[i];
@@ -118,18 +120,18 @@ real unresolved_rebound_bound(const ContactSolver *solver, Twist twist) {
     return rebound_for_hop(vec3_length(free) + pressing, hop_height);
 }
 
-Seating active_set_solve(ContactSolution *solution, ContactSolver *solver, Twist twist, real settle) {
-    Seating seating = {.twist = twist};
+ContactOnset active_set_solve(ContactSolution *solution, ContactSolver *solver, Twist twist, real settle) {
+    ContactOnset onset = {.twist = twist};
     solution->active.count = 0;
     if (solver->manifold.count > 0) {
-        seating = drop_slow_rebounds(solution, solver, twist,
-                                     larger(settle, unresolved_rebound_bound(solver, twist)));
-        if (is_leaving_a_wedge(&seating, twist, settle))
-            seating = drop_slow_rebounds(solution, solver, twist, 0);
-        seating.rebound = vec3_sub(twist.linear, seating.twist.linear);
+        onset = drop_slow_rebounds(solution, solver, twist,
+                                   larger(settle, unresolved_rebound_bound(solver, twist)));
+        if (is_leaving_a_wedge(&onset, twist, settle))
+            onset = drop_slow_rebounds(solution, solver, twist, 0);
+        onset.rebound = vec3_sub(twist.linear, onset.twist.linear);
     }
-    stick_slip_solve(solution, solver, &seating.twist);
-    return seating;
+    stick_slip_solve(solution, solver, &onset.twist);
+    return onset;
 }
 
 void active_set_add(ContactSolution *solution, const ContactSolver *solver, const Contact *contact,

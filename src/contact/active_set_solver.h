@@ -1,5 +1,5 @@
 // Which of the touched surfaces must push to keep the ball out: a complementarity problem on the
-// acceleration. engine/lasting_contact.c is its only caller.
+// acceleration. Only engine/lasting_contact.c calls the functions that change an active set.
 #ifndef CONTACT_ACTIVE_SET_SOLVER_H
 #define CONTACT_ACTIVE_SET_SOLVER_H
 
@@ -11,10 +11,10 @@ typedef struct {
     Vec3 rebound;       // that was dropped
     Vec3 force;         // along the active normals, per unit mass
     real least_rebound; // a slower one makes a hop that cannot be told from touching
-} Seating;
+} ContactOnset;
 
 // A rebound slower than `settle` is dropped if the ball is pressed on.
-Seating active_set_solve(ContactSolution *solution, ContactSolver *solver, Twist twist, real settle);
+ContactOnset active_set_solve(ContactSolution *solution, ContactSolver *solver, Twist twist, real settle);
 
 // Changes a solution by one contact, and solves stick and slip again. A new contact bears no force yet.
 void active_set_add(ContactSolution *solution, const ContactSolver *solver, const Contact *contact,

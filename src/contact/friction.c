@@ -42,8 +42,8 @@ static real iterate(GaussSeidel *solver) {
     for (FrictionContact *contact = solver->contacts; contact < solver->contacts + solver->count; contact++) {
         const Twist step = twist_of_impulse(friction_contact_solve(contact, now, solver->inertia),
                                             contact->normal, solver->inertia);
-        now = twist_step(now, step, 1);
-        solver->unbounded = twist_step(solver->unbounded, step, 1);
+        now = twist_madd(now, step, 1);
+        solver->unbounded = twist_madd(solver->unbounded, step, 1);
         change += vec3_largest(step.linear);
     }
     solver->bounded = half_spaces_project(solver->unbounded.linear, solver->bounds, solver->bound_count);
@@ -56,8 +56,8 @@ Twist friction_impulse(Twist twist, FrictionContact *contacts, int count, const 
     const real rounding = ROUNDING * twist_size(twist, inertia);
     for (int i = 0; i < ITERATIONS_MAX && iterate(&solver) > rounding;)
         i++;
-    return (Twist){vec3_step_or_zero(twist.linear, vec3_sub(solver.bounded.point, twist.linear), 1),
-                   vec3_step_or_zero(twist.angular, vec3_sub(solver.unbounded.angular, twist.angular), 1)};
+    return (Twist){vec3_madd_or_zero(twist.linear, vec3_sub(solver.bounded.point, twist.linear), 1),
+                   vec3_madd_or_zero(twist.angular, vec3_sub(solver.unbounded.angular, twist.angular), 1)};
 }
 
 // Moves each contact's normal force this share of the way to that of the projection. Returns how far off

@@ -21,9 +21,9 @@ static real spare_rate(const Model *model, ActiveSet active, Twist twist, real r
     active.friction.relief = relief;
     if (!forces_at(model, &active, twist, &now))
         return 0;
-    contact->normal = vec3_unit(vec3_step(contact->normal, contact_normal_rate(contact, twist.linear), time));
-    contact->velocity = vec3_step(contact->velocity, contact->acceleration, time);
-    if (!forces_at(model, &active, twist_step(twist, now.acceleration, time), &soon))
+    contact->normal = vec3_unit(vec3_madd(contact->normal, contact_normal_rate(contact, twist.linear), time));
+    contact->velocity = vec3_madd(contact->velocity, contact->acceleration, time);
+    if (!forces_at(model, &active, twist_madd(twist, now.acceleration, time), &soon))
         return 0;
     return (spare_friction(&active, &soon) - spare_friction(&active, &now)) / time;
 }

@@ -68,10 +68,10 @@ static void expand(ImpactRound *round, Impact *impact) {
     impact->restitution = larger(impact->restitution, greatest);
     // The common part comes from the velocities: in a thin wedge the impulses are huge and cancel.
     Vec3 velocity =
-        vec3_step_or_zero(compression->point, vec3_sub(compression->point, impact->twist.linear), least);
+        vec3_madd_or_zero(compression->point, vec3_sub(compression->point, impact->twist.linear), least);
     if (least < greatest) {
         for (int j = 0; j < compression->count; j++)
-            velocity = vec3_step(velocity, pushed_bound(round, j)->normal,
+            velocity = vec3_madd(velocity, pushed_bound(round, j)->normal,
                                  (round->restitution[j] - least) * compression->multiplier[j]);
         velocity = half_spaces_project(velocity, round->solver->bounds.items, round->bound_count).point;
     }
@@ -106,7 +106,7 @@ static void mark_struck(const ImpactRound *round, Vec3 velocity) {
             solver->manifold.contacts[pushed_contact(round, j)].struck = true;
 }
 
-static int met_most_squarely(const Manifold *manifold, Vec3 velocity) {
+static int most_head_on(const Manifold *manifold, Vec3 velocity) {
     int best = 0;
     for (int i = 1; i < manifold->count; i++)
         if (contact_separating_speed(&manifold->contacts[i], velocity) <
@@ -116,7 +116,7 @@ static int met_most_squarely(const Manifold *manifold, Vec3 velocity) {
 }
 
 Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic) {
-    Impact impact = {twist, .squarest = met_most_squarely(&solver->manifold, twist.linear)};
+    Impact impact = {twist, .most_head_on = most_head_on(&solver->manifold, twist.linear)};
     const real speed = vec3_length(twist.linear);
     for (int i = 0; i <= ROUNDS_MAX; i++) {
         const bool no_rebound = inelastic || i == ROUNDS_MAX;

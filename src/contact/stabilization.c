@@ -37,7 +37,7 @@ Vec3 stabilize_position(ContactSolver *solver, const Contact *exact, int count, 
         if (is_small(clear, manifold->contacts, margin))
             correction = clear;
     }
-    return vec3_step_or_zero(position, correction, 1);
+    return vec3_madd_or_zero(position, correction, 1);
 }
 
 // Solving for surfaces that meet at a shallow angle would magnify the rounding that it is meant to undo.
@@ -63,7 +63,7 @@ int stabilization_contacts(const Manifold *manifold, const ActiveSet *active, Co
 static Vec3 within_region(const Feature *feature, Vec3 point) {
     for (const VoronoiPlane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count;
          plane++)
-        point = vec3_step(point, plane->normal, -smaller(voronoi_depth(plane, point), 0));
+        point = vec3_madd(point, plane->normal, -smaller(voronoi_depth(plane, point), 0));
     return point;
 }
 
@@ -75,7 +75,7 @@ void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, 
     Contact *const end = there.contacts + there.count;
     for (Contact *contact = there.contacts; contact < end; contact++)
         contact_measure(contact, collider, size, *position);
-    *position = vec3_step_or_zero(*position, correction_onto(there.contacts, there.count, 0), 1);
+    *position = vec3_madd_or_zero(*position, correction_onto(there.contacts, there.count, 0), 1);
     for (Contact *contact = there.contacts; contact < end; contact++)
         contact_measure(contact, collider, size, within_region(&contact->feature, *position));
     *velocity = active_set_velocity_along(&there, *velocity);

@@ -1,7 +1,7 @@
 // Gauss's principle of least constraint, by Gram-Schmidt with the ball's mass for the metric.
 #include "dynamics/constraint.h"
 
-// A constraint with less than this that is new repeats the others.
+// A constraint is redundant if its norm after orthogonalisation is below this.
 #define REDUNDANT (2 * REAL_SQRT_EPSILON)
 
 static real dot(Twist a, Twist b) {
@@ -12,13 +12,13 @@ static Twist scaled(Twist twist, real k) {
     return (Twist){vec3_scale(twist.linear, k), vec3_scale(twist.angular, k)};
 }
 
-// It has no response yet. It is left out if less than `least` of it is new.
+// The row has no response yet. It is left out if its norm after orthogonalisation is not above `least`.
 static void add(Constraints *constraints, Constraint row, Inertia inertia, real least) {
     for (int pass = 0; pass < 2; pass++)
         for (const Constraint *other = constraints->at; other < constraints->at + constraints->count;
              other++) {
             const real part = dot(row.jacobian, other->response);
-            row.jacobian = twist_step(row.jacobian, other->jacobian, -part);
+            row.jacobian = twist_madd(row.jacobian, other->jacobian, -part);
             row.velocity -= part * other->velocity;
             row.acceleration -= part * other->acceleration;
         }
@@ -81,8 +81,8 @@ void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twi
 
 static Twist meet(const Constraint *constraint, Twist twist, real target) {
     const real miss = target - dot(constraint->jacobian, twist);
-    return (Twist){vec3_step_or_zero(twist.linear, constraint->response.linear, miss),
-                   vec3_step_or_zero(twist.angular, constraint->response.angular, miss)};
+    return (Twist){vec3_madd_or_zero(twist.linear, constraint->response.linear, miss),
+                   vec3_madd_or_zero(twist.angular, constraint->response.angular, miss)};
 }
 
 Twist constraints_on_velocity(const Constraints *constraints, Twist twist) {

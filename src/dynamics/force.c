@@ -22,7 +22,7 @@ static Twist with_rolling_resistance(Twist acceleration, const Constraints *cons
                                      const ResistanceForce *resistance) {
     const Twist rolling = constraints_on_change(constraints, (Twist){resistance->along, VEC3_ZERO});
     const real travel = vec3_dot(rolling.linear, resistance->along);
-    return travel > 0 ? twist_step(acceleration, rolling, -resistance->force / travel) : acceleration;
+    return travel > 0 ? twist_madd(acceleration, rolling, -resistance->force / travel) : acceleration;
 }
 
 static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, Forces *forces) {
@@ -36,7 +36,7 @@ static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, For
             resistance_force(set, i, twist, inertia, forces->normal_forces.x);
         resisted += fabs(force.force) * resistance_inverse_mass(i, inertia);
         if (i != ROLLING_RESISTANCE)
-            acceleration = twist_step(
+            acceleration = twist_madd(
                 acceleration, twist_of_impulse(force.along, set->contacts[i].normal, inertia), -force.force);
     }
     Constraints constraints;
@@ -54,7 +54,7 @@ static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, For
 
 bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces) {
     const World *world = &model->shot->world;
-    const Vec3 free = force_free(world, twist);
+    const Vec3 free = free_acceleration(world, twist);
     const real weight = larger(vec3_largest(free), vec3_largest(world->gravity));
     HalfSpace bounds[ACTIVE_MAX];
     for (int i = 0; i < set->count; i++)

@@ -26,17 +26,17 @@ static inline bool air_is_absent(const Air *air) {
     return air->drag == 0 && air->damping == 0 && air->magnus == 0;
 }
 
-static inline Vec3 force_in_air(const World *world, Twist twist) {
+static inline Vec3 acceleration_in_air(const World *world, Twist twist) {
     const Air *air = &world->air;
     const Vec3 airspeed = vec3_sub(twist.linear, air->wind);
     const Vec3 lifted =
         vec3_add(world->gravity, vec3_cross(vec3_scale(twist.angular, air->magnus), airspeed));
-    return vec3_step(lifted, airspeed, -(air->damping + air->drag * vec3_length(airspeed)));
+    return vec3_madd(lifted, airspeed, -(air->damping + air->drag * vec3_length(airspeed)));
 }
 
 // The free acceleration: what the ball would do if it touched nothing.
-static inline Vec3 force_free(const World *world, Twist twist) {
-    return air_is_absent(&world->air) ? world->gravity : force_in_air(world, twist);
+static inline Vec3 free_acceleration(const World *world, Twist twist) {
+    return air_is_absent(&world->air) ? world->gravity : acceleration_in_air(world, twist);
 }
 
 // The contacts have been measured where the ball is. False if their normals are not independent.

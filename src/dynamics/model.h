@@ -17,8 +17,9 @@ typedef struct {
     real speed; // the greatest so far, of any point of the ball
 } Scale;
 
-// The sphere is the ball, or its proxy. False when memory runs out. Close it whether or not this succeeds.
-bool model_open(Model *model, const Geometry *geometry, const Shot *shot, Sphere sphere);
+// The shape is that of the ball, or of its proxy. False when memory runs out. Close it whether or not this
+// succeeds.
+bool model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape);
 void model_close(Model *model);
 
 #endif

@@ -4,7 +4,7 @@
 #include "dynamics/steady_state.h"
 
 // Step size control: the next fit is this share of the longest that the error would allow, and grows by a
-// factor between the other two.
+// factor from GROWTH_MIN to GROWTH_MAX.
 #define STEP_SAFETY 0.8
 #define GROWTH_MIN 1.125
 #define GROWTH_MAX 4.0
@@ -40,13 +40,13 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time) {
         integrate_fit(&motion->spin, nodes.angular, 1, time);
     // The error grows with about the eighth power of the length.
     const real growth = STEP_SAFETY * sqrt(sqrt(sqrt(nodes.headroom)));
-    motion->next_step = time * smaller(larger(growth, GROWTH_MIN), GROWTH_MAX);
+    motion->next_fit_time = time * smaller(larger(growth, GROWTH_MIN), GROWTH_MAX);
     guard_fit(&motion->path, initial, motion->regime, &nodes);
     return true;
 }
 
 bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveSet *active, Vec3 position,
-                  Twist twist, real step) {
+                  Twist twist, real longest_fit) {
     InitialState initial;
     if (!initial_state_make(&initial, model, scale, active, position, twist))
         return false;
@@ -55,11 +55,11 @@ bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveS
     motion->regime = regime_choose(&initial, acceleration, &fit_time);
     trajectory_parabola(&motion->path, position, initial.twist.linear, acceleration.linear);
     trajectory_parabola(&motion->spin, initial.twist.angular, acceleration.angular, VEC3_ZERO);
-    motion->next_step = INFINITY;
+    motion->next_fit_time = INFINITY;
     motion->faded = motion->path.degree == 0 && !active->friction.present && !vec3_is_zero(twist.linear);
     if (!regime_is_fitted(motion->regime))
         guard_parabola(&motion->path, &initial, motion->regime, acceleration);
-    else if (!fit_motion(motion, &initial, smaller(fit_time, step)))
+    else if (!fit_motion(motion, &initial, smaller(fit_time, longest_fit)))
         return false;
     guard_regions(&motion->path, active);
     return true;

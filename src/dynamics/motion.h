@@ -7,15 +7,15 @@
 
 typedef struct {
     Regime regime;
-    Trajectory path; // of the centre. It ends where a guard trips, or where the fit does.
-    Trajectory spin; // by the same s
-    real next_step;  // how long a fit may be expected to last after this one
-    bool faded;      // air alone has slowed the ball to nothing, though it never quite stops
+    Trajectory path;    // of the centre. It ends where a guard trips, or where the fit does.
+    Trajectory spin;    // by the same s
+    real next_fit_time; // how long a fit may be expected to last after this one
+    bool faded;         // air alone has slowed the ball to nothing, though it never quite stops
 } Motion;
 
-// A fit lasts `step` at most. False if the active normals are not independent, or about to be so.
+// A fit lasts `longest_fit` at most. False if the active normals are not independent, or about to be so.
 bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveSet *active, Vec3 position,
-                  Twist twist, real step);
+                  Twist twist, real longest_fit);
 
 static inline Twist motion_twist(const Motion *motion, real s) {
     return (Twist){trajectory_velocity(&motion->path, s), trajectory_position(&motion->spin, s)};

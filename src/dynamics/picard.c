@@ -81,7 +81,7 @@ static real improve_flight(Iteration *iteration) {
     real change = 0;
     for (int k = 1; k < FIT_NODES; k++)
         change += replace(&iteration->nodes->linear[k],
-                          force_in_air(&world, (Twist){iteration->velocity[k], spin}));
+                          acceleration_in_air(&world, (Twist){iteration->velocity[k], spin}));
     return change;
 }
 

@@ -61,7 +61,7 @@ bool slip_directions_improve(Vec3 directions[FIT_NODES], const Forces forces[FIT
     for (int k = 0; k < FIT_NODES; k++) {
         if (!(fabs(turn[k]) <= TURN_MAX))
             return false;
-        directions[k] = vec3_step(forces[k].resistances[resistance].along,
+        directions[k] = vec3_madd(forces[k].resistances[resistance].along,
                                   forces[k].resistances[resistance].aside, turn[k]);
     }
     return true;

@@ -20,7 +20,7 @@
 #define STEP_TURN 0x1p-7
 
 // A slow slip swings to and fro in ever shorter steps. So, relative to the speed of the ball, a step allows
-// this much drift whatever the slip, and a slip as slow as the second is taken out at once.
+// a drift of STEP_DRIFT whatever the slip, and a slip slower than STEP_SLIP is taken out at once.
 #define STEP_DRIFT 0x1p-12
 #define STEP_SLIP 0x1p-16
 

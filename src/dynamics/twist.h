@@ -15,9 +15,9 @@ typedef struct {
 } Inertia;
 
 // from + k direction
-static inline Twist twist_step(Twist from, Twist direction, real k) {
-    return (Twist){vec3_step(from.linear, direction.linear, k),
-                   vec3_step(from.angular, direction.angular, k)};
+static inline Twist twist_madd(Twist from, Twist direction, real k) {
+    return (Twist){vec3_madd(from.linear, direction.linear, k),
+                   vec3_madd(from.angular, direction.angular, k)};
 }
 
 // As seen from a frame that has this linear velocity or acceleration.
@@ -32,7 +32,7 @@ static inline real twist_size(Twist twist, Inertia inertia) {
 
 // The velocity, at right angles to this normal, of the point of the ball that touches a surface.
 static inline Vec3 twist_tangential(Twist twist, Vec3 normal, Inertia inertia) {
-    return vec3_step(vec3_across(twist.linear, normal), vec3_cross(normal, twist.angular), inertia.arm);
+    return vec3_madd(vec3_across(twist.linear, normal), vec3_cross(normal, twist.angular), inertia.arm);
 }
 
 // What a force or an impulse on that point does, per unit mass.

@@ -31,9 +31,9 @@ static inline bool event_ends_the_run(EventKind kind) {
 // Where the ball meets a surface.
 typedef struct {
     Vec3 normal, point;
-    uint32_t face;   // 0 if the surface is all one
-    bool on_arrival; // the ball has just run into it, with this velocity
-    Vec3 arrival;
+    uint32_t face;     // 0 if the surface is all one
+    bool has_incoming; // the ball has just run into it, with this velocity
+    Vec3 incoming;
 } ContactPoint;
 
 // It has no time, since the driver owns the clock.
@@ -59,15 +59,15 @@ static inline void event_begin_on(Event *event, EventKind kind, const Motion *mo
     event_begin(event, kind, trajectory_position(&motion->path, s), motion_twist(motion, s));
 }
 
-// The primitive lies this far from the centre, against the normal. `arrival` is the velocity with which the
+// The primitive lies this far from the centre, against the normal. `incoming` is the velocity with which the
 // ball ran into it, or NULL. An event that names no surface yet gets the primitive's.
 static inline void event_touch(Event *event, const Primitive *primitive, Vec3 normal, real distance,
-                               const Vec3 *arrival) {
+                               const Vec3 *incoming) {
     if (event->surfaces.count == 0)
         event->surfaces.index[event->surfaces.count++] = primitive->surface;
     event->has_contact = true;
-    event->contact = (ContactPoint){normal, vec3_step_or_zero(event->position, normal, -distance),
-                                    primitive->face, arrival != NULL, arrival ? *arrival : VEC3_ZERO};
+    event->contact = (ContactPoint){normal, vec3_madd_or_zero(event->position, normal, -distance),
+                                    primitive->face, incoming != NULL, incoming ? *incoming : VEC3_ZERO};
 }
 
 // With the segment's first active contact, whose normal may have turned since the segment began. `body` gives

@@ -19,7 +19,7 @@ static real restitution_of(const Collider *collider, const Primitive *primitive)
 static FastPlane fast_plane(const Feature *plane, real radius, real restitution) {
     const Vec3 normal = plane->axis, across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
     return (FastPlane){normal, vec3_dot(normal, plane->origin) + radius, restitution, vec3_zeros(normal) == 2,
-                       keep,   vec3_step(keep, across, -restitution)};
+                       keep,   vec3_madd(keep, across, -restitution)};
 }
 
 bool fast_path_open(FastPath *path, const Model *model) {
@@ -84,48 +84,49 @@ void fast_path_leave(const FastPath *path, const Bounce *last, BallState *ball) 
 
 // Completes a bounce that has all but its rebound and its planes. Those are seen from where the ball arrives,
 // which is the same to rounding and is known sooner. False if it is not clear after all.
-IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, Vec3 arrival, real restitution,
-                                    bool off_plane, Bounce *next) {
+IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, Vec3 hit_position,
+                                    real restitution, bool off_plane, Bounce *next) {
     const real closing = -vec3_dot(next->normal, from->velocity);
-    const real margin = CAST_MARGIN * (path->size + vec3_largest(arrival) + path->speed * next->time);
+    const real margin = CAST_MARGIN * (path->size + vec3_largest(hit_position) + path->speed * next->time);
     next->rebound = restitution * closing;
-    next->planes = planes_ahead(path, arrival, next->velocity, margin);
+    next->planes = planes_ahead(path, hit_position, next->velocity, margin);
     return next->rebound > path->slowest && next->time * smaller(closing, from->rebound) > margin &&
            next->planes.touched == off_plane &&
-           (!path->bounded || aabb_contains(aabb_grown(path->model->shot->world.bounds, -margin), arrival));
+           (!path->bounded ||
+            aabb_contains(aabb_grown(path->model->shot->world.bounds, -margin), hit_position));
 }
 
 IN_LINE static inline bool bounce_off_plane(const FastPath *path, const Bounce *from, Bounce *next) {
     const FastPlane *plane = from->planes.first;
     if (!plane)
         return false;
-    const Vec3 arrival = vec3_step(from->position, from->velocity, from->planes.time);
+    const Vec3 hit_position = vec3_madd(from->position, from->velocity, from->planes.time);
     if (plane->axis_aligned) {
-        next->position = vec3_step(vec3_times(arrival, plane->keep), plane->normal, plane->level);
+        next->position = vec3_madd(vec3_times(hit_position, plane->keep), plane->normal, plane->level);
         next->velocity = vec3_times(from->velocity, plane->mirror);
     } else {
-        next->position =
-            vec3_step_or_zero(arrival, plane->normal, plane->level - vec3_dot(plane->normal, arrival));
+        next->position = vec3_madd_or_zero(hit_position, plane->normal,
+                                           plane->level - vec3_dot(plane->normal, hit_position));
         next->velocity = impact_on_one(from->velocity, plane->normal, plane->restitution);
     }
     next->primitive = &path->solids->planes.items[plane - path->planes];
     next->normal = plane->normal;
     next->convex = true;
     next->time = from->planes.time;
-    return complete(path, from, arrival, plane->restitution, true, next);
+    return complete(path, from, hit_position, plane->restitution, true, next);
 }
 
 static bool bounce_off_primitive(const FastPath *path, const Bounce *from, const CastHit *hit, Bounce *next) {
-    const Vec3 arrival = vec3_step(from->position, from->velocity, hit->time);
+    const Vec3 hit_position = vec3_madd(from->position, from->velocity, hit->time);
     const real restitution = restitution_of(&path->model->collider, hit->primitive);
     real gap;
     next->primitive = hit->primitive;
-    next->normal = cast_hit_normal(hit, arrival, path->model->shot->ball.radius, &gap);
+    next->normal = cast_hit_normal(hit, hit_position, path->model->shot->ball.radius, &gap);
     next->convex = hit->primitive->kind != PRIMITIVE_ARC && (hit->side > 0 || hit->radius < 0);
     next->time = hit->time;
-    next->position = vec3_step_or_zero(arrival, next->normal, -gap);
+    next->position = vec3_madd_or_zero(hit_position, next->normal, -gap);
     next->velocity = impact_on_one(from->velocity, next->normal, restitution);
-    return complete(path, from, arrival, restitution, false, next);
+    return complete(path, from, hit_position, restitution, false, next);
 }
 
 // Sets the hit to the first primitive that comes before the planes, if there is one. False if in doubt.
@@ -141,8 +142,8 @@ static bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereCast *ca
     cast->radius = path->model->shot->ball.radius;
     cast->margin = CAST_MARGIN * (size + start);
     cast->last_flight = from->time;
-    cast->left = from->primitive;
-    cast->left_for_good = from->convex;
+    cast->last_hit = from->primitive;
+    cast->last_hit_is_convex = from->convex;
     for (int i = 0; i < LAYER_BVHS; i++)
         if (bvhs[i].cells)
             bvh_cast(&bvhs[i], cast, size + start, &path->near[i]);

@@ -17,7 +17,7 @@ static bool friction_would_count_twice(const ActiveSet *active, const Impact *im
            stays_on_all_that_it_struck(active, manifold);
 }
 
-// What the rounding of the normals has left of all the bounces so far is no motion.
+// A speed within the error that the normals have added over all the bounces counts as zero.
 static bool is_residue_of_bounces(const BallState *ball, const ActiveSet *active, Vec3 velocity) {
     return vec3_length(velocity) <= active_set_angle_tolerance(active) * ball->top_speed;
 }
@@ -26,8 +26,8 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
                             ContactSolver *solver) {
     const ActiveSet *active = &choice->solution.active;
     const real settle = impact->struck ? ball_settle_speed(ball, solver->model) : 0;
-    choice->seating = active_set_solve(&choice->solution, solver, impact->twist, settle);
-    Twist twist = choice->seating.twist;
+    choice->onset = active_set_solve(&choice->solution, solver, impact->twist, settle);
+    Twist twist = choice->onset.twist;
     if (friction_would_count_twice(active, impact, &solver->manifold)) {
         const Impact inelastic = impact_solve(solver, ball->body.twist, true);
         twist = active_set_solve(&choice->solution, solver, inelastic.twist, settle).twist;

@@ -8,7 +8,7 @@
 
 typedef struct {
     ContactSolution solution;
-    Seating seating;
+    ContactOnset onset;
 } LastingContact;
 
 // From the forces, after this impact on the solver's manifold. Sets the ball's twist and its active set.

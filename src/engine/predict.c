@@ -32,7 +32,7 @@ static bool is_at_rest(const Model *model, const BallState *ball, const Segment 
 static real size_near_planes(const Collider *collider, real size, Vec3 position, Vec3 terms) {
     for (size_t i = 0; collider_size_grows(collider) && i < collider->geometry->solids.planes.count; i++) {
         const real along_normal = vec3_dot_terms(collider->planes[i].axis, terms);
-        if (feature_distance(&collider->planes[i], position).value - collider->sphere.radius <=
+        if (feature_distance(&collider->planes[i], position).value - collider->shape.radius <=
             HOP_TOLERANCES * ROUNDING * along_normal)
             size = larger(size, along_normal);
     }
@@ -87,7 +87,7 @@ static void find_end(const Model *model, const BallState *ball, Scratch *scratch
     else
         arrive_in_the_open(model, end, hit->kind, terms);
     // In contact, a fit that a guard or a hit has cut short says nothing of the next.
-    end->step = regime_is_flight(motion->regime) || hit->s == 1 ? motion->next_step : INFINITY;
+    end->fit_time = regime_is_flight(motion->regime) || hit->s == 1 ? motion->next_fit_time : INFINITY;
     finish_move(model, end, segment, segment_duration(segment));
     end->stalls = segment->travel <= STALL_TRAVEL * end->scale.size ? ball->stalls + 1 : 0;
     segment->size = end->scale.size;
@@ -99,7 +99,8 @@ bool predict(const Model *model, const BallState *ball, Scratch *scratch, Predic
     const ActiveSet *active = &segment->active;
     const Body *body = &ball->body;
     active_set_unpack(&segment->active, &ball->active, &model->collider, ball->scale.size, body->position);
-    if (!motion_solve(&segment->motion, model, ball->scale, active, body->position, body->twist, ball->step))
+    if (!motion_solve(&segment->motion, model, ball->scale, active, body->position, body->twist,
+                      ball->fit_time))
         return false;
     prediction->hit =
         first_hit(&model->collider, ball->scale.size, &segment->motion.path, active->contacts, active->count);

@@ -20,12 +20,12 @@ enum { STEPS_MAX = 4 };
 #define START_DEPTH_MAX (2 * MARGIN_MAX)
 
 // The radius is a power of two, so that adding it to a coordinate and taking it off again is exact.
-Sphere proxy_sphere(const Geometry *geometry, real radius) {
+BallShape proxy_shape(const Geometry *geometry, real radius) {
     const real size = geometry->solids.size;
     int exponent;
     frexp(size, &exponent);
     const real least = size > 0 ? ldexp(RESOLUTION, exponent) : 0;
-    return radius < least ? (Sphere){least, RESOLUTION * size} : (Sphere){radius, 0};
+    return radius < least ? (BallShape){least, RESOLUTION * size} : (BallShape){radius, 0};
 }
 
 static bool has_proxy(const Model *model) {
@@ -36,7 +36,7 @@ Body proxy_start(const Model *model, real margin, PlacementScratch *scratch) {
     const Ball *ball = &model->shot->ball;
     Body body = {.position = ball->position, .twist = {ball->velocity, ball->spin}};
     margin += proxy_padding(model);
-    if (ball->radius <= margin && model->collider.sphere.radius > 0)
+    if (ball->radius <= margin && model->collider.shape.radius > 0)
         place_at_start(&body, model, margin, scratch);
     body.proxy.just_placed = !vec3_is_zero(body.proxy.offset);
     return body;
@@ -101,13 +101,13 @@ static bool move_aside(Body *body, const Model *model, const ProxyHit *hit) {
             return false; // there the offset is made anew for each segment
     const Vec3 normal = hit->contact->normal;
     const real missing = proxy_padding(model) - vec3_dot(normal, body->proxy.offset);
-    const Vec3 aside = vec3_step(body->position, normal, missing);
+    const Vec3 aside = vec3_madd(body->position, normal, missing);
     if (missing <= HOP_TOLERANCES * hit->contact->tolerance ||
         !can_move(model, hit->active, body->position, aside))
         return false;
     body->position = aside;
-    body->proxy.offset = vec3_step(body->proxy.offset, normal, missing);
-    body->proxy.first_offset = vec3_step(body->proxy.first_offset, normal, missing);
+    body->proxy.offset = vec3_madd(body->proxy.offset, normal, missing);
+    body->proxy.first_offset = vec3_madd(body->proxy.first_offset, normal, missing);
     return true;
 }
 
@@ -170,7 +170,7 @@ static Vec3 offset_onto(Vec3 offset, real padding, const Contact *contacts, int 
 void proxy_seat(Body *body, const Model *model, const Contact *contacts, int count) {
     if (has_proxy(model) && count > 0 && !body->proxy.just_placed)
         body->proxy.offset =
-            offset_onto(body->proxy.offset, proxy_padding(model), contacts, count, WEIGHED_OFFSET_MAX);
+            offset_onto(body->proxy.offset, proxy_padding(model), contacts, count, OFFSET_MAX_UNDER_GRAVITY);
 }
 
 void proxy_place_beside(Body *body, const Model *model, Vec3 centre, Vec3 normal) {
@@ -184,8 +184,8 @@ Vec3 proxy_final_centre(Body *body, const Model *model, const ActiveSet *active,
     const Vec3 offset = offset_onto(body->proxy.offset, padding, active->contacts, active->count, OFFSET_MAX);
     bool clear = true;
     for (int i = 0; i < manifold->count; i++)
-        clear &= vec3_dot(manifold->contacts[i].normal, offset) <= WEIGHED_OFFSET_MAX * padding;
+        clear &= vec3_dot(manifold->contacts[i].normal, offset) <= OFFSET_MAX_UNDER_GRAVITY * padding;
     if (clear)
         body->proxy.offset = offset;
-    return vec3_step_or_zero(body->position, body->proxy.offset, -1);
+    return vec3_madd_or_zero(body->position, body->proxy.offset, -1);
 }

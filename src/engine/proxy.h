@@ -1,6 +1,6 @@
 // A ball smaller than the RESOLUTION, called a point, is moved as a proxy: a sphere of that radius, for which
 // no joint has a crack to slip through. Events and segments give the true centre. This is the whole
-// interface; for a larger ball the body is the ball itself, and these functions change nothing.
+// interface; for a larger ball the body is the ball itself, with no offset.
 //
 // The proxy meets a wall a little before the point would. That error would add up over a million bounces, so
 // at each one the point goes on to the wall itself, and the proxy is placed beside it.
@@ -12,7 +12,7 @@
 #include "engine/proxy_placement.h"
 
 // What collides in place of a ball of this radius.
-Sphere proxy_sphere(const Geometry *geometry, real radius);
+BallShape proxy_shape(const Geometry *geometry, real radius);
 
 // A point that starts on a wall is put on the side that side_at_start chooses.
 Body proxy_start(const Model *model, real margin, PlacementScratch *scratch);

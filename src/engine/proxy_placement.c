@@ -25,7 +25,7 @@ static bool find_offset(const Placement *placement, Vec3 *offset) {
             return false;
     const bool weighs = !placement->at_start && !vec3_is_zero(placement->model->shot->world.gravity);
     return vec3_length(*offset) <=
-           (weighs ? WEIGHED_OFFSET_MAX : OFFSET_MAX) * placement->model->collider.sphere.radius;
+           (weighs ? OFFSET_MAX_UNDER_GRAVITY : OFFSET_MAX) * placement->model->collider.shape.radius;
 }
 
 // The scene's size never grows where there is a proxy.
@@ -71,7 +71,7 @@ static void consider_face(void *context, const Primitive *primitive, const Featu
 static void find_faces(Placement *placement) {
     const Collider *collider = &placement->model->collider;
     const real reach =
-        collider->sphere.radius + placement->margin + HOP_TOLERANCES * ROUNDING * collider_size(collider);
+        collider->shape.radius + placement->margin + HOP_TOLERANCES * ROUNDING * collider_size(collider);
     placement->scratch->faces.count = placement->scratch->bounds.count = 0;
     collider_query_point(collider, placement->point, reach, consider_face, placement);
 }
@@ -119,7 +119,7 @@ static bool runs_into_a_face(const Placement *placement, const Body *body) {
     for (size_t i = 0; i < scratch->faces.count; i++) {
         const Feature *feature = &scratch->faces.items[i].feature;
         const real gap =
-            fabs(feature_distance(feature, body->position).value) - placement->model->collider.sphere.radius;
+            fabs(feature_distance(feature, body->position).value) - placement->model->collider.shape.radius;
         if (gap <= tolerance_of(placement, feature) && vec3_dot(scratch->bounds.items[i].normal, velocity) <
                                                            -ANGLE_TOLERANCE_MAX * vec3_length(velocity))
             return true;

@@ -24,11 +24,11 @@ void placement_scratch_free(PlacementScratch *scratch);
 #define OFFSET_MAX 1024.0
 
 // The same under gravity, where a change of the offset would show in the rows as a step in the energy.
-#define WEIGHED_OFFSET_MAX 3.0
+#define OFFSET_MAX_UNDER_GRAVITY 3.0
 
 // How much of the collider's radius is the proxy's own.
 static inline real proxy_padding(const Model *model) {
-    return model->collider.sphere.radius - model->shot->ball.radius;
+    return model->collider.shape.radius - model->shot->ball.radius;
 }
 
 // Each takes a body that is at the point, and moves it to the proxy's place. If there is no face under

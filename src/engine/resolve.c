@@ -58,29 +58,30 @@ static bool must_not_rebound(const BallState *ball, const ContactSolver *solver)
 }
 
 // A ball that is laid on a surface more gently than can be resolved makes no bounce.
-static bool is_graze(const Impact *impact, const LastingContact *choice, const Contact *squarest) {
-    return impact->speed <= choice->seating.least_rebound &&
-           active_set_is_flush_with(&choice->solution.active, squarest);
+static bool is_graze(const Impact *impact, const LastingContact *choice, const Contact *most_head_on) {
+    return impact->speed <= choice->onset.least_rebound &&
+           active_set_is_flush_with(&choice->solution.active, most_head_on);
 }
 
 // True if there is a bounce.
 static bool collide(BallState *ball, ContactSolver *solver, LastingContact *choice, Event *event) {
-    const Vec3 arrival = ball->body.twist.linear;
+    const Vec3 incoming = ball->body.twist.linear;
     const Impact impact = impact_solve(solver, ball->body.twist, must_not_rebound(ball, solver));
     lasting_contact_choose(choice, ball, &impact, solver);
     Contact exact[ACTIVE_MAX];
     seat_on(ball, solver, exact, stabilization_contacts(&solver->manifold, &choice->solution.active, exact));
-    settling_follow_force(&ball->settling, &choice->seating, ball->active.count > 0);
+    settling_follow_force(&ball->settling, &choice->onset, ball->active.count > 0);
     if (!impact.struck)
         return false;
     if (isnan(solver->model->shot->schedule.settle) && ball->arrival.kind == HIT_SURFACE)
-        settling_begin(&ball->settling, &choice->seating, &impact);
-    const Contact *squarest = &solver->manifold.contacts[impact.squarest];
-    if (is_graze(&impact, choice, squarest))
+        settling_begin(&ball->settling, &choice->onset, &impact);
+    const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
+    if (is_graze(&impact, choice, most_head_on))
         return false;
     event_begin(event, EVENT_BOUNCE, proxy_centre(&ball->body), ball->body.twist);
     manifold_surfaces(&solver->manifold, true, &event->surfaces);
-    event_touch(event, squarest->primitive, squarest->normal, solver->model->shot->ball.radius, &arrival);
+    event_touch(event, most_head_on->primitive, most_head_on->normal, solver->model->shot->ball.radius,
+                &incoming);
     return true;
 }
 

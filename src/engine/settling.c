@@ -3,8 +3,8 @@
 // A force must grow by this factor in one step to count: a slow change was no part of the series either.
 #define FORCE_JUMP 2.0
 
-void settling_follow_force(Settling *settling, const Seating *seating, bool in_contact) {
-    const real force = vec3_length(seating->force);
+void settling_follow_force(Settling *settling, const ContactOnset *onset, bool in_contact) {
+    const real force = vec3_length(onset->force);
     if (!in_contact)
         settling->time = 0;
     else if (force > FORCE_JUMP * settling->force)
@@ -14,11 +14,11 @@ void settling_follow_force(Settling *settling, const Seating *seating, bool in_c
 
 // A geometric series: a rebound u against an acceleration a flies for 2u / a, and each later one for E times
 // as long.
-void settling_begin(Settling *settling, const Seating *seating, const Impact *impact) {
-    const Vec3 rebound = seating->rebound;
-    const real pressing = vec3_dot(seating->force, rebound);
+void settling_begin(Settling *settling, const ContactOnset *onset, const Impact *impact) {
+    const Vec3 rebound = onset->rebound;
+    const real pressing = vec3_dot(onset->force, rebound);
     if (impact->restitution == 1 ||
-        !(pressing > ANGLE_TOLERANCE_MAX * vec3_length(seating->force) * vec3_length(rebound)) ||
+        !(pressing > ANGLE_TOLERANCE_MAX * vec3_length(onset->force) * vec3_length(rebound)) ||
         vec3_length(rebound) <= ROUNDING * vec3_length(impact->twist.linear))
         return;
     settling->time =

@@ -12,10 +12,10 @@ typedef struct {
 } Settling;
 
 // They end when the contact does, and sooner under a greater force.
-void settling_follow_force(Settling *settling, const Seating *seating, bool in_contact);
+void settling_follow_force(Settling *settling, const ContactOnset *onset, bool in_contact);
 
 // Adds those that would follow the rebound that was dropped.
-void settling_begin(Settling *settling, const Seating *seating, const Impact *impact);
+void settling_begin(Settling *settling, const ContactOnset *onset, const Impact *impact);
 
 static inline real settling_after(real settling_time, real time) {
     return larger(settling_time - time, 0);

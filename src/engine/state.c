@@ -9,7 +9,7 @@ BallState ball_start(const Model *model, Scratch *scratch) {
     return (BallState){proxy_start(model, margin, &scratch->placement),
                        {HIT_NOTHING, .margin = margin},
                        {.size = size},
-                       .step = INFINITY};
+                       .fit_time = INFINITY};
 }
 
 real ball_settle_speed(const BallState *ball, const Model *model) {

@@ -27,7 +27,7 @@ typedef struct {
     Arrival arrival;
     Scale scale;
     real top_speed; // of the centre so far
-    real step;      // the longest that the next fit may last
+    real fit_time;  // the longest that the next fit may last
     Settling settling;
     uint32_t stalls; // segments in a row that went next to nowhere
     PackedActiveSet active;

@@ -62,16 +62,16 @@ void chebyshev_integrate(const Vec3 rates[FIT_NODES], Vec3 start, real time, Vec
         UNROLLED
         for (int j = 0; j < MIDDLE; j++) {
             const real near = to[j] - from[j], far = to[FIT_DEGREE - j] - from[FIT_DEGREE - j];
-            alike = vec3_step(alike, even[j], (near + far) / 2);
-            opposite = vec3_step(opposite, odd[j], (near - far) / 2);
+            alike = vec3_madd(alike, even[j], (near + far) / 2);
+            opposite = vec3_madd(opposite, odd[j], (near - far) / 2);
         }
         const Vec3 before = vec3_add(alike, opposite);
         if (k == 0)
             middle = before;
-        values[k] = vec3_step(start, vec3_sub(middle, before), time);
-        values[FIT_DEGREE - k] = vec3_step(start, vec3_add(middle, vec3_sub(alike, opposite)), time);
+        values[k] = vec3_madd(start, vec3_sub(middle, before), time);
+        values[FIT_DEGREE - k] = vec3_madd(start, vec3_add(middle, vec3_sub(alike, opposite)), time);
     }
-    values[MIDDLE] = vec3_step(start, middle, time);
+    values[MIDDLE] = vec3_madd(start, middle, time);
 }
 
 real chebyshev_error(const Vec3 values[FIT_NODES]) {
@@ -80,7 +80,7 @@ real chebyshev_error(const Vec3 values[FIT_NODES]) {
     for (int k = 1; k < FIT_NODES; k++) {
         const Vec3 term = vec3_scale(vec3_sub(values[k], values[0]), chebyshev_highest[k]);
         highest = vec3_add(highest, term);
-        next = vec3_step(next, term, 0.5 - chebyshev_node[k]);
+        next = vec3_madd(next, term, 0.5 - chebyshev_node[k]);
     }
     return vec3_largest(highest) + vec3_largest(next);
 }
@@ -99,6 +99,6 @@ void chebyshev_interpolate(Vec3 values[FIT_NODES]) {
     for (int i = FIT_DEGREE - 1; i >= 0; i--) {
         UNROLLED
         for (int k = i; k < FIT_DEGREE; k++)
-            values[k] = vec3_step(values[k], values[k + 1], -chebyshev_node[i]);
+            values[k] = vec3_madd(values[k], values[k + 1], -chebyshev_node[i]);
     }
 }

@@ -55,7 +55,7 @@ static bool solve(Vec3 target, const HalfSpace *half_spaces, Projection *active)
         // Twice, so that the miss is small beside the result and not just beside the target.
         for (int pass = 0; pass < 2; pass++)
             active->point =
-                vec3_step(active->point, frame.axis[j], wanted - vec3_dot(frame.axis[j], active->point));
+                vec3_madd(active->point, frame.axis[j], wanted - vec3_dot(frame.axis[j], active->point));
     }
     for (int j = 0; j < active->count; j++)
         active->point = without_residue(active->point, frame.axis[j], target);

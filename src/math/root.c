@@ -4,7 +4,7 @@
 enum { STEPS_MAX = 2200 };
 
 // A step of Newton's method must be no more than this share of the one before.
-#define CONTRACTION_MIN 0.75
+#define CONTRACTION_MAX 0.75
 
 // Newton's method, which bisects whenever it would leave the bracket or stops gaining on it.
 real root_find(ScalarFunction function, const void *context, real level, Interval interval) {
@@ -21,7 +21,7 @@ real root_find(ScalarFunction function, const void *context, real level, Interva
         bool inside = next >= interval.begin && next <= interval.end;
         if (fabs(miss) <= at.noise)
             return inside ? next : s;
-        if (!inside || fabs(next - s) > CONTRACTION_MIN * last_step)
+        if (!inside || fabs(next - s) > CONTRACTION_MAX * last_step)
             next = interval.begin + (interval.end - interval.begin) / 2;
         if (next == s)
             break;

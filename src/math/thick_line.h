@@ -23,7 +23,7 @@ IN_LINE static inline ThickLine thick_line_along(const Trajectory *path, Vec3 bo
         trajectory_position(path, middle),
         slope,
         {1 / slope.x, 1 / slope.y, 1 / slope.z},
-        vec3_step(vec3_scale(trajectory_terms(path, interval.end), ROUNDING), vec3_scale(bound, half), half)};
+        vec3_madd(vec3_scale(trajectory_terms(path, interval.end), ROUNDING), vec3_scale(bound, half), half)};
 }
 
 // The part of the interval on which the line is within reach of the box.

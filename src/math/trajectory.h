@@ -47,7 +47,7 @@ static inline void trajectory_copy(Trajectory *copy, const Trajectory *trajector
 static inline Vec3 trajectory_position(const Trajectory *trajectory, real s) {
     Vec3 sum = trajectory->c[trajectory->degree];
     for (int k = trajectory->degree - 1; k >= 0; k--)
-        sum = vec3_step(trajectory->c[k], sum, s);
+        sum = vec3_madd(trajectory->c[k], sum, s);
     return sum;
 }
 
@@ -55,7 +55,7 @@ static inline Vec3 trajectory_position(const Trajectory *trajectory, real s) {
 static inline Vec3 trajectory_derivative(const Trajectory *trajectory, real s) {
     Vec3 sum = VEC3_ZERO;
     for (int k = trajectory->degree; k > 0; k--)
-        sum = vec3_step(vec3_scale(trajectory->c[k], k), sum, s);
+        sum = vec3_madd(vec3_scale(trajectory->c[k], k), sum, s);
     return sum;
 }
 
@@ -66,7 +66,7 @@ static inline Vec3 trajectory_velocity(const Trajectory *trajectory, real s) {
 static inline Vec3 trajectory_acceleration(const Trajectory *trajectory, real s) {
     Vec3 sum = VEC3_ZERO;
     for (int k = trajectory->degree; k > 1; k--)
-        sum = vec3_step(vec3_scale(trajectory->c[k], k * (k - 1)), sum, s);
+        sum = vec3_madd(vec3_scale(trajectory->c[k], k * (k - 1)), sum, s);
     return vec3_scale(sum, 1 / (trajectory->unit * trajectory->unit));
 }
 
@@ -89,7 +89,7 @@ static inline Vec3 trajectory_displacement_bound(const Trajectory *trajectory, r
 static inline Vec3 trajectory_quadratic_bound(const Trajectory *trajectory) {
     Vec3 bend = VEC3_ZERO;
     for (int k = trajectory->degree; k >= 2; k--)
-        bend = vec3_step(vec3_scale(vec3_abs(trajectory->c[k]), k * (k - 1) / 2.0), bend,
+        bend = vec3_madd(vec3_scale(vec3_abs(trajectory->c[k]), k * (k - 1) / 2.0), bend,
                          k < trajectory->degree ? trajectory->end : 0);
     return bend;
 }

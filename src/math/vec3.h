@@ -51,13 +51,13 @@ static inline Vec3 vec3_larger(Vec3 a, Vec3 b) {
     return (Vec3){larger(a.x, b.x), larger(a.y, b.y), larger(a.z, b.z)};
 }
 
-// from + k direction
-static inline Vec3 vec3_step(Vec3 from, Vec3 direction, real k) {
+// Multiply and add: from + k direction.
+static inline Vec3 vec3_madd(Vec3 from, Vec3 direction, real k) {
     return vec3_add(from, vec3_scale(direction, k));
 }
 
 // The same, with zero for each component that cancels.
-static inline Vec3 vec3_step_or_zero(Vec3 from, Vec3 direction, real k) {
+static inline Vec3 vec3_madd_or_zero(Vec3 from, Vec3 direction, real k) {
     return (Vec3){sum_or_zero(from.x, k * direction.x), sum_or_zero(from.y, k * direction.y),
                   sum_or_zero(from.z, k * direction.z)};
 }
@@ -116,7 +116,7 @@ static inline Vec3 vec3_unit_or_zero(Vec3 v) {
 
 // The part of v at right angles to a unit vector.
 static inline Vec3 vec3_across(Vec3 v, Vec3 unit) {
-    return vec3_step(v, unit, -vec3_dot(v, unit));
+    return vec3_madd(v, unit, -vec3_dot(v, unit));
 }
 
 // Some unit vector at right angles to a unit vector; an axis, if that is one.

@@ -13,8 +13,8 @@ static void helix_of(Helix *helix, const World *world, const Body *body, real ra
     const Vec3 axis = vec3_unit(body->twist.angular), gravity = world->gravity;
     const Vec3 drift = vec3_divide(vec3_cross(axis, gravity), rate);
     const Vec3 turning = vec3_sub(vec3_across(vec3_sub(body->twist.linear, world->air.wind), axis), drift);
-    trajectory_parabola(&helix->guide, vec3_step(body->position, vec3_cross(axis, turning), 1 / rate),
-                        vec3_step_or_zero(body->twist.linear, turning, -1),
+    trajectory_parabola(&helix->guide, vec3_madd(body->position, vec3_cross(axis, turning), 1 / rate),
+                        vec3_madd_or_zero(body->twist.linear, turning, -1),
                         vec3_scale(axis, vec3_dot_or_zero(axis, gravity)));
     helix->axis = axis;
     helix->radius = vec3_length(turning) / rate;
@@ -60,6 +60,6 @@ bool escapes_on_a_helix(const Model *model, const Segment *segment) {
     const real margin = START_TOUCH * (helix.radius + vec3_largest(body->position) + segment->size);
     const Aabb inner = aabb_grown(world->bounds, -(helix.radius + margin));
     return aabb_contains(inner, helix.guide.c[0]) && isinf(bounds_exit(inner, &helix.guide, 0).s) &&
-           clears_layer(&helix, &geometry->solids, model->collider.sphere.radius + margin) &&
+           clears_layer(&helix, &geometry->solids, model->collider.shape.radius + margin) &&
            clears_layer(&helix, &geometry->sensors, margin);
 }

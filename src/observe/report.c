@@ -64,8 +64,8 @@ static inline Row sample_on(const Report *report, const SampledPath *part, real 
     const bool parabola = path->degree == 2 && path->unit == 1; // the same sums, without their loops
     return (Row){EVENT_SAMPLE,
                  time,
-                 parabola ? vec3_step(c[0], vec3_step(c[1], c[2], s), s) : trajectory_position(path, s),
-                 parabola ? vec3_step(c[1], vec3_scale(c[2], 2), s) : trajectory_velocity(path, s),
+                 parabola ? vec3_madd(c[0], vec3_madd(c[1], c[2], s), s) : trajectory_position(path, s),
+                 parabola ? vec3_madd(c[1], vec3_scale(c[2], 2), s) : trajectory_velocity(path, s),
                  trajectory_position(&part->spin, s),
                  .distance = distance_at(report, part, s)};
 }
@@ -153,7 +153,7 @@ void report_escape(Report *report) {
     write_event_row(report, &row);
 }
 
-void report_leave(Report *report) {
+void report_end_path(Report *report) {
     const real s = report->now.path.end, time = time_at(&report->now, s);
     if (is_sample_due(report, time) &&
         (isfinite(report->shot->schedule.time) || !ARRAY_PUSH(report->held, report->now)))

@@ -65,14 +65,14 @@ void report_time_limit(Report *report, const Event *event, real s);
 void report_escape(Report *report);
 
 // The ball has reached the end of the path.
-void report_leave(Report *report);
+void report_end_path(Report *report);
 
 // True if only the time, the count and the state of the bounces before the last row matter.
 static inline bool report_wants_only_the_end(const Report *report) {
     return report->sink->rows == ROWS_LAST && !report->sink->distance && !report->sink->trace;
 }
 
-// Tells of such bounces, which left the spin as it was, by the last of them.
+// Records skipped bounces: their count, and the state after the last. The spin is as it was.
 void report_skipped(Report *report, uint64_t bounces, real time, Vec3 position, Vec3 velocity);
 
 // For a ball that moves in frames: writes the samples before this time, and enters a line from here.

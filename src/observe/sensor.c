@@ -50,7 +50,7 @@ static bool contains_perturbed(const Feature *feature, Vec3 point, Vec3 normal, 
     const real closing = vec3_dot_or_zero(normal, slope);
     const Vec3 shift = closing == 0
                            ? PERTURBATION
-                           : vec3_step(PERTURBATION, slope, -vec3_dot(normal, PERTURBATION) / closing);
+                           : vec3_madd(PERTURBATION, slope, -vec3_dot(normal, PERTURBATION) / closing);
     for (int i = 0; i < feature->voronoi_count; i++) {
         const VoronoiPlane *plane = &feature->voronoi[i];
         if (voronoi_depth(plane, point) <= tolerance && vec3_dot(plane->normal, shift) <= 0)
@@ -77,9 +77,10 @@ static void add_crossing(SensorSearch *search, const Primitive *primitive, const
     search->out_of_memory |= !ARRAY_PUSH(search->sensors->crossings, crossing);
 }
 
-// `clear` is how far outside the band the interval begins, and `left` how far short of the sensor it ends.
-static real crossing_within(const DistanceCurve *distance, Interval interval, real clear, real left) {
-    return clear <= 0 ? interval.begin : left >= 0 ? interval.end : distance_solve(distance, 0, interval);
+// `clearance` is how far outside the band the interval begins, and `left` how far short of the sensor it
+// ends.
+static real crossing_within(const DistanceCurve *distance, Interval interval, real clearance, real left) {
+    return clearance <= 0 ? interval.begin : left >= 0 ? interval.end : distance_solve(distance, 0, interval);
 }
 
 static void sense_feature(SensorSearch *search, const Primitive *primitive, int index,

@@ -14,8 +14,8 @@ typedef struct {
 void timeline_begin(Timeline *timeline, const Model *model, const Sink *sink) {
     timeline->model = model;
     timeline->sensors = (Sensors){.model = model};
-    timeline->told.surfaces.count = 0;
-    timeline->told.rolling = false;
+    timeline->reported.surfaces.count = 0;
+    timeline->reported.rolling = false;
     report_begin(&timeline->report, model->shot, sink);
 }
 
@@ -29,7 +29,7 @@ static bool has_apexes(const Timeline *timeline, const Segment *segment) {
            !vec3_is_zero(timeline->model->shot->world.gravity);
 }
 
-static real apex_time(const Timeline *timeline, const Segment *segment) {
+static real find_apex(const Timeline *timeline, const Segment *segment) {
     if (!has_apexes(timeline, segment))
         return INFINITY;
     const Trajectory *path = &segment->motion.path;
@@ -63,7 +63,7 @@ static void report_crossing(Timeline *timeline, const Crossing *crossing, real s
 // What happens on the way to `end`. At one time the order is a transition, the crossings and an apex.
 static void report_events_on(Timeline *timeline, const Segment *segment, real end) {
     const Sensors *sensors = &timeline->sensors;
-    real transition = transition_time(&timeline->told, segment), apex = apex_time(timeline, segment);
+    real transition = find_transition(&timeline->reported, segment), apex = find_apex(timeline, segment);
     for (size_t next = 0; !timeline_is_over(timeline);) {
         const real crossing = next < sensors->crossings.count ? sensors->crossings.items[next].s : INFINITY;
         const real first = smaller(smaller(transition, apex), crossing), s = smaller(first, end);
@@ -71,7 +71,7 @@ static void report_events_on(Timeline *timeline, const Segment *segment, real en
         if (!report_no_later(&timeline->report, first, end))
             return;
         if (first == transition) {
-            transition_event(&timeline->told, timeline->model, segment, s, &event);
+            transition_event(&timeline->reported, timeline->model, segment, s, &event);
             report_event(&timeline->report, &event, s);
             transition = INFINITY;
         } else if (first == crossing) {
@@ -133,7 +133,7 @@ bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *r
     else if (escapes(timeline, segment))
         report_escape(&timeline->report);
     else
-        report_leave(&timeline->report);
+        report_end_path(&timeline->report);
     return true;
 }
 
@@ -146,6 +146,6 @@ bool timeline_straight_flight(Timeline *timeline, const StraightFlight *flight, 
         return OUT_OF_MEMORY(problem);
     for (size_t i = 0; i < sensors->crossings.count; i++)
         report_crossing(timeline, &sensors->crossings.items[i], sensors->crossings.items[i].s);
-    report_leave(report);
+    report_end_path(report);
     return true;
 }

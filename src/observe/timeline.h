@@ -12,7 +12,7 @@ typedef struct {
     const Model *model;
     Report report;
     Sensors sensors;
-    ContactState told; // as the rows have it
+    ContactState reported; // as the rows have it
 } Timeline;
 
 // Writes the start row.
@@ -25,7 +25,7 @@ static inline bool timeline_is_over(const Timeline *timeline) {
 
 // True if the rows have the ball in flight, and so owe no `leave`.
 static inline bool timeline_is_in_flight(const Timeline *timeline) {
-    return timeline->told.surfaces.count == 0;
+    return timeline->reported.surfaces.count == 0;
 }
 
 // True if the bounces before the last need not be told one by one: see report_skipped.

@@ -9,22 +9,23 @@ static void state_of(const ActiveSet *active, ContactState *state) {
 
 // It waits until the last bounces would be over. A state that lasts for no measurable way is not told, and a
 // ball at rest has its own row.
-real transition_time(const ContactState *told, const Segment *segment) {
+real find_transition(const ContactState *reported, const Segment *segment) {
     ContactState state;
     state_of(&segment->active, &state);
-    if ((surface_set_equal(&state.surfaces, &told->surfaces) && state.rolling == told->rolling) ||
+    if ((surface_set_equal(&state.surfaces, &reported->surfaces) && state.rolling == reported->rolling) ||
         segment->at_rest || segment->travel <= CORRECTION_TOLERANCES * ROUNDING * segment->size)
         return INFINITY;
     return segment->settling_time / segment->motion.path.unit;
 }
 
-void transition_event(ContactState *told, const Model *model, const Segment *segment, real s, Event *event) {
+void transition_event(ContactState *reported, const Model *model, const Segment *segment, real s,
+                      Event *event) {
     event_begin_on(event, EVENT_LEAVE, &segment->motion, s);
-    event->surfaces = told->surfaces;
-    state_of(&segment->active, told);
+    event->surfaces = reported->surfaces;
+    state_of(&segment->active, reported);
     if (segment->active.count == 0)
         return;
-    event->kind = told->rolling ? EVENT_ROLL : EVENT_SLIDE;
-    event->surfaces = told->surfaces;
+    event->kind = reported->rolling ? EVENT_ROLL : EVENT_SLIDE;
+    event->surfaces = reported->surfaces;
     event_touch_active(event, model, segment, &segment->start);
 }

@@ -10,10 +10,11 @@ typedef struct {
     bool rolling;
 } ContactState;
 
-// The s at which to tell that the segment's state is not the one told so far; infinite if never.
-real transition_time(const ContactState *told, const Segment *segment);
+// The s at which to tell that the segment's state is not the one reported so far; infinite if never.
+real find_transition(const ContactState *reported, const Segment *segment);
 
-// Makes the event for that, and notes that it has been told.
-void transition_event(ContactState *told, const Model *model, const Segment *segment, real s, Event *event);
+// Makes the event for that, and notes that it has been reported.
+void transition_event(ContactState *reported, const Model *model, const Segment *segment, real s,
+                      Event *event);
 
 #endif

@@ -67,11 +67,11 @@ static Cell contact_cell(Column column, const ContactPoint *contact) {
         return number(vec3_get(contact->point, (int)(column - COLUMN_PX)));
     if (column == COLUMN_FACE)
         return (Cell){contact->face > 0 ? CELL_COUNT : CELL_EMPTY, .count = contact->face};
-    if (!contact->on_arrival)
+    if (!contact->has_incoming)
         return (Cell){.kind = CELL_EMPTY};
     if (column == COLUMN_IMPACT)
-        return number(fabs(vec3_dot(contact->normal, contact->arrival)));
-    const real angle = angle_between(vec3_scale(contact->normal, -1), contact->arrival);
+        return number(fabs(vec3_dot(contact->normal, contact->incoming)));
+    const real angle = angle_between(vec3_scale(contact->normal, -1), contact->incoming);
     return number(smaller(angle, 180 - angle));
 }
 

@@ -98,7 +98,7 @@ static void ring(Sketch *sketch, Vec3 centre, Vec3 u, Vec3 v, real degrees) {
           sketch->surface->planar ? STROKE_SOLID : STROKE_WIRE);
     for (int i = 0; i <= chords; i++) {
         const Vec3 turn = angle_direction(degrees * i / chords);
-        add(sketch, vec3_step(vec3_step(centre, u, turn.x), v, turn.y));
+        add(sketch, vec3_madd(vec3_madd(centre, u, turn.x), v, turn.y));
     }
 }
 
@@ -112,7 +112,7 @@ static void arc(Sketch *sketch, Vec3 centre, real radius, real from, real degree
         ring(sketch, at_end_of_z(sketch, centre, end), u, v, degrees);
     const int struts = (int)ceil(degrees / (chords_round(sketch, radius) < GLOBE_CHORDS ? 90 : 22.5));
     for (int i = degrees == 360; i <= struts; i++) {
-        const Vec3 foot = vec3_step(centre, angle_direction(from + degrees * i / struts), radius);
+        const Vec3 foot = vec3_madd(centre, angle_direction(from + degrees * i / struts), radius);
         line(sketch, at_end_of_z(sketch, foot, 0), at_end_of_z(sketch, foot, 1),
              degrees == 360 || i % struts != 0 ? STROKE_WIRE : STROKE_SOLID);
     }
@@ -127,13 +127,13 @@ static void capsule(Sketch *sketch, Vec3 bottom, Vec3 top, real radius) {
     for (int end = 0; end < 2; end++) {
         const Vec3 centre = end ? top : bottom, pole = vec3_scale(axis, end ? radius : -radius);
         for (int degrees = 0; degrees < 180; degrees += step) {
-            const Vec3 turn = angle_direction(degrees), out = vec3_step(vec3_scale(u, turn.x), v, turn.y);
+            const Vec3 turn = angle_direction(degrees), out = vec3_madd(vec3_scale(u, turn.x), v, turn.y);
             ring(sketch, centre, out, pole, 180);
             if (degrees < 90 && !(sphere && end && degrees == 0))
-                ring(sketch, vec3_step(centre, pole, turn.y), vec3_scale(u, turn.x), vec3_scale(v, turn.x),
+                ring(sketch, vec3_madd(centre, pole, turn.y), vec3_scale(u, turn.x), vec3_scale(v, turn.x),
                      360);
             if (!sphere)
-                line(sketch, vec3_step(bottom, out, 2 * end - 1), vec3_step(top, out, 2 * end - 1),
+                line(sketch, vec3_madd(bottom, out, 2 * end - 1), vec3_madd(top, out, 2 * end - 1),
                      STROKE_WIRE);
         }
     }
@@ -149,14 +149,14 @@ static Cut cut_by(const Cut *cut, int axis, real sign, real limit) {
             kept.at[kept.count++] = from;
         if ((a < 0 && b > 0) || (a > 0 && b < 0))
             kept.at[kept.count++] =
-                vec3_with(vec3_step(from, vec3_sub(to, from), a / (a - b)), axis, sign * limit);
+                vec3_with(vec3_madd(from, vec3_sub(to, from), a / (a - b)), axis, sign * limit);
     }
     return kept;
 }
 
 static void plane(Sketch *sketch, Vec3 origin, Vec3 normal, Aabb within) {
     const Vec3 centre = aabb_centre(within),
-               foot = vec3_step(centre, normal, vec3_dot(normal, vec3_sub(origin, centre)));
+               foot = vec3_madd(centre, normal, vec3_dot(normal, vec3_sub(origin, centre)));
     Vec3 out = vec3_scale(vec3_any_across(normal), 2 * aabb_extent(within));
     Cut cut = {0};
     for (; cut.count < 4; out = vec3_cross(normal, out))

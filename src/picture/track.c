@@ -25,7 +25,7 @@ static bool is_chord(const Waypoint *first, const Waypoint *last, real error) {
     const real time = last->time - first->time;
     for (const Waypoint *point = first + 1; point < last; point++)
         if (point->corner ||
-            vec3_distance(point->at, vec3_step(first->at, way,
+            vec3_distance(point->at, vec3_madd(first->at, way,
                                                time > 0 ? (point->time - first->time) / time : 0)) > error)
             return false;
     return true;

@@ -35,7 +35,7 @@ static Aabb with_near_planes(Aabb box, Aabb content, const Layer *layer) {
         const real height = vec3_dot(plane->flat.normal, vec3_sub(centre, plane->flat.corner[0]));
         const real gap = fabs(height) - vec3_dot_terms(plane->flat.normal, half);
         if (gap > 0 && (gap <= PLANE_REACH * aabb_extent(content) || aabb_extent(content) == 0))
-            box = aabb_including(box, vec3_step(centre, plane->flat.normal, -height));
+            box = aabb_including(box, vec3_madd(centre, plane->flat.normal, -height));
     }
     return box;
 }
@@ -75,8 +75,8 @@ static void orient(View *view, Vec3 gravity) {
     const Vec3 turn = angle_direction(view->deep ? VIEW_TURN : 0),
                tilt = angle_direction(view->deep ? VIEW_TILT : 0);
     const Vec3 upwards = vec3_scale(vec3_axis(up), sign);
-    view->right = vec3_step(vec3_scale(vec3_axis(right), turn.x), vec3_axis(near), -sign * handed * turn.y);
-    view->down = vec3_step(vec3_scale(vec3_cross(view->right, upwards), tilt.y), upwards, -tilt.x);
+    view->right = vec3_madd(vec3_scale(vec3_axis(right), turn.x), vec3_axis(near), -sign * handed * turn.y);
+    view->down = vec3_madd(vec3_scale(vec3_cross(view->right, upwards), tilt.y), upwards, -tilt.x);
 }
 
 View view_choose(const Geometry *geometry, Subject subject, Vec3 gravity) {

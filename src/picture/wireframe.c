@@ -115,8 +115,8 @@ bool wireframe_build(Wireframe *frame, const Surface *mesh, size_t most) {
     for (const Entry *edge = sieve.edges.entries; ok && edge < sieve.edges.entries + size; edge++)
         if (edge->key != 0 && (frame->coarse || !is_within_a_face(edge)))
             ok = ARRAY_PUSH(frame->wires,
-                            ((Wire){vec3_step(mesh->at, entries[edge->key >> 32].value, mesh->scale),
-                                    vec3_step(mesh->at, entries[(uint32_t)edge->key].value, mesh->scale)}));
+                            ((Wire){vec3_madd(mesh->at, entries[edge->key >> 32].value, mesh->scale),
+                                    vec3_madd(mesh->at, entries[(uint32_t)edge->key].value, mesh->scale)}));
     free(entries);
     return ok;
 }

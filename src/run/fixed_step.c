@@ -25,8 +25,8 @@ typedef struct {
 
 static void move(Frame *frame, const Shot *shot) {
     frame->number++;
-    frame->velocity = vec3_step(frame->velocity, shot->world.gravity, shot->schedule.dt);
-    frame->position = vec3_step(frame->position, frame->velocity, shot->schedule.dt);
+    frame->velocity = vec3_madd(frame->velocity, shot->world.gravity, shot->schedule.dt);
+    frame->position = vec3_madd(frame->position, frame->velocity, shot->schedule.dt);
 }
 
 static real time_of(uint64_t frame, const Shot *shot) {
@@ -75,11 +75,11 @@ static bool collide(const Game *game, EventKind kind, Event *event) {
             continue;
         if (!event->has_contact) {
             event_touch(event, primitive, overlap->normal, overlap->distance, &velocity);
-            event->contact.point = vec3_step(event->position, overlap->normal, -overlap->distance);
+            event->contact.point = vec3_madd(event->position, overlap->normal, -overlap->distance);
         }
         surface_set_add(&event->surfaces, primitive->surface);
         velocity =
-            vec3_step_or_zero(velocity, overlap->normal,
+            vec3_madd_or_zero(velocity, overlap->normal,
                               -(1 + collider_material(game->collider, primitive).restitution) * opening);
     }
     if (kind == EVENT_BOUNCE)
@@ -147,9 +147,9 @@ static bool is_clear_for_good(const Game *game) {
     const Geometry *geometry = game->collider->geometry;
     const Vec3 gravity = game->shot->world.gravity;
     const real dt = game->shot->schedule.dt,
-               reach = game->collider->sphere.radius + vec3_length(gravity) * dt * dt;
+               reach = game->collider->shape.radius + vec3_length(gravity) * dt * dt;
     Trajectory path;
-    trajectory_parabola(&path, game->frame.position, vec3_step(game->frame.velocity, gravity, dt / 2),
+    trajectory_parabola(&path, game->frame.position, vec3_madd(game->frame.velocity, gravity, dt / 2),
                         gravity);
     for (size_t i = 0; i < geometry->solids.planes.count; i++)
         if (heads_for(&path, &game->collider->planes[i]))

@@ -1,4 +1,4 @@
-// --stepped: the loop that a simple game runs, with all its faults. It does without the stepper.
+// --stepped: the loop that a simple game runs, with all its faults. It uses nothing of the exact solver.
 #ifndef RUN_FIXED_STEP_H
 #define RUN_FIXED_STEP_H
 

@@ -12,7 +12,7 @@ static bool check_clear(const Geometry *geometry, const Shot *shot, const char *
     const Ball *ball = &shot->ball;
     Collider collider;
     Overlaps overlaps = {0};
-    bool ok = (collider_open(&collider, geometry, shot, proxy_sphere(geometry, ball->radius)) &&
+    bool ok = (collider_open(&collider, geometry, shot, proxy_shape(geometry, ball->radius)) &&
                overlaps_find(&overlaps, &collider, ball->position, ball->radius)) ||
               OUT_OF_MEMORY(problem);
     const real size = collider_size(&collider),
@@ -49,7 +49,7 @@ bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, P
 
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
     Model model;
-    bool ok = model_open(&model, geometry, shot, proxy_sphere(geometry, shot->ball.radius)) ||
+    bool ok = model_open(&model, geometry, shot, proxy_shape(geometry, shot->ball.radius)) ||
               OUT_OF_MEMORY(problem);
     if (ok) {
         Timeline timeline;

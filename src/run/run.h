@@ -1,4 +1,4 @@
-// One shot through a scene: the way into the engine.
+// One shot through a scene.
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 

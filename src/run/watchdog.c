@@ -1,6 +1,6 @@
 #include "run/watchdog.h"
 
-// Inelastic impacts have had as long to end a rattle as it took to notice.
+// After RATTLE_STALLS, impacts are inelastic. After as many again, the run fails.
 enum { STALLS_MAX = 2 * RATTLE_STALLS };
 
 // Segments without a bounce, before asking if there is an end in sight: a second's work.

@@ -13,7 +13,7 @@ static bool clears_ball(Vec3 centre, real angle, real length, const BarField *fi
     Vec3 along = angle_direction(angle), offset = vec3_sub(vec3_with(field->ball, 2, 0), centre);
     real nearest = larger(-length / 2, smaller(vec3_dot(offset, along), length / 2));
     real touch = START_TOUCH * (aabb_largest(field->bounds) + length);
-    return vec3_length(vec3_step(offset, along, -nearest)) > field->radius + touch;
+    return vec3_length(vec3_madd(offset, along, -nearest)) > field->radius + touch;
 }
 
 static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, real angle, Problem *problem) {

@@ -18,6 +18,7 @@ typedef enum {
     SURFACE_RANDOM_BARS, // numbers: count, length, seed. Gives way to its bars before the scene is built.
 } SurfaceKind;
 
+// Apart from the kinds, so that a switch on them can be exhaustive. The random bars stay last.
 enum { SURFACE_KINDS = SURFACE_RANDOM_BARS + 1 };
 
 // Places among a surface's numbers.

@@ -37,7 +37,7 @@ static double height_of_landing(const char *scene, double *proxy_radius) {
     rig_open(&rig, scene);
     rig_look_ahead(&rig);
     const double height = proxy_centre(&rig.prediction.end.body).y;
-    *proxy_radius = rig.model.collider.sphere.radius;
+    *proxy_radius = rig.model.collider.shape.radius;
     rig_close(&rig);
     return height;
 }

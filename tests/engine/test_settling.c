@@ -28,13 +28,13 @@ Test(settling, a_given_settle_ends_the_bouncing_at_once) {
 // A rebound of 1 against 10 with E = 1/2 goes on for 2u / (a (1 - E)) = 0.4.
 Test(settling, a_greater_force_shortens_the_last_bounces_and_flight_ends_them) {
     Settling settling = {0};
-    Seating seating = {.rebound = {0, 1, 0}, .force = {0, 10, 0}};
-    settling_follow_force(&settling, &seating, true);
-    settling_begin(&settling, &seating, &(Impact){{.linear = {0, 1, 0}}, .restitution = 0.5});
+    ContactOnset onset = {.rebound = {0, 1, 0}, .force = {0, 10, 0}};
+    settling_follow_force(&settling, &onset, true);
+    settling_begin(&settling, &onset, &(Impact){{.linear = {0, 1, 0}}, .restitution = 0.5});
     NEAR(settling.time, 0.4, EXACT);
-    seating.force.y = 40;
-    settling_follow_force(&settling, &seating, true);
+    onset.force.y = 40;
+    settling_follow_force(&settling, &onset, true);
     NEAR(settling.time, 0.1, EXACT);
-    settling_follow_force(&settling, &seating, false);
+    settling_follow_force(&settling, &onset, false);
     NEAR(settling.time, 0, 0);
 }

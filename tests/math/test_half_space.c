@@ -25,7 +25,7 @@ Test(half_space, the_nearest_point_is_allowed_and_only_pushed) {
             const HalfSpace *half_space = &half_spaces[projection.index[j]];
             cr_assert_geq(projection.multiplier[j], 0);
             NEAR(vec3_dot(half_space->normal, projection.point), half_space->offset, 1e-13);
-            pushed = vec3_step(pushed, half_space->normal, projection.multiplier[j]);
+            pushed = vec3_madd(pushed, half_space->normal, projection.multiplier[j]);
         }
         NEAR(vec3_distance(pushed, projection.point), 0, 1e-10);
     }

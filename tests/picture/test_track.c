@@ -26,7 +26,7 @@ static void record(const char *scene) {
 static void check_follows(Vec3 (*truth)(double time)) {
     for (const Waypoint *to = track.line.items + 1; to < track.line.items + track.line.count; to++)
         for (int part = 0; part <= 4; part++) {
-            const Vec3 drawn = vec3_step(to[-1].at, vec3_sub(to->at, to[-1].at), part / 4.0);
+            const Vec3 drawn = vec3_madd(to[-1].at, vec3_sub(to->at, to[-1].at), part / 4.0);
             cr_assert_leq(vec3_distance(drawn, truth(to[-1].time + (to->time - to[-1].time) * part / 4)),
                           PICTURE_ERROR * aabb_extent(track.box));
         }

@@ -29,12 +29,12 @@ static const Shell shells[SHELL_CASES / 4] = {
 static Vec3 target_on(const Primitive *primitive, Random *random) {
     const uint64_t choice = random_next(random);
     if (primitive->kind == PRIMITIVE_ARC)
-        return vec3_step(primitive->round.centre, choice & 1 ? primitive->round.from : primitive->round.to,
+        return vec3_madd(primitive->round.centre, choice & 1 ? primitive->round.from : primitive->round.to,
                          primitive->round.radius);
     const uint64_t corners = primitive->kind == PRIMITIVE_TRIANGLE ? 3 : 2, first = choice % corners,
                    where = choice / corners % 4;
     const Vec3 from = primitive->flat.corner[first], to = primitive->flat.corner[(first + 1) % corners];
-    return vec3_step(from, vec3_sub(to, from),
+    return vec3_madd(from, vec3_sub(to, from),
                      where < 2    ? 0
                      : where == 2 ? 0.5
                                   : random_between(random, 0, 1));
@@ -56,7 +56,7 @@ static void aim(Trial *trial, Random *random) {
         from = vec3_with(from, (int)(random_next(random) % 2), random_between(random, 0.07, 0.15));
     // It arrives at t = 1.
     shot->ball.position = from;
-    shot->ball.velocity = vec3_step(vec3_sub(target_on(&primitive, random), from), shot->world.gravity, -0.5);
+    shot->ball.velocity = vec3_madd(vec3_sub(target_on(&primitive, random), from), shot->world.gravity, -0.5);
 }
 
 typedef struct {

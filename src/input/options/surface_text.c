@@ -121,7 +121,7 @@ static bool read_mesh(Slice text, const char *file, Surface *surface, size_t pri
     free(path);
     for (size_t i = 0; ok && i < surface->mesh->vertices.count; i++)
         ok = number_check_size(
-            vec3_largest(vec3_step(surface->at, surface->mesh->vertices.items[i], surface->scale)), problem);
+            vec3_largest(vec3_madd(surface->at, surface->mesh->vertices.items[i], surface->scale)), problem);
     return ok;
 }
 
