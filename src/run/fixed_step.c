@@ -73,10 +73,8 @@ static bool collide(const Game *game, EventKind kind, Event *event) {
                               : !overlaps_of(&game->overlaps_before, primitive->surface);
         if (!hits || geometry_is_stop(game->collider->geometry, primitive) != (kind == EVENT_STOP))
             continue;
-        if (!event->has_contact) {
+        if (!event->has_contact)
             event_touch(event, primitive, overlap->normal, overlap->distance, &velocity);
-            event->contact.point = vec3_madd(event->position, overlap->normal, -overlap->distance);
-        }
         surface_set_add(&event->surfaces, primitive->surface);
         velocity =
             vec3_madd_or_zero(velocity, overlap->normal,
