@@ -1,5 +1,6 @@
 #include "app/app.h"
 
+#include "output/decimal.h"
 #include "run/run.h"
 
 #include <stdlib.h>
@@ -8,8 +9,6 @@
 
 #define DEFAULT_COLUMNS "t,x,y,z,vx,vy,vz,event,surface"
 #define AIM_COLUMNS "shot,vx,vy,vz,angle,t,bounces,path,miss"
-
-enum { DEFAULT_PRECISION = 12 };
 
 static bool is_swept(const Sweeps *sweeps, Column column) {
     for (int i = 0; i < sweeps->count; i++)
@@ -54,7 +53,7 @@ static PictureWriter picture_writer(const char *format) {
 bool app_open(App *app, const Request *request, Problem *problem) {
     *app = (App){request, .draw = picture_writer(request->format),
                  .table = {request->surfaces.list.items,
-                           .precision = request->precision ? request->precision : DEFAULT_PRECISION}};
+                           .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS}};
     Columns columns = {0};
     const bool ok = (choose_columns(request, &columns, problem) || LOCATE(problem, "--columns")) &&
                     (app->draw || table_choose(&app->table, request->format, &columns, problem)) &&

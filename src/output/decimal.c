@@ -39,24 +39,27 @@ typedef struct {
     int exponent;
 } Rounded;
 
-// The whole part of m 2^e 10^k, and for the rest a fraction of 2^64 that is on the same side of a half.
-// False if that is not within reach.
-static inline bool scale(uint64_t m, int e, int k, uint64_t *whole, uint64_t *rest) {
-    if (k >= 0 && k <= FIVES_MAX) {
-        // With both factors at the top of their words, the whole part lies in the high one.
-        const int spare = cpu_leading_zeros(fives[k]), shift = spare + 11 - 64 - e - k;
-        const Wide product = cpu_multiply(m << 11, fives[k] << spare);
-        *whole = product.high >> shift;
-        *rest = product.high << (64 - shift) | (product.low != 0);
-        return true;
-    }
+// m 2^e 10^k: its whole part, and for the rest a fraction of 2^64 that is on the same side of a half. Both
+// are zero if it is not within reach.
+typedef struct {
+    uint64_t whole, rest;
+} Scaled;
+
+OUT_OF_LINE static Scaled scale_down(uint64_t m, int e, int k) {
     if (k > 0 || e > 11)
-        return false;
+        return (Scaled){0, 0};
     const uint64_t integer = e >= 0 ? m << e : m >> -e, unit = ten_to(-k), left = integer % unit;
     const bool more = e < 0 && integer << -e != m;
-    *whole = integer / unit;
-    *rest = left > unit / 2 ? HALF + 1 : left == unit / 2 ? HALF + more : 0;
-    return true;
+    return (Scaled){integer / unit, left > unit / 2 ? HALF + 1 : left == unit / 2 ? HALF + more : 0};
+}
+
+IN_LINE static inline Scaled scale(uint64_t m, int e, int k) {
+    if (k < 0 || k > FIVES_MAX)
+        return scale_down(m, e, k);
+    // With both factors at the top of their words, the whole part lies in the high one.
+    const int spare = cpu_leading_zeros(fives[k]), shift = spare + 11 - 64 - e - k;
+    const Wide product = cpu_multiply(m << 11, fives[k] << spare);
+    return (Scaled){product.high >> shift, product.high << (64 - shift) | (product.low != 0)};
 }
 
 static inline uint64_t bits_of(double value) {
@@ -76,15 +79,14 @@ static Rounded carried(uint64_t digits, int exponent, int precision) {
 }
 
 // No digits if the number is out of reach.
-static inline Rounded round_exactly(uint64_t bits, int precision) {
+IN_LINE static inline Rounded round_exactly(uint64_t bits, int precision) {
     const int e = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS - FRACTION_BITS;
     const uint64_t one = UINT64_C(1) << FRACTION_BITS, m = (bits & (one - 1)) | one;
-    uint64_t whole, rest;
-    for (int exponent = least_exponent(bits); scale(m, e, precision - 1 - exponent, &whole, &rest);
-         exponent++)
-        if (whole < ten_to(precision))
-            return carried(whole + ((rest | (whole & 1)) > HALF), exponent, precision);
-    return (Rounded){0, 0};
+    int exponent = least_exponent(bits);
+    Scaled scaled = scale(m, e, precision - 1 - exponent);
+    if (scaled.whole >= ten_to(precision))
+        scaled = scale(m, e, precision - 1 - ++exponent);
+    return carried(scaled.whole + ((scaled.rest | (scaled.whole & 1)) > HALF), exponent, precision);
 }
 
 // The digits of each number below 10,000, one in each byte and the first in the lowest.
@@ -110,7 +112,7 @@ typedef struct {
     int count; // without the zeros at the end
 } Digits;
 
-static inline Digits digits_of(uint64_t number, int precision) {
+IN_LINE static inline Digits digits_of(uint64_t number, int precision) {
     const uint64_t sixteen = precision < DIGITS_MAX ? number * ten_to(16 - precision) : number / 10;
     const uint64_t first = eight_digits(sixteen / 100000000), second = eight_digits(sixteen % 100000000);
     const int last = precision < DIGITS_MAX ? 0 : (int)(number % 10);
@@ -161,7 +163,7 @@ static inline char *write_plain(char *out, const Digits *digits, int exponent) {
     return out + 1 - exponent + digits->count;
 }
 
-char *decimal_write(char *out, real value, int precision) {
+IN_LINE static inline char *write_number(char *out, real value, int precision) {
     if (value == 0) {
         *out = '0';
         return out + 1;
@@ -176,6 +178,12 @@ char *decimal_write(char *out, real value, int precision) {
     if (rounded.exponent >= PLAIN_EXPONENT_MIN && rounded.exponent < precision)
         return write_plain(out, &digits, rounded.exponent);
     return write_exponent(write_fixed(out, &digits, 1), rounded.exponent);
+}
+
+// With the usual precision as a constant, the compiler works out its powers of ten.
+char *decimal_write(char *out, real value, int precision) {
+    return precision == DECIMAL_USUAL_DIGITS ? write_number(out, value, DECIMAL_USUAL_DIGITS)
+                                             : write_number(out, value, precision);
 }
 
 char *decimal_write_count(char *out, uint64_t count) {

@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+enum { DECIMAL_USUAL_DIGITS = 12 };
+
 // The room that each needs. They write past the end of their text, and no terminating zero.
 enum { DECIMAL_ROOM = REAL_DIGITS + 23 };
 
