@@ -28,8 +28,8 @@ static bool is_stop(const SensorSearch *search, const Primitive *primitive) {
     return geometry_is_stop(search->geometry, primitive);
 }
 
-static real side_before(const SensorSearch *search, const Primitive *primitive, int index,
-                        const Feature *feature, real distance) {
+static real side_before(const SensorSearch *search, const Primitive *primitive, const Feature *feature,
+                        real distance) {
     const Sensors *sensors = search->sensors;
     const Vec3 start = search->path->c[0];
     const real margin =
@@ -39,7 +39,7 @@ static real side_before(const SensorSearch *search, const Primitive *primitive, 
         return side_at_start(primitive, feature, sensors->model->shot);
     for (size_t i = 0; i < sensors->straddles.count; i++)
         if (sensors->straddles.items[i].primitive == primitive &&
-            sensors->straddles.items[i].feature == index)
+            sensors->straddles.items[i].feature == feature->index)
             return sensors->straddles.items[i].side;
     if (fabs(distance) <= search->band)
         distance = vec3_dot(feature_distance(feature, start).normal, PERTURBATION);
@@ -83,13 +83,12 @@ static real crossing_within(const DistanceCurve *distance, Interval interval, re
     return clearance <= 0 ? interval.begin : left >= 0 ? interval.end : distance_solve(distance, 0, interval);
 }
 
-static void sense_feature(SensorSearch *search, const Primitive *primitive, int index,
-                          const Feature *feature) {
+static void sense_feature(SensorSearch *search, const Primitive *primitive, const Feature *feature) {
     DistanceCurve distance;
     distance_along(&distance, feature, search->path);
     Partition partition;
     distance_partition(&distance, search->horizon, &partition);
-    real before = distance_at(&distance, 0), side = side_before(search, primitive, index, feature, before);
+    real before = distance_at(&distance, 0), side = side_before(search, primitive, feature, before);
     const real band = search->band + ROUNDING * vec3_largest(feature->origin);
     for (int i = 0; i < partition.count; i++) {
         Interval interval = partition_interval(&partition, i);
@@ -107,7 +106,7 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, int 
     }
     if (side * before <= band)
         search->out_of_memory |=
-            !ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, index, side}));
+            !ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, feature->index, side}));
 }
 
 static real sense_primitive(void *context, const Primitive *primitive, Interval interval) {
@@ -116,7 +115,7 @@ static real sense_primitive(void *context, const Primitive *primitive, Interval 
         Feature feature;
         primitive_feature(primitive, i, &feature);
         if (!feature_is_sharp(&feature))
-            sense_feature(context, primitive, i, &feature);
+            sense_feature(context, primitive, &feature);
     }
     return INFINITY;
 }
