@@ -96,7 +96,8 @@ bool text_is_ready(Text *text) {
     return true;
 }
 
-// Adds the next code unit to the line, which has room, and returns it. Half a unit is none that matters.
+// Adds the next code unit to the line, which has room, and returns it.
+// A file that ends within a unit gives the replacement character.
 static inline int take_unit(Text *text) {
     const Encoding encoding = text->decoder.encoding;
     int unit = 0;
