@@ -3,11 +3,9 @@
 #include "base/cpu.h"
 #include "collide/bvh.h"
 
-enum {
-    LANES = 4,
-    CACHED_PRIMITIVES = 1 << 15, // a BVH of no more stays in the cache
-    FAR_PRIMITIVES = 32,         // a flight is long if it passes as many of their widths
-};
+#define LANES 4
+#define CACHED_PRIMITIVES (1 << 15) // a BVH of no more stays in the cache
+#define FAR_PRIMITIVES 32           // a flight is long if it passes as many of their widths
 
 // Lengths along the ray are measured on its fastest axis.
 typedef struct {

@@ -4,7 +4,7 @@
 #include "math/thick_line.h"
 
 // A restart must make the terms of the trajectory, and so their rounding, this many times smaller.
-enum { RESTART_GAIN = 4 };
+#define RESTART_GAIN 4
 
 typedef struct {
     const Collider *collider;

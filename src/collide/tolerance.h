@@ -6,13 +6,11 @@
 #include "scene/tolerance.h"
 
 // Lengths, as multiples of the length tolerance.
-enum {
-    TOUCH_TOLERANCES = 2,       // a gap this small is a touch: the errors of both the arrival and the gap
-    HOP_TOLERANCES = 8,         // a lower hop cannot be told from touching, so searches also reach this far
-    CORRECTION_TOLERANCES = 32, // the most that a position is corrected by: far short of crossing a thin wall
-    PENETRATION_TOLERANCES = 64, // half the RESOLUTION: the solver has failed if the ball is deeper in
-    FILLED_TOLERANCES = 256,     // a shell with less room than this round the ball gives no usable normal
-};
+#define TOUCH_TOLERANCES 2        // a gap this small is a touch: the errors of both the arrival and the gap
+#define HOP_TOLERANCES 8          // a lower hop cannot be told from touching, so searches also reach this far
+#define CORRECTION_TOLERANCES 32  // the largest correction of a position: far short of crossing a thin wall
+#define PENETRATION_TOLERANCES 64 // half the RESOLUTION: the solver has failed if the ball is deeper in
+#define FILLED_TOLERANCES 256     // a shell with less room than this round the ball gives no usable normal
 
 // A position is corrected to within this share of the length tolerance, so that it then tests as touching.
 #define CORRECTION_ACCURACY 0.25

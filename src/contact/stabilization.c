@@ -4,7 +4,7 @@
 #define APART_COSINE 0.4
 
 // An error of one margin off each face of a square corner adds up to less than this many.
-enum { MARGIN_SUM_MAX = 2 };
+#define MARGIN_SUM_MAX 2
 
 // In a thin wedge the exact correction of a tiny error is a long way off, and is better left out.
 static bool is_small(Vec3 correction, const Contact *contact, real margin) {

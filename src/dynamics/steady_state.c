@@ -11,7 +11,7 @@
 
 // A speed, or the acceleration of the rim, is dropped up to this many times the threshold for the
 // acceleration of the centre, so that neither is left over when that one is gone.
-enum { LEFT_OVER = 2 };
+#define LEFT_OVER 2
 
 // The most that is dropped of the rim's acceleration while the ball travels, relative to the forces.
 #define RIM_ACCELERATION_MAX (4 * TERMINAL)

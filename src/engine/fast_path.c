@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // A rebound must be this many times --settle, whose default may have grown by the time of the next `resolve`.
-enum { SETTLE_CLEARANCE = 2 };
+#define SETTLE_CLEARANCE 2
 
 // 0, which rules the bounce out, where there is more to it than a rebound: at a stop, or with friction.
 static real restitution_of(const Collider *collider, const Primitive *primitive) {

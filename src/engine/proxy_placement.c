@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 // A placement is checked against this many of the tolerances that it was solved to.
-enum { CHECK_TOLERANCES = 2 };
+#define CHECK_TOLERANCES 2
 
 typedef struct {
     const Model *model;

@@ -6,7 +6,7 @@
 #include "engine/stop.h"
 
 // The margin of an arrival is an estimate, so this many of them are no fault.
-enum { PENETRATION_MARGINS = 2 };
+#define PENETRATION_MARGINS 2
 
 // The check behind the promise that the ball never passes a surface.
 static bool check_penetration(const ContactSolver *solver, const BallState *ball, Problem *problem) {

@@ -5,7 +5,8 @@
 #include "math/trajectory.h"
 
 // An acceleration is fitted, and integrated twice to make a trajectory.
-enum { FIT_DEGREE = TRAJECTORY_DEGREE_MAX - 2, FIT_NODES = FIT_DEGREE + 1 };
+#define FIT_DEGREE (TRAJECTORY_DEGREE_MAX - 2)
+#define FIT_NODES (FIT_DEGREE + 1)
 
 // The integral from 0 to node k is the sum over j of chebyshev_integral[k][j] x the value at node j.
 extern const real chebyshev_integral[FIT_NODES][FIT_NODES];
