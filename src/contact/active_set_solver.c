@@ -7,7 +7,7 @@
 enum { ROUNDS_MAX = ACTIVE_MAX + 1 };
 
 // Rebounds of --settle off the three faces of a square corner add up to less than this many times it.
-enum { SETTLE_SUM_MAX = 2 };
+#define SETTLE_SUM_MAX 2
 
 static real rebound_for_hop(real acceleration, real height) {
     return sqrt(2 * acceleration * height);
@@ -57,8 +57,9 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
     for (int i = 0; i < count; i++)
         solver->friction.items[i] =
             stick_slip_contact(solver, manifold_roughest(manifold, sources[i]), twist, several);
-    return friction_balance(free, solver->friction.items, solver->bounds.items, count,
-                            solver->model->inertia);
+    return friction_balance((Twist){free, VEC3_ZERO}, solver->friction.items, solver->bounds.items, count,
+                            solver->model->inertia)
+        .bounded;
 }
 
 static void activate_pressed(ContactSolution *solution, ContactOnset *onset, ContactSolver *solver,
@@ -141,7 +142,7 @@ void active_set_add(ContactSolution *solution, const ContactSolver *solver, cons
     Forces forces;
     *friction = stick_slip_contact(solver, contact, *twist, active->count > 0);
     if (forces_at(solver->model, active, *twist, &forces))
-        friction_contact_solve(friction, forces.acceleration, solver->model->inertia);
+        friction_contact_solve(friction, forces.acceleration, solver->model->inertia, 1);
     active->contacts[active->count++] = *contact;
     stick_slip_solve(solution, solver, twist);
 }

@@ -1,26 +1,24 @@
-// Projected Gauss-Seidel: each contact in turn does the best that it can, and then the bounds push back. With
-// the normal forces fixed, every such step lowers the energy, so it is safe to stop at any of them.
+// Projected Jacobi iteration: all contacts act on the same twist, so that their order cannot matter, and then
+// the bounds push back.
 #include "contact/friction.h"
 
-enum {
-    ITERATIONS_MAX = 256,
-    SLOW_ITERATIONS_MAX = 8 * ITERATIONS_MAX, // enough for rounding up to a coefficient of 4
-};
+#define ITERATIONS_MAX 256
+
+// Enough for rounding up to a coefficient of 4.
+#define SLOW_ITERATIONS_MAX (8 * ITERATIONS_MAX)
 
 // Normal forces that friction has raised this many times over have no solution: the ball is jammed.
 #define JAM 0x1p20
 
 typedef struct {
     FrictionContact *contacts;
-    int count;
     const HalfSpace *bounds;
-    int bound_count;
+    int count;
     Inertia inertia;
-    Twist unbounded;    // with friction, but without the normal forces
-    Projection bounded; // its linear part, within the bounds
-} GaussSeidel;
+    FrictionBalance balance;
+} Jacobi;
 
-Vec3 friction_contact_solve(FrictionContact *contact, Twist twist, Inertia inertia) {
+Vec3 friction_contact_solve(FrictionContact *contact, Twist twist, Inertia inertia, real share) {
     const Vec3 before = contact->force;
     const real most = contact->coefficient * contact->normal_force;
     if (contact->slipping) {
@@ -29,45 +27,51 @@ Vec3 friction_contact_solve(FrictionContact *contact, Twist twist, Inertia inert
     } else {
         const Vec3 slip = vec3_add(twist_tangential(twist, contact->normal, inertia), contact->bias);
         const Vec3 force = contact->unclamped =
-            vec3_sub(before, vec3_divide(slip, inverse_tangential_mass(inertia)));
+            vec3_sub(before, vec3_divide(slip, inverse_tangential_mass(inertia) / share));
         contact->force = vec3_length(force) > most ? vec3_scale(vec3_unit(force), most) : force;
     }
     return vec3_sub(contact->force, before);
 }
 
-// Returns how much the forces changed the slips.
-static real iterate(GaussSeidel *solver) {
-    Twist now = {solver->bounded.point, solver->unbounded.angular};
-    real change = 0;
-    for (FrictionContact *contact = solver->contacts; contact < solver->contacts + solver->count; contact++) {
-        const Twist step = twist_of_impulse(friction_contact_solve(contact, now, solver->inertia),
-                                            contact->normal, solver->inertia);
-        now = twist_madd(now, step, 1);
-        solver->unbounded = twist_madd(solver->unbounded, step, 1);
-        change += vec3_largest(step.linear);
-    }
-    solver->bounded = half_spaces_project(solver->unbounded.linear, solver->bounds, solver->bound_count);
-    return change * inverse_tangential_mass(solver->inertia);
+static bool is_loaded(const FrictionContact *contact) {
+    return contact->coefficient * contact->normal_force > 0;
 }
 
-Twist friction_impulse(Twist twist, FrictionContact *contacts, int count, const HalfSpace *bounds,
-                       int bound_count, Inertia inertia) {
-    GaussSeidel solver = {contacts, count, bounds, bound_count, inertia, twist, {.point = twist.linear}};
-    const real rounding = ROUNDING * twist_size(twist, inertia);
-    for (int i = 0; i < ITERATIONS_MAX && iterate(&solver) > rounding;)
-        i++;
-    return (Twist){vec3_madd_or_zero(twist.linear, vec3_sub(solver.bounded.point, twist.linear), 1),
-                   vec3_madd_or_zero(twist.angular, vec3_sub(solver.unbounded.angular, twist.angular), 1)};
+// Each of several contacts would end the same slip by itself, so they share the step.
+static real step_share(const Jacobi *solver) {
+    int sharing = 0;
+    for (int i = 0; i < solver->count; i++)
+        sharing += is_loaded(&solver->contacts[i]) && !solver->contacts[i].slipping;
+    return sharing > 1 ? (real)1 / sharing : 1;
+}
+
+// Returns how much the forces changed the slips.
+static real iterate(Jacobi *solver) {
+    FrictionBalance *balance = &solver->balance;
+    const Twist now = {balance->bounded.point, balance->unbounded.angular};
+    const real share = step_share(solver);
+    Twist sum = {VEC3_ZERO, VEC3_ZERO};
+    real change = 0;
+    for (FrictionContact *contact = solver->contacts; contact < solver->contacts + solver->count; contact++) {
+        const Vec3 step = friction_contact_solve(contact, now, solver->inertia, share);
+        sum = twist_madd(sum, twist_of_impulse(step, contact->normal, solver->inertia), 1);
+        change += vec3_largest(step);
+    }
+    balance->unbounded = twist_madd(balance->unbounded, sum, 1);
+    if (change > 0)
+        balance->bounded = half_spaces_project(balance->unbounded.linear, solver->bounds, solver->count);
+    return change * inverse_tangential_mass(solver->inertia);
 }
 
 // Moves each contact's normal force this share of the way to that of the projection. Returns how far off
 // they were.
-static real relax_normal_forces(GaussSeidel *solver, real share) {
+static real relax_normal_forces(Jacobi *solver, real share) {
+    const Projection *bounded = &solver->balance.bounded;
     real miss = 0;
     for (int i = 0; i < solver->count; i++) {
-        real change = -solver->contacts[i].normal_force;
-        for (int j = 0; j < solver->bounded.count; j++)
-            change += solver->bounded.index[j] == i ? solver->bounded.multiplier[j] : 0;
+        real change = solver->contacts[i].preload - solver->contacts[i].normal_force;
+        for (int j = 0; j < bounded->count; j++)
+            change += bounded->index[j] == i ? bounded->multiplier[j] : 0;
         solver->contacts[i].normal_force += share * change;
         miss += fabs(change);
     }
@@ -85,11 +89,11 @@ static real relaxation(const FrictionContact *contacts, int count) {
     return 1 / (1 + greatest * greatest);
 }
 
-Projection friction_balance(Vec3 free, FrictionContact *contacts, const HalfSpace *bounds, int count,
-                            Inertia inertia) {
-    GaussSeidel solver = {
-        contacts, count, bounds, count, inertia, {free, VEC3_ZERO}, half_spaces_project(free, bounds, count)};
-    const real size = vec3_largest(free) + relax_normal_forces(&solver, 1);
+FrictionBalance friction_balance(Twist free, FrictionContact *contacts, const HalfSpace *bounds, int count,
+                                 Inertia inertia) {
+    Jacobi solver = {
+        contacts, bounds, count, inertia, {free, half_spaces_project(free.linear, bounds, count)}};
+    const real size = vec3_largest(free.linear) + relax_normal_forces(&solver, 1);
     real progress = 0; // in iterations with the usual relaxation of a half
     for (int i = 0; progress < ITERATIONS_MAX && i < SLOW_ITERATIONS_MAX; i++) {
         const real change = iterate(&solver), share = relaxation(contacts, count),
@@ -98,5 +102,5 @@ Projection friction_balance(Vec3 free, FrictionContact *contacts, const HalfSpac
         if (change + miss <= ROUNDING * size || miss > JAM * size)
             break;
     }
-    return solver.bounded;
+    return solver.balance;
 }

@@ -10,22 +10,24 @@
 typedef struct {
     Vec3 normal;
     real coefficient, normal_force; // the force is at most their product
+    real preload;                   // a part of the normal force that is given, and is in the twist already
     Vec3 bias;                      // slip that the twist does not show
     bool slipping;                  // the bias is all that counts, and only its direction
     Vec3 force;
     Vec3 unclamped; // the force before it was cut to that bound
 } FrictionContact;
 
-// Sets the force against the slip that the contact has in this twist. Returns the change.
-Vec3 friction_contact_solve(FrictionContact *contact, Twist twist, Inertia inertia);
+// Moves the force this share of the way to one that ends the slip in this twist. Returns the change.
+Vec3 friction_contact_solve(FrictionContact *contact, Twist twist, Inertia inertia, real share);
 
-// The twist of least energy that friction can bring about within the bounds. The normal impulses are given.
-Twist friction_impulse(Twist twist, FrictionContact *contacts, int count, const HalfSpace *bounds,
-                       int bound_count, Inertia inertia);
+typedef struct {
+    Twist unbounded;    // with friction, but without the normal forces
+    Projection bounded; // its linear part, within the bounds: the result, and the normal forces
+} FrictionBalance;
 
-// Finds normal forces and friction that agree with each other, with a contact for each bound on the
-// acceleration. Returns the normal forces.
-Projection friction_balance(Vec3 free, FrictionContact *contacts, const HalfSpace *bounds, int count,
-                            Inertia inertia);
+// Finds normal forces and friction that agree with each other, with a contact for each bound. The contacts
+// come with no force.
+FrictionBalance friction_balance(Twist free, FrictionContact *contacts, const HalfSpace *bounds, int count,
+                                 Inertia inertia);
 
 #endif

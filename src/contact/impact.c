@@ -1,15 +1,21 @@
-// Each round has Poisson's two phases. Compression projects the velocity on those that the contacts allow.
-// Expansion gives back a share of each impulse. Friction then acts, within the impulses of both.
+// Each round has Poisson's two phases. Compression is the inelastic impact, and finds each contact's impulse.
+// Expansion gives back that contact's own share of it. In both, friction and whatever more keeps the ball out
+// are solved together.
 #include "contact/impact.h"
 
 // A wedge of angle A turns an elastic ball round in 180 / A rounds; a slot never does.
 enum { ROUNDS_MAX = 2000 };
 
+// With friction on several surfaces the slips turn during the expansion, so it is followed in equal parts.
+#define EXPANSION_PARTS 4
+
 typedef struct {
     ContactSolver *solver;
-    int bound_count; // of the solver's bounds
-    Projection compression;
-    real restitution[3]; // at each contact that the compression pushes on
+    int bound_count;        // of the solver's bounds
+    bool coupled;           // there is friction, and they are of several surfaces
+    Projection compression; // its normal impulses
+    Vec3 push;              // their sum
+    real restitution[3];    // at each contact that it pushes on
 } ImpactRound;
 
 // Of the contacts that the ball is not leaving, or of all. Returns how many.
@@ -26,73 +32,177 @@ static int collect_bounds(ContactSolver *solver, Vec3 velocity, real speed, bool
     return count;
 }
 
-// The bound, and the place in the manifold, of the jth contact that the compression pushes on.
+// The bound, and the contact, of the jth push of the compression.
 static const HalfSpace *pushed_bound(const ImpactRound *round, int j) {
     return &round->solver->bounds.items[round->compression.index[j]];
 }
 
-static int pushed_contact(const ImpactRound *round, int j) {
-    return round->solver->sources.items[round->compression.index[j]];
+static Contact *pushed_contact(const ImpactRound *round, int j) {
+    return &round->solver->manifold.contacts[round->solver->sources.items[round->compression.index[j]]];
+}
+
+static const Contact *roughest_at_bound(const ContactSolver *solver, int bound) {
+    return manifold_roughest(&solver->manifold, solver->sources.items[bound]);
+}
+
+static bool any_has_friction(const ContactSolver *solver, int bound_count) {
+    for (int i = 0; solver->model->collider.has_friction && i < bound_count; i++)
+        if (roughest_at_bound(solver, i)->material.friction > 0)
+            return true;
+    return false;
 }
 
 // On a seam between two materials the smaller restitution applies, whichever comes first in the scene.
-static real restitution_at(const Manifold *manifold, int index) {
+static real restitution_at(const Manifold *manifold, const Contact *contact) {
     real least = 1;
     for (int i = 0; i < manifold->count; i++)
-        if (contacts_flush(&manifold->contacts[i], &manifold->contacts[index]))
+        if (contacts_flush(&manifold->contacts[i], contact))
             least = smaller(least, manifold->contacts[i].material.restitution);
     return least;
 }
 
-// In a wedge each side's impulse loads the other, so a smaller restitution applies there too, weighted by the
-// cosine between the normals. Otherwise a ball could hop for ever on the more elastic side, too low to see.
-static real coupled_restitution(const ImpactRound *round, const real *own, int j) {
-    real least = own[j];
-    for (int i = 0; i < round->compression.count; i++) {
-        const real cosine = vec3_dot_or_zero(pushed_bound(round, i)->normal, pushed_bound(round, j)->normal);
-        least = smaller(least, own[j] + fabs(cosine) * (own[i] - own[j]));
+// One phase, or a part of one. The twist holds this share of the expansion's impulses already.
+static FrictionBalance balance(const ImpactRound *round, Twist twist, real share) {
+    const ContactSolver *solver = round->solver;
+    FrictionContact *friction = solver->friction.items;
+    for (int i = 0; i < round->bound_count; i++) {
+        const Contact *contact = roughest_at_bound(solver, i);
+        friction[i] =
+            (FrictionContact){contact->normal, contact->material.friction,
+                              .bias = vec3_scale(vec3_across(contact->velocity, contact->normal), -1)};
     }
-    return least;
+    for (int j = 0; j < round->compression.count; j++)
+        friction[round->compression.index[j]].preload =
+            share * round->restitution[j] * round->compression.multiplier[j];
+    return friction_balance(twist, friction, solver->bounds.items, round->bound_count,
+                            solver->model->inertia);
 }
 
-static void expand(ImpactRound *round, Impact *impact) {
-    const Projection *compression = &round->compression;
-    real own[3] = {0}, least = 1, greatest = 0;
-    for (int j = 0; j < compression->count; j++)
-        own[j] = restitution_at(&round->solver->manifold, pushed_contact(round, j));
-    for (int j = 0; j < compression->count; j++) {
-        round->restitution[j] = coupled_restitution(round, own, j);
+static Twist outcome(const FrictionBalance *balance) {
+    return (Twist){balance->bounded.point, balance->unbounded.angular};
+}
+
+// The round has the compression without friction so far.
+static Twist compress(ImpactRound *round, Twist twist) {
+    if (round->coupled) {
+        const FrictionBalance compressed = balance(round, twist, 0);
+        round->compression = compressed.bounded;
+        twist = compressed.unbounded;
+    }
+    round->push = vec3_sub(round->compression.point, twist.linear);
+    return (Twist){round->compression.point, twist.angular};
+}
+
+// The velocity plus this share of the expansion's impulses. Their common part comes from the push, since in
+// a thin wedge they are huge and cancel.
+static Vec3 expanded(const ImpactRound *round, Vec3 velocity, real share) {
+    real least = 1;
+    for (int j = 0; j < round->compression.count; j++)
         least = smaller(least, round->restitution[j]);
+    velocity = vec3_madd_or_zero(velocity, round->push, share * least);
+    for (int j = 0; j < round->compression.count; j++)
+        velocity = vec3_madd(velocity, pushed_bound(round, j)->normal,
+                             share * (round->restitution[j] - least) * round->compression.multiplier[j]);
+    return velocity;
+}
+
+static Twist expand(const ImpactRound *round, Twist twist) {
+    if (!round->coupled) {
+        twist.linear = half_spaces_project(expanded(round, twist.linear, 1), round->solver->bounds.items,
+                                           round->bound_count)
+                           .point;
+        return twist;
+    }
+    const real share = (real)1 / EXPANSION_PARTS;
+    for (int part = 0; part < EXPANSION_PARTS; part++) {
+        const FrictionBalance next =
+            balance(round, (Twist){expanded(round, twist.linear, share), twist.angular}, share);
+        twist = outcome(&next);
+    }
+    return twist;
+}
+
+// Returns the greatest.
+static real find_restitutions(ImpactRound *round) {
+    real greatest = 0;
+    for (int j = 0; j < round->compression.count; j++) {
+        round->restitution[j] = restitution_at(&round->solver->manifold, pushed_contact(round, j));
         greatest = larger(greatest, round->restitution[j]);
     }
-    impact->restitution = larger(impact->restitution, greatest);
-    // The common part comes from the velocities: in a thin wedge the impulses are huge and cancel.
-    Vec3 velocity =
-        vec3_madd_or_zero(compression->point, vec3_sub(compression->point, impact->twist.linear), least);
-    if (least < greatest) {
-        for (int j = 0; j < compression->count; j++)
-            velocity = vec3_madd(velocity, pushed_bound(round, j)->normal,
-                                 (round->restitution[j] - least) * compression->multiplier[j]);
-        velocity = half_spaces_project(velocity, round->solver->bounds.items, round->bound_count).point;
-    }
-    impact->twist.linear = velocity;
+    return greatest;
 }
 
-static Twist with_friction(const ImpactRound *round, Twist twist) {
+static Vec3 without_part_below(Vec3 v, Vec3 axis, real least) {
+    const real part = vec3_dot(v, axis);
+    return fabs(part) <= least ? vec3_madd_or_zero(v, axis, -part) : v;
+}
+
+// Two surfaces are symmetric about the three axes of their crease. Friction magnifies any departure from that
+// symmetry, up to forty times a bounce in a shallow V. So a component that is only rounding is dropped.
+static Twist without_false_asymmetry(Twist twist, const HalfSpace *a, const HalfSpace *b, real speed,
+                                     real arm) {
+    const Vec3 apart = vec3_sub(a->normal, b->normal), across = vec3_unit(apart),
+               between = vec3_unit(vec3_add(a->normal, b->normal));
+    const Vec3 axes[3] = {across, between, vec3_cross(across, between)};
+    const real error =
+        speed * smaller((a->angle_tolerance + b->angle_tolerance) / vec3_length(apart), ANGLE_TOLERANCE_MAX);
+    for (int i = 0; i < 3; i++)
+        twist = (Twist){without_part_below(twist.linear, axes[i], error),
+                        without_part_below(twist.angular, axes[i], arm > 0 ? error / arm : 0)};
+    return twist;
+}
+
+// Poisson's law does not rule out a gain of energy where there is friction, and the iteration may have been
+// cut short. `before` and `after` are relative to the surfaces.
+static Twist without_gained_energy(Twist before, Twist after, Inertia inertia) {
+    const real most = twist_energy(before, inertia), energy = twist_energy(after, inertia);
+    const real scale = energy > most ? sqrt(most / energy) : 1;
+    return (Twist){vec3_scale(after.linear, scale), vec3_scale(after.angular, inertia.arm > 0 ? scale : 1)};
+}
+
+// What friction on several surfaces needs besides the law.
+static Twist tidy(const ImpactRound *round, Vec3 frame, Twist before, Twist after) {
+    const Inertia inertia = round->solver->model->inertia;
+    before = twist_relative(before, frame);
+    after = twist_relative(after, frame);
+    for (int j = 0; j < round->compression.count; j++)
+        for (int i = 0; i < j; i++)
+            after = without_false_asymmetry(after, pushed_bound(round, i), pushed_bound(round, j),
+                                            twist_size(before, inertia), inertia.arm);
+    return twist_relative(without_gained_energy(before, after, inertia), vec3_scale(frame, -1));
+}
+
+// The same law in closed form, where all the bounds are one surface.
+static Twist with_friction_on_one(const ImpactRound *round, Twist twist) {
+    const Contact *contact = roughest_at_bound(round->solver, round->compression.index[0]);
+    const real most =
+        contact->material.friction * (1 + round->restitution[0]) * round->compression.multiplier[0];
+    return twist_relative(impact_friction_on_one(twist_relative(twist, contact->velocity), contact->normal,
+                                                 most, round->solver->model->inertia),
+                          vec3_scale(contact->velocity, -1));
+}
+
+static bool is_one_surface(const ImpactRound *round) {
     const ContactSolver *solver = round->solver;
-    FrictionContact friction[3];
-    int count = 0;
-    for (int j = 0; j < round->compression.count; j++) {
-        const Contact *contact = manifold_roughest(&solver->manifold, pushed_contact(round, j));
-        friction[count] =
-            (FrictionContact){contact->normal, contact->material.friction,
-                              (1 + round->restitution[j]) * round->compression.multiplier[j],
-                              .bias = vec3_scale(vec3_across(contact->velocity, contact->normal), -1)};
-        count += contact->material.friction > 0;
-    }
-    return count > 0 ? friction_impulse(twist, friction, count, solver->bounds.items, round->bound_count,
-                                        solver->model->inertia)
-                     : twist;
+    for (int i = 0; i < round->bound_count; i++)
+        if (!contacts_flush(&solver->manifold.contacts[solver->sources.items[i]], pushed_contact(round, 0)))
+            return false;
+    return true;
+}
+
+static void play_round(ImpactRound *round, Impact *impact, bool rebounds) {
+    const bool has_friction = any_has_friction(round->solver, round->bound_count);
+    const Twist before = impact->twist;
+    const Vec3 frame = pushed_contact(round, 0)->velocity;
+    round->coupled = has_friction && !is_one_surface(round);
+    Twist twist = compress(round, before);
+    const real restitution = rebounds ? find_restitutions(round) : 0;
+    if (restitution > 0)
+        twist = expand(round, twist);
+    impact->restitution = larger(impact->restitution, restitution);
+    impact->twist = round->coupled ? tidy(round, frame, before, twist)
+                    : has_friction ? with_friction_on_one(round, twist)
+                                   : twist;
 }
 
 static void mark_struck(const ImpactRound *round, Vec3 velocity) {
@@ -103,7 +213,7 @@ static void mark_struck(const ImpactRound *round, Vec3 velocity) {
     }
     for (int j = 0; j < round->compression.count; j++)
         if (round->compression.multiplier[j] > pushed_bound(round, j)->tolerance)
-            solver->manifold.contacts[pushed_contact(round, j)].struck = true;
+            pushed_contact(round, j)->struck = true;
 }
 
 static int most_head_on(const Manifold *manifold, Vec3 velocity) {
@@ -132,12 +242,7 @@ Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic) {
             impact.speed = vec3_distance(round.compression.point, twist.linear);
         impact.struck = true;
         mark_struck(&round, impact.twist.linear);
-        if (no_rebound)
-            impact.twist.linear = round.compression.point;
-        else
-            expand(&round, &impact);
-        if (solver->model->collider.has_friction)
-            impact.twist = with_friction(&round, impact.twist);
+        play_round(&round, &impact, !no_rebound);
     }
     if (vec3_length(impact.twist.linear) <= ROUNDING * speed)
         impact.twist.linear = VEC3_ZERO;

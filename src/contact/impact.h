@@ -15,11 +15,21 @@ typedef struct {
 // Marks the contacts that are struck. An inelastic impact takes every restitution as 0.
 Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic);
 
-// What the law comes to for one fixed surface without friction.
+// What the law comes to for one fixed surface: first the rebound.
 static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, real restitution) {
     // Twice, or the rounding in the normal's length would change the speed the same way at every bounce.
     const Vec3 along = vec3_across(vec3_across(velocity, normal), normal);
     return vec3_madd_or_zero(along, vec3_sub(along, velocity), restitution);
+}
+
+// Then friction, within `most`: the coefficient times the normal impulse. It ends the slip if it can.
+static inline Twist impact_friction_on_one(Twist twist, Vec3 normal, real most, Inertia inertia) {
+    const Vec3 slip = twist_tangential(twist, normal, inertia);
+    const real speed = vec3_length(slip), grip = 1 / inverse_tangential_mass(inertia);
+    const Twist change = twist_of_impulse(slip, normal, inertia);
+    const real share = grip * speed > most ? most / speed : grip;
+    return (Twist){vec3_madd_or_zero(twist.linear, change.linear, -share),
+                   vec3_madd_or_zero(twist.angular, change.angular, -share)};
 }
 
 #endif

@@ -30,6 +30,13 @@ static inline real twist_size(Twist twist, Inertia inertia) {
     return vec3_length(twist.linear) + inertia.arm * vec3_length(twist.angular);
 }
 
+// The kinetic energy per unit mass. A spin that friction cannot change is left out.
+static inline real twist_energy(Twist twist, Inertia inertia) {
+    const real turning =
+        inertia.arm > 0 ? vec3_dot(twist.angular, twist.angular) / inertia.inverse_moment : 0;
+    return (vec3_dot(twist.linear, twist.linear) + turning) / 2;
+}
+
 // The velocity, at right angles to this normal, of the point of the ball that touches a surface.
 static inline Vec3 twist_tangential(Twist twist, Vec3 normal, Inertia inertia) {
     return vec3_madd(vec3_across(twist.linear, normal), vec3_cross(normal, twist.angular), inertia.arm);
