@@ -19,12 +19,24 @@ static real travel_bound(const Motion *motion, Inertia inertia, real s) {
     return travel + inertia.arm * (vec3_largest(trajectory_terms(&motion->spin, s)) * s * motion->path.unit);
 }
 
-// A ball that spins on the spot without friction is not at rest, and neither is one that only air has slowed.
+// Under drag alone, a ball on a straight path slows for ever, yet gets any distance away.
+static bool creeps_away(const Model *model, const Segment *segment) {
+    bool straight = true;
+    for (int i = 0; i < segment->active.count; i++)
+        straight &= segment->active.contacts[i].curvature >= 0;
+    return segment->motion.faded && straight && model->shot->world.air.damping == 0;
+}
+
+// A ball that spins on the spot without friction is not at rest, and neither is one that only air has slowed:
+// each goes on to the time limit. If there is none, this is where it ends.
 static bool is_at_rest(const Model *model, const BallState *ball, const Segment *segment) {
     const Motion *motion = &segment->motion;
-    return motion->path.degree == 0 && isinf(motion->path.end) && !motion->faded &&
-           !stick_slip_any_slip(&segment->active, model->inertia, ball->scale,
-                                (Twist){VEC3_ZERO, motion->spin.c[0]});
+    if (motion->path.degree > 0 || !isinf(motion->path.end))
+        return false;
+    if (isinf(model->shot->schedule.time))
+        return !creeps_away(model, segment);
+    return !motion->faded && !stick_slip_any_slip(&segment->active, model->inertia, ball->scale,
+                                                  (Twist){VEC3_ZERO, motion->spin.c[0]});
 }
 
 // Among planes alone, the size must keep up with the path's rounding also where a segment ends on a plane
@@ -65,6 +77,7 @@ static void finish_move(const Model *model, BallState *ball, const Segment *segm
     stabilize_on_active_set(&segment->active, &model->collider, ball->scale.size, &ball->body.position,
                             &ball->body.twist.linear);
     ball->settling.time = settling_after(segment->settling_time, time);
+    ball->chatter.time += time;
 }
 
 // Until now the path is the body's, and from here on that of the true centre.

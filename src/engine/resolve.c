@@ -63,10 +63,23 @@ static bool is_graze(const Impact *impact, const LastingContact *choice, const C
            active_set_is_flush_with(&choice->solution.active, most_head_on);
 }
 
+// A ball that has all but stopped in a corner may whirl round it for as long as it spins. That is ended.
+static void note_chatter(BallState *ball, const ContactSolver *solver, Impact *impact) {
+    const ChatterBounce bounce = {&ball->body,      &solver->manifold.contacts[impact->most_head_on],
+                                  impact->speed,    ball->top_speed,
+                                  ball->scale.size, ball->active.count > 0};
+    chatter_note(&ball->chatter, solver->model, &bounce);
+    if (chatter_is_driven_by_spin(&ball->chatter) && solver->model->collider.has_friction &&
+        vec3_length(impact->twist.linear) < ball_settle_speed(ball, solver->model))
+        impact->twist.angular = ball->body.twist.angular = VEC3_ZERO;
+}
+
 // True if there is a bounce.
 static bool collide(BallState *ball, ContactSolver *solver, LastingContact *choice, Event *event) {
     const Vec3 incoming = ball->body.twist.linear;
-    const Impact impact = impact_solve(solver, ball->body.twist, must_not_rebound(ball, solver));
+    Impact impact = impact_solve(solver, ball->body.twist, must_not_rebound(ball, solver));
+    if (impact.struck)
+        note_chatter(ball, solver, &impact);
     lasting_contact_choose(choice, ball, &impact, solver);
     Contact exact[ACTIVE_MAX];
     seat_on(ball, solver, exact, stabilization_contacts(&solver->manifold, &choice->solution.active, exact));
@@ -74,7 +87,7 @@ static bool collide(BallState *ball, ContactSolver *solver, LastingContact *choi
     if (!impact.struck)
         return false;
     if (isnan(solver->model->shot->schedule.settle) && ball->arrival.kind == HIT_SURFACE)
-        settling_begin(&ball->settling, &choice->onset, &impact);
+        settling_begin(&ball->settling, &choice->onset, &impact, solver->model->shot->world.air.damping);
     const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
     if (is_graze(&impact, choice, most_head_on))
         return false;

@@ -13,14 +13,15 @@ void settling_follow_force(Settling *settling, const ContactOnset *onset, bool i
 }
 
 // A geometric series: a rebound u against an acceleration a flies for 2u / a, and each later one for E times
-// as long.
-void settling_begin(Settling *settling, const ContactOnset *onset, const Impact *impact) {
+// as long. Damping takes a third of its rate from the speed meanwhile, which matters where E is near 1.
+void settling_begin(Settling *settling, const ContactOnset *onset, const Impact *impact, real damping) {
     const Vec3 rebound = onset->rebound;
     const real pressing = vec3_dot(onset->force, rebound);
     if (impact->restitution == 1 ||
         !(pressing > ANGLE_TOLERANCE_MAX * vec3_length(onset->force) * vec3_length(rebound)) ||
         vec3_length(rebound) <= ROUNDING * vec3_length(impact->twist.linear))
         return;
-    settling->time =
-        larger(settling->time, 2 * vec3_dot(rebound, rebound) / pressing / (1 - impact->restitution));
+    const real series = 2 * vec3_dot(rebound, rebound) / pressing / (1 - impact->restitution),
+               rate = damping / 3;
+    settling->time = larger(settling->time, rate > 0 ? log1p(rate * series) / rate : series);
 }

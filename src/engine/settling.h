@@ -15,7 +15,7 @@ typedef struct {
 void settling_follow_force(Settling *settling, const ContactOnset *onset, bool in_contact);
 
 // Adds those that would follow the rebound that was dropped.
-void settling_begin(Settling *settling, const ContactOnset *onset, const Impact *impact);
+void settling_begin(Settling *settling, const ContactOnset *onset, const Impact *impact, real damping);
 
 static inline real settling_after(real settling_time, real time) {
     return larger(settling_time - time, 0);

@@ -9,6 +9,7 @@
 
 #include "collide/first_hit.h"
 #include "engine/body.h"
+#include "engine/chatter.h"
 #include "engine/scratch.h"
 #include "engine/settling.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     real top_speed; // of the centre so far
     real fit_time;  // the longest that the next fit may last
     Settling settling;
+    Chatter chatter;
     uint32_t stalls; // segments in a row that went next to nowhere
     PackedActiveSet active;
 } BallState;

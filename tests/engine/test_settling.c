@@ -30,7 +30,7 @@ Test(settling, a_greater_force_shortens_the_last_bounces_and_flight_ends_them) {
     Settling settling = {0};
     ContactOnset onset = {.rebound = {0, 1, 0}, .force = {0, 10, 0}};
     settling_follow_force(&settling, &onset, true);
-    settling_begin(&settling, &onset, &(Impact){{.linear = {0, 1, 0}}, .restitution = 0.5});
+    settling_begin(&settling, &onset, &(Impact){{.linear = {0, 1, 0}}, .restitution = 0.5}, 0);
     NEAR(settling.time, 0.4, EXACT);
     onset.force.y = 40;
     settling_follow_force(&settling, &onset, true);
