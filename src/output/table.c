@@ -8,9 +8,10 @@
 #include <strings.h>
 
 static const TableFormat formats[] = {
-    {"csv", ",", "", false, label_write_csv},
-    {"tsv", "\t", "NaN", false, label_write_tsv}, // gnuplot and the shell's read would run two tabs together
-    {"jsonl", ",", "null", true, label_write_json},
+    {"csv", ",", "", "\"\"", false, label_write_csv},
+    // gnuplot and the shell's read would run two tabs together.
+    {"tsv", "\t", "NaN", "NaN", false, label_write_tsv},
+    {"jsonl", ",", "null", "null", true, label_write_json},
 };
 
 static Snippet snippet_of(const char *first, const char *second, const char *third) {
@@ -38,7 +39,8 @@ bool table_choose(Table *table, const char *format, const Columns *columns, Prob
                       format);
     for (EventKind event = 0; event < EVENT_KINDS; event++)
         table->events[event] = snippet_of(quote_of(table), event_names[event], quote_of(table));
-    table->empty = snippet_of(table->format->empty, "", "");
+    table->empty =
+        snippet_of(columns->count == 1 ? table->format->empty_alone : table->format->empty, "", "");
     table->row_end = snippet_of(table->format->json ? "}" : "", "\n", "");
     for (size_t i = 0; i < columns->count; i++)
         if (!ARRAY_PUSH(table->columns, field_of(table->format, columns->items[i], i == 0)))

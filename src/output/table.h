@@ -12,7 +12,8 @@
 typedef struct {
     const char *name;
     const char *divider, *empty;
-    bool json; // each row is an object that names its values, and text is in quotes
+    const char *empty_alone; // in a table of one column, since readers skip a blank line
+    bool json;               // each row is an object that names its values, and text is in quotes
     void (*write_label)(Buffer *out, const char *label);
 } TableFormat;
 

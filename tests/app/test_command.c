@@ -22,6 +22,14 @@ Test(command, formats) {
     shell_prints("bounce --vel 1/3,-0 -t 1 --samples --last --no-header -c x,vy -p 3", "0.333,0\n");
 }
 
+Test(command, a_row_is_never_a_blank_line) {
+    shell_prints(FIRST " --events -c surface", "surface\n\"\"\nplane1\n\"\"\n");
+    shell_prints(FIRST " --events -c nx --format tsv", "nx\nNaN\n0\nNaN\n");
+    shell_prints(FIRST " --last -c surface,nx", "surface,nx\n,\n");
+    shell_prints("bounce --speed 1 --aim 1,1 -c path", "path\n\"\"\n");
+    shell_prints("bounce --plane 0,1 -r 1 --sweep y:0:2:2 --last -c y 2>err | cat", "y\n\"\"\n2\n");
+}
+
 Test(command, the_other_columns) {
     shell_prints(
         "bounce --wall -9,0:0,0:9,0 --pos 0,4.5 -r 0.5 --vel 3,-4 -e 0.5 -n 1 --events --no-header -p 6 "
