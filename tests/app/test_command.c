@@ -74,6 +74,16 @@ Test(command, files_then_options_and_a_velocity_cancels_what_came_before) {
         "1,0,2\n7,1,0\n7,3,4\n7,6,8\n0,-5,0\n7,0,2\n");
 }
 
+// The ball meets a wall at t = 1, 3, 5 and so on.
+Test(command, inf_lifts_a_limit_on_bounces) {
+    shell_prints("printf 'box -1,0 1,2\\nvel 1,0\\nbounces 2' >a; echo 'Bounces = Infinity' >b\n"
+                 "show() { bounce --last --no-header -c t,bounces,event \"$@\"; }\n"
+                 "show a; show a -n inf -t 100; show a b -t 100; show a -n inf; show a b -n 7\n"
+                 "bounce a -n inf -t 100 --print-scene | show -",
+                 "3,2,bounce\n100,50,end\n100,50,end\n10,5,end\n13,7,bounce\n100,50,end\n");
+    shell_prints("bounce --plane 0,1 --speed 1 --aim 1,1 -n inf --no-header -c bounces", "0\n1\n");
+}
+
 Test(command, print_scene_keeps_everything) {
     shell_prints(
         "run() { bounce --bounds -9,-5:9,5 --random-bars 30:seed=4:restitution=0.9 --angle 33 --speed 7 -r 0.2 -g 0.3 --settle 0.01 --dt 1/7 -n 50 "

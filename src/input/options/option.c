@@ -22,10 +22,13 @@ static bool set_or_infinite(Slice value, Range range, real *number, Problem *pro
     return true;
 }
 
+// A run takes 0 for no limit. To an aim, 0 is a limit like any other.
 static bool set_bounces(Slice value, Request *request, Problem *problem) {
     real count;
-    if (!value_scalar(value, request->aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
+    if (!set_or_infinite(value, request->aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
         return false;
+    if (isinf(count))
+        count = request->aims ? WHOLE_MAX : 0;
     request->shot.schedule.bounces = (uint64_t)count;
     return true;
 }
@@ -73,7 +76,7 @@ const Option options[] = {
     {GROUP_SURFACES, 0, "random-bars", "N", ADD_SURFACE, SURFACE_RANDOM_BARS, "bars in --bounds; takes :length=L (2), :seed=S (1)"},
 
     {GROUP_RUN, 't', "time", "T", SET_TIME, 0, "when to end, or inf (10; inf with --bounces)"},
-    {GROUP_RUN, 'n', "bounces", "N", SET_BOUNCES, 0, "end at the Nth bounce; with --aim, allow N (0)"},
+    {GROUP_RUN, 'n', "bounces", "N", SET_BOUNCES, 0, "end at bounce N, or inf; with --aim, allow N (0)"},
     {GROUP_RUN, 0, "dt", "DT", SET_DT, 0, "time between samples; the path is the same (0.1)"},
     {GROUP_RUN, 0, "settle", "S", AMOUNT(schedule.settle), "a slower rebound ends the bouncing"},
     {GROUP_RUN, 0, "stepped", NULL, SET_STEPPED, 0, "move in frames of DT, as a simple game does"},
