@@ -10,18 +10,18 @@
 #define DEFAULT_COLUMNS "t,x,y,z,vx,vy,vz,event,surface"
 #define AIM_COLUMNS "shot,vx,vy,vz,angle,t,bounces,path,miss"
 
-static bool is_swept(const Sweeps *sweeps, Column column) {
-    for (int i = 0; i < sweeps->count; i++)
-        if (COLUMN_SWEEP + sweeps->at[i].parameter == column)
-            return true;
-    return false;
+static bool is_swept(const Sweeps *sweeps, Parameter parameter) {
+    return sweeps_parameters(sweeps) >> parameter & 1;
 }
 
 static bool check_column(const Request *request, Column column, Problem *problem) {
     const char *name = column_names[column];
     if (column >= COLUMN_SWEEP)
-        return is_swept(&request->sweeps, column) || REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT",
-                                                            name, parameter_names[column - COLUMN_SWEEP]);
+        return is_swept(&request->sweeps, (Parameter)(column - COLUMN_SWEEP)) ||
+               REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT", name,
+                      parameter_names[column - COLUMN_SWEEP]);
+    if (column == COLUMN_ANGLE && is_swept(&request->sweeps, PARAMETER_ANGLE))
+        return REFUSE(problem, "angle is a column of --aim; did you mean 'sweep_angle'?");
     if (!request->aims)
         return column < COLUMN_ANGLE || REFUSE(problem, "%s needs --aim", name);
     return column <= COLUMN_VZ || (column >= COLUMN_WX && column <= COLUMN_SPEED) ||
@@ -31,7 +31,8 @@ static bool check_column(const Request *request, Column column, Problem *problem
 
 static bool choose_columns(const Request *request, Columns *columns, Problem *problem) {
     const char *usual = request->aims ? AIM_COLUMNS : DEFAULT_COLUMNS;
-    if (!columns_parse(request->columns ? request->columns : usual, columns, problem))
+    if (!columns_parse(request->columns ? request->columns : usual, sweeps_parameters(&request->sweeps),
+                       columns, problem))
         return false;
     for (size_t i = 0; i < columns->count; i++)
         if (!check_column(request, columns->items[i], problem))

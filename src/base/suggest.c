@@ -1,6 +1,7 @@
 #include "base/suggest.h"
 
 #include <ctype.h>
+#include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 
@@ -8,6 +9,10 @@ enum { WORD_MAX = 32 };
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+static bool is_same(char typed, char lower_case) {
+    return tolower((unsigned char)typed) == lower_case;
 }
 
 // Insertions, deletions, replacements and swaps of neighbours (Damerau 1964).
@@ -19,9 +24,9 @@ static size_t edit_distance(const char *typed, size_t rows, const char *name, si
                 cost[i][j] = i + j;
                 continue;
             }
-            size_t differs = tolower((unsigned char)typed[i - 1]) != name[j - 1];
+            size_t differs = !is_same(typed[i - 1], name[j - 1]);
             cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + differs);
-            if (i > 1 && j > 1 && typed[i - 1] == name[j - 2] && typed[i - 2] == name[j - 1])
+            if (i > 1 && j > 1 && is_same(typed[i - 1], name[j - 2]) && is_same(typed[i - 2], name[j - 1]))
                 cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     return cost[rows][columns];
@@ -32,11 +37,15 @@ Suggestion suggestion_for(const char *typed, size_t length) {
 }
 
 void suggestion_consider(Suggestion *suggestion, const char *name) {
-    size_t length = strlen(name);
+    suggestion_consider_alias(suggestion, name, name);
+}
+
+void suggestion_consider_alias(Suggestion *suggestion, const char *alias, const char *name) {
+    size_t length = strlen(alias);
     if (suggestion->length > WORD_MAX || length > WORD_MAX)
         return;
-    size_t distance = edit_distance(suggestion->typed, suggestion->length, name, length);
-    if (suggestion->length > 1 && strncasecmp(suggestion->typed, name, suggestion->length) == 0)
+    size_t distance = edit_distance(suggestion->typed, suggestion->length, alias, length);
+    if (suggestion->length > 1 && strncasecmp(suggestion->typed, alias, suggestion->length) == 0)
         distance = least(distance, 1); // an abbreviation
     if (distance < suggestion->distance) {
         suggestion->best = name;

@@ -14,4 +14,7 @@ typedef struct {
 Suggestion suggestion_for(const char *typed, size_t length);
 void suggestion_consider(Suggestion *suggestion, const char *name);
 
+// Suggests `name` if what was typed is close to `alias`.
+void suggestion_consider_alias(Suggestion *suggestion, const char *alias, const char *name);
+
 #endif

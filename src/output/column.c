@@ -25,22 +25,33 @@ const char *const event_names[EVENT_KINDS] = {
     [EVENT_ESCAPE] = "escape", [EVENT_ERROR] = "error",
 };
 
-static bool add_column(const char *name, size_t length, Columns *columns, Problem *problem) {
+// In a tie the first wins, so a swept angle comes before the angle of --aim.
+static const char *likely_column(const char *name, size_t length, unsigned swept) {
     Suggestion suggestion = suggestion_for(name, length);
-    for (Column column = 0; column < COLUMN_KINDS; column++) {
+    for (Column column = 0; column < COLUMN_ANGLE; column++)
+        suggestion_consider(&suggestion, column_names[column]);
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+        if (swept >> parameter & 1)
+            suggestion_consider_alias(&suggestion, parameter_names[parameter],
+                                      column_names[COLUMN_SWEEP + parameter]);
+    for (Column column = COLUMN_ANGLE; column < COLUMN_KINDS; column++)
+        suggestion_consider(&suggestion, column_names[column]);
+    return suggestion.best;
+}
+
+static bool add_column(const char *name, size_t length, unsigned swept, Columns *columns, Problem *problem) {
+    for (Column column = 0; column < COLUMN_KINDS; column++)
         if (strlen(column_names[column]) == length && strncasecmp(name, column_names[column], length) == 0)
             return ARRAY_PUSH(*columns, column) || OUT_OF_MEMORY(problem);
-        suggestion_consider(&suggestion, column_names[column]);
-    }
-    if (suggestion.best)
-        return REFUSE(problem, "unknown column '%.*s'; did you mean '%s'?", (int)length, name,
-                      suggestion.best);
+    const char *likely = likely_column(name, length, swept);
+    if (likely)
+        return REFUSE(problem, "unknown column '%.*s'; did you mean '%s'?", (int)length, name, likely);
     return REFUSE(problem, "unknown column '%.*s'; 'bounce --help' lists them", (int)length, name);
 }
 
-bool columns_parse(const char *list, Columns *columns, Problem *problem) {
+bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *problem) {
     for (size_t length; *(list += strspn(list, ", ")); list += length)
-        if (!add_column(list, length = strcspn(list, ", "), columns, problem))
+        if (!add_column(list, length = strcspn(list, ", "), swept, columns, problem))
             return false;
     return columns->count > 0 || REFUSE(problem, "the list is empty; write one like t,x,y");
 }

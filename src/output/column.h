@@ -71,8 +71,8 @@ typedef struct {
 extern const char *const column_names[COLUMN_KINDS];
 extern const char *const event_names[EVENT_KINDS];
 
-// Names divided by commas or blanks.
-bool columns_parse(const char *list, Columns *columns, Problem *problem);
+// Names divided by commas or blanks. `swept` has a bit for each Parameter that a sweep varies.
+bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *problem);
 
 bool columns_include(const Columns *columns, Column column);
 

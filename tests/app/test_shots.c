@@ -120,6 +120,15 @@ Test(shots, a_wrong_call) {
     shell_refuses("echo | bounce - --shots -", 2, "--shots", "both");
 }
 
+Test(shots, a_swept_name_among_the_columns_is_led_to_its_own) {
+    shell_refuses("bounce --speed 1 --sweep angle:0:90:3 -c angle,x", 2, "--columns", "'sweep_angle'");
+    shell_refuses("bounce --speed 1 --sweep angle:0:90:3 -c ANGEL", 2, "--columns", "'sweep_angle'");
+    shell_refuses("bounce --sweep drag:0:1:3 -c x,Drag", 2, "--columns", "'sweep_drag'");
+    shell_refuses("bounce --sweep restitution:0:1:3 -c restitution", 2, "--columns", "'sweep_restitution'");
+    shell_refuses("bounce --angle 0 --sweep speed:0:1:3 -c sped", 2, "--columns", "'speed'");
+    shell_refuses("bounce --sweep x:0:1:3 -c angle", 2, "--columns", "needs --aim");
+}
+
 Test(shots, labels_stay_text) {
     const char *const table = "shot\n\"a,\"\"b\"\"\"\n=1+1\n-1.5\n-x\n@x\n\"\t+1+1\"\n\"c\\\nd\"\n";
     table_gives(table, "-c shot", "\"a,\"\"b\"\"\"\n'=1+1\n-1.5\n'-x\n'@x\n\"'\t+1+1\"\n\"c\\\nd\"\n");

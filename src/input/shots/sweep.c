@@ -26,9 +26,8 @@ bool sweeps_add(Sweeps *sweeps, Slice text, Problem *problem) {
         parameter_refuse_unknown(name, "name", problem);
         return false;
     }
-    for (int i = 0; i < sweeps->count; i++)
-        if (sweeps->at[i].parameter == sweep.parameter)
-            return REFUSE(problem, "%s is swept twice; leave one out", parameter_names[sweep.parameter]);
+    if (sweeps_parameters(sweeps) >> sweep.parameter & 1)
+        return REFUSE(problem, "%s is swept twice; leave one out", parameter_names[sweep.parameter]);
     if (!scan_next(&text))
         return REFUSE(problem, "expected " SYNTAX);
     if (!read_steps(text, &sweep, problem))
@@ -37,6 +36,13 @@ bool sweeps_add(Sweeps *sweeps, Slice text, Problem *problem) {
         return REFUSE(problem, "the grid has more than the limit of 9e15 shots; use fewer steps");
     sweeps->at[sweeps->count++] = sweep;
     return true;
+}
+
+unsigned sweeps_parameters(const Sweeps *sweeps) {
+    unsigned swept = 0;
+    for (int i = 0; i < sweeps->count; i++)
+        swept |= 1U << sweeps->at[i].parameter;
+    return swept;
 }
 
 uint64_t sweeps_size(const Sweeps *sweeps) {

@@ -19,6 +19,9 @@ typedef struct {
 // NAME:FROM:TO:COUNT
 bool sweeps_add(Sweeps *sweeps, Slice text, Problem *problem);
 
+// A bit for each Parameter that is swept.
+unsigned sweeps_parameters(const Sweeps *sweeps);
+
 // How many points the grid has: 1 without any sweep.
 uint64_t sweeps_size(const Sweeps *sweeps);
 
