@@ -1,5 +1,6 @@
 #include "app/app.h"
 
+#include "input/options/effect.h"
 #include "output/decimal.h"
 #include "run/run.h"
 
@@ -61,6 +62,8 @@ bool app_open(App *app, const Request *request, Problem *problem) {
                     geometry_build(&app->geometry, &request->surfaces, problem);
     app->distance = columns_include(&columns, COLUMN_DISTANCE);
     free(columns.items);
+    if (ok && !request_has_many_shots(request)) // of many, their source knows what is given
+        effect_warn_overridden(stderr, &request->given, &request->surfaces);
     return ok;
 }
 

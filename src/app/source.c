@@ -52,6 +52,13 @@ static bool open_file(Source *source, const char *path, Problem *problem) {
                       problem);
 }
 
+static void warn_of_overridden(const Request *request, const Variation *row, const Variation *swept) {
+    Shot given = {.world.material = request->given};
+    launch_vary(&(Launch){0}, &given, row);
+    launch_vary(&(Launch){0}, &given, swept);
+    effect_warn_overridden(stderr, &given.world.material, &request->surfaces);
+}
+
 // What no shot could do is refused at once, and what none could feel is warned of.
 static bool check_settings(const Request *request, unsigned columns, Problem *problem) {
     Variation row = {.given = columns}, swept = {0};
@@ -69,6 +76,7 @@ static bool check_settings(const Request *request, unsigned columns, Problem *pr
     launch_vary(&launch, &shot, &swept);
     if (!launch_finish(&launch, &shot.ball.velocity, problem))
         return false;
+    warn_of_overridden(request, &row, &swept);
     effect_warn(stderr, &shot, &request->surfaces);
     return true;
 }

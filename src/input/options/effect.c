@@ -75,3 +75,43 @@ void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
     if (!vec3_is_zero(air->wind) && air->drag == 0 && air->damping == 0 && !(air->magnus > 0 && spins))
         warn(out, "--wind", "without air; add --drag or --damping");
 }
+
+static real coefficient_at(const Material *material, size_t offset) {
+    return *(const real *)((const char *)material + offset);
+}
+
+// The first surface with its own, unless another takes the world's. A stop takes nothing: it ends the run.
+static const Surface *overriding_surface(const Surfaces *surfaces, size_t offset) {
+    const Surface *first = NULL;
+    for (size_t i = 0; i < surfaces->list.count; i++) {
+        const Surface *surface = &surfaces->list.items[i];
+        if (surface->sensor)
+            continue;
+        const bool has_own = !isnan(coefficient_at(&surface->material, offset));
+        if (!has_own && !surface->stop)
+            return NULL;
+        if (has_own && !first)
+            first = surface;
+    }
+    return first;
+}
+
+void effect_warn_overridden(FILE *out, const Material *given, const Surfaces *surfaces) {
+    static const struct {
+        const char *name;
+        size_t offset;
+    } coefficients[] = {{"restitution", offsetof(Material, restitution)},
+                        {"friction", offsetof(Material, friction)},
+                        {"rolling", offsetof(Material, rolling)}};
+    for (size_t i = 0; i < sizeof coefficients / sizeof *coefficients; i++) {
+        const char *name = coefficients[i].name;
+        const size_t offset = coefficients[i].offset;
+        const Surface *own =
+            isnan(coefficient_at(given, offset)) ? NULL : overriding_surface(surfaces, offset);
+        NameBuffer buffer;
+        if (own)
+            fprintf(out,
+                    "bounce: warning: %s has no effect, since every surface has its own; take %s= off %s\n",
+                    name, name, surface_name(own, &buffer));
+    }
+}

@@ -38,6 +38,13 @@ static bool set_ranked(Slice value, Range range, Ranked *ranked, int precedence,
     return value_scalar(value, range, &ranked->value, problem);
 }
 
+static bool set_coefficient(Slice value, Range range, real *coefficient, real *given, Problem *problem) {
+    if (!value_scalar(value, range, coefficient, problem))
+        return false;
+    *given = *coefficient;
+    return true;
+}
+
 // A number of 0 or more.
 #define AMOUNT(field) SET_AMOUNT, offsetof(Shot, field)
 
@@ -55,8 +62,8 @@ const Option options[] = {
 
     {GROUP_WORLD, 'g', "gravity", "G", SET_GRAVITY, 0, "a vector, or one number towards -y (0)"},
     {GROUP_WORLD, 'e', "restitution", "E", SET_RESTITUTION, 0, "share of the normal speed kept, 0 to 1 (1)"},
-    {GROUP_WORLD, 0, "friction", "MU", AMOUNT(world.material.friction), "Coulomb's coefficient (0)"},
-    {GROUP_WORLD, 0, "rolling", "MU", AMOUNT(world.material.rolling), "rolling resistance (0)"},
+    {GROUP_WORLD, 0, "friction", "MU", SET_FRICTION, 0, "Coulomb's coefficient (0)"},
+    {GROUP_WORLD, 0, "rolling", "MU", SET_ROLLING, 0, "rolling resistance (0)"},
     {GROUP_WORLD, 0, "drag", "K", AMOUNT(world.air.drag), "a = -K |u| u, where u = velocity - wind (0)"},
     {GROUP_WORLD, 0, "damping", "C", AMOUNT(world.air.damping), "a = -C u (0)"},
     {GROUP_WORLD, 0, "magnus", "M", AMOUNT(world.air.magnus), "a = M spin x u (0)"},
@@ -121,6 +128,7 @@ static void choose(const Option *option, Slice value, Request *request) {
 
 bool option_apply(const Option *option, Slice value, Request *request, Problem *problem) {
     Shot *shot = &request->shot;
+    Material *material = &shot->world.material, *given = &request->given;
     switch (option->effect) {
     case SET_POSITION:
         return value_vector(value, &shot->ball.position, problem);
@@ -143,7 +151,11 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_GRAVITY:
         return value_gravity(value, &shot->world.gravity, problem);
     case SET_RESTITUTION:
-        return value_scalar(value, RANGE_SHARE, &shot->world.material.restitution, problem);
+        return set_coefficient(value, RANGE_SHARE, &material->restitution, &given->restitution, problem);
+    case SET_FRICTION:
+        return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->friction, &given->friction, problem);
+    case SET_ROLLING:
+        return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->rolling, &given->rolling, problem);
     case SET_BOUNDS:
         return value_bounds(value, &shot->world.bounds, problem);
     case ADD_SURFACE:

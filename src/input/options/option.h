@@ -26,6 +26,8 @@ typedef enum {
     SET_INERTIA,
     SET_GRAVITY,
     SET_RESTITUTION,
+    SET_FRICTION,
+    SET_ROLLING,
     SET_AMOUNT,
     SET_WIND,
     SET_BOUNDS,

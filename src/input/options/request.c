@@ -9,6 +9,7 @@ void request_init(Request *request) {
     *request = (Request){.shot = {.ball = {.position = {0, 1, 0}, .inertia = SOLID_BALL},
                                   .world = {.material = {.restitution = 1}, .bounds = AABB_EVERYWHERE},
                                   .schedule = {.time = NAN, .dt = REAL(0.1), .settle = NAN}},
+                         .given = {NAN, NAN, NAN},
                          .format = "csv"};
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     Action action;
     Shot shot;
     Surfaces surfaces;
+    Material given; // the world's coefficients, with NAN for each that is left at its default
 
     RowChoice rows;
     bool apex, no_header;

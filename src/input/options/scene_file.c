@@ -70,6 +70,8 @@ bool scene_file_read(FILE *file, const char *name, Request *request, Problem *pr
     const bool ok = text_is_binary(&text) ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
                                           : text_read_lines(&text, read_line, request, problem);
     text_close(&text);
+    if (request->given.restitution == 1) // the default, which --print-scene writes unasked
+        request->given.restitution = NAN;
     return ok;
 }
 
