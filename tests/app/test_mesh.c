@@ -42,6 +42,20 @@ Test(mesh, text_files_as_programs_write_them) {
     check_is_cube("iconv -t UTF-16BE \"$D/cube.stl\" >no-extension", "--mesh no-extension");
 }
 
+Test(mesh, fo_is_a_face) {
+    check_is_cube("sed 's/^f /fo /' \"$D/cube.obj\" >a.obj", "--mesh a.obj");
+    check_is_cube("sed 's/^f /FO \\\\\\n/' \"$D/cube.obj\" >a.obj", "--mesh a.obj");
+    shell_refuses("printf 'fo1 2 3' >a.obj; bounce --mesh a.obj", 2, "a.obj:1", "blank after 'fo'");
+}
+
+Test(mesh, each_kind_of_shape_that_is_left_out_gets_one_warning) {
+    shell_prints(
+        "printf '%s\\n' 'v 0 0 0' 'v 1 0 0' 'v 0 0 1' 'f 1 2 3' 'l 1 2' 'g surf' 'cstype bspline' "
+        "'surf 0 1 0 1 1 2 3' end 'surf 0 1' 'curv 0 1 1 2' 'BZP 1' 'call b.obj' >a.obj\n"
+        "bounce --mesh a.obj --pos .2,1,.2 --vel 0,-1 -n 1 --last -c t 2>err; cut -d ' ' -f 2-4 err",
+        "t\n1\nwarning: a.obj:8: surf:\nwarning: a.obj:11: curv:\nwarning: a.obj:12: bzp:\nwarning: a.obj:13: call:\n");
+}
+
 Test(mesh, binary_stl_with_a_byte_to_spare_or_through_a_pipe) {
     write_binary_cube("a.stl", 12, 685);
     check_is_cube("true", "--mesh a.stl");

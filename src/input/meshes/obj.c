@@ -9,7 +9,35 @@ typedef struct {
     Mesh *mesh;
     ARRAY(uint32_t) face;
     ARRAY(char) continued; // the lines so far that ended in a backslash
+    const Text *text;
+    unsigned warned; // a bit for each of `unread`
 } Obj;
+
+#define FREE_FORM "free-form geometry is left out; convert it to a mesh before you export it"
+
+// Statements that hold a part of the shape. Those from bsp on are of the format's version 2.
+static const struct {
+    const char *keyword, *warning;
+} unread[] = {{"call", "the file that it names is left out; give that a --mesh of its own"},
+              {"surf", FREE_FORM},
+              {"curv", FREE_FORM},
+              {"bsp", FREE_FORM},
+              {"bzp", FREE_FORM},
+              {"cdp", FREE_FORM},
+              {"cdc", FREE_FORM}};
+
+// fo, for "face outline", is the older word.
+static bool is_face(Slice keyword) {
+    return slice_is(keyword, "f") || slice_is(keyword, "fo");
+}
+
+static void warn_if_unread(Obj *obj, Slice keyword) {
+    for (size_t i = 0; i < sizeof unread / sizeof *unread; i++)
+        if (slice_is(keyword, unread[i].keyword) && !(obj->warned >> i & 1)) {
+            obj->warned |= 1U << i;
+            text_warn(obj->text, obj->text->line_number, "%s: %s", unread[i].keyword, unread[i].warning);
+        }
+}
 
 // The first number of v, v/vt, v//vn or v/vt/vn. A negative one counts back from the last vertex.
 static bool read_corner(Obj *obj, Slice word, Problem *problem) {
@@ -48,7 +76,7 @@ static bool read_vertex(Obj *obj, Slice line, Problem *problem) {
     if (!mesh_read_vertex(obj->mesh, &line, problem))
         return false;
     for (Slice word = mesh_word(&line); !slice_is_empty(word); word = mesh_word(&line))
-        if (slice_is(word, "v") || slice_is(word, "f"))
+        if (slice_is(word, "v") || is_face(word))
             return REFUSE(problem, "two records share this line; put each on its own");
     return true;
 }
@@ -57,12 +85,15 @@ static bool read_record(Obj *obj, Slice line, Problem *problem) {
     const Slice keyword = mesh_word(&line);
     if (slice_is(keyword, "v"))
         return read_vertex(obj, line, problem);
-    if (slice_is(keyword, "f"))
+    if (is_face(keyword))
         return read_face(obj, line, problem);
+    warn_if_unread(obj, keyword);
     // Passing over "f1 2 3" would leave a hole.
-    const bool run_together = slice_length(keyword) > 1 && strchr("vVfF", keyword.start[0]) &&
-                              strchr("+-.0123456789", keyword.start[1]);
-    return !run_together || REFUSE(problem, "'%.*s' lacks a blank after its first letter", SHOWN(keyword));
+    const Slice letters = {keyword.start, keyword.start + strspn(keyword.start, "vVfFoO")};
+    const bool run_together = letters.end < keyword.end && strchr("+-.0123456789", *letters.end) &&
+                              (slice_is(letters, "v") || is_face(letters));
+    return !run_together ||
+           REFUSE(problem, "'%.*s' lacks a blank after '%.*s'", SHOWN(keyword), SHOWN(letters));
 }
 
 // In 1.#INF, which is how some programs write infinity, the # begins no comment.
@@ -76,7 +107,7 @@ static bool is_geometry(const char *text) {
     Slice line = slice_of(text);
     scan_blanks(&line);
     const Slice keyword = scan_until(&line, " \\");
-    return slice_is(keyword, "v") || slice_is(keyword, "f");
+    return slice_is(keyword, "v") || is_face(keyword);
 }
 
 static bool read_line(void *context, char *text, Problem *problem) {
@@ -102,7 +133,7 @@ static bool read_line(void *context, char *text, Problem *problem) {
 }
 
 bool obj_read(Mesh *mesh, Text *text, Problem *problem) {
-    Obj obj = {.mesh = mesh};
+    Obj obj = {.mesh = mesh, .text = text};
     bool ok = text_read_lines(text, read_line, &obj, problem);
     if (ok && obj.continued.count > 0)
         ok =

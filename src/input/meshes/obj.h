@@ -1,4 +1,4 @@
-// Wavefront OBJ. Only v and f records matter.
+// Wavefront OBJ. Only vertices and faces are read.
 #ifndef INPUT_MESHES_OBJ_H
 #define INPUT_MESHES_OBJ_H
 

@@ -65,7 +65,7 @@ static bool read_line(void *context, char *text, Problem *problem) {
 
 bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
     Text text;
-    text_open(&text, file, name);
+    text_open(&text, file, name, stderr);
     request->launch.precedence++;
     const bool ok = text_is_binary(&text) ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
                                           : text_read_lines(&text, read_line, request, problem);

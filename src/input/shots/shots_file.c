@@ -9,7 +9,7 @@
 
 bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, Problem *problem) {
     *shots = (ShotsReader){.file.passed_over = passed_over};
-    text_open(&shots->file.text, file, name);
+    text_open(&shots->file.text, file, name, NULL);
     if (text_is_binary(&shots->file.text))
         return REFUSE(problem, "%s:1: this is a binary file, not text; save the table as CSV", name);
     return header_find(&shots->file, problem);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,12 +29,27 @@ static size_t read_some(Text *text, unsigned char *bytes, size_t count) {
     return text->ended ? 0 : (size_t)got;
 }
 
-void text_open(Text *text, FILE *file, const char *name) {
-    *text = (Text){.file = file, .name = name};
+void text_open(Text *text, FILE *file, const char *name, FILE *warnings) {
+    *text = (Text){.file = file, .name = name, .warnings = warnings};
     while (text->head_length < TELLING_BYTES_MIN && !text->ended)
         text->head_length +=
             read_some(text, text->head + text->head_length, TELLING_BYTES - text->head_length);
     text->decoder = decoder_for(text->head, text->head_length);
+}
+
+void text_warn(const Text *text, size_t line_number, const char *format, ...) {
+    Problem warning; // which masks the control characters in the user's text
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.text, sizeof warning.text, format, arguments);
+    va_end(arguments);
+    warning.status = STATUS_DONE;
+    if (line_number > 0)
+        problem_prefix(&warning, "%s:%zu", text->name, line_number);
+    else
+        problem_prefix(&warning, "%s", text->name);
+    if (text->warnings)
+        fprintf(text->warnings, "bounce: warning: %s\n", warning.text);
 }
 
 bool text_is_binary(const Text *text) {

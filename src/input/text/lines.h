@@ -12,6 +12,7 @@ enum { LINE_BYTES_MAX = 16 << 20 };
 typedef struct {
     FILE *file;
     const char *name;
+    FILE *warnings;           // NULL to drop them
     unsigned char head[4096]; // read ahead; at first, to tell what kind of file it is
     size_t head_length, head_used;
     bool ended;
@@ -28,8 +29,11 @@ static inline const char *text_name(const char *path) {
 }
 
 // The file stays the caller's to close. Nothing may have been read from it.
-void text_open(Text *text, FILE *file, const char *name);
+void text_open(Text *text, FILE *file, const char *name, FILE *warnings);
 void text_close(Text *text);
+
+// About that line, or with 0 about the whole file.
+void text_warn(const Text *text, size_t line_number, const char *format, ...) PRINTF_LIKE(3);
 
 // Judged by the start of the file.
 bool text_is_binary(const Text *text);
