@@ -170,7 +170,17 @@ Test(command, files_that_are_no_scene) {
     shell_refuses("bounce nothing.scene", 1, "nothing.scene", "cannot open");
     shell_refuses("bounce man", 1, "man", "cannot read");
     shell_refuses("bounce bounce", 2, "bounce:1", "binary");
+    shell_refuses("bounce man/examples/yard.svg", 2, "SVG", "not a scene file");
+    shell_refuses("iconv -t UTF-16 man/examples/yard.svg >a.svg; bounce a.svg", 2, "SVG", "not a scene file");
+    shell_refuses("printf 'ply\\nformat ascii 1.0' | bounce -", 2, "PLY mesh, not a scene file", "--mesh");
+    shell_refuses("echo 'offset 1' | bounce -", 2, ":1:", "unknown option");
     shell_refuses("yes 2>&- | tr -d '\\n' 2>&- | bounce -", 2, ":1:", "16 MiB");
+}
+
+Test(command, an_empty_scene_file_gets_a_warning) {
+    shell_prints(": >a; printf '\\xef\\xbb\\xbf \\r\\n# to do\\n' >b; echo 'pos 0,3' >c\n"
+                 "bounce a b c - --last --no-header -c y 2>err; cut -d : -f 2,3 err; grep -c empty err",
+                 "3\n warning: a\n warning: b\n warning: (standard input)\n3\n");
 }
 
 Test(command, a_closed_pipe_is_quiet_and_a_full_disk_is_not) {

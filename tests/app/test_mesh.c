@@ -101,3 +101,34 @@ Test(mesh, a_binary_count_that_does_not_fit) {
     shell_refuses("bounce --mesh long.stl", 2, "long.stl", "damaged");
     shell_refuses("bounce --mesh <(cat long.stl)", 2, "more than", "3 triangles");
 }
+
+// The first bytes are those of each format's specification.
+Test(mesh, another_format_is_named) {
+    const char *const cases[][3] = {
+        {"a.3mf", "PK\\3\\4\\24\\0", "3MF"},
+        {"a", "PK\\3\\4\\24\\0 3D/3dmodel.model", "3MF"},
+        {"a.zip", "PK\\3\\4\\24\\0", "(zip)"},
+        {"a.glb", "glTF\\2\\0\\0\\0", "glTF"},
+        {"a.gltf", "\\xef\\xbb\\xbf{\\n \"accessors\": []}", "glTF"},
+        {"a", "{\"asset\": {}}", "glTF"},
+        {"a.obj", "ply\\r\\nformat ascii 1.0\\r\\n", "PLY"},
+        {"a.stl", "ply\\nformat binary_little_endian 1.0\\nend_header\\n\\0\\0\\0\\0", "PLY"},
+        {"a.obj.gz", "\\x1f\\x8b\\x08\\0", "(gzip)"},
+        {"a.obj", "BZh91AY&SY", "(bzip2)"},
+        {"a.stl.xz", "\\xfd7zXZ\\0\\0", "(xz)"},
+        {"a.stl", "\\x28\\xb5\\x2f\\xfd\\4\\0", "(zstd)"},
+        {"a", "<?xml version=\"1.0\"?>\\n<svg/>", "SVG"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char command[256];
+        snprintf(command, sizeof command, "printf '%s' >%s; bounce --mesh %s", cases[i][1], cases[i][0],
+                 cases[i][0]);
+        shell_refuses(command, 2, cases[i][2], "export it as OBJ or STL");
+    }
+    shell_refuses("bounce --mesh <(gzip <man/examples/funnel.obj)", 2, "compressed", "OBJ or STL");
+}
+
+Test(mesh, an_stl_may_begin_like_another_format) {
+    write_binary_cube("a.stl", 12, 684);
+    check_is_cube("{ printf glTF; tail -c +5 a.stl; } >b.stl", "--mesh b.stl");
+}

@@ -96,6 +96,7 @@ Test(shots, what_is_wrong_or_ambiguous_is_refused_with_its_place) {
         shell_refuses("bounce --shots table.csv", 2, cases[i][1], cases[i][2]);
     }
     shell_refuses("bounce --shots bounce", 2, "binary", "CSV");
+    shell_refuses("gzip <man/examples/strokes.csv | bounce --shots -", 2, "gzip", "CSV");
     shell_refuses("bounce --shots nothing.csv", 1, "nothing.csv", "cannot open");
 }
 

@@ -2,33 +2,19 @@
 
 #include "input/meshes/obj.h"
 #include "input/meshes/stl.h"
+#include "input/text/foreign.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
-bool has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-// Passes over blanks, a byte-order mark and the zeros of UTF-16.
-static bool begins_with_solid(const Text *text) {
-    char letters[6] = "";
-    for (size_t i = 0, count = 0; i < text->head_length && count < 5; i++)
-        if (text->head[i] > ' ' && text->head[i] < 0x80)
-            letters[count++] = (char)text->head[i];
-    return strcasecmp(letters, "solid") == 0;
-}
-
 // The content decides where it can, since a binary STL may begin with "solid" too.
-bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem) {
+static bool read_obj_or_stl(Mesh *mesh, Text *text, double size, Problem *problem) {
     bool ok;
     if (stl_fits_binary(text, size) || (text_is_binary(text) && !has_extension(text->name, ".obj")))
         ok = stl_read_binary(mesh, text, size, problem);
-    else if (begins_with_solid(text) || has_extension(text->name, ".stl"))
+    else if (text_begins_with(text, "solid") || has_extension(text->name, ".stl"))
         ok = stl_read_text(mesh, text, problem);
     else
         ok = obj_read(mesh, text, problem);
@@ -36,6 +22,12 @@ bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem) {
                   REFUSE(problem,
                          "%s: it has no faces; a mesh is an OBJ file with f lines or an STL file with facets",
                          text->name));
+}
+
+bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem) {
+    const char *foreign = foreign_format(text);
+    return read_obj_or_stl(mesh, text, size, problem) ||
+           (foreign && REFUSE(problem, "%s is %s; export it as OBJ or STL", text->name, foreign));
 }
 
 static bool load(Mesh *mesh, const char *path, Problem *problem) {

@@ -11,7 +11,4 @@ bool mesh_file_load(Mesh *mesh, const char *path, const char *beside, Problem *p
 // `size` is that of the file in bytes, or negative if it is a pipe.
 bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem);
 
-// Whatever the letter case.
-bool has_extension(const char *name, const char *extension);
-
 #endif

@@ -5,6 +5,8 @@
 #include "input/shots/sweep.h"
 #include "observe/row.h"
 
+#include <stdio.h>
+
 typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Action;
 
 enum { JOBS_MAX = 1024 };
@@ -30,6 +32,7 @@ typedef struct {
     Launch launch;       // request_finish folds it into the shot, unless there are many
     bool has_read_input; // standard input was a scene
     const char *file;    // being read; NULL for the options and standard input
+    FILE *warnings;      // about scene files; NULL to drop them
 } Request;
 
 void request_init(Request *request);

@@ -1,8 +1,7 @@
 #include "input/options/scene_file.h"
 
-#include "input/meshes/mesh_file.h"
 #include "input/options/option.h"
-#include "input/text/lines.h"
+#include "input/text/foreign.h"
 #include "input/text/number.h"
 
 #include <errno.h>
@@ -10,6 +9,11 @@
 #include <sys/stat.h>
 
 #define NOT_TEXT "this is a binary file, not text; a scene file has one option a line"
+
+typedef struct {
+    Request *request;
+    bool has_option;
+} SceneReader;
 
 // A comment begins with a # that is first on the line or after a blank, and outside quotes.
 static bool strip_comment(Slice *line, Problem *problem) {
@@ -47,11 +51,13 @@ static const Option *read_name(Slice *line, Problem *problem) {
 }
 
 static bool read_line(void *context, char *text, Problem *problem) {
+    SceneReader *reader = context;
     Slice line = slice_of(text);
     if (!strip_comment(&line, problem))
         return false;
     if (slice_is_empty(line))
         return true;
+    reader->has_option = true;
     const Option *option = read_name(&line, problem);
     if (!option)
         return false;
@@ -60,15 +66,31 @@ static bool read_line(void *context, char *text, Problem *problem) {
         scan_blanks(&line);
     if (option->value && slice_is_empty(line))
         return REFUSE(problem, "%s needs a value: %s", option->name, option->value);
-    return option_apply(option, line, context, problem) || LOCATE(problem, "%s", option->name);
+    return option_apply(option, line, reader->request, problem) || LOCATE(problem, "%s", option->name);
+}
+
+static bool read_options(Text *text, Request *request, Problem *problem) {
+    SceneReader reader = {request, false};
+    if (text_is_binary(text))
+        return REFUSE(problem, "%s:1: " NOT_TEXT, text->name);
+    if (!text_read_lines(text, read_line, &reader, problem))
+        return false;
+    if (!reader.has_option)
+        text_warn(text, 0, "the scene file is empty, or has only comments");
+    return true;
 }
 
 bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
     Text text;
-    text_open(&text, file, name, stderr);
+    text_open(&text, file, name, request->warnings);
     request->launch.precedence++;
-    const bool ok = text_is_binary(&text) ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
-                                          : text_read_lines(&text, read_line, request, problem);
+    const char *foreign = foreign_format(&text);
+    const bool ok =
+        read_options(&text, request, problem) ||
+        (foreign &&
+         REFUSE(problem,
+                "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL", name,
+                foreign));
     text_close(&text);
     if (request->given.restitution == 1) // the default, which --print-scene writes unasked
         request->given.restitution = NAN;

@@ -1,5 +1,6 @@
 #include "input/shots/shots_file.h"
 
+#include "input/text/foreign.h"
 #include "input/text/number.h"
 
 #include <stdlib.h>
@@ -10,9 +11,12 @@
 bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, Problem *problem) {
     *shots = (ShotsReader){.file.passed_over = passed_over};
     text_open(&shots->file.text, file, name, NULL);
-    if (text_is_binary(&shots->file.text))
-        return REFUSE(problem, "%s:1: this is a binary file, not text; save the table as CSV", name);
-    return header_find(&shots->file, problem);
+    const char *foreign = foreign_format(&shots->file.text);
+    const bool ok =
+        text_is_binary(&shots->file.text)
+            ? REFUSE(problem, "%s:1: this is a binary file, not text; save the table as CSV", name)
+            : header_find(&shots->file, problem);
+    return ok || (foreign && REFUSE(problem, "%s is %s; save the table as CSV", name, foreign));
 }
 
 void shots_close(ShotsReader *shots) {
