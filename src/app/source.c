@@ -30,7 +30,7 @@ static bool add_row(Source *source, const ShotRow *row) {
 static void read_ahead(Source *source, size_t rows, bool may_wait) {
     source->ahead.count = source->next = 0;
     for (size_t bytes = 0; !source->ended && source->ahead.count < rows && bytes < LABEL_BYTES_AHEAD;) {
-        if (!(may_wait && source->ahead.count == 0) && !text_is_ready(&source->shots.file.text))
+        if (!(may_wait && source->ahead.count == 0) && !shots_are_ready(&source->shots))
             return;
         ShotRow row;
         const ReadResult result = shots_read(&source->shots, &row, &source->problem);
@@ -49,7 +49,7 @@ static bool open_file(Source *source, const char *path, Problem *problem) {
     if (fstat(fileno(source->file), &status) == 0 && S_ISREG(status.st_mode))
         source->file_size = (double)status.st_size;
     return shots_open(&source->shots, source->file, text_name(path), (Names){column_names, COLUMN_KINDS},
-                      problem);
+                      stderr, problem);
 }
 
 static void warn_of_overridden(const Request *request, const Variation *row, const Variation *swept) {

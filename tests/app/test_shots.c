@@ -66,10 +66,84 @@ Test(shots, tables_as_spreadsheets_save_them) {
     table_gives("shot\nx\n", "-c shot", "x\n");
 }
 
+Test(shots, the_header_may_be_a_comment) {
+    const char *const tables[] = {
+        "# x,y\n1.500000000000000000e+00,2.000000000000000000e+00\n3e0,4e0\n",
+        "# x y\n1.5 2\n3 4\n",
+        "# x, y\n1.5 2\n3 4\n# the end\n",
+        "# x y\n1.5,2\n3,4",
+        "#x;y\r\n1,5;2\r\n3;4\r\n",
+        "% x y\n   1.5000000e+00   2.0000000e+00\n   3.0000000e+00   4.0000000e+00\n",
+        "%x\ty\n1.5\t2\t\n3\t4\t\n",
+        "#\tx\ty\n1.5\t2\n3\t4\n",
+        "// x,y\n1.5,2\n// 9,9\n3,4\n",
+        "\n# Curve 0 of 1, 2 points\n# Curve title: \"x\"\n## x y\n 1.5\t 2\t\n\n 3\t 4\t\n",
+        "# x and y of two balls\n# x,y\n# seed,42\n1.5,2\n3,4\n",
+        "\"# x\",\"y\"\n1.5,2\n3,4\n",
+        "# y,x\nx,y\n1.5,2\n3,4\n",
+        "# Shot log\nSession 3\nx,y\n1.5,2\n3,4\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        table_gives(tables[i], "-c x,y", "1.5,2\n3,4\n");
+    table_gives("# x\n1\n2\n", "-c x", "1\n2\n");
+    table_gives("# shot,x\n#1,5\n", "-c shot,x", "#1,5\n");
+    table_gives("# shot x y\n\"a b\" nan 2\n", "-c shot,x,y", "a b,0,2\n");
+}
+
+Test(shots, unknown_columns_are_passed_over_with_one_warning) {
+    const char *const cases[][3] = {
+        {"Date,x,Remarks\n1/1/26,1,\"windy, wet\"\nMon,,\n2/1/26,2\n", "1,1\n2,2\n",
+         "1: passing over the unknown columns 'Date', 'Remarks'"},
+        {"Tests of x, and more\n\nClub;shot;x\nIron;a;\nWood;b;1,5\n", "a,0\nb,1.5\n",
+         "3: passing over the unknown column 'Club'"},
+        {"Speed\nDate,x\nMon,7\n", "1,7\n", "2: passing over the unknown column 'Date'"},
+        {"Fecha y hora,x\n1,7\n", "1,7\n", "1: passing over the unknown column 'Fecha y hora'"},
+        {"#,x\n1,7\n", "1,7\n", "1: passing over the unknown column '#'"},
+        {"#\tx\n1\t7\n", "1,7\n", "1: passing over the unknown column '#'"},
+        {"# x y type\n7 1  i\n", "1,7\n", "1: passing over the unknown column 'type'"},
+        {"ID,n,Range,Shaft,Way,x,x error,Shot type,t\n1,2,3,4,5,7\n", "1,7\n",
+         "1: passing over the unknown columns 'ID', 'n', 'Range', 'Shaft', 'Way', 'x error', 'Shot type'"},
+        {"x,\x1b[2J\n7,1\n", "1,7\n", "1: passing over the unknown column '?[2J'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char want[256];
+        snprintf(want, sizeof want, "%sbounce: warning: table.csv:%s\n", cases[i][1], cases[i][2]);
+        table_gives(cases[i][0], "-c shot,x 2>err; cat err", want);
+    }
+    // The search for a better header gives up before any row has a number.
+    shell_prints("{ echo Club,shot; seq 300 | sed 's/^/Iron,a/'; } | " START
+                 "--shots - -c shot 2>err | cmp - <(seq 300 | sed s/^/a/)",
+                 "");
+}
+
+Test(shots, a_row_that_sums_up_the_others_runs_with_a_warning) {
+    const char *const lines = "-c x 2>err | xargs; cut -d : -f 4 err | xargs";
+    table_gives("shot,x\nTotal,1\nSUM:,2\nAverage (n = 2),3\nGrand total,4\nmean,5\nSum of x,6\n"
+                "Summer,7\naverage serve,8\nTotally,9\n",
+                lines, "1 2 3 4 5 6 7 8 9\n2 3 4 5 6 7\n");
+    table_gives("Date,x,Remarks\nMon,1,below average\nTOTAL,1,\n", lines, "1 1\n1 3\n");
+}
+
 Test(shots, what_is_wrong_or_ambiguous_is_refused_with_its_place) {
     const char *const cases[][3] = {
         {"angel,speed\n1,2\n", ":1: column 1", "did you mean 'angle'"},
-        {"Title\nx;mass\n1;2\n", ":2: column 2", "'mass'"},
+        {"Title\nDate;x;ANGEL\nMon;1;2\n", ":2: column 3", "did you mean 'angle'"},
+        {"# sped angle\n1 2\n", ":1: column 1", "did you mean 'speed'"},
+        {"x,Speed (m/s)\n1,2\n", ":1: column 2", "did you mean 'speed'"},
+        {"x,LaunchAngle\n1,2\n", ":1: column 2", "did you mean 'angle'"},
+        {"x,restituoin\n1,2\n", ":1: column 2", "did you mean 'restitution'"},
+        {"x,fric\n1,2\n", ":1: column 2", "did you mean 'friction'"},
+        {"x,y0\n1,2\n", ":1: column 2", "did you mean 'y'"},
+        {"x,v_y\n1,2\n", ":1: column 2", "did you mean 'vy'"},
+        {"x,shto\n1,2\n", ":1: column 2", "did you mean 'shot'"},
+        {"Date,Remarks\n1/1/26,windy\n", ":1: column 1", "'Date'"},
+        {"t,Remarks\n1,windy\n", ":1: column 2", "'Remarks'"},
+        {"x,1\ny,2\n", "table.csv", "no header"},
+        {"Date,x\n,metres\nMon,1\n", ":2: column 2 (x)", "not a number"},
+        {"Date,x\nMon,1\nTue;2\n", ":3: column 1", "divide it"},
+        {"# x y z\n1 2 3\n1 3\n", ":3:", "2 cells"},
+        {"# x of each ball\n1 2\n", ":1: column 1", "not a header"},
+        {"# name: x\n1 2\n", ":1: column 1", "not a header"},
         {"x,y,X\n", ":1: column 3", "two columns"},
         {"1,2\n3,4\n", "table.csv", "no header"},
         {"", "table.csv", "no header"},
@@ -173,4 +247,12 @@ Test(shots, a_pipe_is_answered_row_by_row) {
         "coproc " START "--shots - -c x; printf 'x,y\\r\\n1' >&${COPROC[1]}\n"
         "for x in 2 3 4; do printf ',0\\r\\n%s' $x >&${COPROC[1]}; read -r -t 30 answer <&${COPROC[0]}; echo $answer; done",
         "1\n2\n3\n");
+}
+
+Test(shots, so_is_a_pipe_whose_header_is_a_comment_or_has_an_unknown_name) {
+    shell_prints("for table in '# x y\\n7 0\\n' 'Date,x\\nMon,8\\n'; do\n"
+                 "  coproc " START "--shots - -c x 2>err; pid=$COPROC_PID; printf \"$table\" >&${COPROC[1]}\n"
+                 "  read -r -t 30 answer <&${COPROC[0]}; echo $answer; exec {COPROC[1]}>&-; wait $pid\n"
+                 "done",
+                 "7\n8\n");
 }

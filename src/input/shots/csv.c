@@ -54,9 +54,13 @@ ReadResult csv_read(CsvRow *row, Text *text, const char *dividers, Problem *prob
     }
 }
 
-// A tab is a blank unless it is the divider.
+static bool is_divider(char byte, char divider) {
+    return byte == divider || (divider == ' ' && byte == '\t');
+}
+
+// A blank may be the divider.
 static void skip_blanks(Slice *rest, char divider) {
-    while (*rest->start != divider && scan_take(rest, ' '))
+    while (!is_divider(*rest->start, divider) && scan_take(rest, ' '))
         continue;
 }
 
@@ -68,14 +72,14 @@ static bool copy_quoted(Slice *rest, char divider, char **out, Problem *problem)
     }
     rest->start++;
     skip_blanks(rest, divider);
-    return slice_is_empty(*rest) || *rest->start == divider ||
+    return slice_is_empty(*rest) || is_divider(*rest->start, divider) ||
            REFUSE(problem, "'%.*s' follows the closing double quote; inside quotes, write two for one",
                   SHOWN(*rest));
 }
 
 static void copy_plain(Slice *rest, char divider, char **out) {
     const char *end = rest->start;
-    while (end < rest->end && *end != divider)
+    while (end < rest->end && !is_divider(*end, divider))
         end++;
     const Slice cell = slice_trimmed((Slice){rest->start, end});
     memcpy(*out, cell.start, slice_length(cell));
@@ -88,8 +92,11 @@ bool csv_split(CsvRow *row, char divider, Problem *problem) {
     if (!ARRAY_RESERVE(row->text, row->raw.count + 1))
         return OUT_OF_MEMORY(problem);
     char *out = row->text.items;
-    for (Slice rest = {row->raw.items, row->raw.items + row->raw.count};; rest.start++) {
+    const Slice whole = {row->raw.items, row->raw.items + row->raw.count};
+    for (Slice rest = divider == ' ' ? slice_trimmed(whole) : whole;; rest.start++) {
         const char *start = out;
+        if (divider == ' ')
+            scan_blanks(&rest);
         skip_blanks(&rest, divider);
         if (*rest.start != '"')
             copy_plain(&rest, divider, &out);
@@ -102,6 +109,14 @@ bool csv_split(CsvRow *row, char divider, Problem *problem) {
         if (slice_is_empty(rest))
             return true;
     }
+}
+
+bool csv_is_comment(const CsvRow *row, const char *marks) {
+    Slice rest = slice_of(row->raw.items);
+    scan_blanks(&rest);
+    const size_t length = strspn(rest.start, marks);
+    rest.start += length;
+    return length > 0 && (slice_is_empty(rest) || scan_peek(rest) == ' ') && !strchr(rest.start, '\n');
 }
 
 void csv_free(CsvRow *row) {

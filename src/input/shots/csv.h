@@ -17,8 +17,11 @@ typedef struct {
 // Reads lines until the quotes are closed. A quote opens a cell only after one of the dividers.
 ReadResult csv_read(CsvRow *row, Text *text, const char *dividers, Problem *problem);
 
-// If this fails, cells.count is the place of the cell at fault, from 0.
+// The divider ' ' is any run of blanks. If this fails, cells.count is the place of the cell at fault, from 0.
 bool csv_split(CsvRow *row, char divider, Problem *problem);
+
+// Whether a mark and then a blank begin the row, so that "#1" and "#N/A" are no comments.
+bool csv_is_comment(const CsvRow *row, const char *marks);
 
 void csv_free(CsvRow *row);
 

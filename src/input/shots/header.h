@@ -1,5 +1,4 @@
-// The header of a table of shots: the first row in which every name is known. What stands above it is a
-// title, unless it turns out to have been meant as the header itself.
+// The header of a table of shots: what each column holds.
 #ifndef INPUT_SHOTS_HEADER_H
 #define INPUT_SHOTS_HEADER_H
 
@@ -17,19 +16,22 @@ typedef struct {
 // A file that is being read, and what its header says.
 typedef struct {
     Text text;
-    CsvRow row; // the last that was read
+    CsvRow row;         // the last that was read
+    ARRAY(CsvRow) held; // read in the search for the header
+    size_t next_held;   // those from here on are still to be read as shots
     Names passed_over;
-    char divider[2]; // empty until it is known
+    char divider[2];      // empty until it is known
+    char comment_mark[2]; // empty unless the header is a comment
     ARRAY(int) headings;
     unsigned parameters; // a bit for each that has a column
     bool may_be_title;
 } HeadedFile;
 
-// Reads up to the header, and fills in the fields from the divider on.
-bool header_find(HeadedFile *file, Problem *problem);
+// What a cell of this row would head.
+int heading_of(const HeadedFile *file, const CsvRow *row, size_t column);
 
-// A title may be a lone name, such as "Speed". Then the row below it is the header.
-bool header_retake(HeadedFile *file, Problem *problem, bool *taken);
+// Takes the cells of the current row as the names, and warns of those that are unknown.
+bool header_take(HeadedFile *file, Problem *problem);
 
 static inline int header_heading(const HeadedFile *file, size_t column) {
     return column < file->headings.count ? file->headings.items[column] : HEADING_NONE;

@@ -59,16 +59,16 @@ Parameter parameter_by_name(Slice name) {
     return parameter;
 }
 
-void parameter_refuse_unknown(Slice name, const char *what, Problem *problem) {
+void parameter_refuse_unknown(Slice name, Problem *problem) {
     Suggestion suggestion = suggestion_for(name.start, slice_length(name));
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
         suggestion_consider(&suggestion, parameter_names[parameter]);
     // Every short name is near to x.
     if (suggestion.best && slice_length(name) > 2)
-        problem_set(problem, STATUS_WRONG, "unknown %s '%.*s'; did you mean '%s'?", what, SHOWN(name),
+        problem_set(problem, STATUS_WRONG, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name),
                     suggestion.best);
     else
-        problem_set(problem, STATUS_WRONG, "unknown %s '%.*s'; a shot can have its own" PARAMETER_LIST, what,
+        problem_set(problem, STATUS_WRONG, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST,
                     SHOWN(name));
 }
 

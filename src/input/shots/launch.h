@@ -31,8 +31,7 @@ void launch_vary(Launch *launch, Shot *shot, const Variation *variation);
 // PARAMETERS if there is none of this name.
 Parameter parameter_by_name(Slice name);
 
-// `what` is "column", or whatever else the name was meant as.
-void parameter_refuse_unknown(Slice name, const char *what, Problem *problem);
+void parameter_refuse_unknown(Slice name, Problem *problem);
 
 Range parameter_range(Parameter parameter);
 

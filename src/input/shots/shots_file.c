@@ -1,5 +1,7 @@
 #include "input/shots/shots_file.h"
 
+#include "input/shots/header_search.h"
+#include "input/shots/wording.h"
 #include "input/text/foreign.h"
 #include "input/text/number.h"
 
@@ -8,9 +10,10 @@
 
 #define DIGITS "0123456789"
 
-bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, Problem *problem) {
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, FILE *warnings,
+                Problem *problem) {
     *shots = (ShotsReader){.file.passed_over = passed_over};
-    text_open(&shots->file.text, file, name, NULL);
+    text_open(&shots->file.text, file, name, warnings);
     const char *foreign = foreign_format(&shots->file.text);
     const bool ok =
         text_is_binary(&shots->file.text)
@@ -22,7 +25,14 @@ bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_o
 void shots_close(ShotsReader *shots) {
     text_close(&shots->file.text);
     csv_free(&shots->file.row);
+    for (size_t i = 0; i < shots->file.held.count; i++)
+        csv_free(&shots->file.held.items[i]);
+    free(shots->file.held.items);
     free(shots->file.headings.items);
+}
+
+bool shots_are_ready(ShotsReader *shots) {
+    return shots->file.next_held < shots->file.held.count || text_is_ready(&shots->file.text);
 }
 
 // Like 1,500: it could be a thousand and a half.
@@ -88,13 +98,13 @@ static bool read_cell(ShotsReader *shots, size_t column, ShotRow *row, Problem *
     if (heading == HEADING_NONE)
         return REFUSE(problem, "'%.*s' has no name above it in the header; %s", SHOWN(cell),
                       advice_on_stray_cell(shots, column));
-    if (heading == HEADING_LABEL) {
+    if (heading == HEADING_LABEL)
         row->label = shots->file.row.cells.items[column].start;
+    if (heading == HEADING_LABEL || heading == HEADING_UNKNOWN)
         return shots->file.row.cells.count > 1 || shots->file.headings.count == 1 ||
                REFUSE(problem,
                       "the row is one cell of text; divide it as the header is divided, or leave it out");
-    }
-    if (*shots->file.divider == '\t' && slice_is(cell, "nan"))
+    if (strchr("\t ", *shots->file.divider) && slice_is(cell, "nan"))
         return true; // an empty value of --format tsv
     real value;
     if (!read_number(shots, cell, &value, problem) ||
@@ -104,28 +114,73 @@ static bool read_cell(ShotsReader *shots, size_t column, ShotRow *row, Problem *
     return true;
 }
 
+// The table reads as if it did not have its unknown columns.
+static bool is_empty(const HeadedFile *file) {
+    for (size_t column = 0; column < file->row.cells.count; column++) {
+        Slice cell = file->row.cells.items[column];
+        scan_blanks(&cell);
+        if (header_heading(file, column) != HEADING_UNKNOWN && !slice_is_empty(cell))
+            return false;
+    }
+    return true;
+}
+
+// Such a word may also stand first in the row, under a date or whatever else is there.
+static void warn_if_summary(const HeadedFile *file) {
+    bool first = true;
+    for (size_t column = 0; column < file->row.cells.count; column++) {
+        const int heading = header_heading(file, column);
+        const Slice cell = file->row.cells.items[column];
+        if ((heading == HEADING_LABEL || (first && heading > HEADING_LABEL)) &&
+            wording_is_summary(cell.start)) {
+            text_warn(&file->text, file->row.line_number,
+                      "the row '%.*s' is run as a shot; if it sums up the others, leave it out", SHOWN(cell));
+            return;
+        }
+        first &= slice_is_empty(cell);
+    }
+}
+
+static bool split_row(HeadedFile *file, Problem *problem) {
+    const CsvRow *csv = &file->row;
+    if (!csv_split(&file->row, *file->divider, problem))
+        return header_locate(file, csv->cells.count, problem);
+    // Blanks cannot show which cell is the empty one.
+    if (*file->divider == ' ' && csv->filled > 0 && csv->cells.count != file->headings.count)
+        return REFUSE(
+            problem,
+            "%s:%zu: the header has %zu names, but this row has %zu cells; between blanks, write NaN for an empty one",
+            file->text.name, csv->line_number, file->headings.count, csv->cells.count);
+    return true;
+}
+
 static bool read_row(ShotsReader *shots, ShotRow *row, Problem *problem) {
-    CsvRow *csv = &shots->file.row;
+    HeadedFile *file = &shots->file;
     bool is_header = false;
-    if (shots->file.may_be_title && !header_retake(&shots->file, problem, &is_header))
+    if (file->may_be_title && !header_retake(file, problem, &is_header))
         return false;
-    if (!csv_split(csv, *shots->file.divider, problem))
-        return header_locate(&shots->file, csv->cells.count, problem);
-    shots->file.may_be_title &= csv->filled == 0;
-    if (is_header || csv->filled == 0)
+    if (is_header || (*file->comment_mark && csv_is_comment(&file->row, file->comment_mark))) {
+        file->may_be_title = false;
         return true;
-    for (size_t column = 0; column < csv->cells.count; column++)
+    }
+    if (!split_row(file, problem))
+        return false;
+    file->may_be_title &= file->row.filled == 0;
+    for (size_t column = 0; column < file->row.cells.count; column++)
         if (!read_cell(shots, column, row, problem))
-            return header_locate(&shots->file, column, problem);
+            return header_locate(file, column, problem);
+    if (is_empty(file))
+        return true;
+    warn_if_summary(file);
     // So that a row of output, which has both, reads back exactly.
     if ((row->values.given >> PARAMETER_VX & 7) == 7)
         row->values.given &= ~(1U << PARAMETER_SPEED | 1U << PARAMETER_ANGLE);
-    row->line_number = csv->line_number;
+    row->line_number = file->row.line_number;
     return true;
 }
 
 ReadResult shots_read(ShotsReader *shots, ShotRow *row, Problem *problem) {
     *row = (ShotRow){0};
-    const ReadResult result = csv_read(&shots->file.row, &shots->file.text, shots->file.divider, problem);
+    const ReadResult result = header_read_row(&shots->file, problem);
     return result == READ_ONE && !read_row(shots, row, problem) ? READ_PROBLEM : result;
 }

@@ -19,8 +19,12 @@ typedef struct {
 } ShotRow;
 
 // Reads up to the header. Close it whether or not this succeeds; the file stays the caller's.
-bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, Problem *problem);
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, FILE *warnings,
+                Problem *problem);
 void shots_close(ShotsReader *shots);
+
+// False if reading a row would surely have to wait for a writer.
+bool shots_are_ready(ShotsReader *shots);
 
 // A row that is empty has no line number.
 ReadResult shots_read(ShotsReader *shots, ShotRow *row, Problem *problem);

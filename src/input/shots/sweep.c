@@ -23,7 +23,7 @@ bool sweeps_add(Sweeps *sweeps, Slice text, Problem *problem) {
     const Slice name = scan_until(&text, " :=,");
     Sweep sweep = {.parameter = parameter_by_name(name)};
     if (sweep.parameter == PARAMETERS) {
-        parameter_refuse_unknown(name, "name", problem);
+        parameter_refuse_unknown(name, problem);
         return false;
     }
     if (sweeps_parameters(sweeps) >> sweep.parameter & 1)
