@@ -1,8 +1,8 @@
 // A bounding volume hierarchy (BVH) over primitives, so that a search looks at about log N of them.
 //
 // bvh.c makes it. bvh_query.c searches it near a point or along any trajectory, at any scale.
-// bvh_cast.c does so for the fast path's straight lines alone, in single precision, which is over twice as
-// fast.
+// bvh_cast.c does so for the fast path's lines and parabolas alone, in single precision, which is over twice
+// as fast.
 #ifndef COLLIDE_BVH_H
 #define COLLIDE_BVH_H
 

@@ -33,11 +33,31 @@ bool layer_is_deep(const Layer *layer) {
     return layer->bvhs[BVH_3D].cells;
 }
 
+static void find_enclosure(Enclosure *enclosure, const Surfaces *surfaces) {
+    const Surface *list = surfaces->list.items;
+    real widest = 0;
+    for (uint32_t i = 0; i < surfaces->list.count; i++) {
+        if (list[i].kind != SURFACE_BOX || list[i].sensor)
+            continue;
+        const Aabb box = aabb_between(list[i].points[0], list[i].points[1]);
+        if (aabb_extent(box) <= widest)
+            continue;
+        Enclosure found = {list[i].planar ? 4 : 6, .primitive_count = surface_primitive_count(&list[i]),
+                           list[i].planar ? aabb_along_z(box) : box};
+        bool whole = true;
+        for (uint32_t index = 0; whole && index < found.primitive_count; index++)
+            whole = decompose_surface(list, i, index, &found.sides[list[i].planar ? index : index / 2]);
+        if (whole)
+            *enclosure = found, widest = aabb_extent(box);
+    }
+}
+
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem) {
     *geometry = (Geometry){surfaces->list.items, .surface_count = surfaces->list.count};
     for (size_t i = 0; i < surfaces->list.count; i++)
         geometry->has_friction |=
             !geometry->surfaces[i].sensor && geometry->surfaces[i].material.friction > 0;
+    find_enclosure(&geometry->enclosure, surfaces);
     return (layer_build(&geometry->solids, surfaces, false) &&
             layer_build(&geometry->sensors, surfaces, true)) ||
            OUT_OF_MEMORY(problem);

@@ -25,10 +25,19 @@ static inline bool layer_is_empty(const Layer *layer) {
     return layer->planes.count == 0 && !layer_has_bvh(layer);
 }
 
+// The largest solid box. From inside, it is no more than the planes of its sides.
+typedef struct {
+    int side_count;         // 0 if there is none
+    Primitive sides[6];     // one primitive of each, facing in
+    size_t primitive_count; // that it has in the BVH
+    Aabb box;
+} Enclosure;
+
 typedef struct {
     const Surface *surfaces;
     size_t surface_count;
     Layer solids, sensors;
+    Enclosure enclosure;
     bool has_friction; // some solid has a friction of its own
 } Geometry;
 

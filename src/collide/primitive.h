@@ -59,6 +59,12 @@ static inline bool primitive_is_planar(const Primitive *primitive) {
     return false;
 }
 
+// True if a ball that leaves this side of it in a straight line cannot meet it again.
+static inline bool primitive_is_convex_from(const Primitive *primitive, real side) {
+    return primitive->kind != PRIMITIVE_ARC &&
+           (side > 0 || (primitive->kind != PRIMITIVE_CIRCLE && primitive->kind != PRIMITIVE_SPHERE));
+}
+
 static inline Vec3 primitive_arc_end(const Primitive *primitive, Vec3 direction) {
     return vec3_madd(primitive->round.centre, direction, primitive->round.radius);
 }

@@ -1,6 +1,11 @@
+// `curved` is the cast's own flag. As a constant argument it lets a straight cast leave out the acceleration.
 #include "collide/sphere_cast.h"
 
-#include "base/cpu.h"
+#include "collide/passage.h"
+#include "math/root.h"
+
+// A time within the margin is found to this share of it.
+#define MARGIN_ACCURACY 0.25
 
 static void doubt(SphereCast *cast, real time) {
     cast->doubt = smaller(cast->doubt, time);
@@ -13,32 +18,12 @@ static void offer(SphereCast *cast, CastHit hit) {
         cast->hit = hit;
 }
 
-// The cast as it passes a point, or a line along z.
-typedef struct {
-    Vec3 offset, velocity;
-    real inverse_speed_squared; // 1 over the square of the speed
-    real closest;               // the time
-    real miss;                  // the square of the distance then
-} ClosestApproach;
-
-static inline ClosestApproach closest_approach(const SphereCast *cast, Vec3 centre, bool planar) {
-    ClosestApproach pass = {vec3_sub(cast->origin, centre), .velocity = cast->velocity};
+// Of a point, or of a line along z.
+static inline Passage passage_of(const SphereCast *cast, Vec3 centre, bool planar) {
+    Passage passage = {vec3_sub(cast->origin, centre), cast->velocity, cast->acceleration, 0, 0};
     if (planar)
-        pass.offset.z = pass.velocity.z = 0;
-    pass.inverse_speed_squared = cast->inverse_speed_squared[planar];
-    pass.closest = -vec3_dot(pass.offset, pass.velocity) * pass.inverse_speed_squared;
-    const Vec3 nearest = vec3_madd(pass.offset, pass.velocity, pass.closest);
-    pass.miss = vec3_dot(nearest, nearest);
-    return pass;
-}
-
-// The time from this distance to the closest.
-static real half_chord(const ClosestApproach *pass, real distance) {
-    return sqrt(larger(distance * distance - pass->miss, 0) * pass->inverse_speed_squared);
-}
-
-static bool comes_within(const ClosestApproach *pass, real distance) {
-    return distance > 0 && pass->miss < distance * distance;
+        passage.offset.z = passage.velocity.z = passage.acceleration.z = 0;
+    return passage;
 }
 
 // How far the point is inside the wedge of an arc.
@@ -46,76 +31,112 @@ static real depth_in_wedge(const Primitive *arc, Vec3 offset) {
     return smaller(vec3_cross(arc->round.from, offset).z, vec3_cross(offset, arc->round.to).z);
 }
 
-// One side of a round face, or of an end, which is a whole one of radius 0.
-IN_LINE static inline void meet_side(SphereCast *cast, const ClosestApproach *pass, CastHit hit) {
+static bool is_arc_face(const CastHit *hit) {
+    return hit->primitive->kind == PRIMITIVE_ARC && hit->radius > 0;
+}
+
+// For a ball that has come within the margin of a round face. False if it goes by, outside an arc's wedge.
+IN_LINE static inline bool touch_round(SphereCast *cast, const Passage *passage, CastHit hit, bool curved) {
     const real touch_distance = hit.radius + hit.side * cast->radius;
-    hit.early = pass->closest - hit.side * half_chord(pass, touch_distance + hit.side * cast->margin);
-    hit.time = pass->closest - hit.side * half_chord(pass, touch_distance);
-    if (hit.early <= 0)
-        return;
-    real depth = INFINITY, travel = 0;
-    if (hit.primitive->kind == PRIMITIVE_ARC && hit.radius > 0) {
-        depth = depth_in_wedge(hit.primitive, vec3_madd(pass->offset, pass->velocity, hit.time));
-        travel = cast->margin + (hit.time - hit.early) * vec3_length(pass->velocity);
+    const Clearance at = passage_clearance(passage, hit.side, touch_distance, curved);
+    const real depth = cast->margin * touch_distance; // as a clearance
+    const bool sinks_in = touch_distance > cast->margin &&
+                          parabola_impact_squared(at.gap + depth, at.speed, at.acceleration) > 0;
+    const real step = sinks_in ? clearance_fall_time(at) : 0;
+    hit.early = passage->time;
+    hit.time = passage->time + step;
+    real in_wedge = INFINITY, travel = 0;
+    if (is_arc_face(&hit)) {
+        in_wedge = depth_in_wedge(hit.primitive, passage->offset);
+        travel = cast->margin + 2 * step * vec3_length(passage->velocity);
     }
-    if (!comes_within(pass, touch_distance - cast->margin) || fabs(depth) <= travel)
-        doubt(cast, hit.early);
-    else if (depth > 0)
+    if (sinks_in && in_wedge < -travel)
+        return false;
+    if (sinks_in && in_wedge > travel)
         offer(cast, hit);
+    else
+        doubt(cast, hit.early);
+    return true;
+}
+
+// One side of a round face, or of an end, which is a whole one of radius 0. `from` is the side of it that the
+// ball begins on.
+IN_LINE static inline void meet_side(SphereCast *cast, Passage passage, CastHit hit, real from, bool curved) {
+    const real distance = hit.radius + hit.side * (cast->radius + cast->margin);
+    for (;; from = -from, passage.steps++) {
+        const PassageResult result = passage_advance(&passage, from, distance, MARGIN_ACCURACY * cast->margin,
+                                                     sphere_cast_horizon(cast), curved);
+        if (result == PASSAGE_UNSURE)
+            doubt(cast, passage.time);
+        if (result != PASSAGE_REACHES || (from == hit.side && touch_round(cast, &passage, hit, curved)))
+            return;
+    }
+}
+
+// For a ball that begins within the margin of a round face: the side that it has just left, or else 0.
+static real side_just_left(const SphereCast *cast, const Passage *passage, const CastHit *face) {
+    const real side = vec3_dot(passage->offset, passage->velocity) > 0 ? 1 : -1;
+    const real touch_distance = face->radius + side * cast->radius,
+               inside = touch_distance - side * cast->margin;
+    return face->primitive == cast->last_hit && touch_distance > cast->margin &&
+                   side * (vec3_dot(passage->offset, passage->offset) - inside * inside) > 0
+               ? side
+               : 0;
+}
+
+IN_LINE static inline void meet_round_as(SphereCast *cast, CastHit face, bool curved) {
+    const Passage passage = passage_of(cast, face.anchor, primitive_is_planar(face.primitive));
+    const real outer = face.radius + cast->radius + cast->margin,
+               inner = face.radius - cast->radius - cast->margin;
+    const real start = vec3_dot(passage.offset, passage.offset);
+    const bool whole = !is_arc_face(&face);
+    real side = start > outer * outer ? 1 : inner > 0 && start < inner * inner ? -1 : 0;
+    if (side == 0 && (whole || depth_in_wedge(face.primitive, passage.offset) > -cast->margin)) {
+        side = side_just_left(cast, &passage, &face);
+        if (side == 0 || (side < 0 && inner <= 0)) {
+            doubt(cast, 0);
+            return;
+        }
+    }
+    face.side = -1;
+    if (side < 0 || (!whole && inner > 0))
+        meet_side(cast, passage, face, side < 0 ? -1 : 1, curved);
+    face.side = 1;
+    if (side > 0 || !whole)
+        meet_side(cast, passage, face, side > 0 ? 1 : -1, curved);
 }
 
 static void meet_round(SphereCast *cast, const Primitive *primitive, Vec3 centre, real radius) {
-    const ClosestApproach pass = closest_approach(cast, centre, primitive_is_planar(primitive));
-    const real outer = radius + cast->radius + cast->margin, inner = radius - cast->radius - cast->margin;
-    if (!comes_within(&pass, outer) || (primitive == cast->last_hit && pass.closest < 0))
-        return;
-    const bool whole = primitive->kind != PRIMITIVE_ARC || radius == 0;
-    const real start = vec3_dot(pass.offset, pass.offset);
-    const bool outside = start > outer * outer, inside = inner > 0 && start < inner * inner;
-    // A ball that has left this primitive, yet heads closer to its centre, is on the hollow side. It is in
-    // doubt unless it gets clear.
-    const bool in_doubt = primitive == cast->last_hit
-                              ? !comes_within(&pass, inner)
-                              : whole || depth_in_wedge(primitive, pass.offset) > -cast->margin;
-    if (!outside && !inside && in_doubt)
-        doubt(cast, 0);
-    if (outside)
-        meet_side(cast, &pass, (CastHit){.primitive = primitive, centre, 1, radius});
-    if (outside && whole)
-        return;
-    if (comes_within(&pass, inner))
-        meet_side(cast, &pass, (CastHit){.primitive = primitive, centre, -1, radius});
-}
-
-static void doubt_near_point(SphereCast *cast, Vec3 point, real reach) {
-    const ClosestApproach pass = closest_approach(cast, point, false);
-    if (comes_within(&pass, reach) && pass.closest + half_chord(&pass, reach) >= 0)
-        doubt(cast, pass.closest - half_chord(&pass, reach));
-}
-
-// The ball is not within reach before `soonest`.
-static void doubt_near_edge(SphereCast *cast, Vec3 from, Vec3 to, real reach, real soonest) {
-    const Vec3 edge = vec3_sub(to, from), offset = vec3_sub(cast->origin, from),
-               across = vec3_cross(cast->velocity, edge);
-    const real skew = vec3_dot(across, across), length = vec3_dot(edge, edge),
-               miss = vec3_dot(offset, across);
-    if (!(skew > GRAZING_ANGLE * GRAZING_ANGLE * length * vec3_dot(cast->velocity, cast->velocity))) {
-        doubt(cast, soonest);
-        return;
-    }
-    const real room = reach * reach - miss * (miss / skew);
-    if (room < 0)
-        return;
-    const real closest = -vec3_dot(vec3_cross(offset, edge), across) / skew,
-               half = sqrt(room * (length / skew));
-    const real entry = larger(closest - half, 0),
-               along = vec3_dot(vec3_madd(offset, cast->velocity, entry), edge);
-    if (closest + half < 0)
-        return;
-    if (along >= 0 && along <= length)
-        doubt(cast, entry);
+    const CastHit face = {.primitive = primitive, centre, 0, radius};
+    if (cast->curved)
+        meet_round_as(cast, face, true);
     else
-        doubt_near_point(cast, along < 0 ? from : to, reach);
+        meet_round_as(cast, face, false);
+}
+
+// When the ball may first be within reach of what it passes, or infinity. The lengths have one unit.
+static real time_within(const SphereCast *cast, Passage passage, real reach, real accuracy) {
+    const real horizon = sphere_cast_horizon(cast);
+    if (vec3_dot(passage.offset, passage.offset) <= reach * reach)
+        return 0;
+    const PassageResult result = cast->curved ? passage_advance(&passage, 1, reach, accuracy, horizon, true)
+                                              : passage_advance(&passage, 1, reach, accuracy, horizon, false);
+    return result == PASSAGE_MISSES ? INFINITY : passage.time;
+}
+
+// A straight cast that comes within reach of the edge's line beyond an end can only meet that end first.
+static void doubt_near_edge(SphereCast *cast, Vec3 from, Vec3 to, real reach) {
+    const Vec3 edge = vec3_sub(to, from), offset = vec3_sub(cast->origin, from);
+    const real length = vec3_length(edge), accuracy = MARGIN_ACCURACY * cast->margin;
+    const Passage across = {vec3_cross(offset, edge), vec3_cross(cast->velocity, edge),
+                            vec3_cross(cast->acceleration, edge), 0, 0};
+    const real entry = time_within(cast, across, reach * length, accuracy * length);
+    if (isinf(entry))
+        return;
+    const real along = vec3_dot(vec3_madd(offset, cast->velocity, entry), edge);
+    doubt(cast, cast->curved || (along >= 0 && along <= length * length)
+                    ? entry
+                    : time_within(cast, passage_of(cast, along < 0 ? from : to, false), reach, accuracy));
 }
 
 // The cast's way through the slab in which the ball is within the margin of a flat primitive's plane.
@@ -124,90 +145,134 @@ typedef struct {
     real leaves;
 } Slab;
 
-// False if that is never, or too late.
-static inline bool cross_slab(const SphereCast *cast, const Primitive *primitive, Slab *slab) {
-    const real height = vec3_dot(primitive->flat.normal, vec3_sub(cast->origin, primitive->flat.corner[0]));
-    const real side = copysign(1, height), closing = -side * vec3_dot(primitive->flat.normal, cast->velocity);
-    const real gap = fabs(height) - cast->radius, horizon = sphere_cast_horizon(cast);
-    if (primitive == cast->last_hit || gap - cast->margin > larger(closing, 0) * horizon)
+// To go a distance, on a span of time in which the ball does not turn back. It is past the span's end if the
+// ball does not get so far.
+IN_LINE static inline real time_to_go(real distance, real speed, real acceleration, bool curved) {
+    if (!(distance > 0))
+        return 0;
+    return curved ? 2 * distance / (speed + sqrt(larger(speed * speed + 2 * acceleration * distance, 0)))
+                  : distance / speed;
+}
+
+// The height above the primitive's plane.
+typedef struct {
+    real start, rate, acceleration;
+} Height;
+
+// In a span on which the height is monotonic. False if the ball is not in the slab then.
+IN_LINE static inline bool cross_slab(const SphereCast *cast, const Primitive *primitive, Height height,
+                                      Interval span, Slab *slab, bool curved) {
+    const real duration = span.end - span.begin;
+    const real change = duration * (curved ? height.rate + height.acceleration * duration / 2 : height.rate);
+    const real side = copysign(1, height.start), forward = copysign(1, change);
+    const real gap = fabs(height.start) - cast->radius, speed = fabs(height.rate),
+               pull = forward * height.acceleration;
+    const bool closing = side != forward;
+    if (gap - cast->margin > (closing ? fabs(change) : 0) ||
+        (primitive == cast->last_hit && span.begin == 0 &&
+         forward * height.start > cast->radius - cast->margin))
         return false;
-    const real far = closing > 0 ? gap + 2 * cast->radius + cast->margin : cast->margin - gap;
-    slab->face = (CastHit){0, 0, primitive, primitive->flat.corner[0], side, -1};
-    if (closing > 0) {
-        slab->face.time = larger(gap / closing, 0);
-        slab->face.early = larger((gap - cast->margin) / closing, 0);
+    const real far = closing ? gap + 2 * cast->radius + cast->margin : cast->margin - gap;
+    slab->face = (CastHit){span.begin, span.begin, primitive, primitive->flat.corner[0], side, -1};
+    if (closing && gap > cast->margin) {
+        slab->face.time += time_to_go(gap, speed, pull, curved);
+        slab->face.early += time_to_go(gap - cast->margin, speed, pull, curved);
     }
-    slab->leaves = smaller(far / fabs(closing), horizon);
+    slab->leaves = smaller(span.begin + time_to_go(far, speed, pull, curved), span.end);
     return true;
 }
 
 // A side of a flat primitive, seen from the cast: how far inside it the ball is at a time, in some unit.
 typedef struct {
-    real start, rate;
+    real start, rate, half_acceleration;
     real unit; // an upper bound on how many of those units make a length of 1
 } Border;
 
-static Border border_of(const SphereCast *cast, Vec3 point, Vec3 inward) {
-    return (Border){vec3_dot(inward, vec3_sub(cast->origin, point)), vec3_dot(inward, cast->velocity),
+// The ith side runs from the ith corner. Those of a line segment are its ends.
+IN_LINE static inline Border border_of(const SphereCast *cast, const Primitive *primitive, int i, int sides,
+                                       bool curved) {
+    const Vec3 *corner = primitive->flat.corner, normal = primitive->flat.normal;
+    const Vec3 inward = sides == 3 ? vec3_cross(normal, vec3_sub(corner[i < 2 ? i + 1 : 0], corner[i]))
+                                   : vec3_scale((Vec3){normal.y, -normal.x, 0}, i == 0 ? 1 : -1);
+    return (Border){vec3_dot(inward, vec3_sub(cast->origin, corner[i])), vec3_dot(inward, cast->velocity),
+                    curved ? vec3_dot(inward, cast->acceleration) / 2 : 0,
                     fabs(inward.x) + fabs(inward.y) + fabs(inward.z)};
 }
 
 // +1 or -1 if the ball is further than this inside or outside from one time to the other; else 0.
-static int border_side(const Border *border, real from, real to, real distance) {
-    const real first = border->start + border->rate * from, last = border->start + border->rate * to;
-    return (smaller(first, last) > distance * border->unit) -
-           (larger(first, last) < -distance * border->unit);
+IN_LINE static inline int border_side(const Border *border, real from, real to, real distance, bool curved) {
+    const real bend = border->half_acceleration;
+    const real first = border->start + (curved ? border->rate + bend * from : border->rate) * from,
+               last = border->start + (curved ? border->rate + bend * to : border->rate) * to;
+    const real least = curved ? distance * border->unit + fabs(bend) * (to - from) * (to - from) / 4
+                              : distance * border->unit;
+    return (smaller(first, last) > least) - (larger(first, last) < -least);
 }
 
-// False if the ball may yet meet the rim.
-static inline bool meet_face(SphereCast *cast, const Slab *slab, const Border *borders, int count) {
-    int on_face = 1, in_reach = 1;
-    for (int i = 0; i < count; i++) {
-        const int side = border_side(&borders[i], slab->face.early, slab->face.time, cast->margin);
-        on_face = side < on_face ? side : on_face;
-        in_reach &=
-            border_side(&borders[i], slab->face.early, slab->leaves, cast->radius + cast->margin) >= 0;
+// Returns a bit for each side that the ball may meet instead of the face.
+IN_LINE static inline unsigned meet_face(SphereCast *cast, const Slab *slab, int sides, bool curved) {
+    int on_face = 1;
+    bool in_reach = true;
+    unsigned near = 0;
+    UNROLLED
+    for (int i = 0; i < sides; i++) {
+        const Border border = border_of(cast, slab->face.primitive, i, sides, curved);
+        const int at_hit = border_side(&border, slab->face.early, slab->face.time, cast->margin, curved),
+                  in_slab = border_side(&border, slab->face.early, slab->leaves, cast->radius + cast->margin,
+                                        curved);
+        on_face = at_hit < on_face ? at_hit : on_face;
+        in_reach &= in_slab >= 0;
+        near |= (unsigned)(in_slab == 0) << i;
     }
-    if (on_face > 0 && slab->face.early > 0)
+    if (on_face > 0 && slab->face.early < slab->face.time)
         offer(cast, slab->face);
     else if (on_face >= 0)
         doubt(cast, slab->face.early);
-    return on_face >= 0 || !in_reach;
+    return on_face < 0 && in_reach ? near : 0;
+}
+
+// The same for the whole cast. A parabola may cross the slab on its way out, and again on its way back.
+IN_LINE static inline unsigned meet_flat(SphereCast *cast, const Primitive *primitive, int sides,
+                                         bool curved) {
+    const Vec3 normal = primitive->flat.normal;
+    const Height height = {vec3_dot(normal, vec3_sub(cast->origin, primitive->flat.corner[0])),
+                           vec3_dot(normal, cast->velocity),
+                           curved ? vec3_dot(normal, cast->acceleration) : 0};
+    const real turn =
+        curved && height.rate * height.acceleration < 0 ? -height.rate / height.acceleration : INFINITY;
+    Slab slab;
+    unsigned near = 0;
+    if (cross_slab(cast, primitive, height, (Interval){0, smaller(turn, sphere_cast_horizon(cast))}, &slab,
+                   curved))
+        near = meet_face(cast, &slab, sides, curved);
+    if (curved && turn < sphere_cast_horizon(cast) &&
+        cross_slab(cast, primitive, (Height){height.start + height.rate * turn / 2, 0, height.acceleration},
+                   (Interval){turn, sphere_cast_horizon(cast)}, &slab, curved))
+        near |= meet_face(cast, &slab, sides, curved);
+    return near;
 }
 
 OUT_OF_LINE static void meet_line_segment(SphereCast *cast, const Primitive *primitive) {
-    const Vec3 *end = primitive->flat.corner,
-               along = {primitive->flat.normal.y, -primitive->flat.normal.x, 0};
-    Slab slab;
-    if (!cross_slab(cast, primitive, &slab))
-        return;
-    const Border borders[2] = {border_of(cast, end[0], along),
-                               border_of(cast, end[1], vec3_scale(along, -1))};
-    if (meet_face(cast, &slab, borders, 2))
-        return;
-    meet_round(cast, primitive, end[0], 0);
-    meet_round(cast, primitive, end[1], 0);
+    const unsigned near =
+        cast->curved ? meet_flat(cast, primitive, 2, true) : meet_flat(cast, primitive, 2, false);
+    for (int i = 0; i < 2; i++)
+        if (near >> i & 1)
+            meet_round(cast, primitive, primitive->flat.corner[i], 0);
 }
 
 OUT_OF_LINE static void meet_triangle(SphereCast *cast, const Primitive *primitive) {
     const Vec3 *corner = primitive->flat.corner;
-    const real reach = cast->radius + cast->margin;
-    Slab slab;
-    if (!cross_slab(cast, primitive, &slab))
-        return;
-    Border borders[3];
-    for (int i = 0; i < 3; i++)
-        borders[i] =
-            border_of(cast, corner[i],
-                      vec3_cross(primitive->flat.normal, vec3_sub(corner[i < 2 ? i + 1 : 0], corner[i])));
-    if (meet_face(cast, &slab, borders, 3))
-        return;
-    for (int i = 0; i < 3; i++)
-        if (border_side(&borders[i], slab.face.early, slab.leaves, reach) == 0)
-            doubt_near_edge(cast, corner[i], corner[(i + 1) % 3], reach, slab.face.early);
+    const unsigned near =
+        cast->curved ? meet_flat(cast, primitive, 3, true) : meet_flat(cast, primitive, 3, false);
+    for (int i = 0; near >> i; i++)
+        if (near >> i & 1)
+            doubt_near_edge(cast, corner[i], corner[(i + 1) % 3], cast->radius + cast->margin);
 }
 
 void sphere_cast_test(SphereCast *cast, const Primitive *primitive) {
+    if (primitive->surface == cast->passed_over || primitive == cast->hit.primitive ||
+        (primitive == cast->last_hit && cast->last_hit_is_behind))
+        return;
     switch (primitive->kind) {
     case PRIMITIVE_TRIANGLE:
         meet_triangle(cast, primitive);
@@ -225,9 +290,8 @@ void sphere_cast_test(SphereCast *cast, const Primitive *primitive) {
         meet_round(cast, primitive, primitive_arc_end(primitive, primitive->round.to), 0);
         break;
     case PRIMITIVE_CAPSULE:
-        if (primitive != cast->last_hit)
-            doubt_near_edge(cast, primitive->capsule.end[0], primitive->capsule.end[1],
-                            primitive->capsule.radius + cast->radius + cast->margin, 0);
+        doubt_near_edge(cast, primitive->capsule.end[0], primitive->capsule.end[1],
+                        primitive->capsule.radius + cast->radius + cast->margin);
         break;
     case PRIMITIVE_PLANE:
         break;

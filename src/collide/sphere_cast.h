@@ -1,6 +1,6 @@
-// A sphere cast: where a ball in straight flight meets a primitive. It only has to recognise a clear hit, on
-// one face and at more than a grazing angle. Anything else within the margin is a doubt, which is left to
-// time_of_impact.
+// A sphere cast: where a ball on a line or a parabola meets a primitive. It only has to recognise a clear
+// hit, on one face and at more than a grazing angle. Anything else within the margin is a doubt, which is
+// left to time_of_impact.
 #ifndef COLLIDE_SPHERE_CAST_H
 #define COLLIDE_SPHERE_CAST_H
 
@@ -19,23 +19,19 @@ typedef struct {
 } CastHit;
 
 typedef struct {
-    Vec3 origin, velocity;
-    real inverse_speed_squared[2]; // 1 over the square of the speed, in space and in the xy plane
+    Vec3 origin, velocity, acceleration;
+    bool curved; // the acceleration is not zero
     real radius, margin;
     real last_flight;          // how long the one before this took: a hint for the search
     const Primitive *last_hit; // that the ball has just bounced off, or NULL
-    bool last_hit_is_convex;   // it cannot come back to that one
+    bool last_hit_is_behind;   // it cannot come back to that one
+    uint32_t passed_over;      // a surface that the caller tests itself
     CastHit hit;               // the first; while it has no primitive, its time is the limit
     real doubt;                // the first time at which anything else may be within the margin
 } SphereCast;
 
-// The limit is finite. The caller sets the radius, the margin, the hint and what was left.
-static inline void sphere_cast_begin(SphereCast *cast, Vec3 origin, Vec3 velocity, real limit) {
-    const real level = velocity.x * velocity.x + velocity.y * velocity.y;
-    cast->origin = origin;
-    cast->velocity = velocity;
-    cast->inverse_speed_squared[0] = 1 / (level + velocity.z * velocity.z);
-    cast->inverse_speed_squared[1] = 1 / level;
+// The limit is finite. The caller sets all that comes before the hit.
+static inline void sphere_cast_begin(SphereCast *cast, real limit) {
     cast->hit.primitive = NULL;
     cast->hit.time = limit;
     cast->hit.early = cast->doubt = INFINITY;

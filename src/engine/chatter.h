@@ -8,6 +8,8 @@
 #include "dynamics/model.h"
 #include "engine/body.h"
 
+#include <limits.h>
+
 // A bounce is tiny if it is this slow, relative to the greatest speed so far, and if the way that it would
 // go at that speed in the time since the last one is this short, relative to the size of the scene.
 #define TINY_SPEED 0x1p-5
@@ -27,7 +29,7 @@ typedef struct {
 } Chatter;
 
 static inline int chatter_count_hop(int count, bool tiny) {
-    return tiny ? count + 1 : count > CHATTER_RELIEF ? count - CHATTER_RELIEF : 0;
+    return tiny ? count + (count < INT_MAX - 1) : count > CHATTER_RELIEF ? count - CHATTER_RELIEF : 0;
 }
 
 // A ball that is about to bounce.

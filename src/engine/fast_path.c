@@ -1,55 +1,106 @@
+// `plain` is the path's own flag. As a constant argument it leaves gravity and friction out of the hot loop.
 #include "engine/fast_path.h"
 
 #include "base/cpu.h"
 #include "dynamics/force.h"
+#include "dynamics/tolerance.h"
 #include "engine/proxy.h"
+#include "math/parabola.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-// A rebound must be this many times --settle, whose default may have grown by the time of the next `resolve`.
-#define SETTLE_CLEARANCE 2
+// A rebound must be this many times --settle, to be sure that the stepper would not end it.
+#define SETTLE_CLEARANCE 1.125
 
-// 0, which rules the bounce out, where there is more to it than a rebound: at a stop, or with friction.
-static real restitution_of(const Collider *collider, const Primitive *primitive) {
-    const Material material = collider_material(collider, primitive);
-    return geometry_is_stop(collider->geometry, primitive) || material.friction > 0 ? 0
-                                                                                    : material.restitution;
+// A restitution of 0 rules the bounce out, as it does at a stop.
+static Material material_of(const Collider *collider, const Primitive *primitive) {
+    Material material = collider_material(collider, primitive);
+    material.restitution = geometry_is_stop(collider->geometry, primitive) ? 0 : material.restitution;
+    return material;
 }
 
-static FastPlane fast_plane(const Feature *plane, real radius, real restitution) {
-    const Vec3 normal = plane->axis, across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
-    return (FastPlane){normal, vec3_dot(normal, plane->origin) + radius, restitution, vec3_zeros(normal) == 2,
-                       keep,   vec3_madd(keep, across, -restitution)};
+static void add_plane(FastPath *path, const Primitive *primitive, Vec3 normal) {
+    const Material material = material_of(&path->model->collider, primitive);
+    const Vec3 across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
+    *path->planes_end++ =
+        (FastPlane){normal,
+                    vec3_dot(normal, primitive->flat.corner[0]) + path->model->shot->ball.radius,
+                    vec3_dot_or_zero(normal, path->gravity),
+                    material.restitution,
+                    material.friction,
+                    vec3_zeros(normal) == 2,
+                    keep,
+                    vec3_madd(keep, across, -material.restitution),
+                    primitive};
 }
 
-bool fast_path_open(FastPath *path, const Model *model) {
-    const Shot *shot = model->shot;
-    const Layer *solids = &model->collider.geometry->solids;
-    *path = (FastPath){model, solids, .bounded = !aabb_is_everywhere(shot->world.bounds),
-                       .deadline = smaller(shot->schedule.time * (1 - CAST_MARGIN), RANGE_MAX)};
-    if (!vec3_is_zero(shot->world.gravity) || !air_is_absent(&shot->world.air))
+// A ball that starts in the enclosure never gets out.
+static void add_enclosure(FastPath *path, Vec3 position) {
+    const Enclosure *enclosure = &path->model->collider.geometry->enclosure;
+    const Bvh *bvhs = path->solids->bvhs;
+    if (enclosure->side_count == 0 ||
+        !aabb_contains(aabb_grown(enclosure->box, -path->model->collider.shape.radius / 2), position))
+        return;
+    for (int i = 0; i < enclosure->side_count; i++)
+        add_plane(path, &enclosure->sides[i], enclosure->sides[i].flat.normal);
+    path->passed_over = enclosure->sides->surface;
+    path->casts = bvhs[BVH_3D].primitive_count + bvhs[BVH_2D].primitive_count > enclosure->primitive_count;
+}
+
+bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
+    const World *world = &model->shot->world;
+    const Geometry *geometry = model->collider.geometry;
+    const Layer *solids = &geometry->solids;
+    *path = (FastPath){model,
+                       solids,
+                       .gravity = world->gravity,
+                       .weight = vec3_largest(world->gravity),
+                       .curved = !vec3_is_zero(world->gravity),
+                       .plain = vec3_is_zero(world->gravity) && !model->collider.has_friction,
+                       .casts = layer_has_bvh(solids),
+                       .bounded = !aabb_is_everywhere(world->bounds),
+                       .passed_over = UINT32_MAX,
+                       .deadline = smaller(model->shot->schedule.time * (1 - CAST_MARGIN), RANGE_MAX)};
+    if (!air_is_absent(&world->air))
         return true;
-    path->planes = malloc((solids->planes.count + 1) * sizeof *path->planes);
-    for (size_t i = 0; path->planes && i < solids->planes.count; i++)
-        path->planes[i] = fast_plane(&model->collider.planes[i], shot->ball.radius,
-                                     restitution_of(&model->collider, &solids->planes.items[i]));
-    return path->planes;
+    const size_t most = solids->planes.count + (size_t)geometry->enclosure.side_count;
+    path->planes = path->planes_end = malloc((most + 1) * sizeof *path->planes);
+    if (!path->planes)
+        return false;
+    for (size_t i = 0; i < solids->planes.count; i++)
+        add_plane(path, &solids->planes.items[i], model->collider.planes[i].axis);
+    add_enclosure(path, ball->body.position);
+    return true;
 }
 
 void fast_path_close(FastPath *path) {
     free(path->planes);
 }
 
+// For a plane that gravity pulls along the normal. A hop ends at the distance where it began, and a pass
+// within the margin counts, as a hit at no speed.
+static inline real time_to_plane(const FastPlane *plane, real gap, real speed, real margin) {
+    gap = gap > margin ? gap : 0;
+    const real square = parabola_impact_squared(gap, speed, plane->gravity);
+    if (plane->gravity > 0 && (speed >= 0 || square < -2 * plane->gravity * margin))
+        return INFINITY;
+    return parabola_fall_time(gap, speed, plane->gravity, sqrt(larger(square, 0)));
+}
+
 IN_LINE static inline PlanesAhead planes_ahead(const FastPath *path, Vec3 position, Vec3 velocity,
-                                               real margin) {
-    const FastPlane *const end = path->planes + path->solids->planes.count;
+                                               real margin, bool plain) {
     const Vec3 back = vec3_scale(velocity, -1);
     PlanesAhead ahead = {NULL, INFINITY, 0};
-    for (const FastPlane *plane = path->planes; plane < end; plane++) {
+    for (const FastPlane *plane = path->planes; plane < path->planes_end; plane++) {
         const real gap = vec3_dot(plane->normal, position) - plane->level,
                    closing = vec3_dot(plane->normal, back);
         ahead.touched += gap <= margin;
-        if (closing > 0 && gap < closing * ahead.time) {
+        if (!plain && plane->gravity != 0) {
+            const real time = time_to_plane(plane, gap, -closing, margin);
+            ahead.first = time < ahead.time ? plane : ahead.first;
+            ahead.time = smaller(time, ahead.time);
+        } else if (closing > 0 && gap < closing * ahead.time) {
             ahead.first = plane;
             ahead.time = gap / closing;
         }
@@ -59,121 +110,215 @@ IN_LINE static inline PlanesAhead planes_ahead(const FastPath *path, Vec3 positi
 
 bool fast_path_enter(FastPath *path, const BallState *ball, Separation separation, Bounce *start) {
     const Body *body = &ball->body;
-    const real size = ball->scale.size;
+    const real size = ball->scale.size, speed = vec3_length(body->twist.linear);
     if (!path->planes || !separation.clear || !proxy_is_close(body, path->model) ||
-        (layer_has_bvh(path->solids) && !(size > 1 / FLOAT_RANGE && size < FLOAT_RANGE)))
+        (path->casts && !(size > 1 / FLOAT_RANGE && size < FLOAT_RANGE)))
         return false;
-    path->size = size;
-    path->speed = vec3_length(body->twist.linear);
-    path->slowest =
-        larger(SETTLE_CLEARANCE * ball_settle_speed(ball, path->model), GRAZING_ANGLE * path->speed);
+    path->settle = SETTLE_CLEARANCE * ball_settle_speed(ball, path->model);
+    path->settle_share = isnan(path->model->shot->schedule.settle) ? SETTLE_CLEARANCE * SETTLE_DEFAULT : 0;
+    path->speed = speed;
+    path->chatter_max = ball->chatter.lossless ? INT_MAX : CHATTER_ONSET;
     for (int i = 0; i < LAYER_BVHS; i++)
         path->near[i] = 0;
-    *start = (Bounce){proxy_centre(body), body->twist.linear, separation.from, .rebound = separation.speed};
-    start->planes = planes_ahead(path, start->position, start->velocity, 0);
-    return path->speed > 1 / FLOAT_RANGE;
+    *start = (Bounce){proxy_centre(body),
+                      body->twist,
+                      separation.from,
+                      .convex = separation.convex,
+                      .rebound = separation.speed,
+                      .memory = {size, ball->top_speed, ball->chatter.count}};
+    const real touch = TOUCH_TOLERANCES * ROUNDING * (size + vec3_largest(start->position));
+    start->planes = planes_ahead(path, start->position, start->twist.linear, touch, false);
+    return speed + path->weight > 1 / FLOAT_RANGE;
 }
 
 void fast_path_leave(const FastPath *path, const Bounce *last, BallState *ball) {
     proxy_place_beside(&ball->body, path->model, last->position, last->normal);
-    ball->body.twist.linear = last->velocity;
+    ball->body.twist = last->twist;
     ball->stalls = 0;
-    ball->scale.size =
-        collider_grown_size(&path->model->collider, path->size, vec3_dot_terms(last->normal, last->position));
+    ball->top_speed = last->memory.top_speed;
+    ball->scale.speed = larger(ball->scale.speed, ball->top_speed);
+    ball->scale.size = collider_grown_size(&path->model->collider, last->memory.size,
+                                           vec3_dot_terms(last->normal, last->position));
+    ball->chatter.count = last->memory.chatter < CHATTER_ONSET ? last->memory.chatter : CHATTER_ONSET;
+    ball->chatter.lossless &= last->memory.chatter >= CHATTER_ONSET;
+    ball->chatter.time = 0;
 }
 
-// Completes a bounce that has all but its rebound and its planes. Those are seen from where the ball arrives,
-// which is the same to rounding and is known sooner. False if it is not clear after all.
-IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, Vec3 hit_position,
-                                    real restitution, bool off_plane, Bounce *next) {
-    const real closing = -vec3_dot(next->normal, from->velocity);
-    const real margin = CAST_MARGIN * (path->size + vec3_largest(hit_position) + path->speed * next->time);
-    next->rebound = restitution * closing;
-    next->planes = planes_ahead(path, hit_position, next->velocity, margin);
-    return next->rebound > path->slowest && next->time * smaller(closing, from->rebound) > margin &&
-           next->planes.touched == off_plane &&
-           (!path->bounded ||
-            aabb_contains(aabb_grown(path->model->shot->world.bounds, -margin), hit_position));
+// The ball at the end of a flight.
+typedef struct {
+    Vec3 position, velocity;
+} Landing;
+
+IN_LINE static inline Landing fly(const FastPath *path, const Bounce *from, real time, bool plain) {
+    const Vec3 velocity = from->twist.linear;
+    if (plain)
+        return (Landing){vec3_madd(from->position, velocity, time), velocity};
+    return (Landing){parabola_position(from->position, velocity, path->gravity, time),
+                     vec3_madd(velocity, path->gravity, time)};
 }
 
-IN_LINE static inline bool bounce_off_plane(const FastPath *path, const Bounce *from, Bounce *next) {
+static bool stays_in_bounds(const FastPath *path, const Bounce *from, Vec3 end, real time, real margin) {
+    const Aabb inner = aabb_grown(path->model->shot->world.bounds, -margin);
+    return aabb_contains(inner, end) &&
+           parabola_turns_within(inner, from->position, from->twist.linear, path->gravity, time);
+}
+
+// Among planes alone, the size keeps up with the terms of the position, as it does in `predict`.
+static inline real size_after(const FastPath *path, const Bounce *from, const Bounce *next) {
+    if (!collider_size_grows(&path->model->collider))
+        return from->memory.size;
+    const Vec3 terms = parabola_position(vec3_abs(from->position), vec3_abs(from->twist.linear),
+                                         vec3_abs(path->gravity), next->time);
+    return larger(from->memory.size, vec3_dot_terms(next->normal, terms));
+}
+
+// True if the stepper would take it neither for a graze, nor for the last, nor for a hop too low to resolve.
+IN_LINE static inline bool is_sure_rebound(const FastPath *path, const Bounce *next, real speed, real margin,
+                                           bool plain) {
+    return next->rebound > larger(path->settle, GRAZING_ANGLE * speed) &&
+           (plain || (next->rebound > path->settle_share * next->memory.top_speed &&
+                      2 * next->rebound * next->rebound > path->weight * margin));
+}
+
+// Completes a bounce that has its place, its time and its rebound without friction. The planes are seen from
+// where the ball arrives, which is the same to rounding and is known sooner. False if it is not clear after
+// all.
+IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, Landing landing,
+                                    Material material, bool off_plane, Bounce *next, bool plain) {
+    const real closing = -vec3_dot(next->normal, landing.velocity);
+    const real speed = plain ? path->speed : vec3_length(landing.velocity);
+    FastMemory *memory = &next->memory;
+    *memory = from->memory;
+    next->rebound = material.restitution * closing;
+    next->twist.angular = from->twist.angular;
+    if (!plain) {
+        memory->top_speed = larger(memory->top_speed, speed);
+        memory->size = size_after(path, from, next);
+        if (material.friction > 0)
+            next->twist =
+                impact_friction_on_one(next->twist, next->normal,
+                                       material.friction * (closing + next->rebound), path->model->inertia);
+    }
+    if (!plain || !off_plane)
+        memory->chatter =
+            chatter_count_hop(memory->chatter, closing < TINY_SPEED * memory->top_speed &&
+                                                   closing * next->time < TINY_WAY * memory->size);
+    const real margin = CAST_MARGIN * (memory->size + vec3_largest(landing.position) + speed * next->time);
+    next->planes = planes_ahead(path, landing.position, next->twist.linear, margin, plain);
+    return is_sure_rebound(path, next, speed, margin, plain) &&
+           next->time * smaller(closing, from->rebound) > margin && next->planes.touched == off_plane &&
+           ((plain && off_plane) || memory->chatter < path->chatter_max) &&
+           (!path->bounded || stays_in_bounds(path, from, landing.position, next->time, margin));
+}
+
+IN_LINE static inline bool bounce_off_plane(const FastPath *path, const Bounce *from, Bounce *next,
+                                            bool plain) {
     const FastPlane *plane = from->planes.first;
     if (!plane)
         return false;
-    const Vec3 hit_position = vec3_madd(from->position, from->velocity, from->planes.time);
+    const Landing landing = fly(path, from, from->planes.time, plain);
     if (plane->axis_aligned) {
-        next->position = vec3_madd(vec3_times(hit_position, plane->keep), plane->normal, plane->level);
-        next->velocity = vec3_times(from->velocity, plane->mirror);
+        next->position = vec3_madd(vec3_times(landing.position, plane->keep), plane->normal, plane->level);
+        next->twist.linear = vec3_times(landing.velocity, plane->mirror);
     } else {
-        next->position = vec3_madd_or_zero(hit_position, plane->normal,
-                                           plane->level - vec3_dot(plane->normal, hit_position));
-        next->velocity = impact_on_one(from->velocity, plane->normal, plane->restitution);
+        next->position = vec3_madd_or_zero(landing.position, plane->normal,
+                                           plane->level - vec3_dot(plane->normal, landing.position));
+        next->twist.linear = impact_on_one(landing.velocity, plane->normal, plane->restitution);
     }
-    next->primitive = &path->solids->planes.items[plane - path->planes];
+    next->primitive = plane->primitive;
     next->normal = plane->normal;
     next->convex = true;
     next->time = from->planes.time;
-    return complete(path, from, hit_position, plane->restitution, true, next);
+    const Material material = {.restitution = plane->restitution, .friction = plane->friction};
+    return complete(path, from, landing, material, true, next, plain);
 }
 
-static bool bounce_off_primitive(const FastPath *path, const Bounce *from, const CastHit *hit, Bounce *next) {
-    const Vec3 hit_position = vec3_madd(from->position, from->velocity, hit->time);
-    const real restitution = restitution_of(&path->model->collider, hit->primitive);
+IN_LINE static inline bool bounce_off_primitive(const FastPath *path, const Bounce *from, const CastHit *hit,
+                                                Bounce *next, bool plain) {
+    const Landing landing = fly(path, from, hit->time, plain);
+    const Material material = material_of(&path->model->collider, hit->primitive);
     real gap;
     next->primitive = hit->primitive;
-    next->normal = cast_hit_normal(hit, hit_position, path->model->shot->ball.radius, &gap);
-    next->convex = hit->primitive->kind != PRIMITIVE_ARC && (hit->side > 0 || hit->radius < 0);
+    next->normal = cast_hit_normal(hit, landing.position, path->model->shot->ball.radius, &gap);
+    next->convex = primitive_is_convex_from(hit->primitive, hit->side);
     next->time = hit->time;
-    next->position = vec3_madd_or_zero(hit_position, next->normal, -gap);
-    next->velocity = impact_on_one(from->velocity, next->normal, restitution);
-    return complete(path, from, hit_position, restitution, false, next);
+    next->position = vec3_madd_or_zero(landing.position, next->normal, -gap);
+    next->twist.linear = impact_on_one(landing.velocity, next->normal, material.restitution);
+    return complete(path, from, landing, material, false, next, plain);
+}
+
+// How far a cast may go, in time, or 0. A straight one has then left the scene. A curved one has terms that
+// are still far too small for their rounding to reach the margin.
+static inline real cast_limit(const FastPath *path, const Bounce *from) {
+    const Vec3 velocity = from->twist.linear;
+    const real size = from->memory.size, start = vec3_largest(from->position),
+               fastest = vec3_largest(velocity);
+    if (start > FAR_AWAY * size)
+        return 0;
+    if (path->curved)
+        return FAR_AWAY * size / (fastest + sqrt(FAR_AWAY * size * path->weight));
+    const real across =
+        path->solids->bvhs[BVH_2D].cells ? larger(fabs(velocity.x), fabs(velocity.y)) : fastest;
+    return across > GRAZING_ANGLE * fastest ? 2 * (start + 2 * size) / across
+                                            : 0; // twice that to the far side
 }
 
 // Sets the hit to the first primitive that comes before the planes, if there is one. False if in doubt.
-static bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereCast *cast) {
+static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereCast *cast) {
     const Bvh *bvhs = path->solids->bvhs;
-    const real size = path->size, start = vec3_largest(from->position),
-               fastest = vec3_largest(from->velocity);
-    const real across = bvhs[BVH_2D].cells ? larger(fabs(from->velocity.x), fabs(from->velocity.y)) : fastest;
-    if (start > FAR_AWAY * size || !(across > GRAZING_ANGLE * fastest))
+    const real limit = cast_limit(path, from), size = from->memory.size + vec3_largest(from->position);
+    if (limit == 0)
         return false;
-    const real time_to_leave = 2 * (start + 2 * size) / across; // twice that to the far side of the scene
-    sphere_cast_begin(cast, from->position, from->velocity, smaller(from->planes.time, time_to_leave));
+    cast->origin = from->position;
+    cast->velocity = from->twist.linear;
+    cast->acceleration = path->gravity;
+    cast->curved = path->curved;
     cast->radius = path->model->shot->ball.radius;
-    cast->margin = CAST_MARGIN * (size + start);
+    cast->margin = CAST_MARGIN * size;
     cast->last_flight = from->time;
     cast->last_hit = from->primitive;
-    cast->last_hit_is_convex = from->convex;
+    cast->last_hit_is_behind = from->convex && !path->curved;
+    cast->passed_over = path->passed_over;
+    sphere_cast_begin(cast, smaller(from->planes.time, limit));
     for (int i = 0; i < LAYER_BVHS; i++)
         if (bvhs[i].cells)
-            bvh_cast(&bvhs[i], cast, size + start, &path->near[i]);
-    return cast->doubt > (cast->hit.primitive ? cast->hit.time : from->planes.time);
+            bvh_cast(&bvhs[i], cast, size, &path->near[i]);
+    const real time = cast->hit.primitive ? cast->hit.time : from->planes.time;
+    return cast->doubt > time && (time <= limit || !path->curved);
+}
+
+IN_LINE static inline bool next_bounce(FastPath *path, const Bounce *from, Bounce *next, bool plain) {
+    SphereCast cast;
+    cast.hit.primitive = NULL;
+    if (path->casts && !cast_through_bvhs(path, from, &cast))
+        return false;
+    return cast.hit.primitive ? bounce_off_primitive(path, from, &cast.hit, next, plain)
+                              : bounce_off_plane(path, from, next, plain);
 }
 
 bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next) {
-    SphereCast cast;
-    cast.hit.primitive = NULL;
-    if (layer_has_bvh(path->solids) && !cast_through_bvhs(path, from, &cast))
-        return false;
-    return (cast.hit.primitive ? bounce_off_primitive(path, from, &cast.hit, next)
-                               : bounce_off_plane(path, from, next)) &&
+    return (path->plain ? next_bounce(path, from, next, true) : next_bounce(path, from, next, false)) &&
            clock + next->time < path->deadline;
 }
 
-// Here the whole state fits in registers.
-static uint64_t skip_among_planes(const FastPath *path, Bounce *last, Sum *clock, uint64_t most) {
+// Here the state stays in registers.
+IN_LINE static inline uint64_t skip_among_planes(const FastPath *path, Bounce *last, Sum *clock,
+                                                 uint64_t most, bool plain) {
     Bounce now = *last, next;
     Sum time = *clock;
     const FastPlane *met = NULL;
     uint64_t count = 0;
-    for (; count < most && bounce_off_plane(path, &now, &next) && time.value + next.time < path->deadline;
+    for (; count < most && bounce_off_plane(path, &now, &next, plain) &&
+           time.value + next.time < path->deadline;
          count++) {
         sum_add(&time, next.time);
         met = now.planes.first;
-        now = (Bounce){next.position, next.velocity, .rebound = next.rebound, .planes = next.planes};
+        now = (Bounce){next.position, next.twist, .rebound = next.rebound, .planes = next.planes,
+                       .memory = next.memory};
     }
     if (met) {
         *last = now;
+        last->primitive = met->primitive;
         last->normal = met->normal;
     }
     *clock = time;
@@ -181,8 +326,9 @@ static uint64_t skip_among_planes(const FastPath *path, Bounce *last, Sum *clock
 }
 
 uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most) {
-    if (!layer_has_bvh(path->solids))
-        return skip_among_planes(path, last, clock, most);
+    if (!path->casts)
+        return path->plain ? skip_among_planes(path, last, clock, most, true)
+                           : skip_among_planes(path, last, clock, most, false);
     uint64_t count = 0;
     Bounce both[2] = {*last}; // by turns, since copying one that has just been written stalls the processor
     for (; count < most && fast_path_next(path, &both[count % 2], clock->value, &both[1 - count % 2]);

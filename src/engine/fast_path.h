@@ -1,31 +1,41 @@
-// The fast path: from one clear hit (see collide/sphere_cast.h) in straight flight to the next, without
-// friction. There the three functions of the stepper come to a few formulas, on the true centre. At the least
-// doubt it takes no step, and the stepper goes on from the last bounce.
+// The fast path: from one clear hit (see collide/sphere_cast.h) to the next, where there is no air. There the
+// three functions of the stepper come to a few formulas, on the true centre. At the least doubt it takes no
+// step, and the stepper goes on from the last bounce.
 #ifndef ENGINE_FAST_PATH_H
 #define ENGINE_FAST_PATH_H
 
 #include "engine/resolve.h"
 #include "math/sum.h"
 
-// A plane, made ready for it.
+// A plane, or a side of the box that the ball is in, made ready for it.
 typedef struct {
     Vec3 normal;
-    real level;        // of the centre along the normal, when the ball touches
-    real restitution;  // 0 if the fast path cannot bounce off it
+    real level;       // of the centre along the normal, when the ball touches
+    real gravity;     // along the normal
+    real restitution; // 0 if the fast path cannot bounce off it
+    real friction;
     bool axis_aligned; // the normal lies along an axis
     Vec3 keep, mirror; // what a bounce then multiplies the position and the velocity by
+    const Primitive *primitive;
 } FastPlane;
 
 typedef struct {
     const Model *model;
     const Layer *solids;
-    FastPlane *planes; // NULL if the world has gravity or air
-    bool bounded;      // there are --bounds
-    real deadline;     // on the clock
+    FastPlane *planes, *planes_end; // NULL if the world has air
+    Vec3 gravity;
+    real weight;          // its largest component
+    bool curved;          // there is gravity
+    bool plain;           // there is neither gravity nor friction, so the speed never grows
+    bool casts;           // there is more to meet than the planes
+    bool bounded;         // there are --bounds
+    uint32_t passed_over; // see SphereCast
+    real deadline;        // on the clock
     // These hold from entering to leaving.
-    real size;               // of the scene
-    real speed;              // at first, and so at most
-    real slowest;            // the least rebound that is sure not to settle or to graze
+    real speed;              // on entering
+    real settle;             // a faster rebound is sure not to settle
+    real settle_share;       // the same, relative to the top speed
+    int chatter_max;         // the count that the stepper must see
     Branch near[LAYER_BVHS]; // see bvh_cast
 } FastPath;
 
@@ -36,19 +46,28 @@ typedef struct {
     int touched;            // how many are within the margin
 } PlanesAhead;
 
+// What a BallState remembers of the run so far.
+typedef struct {
+    real size; // of the scene
+    real top_speed;
+    int chatter; // its count
+} FastMemory;
+
 // The ball just after a bounce.
 typedef struct {
-    Vec3 position, velocity;
+    Vec3 position;
+    Twist twist;
     const Primitive *primitive;
     Vec3 normal;
-    bool convex;  // the primitive is convex from this side, so the ball cannot meet it next
+    bool convex;  // the primitive is convex from this side, so a straight flight cannot meet it next
     real rebound; // its speed off the primitive
     real time;    // since the bounce before
     PlanesAhead planes;
+    FastMemory memory;
 } Bounce;
 
-// False when memory runs out. Close it whether or not this succeeds.
-bool fast_path_open(FastPath *path, const Model *model);
+// For a ball at its start. False when memory runs out. Close it whether or not this succeeds.
+bool fast_path_open(FastPath *path, const Model *model, const BallState *ball);
 void fast_path_close(FastPath *path);
 
 // For a ball that has just been resolved. False if the fast path does not apply.
@@ -57,8 +76,7 @@ bool fast_path_enter(FastPath *path, const BallState *ball, Separation separatio
 // False unless there is a next bounce, and it is clear and in time.
 bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next);
 
-// The same for up to `most` bounces that no one observes. Returns how many there were. Among planes alone,
-// `last` is left without its primitive, which nothing then needs.
+// The same for up to `most` bounces that no one observes. Returns how many there were.
 uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most);
 
 // After one bounce or more: the ball as `resolve` would have left it at the last.

@@ -19,12 +19,13 @@ static real travel_bound(const Motion *motion, Inertia inertia, real s) {
     return travel + inertia.arm * (vec3_largest(trajectory_terms(&motion->spin, s)) * s * motion->path.unit);
 }
 
-// Under drag alone, a ball on a straight path slows for ever, yet gets any distance away.
-static bool creeps_away(const Model *model, const Segment *segment) {
-    bool straight = true;
-    for (int i = 0; i < segment->active.count; i++)
-        straight &= segment->active.contacts[i].curvature >= 0;
-    return segment->motion.faded && straight && model->shot->world.air.damping == 0;
+// Under drag alone a ball never gets to the end of its way, and one that damping stops in the open has left.
+static bool halts_among_surfaces(const Model *model, const Segment *segment) {
+    const Bvh *bvhs = model->collider.geometry->solids.bvhs;
+    bool among = segment->active.count > 0;
+    for (int i = 0; i < LAYER_BVHS; i++)
+        among |= bvhs[i].cells && aabb_contains(bvhs[i].box, segment->start.position);
+    return among && (!segment->motion.faded || model->shot->world.air.damping > 0);
 }
 
 // A ball that spins on the spot without friction is not at rest, and neither is one that only air has slowed:
@@ -33,8 +34,8 @@ static bool is_at_rest(const Model *model, const BallState *ball, const Segment 
     const Motion *motion = &segment->motion;
     if (motion->path.degree > 0 || !isinf(motion->path.end))
         return false;
-    if (isinf(model->shot->schedule.time))
-        return !creeps_away(model, segment);
+    if (isinf(model->shot->schedule.time) && halts_among_surfaces(model, segment))
+        return true;
     return !motion->faded && !stick_slip_any_slip(&segment->active, model->inertia, ball->scale,
                                                   (Twist){VEC3_ZERO, motion->spin.c[0]});
 }

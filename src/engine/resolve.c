@@ -100,12 +100,13 @@ static bool collide(BallState *ball, ContactSolver *solver, LastingContact *choi
 
 static Separation separation_of(const BallState *ball, const Manifold *manifold) {
     if (manifold->count == 0)
-        return (Separation){true, NULL, INFINITY};
+        return (Separation){true, NULL, INFINITY, false};
     const Vec3 velocity = ball->body.twist.linear;
     const real speed = contact_separating_speed(manifold->contacts, velocity);
     return (Separation){ball->active.count == 0 && manifold->count == 1 &&
                             speed > GRAZING_ANGLE * vec3_length(velocity),
-                        manifold->contacts->primitive, speed};
+                        manifold->contacts->primitive, speed,
+                        primitive_is_convex_from(manifold->contacts->primitive, manifold->contacts->side)};
 }
 
 bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *resolution,

@@ -11,6 +11,7 @@ typedef struct {
     bool clear;
     const Primitive *from; // that surface, or NULL
     real speed;            // away from it; infinite without one
+    bool convex;           // see primitive_is_convex_from
 } Separation;
 
 typedef struct {

@@ -164,11 +164,12 @@ void report_end_path(Report *report) {
         sum_add(&report->now.distance, trajectory_length(&report->now.path, s));
 }
 
-void report_skipped(Report *report, uint64_t bounces, real time, Vec3 position, Vec3 velocity) {
+void report_skipped(Report *report, uint64_t bounces, real time, Vec3 position, Twist twist) {
     report->bounces += bounces;
     report->latest.time = time;
     report->latest.position = position;
-    report->latest.velocity = velocity;
+    report->latest.velocity = twist.linear;
+    report->latest.spin = twist.angular;
 }
 
 void report_jump(Report *report, real time, Vec3 position, Vec3 velocity) {

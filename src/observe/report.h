@@ -42,11 +42,16 @@ static inline void report_enter(Report *report, const Motion *motion, Sum clock)
     report->now.clock = clock;
 }
 
-// Or on an endless straight line.
-static inline void report_enter_line(Report *report, Vec3 position, Twist twist, Sum clock) {
-    trajectory_parabola(&report->now.path, position, twist.linear, VEC3_ZERO);
+// Or on an endless parabola.
+static inline void report_enter_parabola(Report *report, Vec3 position, Twist twist, Vec3 acceleration,
+                                         Sum clock) {
+    trajectory_parabola(&report->now.path, position, twist.linear, acceleration);
     trajectory_parabola(&report->now.spin, twist.angular, VEC3_ZERO, VEC3_ZERO);
     report->now.clock = clock;
+}
+
+static inline void report_enter_line(Report *report, Vec3 position, Twist twist, Sum clock) {
+    report_enter_parabola(report, position, twist, VEC3_ZERO, clock);
 }
 
 // The time from the start of the path to the given time.
@@ -72,8 +77,8 @@ static inline bool report_wants_only_the_end(const Report *report) {
     return report->sink->rows == ROWS_LAST && !report->sink->distance && !report->sink->trace;
 }
 
-// Records skipped bounces: their count, and the state after the last. The spin is as it was.
-void report_skipped(Report *report, uint64_t bounces, real time, Vec3 position, Vec3 velocity);
+// Records skipped bounces: their count, and the state after the last.
+void report_skipped(Report *report, uint64_t bounces, real time, Vec3 position, Twist twist);
 
 // For a ball that moves in frames: writes the samples before this time, and enters a line from here.
 void report_jump(Report *report, real time, Vec3 position, Vec3 velocity);

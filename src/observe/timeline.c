@@ -24,15 +24,15 @@ void timeline_close(Timeline *timeline) {
     sensors_free(&timeline->sensors);
 }
 
-static bool has_apexes(const Timeline *timeline, const Segment *segment) {
-    return timeline->report.sink->apex && regime_is_flight(segment->motion.regime) &&
-           !vec3_is_zero(timeline->model->shot->world.gravity);
+static bool has_apexes(const Timeline *timeline) {
+    return timeline->report.sink->apex && !vec3_is_zero(timeline->model->shot->world.gravity);
 }
 
-static real find_apex(const Timeline *timeline, const Segment *segment) {
-    if (!has_apexes(timeline, segment))
+// For a ball in flight.
+static real find_apex(const Timeline *timeline) {
+    if (!has_apexes(timeline))
         return INFINITY;
-    const Trajectory *path = &segment->motion.path;
+    const Trajectory *path = &timeline->report.now.path;
     const Vec3 up = vec3_unit(vec3_scale(timeline->model->shot->world.gravity, -1));
     Poly height;
     Partition monotonic;
@@ -47,38 +47,46 @@ static real find_apex(const Timeline *timeline, const Segment *segment) {
                : INFINITY;
 }
 
-static void apex_event(const Timeline *timeline, const Segment *segment, real s, Event *event) {
-    event_begin_on(event, EVENT_APEX, &segment->motion, s);
-    event->twist.linear = vec3_across(event->twist.linear, vec3_unit(timeline->model->shot->world.gravity));
+static Twist twist_at(const SampledPath *part, real s) {
+    return (Twist){trajectory_velocity(&part->path, s), trajectory_position(&part->spin, s)};
+}
+
+static void report_apex(Timeline *timeline, real s) {
+    const SampledPath *now = &timeline->report.now;
+    Event event;
+    event_begin(&event, EVENT_APEX, trajectory_position(&now->path, s), twist_at(now, s));
+    event.twist.linear = vec3_across(event.twist.linear, vec3_unit(timeline->model->shot->world.gravity));
+    report_event(&timeline->report, &event, s);
 }
 
 static void report_crossing(Timeline *timeline, const Crossing *crossing, real s) {
     const SampledPath *now = &timeline->report.now;
     Event event;
-    crossing_event(&timeline->sensors, crossing, trajectory_position(&now->path, s),
-                   (Twist){trajectory_velocity(&now->path, s), trajectory_position(&now->spin, s)}, &event);
+    crossing_event(&timeline->sensors, crossing, trajectory_position(&now->path, s), twist_at(now, s),
+                   &event);
     report_event(&timeline->report, &event, s);
 }
 
-// What happens on the way to `end`. At one time the order is a transition, the crossings and an apex.
+// What happens on the way to `end`. At one time the order is a transition, the crossings and an apex. The
+// segment is NULL for a Flight.
 static void report_events_on(Timeline *timeline, const Segment *segment, real end) {
     const Sensors *sensors = &timeline->sensors;
-    real transition = find_transition(&timeline->reported, segment), apex = find_apex(timeline, segment);
+    real transition = segment ? find_transition(&timeline->reported, segment) : INFINITY,
+         apex = !segment || regime_is_flight(segment->motion.regime) ? find_apex(timeline) : INFINITY;
     for (size_t next = 0; !timeline_is_over(timeline);) {
         const real crossing = next < sensors->crossings.count ? sensors->crossings.items[next].s : INFINITY;
         const real first = smaller(smaller(transition, apex), crossing), s = smaller(first, end);
-        Event event;
         if (!report_no_later(&timeline->report, first, end))
             return;
-        if (first == transition) {
+        if (segment && first == transition) {
+            Event event;
             transition_event(&timeline->reported, timeline->model, segment, s, &event);
             report_event(&timeline->report, &event, s);
             transition = INFINITY;
         } else if (first == crossing) {
             report_crossing(timeline, &sensors->crossings.items[next++], s);
         } else {
-            apex_event(timeline, segment, s, &event);
-            report_event(&timeline->report, &event, s);
+            report_apex(timeline, s);
             apex = INFINITY;
         }
     }
@@ -116,7 +124,7 @@ static void report_ending(Timeline *timeline, const Segment *segment, const Even
 static bool escapes(const Timeline *timeline, const Segment *segment) {
     return isinf(segment->motion.path.end) ||
            (isinf(timeline->model->shot->schedule.time) && segment->unobstructed &&
-            regime_is_flight(segment->motion.regime) && !has_apexes(timeline, segment) &&
+            regime_is_flight(segment->motion.regime) && !has_apexes(timeline) &&
             escapes_on_a_helix(timeline->model, segment));
 }
 
@@ -137,15 +145,14 @@ bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *r
     return true;
 }
 
-bool timeline_straight_flight(Timeline *timeline, const StraightFlight *flight, Sum clock, Problem *problem) {
+bool timeline_flight(Timeline *timeline, const Flight *flight, Sum clock, Problem *problem) {
     Report *report = &timeline->report;
-    const Sensors *sensors = &timeline->sensors;
-    report_enter_line(report, flight->start, flight->twist, clock);
+    report_enter_parabola(report, flight->start, flight->twist, timeline->model->shot->world.gravity, clock);
     report->now.path.end = flight->duration;
     if (!sensors_follow(&timeline->sensors, &report->now.path, flight->size))
         return OUT_OF_MEMORY(problem);
-    for (size_t i = 0; i < sensors->crossings.count; i++)
-        report_crossing(timeline, &sensors->crossings.items[i], sensors->crossings.items[i].s);
+    if (timeline->sensors.crossings.count > 0 || has_apexes(timeline))
+        report_events_on(timeline, NULL, flight->duration);
     report_end_path(report);
     return true;
 }

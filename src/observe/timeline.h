@@ -45,14 +45,14 @@ static inline void timeline_event(Timeline *timeline, const Event *event, Sum cl
 bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Sum clock,
                       Problem *problem);
 
-// A straight flight, on which nothing can happen but that it crosses sensors.
+// A flight under gravity alone, on which nothing can happen but an apex and crossings of sensors.
 typedef struct {
     Vec3 start;
     Twist twist;
     real duration;
     real size; // of the scene
-} StraightFlight;
+} Flight;
 
-bool timeline_straight_flight(Timeline *timeline, const StraightFlight *flight, Sum clock, Problem *problem);
+bool timeline_flight(Timeline *timeline, const Flight *flight, Sum clock, Problem *problem);
 
 #endif

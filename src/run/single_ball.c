@@ -20,19 +20,18 @@ static void skip_fast_bounces(Driver *driver, Bounce *last) {
     const uint64_t most = driver->model->shot->schedule.bounces - report->bounces - 1;
     const uint64_t count = fast_path_skip(&driver->fast_path, last, &driver->clock, most);
     if (count > 0)
-        report_skipped(report, count, driver->clock.value, last->position, last->velocity);
+        report_skipped(report, count, driver->clock.value, last->position, last->twist);
 }
 
 static bool follow_fast_bounce(Driver *driver, const Bounce *from, const Bounce *bounce, Problem *problem) {
-    const Vec3 spin = driver->ball.body.twist.angular;
-    const StraightFlight flight = {
-        from->position, {from->velocity, spin}, bounce->time, driver->ball.scale.size};
-    if (!timeline_straight_flight(driver->timeline, &flight, driver->clock, problem))
+    const Flight flight = {from->position, from->twist, bounce->time, bounce->memory.size};
+    if (!timeline_flight(driver->timeline, &flight, driver->clock, problem))
         return false;
     sum_add(&driver->clock, bounce->time);
+    const Vec3 incoming = vec3_madd(from->twist.linear, driver->model->shot->world.gravity, bounce->time);
     Event event;
-    event_begin(&event, EVENT_BOUNCE, bounce->position, (Twist){bounce->velocity, spin});
-    event_touch(&event, bounce->primitive, bounce->normal, driver->model->shot->ball.radius, &from->velocity);
+    event_begin(&event, EVENT_BOUNCE, bounce->position, bounce->twist);
+    event_touch(&event, bounce->primitive, bounce->normal, driver->model->shot->ball.radius, &incoming);
     timeline_event(driver->timeline, &event, driver->clock);
     return true;
 }
@@ -64,7 +63,8 @@ static bool follow_segment(Driver *driver, const Prediction *prediction, Problem
     if (segment->at_rest)
         resolve_rest(driver->model, segment, &driver->scratch, &rest);
     watchdog_note(&driver->watchdog, driver->timeline->report.bounces, driver->clock.value);
-    if (!timeline_segment(driver->timeline, segment, &rest, driver->clock, problem))
+    if (!watchdog_check_endless(segment, driver->model->shot->schedule.time, problem) ||
+        !timeline_segment(driver->timeline, segment, &rest, driver->clock, problem))
         return false;
     if (timeline_is_over(driver->timeline))
         return true;
@@ -91,8 +91,8 @@ static bool step(Driver *driver, Problem *problem) {
 
 bool single_ball_run(const Model *model, Timeline *timeline, Problem *problem) {
     Driver driver = {model, .timeline = timeline};
-    bool ok = fast_path_open(&driver.fast_path, model) || OUT_OF_MEMORY(problem);
     driver.ball = ball_start(model, &driver.scratch);
+    bool ok = fast_path_open(&driver.fast_path, model, &driver.ball) || OUT_OF_MEMORY(problem);
     while (ok && !timeline_is_over(timeline))
         ok = step(&driver, problem);
     fast_path_close(&driver.fast_path);

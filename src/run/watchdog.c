@@ -14,6 +14,19 @@ static bool has_no_end_in_sight(const Watchdog *watchdog, real clock, real time_
            (time_limit - clock) * (real)watchdog->segments > SEGMENTS_AHEAD_MAX * (clock - watchdog->since);
 }
 
+static bool goes_on_and_on(Problem *problem) {
+    return FAIL(problem, "the ball goes on and on without a bounce; end the run sooner with --time");
+}
+
+// Drag alone takes the speed below rounding, but the ball would still go round and round.
+bool watchdog_check_endless(const Segment *segment, real time_limit, Problem *problem) {
+    for (int i = 0;
+         isinf(time_limit) && segment->motion.faded && !segment->at_rest && i < segment->active.count; i++)
+        if (segment->active.contacts[i].curvature < 0)
+            return goes_on_and_on(problem);
+    return true;
+}
+
 bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real time_limit,
                     Problem *problem) {
     if (ball->stalls > STALLS_MAX)
@@ -21,7 +34,7 @@ bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real 
     if (!(vec3_length(ball->body.position) + vec3_length(ball->body.twist.linear) + clock < RANGE_MAX))
         return FAIL(problem, "the run has gone beyond the range of numbers; end it sooner with --time");
     if (has_no_end_in_sight(watchdog, clock, time_limit))
-        return FAIL(problem, "the ball goes on and on without a bounce; end the run sooner with --time");
+        return goes_on_and_on(problem);
     watchdog->segments++;
     return true;
 }

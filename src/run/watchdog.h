@@ -3,6 +3,7 @@
 #define RUN_WATCHDOG_H
 
 #include "base/problem.h"
+#include "engine/segment.h"
 #include "engine/state.h"
 
 // The run since its last bounce. It starts zeroed.
@@ -17,6 +18,9 @@ static inline void watchdog_note(Watchdog *watchdog, uint64_t bounces, real cloc
     if (bounces > watchdog->bounces)
         *watchdog = (Watchdog){bounces, 0, clock};
 }
+
+// Also before each. It fails a ball that would seem to escape while it slides inside a curve.
+bool watchdog_check_endless(const Segment *segment, real time_limit, Problem *problem);
 
 // After each segment.
 bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real time_limit, Problem *problem);

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { ROOMS = 1500, BOUNCES = 4 };
+enum { ROOMS = 30000, BOUNCES = 4 };
 
 // False if there is none within the time limit.
 static bool step_to_next_bounce(Rig *rig, bool resolved) {
@@ -34,6 +34,7 @@ static size_t check_against_the_stepper(Rig *rig, const Records *rows, const cha
                   "%s", scene);
         NEAR(got->row.time, (double)rig->clock, 1e-9);
         NEAR(vec3_distance(got->row.velocity, want->twist.linear), 0, 1e-9);
+        NEAR(vec3_distance(got->row.spin, want->twist.angular), 0, 1e-9);
         NEAR(vec3_distance(got->contact.point, want->contact.point), 0, 1e-9);
     }
     cr_assert(count == BOUNCES || !step_to_next_bounce(rig, count > 0), "a bounce too few in\n%s", scene);
@@ -47,8 +48,8 @@ Test(fast_path, agrees_with_the_stepper) {
         Rig rig;
         Room room;
         Records rows;
-        room_open(&rig.trial, &room, ROOM_IDEAL, seed);
-        rig.trial.request.shot.world.gravity = VEC3_ZERO;
+        room_open(&rig.trial, &room, seed % 4 < 2 ? ROOM_IDEAL : ROOM_REAL, seed);
+        rig.trial.request.shot.world.air = (Air){0};
         rig.trial.request.shot.schedule.bounces = BOUNCES;
         cr_assert(trial_record(&rig.trial, ROWS_EVENTS, &rows), "%s", rig.trial.problem.text);
         rig_begin(&rig);
@@ -67,7 +68,7 @@ Test(fast_path, takes_clear_hits_and_leaves_the_rest) {
     Sum clock = {0, 0};
     rig_open(&rig, "box 0,0 4,3|pos 1,1|vel 11,2");
     rig_look_ahead(&rig);
-    cr_assert(fast_path_open(&path, &rig.model) &&
+    cr_assert(fast_path_open(&path, &rig.model, &rig.ball) &&
               fast_path_enter(&path, &rig.ball, rig.resolution.separation, &last));
     cr_assert_eq(fast_path_skip(&path, &last, &clock, 100), 2);
     NEAR(clock.value, 7.0 / 11, 1e-15);
