@@ -159,6 +159,12 @@ typedef struct {
     real start, rate, acceleration;
 } Height;
 
+// True if the ball is on its way off the face. It may also have bounced off the rim, and along the plane.
+static bool is_rebounding(const SphereCast *cast, Height height) {
+    return fabs(height.rate) > GRAZING_ANGLE * vec3_largest(cast->velocity) &&
+           copysign(1, height.rate) * height.start > cast->radius - cast->margin;
+}
+
 // In a span on which the height is monotonic. False if the ball is not in the slab then.
 IN_LINE static inline bool cross_slab(const SphereCast *cast, const Primitive *primitive, Height height,
                                       Interval span, Slab *slab, bool curved) {
@@ -169,8 +175,7 @@ IN_LINE static inline bool cross_slab(const SphereCast *cast, const Primitive *p
                pull = forward * height.acceleration;
     const bool closing = side != forward;
     if (gap - cast->margin > (closing ? fabs(change) : 0) ||
-        (primitive == cast->last_hit && span.begin == 0 &&
-         forward * height.start > cast->radius - cast->margin))
+        (primitive == cast->last_hit && is_rebounding(cast, height)))
         return false;
     const real far = closing ? gap + 2 * cast->radius + cast->margin : cast->margin - gap;
     slab->face = (CastHit){span.begin, span.begin, primitive, primitive->flat.corner[0], side, -1};

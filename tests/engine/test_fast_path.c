@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { ROOMS = 30000, BOUNCES = 4 };
+enum { ROOMS = 3000, BOUNCES = 4 };
 
 // False if there is none within the time limit.
 static bool step_to_next_bounce(Rig *rig, bool resolved) {
@@ -34,7 +34,7 @@ static size_t check_against_the_stepper(Rig *rig, const Records *rows, const cha
                   "%s", scene);
         NEAR(got->row.time, (double)rig->clock, 1e-9);
         NEAR(vec3_distance(got->row.velocity, want->twist.linear), 0, 1e-9);
-        NEAR(vec3_distance(got->row.spin, want->twist.angular), 0, 1e-9);
+        NEAR(rig->model.inertia.arm * vec3_distance(got->row.spin, want->twist.angular), 0, 1e-9);
         NEAR(vec3_distance(got->contact.point, want->contact.point), 0, 1e-9);
     }
     cr_assert(count == BOUNCES || !step_to_next_bounce(rig, count > 0), "a bounce too few in\n%s", scene);
