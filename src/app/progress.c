@@ -10,7 +10,8 @@
 #define FIRST_DELAY 1.0
 #define REDRAW_DELAY 0.1
 
-enum { BAR_WIDTH = 24, LINE_WIDTH = 72 };
+#define BAR_WIDTH 24
+#define LINE_WIDTH 72
 
 double seconds_now(void) {
     struct timespec now;

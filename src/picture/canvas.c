@@ -1,7 +1,9 @@
 #include "picture/canvas.h"
 
 // In pixels.
-enum { PLOT_WIDTH = 760, PLOT_HEIGHT = 540, PAGE_WIDTH_MIN = 400 };
+#define PLOT_WIDTH 760
+#define PLOT_HEIGHT 540
+#define PAGE_WIDTH_MIN 400
 
 enum { TICK_GAP = 6 }; // letters
 

@@ -6,7 +6,9 @@
 
 #include <stdio.h>
 
-enum { LETTER_WIDTH = 7, LINE_HEIGHT = 18, PAGE_MARGIN = 14 };
+#define LETTER_WIDTH 7
+#define LINE_HEIGHT 18
+#define PAGE_MARGIN 14
 
 // In pixels from the top left, for which a double will always do.
 typedef struct {

@@ -2,7 +2,8 @@
 #include "output/decimal.h"
 #include "picture/style.h"
 
-enum { DIGITS_MIN = 12, PAGE_LETTERS = 80 }; // across the default page
+#define DIGITS_MIN 12
+#define PAGE_LETTERS 80 // across the default page
 
 enum { POINT_CROSS = 2, POINT_RING = 6, POINT_DOT = 7 };
 

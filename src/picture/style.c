@@ -2,7 +2,7 @@
 
 #include "math/angle.h"
 
-enum { CROWD = 100 };
+#define CROWD 100
 
 unsigned style_stroke_colour(Stroke stroke, bool stop) {
     return stop ? 0xd1453b : stroke == STROKE_SOLID ? 0x4b5563 : FAINT_COLOUR;
