@@ -1,13 +1,22 @@
 # Bash completion for bounce. The options come from --help, so that they are listed in one place only.
 _bounce() {
-    local word=${COMP_WORDS[COMP_CWORD]} choices
-    if [[ ${COMP_WORDS[COMP_CWORD - 1]} == --format ]]; then
-        choices='csv tsv jsonl gnuplot svg'
-    elif [[ $word == -* ]]; then
-        choices=$("$1" --help | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
-    else
-        return
+    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} prefix='' choices
+    # Bash makes three words of --format=svg, unless = has been taken out of COMP_WORDBREAKS.
+    if [[ $word == = ]]; then
+        word=
+    elif [[ $before == = ]]; then
+        before=${COMP_WORDS[COMP_CWORD - 2]}
+    elif [[ $word == --*=* ]]; then
+        before=${word%%=*} prefix=${word%%=*}= word=${word#*=}
     fi
-    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+    if [[ $before == --format ]]; then
+        choices='csv tsv jsonl gnuplot svg'
+    elif [[ ${COMP_WORDS[COMP_CWORD - 1]} != = && -z $prefix && $word == -* ]]; then
+        # The command comes as it was typed, with its tilde, variables and quotes.
+        choices=$(eval "$1 --help" 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
+    else
+        return 0
+    fi
+    mapfile -t COMPREPLY < <(compgen -P "$prefix" -W "$choices" -- "$word")
 }
 complete -o default -F _bounce bounce
