@@ -31,13 +31,13 @@ static const struct {
     [STROKE_SOLID] = {"surfaces", "linewidth 2"},
 };
 
-// Gnuplot reads an octal escape only after it has run backquotes and macros. One that begins with 0 has four
-// digits.
+// Gnuplot reads an octal escape only after it has run backquotes and macros. Versions differ in how many
+// digits they take, so the string ends there, and the rest is joined to it.
 static void write_string(FILE *out, const char *text) {
     fputc('"', out);
     for (; *text; text++)
         if (strchr("\"'`@\\", *text))
-            fprintf(out, "\\%04o", (unsigned)*text);
+            fprintf(out, "\\%03o\".\"", (unsigned)*text);
         else
             fputc(*text, out);
     fputc('"', out);

@@ -1,4 +1,4 @@
-// The scripts are run by the real gnuplot.
+// The scripts are run by the real gnuplot. `make test-systems` runs them with version 6 too.
 #include "harness/table.h"
 
 #include <stdio.h>
@@ -64,14 +64,16 @@ Test(gnuplot, follows_an_escape_to_the_edge) {
 Test(gnuplot, a_label_stays_text) {
     const char table[] =
         "shot,vx\n`touch ran`,1\n\"\"\";system \"\"touch ran\"\"#\",2\n';system 'touch ran,3\n@macro a_b^c {/d} \\n1,4\n"
-        "\"two\nlines\\\",5\n";
+        "\"two\nlines\\\",5\nBob's lob,6\n6'2\" @45 \\101,7\n!#$%&()*+-./:<=>?[]|~,8\n";
     write_file("shots.csv", table, strlen(table));
     const char *drawn =
         shell(
             "bounce --shots shots.csv --format gnuplot | gnuplot -e 'set terminal dumb size 200,40' - 2>&1; ls")
             ->out;
-    const char *const labels[] = {"`touch ran`", "\";system \"touch ran\"#", "';system 'touch ran",
-                                  "@macro a_b^c {/d} \\n1", "two lines\\"};
+    const char *const labels[] = {"`touch ran`",         "\";system \"touch ran\"#",
+                                  "';system 'touch ran", "@macro a_b^c {/d} \\n1",
+                                  "two lines\\",         "Bob's lob",
+                                  "6'2\" @45 \\101",     "!#$%&()*+-./:<=>?[]|~"};
     for (size_t i = 0; i < COUNT_OF(labels); i++)
         HOLDS(drawn, labels[i]);
     cr_assert_null(strstr(drawn, "\nran\n"));
