@@ -1,8 +1,7 @@
 // Many shots: feeds them to the pool, and writes what comes back.
 #include "app/pool.h"
 #include "app/progress.h"
-
-#include <errno.h>
+#include "output/outlet.h"
 
 // A batch should take this long, which makes the handing over cheap and still shares out the end evenly.
 #define BATCH_SECONDS 0.002
@@ -12,6 +11,7 @@ enum { BATCH_SHOTS_MAX = 4096 };
 typedef struct {
     Source source;
     Pool pool;
+    Outlet outlet;
     Progress progress;
     uint64_t batch_size, shots_done, failures;
 } Many;
@@ -39,19 +39,26 @@ static void finish_batch(Many *many, const Batch *batch) {
     }
 }
 
-// True too if standard output has failed, which its closing will tell.
+// What the oldest batch has ready. False if standard output has failed.
+static bool write_oldest(Many *many) {
+    SlotState state;
+    const Slot *slot = pool_await(&many->pool, &state);
+    if (state == SLOT_BUSY)
+        return outlet_catch_up(&many->outlet, &slot->batch.out);
+    if (!outlet_drain(&many->outlet, slot->batch.out.start, slot->length))
+        return false;
+    if (state == SLOT_DONE)
+        finish_batch(many, &slot->batch);
+    pool_release(&many->pool);
+    return true;
+}
+
 static bool run_batches(Many *many, Problem *problem) {
     while (feed(many, problem)) {
         if (pool_is_idle(&many->pool))
-            return true;
-        bool done;
-        const Batch *batch = pool_await(&many->pool, &done);
-        if (batch && !drain_to_file(stdout, batch->out.start, (size_t)(batch->out.at - batch->out.start)))
-            return true;
-        if (batch && done)
-            finish_batch(many, batch);
-        if (batch)
-            pool_release(&many->pool);
+            return source_verdict(&many->source, many->failures, problem);
+        if (!write_oldest(many))
+            return outlet_verdict(&many->outlet, problem);
         if (many->progress.wanted)
             progress_show(&many->progress, many->shots_done, source_size(&many->source));
     }
@@ -62,12 +69,11 @@ static bool run_pool(Many *many, const App *app, Problem *problem) {
     if (!pool_open(&many->pool, app, app_threads(app), problem))
         return false;
     app_write_header(app);
+    outlet_open(&many->outlet, !app->table.format->json);
     const bool ok = run_batches(many, problem);
-    const int error = errno;
     progress_clear(&many->progress);
     pool_close(&many->pool);
-    errno = error;
-    return ok && (ferror(stdout) || source_verdict(&many->source, many->failures, problem));
+    return ok;
 }
 
 bool app_run_many(const App *app, Problem *problem) {

@@ -1,30 +1,33 @@
 #include "app/pool.h"
 
+#include "output/outlet.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 enum {
     SLOTS_PER_THREAD = 8,
-    TEXT_BYTES = 16 << 20, // in all the buffers, unless that leaves each less than the least
+    TEXT_BYTES = 16 << 20,     // in all the buffers, unless that leaves each less than the least
+    LONE_TEXT_BYTES = 2 << 20, // for one thread, which never runs ahead of another
     BUFFER_BYTES_MIN = 64 << 10,
-    MOMENT_NANOSECONDS = 50000000,
 };
 
 // With the lock held.
-static void announce(Slot *slot, SlotState state) {
+static void announce(Slot *slot, SlotState state, size_t length) {
     Pool *pool = slot->pool;
     slot->state = state;
+    slot->length = length;
     if (slot == &pool->slots[pool->written % pool->slot_count])
         pthread_cond_signal(&pool->has_text);
 }
 
 static bool wait_to_be_drained(void *context, const char *text, size_t length) {
-    (void)text, (void)length;
+    (void)text;
     Slot *slot = context;
     Pool *pool = slot->pool;
     pthread_mutex_lock(&pool->lock);
-    announce(slot, SLOT_FULL);
+    announce(slot, SLOT_FULL, length);
     while (slot->state == SLOT_FULL && !pool->closing)
         pthread_cond_wait(&slot->drained, &pool->lock);
     const bool open = !pool->closing;
@@ -44,7 +47,7 @@ static void *work(void *context) {
         pthread_mutex_unlock(&pool->lock);
         batch_run(&slot->batch, pool->app);
         pthread_mutex_lock(&pool->lock);
-        announce(slot, SLOT_DONE);
+        announce(slot, SLOT_DONE, (size_t)(slot->batch.out.at - slot->batch.out.start));
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -52,7 +55,8 @@ static void *work(void *context) {
 
 bool pool_open(Pool *pool, const App *app, size_t threads, Problem *problem) {
     const size_t count = SLOTS_PER_THREAD * threads;
-    const size_t bytes = TEXT_BYTES / count > BUFFER_BYTES_MIN ? TEXT_BYTES / count : BUFFER_BYTES_MIN;
+    const size_t share = (threads > 1 ? TEXT_BYTES : LONE_TEXT_BYTES) / count;
+    const size_t bytes = share > BUFFER_BYTES_MIN ? share : BUFFER_BYTES_MIN;
     *pool = (Pool){app, memory_for_search(count * sizeof(Slot)), count, malloc(count * bytes),
                    .threads_wanted = threads};
     char *text = pool->text;
@@ -62,8 +66,7 @@ bool pool_open(Pool *pool, const App *app, size_t threads, Problem *problem) {
         return OUT_OF_MEMORY(problem);
     }
     for (Slot *slot = pool->slots; slot < pool->slots + count; slot++, text += bytes) {
-        *slot =
-            (Slot){.batch.out = {text, text, text + bytes, wait_to_be_drained, slot, false}, .pool = pool};
+        *slot = (Slot){.batch.out = buffer_on(text, bytes, wait_to_be_drained, slot), .pool = pool};
         pthread_cond_init(&slot->drained, NULL);
     }
     pthread_mutex_init(&pool->lock, NULL);
@@ -113,20 +116,19 @@ bool pool_submit(Pool *pool, Problem *problem) {
     return true;
 }
 
-Batch *pool_await(Pool *pool, bool *done) {
+const Slot *pool_await(Pool *pool, SlotState *state) {
     Slot *slot = &pool->slots[pool->written % pool->slot_count];
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += MOMENT_NANOSECONDS;
+    until.tv_nsec += ROW_DELAY_MICROSECONDS * 1000L;
     until.tv_sec += until.tv_nsec / 1000000000;
     until.tv_nsec %= 1000000000;
     pthread_mutex_lock(&pool->lock);
     if (slot->state == SLOT_BUSY)
         pthread_cond_timedwait(&pool->has_text, &pool->lock, &until);
-    const SlotState state = slot->state;
+    *state = slot->state;
     pthread_mutex_unlock(&pool->lock);
-    *done = state == SLOT_DONE;
-    return state == SLOT_BUSY ? NULL : &slot->batch;
+    return slot;
 }
 
 void pool_release(Pool *pool) {
@@ -134,6 +136,7 @@ void pool_release(Pool *pool) {
     pthread_mutex_lock(&pool->lock);
     if (slot->state == SLOT_DONE) {
         slot->batch.out.at = slot->batch.out.start;
+        slot->batch.out.whole = 0;
         pool->written++;
     }
     slot->state = SLOT_BUSY;

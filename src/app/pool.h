@@ -16,6 +16,7 @@ typedef struct Pool Pool;
 typedef struct {
     _Alignas(CACHE_LINE) Batch batch; // or two threads would fight over the line between them
     SlotState state;
+    size_t length; // of the text to write, unless it is busy
     pthread_cond_t drained;
     Pool *pool;
 } Slot;
@@ -49,10 +50,10 @@ static inline bool pool_is_idle(const Pool *pool) {
     return pool->written == pool->filled;
 }
 
-// The oldest batch if it has text to write, and whether that is its last. NULL after a moment's wait.
-Batch *pool_await(Pool *pool, bool *done);
+// The oldest batch's slot and its state, which is SLOT_BUSY only after a moment's wait.
+const Slot *pool_await(Pool *pool, SlotState *state);
 
-// Its text has been written.
+// That slot was not busy, and its text has been written.
 void pool_release(Pool *pool);
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/thread.h"
 
+#include "base/interrupt.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -19,7 +21,9 @@ int thread_start(pthread_t *thread, void *(*work)(void *context), void *context)
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const sigset_t before = interrupts_hold();
     const int error = pthread_create(thread, &attributes, work, context);
+    interrupts_restore(&before);
     pthread_attr_destroy(&attributes);
     return error;
 }

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stddef.h>
 
-// Returns an error number.
+// Returns an error number. The thread takes no interrupts, so that the one that writes can put them off.
 int thread_start(pthread_t *thread, void *(*work)(void *context), void *context);
 
 // Calls the task once with each index below the count, and returns when all are done. The caller's thread is

@@ -43,7 +43,7 @@ static bool drain_once(void *caption, const char *text, size_t length) {
 
 void caption_add_surfaces(Caption *caption, const Surface *surfaces, const SurfaceSet *sets, uint64_t count) {
     char draft[DRAFT_BYTES];
-    Buffer out = {draft, draft, draft + sizeof draft, drain_once, caption, false};
+    Buffer out = buffer_on(draft, sizeof draft, drain_once, caption);
     label_write_surfaces(&out, surfaces, sets, count);
     buffer_flush(&out);
 }
