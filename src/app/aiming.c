@@ -59,7 +59,7 @@ static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag 
         table.precision = REAL_DIGITS;
     free(rounded.path.items);
     char text[1024];
-    Buffer out = {text, text, text + sizeof text, drain_to_file, stdout, false};
+    Buffer out = buffer_on(text, sizeof text, drain_to_file, stdout);
     const Ball ball = shot_of(aim, pass, REAL_DIGITS).ball;
     if (tag.number == 1)
         app_write_header(app);

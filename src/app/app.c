@@ -1,7 +1,9 @@
 #include "app/app.h"
 
+#include "base/cores.h"
 #include "input/options/effect.h"
 #include "output/decimal.h"
+#include "output/outlet.h"
 #include "run/run.h"
 
 #include <stdlib.h>
@@ -42,7 +44,7 @@ static bool choose_columns(const Request *request, Columns *columns, Problem *pr
         return true;
     bool ok = ARRAY_PUSH(*columns, COLUMN_SHOT);
     for (int i = 0; ok && i < request->sweeps.count; i++)
-        ok = ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + request->sweeps.at[i].parameter));
+        ok = ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + (unsigned)request->sweeps.at[i].parameter));
     return ok || OUT_OF_MEMORY(problem);
 }
 
@@ -73,8 +75,8 @@ void app_close(App *app) {
 }
 
 size_t app_threads(const App *app) {
-    const long cores = app->request->jobs > 0 ? app->request->jobs : sysconf(_SC_NPROCESSORS_ONLN);
-    return cores < 1 ? 1 : cores < JOBS_MAX ? (size_t)cores : JOBS_MAX;
+    const size_t wanted = app->request->jobs > 0 ? (size_t)app->request->jobs : cores_available();
+    return threads_that_fit(wanted < JOBS_MAX ? wanted : JOBS_MAX);
 }
 
 void app_write_header(const App *app) {
@@ -96,10 +98,14 @@ bool app_show(const App *app, Picture *picture, Problem *problem) {
 
 bool app_run_one(const App *app, Problem *problem) {
     char text[1 << 15];
-    Buffer out = {text, text, text + sizeof text, drain_to_file, stdout, false};
+    Outlet outlet;
+    Buffer out = buffer_on(text, sizeof text, outlet_drain, &outlet);
     app_write_header(app);
+    outlet_open(&outlet, !app->table.format->json);
+    outlet_start_timer(&out);
     RowWriter writer = {&app->table, &out, {.number = 1}, isatty(STDOUT_FILENO)};
     const bool ok = app_run_shot(app, &app->request->shot, &writer, problem);
+    outlet_stop_timer();
     buffer_flush(&out);
-    return ok;
+    return ok && outlet_verdict(&outlet, problem);
 }

@@ -106,6 +106,7 @@ bool table_write_row(void *context, const Row *row) {
             at = write_cell(table, column_cell(field->column, row, &writer->tag), out, at);
     }
     out->at = put(buffer_room(out, at, sizeof(Snippet)), &table->row_end);
+    buffer_end_row(out);
     if (writer->at_once)
         buffer_flush(out);
     return !out->closed;

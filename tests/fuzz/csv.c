@@ -14,7 +14,7 @@ static void check_label(const char *label) {
     char *text = malloc(size);
     if (!text)
         return;
-    Buffer out = {text, text, text + size, NULL, NULL, false};
+    Buffer out = buffer_on(text, size, NULL, NULL);
     buffer_write(&out, "x,shot\n1,");
     label_write_csv(&out, label);
     FILE *file = fmemopen(text, (size_t)(out.at - text), "r");
