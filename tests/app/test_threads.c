@@ -95,3 +95,13 @@ Test(memory, is_flat_with_long_shots_a_slow_reader_and_many_rows) {
                             "500001\n"),
                  allowed);
 }
+
+Test(memory, a_cap_leaves_fewer_threads_and_the_same_output) {
+    if (shell("ulimit -v 1000000 && bounce --version")->status != 0)
+        cr_skip_test("a sanitizer does not start under a cap");
+    shell_prints("run() { bounce --sweep x:0:1:20000 --last -c shot -j $1 && "
+                 "bounce man/examples/yard.scene --aim 6.5,1 -n 1 -j $1; }\n"
+                 "run 1 >one; for cap in '-v 20000' '-v 150000' '-v 1000000' '-d 300000'; do "
+                 "(ulimit $cap; run 1000) | cmp - one; done; grep -cx '[0-9]*' one",
+                 "20000\n");
+}
