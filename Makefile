@@ -6,14 +6,18 @@ CFLAGS ?= -O2
 BUILD ?= build
 PROGRAM ?= bounce
 
-# A fused multiply-add rounds differently, and would make the output depend on the compiler.
-REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -Isrc -Itests -ffp-contract=off -fno-math-errno -pthread
+# The system that the compiler builds for, which need not be this one.
+TARGET := $(filter __i386__ __APPLE__,$(shell $(CC) $(CFLAGS) -dM -E src/version.h 2>/dev/null))
+
+# A fused multiply-add rounds differently, as does the x87, and would make the output depend on the machine.
+ROUNDING := -ffp-contract=off $(if $(filter __i386__,$(TARGET)),-msse2 -mfpmath=sse)
+REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Isrc -Itests $(ROUNDING) -fno-math-errno -pthread
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
 COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 # macOS keeps POSIX's iconv in a library of its own.
-LDLIBS ?= $(if $(filter Darwin,$(shell uname)),-liconv)
+LDLIBS ?= $(if $(filter __APPLE__,$(TARGET)),-liconv)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 LIBRARY := $(call objects,src/*/*.c src/*/*/*.c)

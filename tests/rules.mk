@@ -6,10 +6,16 @@ ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: deps test have-criterion test-sanitized test-builds lint lint-format lint-tidy lint-types lint-rest
-.PHONY: test-threads soak soak-rooms soak-shells soak-decimals fuzz bench
+.PHONY: deps-systems test-systems test-threads soak soak-rooms soak-shells soak-decimals fuzz bench
 
 deps:
 	@sh tests/scripts/deps.sh
+
+# Where the tools from conda-forge go.
+TOOLS ?= $(BUILD)/tools
+
+deps-systems:
+	@sh tests/scripts/deps.sh "$(TOOLS)"
 
 # In `make -j deps test`, nothing may start before the tools are there.
 have-criterion: $(filter deps,$(MAKECMDGOALS))
@@ -38,6 +44,9 @@ test-threads: $(BUILD)/unit-tests
 
 test-builds:
 	MAKE='$(MAKE)' sh tests/scripts/builds.sh $(BUILD)/builds
+
+test-systems: $(PROGRAM) $(BUILD)/unit-tests $(filter deps-systems,$(MAKECMDGOALS))
+	MAKE='$(MAKE)' BOUNCE="$(abspath $(PROGRAM))" sh tests/scripts/systems.sh $(BUILD)/systems "$(TOOLS)" $(BUILD)/unit-tests
 
 lint: lint-format lint-tidy lint-types lint-rest
 

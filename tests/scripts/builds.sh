@@ -8,22 +8,10 @@ make=${MAKE:-make}
 mkdir -p "$1"
 scratch=$(cd "$1" && pwd)
 
-run_examples() {
-    for scene in man/examples/*.scene; do
-        "$1" "$scene" -p 17 -c t,x,y,z,vx,vy,vz,event,surface,nx,px,energy,distance,wx
-    done
-    "$1" man/examples/tennis-ball.scene man/examples/court.scene -p 17
-    "$1" man/examples/bowl.scene --friction 0.2 --rolling 0.01 --drag 0.1 --plane 1,0,0,-0.2 -p 17
-    "$1" man/examples/galton.scene --sweep x:0.01:0.3:50 --last -p 17
-    "$1" man/examples/yard.scene --aim 6.5,1 -n 2 -p 17 -c vx,vy,t,path,miss
-    "$1" man/examples/funnel.scene --format svg
-    "$1" -g 3 - --last <man/examples/drop.scene
-}
-
 for build in gcc-O2 gcc-O0 clang-O2 clang-O0 musl-gcc-O2; do
     plain=$([ $build != clang-O0 ] || echo -DPLAIN_C)
     $make -s CC="${build%-O?}" CFLAGS="-${build##*-} -Werror $plain" BUILD="$scratch/$build" PROGRAM="$scratch/$build/bounce"
-    run_examples "$scratch/$build/bounce" >"$scratch/$build.csv"
+    sh tests/scripts/examples.sh "$scratch/$build/bounce" >"$scratch/$build.csv"
     cmp "$scratch/gcc-O2.csv" "$scratch/$build.csv"
     echo "$build: the same $(wc -l <"$scratch/$build.csv") lines"
 done
