@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "collide/sphere_cast.h"
-#include "math/trajectory.h"
+#include "math/thick_line.h"
 #include "scene/surface.h"
 
 enum {
@@ -66,9 +66,10 @@ typedef struct {
 BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real reach);
 
 // Visits each primitive that the trajectory may come within reach of in one of those intervals, roughly
-// soonest first, with the interval on which it may. The visitor returns the s past which primitives no longer
-// matter.
-typedef real (*TrajectoryVisitor)(void *context, const Primitive *primitive, Interval interval);
+// soonest first, with the interval on which it may and a thick line that holds there. The visitor returns the
+// s past which primitives no longer matter.
+typedef real (*TrajectoryVisitor)(void *context, const Primitive *primitive, Interval interval,
+                                  const ThickLine *line);
 void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval interval, real reach,
                           TrajectoryVisitor visit, void *context);
 

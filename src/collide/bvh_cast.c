@@ -237,7 +237,7 @@ IN_LINE static inline void search_piece(const Bvh *bvh, SphereCast *cast, Interv
     set_until(&traversal, curved);
     const uint32_t last = bvh->cells[traversal.highest].node.child[*near % BRANCHES];
     const bool behind =
-        cast->last_hit_is_behind && last >= LEAF && &bvh->cells[last - LEAF].primitive == cast->last_hit;
+        cast->last_hit_is_done && last >= LEAF && &bvh->cells[last - LEAF].primitive == cast->last_hit;
     open_node(&traversal, traversal.highest, (unsigned)behind << *near % BRANCHES, curved);
     if (may_fly_far(bvh, cast, *near))
         search_in_lanes(&traversal, stack, curved);

@@ -2,10 +2,11 @@
 // line. Each level narrows the interval, so the line gets thin faster than the boxes get small.
 #include "collide/bvh.h"
 
-#include "math/thick_line.h"
-
 // Narrowing an interval goes on while each round leaves no more than this share of it.
 #define NARROWING_MAX 0.75
+
+// A line whose padding is below this share of the reach and a box's width is not worth making again.
+#define THIN_SHARE 0.125
 
 typedef struct {
     const Bvh *bvh;
@@ -17,36 +18,65 @@ typedef struct {
     void *context;
 } Traversal;
 
-static void visit_near(const Bvh *bvh, const Node *node, const Aabb *around, PrimitiveVisitor visit,
+// Rounding to the nearest keeps the order, so this overlaps every box of floats that the exact one does.
+typedef struct {
+    float min[3], max[3];
+} FloatBox;
+
+static inline FloatBox float_box(Aabb box) {
+    return (FloatBox){{(float)box.min.x, (float)box.min.y, (float)box.min.z},
+                      {(float)box.max.x, (float)box.max.y, (float)box.max.z}};
+}
+
+// A bit for each child whose box overlaps it.
+static inline unsigned children_overlapping(const Node *node, const FloatBox *box) {
+    float apart[BRANCHES];
+    for (int i = 0; i < BRANCHES; i++) {
+        int any = 0;
+        UNROLLED
+        for (int axis = 0; axis < 3; axis++)
+            any |= (node->side[0][axis][i] > box->max[axis]) | (node->side[1][axis][i] < box->min[axis]);
+        apart[i] = (float)-any;
+    }
+    return ~cpu_sign_bits(apart) & ((1U << node->count) - 1);
+}
+
+static void visit_near(const Bvh *bvh, const Node *node, const FloatBox *around, PrimitiveVisitor visit,
                        void *context) {
-    for (int i = 0; i < node->count; i++) {
-        if (!aabb_overlaps(node_aabb(node, i), *around))
-            continue;
-        if (node->child[i] >= LEAF)
-            visit(context, &bvh->cells[node->child[i] - LEAF].primitive);
+    for (unsigned near = children_overlapping(node, around); near; near &= near - 1) {
+        const uint32_t child = node->child[cpu_lowest_bit(near)];
+        if (child >= LEAF)
+            visit(context, &bvh->cells[child - LEAF].primitive);
         else
-            visit_near(bvh, &bvh->cells[node->child[i]].node, around, visit, context);
+            visit_near(bvh, &bvh->cells[child].node, around, visit, context);
     }
 }
 
 void bvh_query_point(const Bvh *bvh, Vec3 point, real reach, PrimitiveVisitor visit, void *context) {
-    const Aabb around = aabb_grown((Aabb){point, point}, reach);
-    if (bvh->cells)
-        visit_near(bvh, &bvh->cells->node, &around, visit, context);
+    if (!bvh->cells)
+        return;
+    const FloatBox around = float_box(aabb_grown((Aabb){point, point}, reach));
+    visit_near(bvh, &bvh->cells->node, &around, visit, context);
+}
+
+static bool is_thin(const ThickLine *line, const Node *node, real reach) {
+    return vec3_largest(line->padding) < THIN_SHARE * (reach + node->side[1][0][0] - node->side[0][0][0]);
 }
 
 static void descend(Traversal *traversal, const Node *node, const ThickLine *line, Interval interval) {
     ThickLine closer;
-    if (!line || traversal->trajectory->degree > 1) {
+    if (!line || (traversal->trajectory->degree > 1 && !is_thin(line, node, traversal->reach))) {
         closer = thick_line_along(traversal->trajectory, traversal->bound, interval);
         line = &closer;
     }
+    const FloatBox around = float_box(thick_line_aabb(line, traversal->reach, interval));
     struct {
         Interval interval;
         uint32_t child;
     } met[BRANCHES];
     int count = 0;
-    for (int i = 0; i < node->count; i++) {
+    for (unsigned near = children_overlapping(node, &around); near; near &= near - 1) {
+        const int i = cpu_lowest_bit(near);
         const Interval within = thick_line_clip_to_aabb(line, node_aabb(node, i), traversal->reach, interval);
         if (interval_is_empty(within))
             continue;
@@ -58,8 +88,9 @@ static void descend(Traversal *traversal, const Node *node, const ThickLine *lin
     }
     for (int i = 0; i < count && met[i].interval.begin <= traversal->until; i++)
         if (met[i].child >= LEAF)
-            traversal->until = traversal->visit(
-                traversal->context, &traversal->bvh->cells[met[i].child - LEAF].primitive, met[i].interval);
+            traversal->until =
+                traversal->visit(traversal->context, &traversal->bvh->cells[met[i].child - LEAF].primitive,
+                                 met[i].interval, line);
         else
             descend(traversal, &traversal->bvh->cells[met[i].child].node, line, met[i].interval);
 }

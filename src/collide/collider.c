@@ -1,5 +1,7 @@
 #include "collide/collider.h"
 
+#include "collide/separating_plane.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -55,10 +57,19 @@ void collider_feature(const Collider *collider, const Primitive *primitive, int 
         primitive_feature(primitive, index, feature);
 }
 
+static bool is_out_of_reach(const Primitive *polygon, const PointQuery *query) {
+    if (fabs(vec3_dot(polygon->flat.normal, vec3_sub(query->point, polygon->flat.corner[0]))) > query->reach)
+        return true;
+    const SeparatingPlane plane = separating_plane(polygon, query->point);
+    return vec3_dot(plane.normal, vec3_sub(query->point, plane.origin)) > query->reach;
+}
+
 // The other features lie on the border of the main one, or on a capsule behind it. So the main one tells
 // whether they can be within reach.
 static void visit_features(void *context, const Primitive *primitive) {
     const PointQuery *query = context;
+    if (primitive_is_polygon(primitive) && is_out_of_reach(primitive, query))
+        return;
     Feature feature;
     primitive_feature(primitive, 0, &feature);
     const real distance = feature_distance(&feature, query->point).value;

@@ -1,16 +1,21 @@
 #include "collide/first_hit.h"
 
+#include "collide/separating_plane.h"
 #include "collide/time_of_impact.h"
 #include "math/thick_line.h"
 
 // A restart must make the terms of the trajectory, and so their rounding, this many times smaller.
 #define RESTART_GAIN 4
 
+// The most thick lines that are made for one primitive.
+enum { CLIPS = 4 };
+
 typedef struct {
     const Collider *collider;
     real size, reach;
     const Contact *active;
     int active_count;
+    const Primitive *likely; // see first_hit
     const Trajectory *path;
     Vec3 bound;   // its quadratic bound
     real horizon; // see ToiQuery
@@ -67,48 +72,86 @@ static void try_feature(HitSearch *search, const Primitive *primitive, const Fea
                             {primitive, feature->index, (int)impact.side}};
 }
 
-// The part of the interval on which the ball may be within reach of a face. A curved path is clipped twice,
-// since the second thick line is far thinner.
-static Interval near_face(const HitSearch *search, const Feature *face, Interval interval) {
-    for (int pass = search->path->degree > 1 ? 2 : 1; pass > 0 && !interval_is_empty(interval); pass--) {
-        const ThickLine line = thick_line_along(search->path, search->bound, interval);
-        for (int side = -1; face->shape == FEATURE_PLANE && side <= 1; side += 2)
-            interval = thick_line_clip_to_side(&line, face->origin, vec3_scale(face->axis, side),
-                                               search->reach, interval);
-        for (const VoronoiPlane *plane = face->voronoi; plane < face->voronoi + face->voronoi_count; plane++)
-            interval = thick_line_clip_to_side(&line, plane->origin, plane->normal, search->reach, interval);
+// The line's point at the middle of the interval.
+static Vec3 middle_of(const ThickLine *line, Interval interval) {
+    return vec3_madd(line->point, line->slope, (interval.begin + interval.end) / 2 - line->middle);
+}
+
+// The part of the interval on which the line is within reach of the primitive, or may be.
+static Interval clip_to_primitive(const HitSearch *search, const Primitive *primitive, const ThickLine *line,
+                                  Interval interval) {
+    for (int side = -1; primitive_is_polygon(primitive) && side <= 1; side += 2)
+        interval = thick_line_clip_to_side(line, primitive->flat.corner[0],
+                                           vec3_scale(primitive->flat.normal, side), search->reach, interval);
+    if (interval_is_empty(interval))
+        return interval;
+    const SeparatingPlane plane = separating_plane(primitive, middle_of(line, interval));
+    return thick_line_clip_to_side(line, plane.origin, vec3_scale(plane.normal, -1), search->reach, interval);
+}
+
+// The same for the path itself, with the last of the lines. Each is far thinner than the one before.
+static Interval near_primitive(const HitSearch *search, const Primitive *primitive, ThickLine *line,
+                               Interval interval) {
+    for (int pass = 0; pass < CLIPS && !interval_is_empty(interval); pass++) {
+        *line = thick_line_along(search->path, search->bound, interval);
+        const real before = interval.end - interval.begin;
+        interval = clip_to_primitive(search, primitive, line, interval);
+        if (interval.end - interval.begin > before / 2)
+            break;
     }
     return interval;
 }
 
-static bool may_near_border(const HitSearch *search, const Feature *face, Interval interval) {
-    if (face->voronoi_count == 0 || interval_is_empty(interval))
-        return false;
-    const ThickLine line = thick_line_along(search->path, search->bound, interval);
+static bool may_near_border(const HitSearch *search, const Feature *face, const ThickLine *line,
+                            Interval interval) {
     for (const VoronoiPlane *plane = face->voronoi; plane < face->voronoi + face->voronoi_count; plane++)
-        if (!interval_is_empty(thick_line_clip_to_side(&line, plane->origin, vec3_scale(plane->normal, -1),
+        if (!interval_is_empty(thick_line_clip_to_side(line, plane->origin, vec3_scale(plane->normal, -1),
                                                        search->reach, interval)))
             return true;
     return false;
 }
 
-// Each edge and vertex costs a polynomial of twice the path's degree, so a face first tells if they are near.
-static real try_primitive(void *context, const Primitive *primitive, Interval interval) {
-    HitSearch *search = context;
+// For a convex feature, by its tangent plane.
+static bool may_reach(const HitSearch *search, const Feature *feature, const ThickLine *line,
+                      Interval interval) {
+    const Vec3 normal = feature_distance(feature, middle_of(line, interval)).normal;
+    return !interval_is_empty(thick_line_clip_to_side(line, feature->origin, vec3_scale(normal, -1),
+                                                      search->reach + feature->radius, interval));
+}
+
+// Each edge and vertex costs a polynomial of twice the path's degree, so cheaper tests tell if they are near.
+static void try_features(HitSearch *search, const Primitive *primitive, Interval interval) {
+    ThickLine line;
     Feature feature;
+    if (interval_is_empty(interval = near_primitive(search, primitive, &line, interval)))
+        return;
     primitive_feature(primitive, 0, &feature);
-    const bool is_face = feature.rank == RANK_FACE;
-    interval.end = smaller(interval.end, search->hit.s);
-    if (is_face && interval_is_empty(interval = near_face(search, &feature, interval)))
-        return search->hit.s;
     try_feature(search, primitive, &feature);
     interval.end = smaller(interval.end, search->hit.s);
-    if (is_face && !may_near_border(search, &feature, interval))
-        return search->hit.s;
+    if (feature.rank == RANK_FACE && !may_near_border(search, &feature, &line, interval))
+        return;
     for (int i = 1; i < primitive_feature_count(primitive); i++) {
         primitive_feature(primitive, i, &feature);
-        try_feature(search, primitive, &feature);
+        if (may_reach(search, &feature, &line, interval))
+            try_feature(search, primitive, &feature);
     }
+}
+
+// A whole circle or sphere has nothing more to hit while the ball slides on it.
+static bool is_all_active(const HitSearch *search, const Primitive *primitive) {
+    for (int i = 0; i < search->active_count; i++)
+        if (search->active[i].primitive == primitive && search->active[i].feature.rank == RANK_FACE &&
+            search->active[i].feature.shape != FEATURE_PLANE && search->active[i].feature.voronoi_count == 0)
+            return true;
+    return false;
+}
+
+static real try_primitive(void *context, const Primitive *primitive, Interval interval,
+                          const ThickLine *line) {
+    HitSearch *search = context;
+    interval.end = smaller(interval.end, search->hit.s);
+    if (primitive != search->likely && !is_all_active(search, primitive))
+        try_features(search, primitive, clip_to_primitive(search, primitive, line, interval));
     return search->hit.s;
 }
 
@@ -156,12 +199,16 @@ static void search_bvh(HitSearch *search, const Bvh *bvh) {
         search->bound = trajectory_quadratic_bound(search->path);
         search->horizon = interval.end;
         interval.end = smaller(interval.end, search->hit.s);
-        bvh_query_trajectory(bvh, search->path, interval, search->reach, try_primitive, search);
+        if (search->likely && primitive_is_planar(search->likely) == (bvh->box.max.z == INFINITY))
+            try_features(search, search->likely, interval);
+        interval.end = smaller(interval.end, search->hit.s);
+        if (!interval_is_empty(interval))
+            bvh_query_trajectory(bvh, search->path, interval, search->reach, try_primitive, search);
     }
 }
 
 Hit first_hit(const Collider *collider, real size, const Trajectory *path, const Contact *active,
-              int active_count) {
+              int active_count, const Primitive *likely) {
     const Layer *solids = &collider->geometry->solids;
     const real reach = collider->shape.radius + HOP_TOLERANCES * ROUNDING * size;
     HitSearch search = {collider,
@@ -169,6 +216,7 @@ Hit first_hit(const Collider *collider, real size, const Trajectory *path, const
                         reach,
                         active,
                         active_count,
+                        likely && likely->kind != PRIMITIVE_PLANE ? likely : NULL,
                         path,
                         .horizon = path->end,
                         .hit = {HIT_NOTHING, .s = path->end}};
@@ -177,6 +225,7 @@ Hit first_hit(const Collider *collider, real size, const Trajectory *path, const
     for (size_t i = 0; i < solids->planes.count; i++)
         try_feature(&search, &solids->planes.items[i], &collider->planes[i]);
     for (int i = 0; i < LAYER_BVHS; i++)
-        search_bvh(&search, &solids->bvhs[i]);
+        if (solids->bvhs[i].cells)
+            search_bvh(&search, &solids->bvhs[i]);
     return search.hit;
 }

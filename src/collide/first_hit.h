@@ -22,7 +22,8 @@ static inline bool hit_has_surface(HitKind kind) {
 }
 
 // The active contacts are passed over, since the trajectory follows them. `size` is that of the scene.
+// `likely` is tried first, if it is not NULL: a hop mostly ends where it began, and that shortens the search.
 Hit first_hit(const Collider *collider, real size, const Trajectory *path, const Contact *active,
-              int active_count);
+              int active_count, const Primitive *likely);
 
 #endif

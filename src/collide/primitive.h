@@ -59,6 +59,11 @@ static inline bool primitive_is_planar(const Primitive *primitive) {
     return false;
 }
 
+// True of a primitive that has a `flat` normal and corners.
+static inline bool primitive_is_polygon(const Primitive *primitive) {
+    return primitive->kind == PRIMITIVE_TRIANGLE || primitive->kind == PRIMITIVE_LINE_SEGMENT;
+}
+
 // True if a ball that leaves this side of it in a straight line cannot meet it again.
 static inline bool primitive_is_convex_from(const Primitive *primitive, real side) {
     return primitive->kind != PRIMITIVE_ARC &&

@@ -276,7 +276,7 @@ OUT_OF_LINE static void meet_triangle(SphereCast *cast, const Primitive *primiti
 
 void sphere_cast_test(SphereCast *cast, const Primitive *primitive) {
     if (primitive->surface == cast->passed_over || primitive == cast->hit.primitive ||
-        (primitive == cast->last_hit && cast->last_hit_is_behind))
+        (primitive == cast->last_hit && cast->last_hit_is_done))
         return;
     switch (primitive->kind) {
     case PRIMITIVE_TRIANGLE:

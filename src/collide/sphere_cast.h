@@ -24,7 +24,7 @@ typedef struct {
     real radius, margin;
     real last_flight;          // how long the one before this took: a hint for the search
     const Primitive *last_hit; // that the ball has just bounced off, or NULL
-    bool last_hit_is_behind;   // it cannot come back to that one
+    bool last_hit_is_done;     // it cannot come back to that one, or that has been tested
     uint32_t passed_over;      // a surface that the caller tests itself
     CastHit hit;               // the first; while it has no primitive, its time is the limit
     real doubt;                // the first time at which anything else may be within the margin

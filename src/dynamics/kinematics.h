@@ -43,4 +43,9 @@ static inline HalfSpace contact_acceleration_bound(const Contact *contact, Vec3 
                        contact->angle_tolerance};
 }
 
+// The normal force that this contact would need by itself. It is negative if the gap would open.
+static inline real contact_pressing(const Contact *contact, Vec3 velocity, Vec3 free) {
+    return contact_acceleration_bound(contact, velocity, free).offset - vec3_dot(contact->normal, free);
+}
+
 #endif

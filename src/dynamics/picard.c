@@ -1,5 +1,6 @@
 #include "dynamics/picard.h"
 
+#include "dynamics/pendulum.h"
 #include "dynamics/slip_direction.h"
 #include "dynamics/tolerance.h"
 
@@ -85,12 +86,30 @@ static real improve_flight(Iteration *iteration) {
     return change;
 }
 
+// The same for a ball that slides on one surface without friction, where the forces come to this.
+static real improve_sliding(Iteration *iteration) {
+    const World world = iteration->initial->model->shot->world;
+    const Vec3 spin = iteration->initial->twist.angular;
+    Contact *contact = iteration->initial->active.contacts;
+    real change = 0;
+    for (int k = 1; k < FIT_NODES; k++) {
+        const Vec3 free = free_acceleration(&world, (Twist){iteration->velocity[k], spin});
+        contact_orient(contact, feature_distance(&contact->feature, iteration->displacement[k]));
+        const real force = contact_pressing(contact, iteration->velocity[k], free);
+        iteration->nodes->forces[k].normal_forces = (Vec3){force, 0, 0};
+        change += replace(&iteration->nodes->linear[k], vec3_madd_or_zero(free, contact->normal, force));
+    }
+    return change;
+}
+
 // One round. Returns the mean change of the acceleration, or NAN if it cannot be made.
 static real improve(Iteration *iteration) {
     Collocation *nodes = iteration->nodes;
     integrate(iteration);
     if (iteration->flight)
         return improve_flight(iteration) / FIT_NODES;
+    if (iteration->initial->active.count == 1 && !iteration->initial->active.friction.present)
+        return improve_sliding(iteration) / FIT_NODES;
     if (!sample_aligned_forces(iteration))
         return NAN;
     const real arm = iteration->initial->model->inertia.arm;
@@ -117,13 +136,14 @@ static real tolerance_of(const Iteration *iteration) {
            (iteration->flight ? FLIGHT_LEEWAY : 1);
 }
 
-// The first guess is that the forces stay as they are.
+// The first guess is that the forces stay as they are, unless there is a better one.
 static void begin(Iteration *iteration, Collocation *nodes, InitialState *initial, Regime regime, real time) {
     iteration->initial = initial;
     iteration->nodes = nodes;
     iteration->flight = regime_is_flight(regime);
     iteration->time = time;
     iteration->followed = initial_followed_resistance(initial);
+    nodes->forces[0] = initial->forces;
     for (int k = 0; k < FIT_NODES; k++) {
         nodes->linear[k] = initial->forces.acceleration.linear;
         nodes->angular[k] = initial->forces.acceleration.angular;
@@ -131,6 +151,8 @@ static void begin(Iteration *iteration, Collocation *nodes, InitialState *initia
         if (iteration->followed >= 0)
             iteration->directions[k] = initial->forces.resistances[iteration->followed].along;
     }
+    if (is_pendulum(initial))
+        pendulum_guess(initial, time, nodes->linear);
 }
 
 bool picard_solve(Collocation *nodes, InitialState *initial, Regime regime, real time) {

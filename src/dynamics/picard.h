@@ -9,8 +9,8 @@
 // The solution at the nodes.
 typedef struct {
     Vec3 linear[FIT_NODES], angular[FIT_NODES]; // the acceleration
-    Forces forces[FIT_NODES];                   // not set in flight
-    real headroom;                              // the tolerance over the error
+    Forces forces[FIT_NODES]; // not set in flight, and without friction only the normal forces
+    real headroom;            // the tolerance over the error
 } Collocation;
 
 // False if this much time is too long to be accurate. The initial state's contacts serve as working memory.

@@ -26,7 +26,8 @@ static real curve_rate(const InitialState *initial, Twist acceleration, bool ste
         const real curvature = fabs(contact->curvature),
                    speed = circling_part(contact, vec3_sub(initial->twist.linear, contact->velocity));
         if (speed > 0 || circling_part(contact, vec3_sub(acceleration.linear, contact->acceleration)) > 0)
-            rate = larger(rate, speed * curvature + sqrt(curvature * pull));
+            rate = larger(rate, stepwise ? speed * curvature + sqrt(curvature * pull)
+                                         : sqrt(curvature * (speed * speed * curvature + pull)));
     }
     return rate;
 }

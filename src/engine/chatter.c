@@ -12,9 +12,7 @@ enum {
 // The acceleration that would close the gap.
 static real pressing_on(const Model *model, const ChatterBounce *bounce) {
     const Twist twist = bounce->body->twist;
-    const Vec3 free = free_acceleration(&model->shot->world, twist);
-    const HalfSpace bound = contact_acceleration_bound(bounce->contact, twist.linear, free);
-    return bound.offset - vec3_dot(bound.normal, free);
+    return contact_pressing(bounce->contact, twist.linear, free_acceleration(&model->shot->world, twist));
 }
 
 static bool is_tiny(const Chatter *chatter, const Model *model, const ChatterBounce *bounce) {

@@ -134,6 +134,7 @@ bool fast_path_enter(FastPath *path, const BallState *ball, Separation separatio
 void fast_path_leave(const FastPath *path, const Bounce *last, BallState *ball) {
     proxy_place_beside(&ball->body, path->model, last->position, last->normal);
     ball->body.twist = last->twist;
+    ball->last_hit = last->primitive;
     ball->stalls = 0;
     ball->top_speed = last->memory.top_speed;
     ball->scale.speed = larger(ball->scale.speed, ball->top_speed);
@@ -277,9 +278,13 @@ static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereC
     cast->margin = CAST_MARGIN * size;
     cast->last_flight = from->time;
     cast->last_hit = from->primitive;
-    cast->last_hit_is_behind = from->convex && !path->curved;
+    cast->last_hit_is_done = from->convex && !path->curved;
     cast->passed_over = path->passed_over;
     sphere_cast_begin(cast, smaller(from->planes.time, limit));
+    if (path->curved && from->primitive) {
+        sphere_cast_test(cast, from->primitive); // a hop mostly ends there, which shortens the search
+        cast->last_hit_is_done = true;
+    }
     for (int i = 0; i < LAYER_BVHS; i++)
         if (bvhs[i].cells)
             bvh_cast(&bvhs[i], cast, size, &path->near[i]);

@@ -69,6 +69,7 @@ static void arrive_on_surface(const Model *model, Prediction *prediction, Scratc
     ProxyHit hit = {&contact, &prediction->segment.active, path, path->end};
     end->arrival.kind =
         proxy_complete_hit(&end->body, model, &hit, &scratch->placement) ? HIT_SURFACE : HIT_NOTHING;
+    end->last_hit = contact.primitive;
     end->arrival.margin = POSITION_ROUNDING * along_normal;
     path->end = hit.s;
 }
@@ -116,8 +117,8 @@ bool predict(const Model *model, const BallState *ball, Scratch *scratch, Predic
     if (!motion_solve(&segment->motion, model, ball->scale, active, body->position, body->twist,
                       ball->fit_time))
         return false;
-    prediction->hit =
-        first_hit(&model->collider, ball->scale.size, &segment->motion.path, active->contacts, active->count);
+    prediction->hit = first_hit(&model->collider, ball->scale.size, &segment->motion.path, active->contacts,
+                                active->count, active->count == 0 ? ball->last_hit : NULL);
     segment->start = *body;
     segment->size = ball->scale.size;
     segment->settling_time = ball->settling.time;

@@ -91,7 +91,7 @@ static bool can_move(const Model *model, const ActiveSet *active, Vec3 from, Vec
     }
     Trajectory way;
     trajectory_line(&way, from, to);
-    return first_hit(&model->collider, size, &way, NULL, 0).kind == HIT_NOTHING;
+    return first_hit(&model->collider, size, &way, NULL, 0, NULL).kind == HIT_NOTHING;
 }
 
 // Gives the proxy the same gap as the point, so that it hits if and when the point does.

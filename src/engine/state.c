@@ -7,7 +7,7 @@ BallState ball_start(const Model *model, Scratch *scratch) {
                margin = collider_start_margin(&model->collider, size, model->shot->ball.position);
     return (BallState){proxy_start(model, margin, &scratch->placement),
                        {HIT_NOTHING, .margin = margin},
-                       {.size = size},
+                       .scale = {.size = size},
                        .fit_time = INFINITY};
 }
 

@@ -26,6 +26,7 @@ enum { RATTLE_STALLS = 1 << 16 };
 typedef struct {
     Body body;
     Arrival arrival;
+    const Primitive *last_hit; // or NULL: a hint for the search
     Scale scale;
     real top_speed; // of the centre so far
     real fit_time;  // the longest that the next fit may last

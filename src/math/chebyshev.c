@@ -4,8 +4,7 @@
 
 // The tables have the digits of a double, which bounds the accuracy of a fit whatever `real` is.
 
-// (1 - cos(k pi / FIT_DEGREE)) / 2, from 0 to 1.
-static const real chebyshev_node[FIT_NODES] = {
+const real chebyshev_node[FIT_NODES] = {
     0.0, 0.02447174185242321, 0.09549150281252627, 0.2061073738537634, 0.3454915028125263,
     0.5, 0.6545084971874737,  0.7938926261462365,  0.9045084971874736, 0.9755282581475768,
     1.0};

@@ -8,6 +8,9 @@
 #define FIT_DEGREE (TRAJECTORY_DEGREE_MAX - 2)
 #define FIT_NODES (FIT_DEGREE + 1)
 
+// (1 - cos(k pi / FIT_DEGREE)) / 2, from 0 to 1.
+extern const real chebyshev_node[FIT_NODES];
+
 // The integral from 0 to node k is the sum over j of chebyshev_integral[k][j] x the value at node j.
 extern const real chebyshev_integral[FIT_NODES][FIT_NODES];
 

@@ -1,5 +1,7 @@
 #include "math/half_space.h"
 
+#include "base/cpu.h"
+
 // A dual active-set method. The active half-spaces, three at most, are those on
 // whose boundaries the point so far lies. Each round adds the one that is violated most. Only half-spaces
 // with no point in common use up all the rounds.
@@ -12,9 +14,10 @@ typedef struct {
     real part[3][3];
 } Orthonormal;
 
-static bool orthonormalise(Orthonormal *frame, const HalfSpace *half_spaces, const Projection *active) {
+IN_LINE static inline bool orthonormalise(Orthonormal *frame, const HalfSpace *half_spaces,
+                                          const Projection *active, int count) {
     real angle_tolerance = 0;
-    for (int j = 0; j < active->count; j++) {
+    for (int j = 0; j < count; j++) {
         const HalfSpace *half_space = &half_spaces[active->index[j]];
         Vec3 rest = half_space->normal;
         for (int pass = 0; pass < 2; pass++)
@@ -41,12 +44,13 @@ static Vec3 without_residue(Vec3 point, Vec3 axis, Vec3 target) {
 }
 
 // Fills in the point and the multipliers, given which half-spaces are active.
-static bool solve(Vec3 target, const HalfSpace *half_spaces, Projection *active) {
+IN_LINE static inline bool solve_for(Vec3 target, const HalfSpace *half_spaces, Projection *active,
+                                     int count) {
     Orthonormal frame;
-    if (!orthonormalise(&frame, half_spaces, active))
+    if (!orthonormalise(&frame, half_spaces, active, count))
         return false;
     active->point = target;
-    for (int j = 0; j < active->count; j++) {
+    for (int j = 0; j < count; j++) {
         real wanted = half_spaces[active->index[j]].offset;
         for (int i = 0; i < j; i++)
             wanted -= frame.part[j][i] * vec3_dot(frame.axis[i], active->point);
@@ -57,14 +61,20 @@ static bool solve(Vec3 target, const HalfSpace *half_spaces, Projection *active)
             active->point =
                 vec3_madd(active->point, frame.axis[j], wanted - vec3_dot(frame.axis[j], active->point));
     }
-    for (int j = 0; j < active->count; j++)
+    for (int j = 0; j < count; j++)
         active->point = without_residue(active->point, frame.axis[j], target);
-    for (int j = active->count - 1; j >= 0; j--) {
-        for (int later = j + 1; later < active->count; later++)
+    for (int j = count - 1; j >= 0; j--) {
+        for (int later = j + 1; later < count; later++)
             active->multiplier[j] -= frame.part[later][j] * active->multiplier[later];
         active->multiplier[j] /= frame.part[j][j];
     }
     return true;
+}
+
+// One is by far the commonest count, and as a constant it leaves no loop.
+static bool solve(Vec3 target, const HalfSpace *half_spaces, Projection *active) {
+    return active->count == 1 ? solve_for(target, half_spaces, active, 1)
+                              : solve_for(target, half_spaces, active, active->count);
 }
 
 bool half_spaces_project_on_boundaries(Vec3 target, const HalfSpace *half_spaces, int count,

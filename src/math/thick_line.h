@@ -26,6 +26,14 @@ IN_LINE static inline ThickLine thick_line_along(const Trajectory *path, Vec3 bo
         vec3_madd(vec3_scale(trajectory_terms(path, interval.end), ROUNDING), vec3_scale(bound, half), half)};
 }
 
+// A box that holds all that is within reach of the line on an interval.
+static inline Aabb thick_line_aabb(const ThickLine *line, real reach, Interval interval) {
+    const Vec3 padding = vec3_add((Vec3){reach, reach, reach}, line->padding);
+    const Aabb ends = aabb_between(vec3_madd(line->point, line->slope, interval.begin - line->middle),
+                                   vec3_madd(line->point, line->slope, interval.end - line->middle));
+    return (Aabb){vec3_sub(ends.min, padding), vec3_add(ends.max, padding)};
+}
+
 // The part of the interval on which the line is within reach of the box.
 static inline Interval thick_line_clip_to_aabb(const ThickLine *line, Aabb box, real reach,
                                                Interval interval) {

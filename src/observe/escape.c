@@ -29,8 +29,9 @@ static bool clears_plane(const Helix *helix, const Primitive *plane, real reach)
     return gap.c[0] > 0 && isinf(poly_first_dip(&gap, 0, INFINITY).begin);
 }
 
-static real note_primitive(void *context, const Primitive *primitive, Interval interval) {
-    (void)primitive, (void)interval;
+static real note_primitive(void *context, const Primitive *primitive, Interval interval,
+                           const ThickLine *line) {
+    (void)primitive, (void)interval, (void)line;
     *(bool *)context = true;
     return -1;
 }

@@ -109,8 +109,9 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
             !ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, feature->index, side}));
 }
 
-static real sense_primitive(void *context, const Primitive *primitive, Interval interval) {
-    (void)interval;
+static real sense_primitive(void *context, const Primitive *primitive, Interval interval,
+                            const ThickLine *line) {
+    (void)interval, (void)line;
     for (int i = 0; i < primitive_feature_count(primitive); i++) {
         Feature feature;
         primitive_feature(primitive, i, &feature);
@@ -203,7 +204,7 @@ bool sensors_follow(Sensors *sensors, const Trajectory *path, real size) {
         sensors, geometry,  size,
         path,    path->end, .band = TOUCH_TOLERANCES * ROUNDING * largest + proxy_jump(sensors->model)};
     for (size_t i = 0; i < layer->planes.count; i++)
-        sense_primitive(&search, &layer->planes.items[i], (Interval){0, path->end});
+        sense_primitive(&search, &layer->planes.items[i], (Interval){0, path->end}, NULL);
     for (int i = 0; i < LAYER_BVHS; i++)
         sense_bvh(&search, &layer->bvhs[i]);
     if (sensors->crossings.count > 0) {

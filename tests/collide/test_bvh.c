@@ -11,7 +11,8 @@ typedef struct {
     size_t count;
 } Visits;
 
-static double note(void *context, const Primitive *primitive, Interval interval) {
+static double note(void *context, const Primitive *primitive, Interval interval, const ThickLine *line) {
+    (void)line;
     Visits *visits = context;
     if (primitive->surface < ON_THE_PATH)
         visits->visited[primitive->surface] = interval.begin <= interval.end;
