@@ -136,6 +136,8 @@ BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real re
     BvhIntervals intervals = {0};
     if (!bvh->cells)
         return intervals;
+    if (trajectory->degree > 2 && aabb_contains(bvh->box, trajectory->c[0]))
+        return (BvhIntervals){1, {{0, trajectory->end}}}; // a fit is short
     const Traversal traversal = {.bvh = bvh,
                                  .trajectory = trajectory,
                                  .reach = reach,

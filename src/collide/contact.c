@@ -3,8 +3,9 @@
 void contact_measure(Contact *contact, const Collider *collider, real size, Vec3 position) {
     const Feature *feature = &contact->feature;
     const SignedDistance distance = feature_distance(feature, position);
-    contact_orient(contact, distance);
+    contact->normal = vec3_scale(distance.normal, contact->side);
     contact->gap = contact->side * distance.value - collider->shape.radius;
+    contact->curvature = contact->side * distance.curvature;
     contact->tolerance = feature_tolerance(feature, size, position);
     contact->hop_height = HOP_TOLERANCES * (contact->tolerance + collider->shape.hop_margin);
     const real turn_per_length = feature->shape == FEATURE_PLANE ? 1 / feature->length : distance.curvature;

@@ -34,12 +34,6 @@ void contact_from_id(Contact *contact, const Collider *collider, ContactId id, r
 // Sets anew what depends on where the ball is.
 void contact_measure(Contact *contact, const Collider *collider, real size, Vec3 position);
 
-// The part of that which the forces depend on.
-static inline void contact_orient(Contact *contact, SignedDistance distance) {
-    contact->normal = vec3_scale(distance.normal, contact->side);
-    contact->curvature = contact->side * distance.curvature;
-}
-
 static inline ContactId contact_id(const Contact *contact) {
     return (ContactId){contact->primitive, contact->feature.index, (int)contact->side};
 }

@@ -43,18 +43,7 @@ typedef struct {
     real curvature; // of the surface on which it is constant
 } SignedDistance;
 
-static inline SignedDistance feature_distance(const Feature *feature, Vec3 point) {
-    Vec3 offset = vec3_sub(point, feature->origin);
-    if (feature->shape == FEATURE_PLANE)
-        return (SignedDistance){vec3_dot(feature->axis, offset), feature->axis, 0};
-    // Twice: close to a long axis, the first pass leaves rounding that is not small beside the result.
-    offset = vec3_across(vec3_across(offset, feature->axis), feature->axis);
-    real distance = vec3_length(offset);
-    if (distance > 0)
-        return (SignedDistance){distance - feature->radius, vec3_divide(offset, distance), 1 / distance};
-    Vec3 any = vec3_across(vec3_axis(fabs(feature->axis.x) > 0.5 ? 1 : 0), feature->axis);
-    return (SignedDistance){-feature->radius, vec3_unit(any), 0};
-}
+SignedDistance feature_distance(const Feature *feature, Vec3 point);
 
 // The side, +1 or -1, from which a point at this signed distance would touch the feature.
 static inline real feature_side(const Feature *feature, real distance) {

@@ -26,11 +26,13 @@
 // tolerance.
 #define FAR_AWAY (ROUNDING / REAL_EPSILON)
 
-// A sphere cast is clear if nothing else is this near, relative to the coordinates.
-#define CAST_MARGIN (64 * RESOLUTION)
+// A sphere cast is clear if nothing else is this near, relative to the coordinates. That of a point must be
+// clear of all that its proxy might touch.
+#define CAST_MARGIN (RESOLUTION / 2)
+#define POINT_CAST_MARGIN (64 * RESOLUTION)
 
 // A hit or a rebound at a smaller angle, in radians, is grazing. It is far above any angle tolerance.
-#define GRAZING_ANGLE 0x1p-15
+#define GRAZING_ANGLE 0x1p-19
 
 // What a few roundings in single precision can add up to.
 #define FLOAT_ROUNDING (8 * FLT_EPSILON)

@@ -68,6 +68,25 @@ static void guard_friction_cone(Trajectory *path, const InitialState *initial, c
     end_below(path, &spare, error_of_square);
 }
 
+// The usual case, in which no root need be sought.
+static bool forces_are_far_from_limits(const ActiveSet *active, const Collocation *nodes) {
+    Aabb normal = AABB_EMPTY, friction = AABB_EMPTY;
+    for (int k = 0; k < FIT_NODES; k++) {
+        normal = aabb_including(normal, nodes->forces[k].normal_forces);
+        if (active->friction.sticks[0])
+            friction = aabb_including(friction, nodes->forces[k].friction);
+    }
+    normal = chebyshev_range(normal);
+    for (int i = 0; i < active->count; i++)
+        if (!(vec3_get(normal.min, i) > 0))
+            return false;
+    if (!active->friction.sticks[0])
+        return true;
+    friction = chebyshev_range(friction);
+    return vec3_length(vec3_larger(vec3_abs(friction.min), vec3_abs(friction.max))) <
+           active->contacts[0].material.friction * normal.min.x;
+}
+
 static void guard_forces(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
     const ActiveSet *active = &initial->active;
     Vec3 normal_forces[FIT_NODES];
@@ -88,7 +107,7 @@ static void guard_forces(Trajectory *path, const InitialState *initial, const Co
 
 void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, const Collocation *nodes) {
     const FrictionState *friction = &initial->active.friction;
-    if (regime == REGIME_CONTACT_FITTED)
+    if (regime == REGIME_CONTACT_FITTED && !forces_are_far_from_limits(&initial->active, nodes))
         guard_forces(path, initial, nodes);
     for (int i = 0; friction->present && i < RESISTANCES; i++) {
         if (!friction->resistances[i].on)

@@ -3,7 +3,7 @@
 #ifndef DYNAMICS_GUARD_H
 #define DYNAMICS_GUARD_H
 
-#include "dynamics/picard.h"
+#include "dynamics/collocation.h"
 
 // A slip or a travel comes to a halt. The acceleration is constant.
 void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime, Twist acceleration);

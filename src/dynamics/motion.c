@@ -1,6 +1,8 @@
 #include "dynamics/motion.h"
 
 #include "dynamics/guard.h"
+#include "dynamics/pendulum.h"
+#include "dynamics/picard.h"
 #include "dynamics/steady_state.h"
 
 // Step size control: the next fit is this share of the longest that the error would allow, and grows by a
@@ -23,6 +25,11 @@ static void integrate_fit(Trajectory *path, const Vec3 values[FIT_NODES], int or
     trajectory_trim(path);
 }
 
+static bool collocate(Collocation *nodes, InitialState *initial, Regime regime, real time) {
+    return is_pendulum(initial) ? pendulum_solve(nodes, initial, time)
+                                : picard_solve(nodes, initial, regime, time);
+}
+
 // False if no fit is accurate before it is too short to move the ball, as where a crease pinches out.
 static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     const Inertia inertia = initial->model->inertia;
@@ -31,7 +38,7 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     const real speed = twist_size(initial->twist, inertia),
                acceleration = twist_size(initial->forces.acceleration, inertia);
     Collocation nodes;
-    for (; !picard_solve(&nodes, initial, motion->regime, time); time /= 2)
+    for (; !collocate(&nodes, initial, motion->regime, time); time /= 2)
         if (!(time * (speed + time * acceleration) > least_travel))
             return false;
     motion->path.c[1] = vec3_scale(initial->twist.linear, time);

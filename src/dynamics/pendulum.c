@@ -2,41 +2,55 @@
 
 #include "base/cpu.h"
 
-// Over the length of a fit, each term is about a fifth of the one before.
-enum { TERMS = 20 };
+// Over the length of a fit, each term is about a tenth of the one before.
+enum { TERMS = 18 };
 
 bool is_pendulum(const InitialState *initial) {
     const ActiveSet *active = &initial->active;
     return active->count == 1 && !active->friction.present && active->contacts->curvature != 0 &&
-           air_is_absent(&initial->model->shot->world.air);
+           vec3_is_zero(active->contacts->acceleration) && air_is_absent(&initial->model->shot->world.air);
 }
 
 // With x from the centre or the axis, x'' = g - k x. The energy makes k linear in x:
-// k R^2 = v0^2 - 2 g.x0 + 3 g.x. Lengths are in units of R, and times in that of the fit.
-void pendulum_guess(const InitialState *initial, real time, Vec3 acceleration[FIT_NODES]) {
-    const Contact *contact = initial->active.contacts;
-    const Vec3 gravity = initial->model->shot->world.gravity;
-    const real rate = contact->curvature * time;
-    const Vec3 pull = vec3_scale(vec3_across(gravity, contact->feature.axis), rate * time);
-    Vec3 x[TERMS + 2], restoring[TERMS];
+// k = v0^2 - 2 g.x0 + 3 g.x, where the unit of length is the radius. Sets the series of k x.
+static void restoring_series(Vec3 restoring[TERMS], Vec3 start, Vec3 velocity, Vec3 gravity) {
+    Vec3 x[TERMS + 2];
     real k[TERMS];
-    x[0] = contact->normal;
-    x[1] = vec3_scale(contact_circling(contact, initial->twist.linear), rate);
+    x[0] = start;
+    x[1] = velocity;
     UNROLLED
     for (int n = 0; n < TERMS; n++) {
-        k[n] = n == 0 ? vec3_dot(x[1], x[1]) + vec3_dot(pull, x[0]) : 3 * vec3_dot(pull, x[n]);
-        restoring[n] = vec3_scale(x[0], k[n]);
+        k[n] = n == 0 ? vec3_dot(velocity, velocity) + vec3_dot(gravity, start) : 3 * vec3_dot(gravity, x[n]);
+        Vec3 sum = vec3_scale(start, k[n]);
         UNROLLED
         for (int j = 0; j < n; j++)
-            restoring[n] = vec3_madd(restoring[n], x[n - j], k[j]);
+            sum = vec3_madd(sum, x[n - j], k[j]);
+        restoring[n] = sum;
         x[n + 2] =
-            vec3_scale(vec3_sub(n == 0 ? pull : VEC3_ZERO, restoring[n]), (real)1 / ((n + 1) * (n + 2)));
+            vec3_scale(n == 0 ? vec3_sub(gravity, sum) : sum, (real)(n == 0 ? 1 : -1) / ((n + 1) * (n + 2)));
     }
-    for (int node = 1; node < FIT_NODES; node++) {
-        Vec3 sum = restoring[TERMS - 1];
+}
+
+// The unit of time is the fit's. No fit turns the normal far enough to mistake the sign of the normal force.
+bool pendulum_solve(Collocation *nodes, const InitialState *initial, real time) {
+    const Contact *contact = initial->active.contacts;
+    const real rate = contact->curvature * time, unit = 1 / (rate * time);
+    Vec3 restoring[TERMS];
+    restoring_series(
+        restoring, contact->normal, vec3_scale(contact_circling(contact, initial->twist.linear), rate),
+        vec3_scale(vec3_across(initial->model->shot->world.gravity, contact->feature.axis), rate * time));
+    for (int node = 0; node < FIT_NODES; node++) {
+        Vec3 change = VEC3_ZERO;
         UNROLLED
-        for (int n = TERMS - 2; n >= 0; n--)
-            sum = vec3_madd(restoring[n], sum, chebyshev_node[node]);
-        acceleration[node] = vec3_madd(gravity, sum, -1 / (rate * time));
+        for (int n = TERMS - 1; n > 0; n--)
+            change = vec3_scale(vec3_add(change, restoring[n]), chebyshev_node[node]);
+        const Vec3 force = vec3_scale(vec3_add(restoring[0], change), -unit);
+        nodes->linear[node] = vec3_madd(initial->forces.acceleration.linear, change, -unit);
+        nodes->forces[node].normal_forces =
+            (Vec3){copysign(vec3_length(force), vec3_dot(force, contact->normal)), 0, 0};
     }
+    const real tolerance = collocation_tolerance(initial, REGIME_CONTACT_FITTED, time),
+               error = chebyshev_error(nodes->linear) + fabs(unit) * vec3_largest(restoring[TERMS - 1]);
+    nodes->headroom = error > 0 ? tolerance / error : INFINITY;
+    return error <= tolerance;
 }

@@ -1,14 +1,13 @@
-// A ball that slides on a round surface under gravity alone is a pendulum, whose Taylor series has a short
-// recurrence. That is a first guess from which Picard iteration needs one round, and not six.
+// A ball that slides on a round surface under gravity alone is a pendulum. Its Taylor series has a short
+// recurrence, which gives in a tenth of the work what Picard iteration would.
 #ifndef DYNAMICS_PENDULUM_H
 #define DYNAMICS_PENDULUM_H
 
-#include "dynamics/initial_state.h"
-#include "math/chebyshev.h"
+#include "dynamics/collocation.h"
 
 bool is_pendulum(const InitialState *initial);
 
-// Sets the acceleration at all but the first of the nodes that span this much time.
-void pendulum_guess(const InitialState *initial, real time, Vec3 acceleration[FIT_NODES]);
+// False if this much time is too long to be accurate.
+bool pendulum_solve(Collocation *nodes, const InitialState *initial, real time);
 
 #endif

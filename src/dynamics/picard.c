@@ -1,20 +1,12 @@
 #include "dynamics/picard.h"
 
-#include "dynamics/pendulum.h"
 #include "dynamics/slip_direction.h"
 #include "dynamics/tolerance.h"
 
 enum { ROUNDS_MAX = 24 };
 
-// In flight there is no surface to keep to within the length tolerance, so a fit may be this much looser.
-// The error of one segment is then about 1e-14.
-#define FLIGHT_LEEWAY 256.0
-
 // An error of the iteration is negligible beside one of the fit, or the reverse, at this share of it.
 #define NEGLIGIBLE 0.125
-
-// The rounding in a sum of normal forces, relative to their size.
-#define FORCE_ROUNDING (2 * RESIDUE)
 
 typedef struct {
     InitialState *initial;
@@ -86,30 +78,12 @@ static real improve_flight(Iteration *iteration) {
     return change;
 }
 
-// The same for a ball that slides on one surface without friction, where the forces come to this.
-static real improve_sliding(Iteration *iteration) {
-    const World world = iteration->initial->model->shot->world;
-    const Vec3 spin = iteration->initial->twist.angular;
-    Contact *contact = iteration->initial->active.contacts;
-    real change = 0;
-    for (int k = 1; k < FIT_NODES; k++) {
-        const Vec3 free = free_acceleration(&world, (Twist){iteration->velocity[k], spin});
-        contact_orient(contact, feature_distance(&contact->feature, iteration->displacement[k]));
-        const real force = contact_pressing(contact, iteration->velocity[k], free);
-        iteration->nodes->forces[k].normal_forces = (Vec3){force, 0, 0};
-        change += replace(&iteration->nodes->linear[k], vec3_madd_or_zero(free, contact->normal, force));
-    }
-    return change;
-}
-
 // One round. Returns the mean change of the acceleration, or NAN if it cannot be made.
 static real improve(Iteration *iteration) {
     Collocation *nodes = iteration->nodes;
     integrate(iteration);
     if (iteration->flight)
         return improve_flight(iteration) / FIT_NODES;
-    if (iteration->initial->active.count == 1 && !iteration->initial->active.friction.present)
-        return improve_sliding(iteration) / FIT_NODES;
     if (!sample_aligned_forces(iteration))
         return NAN;
     const real arm = iteration->initial->model->inertia.arm;
@@ -120,30 +94,13 @@ static real improve(Iteration *iteration) {
     return change / FIT_NODES;
 }
 
-// The error that the fitted acceleration may have.
-static real tolerance_of(const Iteration *iteration) {
-    const InitialState *initial = iteration->initial;
-    const Forces *forces = &initial->forces;
-    const Scale scale = initial->scale;
-    // In a thin crease the normal forces are huge and cancel, and no fit is smoother than their rounding.
-    const real noise = smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size);
-    real speed = vec3_largest(initial->twist.linear);
-    // A hop that is over before an error in its speed could show need be no better than the run so far.
-    if (iteration->flight)
-        speed = larger(speed, smaller(scale.speed, scale.size / iteration->time) / FLIGHT_LEEWAY);
-    const real speed_error = iteration->followed >= 0 ? SLIP_ERROR * scale.speed : FIT_ERROR * speed;
-    return (noise + FIT_ERROR * forces->net_size + speed_error / iteration->time) *
-           (iteration->flight ? FLIGHT_LEEWAY : 1);
-}
-
-// The first guess is that the forces stay as they are, unless there is a better one.
+// The first guess is that the forces stay as they are.
 static void begin(Iteration *iteration, Collocation *nodes, InitialState *initial, Regime regime, real time) {
     iteration->initial = initial;
     iteration->nodes = nodes;
     iteration->flight = regime_is_flight(regime);
     iteration->time = time;
     iteration->followed = initial_followed_resistance(initial);
-    nodes->forces[0] = initial->forces;
     for (int k = 0; k < FIT_NODES; k++) {
         nodes->linear[k] = initial->forces.acceleration.linear;
         nodes->angular[k] = initial->forces.acceleration.angular;
@@ -151,14 +108,12 @@ static void begin(Iteration *iteration, Collocation *nodes, InitialState *initia
         if (iteration->followed >= 0)
             iteration->directions[k] = initial->forces.resistances[iteration->followed].along;
     }
-    if (is_pendulum(initial))
-        pendulum_guess(initial, time, nodes->linear);
 }
 
 bool picard_solve(Collocation *nodes, InitialState *initial, Regime regime, real time) {
     Iteration iteration;
     begin(&iteration, nodes, initial, regime, time);
-    const real tolerance = tolerance_of(&iteration),
+    const real tolerance = collocation_tolerance(initial, regime, time),
                converged = tolerance * (iteration.flight ? 1 : NEGLIGIBLE);
     for (int round = 0; round < ROUNDS_MAX; round++) {
         const real change = improve(&iteration);

@@ -61,7 +61,8 @@ bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
                        .casts = layer_has_bvh(solids),
                        .bounded = !aabb_is_everywhere(world->bounds),
                        .passed_over = UINT32_MAX,
-                       .deadline = smaller(model->shot->schedule.time * (1 - CAST_MARGIN), RANGE_MAX)};
+                       .margin = proxy_padding(model) > 0 ? POINT_CAST_MARGIN : CAST_MARGIN,
+                       .deadline = smaller(model->shot->schedule.time * (1 - POINT_CAST_MARGIN), RANGE_MAX)};
     if (!air_is_absent(&world->air))
         return true;
     const size_t most = solids->planes.count + (size_t)geometry->enclosure.side_count;
@@ -204,10 +205,11 @@ IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, La
         memory->chatter =
             chatter_count_hop(memory->chatter, closing < TINY_SPEED * memory->top_speed &&
                                                    closing * next->time < TINY_WAY * memory->size);
-    const real margin = CAST_MARGIN * (memory->size + vec3_largest(landing.position) + speed * next->time);
+    const real margin = path->margin * (memory->size + vec3_largest(landing.position) + speed * next->time);
     next->planes = planes_ahead(path, landing.position, next->twist.linear, margin, plain);
     return is_sure_rebound(path, next, speed, margin, plain) &&
-           next->time * smaller(closing, from->rebound) > margin && next->planes.touched == off_plane &&
+           next->time * smaller(closing, from->rebound) > margin &&
+           speed * next->time > STALL_TRAVEL * memory->size && next->planes.touched == off_plane &&
            ((plain && off_plane) || memory->chatter < path->chatter_max) &&
            (!path->bounded || stays_in_bounds(path, from, landing.position, next->time, margin));
 }
@@ -275,7 +277,7 @@ static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereC
     cast->acceleration = path->gravity;
     cast->curved = path->curved;
     cast->radius = path->model->shot->ball.radius;
-    cast->margin = CAST_MARGIN * size;
+    cast->margin = path->margin * size;
     cast->last_flight = from->time;
     cast->last_hit = from->primitive;
     cast->last_hit_is_done = from->convex && !path->curved;

@@ -30,6 +30,7 @@ typedef struct {
     bool casts;           // there is more to meet than the planes
     bool bounded;         // there are --bounds
     uint32_t passed_over; // see SphereCast
+    real margin;          // relative to the coordinates
     real deadline;        // on the clock
     // These hold from entering to leaving.
     real speed;              // on entering

@@ -7,9 +7,6 @@
 // The rounding in a position on a trajectory, relative to its terms.
 #define POSITION_ROUNDING (2 * RESIDUE)
 
-// A segment that takes the ball no further, relative to the size of the scene, is a stall.
-#define STALL_TRAVEL START_TOUCH
-
 static real travel_bound(const Motion *motion, Inertia inertia, real s) {
     if (isinf(s))
         return INFINITY;

@@ -20,6 +20,9 @@ typedef struct {
     real margin;       // the rounding in the position, if that is more than the length tolerance
 } Arrival;
 
+// A segment that takes the ball no further, relative to the size of the scene, is a stall.
+#define STALL_TRAVEL START_TOUCH
+
 // After so many stalls the ball is rattling in a gap, where its bounces would never die out.
 enum { RATTLE_STALLS = 1 << 16 };
 

@@ -2,6 +2,9 @@
 
 #include "base/cpu.h"
 
+// 1 + 2 / pi x log(FIT_NODES), rounded up.
+#define LEBESGUE_BOUND 2.6
+
 // The tables have the digits of a double, which bounds the accuracy of a fit whatever `real` is.
 
 const real chebyshev_node[FIT_NODES] = {
@@ -82,6 +85,12 @@ real chebyshev_error(const Vec3 values[FIT_NODES]) {
         next = vec3_madd(next, term, 0.5 - chebyshev_node[k]);
     }
     return vec3_largest(highest) + vec3_largest(next);
+}
+
+// It strays from the middle no further than its values do, times the Lebesgue constant of the nodes.
+Aabb chebyshev_range(Aabb values) {
+    const Vec3 middle = aabb_centre(values), swing = vec3_scale(vec3_sub(values.max, middle), LEBESGUE_BOUND);
+    return (Aabb){vec3_sub(middle, swing), vec3_add(middle, swing)};
 }
 
 // By Newton's divided differences: their rounding amounts to a tiny change of the values, so the

@@ -2,6 +2,7 @@
 #ifndef MATH_CHEBYSHEV_H
 #define MATH_CHEBYSHEV_H
 
+#include "math/aabb.h"
 #include "math/trajectory.h"
 
 // An acceleration is fitted, and integrated twice to make a trajectory.
@@ -22,6 +23,9 @@ void chebyshev_integrate(const Vec3 rates[FIT_NODES], Vec3 start, real time, Vec
 
 // The size of the two highest Chebyshev terms, which bounds the error.
 real chebyshev_error(const Vec3 values[FIT_NODES]);
+
+// Where a polynomial can be between the nodes, given a box round its values at them.
+Aabb chebyshev_range(Aabb values);
 
 // Turns the values into coefficients in place, three polynomials at a time.
 void chebyshev_interpolate(Vec3 values[FIT_NODES]);

@@ -1,0 +1,25 @@
+#include "dynamics/collocation.h"
+
+#include "dynamics/tolerance.h"
+
+// In flight there is no surface to keep to within the length tolerance, so a fit may be this much looser.
+// The error of one segment is then about 1e-14.
+#define FLIGHT_LEEWAY 256.0
+
+// The rounding in a sum of normal forces, relative to their size.
+#define FORCE_ROUNDING (2 * RESIDUE)
+
+real collocation_tolerance(const InitialState *initial, Regime regime, real time) {
+    const Forces *forces = &initial->forces;
+    const Scale scale = initial->scale;
+    const bool flight = regime_is_flight(regime);
+    // In a thin crease the normal forces are huge and cancel, and no fit is smoother than their rounding.
+    const real noise = smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size);
+    real speed = vec3_largest(initial->twist.linear);
+    // A hop that is over before an error in its speed could show need be no better than the run so far.
+    if (flight)
+        speed = larger(speed, smaller(scale.speed, scale.size / time) / FLIGHT_LEEWAY);
+    const real speed_error =
+        initial_followed_resistance(initial) >= 0 ? SLIP_ERROR * scale.speed : FIT_ERROR * speed;
+    return (noise + FIT_ERROR * forces->net_size + speed_error / time) * (flight ? FLIGHT_LEEWAY : 1);
+}
