@@ -85,7 +85,8 @@ void app_write_header(const App *app) {
 }
 
 bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem) {
-    const Sink sink = {app->request->rows, app->request->apex, app->distance, table_write_row, writer, NULL};
+    const Sink sink = {app->request->rows, app->request->apex, app->distance, table_write_row,
+                       .context = writer};
     return run_shot(&app->geometry, shot, &sink, problem);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     Vec3 bound;   // its quadratic bound
     real horizon; // see ToiQuery
     Hit hit;
+    int features;
 } HitSearch;
 
 static bool is_active(const HitSearch *search, const Feature *feature) {
@@ -65,11 +66,11 @@ static void try_feature(HitSearch *search, const Primitive *primitive, const Fea
                             .horizon = search->horizon,
                             .grazes = geometry_is_stop(collider->geometry, primitive)};
     TimeOfImpact impact;
+    search->features++;
     if (time_of_impact(feature, &query, &impact) &&
         (impact.s < search->hit.s || search->hit.kind == HIT_NOTHING))
-        search->hit = (Hit){impact.penetrating ? HIT_PENETRATING : HIT_SURFACE,
-                            impact.s,
-                            {primitive, feature->index, (int)impact.side}};
+        search->hit = (Hit){impact.penetrating ? HIT_PENETRATING : HIT_SURFACE, impact.s,
+                            .contact = {primitive, feature->index, (int)impact.side}};
 }
 
 // The line's point at the middle of the interval.
@@ -149,6 +150,7 @@ static bool is_all_active(const HitSearch *search, const Primitive *primitive) {
 static real try_primitive(void *context, const Primitive *primitive, Interval interval,
                           const ThickLine *line) {
     HitSearch *search = context;
+    search->features++;
     interval.end = smaller(interval.end, search->hit.s);
     if (primitive != search->likely && !is_all_active(search, primitive))
         try_features(search, primitive, clip_to_primitive(search, primitive, line, interval));
@@ -227,5 +229,6 @@ Hit first_hit(const Collider *collider, real size, const Trajectory *path, const
     for (int i = 0; i < LAYER_BVHS; i++)
         if (solids->bvhs[i].cells)
             search_bvh(&search, &solids->bvhs[i]);
+    search.hit.features = search.features;
     return search.hit;
 }

@@ -15,6 +15,7 @@ typedef struct {
     HitKind kind;
     real s;            // the trajectory's end if nothing is hit
     ContactId contact; // set if there is a surface
+    int features;      // and primitives, that were searched
 } Hit;
 
 static inline bool hit_has_surface(HitKind kind) {

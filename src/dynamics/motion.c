@@ -38,9 +38,11 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     const real speed = twist_size(initial->twist, inertia),
                acceleration = twist_size(initial->forces.acceleration, inertia);
     Collocation nodes;
+    nodes.samples = 0;
     for (; !collocate(&nodes, initial, motion->regime, time); time /= 2)
         if (!(time * (speed + time * acceleration) > least_travel))
             return false;
+    motion->force_samples = nodes.samples;
     motion->path.c[1] = vec3_scale(initial->twist.linear, time);
     integrate_fit(&motion->path, nodes.linear, 2, time);
     if (initial->active.friction.present)
@@ -63,6 +65,7 @@ bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveS
     trajectory_parabola(&motion->path, position, initial.twist.linear, acceleration.linear);
     trajectory_parabola(&motion->spin, initial.twist.angular, acceleration.angular, VEC3_ZERO);
     motion->next_fit_time = INFINITY;
+    motion->force_samples = 0;
     motion->faded = motion->path.degree == 0 && !active->friction.present && !vec3_is_zero(twist.linear);
     if (!regime_is_fitted(motion->regime))
         guard_parabola(&motion->path, &initial, motion->regime, acceleration);

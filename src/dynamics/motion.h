@@ -11,6 +11,7 @@ typedef struct {
     Trajectory spin;    // by the same s
     real next_fit_time; // how long a fit may be expected to last after this one
     bool faded;         // air alone has slowed the ball to nothing, though it never quite stops
+    int force_samples;  // that the fit took
 } Motion;
 
 // A fit lasts `longest_fit` at most. False if the active normals are not independent, or about to be so.

@@ -51,6 +51,7 @@ bool pendulum_solve(Collocation *nodes, const InitialState *initial, real time) 
     }
     const real tolerance = collocation_tolerance(initial, REGIME_CONTACT_FITTED, time),
                error = chebyshev_error(nodes->linear) + fabs(unit) * vec3_largest(restoring[TERMS - 1]);
+    nodes->samples++;
     nodes->headroom = error > 0 ? tolerance / error : INFINITY;
     return error <= tolerance;
 }

@@ -30,6 +30,7 @@ static void integrate(Iteration *iteration) {
 static bool sample_forces(Iteration *iteration) {
     ActiveSet *active = &iteration->initial->active;
     const Model *model = iteration->initial->model;
+    iteration->nodes->samples++;
     for (int k = 0; k < FIT_NODES; k++) {
         for (int i = 0; i < active->count; i++)
             contact_measure(&active->contacts[i], &model->collider, iteration->initial->scale.size,

@@ -116,6 +116,8 @@ bool predict(const Model *model, const BallState *ball, Scratch *scratch, Predic
         return false;
     prediction->hit = first_hit(&model->collider, ball->scale.size, &segment->motion.path, active->contacts,
                                 active->count, active->count == 0 ? ball->last_hit : NULL);
+    scratch->effort.force_samples += (uint64_t)segment->motion.force_samples;
+    scratch->effort.features += (uint64_t)prediction->hit.features;
     segment->start = *body;
     segment->size = ball->scale.size;
     segment->settling_time = ball->settling.time;

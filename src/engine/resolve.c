@@ -119,6 +119,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
                                  proxy_heading(body, model)};
     if (!contact_solver_begin(solver, model, ball->scale, &query))
         return OUT_OF_MEMORY(problem);
+    scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;
     if (!check_penetration(solver, ball, problem))
         return false;
     resolution->separation.clear = resolution->has_prediction = false;

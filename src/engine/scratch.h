@@ -4,11 +4,13 @@
 #define ENGINE_SCRATCH_H
 
 #include "contact/solver.h"
+#include "engine/effort.h"
 #include "engine/proxy_placement.h"
 
 typedef struct {
     ContactSolver solver;
     PlacementScratch placement;
+    Effort effort;
 } Scratch;
 
 static inline void scratch_free(Scratch *scratch) {

@@ -2,6 +2,7 @@
 #ifndef OBSERVE_ROW_H
 #define OBSERVE_ROW_H
 
+#include "engine/effort.h"
 #include "engine/event.h"
 
 // The pointers are NULL where they do not apply, and are valid only while the row is being written.
@@ -27,6 +28,7 @@ typedef struct {
     // NULL, or takes the path of each segment before any row at its end. `time` is when it begins.
     // The last one of a ball that escapes may be endless. Returns false to end the run.
     bool (*trace)(void *context, const Trajectory *path, real time);
+    Effort *effort; // NULL, or is set to that of the run so far, after each step
 } Sink;
 
 #endif

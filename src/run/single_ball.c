@@ -93,8 +93,11 @@ bool single_ball_run(const Model *model, Timeline *timeline, Problem *problem) {
     Driver driver = {model, .timeline = timeline};
     driver.ball = ball_start(model, &driver.scratch);
     bool ok = fast_path_open(&driver.fast_path, model, &driver.ball) || OUT_OF_MEMORY(problem);
-    while (ok && !timeline_is_over(timeline))
+    while (ok && !timeline_is_over(timeline)) {
         ok = step(&driver, problem);
+        if (timeline->report.sink->effort)
+            *timeline->report.sink->effort = driver.scratch.effort;
+    }
     fast_path_close(&driver.fast_path);
     scratch_free(&driver.scratch);
     return ok || LOCATE(problem, "at t = %.12g", (double)driver.clock.value);

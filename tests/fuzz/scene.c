@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         // up.
         Schedule *schedule = &request->shot.schedule;
         schedule->time = schedule->stepped ? ROWS_MAX * schedule->dt : INFINITY;
-        run_shot(&trial.geometry, &request->shot, &(Sink){ROWS_ALL, true, true, check_row, &rows, NULL},
+        run_shot(&trial.geometry, &request->shot, &(Sink){ROWS_ALL, true, true, check_row, .context = &rows},
                  &trial.problem);
     }
     trial_close(&trial);

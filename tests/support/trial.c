@@ -43,6 +43,6 @@ static bool keep(void *context, const Row *row) {
 
 bool trial_record(Trial *trial, RowChoice rows, Records *records) {
     *records = (Records){0};
-    const Sink sink = {rows, trial->request.apex, true, keep, records, NULL};
+    const Sink sink = {rows, trial->request.apex, true, keep, .context = records};
     return run_shot(&trial->geometry, &trial->request.shot, &sink, &trial->problem);
 }
