@@ -2,18 +2,53 @@
 
 #include "base/random.h"
 
-// In one attempt. The first is some 1,800 fitted trajectories.
-enum { WORK_MAX = 1 << 15, PASSES_MAX = 500 };
+enum { PASSES_MAX = 500 }; // in one attempt
+
+// The work of each thing, in proportion to the time that it was measured to take.
+enum {
+    RUN_WORK = 5,
+    LINE_WORK = 2,
+    CURVE_WORK = 6, // and one for each degree
+    FORCE_SAMPLE_WORK = 18,
+    FEATURE_WORK = 1,
+    CONTACT_PAIR_WORK = 1,
+};
 
 typedef struct {
-    Attempt *attempt;
+    Passes *passes;
     const Aim *aim;
     Tally *tally;
-    uint64_t work;
+    const Pass *wanted; // or NULL for all
+    uint64_t work;      // but for the effort
+    Effort effort;
     Pass latest;   // the ball where the last trajectory ended, and its leg
     bool in_leg;   // there has been a trajectory since the last bounce
     bool receding; // from the target
 } PassFinder;
+
+static uint64_t work_so_far(const PassFinder *finder) {
+    const Effort *effort = &finder->effort;
+    return finder->work + FORCE_SAMPLE_WORK * effort->force_samples + FEATURE_WORK * effort->features +
+           CONTACT_PAIR_WORK * effort->contact_pairs;
+}
+
+// No later pass could be nearer in time to the wanted one.
+static bool has_found_match(const PassFinder *finder) {
+    if (!finder->wanted || finder->passes->count == 0)
+        return false;
+    const Pass *last = &finder->passes->items[finder->passes->count - 1];
+    return last->bounces == finder->wanted->bounces &&
+           fabs(last->time - finder->wanted->time) <= finder->latest.time - finder->wanted->time;
+}
+
+static bool goes_on(const PassFinder *finder) {
+    if (has_found_match(finder))
+        return false;
+    const bool enough =
+        work_so_far(finder) >= finder->aim->attempt_work || finder->passes->count >= PASSES_MAX;
+    finder->tally->cut_short |= enough;
+    return !enough;
+}
 
 // The trajectory is seen from the target.
 static void move_to(PassFinder *finder, const Trajectory *trajectory, real s, real time) {
@@ -28,7 +63,7 @@ static void note_pass(PassFinder *finder) {
     pass.along = vec3_unit_or_zero(pass.along);
     if (pass.time == 0 && pass_hits(&pass, finder->aim))
         return; // a ball that starts on the target has yet to arrive
-    finder->tally->out_of_memory |= !ARRAY_PUSH(finder->attempt->passes, pass);
+    finder->tally->out_of_memory |= !ARRAY_PUSH(*finder->passes, pass);
     if (pass.miss < finder->tally->nearest.miss)
         finder->tally->nearest = pass;
 }
@@ -72,31 +107,44 @@ static bool follow_trajectory(void *context, const Trajectory *path, real time) 
     }
     move_to(finder, &trajectory, partition.end[partition.count - 1], time);
     finder->in_leg = true;
-    finder->work += (uint64_t)(trajectory.degree < 2 ? 2 : 6 + trajectory.degree);
-    const bool enough = finder->work >= WORK_MAX || finder->attempt->passes.count >= PASSES_MAX;
-    finder->tally->cut_short |= enough;
-    return !enough;
+    finder->work += (uint64_t)(trajectory.degree < 2 ? LINE_WORK : CURVE_WORK + trajectory.degree);
+    return goes_on(finder);
 }
 
 static uint64_t hash_in(uint64_t hash, uint64_t value) {
     return random_next(&(Random){hash ^ value});
 }
 
+static void begin_leg(Pass *leg, const Aim *aim, const Row *bounce) {
+    const SurfaceSet *surfaces = bounce->surfaces;
+    const bool landing = floor_is_landing(&aim->floor, bounce);
+    bool mesh = false, bank = !landing;
+    for (int i = 0; i < surfaces->count; i++) {
+        const uint32_t surface = surfaces->index[i];
+        mesh |= aim->geometry->surfaces[surface].mesh != NULL;
+        leg->route = hash_in(leg->route, surface);
+        if (!floor_has_surface(&aim->floor, surface)) {
+            leg->banks = hash_in(leg->banks, surface);
+            bank = true;
+        }
+    }
+    const uint32_t face = mesh ? 0 : bounce->contact->face;
+    leg->route = hash_in(leg->route, face);
+    if (bank)
+        leg->banks = hash_in(leg->banks, landing ? 0 : face);
+    leg->faces = hash_in(hash_in(leg->faces, leg->route), bounce->contact->face);
+    leg->bounces = bounce->bounces;
+    leg->heading = vec3_unit_or_zero(bounce->velocity);
+}
+
 static bool follow_row(void *context, const Row *row) {
     PassFinder *finder = context;
-    if (row->event != EVENT_BOUNCE)
-        return true;
-    end_leg(finder);
-    Pass *leg = &finder->latest;
-    for (int i = 0; i < row->surfaces->count; i++)
-        leg->route = hash_in(leg->route, row->surfaces->index[i]);
-    if (!finder->aim->geometry->surfaces[row->surfaces->index[0]].mesh)
-        leg->route = hash_in(leg->route, row->contact->face);
-    leg->faces = hash_in(hash_in(leg->faces, leg->route), row->contact->face);
-    leg->bounces = row->bounces;
-    leg->heading = vec3_unit_or_zero(row->velocity);
-    if (row->time == 0 && row->bounces == 1)
-        finder->attempt->floor = row->contact->normal;
+    if (row->event == EVENT_SLIDE || row->event == EVENT_ROLL || row->event == EVENT_LEAVE)
+        finder->latest.in_contact = row->event != EVENT_LEAVE;
+    if (row->event == EVENT_BOUNCE) {
+        end_leg(finder);
+        begin_leg(&finder->latest, finder->aim, row);
+    }
     return true;
 }
 
@@ -108,35 +156,51 @@ static Vec3 without_rounding(Vec3 direction) {
     return direction;
 }
 
-void attempt_run(Attempt *attempt, const Aim *aim, Vec3 direction, uint64_t bounces, Tally *tally) {
+static void follow(PassFinder *finder, Vec3 direction, uint64_t bounces) {
+    const Aim *aim = finder->aim;
     direction = without_rounding(vec3_unit(direction));
     Shot shot = aim->shot;
     shot.ball.velocity = vec3_scale(direction, aim->speed);
     shot.schedule.bounces = bounces + 1;
-    attempt->passes.count = 0;
-    attempt->floor = VEC3_ZERO;
-    PassFinder finder = {attempt, aim, tally, .latest = {direction, .heading = direction}};
+    finder->passes->count = 0;
+    finder->latest = (Pass){direction, .heading = direction};
+    const Sink sink = {ROWS_EVENTS, .write = follow_row, finder, follow_trajectory, &finder->effort};
     Problem ignored;
-    run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = follow_row, &finder, follow_trajectory},
-             &ignored);
-    end_leg(&finder);
-    tally->work += finder.work;
+    run_shot(aim->geometry, &shot, &sink, &ignored);
+    end_leg(finder);
+    finder->tally->work += RUN_WORK + work_so_far(finder);
 }
 
-const Pass *attempt_match(const Attempt *attempt, const Pass *pass) {
-    const Pass *all = attempt->passes.items, *best = NULL;
+void attempt_run(Passes *passes, const Aim *aim, Vec3 direction, Tally *tally) {
+    follow(&(PassFinder){passes, aim, .tally = tally}, direction, aim->bounces);
+}
+
+void attempt_repeat(Passes *passes, const Aim *aim, Vec3 direction, const Pass *pass, Tally *tally) {
+    follow(&(PassFinder){passes, aim, tally, .wanted = pass}, direction, pass->bounces);
+}
+
+const Pass *passes_match(const Passes *passes, const Pass *pass) {
+    const Pass *all = passes->items, *best = NULL;
     size_t first = 0;
-    for (size_t end = attempt->passes.count; first < end;) {
+    for (size_t end = passes->count; first < end;) {
         const size_t middle = (first + end) / 2;
         if (all[middle].bounces < pass->bounces)
             first = middle + 1;
         else
             end = middle;
     }
-    for (size_t i = first; i < attempt->passes.count && all[i].bounces == pass->bounces; i++)
+    for (size_t i = first; i < passes->count && all[i].bounces == pass->bounces; i++)
         if (!best || fabs(all[i].time - pass->time) < fabs(best->time - pass->time))
             best = &all[i];
     return best;
+}
+
+int pass_compare(const Pass *a, const Pass *b) {
+    int order = 0;
+    for (int axis = 0; order == 0 && axis < 3; axis++)
+        order = compare_reals(vec3_get(a->direction, axis), vec3_get(b->direction, axis));
+    order = order ? order : compare_reals(a->time, b->time);
+    return order ? order : compare_reals((real)a->bounces, (real)b->bounces);
 }
 
 void tally_add(Tally *sum, const Tally *part) {

@@ -2,6 +2,7 @@
 #ifndef AIM_ATTEMPT_H
 #define AIM_ATTEMPT_H
 
+#include "aim/floor.h"
 #include "aim/tolerance.h"
 #include "run/run.h"
 
@@ -13,7 +14,8 @@ typedef struct {
     Vec3 target;
     uint64_t bounces; // at most
     real size;        // what a miss is relative to
-    Vec3 floor;       // the normal of a surface that the ball starts on, or zero
+    Floor floor;
+    uint64_t attempt_work; // at most; the rest of a longer path is not followed
 } Aim;
 
 // A least distance from the target: within a leg from one bounce to the next, or at either of its ends.
@@ -21,6 +23,8 @@ typedef struct {
     Vec3 direction; // of the launch
     uint64_t bounces;
     uint64_t route, faces; // hashes of what it has hit so far; the first takes a mesh as one face
+    uint64_t banks;        // as the route, without the landings on the floor
+    bool in_contact;       // it slides or rolls
     Vec3 heading;          // as the leg began
     real time, miss;
     Vec3 offset; // from the target to the ball
@@ -31,7 +35,7 @@ typedef ARRAY(Pass) Passes;
 
 // What many attempts add up to. It begins as TALLY_EMPTY.
 typedef struct {
-    uint64_t work; // roughly in microseconds, but the same on every machine
+    uint64_t work; // in units of roughly 0.2 microseconds, but the same on every machine
     Pass nearest;
     bool cut_short; // by a limit on the work, so hits may be missing
     bool out_of_memory;
@@ -39,23 +43,36 @@ typedef struct {
 
 #define TALLY_EMPTY ((Tally){.nearest.miss = INFINITY})
 
-// It can be used again and again; free its passes.
-typedef struct {
-    Passes passes;
-    Vec3 floor; // the normal of a bounce at t = 0, or zero
-} Attempt;
+// Follows the ball through as many bounces as the aim allows, and on to the next. A path that the solver
+// fails on ends there. The passes are replaced, so one array can serve many attempts.
+void attempt_run(Passes *passes, const Aim *aim, Vec3 direction, Tally *tally);
 
-// Follows the ball through so many bounces, and on to the next. A path that the solver fails on ends there.
-void attempt_run(Attempt *attempt, const Aim *aim, Vec3 direction, uint64_t bounces, Tally *tally);
+// The same, but only as far as passes_match needs to go for this pass.
+void attempt_repeat(Passes *passes, const Aim *aim, Vec3 direction, const Pass *pass, Tally *tally);
 
 // The one after as many bounces that is nearest in time, or NULL.
-const Pass *attempt_match(const Attempt *attempt, const Pass *pass);
+const Pass *passes_match(const Passes *passes, const Pass *pass);
+
+static inline int compare_reals(real a, real b) {
+    return (a > b) - (a < b);
+}
+
+// By direction, x first, and then by time and bounces. For qsort, which must be left no ties to break.
+int pass_compare(const Pass *a, const Pass *b);
 
 void tally_add(Tally *sum, const Tally *part);
 
+static inline uint64_t work_left(uint64_t done, uint64_t limit) {
+    return done < limit ? limit - done : 0;
+}
+
 // Along the floor, or with a hop too low to be told from sliding.
+static inline bool aim_is_nearly_level(const Aim *aim, Vec3 direction) {
+    return floor_is_along(&aim->floor, vec3_unit(direction), AIM_DELTA);
+}
+
 static inline bool aim_is_level(const Aim *aim, Vec3 direction) {
-    return !vec3_is_zero(aim->floor) && fabs(vec3_dot(aim->floor, direction)) <= AIM_DELTA;
+    return floor_is_along(&aim->floor, vec3_unit(direction), ROUNDING);
 }
 
 // A miss that rounding alone could make.

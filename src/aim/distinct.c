@@ -5,22 +5,16 @@
 // How far two times may differ is only estimated, so this many times as much is allowed.
 #define ESTIMATE_MARGIN 4
 
-static int compare(real a, real b) {
-    return (a > b) - (a < b);
-}
+// How far a jump shot may be aimed aside from the level shot that replaces it: the sine of 30 degrees.
+#define ASIDE_MAX 0.5
 
-// It leaves no ties, so that the order does not depend on the C library.
 static int by_direction(const void *first, const void *second) {
-    const Pass *a = &((const Solution *)first)->pass, *b = &((const Solution *)second)->pass;
-    int order = 0;
-    for (int axis = 0; order == 0 && axis < 3; axis++)
-        order = compare(vec3_get(a->direction, axis), vec3_get(b->direction, axis));
-    order = order ? order : compare(a->time, b->time);
-    return order ? order : compare((real)a->bounces, (real)b->bounces);
+    return pass_compare(&((const Solution *)first)->pass, &((const Solution *)second)->pass);
 }
 
 static int by_time(const void *first, const void *second) {
-    const int order = compare(((const Solution *)first)->pass.time, ((const Solution *)second)->pass.time);
+    const int order =
+        compare_reals(((const Solution *)first)->pass.time, ((const Solution *)second)->pass.time);
     return order ? order : -by_direction(first, second);
 }
 
@@ -49,9 +43,11 @@ static bool is_duplicate_at_a_bounce(const Solution *a, const Solution *b) {
            are_at_one_time(&a->pass, &b->pass, angle_tolerance + ESTIMATE_MARGIN * AIM_HIT);
 }
 
-// A level shot is plainer than its neighbours, and a family's inside is safer than its edge, where the finer
-// grids lie.
+// A level shot is plainer than its neighbours, and so is one along an axis. A family's inside is safer than
+// its edge, where the finer grids lie.
 static bool is_better(const Solution *a, const Solution *b) {
+    if (a->level != b->level)
+        return a->level;
     if (vec3_zeros(a->pass.direction) != vec3_zeros(b->pass.direction) &&
         are_at_one_time(&a->pass, &b->pass, AIM_DELTA))
         return vec3_zeros(a->pass.direction) > vec3_zeros(b->pass.direction);
@@ -129,4 +125,17 @@ bool keep_distinct(Solutions *solutions, real link) {
     free(better);
     qsort(solutions->items, solutions->count, sizeof(Solution), by_time);
     return true;
+}
+
+bool level_shot_replaces(const Solutions *level, const Pass *pass, const Aim *aim) {
+    if (!pass->in_contact || aim_is_level(aim, pass->direction))
+        return false;
+    const Vec3 along_floor = vec3_across(pass->direction, aim->floor.normal);
+    for (size_t i = 0; i < level->count; i++) {
+        const Pass *other = &level->items[i].pass;
+        const Vec3 ahead = vec3_scale(other->direction, larger(vec3_dot(along_floor, other->direction), 0));
+        if (other->banks == pass->banks && vec3_distance(along_floor, ahead) <= ASIDE_MAX)
+            return true;
+    }
+    return false;
 }

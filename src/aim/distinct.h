@@ -8,4 +8,8 @@
 // False when memory runs out.
 bool keep_distinct(Solutions *solutions, real link);
 
+// A jump shot that has landed before it arrives is one of a family. True if one of these level shots stands
+// for that family: it sets out much the same way, and banks off the same surfaces.
+bool level_shot_replaces(const Solutions *level, const Pass *pass, const Aim *aim);
+
 #endif

@@ -1,23 +1,25 @@
 #include "aim/grid.h"
 
-#include "aim/images.h"
 #include "base/random.h"
 
 #include <stdlib.h>
 
 // The attempts for a grid, times the root of the work in each. So dearer paths get a coarser grid and more
-// time, by equal factors, up to the most work for a sphere or a ring.
-#define BUDGET 1e5
-#define SPHERE_WORK_MAX 3e6
-#define RING_WORK_MAX 1e6
+// time, by equal factors, up to the work that is allowed.
+#define BUDGET 1.5e5
 
 enum {
-    RING_EDGE_MAX = 256, // in patches: a direction every tenth of a degree
+    RING_EDGE_MIN = 4,   // in patches: a direction every six degrees
+    RING_EDGE_MAX = 256, // and every tenth of a degree
     // In grids. Refining a sphere takes all that it is given, and a ring only as much as its chaos needs.
     SPHERE_SPARE = 2,
     RING_SPARE = 6,
-    WORK_MIN = 16, // of an attempt, however short its path
-    PROBES = 16,   // to learn what an attempt costs
+    RING_SHARE = 3, // a divisor of the work, since a ring is fine with far fewer directions
+    WORK_MIN = 36,  // of an attempt, however short its path
+    PROBES = 16,    // to learn what an attempt costs
+    RING_SIDES = 4,
+    SPHERE_SIDES = 6,
+    SIDE = PATCH_CELLS + 1, // of a patch, in directions
 };
 
 // Then a ball that leaves the plane never comes back to it.
@@ -28,47 +30,69 @@ static bool is_flat(const Aim *aim) {
            shot->ball.spin.y == 0;
 }
 
-// For the ring round the axis, or without one for the sphere.
-static real attempts_for(const Aim *aim, Vec3 axis) {
-    Tally tally = TALLY_EMPTY;
-    Attempt attempt = {0};
+static Vec3 axis_of(const Aim *aim, Launches launches) {
+    return launches == LAUNCHES_LEVEL && !is_flat(aim) ? aim->floor.normal : (Vec3){0, 0, is_flat(aim)};
+}
+
+uint64_t grid_least_attempts(const Aim *aim, Launches launches) {
+    return vec3_is_zero(axis_of(aim, launches)) ? SPHERE_SIDES * SIDE * SIDE
+                                                : RING_SIDES * RING_EDGE_MIN * SIDE;
+}
+
+// The mean for the ring round the axis, or without one for the sphere.
+static real work_of_an_attempt(const Aim *aim, Vec3 axis, Tally *tally) {
+    Tally probes = TALLY_EMPTY;
+    Passes passes = {0};
     Random random = {0};
     for (int i = 0; i < PROBES; i++) {
         Vec3 direction = VEC3_ZERO;
         for (int k = 0; k < 3; k++)
             direction = vec3_with(direction, k, random_between(&random, -1, 1));
-        attempt_run(&attempt, aim, vec3_across(direction, axis), aim->bounces, &tally);
+        attempt_run(&passes, aim, vec3_across(direction, axis), &probes);
     }
-    free(attempt.passes.items);
-    const real work = larger((real)tally.work / PROBES, WORK_MIN);
-    return smaller(BUDGET / sqrt(work), (vec3_is_zero(axis) ? SPHERE_WORK_MAX : RING_WORK_MAX) / work);
+    free(passes.items);
+    tally->work += probes.work;
+    return larger((real)probes.work / PROBES, WORK_MIN);
 }
 
-// In patches.
-static int edge_for(real attempts, bool ring) {
-    return (int)(ring ? smaller(ceil(attempts / 4 / (PATCH_CELLS + 1)), RING_EDGE_MAX)
-                      : ceil(sqrt(attempts / 6) / (PATCH_CELLS + 1)));
+static bool cover_ring(Grid *grid, real wanted, real affordable) {
+    const real attempts = smaller(wanted, affordable / RING_SHARE);
+    const int edge = (int)smaller(larger(attempts / RING_SIDES / SIDE, RING_EDGE_MIN), RING_EDGE_MAX);
+    grid->spacing = 2.0 / (edge * PATCH_CELLS);
+    grid->spare = (uint64_t)attempts * RING_SPARE;
+    return patches_cover_ring(&grid->patches, grid->axis, edge);
 }
 
-// A launch along the floor makes no bounce, and the grid would meet one only by chance.
-static bool add_level_launches(Grid *grid, const Aim *aim) {
-    if (vec3_is_zero(aim->floor))
-        return true;
-    if (vec3_is_zero(grid->axis))
-        return patches_cover_ring(&grid->patches, aim->floor, edge_for(attempts_for(aim, aim->floor), true));
-    const Vec3 level = vec3_cross(grid->axis, aim->floor);
-    return ARRAY_PUSH(grid->patches, ((Patch){level, .axis = grid->axis})) &&
-           ARRAY_PUSH(grid->patches, ((Patch){vec3_scale(level, -1), .axis = grid->axis}));
+static bool cover_sphere(Grid *grid, real wanted, real affordable) {
+    const int edge = (int)larger(
+        smaller(ceil(sqrt(wanted / SPHERE_SIDES) / SIDE), sqrt(affordable / SPHERE_SIDES) / SIDE), 1);
+    grid->spacing = 2.0 / (edge * PATCH_CELLS);
+    grid->spare = (uint64_t)smaller(wanted, affordable) * SPHERE_SPARE;
+    return patches_cover_sphere(&grid->patches, edge);
 }
 
-bool grid_lay(Grid *grid, const Aim *aim) {
-    const bool flat = is_flat(aim);
-    const Vec3 axis = {0, 0, flat};
-    const real attempts = attempts_for(aim, axis);
-    const int edge = edge_for(attempts, flat);
-    *grid = (Grid){
-        .axis = axis, 2.0 / (edge * PATCH_CELLS), (uint64_t)attempts * (flat ? RING_SPARE : SPHERE_SPARE)};
-    return (flat ? patches_cover_ring(&grid->patches, axis, edge)
-                 : patches_cover_sphere(&grid->patches, edge)) &&
-           add_level_launches(grid, aim) && images_find(&grid->patches, aim, axis);
+static bool cover(Grid *grid, const Aim *aim, uint64_t work, Tally *tally) {
+    const real each = work_of_an_attempt(aim, grid->axis, tally);
+    return (vec3_is_zero(grid->axis) ? cover_sphere : cover_ring)(grid, BUDGET / sqrt(each),
+                                                                  (real)work / each);
+}
+
+static bool add_direction(Grid *grid, Vec3 direction) {
+    return ARRAY_PUSH(grid->patches, ((Patch){direction, .axis = grid->axis}));
+}
+
+static bool add_left_and_right(Grid *grid, const Floor *floor) {
+    const Vec3 level = vec3_cross(grid->axis, floor->normal);
+    return add_direction(grid, level) && add_direction(grid, vec3_scale(level, -1));
+}
+
+Grid grid_lay(const Aim *aim, Launches launches, const Directions *images, uint64_t work, Tally *tally) {
+    const bool level = launches == LAUNCHES_LEVEL;
+    Grid grid = {.axis = axis_of(aim, launches)};
+    bool ok = level && is_flat(aim) ? add_left_and_right(&grid, &aim->floor) : cover(&grid, aim, work, tally);
+    for (size_t i = 0; ok && i < images->count; i++)
+        if (aim_is_level(aim, images->items[i]) == level)
+            ok = add_direction(&grid, images->items[i]);
+    tally->out_of_memory |= !ok;
+    return grid;
 }

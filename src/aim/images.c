@@ -8,10 +8,14 @@ enum {
     SURE_DEPTH = 3, // is searched whatever it takes, which is a third of a second at most
     DEPTH_MAX = 16, // or as far as keeps to so many images:
     IMAGES_MAX = 1 << 19,
+    IMAGES_PER_WORK = 10,
 };
 
 // Relative to the size of the scene: no path that would count as a hit is ruled out.
 #define IMAGE_MARGIN (2 * AIM_HIT)
+
+// On the same scale, and far more than a run needs: mirrors that are met further apart make two bounces.
+#define CORNER_SIZE 1e-6
 
 typedef struct {
     Vec3 origin, normal;
@@ -33,8 +37,8 @@ typedef struct {
     Mirror mirrors[MIRRORS_MAX];
     int count;
     real margin;
-    Patches *patches;
-    Vec3 axis;
+    Directions found;
+    uint64_t tried;
 } Mirrors;
 
 static void add_mirror(Mirrors *all, const Primitive *primitive, real restitution) {
@@ -80,22 +84,26 @@ static bool is_behind_a_plane(const Mirrors *all, Vec3 point) {
 
 // Most images cannot be seen, and this tells far sooner than a run.
 static bool may_be_seen(const Mirrors *all, const Image *image) {
+    uint64_t bounces = 0;
     for (Vec3 at = all->aim->shot.ball.position; image->mirror; image = image->next) {
         const real gap = gap_to(all, image->mirror, image->side, at),
                    beyond = gap_to(all, image->mirror, image->side, image->point);
         if (gap < -all->margin || gap <= beyond)
             return false;
+        const Vec3 last = at;
         at = vec3_madd(at, vec3_sub(image->point, at), gap / (gap - beyond));
-        if (!aabb_contains(image->mirror->box, at) || is_behind_a_plane(all, at))
+        bounces += bounces == 0 || vec3_distance(at, last) > CORNER_SIZE * all->aim->size;
+        if (bounces > all->aim->bounces || !aabb_contains(image->mirror->box, at) ||
+            is_behind_a_plane(all, at))
             return false;
     }
     return true;
 }
 
-static bool add_images(const Mirrors *all, const Image *image, int depth) {
+static bool add_images(Mirrors *all, const Image *image, int depth) {
+    all->tried++;
     const Vec3 way = vec3_sub(image->point, all->aim->shot.ball.position);
-    if (may_be_seen(all, image) && !vec3_is_zero(way) &&
-        !ARRAY_PUSH(*all->patches, ((Patch){way, .axis = all->axis})))
+    if (may_be_seen(all, image) && !vec3_is_zero(way) && !ARRAY_PUSH(all->found, way))
         return false;
     for (const Mirror *mirror = all->mirrors; depth > 0 && mirror < all->mirrors + all->count; mirror++) {
         const real side = mirror->endless || gap_to(all, mirror, 1, image->point) > 0 ? 1 : -1;
@@ -120,9 +128,12 @@ static int depth_for(uint64_t bounces, int mirrors) {
     return (int)depth;
 }
 
-bool images_find(Patches *patches, const Aim *aim, Vec3 axis) {
-    Mirrors all = {aim, .margin = IMAGE_MARGIN * aim->size, patches, axis};
+Directions images_find(const Aim *aim, Tally *tally) {
+    Mirrors all = {aim, .margin = IMAGE_MARGIN * aim->size};
     add_surfaces(&all, true);
     add_surfaces(&all, false);
-    return add_images(&all, &(Image){.point = aim->target}, depth_for(aim->bounces, all.count));
+    tally->out_of_memory |=
+        !add_images(&all, &(Image){.point = aim->target}, depth_for(aim->bounces, all.count));
+    tally->work += all.tried / IMAGES_PER_WORK;
+    return all.found;
 }

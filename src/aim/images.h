@@ -2,9 +2,11 @@
 #ifndef AIM_IMAGES_H
 #define AIM_IMAGES_H
 
-#include "aim/patch.h"
+#include "aim/attempt.h"
 
-// Adds a patch of one direction for each. False when memory runs out.
-bool images_find(Patches *patches, const Aim *aim, Vec3 axis);
+typedef ARRAY(Vec3) Directions;
+
+// They are not of unit length. The caller frees them.
+Directions images_find(const Aim *aim, Tally *tally);
 
 #endif

@@ -32,9 +32,10 @@ typedef struct {
     const Aim *aim;
     Vec3 axis;
     real reach, delta; // in radians
-    Attempt attempt;
+    Passes passes;
     Solutions *solutions;
     Tally *tally;
+    uint64_t limit; // on its work
 } Newton;
 
 // How the miss answers a small turn of the launch.
@@ -53,8 +54,10 @@ static Vec3 aside(const Pass *pass) {
 }
 
 static bool try_turn(Newton *newton, const Pass *from, Vec3 turn, Pass *seen) {
-    attempt_run(&newton->attempt, newton->aim, vec3_add(from->direction, turn), from->bounces, newton->tally);
-    const Pass *match = attempt_match(&newton->attempt, from);
+    if (newton->tally->work > newton->limit)
+        return false;
+    attempt_repeat(&newton->passes, newton->aim, vec3_add(from->direction, turn), from, newton->tally);
+    const Pass *match = passes_match(&newton->passes, from);
     if (match)
         *seen = *match;
     return match;
@@ -171,7 +174,7 @@ static real leeway(const MissModel *model, real miss) {
 
 // Then all within a delta is one hit.
 static bool is_vague(const MissModel *model, const Pass *at, const Aim *aim) {
-    return is_flat(model) || aim_is_level(aim, at->direction);
+    return is_flat(model) || aim_is_nearly_level(aim, at->direction);
 }
 
 // Returns the turn from the hit to a twin, or zero.
@@ -182,8 +185,8 @@ static Vec3 find_hit(Newton *newton, Pass *at) {
     if (!pass_hits(at, newton->aim))
         return VEC3_ZERO;
     const real twin = model.quadratic != 0 ? -model.slope / model.quadratic : INFINITY;
-    Solution solution = {*at, AIM_DELTA, is_flat(&model) && model.delta == AIM_DELTA, model.drift,
-                         newton->reach};
+    Solution solution = {*at,         AIM_DELTA,     is_flat(&model) && model.delta == AIM_DELTA,
+                         model.drift, newton->reach, aim_is_level(newton->aim, at->direction)};
     if (!is_vague(&model, at, newton->aim))
         solution.angle_tolerance =
             larger(smaller(leeway(&model, pass_tolerance(at, newton->aim)), TWIN_SHARE * fabs(twin)),
@@ -194,7 +197,7 @@ static Vec3 find_hit(Newton *newton, Pass *at) {
                                                                                : VEC3_ZERO;
 }
 
-void newton_refine(const Aim *aim, const Guess *guess, Solutions *solutions, Tally *tally) {
+void newton_refine(const Aim *aim, const Guess *guess, uint64_t work, Solutions *solutions, Tally *tally) {
     Aim sooner = *aim; // since the ball may slide on for long after it has passed
     if (guess->pass.time > 0)
         sooner.shot.schedule.time = smaller(aim->shot.schedule.time, REACH_TIMES * guess->pass.time);
@@ -204,27 +207,29 @@ void newton_refine(const Aim *aim, const Guess *guess, Solutions *solutions, Tal
                      REACH_CELLS * spacing,
                      smaller(larger(spacing / PATCH_CELLS, AIM_DELTA_MIN), AIM_DELTA),
                      .solutions = solutions,
-                     tally};
+                     tally,
+                     tally->work + work};
     Pass at = guess->pass;
     for (int twins = 0;; twins++) {
         const Vec3 twin = find_hit(&newton, &at);
         if (twins == TWINS_MAX || vec3_is_zero(twin) || !try_turn(&newton, &at, twin, &at))
             break;
     }
-    free(newton.attempt.passes.items);
+    free(newton.passes.items);
 }
 
 // A compass search, since the least miss may lie on an edge, or where the time runs out.
-void compass_search(const Aim *aim, Vec3 axis, real spacing, Tally *tally) {
-    Attempt attempt = {0};
-    for (int i = 0; i < DESCENTS_MAX && spacing > AIM_DELTA_MIN; i++) {
+void compass_search(const Aim *aim, Vec3 axis, real spacing, uint64_t work, Tally *tally) {
+    const uint64_t limit = tally->work + work;
+    Passes passes = {0};
+    for (int i = 0; i < DESCENTS_MAX && spacing > AIM_DELTA_MIN && tally->work <= limit; i++) {
         const Pass best = tally->nearest;
         Vec3 turn = vec3_is_zero(axis) ? vec3_any_across(best.direction) : vec3_cross(axis, best.direction);
         for (int k = 0; k < 4; k++, turn = vec3_cross(best.direction, turn))
             if (k % 2 == 0 || vec3_is_zero(axis))
-                attempt_run(&attempt, aim, vec3_madd(best.direction, turn, spacing), aim->bounces, tally);
+                attempt_run(&passes, aim, vec3_madd(best.direction, turn, spacing), tally);
         if (tally->nearest.miss == best.miss)
             spacing /= 2;
     }
-    free(attempt.passes.items);
+    free(passes.items);
 }

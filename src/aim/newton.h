@@ -10,14 +10,16 @@ typedef struct {
     bool in_family;       // the hits go on without a break
     real drift;           // a bound on how fast their time then changes, for each radian
     real coarseness;      // grows with the spacing of the grid that led to it
+    bool level;
 } Solution;
 
 typedef ARRAY(Solution) Solutions;
 
 // Adds the hit that the guess is near, if there is one, and any that lies too close to it for the grid.
-void newton_refine(const Aim *aim, const Guess *guess, Solutions *solutions, Tally *tally);
+// It gives up after this much work.
+void newton_refine(const Aim *aim, const Guess *guess, uint64_t work, Solutions *solutions, Tally *tally);
 
-// Improves the tally's nearest miss as far as small turns will.
-void compass_search(const Aim *aim, Vec3 axis, real spacing, Tally *tally);
+// Improves the tally's nearest miss as far as small turns will, or as the work allows.
+void compass_search(const Aim *aim, Vec3 axis, real spacing, uint64_t work, Tally *tally);
 
 #endif

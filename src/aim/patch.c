@@ -9,6 +9,9 @@ enum { SIDE = PATCH_CELLS + 1 };
 #define SPREAD_MAX 0.3
 #define RING_SPREAD_MAX 0.04
 
+// On a coarse grid, they are that far apart from the launch on. They may then part by this many of its steps.
+#define SPREAD_STEPS 2
+
 // A guess misses by no more than this many times what a step to a neighbour changes.
 #define STEPS_TO_HIT 2
 
@@ -19,7 +22,7 @@ typedef struct {
     const Patch *patch;
     const Aim *aim;
     int count[2]; // of directions along each side
-    Attempt at[SIDE][SIDE];
+    Passes at[SIDE][SIDE];
 } Lattice;
 
 // The side whose middle is `out`. With no `up`, it is only a line.
@@ -67,7 +70,7 @@ static Vec3 direction_at(const Patch *patch, int i, int j) {
 
 static const Pass *match_at(const Lattice *lattice, int i, int j, const Pass *pass) {
     return i >= 0 && i < lattice->count[0] && j >= 0 && j < lattice->count[1]
-               ? attempt_match(&lattice->at[i][j], pass)
+               ? passes_match(&lattice->at[i][j], pass)
                : NULL;
 }
 
@@ -112,10 +115,11 @@ static bool is_guess(const Lattice *lattice, int i, int j, const Pass *pass) {
 static uint64_t first_difference(const Lattice *lattice, int i, int j) {
     uint64_t first = UINT64_MAX;
     const int corners = lattice->count[1] > 1 ? 4 : 2;
-    const real spread = corners == 4 ? SPREAD_MAX : RING_SPREAD_MAX;
+    const real spread = larger(corners == 4 ? SPREAD_MAX : RING_SPREAD_MAX,
+                               SPREAD_STEPS * vec3_length(lattice->patch->step[0]));
     for (int k = 0; k < corners; k++) {
         const int next = (k + 1) % corners;
-        const Passes *passes = &lattice->at[i + k % 2][j + k / 2].passes;
+        const Passes *passes = &lattice->at[i + k % 2][j + k / 2];
         for (size_t n = 0; n < passes->count && passes->items[n].bounces < first; n++) {
             const Pass *other = match_at(lattice, i + next % 2, j + next / 2, &passes->items[n]);
             if (!other || !passes_agree(&passes->items[n], other, spread))
@@ -127,7 +131,7 @@ static uint64_t first_difference(const Lattice *lattice, int i, int j) {
 
 static bool note_guesses(const Lattice *lattice, int i, int j, Guesses *guesses) {
     const Patch *patch = lattice->patch;
-    const Passes *passes = &lattice->at[i][j].passes;
+    const Passes *passes = &lattice->at[i][j];
     for (size_t n = 0; n < passes->count; n++)
         if (!is_too_early(&passes->items[n], lattice->aim) && is_guess(lattice, i, j, &passes->items[n]) &&
             !ARRAY_PUSH(*guesses, ((Guess){passes->items[n], patch->axis, vec3_length(patch->step[0])})))
@@ -151,12 +155,12 @@ void patch_examine(const Patch *patch, const Aim *aim, Guesses *guesses, Patches
     const int across = lattice.count[1], count = lattice.count[0] * across;
     for (int k = 0; k < count; k++) {
         const Vec3 direction = direction_at(patch, k / across, k % across);
-        if (across == 1 || !aim_is_level(aim, direction)) // a ring has those, which may slide for long
-            attempt_run(&lattice.at[k / across][k % across], aim, direction, aim->bounces, tally);
+        if (across == 1 || !aim_is_nearly_level(aim, direction)) // a ring has those, which may slide for long
+            attempt_run(&lattice.at[k / across][k % across], aim, direction, tally);
     }
     for (int k = 0; k < count; k++)
         tally->out_of_memory |= !note_guesses(&lattice, k / across, k % across, guesses) ||
                                 !note_finer(&lattice, k / across, k % across, finer);
     for (int k = 0; k < count; k++)
-        free(lattice.at[k / across][k % across].passes.items);
+        free(lattice.at[k / across][k % across].items);
 }

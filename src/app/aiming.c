@@ -40,7 +40,7 @@ static real replay_miss(Replay *replay, const Aim *aim, const Pass *pass, int di
     const Shot shot = shot_of(aim, pass, digits);
     Problem ignored;
     replay->path.count = 0;
-    return run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = note_row, replay, NULL}, &ignored) &&
+    return run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = note_row, replay}, &ignored) &&
                    replay->path.count >= pass->bounces
                ? vec3_distance(replay->end, aim->target)
                : INFINITY;

@@ -1,0 +1,204 @@
+// The findings are the same on any machine and any number of threads, since budgets are never in seconds, and
+// results are gathered in the order of the tasks.
+#include "aim/search.h"
+
+#include "aim/distinct.h"
+#include "aim/guess.h"
+#include "base/thread.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+// Each is a divisor of the search's work.
+enum {
+    GRID_SHARE = 3,     // what the grid is laid for
+    REFINING_SHARE = 2, // of what the grid and its guesses leave
+    REPEATS_SHARE = 2,  // of what the other guesses leave
+    GUESS_SHARE = 8,    // the most for one guess
+};
+
+enum {
+    GRID_OVERRUN = 2,   // how many times its share the grid may take, since that is an estimate
+    GUESS_ATTEMPTS = 3, // what following a guess costs, in the grid's attempts, which are longer than its own
+    ROUND = 1024,       // tasks whose results are held at once
+    GUESSES_MAX = 100000,
+};
+
+// What one task leaves.
+typedef struct {
+    Guesses guesses;
+    Patches finer;
+    Solutions solutions;
+    Tally tally;
+} TaskResult;
+
+typedef struct {
+    const SearchContext *context;
+    Aim aim;
+    uint64_t guess_work;
+    Grid grid;
+    TaskResult found;
+    TaskResult *results; // of a round
+} Search;
+
+typedef void (*SearchTask)(const Search *search, size_t index, TaskResult *result);
+
+typedef struct {
+    const Search *search;
+    SearchTask task;
+    size_t first;
+    uint64_t limit;
+    atomic_size_t begun;
+    atomic_uint_fast64_t work; // of the whole search, with the tasks that are done
+} Round;
+
+static bool is_replaced(const Search *search, const Pass *pass) {
+    return level_shot_replaces(search->context->level, pass, &search->aim);
+}
+
+static void examine_patch(const Search *search, size_t index, TaskResult *result) {
+    Guesses *guesses = &result->guesses;
+    patch_examine(&search->grid.patches.items[index], &search->aim, guesses, &result->finer, &result->tally);
+    const size_t count = guesses->count;
+    guesses->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!is_replaced(search, &guesses->items[i].pass))
+            guesses->items[guesses->count++] = guesses->items[i];
+}
+
+static void refine_guess(const Search *search, size_t index, TaskResult *result) {
+    newton_refine(&search->aim, &search->found.guesses.items[index], search->guess_work, &result->solutions,
+                  &result->tally);
+}
+
+static void result_free(TaskResult *result) {
+    free(result->guesses.items);
+    free(result->finer.items);
+    free(result->solutions.items);
+}
+
+static void drop_excess_guesses(TaskResult *found) {
+    guesses_sort(&found->guesses);
+    found->tally.cut_short |= found->guesses.count > GUESSES_MAX;
+    found->guesses.count = found->guesses.count > GUESSES_MAX ? GUESSES_MAX : found->guesses.count;
+}
+
+static void gather(TaskResult *all, TaskResult *part) {
+    part->tally.out_of_memory |= !ARRAY_APPEND(all->guesses, part->guesses) ||
+                                 !ARRAY_APPEND(all->finer, part->finer) ||
+                                 !ARRAY_APPEND(all->solutions, part->solutions);
+    tally_add(&all->tally, &part->tally);
+    if (all->guesses.count > 2 * (size_t)GUESSES_MAX)
+        drop_excess_guesses(all);
+}
+
+// A task is taken only after the look at the work, so all the work that was seen is that of earlier tasks.
+// None is left out that a single thread would have begun.
+static void run_next_task(void *context, size_t turn) {
+    (void)turn;
+    Round *round = context;
+    if (round->work > round->limit)
+        return;
+    const size_t index = round->begun++;
+    TaskResult result = {.tally = TALLY_EMPTY};
+    round->task(round->search, round->first + index, &result);
+    round->search->results[index] = result;
+    round->work += result.tally.work;
+}
+
+// Keeps the results of the tasks that begin with the work within the limit. False if that is not all.
+static bool run_tasks(Search *search, SearchTask task, size_t count, uint64_t limit) {
+    const Tally *tally = &search->found.tally;
+    size_t done = 0;
+    while (done < count && tally->work <= limit) {
+        Round round = {search, task, done, limit, 0, tally->work};
+        threads_share(search->context->threads, count - done < ROUND ? count - done : ROUND, run_next_task,
+                      &round);
+        for (size_t i = 0; i < round.begun; i++) {
+            if (tally->work <= limit) {
+                gather(&search->found, &search->results[i]);
+                done++;
+            }
+            result_free(&search->results[i]);
+        }
+    }
+    return done == count;
+}
+
+// Takes as many of the finer patches as there are attempts for, those with the fewest bounces first. False if
+// none.
+static bool choose_finer(Search *search) {
+    Patches *finer = &search->found.finer;
+    search->grid.patches.count = 0;
+    for (uint64_t bounces = 0, next; bounces < UINT64_MAX; bounces = next) {
+        next = UINT64_MAX;
+        for (size_t i = 0; i < finer->count; i++) {
+            const Patch *patch = &finer->items[i];
+            if (patch->bounces > bounces && patch->bounces < next)
+                next = patch->bounces;
+            if (patch->bounces != bounces || patch_attempts(patch) > search->grid.spare)
+                continue;
+            search->grid.spare -= patch_attempts(patch);
+            search->found.tally.out_of_memory |= !ARRAY_PUSH(search->grid.patches, *patch);
+        }
+    }
+    finer->count = 0;
+    return search->grid.patches.count > 0;
+}
+
+static uint64_t grid_attempts(const Grid *grid) {
+    uint64_t attempts = 0;
+    for (size_t i = 0; i < grid->patches.count; i++)
+        attempts += patch_attempts(&grid->patches.items[i]);
+    return attempts;
+}
+
+static void examine_grid(Search *search, uint64_t grid_work, uint64_t limit) {
+    TaskResult *found = &search->found;
+    Tally *tally = &found->tally;
+    const uint64_t before = tally->work;
+    tally->cut_short |= !run_tasks(search, examine_patch, search->grid.patches.count, before + grid_work);
+    const real each = (real)(tally->work - before) / (real)grid_attempts(&search->grid);
+    const uint64_t for_guesses = (uint64_t)each * GUESS_ATTEMPTS * found->guesses.count;
+    const uint64_t refined = tally->work + work_left(tally->work + for_guesses, limit) / REFINING_SHARE;
+    while (choose_finer(search))
+        run_tasks(search, examine_patch, search->grid.patches.count, refined);
+}
+
+// A repeat seldom leads to a hit of its own, so it is worth no warning to leave some out.
+static void follow_guesses(Search *search, uint64_t limit) {
+    TaskResult *found = &search->found;
+    Tally *tally = &found->tally;
+    Guesses repeats = {0};
+    drop_excess_guesses(found);
+    tally->out_of_memory |= !guesses_set_aside_repeats(&found->guesses, &repeats);
+    tally->cut_short |= !run_tasks(search, refine_guess, found->guesses.count, limit);
+    free(found->guesses.items);
+    found->guesses = repeats;
+    run_tasks(search, refine_guess, repeats.count,
+              tally->work + work_left(tally->work, limit) / REPEATS_SHARE);
+}
+
+void search_launches(const SearchContext *context, Launches launches, uint64_t work, Findings *findings) {
+    const uint64_t limit = findings->tally.work + work, grid_work = GRID_OVERRUN * (work / GRID_SHARE);
+    Search search = {context, *context->aim, work / GUESS_SHARE, .found.tally = findings->tally,
+                     .results = malloc(ROUND * sizeof(TaskResult))};
+    Tally *tally = &search.found.tally;
+    // So every direction gets its turn, however long the paths are.
+    search.aim.attempt_work = grid_work / grid_least_attempts(context->aim, launches);
+    search.grid = grid_lay(&search.aim, launches, context->images, work / GRID_SHARE, tally);
+    tally->out_of_memory |= !search.results;
+    if (!tally->out_of_memory) {
+        examine_grid(&search, grid_work, limit);
+        follow_guesses(&search, limit);
+    }
+    for (size_t i = 0; i < search.found.solutions.count; i++) {
+        const Solution *solution = &search.found.solutions.items[i];
+        if (!is_replaced(&search, &solution->pass))
+            tally->out_of_memory |= !ARRAY_PUSH(findings->solutions, *solution);
+    }
+    *findings = (Findings){findings->solutions, *tally, search.grid.axis, search.grid.spacing};
+    result_free(&search.found);
+    free(search.grid.patches.items);
+    free(search.results);
+}

@@ -1,0 +1,26 @@
+// The search of one kind of launches: a grid, its refinement and Newton's method, within a budget of work.
+#ifndef AIM_SEARCH_H
+#define AIM_SEARCH_H
+
+#include "aim/grid.h"
+#include "aim/newton.h"
+
+typedef struct {
+    const Aim *aim;
+    size_t threads;
+    const Directions *images;
+    const Solutions *level; // found before; the jump shots that they replace are not looked for
+} SearchContext;
+
+// What the searches so far have found.
+typedef struct {
+    Solutions solutions;
+    Tally tally;
+    Vec3 axis;    // of the last grid
+    real spacing; // likewise
+} Findings;
+
+// Adds to the findings. It goes past this much work by one patch or one guess at most, which is a small part.
+void search_launches(const SearchContext *context, Launches launches, uint64_t work, Findings *findings);
+
+#endif
