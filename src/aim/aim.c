@@ -14,7 +14,7 @@ enum {
     ATTEMPT_WORK = 50000,  // of one attempt in those
 };
 
-enum { LINK_CELLS = 3 * PATCH_CELLS }; // each patch that a family crosses gives a member
+#define LINK_CELLS (3 * PATCH_CELLS) // each patch that a family crosses gives a member
 
 Aim aim_at(const Geometry *geometry, const Shot *shot, Vec3 target) {
     real size =

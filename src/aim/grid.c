@@ -8,19 +8,17 @@
 // time, by equal factors, up to the work that is allowed.
 #define BUDGET 1.5e5
 
-enum {
-    RING_EDGE_MIN = 4,   // in patches: a direction every six degrees
-    RING_EDGE_MAX = 256, // and every tenth of a degree
-    // In grids. Refining a sphere takes all that it is given, and a ring only as much as its chaos needs.
-    SPHERE_SPARE = 2,
-    RING_SPARE = 6,
-    RING_SHARE = 3, // a divisor of the work, since a ring is fine with far fewer directions
-    WORK_MIN = 36,  // of an attempt, however short its path
-    PROBES = 16,    // to learn what an attempt costs
-    RING_SIDES = 4,
-    SPHERE_SIDES = 6,
-    SIDE = PATCH_CELLS + 1, // of a patch, in directions
-};
+#define RING_EDGE_MIN 4   // in patches: a direction every six degrees
+#define RING_EDGE_MAX 256 // and every tenth of a degree
+// In grids. Refining a sphere takes all that it is given, and a ring only as much as its chaos needs.
+#define SPHERE_SPARE 2
+#define RING_SPARE 6
+#define RING_SHARE 3 // a divisor of the work, since a ring is fine with far fewer directions
+#define WORK_MIN 36  // of an attempt, however short its path
+#define PROBES 16    // to learn what an attempt costs
+#define RING_SIDES 4
+#define SPHERE_SIDES 6
+#define SIDE (PATCH_CELLS + 1) // of a patch, in directions
 
 // Then a ball that leaves the plane never comes back to it.
 static bool is_flat(const Aim *aim) {

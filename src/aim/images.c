@@ -3,13 +3,11 @@
 
 #include "collide/decompose.h"
 
-enum {
-    MIRRORS_MAX = 256,
-    SURE_DEPTH = 3, // is searched whatever it takes, which is a third of a second at most
-    DEPTH_MAX = 16, // or as far as keeps to so many images:
-    IMAGES_MAX = 1 << 19,
-    IMAGES_PER_WORK = 10,
-};
+#define MIRRORS_MAX 256
+#define SURE_DEPTH 3 // is searched whatever it takes, which is a third of a second at most
+#define DEPTH_MAX 16 // or as far as keeps to so many images:
+#define IMAGES_MAX (1 << 19)
+#define IMAGES_PER_WORK 10
 
 // Relative to the size of the scene: no path that would count as a hit is ruled out.
 #define IMAGE_MARGIN (2 * AIM_HIT)

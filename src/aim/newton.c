@@ -5,16 +5,14 @@
 
 #include <stdlib.h>
 
-enum {
-    STEPS_MAX = 12,
-    HALVINGS_MAX = 5,
-    DELTA_DIVISOR = 16,
-    TWINS_MAX = 2,   // a cusp has three roots
-    REACH_CELLS = 8, // a hit that is further from its guess has a nearer one
-    REACH_TIMES = 4, // and so has one that is so many times as late
-    DESCENTS_MAX = 200,
-    NOISE_MARGIN = 16, // how far the rounding in a simple path stays below pass_noise
-};
+#define STEPS_MAX 12
+#define HALVINGS_MAX 5
+#define DELTA_DIVISOR 16
+#define TWINS_MAX 2   // a cusp has three roots
+#define REACH_CELLS 8 // a hit that is further from its guess has a nearer one
+#define REACH_TIMES 4 // and so has one that is so many times as late
+#define DESCENTS_MAX 200
+#define NOISE_MARGIN 16 // how far the rounding in a simple path stays below pass_noise
 
 // A delta that turns the last leg by more, in radians, is too large to give a slope.
 #define DELTA_SPREAD 0.01

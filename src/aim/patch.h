@@ -5,7 +5,7 @@
 
 #include "aim/attempt.h"
 
-enum { PATCH_CELLS = 4 }; // along a side
+#define PATCH_CELLS 4 // along a side
 
 // A square of directions, a strip of a ring of them, or a single one. They need not be of unit length.
 typedef struct {

@@ -7,7 +7,7 @@
 #include "scene/polygon.h"
 
 // The most bars, segments and triangles in a scene.
-enum { PRIMITIVES_MAX = 20000000 };
+#define PRIMITIVES_MAX 20000000
 
 typedef struct {
     ARRAY(Vec3) vertices;

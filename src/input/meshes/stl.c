@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_BYTES = 84, FACET_BYTES = 50 };
+#define HEADER_BYTES 84
+#define FACET_BYTES 50
 
 // Where in the file a keyword may stand.
 typedef enum { OUTSIDE, IN_SOLID, IN_FACET, IN_LOOP, AFTER_LOOP } Place;
