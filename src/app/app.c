@@ -6,6 +6,7 @@
 #include "output/outlet.h"
 #include "run/run.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
@@ -84,9 +85,19 @@ void app_write_header(const App *app) {
         table_write_header(&app->table, stdout);
 }
 
+// Once, however many shots and threads there are.
+static void hint_at_settle(real settle) {
+    static atomic_flag given = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&given))
+        fprintf(
+            stderr,
+            "bounce: warning: the ball makes thousands of tiny hops and loses no energy; --settle %.1g makes it slide instead\n",
+            (double)settle);
+}
+
 bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem) {
-    const Sink sink = {app->request->rows, app->request->apex, app->distance, table_write_row,
-                       .context = writer};
+    const Sink sink = {app->request->rows, app->request->apex, app->distance,
+                       table_write_row,    .context = writer,  .hint = hint_at_settle};
     return run_shot(&app->geometry, shot, &sink, problem);
 }
 

@@ -16,8 +16,10 @@ static real pressing_on(const Model *model, const ChatterBounce *bounce) {
 }
 
 static bool is_tiny(const Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
-    return bounce->speed < TINY_SPEED * bounce->top_speed &&
-           bounce->speed * chatter->time < TINY_WAY * bounce->size && pressing_on(model, bounce) > 0;
+    const real weight = -vec3_dot(model->shot->world.gravity, bounce->contact->normal);
+    return bounce->speed < TINY_SPEED * chatter_reference_speed(model, bounce->top_speed) &&
+           chatter_is_hop(bounce->speed, chatter->time, weight, bounce->size) &&
+           pressing_on(model, bounce) > 0;
 }
 
 // A ball that rolls over a mesh bounces a little at every edge, but it gets somewhere: it meets features that
@@ -59,11 +61,11 @@ void chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
     chatter->count = chatter->count < most ? chatter->count : most;
 }
 
-real chatter_settle_share(const Chatter *chatter) {
+real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {
     if (chatter->count <= CHATTER_ONSET)
-        return SETTLE_DEFAULT;
-    return smaller(ldexp((real)SETTLE_DEFAULT, (chatter->count - CHATTER_ONSET) / DOUBLING_COUNT),
-                   TINY_SPEED);
+        return SETTLE_DEFAULT * top_speed;
+    const real share = ldexp((real)SETTLE_DEFAULT, (chatter->count - CHATTER_ONSET) / DOUBLING_COUNT);
+    return smaller(share, TINY_SPEED) * chatter_reference_speed(model, top_speed);
 }
 
 bool chatter_is_driven_by_spin(const Chatter *chatter) {

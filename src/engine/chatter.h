@@ -10,10 +10,11 @@
 
 #include <limits.h>
 
-// A bounce is tiny if it is this slow, relative to the greatest speed so far, and if the way that it would
-// go at that speed in the time since the last one is this short, relative to the size of the scene.
+// The speed of a tiny bounce is below this share of the reference speed.
 #define TINY_SPEED 0x1p-5
-#define TINY_WAY 0x1p-8
+
+// A way is short below this share of the size of the scene.
+#define SHORT_WAY 0x1p-8
 
 enum {
     CHATTER_ONSET = 2048, // the count from which it is chatter
@@ -27,6 +28,17 @@ typedef struct {
     real time;     // since the last bounce
     Vec3 anchor;   // where the count began
 } Chatter;
+
+// The greatest speed so far, or that of a fall from half the ball's radius if that is more.
+static inline real chatter_reference_speed(const Model *model, real top_speed) {
+    return larger(top_speed, sqrt(vec3_largest(model->shot->world.gravity) * model->shot->ball.radius));
+}
+
+// A slow bounce is no hop if the ball has crossed the scene since the last one, and gravity did not turn it
+// back. `weight` is the part of gravity against the normal.
+static inline bool chatter_is_hop(real speed, real time, real weight, real size) {
+    return speed * time < SHORT_WAY * size || speed < weight * time;
+}
 
 static inline int chatter_count_hop(int count, bool tiny) {
     return tiny ? count + (count < INT_MAX - 1) : count > CHATTER_RELIEF ? count - CHATTER_RELIEF : 0;
@@ -43,8 +55,8 @@ typedef struct {
 
 void chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce);
 
-// The default of --settle, relative to the greatest speed so far.
-real chatter_settle_share(const Chatter *chatter);
+// The default of --settle.
+real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed);
 
 // True if the chatter has outlasted the greatest settling speed. Only spin can keep it up so long.
 bool chatter_is_driven_by_spin(const Chatter *chatter);

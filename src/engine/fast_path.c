@@ -118,6 +118,7 @@ bool fast_path_enter(FastPath *path, const BallState *ball, Separation separatio
     path->settle = SETTLE_CLEARANCE * ball_settle_speed(ball, path->model);
     path->settle_share = isnan(path->model->shot->schedule.settle) ? SETTLE_CLEARANCE * SETTLE_DEFAULT : 0;
     path->speed = speed;
+    path->reference_speed = chatter_reference_speed(path->model, ball->top_speed);
     path->chatter_max = ball->chatter.lossless ? INT_MAX : CHATTER_ONSET;
     for (int i = 0; i < LAYER_BVHS; i++)
         path->near[i] = 0;
@@ -202,9 +203,10 @@ IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, La
                                        material.friction * (closing + next->rebound), path->model->inertia);
     }
     if (!plain || !off_plane)
-        memory->chatter =
-            chatter_count_hop(memory->chatter, closing < TINY_SPEED * memory->top_speed &&
-                                                   closing * next->time < TINY_WAY * memory->size);
+        memory->chatter = chatter_count_hop(
+            memory->chatter,
+            closing < TINY_SPEED * larger(path->reference_speed, memory->top_speed) &&
+                chatter_is_hop(closing, next->time, -vec3_dot(path->gravity, next->normal), memory->size));
     const real margin = path->margin * (memory->size + vec3_largest(landing.position) + speed * next->time);
     next->planes = planes_ahead(path, landing.position, next->twist.linear, margin, plain);
     return is_sure_rebound(path, next, speed, margin, plain) &&

@@ -36,6 +36,7 @@ typedef struct {
     real speed;              // on entering
     real settle;             // a faster rebound is sure not to settle
     real settle_share;       // the same, relative to the top speed
+    real reference_speed;    // see chatter.h
     int chatter_max;         // the count that the stepper must see
     Branch near[LAYER_BVHS]; // see bvh_cast
 } FastPath;

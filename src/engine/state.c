@@ -13,5 +13,5 @@ BallState ball_start(const Model *model, Scratch *scratch) {
 
 real ball_settle_speed(const BallState *ball, const Model *model) {
     const real given = model->shot->schedule.settle;
-    return isnan(given) ? chatter_settle_share(&ball->chatter) * ball->top_speed : given;
+    return isnan(given) ? chatter_settle_speed(&ball->chatter, model, ball->top_speed) : given;
 }

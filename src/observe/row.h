@@ -29,6 +29,8 @@ typedef struct {
     // The last one of a ball that escapes may be endless. Returns false to end the run.
     bool (*trace)(void *context, const Trajectory *path, real time);
     Effort *effort; // NULL, or is set to that of the run so far, after each step
+    // NULL, or is told once that the ball hops on and on without loss, and a --settle that would end that.
+    void (*hint)(real settle);
 } Sink;
 
 #endif

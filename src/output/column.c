@@ -33,7 +33,7 @@ static const char *likely_column(const char *name, size_t length, unsigned swept
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
         if (swept >> parameter & 1)
             suggestion_consider_alias(&suggestion, parameter_names[parameter],
-                                      column_names[COLUMN_SWEEP + parameter]);
+                                      column_names[COLUMN_SWEEP + (unsigned)parameter]);
     for (Column column = COLUMN_ANGLE; column < COLUMN_KINDS; column++)
         suggestion_consider(&suggestion, column_names[column]);
     return suggestion.best;

@@ -11,6 +11,7 @@ typedef struct {
     BallState ball;
     Sum clock;
     Watchdog watchdog;
+    bool hinted;
 } Driver;
 
 // All but the last of the bounces that are asked for; with no limit, this wraps round to a count that is
@@ -73,12 +74,24 @@ static bool follow_segment(Driver *driver, const Prediction *prediction, Problem
                           driver->model->shot->schedule.time, problem);
 }
 
+// Twice the speed of this hop is sure to end it, even if it is rounded to one digit.
+static void hint_at_settle(Driver *driver, const Event *bounce) {
+    const Sink *sink = driver->timeline->report.sink;
+    if (!driver->ball.chatter.lossless || driver->hinted || !sink->hint ||
+        !isnan(driver->model->shot->schedule.settle))
+        return;
+    driver->hinted = true;
+    sink->hint(2 * fabs(vec3_dot(bounce->contact.incoming, bounce->contact.normal)));
+}
+
 static bool step(Driver *driver, Problem *problem) {
     Resolution resolution;
     if (!resolve(driver->model, &driver->ball, &driver->scratch, &resolution, problem))
         return false;
-    if (resolution.has_event)
+    if (resolution.has_event) {
         timeline_event(driver->timeline, &resolution.event, driver->clock);
+        hint_at_settle(driver, &resolution.event);
+    }
     if (!follow_fast_path(driver, resolution.separation, problem))
         return false;
     if (timeline_is_over(driver->timeline))
