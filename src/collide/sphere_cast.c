@@ -1,6 +1,7 @@
 // `curved` is the cast's own flag. As a constant argument it lets a straight cast leave out the acceleration.
 #include "collide/sphere_cast.h"
 
+#include "base/cpu.h"
 #include "collide/passage.h"
 #include "math/root.h"
 
@@ -35,20 +36,14 @@ static bool is_arc_face(const CastHit *hit) {
     return hit->primitive->kind == PRIMITIVE_ARC && hit->radius > 0;
 }
 
-// For a ball that has come within the margin of a round face. False if it goes by, outside an arc's wedge.
-IN_LINE static inline bool touch_round(SphereCast *cast, const Passage *passage, CastHit hit, bool curved) {
-    const real touch_distance = hit.radius + hit.side * cast->radius;
-    const Clearance at = passage_clearance(passage, hit.side, touch_distance, curved);
-    const real depth = cast->margin * touch_distance; // as a clearance
-    const bool sinks_in = touch_distance > cast->margin &&
-                          parabola_impact_squared(at.gap + depth, at.speed, at.acceleration) > 0;
-    const real step = sinks_in ? clearance_fall_time(at) : 0;
-    hit.early = passage->time;
-    hit.time = passage->time + step;
+// For a ball that comes within the margin of a round face, at this offset and velocity. `sinks_in` is false
+// if it would only graze it. Returns false if it goes by, outside an arc's wedge.
+IN_LINE static inline bool touch_round(SphereCast *cast, CastHit hit, bool sinks_in, Vec3 offset,
+                                       Vec3 velocity) {
     real in_wedge = INFINITY, travel = 0;
     if (is_arc_face(&hit)) {
-        in_wedge = depth_in_wedge(hit.primitive, passage->offset);
-        travel = cast->margin + 2 * step * vec3_length(passage->velocity);
+        in_wedge = depth_in_wedge(hit.primitive, offset);
+        travel = cast->margin + 2 * (hit.time - hit.early) * (fabs(velocity.x) + fabs(velocity.y));
     }
     if (sinks_in && in_wedge < -travel)
         return false;
@@ -60,17 +55,42 @@ IN_LINE static inline bool touch_round(SphereCast *cast, const Passage *passage,
 }
 
 // One side of a round face, or of an end, which is a whole one of radius 0. `from` is the side of it that the
-// ball begins on.
-IN_LINE static inline void meet_side(SphereCast *cast, Passage passage, CastHit hit, real from, bool curved) {
-    const real distance = hit.radius + hit.side * (cast->radius + cast->margin);
+// ball begins on, and a parabola may cross it twice each way.
+static void meet_side_curved(SphereCast *cast, Passage passage, CastHit hit, real from) {
+    const real touch = hit.radius + hit.side * cast->radius, margin = cast->margin;
     for (;; from = -from, passage.steps++) {
-        const PassageResult result = passage_advance(&passage, from, distance, MARGIN_ACCURACY * cast->margin,
-                                                     sphere_cast_horizon(cast), curved);
+        const PassageResult result = passage_advance(&passage, from, touch + hit.side * margin,
+                                                     MARGIN_ACCURACY * margin, sphere_cast_horizon(cast));
         if (result == PASSAGE_UNSURE)
             doubt(cast, passage.time);
-        if (result != PASSAGE_REACHES || (from == hit.side && touch_round(cast, &passage, hit, curved)))
+        if (result != PASSAGE_REACHES)
+            return;
+        if (from != hit.side)
+            continue;
+        const Clearance at = passage_clearance(&passage, hit.side, touch);
+        const bool sinks_in =
+            touch > margin && parabola_impact_squared(at.gap + margin * touch, at.speed, at.acceleration) > 0;
+        hit.early = passage.time;
+        hit.time = passage.time + (sinks_in ? clearance_fall_time(at) : 0);
+        if (touch_round(cast, hit, sinks_in, passage.offset, passage.velocity))
             return;
     }
+}
+
+// The same for a line.
+IN_LINE static inline void meet_side_straight(SphereCast *cast, const Passage *passage,
+                                              const ClosestApproach *closest, CastHit hit, real from) {
+    const real touch = hit.radius + hit.side * cast->radius, near = touch + hit.side * cast->margin;
+    if (!comes_within(closest, near)) {
+        if (from < 0)
+            doubt(cast, 0); // it has left the hollow side, and does not get clear
+        return;
+    }
+    hit.early = closest->time - hit.side * half_chord(closest, near);
+    hit.time = closest->time - hit.side * half_chord(closest, touch);
+    if (hit.early > 0)
+        touch_round(cast, hit, comes_within(closest, touch - cast->margin),
+                    vec3_madd(passage->offset, passage->velocity, hit.early), passage->velocity);
 }
 
 // For a ball that begins within the margin of a round face: the side that it has just left, or else 0.
@@ -84,44 +104,68 @@ static real side_just_left(const SphereCast *cast, const Passage *passage, const
                : 0;
 }
 
+// The side of a round face that the ball begins on: +1, -1, or 0 if it is level with an arc but outside its
+// wedge. False if that is in doubt.
+IN_LINE static inline bool side_at_first(const SphereCast *cast, const Passage *passage, const CastHit *face,
+                                         real *side) {
+    const real outer = face->radius + cast->radius + cast->margin,
+               inner = face->radius - cast->radius - cast->margin;
+    const real start = vec3_dot(passage->offset, passage->offset);
+    *side = start > outer * outer ? 1 : inner > 0 && start < inner * inner ? -1 : 0;
+    if (*side != 0 ||
+        (is_arc_face(face) && depth_in_wedge(face->primitive, passage->offset) <= -cast->margin))
+        return true;
+    *side = side_just_left(cast, passage, face);
+    return *side != 0;
+}
+
 IN_LINE static inline void meet_round_as(SphereCast *cast, CastHit face, bool curved) {
     const Passage passage = passage_of(cast, face.anchor, primitive_is_planar(face.primitive));
-    const real outer = face.radius + cast->radius + cast->margin,
-               inner = face.radius - cast->radius - cast->margin;
-    const real start = vec3_dot(passage.offset, passage.offset);
-    const bool whole = !is_arc_face(&face);
-    real side = start > outer * outer ? 1 : inner > 0 && start < inner * inner ? -1 : 0;
-    if (side == 0 && (whole || depth_in_wedge(face.primitive, passage.offset) > -cast->margin)) {
-        side = side_just_left(cast, &passage, &face);
-        if (side == 0 || (side < 0 && inner <= 0)) {
-            doubt(cast, 0);
-            return;
-        }
+    const ClosestApproach closest = curved ? (ClosestApproach){0} : closest_approach(&passage);
+    if (!curved && !comes_within(&closest, face.radius + cast->radius + cast->margin))
+        return;
+    real side;
+    if (!side_at_first(cast, &passage, &face, &side)) {
+        doubt(cast, 0);
+        return;
     }
-    face.side = -1;
-    if (side < 0 || (!whole && inner > 0))
-        meet_side(cast, passage, face, side < 0 ? -1 : 1, curved);
-    face.side = 1;
-    if (side > 0 || !whole)
-        meet_side(cast, passage, face, side > 0 ? 1 : -1, curved);
+    const bool open = is_arc_face(&face), hollow = face.radius > cast->radius + cast->margin;
+    UNROLLED
+    for (int i = 0; i < 2; i++) {
+        face.side = i == 0 ? -1 : 1;
+        const real from = side == face.side ? side : -face.side;
+        if (!(side == face.side || (open && (i == 0 ? hollow : curved))))
+            continue;
+        if (curved)
+            meet_side_curved(cast, passage, face, from);
+        else
+            meet_side_straight(cast, &passage, &closest, face, from);
+    }
+}
+
+OUT_OF_LINE static void meet_round_curved(SphereCast *cast, const Primitive *primitive, Vec3 centre,
+                                          real radius) {
+    meet_round_as(cast, (CastHit){.primitive = primitive, centre, 0, radius}, true);
 }
 
 static void meet_round(SphereCast *cast, const Primitive *primitive, Vec3 centre, real radius) {
-    const CastHit face = {.primitive = primitive, centre, 0, radius};
     if (cast->curved)
-        meet_round_as(cast, face, true);
+        meet_round_curved(cast, primitive, centre, radius);
     else
-        meet_round_as(cast, face, false);
+        meet_round_as(cast, (CastHit){.primitive = primitive, centre, 0, radius}, false);
 }
 
 // When the ball may first be within reach of what it passes, or infinity. The lengths have one unit.
 static real time_within(const SphereCast *cast, Passage passage, real reach, real accuracy) {
-    const real horizon = sphere_cast_horizon(cast);
     if (vec3_dot(passage.offset, passage.offset) <= reach * reach)
         return 0;
-    const PassageResult result = cast->curved ? passage_advance(&passage, 1, reach, accuracy, horizon, true)
-                                              : passage_advance(&passage, 1, reach, accuracy, horizon, false);
-    return result == PASSAGE_MISSES ? INFINITY : passage.time;
+    if (cast->curved)
+        return passage_advance(&passage, 1, reach, accuracy, sphere_cast_horizon(cast)) == PASSAGE_MISSES
+                   ? INFINITY
+                   : passage.time;
+    const ClosestApproach closest = closest_approach(&passage);
+    return closest.time > 0 && comes_within(&closest, reach) ? closest.time - half_chord(&closest, reach)
+                                                             : INFINITY;
 }
 
 // A straight cast that comes within reach of the edge's line beyond an end can only meet that end first.

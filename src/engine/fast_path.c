@@ -202,7 +202,7 @@ IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, La
                 impact_friction_on_one(next->twist, next->normal,
                                        material.friction * (closing + next->rebound), path->model->inertia);
     }
-    if (!plain || !off_plane)
+    if (!plain || !next->convex)
         memory->chatter = chatter_count_hop(
             memory->chatter,
             closing < TINY_SPEED * larger(path->reference_speed, memory->top_speed) &&
@@ -212,7 +212,7 @@ IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, La
     return is_sure_rebound(path, next, speed, margin, plain) &&
            next->time * smaller(closing, from->rebound) > margin &&
            speed * next->time > STALL_TRAVEL * memory->size && next->planes.touched == off_plane &&
-           ((plain && off_plane) || memory->chatter < path->chatter_max) &&
+           ((plain && next->convex) || memory->chatter < path->chatter_max) &&
            (!path->bounded || stays_in_bounds(path, from, landing.position, next->time, margin));
 }
 
