@@ -160,14 +160,15 @@ IN_LINE static inline Landing fly(const FastPath *path, const Bounce *from, real
                      vec3_madd(velocity, path->gravity, time)};
 }
 
-static bool stays_in_bounds(const FastPath *path, const Bounce *from, Vec3 end, real time, real margin) {
+IN_LINE static inline bool stays_in_bounds(const FastPath *path, const Bounce *from, Vec3 end, real time,
+                                           real margin, bool plain) {
     const Aabb inner = aabb_grown(path->model->shot->world.bounds, -margin);
     return aabb_contains(inner, end) &&
-           parabola_turns_within(inner, from->position, from->twist.linear, path->gravity, time);
+           (plain || parabola_turns_within(inner, from->position, from->twist.linear, path->gravity, time));
 }
 
 // Among planes alone, the size keeps up with the terms of the position, as it does in `predict`.
-static inline real size_after(const FastPath *path, const Bounce *from, const Bounce *next) {
+IN_LINE static inline real size_after(const FastPath *path, const Bounce *from, const Bounce *next) {
     if (!collider_size_grows(&path->model->collider))
         return from->memory.size;
     const Vec3 terms = parabola_position(vec3_abs(from->position), vec3_abs(from->twist.linear),
@@ -213,7 +214,7 @@ IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, La
            next->time * smaller(closing, from->rebound) > margin &&
            speed * next->time > STALL_TRAVEL * memory->size && next->planes.touched == off_plane &&
            ((plain && next->convex) || memory->chatter < path->chatter_max) &&
-           (!path->bounded || stays_in_bounds(path, from, landing.position, next->time, margin));
+           (!path->bounded || stays_in_bounds(path, from, landing.position, next->time, margin, plain));
 }
 
 IN_LINE static inline bool bounce_off_plane(const FastPath *path, const Bounce *from, Bounce *next,
@@ -310,23 +311,34 @@ bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next
            clock + next->time < path->deadline;
 }
 
-// Here the state stays in registers.
+// All that the next bounce off a plane depends on. Copied so, by its parts, it stays in registers.
+IN_LINE static inline void carry_over(Bounce *to, const Bounce *from, bool plain) {
+    to->position = from->position;
+    to->twist.linear = from->twist.linear;
+    to->rebound = from->rebound;
+    to->planes = from->planes;
+    if (!plain) {
+        to->twist.angular = from->twist.angular;
+        to->memory = from->memory;
+    }
+}
+
 IN_LINE static inline uint64_t skip_among_planes(const FastPath *path, Bounce *last, Sum *clock,
                                                  uint64_t most, bool plain) {
-    Bounce now = *last, next;
+    Bounce now, next;
     Sum time = *clock;
     const FastPlane *met = NULL;
     uint64_t count = 0;
+    carry_over(&now, last, false);
     for (; count < most && bounce_off_plane(path, &now, &next, plain) &&
            time.value + next.time < path->deadline;
          count++) {
         sum_add(&time, next.time);
         met = now.planes.first;
-        now = (Bounce){next.position, next.twist, .rebound = next.rebound, .planes = next.planes,
-                       .memory = next.memory};
+        carry_over(&now, &next, plain);
     }
     if (met) {
-        *last = now;
+        carry_over(last, &now, plain);
         last->primitive = met->primitive;
         last->normal = met->normal;
     }
