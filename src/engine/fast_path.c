@@ -13,6 +13,9 @@
 // A rebound must be this many times --settle, to be sure that the stepper would not end it.
 #define SETTLE_CLEARANCE 1.125
 
+// Round more primitives than this the enclosure is seldom hit, and the BVH rules it out for less.
+enum { ENCLOSED_MAX = 64 };
+
 // A restitution of 0 rules the bounce out, as it does at a stop.
 static Material material_of(const Collider *collider, const Primitive *primitive) {
     Material material = collider_material(collider, primitive);
@@ -39,13 +42,15 @@ static void add_plane(FastPath *path, const Primitive *primitive, Vec3 normal) {
 static void add_enclosure(FastPath *path, Vec3 position) {
     const Enclosure *enclosure = &path->model->collider.geometry->enclosure;
     const Bvh *bvhs = path->solids->bvhs;
-    if (enclosure->side_count == 0 ||
+    const size_t others =
+        bvhs[BVH_3D].primitive_count + bvhs[BVH_2D].primitive_count - enclosure->primitive_count;
+    if (enclosure->side_count == 0 || others > ENCLOSED_MAX ||
         !aabb_contains(aabb_grown(enclosure->box, -path->model->collider.shape.radius / 2), position))
         return;
     for (int i = 0; i < enclosure->side_count; i++)
         add_plane(path, &enclosure->sides[i], enclosure->sides[i].flat.normal);
     path->passed_over = enclosure->sides->surface;
-    path->casts = bvhs[BVH_3D].primitive_count + bvhs[BVH_2D].primitive_count > enclosure->primitive_count;
+    path->casts = others > 0;
 }
 
 bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
