@@ -3,6 +3,8 @@
 // are solved together.
 #include "contact/impact.h"
 
+#include "contact/impact_correction.h"
+
 // A wedge of angle A turns an elastic ball round in 180 / A rounds; a slot never does.
 enum { ROUNDS_MAX = 2000 };
 
@@ -132,44 +134,18 @@ static real find_restitutions(ImpactRound *round) {
     return greatest;
 }
 
-static Vec3 without_part_below(Vec3 v, Vec3 axis, real least) {
-    const real part = vec3_dot(v, axis);
-    return fabs(part) <= least ? vec3_madd_or_zero(v, axis, -part) : v;
-}
-
-// Two surfaces are symmetric about the three axes of their crease. Friction magnifies any departure from that
-// symmetry, up to forty times a bounce in a shallow V. So a component that is only rounding is dropped.
-static Twist without_false_asymmetry(Twist twist, const HalfSpace *a, const HalfSpace *b, real speed,
-                                     real arm) {
-    const Vec3 apart = vec3_sub(a->normal, b->normal), across = vec3_unit(apart),
-               between = vec3_unit(vec3_add(a->normal, b->normal));
-    const Vec3 axes[3] = {across, between, vec3_cross(across, between)};
-    const real error =
-        speed * smaller((a->angle_tolerance + b->angle_tolerance) / vec3_length(apart), ANGLE_TOLERANCE_MAX);
-    for (int i = 0; i < 3; i++)
-        twist = (Twist){without_part_below(twist.linear, axes[i], error),
-                        without_part_below(twist.angular, axes[i], arm > 0 ? error / arm : 0)};
-    return twist;
-}
-
-// Poisson's law does not rule out a gain of energy where there is friction, and the iteration may have been
-// cut short. `before` and `after` are relative to the surfaces.
-static Twist without_gained_energy(Twist before, Twist after, Inertia inertia) {
-    const real most = twist_energy(before, inertia), energy = twist_energy(after, inertia);
-    const real scale = energy > most ? sqrt(most / energy) : 1;
-    return (Twist){vec3_scale(after.linear, scale), vec3_scale(after.angular, inertia.arm > 0 ? scale : 1)};
-}
-
-// What friction on several surfaces needs besides the law.
-static Twist tidy(const ImpactRound *round, Vec3 frame, Twist before, Twist after) {
+// On several surfaces the law needs two corrections: see impact_correction.h.
+static Twist corrected(const ImpactRound *round, Vec3 frame, Twist before, Twist after) {
     const Inertia inertia = round->solver->model->inertia;
     before = twist_relative(before, frame);
     after = twist_relative(after, frame);
     for (int j = 0; j < round->compression.count; j++)
         for (int i = 0; i < j; i++)
             after = without_false_asymmetry(after, pushed_bound(round, i), pushed_bound(round, j),
-                                            twist_size(before, inertia), inertia.arm);
-    return twist_relative(without_gained_energy(before, after, inertia), vec3_scale(frame, -1));
+                                            twist_size(before, inertia), inertia);
+    if (round->coupled)
+        after = without_energy_gain(before, after, inertia);
+    return twist_relative(after, vec3_scale(frame, -1));
 }
 
 // The same law in closed form, where all the bounds are one surface.
@@ -200,9 +176,11 @@ static void play_round(ImpactRound *round, Impact *impact, bool rebounds) {
     if (restitution > 0)
         twist = expand(round, twist);
     impact->restitution = larger(impact->restitution, restitution);
-    impact->twist = round->coupled ? tidy(round, frame, before, twist)
-                    : has_friction ? with_friction_on_one(round, twist)
-                                   : twist;
+    if (round->coupled || round->compression.count > 1)
+        twist = corrected(round, frame, before, twist);
+    else if (has_friction)
+        twist = with_friction_on_one(round, twist);
+    impact->twist = twist;
 }
 
 static void mark_struck(const ImpactRound *round, Vec3 velocity) {

@@ -113,9 +113,14 @@ void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, con
         if (!friction->resistances[i].on)
             continue;
         Vec3 motion[FIT_NODES];
-        for (int k = 0; k < FIT_NODES; k++)
+        Aabb range = AABB_EMPTY;
+        for (int k = 0; k < FIT_NODES; k++) {
             motion[k] =
                 (Vec3){nodes->forces[k].resistances[i].speed, nodes->forces[k].resistances[i].drift, 0};
+            range = aabb_including(range, motion[k]);
+        }
+        if (!regime_is_stepwise(regime) && chebyshev_range(range).min.x > 0)
+            continue;
         chebyshev_interpolate(motion);
         guard_resistance(path, initial, regime, motion, FIT_DEGREE);
     }

@@ -1,0 +1,30 @@
+#include "contact/impact_correction.h"
+
+#include "collide/tolerance.h"
+
+static Vec3 without_part_below(Vec3 v, Vec3 axis, real least) {
+    const real part = vec3_dot(v, axis);
+    return fabs(part) <= least ? vec3_madd_or_zero(v, axis, -part) : v;
+}
+
+// Two surfaces are symmetric about the three axes of their crease. Those are as uncertain as the normals, so
+// the scene's own axes come last.
+Twist without_false_asymmetry(Twist twist, const HalfSpace *a, const HalfSpace *b, real speed,
+                              Inertia inertia) {
+    const Vec3 apart = vec3_sub(a->normal, b->normal), across = vec3_unit(apart),
+               between = vec3_unit(vec3_add(a->normal, b->normal));
+    const Vec3 axes[] = {across, between, vec3_cross(across, between), {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const real error =
+        speed * smaller((a->angle_tolerance + b->angle_tolerance) / vec3_length(apart), ANGLE_TOLERANCE_MAX);
+    for (size_t i = 0; i < sizeof axes / sizeof *axes; i++)
+        twist =
+            (Twist){without_part_below(twist.linear, axes[i], error),
+                    without_part_below(twist.angular, axes[i], inertia.arm > 0 ? error / inertia.arm : 0)};
+    return twist;
+}
+
+Twist without_energy_gain(Twist before, Twist after, Inertia inertia) {
+    const real most = twist_energy(before, inertia), energy = twist_energy(after, inertia);
+    const real scale = energy > most ? sqrt(most / energy) : 1;
+    return (Twist){vec3_scale(after.linear, scale), vec3_scale(after.angular, inertia.arm > 0 ? scale : 1)};
+}
