@@ -12,6 +12,7 @@ enum {
     FORCE_SAMPLE_WORK = 18,
     FEATURE_WORK = 1,
     CONTACT_PAIR_WORK = 1,
+    FRICTION_ITERATIONS_PER_WORK = 3,
 };
 
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
 static uint64_t work_so_far(const PassFinder *finder) {
     const Effort *effort = &finder->effort;
     return finder->work + FORCE_SAMPLE_WORK * effort->force_samples + FEATURE_WORK * effort->features +
-           CONTACT_PAIR_WORK * effort->contact_pairs;
+           CONTACT_PAIR_WORK * effort->contact_pairs +
+           effort->friction_iterations / FRICTION_ITERATIONS_PER_WORK;
 }
 
 // No later pass could be nearer in time to the wanted one.

@@ -57,9 +57,7 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
     for (int i = 0; i < count; i++)
         solver->friction.items[i] =
             stick_slip_contact(solver, manifold_roughest(manifold, sources[i]), twist, several);
-    return friction_balance((Twist){free, VEC3_ZERO}, solver->friction.items, solver->bounds.items, count,
-                            solver->model->inertia)
-        .bounded;
+    return contact_solver_balance(solver, (Twist){free, VEC3_ZERO}, count).bounded;
 }
 
 static void activate_pressed(ContactSolution *solution, ContactOnset *onset, ContactSolver *solver,

@@ -10,6 +10,9 @@
 // Normal forces that friction has raised this many times over have no solution: the ball is jammed.
 #define JAM 0x1p20
 
+// Under-relaxation begins when an iteration leaves more than this share of the error, which it would halve.
+#define CONTRACTION_MAX 0.6
+
 typedef struct {
     FrictionContact *contacts;
     const HalfSpace *bounds;
@@ -27,8 +30,9 @@ Vec3 friction_contact_solve(FrictionContact *contact, Twist twist, Inertia inert
     } else {
         const Vec3 slip = vec3_add(twist_tangential(twist, contact->normal, inertia), contact->bias);
         const Vec3 force = contact->unclamped =
-            vec3_sub(before, vec3_divide(slip, inverse_tangential_mass(inertia) / share));
-        contact->force = vec3_length(force) > most ? vec3_scale(vec3_unit(force), most) : force;
+            vec3_madd(before, slip, -share / inverse_tangential_mass(inertia));
+        const real size = vec3_length(force);
+        contact->force = size > most ? vec3_scale(force, most / size) : force;
     }
     return vec3_sub(contact->force, before);
 }
@@ -59,7 +63,7 @@ static real iterate(Jacobi *solver) {
     }
     balance->unbounded = twist_madd(balance->unbounded, sum, 1);
     if (change > 0)
-        balance->bounded = half_spaces_project(balance->unbounded.linear, solver->bounds, solver->count);
+        half_spaces_reproject(balance->unbounded.linear, solver->bounds, solver->count, &balance->bounded);
     return change * inverse_tangential_mass(solver->inertia);
 }
 
@@ -92,15 +96,19 @@ static real relaxation(const FrictionContact *contacts, int count) {
 FrictionBalance friction_balance(Twist free, FrictionContact *contacts, const HalfSpace *bounds, int count,
                                  Inertia inertia) {
     Jacobi solver = {
-        contacts, bounds, count, inertia, {free, half_spaces_project(free.linear, bounds, count)}};
+        contacts, bounds, count, inertia, {free, half_spaces_project(free.linear, bounds, count), 0}};
     const real size = vec3_largest(free.linear) + relax_normal_forces(&solver, 1);
     real progress = 0; // in iterations with the usual relaxation of a half
-    for (int i = 0; progress < ITERATIONS_MAX && i < SLOW_ITERATIONS_MAX; i++) {
-        const real change = iterate(&solver), share = relaxation(contacts, count),
+    real last_error = INFINITY;
+    bool relaxed = false;
+    for (int *i = &solver.balance.iterations; progress < ITERATIONS_MAX && *i < SLOW_ITERATIONS_MAX; ++*i) {
+        const real change = iterate(&solver), share = relaxed ? relaxation(contacts, count) : 1,
                    miss = relax_normal_forces(&solver, share);
         progress += 2 * share;
         if (change + miss <= ROUNDING * size || miss > JAM * size)
             break;
+        relaxed |= change + miss > CONTRACTION_MAX * last_error;
+        last_error = change + miss;
     }
     return solver.balance;
 }

@@ -23,6 +23,7 @@ Vec3 friction_contact_solve(FrictionContact *contact, Twist twist, Inertia inert
 typedef struct {
     Twist unbounded;    // with friction, but without the normal forces
     Projection bounded; // its linear part, within the bounds: the result, and the normal forces
+    int iterations;
 } FrictionBalance;
 
 // Finds normal forces and friction that agree with each other, with a contact for each bound. The contacts

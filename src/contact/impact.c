@@ -65,7 +65,7 @@ static real restitution_at(const Manifold *manifold, const Contact *contact) {
 
 // One phase, or a part of one. The twist holds this share of the expansion's impulses already.
 static FrictionBalance balance(const ImpactRound *round, Twist twist, real share) {
-    const ContactSolver *solver = round->solver;
+    ContactSolver *solver = round->solver;
     FrictionContact *friction = solver->friction.items;
     for (int i = 0; i < round->bound_count; i++) {
         const Contact *contact = roughest_at_bound(solver, i);
@@ -76,8 +76,7 @@ static FrictionBalance balance(const ImpactRound *round, Twist twist, real share
     for (int j = 0; j < round->compression.count; j++)
         friction[round->compression.index[j]].preload =
             share * round->restitution[j] * round->compression.multiplier[j];
-    return friction_balance(twist, friction, solver->bounds.items, round->bound_count,
-                            solver->model->inertia);
+    return contact_solver_balance(solver, twist, round->bound_count);
 }
 
 static Twist outcome(const FrictionBalance *balance) {

@@ -14,6 +14,13 @@ bool contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale
             (!model->collider.has_friction || ARRAY_RESERVE(solver->friction, room)));
 }
 
+FrictionBalance contact_solver_balance(ContactSolver *solver, Twist free, int count) {
+    const FrictionBalance balance =
+        friction_balance(free, solver->friction.items, solver->bounds.items, count, solver->model->inertia);
+    solver->friction_iterations += (uint64_t)balance.iterations * (uint64_t)count;
+    return balance;
+}
+
 void contact_solver_free(ContactSolver *solver) {
     manifold_free(&solver->manifold);
     free(solver->bounds.items);

@@ -15,11 +15,15 @@ typedef struct {
     ARRAY(HalfSpace) bounds;
     ARRAY(int) sources;              // the contact that each bound came from
     ARRAY(FrictionContact) friction; // one for each bound, if there may be friction
+    uint64_t friction_iterations;    // so far, times their contacts
 } ContactSolver;
 
 // Finds the manifold. False when memory runs out.
 bool contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale, const ManifoldQuery *query);
 void contact_solver_free(ContactSolver *solver);
+
+// Of the first `count` bounds and friction contacts: see friction_balance.
+FrictionBalance contact_solver_balance(ContactSolver *solver, Twist free, int count);
 
 // An active set, with the forces that were solved for it.
 typedef struct {

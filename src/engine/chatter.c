@@ -9,29 +9,38 @@ enum {
     SPIN_ONSET = CHATTER_ONSET + 16 * DOUBLING_COUNT, // by then it has long been the TINY_SPEED
 };
 
+// A ball that swings across a shallow crease is far faster than its bounce there: by about the inverse of
+// this.
+#define CREASE_ANGLE 0x1p-4
+
 // The acceleration that would close the gap.
 static real pressing_on(const Model *model, const ChatterBounce *bounce) {
     const Twist twist = bounce->body->twist;
     return contact_pressing(bounce->contact, twist.linear, free_acceleration(&model->shot->world, twist));
 }
 
+// In lasting contact another surface may turn the ball back, so there the bounce need be no hop.
 static bool is_tiny(const Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
-    const real weight = -vec3_dot(model->shot->world.gravity, bounce->contact->normal);
-    return bounce->speed < TINY_SPEED * chatter_reference_speed(model, bounce->top_speed) &&
-           chatter_is_hop(bounce->speed, chatter->time, weight, bounce->size) &&
-           pressing_on(model, bounce) > 0;
+    const real slow = TINY_SPEED * chatter_reference_speed(model, bounce->top_speed),
+               weight = -vec3_dot(model->shot->world.gravity, bounce->contact->normal);
+    return bounce->in_contact
+               ? bounce->speed < CREASE_ANGLE * slow
+               : bounce->speed < slow && chatter_is_hop(bounce->speed, chatter->time, weight, bounce->size);
 }
 
-// A ball that rolls over a mesh bounces a little at every edge, but it gets somewhere: it meets features that
-// are further from the anchor than a tiny hop is high. In a crease, it may travel any way along.
+// A ball that trickles through pegs, or rolls over the edges of a mesh, makes tiny bounces too. But it gets
+// somewhere: it meets features that are further from the anchor than a tiny hop is high. Along a crease it
+// may travel any way, and so may its hops over a flat mesh.
 static bool has_moved_on(const Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
     const Contact *contact = bounce->contact;
     const real gap = contact->side * feature_distance(&contact->feature, chatter->anchor).value -
                      model->collider.shape.radius;
-    const real scale =
-        smaller(bounce->size, bounce->top_speed * bounce->top_speed / pressing_on(model, bounce));
-    return fabs(gap) > TINY_SPEED * TINY_SPEED * scale ||
-           !feature_region_contains(&contact->feature, chatter->anchor, TINY_SPEED * scale);
+    const real force = larger(pressing_on(model, bounce), vec3_largest(model->shot->world.gravity)),
+               square = bounce->top_speed * bounce->top_speed;
+    const real scale = square < force * bounce->size ? square / force : bounce->size;
+    return fabs(gap) > TINY_SPEED * TINY_SPEED * scale + contact->hop_height ||
+           (bounce->in_contact &&
+            !feature_region_contains(&contact->feature, chatter->anchor, TINY_SPEED * scale));
 }
 
 // The threshold is far above what rounding can add up to.
@@ -46,19 +55,18 @@ static bool has_lost_energy(const Model *model, const ChatterBounce *bounce) {
                       START_TOUCH * vec3_length(world->gravity) * bounce->size;
 }
 
-void chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
+real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
     const bool tiny = is_tiny(chatter, model, bounce);
     chatter->time = 0;
-    if (tiny && bounce->in_contact) {
-        if (has_moved_on(chatter, model, bounce))
-            *chatter = (Chatter){.anchor = bounce->body->position};
-        chatter->count += CONTACT_WEIGHT;
-    } else {
-        chatter->count = chatter_count_hop(chatter->count, tiny);
-    }
+    if (tiny && has_moved_on(chatter, model, bounce))
+        *chatter = (Chatter){.anchor = bounce->body->position};
+    chatter->count = tiny && bounce->in_contact ? chatter->count + CONTACT_WEIGHT
+                                                : chatter_count_hop(chatter->count, tiny);
     chatter->lossless = chatter->count >= CHATTER_ONSET && !has_lost_energy(model, bounce);
     const int most = chatter->lossless ? CHATTER_ONSET : SPIN_ONSET;
     chatter->count = chatter->count < most ? chatter->count : most;
+    return chatter->lossless && tiny && (bounce->in_contact || pressing_on(model, bounce) > 0) ? bounce->speed
+                                                                                               : 0;
 }
 
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {

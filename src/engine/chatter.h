@@ -53,7 +53,8 @@ typedef struct {
     bool in_contact; // it comes along a surface
 } ChatterBounce;
 
-void chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce);
+// Returns the speed of the bounce if it is lossless chatter that --settle could end, and else 0.
+real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce);
 
 // The default of --settle.
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed);

@@ -64,22 +64,24 @@ static bool is_graze(const Impact *impact, const LastingContact *choice, const C
 }
 
 // A ball that has all but stopped in a corner may whirl round it for as long as it spins. That is ended.
-static void note_chatter(BallState *ball, const ContactSolver *solver, Impact *impact) {
+static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *impact) {
     const ChatterBounce bounce = {&ball->body,      &solver->manifold.contacts[impact->most_head_on],
                                   impact->speed,    ball->top_speed,
                                   ball->scale.size, ball->active.count > 0};
-    chatter_note(&ball->chatter, solver->model, &bounce);
+    const real endless_hop = chatter_note(&ball->chatter, solver->model, &bounce);
     if (chatter_is_driven_by_spin(&ball->chatter) && solver->model->collider.has_friction &&
         vec3_length(impact->twist.linear) < ball_settle_speed(ball, solver->model))
         impact->twist.angular = ball->body.twist.angular = VEC3_ZERO;
+    return endless_hop;
 }
 
 // True if there is a bounce.
-static bool collide(BallState *ball, ContactSolver *solver, LastingContact *choice, Event *event) {
+static bool collide(BallState *ball, ContactSolver *solver, LastingContact *choice, Resolution *resolution) {
+    Event *event = &resolution->event;
     const Vec3 incoming = ball->body.twist.linear;
     Impact impact = impact_solve(solver, ball->body.twist, must_not_rebound(ball, solver));
     if (impact.struck)
-        note_chatter(ball, solver, &impact);
+        resolution->endless_hop = note_chatter(ball, solver, &impact);
     lasting_contact_choose(choice, ball, &impact, solver);
     Contact exact[ACTIVE_MAX];
     seat_on(ball, solver, exact, stabilization_contacts(&solver->manifold, &choice->solution.active, exact));
@@ -122,12 +124,14 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;
     if (!check_penetration(solver, ball, problem))
         return false;
+    resolution->endless_hop = 0;
     resolution->separation.clear = resolution->has_prediction = false;
     resolution->has_event = stop(ball, solver, &resolution->event);
     if (resolution->has_event)
         return true;
     LastingContact choice;
-    resolution->has_event = collide(ball, solver, &choice, &resolution->event);
+    resolution->has_event = collide(ball, solver, &choice, resolution);
+    scratch->effort.friction_iterations = solver->friction_iterations;
     ball->arrival = (Arrival){HIT_NOTHING, .margin = 0};
     resolution->separation = separation_of(ball, &solver->manifold);
     resolution->has_prediction = !resolution->separation.clear &&

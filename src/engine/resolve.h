@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     bool has_event; // a bounce or a stop
     Event event;
+    real endless_hop; // see chatter_note
     Separation separation;
     // The lasting contact of a ball that is not clear is confirmed by a prediction. It is the one that
     // `predict` would now make, so a driver need not make it again.

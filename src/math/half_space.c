@@ -144,3 +144,9 @@ Projection half_spaces_project(Vec3 target, const HalfSpace *half_spaces, int co
     }
     return projection;
 }
+
+void half_spaces_reproject(Vec3 target, const HalfSpace *half_spaces, int count, Projection *projection) {
+    if (!solve(target, half_spaces, projection) || !is_dual_feasible(projection) ||
+        most_violated(half_spaces, count, projection) >= 0)
+        *projection = half_spaces_project(target, half_spaces, count);
+}

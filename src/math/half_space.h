@@ -32,6 +32,9 @@ typedef struct {
 // Where the half-spaces have no point in common, some stay violated.
 Projection half_spaces_project(Vec3 target, const HalfSpace *half_spaces, int count);
 
+// The same for a target that has moved since `projection` was found. Its active set mostly still holds.
+void half_spaces_reproject(Vec3 target, const HalfSpace *half_spaces, int count, Projection *projection);
+
 // The nearest point on all the boundaries, of which there are 3 at most; a multiplier may then be negative.
 // False if the normals are not independent.
 bool half_spaces_project_on_boundaries(Vec3 target, const HalfSpace *half_spaces, int count,

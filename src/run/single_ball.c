@@ -74,14 +74,13 @@ static bool follow_segment(Driver *driver, const Prediction *prediction, Problem
                           driver->model->shot->schedule.time, problem);
 }
 
-// Twice the speed of this hop is sure to end it, even if it is rounded to one digit.
-static void hint_at_settle(Driver *driver, const Event *bounce) {
+// Twice the speed of a hop is sure to end it, even if it is rounded to one digit.
+static void hint_at_settle(Driver *driver, real speed) {
     const Sink *sink = driver->timeline->report.sink;
-    if (!driver->ball.chatter.lossless || driver->hinted || !sink->hint ||
-        !isnan(driver->model->shot->schedule.settle))
+    if (speed == 0 || driver->hinted || !sink->hint || !isnan(driver->model->shot->schedule.settle))
         return;
     driver->hinted = true;
-    sink->hint(2 * fabs(vec3_dot(bounce->contact.incoming, bounce->contact.normal)));
+    sink->hint(2 * speed);
 }
 
 static bool step(Driver *driver, Problem *problem) {
@@ -90,7 +89,7 @@ static bool step(Driver *driver, Problem *problem) {
         return false;
     if (resolution.has_event) {
         timeline_event(driver->timeline, &resolution.event, driver->clock);
-        hint_at_settle(driver, &resolution.event);
+        hint_at_settle(driver, resolution.endless_hop);
     }
     if (!follow_fast_path(driver, resolution.separation, problem))
         return false;

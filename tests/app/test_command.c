@@ -209,3 +209,14 @@ Test(command, help_version_and_completion) {
         ". \"$PROJECT/src/completion.bash\"; COMP_WORDS=(bounce --r); COMP_CWORD=1; _bounce bounce; echo \"${COMPREPLY[@]}\"",
         "--radius --restitution --rolling --rod --random-bars\n");
 }
+
+Test(command, lossless_hops_get_one_hint_that_works) {
+    const Outcome *outcome =
+        shell("bounce --plane 0,1 --pos 0,0 --vel 1,1e-4 -g 10 --sweep x:0:1:4 --last -c event | uniq");
+    cr_assert_str_eq(outcome->out, "event\nend\n");
+    HOLDS(outcome->err, "--settle 0.0002 ");
+    cr_assert_eq(strchr(outcome->err, '\n'), strrchr(outcome->err, '\n'));
+    shell_prints("bounce --plane 0,1 --pos 0,0 --vel 1,1e-4 -g 10 --settle 0.0002 --last -c bounces",
+                 "bounces\n1\n");
+    shell_prints("bounce --plane 0,1 -g 10 -t 1e4 --last -c event", "event\nend\n");
+}

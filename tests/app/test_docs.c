@@ -73,7 +73,7 @@ Test(docs, the_example_scenes_do_what_they_say) {
         "cd man/examples; for scene in *.scene; do echo ${scene%.*} $(bounce $scene --events --no-header -c event | sort -u); done",
         "bars bounce exit start\nbowl bounce end slide start\ncourt start stop\ndrop bounce end slide start\nfloor bounce end start\n"
         "funnel bounce leave slide start stop\ngalton bounce leave slide start stop\nhalf-pipe end leave slide start\n"
-        "pool bounce leave rest roll slide start\nserve bounce end start\nstadium bounce start\ntable-tennis-ball end start\ntennis-ball end start\nyard bounce start stop\n");
+        "pool bounce rest roll slide start\nserve bounce end start\nstadium bounce start\ntable-tennis-ball end start\ntennis-ball end start\nyard bounce start stop\n");
 }
 
 Test(docs, every_option_column_and_event_is_in_the_manual) {

@@ -1,4 +1,4 @@
-// Prints the tables of README.md. `make bench` runs it in a folder with ./bounce, the peers and the tennis
+// Prints the tables of README.md. `make bench` runs it in a folder with ./bounce, the peers and the scene
 // files.
 #include "bench/measure.h"
 #include "bench/workload.h"
@@ -6,8 +6,10 @@
 
 #include <stdlib.h>
 
+#define IN_ROOM " --pos 0.5,0.5,0.5 -r 0.1 --vel 1,1.4142135623730951,1.7320508075688772"
 #define ROOM                                                                                                 \
-    "--plane 1,0,0 --plane 1,0,0,1 --plane 0,1,0 --plane 0,1,0,2 --plane 0,0,1 --plane 0,0,1,3 --pos 0.5,0.5,0.5 -r 0.1 --vel 1,1.4142135623730951,1.7320508075688772"
+    "--plane 1,0,0 --plane 1,0,0,1 --plane 0,1,0 --plane 0,1,0,2 --plane 0,0,1 --plane 0,0,1,3" IN_ROOM
+#define HEAVY " -g 9.81"
 #define IN_MESH " --pos 0,0,0 --vel 1,1.37,0.71 -r 0.001"
 
 enum { RUNS = 3 };
@@ -84,9 +86,27 @@ static void compare(const char *work, double seconds, const char *other, double 
     printf(" %.3g |\n", other_seconds / seconds);
 }
 
+static void measure_under_gravity(void) {
+    const double room = seconds_a_bounce(ROOM HEAVY, 1e7), bare = peer_seconds("bare heavy");
+    compare("a bounce under gravity in a room of six planes", room, "a bare C loop", bare);
+    compare("the same", room, "SUNDIALS CVODE", peer_seconds("cvode heavy"));
+    compare("the same as a `--box`", seconds_a_bounce("--box 0,0,0:1,2,3" IN_ROOM HEAVY, 1e7),
+            "the bare loop", bare);
+    compare("the same with friction", seconds_a_bounce(ROOM HEAVY " --friction 1e-9", 4e6), "the bare loop",
+            bare);
+    char discs[128];
+    snprintf(discs, sizeof discs, "%s -g 1", write_discs(10));
+    compare("a bounce among 100 discs under gravity", seconds_a_bounce(discs, 2e6), "without it",
+            seconds_a_bounce(write_discs(10), 2e6));
+    const char *const galton = "%s galton.scene --sweep x:-0.25:0.31:4000 --last -j 1",
+                      *baseline = getenv("BASELINE");
+    compare("4,000 balls down the Galton board", best_seconds(RUNS, galton, "./bounce"), "`BASELINE`",
+            baseline && *baseline ? best_seconds(RUNS, galton, baseline) : NAN);
+}
+
 static void measure_bounces(void) {
     const double room = seconds_a_bounce(ROOM, 2e7);
-    compare("a bounce in a room of six planes", room, "a bare C loop", peer_seconds("bare"));
+    compare("a bounce in the room without gravity", room, "a bare C loop", peer_seconds("bare"));
     compare("the same", room, "SUNDIALS CVODE", peer_seconds("cvode"));
     compare("a bounce among 10,000 discs", seconds_a_bounce(write_discs(DISC_SIDE), 2e6), "Chipmunk at 60 Hz",
             peer_seconds("chipmunk"));
@@ -96,7 +116,6 @@ static void measure_bounces(void) {
             few_discs);
     compare("a bounce inside 1,000,000 triangles", seconds_a_bounce(write_shell(500), 1e6), "inside 1,000",
             few_triangles);
-    compare("a bounce in the room under gravity", seconds_a_bounce(ROOM " -g 1", 1e6), "without it", room);
 }
 
 static void measure_the_rest(void) {
@@ -126,9 +145,9 @@ static void measure_aiming(void) {
 }
 
 static double error_in_room(double time) {
-    const Printed end = numbers_printed("./bounce " ROOM " -t %g --last -p 17 -c x,y,z", time);
-    return hypot(hypot(room_error(0, time, end.at[0]), room_error(1, time, end.at[1])),
-                 room_error(2, time, end.at[2]));
+    const Printed end = numbers_printed("./bounce " ROOM HEAVY " -t %g --last -p 17 -c x,y,z", time);
+    return hypot(hypot(heavy_room_error(0, time, end.at[0]), heavy_room_error(1, time, end.at[1])),
+                 heavy_room_error(2, time, end.at[2]));
 }
 
 static void print_error(const char *what, const char *arguments, double exact) {
@@ -137,7 +156,7 @@ static void print_error(const char *what, const char *arguments, double exact) {
 
 static void measure_errors(void) {
     printf("| position in the room after 265 bounces | %.1e |\n", error_in_room(ROOM_SECONDS));
-    printf("| the same by CVODE | %.1e |\n", numbers_printed("./peer_cvode").at[1]);
+    printf("| the same by CVODE | %.1e |\n", numbers_printed("./peer_cvode heavy").at[1]);
     printf("| position in the room after 1,060,000 bounces | %.1e |\n", error_in_room(4e5));
     print_error("time at which a dropped ball lies still", "--plane 0,1 --pos 0,5 -g 10 -e 0.8 --last -c t",
                 9);
@@ -152,6 +171,7 @@ static void measure_errors(void) {
 int main(void) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     puts("| work | takes | against | which takes | times the speed |\n|---|--:|---|--:|--:|");
+    measure_under_gravity();
     measure_bounces();
     measure_the_rest();
     measure_aiming();

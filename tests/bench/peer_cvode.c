@@ -8,10 +8,11 @@
 
 enum { WALLS = 6, STATE_SIZE = 6, RUNS = 300 };
 
-static int rates(double time, N_Vector state, N_Vector rate, void *context) {
-    (void)time, (void)context;
+static int rates(double time, N_Vector state, N_Vector rate, void *gravity) {
+    (void)time;
     for (int i = 0; i < STATE_SIZE; i++)
         NV_Ith_S(rate, i) = i < 3 ? NV_Ith_S(state, i + 3) : 0;
+    NV_Ith_S(rate, 4) = -*(const double *)gravity;
     return 0;
 }
 
@@ -39,13 +40,16 @@ static long count_bounces(void *solver, N_Vector state) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argv;
+    double gravity = argc > 1 ? ROOM_GRAVITY : 0;
     SUNContext context;
     SUNContext_Create(0, &context);
     N_Vector state = N_VNew_Serial(STATE_SIZE, context);
     void *solver = CVodeCreate(CV_ADAMS, context);
     N_VConst(0, state);
     CVodeInit(solver, rates, 0, state);
+    CVodeSetUserData(solver, &gravity);
     CVodeSStolerances(solver, 1e-12, 1e-12);
     CVodeSetNonlinearSolver(solver, SUNNonlinSol_FixedPoint(state, 0, context));
     CVodeRootInit(solver, WALLS, gaps);
@@ -55,7 +59,8 @@ int main(void) {
     for (int run = 0; run < RUNS; run++)
         bounces += (double)count_bounces(solver, state);
     for (int axis = 0; axis < 3; axis++)
-        error = hypot(error, room_error(axis, ROOM_SECONDS, NV_Ith_S(state, axis)));
+        error = hypot(error,
+                      (argc > 1 ? heavy_room_error : room_error)(axis, ROOM_SECONDS, NV_Ith_S(state, axis)));
     printf("%g %g\n", bounces / (seconds_used() - start), error);
 }
 #endif

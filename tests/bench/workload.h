@@ -14,6 +14,7 @@
 #define ROOM_SPEED(axis) sqrt((axis) + 1.0)
 #define ROOM_START 0.5
 #define ROOM_SECONDS 100.0
+#define ROOM_GRAVITY 9.81 // towards -y, for a peer that is given an argument
 
 // Discs on the whole numbers from 1 to the side, in a box.
 #define DISC_RADIUS 0.3
@@ -25,6 +26,16 @@ static inline double room_error(int axis, double time, double position) {
     const long double way =
         fmodl(ROOM_START - (long double)BALL_RADIUS + (long double)ROOM_SPEED(axis) * time, 2 * width);
     return (double)fabsl(BALL_RADIUS + width - fabsl(way - width) - position);
+}
+
+// Under gravity the ball never reaches the ceiling, so along y it repeats one parabola.
+static inline double heavy_room_error(int axis, double time, double position) {
+    if (axis != 1)
+        return room_error(axis, time, position);
+    const long double g = ROOM_GRAVITY, start = ROOM_SPEED(1),
+                      rebound = sqrtl(start * start + 2 * g * (ROOM_START - (long double)BALL_RADIUS));
+    const long double since = fmodl(time + (rebound - start) / g, 2 * rebound / g);
+    return (double)fabsl(BALL_RADIUS + since * (rebound - g * since / 2) - position);
 }
 
 static inline double seconds_used(void) {

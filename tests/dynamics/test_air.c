@@ -84,6 +84,19 @@ Test(air, an_escape_has_the_state_of_the_last_event_and_no_samples_after_it) {
     }
 }
 
+Test(air, a_ball_that_stands_still_among_surfaces_has_not_escaped) {
+    RUN("circle 0,0 1|gravity 9.81|pos 0.5,0|radius 0.1|restitution 0.5|damping 1|bounces 100");
+    cr_assert_eq(row_at(-1)->event, EVENT_REST);
+    NEAR_VECTOR(row_at(-1)->position, 0, -0.9, 0, CLOSE);
+    RUN("box -1,0 1,2|vel 3,0|damping 2|bounces 100");
+    EVENTS_ARE("start bounce rest");
+    NEAR_VECTOR(row_at(-1)->position, 0.5, 1, 0, CLOSE);
+    RUN("circle 0,0 1|gravity 10|pos 0,-0.9|radius 0.1|spin 5|bounces 1");
+    EVENTS_ARE("start rest");
+    HOLDS(run_problem("circle 0,0 1|pos 0.9,0|radius 0.1|vel 0,1|drag 0.1|bounces 1")->text,
+          "goes on and on");
+}
+
 Test(air, what_is_reached_in_the_end_is_no_escape) {
     RUN("plane 1,0,0,40|pos 0,0|vel 1,0|drag 1|bounces 1");
     NEAR(row_at(-1)->time, expm1(40), CLOSE);

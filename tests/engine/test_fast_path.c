@@ -132,3 +132,52 @@ Test(fast_path, slanting_walls_do_not_wear_the_speed_away) {
              "plane 1,3,0,-5|plane 1,3,0,5|plane 7,-2,0,-9|plane 7,-2,0,9|vel 0.6,0.8|bounces 1e6");
     NEAR(vec3_length(row_at(-1)->velocity), 1, 1e-12);
 }
+
+// Returns how many bounces it takes at one go, up to 1,000.
+static uint64_t count_fast_bounces(const char *scene) {
+    Rig rig;
+    FastPath path;
+    Bounce last;
+    rig_open(&rig, scene);
+    rig_look_ahead(&rig);
+    cr_assert(fast_path_open(&path, &rig.model, &rig.ball) &&
+              fast_path_enter(&path, &rig.ball, rig.resolution.separation, &last));
+    const uint64_t count = fast_path_skip(&path, &last, &(Sum){0, 0}, 1000);
+    fast_path_close(&path);
+    rig_close(&rig);
+    return count;
+}
+
+#define HEAVY "|radius 0.1|gravity 9.81|time inf|pos 0.3,0.4,0.5|vel 1,1.37"
+
+Test(fast_path, takes_parabolas_and_friction) {
+    const char *const scenes[] = {
+        "plane 0,1|plane 1,0|plane 1,0,0,1" HEAVY,
+        "box 0,0,0 1,2,3|friction 1e-6" HEAVY,
+        "box -1,-1 1,1|circle 0,-0.5 0.3" HEAVY,
+        "arc 0,0 1 180 360|wall -1,0 -1,2|wall 1,0 1,2" HEAVY,
+        "sphere 0,0,0 1" HEAVY,
+    };
+    for (size_t i = 0; i < COUNT_OF(scenes); i++)
+        cr_assert_eq(count_fast_bounces(scenes[i]), 1000, "%s", scenes[i]);
+}
+
+// Each hop lasts 2, and the way along x is a folded line. Rounding makes a random walk of the energy, so the
+// error in the height grows as the count to the power 1.5.
+Test(fast_path, a_million_bounces_under_gravity) {
+    run_rows(ROWS_LAST, "box 0,0 4,9|pos 1,5|vel 0.37,0|gravity 10|time 2000000.5");
+    NEAR(row_at(-1)->position.x, 1.185, 1e-9);
+    NEAR(row_at(-1)->position.y, 3.75, 1e9 * REAL_EPSILON);
+}
+
+Test(fast_path, a_point_hops_on_the_end_of_an_upright_wall) {
+    RUN("plane 0,1,0,-9|wall 0,0 0,-1|pos 0,5|gravity 10|restitution 0.5|bounces 4");
+    NEAR(row_at(-1)->time, 2.75, 1e-12);
+    NEAR(row_at(-1)->position.y, 0, 1e-12);
+}
+
+Test(fast_path, a_parabola_leaves_the_bounds_between_two_bounces) {
+    RUN("plane 0,1|bounds -9,-1 9,3.2|pos 0,1|vel 0,-8|gravity 10");
+    EVENTS_ARE("start bounce exit");
+    NEAR(row_at(-1)->velocity.y, sqrt(84 - 64.0), 1e-12);
+}

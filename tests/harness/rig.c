@@ -14,7 +14,7 @@ void rig_begin(Rig *rig) {
 }
 
 void rig_open(Rig *rig, const char *scene) {
-    char text[1024];
+    static char text[1 << 16];
     snprintf(text, sizeof text, "%s", scene);
     for (char *bar = text; (bar = strchr(bar, '|'));)
         *bar = '\n';
