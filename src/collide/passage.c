@@ -16,7 +16,8 @@ static inline real least_higher_terms(const Passage *passage, real side, real st
     return side * worst * (cubic + quartic * worst);
 }
 
-// No more than `longest`. NAN if the ball may not get clear of the distance that it begins at.
+// No more than `longest`. NAN, which `smaller` passes on from its second argument, if the ball may not get
+// clear of the distance that it begins at.
 static inline real safe_step(const Passage *passage, Clearance at, real side, real longest) {
     at.gap -= ROUNDING * fabs(at.gap); // from far away, rounding could hide a small target
     const real step = smaller(longest, clearance_fall_time(at)),

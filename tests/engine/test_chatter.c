@@ -101,15 +101,15 @@ Test(chatter, a_ball_that_circles_over_facets_is_left_alone) {
     check_left_alone(scene);
 }
 
-// The throw is so hard that every bounce on the pegs is slow beside it.
-Test(chatter, so_is_one_that_trickles_through_pegs) {
+// The throw at the ceiling is so hard that every bounce on the stairs is slow beside it.
+Test(chatter, so_is_one_that_bounces_down_stairs) {
     static char scene[60000];
-    size_t length = (size_t)snprintf(
-        scene, sizeof scene,
-        "wall -1,2 1,2 restitution=0|wall -1,2 -1,-2000|wall 1,2 1,-2000|pos 0.1,1|vel 0,1000|radius 0.25|gravity 10|restitution 0.6|");
-    for (int row = 0; row < 2000; row++)
-        length += (size_t)snprintf(scene + length, sizeof scene - length, "circle %g,%d 0.2|",
-                                   row % 2 ? -0.25 : 0.25, -row);
+    size_t length =
+        (size_t)snprintf(scene, sizeof scene,
+                         "wall -1,2 1,2 restitution=0|pos 0.1,1|vel 1,1000|gravity 10|restitution 0.6|wall");
+    for (int step = 0; step < 2000; step++)
+        length += (size_t)snprintf(scene + length, sizeof scene - length, " %d,%d %d,%d", step, -step,
+                                   step + 1, -step);
     check_left_alone(scene);
 }
 
