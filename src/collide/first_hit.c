@@ -52,6 +52,13 @@ static void restart_on_rougher_patch(HitSearch *search, const Primitive *primiti
         search->hit = (Hit){HIT_RESTART, .s = entry};
 }
 
+// In a shallow crease, a point slides off the end of its face before it is measurably inside the next. So an
+// approach to a face is followed on past the end of the slide, and the hit comes where both are touched.
+static real horizon_for(const HitSearch *search, const Feature *feature) {
+    const bool slides_as_point = search->active_count > 0 && search->collider->shape.hop_margin > 0;
+    return slides_as_point && feature->shape == FEATURE_PLANE ? 2 * search->horizon : search->horizon;
+}
+
 static void try_feature(HitSearch *search, const Primitive *primitive, const Feature *feature) {
     const Collider *collider = search->collider;
     if (collider->has_friction && search->active_count > 0 && feature->voronoi_count > 0 &&
@@ -63,7 +70,7 @@ static void try_feature(HitSearch *search, const Primitive *primitive, const Fea
                             .radius = collider->shape.radius,
                             .tolerance = feature_tolerance(feature, search->size, search->path->c[0]),
                             .until = search->hit.s,
-                            .horizon = search->horizon,
+                            .horizon = horizon_for(search, feature),
                             .grazes = geometry_is_stop(collider->geometry, primitive)};
     TimeOfImpact impact;
     search->features++;
@@ -93,11 +100,11 @@ static Interval clip_to_primitive(const HitSearch *search, const Primitive *prim
 // The same for the path itself, with the last of the lines. Each is far thinner than the one before.
 static Interval near_primitive(const HitSearch *search, const Primitive *primitive, ThickLine *line,
                                Interval interval) {
-    for (int pass = 0; pass < CLIPS && !interval_is_empty(interval); pass++) {
+    for (int pass = 0; pass < CLIPS; pass++) {
         *line = thick_line_along(search->path, search->bound, interval);
         const real before = interval.end - interval.begin;
         interval = clip_to_primitive(search, primitive, line, interval);
-        if (interval.end - interval.begin > before / 2)
+        if (interval_is_empty(interval) || interval.end - interval.begin > before / 2)
             break;
     }
     return interval;
@@ -124,7 +131,10 @@ static bool may_reach(const HitSearch *search, const Feature *feature, const Thi
 static void try_features(HitSearch *search, const Primitive *primitive, Interval interval) {
     ThickLine line;
     Feature feature;
-    if (interval_is_empty(interval = near_primitive(search, primitive, &line, interval)))
+    if (interval_is_empty(interval))
+        return;
+    interval = near_primitive(search, primitive, &line, interval);
+    if (interval_is_empty(interval))
         return;
     primitive_feature(primitive, 0, &feature);
     try_feature(search, primitive, &feature);

@@ -6,12 +6,17 @@
 enum {
     CONTACT_WEIGHT = 8, // the count for a bounce out of lasting contact, which brings more rows and more work
     DOUBLING_COUNT = 16,                              // in which the settling speed doubles
-    SPIN_ONSET = CHATTER_ONSET + 16 * DOUBLING_COUNT, // by then it has long been the TINY_SPEED
+    SPIN_ONSET = CHATTER_ONSET + 16 * DOUBLING_COUNT, // by then it has stopped rising
 };
 
-// A ball that swings across a shallow crease is far faster than its bounce there: by about the inverse of
-// this.
-#define CREASE_ANGLE 0x1p-4
+static bool air_slows(const Model *model) {
+    return model->shot->world.air.drag > 0 || model->shot->world.air.damping > 0;
+}
+
+// No tiny bounce is faster, and the settling speed rises no further.
+static real greatest_tiny_speed(const Model *model, real top_speed) {
+    return larger(DWINDLING_SHARE * top_speed, chatter_least_speed(model));
+}
 
 // The acceleration that would close the gap.
 static real pressing_on(const Model *model, const ChatterBounce *bounce) {
@@ -19,13 +24,17 @@ static real pressing_on(const Model *model, const ChatterBounce *bounce) {
     return contact_pressing(bounce->contact, twist.linear, free_acceleration(&model->shot->world, twist));
 }
 
-// In lasting contact another surface may turn the ball back, so there the bounce need be no hop.
+// In lasting contact another surface may turn the ball back, so there the bounce need be no hop. But a swing
+// across a shallow crease is far faster than its bounce, so the lesser share applies even in air.
 static bool is_tiny(const Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
-    const real slow = TINY_SPEED * chatter_reference_speed(model, bounce->top_speed),
+    const real greatest = greatest_tiny_speed(model, bounce->top_speed),
                weight = -vec3_dot(model->shot->world.gravity, bounce->contact->normal);
-    return bounce->in_contact
-               ? bounce->speed < CREASE_ANGLE * slow
-               : bounce->speed < slow && chatter_is_hop(bounce->speed, chatter->time, weight, bounce->size);
+    if (bounce->in_contact)
+        return bounce->speed < TINY_SHARE / DWINDLING_SHARE * greatest;
+    return bounce->speed < (air_slows(model)
+                                ? greatest
+                                : larger(TINY_SHARE * bounce->top_speed, chatter_least_speed(model))) &&
+           chatter_is_hop(bounce->speed, chatter->time, weight, bounce->size);
 }
 
 // A ball that trickles through pegs, or rolls over the edges of a mesh, makes tiny bounces too. But it gets
@@ -38,9 +47,9 @@ static bool has_moved_on(const Chatter *chatter, const Model *model, const Chatt
     const real force = larger(pressing_on(model, bounce), vec3_largest(model->shot->world.gravity)),
                square = bounce->top_speed * bounce->top_speed;
     const real scale = square < force * bounce->size ? square / force : bounce->size;
-    return fabs(gap) > TINY_SPEED * TINY_SPEED * scale + contact->hop_height ||
+    return fabs(gap) > DWINDLING_SHARE * DWINDLING_SHARE * scale + contact->hop_height ||
            (bounce->in_contact &&
-            !feature_region_contains(&contact->feature, chatter->anchor, TINY_SPEED * scale));
+            !feature_region_contains(&contact->feature, chatter->anchor, DWINDLING_SHARE * scale));
 }
 
 // The threshold is far above what rounding can add up to.
@@ -50,9 +59,8 @@ static bool has_lost_energy(const Model *model, const ChatterBounce *bounce) {
     const real loss = twist_energy((Twist){start->velocity, start->spin}, model->inertia) -
                       twist_energy(bounce->body->twist, model->inertia) +
                       vec3_dot(world->gravity, vec3_sub(bounce->body->position, start->position));
-    return world->air.drag > 0 || world->air.damping > 0 ||
-           loss > SETTLE_DEFAULT * bounce->top_speed * bounce->top_speed +
-                      START_TOUCH * vec3_length(world->gravity) * bounce->size;
+    return air_slows(model) || loss > SETTLE_DEFAULT * bounce->top_speed * bounce->top_speed +
+                                          START_TOUCH * vec3_length(world->gravity) * bounce->size;
 }
 
 real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
@@ -72,8 +80,10 @@ real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {
     if (chatter->count <= CHATTER_ONSET)
         return SETTLE_DEFAULT * top_speed;
-    const real share = ldexp((real)SETTLE_DEFAULT, (chatter->count - CHATTER_ONSET) / DOUBLING_COUNT);
-    return smaller(share, TINY_SPEED) * chatter_reference_speed(model, top_speed);
+    const real greatest = greatest_tiny_speed(model, top_speed);
+    return smaller(
+        ldexp(SETTLE_DEFAULT / DWINDLING_SHARE * greatest, (chatter->count - CHATTER_ONSET) / DOUBLING_COUNT),
+        greatest);
 }
 
 bool chatter_is_driven_by_spin(const Chatter *chatter) {

@@ -10,8 +10,10 @@
 
 #include <limits.h>
 
-// The speed of a tiny bounce is below this share of the reference speed.
-#define TINY_SPEED 0x1p-5
+// Of the greatest speed so far, the share below which a bounce is tiny; and that for a hop in air, which can
+// only dwindle.
+#define TINY_SHARE 0x1p-9
+#define DWINDLING_SHARE 0x1p-5
 
 // A way is short below this share of the size of the scene.
 #define SHORT_WAY 0x1p-8
@@ -29,9 +31,9 @@ typedef struct {
     Vec3 anchor;   // where the count began
 } Chatter;
 
-// The greatest speed so far, or that of a fall from half the ball's radius if that is more.
-static inline real chatter_reference_speed(const Model *model, real top_speed) {
-    return larger(top_speed, sqrt(vec3_largest(model->shot->world.gravity) * model->shot->ball.radius));
+// A hop at this speed is 1/2048 of the ball's radius high, and is tiny whatever came before.
+static inline real chatter_least_speed(const Model *model) {
+    return DWINDLING_SHARE * sqrt(vec3_largest(model->shot->world.gravity) * model->shot->ball.radius);
 }
 
 // A slow bounce is no hop if the ball has crossed the scene since the last one, and gravity did not turn it

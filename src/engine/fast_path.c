@@ -65,6 +65,7 @@ bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
                        .plain = vec3_is_zero(world->gravity) && !model->collider.has_friction,
                        .casts = layer_has_bvh(solids),
                        .bounded = !aabb_is_everywhere(world->bounds),
+                       .least_speed = chatter_least_speed(model),
                        .passed_over = UINT32_MAX,
                        .margin = proxy_padding(model) > 0 ? POINT_CAST_MARGIN : CAST_MARGIN,
                        .deadline = smaller(model->shot->schedule.time * (1 - POINT_CAST_MARGIN), RANGE_MAX)};
@@ -123,7 +124,6 @@ bool fast_path_enter(FastPath *path, const BallState *ball, Separation separatio
     path->settle = SETTLE_CLEARANCE * ball_settle_speed(ball, path->model);
     path->settle_share = isnan(path->model->shot->schedule.settle) ? SETTLE_CLEARANCE * SETTLE_DEFAULT : 0;
     path->speed = speed;
-    path->reference_speed = chatter_reference_speed(path->model, ball->top_speed);
     path->chatter_max = ball->chatter.lossless ? INT_MAX : CHATTER_ONSET;
     for (int i = 0; i < LAYER_BVHS; i++)
         path->near[i] = 0;
@@ -211,7 +211,7 @@ IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, La
     if (!plain || !next->convex)
         memory->chatter = chatter_count_hop(
             memory->chatter,
-            closing < TINY_SPEED * larger(path->reference_speed, memory->top_speed) &&
+            closing < larger(TINY_SHARE * memory->top_speed, path->least_speed) &&
                 chatter_is_hop(closing, next->time, -vec3_dot(path->gravity, next->normal), memory->size));
     const real margin = path->margin * (memory->size + vec3_largest(landing.position) + speed * next->time);
     next->planes = planes_ahead(path, landing.position, next->twist.linear, margin, plain);

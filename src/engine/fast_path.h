@@ -31,12 +31,12 @@ typedef struct {
     bool bounded;         // there are --bounds
     uint32_t passed_over; // see SphereCast
     real margin;          // relative to the coordinates
+    real least_speed;     // see chatter_least_speed
     real deadline;        // on the clock
     // These hold from entering to leaving.
     real speed;              // on entering
     real settle;             // a faster rebound is sure not to settle
     real settle_share;       // the same, relative to the top speed
-    real reference_speed;    // see chatter.h
     int chatter_max;         // the count that the stepper must see
     Branch near[LAYER_BVHS]; // see bvh_cast
 } FastPath;

@@ -64,7 +64,7 @@ static bool follow_segment(Driver *driver, const Prediction *prediction, Problem
     if (segment->at_rest)
         resolve_rest(driver->model, segment, &driver->scratch, &rest);
     watchdog_note(&driver->watchdog, driver->timeline->report.bounces, driver->clock.value);
-    if (!watchdog_check_endless(segment, driver->model->shot->schedule.time, problem) ||
+    if (!watchdog_check_endless(driver->model, segment, problem) ||
         !timeline_segment(driver->timeline, segment, &rest, driver->clock, problem))
         return false;
     if (timeline_is_over(driver->timeline))

@@ -19,12 +19,14 @@ static bool goes_on_and_on(Problem *problem) {
 }
 
 // Drag alone takes the speed below rounding, but the ball would still go round and round.
-bool watchdog_check_endless(const Segment *segment, real time_limit, Problem *problem) {
-    for (int i = 0;
-         isinf(time_limit) && segment->motion.faded && !segment->at_rest && i < segment->active.count; i++)
-        if (segment->active.contacts[i].curvature < 0)
-            return goes_on_and_on(problem);
-    return true;
+bool watchdog_check_endless(const Model *model, const Segment *segment, Problem *problem) {
+    if (!segment->motion.faded || segment->at_rest || isfinite(model->shot->schedule.time))
+        return true;
+    const Enclosure *enclosure = &model->collider.geometry->enclosure;
+    bool enclosed = enclosure->side_count > 0 && aabb_contains(enclosure->box, segment->start.position);
+    for (int i = 0; i < segment->active.count; i++)
+        enclosed |= segment->active.contacts[i].curvature < 0;
+    return !enclosed || goes_on_and_on(problem);
 }
 
 bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real time_limit,

@@ -19,8 +19,8 @@ static inline void watchdog_note(Watchdog *watchdog, uint64_t bounces, real cloc
         *watchdog = (Watchdog){bounces, 0, clock};
 }
 
-// Also before each. It fails a ball that would seem to escape while it slides inside a curve.
-bool watchdog_check_endless(const Segment *segment, real time_limit, Problem *problem);
+// Also before each. It fails a ball that would seem to escape from inside a curve or a box.
+bool watchdog_check_endless(const Model *model, const Segment *segment, Problem *problem);
 
 // After each segment.
 bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real time_limit, Problem *problem);

@@ -95,6 +95,7 @@ Test(air, a_ball_that_stands_still_among_surfaces_has_not_escaped) {
     EVENTS_ARE("start rest");
     HOLDS(run_problem("circle 0,0 1|pos 0.9,0|radius 0.1|vel 0,1|drag 0.1|bounces 1")->text,
           "goes on and on");
+    HOLDS(run_problem("box 0,0 1,2|pos 0.5,1|vel 1e29,3e28|drag 1|time inf|dt 1e30")->text, "goes on and on");
 }
 
 Test(air, what_is_reached_in_the_end_is_no_escape) {

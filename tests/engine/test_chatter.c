@@ -50,6 +50,11 @@ Test(chatter, so_do_bounces_along_a_dead_slope_against_an_elastic_wall) {
     cr_assert_lt(row_count(), FEW_THOUSAND);
 }
 
+Test(chatter, but_not_hops_that_are_only_slower_than_the_throw) {
+    run_rows(ROWS_LAST, "plane 0,1|plane 1,0,0,5 restitution=0|pos 0,0.2|vel 80,0|gravity 10|time 4000");
+    NEAR(row_at(-1)->position.y, 0.2, 1e-9);
+}
+
 Test(chatter, a_slow_series_still_has_its_exact_sum) {
     run_rows(ROWS_LAST, "plane 0,1|pos 0,5|gravity 10|restitution 0.9999|time inf");
     NEAR(row_at(-1)->time, 1.9999 / 1e-4, 1e-9);
@@ -71,6 +76,13 @@ Test(chatter, a_spinning_marble_comes_to_rest_in_the_tip_of_a_cone) {
     cr_assert_eq(row_at(-1)->event, EVENT_REST);
     cr_assert_lt(row_count(), FEW_THOUSAND);
     NEAR_VECTOR(row_at(-1)->position, 0, 0.05 * hypot(1, 0.05 / angle_direction(180.0 / 32).x), 0, 1e-9);
+}
+
+Test(chatter, so_does_a_point_that_air_slows) {
+    RUN("%spos 0.01,0.1|vel 0,0,0.1|gravity 10|restitution 0.5|damping 5|time 60", cone(16, 0.1));
+    cr_assert_eq(row_at(-1)->event, EVENT_REST);
+    cr_assert_lt(row_count(), FEW_THOUSAND);
+    NEAR_VECTOR(row_at(-1)->position, 0, 0, 0, 1e-9);
 }
 
 // Friction has taken 2/7 of the speed along the gutter, and the end of the swing takes no more.
@@ -106,7 +118,7 @@ Test(chatter, so_is_one_that_bounces_down_stairs) {
     static char scene[60000];
     size_t length =
         (size_t)snprintf(scene, sizeof scene,
-                         "wall -1,2 1,2 restitution=0|pos 0.1,1|vel 1,1000|gravity 10|restitution 0.6|wall");
+                         "wall -1,2 1,2 restitution=0|pos 0.1,1|vel 0.4,1e4|gravity 10|restitution 0.6|wall");
     for (int step = 0; step < 2000; step++)
         length += (size_t)snprintf(scene + length, sizeof scene - length, " %d,%d %d,%d", step, -step,
                                    step + 1, -step);
