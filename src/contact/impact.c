@@ -15,6 +15,7 @@ typedef struct {
     ContactSolver *solver;
     int bound_count;        // of the solver's bounds
     bool coupled;           // there is friction, and they are of several surfaces
+    bool stops_dead;        // the compression would without friction
     Projection compression; // its normal impulses
     Vec3 push;              // their sum
     real restitution[3];    // at each contact that it pushes on
@@ -133,7 +134,7 @@ static real find_restitutions(ImpactRound *round) {
     return greatest;
 }
 
-// On several surfaces the law needs two corrections: see impact_correction.h.
+// On several surfaces the law needs corrections: see impact_correction.h.
 static Twist corrected(const ImpactRound *round, Vec3 frame, Twist before, Twist after) {
     const Inertia inertia = round->solver->model->inertia;
     before = twist_relative(before, frame);
@@ -142,6 +143,8 @@ static Twist corrected(const ImpactRound *round, Vec3 frame, Twist before, Twist
         for (int i = 0; i < j; i++)
             after = without_false_asymmetry(after, pushed_bound(round, i), pushed_bound(round, j),
                                             twist_size(before, inertia), inertia);
+    if (round->coupled && round->stops_dead)
+        after = along_axis_of_cone(before, after, &round->solver->manifold, inertia);
     if (round->coupled)
         after = without_energy_gain(before, after, inertia);
     return twist_relative(after, vec3_scale(frame, -1));
@@ -170,6 +173,8 @@ static void play_round(ImpactRound *round, Impact *impact, bool rebounds) {
     const Twist before = impact->twist;
     const Vec3 frame = pushed_contact(round, 0)->velocity;
     round->coupled = has_friction && !is_one_surface(round);
+    round->stops_dead = vec3_distance(round->compression.point, frame) <=
+                        ANGLE_TOLERANCE_MAX * vec3_distance(before.linear, frame);
     Twist twist = compress(round, before);
     const real restitution = rebounds ? find_restitutions(round) : 0;
     if (restitution > 0)

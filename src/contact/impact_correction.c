@@ -1,7 +1,5 @@
 #include "contact/impact_correction.h"
 
-#include "collide/tolerance.h"
-
 static Vec3 without_part_below(Vec3 v, Vec3 axis, real least) {
     const real part = vec3_dot(v, axis);
     return fabs(part) <= least ? vec3_madd_or_zero(v, axis, -part) : v;
@@ -21,6 +19,31 @@ Twist without_false_asymmetry(Twist twist, const HalfSpace *a, const HalfSpace *
             (Twist){without_part_below(twist.linear, axes[i], error),
                     without_part_below(twist.angular, axes[i], inertia.arm > 0 ? error / inertia.arm : 0)};
     return twist;
+}
+
+static bool are_alike_round(const Manifold *manifold, Vec3 axis) {
+    const Contact *first = manifold->contacts;
+    for (const Contact *other = first + 1; other < first + manifold->count; other++)
+        if (fabs(vec3_dot(vec3_sub(other->normal, first->normal), axis)) >
+                first->angle_tolerance + other->angle_tolerance ||
+            other->material.friction != first->material.friction ||
+            other->material.restitution != first->material.restitution)
+            return false;
+    return true;
+}
+
+static Vec3 part_along(Vec3 v, Vec3 axis) {
+    return vec3_scale(axis, vec3_dot(v, axis));
+}
+
+Twist along_axis_of_cone(Twist before, Twist after, const Manifold *manifold, Inertia inertia) {
+    const Vec3 axis = vec3_unit(before.linear);
+    if (inertia.arm * vec3_length(vec3_across(before.angular, axis)) >
+            ROUNDING * twist_size(before, inertia) ||
+        !are_alike_round(manifold, axis))
+        return after;
+    return (Twist){part_along(after.linear, axis),
+                   inertia.arm > 0 ? part_along(after.angular, axis) : after.angular};
 }
 
 Twist without_energy_gain(Twist before, Twist after, Inertia inertia) {

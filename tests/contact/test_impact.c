@@ -127,6 +127,21 @@ Test(impact, a_symmetric_scene_gives_a_symmetric_run) {
     }
 }
 
+Test(impact, a_ball_comes_straight_back_from_the_tip_of_a_rough_pyramid) {
+    char planes[1000];
+    size_t length = 0;
+    for (int i = 0; i < 5; i++) {
+        const Vec3 out = vec3_scale(angle_direction(72 * i), 0.02);
+        length +=
+            (size_t)snprintf(planes + length, sizeof planes - length, "plane %.17g,1,%.17g|", out.x, out.y);
+    }
+    for (int spin = 0; spin <= 20; spin += 20) {
+        RUN("%sradius 0.05|gravity 10|restitution 0.8|friction 2|spin 0,%d,0|bounces 10", planes, spin);
+        cr_assert_eq(count_of(EVENT_BOUNCE), 10);
+        NEAR(hypot(row_at(-1)->position.x, row_at(-1)->position.z), 0, EXACT);
+    }
+}
+
 Test(impact, mixed_restitutions_come_to_an_end) {
     const double slopes[] = {0.1, 0.3, 0.5, 2, 4};
     for (size_t i = 0; i < COUNT_OF(slopes); i++) {
