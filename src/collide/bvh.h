@@ -7,7 +7,7 @@
 #define COLLIDE_BVH_H
 
 #include "base/memory.h"
-#include "collide/sphere_cast.h"
+#include "collide/cast/sphere_cast.h"
 #include "math/thick_line.h"
 #include "scene/surface.h"
 

@@ -13,113 +13,32 @@
 // A rebound must be this many times --settle, to be sure that the stepper would not end it.
 #define SETTLE_CLEARANCE 1.125
 
-// Round more primitives than this the enclosure is seldom hit, and the BVH rules it out for less.
-enum { ENCLOSED_MAX = 64 };
-
-// A restitution of 0 rules the bounce out, as it does at a stop.
-static Material material_of(const Collider *collider, const Primitive *primitive) {
-    Material material = collider_material(collider, primitive);
-    material.restitution = geometry_is_stop(collider->geometry, primitive) ? 0 : material.restitution;
-    return material;
-}
-
-static void add_plane(FastPath *path, const Primitive *primitive, Vec3 normal) {
-    const Material material = material_of(&path->model->collider, primitive);
-    const Vec3 across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
-    *path->planes_end++ =
-        (FastPlane){normal,
-                    vec3_dot(normal, primitive->flat.corner[0]) + path->model->shot->ball.radius,
-                    vec3_dot_or_zero(normal, path->gravity),
-                    material.restitution,
-                    material.friction,
-                    vec3_zeros(normal) == 2,
-                    keep,
-                    vec3_madd(keep, across, -material.restitution),
-                    primitive};
-}
-
-// A ball that starts in the enclosure never gets out.
-static void add_enclosure(FastPath *path, Vec3 position) {
-    const Enclosure *enclosure = &path->model->collider.geometry->enclosure;
-    const Bvh *bvhs = path->solids->bvhs;
-    const size_t others =
-        bvhs[BVH_3D].primitive_count + bvhs[BVH_2D].primitive_count - enclosure->primitive_count;
-    if (enclosure->side_count == 0 || others > ENCLOSED_MAX ||
-        !aabb_contains(aabb_grown(enclosure->box, -path->model->collider.shape.radius / 2), position))
-        return;
-    for (int i = 0; i < enclosure->side_count; i++)
-        add_plane(path, &enclosure->sides[i], enclosure->sides[i].flat.normal);
-    path->passed_over = enclosure->sides->surface;
-    path->casts = others > 0;
-}
-
 bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
     const World *world = &model->shot->world;
-    const Geometry *geometry = model->collider.geometry;
-    const Layer *solids = &geometry->solids;
     *path = (FastPath){model,
-                       solids,
+                       &model->collider.geometry->solids,
                        .gravity = world->gravity,
                        .weight = vec3_largest(world->gravity),
                        .curved = !vec3_is_zero(world->gravity),
                        .plain = vec3_is_zero(world->gravity) && !model->collider.has_friction,
-                       .casts = layer_has_bvh(solids),
+
                        .bounded = !aabb_is_everywhere(world->bounds),
                        .least_speed = chatter_least_speed(model),
-                       .passed_over = UINT32_MAX,
+
                        .margin = proxy_padding(model) > 0 ? POINT_CAST_MARGIN : CAST_MARGIN,
                        .deadline = smaller(model->shot->schedule.time * (1 - POINT_CAST_MARGIN), RANGE_MAX)};
-    if (!air_is_absent(&world->air))
-        return true;
-    const size_t most = solids->planes.count + (size_t)geometry->enclosure.side_count;
-    path->planes = path->planes_end = malloc((most + 1) * sizeof *path->planes);
-    if (!path->planes)
-        return false;
-    for (size_t i = 0; i < solids->planes.count; i++)
-        add_plane(path, &solids->planes.items[i], model->collider.planes[i].axis);
-    add_enclosure(path, ball->body.position);
-    return true;
+    return !air_is_absent(&world->air) || fast_planes_make(&path->planes, model, ball->body.position);
 }
 
 void fast_path_close(FastPath *path) {
-    free(path->planes);
-}
-
-// For a plane that gravity pulls along the normal. A hop ends at the distance where it began, and a pass
-// within the margin counts, as a hit at no speed.
-static inline real time_to_plane(const FastPlane *plane, real gap, real speed, real margin) {
-    gap = gap > margin ? gap : 0;
-    const real square = parabola_impact_squared(gap, speed, plane->gravity);
-    if (plane->gravity > 0 && (speed >= 0 || square < -2 * plane->gravity * margin))
-        return INFINITY;
-    return parabola_fall_time(gap, speed, plane->gravity, sqrt(larger(square, 0)));
-}
-
-IN_LINE static inline PlanesAhead planes_ahead(const FastPath *path, Vec3 position, Vec3 velocity,
-                                               real margin, bool plain) {
-    const Vec3 back = vec3_scale(velocity, -1);
-    PlanesAhead ahead = {NULL, INFINITY, 0};
-    for (const FastPlane *plane = path->planes; plane < path->planes_end; plane++) {
-        const real gap = vec3_dot(plane->normal, position) - plane->level,
-                   closing = vec3_dot(plane->normal, back);
-        ahead.touched += gap <= margin;
-        if (!plain && plane->gravity != 0) {
-            const real time = time_to_plane(plane, gap, -closing, margin);
-            ahead.first = time < ahead.time ? plane : ahead.first;
-            ahead.time = smaller(time, ahead.time);
-        } else if (closing > 0 && gap < closing * ahead.time) {
-            ahead.first = plane;
-            ahead.time = gap / closing;
-        }
-    }
-    return ahead;
+    free(path->planes.items);
 }
 
 bool fast_path_enter(FastPath *path, const BallState *ball, Separation separation, Bounce *start) {
     const Body *body = &ball->body;
     const real size = ball->scale.size, speed = vec3_length(body->twist.linear);
-    if (!path->planes || !separation.clear || !proxy_is_close(body, path->model) ||
-        (path->casts && !(size > 1 / FLOAT_RANGE && size < FLOAT_RANGE)))
+    if (!path->planes.items || !separation.clear || !proxy_is_close(body, path->model) ||
+        (!path->planes.are_all && !(size > 1 / FLOAT_RANGE && size < FLOAT_RANGE)))
         return false;
     path->settle = SETTLE_CLEARANCE * ball_settle_speed(ball, path->model);
     path->settle_share = isnan(path->model->shot->schedule.settle) ? SETTLE_CLEARANCE * SETTLE_DEFAULT : 0;
@@ -134,7 +53,7 @@ bool fast_path_enter(FastPath *path, const BallState *ball, Separation separatio
                       .rebound = separation.speed,
                       .memory = {size, ball->top_speed, ball->chatter.count}};
     const real touch = TOUCH_TOLERANCES * ROUNDING * (size + vec3_largest(start->position));
-    start->planes = planes_ahead(path, start->position, start->twist.linear, touch, false);
+    start->planes = planes_ahead(&path->planes, start->position, start->twist.linear, touch, false);
     return speed + path->weight > 1 / FLOAT_RANGE;
 }
 
@@ -181,6 +100,23 @@ IN_LINE static inline real size_after(const FastPath *path, const Bounce *from, 
     return larger(from->memory.size, vec3_dot_terms(next->normal, terms));
 }
 
+// For a ball that lands at this speed, and so fast along the normal. With no force, only a hollow makes hops.
+IN_LINE static inline void remember(const FastPath *path, const Bounce *from, Bounce *next, real closing,
+                                    real speed, bool plain) {
+    FastMemory *memory = &next->memory;
+    *memory = from->memory;
+    if (!plain) {
+        memory->top_speed = larger(memory->top_speed, speed);
+        memory->size = size_after(path, from, next);
+    }
+    if (plain && next->convex)
+        return;
+    const bool tiny =
+        closing < larger(TINY_SHARE * memory->top_speed, path->least_speed) &&
+        chatter_is_hop(closing, next->time, -vec3_dot(path->gravity, next->normal), memory->size);
+    memory->chatter = chatter_count_hop(memory->chatter, tiny);
+}
+
 // True if the stepper would take it neither for a graze, nor for the last, nor for a hop too low to resolve.
 IN_LINE static inline bool is_sure_rebound(const FastPath *path, const Bounce *next, real speed, real margin,
                                            bool plain) {
@@ -196,25 +132,15 @@ IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, La
                                     Material material, bool off_plane, Bounce *next, bool plain) {
     const real closing = -vec3_dot(next->normal, landing.velocity);
     const real speed = plain ? path->speed : vec3_length(landing.velocity);
-    FastMemory *memory = &next->memory;
-    *memory = from->memory;
+    const FastMemory *memory = &next->memory;
+    remember(path, from, next, closing, speed, plain);
     next->rebound = material.restitution * closing;
     next->twist.angular = from->twist.angular;
-    if (!plain) {
-        memory->top_speed = larger(memory->top_speed, speed);
-        memory->size = size_after(path, from, next);
-        if (material.friction > 0)
-            next->twist =
-                impact_friction_on_one(next->twist, next->normal,
-                                       material.friction * (closing + next->rebound), path->model->inertia);
-    }
-    if (!plain || !next->convex)
-        memory->chatter = chatter_count_hop(
-            memory->chatter,
-            closing < larger(TINY_SHARE * memory->top_speed, path->least_speed) &&
-                chatter_is_hop(closing, next->time, -vec3_dot(path->gravity, next->normal), memory->size));
+    if (!plain && material.friction > 0)
+        next->twist = impact_friction_on_one(
+            next->twist, next->normal, material.friction * (closing + next->rebound), path->model->inertia);
     const real margin = path->margin * (memory->size + vec3_largest(landing.position) + speed * next->time);
-    next->planes = planes_ahead(path, landing.position, next->twist.linear, margin, plain);
+    next->planes = planes_ahead(&path->planes, landing.position, next->twist.linear, margin, plain);
     return is_sure_rebound(path, next, speed, margin, plain) &&
            next->time * smaller(closing, from->rebound) > margin &&
            speed * next->time > STALL_TRAVEL * memory->size && next->planes.touched == off_plane &&
@@ -247,7 +173,7 @@ IN_LINE static inline bool bounce_off_plane(const FastPath *path, const Bounce *
 IN_LINE static inline bool bounce_off_primitive(const FastPath *path, const Bounce *from, const CastHit *hit,
                                                 Bounce *next, bool plain) {
     const Landing landing = fly(path, from, hit->time, plain);
-    const Material material = material_of(&path->model->collider, hit->primitive);
+    const Material material = fast_material(&path->model->collider, hit->primitive);
     real gap;
     next->primitive = hit->primitive;
     next->normal = cast_hit_normal(hit, landing.position, path->model->shot->ball.radius, &gap);
@@ -270,8 +196,8 @@ static inline real cast_limit(const FastPath *path, const Bounce *from) {
         return FAR_AWAY * size / (fastest + sqrt(FAR_AWAY * size * path->weight));
     const real across =
         path->solids->bvhs[BVH_2D].cells ? larger(fabs(velocity.x), fabs(velocity.y)) : fastest;
-    return across > GRAZING_ANGLE * fastest ? 2 * (start + 2 * size) / across
-                                            : 0; // twice that to the far side
+    const real far_side = start + 2 * size;
+    return across > GRAZING_ANGLE * fastest ? 2 * far_side / across : 0;
 }
 
 // Sets the hit to the first primitive that comes before the planes, if there is one. False if in doubt.
@@ -289,7 +215,7 @@ static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereC
     cast->last_flight = from->time;
     cast->last_hit = from->primitive;
     cast->last_hit_is_done = from->convex && !path->curved;
-    cast->passed_over = path->passed_over;
+    cast->passed_over = path->planes.enclosure;
     sphere_cast_begin(cast, smaller(from->planes.time, limit));
     if (path->curved && from->primitive) {
         sphere_cast_test(cast, from->primitive); // a hop mostly ends there, which shortens the search
@@ -305,7 +231,7 @@ static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereC
 IN_LINE static inline bool next_bounce(FastPath *path, const Bounce *from, Bounce *next, bool plain) {
     SphereCast cast;
     cast.hit.primitive = NULL;
-    if (path->casts && !cast_through_bvhs(path, from, &cast))
+    if (!path->planes.are_all && !cast_through_bvhs(path, from, &cast))
         return false;
     return cast.hit.primitive ? bounce_off_primitive(path, from, &cast.hit, next, plain)
                               : bounce_off_plane(path, from, next, plain);
@@ -352,7 +278,7 @@ IN_LINE static inline uint64_t skip_among_planes(const FastPath *path, Bounce *l
 }
 
 uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most) {
-    if (!path->casts)
+    if (path->planes.are_all)
         return path->plain ? skip_among_planes(path, last, clock, most, true)
                            : skip_among_planes(path, last, clock, most, false);
     uint64_t count = 0;

@@ -1,38 +1,25 @@
-// The fast path: from one clear hit (see collide/sphere_cast.h) to the next, where there is no air. There the
-// three functions of the stepper come to a few formulas, on the true centre. At the least doubt it takes no
-// step, and the stepper goes on from the last bounce.
+// The fast path: from one clear hit (see collide/cast/sphere_cast.h) to the next, where there is no air.
+// There the three functions of the stepper come to a few formulas, on the true centre. At the least doubt it
+// takes no step, and the stepper goes on from the last bounce.
 #ifndef ENGINE_FAST_PATH_H
 #define ENGINE_FAST_PATH_H
 
+#include "engine/fast_planes.h"
 #include "engine/resolve.h"
 #include "math/sum.h"
-
-// A plane, or a side of the box that the ball is in, made ready for it.
-typedef struct {
-    Vec3 normal;
-    real level;       // of the centre along the normal, when the ball touches
-    real gravity;     // along the normal
-    real restitution; // 0 if the fast path cannot bounce off it
-    real friction;
-    bool axis_aligned; // the normal lies along an axis
-    Vec3 keep, mirror; // what a bounce then multiplies the position and the velocity by
-    const Primitive *primitive;
-} FastPlane;
 
 typedef struct {
     const Model *model;
     const Layer *solids;
-    FastPlane *planes, *planes_end; // NULL if the world has air
+    FastPlanes planes; // with no items if the world has air
     Vec3 gravity;
-    real weight;          // its largest component
-    bool curved;          // there is gravity
-    bool plain;           // there is neither gravity nor friction, so the speed never grows
-    bool casts;           // there is more to meet than the planes
-    bool bounded;         // there are --bounds
-    uint32_t passed_over; // see SphereCast
-    real margin;          // relative to the coordinates
-    real least_speed;     // see chatter_least_speed
-    real deadline;        // on the clock
+    real weight;      // its largest component
+    bool curved;      // there is gravity
+    bool plain;       // there is neither gravity nor friction, so the speed never grows
+    bool bounded;     // there are --bounds
+    real margin;      // relative to the coordinates
+    real least_speed; // see chatter_least_speed
+    real deadline;    // on the clock
     // These hold from entering to leaving.
     real speed;              // on entering
     real settle;             // a faster rebound is sure not to settle
@@ -40,13 +27,6 @@ typedef struct {
     int chatter_max;         // the count that the stepper must see
     Branch near[LAYER_BVHS]; // see bvh_cast
 } FastPath;
-
-// The planes, as seen from a point of the path.
-typedef struct {
-    const FastPlane *first; // that the ball will meet, or NULL
-    real time;              // until then
-    int touched;            // how many are within the margin
-} PlanesAhead;
 
 // What a BallState remembers of the run so far.
 typedef struct {

@@ -63,7 +63,7 @@ IN_LINE static inline bool solve_for(Vec3 target, const HalfSpace *half_spaces, 
     }
     for (int j = 0; j < count; j++)
         active->point = without_residue(active->point, frame.axis[j], target);
-    for (int j = count - 1; j >= 0; j--) {
+    for (int j = count; j-- > 0;) {
         for (int later = j + 1; later < count; later++)
             active->multiplier[j] -= frame.part[later][j] * active->multiplier[later];
         active->multiplier[j] /= frame.part[j][j];

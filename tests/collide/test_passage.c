@@ -1,4 +1,4 @@
-#include "collide/passage.h"
+#include "collide/cast/passage.h"
 #include "harness/check.h"
 
 static double distance_at(const Passage *passage, double time) {

@@ -1,6 +1,6 @@
 // Conservative advancement: each step goes to the root of a quadratic that bounds the clearance from below,
 // so none oversteps. Near a root, each triples the digits.
-#include "collide/passage.h"
+#include "collide/cast/passage.h"
 
 // Three are usual. Only a path that skims the distance takes many.
 enum { STEPS_MAX = 24 };

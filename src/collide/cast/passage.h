@@ -1,6 +1,6 @@
 // A ball on a line or a parabola, as it passes a point or a line: when does it come to a given distance?
-#ifndef COLLIDE_PASSAGE_H
-#define COLLIDE_PASSAGE_H
+#ifndef COLLIDE_CAST_PASSAGE_H
+#define COLLIDE_CAST_PASSAGE_H
 
 #include "math/parabola.h"
 

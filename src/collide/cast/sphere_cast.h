@@ -1,8 +1,8 @@
 // A sphere cast: where a ball on a line or a parabola meets a primitive. It only has to recognise a clear
 // hit, on one face and at more than a grazing angle. Anything else within the margin is a doubt, which is
 // left to time_of_impact.
-#ifndef COLLIDE_SPHERE_CAST_H
-#define COLLIDE_SPHERE_CAST_H
+#ifndef COLLIDE_CAST_SPHERE_CAST_H
+#define COLLIDE_CAST_SPHERE_CAST_H
 
 #include "collide/primitive.h"
 
@@ -40,6 +40,19 @@ static inline void sphere_cast_begin(SphereCast *cast, real limit) {
 // Nothing later matters.
 static inline real sphere_cast_horizon(const SphereCast *cast) {
     return smaller(cast->hit.time, cast->doubt);
+}
+
+// Notes a time from which the cast is in doubt.
+static inline void sphere_cast_doubt(SphereCast *cast, real time) {
+    cast->doubt = smaller(cast->doubt, time);
+}
+
+// Notes a hit. The later of two is a doubt, since they may tie.
+static inline void sphere_cast_offer(SphereCast *cast, CastHit hit) {
+    const bool first = hit.time < cast->hit.time;
+    sphere_cast_doubt(cast, first ? cast->hit.early : hit.early);
+    if (first)
+        cast->hit = hit;
 }
 
 // Notes a hit or a doubt on any primitive but a plane, if it comes before those that the cast has.
