@@ -1,4 +1,5 @@
 // Corners, seams, wedges and slots.
+#include "contact/impact_correction.h"
 #include "harness/path.h"
 #include "math/angle.h"
 
@@ -117,10 +118,11 @@ Test(impact, a_symmetric_scene_gives_a_symmetric_run) {
         "wall 2.1,0.02 3.1,0 4.1,0.02|friction 0.8|vel 0,0,1",
         "wall 2.1,0.5 3.1,0 4.1,0.5|friction 0.8|spin 0,20,0",
         "circle 3,-0.5 0.5|circle 3.2,-0.5 0.5|friction 0.05",
+        "circle 3,0 0.5|circle 3.2,0 0.5|friction 0.3|vel 0,0,1",
         "polygon 3.1,0,0 3.6,1,0 3.1,1,0.5|polygon 3.1,0,0 3.1,1,0.5 2.6,1,0|polygon 3.1,0,0 2.6,1,0 3.1,1,-0.5|polygon 3.1,0,0 3.1,1,-0.5 3.6,1,0",
     };
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
-        RUN("%s|pos 3.1,1|radius 0.15|gravity 9.81|restitution 0.8", scenes[i]);
+        RUN("%s|pos 3.1,2|radius 0.15|gravity 9.81|restitution 0.95|time 20", scenes[i]);
         cr_assert_gt(count_of(EVENT_BOUNCE) + count_of(EVENT_REST), 1);
         for (long k = 0; k < (long)row_count(); k++)
             NEAR(row_at(k)->position.x, 3.1, EXACT);
@@ -140,6 +142,14 @@ Test(impact, a_ball_comes_straight_back_from_the_tip_of_a_rough_pyramid) {
         cr_assert_eq(count_of(EVENT_BOUNCE), 10);
         NEAR(hypot(row_at(-1)->position.x, row_at(-1)->position.z), 0, EXACT);
     }
+}
+
+// With K R^2 = 1/4, the energy before is 2 and that after is 8.
+Test(impact, a_gain_of_energy_is_scaled_away) {
+    const Inertia inertia = {1, 4};
+    const Twist before = {{0, -2, 0}, VEC3_ZERO}, after = {{0, 0, 0}, {0, 0, 8}};
+    NEAR_VECTOR(without_energy_gain(before, after, inertia).angular, 0, 0, 4, EXACT);
+    NEAR_VECTOR(without_energy_gain(after, before, inertia).linear, 0, -2, 0, EXACT);
 }
 
 Test(impact, mixed_restitutions_come_to_an_end) {
