@@ -258,7 +258,18 @@ static real next_turn(const SphereCast *cast, real after) {
     return first;
 }
 
+static void test_primitive(void *cast, const Primitive *primitive) {
+    sphere_cast_test(cast, primitive);
+}
+
+// A hop that is short beside the ball needs no more than a look round its start.
 OUT_OF_LINE static void cast_curved(const Bvh *bvh, SphereCast *cast, real size, Branch *near) {
+    const real time = sphere_cast_horizon(cast),
+               travel = time * (vec3_largest(cast->velocity) + vec3_largest(cast->acceleration) * time / 2);
+    if (travel < cast->radius / 4) {
+        bvh_query_point(bvh, cast->origin, cast->radius + cast->margin + travel, test_primitive, cast);
+        return;
+    }
     for (Interval piece = {0, 0}; piece.end < sphere_cast_horizon(cast);) {
         piece = (Interval){piece.end, next_turn(cast, piece.end)};
         search_piece(bvh, cast, piece, size, near, true);
