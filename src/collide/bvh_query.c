@@ -8,6 +8,9 @@
 // A line whose padding is below this share of the reach and a box's width is not worth making again.
 #define THIN_SHARE 0.125
 
+// In reaches, of which a ball at rest has two.
+#define SHORT_EXTENT 2.5
+
 typedef struct {
     const Bvh *bvh;
     const Trajectory *trajectory;
@@ -63,9 +66,11 @@ static bool is_thin(const ThickLine *line, const Node *node, real reach) {
     return vec3_largest(line->padding) < THIN_SHARE * (reach + node->side[1][0][0] - node->side[0][0][0]);
 }
 
-static void descend(Traversal *traversal, const Node *node, const ThickLine *line, Interval interval) {
+// The line is `fresh` if it was made for this very interval.
+static void descend(Traversal *traversal, const Node *node, const ThickLine *line, Interval interval,
+                    bool fresh) {
     ThickLine closer;
-    if (!line || (traversal->trajectory->degree > 1 && !is_thin(line, node, traversal->reach))) {
+    if (!fresh && traversal->trajectory->degree > 1 && !is_thin(line, node, traversal->reach)) {
         closer = thick_line_along(traversal->trajectory, traversal->bound, interval);
         line = &closer;
     }
@@ -92,14 +97,33 @@ static void descend(Traversal *traversal, const Node *node, const ThickLine *lin
                 traversal->visit(traversal->context, &traversal->bvh->cells[met[i].child - LEAF].primitive,
                                  met[i].interval, line);
         else
-            descend(traversal, &traversal->bvh->cells[met[i].child].node, line, met[i].interval);
+            descend(traversal, &traversal->bvh->cells[met[i].child].node, line, met[i].interval, false);
+}
+
+// A part of a trajectory that is short beside the reach needs no more than a look in its box.
+typedef struct {
+    const Traversal *traversal;
+    const ThickLine *line;
+    Interval interval;
+} ShortPath;
+
+static void visit_on_short(void *context, const Primitive *primitive) {
+    const ShortPath *path = context;
+    path->traversal->visit(path->traversal->context, primitive, path->interval, path->line);
 }
 
 void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval interval, real reach,
                           TrajectoryVisitor visit, void *context) {
     Traversal traversal = {bvh,          trajectory, reach,  trajectory_quadratic_bound(trajectory),
                            interval.end, visit,      context};
-    descend(&traversal, &bvh->cells->node, NULL, interval);
+    const ThickLine line = thick_line_along(trajectory, traversal.bound, interval);
+    const Aabb box = thick_line_aabb(&line, reach, interval);
+    if (!(aabb_extent(box) < SHORT_EXTENT * reach)) {
+        descend(&traversal, &bvh->cells->node, &line, interval, true);
+        return;
+    }
+    const FloatBox around = float_box(box);
+    visit_near(bvh, &bvh->cells->node, &around, visit_on_short, &(ShortPath){&traversal, &line, interval});
 }
 
 // An s after which a parabola is over, or out of reach of the box for good. If it does not move along any

@@ -144,10 +144,12 @@ static void measure_aiming(void) {
             best_seconds(RUNS, room, 1));
 }
 
-static double error_in_room(double time) {
-    const Printed end = numbers_printed("./bounce " ROOM HEAVY " -t %g --last -p 17 -c x,y,z", time);
-    return hypot(hypot(heavy_room_error(0, time, end.at[0]), heavy_room_error(1, time, end.at[1])),
-                 heavy_room_error(2, time, end.at[2]));
+static void print_error_in_room(bool heavy, double time) {
+    double (*const error)(int, double, double) = heavy ? heavy_room_error : room_error;
+    const Printed end =
+        numbers_printed("./bounce " ROOM "%s -t %g --last -p 17 -c x,y,z,bounces", heavy ? HEAVY : "", time);
+    printf("| position in the room after %.0f bounces%s | %.1e |\n", end.at[3], heavy ? " under gravity" : "",
+           hypot(hypot(error(0, time, end.at[0]), error(1, time, end.at[1])), error(2, time, end.at[2])));
 }
 
 static void print_error(const char *what, const char *arguments, double exact) {
@@ -155,9 +157,10 @@ static void print_error(const char *what, const char *arguments, double exact) {
 }
 
 static void measure_errors(void) {
-    printf("| position in the room after 265 bounces | %.1e |\n", error_in_room(ROOM_SECONDS));
+    print_error_in_room(true, ROOM_SECONDS);
     printf("| the same by CVODE | %.1e |\n", numbers_printed("./peer_cvode heavy").at[1]);
-    printf("| position in the room after 1,060,000 bounces | %.1e |\n", error_in_room(4e5));
+    print_error_in_room(true, 3e5);
+    print_error_in_room(false, 4e5);
     print_error("time at which a dropped ball lies still", "--plane 0,1 --pos 0,5 -g 10 -e 0.8 --last -c t",
                 9);
     print_error("height at which a ball leaves a smooth dome",

@@ -15,32 +15,54 @@ static double dot(const double *a, const double *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-static inline double time_to_wall(const Wall *wall, const Ball *ball, double gravity) {
-    const double opening = dot(wall->normal, ball->velocity), pull = gravity == 0 ? 0 : wall->gravity;
-    if (opening >= 0 && pull >= 0)
-        return INFINITY;
-    const double gap = dot(wall->normal, ball->at) - wall->level, square = opening * opening - 2 * pull * gap;
-    return pull == 0 ? -gap / opening : square < 0 ? INFINITY : (opening + sqrt(square)) / -pull;
+static inline void move_and_reflect(Ball *ball, double time, const double *normal, double rate) {
+    double *at = ball->at, *velocity = ball->velocity;
+    ball->time += time;
+    at[0] += time * velocity[0], at[1] += time * velocity[1], at[2] += time * velocity[2];
+    velocity[0] -= 2 * rate * normal[0], velocity[1] -= 2 * rate * normal[1],
+        velocity[2] -= 2 * rate * normal[2];
 }
 
-static inline void run(const Wall *walls, Ball *ball, double gravity) {
-    double *at = ball->at, *velocity = ball->velocity;
+static Ball run_straight(const Wall *walls, Ball ball) {
     for (int bounce = 0; bounce < BOUNCES; bounce++) {
         const Wall *first = walls;
-        double soonest = INFINITY;
+        double soonest = INFINITY, rate = 0;
         for (const Wall *wall = walls; wall < walls + WALLS; wall++) {
-            const double wait = time_to_wall(wall, ball, gravity);
+            const double opening = dot(wall->normal, ball.velocity);
+            const double wait = opening < 0 ? (wall->level - dot(wall->normal, ball.at)) / opening : INFINITY;
             if (wait < soonest)
-                first = wall, soonest = wait;
+                first = wall, soonest = wait, rate = opening;
         }
-        ball->time += soonest;
-        at[0] += soonest * velocity[0], at[1] += soonest * velocity[1], at[2] += soonest * velocity[2];
-        if (gravity != 0)
-            at[1] -= gravity * soonest * soonest / 2, velocity[1] -= gravity * soonest;
-        const double rate = dot(first->normal, velocity);
-        velocity[0] -= 2 * rate * first->normal[0], velocity[1] -= 2 * rate * first->normal[1],
-            velocity[2] -= 2 * rate * first->normal[2];
+        move_and_reflect(&ball, soonest, first->normal, rate);
     }
+    return ball;
+}
+
+static inline double time_under_gravity(const Wall *wall, const Ball *ball, double opening) {
+    if (opening >= 0 && wall->gravity >= 0)
+        return INFINITY;
+    const double gap = dot(wall->normal, ball->at) - wall->level,
+                 square = opening * opening - 2 * wall->gravity * gap;
+    return wall->gravity == 0 ? -gap / opening
+           : square < 0       ? INFINITY
+                              : (opening + sqrt(square)) / -wall->gravity;
+}
+
+static Ball run_heavy(const Wall *walls, Ball ball) {
+    for (int bounce = 0; bounce < BOUNCES; bounce++) {
+        const Wall *first = walls;
+        double soonest = INFINITY, rate = 0;
+        for (const Wall *wall = walls; wall < walls + WALLS; wall++) {
+            const double opening = dot(wall->normal, ball.velocity),
+                         wait = time_under_gravity(wall, &ball, opening);
+            if (wait < soonest)
+                first = wall, soonest = wait, rate = opening;
+        }
+        move_and_reflect(&ball, soonest, first->normal, rate + first->gravity * soonest);
+        ball.at[1] -= ROOM_GRAVITY * soonest * soonest / 2;
+        ball.velocity[1] -= ROOM_GRAVITY * soonest;
+    }
+    return ball;
 }
 
 int main(int argc, char **argv) {
@@ -56,9 +78,6 @@ int main(int argc, char **argv) {
         ball.velocity[i / 2] = ROOM_SPEED(i >> 1);
     }
     const double start = seconds_used();
-    if (argc > 1)
-        run(walls, &ball, ROOM_GRAVITY);
-    else
-        run(walls, &ball, 0);
+    ball = argc > 1 ? run_heavy(walls, ball) : run_straight(walls, ball);
     printf("%g %g\n", BOUNCES / (seconds_used() - start), room_error(0, ball.time, ball.at[0]));
 }
