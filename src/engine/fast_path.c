@@ -2,6 +2,7 @@
 #include "engine/fast_path.h"
 
 #include "base/cpu.h"
+#include "collide/cast/narrow_phase.h"
 #include "dynamics/force.h"
 #include "dynamics/tolerance.h"
 #include "engine/proxy.h"
@@ -25,7 +26,7 @@ bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
                        .bounded = !aabb_is_everywhere(world->bounds),
                        .least_speed = chatter_least_speed(model),
 
-                       .margin = proxy_padding(model) > 0 ? POINT_CAST_MARGIN : CAST_MARGIN,
+                       .margin = proxy_jump(model) > 0 ? POINT_CAST_MARGIN : CAST_MARGIN,
                        .deadline = smaller(model->shot->schedule.time * (1 - POINT_CAST_MARGIN), RANGE_MAX)};
     return !air_is_absent(&world->air) || fast_planes_make(&path->planes, model, ball->body.position);
 }

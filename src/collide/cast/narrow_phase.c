@@ -1,5 +1,5 @@
 // `curved` is the cast's own flag. As a constant argument it lets a straight cast leave out the acceleration.
-#include "collide/cast/sphere_cast.h"
+#include "collide/cast/narrow_phase.h"
 
 #include "base/cpu.h"
 #include "collide/cast/round.h"
