@@ -9,6 +9,7 @@
 #define LANES 4
 #define CACHED_PRIMITIVES (1 << 15) // a BVH of no more stays in the cache
 #define FAR_PRIMITIVES 32           // a flight is long if it passes as many of their widths
+#define SHORT_HOP 0.25 // in radii. To test all that is near the start of a shorter hop is cheaper than a ray.
 
 // Lengths along a straight ray are measured on its fastest axis. For one that bends they are times, in a unit
 // that keeps the squares within the range of a float.
@@ -263,11 +264,10 @@ static void test_primitive(void *cast, const Primitive *primitive) {
     sphere_cast_test(cast, primitive);
 }
 
-// A hop that is short beside the ball needs no more than a look round its start.
 OUT_OF_LINE static void cast_curved(const Bvh *bvh, SphereCast *cast, real size, Branch *near) {
     const real time = sphere_cast_horizon(cast),
                travel = time * (vec3_largest(cast->velocity) + vec3_largest(cast->acceleration) * time / 2);
-    if (travel < cast->radius / 4) {
+    if (travel < SHORT_HOP * cast->radius) {
         bvh_query_point(bvh, cast->origin, cast->radius + cast->margin + travel, test_primitive, cast);
         return;
     }

@@ -8,7 +8,8 @@
 // A line whose padding is below this share of the reach and a box's width is not worth making again.
 #define THIN_SHARE 0.125
 
-// In reaches, of which a ball at rest has two.
+// A path is short if its box is less than this many reaches wide. That of a ball at rest is two wide.
+// To test all that lies in so small a box is cheaper than to clip the path to each node.
 #define SHORT_EXTENT 2.5
 
 typedef struct {
@@ -66,11 +67,10 @@ static bool is_thin(const ThickLine *line, const Node *node, real reach) {
     return vec3_largest(line->padding) < THIN_SHARE * (reach + node->side[1][0][0] - node->side[0][0][0]);
 }
 
-// The line is `fresh` if it was made for this very interval.
-static void descend(Traversal *traversal, const Node *node, const ThickLine *line, Interval interval,
-                    bool fresh) {
+static void descend(Traversal *traversal, const Node *node, const ThickLine *line, Interval interval) {
+    const bool is_root = node == &traversal->bvh->cells->node; // whose line was made for this very interval
     ThickLine closer;
-    if (!fresh && traversal->trajectory->degree > 1 && !is_thin(line, node, traversal->reach)) {
+    if (!is_root && traversal->trajectory->degree > 1 && !is_thin(line, node, traversal->reach)) {
         closer = thick_line_along(traversal->trajectory, traversal->bound, interval);
         line = &closer;
     }
@@ -97,10 +97,9 @@ static void descend(Traversal *traversal, const Node *node, const ThickLine *lin
                 traversal->visit(traversal->context, &traversal->bvh->cells[met[i].child - LEAF].primitive,
                                  met[i].interval, line);
         else
-            descend(traversal, &traversal->bvh->cells[met[i].child].node, line, met[i].interval, false);
+            descend(traversal, &traversal->bvh->cells[met[i].child].node, line, met[i].interval);
 }
 
-// A part of a trajectory that is short beside the reach needs no more than a look in its box.
 typedef struct {
     const Traversal *traversal;
     const ThickLine *line;
@@ -119,7 +118,7 @@ void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval
     const ThickLine line = thick_line_along(trajectory, traversal.bound, interval);
     const Aabb box = thick_line_aabb(&line, reach, interval);
     if (!(aabb_extent(box) < SHORT_EXTENT * reach)) {
-        descend(&traversal, &bvh->cells->node, &line, interval, true);
+        descend(&traversal, &bvh->cells->node, &line, interval);
         return;
     }
     const FloatBox around = float_box(box);

@@ -48,6 +48,7 @@ static inline double time_under_gravity(const Wall *wall, const Ball *ball, doub
                               : (opening + sqrt(square)) / -wall->gravity;
 }
 
+// A loop of its own: one loop for both cases is slower, which would flatter bounce.
 static Ball run_heavy(const Wall *walls, Ball ball) {
     for (int bounce = 0; bounce < BOUNCES; bounce++) {
         const Wall *first = walls;
