@@ -19,7 +19,7 @@ static bool run(const App *app, Problem *problem) {
         return false;
     effect_warn(stderr, &request->shot, &request->surfaces);
     if (request->action == ACTION_PRINT_SCENE)
-        return scene_text_write(stdout, &request->shot, &request->surfaces, problem);
+        return scene_text_write(stdout, &request->shot, &request->surfaces, &request->framing, problem);
     if (request->aims)
         return app_aim(app, problem);
     return app->draw ? app_draw(app, problem) : app_run_one(app, problem);

@@ -1,6 +1,7 @@
 // --aim: runs each launch that the search finds as the user will, and writes it as a row or draws it.
 #include "aim/aim.h"
 #include "app/app.h"
+#include "math/angle.h"
 #include "output/decimal.h"
 
 #include <inttypes.h>
@@ -61,6 +62,8 @@ static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag 
     char text[1024];
     Buffer out = buffer_on(text, sizeof text, drain_to_file, stdout);
     const Ball ball = shot_of(aim, pass, REAL_DIGITS).ball;
+    tag.angle = angle_of(ball.velocity);
+    tag.heading = angle_of((Vec3){ball.velocity.x, ball.velocity.z, 0});
     if (tag.number == 1)
         app_write_header(app);
     table_write_row(
@@ -125,10 +128,10 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
 
 bool app_aim(const App *app, Problem *problem) {
     const Request *request = app->request;
-    if (!run_check_target(&app->geometry, &request->shot, request->target, problem))
+    if (!run_check_target(&app->geometry, &request->shot, request->goal.target, problem))
         return LOCATE(problem, "--aim");
-    const Aim aim = aim_at(&app->geometry, &request->shot, request->target);
-    Picture picture = picture_of(&app->geometry, &request->shot, &request->target);
+    const Aim aim = aim_at(&app->geometry, &request->shot, request->goal.target);
+    Picture picture = picture_of(&app->geometry, &request->shot, &request->goal.target);
     Answer answer;
     const bool ok = aim_search(&aim, app_threads(app), &answer, problem) &&
                     write_answer(app, &aim, &answer, &picture, problem);

@@ -1,5 +1,6 @@
 #include "app/app.h"
 
+#include "app/column_choice.h"
 #include "base/cores.h"
 #include "input/options/effect.h"
 #include "output/decimal.h"
@@ -11,44 +12,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#define DEFAULT_COLUMNS "t,x,y,z,vx,vy,vz,event,surface"
-#define AIM_COLUMNS "shot,vx,vy,vz,angle,t,bounces,path,miss"
-
-static bool is_swept(const Sweeps *sweeps, Parameter parameter) {
-    return sweeps_parameters(sweeps) >> parameter & 1;
-}
-
-static bool check_column(const Request *request, Column column, Problem *problem) {
-    const char *name = column_names[column];
-    if (column >= COLUMN_SWEEP)
-        return is_swept(&request->sweeps, (Parameter)(column - COLUMN_SWEEP)) ||
-               REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT", name,
-                      parameter_names[column - COLUMN_SWEEP]);
-    if (column == COLUMN_ANGLE && is_swept(&request->sweeps, PARAMETER_ANGLE))
-        return REFUSE(problem, "angle is a column of --aim; did you mean 'sweep_angle'?");
-    if (!request->aims)
-        return column < COLUMN_ANGLE || REFUSE(problem, "%s needs --aim", name);
-    return column <= COLUMN_VZ || (column >= COLUMN_WX && column <= COLUMN_SPEED) ||
-           column >= COLUMN_BOUNCES ||
-           REFUSE(problem, "%s does not apply to --aim; it has " AIM_COLUMNS ",x,y,z,wx,wy,wz,speed", name);
-}
-
-static bool choose_columns(const Request *request, Columns *columns, Problem *problem) {
-    const char *usual = request->aims ? AIM_COLUMNS : DEFAULT_COLUMNS;
-    if (!columns_parse(request->columns ? request->columns : usual, sweeps_parameters(&request->sweeps),
-                       columns, problem))
-        return false;
-    for (size_t i = 0; i < columns->count; i++)
-        if (!check_column(request, columns->items[i], problem))
-            return false;
-    if (request->columns || !request_has_many_shots(request))
-        return true;
-    bool ok = ARRAY_PUSH(*columns, COLUMN_SHOT);
-    for (int i = 0; ok && i < request->sweeps.count; i++)
-        ok = ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + (unsigned)request->sweeps.at[i].parameter));
-    return ok || OUT_OF_MEMORY(problem);
-}
-
 static PictureWriter picture_writer(const char *format) {
     return strcasecmp(format, "gnuplot") == 0 ? gnuplot_write
            : strcasecmp(format, "svg") == 0   ? svg_write
@@ -56,14 +19,17 @@ static PictureWriter picture_writer(const char *format) {
 }
 
 bool app_open(App *app, const Request *request, Problem *problem) {
-    *app = (App){request, .draw = picture_writer(request->format),
+    const char *format = request->format ? request->format : request->plot ? "gnuplot" : "csv";
+    *app = (App){request, .draw = picture_writer(format),
                  .table = {request->surfaces.list.items,
                            .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS}};
     Columns columns = {0};
-    const bool ok = (choose_columns(request, &columns, problem) || LOCATE(problem, "--columns")) &&
-                    (app->draw || table_choose(&app->table, request->format, &columns, problem)) &&
-                    geometry_build(&app->geometry, &request->surfaces, problem);
+    const bool ok =
+        (choose_columns(request, request->columns, &columns, problem) || LOCATE(problem, "--columns")) &&
+        (app->draw || table_choose(&app->table, format, &columns, problem)) &&
+        geometry_build(&app->geometry, &request->surfaces, problem);
     app->distance = columns_include(&columns, COLUMN_DISTANCE);
+    app->heading = columns_include(&columns, COLUMN_HEADING);
     free(columns.items);
     if (ok && !request_has_many_shots(request)) // of many, their source knows what is given
         effect_warn_overridden(stderr, &request->given, &request->surfaces);

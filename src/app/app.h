@@ -12,7 +12,7 @@ typedef struct {
     Geometry geometry;
     PictureWriter draw; // NULL for a table
     Table table;
-    bool distance; // is among the columns
+    bool distance, heading; // are among the columns
 } App;
 
 // Close it whether or not this succeeds.

@@ -20,8 +20,7 @@ bool series_shot(const Series *series, uint64_t index, const App *app, Variation
     *shot = app->request->shot;
     launch_vary(&launch, shot, &series->row.values);
     launch_vary(&launch, shot, swept);
-    return launch_finish(&launch, &shot->ball.velocity, problem) &&
-           effect_check_stepped(shot, &(Surfaces){0}, problem) &&
+    return launch_finish(&launch, shot, problem) && effect_check_stepped(shot, &(Surfaces){0}, problem) &&
            run_check_start(&app->geometry, shot, problem);
 }
 

@@ -74,7 +74,7 @@ static bool check_settings(const Request *request, unsigned columns, Problem *pr
     launch = request->launch;
     launch_vary(&launch, &shot, &row);
     launch_vary(&launch, &shot, &swept);
-    if (!launch_finish(&launch, &shot.ball.velocity, problem))
+    if (!launch_finish(&launch, &shot, problem))
         return false;
     warn_of_overridden(request, &row, &swept);
     effect_warn(stderr, &shot, &request->surfaces);

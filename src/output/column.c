@@ -13,7 +13,7 @@ const char *const column_names[COLUMN_KINDS] = {
     "t", "x", "y", "z", "vx", "vy", "vz", "event", "surface",
     "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "face",
     "wx", "wy", "wz", "speed", "energy", "distance", "bounces", "shot",
-    "angle", "path", "miss",
+    "angle", "heading", "path", "miss",
     EACH_PARAMETER(AS_SWEEP)
 };
 // clang-format on
@@ -112,7 +112,9 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
     if (column == COLUMN_BOUNCES)
         return (Cell){CELL_COUNT, .count = row->bounces};
     if (column == COLUMN_ANGLE)
-        return number(angle_of(row->velocity));
+        return number(tag->angle);
+    if (column == COLUMN_HEADING)
+        return number(tag->heading);
     if (column == COLUMN_PATH)
         return surfaces(tag->path, row->bounces);
     if (column == COLUMN_MISS)

@@ -35,7 +35,8 @@ typedef enum {
     COLUMN_DISTANCE,
     COLUMN_BOUNCES,
     COLUMN_SHOT,
-    COLUMN_ANGLE, // these three belong to --aim
+    COLUMN_ANGLE, // these four belong to --aim
+    COLUMN_HEADING,
     COLUMN_PATH,
     COLUMN_MISS,
     COLUMN_SWEEP, // the first of one for each Parameter
@@ -64,8 +65,8 @@ typedef struct {
     uint64_t number;   // from 1
     const char *label; // or NULL
     const Variation *swept;
-    const SurfaceSet *path; // of an aimed shot: what it hits at each of the row's bounces
-    real miss;
+    const SurfaceSet *path;    // of an aimed shot: what it hits at each of the row's bounces
+    real miss, angle, heading; // of an aimed shot
 } ShotTag;
 
 extern const char *const column_names[COLUMN_KINDS];

@@ -80,14 +80,29 @@ static void write_surface(FILE *out, const Surface *surface) {
     fputc('\n', out);
 }
 
+static void write_box(FILE *out, const char *before, Aabb box) {
+    if (aabb_is_everywhere(box))
+        return;
+    write_point(out, before, box.min, isinf(box.max.z));
+    write_point(out, " ", box.max, isinf(box.max.z));
+}
+
+static void write_framing(FILE *out, const Framing *framing) {
+    if (framing->view == VIEW_ANGLES)
+        write_point(out, "\nview ", (Vec3){framing->azimuth, framing->elevation, 0}, true);
+    else if (framing->view != VIEW_CHOSEN)
+        fprintf(out, "\nview %s", view_kind_name(framing->view));
+    write_box(out, "\nwindow ", framing->window);
+}
+
 static void write_shot(FILE *out, const Shot *shot) {
-    const Aabb bounds = shot->world.bounds;
     write_point(out, "pos ", shot->ball.position, false);
     write_point(out, "\nvel ", shot->ball.velocity, false);
     write_number(out, "\nradius ", shot->ball.radius);
     if (!vec3_is_zero(shot->ball.spin))
         write_point(out, "\nspin ", shot->ball.spin, false);
     write_unless(out, "\ninertia ", shot->ball.inertia, SOLID_BALL);
+    write_unless(out, "\nmass ", shot->ball.mass, 1);
     write_point(out, "\ngravity ", shot->world.gravity, false);
     write_number(out, "\nrestitution ", shot->world.material.restitution);
     write_unless(out, "\nfriction ", shot->world.material.friction, 0);
@@ -97,16 +112,14 @@ static void write_shot(FILE *out, const Shot *shot) {
     write_unless(out, "\nmagnus ", shot->world.air.magnus, 0);
     if (!vec3_is_zero(shot->world.air.wind))
         write_point(out, "\nwind ", shot->world.air.wind, false);
-    if (!aabb_is_everywhere(bounds)) {
-        write_point(out, "\nbounds ", bounds.min, isinf(bounds.max.z));
-        write_point(out, " ", bounds.max, isinf(bounds.max.z));
-    }
+    write_box(out, "\nbounds ", shot->world.bounds);
     write_number(out, "\ntime ", shot->schedule.time);
     if (shot->schedule.bounces > 0)
         fprintf(out, "\nbounces %" PRIu64, shot->schedule.bounces);
     write_number(out, "\ndt ", shot->schedule.dt);
     write_unless(out, "\nsettle ", shot->schedule.settle, NAN);
-    fputs(shot->schedule.stepped ? "\nstepped\n" : "\n", out);
+    if (shot->schedule.stepped)
+        fputs("\nstepped", out);
 }
 
 static bool fits_a_line(const char *path) {
@@ -116,7 +129,8 @@ static bool fits_a_line(const char *path) {
     return utf8_is_valid(path);
 }
 
-bool scene_text_write(FILE *out, const Shot *shot, const Surfaces *surfaces, Problem *problem) {
+bool scene_text_write(FILE *out, const Shot *shot, const Surfaces *surfaces, const Framing *framing,
+                      Problem *problem) {
     const Surface *list = surfaces->list.items;
     for (size_t i = 0; i < surfaces->list.count; i++)
         if (list[i].kind == SURFACE_MESH && !fits_a_line(list[i].mesh->path))
@@ -124,6 +138,8 @@ bool scene_text_write(FILE *out, const Shot *shot, const Surfaces *surfaces, Pro
                           "--print-scene: the path %s holds a control character or is not UTF-8; rename it",
                           list[i].mesh->path);
     write_shot(out, shot);
+    write_framing(out, framing);
+    fputc('\n', out);
     for (size_t i = 0; i < surfaces->list.count; i++)
         write_surface(out, &list[i]);
     return true;

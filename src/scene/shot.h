@@ -14,6 +14,7 @@ typedef struct {
     Vec3 position, velocity, spin;
     real radius;
     real inertia; // the K of I = K m R^2; may be infinite
+    real mass;    // all forces are per unit mass, so it does not change the path
 } Ball;
 
 typedef struct {

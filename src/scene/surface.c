@@ -19,7 +19,7 @@ const SurfaceForm surface_forms[SURFACE_KINDS] = {
 
 Surface surface_new(SurfaceKind kind) {
     return (Surface){
-        .kind = kind, .planar = surface_forms[kind].planar, .material = {NAN, NAN, NAN}, .scale = 1};
+        .kind = kind, .planar = surface_forms[kind].planar, .material = MATERIAL_UNSET, .scale = 1};
 }
 
 void surface_free(Surface *surface) {

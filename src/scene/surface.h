@@ -38,8 +38,10 @@ typedef struct {
 extern const SurfaceForm surface_forms[SURFACE_KINDS];
 
 typedef struct {
-    real restitution, friction, rolling;
+    real restitution, friction, rolling, tangential, spin_friction;
 } Material;
+
+#define MATERIAL_UNSET ((Material){NAN, NAN, NAN, NAN, NAN})
 
 typedef struct {
     SurfaceKind kind;
@@ -74,7 +76,9 @@ static inline Material surface_material(const Surface *surface, const Material *
     const Material *own = &surface->material;
     return (Material){isnan(own->restitution) ? world->restitution : own->restitution,
                       isnan(own->friction) ? world->friction : own->friction,
-                      isnan(own->rolling) ? world->rolling : own->rolling};
+                      isnan(own->rolling) ? world->rolling : own->rolling,
+                      isnan(own->tangential) ? world->tangential : own->tangential,
+                      isnan(own->spin_friction) ? world->spin_friction : own->spin_friction};
 }
 
 typedef struct {

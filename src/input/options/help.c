@@ -5,9 +5,10 @@
 #define USAGE "Usage: bounce [OPTION]... [FILE]...\n"
 
 static const char *const titles[GROUP_COUNT] = {
-    [GROUP_BALL] = "The ball", [GROUP_WORLD] = "The world", [GROUP_SURFACES] = "Surfaces",
-    [GROUP_RUN] = "The run",   [GROUP_OUTPUT] = "Output",   [GROUP_SHOTS] = "Many shots",
-    [GROUP_OTHER] = "Other",
+    [GROUP_BALL] = "The ball",     [GROUP_WORLD] = "The world",
+    [GROUP_SURFACES] = "Surfaces", [GROUP_RUN] = "The run",
+    [GROUP_OUTPUT] = "Output",     [GROUP_SHOTS] = "Many shots",
+    [GROUP_OTHER] = "Other",       [GROUP_PICTURE] = "The picture of a scene",
 };
 
 static const char *const footnotes[GROUP_COUNT] = {

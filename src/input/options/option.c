@@ -1,7 +1,9 @@
 #include "input/options/option.h"
 
 #include "base/suggest.h"
+#include "input/options/aim_text.h"
 #include "input/options/surface_text.h"
+#include "input/options/view_text.h"
 #include "input/text/value.h"
 
 static bool set_up_to(Slice value, int most, int *count, Problem *problem) {
@@ -56,14 +58,18 @@ const Option options[] = {
     {GROUP_BALL, 0, "velocity", "V", SET_VELOCITY, 0, NULL},
     {GROUP_BALL, 0, "angle", "A", SET_ANGLE, 0, "turn the velocity to A degrees from +x towards +y"},
     {GROUP_BALL, 0, "speed", "S", SET_SPEED, 0, "then scale it to this length"},
+    {GROUP_BALL, 0, "heading", "A", SET_HEADING, 0, "then turn it and the spin from +x towards +z (0)"},
     {GROUP_BALL, 'r', "radius", "R", AMOUNT(ball.radius), "0 is a point, or a ray of light (0)"},
     {GROUP_BALL, 0, "spin", "W", SET_SPIN, 0, "rad/s: X,Y,Z, or one number about +z (0)"},
     {GROUP_BALL, 0, "inertia", "K", SET_INERTIA, 0, "I = K m R^2: 2/3 is hollow, inf a puck (0.4)"},
+    {GROUP_BALL, 0, "mass", "M", SET_MASS, 0, "does not change a single ball's path (1)"},
 
     {GROUP_WORLD, 'g', "gravity", "G", SET_GRAVITY, 0, "a vector, or one number towards -y (0)"},
     {GROUP_WORLD, 'e', "restitution", "E", SET_RESTITUTION, 0, "share of the normal speed kept, 0 to 1 (1)"},
     {GROUP_WORLD, 0, "friction", "MU", SET_FRICTION, 0, "Coulomb's coefficient (0)"},
     {GROUP_WORLD, 0, "rolling", "MU", SET_ROLLING, 0, "rolling resistance (0)"},
+    {GROUP_WORLD, 0, "tangential", "ET", SET_TANGENTIAL, 0, "share of the slip that a grip reverses, 0 to 1 (0)"},
+    {GROUP_WORLD, 0, "spin-friction", "B", SET_SPIN_FRICTION, 0, "slows the spin about the normal (0)"},
     {GROUP_WORLD, 0, "drag", "K", AMOUNT(world.air.drag), "a = -K |u| u, where u = velocity - wind (0)"},
     {GROUP_WORLD, 0, "damping", "C", AMOUNT(world.air.damping), "a = -C u (0)"},
     {GROUP_WORLD, 0, "magnus", "M", AMOUNT(world.air.magnus), "a = M spin x u (0)"},
@@ -88,6 +94,9 @@ const Option options[] = {
     {GROUP_RUN, 0, "settle", "S", AMOUNT(schedule.settle), "a slower rebound ends the bouncing"},
     {GROUP_RUN, 0, "stepped", NULL, SET_STEPPED, 0, "move in frames of DT, as a simple game does"},
 
+    {GROUP_PICTURE, 0, "view", "V", SET_VIEW, 0, "top, front or side; or AZ,EL in degrees, for 3D"},
+    {GROUP_PICTURE, 0, "window", "MIN:MAX", SET_WINDOW, 0, "show this box only"},
+
     {GROUP_OUTPUT, 0, "events", NULL, SET_ROWS, ROWS_EVENTS, "leave the samples out"},
     {GROUP_OUTPUT, 0, "samples", NULL, SET_ROWS, ROWS_SAMPLES, "only the samples"},
     {GROUP_OUTPUT, 0, "last", NULL, SET_ROWS, ROWS_LAST, "only the row that ends the run"},
@@ -96,11 +105,15 @@ const Option options[] = {
     {GROUP_OUTPUT, 'p', "precision", "N", SET_PRECISION, 0, "significant digits, 1 to 17 (12)"},
     {GROUP_OUTPUT, 0, "no-header", NULL, SET_NO_HEADER, 0, "leave out the line of column names"},
     {GROUP_OUTPUT, 0, "format", "F", SET_FORMAT, 0, "csv, tsv, jsonl; a picture: gnuplot, svg (csv)"},
+    {GROUP_OUTPUT, 0, "plot", "X,Y", SET_PLOT, 0, "a picture of one column against another"},
     {GROUP_OUTPUT, 0, "print-scene", NULL, SET_ACTION, ACTION_PRINT_SCENE, "print the scene as a file, and do not run"},
 
-    {GROUP_SHOTS, 0, "sweep", "NAME:FROM:TO:COUNT", ADD_SWEEP, 0, "even steps; several sweeps make a grid"},
+    {GROUP_SHOTS, 0, "sweep", "NAME:FROM:TO:COUNT", ADD_SWEEP, 0, "even steps, or NAME:list:V1,V2...; several: a grid"},
+    {GROUP_SHOTS, 0, "vary", "NAME:LAW:A:B", ADD_DRAW, 0, "at random: uniform:FROM:TO or normal:MEAN:SD"},
+    {GROUP_SHOTS, 0, "count", "N", SET_COUNT, 0, "how many random shots (1000)"},
+    {GROUP_SHOTS, 0, "seed", "S", SET_SEED, 0, "which random shots (1)"},
     {GROUP_SHOTS, 0, "shots", "FILE", SET_SHOTS, 0, "a CSV with a shot in each row; - is standard input"},
-    {GROUP_SHOTS, 0, "aim", "P", SET_AIM, 0, "find the shots at --speed that pass through P"},
+    {GROUP_SHOTS, 0, "aim", "P[:flat|:rest]", SET_AIM, 0, "find the shots that pass through P, or stop there"},
     {GROUP_SHOTS, 'j', "jobs", "N", SET_JOBS, 0, "threads; the output is the same (all cores)"},
 
     {GROUP_OTHER, 'f', "file", "FILE", READ_FILE, 0, "read a scene file; - is standard input"},
@@ -122,6 +135,8 @@ static void choose(const Option *option, Slice value, Request *request) {
         request->columns = value.start;
     else if (option->effect == SET_FORMAT)
         request->format = value.start;
+    else if (option->effect == SET_PLOT)
+        request->plot = value.start;
     else if (option->effect == SET_SHOTS)
         request->shots = value.start;
 }
@@ -140,6 +155,10 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_SPEED:
         return set_ranked(value, RANGE_NOT_NEGATIVE, &request->launch.speed, request->launch.precedence,
                           problem);
+    case SET_HEADING:
+        return set_ranked(value, RANGE_ANY, &request->launch.heading, request->launch.precedence, problem);
+    case SET_MASS:
+        return value_scalar(value, RANGE_POSITIVE, &shot->ball.mass, problem);
     case SET_AMOUNT:
         return value_scalar(value, RANGE_NOT_NEGATIVE, (real *)((char *)shot + option->variant), problem);
     case SET_SPIN:
@@ -156,6 +175,15 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
         return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->friction, &given->friction, problem);
     case SET_ROLLING:
         return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->rolling, &given->rolling, problem);
+    case SET_TANGENTIAL:
+        return set_coefficient(value, RANGE_SHARE, &material->tangential, &given->tangential, problem);
+    case SET_SPIN_FRICTION:
+        return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->spin_friction, &given->spin_friction,
+                               problem);
+    case SET_VIEW:
+        return view_read(value, &request->framing, problem);
+    case SET_WINDOW:
+        return value_bounds(value, &request->framing.window, problem);
     case SET_BOUNDS:
         return value_bounds(value, &shot->world.bounds, problem);
     case ADD_SURFACE:
@@ -179,9 +207,14 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_JOBS:
         return set_up_to(value, JOBS_MAX, &request->jobs, problem);
     case SET_AIM:
-        return value_vector(value, &request->target, problem);
+        return aim_read(value, &request->goal, problem);
     case ADD_SWEEP:
-        return sweeps_add(&request->sweeps, value, problem);
+    case ADD_DRAW:
+        return sweeps_add(&request->sweeps, value, option->effect == ADD_DRAW, problem);
+    case SET_COUNT:
+        return value_scalar(value, RANGE_COUNT, &request->sweeps.repeats, problem);
+    case SET_SEED:
+        return value_scalar(value, RANGE_WHOLE, &request->sweeps.seed, problem);
     default:
         choose(option, value, request);
         return true;

@@ -11,6 +11,7 @@ typedef enum {
     GROUP_WORLD,
     GROUP_SURFACES,
     GROUP_RUN,
+    GROUP_PICTURE,
     GROUP_OUTPUT,
     GROUP_SHOTS,
     GROUP_OTHER,
@@ -22,12 +23,16 @@ typedef enum {
     SET_VELOCITY,
     SET_ANGLE,
     SET_SPEED,
+    SET_HEADING,
     SET_SPIN,
     SET_INERTIA,
+    SET_MASS,
     SET_GRAVITY,
     SET_RESTITUTION,
     SET_FRICTION,
     SET_ROLLING,
+    SET_TANGENTIAL,
+    SET_SPIN_FRICTION,
     SET_AMOUNT,
     SET_WIND,
     SET_BOUNDS,
@@ -36,13 +41,19 @@ typedef enum {
     SET_BOUNCES,
     SET_DT,
     SET_STEPPED,
+    SET_VIEW,
+    SET_WINDOW,
     SET_ROWS,
     SET_APEX,
     SET_COLUMNS,
     SET_PRECISION,
     SET_NO_HEADER,
     SET_FORMAT,
+    SET_PLOT,
     ADD_SWEEP,
+    ADD_DRAW,
+    SET_COUNT,
+    SET_SEED,
     SET_SHOTS,
     SET_AIM,
     SET_JOBS,
@@ -60,7 +71,7 @@ typedef struct {
     const char *help; // NULL for a second name
 } Option;
 
-enum { OPTIONS_MAX = 64 };
+enum { OPTIONS_MAX = 80 };
 
 // Ends with one that has no name.
 extern const Option options[];

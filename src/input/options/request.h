@@ -4,6 +4,8 @@
 
 #include "input/shots/sweep.h"
 #include "observe/row.h"
+#include "scene/framing.h"
+#include "scene/goal.h"
 
 #include <stdio.h>
 
@@ -20,13 +22,14 @@ typedef struct {
     RowChoice rows;
     bool apex, no_header;
     int precision; // 0 for the default
-    // As typed, since the writers know what they may be. NULL for the default columns.
-    const char *columns, *format;
+    // As typed, since the writers know what they may be. Each is NULL if it was not given.
+    const char *columns, *format, *plot;
+    Framing framing;
 
     Sweeps sweeps;
     const char *shots; // the file, or NULL
-    bool aims;         // then the shot's bounces are the most allowed, and its velocity is only a speed
-    Vec3 target;
+    bool aims;         // then the shot's bounces are the most allowed, and the goal says what its velocity is
+    Goal goal;
     int jobs; // 0 for all cores
 
     Launch launch;       // request_finish folds it into the shot, unless there are many

@@ -3,12 +3,12 @@
 #include "base/suggest.h"
 #include "math/angle.h"
 
-// A velocity cancels the angle and the speed of the sources before its own.
+// A velocity cancels the angle, the speed and the heading of the sources before its own.
 static bool applies(Ranked given, const Launch *launch) {
     return given.precedence > 0 && given.precedence >= launch->velocity_precedence;
 }
 
-bool launch_finish(const Launch *launch, Vec3 *velocity, Problem *problem) {
+static bool turn_and_scale(const Launch *launch, Vec3 *velocity, Problem *problem) {
     const bool turned = applies(launch->angle, launch), scaled = applies(launch->speed, launch);
     if (turned && !scaled && launch->velocity_precedence == 0)
         return REFUSE(problem, "--angle has no velocity to turn; add --speed or --vel");
@@ -22,6 +22,24 @@ bool launch_finish(const Launch *launch, Vec3 *velocity, Problem *problem) {
                REFUSE(problem, "--speed has no direction to go in; add --angle or --vel");
     if (scaled)
         *velocity = vec3_scale(vec3_unit(*velocity), launch->speed.value);
+    return true;
+}
+
+// About the y axis, from +x towards +z. `turn` has the cosine and the sine.
+static Vec3 turned_to_heading(Vec3 vector, Vec3 turn) {
+    return (Vec3){vector.x * turn.x - vector.z * turn.y + 0.0, vector.y,
+                  vector.x * turn.y + vector.z * turn.x + 0.0};
+}
+
+bool launch_finish(const Launch *launch, Shot *shot, Problem *problem) {
+    Ball *ball = &shot->ball;
+    if (!turn_and_scale(launch, &ball->velocity, problem))
+        return false;
+    if (applies(launch->heading, launch)) {
+        const Vec3 turn = angle_direction(launch->heading.value);
+        ball->velocity = turned_to_heading(ball->velocity, turn);
+        ball->spin = turned_to_heading(ball->spin, turn);
+    }
     return true;
 }
 

@@ -16,11 +16,11 @@ typedef struct {
 // What is folded into the velocity once all sources are read.
 typedef struct {
     int precedence, velocity_precedence;
-    Ranked angle, speed;
+    Ranked angle, speed, heading;
 } Launch;
 
-// Turns and scales the velocity.
-bool launch_finish(const Launch *launch, Vec3 *velocity, Problem *problem);
+// Turns and scales the velocity, and then turns it and the spin to the heading.
+bool launch_finish(const Launch *launch, Shot *shot, Problem *problem);
 
 // 0 if none was given, or a velocity has cancelled it.
 real launch_speed(const Launch *launch);

@@ -19,7 +19,9 @@ static bool read_steps(Slice text, Sweep *sweep, Problem *problem) {
     return true;
 }
 
-bool sweeps_add(Sweeps *sweeps, Slice text, Problem *problem) {
+bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem) {
+    if (random)
+        return REFUSE(problem, "no distribution is known");
     const Slice name = scan_until(&text, " :=,");
     Sweep sweep = {.parameter = parameter_by_name(name)};
     if (sweep.parameter == PARAMETERS) {
@@ -36,6 +38,11 @@ bool sweeps_add(Sweeps *sweeps, Slice text, Problem *problem) {
         return REFUSE(problem, "the grid has more than the limit of 9e15 shots; use fewer steps");
     sweeps->at[sweeps->count++] = sweep;
     return true;
+}
+
+bool sweeps_finish(Sweeps *sweeps, Problem *problem) {
+    return (isnan(sweeps->repeats) && isnan(sweeps->seed)) ||
+           REFUSE(problem, "--count and --seed need --vary");
 }
 
 unsigned sweeps_parameters(const Sweeps *sweeps) {

@@ -10,14 +10,17 @@ typedef struct {
     uint64_t count;
 } Sweep;
 
-// Starts zeroed.
 typedef struct {
     int count;
     Sweep at[PARAMETERS];
+    real repeats, seed; // --count and --seed; NAN if not given
 } Sweeps;
 
-// NAME:FROM:TO:COUNT
-bool sweeps_add(Sweeps *sweeps, Slice text, Problem *problem);
+// The value of --sweep, or of --vary if it is `random`.
+bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem);
+
+// Once all options are read.
+bool sweeps_finish(Sweeps *sweeps, Problem *problem);
 
 // A bit for each Parameter that is swept.
 unsigned sweeps_parameters(const Sweeps *sweeps);

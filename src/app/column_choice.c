@@ -1,0 +1,39 @@
+#include "app/column_choice.h"
+
+#define DEFAULT_COLUMNS "t,x,y,z,vx,vy,vz,event,surface"
+#define AIM_COLUMNS "shot,vx,vy,vz,angle,t,bounces,path,miss"
+
+static bool is_swept(const Sweeps *sweeps, Parameter parameter) {
+    return sweeps_parameters(sweeps) >> parameter & 1;
+}
+
+static bool check_column(const Request *request, Column column, Problem *problem) {
+    const char *name = column_names[column];
+    if (column >= COLUMN_SWEEP)
+        return is_swept(&request->sweeps, (Parameter)(column - COLUMN_SWEEP)) ||
+               REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT", name,
+                      parameter_names[column - COLUMN_SWEEP]);
+    if (column == COLUMN_ANGLE && is_swept(&request->sweeps, PARAMETER_ANGLE))
+        return REFUSE(problem, "angle is a column of --aim; did you mean 'sweep_angle'?");
+    if (!request->aims)
+        return column < COLUMN_ANGLE || REFUSE(problem, "%s needs --aim", name);
+    return column <= COLUMN_VZ || (column >= COLUMN_WX && column <= COLUMN_SPEED) ||
+           column >= COLUMN_BOUNCES ||
+           REFUSE(problem, "%s does not apply to --aim; it has " AIM_COLUMNS ",x,y,z,wx,wy,wz,speed,heading",
+                  name);
+}
+
+bool choose_columns(const Request *request, const char *list, Columns *columns, Problem *problem) {
+    const char *usual = request->aims ? AIM_COLUMNS : DEFAULT_COLUMNS;
+    if (!columns_parse(list ? list : usual, sweeps_parameters(&request->sweeps), columns, problem))
+        return false;
+    for (size_t i = 0; i < columns->count; i++)
+        if (!check_column(request, columns->items[i], problem))
+            return false;
+    if (list || !request_has_many_shots(request))
+        return true;
+    bool ok = ARRAY_PUSH(*columns, COLUMN_SHOT);
+    for (int i = 0; ok && i < request->sweeps.count; i++)
+        ok = ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + (unsigned)request->sweeps.at[i].parameter));
+    return ok || OUT_OF_MEMORY(problem);
+}
