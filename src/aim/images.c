@@ -64,7 +64,7 @@ static void add_surfaces(Mirrors *all, bool planes_and_boxes) {
                 (primitive.kind == PRIMITIVE_PLANE || primitive.kind == PRIMITIVE_LINE_SEGMENT ||
                  primitive.kind == PRIMITIVE_TRIANGLE))
                 add_mirror(all, &primitive,
-                           surface_material(surface, &all->aim->shot.world.material).restitution);
+                           surface_material(surface, &all->aim->shot.world.material).restitution.value);
     }
 }
 

@@ -32,7 +32,8 @@ real side_at_start(const Primitive *primitive, const Feature *feature, const Sho
 bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, BallShape shape) {
     const Layer *solids = &geometry->solids;
     *collider = (Collider){geometry, shape, malloc((solids->planes.count + 1) * sizeof(Feature)),
-                           shot->world.material, geometry->has_friction || shot->world.material.friction > 0};
+                           shot->world.material,
+                           geometry->has_friction || material_has_friction(&shot->world.material)};
     if (!collider->planes)
         return false;
     const real margin = collider_start_margin(collider, collider_size(collider), shot->ball.position);

@@ -39,10 +39,16 @@ bool contacts_flush(const Contact *a, const Contact *b) {
     return vec3_largest(vec3_sub(a->normal, b->normal)) <= a->angle_tolerance + b->angle_tolerance;
 }
 
+static bool is_rougher(const Material *a, const Material *b) {
+    return a->friction != b->friction             ? a->friction > b->friction
+           : a->rolling != b->rolling             ? a->rolling > b->rolling
+           : a->spin_friction != b->spin_friction ? a->spin_friction > b->spin_friction
+                                                  : a->tangential < b->tangential;
+}
+
 bool contact_overlays(const Contact *top, const Contact *below) {
-    const Material *a = &top->material, *b = &below->material;
-    return (a->friction != b->friction ? a->friction > b->friction : a->rolling > b->rolling) &&
-           contacts_flush(top, below) && top->feature.shape == below->feature.shape &&
+    return is_rougher(&top->material, &below->material) && contacts_flush(top, below) &&
+           top->feature.shape == below->feature.shape &&
            fabs(top->curvature - below->curvature) <=
                (top->angle_tolerance + below->angle_tolerance) * fabs(top->curvature);
 }

@@ -46,7 +46,8 @@ static inline real contact_separating_speed(const Contact *contact, Vec3 velocit
 // True if the two have one normal, to rounding.
 bool contacts_flush(const Contact *a, const Contact *b);
 
-// True if the ball would stay on both, and the first has the more friction, or else rolling resistance.
+// True if the ball would stay on both, and the first has the more friction; or else rolling resistance, or
+// spin friction, or the less tangential restitution.
 bool contact_overlays(const Contact *top, const Contact *below);
 
 #endif

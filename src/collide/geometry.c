@@ -56,7 +56,7 @@ bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *probl
     *geometry = (Geometry){surfaces->list.items, .surface_count = surfaces->list.count};
     for (size_t i = 0; i < surfaces->list.count; i++)
         geometry->has_friction |=
-            !geometry->surfaces[i].sensor && geometry->surfaces[i].material.friction > 0;
+            !geometry->surfaces[i].sensor && material_has_friction(&geometry->surfaces[i].material);
     find_enclosure(&geometry->enclosure, surfaces);
     return (layer_build(&geometry->solids, surfaces, false) &&
             layer_build(&geometry->sensors, surfaces, true)) ||

@@ -38,7 +38,7 @@ static int collect_bounds(ContactSolver *solver, Twist twist, Vec3 free, real sl
         // The air's force against the rebound itself would never close the gap.
         const Twist level = {vec3_madd(twist.linear, contact->normal, -rebound), twist.angular};
         bound.offset +=
-            vec3_dot(contact->normal, vec3_sub(free, free_acceleration(&solver->model->shot->world, level)));
+            vec3_dot(contact->normal, vec3_sub(free, free_acceleration(solver->model->shot, level)));
         solver->bounds.items[count] = bound;
         solver->sources.items[count++] = i;
     }
@@ -62,7 +62,7 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
 
 static void activate_pressed(ContactSolution *solution, ContactOnset *onset, ContactSolver *solver,
                              real slow) {
-    const Vec3 free = free_acceleration(&solver->model->shot->world, onset->twist);
+    const Vec3 free = free_acceleration(solver->model->shot, onset->twist);
     const int count = collect_bounds(solver, onset->twist, free, slow);
     const Projection pressed = normal_forces(solver, count, onset->twist, free);
     const bool has_friction = solver->model->collider.has_friction;
@@ -109,7 +109,7 @@ static bool is_leaving_a_wedge(const ContactOnset *onset, Twist twist, real sett
 }
 
 real unresolved_rebound_bound(const ContactSolver *solver, Twist twist) {
-    const Vec3 free = free_acceleration(&solver->model->shot->world, twist);
+    const Vec3 free = free_acceleration(solver->model->shot, twist);
     real pressing = 0, hop_height = 0;
     for (int i = 0; i < solver->manifold.count; i++) {
         const Contact *contact = &solver->manifold.contacts[i];

@@ -13,6 +13,8 @@ enum { ROUNDS_MAX = 2000 };
 
 typedef struct {
     ContactSolver *solver;
+    Twist before;
+    bool rebounds;
     int bound_count;        // of the solver's bounds
     bool coupled;           // there is friction, and they are of several surfaces
     bool stops_dead;        // the compression would without friction
@@ -56,12 +58,31 @@ static bool any_has_friction(const ContactSolver *solver, int bound_count) {
 }
 
 // On a seam between two materials the smaller restitution applies, whichever comes first in the scene.
-static real restitution_at(const Manifold *manifold, const Contact *contact) {
+static real restitution_of(const ImpactRound *round, const Contact *contact, Impact *impact) {
+    const Manifold *manifold = &round->solver->manifold;
+    const real speed = larger(-contact_separating_speed(contact, round->before.linear), 0);
     real least = 1;
-    for (int i = 0; i < manifold->count; i++)
-        if (contacts_flush(&manifold->contacts[i], contact))
-            least = smaller(least, manifold->contacts[i].material.restitution);
+    for (const Contact *other = manifold->contacts; other < manifold->contacts + manifold->count; other++) {
+        const real restitution =
+            contacts_flush(other, contact) ? restitution_at(other->material.restitution, speed) : 1;
+        if (isnan(restitution)) {
+            impact->failed = other->material.restitution.formula;
+            impact->failed_speed = speed;
+            return 0;
+        }
+        least = smaller(least, restitution);
+    }
     return least;
+}
+
+static real tangential_of(const ImpactRound *round, const Contact *contact) {
+    return round->rebounds ? contact->material.tangential : 0;
+}
+
+// Friction works towards a slip that is the reverse of this, in both phases.
+static Vec3 stored_slip(const ImpactRound *round, const Contact *contact) {
+    return vec3_scale(contact_slip(contact, round->before, round->solver->model->inertia),
+                      tangential_of(round, contact));
 }
 
 // One phase, or a part of one. The twist holds this share of the expansion's impulses already.
@@ -70,9 +91,9 @@ static FrictionBalance balance(const ImpactRound *round, Twist twist, real share
     FrictionContact *friction = solver->friction.items;
     for (int i = 0; i < round->bound_count; i++) {
         const Contact *contact = roughest_at_bound(solver, i);
-        friction[i] =
-            (FrictionContact){contact->normal, contact->material.friction,
-                              .bias = vec3_scale(vec3_across(contact->velocity, contact->normal), -1)};
+        friction[i] = (FrictionContact){
+            contact->normal, contact->material.friction,
+            .bias = vec3_sub(stored_slip(round, contact), vec3_across(contact->velocity, contact->normal))};
     }
     for (int j = 0; j < round->compression.count; j++)
         friction[round->compression.index[j]].preload =
@@ -125,10 +146,10 @@ static Twist expand(const ImpactRound *round, Twist twist) {
 }
 
 // Returns the greatest.
-static real find_restitutions(ImpactRound *round) {
+static real find_restitutions(ImpactRound *round, Impact *impact) {
     real greatest = 0;
     for (int j = 0; j < round->compression.count; j++) {
-        round->restitution[j] = restitution_at(&round->solver->manifold, pushed_contact(round, j));
+        round->restitution[j] = restitution_of(round, pushed_contact(round, j), impact);
         greatest = larger(greatest, round->restitution[j]);
     }
     return greatest;
@@ -156,7 +177,8 @@ static Twist with_friction_on_one(const ImpactRound *round, Twist twist) {
     const real most =
         contact->material.friction * (1 + round->restitution[0]) * round->compression.multiplier[0];
     return twist_relative(impact_friction_on_one(twist_relative(twist, contact->velocity), contact->normal,
-                                                 most, round->solver->model->inertia),
+                                                 most, tangential_of(round, contact),
+                                                 round->solver->model->inertia),
                           vec3_scale(contact->velocity, -1));
 }
 
@@ -168,15 +190,15 @@ static bool is_one_surface(const ImpactRound *round) {
     return true;
 }
 
-static void play_round(ImpactRound *round, Impact *impact, bool rebounds) {
+static void play_round(ImpactRound *round, Impact *impact) {
     const bool has_friction = any_has_friction(round->solver, round->bound_count);
-    const Twist before = impact->twist;
+    const Twist before = round->before;
     const Vec3 frame = pushed_contact(round, 0)->velocity;
     round->coupled = has_friction && !is_one_surface(round);
     round->stops_dead = vec3_distance(round->compression.point, frame) <=
                         ANGLE_TOLERANCE_MAX * vec3_distance(before.linear, frame);
     Twist twist = compress(round, before);
-    const real restitution = rebounds ? find_restitutions(round) : 0;
+    const real restitution = round->rebounds ? find_restitutions(round, impact) : 0;
     if (restitution > 0)
         twist = expand(round, twist);
     impact->restitution = larger(impact->restitution, restitution);
@@ -215,7 +237,7 @@ Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic) {
         const int count = collect_bounds(solver, impact.twist.linear, speed, no_rebound);
         if (count == 0)
             break;
-        ImpactRound round = {solver, count,
+        ImpactRound round = {solver, impact.twist, !no_rebound, count,
                              .compression =
                                  half_spaces_project(impact.twist.linear, solver->bounds.items, count)};
         if (round.compression.count == 0)
@@ -224,7 +246,7 @@ Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic) {
             impact.speed = vec3_distance(round.compression.point, twist.linear);
         impact.struck = true;
         mark_struck(&round, impact.twist.linear);
-        play_round(&round, &impact, !no_rebound);
+        play_round(&round, &impact);
     }
     if (vec3_length(impact.twist.linear) <= ROUNDING * speed)
         impact.twist.linear = VEC3_ZERO;

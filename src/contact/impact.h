@@ -5,14 +5,16 @@
 #include "contact/solver.h"
 
 typedef struct {
-    Twist twist;      // afterwards
-    real speed;       // into the surfaces, on arrival
-    real restitution; // the greatest that took part
-    bool struck;      // false if the ball headed into nothing
-    int most_head_on; // the contact that it met most squarely
+    Twist twist;           // afterwards
+    real speed;            // into the surfaces, on arrival
+    real restitution;      // the greatest that took part
+    bool struck;           // false if the ball headed into nothing
+    int most_head_on;      // the contact that it met most squarely
+    const Formula *failed; // a restitution that had no value, or NULL
+    real failed_speed;
 } Impact;
 
-// Marks the contacts that are struck. An inelastic impact takes every restitution as 0.
+// Marks the contacts that are struck. An inelastic impact takes every restitution as 0, the tangential too.
 Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic);
 
 // What the law comes to for one fixed surface: first the rebound.
@@ -22,10 +24,12 @@ static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, real restitution) {
     return vec3_madd_or_zero(along, vec3_sub(along, velocity), restitution);
 }
 
-// Then friction, within `most`: the coefficient times the normal impulse. It ends the slip if it can.
-static inline Twist impact_friction_on_one(Twist twist, Vec3 normal, real most, Inertia inertia) {
+// Then friction, within `most`: the coefficient times the normal impulse. If it can, it turns the slip s into
+// -tangential s.
+static inline Twist impact_friction_on_one(Twist twist, Vec3 normal, real most, real tangential,
+                                           Inertia inertia) {
     const Vec3 slip = twist_tangential(twist, normal, inertia);
-    const real speed = vec3_length(slip), grip = 1 / inverse_tangential_mass(inertia);
+    const real speed = vec3_length(slip), grip = (1 + tangential) / inverse_tangential_mass(inertia);
     const Twist change = twist_of_impulse(slip, normal, inertia);
     const real share = grip * speed > most ? most / speed : grip;
     return (Twist){vec3_madd_or_zero(twist.linear, change.linear, -share),

@@ -27,7 +27,8 @@ static bool are_alike_round(const Manifold *manifold, Vec3 axis) {
         if (fabs(vec3_dot(vec3_sub(other->normal, first->normal), axis)) >
                 first->angle_tolerance + other->angle_tolerance ||
             other->material.friction != first->material.friction ||
-            other->material.restitution != first->material.restitution)
+            other->material.tangential != first->material.tangential ||
+            !coefficients_equal(other->material.restitution, first->material.restitution))
             return false;
     return true;
 }

@@ -1,18 +1,14 @@
 #include "contact/stick_slip.h"
 
 #include "contact/friction_limit.h"
+#include "contact/spin_friction.h"
 #include "dynamics/constraint.h"
 #include "dynamics/force.h"
 #include "dynamics/tolerance.h"
 
-// A speed along this contact that is only rounding.
-static real speed_noise(const Contact *contact, Inertia inertia, Scale scale, Twist twist) {
-    return SLIP_ERROR * scale.speed + contact->angle_tolerance * twist_size(twist, inertia);
-}
-
 static bool slips_on(const Contact *contact, Inertia inertia, Scale scale, Twist twist, real allowed) {
     return vec3_length(contact_slip(contact, twist, inertia)) >
-           allowed + speed_noise(contact, inertia, scale, twist);
+           allowed + contact_speed_noise(contact, inertia, scale.speed, twist);
 }
 
 FrictionContact stick_slip_contact(const ContactSolver *solver, const Contact *contact, Twist twist,
@@ -29,15 +25,6 @@ FrictionContact stick_slip_contact(const ContactSolver *solver, const Contact *c
                              .bias = vec3_sub(turning, vec3_across(contact->acceleration, normal))};
 }
 
-static Twist constrained(const ActiveSet *active, const ContactSolver *solver, Twist twist) {
-    Constraints constraints;
-    constraints_build(&constraints, active, twist, solver->model->inertia);
-    twist = constraints_on_velocity(&constraints, twist);
-    if (vec3_length(twist.linear) <= RESIDUE * solver->scale.speed)
-        twist.linear = VEC3_ZERO;
-    return twist;
-}
-
 // Sticks wherever there is next to no slip. Making that exact may bring another contact to the same.
 static void stick(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
     ActiveSet *active = &solution->active;
@@ -50,7 +37,7 @@ static void stick(ContactSolution *solution, const ContactSolver *solver, Twist 
                   slips_on(&active->contacts[i], solver->model->inertia, solver->scale, *twist, 0)))
                 more = sticks[i] = true;
         if (more)
-            *twist = constrained(active, solver, *twist);
+            *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
     }
 }
 
@@ -65,7 +52,7 @@ static void set_kinetic_friction(ContactSolution *solution, Inertia inertia, Twi
             continue;
         const Vec3 slip = state->sticks[i] ? vec3_scale(friction->unclamped, -1)
                                            : contact_slip(&solution->active.contacts[i], twist, inertia);
-        state->resistances[i] = (Resistance){true, vec3_unit(slip), most};
+        state->resistances[i] = (Resistance){true, vec3_unit(slip)};
         state->sticks[i] = false;
     }
 }
@@ -75,7 +62,7 @@ static void set_kinetic_friction(ContactSolution *solution, Inertia inertia, Twi
 static Vec3 breakaway(ActiveSet *active, const ContactSolver *solver, Twist *twist, real resistance) {
     Forces forces;
     active->friction.stationary = true;
-    *twist = constrained(active, solver, *twist);
+    *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
     active->friction.stationary = false;
     if (!forces_at(solver->model, active, *twist, &forces))
         return VEC3_ZERO;
@@ -85,27 +72,21 @@ static Vec3 breakaway(ActiveSet *active, const ContactSolver *solver, Twist *twi
                                                                                                  : travel;
 }
 
-static void set_rolling_resistance(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
-    ActiveSet *active = &solution->active;
+static void set_rolling_resistance(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
     FrictionState *state = &active->friction;
     const Inertia inertia = solver->model->inertia;
-    bool resists = false;
-    real force = 0;
     state->resistances[ROLLING_RESISTANCE] = (Resistance){0};
     state->stationary = false;
-    for (int i = 0; i < active->count && inertia.arm > 0; i++) {
-        const real rolling = state->sticks[i] ? active->contacts[i].material.rolling : 0;
-        force += rolling * solution->friction[i].normal_force;
-        resists |= rolling > 0;
-    }
-    if (!resists)
+    if (inertia.arm == 0 || active_set_rolling_resistance(active, (Vec3){1, 1, 1}) == 0)
         return;
     Vec3 travel = resistance_motion(active, ROLLING_RESISTANCE, *twist, inertia);
-    if (vec3_length(travel) <= speed_noise(&active->contacts[0], inertia, solver->scale, *twist))
-        travel = breakaway(active, solver, twist, force);
+    if (vec3_length(travel) <=
+        contact_speed_noise(&active->contacts[0], inertia, solver->scale.speed, *twist))
+        travel =
+            breakaway(active, solver, twist, active_set_rolling_resistance(active, state->normal_forces));
     state->stationary = vec3_is_zero(travel);
     if (!state->stationary)
-        state->resistances[ROLLING_RESISTANCE] = (Resistance){true, vec3_unit(travel), force};
+        state->resistances[ROLLING_RESISTANCE] = (Resistance){true, vec3_unit(travel)};
 }
 
 // The friction solver is right only to rounding, or to its last iteration. So a slip that is about to begin,
@@ -136,21 +117,29 @@ void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Tw
     ActiveSet *active = &solution->active;
     FrictionState *state = &active->friction;
     *state = (FrictionState){0};
-    for (int i = 0; solver->model->collider.has_friction && i < active->count; i++)
+    if (!solver->model->collider.has_friction)
+        return;
+    state->present = active_set_has_spin_friction(active, solver->model->inertia);
+    for (int i = 0; i < active->count; i++) {
         state->present |= solution->friction[i].coefficient > 0;
+        state->normal_forces = vec3_with(state->normal_forces, i, solution->friction[i].normal_force);
+    }
     if (!state->present)
         return;
     stick(solution, solver, twist);
     if (active->count == 1 && state->sticks[0]) {
-        set_rolling_resistance(solution, solver, twist);
+        spin_friction_solve(active, solver, twist);
+        set_rolling_resistance(active, solver, twist);
         if (state->resistances[ROLLING_RESISTANCE].on &&
             friction_limit_relieve(active, solver->model, *twist))
             return;
     }
     set_kinetic_friction(solution, solver->model->inertia, *twist);
+    const unsigned starting = spin_friction_solve(active, solver, twist);
     do
-        set_rolling_resistance(solution, solver, twist);
-    while (cancel_a_false_slip(solution, solver->model, *twist));
+        set_rolling_resistance(active, solver, twist);
+    while (cancel_a_false_slip(solution, solver->model, *twist) ||
+           spin_friction_hold(active, solver->model, *twist, starting));
 }
 
 bool stick_slip_any_slip(const ActiveSet *active, Inertia inertia, Scale scale, Twist twist) {

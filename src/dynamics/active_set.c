@@ -35,7 +35,22 @@ bool active_set_is_flush_with(const ActiveSet *set, const Contact *contact) {
 
 bool active_set_rolls(const ActiveSet *set) {
     const Resistance *kinetic = set->friction.resistances;
-    return set->friction.present && !kinetic[0].on && !kinetic[1].on && !kinetic[2].on;
+    const bool *sticks = set->friction.sticks;
+    return (sticks[0] || sticks[1] || sticks[2]) && !kinetic[0].on && !kinetic[1].on && !kinetic[2].on;
+}
+
+bool active_set_has_spin_friction(const ActiveSet *set, Inertia inertia) {
+    for (int i = 0; i < set->count; i++)
+        if (set->contacts[i].material.spin_friction > 0)
+            return inertia.arm > 0;
+    return false;
+}
+
+real active_set_rolling_resistance(const ActiveSet *set, Vec3 normal_forces) {
+    real force = 0;
+    for (int i = 0; i < set->count; i++)
+        force += set->friction.sticks[i] ? set->contacts[i].material.rolling * vec3_get(normal_forces, i) : 0;
+    return force;
 }
 
 Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity) {

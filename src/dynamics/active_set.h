@@ -14,20 +14,28 @@ enum { ACTIVE_MAX = 3 };
 typedef struct {
     bool on;
     Vec3 direction; // of that motion
-    real force;     // on several surfaces, where it is constant for a step
 } Resistance;
 
 // Resistances 0 to 2 are the friction of the active contacts.
 enum { ROLLING_RESISTANCE = ACTIVE_MAX, RESISTANCES };
 
+// The spin about the normal of a contact, which spin friction acts against or holds at zero.
+typedef enum { SPIN_FREE, SPIN_POSITIVE, SPIN_NEGATIVE, SPIN_HELD } SpinState;
+
+static inline int spin_sign(SpinState state) {
+    return (state == SPIN_POSITIVE) - (state == SPIN_NEGATIVE);
+}
+
 // A contact without friction neither sticks nor resists.
 typedef struct {
-    bool present; // some active contact has friction; else the rest is zero
+    bool present; // some active contact has friction, against slip or spin; else the rest is zero
     bool sticks[ACTIVE_MAX];
-    bool stationary; // rolling resistance keeps the centre still
+    bool stationary;          // rolling resistance keeps the centre still
+    uint8_t spin[ACTIVE_MAX]; // each a SpinState
     Resistance resistances[RESISTANCES];
-    real relief;      // the share of the rolling resistance that is left out: see contact/friction_limit.h
-    real relief_time; // for this long
+    Vec3 normal_forces; // on several surfaces, where they are constant for a step
+    real relief;        // the share of the rolling resistance that is left out: see contact/friction_limit.h
+    real relief_time;   // for this long
 } FrictionState;
 
 typedef struct {
@@ -61,6 +69,11 @@ bool active_set_is_flush_with(const ActiveSet *set, const Contact *contact);
 
 // True if friction makes the ball stick on at least one contact, and it slips against friction on none.
 bool active_set_rolls(const ActiveSet *set);
+
+bool active_set_has_spin_friction(const ActiveSet *set, Inertia inertia);
+
+// That of the contacts on which the ball sticks, under these normal forces.
+real active_set_rolling_resistance(const ActiveSet *set, Vec3 normal_forces);
 
 // The nearest velocity along all of the contacts.
 Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity);

@@ -50,6 +50,12 @@ static Constraint sticking_to(const Contact *contact, Vec3 direction, Twist twis
     return row;
 }
 
+static Constraint not_spinning_on(const Contact *contact, Twist twist, Inertia inertia) {
+    return (Constraint){
+        {VEC3_ZERO, vec3_scale(contact->normal, inertia.arm)},
+        .acceleration = -contact_rim_acceleration(contact, twist, (Twist){VEC3_ZERO, VEC3_ZERO}, inertia)};
+}
+
 // Along the crease with another contact, or any way along a lone one.
 static Vec3 tangent_of(const ActiveSet *set, int i, int other) {
     const Vec3 normal = set->contacts[i].normal;
@@ -77,6 +83,9 @@ void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twi
             first = i;
         }
     }
+    for (int i = 0; i < set->count; i++)
+        if (set->friction.spin[i] == SPIN_HELD)
+            add(constraints, not_spinning_on(&set->contacts[i], twist, inertia), inertia, REDUNDANT);
 }
 
 static Twist meet(const Constraint *constraint, Twist twist, real target) {
@@ -101,4 +110,13 @@ Twist constraints_on_change(const Constraints *constraints, Twist change) {
     for (int i = 0; i < constraints->count; i++)
         change = meet(&constraints->at[i], change, 0);
     return change;
+}
+
+Twist constrained_twist(const ActiveSet *set, Twist twist, Inertia inertia, real speed_scale) {
+    Constraints constraints;
+    constraints_build(&constraints, set, twist, inertia);
+    twist = constraints_on_velocity(&constraints, twist);
+    if (vec3_length(twist.linear) <= RESIDUE * speed_scale)
+        twist.linear = VEC3_ZERO;
+    return twist;
 }

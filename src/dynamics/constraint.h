@@ -1,4 +1,5 @@
-// The equality constraints of an active set: the ball stays on its contacts, and rolls where it sticks.
+// The equality constraints of an active set: the ball stays on its contacts, rolls where it sticks, and does
+// not spin where it is held.
 #ifndef DYNAMICS_CONSTRAINT_H
 #define DYNAMICS_CONSTRAINT_H
 
@@ -26,5 +27,8 @@ Twist constraints_on_acceleration(const Constraints *constraints, Twist accelera
 
 // The part of a change to either that leaves them as they are.
 Twist constraints_on_change(const Constraints *constraints, Twist change);
+
+// The nearest twist that the active set allows, without the residue of a velocity.
+Twist constrained_twist(const ActiveSet *set, Twist twist, Inertia inertia, real speed_scale);
 
 #endif

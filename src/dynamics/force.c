@@ -4,17 +4,16 @@
 #include "dynamics/tolerance.h"
 
 static ResistanceForce resistance_force(const ActiveSet *set, int index, Twist twist, Inertia inertia,
-                                        real normal_force) {
+                                        Vec3 normal_forces) {
     const Resistance *resistance = &set->friction.resistances[index];
     const Contact *contact = resistance_contact(set, index);
     const Vec3 along = vec3_unit(vec3_across(resistance->direction, contact->normal));
     const Vec3 aside = vec3_cross(contact->normal, along),
                motion = resistance_motion(set, index, twist, inertia);
-    const real coefficient = index == ROLLING_RESISTANCE
-                                 ? contact->material.rolling * (1 - set->friction.relief)
-                                 : contact->material.friction;
-    return (ResistanceForce){along, aside, vec3_dot(motion, along), vec3_dot(motion, aside),
-                             active_set_is_stepwise(set) ? resistance->force : coefficient * normal_force};
+    const real force = index == ROLLING_RESISTANCE
+                           ? active_set_rolling_resistance(set, normal_forces) * (1 - set->friction.relief)
+                           : contact->material.friction * vec3_get(normal_forces, index);
+    return (ResistanceForce){along, aside, vec3_dot(motion, along), vec3_dot(motion, aside), force};
 }
 
 // Rolling resistance slows the centre by its force, and the spin in step.
@@ -25,15 +24,37 @@ static Twist with_rolling_resistance(Twist acceleration, const Constraints *cons
     return travel > 0 ? twist_madd(acceleration, rolling, -resistance->force / travel) : acceleration;
 }
 
+// Returns the acceleration of the spin that it makes, before the constraints have their say.
+static Vec3 spin_friction(const ActiveSet *set, Twist twist, Inertia inertia, Vec3 normal_forces,
+                          Forces *forces) {
+    Vec3 acceleration = forces->spin_friction = forces->rim_speeds = VEC3_ZERO;
+    for (int i = 0; i < set->count; i++) {
+        if (set->friction.spin[i] == SPIN_FREE)
+            continue;
+        const Contact *contact = &set->contacts[i];
+        const real sign = spin_sign(set->friction.spin[i]),
+                   force = contact->material.spin_friction * vec3_get(normal_forces, i);
+        forces->spin_friction = vec3_with(forces->spin_friction, i, force);
+        forces->rim_speeds =
+            vec3_with(forces->rim_speeds, i, sign * twist_rim_speed(twist, contact->normal, inertia));
+        acceleration =
+            vec3_madd(acceleration, twist_of_rim_impulse(contact->normal, inertia).angular, -sign * force);
+    }
+    return acceleration;
+}
+
 static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, Forces *forces) {
     const Resistance *resistances = set->friction.resistances;
-    Twist acceleration = forces->acceleration;
-    real resisted = 0;
+    const Vec3 normal_forces =
+        active_set_is_stepwise(set) ? set->friction.normal_forces : forces->normal_forces;
+    Twist acceleration = {forces->acceleration.linear,
+                          spin_friction(set, twist, inertia, normal_forces, forces)};
+    real resisted = inertia.arm * vec3_largest(acceleration.angular);
     for (int i = 0; i < RESISTANCES; i++) {
         if (!resistances[i].on)
             continue;
         const ResistanceForce force = forces->resistances[i] =
-            resistance_force(set, i, twist, inertia, forces->normal_forces.x);
+            resistance_force(set, i, twist, inertia, normal_forces);
         resisted += fabs(force.force) * resistance_inverse_mass(i, inertia);
         if (i != ROLLING_RESISTANCE)
             acceleration = twist_madd(
@@ -47,6 +68,9 @@ static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, For
         resistances[ROLLING_RESISTANCE].on
             ? with_rolling_resistance(acceleration, &constraints, &forces->resistances[ROLLING_RESISTANCE])
             : acceleration;
+    if (set->friction.spin[0] == SPIN_HELD)
+        forces->spin_holding =
+            twist_rim_speed(acceleration, set->contacts[0].normal, inertia) / inverse_rim_mass(inertia);
     const real turning = inertia.arm * vec3_largest(acceleration.angular);
     forces->net_size += resisted + turning;
     forces->size += resisted + turning;
@@ -54,7 +78,7 @@ static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, For
 
 bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces) {
     const World *world = &model->shot->world;
-    const Vec3 free = free_acceleration(world, twist);
+    const Vec3 free = free_acceleration(model->shot, twist);
     const real weight = larger(vec3_largest(free), vec3_largest(world->gravity));
     HalfSpace bounds[ACTIVE_MAX];
     for (int i = 0; i < set->count; i++)

@@ -3,6 +3,7 @@
 #define DYNAMICS_FORCE_H
 
 #include "dynamics/active_set.h"
+#include "dynamics/air.h"
 
 // A resistance at an instant.
 typedef struct {
@@ -20,23 +21,14 @@ typedef struct {
     // The rest is set only where there is friction.
     Vec3 friction;
     ResistanceForce resistances[RESISTANCES];
+    Vec3 spin_friction; // the most that each contact has, as a force on the rim
+    Vec3 rim_speeds;    // about each normal, in the direction that it acts against
+    real spin_holding;  // the force on the rim that holds the spin, on a lone contact
 } Forces;
 
-static inline bool air_is_absent(const Air *air) {
-    return air->drag == 0 && air->damping == 0 && air->magnus == 0;
-}
-
-static inline Vec3 acceleration_in_air(const World *world, Twist twist) {
-    const Air *air = &world->air;
-    const Vec3 airspeed = vec3_sub(twist.linear, air->wind);
-    const Vec3 lifted =
-        vec3_add(world->gravity, vec3_cross(vec3_scale(twist.angular, air->magnus), airspeed));
-    return vec3_madd(lifted, airspeed, -(air->damping + air->drag * vec3_length(airspeed)));
-}
-
 // The free acceleration: what the ball would do if it touched nothing.
-static inline Vec3 free_acceleration(const World *world, Twist twist) {
-    return air_is_absent(&world->air) ? world->gravity : acceleration_in_air(world, twist);
+static inline Vec3 free_acceleration(const Shot *shot, Twist twist) {
+    return air_is_absent(&shot->world.air) ? shot->world.gravity : acceleration_in_air(shot, twist);
 }
 
 // The contacts have been measured where the ball is. False if their normals are not independent.

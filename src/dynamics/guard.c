@@ -31,6 +31,21 @@ static void guard_resistance(Trajectory *path, const InitialState *initial, Regi
     }
 }
 
+static void guard_spins_on_parabola(Trajectory *path, const InitialState *initial, Regime regime,
+                                    Twist acceleration) {
+    const ActiveSet *active = &initial->active;
+    for (int i = 0; i < active->count; i++) {
+        const int sign = spin_sign(active->friction.spin[i]);
+        if (sign == 0)
+            continue;
+        const real rate =
+            sign * twist_rim_speed(acceleration, active->contacts[i].normal, initial->model->inertia);
+        const Vec3 motion[2] = {{vec3_get(initial->forces.rim_speeds, i), 0, 0},
+                                {fabs(rate) > initial_force_noise(initial) ? rate : 0, 0, 0}};
+        guard_resistance(path, initial, regime, motion, 1);
+    }
+}
+
 void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime, Twist acceleration) {
     const ActiveSet *active = &initial->active;
     for (int i = 0; active->friction.present && i < RESISTANCES; i++) {
@@ -44,6 +59,7 @@ void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime
                                 {fabs(along) > noise ? along : 0, fabs(aside) > noise ? aside : 0, 0}};
         guard_resistance(path, initial, regime, motion, 1);
     }
+    guard_spins_on_parabola(path, initial, regime, acceleration);
 }
 
 // The friction that rolling needs leaves the friction cone. The squares are smooth, unlike a length.
@@ -68,6 +84,18 @@ static void guard_friction_cone(Trajectory *path, const InitialState *initial, c
     end_below(path, &spare, error_of_square);
 }
 
+// On a curve, the turning of the normal starts a spin about it that spin friction can no longer hold.
+static void guard_held_spin(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
+    Vec3 forces[FIT_NODES];
+    for (int k = 0; k < FIT_NODES; k++)
+        forces[k] = (Vec3){nodes->forces[k].spin_friction.x, nodes->forces[k].spin_holding, 0};
+    chebyshev_interpolate(forces);
+    for (int side = -1; side <= 1; side += 2) {
+        const Poly spare = component(forces, FIT_DEGREE, (Vec3){1, side, 0});
+        end_below(path, &spare, FORCE_ERROR * initial->forces.size);
+    }
+}
+
 // The usual case, in which no root need be sought.
 static bool forces_are_far_from_limits(const ActiveSet *active, const Collocation *nodes) {
     Aabb normal = AABB_EMPTY, friction = AABB_EMPTY;
@@ -80,6 +108,8 @@ static bool forces_are_far_from_limits(const ActiveSet *active, const Collocatio
     for (int i = 0; i < active->count; i++)
         if (!(vec3_get(normal.min, i) > 0))
             return false;
+    if (active->friction.spin[0] == SPIN_HELD && active->contacts[0].curvature != 0)
+        return false;
     if (!active->friction.sticks[0])
         return true;
     friction = chebyshev_range(friction);
@@ -99,30 +129,45 @@ static void guard_forces(Trajectory *path, const InitialState *initial, const Co
     }
     if (active->friction.sticks[0] && active->friction.relief_time == 0)
         guard_friction_cone(path, initial, nodes, normal_forces);
+    if (active->friction.spin[0] == SPIN_HELD)
+        guard_held_spin(path, initial, nodes);
     // A segment too short to change the corrected position would be followed by the same one again.
     const real least_travel = CORRECTION_ACCURACY * active->contacts[0].tolerance;
     while (path->end < 1 && vec3_largest(trajectory_displacement_bound(path, path->end)) < least_travel)
         path->end = smaller(larger(2 * path->end, ROUNDING), 1);
 }
 
+// Given its values at the nodes, which are overwritten.
+static void guard_fitted_resistance(Trajectory *path, const InitialState *initial, Regime regime,
+                                    Vec3 motion[FIT_NODES]) {
+    Aabb range = AABB_EMPTY;
+    for (int k = 0; k < FIT_NODES; k++)
+        range = aabb_including(range, motion[k]);
+    if (!regime_is_stepwise(regime) && chebyshev_range(range).min.x > 0)
+        return;
+    chebyshev_interpolate(motion);
+    guard_resistance(path, initial, regime, motion, FIT_DEGREE);
+}
+
 void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, const Collocation *nodes) {
     const FrictionState *friction = &initial->active.friction;
+    const Forces *forces = nodes->forces;
+    Vec3 motion[FIT_NODES];
     if (regime == REGIME_CONTACT_FITTED && !forces_are_far_from_limits(&initial->active, nodes))
         guard_forces(path, initial, nodes);
     for (int i = 0; friction->present && i < RESISTANCES; i++) {
         if (!friction->resistances[i].on)
             continue;
-        Vec3 motion[FIT_NODES];
-        Aabb range = AABB_EMPTY;
-        for (int k = 0; k < FIT_NODES; k++) {
-            motion[k] =
-                (Vec3){nodes->forces[k].resistances[i].speed, nodes->forces[k].resistances[i].drift, 0};
-            range = aabb_including(range, motion[k]);
-        }
-        if (!regime_is_stepwise(regime) && chebyshev_range(range).min.x > 0)
+        for (int k = 0; k < FIT_NODES; k++)
+            motion[k] = (Vec3){forces[k].resistances[i].speed, forces[k].resistances[i].drift, 0};
+        guard_fitted_resistance(path, initial, regime, motion);
+    }
+    for (int i = 0; i < initial->active.count; i++) {
+        if (spin_sign(friction->spin[i]) == 0)
             continue;
-        chebyshev_interpolate(motion);
-        guard_resistance(path, initial, regime, motion, FIT_DEGREE);
+        for (int k = 0; k < FIT_NODES; k++)
+            motion[k] = (Vec3){vec3_get(forces[k].rim_speeds, i), 0, 0};
+        guard_fitted_resistance(path, initial, regime, motion);
     }
 }
 

@@ -3,12 +3,12 @@
 #ifndef DYNAMICS_GUARD_H
 #define DYNAMICS_GUARD_H
 
-#include "dynamics/collocation.h"
+#include "dynamics/fit/collocation.h"
 
-// A slip or a travel comes to a halt. The acceleration is constant.
+// A slip, a spin or a travel comes to a halt. The acceleration is constant.
 void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime, Twist acceleration);
 
-// That, or a normal force falls to zero, or friction no longer keeps the ball rolling.
+// That, or a normal force falls to zero, or friction no longer keeps the ball rolling or its spin held.
 void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, const Collocation *nodes);
 
 // The ball is measurably out of a Voronoi region, so that the feature is no longer among the contacts.

@@ -3,6 +3,7 @@
 #define DYNAMICS_KINEMATICS_H
 
 #include "collide/contact.h"
+#include "dynamics/tolerance.h"
 #include "dynamics/twist.h"
 #include "math/half_space.h"
 
@@ -25,6 +26,19 @@ static inline Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity) {
 // How fast that alone changes the slip, for a moment arm of 1.
 static inline Vec3 contact_slip_rate(const Contact *contact, Twist twist) {
     return vec3_cross(contact_normal_rate(contact, twist.linear), twist.angular);
+}
+
+// How fast the speed of the rim about the normal changes.
+static inline real contact_rim_acceleration(const Contact *contact, Twist twist, Twist acceleration,
+                                            Inertia inertia) {
+    return twist_rim_speed(acceleration, contact->normal, inertia) +
+           twist_rim_speed(twist, contact_normal_rate(contact, twist.linear), inertia);
+}
+
+// A speed along this contact that is only rounding, in a run of this speed scale.
+static inline real contact_speed_noise(const Contact *contact, Inertia inertia, real speed_scale,
+                                       Twist twist) {
+    return SLIP_ERROR * speed_scale + contact->angle_tolerance * twist_size(twist, inertia);
 }
 
 // The velocities that do not close the gap. `speed` is the ball's, which rounding is relative to.

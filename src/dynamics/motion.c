@@ -1,8 +1,8 @@
 #include "dynamics/motion.h"
 
+#include "dynamics/fit/pendulum.h"
+#include "dynamics/fit/picard.h"
 #include "dynamics/guard.h"
-#include "dynamics/pendulum.h"
-#include "dynamics/picard.h"
 #include "dynamics/steady_state.h"
 
 // Step size control: the next fit is this share of the longest that the error would allow, and grows by a

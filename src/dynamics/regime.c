@@ -7,6 +7,13 @@
 // The first try at a fit turns the forces by about this many radians.
 #define FIRST_TURN 0.25
 
+// With a formula in the air, one fit changes the air speed by at most this share of it. So that a fit can
+// pass through zero, the speed counts as at least SLOW_SHARE of the greatest so far; or, before the ball has
+// moved, as FIRST_SPEED, in the formula's own unit.
+#define FORMULA_SPAN 0.5
+#define SLOW_SHARE 0.125
+#define FIRST_SPEED 0.125
+
 // The longest fit, in time: longer than any limit, yet with squares that a double can hold.
 #define FIT_TIME_MAX 1e70
 
@@ -32,16 +39,36 @@ static real curve_rate(const InitialState *initial, Twist acceleration, bool ste
     return rate;
 }
 
-static real air_rate(const Air *air, Twist twist, Twist acceleration) {
+// A formula can do anything as its variables change, so one fit covers only a part of their range.
+static real formula_rate(const InitialState *initial, real airspeed, Twist acceleration) {
+    const Air *air = &initial->model->shot->world.air;
+    const bool spins = !vec3_is_zero(initial->twist.angular) || !vec3_is_zero(acceleration.angular);
+    if (!coefficient_varies(air->drag) && !(coefficient_varies(air->magnus) && spins))
+        return 0;
+    const Inertia inertia = initial->model->inertia;
+    const real speed = larger(airspeed, SLOW_SHARE * initial->scale.speed);
+    return FIRST_TURN / FORMULA_SPAN * twist_size(acceleration, inertia) / (speed > 0 ? speed : FIRST_SPEED);
+}
+
+static real air_rate(const InitialState *initial, Twist acceleration) {
+    const Shot *shot = initial->model->shot;
+    const Air *air = &shot->world.air;
     if (air_is_absent(air))
         return 0;
-    const Vec3 airspeed = vec3_sub(twist.linear, air->wind);
-    if (vec3_is_zero(acceleration.linear) &&
-        (air->magnus == 0 || vec3_is_zero(vec3_cross(acceleration.angular, airspeed))))
+    const Twist twist = initial->twist;
+    const Vec3 through = vec3_sub(twist.linear, air->wind);
+    const bool feels_spin =
+        air_has_formula(air)
+            ? !vec3_is_zero(acceleration.angular) && !vec3_is_zero(through)
+            : air->magnus.value > 0 && !vec3_is_zero(vec3_cross(acceleration.angular, through));
+    if (vec3_is_zero(acceleration.linear) && !feels_spin)
         return 0;
-    return air->damping + air->drag * vec3_length(airspeed) + air->magnus * vec3_length(twist.angular) +
-           sqrt(air->drag * vec3_length(acceleration.linear) +
-                air->magnus * vec3_length(acceleration.angular));
+    const real airspeed = vec3_length(through);
+    const AirCoefficients now = air_coefficients(shot, twist);
+    const real rate =
+        air->damping + now.drag * airspeed + now.magnus * vec3_length(twist.angular) +
+        sqrt(now.drag * vec3_length(acceleration.linear) + now.magnus * vec3_length(acceleration.angular));
+    return larger(rate, formula_rate(initial, airspeed, acceleration));
 }
 
 static real slip_turn_rate(const InitialState *initial, Twist acceleration) {
@@ -58,8 +85,7 @@ static real slip_turn_rate(const InitialState *initial, Twist acceleration) {
 
 Regime regime_choose(const InitialState *initial, Twist acceleration, real *fit_time) {
     const bool flight = initial->active.count == 0, stepwise = active_set_is_stepwise(&initial->active);
-    real rate = curve_rate(initial, acceleration, stepwise) +
-                air_rate(&initial->model->shot->world.air, initial->twist, acceleration);
+    real rate = curve_rate(initial, acceleration, stepwise) + air_rate(initial, acceleration);
     if (rate == 0)
         rate = slip_turn_rate(initial, acceleration);
     if (rate == 0)

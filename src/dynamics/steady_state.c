@@ -32,9 +32,10 @@ static real least_acceleration(InitialState *initial) {
     const Air *air = &initial->model->shot->world.air;
     const real noise = initial_force_noise(initial);
     Vec3 *velocity = &initial->twist.linear;
-    if ((air->drag == 0 && air->damping == 0) || vec3_is_zero(*velocity))
+    if (!air_slows(air) || vec3_is_zero(*velocity))
         return noise;
-    const real slowing = air->damping + air->drag * vec3_distance(*velocity, air->wind);
+    const real slowing = air->damping + air_coefficients(initial->model->shot, initial->twist).drag *
+                                            vec3_distance(*velocity, air->wind);
     const real least_speed =
         TERMINAL * (vec3_largest(*velocity) + vec3_largest(air->wind)) + faded_speed(initial);
     const real least = slowing * least_speed + (vec3_largest(*velocity) <= least_speed ? noise : 0);

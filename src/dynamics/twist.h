@@ -47,9 +47,24 @@ static inline Twist twist_of_impulse(Vec3 impulse, Vec3 normal, Inertia inertia)
     return (Twist){impulse, vec3_scale(vec3_cross(impulse, normal), inertia.arm * inertia.inverse_moment)};
 }
 
-// The inverse of the effective mass at that point, along the surface: 1 + 1 / K.
+// The speed of the ball's rim about this axis, which is a unit vector.
+static inline real twist_rim_speed(Twist twist, Vec3 axis, Inertia inertia) {
+    return inertia.arm * vec3_dot(twist.angular, axis);
+}
+
+// What a unit force or impulse round that rim does.
+static inline Twist twist_of_rim_impulse(Vec3 axis, Inertia inertia) {
+    return (Twist){VEC3_ZERO, vec3_scale(axis, inertia.arm * inertia.inverse_moment)};
+}
+
+// The change of the rim's speed that it makes: 1 / K.
+static inline real inverse_rim_mass(Inertia inertia) {
+    return inertia.arm * inertia.arm * inertia.inverse_moment;
+}
+
+// The inverse of the effective mass at the point of contact, along the surface: 1 + 1 / K.
 static inline real inverse_tangential_mass(Inertia inertia) {
-    return 1 + inertia.arm * inertia.arm * inertia.inverse_moment;
+    return 1 + inverse_rim_mass(inertia);
 }
 
 #endif

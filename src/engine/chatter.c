@@ -9,10 +9,6 @@ enum {
     SPIN_ONSET = CHATTER_ONSET + 16 * DOUBLING_COUNT, // by then it has stopped rising
 };
 
-static bool air_slows(const Model *model) {
-    return model->shot->world.air.drag > 0 || model->shot->world.air.damping > 0;
-}
-
 // No tiny bounce is faster, and the settling speed rises no further.
 static real greatest_tiny_speed(const Model *model, real top_speed) {
     return larger(DWINDLING_SHARE * top_speed, chatter_least_speed(model));
@@ -21,7 +17,7 @@ static real greatest_tiny_speed(const Model *model, real top_speed) {
 // The acceleration that would close the gap.
 static real pressing_on(const Model *model, const ChatterBounce *bounce) {
     const Twist twist = bounce->body->twist;
-    return contact_pressing(bounce->contact, twist.linear, free_acceleration(&model->shot->world, twist));
+    return contact_pressing(bounce->contact, twist.linear, free_acceleration(model->shot, twist));
 }
 
 // In lasting contact another surface may turn the ball back, so there the bounce need be no hop. But a swing
@@ -31,7 +27,7 @@ static bool is_tiny(const Chatter *chatter, const Model *model, const ChatterBou
                weight = -vec3_dot(model->shot->world.gravity, bounce->contact->normal);
     if (bounce->in_contact)
         return bounce->speed < TINY_SHARE / DWINDLING_SHARE * greatest;
-    return bounce->speed < (air_slows(model)
+    return bounce->speed < (air_slows(&model->shot->world.air)
                                 ? greatest
                                 : larger(TINY_SHARE * bounce->top_speed, chatter_least_speed(model))) &&
            chatter_is_hop(bounce->speed, chatter->time, weight, bounce->size);
@@ -59,8 +55,8 @@ static bool has_lost_energy(const Model *model, const ChatterBounce *bounce) {
     const real loss = twist_energy((Twist){start->velocity, start->spin}, model->inertia) -
                       twist_energy(bounce->body->twist, model->inertia) +
                       vec3_dot(world->gravity, vec3_sub(bounce->body->position, start->position));
-    return air_slows(model) || loss > SETTLE_DEFAULT * bounce->top_speed * bounce->top_speed +
-                                          START_TOUCH * vec3_length(world->gravity) * bounce->size;
+    return air_slows(&world->air) || loss > SETTLE_DEFAULT * bounce->top_speed * bounce->top_speed +
+                                                START_TOUCH * vec3_length(world->gravity) * bounce->size;
 }
 
 real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce) {

@@ -85,6 +85,10 @@ IN_LINE static inline Landing fly(const FastPath *path, const Bounce *from, real
                      vec3_madd(velocity, path->gravity, time)};
 }
 
+IN_LINE static inline real restitution_for(const Material *material, Landing landing, Vec3 normal) {
+    return restitution_at(material->restitution, -vec3_dot(normal, landing.velocity));
+}
+
 IN_LINE static inline bool stays_in_bounds(const FastPath *path, const Bounce *from, Vec3 end, real time,
                                            real margin, bool plain) {
     const Aabb inner = aabb_grown(path->model->shot->world.bounds, -margin);
@@ -130,16 +134,18 @@ IN_LINE static inline bool is_sure_rebound(const FastPath *path, const Bounce *n
 // where the ball arrives, which is the same to rounding and is known sooner. False if it is not clear after
 // all.
 IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, Landing landing,
-                                    Material material, bool off_plane, Bounce *next, bool plain) {
+                                    const Material *material, real restitution, bool off_plane, Bounce *next,
+                                    bool plain) {
     const real closing = -vec3_dot(next->normal, landing.velocity);
     const real speed = plain ? path->speed : vec3_length(landing.velocity);
     const FastMemory *memory = &next->memory;
     remember(path, from, next, closing, speed, plain);
-    next->rebound = material.restitution * closing;
+    next->rebound = restitution * closing;
     next->twist.angular = from->twist.angular;
-    if (!plain && material.friction > 0)
-        next->twist = impact_friction_on_one(
-            next->twist, next->normal, material.friction * (closing + next->rebound), path->model->inertia);
+    if (!plain && material->friction > 0)
+        next->twist =
+            impact_friction_on_one(next->twist, next->normal, material->friction * (closing + next->rebound),
+                                   material->tangential, path->model->inertia);
     const real margin = path->margin * (memory->size + vec3_largest(landing.position) + speed * next->time);
     next->planes = planes_ahead(&path->planes, landing.position, next->twist.linear, margin, plain);
     return is_sure_rebound(path, next, speed, margin, plain) &&
@@ -155,20 +161,21 @@ IN_LINE static inline bool bounce_off_plane(const FastPath *path, const Bounce *
     if (!plane)
         return false;
     const Landing landing = fly(path, from, from->planes.time, plain);
-    if (plane->axis_aligned) {
+    real restitution = plane->material.restitution.value;
+    if (plane->mirrors) {
         next->position = vec3_madd(vec3_times(landing.position, plane->keep), plane->normal, plane->level);
         next->twist.linear = vec3_times(landing.velocity, plane->mirror);
     } else {
         next->position = vec3_madd_or_zero(landing.position, plane->normal,
                                            plane->level - vec3_dot(plane->normal, landing.position));
-        next->twist.linear = impact_on_one(landing.velocity, plane->normal, plane->restitution);
+        restitution = restitution_for(&plane->material, landing, plane->normal);
+        next->twist.linear = impact_on_one(landing.velocity, plane->normal, restitution);
     }
     next->primitive = plane->primitive;
     next->normal = plane->normal;
     next->convex = true;
     next->time = from->planes.time;
-    const Material material = {.restitution = plane->restitution, .friction = plane->friction};
-    return complete(path, from, landing, material, true, next, plain);
+    return complete(path, from, landing, &plane->material, restitution, true, next, plain);
 }
 
 IN_LINE static inline bool bounce_off_primitive(const FastPath *path, const Bounce *from, const CastHit *hit,
@@ -181,8 +188,9 @@ IN_LINE static inline bool bounce_off_primitive(const FastPath *path, const Boun
     next->convex = primitive_is_convex_from(hit->primitive, hit->side);
     next->time = hit->time;
     next->position = vec3_madd_or_zero(landing.position, next->normal, -gap);
-    next->twist.linear = impact_on_one(landing.velocity, next->normal, material.restitution);
-    return complete(path, from, landing, material, false, next, plain);
+    const real restitution = restitution_for(&material, landing, next->normal);
+    next->twist.linear = impact_on_one(landing.velocity, next->normal, restitution);
+    return complete(path, from, landing, &material, restitution, false, next, plain);
 }
 
 // How far a cast may go, in time, or 0. A straight one has then left the scene. A curved one has terms that

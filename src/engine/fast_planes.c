@@ -11,11 +11,10 @@ static void add_plane(FastPlanes *planes, const Model *model, const Primitive *p
     *planes->end++ = (FastPlane){normal,
                                  vec3_dot(normal, primitive->flat.corner[0]) + model->shot->ball.radius,
                                  vec3_dot_or_zero(normal, model->shot->world.gravity),
-                                 material.restitution,
-                                 material.friction,
-                                 vec3_zeros(normal) == 2,
+                                 material,
+                                 vec3_zeros(normal) == 2 && !coefficient_varies(material.restitution),
                                  keep,
-                                 vec3_madd(keep, across, -material.restitution),
+                                 vec3_madd(keep, across, -material.restitution.value),
                                  primitive};
 }
 

@@ -8,11 +8,10 @@
 
 typedef struct {
     Vec3 normal;
-    real level;       // of the centre along the normal, when the ball touches
-    real gravity;     // along the normal
-    real restitution; // 0 if the fast path cannot bounce off it
-    real friction;
-    bool axis_aligned; // the normal lies along an axis
+    real level;        // of the centre along the normal, when the ball touches
+    real gravity;      // along the normal
+    Material material; // see fast_material
+    bool mirrors;      // the normal lies along an axis, and the restitution is constant
     Vec3 keep, mirror; // what a bounce then multiplies the position and the velocity by
     const Primitive *primitive;
 } FastPlane;
@@ -26,10 +25,11 @@ typedef struct {
 // For a ball that starts at this position. False when memory runs out. The caller frees the items.
 bool fast_planes_make(FastPlanes *planes, const Model *model, Vec3 position);
 
-// A restitution of 0 rules the bounce out, as it does at a stop.
+// A restitution of 0 rules the bounce out, as it does at a stop. So does a formula without a value.
 static inline Material fast_material(const Collider *collider, const Primitive *primitive) {
     Material material = collider_material(collider, primitive);
-    material.restitution = geometry_is_stop(collider->geometry, primitive) ? 0 : material.restitution;
+    if (geometry_is_stop(collider->geometry, primitive))
+        material.restitution.value = 0;
     return material;
 }
 

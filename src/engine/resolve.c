@@ -76,10 +76,10 @@ static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *i
 }
 
 // True if there is a bounce.
-static bool collide(BallState *ball, ContactSolver *solver, LastingContact *choice, Resolution *resolution) {
+static bool collide(BallState *ball, ContactSolver *solver, Impact impact, LastingContact *choice,
+                    Resolution *resolution) {
     Event *event = &resolution->event;
     const Vec3 incoming = ball->body.twist.linear;
-    Impact impact = impact_solve(solver, ball->body.twist, must_not_rebound(ball, solver));
     if (impact.struck)
         resolution->endless_hop = note_chatter(ball, solver, &impact);
     lasting_contact_choose(choice, ball, &impact, solver);
@@ -129,8 +129,11 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     resolution->has_event = stop(ball, solver, &resolution->event);
     if (resolution->has_event)
         return true;
+    const Impact impact = impact_solve(solver, body->twist, must_not_rebound(ball, solver));
+    if (impact.failed)
+        return restitution_fail(impact.failed, impact.failed_speed, problem);
     LastingContact choice;
-    resolution->has_event = collide(ball, solver, &choice, resolution);
+    resolution->has_event = collide(ball, solver, impact, &choice, resolution);
     scratch->effort.friction_iterations = solver->friction_iterations;
     ball->arrival = (Arrival){HIT_NOTHING, .margin = 0};
     resolution->separation = separation_of(ball, &solver->manifold);

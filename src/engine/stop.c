@@ -3,7 +3,7 @@
 #include "dynamics/force.h"
 
 static bool is_leaving(const ContactSolver *solver, const Contact *contact, Twist twist) {
-    const Vec3 free = free_acceleration(&solver->model->shot->world, twist);
+    const Vec3 free = free_acceleration(solver->model->shot, twist);
     const HalfSpace acceleration = contact_acceleration_bound(contact, twist.linear, free);
     const real speed = contact_separating_speed(contact, twist.linear);
     const real lift = vec3_dot(contact->normal, free) - acceleration.offset;

@@ -1,5 +1,6 @@
 #include "observe/escape.h"
 
+#include "dynamics/air.h"
 #include "observe/bounds.h"
 
 typedef struct {
@@ -54,10 +55,14 @@ bool escapes_on_a_helix(const Model *model, const Segment *segment) {
     const Geometry *geometry = model->collider.geometry;
     const Body *body = &segment->start;
     const Air *air = &world->air;
-    if (air->magnus == 0 || air->drag > 0 || air->damping > 0 || vec3_is_zero(body->twist.angular))
+    // Gravity changes the air speed, and with it a formula.
+    if (air_slows(air) || (coefficient_varies(air->magnus) && !vec3_is_zero(world->gravity)))
+        return false;
+    const real rate = air_coefficients(model->shot, body->twist).magnus * vec3_length(body->twist.angular);
+    if (rate == 0)
         return false;
     Helix helix;
-    helix_of(&helix, world, body, air->magnus * vec3_length(body->twist.angular));
+    helix_of(&helix, world, body, rate);
     const real margin = START_TOUCH * (helix.radius + vec3_largest(body->position) + segment->size);
     const Aabb inner = aabb_grown(world->bounds, -(helix.radius + margin));
     return aabb_contains(inner, helix.guide.c[0]) && isinf(bounds_exit(inner, &helix.guide, 0).s) &&

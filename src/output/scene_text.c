@@ -25,6 +25,13 @@ static void write_unless(FILE *out, const char *before, real value, real usual) 
         write_number(out, before, value);
 }
 
+static void write_coefficient(FILE *out, const char *before, Coefficient coefficient, real usual) {
+    if (coefficient.formula && coefficient_varies(coefficient))
+        fprintf(out, "%s%s", before, coefficient.formula->text);
+    else
+        write_unless(out, before, coefficient.value, usual);
+}
+
 static void write_point(FILE *out, const char *before, Vec3 point, bool planar) {
     write_number(out, before, point.x);
     write_number(out, ",", point.y);
@@ -56,9 +63,11 @@ static void write_attributes(FILE *out, const Surface *surface) {
         write_quoted(out, " name=", surface->name);
     else if (surface->name)
         fprintf(out, " name=%s", surface->name);
-    write_unless(out, " restitution=", surface->material.restitution, NAN);
+    write_coefficient(out, " restitution=", surface->material.restitution, NAN);
     write_unless(out, " friction=", surface->material.friction, NAN);
     write_unless(out, " rolling=", surface->material.rolling, NAN);
+    write_unless(out, " tangential=", surface->material.tangential, NAN);
+    write_unless(out, " spin-friction=", surface->material.spin_friction, NAN);
     if (surface->stop)
         fputs(" stop", out);
     if (surface->sensor)
@@ -104,12 +113,14 @@ static void write_shot(FILE *out, const Shot *shot) {
     write_unless(out, "\ninertia ", shot->ball.inertia, SOLID_BALL);
     write_unless(out, "\nmass ", shot->ball.mass, 1);
     write_point(out, "\ngravity ", shot->world.gravity, false);
-    write_number(out, "\nrestitution ", shot->world.material.restitution);
+    write_coefficient(out, "\nrestitution ", shot->world.material.restitution, NAN);
     write_unless(out, "\nfriction ", shot->world.material.friction, 0);
     write_unless(out, "\nrolling ", shot->world.material.rolling, 0);
-    write_unless(out, "\ndrag ", shot->world.air.drag, 0);
+    write_unless(out, "\ntangential ", shot->world.material.tangential, 0);
+    write_unless(out, "\nspin-friction ", shot->world.material.spin_friction, 0);
+    write_coefficient(out, "\ndrag ", shot->world.air.drag, 0);
     write_unless(out, "\ndamping ", shot->world.air.damping, 0);
-    write_unless(out, "\nmagnus ", shot->world.air.magnus, 0);
+    write_coefficient(out, "\nmagnus ", shot->world.air.magnus, 0);
     if (!vec3_is_zero(shot->world.air.wind))
         write_point(out, "\nwind ", shot->world.air.wind, false);
     write_box(out, "\nbounds ", shot->world.bounds);

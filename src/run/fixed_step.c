@@ -21,6 +21,8 @@ typedef struct {
     // Without a time limit the rows lag behind, since those after the last event must not be written.
     Frame frame, reported;
     Overlaps overlaps, overlaps_before;
+    Problem *problem;
+    bool failed; // a restitution had no value
 } Game;
 
 static void move(Frame *frame, const Shot *shot) {
@@ -60,8 +62,16 @@ static void write_plain_event(Game *game, EventKind kind) {
     write_event(game, &event);
 }
 
+static real restitution_of(Game *game, const Primitive *primitive, real speed) {
+    const Coefficient coefficient = collider_material(game->collider, primitive).restitution;
+    const real restitution = restitution_at(coefficient, speed);
+    if (isnan(restitution))
+        game->failed = !restitution_fail(coefficient.formula, speed, game->problem);
+    return restitution;
+}
+
 // A stop by the `stop` surfaces that the ball hits, or a bounce off the others. False if it hits none.
-static bool collide(const Game *game, EventKind kind, Event *event) {
+static bool collide(Game *game, EventKind kind, Event *event) {
     Vec3 velocity = game->frame.velocity;
     event_begin(event, kind, game->frame.position, twist_of(game, &game->frame));
     for (size_t i = 0; i < game->overlaps.count; i++) {
@@ -76,12 +86,11 @@ static bool collide(const Game *game, EventKind kind, Event *event) {
         if (!event->has_contact)
             event_touch(event, primitive, overlap->normal, overlap->distance, &velocity);
         surface_set_add(&event->surfaces, primitive->surface);
-        velocity =
-            vec3_madd_or_zero(velocity, overlap->normal,
-                              -(1 + collider_material(game->collider, primitive).restitution) * opening);
+        if (kind == EVENT_BOUNCE)
+            velocity = vec3_madd_or_zero(velocity, overlap->normal,
+                                         -(1 + restitution_of(game, primitive, fabs(opening))) * opening);
     }
-    if (kind == EVENT_BOUNCE)
-        event->twist.linear = velocity;
+    event->twist.linear = velocity;
     return event->has_contact;
 }
 
@@ -115,12 +124,14 @@ static bool play_frame(Game *game) {
     trajectory_line(&step, before.position, game->frame.position);
     if (!overlaps_find(&game->overlaps, game->collider, game->frame.position, game->shot->ball.radius) ||
         !sensors_follow(game->sensors, &step, collider_size(game->collider)))
-        return false;
+        return OUT_OF_MEMORY(game->problem);
     write_crossings(game, true);
     Event event;
     if (collide(game, EVENT_STOP, &event)) {
         write_event(game, &event);
     } else if (collide(game, EVENT_BOUNCE, &event)) {
+        if (game->failed)
+            return LOCATE(game->problem, "at t = %.12g", (double)time_of(game->frame.number, game->shot));
         game->frame.velocity = event.twist.linear;
         write_event(game, &event);
     } else if (game->report->sink->apex && vec3_dot(before.velocity, gravity) < 0 &&
@@ -165,7 +176,7 @@ static bool is_clear_for_good(const Game *game) {
     return isinf(bounds_exit(game->shot->world.bounds, &path, 0).s);
 }
 
-static bool play(Game *game, Problem *problem) {
+static bool play(Game *game) {
     const real limit = game->shot->schedule.time;
     while (!game->report->finished) {
         const real next = time_of(game->frame.number + 1, game->shot);
@@ -177,9 +188,9 @@ static bool play(Game *game, Problem *problem) {
             game->frame = game->reported;
             write_plain_event(game, EVENT_ESCAPE);
         } else if (game->frame.number - game->reported.number > QUIET_FRAMES_MAX) {
-            return FAIL(problem, "the ball goes on and on without a bounce; end the run with --time");
+            return FAIL(game->problem, "the ball goes on and on without a bounce; end the run with --time");
         } else if (!play_frame(game)) {
-            return OUT_OF_MEMORY(problem);
+            return false;
         }
         if (isfinite(limit))
             catch_up(game);
@@ -189,9 +200,9 @@ static bool play(Game *game, Problem *problem) {
 
 bool fixed_step_run(const Model *model, Timeline *timeline, Problem *problem) {
     const Frame first = {0, model->shot->ball.position, model->shot->ball.velocity};
-    Game game = {&model->collider,  model->shot,    &timeline->sensors,
-                 &timeline->report, .frame = first, .reported = first};
-    const bool ok = play(&game, problem);
+    Game game = {&model->collider, model->shot,       &timeline->sensors, &timeline->report,
+                 .frame = first,   .reported = first, .problem = problem};
+    const bool ok = play(&game);
     free(game.overlaps.items);
     free(game.overlaps_before.items);
     return ok;

@@ -1,5 +1,6 @@
 #include "run/single_ball.h"
 
+#include "dynamics/air.h"
 #include "engine/fast_path.h"
 #include "run/watchdog.h"
 
@@ -95,6 +96,8 @@ static bool step(Driver *driver, Problem *problem) {
         return false;
     if (timeline_is_over(driver->timeline))
         return true;
+    if (!air_check(driver->model->shot, driver->ball.body.twist, problem))
+        return false;
     if (!resolution.has_prediction &&
         !predict(driver->model, &driver->ball, &driver->scratch, &resolution.prediction))
         return FAIL(problem, "the forces on the ball change too fast for the solver to follow");

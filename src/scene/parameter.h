@@ -22,9 +22,9 @@
     AS(PARAMETER_SPEED,       speed,       RANGE_NOT_NEGATIVE, launch->speed.value)       \
     AS(PARAMETER_ANGLE,       angle,       RANGE_ANY,          launch->angle.value)       \
     AS(PARAMETER_RADIUS,      radius,      RANGE_NOT_NEGATIVE, shot->ball.radius)         \
-    AS(PARAMETER_RESTITUTION, restitution, RANGE_SHARE,        shot->world.material.restitution) \
+    AS(PARAMETER_RESTITUTION, restitution, RANGE_SHARE,        shot->world.material.restitution.value) \
     AS(PARAMETER_FRICTION,    friction,    RANGE_NOT_NEGATIVE, shot->world.material.friction)    \
-    AS(PARAMETER_DRAG,        drag,        RANGE_NOT_NEGATIVE, shot->world.air.drag)
+    AS(PARAMETER_DRAG,        drag,        RANGE_NOT_NEGATIVE, shot->world.air.drag.value)
 // clang-format on
 
 #define AS_CONSTANT(constant, name, range, place) constant,

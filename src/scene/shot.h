@@ -18,7 +18,8 @@ typedef struct {
 } Ball;
 
 typedef struct {
-    real drag, damping, magnus;
+    Coefficient drag, magnus;
+    real damping;
     Vec3 wind;
 } Air;
 

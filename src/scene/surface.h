@@ -2,6 +2,7 @@
 #ifndef SCENE_SURFACE_H
 #define SCENE_SURFACE_H
 
+#include "scene/coefficient.h"
 #include "scene/mesh.h"
 
 typedef enum {
@@ -38,17 +39,23 @@ typedef struct {
 extern const SurfaceForm surface_forms[SURFACE_KINDS];
 
 typedef struct {
-    real restitution, friction, rolling, tangential, spin_friction;
+    Coefficient restitution;
+    real friction, rolling, tangential, spin_friction;
 } Material;
 
-#define MATERIAL_UNSET ((Material){NAN, NAN, NAN, NAN, NAN})
+// Against a slip or a spin. False where it is unset.
+static inline bool material_has_friction(const Material *material) {
+    return material->friction > 0 || material->spin_friction > 0;
+}
+
+#define MATERIAL_UNSET ((Material){{NAN, NULL}, NAN, NAN, NAN, NAN})
 
 typedef struct {
     SurfaceKind kind;
     uint32_t ordinal; // among those of its kind, from 1
     bool stop, sensor, closed, planar;
     bool clockwise;    // of a closed wall, whose front must be its inside
-    Material material; // NAN for each that is the world's
+    Material material; // unset where it is the world's
     char *name;        // NULL: kind and ordinal
     Vec3 *points;
     size_t point_count;
@@ -74,7 +81,7 @@ size_t surface_primitive_count(const Surface *surface);
 
 static inline Material surface_material(const Surface *surface, const Material *world) {
     const Material *own = &surface->material;
-    return (Material){isnan(own->restitution) ? world->restitution : own->restitution,
+    return (Material){coefficient_is_given(own->restitution) ? own->restitution : world->restitution,
                       isnan(own->friction) ? world->friction : own->friction,
                       isnan(own->rolling) ? world->rolling : own->rolling,
                       isnan(own->tangential) ? world->tangential : own->tangential,

@@ -15,6 +15,16 @@ static Precise cross(const Precise *a, const Precise *b, int i) {
     return a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
 }
 
+// The formulas themselves have their own tests.
+static Precise coefficient_of(Coefficient coefficient, const Precise *through, const Precise *spin,
+                              real radius) {
+    real value = coefficient.value;
+    const real u = (real)sqrtl(dot(through, through)), w = (real)sqrtl(dot(spin, spin));
+    if (coefficient_varies(coefficient))
+        formula_evaluate(coefficient.formula, (const real *[]){&u, &w, &radius}, 1, &value);
+    return value;
+}
+
 // Adds the surface's forces to the rates.
 static void touch(const Shot *shot, Ground ground, const Precise *state, Precise *rate) {
     const Precise *velocity = state + VELOCITY, *spin = state + SPIN, radius = shot->ball.radius,
@@ -36,9 +46,11 @@ static void touch(const Shot *shot, Ground ground, const Precise *state, Precise
         resistance[i] =
             rolls ? -shot->world.material.rolling * load * velocity[i] / sqrtl(dot(velocity, velocity)) : 0;
     }
+    const Precise torque = -copysignl(shot->world.material.spin_friction * load, dot(spin, normal));
     for (int i = 0; i < 3; i++) {
         rate[VELOCITY + i] += load * normal[i] + friction[i] + resistance[i];
-        rate[SPIN + i] = (cross(friction, normal, i) / k + cross(normal, resistance, i)) / radius;
+        rate[SPIN + i] =
+            ((cross(friction, normal, i) + torque * normal[i]) / k + cross(normal, resistance, i)) / radius;
     }
 }
 
@@ -47,11 +59,12 @@ static void rates(const Shot *shot, Ground ground, const Precise *state, Precise
     Precise through[3];
     for (int i = 0; i < 3; i++)
         through[i] = state[VELOCITY + i] - vec3_get(air->wind, i);
+    const Precise drag = coefficient_of(air->drag, through, state + SPIN, shot->ball.radius),
+                  magnus = coefficient_of(air->magnus, through, state + SPIN, shot->ball.radius);
     for (int i = 0; i < 3; i++) {
         rate[POSITION + i] = state[VELOCITY + i];
-        rate[VELOCITY + i] = vec3_get(shot->world.gravity, i) +
-                             air->magnus * cross(state + SPIN, through, i) -
-                             (air->damping + air->drag * sqrtl(dot(through, through))) * through[i];
+        rate[VELOCITY + i] = vec3_get(shot->world.gravity, i) + magnus * cross(state + SPIN, through, i) -
+                             (air->damping + drag * sqrtl(dot(through, through))) * through[i];
         rate[SPIN + i] = 0;
     }
     rate[DISTANCE] = sqrtl(dot(state + VELOCITY, state + VELOCITY));

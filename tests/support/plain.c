@@ -179,7 +179,7 @@ bool plain_bounce(PlainBall *ball, const Shot *shot, const Surfaces *surfaces) {
         const Point away =
             gap < TOUCHING ? away_from(surface, ball->position, shot->ball.radius) : (Point){0, 0, 0};
         if (dot(away, ball->velocity) < 0) {
-            const Precise restitution = surface_material(surface, &shot->world.material).restitution;
+            const Precise restitution = surface_material(surface, &shot->world.material).restitution.value;
             ball->velocity =
                 plus(ball->velocity, away, -(1 + restitution) * dot(away, ball->velocity) / dot(away, away));
             return true;

@@ -63,6 +63,21 @@ static double draw_loss(Maker *maker, double most) {
     return most * draw(maker, maker->room->kind == ROOM_DAMPED, 4) / 4;
 }
 
+// From a stream of their own, so that a seed's room is otherwise the same with them and without.
+static void say_real_ball(Room *room, uint64_t seed) {
+    Maker maker = {room, {~seed}, seed % 2 == 0};
+    if (pick(&maker, 3) == 0)
+        say(&maker, "tangential %.17g\n", draw_loss(&maker, 1));
+    if (pick(&maker, 3) == 0)
+        say(&maker, "spin-friction %.17g\n", draw_loss(&maker, 0.2));
+    if (!room->planar && pick(&maker, 3) == 0)
+        say(&maker, "heading %.17g\n", 45 * draw(&maker, -4, 4));
+    if (pick(&maker, 6) == 0)
+        say(&maker, "restitution 0.9-%.17g*v\n", draw_loss(&maker, 0.2));
+    if (pick(&maker, 10) == 0)
+        say(&maker, "drag %.17g*(1+r*w/u)\nmagnus 0.01*r/(0.1+r*w/u)\n", draw_loss(&maker, 0.1));
+}
+
 static void say_losses(Maker *maker) {
     static const char *const inertias[] = {"0.4", "0.4", "2/3", "inf"};
     const Vec3 spin = vec3_scale(draw_point(maker, 4, false), 10 * pick(maker, 2));
@@ -165,6 +180,8 @@ void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed) {
     for (;; trial_close(trial)) {
         room->length = 0;
         say_room(&maker);
+        if (kind != ROOM_IDEAL)
+            say_real_ball(room, seed);
         if (trial_open(trial, room->text) && starts_inside(trial))
             return;
     }

@@ -14,6 +14,8 @@ typedef enum {
     RESTITUTION,
     FRICTION,
     ROLLING,
+    TANGENTIAL,
+    SPIN_FRICTION,
     STOP,
     SENSOR,
     AT,
@@ -34,6 +36,8 @@ static const struct {
     [RESTITUTION] = {"restitution", EVERY_KIND},
     [FRICTION] = {"friction", EVERY_KIND},
     [ROLLING] = {"rolling", EVERY_KIND},
+    [TANGENTIAL] = {"tangential", EVERY_KIND},
+    [SPIN_FRICTION] = {"spin-friction", EVERY_KIND},
     [STOP] = {"stop", EVERY_KIND},
     [SENSOR] = {"sensor", EVERY_KIND},
     [AT] = {"at", 1U << SURFACE_PLANE | 1U << SURFACE_MESH},
@@ -55,25 +59,25 @@ static void skip_dividers(Slice *text) {
         continue;
 }
 
-// Steps past one word, with any quotes in it.
-static void skip_word(Slice *text) {
-    for (scan_until(text, " :;,\""); scan_take(text, '"'); scan_until(text, " :;,\"")) {
+// Steps past one word, with any quotes in it; and, unless it is a path, any brackets.
+static void skip_word(Slice *text, bool in_path) {
+    Slice (*const scan)(Slice *, const char *) = in_path ? scan_until : scan_outside_brackets;
+    for (scan(text, " :;,\""); scan_take(text, '"'); scan(text, " :;,\"")) {
         scan_until(text, "\"");
         scan_take(text, '"');
     }
 }
 
-// Among numbers, any word of letters is meant as an attribute; in a path, only one that is known or is
-// followed by a value.
+// Among numbers, any word of letters but a formula is meant as an attribute; in a path, only one that is
+// known or is followed by a value.
 static bool begins_attribute(Slice text, bool in_path) {
     const uint32_t first = scan_peek(text);
-    const Slice word = scan_until(&text, " :;,=");
     if (first >= 0x80 || !isalpha((int)first))
         return false;
     if (!in_path)
-        return !slice_is(word, "nan") && !slice_is(word, "inf");
-    const Attribute attribute = find_attribute(word);
-    if (attribute != FRICTION && attribute != ROLLING)
+        return !formula_begins(text);
+    const Attribute attribute = find_attribute(scan_until(&text, " :;,="));
+    if (attribute < FRICTION || attribute > SPIN_FRICTION)
         return attribute < ATTRIBUTE_COUNT || scan_peek(text) == '=';
     scan_blanks(&text); // `mesh green rolling hills.obj` is a path
     return scan_peek(text) == '=';
@@ -83,7 +87,7 @@ static bool begins_attribute(Slice text, bool in_path) {
 static Slice scan_value(Slice *text, bool in_path) {
     Slice value = {text->start, text->start};
     do {
-        skip_word(text);
+        skip_word(text, in_path);
         value.end = text->start;
         skip_dividers(text);
     } while (!slice_is_empty(*text) && !begins_attribute(*text, in_path));
@@ -155,16 +159,21 @@ static bool parse_name(Slice text, Surface *surface, Problem *problem) {
                 SHOWN(text)));
 }
 
-static bool apply(Attribute attribute, Slice value, Surface *surface, Problem *problem) {
+static bool apply(Attribute attribute, Slice value, Surface *surface, Formula **formulas, Problem *problem) {
     switch (attribute) {
     case NAME:
         return parse_name(value, surface, problem);
     case RESTITUTION:
-        return value_scalar(value, RANGE_SHARE, &surface->material.restitution, problem);
+        return value_coefficient(value, RANGE_SHARE, &(Variables){RESTITUTION_VARIABLES, formulas},
+                                 &surface->material.restitution, problem);
     case FRICTION:
         return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.friction, problem);
     case ROLLING:
         return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.rolling, problem);
+    case TANGENTIAL:
+        return value_scalar(value, RANGE_SHARE, &surface->material.tangential, problem);
+    case SPIN_FRICTION:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.spin_friction, problem);
     case STOP:
         return value_flag(value, &surface->stop, problem);
     case SENSOR:
@@ -184,7 +193,7 @@ static bool apply(Attribute attribute, Slice value, Surface *surface, Problem *p
 
 static bool refuse_unknown(Slice word, SurfaceKind kind, Problem *problem) {
     Suggestion suggestion = suggestion_for(word.start, slice_length(word));
-    char known[128];
+    char known[160];
     int length = 0;
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         if (attributes[attribute].kinds >> kind & 1) {
@@ -199,7 +208,7 @@ static bool refuse_unknown(Slice word, SurfaceKind kind, Problem *problem) {
                   SHOWN(word), known);
 }
 
-bool attributes_parse(Slice text, Surface *surface, Problem *problem) {
+bool attributes_parse(Slice text, Surface *surface, Formula **formulas, Problem *problem) {
     while (!slice_is_empty(text)) {
         const Slice word = scan_until(&text, " :;,=");
         const Attribute attribute = find_attribute(word);
@@ -214,7 +223,7 @@ bool attributes_parse(Slice text, Surface *surface, Problem *problem) {
             return REFUSE(problem, "%s needs a value; write %s=...", attributes[attribute].name,
                           attributes[attribute].name);
         }
-        if (!apply(attribute, value, surface, problem))
+        if (!apply(attribute, value, surface, formulas, problem))
             return LOCATE(problem, "%s", attributes[attribute].name);
         skip_dividers(&text);
     }

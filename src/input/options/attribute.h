@@ -8,7 +8,7 @@
 // Steps past the fields, up to the first attribute, and returns them.
 Slice attributes_skip_fields(Slice *text, SurfaceKind kind);
 
-bool attributes_parse(Slice text, Surface *surface, Problem *problem);
+bool attributes_parse(Slice text, Surface *surface, Formula **formulas, Problem *problem);
 
 // Replaces *copy by the text, without its double quotes if it has them; inside these, two stand for one.
 // The caller frees it, also when this fails.

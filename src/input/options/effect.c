@@ -1,8 +1,10 @@
 #include "input/options/effect.h"
 
+#include "dynamics/air.h"
+
 // What the solid surfaces are made of; or what they would be, if there are none.
 typedef struct {
-    bool friction, rolling, both;
+    bool friction, rolling, both, tangential, springy_grip, spin_friction;
     const Surface *too_smooth; // the first with a rolling resistance of its own, and no friction
 } Materials;
 
@@ -10,6 +12,9 @@ static void note_material(Materials *found, Material material) {
     found->friction |= material.friction > 0;
     found->rolling |= material.rolling > 0;
     found->both |= material.friction > 0 && material.rolling > 0;
+    found->tangential |= material.tangential > 0;
+    found->springy_grip |= material.friction > 0 && material.tangential > 0;
+    found->spin_friction |= material.spin_friction > 0;
 }
 
 static Materials find_materials(const Shot *shot, const Surfaces *surfaces) {
@@ -40,10 +45,12 @@ bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *p
         const char *name;
     } settings[] = {{found.friction, "friction"},
                     {found.rolling, "rolling"},
+                    {found.tangential, "tangential"},
+                    {found.spin_friction, "spin-friction"},
                     {!vec3_is_zero(shot->ball.spin), "spin"},
-                    {air->drag > 0, "drag"},
+                    {!coefficient_is_zero(air->drag), "drag"},
                     {air->damping > 0, "damping"},
-                    {air->magnus > 0, "magnus"},
+                    {!coefficient_is_zero(air->magnus), "magnus"},
                     {!vec3_is_zero(air->wind), "wind"}};
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
         if (settings[i].given)
@@ -56,11 +63,7 @@ static void warn(FILE *out, const char *setting, const char *why) {
     fprintf(out, "bounce: warning: %s has no effect %s\n", setting, why);
 }
 
-void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
-    const Air *air = &shot->world.air;
-    const Materials found = find_materials(shot, surfaces);
-    const bool turns = ball_turns(&shot->ball);
-    const bool spins = !vec3_is_zero(shot->ball.spin) || (found.friction && turns);
+static void warn_of_materials(FILE *out, Materials found, bool turns) {
     NameBuffer buffer;
     if (found.too_smooth)
         fprintf(out, "bounce: warning: rolling= has no effect on %s without friction; add friction=\n",
@@ -70,14 +73,28 @@ void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
     else if (found.rolling && !turns)
         warn(out, "--rolling",
              "on a point or a puck; a ball needs a --radius and a finite --inertia to roll");
-    if (air->magnus > 0 && !spins)
+    if (found.tangential && !found.springy_grip)
+        warn(out, "--tangential", "without friction; add --friction");
+    if (found.spin_friction && !turns)
+        warn(out, "--spin-friction", "on a point or a puck; a ball needs a --radius and a finite --inertia");
+}
+
+void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
+    const Air *air = &shot->world.air;
+    const Materials found = find_materials(shot, surfaces);
+    const bool turns = ball_turns(&shot->ball), lifts = !coefficient_is_zero(air->magnus);
+    const bool spins = !vec3_is_zero(shot->ball.spin) || (found.friction && turns);
+    warn_of_materials(out, found, turns);
+    if (lifts && !spins)
         warn(out, "--magnus", "without spin; add --spin, or --friction and a --radius");
-    if (!vec3_is_zero(air->wind) && air->drag == 0 && air->damping == 0 && !(air->magnus > 0 && spins))
+    if (!vec3_is_zero(air->wind) && !air_slows(air) && !(lifts && spins))
         warn(out, "--wind", "without air; add --drag or --damping");
 }
 
-static real coefficient_at(const Material *material, size_t offset) {
-    return *(const real *)((const char *)material + offset);
+static bool is_given(const Material *material, size_t offset) {
+    return offset == offsetof(Material, restitution)
+               ? coefficient_is_given(material->restitution)
+               : !isnan(*(const real *)((const char *)material + offset));
 }
 
 // The first surface with its own, unless another takes the world's. A stop takes nothing: it ends the run.
@@ -87,7 +104,7 @@ static const Surface *overriding_surface(const Surfaces *surfaces, size_t offset
         const Surface *surface = &surfaces->list.items[i];
         if (surface->sensor)
             continue;
-        const bool has_own = !isnan(coefficient_at(&surface->material, offset));
+        const bool has_own = is_given(&surface->material, offset);
         if (!has_own && !surface->stop)
             return NULL;
         if (has_own && !first)
@@ -102,12 +119,13 @@ void effect_warn_overridden(FILE *out, const Material *given, const Surfaces *su
         size_t offset;
     } coefficients[] = {{"restitution", offsetof(Material, restitution)},
                         {"friction", offsetof(Material, friction)},
-                        {"rolling", offsetof(Material, rolling)}};
+                        {"rolling", offsetof(Material, rolling)},
+                        {"tangential", offsetof(Material, tangential)},
+                        {"spin-friction", offsetof(Material, spin_friction)}};
     for (size_t i = 0; i < sizeof coefficients / sizeof *coefficients; i++) {
         const char *name = coefficients[i].name;
         const size_t offset = coefficients[i].offset;
-        const Surface *own =
-            isnan(coefficient_at(given, offset)) ? NULL : overriding_surface(surfaces, offset);
+        const Surface *own = is_given(given, offset) ? overriding_surface(surfaces, offset) : NULL;
         NameBuffer buffer;
         if (own)
             fprintf(out,

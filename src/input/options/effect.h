@@ -12,7 +12,7 @@ bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *p
 // A line for each such setting.
 void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces);
 
-// A line for each of the world's coefficients that was given, and so is not NAN, but that no surface takes.
+// A line for each of the world's coefficients that was given, but that no surface takes.
 void effect_warn_overridden(FILE *out, const Material *given, const Surfaces *surfaces);
 
 #endif

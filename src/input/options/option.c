@@ -47,8 +47,19 @@ static bool set_coefficient(Slice value, Range range, real *coefficient, real *g
     return true;
 }
 
+static bool set_restitution(Slice value, Request *request, Problem *problem) {
+    if (!value_coefficient(value, RANGE_SHARE, &(Variables){RESTITUTION_VARIABLES, &request->formulas},
+                           &request->given.restitution, problem))
+        return false;
+    request->shot.world.material.restitution = request->given.restitution;
+    return true;
+}
+
 // A number of 0 or more.
 #define AMOUNT(field) SET_AMOUNT, offsetof(Shot, field)
+
+// That, or a formula.
+#define AIR_COEFFICIENT(field) SET_AIR_COEFFICIENT, offsetof(Shot, world.air.field)
 
 // clang-format off
 const Option options[] = {
@@ -70,9 +81,9 @@ const Option options[] = {
     {GROUP_WORLD, 0, "rolling", "MU", SET_ROLLING, 0, "rolling resistance (0)"},
     {GROUP_WORLD, 0, "tangential", "ET", SET_TANGENTIAL, 0, "share of the slip that a grip reverses, 0 to 1 (0)"},
     {GROUP_WORLD, 0, "spin-friction", "B", SET_SPIN_FRICTION, 0, "slows the spin about the normal (0)"},
-    {GROUP_WORLD, 0, "drag", "K", AMOUNT(world.air.drag), "a = -K |u| u, where u = velocity - wind (0)"},
+    {GROUP_WORLD, 0, "drag", "K", AIR_COEFFICIENT(drag), "a = -K |u| u, where u = velocity - wind (0)"},
     {GROUP_WORLD, 0, "damping", "C", AMOUNT(world.air.damping), "a = -C u (0)"},
-    {GROUP_WORLD, 0, "magnus", "M", AMOUNT(world.air.magnus), "a = M spin x u (0)"},
+    {GROUP_WORLD, 0, "magnus", "M", AIR_COEFFICIENT(magnus), "a = M spin x u (0)"},
     {GROUP_WORLD, 0, "wind", "V", SET_WIND, 0, "velocity of the air (0,0,0)"},
     {GROUP_WORLD, 0, "bounds", "MIN:MAX", SET_BOUNDS, 0, "end the run when the centre leaves this box"},
 
@@ -161,6 +172,9 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
         return value_scalar(value, RANGE_POSITIVE, &shot->ball.mass, problem);
     case SET_AMOUNT:
         return value_scalar(value, RANGE_NOT_NEGATIVE, (real *)((char *)shot + option->variant), problem);
+    case SET_AIR_COEFFICIENT:
+        return value_coefficient(value, RANGE_NOT_NEGATIVE, &(Variables){AIR_VARIABLES, &request->formulas},
+                                 (Coefficient *)((char *)shot + option->variant), problem);
     case SET_SPIN:
         return value_spin(value, &shot->ball.spin, problem);
     case SET_INERTIA:
@@ -170,7 +184,7 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_GRAVITY:
         return value_gravity(value, &shot->world.gravity, problem);
     case SET_RESTITUTION:
-        return set_coefficient(value, RANGE_SHARE, &material->restitution, &given->restitution, problem);
+        return set_restitution(value, request, problem);
     case SET_FRICTION:
         return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->friction, &given->friction, problem);
     case SET_ROLLING:
@@ -187,9 +201,10 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
     case SET_BOUNDS:
         return value_bounds(value, &shot->world.bounds, problem);
     case ADD_SURFACE:
-        return surface_read(value,
-                            &(SurfaceSource){(SurfaceKind)option->variant, option->value, request->file},
-                            &request->surfaces, problem);
+        return surface_read(
+            value,
+            &(SurfaceSource){(SurfaceKind)option->variant, option->value, request->file, &request->formulas},
+            &request->surfaces, problem);
     case SET_TIME:
         return set_or_infinite(value, RANGE_NOT_NEGATIVE, &shot->schedule.time, problem);
     case SET_BOUNCES:

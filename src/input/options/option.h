@@ -34,6 +34,7 @@ typedef enum {
     SET_TANGENTIAL,
     SET_SPIN_FRICTION,
     SET_AMOUNT,
+    SET_AIR_COEFFICIENT,
     SET_WIND,
     SET_BOUNDS,
     ADD_SURFACE,
@@ -67,7 +68,7 @@ typedef struct {
     const char *name;
     const char *value; // its form, or NULL if it takes none
     OptionEffect effect;
-    int variant;      // the SurfaceKind, RowChoice or Action; of an amount, its offset in a Shot
+    int variant; // the SurfaceKind, RowChoice or Action; of an amount or a coefficient, its offset in a Shot
     const char *help; // NULL for a second name
 } Option;
 

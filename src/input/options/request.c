@@ -8,7 +8,7 @@
 
 void request_init(Request *request) {
     *request = (Request){.shot = {.ball = {.position = {0, 1, 0}, .inertia = SOLID_BALL, .mass = 1},
-                                  .world = {.material = {.restitution = 1}, .bounds = AABB_EVERYWHERE},
+                                  .world = {.material = {.restitution.value = 1}, .bounds = AABB_EVERYWHERE},
                                   .schedule = {.time = NAN, .dt = REAL(0.1), .settle = NAN}},
                          .given = MATERIAL_UNSET,
                          .framing = {.window = AABB_EVERYWHERE},
@@ -48,4 +48,5 @@ bool request_finish(Request *request, Problem *problem) {
 
 void request_free(Request *request) {
     surfaces_free(&request->surfaces);
+    formulas_free(request->formulas);
 }

@@ -17,7 +17,8 @@ typedef struct {
     Action action;
     Shot shot;
     Surfaces surfaces;
-    Material given; // the world's coefficients, with NAN for each that is left at its default
+    Material given;    // the world's coefficients, unset where they are left at their defaults
+    Formula *formulas; // that the shot and the surfaces refer to
 
     RowChoice rows;
     bool apex, no_header;

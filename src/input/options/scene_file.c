@@ -92,8 +92,8 @@ bool scene_file_read(FILE *file, const char *name, Request *request, Problem *pr
                 "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL", name,
                 foreign));
     text_close(&text);
-    if (request->given.restitution == 1) // the default, which --print-scene writes unasked
-        request->given.restitution = NAN;
+    if (request->given.restitution.value == 1) // the default, which --print-scene writes unasked
+        request->given.restitution = MATERIAL_UNSET.restitution;
     return ok;
 }
 

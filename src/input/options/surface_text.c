@@ -141,7 +141,7 @@ bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, P
     if (source->kind == SURFACE_RANDOM_BARS)
         surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
     const Slice fields = attributes_skip_fields(&text, source->kind);
-    const bool ok = attributes_parse(text, &surface, problem) &&
+    const bool ok = attributes_parse(text, &surface, source->formulas, problem) &&
                     (source->kind == SURFACE_MESH
                          ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
                          : read_fields(fields, source->syntax, &surface, problem)) &&

@@ -9,6 +9,7 @@ typedef struct {
     SurfaceKind kind;
     const char *syntax; // for messages
     const char *file;   // the scene file, which a mesh's path is relative to; or NULL
+    Formula **formulas; // the list that its formulas join
 } SurfaceSource;
 
 bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, Problem *problem);

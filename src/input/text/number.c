@@ -33,23 +33,25 @@ static bool copy_digits(Slice *text, Numeral *numeral) {
 }
 
 // strtod alone would take "nan" and "0x1f". The program never leaves the C locale.
-static bool scan_decimal(Slice *text, real *value) {
+bool number_scan(Slice *text, real *value) {
+    Slice rest = *text;
     Numeral numeral;
     numeral.length = 0;
-    copy_sign(text, &numeral);
-    const bool whole = copy_digits(text, &numeral);
-    const bool fraction = copy_char(text, &numeral, '.') && copy_digits(text, &numeral);
+    copy_sign(&rest, &numeral);
+    const bool whole = copy_digits(&rest, &numeral);
+    const bool fraction = copy_char(&rest, &numeral, '.') && copy_digits(&rest, &numeral);
     if (!whole && !fraction)
         return false;
-    if (copy_char(text, &numeral, 'e') || copy_char(text, &numeral, 'E')) {
-        copy_sign(text, &numeral);
-        if (!copy_digits(text, &numeral))
+    if (copy_char(&rest, &numeral, 'e') || copy_char(&rest, &numeral, 'E')) {
+        copy_sign(&rest, &numeral);
+        if (!copy_digits(&rest, &numeral))
             return false;
     }
-    if (!scan_take(text, 'f'))
-        scan_take(text, 'F');
+    if (!scan_take(&rest, 'f'))
+        scan_take(&rest, 'F');
     numeral.ascii[numeral.length] = '\0';
     *value = real_from_text(numeral.ascii, NULL);
+    *text = rest;
     return true;
 }
 
@@ -63,10 +65,9 @@ bool number_check_size(real value, Problem *problem) {
 bool number_parse(Slice text, real *value, Problem *problem) {
     Slice rest = text;
     real divisor = 1;
-    if (!scan_decimal(&rest, value) || (scan_take(&rest, '/') && !scan_decimal(&rest, &divisor)) ||
+    if (!number_scan(&rest, value) || (scan_take(&rest, '/') && !number_scan(&rest, &divisor)) ||
         !slice_is_empty(rest))
-        return REFUSE(problem, "'%.*s' is not a number; write one like 2, -0.5, 1e-3 or 1/60, without a unit",
-                      SHOWN(text));
+        return REFUSE(problem, "'%.*s' is not a number; " NUMBER_ADVICE, SHOWN(text));
     if (divisor == 0)
         return REFUSE(problem, "'%.*s' divides by zero", SHOWN(text));
     if (!number_check_size(*value, problem) || !number_check_size(divisor, problem))

@@ -42,12 +42,27 @@ void scan_blanks(Slice *text) {
         continue;
 }
 
+// The end is a stop too.
+static inline bool is_stop(uint32_t code, const char *stops) {
+    return code < 0x80 && !isdigit((int)code) && strchr(stops, (int)code);
+}
+
 Slice scan_until(Slice *text, const char *stops) {
     const char *start = text->start;
+    for (Slice rest = *text; !is_stop(scan_next(&rest), stops);)
+        *text = rest;
+    return (Slice){start, text->start};
+}
+
+Slice scan_outside_brackets(Slice *text, const char *stops) {
+    const char *start = text->start;
+    size_t depth = 0;
     for (Slice rest = *text;; *text = rest) {
         const uint32_t code = scan_next(&rest);
-        if (code < 0x80 && !isdigit((int)code) && strchr(stops, (int)code)) // which the end matches too
+        if (code == 0 || (depth == 0 && is_stop(code, stops)))
             return (Slice){start, text->start};
+        depth += code == '(';
+        depth -= code == ')' && depth > 0;
     }
 }
 

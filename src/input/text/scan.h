@@ -53,6 +53,9 @@ void scan_blanks(Slice *text);
 // Steps up to one of `stops`, which are ASCII but not digits, and returns what it passed.
 Slice scan_until(Slice *text, const char *stops);
 
+// The same, but it passes over whatever is in round brackets.
+Slice scan_outside_brackets(Slice *text, const char *stops);
+
 Slice slice_trimmed(Slice text);
 
 // Whatever the letter case, and with _ for -.

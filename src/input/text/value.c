@@ -1,7 +1,6 @@
 #include "input/text/value.h"
 
-#include "input/text/number.h"
-
+#include <ctype.h>
 #include <stdlib.h>
 
 #define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
@@ -9,21 +8,53 @@
 typedef struct {
     Slice rest;
     Numbers *numbers;
+    const Variables *variables;
     uint32_t closer;     // of the bracket that is open, or 0
     bool joined;         // the next number belongs to the last group
     bool commas, blanks; // what has joined the last group
     bool by_colons;      // only colons divide groups, as in "0 0:4 3"
+    bool bracketed;      // a group has been in brackets
 } Parser;
+
+static bool holds(Slice text, const char *characters) {
+    scan_until(&text, characters);
+    return !slice_is_empty(text);
+}
+
+// A round bracket is a formula's, unless it holds several numbers, or a whole group like one before it:
+// (3,0),(45),(2).
+static bool opens_group(const Parser *parser) {
+    Slice rest = parser->rest;
+    if (parser->closer || !scan_take(&rest, '('))
+        return false;
+    scan_outside_brackets(&rest, " ,:;)");
+    if (!scan_take(&rest, ')'))
+        return !slice_is_empty(rest);
+    const Slice after = scan_until(&rest, " ,:;(");
+    return parser->bracketed && slice_is_empty(after);
+}
+
+static bool read_number(Parser *parser, real *value, Problem *problem) {
+    const Slice from = parser->rest;
+    Slice word = from;
+    Coefficient read;
+    if (slice_is_empty(from))
+        return REFUSE(problem, "a number is missing");
+    if (slice_is_empty(scan_until(&word, " ,:;)[]{}\"")))
+        return REFUSE(problem, "a number is missing before '%.*s'", SHOWN(from));
+    if (!formula_scan(&parser->rest, parser->variables, &read, problem))
+        return false;
+    if (scan_peek(parser->rest) == '(' && !opens_group(parser))
+        return REFUSE(problem, "a * is missing before '%.*s'", SHOWN(parser->rest));
+    *value = read.value;
+    parser->numbers->formula = read.formula;
+    return true;
+}
 
 static bool add_number(Parser *parser, Problem *problem) {
     Numbers *numbers = parser->numbers;
-    const Slice word = scan_until(&parser->rest, " ,:;()[]{}\"");
     real value;
-    if (slice_is_empty(word) && slice_is_empty(parser->rest))
-        return REFUSE(problem, "a number is missing");
-    if (slice_is_empty(word))
-        return REFUSE(problem, "a number is missing before '%.*s'", SHOWN(parser->rest));
-    if (!number_parse(word, &value, problem))
+    if (!read_number(parser, &value, problem))
         return false;
     if (!ARRAY_PUSH(numbers->values, value) || (!parser->joined && !ARRAY_PUSH(numbers->group_sizes, 0)))
         return OUT_OF_MEMORY(problem);
@@ -38,7 +69,7 @@ static bool add_number(Parser *parser, Problem *problem) {
 static void open_bracket(Parser *parser) {
     static const char pairs[] = "()[]{}\"\"";
     scan_blanks(&parser->rest);
-    for (int i = 0; pairs[i] && !parser->closer; i += 2)
+    for (int i = opens_group(parser) ? 0 : 2; pairs[i] && !parser->closer; i += 2)
         if (scan_take(&parser->rest, pairs[i]))
             parser->closer = (uint32_t)pairs[i + 1];
     scan_blanks(&parser->rest);
@@ -51,6 +82,7 @@ static bool read_divider(Parser *parser) {
     const bool closes = parser->closer && scan_take(rest, (char)parser->closer);
     if (closes)
         parser->closer = 0;
+    parser->bracketed |= closes;
     scan_blanks(rest);
     if (scan_take(rest, ',')) {
         parser->numbers->has_comma = parser->commas = true;
@@ -64,20 +96,30 @@ static bool read_divider(Parser *parser) {
     return !slice_is_empty(*rest);
 }
 
-static bool holds(Slice text, const char *characters) {
-    scan_until(&text, characters);
-    return !slice_is_empty(text);
+// Those in a function's brackets do not count.
+static bool has_dividing_comma(Slice text) {
+    for (;;) {
+        const Slice before = scan_until(&text, ",(");
+        if (!scan_take(&text, '('))
+            return !slice_is_empty(text);
+        if (!slice_is_empty(before) && isalpha((unsigned char)before.end[-1]))
+            scan_outside_brackets(&text, ")");
+    }
 }
 
-bool numbers_parse(Slice text, Numbers *numbers, Problem *problem) {
+static bool parse_list(Slice text, const Variables *variables, Numbers *numbers, Problem *problem) {
     *numbers = (Numbers){0};
-    Parser parser = {text, numbers, .by_colons = holds(text, ":") && !holds(text, ",")};
+    Parser parser = {text, numbers, variables, .by_colons = holds(text, ":") && !has_dividing_comma(text)};
     do {
         open_bracket(&parser);
         if (!add_number(&parser, problem))
             return false;
     } while (read_divider(&parser));
     return !parser.closer || REFUSE(problem, "a closing %c is missing", (char)parser.closer);
+}
+
+bool numbers_parse(Slice text, Numbers *numbers, Problem *problem) {
+    return parse_list(text, NULL, numbers, problem);
 }
 
 void numbers_free(Numbers *numbers) {
@@ -169,11 +211,23 @@ bool value_check(real value, Range range, Problem *problem) {
            REFUSE(problem, "%.15g is out of range; it must be %s", (double)value, ranges[range].wanted);
 }
 
+bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
+                       Problem *problem) {
+    Numbers numbers;
+    const bool ok = parse_list(text, variables, &numbers, problem) &&
+                    numbers_match(&numbers, &(FieldForm){.scalars = 1, .syntax = "one number"}, problem);
+    if (ok)
+        *coefficient = (Coefficient){numbers.values.items[0], numbers.formula};
+    numbers_free(&numbers);
+    return ok && (coefficient->formula || value_check(coefficient->value, range, problem));
+}
+
 bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
-    size_t with_z;
-    return read_fields(text, &(FieldForm){.scalars = 1, .syntax = "one number"}, &VEC3_ZERO, value, &with_z,
-                       problem) &&
-           value_check(*value, range, problem);
+    Coefficient constant;
+    if (!value_coefficient(text, range, NULL, &constant, problem))
+        return false;
+    *value = constant.value;
+    return true;
 }
 
 bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
@@ -182,12 +236,20 @@ bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
                        problem);
 }
 
-// Like 9,81: two whole numbers, neither zero, and no sign on the second.
+static bool is_digits(Slice text) {
+    while (scan_peek(text) >= '0' && scan_peek(text) <= '9')
+        scan_next(&text);
+    return slice_is_empty(text);
+}
+
+// Like 9,81 or (-9,81): two whole numerals, neither zero, and no sign on the second.
 static bool looks_like_one_number(Slice text, const Numbers *numbers) {
-    Slice second = text;
-    scan_until(&second, ",");
-    return numbers->values.count == 2 && numbers->has_comma && numbers->values.items[0] != 0 &&
-           numbers->values.items[1] != 0 && !holds(text, "./eE") && !holds(second, "+-");
+    for (uint32_t code; (code = scan_peek(text)) > 0 && code < 0x80 && strchr(" ([{\"+-", (int)code);)
+        scan_next(&text);
+    const Slice first = scan_until(&text, ",");
+    return scan_take(&text, ',') && is_digits(slice_trimmed(first)) &&
+           is_digits(slice_trimmed(scan_until(&text, ")]}\";"))) && numbers->values.count == 2 &&
+           numbers->values.items[0] != 0 && numbers->values.items[1] != 0;
 }
 
 bool value_gravity(Slice text, Vec3 *gravity, Problem *problem) {

@@ -1,10 +1,9 @@
-// Lists of numbers, and the scalars, vectors and fields that they stand for.
+// Lists of numbers, each of which may be a formula, and the scalars, vectors and fields that they stand for.
 #ifndef INPUT_TEXT_VALUE_H
 #define INPUT_TEXT_VALUE_H
 
 #include "base/array.h"
-#include "base/problem.h"
-#include "input/text/scan.h"
+#include "input/text/formula_text.h"
 #include "math/aabb.h"
 
 // Groups are divided by colons or blanks, and joined by commas or brackets: 3,0:45 2 has three.
@@ -12,6 +11,7 @@ typedef struct {
     ARRAY(real) values;
     ARRAY(size_t) group_sizes;
     bool has_comma;
+    const Formula *formula; // the last that holds a variable; its value is NAN
 } Numbers;
 
 // Free them whether or not this succeeds.
@@ -40,6 +40,11 @@ typedef enum { RANGE_ANY, RANGE_NOT_NEGATIVE, RANGE_POSITIVE, RANGE_SHARE, RANGE
 
 bool value_check(real value, Range range, Problem *problem);
 bool value_scalar(Slice text, Range range, real *value, Problem *problem);
+
+// One number in this range, or a formula of the variables.
+bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
+                       Problem *problem);
+
 bool value_vector(Slice text, Vec3 *vector, Problem *problem);
 
 // A vector, or one number for a pull towards -y.

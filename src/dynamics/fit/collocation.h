@@ -1,6 +1,6 @@
 // A motion that is known at the Chebyshev nodes of a span of time, and is then fitted.
-#ifndef DYNAMICS_COLLOCATION_H
-#define DYNAMICS_COLLOCATION_H
+#ifndef DYNAMICS_FIT_COLLOCATION_H
+#define DYNAMICS_FIT_COLLOCATION_H
 
 #include "dynamics/regime.h"
 #include "math/chebyshev.h"

@@ -3,8 +3,8 @@
 // The slower a slip is, the faster friction turns it, so Picard iteration would need ever shorter segments
 // where a slip begins or ends. Instead the direction at every node is found at once by Newton's method, from
 // the condition that there is no drift across it. That stays smooth where the speed is zero.
-#ifndef DYNAMICS_SLIP_DIRECTION_H
-#define DYNAMICS_SLIP_DIRECTION_H
+#ifndef DYNAMICS_FIT_SLIP_DIRECTION_H
+#define DYNAMICS_FIT_SLIP_DIRECTION_H
 
 #include "dynamics/force.h"
 #include "math/chebyshev.h"

@@ -1,6 +1,6 @@
-#include "dynamics/picard.h"
+#include "dynamics/fit/picard.h"
 
-#include "dynamics/slip_direction.h"
+#include "dynamics/fit/slip_direction.h"
 #include "dynamics/tolerance.h"
 
 enum { ROUNDS_MAX = 24 };
@@ -68,14 +68,14 @@ static inline real replace(Vec3 *old, Vec3 value) {
     return change.x + change.y + change.z;
 }
 
-// Most of the work in air is here. The first node is the start, which stays as it is.
+// The first node is the start, which stays as it is.
 static real improve_flight(Iteration *iteration) {
-    const World world = iteration->initial->model->shot->world;
-    const Vec3 spin = iteration->initial->twist.angular;
+    const InitialState *initial = iteration->initial;
+    Vec3 accelerations[FIT_NODES];
+    accelerations_in_air(initial->model->shot, iteration->velocity, initial->twist.angular, accelerations);
     real change = 0;
     for (int k = 1; k < FIT_NODES; k++)
-        change += replace(&iteration->nodes->linear[k],
-                          acceleration_in_air(&world, (Twist){iteration->velocity[k], spin}));
+        change += replace(&iteration->nodes->linear[k], accelerations[k]);
     return change;
 }
 

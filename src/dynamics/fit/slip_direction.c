@@ -1,4 +1,4 @@
-#include "dynamics/slip_direction.h"
+#include "dynamics/fit/slip_direction.h"
 
 // In radians. A longer step is outside the reach of Newton's method.
 #define TURN_MAX 0.5

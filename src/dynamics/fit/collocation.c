@@ -1,4 +1,4 @@
-#include "dynamics/collocation.h"
+#include "dynamics/fit/collocation.h"
 
 #include "dynamics/tolerance.h"
 

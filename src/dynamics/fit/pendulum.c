@@ -1,4 +1,4 @@
-#include "dynamics/pendulum.h"
+#include "dynamics/fit/pendulum.h"
 
 #include "base/cpu.h"
 

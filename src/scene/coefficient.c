@@ -1,0 +1,16 @@
+#include "scene/coefficient.h"
+
+bool coefficients_equal(Coefficient a, Coefficient b) {
+    return coefficient_varies(a) && coefficient_varies(b) ? strcmp(a.formula->text, b.formula->text) == 0
+                                                          : a.value == b.value;
+}
+
+real restitution_from_formula(const Formula *formula, real speed) {
+    real value;
+    formula_evaluate(formula, (const real *[]){&speed}, 1, &value);
+    return isnan(value) ? value : smaller(larger(value, 0), 1);
+}
+
+bool restitution_fail(const Formula *formula, real speed, Problem *problem) {
+    return FAIL(problem, "the restitution %.200s has no value for v = %.6g", formula->text, (double)speed);
+}
