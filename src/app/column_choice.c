@@ -13,8 +13,8 @@ static bool check_column(const Request *request, Column column, Problem *problem
         return is_swept(&request->sweeps, (Parameter)(column - COLUMN_SWEEP)) ||
                REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT", name,
                       parameter_names[column - COLUMN_SWEEP]);
-    if (column == COLUMN_ANGLE && is_swept(&request->sweeps, PARAMETER_ANGLE))
-        return REFUSE(problem, "angle is a column of --aim; did you mean 'sweep_angle'?");
+    if (column >= COLUMN_ANGLE && is_swept(&request->sweeps, parameter_by_name(slice_of(name))))
+        return REFUSE(problem, "%s is a column of --aim; did you mean 'sweep_%s'?", name, name);
     if (!request->aims)
         return column < COLUMN_ANGLE || REFUSE(problem, "%s needs --aim", name);
     return column <= COLUMN_VZ || (column >= COLUMN_WX && column <= COLUMN_SPEED) ||

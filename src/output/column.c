@@ -3,8 +3,8 @@
 #include "base/suggest.h"
 #include "math/angle.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #define AS_SWEEP(constant, name, range, place) "sweep_" #name,
 
@@ -39,9 +39,17 @@ static const char *likely_column(const char *name, size_t length, unsigned swept
     return suggestion.best;
 }
 
+// In any letter case, and with a dash for _.
+static bool is_named(const char *name, size_t length, const char *known) {
+    for (size_t i = 0; i < length; i++)
+        if ((name[i] == '-' ? '_' : tolower((unsigned char)name[i])) != known[i])
+            return false;
+    return known[length] == '\0';
+}
+
 static bool add_column(const char *name, size_t length, unsigned swept, Columns *columns, Problem *problem) {
     for (Column column = 0; column < COLUMN_KINDS; column++)
-        if (strlen(column_names[column]) == length && strncasecmp(name, column_names[column], length) == 0)
+        if (is_named(name, length, column_names[column]))
             return ARRAY_PUSH(*columns, column) || OUT_OF_MEMORY(problem);
     const char *likely = likely_column(name, length, swept);
     if (likely)
@@ -65,6 +73,11 @@ bool columns_include(const Columns *columns, Column column) {
 
 static Cell number(real value) {
     return (Cell){CELL_NUMBER, .number = value};
+}
+
+// JSON has no number for infinity, so it is a word.
+static Cell swept_value(real value) {
+    return isinf(value) ? (Cell){CELL_LABEL, .label = "inf"} : number(value);
 }
 
 static Cell surfaces(const SurfaceSet *sets, uint64_t count) {
@@ -104,7 +117,7 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
         return tag->label ? (Cell){CELL_LABEL, .label = tag->label}
                           : (Cell){CELL_COUNT, .count = tag->number};
     if (column >= COLUMN_SWEEP)
-        return number(tag->swept->value[column - COLUMN_SWEEP]);
+        return swept_value(tag->swept->value[column - COLUMN_SWEEP]);
     if (row->event == EVENT_ERROR)
         return (Cell){.kind = CELL_EMPTY};
     if (column == COLUMN_SPEED)

@@ -256,3 +256,82 @@ Test(shots, so_is_a_pipe_whose_header_is_a_comment_or_has_an_unknown_name) {
                  "done",
                  "7\n8\n");
 }
+
+Test(shots, each_number_of_the_ball_and_the_world_does_what_its_option_does) {
+    shell_prints(
+        "run() { bounce --plane 0,1 -r 0.1 --vel 1,0,2 --spin 3,4,5 -g 9 -e 0.5 --friction 0.3 -t 3 --last -p 17 \\\n"
+        "    -c t,x,y,z,wx,wy,wz,energy \"$@\"; }\n"
+        "for name in heading gravity inertia damping magnus rolling tangential mass spin-friction; do\n"
+        "  run --$name 0.125 >want\n"
+        "  run --sweep $name:0.125:1:1 | cmp - want && printf '%s\\n' ${name/-/_} 1/8 | run --shots - | cmp - want\n"
+        "done",
+        "");
+    shell_prints(START
+                 "--sweep Spin_Friction:2:2:1 -c sweep_spin_friction,sweep_spin-friction -r 1 2>/dev/null",
+                 "2,2\n");
+}
+
+Test(shots, the_heading_turns_the_velocity_and_the_spin_last) {
+    shell_prints(START "--heading 90 --vel 1,2,3 --spin 4,5,6 -c vx,vy,vz,wx,wy,wz", "-3,2,1,-6,5,4\n");
+    // (2 cos 60 cos 60, 2 sin 60, 2 cos 60 sin 60)
+    shell_prints(START "--heading 60 --angle 60 --speed 2 -p 6 -c vx,vy,vz", "0.5,1.73205,0.866025\n");
+    shell_prints(START "--vel 2,0 --sweep heading:0:270:4 -c vx,vz | xargs", "2,0 0,2 -2,0 0,-2\n");
+    shell_refuses("bounce --sweep heading:0:1:2 -c heading", 2, "--columns", "'sweep_heading'");
+}
+
+Test(shots, a_later_velocity_cancels_the_heading) {
+    shell_prints("echo heading 90 | " START "- --vel 1,0 -c vx,vz", "1,0\n");
+    shell_prints("echo vel 1,0 | " START "- --heading 90 -c vx,vz", "0,1\n");
+    table_gives("vx,vy,vz,heading,x\n,,,,1\n2,,,\n2,,,180\n2,0,0,180\n",
+                "--vel 1,0 --heading 90 -c vx,vz | xargs", "0,1 2,0 -2,0 2,0\n");
+}
+
+// After a second, the velocity is the gravity.
+Test(shots, gravity_keeps_the_direction_of_the_scene) {
+    shell_prints(START "-t 1 --sweep gravity:0:2:2 -c vx,vy,vz | xargs", "0,0,0 0,-2,0\n");
+    table_gives("shot,gravity\na,10\nb,\n", "-t 1 -g 3,0,-4 -c vx,vy,vz | xargs", "6,0,-8 3,0,-4\n");
+    table_gives("gravity\n0\n", "-t 1 -g 0,0,-1 --sweep gravity:2:2:1 -c vx,vy,vz", "0,0,-2\n");
+    shell_refuses("bounce --sweep gravity:-1:1:3", 2, "gravity", "0 or more");
+}
+
+// A hoop that spins at 2 has an energy of 2, and a puck's spin is left out.
+Test(shots, the_inertia_in_a_table_may_be_infinite) {
+    table_gives("inertia\nInf\n1\ninfinity\n", "-r 1 --spin 2 -c energy | xargs", "0 2 0\n");
+    shell_refuses("printf 'x\\ninf\\n' | bounce --shots -", 2, "(x)", "'inf'");
+}
+
+Test(shots, a_header_may_have_only_newer_names) {
+    const char *const tables[] = {"gravity\n2\n",          "Mass;Gravity\n1,5;2\n",
+                                  "# mass gravity\n1 2\n", "Mass\n\nmass\tgravity\n1\t2\n",
+                                  "Speed\ngravity\n2\n",   "part,gravity\nlid,2\n"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        table_gives(tables[i], "-t 1 -c vy", "-2\n");
+    shell_refuses("printf 'mass\\n57 g\\n' | bounce --shots -", 2, ":2: column 1 (mass)", "'57 g'");
+    shell_refuses("printf 'tangential\\n2\\n' | bounce --shots -", 2, "(tangential)", "from 0 to 1");
+    shell_refuses("printf 'mass,gravty\\n1,2\\n' | bounce --shots -", 2, "column 2", "'gravity'");
+    shell_refuses("printf 'mass,mass\\n1,2\\n' | bounce --shots -", 2, "column 2", "two columns");
+    shell_refuses("printf 'x,spin friction\\n1,2\\n' | bounce --shots -", 2, "column 2", "'spin_friction'");
+}
+
+// Each has the shots x = 1.5 and x = 2, and so many warnings.
+Test(shots, a_table_that_uses_a_newer_name_for_something_else_still_opens) {
+    const char *const cases[][2] = {
+        {"x,mass\n1.5,57 g\n2,58 g\n,weighed dry\n", "1"},
+        {"Heading,x,Mass\nNNE,1.5,0\nS,2,n/a\n", "2"},
+        {"x,gravity\n1.5,-9.81\n2,-9.81\n", "1"},
+        {"x,Mass (g),Reading,Damping ratio\n1.5,1,2,3\n2,1,2,3\n", "1"},
+        {"x,mass,mass\n1.5,1,2\n2,1,2\n", "1"},
+        {"Mass;0,057\nGravity;9,81\nPart;2\nx;y\n1,5;1\n2;1\n", "0"},
+        {"Part\nHeading,Mass\nx\n1.5\n2\n", "0"},
+        {"part,x\nlid,1.5\nspare,\nbase,2\n", "0"},
+        {"mass;x\n1.500;1,5\n1.250;2\n", "1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char want[32];
+        snprintf(want, sizeof want, "1.5\n2\n%s\n", cases[i][1]);
+        table_gives(cases[i][0], "-c x 2>err; awk 'END { print NR }' err", want);
+    }
+    table_gives("x,gravity\n1,2\n1,moon\n", "-g 5 -t 1 -c vy 2>err; cut -d ';' -f 1,3 err",
+                "-2\n-5\nbounce: warning: table.csv:3: column 2 (gravity): 'moon' is not a number; "
+                "such cells of this column take the scene's value\n");
+}

@@ -27,6 +27,8 @@ int heading_of(const HeadedFile *file, const CsvRow *row, size_t column) {
         return HEADING_EVENT;
     if (parameter_by_name(name) < PARAMETERS)
         return (int)parameter_by_name(name);
+    if (slice_is(name, "part"))
+        return HEADING_UNUSED; // a column of the output, but newer, and common in titles
     if (row->filled == 1 && (slice_is(name, "path") || slice_is(name, "miss")))
         return HEADING_UNKNOWN; // by itself, either is a title
     for (size_t i = 0; i < file->passed_over.count; i++)
@@ -36,14 +38,14 @@ int heading_of(const HeadedFile *file, const CsvRow *row, size_t column) {
     return HEADING_UNKNOWN;
 }
 
-// The known name that an unknown one was meant as, or NULL. `present` has a bit for each heading.
-// Beside speed, "Club speed" is something else.
-static const char *near_miss(Slice name, unsigned present) {
+// The known name that an unknown one was meant as, or NULL. `present` and `excluded` have a bit for each
+// heading. Beside speed, "Club speed" is something else.
+static const char *near_miss(Slice name, unsigned present, unsigned excluded) {
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (wording_misspells(name, parameter_names[parameter]))
+        if (!(excluded >> parameter & 1) && wording_misspells(name, parameter_names[parameter]))
             return parameter_names[parameter];
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (!(present >> parameter & 1) && wording_qualifies(name, parameter_names[parameter]))
+        if (!((present | excluded) >> parameter & 1) && wording_qualifies(name, parameter_names[parameter]))
             return parameter_names[parameter];
     return wording_misspells(name, "shot") ? "shot" : NULL;
 }
@@ -67,15 +69,14 @@ static bool check_unknown(const HeadedFile *file, unsigned present, Problem *pro
     const CsvRow *row = &file->row;
     size_t first = SIZE_MAX;
     for (size_t i = 0; i < row->cells.count; i++) {
-        if (header_heading(file, i) != HEADING_UNKNOWN)
+        if (!heading_is_ignored(header_heading(file, i)))
             continue;
         first = first < i ? first : i;
         const Slice name = slice_trimmed(row->cells.items[i]);
-        const char *meant = is_undivided(row) ? NULL : near_miss(name, present);
-        if (meant) {
+        if (!is_undivided(row) && near_miss(name, present, file->lenient ? HEADINGS_NEWER : 0)) {
             problem_set(problem, STATUS_WRONG,
                         "unknown column '%.*s'; did you mean '%s'? If not, give it a name less like that",
-                        SHOWN(name), meant);
+                        SHOWN(name), near_miss(name, present, 0));
             return header_locate(file, i, problem);
         }
     }
@@ -102,21 +103,42 @@ static void warn_of_unknown(const HeadedFile *file) {
                   count > 1 ? "s" : "", list, unlisted > 0 ? " and more" : "");
 }
 
+bool header_forgive(const HeadedFile *file, size_t column, const char *outcome, Problem *problem) {
+    header_locate(file, column, problem);
+    if (!file->lenient || !heading_is_newer(header_heading(file, column)))
+        return false;
+    if (outcome && file->text.warnings)
+        fprintf(file->text.warnings, "bounce: warning: %s; %s\n", problem->text, outcome);
+    return true;
+}
+
+static bool check_repeats(HeadedFile *file, Problem *problem) {
+    unsigned seen = 0;
+    for (size_t i = 0; i < file->headings.count; i++) {
+        const int heading = header_heading(file, i);
+        if ((seen & USEFUL) >> heading & 1) {
+            problem_set(problem, STATUS_WRONG, "there are two columns '%.*s'; leave one out",
+                        SHOWN(file->row.cells.items[i]));
+            if (!header_forgive(file, i, "this one is passed over", problem))
+                return false;
+            file->headings.items[i] = HEADING_UNUSED;
+        }
+        seen |= 1U << heading;
+    }
+    return true;
+}
+
 bool header_take(HeadedFile *file, Problem *problem) {
     unsigned present = 0;
     file->headings.count = 0;
     for (size_t i = 0; i < file->row.cells.count; i++) {
         const int heading = heading_of(file, &file->row, i);
-        if ((present & USEFUL) >> heading & 1) {
-            problem_set(problem, STATUS_WRONG, "there are two columns '%.*s'; leave one out",
-                        SHOWN(file->row.cells.items[i]));
-            return header_locate(file, i, problem);
-        }
         if (!ARRAY_PUSH(file->headings, heading))
             return OUT_OF_MEMORY(problem);
         present |= 1U << heading;
     }
-    if (!check_unknown(file, present, problem))
+    file->lenient = present & USEFUL & ~HEADINGS_NEWER;
+    if (!check_repeats(file, problem) || !check_unknown(file, present, problem))
         return false;
     warn_of_unknown(file);
     file->parameters = present & ((1U << PARAMETERS) - 1);

@@ -5,8 +5,34 @@
 #include "input/shots/csv.h"
 #include "input/shots/launch.h"
 
-// What a column holds: a Parameter, or one of these.
-enum { HEADING_LABEL = PARAMETERS, HEADING_EVENT, HEADING_PASSED_OVER, HEADING_NONE, HEADING_UNKNOWN };
+#include <limits.h>
+
+// What a column holds: a Parameter, or one of these. An unused one is like an unknown one, but for the
+// warning.
+enum {
+    HEADING_LABEL = PARAMETERS,
+    HEADING_EVENT,
+    HEADING_PASSED_OVER,
+    HEADING_NONE,
+    HEADING_UNUSED,
+    HEADING_UNKNOWN
+};
+
+_Static_assert(HEADING_UNKNOWN < sizeof(unsigned) * CHAR_BIT, "a set of headings needs a wider type");
+
+// A bit for each name that release 0.1.0 passed over as unknown. A table that it read must still be read, and
+// may use such a name for anything: a title, a note, a value with a unit. So these names find the header only
+// where no other does, and beside an older name a fault under them is a warning.
+#define HEADINGS_NEWER ((1U << PARAMETERS) - (1U << PARAMETER_HEADING))
+
+static inline bool heading_is_newer(int heading) {
+    return HEADINGS_NEWER >> heading & 1;
+}
+
+// The table reads as if it did not have such a column.
+static inline bool heading_is_ignored(int heading) {
+    return heading > HEADING_NONE;
+}
 
 typedef struct {
     const char *const *names;
@@ -24,6 +50,7 @@ typedef struct {
     char comment_mark[2]; // empty unless the header is a comment
     ARRAY(int) headings;
     unsigned parameters; // a bit for each that has a column
+    bool lenient;        // it has an older name, so a fault under a newer one is a warning
     bool may_be_title;
 } HeadedFile;
 
@@ -39,5 +66,9 @@ static inline int header_heading(const HeadedFile *file, size_t column) {
 
 // Puts the place of a cell in the current row before the problem, and is false.
 bool header_locate(const HeadedFile *file, size_t column, Problem *problem);
+
+// The same, but true if the table is lenient about that column. The problem is then a warning that ends with
+// the outcome, unless that is NULL.
+bool header_forgive(const HeadedFile *file, size_t column, const char *outcome, Problem *problem);
 
 #endif

@@ -12,6 +12,7 @@ enum { TITLE_ROWS_MAX = 100 };
 // A row, if it were the header. These count its cells.
 typedef struct {
     size_t known, useful, unknown, numbers; // a useful name is a known one that is not passed over
+    size_t newer;                           // among the unknown, as HEADINGS_NEWER explains
     char divider;
 } HeaderScore;
 
@@ -28,9 +29,11 @@ static HeaderScore score_cells(const HeadedFile *file, const CsvRow *row, char d
     HeaderScore score = {.divider = divider};
     for (size_t i = 0; i < row->cells.count; i++) {
         const int heading = heading_of(file, row, i);
-        score.known += heading < HEADING_NONE;
-        score.useful += heading <= HEADING_LABEL;
-        score.unknown += heading == HEADING_UNKNOWN;
+        const bool newer = heading_is_newer(heading);
+        score.known += heading < HEADING_NONE && !newer;
+        score.useful += heading <= HEADING_LABEL && !newer;
+        score.unknown += heading_is_ignored(heading) || newer;
+        score.newer += newer;
         score.numbers += number_parse(slice_trimmed(row->cells.items[i]), &(real){0}, &ignored);
     }
     return score;
@@ -55,7 +58,8 @@ static HeaderScore score_row(const HeadedFile *file, CsvRow *row) {
     while (*++dividers) {
         const HeaderScore other = score_with(file, row, *dividers);
         const size_t sense = other.known + other.numbers, most = best.known + best.numbers;
-        if (sense > most || (sense == most && other.unknown + other.known == 0))
+        if (sense > most ||
+            (sense == most && (other.unknown + other.known == 0 || (most == 0 && other.newer > best.newer))))
             best = other;
     }
     return best;
@@ -122,12 +126,15 @@ static bool read_as_comment(HeadedFile *file, size_t row, char divider, Reading 
     return in_doubt ? fitting != 0 : names->cells.count == cells;
 }
 
-// Of two with as many useful names, the lower is the header. With none, the longer is the one to complain of.
+// Of two with as many useful names, the lower is the header. With none, newer names decide in the same way.
+// With none of those, the longer is the one to complain of.
 static void keep_likelier(Reading *best, const Reading *other) {
     const HeaderScore *new = &other->score, *old = &best->score;
-    if (new->numbers > 0 || new->useful < old->useful)
+    const bool any_useful = new->useful + old->useful > 0;
+    const size_t names = any_useful ? new->useful : new->newer, most = any_useful ? old->useful : old->newer;
+    if (new->numbers > 0 || names < most)
         return;
-    if (new->useful > old->useful || (new->useful > 0 ? other->row > best->row : new->unknown > old->unknown))
+    if (names > most || (names > 0 ? other->row > best->row : new->unknown > old->unknown))
         *best = *other;
 }
 
@@ -187,7 +194,7 @@ static bool follows_commented_header(HeadedFile *file) {
         return false;
     const Reading reading = likeliest_reading(file);
     CsvRow *last = &file->held.items[count - 1];
-    return reading.mark && reading.score.unknown == 0 &&
+    return reading.mark && reading.score.unknown == reading.score.newer &&
            score_with(file, last, reading.shot_divider).numbers == last->cells.count && last->cells.count > 1;
 }
 
@@ -235,7 +242,7 @@ bool header_retake(HeadedFile *file, Problem *problem, bool *taken) {
     if (score.unknown == 0)
         *taken = score.known > labels;
     else
-        *taken = !labels && score.useful > 0 && score.numbers == 0;
+        *taken = !labels && score.useful + score.newer > 0 && score.numbers == 0;
     if (!*taken) {
         *file->divider = divider;
         return true;

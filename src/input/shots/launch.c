@@ -31,6 +31,12 @@ static Vec3 turned_to_heading(Vec3 vector, Vec3 turn) {
                   vector.x * turn.y + vector.z * turn.x + 0.0};
 }
 
+// In its own direction, or else towards -y.
+static Vec3 gravity_of_size(Vec3 gravity, real size) {
+    const Vec3 down = vec3_is_zero(gravity) ? (Vec3){0, -1, 0} : vec3_unit(gravity);
+    return vec3_madd(VEC3_ZERO, down, size); // never -0
+}
+
 bool launch_finish(const Launch *launch, Shot *shot, Problem *problem) {
     Ball *ball = &shot->ball;
     if (!turn_and_scale(launch, &ball->velocity, problem))
@@ -40,6 +46,8 @@ bool launch_finish(const Launch *launch, Shot *shot, Problem *problem) {
         ball->velocity = turned_to_heading(ball->velocity, turn);
         ball->spin = turned_to_heading(ball->spin, turn);
     }
+    if (launch->gravity.precedence > 0)
+        shot->world.gravity = gravity_of_size(shot->world.gravity, launch->gravity.value);
     return true;
 }
 
@@ -47,12 +55,18 @@ real launch_speed(const Launch *launch) {
     return applies(launch->speed, launch) ? launch->speed.value : 0;
 }
 
-#define AS_PLACE(constant, name, range, place) &(place),
+#define AS_STORE(constant, name, range, place)                                                               \
+    case constant:                                                                                           \
+        (place) = value;                                                                                     \
+        break;
 #define AS_RANGE(constant, name, range, place) range,
 
-static real *place_of(Parameter parameter, Launch *launch, Shot *shot) {
-    real *const places[PARAMETERS] = {EACH_PARAMETER(AS_PLACE)};
-    return places[parameter];
+static void store(Parameter parameter, real value, Launch *launch, Shot *shot) {
+    switch (parameter) {
+        EACH_PARAMETER(AS_STORE)
+    case PARAMETERS:
+        break;
+    }
 }
 
 void launch_vary(Launch *launch, Shot *shot, const Variation *variation) {
@@ -60,19 +74,32 @@ void launch_vary(Launch *launch, Shot *shot, const Variation *variation) {
     for (Parameter parameter = 0; variation->given >> parameter; parameter++) {
         if (!variation_has(variation, parameter))
             continue;
-        *place_of(parameter, launch, shot) = variation->value[parameter];
+        store(parameter, variation->value[parameter], launch, shot);
         if (parameter >= PARAMETER_VX && parameter <= PARAMETER_VZ)
             launch->velocity_precedence = launch->precedence;
         else if (parameter == PARAMETER_SPEED)
             launch->speed.precedence = launch->precedence;
         else if (parameter == PARAMETER_ANGLE)
             launch->angle.precedence = launch->precedence;
+        else if (parameter == PARAMETER_HEADING)
+            launch->heading.precedence = launch->precedence;
+        else if (parameter == PARAMETER_GRAVITY)
+            launch->gravity.precedence = launch->precedence;
     }
+}
+
+// slice_is wants the word as an option is spelt, with a dash.
+static bool is_named(Slice text, Parameter parameter) {
+    char word[sizeof PARAMETER_LIST];
+    memcpy(word, parameter_names[parameter], strlen(parameter_names[parameter]) + 1);
+    for (char *at = word; (at = strchr(at, '_'));)
+        *at = '-';
+    return slice_is(text, word);
 }
 
 Parameter parameter_by_name(Slice name) {
     Parameter parameter = 0;
-    while (parameter < PARAMETERS && !slice_is(name, parameter_names[parameter]))
+    while (parameter < PARAMETERS && !is_named(name, parameter))
         parameter++;
     return parameter;
 }
@@ -93,4 +120,8 @@ void parameter_refuse_unknown(Slice name, Problem *problem) {
 Range parameter_range(Parameter parameter) {
     static const Range ranges[PARAMETERS] = {EACH_PARAMETER(AS_RANGE)};
     return ranges[parameter];
+}
+
+bool parameter_is_infinite(Parameter parameter, Slice text) {
+    return parameter == PARAMETER_INERTIA && (slice_is(text, "inf") || slice_is(text, "infinity"));
 }

@@ -13,13 +13,14 @@ typedef struct {
     int precedence;
 } Ranked;
 
-// What is folded into the velocity once all sources are read.
+// What is folded into the shot once all sources are read.
 typedef struct {
     int precedence, velocity_precedence;
     Ranked angle, speed, heading;
+    Ranked gravity; // its size
 } Launch;
 
-// Turns and scales the velocity, and then turns it and the spin to the heading.
+// Turns and scales the velocity, and then turns it and the spin to the heading. Scales gravity.
 bool launch_finish(const Launch *launch, Shot *shot, Problem *problem);
 
 // 0 if none was given, or a velocity has cancelled it.
@@ -28,11 +29,14 @@ real launch_speed(const Launch *launch);
 // Adds a source.
 void launch_vary(Launch *launch, Shot *shot, const Variation *variation);
 
-// PARAMETERS if there is none of this name.
+// PARAMETERS if there is none of this name. A dash may stand for _.
 Parameter parameter_by_name(Slice name);
 
 void parameter_refuse_unknown(Slice name, Problem *problem);
 
 Range parameter_range(Parameter parameter);
+
+// Whether the text is a word for infinity, and the parameter may be that.
+bool parameter_is_infinite(Parameter parameter, Slice text);
 
 #endif

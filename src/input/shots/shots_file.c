@@ -44,34 +44,40 @@ static bool could_be_thousands(Slice cell, char mark) {
            strspn(cell.start + before + 1, DIGITS) == 3 && cell.start + before + 4 == cell.end;
 }
 
+static void note_mark(DecimalMarks *marks, bool comma, bool doubtful, size_t line_number) {
+    marks->used[comma] = true;
+    if (doubtful && marks->doubtful[comma] == 0)
+        marks->doubtful[comma] = line_number;
+}
+
 // A mark is taken as decimal unless the table also has the other one, or a comma is not to be expected.
-static bool check_mark(ShotsReader *shots, Slice cell, bool comma, Problem *problem) {
+static bool check_mark(ShotsReader *shots, Parameter parameter, Slice cell, bool comma, Problem *problem) {
+    DecimalMarks *marks = heading_is_newer((int)parameter) ? &shots->marks : &shots->older_marks;
     const bool doubtful = could_be_thousands(cell, comma ? ',' : '.');
     const bool expected = !comma || *shots->file.divider == ';' ||
-                          (*shots->file.divider != ',' && (shots->used[comma] || !doubtful));
-    if (!expected || (doubtful && shots->used[!comma]))
+                          (*shots->file.divider != ',' && (marks->used[comma] || !doubtful));
+    if (!expected || (doubtful && marks->used[!comma]))
         return REFUSE(
             problem,
             "'%.*s' is ambiguous; write every number with a decimal point, and no mark for thousands",
             SHOWN(cell));
-    if (shots->doubtful[!comma] > 0)
+    if (marks->doubtful[!comma] > 0)
         return REFUSE(
             problem,
             "'%.*s' makes the %s on line %zu ambiguous; write numbers with no mark for thousands, and all with one decimal mark",
-            SHOWN(cell), comma ? "point" : "comma", shots->doubtful[!comma]);
-    shots->used[comma] = true;
-    if (doubtful && shots->doubtful[comma] == 0)
-        shots->doubtful[comma] = shots->file.row.line_number;
+            SHOWN(cell), comma ? "point" : "comma", marks->doubtful[!comma]);
+    note_mark(marks, comma, doubtful, shots->file.row.line_number);
+    note_mark(&shots->marks, comma, doubtful, shots->file.row.line_number);
     return true;
 }
 
-static bool read_number(ShotsReader *shots, Slice cell, real *value, Problem *problem) {
+static bool read_number(ShotsReader *shots, Parameter parameter, Slice cell, real *value, Problem *problem) {
     const size_t length = slice_length(cell);
     char *comma = memchr(cell.start, ',', length);
     const bool point = memchr(cell.start, '.', length);
     if (comma && point)
         return REFUSE(problem, "'%.*s' is ambiguous; write it with no mark for thousands", SHOWN(cell));
-    if ((comma || point) && !check_mark(shots, cell, comma, problem))
+    if ((comma || point) && !check_mark(shots, parameter, cell, comma, problem))
         return false;
     if (!comma)
         return number_parse(cell, value, problem);
@@ -89,37 +95,53 @@ static const char *advice_on_stray_cell(const ShotsReader *shots, size_t column)
     return "a comma divides cells, so put a label in quotes, and write a decimal comma as a point or put a line sep=; first";
 }
 
+static bool read_value(ShotsReader *shots, Parameter parameter, Slice cell, Variation *values,
+                       Problem *problem) {
+    if (strchr("\t ", *shots->file.divider) && slice_is(cell, "nan"))
+        return true; // an empty value of --format tsv
+    real value = INFINITY;
+    if (!parameter_is_infinite(parameter, cell) && !(read_number(shots, parameter, cell, &value, problem) &&
+                                                     value_check(value, parameter_range(parameter), problem)))
+        return false;
+    variation_set(values, parameter, value);
+    return true;
+}
+
+// With one warning for the column. The cell is then empty.
+static bool forgive_cell(ShotsReader *shots, size_t column, Problem *problem) {
+    const unsigned bit = 1U << header_heading(&shots->file, column);
+    const char *outcome = shots->forgiven & bit ? NULL : "such cells of this column take the scene's value";
+    if (!header_forgive(&shots->file, column, outcome, problem))
+        return false;
+    shots->forgiven |= bit;
+    Slice *cell = &shots->file.row.cells.items[column];
+    cell->start = cell->end;
+    return true;
+}
+
 static bool read_cell(ShotsReader *shots, size_t column, ShotRow *row, Problem *problem) {
     const int heading = header_heading(&shots->file, column);
     const Slice cell = slice_trimmed(shots->file.row.cells.items[column]);
     row->failed |= heading == HEADING_EVENT && slice_is(cell, "error");
     if (slice_is_empty(cell) || heading == HEADING_EVENT || heading == HEADING_PASSED_OVER)
         return true;
+    if (heading < PARAMETERS)
+        return read_value(shots, (Parameter)heading, cell, &row->values, problem);
     if (heading == HEADING_NONE)
         return REFUSE(problem, "'%.*s' has no name above it in the header; %s", SHOWN(cell),
                       advice_on_stray_cell(shots, column));
     if (heading == HEADING_LABEL)
         row->label = shots->file.row.cells.items[column].start;
-    if (heading == HEADING_LABEL || heading == HEADING_UNKNOWN)
-        return shots->file.row.cells.count > 1 || shots->file.headings.count == 1 ||
-               REFUSE(problem,
-                      "the row is one cell of text; divide it as the header is divided, or leave it out");
-    if (strchr("\t ", *shots->file.divider) && slice_is(cell, "nan"))
-        return true; // an empty value of --format tsv
-    real value;
-    if (!read_number(shots, cell, &value, problem) ||
-        !value_check(value, parameter_range((Parameter)heading), problem))
-        return false;
-    variation_set(&row->values, (Parameter)heading, value);
-    return true;
+    return shots->file.row.cells.count > 1 || shots->file.headings.count == 1 ||
+           REFUSE(problem,
+                  "the row is one cell of text; divide it as the header is divided, or leave it out");
 }
 
-// The table reads as if it did not have its unknown columns.
 static bool is_empty(const HeadedFile *file) {
     for (size_t column = 0; column < file->row.cells.count; column++) {
         Slice cell = file->row.cells.items[column];
         scan_blanks(&cell);
-        if (header_heading(file, column) != HEADING_UNKNOWN && !slice_is_empty(cell))
+        if (!heading_is_ignored(header_heading(file, column)) && !slice_is_empty(cell))
             return false;
     }
     return true;
@@ -167,14 +189,14 @@ static bool read_row(ShotsReader *shots, ShotRow *row, Problem *problem) {
         return false;
     file->may_be_title &= file->row.filled == 0;
     for (size_t column = 0; column < file->row.cells.count; column++)
-        if (!read_cell(shots, column, row, problem))
-            return header_locate(file, column, problem);
+        if (!read_cell(shots, column, row, problem) && !forgive_cell(shots, column, problem))
+            return false;
     if (is_empty(file))
         return true;
     warn_if_summary(file);
     // So that a row of output, which has both, reads back exactly.
     if ((row->values.given >> PARAMETER_VX & 7) == 7)
-        row->values.given &= ~(1U << PARAMETER_SPEED | 1U << PARAMETER_ANGLE);
+        row->values.given &= ~(1U << PARAMETER_SPEED | 1U << PARAMETER_ANGLE | 1U << PARAMETER_HEADING);
     row->line_number = file->row.line_number;
     return true;
 }

@@ -4,11 +4,16 @@
 
 #include "input/shots/header.h"
 
+// For the point and the comma: whether a number has had it, and the first line where it is in doubt.
 typedef struct {
-    HeadedFile file;
-    // For the point and the comma: whether a number has had it, and the first line where it is in doubt.
     bool used[2];
     size_t doubtful[2];
+} DecimalMarks;
+
+typedef struct {
+    HeadedFile file;
+    DecimalMarks marks, older_marks; // of all columns, and of those that are not among HEADINGS_NEWER
+    unsigned forgiven;               // a bit for each heading under which a cell has been passed over
 } ShotsReader;
 
 typedef struct {
