@@ -11,7 +11,7 @@ static bool check_column(const Request *request, Column column, Problem *problem
     const char *name = column_names[column];
     if (column >= COLUMN_SWEEP)
         return is_swept(&request->sweeps, (Parameter)(column - COLUMN_SWEEP)) ||
-               REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT", name,
+               REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT, or a --vary of that name", name,
                       parameter_names[column - COLUMN_SWEEP]);
     if (column >= COLUMN_ANGLE && is_swept(&request->sweeps, parameter_by_name(slice_of(name))))
         return REFUSE(problem, "%s is a column of --aim; did you mean 'sweep_%s'?", name, name);

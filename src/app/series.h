@@ -14,7 +14,8 @@ typedef struct {
 
 void series_free(Series *series);
 
-// Makes one of them, from 0, and checks its start. `swept` is set even if that fails.
+// Makes one of them, from 0, and checks its start. Random values are drawn again until it can start.
+// `swept` is set even if that fails.
 bool series_shot(const Series *series, uint64_t index, const App *app, Variation *swept, Shot *shot,
                  Problem *problem);
 

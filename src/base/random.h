@@ -19,4 +19,12 @@ static inline double random_between(Random *random, double low, double high) {
     return low + (high - low) * ((double)(random_next(random) >> 11) * 0x1p-53);
 }
 
+// A stream of its own for each label, unrelated to those of neighbouring labels and seeds.
+static inline Random random_split(Random random, uint64_t label) {
+    return (Random){random_next(&(Random){random_next(&random) ^ label})};
+}
+
+// With a mean of 0 and a standard deviation of 1.
+double random_normal(Random *random);
+
 #endif

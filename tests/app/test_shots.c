@@ -335,3 +335,33 @@ Test(shots, a_table_that_uses_a_newer_name_for_something_else_still_opens) {
                 "-2\n-5\nbounce: warning: table.csv:3: column 2 (gravity): 'moon' is not a number; "
                 "such cells of this column take the scene's value\n");
 }
+
+Test(shots, a_list_runs_just_its_values) {
+    shell_prints(START "--sweep x:list:3,-1/2,3 --sweep y:0:1:2 -c x,y | xargs",
+                 "3,0 3,1 -0.5,0 -0.5,1 3,0 3,1\n");
+    shell_prints("for list in 'x list 1 2' 'X: List: 1, 2' 'x=list:[1,2]' x:list:1:2; do " START
+                 "--sweep \"$list\" -c sweep_x; done | xargs",
+                 "1 2 1 2 1 2 1 2\n");
+    shell_prints(START "-r 1 --spin 2 --sweep inertia:list:inf,1 -c sweep_inertia,energy | xargs",
+                 "inf,0 1,2\n");
+    shell_prints(START "--sweep inertia:list:inf -c sweep_inertia --format jsonl",
+                 "{\"sweep_inertia\":\"inf\"}\n");
+}
+
+Test(shots, a_wrong_list) {
+    shell_refuses("bounce --sweep x:list:", 2, "--sweep: x", "empty");
+    shell_refuses("bounce --sweep x:list:1,,2", 2, "x: value 2", "missing");
+    shell_refuses("bounce --sweep x:list:1,", 2, "x: value 2", "missing");
+    shell_refuses("bounce --sweep x:list:1,inf", 2, "x: value 2", "inf");
+    shell_refuses("bounce --sweep 'gravity:list:9,81 1,62'", 2, "value 2", "one number");
+    shell_refuses("bounce --sweep mass:list:1,0", 2, "mass", "more than 0");
+    shell_refuses("bounce --sweep drag:list:0,1,0 --stepped", 2, "--stepped", "drag");
+}
+
+Test(shots, the_warnings_look_at_every_value_of_a_list) {
+    shell_prints(START "-r 1 --rolling 1 --sweep friction:list:0,1,0 --sweep inertia:list:1,inf -c t | wc -l",
+                 "6\n");
+    HOLDS(shell(START "-r 1 --rolling 1 --friction 1 --sweep inertia:list:inf")->err, "on a point or a puck");
+    HOLDS(shell(START "--sweep magnus:list:0,1,0")->err, "--magnus has no effect");
+    HOLDS(shell(START "--plane 0,1:rolling=0 --sweep rolling:list:1")->err, "every surface has its own");
+}

@@ -25,6 +25,11 @@ Test(threads, many_short_shots_and_their_messages) {
     same_on_any_number("{ echo shot,vx; seq 30000 | sed 's/.*/a&,&/'; } | bounce --shots - --last");
 }
 
+Test(threads, random_shots) {
+    same_on_any_number(
+        "bounce --circle 0,0:1 -r 0.3 --vary x:normal:0:1 --vary y:uniform:0:2 --count 5000 --last -p 17");
+}
+
 Test(threads, aiming) {
     same_on_any_number("bounce man/examples/stadium.scene --aim 0.5,-0.3 -p 17");
 }

@@ -1,34 +1,35 @@
-// --sweep: a grid of even steps.
+// --sweep and --vary: a grid of values, and random shots at each of its points.
 #ifndef INPUT_SHOTS_SWEEP_H
 #define INPUT_SHOTS_SWEEP_H
 
-#include "input/shots/launch.h"
-
-typedef struct {
-    Parameter parameter;
-    real from, to;
-    uint64_t count;
-} Sweep;
+#include "input/shots/sweep_text.h"
 
 typedef struct {
     int count;
     Sweep at[PARAMETERS];
     real repeats, seed; // --count and --seed; NAN if not given
+    unsigned random;    // a bit for each Parameter that is drawn at random
 } Sweeps;
 
 // The value of --sweep, or of --vary if it is `random`.
 bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem);
 
-// Once all options are read.
+// Once all options are read, and before any call below.
 bool sweeps_finish(Sweeps *sweeps, Problem *problem);
 
-// A bit for each Parameter that is swept.
+void sweeps_free(Sweeps *sweeps);
+
+// A bit for each Parameter that is swept or drawn.
 unsigned sweeps_parameters(const Sweeps *sweeps);
 
-// How many points the grid has: 1 without any sweep.
+// How many shots they make of one: 1 without any sweep.
 uint64_t sweeps_size(const Sweeps *sweeps);
 
-// The last sweep varies fastest.
+// The values that are not random. The repeats vary fastest, and then the last sweep.
 void sweeps_point(const Sweeps *sweeps, uint64_t index, Variation *point);
+
+// Adds the random ones, each of which depends only on the seed, its name, the shot's number and the attempt.
+// False if one is out of range, though all are set.
+bool sweeps_draw(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variation *point, Problem *problem);
 
 #endif
