@@ -11,7 +11,7 @@
 // clang-format off
 const char *const column_names[COLUMN_KINDS] = {
     "t", "x", "y", "z", "vx", "vy", "vz", "event", "surface",
-    "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "face",
+    "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "face", "part",
     "wx", "wy", "wz", "speed", "energy", "distance", "bounces", "shot",
     "angle", "heading", "path", "miss",
     EACH_PARAMETER(AS_SWEEP)
@@ -132,5 +132,7 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
         return surfaces(tag->path, row->bounces);
     if (column == COLUMN_MISS)
         return number(tag->miss);
+    if (column == COLUMN_PART && row->contact)
+        return (Cell){CELL_PART, .part = {row->surfaces->index[0], row->contact->face}};
     return row->contact ? contact_cell(column, row->contact) : (Cell){.kind = CELL_EMPTY};
 }

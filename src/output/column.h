@@ -27,6 +27,7 @@ typedef enum {
     COLUMN_INCIDENCE,
     COLUMN_IMPACT,
     COLUMN_FACE,
+    COLUMN_PART,
     COLUMN_WX,
     COLUMN_WY,
     COLUMN_WZ,
@@ -45,7 +46,7 @@ typedef enum {
 
 typedef ARRAY(Column) Columns;
 
-typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_SURFACES, CELL_LABEL } CellKind;
+typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_SURFACES, CELL_LABEL, CELL_PART } CellKind;
 
 typedef struct {
     CellKind kind;
@@ -57,6 +58,9 @@ typedef struct {
             const SurfaceSet *sets;
             uint64_t count; // of a path, one for each bounce
         } surfaces;
+        struct {
+            uint32_t surface, face; // the scene has its name, if any
+        } part;
     };
 } Cell;
 

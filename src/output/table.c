@@ -66,8 +66,15 @@ static inline char *put(char *at, const Snippet *snippet) {
     return at + snippet->length;
 }
 
+static Cell part_name(const Surface *surface, uint32_t face) {
+    const char *name = surface->kind == SURFACE_MESH ? mesh_part_name(surface->mesh, face - 1) : NULL;
+    return (Cell){name ? CELL_LABEL : CELL_EMPTY, .label = name};
+}
+
 // There is room for a number at `at`. Returns the end.
 static char *write_cell(const Table *table, Cell cell, Buffer *out, char *at) {
+    if (cell.kind == CELL_PART)
+        cell = part_name(&table->surfaces[cell.part.surface], cell.part.face);
     if (cell.kind == CELL_EMPTY)
         return put(at, &table->empty);
     if (cell.kind == CELL_NUMBER)

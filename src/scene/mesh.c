@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { NAME_BYTES_MAX = 1 << 30 }; // of all the names of a mesh
+
 bool primitives_fit(double total, Problem *problem) {
     return total <= PRIMITIVES_MAX ||
            REFUSE(problem, "past the limit of 20 million bars, segments and triangles in a scene");
@@ -46,11 +48,48 @@ bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *
     return true;
 }
 
+bool mesh_add_name(Mesh *mesh, const char *name, size_t length, uint32_t *place, Problem *problem) {
+    const size_t start = mesh->names.count, total = start + length + 1;
+    *place = length > 0 ? (uint32_t)start : PART_UNNAMED;
+    if (length == 0)
+        return true;
+    if (total > NAME_BYTES_MAX)
+        return REFUSE(problem, "past the limit of 1 GiB for the names of a mesh's parts");
+    if (!ARRAY_RESERVE(mesh->names, total))
+        return OUT_OF_MEMORY(problem);
+    memcpy(mesh->names.items + start, name, length);
+    mesh->names.items[start + length] = '\0';
+    mesh->names.count = total;
+    return true;
+}
+
+bool mesh_begin_part(Mesh *mesh, uint32_t name, Problem *problem) {
+    const MeshPart part = {(uint32_t)mesh->triangles.count, name};
+    if (mesh->parts.count > 0 && mesh->parts.items[mesh->parts.count - 1].first == part.first)
+        mesh->parts.count--; // it has no faces
+    return ARRAY_PUSH(mesh->parts, part) || OUT_OF_MEMORY(problem);
+}
+
+const char *mesh_part_name(const Mesh *mesh, uint32_t triangle) {
+    size_t begun = 0; // how many parts begin at or before the triangle
+    for (size_t most = mesh->parts.count; begun < most;) {
+        const size_t middle = (begun + most) / 2;
+        if (mesh->parts.items[middle].first <= triangle)
+            begun = middle + 1;
+        else
+            most = middle;
+    }
+    const uint32_t name = begun > 0 ? mesh->parts.items[begun - 1].name : PART_UNNAMED;
+    return name == PART_UNNAMED ? NULL : mesh->names.items + name;
+}
+
 void mesh_free(Mesh *mesh) {
     if (!mesh)
         return;
     free(mesh->vertices.items);
     free(mesh->triangles.items);
+    free(mesh->parts.items);
+    free(mesh->names.items);
     free(mesh->path);
     free(mesh);
 }

@@ -9,9 +9,17 @@
 // The most bars, segments and triangles in a scene.
 #define PRIMITIVES_MAX 20000000
 
+// A run of triangles that share a name, up to the next such run.
+typedef struct {
+    uint32_t first;
+    uint32_t name; // its place in the mesh's names
+} MeshPart;
+
 typedef struct {
     ARRAY(Vec3) vertices;
     ARRAY(Triangle) triangles;
+    ARRAY(MeshPart) parts;
+    ARRAY(char) names;        // each with a terminating zero
     size_t primitives_before; // what the rest of the scene has used of PRIMITIVES_MAX
     bool tangled;             // a face crosses itself
     char *path;               // absolute; NULL for a polygon
@@ -24,6 +32,18 @@ bool mesh_add_vertex(Mesh *mesh, Vec3 vertex, Problem *problem);
 
 // A face of three or more vertices, by their places from 0.
 bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *problem);
+
+// Stands for the place of an empty name.
+#define PART_UNNAMED UINT32_MAX
+
+// Keeps a copy of the name, and gives its place.
+bool mesh_add_name(Mesh *mesh, const char *name, size_t length, uint32_t *place, Problem *problem);
+
+// The faces from here on have the name at that place.
+bool mesh_begin_part(Mesh *mesh, uint32_t name, Problem *problem);
+
+// Of a triangle, from 0. NULL if it has no name.
+const char *mesh_part_name(const Mesh *mesh, uint32_t triangle);
 
 // Frees the mesh itself too. NULL is fine.
 void mesh_free(Mesh *mesh);

@@ -60,6 +60,8 @@ Test(mesh, binary_stl_with_a_byte_to_spare_or_through_a_pipe) {
     write_binary_cube("a.stl", 12, 685);
     check_is_cube("true", "--mesh a.stl");
     check_is_cube("true", "--mesh <(cat a.stl)");
+    shell_prints("bounce --mesh a.stl --pos 0,0,0 --vel 1,0 -n 1 --last -c surface,part --no-header",
+                 "mesh1,\n");
 }
 
 Test(mesh, a_path_is_relative_to_its_scene_and_survives_printing) {

@@ -10,6 +10,7 @@ typedef struct {
     ARRAY(uint32_t) face;
     ARRAY(char) continued; // the lines so far that ended in a backslash
     const Text *text;
+    uint32_t object; // the place of its name in the mesh
     unsigned warned; // a bit for each of `unread`
 } Obj;
 
@@ -81,12 +82,37 @@ static bool read_vertex(Obj *obj, Slice line, Problem *problem) {
     return true;
 }
 
+// The rest of the whole line. A # within a word, as in Group#1, begins no comment.
+static Slice name_in(const char *text) {
+    Slice rest = slice_of(text), name = {text, text};
+    for (Slice word = mesh_word(&rest); !slice_is_empty(word) && *word.start != '#'; word = mesh_word(&rest))
+        name.end = word.end;
+    return slice_trimmed(name);
+}
+
+static bool read_object(Obj *obj, Slice name, Problem *problem) {
+    return mesh_add_name(obj->mesh, name.start, slice_length(name), &obj->object, problem) &&
+           mesh_begin_part(obj->mesh, obj->object, problem);
+}
+
+// The format's default group says nothing of a face, so the object's name holds there.
+static bool read_group(Obj *obj, Slice name, Problem *problem) {
+    uint32_t group = obj->object;
+    const bool named = !slice_is_empty(name) && !slice_is(name, "default");
+    return (!named || mesh_add_name(obj->mesh, name.start, slice_length(name), &group, problem)) &&
+           mesh_begin_part(obj->mesh, group, problem);
+}
+
 static bool read_record(Obj *obj, Slice line, Problem *problem) {
     const Slice keyword = mesh_word(&line);
     if (slice_is(keyword, "v"))
         return read_vertex(obj, line, problem);
     if (is_face(keyword))
         return read_face(obj, line, problem);
+    if (slice_is(keyword, "o"))
+        return read_object(obj, name_in(keyword.end), problem);
+    if (slice_is(keyword, "g"))
+        return read_group(obj, name_in(keyword.end), problem);
     warn_if_unread(obj, keyword);
     // Passing over "f1 2 3" would leave a hole.
     const Slice letters = {keyword.start, keyword.start + strspn(keyword.start, "vVfFoO")};
@@ -133,7 +159,7 @@ static bool read_line(void *context, char *text, Problem *problem) {
 }
 
 bool obj_read(Mesh *mesh, Text *text, Problem *problem) {
-    Obj obj = {.mesh = mesh, .text = text};
+    Obj obj = {.mesh = mesh, .text = text, .object = PART_UNNAMED};
     bool ok = text_read_lines(text, read_line, &obj, problem);
     if (ok && obj.continued.count > 0)
         ok =

@@ -1,4 +1,4 @@
-// Wavefront OBJ. Only vertices and faces are read.
+// Wavefront OBJ. Only vertices, faces and the names of objects and groups are read.
 #ifndef INPUT_MESHES_OBJ_H
 #define INPUT_MESHES_OBJ_H
 

@@ -49,13 +49,33 @@ static bool end_loop(Stl *stl, Problem *problem) {
 }
 
 // A solid's name may hold any words, but in a file without line breaks a facet follows it.
-static void skip_name(Slice *line) {
+static Slice take_name(Slice *line) {
+    const char *start = line->start;
     while (!slice_is_empty(*line)) {
         Slice rest = *line;
         if (slice_is(mesh_word(&rest), "facet") && slice_is(mesh_word(&rest), "normal"))
-            return;
+            break;
         mesh_word(line);
     }
+    return (Slice){start, line->start};
+}
+
+static bool begin_solid(Stl *stl, Slice words, Problem *problem) {
+    const Slice name = slice_trimmed(words);
+    uint32_t place;
+    stl->place = IN_SOLID;
+    return mesh_add_name(stl->mesh, name.start, slice_length(name), &place, problem) &&
+           mesh_begin_part(stl->mesh, place, problem);
+}
+
+// If a facet follows on this line, the next solid began among the words before it.
+static bool end_solid(Stl *stl, Slice *line, Problem *problem) {
+    Slice words = take_name(line);
+    if (slice_is_empty(*line))
+        return true;
+    while (!slice_is_empty(words) && !slice_is(mesh_word(&words), "solid"))
+        continue;
+    return begin_solid(stl, words, problem);
 }
 
 // Some programs write "end loop" for "endloop".
@@ -79,10 +99,10 @@ static bool read_keyword(Stl *stl, Slice word, Slice *line, Problem *problem) {
         if (keywords[i].from != place)
             return refuse_misplaced(word, place, problem);
         stl->place = keywords[i].to;
-        if (place == OUTSIDE || stl->place == OUTSIDE)
-            skip_name(line);
-        if (stl->place == OUTSIDE && !slice_is_empty(*line))
-            stl->place = IN_SOLID; // the next solid began on this line
+        if (place == OUTSIDE)
+            return begin_solid(stl, take_name(line), problem);
+        if (stl->place == OUTSIDE)
+            return end_solid(stl, line, problem);
         return place != IN_LOOP ||
                (stl->place == IN_LOOP ? read_vertex(stl, line, problem) : end_loop(stl, problem));
     }

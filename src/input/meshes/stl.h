@@ -1,4 +1,5 @@
-// STL, text and binary. The stored normals are often wrong, and are not read.
+// STL, text and binary. The stored normals are often wrong, and are not read. Nor is a binary
+// file's header, which holds the exporter's remarks more often than a name.
 #ifndef INPUT_MESHES_STL_H
 #define INPUT_MESHES_STL_H
 
