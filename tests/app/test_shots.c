@@ -320,6 +320,7 @@ Test(shots, a_table_that_uses_a_newer_name_for_something_else_still_opens) {
         {"Heading,x,Mass\nNNE,1.5,0\nS,2,n/a\n", "2"},
         {"x,gravity\n1.5,-9.81\n2,-9.81\n", "1"},
         {"x,Mass (g),Reading,Damping ratio\n1.5,1,2,3\n2,1,2,3\n", "1"},
+        {"x,magnus\n1.5,yes\n2,no\n", "1"},
         {"x,mass,mass\n1.5,1,2\n2,1,2\n", "1"},
         {"Mass;0,057\nGravity;9,81\nPart;2\nx;y\n1,5;1\n2;1\n", "0"},
         {"Part\nHeading,Mass\nx\n1.5\n2\n", "0"},
