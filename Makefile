@@ -44,7 +44,7 @@ pictures: bounce
 	sed -n 's|^\$$ \(.* --format svg >\)|\1man/examples/|p' README.md | sh -e
 
 ROOT = $(DESTDIR)$(PREFIX)
-PAGES := bounce.1 bounce-scene.5 bounce-physics.7
+PAGES := bounce.1 bounce-scene.5 bounce-physics.7 bounce-recipes.7
 page_folder = $(ROOT)/share/man/man$(subst .,,$(suffix $(1)))
 
 install: $(PROGRAM)

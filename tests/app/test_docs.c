@@ -1,6 +1,6 @@
 // Every example in the README, the manual and the help is run. In the first two, a line that begins with
 // "$ " is a command, and the rest of its block, up to the next command, is what it prints.
-#include "harness/shell.h"
+#include "harness/table.h"
 #include "input/options/option.h"
 #include "output/column.h"
 
@@ -56,11 +56,40 @@ Test(docs, the_readme) {
                  "galton.svg\nserve.svg\nyard.svg\n");
 }
 
+#define AS_TYPED "sed 's/\\\\e/\\\\/g; s/\\\\(aq/\\x27/g' "
+
 Test(docs, the_manual) {
-    cr_assert_geq(
-        run_examples(
-            "sed 's/\\\\e/\\\\/g; s/\\\\(aq/\\x27/g' man/bounce.1 man/bounce-scene.5 man/bounce-physics.7"),
-        10);
+    cr_assert_geq(run_examples(AS_TYPED "man/bounce.1 man/bounce-scene.5 man/bounce-physics.7"), 10);
+}
+
+// From here on, `gnuplot -p` draws into a file, and adds the extent of its data to the table `drawn`.
+static void record_plots(void) {
+    static const char script[] =
+        "#!/bin/sh\n"
+        "shift; [ $# -gt 0 ] || set -- -\n"
+        "PATH=${PATH#*:} exec gnuplot -e 'set terminal svg; set output \"plot.svg\"' \"$@\" \\\n"
+        "  -e 'set print \"drawn\" append' \\\n"
+        "  -e 'print sprintf(\"%g,%g,%g\", GPVAL_DATA_X_MAX, GPVAL_DATA_Y_MIN, GPVAL_DATA_Y_MAX)'\n";
+    write_file("gnuplot", script, strlen(script));
+    shell_prints("chmod +x gnuplot; echo right,bottom,top >drawn", "");
+}
+
+Test(docs, the_recipes) {
+    record_plots();
+    cr_assert_geq(run_examples(AS_TYPED "man/bounce-recipes.7"), 9);
+    cr_assert_eq(table_read("cat drawn"), 2);
+    // The ball meets the floor at t = 0.5, and then rises at 2 until t = 10.
+    NEAR(number_at(0, "right"), 10, 0);
+    NEAR(number_at(0, "bottom"), 0, 0);
+    NEAR(number_at(0, "top"), 19, 0);
+    // In the scene, the floor reaches beyond the path.
+    cr_assert_geq(number_at(1, "right"), 10);
+}
+
+Test(docs, gnuplot_finds_no_points_until_it_is_told_of_the_commas) {
+    HOLDS(shell("bounce --plane 0,1,0 --vel 1,-2,1 | gnuplot -e \"set terminal dumb; plot '-' using 2:3\"")
+              ->err,
+          "no valid points");
 }
 
 Test(docs, the_help) {

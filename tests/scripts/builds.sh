@@ -38,6 +38,7 @@ $make -s -C "$scratch/$name" install DESTDIR="$stage" PREFIX=/opt
 rm -r "${scratch:?}/$name"
 "$stage/opt/bin/bounce" "$stage/opt/share/bounce/examples/funnel.scene" --last | grep -q ,stop,
 test -f "$stage/opt/share/man/man5/bounce-scene.5"
+test -f "$stage/opt/share/man/man7/bounce-recipes.7"
 unpack
 $make -s -C "$scratch/$name" uninstall DESTDIR="$stage" PREFIX=/opt
 test -z "$(find "$stage" -type f)"

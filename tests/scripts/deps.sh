@@ -13,7 +13,7 @@ missing=
 
 find_missing_for_tests() {
     has_header criterion/criterion.h || missing=criterion
-    for tool in gnuplot mandoc clang clang-format clang-tidy shellcheck parallel xmllint; do
+    for tool in gnuplot mandoc clang clang-format clang-tidy shellcheck parallel xmllint mlr; do
         has "$tool" || missing="$missing $tool"
     done
     if [ "$(uname)" = Linux ] && [ ! -e /etc/alpine-release ] && ! has musl-gcc; then
@@ -67,13 +67,13 @@ echo "Installing: $missing"
 if has apt-get; then
     as_root apt-get update
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        $(packages criterion=libcriterion-dev gnuplot=gnuplot-nox musl=musl-tools xmllint=libxml2-utils 'clang=clang libclang-rt-dev')
+        $(packages criterion=libcriterion-dev gnuplot=gnuplot-nox mlr=miller musl=musl-tools xmllint=libxml2-utils 'clang=clang libclang-rt-dev')
 elif has pacman; then
-    as_root pacman -S --needed --noconfirm $(packages gcc-multilib=lib32-gcc-libs clang-format=clang clang-tidy=clang xmllint=libxml2)
+    as_root pacman -S --needed --noconfirm $(packages gcc-multilib=lib32-gcc-libs clang-format=clang clang-tidy=clang mlr=miller xmllint=libxml2)
 elif has apk; then
-    as_root apk add $(packages criterion=criterion-dev clang-format=clang-extra-tools clang-tidy=clang-extra-tools xmllint=libxml2-utils)
+    as_root apk add $(packages criterion=criterion-dev clang-format=clang-extra-tools clang-tidy=clang-extra-tools mlr=miller xmllint=libxml2-utils)
 elif has brew; then
-    brew install $(packages clang=llvm clang-tidy=llvm xmllint=libxml2)
+    brew install $(packages clang=llvm clang-tidy=llvm mlr=miller xmllint=libxml2)
 else
     echo "Found none of apt-get, pacman, apk and brew. Please install these yourself: $missing" >&2
     exit 1
