@@ -224,6 +224,14 @@ Test(shots, the_output_reads_back) {
         "");
 }
 
+Test(shots, the_output_reads_back_with_any_columns) {
+    shell_prints("for columns in t,event,part part,x sweep_inertia,sweep_heading; do\n"
+                 "  bounce --sweep inertia:list:inf,1 --sweep heading:list:0 --last -c $columns | " START
+                 "--shots - -c shot\n"
+                 "done | xargs",
+                 "1 2 1 2 1 2\n");
+}
+
 Test(shots, one_that_cannot_run_does_not_stop_the_others) {
     shell_prints(
         "bounce --plane 0,1 -r 0.5 --sweep y:1:-1:3 -t 1 --samples --dt 1 -c y,event,sweep_y 2>err | xargs\n"

@@ -69,7 +69,7 @@ static bool check_unknown(const HeadedFile *file, unsigned present, Problem *pro
     const CsvRow *row = &file->row;
     size_t first = SIZE_MAX;
     for (size_t i = 0; i < row->cells.count; i++) {
-        if (!heading_is_ignored(header_heading(file, i)))
+        if (header_heading(file, i) != HEADING_UNKNOWN)
             continue;
         first = first < i ? first : i;
         const Slice name = slice_trimmed(row->cells.items[i]);
