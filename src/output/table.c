@@ -73,14 +73,14 @@ static Cell part_name(const Surface *surface, uint32_t face) {
 
 // There is room for a number at `at`. Returns the end.
 static char *write_cell(const Table *table, Cell cell, Buffer *out, char *at) {
-    if (cell.kind == CELL_PART)
-        cell = part_name(&table->surfaces[cell.part.surface], cell.part.face);
-    if (cell.kind == CELL_EMPTY)
-        return put(at, &table->empty);
     if (cell.kind == CELL_NUMBER)
         return decimal_write(at, cell.number, table->precision);
     if (cell.kind == CELL_COUNT)
         return decimal_write_count(at, cell.count);
+    if (cell.kind == CELL_PART)
+        cell = part_name(&table->surfaces[cell.part.surface], cell.part.face);
+    if (cell.kind == CELL_EMPTY)
+        return put(at, &table->empty);
     out->at = at;
     if (cell.kind == CELL_LABEL) {
         table->format->write_label(out, cell.label);
