@@ -1,5 +1,6 @@
 // Every example in the README, the manual and the help is run. In the first two, a line that begins with
 // "$ " is a command, and the rest of its block, up to the next command, is what it prints.
+// A command goes on after a backslash, a bar or a comma at the end of a line.
 #include "harness/table.h"
 #include "input/options/option.h"
 #include "output/column.h"
@@ -40,7 +41,7 @@ static int run_examples(const char *source) {
             append_line(example.command, sizeof example.command, prompt ? line + 2 : line);
         else if (*example.command)
             append_line(example.output, sizeof example.output, line);
-        continued = (prompt || continued) && strchr("\\|", line[strlen(line) - 1]);
+        continued = (prompt || continued) && strchr("\\|,", line[strlen(line) - 1]);
     }
     free(text);
     return example.count;
@@ -76,14 +77,18 @@ static void record_plots(void) {
 
 Test(docs, the_recipes) {
     record_plots();
-    cr_assert_geq(run_examples(AS_TYPED "man/bounce-recipes.7"), 9);
-    cr_assert_eq(table_read("cat drawn"), 2);
+    cr_assert_geq(run_examples(AS_TYPED "man/bounce-recipes.7"), 13);
+    cr_assert_eq(table_read("cat drawn"), 3);
     // The ball meets the floor at t = 0.5, and then rises at 2 until t = 10.
     NEAR(number_at(0, "right"), 10, 0);
     NEAR(number_at(0, "bottom"), 0, 0);
     NEAR(number_at(0, "top"), 19, 0);
     // In the scene, the floor reaches beyond the path.
     cr_assert_geq(number_at(1, "right"), 10);
+    // Four seconds of a drop from 2 on to the floor.
+    NEAR(number_at(2, "right"), 4, 1e-3);
+    NEAR(number_at(2, "bottom"), 0, 1e-3);
+    NEAR(number_at(2, "top"), 2, 1e-3);
 }
 
 Test(docs, gnuplot_finds_no_points_until_it_is_told_of_the_commas) {
