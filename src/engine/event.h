@@ -31,6 +31,7 @@ static inline bool event_ends_the_run(EventKind kind) {
 // Where the ball meets a surface.
 typedef struct {
     Vec3 normal, point;
+    uint32_t surface;  // its place in the scene
     uint32_t face;     // 0 if the surface is all one
     bool has_incoming; // the ball has just run into it, with this velocity
     Vec3 incoming;
@@ -66,8 +67,12 @@ static inline void event_touch(Event *event, const Primitive *primitive, Vec3 no
     if (event->surfaces.count == 0)
         event->surfaces.index[event->surfaces.count++] = primitive->surface;
     event->has_contact = true;
-    event->contact = (ContactPoint){normal, vec3_madd_or_zero(event->position, normal, -distance),
-                                    primitive->face, incoming != NULL, incoming ? *incoming : VEC3_ZERO};
+    event->contact = (ContactPoint){normal,
+                                    vec3_madd_or_zero(event->position, normal, -distance),
+                                    primitive->surface,
+                                    primitive->face,
+                                    incoming != NULL,
+                                    incoming ? *incoming : VEC3_ZERO};
 }
 
 // With the segment's first active contact, whose normal may have turned since the segment began. `body` gives

@@ -91,6 +91,8 @@ static Cell contact_cell(Column column, const ContactPoint *contact) {
         return number(vec3_get(contact->point, (int)(column - COLUMN_PX)));
     if (column == COLUMN_FACE)
         return (Cell){contact->face > 0 ? CELL_COUNT : CELL_EMPTY, .count = contact->face};
+    if (column == COLUMN_PART)
+        return (Cell){CELL_PART, .part = {contact->surface, contact->face}};
     if (!contact->has_incoming)
         return (Cell){.kind = CELL_EMPTY};
     if (column == COLUMN_IMPACT)
@@ -132,7 +134,5 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
         return surfaces(tag->path, row->bounces);
     if (column == COLUMN_MISS)
         return number(tag->miss);
-    if (column == COLUMN_PART && row->contact)
-        return (Cell){CELL_PART, .part = {row->surfaces->index[0], row->contact->face}};
     return row->contact ? contact_cell(column, row->contact) : (Cell){.kind = CELL_EMPTY};
 }

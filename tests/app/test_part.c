@@ -84,3 +84,10 @@ Test(part, each_of_many_parts_is_found) {
                  "--mesh a.obj:sensor -t 1001 | sed '1d;$d' | cmp - <(seq 1000)",
                  "");
 }
+
+Test(part, in_a_corner_it_is_of_the_surface_that_was_met_most_squarely) {
+    save("a.obj", "o wall\n" WALL(1));
+    shell_prints("run() { bounce --plane 0,1 --mesh a.obj -n 1 --last --no-header -c surface,part \"$@\"; }\n"
+                 "run --pos -1,1 --vel 2,-1; run --pos 0,2 --vel 1,-2",
+                 "plane1+mesh1,wall\nplane1+mesh1,\n");
+}
