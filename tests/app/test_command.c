@@ -92,6 +92,32 @@ Test(command, print_scene_keeps_everything) {
         "");
 }
 
+Test(command, formulas_stand_among_fields_and_attributes) {
+    shell_prints("bounce --circle 'pi-pi,sqrt(81):max(1,2):restitution=min(V,0.5):Spin_Friction=1/4' -r 1/8 "
+                 "--plane 'cos(0),0:at=-pi/pi,0:tangential=0.5:friction=2^-1' --print-scene | tail -n 2",
+                 "circle 0,9 2 restitution=min(V,0.5) spin-friction=0.25\n"
+                 "plane 1,0,0 at=-1,0,0 friction=0.5 tangential=0.5\n");
+    shell_refuses("bounce --circle '0,9:2*x'", 2, "--circle", "'x' is unknown");
+    shell_refuses("bounce --friction '0.1*v'", 2, "--friction", "no variable");
+    shell_refuses("printf 'speed,angle\\n2*pi,0\\n' | bounce --shots -", 2, ":2", "'2*pi' is not a number");
+}
+
+Test(command, a_shots_own_number_replaces_a_formula) {
+    shell_prints(
+        "printf 'shot,restitution\\na,0.25\\nb,\\n' | bounce --plane 0,1 --vel 0,-4 -e 2/v --shots - -n 1 --last -c vy",
+        "vy\n1\n2\n");
+}
+
+Test(command, grip_and_spin_friction_need_the_rest_of_a_real_ball) {
+    HOLDS(shell("bounce --plane 0,1 -r 0.1 --tangential 0.5")->err,
+          "--tangential has no effect without friction");
+    HOLDS(shell("bounce --plane 0,1 --spin-friction 0.5")->err, "--spin-friction has no effect on a point");
+    shell_refuses("bounce --tangential 1.5", 2, "--tangential", "from 0 to 1");
+    shell_refuses("bounce --stepped --plane 0,1:tangential=1", 2, "--stepped", "tangential");
+    shell_refuses("bounce --stepped --spin-friction 1", 2, "--stepped", "spin-friction");
+    shell_refuses("bounce --stepped --drag 1/u", 2, "--stepped", "drag");
+}
+
 Test(command, a_wrong_call) {
     shell_refuses("bounce", 2, "Usage", "--help");
     shell_refuses("bounce --grav 1", 2, "--grav'", "--gravity");

@@ -106,7 +106,7 @@ Test(docs, the_example_scenes_do_what_they_say) {
     shell_prints(
         "cd man/examples; for scene in *.scene; do echo ${scene%.*} $(bounce $scene --events --no-header -c event | sort -u); done",
         "bars bounce exit start\nbowl bounce end slide start\ncourt start stop\ndrop bounce end slide start\nfloor bounce end start\n"
-        "funnel bounce leave slide start stop\ngalton bounce leave slide start stop\nhalf-pipe end leave slide start\n"
+        "funnel bounce leave slide start stop\ngalton bounce leave slide start stop\ngolf-ball end start\nhalf-pipe end leave slide start\n"
         "pool bounce rest roll slide start\nserve bounce end start\nstadium bounce start\ntable-tennis-ball end start\ntennis-ball end start\nyard bounce start stop\n");
 }
 

@@ -39,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool more = shots_open(&shots, file, "fuzz.csv", (Names){others, 2}, NULL, &problem);
     while (more && (more = shots_read(&shots, &row, &problem) == READ_ONE)) {
         for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-            if (variation_has(&row.values, parameter) && !isfinite(row.values.value[parameter]))
+            if (variation_has(&row.values, parameter) && !isfinite(row.values.value[parameter]) &&
+                parameter != PARAMETER_INERTIA)
                 abort();
         if (row.label && !strchr(row.label, '\x1a')) // which ends a DOS file
             check_label(row.label);

@@ -9,6 +9,7 @@ done
 "$1" man/examples/tennis-ball.scene man/examples/court.scene -p 17
 "$1" man/examples/bowl.scene --friction 0.2 --rolling 0.01 --drag 0.1 --plane 1,0,0,-0.2 -p 17
 "$1" man/examples/galton.scene --sweep x:0.01:0.3:50 --last -p 17
+"$1" --vary x:normal:0:1 --vary mass:normal:1:1 --vary y:uniform:0:1 --last -p 17
 "$1" man/examples/yard.scene --aim 6.5,1 -n 2 -p 17 -c vx,vy,t,path,miss
 "$1" man/examples/funnel.scene --format svg
 "$1" -g 3 - --last <man/examples/drop.scene

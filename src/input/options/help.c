@@ -4,6 +4,8 @@
 
 #define USAGE "Usage: bounce [OPTION]... [FILE]...\n"
 
+enum { LINE_WIDTH = 80 };
+
 static const char *const titles[GROUP_COUNT] = {
     [GROUP_BALL] = "The ball",     [GROUP_WORLD] = "The world",
     [GROUP_SURFACES] = "Surfaces", [GROUP_RUN] = "The run",
@@ -12,12 +14,14 @@ static const char *const titles[GROUP_COUNT] = {
 };
 
 static const char *const footnotes[GROUP_COUNT] = {
+    [GROUP_WORLD] =
+        "  E may be a formula of v, the speed into the surface; K and M of the air speed\n  u, the spin w and the radius r.\n",
     [GROUP_SURFACES] = "  Any surface takes :name=NAME, :restitution=E, :friction=MU, :rolling=MU,\n"
-                       "  :stop (ends the run) and :sensor (not solid; reports each crossing).\n",
+                       "  :tangential=ET, :spin-friction=B, :stop (ends the run) and :sensor (not\n"
+                       "  solid; reports each crossing).\n",
     [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
-                     "  px,py,pz,incidence,impact,face,wx,wy,wz,speed,energy,distance,bounces.\n",
-    [GROUP_SHOTS] = "  Names:" PARAMETER_LIST ",\n"
-                    "  and, in a file, shot for a label. The table gains shot and each sweep_NAME.\n"
+                     "  px,py,pz,incidence,impact,face,part,wx,wy,wz,speed,energy,distance,bounces.\n",
+    [GROUP_SHOTS] = "  A file may have shot for a label. The table gains shot and each sweep_NAME.\n"
                     "  --aim prints shot,vx,vy,vz,angle,t,bounces,path,miss, soonest first.\n",
 };
 
@@ -34,16 +38,28 @@ static void print_option(FILE *out, const Option *option) {
         fprintf(out, "  %-26s %s\n", call, option->help);
 }
 
+static void print_parameters(FILE *out) {
+    int width = fprintf(out, "  Names:");
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++) {
+        if (width + 1 + (int)strlen(parameter_names[parameter]) >= LINE_WIDTH)
+            width = fprintf(out, "\n   ") - 1;
+        width += fprintf(out, " %s", parameter_names[parameter]);
+    }
+    fputc('\n', out);
+}
+
 void help_print(FILE *out) {
     fputs(USAGE "Print the exact path of a ball among surfaces, as a table or a picture.\n"
                 "A vector is X,Y or X,Y,Z. A FILE has one option a line, without its dashes.\n"
-                "Defaults are in brackets.\n",
+                "A number may be a formula, like sqrt(3)/2. Defaults are in brackets.\n",
           out);
     for (OptionGroup group = 0; group < GROUP_COUNT; group++) {
         fprintf(out, "\n%s:\n", titles[group]);
         for (const Option *option = options; option->name; option++)
             if (option->group == group && option->help)
                 print_option(out, option);
+        if (group == GROUP_SHOTS)
+            print_parameters(out);
         if (footnotes[group])
             fputs(footnotes[group], out);
     }
@@ -56,6 +72,6 @@ void help_print(FILE *out) {
           "  bounce --box 0,0:2,1 --pos 0.5,0.3 --speed 1 --aim 1.7,0.8 -n 2\n"
           "\nStatus: 0 done, 1 a file or the run failed, 2 a wrong call or scene,\n"
           "3 --aim found nothing.\n"
-          "More in bounce(1), bounce-scene(5) and bounce-physics(7).\n",
+          "More in bounce(1), bounce-scene(5), bounce-physics(7) and bounce-recipes(7).\n",
           out);
 }

@@ -49,4 +49,5 @@ bool request_finish(Request *request, Problem *problem) {
 void request_free(Request *request) {
     surfaces_free(&request->surfaces);
     formulas_free(request->formulas);
+    sweeps_free(&request->sweeps);
 }
