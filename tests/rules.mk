@@ -96,7 +96,7 @@ bench: $(PROGRAM) $(BENCH)/bench $(BENCH)/repeat
 	$(call peer,$(CC),cvode.c,-lsundials_cvode -lsundials_nvecserial)
 	$(call peer,$(CC),chipmunk.c,-lchipmunk)
 	$(call peer,$(CXX) -std=c++17,to_chars.cpp)
-	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* man/examples/galton.scene $(BENCH)
+	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* man/examples/galton.scene man/examples/golf-ball.scene $(BENCH)
 	@cd $(BENCH) && PYTHON='$(PYTHON)' BASELINE='$(abspath $(BASELINE))' ./bench
 
 FUZZ_SECONDS ?= 180

@@ -1,5 +1,8 @@
 #include "math/formula.h"
 
+#include "base/cpu.h"
+#include "math/chebyshev.h"
+
 void formulas_free(Formula *first) {
     for (Formula *next; first; first = next) {
         next = first->next;
@@ -9,12 +12,13 @@ void formulas_free(Formula *first) {
 
 // The switch is outside the loop over the points, which is then as fast as compiled code.
 #define AT_EACH_POINT(value)                                                                                 \
+    UNROLLED                                                                                                 \
     for (int k = 0; k < count; k++)                                                                          \
         a[k] = (value);                                                                                      \
     return
 
 // The result replaces the first operand. fmin, fmax and pow would hide a NaN.
-static void apply(Operation operation, real *restrict a, const real *restrict b, int count) {
+IN_LINE static inline void apply(Operation operation, real *restrict a, const real *restrict b, int count) {
     // clang-format off
     switch (operation) {
     case OPERATION_NEGATE:   AT_EACH_POINT(-a[k]);
@@ -48,27 +52,34 @@ real operation_apply(Operation operation, real first, real second) {
 }
 
 // Each level of the stack has a value for each of the points from `first` on.
-static void run(const Formula *formula, const real *const variables[], int first, int count, real *results) {
+IN_LINE static inline void run(const Formula *formula, const real *const variables[], int first, int count,
+                               real *results) {
     real stack[FORMULA_STACK_MAX];
     real *top = stack;
     for (const Instruction *at = formula->instructions; at < formula->instructions + formula->count; at++) {
         top -= operation_arity(at->operation) * count;
-        if (at->operation == OPERATION_CONSTANT)
+        if (at->operation == OPERATION_CONSTANT) {
+            UNROLLED
             for (int k = 0; k < count; k++)
                 top[k] = at->constant;
-        else if (at->operation == OPERATION_VARIABLE)
+        } else if (at->operation == OPERATION_VARIABLE) {
+            UNROLLED
             for (int k = 0; k < count; k++)
                 top[k] = variables[at->variable][first + k];
-        else
+        } else {
             apply(at->operation, top, top + count, count);
+        }
         top += count;
     }
     for (int k = 0; k < count; k++)
         results[first + k] = stack[k];
 }
 
+// The nodes of a fit go together: with their number known, the loops become a few vector instructions.
 void formula_evaluate(const Formula *formula, const real *const variables[], int count, real *results) {
-    const int room = formula->stack_size * count <= FORMULA_STACK_MAX ? count : 1;
-    for (int first = 0; first < count; first += room)
-        run(formula, variables, first, room, results);
+    if (count == FIT_DEGREE && formula->stack_size * FIT_DEGREE <= FORMULA_STACK_MAX)
+        run(formula, variables, 0, FIT_DEGREE, results);
+    else
+        for (int point = 0; point < count; point++)
+            run(formula, variables, point, 1, results);
 }

@@ -118,10 +118,17 @@ static void measure_bounces(void) {
             few_triangles);
 }
 
-static void measure_the_rest(void) {
+static void measure_in_air(void) {
     const double tennis = numbers_printed("./repeat <tennis.scene").at[0];
     compare("10 s of a tennis ball with drag and spin", tennis, "SciPy DOP853",
             numbers_printed("$PYTHON tennis.py").at[0]);
+    const char *const golf =
+        "./bounce golf-ball.scene --plane 0,1:stop --speed 55 --spin 746 --sweep angle:10:30:10000 --last -j 1 %s";
+    compare("10,000 golf shots, with formulas for drag and lift", best_seconds(RUNS, golf, ""),
+            "with constants", best_seconds(RUNS, golf, "--drag 0.0062 --magnus 0.00031"));
+}
+
+static void measure_the_rest(void) {
     const double rows = best_seconds(
         RUNS, "./bounce --pos .1,.2,.3 --vel 1.234,2.345,3.456 -g .01234,-.02345,.03456 -t 400 --dt 1e-4");
     compare("a whole CSV row", rows / 4e6, "`std::to_chars` on its 7 numbers", peer_seconds("to_chars"));
@@ -176,6 +183,7 @@ int main(void) {
     puts("| work | takes | against | which takes | times the speed |\n|---|--:|---|--:|--:|");
     measure_under_gravity();
     measure_bounces();
+    measure_in_air();
     measure_the_rest();
     measure_aiming();
     puts("\n| what | error |\n|---|--:|");
