@@ -48,6 +48,10 @@ static Slice quoted(const Parser *parser) {
 #define NOT_A_NUMBER(parser, format, ...)                                                                    \
     REFUSE((parser)->problem, "'%.*s' is not a number; " format, SHOWN(quoted(parser)), __VA_ARGS__)
 
+static bool refuse_as_number(const Parser *parser) {
+    return NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula like 2*pi");
+}
+
 static bool is_letter(uint32_t code) {
     return code < 0x80 && isalpha((int)code);
 }
@@ -139,6 +143,8 @@ static bool refuse_name(const Parser *parser, Slice name) {
                             suggestion.best);
     if (scan_peek(parser->rest) == '(')
         return NOT_A_NUMBER(parser, "'%.*s' is no function; they are%s", SHOWN(name), known);
+    if (!*parser->letters && slice_length(name) == slice_length(quoted(parser)))
+        return refuse_as_number(parser);
     if (!*parser->letters)
         return NOT_A_NUMBER(parser, "'%.*s' is unknown; a formula here can have pi, but no variable",
                             SHOWN(name));
@@ -218,7 +224,7 @@ static bool read_sum(Parser *parser) {
 static bool check_end(const Parser *parser) {
     const uint32_t next = scan_peek(parser->rest);
     return (next < 0x80 && strchr(DIVIDERS, (int)next)) || // which the end matches too
-           NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula like 2*pi");
+           refuse_as_number(parser);
 }
 
 static Formula *formula_of(const Parser *parser) {
