@@ -57,7 +57,7 @@ IN_LINE static inline void run(const Formula *formula, const real *const variabl
     real stack[FORMULA_STACK_MAX];
     real *top = stack;
     for (const Instruction *at = formula->instructions; at < formula->instructions + formula->count; at++) {
-        top -= operation_arity(at->operation) * count;
+        top -= (size_t)operation_arity(at->operation) * (size_t)count;
         if (at->operation == OPERATION_CONSTANT) {
             UNROLLED
             for (int k = 0; k < count; k++)
@@ -71,8 +71,7 @@ IN_LINE static inline void run(const Formula *formula, const real *const variabl
         }
         top += count;
     }
-    for (int k = 0; k < count; k++)
-        results[first + k] = stack[k];
+    memcpy(results + first, stack, (size_t)count * sizeof *stack);
 }
 
 // The nodes of a fit go together: with their number known, the loops become a few vector instructions.

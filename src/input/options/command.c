@@ -1,6 +1,6 @@
 #include "input/options/command.h"
 
-#include "input/options/option.h"
+#include "input/options/option_value.h"
 #include "input/options/scene_file.h"
 
 #include <getopt.h>

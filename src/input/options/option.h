@@ -80,8 +80,6 @@ extern const Option options[];
 const Option *option_by_name(Slice name);
 const Option *option_by_letter(int letter);
 
-bool option_apply(const Option *option, Slice value, Request *request, Problem *problem);
-
 // `dashes` go before the names in the message.
 void option_refuse_unknown(Slice name, const char *dashes, Problem *problem);
 
