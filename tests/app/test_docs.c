@@ -47,22 +47,6 @@ static int run_examples(const char *source) {
     return example.count;
 }
 
-Test(docs, the_readme) {
-    // Without a screen for gnuplot to draw on, it draws into a file.
-    cr_assert_geq(
-        run_examples("sed 's/gnuplot -p$/gnuplot -e \"set term svg\" - >plot/' \"$PROJECT/README.md\""), 7);
-    shell_prints("grep -q '<path' plot", "");
-    // If these differ, run `make pictures` and look at them.
-    shell_prints("for file in *.svg; do cmp $file man/examples/$file && echo $file; done",
-                 "galton.svg\nserve.svg\nyard.svg\n");
-}
-
-#define AS_TYPED "sed 's/\\\\e/\\\\/g; s/\\\\(aq/\\x27/g' "
-
-Test(docs, the_manual) {
-    cr_assert_geq(run_examples(AS_TYPED "man/bounce.1 man/bounce-scene.5 man/bounce-physics.7"), 10);
-}
-
 // From here on, `gnuplot -p` draws into a file, and adds the extent of its data to the table `drawn`.
 static void record_plots(void) {
     static const char script[] =
@@ -73,6 +57,23 @@ static void record_plots(void) {
         "  -e 'print sprintf(\"%g,%g,%g\", GPVAL_DATA_X_MAX, GPVAL_DATA_Y_MIN, GPVAL_DATA_Y_MAX)'\n";
     write_file("gnuplot", script, strlen(script));
     shell_prints("chmod +x gnuplot; echo right,bottom,top >drawn", "");
+}
+
+Test(docs, the_readme) {
+    record_plots();
+    cr_assert_geq(run_examples("cat \"$PROJECT/README.md\""), 8);
+    cr_assert_eq(table_read("cat drawn"), 2);
+    NEAR(number_at(0, "top"), 19, 0);
+    shell_prints("grep -q '<path' plot.svg && rm plot.svg", "");
+    // If these differ, run `make pictures` and look at them.
+    shell_prints("for file in *.svg; do cmp $file man/examples/$file && echo $file; done",
+                 "galton.svg\nserve.svg\nyard.svg\n");
+}
+
+#define AS_TYPED "sed 's/\\\\e/\\\\/g; s/\\\\(aq/\\x27/g' "
+
+Test(docs, the_manual) {
+    cr_assert_geq(run_examples(AS_TYPED "man/bounce.1 man/bounce-scene.5 man/bounce-physics.7"), 10);
 }
 
 Test(docs, the_recipes) {
