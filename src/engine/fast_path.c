@@ -1,4 +1,5 @@
-// `plain` is the path's own flag. As a constant argument it leaves gravity and friction out of the hot loop.
+// `plain` is the path's own flag. As a constant argument it leaves gravity, friction and formulas out of the
+// hot loop.
 #include "engine/fast_path.h"
 
 #include "base/cpu.h"
@@ -28,7 +29,11 @@ bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
 
                        .margin = proxy_jump(model) > 0 ? POINT_CAST_MARGIN : CAST_MARGIN,
                        .deadline = smaller(model->shot->schedule.time * (1 - POINT_CAST_MARGIN), RANGE_MAX)};
-    return !air_is_absent(&world->air) || fast_planes_make(&path->planes, model, ball->body.position);
+    if (air_is_absent(&world->air) && !fast_planes_make(&path->planes, model, ball->body.position))
+        return false;
+    for (const FastPlane *plane = path->planes.items; plane != path->planes.end; plane++)
+        path->plain &= !coefficient_varies(plane->material.restitution);
+    return true;
 }
 
 void fast_path_close(FastPath *path) {
@@ -168,7 +173,7 @@ IN_LINE static inline bool bounce_off_plane(const FastPath *path, const Bounce *
     } else {
         next->position = vec3_madd_or_zero(landing.position, plane->normal,
                                            plane->level - vec3_dot(plane->normal, landing.position));
-        restitution = restitution_for(&plane->material, landing, plane->normal);
+        restitution = plain ? restitution : restitution_for(&plane->material, landing, plane->normal);
         next->twist.linear = impact_on_one(landing.velocity, plane->normal, restitution);
     }
     next->primitive = plane->primitive;

@@ -15,7 +15,7 @@ typedef struct {
     Vec3 gravity;
     real weight;      // its largest component
     bool curved;      // there is gravity
-    bool plain;       // there is neither gravity nor friction, so the speed never grows
+    bool plain;       // no gravity or friction, so the speed never grows; and no plane has a formula
     bool bounded;     // there are --bounds
     real margin;      // relative to the coordinates
     real least_speed; // see chatter_least_speed
