@@ -7,31 +7,24 @@
 
 #include <limits.h>
 
-// What a column holds: a Parameter, or one of these. An unused one is like an unknown one, but for the
+// A column's role: a Parameter, or one of these. An unused one is like an unknown one, but for the
 // warning.
-enum {
-    HEADING_LABEL = PARAMETERS,
-    HEADING_EVENT,
-    HEADING_PASSED_OVER,
-    HEADING_NONE,
-    HEADING_UNUSED,
-    HEADING_UNKNOWN
-};
+enum { ROLE_LABEL = PARAMETERS, ROLE_EVENT, ROLE_PASSED_OVER, ROLE_NONE, ROLE_UNUSED, ROLE_UNKNOWN };
 
-_Static_assert(HEADING_UNKNOWN < sizeof(unsigned) * CHAR_BIT, "a set of headings needs a wider type");
+_Static_assert(ROLE_UNKNOWN < sizeof(unsigned) * CHAR_BIT, "a set of roles needs a wider type");
 
 // A bit for each name that release 0.1.0 passed over as unknown. A table that it read must still be read, and
 // may use such a name for anything: a title, a note, a value with a unit. So these names find the header only
 // where no other does, and beside an older name a fault under them is a warning.
-#define HEADINGS_NEWER ((1U << PARAMETERS) - (1U << PARAMETER_HEADING))
+#define ROLES_NEWER ((1U << PARAMETERS) - (1U << PARAMETER_HEADING))
 
-static inline bool heading_is_newer(int heading) {
-    return HEADINGS_NEWER >> heading & 1;
+static inline bool role_is_newer(int role) {
+    return ROLES_NEWER >> role & 1;
 }
 
 // The table reads as if it did not have such a column.
-static inline bool heading_is_ignored(int heading) {
-    return heading > HEADING_NONE;
+static inline bool role_is_ignored(int role) {
+    return role > ROLE_NONE;
 }
 
 typedef struct {
@@ -48,20 +41,20 @@ typedef struct {
     Names passed_over;
     char divider[2];      // empty until it is known
     char comment_mark[2]; // empty unless the header is a comment
-    ARRAY(int) headings;
+    ARRAY(int) roles;
     unsigned parameters; // a bit for each that has a column
     bool lenient;        // it has an older name, so a fault under a newer one is a warning
     bool may_be_title;
 } HeadedFile;
 
-// What a cell of this row would head.
-int heading_of(const HeadedFile *file, const CsvRow *row, size_t column);
+// The role of the column that a cell of this row would head.
+int role_of(const HeadedFile *file, const CsvRow *row, size_t column);
 
 // Takes the cells of the current row as the names, and warns of those that are unknown.
 bool header_take(HeadedFile *file, Problem *problem);
 
-static inline int header_heading(const HeadedFile *file, size_t column) {
-    return column < file->headings.count ? file->headings.items[column] : HEADING_NONE;
+static inline int header_role(const HeadedFile *file, size_t column) {
+    return column < file->roles.count ? file->roles.items[column] : ROLE_NONE;
 }
 
 // Puts the place of a cell in the current row before the problem, and is false.

@@ -12,7 +12,7 @@ enum { TITLE_ROWS_MAX = 100 };
 // A row, if it were the header. These count its cells.
 typedef struct {
     size_t known, useful, unknown, numbers; // a useful name is a known one that is not passed over
-    size_t newer;                           // among the unknown, as HEADINGS_NEWER explains
+    size_t newer;                           // among the unknown, as ROLES_NEWER explains
     char divider;
 } HeaderScore;
 
@@ -28,11 +28,11 @@ static HeaderScore score_cells(const HeadedFile *file, const CsvRow *row, char d
     Problem ignored;
     HeaderScore score = {.divider = divider};
     for (size_t i = 0; i < row->cells.count; i++) {
-        const int heading = heading_of(file, row, i);
-        const bool newer = heading_is_newer(heading);
-        score.known += heading < HEADING_NONE && !newer;
-        score.useful += heading <= HEADING_LABEL && !newer;
-        score.unknown += heading_is_ignored(heading) || newer;
+        const int role = role_of(file, row, i);
+        const bool newer = role_is_newer(role);
+        score.known += role < ROLE_NONE && !newer;
+        score.useful += role <= ROLE_LABEL && !newer;
+        score.unknown += role_is_ignored(role) || newer;
         score.newer += newer;
         score.numbers += number_parse(slice_trimmed(row->cells.items[i]), &(real){0}, &ignored);
     }
@@ -161,7 +161,7 @@ ReadResult header_read_row(HeadedFile *file, Problem *problem) {
 }
 
 static bool take_row(HeadedFile *file, const Reading *reading, Problem *problem) {
-    file->headings.count = 0;
+    file->roles.count = 0;
     *file->divider = reading->shot_divider;
     *file->comment_mark = reading->mark;
     if (!csv_split(&file->row, reading->score.divider, problem))
@@ -238,7 +238,7 @@ bool header_retake(HeadedFile *file, Problem *problem, bool *taken) {
     *file->divider = '\0';
     const HeaderScore score = score_row(file, &file->row);
     // Under "shot" alone, any text is a label, a lone name too.
-    const bool labels = *file->headings.items == HEADING_LABEL;
+    const bool labels = *file->roles.items == ROLE_LABEL;
     if (score.unknown == 0)
         *taken = score.known > labels;
     else

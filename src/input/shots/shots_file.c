@@ -28,7 +28,7 @@ void shots_close(ShotsReader *shots) {
     for (size_t i = 0; i < shots->file.held.count; i++)
         csv_free(&shots->file.held.items[i]);
     free(shots->file.held.items);
-    free(shots->file.headings.items);
+    free(shots->file.roles.items);
 }
 
 bool shots_are_ready(ShotsReader *shots) {
@@ -52,7 +52,7 @@ static void note_mark(DecimalMarks *marks, bool comma, bool doubtful, size_t lin
 
 // A mark is taken as decimal unless the table also has the other one, or a comma is not to be expected.
 static bool check_mark(ShotsReader *shots, Parameter parameter, Slice cell, bool comma, Problem *problem) {
-    DecimalMarks *marks = heading_is_newer((int)parameter) ? &shots->marks : &shots->older_marks;
+    DecimalMarks *marks = role_is_newer((int)parameter) ? &shots->marks : &shots->older_marks;
     const bool doubtful = could_be_thousands(cell, comma ? ',' : '.');
     const bool expected = !comma || *shots->file.divider == ';' ||
                           (*shots->file.divider != ',' && (marks->used[comma] || !doubtful));
@@ -88,7 +88,7 @@ static bool read_number(ShotsReader *shots, Parameter parameter, Slice cell, rea
 }
 
 static const char *advice_on_stray_cell(const ShotsReader *shots, size_t column) {
-    if (column < shots->file.headings.count)
+    if (column < shots->file.roles.count)
         return "name its column shot, or save the table without it (index=False, row.names=FALSE)";
     if (*shots->file.divider != ',')
         return "name its column, or leave it out";
@@ -109,7 +109,7 @@ static bool read_value(ShotsReader *shots, Parameter parameter, Slice cell, Vari
 
 // With one warning for the column. The cell is then empty.
 static bool forgive_cell(ShotsReader *shots, size_t column, Problem *problem) {
-    const unsigned bit = 1U << header_heading(&shots->file, column);
+    const unsigned bit = 1U << header_role(&shots->file, column);
     const char *outcome = shots->forgiven & bit ? NULL : "such cells of this column take the scene's value";
     if (!header_forgive(&shots->file, column, outcome, problem))
         return false;
@@ -120,19 +120,19 @@ static bool forgive_cell(ShotsReader *shots, size_t column, Problem *problem) {
 }
 
 static bool read_cell(ShotsReader *shots, size_t column, ShotRow *row, Problem *problem) {
-    const int heading = header_heading(&shots->file, column);
+    const int role = header_role(&shots->file, column);
     const Slice cell = slice_trimmed(shots->file.row.cells.items[column]);
-    row->failed |= heading == HEADING_EVENT && slice_is(cell, "error");
-    if (slice_is_empty(cell) || heading == HEADING_EVENT || heading == HEADING_PASSED_OVER)
+    row->failed |= role == ROLE_EVENT && slice_is(cell, "error");
+    if (slice_is_empty(cell) || role == ROLE_EVENT || role == ROLE_PASSED_OVER)
         return true;
-    if (heading < PARAMETERS)
-        return read_value(shots, (Parameter)heading, cell, &row->values, problem);
-    if (heading == HEADING_NONE)
+    if (role < PARAMETERS)
+        return read_value(shots, (Parameter)role, cell, &row->values, problem);
+    if (role == ROLE_NONE)
         return REFUSE(problem, "'%.*s' has no name above it in the header; %s", SHOWN(cell),
                       advice_on_stray_cell(shots, column));
-    if (heading == HEADING_LABEL)
+    if (role == ROLE_LABEL)
         row->label = shots->file.row.cells.items[column].start;
-    return shots->file.row.cells.count > 1 || shots->file.headings.count == 1 ||
+    return shots->file.row.cells.count > 1 || shots->file.roles.count == 1 ||
            REFUSE(problem,
                   "the row is one cell of text; divide it as the header is divided, or leave it out");
 }
@@ -141,7 +141,7 @@ static bool is_empty(const HeadedFile *file) {
     for (size_t column = 0; column < file->row.cells.count; column++) {
         Slice cell = file->row.cells.items[column];
         scan_blanks(&cell);
-        if (!heading_is_ignored(header_heading(file, column)) && !slice_is_empty(cell))
+        if (!role_is_ignored(header_role(file, column)) && !slice_is_empty(cell))
             return false;
     }
     return true;
@@ -151,10 +151,9 @@ static bool is_empty(const HeadedFile *file) {
 static void warn_if_summary(const HeadedFile *file) {
     bool first = true;
     for (size_t column = 0; column < file->row.cells.count; column++) {
-        const int heading = header_heading(file, column);
+        const int role = header_role(file, column);
         const Slice cell = file->row.cells.items[column];
-        if ((heading == HEADING_LABEL || (first && heading > HEADING_LABEL)) &&
-            wording_is_summary(cell.start)) {
+        if ((role == ROLE_LABEL || (first && role > ROLE_LABEL)) && wording_is_summary(cell.start)) {
             text_warn(&file->text, file->row.line_number,
                       "the row '%.*s' is run as a shot; if it sums up the others, leave it out", SHOWN(cell));
             return;
@@ -168,11 +167,11 @@ static bool split_row(HeadedFile *file, Problem *problem) {
     if (!csv_split(&file->row, *file->divider, problem))
         return header_locate(file, csv->cells.count, problem);
     // Blanks cannot show which cell is the empty one.
-    if (*file->divider == ' ' && csv->filled > 0 && csv->cells.count != file->headings.count)
+    if (*file->divider == ' ' && csv->filled > 0 && csv->cells.count != file->roles.count)
         return REFUSE(
             problem,
             "%s:%zu: the header has %zu names, but this row has %zu cells; between blanks, write NaN for an empty one",
-            file->text.name, csv->line_number, file->headings.count, csv->cells.count);
+            file->text.name, csv->line_number, file->roles.count, csv->cells.count);
     return true;
 }
 

@@ -12,8 +12,8 @@ typedef struct {
 
 typedef struct {
     HeadedFile file;
-    DecimalMarks marks, older_marks; // of all columns, and of those that are not among HEADINGS_NEWER
-    unsigned forgiven;               // a bit for each heading under which a cell has been passed over
+    DecimalMarks marks, older_marks; // of all columns, and of those that are not among ROLES_NEWER
+    unsigned forgiven;               // a bit for each role under which a cell has been passed over
 } ShotsReader;
 
 typedef struct {
