@@ -1,5 +1,7 @@
 #include "input/text/value.h"
 
+#include "math/tolerance.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -14,6 +16,7 @@ typedef struct {
     bool commas, blanks; // what has joined the last group
     bool by_colons;      // only colons divide groups, as in "0 0:4 3"
     bool bracketed;      // a group has been in brackets
+    bool after_colon;    // one has divided the groups
 } Parser;
 
 static bool holds(Slice text, const char *characters) {
@@ -22,16 +25,17 @@ static bool holds(Slice text, const char *characters) {
 }
 
 // A round bracket is a formula's, unless it holds several numbers, or a whole group like one before it:
-// (3,0),(45),(2).
+// (3,0),(45),(2). Where colons divide the groups, that group is a plain number: (0,0):(1+2),7 has two.
 static bool opens_group(const Parser *parser) {
     Slice rest = parser->rest;
     if (parser->closer || !scan_take(&rest, '('))
         return false;
-    scan_outside_brackets(&rest, " ,:;)");
+    const Slice inside = scan_outside_brackets(&rest, " ,:;)");
     if (!scan_take(&rest, ')'))
         return !slice_is_empty(rest);
     const Slice after = scan_until(&rest, " ,:;(");
-    return parser->bracketed && slice_is_empty(after);
+    return parser->bracketed && slice_is_empty(after) &&
+           (!parser->after_colon || number_parse(inside, &(real){0}, &(Problem){0}));
 }
 
 static bool read_number(Parser *parser, real *value, Problem *problem) {
@@ -90,6 +94,7 @@ static bool read_divider(Parser *parser) {
         return true;
     }
     const bool divided = scan_take(rest, ':') || scan_take(rest, ';');
+    parser->after_colon |= divided;
     parser->joined = !divided && !closes && (parser->closer || parser->by_colons);
     parser->blanks |= parser->joined;
     scan_blanks(rest);
@@ -207,8 +212,10 @@ bool value_check(real value, Range range, Problem *problem) {
         [RANGE_WHOLE] = {value >= 0 && whole, "a whole number from 0 to 9e15"},
         [RANGE_COUNT] = {value >= 1 && whole, "a whole number from 1 to 9e15"},
     };
-    return ranges[range].holds ||
-           REFUSE(problem, "%.15g is out of range; it must be %s", (double)value, ranges[range].wanted);
+    // Where rounding is all that is wrong, as with sqrt(2)^2, the message must show it.
+    const int digits = fabs(value - round(value)) < ROUNDING * fabs(round(value)) ? 17 : 15;
+    return ranges[range].holds || REFUSE(problem, "%.*g is out of range; it must be %s", digits,
+                                         (double)value, ranges[range].wanted);
 }
 
 bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,

@@ -120,6 +120,18 @@ Test(formula, a_bracket_is_a_formulas_or_a_vectors) {
     }
 }
 
+Test(formula, may_begin_a_vector_after_one_in_brackets) {
+    Aabb box;
+    cr_assert(value_bounds(slice_of("(0,0):(1+2),(3+4)"), &box, &problem), "%s", problem.text);
+    cr_assert(box.max.x == 3 && box.max.y == 7);
+}
+
+Test(formula, a_count_that_rounding_has_spoilt_is_shown_in_full) {
+    real count;
+    cr_assert_not(value_scalar(slice_of("sqrt(2)^2"), RANGE_COUNT, &count, &problem));
+    HOLDS(problem.text, "2.0000000000000004");
+}
+
 Test(formula, is_no_decimal_comma) {
     const char *const texts[] = {"sqrt(4),3", "1+1,3", "2,9/3", "(2),3"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
