@@ -2,6 +2,7 @@
 // radians per unit of time, which is zero if it never will.
 #include "dynamics/regime.h"
 
+#include "dynamics/steady_state.h"
 #include "dynamics/tolerance.h"
 
 // The first try at a fit turns the forces by about this many radians.
@@ -64,7 +65,10 @@ static real air_rate(const InitialState *initial, Twist acceleration) {
     if (vec3_is_zero(acceleration.linear) && !feels_spin)
         return 0;
     const real airspeed = vec3_length(through);
-    const AirCoefficients now = air_coefficients(shot, twist);
+    AirCoefficients now = air_coefficients(shot, twist);
+    // A formula such as 1/u^2 would make the fits ever shorter, and the air speed would never pass zero.
+    if (air_has_formula(air) && airspeed < least_airspeed(initial))
+        now = (AirCoefficients){0, 0};
     const real rate =
         air->damping + now.drag * airspeed + now.magnus * vec3_length(twist.angular) +
         sqrt(now.drag * vec3_length(acceleration.linear) + now.magnus * vec3_length(acceleration.angular));

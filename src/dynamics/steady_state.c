@@ -27,6 +27,27 @@ static real faded_speed(const InitialState *initial) {
     return (FADED + active_set_angle_tolerance(active)) * speed;
 }
 
+real least_airspeed(const InitialState *initial) {
+    const Vec3 wind = initial->model->shot->world.air.wind;
+    return TERMINAL * (vec3_largest(initial->twist.linear) + vec3_largest(wind)) + faded_speed(initial);
+}
+
+// How much of the acceleration the air takes away when the velocity goes on by a small step. A formula may be
+// steep or jump, as 1/u^2 does at u = 0, so it is tried there; but its force is no surer than a constant's.
+static real air_response(const InitialState *initial, real step) {
+    const Shot *shot = initial->model->shot;
+    const Air *air = &shot->world.air;
+    const Twist twist = initial->twist;
+    const real airspeed = vec3_distance(twist.linear, air->wind),
+               slowing = air->damping + air_coefficients(shot, twist).drag * airspeed;
+    if (!coefficient_varies(air->drag) || vec3_is_zero(initial->forces.acceleration.linear))
+        return slowing * step;
+    const Vec3 along = vec3_unit(initial->forces.acceleration.linear);
+    const Twist next = {vec3_madd(twist.linear, along, step), twist.angular};
+    const Vec3 loss = vec3_sub(acceleration_in_air(shot, twist), acceleration_in_air(shot, next));
+    return larger(vec3_dot(loss, along), TERMINAL * slowing * airspeed);
+}
+
 // The least acceleration that can be told from none.
 static real least_acceleration(InitialState *initial) {
     const Air *air = &initial->model->shot->world.air;
@@ -34,11 +55,9 @@ static real least_acceleration(InitialState *initial) {
     Vec3 *velocity = &initial->twist.linear;
     if (!air_slows(air) || vec3_is_zero(*velocity))
         return noise;
-    const real slowing = air->damping + air_coefficients(initial->model->shot, initial->twist).drag *
-                                            vec3_distance(*velocity, air->wind);
-    const real least_speed =
-        TERMINAL * (vec3_largest(*velocity) + vec3_largest(air->wind)) + faded_speed(initial);
-    const real least = slowing * least_speed + (vec3_largest(*velocity) <= least_speed ? noise : 0);
+    const real least_speed = least_airspeed(initial);
+    const real least =
+        air_response(initial, least_speed) + (vec3_largest(*velocity) <= least_speed ? noise : 0);
     for (int axis = 0; vec3_largest(initial->forces.acceleration.linear) <= least && axis < 3; axis++)
         if (fabs(vec3_get(*velocity, axis)) <= LEFT_OVER * least_speed)
             *velocity = vec3_with(*velocity, axis, 0);

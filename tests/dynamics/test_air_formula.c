@@ -27,6 +27,20 @@ Test(air_formula, drag_over_the_speed_is_damping_even_from_rest) {
     NEAR(row_at(-1)->velocity.y, -5, CLOSE);
 }
 
+// The drag is a force of size k at any speed, so it jumps at the apex.
+Test(air_formula, a_force_that_jumps_at_the_apex_does_not_hold_the_ball_there) {
+    for (int i = 0; i < 7; i++) {
+        const double k = 0.5 + 1.5 * i, rise = 5 / (10 + k), fall = 2 - rise;
+        RUN("pos 0,0|vel 0,5|gravity 10|drag %g/u^2|time 2", k);
+        NEAR(row_at(-1)->position.y, 2.5 * rise - (10 - k) * fall * fall / 2, CLOSE);
+    }
+}
+
+Test(air_formula, unless_it_is_greater_than_the_weight) {
+    RUN("pos 0,0|vel 0,5|gravity 10|drag 15/u^2|time 2");
+    NEAR(row_at(-1)->position.y, 0.5, CLOSE);
+}
+
 // A fall is free up to a speed of 20, which takes 2. From there on, u' = 10 - 2 (u - 20).
 Test(air_formula, a_corner_is_followed_even_where_there_is_no_drag_yet) {
     RUN("pos 0,0|gravity 10|drag 2*max(0,u-20)/u^2|time 3");

@@ -9,8 +9,8 @@
 // The rounding in a sum of normal forces, relative to their size.
 #define FORCE_ROUNDING (2 * RESIDUE)
 
-// A formula such as 1/u^2 makes the force jump as the ball starts from rest, and no fit of that is exact.
-// There is no speed yet for the error to be relative to, so this stands in for one.
+// A formula such as 1/u^2 makes the force jump at a speed of zero, and no fit of that is exact. There is no
+// speed then for the error to be relative to, so this stands in for one.
 #define NEGLIGIBLE_SPEED 1e-30
 
 real collocation_tolerance(const InitialState *initial, Regime regime, real time) {
@@ -23,8 +23,8 @@ real collocation_tolerance(const InitialState *initial, Regime regime, real time
     // A hop that is over before an error in its speed could show need be no better than the run so far.
     if (flight)
         speed = larger(speed, smaller(scale.speed, scale.size / time) / FLIGHT_LEEWAY);
-    if (speed == 0 && air_has_formula(&initial->model->shot->world.air))
-        speed = NEGLIGIBLE_SPEED;
+    if (air_has_formula(&initial->model->shot->world.air))
+        speed = larger(speed, NEGLIGIBLE_SPEED);
     const real speed_error =
         initial_followed_resistance(initial) >= 0 ? SLIP_ERROR * scale.speed : FIT_ERROR * speed;
     return (noise + FIT_ERROR * forces->net_size + speed_error / time) * (flight ? FLIGHT_LEEWAY : 1);
