@@ -14,7 +14,7 @@ enum { ROUNDS_MAX = 2000 };
 typedef struct {
     ContactSolver *solver;
     Twist before;
-    bool rebounds;
+    ImpactLaw law;
     int bound_count;        // of the solver's bounds
     bool coupled;           // there is friction, and they are of several surfaces
     bool stops_dead;        // the compression would without friction
@@ -57,10 +57,12 @@ static bool any_has_friction(const ContactSolver *solver, int bound_count) {
     return false;
 }
 
-// On a seam between two materials the smaller restitution applies, whichever comes first in the scene.
+// On a seam between two materials the smaller restitution applies, whichever comes first in the scene. A
+// formula is not asked for a speed of 0, which a floor has that only a wall presses the ball on.
 static real restitution_of(const ImpactRound *round, const Contact *contact, Impact *impact) {
     const Manifold *manifold = &round->solver->manifold;
-    const real speed = larger(-contact_separating_speed(contact, round->before.linear), 0);
+    const real speed = larger(-contact_separating_speed(contact, round->before.linear),
+                              ROUNDING * vec3_length(round->before.linear));
     real least = 1;
     for (const Contact *other = manifold->contacts; other < manifold->contacts + manifold->count; other++) {
         const real restitution =
@@ -76,7 +78,7 @@ static real restitution_of(const ImpactRound *round, const Contact *contact, Imp
 }
 
 static real tangential_of(const ImpactRound *round, const Contact *contact) {
-    return round->rebounds ? contact->material.tangential : 0;
+    return round->law == IMPACT_DEAD ? 0 : contact->material.tangential;
 }
 
 // Friction works towards a slip that is the reverse of this, in both phases.
@@ -198,7 +200,7 @@ static void play_round(ImpactRound *round, Impact *impact) {
     round->stops_dead = vec3_distance(round->compression.point, frame) <=
                         ANGLE_TOLERANCE_MAX * vec3_distance(before.linear, frame);
     Twist twist = compress(round, before);
-    const real restitution = round->rebounds ? find_restitutions(round, impact) : 0;
+    const real restitution = round->law == IMPACT_WHOLE ? find_restitutions(round, impact) : 0;
     if (restitution > 0)
         twist = expand(round, twist);
     impact->restitution = larger(impact->restitution, restitution);
@@ -229,15 +231,15 @@ static int most_head_on(const Manifold *manifold, Vec3 velocity) {
     return best;
 }
 
-Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic) {
+Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law) {
     Impact impact = {twist, .most_head_on = most_head_on(&solver->manifold, twist.linear)};
     const real speed = vec3_length(twist.linear);
     for (int i = 0; i <= ROUNDS_MAX; i++) {
-        const bool no_rebound = inelastic || i == ROUNDS_MAX;
-        const int count = collect_bounds(solver, impact.twist.linear, speed, no_rebound);
+        law = i == ROUNDS_MAX ? IMPACT_DEAD : law;
+        const int count = collect_bounds(solver, impact.twist.linear, speed, law != IMPACT_WHOLE);
         if (count == 0)
             break;
-        ImpactRound round = {solver, impact.twist, !no_rebound, count,
+        ImpactRound round = {solver, impact.twist, law, count,
                              .compression =
                                  half_spaces_project(impact.twist.linear, solver->bounds.items, count)};
         if (round.compression.count == 0)

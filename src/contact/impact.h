@@ -14,8 +14,14 @@ typedef struct {
     real failed_speed;
 } Impact;
 
-// Marks the contacts that are struck. An inelastic impact takes every restitution as 0, the tangential too.
-Impact impact_solve(ContactSolver *solver, Twist twist, bool inelastic);
+typedef enum {
+    IMPACT_WHOLE,
+    IMPACT_INELASTIC, // every normal restitution is taken as 0
+    IMPACT_DEAD,      // and every tangential one
+} ImpactLaw;
+
+// Marks the contacts that are struck.
+Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law);
 
 // What the law comes to for one fixed surface: first the rebound.
 static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, real restitution) {

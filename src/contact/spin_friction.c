@@ -59,6 +59,8 @@ unsigned spin_friction_solve(ActiveSet *active, const ContactSolver *solver, Twi
     if (!still)
         return 0;
     *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
+    if (solver->model->inertia.arm * vec3_length(twist->angular) <= RESIDUE * solver->scale.speed)
+        twist->angular = VEC3_ZERO;
     start_spins(active, solver->model, *twist, still);
     while (spin_friction_hold(active, solver->model, *twist, still))
         continue;

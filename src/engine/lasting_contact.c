@@ -29,7 +29,7 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
     choice->onset = active_set_solve(&choice->solution, solver, impact->twist, settle);
     Twist twist = choice->onset.twist;
     if (friction_would_count_twice(active, impact, &solver->manifold)) {
-        const Impact inelastic = impact_solve(solver, ball->body.twist, true);
+        const Impact inelastic = impact_solve(solver, ball->body.twist, IMPACT_INELASTIC);
         twist = active_set_solve(&choice->solution, solver, inelastic.twist, settle).twist;
     }
     if (impact->struck && is_residue_of_bounces(ball, active, twist.linear))

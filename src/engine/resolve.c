@@ -129,7 +129,8 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     resolution->has_event = stop(ball, solver, &resolution->event);
     if (resolution->has_event)
         return true;
-    const Impact impact = impact_solve(solver, body->twist, must_not_rebound(ball, solver));
+    const Impact impact =
+        impact_solve(solver, body->twist, must_not_rebound(ball, solver) ? IMPACT_DEAD : IMPACT_WHOLE);
     if (impact.failed)
         return restitution_fail(impact.failed, impact.failed_speed, problem);
     LastingContact choice;

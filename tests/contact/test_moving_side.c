@@ -30,7 +30,7 @@ static Response respond(const char *scene, Vec3 velocity, Vec3 acceleration, boo
     }
     ContactSolution solution;
     Forces forces;
-    twist = active_set_solve(&solution, solver, impact_solve(solver, twist, false).twist, 0).twist;
+    twist = active_set_solve(&solution, solver, impact_solve(solver, twist, IMPACT_WHOLE).twist, 0).twist;
     cr_assert(forces_at(&rig.model, &solution.active, twist, &forces));
     rig_close(&rig);
     return (Response){twist, forces.acceleration, solution.active.count};

@@ -45,6 +45,12 @@ Test(restitution, no_value_is_a_failure_with_its_time) {
           "at t = 0.3: the restitution");
 }
 
+// An overhang presses the ball on the floor at no speed, where this formula is 0/0.
+Test(restitution, needs_no_value_at_a_speed_of_zero) {
+    RUN("plane 0,1 restitution=0.5*v/v|plane -1,-1,0,-1 restitution=0.5|radius 0.1|pos 0,0.1|vel 2,0|bounces 1");
+    NEAR_VECTOR(row_at(-1)->velocity, -1, 0, 0, EXACT);
+}
+
 Test(restitution, in_the_game_loop) {
     RUN("plane 0,1|vel 0,-4|restitution 1/v|stepped|bounces 1");
     NEAR(row_at(-1)->velocity.y, 1, EXACT);
@@ -69,6 +75,14 @@ Test(tangential, the_slip_is_reversed_within_the_bound_of_friction) {
         const Row *row = row_at(-1);
         NEAR(row->velocity.x + 0.1 * row->spin.z, 0.6 * slip, EXACT);
         NEAR(row->velocity.z - 0.1 * row->spin.x, 0.8 * slip, EXACT);
+    }
+}
+
+Test(tangential, acts_also_when_the_rebound_is_too_slow_to_follow) {
+    const char *const dead[] = {"restitution 0", "restitution 1e-9", "restitution 0.1|settle 0.5"};
+    for (size_t i = 0; i < COUNT_OF(dead); i++) {
+        RUN("plane 0,1|radius 0.1|vel 7,0|gravity 10|friction 2|tangential 0.5|%s|bounces 1", dead[i]);
+        NEAR(row_at(-1)->velocity.x, 7 - 1.5 * 2, EXACT);
     }
 }
 

@@ -80,3 +80,8 @@ Test(spin_friction, holds_it_there_together_with_rolling_resistance) {
         NEAR(row_at(-1)->velocity.z, 2 * gain, CLOSE);
     }
 }
+
+Test(spin_friction, leaves_no_spin_at_rest_on_a_slope) {
+    RUN("plane 0.01,1,0.02|radius 0.1|gravity 10|friction 1|rolling 0.1|restitution 0|spin 0,20,0|spin-friction 0.02");
+    NEAR_VECTOR(row_of(EVENT_REST, 0)->spin, 0, 0, 0, 0);
+}
