@@ -3,7 +3,7 @@
 #ifndef PICTURE_PICTURE_H
 #define PICTURE_PICTURE_H
 
-#include "picture/outline.h"
+#include "picture/surfaces/outline.h"
 #include "picture/track.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // A whole script, with its data in blocks whose columns begin x y z.
 #include "output/decimal.h"
-#include "picture/style.h"
+#include "picture/formats/style.h"
 
 #define DIGITS_MIN 12
 #define PAGE_LETTERS 80 // across the default page

@@ -1,8 +1,8 @@
-#include "picture/sketch.h"
+#include "picture/surfaces/sketch.h"
 
 #include "collide/decompose.h"
 #include "math/angle.h"
-#include "picture/wireframe.h"
+#include "picture/surfaces/wireframe.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // How each kind of surface is drawn.
-#ifndef PICTURE_SKETCH_H
-#define PICTURE_SKETCH_H
+#ifndef PICTURE_SURFACES_SKETCH_H
+#define PICTURE_SURFACES_SKETCH_H
 
-#include "picture/figure.h"
+#include "picture/surfaces/figure.h"
 #include "picture/view.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // What both formats look like.
-#ifndef PICTURE_STYLE_H
-#define PICTURE_STYLE_H
+#ifndef PICTURE_FORMATS_STYLE_H
+#define PICTURE_FORMATS_STYLE_H
 
 #include "picture/picture.h"
 

@@ -1,6 +1,6 @@
 // The edges of a mesh, each once, without those that lie within a flat face.
-#ifndef PICTURE_WIREFRAME_H
-#define PICTURE_WIREFRAME_H
+#ifndef PICTURE_SURFACES_WIREFRAME_H
+#define PICTURE_SURFACES_WIREFRAME_H
 
 #include "scene/surface.h"
 

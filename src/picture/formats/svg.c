@@ -1,7 +1,7 @@
 // The attributes give a light picture on its own background, which is all that a simple viewer reads. A style
 // sheet turns it dark where the reader prefers that. The balls move by SMIL, so there is no script.
 #include "picture/canvas.h"
-#include "picture/style.h"
+#include "picture/formats/style.h"
 
 // In pixels: a smaller ball gets a halo, to be found by.
 #define BALL_RADIUS_MIN 4.5

@@ -1,4 +1,4 @@
-#include "picture/style.h"
+#include "picture/formats/style.h"
 
 #include "math/angle.h"
 

@@ -1,8 +1,8 @@
 // Everything is drawn with less and less detail until it fits. The detail is the most surfaces of one kind,
 // and the most lines in one surface.
-#include "picture/outline.h"
+#include "picture/surfaces/outline.h"
 
-#include "picture/sketch.h"
+#include "picture/surfaces/sketch.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Vertex clustering: the first vertex in each cell of a grid stands for them all. The grid begins finer than
 // the picture, where it only joins the copies of one vertex, and grows coarser until few enough edges are
 // left.
-#include "picture/wireframe.h"
+#include "picture/surfaces/wireframe.h"
 
 #include "base/random.h"
 #include "math/aabb.h"

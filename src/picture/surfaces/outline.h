@@ -1,8 +1,8 @@
 // The surfaces as lines and polygons within a view, in bounded number.
-#ifndef PICTURE_OUTLINE_H
-#define PICTURE_OUTLINE_H
+#ifndef PICTURE_SURFACES_OUTLINE_H
+#define PICTURE_SURFACES_OUTLINE_H
 
-#include "picture/figure.h"
+#include "picture/surfaces/figure.h"
 #include "picture/view.h"
 
 // When there are too many surfaces, those that were `touched`, if any, are the last to go. False when memory

@@ -1,6 +1,6 @@
 // The lines and polygons that surfaces are drawn with.
-#ifndef PICTURE_FIGURE_H
-#define PICTURE_FIGURE_H
+#ifndef PICTURE_SURFACES_FIGURE_H
+#define PICTURE_SURFACES_FIGURE_H
 
 #include "scene/surface.h"
 
