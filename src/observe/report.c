@@ -1,5 +1,7 @@
 #include "observe/report.h"
 
+#include "base/cpu.h"
+
 #include <stdlib.h>
 
 static real time_at(const SampledPath *part, real s) {
@@ -23,7 +25,7 @@ static inline real distance_at(const Report *report, const SampledPath *part, re
     return report->sink->distance ? part->distance.value + trajectory_length(&part->path, s) : 0;
 }
 
-static real energy_of(const Row *row, const Shot *shot) {
+static inline real energy_of(const Row *row, const Shot *shot) {
     const Ball *ball = &shot->ball;
     const Vec3 rim = vec3_scale(row->spin, ball->radius);
     const real turning = ball_turns(ball) ? ball->inertia * vec3_dot(rim, rim) : 0;
@@ -57,7 +59,7 @@ static inline bool is_sample_due(const Report *report, real time) {
            due < time && !same_time(due, time);
 }
 
-static inline Row sample_on(const Report *report, const SampledPath *part, real time) {
+IN_LINE static inline Row sample_on(const Report *report, const SampledPath *part, real time) {
     const Trajectory *path = &part->path;
     const Vec3 *c = path->c;
     const real s = larger(time_until(part, time), 0) / path->unit;
@@ -68,6 +70,13 @@ static inline Row sample_on(const Report *report, const SampledPath *part, real 
                  parabola ? vec3_madd(c[1], vec3_scale(c[2], 2), s) : trajectory_velocity(path, s),
                  trajectory_position(&part->spin, s),
                  .distance = distance_at(report, part, s)};
+}
+
+Row report_sample_at(const Report *report, real s) {
+    Row row = sample_on(report, &report->now, time_at(&report->now, s));
+    row.bounces = report->bounces;
+    row.energy = energy_of(&row, report->shot);
+    return row;
 }
 
 static void write_samples_on(Report *report, const SampledPath *part, real time) {
@@ -187,6 +196,8 @@ void report_jump(Report *report, real time, Vec3 position, Vec3 velocity) {
 void report_begin(Report *report, const Shot *shot, const Sink *sink) {
     Event start;
     *report = (Report){.shot = shot, .sink = sink};
+    if (sink->report)
+        *sink->report = report;
     event_begin(&start, EVENT_START, shot->ball.position, (Twist){shot->ball.velocity, shot->ball.spin});
     report_enter_line(report, start.position, start.twist, (Sum){0, 0});
     report_event(report, &start, 0);

@@ -13,7 +13,7 @@ typedef struct {
     Sum clock, distance;
 } SampledPath;
 
-typedef struct {
+typedef struct Report {
     const Shot *shot;
     const Sink *sink;
     SampledPath now;
@@ -59,6 +59,9 @@ real report_time_until(const Report *report, real time);
 
 // True if s on the path is finite, and comes before the other or ties with it.
 bool report_no_later(const Report *report, real s, real other);
+
+// The row that a sample at s on the path would have. It is not written.
+Row report_sample_at(const Report *report, real s);
 
 // Writes the samples before an event at s on the path, and then its row. The last row sets `finished`.
 void report_event(Report *report, const Event *event, real s);

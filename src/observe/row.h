@@ -18,6 +18,8 @@ typedef struct {
 
 typedef enum { ROWS_ALL, ROWS_EVENTS, ROWS_SAMPLES, ROWS_LAST } RowChoice;
 
+struct Report;
+
 typedef struct {
     RowChoice rows;
     bool apex;
@@ -31,6 +33,7 @@ typedef struct {
     Effort *effort; // NULL, or is set to that of the run so far, after each step
     // NULL, or is told once that the ball hops on and on without loss, and a --settle that would end that.
     void (*hint)(real settle);
+    const struct Report **report; // NULL, or is pointed at the run's, so that `trace` can ask it for rows
 } Sink;
 
 #endif
