@@ -1,6 +1,7 @@
 #include "app/app.h"
 
 #include "app/column_choice.h"
+#include "app/plot_choice.h"
 #include "base/cores.h"
 #include "input/options/effect.h"
 #include "output/decimal.h"
@@ -27,6 +28,8 @@ bool app_open(App *app, const Request *request, Problem *problem) {
     const bool ok =
         (choose_columns(request, request->columns, &columns, problem) || LOCATE(problem, "--columns")) &&
         (app->draw || table_choose(&app->table, format, &columns, problem)) &&
+        (!request->plot || choose_plot(request, app->draw, &app->plot, problem) ||
+         LOCATE(problem, "--plot")) &&
         geometry_build(&app->geometry, &request->surfaces, problem);
     app->distance = columns_include(&columns, COLUMN_DISTANCE);
     app->heading = columns_include(&columns, COLUMN_HEADING);
@@ -65,6 +68,15 @@ bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *
     const Sink sink = {app->request->rows, app->request->apex, app->distance,
                        table_write_row,    .context = writer,  .hint = hint_at_settle};
     return run_shot(&app->geometry, shot, &sink, problem);
+}
+
+Picture app_picture(const App *app, const Vec3 *target) {
+    const Request *request = app->request;
+    Picture picture = picture_of(&app->geometry, &request->shot, target);
+    picture.plot = request->plot ? &app->plot : NULL;
+    if (!request->plot || request->framing.window_is_typed)
+        picture.framing = request->framing;
+    return picture;
 }
 
 bool app_show(const App *app, Picture *picture, Problem *problem) {

@@ -11,6 +11,7 @@ typedef struct {
     const Request *request;
     Geometry geometry;
     PictureWriter draw; // NULL for a table
+    Plot plot;          // if the request has one
     Table table;
     bool distance, heading; // are among the columns
 } App;
@@ -25,6 +26,9 @@ void app_write_header(const App *app);
 
 // The shot must have passed the check of its start.
 bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem);
+
+// An empty picture, with the request's framing and plot. `target` may be NULL.
+Picture app_picture(const App *app, const Vec3 *target);
 
 // Finishes the picture and writes it.
 bool app_show(const App *app, Picture *picture, Problem *problem);

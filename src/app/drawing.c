@@ -1,5 +1,6 @@
 // A picture of the request's shots. It holds so few that one thread runs them.
 #include "app/source.h"
+#include "picture/ticks.h"
 
 #include <inttypes.h>
 
@@ -8,18 +9,40 @@ static int sweep_digits(const Sweep *sweep) {
     return step > 0 ? digits_for(larger(fabs(sweep->from), fabs(sweep->to)), step, 4) : 4;
 }
 
-static Caption caption_of(const Request *request, const Series *series, uint64_t number,
-                          const Variation *swept) {
+// The colours need not tell a random value, nor one that an axis does.
+static bool is_detail(const App *app, Parameter parameter) {
+    const Column column = (Column)(COLUMN_SWEEP + (unsigned)parameter), *plotted = app->plot.columns;
+    return app->request->sweeps.random >> parameter & 1 ||
+           (app->request->plot && (plotted[0] == column || plotted[1] == column));
+}
+
+static void add_values(Caption *caption, const App *app, const Variation *swept, bool details) {
+    const Request *request = app->request;
+    for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
+        if (is_detail(app, sweep->parameter) == details)
+            caption_add(caption, "%s%s = %.*g", caption->width > 0 ? ", " : "",
+                        parameter_names[sweep->parameter],
+                        request->precision ? request->precision : sweep_digits(sweep),
+                        (double)(swept->value[sweep->parameter] + 0.0));
+}
+
+static Caption caption_of(const App *app, const Series *series, uint64_t number, const Variation *swept) {
     Caption caption = {0};
     if (series->row.label)
         caption_add(&caption, "%s", series->row.label);
-    else if (request->shots)
+    else if (app->request->shots)
         caption_add(&caption, "shot %" PRIu64, number);
-    for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
-        caption_add(&caption, "%s%s = %.*g", caption.width > 0 ? ", " : "", parameter_names[sweep->parameter],
-                    request->precision ? request->precision : sweep_digits(sweep),
-                    (double)(swept->value[sweep->parameter] + 0.0));
+    add_values(&caption, app, swept, false);
+    const size_t before = strlen(caption.text);
+    add_values(&caption, app, swept, true);
+    caption.detail = strlen(caption.text) - before;
     return caption;
+}
+
+static bool draw_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
+                      Problem *problem) {
+    return picture->plot ? picture_plot_shot(picture, shot, tag, caption, problem)
+                         : picture_add(picture, shot, tag.number, caption, problem);
 }
 
 // Returns how many failed.
@@ -31,8 +54,8 @@ static uint64_t draw_series(const App *app, const Series *series, Picture *pictu
         Shot shot;
         Problem problem;
         if (series_shot(series, number - series->number, app, &swept, &shot, &problem)) {
-            const Caption caption = caption_of(app->request, series, number, &swept);
-            if (picture_add(picture, &shot, number, &caption, &problem))
+            const Caption caption = caption_of(app, series, number, &swept);
+            if (draw_shot(picture, &shot, (ShotTag){number, .swept = &swept}, &caption, &problem))
                 continue;
         }
         series_locate(series, number - series->number, app, &problem);
@@ -47,6 +70,7 @@ static bool draw_many(const App *app, Picture *picture, Problem *problem) {
     uint64_t failures = 0;
     const Sweeps *sweeps = &app->request->sweeps;
     picture->period = sweeps_size(sweeps) / (app->request->shots ? 1 : sweeps->at[0].count);
+    picture_expect(picture, sweeps_size(sweeps));
     bool ok = source_open(&source, app->request, problem);
     for (Series series; ok && source_take(&source, UINT64_MAX, true, &series); series_free(&series))
         failures += draw_series(app, &series, picture);
@@ -57,13 +81,13 @@ static bool draw_many(const App *app, Picture *picture, Problem *problem) {
 }
 
 static bool draw_one(const App *app, Picture *picture, Problem *problem) {
-    const bool ran = picture_add(picture, &app->request->shot, 1, &(Caption){0}, problem);
+    const bool ran = draw_shot(picture, &app->request->shot, (ShotTag){.number = 1}, &(Caption){0}, problem);
     return app_show(app, picture, problem) && ran;
 }
 
 bool app_draw(const App *app, Problem *problem) {
     const Request *request = app->request;
-    Picture picture = picture_of(&app->geometry, &request->shot, NULL);
+    Picture picture = app_picture(app, NULL);
     const bool ok = (request_has_many_shots(request) ? draw_many : draw_one)(app, &picture, problem);
     picture_free(&picture);
     return ok;

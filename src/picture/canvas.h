@@ -1,14 +1,17 @@
-// An SVG page: where the world lies on it, and the axes round that.
+// A page of pixels, and where the world lies on it. An SVG is such a page, and labels find their places on
+// one.
 #ifndef PICTURE_CANVAS_H
 #define PICTURE_CANVAS_H
 
-#include "picture/view.h"
-
-#include <stdio.h>
+#include "picture/ticks.h"
 
 #define LETTER_WIDTH 7
 #define LINE_HEIGHT 18
 #define PAGE_MARGIN 14
+
+// The room for the view.
+#define FRAME_WIDTH 760
+#define FRAME_HEIGHT 540
 
 // In pixels from the top left, for which a double will always do.
 typedef struct {
@@ -17,10 +20,10 @@ typedef struct {
 
 typedef struct {
     const View *view;
-    double scale; // pixels per unit of the world
-    Spot centre;  // of the view
+    Spot scale;         // pixels per unit of the world
+    Spot centre, frame; // of the view, and its size
     Spot size;
-    Ticks ticks;
+    Ticks ticks[3]; // by the view's directions
 } Canvas;
 
 Canvas canvas_for(const View *view);
@@ -29,8 +32,5 @@ Canvas canvas_for(const View *view);
 void canvas_lower(Canvas *canvas, double pixels);
 
 Spot canvas_spot(const Canvas *canvas, Vec3 point);
-
-// The grid, the ticks' labels and the axes' names.
-void canvas_write_axes(const Canvas *canvas, FILE *out);
 
 #endif

@@ -36,6 +36,12 @@ void caption_add(Caption *caption, const char *format, ...) {
     }
 }
 
+Caption caption_without_detail(const Caption *caption) {
+    Caption rest = {0};
+    caption_add(&rest, "%.*s", (int)(strlen(caption->text) - caption->detail), caption->text);
+    return rest;
+}
+
 static bool drain_once(void *caption, const char *text, size_t length) {
     caption_add(caption, "%.*s", (int)length, text);
     return false;

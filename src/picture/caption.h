@@ -12,10 +12,13 @@ enum { CAPTION_MAX = 48 }; // columns, after which it ends in dots
 typedef struct {
     int width; // in columns
     bool full;
+    size_t detail; // how many bytes at its end a key of many shots can do without
     char text[UTF8_LENGTH_MAX * (size_t)CAPTION_MAX + sizeof "..."];
 } Caption;
 
 void caption_add(Caption *caption, const char *format, ...) PRINTF_LIKE(2);
+
+Caption caption_without_detail(const Caption *caption);
 
 // As label_write_surfaces has them.
 void caption_add_surfaces(Caption *caption, const Surface *surfaces, const SurfaceSet *sets, uint64_t count);

@@ -1,9 +1,11 @@
 #include "picture/picture.h"
 
+#include "picture/viewpoint.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { TRACKS_MAX = 500, POINTS_MAX = 60000, MARKS_MAX = 5000 };
+enum { TRACKS_MAX = 500, SCATTERED_TRACKS_MAX = 20000, POINTS_MAX = 60000, MARKS_MAX = 5000 };
 
 // Starts that are nearer than this share of the view have one mark.
 #define START_GAP 0.02
@@ -11,7 +13,7 @@ enum { TRACKS_MAX = 500, POINTS_MAX = 60000, MARKS_MAX = 5000 };
 #define NOTE "bounce: note: the picture "
 
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target) {
-    return (Picture){geometry, shot, target, .stride = 1, .period = 1};
+    return (Picture){geometry, shot, target, {.window = AABB_EVERYWHERE}, .stride = 1, .period = 1};
 }
 
 void picture_free(Picture *picture) {
@@ -30,6 +32,10 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b == 0 ? a : common_divisor(b, a % b);
 }
 
+static size_t tracks_max(const Picture *picture) {
+    return picture->plot && plot_is_scatter(picture->plot) ? SCATTERED_TRACKS_MAX : TRACKS_MAX;
+}
+
 // So the shots stay evenly spread, though no one knows how many are to come. A stride that shared a factor
 // with the period would leave some values out altogether.
 static void thin_out(Picture *picture) {
@@ -41,11 +47,29 @@ static void thin_out(Picture *picture) {
     picture->tracks.count = picture->points = 0;
     for (Track *track = picture->tracks.items; track < picture->tracks.items + count; track++)
         if (picture_next_shot(picture, track->number) == track->number) {
-            picture->points += track->line.count;
+            picture->points += track->line.count + track->dots.count;
             picture->tracks.items[picture->tracks.count++] = *track;
         } else {
             track_free(track);
         }
+}
+
+void picture_expect(Picture *picture, uint64_t shots) {
+    while ((shots - 1) / picture->stride >= tracks_max(picture))
+        thin_out(picture);
+}
+
+// Takes over its memory, also when it fails.
+static bool keep(Picture *picture, Track *track, Problem *problem) {
+    if (!ARRAY_PUSH(picture->tracks, *track)) {
+        track_free(track);
+        return OUT_OF_MEMORY(problem);
+    }
+    picture->points += track->line.count + track->dots.count;
+    while (picture->tracks.count > tracks_max(picture) ||
+           (picture->points > POINTS_MAX && picture->tracks.count > FEW_TRACKS))
+        thin_out(picture);
+    return true;
 }
 
 bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
@@ -53,16 +77,27 @@ bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Capt
     if (!picture->touched && !(picture->touched = calloc(picture->geometry->surface_count + 1, sizeof(bool))))
         return OUT_OF_MEMORY(problem);
     Track track = {number, *caption, .shot = *shot};
-    const bool ok = track_record(&track, picture->geometry, picture->touched, problem);
-    if (track.line.count == 0 || !ARRAY_PUSH(picture->tracks, track)) {
-        track_free(&track);
-        return OUT_OF_MEMORY(problem);
-    }
-    picture->points += track.line.count;
-    while (picture->tracks.count > TRACKS_MAX ||
-           (picture->points > POINTS_MAX && picture->tracks.count > FEW_TRACKS))
-        thin_out(picture);
-    return ok;
+    const bool ok =
+        track_record(&track, picture->geometry, picture->framing.window, picture->touched, problem);
+    if (track.line.count > 0)
+        return keep(picture, &track, problem) && ok;
+    track_free(&track);
+    return OUT_OF_MEMORY(problem);
+}
+
+bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
+                       Problem *problem) {
+    Track track = {tag.number, *caption, *shot, .box = AABB_EMPTY};
+    const bool ok =
+        plot_record(&track, picture->plot, picture->framing.window, picture->geometry, tag, problem);
+    return keep(picture, &track, problem) && ok;
+}
+
+bool picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption,
+                      Problem *problem) {
+    Track track = {tag.number, *caption, .box = AABB_EMPTY};
+    return (plot_add_dot(&track, picture->plot, row, tag) || OUT_OF_MEMORY(problem)) &&
+           keep(picture, &track, problem);
 }
 
 // The target is on the paths.
@@ -75,32 +110,60 @@ static View choose_view(const Picture *picture) {
         subject.escaping |= track->escapes;
         subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
     }
-    return view_choose(picture->geometry, subject, picture->shot->world.gravity);
+    View view = view_of_scene(picture->geometry, subject, picture->shot->world.gravity, &picture->framing);
+    if (view.deep && picture->framing.view == VIEW_CHOSEN)
+        viewpoint_choose(&view, picture->geometry, picture->tracks.items, picture->tracks.count);
+    return view;
 }
 
 // A run ends at its last event if the ball escapes, so that one is run again, to the edge of the view.
 static bool see_off(Picture *picture, Problem *problem) {
-    const Aabb view = picture->view.box;
     for (size_t i = 0; i < picture->tracks.count; i++) {
         Track *track = &picture->tracks.items[i];
         if (!track->escapes)
             continue;
-        track->shot.world.bounds = aabb_grown(view, PICTURE_ERROR * aabb_extent(view));
-        if (!track_record(track, picture->geometry, picture->touched, problem))
+        track->shot.world.bounds =
+            aabb_union(view_range(&picture->view, 1), aabb_grown(track->box, view_error(&picture->view).x));
+        if (!track_record(track, picture->geometry, picture->framing.window, picture->touched, problem))
             return false;
     }
     return true;
 }
 
-static void mark_starts(Picture *picture) {
+// A view may be wider than its window, but the paths are only true in that.
+static Aabb range_of_paths(const Picture *picture) {
+    const Aabb range = view_range(&picture->view, 1),
+               window = picture->plot ? aabb_along_z(picture->framing.window) : picture->framing.window;
+    const Vec3 error = view_error(&picture->view);
+    return (Aabb){vec3_larger(range.min, vec3_sub(window.min, error)),
+                  vec3_smaller(range.max, vec3_add(window.max, error))};
+}
+
+// An aimed shot ends on the target, which has its own mark.
+static void mark_ends(Picture *picture) {
+    const Aabb range = range_of_paths(picture);
     const Track *marked = NULL;
     for (size_t i = 0; i < picture->tracks.count; i++) {
         Track *track = &picture->tracks.items[i];
-        track->starts_apart = !marked || marked->shot.ball.radius != track->shot.ball.radius ||
-                              vec3_distance(marked->line.items[0].at, track->line.items[0].at) >
-                                  START_GAP * aabb_extent(picture->view.box);
-        marked = track->starts_apart ? track : marked;
+        const Vec3 start = track->line.items[0].at, end = track->line.items[track->line.count - 1].at;
+        track->has_start =
+            aabb_contains(range, start) &&
+            (!marked || marked->shot.ball.radius != track->shot.ball.radius ||
+             vec3_distance(marked->line.items[0].at, start) > START_GAP * view_extent(&picture->view));
+        track->has_end =
+            aabb_contains(range, end) && !track->escapes && !track->cut_short && !picture->target;
+        marked = track->has_start ? track : marked;
     }
+    if (picture->target && !aabb_contains(range, *picture->target))
+        picture->target = NULL;
+}
+
+static bool clip_tracks(Picture *picture) {
+    const Aabb range = range_of_paths(picture);
+    bool ok = true;
+    for (size_t i = 0; ok && !aabb_is_everywhere(picture->framing.window) && i < picture->tracks.count; i++)
+        ok = track_clip(&picture->tracks.items[i], range);
+    return ok;
 }
 
 static size_t count_marks(const Picture *picture) {
@@ -110,18 +173,38 @@ static size_t count_marks(const Picture *picture) {
     return count;
 }
 
-static void write_notes(const Picture *picture, FILE *notes) {
+static void limit_marks(Picture *picture) {
+    const size_t most = picture->plot ? PLOT_DOTS_MAX : MARKS_MAX;
+    picture->marks_each = most;
+    while ((picture->marks = count_marks(picture)) > most)
+        picture->marks_each--;
+}
+
+static void note_paths(const Picture *picture, FILE *notes) {
+    bool seen = picture->marks > 0, unmarked = false;
     real cut = INFINITY;
-    for (size_t i = 0; i < picture->tracks.count; i++)
-        if (picture->tracks.items[i].cut_short)
-            cut = smaller(cut, track_duration(&picture->tracks.items[i]));
+    for (size_t i = 0; i < picture->tracks.count; i++) {
+        const Track *track = &picture->tracks.items[i];
+        cut = track->cut_short ? smaller(cut, track->duration) : cut;
+        seen |= track->line.count > 0;
+        unmarked |= track->marks.count + track->dots.count > picture->marks_each;
+    }
+    if (!seen && !aabb_is_everywhere(picture->framing.window))
+        fputs(NOTE "has no path within --window\n", notes);
+    else if (!seen && picture->plot)
+        fprintf(notes, NOTE "is empty, for no row has both %s and %s\n", picture->view.names[0],
+                picture->view.names[1]);
     if (isfinite(cut))
         fprintf(notes, NOTE "ends a path early, at t = %g, for it has too many bounces or bends to draw\n",
                 (double)cut);
     if (picture->stride > 1)
         fprintf(notes, NOTE "shows only one shot in %" PRIu64 "\n", picture->stride);
-    if (picture->marks_each < TRACK_BOUNCES_MAX)
-        fprintf(notes, NOTE "marks only the first %zu bounces of each shot\n", picture->marks_each);
+    if (unmarked)
+        fprintf(notes, NOTE "marks only the first %zu %s of each shot\n", picture->marks_each,
+                picture->plot ? "rows" : "bounces");
+}
+
+static void note_surfaces(const Picture *picture, FILE *notes) {
     if (picture->outline.left_out > 0)
         fprintf(notes, NOTE "leaves out %zu of the %zu surfaces\n", picture->outline.left_out,
                 picture->geometry->surface_count);
@@ -129,17 +212,39 @@ static void write_notes(const Picture *picture, FILE *notes) {
         fprintf(notes, NOTE "shows a mesh or a wall with fewer lines than it has\n");
 }
 
-bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
+static bool finish_scene(Picture *picture, Problem *problem) {
     picture->view = choose_view(picture);
-    mark_starts(picture);
     if (!see_off(picture, problem))
         return false;
-    picture->marks_each = TRACK_BOUNCES_MAX;
-    while ((picture->marks = count_marks(picture)) > MARKS_MAX)
-        picture->marks_each--;
-    if (!outline_build(&picture->outline, picture->geometry, picture->touched, picture->shot->world.bounds,
-                       &picture->view))
+    mark_ends(picture);
+    if (!clip_tracks(picture) ||
+        !outline_build(&picture->outline, picture->geometry, picture->touched, picture->shot, &picture->view))
         return OUT_OF_MEMORY(problem);
-    write_notes(picture, notes);
+    labels_place(&picture->labels, &picture->view, &picture->outline, picture->tracks.items,
+                 picture->tracks.count);
+    return true;
+}
+
+static bool finish_plot(Picture *picture, Problem *problem) {
+    Aabb data = AABB_EMPTY;
+    Vec3 noise = VEC3_ZERO;
+    for (size_t i = 0; i < picture->tracks.count; i++) {
+        data = aabb_union(data, picture->tracks.items[i].box);
+        noise = vec3_larger(noise, picture->tracks.items[i].noise);
+    }
+    const Column *columns = picture->plot->columns;
+    picture->view = view_of_plot(data, noise, picture->framing.window, column_names[columns[0]],
+                                 column_names[columns[1]]);
+    picture->target = NULL;
+    return clip_tracks(picture) || OUT_OF_MEMORY(problem);
+}
+
+bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
+    if (!(picture->plot ? finish_plot : finish_scene)(picture, problem))
+        return false;
+    key_build(&picture->key, picture->tracks.items, picture->tracks.count);
+    limit_marks(picture);
+    note_paths(picture, notes);
+    note_surfaces(picture, notes);
     return true;
 }

@@ -3,18 +3,22 @@
 #ifndef PICTURE_PICTURE_H
 #define PICTURE_PICTURE_H
 
+#include "picture/key.h"
+#include "picture/labels.h"
+#include "picture/plot.h"
 #include "picture/surfaces/outline.h"
-#include "picture/track.h"
 
 #include <stdio.h>
 
 // So many are always kept, and each is named.
-enum { FEW_TRACKS = 8 };
+enum { FEW_TRACKS = KEY_ENTRIES_MAX };
 
 typedef struct {
     const Geometry *geometry;
     const Shot *shot;   // that the others are variations of
     const Vec3 *target; // or NULL
+    Framing framing;
+    const Plot *plot; // NULL, or what is drawn in place of the scene
     ARRAY(Track) tracks;
     size_t points;   // in all of them
     uint64_t stride; // of the shots that are kept
@@ -23,11 +27,17 @@ typedef struct {
     // What picture_finish adds.
     View view;
     Outline outline;
-    size_t marks, marks_each; // how many are marked: in all, and at most on one track
+    Labels labels;
+    Key key;
+    size_t marks, marks_each; // how many bounces or dots are marked: in all, and at most on one track
 } Picture;
 
+// Of the scene, with no framing.
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target);
 void picture_free(Picture *picture);
+
+// Says that so many shots at least are to come, so that none is run only to be dropped.
+void picture_expect(Picture *picture, uint64_t shots);
 
 // The first number from this one on, counted from 1, of a shot that there is room for.
 uint64_t picture_next_shot(const Picture *picture, uint64_t number);
@@ -36,11 +46,24 @@ uint64_t picture_next_shot(const Picture *picture, uint64_t number);
 bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
                  Problem *problem);
 
+// The same for a plot, whose columns may tell which shot it is.
+bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
+                       Problem *problem);
+
+// Adds a shot of a plot that has only this row.
+bool picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption,
+                      Problem *problem);
+
 // Chooses the view, and notes whatever had to be left out.
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem);
 
 static inline size_t picture_marks(const Picture *picture, const Track *track) {
-    return track->marks.count < picture->marks_each ? track->marks.count : picture->marks_each;
+    const size_t count = picture->plot ? track->dots.count : track->marks.count;
+    return count < picture->marks_each ? count : picture->marks_each;
+}
+
+static inline Vec3 picture_mark_at(const Picture *picture, const Track *track, size_t index) {
+    return picture->plot ? track->dots.items[index] : track->marks.items[index].at;
 }
 
 // Of a finished picture.

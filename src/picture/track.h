@@ -1,8 +1,10 @@
-// One shot, as a line with enough points to draw it and to move a ball along it in true time.
+// One shot, as a line with enough points to draw it and to move a ball along it in true time. In a plot it is
+// a line, or dots, or both.
 #ifndef PICTURE_TRACK_H
 #define PICTURE_TRACK_H
 
 #include "picture/caption.h"
+#include "picture/clip.h"
 #include "run/run.h"
 
 enum { TRACK_BOUNCES_MAX = 2000, TRACK_POINTS_MAX = 10000 };
@@ -10,11 +12,13 @@ enum { TRACK_BOUNCES_MAX = 2000, TRACK_POINTS_MAX = 10000 };
 typedef struct {
     real time;
     Vec3 at;
-    bool corner; // an event, which must stay
+    bool corner;    // an event, which must stay
+    bool after_gap; // the line was outside the window since the point before
 } Waypoint;
 
 // A bounce.
 typedef struct {
+    size_t number;    // from 1
     real time, speed; // after it
     Vec3 at;
     SurfaceSet surfaces;
@@ -27,19 +31,24 @@ typedef struct {
     bool escapes, escapes_deep; // and then out of the xy plane
     ARRAY(Waypoint) line;
     ARRAY(BounceMark) marks;
-    Aabb box;          // of the line
-    bool cut_short;    // by one of the limits
-    bool starts_apart; // from the tracks before, far enough to have a mark of its own
+    Points dots; // of a plot
+    Aabb box;    // of the line and the dots
+    Vec3 noise;  // of a plot: how far rounding may move a point
+    real duration;
+    bool cut_short;          // by one of the limits
+    unsigned colour;         // 0xRRGGBB
+    bool has_start, has_end; // the line's first and last points are the run's, and are to be marked
 } Track;
 
-// Runs the track's shot, and fills in the fields after it; if the run fails, as far as it got. Sets `touched`
-// for each surface that a row names. Free the track either way.
-bool track_record(Track *track, const Geometry *geometry, bool *touched, Problem *problem);
+// Runs the track's shot, and fills in the fields after it; if the run fails, as far as it got. The line is
+// only true within the window. Sets `touched` for each surface that a row names. Free the track either way.
+bool track_record(Track *track, const Geometry *geometry, Aabb window, bool *touched, Problem *problem);
+
+void track_fit_box(Track *track);
+
+// Drops what lies outside the box. False when memory runs out.
+bool track_clip(Track *track, Aabb box);
 
 void track_free(Track *track);
-
-static inline real track_duration(const Track *track) {
-    return track->line.items[track->line.count - 1].time;
-}
 
 #endif

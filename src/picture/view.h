@@ -1,22 +1,24 @@
-// The part of space that a picture shows, and which way round.
+// The part of space that a picture shows, and which way round. A plot's space is that of its two columns.
 #ifndef PICTURE_VIEW_H
 #define PICTURE_VIEW_H
 
 #include "collide/geometry.h"
 #include "picture/tolerance.h"
-
-// From where a deep view is seen, in degrees: round to the right, and up.
-enum { VIEW_TURN = 28, VIEW_TILT = 24 };
+#include "scene/framing.h"
 
 enum { VIEW_RIGHT, VIEW_UP, VIEW_NEAR };
 
 typedef struct {
     Aabb box;
-    bool deep; // it is 3D
+    bool spatial;   // the surfaces are seen in 3D, and not as their section by the xy plane
+    bool deep;      // the page shows all three axes
+    bool stretched; // each axis has its own scale
     // The world's axis for each of the three above, and +1 or -1. They make a right-handed frame.
     int axis[3];
     real sign[3];
-    Vec3 right, down; // the unit vectors that the page shows at full length
+    const char *names[3];    // of the world's axes
+    real azimuth, elevation; // in degrees from that frame: round to the right, and up
+    Vec3 right, down, near;  // unit vectors along the page, and out of it
 } View;
 
 // Round the surfaces that have an end, with the z of 2D ones left empty.
@@ -29,7 +31,13 @@ typedef struct {
     bool escaping; // a ball flies off, and needs room to be seen going
 } Subject;
 
-View view_choose(const Geometry *geometry, Subject subject, Vec3 gravity);
+// A deep view that the framing leaves open is seen from the front, until view_turn.
+View view_of_scene(const Geometry *geometry, Subject subject, Vec3 gravity, const Framing *framing);
+
+void view_turn(View *view, real azimuth, real elevation);
+
+// Of the data in the box, or of the window. A side that is shorter than its `noise` is that of a constant.
+View view_of_plot(Aabb data, Vec3 noise, Aabb window, const char *x_name, const char *y_name);
 
 // The end of the box to which the view's direction points (1) or from which it comes (0).
 static inline real view_end(const View *view, int direction, int end) {
@@ -37,22 +45,33 @@ static inline real view_end(const View *view, int direction, int end) {
                     view->axis[direction]);
 }
 
-// The same on every axis.
-typedef struct {
-    real step;   // 1, 2 or 5 times a power of ten
-    int digits;  // of a label, for %g
-    int letters; // in the longest
-} Ticks;
+// The box's sides, as lengths.
+static inline Vec3 view_sides(const View *view) {
+    return vec3_sub(view->box.max, view->box.min);
+}
 
-// At least `gap` letters apart, and with room between their labels. `letter` is the width of one in the
-// world.
-Ticks view_ticks(const View *view, real letter, int gap);
+// The longest of those that the page shows.
+static inline real view_extent(const View *view) {
+    return vec3_largest(view->deep ? view_sides(view)
+                                   : vec3_with(view_sides(view), view->axis[VIEW_NEAR], 0));
+}
 
-// The significant digits, `least` or more, that tell numbers of this size apart when they differ by a step.
-int digits_for(real size, real step, int least);
+// How far a line may stray along each of the world's axes.
+static inline Vec3 view_error(const View *view) {
+    const real extent = view_extent(view);
+    return vec3_scale(view->stretched ? view_sides(view) : (Vec3){extent, extent, extent}, PICTURE_ERROR);
+}
 
-static inline int view_digits(const View *view, int least) {
-    return digits_for(aabb_largest(view->box), PICTURE_ERROR * aabb_extent(view->box), least);
+// The box and so many errors round it. What lies in one of its sides must not be lost to rounding.
+static inline Aabb view_range(const View *view, real errors) {
+    return (Aabb){vec3_madd(view->box.min, view_error(view), -errors),
+                  vec3_madd(view->box.max, view_error(view), errors)};
+}
+
+// The longest finite side; 0 for no window.
+static inline real window_extent(Aabb window) {
+    const Vec3 sides = vec3_sub(window.max, window.min);
+    return aabb_is_everywhere(window) ? 0 : vec3_largest(vec3_with(sides, 2, isinf(sides.z) ? 0 : sides.z));
 }
 
 #endif

@@ -10,6 +10,7 @@ typedef struct {
     ViewKind view;           // VIEW_CHOSEN leaves it to the picture
     real azimuth, elevation; // of VIEW_ANGLES, in degrees
     Aabb window;             // AABB_EVERYWHERE for none; endless along z if its corners had no z
+    bool window_is_typed;    // on the command line, so it is a plot's too; a scene file's is only the scene's
 } Framing;
 
 // NULL for a view that has no name.

@@ -16,7 +16,9 @@ Test(gnuplot, draws_every_example_and_surface_in_any_terminal_without_a_warning)
         "--mesh man/examples/funnel.obj:at=0,0,5'\n"
         "for scene in man/examples/*.scene; do draw $scene || exit; done\n"
         "draw $flat -g 9 && draw $flat $deep -g 0,0,9 && draw -t 0 && "
-        "draw --pos 1e20,0 && draw --circle 0,0:1e-20 --pos 0,0 --vel 1e-20,0 && "
+        "draw --pos 1e20,0 --view 0,90 && draw --pos 1e20,0 && draw --circle 0,0:1e-20 --pos 0,0 --vel 1e-20,0 && "
+        "for view in top side 0,0 200,-90; do draw $flat $deep --view $view --window -4,-1:4,4 || exit; done\n"
+        "draw $flat -g 9 --plot t,vy && draw $flat --sweep vx:1:2:9 --events --plot t,x && draw -t 0 --plot t,y &&\n"
         "draw man/examples/yard.scene --aim 6.5,1 && ! grep '^set term' script",
         "");
 }
@@ -42,8 +44,20 @@ Test(gnuplot, is_deep_when_the_scene_or_the_path_is_with_up_against_gravity) {
     shell_prints(
         "for scene in '--vel 1,1 --plane 1,1 -g 3,0' '--vel 0,0,1' '--sphere 5,0,0:1' '--plane 0,1,1' '-g 0,0,-1' "
         "'-g -5,1,1' '-g 0,0,1'; do bounce $scene --format gnuplot | "
-        "sed -n \"s/^set zlabel '\\(.\\).*/\\1/p; s/^set view \\([0-9]*\\),.*/\\1/p; s/^\\(s*plot\\) .*/\\1/p\" | xargs; done",
+        "sed -n \"s/^set label '\\([xyz]\\)'.*/\\1/p; s/^set view \\([0-9]*\\),.*/\\1/p; s/^\\(s*plot\\) .*/\\1/p\" | tail -n 3 | xargs; done",
         "plot\ny 66 splot\ny 66 splot\ny 66 splot\nz 66 splot\nx 66 splot\nz 246 splot\n");
+}
+
+Test(gnuplot, y_runs_down_where_gravity_is_towards_it) {
+    ask("--pos 0,0 -g 0,2 -t 3", "bottom,top", "GPVAL_Y_MIN, GPVAL_Y_MAX");
+    cr_assert(number_at(0, "bottom") > 9 && number_at(0, "top") < 0);
+}
+
+Test(gnuplot, the_name_of_a_surface_gets_no_subscript) {
+    shell_prints(
+        "bounce --wall '0,0:9,0:name=\"top_shelf 2\"' --format gnuplot | gnuplot -e 'set terminal svg' - | "
+        "grep -c '>top_shelf 2<'",
+        "1\n");
 }
 
 Test(gnuplot, marks_each_bounce) {

@@ -100,6 +100,21 @@ Test(svg, a_label_stays_text) {
     cr_assert_str_eq(text_of("(//path/title)[2]"), "a b \xc3\xa9");
 }
 
+Test(svg, only_a_surface_with_a_name_has_a_label) {
+    draw(HOP " --wall 0,9:9,9");
+    cr_assert_eq(number_of("count(//text[. = \"floor\"])"), 1);
+    cr_assert_eq(number_of("count(//text[. = \"wall1\"])"), 0);
+}
+
+Test(svg, y_runs_down_where_gravity_is_towards_it_and_the_end_is_marked) {
+    draw("--pos 0,0 -g 0,2 -t 3");
+    const double zero = number_of("(//text[. = \"0\"])[last()]/@y"),
+                 scale = (number_of("//text[. = \"8\"]/@y") - zero) / 8;
+    cr_assert_gt(scale, 0);
+    NEAR(number_of("(//rect)[last()]/@y + (//rect)[last()]/@height div 2 - " BALL "/circle/@cy"), 9 * scale,
+         1e-3);
+}
+
 Test(svg, shots_that_fail_are_told_and_the_rest_drawn) {
     HOLDS(draw("--plane 0,1 -r 0.5 --vel 1,0 --sweep y:0:2:3"), "shot 1: the ball starts");
     cr_assert_eq(number_of("count(" BALL ")"), 2);
@@ -143,7 +158,7 @@ Test(svg, too_much_gives_a_picture_of_bounded_size_and_a_note) {
     check_bounded("man/examples/stadium.scene --sweep angle:1:90:200", "first 25 bounces");
     check_bounded("--bounds -99,-99:99,99 --random-bars 100000 --box -99,-99:99,99:name=kept",
                   "of the 100001 surfaces");
-    shell_prints("grep -c '>kept<' picture", "1\n");
+    shell_prints("grep -c '<title>kept<' picture", "1\n");
     shell_prints(
         "awk 'BEGIN { for (i = 0; i < 90000; i++) print \"v\", i % 300, sin(i % 300 / 20) * 9, int(i / 300); "
         "for (i = 1; i < 89700; i++) if (i % 300) print \"f\", i, i + 1, i + 301, i + 300 }' >waves.obj",

@@ -18,7 +18,7 @@ static void record(const char *scene) {
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     track.shot = trial.request.shot;
-    cr_assert(track_record(&track, &trial.geometry, touched, &trial.problem));
+    cr_assert(track_record(&track, &trial.geometry, trial.request.framing.window, touched, &trial.problem));
     trial_close(&trial);
 }
 
@@ -46,7 +46,7 @@ Test(track, is_smooth_whatever_dt_is_with_its_corners_on_the_bounces) {
         if (track.line.items[i].at.y == 0)
             NEAR(track.line.items[i].at.x, 1 + 2 * (double)on_floor++, 1e-12);
     cr_assert_eq(on_floor, 3);
-    cr_assert_eq(track_duration(&track), 6);
+    cr_assert_eq(track.duration, 6);
 }
 
 static Vec3 circling(double time) {
@@ -66,11 +66,11 @@ Test(track, follows_fitted_arcs_in_true_time) {
 
 Test(track, ends_where_the_table_does) {
     record("plane 1,0 at=2,0 sensor stop\nvel 1,0");
-    NEAR(track_duration(&track), 2, 1e-15);
+    NEAR(track.duration, 2, 1e-15);
     record("plane 0,1\nvel 1,-1\ndrag 0.1\nbounces 5");
     cr_assert(track.escapes);
     NEAR(track.box.max.x, 1, 1e-12);
-    NEAR(track_duration(&track), (exp(0.1 * sqrt(2)) - 1) / (0.1 * sqrt(2)), 1e-10);
+    NEAR(track.duration, (exp(0.1 * sqrt(2)) - 1) / (0.1 * sqrt(2)), 1e-10);
 }
 
 Test(track, joins_the_frames_of_a_game) {

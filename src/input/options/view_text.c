@@ -11,6 +11,10 @@ bool view_read(Slice text, Framing *framing, Problem *problem) {
         framing->elevation = numbers.values.items[1];
     }
     numbers_free(&numbers);
-    return ok ||
-           REFUSE(problem, "'%.*s' is not a view; write top, front, side, or AZ,EL in degrees", SHOWN(text));
+    if (!ok)
+        return REFUSE(problem, "'%.*s' is not a view; write top, front, side, or AZ,EL in degrees",
+                      SHOWN(text));
+    return fabs(framing->elevation) <= 90 ||
+           REFUSE(problem, "the elevation must be from -90 to 90 degrees, not %g",
+                  (double)framing->elevation);
 }

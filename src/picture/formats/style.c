@@ -1,49 +1,59 @@
 #include "picture/formats/style.h"
 
-#include "math/angle.h"
-
+// So many lines and marks begin to crowd a page.
 #define CROWD 100
 
+// A plot's line has no marks, so its points tell how often it turns.
+#define POINTS_PER_STROKE 8
+
 unsigned style_stroke_colour(Stroke stroke, bool stop) {
-    return stop ? 0xd1453b : stroke == STROKE_SOLID ? 0x4b5563 : FAINT_COLOUR;
+    return stop ? STOP_COLOUR : stroke == STROKE_SOLID ? 0x4b5563 : FAINT_COLOUR;
 }
 
-unsigned style_colour(const Picture *picture, size_t track) {
-    static const unsigned few[FEW_TRACKS] = {0x2b7de0, 0xe8710a, 0x1ba05a, 0xdb3d8c,
-                                             0x9061e0, 0x12a2b0, 0xb3950f, 0xa8674b};
-    if (picture->tracks.count <= FEW_TRACKS)
-        return few[track];
-    // Round most of a circle of hues, from blue by green and red to purple.
-    const double hue = 220 - 300 * (double)track / (double)(picture->tracks.count - 1);
-    const double middle[3] = {128, 125, 130}, swing[3] = {122, 70, 122};
+unsigned style_face_colour(const Figure *face) {
+    static const double shades[2][2][3] = {{{38, 62, 104}, {176, 200, 232}},
+                                           {{150, 48, 40}, {240, 160, 150}}};
+    const double *dark = shades[figure_is_stop(face)][0], *bright = shades[figure_is_stop(face)][1];
+    const double light = (double)(face->light * face->light); // most faces that are seen are well lit
     unsigned colour = 0;
     for (int i = 0; i < 3; i++)
-        colour = colour << 8 | (unsigned)(middle[i] + swing[i] * angle_direction(hue - 120 * i).x);
-    // Among hundreds, neighbours would round to one colour.
-    return (colour & 0xfefefe) | (unsigned)((track & 1) | (track & 2) << 7 | (track & 4) << 14);
+        colour = colour << 8 | (unsigned)(dark[i] + (bright[i] - dark[i]) * light);
+    return colour;
 }
 
-bool style_is_in_key(const Picture *picture, size_t track) {
-    const size_t last = picture->tracks.count - 1;
-    for (size_t i = 0; i < FEW_TRACKS; i++)
-        if (i * last / (FEW_TRACKS - 1) == track)
-            return picture->tracks.items[track].caption.width > 0;
-    return false;
+double style_face_opacity(const View *view, const Figure *face) {
+    return !view->spatial ? 0.12 : face->backdrop ? 0.2 : view->deep ? 0.5 : 0.35;
 }
 
 static double boldness(const Picture *picture) {
-    const double lines = (double)(picture->tracks.count + picture->marks);
+    const double lines = (double)(picture->tracks.count + picture->marks) / (picture->plot ? 2 : 1);
     return (double)(larger(sqrt(sqrt(CROWD / (CROWD + 4 * lines))), 0.35));
 }
 
 // A line that crosses itself again and again would fill the page.
 double style_line_width(const Picture *picture, size_t track) {
-    const double marks = (double)picture->tracks.items[track].marks.count;
+    const Track *shown = &picture->tracks.items[track];
+    const double marks =
+        picture->plot ? (double)shown->line.count / POINTS_PER_STROKE : (double)shown->marks.count;
     return (double)(2.2 * boldness(picture) * sqrt(2 * CROWD / larger(marks, 2 * CROWD)));
 }
 
 double style_dot_radius(const Picture *picture) {
     return 4 * boldness(picture);
+}
+
+bool style_has_starts(const Picture *picture) {
+    for (size_t i = 0; i < picture->tracks.count; i++)
+        if (picture->tracks.items[i].has_start)
+            return true;
+    return false;
+}
+
+bool style_has_ends(const Picture *picture) {
+    for (size_t i = 0; i < picture->tracks.count; i++)
+        if (picture->tracks.items[i].has_end)
+            return true;
+    return false;
 }
 
 bool style_has_shadows(const Picture *picture) {

@@ -5,19 +5,27 @@
 #include "picture/picture.h"
 
 // Colours are 0xRRGGBB.
-enum { INK_COLOUR = 0x1f2937, FAINT_COLOUR = 0x838c99 };
+enum {
+    INK_COLOUR = 0x1f2937,
+    FAINT_COLOUR = 0x838c99,
+    TEXT_COLOUR = 0x57606a,
+    GRID_COLOUR = 0xe3e6ea,
+    STOP_COLOUR = 0xd1453b
+};
 
 unsigned style_stroke_colour(Stroke stroke, bool stop);
 
-// No two tracks share one, and each can be seen on white and on black.
-unsigned style_colour(const Picture *picture, size_t track);
-
-// True of all tracks with a caption if they are few, and else of an even choice.
-bool style_is_in_key(const Picture *picture, size_t track);
+// Of a filled figure, which lets what is behind it show.
+unsigned style_face_colour(const Figure *face);
+double style_face_opacity(const View *view, const Figure *face);
 
 // In pixels. A crowd needs finer ones.
 double style_line_width(const Picture *picture, size_t track);
 double style_dot_radius(const Picture *picture);
+
+// Whether any track has such a mark.
+bool style_has_starts(const Picture *picture);
+bool style_has_ends(const Picture *picture);
 
 // Whether each path has a shadow on the floor of the view, which shows its depth.
 bool style_has_shadows(const Picture *picture);

@@ -1,15 +1,11 @@
 // The attributes give a light picture on its own background, which is all that a simple viewer reads. A style
-// sheet turns it dark where the reader prefers that. The balls move by SMIL, so there is no script.
-#include "picture/canvas.h"
+// sheet turns it dark where the reader prefers that.
 #include "picture/formats/style.h"
+#include "picture/formats/svg_axes.h"
+#include "picture/formats/svg_balls.h"
+#include "picture/formats/svg_tag.h"
 
-// In pixels: a smaller ball gets a halo, to be found by.
-#define BALL_RADIUS_MIN 4.5
-
-// In seconds: a shorter run is not worth playing.
-#define PLAY_MIN 0.001
-
-enum { BOLD_FIGURES_MAX = 500 };
+enum { BOLD_FIGURES_MAX = 500, TOOLTIPS_MAX = 5000 };
 
 #define INK "class=\"ink\" stroke=\"#%06x\" stroke-width=\"1.6\""
 
@@ -19,7 +15,7 @@ typedef struct {
     FILE *out;
 } Page;
 
-typedef enum { SIGN_START, SIGN_BOUNCE, SIGN_TARGET, SIGN_PATH } Sign;
+typedef enum { SIGN_START, SIGN_BOUNCE, SIGN_END, SIGN_TARGET, SIGN_PATH } Sign;
 
 static const char *const strokes[STROKE_KINDS] = {
     [STROKE_WIRE] = " stroke-width=\"0.6\"",
@@ -41,14 +37,16 @@ static void write_step(const Page *page, Vec3 point, bool first) {
     fprintf(page->out, "%c%.2f %.2f", first ? 'M' : 'L', spot.x, spot.y);
 }
 
-// The tag is left open.
-static void open_circle(FILE *out, Spot centre, double radius) {
-    fprintf(out, "<circle cx=\"%.2f\" cy=\"%.2f\" r=\"%.4g\"", centre.x, centre.y, radius);
+static void write_start(FILE *out, Spot spot) {
+    svg_open_circle(out, spot, 5);
+    fprintf(out, " " INK "/>\n", INK_COLOUR);
 }
 
-static void write_start(FILE *out, Spot spot) {
-    open_circle(out, spot, 5);
-    fprintf(out, " " INK "/>\n", INK_COLOUR);
+static void write_end(FILE *out, Spot spot, double half, unsigned colour) {
+    fprintf(
+        out,
+        "<rect class=\"ink\" stroke=\"#%06x\" stroke-width=\"%.2f\" fill=\"#%06x\" x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"/>\n",
+        INK_COLOUR, half / 3, colour, spot.x - half, spot.y - half, 2 * half, 2 * half);
 }
 
 static void write_target(FILE *out, Spot spot) {
@@ -64,10 +62,13 @@ static bool share_a_path(const Figure *a, const Figure *b) {
 static const Figure *write_figures(const Page *page, const Figure *first, const Figure *end) {
     const bool stop = figure_is_stop(first);
     FILE *out = page->out;
-    fprintf(out, "<path%s stroke=\"#%06x\"%s%s d=\"",
+    fprintf(out, "<path%s stroke=\"#%06x\"%s",
             first->stroke == STROKE_SOLID && !stop ? " class=\"solid\"" : "",
-            style_stroke_colour(first->stroke, stop), strokes[first->stroke],
-            first->filled ? " fill=\"#7d8da6\"" : "");
+            style_stroke_colour(first->stroke, stop), strokes[first->stroke]);
+    if (first->filled)
+        fprintf(out, " fill=\"#%06x\" fill-opacity=\"%g\"", style_face_colour(first),
+                style_face_opacity(page->canvas.view, first));
+    fputs(" d=\"", out);
     const Figure *figure = first;
     do
         for (size_t i = 0; i < figure->count; i++)
@@ -84,7 +85,7 @@ static const Figure *write_figures(const Page *page, const Figure *first, const 
 static void write_outline(const Page *page) {
     const Figure *figures = page->picture->outline.figures.items;
     const size_t count = page->picture->outline.figures.count;
-    fprintf(page->out, "<g stroke-width=\"%g\" fill-opacity=\"0.09\">\n",
+    fprintf(page->out, "<g stroke-width=\"%g\">\n",
             page->canvas.view->deep || count > BOLD_FIGURES_MAX ? 1.1 : 2);
     for (size_t i = 0; i < count;)
         i = (size_t)(write_figures(page, figures + i, figures + count) - figures);
@@ -94,74 +95,88 @@ static void write_outline(const Page *page) {
 static void write_line(const Page *page, size_t index, bool shadow) {
     const Track *track = &page->picture->tracks.items[index];
     const View *view = page->canvas.view;
-    fprintf(page->out, "<path stroke=\"#%06x\" stroke-width=\"%.2f\"%s d=\"",
-            style_colour(page->picture, index), style_line_width(page->picture, index),
-            shadow ? " opacity=\"0.18\"" : "");
+    if (track->line.count == 0)
+        return;
+    fprintf(page->out, "<path stroke=\"#%06x\" stroke-width=\"%.2f\"%s d=\"", track->colour,
+            style_line_width(page->picture, index), shadow ? " opacity=\"0.18\"" : "");
     for (size_t i = 0; i < track->line.count; i++) {
         const Vec3 at = track->line.items[i].at;
         write_step(page, shadow ? vec3_with(at, view->axis[VIEW_UP], view_end(view, VIEW_UP, 0)) : at,
-                   i == 0);
+                   i == 0 || track->line.items[i].after_gap);
     }
     fputs(track->caption.width > 0 ? "\"><title>" : "\"/>\n", page->out);
     write_text(page->out, track->caption.text);
     fputs(track->caption.width > 0 ? "</title></path>\n" : "", page->out);
 }
 
+static void write_bounce_tooltip(const Page *page, const BounceMark *mark) {
+    const Picture *picture = page->picture;
+    Caption names = {0};
+    caption_add_surfaces(&names, picture->geometry->surfaces, &mark->surfaces, 1);
+    fprintf(page->out, "bounce %zu: ", mark->number);
+    write_text(page->out, names.text);
+    fprintf(page->out, "\nt = %g at", (double)mark->time);
+    for (int axis = 0; axis < 2 + picture->view.spatial; axis++)
+        fprintf(page->out, "%s %.*g", axis ? "," : "", digits_in_view(&picture->view, 6),
+                (double)(vec3_get(mark->at, axis) + 0.0));
+    fprintf(page->out, "\nspeed after: %g", (double)mark->speed);
+}
+
+static void write_dot_tooltip(const Page *page, const Track *track, Vec3 dot) {
+    const View *view = page->canvas.view;
+    write_text(page->out, track->caption.text);
+    for (int axis = 0; axis < 2; axis++)
+        fprintf(page->out, "%s%s = %.*g", axis || track->caption.width > 0 ? "\n" : "", view->names[axis],
+                digits_in_view(view, 6), (double)(vec3_get(dot, axis) + 0.0));
+}
+
 static void write_marks(const Page *page, size_t index) {
     const Picture *picture = page->picture;
     const Track *track = &picture->tracks.items[index];
     FILE *out = page->out;
-    fprintf(out, "<g fill=\"#%06x\">\n", style_colour(picture, index));
+    fprintf(out, "<g fill=\"#%06x\">\n", track->colour);
     for (size_t i = 0; i < picture_marks(picture, track); i++) {
-        const BounceMark *mark = &track->marks.items[i];
-        Caption names = {0};
-        caption_add_surfaces(&names, picture->geometry->surfaces, &mark->surfaces, 1);
-        open_circle(out, canvas_spot(&page->canvas, mark->at), style_dot_radius(picture));
-        fprintf(out, "><title>bounce %zu: ", i + 1);
-        write_text(out, names.text);
-        fprintf(out, "\nt = %g at", (double)mark->time);
-        for (int axis = 0; axis < 2 + picture->view.deep; axis++)
-            fprintf(out, "%s %.*g", axis ? "," : "", view_digits(&picture->view, 6),
-                    (double)(vec3_get(mark->at, axis) + 0.0));
-        fprintf(out, "\nspeed after: %g</title></circle>\n", (double)mark->speed);
+        svg_open_circle(out, canvas_spot(&page->canvas, picture_mark_at(picture, track, i)),
+                        style_dot_radius(picture));
+        if (picture->marks > TOOLTIPS_MAX) {
+            fputs("/>\n", out);
+            continue;
+        }
+        fputs("><title>", out);
+        if (picture->plot)
+            write_dot_tooltip(page, track, track->dots.items[i]);
+        else
+            write_bounce_tooltip(page, &track->marks.items[i]);
+        fputs("</title></circle>\n", out);
     }
     fputs("</g>\n", out);
 }
 
-// A ball whose run is over waits for the others.
-static void write_motion(const Page *page, const Track *track, real duration) {
-    const size_t count = track->line.count, waits = track_duration(track) < duration;
-    const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
-    fprintf(page->out,
-            "<animateMotion dur=\"%.6fs\" repeatCount=\"indefinite\" calcMode=\"linear\" values=\"",
-            (double)duration);
-    for (size_t i = 0; i < count + waits; i++) {
-        const Spot spot = canvas_spot(&page->canvas, track->line.items[i - (i == count)].at);
-        fprintf(page->out, "%s%.2f,%.2f", i ? ";" : "", spot.x - start.x, spot.y - start.y);
+static void write_ends(const Page *page) {
+    const Picture *picture = page->picture;
+    for (size_t i = 0; i < picture->tracks.count; i++) {
+        const Track *track = &picture->tracks.items[i];
+        if (track->has_end)
+            write_end(page->out, canvas_spot(&page->canvas, track->line.items[track->line.count - 1].at),
+                      style_dot_radius(picture), track->colour);
+        if (track->has_start)
+            write_start(page->out, canvas_spot(&page->canvas, track->line.items[0].at));
     }
-    fputs("\" keyTimes=\"0", page->out);
-    for (size_t i = 1; i + 1 < count + waits; i++)
-        fprintf(page->out, ";%.7f", (double)(track->line.items[i].time / duration));
-    fputs(";1\"/>\n", page->out);
+    if (picture->target)
+        write_target(page->out, canvas_spot(&page->canvas, *picture->target));
 }
 
-static void write_ball(const Page *page, size_t index, real duration) {
-    const Track *track = &page->picture->tracks.items[index];
-    const Spot start = canvas_spot(&page->canvas, track->line.items[0].at);
-    const double radius = (double)(track->shot.ball.radius * page->canvas.scale);
-    fprintf(page->out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\">",
-            style_colour(page->picture, index));
-    if (radius > 0) {
-        open_circle(page->out, start, radius);
-        fputs("/>", page->out);
+static void write_labels(const Page *page) {
+    const Labels *labels = &page->picture->labels;
+    for (const Label *label = labels->items; label < labels->items + labels->count; label++) {
+        const Spot spot = canvas_spot(&page->canvas, label->at);
+        fprintf(page->out, "<text%s fill=\"#%06x\" x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">",
+                label->stop ? "" : " class=\"name\"", label->stop ? STOP_COLOUR : INK_COLOUR,
+                spot.x + label->right * LABEL_ASIDE, spot.y + label->down * LABEL_BELOW + BASELINE,
+                svg_anchor(label->right));
+        write_text(page->out, label->name.text);
+        fputs("</text>\n", page->out);
     }
-    if (radius < BALL_RADIUS_MIN) {
-        open_circle(page->out, start, BALL_RADIUS_MIN);
-        fputs(" fill-opacity=\"0.45\"/>", page->out);
-    }
-    if (duration >= PLAY_MIN)
-        write_motion(page, track, duration);
-    fputs("</g>\n", page->out);
 }
 
 // Returns the place for the sign that goes with it, and moves `next` past it.
@@ -177,35 +192,41 @@ static void write_entry(const Page *page, Spot sign, Sign kind, unsigned colour,
     FILE *out = page->out;
     if (kind == SIGN_START)
         write_start(out, sign);
+    else if (kind == SIGN_END)
+        write_end(out, sign, 4, colour);
     else if (kind == SIGN_TARGET)
         write_target(out, sign);
     else
         fprintf(out, "<path stroke=\"#%06x\" stroke-width=\"%d\" d=\"M%g %g%s\"/>\n", colour,
                 kind == SIGN_BOUNCE ? 7 : 3, sign.x, sign.y, kind == SIGN_BOUNCE ? "h0.01" : "m-7 0h14");
-    fprintf(out, "<text class=\"text\" fill=\"#57606a\" x=\"%g\" y=\"%g\">", sign.x + 13, sign.y + 4);
+    fprintf(out, "<text class=\"text\" fill=\"#%06x\" x=\"%g\" y=\"%g\">", TEXT_COLOUR, sign.x + 13,
+            sign.y + BASELINE);
     write_text(out, text);
     fputs("</text>\n", out);
 }
 
 // Returns its height. With no file, it only measures.
 static double write_key(const Page *page) {
-    static const char *const words[SIGN_PATH] = {"start", "bounce", "target"};
+    static const char *const words[SIGN_PATH] = {"start", "bounce", "end", "target"};
     const Picture *picture = page->picture;
-    const bool shown[SIGN_PATH] = {picture->tracks.count > 0, picture->marks > 0, picture->target};
+    const bool shown[SIGN_PATH] = {style_has_starts(picture), picture->marks > 0 && !picture->plot,
+                                   style_has_ends(picture), picture->target};
+    const Sign of_track = picture->plot && plot_is_scatter(picture->plot) ? SIGN_BOUNCE : SIGN_PATH;
     Spot next = {PAGE_MARGIN, LINE_HEIGHT};
     for (Sign kind = 0; kind < SIGN_PATH; kind++) {
         const Spot sign = shown[kind] ? place_in_key(page, &next, (int)strlen(words[kind])) : next;
         if (shown[kind] && page->out)
             write_entry(page, sign, kind,
-                        picture->tracks.count == 1 ? style_colour(picture, 0) : FAINT_COLOUR, words[kind]);
+                        picture->tracks.count == 1 ? picture->tracks.items[0].colour : FAINT_COLOUR,
+                        words[kind]);
     }
-    for (size_t i = 0; i < picture->tracks.count; i++) {
-        const Caption *caption = &picture->tracks.items[i].caption;
-        const Spot sign = style_is_in_key(picture, i) ? place_in_key(page, &next, caption->width) : next;
-        if (style_is_in_key(picture, i) && page->out)
-            write_entry(page, sign, SIGN_PATH, style_colour(picture, i), caption->text);
+    for (const KeyEntry *entry = picture->key.entries; entry < picture->key.entries + picture->key.count;
+         entry++) {
+        const Spot sign = place_in_key(page, &next, entry->name.width);
+        if (page->out)
+            write_entry(page, sign, of_track, entry->colour, entry->name.text);
     }
-    return next.y;
+    return next.x > PAGE_MARGIN ? next.y + LINE_HEIGHT / 3.0 : 0;
 }
 
 static void write_head(const Page *page) {
@@ -215,7 +236,7 @@ static void write_head(const Page *page) {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %g %g\" width=\"%g\" height=\"%g\" fill=\"none\" "
         "stroke-linecap=\"round\" stroke-linejoin=\"round\" font-family=\"sans-serif\" font-size=\"12\">\n"
         "<style>@media (prefers-color-scheme: dark) { .paper { fill: #14181f } .grid { stroke: #2a303a } "
-        ".text { fill: #a5aeba } .solid { stroke: #b4bcc8 } .ink { stroke: #f0f3f6 } }</style>\n"
+        ".text { fill: #a5aeba } .name { fill: #f0f3f6 } .solid { stroke: #b4bcc8 } .ink { stroke: #f0f3f6 } }</style>\n"
         "<rect class=\"paper\" fill=\"#fff\" width=\"%g\" height=\"%g\" rx=\"8\"/>\n",
         size.x, size.y, size.x, size.y, size.x, size.y);
 }
@@ -225,26 +246,19 @@ void svg_write(const Picture *picture, FILE *out) {
     canvas_lower(&page.canvas, write_key(&page));
     page.out = out;
     write_head(&page);
-    canvas_write_axes(&page.canvas, out);
+    svg_write_axes(&page.canvas, out);
     write_key(&page);
     const size_t count = picture->tracks.count;
-    real duration = 0;
-    for (size_t i = 0; i < count; i++) {
-        duration = larger(duration, track_duration(&picture->tracks.items[i]));
-        if (style_has_shadows(picture))
-            write_line(&page, i, true);
-    }
+    for (size_t i = 0; style_has_shadows(picture) && i < count; i++)
+        write_line(&page, i, true);
     write_outline(&page);
     for (size_t i = 0; i < count; i++)
         write_line(&page, i, false);
     for (size_t i = 0; i < count; i++)
         write_marks(&page, i);
-    for (size_t i = 0; i < count; i++)
-        write_ball(&page, i, duration);
-    for (size_t i = 0; i < count; i++)
-        if (picture->tracks.items[i].starts_apart)
-            write_start(out, canvas_spot(&page.canvas, picture->tracks.items[i].line.items[0].at));
-    if (picture->target)
-        write_target(out, canvas_spot(&page.canvas, *picture->target));
+    if (!picture->plot)
+        svg_write_balls(picture, &page.canvas, out);
+    write_ends(&page);
+    write_labels(&page);
     fputs("</svg>\n", out);
 }

@@ -2,38 +2,79 @@
 // and the most lines in one surface.
 #include "picture/surfaces/outline.h"
 
+#include "collide/decompose.h"
 #include "picture/surfaces/sketch.h"
 
 #include <stdlib.h>
 
-enum { DETAIL_MAX = 1 << 14, POINTS_MAX = 80000, POINTS_PER_SURFACE = 2 };
+enum { DETAIL_MAX = 1 << 14, POINTS_MAX = 80000, POINTS_PER_FIGURE = 2 };
 
-// Every so many of each kind, with those that were touched as a kind apart. False if that is too much.
-static bool draw_some(Sketch *sketch, const Geometry *geometry, const bool *touched) {
-    size_t total[SURFACE_KINDS][2] = {{0}}, passed[SURFACE_KINDS][2] = {{0}}, drawn = 0;
+typedef enum { RANK_OUT_OF_VIEW, RANK_IN_VIEW, RANK_TOUCHED, RANKS } Rank;
+
+static bool is_in_view(const Surface *surfaces, uint32_t index, Aabb range) {
+    Primitive primitive;
+    const size_t count = surface_primitive_count(&surfaces[index]);
+    for (uint32_t part = 0; part < count; part++)
+        if (decompose_surface(surfaces, index, part, &primitive) &&
+            (primitive.kind == PRIMITIVE_PLANE || aabb_overlaps(primitive_aabb(&primitive), range)))
+            return true;
+    return false;
+}
+
+// Every so many of each kind and rank. False if that is too much.
+static bool draw_some(Sketch *sketch, const Geometry *geometry, const Rank *ranks) {
+    size_t total[SURFACE_KINDS][RANKS] = {{0}}, passed[SURFACE_KINDS][RANKS] = {{0}};
     const Surface *list = geometry->surfaces;
+    Outline *outline = sketch->pen.outline;
+    outline->points.count = outline->figures.count = outline->coarsened = outline->left_out = 0;
     for (size_t i = 0; i < geometry->surface_count; i++)
-        total[list[i].kind][touched && touched[i]]++;
+        total[list[i].kind][ranks[i]]++;
     for (uint32_t i = 0; i < geometry->surface_count; i++) {
-        const size_t stride = 1 + (total[list[i].kind][touched && touched[i]] - 1) / sketch->detail;
-        if (passed[list[i].kind][touched && touched[i]]++ % stride != 0)
+        if (ranks[i] == RANK_OUT_OF_VIEW)
             continue;
-        sketch_surface(sketch, list, i);
-        if (sketch->outline->points.count + POINTS_PER_SURFACE * ++drawn > POINTS_MAX)
+        const size_t stride = 1 + (total[list[i].kind][ranks[i]] - 1) / sketch->detail;
+        if (passed[list[i].kind][ranks[i]]++ % stride == 0)
+            sketch_surface(sketch, list, i);
+        else
+            outline->left_out++;
+        if (outline->points.count + POINTS_PER_FIGURE * outline->figures.count > POINTS_MAX)
             return false;
     }
-    sketch->outline->left_out = geometry->surface_count - drawn;
     return true;
 }
 
-bool outline_build(Outline *outline, const Geometry *geometry, const bool *touched, Aabb bounds,
+// A backdrop is too large for its middle to give its depth.
+static real depth_of(const Figure *figure) {
+    return figure->backdrop ? -INFINITY : figure->depth;
+}
+
+// The painter's order; in a tie, that of the scene.
+static int compare_figures(const void *first, const void *second) {
+    const Figure *a = first, *b = second;
+    if (depth_of(a) != depth_of(b))
+        return depth_of(a) < depth_of(b) ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+bool outline_build(Outline *outline, const Geometry *geometry, const bool *touched, const Shot *shot,
                    const View *view) {
     *outline = (Outline){0};
-    Sketch sketch = {outline, view, .detail = DETAIL_MAX};
-    for (; !draw_some(&sketch, geometry, touched); sketch.detail /= 2)
-        outline->points.count = outline->figures.count = outline->coarsened = 0;
-    sketch_bounds(&sketch, bounds);
-    return !sketch.out_of_memory;
+    Rank *ranks = malloc((geometry->surface_count + 1) * sizeof *ranks);
+    if (!ranks)
+        return false;
+    for (uint32_t i = 0; i < geometry->surface_count; i++)
+        ranks[i] = !is_in_view(geometry->surfaces, i, view_range(view, 1)) ? RANK_OUT_OF_VIEW
+                   : touched && touched[i]                                 ? RANK_TOUCHED
+                                                                           : RANK_IN_VIEW;
+    Sketch sketch = {{outline, .view = view}, shot->ball.position, DETAIL_MAX};
+    while (!draw_some(&sketch, geometry, ranks))
+        sketch.detail /= 2;
+    sketch_bounds(&sketch, shot->world.bounds);
+    pen_free(&sketch.pen);
+    free(ranks);
+    if (outline->figures.count > 0)
+        qsort(outline->figures.items, outline->figures.count, sizeof(Figure), compare_figures);
+    return !sketch.pen.out_of_memory;
 }
 
 void outline_free(Outline *outline) {

@@ -4,10 +4,11 @@
 
 #include "picture/surfaces/figure.h"
 #include "picture/view.h"
+#include "scene/shot.h"
 
-// When there are too many surfaces, those that were `touched`, if any, are the last to go. False when memory
-// runs out. Free it either way.
-bool outline_build(Outline *outline, const Geometry *geometry, const bool *touched, Aabb bounds,
+// With the shot's bounds. When there are too many surfaces, those that were `touched`, if any, are the last
+// to go. False when memory runs out. Free it either way.
+bool outline_build(Outline *outline, const Geometry *geometry, const bool *touched, const Shot *shot,
                    const View *view);
 void outline_free(Outline *outline);
 

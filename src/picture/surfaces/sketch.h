@@ -2,15 +2,12 @@
 #ifndef PICTURE_SURFACES_SKETCH_H
 #define PICTURE_SURFACES_SKETCH_H
 
-#include "picture/surfaces/figure.h"
-#include "picture/view.h"
+#include "picture/surfaces/pen.h"
 
 typedef struct {
-    Outline *outline;
-    const View *view;
+    Pen pen;
+    Vec3 ball;     // where it starts. Of a plane, a box or a sphere, only what faces it is shaded.
     size_t detail; // the most lines for one wall or mesh
-    const Surface *surface;
-    bool out_of_memory;
 } Sketch;
 
 void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index);

@@ -4,23 +4,28 @@
 #include "picture/surfaces/wireframe.h"
 
 #include "base/random.h"
-#include "math/aabb.h"
-#include "picture/tolerance.h"
 
 #include <stdlib.h>
 
-enum { AXIS_BITS = 16 };
+enum { AXIS_BITS = 16, PLACE_BITS = 21 };
+
+// The sides of an edge on the page, on which it may have triangles.
+enum { ON_LEFT = 1, ON_RIGHT = 2 };
+
+// The length of an edge's `value` when its two triangles meet at 30 degrees from flat: 2 sin 15.
+#define CREASE 0.5176
 
 #define COARSENING 1.25
 
 // Along the longest side, once the finest grid has failed. More would not show.
 #define COARSE_CELLS_MAX (0.5 / PICTURE_ERROR)
 
-// A cell of the grid, or an edge between two.
+// A cell of the grid, an edge between two, or a triangle between three.
 typedef struct {
     uint64_t key; // 0 for a free place
     Vec3 value;   // a cell's vertex; or the sum of the ways in which an edge's triangles lead off it
     int triangles;
+    unsigned sides;
 } Entry;
 
 // A hash table that is never more than half full.
@@ -30,10 +35,12 @@ typedef struct {
 } Map;
 
 typedef struct {
-    const Mesh *mesh;
-    Aabb box;
+    const Surface *mesh;
+    const View *view;
+    Wireframe *frame;
+    Aabb range, box; // of the view, and of the triangles that reach into it
     real cells_per_length;
-    Map cells, edges;
+    Map cells, edges, triangles;
 } Sieve;
 
 // NULL if it is full.
@@ -56,67 +63,116 @@ static Entry *cell_of(Sieve *sieve, Vec3 vertex) {
     return map_find(&sieve->cells, key, vertex);
 }
 
-static bool add_triangle(Sieve *sieve, const Triangle *triangle) {
-    uint64_t place[3];
-    Vec3 corner[3];
+// False if it is out of the view.
+static bool place_triangle(const Sieve *sieve, size_t index, Facet *facet) {
+    const Mesh *mesh = sieve->mesh->mesh;
+    Aabb box = AABB_EMPTY;
     for (int k = 0; k < 3; k++) {
-        const Entry *cell = cell_of(sieve, sieve->mesh->vertices.items[triangle->corner[k]]);
+        facet->corner[k] =
+            vec3_madd(sieve->mesh->at, mesh->vertices.items[mesh->triangles.items[index].corner[k]],
+                      sieve->mesh->scale);
+        box = aabb_including(box, facet->corner[k]);
+    }
+    return aabb_overlaps(box, sieve->range);
+}
+
+// From the first cell to the second, of a triangle whose last corner is in the third.
+static bool add_edge(Sieve *sieve, uint64_t from, uint64_t to, uint64_t third) {
+    if (from == to)
+        return true;
+    Entry *edge = map_find(&sieve->edges, from << PLACE_BITS | to, VEC3_ZERO);
+    if (!edge || third == from || third == to)
+        return edge;
+    const Entry *cells = sieve->cells.entries;
+    const Vec3 way = vec3_unit(vec3_sub(cells[to].value, cells[from].value));
+    const Vec3 off = vec3_unit_or_zero(vec3_across(vec3_sub(cells[third].value, cells[from].value), way));
+    const real side = vec3_dot(vec3_cross(way, off), sieve->view->near);
+    edge->value = vec3_add(edge->value, off);
+    edge->sides |= side > PICTURE_ERROR ? ON_LEFT : side < -PICTURE_ERROR ? ON_RIGHT : 0;
+    edge->triangles++;
+    return true;
+}
+
+static bool add_triangle(Sieve *sieve, Facet facet) {
+    uint64_t place[3]; // rising
+    for (int k = 0; k < 3; k++) {
+        const Entry *cell = cell_of(sieve, facet.corner[k]);
         if (!cell)
             return false;
-        place[k] = (uint64_t)(cell - sieve->cells.entries);
-        corner[k] = cell->value;
+        int at = k;
+        for (; at > 0 && sieve->cells.entries + place[at - 1] > cell; at--)
+            place[at] = place[at - 1];
+        place[at] = (uint64_t)(cell - sieve->cells.entries);
+        facet.corner[k] = cell->value;
     }
-    for (int k = 0; k < 3; k++) {
-        const uint64_t a = place[k], b = place[(k + 1) % 3];
-        if (a == b)
-            continue;
-        Entry *edge = map_find(&sieve->edges, a < b ? a << 32 | b : b << 32 | a, VEC3_ZERO);
-        if (!edge)
-            return false;
-        const Vec3 off = vec3_across(vec3_sub(corner[(k + 2) % 3], corner[k]),
-                                     vec3_unit(vec3_sub(corner[(k + 1) % 3], corner[k])));
-        edge->value = vec3_add(edge->value, vec3_unit_or_zero(off));
-        edge->triangles++;
+    const uint64_t a = place[0], b = place[1], c = place[2];
+    if (a < b && b < c) {
+        Entry *seen = map_find(&sieve->triangles, (a << PLACE_BITS | b) << PLACE_BITS | c, VEC3_ZERO);
+        if (!seen || seen->triangles++ > 0)
+            return seen;
+        sieve->frame->facets.items[sieve->frame->facets.count++] = facet;
     }
-    return true;
+    return add_edge(sieve, a, b, c) && add_edge(sieve, b, c, a) && add_edge(sieve, a, c, b);
 }
 
-static bool is_within_a_face(const Entry *edge) {
-    return edge->triangles % 2 == 0 && vec3_length(edge->value) <= PICTURE_ERROR;
-}
-
+// False if there are too many.
 static bool add_triangles(Sieve *sieve) {
-    memset(sieve->cells.entries, 0, (sieve->cells.size + sieve->edges.size) * sizeof(Entry));
-    sieve->cells.count = sieve->edges.count = 0;
-    for (size_t i = 0; i < sieve->mesh->triangles.count; i++)
-        if (!add_triangle(sieve, &sieve->mesh->triangles.items[i]))
+    memset(sieve->cells.entries, 0, 3 * sieve->cells.size * sizeof(Entry));
+    sieve->cells.count = sieve->edges.count = sieve->triangles.count = sieve->frame->facets.count = 0;
+    Facet facet;
+    for (size_t i = 0; i < sieve->mesh->mesh->triangles.count; i++)
+        if (place_triangle(sieve, i, &facet) && !add_triangle(sieve, facet))
             return false;
     return true;
 }
 
-bool wireframe_build(Wireframe *frame, const Surface *mesh, size_t most) {
+// Merged vertices make creases and folds that the mesh does not have, so then only its border counts.
+static bool add_wire(const Sieve *sieve, const Entry *edge) {
+    const real bend = vec3_length(edge->value);
+    const Entry *cells = sieve->cells.entries;
+    const Wire wire = {cells[edge->key >> PLACE_BITS].value, cells[edge->key % (1 << PLACE_BITS)].value,
+                       sieve->frame->coarse ? edge->triangles < 2
+                                            : edge->sides != (ON_LEFT | ON_RIGHT) || bend > CREASE};
+    const bool within_a_face = edge->triangles > 0 && edge->triangles % 2 == 0 && bend <= PICTURE_ERROR;
+    return within_a_face || ARRAY_PUSH(sieve->frame->wires, wire);
+}
+
+// Returns how many triangles reach into the view.
+static size_t find_box(Sieve *sieve) {
+    size_t count = 0;
+    Facet facet;
+    sieve->box = AABB_EMPTY;
+    for (size_t i = 0; i < sieve->mesh->mesh->triangles.count; i++)
+        if (place_triangle(sieve, i, &facet)) {
+            count++;
+            for (int k = 0; k < 3; k++)
+                sieve->box = aabb_including(sieve->box, facet.corner[k]);
+        }
+    return count;
+}
+
+bool wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, size_t most) {
     *frame = (Wireframe){0};
-    Sieve sieve = {mesh->mesh, .box = AABB_EMPTY};
-    const size_t triangles = sieve.mesh->triangles.count,
-                 size = 2 * (3 * triangles < most ? 3 * triangles : most) + 1;
-    for (size_t i = 0; i < 3 * triangles; i++)
-        sieve.box = aabb_including(
-            sieve.box, sieve.mesh->vertices.items[sieve.mesh->triangles.items[i / 3].corner[i % 3]]);
-    Entry *entries = malloc(2 * size * sizeof *entries);
+    Sieve sieve = {mesh, view, frame, .range = view_range(view, 1)};
+    const size_t triangles = find_box(&sieve), size = 2 * (3 * triangles < most ? 3 * triangles : most) + 1;
+    Entry *entries = ARRAY_RESERVE(frame->facets, size) ? malloc(3 * size * sizeof *entries) : NULL;
     if (!entries)
         return false;
     sieve.cells = (Map){entries, size, 0};
     sieve.edges = (Map){entries + size, size, 0};
+    sieve.triangles = (Map){entries + 2 * size, size, 0};
     sieve.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(aabb_extent(sieve.box), 1 / RANGE_MAX);
     for (; !add_triangles(&sieve); frame->coarse = true)
         sieve.cells_per_length =
             smaller(sieve.cells_per_length / COARSENING, COARSE_CELLS_MAX / aabb_extent(sieve.box));
     bool ok = true;
     for (const Entry *edge = sieve.edges.entries; ok && edge < sieve.edges.entries + size; edge++)
-        if (edge->key != 0 && (frame->coarse || !is_within_a_face(edge)))
-            ok = ARRAY_PUSH(frame->wires,
-                            ((Wire){vec3_madd(mesh->at, entries[edge->key >> 32].value, mesh->scale),
-                                    vec3_madd(mesh->at, entries[(uint32_t)edge->key].value, mesh->scale)}));
+        ok = edge->key == 0 || add_wire(&sieve, edge);
     free(entries);
     return ok;
+}
+
+void wireframe_free(Wireframe *frame) {
+    free(frame->wires.items);
+    free(frame->facets.items);
 }

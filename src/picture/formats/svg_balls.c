@@ -1,0 +1,95 @@
+#include "picture/formats/svg_balls.h"
+
+#include "picture/formats/style.h"
+#include "picture/formats/svg_tag.h"
+
+// In pixels: a smaller ball gets a halo, to be found by.
+#define BALL_RADIUS_MIN 4.5
+
+// In seconds: a shorter run is not worth playing.
+#define PLAY_MIN 0.001
+
+// A ball waits at the window's edge until it comes in, and when its run is over it waits for the others.
+static void write_motion(const Canvas *canvas, const Track *track, real duration, FILE *out) {
+    const Waypoint *points = track->line.items;
+    const size_t count = track->line.count;
+    const bool late = points[0].time > 0, waits = points[count - 1].time < duration;
+    const Spot start = canvas_spot(canvas, points[0].at);
+    fprintf(out, "<animateMotion dur=\"%.6fs\" repeatCount=\"indefinite\" calcMode=\"linear\" values=\"%s",
+            (double)duration, late ? "0,0;" : "");
+    for (size_t i = 0; i < count + waits; i++) {
+        const Spot spot = canvas_spot(canvas, points[i - (i == count)].at);
+        fprintf(out, "%s%.2f,%.2f", i ? ";" : "", spot.x - start.x, spot.y - start.y);
+    }
+    fputs("\" keyTimes=\"0", out);
+    for (size_t i = !late; i + 1 < count + waits; i++)
+        fprintf(out, ";%.7f", (double)(points[i].time / duration));
+    fputs(";1\"/>\n", out);
+}
+
+// Writes either the times at which the ball comes into the window and leaves it, or what it then becomes.
+static void write_changes(const Track *track, real duration, bool times, FILE *out) {
+    const Waypoint *points = track->line.items, *last = points + track->line.count - 1;
+    for (const Waypoint *point = points; point <= last; point++) {
+        const bool changes[2] = {point == points ? point->time > 0 : point->after_gap,
+                                 point == last ? point->time < track->duration : point[1].after_gap};
+        for (int leaves = 0; leaves < 2; leaves++)
+            if (changes[leaves] && times)
+                fprintf(out, ";%.7f", (double)(point->time / duration));
+            else if (changes[leaves])
+                fputs(leaves ? ";hidden" : ";visible", out);
+    }
+}
+
+static void write_visibility(const Track *track, real duration, FILE *out) {
+    fprintf(
+        out,
+        "<animate attributeName=\"visibility\" dur=\"%.6fs\" repeatCount=\"indefinite\" calcMode=\"discrete\" values=\"%s",
+        (double)duration, track->line.items[0].time > 0 ? "hidden" : "visible");
+    write_changes(track, duration, false, out);
+    fputs("\" keyTimes=\"0", out);
+    write_changes(track, duration, true, out);
+    fputs("\"/>\n", out);
+}
+
+static void write_ball(const Picture *picture, const Canvas *canvas, size_t index, real duration, FILE *out) {
+    const Track *track = &picture->tracks.items[index];
+    const Spot start = canvas_spot(canvas, track->line.items[0].at);
+    const double radius = (double)track->shot.ball.radius * canvas->scale.x;
+    fprintf(out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\"%s>", track->colour,
+            track->line.items[0].time > 0 ? " visibility=\"hidden\"" : "");
+    if (radius > 0) {
+        svg_open_circle(out, start, radius);
+        fputs("/>", out);
+    }
+    if (radius < BALL_RADIUS_MIN) {
+        svg_open_circle(out, start, BALL_RADIUS_MIN);
+        fputs(" fill-opacity=\"0.45\"/>", out);
+    }
+    if (duration >= PLAY_MIN)
+        write_motion(canvas, track, duration, out);
+    if (duration >= PLAY_MIN && !aabb_is_everywhere(picture->framing.window))
+        write_visibility(track, duration, out);
+    fputs("</g>\n", out);
+}
+
+// An inner viewport cuts off a ball that reaches out of a window.
+static void open_viewport(const Canvas *canvas, FILE *out) {
+    const Spot size = canvas->frame, corner = {canvas->centre.x - size.x / 2, canvas->centre.y - size.y / 2};
+    fprintf(out,
+            "<svg x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\" viewBox=\"%.2f %.2f %.2f %.2f\">\n",
+            corner.x, corner.y, size.x, size.y, corner.x, corner.y, size.x, size.y);
+}
+
+void svg_write_balls(const Picture *picture, const Canvas *canvas, FILE *out) {
+    const bool windowed = !aabb_is_everywhere(picture->framing.window);
+    real duration = 0;
+    for (size_t i = 0; i < picture->tracks.count; i++)
+        duration = larger(duration, picture->tracks.items[i].duration);
+    if (windowed)
+        open_viewport(canvas, out);
+    for (size_t i = 0; i < picture->tracks.count; i++)
+        if (picture->tracks.items[i].line.count > 0)
+            write_ball(picture, canvas, i, duration, out);
+    fputs(windowed ? "</svg>\n" : "", out);
+}
