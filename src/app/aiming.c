@@ -51,6 +51,14 @@ static bool is_near_enough(real miss, const Aim *aim, const Pass *pass) {
     return miss <= AIM_REPLAY * aim->size + pass_noise(pass, aim);
 }
 
+// Gives the tag its angles too.
+static Row launch_row(const Aim *aim, const Pass *pass, ShotTag *tag) {
+    const Ball ball = shot_of(aim, pass, REAL_DIGITS).ball;
+    tag->angle = angle_of(ball.velocity);
+    tag->heading = angle_of((Vec3){ball.velocity.x, ball.velocity.z, 0});
+    return (Row){EVENT_START, pass->time, ball.position, ball.velocity, ball.spin, .bounces = pass->bounces};
+}
+
 // Unless the user has chosen the digits, a launch too delicate for the usual ones gets them all.
 static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag tag) {
     Table table = app->table;
@@ -61,14 +69,10 @@ static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag 
     free(rounded.path.items);
     char text[1024];
     Buffer out = buffer_on(text, sizeof text, drain_to_file, stdout);
-    const Ball ball = shot_of(aim, pass, REAL_DIGITS).ball;
-    tag.angle = angle_of(ball.velocity);
-    tag.heading = angle_of((Vec3){ball.velocity.x, ball.velocity.z, 0});
+    const Row row = launch_row(aim, pass, &tag);
     if (tag.number == 1)
         app_write_header(app);
-    table_write_row(
-        &(RowWriter){&table, &out, tag, true},
-        &(Row){EVENT_START, pass->time, ball.position, ball.velocity, ball.spin, .bounces = pass->bounces});
+    table_write_row(&(RowWriter){&table, &out, tag, true}, &row);
 }
 
 static bool draw_path(Picture *picture, const Aim *aim, const Pass *pass, ShotTag tag, Problem *problem) {
@@ -79,7 +83,9 @@ static bool draw_path(Picture *picture, const Aim *aim, const Pass *pass, ShotTa
     caption_add(&caption, "%" PRIu64 ": t = %.3g%s", tag.number, (double)pass->time,
                 pass->bounces > 0 ? ", " : "");
     caption_add_surfaces(&caption, aim->geometry->surfaces, tag.path, pass->bounces);
-    return picture_add(picture, &shot, tag.number, &caption, problem);
+    const Row row = launch_row(aim, pass, &tag);
+    return picture->plot ? picture_plot_row(picture, &row, tag, &caption, problem)
+                         : picture_add(picture, &shot, tag.number, &caption, problem);
 }
 
 static bool report_nothing(const Aim *aim, const Pass *nearest, Problem *problem) {
@@ -131,7 +137,7 @@ bool app_aim(const App *app, Problem *problem) {
     if (!run_check_target(&app->geometry, &request->shot, request->goal.target, problem))
         return LOCATE(problem, "--aim");
     const Aim aim = aim_at(&app->geometry, &request->shot, request->goal.target);
-    Picture picture = picture_of(&app->geometry, &request->shot, &request->goal.target);
+    Picture picture = app_picture(app, &request->goal.target);
     Answer answer;
     const bool ok = aim_search(&aim, app_threads(app), &answer, problem) &&
                     write_answer(app, &aim, &answer, &picture, problem);
