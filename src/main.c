@@ -15,7 +15,7 @@ static bool run(const App *app, Problem *problem) {
     const Request *request = app->request;
     if (request_has_many_shots(request))
         return app->draw ? app_draw(app, problem) : app_run_many(app, problem);
-    if (!run_check_start(&app->geometry, &request->shot, problem))
+    if (!run_check_start_with_hint(&app->geometry, &request->shot, problem))
         return false;
     effect_warn(stderr, &request->shot, &request->surfaces);
     if (request->action == ACTION_PRINT_SCENE)

@@ -1,59 +1,117 @@
-// Searches the level launches and then the others, and shares the work between them.
+// Chooses the searches that a question needs, and shares the work between them.
 #include "aim/aim.h"
 
 #include "aim/distinct.h"
 #include "aim/search.h"
+#include "aim/slowest.h"
+#include "aim/speeds.h"
 
 #include <stdlib.h>
 
 // In a Tally's units.
 enum {
-    WORK = 9000000,        // of a whole search
-    LEVEL_WORK = 8000000,  // the most of it for the level launches
-    NEAREST_WORK = 400000, // besides, for each of the two steps from the nearest miss
-    ATTEMPT_WORK = 50000,  // of one attempt in those
+    WORK = 9000000,         // of a whole search
+    LEVEL_WORK = 8000000,   // the most of it for the level launches
+    AHEAD_WORK = 30000000,  // besides, for the putt straight at the target: on a mesh, one attempt is long
+    NEAREST_WORK = 400000,  // besides, for each of the two steps from the nearest miss
+    SLOWEST_WORK = 2000000, // besides, for the ends of families
 };
 
 #define LINK_CELLS (3 * PATCH_CELLS) // each patch that a family crosses gives a member
-
-Aim aim_at(const Geometry *geometry, const Shot *shot, Vec3 target) {
-    real size =
-        larger(geometry->solids.size, larger(vec3_largest(shot->ball.position), vec3_largest(target)));
-    for (size_t i = 0; i < geometry->solids.planes.count; i++)
-        size = larger(size, vec3_largest(geometry->solids.planes.items[i].flat.corner[0]));
-    const real speed = vec3_length(shot->ball.velocity);
-    const Floor floor = floor_find(geometry, shot);
-    return (Aim){geometry, *shot, speed, target, shot->schedule.bounces, size, floor, ATTEMPT_WORK};
-}
 
 static void keep_distinct_findings(Findings *findings) {
     findings->tally.out_of_memory |= !keep_distinct(&findings->solutions, LINK_CELLS * findings->spacing);
 }
 
-static void follow_nearest_miss(const Aim *aim, Findings *findings) {
+static void follow_nearest_miss(Aim aim, Findings *findings) {
     Tally *tally = &findings->tally;
-    compass_search(aim, findings->axis, findings->spacing, NEAREST_WORK, tally);
-    newton_refine(aim, &(Guess){tally->nearest, findings->axis, findings->spacing}, NEAREST_WORK,
+    aim.space = findings->space;
+    compass_search(&aim, findings->spacing, NEAREST_WORK, tally);
+    newton_refine(&aim, &(Guess){tally->nearest, findings->spacing}, NEAREST_WORK, &(Solutions){0},
                   &findings->solutions, tally);
 }
 
-bool aim_search(const Aim *aim, size_t threads, Answer *answer, Problem *problem) {
-    Findings level = {.tally = TALLY_EMPTY};
+// The level launches, and then the others unless only those are wanted.
+static void search_all_round(const Aim *aim, size_t threads, Findings *all) {
+    Findings level = {.tally = all->tally};
+    level.tally.work = 0;
     const Directions images = images_find(aim, &level.tally);
     if (floor_exists(&aim->floor))
         search_launches(&(SearchContext){aim, threads, &images, &(Solutions){0}}, LAUNCHES_LEVEL,
                         work_left(level.tally.work, LEVEL_WORK), &level);
-    keep_distinct_findings(&level);
-    Findings all = {.tally = level.tally};
-    const uint64_t work = work_left(all.tally.work, WORK), least = WORK - LEVEL_WORK;
-    search_launches(&(SearchContext){aim, threads, &images, &level.solutions}, LAUNCHES_OTHER,
-                    work > least ? work : least, &all);
-    all.tally.out_of_memory |= !ARRAY_APPEND(all.solutions, level.solutions);
-    if (all.solutions.count == 0 && isfinite(all.tally.nearest.miss))
-        follow_nearest_miss(aim, &all);
-    keep_distinct_findings(&all);
+    *all = (Findings){all->solutions, level.tally, level.space, level.spacing};
+    if (!aim->goal.flat) {
+        keep_distinct_findings(&level);
+        all->tally = level.tally;
+        const uint64_t work = work_left(all->tally.work, WORK), least = WORK - LEVEL_WORK;
+        search_launches(&(SearchContext){aim, threads, &images, &level.solutions}, LAUNCHES_OTHER,
+                        work > least ? work : least, all);
+    }
+    all->tally.out_of_memory |= !ARRAY_APPEND(all->solutions, level.solutions);
     free(images.items);
     free(level.solutions.items);
-    *answer = (Answer){all.solutions, all.tally.nearest, all.tally.cut_short};
+}
+
+// Where each attempt is long, the grid all round is too coarse to be sure of the plainest putt.
+static void search_ahead(const Aim *aim, size_t threads, Findings *all) {
+    Aim direct = *aim;
+    direct.bounces = 0;
+    search_launches(&(SearchContext){&direct, threads, &(Directions){0}, &(Solutions){0}}, LAUNCHES_AHEAD,
+                    AHEAD_WORK, all);
+}
+
+// On a bare plane there is one putt to each place, unless the spin outdoes the launch.
+static bool has_the_only_putt(const Aim *aim, const Solutions *found) {
+    const Ball *ball = &aim->shot.ball;
+    return found->count > 0 && aim_is_on_a_bare_plane(aim) &&
+           ball->radius * vec3_length(vec3_across(ball->spin, aim->floor.normal)) <
+               found->items[0].pass.launch.speed;
+}
+
+static Findings search(const Aim *aim, size_t threads) {
+    Findings all = {.tally = TALLY_EMPTY};
+    const Space level = grid_space(aim, LAUNCHES_LEVEL);
+    if (space_unknowns(&level) == 2)
+        search_ahead(aim, threads, &all);
+    if (!aim->goal.finds_direction)
+        search_launches(&(SearchContext){aim, threads, &(Directions){0}, &(Solutions){0}}, LAUNCHES_OTHER,
+                        WORK, &all);
+    else if (!has_the_only_putt(aim, &all.solutions))
+        search_all_round(aim, threads, &all);
+    if (all.solutions.count == 0 && isfinite(all.tally.nearest.miss))
+        follow_nearest_miss(*aim, &all);
+    if (aim->goal.finds_speed)
+        keep_slowest(aim, SLOWEST_WORK, &all.solutions, &all.tally);
+    keep_distinct_findings(&all);
+    return all;
+}
+
+// They are soonest first.
+static void drop_the_late(const Aim *aim, Answer *answer) {
+    Solutions *solutions = &answer->solutions;
+    while (solutions->count > 0 && solutions->items[solutions->count - 1].pass.time > aim->deadline)
+        answer->nearest = solutions->items[--solutions->count].pass;
+}
+
+// A throw that is cut off by the time limit gives no hint of how near it would have come.
+static void look_past_the_deadline(const Aim *aim, size_t threads, Answer *answer) {
+    Aim patient = *aim;
+    patient.deadline = patient.shot.schedule.time = INFINITY;
+    const Findings late = search(&patient, threads);
+    if (late.solutions.count > 0 && late.solutions.items[0].pass.time > aim->deadline)
+        answer->nearest = late.solutions.items[0].pass;
+    free(late.solutions.items);
+}
+
+bool aim_search(const Aim *aim, size_t threads, Answer *answer, Problem *problem) {
+    const Findings all = search(aim, threads);
+    *answer = (Answer){all.solutions, all.tally.cut_short, .nearest = all.tally.nearest,
+                       .failure = all.tally.failure};
+    drop_the_late(aim, answer);
+    if (answer->solutions.count == 0 && aim->goal.finds_speed && isfinite(aim->shot.schedule.time) &&
+        !answer->cut_short)
+        look_past_the_deadline(aim, threads, answer);
+    answer->runs_away =
+        !aim->goal.rest && answer->nearest.launch.speed > speed_at_octave(aim, RUNAWAY_OCTAVE);
     return !all.tally.out_of_memory || OUT_OF_MEMORY(problem);
 }

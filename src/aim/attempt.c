@@ -1,8 +1,13 @@
 #include "aim/attempt.h"
 
+#include "aim/quadratic.h"
 #include "base/random.h"
 
+#include <stdlib.h>
+
 enum { PASSES_MAX = 500 }; // in one attempt
+
+#define WHIRL_SPEEDS 2 // times the aim's own: fast enough to loop the loop
 
 // The work of each thing, in proportion to the time that it was measured to take.
 enum {
@@ -19,12 +24,18 @@ typedef struct {
     Passes *passes;
     const Aim *aim;
     Tally *tally;
+    uint64_t bounces;   // at most
     const Pass *wanted; // or NULL for all
     uint64_t work;      // but for the effort
     Effort effort;
     Pass latest;   // the ball where the last trajectory ended, and its leg
     bool in_leg;   // there has been a trajectory since the last bounce
     bool receding; // from the target
+    bool measures; // the length of the path
+    Vec3 position; // at the last event
+    real length;   // of the path so far
+    bool at_rest, cut_short, failed;
+    Problem *problem; // NULL, or takes the reason
 } PassFinder;
 
 static uint64_t work_so_far(const PassFinder *finder) {
@@ -43,12 +54,12 @@ static bool has_found_match(const PassFinder *finder) {
            fabs(last->time - finder->wanted->time) <= finder->latest.time - finder->wanted->time;
 }
 
-static bool goes_on(const PassFinder *finder) {
+static bool goes_on(PassFinder *finder) {
     if (has_found_match(finder))
         return false;
     const bool enough =
         work_so_far(finder) >= finder->aim->attempt_work || finder->passes->count >= PASSES_MAX;
-    finder->tally->cut_short |= enough;
+    finder->cut_short |= enough;
     return !enough;
 }
 
@@ -59,12 +70,32 @@ static void move_to(PassFinder *finder, const Trajectory *trajectory, real s, re
     finder->latest.along = trajectory_derivative(trajectory, s);
 }
 
+// Where the ball is slow, the turning point of its distance is nearly a multiple root, and is found only
+// roughly. The parabola of the path there tells better where it goes through the target.
+static void polish(PassFinder *finder, const Trajectory *trajectory, real s, real time) {
+    const Pass *pass = &finder->latest;
+    const real miss = vec3_length(pass->offset), size = finder->aim->size;
+    if (miss > AIM_DELTA * size || miss <= ROUNDING * size)
+        return;
+    const Vec3 away = vec3_divide(pass->offset, miss);
+    const real bend =
+        vec3_dot(trajectory_acceleration(trajectory, s), away) * trajectory->unit * trajectory->unit;
+    s += nearer_root(miss, vec3_dot(pass->along, away), bend / 2, 0);
+    if (s > 0 && s < trajectory->end && vec3_length(trajectory_position(trajectory, s)) < miss / 2)
+        move_to(finder, trajectory, s, time);
+}
+
+// It starts on the target, and has not left it.
+static bool has_yet_to_arrive(const Aim *aim, const Pass *pass) {
+    return pass->launch.speed * pass->time <= AIM_DELTA * aim->size && aim_starts_on_target(aim);
+}
+
 static void note_pass(PassFinder *finder) {
     Pass pass = finder->latest;
     pass.miss = vec3_length(pass.offset);
     pass.along = vec3_unit_or_zero(pass.along);
-    if (pass.time == 0 && pass_hits(&pass, finder->aim))
-        return; // a ball that starts on the target has yet to arrive
+    if (has_yet_to_arrive(finder->aim, &pass))
+        return;
     finder->tally->out_of_memory |= !ARRAY_PUSH(*finder->passes, pass);
     if (pass.miss < finder->tally->nearest.miss)
         finder->tally->nearest = pass;
@@ -87,11 +118,10 @@ static real time_to_recede(const Trajectory *trajectory) {
     return 2 * (speed / quadratic + sqrt(distance / quadratic));
 }
 
-static bool follow_trajectory(void *context, const Trajectory *path, real time) {
-    PassFinder *finder = context;
+static void find_passes(PassFinder *finder, const Trajectory *path, real time) {
     Trajectory trajectory;
     trajectory_copy(&trajectory, path);
-    trajectory.c[0] = vec3_sub(trajectory.c[0], finder->aim->target);
+    trajectory.c[0] = vec3_sub(trajectory.c[0], finder->aim->goal.target);
     Partition partition;
     trajectory_partition_by_distance(
         &trajectory,
@@ -103,13 +133,21 @@ static bool follow_trajectory(void *context, const Trajectory *path, real time) 
         const bool receding = vec3_dot(trajectory_position(&trajectory, middle),
                                        trajectory_derivative(&trajectory, middle)) >= 0;
         move_to(finder, &trajectory, interval.begin, time);
-        if (receding && !finder->receding)
+        if (receding && !finder->receding) {
+            polish(finder, &trajectory, interval.begin, time);
             note_pass(finder);
+        }
         finder->receding = receding;
     }
     move_to(finder, &trajectory, partition.end[partition.count - 1], time);
     finder->in_leg = true;
-    finder->work += (uint64_t)(trajectory.degree < 2 ? LINE_WORK : CURVE_WORK + trajectory.degree);
+}
+
+static bool follow_trajectory(void *context, const Trajectory *path, real time) {
+    PassFinder *finder = context;
+    if (!finder->aim->goal.rest)
+        find_passes(finder, path, time);
+    finder->work += (uint64_t)(path->degree < 2 ? LINE_WORK : CURVE_WORK + path->degree);
     return goes_on(finder);
 }
 
@@ -135,19 +173,33 @@ static void begin_leg(Pass *leg, const Aim *aim, const Row *bounce) {
     if (bank)
         leg->banks = hash_in(leg->banks, landing ? 0 : face);
     leg->faces = hash_in(hash_in(leg->faces, leg->route), bounce->contact->face);
-    leg->bounces = bounce->bounces;
+    leg->bounces++;
     leg->heading = vec3_unit_or_zero(bounce->velocity);
+}
+
+static void come_to_rest(PassFinder *finder, const Row *rest) {
+    finder->at_rest = true;
+    finder->latest.along = VEC3_ZERO;
+    if (!finder->aim->goal.rest)
+        return;
+    finder->latest.time = rest->time;
+    finder->latest.offset = vec3_sub(rest->position, finder->aim->goal.target);
+    note_pass(finder);
 }
 
 static bool follow_row(void *context, const Row *row) {
     PassFinder *finder = context;
+    finder->position = row->position;
+    finder->length = row->event == EVENT_ESCAPE ? INFINITY : row->distance;
     if (row->event == EVENT_SLIDE || row->event == EVENT_ROLL || row->event == EVENT_LEAVE)
         finder->latest.in_contact = row->event != EVENT_LEAVE;
-    if (row->event == EVENT_BOUNCE) {
+    if (row->event == EVENT_REST)
+        come_to_rest(finder, row);
+    if (aim_counts_bounce(finder->aim, row)) {
         end_leg(finder);
         begin_leg(&finder->latest, finder->aim, row);
     }
-    return true;
+    return finder->latest.bounces <= finder->bounces;
 }
 
 // So that a level shot has a vy of 0, and not of 1e-17.
@@ -158,27 +210,53 @@ static Vec3 without_rounding(Vec3 direction) {
     return direction;
 }
 
-static void follow(PassFinder *finder, Vec3 direction, uint64_t bounces) {
+// In a bowl, a search for the speed always comes to some that go round too often to follow. That is no news.
+static bool only_whirls(const PassFinder *finder) {
+    return finder->latest.bounces == 0 && finder->latest.launch.speed > WHIRL_SPEEDS * finder->aim->speed;
+}
+
+static void follow(PassFinder *finder, Polar launch) {
     const Aim *aim = finder->aim;
-    direction = without_rounding(vec3_unit(direction));
+    launch.direction = without_rounding(vec3_unit(launch.direction));
     Shot shot = aim->shot;
-    shot.ball.velocity = vec3_scale(direction, aim->speed);
-    shot.schedule.bounces = bounces + 1;
+    shot.ball.velocity = polar_velocity(launch);
+    shot.schedule.bounces = 0; // follow_row counts them
     finder->passes->count = 0;
-    finder->latest = (Pass){direction, .heading = direction};
-    const Sink sink = {ROWS_EVENTS, .write = follow_row, finder, follow_trajectory, &finder->effort};
+    finder->latest = (Pass){launch, .heading = launch.direction};
+    const Sink sink = {ROWS_EVENTS,    .distance = finder->measures, follow_row, finder, follow_trajectory,
+                       &finder->effort};
     Problem ignored;
-    run_shot(aim->geometry, &shot, &sink, &ignored);
+    finder->failed = !run_shot(aim->geometry, &shot, &sink, finder->problem ? finder->problem : &ignored);
+    if (finder->failed && launch.speed <= WHIRL_SPEEDS * aim->speed)
+        finder->tally->failure = launch;
     end_leg(finder);
     finder->tally->work += RUN_WORK + work_so_far(finder);
+    finder->tally->cut_short |= finder->cut_short && !only_whirls(finder);
 }
 
-void attempt_run(Passes *passes, const Aim *aim, Vec3 direction, Tally *tally) {
-    follow(&(PassFinder){passes, aim, .tally = tally}, direction, aim->bounces);
+void attempt_run(Passes *passes, const Aim *aim, Polar launch, Tally *tally) {
+    follow(&(PassFinder){passes, aim, tally, .bounces = aim->bounces}, launch);
 }
 
-void attempt_repeat(Passes *passes, const Aim *aim, Vec3 direction, const Pass *pass, Tally *tally) {
-    follow(&(PassFinder){passes, aim, tally, .wanted = pass}, direction, pass->bounces);
+void attempt_repeat(Passes *passes, const Aim *aim, Polar launch, const Pass *pass, Tally *tally) {
+    follow(&(PassFinder){passes, aim, tally, pass->bounces, .wanted = pass}, launch);
+}
+
+Ending attempt_ending(const Aim *aim, Polar launch, Tally *tally) {
+    Passes passes = {0};
+    PassFinder finder = {&passes, aim, tally, .bounces = aim->bounces, .measures = true};
+    follow(&finder, launch);
+    free(passes.items);
+    return (Ending){finder.position, finder.cut_short || finder.failed ? INFINITY : finder.length,
+                    finder.at_rest, finder.cut_short};
+}
+
+bool attempt_check(const Aim *aim, Polar launch, Problem *problem) {
+    Passes passes = {0};
+    PassFinder finder = {&passes, aim, &TALLY_EMPTY, .bounces = aim->bounces, .problem = problem};
+    follow(&finder, launch);
+    free(passes.items);
+    return !finder.failed;
 }
 
 const Pass *passes_match(const Passes *passes, const Pass *pass) {
@@ -200,7 +278,8 @@ const Pass *passes_match(const Passes *passes, const Pass *pass) {
 int pass_compare(const Pass *a, const Pass *b) {
     int order = 0;
     for (int axis = 0; order == 0 && axis < 3; axis++)
-        order = compare_reals(vec3_get(a->direction, axis), vec3_get(b->direction, axis));
+        order = compare_reals(vec3_get(a->launch.direction, axis), vec3_get(b->launch.direction, axis));
+    order = order ? order : compare_reals(a->launch.speed, b->launch.speed);
     order = order ? order : compare_reals(a->time, b->time);
     return order ? order : compare_reals((real)a->bounces, (real)b->bounces);
 }
@@ -209,6 +288,8 @@ void tally_add(Tally *sum, const Tally *part) {
     sum->work += part->work;
     if (part->nearest.miss < sum->nearest.miss)
         sum->nearest = part->nearest;
+    if (part->failure.speed > 0)
+        sum->failure = part->failure;
     sum->cut_short |= part->cut_short;
     sum->out_of_memory |= part->out_of_memory;
 }

@@ -3,24 +3,30 @@
 #define AIM_ATTEMPT_H
 
 #include "aim/floor.h"
+#include "aim/space.h"
 #include "aim/tolerance.h"
 #include "run/run.h"
+#include "scene/goal.h"
 
 // The question.
 typedef struct {
     const Geometry *geometry;
     Shot shot; // but for its velocity and its bounces
-    real speed;
-    Vec3 target;
+    Goal goal;
+    Space space;      // of the search at hand
+    real speed;       // the given one, or else one that suits the scene
+    real deadline;    // for the arrival; the shot's time may be longer
     uint64_t bounces; // at most
     real size;        // what a miss is relative to
     Floor floor;
+    bool planar;           // all is in a plane across z, which a ball that leaves it never comes back to
     uint64_t attempt_work; // at most; the rest of a longer path is not followed
 } Aim;
 
-// A least distance from the target: within a leg from one bounce to the next, or at either of its ends.
+// A least distance from the target: within a leg from one bounce to the next, or at either of its ends. If
+// the ball must rest on the target, it is only where it comes to rest.
 typedef struct {
-    Vec3 direction; // of the launch
+    Polar launch;
     uint64_t bounces;
     uint64_t route, faces; // hashes of what it has hit so far; the first takes a mesh as one face
     uint64_t banks;        // as the route, without the landings on the floor
@@ -37,6 +43,7 @@ typedef ARRAY(Pass) Passes;
 typedef struct {
     uint64_t work; // in units of roughly 0.2 microseconds, but the same on every machine
     Pass nearest;
+    Polar failure;  // the last launch of an ordinary speed whose run failed; its speed is 0 if there is none
     bool cut_short; // by a limit on the work, so hits may be missing
     bool out_of_memory;
 } Tally;
@@ -45,10 +52,22 @@ typedef struct {
 
 // Follows the ball through as many bounces as the aim allows, and on to the next. A path that the solver
 // fails on ends there. The passes are replaced, so one array can serve many attempts.
-void attempt_run(Passes *passes, const Aim *aim, Vec3 direction, Tally *tally);
+void attempt_run(Passes *passes, const Aim *aim, Polar launch, Tally *tally);
 
 // The same, but only as far as passes_match needs to go for this pass.
-void attempt_repeat(Passes *passes, const Aim *aim, Vec3 direction, const Pass *pass, Tally *tally);
+void attempt_repeat(Passes *passes, const Aim *aim, Polar launch, const Pass *pass, Tally *tally);
+
+// How an attempt ended.
+typedef struct {
+    Vec3 position;
+    real length; // of the path; infinite if it was not followed to its end
+    bool at_rest, cut_short;
+} Ending;
+
+Ending attempt_ending(const Aim *aim, Polar launch, Tally *tally);
+
+// False if its run fails.
+bool attempt_check(const Aim *aim, Polar launch, Problem *problem);
 
 // The one after as many bounces that is nearest in time, or NULL.
 const Pass *passes_match(const Passes *passes, const Pass *pass);
@@ -57,7 +76,7 @@ static inline int compare_reals(real a, real b) {
     return (a > b) - (a < b);
 }
 
-// By direction, x first, and then by time and bounces. For qsort, which must be left no ties to break.
+// By direction, x first, and then by speed, time and bounces. For qsort, which must be left no ties to break.
 int pass_compare(const Pass *a, const Pass *b);
 
 void tally_add(Tally *sum, const Tally *part);
@@ -75,9 +94,29 @@ static inline bool aim_is_level(const Aim *aim, Vec3 direction) {
     return floor_is_along(&aim->floor, vec3_unit(direction), ROUNDING);
 }
 
-// A miss that rounding alone could make.
+static inline bool aim_starts_on_target(const Aim *aim) {
+    return vec3_distance(aim->shot.ball.position, aim->goal.target) <= AIM_HIT * aim->size;
+}
+
+// Such a search leaves out most directions, and is expected to answer at once.
+static inline bool aim_is_narrow(const Aim *aim) {
+    return aim->goal.flat || aim->goal.finds_speed;
+}
+
+static inline bool aim_is_on_a_bare_plane(const Aim *aim) {
+    const Layer *solids = &aim->geometry->solids;
+    return floor_exists(&aim->floor) && solids->planes.count == 1 && !layer_has_bvh(solids);
+}
+
+// Under :flat, a landing on the floor is no bounce.
+static inline bool aim_counts_bounce(const Aim *aim, const Row *row) {
+    return row->event == EVENT_BOUNCE && !(aim->goal.flat && floor_is_only_landing(&aim->floor, row));
+}
+
+// A miss that rounding alone could make. A search for the speed must not make a hit of it by going faster.
 static inline real pass_noise(const Pass *pass, const Aim *aim) {
-    return ROUNDING * (aim->size + aim->speed * pass->time);
+    const real noise = ROUNDING * (aim->size + pass->launch.speed * pass->time);
+    return aim->goal.finds_speed ? smaller(noise, AIM_HIT * aim->size) : noise;
 }
 
 static inline real pass_tolerance(const Pass *pass, const Aim *aim) {

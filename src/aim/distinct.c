@@ -13,8 +13,9 @@ static int by_direction(const void *first, const void *second) {
 }
 
 static int by_time(const void *first, const void *second) {
-    const int order =
-        compare_reals(((const Solution *)first)->pass.time, ((const Solution *)second)->pass.time);
+    const Pass *a = &((const Solution *)first)->pass, *b = &((const Solution *)second)->pass;
+    int order = compare_reals(a->time, b->time);
+    order = order ? order : compare_reals(a->launch.speed, b->launch.speed);
     return order ? order : -by_direction(first, second);
 }
 
@@ -24,10 +25,10 @@ static bool are_at_one_time(const Pass *a, const Pass *b, real share) {
 
 // One launch that passes twice between the same bounces counts once.
 static bool is_same(const Solution *a, const Solution *b, real link) {
-    const real apart = vec3_distance(a->pass.direction, b->pass.direction);
+    const real apart = polar_distance(a->pass.launch, b->pass.launch);
     if (a->pass.bounces != b->pass.bounces)
         return false;
-    return apart <= a->angle_tolerance ||
+    return apart <= a->step_tolerance ||
            (a->in_family && apart <= link && a->pass.route == b->pass.route &&
             are_at_one_time(&a->pass, &b->pass,
                             AIM_DELTA + ESTIMATE_MARGIN * apart *
@@ -37,10 +38,10 @@ static bool is_same(const Solution *a, const Solution *b, real link) {
 // A ball that arrives as it bounces is found both before and after. One that comes back later is another
 // path.
 static bool is_duplicate_at_a_bounce(const Solution *a, const Solution *b) {
-    const real angle_tolerance = larger(a->angle_tolerance, b->angle_tolerance);
+    const real step_tolerance = larger(a->step_tolerance, b->step_tolerance);
     return a->pass.bounces > b->pass.bounces &&
-           vec3_distance(a->pass.direction, b->pass.direction) <= angle_tolerance &&
-           are_at_one_time(&a->pass, &b->pass, angle_tolerance + ESTIMATE_MARGIN * AIM_HIT);
+           polar_distance(a->pass.launch, b->pass.launch) <= step_tolerance &&
+           are_at_one_time(&a->pass, &b->pass, step_tolerance + ESTIMATE_MARGIN * AIM_HIT);
 }
 
 // A level shot is plainer than its neighbours, and so is one along an axis. A family's inside is safer than
@@ -48,9 +49,9 @@ static bool is_duplicate_at_a_bounce(const Solution *a, const Solution *b) {
 static bool is_better(const Solution *a, const Solution *b) {
     if (a->level != b->level)
         return a->level;
-    if (vec3_zeros(a->pass.direction) != vec3_zeros(b->pass.direction) &&
+    if (vec3_zeros(a->pass.launch.direction) != vec3_zeros(b->pass.launch.direction) &&
         are_at_one_time(&a->pass, &b->pass, AIM_DELTA))
-        return vec3_zeros(a->pass.direction) > vec3_zeros(b->pass.direction);
+        return vec3_zeros(a->pass.launch.direction) > vec3_zeros(b->pass.launch.direction);
     if (a->in_family != b->in_family)
         return a->in_family;
     if (a->in_family && a->coarseness != b->coarseness)
@@ -73,7 +74,7 @@ static void join(const Solution *all, size_t *better, size_t i, size_t j) {
 // They are in order of their x. Returns the first that is no more than `reach` before this one.
 static size_t first_near(const Solution *all, size_t i, real reach) {
     size_t first = i;
-    while (first > 0 && all[first - 1].pass.direction.x >= all[i].pass.direction.x - reach)
+    while (first > 0 && all[first - 1].pass.launch.direction.x >= all[i].pass.launch.direction.x - reach)
         first--;
     return first;
 }
@@ -91,9 +92,10 @@ static void merge_same(Solutions *solutions, size_t *better, real link) {
     for (size_t i = 0; i < solutions->count; i++)
         better[i] = i;
     for (size_t i = 0; i < solutions->count; i++) {
-        const real reach = all[i].in_family ? link : all[i].angle_tolerance;
+        const real reach = all[i].in_family ? link : all[i].step_tolerance;
         for (size_t j = first_near(all, i, reach);
-             j < solutions->count && all[j].pass.direction.x <= all[i].pass.direction.x + reach; j++)
+             j < solutions->count && all[j].pass.launch.direction.x <= all[i].pass.launch.direction.x + reach;
+             j++)
             if (is_same(&all[i], &all[j], link))
                 join(all, better, i, j);
     }
@@ -128,12 +130,13 @@ bool keep_distinct(Solutions *solutions, real link) {
 }
 
 bool level_shot_replaces(const Solutions *level, const Pass *pass, const Aim *aim) {
-    if (!pass->in_contact || aim_is_level(aim, pass->direction))
+    if (!pass->in_contact || aim_is_level(aim, pass->launch.direction))
         return false;
-    const Vec3 along_floor = vec3_across(pass->direction, aim->floor.normal);
+    const Vec3 along_floor = vec3_across(pass->launch.direction, aim->floor.normal);
     for (size_t i = 0; i < level->count; i++) {
         const Pass *other = &level->items[i].pass;
-        const Vec3 ahead = vec3_scale(other->direction, larger(vec3_dot(along_floor, other->direction), 0));
+        const Vec3 ahead =
+            vec3_scale(other->launch.direction, larger(vec3_dot(along_floor, other->launch.direction), 0));
         if (other->banks == pass->banks && vec3_distance(along_floor, ahead) <= ASIDE_MAX)
             return true;
     }

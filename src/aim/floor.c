@@ -45,3 +45,45 @@ bool floor_is_landing(const Floor *floor, const Row *bounce) {
             return vec3_dot(bounce->contact->normal, floor->normal) >= FLOOR_COSINE_MIN;
     return false;
 }
+
+bool floor_is_only_landing(const Floor *floor, const Row *bounce) {
+    for (int i = 0; i < bounce->surfaces->count; i++)
+        if (!floor_has_surface(floor, bounce->surfaces->index[i]))
+            return false;
+    return floor_is_landing(floor, bounce);
+}
+
+bool floor_lift(const Floor *floor, Vec3 up, Vec3 *vector) {
+    const real cosine = vec3_dot(floor->normal, up);
+    if (fabs(cosine) < FLOOR_COSINE_MIN)
+        return false;
+    *vector = vec3_madd(*vector, up, -vec3_dot(floor->normal, *vector) / cosine);
+    return true;
+}
+
+typedef struct {
+    const Floor *floor;
+    Vec3 *centre;
+    bool landed;
+} Lowering;
+
+static bool note_landing(void *context, const Row *row) {
+    Lowering *lowering = context;
+    if (row->event == EVENT_BOUNCE &&
+        (!floor_exists(lowering->floor) || floor_is_landing(lowering->floor, row))) {
+        *lowering->centre = row->position;
+        lowering->landed = true;
+    }
+    return true;
+}
+
+bool floor_lower_onto(const Floor *floor, const Geometry *geometry, real radius, Vec3 drop, Vec3 *centre) {
+    const Shot probe = {.ball = {*centre, drop, .radius = radius, .inertia = INFINITY, .mass = 1},
+                        .world = {.material.restitution.value = 1, .bounds = AABB_EVERYWHERE},
+                        .schedule = {.time = 1, .bounces = 1, .dt = 1, .settle = NAN}};
+    Lowering lowering = {floor, centre, false};
+    Problem ignored;
+    return run_check_start(geometry, &probe, &ignored) &&
+           run_shot(geometry, &probe, &(Sink){ROWS_EVENTS, .write = note_landing, &lowering}, &ignored) &&
+           lowering.landed;
+}

@@ -26,4 +26,15 @@ bool floor_has_surface(const Floor *floor, uint32_t surface);
 // True if the bounce is mainly off the floor.
 bool floor_is_landing(const Floor *floor, const Row *bounce);
 
+// True if it is off nothing else.
+bool floor_is_only_landing(const Floor *floor, const Row *bounce);
+
+// Shifts a vector along `up`, which is of unit length, until it lies along the floor at the start. False if
+// the floor is too steep to be under it.
+bool floor_lift(const Floor *floor, Vec3 up, Vec3 *vector);
+
+// Moves a ball by no more than `drop`, until it lands: on any surface, if there is no floor. False if it does
+// not; it then stays where it was.
+bool floor_lower_onto(const Floor *floor, const Geometry *geometry, real radius, Vec3 drop, Vec3 *centre);
+
 #endif

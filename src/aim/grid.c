@@ -1,5 +1,6 @@
 #include "aim/grid.h"
 
+#include "aim/speeds.h"
 #include "base/random.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 
 #define RING_EDGE_MIN 4   // in patches: a direction every six degrees
 #define RING_EDGE_MAX 256 // and every tenth of a degree
+#define BARE_RING_EDGE 2  // for flat launches on a bare plane, which has no narrow windows
 // In grids. Refining a sphere takes all that it is given, and a ring only as much as its chaos needs.
 #define SPHERE_SPARE 2
 #define RING_SPARE 6
@@ -18,79 +20,200 @@
 #define PROBES 16    // to learn what an attempt costs
 #define RING_SIDES 4
 #define SPHERE_SIDES 6
-#define SIDE (PATCH_CELLS + 1) // of a patch, in directions
+#define SIDE (PATCH_CELLS + 1) // of a patch, in launches
 
-// Then a ball that leaves the plane never comes back to it.
-static bool is_flat(const Aim *aim) {
-    const Shot *shot = &aim->shot;
-    return !layer_is_deep(&aim->geometry->solids) && aim->target.z == shot->ball.position.z &&
-           shot->world.gravity.z == 0 && shot->world.air.wind.z == 0 && shot->ball.spin.x == 0 &&
-           shot->ball.spin.y == 0;
+// A divisor of the attempts, for a narrow search.
+#define NARROW_SHARE 4
+#define NARROW_PROBES_WORK 60000 // after which it has learnt enough: the grid will be the coarsest
+
+// In patches for each rung of speed: alone, and along with each side of a ring.
+#define RAY_DENSITY_MIN 0.5
+#define RAY_DENSITY_MAX 8
+#define DISC_DENSITY_MAX 6
+
+// The tangent of the widest angle to the target, among the launches ahead.
+#define AHEAD_TANGENT 1.0
+
+Space grid_space(const Aim *aim, Launches launches) {
+    const Goal *goal = &aim->goal;
+    if (!goal->finds_direction || (goal->flat && aim->planar))
+        return (Space){TURNS_NEVER, .scales = goal->finds_speed};
+    if (aim->planar)
+        return (Space){TURNS_IN_RING, .axis = vec3_axis(2)};
+    return launches == LAUNCHES_OTHER ? (Space){.turning = TURNS_FREELY}
+                                      : (Space){TURNS_IN_RING, aim->floor.normal, goal->finds_speed};
 }
 
-static Vec3 axis_of(const Aim *aim, Launches launches) {
-    return launches == LAUNCHES_LEVEL && !is_flat(aim) ? aim->floor.normal : (Vec3){0, 0, is_flat(aim)};
+uint64_t grid_least_attempts(const Aim *aim) {
+    if (space_unknowns(&aim->space) == 2)
+        return (uint64_t)(aim->space.scales ? RING_SIDES : SPHERE_SIDES) * SIDE * SIDE;
+    return (uint64_t)RING_SIDES * RING_EDGE_MIN * SIDE;
 }
 
-uint64_t grid_least_attempts(const Aim *aim, Launches launches) {
-    return vec3_is_zero(axis_of(aim, launches)) ? SPHERE_SIDES * SIDE * SIDE
-                                                : RING_SIDES * RING_EDGE_MIN * SIDE;
+// What a grid is laid from.
+typedef struct {
+    const Aim *aim;
+    Vec3 bearings[RING_SIDES]; // the directions that do not turn, or else some round the floor
+    int bearing_count;
+    Rungs rungs;             // of speed; both are 0 if it is given
+    real wanted, affordable; // attempts
+    real density;            // patches for each rung
+} Layout;
+
+// Along the floor. Any will do for a target that is straight above the start.
+static Vec3 towards_target(const Aim *aim) {
+    const Vec3 way = vec3_sub(aim->goal.target, aim->shot.ball.position);
+    const Vec3 level = vec3_across(way, aim->floor.normal);
+    return vec3_length(level) > AIM_HIT * aim->size ? vec3_unit(level) : vec3_any_across(aim->floor.normal);
 }
 
-// The mean for the ring round the axis, or without one for the sphere.
-static real work_of_an_attempt(const Aim *aim, Vec3 axis, Tally *tally) {
+static void add_bearings(Layout *layout, Vec3 first, Vec3 axis, int count) {
+    for (; layout->bearing_count < count;
+         first = count == 2 ? vec3_scale(first, -1) : vec3_cross(axis, first))
+        layout->bearings[layout->bearing_count++] = first;
+}
+
+static void find_bearings(Layout *layout, Launches launches) {
+    const Aim *aim = layout->aim;
+    const Vec3 up = aim->floor.normal;
+    if (!aim->goal.finds_direction)
+        add_bearings(layout, aim->shot.ball.velocity, up, 1);
+    else if (launches != LAUNCHES_OTHER && aim->planar)
+        add_bearings(layout, vec3_cross(vec3_axis(2), up), up, 2);
+    else if (aim->space.scales)
+        add_bearings(layout, towards_target(aim), up, launches == LAUNCHES_AHEAD ? 1 : RING_SIDES);
+}
+
+static Polar random_launch(const Layout *layout, Random *random) {
+    const Aim *aim = layout->aim;
+    Vec3 direction = VEC3_ZERO;
+    for (int k = 0; k < 3; k++)
+        direction = vec3_with(direction, k, random_between(random, -1, 1));
+    const real rung =
+        aim->space.scales ? random_between(random, (double)layout->rungs.low, (double)layout->rungs.high) : 0;
+    return (Polar){aim->space.turning == TURNS_NEVER ? layout->bearings[0]
+                                                     : vec3_across(direction, aim->space.axis),
+                   speed_at_octave(aim, octave_of_rung(rung))};
+}
+
+static void count_attempts(Layout *layout, uint64_t work, Tally *tally) {
     Tally probes = TALLY_EMPTY;
-    Passes passes = {0};
     Random random = {0};
-    for (int i = 0; i < PROBES; i++) {
-        Vec3 direction = VEC3_ZERO;
-        for (int k = 0; k < 3; k++)
-            direction = vec3_with(direction, k, random_between(&random, -1, 1));
-        attempt_run(&passes, aim, vec3_across(direction, axis), &probes);
-    }
-    free(passes.items);
+    int count = 0;
+    for (; count < PROBES && (!aim_is_narrow(layout->aim) || probes.work < NARROW_PROBES_WORK); count++)
+        attempt_ending(layout->aim, random_launch(layout, &random), &probes);
     tally->work += probes.work;
-    return larger((real)probes.work / PROBES, WORK_MIN);
+    const real each = larger((real)probes.work / count, WORK_MIN);
+    const real share = aim_is_narrow(layout->aim) ? NARROW_SHARE : 1;
+    layout->wanted = BUDGET / sqrt(each) / share;
+    layout->affordable = (real)work / each / share;
 }
 
-static bool cover_ring(Grid *grid, real wanted, real affordable) {
-    const real attempts = smaller(wanted, affordable / RING_SHARE);
-    const int edge = (int)smaller(larger(attempts / RING_SIDES / SIDE, RING_EDGE_MIN), RING_EDGE_MAX);
+static real within(real value, real least, real most) {
+    return smaller(larger(value, least), most);
+}
+
+static bool cover_ring(Grid *grid, const Layout *layout) {
+    const real attempts = smaller(layout->wanted, layout->affordable / RING_SHARE);
+    const int least =
+        layout->aim->goal.flat && aim_is_on_a_bare_plane(layout->aim) ? BARE_RING_EDGE : RING_EDGE_MIN;
+    const int edge = (int)within(attempts / RING_SIDES / SIDE, least, RING_EDGE_MAX);
     grid->spacing = 2.0 / (edge * PATCH_CELLS);
     grid->spare = (uint64_t)attempts * RING_SPARE;
-    return patches_cover_ring(&grid->patches, grid->axis, edge);
+    return patches_cover_ring(&grid->patches, layout->aim->space.axis, edge);
 }
 
-static bool cover_sphere(Grid *grid, real wanted, real affordable) {
-    const int edge = (int)larger(
-        smaller(ceil(sqrt(wanted / SPHERE_SIDES) / SIDE), sqrt(affordable / SPHERE_SIDES) / SIDE), 1);
+static bool cover_sphere(Grid *grid, const Layout *layout) {
+    const int edge = (int)larger(smaller(ceil(sqrt(layout->wanted / SPHERE_SIDES) / SIDE),
+                                         sqrt(layout->affordable / SPHERE_SIDES) / SIDE),
+                                 1);
     grid->spacing = 2.0 / (edge * PATCH_CELLS);
-    grid->spare = (uint64_t)smaller(wanted, affordable) * SPHERE_SPARE;
+    grid->spare = (uint64_t)smaller(layout->wanted, layout->affordable) * SPHERE_SPARE;
     return patches_cover_sphere(&grid->patches, edge);
 }
 
-static bool cover(Grid *grid, const Aim *aim, uint64_t work, Tally *tally) {
-    const real each = work_of_an_attempt(aim, grid->axis, tally);
-    return (vec3_is_zero(grid->axis) ? cover_sphere : cover_ring)(grid, BUDGET / sqrt(each),
-                                                                  (real)work / each);
+static real rung_count(const Layout *layout) {
+    return layout->rungs.high - layout->rungs.low;
+}
+
+// A ring of directions, with room for as many steps of speed.
+static bool cover_disc(Grid *grid, Layout *layout) {
+    const real attempts = smaller(layout->wanted, layout->affordable);
+    const int edge =
+        (int)within(ceil(sqrt(attempts / RING_SIDES / rung_count(layout)) / SIDE), 1, DISC_DENSITY_MAX);
+    layout->density = smaller(edge, attempts / (RING_SIDES * edge * SIDE * SIDE * rung_count(layout)));
+    grid->spacing = 2.0 / (edge * PATCH_CELLS);
+    grid->spare = (uint64_t)attempts * SPHERE_SPARE;
+    return patches_cover_ring(&grid->patches, layout->aim->space.axis, edge);
+}
+
+static bool cover_ahead(Grid *grid, const Layout *layout) {
+    const Vec3 ahead = layout->bearings[0], side = vec3_cross(layout->aim->floor.normal, ahead);
+    grid->spacing = 2 * AHEAD_TANGENT / PATCH_CELLS;
+    const Patch fan = {.corner.direction = vec3_madd(ahead, side, -AHEAD_TANGENT),
+                       .step[0].direction = vec3_scale(side, grid->spacing)};
+    return ARRAY_PUSH(grid->patches, fan);
 }
 
 static bool add_direction(Grid *grid, Vec3 direction) {
-    return ARRAY_PUSH(grid->patches, ((Patch){direction, .axis = grid->axis}));
+    return ARRAY_PUSH(grid->patches, ((Patch){.corner.direction = direction}));
 }
 
-static bool add_left_and_right(Grid *grid, const Floor *floor) {
-    const Vec3 level = vec3_cross(grid->axis, floor->normal);
-    return add_direction(grid, level) && add_direction(grid, vec3_scale(level, -1));
+static bool cover_bearings(Grid *grid, Layout *layout) {
+    if (layout->aim->space.scales) {
+        const real attempts = smaller(layout->wanted, layout->affordable / RING_SHARE);
+        layout->density = within(attempts / layout->bearing_count / rung_count(layout) / SIDE,
+                                 RAY_DENSITY_MIN, RAY_DENSITY_MAX);
+        grid->spacing = 1 / (layout->density * PATCH_CELLS);
+        grid->spare = (uint64_t)attempts * RING_SPARE;
+    }
+    bool ok = true;
+    for (int i = 0; ok && i < layout->bearing_count; i++)
+        ok = add_direction(grid, layout->bearings[i]);
+    return ok;
+}
+
+static bool cover_directions(Grid *grid, Layout *layout, Launches launches, uint64_t work, Tally *tally) {
+    const Space *space = &layout->aim->space;
+    if (!space->scales && layout->bearing_count > 0)
+        return cover_bearings(grid, layout);
+    if (launches == LAUNCHES_AHEAD)
+        return cover_ahead(grid, layout);
+    count_attempts(layout, work, tally);
+    if (space->turning == TURNS_NEVER)
+        return cover_bearings(grid, layout);
+    if (space->turning == TURNS_FREELY)
+        return cover_sphere(grid, layout);
+    return space->scales ? cover_disc(grid, layout) : cover_ring(grid, layout);
+}
+
+// Each patch gives way to a row of them, from slow to fast.
+static bool cover_speeds(Grid *grid, const Layout *layout) {
+    const Patches directions = grid->patches;
+    const int count = (int)larger(ceil(rung_count(layout) * layout->density), 1);
+    const real width = rung_count(layout) / count;
+    bool ok = true;
+    grid->patches = (Patches){0};
+    for (size_t i = 0; ok && i < directions.count; i++)
+        for (int k = 0; ok && k < count; k++)
+            ok = ARRAY_PUSH(grid->patches,
+                            patch_over_octaves(directions.items[i],
+                                               octave_of_rung(layout->rungs.low + k * width),
+                                               octave_of_rung(layout->rungs.low + (k + 1) * width)));
+    free(directions.items);
+    return ok;
 }
 
 Grid grid_lay(const Aim *aim, Launches launches, const Directions *images, uint64_t work, Tally *tally) {
-    const bool level = launches == LAUNCHES_LEVEL;
-    Grid grid = {.axis = axis_of(aim, launches)};
-    bool ok = level && is_flat(aim) ? add_left_and_right(&grid, &aim->floor) : cover(&grid, aim, work, tally);
-    for (size_t i = 0; ok && i < images->count; i++)
-        if (aim_is_level(aim, images->items[i]) == level)
+    Layout layout = {.aim = aim};
+    find_bearings(&layout, launches);
+    if (aim->space.scales)
+        layout.rungs = rungs_worth_trying(aim, layout.bearings, layout.bearing_count, tally);
+    Grid grid = {0};
+    bool ok = cover_directions(&grid, &layout, launches, work, tally);
+    for (size_t i = 0; ok && aim->space.turning != TURNS_NEVER && i < images->count; i++)
+        if (aim_is_level(aim, images->items[i]) == (launches != LAUNCHES_OTHER))
             ok = add_direction(&grid, images->items[i]);
-    tally->out_of_memory |= !ok;
+    tally->out_of_memory |= !ok || (aim->space.scales && !cover_speeds(&grid, &layout));
     return grid;
 }

@@ -1,4 +1,4 @@
-// The directions that are tried first.
+// The launches that are tried first.
 #ifndef AIM_GRID_H
 #define AIM_GRID_H
 
@@ -7,18 +7,22 @@
 
 typedef enum {
     LAUNCHES_LEVEL, // there must be a floor
+    LAUNCHES_AHEAD, // a few of those, at all speeds, to either side of the target
     LAUNCHES_OTHER,
 } Launches;
 
 typedef struct {
     Patches patches;
-    Vec3 axis;      // of the ring that it keeps to, or zero for the whole sphere
-    real spacing;   // in radians
+    real spacing;   // between its launches
     uint64_t spare; // attempts, for refining it
 } Grid;
 
+Space grid_space(const Aim *aim, Launches launches);
+
+// From here on, the aim has that space.
+
 // The number of attempts in the coarsest grid.
-uint64_t grid_least_attempts(const Aim *aim, Launches launches);
+uint64_t grid_least_attempts(const Aim *aim);
 
 // A grid that takes about this much work at most, with those of the images that are such launches. The caller
 // frees the patches.

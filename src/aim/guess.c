@@ -40,7 +40,7 @@ void guesses_sort(Guesses *guesses) {
 
 static bool is_repeat_of(const Guess *guess, const Guess *better) {
     const Pass *a = &guess->pass, *b = &better->pass;
-    const real apart = vec3_distance(a->direction, b->direction);
+    const real apart = polar_distance(a->launch, b->launch);
     return apart < PATCH_CELLS * guess->spacing && fabs(a->time - b->time) <= REPEAT_TIME * a->time &&
            vec3_distance(a->along, b->along) <= REPEAT_TRAVEL + apart;
 }

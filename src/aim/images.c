@@ -17,9 +17,9 @@
 
 typedef struct {
     Vec3 origin, normal;
-    real restitution;
-    Aabb box;     // that the centre is in when the ball touches it
-    bool endless; // then the ball is always in front
+    real restitution; // NAN for a formula: the depth of an image would depend on the launch
+    Aabb box;         // that the centre is in when the ball touches it
+    bool endless;     // then the ball is always in front
 } Mirror;
 
 // The image of the target, and the bounce that turns the ball from it towards the next.
@@ -106,7 +106,7 @@ static bool add_images(Mirrors *all, const Image *image, int depth) {
     for (const Mirror *mirror = all->mirrors; depth > 0 && mirror < all->mirrors + all->count; mirror++) {
         const real side = mirror->endless || gap_to(all, mirror, 1, image->point) > 0 ? 1 : -1;
         const real gap = gap_to(all, mirror, side, image->point);
-        if (mirror == image->mirror || gap <= 0 || mirror->restitution == 0)
+        if (mirror == image->mirror || gap <= 0 || !(mirror->restitution > 0))
             continue;
         const Vec3 point =
             vec3_madd(image->point, mirror->normal, -side * gap * (1 + 1 / mirror->restitution));
@@ -131,7 +131,7 @@ Directions images_find(const Aim *aim, Tally *tally) {
     add_surfaces(&all, true);
     add_surfaces(&all, false);
     tally->out_of_memory |=
-        !add_images(&all, &(Image){.point = aim->target}, depth_for(aim->bounces, all.count));
+        !add_images(&all, &(Image){.point = aim->goal.target}, depth_for(aim->bounces, all.count));
     tally->work += all.tried / IMAGES_PER_WORK;
     return all.found;
 }

@@ -11,16 +11,18 @@
 
 // Each is a divisor of the search's work.
 enum {
-    GRID_SHARE = 3,     // what the grid is laid for
-    REFINING_SHARE = 2, // of what the grid and its guesses leave
-    REPEATS_SHARE = 2,  // of what the other guesses leave
-    GUESS_SHARE = 8,    // the most for one guess
+    GRID_SHARE = 3,            // what the grid is laid for
+    REFINING_SHARE = 2,        // of what the grid and its guesses leave
+    REPEATS_SHARE = 2,         // of what the other guesses leave
+    NARROW_REPEATS_SHARE = 32, // likewise, in a narrow search
+    GUESS_SHARE = 8,           // the most for one guess
 };
 
 enum {
     GRID_OVERRUN = 2,   // how many times its share the grid may take, since that is an estimate
     GUESS_ATTEMPTS = 3, // what following a guess costs, in the grid's attempts, which are longer than its own
-    ROUND = 1024,       // tasks whose results are held at once
+    REST_GUESS_ATTEMPTS = 24, // likewise, where each of its own goes on to the end
+    ROUND = 1024,             // tasks whose results are held at once
     GUESSES_MAX = 100000,
 };
 
@@ -66,9 +68,11 @@ static void examine_patch(const Search *search, size_t index, TaskResult *result
             guesses->items[guesses->count++] = guesses->items[i];
 }
 
+// The other searches have so many hits, and attempts so cheap, that it is quicker to find one again.
 static void refine_guess(const Search *search, size_t index, TaskResult *result) {
-    newton_refine(&search->aim, &search->found.guesses.items[index], search->guess_work, &result->solutions,
-                  &result->tally);
+    const Solutions *known = aim_is_narrow(&search->aim) ? &search->found.solutions : &(Solutions){0};
+    newton_refine(&search->aim, &search->found.guesses.items[index], search->guess_work, known,
+                  &result->solutions, &result->tally);
 }
 
 static void result_free(TaskResult *result) {
@@ -106,14 +110,19 @@ static void run_next_task(void *context, size_t turn) {
     round->work += result.tally.work;
 }
 
+// Each is twice the last, up to the most that are held.
+static size_t round_size(size_t first, size_t done, size_t count) {
+    const size_t most = first + done < ROUND ? first + done : ROUND;
+    return count - done < most ? count - done : most;
+}
+
 // Keeps the results of the tasks that begin with the work within the limit. False if that is not all.
-static bool run_tasks(Search *search, SearchTask task, size_t count, uint64_t limit) {
+static bool run_tasks(Search *search, SearchTask task, size_t count, size_t first_round, uint64_t limit) {
     const Tally *tally = &search->found.tally;
     size_t done = 0;
     while (done < count && tally->work <= limit) {
         Round round = {search, task, done, limit, 0, tally->work};
-        threads_share(search->context->threads, count - done < ROUND ? count - done : ROUND, run_next_task,
-                      &round);
+        threads_share(search->context->threads, round_size(first_round, done, count), run_next_task, &round);
         for (size_t i = 0; i < round.begun; i++) {
             if (tally->work <= limit) {
                 gather(&search->found, &search->results[i]);
@@ -123,6 +132,15 @@ static bool run_tasks(Search *search, SearchTask task, size_t count, uint64_t li
         }
     }
     return done == count;
+}
+
+static bool examine_patches(Search *search, uint64_t limit) {
+    return run_tasks(search, examine_patch, search->grid.patches.count, ROUND, limit);
+}
+
+// A guess profits by the hits of earlier rounds, so those begin small.
+static bool refine_guesses(Search *search, uint64_t limit) {
+    return run_tasks(search, refine_guess, search->found.guesses.count, 1, limit);
 }
 
 // Takes as many of the finer patches as there are attempts for, those with the fewest bounces first. False if
@@ -157,12 +175,14 @@ static void examine_grid(Search *search, uint64_t grid_work, uint64_t limit) {
     TaskResult *found = &search->found;
     Tally *tally = &found->tally;
     const uint64_t before = tally->work;
-    tally->cut_short |= !run_tasks(search, examine_patch, search->grid.patches.count, before + grid_work);
+    tally->cut_short |= !examine_patches(search, before + grid_work);
     const real each = (real)(tally->work - before) / (real)grid_attempts(&search->grid);
-    const uint64_t for_guesses = (uint64_t)each * GUESS_ATTEMPTS * found->guesses.count;
+    const uint64_t for_guesses = (uint64_t)each *
+                                 (search->aim.goal.rest ? REST_GUESS_ATTEMPTS : GUESS_ATTEMPTS) *
+                                 found->guesses.count;
     const uint64_t refined = tally->work + work_left(tally->work + for_guesses, limit) / REFINING_SHARE;
     while (choose_finer(search))
-        run_tasks(search, examine_patch, search->grid.patches.count, refined);
+        examine_patches(search, refined);
 }
 
 // A repeat seldom leads to a hit of its own, so it is worth no warning to leave some out.
@@ -172,11 +192,11 @@ static void follow_guesses(Search *search, uint64_t limit) {
     Guesses repeats = {0};
     drop_excess_guesses(found);
     tally->out_of_memory |= !guesses_set_aside_repeats(&found->guesses, &repeats);
-    tally->cut_short |= !run_tasks(search, refine_guess, found->guesses.count, limit);
+    tally->cut_short |= !refine_guesses(search, limit);
     free(found->guesses.items);
     found->guesses = repeats;
-    run_tasks(search, refine_guess, repeats.count,
-              tally->work + work_left(tally->work, limit) / REPEATS_SHARE);
+    const uint64_t share = aim_is_narrow(&search->aim) ? NARROW_REPEATS_SHARE : REPEATS_SHARE;
+    refine_guesses(search, tally->work + work_left(tally->work, limit) / share);
 }
 
 void search_launches(const SearchContext *context, Launches launches, uint64_t work, Findings *findings) {
@@ -184,8 +204,9 @@ void search_launches(const SearchContext *context, Launches launches, uint64_t w
     Search search = {context, *context->aim, work / GUESS_SHARE, .found.tally = findings->tally,
                      .results = malloc(ROUND * sizeof(TaskResult))};
     Tally *tally = &search.found.tally;
+    search.aim.space = grid_space(context->aim, launches);
     // So every direction gets its turn, however long the paths are.
-    search.aim.attempt_work = grid_work / grid_least_attempts(context->aim, launches);
+    search.aim.attempt_work = grid_work / grid_least_attempts(&search.aim);
     search.grid = grid_lay(&search.aim, launches, context->images, work / GRID_SHARE, tally);
     tally->out_of_memory |= !search.results;
     if (!tally->out_of_memory) {
@@ -197,7 +218,7 @@ void search_launches(const SearchContext *context, Launches launches, uint64_t w
         if (!is_replaced(&search, &solution->pass))
             tally->out_of_memory |= !ARRAY_PUSH(findings->solutions, *solution);
     }
-    *findings = (Findings){findings->solutions, *tally, search.grid.axis, search.grid.spacing};
+    *findings = (Findings){findings->solutions, *tally, search.aim.space, search.grid.spacing};
     result_free(&search.found);
     free(search.grid.patches.items);
     free(search.results);

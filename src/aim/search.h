@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Solutions solutions;
     Tally tally;
-    Vec3 axis;    // of the last grid
+    Space space;  // of the last grid
     real spacing; // likewise
 } Findings;
 

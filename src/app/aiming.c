@@ -1,6 +1,7 @@
 // --aim: runs each launch that the search finds as the user will, and writes it as a row or draws it.
 #include "aim/aim.h"
 #include "app/app.h"
+#include "app/no_shot.h"
 #include "math/angle.h"
 #include "output/decimal.h"
 
@@ -8,15 +9,26 @@
 #include <stdlib.h>
 
 typedef struct {
+    const Aim *aim;
     ARRAY(SurfaceSet) path;
     Vec3 end;
     bool out_of_memory;
 } Replay;
 
+// A flat shot is on the floor all the time, so that is no part of its path.
+static SurfaceSet surfaces_met(const Aim *aim, const SurfaceSet *all) {
+    SurfaceSet banks = {0};
+    for (int i = 0; aim->goal.flat && i < all->count; i++)
+        if (!floor_has_surface(&aim->floor, all->index[i]))
+            surface_set_add(&banks, all->index[i]);
+    return banks.count > 0 ? banks : *all;
+}
+
 static bool note_row(void *context, const Row *row) {
     Replay *replay = context;
     replay->end = row->position;
-    replay->out_of_memory |= row->event == EVENT_BOUNCE && !ARRAY_PUSH(replay->path, *row->surfaces);
+    replay->out_of_memory |= aim_counts_bounce(replay->aim, row) &&
+                             !ARRAY_PUSH(replay->path, surfaces_met(replay->aim, row->surfaces));
     return true;
 }
 
@@ -27,7 +39,7 @@ static real as_printed(real value, int digits) {
 }
 
 static Shot shot_of(const Aim *aim, const Pass *pass, int digits) {
-    const Vec3 velocity = vec3_scale(pass->direction, aim->speed);
+    const Vec3 velocity = polar_velocity(pass->launch);
     Shot shot = aim->shot;
     shot.ball.velocity = (Vec3){as_printed(velocity.x, digits), as_printed(velocity.y, digits),
                                 as_printed(velocity.z, digits)};
@@ -37,13 +49,14 @@ static Shot shot_of(const Aim *aim, const Pass *pass, int digits) {
 }
 
 // Returns the miss, which is infinite if the run fails or takes another way.
-static real replay_miss(Replay *replay, const Aim *aim, const Pass *pass, int digits) {
+static real replay_miss(Replay *replay, const Pass *pass, int digits) {
+    const Aim *aim = replay->aim;
     const Shot shot = shot_of(aim, pass, digits);
     Problem ignored;
     replay->path.count = 0;
     return run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = note_row, replay}, &ignored) &&
                    replay->path.count >= pass->bounces
-               ? vec3_distance(replay->end, aim->target)
+               ? vec3_distance(replay->end, aim->goal.target)
                : INFINITY;
 }
 
@@ -51,31 +64,60 @@ static bool is_near_enough(real miss, const Aim *aim, const Pass *pass) {
     return miss <= AIM_REPLAY * aim->size + pass_noise(pass, aim);
 }
 
+static Vec3 before_heading(Vec3 vector, real heading) {
+    const Vec3 turn = angle_direction(heading);
+    return (Vec3){sum_or_zero(vector.x * turn.x, vector.z * turn.y), vector.y,
+                  sum_or_zero(vector.z * turn.x, -vector.x * turn.y)};
+}
+
+static bool has_velocity(const Table *table) {
+    unsigned axes = 0;
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const Column column = table->columns.items[i].column;
+        if (column >= COLUMN_VX && column <= COLUMN_VZ)
+            axes |= 1U << (column - COLUMN_VX);
+    }
+    return axes == (1U << 3) - 1;
+}
+
+// Makes the angle and the spin those that --heading turns into this launch. The given heading stays if it
+// can, so a throw to the left in 2D has none. Beside a velocity, which replaces a heading, the spin is as it
+// is.
+static void split_off_heading(const Table *table, real given, Ball *ball, ShotTag *tag) {
+    const Vec3 velocity = ball->velocity;
+    const bool fits = fabs(before_heading(velocity, given).z) <= ROUNDING * vec3_length(velocity);
+    tag->heading = fits ? given : angle_of((Vec3){velocity.x, velocity.z, 0});
+    tag->angle = angle_of(before_heading(velocity, tag->heading));
+    if (!has_velocity(table))
+        ball->spin = before_heading(ball->spin, tag->heading);
+}
+
 // Gives the tag its angles too.
-static Row launch_row(const Aim *aim, const Pass *pass, ShotTag *tag) {
-    const Ball ball = shot_of(aim, pass, REAL_DIGITS).ball;
+static Row launch_row(const App *app, const Aim *aim, const Pass *pass, ShotTag *tag) {
+    Ball ball = shot_of(aim, pass, REAL_DIGITS).ball;
     tag->angle = angle_of(ball.velocity);
-    tag->heading = angle_of((Vec3){ball.velocity.x, ball.velocity.z, 0});
+    if (app->heading)
+        split_off_heading(&app->table, aim->goal.heading, &ball, tag);
     return (Row){EVENT_START, pass->time, ball.position, ball.velocity, ball.spin, .bounces = pass->bounces};
 }
 
 // Unless the user has chosen the digits, a launch too delicate for the usual ones gets them all.
 static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag tag) {
     Table table = app->table;
-    Replay rounded = {0};
-    if (!app->request->precision &&
-        !is_near_enough(replay_miss(&rounded, aim, pass, table.precision), aim, pass))
+    Replay rounded = {.aim = aim};
+    if (!app->request->precision && !is_near_enough(replay_miss(&rounded, pass, table.precision), aim, pass))
         table.precision = REAL_DIGITS;
     free(rounded.path.items);
     char text[1024];
     Buffer out = buffer_on(text, sizeof text, drain_to_file, stdout);
-    const Row row = launch_row(aim, pass, &tag);
+    const Row row = launch_row(app, aim, pass, &tag);
     if (tag.number == 1)
         app_write_header(app);
     table_write_row(&(RowWriter){&table, &out, tag, true}, &row);
 }
 
-static bool draw_path(Picture *picture, const Aim *aim, const Pass *pass, ShotTag tag, Problem *problem) {
+static bool draw_path(const App *app, Picture *picture, const Aim *aim, const Pass *pass, ShotTag tag,
+                      Problem *problem) {
     if (picture_next_shot(picture, tag.number) != tag.number)
         return true;
     const Shot shot = shot_of(aim, pass, REAL_DIGITS);
@@ -83,41 +125,25 @@ static bool draw_path(Picture *picture, const Aim *aim, const Pass *pass, ShotTa
     caption_add(&caption, "%" PRIu64 ": t = %.3g%s", tag.number, (double)pass->time,
                 pass->bounces > 0 ? ", " : "");
     caption_add_surfaces(&caption, aim->geometry->surfaces, tag.path, pass->bounces);
-    const Row row = launch_row(aim, pass, &tag);
+    const Row row = launch_row(app, aim, pass, &tag);
     return picture->plot ? picture_plot_row(picture, &row, tag, &caption, problem)
                          : picture_add(picture, &shot, tag.number, &caption, problem);
 }
 
-static bool report_nothing(const Aim *aim, const Pass *nearest, Problem *problem) {
-    const Vec3 velocity = vec3_add(vec3_scale(nearest->direction, aim->speed), VEC3_ZERO);
-    if (isinf(nearest->miss))
-        problem_set(problem, STATUS_MISSED, "the ball never comes towards it");
-    else
-        problem_set(
-            problem, STATUS_MISSED, "the nearest miss is %.3g, at t = %.4g with --vel %.6g,%.6g,%.6g%s",
-            (double)nearest->miss, (double)nearest->time, (double)velocity.x, (double)velocity.y,
-            (double)velocity.z,
-            nearest->time >= aim->shot.schedule.time * (1 - SAME_TIME) ? "; a longer --time may help" : "");
-    return LOCATE(problem,
-                  "no shot was found that reaches the target with --speed %g, --bounces %" PRIu64
-                  " and --time %g",
-                  (double)aim->speed, aim->bounces, (double)aim->shot.schedule.time);
-}
-
 static bool write_answer(const App *app, const Aim *aim, const Answer *answer, Picture *picture,
                          Problem *problem) {
-    Replay replay = {0};
+    Replay replay = {.aim = aim};
     uint64_t count = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < answer->solutions.count; i++) {
         const Pass *pass = &answer->solutions.items[i].pass;
-        const real miss = replay_miss(&replay, aim, pass, REAL_DIGITS);
+        const real miss = replay_miss(&replay, pass, REAL_DIGITS);
         ok = !replay.out_of_memory || OUT_OF_MEMORY(problem);
         if (!ok || !is_near_enough(miss, aim, pass))
             continue;
         const ShotTag tag = {++count, .path = replay.path.items, miss};
         if (app->draw)
-            ok = draw_path(picture, aim, pass, tag, problem);
+            ok = draw_path(app, picture, aim, pass, tag, problem);
         else
             write_row(app, aim, pass, tag);
     }
@@ -128,16 +154,21 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
             "lower --time or --bounces\n",
             stderr);
     if (ok && count == 0)
-        return report_nothing(aim, &answer->nearest, problem);
+        return report_no_shot(aim, answer, problem);
     return ok && (!app->draw || app_show(app, picture, problem));
 }
 
 bool app_aim(const App *app, Problem *problem) {
     const Request *request = app->request;
-    if (!run_check_target(&app->geometry, &request->shot, request->goal.target, problem))
+    Aim aim;
+    if (!aim_pose(&aim, &app->geometry, &request->shot, &request->goal, problem))
         return LOCATE(problem, "--aim");
-    const Aim aim = aim_at(&app->geometry, &request->shot, request->goal.target);
-    Picture picture = app_picture(app, &request->goal.target);
+    if (aim.goal.speed_overrules)
+        fputs(
+            "bounce: warning: --angle and --heading have no effect, since the scene gives a speed and --aim "
+            "finds the direction; to find the speed, cancel the scene's with --vel 1,0\n",
+            stderr);
+    Picture picture = app_picture(app, &aim.goal.target);
     Answer answer;
     const bool ok = aim_search(&aim, app_threads(app), &answer, problem) &&
                     write_answer(app, &aim, &answer, &picture, problem);

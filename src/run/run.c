@@ -1,36 +1,26 @@
 #include "run/run.h"
 
-#include "collide/overlap.h"
 #include "engine/proxy.h"
 #include "run/fixed_step.h"
+#include "run/intrusion.h"
 #include "run/single_ball.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
-static bool check_clear(const Geometry *geometry, const Shot *shot, const char *verb, const char *advice,
-                        Problem *problem) {
-    const Ball *ball = &shot->ball;
-    Collider collider;
-    Overlaps overlaps = {0};
-    bool ok = (collider_open(&collider, geometry, shot, proxy_shape(geometry, ball->radius)) &&
-               overlaps_find(&overlaps, &collider, ball->position, ball->radius)) ||
-              OUT_OF_MEMORY(problem);
-    const real size = collider_size(&collider),
-               margin = collider_start_margin(&collider, size, ball->position);
-    for (size_t i = 0; ok && i < overlaps.count; i++) {
-        const Primitive *primitive = overlaps.items[i].primitive;
-        const real depth = ball->radius - overlaps.items[i].distance;
-        NameBuffer buffer;
-        if (depth > margin_for(primitive, size, margin))
-            ok = REFUSE(problem, "the ball %s %.6g deep inside %s; %s, or use a smaller --radius", verb,
-                        (double)depth, surface_name(geometry_surface(geometry, primitive), &buffer), advice);
-    }
-    free(overlaps.items);
-    collider_close(&collider);
-    return ok;
+enum { ADVICE_ROOM = 160 };
+
+static bool check_clear(const Geometry *geometry, const Shot *shot, Vec3 centre, const char *verb,
+                        const char *advice, Problem *problem) {
+    Intrusion intrusion;
+    NameBuffer buffer;
+    if (!intrusion_find(geometry, shot, centre, &intrusion))
+        return OUT_OF_MEMORY(problem);
+    return !intrusion.surface ||
+           REFUSE(problem, "the ball %s %.6g deep inside %s; %s, or use a smaller --radius", verb,
+                  (double)intrusion.depth, surface_name(intrusion.surface, &buffer), advice);
 }
 
-bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem) {
+static bool check_start(const Geometry *geometry, const Shot *shot, const char *advice, Problem *problem) {
     const Vec3 at = shot->ball.position;
     const real size = geometry->solids.size;
     if (!aabb_contains(aabb_grown(shot->world.bounds, START_TOUCH * vec3_largest(at)), at))
@@ -38,13 +28,31 @@ bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *proble
                       (double)at.x, (double)at.y, (double)at.z);
     if (size > 0 && size < 1 / RANGE_MAX)
         return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", (double)size);
-    return check_clear(geometry, shot, "starts", "move it clear with --pos", problem);
+    return check_clear(geometry, shot, at, "starts", advice, problem);
+}
+
+bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem) {
+    return check_start(geometry, shot, "move it clear with --pos", problem);
+}
+
+bool run_check_start_with_hint(const Geometry *geometry, const Shot *shot, Problem *problem) {
+    Vec3 clear = shot->ball.position;
+    if (run_check_start(geometry, shot, problem))
+        return true;
+    if (!intrusion_undo(geometry, shot, &clear))
+        return false;
+    char advice[ADVICE_ROOM];
+    snprintf(advice, sizeof advice, "move it clear with --pos " PLACE_FORMAT, PLACE(clear));
+    return check_start(geometry, shot, advice, problem);
 }
 
 bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, Problem *problem) {
-    Shot there = *shot;
-    there.ball.position = target;
-    return check_clear(geometry, &there, "would be", "move the target to where its centre can go", problem);
+    char advice[ADVICE_ROOM] = "move the target to where its centre can go";
+    Vec3 clear = target;
+    if (intrusion_undo(geometry, shot, &clear))
+        snprintf(advice, sizeof advice,
+                 "the target is for its centre, so did you mean " PLACE_FORMAT "? Aim there", PLACE(clear));
+    return check_clear(geometry, shot, target, "would be", advice, problem);
 }
 
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {

@@ -5,10 +5,18 @@
 #include "base/problem.h"
 #include "observe/row.h"
 
+// For a message that names a place for the ball. It has the digits to touch a surface when it is typed back.
+#define PLACE_FORMAT "%.12g,%.12g,%.12g"
+#define PLACE(at) (double)(at).x + 0.0, (double)(at).y + 0.0, (double)(at).z + 0.0
+
 // Refuses a ball that starts out of bounds or inside a surface.
 bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem);
 
-// Refuses a place for the centre at which the ball would be inside a surface.
+// The same, but takes the time to name the nearest start that is clear.
+bool run_check_start_with_hint(const Geometry *geometry, const Shot *shot, Problem *problem);
+
+// Refuses a place for the centre at which the ball would be inside a surface, and names the nearest one at
+// which it would not.
 bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, Problem *problem);
 
 // The start must have passed its check. True too if the sink ended the run.

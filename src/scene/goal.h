@@ -6,6 +6,13 @@
 
 typedef struct {
     Vec3 target;
+    bool has_z; // the target was given with three numbers
+    bool flat;  // only launches along the floor
+    bool rest;  // the ball must come to rest on the target; such a launch is flat
+    // The unknowns. The shot's velocity holds the speed or the direction that is not one.
+    bool finds_direction, finds_speed;
+    real heading;         // that a given direction and the spin have been turned to, in degrees
+    bool speed_overrules; // a scene's speed makes the command line's --angle or --heading idle
 } Goal;
 
 #endif

@@ -218,7 +218,7 @@ Test(aim, the_nearest_miss_is_told) {
 Test(aim, wrong_calls) {
     const char *const calls[][3] = {
         {"--aim 1,1", "--speed", ""},
-        {"--aim 1,1 --vel 1,0", "--speed", ""},
+        {"--aim 1,1 --vel 0,0", "--speed", ""},
         {"--aim 1,1 --speed 0", "--speed", ""},
         {"--aim 1 --speed 1", "--aim", ""},
         {"--aim 3,0.05 --speed 1 -r 0.1 --plane 0,1:name=floor", "0.05 deep", "floor"},

@@ -19,7 +19,9 @@ static Findings search(const char *scene, Vec3 target, uint64_t bounces, Launche
     cr_assert(trial_open(&trial, scene));
     trial.request.shot.schedule.bounces = bounces;
     trial.request.shot.schedule.time = 10;
-    const Aim aim = aim_at(&trial.geometry, &trial.request.shot, target);
+    Aim aim;
+    cr_assert(aim_pose(&aim, &trial.geometry, &trial.request.shot, &(Goal){target, .finds_direction = true},
+                       &trial.problem));
     Findings findings = {.tally = TALLY_EMPTY};
     search_launches(&(SearchContext){&aim, threads, &(Directions){0}, &(Solutions){0}}, launches, WORK,
                     &findings);

@@ -1,14 +1,86 @@
 #include "input/options/aim_text.h"
 
+#include <ctype.h>
+
+// What follows the last colon; empty if there is none.
+static Slice last_field(Slice text, Slice *before) {
+    Slice field = {text.end, text.end};
+    for (Slice rest = text; scan_until(&rest, ":"), !slice_is_empty(rest); field = rest) {
+        *before = (Slice){text.start, rest.start};
+        scan_next(&rest);
+    }
+    return slice_trimmed(field);
+}
+
+// A point holds a digit or a divider somewhere, even if its numbers are formulas.
+static bool is_word(Slice text) {
+    for (const char *at = text.start; at < text.end; at++)
+        if (!isalpha((unsigned char)*at))
+            return false;
+    return !slice_is_empty(text);
+}
+
+static bool read_target(Slice text, Goal *goal, Problem *problem) {
+    Numbers numbers = {0};
+    const bool ok = value_vector(text, &goal->target, problem) && numbers_parse(text, &numbers, problem);
+    goal->has_z = numbers.values.count == 3;
+    numbers_free(&numbers);
+    return ok;
+}
+
 bool aim_read(Slice text, Goal *goal, Problem *problem) {
-    return value_vector(text, &goal->target, problem);
+    *goal = (Goal){0};
+    for (Slice before = text;; text = before) {
+        const Slice word = last_field(text, &before);
+        if (slice_is(word, "rest"))
+            goal->rest = goal->flat = true;
+        else if (slice_is(word, "flat"))
+            goal->flat = true;
+        else
+            return read_target(text, goal, problem) ||
+                   (is_word(word) &&
+                    REFUSE(problem, "unknown word '%.*s'; the target may be followed by :flat or :rest",
+                           SHOWN(word)));
+    }
+}
+
+// By a source of this precedence or a later one, and not cancelled by a velocity.
+static bool is_given(Ranked setting, const Launch *launch, int since) {
+    return setting.precedence >= since && setting.precedence >= launch->velocity_precedence;
+}
+
+static bool has_direction(const Goal *goal, const Launch *launch, const Shot *shot, int since) {
+    return is_given(launch->angle, launch, since) ||
+           (launch->velocity_precedence >= since && !vec3_is_zero(shot->ball.velocity)) ||
+           (goal->flat && is_given(launch->heading, launch, since));
+}
+
+// As in a run at a speed of 1.
+static bool take_direction(Goal *goal, Launch launch, Shot *shot, Problem *problem) {
+    if (vec3_is_zero(shot->ball.velocity))
+        shot->ball.velocity = vec3_axis(0);
+    launch.speed = (Ranked){1, launch.precedence};
+    goal->heading = is_given(launch.heading, &launch, 1) ? launch.heading.value : 0;
+    return launch_finish(&launch, shot, problem);
 }
 
 bool aim_finish(Goal *goal, const Launch *launch, Shot *shot, Problem *problem) {
-    const real speed = launch_speed(launch);
-    (void)goal;
+    // A putt needs neither a speed nor a direction, so a scene's own must not narrow the search.
+    const int command_line = launch->precedence, since = goal->rest ? command_line : 1;
     if (shot->schedule.stepped)
         return REFUSE(problem, "--aim needs a path, and with --stepped the ball jumps; leave one out");
-    shot->ball.velocity = (Vec3){speed, 0, 0};
-    return speed > 0 || REFUSE(problem, "--aim finds only the direction; add a --speed above 0");
+    if (goal->rest && isnan(shot->schedule.time))
+        shot->schedule.time = INFINITY;
+    goal->finds_speed = !is_given(launch->speed, launch, since);
+    goal->finds_direction = !goal->finds_speed || !has_direction(goal, launch, shot, since);
+    if (!goal->finds_direction)
+        return take_direction(goal, *launch, shot, problem);
+    if (goal->finds_speed)
+        return goal->rest || REFUSE(problem, "--aim needs a --speed to find the direction, or an --angle or "
+                                             "--vel to find the speed");
+    goal->speed_overrules =
+        launch->speed.precedence < command_line &&
+        (is_given(launch->angle, launch, command_line) || is_given(launch->heading, launch, command_line));
+    shot->ball.velocity = (Vec3){launch_speed(launch), 0, 0};
+    return launch_speed(launch) > 0 || REFUSE(problem, "--aim needs a --speed above 0");
 }

@@ -1,0 +1,16 @@
+// A miss that is taken as a parabola.
+#ifndef AIM_QUADRATIC_H
+#define AIM_QUADRATIC_H
+
+#include "math/real.h"
+
+// Of value + slope s + quadratic s^2, the root nearer to zero. If there is none, or the noise in the value
+// cannot tell two apart, the parabola's tip.
+static inline real nearer_root(real value, real slope, real quadratic, real noise) {
+    const real square = slope * slope - 4 * quadratic * value;
+    if (square <= 4 * fabs(quadratic) * noise)
+        return quadratic != 0 ? -slope / (2 * quadratic) : 0;
+    return -2 * value / (slope + copysign(sqrt(square), slope));
+}
+
+#endif
