@@ -3,7 +3,7 @@
 #define AIM_AIM_H
 
 #include "aim/newton.h"
-#include "aim/question.h"
+#include "aim/setup.h"
 
 typedef struct {
     Solutions solutions; // soonest first; the caller frees them

@@ -1,7 +1,7 @@
 #include "aim/attempt.h"
 
-#include "aim/quadratic.h"
 #include "base/random.h"
+#include "math/quadratic.h"
 
 #include <stdlib.h>
 

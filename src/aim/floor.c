@@ -2,9 +2,6 @@
 
 #include "run/run.h"
 
-// The cosine of the steepest slope that is still floor, since one box or mesh may be both floor and walls.
-#define FLOOR_COSINE_MIN 0.7
-
 static bool note_bounce(void *context, const Row *row) {
     if (row->event == EVENT_BOUNCE && row->time == 0)
         *(Floor *)context = (Floor){row->contact->normal, *row->surfaces};

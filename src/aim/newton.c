@@ -3,7 +3,7 @@
 // are then as easy as any other.
 #include "aim/newton.h"
 
-#include "aim/quadratic.h"
+#include "math/quadratic.h"
 
 #include <stdlib.h>
 

@@ -1,13 +1,53 @@
-// From what the user asked for to the question that is searched.
+// What a search is asked, in the form that it works with.
 #ifndef AIM_QUESTION_H
 #define AIM_QUESTION_H
 
-#include "aim/attempt.h"
+#include "aim/floor.h"
+#include "aim/space.h"
+#include "aim/tolerance.h"
+#include "run/run.h"
+#include "scene/goal.h"
 
-#define NEVER_RESTS "the ball never comes to rest; that takes --friction, and --rolling for a ball that turns"
+typedef struct {
+    const Geometry *geometry;
+    Shot shot; // but for its velocity and its bounces
+    Goal goal;
+    Space space;      // of the search at hand
+    real speed;       // the given one, or else one that suits the scene
+    real deadline;    // for the arrival; the shot's time may be longer
+    uint64_t bounces; // at most
+    real size;        // what a miss is relative to
+    Floor floor;
+    bool planar;           // all is in a plane across z, which a ball that leaves it never comes back to
+    uint64_t attempt_work; // at most; the rest of a longer path is not followed
+} Aim;
 
-// The shot's bounces are the most allowed, and its start must have passed the check. Refuses a question that
-// makes no sense, and one that plainly has no answer.
-bool aim_pose(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal *goal, Problem *problem);
+// Along the floor, or with a hop too low to be told from sliding.
+static inline bool aim_is_nearly_level(const Aim *aim, Vec3 direction) {
+    return floor_is_along(&aim->floor, vec3_unit(direction), AIM_DELTA);
+}
+
+static inline bool aim_is_level(const Aim *aim, Vec3 direction) {
+    return floor_is_along(&aim->floor, vec3_unit(direction), ROUNDING);
+}
+
+static inline bool aim_starts_on_target(const Aim *aim) {
+    return vec3_distance(aim->shot.ball.position, aim->goal.target) <= AIM_HIT * aim->size;
+}
+
+// Such a search leaves out most directions, and is expected to answer at once.
+static inline bool aim_is_narrow(const Aim *aim) {
+    return aim->goal.flat || aim->goal.finds_speed;
+}
+
+static inline bool aim_is_on_a_bare_plane(const Aim *aim) {
+    const Layer *solids = &aim->geometry->solids;
+    return floor_exists(&aim->floor) && solids->planes.count == 1 && !layer_has_bvh(solids);
+}
+
+// Under :flat, a landing on the floor is no bounce.
+static inline bool aim_counts_bounce(const Aim *aim, const Row *row) {
+    return row->event == EVENT_BOUNCE && !(aim->goal.flat && floor_is_only_landing(&aim->floor, row));
+}
 
 #endif

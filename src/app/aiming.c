@@ -161,7 +161,7 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
 bool app_aim(const App *app, Problem *problem) {
     const Request *request = app->request;
     Aim aim;
-    if (!aim_pose(&aim, &app->geometry, &request->shot, &request->goal, problem))
+    if (!aim_set_up(&aim, &app->geometry, &request->shot, &request->goal, problem))
         return LOCATE(problem, "--aim");
     if (aim.goal.speed_overrules)
         fputs(

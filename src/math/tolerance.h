@@ -23,4 +23,7 @@
 // Times and lengths past this, and scenes smaller than its inverse, have squares that a double cannot hold.
 #define RANGE_MAX 1e120
 
+// The cosine of the steepest slope that is still floor, since one box or mesh may be both floor and walls.
+#define FLOOR_COSINE_MIN 0.7
+
 #endif

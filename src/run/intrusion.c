@@ -14,9 +14,6 @@ enum { PUSHES_MAX = 256 };
 // Of the way to the start: too little to show in those digits, but more than rounding.
 #define NUDGE_SHARE 1e-13
 
-// The cosine of the steepest slope that is taken for the ground.
-#define GROUND_COSINE_MIN 0.7
-
 static bool find_deeper_than(const Geometry *geometry, const Shot *shot, Vec3 centre, real margins,
                              Intrusion *found) {
     const real radius = shot->ball.radius;
@@ -47,7 +44,7 @@ bool intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre, Int
 static bool is_wrong_side(const Intrusion *intrusion, const Shot *shot, Vec3 centre) {
     const real fall = vec3_dot(intrusion->way_out, vec3_unit_or_zero(shot->world.gravity));
     const SurfaceKind kind = intrusion->surface->kind;
-    if ((kind == SURFACE_MESH || kind == SURFACE_WALL) && fabs(fall) >= GROUND_COSINE_MIN)
+    if ((kind == SURFACE_MESH || kind == SURFACE_WALL) && fabs(fall) >= FLOOR_COSINE_MIN)
         return fall > 0;
     if (kind == SURFACE_CIRCLE || kind == SURFACE_SPHERE) {
         const Vec3 middle = intrusion->surface->points[0], start = shot->ball.position;

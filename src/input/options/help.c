@@ -22,7 +22,8 @@ static const char *const footnotes[GROUP_COUNT] = {
     [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
                      "  px,py,pz,incidence,impact,face,part,wx,wy,wz,speed,energy,distance,bounces.\n",
     [GROUP_SHOTS] = "  A file may have shot for a label. The table gains shot and each sweep_NAME.\n"
-                    "  --aim prints shot,vx,vy,vz,angle,t,bounces,path,miss, soonest first.\n",
+                    "  --aim finds directions for a --speed, or speeds for an --angle; :flat keeps to\n"
+                    "  the floor. It prints shot,vx,vy,vz,angle,t,bounces,path,miss, soonest first.\n",
 };
 
 void help_print_usage(FILE *out) {

@@ -1,6 +1,6 @@
-// A miss that is taken as a parabola.
-#ifndef AIM_QUADRATIC_H
-#define AIM_QUADRATIC_H
+// The root of a quadratic that models a function near zero.
+#ifndef MATH_QUADRATIC_H
+#define MATH_QUADRATIC_H
 
 #include "math/real.h"
 

@@ -1,4 +1,4 @@
-#include "aim/question.h"
+#include "aim/setup.h"
 
 enum { ATTEMPT_WORK = 50000 }; // of one attempt that is no part of a grid, in a Tally's units
 
@@ -155,7 +155,7 @@ static bool check_rest(const Aim *aim, Problem *problem) {
     return false;
 }
 
-bool aim_pose(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal *goal, Problem *problem) {
+bool aim_set_up(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal *goal, Problem *problem) {
     *aim = (Aim){geometry,
                  *shot,
                  *goal,
