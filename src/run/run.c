@@ -9,11 +9,11 @@
 
 enum { ADVICE_ROOM = 160 };
 
-static bool check_clear(const Geometry *geometry, const Shot *shot, Vec3 centre, const char *verb,
-                        const char *advice, Problem *problem) {
+static bool check_clear(const Geometry *geometry, const Shot *shot, const char *verb, const char *advice,
+                        Problem *problem) {
     Intrusion intrusion;
     NameBuffer buffer;
-    if (!intrusion_find(geometry, shot, centre, &intrusion))
+    if (!intrusion_find(geometry, shot, shot->ball.position, &intrusion))
         return OUT_OF_MEMORY(problem);
     return !intrusion.surface ||
            REFUSE(problem, "the ball %s %.6g deep inside %s; %s, or use a smaller --radius", verb,
@@ -28,7 +28,7 @@ static bool check_start(const Geometry *geometry, const Shot *shot, const char *
                       (double)at.x, (double)at.y, (double)at.z);
     if (size > 0 && size < 1 / RANGE_MAX)
         return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", (double)size);
-    return check_clear(geometry, shot, at, "starts", advice, problem);
+    return check_clear(geometry, shot, "starts", advice, problem);
 }
 
 bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem) {
@@ -52,7 +52,10 @@ bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, P
     if (intrusion_undo(geometry, shot, &clear))
         snprintf(advice, sizeof advice,
                  "the target is for its centre, so did you mean " PLACE_FORMAT "? Aim there", PLACE(clear));
-    return check_clear(geometry, shot, target, "would be", advice, problem);
+    // Planes then face the target: one that is well behind a plane is only out of reach.
+    Shot there = *shot;
+    there.ball.position = target;
+    return check_clear(geometry, &there, "would be", advice, problem);
 }
 
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {

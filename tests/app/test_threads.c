@@ -32,6 +32,7 @@ Test(threads, random_shots) {
 
 Test(threads, aiming) {
     same_on_any_number("bounce man/examples/stadium.scene --aim 0.5,-0.3 -p 17");
+    same_on_any_number("bounce man/examples/pool.scene --aim 2,1:rest -n 2 -p 17");
 }
 
 Test(threads, shots_that_overflow_their_buffers) {
