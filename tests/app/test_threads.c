@@ -32,7 +32,12 @@ Test(threads, random_shots) {
 
 Test(threads, aiming) {
     same_on_any_number("bounce man/examples/stadium.scene --aim 0.5,-0.3 -p 17");
-    same_on_any_number("bounce man/examples/pool.scene --aim 2,1:rest -n 2 -p 17");
+}
+
+Test(threads, aiming_for_rest) {
+    shell_prints("run='bounce man/examples/pool.scene --aim 2,1:rest -n 2 -p 17'\n"
+                 "$run -j 1 >one && $run -j 7 | cmp - one && grep -m 1 -o 'cushion>cushion' one",
+                 "cushion>cushion\n");
 }
 
 Test(threads, shots_that_overflow_their_buffers) {
