@@ -18,13 +18,14 @@ static bool go_the_same_way(const Pass *a, const Pass *b) {
     return a->bounces == b->bounces && a->route == b->route;
 }
 
-// The nearest pass that goes the same way at another speed. Its miss is infinite if there is none.
+// Of the passes that go the same way at another speed, the first that hits, or else the nearest. Its miss is
+// infinite if there is none.
 static Pass at_speed(Descent *descent, const Pass *pass, real speed) {
     Aim aim = *descent->aim;
     aim.bounces = pass->bounces;
     attempt_run(&descent->passes, &aim, (Polar){pass->launch.direction, speed}, &descent->tally);
-    Pass nearest = {.miss = INFINITY};
-    for (size_t i = 0; i < descent->passes.count; i++) {
+    Pass nearest = {pass->launch, .miss = INFINITY};
+    for (size_t i = 0; i < descent->passes.count && !pass_hits(&nearest, &aim); i++) {
         const Pass *other = &descent->passes.items[i];
         if (go_the_same_way(other, pass) && other->time <= aim.deadline && other->miss < nearest.miss)
             nearest = *other;
@@ -49,7 +50,16 @@ static void bisect(Descent *descent, Pass *pass, real too_slow) {
     }
 }
 
-// False if the hits only fade out. Where no speed is too slow, the aim's own is as good as any.
+// Where no speed is too slow, the nearest to the aim's own is as good as any.
+static void speed_up(Descent *descent, Pass *pass) {
+    for (int octave = 0; speed_at_octave(descent->aim, octave) > pass->launch.speed; octave--) {
+        const Pass faster = at_speed(descent, pass, speed_at_octave(descent->aim, octave));
+        if (pass_hits(&faster, descent->aim))
+            *pass = faster;
+    }
+}
+
+// False if the hits only fade out.
 static bool slow_down(Descent *descent, Pass *pass, bool faster_hits) {
     const Aim *aim = descent->aim;
     while (pass->launch.speed > speed_at_octave(aim, octave_of_rung(RUNG_MIN))) {
@@ -62,9 +72,7 @@ static bool slow_down(Descent *descent, Pass *pass, bool faster_hits) {
         }
         *pass = slower;
     }
-    const Pass usual = at_speed(descent, pass, aim->speed);
-    if (pass_hits(&usual, aim))
-        *pass = usual;
+    speed_up(descent, pass);
     return true;
 }
 
@@ -81,15 +89,19 @@ static bool has_the_way_of(const Passes *families, const Pass *pass) {
     return false;
 }
 
+static bool hits_at(Descent *descent, const Pass *pass, real speed) {
+    const Pass other = at_speed(descent, pass, speed);
+    return pass_hits(&other, descent->aim);
+}
+
 // False if it is not to be kept. The first member of each family speaks for the others.
 static bool settle(Descent *descent, Passes *families, Solution *solution) {
     Pass *pass = &solution->pass;
     const bool known = has_the_way_of(families, pass);
     if (known && solution->in_family)
         return false;
-    const Pass faster = at_speed(descent, pass, 2 * pass->launch.speed);
-    const bool faster_hits = pass_hits(&faster, descent->aim);
-    if (!solution->in_family && !faster_hits)
+    const bool faster_hits = hits_at(descent, pass, 2 * pass->launch.speed);
+    if (!solution->in_family && !faster_hits && !hits_at(descent, pass, pass->launch.speed / 2))
         return true;
     if (known)
         return false;

@@ -23,9 +23,17 @@ static bool check_column(const Request *request, Column column, Problem *problem
                   name);
 }
 
+// As a --shots table, an aim's velocities cancel the --heading, so they need the spin that it has turned.
+static const char *usual_columns(const Request *request) {
+    if (!request->aims)
+        return DEFAULT_COLUMNS;
+    const Vec3 spin = request->shot.ball.spin;
+    return request->goal.heading != 0 && (spin.x != 0 || spin.z != 0) ? AIM_COLUMNS ",wx,wy,wz" : AIM_COLUMNS;
+}
+
 bool choose_columns(const Request *request, const char *list, Columns *columns, Problem *problem) {
-    const char *usual = request->aims ? AIM_COLUMNS : DEFAULT_COLUMNS;
-    if (!columns_parse(list ? list : usual, sweeps_parameters(&request->sweeps), columns, problem))
+    if (!columns_parse(list ? list : usual_columns(request), sweeps_parameters(&request->sweeps), columns,
+                       problem))
         return false;
     for (size_t i = 0; i < columns->count; i++)
         if (!check_column(request, columns->items[i], problem))

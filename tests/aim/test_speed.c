@@ -62,6 +62,14 @@ Test(speed, the_slowest_stands_for_a_range_that_all_hit) {
     NEAR(number_at(0, "speed"), 10, 1e-11);
 }
 
+// The slowest just gets there, after a quarter of a pendulum's period: K(m) / sqrt(g), with m = 0.1.
+Test(speed, a_ball_that_swings_to_and_fro_arrives_the_first_time) {
+    cr_assert_eq(table_read("bounce --pos 0,-1 -g 10 --circle 0,0:1 --angle 0 --aim .6,-.8:flat -c speed,t"),
+                 1);
+    NEAR(number_at(0, "speed"), 2, 1e-10);
+    NEAR(number_at(0, "t"), 1.612441348720219 / sqrt(10), 1e-5);
+}
+
 Test(speed, where_there_is_none_the_message_says_why) {
     shell_refuses("bounce --pos 0,0 -g 10 --angle 0 --aim 4,1", 3, "miss is 1,", "however fast");
     shell_refuses("bounce --pos 0,0 -g 10 --angle 45 --aim 4,4", 3, "infinite speed", "");
@@ -90,4 +98,11 @@ Test(speed, angle_and_heading_give_the_launch_again) {
         NEAR(number_at(i, "x"), 3, 1e-9);
         NEAR(number_at(i, "z"), 4, 1e-9);
     }
+}
+
+Test(speed, the_usual_table_keeps_a_spin_that_the_heading_has_turned) {
+    const char *throw = "bounce --pos 0,0,0 -g 10 --magnus 0.002 --spin 100 --angle 20 --heading 90 -p 17";
+    cr_assert_eq(table_read("%s --aim 0,0,30 | %s --plane 0,1,0:stop --shots - --last", throw, throw), 1);
+    NEAR(number_at(0, "x"), 0, 1e-9);
+    NEAR(number_at(0, "z"), 30, 1e-8);
 }
