@@ -17,6 +17,8 @@ enum {
     SLOWEST_WORK = 2000000, // besides, for the ends of families
 };
 
+enum { FEW_BOUNCES = 2 }; // as in the bank shots that people play
+
 #define LINK_CELLS (3 * PATCH_CELLS) // each patch that a family crosses gives a member
 
 static void keep_distinct_findings(Findings *findings) {
@@ -60,6 +62,14 @@ static void search_ahead(const Aim *aim, size_t threads, Findings *all) {
                     AHEAD_WORK, all);
 }
 
+// Each bounce that is allowed makes the grid of directions and speeds coarser, which must not cost the shots
+// of few.
+static void search_few_bounces(const Aim *aim, size_t threads, Findings *all) {
+    Aim plain = *aim;
+    plain.bounces = FEW_BOUNCES;
+    search_all_round(&plain, threads, all);
+}
+
 // On a bare plane there is one putt to each place, unless the spin outdoes the launch.
 static bool has_the_only_putt(const Aim *aim, const Solutions *found) {
     const Ball *ball = &aim->shot.ball;
@@ -76,8 +86,11 @@ static Findings search(const Aim *aim, size_t threads) {
     if (!aim->goal.finds_direction)
         search_launches(&(SearchContext){aim, threads, &(Directions){0}, &(Solutions){0}}, LAUNCHES_OTHER,
                         WORK, &all);
-    else if (!has_the_only_putt(aim, &all.solutions))
+    else if (!has_the_only_putt(aim, &all.solutions)) {
+        if (space_unknowns(&level) == 2 && aim->bounces > FEW_BOUNCES)
+            search_few_bounces(aim, threads, &all);
         search_all_round(aim, threads, &all);
+    }
     if (all.solutions.count == 0 && isfinite(all.tally.nearest.miss))
         follow_nearest_miss(*aim, &all);
     if (aim->goal.finds_speed)

@@ -140,18 +140,22 @@ static bool check_rest(const Aim *aim, Problem *problem) {
     if (!ending.at_rest)
         problem_set(problem, STATUS_MISSED,
                     "the ball cannot rest at the target: it does not stay there when it is let go, since the "
-                    "place is in the air, or too steep for the --friction and --rolling");
+                    "place is in the air, under the ground, or too steep for the --friction and --rolling");
     else if (vec3_distance(ending.position, aim->goal.target) > AIM_HIT * aim->size)
         problem_set(problem, STATUS_MISSED,
                     "the ball cannot rest at the target: let go there, it comes to rest at " PLACE_FORMAT,
                     PLACE(ending.position));
     else if (!can_come_to_rest(aim))
         problem_set(problem, STATUS_MISSED, NEVER_RESTS);
-    else if (aim->bounces == 0 && aim_starts_on_target(aim))
-        problem_set(problem, STATUS_MISSED,
-                    "the ball starts on the target; to bring it back there, allow --bounces");
     else
         return true;
+    return false;
+}
+
+static bool check_bounds(const Aim *aim, Problem *problem) {
+    if (aabb_contains(aabb_grown(aim->shot.world.bounds, AIM_HIT * aim->size), aim->goal.target))
+        return true;
+    problem_set(problem, STATUS_MISSED, "no shot reaches the target, since it is outside --bounds");
     return false;
 }
 
@@ -168,6 +172,6 @@ bool aim_set_up(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal
     measure(aim);
     aim->floor = floor_of(aim);
     return (!goal->flat || make_flat(aim, problem)) &&
-           run_check_target(geometry, shot, aim->goal.target, problem) &&
+           run_check_target(geometry, shot, aim->goal.target, problem) && check_bounds(aim, problem) &&
            (!goal->rest || check_rest(aim, problem));
 }

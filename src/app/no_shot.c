@@ -9,6 +9,9 @@
 // A ball that is within 25 degrees of the floor's normal, seen from the target, is over it.
 #define OVERHEAD_COSINE 0.9
 
+// Relative to the scene. A smaller miss would read as a hit.
+#define PROMISED_MISS 1e-9
+
 typedef struct {
     char text[96];
 } Phrase;
@@ -46,12 +49,15 @@ static Phrase advice_for(const Aim *aim, const Pass *nearest) {
 static void tell_nearest(const Aim *aim, const Answer *answer, Problem *problem) {
     const Pass *nearest = &answer->nearest;
     const Vec3 velocity = vec3_add(polar_velocity(nearest->launch), VEC3_ZERO);
-    if (isinf(nearest->miss) || (!aim->goal.finds_direction && nearest->time == 0))
+    if (aim->goal.rest && aim->bounces == 0 && aim_starts_on_target(aim))
+        problem_set(problem, STATUS_MISSED,
+                    "the ball starts on the target; to bring it back there, allow --bounces");
+    else if (isinf(nearest->miss) || (!aim->goal.finds_direction && nearest->time == 0))
         problem_set(problem, STATUS_MISSED, "%s",
                     !aim->goal.rest     ? "the ball never comes towards it"
                     : answer->cut_short ? "the ball did not come to rest on any path that was followed"
                                         : NEVER_RESTS ", or more --bounces");
-    else if (answer->runs_away && pass_hits(nearest, aim))
+    else if (answer->runs_away && nearest->miss <= PROMISED_MISS * aim->size)
         problem_set(problem, STATUS_MISSED, "only an infinite speed would keep the path that straight");
     else if (answer->runs_away)
         problem_set(problem, STATUS_MISSED, "the nearest miss is %.3g, however fast the ball goes%s",

@@ -39,20 +39,29 @@ bool intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre, Int
     return find_deeper_than(geometry, shot, centre, 1, found);
 }
 
-// Of a surface that the centre is on: the side of the start, or the top of hilly ground, whose faces may turn
-// their backs on the start.
+// For a box, a circle or a sphere.
+static bool encloses(const Surface *surface, Vec3 point) {
+    const Vec3 first = surface->points[0];
+    if (surface->planar || surface->kind == SURFACE_CIRCLE)
+        point.z = first.z;
+    return surface->kind == SURFACE_BOX ? aabb_contains((Aabb){first, surface->points[1]}, point)
+                                        : vec3_distance(point, first) < surface->numbers[ROUND_RADIUS];
+}
+
+// The ball stays on the start's side of a closed surface. Of an open one that the centre is on, that side is
+// meant too, or the top of hilly ground, whose faces may turn their backs on the start.
 static bool is_wrong_side(const Intrusion *intrusion, const Shot *shot, Vec3 centre) {
+    const Surface *surface = intrusion->surface;
+    const SurfaceKind kind = surface->kind;
+    if (kind == SURFACE_BOX || kind == SURFACE_CIRCLE || kind == SURFACE_SPHERE)
+        return encloses(surface, shot->ball.position) !=
+               encloses(surface, vec3_madd(centre, intrusion->way_out, intrusion->depth));
+    if (!intrusion->either_way || kind == SURFACE_ROD)
+        return false;
     const real fall = vec3_dot(intrusion->way_out, vec3_unit_or_zero(shot->world.gravity));
-    const SurfaceKind kind = intrusion->surface->kind;
     if ((kind == SURFACE_MESH || kind == SURFACE_WALL) && fabs(fall) >= FLOOR_COSINE_MIN)
         return fall > 0;
-    if (kind == SURFACE_CIRCLE || kind == SURFACE_SPHERE) {
-        const Vec3 middle = intrusion->surface->points[0], start = shot->ball.position;
-        const Vec3 from = vec3_sub(start, kind == SURFACE_CIRCLE ? vec3_with(middle, 2, start.z) : middle);
-        return (vec3_length(from) < intrusion->surface->numbers[ROUND_RADIUS]) ==
-               (vec3_dot(intrusion->way_out, vec3_sub(centre, middle)) > 0);
-    }
-    return kind != SURFACE_ROD && vec3_dot(intrusion->way_out, vec3_sub(shot->ball.position, centre)) < 0;
+    return vec3_dot(intrusion->way_out, vec3_sub(shot->ball.position, centre)) < 0;
 }
 
 static bool push_clear(const Geometry *geometry, const Shot *shot, Vec3 *centre) {
@@ -61,7 +70,7 @@ static bool push_clear(const Geometry *geometry, const Shot *shot, Vec3 *centre)
          i < PUSHES_MAX && find_deeper_than(geometry, shot, *centre, PUSH_MARGIN_SHARE, &intrusion); i++) {
         if (!intrusion.surface)
             return true;
-        const bool through = intrusion.either_way && is_wrong_side(&intrusion, shot, *centre);
+        const bool through = is_wrong_side(&intrusion, shot, *centre);
         *centre = vec3_madd_or_zero(*centre, intrusion.way_out,
                                     intrusion.depth - (through ? 2 * shot->ball.radius : 0));
     }

@@ -30,6 +30,24 @@ Test(flat, bank_shots_that_die_on_the_spot) {
         check_launch(i, ways[i], sqrt(2 * 2 * vec3_length(ways[i])));
 }
 
+Test(flat, more_bounces_allowed_lose_none_of_the_plain_shots) {
+    const char *aim = "bounce man/examples/pool.scene --aim 2,1:rest -c bounces";
+    const size_t plain = table_read("%s -n 2", aim);
+    cr_assert_geq(plain, COUNT_OF(ways));
+    cr_assert_geq(table_read("%s -n inf 2>/dev/null | grep -x 'bounces\\|[012]'", aim), plain);
+}
+
+// The ball skids out and back at 3 m/s^2 until it rolls at (10 - 5 v) / 7 backwards, and then slows by
+// 0.5 m/s^2.
+Test(flat, backspin_brings_the_ball_back_to_its_start) {
+    cr_assert_eq(table_read("bounce --plane 0,1 --pos 0,.1 -r .1 -g 10 --friction .3 --rolling .05 --spin 50 "
+                            "--aim 0,.1:rest -p 17"),
+                 1);
+    const double speed = number_at(0, "vx"), roll = (5 * speed - 10) / 7;
+    cr_assert_lt(roll, 0);
+    NEAR((speed * speed - roll * roll) / (2 * 3), roll * roll / (2 * 0.5), 1e-10);
+}
+
 Test(flat, a_landing_on_the_floor_is_no_bounce) {
     shell_prints(
         "bounce --wall -1,1:1,1:1,0:9,0 -e 0.5 --pos 0,1 -g 10 --speed 2 --aim 6,0:flat -c vx,vy,t,bounces,path",
@@ -80,12 +98,16 @@ Test(flat, questions_without_an_answer) {
     shell_refuses(GREEN "-g 0,-3,-9.8 --aim 3,0:rest", 3, "cannot rest", "steep");
     shell_refuses(GREEN "-g 0,0,-9.8 --rolling 0 --aim 3,0:rest", 3, "never comes to rest", "--rolling");
     shell_refuses(GREEN "-g 0,0,-9.8 --aim 3,0,1:rest", 3, "cannot rest", "3,0,0.02135");
+    shell_refuses(TABLE "--aim 0.6,0.4:rest", 3, "starts on the target", "allow --bounces");
+    shell_refuses(TABLE "--aim 2,1:rest --bounds 0,0:1,1", 3, "outside --bounds", "");
     shell_refuses(TABLE "--aim 2.1,0.4:rest --speed 2", 3, "miss is 0.5,", "without --speed");
 }
 
 Test(flat, wrong_calls_name_what_was_meant) {
     shell_refuses(GREEN "-g 0,0,-9.8 --aim 3,0,0:rest", 2, "did you mean 3,0,0.02135?", "plane1");
     shell_refuses("bounce --box 0,0:2,1 -r 0.1 --pos 1,0.5 --speed 1 --aim 2,1", 2, "1.9,0.9,0?", "box1");
+    shell_refuses("bounce --box 0,0:2,1 -r 0.1 --pos 1,0.5 --speed 1 --aim 2.05,0.5", 2, "1.9,0.5,0?",
+                  "box1");
     shell_refuses("bounce --circle 5,0:1 -r 0.5 --pos 0,0 --speed 1 --aim 5,1", 2, "5,1.5,0?", "circle1");
     shell_refuses("bounce --plane 0,1 -r 0.1 --pos 2,0", 2, "--pos 2,0.1,0", "plane1");
     shell_refuses("bounce --plane 0,1 -g 10 --pos 2,1 --speed 1 --aim 3,0:flat", 2, "touches none",
