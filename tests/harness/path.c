@@ -9,8 +9,7 @@
 
 // Each test is a process of its own.
 static Records records;
-static Trial trial;
-static Shot shot;
+static Trial trial; // open until the next run, since it owns the shot's formulas
 
 static bool run(RowChoice rows, const char *format, va_list arguments) {
     static char text[1 << 16];
@@ -19,12 +18,10 @@ static bool run(RowChoice rows, const char *format, va_list arguments) {
         *bar = '\n';
     free(records.items);
     records = (Records){0};
-    bool ok = trial_open(&trial, text);
-    trial.request.apex = strstr(text, "# with apexes") != NULL;
-    ok = ok && trial_record(&trial, rows, &records);
-    shot = trial.request.shot;
     trial_close(&trial);
-    return ok;
+    const bool ok = trial_open(&trial, text);
+    trial.request.apex = strstr(text, "# with apexes") != NULL;
+    return ok && trial_record(&trial, rows, &records);
 }
 
 void run_rows(RowChoice rows, const char *format, ...) {
@@ -88,7 +85,7 @@ const char *event_list(void) {
 }
 
 void check_marches(Ground ground, const Row *from, const Row *to) {
-    const Row want = march(&shot, ground, from, to->time);
+    const Row want = march(&trial.request.shot, ground, from, to->time);
     cr_assert_gt(to->time, from->time);
     NEAR_VECTOR(to->position, want.position.x, want.position.y, want.position.z, 1e-10);
     NEAR_VECTOR(to->velocity, want.velocity.x, want.velocity.y, want.velocity.z, 1e-10);
