@@ -12,7 +12,7 @@
 enum { RUNG_MIN = -8, RUNG_MAX = 10 };
 
 // Above this, gravity bends a path by under a millionth of its length.
-enum { RUNAWAY_OCTAVE = 10 };
+#define RUNAWAY_OCTAVE 10
 
 typedef struct {
     real low, high;

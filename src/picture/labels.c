@@ -8,17 +8,18 @@
 #define CELL 3
 #define TEXT_HEIGHT 12
 
-enum {
-    COLUMNS = FRAME_WIDTH / CELL + 1,
-    ROWS = FRAME_HEIGHT / CELL + 1,
-    FIGURES_TRIED = 8,
-    PLACES_ALONG = 16
-};
+enum { COLUMNS = FRAME_WIDTH / CELL + 1, ROWS = FRAME_HEIGHT / CELL + 1, FIGURES_TRIED = 8 };
+
+#define PLACES_ALONG 16
 
 enum { CLEARANCE = 2 }; // cells between a label and a path
 
 // What it costs to cover a cell of each, to lie on a face of another name, and to be at the end of a line.
-enum { COST_SURFACE = 3, COST_PATH = 6, COST_LABEL = 250, COST_FOREIGN_FACE = 30, COST_AT_END = 8 };
+#define COST_SURFACE 3
+#define COST_PATH 6
+#define COST_LABEL 250
+#define COST_FOREIGN_FACE 30
+#define COST_AT_END 8
 
 // A worse place than this is none.
 #define COST_MAX 249

@@ -7,11 +7,12 @@
 #include "picture/simplify.h"
 #include "picture/tolerance.h"
 
+#define PIECES 8 // of a segment, each too short for two extremes
+
 enum {
     LINE_POINTS_MAX = 16000, // and then it is thinned, or ends if that frees less than a quarter
     STEPS_MAX = 5000000,     // segments and rows: a few seconds' work
-    PIECES = 8,              // of a segment, each too short for two extremes
-    PROBES = PIECES + 3,     // their ends, and one more just inside each end of the segment
+    PROBES = PIECES + 3,     // the pieces' ends, and one more just inside each end of the segment
     KNOTS_MAX = 3 * PROBES,
     HALVINGS_MAX = 40,
     GOLDEN_STEPS = 36, // leave 3e-8 of the bracket, in which a smooth extreme is level to rounding

@@ -11,7 +11,10 @@
 #define ROOM_UP 1.6
 
 // In letters: that page's size, the width of a plot on it, and the least way from one tick to the next.
-enum { PAGE_LETTERS = 88, PAGE_LINES = 22, PLOT_LETTERS = 60, TICK_GAP = 5 };
+#define PAGE_LETTERS 88
+#define PAGE_LINES 22
+#define PLOT_LETTERS 60
+#define TICK_GAP 5
 
 // The most of the page's width that the key may take from a deep view.
 #define KEY_SHARE_MAX 0.5
