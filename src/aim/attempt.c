@@ -143,7 +143,7 @@ static void find_passes(PassFinder *finder, const Trajectory *path, real time) {
     finder->in_leg = true;
 }
 
-static bool follow_trajectory(void *context, const Trajectory *path, real time) {
+static bool follow_trajectory(void *context, uint32_t ball, const Trajectory *path, real time) {
     PassFinder *finder = context;
     if (!finder->aim->goal.rest)
         find_passes(finder, path, time);

@@ -8,7 +8,7 @@ static bool note_bounce(void *context, const Row *row) {
     return true;
 }
 
-static bool end_at_once(void *context, const Trajectory *path, real time) {
+static bool end_at_once(void *context, uint32_t ball, const Trajectory *path, real time) {
     (void)context, (void)path, (void)time;
     return false;
 }

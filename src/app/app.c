@@ -22,7 +22,7 @@ static PictureWriter picture_writer(const char *format) {
 bool app_open(App *app, const Request *request, Problem *problem) {
     const char *format = request->format ? request->format : request->plot ? "gnuplot" : "csv";
     *app = (App){request, .draw = picture_writer(format),
-                 .table = {request->surfaces.list.items,
+                 .table = {{request->surfaces.list.items, request->shot.balls},
                            .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS}};
     Columns columns = {0};
     const bool ok =
@@ -30,7 +30,8 @@ bool app_open(App *app, const Request *request, Problem *problem) {
         (app->draw || table_choose(&app->table, format, &columns, problem)) &&
         (!request->plot || choose_plot(request, app->draw, &app->plot, problem) ||
          LOCATE(problem, "--plot")) &&
-        geometry_build(&app->geometry, &request->surfaces, problem);
+        geometry_build(&app->geometry, &request->surfaces, problem) &&
+        run_check_other_balls(&app->geometry, &request->shot, problem);
     app->distance = columns_include(&columns, COLUMN_DISTANCE);
     app->heading = columns_include(&columns, COLUMN_HEADING);
     free(columns.items);

@@ -26,7 +26,7 @@ static bool check_column(const Request *request, Column column, Problem *problem
 // As a --shots table, an aim's velocities cancel the --heading, so they need the spin that it has turned.
 static const char *usual_columns(const Request *request) {
     if (!request->aims)
-        return DEFAULT_COLUMNS;
+        return shot_ball_count(&request->shot) > 1 ? DEFAULT_COLUMNS ",ball" : DEFAULT_COLUMNS;
     const Vec3 spin = request->shot.ball.spin;
     return request->goal.heading != 0 && (spin.x != 0 || spin.z != 0) ? AIM_COLUMNS ",wx,wy,wz" : AIM_COLUMNS;
 }

@@ -6,7 +6,7 @@
 
 static bool is_text(Column column) {
     return column == COLUMN_EVENT || column == COLUMN_SURFACE || column == COLUMN_PART ||
-           column == COLUMN_PATH;
+           column == COLUMN_BALL || column == COLUMN_PATH;
 }
 
 static bool check_plotted(const Columns *columns, Problem *problem) {

@@ -11,12 +11,14 @@ enum { WIDTH = 3, KEYS };
 
 typedef struct {
     float key[KEYS];
-    uint32_t surface, index;
+    uint32_t surface, index, copy;
 } Item;
+
+typedef ARRAY(Item) Items;
 
 typedef struct {
     Bvh *bvh;
-    const Surface *surfaces;
+    const Surfaces *surfaces;
     uint32_t next_upper, next_lower; // the free cells for upper nodes and for the rest: see BvhCell
 } Builder;
 
@@ -32,14 +34,26 @@ static void set_box(Node *node, int i, Aabb box) {
     }
 }
 
-static Item item_of(const Primitive *primitive) {
-    Aabb box = primitive_aabb(primitive);
+// The copies of a primitive get indices of their own, after those of its surface.
+static void move_to_copy(Primitive *primitive, const Surfaces *surfaces, uint32_t copy) {
+    if (vec3_is_zero(surfaces->period))
+        return;
+    const Tiling tiling = primitive_tiling(primitive, surfaces->period);
+    primitive_translate(primitive, tiling_shift(&tiling, copy));
+    primitive->index += copy * (uint32_t)surface_primitive_count(&surfaces->list.items[primitive->surface]);
+}
+
+static Item item_of(Primitive primitive, const Surfaces *surfaces, uint32_t copy) {
+    const uint32_t index = primitive.index;
+    move_to_copy(&primitive, surfaces, copy);
+    Aabb box = primitive_aabb(&primitive);
     if (isinf(box.max.z))
         box.min.z = box.max.z = 0;
     const Vec3 centre = aabb_centre(box);
     return (Item){{(float)centre.x, (float)centre.y, (float)centre.z, (float)aabb_extent(box)},
-                  primitive->surface,
-                  primitive->index};
+                  primitive.surface,
+                  index,
+                  copy};
 }
 
 // Moves to the front the items whose key is below the limit, and counts them.
@@ -101,7 +115,8 @@ static int divide(Group groups[BRANCHES], int depth) {
 
 static Aabb add_primitive(Builder *builder, const Item *item) {
     Primitive *primitive = &builder->bvh->cells[builder->next_lower++].primitive;
-    decompose_surface(builder->surfaces, item->surface, item->index, primitive);
+    decompose_surface(builder->surfaces->list.items, item->surface, item->index, primitive);
+    move_to_copy(primitive, builder->surfaces, item->copy);
     return primitive_aabb(primitive);
 }
 
@@ -128,30 +143,42 @@ static Aabb build(Builder *builder, uint32_t index, Group all, Branch above, int
     return whole;
 }
 
-bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
-    *bvh = (Bvh){0};
-    Group all = {malloc((surfaces->primitive_count + 1) * sizeof(Item)), 0};
-    if (!all.items)
-        return false;
-    const Surface *list = surfaces->list.items;
-    for (uint32_t i = 0; i < surfaces->list.count; i++) {
-        const bool wanted =
-            list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE;
-        Primitive primitive;
-        for (uint32_t index = 0, parts = wanted ? (uint32_t)surface_primitive_count(&list[i]) : 0;
-             index < parts; index++)
-            if (decompose_surface(list, i, index, &primitive))
-                all.items[all.count++] = item_of(&primitive);
+static bool list_items(Items *items, const Surfaces *surfaces, uint32_t surface) {
+    const size_t parts = surface_primitive_count(&surfaces->list.items[surface]);
+    Primitive primitive;
+    for (uint32_t index = 0; index < parts; index++) {
+        if (!decompose_surface(surfaces->list.items, surface, index, &primitive))
+            continue;
+        const uint32_t copies = (uint32_t)primitive_copies(&primitive, surfaces->period);
+        for (uint32_t copy = 0; copy < copies; copy++)
+            if (!ARRAY_PUSH(*items, item_of(primitive, surfaces, copy)))
+                return false;
     }
+    return true;
+}
+
+static bool build_from(Bvh *bvh, const Surfaces *surfaces, Group all) {
     // At worst, each upper node accounts for three primitives and each of the lowest for two.
     const uint32_t upper = (uint32_t)all.count / 3 + 1;
     if (all.count > 0)
         bvh->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *bvh->cells);
     if (bvh->cells)
-        bvh->box = build(&(Builder){bvh, list, 1, upper}, 0, all, 0, 0);
+        bvh->box = build(&(Builder){bvh, surfaces, 1, upper}, 0, all, 0, 0);
     bvh->primitive_count = all.count;
-    free(all.items);
     return all.count == 0 || bvh->cells;
+}
+
+bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
+    *bvh = (Bvh){0};
+    const Surface *list = surfaces->list.items;
+    Items items = {0};
+    bool ok = ARRAY_RESERVE(items, surfaces->primitive_count);
+    for (uint32_t i = 0; ok && i < surfaces->list.count; i++)
+        if (list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE)
+            ok = list_items(&items, surfaces, i);
+    ok = ok && build_from(bvh, surfaces, (Group){items.items, items.count});
+    free(items.items);
+    return ok;
 }
 
 void bvh_free(Bvh *bvh) {

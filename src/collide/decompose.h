@@ -3,9 +3,26 @@
 #define COLLIDE_DECOMPOSE_H
 
 #include "collide/primitive.h"
+#include "scene/period.h"
 #include "scene/surface.h"
 
 // False for a line segment without length or a triangle without area, which are left out of the scene.
 bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive);
+
+// A periodic scene is stored as far as this many periods from the origin, and a ball that would reach further
+// is moved back by whole periods.
+#define STORED_PERIODS 1
+
+// The copies of the primitive that are stored: just itself, if the scene does not repeat.
+static inline Tiling primitive_tiling(const Primitive *primitive, Vec3 period) {
+    return tiling_of(period, primitive_aabb(primitive), period_box(period, STORED_PERIODS));
+}
+
+static inline real primitive_copies(const Primitive *primitive, Vec3 period) {
+    if (vec3_is_zero(period))
+        return 1;
+    const Tiling tiling = primitive_tiling(primitive, period);
+    return tiling_count(&tiling);
+}
 
 #endif

@@ -52,12 +52,46 @@ static void find_enclosure(Enclosure *enclosure, const Surfaces *surfaces) {
     }
 }
 
+static bool check_plane_repeats(const Surface *plane, Vec3 period, Problem *problem) {
+    for (int axis = 0; axis < 3; axis++)
+        if (vec3_get(period, axis) > 0 && vec3_get(plane->points[0], axis) != 0)
+            return REFUSE(
+                problem,
+                "%s lies across the periodic axis %c; a plane must run along it, so give that axis a period of 0, or use a finite surface",
+                surface_name(plane, &(NameBuffer){0}), "xyz"[axis]);
+    return true;
+}
+
+static bool check_period(const Surfaces *surfaces, Problem *problem) {
+    const Surface *list = surfaces->list.items;
+    real stored = 0;
+    for (uint32_t i = 0; i < surfaces->list.count; i++) {
+        if (list[i].kind == SURFACE_PLANE && !check_plane_repeats(&list[i], surfaces->period, problem))
+            return false;
+        Primitive primitive;
+        for (uint32_t index = 0; list[i].kind != SURFACE_PLANE && index < surface_primitive_count(&list[i]);
+             index++)
+            if (decompose_surface(list, i, index, &primitive))
+                stored += primitive_copies(&primitive, surfaces->period);
+        if (stored > PRIMITIVES_MAX)
+            return REFUSE(
+                problem,
+                "with the copies of %s the scene has more than %d pieces; use longer periods, or smaller surfaces",
+                surface_name(&list[i], &(NameBuffer){0}), PRIMITIVES_MAX);
+    }
+    return true;
+}
+
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem) {
-    *geometry = (Geometry){surfaces->list.items, .surface_count = surfaces->list.count};
+    *geometry =
+        (Geometry){surfaces->list.items, .surface_count = surfaces->list.count, .period = surfaces->period};
+    if (!geometry_repeats(geometry))
+        find_enclosure(&geometry->enclosure, surfaces);
+    else if (!check_period(surfaces, problem))
+        return LOCATE(problem, "--periodic");
     for (size_t i = 0; i < surfaces->list.count; i++)
         geometry->has_friction |=
             !geometry->surfaces[i].sensor && material_has_friction(&geometry->surfaces[i].material);
-    find_enclosure(&geometry->enclosure, surfaces);
     return (layer_build(&geometry->solids, surfaces, false) &&
             layer_build(&geometry->sensors, surfaces, true)) ||
            OUT_OF_MEMORY(problem);

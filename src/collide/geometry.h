@@ -38,11 +38,16 @@ typedef struct {
     size_t surface_count;
     Layer solids, sensors;
     Enclosure enclosure;
+    Vec3 period;       // see period.h, and STORED_PERIODS
     bool has_friction; // some solid has a friction of its own
 } Geometry;
 
 static inline const Surface *geometry_surface(const Geometry *geometry, const Primitive *primitive) {
     return &geometry->surfaces[primitive->surface];
+}
+
+static inline bool geometry_repeats(const Geometry *geometry) {
+    return !vec3_is_zero(geometry->period);
 }
 
 static inline bool geometry_is_stop(const Geometry *geometry, const Primitive *primitive) {

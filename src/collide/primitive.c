@@ -193,3 +193,23 @@ Aabb primitive_aabb(const Primitive *primitive) {
     }
     return AABB_EVERYWHERE;
 }
+
+void primitive_translate(Primitive *primitive, Vec3 shift) {
+    switch (primitive->kind) {
+    case PRIMITIVE_PLANE:
+    case PRIMITIVE_LINE_SEGMENT:
+    case PRIMITIVE_TRIANGLE:
+        for (int i = 0; i < 3; i++)
+            primitive->flat.corner[i] = vec3_add(primitive->flat.corner[i], shift);
+        break;
+    case PRIMITIVE_CIRCLE:
+    case PRIMITIVE_ARC:
+    case PRIMITIVE_SPHERE:
+        primitive->round.centre = vec3_add(primitive->round.centre, shift);
+        break;
+    case PRIMITIVE_CAPSULE:
+        for (int i = 0; i < 2; i++)
+            primitive->capsule.end[i] = vec3_add(primitive->capsule.end[i], shift);
+        break;
+    }
+}

@@ -91,4 +91,6 @@ void primitive_feature(const Primitive *primitive, int index, Feature *feature);
 
 Aabb primitive_aabb(const Primitive *primitive);
 
+void primitive_translate(Primitive *primitive, Vec3 shift);
+
 #endif

@@ -1,6 +1,6 @@
 #include "dynamics/model.h"
 
-static Inertia inertia_of(const Ball *ball) {
+Inertia inertia_of(const Ball *ball) {
     return ball_turns(ball) ? (Inertia){ball->radius, 1 / (ball->inertia * ball->radius * ball->radius)}
                             : (Inertia){0, 0};
 }

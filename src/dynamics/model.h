@@ -17,6 +17,8 @@ typedef struct {
     real speed; // the greatest so far, of any point of the ball
 } Scale;
 
+Inertia inertia_of(const Ball *ball);
+
 // The shape is that of the ball, or of its proxy. False when memory runs out. Close it whether or not this
 // succeeds.
 bool model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape);

@@ -1,6 +1,7 @@
 #include "engine/resolve.h"
 
 #include "contact/stabilization.h"
+#include "dynamics/air.h"
 #include "engine/lasting_contact.h"
 #include "engine/proxy.h"
 #include "engine/stop.h"
@@ -141,6 +142,14 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     resolution->has_prediction = !resolution->separation.clear &&
                                  lasting_contact_confirm(&choice, ball, scratch, &resolution->prediction);
     return true;
+}
+
+bool resolution_predict(Resolution *resolution, const Model *model, const BallState *ball, Scratch *scratch,
+                        Problem *problem) {
+    if (!air_check(model->shot, ball->body.twist, problem))
+        return false;
+    return resolution->has_prediction || predict(model, ball, scratch, &resolution->prediction) ||
+           FAIL(problem, "the forces on the ball change too fast for the solver to follow");
 }
 
 void resolve_rest(const Model *model, const Segment *segment, const Scratch *scratch, Event *rest) {

@@ -28,6 +28,10 @@ typedef struct {
 // Fails if the ball is found inside a surface.
 bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *resolution, Problem *problem);
 
+// Makes the resolution's prediction, unless it has one. Fails if the forces cannot be followed.
+bool resolution_predict(Resolution *resolution, const Model *model, const BallState *ball, Scratch *scratch,
+                        Problem *problem);
+
 // The event that ends a segment at rest, which follows the last `resolve` with this scratch.
 void resolve_rest(const Model *model, const Segment *segment, const Scratch *scratch, Event *rest);
 

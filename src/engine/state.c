@@ -11,6 +11,20 @@ BallState ball_start(const Model *model, Scratch *scratch) {
                        .fit_time = INFINITY};
 }
 
+void ball_strike(BallState *ball, Twist twist) {
+    ball->body.twist = twist;
+    ball->fit_time = INFINITY;
+    ball->settling = (Settling){0};
+    ball->chatter = (Chatter){0};
+    ball->stalls = 0;
+}
+
+void ball_translate(BallState *ball, Vec3 shift) {
+    ball->body.position = vec3_add(ball->body.position, shift);
+    ball->chatter.anchor = vec3_add(ball->chatter.anchor, shift);
+    ball->last_hit = NULL;
+}
+
 real ball_settle_speed(const BallState *ball, const Model *model) {
     const real given = model->shot->schedule.settle;
     return isnan(given) ? chatter_settle_speed(&ball->chatter, model, ball->top_speed) : given;

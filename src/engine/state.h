@@ -42,6 +42,12 @@ typedef struct {
 // The shot's ball, which is yet to be resolved. Its start must have passed the check.
 BallState ball_start(const Model *model, Scratch *scratch);
 
+// Something that the stepper knows nothing of has changed the ball's twist. It must then be resolved.
+void ball_strike(BallState *ball, Twist twist);
+
+// Moves it by whole periods of the scene.
+void ball_translate(BallState *ball, Vec3 shift);
+
 // A slower rebound ends the bouncing.
 real ball_settle_speed(const BallState *ball, const Model *model);
 

@@ -62,3 +62,32 @@ real trajectory_length(const Trajectory *trajectory, real s) {
     }
     return sum;
 }
+
+void trajectory_start_at(Trajectory *trajectory, real s) {
+    for (int done = 0; done < trajectory->degree; done++)
+        for (int k = trajectory->degree - 1; k >= done; k--)
+            trajectory->c[k] = vec3_madd(trajectory->c[k], trajectory->c[k + 1], s);
+    trajectory->end = larger(trajectory->end - s, 0);
+}
+
+void trajectory_set_unit(Trajectory *trajectory, real unit) {
+    if (unit == trajectory->unit)
+        return;
+    const real ratio = unit / trajectory->unit;
+    real power = 1;
+    for (int k = 1; k <= trajectory->degree; k++)
+        trajectory->c[k] = vec3_scale(trajectory->c[k], power *= ratio);
+    trajectory->end /= ratio;
+    trajectory->unit = unit;
+}
+
+void trajectory_subtract(const Trajectory *from, const Trajectory *other, Trajectory *difference) {
+    const int degree = from->degree > other->degree ? from->degree : other->degree;
+    for (int k = 0; k <= degree; k++)
+        difference->c[k] = vec3_madd_or_zero(k <= from->degree ? from->c[k] : VEC3_ZERO,
+                                             k <= other->degree ? other->c[k] : VEC3_ZERO, -1);
+    difference->degree = degree;
+    difference->end = smaller(from->end, other->end);
+    difference->unit = from->unit;
+    trajectory_trim(difference);
+}

@@ -51,6 +51,14 @@ static inline Vec3 trajectory_position(const Trajectory *trajectory, real s) {
     return sum;
 }
 
+// From its start.
+static inline Vec3 trajectory_displacement(const Trajectory *trajectory, real s) {
+    Vec3 sum = VEC3_ZERO;
+    for (int k = trajectory->degree; k > 0; k--)
+        sum = vec3_scale(vec3_add(sum, trajectory->c[k]), s);
+    return sum;
+}
+
 // The derivative by s.
 static inline Vec3 trajectory_derivative(const Trajectory *trajectory, real s) {
     Vec3 sum = VEC3_ZERO;
@@ -98,6 +106,15 @@ static inline Vec3 trajectory_quadratic_bound(const Trajectory *trajectory) {
 static inline Vec3 trajectory_terms(const Trajectory *trajectory, real s) {
     return vec3_add(vec3_abs(trajectory->c[0]), trajectory_displacement_bound(trajectory, s));
 }
+
+// Drops the part before s, by a Taylor shift.
+void trajectory_start_at(Trajectory *trajectory, real s);
+
+// The same path in time, with another unit for s.
+void trajectory_set_unit(Trajectory *trajectory, real unit);
+
+// Of two that have one unit. It ends where either does, and may be stored over the second.
+void trajectory_subtract(const Trajectory *from, const Trajectory *other, Trajectory *difference);
 
 // The height of the trajectory above the plane through `origin`. It is constant if they are parallel to
 // rounding.

@@ -25,17 +25,14 @@ static inline real distance_at(const Report *report, const SampledPath *part, re
     return report->sink->distance ? part->distance.value + trajectory_length(&part->path, s) : 0;
 }
 
-static inline real energy_of(const Row *row, const Shot *shot) {
-    const Ball *ball = &shot->ball;
-    const Vec3 rim = vec3_scale(row->spin, ball->radius);
-    const real turning = ball_turns(ball) ? ball->inertia * vec3_dot(rim, rim) : 0;
-    return (vec3_dot(row->velocity, row->velocity) + turning) / 2 -
-           vec3_dot(shot->world.gravity, row->position);
+static inline void complete_row(const Report *report, Row *row) {
+    row->shot = report->shot;
+    row->bounces = report->bounces;
+    row->energy = row_energy(row);
 }
 
 static inline void write_row(Report *report, Row *row) {
-    row->bounces = report->bounces;
-    row->energy = energy_of(row, report->shot);
+    complete_row(report, row);
     if (!report->finished && !report->sink->write(report->sink->context, row))
         report->finished = true;
 }
@@ -46,7 +43,7 @@ static void trace_until(Report *report, real s) {
     Trajectory path;
     trajectory_copy(&path, &report->now.path);
     path.end = s;
-    report->finished = !report->sink->trace(report->sink->context, &path, report->now.clock.value);
+    report->finished = !report->sink->trace(report->sink->context, 0, &path, report->now.clock.value);
 }
 
 static real next_sample_time(const Report *report) {
@@ -74,8 +71,8 @@ IN_LINE static inline Row sample_on(const Report *report, const SampledPath *par
 
 Row report_sample_at(const Report *report, real s) {
     Row row = sample_on(report, &report->now, time_at(&report->now, s));
-    row.bounces = report->bounces;
-    row.energy = energy_of(&row, report->shot);
+    row.ball = report->ball;
+    complete_row(report, &row);
     return row;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct Report {
     const Shot *shot;
     const Sink *sink;
+    uint32_t ball; // whose path this is
     SampledPath now;
     // Without a time limit, the run may turn out to have ended with its latest event. So the samples since
     // then are held back.

@@ -14,7 +14,14 @@ typedef struct {
     uint64_t bounces;
     const SurfaceSet *surfaces;
     const ContactPoint *contact;
+    const Shot *shot;
+    uint32_t ball; // its place among the shot's
 } Row;
+
+static inline real row_energy(const Row *row) {
+    return ball_energy(shot_ball(row->shot, row->ball), row->position, row->velocity, row->spin,
+                       row->shot->world.gravity);
+}
 
 typedef enum { ROWS_ALL, ROWS_EVENTS, ROWS_SAMPLES, ROWS_LAST } RowChoice;
 
@@ -29,7 +36,7 @@ typedef struct {
     void *context;
     // NULL, or takes the path of each segment before any row at its end. `time` is when it begins.
     // The last one of a ball that escapes may be endless. Returns false to end the run.
-    bool (*trace)(void *context, const Trajectory *path, real time);
+    bool (*trace)(void *context, uint32_t ball, const Trajectory *path, real time);
     Effort *effort; // NULL, or is set to that of the run so far, after each step
     // NULL, or is told once that the ball hops on and on without loss, and a --settle that would end that.
     void (*hint)(real settle);

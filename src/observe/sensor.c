@@ -35,7 +35,7 @@ static real side_before(const SensorSearch *search, const Primitive *primitive, 
     const real margin =
         search->band +
         start_margin(search, vec3_with(start, 2, primitive_is_planar(primitive) ? 0 : start.z));
-    if (!sensors->under_way && fabs(distance) <= margin && feature_region_contains(feature, start, margin))
+    if (sensors->parts == 0 && fabs(distance) <= margin && feature_region_contains(feature, start, margin))
         return side_at_start(primitive, feature, sensors->model->shot);
     for (size_t i = 0; i < sensors->straddles.count; i++)
         if (sensors->straddles.items[i].primitive == primitive &&
@@ -193,6 +193,12 @@ static void put_in_order(const SensorSearch *search) {
             crossings[i - 1] = crossings[i];
 }
 
+static void swap_straddles(Sensors *sensors) {
+    const Straddles old = sensors->straddles;
+    sensors->straddles = sensors->next_straddles;
+    sensors->next_straddles = old;
+}
+
 bool sensors_follow(Sensors *sensors, const Trajectory *path, real size) {
     const Geometry *geometry = sensors->model->collider.geometry;
     const Layer *layer = &geometry->sensors;
@@ -211,11 +217,17 @@ bool sensors_follow(Sensors *sensors, const Trajectory *path, real size) {
         merge_joints(&search);
         put_in_order(&search);
     }
-    const Straddles old = sensors->straddles;
-    sensors->straddles = sensors->next_straddles;
-    sensors->next_straddles = old;
-    sensors->under_way = true;
+    swap_straddles(sensors);
+    sensors->parts++;
     return !search.out_of_memory;
+}
+
+bool sensors_follow_instead(Sensors *sensors, const Trajectory *path, real size) {
+    if (sensors->parts == 0)
+        return true;
+    swap_straddles(sensors);
+    sensors->parts--;
+    return path->end == 0 || sensors_follow(sensors, path, size);
 }
 
 void crossing_event(const Sensors *sensors, const Crossing *crossing, Vec3 position, Twist twist,

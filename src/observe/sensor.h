@@ -24,13 +24,22 @@ typedef ARRAY(Straddle) Straddles;
 typedef struct {
     const Model *model;
     ARRAY(Crossing) crossings;
-    Straddles straddles, next_straddles;
-    bool under_way;
+    Straddles straddles;      // at the end of the latest part of the path
+    Straddles next_straddles; // being listed; and between two parts, those at the start of the latest
+    uint64_t parts;           // that have been followed
 } Sensors;
 
 // Lists the crossings on the next part of the path, soonest first, one for each surface and instant. `size`
 // is that of the scene. False when memory runs out.
 bool sensors_follow(Sensors *sensors, const Trajectory *path, real size);
+
+// The same in place of the latest part, which has been cut short.
+bool sensors_follow_instead(Sensors *sensors, const Trajectory *path, real size);
+
+// True if the latest part of the path began on a sensor.
+static inline bool sensors_began_astride(const Sensors *sensors) {
+    return sensors->next_straddles.count > 0;
+}
 
 // A `cross` or a `stop`, for a ball in this state.
 void crossing_event(const Sensors *sensors, const Crossing *crossing, Vec3 position, Twist twist,

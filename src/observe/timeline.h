@@ -19,6 +19,12 @@ typedef struct {
 void timeline_begin(Timeline *timeline, const Model *model, const Sink *sink);
 void timeline_close(Timeline *timeline);
 
+// For a driver that may throw a segment away: the run goes on, and its rows have told this state.
+static inline void timeline_resume(Timeline *timeline, const ContactState *reported) {
+    timeline->report.finished = false;
+    timeline->reported = *reported;
+}
+
 static inline bool timeline_is_over(const Timeline *timeline) {
     return timeline->report.finished;
 }

@@ -12,7 +12,7 @@
 const char *const column_names[COLUMN_KINDS] = {
     "t", "x", "y", "z", "vx", "vy", "vz", "event", "surface",
     "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "face", "part",
-    "wx", "wy", "wz", "speed", "energy", "distance", "bounces", "shot",
+    "wx", "wy", "wz", "speed", "energy", "distance", "mass", "radius", "bounces", "ball", "shot",
     "angle", "heading", "path", "miss",
     EACH_PARAMETER(AS_SWEEP)
 };
@@ -92,7 +92,7 @@ static Cell contact_cell(Column column, const ContactPoint *contact) {
     if (column == COLUMN_FACE)
         return (Cell){contact->face > 0 ? CELL_COUNT : CELL_EMPTY, .count = contact->face};
     if (column == COLUMN_PART)
-        return (Cell){CELL_PART, .part = {contact->surface, contact->face}};
+        return (Cell){contact->face > 0 ? CELL_PART : CELL_EMPTY, .part = {contact->surface, contact->face}};
     if (!contact->has_incoming)
         return (Cell){.kind = CELL_EMPTY};
     if (column == COLUMN_IMPACT)
@@ -124,6 +124,12 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
         return (Cell){.kind = CELL_EMPTY};
     if (column == COLUMN_SPEED)
         return number(vec3_length(row->velocity));
+    if (column == COLUMN_BALL)
+        return (Cell){CELL_BALL, .ball = row->ball};
+    if (column == COLUMN_MASS)
+        return number(shot_ball(row->shot, row->ball)->mass);
+    if (column == COLUMN_RADIUS)
+        return number(shot_ball(row->shot, row->ball)->radius);
     if (column == COLUMN_BOUNCES)
         return (Cell){CELL_COUNT, .count = row->bounces};
     if (column == COLUMN_ANGLE)

@@ -34,7 +34,10 @@ typedef enum {
     COLUMN_SPEED,
     COLUMN_ENERGY,
     COLUMN_DISTANCE,
+    COLUMN_MASS,
+    COLUMN_RADIUS,
     COLUMN_BOUNCES,
+    COLUMN_BALL,
     COLUMN_SHOT,
     COLUMN_ANGLE, // these four belong to --aim
     COLUMN_HEADING,
@@ -46,7 +49,15 @@ typedef enum {
 
 typedef ARRAY(Column) Columns;
 
-typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_SURFACES, CELL_LABEL, CELL_PART } CellKind;
+typedef enum {
+    CELL_EMPTY,
+    CELL_NUMBER,
+    CELL_COUNT,
+    CELL_SURFACES,
+    CELL_LABEL,
+    CELL_PART,
+    CELL_BALL
+} CellKind;
 
 typedef struct {
     CellKind kind;
@@ -54,6 +65,7 @@ typedef struct {
         real number;
         uint64_t count; // never rounded to the precision
         const char *label;
+        uint32_t ball;
         struct {
             const SurfaceSet *sets;
             uint64_t count; // of a path, one for each bounce

@@ -60,14 +60,19 @@ void label_write_json(Buffer *out, const char *label) {
     buffer_put(out, '"');
 }
 
+static const char *name_of(const SceneNames *names, uint32_t index, NameBuffer *buffer) {
+    return index < FIRST_BALL_INDEX ? surface_name(&names->surfaces[index], buffer)
+                                    : ball_name(names->balls, index - FIRST_BALL_INDEX, buffer);
+}
+
 // Surfaces that share a name are one thing to the user.
-static void write_set(Buffer *out, const Surface *surfaces, const SurfaceSet *set) {
+static void write_set(Buffer *out, const SceneNames *names, const SurfaceSet *set) {
     for (int i = 0; i < set->count; i++) {
         NameBuffer buffer, other;
-        const char *name = surface_name(&surfaces[set->index[i]], &buffer);
+        const char *name = name_of(names, set->index[i], &buffer);
         bool written = false;
         for (int j = 0; j < i; j++)
-            written |= strcmp(name, surface_name(&surfaces[set->index[j]], &other)) == 0;
+            written |= strcmp(name, name_of(names, set->index[j], &other)) == 0;
         if (written)
             continue;
         buffer_write(out, i ? "+" : "");
@@ -75,9 +80,9 @@ static void write_set(Buffer *out, const Surface *surfaces, const SurfaceSet *se
     }
 }
 
-void label_write_surfaces(Buffer *out, const Surface *surfaces, const SurfaceSet *sets, uint64_t count) {
+void label_write_surfaces(Buffer *out, const SceneNames *names, const SurfaceSet *sets, uint64_t count) {
     for (uint64_t i = 0; i < count; i++) {
         buffer_write(out, i ? ">" : "");
-        write_set(out, surfaces, &sets[i]);
+        write_set(out, names, &sets[i]);
     }
 }

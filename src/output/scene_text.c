@@ -53,16 +53,20 @@ static bool needs_quotes(const char *name) {
     return *name != '\0';
 }
 
+static void write_name(FILE *out, const char *name) {
+    if (name && needs_quotes(name))
+        write_quoted(out, " name=", name);
+    else if (name)
+        fprintf(out, " name=%s", name);
+}
+
 static void write_attributes(FILE *out, const Surface *surface) {
     write_unless(out, " scale=", surface->scale, 1);
     if (!vec3_is_zero(surface->at))
         write_point(out, " at=", surface->at, false);
     if (surface->closed)
         fputs(" closed", out);
-    if (surface->name && needs_quotes(surface->name))
-        write_quoted(out, " name=", surface->name);
-    else if (surface->name)
-        fprintf(out, " name=%s", surface->name);
+    write_name(out, surface->name);
     write_coefficient(out, " restitution=", surface->material.restitution, NAN);
     write_unless(out, " friction=", surface->material.friction, NAN);
     write_unless(out, " rolling=", surface->material.rolling, NAN);
@@ -104,11 +108,14 @@ static void write_framing(FILE *out, const Framing *framing) {
     write_box(out, "\nwindow ", framing->window);
 }
 
+// With a list of balls, the shot's is the first of them, since only there can it have a name.
 static void write_shot(FILE *out, const Shot *shot) {
-    write_point(out, "pos ", shot->ball.position, false);
-    write_point(out, "\nvel ", shot->ball.velocity, false);
-    write_number(out, "\nradius ", shot->ball.radius);
-    if (!vec3_is_zero(shot->ball.spin))
+    if (!shot->balls) {
+        write_point(out, "pos ", shot->ball.position, false);
+        write_point(out, "\nvel ", shot->ball.velocity, false);
+    }
+    write_number(out, shot->balls ? "radius " : "\nradius ", shot->ball.radius);
+    if (!shot->balls && !vec3_is_zero(shot->ball.spin))
         write_point(out, "\nspin ", shot->ball.spin, false);
     write_unless(out, "\ninertia ", shot->ball.inertia, SOLID_BALL);
     write_unless(out, "\nmass ", shot->ball.mass, 1);
@@ -118,6 +125,8 @@ static void write_shot(FILE *out, const Shot *shot) {
     write_unless(out, "\nrolling ", shot->world.material.rolling, 0);
     write_unless(out, "\ntangential ", shot->world.material.tangential, 0);
     write_unless(out, "\nspin-friction ", shot->world.material.spin_friction, 0);
+    write_coefficient(out, "\nball-restitution ", shot->world.ball_restitution, NAN);
+    write_unless(out, "\nball-friction ", shot->world.ball_friction, NAN);
     write_coefficient(out, "\ndrag ", shot->world.air.drag, 0);
     write_unless(out, "\ndamping ", shot->world.air.damping, 0);
     write_coefficient(out, "\nmagnus ", shot->world.air.magnus, 0);
@@ -131,6 +140,20 @@ static void write_shot(FILE *out, const Shot *shot) {
     write_unless(out, "\nsettle ", shot->schedule.settle, NAN);
     if (shot->schedule.stepped)
         fputs("\nstepped", out);
+}
+
+static void write_ball(FILE *out, const Shot *shot, uint32_t index) {
+    const Ball *ball = shot_ball(shot, index);
+    write_point(out, "ball ", ball->position, false);
+    if (!vec3_is_zero(ball->velocity))
+        write_point(out, " vel=", ball->velocity, false);
+    if (!vec3_is_zero(ball->spin))
+        write_point(out, " spin=", ball->spin, false);
+    write_unless(out, " radius=", ball->radius, shot->ball.radius);
+    write_unless(out, " mass=", ball->mass, shot->ball.mass);
+    write_unless(out, " inertia=", ball->inertia, shot->ball.inertia);
+    write_name(out, ball_given_name(shot->balls, index));
+    fputc('\n', out);
 }
 
 static bool fits_a_line(const char *path) {
@@ -149,9 +172,13 @@ bool scene_text_write(FILE *out, const Shot *shot, const Surfaces *surfaces, con
                           "--print-scene: the path %s holds a control character or is not UTF-8; rename it",
                           list[i].mesh->path);
     write_shot(out, shot);
+    if (!vec3_is_zero(surfaces->period))
+        write_point(out, "\nperiodic ", surfaces->period, false);
     write_framing(out, framing);
     fputc('\n', out);
     for (size_t i = 0; i < surfaces->list.count; i++)
         write_surface(out, &list[i]);
+    for (uint32_t i = 0; shot->balls && i < shot_ball_count(shot); i++)
+        write_ball(out, shot, i);
     return true;
 }

@@ -1,7 +1,6 @@
 #include "output/table.h"
 
 #include "output/decimal.h"
-#include "output/label.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,7 +77,10 @@ static char *write_cell(const Table *table, Cell cell, Buffer *out, char *at) {
     if (cell.kind == CELL_COUNT)
         return decimal_write_count(at, cell.count);
     if (cell.kind == CELL_PART)
-        cell = part_name(&table->surfaces[cell.part.surface], cell.part.face);
+        cell = part_name(&table->names.surfaces[cell.part.surface], cell.part.face);
+    NameBuffer buffer;
+    if (cell.kind == CELL_BALL)
+        cell = (Cell){CELL_LABEL, .label = ball_name(table->names.balls, cell.ball, &buffer)};
     if (cell.kind == CELL_EMPTY)
         return put(at, &table->empty);
     out->at = at;
@@ -86,7 +88,7 @@ static char *write_cell(const Table *table, Cell cell, Buffer *out, char *at) {
         table->format->write_label(out, cell.label);
     } else {
         buffer_write(out, quote_of(table));
-        label_write_surfaces(out, table->surfaces, cell.surfaces.sets, cell.surfaces.count);
+        label_write_surfaces(out, &table->names, cell.surfaces.sets, cell.surfaces.count);
         buffer_write(out, quote_of(table));
     }
     return out->at;

@@ -4,7 +4,7 @@
 
 #include "output/buffer.h"
 #include "output/column.h"
-#include "scene/surface.h"
+#include "output/label.h"
 
 #include <stdio.h>
 
@@ -32,7 +32,7 @@ typedef struct {
 
 // It does not change once chosen, so threads can share it.
 typedef struct {
-    const Surface *surfaces;
+    SceneNames names;
     int precision;
     const TableFormat *format;
     ARRAY(TableColumn) columns;

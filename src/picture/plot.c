@@ -217,7 +217,7 @@ static bool count_step(Plotter *plotter) {
     return is_going_on(plotter);
 }
 
-static bool plot_segment(void *context, const Trajectory *path, real time) {
+static bool plot_segment(void *context, uint32_t ball, const Trajectory *path, real time) {
     Plotter *plotter = context;
     (void)time;
     if (isinf(path->end))

@@ -85,7 +85,7 @@ static bool add_chords(Recorder *recorder, const Trajectory *trajectory, real ti
     return ok;
 }
 
-static bool record_trajectory(void *context, const Trajectory *trajectory, real time) {
+static bool record_trajectory(void *context, uint32_t ball, const Trajectory *trajectory, real time) {
     Recorder *recorder = context;
     Track *track = recorder->track;
     if (isinf(trajectory->end))

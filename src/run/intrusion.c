@@ -2,6 +2,7 @@
 
 #include "collide/overlap.h"
 #include "engine/proxy.h"
+#include "scene/period.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,7 @@ static bool find_deeper_than(const Geometry *geometry, const Shot *shot, Vec3 ce
     Collider collider;
     Overlaps overlaps = {0};
     const bool ok = collider_open(&collider, geometry, shot, proxy_shape(geometry, radius)) &&
-                    overlaps_find(&overlaps, &collider, centre, radius);
+                    overlaps_find(&overlaps, &collider, period_wrap(geometry->period, centre), radius);
     const real size = collider_size(&collider), margin = collider_start_margin(&collider, size, centre);
     *found = (Intrusion){0};
     for (size_t i = 0; ok && !found->surface && i < overlaps.count; i++) {

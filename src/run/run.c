@@ -1,6 +1,8 @@
 #include "run/run.h"
 
 #include "engine/proxy.h"
+#include "run/balls/clearance.h"
+#include "run/balls/many_balls.h"
 #include "run/fixed_step.h"
 #include "run/intrusion.h"
 #include "run/single_ball.h"
@@ -9,26 +11,72 @@
 
 enum { ADVICE_ROOM = 160 };
 
-static bool check_clear(const Geometry *geometry, const Shot *shot, const char *verb, const char *advice,
-                        Problem *problem) {
-    Intrusion intrusion;
+static const char *subject_of(const Shot *shot, uint32_t ball, NameBuffer *buffer) {
+    return shot_ball_count(shot) > 1 ? ball_name(shot->balls, ball, buffer) : "the ball";
+}
+
+static const char *option_of_start(const Shot *shot) {
+    return shot->balls ? "--pos or --ball" : "--pos";
+}
+
+static bool check_clear(const Geometry *geometry, const Shot *shot, const char *subject, const char *verb,
+                        const char *advice, Problem *problem) {
+    Intrusion intrusion = {0};
     NameBuffer buffer;
-    if (!intrusion_find(geometry, shot, shot->ball.position, &intrusion))
+    if (!layer_is_empty(&geometry->solids) &&
+        !intrusion_find(geometry, shot, shot->ball.position, &intrusion))
         return OUT_OF_MEMORY(problem);
     return !intrusion.surface ||
-           REFUSE(problem, "the ball %s %.6g deep inside %s; %s, or use a smaller --radius", verb,
+           REFUSE(problem, "%s %s %.6g deep inside %s; %s, or use a smaller --radius", subject, verb,
                   (double)intrusion.depth, surface_name(intrusion.surface, &buffer), advice);
 }
 
-static bool check_start(const Geometry *geometry, const Shot *shot, const char *advice, Problem *problem) {
+static bool check_bounds(const Shot *shot, const char *subject, const char *option, Problem *problem) {
     const Vec3 at = shot->ball.position;
+    return aabb_contains(aabb_grown(shot->world.bounds, START_TOUCH * vec3_largest(at)), at) ||
+           REFUSE(problem, "%s starts at %g,%g,%g, outside --bounds; move it in with %s", subject,
+                  (double)at.x, (double)at.y, (double)at.z, option);
+}
+
+static bool check_start(const Geometry *geometry, const Shot *shot, const char *advice, Problem *problem) {
     const real size = geometry->solids.size;
-    if (!aabb_contains(aabb_grown(shot->world.bounds, START_TOUCH * vec3_largest(at)), at))
-        return REFUSE(problem, "the ball starts at %g,%g,%g, outside --bounds; move it in with --pos",
-                      (double)at.x, (double)at.y, (double)at.z);
+    NameBuffer buffer;
+    const char *subject = subject_of(shot, 0, &buffer);
+    if (!check_bounds(shot, subject, option_of_start(shot), problem))
+        return false;
     if (size > 0 && size < 1 / RANGE_MAX)
         return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", (double)size);
-    return check_clear(geometry, shot, "starts", advice, problem);
+    return clearance_check_first(geometry, shot, problem) &&
+           check_clear(geometry, shot, subject, "starts", advice, problem);
+}
+
+static void advise_clear_start(char advice[ADVICE_ROOM], const Geometry *geometry, const Shot *shot,
+                               const char *option) {
+    Vec3 clear = shot->ball.position;
+    if (intrusion_undo(geometry, shot, &clear))
+        snprintf(advice, ADVICE_ROOM, "move it clear with %s " PLACE_FORMAT, option, PLACE(clear));
+    else
+        snprintf(advice, ADVICE_ROOM, "move it clear with %s", option);
+}
+
+static bool check_other(const Geometry *geometry, const Shot *shot, uint32_t ball, Problem *problem) {
+    const Shot own = shot_alone(shot, ball);
+    NameBuffer buffer;
+    char advice[ADVICE_ROOM];
+    const char *subject = subject_of(shot, ball, &buffer);
+    if (!check_bounds(&own, subject, "--ball", problem))
+        return false;
+    if (check_clear(geometry, &own, subject, "starts", "", problem))
+        return true;
+    advise_clear_start(advice, geometry, &own, "--ball");
+    return check_clear(geometry, &own, subject, "starts", advice, problem);
+}
+
+bool run_check_other_balls(const Geometry *geometry, const Shot *shot, Problem *problem) {
+    bool ok = shot_ball_count(shot) == 1 || clearance_check_others(geometry, shot, problem);
+    for (uint32_t ball = 1; ok && ball < shot_ball_count(shot); ball++)
+        ok = check_other(geometry, shot, ball, problem);
+    return ok;
 }
 
 bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem) {
@@ -36,13 +84,10 @@ bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *proble
 }
 
 bool run_check_start_with_hint(const Geometry *geometry, const Shot *shot, Problem *problem) {
-    Vec3 clear = shot->ball.position;
     if (run_check_start(geometry, shot, problem))
         return true;
-    if (!intrusion_undo(geometry, shot, &clear))
-        return false;
     char advice[ADVICE_ROOM];
-    snprintf(advice, sizeof advice, "move it clear with --pos " PLACE_FORMAT, PLACE(clear));
+    advise_clear_start(advice, geometry, shot, option_of_start(shot));
     return check_start(geometry, shot, advice, problem);
 }
 
@@ -55,10 +100,12 @@ bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, P
     // Planes then face the target: one that is well behind a plane is only out of reach.
     Shot there = *shot;
     there.ball.position = target;
-    return check_clear(geometry, &there, "would be", advice, problem);
+    return check_clear(geometry, &there, "the ball", "would be", advice, problem);
 }
 
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
+    if (shot_ball_count(shot) > 1 || geometry_repeats(geometry))
+        return many_balls_run(geometry, shot, sink, problem);
     Model model;
     bool ok = model_open(&model, geometry, shot, proxy_shape(geometry, shot->ball.radius)) ||
               OUT_OF_MEMORY(problem);

@@ -9,7 +9,11 @@
 #define PLACE_FORMAT "%.12g,%.12g,%.12g"
 #define PLACE(at) (double)(at).x + 0.0, (double)(at).y + 0.0, (double)(at).z + 0.0
 
-// Refuses a ball that starts out of bounds or inside a surface.
+// Refuses any ball but the shot's own that starts out of bounds, inside a surface or inside another of them.
+// The shots share these, so once will do.
+bool run_check_other_balls(const Geometry *geometry, const Shot *shot, Problem *problem);
+
+// The same for the shot's own ball.
 bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem);
 
 // The same, but takes the time to name the nearest start that is clear.

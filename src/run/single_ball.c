@@ -1,6 +1,5 @@
 #include "run/single_ball.h"
 
-#include "dynamics/air.h"
 #include "engine/fast_path.h"
 #include "run/watchdog.h"
 
@@ -96,12 +95,8 @@ static bool step(Driver *driver, Problem *problem) {
         return false;
     if (timeline_is_over(driver->timeline))
         return true;
-    if (!air_check(driver->model->shot, driver->ball.body.twist, problem))
-        return false;
-    if (!resolution.has_prediction &&
-        !predict(driver->model, &driver->ball, &driver->scratch, &resolution.prediction))
-        return FAIL(problem, "the forces on the ball change too fast for the solver to follow");
-    return follow_segment(driver, &resolution.prediction, problem);
+    return resolution_predict(&resolution, driver->model, &driver->ball, &driver->scratch, problem) &&
+           follow_segment(driver, &resolution.prediction, problem);
 }
 
 bool single_ball_run(const Model *model, Timeline *timeline, Problem *problem) {

@@ -6,14 +6,6 @@ enum { STALLS_MAX = 2 * RATTLE_STALLS };
 // Segments without a bounce, before asking if there is an end in sight: a second's work.
 enum { QUIET_SEGMENTS = 50000 };
 
-// Segments still to come, beyond which no end is in sight: hours of work.
-#define SEGMENTS_AHEAD_MAX 1e9
-
-static bool has_no_end_in_sight(const Watchdog *watchdog, real clock, real time_limit) {
-    return watchdog->segments > QUIET_SEGMENTS &&
-           (time_limit - clock) * (real)watchdog->segments > SEGMENTS_AHEAD_MAX * (clock - watchdog->since);
-}
-
 static bool goes_on_and_on(Problem *problem) {
     return FAIL(problem, "the ball goes on and on without a bounce; end the run sooner with --time");
 }
@@ -35,8 +27,5 @@ bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real 
         return FAIL(problem, "the ball is caught where the solver makes no headway");
     if (!(vec3_length(ball->body.position) + vec3_length(ball->body.twist.linear) + clock < RANGE_MAX))
         return FAIL(problem, "the run has gone beyond the range of numbers; end it sooner with --time");
-    if (has_no_end_in_sight(watchdog, clock, time_limit))
-        return goes_on_and_on(problem);
-    watchdog->segments++;
-    return true;
+    return !watchdog_sees_no_end(watchdog, QUIET_SEGMENTS, clock, time_limit) || goes_on_and_on(problem);
 }

@@ -19,7 +19,16 @@ static inline void watchdog_note(Watchdog *watchdog, uint64_t bounces, real cloc
         *watchdog = (Watchdog){bounces, 0, clock};
 }
 
-// Also before each. It fails a ball that would seem to escape from inside a curve or a box.
+// Segments still to come, beyond which no end is in sight: hours of work.
+#define SEGMENTS_AHEAD_MAX 1e9
+
+// Counts one more segment. It judges only once there have been so many `quiet` ones.
+static inline bool watchdog_sees_no_end(Watchdog *watchdog, uint64_t quiet, real clock, real time_limit) {
+    return watchdog->segments++ > quiet &&
+           (time_limit - clock) * (real)watchdog->segments > SEGMENTS_AHEAD_MAX * (clock - watchdog->since);
+}
+
+// Before each segment too. It fails a ball that would seem to escape from inside a curve or a box.
 bool watchdog_check_endless(const Model *model, const Segment *segment, Problem *problem);
 
 // After each segment.

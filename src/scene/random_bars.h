@@ -2,17 +2,10 @@
 #ifndef SCENE_RANDOM_BARS_H
 #define SCENE_RANDOM_BARS_H
 
-#include "math/aabb.h"
-#include "scene/surface.h"
+#include "scene/shot.h"
 
-// Where bars may have their centres, and the ball that they must keep clear of.
-typedef struct {
-    Aabb bounds;
-    Vec3 ball;
-    real radius;
-} BarField;
-
-// Replaces each SURFACE_RANDOM_BARS by its bars, in its place in the list.
-bool random_bars_scatter(Surfaces *surfaces, const BarField *field, Problem *problem);
+// Replaces each SURFACE_RANDOM_BARS by its bars, in its place in the list. They have their centres in the
+// shot's bounds, and keep clear of its balls.
+bool random_bars_scatter(Surfaces *surfaces, const Shot *shot, Problem *problem);
 
 #endif

@@ -2,20 +2,7 @@
 #ifndef SCENE_SHOT_H
 #define SCENE_SHOT_H
 
-#include "math/aabb.h"
-#include "scene/surface.h"
-
-#include <stdint.h>
-
-// The default inertia.
-#define SOLID_BALL REAL(0.4)
-
-typedef struct {
-    Vec3 position, velocity, spin;
-    real radius;
-    real inertia; // the K of I = K m R^2; may be infinite
-    real mass;    // all forces are per unit mass, so it does not change the path
-} Ball;
+#include "scene/balls.h"
 
 typedef struct {
     Coefficient drag, magnus;
@@ -28,6 +15,9 @@ typedef struct {
     Air air;
     Material material;
     Aabb bounds; // AABB_EVERYWHERE for none
+    // Between balls. Each is unset where it is the material's.
+    Coefficient ball_restitution;
+    real ball_friction;
 } World;
 
 typedef struct {
@@ -42,11 +32,28 @@ typedef struct {
     Ball ball;
     World world;
     Schedule schedule;
+    const Balls *balls; // NULL, or all of them, which the shots share; `ball` stands in for the first
 } Shot;
 
-// False of a puck and of a point, whose spin the surfaces neither feel nor change.
-static inline bool ball_turns(const Ball *ball) {
-    return isfinite(ball->inertia) && ball->radius > 1 / RANGE_MAX;
+static inline uint32_t shot_ball_count(const Shot *shot) {
+    return shot->balls ? (uint32_t)shot->balls->list.count : 1;
+}
+
+static inline const Ball *shot_ball(const Shot *shot, uint32_t ball) {
+    return ball == 0 ? &shot->ball : &shot->balls->list.items[ball];
+}
+
+// The shot of that ball with no others.
+static inline Shot shot_alone(const Shot *shot, uint32_t ball) {
+    return (Shot){*shot_ball(shot, ball), shot->world, shot->schedule, NULL};
+}
+
+// What one ball is to another: a surface with no rolling resistance or spin friction.
+static inline Material material_between_balls(const World *world) {
+    return (Material){coefficient_is_given(world->ball_restitution) ? world->ball_restitution
+                                                                    : world->material.restitution,
+                      isnan(world->ball_friction) ? world->material.friction : world->ball_friction,
+                      .tangential = world->material.tangential};
 }
 
 #endif

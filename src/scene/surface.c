@@ -29,18 +29,20 @@ void surface_free(Surface *surface) {
     *surface = surface_new(surface->kind);
 }
 
-const char *surface_name(const Surface *surface, NameBuffer *buffer) {
-    if (surface->name)
-        return surface->name;
+const char *default_name(const char *kind, uint32_t ordinal, NameBuffer *buffer) {
     // From the end backwards: snprintf would take longer than the bounce that this names.
     char *start = buffer->text + sizeof buffer->text - 1;
     *start = '\0';
-    for (uint32_t rest = surface->ordinal; rest > 0; rest /= 10)
+    for (uint32_t rest = ordinal; rest > 0; rest /= 10)
         *--start = (char)('0' + rest % 10);
-    const char *kind = surface_forms[surface->kind].name;
     for (const char *end = strchr(kind, '\0'); end > kind;)
         *--start = *--end;
     return start;
+}
+
+const char *surface_name(const Surface *surface, NameBuffer *buffer) {
+    return surface->name ? surface->name
+                         : default_name(surface_forms[surface->kind].name, surface->ordinal, buffer);
 }
 
 real surface_arc_extent(const Surface *arc) {

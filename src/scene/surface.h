@@ -68,6 +68,7 @@ typedef struct {
     ARRAY(Surface) list;
     size_t primitive_count;
     uint32_t of_kind[SURFACE_KINDS];
+    Vec3 period; // see period.h
 } Surfaces;
 
 Surface surface_new(SurfaceKind kind);
@@ -91,6 +92,9 @@ static inline Material surface_material(const Surface *surface, const Material *
 typedef struct {
     char text[32];
 } NameBuffer;
+
+// The kind and then the ordinal, in the buffer.
+const char *default_name(const char *kind, uint32_t ordinal, NameBuffer *buffer);
 
 // The buffer holds the name if it is a default one.
 const char *surface_name(const Surface *surface, NameBuffer *buffer);

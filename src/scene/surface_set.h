@@ -8,6 +8,9 @@
 // The most surfaces that one row names.
 enum { SURFACE_SET_MAX = 64 };
 
+// To a ball that hits it, another ball is a surface. Its index is this plus its place among the balls.
+#define FIRST_BALL_INDEX 0x80000000U
+
 // Places in the scene, rising, each once.
 typedef struct {
     int count;

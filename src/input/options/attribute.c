@@ -9,42 +9,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum {
-    NAME,
-    RESTITUTION,
-    FRICTION,
-    ROLLING,
-    TANGENTIAL,
-    SPIN_FRICTION,
-    STOP,
-    SENSOR,
-    AT,
-    SCALE,
-    CLOSED,
-    LENGTH,
-    SEED,
-    ATTRIBUTE_COUNT
-} Attribute;
-
-#define EVERY_KIND (~0U)
+#define SURFACES ((1U << SURFACE_KINDS) - 1)
+#define BALL (1U << OWNER_BALL)
+#define RANDOM_BALLS (1U << OWNER_RANDOM_BALLS)
 
 static const struct {
     const char *name;
-    unsigned kinds; // a bit for each SurfaceKind that has it
+    unsigned owners; // a bit for each that has it
 } attributes[ATTRIBUTE_COUNT] = {
-    [NAME] = {"name", EVERY_KIND},
-    [RESTITUTION] = {"restitution", EVERY_KIND},
-    [FRICTION] = {"friction", EVERY_KIND},
-    [ROLLING] = {"rolling", EVERY_KIND},
-    [TANGENTIAL] = {"tangential", EVERY_KIND},
-    [SPIN_FRICTION] = {"spin-friction", EVERY_KIND},
-    [STOP] = {"stop", EVERY_KIND},
-    [SENSOR] = {"sensor", EVERY_KIND},
-    [AT] = {"at", 1U << SURFACE_PLANE | 1U << SURFACE_MESH},
-    [SCALE] = {"scale", 1U << SURFACE_MESH},
-    [CLOSED] = {"closed", 1U << SURFACE_WALL},
-    [LENGTH] = {"length", 1U << SURFACE_RANDOM_BARS},
-    [SEED] = {"seed", 1U << SURFACE_RANDOM_BARS},
+    [ATTRIBUTE_NAME] = {"name", SURFACES | BALL},
+    [ATTRIBUTE_RESTITUTION] = {"restitution", SURFACES},
+    [ATTRIBUTE_FRICTION] = {"friction", SURFACES},
+    [ATTRIBUTE_ROLLING] = {"rolling", SURFACES},
+    [ATTRIBUTE_TANGENTIAL] = {"tangential", SURFACES},
+    [ATTRIBUTE_SPIN_FRICTION] = {"spin-friction", SURFACES},
+    [ATTRIBUTE_STOP] = {"stop", SURFACES},
+    [ATTRIBUTE_SENSOR] = {"sensor", SURFACES},
+    [ATTRIBUTE_AT] = {"at", 1U << SURFACE_PLANE | 1U << SURFACE_MESH},
+    [ATTRIBUTE_SCALE] = {"scale", 1U << SURFACE_MESH},
+    [ATTRIBUTE_CLOSED] = {"closed", 1U << SURFACE_WALL},
+    [ATTRIBUTE_LENGTH] = {"length", 1U << SURFACE_RANDOM_BARS},
+    [ATTRIBUTE_SEED] = {"seed", 1U << SURFACE_RANDOM_BARS | RANDOM_BALLS},
+    [ATTRIBUTE_VEL] = {"vel", BALL},
+    [ATTRIBUTE_SPIN] = {"spin", BALL},
+    [ATTRIBUTE_SPEED] = {"speed", RANDOM_BALLS},
+    [ATTRIBUTE_RADIUS] = {"radius", BALL | RANDOM_BALLS},
+    [ATTRIBUTE_MASS] = {"mass", BALL | RANDOM_BALLS},
+    [ATTRIBUTE_INERTIA] = {"inertia", BALL | RANDOM_BALLS},
 };
 
 static Attribute find_attribute(Slice word) {
@@ -77,8 +68,9 @@ static bool begins_attribute(Slice text, bool in_path) {
     if (!in_path)
         return !formula_begins(text);
     const Attribute attribute = find_attribute(scan_until(&text, " :;,="));
-    if (attribute < FRICTION || attribute > SPIN_FRICTION)
-        return attribute < ATTRIBUTE_COUNT || scan_peek(text) == '=';
+    if (attribute < ATTRIBUTE_FRICTION || attribute > ATTRIBUTE_SPIN_FRICTION)
+        return (attribute < ATTRIBUTE_COUNT && attributes[attribute].owners & SURFACES) ||
+               scan_peek(text) == '=';
     scan_blanks(&text); // `mesh green rolling hills.obj` is a path
     return scan_peek(text) == '=';
 }
@@ -96,9 +88,9 @@ static Slice scan_value(Slice *text, bool in_path) {
     return value;
 }
 
-Slice attributes_skip_fields(Slice *text, SurfaceKind kind) {
+Slice attributes_skip_fields(Slice *text, int owner) {
     scan_blanks(text);
-    return scan_value(text, kind == SURFACE_MESH);
+    return scan_value(text, owner == SURFACE_MESH);
 }
 
 bool unquote(Slice text, char **copy, Problem *problem) {
@@ -149,54 +141,22 @@ static bool is_valid_name(const char *name, bool quoted) {
     return *name != '\0';
 }
 
-static bool parse_name(Slice text, Surface *surface, Problem *problem) {
+bool name_read(Slice text, char **name, Problem *problem) {
     text = slice_trimmed(text);
-    return unquote(text, &surface->name, problem) &&
-           (is_valid_name(surface->name, scan_peek(text) == '"') ||
+    return unquote(text, name, problem) &&
+           (is_valid_name(*name, scan_peek(text) == '"') ||
             REFUSE(
                 problem,
                 "'%.*s' will not do; start with a letter or _, and go on with letters, digits, _ - . and, in double quotes, spaces",
                 SHOWN(text)));
 }
 
-static bool apply(Attribute attribute, Slice value, Surface *surface, Formula **formulas, Problem *problem) {
-    switch (attribute) {
-    case NAME:
-        return parse_name(value, surface, problem);
-    case RESTITUTION:
-        return value_coefficient(value, RANGE_SHARE, &(Variables){RESTITUTION_VARIABLES, formulas},
-                                 &surface->material.restitution, problem);
-    case FRICTION:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.friction, problem);
-    case ROLLING:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.rolling, problem);
-    case TANGENTIAL:
-        return value_scalar(value, RANGE_SHARE, &surface->material.tangential, problem);
-    case SPIN_FRICTION:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.spin_friction, problem);
-    case STOP:
-        return value_flag(value, &surface->stop, problem);
-    case SENSOR:
-        return value_flag(value, &surface->sensor, problem);
-    case AT:
-        return value_vector(value, &surface->at, problem);
-    case SCALE:
-        return value_scalar(value, RANGE_POSITIVE, &surface->scale, problem);
-    case CLOSED:
-        return value_flag(value, &surface->closed, problem);
-    case LENGTH:
-        return value_scalar(value, RANGE_POSITIVE, &surface->numbers[BARS_LENGTH], problem);
-    default:
-        return value_scalar(value, RANGE_WHOLE, &surface->numbers[BARS_SEED], problem);
-    }
-}
-
-static bool refuse_unknown(Slice word, SurfaceKind kind, Problem *problem) {
+static bool refuse_unknown(Slice word, int owner, Problem *problem) {
     Suggestion suggestion = suggestion_for(word.start, slice_length(word));
     char known[160];
     int length = 0;
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
-        if (attributes[attribute].kinds >> kind & 1) {
+        if (attributes[attribute].owners >> owner & 1) {
             suggestion_consider(&suggestion, attributes[attribute].name);
             length += snprintf(known + length, sizeof known - (size_t)length, "%s%s", length ? ", " : "",
                                attributes[attribute].name);
@@ -204,26 +164,27 @@ static bool refuse_unknown(Slice word, SurfaceKind kind, Problem *problem) {
     if (suggestion.best)
         return REFUSE(problem, "unknown attribute '%.*s'; did you mean '%s'?", SHOWN(word), suggestion.best);
     return REFUSE(problem,
-                  "unknown attribute '%.*s'; this surface has %s (a name with spaces goes in double quotes)",
-                  SHOWN(word), known);
+                  "unknown attribute '%.*s'; this %s has %s (a name with spaces goes in double quotes)",
+                  SHOWN(word), owner < SURFACE_KINDS ? "surface" : "option", known);
 }
 
-bool attributes_parse(Slice text, Surface *surface, Formula **formulas, Problem *problem) {
+bool attributes_parse(Slice text, int owner, AttributeSetter set, void *target, Problem *problem) {
     while (!slice_is_empty(text)) {
         const Slice word = scan_until(&text, " :;,=");
         const Attribute attribute = find_attribute(word);
-        if (attribute == ATTRIBUTE_COUNT || !(attributes[attribute].kinds >> surface->kind & 1))
-            return refuse_unknown(word, surface->kind, problem);
+        if (attribute == ATTRIBUTE_COUNT || !(attributes[attribute].owners >> owner & 1))
+            return refuse_unknown(word, owner, problem);
         Slice value = {text.start, text.start};
         scan_blanks(&text);
         if (scan_take(&text, '=')) {
             scan_blanks(&text);
             value = scan_value(&text, false);
-        } else if (attribute != STOP && attribute != SENSOR && attribute != CLOSED) {
+        } else if (attribute != ATTRIBUTE_STOP && attribute != ATTRIBUTE_SENSOR &&
+                   attribute != ATTRIBUTE_CLOSED) {
             return REFUSE(problem, "%s needs a value; write %s=...", attributes[attribute].name,
                           attributes[attribute].name);
         }
-        if (!apply(attribute, value, surface, formulas, problem))
+        if (!set(attribute, value, target, problem))
             return LOCATE(problem, "%s", attributes[attribute].name);
         skip_dividers(&text);
     }

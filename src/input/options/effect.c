@@ -38,6 +38,11 @@ static Materials find_materials(const Shot *shot, const Surfaces *surfaces) {
 bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem) {
     if (!shot->schedule.stepped)
         return true;
+    if (shot_ball_count(shot) > 1 || !vec3_is_zero(surfaces->period))
+        return REFUSE(
+            problem,
+            "--stepped moves one ball in a scene that does not repeat; leave it out, or leave out %s",
+            shot_ball_count(shot) > 1 ? "the other balls" : "--periodic");
     const Air *air = &shot->world.air;
     const Materials found = find_materials(shot, surfaces);
     const struct {

@@ -7,10 +7,9 @@
 enum { LINE_WIDTH = 80 };
 
 static const char *const titles[GROUP_COUNT] = {
-    [GROUP_BALL] = "The ball",     [GROUP_WORLD] = "The world",
-    [GROUP_SURFACES] = "Surfaces", [GROUP_RUN] = "The run",
-    [GROUP_OUTPUT] = "Output",     [GROUP_SHOTS] = "Many shots",
-    [GROUP_OTHER] = "Other",       [GROUP_PICTURE] = "The picture of a scene",
+    [GROUP_BALL] = "The ball", [GROUP_WORLD] = "The world",     [GROUP_SURFACES] = "Surfaces",
+    [GROUP_RUN] = "The run",   [GROUP_OUTPUT] = "Output",       [GROUP_SHOTS] = "Many shots",
+    [GROUP_OTHER] = "Other",   [GROUP_BALLS] = "Several balls", [GROUP_PICTURE] = "The picture of a scene",
 };
 
 static const char *const footnotes[GROUP_COUNT] = {
@@ -19,8 +18,11 @@ static const char *const footnotes[GROUP_COUNT] = {
     [GROUP_SURFACES] = "  Any surface takes :name=NAME, :restitution=E, :friction=MU, :rolling=MU,\n"
                        "  :tangential=ET, :spin-friction=B, :stop (ends the run) and :sensor (not\n"
                        "  solid; reports each crossing).\n",
+    [GROUP_BALLS] = "  Both take :radius=R, :mass=M and :inertia=K, and --ball :vel=V, :spin=W and\n"
+                    "  :name=NAME. Without --pos, the first is the ball that options act on.\n",
     [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
-                     "  px,py,pz,incidence,impact,face,part,wx,wy,wz,speed,energy,distance,bounces.\n",
+                     "  px,py,pz,incidence,impact,face,part,wx,wy,wz,speed,energy,distance,bounces,\n"
+                     "  mass,radius. With several balls they end with ball.\n",
     [GROUP_SHOTS] = "  A file may have shot for a label. The table gains shot and each sweep_NAME.\n"
                     "  --aim finds directions for a --speed, or speeds for an --angle; :flat keeps to\n"
                     "  the floor. It prints shot,vx,vy,vz,angle,t,bounces,path,miss, soonest first.\n",

@@ -20,7 +20,7 @@ const Option options[] = {
     {GROUP_BALL, 'r', "radius", "R", AMOUNT(ball.radius), "0 is a point, or a ray of light (0)"},
     {GROUP_BALL, 0, "spin", "W", SET_SPIN, 0, "rad/s: X,Y,Z, or one number about +z (0)"},
     {GROUP_BALL, 0, "inertia", "K", SET_INERTIA, 0, "I = K m R^2: 2/3 is hollow, inf a puck (0.4)"},
-    {GROUP_BALL, 0, "mass", "M", SET_MASS, 0, "does not change a single ball's path (1)"},
+    {GROUP_BALL, 0, "mass", "M", SET_MASS, 0, "counts only where balls meet (1)"},
 
     {GROUP_WORLD, 'g', "gravity", "G", SET_GRAVITY, 0, "a vector, or one number towards -y (0)"},
     {GROUP_WORLD, 'e', "restitution", "E", SET_RESTITUTION, 0, "share of the normal speed kept, 0 to 1 (1)"},
@@ -33,6 +33,7 @@ const Option options[] = {
     {GROUP_WORLD, 0, "magnus", "M", AIR_COEFFICIENT(magnus), "a = M spin x u (0)"},
     {GROUP_WORLD, 0, "wind", "V", SET_WIND, 0, "velocity of the air (0,0,0)"},
     {GROUP_WORLD, 0, "bounds", "MIN:MAX", SET_BOUNDS, 0, "end the run when the centre leaves this box"},
+    {GROUP_WORLD, 0, "periodic", "LX,LY[,LZ]", SET_PERIOD, 0, "the scene repeats; 0 is an axis that does not"},
 
     {GROUP_SURFACES, 0, "plane", "N[:at=P]", ADD_SURFACE, SURFACE_PLANE, "normal N through P; or A,B,C,D for Ax+By+Cz = D"},
     {GROUP_SURFACES, 0, "bar", "C:ANGLE:LENGTH", ADD_SURFACE, SURFACE_BAR, "2D: a straight bar centred on C"},
@@ -45,6 +46,11 @@ const Option options[] = {
     {GROUP_SURFACES, 0, "polygon", "P1:P2:P3[:P4...]", ADD_SURFACE, SURFACE_POLYGON, "3D: a flat plate, convex or not"},
     {GROUP_SURFACES, 0, "mesh", "FILE", ADD_SURFACE, SURFACE_MESH, "3D: OBJ or STL; takes :scale=S and :at=P"},
     {GROUP_SURFACES, 0, "random-bars", "N", ADD_SURFACE, SURFACE_RANDOM_BARS, "bars in --bounds; takes :length=L (2), :seed=S (1)"},
+
+    {GROUP_BALLS, 0, "ball", "P", ADD_BALL, 0, "one more ball, at rest"},
+    {GROUP_BALLS, 0, "random-balls", "N:MIN:MAX", ADD_RANDOM_BALLS, 0, "N more in a box; takes :speed=S (0), :seed=S (1)"},
+    {GROUP_BALLS, 0, "ball-restitution", "E", SET_BALL_RESTITUTION, 0, "between balls (as --restitution)"},
+    {GROUP_BALLS, 0, "ball-friction", "MU", AMOUNT(world.ball_friction), "between balls (as --friction)"},
 
     {GROUP_RUN, 't', "time", "T", SET_TIME, 0, "when to end, or inf (10; inf with --bounces)"},
     {GROUP_RUN, 'n', "bounces", "N", SET_BOUNCES, 0, "end at bounce N, or inf; with --aim, allow N (0)"},

@@ -1,6 +1,7 @@
 #include "input/options/option_value.h"
 
 #include "input/options/aim_text.h"
+#include "input/options/ball_text.h"
 #include "input/options/surface_text.h"
 #include "input/options/view_text.h"
 #include "input/text/value.h"
@@ -16,17 +17,10 @@ static bool set_up_to(Slice value, int most, int *count, Problem *problem) {
     return true;
 }
 
-static bool set_or_infinite(Slice value, Range range, real *number, Problem *problem) {
-    if (!slice_is(value, "inf") && !slice_is(value, "infinity"))
-        return value_scalar(value, range, number, problem);
-    *number = INFINITY;
-    return true;
-}
-
 // A run takes 0 for no limit. To an aim, 0 is a limit like any other.
 static bool set_bounces(Slice value, Request *request, Problem *problem) {
     real count;
-    if (!set_or_infinite(value, request->aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
+    if (!value_or_infinite(value, request->aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
         return false;
     if (isinf(count))
         count = request->aims ? WHOLE_MAX : 0;
@@ -62,6 +56,7 @@ static bool set_ball(const Option *option, Slice value, Request *request, Proble
     Shot *shot = &request->shot;
     switch (option->effect) {
     case SET_POSITION:
+        request->has_position = true;
         return value_vector(value, &shot->ball.position, problem);
     case SET_VELOCITY:
         request->launch.velocity_precedence = request->launch.precedence;
@@ -74,14 +69,22 @@ static bool set_ball(const Option *option, Slice value, Request *request, Proble
     case SET_HEADING:
         return set_ranked(value, RANGE_ANY, &request->launch.heading, request->launch.precedence, problem);
     case SET_SPIN:
+        request->has_spin = true;
         return value_spin(value, &shot->ball.spin, problem);
     case SET_INERTIA:
-        return set_or_infinite(value, RANGE_POSITIVE, &shot->ball.inertia, problem);
+        return value_or_infinite(value, RANGE_POSITIVE, &shot->ball.inertia, problem);
     case SET_MASS:
         return value_scalar(value, RANGE_POSITIVE, &shot->ball.mass, problem);
     default:
         return set_amount(option, value, shot, problem);
     }
+}
+
+static bool set_period(Slice value, Vec3 *period, Problem *problem) {
+    bool ok = value_vector(value, period, problem);
+    for (int axis = 0; ok && axis < 3; axis++)
+        ok = value_check(vec3_get(*period, axis), RANGE_NOT_NEGATIVE, problem);
+    return ok;
 }
 
 static bool set_world(const Option *option, Slice value, Request *request, Problem *problem) {
@@ -108,6 +111,8 @@ static bool set_world(const Option *option, Slice value, Request *request, Probl
         return value_vector(value, &shot->world.air.wind, problem);
     case SET_BOUNDS:
         return value_bounds(value, &shot->world.bounds, problem);
+    case SET_PERIOD:
+        return set_period(value, &request->surfaces.period, problem);
     default:
         return set_amount(option, value, shot, problem);
     }
@@ -119,11 +124,25 @@ static bool add_surface(const Option *option, Slice value, Request *request, Pro
     return surface_read(value, &source, &request->surfaces, problem);
 }
 
+static bool set_balls(const Option *option, Slice value, Request *request, Problem *problem) {
+    switch (option->effect) {
+    case ADD_BALL:
+        return ball_read(value, &request->balls, problem);
+    case ADD_RANDOM_BALLS:
+        return random_balls_read(value, &request->balls, problem);
+    case SET_BALL_RESTITUTION:
+        return value_coefficient(value, RANGE_SHARE, &(Variables){RESTITUTION_VARIABLES, &request->formulas},
+                                 &request->shot.world.ball_restitution, problem);
+    default:
+        return set_amount(option, value, &request->shot, problem);
+    }
+}
+
 static bool set_run(const Option *option, Slice value, Request *request, Problem *problem) {
     Shot *shot = &request->shot;
     switch (option->effect) {
     case SET_TIME:
-        return set_or_infinite(value, RANGE_NOT_NEGATIVE, &shot->schedule.time, problem);
+        return value_or_infinite(value, RANGE_NOT_NEGATIVE, &shot->schedule.time, problem);
     case SET_BOUNCES:
         return set_bounces(value, request, problem);
     case SET_DT:
@@ -188,6 +207,8 @@ bool option_apply(const Option *option, Slice value, Request *request, Problem *
         return set_world(option, value, request, problem);
     case GROUP_SURFACES:
         return add_surface(option, value, request, problem);
+    case GROUP_BALLS:
+        return set_balls(option, value, request, problem);
     case GROUP_RUN:
         return set_run(option, value, request, problem);
     default:

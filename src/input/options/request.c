@@ -2,13 +2,17 @@
 
 #include "input/options/aim_text.h"
 #include "input/options/effect.h"
+#include "run/balls/random_balls.h"
 #include "scene/random_bars.h"
 
 #include <string.h>
 
 void request_init(Request *request) {
     *request = (Request){.shot = {.ball = {.position = {0, 1, 0}, .inertia = SOLID_BALL, .mass = 1},
-                                  .world = {.material = {.restitution.value = 1}, .bounds = AABB_EVERYWHERE},
+                                  .world = {.material = {.restitution.value = 1},
+                                            .bounds = AABB_EVERYWHERE,
+                                            .ball_restitution.value = NAN,
+                                            .ball_friction = NAN},
                                   .schedule = {.time = NAN, .dt = REAL(0.1), .settle = NAN}},
                          .given = MATERIAL_UNSET,
                          .framing = {.window = AABB_EVERYWHERE},
@@ -29,25 +33,57 @@ static bool finish_launch(Request *request, Problem *problem) {
     return request_has_many_shots(request) || launch_finish(&request->launch, &request->shot, problem);
 }
 
+// Without --pos, the first of the added balls is the shot's, and --vel and --spin overrule its own.
+static void take_first_ball(Request *request) {
+    Ball *ball = &request->shot.ball, first = request->balls.list.items[0];
+    if (request->launch.velocity_precedence > 0)
+        first.velocity = ball->velocity;
+    else if (!vec3_is_zero(first.velocity))
+        request->launch.velocity_precedence = 1;
+    if (request->has_spin)
+        first.spin = ball->spin;
+    *ball = first;
+}
+
+// The bars keep clear of the balls that have a place, and the random balls of everything.
+static bool finish_scene(Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    Balls *balls = &request->balls;
+    if (balls->list.count == 0)
+        return random_bars_scatter(&request->surfaces, shot, problem);
+    if (request->has_position && !balls_add_first(balls, &shot->ball, problem))
+        return false;
+    balls_complete(balls, &shot->ball);
+    shot->balls = balls;
+    Shot listed = *shot;
+    listed.ball = balls->list.items[0];
+    if (!random_bars_scatter(&request->surfaces, &listed, problem) ||
+        !random_balls_place(balls, &request->surfaces, &shot->world, problem))
+        return false;
+    if (!request->has_position)
+        take_first_ball(request);
+    return true;
+}
+
 bool request_finish(Request *request, Problem *problem) {
     Shot *shot = &request->shot;
-    const BarField field = {shot->world.bounds, shot->ball.position, shot->ball.radius};
     if (request_has_many_shots(request) && request->action == ACTION_PRINT_SCENE)
         return REFUSE(problem,
                       "--print-scene: a scene file holds one shot; leave out --sweep, --vary and --shots");
     if (request->shots && strcmp(request->shots, "-") == 0 && request->has_read_input)
         return REFUSE(problem,
                       "--shots: standard input cannot hold both the scene and the shots; put one in a file");
-    if (!sweeps_finish(&request->sweeps, problem) || !finish_launch(request, problem))
+    if (!sweeps_finish(&request->sweeps, problem) || !finish_scene(request, problem) ||
+        !finish_launch(request, problem))
         return false;
     if (isnan(shot->schedule.time))
         shot->schedule.time = shot->schedule.bounces > 0 && !request->aims ? INFINITY : 10;
-    return effect_check_stepped(shot, &request->surfaces, problem) &&
-           random_bars_scatter(&request->surfaces, &field, problem);
+    return effect_check_stepped(shot, &request->surfaces, problem);
 }
 
 void request_free(Request *request) {
     surfaces_free(&request->surfaces);
+    balls_free(&request->balls);
     formulas_free(request->formulas);
     sweeps_free(&request->sweeps);
 }

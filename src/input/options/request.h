@@ -17,8 +17,10 @@ typedef struct {
     Action action;
     Shot shot;
     Surfaces surfaces;
-    Material given;    // the world's coefficients, unset where they are left at their defaults
-    Formula *formulas; // that the shot and the surfaces refer to
+    Balls balls;                 // empty, unless some were added
+    bool has_position, has_spin; // were given for the shot's ball
+    Material given;              // the world's coefficients, unset where they are left at their defaults
+    Formula *formulas;           // that the shot and the surfaces refer to
 
     RowChoice rows;
     bool apex, no_header;

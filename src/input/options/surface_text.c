@@ -136,12 +136,52 @@ static bool check_extent(const Surface *surface, Problem *problem) {
            REFUSE(problem, "it has no length or no area; move its points apart");
 }
 
+typedef struct {
+    Surface *surface;
+    Formula **formulas;
+} SurfaceTarget;
+
+static bool set_attribute(Attribute attribute, Slice value, void *context, Problem *problem) {
+    const SurfaceTarget *target = context;
+    Surface *surface = target->surface;
+    switch (attribute) {
+    case ATTRIBUTE_NAME:
+        return name_read(value, &surface->name, problem);
+    case ATTRIBUTE_RESTITUTION:
+        return value_coefficient(value, RANGE_SHARE, &(Variables){RESTITUTION_VARIABLES, target->formulas},
+                                 &surface->material.restitution, problem);
+    case ATTRIBUTE_FRICTION:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.friction, problem);
+    case ATTRIBUTE_ROLLING:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.rolling, problem);
+    case ATTRIBUTE_TANGENTIAL:
+        return value_scalar(value, RANGE_SHARE, &surface->material.tangential, problem);
+    case ATTRIBUTE_SPIN_FRICTION:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.spin_friction, problem);
+    case ATTRIBUTE_STOP:
+        return value_flag(value, &surface->stop, problem);
+    case ATTRIBUTE_SENSOR:
+        return value_flag(value, &surface->sensor, problem);
+    case ATTRIBUTE_AT:
+        return value_vector(value, &surface->at, problem);
+    case ATTRIBUTE_SCALE:
+        return value_scalar(value, RANGE_POSITIVE, &surface->scale, problem);
+    case ATTRIBUTE_CLOSED:
+        return value_flag(value, &surface->closed, problem);
+    case ATTRIBUTE_LENGTH:
+        return value_scalar(value, RANGE_POSITIVE, &surface->numbers[BARS_LENGTH], problem);
+    default:
+        return value_scalar(value, RANGE_WHOLE, &surface->numbers[BARS_SEED], problem);
+    }
+}
+
 bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, Problem *problem) {
     Surface surface = surface_new(source->kind);
     if (source->kind == SURFACE_RANDOM_BARS)
         surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
-    const Slice fields = attributes_skip_fields(&text, source->kind);
-    const bool ok = attributes_parse(text, &surface, source->formulas, problem) &&
+    const Slice fields = attributes_skip_fields(&text, (int)source->kind);
+    const bool ok = attributes_parse(text, (int)source->kind, set_attribute,
+                                     &(SurfaceTarget){&surface, source->formulas}, problem) &&
                     (source->kind == SURFACE_MESH
                          ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
                          : read_fields(fields, source->syntax, &surface, problem)) &&

@@ -27,8 +27,8 @@ int role_of(const HeadedFile *file, const CsvRow *row, size_t column) {
         return ROLE_EVENT;
     if (parameter_by_name(name) < PARAMETERS)
         return (int)parameter_by_name(name);
-    if (slice_is(name, "part"))
-        return ROLE_UNUSED; // a column of the output, but newer, and common in titles
+    if (slice_is(name, "part") || slice_is(name, "ball"))
+        return ROLE_UNUSED; // columns of the output, but newer, and common in titles
     if (row->filled == 1 && (slice_is(name, "path") || slice_is(name, "miss")))
         return ROLE_UNKNOWN; // by itself, either is a title
     for (size_t i = 0; i < file->passed_over.count; i++)

@@ -237,6 +237,13 @@ bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
     return true;
 }
 
+bool value_or_infinite(Slice text, Range range, real *value, Problem *problem) {
+    if (!slice_is(text, "inf") && !slice_is(text, "infinity"))
+        return value_scalar(text, range, value, problem);
+    *value = INFINITY;
+    return true;
+}
+
 bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
     size_t with_z;
     return read_fields(text, &(FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"}, vector, NULL, &with_z,

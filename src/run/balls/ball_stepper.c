@@ -1,0 +1,223 @@
+#include "run/balls/ball_stepper.h"
+
+#include "dynamics/air.h"
+#include "engine/proxy.h"
+#include "observe/bounds.h"
+#include "scene/period.h"
+
+#include <stdlib.h>
+
+// A centre goes so many periods from the origin before it is moved back. A radius is a quarter of a period at
+// most, so the ball stays among the STORED_PERIODS. It is no round number, so that scenes have nothing there.
+#define ROAMING_PERIODS 0.7371
+
+static void move_event(Event *event, Vec3 shift) {
+    event->position = vec3_add(event->position, shift);
+    if (event->has_contact)
+        event->contact.point = vec3_add(event->contact.point, shift);
+}
+
+// The start and the end of the run are the driver's to tell.
+static bool keep_row(void *context, const Row *row) {
+    BallStepper *stepper = context;
+    if (row->event == EVENT_START || row->event == EVENT_END || row->event == EVENT_ESCAPE)
+        return true;
+    if (!ARRAY_RESERVE(stepper->waiting, stepper->waiting.count + 1))
+        return !(stepper->out_of_memory = true);
+    TimedEvent *kept = &stepper->waiting.items[stepper->waiting.count++];
+    kept->time = row->time;
+    event_begin(&kept->event, row->event, row->position, (Twist){row->velocity, row->spin});
+    if (row->surfaces)
+        kept->event.surfaces = *row->surfaces;
+    kept->event.has_contact = row->contact;
+    if (row->contact)
+        kept->event.contact = *row->contact;
+    move_event(&kept->event, stepper->origin);
+    return true;
+}
+
+static void move_origin(BallStepper *stepper, Vec3 shift) {
+    Shot *shot = &stepper->shot;
+    stepper->origin = vec3_add(stepper->origin, shift);
+    shot->ball.position = vec3_sub(shot->ball.position, shift);
+    shot->world.bounds =
+        (Aabb){vec3_sub(shot->world.bounds.min, shift), vec3_sub(shot->world.bounds.max, shift)};
+}
+
+// The stepper judges a loss of energy against the shot's ball.
+static void launch_from(BallStepper *stepper, Vec3 position, Twist twist) {
+    stepper->shot.ball.position = position;
+    stepper->shot.ball.velocity = twist.linear;
+    stepper->shot.ball.spin = twist.angular;
+}
+
+bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch *scratch) {
+    Shot *shot = &stepper->shot;
+    *shot = shot_alone(start->shot, start->ball);
+    shot->schedule.bounces = 0;
+    const bool ok =
+        model_open(&stepper->model, start->geometry, shot, proxy_shape(start->geometry, shot->ball.radius));
+    launch_from(stepper, start->position, start->twist);
+    stepper->origin = VEC3_ZERO;
+    move_origin(stepper, period_shift(start->geometry->period, start->position));
+    stepper->clock = (Sum){start->time, 0};
+    stepper->has_segment = stepper->out_of_memory = false;
+    stepper->is_first_segment = true;
+    stepper->told.surfaces.count = 0;
+    stepper->told.rolling = false;
+    stepper->watchdog = (Watchdog){.since = start->time};
+    stepper->sink = (Sink){ROWS_EVENTS, start->apex, .write = keep_row, .context = stepper};
+    timeline_begin(&stepper->timeline, &stepper->model, &stepper->sink);
+    if (!ok)
+        return false;
+    stepper->ball = ball_start(&stepper->model, scratch);
+    stepper->ball.top_speed = start->top_speed;
+    return true;
+}
+
+void ball_stepper_close(BallStepper *stepper) {
+    timeline_close(&stepper->timeline);
+    model_close(&stepper->model);
+}
+
+void ball_stepper_free(BallStepper *stepper) {
+    free(stepper->waiting.items);
+    free(stepper);
+}
+
+// True if the path stays on one side of a box, along an axis that does not repeat.
+static bool passes_by(const Trajectory *path, Aabb box, Vec3 period) {
+    for (int side = 0; side < 6; side++) {
+        const int axis = side / 2;
+        const real coordinate = vec3_get(side % 2 ? box.max : box.min, axis);
+        if (vec3_get(period, axis) > 0 || isinf(coordinate))
+            continue;
+        Poly outside;
+        trajectory_above_plane(path, vec3_scale(vec3_axis(axis), coordinate),
+                               vec3_scale(vec3_axis(axis), side % 2 ? 1 : -1), &outside);
+        if (outside.c[0] > 0 && isinf(poly_first_dip(&outside, 0, path->end).begin))
+            return true;
+    }
+    return false;
+}
+
+// The periods along which there is something to meet again, on this path.
+static Vec3 periods_that_matter(const BallStepper *stepper, const Trajectory *path) {
+    const Geometry *geometry = stepper->model.collider.geometry;
+    const Layer *const layers[] = {&geometry->solids, &geometry->sensors};
+    const real reach = 2 * stepper->model.collider.shape.radius;
+    Vec3 period = VEC3_ZERO;
+    for (int i = 0; i < 2 * LAYER_BVHS; i++) {
+        const Bvh *bvh = &layers[i / LAYER_BVHS]->bvhs[i % LAYER_BVHS];
+        if (bvh->cells && !passes_by(path, aabb_grown(bvh->box, reach), geometry->period))
+            period = vec3_larger(period, i % LAYER_BVHS == BVH_2D ? vec3_with(geometry->period, 2, 0)
+                                                                  : geometry->period);
+    }
+    return period;
+}
+
+// Beyond that, the prediction knows nothing of the surfaces.
+static real time_among_stored_copies(const BallStepper *stepper, const Trajectory *path) {
+    if (!geometry_repeats(stepper->model.collider.geometry))
+        return INFINITY;
+    return bounds_exit(period_box(periods_that_matter(stepper, path), ROAMING_PERIODS), path, 0).s *
+           path->unit;
+}
+
+static void return_to_unit_cell(BallStepper *stepper) {
+    const Vec3 period = stepper->model.collider.geometry->period, position = stepper->ball.body.position;
+    if (aabb_contains(period_box(period, (ROAMING_PERIODS + REAL(0.5)) / 2), position))
+        return;
+    const Vec3 shift = period_shift(period, position);
+    move_origin(stepper, shift);
+    ball_translate(&stepper->ball, vec3_scale(shift, -1));
+}
+
+static real time_after(Sum clock, real duration) {
+    return clock.value + (clock.dropped + duration);
+}
+
+static bool look_along_segment(BallStepper *stepper, Scratch *scratch, Problem *problem) {
+    const Segment *segment = &stepper->resolution.prediction.segment;
+    Event rest;
+    if (segment->at_rest)
+        resolve_rest(&stepper->model, segment, scratch, &rest);
+    timeline_resume(&stepper->timeline, &stepper->told);
+    if (!watchdog_check_endless(&stepper->model, segment, problem) ||
+        !timeline_segment(&stepper->timeline, segment, &rest, stepper->clock, problem))
+        return false;
+    stepper->has_segment = true;
+    stepper->end =
+        time_after(stepper->clock, smaller(segment_duration(segment),
+                                           time_among_stored_copies(stepper, &segment->motion.path)));
+    return !stepper->out_of_memory || OUT_OF_MEMORY(problem);
+}
+
+bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces, const Event **event,
+                       Problem *problem) {
+    const Model *model = &stepper->model;
+    Resolution *resolution = &stepper->resolution;
+    stepper->waiting.count = stepper->taken = 0;
+    return_to_unit_cell(stepper);
+    watchdog_note(&stepper->watchdog, bounces, stepper->clock.value);
+    if (!watchdog_check(&stepper->watchdog, &stepper->ball, stepper->clock.value, stepper->shot.schedule.time,
+                        problem) ||
+        !resolve(model, &stepper->ball, scratch, resolution, problem))
+        return false;
+    *event = resolution->has_event ? &resolution->event : NULL;
+    if (resolution->has_event)
+        move_event(&resolution->event, stepper->origin);
+    if (resolution->has_event && resolution->event.kind == EVENT_STOP)
+        return true;
+    return resolution_predict(resolution, model, &stepper->ball, scratch, problem) &&
+           look_along_segment(stepper, scratch, problem);
+}
+
+void ball_stepper_advance(BallStepper *stepper, real time) {
+    if (!stepper->has_segment)
+        return;
+    const Prediction *prediction = &stepper->resolution.prediction;
+    const real duration = segment_duration(&prediction->segment);
+    const real elapsed = larger((time - stepper->clock.value) - stepper->clock.dropped, 0);
+    const bool whole = elapsed >= duration || same_time(time, time_after(stepper->clock, duration));
+    if (!whole) {
+        Trajectory path;
+        trajectory_copy(&path, &prediction->segment.motion.path);
+        path.end = elapsed / path.unit;
+        stepper->out_of_memory |=
+            !sensors_follow_instead(&stepper->timeline.sensors, &path, prediction->segment.size);
+    }
+    sum_add(&stepper->clock,
+            advance(&stepper->model, &stepper->ball, prediction, whole ? INFINITY : elapsed));
+    stepper->waiting.count = stepper->taken = 0;
+    stepper->has_segment = stepper->is_first_segment = false;
+}
+
+void ball_stepper_strike(BallStepper *stepper, Twist twist) {
+    ball_strike(&stepper->ball, twist);
+    launch_from(stepper, proxy_centre(&stepper->ball.body), twist);
+    stepper->is_first_segment = true;
+}
+
+bool ball_stepper_find_contacts(const BallStepper *stepper, Scratch *scratch) {
+    const BallState *ball = &stepper->ball;
+    const Collider *collider = &stepper->model.collider;
+    const real margin = collider_start_margin(collider, ball->scale.size, ball->body.position);
+    return contact_solver_begin(&scratch->solver, &stepper->model, ball->scale,
+                                &(ManifoldQuery){ball->body.position, ball->scale.size, margin, VEC3_ZERO});
+}
+
+void ball_stepper_tell(BallStepper *stepper, const Event *event) {
+    if (event->kind == EVENT_SLIDE || event->kind == EVENT_ROLL)
+        stepper->told = (ContactState){event->surfaces, event->kind == EVENT_ROLL};
+    else if (event->kind == EVENT_LEAVE || event->kind == EVENT_REST)
+        stepper->told = (ContactState){.rolling = false};
+}
+
+bool ball_stepper_has_no_history(const BallStepper *stepper) {
+    const Resolution *resolution = &stepper->resolution;
+    const Sensors *sensors = &stepper->timeline.sensors;
+    return stepper->is_first_segment && !resolution->has_event && resolution->separation.clear &&
+           !resolution->separation.from && stepper->told.surfaces.count == 0 &&
+           air_is_absent(&stepper->shot.world.air) && !sensors_began_astride(sensors);
+}

@@ -1,0 +1,32 @@
+// The event calendar: one time for each ball, in a tournament tree whose winner is the soonest.
+#ifndef RUN_BALLS_CALENDAR_H
+#define RUN_BALLS_CALENDAR_H
+
+#include "math/real.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    real time;
+    uint32_t ball;
+} CalendarEntry;
+
+// The children of node k are 2k and 2k + 1, and the leaves follow the inner nodes.
+typedef struct {
+    CalendarEntry *nodes;
+    size_t leaves;
+} Calendar;
+
+// Every time starts infinite. False when memory runs out. Close it whether or not this succeeds.
+bool calendar_open(Calendar *calendar, size_t balls);
+void calendar_close(Calendar *calendar);
+
+void calendar_set(Calendar *calendar, uint32_t ball, real time);
+
+static inline CalendarEntry calendar_next(const Calendar *calendar) {
+    return calendar->nodes[1];
+}
+
+#endif

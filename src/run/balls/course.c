@@ -1,0 +1,303 @@
+#include "run/balls/course.h"
+
+#include "dynamics/air.h"
+#include "engine/proxy.h"
+
+#include <stdlib.h>
+
+// A new cell list is made once overfull cells have cost so many times what the last one did.
+enum { CROWDING_FACTOR = 4, CROWDING_PER_BALL = 256 };
+
+static void set_particle(Courses *courses, uint32_t ball, Kinematics state, real time) {
+    Particle *particle = &courses->system.particles[ball];
+    if (courses->pile.balls)
+        pile_note_state(&courses->pile, ball, state);
+    *particle = (Particle){state.position, state.twist.linear, time, particle->radius};
+    courses->system.records[ball].spin = state.twist.angular;
+}
+
+bool course_note_change(Courses *courses, uint32_t ball, Problem *problem) {
+    BallRecord *record = &courses->system.records[ball];
+    if (record->has_changed)
+        return true;
+    record->has_changed = true;
+    return ARRAY_PUSH(courses->changed, ball) || OUT_OF_MEMORY(problem);
+}
+
+// In the state of its Particle.
+static bool give_stepper(Courses *courses, uint32_t ball, Problem *problem) {
+    System *system = &courses->system;
+    const Particle *particle = &system->particles[ball];
+    BallRecord *record = &system->records[ball];
+    record->stepper = courses->spare ? courses->spare : calloc(1, sizeof *record->stepper);
+    courses->spare = NULL;
+    const StepperStart start = {system->geometry,
+                                system->shot,
+                                ball,
+                                courses->rows.sink->apex,
+                                particle->time,
+                                vec3_add(particle->position, system_image_shift(system, ball)),
+                                {particle->velocity, record->spin},
+                                system->top_speed};
+    return (record->stepper && ball_stepper_open(record->stepper, &start, &system->scratch)) ||
+           OUT_OF_MEMORY(problem);
+}
+
+static void take_stepper(Courses *courses, BallRecord *record) {
+    if (!record->stepper)
+        return;
+    ball_stepper_close(record->stepper);
+    if (courses->spare)
+        ball_stepper_free(courses->spare);
+    courses->spare = record->stepper;
+    record->stepper = NULL;
+}
+
+bool course_halt(Courses *courses, uint32_t ball, Problem *problem) {
+    System *system = &courses->system;
+    BallRecord *record = &system->records[ball];
+    ball_rows_end_path(&courses->rows, ball);
+    set_particle(courses, ball, system_state(system, ball, system->now), system->now);
+    if (!record->stepper)
+        return courses->is_empty || give_stepper(courses, ball, problem);
+    system_set_path(system, ball, PATH_FIXED);
+    ball_stepper_advance(record->stepper, system->now);
+    return true;
+}
+
+// Wakes the sleepers that leaned on the ball, if it has moved off. They are launched when their turn comes.
+static void wake_unsupported(Courses *courses, uint32_t ball, bool gone) {
+    Pile *pile = &courses->pile;
+    pile_find_unsupported(pile, ball, gone);
+    for (size_t i = 0; i < pile->nearby.count; i++) {
+        const uint32_t sleeper = pile->nearby.items[i].ball;
+        pile_wake(pile, sleeper);
+        courses->system.records[sleeper].due = courses->system.now;
+        course_schedule(courses, sleeper);
+    }
+}
+
+static Kinematics state_of_event(const System *system, uint32_t ball, const Event *event) {
+    return (Kinematics){vec3_sub(event->position, system_image_shift(system, ball)), event->twist};
+}
+
+// For a ball whose path has ended. The event may be its stepper's, and so is told first.
+static bool leave_run(Courses *courses, uint32_t ball, const Event *event, Problem *problem) {
+    System *system = &courses->system;
+    ball_rows_add(&courses->rows, ball, event);
+    set_particle(courses, ball, state_of_event(system, ball, event), system->now);
+    system_set_path(system, ball, PATH_NONE);
+    wake_unsupported(courses, ball, true);
+    take_stepper(courses, &system->records[ball]);
+    return course_note_change(courses, ball, problem);
+}
+
+static bool is_free_fall(const Motion *motion, Vec3 gravity) {
+    const Trajectory *path = &motion->path;
+    return path->unit == 1 && path->degree <= 2 && motion->spin.degree == 0 &&
+           vec3_equal(path->degree == 2 ? path->c[2] : VEC3_ZERO, vec3_scale(gravity, 0.5));
+}
+
+static void follow_stepper(Courses *courses, uint32_t ball) {
+    System *system = &courses->system;
+    const BallStepper *stepper = system->records[ball].stepper;
+    const Segment *segment = &stepper->resolution.prediction.segment;
+    const Vec3 shift = vec3_sub(stepper->origin, system_image_shift(system, ball));
+    set_particle(courses, ball,
+                 (Kinematics){vec3_add(segment->motion.path.c[0], shift), motion_twist(&segment->motion, 0)},
+                 stepper->clock.value);
+    system_set_path(system, ball,
+                    is_free_fall(&segment->motion, system->shot->world.gravity) ? PATH_FREE_FALL
+                                                                                : PATH_SEGMENT);
+    if (segment->active.count > 0 || stepper->resolution.has_event)
+        pile_note_surface(&courses->pile, ball);
+}
+
+static bool locate(const Courses *courses, uint32_t ball, Problem *problem) {
+    return courses->system.count > 1 &&
+           LOCATE(problem, "%s", ball_name(courses->system.shot->balls, ball, &(NameBuffer){0}));
+}
+
+static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
+    System *system = &courses->system;
+    const Event *event;
+    if (!ball_stepper_plan(system->records[ball].stepper, &system->scratch, courses->rows.bounces, &event,
+                           problem))
+        return locate(courses, ball, problem);
+    if (event && event->kind == EVENT_STOP)
+        return leave_run(courses, ball, event, problem);
+    if (event && !pile_hides(&courses->pile, ball, event))
+        ball_rows_add(&courses->rows, ball, event);
+    follow_stepper(courses, ball);
+    return course_note_change(courses, ball, problem);
+}
+
+// Only the time of its next event is kept. It is made again then.
+static void spare_stepper(Courses *courses, BallRecord *record) {
+    if (record->stepper && record->path == PATH_FREE_FALL && ball_stepper_has_no_history(record->stepper)) {
+        record->due = ball_stepper_due(record->stepper);
+        take_stepper(courses, record);
+    }
+}
+
+bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem *problem) {
+    System *system = &courses->system;
+    BallRecord *record = &system->records[ball];
+    Particle *particle = &system->particles[ball];
+    record->at_rest = false;
+    if (twist) {
+        set_particle(courses, ball, (Kinematics){particle->position, *twist}, particle->time);
+        system->top_speed = larger(system->top_speed, vec3_largest(twist->linear));
+    }
+    if (!record->stepper && courses->is_empty && !vec3_is_zero(particle->velocity)) {
+        record->due = INFINITY;
+        system_set_path(system, ball, PATH_FREE_FALL);
+        return course_note_change(courses, ball, problem);
+    }
+    if (!record->stepper && !give_stepper(courses, ball, problem))
+        return false;
+    if (twist)
+        ball_stepper_strike(record->stepper, *twist);
+    if (!plan(courses, ball, problem))
+        return false;
+    spare_stepper(courses, record);
+    return true;
+}
+
+bool course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist, Problem *problem) {
+    System *system = &courses->system;
+    Pile *pile = &courses->pile;
+    BallRecord *record = &system->records[ball];
+    set_particle(courses, ball, (Kinematics){system->particles[ball].position, twist}, system->now);
+    system_set_path(system, ball, PATH_FIXED);
+    take_stepper(courses, record);
+    record->due = INFINITY;
+    record->at_rest = true;
+    Event rest;
+    event_begin(&rest, EVENT_REST,
+                vec3_add(system->particles[ball].position, system_image_shift(system, ball)), twist);
+    ball_rows_add(&courses->rows, ball, &rest);
+    pile_lean(pile, ball);
+    for (size_t i = 0; i < pile->nearby.count; i++)
+        if (!pile_is_asleep(pile, pile->nearby.items[i].ball) &&
+            !course_note_change(courses, pile->nearby.items[i].ball, problem))
+            return false;
+    return course_note_change(courses, ball, problem);
+}
+
+static const TimedEvent *event_that_has_come(const System *system, uint32_t ball) {
+    const BallStepper *stepper = system->records[ball].stepper;
+    const TimedEvent *next = stepper ? ball_stepper_next_event(stepper) : NULL;
+    return next && system_has_come(system, next->time) ? next : NULL;
+}
+
+bool course_only_tells(const Courses *courses, uint32_t ball) {
+    const System *system = &courses->system;
+    return event_that_has_come(system, ball) && !system_has_come(system, system->records[ball].stepper->end);
+}
+
+static void note_due(Courses *courses, uint32_t ball) {
+    BallRecord *record = &courses->system.records[ball];
+    if (record->stepper)
+        record->due = ball_stepper_due(record->stepper);
+    else if (record->path == PATH_NONE)
+        record->due = INFINITY;
+    if (courses->pile.balls)
+        record->due = smaller(record->due, pile_due(&courses->pile, ball));
+}
+
+static bool tell(Courses *courses, uint32_t ball, const Event *event, Problem *problem) {
+    BallRecord *record = &courses->system.records[ball];
+    record->stepper->taken++;
+    if (event->kind == EVENT_STOP || event->kind == EVENT_EXIT) {
+        ball_rows_end_path(&courses->rows, ball);
+        return leave_run(courses, ball, event, problem);
+    }
+    if (!pile_hides(&courses->pile, ball, event)) {
+        ball_rows_add(&courses->rows, ball, event);
+        ball_stepper_tell(record->stepper, event);
+        record->at_rest = event->kind == EVENT_REST;
+    }
+    note_due(courses, ball);
+    if (isinf(record->due))
+        spare_stepper(courses, record);
+    course_schedule(courses, ball);
+    return true;
+}
+
+bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
+    System *system = &courses->system;
+    const BallRecord *record = &system->records[ball];
+    const TimedEvent *event = event_that_has_come(system, ball);
+    if (event)
+        return tell(courses, ball, &event->event, problem);
+    wake_unsupported(courses, ball, false);
+    if (pile_ends_chatter(&courses->pile, ball) || record->path == PATH_FIXED ||
+        (record->stepper && system_has_come(system, record->stepper->end)))
+        return course_halt(courses, ball, problem) && course_launch(courses, ball, NULL, problem);
+    if (record->stepper)
+        return course_note_change(courses, ball, problem);
+    return give_stepper(courses, ball, problem) && plan(courses, ball, problem);
+}
+
+static void predict_ball(Courses *courses, uint32_t ball) {
+    courses->system.records[ball].has_changed = false;
+    pair_search_predict(&courses->system, ball);
+    note_due(courses, ball);
+    course_schedule(courses, ball);
+}
+
+static void predict_all(Courses *courses) {
+    System *system = &courses->system;
+    system->crowding = 0;
+    for (uint32_t ball = 0; ball < system->count; ball++)
+        predict_ball(courses, ball);
+    system->crowding_max = CROWDING_FACTOR * system->crowding + CROWDING_PER_BALL * (uint64_t)system->count;
+    system->crowding = 0;
+}
+
+bool courses_predict(Courses *courses, Problem *problem) {
+    System *system = &courses->system;
+    for (size_t i = 0; i < courses->changed.count; i++)
+        predict_ball(courses, courses->changed.items[i]);
+    courses->changed.count = 0;
+    if (courses->pile.balls)
+        pile_settle_budget(&courses->pile);
+    if (system->crowding > system->crowding_max) {
+        if (!system_file_balls(system))
+            return OUT_OF_MEMORY(problem);
+        predict_all(courses);
+    }
+    return !(courses->rows.out_of_memory || courses->pile.out_of_memory) || OUT_OF_MEMORY(problem);
+}
+
+static bool is_empty(const Geometry *geometry, const World *world, const Sink *sink) {
+    return layer_is_empty(&geometry->solids) && layer_is_empty(&geometry->sensors) &&
+           air_is_absent(&world->air) && aabb_is_everywhere(world->bounds) &&
+           !(sink->apex && !vec3_is_zero(world->gravity));
+}
+
+bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, const Sink *sink,
+                  Problem *problem) {
+    *courses = (Courses){.rows.finished = true, .is_empty = is_empty(geometry, &shot->world, sink)};
+    System *system = &courses->system;
+    if (!system_open(system, geometry, shot) || !ball_rows_open(&courses->rows, system, sink))
+        return OUT_OF_MEMORY(problem);
+    pile_open(&courses->pile, system);
+    for (uint32_t ball = 0; ball < system->count; ball++) {
+        if (!course_launch(courses, ball, NULL, problem))
+            return false;
+        courses->changed.count = 0;
+    }
+    predict_all(courses);
+    return true;
+}
+
+void courses_close(Courses *courses) {
+    ball_rows_close(&courses->rows);
+    pile_close(&courses->pile);
+    system_close(&courses->system);
+    if (courses->spare)
+        ball_stepper_free(courses->spare);
+    free(courses->changed.items);
+}

@@ -1,0 +1,53 @@
+// The course of each ball among several: where one path ends and the next begins. Every change of a ball goes
+// through here, so that its stepper, its Particle, the rows and the calendar agree.
+#ifndef RUN_BALLS_COURSE_H
+#define RUN_BALLS_COURSE_H
+
+#include "run/balls/ball_rows.h"
+#include "run/balls/pile.h"
+
+// It points into itself, and so must stay where it is.
+typedef struct {
+    System system;
+    BallRows rows;
+    Pile pile;
+    bool is_empty;           // nothing but other balls can happen to a moving ball
+    BallStepper *spare;      // or NULL
+    ARRAY(uint32_t) changed; // balls whose next events are yet to be found
+} Courses;
+
+// Sets every ball on its way. Close them whether or not this succeeds.
+bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, const Sink *sink,
+                  Problem *problem);
+void courses_close(Courses *courses);
+
+// Ends the ball's path now. It then has a stepper, if the scene calls for one, and must be launched or put to
+// sleep.
+bool course_halt(Courses *courses, uint32_t ball, Problem *problem);
+
+// `twist` is NULL if nothing but the surfaces has changed it.
+bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem *problem);
+
+bool course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist, Problem *problem);
+
+// True if all that is due for the ball now is an event that waits in its stepper. A hit at the same instant
+// comes first, and may undo it.
+bool course_only_tells(const Courses *courses, uint32_t ball);
+
+// Does what is due for the ball now, apart from hits and crossings.
+bool course_follow(Courses *courses, uint32_t ball, Problem *problem);
+
+// Puts the soonest of the ball's events in the calendar.
+static inline void course_schedule(Courses *courses, uint32_t ball) {
+    const BallRecord *record = &courses->system.records[ball];
+    calendar_set(&courses->system.calendar, ball,
+                 smaller(smaller(record->hit.time, record->crossing), record->due));
+}
+
+// For a ball whose next events must be found again.
+bool course_note_change(Courses *courses, uint32_t ball, Problem *problem);
+
+// Finds the next events of the balls that have changed, now that all of them have their paths.
+bool courses_predict(Courses *courses, Problem *problem);
+
+#endif

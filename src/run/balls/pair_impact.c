@@ -1,0 +1,172 @@
+#include "run/balls/pair_impact.h"
+
+// Conjugate gradients need a step for each pair, and start again whenever a pair lets go.
+enum { STEPS_PER_PAIR = 16, STEPS_MORE = 64 };
+
+// Friction at one pair changes the slip at the next. Each sweep takes energy out, so stopping early is safe.
+enum { FRICTION_SWEEPS_MAX = 256 };
+
+// It holds the length of the normal, whose rounding would else change the energy the same way at every hit.
+static real inverse_normal_mass(const ImpactGraph *graph, const ImpactPair *pair) {
+    const ImpactBody *bodies = graph->bodies.items;
+    return (bodies[pair->first].inverse_mass + bodies[pair->second].inverse_mass) *
+           vec3_dot(pair->normal, pair->normal);
+}
+
+static void push_apart(ImpactGraph *graph, ImpactPair *pair, real impulse) {
+    ImpactBody *first = &graph->bodies.items[pair->first], *second = &graph->bodies.items[pair->second];
+    first->twist.linear = vec3_madd_or_zero(first->twist.linear, pair->normal, impulse * first->inverse_mass);
+    second->twist.linear =
+        vec3_madd_or_zero(second->twist.linear, pair->normal, -impulse * second->inverse_mass);
+    pair->impulse += impulse;
+}
+
+// Of the free pairs' closing speeds, each weighted by its mass. 0 if all are within their tolerance.
+static real residual_norm(const ImpactGraph *graph) {
+    real sum = 0;
+    bool settled = true;
+    for (const ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count;
+         pair++) {
+        const real closing = pair->is_free ? impact_closing_speed(graph, pair) : 0;
+        sum += closing * closing / inverse_normal_mass(graph, pair);
+        settled &= fabs(closing) <= pair->tolerance / 2;
+    }
+    return settled ? 0 : sum;
+}
+
+// The next direction of search, which keeps this share of the last. Returns the curvature along it.
+static real turn_direction(ImpactGraph *graph, real share) {
+    ImpactBody *const bodies = graph->bodies.items;
+    for (size_t i = 0; i < graph->bodies.count; i++)
+        bodies[i].response = VEC3_ZERO;
+    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++) {
+        pair->direction = pair->is_free
+                              ? impact_closing_speed(graph, pair) / inverse_normal_mass(graph, pair) +
+                                    share * pair->direction
+                              : 0;
+        bodies[pair->first].response = vec3_madd(bodies[pair->first].response, pair->normal, pair->direction);
+        bodies[pair->second].response =
+            vec3_madd(bodies[pair->second].response, pair->normal, -pair->direction);
+    }
+    real curvature = 0;
+    for (size_t i = 0; i < graph->bodies.count; i++)
+        curvature += bodies[i].inverse_mass * vec3_dot(bodies[i].response, bodies[i].response);
+    return curvature;
+}
+
+// Goes as much of this way as leaves no impulse negative. False if that is not all of it.
+static bool take_step(ImpactGraph *graph, real wanted) {
+    ImpactPair *const pairs = graph->pairs.items, *const end = pairs + graph->pairs.count;
+    real step = wanted;
+    for (const ImpactPair *pair = pairs; pair < end; pair++)
+        if (pair->direction < 0)
+            step = smaller(step, -pair->impulse / pair->direction);
+    for (ImpactPair *pair = pairs; pair < end; pair++) {
+        const real impulse = step * pair->direction;
+        push_apart(graph, pair, -impulse >= (1 - ROUNDING) * pair->impulse ? -pair->impulse : impulse);
+    }
+    return step == wanted;
+}
+
+static void free_pairs(ImpactGraph *graph) {
+    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++) {
+        pair->is_free = pair->impulse > 0 || impact_closing_speed(graph, pair) > pair->tolerance / 2;
+        pair->direction = 0;
+    }
+}
+
+// The least pushes that leave no pair closing, by conjugate gradients with bounds (Polyak 1969). They treat
+// all the pairs alike, and so keep any symmetry.
+static void compress(ImpactGraph *graph) {
+    real norm = 0, last_norm = INFINITY;
+    for (size_t steps = STEPS_PER_PAIR * graph->pairs.count + STEPS_MORE; steps > 0; steps--) {
+        if (norm == 0) {
+            free_pairs(graph);
+            norm = residual_norm(graph), last_norm = INFINITY;
+        }
+        const real curvature = norm > 0 ? turn_direction(graph, norm / last_norm) : 0;
+        if (!(curvature > 0))
+            return;
+        last_norm = norm;
+        norm = take_step(graph, norm / curvature) ? residual_norm(graph) : 0;
+    }
+}
+
+// Poisson's two phases. For a lone pair they have a closed form.
+static void rebound(ImpactGraph *graph, real restitution) {
+    ImpactPair *const pairs = graph->pairs.items;
+    if (graph->pairs.count == 1) {
+        push_apart(graph, pairs,
+                   (1 + restitution) * larger(impact_closing_speed(graph, pairs), 0) /
+                       inverse_normal_mass(graph, pairs));
+        return;
+    }
+    compress(graph);
+    for (size_t i = 0; i < graph->pairs.count; i++)
+        push_apart(graph, &pairs[i], restitution * pairs[i].impulse);
+}
+
+static void part_at_least_speed(ImpactGraph *graph) {
+    ImpactPair *const pairs = graph->pairs.items, *const end = pairs + graph->pairs.count;
+    for (ImpactPair *pair = pairs; pair < end; pair++)
+        pair->direction = pair->least_speed > 0 ? pair->least_speed + impact_closing_speed(graph, pair) : 0;
+    for (ImpactPair *pair = pairs; pair < end; pair++)
+        if (pair->direction > 0)
+            push_apart(graph, pair, pair->direction / inverse_normal_mass(graph, pair));
+}
+
+static void rub(ImpactGraph *graph, const ImpactPair *pair, Vec3 impulse) {
+    ImpactBody *first = &graph->bodies.items[pair->first], *second = &graph->bodies.items[pair->second];
+    first->twist = twist_madd(first->twist, twist_of_impulse(impulse, pair->normal, first->inertia),
+                              first->inverse_mass);
+    second->twist =
+        twist_madd(second->twist, twist_of_impulse(impulse, vec3_scale(pair->normal, -1), second->inertia),
+                   -second->inverse_mass);
+}
+
+// A ball's mass is split among its pairs, so that all of them can act at once without overshooting.
+static real inverse_shared_mass(const ImpactBody *body) {
+    return body->contacts * body->inverse_mass * inverse_tangential_mass(body->inertia);
+}
+
+// What would stop the slip, within the limit of the friction so far. True if that is more than rounding.
+static bool find_friction_step(const ImpactGraph *graph, ImpactPair *pair, real coefficient) {
+    const ImpactBody *first = &graph->bodies.items[pair->first], *second = &graph->bodies.items[pair->second];
+    const Vec3 slip =
+        vec3_sub(twist_tangential(first->twist, pair->normal, first->inertia),
+                 twist_tangential(second->twist, vec3_scale(pair->normal, -1), second->inertia));
+    const real inverse_mass = inverse_shared_mass(first) + inverse_shared_mass(second),
+               most = coefficient * pair->impulse;
+    const Vec3 wanted = vec3_madd(pair->friction, slip, -1 / inverse_mass);
+    const real size = vec3_length(wanted);
+    pair->friction_step = vec3_sub(size > most ? vec3_scale(wanted, most / size) : wanted, pair->friction);
+    return vec3_length(pair->friction_step) > ROUNDING * smaller(size, most);
+}
+
+// As on a surface, a grip turns the slip s into -tangential s, if Coulomb's limit allows.
+static void apply_friction(ImpactGraph *graph, PairLaw law) {
+    ImpactPair *const pairs = graph->pairs.items, *const end = pairs + graph->pairs.count;
+    for (const ImpactPair *pair = pairs; pair < end; pair++) {
+        graph->bodies.items[pair->first].contacts++;
+        graph->bodies.items[pair->second].contacts++;
+    }
+    bool slips = true;
+    for (int sweeps = graph->pairs.count > 1 ? FRICTION_SWEEPS_MAX : 1; slips && sweeps > 0; sweeps--) {
+        slips = false;
+        for (ImpactPair *pair = pairs; pair < end; pair++)
+            slips |= find_friction_step(graph, pair, law.friction / (1 + law.tangential));
+        for (ImpactPair *pair = pairs; pair < end; pair++) {
+            rub(graph, pair, pair->friction_step);
+            pair->friction = vec3_add(pair->friction, pair->friction_step);
+        }
+    }
+    for (const ImpactPair *pair = pairs; law.tangential > 0 && pair < end; pair++)
+        rub(graph, pair, vec3_scale(pair->friction, law.tangential));
+}
+
+void pair_impact_solve(ImpactGraph *graph, PairLaw law) {
+    rebound(graph, law.restitution);
+    part_at_least_speed(graph);
+    if (law.friction > 0)
+        apply_friction(graph, law);
+}

@@ -1,0 +1,326 @@
+#include "run/balls/pile.h"
+
+#include <stdlib.h>
+
+// In diameters: hits follow closely if the pair closes by less than this between them, and a ball that stays
+// within it is in one place.
+#define LEEWAY 0.005
+
+// So many such hits in a row begin the chatter.
+enum { STREAK_ONSET = 3 };
+
+// The least speed, as a share of the root of acceleration times diameter: a hop of a tenth of the leeway.
+#define KICK 0.03
+
+// Of the top speed: where nothing presses them together, chattering balls lose no speed below this.
+#define ELASTIC_SHARE 1e-3
+
+// A hit is slow up to so many times the least speed.
+#define SLOW_KICKS 10
+
+// Of the energy at the start. It is under half of the promised bound, since a loss is noted only when a path
+// ends.
+#define BUDGET_SHARE 4e-4
+
+// Whatever the budget, a kick is this share of its full size, or hits would come without end.
+#define KICK_SHARE_MIN 0.03
+
+// The most that chatter has while half the budget is spent, so that elastic balls give it back too.
+#define COOLING_RESTITUTION 0.5
+
+// In leeways: the widest gap across which a sleeper leans, and how far the other ball may then move.
+#define LEAN_LEEWAYS 2
+
+// A sleeper leans on no ball that is above it by more than the angle with this sine.
+#define LEAN_SINE_MAX 0.5
+
+// Hits with no time between them that make a jam. A wedge needs as many for one ball; once a ball has
+// chattered or jammed, the exact count no longer matters.
+enum { JAM_STALLS = 2000, CHATTER_JAM_STALLS = 32 };
+
+// Where the run fails: a second's work of jams, and half a minute's of rattling.
+enum { JAMS_MAX = 4096, STREAK_MAX = 1 << 25 };
+
+void pile_open(Pile *pile, System *system) {
+    const Vec3 gravity = system->shot->world.gravity;
+    real total = 0, kinetic = 0, on_the_ground = 0;
+    for (uint32_t i = 0; i < system->count; i++) {
+        const Ball *ball = shot_ball(system->shot, i);
+        total += ball->mass * ball_energy(ball, ball->position, ball->velocity, ball->spin, gravity);
+        kinetic += ball->mass * ball_energy(ball, ball->position, ball->velocity, ball->spin, VEC3_ZERO);
+        on_the_ground += ball->mass * vec3_length(gravity) * ball->radius;
+    }
+    // Where the origin lies may make the total 0.
+    *pile = (Pile){system, .budget = BUDGET_SHARE * (fabs(total) > on_the_ground / 2
+                                                         ? fabs(total)
+                                                         : larger(kinetic, on_the_ground))};
+}
+
+void pile_close(Pile *pile) {
+    free(pile->balls);
+    free(pile->nearby.items);
+}
+
+static bool has_balls(Pile *pile) {
+    if (!pile->balls)
+        pile->balls = calloc(pile->system->count, sizeof *pile->balls);
+    pile->out_of_memory |= !pile->balls;
+    return pile->balls;
+}
+
+static Vec3 true_position(const System *system, uint32_t ball) {
+    return vec3_add(system_state(system, ball, system->now).position, system_image_shift(system, ball));
+}
+
+static const char *name_of(const Pile *pile, uint32_t ball, NameBuffer *buffer) {
+    return ball_name(pile->system->shot->balls, ball, buffer);
+}
+
+bool pile_note_hit(Pile *pile, uint32_t ball, real closing, real diameter, Problem *problem) {
+    const System *system = pile->system;
+    BallRecord *record = &system->records[ball];
+    const real travel = closing * (system->now - record->last_hit);
+    const bool stalls = travel <= STALL_TRAVEL * (diameter + vec3_largest(system->particles[ball].position));
+    if (!same_time(record->last_hit, system->now))
+        record->streak = travel < LEEWAY * diameter ? record->streak + 1 : 0;
+    record->stalls = stalls && !pile_is_asleep(pile, ball) ? record->stalls + 1 : 0;
+    record->last_hit = system->now;
+    if (pile->balls && !stalls)
+        pile->balls[ball].jams = 0;
+    return record->streak < STREAK_MAX || pile_is_asleep(pile, ball) ||
+           (pile->balls && pile->balls[ball].chatters_until > 0) ||
+           FAIL(problem, "%s rattles on and on in a narrow gap; give it more room, or a restitution below 1",
+                name_of(pile, ball, &(NameBuffer){0}));
+}
+
+static bool chatters(const Pile *pile, uint32_t ball) {
+    return pile->balls && !pile->balls[ball].is_asleep &&
+           pile->system->now < pile->balls[ball].chatters_until;
+}
+
+static bool is_hit_closely(const Pile *pile, uint32_t ball) {
+    return pile->system->records[ball].streak >= STREAK_ONSET || pile_is_asleep(pile, ball);
+}
+
+static Vec3 acceleration_of(const System *system, uint32_t ball) {
+    Trajectory path;
+    system_path_ahead(system, ball, &path);
+    return trajectory_acceleration(&path, 0);
+}
+
+// Two balls in the air are not pressed together now, but the lower one is about to be stopped.
+static real pressing_between(const System *system, const PileHit *hit) {
+    const Vec3 relative = vec3_sub(acceleration_of(system, hit->second), acceleration_of(system, hit->first));
+    return larger(fabs(vec3_dot(system->shot->world.gravity, hit->normal)), vec3_dot(relative, hit->normal));
+}
+
+static real inverse_mass(const Pile *pile, uint32_t ball) {
+    return pile_is_asleep(pile, ball) ? 0 : 1 / shot_ball(pile->system->shot, ball)->mass;
+}
+
+// It takes half of what is left of the budget at most.
+static real affordable_kick(Pile *pile, const PileHit *hit, real wanted) {
+    const real inverse = inverse_mass(pile, hit->first) + inverse_mass(pile, hit->second);
+    const real kick = larger(smaller(wanted, sqrt(larger(pile->budget - pile->excess, 0) * inverse)),
+                             KICK_SHARE_MIN * wanted);
+    pile->kicks += kick * kick / inverse;
+    return kick;
+}
+
+static real diameter_of(const System *system, const PileHit *hit) {
+    return pair_diameter(system->particles[hit->first].radius, system->particles[hit->second].radius);
+}
+
+PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
+    const System *system = pile->system;
+    const PileVerdict exact = {.restitution = hit->restitution};
+    if (!(is_hit_closely(pile, hit->first) && is_hit_closely(pile, hit->second)) &&
+        !chatters(pile, hit->first) && !chatters(pile, hit->second))
+        return exact;
+    const real diameter = diameter_of(system, hit),
+               kick = KICK * sqrt(pressing_between(system, hit) * diameter),
+               least = ELASTIC_SHARE * system->top_speed, elastic = hit->restitution < 1 ? least : 0;
+    const real slow = SLOW_KICKS * larger(kick, elastic);
+    if (hit->closing >= slow || !has_balls(pile))
+        return exact;
+    // With no room between them, elastic balls would only jam.
+    const bool has_room = system->records[hit->first].stalls == 0 || system->records[hit->second].stalls == 0;
+    return (PileVerdict){true,
+                         pile->excess > pile->budget / 2 ? smaller(hit->restitution, COOLING_RESTITUTION)
+                                                         : hit->restitution,
+                         larger(affordable_kick(pile, hit, kick),
+                                has_room && kick < elastic ? smaller(hit->closing, elastic) : 0),
+                         slow, KICK * diameter / larger(kick, least)};
+}
+
+void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdict) {
+    const System *system = pile->system;
+    const real fall = vec3_dot(system->shot->world.gravity, hit->normal);
+    for (int side = 0; side < 2; side++) {
+        PileBall *ball = &pile->balls[side == 0 ? hit->first : hit->second];
+        ball->slow = ball->chatters_until > system->now ? larger(ball->slow, verdict->slow) : verdict->slow;
+        ball->chatters_until = larger(ball->chatters_until, system->now + verdict->duration);
+        ball->diameter = diameter_of(system, hit);
+        ball->is_supported |= side == 0 ? fall < 0 : fall > 0;
+    }
+}
+
+bool pile_is_jammed(const Pile *pile, uint32_t ball) {
+    const uint16_t stalls = pile->system->records[ball].stalls;
+    return stalls > CHATTER_JAM_STALLS &&
+           (stalls > JAM_STALLS || chatters(pile, ball) || (pile->balls && pile->balls[ball].has_jammed));
+}
+
+bool pile_note_jam(Pile *pile, uint32_t ball, Problem *problem) {
+    if (!has_balls(pile))
+        return OUT_OF_MEMORY(problem);
+    pile->system->records[ball].stalls = 0;
+    pile->balls[ball].has_jammed = true;
+    return ++pile->balls[ball].jams < JAMS_MAX ||
+           FAIL(problem,
+                "%s is squeezed among other balls, and the solver cannot go on; give them a little more room",
+                name_of(pile, ball, &(NameBuffer){0}));
+}
+
+// A second jam in a row shows that it is pressed, and has no room to chatter in.
+static bool has_stayed(const Pile *pile, const PileBall *state, Twist twist) {
+    const System *system = pile->system;
+    const real waited = system->now - state->anchored_at;
+    if (state->jams > 1 && vec3_length(twist.linear) < state->slow / SLOW_KICKS)
+        return true;
+    return state->is_supported &&
+           waited * waited * vec3_length(system->shot->world.gravity) >= state->diameter;
+}
+
+static void drop_anchor(Pile *pile, uint32_t ball, Vec3 spin) {
+    PileBall *state = &pile->balls[ball];
+    state->anchor = true_position(pile->system, ball);
+    state->anchor_spin = spin;
+    state->anchored_at = pile->system->now;
+    state->is_supported = false;
+}
+
+// A fast spin that has stayed the same meets no friction, and is kept.
+bool pile_falls_asleep(Pile *pile, uint32_t ball, Twist *twist) {
+    const System *system = pile->system;
+    if (!chatters(pile, ball))
+        return false;
+    PileBall *state = &pile->balls[ball];
+    const Ball *own = shot_ball(system->shot, ball);
+    const real arm = ball_turns(own) ? own->radius : 0;
+    if (state->anchored_at == 0 ||
+        vec3_distance(true_position(system, ball), state->anchor) > LEEWAY * state->diameter ||
+        arm * vec3_distance(twist->angular, state->anchor_spin) > state->slow)
+        drop_anchor(pile, ball, twist->angular);
+    if (!has_stayed(pile, state, *twist))
+        return false;
+    *twist = (Twist){VEC3_ZERO, arm > 0 && arm * vec3_length(twist->angular) <= state->slow ? VEC3_ZERO
+                                                                                            : twist->angular};
+    state->is_asleep = true;
+    state->chatters_until = 0;
+    state->jams = 0;
+    return true;
+}
+
+static void be_leaned_on(Pile *pile, uint32_t ball, real diameter) {
+    PileBall *state = &pile->balls[ball];
+    state->diameter = state->diameter > 0 ? smaller(state->diameter, diameter) : diameter;
+    if (!state->is_leaned_on)
+        state->leaned_at = true_position(pile->system, ball);
+    state->is_leaned_on = true;
+}
+
+static void find_nearby(Pile *pile, uint32_t ball, real margin) {
+    const System *system = pile->system;
+    pile->out_of_memory |= !pair_search_nearby(system, ball, system_state(system, ball, system->now).position,
+                                               margin, NO_BALL, &pile->nearby);
+}
+
+void pile_lean(Pile *pile, uint32_t sleeper) {
+    const Vec3 down = vec3_unit_or_zero(pile->system->shot->world.gravity);
+    const real diameter = pile->balls[sleeper].diameter;
+    find_nearby(pile, sleeper, LEAN_LEEWAYS * LEEWAY * diameter);
+    size_t kept = 0;
+    for (size_t i = 0; i < pile->nearby.count; i++) {
+        const Nearby other = pile->nearby.items[i];
+        if (vec3_dot(other.offset, down) > LEAN_SINE_MAX * vec3_length(other.offset))
+            continue;
+        be_leaned_on(pile, other.ball, diameter);
+        pile->nearby.items[kept++] = other;
+    }
+    pile->nearby.count = kept;
+}
+
+void pile_wake(Pile *pile, uint32_t ball) {
+    const System *system = pile->system;
+    PileBall *state = &pile->balls[ball];
+    state->is_asleep = false;
+    state->chatters_until = system->now + KICK * SLOW_KICKS * state->diameter / state->slow;
+    drop_anchor(pile, ball, system->records[ball].spin);
+}
+
+bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
+    if (!chatters(pile, ball) || event->kind == EVENT_CROSS || event->kind == EVENT_STOP ||
+        event->kind == EVENT_EXIT)
+        return false;
+    return event->kind != EVENT_BOUNCE ||
+           fabs(vec3_dot(event->contact.normal, event->contact.incoming)) < pile->balls[ball].slow;
+}
+
+static real time_to_move_off(const Pile *pile, uint32_t ball) {
+    const PileBall *state = &pile->balls[ball];
+    return state->is_leaned_on
+               ? pair_search_time_to_stray(pile->system, ball,
+                                           vec3_sub(state->leaned_at, system_image_shift(pile->system, ball)),
+                                           LEAN_LEEWAYS * LEEWAY * state->diameter)
+               : INFINITY;
+}
+
+real pile_due(const Pile *pile, uint32_t ball) {
+    if (!pile->balls || pile->balls[ball].is_asleep || pile->system->records[ball].path == PATH_NONE)
+        return INFINITY;
+    const real until = pile->balls[ball].chatters_until;
+    return smaller(until > 0 ? until : INFINITY, pile->system->now + time_to_move_off(pile, ball));
+}
+
+bool pile_ends_chatter(Pile *pile, uint32_t ball) {
+    if (!pile->balls || pile->balls[ball].is_asleep || pile->balls[ball].chatters_until == 0 ||
+        !system_has_come(pile->system, pile->balls[ball].chatters_until))
+        return false;
+    pile->balls[ball].chatters_until = 0;
+    return true;
+}
+
+// The gap to a sleeper has grown by the diagonal of the ball's leeway at most, which is under twice its side.
+void pile_find_unsupported(Pile *pile, uint32_t ball, bool gone) {
+    pile->nearby.count = 0;
+    if (!pile->balls || !pile->balls[ball].is_leaned_on ||
+        (!gone && !system_has_come(pile->system, pile->system->now + time_to_move_off(pile, ball))))
+        return;
+    pile->balls[ball].is_leaned_on = false;
+    find_nearby(pile, ball, 4 * LEAN_LEEWAYS * LEEWAY * pile->balls[ball].diameter);
+    size_t kept = 0;
+    for (size_t i = 0; i < pile->nearby.count; i++)
+        if (pile_is_asleep(pile, pile->nearby.items[i].ball))
+            pile->nearby.items[kept++] = pile->nearby.items[i];
+    pile->nearby.count = kept;
+}
+
+void pile_note_state(Pile *pile, uint32_t ball, Kinematics state) {
+    if (!pile->balls)
+        return;
+    const System *system = pile->system;
+    const Ball *own = shot_ball(system->shot, ball);
+    const Particle *particle = &system->particles[ball];
+    const Vec3 gravity = system->shot->world.gravity;
+    pile->change +=
+        own->mass * (ball_energy(own, vec3_sub(state.position, particle->position), state.twist.linear,
+                                 state.twist.angular, gravity) -
+                     ball_energy(own, VEC3_ZERO, particle->velocity, system->records[ball].spin, gravity));
+}
+
+// Any gain beyond that of the kicks is the wind's.
+void pile_settle_budget(Pile *pile) {
+    pile->excess = larger(pile->excess + smaller(pile->change, pile->kicks), 0);
+    pile->change = pile->kicks = 0;
+}

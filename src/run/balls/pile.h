@@ -1,0 +1,109 @@
+// Lasting contact between balls: a stack, a pile, one ball pushing another. Exact hits would come without
+// end, so this is the one part of a run that is approximate, and all its rules are here. bounce-physics(7)
+// has them in words.
+//
+//     chatter   slow hits that follow closely part the pair at a least speed, and make no rows
+//     budget    that speed falls as the energy that it has added nears a bound
+//     sleep     a chattering ball that stays in one place becomes a fixed sphere
+//     waking    a real hit wakes it, and so does a ball that it leans on moving off
+//     jam       balls that pass a blow to and fro with no room between them lose it
+#ifndef RUN_BALLS_PILE_H
+#define RUN_BALLS_PILE_H
+
+#include "run/balls/pair_search.h"
+
+// Of a ball that has chattered. Positions are true ones.
+typedef struct {
+    real chatters_until; // 0 once that time has passed
+    real slow;           // a slower hit is chatter
+    real diameter;       // of the smaller ball in its latest chatter
+    Vec3 anchor, anchor_spin;
+    real anchored_at;
+    Vec3 leaned_at;
+    uint32_t jams; // in a row
+    bool is_supported, is_leaned_on, is_asleep, has_jammed;
+} PileBall;
+
+typedef struct {
+    System *system;
+    PileBall *balls;     // NULL until a ball first needs it
+    real budget, excess; // of the total energy over its lowest value
+    real change,
+        kicks; // since the excess was last brought up to date: all of it, and the most that was added
+    Nearbys nearby;
+    bool out_of_memory;
+} Pile;
+
+void pile_open(Pile *pile, System *system);
+void pile_close(Pile *pile);
+
+static inline bool pile_is_asleep(const Pile *pile, uint32_t ball) {
+    return pile->balls && pile->balls[ball].is_asleep;
+}
+
+// Before the pairs are judged, for each ball in a round: its fastest hit, and the smallest diameter in any.
+// Fails if the ball has rattled for too long.
+bool pile_note_hit(Pile *pile, uint32_t ball, real closing, real diameter, Problem *problem);
+
+// The diameter that a pair's lengths are relative to: the smaller one, unless that is a point's.
+static inline real pair_diameter(real radius, real other) {
+    return radius > 0 && other > 0 ? 2 * smaller(radius, other) : 2 * (radius + other);
+}
+
+typedef struct {
+    uint32_t first, second;
+    Vec3 normal; // towards the first
+    real closing, restitution;
+} PileHit;
+
+// What becomes of a hit. Chatter leaves a sleeping ball as it is.
+typedef struct {
+    bool is_chatter;
+    real restitution, least_speed;
+    real slow, duration; // for pile_note_chatter
+} PileVerdict;
+
+PileVerdict pile_judge(Pile *pile, const PileHit *hit);
+
+// After all the pairs of the round have been judged.
+void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdict);
+
+// True if the ball's next round must be a dead one, on all that touches it directly or not.
+bool pile_is_jammed(const Pile *pile, uint32_t ball);
+
+// Fails if dead rounds get nowhere.
+bool pile_note_jam(Pile *pile, uint32_t ball, Problem *problem);
+
+// For a ball that chatter has just left in this state, at its Particle's position. If it falls asleep, the
+// twist becomes the one that it keeps.
+bool pile_falls_asleep(Pile *pile, uint32_t ball, Twist *twist);
+
+// It lists in `nearby` the balls that the sleeper now leans on, whose pile_due has changed.
+void pile_lean(Pile *pile, uint32_t sleeper);
+
+void pile_wake(Pile *pile, uint32_t ball);
+
+// True if an event of the ball's stepper is part of its chatter, and makes no row.
+bool pile_hides(const Pile *pile, uint32_t ball, const Event *event);
+
+static inline void pile_note_surface(Pile *pile, uint32_t ball) {
+    if (pile->balls)
+        pile->balls[ball].is_supported = true;
+}
+
+// When the ball's chatter is over, or it moves off from under a sleeper.
+real pile_due(const Pile *pile, uint32_t ball);
+
+// True, once, if its chatter is over: then its rows must catch up with its state.
+bool pile_ends_chatter(Pile *pile, uint32_t ball);
+
+// Lists in `nearby` the sleepers to wake, if the ball has moved off or is `gone`.
+void pile_find_unsupported(Pile *pile, uint32_t ball, bool gone);
+
+// Before the ball's Particle is given a new state.
+void pile_note_state(Pile *pile, uint32_t ball, Kinematics state);
+
+// After all the balls of a round or an event have theirs.
+void pile_settle_budget(Pile *pile);
+
+#endif

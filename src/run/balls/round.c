@@ -1,0 +1,298 @@
+#include "run/balls/round.h"
+
+#include <stdlib.h>
+
+// The overlap that the manual promises, relative to the size of the scene.
+#define OVERLAP_MAX 1e-9
+
+// A part of the round's lists.
+typedef struct {
+    Courses *courses;
+    ImpactGraph graph;
+    Member *members;
+    PileVerdict *verdicts;
+} ClusterView;
+
+static bool add_member(Round *round, System *system, uint32_t ball) {
+    const Kinematics state = system_state(system, ball, system->now);
+    const Ball *own = shot_ball(system->shot, ball);
+    system->records[ball].member = (uint32_t)round->members.count;
+    return ARRAY_PUSH(round->members, ((Member){ball, state.position, state.twist.linear, 0, INFINITY})) &&
+           ARRAY_PUSH(round->graph.bodies,
+                      ((ImpactBody){state.twist, 1 / own->mass, .inertia = inertia_of(own)}));
+}
+
+static bool add_pair(Round *round, System *system, size_t first_member, uint32_t member,
+                     const Nearby *other) {
+    if (system->records[other->ball].member == NO_BALL && !add_member(round, system, other->ball))
+        return false;
+    const ImpactPair pair = {
+        (uint32_t)(member - first_member), (uint32_t)(system->records[other->ball].member - first_member),
+        vec3_unit(other->offset),
+        .tolerance = closing_tolerance(system, round->members.items[member].incoming, other->velocity)};
+    return ARRAY_PUSH(round->graph.pairs, pair);
+}
+
+static real scene_size(const System *system, const Member *member) {
+    return system->geometry->solids.size + vec3_largest(member->position) + system->reach;
+}
+
+// The check behind the promise that balls do not overlap.
+static bool check_overlap(const System *system, const Member *member, const Nearby *other, Problem *problem) {
+    NameBuffer first, second;
+    return -other->gap <=
+               OVERLAP_MAX * scene_size(system, member) + PENETRATION_TOLERANCES * other->tolerance ||
+           FAIL(problem, "%s is squeezed %.3g deep into %s, and the solver cannot go on",
+                ball_name(system->shot->balls, member->ball, &first), (double)-other->gap,
+                ball_name(system->shot->balls, other->ball, &second));
+}
+
+static uint32_t partner_due(const System *system, uint32_t ball) {
+    const PairEvent *hit = &system->records[ball].hit;
+    return system_has_come(system, hit->time) && !system_is_stale(system, hit) ? hit->partner : NO_BALL;
+}
+
+// Each pair is added by the member that comes first. A foreseen hit that rounding has left not closing counts
+// too, or it would be foreseen for ever.
+static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, uint32_t index, bool is_jam,
+                         Problem *problem) {
+    System *system = &courses->system;
+    const Member member = round->members.items[index];
+    const uint32_t partner = partner_due(system, member.ball);
+    const bool is_fixed = is_jam && pile_is_asleep(&courses->pile, member.ball);
+    if (!pair_search_nearby(system, member.ball, member.position,
+                            is_jam ? STALL_TRAVEL * scene_size(system, &member) : 0, partner, &round->nearby))
+        return OUT_OF_MEMORY(problem);
+    for (const Nearby *other = round->nearby.items; other < round->nearby.items + round->nearby.count;
+         other++) {
+        const uint32_t place = system->records[other->ball].member;
+        const real closing =
+            vec3_dot(other->offset, vec3_sub(other->velocity, member.incoming)) / vec3_length(other->offset);
+        const bool counts =
+            is_jam ? !(is_fixed && (place == NO_BALL || pile_is_asleep(&courses->pile, other->ball)))
+                   : other->ball == partner ||
+                         closing > closing_tolerance(system, member.incoming, other->velocity);
+        if (!check_overlap(system, &member, other, problem))
+            return false;
+        if (counts && place > index && !add_pair(round, system, first_member, index, other))
+            return OUT_OF_MEMORY(problem);
+    }
+    return true;
+}
+
+static bool gather_cluster(Round *round, Courses *courses, uint32_t seed, bool is_jam, Problem *problem) {
+    const size_t first_member = round->members.count, first_pair = round->graph.pairs.count;
+    if (!add_member(round, &courses->system, seed))
+        return OUT_OF_MEMORY(problem);
+    for (size_t i = first_member; i < round->members.count; i++)
+        if (!add_pairs_of(round, courses, first_member, (uint32_t)i, is_jam, problem))
+            return false;
+    return ARRAY_PUSH(round->clusters, ((Cluster){round->members.count - first_member,
+                                                  round->graph.pairs.count - first_pair, is_jam})) ||
+           OUT_OF_MEMORY(problem);
+}
+
+// Jams first, since each takes in all that touches it.
+static bool gather(Round *round, Courses *courses, const uint32_t *seeds, size_t count, Problem *problem) {
+    round->members.count = round->clusters.count = round->graph.bodies.count = round->graph.pairs.count = 0;
+    for (int jams = 1; jams >= 0; jams--)
+        for (size_t i = 0; i < count; i++) {
+            const BallRecord *record = &courses->system.records[seeds[i]];
+            if (record->member == NO_BALL && record->path != PATH_NONE &&
+                (!jams || pile_is_jammed(&courses->pile, seeds[i])) &&
+                !gather_cluster(round, courses, seeds[i], jams, problem))
+                return false;
+        }
+    return true;
+}
+
+static bool note_hits(const ClusterView *view, Problem *problem) {
+    const Particle *particles = view->courses->system.particles;
+    for (const ImpactPair *pair = view->graph.pairs.items;
+         pair < view->graph.pairs.items + view->graph.pairs.count; pair++) {
+        Member *first = &view->members[pair->first], *second = &view->members[pair->second];
+        const real closing = impact_closing_speed(&view->graph, pair),
+                   diameter = pair_diameter(particles[first->ball].radius, particles[second->ball].radius);
+        first->closing = larger(first->closing, closing), second->closing = larger(second->closing, closing);
+        first->diameter = smaller(first->diameter, diameter),
+        second->diameter = smaller(second->diameter, diameter);
+    }
+    for (const Member *member = view->members; member < view->members + view->graph.bodies.count; member++)
+        if (!pile_note_hit(&view->courses->pile, member->ball, member->closing, member->diameter, problem))
+            return false;
+    return true;
+}
+
+static PileHit hit_of(const ClusterView *view, const ImpactPair *pair, real restitution) {
+    return (PileHit){view->members[pair->first].ball, view->members[pair->second].ball, pair->normal,
+                     larger(impact_closing_speed(&view->graph, pair), 0), restitution};
+}
+
+// As on a seam between surfaces, the smallest restitution applies: a mixture could add energy.
+static bool judge_pairs(const ClusterView *view, Coefficient restitution, real *least, Problem *problem) {
+    *least = 1;
+    for (size_t i = 0; i < view->graph.pairs.count; i++) {
+        ImpactPair *pair = &view->graph.pairs.items[i];
+        PileHit hit = hit_of(view, pair, 0);
+        const real speed = larger(hit.closing, pair->tolerance);
+        hit.restitution = restitution_at(restitution, speed);
+        if (isnan(hit.restitution))
+            return restitution_fail(restitution.formula, speed, problem);
+        view->verdicts[i] = pile_judge(&view->courses->pile, &hit);
+        pair->least_speed = view->verdicts[i].least_speed;
+        *least = smaller(*least, view->verdicts[i].restitution);
+    }
+    return true;
+}
+
+static void tell_bounce(const ClusterView *view, const Member *member, const Member *other, Vec3 normal) {
+    Courses *courses = view->courses;
+    const System *system = &courses->system;
+    if (pile_is_asleep(&courses->pile, member->ball))
+        pile_wake(&courses->pile, member->ball);
+    if (!ball_rows_tell_bounces(&courses->rows)) {
+        ball_rows_count_bounce(&courses->rows, member->ball);
+        return;
+    }
+    Event event;
+    event_begin(&event, EVENT_BOUNCE, vec3_add(member->position, system_image_shift(system, member->ball)),
+                (Twist){0});
+    const Vec3 incoming = vec3_sub(member->incoming, other->incoming);
+    event_touch(&event, &(Primitive){.surface = FIRST_BALL_INDEX + other->ball}, normal,
+                system->particles[member->ball].radius, &incoming);
+    ball_rows_add(&courses->rows, member->ball, &event);
+}
+
+static void tell_hits(const ClusterView *view) {
+    for (size_t i = 0; i < view->graph.pairs.count; i++) {
+        const ImpactPair *pair = &view->graph.pairs.items[i];
+        const Member *first = &view->members[pair->first], *second = &view->members[pair->second];
+        if (view->verdicts[i].is_chatter) {
+            const PileHit hit = hit_of(view, pair, 0);
+            pile_note_chatter(&view->courses->pile, &hit, &view->verdicts[i]);
+        } else {
+            tell_bounce(view, first, second, pair->normal);
+            tell_bounce(view, second, first, vec3_scale(pair->normal, -1));
+        }
+    }
+}
+
+// A sleeper stays as it is, and no spin that it has kept drives the others.
+static bool halt_members(const ClusterView *view, Problem *problem) {
+    for (size_t i = 0; i < view->graph.bodies.count; i++) {
+        if (pile_is_asleep(&view->courses->pile, view->members[i].ball))
+            view->graph.bodies.items[i] = (ImpactBody){.inverse_mass = 0};
+        else if (!course_halt(view->courses, view->members[i].ball, problem))
+            return false;
+    }
+    return true;
+}
+
+static bool solve_hits(const ClusterView *view, Problem *problem) {
+    const Material material = material_between_balls(&view->courses->system.shot->world);
+    PairLaw law = {1, material.friction, material.tangential};
+    if (!note_hits(view, problem) || !judge_pairs(view, material.restitution, &law.restitution, problem))
+        return false;
+    tell_hits(view);
+    if (!halt_members(view, problem))
+        return false;
+    pair_impact_solve(&(ImpactGraph){view->graph.bodies, view->graph.pairs}, law);
+    return true;
+}
+
+// Each as a pair with the last body, which is fixed.
+static bool add_surfaces(ImpactGraph *jam, const ClusterView *view, uint32_t member) {
+    System *system = &view->courses->system;
+    const BallStepper *stepper = system->records[view->members[member].ball].stepper;
+    if (!stepper)
+        return true;
+    if (!ball_stepper_find_contacts(stepper, &system->scratch))
+        return false;
+    const Manifold *manifold = &system->scratch.solver.manifold;
+    const real tolerance = closing_tolerance(system, view->members[member].incoming, VEC3_ZERO);
+    for (int i = 0; i < manifold->count; i++)
+        if (!ARRAY_PUSH(jam->pairs, ((ImpactPair){member, (uint32_t)view->graph.bodies.count,
+                                                  manifold->contacts[i].normal, .tolerance = tolerance})))
+            return false;
+    return true;
+}
+
+// The limit of ever more rounds that each lose a little: one with no rebound, on the balls and the surfaces
+// at once.
+static bool solve_jam(const ClusterView *view, ImpactGraph *jam, Problem *problem) {
+    const uint32_t count = (uint32_t)view->graph.bodies.count;
+    if (!halt_members(view, problem))
+        return false;
+    jam->bodies.count = jam->pairs.count = 0;
+    bool ok = ARRAY_APPEND(jam->bodies, view->graph.bodies) && ARRAY_APPEND(jam->pairs, view->graph.pairs) &&
+              ARRAY_PUSH(jam->bodies, (ImpactBody){.inverse_mass = 0});
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = add_surfaces(jam, view, i);
+    if (!ok)
+        return OUT_OF_MEMORY(problem);
+    pair_impact_solve(jam, (PairLaw){0});
+    memcpy(view->graph.bodies.items, jam->bodies.items, count * sizeof *jam->bodies.items);
+    for (uint32_t i = 0; i < count; i++)
+        if (!pile_is_asleep(&view->courses->pile, view->members[i].ball) &&
+            !pile_note_jam(&view->courses->pile, view->members[i].ball, problem))
+            return false;
+    return true;
+}
+
+// A ball that rounds have stopped is at rest, though they leave it the rounding of the speeds.
+static Vec3 without_residue(Vec3 velocity, real residue) {
+    return (Vec3){fabs(velocity.x) > residue ? velocity.x : 0, fabs(velocity.y) > residue ? velocity.y : 0,
+                  fabs(velocity.z) > residue ? velocity.z : 0};
+}
+
+static bool launch_members(const ClusterView *view, Problem *problem) {
+    Courses *courses = view->courses;
+    real residue = 0;
+    for (size_t i = 0; i < view->graph.pairs.count; i++)
+        residue = larger(residue, view->graph.pairs.items[i].tolerance);
+    for (size_t i = 0; i < view->graph.bodies.count; i++) {
+        const uint32_t ball = view->members[i].ball;
+        Twist twist = view->graph.bodies.items[i].twist;
+        twist.linear = without_residue(twist.linear, residue);
+        if (view->graph.bodies.items[i].inverse_mass > 0 &&
+            !(courses->pile.balls && pile_falls_asleep(&courses->pile, ball, &twist)
+                  ? course_put_to_sleep(courses, ball, twist, problem)
+                  : course_launch(courses, ball, &twist, problem)))
+            return false;
+    }
+    return true;
+}
+
+bool round_play(Round *round, Courses *courses, const uint32_t *seeds, size_t count, Problem *problem) {
+    if (!gather(round, courses, seeds, count, problem))
+        return false;
+    if (!ARRAY_RESERVE(round->verdicts, round->graph.pairs.count))
+        return OUT_OF_MEMORY(problem);
+    for (size_t i = 0; i < round->members.count; i++)
+        courses->system.records[round->members.items[i].ball].member = NO_BALL;
+    ClusterView view = {courses, round->graph, round->members.items, round->verdicts.items};
+    for (const Cluster *cluster = round->clusters.items;
+         cluster < round->clusters.items + round->clusters.count; cluster++) {
+        view.graph.bodies.count = cluster->members;
+        view.graph.pairs.count = cluster->pairs;
+        if (cluster->pairs > 0 &&
+            !((cluster->is_jam ? solve_jam(&view, &round->jam, problem) : solve_hits(&view, problem)) &&
+              launch_members(&view, problem)))
+            return false;
+        view.graph.bodies.items += cluster->members;
+        view.graph.pairs.items += cluster->pairs;
+        view.members += cluster->members;
+    }
+    return true;
+}
+
+void round_free(Round *round) {
+    free(round->graph.bodies.items);
+    free(round->graph.pairs.items);
+    free(round->jam.bodies.items);
+    free(round->jam.pairs.items);
+    free(round->members.items);
+    free(round->clusters.items);
+    free(round->verdicts.items);
+    free(round->nearby.items);
+}

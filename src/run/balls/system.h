@@ -1,0 +1,127 @@
+// The state of a run with several balls. A ball is not moved until something happens to it: it has a path,
+// which gives its place at any time.
+#ifndef RUN_BALLS_SYSTEM_H
+#define RUN_BALLS_SYSTEM_H
+
+#include "run/balls/ball_stepper.h"
+#include "run/balls/calendar.h"
+#include "run/balls/cell_list.h"
+
+// Centres this many diameters apart are still neighbours, since a pile counts small gaps as touching.
+#define REACH_DIAMETERS 1.05
+
+// What a search for hits reads of each neighbour: one cache line. The position is that of the image in the
+// cell list.
+typedef struct {
+    Vec3 position, velocity; // at the start of its path
+    real time;               // of that start
+    real radius;
+} Particle;
+
+typedef enum {
+    PATH_FREE_FALL, // under gravity alone, so that the Particle says all
+    PATH_SEGMENT,   // any other segment of its stepper
+    PATH_FIXED,     // between two paths, or asleep: see pile.h
+    PATH_NONE,      // it has left the run
+} PathKind;
+
+// The first hit that a ball foresees. It is stale once the partner's path has changed.
+typedef struct {
+    real time;
+    uint32_t partner, version;
+} PairEvent;
+
+// The rest of a ball's state.
+typedef struct {
+    PairEvent hit;
+    real crossing; // the time at which it leaves its cell
+    real due;      // that of its stepper's next event
+    real last_hit;
+    uint64_t bounces;
+    // NULL while it flies clear of everything. A stepper is large, and one with no history can be made again.
+    BallStepper *stepper;
+    uint32_t version; // counts its paths
+    uint32_t member;  // its place in the round that is being gathered, or NO_BALL
+    uint32_t bounced; // its place among those with a bounce at this instant, if it has one
+    uint32_t streak;  // instants in a row with a hit soon after the last: see pile.h
+    uint16_t stalls;  // hits in a row with no time between them
+    CellFace face;    // that it leaves its cell by
+    uint8_t path;     // a PathKind
+    bool has_changed; // and its next events are yet to be found
+    bool at_rest;     // as the rows have it
+    CellPlace cell;
+    int32_t image[3]; // the periods from the Particle's position to the true one
+    Vec3 spin;        // at the start of its path
+} BallRecord;
+
+typedef struct {
+    const Geometry *geometry;
+    const Shot *shot;
+    uint32_t count;
+    Particle *particles;
+    BallRecord *records;
+    uint32_t off_free_fall; // how many have a PATH_SEGMENT or a PATH_FIXED
+    real now;
+    real top_speed;
+    real reach;  // the furthest apart that two centres are neighbours; 0 if no two balls can meet
+    Vec3 period; // of the cell list
+    CellList cells;
+    uint64_t crowding, crowding_max; // balls found in overfull cells, and how many call for a new cell list
+    Calendar calendar;
+    Scratch scratch;
+} System;
+
+// Every ball is in free fall from its start. False when memory runs out. Close it whether or not this
+// succeeds.
+bool system_open(System *system, const Geometry *geometry, const Shot *shot);
+void system_close(System *system);
+
+// Makes a cell list that suits where the balls are now. False when memory runs out.
+bool system_file_balls(System *system);
+
+// Moves a ball into the cell that it has reached.
+void system_cross(System *system, uint32_t ball);
+
+// Stale hits are told by the version that this gives it.
+void system_set_path(System *system, uint32_t ball, PathKind path);
+
+static inline bool system_has_come(const System *system, real time) {
+    return time - system->now <= SAME_TIME * system->now;
+}
+
+static inline bool system_is_stale(const System *system, const PairEvent *hit) {
+    return system->records[hit->partner].version != hit->version;
+}
+
+// From a Particle's position to the true one.
+static inline Vec3 system_image_shift(const System *system, uint32_t ball) {
+    const int32_t *image = system->records[ball].image;
+    return vec3_times(system->period, (Vec3){image[0], image[1], image[2]});
+}
+
+// The whole of a ball's path, and its spin, from the Particle's time and position.
+void system_path(const System *system, uint32_t ball, Trajectory *path, Trajectory *spin);
+
+// What is left of the path now, with the time from now for its s if it is a parabola.
+void system_path_ahead(const System *system, uint32_t ball, Trajectory *path);
+
+typedef struct {
+    Vec3 position; // as in a Particle
+    Twist twist;
+} Kinematics;
+
+Kinematics system_state_off_free_fall(const System *system, uint32_t ball, real time);
+
+static inline Kinematics system_state(const System *system, uint32_t ball, real time) {
+    const Particle *particle = &system->particles[ball];
+    const BallRecord *record = &system->records[ball];
+    if (record->path != PATH_FREE_FALL)
+        return system_state_off_free_fall(system, ball, time);
+    const Vec3 gravity = system->shot->world.gravity;
+    const real elapsed = time - particle->time;
+    return (Kinematics){
+        vec3_madd(particle->position, vec3_madd(particle->velocity, gravity, elapsed / 2), elapsed),
+        {vec3_madd(particle->velocity, gravity, elapsed), record->spin}};
+}
+
+#endif

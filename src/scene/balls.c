@@ -1,0 +1,65 @@
+#include "scene/balls.h"
+
+#include <stdlib.h>
+
+bool balls_add(Balls *balls, const Ball *ball, real count, char *name, Problem *problem) {
+    if (name && !ARRAY_PUSH(balls->names, ((BallName){(uint32_t)balls->list.count, name}))) {
+        free(name);
+        return OUT_OF_MEMORY(problem);
+    }
+    if ((real)balls->list.count + count > BALLS_MAX)
+        return REFUSE(problem, "a scene may have %d balls at most", BALLS_MAX);
+    const size_t total = balls->list.count + (size_t)count;
+    if (!ARRAY_RESERVE(balls->list, total))
+        return OUT_OF_MEMORY(problem);
+    while (balls->list.count < total)
+        balls->list.items[balls->list.count++] = *ball;
+    return true;
+}
+
+bool balls_add_first(Balls *balls, const Ball *ball, Problem *problem) {
+    if (!balls_add(balls, ball, 1, NULL, problem))
+        return false;
+    memmove(balls->list.items + 1, balls->list.items, (balls->list.count - 1) * sizeof *ball);
+    balls->list.items[0] = *ball;
+    for (size_t i = 0; i < balls->names.count; i++)
+        balls->names.items[i].ball++;
+    for (size_t i = 0; i < balls->random.count; i++)
+        balls->random.items[i].first++;
+    return true;
+}
+
+void balls_complete(Balls *balls, const Ball *usual) {
+    for (size_t i = 0; i < balls->list.count; i++) {
+        Ball *ball = &balls->list.items[i];
+        ball->radius = isnan(ball->radius) ? usual->radius : ball->radius;
+        ball->mass = isnan(ball->mass) ? usual->mass : ball->mass;
+        ball->inertia = isnan(ball->inertia) ? usual->inertia : ball->inertia;
+    }
+}
+
+static int by_ball(const void *a, const void *b) {
+    const uint32_t first = ((const BallName *)a)->ball, second = ((const BallName *)b)->ball;
+    return (first > second) - (first < second);
+}
+
+const char *ball_given_name(const Balls *balls, uint32_t ball) {
+    if (!balls || balls->names.count == 0)
+        return NULL;
+    const BallName *found =
+        bsearch(&(BallName){ball, NULL}, balls->names.items, balls->names.count, sizeof *found, by_ball);
+    return found ? found->name : NULL;
+}
+
+const char *ball_name(const Balls *balls, uint32_t ball, NameBuffer *buffer) {
+    const char *given = ball_given_name(balls, ball);
+    return given ? given : default_name("ball", ball + 1, buffer);
+}
+
+void balls_free(Balls *balls) {
+    for (size_t i = 0; i < balls->names.count; i++)
+        free(balls->names.items[i].name);
+    free(balls->names.items);
+    free(balls->list.items);
+    free(balls->random.items);
+}
