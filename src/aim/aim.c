@@ -73,7 +73,7 @@ static void search_few_bounces(const Aim *aim, size_t threads, Findings *all) {
 // On a bare plane there is one putt to each place, unless the spin outdoes the launch.
 static bool has_the_only_putt(const Aim *aim, const Solutions *found) {
     const Ball *ball = &aim->shot.ball;
-    return found->count > 0 && aim_is_on_a_bare_plane(aim) &&
+    return found->count > 0 && shot_ball_count(&aim->shot) == 1 && aim_is_on_a_bare_plane(aim) &&
            ball->radius * vec3_length(vec3_across(ball->spin, aim->floor.normal)) <
                found->items[0].pass.launch.speed;
 }

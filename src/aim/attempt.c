@@ -12,6 +12,8 @@ enum { PASSES_MAX = 500 }; // in one attempt
 // The work of each thing, in proportion to the time that it was measured to take.
 enum {
     RUN_WORK = 5,
+    BALL_WORK = 20, // for each ball of several
+    PATH_WORK = 6,  // more for each of their paths
     LINE_WORK = 2,
     CURVE_WORK = 6, // and one for each degree
     FORCE_SAMPLE_WORK = 18,
@@ -30,6 +32,7 @@ typedef struct {
     Effort effort;
     Pass latest;   // the ball where the last trajectory ended, and its leg
     bool in_leg;   // there has been a trajectory since the last bounce
+    bool struck;   // see aim_counts_bounce
     bool receding; // from the target
     bool measures; // the length of the path
     Vec3 position; // at the last event
@@ -143,11 +146,17 @@ static void find_passes(PassFinder *finder, const Trajectory *path, real time) {
     finder->in_leg = true;
 }
 
+// A ball that is yet to be hit tells nothing of the launch.
+static bool is_under_way(const PassFinder *finder, uint32_t ball) {
+    return ball == finder->aim->goal.ball && (ball == 0 || finder->struck);
+}
+
 static bool follow_trajectory(void *context, uint32_t ball, const Trajectory *path, real time) {
     PassFinder *finder = context;
-    if (!finder->aim->goal.rest)
+    if (!finder->aim->goal.rest && is_under_way(finder, ball))
         find_passes(finder, path, time);
-    finder->work += (uint64_t)(path->degree < 2 ? LINE_WORK : CURVE_WORK + path->degree);
+    finder->work += (uint64_t)(path->degree < 2 ? LINE_WORK : CURVE_WORK + path->degree) +
+                    (finder->aim->shot.balls ? PATH_WORK : 0);
     return goes_on(finder);
 }
 
@@ -177,6 +186,21 @@ static void begin_leg(Pass *leg, const Aim *aim, const Row *bounce) {
     leg->heading = vec3_unit_or_zero(bounce->velocity);
 }
 
+// It is no bounce, but it too makes another kind of path. A rest before it was not the last.
+static void note_hit_by_ball(PassFinder *finder, const Row *hit) {
+    Pass *leg = &finder->latest;
+    end_leg(finder);
+    if (finder->aim->goal.rest)
+        finder->passes->count = 0;
+    finder->at_rest = false;
+    for (int i = 0; i < hit->surfaces->count; i++) {
+        leg->route = hash_in(leg->route, hit->surfaces->index[i]);
+        leg->banks = hash_in(leg->banks, hit->surfaces->index[i]);
+    }
+    leg->faces = hash_in(leg->faces, leg->route);
+    leg->heading = vec3_unit_or_zero(hit->velocity);
+}
+
 static void come_to_rest(PassFinder *finder, const Row *rest) {
     finder->at_rest = true;
     finder->latest.along = VEC3_ZERO;
@@ -187,15 +211,24 @@ static void come_to_rest(PassFinder *finder, const Row *rest) {
     note_pass(finder);
 }
 
-static bool follow_row(void *context, const Row *row) {
-    PassFinder *finder = context;
+static void follow_aimed_ball(PassFinder *finder, const Row *row) {
     finder->position = row->position;
     finder->length = row->event == EVENT_ESCAPE ? INFINITY : row->distance;
     if (row->event == EVENT_SLIDE || row->event == EVENT_ROLL || row->event == EVENT_LEAVE)
         finder->latest.in_contact = row->event != EVENT_LEAVE;
-    if (row->event == EVENT_REST)
+    if (row->event == EVENT_REST && is_under_way(finder, row->ball))
         come_to_rest(finder, row);
-    if (aim_counts_bounce(finder->aim, row)) {
+    else if (row->event == EVENT_REST)
+        finder->at_rest = true;
+    if (row_is_hit_by_ball(row))
+        note_hit_by_ball(finder, row);
+}
+
+static bool follow_row(void *context, const Row *row) {
+    PassFinder *finder = context;
+    if (row->ball == finder->aim->goal.ball)
+        follow_aimed_ball(finder, row);
+    if (aim_counts_bounce(finder->aim, row, &finder->struck)) {
         end_leg(finder);
         begin_leg(&finder->latest, finder->aim, row);
     }
@@ -230,7 +263,8 @@ static void follow(PassFinder *finder, Polar launch) {
     if (finder->failed && launch.speed <= WHIRL_SPEEDS * aim->speed)
         finder->tally->failure = launch;
     end_leg(finder);
-    finder->tally->work += RUN_WORK + work_so_far(finder);
+    finder->tally->work +=
+        RUN_WORK + (shot.balls ? BALL_WORK * (uint64_t)shot_ball_count(&shot) : 0) + work_so_far(finder);
     finder->tally->cut_short |= finder->cut_short && !only_whirls(finder);
 }
 

@@ -9,14 +9,14 @@ static bool note_bounce(void *context, const Row *row) {
 }
 
 static bool end_at_once(void *context, uint32_t ball, const Trajectory *path, real time) {
-    (void)context, (void)path, (void)time;
+    (void)context, (void)ball, (void)path, (void)time;
     return false;
 }
 
 // Throws the ball down, and failing that along each axis, to see if it bounces at once.
 Floor floor_find(const Geometry *geometry, const Shot *shot) {
     Floor floor = {0};
-    Shot probe = *shot;
+    Shot probe = shot_alone(shot, 0);
     probe.schedule.bounces = 1;
     for (int i = 0; i <= 6 && !floor_exists(&floor); i++) {
         const Vec3 direction = i == 0 ? shot->world.gravity : vec3_scale(vec3_axis(i % 3), i % 2 ? 1 : -1);

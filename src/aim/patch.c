@@ -114,13 +114,13 @@ static bool are_rivals(const Aim *aim, const Pass *a, const Pass *b) {
     return passes_agree(a, b, SPREAD_MAX) && vec3_distance(a->along, b->along) < SPREAD_MAX;
 }
 
-// Such as one of the thousand tiny hops after a launch along the floor.
+// Such as one of the thousand tiny hops after a launch along the floor. Another ball may speed it up.
 static bool is_too_early(const Pass *pass, const Aim *aim) {
     const World *world = &aim->shot.world;
     const Ball *ball = &aim->shot.ball;
     const real top_speed = pass->launch.speed + ball->radius * vec3_length(ball->spin) +
                            vec3_length(world->air.wind) + vec3_length(world->gravity) * pass->time;
-    return pass->miss > REACH_MARGIN * top_speed * pass->time;
+    return shot_ball_count(&aim->shot) == 1 && pass->miss > REACH_MARGIN * top_speed * pass->time;
 }
 
 // If a hit is near, so are launches that get past the target, and they show the way better.

@@ -31,8 +31,13 @@ static inline bool aim_is_level(const Aim *aim, Vec3 direction) {
     return floor_is_along(&aim->floor, vec3_unit(direction), ROUNDING);
 }
 
+// The one that must get to the target, as it starts.
+static inline const Ball *aim_ball(const Aim *aim) {
+    return shot_ball(&aim->shot, aim->goal.ball);
+}
+
 static inline bool aim_starts_on_target(const Aim *aim) {
-    return vec3_distance(aim->shot.ball.position, aim->goal.target) <= AIM_HIT * aim->size;
+    return vec3_distance(aim_ball(aim)->position, aim->goal.target) <= AIM_HIT * aim->size;
 }
 
 // Such a search leaves out most directions, and is expected to answer at once.
@@ -45,9 +50,18 @@ static inline bool aim_is_on_a_bare_plane(const Aim *aim) {
     return floor_exists(&aim->floor) && solids->planes.count == 1 && !layer_has_bvh(solids);
 }
 
-// Under :flat, a landing on the floor is no bounce.
-static inline bool aim_counts_bounce(const Aim *aim, const Row *row) {
-    return row->event == EVENT_BOUNCE && !(aim->goal.flat && floor_is_only_landing(&aim->floor, row));
+static inline bool row_is_hit_by_ball(const Row *row) {
+    return row->event == EVENT_BOUNCE && row->surfaces->index[row->surfaces->count - 1] >= FIRST_BALL_INDEX;
+}
+
+// The bounces that count are off surfaces: those of the ball that must get there, and those of the thrown one
+// until the other is `struck`, which starts false. Under :flat, a landing on the floor is no bounce.
+static inline bool aim_counts_bounce(const Aim *aim, const Row *row, bool *struck) {
+    const bool is_aimed = row->ball == aim->goal.ball;
+    *struck |= is_aimed && row_is_hit_by_ball(row);
+    return row->event == EVENT_BOUNCE && !row_is_hit_by_ball(row) &&
+           (is_aimed || (row->ball == 0 && !*struck && vec3_is_zero(aim_ball(aim)->velocity))) &&
+           !(aim->goal.flat && floor_is_only_landing(&aim->floor, row));
 }
 
 #endif

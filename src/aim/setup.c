@@ -12,8 +12,9 @@ enum { RELIEF_HALVINGS = 10 };
     "a flat launch runs along the solid surface that the ball starts on, and it touches none; put it on one with --pos"
 
 static real size_of(const Geometry *geometry, const Shot *shot, Vec3 target) {
-    real size =
-        larger(geometry->solids.size, larger(vec3_largest(shot->ball.position), vec3_largest(target)));
+    real size = larger(geometry->solids.size, vec3_largest(target));
+    for (uint32_t i = 0; i < shot_ball_count(shot); i++)
+        size = larger(size, vec3_largest(shot_ball(shot, i)->position));
     for (size_t i = 0; i < geometry->solids.planes.count; i++)
         size = larger(size, vec3_largest(geometry->solids.planes.items[i].flat.corner[0]));
     return size;
@@ -32,9 +33,14 @@ static real natural_speed(const Aim *aim) {
 
 static bool is_planar(const Aim *aim) {
     const Shot *shot = &aim->shot;
-    return !layer_is_deep(&aim->geometry->solids) && aim->goal.target.z == shot->ball.position.z &&
-           shot->world.gravity.z == 0 && shot->world.air.wind.z == 0 && shot->ball.spin.x == 0 &&
-           shot->ball.spin.y == 0;
+    for (uint32_t i = 0; i < shot_ball_count(shot); i++) {
+        const Ball *ball = shot_ball(shot, i);
+        if (ball->position.z != aim->goal.target.z || ball->spin.x != 0 || ball->spin.y != 0 ||
+            (i > 0 && ball->velocity.z != 0))
+            return false;
+    }
+    return !layer_is_deep(&aim->geometry->solids) && shot->world.gravity.z == 0 &&
+           shot->world.air.wind.z == 0;
 }
 
 // Sets what follows from the target.
@@ -59,7 +65,7 @@ static void follow_relief(Aim *aim) {
     for (int halvings = RELIEF_HALVINGS; way > 0 && halvings >= 0; halvings--) {
         const real height = ldexp(way, -halvings);
         Vec3 centre = vec3_madd(aim->goal.target, up, height);
-        if (floor_lower_onto(&aim->floor, aim->geometry, aim->shot.ball.radius, vec3_scale(up, -height - way),
+        if (floor_lower_onto(&aim->floor, aim->geometry, aim_ball(aim)->radius, vec3_scale(up, -height - way),
                              &centre)) {
             aim->goal.target.z = centre.z;
             return;
@@ -69,7 +75,7 @@ static void follow_relief(Aim *aim) {
 
 // On a floor across z, the two numbers of a target are a place on the floor.
 static void put_target_on_floor(Aim *aim) {
-    const Vec3 start = aim->shot.ball.position;
+    const Vec3 start = aim_ball(aim)->position;
     Vec3 way = vec3_with(vec3_sub(aim->goal.target, start), 2, 0);
     if (aim->goal.has_z || !floor_lift(&aim->floor, vec3_axis(2), &way))
         return;
@@ -121,7 +127,7 @@ static bool can_stop_the_ball(const Aim *aim, Material material) {
 
 static bool can_come_to_rest(const Aim *aim) {
     const World *world = &aim->shot.world;
-    bool stops = world->air.damping > 0;
+    bool stops = world->air.damping > 0 || shot_ball_count(&aim->shot) > 1;
     for (size_t i = 0; i < aim->geometry->surface_count; i++)
         stops |= can_stop_the_ball(aim, surface_material(&aim->geometry->surfaces[i], &world->material));
     return stops;
@@ -129,6 +135,8 @@ static bool can_come_to_rest(const Aim *aim) {
 
 static Ending let_go_at_target(const Aim *aim) {
     Aim there = *aim;
+    there.shot = shot_alone(&aim->shot, aim->goal.ball);
+    there.goal.ball = 0;
     there.shot.ball.position = aim->goal.target;
     there.shot.ball.spin = VEC3_ZERO;
     there.bounces = UINT64_MAX;
@@ -171,7 +179,8 @@ bool aim_set_up(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal
         aim->shot.schedule.time = INFINITY;
     measure(aim);
     aim->floor = floor_of(aim);
+    const Shot alone = shot_alone(shot, goal->ball);
     return (!goal->flat || make_flat(aim, problem)) &&
-           run_check_target(geometry, shot, aim->goal.target, problem) && check_bounds(aim, problem) &&
+           run_check_target(geometry, &alone, aim->goal.target, problem) && check_bounds(aim, problem) &&
            (!goal->rest || check_rest(aim, problem));
 }

@@ -16,7 +16,7 @@ real speed_at_octave(const Aim *aim, real octave) {
 }
 
 static bool stops_short(const Aim *aim, const Ending *ending) {
-    return ending->length < SHORT_SHARE * vec3_distance(aim->goal.target, aim->shot.ball.position);
+    return ending->length < SHORT_SHARE * vec3_distance(aim->goal.target, aim_ball(aim)->position);
 }
 
 static bool is_lost(const Aim *aim, const Ending *ending) {

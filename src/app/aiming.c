@@ -12,7 +12,7 @@ typedef struct {
     const Aim *aim;
     ARRAY(SurfaceSet) path;
     Vec3 end;
-    bool out_of_memory;
+    bool struck, out_of_memory;
 } Replay;
 
 // A flat shot is on the floor all the time, so that is no part of its path.
@@ -26,8 +26,9 @@ static SurfaceSet surfaces_met(const Aim *aim, const SurfaceSet *all) {
 
 static bool note_row(void *context, const Row *row) {
     Replay *replay = context;
-    replay->end = row->position;
-    replay->out_of_memory |= aim_counts_bounce(replay->aim, row) &&
+    if (row->ball == replay->aim->goal.ball)
+        replay->end = row->position;
+    replay->out_of_memory |= aim_counts_bounce(replay->aim, row, &replay->struck) &&
                              !ARRAY_PUSH(replay->path, surfaces_met(replay->aim, row->surfaces));
     return true;
 }
@@ -54,6 +55,7 @@ static real replay_miss(Replay *replay, const Pass *pass, int digits) {
     const Shot shot = shot_of(aim, pass, digits);
     Problem ignored;
     replay->path.count = 0;
+    replay->struck = false;
     return run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = note_row, replay}, &ignored) &&
                    replay->path.count >= pass->bounces
                ? vec3_distance(replay->end, aim->goal.target)
@@ -98,7 +100,9 @@ static Row launch_row(const App *app, const Aim *aim, const Pass *pass, ShotTag 
     tag->angle = angle_of(ball.velocity);
     if (app->heading)
         split_off_heading(&app->table, aim->goal.heading, &ball, tag);
-    return (Row){EVENT_START, pass->time, ball.position, ball.velocity, ball.spin, .bounces = pass->bounces};
+    return (Row){EVENT_START,       pass->time, ball.position,
+                 ball.velocity,     ball.spin,  .bounces = pass->bounces,
+                 .shot = &aim->shot};
 }
 
 // Unless the user has chosen the digits, a launch too delicate for the usual ones gets them all.
@@ -124,7 +128,7 @@ static bool draw_path(const App *app, Picture *picture, const Aim *aim, const Pa
     Caption caption = {0};
     caption_add(&caption, "%" PRIu64 ": t = %.3g%s", tag.number, (double)pass->time,
                 pass->bounces > 0 ? ", " : "");
-    caption_add_surfaces(&caption, aim->geometry->surfaces, tag.path, pass->bounces);
+    caption_add_surfaces(&caption, &app->table.names, tag.path, pass->bounces);
     const Row row = launch_row(app, aim, pass, &tag);
     return picture->plot ? picture_plot_row(picture, &row, tag, &caption, problem)
                          : picture_add(picture, &shot, tag.number, &caption, problem);

@@ -54,7 +54,8 @@ static void tell_nearest(const Aim *aim, const Answer *answer, Problem *problem)
                     "the ball starts on the target; to bring it back there, allow --bounces");
     else if (isinf(nearest->miss) || (!aim->goal.finds_direction && nearest->time == 0))
         problem_set(problem, STATUS_MISSED, "%s",
-                    !aim->goal.rest     ? "the ball never comes towards it"
+                    aim->goal.ball > 0  ? "no launch hits the ball that is to get there"
+                    : !aim->goal.rest   ? "the ball never comes towards it"
                     : answer->cut_short ? "the ball did not come to rest on any path that was followed"
                                         : NEVER_RESTS ", or more --bounces");
     else if (answer->runs_away && nearest->miss <= PROMISED_MISS * aim->size)

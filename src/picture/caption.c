@@ -1,7 +1,5 @@
 #include "picture/caption.h"
 
-#include "output/label.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -47,9 +45,9 @@ static bool drain_once(void *caption, const char *text, size_t length) {
     return false;
 }
 
-void caption_add_surfaces(Caption *caption, const Surface *surfaces, const SurfaceSet *sets, uint64_t count) {
+void caption_add_surfaces(Caption *caption, const SceneNames *names, const SurfaceSet *sets, uint64_t count) {
     char draft[DRAFT_BYTES];
     Buffer out = buffer_on(draft, sizeof draft, drain_once, caption);
-    label_write_surfaces(&out, surfaces, sets, count);
+    label_write_surfaces(&out, names, sets, count);
     buffer_flush(&out);
 }

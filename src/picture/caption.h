@@ -3,8 +3,7 @@
 #define PICTURE_CAPTION_H
 
 #include "base/utf8.h"
-#include "scene/surface.h"
-#include "scene/surface_set.h"
+#include "output/label.h"
 
 enum { CAPTION_MAX = 48 }; // columns, after which it ends in dots
 
@@ -21,6 +20,6 @@ void caption_add(Caption *caption, const char *format, ...) PRINTF_LIKE(2);
 Caption caption_without_detail(const Caption *caption);
 
 // As label_write_surfaces has them.
-void caption_add_surfaces(Caption *caption, const Surface *surfaces, const SurfaceSet *sets, uint64_t count);
+void caption_add_surfaces(Caption *caption, const SceneNames *names, const SurfaceSet *sets, uint64_t count);
 
 #endif

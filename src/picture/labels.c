@@ -81,7 +81,7 @@ static void ink_lines(Sheet *sheet, const Track *tracks, size_t count) {
              i++)
             ink_line(sheet, outline->points.items[i - 1], outline->points.items[i], COST_SURFACE);
     for (const Track *track = tracks; track < tracks + count; track++)
-        for (size_t i = 1; i < track->line.count; i++)
+        for (size_t i = 1; !track->in_crowd && i < track->line.count; i++)
             if (!track->line.items[i].after_gap)
                 ink_line(sheet, track->line.items[i - 1].at, track->line.items[i].at, COST_PATH);
 }

@@ -1,6 +1,8 @@
 #include "picture/picture.h"
 
+#include "picture/ball_tracks.h"
 #include "picture/viewpoint.h"
+#include "scene/period.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,7 +15,8 @@ enum { TRACKS_MAX = 500, SCATTERED_TRACKS_MAX = 20000, POINTS_MAX = 60000, MARKS
 #define NOTE "bounce: note: the picture "
 
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target) {
-    return (Picture){geometry, shot, target, {.window = AABB_EVERYWHERE}, .stride = 1, .period = 1};
+    return (Picture){geometry,         shot,        target,     {.window = AABB_EVERYWHERE},
+                     .tracks_each = 1, .stride = 1, .period = 1};
 }
 
 void picture_free(Picture *picture) {
@@ -32,8 +35,13 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b == 0 ? a : common_divisor(b, a % b);
 }
 
-static size_t tracks_max(const Picture *picture) {
-    return picture->plot && plot_is_scatter(picture->plot) ? SCATTERED_TRACKS_MAX : TRACKS_MAX;
+static size_t shots_within(const Picture *picture, size_t tracks) {
+    return tracks > picture->tracks_each ? tracks / picture->tracks_each : 1;
+}
+
+static size_t shots_max(const Picture *picture) {
+    return shots_within(picture,
+                        picture->plot && plot_is_scatter(picture->plot) ? SCATTERED_TRACKS_MAX : TRACKS_MAX);
 }
 
 // So the shots stay evenly spread, though no one knows how many are to come. A stride that shared a factor
@@ -55,49 +63,106 @@ static void thin_out(Picture *picture) {
 }
 
 void picture_expect(Picture *picture, uint64_t shots) {
-    while ((shots - 1) / picture->stride >= tracks_max(picture))
+    picture->tracks_each = ball_tracks_count(picture->shot, picture->plot);
+    while ((shots - 1) / picture->stride >= shots_max(picture))
         thin_out(picture);
 }
 
-// Takes over its memory, also when it fails.
-static bool keep(Picture *picture, Track *track, Problem *problem) {
-    if (!ARRAY_PUSH(picture->tracks, *track)) {
-        track_free(track);
+// Room after the picture's tracks for those of one more shot. They count once they are kept.
+static bool add_tracks(Picture *picture, size_t count, ShotTracks *tracks, Problem *problem) {
+    if (!ARRAY_RESERVE(picture->tracks, picture->tracks.count + count))
         return OUT_OF_MEMORY(problem);
-    }
-    picture->points += track->line.count + track->dots.count;
-    while (picture->tracks.count > tracks_max(picture) ||
-           (picture->points > POINTS_MAX && picture->tracks.count > FEW_TRACKS))
-        thin_out(picture);
+    picture->tracks_each = count;
+    *tracks = (ShotTracks){picture->tracks.items + picture->tracks.count, count};
     return true;
+}
+
+static void keep(Picture *picture, ShotTracks tracks) {
+    for (const Track *track = tracks.items; track < tracks.items + tracks.count; track++)
+        picture->points += track->line.count + track->dots.count;
+    picture->tracks.count += tracks.count;
+    for (size_t shots; shots = picture->tracks.count / tracks.count,
+                       shots > shots_max(picture) ||
+                           (picture->points > POINTS_MAX && shots > shots_within(picture, FEW_TRACKS));)
+        thin_out(picture);
+}
+
+// The cell of a periodic scene that the balls start in, as a user would draw it: from 0, or round 0.
+static Vec3 cell_centre(const Picture *picture) {
+    Aabb starts = AABB_EMPTY;
+    for (uint32_t i = 0; i < shot_ball_count(picture->shot); i++)
+        starts = aabb_including(starts, shot_ball(picture->shot, i)->position);
+    return period_shift(vec3_scale(picture->geometry->period, 0.5), aabb_centre(starts));
+}
+
+static Aabb cell_of(const Picture *picture) {
+    const Aabb cell = period_box(picture->geometry->period, 0.5);
+    const Vec3 centre = cell_centre(picture);
+    return (Aabb){vec3_add(cell.min, centre), vec3_add(cell.max, centre)};
+}
+
+// Balls that had gone on into other copies would seem to hit nothing.
+static bool is_wrapped(const Picture *picture) {
+    return geometry_repeats(picture->geometry) && shot_ball_count(picture->shot) > 1;
+}
+
+static bool record(Picture *picture, ShotTracks tracks, Problem *problem) {
+    const bool wrapped = is_wrapped(picture);
+    const bool ok =
+        tracks_record(tracks, picture->geometry, wrapped ? AABB_EVERYWHERE : picture->framing.window,
+                      picture->touched, problem);
+    const Vec3 centre = wrapped ? cell_centre(picture) : VEC3_ZERO;
+    for (Track *track = tracks.items; wrapped && track < tracks.items + tracks.count; track++)
+        if (track->line.count > 0 &&
+            !track_wrap(track, centre, picture->geometry->period, POINTS_MAX / tracks.count))
+            return OUT_OF_MEMORY(problem);
+    return ok;
 }
 
 bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
                  Problem *problem) {
+    ShotTracks tracks;
     if (!picture->touched && !(picture->touched = calloc(picture->geometry->surface_count + 1, sizeof(bool))))
         return OUT_OF_MEMORY(problem);
-    Track track = {number, *caption, .shot = *shot};
-    const bool ok =
-        track_record(&track, picture->geometry, picture->framing.window, picture->touched, problem);
-    if (track.line.count > 0)
-        return keep(picture, &track, problem) && ok;
-    track_free(&track);
-    return OUT_OF_MEMORY(problem);
+    if (!add_tracks(picture, ball_tracks_count(shot, NULL), &tracks, problem))
+        return false;
+    ball_tracks_begin(tracks, shot, number, caption, NULL);
+    const bool ok = record(picture, tracks, problem);
+    keep(picture, tracks);
+    return ok;
 }
 
 bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
                        Problem *problem) {
-    Track track = {tag.number, *caption, *shot, .box = AABB_EMPTY};
+    ShotTracks tracks;
+    if (!add_tracks(picture, ball_tracks_count(shot, picture->plot), &tracks, problem))
+        return false;
+    ball_tracks_begin(tracks, shot, tag.number, caption, picture->plot);
     const bool ok =
-        plot_record(&track, picture->plot, picture->framing.window, picture->geometry, tag, problem);
-    return keep(picture, &track, problem) && ok;
+        plot_record(tracks, picture->plot, picture->framing.window, picture->geometry, tag, problem);
+    keep(picture, tracks);
+    return ok;
 }
 
 bool picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption,
                       Problem *problem) {
-    Track track = {tag.number, *caption, .box = AABB_EMPTY};
-    return (plot_add_dot(&track, picture->plot, row, tag) || OUT_OF_MEMORY(problem)) &&
-           keep(picture, &track, problem);
+    ShotTracks tracks;
+    if (!add_tracks(picture, 1, &tracks, problem))
+        return false;
+    *tracks.items = (Track){tag.number, *caption, .box = AABB_EMPTY};
+    const bool ok = plot_add_dot(tracks.items, picture->plot, row, tag) || OUT_OF_MEMORY(problem);
+    keep(picture, tracks);
+    return ok;
+}
+
+// Along the periodic axes only.
+static Aabb with_cell(Aabb box, Aabb cell) {
+    for (int axis = 0; axis < 3; axis++)
+        if (isfinite(vec3_get(cell.max, axis))) {
+            box.min = vec3_with(box.min, axis, smaller(vec3_get(box.min, axis), vec3_get(cell.min, axis)));
+            box.max = vec3_with(box.max, axis, larger(vec3_get(box.max, axis), vec3_get(cell.max, axis)));
+        }
+    return box;
 }
 
 // The target is on the paths.
@@ -106,10 +171,11 @@ static View choose_view(const Picture *picture) {
     Subject subject = {.box = picture->tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start}};
     for (size_t i = 0; i < picture->tracks.count; i++) {
         const Track *track = &picture->tracks.items[i];
-        subject.box = aabb_union(subject.box, aabb_grown(track->box, track->shot.ball.radius));
+        subject.box = aabb_union(subject.box, aabb_grown(track->box, track_ball(track)->radius));
         subject.escaping |= track->escapes;
         subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
     }
+    subject.box = with_cell(subject.box, cell_of(picture));
     View view = view_of_scene(picture->geometry, subject, picture->shot->world.gravity, &picture->framing);
     if (view.deep && picture->framing.view == VIEW_CHOSEN)
         viewpoint_choose(&view, picture->geometry, picture->tracks.items, picture->tracks.count);
@@ -118,13 +184,19 @@ static View choose_view(const Picture *picture) {
 
 // A run ends at its last event if the ball escapes, so that one is run again, to the edge of the view.
 static bool see_off(Picture *picture, Problem *problem) {
-    for (size_t i = 0; i < picture->tracks.count; i++) {
-        Track *track = &picture->tracks.items[i];
-        if (!track->escapes)
+    for (size_t first = 0; !is_wrapped(picture) && first < picture->tracks.count;
+         first += picture->tracks_each) {
+        const ShotTracks tracks = {&picture->tracks.items[first], picture->tracks_each};
+        Aabb bounds = view_range(&picture->view, 1);
+        bool escapes = false;
+        for (const Track *track = tracks.items; track < tracks.items + tracks.count; track++) {
+            bounds = aabb_union(bounds, aabb_grown(track->box, view_error(&picture->view).x));
+            escapes |= track->escapes;
+        }
+        if (!escapes || tracks.count < shot_ball_count(picture->shot))
             continue;
-        track->shot.world.bounds =
-            aabb_union(view_range(&picture->view, 1), aabb_grown(track->box, view_error(&picture->view).x));
-        if (!track_record(track, picture->geometry, picture->framing.window, picture->touched, problem))
+        tracks.items->shot.world.bounds = bounds;
+        if (!record(picture, tracks, problem))
             return false;
     }
     return true;
@@ -139,20 +211,30 @@ static Aabb range_of_paths(const Picture *picture) {
                   vec3_smaller(range.max, vec3_add(window.max, error))};
 }
 
-// An aimed shot ends on the target, which has its own mark.
+// Of the same ball in the shots before this track's; or NULL.
+static const Track *latest_marked(const Picture *picture, size_t track) {
+    while (track >= picture->tracks_each)
+        if (picture->tracks.items[track -= picture->tracks_each].has_start)
+            return &picture->tracks.items[track];
+    return NULL;
+}
+
+// An aimed shot ends on the target, which has its own mark, and several balls are drawn where they end.
 static void mark_ends(Picture *picture) {
     const Aabb range = range_of_paths(picture);
-    const Track *marked = NULL;
     for (size_t i = 0; i < picture->tracks.count; i++) {
         Track *track = &picture->tracks.items[i];
+        picture->in_crowd += track->in_crowd;
+        if (!track_shows_line(track))
+            continue;
+        const Track *marked = latest_marked(picture, i);
         const Vec3 start = track->line.items[0].at, end = track->line.items[track->line.count - 1].at;
         track->has_start =
             aabb_contains(range, start) &&
-            (!marked || marked->shot.ball.radius != track->shot.ball.radius ||
+            (!marked || track_ball(marked)->radius != track_ball(track)->radius ||
              vec3_distance(marked->line.items[0].at, start) > START_GAP * view_extent(&picture->view));
-        track->has_end =
-            aabb_contains(range, end) && !track->escapes && !track->cut_short && !picture->target;
-        marked = track->has_start ? track : marked;
+        track->has_end = aabb_contains(range, end) && !track->escapes && !track->cut_short &&
+                         !picture->target && picture->tracks_each == 1;
     }
     if (picture->target && !aabb_contains(range, *picture->target))
         picture->target = NULL;
@@ -197,11 +279,14 @@ static void note_paths(const Picture *picture, FILE *notes) {
     if (isfinite(cut))
         fprintf(notes, NOTE "ends a path early, at t = %g, for it has too many bounces or bends to draw\n",
                 (double)cut);
+    if (picture->tracks.count > 0 && picture->tracks_each < shot_ball_count(picture->shot) &&
+        !(picture->plot && plot_is_scatter(picture->plot)))
+        fprintf(notes, NOTE "shows only the first %zu balls\n", picture->tracks_each);
     if (picture->stride > 1)
         fprintf(notes, NOTE "shows only one shot in %" PRIu64 "\n", picture->stride);
     if (unmarked)
-        fprintf(notes, NOTE "marks only the first %zu %s of each shot\n", picture->marks_each,
-                picture->plot ? "rows" : "bounces");
+        fprintf(notes, NOTE "marks only the first %zu %s of each %s\n", picture->marks_each,
+                picture->plot ? "rows" : "bounces", picture->tracks_each > 1 ? "ball" : "shot");
 }
 
 static void note_surfaces(const Picture *picture, FILE *notes) {
@@ -218,7 +303,8 @@ static bool finish_scene(Picture *picture, Problem *problem) {
         return false;
     mark_ends(picture);
     if (!clip_tracks(picture) ||
-        !outline_build(&picture->outline, picture->geometry, picture->touched, picture->shot, &picture->view))
+        !outline_build(&picture->outline, picture->geometry, picture->touched, picture->shot,
+                       is_wrapped(picture) ? cell_of(picture) : AABB_EVERYWHERE, &picture->view))
         return OUT_OF_MEMORY(problem);
     labels_place(&picture->labels, &picture->view, &picture->outline, picture->tracks.items,
                  picture->tracks.count);

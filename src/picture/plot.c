@@ -7,10 +7,13 @@
 #include "picture/simplify.h"
 #include "picture/tolerance.h"
 
+#include <stdlib.h>
+
 #define PIECES 8 // of a segment, each too short for two extremes
 
 enum {
     LINE_POINTS_MAX = 16000, // and then it is thinned, or ends if that frees less than a quarter
+    FULL_LINES = 8,          // of one shot; more share the points of so many
     STEPS_MAX = 5000000,     // segments and rows: a few seconds' work
     PROBES = PIECES + 3,     // the pieces' ends, and one more just inside each end of the segment
     KNOTS_MAX = 3 * PROBES,
@@ -32,10 +35,19 @@ typedef struct {
     Aabb window;
     ShotTag tag;
     bool traced; // the line follows the segments, and not the rows
+    size_t points_max;
+    Row latest; // only its state is read
     const Report *report;
-    uint64_t steps;
     bool out_of_memory;
 } Plotter;
+
+// One for each track of a shot.
+typedef struct {
+    Plotter *each;
+    size_t count, going_on;
+    const Report *report;
+    uint64_t steps;
+} Plotters;
 
 // A point of the present segment.
 typedef struct {
@@ -114,10 +126,10 @@ static void add_point(Plotter *plotter, Waypoint point) {
         track->line.count--;
     plotter->out_of_memory = !ARRAY_PUSH(track->line, point);
     track->duration = point.time;
-    if (track->line.count < LINE_POINTS_MAX)
+    if (track->line.count < plotter->points_max)
         return;
     simplify(track, vec3_scale(allowed_error(plotter), 2 * CROWDED_ERROR), false);
-    track->cut_short = track->line.count > LINE_POINTS_MAX - LINE_POINTS_MAX / 4;
+    track->cut_short = track->line.count > plotter->points_max - plotter->points_max / 4;
 }
 
 // Each coordinate of `rough` that only rounding tells from that of `exact` becomes that.
@@ -212,15 +224,25 @@ static void add_between(Plotter *plotter, const Knot *from, const Knot *to, int 
     add_between(plotter, &middle, to, halvings + 1);
 }
 
-static bool count_step(Plotter *plotter) {
-    plotter->track->cut_short |= ++plotter->steps > STEPS_MAX;
-    return is_going_on(plotter);
+// NULL if the ball has none that goes on.
+static Plotter *plotter_of(Plotters *all, uint32_t ball) {
+    if (ball >= all->count && !plot_is_scatter(all->each->plot))
+        return NULL;
+    Plotter *plotter = &all->each[ball < all->count ? ball : all->count - 1];
+    plotter->report = all->report;
+    return is_going_on(plotter) ? plotter : NULL;
+}
+
+// False if the run may end.
+static bool count_step(Plotters *all, const Plotter *stepped) {
+    all->going_on -= stepped && !is_going_on(stepped);
+    return ++all->steps <= STEPS_MAX && all->going_on > 0;
 }
 
 static bool plot_segment(void *context, uint32_t ball, const Trajectory *path, real time) {
-    Plotter *plotter = context;
+    Plotter *plotter = plotter_of(context, ball);
     (void)time;
-    if (isinf(path->end))
+    if (!plotter || isinf(path->end))
         return true;
     Knot knots[KNOTS_MAX];
     const int count = find_knots(plotter, path->end, knots);
@@ -232,7 +254,7 @@ static bool plot_segment(void *context, uint32_t ball, const Trajectory *path, r
         add_between(plotter, &knots[i - 1], &knots[i], 0);
         add_point(plotter, knots[i].point);
     }
-    return count_step(plotter);
+    return count_step(context, plotter);
 }
 
 // An escape takes back what came after the last event. The other events that are left out here change no
@@ -252,31 +274,36 @@ static void add_row_to_line(Plotter *plotter, const Row *row) {
 }
 
 // As the samples do, up to the time limit.
-static void stay_at_rest(Plotter *plotter, Row row) {
+static void stay_at_rest(Plotter *plotter) {
+    Row row = plotter->latest;
     row.time = plotter->track->shot.schedule.time;
-    if (isfinite(row.time))
+    row.contact = NULL;
+    if (row.event == EVENT_REST && plotter->plot->rows == ROWS_SAMPLES && isfinite(row.time))
         add_row_to_line(plotter, &row);
 }
 
 static bool plot_row(void *context, const Row *row) {
-    Plotter *plotter = context;
+    Plotter *plotter = plotter_of(context, row->ball);
+    if (!plotter)
+        return count_step(context, NULL);
     Track *track = plotter->track;
     const bool scatter = plot_is_scatter(plotter->plot);
     if (!scatter)
         add_row_to_line(plotter, row);
-    if (row->event == EVENT_REST && plotter->plot->rows == ROWS_SAMPLES && !scatter)
-        stay_at_rest(plotter, *row);
+    if (!scatter && row->event != EVENT_CROSS)
+        plotter->latest = *row;
     if (scatter || row->event == EVENT_APEX) {
         track->cut_short |= track->dots.count == PLOT_DOTS_MAX;
         plotter->out_of_memory |= !track->cut_short && !plot_add_dot(track, plotter->plot, row, plotter->tag);
         track->duration = row->time;
     }
-    return count_step(plotter);
+    return count_step(context, plotter);
 }
 
 // A line that goes nowhere would not show, so it gets a dot.
 static void finish_line(Plotter *plotter) {
     Track *track = plotter->track;
+    stay_at_rest(plotter);
     simplify(track, allowed_error(plotter), true);
     track_fit_box(track);
     if (track->line.count > 0 && aabb_extent(track->box) == 0)
@@ -284,20 +311,37 @@ static void finish_line(Plotter *plotter) {
 }
 
 // A game loop has no state between its frames, so its line joins them.
-bool plot_record(Track *track, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
+bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
                  Problem *problem) {
-    const bool line = !plot_is_scatter(plot), frames = line && track->shot.schedule.stepped;
-    Plotter plotter = {track, plot, aabb_along_z(window), tag, .traced = line && !frames};
+    const bool line = !plot_is_scatter(plot), frames = line && tracks.items->shot.schedule.stepped,
+               traced = line && !frames;
+    Plotters all = {calloc(tracks.count, sizeof(Plotter)), tracks.count, .going_on = tracks.count};
+    if (!all.each)
+        return OUT_OF_MEMORY(problem);
+    for (size_t i = 0; i < tracks.count; i++)
+        all.each[i] = (Plotter){&tracks.items[i],
+                                plot,
+                                aabb_along_z(window),
+                                tag,
+                                traced,
+                                .points_max = tracks.count > FULL_LINES
+                                                  ? (size_t)LINE_POINTS_MAX * FULL_LINES / tracks.count
+                                                  : LINE_POINTS_MAX};
     const Sink sink = {frames                    ? ROWS_ALL
                        : plot->rows == ROWS_LAST ? ROWS_LAST
                                                  : ROWS_EVENTS,
                        plot->apex,
                        plot->columns[0] == COLUMN_DISTANCE || plot->columns[1] == COLUMN_DISTANCE,
                        plot_row,
-                       &plotter,
-                       plotter.traced ? plot_segment : NULL,
-                       .report = &plotter.report};
-    const bool ok = run_shot(geometry, &track->shot, &sink, problem);
-    finish_line(&plotter);
-    return plotter.out_of_memory ? OUT_OF_MEMORY(problem) : ok;
+                       &all,
+                       traced ? plot_segment : NULL,
+                       .report = &all.report};
+    bool ok = run_shot(geometry, &tracks.items->shot, &sink, problem);
+    for (Plotter *plotter = all.each; plotter < all.each + all.count; plotter++) {
+        plotter->track->cut_short |= all.steps > STEPS_MAX;
+        finish_line(plotter);
+        ok = plotter->out_of_memory ? OUT_OF_MEMORY(problem) : ok;
+    }
+    free(all.each);
+    return ok;
 }

@@ -16,9 +16,10 @@ typedef struct {
 // True if it has a dot for each row, and no line.
 bool plot_is_scatter(const Plot *plot);
 
-// Runs the track's shot, and fills in its line and its dots; if the run fails, as far as it got. The line is
-// only true within the window. Free the track either way.
-bool plot_record(Track *track, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
+// Runs the first track's shot, and fills in the lines and the dots; if the run fails, as far as it got. The
+// lines are only true within the window. In a scatter, the last track takes the balls that have none. Free
+// the tracks either way.
+bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
                  Problem *problem);
 
 // Gives the track a dot for the row, if that has both columns. False when memory runs out.

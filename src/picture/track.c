@@ -3,20 +3,35 @@
 #include "picture/track.h"
 
 #include "picture/view.h"
+#include "scene/period.h"
 
 #include <stdlib.h>
 
 // A part of a trajectory that needs more chords is halved, in case a half is outside the window.
 #define CHORDS_MAX 256
 
+// Of all the balls of a shot together: two megabytes of animation.
+enum { SHOT_POINTS_MAX = 80000 };
+
+// New points are thinned once there are so many in all, or so many on one line.
+enum { UNTHINNED_MAX = TRACK_POINTS_MAX / 8, UNTHINNED_MIN = 16 };
+
 typedef struct {
     Track *track;
     Aabb window;
-    bool *touched;
     real least_view; // it is sure to be as large
     size_t settled;  // the points before this have been thinned
     bool out_of_memory;
 } Recorder;
+
+typedef struct {
+    Recorder *each;
+    size_t count;
+    bool *touched;
+    bool is_limited;
+    size_t settled; // points, in all
+    real cut;       // the time at which a limit ended the run; infinite if none did
+} Recording;
 
 static real allowed_error(const Recorder *recorder, Aabb box) {
     const real view = aabb_is_everywhere(recorder->window) ? larger(recorder->least_view, aabb_extent(box))
@@ -85,16 +100,25 @@ static bool add_chords(Recorder *recorder, const Trajectory *trajectory, real ti
     return ok;
 }
 
+// Returns false, to end the run.
+static bool cut_short(Recording *recording, real time) {
+    recording->cut = time;
+    return false;
+}
+
 static bool record_trajectory(void *context, uint32_t ball, const Trajectory *trajectory, real time) {
-    Recorder *recorder = context;
-    Track *track = recorder->track;
-    if (isinf(trajectory->end))
+    Recording *recording = context;
+    if (ball >= recording->count || isinf(trajectory->end))
         return true;
-    if (track->line.count > recorder->settled + TRACK_POINTS_MAX / 8)
+    Recorder *recorder = &recording->each[ball];
+    Track *track = recorder->track;
+    const size_t before = recorder->settled, batch = UNTHINNED_MAX / recording->count;
+    if (track->line.count > before + (batch > UNTHINNED_MIN ? batch : UNTHINNED_MIN))
         thin(recorder);
-    track->cut_short = recorder->settled > TRACK_POINTS_MAX;
-    if (track->cut_short)
-        return false;
+    recording->settled += recorder->settled - before;
+    if (recording->is_limited &&
+        (recorder->settled > TRACK_POINTS_MAX || recording->settled > SHOT_POINTS_MAX))
+        return cut_short(recording, time);
     const Aabb box = aabb_union(track->box, aabb_between(trajectory_position(trajectory, trajectory->end / 2),
                                                          trajectory_position(trajectory, trajectory->end)));
     return add_chords(recorder, trajectory, time, (Interval){0, trajectory->end},
@@ -114,39 +138,81 @@ static bool add_corner(Recorder *recorder, const Row *row) {
 }
 
 static bool record_row(void *context, const Row *row) {
-    Recorder *recorder = context;
+    Recording *recording = context;
+    for (int i = 0; row->surfaces && i < row->surfaces->count && row->surfaces->index[i] < FIRST_BALL_INDEX;
+         i++)
+        recording->touched[row->surfaces->index[i]] = true;
+    if (row->ball >= recording->count)
+        return true;
+    Recorder *recorder = &recording->each[row->ball];
     Track *track = recorder->track;
-    for (int i = 0; row->surfaces && i < row->surfaces->count; i++)
-        recorder->touched[row->surfaces->index[i]] = true;
     if (row->event == EVENT_ESCAPE) {
         track->escapes = true;
         track->escapes_deep = row->velocity.z != 0 || track->shot.world.gravity.z != 0;
     }
-    if (row->event != EVENT_BOUNCE || !row->surfaces)
+    if (row->event != EVENT_BOUNCE || !row->surfaces || track->in_crowd)
         return (row->event != EVENT_START && row->event < EVENT_REST) || add_corner(recorder, row);
     const BounceMark mark = {track->marks.count + 1, row->time, vec3_length(row->velocity), row->position,
                              *row->surfaces};
-    track->cut_short = track->marks.count == TRACK_BOUNCES_MAX;
-    recorder->out_of_memory |= !track->cut_short && !ARRAY_PUSH(track->marks, mark);
-    return add_corner(recorder, row) && !track->cut_short;
+    const bool is_full = track->marks.count == TRACK_BOUNCES_MAX;
+    recorder->out_of_memory |= !is_full && !ARRAY_PUSH(track->marks, mark);
+    return add_corner(recorder, row) &&
+           (!is_full || !recording->is_limited || cut_short(recording, row->time));
 }
 
-bool track_record(Track *track, const Geometry *geometry, Aabb window, bool *touched, Problem *problem) {
-    Recorder recorder = {track, window,
-                         .least_view =
-                             larger(aabb_extent(view_surfaces_box(geometry)), 2 * track->shot.ball.radius)};
-    recorder.touched = touched;
-    track->line.count = track->marks.count = 0;
-    track->box = AABB_EMPTY;
-    const bool ok =
-        run_shot(geometry, &track->shot,
-                 &(Sink){ROWS_EVENTS, .write = record_row, &recorder, record_trajectory}, problem);
+static bool record_shot(Recording *recording, const Geometry *geometry, const Shot *shot, Problem *problem) {
+    for (Recorder *recorder = recording->each; recorder < recording->each + recording->count; recorder++) {
+        recorder->settled = recorder->track->line.count = recorder->track->marks.count = 0;
+        recorder->track->box = AABB_EMPTY;
+    }
+    return run_shot(geometry, shot, &(Sink){ROWS_EVENTS, .write = record_row, recording, record_trajectory},
+                    problem);
+}
+
+// The view is sure to be as large.
+static real least_view(ShotTracks tracks, const Geometry *geometry) {
+    Aabb starts = AABB_EMPTY;
+    for (const Track *track = tracks.items; track < tracks.items + tracks.count; track++)
+        starts = aabb_including(starts, track_ball(track)->position);
+    return larger(larger(aabb_extent(view_surfaces_box(geometry)), vec3_largest(geometry->period)),
+                  aabb_extent(starts) + 2 * tracks.items->shot.ball.radius);
+}
+
+static bool finish_track(Recorder *recorder, bool is_cut) {
+    Track *track = recorder->track;
+    track->cut_short = is_cut;
     if (track->line.count > 0) {
-        thin(&recorder);
+        thin(recorder);
         track->duration = track->line.items[track->line.count - 1].time;
     }
     track_fit_box(track); // an escape may have taken some of it back
-    return recorder.out_of_memory ? OUT_OF_MEMORY(problem) : ok;
+    return !recorder->out_of_memory && track->line.count > 0;
+}
+
+// Several balls tell their paths only as those end. So a run that was cut short is made again, to end there
+// for all of them.
+bool tracks_record(ShotTracks tracks, const Geometry *geometry, Aabb window, bool *touched,
+                   Problem *problem) {
+    Recording recording = {calloc(tracks.count, sizeof(Recorder)), tracks.count, .is_limited = true,
+                           .cut = INFINITY};
+    if (!recording.each)
+        return OUT_OF_MEMORY(problem);
+    recording.touched = touched;
+    const real view = least_view(tracks, geometry);
+    for (size_t i = 0; i < tracks.count; i++)
+        recording.each[i] = (Recorder){&tracks.items[i], window, .least_view = view};
+    Shot shot = tracks.items->shot;
+    bool ok = record_shot(&recording, geometry, &shot, problem);
+    if (isfinite(recording.cut) && tracks.count > 1) {
+        shot.schedule.time = recording.cut;
+        recording.is_limited = false;
+        ok = record_shot(&recording, geometry, &shot, problem);
+    }
+    bool is_whole = true;
+    for (size_t i = 0; i < tracks.count; i++)
+        is_whole &= finish_track(&recording.each[i], isfinite(recording.cut));
+    free(recording.each);
+    return ok && (is_whole || OUT_OF_MEMORY(problem));
 }
 
 void track_fit_box(Track *track) {
@@ -166,18 +232,63 @@ static bool clip_line(Track *track, Aabb box) {
     Track kept = {0};
     bool ok = true, joined = false;
     for (size_t i = 0; ok && i < track->line.count; i++) {
-        const Waypoint *to = &track->line.items[i], *from = to - (i > 0);
+        const Waypoint *to = &track->line.items[i], *from = to - (i > 0 && !to->after_gap);
+        joined &= from < to;
         Chord part;
         const bool seen = clip_chord(from->at, to->at, box, &part);
         const bool after_gap = kept.line.count > 0;
         if (seen && !joined)
             ok = ARRAY_PUSH(kept.line, on_chord(from, to, part.from, part.enter, after_gap));
-        if (seen && i > 0)
+        if (seen && from < to)
             ok = ok && ARRAY_PUSH(kept.line, on_chord(from, to, part.to, part.leave, false));
         joined = seen && part.leave == 1;
     }
     free(track->line.items);
     track->line = kept.line;
+    return ok;
+}
+
+// The share of a chord at which it leaves a cell, and the shift of the cell that it then enters. Over 1 if it
+// stays.
+static real share_within(Vec3 from, Vec3 to, Vec3 period, Vec3 *step) {
+    real first = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        const real length = vec3_get(period, axis), begin = vec3_get(from, axis), end = vec3_get(to, axis);
+        const real share = length > 0 && fabs(end) > length / 2
+                               ? (copysign(length / 2, end) - begin) / (end - begin)
+                               : INFINITY;
+        if (share < first)
+            first = share, *step = vec3_scale(vec3_axis(axis), copysign(length, end));
+    }
+    return first;
+}
+
+// A straight line may cross any number of cells, so it is given only so many points more.
+bool track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more) {
+    Track kept = {0};
+    bool ok = true;
+    Vec3 shift = period_shift(period, vec3_sub(track_ball(track)->position, centre)), step = VEC3_ZERO;
+    for (size_t i = 0; ok && i < track->line.count && kept.line.count <= i + more;) {
+        const Waypoint *to = &track->line.items[i], *from = to - (i > 0);
+        const Vec3 begin = vec3_sub(from->at, shift), end = vec3_sub(to->at, shift);
+        const real share =
+            i > 0 ? share_within(vec3_sub(begin, centre), vec3_sub(end, centre), period, &step) : INFINITY;
+        const Vec3 at = share < 1 ? vec3_madd(begin, vec3_sub(end, begin), share) : end;
+        ok = ARRAY_PUSH(kept.line, on_chord(from, to, at, smaller(share, 1), false)) &&
+             (share >= 1 || ARRAY_PUSH(kept.line, on_chord(from, to, vec3_sub(at, step), share, true)));
+        if (share < 1)
+            shift = vec3_add(shift, step);
+        else
+            i++;
+    }
+    for (size_t i = 0; i < track->marks.count; i++)
+        track->marks.items[i].at =
+            vec3_add(period_wrap(period, vec3_sub(track->marks.items[i].at, centre)), centre);
+    free(track->line.items);
+    track->line = kept.line;
+    if (ok && kept.line.items[kept.line.count - 1].time < track->duration)
+        track->cut_short = true, track->duration = kept.line.items[kept.line.count - 1].time;
+    track_fit_box(track);
     return ok;
 }
 

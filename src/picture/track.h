@@ -1,5 +1,5 @@
-// One shot, as a line with enough points to draw it and to move a ball along it in true time. In a plot it is
-// a line, or dots, or both.
+// One ball of one shot, as a line with enough points to draw it and to move a ball along it in true time. In
+// a plot it is a line, or dots, or both.
 #ifndef PICTURE_TRACK_H
 #define PICTURE_TRACK_H
 
@@ -28,6 +28,8 @@ typedef struct {
     uint64_t number; // of the shot
     Caption caption;
     Shot shot;
+    uint32_t ball;
+    bool in_crowd;              // the ball moves along its line, but neither that nor its bounces are drawn
     bool escapes, escapes_deep; // and then out of the xy plane
     ARRAY(Waypoint) line;
     ARRAY(BounceMark) marks;
@@ -40,9 +42,32 @@ typedef struct {
     bool has_start, has_end; // the line's first and last points are the run's, and are to be marked
 } Track;
 
-// Runs the track's shot, and fills in the fields after it; if the run fails, as far as it got. The line is
-// only true within the window. Sets `touched` for each surface that a row names. Free the track either way.
-bool track_record(Track *track, const Geometry *geometry, Aabb window, bool *touched, Problem *problem);
+static inline const Ball *track_ball(const Track *track) {
+    return shot_ball(&track->shot, track->ball);
+}
+
+static inline bool track_shows_line(const Track *track) {
+    return track->line.count > 0 && !track->in_crowd;
+}
+
+// Where a still picture has the ball: one alone at its start, and several as the run leaves them.
+static inline Vec3 track_still(const Track *track) {
+    return track->line.items[shot_ball_count(&track->shot) > 1 ? track->line.count - 1 : 0].at;
+}
+
+// The tracks of a shot's first balls, in their order.
+typedef struct {
+    Track *items;
+    size_t count;
+} ShotTracks;
+
+// Runs the first track's shot, and fills in the fields of each from `escapes` on; if the run fails, as far as
+// it got. The lines are only true within the window. Sets `touched` for each surface that a row names. Free
+// the tracks either way.
+bool tracks_record(ShotTracks tracks, const Geometry *geometry, Aabb window, bool *touched, Problem *problem);
+
+// Moves each part of the line into this cell of a periodic scene. False when memory runs out.
+bool track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more);
 
 void track_fit_box(Track *track);
 

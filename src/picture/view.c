@@ -29,6 +29,9 @@ Aabb view_surfaces_box(const Geometry *geometry) {
         if (isinf(bvh->box.max.z))
             box.min.z = before.min.z, box.max.z = before.max.z;
     }
+    for (int axis = 0; axis < 3; axis++) // copies have no end, and are drawn wherever the view is
+        if (vec3_get(geometry->period, axis) > 0)
+            box = (Aabb){vec3_with(box.min, axis, INFINITY), vec3_with(box.max, axis, -INFINITY)};
     return box;
 }
 

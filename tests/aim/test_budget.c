@@ -54,8 +54,8 @@ static bool take_row(void *context, const Row *row) {
     return true;
 }
 
-static bool count_fit(void *context, const Trajectory *path, real time) {
-    (void)time;
+static bool count_fit(void *context, uint32_t ball, const Trajectory *path, real time) {
+    (void)ball, (void)time;
     *(uint64_t *)context += path->degree > 2;
     return true;
 }

@@ -20,7 +20,7 @@ static void record(const char *scene, Plot plot) {
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     track.shot = trial.request.shot;
-    cr_assert(plot_record(&track, &plot, trial.request.framing.window, &trial.geometry,
+    cr_assert(plot_record((ShotTracks){&track, 1}, &plot, trial.request.framing.window, &trial.geometry,
                           (ShotTag){.number = 1}, &trial.problem));
     trial_close(&trial);
 }

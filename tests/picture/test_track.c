@@ -18,7 +18,8 @@ static void record(const char *scene) {
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     track.shot = trial.request.shot;
-    cr_assert(track_record(&track, &trial.geometry, trial.request.framing.window, touched, &trial.problem));
+    cr_assert(tracks_record((ShotTracks){&track, 1}, &trial.geometry, trial.request.framing.window, touched,
+                            &trial.problem));
     trial_close(&trial);
 }
 

@@ -1,6 +1,10 @@
 #include "input/options/aim_text.h"
 
+#include "base/suggest.h"
+#include "input/options/attribute.h"
+
 #include <ctype.h>
+#include <stdlib.h>
 
 // What follows the last colon; empty if there is none.
 static Slice last_field(Slice text, Slice *before) {
@@ -28,20 +32,52 @@ static bool read_target(Slice text, Goal *goal, Problem *problem) {
     return ok;
 }
 
-bool aim_read(Slice text, Goal *goal, Problem *problem) {
+// Steps past `ball=`, if the field begins so.
+static bool names_a_ball(Slice *field) {
+    Slice rest = *field;
+    if (!slice_is(slice_trimmed(scan_until(&rest, "=")), "ball") || !scan_take(&rest, '='))
+        return false;
+    *field = rest;
+    return true;
+}
+
+bool aim_read(Slice text, Goal *goal, char **ball, Problem *problem) {
     *goal = (Goal){0};
+    free(*ball);
+    *ball = NULL;
     for (Slice before = text;; text = before) {
-        const Slice word = last_field(text, &before);
-        if (slice_is(word, "rest"))
+        Slice word = last_field(text, &before);
+        if (names_a_ball(&word)) {
+            if (!name_read(word, ball, problem))
+                return LOCATE(problem, "ball");
+        } else if (slice_is(word, "rest"))
             goal->rest = goal->flat = true;
         else if (slice_is(word, "flat"))
             goal->flat = true;
         else
             return read_target(text, goal, problem) ||
                    (is_word(word) &&
-                    REFUSE(problem, "unknown word '%.*s'; the target may be followed by :flat or :rest",
+                    REFUSE(problem,
+                           "unknown word '%.*s'; the target may be followed by :flat, :rest or :ball=NAME",
                            SHOWN(word)));
     }
+}
+
+bool aim_find_ball(Goal *goal, const char *name, const Shot *shot, Problem *problem) {
+    uint32_t found = 0;
+    for (uint32_t ball = 0; ball < shot_ball_count(shot); ball++)
+        if (strcmp(ball_name(shot->balls, ball, &(NameBuffer){0}), name) == 0)
+            goal->ball = ball, found++;
+    if (found > 0)
+        return found == 1 ||
+               REFUSE(problem, "%u balls are named '%.60s'; give the one that is meant a name of its own",
+                      (unsigned)found, name);
+    Suggestion suggestion = suggestion_for(name, strlen(name));
+    for (size_t i = 0; shot->balls && i < shot->balls->names.count; i++)
+        suggestion_consider(&suggestion, shot->balls->names.items[i].name);
+    if (suggestion.best)
+        return REFUSE(problem, "no ball is named '%.60s'; did you mean '%s'?", name, suggestion.best);
+    return REFUSE(problem, "no ball is named '%.60s'; add one with --ball P:name=%.60s", name, name);
 }
 
 // By a source of this precedence or a later one, and not cancelled by a velocity.

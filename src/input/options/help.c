@@ -25,7 +25,8 @@ static const char *const footnotes[GROUP_COUNT] = {
                      "  mass,radius. With several balls they end with ball.\n",
     [GROUP_SHOTS] = "  A file may have shot for a label. The table gains shot and each sweep_NAME.\n"
                     "  --aim finds directions for a --speed, or speeds for an --angle; :flat keeps to\n"
-                    "  the floor. It prints shot,vx,vy,vz,angle,t,bounces,path,miss, soonest first.\n",
+                    "  the floor, and :ball=NAME sends that ball there. It prints shot,vx,vy,vz,\n"
+                    "  angle,t,bounces,path,miss, soonest first.\n",
 };
 
 void help_print_usage(FILE *out) {

@@ -185,7 +185,7 @@ static bool set_other(const Option *option, Slice value, Request *request, Probl
     case SET_JOBS:
         return set_up_to(value, JOBS_MAX, &request->jobs, problem);
     case SET_AIM:
-        return aim_read(value, &request->goal, problem);
+        return aim_read(value, &request->goal, &request->aimed_ball, problem);
     case ADD_SWEEP:
     case ADD_DRAW:
         return sweeps_add(&request->sweeps, value, option->effect == ADD_DRAW, problem);

@@ -5,6 +5,7 @@
 #include "run/balls/random_balls.h"
 #include "scene/random_bars.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void request_init(Request *request) {
@@ -24,6 +25,8 @@ static bool finish_aim(Request *request, Problem *problem) {
         return REFUSE(problem, "--aim finds its own shots; leave out --sweep, --vary and --shots");
     if (request->action == ACTION_PRINT_SCENE)
         return REFUSE(problem, "--print-scene: a scene file holds one shot; leave out --aim");
+    if (request->aimed_ball && !aim_find_ball(&request->goal, request->aimed_ball, &request->shot, problem))
+        return LOCATE(problem, "--aim");
     return aim_finish(&request->goal, &request->launch, &request->shot, problem);
 }
 
@@ -83,6 +86,7 @@ bool request_finish(Request *request, Problem *problem) {
 
 void request_free(Request *request) {
     surfaces_free(&request->surfaces);
+    free(request->aimed_ball);
     balls_free(&request->balls);
     formulas_free(request->formulas);
     sweeps_free(&request->sweeps);

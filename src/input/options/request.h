@@ -33,7 +33,8 @@ typedef struct {
     const char *shots; // the file, or NULL
     bool aims;         // then the shot's bounces are the most allowed, and the goal says what its velocity is
     Goal goal;
-    int jobs; // 0 for all cores
+    char *aimed_ball; // its name, or NULL
+    int jobs;         // 0 for all cores
 
     Launch launch;       // request_finish folds it into the shot, unless there are many
     bool has_read_input; // standard input was a scene

@@ -63,7 +63,7 @@ static bool write_figures(const Script *script, Stroke stroke, bool stop) {
 static void write_track(const Script *script, size_t index) {
     const Picture *picture = script->picture;
     const Track *track = &picture->tracks.items[index];
-    if (track->line.count == 0)
+    if (!track_shows_line(track))
         return;
     const char *const *names = picture->view.names;
     fprintf(script->out, "$path%zu << END\n# %s %s%s t\n", index + 1, names[0], names[1],
@@ -98,18 +98,38 @@ static void write_dots(const Script *script) {
     fputs("END\n", script->out);
 }
 
+static bool has_several_balls(const Picture *picture) {
+    return shot_ball_count(picture->shot) > 1;
+}
+
+static void write_balls(const Script *script) {
+    const Picture *picture = script->picture;
+    fputs("$balls << END\n# x y z colour radius\n", script->out);
+    for (const Track *track = picture->tracks.items; track < picture->tracks.items + picture->tracks.count;
+         track++)
+        if (track->line.count > 0) {
+            write_point(script, track_still(track));
+            fprintf(script->out, " 0x%06x", track->colour);
+            gnuplot_write_number(script->out, " ", track_ball(track)->radius, script->digits);
+            fputc('\n', script->out);
+        }
+    fputs("END\n", script->out);
+}
+
 static void write_ends(const Script *script) {
     const Picture *picture = script->picture;
     const Track *tracks = picture->tracks.items;
     fputs("$starts << END\n# x y z radius\n", script->out);
     for (size_t i = 0; i < picture->tracks.count; i++)
         if (tracks[i].has_start)
-            write_line(script, tracks[i].line.items[0].at, &tracks[i].shot.ball.radius);
+            write_line(script, tracks[i].line.items[0].at, &track_ball(&tracks[i])->radius);
     fputs("END\n$ends << END\n# x y z colour\n", script->out);
     for (size_t i = 0; i < picture->tracks.count; i++)
         if (tracks[i].has_end)
             write_coloured(script, tracks[i].line.items[tracks[i].line.count - 1].at, &tracks[i]);
     fputs("END\n", script->out);
+    if (has_several_balls(picture))
+        write_balls(script);
     if (picture->target) {
         fputs("$target << END\n", script->out);
         write_line(script, *picture->target, NULL);
@@ -175,12 +195,12 @@ static void plot_paths(Script *script) {
     const Picture *picture = script->picture;
     const int *axis = script->axis;
     for (size_t i = 0; style_has_shadows(picture) && i < picture->tracks.count; i++)
-        if (picture->tracks.items[i].line.count > 0)
+        if (track_shows_line(&picture->tracks.items[i]))
             fprintf(item(script), "$path%zu using %d:%d:(%.*e) with lines linecolor rgb '#c3c9d2' notitle",
                     i + 1, axis[0] + 1, axis[1] + 1, script->digits,
                     (double)view_end(&picture->view, VIEW_UP, 0));
     for (size_t i = 0; i < picture->tracks.count; i++)
-        if (picture->tracks.items[i].line.count > 0)
+        if (track_shows_line(&picture->tracks.items[i]))
             fprintf(item(script), "$path%zu using %s with lines linecolor rgb '#%06x' linewidth %.2f notitle",
                     i + 1, script->columns, picture->tracks.items[i].colour, style_line_width(picture, i));
 }
@@ -205,6 +225,16 @@ static void plot_dots(Script *script) {
         plot_coloured(script, "dots", POINT_DOT, POINT_SIZE * style_dot_radius(script->picture));
 }
 
+// Gnuplot's circles are flat, and have the size of the axes.
+static void plot_balls(Script *script) {
+    if (!script->picture->view.deep)
+        fprintf(
+            item(script),
+            "$balls using %s:5:4 with circles linecolor rgb variable fillstyle transparent solid 0.6 noborder notitle",
+            script->columns);
+    plot_coloured(script, "balls", POINT_DOT, script->picture->view.deep ? 1 : POINT_SIZE);
+}
+
 static void plot_marks(Script *script) {
     const Picture *picture = script->picture;
     const double size = POINT_SIZE * style_dot_radius(picture);
@@ -213,12 +243,14 @@ static void plot_marks(Script *script) {
     for (size_t i = 0; i < picture->tracks.count; i++) {
         char block[32];
         snprintf(block, sizeof block, "bounces%zu", i + 1);
-        round |= picture->tracks.items[i].has_start && picture->tracks.items[i].shot.ball.radius > 0;
+        round |= picture->tracks.items[i].has_start && track_ball(&picture->tracks.items[i])->radius > 0;
         if (picture->tracks.items[i].marks.count > 0) {
             plot_points(script, block, POINT_DOT, size, picture->tracks.items[i].colour, title);
             title = "";
         }
     }
+    if (has_several_balls(picture))
+        plot_balls(script);
     if (round && !picture->view.deep)
         fprintf(item(script), "$starts using %s:4 with circles linecolor rgb '#6b7280' notitle",
                 script->columns);

@@ -26,7 +26,8 @@ double style_face_opacity(const View *view, const Figure *face) {
 }
 
 static double boldness(const Picture *picture) {
-    const double lines = (double)(picture->tracks.count + picture->marks) / (picture->plot ? 2 : 1);
+    const double lines =
+        (double)(picture->tracks.count - picture->in_crowd + picture->marks) / (picture->plot ? 2 : 1);
     return (double)(larger(sqrt(sqrt(CROWD / (CROWD + 4 * lines))), 0.35));
 }
 

@@ -95,7 +95,7 @@ static void write_outline(const Page *page) {
 static void write_line(const Page *page, size_t index, bool shadow) {
     const Track *track = &page->picture->tracks.items[index];
     const View *view = page->canvas.view;
-    if (track->line.count == 0)
+    if (!track_shows_line(track))
         return;
     fprintf(page->out, "<path stroke=\"#%06x\" stroke-width=\"%.2f\"%s d=\"", track->colour,
             style_line_width(page->picture, index), shadow ? " opacity=\"0.18\"" : "");
@@ -112,7 +112,8 @@ static void write_line(const Page *page, size_t index, bool shadow) {
 static void write_bounce_tooltip(const Page *page, const BounceMark *mark) {
     const Picture *picture = page->picture;
     Caption names = {0};
-    caption_add_surfaces(&names, picture->geometry->surfaces, &mark->surfaces, 1);
+    caption_add_surfaces(&names, &(SceneNames){picture->geometry->surfaces, picture->shot->balls},
+                         &mark->surfaces, 1);
     fprintf(page->out, "bounce %zu: ", mark->number);
     write_text(page->out, names.text);
     fprintf(page->out, "\nt = %g at", (double)mark->time);
@@ -134,6 +135,8 @@ static void write_marks(const Page *page, size_t index) {
     const Picture *picture = page->picture;
     const Track *track = &picture->tracks.items[index];
     FILE *out = page->out;
+    if (track->in_crowd)
+        return;
     fprintf(out, "<g fill=\"#%06x\">\n", track->colour);
     for (size_t i = 0; i < picture_marks(picture, track); i++) {
         svg_open_circle(out, canvas_spot(&page->canvas, picture_mark_at(picture, track, i)),

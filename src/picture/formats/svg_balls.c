@@ -5,21 +5,22 @@
 
 // In pixels: a smaller ball gets a halo, to be found by.
 #define BALL_RADIUS_MIN 4.5
+#define CROWD_RADIUS_MIN 1.5
 
 // In seconds: a shorter run is not worth playing.
 #define PLAY_MIN 0.001
 
 // A ball waits at the window's edge until it comes in, and when its run is over it waits for the others.
-static void write_motion(const Canvas *canvas, const Track *track, real duration, FILE *out) {
+static void write_motion(const Canvas *canvas, const Track *track, Spot still, real duration, FILE *out) {
     const Waypoint *points = track->line.items;
     const size_t count = track->line.count;
     const bool late = points[0].time > 0, waits = points[count - 1].time < duration;
-    const Spot start = canvas_spot(canvas, points[0].at);
-    fprintf(out, "<animateMotion dur=\"%.6fs\" repeatCount=\"indefinite\" calcMode=\"linear\" values=\"%s",
-            (double)duration, late ? "0,0;" : "");
-    for (size_t i = 0; i < count + waits; i++) {
-        const Spot spot = canvas_spot(canvas, points[i - (i == count)].at);
-        fprintf(out, "%s%.2f,%.2f", i ? ";" : "", spot.x - start.x, spot.y - start.y);
+    fprintf(out, "<animateMotion dur=\"%.6fs\" repeatCount=\"indefinite\" calcMode=\"linear\" values=\"",
+            (double)duration);
+    for (size_t i = 0; i < late + count + waits; i++) {
+        const size_t point = i < late ? 0 : i - late;
+        const Spot spot = canvas_spot(canvas, points[point - (point == count)].at);
+        fprintf(out, "%s%.2f,%.2f", i ? ";" : "", spot.x - still.x, spot.y - still.y);
     }
     fputs("\" keyTimes=\"0", out);
     for (size_t i = !late; i + 1 < count + waits; i++)
@@ -54,20 +55,21 @@ static void write_visibility(const Track *track, real duration, FILE *out) {
 
 static void write_ball(const Picture *picture, const Canvas *canvas, size_t index, real duration, FILE *out) {
     const Track *track = &picture->tracks.items[index];
-    const Spot start = canvas_spot(canvas, track->line.items[0].at);
-    const double radius = (double)track->shot.ball.radius * canvas->scale.x;
+    const Spot still = canvas_spot(canvas, track_still(track));
+    const double radius = (double)track_ball(track)->radius * canvas->scale.x,
+                 least = track->in_crowd ? CROWD_RADIUS_MIN : BALL_RADIUS_MIN;
     fprintf(out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\"%s>", track->colour,
             track->line.items[0].time > 0 ? " visibility=\"hidden\"" : "");
     if (radius > 0) {
-        svg_open_circle(out, start, radius);
+        svg_open_circle(out, still, radius);
         fputs("/>", out);
     }
-    if (radius < BALL_RADIUS_MIN) {
-        svg_open_circle(out, start, BALL_RADIUS_MIN);
+    if (radius < least) {
+        svg_open_circle(out, still, least);
         fputs(" fill-opacity=\"0.45\"/>", out);
     }
     if (duration >= PLAY_MIN)
-        write_motion(canvas, track, duration, out);
+        write_motion(canvas, track, still, duration, out);
     if (duration >= PLAY_MIN && !aabb_is_everywhere(picture->framing.window))
         write_visibility(track, duration, out);
     fputs("</g>\n", out);

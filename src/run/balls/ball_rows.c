@@ -181,15 +181,17 @@ void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event) {
             ((QueuedRow){ball, (uint32_t)rows->queue.count, rows->system->records[ball].bounces, *event}));
 }
 
-static void trace_until(BallRows *rows, uint32_t ball, real time) {
+// Between two times, of which the second may be infinite.
+static void trace(BallRows *rows, uint32_t ball, real start, real time) {
     const System *system = rows->system;
     Report *report = &rows->report;
     SampledPath *part = &report->now;
-    const real start = system->particles[ball].time;
+    const real skipped = start - system->particles[ball].time;
     if (!rows->sink->trace || rows->finished || !(time > start))
         return;
     system_path(system, ball, &part->path, &part->spin);
     part->path.c[0] = vec3_add(part->path.c[0], system_image_shift(system, ball));
+    trajectory_start_at(&part->path, skipped / part->path.unit);
     part->path.end = (time - start) / part->path.unit;
     part->clock = (Sum){start, 0};
     part->distance = rows->distances ? rows->distances[ball] : (Sum){0, 0};
@@ -200,9 +202,15 @@ static void trace_until(BallRows *rows, uint32_t ball, real time) {
 
 void ball_rows_end_path(BallRows *rows, uint32_t ball) {
     const real now = rows->system->now;
-    trace_until(rows, ball, now);
+    trace(rows, ball, rows->system->particles[ball].time, now);
     if (rows->distances)
         sum_add(&rows->distances[ball], length_until(rows, ball, now));
+}
+
+static void trace_to_the_end(BallRows *rows, uint32_t ball, EventKind ending) {
+    trace(rows, ball, rows->system->particles[ball].time, rows->instant);
+    if (ending == EVENT_ESCAPE)
+        trace(rows, ball, rows->instant, INFINITY);
 }
 
 static void write_last_rows(BallRows *rows, EventKind ending) {
@@ -226,7 +234,7 @@ void ball_rows_finish(BallRows *rows, EventKind kind, real time) {
     rows->instant = any_moves ? time : rows->instant;
     for (uint32_t ball = 0; rows->sink->trace && ball < rows->system->count; ball++)
         if (is_moving(&rows->system->records[ball]))
-            trace_until(rows, ball, time);
+            trace_to_the_end(rows, ball, kind);
     write_instant(rows, kind);
     if (rows->last)
         write_last_rows(rows, kind);
