@@ -6,7 +6,7 @@ ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: deps test have-criterion test-sanitized test-builds lint lint-format lint-tidy lint-types lint-rest
-.PHONY: deps-systems test-systems test-threads soak soak-rooms soak-shells soak-decimals fuzz bench
+.PHONY: deps-systems test-systems test-threads soak soak-rooms soak-boxes soak-shells soak-decimals fuzz bench
 
 deps:
 	@sh tests/scripts/deps.sh
@@ -67,12 +67,15 @@ lint-rest:
 $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 	$(LINK) -lm
 
-soak: soak-rooms soak-shells soak-decimals
+soak: soak-rooms soak-boxes soak-shells soak-decimals
 
 soak-rooms: $(BUILD)/soak
 	$< ideal 10000
 	$< real 10000
 	$< damped 10000
+
+soak-boxes: $(BUILD)/soak
+	$< boxes 2000
 
 soak-shells: $(BUILD)/soak
 	$< shells 100000000

@@ -1,5 +1,6 @@
 // The long runs behind "never loses the ball". The tests run a slice of the same.
 #include "support/audit.h"
+#include "support/ball_box.h"
 #include "support/room.h"
 
 #include <inttypes.h>
@@ -12,6 +13,9 @@
 // times just above --settle, which is no hang; so there each bounce adds to the allowance.
 #define ROOM_SECONDS_MAX 1.0
 #define BOUNCE_SECONDS_MAX 2e-5
+
+// The same for a box of balls, with the audit.
+#define BOX_SECONDS_MAX 20.0
 
 static const char *const kind_names[ROOM_KINDS] = {"ideal", "real", "damped"};
 
@@ -46,6 +50,38 @@ static int soak_rooms(RoomKind kind, uint64_t count, uint64_t first) {
     printf("%" PRIu64 " %s rooms: %d faults; %.1f ms on average, %.0f ms at most\n", count, kind_names[kind],
            faults, 1e3 * total / (double)count, 1e3 * slowest);
     return faults > 0;
+}
+
+static int soak_boxes(uint64_t count, uint64_t first) {
+    int faults = 0;
+    double slowest = 0, total = 0;
+    for (uint64_t seed = first; seed < first + count; seed++) {
+        Trial trial;
+        BallBox box;
+        ball_box_open(&trial, &box, seed);
+        const clock_t start = clock();
+        bool ok = ball_box_audit(&trial, &box);
+        const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+        if (ok && seconds > BOX_SECONDS_MAX)
+            ok = FAIL(&trial.problem, "took %.1f s", seconds);
+        if (!ok)
+            printf("box %" PRIu64 ": %s\n", seed, trial.problem.text);
+        faults += !ok;
+        slowest = larger(slowest, seconds);
+        total += seconds;
+        trial_close(&trial);
+    }
+    printf("%" PRIu64 " boxes of balls: %d faults; %.1f ms on average, %.0f ms at most\n", count, faults,
+           1e3 * total / (double)count, 1e3 * slowest);
+    return faults > 0;
+}
+
+static int show_box(uint64_t seed) {
+    Trial trial;
+    BallBox box;
+    ball_box_open(&trial, &box, seed);
+    trial_close(&trial);
+    return fputs(box.room.text, stdout) == EOF;
 }
 
 static int soak_shells(uint64_t bounces) {
@@ -86,6 +122,10 @@ int main(int argc, char **argv) {
         return soak_shells(number(argv[2]));
     if (argc == 3 && strcmp(argv[1], "decimals") == 0)
         return soak_decimals(number(argv[2]));
+    if (argc == 4 && strcmp(argv[1], "boxes") == 0 && strcmp(argv[2], "show") == 0)
+        return show_box(number(argv[3]));
+    if (argc > 2 && strcmp(argv[1], "boxes") == 0)
+        return soak_boxes(number(argv[2]), argc > 3 ? number(argv[3]) : 0);
     for (RoomKind kind = 0; argc > 2 && kind < ROOM_KINDS; kind++) {
         if (strcmp(argv[1], kind_names[kind]) != 0)
             continue;
@@ -95,7 +135,7 @@ int main(int argc, char **argv) {
     }
     fputs(
         "usage: soak shells BOUNCES | soak decimals COUNT | soak KIND COUNT [FIRST_SEED] | soak KIND show SEED\n"
-        "A KIND of room is ideal, real or damped.\n",
+        "A KIND is a room that is ideal, real or damped; or boxes, of many balls.\n",
         stderr);
     return 2;
 }

@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     RoomKind kind;
     bool planar;
-    char text[8192];
+    char text[16384];
     size_t length;
 } Room;
 

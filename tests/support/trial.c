@@ -17,6 +17,7 @@ bool trial_read(Trial *trial, const char *text) {
 
 bool trial_build(Trial *trial) {
     return geometry_build(&trial->geometry, &trial->request.surfaces, &trial->problem) &&
+           run_check_other_balls(&trial->geometry, &trial->request.shot, &trial->problem) &&
            run_check_start(&trial->geometry, &trial->request.shot, &trial->problem);
 }
 
