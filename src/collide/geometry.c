@@ -97,6 +97,27 @@ bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *probl
            OUT_OF_MEMORY(problem);
 }
 
+static void note_primitive(void *is_clear, const Primitive *primitive) {
+    (void)primitive;
+    *(bool *)is_clear = false;
+}
+
+static bool layer_is_clear(const Layer *layer, Vec3 point, real reach) {
+    bool is_clear = true;
+    for (const Primitive *plane = layer->planes.items; plane < layer->planes.items + layer->planes.count;
+         plane++)
+        is_clear &= fabs(vec3_dot(plane->flat.normal, vec3_sub(point, plane->flat.corner[0]))) > reach;
+    for (int i = 0; is_clear && i < LAYER_BVHS; i++)
+        bvh_query_point(&layer->bvhs[i], point, reach, note_primitive, &is_clear);
+    return is_clear;
+}
+
+bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach) {
+    const Vec3 image = period_wrap(geometry->period, point);
+    return layer_is_clear(&geometry->solids, image, reach) &&
+           layer_is_clear(&geometry->sensors, image, reach);
+}
+
 void geometry_free(Geometry *geometry) {
     layer_free(&geometry->solids);
     layer_free(&geometry->sensors);

@@ -54,6 +54,9 @@ static inline bool geometry_is_stop(const Geometry *geometry, const Primitive *p
     return geometry_surface(geometry, primitive)->stop;
 }
 
+// True if no solid and no sensor is within reach of the point. It may be false even so.
+bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach);
+
 // It refers to the surfaces. Free it whether or not this succeeds.
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem);
 void geometry_free(Geometry *geometry);

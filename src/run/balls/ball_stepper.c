@@ -197,14 +197,7 @@ void ball_stepper_strike(BallStepper *stepper, Twist twist) {
     ball_strike(&stepper->ball, twist);
     launch_from(stepper, proxy_centre(&stepper->ball.body), twist);
     stepper->is_first_segment = true;
-}
-
-bool ball_stepper_find_contacts(const BallStepper *stepper, Scratch *scratch) {
-    const BallState *ball = &stepper->ball;
-    const Collider *collider = &stepper->model.collider;
-    const real margin = collider_start_margin(collider, ball->scale.size, ball->body.position);
-    return contact_solver_begin(&scratch->solver, &stepper->model, ball->scale,
-                                &(ManifoldQuery){ball->body.position, ball->scale.size, margin, VEC3_ZERO});
+    stepper->watchdog = (Watchdog){.since = stepper->clock.value};
 }
 
 void ball_stepper_tell(BallStepper *stepper, const Event *event) {

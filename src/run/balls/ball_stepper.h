@@ -62,9 +62,6 @@ void ball_stepper_advance(BallStepper *stepper, real time);
 // Between those two: another ball has changed this one's twist.
 void ball_stepper_strike(BallStepper *stepper, Twist twist);
 
-// Also between them: lists what the ball touches in the scratch's manifold. False when memory runs out.
-bool ball_stepper_find_contacts(const BallStepper *stepper, Scratch *scratch);
-
 // NULL if none waits.
 static inline const TimedEvent *ball_stepper_next_event(const BallStepper *stepper) {
     return stepper->taken < stepper->waiting.count ? &stepper->waiting.items[stepper->taken] : NULL;

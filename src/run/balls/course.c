@@ -8,6 +8,9 @@
 // A new cell list is made once overfull cells have cost so many times what the last one did.
 enum { CROWDING_FACTOR = 4, CROWDING_PER_BALL = 256 };
 
+// How far a ball may fly without a stepper. Twice that must be clear, which keeps within the STORED_PERIODS.
+#define CLEAR_RADII 0.25
+
 static void set_particle(Courses *courses, uint32_t ball, Kinematics state, real time) {
     Particle *particle = &courses->system.particles[ball];
     if (courses->pile.balls)
@@ -53,16 +56,15 @@ static void take_stepper(Courses *courses, BallRecord *record) {
     record->stepper = NULL;
 }
 
-bool course_halt(Courses *courses, uint32_t ball, Problem *problem) {
+void course_halt(Courses *courses, uint32_t ball) {
     System *system = &courses->system;
     BallRecord *record = &system->records[ball];
     ball_rows_end_path(&courses->rows, ball);
     set_particle(courses, ball, system_state(system, ball, system->now), system->now);
-    if (!record->stepper)
-        return courses->is_empty || give_stepper(courses, ball, problem);
-    system_set_path(system, ball, PATH_FIXED);
-    ball_stepper_advance(record->stepper, system->now);
-    return true;
+    if (record->stepper) {
+        system_set_path(system, ball, PATH_FIXED);
+        ball_stepper_advance(record->stepper, system->now);
+    }
 }
 
 // Wakes the sleepers that leaned on the ball, if it has moved off. They are launched when their turn comes.
@@ -140,6 +142,24 @@ static void spare_stepper(Courses *courses, BallRecord *record) {
     }
 }
 
+// How long nothing but another ball can happen to it, at least. Most hits come sooner, and so need no
+// stepper.
+static real time_in_the_clear(const Courses *courses, uint32_t ball) {
+    const System *system = &courses->system;
+    const Particle *particle = &system->particles[ball];
+    const World *world = &system->shot->world;
+    if (!courses->flies_freely || vec3_is_zero(particle->velocity))
+        return 0;
+    if (courses->is_empty)
+        return INFINITY;
+    const Vec3 position = vec3_add(particle->position, system_image_shift(system, ball));
+    const real way = CLEAR_RADII * particle->radius, speed = vec3_length(particle->velocity);
+    if (!aabb_contains(aabb_grown(world->bounds, -2 * way), position) ||
+        !geometry_is_clear(system->geometry, position, particle->radius + 2 * way))
+        return 0;
+    return 2 * way / (speed + sqrt(speed * speed + 2 * vec3_length(world->gravity) * way));
+}
+
 bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem *problem) {
     System *system = &courses->system;
     BallRecord *record = &system->records[ball];
@@ -149,8 +169,9 @@ bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem 
         set_particle(courses, ball, (Kinematics){particle->position, *twist}, particle->time);
         system->top_speed = larger(system->top_speed, vec3_largest(twist->linear));
     }
-    if (!record->stepper && courses->is_empty && !vec3_is_zero(particle->velocity)) {
-        record->due = INFINITY;
+    const real clear = record->stepper ? 0 : time_in_the_clear(courses, ball);
+    if (clear > 0) {
+        record->due = particle->time + clear;
         system_set_path(system, ball, PATH_FREE_FALL);
         return course_note_change(courses, ball, problem);
     }
@@ -233,8 +254,10 @@ bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
         return tell(courses, ball, &event->event, problem);
     wake_unsupported(courses, ball, false);
     if (pile_ends_chatter(&courses->pile, ball) || record->path == PATH_FIXED ||
-        (record->stepper && system_has_come(system, record->stepper->end)))
-        return course_halt(courses, ball, problem) && course_launch(courses, ball, NULL, problem);
+        (record->stepper && system_has_come(system, record->stepper->end))) {
+        course_halt(courses, ball);
+        return course_launch(courses, ball, NULL, problem);
+    }
     if (record->stepper)
         return course_note_change(courses, ball, problem);
     return give_stepper(courses, ball, problem) && plan(courses, ball, problem);
@@ -271,15 +294,14 @@ bool courses_predict(Courses *courses, Problem *problem) {
     return !(courses->rows.out_of_memory || courses->pile.out_of_memory) || OUT_OF_MEMORY(problem);
 }
 
-static bool is_empty(const Geometry *geometry, const World *world, const Sink *sink) {
-    return layer_is_empty(&geometry->solids) && layer_is_empty(&geometry->sensors) &&
-           air_is_absent(&world->air) && aabb_is_everywhere(world->bounds) &&
-           !(sink->apex && !vec3_is_zero(world->gravity));
-}
-
 bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, const Sink *sink,
                   Problem *problem) {
-    *courses = (Courses){.rows.finished = true, .is_empty = is_empty(geometry, &shot->world, sink)};
+    *courses =
+        (Courses){.rows.finished = true,
+                  .flies_freely =
+                      air_is_absent(&shot->world.air) && !(sink->apex && !vec3_is_zero(shot->world.gravity)),
+                  .is_empty = layer_is_empty(&geometry->solids) && layer_is_empty(&geometry->sensors) &&
+                              aabb_is_everywhere(shot->world.bounds)};
     System *system = &courses->system;
     if (!system_open(system, geometry, shot) || !ball_rows_open(&courses->rows, system, sink))
         return OUT_OF_MEMORY(problem);

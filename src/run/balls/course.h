@@ -11,7 +11,8 @@ typedef struct {
     System system;
     BallRows rows;
     Pile pile;
-    bool is_empty;           // nothing but other balls can happen to a moving ball
+    bool flies_freely;       // there is no air, and no apex to tell
+    bool is_empty;           // there are no surfaces and no bounds
     BallStepper *spare;      // or NULL
     ARRAY(uint32_t) changed; // balls whose next events are yet to be found
 } Courses;
@@ -21,9 +22,8 @@ bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, 
                   Problem *problem);
 void courses_close(Courses *courses);
 
-// Ends the ball's path now. It then has a stepper, if the scene calls for one, and must be launched or put to
-// sleep.
-bool course_halt(Courses *courses, uint32_t ball, Problem *problem);
+// Ends the ball's path now. It must then be launched, or put to sleep.
+void course_halt(Courses *courses, uint32_t ball);
 
 // `twist` is NULL if nothing but the surfaces has changed it.
 bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem *problem);

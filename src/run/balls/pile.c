@@ -12,6 +12,27 @@ enum { STREAK_ONSET = 3 };
 // The least speed, as a share of the root of acceleration times diameter: a hop of a tenth of the leeway.
 #define KICK 0.03
 
+// Under a load, hits come closer together. The least speed then grows by a step at each, up to so many times
+// its size, until the hops are as high as without one.
+#define KICK_SCALE_MAX 6
+#define KICK_SCALE_STEP 1.1
+
+// What is left, after each hit, of a least speed that a ball passes on.
+#define PASSED_ON_DECAY 0.98
+
+// In diameters: hits between which a pair closes by less than this are a rattle, and a jam spans a few times
+// that.
+#define RATTLE_TRAVEL 1e-5
+#define JAM_RATTLES 4
+
+// Of the size of the scene: a squeezed ball gives way by this much, so that it has room to chatter in. Two of
+// them use a third of the promised overlap.
+#define GIVE 1.5e-10
+
+// A squeezed ball is watched for a shorter time and within a smaller leeway: by so many times its kick's
+// scale.
+#define SQUEEZED_WATCH 16
+
 // Of the top speed: where nothing presses them together, chattering balls lose no speed below this.
 #define ELASTIC_SHARE 1e-3
 
@@ -34,7 +55,7 @@ enum { STREAK_ONSET = 3 };
 // A sleeper leans on no ball that is above it by more than the angle with this sine.
 #define LEAN_SINE_MAX 0.5
 
-// Hits with no time between them that make a jam. A wedge needs as many for one ball; once a ball has
+// So many hits of a rattle make a jam. A wedge needs as many for one ball; once a ball has
 // chattered or jammed, the exact count no longer matters.
 enum { JAM_STALLS = 2000, CHATTER_JAM_STALLS = 32 };
 
@@ -76,17 +97,31 @@ static const char *name_of(const Pile *pile, uint32_t ball, NameBuffer *buffer) 
     return ball_name(pile->system->shot->balls, ball, buffer);
 }
 
+static real kick_scale(const PileBall *state) {
+    return state->kick_scale > 0 ? state->kick_scale : 1;
+}
+
+// `travel` is in diameters. A hop at the least speed makes it twice the square of KICK.
+static void scale_kick(PileBall *state, real travel) {
+    state->is_squeezed &= travel <= RATTLE_TRAVEL;
+    if (state->is_squeezed)
+        return;
+    const bool is_loaded = state->chatters_until > 0 && travel < KICK * KICK / 4;
+    state->kick_scale = larger(
+        smaller(kick_scale(state) * (is_loaded ? KICK_SCALE_STEP : 1 / KICK_SCALE_STEP), KICK_SCALE_MAX), 1);
+}
+
 bool pile_note_hit(Pile *pile, uint32_t ball, real closing, real diameter, Problem *problem) {
     const System *system = pile->system;
     BallRecord *record = &system->records[ball];
     const real travel = closing * (system->now - record->last_hit);
-    const bool stalls = travel <= STALL_TRAVEL * (diameter + vec3_largest(system->particles[ball].position));
+    const bool stalls = travel <= RATTLE_TRAVEL * diameter;
     if (!same_time(record->last_hit, system->now))
         record->streak = travel < LEEWAY * diameter ? record->streak + 1 : 0;
     record->stalls = stalls && !pile_is_asleep(pile, ball) ? record->stalls + 1 : 0;
     record->last_hit = system->now;
-    if (pile->balls && !stalls)
-        pile->balls[ball].jams = 0;
+    if (pile->balls)
+        scale_kick(&pile->balls[ball], travel / diameter);
     return record->streak < STREAK_MAX || pile_is_asleep(pile, ball) ||
            (pile->balls && pile->balls[ball].chatters_until > 0) ||
            FAIL(problem, "%s rattles on and on in a narrow gap; give it more room, or a restitution below 1",
@@ -131,6 +166,15 @@ static real diameter_of(const System *system, const PileHit *hit) {
     return pair_diameter(system->particles[hit->first].radius, system->particles[hit->second].radius);
 }
 
+// A ball that is pressed by one neighbour presses the next, whichever way that one lies.
+static real kick_passed_on(const Pile *pile, uint32_t ball) {
+    return chatters(pile, ball) ? pile->balls[ball].pressed_kick : 0;
+}
+
+static real scale_in_pair(const Pile *pile, uint32_t ball) {
+    return pile_is_asleep(pile, ball) ? INFINITY : kick_scale(&pile->balls[ball]);
+}
+
 PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
     const System *system = pile->system;
     const PileVerdict exact = {.restitution = hit->restitution};
@@ -138,19 +182,24 @@ PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
         !chatters(pile, hit->first) && !chatters(pile, hit->second))
         return exact;
     const real diameter = diameter_of(system, hit),
-               kick = KICK * sqrt(pressing_between(system, hit) * diameter),
+               own = KICK * sqrt(pressing_between(system, hit) * diameter),
+               kick =
+                   larger(own, larger(kick_passed_on(pile, hit->first), kick_passed_on(pile, hit->second))),
                least = ELASTIC_SHARE * system->top_speed, elastic = hit->restitution < 1 ? least : 0;
     const real slow = SLOW_KICKS * larger(kick, elastic);
-    if (hit->closing >= slow || !has_balls(pile))
+    if (!has_balls(pile))
         return exact;
-    // With no room between them, elastic balls would only jam.
-    const bool has_room = system->records[hit->first].stalls == 0 || system->records[hit->second].stalls == 0;
+    const real scale = smaller(scale_in_pair(pile, hit->first), scale_in_pair(pile, hit->second));
+    if (hit->closing >= slow * larger(scale / 2, 1))
+        return exact;
+    const bool is_cooled = scale < 1 || pile->excess > pile->budget / 2;
     return (PileVerdict){true,
-                         pile->excess > pile->budget / 2 ? smaller(hit->restitution, COOLING_RESTITUTION)
-                                                         : hit->restitution,
-                         larger(affordable_kick(pile, hit, kick),
-                                has_room && kick < elastic ? smaller(hit->closing, elastic) : 0),
-                         slow, KICK * diameter / larger(kick, least)};
+                         is_cooled ? smaller(hit->restitution, COOLING_RESTITUTION) : hit->restitution,
+                         larger(affordable_kick(pile, hit, scale * kick),
+                                scale >= 1 && kick < elastic ? smaller(hit->closing, elastic) : 0),
+                         own,
+                         slow,
+                         KICK * diameter / larger(kick, least)};
 }
 
 void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdict) {
@@ -158,6 +207,9 @@ void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdic
     const real fall = vec3_dot(system->shot->world.gravity, hit->normal);
     for (int side = 0; side < 2; side++) {
         PileBall *ball = &pile->balls[side == 0 ? hit->first : hit->second];
+        ball->pressed_kick =
+            larger(verdict->pressed_kick,
+                   ball->chatters_until > system->now ? ball->pressed_kick * PASSED_ON_DECAY : 0);
         ball->slow = ball->chatters_until > system->now ? larger(ball->slow, verdict->slow) : verdict->slow;
         ball->chatters_until = larger(ball->chatters_until, system->now + verdict->duration);
         ball->diameter = diameter_of(system, hit);
@@ -168,28 +220,50 @@ void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdic
 bool pile_is_jammed(const Pile *pile, uint32_t ball) {
     const uint16_t stalls = pile->system->records[ball].stalls;
     return stalls > CHATTER_JAM_STALLS &&
-           (stalls > JAM_STALLS || chatters(pile, ball) || (pile->balls && pile->balls[ball].has_jammed));
+           (stalls > JAM_STALLS || chatters(pile, ball) || (pile->balls && pile->balls[ball].is_squeezed));
 }
 
-bool pile_note_jam(Pile *pile, uint32_t ball, Problem *problem) {
+real pile_jam_margin(const Pile *pile, uint32_t ball) {
+    const real radius = pile->system->particles[ball].radius;
+    return JAM_RATTLES * RATTLE_TRAVEL * (radius > 0 ? 2 * radius : pile->system->reach);
+}
+
+// Inelastic balls that touch would get there by themselves, only later.
+PileJam pile_judge_jam(const Pile *pile, uint32_t ball, bool is_confined, real room) {
+    const System *system = pile->system;
+    const bool converges = material_between_balls(&system->shot->world).restitution.value != 1 &&
+                           room <= STALL_TRAVEL * system_size_at(system, ball);
+    return (PileJam){is_confined || converges || chatters(pile, ball), is_confined, room};
+}
+
+// Its hops are then twice as high as the room, which so grows if it can. Only a ball that is pressed gives
+// way.
+static void squeeze(Pile *pile, uint32_t ball, real room) {
+    const System *system = pile->system;
+    const real radius = shot_ball(system->shot, ball)->radius,
+               give = smaller(GIVE * system_size_at(system, ball), radius / 2);
+    pile->balls[ball].kick_scale =
+        radius > 0 ? smaller(2 * sqrt(larger(room, 2 * give) / (2 * radius)) / KICK, 1) : 1;
+    if (chatters(pile, ball))
+        system->particles[ball].radius = smaller(system->particles[ball].radius, radius - give);
+}
+
+bool pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam, Problem *problem) {
     if (!has_balls(pile))
         return OUT_OF_MEMORY(problem);
+    PileBall *state = &pile->balls[ball];
     pile->system->records[ball].stalls = 0;
-    pile->balls[ball].has_jammed = true;
-    return ++pile->balls[ball].jams < JAMS_MAX ||
+    if (!jam->is_real || state->is_asleep)
+        return true;
+    state->is_squeezed = jam->is_confined;
+    if (jam->is_confined)
+        squeeze(pile, ball, jam->room);
+    state->jams = same_time(state->jammed_at, pile->system->now) ? state->jams + 1 : 0;
+    state->jammed_at = pile->system->now;
+    return state->jams < JAMS_MAX ||
            FAIL(problem,
                 "%s is squeezed among other balls, and the solver cannot go on; give them a little more room",
                 name_of(pile, ball, &(NameBuffer){0}));
-}
-
-// A second jam in a row shows that it is pressed, and has no room to chatter in.
-static bool has_stayed(const Pile *pile, const PileBall *state, Twist twist) {
-    const System *system = pile->system;
-    const real waited = system->now - state->anchored_at;
-    if (state->jams > 1 && vec3_length(twist.linear) < state->slow / SLOW_KICKS)
-        return true;
-    return state->is_supported &&
-           waited * waited * vec3_length(system->shot->world.gravity) >= state->diameter;
 }
 
 static void drop_anchor(Pile *pile, uint32_t ball, Vec3 spin) {
@@ -208,17 +282,19 @@ bool pile_falls_asleep(Pile *pile, uint32_t ball, Twist *twist) {
     PileBall *state = &pile->balls[ball];
     const Ball *own = shot_ball(system->shot, ball);
     const real arm = ball_turns(own) ? own->radius : 0;
+    const real share = smaller(SQUEEZED_WATCH * kick_scale(state), 1);
     if (state->anchored_at == 0 ||
-        vec3_distance(true_position(system, ball), state->anchor) > LEEWAY * state->diameter ||
-        arm * vec3_distance(twist->angular, state->anchor_spin) > state->slow)
+        vec3_distance(true_position(system, ball), state->anchor) >
+            share * share * LEEWAY * state->diameter ||
+        arm * vec3_distance(twist->angular, state->anchor_spin) > share * state->slow)
         drop_anchor(pile, ball, twist->angular);
-    if (!has_stayed(pile, state, *twist))
+    const real waited = (system->now - state->anchored_at) / share;
+    if (!state->is_supported || waited * waited * vec3_length(system->shot->world.gravity) < state->diameter)
         return false;
     *twist = (Twist){VEC3_ZERO, arm > 0 && arm * vec3_length(twist->angular) <= state->slow ? VEC3_ZERO
                                                                                             : twist->angular};
     state->is_asleep = true;
     state->chatters_until = 0;
-    state->jams = 0;
     return true;
 }
 

@@ -20,8 +20,12 @@ typedef struct {
     Vec3 anchor, anchor_spin;
     real anchored_at;
     Vec3 leaned_at;
-    uint32_t jams; // in a row
-    bool is_supported, is_leaned_on, is_asleep, has_jammed;
+    real kick_scale;   // of its least speed; 0 stands for 1
+    real pressed_kick; // the latest that was for its own pressing
+    real jammed_at;
+    uint32_t jams; // at that time
+    bool is_supported, is_leaned_on, is_asleep;
+    bool is_squeezed; // it has had no room since its latest jam
 } PileBall;
 
 typedef struct {
@@ -60,7 +64,7 @@ typedef struct {
 typedef struct {
     bool is_chatter;
     real restitution, least_speed;
-    real slow, duration; // for pile_note_chatter
+    real pressed_kick, slow, duration; // for pile_note_chatter
 } PileVerdict;
 
 PileVerdict pile_judge(Pile *pile, const PileHit *hit);
@@ -68,11 +72,23 @@ PileVerdict pile_judge(Pile *pile, const PileHit *hit);
 // After all the pairs of the round have been judged.
 void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdict);
 
-// True if the ball's next round must be a dead one, on all that touches it directly or not.
+// True if the ball has rattled for so long that its next round may be a jam.
 bool pile_is_jammed(const Pile *pile, uint32_t ball);
 
-// Fails if dead rounds get nowhere.
-bool pile_note_jam(Pile *pile, uint32_t ball, Problem *problem);
+// The widest gap that a jam takes for a contact.
+real pile_jam_margin(const Pile *pile, uint32_t ball);
+
+typedef struct {
+    bool is_real; // else the hits are exact, however many they are
+    bool is_confined;
+    real room; // for each pair
+} PileJam;
+
+// For the jam that this ball has begun.
+PileJam pile_judge_jam(const Pile *pile, uint32_t ball, bool is_confined, real room);
+
+// For each of its balls. Fails if jams get nowhere.
+bool pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam, Problem *problem);
 
 // For a ball that chatter has just left in this state, at its Particle's position. If it falls asleep, the
 // twist becomes the one that it keeps.

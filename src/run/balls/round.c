@@ -33,15 +33,11 @@ static bool add_pair(Round *round, System *system, size_t first_member, uint32_t
     return ARRAY_PUSH(round->graph.pairs, pair);
 }
 
-static real scene_size(const System *system, const Member *member) {
-    return system->geometry->solids.size + vec3_largest(member->position) + system->reach;
-}
-
 // The check behind the promise that balls do not overlap.
 static bool check_overlap(const System *system, const Member *member, const Nearby *other, Problem *problem) {
     NameBuffer first, second;
-    return -other->gap <=
-               OVERLAP_MAX * scene_size(system, member) + PENETRATION_TOLERANCES * other->tolerance ||
+    return -other->gap <= OVERLAP_MAX * system_size_at(system, member->ball) +
+                              PENETRATION_TOLERANCES * other->tolerance ||
            FAIL(problem, "%s is squeezed %.3g deep into %s, and the solver cannot go on",
                 ball_name(system->shot->balls, member->ball, &first), (double)-other->gap,
                 ball_name(system->shot->balls, other->ball, &second));
@@ -54,14 +50,16 @@ static uint32_t partner_due(const System *system, uint32_t ball) {
 
 // Each pair is added by the member that comes first. A foreseen hit that rounding has left not closing counts
 // too, or it would be foreseen for ever.
-static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, uint32_t index, bool is_jam,
-                         Problem *problem) {
+static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, uint32_t index,
+                         Cluster *cluster, Problem *problem) {
     System *system = &courses->system;
+    const bool is_jam = cluster->is_jam;
     const Member member = round->members.items[index];
     const uint32_t partner = partner_due(system, member.ball);
     const bool is_fixed = is_jam && pile_is_asleep(&courses->pile, member.ball);
     if (!pair_search_nearby(system, member.ball, member.position,
-                            is_jam ? STALL_TRAVEL * scene_size(system, &member) : 0, partner, &round->nearby))
+                            is_jam ? pile_jam_margin(&courses->pile, member.ball) : 0, partner,
+                            &round->nearby))
         return OUT_OF_MEMORY(problem);
     for (const Nearby *other = round->nearby.items; other < round->nearby.items + round->nearby.count;
          other++) {
@@ -70,11 +68,14 @@ static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, ui
             vec3_dot(other->offset, vec3_sub(other->velocity, member.incoming)) / vec3_length(other->offset);
         const bool counts =
             is_jam ? !(is_fixed && (place == NO_BALL || pile_is_asleep(&courses->pile, other->ball)))
-                   : other->ball == partner ||
-                         closing > closing_tolerance(system, member.incoming, other->velocity);
+                   : closing > (other->ball == partner ? -1 : 1) *
+                                   closing_tolerance(system, member.incoming, other->velocity);
         if (!check_overlap(system, &member, other, problem))
             return false;
-        if (counts && place > index && !add_pair(round, system, first_member, index, other))
+        if (!counts || place <= index)
+            continue;
+        cluster->gaps += other->gap;
+        if (!add_pair(round, system, first_member, index, other))
             return OUT_OF_MEMORY(problem);
     }
     return true;
@@ -82,14 +83,15 @@ static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, ui
 
 static bool gather_cluster(Round *round, Courses *courses, uint32_t seed, bool is_jam, Problem *problem) {
     const size_t first_member = round->members.count, first_pair = round->graph.pairs.count;
+    Cluster cluster = {.is_jam = is_jam};
     if (!add_member(round, &courses->system, seed))
         return OUT_OF_MEMORY(problem);
     for (size_t i = first_member; i < round->members.count; i++)
-        if (!add_pairs_of(round, courses, first_member, (uint32_t)i, is_jam, problem))
+        if (!add_pairs_of(round, courses, first_member, (uint32_t)i, &cluster, problem))
             return false;
-    return ARRAY_PUSH(round->clusters, ((Cluster){round->members.count - first_member,
-                                                  round->graph.pairs.count - first_pair, is_jam})) ||
-           OUT_OF_MEMORY(problem);
+    cluster.members = round->members.count - first_member;
+    cluster.pairs = round->graph.pairs.count - first_pair;
+    return ARRAY_PUSH(round->clusters, cluster) || OUT_OF_MEMORY(problem);
 }
 
 // Jams first, since each takes in all that touches it.
@@ -178,65 +180,10 @@ static void tell_hits(const ClusterView *view) {
 }
 
 // A sleeper stays as it is, and no spin that it has kept drives the others.
-static bool halt_members(const ClusterView *view, Problem *problem) {
-    for (size_t i = 0; i < view->graph.bodies.count; i++) {
+static void fix_sleepers(const ClusterView *view) {
+    for (size_t i = 0; i < view->graph.bodies.count; i++)
         if (pile_is_asleep(&view->courses->pile, view->members[i].ball))
             view->graph.bodies.items[i] = (ImpactBody){.inverse_mass = 0};
-        else if (!course_halt(view->courses, view->members[i].ball, problem))
-            return false;
-    }
-    return true;
-}
-
-static bool solve_hits(const ClusterView *view, Problem *problem) {
-    const Material material = material_between_balls(&view->courses->system.shot->world);
-    PairLaw law = {1, material.friction, material.tangential};
-    if (!note_hits(view, problem) || !judge_pairs(view, material.restitution, &law.restitution, problem))
-        return false;
-    tell_hits(view);
-    if (!halt_members(view, problem))
-        return false;
-    pair_impact_solve(&(ImpactGraph){view->graph.bodies, view->graph.pairs}, law);
-    return true;
-}
-
-// Each as a pair with the last body, which is fixed.
-static bool add_surfaces(ImpactGraph *jam, const ClusterView *view, uint32_t member) {
-    System *system = &view->courses->system;
-    const BallStepper *stepper = system->records[view->members[member].ball].stepper;
-    if (!stepper)
-        return true;
-    if (!ball_stepper_find_contacts(stepper, &system->scratch))
-        return false;
-    const Manifold *manifold = &system->scratch.solver.manifold;
-    const real tolerance = closing_tolerance(system, view->members[member].incoming, VEC3_ZERO);
-    for (int i = 0; i < manifold->count; i++)
-        if (!ARRAY_PUSH(jam->pairs, ((ImpactPair){member, (uint32_t)view->graph.bodies.count,
-                                                  manifold->contacts[i].normal, .tolerance = tolerance})))
-            return false;
-    return true;
-}
-
-// The limit of ever more rounds that each lose a little: one with no rebound, on the balls and the surfaces
-// at once.
-static bool solve_jam(const ClusterView *view, ImpactGraph *jam, Problem *problem) {
-    const uint32_t count = (uint32_t)view->graph.bodies.count;
-    if (!halt_members(view, problem))
-        return false;
-    jam->bodies.count = jam->pairs.count = 0;
-    bool ok = ARRAY_APPEND(jam->bodies, view->graph.bodies) && ARRAY_APPEND(jam->pairs, view->graph.pairs) &&
-              ARRAY_PUSH(jam->bodies, (ImpactBody){.inverse_mass = 0});
-    for (uint32_t i = 0; ok && i < count; i++)
-        ok = add_surfaces(jam, view, i);
-    if (!ok)
-        return OUT_OF_MEMORY(problem);
-    pair_impact_solve(jam, (PairLaw){0});
-    memcpy(view->graph.bodies.items, jam->bodies.items, count * sizeof *jam->bodies.items);
-    for (uint32_t i = 0; i < count; i++)
-        if (!pile_is_asleep(&view->courses->pile, view->members[i].ball) &&
-            !pile_note_jam(&view->courses->pile, view->members[i].ball, problem))
-            return false;
-    return true;
 }
 
 // A ball that rounds have stopped is at rest, though they leave it the rounding of the speeds.
@@ -253,14 +200,50 @@ static bool launch_members(const ClusterView *view, Problem *problem) {
     for (size_t i = 0; i < view->graph.bodies.count; i++) {
         const uint32_t ball = view->members[i].ball;
         Twist twist = view->graph.bodies.items[i].twist;
+        if (view->graph.bodies.items[i].inverse_mass == 0)
+            continue;
         twist.linear = without_residue(twist.linear, residue);
-        if (view->graph.bodies.items[i].inverse_mass > 0 &&
-            !(courses->pile.balls && pile_falls_asleep(&courses->pile, ball, &twist)
-                  ? course_put_to_sleep(courses, ball, twist, problem)
-                  : course_launch(courses, ball, &twist, problem)))
+        course_halt(courses, ball);
+        const bool sleeps = courses->pile.balls && pile_falls_asleep(&courses->pile, ball, &twist);
+        if (!(sleeps ? course_put_to_sleep(courses, ball, twist, problem)
+                     : course_launch(courses, ball, &twist, problem)))
             return false;
     }
     return true;
+}
+
+static bool solve_hits(const ClusterView *view, Problem *problem) {
+    const Material material = material_between_balls(&view->courses->system.shot->world);
+    PairLaw law = {1, material.friction, material.tangential};
+    if (!note_hits(view, problem) || !judge_pairs(view, material.restitution, &law.restitution, problem))
+        return false;
+    tell_hits(view);
+    fix_sleepers(view);
+    pair_impact_solve(&(ImpactGraph){view->graph.bodies, view->graph.pairs}, law);
+    return launch_members(view, problem);
+}
+
+static bool solve_jam(const ClusterView *view, Jam *jam, real gaps, Problem *problem) {
+    Pile *pile = &view->courses->pile;
+    const uint32_t count = (uint32_t)view->graph.bodies.count;
+    fix_sleepers(view);
+    bool ok = jam_begin(jam, &view->graph);
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = pile_is_asleep(pile, view->members[i].ball) ||
+             jam_add_surfaces(jam, pile->system, view->members[i].ball, i,
+                              pile_jam_margin(pile, view->members[i].ball));
+    if (!ok)
+        return OUT_OF_MEMORY(problem);
+    const PileJam found = pile_judge_jam(pile, view->members->ball, jam_is_confined(jam, pile->system),
+                                         (gaps + jam->gaps) / (real)view->graph.pairs.count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!pile_note_jam(pile, view->members[i].ball, &found, problem))
+            return false;
+    if (!found.is_real)
+        return true;
+    pair_impact_solve(&jam->graph, (PairLaw){0});
+    memcpy(view->graph.bodies.items, jam->graph.bodies.items, count * sizeof *view->graph.bodies.items);
+    return launch_members(view, problem);
 }
 
 bool round_play(Round *round, Courses *courses, const uint32_t *seeds, size_t count, Problem *problem) {
@@ -275,9 +258,8 @@ bool round_play(Round *round, Courses *courses, const uint32_t *seeds, size_t co
          cluster < round->clusters.items + round->clusters.count; cluster++) {
         view.graph.bodies.count = cluster->members;
         view.graph.pairs.count = cluster->pairs;
-        if (cluster->pairs > 0 &&
-            !((cluster->is_jam ? solve_jam(&view, &round->jam, problem) : solve_hits(&view, problem)) &&
-              launch_members(&view, problem)))
+        if (cluster->pairs > 0 && !(cluster->is_jam ? solve_jam(&view, &round->jam, cluster->gaps, problem)
+                                                    : solve_hits(&view, problem)))
             return false;
         view.graph.bodies.items += cluster->members;
         view.graph.pairs.items += cluster->pairs;
@@ -289,8 +271,7 @@ bool round_play(Round *round, Courses *courses, const uint32_t *seeds, size_t co
 void round_free(Round *round) {
     free(round->graph.bodies.items);
     free(round->graph.pairs.items);
-    free(round->jam.bodies.items);
-    free(round->jam.pairs.items);
+    jam_free(&round->jam);
     free(round->members.items);
     free(round->clusters.items);
     free(round->verdicts.items);

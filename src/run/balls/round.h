@@ -4,7 +4,7 @@
 #define RUN_BALLS_ROUND_H
 
 #include "run/balls/course.h"
-#include "run/balls/pair_impact.h"
+#include "run/balls/jam.h"
 
 // A ball in a round, beside its ImpactBody.
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
 // before.
 typedef struct {
     size_t members, pairs;
+    real gaps; // the sum of its pairs'
     bool is_jam;
 } Cluster;
 
@@ -26,7 +27,7 @@ typedef struct {
     ARRAY(Member) members;
     ARRAY(Cluster) clusters;
     ARRAY(PileVerdict) verdicts; // of one cluster's pairs
-    ImpactGraph jam;             // a cluster with the surfaces that it touches
+    Jam jam;
     Nearbys nearby;
 } Round;
 

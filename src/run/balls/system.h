@@ -89,6 +89,12 @@ static inline bool system_has_come(const System *system, real time) {
     return time - system->now <= SAME_TIME * system->now;
 }
 
+// The size of the scene, as far as this ball's rounding goes.
+static inline real system_size_at(const System *system, uint32_t ball) {
+    return larger(larger(system->geometry->solids.size, system->reach),
+                  vec3_largest(system->particles[ball].position));
+}
+
 static inline bool system_is_stale(const System *system, const PairEvent *hit) {
     return system->records[hit->partner].version != hit->version;
 }

@@ -1,0 +1,26 @@
+// A jam: balls that pass a blow to and fro with next to no room between them. Ever more rounds that each lose
+// a little would come to one round with no rebound, on the balls and the surfaces at once. pile.h says when.
+#ifndef RUN_BALLS_JAM_H
+#define RUN_BALLS_JAM_H
+
+#include "run/balls/pair_impact.h"
+#include "run/balls/system.h"
+
+// It starts zeroed, and keeps its memory from one use to the next.
+typedef struct {
+    ImpactGraph graph; // the cluster, then one fixed body and a pair with it for each surface
+    real gaps;         // the sum of those to the surfaces
+} Jam;
+
+// Begins with a copy of the cluster. These are false when memory runs out.
+bool jam_begin(Jam *jam, const ImpactGraph *cluster);
+
+// Adds the surfaces that are within the margin of this ball, which is that one of the bodies.
+bool jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t body, real margin);
+
+// True if what cannot move holds it from opposite sides, or it closes round a period. Else it can spread out.
+bool jam_is_confined(const Jam *jam, const System *system);
+
+void jam_free(Jam *jam);
+
+#endif
