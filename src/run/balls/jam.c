@@ -6,8 +6,11 @@
 
 #include <stdlib.h>
 
-// Normals that are further apart than the angle with this cosine, some 150 degrees, are opposite.
-#define OPPOSITE_COSINE (-0.87)
+// A normal lies along the axis if it is within the angle with this cosine, some 25 degrees.
+#define ALONG_COSINE 0.9
+
+// Of a gain of velocity: to tell which balls are held against it takes no more.
+#define HELD_ACCURACY 1e-4
 
 bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
     jam->graph.bodies.count = jam->graph.pairs.count = 0;
@@ -60,19 +63,40 @@ static Vec3 fixed_normal(const ImpactGraph *graph, const ImpactPair *pair) {
                       (bodies[pair->second].inverse_mass == 0) - (bodies[pair->first].inverse_mass == 0));
 }
 
-// Balls that are joined by more pairs than a tree has form a ring.
-bool jam_is_confined(const Jam *jam, const System *system) {
+Vec3 jam_axis(const Jam *jam) {
     const ImpactGraph *graph = &jam->graph;
-    const ImpactPair *const pairs = graph->pairs.items, *const end = pairs + graph->pairs.count;
-    size_t between_balls = 0;
-    for (const ImpactPair *pair = pairs; pair < end; pair++) {
-        const Vec3 normal = fixed_normal(graph, pair);
-        between_balls += pair->second + 1 < graph->bodies.count;
-        for (const ImpactPair *other = pairs; !vec3_is_zero(normal) && other < pair; other++)
-            if (vec3_dot(normal, fixed_normal(graph, other)) < OPPOSITE_COSINE)
-                return true;
+    const ImpactPair *fastest = graph->pairs.items;
+    for (const ImpactPair *pair = fastest; pair < graph->pairs.items + graph->pairs.count; pair++)
+        fastest = impact_closing_speed(graph, pair) > impact_closing_speed(graph, fastest) ? pair : fastest;
+    return fastest->normal;
+}
+
+// Round a period, the pairs along the axis span at least its length.
+bool jam_is_confined(const Jam *jam, const System *system, Vec3 axis) {
+    const ImpactGraph *graph = &jam->graph;
+    real least = 0, most = 0, span = 0;
+    for (const ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count;
+         pair++) {
+        const real along = vec3_dot(fixed_normal(graph, pair), axis);
+        least = smaller(least, along), most = larger(most, along);
+        span += fabs(vec3_dot(pair->normal, axis)) > ALONG_COSINE ? system->reach : 0;
     }
-    return geometry_repeats(system->geometry) && between_balls + 1 >= graph->bodies.count;
+    for (int i = 0; i < 3; i++)
+        if (vec3_get(system->period, i) > 0 && fabs(vec3_get(axis, i)) > ALONG_COSINE &&
+            span >= vec3_get(system->period, i))
+            return true;
+    return least < -ALONG_COSINE && most > ALONG_COSINE;
+}
+
+void jam_solve(Jam *jam, Vec3 gain) {
+    ImpactGraph *graph = &jam->graph;
+    for (ImpactBody *body = graph->bodies.items; body < graph->bodies.items + graph->bodies.count; body++)
+        body->twist.linear = vec3_madd(body->twist.linear, gain, body->inverse_mass > 0);
+    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++) {
+        pair->impulse = 0;
+        pair->tolerance += HELD_ACCURACY * vec3_length(gain);
+    }
+    pair_impact_solve(graph, (PairLaw){0});
 }
 
 void jam_free(Jam *jam) {

@@ -29,9 +29,8 @@ enum { STREAK_ONSET = 3 };
 // them use a third of the promised overlap.
 #define GIVE 1.5e-10
 
-// A squeezed ball is watched for a shorter time and within a smaller leeway: by so many times its kick's
-// scale.
-#define SQUEEZED_WATCH 16
+// Of the size of the scene: balls with less room than this touch, as far as typed numbers can tell.
+#define TOUCHING_ROOM 1e-9
 
 // Of the top speed: where nothing presses them together, chattering balls lose no speed below this.
 #define ELASTIC_SHARE 1e-3
@@ -57,7 +56,7 @@ enum { STREAK_ONSET = 3 };
 
 // So many hits of a rattle make a jam. A wedge needs as many for one ball; once a ball has
 // chattered or jammed, the exact count no longer matters.
-enum { JAM_STALLS = 2000, CHATTER_JAM_STALLS = 32 };
+enum { JAM_STALLS = 256, CHATTER_JAM_STALLS = 16 };
 
 // Where the run fails: a second's work of jams, and half a minute's of rattling.
 enum { JAMS_MAX = 4096, STREAK_MAX = 1 << 25 };
@@ -103,9 +102,7 @@ static real kick_scale(const PileBall *state) {
 
 // `travel` is in diameters. A hop at the least speed makes it twice the square of KICK.
 static void scale_kick(PileBall *state, real travel) {
-    state->is_squeezed &= travel <= RATTLE_TRAVEL;
-    if (state->is_squeezed)
-        return;
+    state->has_jammed &= travel <= RATTLE_TRAVEL;
     const bool is_loaded = state->chatters_until > 0 && travel < KICK * KICK / 4;
     state->kick_scale = larger(
         smaller(kick_scale(state) * (is_loaded ? KICK_SCALE_STEP : 1 / KICK_SCALE_STEP), KICK_SCALE_MAX), 1);
@@ -171,8 +168,13 @@ static real kick_passed_on(const Pile *pile, uint32_t ball) {
     return chatters(pile, ball) ? pile->balls[ball].pressed_kick : 0;
 }
 
-static real scale_in_pair(const Pile *pile, uint32_t ball) {
-    return pile_is_asleep(pile, ball) ? INFINITY : kick_scale(&pile->balls[ball]);
+static real scale_in_pair(const Pile *pile, uint32_t ball, Vec3 normal) {
+    const PileBall *state = &pile->balls[ball];
+    if (state->is_asleep)
+        return INFINITY;
+    const real along_slot = fabs(vec3_dot(state->slot, normal));
+    return state->has_jammed && along_slot > 0 ? smaller(kick_scale(state), state->slot_scale / along_slot)
+                                               : kick_scale(state);
 }
 
 PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
@@ -189,7 +191,8 @@ PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
     const real slow = SLOW_KICKS * larger(kick, elastic);
     if (!has_balls(pile))
         return exact;
-    const real scale = smaller(scale_in_pair(pile, hit->first), scale_in_pair(pile, hit->second));
+    const real scale =
+        smaller(scale_in_pair(pile, hit->first, hit->normal), scale_in_pair(pile, hit->second, hit->normal));
     if (hit->closing >= slow * larger(scale / 2, 1))
         return exact;
     const bool is_cooled = scale < 1 || pile->excess > pile->budget / 2;
@@ -220,7 +223,7 @@ void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdic
 bool pile_is_jammed(const Pile *pile, uint32_t ball) {
     const uint16_t stalls = pile->system->records[ball].stalls;
     return stalls > CHATTER_JAM_STALLS &&
-           (stalls > JAM_STALLS || chatters(pile, ball) || (pile->balls && pile->balls[ball].is_squeezed));
+           (stalls > JAM_STALLS || chatters(pile, ball) || (pile->balls && pile->balls[ball].has_jammed));
 }
 
 real pile_jam_margin(const Pile *pile, uint32_t ball) {
@@ -228,12 +231,19 @@ real pile_jam_margin(const Pile *pile, uint32_t ball) {
     return JAM_RATTLES * RATTLE_TRAVEL * (radius > 0 ? 2 * radius : pile->system->reach);
 }
 
-// Inelastic balls that touch would get there by themselves, only later.
-PileJam pile_judge_jam(const Pile *pile, uint32_t ball, bool is_confined, real room) {
+// Inelastic balls that touch would get there by themselves, only later. Ideal ones rattle for as long as
+// there is any room.
+PileJam pile_judge_jam(const Pile *pile, uint32_t ball, Vec3 slot, real room) {
     const System *system = pile->system;
-    const bool converges = material_between_balls(&system->shot->world).restitution.value != 1 &&
-                           room <= STALL_TRAVEL * system_size_at(system, ball);
-    return (PileJam){is_confined || converges || chatters(pile, ball), is_confined, room};
+    const World *world = &system->shot->world;
+    const Material material = material_between_balls(world);
+    const bool touch = room <= TOUCHING_ROOM * system_size_at(system, ball),
+               loses = material.restitution.value != 1;
+    const bool is_ideal = !loses && material.friction == 0 && vec3_is_zero(world->gravity);
+    const real diameter = pile_jam_margin(pile, ball) / (JAM_RATTLES * RATTLE_TRAVEL);
+    return (PileJam){
+        chatters(pile, ball) || (vec3_is_zero(slot) ? loses && touch : touch || !is_ideal), slot, room,
+        vec3_scale(vec3_unit_or_zero(world->gravity), sqrt(vec3_length(world->gravity) * diameter))};
 }
 
 // Its hops are then twice as high as the room, which so grows if it can. Only a ball that is pressed gives
@@ -242,7 +252,7 @@ static void squeeze(Pile *pile, uint32_t ball, real room) {
     const System *system = pile->system;
     const real radius = shot_ball(system->shot, ball)->radius,
                give = smaller(GIVE * system_size_at(system, ball), radius / 2);
-    pile->balls[ball].kick_scale =
+    pile->balls[ball].slot_scale =
         radius > 0 ? smaller(2 * sqrt(larger(room, 2 * give) / (2 * radius)) / KICK, 1) : 1;
     if (chatters(pile, ball))
         system->particles[ball].radius = smaller(system->particles[ball].radius, radius - give);
@@ -255,8 +265,10 @@ bool pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam, Problem *probl
     pile->system->records[ball].stalls = 0;
     if (!jam->is_real || state->is_asleep)
         return true;
-    state->is_squeezed = jam->is_confined;
-    if (jam->is_confined)
+    pile->system->records[ball].streak = STREAK_ONSET;
+    state->has_jammed = true;
+    state->slot = jam->slot;
+    if (!vec3_is_zero(jam->slot))
         squeeze(pile, ball, jam->room);
     state->jams = same_time(state->jammed_at, pile->system->now) ? state->jams + 1 : 0;
     state->jammed_at = pile->system->now;
@@ -264,6 +276,16 @@ bool pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam, Problem *probl
            FAIL(problem,
                 "%s is squeezed among other balls, and the solver cannot go on; give them a little more room",
                 name_of(pile, ball, &(NameBuffer){0}));
+}
+
+void pile_note_trial(Pile *pile, uint32_t ball, const PileJam *jam, Vec3 before, Vec3 after) {
+    PileBall *state = &pile->balls[ball];
+    const real kick = KICK * vec3_length(jam->trial);
+    state->is_held = !state->is_asleep && vec3_length(before) < kick && vec3_length(after) < kick;
+    if (state->is_held) {
+        state->slow = SLOW_KICKS * kick;
+        state->diameter = vec3_dot(jam->trial, jam->trial) / vec3_length(pile->system->shot->world.gravity);
+    }
 }
 
 static void drop_anchor(Pile *pile, uint32_t ball, Vec3 spin) {
@@ -274,26 +296,34 @@ static void drop_anchor(Pile *pile, uint32_t ball, Vec3 spin) {
     state->is_supported = false;
 }
 
-// A fast spin that has stayed the same meets no friction, and is kept.
-bool pile_falls_asleep(Pile *pile, uint32_t ball, Twist *twist) {
+static bool has_stayed(Pile *pile, uint32_t ball, Vec3 spin, real arm) {
     const System *system = pile->system;
-    if (!chatters(pile, ball))
-        return false;
-    PileBall *state = &pile->balls[ball];
-    const Ball *own = shot_ball(system->shot, ball);
-    const real arm = ball_turns(own) ? own->radius : 0;
-    const real share = smaller(SQUEEZED_WATCH * kick_scale(state), 1);
+    const PileBall *state = &pile->balls[ball];
     if (state->anchored_at == 0 ||
-        vec3_distance(true_position(system, ball), state->anchor) >
-            share * share * LEEWAY * state->diameter ||
-        arm * vec3_distance(twist->angular, state->anchor_spin) > share * state->slow)
-        drop_anchor(pile, ball, twist->angular);
-    const real waited = (system->now - state->anchored_at) / share;
-    if (!state->is_supported || waited * waited * vec3_length(system->shot->world.gravity) < state->diameter)
+        vec3_distance(true_position(system, ball), state->anchor) > LEEWAY * state->diameter ||
+        arm * vec3_distance(spin, state->anchor_spin) > state->slow)
+        drop_anchor(pile, ball, spin);
+    const real waited = system->now - state->anchored_at;
+    return state->is_supported &&
+           waited * waited * vec3_length(system->shot->world.gravity) >= state->diameter;
+}
+
+// A spin that no friction acts on is kept. A fast one that has stayed the same is such a spin.
+bool pile_falls_asleep(Pile *pile, uint32_t ball, Twist *twist) {
+    const Shot *shot = pile->system->shot;
+    PileBall *state = &pile->balls[ball];
+    const Ball *own = shot_ball(shot, ball);
+    const real arm = ball_turns(own) ? own->radius : 0;
+    if (!state->is_held && !(chatters(pile, ball) && has_stayed(pile, ball, twist->angular, arm)))
         return false;
-    *twist = (Twist){VEC3_ZERO, arm > 0 && arm * vec3_length(twist->angular) <= state->slow ? VEC3_ZERO
-                                                                                            : twist->angular};
+    const bool has_friction = material_between_balls(&shot->world).friction > 0 ||
+                              material_has_friction(&shot->world.material) ||
+                              pile->system->geometry->has_friction;
+    const bool keeps_spin =
+        arm == 0 || !has_friction || (!state->is_held && arm * vec3_length(twist->angular) > state->slow);
+    *twist = (Twist){VEC3_ZERO, keeps_spin ? twist->angular : VEC3_ZERO};
     state->is_asleep = true;
+    state->is_held = false;
     state->chatters_until = 0;
     return true;
 }

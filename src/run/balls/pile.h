@@ -22,10 +22,13 @@ typedef struct {
     Vec3 leaned_at;
     real kick_scale;   // of its least speed; 0 stands for 1
     real pressed_kick; // the latest that was for its own pressing
+    Vec3 slot;         // see PileJam
+    real slot_scale;   // of its least speed along that
     real jammed_at;
     uint32_t jams; // at that time
     bool is_supported, is_leaned_on, is_asleep;
-    bool is_squeezed; // it has had no room since its latest jam
+    bool is_held;    // by the jam of this round
+    bool has_jammed; // and has only rattled since
 } PileBall;
 
 typedef struct {
@@ -80,15 +83,20 @@ real pile_jam_margin(const Pile *pile, uint32_t ball);
 
 typedef struct {
     bool is_real; // else the hits are exact, however many they are
-    bool is_confined;
-    real room; // for each pair
+    Vec3 slot;    // the axis along which it is confined, or zero
+    real room;    // for each pair
+    Vec3 trial;   // what gravity would add to a velocity in the time that a ball is watched before it sleeps
 } PileJam;
 
 // For the jam that this ball has begun.
-PileJam pile_judge_jam(const Pile *pile, uint32_t ball, bool is_confined, real room);
+PileJam pile_judge_jam(const Pile *pile, uint32_t ball, Vec3 slot, real room);
 
 // For each of its balls. Fails if jams get nowhere.
 bool pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam, Problem *problem);
+
+// The velocities that the jam leaves a ball with, without the trial and with it. One that is held in place
+// sleeps at once.
+void pile_note_trial(Pile *pile, uint32_t ball, const PileJam *jam, Vec3 before, Vec3 after);
 
 // For a ball that chatter has just left in this state, at its Particle's position. If it falls asleep, the
 // twist becomes the one that it keeps.

@@ -234,15 +234,21 @@ static bool solve_jam(const ClusterView *view, Jam *jam, real gaps, Problem *pro
                               pile_jam_margin(pile, view->members[i].ball));
     if (!ok)
         return OUT_OF_MEMORY(problem);
-    const PileJam found = pile_judge_jam(pile, view->members->ball, jam_is_confined(jam, pile->system),
-                                         (gaps + jam->gaps) / (real)view->graph.pairs.count);
+    const Vec3 axis = jam_axis(jam);
+    const PileJam found =
+        pile_judge_jam(pile, view->members->ball, jam_is_confined(jam, pile->system, axis) ? axis : VEC3_ZERO,
+                       (gaps + jam->gaps) / (real)view->graph.pairs.count);
     for (uint32_t i = 0; i < count; i++)
         if (!pile_note_jam(pile, view->members[i].ball, &found, problem))
             return false;
     if (!found.is_real)
         return true;
-    pair_impact_solve(&jam->graph, (PairLaw){0});
+    jam_solve(jam, VEC3_ZERO);
     memcpy(view->graph.bodies.items, jam->graph.bodies.items, count * sizeof *view->graph.bodies.items);
+    jam_solve(jam, found.trial);
+    for (uint32_t i = 0; i < count; i++)
+        pile_note_trial(pile, view->members[i].ball, &found, view->graph.bodies.items[i].twist.linear,
+                        jam->graph.bodies.items[i].twist.linear);
     return launch_members(view, problem);
 }
 
