@@ -11,9 +11,9 @@ BallState ball_start(const Model *model, Scratch *scratch) {
                        .fit_time = INFINITY};
 }
 
-void ball_strike(BallState *ball, Twist twist) {
+void ball_strike(BallState *ball, Twist twist, real fit_time) {
     ball->body.twist = twist;
-    ball->fit_time = INFINITY;
+    ball->fit_time = fit_time;
     ball->settling = (Settling){0};
     ball->chatter = (Chatter){0};
     ball->stalls = 0;

@@ -42,8 +42,9 @@ typedef struct {
 // The shot's ball, which is yet to be resolved. Its start must have passed the check.
 BallState ball_start(const Model *model, Scratch *scratch);
 
-// Something that the stepper knows nothing of has changed the ball's twist. It must then be resolved.
-void ball_strike(BallState *ball, Twist twist);
+// Something that the stepper knows nothing of has changed the ball's twist. It must then be resolved. Its
+// next fit lasts `fit_time` at most.
+void ball_strike(BallState *ball, Twist twist, real fit_time);
 
 // Moves it by whole periods of the scene.
 void ball_translate(BallState *ball, Vec3 shift);

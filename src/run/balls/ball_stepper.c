@@ -193,8 +193,8 @@ void ball_stepper_advance(BallStepper *stepper, real time) {
     stepper->has_segment = stepper->is_first_segment = false;
 }
 
-void ball_stepper_strike(BallStepper *stepper, Twist twist) {
-    ball_strike(&stepper->ball, twist);
+void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time) {
+    ball_strike(&stepper->ball, twist, fit_time);
     launch_from(stepper, proxy_centre(&stepper->ball.body), twist);
     stepper->is_first_segment = true;
     stepper->watchdog = (Watchdog){.since = stepper->clock.value};

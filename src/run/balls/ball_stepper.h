@@ -60,7 +60,7 @@ bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces,
 void ball_stepper_advance(BallStepper *stepper, real time);
 
 // Between those two: another ball has changed this one's twist.
-void ball_stepper_strike(BallStepper *stepper, Twist twist);
+void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time);
 
 // NULL if none waits.
 static inline const TimedEvent *ball_stepper_next_event(const BallStepper *stepper) {

@@ -178,7 +178,7 @@ bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem 
     if (!record->stepper && !give_stepper(courses, ball, problem))
         return false;
     if (twist)
-        ball_stepper_strike(record->stepper, *twist);
+        ball_stepper_strike(record->stepper, *twist, pile_time_to_next_hit(&courses->pile, ball));
     if (!plan(courses, ball, problem))
         return false;
     spare_stepper(courses, record);

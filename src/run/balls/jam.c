@@ -10,7 +10,7 @@
 #define ALONG_COSINE 0.9
 
 // Of a gain of velocity: to tell which balls are held against it takes no more.
-#define HELD_ACCURACY 1e-4
+#define HELD_ACCURACY 1e-9
 
 bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
     jam->graph.bodies.count = jam->graph.pairs.count = 0;

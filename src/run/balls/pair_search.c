@@ -161,6 +161,24 @@ static void try_soonest_first(Search *search, Candidate *candidates, int count) 
     }
 }
 
+// A fit is short, and the difference of two is dear to make. So first, can the two get to each other at all?
+static bool is_out_of_reach(const Search *search, const Trajectory *own, Neighbour neighbour, real touch) {
+    const System *system = search->system;
+    if (own->degree <= 2)
+        return false;
+    Trajectory path, spin;
+    system_path(system, neighbour.ball, &path, &spin);
+    const real time = smaller(own->end * own->unit, search->soonest),
+               from = (system->now - system->particles[neighbour.ball].time) / path.unit;
+    const Vec3 offset = vec3_sub(vec3_sub(own->c[0], system->cells.shifts[neighbour.image]),
+                                 trajectory_position(&path, from));
+    const Vec3 travel =
+        vec3_add(trajectory_displacement_bound(own, time / own->unit),
+                 vec3_sub(trajectory_displacement_bound(&path, smaller(from + time / path.unit, path.end)),
+                          trajectory_displacement_bound(&path, from)));
+    return vec3_length(offset) > REACH_DIAMETERS * touch + vec3_length(travel);
+}
+
 static void search_curves(Search *search, const Neighbour *found, size_t count) {
     const System *system = search->system;
     Trajectory own;
@@ -170,7 +188,7 @@ static void search_curves(Search *search, const Neighbour *found, size_t count) 
     for (size_t i = 0; i < count; i++) {
         Candidate *candidate = &candidates[kept];
         const real touch = system->particles[search->ball].radius + system->particles[found[i].ball].radius;
-        if (found[i].ball == search->ball || touch == 0)
+        if (found[i].ball == search->ball || touch == 0 || is_out_of_reach(search, &own, found[i], touch))
             continue;
         candidate->ball = found[i].ball;
         relative_path(&own, system, found[i], &candidate->path);

@@ -373,6 +373,10 @@ bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
            fabs(vec3_dot(event->contact.normal, event->contact.incoming)) < pile->balls[ball].slow;
 }
 
+real pile_time_to_next_hit(const Pile *pile, uint32_t ball) {
+    return chatters(pile, ball) ? KICK * (pile->balls[ball].chatters_until - pile->system->now) : INFINITY;
+}
+
 static real time_to_move_off(const Pile *pile, uint32_t ball) {
     const PileBall *state = &pile->balls[ball];
     return state->is_leaned_on

@@ -115,6 +115,10 @@ static inline void pile_note_surface(Pile *pile, uint32_t ball) {
         pile->balls[ball].is_supported = true;
 }
 
+// About the longest that a chattering ball goes without a hit, and so the longest fit that is worth making.
+// Infinite for any other.
+real pile_time_to_next_hit(const Pile *pile, uint32_t ball);
+
 // When the ball's chatter is over, or it moves off from under a sleeper.
 real pile_due(const Pile *pile, uint32_t ball);
 
