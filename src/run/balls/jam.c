@@ -14,7 +14,7 @@
 
 bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
     jam->graph.bodies.count = jam->graph.pairs.count = 0;
-    jam->gaps = 0;
+
     return ARRAY_APPEND(jam->graph.bodies, cluster->bodies) &&
            ARRAY_APPEND(jam->graph.pairs, cluster->pairs) &&
            ARRAY_PUSH(jam->graph.bodies, (ImpactBody){.inverse_mass = 0});
@@ -22,22 +22,24 @@ bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
 
 typedef struct {
     Jam *jam;
+    const Collider *collider;
     Vec3 centre;
     real radius, margin;
-    ImpactPair pair; // but for its normal
+    ImpactPair pair; // but for what depends on the surface
     bool out_of_memory;
 } SurfaceSearch;
 
 static void add_feature(void *context, const Primitive *primitive, const Feature *feature) {
     SurfaceSearch *search = context;
-    (void)primitive;
+
     const SignedDistance distance = feature_distance(feature, search->centre);
     const real side = feature_side(feature, distance.value), gap = side * distance.value - search->radius;
     if (gap > search->margin ||
         !feature_region_contains(feature, search->centre, ROUNDING * vec3_largest(search->centre)))
         return;
     search->pair.normal = vec3_scale(distance.normal, side);
-    search->jam->gaps += gap;
+    search->pair.gap = gap;
+    search->pair.coefficient = collider_material(search->collider, primitive).friction;
     search->out_of_memory |= !ARRAY_PUSH(search->jam->graph.pairs, search->pair);
 }
 
@@ -45,10 +47,14 @@ bool jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t bo
     const Geometry *geometry = system->geometry;
     const Shot shot = shot_alone(system->shot, ball);
     const Kinematics state = system_state(system, ball, system->now);
-    SurfaceSearch search = {jam, period_wrap(geometry->period, state.position), shot.ball.radius, margin,
+    Collider collider;
+    SurfaceSearch search = {jam,
+                            &collider,
+                            period_wrap(geometry->period, state.position),
+                            shot.ball.radius,
+                            margin,
                             .pair = {body, (uint32_t)jam->graph.bodies.count - 1,
                                      .tolerance = closing_tolerance(system, state.twist.linear, VEC3_ZERO)}};
-    Collider collider;
     const bool ok = collider_open(&collider, geometry, &shot, proxy_shape(geometry, shot.ball.radius));
     if (ok)
         collider_query_point(&collider, search.centre, search.radius + margin, add_feature, &search);
@@ -88,15 +94,24 @@ bool jam_is_confined(const Jam *jam, const System *system, Vec3 axis) {
     return least < -ALONG_COSINE && most > ALONG_COSINE;
 }
 
+real jam_room(const Jam *jam, Vec3 axis) {
+    real gaps = 0, count = 0;
+    for (const ImpactPair *pair = jam->graph.pairs.items;
+         pair < jam->graph.pairs.items + jam->graph.pairs.count; pair++)
+        if (fabs(vec3_dot(pair->normal, axis)) > ALONG_COSINE)
+            gaps += pair->gap, count++;
+    return gaps / count;
+}
+
+// Friction leaves some pairs closing again, so a round without it comes last.
 void jam_solve(Jam *jam, Vec3 gain) {
     ImpactGraph *graph = &jam->graph;
     for (ImpactBody *body = graph->bodies.items; body < graph->bodies.items + graph->bodies.count; body++)
         body->twist.linear = vec3_madd(body->twist.linear, gain, body->inverse_mass > 0);
-    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++) {
-        pair->impulse = 0;
+    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++)
         pair->tolerance += HELD_ACCURACY * vec3_length(gain);
-    }
-    pair_impact_solve(graph, (PairLaw){0});
+    pair_impact_solve(graph, 0, 0);
+    pair_impact_compress(graph);
 }
 
 void jam_free(Jam *jam) {

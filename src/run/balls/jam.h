@@ -9,7 +9,7 @@
 // It starts zeroed, and keeps its memory from one use to the next.
 typedef struct {
     ImpactGraph graph; // the cluster, then one fixed body and a pair with it for each surface
-    real gaps;         // the sum of those to the surfaces
+
 } Jam;
 
 // Begins with a copy of the cluster. These are false when memory runs out.
@@ -24,6 +24,9 @@ Vec3 jam_axis(const Jam *jam);
 // True if what cannot move holds it from both ends of the axis, or it closes round a period. Else it can
 // spread.
 bool jam_is_confined(const Jam *jam, const System *system, Vec3 axis);
+
+// The mean gap of the pairs along the axis.
+real jam_room(const Jam *jam, Vec3 axis);
 
 // Solves it, once each ball has gained this velocity. It can be solved again from there.
 void jam_solve(Jam *jam, Vec3 gain);

@@ -4,7 +4,7 @@
 enum { STEPS_PER_PAIR = 16, STEPS_MORE = 64 };
 
 // Friction at one pair changes the slip at the next. Each sweep takes energy out, so stopping early is safe.
-enum { FRICTION_SWEEPS_MAX = 256 };
+enum { FRICTION_SWEEPS_MAX = 64 };
 
 // It holds the length of the normal, whose rounding would else change the energy the same way at every hit.
 static real inverse_normal_mass(const ImpactGraph *graph, const ImpactPair *pair) {
@@ -75,9 +75,11 @@ static void free_pairs(ImpactGraph *graph) {
     }
 }
 
-// The least pushes that leave no pair closing, by conjugate gradients with bounds (Polyak 1969). They treat
+// By conjugate gradients with bounds (Polyak 1969). They treat
 // all the pairs alike, and so keep any symmetry.
-static void compress(ImpactGraph *graph) {
+void pair_impact_compress(ImpactGraph *graph) {
+    for (size_t i = 0; i < graph->pairs.count; i++)
+        graph->pairs.items[i].impulse = 0;
     real norm = 0, last_norm = INFINITY;
     for (size_t steps = STEPS_PER_PAIR * graph->pairs.count + STEPS_MORE; steps > 0; steps--) {
         if (norm == 0) {
@@ -101,7 +103,7 @@ static void rebound(ImpactGraph *graph, real restitution) {
                        inverse_normal_mass(graph, pairs));
         return;
     }
-    compress(graph);
+    pair_impact_compress(graph);
     for (size_t i = 0; i < graph->pairs.count; i++)
         push_apart(graph, &pairs[i], restitution * pairs[i].impulse);
 }
@@ -144,9 +146,12 @@ static bool find_friction_step(const ImpactGraph *graph, ImpactPair *pair, real 
 }
 
 // As on a surface, a grip turns the slip s into -tangential s, if Coulomb's limit allows.
-static void apply_friction(ImpactGraph *graph, PairLaw law) {
+static void apply_friction(ImpactGraph *graph, real tangential) {
     ImpactPair *const pairs = graph->pairs.items, *const end = pairs + graph->pairs.count;
-    for (const ImpactPair *pair = pairs; pair < end; pair++) {
+    for (size_t i = 0; i < graph->bodies.count; i++)
+        graph->bodies.items[i].contacts = 0;
+    for (ImpactPair *pair = pairs; pair < end; pair++) {
+        pair->friction = VEC3_ZERO;
         graph->bodies.items[pair->first].contacts++;
         graph->bodies.items[pair->second].contacts++;
     }
@@ -154,19 +159,24 @@ static void apply_friction(ImpactGraph *graph, PairLaw law) {
     for (int sweeps = graph->pairs.count > 1 ? FRICTION_SWEEPS_MAX : 1; slips && sweeps > 0; sweeps--) {
         slips = false;
         for (ImpactPair *pair = pairs; pair < end; pair++)
-            slips |= find_friction_step(graph, pair, law.friction / (1 + law.tangential));
+            slips |= find_friction_step(graph, pair, pair->coefficient / (1 + tangential));
         for (ImpactPair *pair = pairs; pair < end; pair++) {
             rub(graph, pair, pair->friction_step);
             pair->friction = vec3_add(pair->friction, pair->friction_step);
         }
     }
-    for (const ImpactPair *pair = pairs; law.tangential > 0 && pair < end; pair++)
-        rub(graph, pair, vec3_scale(pair->friction, law.tangential));
+    for (const ImpactPair *pair = pairs; tangential > 0 && pair < end; pair++)
+        rub(graph, pair, vec3_scale(pair->friction, tangential));
 }
 
-void pair_impact_solve(ImpactGraph *graph, PairLaw law) {
-    rebound(graph, law.restitution);
+void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential) {
+    bool has_friction = false;
+    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++) {
+        pair->impulse = 0;
+        has_friction |= pair->coefficient > 0;
+    }
+    rebound(graph, restitution);
     part_at_least_speed(graph);
-    if (law.friction > 0)
-        apply_friction(graph, law);
+    if (has_friction)
+        apply_friction(graph, tangential);
 }

@@ -20,9 +20,11 @@ typedef struct {
 typedef struct {
     uint32_t first, second; // among the bodies
     Vec3 normal;            // towards the first
-    real tolerance;         // the rounding in their closing speed
-    real least_speed;       // at which they part, whatever the law says: see pile.h
-    real impulse;           // along the normal; it starts at 0
+    real gap;
+    real tolerance;   // the rounding in their closing speed
+    real least_speed; // at which they part, whatever the law says: see pile.h
+    real coefficient; // of friction
+    real impulse;     // along the normal
     // The solver's own.
     Vec3 friction, friction_step;
     real direction;
@@ -35,10 +37,6 @@ typedef struct {
     ARRAY(ImpactPair) pairs;
 } ImpactGraph;
 
-typedef struct {
-    real restitution, friction, tangential;
-} PairLaw;
-
 static inline real impact_closing_speed(const ImpactGraph *graph, const ImpactPair *pair) {
     const ImpactBody *bodies = graph->bodies.items;
     return vec3_dot(pair->normal,
@@ -46,6 +44,9 @@ static inline real impact_closing_speed(const ImpactGraph *graph, const ImpactPa
 }
 
 // One round on all the pairs together. Its result does not depend on their order.
-void pair_impact_solve(ImpactGraph *graph, PairLaw law);
+void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential);
+
+// Only the least pushes that leave no pair closing.
+void pair_impact_compress(ImpactGraph *graph);
 
 #endif

@@ -25,6 +25,9 @@ enum { STREAK_ONSET = 3 };
 #define RATTLE_TRAVEL 1e-5
 #define JAM_RATTLES 4
 
+// A hit is along a slot if it is within the angle with this cosine.
+#define SLOT_COSINE 0.7
+
 // Of the size of the scene: a squeezed ball gives way by this much, so that it has room to chatter in. Two of
 // them use a third of the promised overlap.
 #define GIVE 1.5e-10
@@ -57,6 +60,14 @@ enum { STREAK_ONSET = 3 };
 // So many hits of a rattle make a jam. A wedge needs as many for one ball; once a ball has
 // chattered or jammed, the exact count no longer matters.
 enum { JAM_STALLS = 256, CHATTER_JAM_STALLS = 16 };
+
+// After so many jams in a row, a slow ball that has gained less than this share of free fall is caught.
+enum { CAUGHT_JAMS = 32 };
+#define FALLING_SHARE 0.5
+
+// A ball that the least speed keeps rattling round a cage sleeps too: it has so many times the leeway, and is
+// watched so many times as long.
+#define CAGE_SCALE 16
 
 // Where the run fails: a second's work of jams, and half a minute's of rattling.
 enum { JAMS_MAX = 4096, STREAK_MAX = 1 << 25 };
@@ -96,16 +107,14 @@ static const char *name_of(const Pile *pile, uint32_t ball, NameBuffer *buffer) 
     return ball_name(pile->system->shot->balls, ball, buffer);
 }
 
-static real kick_scale(const PileBall *state) {
-    return state->kick_scale > 0 ? state->kick_scale : 1;
-}
-
 // `travel` is in diameters. A hop at the least speed makes it twice the square of KICK.
-static void scale_kick(PileBall *state, real travel) {
-    state->has_jammed &= travel <= RATTLE_TRAVEL;
+static void note_travel(PileBall *state, real travel) {
     const bool is_loaded = state->chatters_until > 0 && travel < KICK * KICK / 4;
-    state->kick_scale = larger(
-        smaller(kick_scale(state) * (is_loaded ? KICK_SCALE_STEP : 1 / KICK_SCALE_STEP), KICK_SCALE_MAX), 1);
+    state->load = larger(
+        smaller((1 + state->load) * (is_loaded ? KICK_SCALE_STEP : 1 / KICK_SCALE_STEP), KICK_SCALE_MAX) - 1,
+        0);
+    if (travel > RATTLE_TRAVEL)
+        state->jams.count = 0;
 }
 
 bool pile_note_hit(Pile *pile, uint32_t ball, real closing, real diameter, Problem *problem) {
@@ -118,7 +127,7 @@ bool pile_note_hit(Pile *pile, uint32_t ball, real closing, real diameter, Probl
     record->stalls = stalls && !pile_is_asleep(pile, ball) ? record->stalls + 1 : 0;
     record->last_hit = system->now;
     if (pile->balls)
-        scale_kick(&pile->balls[ball], travel / diameter);
+        note_travel(&pile->balls[ball], travel / diameter);
     return record->streak < STREAK_MAX || pile_is_asleep(pile, ball) ||
            (pile->balls && pile->balls[ball].chatters_until > 0) ||
            FAIL(problem, "%s rattles on and on in a narrow gap; give it more room, or a restitution below 1",
@@ -140,10 +149,9 @@ static Vec3 acceleration_of(const System *system, uint32_t ball) {
     return trajectory_acceleration(&path, 0);
 }
 
-// Two balls in the air are not pressed together now, but the lower one is about to be stopped.
 static real pressing_between(const System *system, const PileHit *hit) {
     const Vec3 relative = vec3_sub(acceleration_of(system, hit->second), acceleration_of(system, hit->first));
-    return larger(fabs(vec3_dot(system->shot->world.gravity, hit->normal)), vec3_dot(relative, hit->normal));
+    return larger(vec3_dot(relative, hit->normal), 0);
 }
 
 static real inverse_mass(const Pile *pile, uint32_t ball) {
@@ -165,44 +173,49 @@ static real diameter_of(const System *system, const PileHit *hit) {
 
 // A ball that is pressed by one neighbour presses the next, whichever way that one lies.
 static real kick_passed_on(const Pile *pile, uint32_t ball) {
-    return chatters(pile, ball) ? pile->balls[ball].pressed_kick : 0;
+    return chatters(pile, ball) && pile->balls[ball].load > 0 ? pile->balls[ball].pressed_kick : 0;
 }
 
-static real scale_in_pair(const Pile *pile, uint32_t ball, Vec3 normal) {
+static real scale_under_load(const Pile *pile, uint32_t ball) {
+    return pile->balls[ball].is_asleep ? INFINITY : 1 + pile->balls[ball].load;
+}
+
+// Infinite if the ball has room this way.
+static real scale_in_slot(const Pile *pile, uint32_t ball, Vec3 normal) {
     const PileBall *state = &pile->balls[ball];
-    if (state->is_asleep)
-        return INFINITY;
-    const real along_slot = fabs(vec3_dot(state->slot, normal));
-    return state->has_jammed && along_slot > 0 ? smaller(kick_scale(state), state->slot_scale / along_slot)
-                                               : kick_scale(state);
+    const bool is_squeezed = !state->is_asleep && fabs(vec3_dot(state->slot, normal)) > SLOT_COSINE;
+    return is_squeezed ? state->slot_scale : INFINITY;
 }
 
+// Two balls in the air are not pressed together now, but the lower one is about to be stopped. In a slot only
+// what presses now counts, since any more would keep them rattling.
 PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
     const System *system = pile->system;
     const PileVerdict exact = {.restitution = hit->restitution};
-    if (!(is_hit_closely(pile, hit->first) && is_hit_closely(pile, hit->second)) &&
-        !chatters(pile, hit->first) && !chatters(pile, hit->second))
+    if ((!(is_hit_closely(pile, hit->first) && is_hit_closely(pile, hit->second)) &&
+         !chatters(pile, hit->first) && !chatters(pile, hit->second)) ||
+        !has_balls(pile))
         return exact;
-    const real diameter = diameter_of(system, hit),
-               own = KICK * sqrt(pressing_between(system, hit) * diameter),
+    const real diameter = diameter_of(system, hit), pressing = pressing_between(system, hit);
+    const real own = KICK * sqrt(larger(pressing, fabs(vec3_dot(system->shot->world.gravity, hit->normal))) *
+                                 diameter),
                kick =
-                   larger(own, larger(kick_passed_on(pile, hit->first), kick_passed_on(pile, hit->second))),
-               least = ELASTIC_SHARE * system->top_speed, elastic = hit->restitution < 1 ? least : 0;
-    const real slow = SLOW_KICKS * larger(kick, elastic);
-    if (!has_balls(pile))
+                   larger(own, larger(kick_passed_on(pile, hit->first), kick_passed_on(pile, hit->second)));
+    const real least = ELASTIC_SHARE * system->top_speed, elastic = hit->restitution < 1 ? least : 0,
+               slow = SLOW_KICKS * larger(kick, elastic);
+    const real load = smaller(scale_under_load(pile, hit->first), scale_under_load(pile, hit->second)),
+               slot = smaller(scale_in_slot(pile, hit->first, hit->normal),
+                              scale_in_slot(pile, hit->second, hit->normal));
+    if (hit->closing >= slow * larger(load / 2, 1))
         return exact;
-    const real scale =
-        smaller(scale_in_pair(pile, hit->first, hit->normal), scale_in_pair(pile, hit->second, hit->normal));
-    if (hit->closing >= slow * larger(scale / 2, 1))
-        return exact;
-    const bool is_cooled = scale < 1 || pile->excess > pile->budget / 2;
-    return (PileVerdict){true,
-                         is_cooled ? smaller(hit->restitution, COOLING_RESTITUTION) : hit->restitution,
-                         larger(affordable_kick(pile, hit, scale * kick),
-                                scale >= 1 && kick < elastic ? smaller(hit->closing, elastic) : 0),
-                         own,
-                         slow,
-                         KICK * diameter / larger(kick, least)};
+    PileVerdict verdict = {true, hit->restitution, 0, own, slow, KICK * diameter / larger(kick, least)};
+    if (isfinite(slot) || pile->excess > pile->budget / 2)
+        verdict.restitution = smaller(hit->restitution, COOLING_RESTITUTION);
+    verdict.least_speed =
+        affordable_kick(pile, hit, isfinite(slot) ? slot * KICK * sqrt(pressing * diameter) : load * kick);
+    if (isinf(slot) && kick < elastic)
+        verdict.least_speed = larger(verdict.least_speed, smaller(hit->closing, elastic));
+    return verdict;
 }
 
 void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdict) {
@@ -216,6 +229,9 @@ void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdic
         ball->slow = ball->chatters_until > system->now ? larger(ball->slow, verdict->slow) : verdict->slow;
         ball->chatters_until = larger(ball->chatters_until, system->now + verdict->duration);
         ball->diameter = diameter_of(system, hit);
+        if (system->records[side == 0 ? hit->first : hit->second].stalls == 0 &&
+            fabs(vec3_dot(ball->slot, hit->normal)) > SLOT_COSINE)
+            ball->slot = VEC3_ZERO;
         ball->is_supported |= side == 0 ? fall < 0 : fall > 0;
     }
 }
@@ -223,7 +239,7 @@ void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdic
 bool pile_is_jammed(const Pile *pile, uint32_t ball) {
     const uint16_t stalls = pile->system->records[ball].stalls;
     return stalls > CHATTER_JAM_STALLS &&
-           (stalls > JAM_STALLS || chatters(pile, ball) || (pile->balls && pile->balls[ball].has_jammed));
+           (stalls > JAM_STALLS || chatters(pile, ball) || (pile->balls && pile->balls[ball].jams.count > 0));
 }
 
 real pile_jam_margin(const Pile *pile, uint32_t ball) {
@@ -246,14 +262,14 @@ PileJam pile_judge_jam(const Pile *pile, uint32_t ball, Vec3 slot, real room) {
         vec3_scale(vec3_unit_or_zero(world->gravity), sqrt(vec3_length(world->gravity) * diameter))};
 }
 
-// Its hops are then twice as high as the room, which so grows if it can. Only a ball that is pressed gives
+// Its hops are then half as high as the room. Only a ball that is pressed gives
 // way.
 static void squeeze(Pile *pile, uint32_t ball, real room) {
     const System *system = pile->system;
     const real radius = shot_ball(system->shot, ball)->radius,
                give = smaller(GIVE * system_size_at(system, ball), radius / 2);
     pile->balls[ball].slot_scale =
-        radius > 0 ? smaller(2 * sqrt(larger(room, 2 * give) / (2 * radius)) / KICK, 1) : 1;
+        radius > 0 ? smaller(sqrt(larger(room, 2 * give) / (2 * radius)) / KICK, 1) : 1;
     if (chatters(pile, ball))
         system->particles[ball].radius = smaller(system->particles[ball].radius, radius - give);
 }
@@ -266,46 +282,56 @@ bool pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam, Problem *probl
     if (!jam->is_real || state->is_asleep)
         return true;
     pile->system->records[ball].streak = STREAK_ONSET;
-    state->has_jammed = true;
-    state->slot = jam->slot;
-    if (!vec3_is_zero(jam->slot))
+    if (!vec3_is_zero(jam->slot)) {
+        state->slot = jam->slot;
         squeeze(pile, ball, jam->room);
-    state->jams = same_time(state->jammed_at, pile->system->now) ? state->jams + 1 : 0;
-    state->jammed_at = pile->system->now;
-    return state->jams < JAMS_MAX ||
+    }
+    return state->jams.count < JAMS_MAX || state->jams.time < pile->system->now ||
            FAIL(problem,
                 "%s is squeezed among other balls, and the solver cannot go on; give them a little more room",
                 name_of(pile, ball, &(NameBuffer){0}));
 }
 
+// Friction, or a wedge, may hold a ball where the trial lets it creep.
+static bool is_caught(const Pile *pile, JamSeries *jams, Vec3 velocity) {
+    const Vec3 gravity = pile->system->shot->world.gravity;
+    if (jams->count++ == 0)
+        *jams = (JamSeries){1, pile->system->now, velocity};
+    return jams->count >= CAUGHT_JAMS &&
+           vec3_dot(vec3_sub(velocity, jams->velocity), gravity) <
+               FALLING_SHARE * vec3_dot(gravity, gravity) * (pile->system->now - jams->time);
+}
+
 void pile_note_trial(Pile *pile, uint32_t ball, const PileJam *jam, Vec3 before, Vec3 after) {
     PileBall *state = &pile->balls[ball];
-    const real kick = KICK * vec3_length(jam->trial);
-    state->is_held = !state->is_asleep && vec3_length(before) < kick && vec3_length(after) < kick;
+    const real kick = KICK * vec3_length(jam->trial), speed = vec3_length(before);
+    state->is_held =
+        !state->is_asleep && ((is_caught(pile, &state->jams, before) && speed < SLOW_KICKS * kick) ||
+                              (speed < kick && vec3_length(after) < kick));
     if (state->is_held) {
         state->slow = SLOW_KICKS * kick;
         state->diameter = vec3_dot(jam->trial, jam->trial) / vec3_length(pile->system->shot->world.gravity);
     }
 }
 
-static void drop_anchor(Pile *pile, uint32_t ball, Vec3 spin) {
-    PileBall *state = &pile->balls[ball];
-    state->anchor = true_position(pile->system, ball);
-    state->anchor_spin = spin;
-    state->anchored_at = pile->system->now;
-    state->is_supported = false;
-}
-
 static bool has_stayed(Pile *pile, uint32_t ball, Vec3 spin, real arm) {
+    static const real scales[ANCHORS] = {1, CAGE_SCALE};
     const System *system = pile->system;
-    const PileBall *state = &pile->balls[ball];
-    if (state->anchored_at == 0 ||
-        vec3_distance(true_position(system, ball), state->anchor) > LEEWAY * state->diameter ||
-        arm * vec3_distance(spin, state->anchor_spin) > state->slow)
-        drop_anchor(pile, ball, spin);
-    const real waited = system->now - state->anchored_at;
-    return state->is_supported &&
-           waited * waited * vec3_length(system->shot->world.gravity) >= state->diameter;
+    PileBall *state = &pile->balls[ball];
+    const Anchor here = {true_position(system, ball), spin, system->now};
+    bool has_stayed = false;
+    for (int i = 0; i < ANCHORS; i++) {
+        Anchor *anchor = &state->anchors[i];
+        if (anchor->time == 0 ||
+            vec3_distance(here.position, anchor->position) > scales[i] * LEEWAY * state->diameter ||
+            arm * vec3_distance(spin, anchor->spin) > state->slow) {
+            *anchor = here;
+            state->is_supported = false;
+        }
+        const real waited = (here.time - anchor->time) / scales[i];
+        has_stayed |= waited * waited * vec3_length(system->shot->world.gravity) >= state->diameter;
+    }
+    return has_stayed && state->is_supported;
 }
 
 // A spin that no friction acts on is kept. A fast one that has stayed the same is such a spin.
@@ -325,6 +351,7 @@ bool pile_falls_asleep(Pile *pile, uint32_t ball, Twist *twist) {
     state->is_asleep = true;
     state->is_held = false;
     state->chatters_until = 0;
+    state->jams.count = 0;
     return true;
 }
 
@@ -362,7 +389,7 @@ void pile_wake(Pile *pile, uint32_t ball) {
     PileBall *state = &pile->balls[ball];
     state->is_asleep = false;
     state->chatters_until = system->now + KICK * SLOW_KICKS * state->diameter / state->slow;
-    drop_anchor(pile, ball, system->records[ball].spin);
+    memset(state->anchors, 0, sizeof state->anchors);
 }
 
 bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
@@ -398,6 +425,7 @@ bool pile_ends_chatter(Pile *pile, uint32_t ball) {
         !system_has_come(pile->system, pile->balls[ball].chatters_until))
         return false;
     pile->balls[ball].chatters_until = 0;
+    pile->balls[ball].slot = VEC3_ZERO;
     return true;
 }
 

@@ -12,23 +12,36 @@
 
 #include "run/balls/pair_search.h"
 
-// Of a ball that has chattered. Positions are true ones.
+// Where a ball was, and when. Positions are true ones.
+typedef struct {
+    Vec3 position, spin;
+    real time;
+} Anchor;
+
+// One for a ball that stays in place, and one for a ball that rattles round a cage.
+enum { ANCHORS = 2 };
+
+// Jams in a row, with only rattles between them.
+typedef struct {
+    uint32_t count;
+    real time;     // of the first
+    Vec3 velocity; // after it
+} JamSeries;
+
+// Of a ball that has chattered.
 typedef struct {
     real chatters_until; // 0 once that time has passed
     real slow;           // a slower hit is chatter
     real diameter;       // of the smaller ball in its latest chatter
-    Vec3 anchor, anchor_spin;
-    real anchored_at;
+    real load;           // how many times its least speed has grown, less one
+    real pressed_kick;   // the least speed that it passes on
+    Vec3 slot;           // see PileJam
+    real slot_scale;     // of its least speed along that
+    JamSeries jams;
+    Anchor anchors[ANCHORS];
     Vec3 leaned_at;
-    real kick_scale;   // of its least speed; 0 stands for 1
-    real pressed_kick; // the latest that was for its own pressing
-    Vec3 slot;         // see PileJam
-    real slot_scale;   // of its least speed along that
-    real jammed_at;
-    uint32_t jams; // at that time
     bool is_supported, is_leaned_on, is_asleep;
-    bool is_held;    // by the jam of this round
-    bool has_jammed; // and has only rattled since
+    bool is_held; // by the jam of this round
 } PileBall;
 
 typedef struct {

@@ -27,9 +27,12 @@ static bool add_pair(Round *round, System *system, size_t first_member, uint32_t
     if (system->records[other->ball].member == NO_BALL && !add_member(round, system, other->ball))
         return false;
     const ImpactPair pair = {
-        (uint32_t)(member - first_member), (uint32_t)(system->records[other->ball].member - first_member),
+        (uint32_t)(member - first_member),
+        (uint32_t)(system->records[other->ball].member - first_member),
         vec3_unit(other->offset),
-        .tolerance = closing_tolerance(system, round->members.items[member].incoming, other->velocity)};
+        .tolerance = closing_tolerance(system, round->members.items[member].incoming, other->velocity),
+        .coefficient = material_between_balls(&system->shot->world).friction,
+        .gap = other->gap};
     return ARRAY_PUSH(round->graph.pairs, pair);
 }
 
@@ -50,10 +53,9 @@ static uint32_t partner_due(const System *system, uint32_t ball) {
 
 // Each pair is added by the member that comes first. A foreseen hit that rounding has left not closing counts
 // too, or it would be foreseen for ever.
-static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, uint32_t index,
-                         Cluster *cluster, Problem *problem) {
+static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, uint32_t index, bool is_jam,
+                         Problem *problem) {
     System *system = &courses->system;
-    const bool is_jam = cluster->is_jam;
     const Member member = round->members.items[index];
     const uint32_t partner = partner_due(system, member.ball);
     const bool is_fixed = is_jam && pile_is_asleep(&courses->pile, member.ball);
@@ -72,10 +74,7 @@ static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, ui
                                    closing_tolerance(system, member.incoming, other->velocity);
         if (!check_overlap(system, &member, other, problem))
             return false;
-        if (!counts || place <= index)
-            continue;
-        cluster->gaps += other->gap;
-        if (!add_pair(round, system, first_member, index, other))
+        if (counts && place > index && !add_pair(round, system, first_member, index, other))
             return OUT_OF_MEMORY(problem);
     }
     return true;
@@ -83,14 +82,14 @@ static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, ui
 
 static bool gather_cluster(Round *round, Courses *courses, uint32_t seed, bool is_jam, Problem *problem) {
     const size_t first_member = round->members.count, first_pair = round->graph.pairs.count;
-    Cluster cluster = {.is_jam = is_jam};
+
     if (!add_member(round, &courses->system, seed))
         return OUT_OF_MEMORY(problem);
     for (size_t i = first_member; i < round->members.count; i++)
-        if (!add_pairs_of(round, courses, first_member, (uint32_t)i, &cluster, problem))
+        if (!add_pairs_of(round, courses, first_member, (uint32_t)i, is_jam, problem))
             return false;
-    cluster.members = round->members.count - first_member;
-    cluster.pairs = round->graph.pairs.count - first_pair;
+    const Cluster cluster = {round->members.count - first_member, round->graph.pairs.count - first_pair,
+                             is_jam};
     return ARRAY_PUSH(round->clusters, cluster) || OUT_OF_MEMORY(problem);
 }
 
@@ -214,16 +213,17 @@ static bool launch_members(const ClusterView *view, Problem *problem) {
 
 static bool solve_hits(const ClusterView *view, Problem *problem) {
     const Material material = material_between_balls(&view->courses->system.shot->world);
-    PairLaw law = {1, material.friction, material.tangential};
-    if (!note_hits(view, problem) || !judge_pairs(view, material.restitution, &law.restitution, problem))
+    real restitution;
+    if (!note_hits(view, problem) || !judge_pairs(view, material.restitution, &restitution, problem))
         return false;
     tell_hits(view);
     fix_sleepers(view);
-    pair_impact_solve(&(ImpactGraph){view->graph.bodies, view->graph.pairs}, law);
+    pair_impact_solve(&(ImpactGraph){view->graph.bodies, view->graph.pairs}, restitution,
+                      material.tangential);
     return launch_members(view, problem);
 }
 
-static bool solve_jam(const ClusterView *view, Jam *jam, real gaps, Problem *problem) {
+static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
     Pile *pile = &view->courses->pile;
     const uint32_t count = (uint32_t)view->graph.bodies.count;
     fix_sleepers(view);
@@ -237,7 +237,7 @@ static bool solve_jam(const ClusterView *view, Jam *jam, real gaps, Problem *pro
     const Vec3 axis = jam_axis(jam);
     const PileJam found =
         pile_judge_jam(pile, view->members->ball, jam_is_confined(jam, pile->system, axis) ? axis : VEC3_ZERO,
-                       (gaps + jam->gaps) / (real)view->graph.pairs.count);
+                       jam_room(jam, axis));
     for (uint32_t i = 0; i < count; i++)
         if (!pile_note_jam(pile, view->members[i].ball, &found, problem))
             return false;
@@ -264,8 +264,8 @@ bool round_play(Round *round, Courses *courses, const uint32_t *seeds, size_t co
          cluster < round->clusters.items + round->clusters.count; cluster++) {
         view.graph.bodies.count = cluster->members;
         view.graph.pairs.count = cluster->pairs;
-        if (cluster->pairs > 0 && !(cluster->is_jam ? solve_jam(&view, &round->jam, cluster->gaps, problem)
-                                                    : solve_hits(&view, problem)))
+        if (cluster->pairs > 0 &&
+            !(cluster->is_jam ? solve_jam(&view, &round->jam, problem) : solve_hits(&view, problem)))
             return false;
         view.graph.bodies.items += cluster->members;
         view.graph.pairs.items += cluster->pairs;

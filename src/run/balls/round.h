@@ -17,7 +17,7 @@ typedef struct {
 // before.
 typedef struct {
     size_t members, pairs;
-    real gaps; // the sum of its pairs'
+
     bool is_jam;
 } Cluster;
 
