@@ -29,4 +29,10 @@ static inline CalendarEntry calendar_next(const Calendar *calendar) {
     return calendar->nodes[1];
 }
 
+// The winner of the other half, which is the next winner as often as not.
+static inline uint32_t calendar_runner_up(const Calendar *calendar) {
+    const CalendarEntry *nodes = calendar->nodes;
+    return calendar->leaves > 1 ? nodes[2 + (nodes[2].ball == nodes[1].ball)].ball : 0;
+}
+
 #endif

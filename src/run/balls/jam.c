@@ -73,7 +73,9 @@ Vec3 jam_axis(const Jam *jam) {
     const ImpactGraph *graph = &jam->graph;
     const ImpactPair *fastest = graph->pairs.items;
     for (const ImpactPair *pair = fastest; pair < graph->pairs.items + graph->pairs.count; pair++)
-        fastest = impact_closing_speed(graph, pair) > impact_closing_speed(graph, fastest) ? pair : fastest;
+        fastest = pair->first == 0 && impact_closing_speed(graph, pair) > impact_closing_speed(graph, fastest)
+                      ? pair
+                      : fastest;
     return fastest->normal;
 }
 

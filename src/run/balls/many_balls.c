@@ -21,6 +21,8 @@ static bool take_event(Driver *driver, uint32_t ball, Problem *problem) {
     Courses *courses = &driver->courses;
     System *system = &courses->system;
     const BallRecord *record = &system->records[ball];
+    system_prefetch(system, record->hit.partner);
+    system_prefetch(system, calendar_runner_up(&system->calendar));
     if (system_has_come(system, record->due)) {
         ball_rows_advance(&courses->rows, system->now);
         if (!course_only_tells(courses, ball))

@@ -20,11 +20,11 @@ typedef struct {
 typedef struct {
     uint32_t first, second; // among the bodies
     Vec3 normal;            // towards the first
-    real gap;
-    real tolerance;   // the rounding in their closing speed
-    real least_speed; // at which they part, whatever the law says: see pile.h
-    real coefficient; // of friction
-    real impulse;     // along the normal
+    real gap;               // an overlap counts only beyond rounding
+    real tolerance;         // the rounding in their closing speed
+    real least_speed;       // at which they part, whatever the law says: see pile.h
+    real coefficient;       // of friction
+    real impulse;           // along the normal
     // The solver's own.
     Vec3 friction, friction_step;
     real direction;

@@ -4,12 +4,15 @@
 #include "run/balls/pair_search.h"
 
 #include "collide/time_of_impact.h"
+#include "scene/period.h"
 
 // More neighbours than cells of the right size would hold.
 enum { CROWDED = 96 };
 
 // As a share of a cell's width: a ball that leaves by less has only touched the face.
 #define CROSSING_DEPTH 0x1p-30
+
+#define TIE_ROUNDINGS 1024
 
 // So many candidates are kept, and solved soonest first.
 enum { CANDIDATES_MAX = 16 };
@@ -22,12 +25,21 @@ static inline real gap_tolerance(const System *system, const Particle *a, const 
                                         RESIDUE * (vec3_largest(a->velocity) + vec3_largest(b->velocity)));
 }
 
+// Hits that are further apart than this are surely not at one instant, even if one closes far slower.
+static inline real tie_window(const System *system, const Particle *particle, real time, real closing) {
+    return TIE_ROUNDINGS * ROUNDING *
+           (system->now + time + (vec3_largest(particle->position) + particle->radius) / closing);
+}
+
 typedef struct {
     const System *system;
     uint32_t ball;
+    real now;
+    Vec3 gravity;
     Vec3 position, velocity; // now
     real soonest;            // from now
     uint32_t partner;
+    bool may_tie;
 } Search;
 
 // As with a surface, a hit is an approach that would go on to penetrate by more than the tolerance.
@@ -45,40 +57,52 @@ static inline void try_line(Search *search, uint32_t other, Vec3 offset, Vec3 ve
     if (closing <= 0 || discriminant <= larger(band * square, slowest * slowest) || other == search->ball)
         return;
     const real time = excess <= band ? 0 : excess / (closing + sqrt(discriminant));
+    if (fabs(time - search->soonest) <= tie_window(search->system, a, time, closing / touch))
+        search->may_tie = true;
+    else if (time < search->soonest)
+        search->may_tie = false;
     if (time < search->soonest)
         search->soonest = time, search->partner = other;
 }
 
-static inline Vec3 offset_in_free_fall(const Search *search, const Particle *other, Vec3 shift, Vec3 gravity,
-                                       Vec3 *velocity) {
-    const real elapsed = search->system->now - other->time;
-    const Vec3 half_gain = vec3_scale(gravity, elapsed / 2), mean = vec3_add(other->velocity, half_gain);
-    *velocity = vec3_sub(search->velocity, vec3_add(mean, half_gain));
+// Without gravity, `falls` is false and saves a third of the sums.
+IN_LINE static inline Vec3 offset_in_free_fall(const Search *search, const Particle *other, Vec3 shift,
+                                               bool falls, Vec3 *velocity) {
+    const real elapsed = search->now - other->time;
+    const Vec3 half_gain = vec3_scale(search->gravity, elapsed / 2),
+               mean = falls ? vec3_add(other->velocity, half_gain) : other->velocity;
+    *velocity = vec3_sub(search->velocity, falls ? vec3_add(mean, half_gain) : mean);
     return vec3_sub(vec3_sub(search->position, shift), vec3_madd(other->position, mean, elapsed));
 }
 
-// Most neighbours miss, and which do cannot be foreseen. So the first pass sorts them out with no branch.
-static void search_free_fall(Search *search, Neighbour *found, size_t count) {
-    const System *system = search->system;
-    const Vec3 gravity = system->shot->world.gravity, *const shifts = system->cells.shifts;
-    const Particle *const particles = system->particles;
-    const real radius = particles[search->ball].radius;
-    const Search fixed = *search;
+// Most neighbours miss, and which do cannot be foreseen. So this keeps the others with no branch, and counts
+// them.
+IN_LINE static inline size_t keep_on_course(Search search, Neighbour *found, size_t count, bool falls) {
+    const Vec3 *const shifts = search.system->cells.shifts;
+    const Particle *const particles = search.system->particles;
+    const real radius = particles[search.ball].radius;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const Neighbour neighbour = found[i];
         const Particle *other = &particles[neighbour.ball];
         Vec3 velocity;
-        const Vec3 offset = offset_in_free_fall(&fixed, other, shifts[neighbour.image], gravity, &velocity);
+        const Vec3 offset = offset_in_free_fall(&search, other, shifts[neighbour.image], falls, &velocity);
         const real touch = radius + other->radius, along = vec3_dot(offset, velocity);
         const real excess = (1 - ROUNDING) * vec3_dot(offset, offset) - touch * touch;
         found[kept] = neighbour;
         kept += (along < 0) & (along * along > vec3_dot(velocity, velocity) * excess);
     }
+    return kept;
+}
+
+static void search_free_fall(Search *search, Neighbour *found, size_t count) {
+    const System *system = search->system;
+    const size_t kept = vec3_is_zero(search->gravity) ? keep_on_course(*search, found, count, false)
+                                                      : keep_on_course(*search, found, count, true);
     for (size_t i = 0; i < kept; i++) {
         Vec3 velocity;
-        const Vec3 offset = offset_in_free_fall(search, &particles[found[i].ball], shifts[found[i].image],
-                                                gravity, &velocity);
+        const Vec3 offset = offset_in_free_fall(search, &system->particles[found[i].ball],
+                                                system->cells.shifts[found[i].image], true, &velocity);
         try_line(search, found[i].ball, offset, velocity);
     }
 }
@@ -221,8 +245,18 @@ static size_t partition_by_path(const System *system, uint32_t ball, Neighbour *
 
 static void find_hit(System *system, uint32_t ball, Kinematics state, size_t count) {
     PairEvent *hit = &system->records[ball].hit;
-    Search search = {system, ball, state.position, state.twist.linear, hit->time - system->now, NO_BALL};
+    Search search = {system,
+                     ball,
+                     system->now,
+                     system->shot->world.gravity,
+                     state.position,
+                     state.twist.linear,
+                     hit->time - system->now,
+                     NO_BALL,
+                     system->records[ball].hit_may_tie};
     Neighbour *found = system->cells.found;
+    for (size_t i = 0; i < count; i++)
+        cpu_prefetch(&system->particles[found[i].ball]);
     const size_t falling = partition_by_path(system, ball, found, count);
     search_free_fall(&search, found, falling);
     if (falling < count)
@@ -230,6 +264,7 @@ static void find_hit(System *system, uint32_t ball, Kinematics state, size_t cou
     if (search.partner != NO_BALL)
         *hit = (PairEvent){system->now + search.soonest, search.partner,
                            system->records[search.partner].version};
+    system->records[ball].hit_may_tie = search.may_tie || falling < count;
     system->crowding += count > CROWDED ? count : 0;
 }
 
@@ -290,6 +325,7 @@ static void find_crossing(System *system, uint32_t ball, Kinematics state) {
 void pair_search_predict(System *system, uint32_t ball) {
     BallRecord *record = &system->records[ball];
     record->hit.time = record->crossing = INFINITY;
+    record->hit_may_tie = false;
     if (system->reach == 0 || record->path == PATH_NONE)
         return;
     const Kinematics state = system_state(system, ball, system->now);
@@ -318,6 +354,29 @@ real pair_search_time_to_stray(const System *system, uint32_t ball, Vec3 centre,
     return soonest;
 }
 
+static Nearby nearby_of(const System *system, uint32_t ball, Vec3 velocity, uint32_t other, Vec3 offset,
+                        Vec3 other_velocity) {
+    const Particle *a = &system->particles[ball], *b = &system->particles[other];
+    return (Nearby){other, offset, other_velocity, vec3_length(offset) - (a->radius + b->radius),
+                    gap_tolerance(system, a, b, vec3_sub(velocity, other_velocity))};
+}
+
+// Any other pair that closed now would be due for one of its balls, or would have tied in a search.
+bool pair_search_is_lone(const System *system, uint32_t ball, Kinematics state, Nearby *partner) {
+    const BallRecord *record = &system->records[ball];
+    const uint32_t other = record->hit.partner;
+    const Kinematics far = system_state(system, other, system->now);
+    Vec3 offset = vec3_sub(state.position, far.position);
+    if (vec3_largest(offset) > system->reach)
+        offset = period_wrap(system->period, offset);
+    *partner = nearby_of(system, ball, state.twist.linear, other, offset, far.twist.linear);
+    const real closing = vec3_dot(offset, vec3_sub(far.twist.linear, state.twist.linear)) / system->reach;
+    return !record->hit_may_tie && !system->records[other].hit_may_tie && closing > 0 &&
+           fabs(partner->gap) <= partner->tolerance &&
+           calendar_next(&system->calendar).time - system->now >
+               tie_window(system, &system->particles[ball], 0, closing);
+}
+
 bool pair_search_nearby(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,
                         Nearbys *found) {
     const Particle *own = &system->particles[ball];
@@ -331,8 +390,7 @@ bool pair_search_nearby(const System *system, uint32_t ball, Vec3 position, real
         const real touch = own->radius + particle->radius, near = REACH_DIAMETERS * touch + margin;
         if (vec3_dot(offset, offset) > near * near || other->ball == ball || touch == 0)
             continue;
-        const Nearby nearby = {other->ball, offset, state.twist.linear, vec3_length(offset) - touch,
-                               gap_tolerance(system, own, particle, vec3_sub(velocity, state.twist.linear))};
+        const Nearby nearby = nearby_of(system, ball, velocity, other->ball, offset, state.twist.linear);
         if ((nearby.gap <= margin + TOUCH_TOLERANCES * nearby.tolerance || other->ball == partner) &&
             !ARRAY_PUSH(*found, nearby))
             return false;

@@ -29,6 +29,10 @@ typedef struct {
 
 typedef ARRAY(Nearby) Nearbys;
 
+// For a ball in this state whose hit is due, when no other is but its partner's. True if the two surely hit
+// nothing else now, which saves a look at their neighbours.
+bool pair_search_is_lone(const System *system, uint32_t ball, Kinematics state, Nearby *partner);
+
 // Lists the balls whose gap to this one, if it were at `position`, is no more than the margin or rounding,
 // and `partner` whatever its gap. False when memory runs out.
 bool pair_search_nearby(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,

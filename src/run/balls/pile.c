@@ -29,7 +29,7 @@ enum { STREAK_ONSET = 3 };
 #define SLOT_COSINE 0.7
 
 // Of the size of the scene: a squeezed ball gives way by this much, so that it has room to chatter in. Two of
-// them use a third of the promised overlap.
+// them use a third of the promised overlap. One that is driven as far again into another is caught.
 #define GIVE 1.5e-10
 
 // Of the size of the scene: balls with less room than this touch, as far as typed numbers can tell.
@@ -155,7 +155,7 @@ static real pressing_between(const System *system, const PileHit *hit) {
 }
 
 static real inverse_mass(const Pile *pile, uint32_t ball) {
-    return pile_is_asleep(pile, ball) ? 0 : 1 / shot_ball(pile->system->shot, ball)->mass;
+    return pile_is_asleep(pile, ball) ? 0 : 1 / system_ball(pile->system, ball)->mass;
 }
 
 // It takes half of what is left of the budget at most.
@@ -192,9 +192,8 @@ static real scale_in_slot(const Pile *pile, uint32_t ball, Vec3 normal) {
 PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
     const System *system = pile->system;
     const PileVerdict exact = {.restitution = hit->restitution};
-    if ((!(is_hit_closely(pile, hit->first) && is_hit_closely(pile, hit->second)) &&
-         !chatters(pile, hit->first) && !chatters(pile, hit->second)) ||
-        !has_balls(pile))
+    if (!(is_hit_closely(pile, hit->first) && is_hit_closely(pile, hit->second)) &&
+        !chatters(pile, hit->first) && !chatters(pile, hit->second))
         return exact;
     const real diameter = diameter_of(system, hit), pressing = pressing_between(system, hit);
     const real own = KICK * sqrt(larger(pressing, fabs(vec3_dot(system->shot->world.gravity, hit->normal))) *
@@ -203,6 +202,8 @@ PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
                    larger(own, larger(kick_passed_on(pile, hit->first), kick_passed_on(pile, hit->second)));
     const real least = ELASTIC_SHARE * system->top_speed, elastic = hit->restitution < 1 ? least : 0,
                slow = SLOW_KICKS * larger(kick, elastic);
+    if (!pile->balls && (hit->closing >= slow || !has_balls(pile)))
+        return exact;
     const real load = smaller(scale_under_load(pile, hit->first), scale_under_load(pile, hit->second)),
                slot = smaller(scale_in_slot(pile, hit->first, hit->normal),
                               scale_in_slot(pile, hit->second, hit->normal));
@@ -233,6 +234,7 @@ void pile_note_chatter(Pile *pile, const PileHit *hit, const PileVerdict *verdic
             fabs(vec3_dot(ball->slot, hit->normal)) > SLOT_COSINE)
             ball->slot = VEC3_ZERO;
         ball->is_supported |= side == 0 ? fall < 0 : fall > 0;
+        ball->is_held |= !ball->is_asleep && hit->depth > GIVE * system_size_at(system, hit->first);
     }
 }
 
@@ -266,7 +268,7 @@ PileJam pile_judge_jam(const Pile *pile, uint32_t ball, Vec3 slot, real room) {
 // way.
 static void squeeze(Pile *pile, uint32_t ball, real room) {
     const System *system = pile->system;
-    const real radius = shot_ball(system->shot, ball)->radius,
+    const real radius = system_ball(system, ball)->radius,
                give = smaller(GIVE * system_size_at(system, ball), radius / 2);
     pile->balls[ball].slot_scale =
         radius > 0 ? smaller(sqrt(larger(room, 2 * give) / (2 * radius)) / KICK, 1) : 1;
@@ -279,6 +281,9 @@ bool pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam, Problem *probl
         return OUT_OF_MEMORY(problem);
     PileBall *state = &pile->balls[ball];
     pile->system->records[ball].stalls = 0;
+    if (!jam->is_real)
+        pile->system->records[ball].streak +=
+            JAM_STALLS; // so that rounds at one instant count towards STREAK_MAX
     if (!jam->is_real || state->is_asleep)
         return true;
     pile->system->records[ball].streak = STREAK_ONSET;
@@ -448,7 +453,7 @@ void pile_note_state(Pile *pile, uint32_t ball, Kinematics state) {
     if (!pile->balls)
         return;
     const System *system = pile->system;
-    const Ball *own = shot_ball(system->shot, ball);
+    const Ball *own = system_ball(system, ball);
     const Particle *particle = &system->particles[ball];
     const Vec3 gravity = system->shot->world.gravity;
     pile->change +=

@@ -41,7 +41,7 @@ typedef struct {
     Anchor anchors[ANCHORS];
     Vec3 leaned_at;
     bool is_supported, is_leaned_on, is_asleep;
-    bool is_held; // by the jam of this round
+    bool is_held; // and sleeps at the end of this round
 } PileBall;
 
 typedef struct {
@@ -74,6 +74,7 @@ typedef struct {
     uint32_t first, second;
     Vec3 normal; // towards the first
     real closing, restitution;
+    real depth; // of their overlap, beyond rounding
 } PileHit;
 
 // What becomes of a hit. Chatter leaves a sleeping ball as it is.

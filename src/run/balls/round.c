@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-// The overlap that the manual promises, relative to the size of the scene.
-#define OVERLAP_MAX 1e-9
+// Relative to the size of the scene: what is left of the promised overlap once two balls have given way.
+#define OVERLAP_MAX 6e-10
 
 // A part of the round's lists.
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 
 static bool add_member(Round *round, System *system, uint32_t ball) {
     const Kinematics state = system_state(system, ball, system->now);
-    const Ball *own = shot_ball(system->shot, ball);
+    const Ball *own = system_ball(system, ball);
     system->records[ball].member = (uint32_t)round->members.count;
     return ARRAY_PUSH(round->members, ((Member){ball, state.position, state.twist.linear, 0, INFINITY})) &&
            ARRAY_PUSH(round->graph.bodies,
@@ -32,7 +32,7 @@ static bool add_pair(Round *round, System *system, size_t first_member, uint32_t
         vec3_unit(other->offset),
         .tolerance = closing_tolerance(system, round->members.items[member].incoming, other->velocity),
         .coefficient = material_between_balls(&system->shot->world).friction,
-        .gap = other->gap};
+        .gap = other->gap + (other->gap < 0 ? smaller(TOUCH_TOLERANCES * other->tolerance, -other->gap) : 0)};
     return ARRAY_PUSH(round->graph.pairs, pair);
 }
 
@@ -93,9 +93,25 @@ static bool gather_cluster(Round *round, Courses *courses, uint32_t seed, bool i
     return ARRAY_PUSH(round->clusters, cluster) || OUT_OF_MEMORY(problem);
 }
 
+// Nearly every hit is of two balls alone.
+static bool is_lone_pair(const Courses *courses, const uint32_t *seeds, size_t count, Nearby *partner) {
+    const System *system = &courses->system;
+    const uint32_t other = partner_due(system, seeds[0]);
+    return other != NO_BALL &&
+           (count == 1 || (count == 2 && seeds[1] == other && partner_due(system, other) == seeds[0])) &&
+           !pile_is_jammed(&courses->pile, seeds[0]) && !pile_is_jammed(&courses->pile, other) &&
+           pair_search_is_lone(system, seeds[0], system_state(system, seeds[0], system->now), partner);
+}
+
 // Jams first, since each takes in all that touches it.
 static bool gather(Round *round, Courses *courses, const uint32_t *seeds, size_t count, Problem *problem) {
     round->members.count = round->clusters.count = round->graph.bodies.count = round->graph.pairs.count = 0;
+    Nearby partner;
+    if (is_lone_pair(courses, seeds, count, &partner))
+        return (add_member(round, &courses->system, seeds[0]) &&
+                add_pair(round, &courses->system, 0, 0, &partner) &&
+                ARRAY_PUSH(round->clusters, ((Cluster){2, 1, false}))) ||
+               OUT_OF_MEMORY(problem);
     for (int jams = 1; jams >= 0; jams--)
         for (size_t i = 0; i < count; i++) {
             const BallRecord *record = &courses->system.records[seeds[i]];
@@ -125,8 +141,12 @@ static bool note_hits(const ClusterView *view, Problem *problem) {
 }
 
 static PileHit hit_of(const ClusterView *view, const ImpactPair *pair, real restitution) {
-    return (PileHit){view->members[pair->first].ball, view->members[pair->second].ball, pair->normal,
-                     larger(impact_closing_speed(&view->graph, pair), 0), restitution};
+    return (PileHit){view->members[pair->first].ball,
+                     view->members[pair->second].ball,
+                     pair->normal,
+                     larger(impact_closing_speed(&view->graph, pair), 0),
+                     restitution,
+                     -pair->gap};
 }
 
 // As on a seam between surfaces, the smallest restitution applies: a mixture could add energy.

@@ -18,6 +18,7 @@ bool system_open(System *system, const Geometry *geometry, const Shot *shot) {
                        count,
                        memory_for_search(count * sizeof *system->particles),
                        memory_for_search(count * sizeof *system->records),
+                       .are_alike = true,
                        .crowding_max = UINT64_MAX};
     if (!system->particles || !system->records || !calendar_open(&system->calendar, count)) {
         system->count = 0;
@@ -28,6 +29,8 @@ bool system_open(System *system, const Geometry *geometry, const Shot *shot) {
         system->particles[i] = (Particle){ball->position, ball->velocity, 0, ball->radius};
         system->records[i] =
             (BallRecord){.due = INFINITY, .last_hit = -INFINITY, .member = NO_BALL, .spin = ball->spin};
+        system->are_alike &= ball->mass == shot->ball.mass && ball->radius == shot->ball.radius &&
+                             ball->inertia == shot->ball.inertia;
         system->top_speed = larger(system->top_speed, vec3_length(ball->velocity));
         system->reach = larger(system->reach, count > 1 ? REACH_DIAMETERS * 2 * ball->radius : 0);
     }

@@ -3,6 +3,7 @@
 #ifndef RUN_BALLS_SYSTEM_H
 #define RUN_BALLS_SYSTEM_H
 
+#include "base/cpu.h"
 #include "run/balls/ball_stepper.h"
 #include "run/balls/calendar.h"
 #include "run/balls/cell_list.h"
@@ -31,27 +32,29 @@ typedef struct {
     uint32_t partner, version;
 } PairEvent;
 
-// The rest of a ball's state.
+// The rest of a ball's state: a cache line that every event reads, and one that only a hit does.
 typedef struct {
     PairEvent hit;
     real crossing; // the time at which it leaves its cell
     real due;      // that of its stepper's next event
-    real last_hit;
-    uint64_t bounces;
     // NULL while it flies clear of everything. A stepper is large, and one with no history can be made again.
     BallStepper *stepper;
     uint32_t version; // counts its paths
+    CellPlace cell;
+    CellFace face;    // that it leaves its cell by
+    uint16_t stalls;  // hits in a row that are a rattle: see pile.h
+    uint8_t path;     // a PathKind
+    bool hit_may_tie; // with another of its own
+    bool has_changed; // and its next events are yet to be found
+    bool at_rest;     // as the rows have it
+
+    Vec3 spin; // at the start of its path
+    real last_hit;
+    uint64_t bounces;
     uint32_t member;  // its place in the round that is being gathered, or NO_BALL
     uint32_t bounced; // its place among those with a bounce at this instant, if it has one
     uint32_t streak;  // instants in a row with a hit soon after the last: see pile.h
-    uint16_t stalls;  // hits in a row with no time between them
-    CellFace face;    // that it leaves its cell by
-    uint8_t path;     // a PathKind
-    bool has_changed; // and its next events are yet to be found
-    bool at_rest;     // as the rows have it
-    CellPlace cell;
     int32_t image[3]; // the periods from the Particle's position to the true one
-    Vec3 spin;        // at the start of its path
 } BallRecord;
 
 typedef struct {
@@ -61,6 +64,7 @@ typedef struct {
     Particle *particles;
     BallRecord *records;
     uint32_t off_free_fall; // how many have a PATH_SEGMENT or a PATH_FIXED
+    bool are_alike;         // in mass, radius and inertia
     real now;
     real top_speed;
     real reach;  // the furthest apart that two centres are neighbours; 0 if no two balls can meet
@@ -84,6 +88,18 @@ void system_cross(System *system, uint32_t ball);
 
 // Stale hits are told by the version that this gives it.
 void system_set_path(System *system, uint32_t ball, PathKind path);
+
+// For its mass, radius and inertia. Among many balls, each look at the list waits for memory.
+static inline const Ball *system_ball(const System *system, uint32_t ball) {
+    return shot_ball(system->shot, system->are_alike ? 0 : ball);
+}
+
+// Starts to load what an event of this ball will read.
+static inline void system_prefetch(const System *system, uint32_t ball) {
+    cpu_prefetch(&system->particles[ball]);
+    cpu_prefetch(&system->records[ball]);
+    cpu_prefetch(&system->records[ball].spin);
+}
 
 static inline bool system_has_come(const System *system, real time) {
     return time - system->now <= SAME_TIME * system->now;
