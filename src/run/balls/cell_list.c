@@ -1,5 +1,7 @@
 #include "run/balls/cell_list.h"
 
+#include "base/cpu.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,26 +126,60 @@ static inline Stencil stencil_along(const CellList *list, CellPlace place, int a
 }
 
 // Whether a cell is empty cannot be foreseen, so each entry is written and then kept or not, with no branch.
-static inline size_t gather(const CellList *list, const Stencil *x, const Stencil *y, const Stencil *z) {
+static inline size_t add_if_any(Neighbour *found, size_t count, uint32_t ball, uint32_t image) {
+    found[count] = (Neighbour){ball, image};
+    return count + (ball != NO_BALL);
+}
+
+// After the first ball of each cell come the second ones, and so on.
+static inline size_t add_followers(const CellList *list, size_t count) {
     Neighbour *const found = list->found;
-    const uint32_t *const head = list->head, *const next = list->next;
-    size_t count = 0;
-    for (int i = 0; i < x->count; i++)
-        for (int j = 0; j < y->count; j++)
-            for (int k = 0; k < z->count; k++) {
-                const uint32_t ball = head[x->cell[i] + y->cell[j] + z->cell[k]];
-                found[count] = (Neighbour){ball, x->image[i] + y->image[j] + z->image[k]};
-                count += ball != NO_BALL;
-            }
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t ball = next[found[i].ball];
-        found[count] = (Neighbour){ball, found[i].image};
-        count += ball != NO_BALL;
-    }
+    const uint32_t *const next = list->next;
+    for (size_t begin = 0, end = count; begin < end; begin = end, end = count)
+        for (size_t i = begin; i < end; i++)
+            count = add_if_any(found, count, next[found[i].ball], found[i].image);
     return count;
 }
 
+static size_t gather(const CellList *list, const Stencil *x, const Stencil *y, const Stencil *z) {
+    Neighbour *const found = list->found;
+    size_t count = 0;
+    for (int i = 0; i < x->count; i++)
+        for (int j = 0; j < y->count; j++) {
+            const uint32_t *const row = list->head + x->cell[i] + y->cell[j],
+                                  image = x->image[i] + y->image[j];
+            for (int k = 0; k < z->count; k++)
+                count = add_if_any(found, count, row[z->cell[k]], image + z->image[k]);
+        }
+    return add_followers(list, count);
+}
+
+static bool is_inside(const CellList *list, CellPlace place) {
+    bool inside = true;
+    for (int axis = 0; axis < 3; axis++)
+        inside &= (place.along[axis] > 0) & (place.along[axis] + 1 < list->count[axis]);
+    return inside;
+}
+
+// The same for a cell that has all the others round it, with no need for stencils.
+static size_t gather_inside(const CellList *list, CellPlace place) {
+    Neighbour *const found = list->found;
+    const uint32_t *const middle = head_of(list, place);
+    const ptrdiff_t along_y = list->count[2], along_x = list->count[1] * along_y;
+    size_t count = 0;
+    UNROLLED
+    for (int row = 0; row < 9; row++) {
+        const uint32_t *const heads = middle + (row / 3 - 1) * along_x + (row % 3 - 1) * along_y;
+        UNROLLED
+        for (int k = -1; k <= 1; k++)
+            count = add_if_any(found, count, heads[k], CELLS_AROUND / 2);
+    }
+    return add_followers(list, count);
+}
+
 size_t cell_list_around(const CellList *list, CellPlace place) {
+    if (is_inside(list, place))
+        return gather_inside(list, place);
     const Stencil x = stencil_along(list, place, 0, -1, 1), y = stencil_along(list, place, 1, -1, 1),
                   z = stencil_along(list, place, 2, -1, 1);
     return gather(list, &x, &y, &z);

@@ -14,6 +14,9 @@ enum { CROWDED = 96 };
 
 #define TIE_ROUNDINGS 1024
 
+// The bits of a uint64_t.
+enum { MARKS = 64 };
+
 // So many candidates are kept, and solved soonest first.
 enum { CANDIDATES_MAX = 16 };
 
@@ -75,35 +78,38 @@ IN_LINE static inline Vec3 offset_in_free_fall(const Search *search, const Parti
     return vec3_sub(vec3_sub(search->position, shift), vec3_madd(other->position, mean, elapsed));
 }
 
-// Most neighbours miss, and which do cannot be foreseen. So this keeps the others with no branch, and counts
-// them.
-IN_LINE static inline size_t keep_on_course(Search search, Neighbour *found, size_t count, bool falls) {
-    const Vec3 *const shifts = search.system->cells.shifts;
-    const Particle *const particles = search.system->particles;
-    const real radius = particles[search.ball].radius;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Neighbour neighbour = found[i];
-        const Particle *other = &particles[neighbour.ball];
+// Most neighbours miss, and which do cannot be foreseen. So the others are marked with no branch, a bit for
+// each.
+IN_LINE static inline uint64_t mark_on_course(const Search *search, const Neighbour *found, size_t count,
+                                              bool falls) {
+    const Vec3 *const shifts = search->system->cells.shifts;
+    const Particle *const particles = search->system->particles;
+    const real radius = particles[search->ball].radius;
+    uint64_t marks = 0;
+    for (size_t i = count; i-- > 0;) {
+        const Particle *other = &particles[found[i].ball];
         Vec3 velocity;
-        const Vec3 offset = offset_in_free_fall(&search, other, shifts[neighbour.image], falls, &velocity);
+        const Vec3 offset = offset_in_free_fall(search, other, shifts[found[i].image], falls, &velocity);
         const real touch = radius + other->radius, along = vec3_dot(offset, velocity);
         const real excess = (1 - ROUNDING) * vec3_dot(offset, offset) - touch * touch;
-        found[kept] = neighbour;
-        kept += (along < 0) & (along * along > vec3_dot(velocity, velocity) * excess);
+        marks = 2 * marks + ((along < 0) & (along * along > vec3_dot(velocity, velocity) * excess));
     }
-    return kept;
+    return marks;
 }
 
-static void search_free_fall(Search *search, Neighbour *found, size_t count) {
+static void search_free_fall(Search *search, const Neighbour *found, size_t count) {
     const System *system = search->system;
-    const size_t kept = vec3_is_zero(search->gravity) ? keep_on_course(*search, found, count, false)
-                                                      : keep_on_course(*search, found, count, true);
-    for (size_t i = 0; i < kept; i++) {
-        Vec3 velocity;
-        const Vec3 offset = offset_in_free_fall(search, &system->particles[found[i].ball],
-                                                system->cells.shifts[found[i].image], true, &velocity);
-        try_line(search, found[i].ball, offset, velocity);
+    for (size_t batch; count > 0; found += batch, count -= batch) {
+        batch = count < MARKS ? count : MARKS;
+        uint64_t marks = vec3_is_zero(search->gravity) ? mark_on_course(search, found, batch, false)
+                                                       : mark_on_course(search, found, batch, true);
+        for (; marks; marks &= marks - 1) {
+            const Neighbour other = found[cpu_lowest_bit(marks)];
+            Vec3 velocity;
+            const Vec3 offset = offset_in_free_fall(search, &system->particles[other.ball],
+                                                    system->cells.shifts[other.image], true, &velocity);
+            try_line(search, other.ball, offset, velocity);
+        }
     }
 }
 
@@ -255,8 +261,7 @@ static void find_hit(System *system, uint32_t ball, Kinematics state, size_t cou
                      NO_BALL,
                      system->records[ball].hit_may_tie};
     Neighbour *found = system->cells.found;
-    for (size_t i = 0; i < count; i++)
-        cpu_prefetch(&system->particles[found[i].ball]);
+
     const size_t falling = partition_by_path(system, ball, found, count);
     search_free_fall(&search, found, falling);
     if (falling < count)
