@@ -38,9 +38,15 @@ typedef struct {
     // The last one of a ball that escapes may be endless. Returns false to end the run.
     bool (*trace)(void *context, uint32_t ball, const Trajectory *path, real time);
     Effort *effort; // NULL, or is set to that of the run so far, after each step
-    // NULL, or is told once that the ball hops on and on without loss, and a --settle that would end that.
+    // NULL, or is told that the ball hops on and on without loss, and a --settle that would end that.
     void (*hint)(real settle);
     const struct Report **report; // NULL, or is pointed at the run's, so that `trace` can ask it for rows
 } Sink;
+
+// For a hop at this speed. Twice that is sure to end it, even if it is rounded to one digit.
+static inline void sink_hint_at_settle(const Sink *sink, const Shot *shot, real speed) {
+    if (sink->hint && isnan(shot->schedule.settle))
+        sink->hint(2 * speed);
+}
 
 #endif

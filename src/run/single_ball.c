@@ -11,7 +11,6 @@ typedef struct {
     BallState ball;
     Sum clock;
     Watchdog watchdog;
-    bool hinted;
 } Driver;
 
 // All but the last of the bounces that are asked for; with no limit, this wraps round to a count that is
@@ -74,22 +73,14 @@ static bool follow_segment(Driver *driver, const Prediction *prediction, Problem
                           driver->model->shot->schedule.time, problem);
 }
 
-// Twice the speed of a hop is sure to end it, even if it is rounded to one digit.
-static void hint_at_settle(Driver *driver, real speed) {
-    const Sink *sink = driver->timeline->report.sink;
-    if (speed == 0 || driver->hinted || !sink->hint || !isnan(driver->model->shot->schedule.settle))
-        return;
-    driver->hinted = true;
-    sink->hint(2 * speed);
-}
-
 static bool step(Driver *driver, Problem *problem) {
     Resolution resolution;
     if (!resolve(driver->model, &driver->ball, &driver->scratch, &resolution, problem))
         return false;
     if (resolution.has_event) {
         timeline_event(driver->timeline, &resolution.event, driver->clock);
-        hint_at_settle(driver, resolution.endless_hop);
+        if (resolution.endless_hop > 0)
+            sink_hint_at_settle(driver->timeline->report.sink, driver->model->shot, resolution.endless_hop);
     }
     if (!follow_fast_path(driver, resolution.separation, problem))
         return false;

@@ -58,7 +58,8 @@ static void write_ball(const Picture *picture, const Canvas *canvas, size_t inde
     const Spot still = canvas_spot(canvas, track_still(track));
     const double radius = (double)track_ball(track)->radius * canvas->scale.x,
                  least = track->in_crowd ? CROWD_RADIUS_MIN : BALL_RADIUS_MIN;
-    fprintf(out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\"%s>", track->colour,
+    fprintf(out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\"%s%s>", track->colour,
+            shot_ball_count(&track->shot) > 1 ? " stroke=\"#fff\" stroke-opacity=\"0.5\"" : "",
             track->line.items[0].time > 0 ? " visibility=\"hidden\"" : "");
     if (radius > 0) {
         svg_open_circle(out, still, radius);

@@ -43,7 +43,7 @@ typedef struct {
     real time;
     Vec3 position;
     Twist twist;
-    real top_speed;
+    real top_speed, settle;
 } StepperStart;
 
 // False when memory runs out. Close it whether or not this succeeds.
@@ -60,7 +60,8 @@ bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces,
 void ball_stepper_advance(BallStepper *stepper, real time);
 
 // Between those two: another ball has changed this one's twist.
-void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time);
+// `settle` then stands in for the shot's.
+void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time, real settle);
 
 // NULL if none waits.
 static inline const TimedEvent *ball_stepper_next_event(const BallStepper *stepper) {

@@ -164,6 +164,7 @@ static real affordable_kick(Pile *pile, const PileHit *hit, real wanted) {
     const real kick = larger(smaller(wanted, sqrt(larger(pile->budget - pile->excess, 0) * inverse)),
                              KICK_SHARE_MIN * wanted);
     pile->kicks += kick * kick / inverse;
+    pile->has_kicked |= kick > 0;
     return kick;
 }
 
@@ -403,6 +404,17 @@ bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
         return false;
     return event->kind != EVENT_BOUNCE ||
            fabs(vec3_dot(event->contact.normal, event->contact.incoming)) < pile->balls[ball].slow;
+}
+
+// On an elastic floor the hops that the least speed leaves, or passes on, would never end. So once there has
+// been chatter, any hop within the leeway does.
+real pile_settle_speed(const Pile *pile, uint32_t ball) {
+    const System *system = pile->system;
+    const real height = LEEWAY * 2 * system->particles[ball].radius,
+               speed = sqrt(2 * vec3_length(system->shot->world.gravity) * height);
+    return pile->has_kicked && speed > 0 && isnan(system->shot->schedule.settle)
+               ? speed
+               : system->shot->schedule.settle;
 }
 
 real pile_time_to_next_hit(const Pile *pile, uint32_t ball) {

@@ -51,7 +51,7 @@ typedef struct {
     real change,
         kicks; // since the excess was last brought up to date: all of it, and the most that was added
     Nearbys nearby;
-    bool out_of_memory;
+    bool has_kicked, out_of_memory;
 } Pile;
 
 void pile_open(Pile *pile, System *system);
@@ -128,6 +128,9 @@ static inline void pile_note_surface(Pile *pile, uint32_t ball) {
     if (pile->balls)
         pile->balls[ball].is_supported = true;
 }
+
+// The shot's --settle, or one for a ball that chatter may have left hopping.
+real pile_settle_speed(const Pile *pile, uint32_t ball);
 
 // About the longest that a chattering ball goes without a hit, and so the longest fit that is worth making.
 // Infinite for any other.
