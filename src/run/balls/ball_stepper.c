@@ -202,6 +202,11 @@ void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time, real 
     stepper->watchdog = (Watchdog){.since = stepper->clock.value};
 }
 
+void ball_stepper_deaden(BallStepper *stepper) {
+    BallState *end = &stepper->resolution.prediction.end;
+    end->stalls = end->stalls > RATTLE_STALLS ? end->stalls : RATTLE_STALLS + 1;
+}
+
 void ball_stepper_tell(BallStepper *stepper, const Event *event) {
     if (event->kind == EVENT_SLIDE || event->kind == EVENT_ROLL)
         stepper->told = (ContactState){event->surfaces, event->kind == EVENT_ROLL};

@@ -63,6 +63,9 @@ void ball_stepper_advance(BallStepper *stepper, real time);
 // `settle` then stands in for the shot's.
 void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time, real settle);
 
+// The bounce that ends the segment will have no rebound.
+void ball_stepper_deaden(BallStepper *stepper);
+
 // NULL if none waits.
 static inline const TimedEvent *ball_stepper_next_event(const BallStepper *stepper) {
     return stepper->taken < stepper->waiting.count ? &stepper->waiting.items[stepper->taken] : NULL;

@@ -8,6 +8,10 @@
 // More cells would be mostly empty, and cost more to cross than they save.
 #define CELLS_PER_BALL 2.0
 
+// But some hundreds of balls often lie in heaps, with much room between them.
+#define SPARSE_CELLS_PER_BALL 16.0
+#define SPARSE_CELLS_MAX 4096.0
+
 // For so few balls it is quickest to try all pairs.
 enum { FEW_BALLS = 16 };
 
@@ -25,7 +29,10 @@ static real cells_across(real extent, real width) {
 }
 
 static real choose_width(Vec3 extent, real reach, size_t balls) {
-    const real most = balls <= FEW_BALLS ? 1 : CELLS_PER_BALL * (real)balls;
+    const real most = balls <= FEW_BALLS
+                          ? 1
+                          : larger(CELLS_PER_BALL * (real)balls,
+                                   smaller(SPARSE_CELLS_PER_BALL * (real)balls, SPARSE_CELLS_MAX));
     real width = larger(larger(reach, 1 / RANGE_MAX), vec3_largest(extent) / most);
     while (cells_across(extent.x, width) * cells_across(extent.y, width) * cells_across(extent.z, width) >
            most)

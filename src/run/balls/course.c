@@ -134,6 +134,9 @@ static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
         return leave_run(courses, ball, event, problem);
     if (event && !pile_hides(&courses->pile, ball, event))
         ball_rows_add(&courses->rows, ball, event);
+    if (event && pile_is_rattle(&courses->pile, ball,
+                                system->records[ball].stepper->resolution.prediction.segment.travel))
+        ball_stepper_deaden(system->records[ball].stepper);
     follow_stepper(courses, ball);
     return course_note_change(courses, ball, problem);
 }

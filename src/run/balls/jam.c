@@ -69,16 +69,6 @@ static Vec3 fixed_normal(const ImpactGraph *graph, const ImpactPair *pair) {
                       (bodies[pair->second].inverse_mass == 0) - (bodies[pair->first].inverse_mass == 0));
 }
 
-Vec3 jam_axis(const Jam *jam) {
-    const ImpactGraph *graph = &jam->graph;
-    const ImpactPair *fastest = graph->pairs.items;
-    for (const ImpactPair *pair = fastest; pair < graph->pairs.items + graph->pairs.count; pair++)
-        fastest = pair->first == 0 && impact_closing_speed(graph, pair) > impact_closing_speed(graph, fastest)
-                      ? pair
-                      : fastest;
-    return fastest->normal;
-}
-
 // Round a period, the pairs along the axis span at least its length.
 bool jam_is_confined(const Jam *jam, const System *system, Vec3 axis) {
     const ImpactGraph *graph = &jam->graph;

@@ -18,9 +18,6 @@ bool jam_begin(Jam *jam, const ImpactGraph *cluster);
 // Adds the surfaces that are within the margin of this ball, which is that one of the bodies.
 bool jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t body, real margin);
 
-// Along the fastest pair of its first ball, and so along the blow.
-Vec3 jam_axis(const Jam *jam);
-
 // True if what cannot move holds it from both ends of the axis, or it closes round a period. Else it can
 // spread.
 bool jam_is_confined(const Jam *jam, const System *system, Vec3 axis);

@@ -7,7 +7,7 @@
 #include "scene/period.h"
 
 // More neighbours than cells of the right size would hold.
-enum { CROWDED = 96 };
+enum { CROWDED_2D = 24, CROWDED_3D = 72 };
 
 // As a share of a cell's width: a ball that leaves by less has only touched the face.
 #define CROSSING_DEPTH 0x1p-30
@@ -270,7 +270,7 @@ static void find_hit(System *system, uint32_t ball, Kinematics state, size_t cou
         *hit = (PairEvent){system->now + search.soonest, search.partner,
                            system->records[search.partner].version};
     system->records[ball].hit_may_tie = search.may_tie || falling < count;
-    system->crowding += count > CROWDED ? count : 0;
+    system->crowding += count > (system->cells.count[2] > 1 ? CROWDED_3D : CROWDED_2D) ? count : 0;
 }
 
 // When the path passes this coordinate of a face, by more than the depth.

@@ -256,7 +256,8 @@ PileJam pile_judge_jam(const Pile *pile, uint32_t ball, Vec3 slot, real room) {
     const System *system = pile->system;
     const World *world = &system->shot->world;
     const Material material = material_between_balls(world);
-    const bool touch = room <= TOUCHING_ROOM * system_size_at(system, ball),
+    const bool touch = room <= TOUCHING_ROOM * system_size_at(system, ball) ||
+                       (pile->balls && pile->balls[ball].tried_at == system->now),
                loses = material.restitution.value != 1;
     const bool is_ideal = !loses && material.friction == 0 && vec3_is_zero(world->gravity);
     const real diameter = pile_jam_margin(pile, ball) / (JAM_RATTLES * RATTLE_TRAVEL);
@@ -282,6 +283,7 @@ bool pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam, Problem *probl
         return OUT_OF_MEMORY(problem);
     PileBall *state = &pile->balls[ball];
     pile->system->records[ball].stalls = 0;
+    state->tried_at = pile->system->now;
     if (!jam->is_real)
         pile->system->records[ball].streak +=
             JAM_STALLS; // so that rounds at one instant count towards STREAK_MAX
@@ -404,6 +406,10 @@ bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
         return false;
     return event->kind != EVENT_BOUNCE ||
            fabs(vec3_dot(event->contact.normal, event->contact.incoming)) < pile->balls[ball].slow;
+}
+
+bool pile_is_rattle(const Pile *pile, uint32_t ball, real travel) {
+    return chatters(pile, ball) && travel < RATTLE_TRAVEL * pile->balls[ball].diameter;
 }
 
 // On an elastic floor the hops that the least speed leaves, or passes on, would never end. So once there has

@@ -38,6 +38,7 @@ typedef struct {
     Vec3 slot;           // see PileJam
     real slot_scale;     // of its least speed along that
     JamSeries jams;
+    real tried_at; // the time of its latest jam, real or not
     Anchor anchors[ANCHORS];
     Vec3 leaned_at;
     bool is_supported, is_leaned_on, is_asleep;
@@ -123,6 +124,9 @@ void pile_wake(Pile *pile, uint32_t ball);
 
 // True if an event of the ball's stepper is part of its chatter, and makes no row.
 bool pile_hides(const Pile *pile, uint32_t ball, const Event *event);
+
+// True if chatter has set the ball rattling among surfaces, with this travel from one bounce to the next.
+bool pile_is_rattle(const Pile *pile, uint32_t ball, real travel);
 
 static inline void pile_note_surface(Pile *pile, uint32_t ball) {
     if (pile->balls)

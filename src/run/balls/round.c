@@ -243,6 +243,16 @@ static bool solve_hits(const ClusterView *view, Problem *problem) {
     return launch_members(view, problem);
 }
 
+// That of the hit which is due for the first ball. A wider gap may close faster, but not now.
+static Vec3 direction_of_blow(const ClusterView *view) {
+    const ImpactPair *const pairs = view->graph.pairs.items;
+    const uint32_t partner = view->courses->system.records[view->members->ball].hit.partner;
+    for (const ImpactPair *pair = pairs; pair < pairs + view->graph.pairs.count && pair->first == 0; pair++)
+        if (view->members[pair->second].ball == partner)
+            return pair->normal;
+    return pairs->normal;
+}
+
 static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
     Pile *pile = &view->courses->pile;
     const uint32_t count = (uint32_t)view->graph.bodies.count;
@@ -254,7 +264,7 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
                               pile_jam_margin(pile, view->members[i].ball));
     if (!ok)
         return OUT_OF_MEMORY(problem);
-    const Vec3 axis = jam_axis(jam);
+    const Vec3 axis = direction_of_blow(view);
     const PileJam found =
         pile_judge_jam(pile, view->members->ball, jam_is_confined(jam, pile->system, axis) ? axis : VEC3_ZERO,
                        jam_room(jam, axis));
@@ -265,7 +275,8 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
         return true;
     jam_solve(jam, VEC3_ZERO);
     memcpy(view->graph.bodies.items, jam->graph.bodies.items, count * sizeof *view->graph.bodies.items);
-    jam_solve(jam, found.trial);
+    if (!vec3_is_zero(found.trial))
+        jam_solve(jam, found.trial);
     for (uint32_t i = 0; i < count; i++)
         pile_note_trial(pile, view->members[i].ball, &found, view->graph.bodies.items[i].twist.linear,
                         jam->graph.bodies.items[i].twist.linear);
