@@ -62,7 +62,7 @@ typedef struct {
 
 // Along the floor. Any will do for a target that is straight above the start.
 static Vec3 towards_target(const Aim *aim) {
-    const Vec3 way = vec3_sub(aim->goal.target, aim->shot.ball.position);
+    const Vec3 way = vec3_sub(aim_first_target(aim), aim->shot.ball.position);
     const Vec3 level = vec3_across(way, aim->floor.normal);
     return vec3_length(level) > AIM_HIT * aim->size ? vec3_unit(level) : vec3_any_across(aim->floor.normal);
 }

@@ -126,21 +126,12 @@ static int depth_for(uint64_t bounces, int mirrors) {
     return (int)depth;
 }
 
-// Where the thrown ball must be when it hits the other, to send it straight at the target: the ghost ball.
-static Vec3 first_target(const Aim *aim) {
-    const Ball *object = aim_ball(aim);
-    if (aim->goal.ball == 0)
-        return aim->goal.target;
-    return vec3_madd(object->position, vec3_unit_or_zero(vec3_sub(object->position, aim->goal.target)),
-                     object->radius + aim->shot.ball.radius);
-}
-
 Directions images_find(const Aim *aim, Tally *tally) {
     Mirrors all = {aim, .margin = IMAGE_MARGIN * aim->size};
     add_surfaces(&all, true);
     add_surfaces(&all, false);
     tally->out_of_memory |=
-        !add_images(&all, &(Image){.point = first_target(aim)}, depth_for(aim->bounces, all.count));
+        !add_images(&all, &(Image){.point = aim_first_target(aim)}, depth_for(aim->bounces, all.count));
     tally->work += all.tried / IMAGES_PER_WORK;
     return all.found;
 }

@@ -36,6 +36,16 @@ static inline const Ball *aim_ball(const Aim *aim) {
     return shot_ball(&aim->shot, aim->goal.ball);
 }
 
+// Where to throw at: the target, or else the ghost ball, from which a hit sends the other ball straight
+// there.
+static inline Vec3 aim_first_target(const Aim *aim) {
+    const Ball *object = aim_ball(aim);
+    if (aim->goal.ball == 0)
+        return aim->goal.target;
+    return vec3_madd(object->position, vec3_unit_or_zero(vec3_sub(object->position, aim->goal.target)),
+                     object->radius + aim->shot.ball.radius);
+}
+
 static inline bool aim_starts_on_target(const Aim *aim) {
     return vec3_distance(aim_ball(aim)->position, aim->goal.target) <= AIM_HIT * aim->size;
 }

@@ -36,7 +36,7 @@ bool app_open(App *app, const Request *request, Problem *problem) {
     app->heading = columns_include(&columns, COLUMN_HEADING);
     free(columns.items);
     if (ok && !request_has_many_shots(request)) // of many, their source knows what is given
-        effect_warn_overridden(stderr, &request->given, &request->surfaces);
+        effect_warn_overridden(stderr, &request->given, &request->shot, &request->surfaces);
     return ok;
 }
 

@@ -56,7 +56,7 @@ static void warn_of_overridden(const Request *request, const Variation *row, con
     Shot given = {.world.material = request->given};
     launch_vary(&(Launch){0}, &given, row);
     launch_vary(&(Launch){0}, &given, swept);
-    effect_warn_overridden(stderr, &given.world.material, &request->surfaces);
+    effect_warn_overridden(stderr, &given.world.material, &request->shot, &request->surfaces);
 }
 
 // What no shot could do is refused at once, and what none could feel is warned of.

@@ -32,6 +32,8 @@ static Materials find_materials(const Shot *shot, const Surfaces *surfaces) {
     }
     if (!any)
         note_material(&found, shot->world.material);
+    if (shot_ball_count(shot) > 1)
+        note_material(&found, material_between_balls(&shot->world));
     return found;
 }
 
@@ -84,11 +86,24 @@ static void warn_of_materials(FILE *out, Materials found, bool turns) {
         warn(out, "--spin-friction", "on a point or a puck; a ball needs a --radius and a finite --inertia");
 }
 
+static bool has_radius(const Shot *shot) {
+    for (uint32_t i = 0; i < shot_ball_count(shot); i++)
+        if (shot_ball(shot, i)->radius > 0)
+            return true;
+    return false;
+}
+
 void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
     const Air *air = &shot->world.air;
     const Materials found = find_materials(shot, surfaces);
-    const bool turns = ball_turns(&shot->ball), lifts = !coefficient_is_zero(air->magnus);
-    const bool spins = !vec3_is_zero(shot->ball.spin) || (found.friction && turns);
+    const bool lifts = !coefficient_is_zero(air->magnus);
+    bool turns = false, spins = false;
+    for (uint32_t i = 0; i < shot_ball_count(shot); i++) {
+        turns |= ball_turns(shot_ball(shot, i));
+        spins |= !vec3_is_zero(shot_ball(shot, i)->spin) || (found.friction && turns);
+    }
+    if (shot_ball_count(shot) > 1 && !has_radius(shot))
+        fputs("bounce: warning: the balls are points, which never meet; add a --radius\n", out);
     warn_of_materials(out, found, turns);
     if (lifts && !spins)
         warn(out, "--magnus", "without spin; add --spin, or --friction and a --radius");
@@ -118,7 +133,20 @@ static const Surface *overriding_surface(const Surfaces *surfaces, size_t offset
     return first;
 }
 
-void effect_warn_overridden(FILE *out, const Material *given, const Surfaces *surfaces) {
+// Between balls, as material_between_balls has it.
+static Material given_only_to_surfaces(Material given, const Shot *shot) {
+    if (shot_ball_count(shot) == 1)
+        return given;
+    if (!coefficient_is_given(shot->world.ball_restitution))
+        given.restitution = MATERIAL_UNSET.restitution;
+    if (isnan(shot->world.ball_friction))
+        given.friction = NAN;
+    given.tangential = NAN;
+    return given;
+}
+
+void effect_warn_overridden(FILE *out, const Material *given, const Shot *shot, const Surfaces *surfaces) {
+    const Material to_surfaces = given_only_to_surfaces(*given, shot);
     static const struct {
         const char *name;
         size_t offset;
@@ -130,7 +158,7 @@ void effect_warn_overridden(FILE *out, const Material *given, const Surfaces *su
     for (size_t i = 0; i < sizeof coefficients / sizeof *coefficients; i++) {
         const char *name = coefficients[i].name;
         const size_t offset = coefficients[i].offset;
-        const Surface *own = is_given(given, offset) ? overriding_surface(surfaces, offset) : NULL;
+        const Surface *own = is_given(&to_surfaces, offset) ? overriding_surface(surfaces, offset) : NULL;
         NameBuffer buffer;
         if (own)
             fprintf(out,

@@ -13,6 +13,6 @@ bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *p
 void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces);
 
 // A line for each of the world's coefficients that was given, but that no surface takes.
-void effect_warn_overridden(FILE *out, const Material *given, const Surfaces *surfaces);
+void effect_warn_overridden(FILE *out, const Material *given, const Shot *shot, const Surfaces *surfaces);
 
 #endif

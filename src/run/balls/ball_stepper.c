@@ -117,12 +117,17 @@ static Vec3 periods_that_matter(const BallStepper *stepper, const Trajectory *pa
     return period;
 }
 
-// Beyond that, the prediction knows nothing of the surfaces.
+// Beyond that, the prediction knows nothing of the surfaces; unless by then the path has left them for good.
 static real time_among_stored_copies(const BallStepper *stepper, const Trajectory *path) {
     if (!geometry_repeats(stepper->model.collider.geometry))
         return INFINITY;
-    return bounds_exit(period_box(periods_that_matter(stepper, path), ROAMING_PERIODS), path, 0).s *
-           path->unit;
+    const real s = bounds_exit(period_box(periods_that_matter(stepper, path), ROAMING_PERIODS), path, 0).s;
+    if (isinf(s))
+        return INFINITY;
+    Trajectory rest;
+    trajectory_copy(&rest, path);
+    trajectory_start_at(&rest, s);
+    return vec3_is_zero(periods_that_matter(stepper, &rest)) ? INFINITY : s * path->unit;
 }
 
 static void return_to_unit_cell(BallStepper *stepper) {

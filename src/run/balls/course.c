@@ -60,6 +60,7 @@ static void take_stepper(Courses *courses, BallRecord *record) {
 void course_halt(Courses *courses, uint32_t ball) {
     System *system = &courses->system;
     BallRecord *record = &system->records[ball];
+    ball_rows_advance(&courses->rows, system->now);
     ball_rows_end_path(&courses->rows, ball);
     set_particle(courses, ball, system_state(system, ball, system->now), system->now);
     if (record->stepper) {
@@ -237,6 +238,7 @@ static void note_due(Courses *courses, uint32_t ball) {
 
 static bool tell(Courses *courses, uint32_t ball, const Event *event, Problem *problem) {
     BallRecord *record = &courses->system.records[ball];
+    ball_rows_advance(&courses->rows, courses->system.now);
     record->stepper->taken++;
     if (event->kind == EVENT_STOP || event->kind == EVENT_EXIT) {
         ball_rows_end_path(&courses->rows, ball);

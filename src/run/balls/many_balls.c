@@ -24,7 +24,6 @@ static bool take_event(Driver *driver, uint32_t ball, Problem *problem) {
     system_prefetch(system, record->hit.partner);
     system_prefetch(system, calendar_runner_up(&system->calendar));
     if (system_has_come(system, record->due)) {
-        ball_rows_advance(&courses->rows, system->now);
         if (!course_only_tells(courses, ball))
             return course_follow(courses, ball, problem) && courses_predict(courses, problem);
     } else if (record->crossing < record->hit.time) {

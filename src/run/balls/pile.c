@@ -154,6 +154,13 @@ static real pressing_between(const System *system, const PileHit *hit) {
     return larger(vec3_dot(relative, hit->normal), 0);
 }
 
+// They were pressed together from no distance, as in a stack that starts at rest.
+static bool is_laid_on(const System *system, const PileHit *hit) {
+    return system->off_free_fall > 0 && hit->closing * hit->closing < 2 * pressing_between(system, hit) *
+                                                                          TOUCHING_ROOM *
+                                                                          system_size_at(system, hit->first);
+}
+
 static real inverse_mass(const Pile *pile, uint32_t ball) {
     return pile_is_asleep(pile, ball) ? 0 : 1 / system_ball(pile->system, ball)->mass;
 }
@@ -194,7 +201,7 @@ PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
     const System *system = pile->system;
     const PileVerdict exact = {.restitution = hit->restitution};
     if (!(is_hit_closely(pile, hit->first) && is_hit_closely(pile, hit->second)) &&
-        !chatters(pile, hit->first) && !chatters(pile, hit->second))
+        !chatters(pile, hit->first) && !chatters(pile, hit->second) && !is_laid_on(system, hit))
         return exact;
     const real diameter = diameter_of(system, hit), pressing = pressing_between(system, hit);
     const real own = KICK * sqrt(larger(pressing, fabs(vec3_dot(system->shot->world.gravity, hit->normal))) *
