@@ -20,7 +20,7 @@ LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 LDLIBS ?= $(if $(filter __APPLE__,$(TARGET)),-liconv)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
-LIBRARY := $(call objects,src/*/*.c src/*/*/*.c)
+LIBRARY := $(call objects,src/*/*.c src/*/*/*.c src/*/*/*/*.c)
 
 .PHONY: all pictures install uninstall dist clean FORCE
 all: $(PROGRAM)
@@ -37,7 +37,7 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(COMPILE) $(LDFLAGS)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS)' >$@
 
--include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d $(BUILD)/tests/*/*/*.d)
+-include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/src/*/*/*/*.d $(BUILD)/tests/*/*.d $(BUILD)/tests/*/*/*.d)
 
 # By the README's own commands.
 pictures: bounce

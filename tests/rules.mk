@@ -1,8 +1,8 @@
 # The tests and the other checks. Included by the Makefile.
 SUPPORT := $(call objects,tests/support/*.c)
 TESTS := $(call objects,tests/*/test_*.c tests/*/*/test_*.c tests/harness/*.c)
-ALL_C := $(wildcard src/*.c src/*/*.c src/*/*/*.c tests/*/*.c tests/*/*/*.c)
-ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h tests/*/*.h)
+ALL_C := $(wildcard src/*.c src/*/*.c src/*/*/*.c src/*/*/*/*.c tests/*/*.c tests/*/*/*.c)
+ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: deps test have-criterion test-sanitized test-builds lint lint-format lint-tidy lint-types lint-rest
@@ -99,7 +99,7 @@ bench: $(PROGRAM) $(BENCH)/bench $(BENCH)/repeat
 	$(call peer,$(CC),cvode.c,-lsundials_cvode -lsundials_nvecserial)
 	$(call peer,$(CC),chipmunk.c,-lchipmunk)
 	$(call peer,$(CXX) -std=c++17,to_chars.cpp)
-	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* man/examples/galton.scene man/examples/golf-ball.scene $(BENCH)
+	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* $(patsubst %,man/examples/%.scene,galton golf-ball pool-table break) $(BENCH)
 	@cd $(BENCH) && PYTHON='$(PYTHON)' BASELINE='$(abspath $(BASELINE))' ./bench
 
 FUZZ_SECONDS ?= 180

@@ -1,4 +1,4 @@
-// Turns events into the rows that the sink asked for, with the samples between them. Every row is made here.
+// Turns events into the rows that the sink asked for, with the samples between them.
 #ifndef OBSERVE_REPORT_H
 #define OBSERVE_REPORT_H
 

@@ -67,7 +67,7 @@ Test(docs, the_readme) {
     shell_prints("grep -q '<path' plot.svg && rm plot.svg", "");
     // If these differ, run `make pictures` and look at them.
     shell_prints("for file in *.svg; do cmp $file man/examples/$file && echo $file; done",
-                 "galton.svg\nserve.svg\nyard.svg\n");
+                 "break.svg\nserve.svg\nyard.svg\n");
 }
 
 #define AS_TYPED "sed 's/\\\\e/\\\\/g; s/\\\\(aq/\\x27/g' "
@@ -106,9 +106,12 @@ Test(docs, the_help) {
 Test(docs, the_example_scenes_do_what_they_say) {
     shell_prints(
         "cd man/examples; for scene in *.scene; do echo ${scene%.*} $(bounce $scene --events --no-header -c event | sort -u); done",
-        "bars bounce exit start\nbowl bounce end slide start\ncourt start stop\ndrop bounce end slide start\nfloor bounce end start\n"
-        "funnel bounce leave slide start stop\ngalton bounce leave slide start stop\ngolf-ball end start\nhalf-pipe end leave slide start\n"
-        "pool bounce rest roll slide start\nserve bounce end start\nstadium bounce start\ntable-tennis-ball end start\ntennis-ball end start\nyard bounce start stop\n");
+        "bars bounce exit start\nbowl bounce end slide start\nbreak bounce end rest start\ncourt start stop\ncradle bounce end rest start\n"
+        "drop bounce end slide start\nfloor bounce end start\nfunnel bounce leave slide start stop\n"
+        "galton-bins bounce leave rest roll slide start\ngalton bounce leave slide start stop\ngas bounce end start\ngolf-ball end start\n"
+        "half-pipe end leave slide start\npi bounce end rest start\npool-table rest start\npool bounce rest roll slide start\n"
+        "serve bounce end start\nstacked-drop bounce end rest start\nstadium bounce start\ntable-tennis-ball end start\n"
+        "tennis-ball end start\nyard bounce start stop\n");
 }
 
 Test(docs, every_option_column_and_event_is_in_the_manual) {

@@ -128,6 +128,29 @@ static void measure_in_air(void) {
             "with constants", best_seconds(RUNS, golf, "--drag 0.0062 --magnus 0.00031"));
 }
 
+// With the placing of the balls and their first hits taken off.
+static double seconds_a_hit(int side) {
+    const char *const gas =
+        "./bounce --periodic %d,%d,%d --random-balls %d:0,0,0:%d,%d,%d:speed=1.732 -r 0.5 --last -n %g";
+    const int count = side * side * side / 2;
+    return (best_seconds(RUNS, gas, side, side, side, count, side, side, side, 1.3e6) -
+            best_seconds(RUNS, gas, side, side, side, count, side, side, side, 0.3e6)) /
+           1e6;
+}
+
+static void measure_several_balls(void) {
+    const double small = seconds_a_hit(28);
+    compare("a hit in a gas of 10,976 spheres", small, "among 500", seconds_a_hit(10));
+    compare("a hit in a gas of 108,000 spheres", seconds_a_hit(60), "among 10,976", small);
+    compare("a pool break, to rest, whole process",
+            best_seconds(50, "./bounce pool-table.scene break.scene --last"), "the cue ball alone",
+            best_seconds(50, "./bounce pool-table.scene --vel 8,-0.4 --last"));
+    const char *const pile =
+        "./bounce --box 0,0:10,40 --random-balls %d:0,0:10,40 -r 0.5 -g 9.81 -e 0.5 --friction 0.3 --rolling 0.02 -t 300 --last";
+    compare("200 discs settle in a box", best_seconds(RUNS, pile, 200), "50 discs",
+            best_seconds(RUNS, pile, 50));
+}
+
 static void measure_the_rest(void) {
     const double rows = best_seconds(
         RUNS, "./bounce --pos .1,.2,.3 --vel 1.234,2.345,3.456 -g .01234,-.02345,.03456 -t 400 --dt 1e-4");
@@ -184,6 +207,7 @@ int main(void) {
     measure_under_gravity();
     measure_bounces();
     measure_in_air();
+    measure_several_balls();
     measure_the_rest();
     measure_aiming();
     puts("\n| what | error |\n|---|--:|");

@@ -66,6 +66,15 @@ const Row *row_of(EventKind event, size_t nth) {
     return &record_of(event, nth)->row;
 }
 
+const Row *ball_row_of(uint32_t ball, EventKind event, long nth) {
+    const long step = nth < 0 ? -1 : 1, count = (long)row_count();
+    for (long i = nth < 0 ? count - 1 : 0, left = nth < 0 ? -nth - 1 : nth; i >= 0 && i < count; i += step)
+        if (row_at(i)->ball == ball && row_at(i)->event == event && left-- == 0)
+            return row_at(i);
+    cr_assert_fail("ball%u has no such row", ball + 1);
+    return NULL;
+}
+
 size_t count_of(EventKind event) {
     size_t count = 0;
     for (size_t i = 0; i < records.count; i++)

@@ -23,6 +23,9 @@ const Row *row_at(long index);
 const Record *record_of(EventKind event, size_t nth);
 const Row *row_of(EventKind event, size_t nth);
 
+// The same among the rows of one ball of several; from the end if negative.
+const Row *ball_row_of(uint32_t ball, EventKind event, long nth);
+
 size_t count_of(EventKind event);
 
 // All but the samples, as "start bounce end".

@@ -1,7 +1,10 @@
 #include "run/balls/course.h"
 
 #include "dynamics/air.h"
-#include "engine/proxy.h"
+#include "run/balls/pile/budget.h"
+#include "run/balls/pile/chatter.h"
+#include "run/balls/pile/rattle.h"
+#include "run/balls/pile/sleep.h"
 
 #include <stdlib.h>
 
@@ -14,7 +17,7 @@ enum { CROWDING_FACTOR = 4, CROWDING_PER_BALL = 256 };
 static void set_particle(Courses *courses, uint32_t ball, Kinematics state, real time) {
     Particle *particle = &courses->system.particles[ball];
     if (courses->pile.balls)
-        pile_note_state(&courses->pile, ball, state);
+        budget_note_state(&courses->pile.budget, &courses->system, ball, state);
     *particle = (Particle){state.position, state.twist.linear, time, particle->radius};
     courses->system.records[ball].spin = state.twist.angular;
 }
@@ -232,8 +235,10 @@ static void note_due(Courses *courses, uint32_t ball) {
         record->due = ball_stepper_due(record->stepper);
     else if (record->path == PATH_NONE)
         record->due = INFINITY;
-    if (courses->pile.balls)
-        record->due = smaller(record->due, pile_due(&courses->pile, ball));
+    const Pile *pile = &courses->pile;
+    if (pile->balls && !pile_is_asleep(pile, ball) && record->path != PATH_NONE)
+        record->due = smaller(record->due,
+                              smaller(pile_end_of_chatter(pile, ball), pile_time_of_moving_off(pile, ball)));
 }
 
 static bool tell(Courses *courses, uint32_t ball, const Event *event, Problem *problem) {
@@ -295,7 +300,7 @@ bool courses_predict(Courses *courses, Problem *problem) {
         predict_ball(courses, courses->changed.items[i]);
     courses->changed.count = 0;
     if (courses->pile.balls)
-        pile_settle_budget(&courses->pile);
+        budget_update(&courses->pile.budget);
     if (system->crowding > system->crowding_max) {
         if (!system_file_balls(system))
             return OUT_OF_MEMORY(problem);
@@ -315,7 +320,7 @@ bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, 
     System *system = &courses->system;
     if (!system_open(system, geometry, shot) || !ball_rows_open(&courses->rows, system, sink))
         return OUT_OF_MEMORY(problem);
-    pile_open(&courses->pile, system);
+    courses->pile = (Pile){system, .budget = budget_of(shot)};
     for (uint32_t ball = 0; ball < system->count; ball++) {
         if (!course_launch(courses, ball, NULL, problem))
             return false;

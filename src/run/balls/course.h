@@ -4,7 +4,7 @@
 #define RUN_BALLS_COURSE_H
 
 #include "run/balls/ball_rows.h"
-#include "run/balls/pile.h"
+#include "run/balls/pile/pile.h"
 
 // It points into itself, and so must stay where it is.
 typedef struct {

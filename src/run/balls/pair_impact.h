@@ -22,7 +22,7 @@ typedef struct {
     Vec3 normal;            // towards the first
     real gap;               // an overlap counts only beyond rounding
     real tolerance;         // the rounding in their closing speed
-    real least_speed;       // at which they part, whatever the law says: see pile.h
+    real least_speed;       // at which they part, whatever the law says: see pile/pile.h
     real coefficient;       // of friction
     real impulse;           // along the normal
     // The solver's own.

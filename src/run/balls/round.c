@@ -1,5 +1,8 @@
 #include "run/balls/round.h"
 
+#include "run/balls/pile/rattle.h"
+#include "run/balls/pile/sleep.h"
+
 #include <stdlib.h>
 
 // Relative to the size of the scene: what is left of the promised overlap once two balls have given way.
@@ -257,7 +260,7 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
     Pile *pile = &view->courses->pile;
     const uint32_t count = (uint32_t)view->graph.bodies.count;
     fix_sleepers(view);
-    bool ok = jam_begin(jam, &view->graph);
+    bool ok = pile_begin(pile) && jam_begin(jam, &view->graph);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = pile_is_asleep(pile, view->members[i].ball) ||
              jam_add_surfaces(jam, pile->system, view->members[i].ball, i,
@@ -269,8 +272,7 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
         pile_judge_jam(pile, view->members->ball, jam_is_confined(jam, pile->system, axis) ? axis : VEC3_ZERO,
                        jam_room(jam, axis));
     for (uint32_t i = 0; i < count; i++)
-        if (!pile_note_jam(pile, view->members[i].ball, &found, problem))
-            return false;
+        pile_note_jam(pile, view->members[i].ball, &found);
     if (!found.is_real)
         return true;
     jam_solve(jam, VEC3_ZERO);

@@ -4,7 +4,8 @@
 #define RUN_BALLS_ROUND_H
 
 #include "run/balls/course.h"
-#include "run/balls/jam.h"
+#include "run/balls/pile/chatter.h"
+#include "run/balls/pile/jam.h"
 
 // A ball in a round, beside its ImpactBody.
 typedef struct {

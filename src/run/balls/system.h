@@ -22,7 +22,7 @@ typedef struct {
 typedef enum {
     PATH_FREE_FALL, // under gravity alone, so that the Particle says all
     PATH_SEGMENT,   // any other segment of its stepper
-    PATH_FIXED,     // between two paths, or asleep: see pile.h
+    PATH_FIXED,     // between two paths, or asleep: see pile/pile.h
     PATH_NONE,      // it has left the run
 } PathKind;
 
@@ -42,7 +42,7 @@ typedef struct {
     uint32_t version; // counts its paths
     CellPlace cell;
     CellFace face;    // that it leaves its cell by
-    uint16_t stalls;  // hits in a row that are a rattle: see pile.h
+    uint16_t stalls;  // hits in a row that are a rattle: see pile/pile.h
     uint8_t path;     // a PathKind
     bool hit_may_tie; // with another of its own
     bool has_changed; // and its next events are yet to be found
@@ -53,7 +53,7 @@ typedef struct {
     uint64_t bounces;
     uint32_t member;  // its place in the round that is being gathered, or NO_BALL
     uint32_t bounced; // its place among those with a bounce at this instant, if it has one
-    uint32_t streak;  // instants in a row with a hit soon after the last: see pile.h
+    uint32_t streak;  // instants in a row with a hit soon after the last: see pile/pile.h
     int32_t image[3]; // the periods from the Particle's position to the true one
 } BallRecord;
 
@@ -144,6 +144,10 @@ static inline Kinematics system_state(const System *system, uint32_t ball, real 
     return (Kinematics){
         vec3_madd(particle->position, vec3_madd(particle->velocity, gravity, elapsed / 2), elapsed),
         {vec3_madd(particle->velocity, gravity, elapsed), record->spin}};
+}
+
+static inline Vec3 system_true_position(const System *system, uint32_t ball) {
+    return vec3_add(system_state(system, ball, system->now).position, system_image_shift(system, ball));
 }
 
 #endif

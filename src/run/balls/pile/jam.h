@@ -1,7 +1,8 @@
 // A jam: balls that pass a blow to and fro with next to no room between them. Ever more rounds that each lose
-// a little would come to one round with no rebound, on the balls and the surfaces at once. pile.h says when.
-#ifndef RUN_BALLS_JAM_H
-#define RUN_BALLS_JAM_H
+// a little would come to one round with no rebound, on the balls and the surfaces at once. rattle.h says
+// when.
+#ifndef RUN_BALLS_PILE_JAM_H
+#define RUN_BALLS_PILE_JAM_H
 
 #include "run/balls/pair_impact.h"
 #include "run/balls/system.h"

@@ -1,4 +1,4 @@
-#include "run/balls/jam.h"
+#include "run/balls/pile/jam.h"
 
 #include "engine/proxy.h"
 #include "run/balls/pair_search.h"
