@@ -31,7 +31,7 @@ Test(balls, a_start_with_no_room_is_refused_with_the_names) {
                   "apart");
     shell_refuses("bounce -r 0.5 --plane 0,1 --pos 0,3 --ball 2,0.2:name=red", 2, "red starts",
                   "--ball 2,0.5,0");
-    shell_refuses("bounce -r 0.1 --periodic 1,1 --circle 0,0:0.3 --pos 7.1,-3", 2, "circle1", "--pos");
+    shell_refuses("bounce -r 0.1 --periodic 1,1 --circle 0,0:0.3 --pos 7.3,-3", 2, "circle1", "--pos");
     shell_refuses("bounce --bounds 0,0:2,2 --pos 1,1 --ball 3,1", 2, "ball2", "--bounds");
     shell_refuses("bounce --periodic 2,2 -r 0.6", 2, "half the period", "smaller radius");
     shell_refuses("bounce --periodic 2,2 --plane 0,1", 2, "plane1", "period of 0");
@@ -136,7 +136,7 @@ Test(balls, gnuplot_draws_them_where_they_end) {
 
 Test(balls, a_periodic_picture_has_copies_for_one_ball_and_wraps_several) {
     shell_prints(
-        "bounce --periodic 1,0 --circle 0,0:0.25 --pos 0,1 --vel 1,0 -t 5 --format svg | grep title.circle1 | tr -cd M | wc -c",
+        "bounce --periodic 1,0 --circle 0,0:0.25 --pos 0,1 --vel 1,0 --window -0.5,-1:5.5,2 --format svg | grep title.circle1 | tr -cd M | wc -c",
         "6\n");
     shell_prints(
         "bounce --periodic 4,0 -r 0.5 --ball 1,0:vel=1,0 --ball 3,2 -t 9 --format gnuplot | sed -n '/^$path1/,/^END/p' | grep '^[0-9]' | cut -d' ' -f1,4",

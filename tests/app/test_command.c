@@ -233,7 +233,7 @@ Test(command, help_version_and_completion) {
                  "1\n");
     shell_prints(
         ". \"$PROJECT/src/completion.bash\"; COMP_WORDS=(bounce --r); COMP_CWORD=1; _bounce bounce; echo \"${COMPREPLY[@]}\"",
-        "--radius --restitution --rolling --rod --random-bars\n");
+        "--radius --restitution --rolling --rod --random-bars --random-balls\n");
 }
 
 Test(command, lossless_hops_get_one_hint_that_works) {
