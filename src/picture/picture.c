@@ -1,8 +1,8 @@
 #include "picture/picture.h"
 
 #include "picture/ball_tracks.h"
+#include "picture/track_cut.h"
 #include "picture/viewpoint.h"
-#include "scene/period.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -87,20 +87,6 @@ static void keep(Picture *picture, ShotTracks tracks) {
         thin_out(picture);
 }
 
-// The cell of a periodic scene that the balls start in, as a user would draw it: from 0, or round 0.
-static Vec3 cell_centre(const Picture *picture) {
-    Aabb starts = AABB_EMPTY;
-    for (uint32_t i = 0; i < shot_ball_count(picture->shot); i++)
-        starts = aabb_including(starts, shot_ball(picture->shot, i)->position);
-    return period_shift(vec3_scale(picture->geometry->period, 0.5), aabb_centre(starts));
-}
-
-static Aabb cell_of(const Picture *picture) {
-    const Aabb cell = period_box(picture->geometry->period, 0.5);
-    const Vec3 centre = cell_centre(picture);
-    return (Aabb){vec3_add(cell.min, centre), vec3_add(cell.max, centre)};
-}
-
 // Balls that had gone on into other copies would seem to hit nothing.
 static bool is_wrapped(const Picture *picture) {
     return geometry_repeats(picture->geometry) && shot_ball_count(picture->shot) > 1;
@@ -111,7 +97,7 @@ static bool record(Picture *picture, ShotTracks tracks, Problem *problem) {
     const bool ok =
         tracks_record(tracks, picture->geometry, wrapped ? AABB_EVERYWHERE : picture->framing.window,
                       picture->touched, problem);
-    const Vec3 centre = wrapped ? cell_centre(picture) : VEC3_ZERO;
+    const Vec3 centre = wrapped ? track_cell_centre(picture->shot, picture->geometry->period) : VEC3_ZERO;
     for (Track *track = tracks.items; wrapped && track < tracks.items + tracks.count; track++)
         if (track->line.count > 0 &&
             !track_wrap(track, centre, picture->geometry->period, POINTS_MAX / tracks.count))
@@ -175,7 +161,7 @@ static View choose_view(const Picture *picture) {
         subject.escaping |= track->escapes;
         subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
     }
-    subject.box = with_cell(subject.box, cell_of(picture));
+    subject.box = with_cell(subject.box, track_cell(picture->shot, picture->geometry->period));
     View view = view_of_scene(picture->geometry, subject, picture->shot->world.gravity, &picture->framing);
     if (view.deep && picture->framing.view == VIEW_CHOSEN)
         viewpoint_choose(&view, picture->geometry, picture->tracks.items, picture->tracks.count);
@@ -304,7 +290,9 @@ static bool finish_scene(Picture *picture, Problem *problem) {
     mark_ends(picture);
     if (!clip_tracks(picture) ||
         !outline_build(&picture->outline, picture->geometry, picture->touched, picture->shot,
-                       is_wrapped(picture) ? cell_of(picture) : AABB_EVERYWHERE, &picture->view))
+                       is_wrapped(picture) ? track_cell(picture->shot, picture->geometry->period)
+                                           : AABB_EVERYWHERE,
+                       &picture->view))
         return OUT_OF_MEMORY(problem);
     labels_place(&picture->labels, &picture->view, &picture->outline, picture->tracks.items,
                  picture->tracks.count);

@@ -66,13 +66,7 @@ typedef struct {
 // the tracks either way.
 bool tracks_record(ShotTracks tracks, const Geometry *geometry, Aabb window, bool *touched, Problem *problem);
 
-// Moves each part of the line into this cell of a periodic scene. False when memory runs out.
-bool track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more);
-
 void track_fit_box(Track *track);
-
-// Drops what lies outside the box. False when memory runs out.
-bool track_clip(Track *track, Aabb box);
 
 void track_free(Track *track);
 

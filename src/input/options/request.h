@@ -17,10 +17,10 @@ typedef struct {
     Action action;
     Shot shot;
     Surfaces surfaces;
-    Balls balls;                 // empty, unless some were added
-    bool has_position, has_spin; // were given for the shot's ball
-    Material given;              // the world's coefficients, unset where they are left at their defaults
-    Formula *formulas;           // that the shot and the surfaces refer to
+    Balls balls; // empty, unless some were added
+
+    Material given;    // the world's coefficients, unset where they are left at their defaults
+    Formula *formulas; // that the shot and the surfaces refer to
 
     RowChoice rows;
     bool apex, no_header;
@@ -31,15 +31,16 @@ typedef struct {
 
     Sweeps sweeps;
     const char *shots; // the file, or NULL
+    int jobs;          // 0 for all cores
     bool aims;         // then the shot's bounces are the most allowed, and the goal says what its velocity is
     Goal goal;
     char *aimed_ball; // its name, or NULL
-    int jobs;         // 0 for all cores
 
-    Launch launch;       // request_finish folds it into the shot, unless there are many
-    bool has_read_input; // standard input was a scene
-    const char *file;    // being read; NULL for the options and standard input
-    FILE *warnings;      // about scene files; NULL to drop them
+    Launch launch;               // request_finish folds it into the shot, unless there are many
+    bool has_position, has_spin; // were given for the shot's ball
+    bool has_read_input;         // standard input was a scene
+    const char *file;            // being read; NULL for the options and standard input
+    FILE *warnings;              // about scene files; NULL to drop them
 } Request;
 
 void request_init(Request *request);

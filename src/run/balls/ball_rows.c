@@ -9,7 +9,7 @@ bool ball_rows_open(BallRows *rows, System *system, const Sink *sink) {
     if (sink->distance)
         rows->distances = calloc(system->count, sizeof *rows->distances);
     if (sink->rows == ROWS_LAST)
-        rows->last = (TimedEvent **)calloc(system->count, sizeof *rows->last);
+        rows->last = (TimedEvent **)calloc(system->count, sizeof(TimedEvent *));
     rows->finished = (sink->distance && !rows->distances) || (sink->rows == ROWS_LAST && !rows->last);
     return !rows->finished;
 }

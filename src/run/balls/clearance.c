@@ -1,6 +1,6 @@
 #include "run/balls/clearance.h"
 
-#include "run/balls/pair_search.h"
+#include "run/balls/nearby.h"
 #include "scene/period.h"
 
 #include <stdlib.h>
@@ -42,7 +42,7 @@ bool clearance_check_first(const Geometry *geometry, const Shot *shot, Problem *
 }
 
 static bool check_neighbours(const System *system, uint32_t ball, Nearbys *nearby, Problem *problem) {
-    bool ok = pair_search_nearby(system, ball, system->particles[ball].position, 0, NO_BALL, nearby) ||
+    bool ok = nearby_find(system, ball, system->particles[ball].position, 0, NO_BALL, nearby) ||
               OUT_OF_MEMORY(problem);
     for (size_t i = 0; ok && i < nearby->count; i++)
         ok = nearby->items[i].ball < ball ||

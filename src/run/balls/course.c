@@ -1,6 +1,7 @@
 #include "run/balls/course.h"
 
 #include "dynamics/air.h"
+#include "run/balls/pair_search.h"
 #include "run/balls/pile/budget.h"
 #include "run/balls/pile/chatter.h"
 #include "run/balls/pile/rattle.h"

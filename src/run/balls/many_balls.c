@@ -1,5 +1,6 @@
 #include "run/balls/many_balls.h"
 
+#include "run/balls/pair_search.h"
 #include "run/balls/round.h"
 
 #include <stdlib.h>

@@ -4,35 +4,17 @@
 #include "run/balls/pair_search.h"
 
 #include "collide/time_of_impact.h"
-#include "scene/period.h"
+#include "run/balls/crossing.h"
+#include "run/balls/tolerance.h"
 
 // More neighbours than cells of the right size would hold.
 enum { CROWDED_2D = 24, CROWDED_3D = 72 };
-
-// As a share of a cell's width: a ball that leaves by less has only touched the face.
-#define CROSSING_DEPTH 0x1p-30
-
-#define TIE_ROUNDINGS 1024
 
 // The bits of a uint64_t.
 enum { MARKS = 64 };
 
 // So many candidates are kept, and solved soonest first.
 enum { CANDIDATES_MAX = 16 };
-
-// The rounding in the gap of two balls. A time is rounded too, and they move meanwhile.
-static inline real gap_tolerance(const System *system, const Particle *a, const Particle *b,
-                                 Vec3 relative_velocity) {
-    return ROUNDING * (vec3_largest(a->position) + vec3_largest(b->position) + a->radius + b->radius) +
-           (SAME_TIME * system->now) * (vec3_largest(relative_velocity) +
-                                        RESIDUE * (vec3_largest(a->velocity) + vec3_largest(b->velocity)));
-}
-
-// Hits that are further apart than this are surely not at one instant, even if one closes far slower.
-static inline real tie_window(const System *system, const Particle *particle, real time, real closing) {
-    return TIE_ROUNDINGS * ROUNDING *
-           (system->now + time + (vec3_largest(particle->position) + particle->radius) / closing);
-}
 
 typedef struct {
     const System *system;
@@ -273,60 +255,6 @@ static void find_hit(System *system, uint32_t ball, Kinematics state, size_t cou
     system->crowding += count > (system->cells.count[2] > 1 ? CROWDED_3D : CROWDED_2D) ? count : 0;
 }
 
-// When the path passes this coordinate of a face, by more than the depth.
-static real time_to_face(const Trajectory *path, CellFace face, real coordinate, real depth) {
-    if (isinf(coordinate))
-        return INFINITY;
-    Poly inside = {.degree = path->degree};
-    for (int k = 0; k <= path->degree; k++)
-        inside.c[k] = -face.direction * (vec3_get(path->c[k], face.axis) - (k == 0 ? coordinate : 0));
-    poly_trim(&inside);
-    return poly_first_dip(&inside, depth, path->end).begin * path->unit;
-}
-
-static CellFace face_by_number(int number) {
-    return (CellFace){(int8_t)(number / 2), number % 2 ? 1 : -1};
-}
-
-static real time_to_leave_on_curve(const System *system, uint32_t ball, CellFace *first) {
-    const CellList *cells = &system->cells;
-    Trajectory path;
-    system_path_ahead(system, ball, &path);
-    real soonest = INFINITY;
-    for (int i = 0; i < 6; i++) {
-        const CellFace face = face_by_number(i);
-        const real time = time_to_face(&path, face, cell_list_face(cells, system->records[ball].cell, face),
-                                       CROSSING_DEPTH * cells->width[face.axis]);
-        if (time < soonest)
-            soonest = time, *first = face;
-    }
-    return soonest;
-}
-
-static real time_to_leave_on_line(const CellList *cells, CellPlace cell, Kinematics state, CellFace *first) {
-    const real position[3] = {state.position.x, state.position.y, state.position.z},
-               velocity[3] = {state.twist.linear.x, state.twist.linear.y, state.twist.linear.z};
-    real soonest = INFINITY;
-    int axis = 0;
-    for (int i = 0; i < 3; i++) {
-        const CellFace face = {(int8_t)i, (int8_t)(2 * (velocity[i] > 0) - 1)};
-        const real time =
-            velocity[i] != 0 ? (cell_list_face(cells, cell, face) - position[i]) / velocity[i] : INFINITY;
-        axis = time < soonest ? i : axis;
-        soonest = smaller(time, soonest);
-    }
-    *first = (CellFace){(int8_t)axis, (int8_t)(2 * (velocity[axis] > 0) - 1)};
-    return larger(soonest, 0);
-}
-
-static void find_crossing(System *system, uint32_t ball, Kinematics state) {
-    BallRecord *record = &system->records[ball];
-    record->crossing =
-        system->now + (record->path == PATH_FREE_FALL && vec3_is_zero(system->shot->world.gravity)
-                           ? time_to_leave_on_line(&system->cells, record->cell, state, &record->face)
-                           : time_to_leave_on_curve(system, ball, &record->face));
-}
-
 void pair_search_predict(System *system, uint32_t ball) {
     BallRecord *record = &system->records[ball];
     record->hit.time = record->crossing = INFINITY;
@@ -335,70 +263,12 @@ void pair_search_predict(System *system, uint32_t ball) {
         return;
     const Kinematics state = system_state(system, ball, system->now);
     find_hit(system, ball, state, cell_list_around(&system->cells, record->cell));
-    find_crossing(system, ball, state);
+    crossing_find(system, ball, state);
 }
 
 void pair_search_after_crossing(System *system, uint32_t ball) {
     const BallRecord *record = &system->records[ball];
     const Kinematics state = system_state(system, ball, system->now);
     find_hit(system, ball, state, cell_list_beyond(&system->cells, record->cell, record->face));
-    find_crossing(system, ball, state);
-}
-
-real pair_search_time_to_stray(const System *system, uint32_t ball, Vec3 centre, real reach) {
-    Trajectory path;
-    system_path_ahead(system, ball, &path);
-    if (vec3_largest(vec3_sub(path.c[0], centre)) >= reach)
-        return 0;
-    real soonest = INFINITY;
-    for (int i = 0; i < 6; i++) {
-        const CellFace face = face_by_number(i);
-        soonest = smaller(soonest,
-                          time_to_face(&path, face, vec3_get(centre, face.axis) + face.direction * reach, 0));
-    }
-    return soonest;
-}
-
-static Nearby nearby_of(const System *system, uint32_t ball, Vec3 velocity, uint32_t other, Vec3 offset,
-                        Vec3 other_velocity) {
-    const Particle *a = &system->particles[ball], *b = &system->particles[other];
-    return (Nearby){other, offset, other_velocity, vec3_length(offset) - (a->radius + b->radius),
-                    gap_tolerance(system, a, b, vec3_sub(velocity, other_velocity))};
-}
-
-// Any other pair that closed now would be due for one of its balls, or would have tied in a search.
-bool pair_search_is_lone(const System *system, uint32_t ball, Kinematics state, Nearby *partner) {
-    const BallRecord *record = &system->records[ball];
-    const uint32_t other = record->hit.partner;
-    const Kinematics far = system_state(system, other, system->now);
-    Vec3 offset = vec3_sub(state.position, far.position);
-    if (vec3_largest(offset) > system->reach)
-        offset = period_wrap(system->period, offset);
-    *partner = nearby_of(system, ball, state.twist.linear, other, offset, far.twist.linear);
-    const real closing = vec3_dot(offset, vec3_sub(far.twist.linear, state.twist.linear)) / system->reach;
-    return !record->hit_may_tie && !system->records[other].hit_may_tie && closing > 0 &&
-           fabs(partner->gap) <= partner->tolerance &&
-           calendar_next(&system->calendar).time - system->now >
-               tie_window(system, &system->particles[ball], 0, closing);
-}
-
-bool pair_search_nearby(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,
-                        Nearbys *found) {
-    const Particle *own = &system->particles[ball];
-    const Vec3 velocity = system_state(system, ball, system->now).twist.linear;
-    const size_t count = cell_list_around(&system->cells, system->records[ball].cell);
-    found->count = 0;
-    for (const Neighbour *other = system->cells.found; other < system->cells.found + count; other++) {
-        const Particle *particle = &system->particles[other->ball];
-        const Kinematics state = system_state(system, other->ball, system->now);
-        const Vec3 offset = vec3_sub(vec3_sub(position, system->cells.shifts[other->image]), state.position);
-        const real touch = own->radius + particle->radius, near = REACH_DIAMETERS * touch + margin;
-        if (vec3_dot(offset, offset) > near * near || other->ball == ball || touch == 0)
-            continue;
-        const Nearby nearby = nearby_of(system, ball, velocity, other->ball, offset, state.twist.linear);
-        if ((nearby.gap <= margin + TOUCH_TOLERANCES * nearby.tolerance || other->ball == partner) &&
-            !ARRAY_PUSH(*found, nearby))
-            return false;
-    }
-    return true;
+    crossing_find(system, ball, state);
 }

@@ -62,9 +62,8 @@ static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, ui
     const Member member = round->members.items[index];
     const uint32_t partner = partner_due(system, member.ball);
     const bool is_fixed = is_jam && pile_is_asleep(&courses->pile, member.ball);
-    if (!pair_search_nearby(system, member.ball, member.position,
-                            is_jam ? pile_jam_margin(&courses->pile, member.ball) : 0, partner,
-                            &round->nearby))
+    if (!nearby_find(system, member.ball, member.position,
+                     is_jam ? pile_jam_margin(&courses->pile, member.ball) : 0, partner, &round->nearby))
         return OUT_OF_MEMORY(problem);
     for (const Nearby *other = round->nearby.items; other < round->nearby.items + round->nearby.count;
          other++) {
@@ -103,7 +102,7 @@ static bool is_lone_pair(const Courses *courses, const uint32_t *seeds, size_t c
     return other != NO_BALL &&
            (count == 1 || (count == 2 && seeds[1] == other && partner_due(system, other) == seeds[0])) &&
            !pile_is_jammed(&courses->pile, seeds[0]) && !pile_is_jammed(&courses->pile, other) &&
-           pair_search_is_lone(system, seeds[0], system_state(system, seeds[0], system->now), partner);
+           nearby_is_lone_partner(system, seeds[0], system_state(system, seeds[0], system->now), partner);
 }
 
 // Jams first, since each takes in all that touches it.

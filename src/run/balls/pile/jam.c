@@ -1,7 +1,7 @@
 #include "run/balls/pile/jam.h"
 
 #include "engine/proxy.h"
-#include "run/balls/pair_search.h"
+#include "run/balls/tolerance.h"
 #include "scene/period.h"
 
 #include <stdlib.h>

@@ -10,7 +10,7 @@
 #ifndef RUN_BALLS_PILE_PILE_H
 #define RUN_BALLS_PILE_PILE_H
 
-#include "run/balls/pair_search.h"
+#include "run/balls/nearby.h"
 
 // In diameters: hits follow closely if the pair closes by less than this between them, and a ball that stays
 // within it is in one place.

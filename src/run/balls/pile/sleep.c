@@ -1,5 +1,7 @@
 #include "run/balls/pile/sleep.h"
 
+#include "run/balls/crossing.h"
+
 // In leeways: the widest gap across which a sleeper leans, and how far the other ball may then move.
 #define LEAN_LEEWAYS 2
 
@@ -61,8 +63,8 @@ static void be_leaned_on(Pile *pile, uint32_t ball, real diameter) {
 
 static void find_nearby(Pile *pile, uint32_t ball, real margin) {
     const System *system = pile->system;
-    pile->out_of_memory |= !pair_search_nearby(system, ball, system_state(system, ball, system->now).position,
-                                               margin, NO_BALL, &pile->nearby);
+    pile->out_of_memory |= !nearby_find(system, ball, system_state(system, ball, system->now).position,
+                                        margin, NO_BALL, &pile->nearby);
 }
 
 void pile_lean(Pile *pile, uint32_t sleeper) {
@@ -87,7 +89,7 @@ real pile_time_of_moving_off(const Pile *pile, uint32_t ball) {
         return INFINITY;
     const Vec3 centre = vec3_sub(state->leaned_at, system_image_shift(system, ball));
     return system->now +
-           pair_search_time_to_stray(system, ball, centre, LEAN_LEEWAYS * LEEWAY * state->diameter);
+           crossing_time_to_stray(system, ball, centre, LEAN_LEEWAYS * LEEWAY * state->diameter);
 }
 
 // The gap to a sleeper has grown by the diagonal of the ball's leeway at most, which is under twice its side.
