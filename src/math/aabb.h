@@ -42,7 +42,7 @@ static inline Aabb aabb_along_z(Aabb box) {
 }
 
 static inline bool aabb_is_everywhere(Aabb box) {
-    return isinf(box.max.x);
+    return isinf(box.min.x) && isinf(box.min.y) && isinf(box.min.z);
 }
 
 static inline bool aabb_contains(Aabb box, Vec3 p) {

@@ -61,7 +61,11 @@ static real share_within(Vec3 from, Vec3 to, Vec3 period, Vec3 *step) {
 bool track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more) {
     Track kept = {0};
     bool ok = true;
-    Vec3 shift = period_shift(period, vec3_sub(track_ball(track)->position, centre)), step = VEC3_ZERO;
+    const Vec3 start = track->line.items[0].at,
+               way = vec3_sub(track->line.items[track->line.count > 1].at, start);
+    Vec3 shift = period_shift(period, vec3_sub(vec3_madd(start, way, START_TOUCH),
+                                               centre)), // on a side, the cell that it enters
+        step = VEC3_ZERO;
     for (size_t i = 0; ok && i < track->line.count && kept.line.count <= i + more;) {
         const Waypoint *to = &track->line.items[i], *from = to - (i > 0);
         const Vec3 begin = vec3_sub(from->at, shift), end = vec3_sub(to->at, shift);

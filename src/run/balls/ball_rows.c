@@ -146,6 +146,7 @@ void ball_rows_count_bounce(BallRows *rows, uint32_t ball) {
     BallRecord *record = &rows->system->records[ball];
     if (bounce_of(rows, ball))
         return;
+    rows->latest = rows->instant;
     rows->bounces += rows->bounced.count == 0;
     record->bounces++;
     record->bounced = (uint32_t)rows->bounced.count;
@@ -167,6 +168,8 @@ static void add_to_bounce(Event *bounce, const SurfaceSet *surfaces) {
 
 void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event) {
     const Bounced *earlier = event->kind == EVENT_BOUNCE ? bounce_of(rows, ball) : NULL;
+    rows->latest = rows->instant;
+    rows->rests += event->kind == EVENT_REST;
     if (event->kind == EVENT_BOUNCE)
         ball_rows_count_bounce(rows, ball);
     if (rows->last && (event_ends_the_run(event->kind) || rows->system->count == 1))
@@ -209,7 +212,7 @@ void ball_rows_end_path(BallRows *rows, uint32_t ball) {
 
 static void trace_to_the_end(BallRows *rows, uint32_t ball, EventKind ending) {
     trace(rows, ball, rows->system->particles[ball].time, rows->instant);
-    if (ending == EVENT_ESCAPE)
+    if (ending == EVENT_ESCAPE && rows->system->records[ball].path == PATH_FREE_FALL)
         trace(rows, ball, rows->instant, INFINITY);
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     ARRAY(QueuedRow) queue;
     ARRAY(Bounced) bounced;
     uint64_t bounces; // instants that have had one
+    uint64_t rests;   // rows
+    real latest;      // the time of the latest row that is no sample
     uint64_t next_sample;
     Sum *distances;    // NULL, or each ball's up to the start of its path
     TimedEvent **last; // NULL, or each ball's latest event that may be its last

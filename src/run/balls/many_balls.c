@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-// Events without a bounce, before asking if there is an end in sight: some seconds' work, and more for each
-// ball.
-enum { QUIET_EVENTS = 1 << 22, QUIET_EVENTS_PER_BALL = 1 << 12 };
+// Crossings without a bounce or a rest, before asking if there is an end in sight: a second's work, and more
+// for each ball. A round takes as long as so many of them.
+enum { QUIET_CROSSINGS = 1 << 22, QUIET_CROSSINGS_PER_BALL = 1 << 15, CROSSINGS_PER_ROUND = 8 };
 
 typedef struct {
     Courses courses;
@@ -15,6 +15,8 @@ typedef struct {
     // Due at this instant, and out of the calendar until all else that is due has been done.
     ARRAY(uint32_t) hitting, telling;
     Watchdog watchdog;
+    uint64_t next_look; // the count of the watchdog at which to ask if the balls have parted
+    bool have_parted;
 } Driver;
 
 // Neither a crossing nor a stale hit changes a path, so neither begins an instant.
@@ -48,6 +50,7 @@ static bool take_event(Driver *driver, uint32_t ball, Problem *problem) {
 static bool play_round(Driver *driver, Problem *problem) {
     Courses *courses = &driver->courses;
     System *system = &courses->system;
+    driver->watchdog.segments += CROSSINGS_PER_ROUND;
     ball_rows_advance(&courses->rows, system->now);
     if (!round_play(&driver->round, courses, driver->hitting.items, driver->hitting.count, problem))
         return false;
@@ -91,7 +94,7 @@ static bool is_over(const Driver *driver) {
     const real next = calendar_next(&rows->system->calendar).time;
     const real limit =
         schedule->bounces > 0 && rows->bounces >= schedule->bounces ? rows->instant : schedule->time;
-    return rows->finished || isinf(next) || (next > limit && !same_time(next, limit));
+    return rows->finished || driver->have_parted || isinf(next) || (next > limit && !same_time(next, limit));
 }
 
 static void finish(BallRows *rows) {
@@ -104,29 +107,95 @@ static void finish(BallRows *rows) {
         ball_rows_finish(rows, EVENT_END, schedule->time);
 }
 
+// In a periodic scene, balls that will never meet still cross cells for ever. To try all pairs is no more
+// work than the crossings so far.
+static void look_for_parting(Driver *driver) {
+    const System *system = &driver->courses.system;
+    const uint64_t quiet = driver->watchdog.segments, pairs = (uint64_t)system->count * system->count;
+    if (quiet <= pairs) {
+        driver->next_look = 0;
+    } else if (quiet >= driver->next_look) {
+        driver->next_look = 2 * quiet;
+        driver->have_parted = pair_search_have_parted(system);
+    }
+}
+
 static bool watch(Driver *driver, Problem *problem) {
     const System *system = &driver->courses.system;
-    const Sink *sink = driver->courses.rows.sink;
-    if (sink->effort)
-        *sink->effort = system->scratch.effort;
-    watchdog_note(&driver->watchdog, driver->courses.rows.bounces, system->now);
+    const BallRows *rows = &driver->courses.rows;
+    if (rows->sink->effort)
+        *rows->sink->effort = system->scratch.effort;
+    watchdog_note(&driver->watchdog, rows->bounces + rows->rests, system->now);
+    look_for_parting(driver);
     return !watchdog_sees_no_end(&driver->watchdog,
-                                 QUIET_EVENTS + QUIET_EVENTS_PER_BALL * (uint64_t)system->count, system->now,
-                                 system->shot->schedule.time) ||
+                                 QUIET_CROSSINGS + QUIET_CROSSINGS_PER_BALL * (uint64_t)system->count,
+                                 system->now, system->shot->schedule.time) ||
            FAIL(problem, "the balls go on and on without a bounce; end the run sooner with --time");
+}
+
+static bool go_on(Driver *driver, Problem *problem) {
+    return (step(driver, problem) && watch(driver, problem)) ||
+           LOCATE(problem, "at t = %.12g", (double)driver->courses.system.now);
+}
+
+static bool driver_open(Driver *driver, const Geometry *geometry, const Shot *shot, const Sink *sink,
+                        Problem *problem) {
+    return courses_open(&driver->courses, geometry, shot, sink, problem) || LOCATE(problem, "at t = 0");
+}
+
+static void driver_close(Driver *driver) {
+    courses_close(&driver->courses);
+    round_free(&driver->round);
+    free(driver->hitting.items);
+    free(driver->telling.items);
+}
+
+// With no time limit, a run ends with its last row. But in air or in contact, paths change without a row, and
+// cannot be taken back. So there the same run goes ahead in silence, to see if a row is still to come.
+typedef struct {
+    Driver driver;
+    Sink sink;
+    bool has_begun;
+} Scout;
+
+static bool ignore_row(void *context, const Row *row) {
+    (void)context, (void)row;
+    return true;
+}
+
+static bool needs_scout(const Courses *courses) {
+    return isinf(courses->system.shot->schedule.time) &&
+           (courses->system.off_free_fall > 0 || courses->pile.has_kicked);
+}
+
+// Sets whether the driver's next event comes no later than some row.
+static bool scout_ahead(Scout *scout, const Driver *driver, bool *has_row, Problem *problem) {
+    const System *system = &driver->courses.system;
+    const BallRows *ahead = &scout->driver.courses.rows;
+    const real next = calendar_next(&system->calendar).time;
+    if (!scout->has_begun) {
+        scout->has_begun = true;
+        scout->sink = (Sink){ROWS_LAST, driver->courses.rows.sink->apex, .write = ignore_row};
+        if (!driver_open(&scout->driver, system->geometry, system->shot, &scout->sink, problem))
+            return false;
+    }
+    while (!(*has_row = next <= ahead->latest || same_time(next, ahead->latest)) && !is_over(&scout->driver))
+        if (!go_on(&scout->driver, problem))
+            return false;
+    return true;
 }
 
 bool many_balls_run(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
     Driver driver = {0};
-    bool ok = courses_open(&driver.courses, geometry, shot, sink, problem);
-    while (ok && !is_over(&driver))
-        ok = step(&driver, problem) && watch(&driver, problem);
+    Scout scout = {0};
+    bool ok = driver_open(&driver, geometry, shot, sink, problem);
+    for (bool has_row = true; ok && has_row && !is_over(&driver);)
+        ok = (!needs_scout(&driver.courses) || scout_ahead(&scout, &driver, &has_row, problem)) &&
+             (!has_row || go_on(&driver, problem));
     if (ok)
         finish(&driver.courses.rows);
-    const real now = driver.courses.system.now;
-    courses_close(&driver.courses);
-    round_free(&driver.round);
-    free(driver.hitting.items);
-    free(driver.telling.items);
-    return ok || LOCATE(problem, "at t = %.12g", (double)now);
+    if (scout.has_begun)
+        driver_close(&scout.driver);
+    driver_close(&driver);
+    return ok;
 }

@@ -6,6 +6,7 @@
 #include "collide/time_of_impact.h"
 #include "run/balls/crossing.h"
 #include "run/balls/tolerance.h"
+#include "scene/period.h"
 
 // More neighbours than cells of the right size would hold.
 enum { CROWDED_2D = 24, CROWDED_3D = 72 };
@@ -271,4 +272,36 @@ void pair_search_after_crossing(System *system, uint32_t ball) {
     const Kinematics state = system_state(system, ball, system->now);
     find_hit(system, ball, state, cell_list_beyond(&system->cells, record->cell, record->face));
     crossing_find(system, ball, state);
+}
+
+// Along a periodic axis on which they move, they come by each other again and again. So it is left out.
+static bool never_meet(const System *system, const Trajectory *own, uint32_t other, real touch) {
+    Trajectory path;
+    relative_path(own, system, (Neighbour){other, CELLS_AROUND / 2}, &path);
+    if (path.degree > 1)
+        return false;
+    Vec3 offset = period_wrap(system->period, path.c[0]), velocity = path.degree > 0 ? path.c[1] : VEC3_ZERO;
+    if (vec3_largest(velocity) <= closing_tolerance(system, VEC3_ZERO, VEC3_ZERO))
+        return true;
+    for (int axis = 0; axis < 3; axis++)
+        if (vec3_get(system->period, axis) > 0 && vec3_get(velocity, axis) != 0)
+            offset = vec3_with(offset, axis, 0), velocity = vec3_with(velocity, axis, 0);
+    return vec3_length(vec3_dot(offset, velocity) < 0 ? vec3_across(offset, vec3_unit(velocity)) : offset) >=
+           (1 - ROUNDING) * touch;
+}
+
+bool pair_search_have_parted(const System *system) {
+    for (uint32_t ball = 0; ball < system->count; ball++)
+        if (isfinite(system->records[ball].due))
+            return false;
+    for (uint32_t ball = 0; ball < system->count; ball++) {
+        Trajectory own;
+        system_path_ahead(system, ball, &own);
+        for (uint32_t other = 0; system->records[ball].path != PATH_NONE && other < ball; other++)
+            if (system->records[other].path != PATH_NONE &&
+                !never_meet(system, &own, other,
+                            system->particles[ball].radius + system->particles[other].radius))
+                return false;
+    }
+    return true;
 }

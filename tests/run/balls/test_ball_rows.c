@@ -86,3 +86,11 @@ Test(ball_rows, a_distant_ball_changes_no_row_of_another) {
     NEAR(row_at(-1)->time, last.time, 1e-12);
     NEAR(row_at(-1)->position.x, last.position.x, 1e-12);
 }
+
+// Under drag K the first has gone log(1 + K t) / K.
+Test(ball_rows, in_air_too_they_escape_at_the_last_event) {
+    run_rows(ROWS_ALL, "drag 0.1|" CRADLE "bounces 5");
+    cr_assert_eq(row_at(-1)->event, EVENT_ESCAPE);
+    NEAR(row_at(-1)->time, expm1(0.1) / 0.1, 1e-10);
+    cr_assert_lt(row_count(), 30);
+}

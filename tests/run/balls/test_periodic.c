@@ -49,5 +49,26 @@ Test(periodic, a_ball_escapes_across_the_lattice_but_not_along_it) {
     EVENTS_ARE("start bounce escape");
     NEAR(row_at(-1)->time, row_at(-2)->time, 0);
     HOLDS(run_problem("periodic 1,1|circle 0,0 0.3|pos 0.5,0.5|vel 1,0|bounces 1")->text, "--time");
-    HOLDS(run_problem("periodic 4,4|radius 0.5|ball 0,0 vel=1,0|ball 0,2 vel=2,0|bounces 1")->text, "--time");
+}
+
+Test(periodic, balls_that_have_parted_for_good_escape) {
+    static const char *const scenes[] = {"periodic 4,4|ball 0,0 vel=1,0|ball 0,2 vel=2,0",
+                                         "periodic 4,0|ball 0,0 vel=1,1|ball 2,0 vel=0,-1",
+                                         "periodic 4,4|ball 0,0 vel=1,2|ball 2,2 vel=1,2"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        RUN("radius 0.5|bounces 1|%s", scenes[i]);
+        EVENTS_ARE("start escape start escape");
+    }
+    RUN("radius 0.5|bounces 1|periodic 4,0|ball 0,0 vel=1,0.001|ball 0,9");
+    cr_assert_eq(count_of(EVENT_BOUNCE), 2);
+}
+
+Test(periodic, any_axis_may_be_the_only_one) {
+    static const char *const scenes[] = {"periodic 3,0,0|sphere 0,1,0 1|pos 1,5,0|vel 2,-2,0",
+                                         "periodic 0,3,0|sphere 0,0,1 1|pos 0,1,5|vel 0,2,-2",
+                                         "periodic 0,0,3|sphere 1,0,0 1|pos 5,0,1|vel -2,0,2"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        RUN("%s", scenes[i]);
+        NEAR(row_of(EVENT_BOUNCE, 0)->time, 2, 1e-12);
+    }
 }

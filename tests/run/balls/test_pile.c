@@ -100,3 +100,20 @@ Test(pile, random_boxes_keep_the_promises) {
         trial_close(&trial);
     }
 }
+
+// It takes a friction of tan 15 degrees.
+Test(pile, a_pyramid_stands_if_friction_can_hold_it) {
+    const char *const pyramid =
+        ON_THE_FLOOR "restitution 0.5|ball -0.5,0.5|ball 0.5,0.5|ball 0,0.5+sqrt(3)/2|time 30|friction %g";
+    run_rows(ROWS_LAST, pyramid, 1.0);
+    EVENTS_ARE("rest rest rest");
+    NEAR(row_at(2)->position.y, 0.5 + sqrt(3) / 2, 0.03);
+    run_rows(ROWS_LAST, pyramid, 0.1);
+    NEAR(row_at(2)->position.y, 0.5, 1e-9);
+}
+
+Test(pile, a_ball_does_not_rest_while_friction_slows_its_spin) {
+    RUN(ON_THE_FLOOR "restitution 0.5|spin-friction 0.05|ball 0,0.5 spin=0,10,0|ball 0,1.5|time 99");
+    cr_assert_gt(ball_row_of(0, EVENT_REST, 0)->time, 1);
+    NEAR(vec3_length(ball_row_of(0, EVENT_REST, -1)->spin), 0, 0);
+}

@@ -7,6 +7,9 @@
 #define KICK_SCALE_MAX 6
 #define KICK_SCALE_STEP 1.1
 
+// See scale_in_cage.
+#define KICK_SCALE_MIN 0.2
+
 // What is left, after each hit, of a kick that a ball passes on.
 #define PASSED_ON_DECAY 0.98
 
@@ -84,8 +87,17 @@ static real kick_passed_on(const Pile *pile, uint32_t ball) {
     return pile_chatters(pile, ball) && pile->balls[ball].load > 0 ? pile->balls[ball].passed_kick : 0;
 }
 
+// Each hop lets a ball slip, so a pile that friction should hold creeps apart at a speed that goes with the
+// kick. The kick therefore dies down while a ball stays in its cage.
+static real scale_in_cage(const System *system, const PileBall *state) {
+    const real since = state->anchors[ANCHORS - 1].time, waited = system->now - since;
+    const real square = waited * waited * vec3_length(system->shot->world.gravity);
+    return since > 0 && square > state->diameter ? larger(state->diameter / square, KICK_SCALE_MIN) : 1;
+}
+
 static real scale_under_load(const Pile *pile, uint32_t ball) {
-    return pile->balls[ball].is_asleep ? INFINITY : 1 + pile->balls[ball].load;
+    const PileBall *state = &pile->balls[ball];
+    return state->is_asleep ? INFINITY : (1 + state->load) * scale_in_cage(pile->system, state);
 }
 
 // Infinite if the ball has room this way.

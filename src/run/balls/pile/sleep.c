@@ -12,17 +12,22 @@
 // watched so many times as long.
 #define CAGE_SCALE 16
 
+// A fast spin that changes by more than this share is being slowed, and the ball is not yet at rest.
+#define STEADY_SPIN 1e-6
+
 static bool has_stayed(Pile *pile, uint32_t ball, Vec3 spin, real arm) {
     static const real scales[ANCHORS] = {1, CAGE_SCALE};
     const System *system = pile->system;
     PileBall *state = &pile->balls[ball];
     const Anchor here = {system_true_position(system, ball), spin, system->now};
+    const real rim = arm * vec3_length(spin),
+               spin_leeway = rim > state->slow ? STEADY_SPIN * rim : 2 * state->slow;
     bool has_stayed = false;
     for (int i = 0; i < ANCHORS; i++) {
         Anchor *anchor = &state->anchors[i];
         if (anchor->time == 0 ||
             vec3_distance(here.position, anchor->position) > scales[i] * LEEWAY * state->diameter ||
-            arm * vec3_distance(spin, anchor->spin) > state->slow) {
+            arm * vec3_distance(spin, anchor->spin) > spin_leeway) {
             *anchor = here;
             state->is_supported = false;
         }
