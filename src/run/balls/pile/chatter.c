@@ -25,9 +25,18 @@
 // Close hits in a row after which the run fails: half a minute's work.
 enum { STREAK_MAX = 1 << 25 };
 
-// `travel` is in diameters. A hop at the kick makes it twice the square of KICK.
-static void note_travel(PileBall *state, real travel) {
-    const bool is_loaded = state->chatters_until > 0 && travel < KICK * KICK / 4;
+// Each hop lets a ball slip, so a pile that friction should hold creeps apart at a speed that goes with the
+// kick. The kick therefore dies down while a ball stays in its cage.
+static real scale_in_cage(const System *system, const PileBall *state) {
+    const real since = state->anchors[ANCHORS - 1].time, waited = system->now - since;
+    const real square = waited * waited * vec3_length(system->shot->world.gravity);
+    return since > 0 && square > state->diameter ? larger(state->diameter / square, KICK_SCALE_MIN) : 1;
+}
+
+// `travel` is in diameters. A hop makes it twice the square of the kick.
+static void note_travel(const System *system, PileBall *state, real travel) {
+    const real kick = KICK * scale_in_cage(system, state);
+    const bool is_loaded = state->chatters_until > 0 && travel < kick * kick / 4;
     state->load = larger(
         smaller((1 + state->load) * (is_loaded ? KICK_SCALE_STEP : 1 / KICK_SCALE_STEP), KICK_SCALE_MAX) - 1,
         0);
@@ -45,7 +54,7 @@ bool pile_note_hit(Pile *pile, uint32_t ball, real closing, real diameter, Probl
     record->stalls = stalls && !pile_is_asleep(pile, ball) ? record->stalls + 1 : 0;
     record->last_hit = system->now;
     if (pile->balls)
-        note_travel(&pile->balls[ball], travel / diameter);
+        note_travel(system, &pile->balls[ball], travel / diameter);
     return record->streak < STREAK_MAX || pile_is_asleep(pile, ball) ||
            (pile->balls && pile->balls[ball].chatters_until > 0) ||
            FAIL(problem, "%s rattles on and on in a narrow gap; give it more room, or a restitution below 1",
@@ -85,14 +94,6 @@ static real diameter_of(const System *system, const PileHit *hit) {
 // A ball that is pressed by one neighbour presses the next, whichever way that one lies.
 static real kick_passed_on(const Pile *pile, uint32_t ball) {
     return pile_chatters(pile, ball) && pile->balls[ball].load > 0 ? pile->balls[ball].passed_kick : 0;
-}
-
-// Each hop lets a ball slip, so a pile that friction should hold creeps apart at a speed that goes with the
-// kick. The kick therefore dies down while a ball stays in its cage.
-static real scale_in_cage(const System *system, const PileBall *state) {
-    const real since = state->anchors[ANCHORS - 1].time, waited = system->now - since;
-    const real square = waited * waited * vec3_length(system->shot->world.gravity);
-    return since > 0 && square > state->diameter ? larger(state->diameter / square, KICK_SCALE_MIN) : 1;
 }
 
 static real scale_under_load(const Pile *pile, uint32_t ball) {
