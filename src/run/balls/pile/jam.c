@@ -9,8 +9,8 @@
 // A normal lies along the axis if it is within the angle with this cosine, some 25 degrees.
 #define ALONG_COSINE 0.9
 
-// Of a gain of velocity: to tell which balls are held against it takes no more.
-#define HELD_ACCURACY 1e-9
+// Of the fastest closing speed. The last digits are dear, and what they leave is one more hit.
+#define JAM_ACCURACY 1e-9
 
 bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
     jam->graph.bodies.count = jam->graph.pairs.count = 0;
@@ -100,8 +100,11 @@ void jam_solve(Jam *jam, Vec3 gain) {
     ImpactGraph *graph = &jam->graph;
     for (ImpactBody *body = graph->bodies.items; body < graph->bodies.items + graph->bodies.count; body++)
         body->twist.linear = vec3_madd(body->twist.linear, gain, body->inverse_mass > 0);
-    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++)
-        pair->tolerance += HELD_ACCURACY * vec3_length(gain);
+    real fastest = 0;
+    for (size_t i = 0; i < graph->pairs.count; i++)
+        fastest = larger(fastest, impact_closing_speed(graph, &graph->pairs.items[i]));
+    for (size_t i = 0; i < graph->pairs.count; i++)
+        graph->pairs.items[i].tolerance += JAM_ACCURACY * fastest;
     pair_impact_solve(graph, 0, 0);
     pair_impact_compress(graph);
 }

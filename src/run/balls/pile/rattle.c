@@ -74,19 +74,19 @@ static bool is_caught(const Pile *pile, JamSeries *jams, Vec3 velocity) {
     if (jams->count++ == 0)
         *jams = (JamSeries){1, pile->system->now, velocity};
     return jams->count >= CAUGHT_JAMS &&
-           vec3_dot(vec3_sub(velocity, jams->velocity), gravity) <
+           vec3_dot(vec3_sub(velocity, jams->velocity), gravity) <=
                FALLING_SHARE * vec3_dot(gravity, gravity) * (pile->system->now - jams->time);
 }
 
 void pile_note_trial(Pile *pile, uint32_t ball, const PileJam *jam, Vec3 before, Vec3 after) {
     PileBall *state = &pile->balls[ball];
-    const real kick = KICK * vec3_length(jam->trial), speed = vec3_length(before);
-    state->is_held =
-        !state->is_asleep && ((is_caught(pile, &state->jams, before) && speed < SLOW_KICKS * kick) ||
-                              (speed < kick && vec3_length(after) < kick));
+    const real kick = KICK * vec3_length(jam->trial), speed = vec3_length(before),
+               slow = larger(SLOW_KICKS * kick, vec3_is_zero(jam->slot) ? 0 : state->slow);
+    state->is_held = !state->is_asleep && ((is_caught(pile, &state->jams, before) && speed < slow) ||
+                                           (speed < kick && vec3_length(after) < kick));
     if (state->is_held) {
-        state->slow = SLOW_KICKS * kick;
-        state->diameter = vec3_dot(jam->trial, jam->trial) / vec3_length(pile->system->shot->world.gravity);
+        state->slow = slow;
+        state->diameter = diameter_of(pile->system, ball);
     }
 }
 
