@@ -55,7 +55,7 @@ bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
     Shot *shot = &stepper->shot;
     *shot = shot_alone(start->shot, start->ball);
     shot->schedule.bounces = 0;
-    shot->schedule.settle = start->settle;
+
     const bool ok =
         model_open(&stepper->model, start->geometry, shot, proxy_shape(start->geometry, shot->ball.radius));
     launch_from(stepper, start->position, start->twist);
@@ -199,8 +199,7 @@ void ball_stepper_advance(BallStepper *stepper, real time) {
     stepper->has_segment = stepper->is_first_segment = false;
 }
 
-void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time, real settle) {
-    stepper->shot.schedule.settle = settle;
+void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time) {
     ball_strike(&stepper->ball, twist, fit_time);
     launch_from(stepper, proxy_centre(&stepper->ball.body), twist);
     stepper->is_first_segment = true;

@@ -43,7 +43,7 @@ typedef struct {
     real time;
     Vec3 position;
     Twist twist;
-    real top_speed, settle;
+    real top_speed;
 } StepperStart;
 
 // False when memory runs out. Close it whether or not this succeeds.
@@ -60,8 +60,7 @@ bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces,
 void ball_stepper_advance(BallStepper *stepper, real time);
 
 // Between those two: another ball has changed this one's twist.
-// `settle` then stands in for the shot's.
-void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time, real settle);
+void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time);
 
 // The bounce that ends the segment will have no rebound.
 void ball_stepper_deaden(BallStepper *stepper);

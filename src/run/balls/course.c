@@ -45,8 +45,7 @@ static bool give_stepper(Courses *courses, uint32_t ball, Problem *problem) {
                                 particle->time,
                                 vec3_add(particle->position, system_image_shift(system, ball)),
                                 {particle->velocity, record->spin},
-                                system->top_speed,
-                                pile_settle_speed(&courses->pile, ball)};
+                                system->top_speed};
     return (record->stepper && ball_stepper_open(record->stepper, &start, &system->scratch)) ||
            OUT_OF_MEMORY(problem);
 }
@@ -129,11 +128,12 @@ static bool locate(const Courses *courses, uint32_t ball, Problem *problem) {
 static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
     System *system = &courses->system;
     const Event *event;
+    system->records[ball].stepper->shot.schedule.settle = pile_settle_speed(&courses->pile, ball);
     if (!ball_stepper_plan(system->records[ball].stepper, &system->scratch, courses->rows.bounces, &event,
                            problem))
         return locate(courses, ball, problem);
     const real endless_hop = system->records[ball].stepper->resolution.endless_hop;
-    if (endless_hop > 0)
+    if (endless_hop > 0 && !pile_chatters(&courses->pile, ball))
         sink_hint_at_settle(courses->rows.sink, system->shot, endless_hop);
     if (event && event->kind == EVENT_STOP)
         return leave_run(courses, ball, event, problem);
@@ -190,8 +190,7 @@ bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem 
     if (!record->stepper && !give_stepper(courses, ball, problem))
         return false;
     if (twist)
-        ball_stepper_strike(record->stepper, *twist, pile_time_to_next_hit(&courses->pile, ball),
-                            pile_settle_speed(&courses->pile, ball));
+        ball_stepper_strike(record->stepper, *twist, pile_time_to_next_hit(&courses->pile, ball));
     if (!plan(courses, ball, problem))
         return false;
     spare_stepper(courses, record);

@@ -209,12 +209,13 @@ bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
 }
 
 // On an elastic floor the hops that kicks leave, or pass on, would never end. So once there has
-// been chatter, any hop within the leeway does.
+// been chatter, any hop within the leeway does. But while a ball chatters, hops are far cheaper than a slide.
 real pile_settle_speed(const Pile *pile, uint32_t ball) {
     const System *system = pile->system;
     const real height = LEEWAY * 2 * system->particles[ball].radius,
                speed = sqrt(2 * vec3_length(system->shot->world.gravity) * height);
-    return pile->has_kicked && speed > 0 && isnan(system->shot->schedule.settle)
+    return pile->has_kicked && isfinite(system->records[ball].last_hit) && !pile_chatters(pile, ball) &&
+                   speed > 0 && isnan(system->shot->schedule.settle)
                ? speed
                : system->shot->schedule.settle;
 }
