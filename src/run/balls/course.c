@@ -15,6 +15,9 @@ enum { CROWDING_FACTOR = 4, CROWDING_PER_BALL = 256 };
 // How far a ball may fly without a stepper. Twice that must be clear, which keeps within the STORED_PERIODS.
 #define CLEAR_RADII 0.25
 
+// And in the open, where the scene does not repeat.
+#define FAR_CLEAR_RADII 2
+
 static void set_particle(Courses *courses, uint32_t ball, Kinematics state, real time) {
     Particle *particle = &courses->system.particles[ball];
     if (courses->pile.balls)
@@ -154,6 +157,11 @@ static void spare_stepper(Courses *courses, BallRecord *record) {
     }
 }
 
+static bool is_clear(const System *system, Vec3 position, real radius, real way) {
+    return aabb_contains(aabb_grown(system->shot->world.bounds, -2 * way), position) &&
+           geometry_is_clear(system->geometry, position, radius + 2 * way);
+}
+
 // How long nothing but another ball can happen to it, at least. Most hits come sooner, and so need no
 // stepper.
 static real time_in_the_clear(const Courses *courses, uint32_t ball) {
@@ -165,9 +173,11 @@ static real time_in_the_clear(const Courses *courses, uint32_t ball) {
     if (courses->is_empty)
         return INFINITY;
     const Vec3 position = vec3_add(particle->position, system_image_shift(system, ball));
-    const real way = CLEAR_RADII * particle->radius, speed = vec3_length(particle->velocity);
-    if (!aabb_contains(aabb_grown(world->bounds, -2 * way), position) ||
-        !geometry_is_clear(system->geometry, position, particle->radius + 2 * way))
+    const real far = FAR_CLEAR_RADII * particle->radius, speed = vec3_length(particle->velocity);
+    const real way = !geometry_repeats(system->geometry) && is_clear(system, position, particle->radius, far)
+                         ? far
+                         : CLEAR_RADII * particle->radius;
+    if (way == 0 || (way < far && !is_clear(system, position, particle->radius, way)))
         return 0;
     return 2 * way / (speed + sqrt(speed * speed + 2 * vec3_length(world->gravity) * way));
 }
@@ -275,7 +285,11 @@ bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
     }
     if (record->stepper)
         return course_note_change(courses, ball, problem);
-    return give_stepper(courses, ball, problem) && plan(courses, ball, problem);
+    if (!give_stepper(courses, ball, problem) || !plan(courses, ball, problem))
+        return false;
+    if (record->stepper && !system_has_come(system, ball_stepper_due(record->stepper)))
+        spare_stepper(courses, &system->records[ball]);
+    return true;
 }
 
 static void predict_ball(Courses *courses, uint32_t ball) {

@@ -245,6 +245,8 @@ static void find_hit(System *system, uint32_t ball, Kinematics state, size_t cou
                      system->records[ball].hit_may_tie};
     Neighbour *found = system->cells.found;
 
+    for (size_t i = 0; i < count; i++)
+        cpu_prefetch(&system->particles[found[i].ball]);
     const size_t falling = partition_by_path(system, ball, found, count);
     search_free_fall(&search, found, falling);
     if (falling < count)
