@@ -25,8 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     request->file = "/dev/null/fuzz.scene";
     int rows = 0;
     if (scene_file_read(file, "fuzz.scene", request, &trial.problem) &&
-        request->surfaces.primitive_count <= PIECES_FUZZED_MAX && request_finish(request, &trial.problem) &&
-        trial_build(&trial)) {
+        request->surfaces.primitive_count + request->balls.list.count <= PIECES_FUZZED_MAX &&
+        request_finish(request, &trial.problem) && trial_build(&trial)) {
         // With a time limit, minutes of work may be what the user wants. Without one, the run must soon give
         // up.
         Schedule *schedule = &request->shot.schedule;

@@ -166,7 +166,10 @@ static void add_to_bounce(Event *bounce, const SurfaceSet *surfaces) {
         surface_set_add(&bounce->surfaces, surfaces->index[i]);
 }
 
+// The last bounce of a ball alone is its last row.
 void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event) {
+    if (rows->system->count == 1 && ball_rows_have_all_bounces(rows))
+        return;
     const Bounced *earlier = event->kind == EVENT_BOUNCE ? bounce_of(rows, ball) : NULL;
     rows->latest = rows->instant;
     rows->rests += event->kind == EVENT_REST;

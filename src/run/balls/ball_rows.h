@@ -46,6 +46,11 @@ static inline bool ball_rows_tell_bounces(const BallRows *rows) {
     return rows->sink->rows == ROWS_ALL || rows->sink->rows == ROWS_EVENTS;
 }
 
+static inline bool ball_rows_have_all_bounces(const BallRows *rows) {
+    const uint64_t limit = rows->system->shot->schedule.bounces;
+    return limit > 0 && rows->bounces >= limit;
+}
+
 void ball_rows_count_bounce(BallRows *rows, uint32_t ball);
 void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event);
 

@@ -92,14 +92,13 @@ static bool is_over(const Driver *driver) {
     const BallRows *rows = &driver->courses.rows;
     const Schedule *schedule = &rows->system->shot->schedule;
     const real next = calendar_next(&rows->system->calendar).time;
-    const real limit =
-        schedule->bounces > 0 && rows->bounces >= schedule->bounces ? rows->instant : schedule->time;
+    const real limit = ball_rows_have_all_bounces(rows) ? rows->instant : schedule->time;
     return rows->finished || driver->have_parted || isinf(next) || (next > limit && !same_time(next, limit));
 }
 
 static void finish(BallRows *rows) {
     const Schedule *schedule = &rows->system->shot->schedule;
-    if (schedule->bounces > 0 && rows->bounces >= schedule->bounces)
+    if (ball_rows_have_all_bounces(rows))
         ball_rows_finish(rows, rows->system->count > 1 ? EVENT_END : EVENT_BOUNCE, rows->instant);
     else if (isinf(schedule->time))
         ball_rows_finish(rows, EVENT_ESCAPE, rows->instant);

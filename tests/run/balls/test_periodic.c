@@ -72,3 +72,8 @@ Test(periodic, any_axis_may_be_the_only_one) {
         NEAR(row_of(EVENT_BOUNCE, 0)->time, 2, 1e-12);
     }
 }
+
+Test(periodic, the_last_bounce_of_a_ball_alone_is_its_last_row) {
+    RUN("periodic 1,0|wall 0,0 1,0|gravity 10|restitution 0|radius 0.1|vel 1,0|bounces 1");
+    EVENTS_ARE("start bounce");
+}
