@@ -279,7 +279,7 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
     if (!vec3_is_zero(found.trial))
         jam_solve(jam, found.trial);
     for (uint32_t i = 0; i < count; i++)
-        pile_note_trial(pile, view->members[i].ball, &found, view->graph.bodies.items[i].twist.linear,
+        pile_note_trial(pile, view->members[i].ball, &found, view->graph.bodies.items[i].twist,
                         jam->graph.bodies.items[i].twist.linear);
     return launch_members(view, problem);
 }

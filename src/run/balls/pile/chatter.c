@@ -174,6 +174,7 @@ static void note_chatter_of(Pile *pile, uint32_t ball, Vec3 normal, const PileHi
     state->passed_kick = larger(verdict->own_kick, goes_on ? PASSED_ON_DECAY * state->passed_kick : 0);
     state->slow = larger(verdict->slow, goes_on ? state->slow : 0);
     state->chatters_until = larger(state->chatters_until, system->now + verdict->duration);
+    state->hops_until = state->chatters_until + verdict->duration;
     state->diameter = diameter_of(system, hit);
     if (system->records[ball].stalls == 0 && fabs(vec3_dot(state->slot, normal)) > SLOT_COSINE)
         state->slot = VEC3_ZERO;
@@ -201,10 +202,11 @@ bool pile_ends_chatter(Pile *pile, uint32_t ball) {
 }
 
 bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
-    if (!pile_chatters(pile, ball) || event->kind == EVENT_CROSS || event->kind == EVENT_STOP ||
-        event->kind == EVENT_EXIT)
+    if (!pile->balls || event->kind == EVENT_CROSS || event->kind == EVENT_STOP || event->kind == EVENT_EXIT)
         return false;
-    return event->kind != EVENT_BOUNCE ||
+    if (event->kind != EVENT_BOUNCE)
+        return pile_chatters(pile, ball);
+    return (pile_chatters(pile, ball) || pile->system->now < pile->balls[ball].hops_until) &&
            fabs(vec3_dot(event->contact.normal, event->contact.incoming)) < pile->balls[ball].slow;
 }
 

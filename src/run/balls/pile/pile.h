@@ -54,6 +54,7 @@ typedef struct {
 // It starts zeroed. Positions are true ones.
 typedef struct {
     real chatters_until; // 0 once that time has passed
+    real hops_until;     // a little later: its last hops on a surface are chatter too
     real slow;           // a slower hit is chatter
     real diameter;       // of the smaller ball in its latest chatter
     real load;           // how many times its kick has grown, less one

@@ -78,12 +78,13 @@ static bool is_caught(const Pile *pile, JamSeries *jams, Vec3 velocity) {
                FALLING_SHARE * vec3_dot(gravity, gravity) * (pile->system->now - jams->time);
 }
 
-void pile_note_trial(Pile *pile, uint32_t ball, const PileJam *jam, Vec3 before, Vec3 after) {
+void pile_note_trial(Pile *pile, uint32_t ball, const PileJam *jam, Twist before, Vec3 after) {
     PileBall *state = &pile->balls[ball];
-    const real kick = KICK * vec3_length(jam->trial), speed = vec3_length(before),
+    const real kick = KICK * vec3_length(jam->trial), speed = vec3_length(before.linear),
                slow = larger(SLOW_KICKS * kick, vec3_is_zero(jam->slot) ? 0 : state->slow);
-    state->is_held = !state->is_asleep && ((is_caught(pile, &state->jams, before) && speed < slow) ||
-                                           (speed < kick && vec3_length(after) < kick));
+    const real rim = pile->system->particles[ball].radius * vec3_length(before.angular);
+    state->is_held = !state->is_asleep && ((is_caught(pile, &state->jams, before.linear) && speed < slow) ||
+                                           (speed < kick && vec3_length(after) < kick && rim < slow));
     if (state->is_held) {
         state->slow = slow;
         state->diameter = diameter_of(pile->system, ball);

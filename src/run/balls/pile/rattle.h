@@ -23,9 +23,9 @@ PileJam pile_judge_jam(const Pile *pile, uint32_t ball, Vec3 slot, real room);
 // For each of its balls.
 void pile_note_jam(Pile *pile, uint32_t ball, const PileJam *jam);
 
-// The velocities that a real jam leaves a ball with, without the trial and with it. One that is held in place
+// What a real jam leaves a ball with, and its velocity after the trial too. One that is held in place
 // sleeps at once.
-void pile_note_trial(Pile *pile, uint32_t ball, const PileJam *jam, Vec3 before, Vec3 after);
+void pile_note_trial(Pile *pile, uint32_t ball, const PileJam *jam, Twist before, Vec3 after);
 
 // True if chatter has set the ball rattling among surfaces, with this travel from one bounce to the next.
 bool pile_is_rattle(const Pile *pile, uint32_t ball, real travel);
