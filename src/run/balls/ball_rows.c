@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 bool ball_rows_open(BallRows *rows, System *system, const Sink *sink) {
-    *rows = (BallRows){system, sink, .report = {system->shot, sink}};
+    *rows = (BallRows){system, sink, .report = {.shot = system->shot, .sink = sink}};
     if (sink->report)
         *sink->report = &rows->report;
     if (sink->distance)
