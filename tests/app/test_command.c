@@ -198,7 +198,7 @@ Test(command, files_that_are_no_scene) {
     shell_refuses("bounce bounce", 2, "bounce:1", "binary");
     shell_refuses("bounce man/examples/yard.svg", 2, "SVG", "not a scene file");
     shell_refuses("iconv -t UTF-16 man/examples/yard.svg >a.svg; bounce a.svg", 2, "SVG", "not a scene file");
-    shell_refuses("printf 'ply\\nformat ascii 1.0' >a; bounce - <a", 2, "PLY mesh, not a scene file",
+    shell_refuses("printf 'ply\\nformat ascii 1.0' >a; cat a | bounce -", 2, "PLY mesh, not a scene file",
                   "--mesh");
     shell_refuses("echo 'offset 1' | bounce -", 2, ":1:", "unknown option");
     shell_refuses("yes 2>&- | tr -d '\\n' 2>&- | bounce -", 2, ":1:", "16 MiB");
