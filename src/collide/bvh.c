@@ -18,7 +18,8 @@ typedef ARRAY(Item) Items;
 
 typedef struct {
     Bvh *bvh;
-    const Surfaces *surfaces;
+    const Surfaces *surfaces;        // that the items are decomposed from; or else
+    const Primitive *given;          // the list that they index
     uint32_t next_upper, next_lower; // the free cells for upper nodes and for the rest: see BvhCell
 } Builder;
 
@@ -39,19 +40,17 @@ static void move_to_copy(Primitive *primitive, const Surfaces *surfaces, uint32_
     if (vec3_is_zero(surfaces->period))
         return;
     const Tiling tiling = primitive_tiling(primitive, surfaces->period);
-    primitive_translate(primitive, tiling_shift(&tiling, copy));
+    primitive_place(primitive, (Pose){.shift = tiling_shift(&tiling, copy)});
     primitive->index += copy * (uint32_t)surface_primitive_count(&surfaces->list.items[primitive->surface]);
 }
 
-static Item item_of(Primitive primitive, const Surfaces *surfaces, uint32_t copy) {
-    const uint32_t index = primitive.index;
-    move_to_copy(&primitive, surfaces, copy);
-    Aabb box = primitive_aabb(&primitive);
+static Item item_of(const Primitive *primitive, uint32_t index, uint32_t copy) {
+    Aabb box = primitive_aabb(primitive);
     if (isinf(box.max.z))
         box.min.z = box.max.z = 0;
     const Vec3 centre = aabb_centre(box);
     return (Item){{(float)centre.x, (float)centre.y, (float)centre.z, (float)aabb_extent(box)},
-                  primitive.surface,
+                  primitive->surface,
                   index,
                   copy};
 }
@@ -115,8 +114,12 @@ static int divide(Group groups[BRANCHES], int depth) {
 
 static Aabb add_primitive(Builder *builder, const Item *item) {
     Primitive *primitive = &builder->bvh->cells[builder->next_lower++].primitive;
-    decompose_surface(builder->surfaces->list.items, item->surface, item->index, primitive);
-    move_to_copy(primitive, builder->surfaces, item->copy);
+    if (builder->surfaces) {
+        decompose_surface(builder->surfaces->list.items, item->surface, item->index, primitive);
+        move_to_copy(primitive, builder->surfaces, item->copy);
+    } else {
+        *primitive = builder->given[item->index];
+    }
     return primitive_aabb(primitive);
 }
 
@@ -150,20 +153,23 @@ static bool list_items(Items *items, const Surfaces *surfaces, uint32_t surface)
         if (!decompose_surface(surfaces->list.items, surface, index, &primitive))
             continue;
         const uint32_t copies = (uint32_t)primitive_copies(&primitive, surfaces->period);
-        for (uint32_t copy = 0; copy < copies; copy++)
-            if (!ARRAY_PUSH(*items, item_of(primitive, surfaces, copy)))
+        for (uint32_t copy = 0; copy < copies; copy++) {
+            Primitive moved = primitive;
+            move_to_copy(&moved, surfaces, copy);
+            if (!ARRAY_PUSH(*items, item_of(&moved, index, copy)))
                 return false;
+        }
     }
     return true;
 }
 
-static bool build_from(Bvh *bvh, const Surfaces *surfaces, Group all) {
+static bool build_from(Bvh *bvh, const Surfaces *surfaces, const Primitive *given, Group all) {
     // At worst, each upper node accounts for three primitives and each of the lowest for two.
     const uint32_t upper = (uint32_t)all.count / 3 + 1;
     if (all.count > 0)
         bvh->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *bvh->cells);
     if (bvh->cells)
-        bvh->box = build(&(Builder){bvh, surfaces, 1, upper}, 0, all, 0, 0);
+        bvh->box = build(&(Builder){bvh, surfaces, given, 1, upper}, 0, all, 0, 0);
     bvh->primitive_count = all.count;
     return all.count == 0 || bvh->cells;
 }
@@ -174,9 +180,21 @@ bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
     Items items = {0};
     bool ok = ARRAY_RESERVE(items, surfaces->primitive_count);
     for (uint32_t i = 0; ok && i < surfaces->list.count; i++)
-        if (list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE)
+        if (list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE &&
+            !surface_has_own_frame(&list[i]))
             ok = list_items(&items, surfaces, i);
-    ok = ok && build_from(bvh, surfaces, (Group){items.items, items.count});
+    ok = ok && build_from(bvh, surfaces, NULL, (Group){items.items, items.count});
+    free(items.items);
+    return ok;
+}
+
+bool bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count) {
+    *bvh = (Bvh){0};
+    Items items = {0};
+    bool ok = ARRAY_RESERVE(items, count);
+    for (; ok && items.count < count; items.count++)
+        items.items[items.count] = item_of(&primitives[items.count], (uint32_t)items.count, 0);
+    ok = ok && build_from(bvh, NULL, primitives, (Group){items.items, items.count});
     free(items.items);
     return ok;
 }

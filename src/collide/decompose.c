@@ -110,9 +110,30 @@ static bool primitive_of(const Surface *surface, size_t index, Primitive *primit
     return true;
 }
 
+static void place(Primitive *primitive, Pose pose) {
+    primitive_place(primitive, pose);
+    if (primitive->kind == PRIMITIVE_PLANE)
+        *primitive->flat.corner = vec3_scale(
+            primitive->flat.normal, vec3_dot_or_zero(primitive->flat.normal, *primitive->flat.corner));
+}
+
 bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive) {
     const bool exists = primitive_of(&surfaces[surface], index, primitive);
+    if (exists && surfaces[surface].movement && !surface_has_own_frame(&surfaces[surface]))
+        place(primitive, surface_pose(&surfaces[surface], 0));
     primitive->surface = surface;
     primitive->index = index;
     return exists;
+}
+
+Vec3 default_pivot(const Surface *surface) {
+    if (surface->kind == SURFACE_PLANE)
+        return vec3_madd(surface->at, surface->points[0],
+                         surface->numbers[PLANE_OFFSET] / vec3_dot(surface->points[0], surface->points[0]));
+    Aabb box = AABB_EMPTY;
+    Primitive primitive;
+    for (size_t i = 0; i < surface_primitive_count(surface); i++)
+        if (primitive_of(surface, i, &primitive))
+            box = aabb_union(box, primitive_aabb(&primitive));
+    return surface->planar ? vec3_with(aabb_centre(box), 2, 0) : aabb_centre(box);
 }

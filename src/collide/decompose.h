@@ -7,7 +7,11 @@
 #include "scene/surface.h"
 
 // False for a line segment without length or a triangle without area, which are left out of the scene.
+// The primitive is in the surface's pose, unless that surface has its own frame.
 bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive);
+
+// The centre of the surface's box as it was given, or a plane's own point.
+Vec3 default_pivot(const Surface *surface);
 
 // A periodic scene is stored as far as this many periods from the origin, and a ball that would reach further
 // is moved back by whole periods.

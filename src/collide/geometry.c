@@ -8,10 +8,11 @@ static bool layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
     const Surface *list = surfaces->list.items;
     for (uint32_t i = 0; i < surfaces->list.count; i++) {
         Primitive plane;
-        if (list[i].kind == SURFACE_PLANE && list[i].sensor == sensors &&
+        if (list[i].kind == SURFACE_PLANE && list[i].sensor == sensors && !surface_has_own_frame(&list[i]) &&
             decompose_surface(list, i, 0, &plane) && !ARRAY_PUSH(layer->planes, plane))
             return false;
     }
+    layer->size = layer->movers.size;
     for (int i = 0; i < LAYER_BVHS; i++) {
         if (!bvh_build(&layer->bvhs[i], surfaces, sensors, i == BVH_2D))
             return false;
@@ -22,6 +23,7 @@ static bool layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
 
 static void layer_free(Layer *layer) {
     free(layer->planes.items);
+    movers_free(&layer->movers);
     for (int i = 0; i < LAYER_BVHS; i++)
         bvh_free(&layer->bvhs[i]);
 }
@@ -30,20 +32,27 @@ bool layer_is_deep(const Layer *layer) {
     for (size_t i = 0; i < layer->planes.count; i++)
         if (layer->planes.items[i].flat.normal.z != 0)
             return true;
-    return layer->bvhs[BVH_3D].cells;
+    return layer->bvhs[BVH_3D].cells || layer->movers.is_deep;
+}
+
+bool enclosure_contains(const Enclosure *enclosure, Vec3 point, real depth) {
+    for (const Primitive *side = enclosure->sides; side < enclosure->sides + enclosure->side_count; side++)
+        if (vec3_dot(side->flat.normal, vec3_sub(point, side->flat.corner[0])) < depth)
+            return false;
+    return enclosure->side_count > 0;
 }
 
 static void find_enclosure(Enclosure *enclosure, const Surfaces *surfaces) {
     const Surface *list = surfaces->list.items;
     real widest = 0;
     for (uint32_t i = 0; i < surfaces->list.count; i++) {
-        if (list[i].kind != SURFACE_BOX || list[i].sensor)
+        if (list[i].kind != SURFACE_BOX || list[i].sensor || list[i].breaks > 0 ||
+            surface_has_own_frame(&list[i]))
             continue;
         const Aabb box = aabb_between(list[i].points[0], list[i].points[1]);
         if (aabb_extent(box) <= widest)
             continue;
-        Enclosure found = {list[i].planar ? 4 : 6, .primitive_count = surface_primitive_count(&list[i]),
-                           list[i].planar ? aabb_along_z(box) : box};
+        Enclosure found = {list[i].planar ? 4 : 6, .primitive_count = surface_primitive_count(&list[i])};
         bool whole = true;
         for (uint32_t index = 0; whole && index < found.primitive_count; index++)
             whole = decompose_surface(list, i, index, &found.sides[list[i].planar ? index : index / 2]);
@@ -52,9 +61,18 @@ static void find_enclosure(Enclosure *enclosure, const Surfaces *surfaces) {
     }
 }
 
+// At any time.
+static bool may_lie_across(const Surface *plane, Vec3 axis) {
+    const Pose pose = surface_pose(plane, 0);
+    const Vec3 normal = pose_direction(&pose, plane->points[0]);
+    return vec3_dot(normal, axis) != 0 ||
+           (plane->movement && coefficient_varies(plane->movement->turn) &&
+            !vec3_is_zero(vec3_cross(pose.axis, normal)) && !vec3_is_zero(vec3_cross(pose.axis, axis)));
+}
+
 static bool check_plane_repeats(const Surface *plane, Vec3 period, Problem *problem) {
     for (int axis = 0; axis < 3; axis++)
-        if (vec3_get(period, axis) > 0 && vec3_get(plane->points[0], axis) != 0)
+        if (vec3_get(period, axis) > 0 && may_lie_across(plane, vec3_axis(axis)))
             return REFUSE(
                 problem,
                 "%s lies across the periodic axis %c; a plane must run along it, so give that axis a period of 0, or use a finite surface",
@@ -82,6 +100,14 @@ static bool check_period(const Surfaces *surfaces, Problem *problem) {
     return true;
 }
 
+static void note_surface(Geometry *geometry, const Surface *surface) {
+    geometry->has_friction |= !surface->sensor && material_has_friction(&surface->material);
+    geometry->has_kicks |= surface->kick > 0;
+    geometry->has_breaks |= surface->breaks > 0;
+    geometry->moves |= surface_moves(surface);
+    geometry->moves_for_ever |= surface_moves(surface) && movement_is_endless(surface->movement);
+}
+
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem) {
     *geometry =
         (Geometry){surfaces->list.items, .surface_count = surfaces->list.count, .period = surfaces->period};
@@ -90,11 +116,12 @@ bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *probl
     else if (!check_period(surfaces, problem))
         return LOCATE(problem, "--periodic");
     for (size_t i = 0; i < surfaces->list.count; i++)
-        geometry->has_friction |=
-            !geometry->surfaces[i].sensor && material_has_friction(&geometry->surfaces[i].material);
-    return (layer_build(&geometry->solids, surfaces, false) &&
-            layer_build(&geometry->sensors, surfaces, true)) ||
-           OUT_OF_MEMORY(problem);
+        note_surface(geometry, &geometry->surfaces[i]);
+    return movers_build(&geometry->solids.movers, surfaces, false, problem) &&
+           movers_build(&geometry->sensors.movers, surfaces, true, problem) &&
+           ((layer_build(&geometry->solids, surfaces, false) &&
+             layer_build(&geometry->sensors, surfaces, true)) ||
+            OUT_OF_MEMORY(problem));
 }
 
 static void note_primitive(void *is_clear, const Primitive *primitive) {

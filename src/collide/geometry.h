@@ -2,36 +2,40 @@
 #ifndef COLLIDE_GEOMETRY_H
 #define COLLIDE_GEOMETRY_H
 
-#include "collide/bvh.h"
-#include "scene/surface.h"
-
-enum { BVH_3D, BVH_2D, LAYER_BVHS };
+#include "collide/moving/mover.h"
 
 // The solids, or the sensors.
 typedef struct {
     ARRAY(Primitive) planes; // they have no box to go in a BVH
     Bvh bvhs[LAYER_BVHS];
-    real size; // the largest coordinate of any primitive in the BVHs
+    Movers movers; // the planes and the BVHs have only what is fixed
+    real size;     // the largest coordinate of any primitive but a plane, at the start
 } Layer;
 
 static inline bool layer_has_bvh(const Layer *layer) {
     return layer->bvhs[BVH_3D].cells || layer->bvhs[BVH_2D].cells;
 }
 
+static inline bool layer_has_movers(const Layer *layer) {
+    return layer->movers.list.count > 0;
+}
+
 // True if it is not the same all along z.
 bool layer_is_deep(const Layer *layer);
 
 static inline bool layer_is_empty(const Layer *layer) {
-    return layer->planes.count == 0 && !layer_has_bvh(layer);
+    return layer->planes.count == 0 && !layer_has_bvh(layer) && !layer_has_movers(layer);
 }
 
-// The largest solid box. From inside, it is no more than the planes of its sides.
+// The largest solid box that stays as it is. From inside, it is no more than the planes of its sides.
 typedef struct {
     int side_count;         // 0 if there is none
     Primitive sides[6];     // one primitive of each, facing in
     size_t primitive_count; // that it has in the BVH
-    Aabb box;
 } Enclosure;
+
+// True if there is one, and the point is at least so deep in it.
+bool enclosure_contains(const Enclosure *enclosure, Vec3 point, real depth);
 
 typedef struct {
     const Surface *surfaces;
@@ -40,6 +44,8 @@ typedef struct {
     Enclosure enclosure;
     Vec3 period;       // see period.h, and STORED_PERIODS
     bool has_friction; // some solid has a friction of its own
+    bool has_kicks, has_breaks;
+    bool moves, moves_for_ever; // some surface does
 } Geometry;
 
 static inline const Surface *geometry_surface(const Geometry *geometry, const Primitive *primitive) {
@@ -54,7 +60,18 @@ static inline bool geometry_is_stop(const Geometry *geometry, const Primitive *p
     return geometry_surface(geometry, primitive)->stop;
 }
 
-// True if no solid and no sensor is within reach of the point. It may be false even so.
+static inline bool geometry_has_movers(const Geometry *geometry) {
+    return layer_has_movers(&geometry->solids) || layer_has_movers(&geometry->sensors);
+}
+
+// For a primitive that is not fixed.
+static inline const Mover *geometry_mover(const Geometry *geometry, const Primitive *primitive) {
+    return movers_owner(geometry_surface(geometry, primitive)->sensor ? &geometry->sensors.movers
+                                                                      : &geometry->solids.movers,
+                        primitive);
+}
+
+// True if no fixed solid or sensor is within reach of the point. It may be false even so.
 bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach);
 
 // It refers to the surfaces. Free it whether or not this succeeds.

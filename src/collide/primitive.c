@@ -194,22 +194,27 @@ Aabb primitive_aabb(const Primitive *primitive) {
     return AABB_EVERYWHERE;
 }
 
-void primitive_translate(Primitive *primitive, Vec3 shift) {
+void primitive_place(Primitive *primitive, Pose pose) {
+    if (primitive_is_planar(primitive))
+        pose.shift.z = 0;
     switch (primitive->kind) {
     case PRIMITIVE_PLANE:
     case PRIMITIVE_LINE_SEGMENT:
     case PRIMITIVE_TRIANGLE:
         for (int i = 0; i < 3; i++)
-            primitive->flat.corner[i] = vec3_add(primitive->flat.corner[i], shift);
+            primitive->flat.corner[i] = pose_point(&pose, primitive->flat.corner[i]);
+        primitive->flat.normal = pose_direction(&pose, primitive->flat.normal);
         break;
     case PRIMITIVE_CIRCLE:
     case PRIMITIVE_ARC:
     case PRIMITIVE_SPHERE:
-        primitive->round.centre = vec3_add(primitive->round.centre, shift);
+        primitive->round.centre = pose_point(&pose, primitive->round.centre);
+        primitive->round.from = pose_direction(&pose, primitive->round.from);
+        primitive->round.to = pose_direction(&pose, primitive->round.to);
         break;
     case PRIMITIVE_CAPSULE:
         for (int i = 0; i < 2; i++)
-            primitive->capsule.end[i] = vec3_add(primitive->capsule.end[i], shift);
+            primitive->capsule.end[i] = pose_point(&pose, primitive->capsule.end[i]);
         break;
     }
 }

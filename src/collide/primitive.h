@@ -4,6 +4,7 @@
 
 #include "collide/feature.h"
 #include "math/aabb.h"
+#include "math/pose.h"
 
 #include <stdint.h>
 
@@ -22,6 +23,7 @@ typedef struct {
     uint32_t surface; // its place in the scene
     uint32_t index;   // which primitive of that surface
     uint32_t face;    // which line segment, side or triangle, from 1; 0 if the surface is all one
+    uint32_t mover;   // 0 if it is fixed; else its place, from 1, among the movers of its layer
     union {
         struct {
             Vec3 corner[3], normal; // a plane has one corner, a line segment two
@@ -91,6 +93,7 @@ void primitive_feature(const Primitive *primitive, int index, Feature *feature);
 
 Aabb primitive_aabb(const Primitive *primitive);
 
-void primitive_translate(Primitive *primitive, Vec3 shift);
+// The pose must not tilt a 2D primitive.
+void primitive_place(Primitive *primitive, Pose pose);
 
 #endif

@@ -17,6 +17,7 @@ typedef enum {
     EVENT_APEX,
     EVENT_REST,
     EVENT_STOP,
+    EVENT_CRUSH,
     EVENT_EXIT,
     EVENT_END,
     EVENT_ESCAPE,

@@ -24,8 +24,7 @@ static void add_enclosure(FastPlanes *planes, const Model *model, Vec3 position)
     const Bvh *bvhs = model->collider.geometry->solids.bvhs;
     const size_t others =
         bvhs[BVH_3D].primitive_count + bvhs[BVH_2D].primitive_count - enclosure->primitive_count;
-    if (enclosure->side_count == 0 || others > ENCLOSED_MAX ||
-        !aabb_contains(aabb_grown(enclosure->box, -model->collider.shape.radius / 2), position))
+    if (others > ENCLOSED_MAX || !enclosure_contains(enclosure, position, model->collider.shape.radius / 2))
         return;
     for (int i = 0; i < enclosure->side_count; i++)
         add_plane(planes, model, &enclosure->sides[i], enclosure->sides[i].flat.normal);

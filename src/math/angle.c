@@ -1,7 +1,5 @@
 #include "math/angle.h"
 
-#define RADIANS_PER_DEGREE REAL(0.0174532925199432957692369076848861271344)
-
 // Taylor's series, whose terms past the 18th power are below 1e-20 up to 45 degrees.
 static Vec3 first_octant(real degrees) {
     if (degrees == 45)

@@ -4,6 +4,8 @@
 
 #include "math/vec3.h"
 
+#define RADIANS_PER_DEGREE REAL(0.0174532925199432957692369076848861271344)
+
 // (cos, sin, 0). Exact at multiples of 90, and the same bits with every C library.
 Vec3 angle_direction(real degrees);
 

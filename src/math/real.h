@@ -26,6 +26,8 @@ typedef double real;
 #define real_from_text strtod
 #endif
 
+#define PI REAL(3.14159265358979323846264338327950288)
+
 // A power of two within a factor of 2 of the square root of the epsilon.
 #define REAL_SQRT_EPSILON ((real)1 / (1ULL << (REAL_BITS - 1) / 2))
 

@@ -17,4 +17,9 @@ static inline void sum_add(Sum *sum, real term) {
     sum->value = total;
 }
 
+static inline Sum sum_plus(Sum sum, real term) {
+    sum_add(&sum, term);
+    return sum;
+}
+
 #endif

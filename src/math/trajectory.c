@@ -91,3 +91,16 @@ void trajectory_subtract(const Trajectory *from, const Trajectory *other, Trajec
     difference->unit = from->unit;
     trajectory_trim(difference);
 }
+
+void trajectory_move_back(Trajectory *trajectory, const Pose *pose) {
+    trajectory->c[0] = pose_point_back(pose, trajectory->c[0]);
+    for (int k = 1; pose_turns(pose) && k <= trajectory->degree; k++)
+        trajectory->c[k] = pose_direction_back(pose, trajectory->c[k]);
+}
+
+bool trajectory_is_along_z(const Trajectory *trajectory) {
+    for (int k = 1; k <= trajectory->degree; k++)
+        if (trajectory->c[k].x != 0 || trajectory->c[k].y != 0)
+            return false;
+    return true;
+}

@@ -3,7 +3,7 @@
 #define MATH_TRAJECTORY_H
 
 #include "math/poly.h"
-#include "math/vec3.h"
+#include "math/pose.h"
 
 enum { TRAJECTORY_DEGREE_MAX = POLY_DEGREE_MAX / 2 };
 
@@ -115,6 +115,12 @@ void trajectory_set_unit(Trajectory *trajectory, real unit);
 
 // Of two that have one unit. It ends where either does, and may be stored over the second.
 void trajectory_subtract(const Trajectory *from, const Trajectory *other, Trajectory *difference);
+
+// Undoes a pose: the path as something that stands in that pose sees it.
+void trajectory_move_back(Trajectory *trajectory, const Pose *pose);
+
+// True if its x and y never change.
+bool trajectory_is_along_z(const Trajectory *trajectory);
 
 // The height of the trajectory above the plane through `origin`. It is constant if they are parallel to
 // rounding.

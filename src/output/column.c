@@ -19,10 +19,10 @@ const char *const column_names[COLUMN_KINDS] = {
 // clang-format on
 
 const char *const event_names[EVENT_KINDS] = {
-    [EVENT_START] = "start",   [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",
-    [EVENT_ROLL] = "roll",     [EVENT_LEAVE] = "leave",   [EVENT_CROSS] = "cross",   [EVENT_APEX] = "apex",
-    [EVENT_REST] = "rest",     [EVENT_STOP] = "stop",     [EVENT_EXIT] = "exit",     [EVENT_END] = "end",
-    [EVENT_ESCAPE] = "escape", [EVENT_ERROR] = "error",
+    [EVENT_START] = "start", [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",
+    [EVENT_ROLL] = "roll",   [EVENT_LEAVE] = "leave",   [EVENT_CROSS] = "cross",   [EVENT_APEX] = "apex",
+    [EVENT_REST] = "rest",   [EVENT_STOP] = "stop",     [EVENT_CRUSH] = "crush",   [EVENT_EXIT] = "exit",
+    [EVENT_END] = "end",     [EVENT_ESCAPE] = "escape", [EVENT_ERROR] = "error",
 };
 
 // In a tie the first wins, so a swept angle comes before the angle of --aim.

@@ -60,6 +60,20 @@ static void write_name(FILE *out, const char *name) {
         fprintf(out, " name=%s", name);
 }
 
+static void write_movement(FILE *out, const Movement *movement) {
+    const Coefficient *shift = movement->shift;
+    if (!coefficient_is_zero(shift[0]) || !coefficient_is_zero(shift[1]) || !coefficient_is_zero(shift[2]))
+        for (int axis = 0; axis < 3; axis++)
+            write_coefficient(out, axis == 0 ? " move=" : ",", shift[axis], NAN);
+    if (coefficient_is_zero(movement->turn))
+        return;
+    write_coefficient(out, " turn=", movement->turn, NAN);
+    if (movement->has_pivot)
+        write_point(out, " pivot=", movement->pivot, false);
+    if (!vec3_equal(movement->axis, MOVEMENT_NONE.axis))
+        write_point(out, " axis=", movement->axis, false);
+}
+
 static void write_attributes(FILE *out, const Surface *surface) {
     write_unless(out, " scale=", surface->scale, 1);
     if (!vec3_is_zero(surface->at))
@@ -72,6 +86,10 @@ static void write_attributes(FILE *out, const Surface *surface) {
     write_unless(out, " rolling=", surface->material.rolling, NAN);
     write_unless(out, " tangential=", surface->material.tangential, NAN);
     write_unless(out, " spin-friction=", surface->material.spin_friction, NAN);
+    if (surface->movement)
+        write_movement(out, surface->movement);
+    write_unless(out, " kick=", surface->kick, 0);
+    write_unless(out, " breaks=", (real)surface->breaks, 0);
     if (surface->stop)
         fputs(" stop", out);
     if (surface->sensor)

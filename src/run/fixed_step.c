@@ -11,7 +11,7 @@ enum { QUIET_FRAMES_MAX = 10000000 };
 typedef struct {
     uint64_t number;
     Vec3 position, velocity;
-} Frame;
+} Snapshot;
 
 typedef struct {
     const Collider *collider;
@@ -19,13 +19,13 @@ typedef struct {
     Sensors *sensors;
     Report *report;
     // Without a time limit the rows lag behind, since those after the last event must not be written.
-    Frame frame, reported;
+    Snapshot frame, reported;
     Overlaps overlaps, overlaps_before;
     Problem *problem;
     bool failed; // a restitution had no value
 } Game;
 
-static void move(Frame *frame, const Shot *shot) {
+static void move(Snapshot *frame, const Shot *shot) {
     frame->number++;
     frame->velocity = vec3_madd(frame->velocity, shot->world.gravity, shot->schedule.dt);
     frame->position = vec3_madd(frame->position, frame->velocity, shot->schedule.dt);
@@ -36,7 +36,7 @@ static real time_of(uint64_t frame, const Shot *shot) {
 }
 
 static void catch_up(Game *game) {
-    Frame *reported = &game->reported;
+    Snapshot *reported = &game->reported;
     while (reported->number < game->frame.number) {
         move(reported, game->shot);
         if (reported->number == game->frame.number)
@@ -46,7 +46,7 @@ static void catch_up(Game *game) {
     }
 }
 
-static Twist twist_of(const Game *game, const Frame *frame) {
+static Twist twist_of(const Game *game, const Snapshot *frame) {
     return (Twist){frame->velocity, game->shot->ball.spin};
 }
 
@@ -114,7 +114,7 @@ static void write_crossings(Game *game, bool stops) {
 }
 
 static bool play_frame(Game *game) {
-    const Frame before = game->frame;
+    const Snapshot before = game->frame;
     const Overlaps spare = game->overlaps_before;
     const Vec3 gravity = game->shot->world.gravity;
     game->overlaps_before = game->overlaps;
@@ -199,7 +199,7 @@ static bool play(Game *game) {
 }
 
 bool fixed_step_run(const Model *model, Timeline *timeline, Problem *problem) {
-    const Frame first = {0, model->shot->ball.position, model->shot->ball.velocity};
+    const Snapshot first = {0, model->shot->ball.position, model->shot->ball.velocity};
     Game game = {&model->collider, model->shot,       &timeline->sensors, &timeline->report,
                  .frame = first,   .reported = first, .problem = problem};
     const bool ok = play(&game);

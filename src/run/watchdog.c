@@ -15,7 +15,7 @@ bool watchdog_check_endless(const Model *model, const Segment *segment, Problem 
     if (!segment->motion.faded || segment->at_rest || isfinite(model->shot->schedule.time))
         return true;
     const Enclosure *enclosure = &model->collider.geometry->enclosure;
-    bool enclosed = enclosure->side_count > 0 && aabb_contains(enclosure->box, segment->start.position);
+    bool enclosed = enclosure_contains(enclosure, segment->start.position, 0);
     for (int i = 0; i < segment->active.count; i++)
         enclosed |= segment->active.contacts[i].curvature < 0;
     return !enclosed || goes_on_and_on(problem);

@@ -4,7 +4,7 @@
 #define SCENE_COEFFICIENT_H
 
 #include "base/problem.h"
-#include "math/formula.h"
+#include "math/formula/formula.h"
 
 // The letters of the variables, in the order in which a formula takes them.
 #define RESTITUTION_VARIABLES "v"

@@ -9,14 +9,24 @@
 
 enum { TRIES_MAX = 10000 };
 
-static bool clears_balls(Vec3 centre, real angle, real length, const Shot *shot) {
+// Each bar turns about its own centre, unless they were given a pivot.
+static Movement movement_of(const Surface *pattern, Vec3 centre) {
+    Movement movement = pattern->movement ? *pattern->movement : MOVEMENT_NONE;
+    movement.pivot = movement.has_pivot ? movement.pivot : centre;
+    return movement;
+}
+
+static bool clears_balls(const Surface *pattern, Vec3 centre, real angle, const Shot *shot) {
+    const Movement movement = movement_of(pattern, centre);
+    const Pose start = pattern->movement ? movement_pose(&movement, 0) : (Pose){0};
+    const real length = pattern->numbers[BARS_LENGTH];
     const Vec3 along = angle_direction(angle);
     const real touch = START_TOUCH * (aabb_largest(shot->world.bounds) + length);
     for (uint32_t i = 0; i < shot_ball_count(shot); i++) {
         const Ball *ball = shot_ball(shot, i);
         if (!ball_is_placed(ball))
             continue;
-        const Vec3 offset = vec3_sub(vec3_with(ball->position, 2, 0), centre);
+        const Vec3 offset = vec3_sub(vec3_with(pose_point_back(&start, ball->position), 2, 0), centre);
         const real nearest = larger(-length / 2, smaller(vec3_dot(offset, along), length / 2));
         if (vec3_length(vec3_madd(offset, along, -nearest)) <= ball->radius + touch)
             return false;
@@ -29,15 +39,20 @@ static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, rea
     bar.stop = pattern->stop;
     bar.sensor = pattern->sensor;
     bar.material = pattern->material;
+    bar.kick = pattern->kick;
+    bar.breaks = pattern->breaks;
+    bar.movement = pattern->movement ? malloc(sizeof *bar.movement) : NULL;
     bar.numbers[BAR_ANGLE] = angle;
     bar.numbers[BAR_LENGTH] = pattern->numbers[BARS_LENGTH];
     bar.name = pattern->name ? strdup(pattern->name) : NULL;
     bar.points = malloc(sizeof *bar.points);
-    if (!bar.points || (pattern->name && !bar.name)) {
+    if (!bar.points || (pattern->name && !bar.name) || (pattern->movement && !bar.movement)) {
         surface_free(&bar);
         return OUT_OF_MEMORY(problem);
     }
     bar.points[bar.point_count++] = centre;
+    if (bar.movement)
+        *bar.movement = movement_of(pattern, centre);
     return surfaces_add(surfaces, &bar, problem);
 }
 
@@ -48,7 +63,7 @@ static bool place_bar(Surfaces *surfaces, const Surface *pattern, const Shot *sh
         real x = random_between(random, (double)shot->world.bounds.min.x, (double)shot->world.bounds.max.x);
         real y = random_between(random, (double)shot->world.bounds.min.y, (double)shot->world.bounds.max.y);
         real angle = random_between(random, 0, 180);
-        if (clears_balls((Vec3){x, y, 0}, angle, pattern->numbers[BARS_LENGTH], shot))
+        if (clears_balls(pattern, (Vec3){x, y, 0}, angle, shot))
             return add_bar(surfaces, pattern, (Vec3){x, y, 0}, angle, problem);
     }
     return REFUSE(problem, "the ball leaves no room for a bar; widen --bounds or use a smaller --radius");
@@ -68,7 +83,7 @@ bool random_bars_scatter(Surfaces *surfaces, const Shot *shot, Problem *problem)
     if (surfaces->of_kind[SURFACE_RANDOM_BARS] == 0)
         return true;
     Surfaces given = *surfaces;
-    *surfaces = (Surfaces){.period = given.period};
+    *surfaces = (Surfaces){.period = given.period, .duration = given.duration};
     bool ok = true;
     for (size_t i = 0; ok && i < given.list.count; i++) {
         Surface *surface = &given.list.items[i];

@@ -26,6 +26,7 @@ void surface_free(Surface *surface) {
     free(surface->name);
     free(surface->points);
     mesh_free(surface->mesh);
+    free(surface->movement);
     *surface = surface_new(surface->kind);
 }
 

@@ -4,6 +4,7 @@
 
 #include "scene/coefficient.h"
 #include "scene/mesh.h"
+#include "scene/movement.h"
 
 typedef enum {
     SURFACE_PLANE,       // points: the normal. numbers: D. at.
@@ -62,13 +63,31 @@ typedef struct {
     real numbers[3], scale;
     Vec3 at;
     Mesh *mesh;
+    Movement *movement; // NULL without move= and turn=
+    real kick;
+    uint64_t breaks; // after so many bounces; 0 for never
 } Surface;
+
+static inline bool surface_moves(const Surface *surface) {
+    return surface->movement && movement_varies(surface->movement);
+}
+
+// True if its primitives are kept as they were given, and not in their pose. A 2D primitive cannot be tilted.
+static inline bool surface_has_own_frame(const Surface *surface) {
+    return surface_moves(surface) ||
+           (surface->movement && surface->planar && movement_tilts(surface->movement));
+}
+
+static inline Pose surface_pose(const Surface *surface, real time) {
+    return surface->movement ? movement_pose(surface->movement, time) : (Pose){0};
+}
 
 typedef struct {
     ARRAY(Surface) list;
     size_t primitive_count;
     uint32_t of_kind[SURFACE_KINDS];
-    Vec3 period; // see period.h
+    Vec3 period;   // see period.h
+    real duration; // no run among them lasts longer; 0 if that is not known
 } Surfaces;
 
 Surface surface_new(SurfaceKind kind);

@@ -23,6 +23,12 @@ static const struct {
     [ATTRIBUTE_ROLLING] = {"rolling", SURFACES},
     [ATTRIBUTE_TANGENTIAL] = {"tangential", SURFACES},
     [ATTRIBUTE_SPIN_FRICTION] = {"spin-friction", SURFACES},
+    [ATTRIBUTE_MOVE] = {"move", SURFACES},
+    [ATTRIBUTE_TURN] = {"turn", SURFACES},
+    [ATTRIBUTE_PIVOT] = {"pivot", SURFACES},
+    [ATTRIBUTE_AXIS] = {"axis", SURFACES},
+    [ATTRIBUTE_KICK] = {"kick", SURFACES},
+    [ATTRIBUTE_BREAKS] = {"breaks", SURFACES},
     [ATTRIBUTE_STOP] = {"stop", SURFACES},
     [ATTRIBUTE_SENSOR] = {"sensor", SURFACES},
     [ATTRIBUTE_AT] = {"at", 1U << SURFACE_PLANE | 1U << SURFACE_MESH},
@@ -68,11 +74,14 @@ static bool begins_attribute(Slice text, bool in_path) {
     if (!in_path)
         return !formula_begins(text);
     const Attribute attribute = find_attribute(scan_until(&text, " :;,="));
-    if (attribute < ATTRIBUTE_FRICTION || attribute > ATTRIBUTE_SPIN_FRICTION)
+    if (attribute < ATTRIBUTE_FRICTION || attribute > ATTRIBUTE_BREAKS)
         return (attribute < ATTRIBUTE_COUNT && attributes[attribute].owners & SURFACES) ||
                scan_peek(text) == '=';
     scan_blanks(&text); // `mesh green rolling hills.obj` is a path
-    return scan_peek(text) == '=';
+    if (attribute != ATTRIBUTE_BREAKS || scan_peek(text) == '=')
+        return scan_peek(text) == '=';
+    skip_dividers(&text);
+    return slice_is_empty(text) || begins_attribute(text, true);
 }
 
 // Steps past the first word and those after it up to the next attribute, and returns them.
@@ -153,7 +162,7 @@ bool name_read(Slice text, char **name, Problem *problem) {
 
 static bool refuse_unknown(Slice word, int owner, Problem *problem) {
     Suggestion suggestion = suggestion_for(word.start, slice_length(word));
-    char known[160];
+    char known[256];
     int length = 0;
     for (Attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         if (attributes[attribute].owners >> owner & 1) {
@@ -180,7 +189,7 @@ bool attributes_parse(Slice text, int owner, AttributeSetter set, void *target, 
             scan_blanks(&text);
             value = scan_value(&text, false);
         } else if (attribute != ATTRIBUTE_STOP && attribute != ATTRIBUTE_SENSOR &&
-                   attribute != ATTRIBUTE_CLOSED) {
+                   attribute != ATTRIBUTE_CLOSED && attribute != ATTRIBUTE_BREAKS) {
             return REFUSE(problem, "%s needs a value; write %s=...", attributes[attribute].name,
                           attributes[attribute].name);
         }

@@ -37,6 +37,17 @@ static Materials find_materials(const Shot *shot, const Surfaces *surfaces) {
     return found;
 }
 
+static bool check_inert(const Surfaces *surfaces, Problem *problem) {
+    for (const Surface *surface = surfaces->list.items; surface < surfaces->list.items + surfaces->list.count;
+         surface++)
+        if (surface_has_own_frame(surface) || surface->kick > 0 || surface->breaks > 0)
+            return REFUSE(
+                problem,
+                "--stepped has no surfaces that move, tilt, kick or break; leave it out, or change %s",
+                surface_name(surface, &(NameBuffer){0}));
+    return true;
+}
+
 bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem) {
     if (!shot->schedule.stepped)
         return true;
@@ -63,7 +74,7 @@ bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *p
         if (settings[i].given)
             return REFUSE(problem, "--stepped has no friction, spin or air; leave it out, or leave out %s",
                           settings[i].name);
-    return true;
+    return check_inert(surfaces, problem);
 }
 
 static void warn(FILE *out, const char *setting, const char *why) {
@@ -86,6 +97,18 @@ static void warn_of_materials(FILE *out, Materials found, bool turns) {
         warn(out, "--spin-friction", "on a point or a puck; a ball needs a --radius and a finite --inertia");
 }
 
+static void warn_of_idle_actions(FILE *out, const Surfaces *surfaces) {
+    for (size_t i = 0; i < surfaces->list.count; i++) {
+        const Surface *surface = &surfaces->list.items[i];
+        if ((surface->sensor || surface->stop) && (surface->kick > 0 || surface->breaks > 0)) {
+            fprintf(out, "bounce: warning: %s has no effect on %s, since nothing bounces off a %s\n",
+                    surface->kick > 0 ? "kick=" : "breaks", surface_name(surface, &(NameBuffer){0}),
+                    surface->sensor ? "sensor" : "stop");
+            return;
+        }
+    }
+}
+
 static bool has_radius(const Shot *shot) {
     for (uint32_t i = 0; i < shot_ball_count(shot); i++)
         if (shot_ball(shot, i)->radius > 0)
@@ -105,6 +128,7 @@ void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
     if (shot_ball_count(shot) > 1 && !has_radius(shot))
         fputs("bounce: warning: the balls are points, which never meet; add a --radius\n", out);
     warn_of_materials(out, found, turns);
+    warn_of_idle_actions(out, surfaces);
     if (lifts && !spins)
         warn(out, "--magnus", "without spin; add --spin, or --friction and a --radius");
     if (!vec3_is_zero(air->wind) && !air_slows(air) && !(lifts && spins))

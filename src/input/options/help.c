@@ -17,7 +17,9 @@ static const char *const footnotes[GROUP_COUNT] = {
         "  E may be a formula of v, the speed into the surface; K and M of the air speed\n  u, the spin w and the radius r.\n",
     [GROUP_SURFACES] = "  Any surface takes :name=NAME, :restitution=E, :friction=MU, :rolling=MU,\n"
                        "  :tangential=ET, :spin-friction=B, :stop (ends the run) and :sensor (not\n"
-                       "  solid; reports each crossing).\n",
+                       "  solid; reports each crossing). It moves by :move=X,Y[,Z] and :turn=DEGREES,\n"
+                       "  formulas of the time t, with :pivot=P and :axis=N. :kick=S speeds up each\n"
+                       "  rebound, and :breaks[=N] takes it away after N bounces.\n",
     [GROUP_BALLS] = "  Both take :radius=R, :mass=M and :inertia=K, and --ball :vel=V, :spin=W and\n"
                     "  :name=NAME. Without --pos, the first is the ball that options act on.\n",
     [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"

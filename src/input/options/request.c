@@ -68,6 +68,13 @@ static bool finish_scene(Request *request, Problem *problem) {
     return true;
 }
 
+static real time_limit(const Request *request) {
+    const Schedule *schedule = &request->shot.schedule;
+    if (!isnan(schedule->time))
+        return schedule->time;
+    return schedule->bounces > 0 && !request->aims ? INFINITY : 10;
+}
+
 bool request_finish(Request *request, Problem *problem) {
     Shot *shot = &request->shot;
     if (request_has_many_shots(request) && request->action == ACTION_PRINT_SCENE)
@@ -76,11 +83,12 @@ bool request_finish(Request *request, Problem *problem) {
     if (request->shots && strcmp(request->shots, "-") == 0 && request->has_read_input)
         return REFUSE(problem,
                       "--shots: standard input cannot hold both the scene and the shots; put one in a file");
+    // An aim that finds nothing in time tries once more without the limit.
+    request->surfaces.duration = request->aims ? INFINITY : time_limit(request);
     if (!sweeps_finish(&request->sweeps, problem) || !finish_scene(request, problem) ||
         !finish_launch(request, problem))
         return false;
-    if (isnan(shot->schedule.time))
-        shot->schedule.time = shot->schedule.bounces > 0 && !request->aims ? INFINITY : 10;
+    shot->schedule.time = time_limit(request);
     return effect_check_stepped(shot, &request->surfaces, problem);
 }
 

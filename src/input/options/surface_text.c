@@ -3,6 +3,7 @@
 #include "collide/decompose.h"
 #include "input/meshes/mesh_file.h"
 #include "input/options/attribute.h"
+#include "input/options/movement_text.h"
 #include "input/text/number.h"
 #include "input/text/value.h"
 #include "scene/tolerance.h"
@@ -139,10 +140,20 @@ static bool check_extent(const Surface *surface, Problem *problem) {
 typedef struct {
     Surface *surface;
     Formula **formulas;
+    MovementText movement;
 } SurfaceTarget;
 
+// Alone, it is 1.
+static bool read_breaks(Slice text, uint64_t *breaks, Problem *problem) {
+    real count = 1;
+    if (!slice_is_empty(text) && !value_scalar(text, RANGE_COUNT, &count, problem))
+        return false;
+    *breaks = (uint64_t)count;
+    return true;
+}
+
 static bool set_attribute(Attribute attribute, Slice value, void *context, Problem *problem) {
-    const SurfaceTarget *target = context;
+    SurfaceTarget *target = context;
     Surface *surface = target->surface;
     switch (attribute) {
     case ATTRIBUTE_NAME:
@@ -158,6 +169,15 @@ static bool set_attribute(Attribute attribute, Slice value, void *context, Probl
         return value_scalar(value, RANGE_SHARE, &surface->material.tangential, problem);
     case ATTRIBUTE_SPIN_FRICTION:
         return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.spin_friction, problem);
+    case ATTRIBUTE_MOVE:
+    case ATTRIBUTE_TURN:
+    case ATTRIBUTE_PIVOT:
+    case ATTRIBUTE_AXIS:
+        return movement_text_set(&target->movement, attribute, value, target->formulas, problem);
+    case ATTRIBUTE_KICK:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->kick, problem);
+    case ATTRIBUTE_BREAKS:
+        return read_breaks(value, &surface->breaks, problem);
     case ATTRIBUTE_STOP:
         return value_flag(value, &surface->stop, problem);
     case ATTRIBUTE_SENSOR:
@@ -180,12 +200,14 @@ bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, P
     if (source->kind == SURFACE_RANDOM_BARS)
         surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
     const Slice fields = attributes_skip_fields(&text, (int)source->kind);
-    const bool ok = attributes_parse(text, (int)source->kind, set_attribute,
-                                     &(SurfaceTarget){&surface, source->formulas}, problem) &&
+    SurfaceTarget target = {&surface, source->formulas, {.movement = MOVEMENT_NONE}};
+    const bool ok = attributes_parse(text, (int)source->kind, set_attribute, &target, problem) &&
                     (source->kind == SURFACE_MESH
                          ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
                          : read_fields(fields, source->syntax, &surface, problem)) &&
-                    check_extent(&surface, problem) && surfaces_add(surfaces, &surface, problem);
+                    check_extent(&surface, problem) &&
+                    movement_text_finish(&target.movement, &surface, problem) &&
+                    surfaces_add(surfaces, &surface, problem);
     surface_free(&surface);
     return ok;
 }

@@ -5,11 +5,10 @@
 #include "input/text/formula_text.h"
 
 #include "base/suggest.h"
+#include "scene/movement.h"
 
 #include <ctype.h>
 #include <stdio.h>
-
-#define PI REAL(3.14159265358979323846264338327950288)
 
 // Of brackets, and of powers. It bounds the recursion.
 enum { NESTING_MAX = 100 };
@@ -268,6 +267,6 @@ bool formula_scan(Slice *text, const Variables *variables, Coefficient *result, 
 bool formula_begins(Slice text) {
     const Slice name = scan_name(&text);
     const uint32_t next = scan_peek(text);
-    return slice_is(name, "pi") || slice_is(name, "nan") || slice_is(name, "inf") ||
-           (next > 0 && next < 0x80 && strchr("(*/^+", (int)next));
+    return slice_is(name, "pi") || slice_is(name, MOVEMENT_VARIABLES) || slice_is(name, "nan") ||
+           slice_is(name, "inf") || (next > 0 && next < 0x80 && strchr("(*/^+", (int)next));
 }

@@ -39,6 +39,7 @@ static bool opens_group(const Parser *parser) {
 }
 
 static bool read_number(Parser *parser, real *value, Problem *problem) {
+    Numbers *numbers = parser->numbers;
     const Slice from = parser->rest;
     Slice word = from;
     Coefficient read;
@@ -51,7 +52,8 @@ static bool read_number(Parser *parser, real *value, Problem *problem) {
     if (scan_peek(parser->rest) == '(' && !opens_group(parser))
         return REFUSE(problem, "a * is missing before '%.*s'", SHOWN(parser->rest));
     *value = read.value;
-    parser->numbers->formula = read.formula;
+    if (numbers->values.count < 3)
+        numbers->formulas[numbers->values.count] = read.formula;
     return true;
 }
 
@@ -224,7 +226,7 @@ bool value_coefficient(Slice text, Range range, const Variables *variables, Coef
     const bool ok = parse_list(text, variables, &numbers, problem) &&
                     numbers_match(&numbers, &(FieldForm){.scalars = 1, .syntax = "one number"}, problem);
     if (ok)
-        *coefficient = (Coefficient){numbers.values.items[0], numbers.formula};
+        *coefficient = (Coefficient){numbers.values.items[0], numbers.formulas[0]};
     numbers_free(&numbers);
     return ok && (coefficient->formula || value_check(coefficient->value, range, problem));
 }
@@ -248,6 +250,18 @@ bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
     size_t with_z;
     return read_fields(text, &(FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"}, vector, NULL, &with_z,
                        problem);
+}
+
+bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
+                              Problem *problem) {
+    Numbers numbers;
+    const bool ok = parse_list(text, variables, &numbers, problem) &&
+                    numbers_match(&numbers, &(FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"}, problem);
+    for (size_t axis = 0; ok && axis < 3; axis++)
+        vector[axis] = (Coefficient){axis < numbers.values.count ? numbers.values.items[axis] : 0,
+                                     numbers.formulas[axis]};
+    numbers_free(&numbers);
+    return ok;
 }
 
 static bool is_digits(Slice text) {

@@ -11,7 +11,7 @@ typedef struct {
     ARRAY(real) values;
     ARRAY(size_t) group_sizes;
     bool has_comma;
-    const Formula *formula; // the last that holds a variable; its value is NAN
+    const Formula *formulas[3]; // of the first values, where they hold a variable and so are NAN
 } Numbers;
 
 // Free them whether or not this succeeds.
@@ -49,6 +49,10 @@ bool value_coefficient(Slice text, Range range, const Variables *variables, Coef
                        Problem *problem);
 
 bool value_vector(Slice text, Vec3 *vector, Problem *problem);
+
+// Each of its numbers may be a formula of the variables.
+bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
+                              Problem *problem);
 
 // A vector, or one number for a pull towards -y.
 bool value_gravity(Slice text, Vec3 *gravity, Problem *problem);

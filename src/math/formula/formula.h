@@ -1,6 +1,6 @@
 // A formula of a few variables, as a program in postfix order. input/text/formula_text reads one.
-#ifndef MATH_FORMULA_H
-#define MATH_FORMULA_H
+#ifndef MATH_FORMULA_FORMULA_H
+#define MATH_FORMULA_FORMULA_H
 
 #include "math/real.h"
 

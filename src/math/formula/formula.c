@@ -1,4 +1,4 @@
-#include "math/formula.h"
+#include "math/formula/formula.h"
 
 #include "base/cpu.h"
 #include "math/chebyshev.h"

@@ -1,0 +1,140 @@
+#include "collide/moving/relative_path.h"
+
+#include "collide/moving/approach.h"
+
+// The first stretch that is ruled out at once is so many pieces long, and the factor itself grows by as much.
+#define STRETCH_GROWTH 8
+
+// With no time limit, what has not happened by then never does.
+#define HORIZON 1e50
+
+typedef struct {
+    const Movers *movers;
+    const RelativeQuery *query;
+    real until;
+    RelativeEnd end;
+} Walk;
+
+// The first s from which the surface may be near, in ever longer stretches. Infinite if there is none.
+static real skip_ahead(const Walk *walk, const Mover *mover, Interval left, real stretch) {
+    const RelativeQuery *query = walk->query;
+    for (real growth = STRETCH_GROWTH; left.begin * query->path->unit < HORIZON; growth *= STRETCH_GROWTH) {
+        stretch *= growth;
+        const Interval part = {left.begin, smaller(left.begin + stretch, left.end)};
+        const real near = mover_approach(mover, query->path, query->time, part, query->reach);
+        if (isfinite(near) || part.end == left.end)
+            return near;
+        left.begin = part.end;
+    }
+    return INFINITY;
+}
+
+static void give_up(Walk *walk, real s, const Mover *failed, FrameStatus failure) {
+    walk->until = walk->end.s = s;
+    walk->end.failed = failed;
+    walk->end.failure = failure;
+}
+
+static bool make_piece(Walk *walk, const Mover *mover, real s, real end, RelativePath *piece) {
+    const RelativeQuery *query = walk->query;
+    const real unit = query->path->unit;
+    const Sum time = s > 0 ? sum_plus(query->time, s * unit) : query->time;
+    piece->frame = *mover_frame(mover, time, query->frames);
+    if (piece->frame.status != FRAME_HOLDS) {
+        give_up(walk, s, mover, piece->frame.status);
+        return false;
+    }
+    Trajectory rest;
+    trajectory_copy(&rest, query->path);
+    if (s > 0)
+        trajectory_start_at(&rest, s);
+    rest.end = end - s;
+    frame_carry(&piece->frame, &rest, &piece->path);
+    piece->mover = mover;
+    piece->begin = s;
+    piece->pace = piece->path.unit / unit;
+    piece->terms = frame_terms(&piece->frame, rest.c[0]);
+    return true;
+}
+
+static void note_piece(Walk *walk, const RelativePath *piece) {
+    const RelativeQuery *query = walk->query;
+    walk->end.pieces++;
+    if (piece->frame.end < walk->end.shortest)
+        walk->end.shortest = piece->frame.end, walk->end.fastest = piece->mover;
+    if (query->visit)
+        walk->until = smaller(walk->until, query->visit(query->context, piece));
+}
+
+static real follow_mover(Walk *walk, const Mover *mover, Interval interval) {
+    const RelativeQuery *query = walk->query;
+    RelativePath piece;
+    real s = interval.begin;
+    if (isfinite(interval.end))
+        s = mover_approach(mover, query->path, query->time, interval, query->reach);
+    for (int pieces = 0; s <= smaller(interval.end, walk->until) && isfinite(s); pieces++) {
+        if (pieces == query->pieces_max && pieces > 0) {
+            give_up(walk, s, NULL, FRAME_HOLDS);
+            break;
+        }
+        if (!make_piece(walk, mover, s, interval.end, &piece))
+            break;
+        note_piece(walk, &piece);
+        const real length = piece.path.end * piece.pace, end = smaller(interval.end, walk->until);
+        if (!(s + length < end * (1 - RESIDUE)))
+            break;
+        // A piece up to a corner may be shorter than the rounding of s.
+        s = larger(s + length, s * (1 + RESIDUE));
+        s = skip_ahead(walk, mover, (Interval){s, end}, larger(length, ROUNDING * s));
+    }
+    return walk->until;
+}
+
+static real follow_diagonal(void *context, const Primitive *diagonal, Interval interval,
+                            const ThickLine *line) {
+    (void)line;
+    Walk *walk = context;
+    const Trajectory *path = walk->query->path;
+    // A path that does not move along the axes of the box is near it for good.
+    const bool stays = path->degree == 0 || (primitive_is_planar(diagonal) && trajectory_is_along_z(path));
+    interval.end = stays ? walk->query->until : smaller(interval.end, walk->query->until);
+    return interval_is_empty(interval) ? walk->until
+                                       : follow_mover(walk, movers_owner(walk->movers, diagonal), interval);
+}
+
+RelativeEnd relative_paths_visit(const Movers *movers, const RelativeQuery *query) {
+    Walk walk = {movers, query, query->until, {INFINITY, .shortest = INFINITY}};
+    for (const Bvh *bvh = movers->swept; bvh < movers->swept + LAYER_BVHS; bvh++) {
+        const BvhIntervals near = bvh_intervals(bvh, query->path, query->reach);
+        for (int i = 0; i < near.count && near.interval[i].begin <= walk.until; i++)
+            bvh_query_trajectory(
+                bvh, query->path,
+                (Interval){near.interval[i].begin, smaller(near.interval[i].end, walk.until)}, query->reach,
+                follow_diagonal, &walk);
+    }
+    for (size_t i = 0; i < movers->unbounded.count; i++)
+        follow_mover(&walk, &movers->list.items[movers->unbounded.items[i]], (Interval){0, query->until});
+    return walk.end;
+}
+
+typedef struct {
+    const Trajectory *path;
+    Sum time;
+    real reach;
+    bool is_clear;
+} Clearing;
+
+static void note_if_near(void *context, const Mover *mover) {
+    Clearing *clearing = context;
+    clearing->is_clear =
+        clearing->is_clear && isinf(mover_approach(mover, clearing->path, clearing->time,
+                                                   (Interval){0, clearing->path->end}, clearing->reach));
+}
+
+bool movers_keep_clear(const Movers *movers, const Trajectory *path, Sum time, real reach) {
+    const real around = reach + vec3_largest(trajectory_displacement_bound(path, path->end));
+    Clearing clearing = {path, time, reach, true};
+    if (aabb_contains(aabb_grown(movers->box, around), path->c[0]))
+        movers_query_point(movers, path->c[0], around, note_if_near, &clearing);
+    return clearing.is_clear;
+}

@@ -1,0 +1,290 @@
+#include "math/formula/series.h"
+
+#include "math/sum.h"
+#include "math/trajectory.h"
+
+// The two terms past the last show how fast a series converges, even an odd or an even one.
+enum { DEGREE = TRAJECTORY_DEGREE_MAX, ORDER = DEGREE + 2 };
+
+// A term this small is left out even of a series that is otherwise zero, as t^20 is at first.
+#define NEGLIGIBLE 1e-200
+
+// Past this argument `exp` counts as zero or as infinite, since its higher terms would leave the range.
+#define EXP_ARGUMENT_MAX 400
+
+// A whole power up to this is a product, and so has a series where its base is zero.
+#define WHOLE_EXPONENT_MAX 1024
+
+// Relative to the terms of a value: within this of zero, it is changing sign.
+#define SIGN_NOISE (4 * RESIDUE)
+
+// The base of a power counts as zero within this share of the longest span. Nearer than that, the spans would
+// be too short for the clock.
+#define BRANCH_POINT_TIME (1024 * SAME_TIME)
+
+// The logarithm to base 2, less up to 0.09: exact arithmetic, and so the same on every machine.
+static real rough_log2(real value) {
+    int exponent;
+    const real fraction = frexp(fabs(value), &exponent);
+    return exponent + 2 * (fraction - 1);
+}
+
+// Its inverse.
+static real rough_exp2(real power) {
+    const real whole = floor(power);
+    return ldexp(1 + power - whole, (int)whole);
+}
+
+// Drops the terms past the degree. Each must stay below the rounding of some term that is kept.
+static void cut_short(Poly *poly, Span *span) {
+    poly_trim(poly);
+    if (poly->degree <= DEGREE)
+        return;
+    real kept[DEGREE + 1], longest = INFINITY;
+    for (int j = 0; j <= DEGREE; j++)
+        kept[j] = poly->c[j] != 0 ? rough_log2(poly->c[j]) - (REAL_BITS - 1) : -INFINITY;
+    kept[0] = larger(kept[0], rough_log2(NEGLIGIBLE));
+    for (int k = DEGREE + 1, seen = 0; k <= poly->degree && seen < ORDER - DEGREE; k++) {
+        if (poly->c[k] == 0)
+            continue;
+        const real left_out = rough_log2(poly->c[k]);
+        real allowed = -INFINITY;
+        for (int j = 0; j <= DEGREE; j++)
+            allowed = larger((kept[j] - left_out) / (k - j), allowed);
+        longest = smaller(allowed, longest);
+        seen++;
+    }
+    span->convergence = isfinite(longest) ? smaller(rough_exp2(longest), span->convergence) : 0;
+    poly->degree = DEGREE;
+    poly_trim(poly);
+}
+
+static void set_constant_term(Series *series, real value, real dropped) {
+    Sum sum = {value, 0};
+    if (isfinite(value))
+        sum_add(&sum, dropped);
+    series->poly.c[0] = sum.value;
+    series->dropped = sum.dropped;
+}
+
+void series_negate(Series *a) {
+    for (int k = 0; k <= a->poly.degree; k++)
+        a->poly.c[k] = -a->poly.c[k];
+    a->dropped = -a->dropped;
+}
+
+void series_add(Series *a, const Series *b, real sign) {
+    Sum first = {a->poly.c[0], 0};
+    sum_add(&first, sign * b->poly.c[0]);
+    for (int k = 1; k <= b->poly.degree; k++)
+        a->poly.c[k] = sum_or_zero(k <= a->poly.degree ? a->poly.c[k] : 0, sign * b->poly.c[k]);
+    a->poly.degree = a->poly.degree > b->poly.degree ? a->poly.degree : b->poly.degree;
+    set_constant_term(a, first.value, first.dropped + a->dropped + sign * b->dropped);
+    a->terms += b->terms;
+    poly_trim(&a->poly);
+}
+
+void series_multiply(Series *a, const Series *b, Span *span) {
+    const real x = a->poly.c[0], y = b->poly.c[0];
+    const real dropped = fma(x, y, -(x * y)) + x * b->dropped + y * a->dropped;
+    const int first = a->poly.degree, second = b->poly.degree;
+    // From the top down, each term needs only those that have not yet been replaced.
+    for (int k = first + second; k > 0; k--) {
+        real sum = 0;
+        for (int j = k > second ? k - second : 0; j <= first && j <= k; j++)
+            sum += a->poly.c[j] * b->poly.c[k - j];
+        a->poly.c[k] = sum;
+    }
+    a->poly.degree = first + second;
+    a->terms = fabs(x) * b->terms + fabs(y) * a->terms;
+    set_constant_term(a, x * y, dropped);
+    cut_short(&a->poly, span);
+}
+
+static real sign_noise(const Series *a) {
+    return SIGN_NOISE * a->terms;
+}
+
+real series_sign(const Series *a, Span *span) {
+    if (a->poly.degree == 0)
+        return a->poly.c[0] < 0 ? -1 : 1;
+    if (a->poly.degree > 2)
+        span->corner = smaller(span->corner, span->longest);
+    // A corner is known no better than the clock, which has twice the digits of a real.
+    const real noise = sign_noise(a) + ROUNDING * ROUNDING * fabs(a->poly.c[1]) * span->longest;
+    Series opposite = *a;
+    series_negate(&opposite);
+    const Interval fall = poly_first_dip(&a->poly, noise, span_end(span)),
+                   rise = poly_first_dip(&opposite.poly, noise, span_end(span));
+    const bool negative = fabs(a->poly.c[0]) > noise ? a->poly.c[0] < 0 : fall.end < rise.end;
+    span->corner = smaller(span->corner, negative ? rise.begin : fall.begin);
+    return negative ? -1 : 1;
+}
+
+static real term(const Poly *poly, int k) {
+    return k <= poly->degree ? poly->c[k] : 0;
+}
+
+// A divisor that passes through zero may cancel out of the series, though the quotient jumps there.
+void series_divide(Series *a, const Series *b, Span *span) {
+    const real x = a->poly.c[0], y = b->poly.c[0], first = x / y;
+    if (y == 0 || fabs(y) <= sign_noise(b)) {
+        series_constant(a, NAN);
+        return;
+    }
+    series_sign(b, span);
+    const int degree = b->poly.degree > 0 ? ORDER : a->poly.degree;
+    a->poly.c[0] = first;
+    for (int k = 1; k <= degree; k++) {
+        real rest = term(&a->poly, k);
+        for (int j = 1; j <= b->poly.degree && j <= k; j++)
+            rest -= b->poly.c[j] * a->poly.c[k - j];
+        a->poly.c[k] = rest / y;
+    }
+    a->poly.degree = degree;
+    a->terms = (a->terms + fabs(first) * b->terms) / fabs(y);
+    set_constant_term(a, first, (fma(-first, y, x) + a->dropped - first * b->dropped) / y);
+    cut_short(&a->poly, span);
+}
+
+static void whole_power(Series *a, int exponent, Span *span) {
+    Series base = *a;
+    series_constant(a, 1);
+    for (; exponent > 0; exponent /= 2) {
+        if (exponent % 2)
+            series_multiply(a, &base, span);
+        if (exponent > 1)
+            series_multiply(&base, &(Series){base.poly, base.dropped, base.terms}, span);
+    }
+}
+
+// At a base of zero there is no series. A power above 1 has no speed there, and is held until it has one.
+static bool holds_at_branch_point(Series *a, real exponent, Span *span) {
+    const real wait = BRANCH_POINT_TIME * span->longest;
+    const real change = fabs(poly_at(&a->poly, wait) - a->poly.c[0]);
+    if (fabs(a->poly.c[0]) > sign_noise(a) + change)
+        return false;
+    series_constant(a, exponent > 1 ? 0 : NAN);
+    span->corner = smaller(span->corner, wait);
+    return true;
+}
+
+// From x y' = p x' y.
+void series_power(Series *a, real exponent, Span *span) {
+    if (exponent >= 0 && exponent <= WHOLE_EXPONENT_MAX && exponent == floor(exponent)) {
+        whole_power(a, (int)exponent, span);
+        return;
+    }
+    if (holds_at_branch_point(a, exponent, span))
+        return;
+    series_sign(a, span);
+    const Poly x = a->poly;
+    real *y = a->poly.c;
+    y[0] = pow(x.c[0], exponent);
+    for (int k = 1; k <= ORDER; k++) {
+        real sum = 0;
+        for (int j = 1; j <= x.degree && j <= k; j++)
+            sum += (exponent * j - (k - j)) * x.c[j] * y[k - j];
+        y[k] = sum / (k * x.c[0]);
+    }
+    a->poly.degree = ORDER;
+    a->terms = fabs(y[0]) * (1 + fabs(exponent) * (1 + a->terms / fabs(x.c[0])));
+    a->dropped = 0;
+    cut_short(&a->poly, span);
+    // The root of a square has a series that goes on below zero.
+    if (a->poly.degree < DEGREE && series_sign(a, span) < 0 && x.c[0] > 0)
+        series_constant(a, NAN);
+}
+
+// Term k of y, where y' = x' z.
+static real chain_rule_term(const Poly *x, const real *z, int k) {
+    real sum = 0;
+    for (int j = 1; j <= x->degree && j <= k; j++)
+        sum += j * x->c[j] * z[k - j];
+    return sum / k;
+}
+
+static bool is_beyond(const Series *a, real level, Span *span) {
+    Series excess = *a;
+    excess.poly.c[0] -= level;
+    excess.terms += fabs(level);
+    return series_sign(&excess, span) * level > 0;
+}
+
+void series_exp(Series *a, Span *span) {
+    if (is_beyond(a, EXP_ARGUMENT_MAX, span) || is_beyond(a, -EXP_ARGUMENT_MAX, span)) {
+        series_constant(a, a->poly.c[0] > 0 ? INFINITY : 0);
+        return;
+    }
+    const Poly x = a->poly;
+    real *y = a->poly.c;
+    y[0] = exp(x.c[0]) * (1 + a->dropped);
+    for (int k = 1; k <= ORDER; k++)
+        y[k] = chain_rule_term(&x, y, k);
+    a->poly.degree = ORDER;
+    a->terms = y[0] * (1 + a->terms);
+    a->dropped = 0;
+    cut_short(&a->poly, span);
+}
+
+void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span) {
+    const Series x = *a;
+    const bool small = fabs(x.dropped) < REAL_SQRT_EPSILON / 2;
+    const real first_sin = sin(x.poly.c[0]), first_cos = cos(x.poly.c[0]),
+               rest_sin = small ? x.dropped : sin(x.dropped), rest_cos = small ? 1 : cos(x.dropped);
+    real *s = sine->poly.c, *c = cosine->poly.c;
+    s[0] = first_sin * rest_cos + first_cos * rest_sin;
+    c[0] = first_cos * rest_cos - first_sin * rest_sin;
+    for (int k = 1; k <= ORDER; k++) {
+        s[k] = chain_rule_term(&x.poly, c, k);
+        c[k] = -chain_rule_term(&x.poly, s, k);
+    }
+    sine->poly.degree = cosine->poly.degree = ORDER;
+    sine->terms = cosine->terms = 1 + x.terms;
+    sine->dropped = cosine->dropped = 0;
+    cut_short(&sine->poly, span);
+    cosine->poly.degree = DEGREE; // it converges as the sine does
+    poly_trim(&cosine->poly);
+}
+
+// The function of `a` that has this value now, and this derivative.
+static void integrate(Series *a, real value, const Series *derivative, Span *span) {
+    const Poly x = a->poly;
+    real z[ORDER];
+    for (int k = 0; k < ORDER; k++)
+        z[k] = term(&derivative->poly, k);
+    for (int k = 1; k <= ORDER; k++)
+        a->poly.c[k] = chain_rule_term(&x, z, k);
+    a->poly.c[0] = isnan(z[0]) ? NAN : value;
+    a->poly.degree = ORDER;
+    a->terms = fabs(value) + fabs(z[0]) * (fabs(x.c[0]) + a->terms);
+    a->dropped = 0;
+    cut_short(&a->poly, span);
+}
+
+void series_log(Series *a, Span *span) {
+    Series derivative;
+    series_constant(&derivative, 1);
+    series_divide(&derivative, a, span);
+    integrate(a, log(a->poly.c[0]), &derivative, span);
+}
+
+// (1 + sign a^2) to this power.
+static Series power_of_one_plus_square(const Series *a, real sign, real exponent, Span *span) {
+    Series square = *a, sum;
+    series_multiply(&square, a, span);
+    series_constant(&sum, 1);
+    series_add(&sum, &square, sign);
+    series_power(&sum, exponent, span);
+    return sum;
+}
+
+void series_atan(Series *a, Span *span) {
+    const Series derivative = power_of_one_plus_square(a, 1, -1, span);
+    integrate(a, atan(a->poly.c[0]), &derivative, span);
+}
+
+void series_asin(Series *a, Span *span) {
+    const Series derivative = power_of_one_plus_square(a, -1, -0.5, span);
+    integrate(a, asin(a->poly.c[0]), &derivative, span);
+}

@@ -1,0 +1,51 @@
+// Arithmetic on Taylor series (Moore 1966). A result that is no polynomial of a trajectory's degree is cut
+// short, and the span of time is lowered to where the terms that are left out are only rounding.
+#ifndef MATH_FORMULA_SERIES_H
+#define MATH_FORMULA_SERIES_H
+
+#include "math/poly.h"
+
+// A function of the time since some instant.
+typedef struct {
+    Poly poly;
+    // What rounding has dropped from the constant term (Dekker 1971). With it, a phase of a million radians
+    // costs no digits.
+    real dropped;
+    real terms; // what the rounding of functions such as `sin` is relative to
+} Series;
+
+// The time for which all the series so far hold.
+typedef struct {
+    real convergence; // until the terms that were left out count
+    real corner;      // until another branch applies
+    real longest;     // for a polynomial above degree 2, which may not be endless
+} Span;
+
+static inline real span_end(const Span *span) {
+    return smaller(span->convergence, span->corner);
+}
+
+static inline void series_constant(Series *series, real value) {
+    series->poly.degree = 0;
+    series->poly.c[0] = value;
+    series->dropped = series->terms = 0;
+}
+
+// Each result replaces the first operand.
+void series_negate(Series *a);
+void series_add(Series *a, const Series *b, real sign);
+void series_multiply(Series *a, const Series *b, Span *span);
+void series_divide(Series *a, const Series *b, Span *span);
+void series_power(Series *a, real exponent, Span *span);
+void series_exp(Series *a, Span *span);
+void series_log(Series *a, Span *span);
+void series_atan(Series *a, Span *span);
+void series_asin(Series *a, Span *span);
+
+// The argument may be the same as either result.
+void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span);
+
+// +1 or -1: its sign from now on. The span has a corner where that changes.
+real series_sign(const Series *a, Span *span);
+
+#endif

@@ -1,0 +1,24 @@
+// How often each surface that breaks has been struck in one run. The balls of the run share it.
+#ifndef SCENE_BREAKAGE_H
+#define SCENE_BREAKAGE_H
+
+#include "scene/surface.h"
+
+// Zeroed, nothing ever breaks.
+typedef struct {
+    const Surface *surfaces;
+    uint64_t *bounces; // for each surface
+} Breakage;
+
+static inline bool breakage_is_gone(const Breakage *breakage, uint32_t surface) {
+    return breakage->bounces && breakage->bounces[surface] > 0 &&
+           breakage->bounces[surface] >= breakage->surfaces[surface].breaks;
+}
+
+// Counts a bounce. True if the surface is then gone.
+static inline bool breakage_strike(const Breakage *breakage, uint32_t surface) {
+    return breakage->bounces && breakage->surfaces[surface].breaks > 0 &&
+           ++breakage->bounces[surface] >= breakage->surfaces[surface].breaks;
+}
+
+#endif

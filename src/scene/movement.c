@@ -1,0 +1,57 @@
+#include "scene/movement.h"
+
+#include "math/angle.h"
+#include "math/formula/range.h"
+
+bool movement_varies(const Movement *movement) {
+    bool varies = coefficient_varies(movement->turn);
+    for (int axis = 0; axis < 3; axis++)
+        varies |= coefficient_varies(movement->shift[axis]);
+    return varies;
+}
+
+bool movement_tilts(const Movement *movement) {
+    return !coefficient_is_zero(movement->turn) && (movement->axis.x != 0 || movement->axis.y != 0);
+}
+
+Pose movement_pose_with(const Movement *movement, Vec3 shift, real degrees) {
+    if (degrees == 0)
+        return (Pose){movement->pivot, vec3_unit(movement->axis), .shift = shift};
+    const Vec3 direction = isfinite(degrees) ? angle_direction(degrees) : (Vec3){NAN, NAN, 0};
+    return (Pose){movement->pivot, vec3_unit(movement->axis), direction.y, 1 - direction.x, shift};
+}
+
+static real value_at(Coefficient coefficient, real time) {
+    if (coefficient_varies(coefficient))
+        formula_evaluate(coefficient.formula, (const real *[]){&time}, 1, &coefficient.value);
+    return coefficient.value;
+}
+
+Pose movement_pose(const Movement *movement, real time) {
+    const Coefficient *shift = movement->shift;
+    return movement_pose_with(
+        movement, (Vec3){value_at(shift[0], time), value_at(shift[1], time), value_at(shift[2], time)},
+        value_at(movement->turn, time));
+}
+
+static Interval range_of(Coefficient coefficient, Interval times) {
+    return coefficient_varies(coefficient) ? formula_range(coefficient.formula, times)
+                                           : (Interval){coefficient.value, coefficient.value};
+}
+
+// The times are widened by their own rounding, which a steep formula would magnify.
+Envelope movement_envelope(const Movement *movement, Interval times) {
+    times = (Interval){times.begin * (1 - ROUNDING), times.end * (1 + ROUNDING)};
+    const Interval x = range_of(movement->shift[0], times), y = range_of(movement->shift[1], times),
+                   z = range_of(movement->shift[2], times), degrees = range_of(movement->turn, times);
+    return (Envelope){!interval_is_empty(x) && !interval_is_empty(y) && !interval_is_empty(z) &&
+                          !interval_is_empty(degrees),
+                      {{x.begin, y.begin, z.begin}, {x.end, y.end, z.end}},
+                      degrees};
+}
+
+bool movement_is_endless(const Movement *movement) {
+    const Envelope last = movement_envelope(movement, (Interval){sqrt(RANGE_MAX), INFINITY});
+    return !last.is_known || !vec3_equal(last.shifts.min, last.shifts.max) ||
+           last.degrees.begin != last.degrees.end;
+}
