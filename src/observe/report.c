@@ -128,6 +128,7 @@ static void write_event_row(Report *report, Row *row) {
     report->bounces += row->event == EVENT_BOUNCE;
     const bool last = event_ends_the_run(row->event) ||
                       (row->event == EVENT_BOUNCE && report->bounces == report->shot->schedule.bounces);
+    row->last = last;
     if (rows == ROWS_ALL && same_time(next_sample_time(report), row->time))
         report->next_sample++;
     if (rows == ROWS_ALL || rows == ROWS_EVENTS || (rows == ROWS_LAST && last))

@@ -16,6 +16,7 @@ typedef struct {
     const ContactPoint *contact;
     const Shot *shot;
     uint32_t ball; // its place among the shot's
+    bool last;     // of its ball. The event alone does not tell: a surface may yet come to a ball at rest.
 } Row;
 
 static inline real row_energy(const Row *row) {
