@@ -3,6 +3,7 @@
 #include "picture/track.h"
 
 #include "picture/view.h"
+#include "scene/breakage.h"
 
 #include <stdlib.h>
 
@@ -27,6 +28,7 @@ typedef struct {
     Recorder *each;
     size_t count;
     bool *touched;
+    Breakage breakage;
     bool is_limited;
     size_t settled; // points, in all
     real cut;       // the time at which a limit ended the run; infinite if none did
@@ -136,11 +138,19 @@ static bool add_corner(Recorder *recorder, const Row *row) {
     return add_point(recorder, (Waypoint){row->time, row->position, .corner = true});
 }
 
+static void touch(Recording *recording, uint32_t surface, const Row *row) {
+    Recorder *first = recording->each;
+    recording->touched[surface] = true;
+    if (row->event == EVENT_BOUNCE && !breakage_is_gone(&recording->breakage, surface) &&
+        breakage_strike(&recording->breakage, surface))
+        first->out_of_memory |= !ARRAY_PUSH(first->track->breaks, ((Break){surface, row->time}));
+}
+
 static bool record_row(void *context, const Row *row) {
     Recording *recording = context;
     for (int i = 0; row->surfaces && i < row->surfaces->count && row->surfaces->index[i] < FIRST_BALL_INDEX;
          i++)
-        recording->touched[row->surfaces->index[i]] = true;
+        touch(recording, row->surfaces->index[i], row);
     if (row->ball >= recording->count)
         return true;
     Recorder *recorder = &recording->each[row->ball];
@@ -150,7 +160,7 @@ static bool record_row(void *context, const Row *row) {
         track->escapes_deep = row->velocity.z != 0 || track->shot.world.gravity.z != 0;
     }
     if (row->event != EVENT_BOUNCE || !row->surfaces || track->in_crowd)
-        return (row->event != EVENT_START && row->event < EVENT_REST) || add_corner(recorder, row);
+        return (row->event != EVENT_START && !track_ends_at(track, row)) || add_corner(recorder, row);
     const BounceMark mark = {track->marks.count + 1, row->time, vec3_length(row->velocity), row->position,
                              *row->surfaces};
     const bool is_full = track->marks.count == TRACK_BOUNCES_MAX;
@@ -162,10 +172,17 @@ static bool record_row(void *context, const Row *row) {
 static bool record_shot(Recording *recording, const Geometry *geometry, const Shot *shot, Problem *problem) {
     for (Recorder *recorder = recording->each; recorder < recording->each + recording->count; recorder++) {
         recorder->settled = recorder->track->line.count = recorder->track->marks.count = 0;
+        recorder->track->breaks.count = 0;
         recorder->track->box = AABB_EMPTY;
     }
-    return run_shot(geometry, shot, &(Sink){ROWS_EVENTS, .write = record_row, recording, record_trajectory},
-                    problem);
+    uint64_t *bounces = geometry->has_breaks ? calloc(geometry->surface_count, sizeof *bounces) : NULL;
+    if (geometry->has_breaks && !bounces)
+        return OUT_OF_MEMORY(problem);
+    recording->breakage = (Breakage){geometry->surfaces, bounces};
+    const bool ok = run_shot(
+        geometry, shot, &(Sink){ROWS_EVENTS, .write = record_row, recording, record_trajectory}, problem);
+    free(bounces);
+    return ok;
 }
 
 // The view is sure to be as large.
@@ -225,5 +242,6 @@ void track_fit_box(Track *track) {
 void track_free(Track *track) {
     free(track->line.items);
     free(track->marks.items);
+    free(track->breaks.items);
     free(track->dots.items);
 }

@@ -24,6 +24,12 @@ typedef struct {
     SurfaceSet surfaces;
 } BounceMark;
 
+// A surface's last bounce.
+typedef struct {
+    uint32_t surface;
+    real time;
+} Break;
+
 typedef struct {
     uint64_t number; // of the shot
     Caption caption;
@@ -33,9 +39,10 @@ typedef struct {
     bool escapes, escapes_deep; // and then out of the xy plane
     ARRAY(Waypoint) line;
     ARRAY(BounceMark) marks;
-    Points dots; // of a plot
-    Aabb box;    // of the line and the dots
-    Vec3 noise;  // of a plot: how far rounding may move a point
+    ARRAY(Break) breaks; // the first track of a shot has those of all its balls
+    Points dots;         // of a plot
+    Aabb box;            // of the line and the dots
+    Vec3 noise;          // of a plot: how far rounding may move a point
     real duration;
     bool cut_short;          // by one of the limits
     unsigned colour;         // 0xRRGGBB
@@ -53,6 +60,11 @@ static inline bool track_shows_line(const Track *track) {
 // Where a still picture has the ball: one alone at its start, and several as the run leaves them.
 static inline Vec3 track_still(const Track *track) {
     return track->line.items[shot_ball_count(&track->shot) > 1 ? track->line.count - 1 : 0].at;
+}
+
+// True if the ball's path has been traced up to this row. One of several balls is traced up to each rest.
+static inline bool track_ends_at(const Track *track, const Row *row) {
+    return row->last || (shot_ball_count(&track->shot) > 1 && event_ends_the_run(row->event));
 }
 
 // The tracks of a shot's first balls, in their order.

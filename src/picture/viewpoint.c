@@ -39,17 +39,21 @@ static void vote_triangle(Ballot *ballot, Vec3 a, Vec3 b, Vec3 c, real weight) {
 
 static void vote_surface(Ballot *ballot, const Surface *surfaces, uint32_t index, real weight) {
     const size_t count = surface_primitive_count(&surfaces[index]), stride = 1 + count / VOTES_MAX;
+    const Pose start = surface_pose(&surfaces[index], 0);
     Primitive piece;
     for (size_t part = 0; part < count; part += stride) {
         if (!decompose_surface(surfaces, index, (uint32_t)part, &piece))
             continue;
+        if (surface_has_own_frame(&surfaces[index]))
+            primitive_place(&piece, start);
         const Vec3 *corner = piece.flat.corner;
         if (piece.kind == PRIMITIVE_PLANE)
             vote(ballot, piece.flat.normal, weight);
         else if (piece.kind == PRIMITIVE_TRIANGLE)
             vote_triangle(ballot, corner[0], corner[1], corner[2], weight * (real)stride);
         else if (piece.kind == PRIMITIVE_LINE_SEGMENT)
-            vote_triangle(ballot, corner[0], corner[1], vec3_madd(corner[0], vec3_axis(2), ballot->size),
+            vote_triangle(ballot, corner[0], corner[1],
+                          vec3_madd(corner[0], pose_direction(&start, vec3_axis(2)), ballot->size),
                           weight * (real)stride);
     }
 }

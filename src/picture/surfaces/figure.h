@@ -26,6 +26,7 @@ typedef struct {
     Points points;
     ARRAY(Figure) figures;      // far before near
     size_t left_out, coarsened; // how many surfaces
+    size_t detail;              // the most lines that one of them may have
 } Outline;
 
 #endif

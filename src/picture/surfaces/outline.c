@@ -2,7 +2,7 @@
 // and the most lines in one surface.
 #include "picture/surfaces/outline.h"
 
-#include "collide/decompose.h"
+#include "picture/surfaces/placement.h"
 #include "picture/surfaces/sketch.h"
 
 #include <stdlib.h>
@@ -11,28 +11,15 @@ enum { DETAIL_MAX = 1 << 14, POINTS_MAX = 80000, POINTS_PER_FIGURE = 2 };
 
 typedef enum { RANK_OUT_OF_VIEW, RANK_IN_VIEW, RANK_TOUCHED, RANKS } Rank;
 
-static Aabb box_of(const Surface *surfaces, uint32_t index) {
-    Primitive primitive;
-    Aabb box = AABB_EMPTY;
-    const size_t count = surface_primitive_count(&surfaces[index]);
-    for (uint32_t part = 0; part < count; part++)
-        if (decompose_surface(surfaces, index, part, &primitive))
-            box = aabb_union(box, primitive_aabb(&primitive));
-    return box;
-}
-
-// The copies that may be in view. A plane is its own.
-static Tiling copies_of(const Geometry *geometry, uint32_t index, const View *view) {
-    const bool repeats = geometry_repeats(geometry) && geometry->surfaces[index].kind != SURFACE_PLANE;
-    return tiling_of(repeats ? geometry->period : VEC3_ZERO,
-                     repeats ? box_of(geometry->surfaces, index) : AABB_EMPTY, view->box);
-}
-
 static bool is_in_view(const Geometry *geometry, uint32_t index, Aabb range) {
     Primitive primitive;
-    const size_t count = surface_primitive_count(&geometry->surfaces[index]);
+    const Surface *surface = &geometry->surfaces[index];
+    const Pose pose = surface_pose(surface, 0);
+    const size_t count = surface_primitive_count(surface);
+    if (surface->movement)
+        range = placement_box_back(range, &pose);
     for (uint32_t part = 0; part < count; part++)
-        if (decompose_surface(geometry->surfaces, index, part, &primitive) &&
+        if (placement_primitive(surface, part, &primitive) &&
             (primitive.kind == PRIMITIVE_PLANE || geometry_repeats(geometry) ||
              aabb_overlaps(primitive_aabb(&primitive), range)))
             return true;
@@ -43,28 +30,15 @@ static bool is_too_much(const Outline *outline) {
     return outline->points.count + POINTS_PER_FIGURE * outline->figures.count > POINTS_MAX;
 }
 
-// A copy is the surface itself, seen through a view that is moved the other way.
-static void draw_copy(Sketch *sketch, const Surface *surfaces, uint32_t index, Vec3 shift) {
-    const View *view = sketch->pen.view;
-    const Vec3 ball = sketch->ball;
-    View moved = *view;
-    moved.box = (Aabb){vec3_sub(view->box.min, shift), vec3_sub(view->box.max, shift)};
-    Points *points = &sketch->pen.outline->points;
-    const size_t first = points->count;
-    sketch->pen.view = &moved, sketch->ball = vec3_sub(ball, shift);
-    sketch_surface(sketch, surfaces, index);
-    sketch->pen.view = view, sketch->ball = ball;
-    for (size_t i = first; !vec3_is_zero(shift) && i < points->count; i++)
-        points->items[i] = vec3_add(points->items[i], shift);
-}
-
 // With more copies than the detail, a lattice is too fine to show.
 static bool draw_copies(Sketch *sketch, const Geometry *geometry, uint32_t index) {
-    const Tiling tiling = copies_of(geometry, index, sketch->pen.view);
+    const Surface *surface = &geometry->surfaces[index];
+    const Pose pose = surface_pose(surface, 0);
+    const Tiling tiling = sketch_tiling(surface, pose, geometry->period, sketch->pen.view->box);
     if (tiling_count(&tiling) > (real)sketch->detail)
         return false;
     for (size_t copy = 0; (real)copy < tiling_count(&tiling) && !is_too_much(sketch->pen.outline); copy++)
-        draw_copy(sketch, geometry->surfaces, index, tiling_shift(&tiling, (real)copy));
+        sketch_copy(sketch, surface, pose, tiling_shift(&tiling, (real)copy));
     return true;
 }
 
@@ -101,6 +75,11 @@ static int compare_figures(const void *first, const void *second) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
+void outline_sort(Outline *outline) {
+    if (outline->figures.count > 0)
+        qsort(outline->figures.items, outline->figures.count, sizeof(Figure), compare_figures);
+}
+
 bool outline_build(Outline *outline, const Geometry *geometry, const bool *touched, const Shot *shot,
                    Aabb cell, const View *view) {
     *outline = (Outline){0};
@@ -111,15 +90,15 @@ bool outline_build(Outline *outline, const Geometry *geometry, const bool *touch
         ranks[i] = !is_in_view(geometry, i, view_range(view, 1)) ? RANK_OUT_OF_VIEW
                    : touched && touched[i]                       ? RANK_TOUCHED
                                                                  : RANK_IN_VIEW;
-    Sketch sketch = {{outline, .view = view}, shot->ball.position, DETAIL_MAX};
+    Sketch sketch = {{outline, .view = view}, shot->ball.position, .detail = DETAIL_MAX};
     while (!draw_some(&sketch, geometry, ranks))
         sketch.detail /= 2;
     sketch_bounds(&sketch, shot->world.bounds);
     sketch_bounds(&sketch, cell);
     pen_free(&sketch.pen);
     free(ranks);
-    if (outline->figures.count > 0)
-        qsort(outline->figures.items, outline->figures.count, sizeof(Figure), compare_figures);
+    outline_sort(outline);
+    outline->detail = sketch.detail;
     return !sketch.pen.out_of_memory;
 }
 

@@ -12,4 +12,7 @@ bool outline_build(Outline *outline, const Geometry *geometry, const bool *touch
                    Aabb cell, const View *view);
 void outline_free(Outline *outline);
 
+// Far before near.
+void outline_sort(Outline *outline);
+
 #endif

@@ -1,5 +1,7 @@
 #include "picture/surfaces/pen.h"
 
+#include "picture/surfaces/placement.h"
+
 #include <stdlib.h>
 
 // Where the light comes from, as parts of a unit vector: the viewer's left, above, and the viewer.
@@ -7,7 +9,14 @@
 #define LIGHT_ABOVE 0.8
 #define LIGHT_NEAR 0.48
 
+void pen_place(Pen *pen, const Pose *pose) {
+    pen->pose = pose;
+    pen->own = pose ? placement_view(pen->view, pose) : *pen->view;
+}
+
 void pen_add(Pen *pen, Vec3 point) {
+    if (pen->pose)
+        point = pose_point(pen->pose, point);
     pen->out_of_memory |= !ARRAY_PUSH(pen->draft, point);
 }
 
@@ -97,7 +106,8 @@ static bool is_draft_in(const Pen *pen, Aabb box) {
 void pen_polygon(Pen *pen, Stroke stroke, bool filled) {
     const Aabb range = view_range(pen->view, 1);
     const Vec3 normal = draft_normal(pen);
-    filled = filled && !is_dashed(pen) && vec3_dot(normal, pen->view->near) > PICTURE_ERROR;
+    filled =
+        filled && !pen->lines_only && !is_dashed(pen) && vec3_dot(normal, pen->view->near) > PICTURE_ERROR;
     const bool whole = filled && is_draft_in(pen, range);
     if (!whole)
         stroke_draft(pen, stroke, true);

@@ -9,10 +9,16 @@ typedef struct {
     Outline *outline;
     const View *view;
     const Surface *surface; // being drawn; NULL for the bounds
+    const Pose *pose;       // NULL, or what takes the points that are added into the world
+    View own;               // the view in the frame of those points
     bool backdrop;          // of its faces
+    bool lines_only;
     Points draft, spare;
     bool out_of_memory;
 } Pen;
+
+// The pose may be NULL.
+void pen_place(Pen *pen, const Pose *pose);
 
 // Adds a point to the draft.
 void pen_add(Pen *pen, Vec3 point);

@@ -29,7 +29,7 @@ static void add_chords(Pen *pen, Ring ring, real from, real to) {
     const real stray = vec3_length(ring.u) * SAGITTA * (to - from) * (to - from), middle = (from + to) / 2;
     const Aabb box = aabb_grown(aabb_between(on_ring(ring, from), on_ring(ring, to)), stray);
     if (to - from > CHORD_MAX || (stray > view_error(pen->view).x && from < middle && middle < to &&
-                                  aabb_overlaps(box, view_range(pen->view, 1)))) {
+                                  aabb_overlaps(box, view_range(&pen->own, 1)))) {
         add_chords(pen, ring, from, middle);
         add_chords(pen, ring, middle, to);
     } else {
@@ -79,7 +79,7 @@ static void draw_tube(Pen *pen, Ring back, Ring front, real degrees) {
         draw_facet(pen, back, front, degrees * i / facets, degrees * (i + 1) / facets);
     for (int end = 0; degrees < 360 && end < 2; end++)
         draw_strut(pen, back, front, end * degrees, STROKE_SOLID);
-    const Vec3 near = pen->view->near;
+    const Vec3 near = pen->own.near;
     const Vec3 side = vec3_unit_or_zero((Vec3){-near.y, near.x, 0});
     for (int sign = -1; sign <= 1; sign += 2) {
         const Vec3 out = vec3_scale(side, sign * vec3_length(back.u));
@@ -92,7 +92,7 @@ static void draw_tube(Pen *pen, Ring back, Ring front, real degrees) {
 }
 
 void round_arc(Pen *pen, Vec3 centre, real radius, real from, real degrees) {
-    const View *view = pen->view;
+    const View *view = &pen->own;
     const Vec3 u = vec3_scale(angle_direction(from), radius), v = {-u.y, u.x, 0};
     const Ring front = {vec3_with(centre, 2, view->spatial ? view->box.max.z : 0), u, v};
     if (view->spatial)
@@ -119,7 +119,7 @@ static void draw_band(Pen *pen, const Capsule *capsule, real low, real high, int
     const Ring middle = parallel(capsule, (low + high) / 2, false);
     for (int i = 0; i < facets; i++) {
         const Vec3 out = vec3_sub(on_ring(middle, 360 * (i + 0.5) / facets), capsule->bottom);
-        if (capsule->facing * vec3_dot(out, pen->view->near) > 0)
+        if (capsule->facing * vec3_dot(out, pen->own.near) > 0)
             draw_facet(pen, parallel(capsule, low, high > 0), parallel(capsule, high, low >= 0),
                        (real)360 * i / facets, (real)360 * (i + 1) / facets);
     }
@@ -127,7 +127,7 @@ static void draw_band(Pen *pen, const Capsule *capsule, real low, real high, int
 
 // Half a circle round each end, square to the line of sight.
 static void draw_silhouette(Pen *pen, const Capsule *capsule, bool filled) {
-    const View *view = pen->view;
+    const View *view = &pen->own;
     const Vec3 along = vec3_across(capsule->axis, view->near);
     const Vec3 v =
         vec3_scale(vec3_length(along) > PICTURE_ERROR ? vec3_unit(along) : view->down, capsule->radius);

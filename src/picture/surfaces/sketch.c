@@ -1,8 +1,7 @@
 #include "picture/surfaces/sketch.h"
 
-#include "collide/decompose.h"
+#include "picture/surfaces/placement.h"
 #include "picture/surfaces/round.h"
-#include "picture/surfaces/wireframe.h"
 
 enum { SIMPLE_MESH = 200 }; // triangles: few enough to draw every edge
 
@@ -18,7 +17,7 @@ static void segment(Pen *pen, Vec3 from, Vec3 to) {
         line(pen, from, to, STROKE_SOLID);
         return;
     }
-    const Aabb box = pen->view->box;
+    const Aabb box = pen->own.box;
     for (int k = 0; k < 4; k++)
         pen_add(pen, vec3_with(k == 0 || k == 3 ? from : to, 2, k < 2 ? box.min.z : box.max.z));
     pen_polygon(pen, STROKE_SOLID, true);
@@ -46,8 +45,8 @@ static void wall(Sketch *sketch, const Vec3 *points, size_t count, bool closed, 
 }
 
 // Its far sides are shaded if it holds the ball, and else its near ones.
-static void box(Sketch *sketch, Vec3 min, Vec3 max) {
-    const bool planar = sketch->pen.surface->planar, holds = aabb_contains((Aabb){min, max}, sketch->ball);
+static void box(Sketch *sketch, Vec3 min, Vec3 max, Vec3 ball) {
+    const bool planar = sketch->pen.surface->planar, holds = aabb_contains((Aabb){min, max}, ball);
     sketch->pen.backdrop = holds;
     for (int side = 0; side < (planar ? 1 : 6); side++) {
         const int axis = (side + 2) % 3, u = (axis + 1) % 3;
@@ -55,7 +54,7 @@ static void box(Sketch *sketch, Vec3 min, Vec3 max) {
         const Vec3 low = vec3_with(min, axis, level), high = vec3_with(max, axis, level);
         const Vec3 corners[] = {low, vec3_with(low, u, vec3_get(max, u)), high,
                                 vec3_with(high, u, vec3_get(min, u))};
-        const bool far = (vec3_get(sketch->pen.view->near, axis) > 0) == (side < 3);
+        const bool far = (vec3_get(sketch->pen.own.near, axis) > 0) == (side < 3);
         wall(sketch, corners, 4, true, planar || far == holds);
     }
 }
@@ -71,8 +70,8 @@ static void draw_section(Pen *pen, real middle) {
 }
 
 // It has no edges of its own, so they are faint unless they are all that shows of it.
-static void plane(Sketch *sketch, Vec3 origin, Vec3 normal, Aabb within) {
-    Pen *pen = &sketch->pen;
+static void plane(Pen *pen, Vec3 origin, Vec3 normal, Aabb within, Vec3 ball) {
+    pen_place(pen, NULL); // its shape is that of the world's box
     const Vec3 centre = aabb_centre(within),
                foot = vec3_madd(centre, normal, vec3_dot(normal, vec3_sub(origin, centre)));
     Vec3 out = vec3_scale(vec3_any_across(normal), 2 * aabb_extent(within));
@@ -85,16 +84,13 @@ static void plane(Sketch *sketch, Vec3 origin, Vec3 normal, Aabb within) {
     const real facing = vec3_dot(normal, pen->view->near);
     if (pen->view->spatial)
         pen_polygon(pen, fabs(facing) > PICTURE_ERROR ? STROKE_WIRE : STROKE_SOLID,
-                    facing * vec3_dot(normal, vec3_sub(sketch->ball, origin)) >= 0);
+                    facing * vec3_dot(normal, vec3_sub(ball, origin)) >= 0);
     else
         draw_section(pen, centre.z);
 }
 
 // The shading shows the shape of a fine mesh, but a sensor has none.
-static void mesh(Sketch *sketch) {
-    Pen *pen = &sketch->pen;
-    Wireframe frame;
-    pen->out_of_memory |= !wireframe_build(&frame, pen->surface, pen->view, sketch->detail);
+static void facets_and_wires(Pen *pen, Wireframe frame) {
     pen->outline->coarsened += frame.coarse;
     for (size_t i = 0; i < frame.facets.count; i++) {
         for (int k = 0; k < 3; k++)
@@ -105,21 +101,29 @@ static void mesh(Sketch *sketch) {
     for (const Wire *wire = frame.wires.items; wire < frame.wires.items + frame.wires.count; wire++)
         if (wire->outline || every_edge)
             line(pen, wire->from, wire->to, wire->outline && !frame.coarse ? STROKE_SOLID : STROKE_WIRE);
+}
+
+static void mesh(Sketch *sketch) {
+    Pen *pen = &sketch->pen;
+    Wireframe frame = {0};
+    pen->out_of_memory |=
+        !sketch->wireframe && !wireframe_build(&frame, pen->surface, &pen->own, sketch->detail);
+    facets_and_wires(pen, sketch->wireframe ? *sketch->wireframe : frame);
     wireframe_free(&frame);
 }
 
-void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
-    const Surface *surface = sketch->pen.surface = &surfaces[index];
+// The ball is in the surface's own frame.
+static void draw_kind(Sketch *sketch, const Surface *surface, const Pose *pose, Vec3 ball) {
     const Vec3 *points = surface->points;
-    sketch->pen.backdrop = surface->kind == SURFACE_PLANE;
     Primitive primitive;
     switch (surface->kind) {
     case SURFACE_PLANE:
-        if (decompose_surface(surfaces, index, 0, &primitive))
-            plane(sketch, primitive.flat.corner[0], primitive.flat.normal, sketch->pen.view->box);
+        if (placement_primitive(surface, 0, &primitive))
+            plane(&sketch->pen, pose_point(pose, primitive.flat.corner[0]),
+                  pose_direction(pose, primitive.flat.normal), sketch->pen.view->box, pose_point(pose, ball));
         break;
     case SURFACE_BAR:
-        if (decompose_surface(surfaces, index, 0, &primitive))
+        if (placement_primitive(surface, 0, &primitive))
             segment(&sketch->pen, primitive.flat.corner[0], primitive.flat.corner[1]);
         break;
     case SURFACE_WALL:
@@ -134,12 +138,12 @@ void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
                   fmod(surface->numbers[ARC_FROM], 360), surface_arc_extent(surface));
         break;
     case SURFACE_BOX:
-        box(sketch, points[0], points[1]);
+        box(sketch, points[0], points[1], ball);
         break;
     case SURFACE_SPHERE:
     case SURFACE_ROD:
         round_capsule(&sketch->pen, points[0], points[surface->point_count - 1],
-                      surface->numbers[ROUND_RADIUS], sketch->ball);
+                      surface->numbers[ROUND_RADIUS], ball);
         break;
     case SURFACE_MESH:
         mesh(sketch);
@@ -147,6 +151,38 @@ void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index) {
     case SURFACE_RANDOM_BARS:
         break;
     }
+}
+
+void sketch_surface(Sketch *sketch, const Surface *surface, Pose pose) {
+    Pose start = surface_pose(surface, 0);
+    if (placement_runs_along_z(surface))
+        pose.shift.z = start.shift.z = 0;
+    sketch->pen.surface = surface;
+    sketch->pen.backdrop = surface->kind == SURFACE_PLANE;
+    pen_place(&sketch->pen, surface->movement ? &pose : NULL);
+    draw_kind(sketch, surface, &pose, pose_point_back(&start, sketch->ball));
+    sketch->pen.pose = NULL;
+}
+
+// A copy is the surface itself, seen through a view that is moved the other way.
+void sketch_copy(Sketch *sketch, const Surface *surface, Pose pose, Vec3 shift) {
+    const View *view = sketch->pen.view;
+    const Vec3 ball = sketch->ball;
+    View moved = *view;
+    moved.box = (Aabb){vec3_sub(view->box.min, shift), vec3_sub(view->box.max, shift)};
+    Points *points = &sketch->pen.outline->points;
+    const size_t first = points->count;
+    sketch->pen.view = &moved, sketch->ball = vec3_sub(ball, shift);
+    sketch_surface(sketch, surface, pose);
+    sketch->pen.view = view, sketch->ball = ball;
+    for (size_t i = first; !vec3_is_zero(shift) && i < points->count; i++)
+        points->items[i] = vec3_add(points->items[i], shift);
+}
+
+Tiling sketch_tiling(const Surface *surface, Pose pose, Vec3 period, Aabb region) {
+    if (vec3_is_zero(period) || surface->kind == SURFACE_PLANE)
+        return tiling_of(VEC3_ZERO, AABB_EMPTY, region);
+    return tiling_of(period, placement_box(placement_own_box(surface), &pose), region);
 }
 
 void sketch_bounds(Sketch *sketch, Aabb bounds) {
@@ -157,6 +193,6 @@ void sketch_bounds(Sketch *sketch, Aabb bounds) {
         const int axis = side / 2;
         const real level = vec3_get(side % 2 ? bounds.max : bounds.min, axis);
         if (isfinite(level) && (axis < 2 || sketch->pen.view->spatial) && aabb_overlaps(bounds, view))
-            plane(sketch, vec3_scale(vec3_axis(axis), level), vec3_axis(axis), both);
+            plane(&sketch->pen, vec3_scale(vec3_axis(axis), level), vec3_axis(axis), both, sketch->ball);
     }
 }

@@ -3,14 +3,25 @@
 #define PICTURE_SURFACES_SKETCH_H
 
 #include "picture/surfaces/pen.h"
+#include "picture/surfaces/wireframe.h"
+#include "scene/period.h"
 
 typedef struct {
     Pen pen;
     Vec3 ball;     // where it starts. Of a plane, a box or a sphere, only what faces it is shaded.
     size_t detail; // the most lines for one wall or mesh
+    const Wireframe *wireframe; // NULL, or that of the mesh, made once for all its poses
 } Sketch;
 
-void sketch_surface(Sketch *sketch, const Surface *surfaces, uint32_t index);
+// The same faces are shaded in every pose: those that face the ball at the start.
+void sketch_surface(Sketch *sketch, const Surface *surface, Pose pose);
+
+// The same in another cell of a periodic scene.
+void sketch_copy(Sketch *sketch, const Surface *surface, Pose pose, Vec3 shift);
+
+// The copies that may be in a region. A plane is its own.
+Tiling sketch_tiling(const Surface *surface, Pose pose, Vec3 period, Aabb region);
+
 void sketch_bounds(Sketch *sketch, Aabb bounds);
 
 #endif

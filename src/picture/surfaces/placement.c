@@ -1,0 +1,50 @@
+#include "picture/surfaces/placement.h"
+
+#include "collide/decompose.h"
+
+bool placement_primitive(const Surface *surface, size_t index, Primitive *primitive) {
+    Surface given = *surface;
+    given.movement = NULL;
+    return decompose_surface(&given, 0, (uint32_t)index, primitive);
+}
+
+Aabb placement_own_box(const Surface *surface) {
+    Primitive primitive;
+    Aabb box = AABB_EMPTY;
+    const size_t count = surface_primitive_count(surface);
+    for (size_t part = 0; part < count; part++)
+        if (placement_primitive(surface, part, &primitive))
+            box = aabb_union(box, primitive_aabb(&primitive));
+    return box;
+}
+
+static Aabb round_corners(Aabb box, const Pose *pose, Vec3 (*map)(const Pose *, Vec3)) {
+    Aabb all = AABB_EMPTY;
+    for (int bits = 0; bits < BOX_CORNERS; bits++)
+        all = aabb_including(all, map(pose, box_corner(box, bits)));
+    return all;
+}
+
+Aabb placement_box(Aabb box, const Pose *pose) {
+    if (aabb_extent(box) < 0)
+        return box;
+    if (isfinite(box.max.z))
+        return round_corners(box, pose, pose_point);
+    if (pose_turns(pose) && (pose->axis.x != 0 || pose->axis.y != 0))
+        return AABB_EVERYWHERE;
+    box.min.z = box.max.z = 0;
+    return aabb_along_z(round_corners(box, pose, pose_point));
+}
+
+Aabb placement_box_back(Aabb box, const Pose *pose) {
+    return round_corners(box, pose, pose_point_back);
+}
+
+View placement_view(const View *view, const Pose *pose) {
+    View own = *view;
+    own.box = placement_box_back(view->box, pose);
+    own.right = pose_direction_back(pose, view->right);
+    own.down = pose_direction_back(pose, view->down);
+    own.near = pose_direction_back(pose, view->near);
+    return own;
+}
