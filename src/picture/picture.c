@@ -1,6 +1,7 @@
 #include "picture/picture.h"
 
 #include "picture/ball_tracks.h"
+#include "picture/motion/room.h"
 #include "picture/track_cut.h"
 #include "picture/viewpoint.h"
 
@@ -25,6 +26,14 @@ void picture_free(Picture *picture) {
     free(picture->tracks.items);
     free(picture->touched);
     outline_free(&picture->outline);
+    animation_free(&picture->animation);
+}
+
+real picture_duration(const Picture *picture) {
+    real duration = 0;
+    for (size_t i = 0; i < picture->tracks.count; i++)
+        duration = larger(duration, picture->tracks.items[i].duration);
+    return duration;
 }
 
 uint64_t picture_next_shot(const Picture *picture, uint64_t number) {
@@ -151,8 +160,8 @@ static Aabb with_cell(Aabb box, Aabb cell) {
     return box;
 }
 
-// The target is on the paths.
-static View choose_view(const Picture *picture) {
+// The target is on the paths. False when memory runs out.
+static bool choose_view(Picture *picture) {
     const Vec3 start = picture->shot->ball.position;
     Subject subject = {.box = picture->tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start}};
     for (size_t i = 0; i < picture->tracks.count; i++) {
@@ -162,10 +171,13 @@ static View choose_view(const Picture *picture) {
         subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
     }
     subject.box = with_cell(subject.box, track_cell(picture->shot, picture->geometry->period));
+    if (!room_for_movers(&subject.box, picture->geometry, picture_duration(picture)))
+        return false;
     View view = view_of_scene(picture->geometry, subject, picture->shot->world.gravity, &picture->framing);
     if (view.deep && picture->framing.view == VIEW_CHOSEN)
         viewpoint_choose(&view, picture->geometry, picture->tracks.items, picture->tracks.count);
-    return view;
+    picture->view = view;
+    return true;
 }
 
 // A run ends at its last event if the ball escapes, so that one is run again, to the edge of the view.
@@ -279,12 +291,32 @@ static void note_surfaces(const Picture *picture, FILE *notes) {
     if (picture->outline.left_out > 0)
         fprintf(notes, NOTE "leaves out %zu of the %zu surfaces\n", picture->outline.left_out,
                 picture->geometry->surface_count);
-    if (picture->outline.coarsened > 0)
+    const Animation *animation = &picture->animation;
+    if (picture->outline.coarsened + animation->coarsened > 0)
         fprintf(notes, NOTE "shows a mesh or a wall with fewer lines than it has\n");
+    if (animation->blurred > 0)
+        fputs(NOTE "holds a surface steady where it moves too fast or too often to play\n", notes);
+    if (animation->frozen > 0)
+        fprintf(notes, NOTE "shows %zu of the surfaces that move or break only as they start\n",
+                animation->frozen);
+}
+
+static bool animate(Picture *picture) {
+    const AnimationRequest request = {picture->geometry,
+                                      &picture->view,
+                                      picture->tracks.items,
+                                      picture->tracks.count,
+                                      picture->tracks.count / picture->tracks_each,
+                                      picture_duration(picture),
+                                      picture->touched,
+                                      picture->shot->ball.position,
+                                      picture->outline.detail};
+    return animation_build(&picture->animation, &request);
 }
 
 static bool finish_scene(Picture *picture, Problem *problem) {
-    picture->view = choose_view(picture);
+    if (!choose_view(picture))
+        return OUT_OF_MEMORY(problem);
     if (!see_off(picture, problem))
         return false;
     mark_ends(picture);
@@ -292,7 +324,8 @@ static bool finish_scene(Picture *picture, Problem *problem) {
         !outline_build(&picture->outline, picture->geometry, picture->touched, picture->shot,
                        is_wrapped(picture) ? track_cell(picture->shot, picture->geometry->period)
                                            : AABB_EVERYWHERE,
-                       &picture->view))
+                       &picture->view) ||
+        !animate(picture))
         return OUT_OF_MEMORY(problem);
     labels_place(&picture->labels, &picture->view, &picture->outline, picture->tracks.items,
                  picture->tracks.count);

@@ -5,6 +5,7 @@
 
 #include "picture/key.h"
 #include "picture/labels.h"
+#include "picture/motion/animation.h"
 #include "picture/plot.h"
 #include "picture/surfaces/outline.h"
 
@@ -28,7 +29,8 @@ typedef struct {
     // What picture_finish adds.
     size_t in_crowd; // tracks
     View view;
-    Outline outline;
+    Outline outline; // as the run starts
+    Animation animation;
     Labels labels;
     Key key;
     size_t marks, marks_each; // how many bounces or dots are marked: in all, and at most on one track
@@ -58,6 +60,9 @@ bool picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Capti
 
 // Chooses the view, and notes whatever had to be left out.
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem);
+
+// That of its longest track.
+real picture_duration(const Picture *picture);
 
 static inline size_t picture_marks(const Picture *picture, const Track *track) {
     const size_t count = picture->plot ? track->dots.count : track->marks.count;

@@ -29,6 +29,24 @@ static const struct {
     [STROKE_SOLID] = {"surfaces", "linewidth 1.5"},
 };
 
+// The lines that have one block and one look.
+typedef struct {
+    bool ghost;
+    Stroke stroke;
+    bool stop;
+} LineKind;
+
+enum { LINE_KINDS = 4 * STROKE_NONE };
+
+// In the order in which they are drawn.
+static LineKind line_kind(int index) {
+    return (LineKind){index < LINE_KINDS / 2, (Stroke)(index / 2 % STROKE_NONE), index % 2};
+}
+
+static void write_block_name(FILE *out, LineKind kind) {
+    fprintf(out, "$%s%s%s", kind.ghost ? "ghost_" : "", kind.stop ? "stop_" : "", strokes[kind.stroke].block);
+}
+
 // The line is left open.
 static void write_point(const Script *script, Vec3 point) {
     for (int axis = 0; axis < (script->picture->plot ? 2 : 3); axis++)
@@ -44,14 +62,16 @@ static void write_line(const Script *script, Vec3 point, const real *more) {
 
 // Two blank lines part the figures, since after one, splot would join them into a grid. False if there are
 // none.
-static bool write_figures(const Script *script, Stroke stroke, bool stop) {
-    const Outline *outline = &script->picture->outline;
+static bool write_figures(const Script *script, LineKind kind) {
+    const Outline *outline = kind.ghost ? &script->picture->animation.ghosts : &script->picture->outline;
     bool any = false;
     for (const Figure *figure = outline->figures.items;
          figure < outline->figures.items + outline->figures.count; figure++) {
-        if (figure->stroke != stroke || figure_is_stop(figure) != stop)
+        if (figure->stroke != kind.stroke || figure_is_stop(figure) != kind.stop)
             continue;
-        fprintf(script->out, any ? "\n\n" : "$%s%s << END\n", stop ? "stop_" : "", strokes[stroke].block);
+        if (!any)
+            write_block_name(script->out, kind);
+        fputs(any ? "\n\n" : " << END\n", script->out);
         any = true;
         for (size_t i = 0; i < figure->count; i++)
             write_line(script, outline->points.items[figure->first + i], NULL);
@@ -176,6 +196,13 @@ static FILE *item(Script *script) {
     return script->out;
 }
 
+static void plot_figures(Script *script, LineKind kind) {
+    const unsigned colour = style_stroke_colour(kind.stroke, kind.stop);
+    write_block_name(item(script), kind);
+    fprintf(script->out, " using %s with lines linecolor rgb '#%06x' %s notitle", script->columns,
+            kind.ghost ? style_ghost_colour(colour) : colour, strokes[kind.stroke].style);
+}
+
 static void plot_key(Script *script) {
     const Picture *picture = script->picture;
     const bool dots = picture->plot && plot_is_scatter(picture->plot);
@@ -282,20 +309,18 @@ void gnuplot_write(const Picture *picture, FILE *out) {
     fputs(
         "# For gnuplot 5.4 or later: pipe it into gnuplot -p.\nset encoding utf8\nunset object\nunset label\n",
         out);
-    bool has[2 * STROKE_NONE]; // without and with `stop`
-    for (int i = 0; i < 2 * STROKE_NONE; i++)
-        has[i] = write_figures(&script, (Stroke)(i / 2), i % 2);
+    bool has[LINE_KINDS];
+    for (int i = 0; i < LINE_KINDS; i++)
+        has[i] = write_figures(&script, line_kind(i));
     for (size_t i = 0; i < picture->tracks.count; i++)
         write_track(&script, i);
     (picture->plot ? write_dots : write_ends)(&script);
     write_faces(&script);
     write_labels(&script);
     gnuplot_write_axes(picture, script.digits, out);
-    for (int i = 0; i < 2 * STROKE_NONE; i++)
+    for (int i = 0; i < LINE_KINDS; i++)
         if (has[i])
-            fprintf(item(&script), "$%s%s using %s with lines linecolor rgb '#%06x' %s notitle",
-                    i % 2 ? "stop_" : "", strokes[i / 2].block, script.columns,
-                    style_stroke_colour((Stroke)(i / 2), i % 2), strokes[i / 2].style);
+            plot_figures(&script, line_kind(i));
     plot_paths(&script);
     (picture->plot ? plot_dots : plot_marks)(&script);
     if (script.comma == command) // there is nothing to show but the axes

@@ -10,6 +10,13 @@ unsigned style_stroke_colour(Stroke stroke, bool stop) {
     return stop ? STOP_COLOUR : stroke == STROKE_SOLID ? 0x4b5563 : FAINT_COLOUR;
 }
 
+unsigned style_ghost_colour(unsigned colour) {
+    unsigned pale = 0;
+    for (int shift = 16; shift >= 0; shift -= 8)
+        pale = pale << 8 | (0xff - (unsigned)(GHOST_OPACITY * (0xff - (colour >> shift & 0xff))));
+    return pale;
+}
+
 unsigned style_face_colour(const Figure *face) {
     static const double shades[2][2][3] = {{{38, 62, 104}, {176, 200, 232}},
                                            {{150, 48, 40}, {240, 160, 150}}};

@@ -13,7 +13,13 @@ enum {
     STOP_COLOUR = 0xd1453b
 };
 
+// Of the lines that show where a surface goes.
+#define GHOST_OPACITY 0.3
+
 unsigned style_stroke_colour(Stroke stroke, bool stop);
+
+// What that opacity makes of a colour on white, for a format that may have none.
+unsigned style_ghost_colour(unsigned colour);
 
 // Of a filled figure, which lets what is behind it show.
 unsigned style_face_colour(const Figure *face);

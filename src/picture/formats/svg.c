@@ -3,9 +3,10 @@
 #include "picture/formats/style.h"
 #include "picture/formats/svg_axes.h"
 #include "picture/formats/svg_balls.h"
+#include "picture/formats/svg_surfaces.h"
 #include "picture/formats/svg_tag.h"
 
-enum { BOLD_FIGURES_MAX = 500, TOOLTIPS_MAX = 5000 };
+enum { TOOLTIPS_MAX = 5000 };
 
 #define INK "class=\"ink\" stroke=\"#%06x\" stroke-width=\"1.6\""
 
@@ -16,26 +17,6 @@ typedef struct {
 } Page;
 
 typedef enum { SIGN_START, SIGN_BOUNCE, SIGN_END, SIGN_TARGET, SIGN_PATH } Sign;
-
-static const char *const strokes[STROKE_KINDS] = {
-    [STROKE_WIRE] = " stroke-width=\"0.6\"",
-    [STROKE_SENSOR] = " stroke-width=\"1\" stroke-dasharray=\"5 4\"",
-    [STROKE_SOLID] = "",
-    [STROKE_NONE] = " stroke-width=\"0\"",
-};
-
-static void write_text(FILE *out, const char *text) {
-    for (; *text; text++)
-        if (strchr("&<>", *text))
-            fputs(*text == '&' ? "&amp;" : *text == '<' ? "&lt;" : "&gt;", out);
-        else
-            fputc(*text, out);
-}
-
-static void write_step(const Page *page, Vec3 point, bool first) {
-    const Spot spot = canvas_spot(&page->canvas, point);
-    fprintf(page->out, "%c%.2f %.2f", first ? 'M' : 'L', spot.x, spot.y);
-}
 
 static void write_start(FILE *out, Spot spot) {
     svg_open_circle(out, spot, 5);
@@ -53,45 +34,6 @@ static void write_target(FILE *out, Spot spot) {
     fprintf(out, "<path " INK " d=\"M%.2f %.2fm-6-6l12 12m0-12l-12 12\"/>\n", INK_COLOUR, spot.x, spot.y);
 }
 
-// Each face has its own path, so that where they overlap they are darker.
-static bool share_a_path(const Figure *a, const Figure *b) {
-    return !a->filled && !b->filled && a->surface == b->surface && a->stroke == b->stroke;
-}
-
-// Returns the first that is left.
-static const Figure *write_figures(const Page *page, const Figure *first, const Figure *end) {
-    const bool stop = figure_is_stop(first);
-    FILE *out = page->out;
-    fprintf(out, "<path%s stroke=\"#%06x\"%s",
-            first->stroke == STROKE_SOLID && !stop ? " class=\"solid\"" : "",
-            style_stroke_colour(first->stroke, stop), strokes[first->stroke]);
-    if (first->filled)
-        fprintf(out, " fill=\"#%06x\" fill-opacity=\"%g\"", style_face_colour(first),
-                style_face_opacity(page->canvas.view, first));
-    fputs(" d=\"", out);
-    const Figure *figure = first;
-    do
-        for (size_t i = 0; i < figure->count; i++)
-            write_step(page, page->picture->outline.points.items[figure->first + i], i == 0);
-    while (++figure < end && share_a_path(first, figure));
-    Caption name = {0};
-    caption_add(&name, "%s", first->surface ? surface_name(first->surface, &(NameBuffer){0}) : "bounds");
-    fputs("\"><title>", out);
-    write_text(out, name.text);
-    fputs("</title></path>\n", out);
-    return figure;
-}
-
-static void write_outline(const Page *page) {
-    const Figure *figures = page->picture->outline.figures.items;
-    const size_t count = page->picture->outline.figures.count;
-    fprintf(page->out, "<g stroke-width=\"%g\">\n",
-            page->canvas.view->deep || count > BOLD_FIGURES_MAX ? 1.1 : 2);
-    for (size_t i = 0; i < count;)
-        i = (size_t)(write_figures(page, figures + i, figures + count) - figures);
-    fputs("</g>\n", page->out);
-}
-
 static void write_line(const Page *page, size_t index, bool shadow) {
     const Track *track = &page->picture->tracks.items[index];
     const View *view = page->canvas.view;
@@ -101,11 +43,12 @@ static void write_line(const Page *page, size_t index, bool shadow) {
             style_line_width(page->picture, index), shadow ? " opacity=\"0.18\"" : "");
     for (size_t i = 0; i < track->line.count; i++) {
         const Vec3 at = track->line.items[i].at;
-        write_step(page, shadow ? vec3_with(at, view->axis[VIEW_UP], view_end(view, VIEW_UP, 0)) : at,
-                   i == 0 || track->line.items[i].after_gap);
+        svg_write_step(page->out, &page->canvas,
+                       shadow ? vec3_with(at, view->axis[VIEW_UP], view_end(view, VIEW_UP, 0)) : at,
+                       i == 0 || track->line.items[i].after_gap);
     }
     fputs(track->caption.width > 0 ? "\"><title>" : "\"/>\n", page->out);
-    write_text(page->out, track->caption.text);
+    svg_write_text(page->out, track->caption.text);
     fputs(track->caption.width > 0 ? "</title></path>\n" : "", page->out);
 }
 
@@ -115,7 +58,7 @@ static void write_bounce_tooltip(const Page *page, const BounceMark *mark) {
     caption_add_surfaces(&names, &(SceneNames){picture->geometry->surfaces, picture->shot->balls},
                          &mark->surfaces, 1);
     fprintf(page->out, "bounce %zu: ", mark->number);
-    write_text(page->out, names.text);
+    svg_write_text(page->out, names.text);
     fprintf(page->out, "\nt = %g at", (double)mark->time);
     for (int axis = 0; axis < 2 + picture->view.spatial; axis++)
         fprintf(page->out, "%s %.*g", axis ? "," : "", digits_in_view(&picture->view, 6),
@@ -125,7 +68,7 @@ static void write_bounce_tooltip(const Page *page, const BounceMark *mark) {
 
 static void write_dot_tooltip(const Page *page, const Track *track, Vec3 dot) {
     const View *view = page->canvas.view;
-    write_text(page->out, track->caption.text);
+    svg_write_text(page->out, track->caption.text);
     for (int axis = 0; axis < 2; axis++)
         fprintf(page->out, "%s%s = %.*g", axis || track->caption.width > 0 ? "\n" : "", view->names[axis],
                 digits_in_view(view, 6), (double)(vec3_get(dot, axis) + 0.0));
@@ -177,7 +120,7 @@ static void write_labels(const Page *page) {
                 label->stop ? "" : " class=\"name\"", label->stop ? STOP_COLOUR : INK_COLOUR,
                 spot.x + label->right * LABEL_ASIDE, spot.y + label->down * LABEL_BELOW + BASELINE,
                 svg_anchor(label->right));
-        write_text(page->out, label->name.text);
+        svg_write_text(page->out, label->name.text);
         fputs("</text>\n", page->out);
     }
 }
@@ -204,7 +147,7 @@ static void write_entry(const Page *page, Spot sign, Sign kind, unsigned colour,
                 kind == SIGN_BOUNCE ? 7 : 3, sign.x, sign.y, kind == SIGN_BOUNCE ? "h0.01" : "m-7 0h14");
     fprintf(out, "<text class=\"text\" fill=\"#%06x\" x=\"%g\" y=\"%g\">", TEXT_COLOUR, sign.x + 13,
             sign.y + BASELINE);
-    write_text(out, text);
+    svg_write_text(out, text);
     fputs("</text>\n", out);
 }
 
@@ -254,7 +197,7 @@ void svg_write(const Picture *picture, FILE *out) {
     const size_t count = picture->tracks.count;
     for (size_t i = 0; style_has_shadows(picture) && i < count; i++)
         write_line(&page, i, true);
-    write_outline(&page);
+    svg_write_surfaces(picture, &page.canvas, out);
     for (size_t i = 0; i < count; i++)
         write_line(&page, i, false);
     for (size_t i = 0; i < count; i++)

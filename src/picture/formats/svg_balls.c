@@ -7,9 +7,6 @@
 #define BALL_RADIUS_MIN 4.5
 #define CROWD_RADIUS_MIN 1.5
 
-// In seconds: a shorter run is not worth playing.
-#define PLAY_MIN 0.001
-
 // A ball waits at the window's edge until it comes in, and when its run is over it waits for the others.
 static void write_motion(const Canvas *canvas, const Track *track, Spot still, real duration, FILE *out) {
     const Waypoint *points = track->line.items;
@@ -76,21 +73,11 @@ static void write_ball(const Picture *picture, const Canvas *canvas, size_t inde
     fputs("</g>\n", out);
 }
 
-// An inner viewport cuts off a ball that reaches out of a window.
-static void open_viewport(const Canvas *canvas, FILE *out) {
-    const Spot size = canvas->frame, corner = {canvas->centre.x - size.x / 2, canvas->centre.y - size.y / 2};
-    fprintf(out,
-            "<svg x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\" viewBox=\"%.2f %.2f %.2f %.2f\">\n",
-            corner.x, corner.y, size.x, size.y, corner.x, corner.y, size.x, size.y);
-}
-
 void svg_write_balls(const Picture *picture, const Canvas *canvas, FILE *out) {
     const bool windowed = !aabb_is_everywhere(picture->framing.window);
-    real duration = 0;
-    for (size_t i = 0; i < picture->tracks.count; i++)
-        duration = larger(duration, picture->tracks.items[i].duration);
+    const real duration = picture_duration(picture);
     if (windowed)
-        open_viewport(canvas, out);
+        svg_open_viewport(out, canvas);
     for (size_t i = 0; i < picture->tracks.count; i++)
         if (picture->tracks.items[i].line.count > 0)
             write_ball(picture, canvas, i, duration, out);

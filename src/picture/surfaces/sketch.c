@@ -3,8 +3,6 @@
 #include "picture/surfaces/placement.h"
 #include "picture/surfaces/round.h"
 
-enum { SIMPLE_MESH = 200 }; // triangles: few enough to draw every edge
-
 static void line(Pen *pen, Vec3 from, Vec3 to, Stroke stroke) {
     pen_add(pen, from);
     pen_add(pen, to);
@@ -42,6 +40,14 @@ static void wall(Sketch *sketch, const Vec3 *points, size_t count, bool closed, 
         pen_add(pen, points[last]);
         pen_line(pen, STROKE_SOLID);
     }
+}
+
+// One that turns has a spoke, or it would seem to stand still.
+static void circle(Pen *pen, Vec3 centre, real radius) {
+    round_arc(pen, centre, radius, 0, 360);
+    centre.z = pen->view->spatial ? pen->own.box.max.z : 0;
+    if (pen->surface->movement && coefficient_varies(pen->surface->movement->turn))
+        line(pen, centre, vec3_madd(centre, vec3_axis(0), radius), STROKE_WIRE);
 }
 
 // Its far sides are shaded if it holds the ball, and else its near ones.
@@ -131,7 +137,7 @@ static void draw_kind(Sketch *sketch, const Surface *surface, const Pose *pose, 
         wall(sketch, points, surface->point_count, surface->closed || !surface->planar, true);
         break;
     case SURFACE_CIRCLE:
-        round_arc(&sketch->pen, points[0], surface->numbers[ROUND_RADIUS], 0, 360);
+        circle(&sketch->pen, points[0], surface->numbers[ROUND_RADIUS]);
         break;
     case SURFACE_ARC:
         round_arc(&sketch->pen, points[0], surface->numbers[ROUND_RADIUS],

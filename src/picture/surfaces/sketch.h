@@ -6,6 +6,8 @@
 #include "picture/surfaces/wireframe.h"
 #include "scene/period.h"
 
+enum { SIMPLE_MESH = 200 }; // triangles: few enough to draw every edge
+
 typedef struct {
     Pen pen;
     Vec3 ball;     // where it starts. Of a plane, a box or a sphere, only what faces it is shaded.

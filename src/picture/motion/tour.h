@@ -1,0 +1,51 @@
+// Where one surface goes in a run, as exactly as a view can show.
+#ifndef PICTURE_MOTION_TOUR_H
+#define PICTURE_MOTION_TOUR_H
+
+#include "picture/motion/hull.h"
+#include "picture/motion/keyframes.h"
+#include "picture/view.h"
+
+// Of a picture: only so many surfaces are followed.
+enum { TOURS_MAX = 5000 };
+
+// What the tours of a picture share.
+typedef struct {
+    const Geometry *geometry;
+    Aabb box;      // in which they must be true
+    real error;    // how far they may stray there
+    size_t movers; // how many there are
+} Stage;
+
+typedef struct {
+    const Surface *surface;
+    const Movement *movement; // also of a surface that has none
+    Hull hull;
+    real radius; // of a sphere round the pivot that holds the surface, or what the stage shows of it
+    real until;
+    Keyframes keyframes;
+    size_t samples; // for tour_sample
+} Tour;
+
+Stage stage_of(const Geometry *geometry, Aabb box, real error);
+
+// False when memory runs out. Free it either way.
+bool tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until);
+void tour_free(Tour *tour);
+
+// True poses, also of a motion that the keyframes leave out. The first is the start. False if there is none.
+bool tour_sample(const Tour *tour, size_t index, Pose *pose);
+
+// True of a surface whose shape in 3D is cut by the view, whichever way it moves.
+static inline bool tour_is_endless(const Surface *surface) {
+    return surface->kind == SURFACE_PLANE ||
+           (surface->planar && surface->movement && movement_tilts(surface->movement));
+}
+
+// Holds the surface at any turn, with this shift.
+Aabb tour_reach(const Tour *tour, Vec3 shift);
+
+// Of a plane in that pose: how far the point is in front of it, and its normal.
+real tour_height(const Tour *tour, const Pose *pose, Vec3 point, Vec3 *normal);
+
+#endif
