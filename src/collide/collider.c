@@ -5,7 +5,11 @@
 #include <stdlib.h>
 
 typedef struct {
-    Vec3 point;
+    const Collider *collider;
+    Sum time;
+    const Frame *frame; // NULL, or that of the surface that is being searched
+    Vec3 position;
+    Vec3 point; // the same, as that surface sees it
     real reach;
     FeatureVisitor visit;
     void *context;
@@ -16,46 +20,89 @@ real collider_start_margin(const Collider *collider, real size, Vec3 position) {
            TOUCH_TOLERANCES * ROUNDING * size;
 }
 
-real side_at_start(const Primitive *primitive, const Feature *feature, const Shot *shot) {
+real side_at_start(const Primitive *primitive, const Feature *feature, const Ball *ball, Vec3 gravity,
+                   Vec3 velocity) {
     if (primitive->kind == PRIMITIVE_PLANE || !feature->two_sided)
         return 1;
-    const Vec3 normal = feature_distance(feature, shot->ball.position).normal;
-    const real gravity = vec3_dot_or_zero(normal, shot->world.gravity),
-               velocity = vec3_dot_or_zero(normal, shot->ball.velocity);
-    if (gravity != 0)
-        return gravity < 0 ? 1 : -1;
-    if (velocity != 0)
-        return velocity > 0 ? 1 : -1;
+    const Vec3 normal = feature_distance(feature, ball->position).normal;
+    const real pull = vec3_dot_or_zero(normal, gravity),
+               speed = vec3_dot_or_zero(normal, vec3_madd_or_zero(ball->velocity, velocity, -1));
+    if (pull != 0)
+        return pull < 0 ? 1 : -1;
+    if (speed != 0)
+        return speed > 0 ? 1 : -1;
     return feature->shape == FEATURE_PLANE ? 1 : -1;
+}
+
+static void face_ball(Feature *plane, const Primitive *primitive, Vec3 position, real margin) {
+    primitive_feature(primitive, 0, plane);
+    plane->two_sided = false;
+    if (feature_distance(plane, position).value < -margin)
+        plane->axis = vec3_scale(plane->axis, -1);
 }
 
 bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, BallShape shape) {
     const Layer *solids = &geometry->solids;
-    *collider = (Collider){geometry, shape, malloc((solids->planes.count + 1) * sizeof(Feature)),
+    const Movers *movers = &solids->movers;
+    *collider = (Collider){geometry,
+                           shape,
+                           malloc((solids->planes.count + movers->unbounded.count + 1) * sizeof(Feature)),
                            shot->world.material,
-                           geometry->has_friction || material_has_friction(&shot->world.material)};
-    if (!collider->planes)
+                           geometry->has_friction || material_has_friction(&shot->world.material),
+                           shot->schedule.time,
+                           .frames = geometry_has_movers(geometry) ? calloc(1, sizeof(FrameCache)) : NULL};
+    if (!collider->planes || (geometry_has_movers(geometry) && !collider->frames))
         return false;
-    const real margin = collider_start_margin(collider, collider_size(collider), shot->ball.position);
-    for (size_t i = 0; i < solids->planes.count; i++) {
-        Feature *plane = &collider->planes[i];
-        primitive_feature(&solids->planes.items[i], 0, plane);
-        plane->two_sided = false;
-        if (feature_distance(plane, shot->ball.position).value < -margin)
-            plane->axis = vec3_scale(plane->axis, -1);
+    const Vec3 start = shot->ball.position;
+    const real margin = collider_start_margin(collider, collider_size(collider), start);
+    for (size_t i = 0; i < solids->planes.count; i++)
+        face_ball(&collider->planes[i], &solids->planes.items[i], start, margin);
+    for (size_t i = 0; i < movers->unbounded.count; i++) {
+        const Mover *mover = &movers->list.items[movers->unbounded.items[i]];
+        const Pose pose = surface_pose(mover->surface, 0);
+        if (mover_is_plane(mover))
+            face_ball(&collider->planes[solids->planes.count + i], &mover->plane,
+                      pose_point_back(&pose, start), margin + ROUNDING * vec3_largest(pose.shift));
     }
     return true;
 }
 
 void collider_close(Collider *collider) {
     free(collider->planes);
+    free(collider->frames);
 }
 
 void collider_feature(const Collider *collider, const Primitive *primitive, int index, Feature *feature) {
-    if (primitive->kind == PRIMITIVE_PLANE)
-        *feature = collider->planes[primitive - collider->geometry->solids.planes.items];
-    else
+    const Layer *solids = &collider->geometry->solids;
+    if (primitive->kind != PRIMITIVE_PLANE)
         primitive_feature(primitive, index, feature);
+    else if (primitive->mover)
+        *feature = collider->planes[solids->planes.count + movers_owner(&solids->movers, primitive)->slot];
+    else
+        *feature = collider->planes[primitive - solids->planes.items];
+}
+
+Vec3 collider_velocity(const Collider *collider, const Primitive *primitive, Sum time, Vec3 point) {
+    if (!primitive->mover)
+        return VEC3_ZERO;
+    const RigidMotion motion = frame_motion(collider_frame(collider, primitive, time), 0);
+    return rigid_velocity(&motion, point);
+}
+
+Vec3 collider_carry(const Collider *collider, const Primitive *primitive, Vec3 point, Sum from, Sum to) {
+    if (!primitive->mover)
+        return point;
+    point = pose_point_back(&collider_frame(collider, primitive, from)->pose, point);
+    return pose_point(&collider_frame(collider, primitive, to)->pose, point);
+}
+
+static void visit_feature(const PointQuery *query, const Primitive *primitive, const Feature *feature) {
+    Feature placed;
+    if (query->frame) {
+        placed = *feature;
+        feature_enter_frame(&placed, query->frame, query->position);
+    }
+    query->visit(query->context, primitive, query->frame ? &placed : feature);
 }
 
 static bool is_out_of_reach(const Primitive *polygon, const PointQuery *query) {
@@ -69,7 +116,8 @@ static bool is_out_of_reach(const Primitive *polygon, const PointQuery *query) {
 // whether they can be within reach.
 static void visit_features(void *context, const Primitive *primitive) {
     const PointQuery *query = context;
-    if (primitive_is_polygon(primitive) && is_out_of_reach(primitive, query))
+    if ((primitive_is_polygon(primitive) && is_out_of_reach(primitive, query)) ||
+        collider_is_gone(query->collider, primitive))
         return;
     Feature feature;
     primitive_feature(primitive, 0, &feature);
@@ -78,21 +126,42 @@ static void visit_features(void *context, const Primitive *primitive) {
         return;
     if (feature.two_sided && !feature_region_contains(&feature, query->point, query->reach))
         return;
-    query->visit(query->context, primitive, &feature);
+    visit_feature(query, primitive, &feature);
     if (feature.two_sided && feature_region_contains(&feature, query->point, -query->reach))
         return;
     for (int i = 1; i < primitive_feature_count(primitive); i++) {
         primitive_feature(primitive, i, &feature);
-        query->visit(query->context, primitive, &feature);
+        visit_feature(query, primitive, &feature);
     }
 }
 
-void collider_query_point(const Collider *collider, Vec3 point, real reach, FeatureVisitor visit,
+// One whose frame does not hold is left to the search along the next path, which fails on it.
+static void visit_mover(void *context, const Mover *mover) {
+    PointQuery query = *(const PointQuery *)context;
+    if (collider_is_gone(query.collider, &mover->plane))
+        return;
+    const Frame frame = *mover_frame(mover, query.time, query.collider->frames);
+    if (frame.status != FRAME_HOLDS)
+        return;
+    query.frame = &frame;
+    query.point = pose_point_back(&frame.pose, query.position);
+    query.reach += FILLED_TOLERANCES * ROUNDING * frame_terms(&frame, query.position);
+    if (mover_is_plane(mover))
+        visit_feature(&query, &mover->plane,
+                      &query.collider->planes[query.collider->geometry->solids.planes.count + mover->slot]);
+    else
+        bvh_query_point(&mover->bvh, query.point, query.reach, visit_features, &query);
+}
+
+void collider_query_point(const Collider *collider, Sum time, Vec3 point, real reach, FeatureVisitor visit,
                           void *context) {
     const Layer *solids = &collider->geometry->solids;
+    PointQuery query = {collider, time, NULL, point, point, reach, visit, context};
     for (size_t i = 0; i < solids->planes.count; i++)
-        visit(context, &solids->planes.items[i], &collider->planes[i]);
+        if (!collider_is_gone(collider, &solids->planes.items[i]))
+            visit(context, &solids->planes.items[i], &collider->planes[i]);
     for (int i = 0; i < LAYER_BVHS; i++)
-        bvh_query_point(&solids->bvhs[i], point, reach, visit_features,
-                        &(PointQuery){point, reach, visit, context});
+        bvh_query_point(&solids->bvhs[i], point, reach, visit_features, &query);
+    if (layer_has_movers(solids))
+        movers_query_point(&solids->movers, point, reach, visit_mover, &query);
 }

@@ -1,8 +1,9 @@
-// The geometry as one ball meets it. It does not change in a run.
+// The geometry as one ball meets it. Only the breakage and the cache change in a run.
 #ifndef COLLIDE_COLLIDER_H
 #define COLLIDE_COLLIDER_H
 
 #include "collide/geometry.h"
+#include "scene/breakage.h"
 #include "scene/shot.h"
 
 // The sphere that collides.
@@ -14,9 +15,13 @@ typedef struct {
 typedef struct {
     const Geometry *geometry;
     BallShape shape;
-    Feature *planes;   // the solid ones, each turned to face the ball, which never gets to its other side
-    Material material; // where a surface has none of its own
-    bool has_friction; // on some solid surface
+    Feature *planes;    // the solid ones, each turned to face the ball, which never gets to its other side;
+                        // fixed ones first
+    Material material;  // where a surface has none of its own
+    bool has_friction;  // on some solid surface
+    real time_limit;    // past which moving surfaces are not searched
+    Breakage breakage;  // which the driver sets
+    FrameCache *frames; // NULL without movers
 } Collider;
 
 // False when memory runs out. Close it whether or not this succeeds.
@@ -42,8 +47,32 @@ static inline Material collider_material(const Collider *collider, const Primiti
     return surface_material(geometry_surface(collider->geometry, primitive), &collider->material);
 }
 
+static inline bool collider_is_gone(const Collider *collider, const Primitive *primitive) {
+    return breakage_is_gone(&collider->breakage, primitive->surface);
+}
+
 // As primitive_feature, but a plane is turned to face the ball.
 void collider_feature(const Collider *collider, const Primitive *primitive, int index, Feature *feature);
+
+// Of a primitive that is not fixed. It is valid until the next call.
+static inline const Frame *collider_frame(const Collider *collider, const Primitive *primitive, Sum time) {
+    return mover_frame(geometry_mover(collider->geometry, primitive), time, collider->frames);
+}
+
+// Puts a feature where its frame starts, for a ball at this position.
+static inline void feature_enter_frame(Feature *feature, const Frame *frame, Vec3 position) {
+    feature_place(feature, &frame->pose);
+    feature->terms = frame_terms(frame, position);
+}
+
+// Of a point that moves with the primitive: its velocity, and where it gets to.
+Vec3 collider_velocity(const Collider *collider, const Primitive *primitive, Sum time, Vec3 point);
+Vec3 collider_carry(const Collider *collider, const Primitive *primitive, Vec3 point, Sum from, Sum to);
+
+// The s on a path that starts at this time, from which nothing matters.
+static inline real collider_horizon(const Collider *collider, const Trajectory *path, Sum time) {
+    return larger(collider->time_limit * (1 + 2 * SAME_TIME) - time.value, 0) / path->unit;
+}
 
 // How close to a surface the ball may start and be touching it.
 real collider_start_margin(const Collider *collider, real size, Vec3 position);
@@ -55,11 +84,13 @@ static inline real margin_for(const Primitive *primitive, real size, real margin
 }
 
 // The side, +1 or -1, on which a point that starts on a feature of this primitive is taken to be.
-real side_at_start(const Primitive *primitive, const Feature *feature, const Shot *shot);
+// `velocity` is the primitive's own there.
+real side_at_start(const Primitive *primitive, const Feature *feature, const Ball *ball, Vec3 gravity,
+                   Vec3 velocity);
 
-// Visits each solid feature that may be within reach of the point.
+// Visits each solid feature that may be within reach of the point, as it stands at that time.
 typedef void (*FeatureVisitor)(void *context, const Primitive *primitive, const Feature *feature);
-void collider_query_point(const Collider *collider, Vec3 point, real reach, FeatureVisitor visit,
+void collider_query_point(const Collider *collider, Sum time, Vec3 point, real reach, FeatureVisitor visit,
                           void *context);
 
 #endif

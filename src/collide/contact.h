@@ -15,8 +15,14 @@ typedef struct {
     Feature feature;
     real side; // +1 in front of the feature or outside it, -1 behind or inside
     Material material;
-    Vec3 velocity, acceleration; // of the other side, where the ball touches it: zero for a fixed surface
-    bool struck;                 // by the impact at this instant
+    RigidMotion
+        motion; // of the other side, given by the point that the ball touches: zero for a fixed surface
+    // These are set if the primitive is not fixed.
+    Sum time;
+    real rate;   // see Frame
+    real radius; // of the ball
+    bool turns;  // false if it is fixed
+    bool struck; // by the impact at this instant
     // The rest depends on where the ball is.
     Vec3 normal; // towards the ball
     real gap;
@@ -26,10 +32,20 @@ typedef struct {
     real hop_height;      // a lower hop cannot be told from touching
 } Contact;
 
-// For a ball at this position, in a scene of this size.
+// Where and when a ball is, in a scene of this size.
+typedef struct {
+    Vec3 position;
+    Sum time;
+    real size;
+} Place;
+
+// The feature stands as it does at that time.
 void contact_make(Contact *contact, const Collider *collider, const Primitive *primitive,
-                  const Feature *feature, real side, real size, Vec3 position);
-void contact_from_id(Contact *contact, const Collider *collider, ContactId id, real size, Vec3 position);
+                  const Feature *feature, real side, const Place *place);
+void contact_from_id(Contact *contact, const Collider *collider, ContactId id, const Place *place);
+
+// The same contact at another place and time. False if its surface cannot be followed there.
+bool contact_renew(Contact *contact, const Collider *collider, const Place *place);
 
 // Sets anew what depends on where the ball is.
 void contact_measure(Contact *contact, const Collider *collider, real size, Vec3 position);
@@ -38,16 +54,28 @@ static inline ContactId contact_id(const Contact *contact) {
     return (ContactId){contact->primitive, contact->feature.index, (int)contact->side};
 }
 
+static inline bool contact_is_fixed(const Contact *contact) {
+    return !contact->primitive->mover;
+}
+
+// The ball's velocity, relative to the other side.
+static inline Vec3 contact_relative_velocity(const Contact *contact, Vec3 velocity) {
+    return vec3_sub(velocity, contact->motion.velocity);
+}
+
 // How fast the gap opens.
 static inline real contact_separating_speed(const Contact *contact, Vec3 velocity) {
-    return vec3_dot(contact->normal, vec3_sub(velocity, contact->velocity));
+    return vec3_dot(contact->normal, contact_relative_velocity(contact, velocity));
 }
 
 // True if the two have one normal, to rounding.
 bool contacts_flush(const Contact *a, const Contact *b);
 
+// True if the first neither rises above the second along its normal, nor sinks below it.
+bool contacts_stay_level(const Contact *a, const Contact *b);
+
 // True if the ball would stay on both, and the first has the more friction; or else rolling resistance, or
-// spin friction, or the less tangential restitution.
+// spin friction, or the less tangential restitution. Of two that are alike, a moving one is on top.
 bool contact_overlays(const Contact *top, const Contact *below);
 
 #endif

@@ -24,3 +24,10 @@ bool feature_same_surface(const Feature *a, const Feature *b) {
     return a->shape == b->shape && a->radius == b->radius && vec3_equal(a->origin, b->origin) &&
            vec3_equal(a->axis, b->axis);
 }
+
+void feature_place(Feature *feature, const Pose *pose) {
+    feature->origin = pose_point(pose, feature->origin);
+    feature->axis = pose_direction(pose, feature->axis);
+    for (VoronoiPlane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count; plane++)
+        *plane = (VoronoiPlane){pose_point(pose, plane->origin), pose_direction(pose, plane->normal)};
+}

@@ -4,6 +4,7 @@
 #define COLLIDE_FEATURE_H
 
 #include "collide/tolerance.h"
+#include "math/pose.h"
 #include "math/vec3.h"
 
 typedef enum { FEATURE_PLANE, FEATURE_CYLINDER, FEATURE_SPHERE } FeatureShape;
@@ -32,6 +33,7 @@ typedef struct {
     Vec3 axis;   // the normal of a plane, the direction of a cylinder, zero for a sphere
     real radius; // of a cylinder or a sphere
     real length; // of a plane: how far apart the points are that gave its normal
+    real terms;  // of a moving one, what the rounding in its pose is relative to; else 0
     int voronoi_count;
     VoronoiPlane voronoi[VORONOI_PLANES_MAX];
 } Feature;
@@ -61,6 +63,7 @@ bool feature_region_contains(const Feature *feature, Vec3 point, real margin);
 // outside the scene, where the coordinates are larger.
 static inline real feature_tolerance(const Feature *feature, real size, Vec3 position) {
     const bool endless = feature->shape == FEATURE_PLANE && feature->voronoi_count == 0;
+    size = larger(size, feature->terms);
     return ROUNDING * (endless ? larger(size, vec3_dot_terms(feature->axis, position)) : size);
 }
 
@@ -76,5 +79,7 @@ static inline bool feature_is_filled(const Feature *feature, real radius, real t
 
 // True if the two are parts of one surface, given by the same numbers.
 bool feature_same_surface(const Feature *a, const Feature *b);
+
+void feature_place(Feature *feature, const Pose *pose);
 
 #endif

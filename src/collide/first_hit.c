@@ -10,36 +10,51 @@
 // The most thick lines that are made for one primitive.
 enum { CLIPS = 4 };
 
+// A segment ends after so many pieces of one moving surface, so that none takes long to search.
+enum { PIECES_MAX = 16 };
+
 typedef struct {
     const Collider *collider;
+    const HitQuery *query;
+    const RelativePath *piece; // NULL among the fixed surfaces
     real size, reach;
-    const Contact *active;
-    int active_count;
-    const Primitive *likely; // see first_hit
-    const Trajectory *path;
-    Vec3 bound;   // its quadratic bound
-    real horizon; // see ToiQuery
+    const Primitive *likely; // the query's, if it is among these surfaces
+    const Trajectory *path;  // as they see it
+    Vec3 bound;              // its quadratic bound
+    real horizon;            // see ToiQuery
     Hit hit;
     int features;
 } HitSearch;
 
-static bool is_active(const HitSearch *search, const Feature *feature) {
-    for (int i = 0; i < search->active_count; i++)
-        if (feature_same_surface(&search->active[i].feature, feature))
+static bool is_active(const HitSearch *search, const Primitive *primitive, const Feature *feature) {
+    for (int i = 0; i < search->query->active_count; i++) {
+        const Contact *active = &search->query->active[i];
+        Feature own; // where it was given
+        if (active->primitive->mover != primitive->mover)
+            continue;
+        if (primitive->mover)
+            collider_feature(search->collider, active->primitive, active->feature.index, &own);
+        if (feature_same_surface(primitive->mover ? &own : &active->feature, feature))
             return true;
+    }
     return false;
 }
 
 // A rougher patch that lies flush on an active contact is never run into, yet the segment must end where it
 // begins.
 static void restart_on_rougher_patch(HitSearch *search, const Primitive *primitive, const Feature *feature) {
-    const Vec3 start = search->path->c[0];
+    const HitQuery *query = search->query;
+    const Place start = {query->path->c[0], query->time, query->size};
+    const real side = feature_side_of(feature, search->path->c[0]);
     Contact patch;
-    contact_make(&patch, search->collider, primitive, feature, feature_side_of(feature, start), search->size,
-                 start);
+    if (search->piece)
+        contact_from_id(&patch, search->collider, (ContactId){primitive, feature->index, (int)side}, &start);
+    else
+        contact_make(&patch, search->collider, primitive, feature, side, &start);
     bool overlays = false;
-    for (int i = 0; i < search->active_count && fabs(patch.gap) <= TOUCH_TOLERANCES * patch.tolerance; i++)
-        overlays |= contact_overlays(&patch, &search->active[i]);
+    for (int i = 0; i < search->query->active_count && fabs(patch.gap) <= TOUCH_TOLERANCES * patch.tolerance;
+         i++)
+        overlays |= contact_overlays(&patch, &query->active[i]);
     real entry = 0;
     for (int i = 0; overlays && i < feature->voronoi_count; i++) {
         const VoronoiPlane *plane = &feature->voronoi[i];
@@ -55,16 +70,16 @@ static void restart_on_rougher_patch(HitSearch *search, const Primitive *primiti
 // In a shallow crease, a point slides off the end of its face before it is measurably inside the next. So an
 // approach to a face is followed on past the end of the slide, and the hit comes where both are touched.
 static real horizon_for(const HitSearch *search, const Feature *feature) {
-    const bool slides_as_point = search->active_count > 0 && search->collider->shape.hop_margin > 0;
+    const bool slides_as_point = search->query->active_count > 0 && search->collider->shape.hop_margin > 0;
     return slides_as_point && feature->shape == FEATURE_PLANE ? 2 * search->horizon : search->horizon;
 }
 
 static void try_feature(HitSearch *search, const Primitive *primitive, const Feature *feature) {
     const Collider *collider = search->collider;
-    if (collider->has_friction && search->active_count > 0 && feature->voronoi_count > 0 &&
+    if (collider->has_friction && search->query->active_count > 0 && feature->voronoi_count > 0 &&
         feature->two_sided)
         restart_on_rougher_patch(search, primitive, feature);
-    if (is_active(search, feature))
+    if (is_active(search, primitive, feature))
         return;
     const ToiQuery query = {.path = search->path,
                             .radius = collider->shape.radius,
@@ -131,7 +146,7 @@ static bool may_reach(const HitSearch *search, const Feature *feature, const Thi
 static void try_features(HitSearch *search, const Primitive *primitive, Interval interval) {
     ThickLine line;
     Feature feature;
-    if (interval_is_empty(interval))
+    if (interval_is_empty(interval) || collider_is_gone(search->collider, primitive))
         return;
     interval = near_primitive(search, primitive, &line, interval);
     if (interval_is_empty(interval))
@@ -149,11 +164,13 @@ static void try_features(HitSearch *search, const Primitive *primitive, Interval
 }
 
 // A whole circle or sphere has nothing more to hit while the ball slides on it.
-static bool is_all_active(const HitSearch *search, const Primitive *primitive) {
-    for (int i = 0; i < search->active_count; i++)
-        if (search->active[i].primitive == primitive && search->active[i].feature.rank == RANK_FACE &&
-            search->active[i].feature.shape != FEATURE_PLANE && search->active[i].feature.voronoi_count == 0)
+static bool is_all_active(const HitQuery *query, const Primitive *primitive) {
+    for (int i = 0; i < query->active_count; i++) {
+        const Feature *feature = &query->active[i].feature;
+        if (query->active[i].primitive == primitive && feature->rank == RANK_FACE &&
+            feature->shape != FEATURE_PLANE && feature->voronoi_count == 0)
             return true;
+    }
     return false;
 }
 
@@ -162,7 +179,7 @@ static real try_primitive(void *context, const Primitive *primitive, Interval in
     HitSearch *search = context;
     search->features++;
     interval.end = smaller(interval.end, search->hit.s);
-    if (primitive != search->likely && !is_all_active(search, primitive))
+    if (primitive != search->likely && !is_all_active(search->query, primitive))
         try_features(search, primitive, clip_to_primitive(search, primitive, line, interval));
     return search->hit.s;
 }
@@ -219,26 +236,84 @@ static void search_bvh(HitSearch *search, const Bvh *bvh) {
     }
 }
 
-Hit first_hit(const Collider *collider, real size, const Trajectory *path, const Contact *active,
-              int active_count, const Primitive *likely) {
+// Among the fixed surfaces, or on a piece of the path as a moving one sees it.
+static HitSearch search_of(const Collider *collider, const HitQuery *query, const RelativePath *piece,
+                           real until) {
+    const Primitive *likely = query->likely;
+    const Trajectory *path = piece ? &piece->path : query->path;
+    const real size = piece ? larger(query->size, piece->terms) : query->size;
+    const bool is_among =
+        likely && likely->kind != PRIMITIVE_PLANE && likely->mover == (piece ? piece->mover->plane.mover : 0);
+    return (HitSearch){collider,
+                       query,
+                       piece,
+                       size,
+                       collider->shape.radius + HOP_TOLERANCES * ROUNDING * size,
+                       is_among ? likely : NULL,
+                       path,
+                       .horizon = path->end,
+                       .hit = {HIT_NOTHING, .s = smaller(until, path->end)}};
+}
+
+static real search_piece(void *context, const RelativePath *piece) {
+    HitSearch *whole = context;
+    const Mover *mover = piece->mover;
+    if (piece->path.degree == 0)
+        return whole->hit.s;
+    HitSearch search =
+        search_of(whole->collider, whole->query, piece, (whole->hit.s - piece->begin) / piece->pace);
+    if (mover_is_plane(mover)) {
+        Feature plane;
+        collider_feature(search.collider, &mover->plane, 0, &plane);
+        try_feature(&search, &mover->plane, &plane);
+    } else {
+        search_bvh(&search, &mover->bvh);
+    }
+    whole->features += search.features + 1;
+    if (search.hit.kind != HIT_NOTHING) {
+        search.hit.s = smaller(relative_path_true_s(piece, search.hit.s), whole->hit.s);
+        whole->hit = search.hit;
+    }
+    return whole->hit.s;
+}
+
+// Moving sensors are not searched here, but the segment must end where they can be followed no further.
+static void search_movers(HitSearch *search) {
+    const Collider *collider = search->collider;
+    const HitQuery *query = search->query;
+    RelativeQuery walk = {query->path,
+                          query->time,
+                          smaller(search->hit.s, collider_horizon(collider, query->path, query->time)),
+                          search->reach,
+                          PIECES_MAX,
+                          collider->frames,
+                          &collider->breakage,
+                          search_piece,
+                          search};
+    RelativeEnd end = relative_paths_visit(&collider->geometry->solids.movers, &walk);
+    if (layer_has_movers(&collider->geometry->sensors)) {
+        walk.until = smaller(walk.until, smaller(search->hit.s, end.s));
+        walk.visit = NULL;
+        const RelativeEnd other = relative_paths_visit(&collider->geometry->sensors.movers, &walk);
+        end = other.s < end.s ? other : end;
+    }
+    if (end.s < search->hit.s || (end.s == search->hit.s && end.fault.mover))
+        search->hit = (Hit){HIT_NOTHING, end.s, .fault = end.fault};
+    search->hit.fastest = end.fastest;
+    search->hit.shortest = end.shortest;
+}
+
+Hit first_hit(const Collider *collider, const HitQuery *query) {
     const Layer *solids = &collider->geometry->solids;
-    const real reach = collider->shape.radius + HOP_TOLERANCES * ROUNDING * size;
-    HitSearch search = {collider,
-                        size,
-                        reach,
-                        active,
-                        active_count,
-                        likely && likely->kind != PRIMITIVE_PLANE ? likely : NULL,
-                        path,
-                        .horizon = path->end,
-                        .hit = {HIT_NOTHING, .s = path->end}};
-    if (path->degree == 0)
-        return search.hit;
-    for (size_t i = 0; i < solids->planes.count; i++)
-        try_feature(&search, &solids->planes.items[i], &collider->planes[i]);
-    for (int i = 0; i < LAYER_BVHS; i++)
+    HitSearch search = search_of(collider, query, NULL, INFINITY);
+    for (size_t i = 0; query->path->degree > 0 && i < solids->planes.count; i++)
+        if (!collider_is_gone(collider, &solids->planes.items[i]))
+            try_feature(&search, &solids->planes.items[i], &collider->planes[i]);
+    for (int i = 0; query->path->degree > 0 && i < LAYER_BVHS; i++)
         if (solids->bvhs[i].cells)
             search_bvh(&search, &solids->bvhs[i]);
+    if (collider->frames)
+        search_movers(&search);
     search.hit.features = search.features;
     return search.hit;
 }

@@ -3,6 +3,7 @@
 #define COLLIDE_FIRST_HIT_H
 
 #include "collide/contact.h"
+#include "collide/moving/relative_path.h"
 
 typedef enum {
     HIT_NOTHING,
@@ -13,18 +14,28 @@ typedef enum {
 
 typedef struct {
     HitKind kind;
-    real s;            // the trajectory's end if nothing is hit
-    ContactId contact; // set if there is a surface
-    int features;      // and primitives, that were searched
+    real s;               // with no hit, the trajectory's end, or as far as moving surfaces were followed
+    ContactId contact;    // set if there is a surface
+    int features;         // and primitives, that were searched
+    MoverFault fault;     // that ends the search at s
+    const Mover *fastest; // see RelativeEnd
+    real shortest;
 } Hit;
 
 static inline bool hit_has_surface(HitKind kind) {
     return kind == HIT_SURFACE || kind == HIT_PENETRATING;
 }
 
-// The active contacts are passed over, since the trajectory follows them. `size` is that of the scene.
-// `likely` is tried first, if it is not NULL: a hop mostly ends where it began, and that shortens the search.
-Hit first_hit(const Collider *collider, real size, const Trajectory *path, const Contact *active,
-              int active_count, const Primitive *likely);
+typedef struct {
+    const Trajectory *path;
+    Sum time;              // at its start
+    real size;             // of the scene
+    const Contact *active; // these are passed over, since the trajectory follows them
+    int active_count;
+    const Primitive
+        *likely; // NULL, or is tried first: a hop mostly ends where it began, and that shortens the search
+} HitQuery;
+
+Hit first_hit(const Collider *collider, const HitQuery *query);
 
 #endif

@@ -16,13 +16,14 @@ typedef struct {
 // dropped, since its own normal would make a bump of a seam. A stop is kept, as it must still end the run.
 static bool is_internal(const Gathering *gathering, const Contact *border, const Contact *face) {
     const Collider *collider = gathering->collider;
-    if (face->feature.rank <= border->feature.rank || vec3_dot(face->normal, border->normal) <= 0)
+    if (face->feature.rank <= border->feature.rank || vec3_dot(face->normal, border->normal) <= 0 ||
+        !contacts_stay_level(border, face))
         return false;
     if (geometry_is_stop(collider->geometry, border->primitive) &&
         !geometry_is_stop(collider->geometry, face->primitive))
         return false;
     const Vec3 point =
-        vec3_madd(gathering->query->position, border->normal, -(collider->shape.radius + border->gap));
+        vec3_madd(gathering->query->place.position, border->normal, -(collider->shape.radius + border->gap));
     const real tolerance = larger(face->tolerance, border->tolerance);
     return face->side * feature_distance(&face->feature, point).value <= tolerance &&
            feature_region_contains(&face->feature, point, tolerance);
@@ -64,6 +65,7 @@ static void add(Gathering *gathering, const Contact *contact) {
     // Most internal edges lie on their own face, which has just been added.
     if (manifold->count > 0 && is_internal(gathering, contact, &manifold->contacts[manifold->count - 1]))
         return;
+    manifold->moves |= !contact_is_fixed(contact);
     if (array_reserve(&manifold->contacts, &manifold->capacity, (size_t)manifold->count + 1, sizeof *contact))
         manifold->contacts[manifold->count++] = *contact;
     else
@@ -75,14 +77,13 @@ static void add(Gathering *gathering, const Contact *contact) {
 static void add_filled_shell(Gathering *gathering, const Primitive *shell) {
     for (int i = 1; i <= primitive_tangent_count(shell); i++) {
         Contact contact;
-        contact_from_id(&contact, gathering->collider, (ContactId){shell, i, 1}, gathering->query->size,
-                        gathering->query->position);
+        contact_from_id(&contact, gathering->collider, (ContactId){shell, i, 1}, &gathering->query->place);
         add(gathering, &contact);
     }
 }
 
 static void make_head_on(Contact *contact, Vec3 heading) {
-    const Vec3 across = vec3_across(heading, contact->feature.axis);
+    const Vec3 across = vec3_across(contact_relative_velocity(contact, heading), contact->feature.axis);
     if (vec3_dot(across, contact->normal) >= 0)
         return;
     const Vec3 head_on = vec3_scale(vec3_unit(across), -1);
@@ -94,30 +95,32 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
     Gathering *gathering = context;
     const ManifoldQuery *query = gathering->query;
     const real radius = gathering->collider->shape.radius;
-    const real distance = feature_distance(feature, query->position).value,
-               tolerance = feature_tolerance(feature, query->size, query->position),
+    const real distance = feature_distance(feature, query->place.position).value,
+               tolerance = feature_tolerance(feature, query->place.size, query->place.position),
                side = feature_side(feature, distance);
     const bool filled = side < 0 && feature_is_filled(feature, radius, tolerance);
     const real touch = (filled ? FILLED_TOLERANCES : TOUCH_TOLERANCES) * tolerance;
-    if (side * distance - radius > larger(margin_for(primitive, query->size, query->margin), touch) ||
-        !feature_region_contains(feature, query->position, tolerance))
+    if (side * distance - radius > larger(margin_for(primitive, query->place.size, query->margin), touch) ||
+        !feature_region_contains(feature, query->place.position, tolerance))
         return;
     if (filled) {
         add_filled_shell(gathering, primitive);
         return;
     }
     Contact contact;
-    contact_make(&contact, gathering->collider, primitive, feature, side, query->size, query->position);
-    if (feature_is_sharp(feature))
-        make_head_on(&contact, query->heading);
+    contact_make(&contact, gathering->collider, primitive, feature, side, &query->place);
+    if (query->heading && feature_is_sharp(feature))
+        make_head_on(&contact, *query->heading);
     add(gathering, &contact);
 }
 
 bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query) {
     Gathering gathering = {manifold, collider, query, false};
-    const real reach = collider->shape.radius + query->margin + FILLED_TOLERANCES * ROUNDING * query->size;
+    const real reach =
+        collider->shape.radius + query->margin + FILLED_TOLERANCES * ROUNDING * query->place.size;
     manifold->count = 0;
-    collider_query_point(collider, query->position, reach, consider, &gathering);
+    manifold->moves = false;
+    collider_query_point(collider, query->place.time, query->place.position, reach, consider, &gathering);
     if (manifold->count > 1) {
         drop_internal(&gathering);
         qsort(manifold->contacts, (size_t)manifold->count, sizeof *manifold->contacts, by_normal);
@@ -127,6 +130,14 @@ bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQ
 
 void manifold_free(Manifold *manifold) {
     free(manifold->contacts);
+}
+
+void manifold_drop_broken(Manifold *manifold, const Collider *collider) {
+    int kept = 0;
+    for (int i = 0; i < manifold->count; i++)
+        if (!collider_is_gone(collider, manifold->contacts[i].primitive))
+            manifold->contacts[kept++] = manifold->contacts[i];
+    manifold->count = kept;
 }
 
 const Contact *manifold_roughest(const Manifold *manifold, int index) {

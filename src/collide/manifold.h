@@ -10,21 +10,24 @@
 typedef struct {
     Contact *contacts;
     int count;
+    bool moves; // some contact is not fixed
     size_t capacity;
 } Manifold;
 
 typedef struct {
-    Vec3 position;
-    real size;   // of the scene
+    Place place;
     real margin; // how far off the position may be, if that is more than the length tolerance
-    // Zero, or the velocity of a sphere so small that rounding turns its normal on an edge. If it heads for
+    // NULL, or the velocity of a sphere so small that rounding turns its normal on an edge. If it heads for
     // the edge to within that rounding, the normal is made head-on.
-    Vec3 heading;
+    const Vec3 *heading;
 } ManifoldQuery;
 
 // False when memory runs out.
 bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query);
 void manifold_free(Manifold *manifold);
+
+// Leaves out the contacts of surfaces that have just broken.
+void manifold_drop_broken(Manifold *manifold, const Collider *collider);
 
 // Of the contacts that coincide with this one, the one whose material counts.
 const Contact *manifold_roughest(const Manifold *manifold, int index);

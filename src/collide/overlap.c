@@ -39,7 +39,7 @@ static int by_surface(const void *a, const void *b) {
 bool overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius) {
     OverlapSearch search = {overlaps, collider, centre, radius, false};
     overlaps->count = 0;
-    collider_query_point(collider, centre, collider->shape.radius, consider, &search);
+    collider_query_point(collider, (Sum){0, 0}, centre, collider->shape.radius, consider, &search);
     if (overlaps->count > 1)
         qsort(overlaps->items, overlaps->count, sizeof *overlaps->items, by_surface);
     return !search.out_of_memory;

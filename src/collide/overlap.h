@@ -14,7 +14,8 @@ typedef struct {
 
 typedef ARRAY(Overlap) Overlaps;
 
-// In the order of the scene. The radius is no more than the collider's. False when memory runs out.
+// With the surfaces where they start, in the order of the scene. The radius is no more than the collider's.
+// False when memory runs out.
 bool overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius);
 
 // NULL if that surface is not among them.

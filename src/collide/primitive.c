@@ -54,7 +54,7 @@ static void begin_feature(Feature *feature, FeatureShape shape, FeatureRank rank
     feature->two_sided = rank == RANK_FACE;
     feature->origin = origin;
     feature->axis = axis;
-    feature->radius = 0;
+    feature->radius = feature->terms = 0;
     feature->length = INFINITY;
     feature->voronoi_count = 0;
 }

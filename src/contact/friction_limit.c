@@ -21,15 +21,16 @@ static real spare_rate(const Model *model, ActiveSet active, Twist twist, real r
     active.friction.relief = relief;
     if (!forces_at(model, &active, twist, &now))
         return 0;
+    const Vec3 surface = contact_surface_acceleration(contact, twist.linear);
     contact->normal = vec3_unit(vec3_madd(contact->normal, contact_normal_rate(contact, twist.linear), time));
-    contact->velocity = vec3_madd(contact->velocity, contact->acceleration, time);
+    contact->motion.velocity = vec3_madd(contact->motion.velocity, surface, time);
     if (!forces_at(model, &active, twist_madd(twist, now.acceleration, time), &soon))
         return 0;
     return (spare_friction(&active, &soon) - spare_friction(&active, &now)) / time;
 }
 
 bool friction_limit_relieve(ActiveSet *active, const Model *model, Twist twist) {
-    const real speed = vec3_distance(twist.linear, active->contacts[0].velocity);
+    const real speed = vec3_length(contact_travel(active->contacts, twist.linear));
     Forces forces;
     if (speed == 0 || !forces_at(model, active, twist, &forces))
         return false;

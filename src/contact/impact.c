@@ -93,9 +93,10 @@ static FrictionBalance balance(const ImpactRound *round, Twist twist, real share
     FrictionContact *friction = solver->friction.items;
     for (int i = 0; i < round->bound_count; i++) {
         const Contact *contact = roughest_at_bound(solver, i);
-        friction[i] = (FrictionContact){
-            contact->normal, contact->material.friction,
-            .bias = vec3_sub(stored_slip(round, contact), vec3_across(contact->velocity, contact->normal))};
+        friction[i] =
+            (FrictionContact){contact->normal, contact->material.friction,
+                              .bias = vec3_sub(stored_slip(round, contact),
+                                               vec3_across(contact->motion.velocity, contact->normal))};
     }
     for (int j = 0; j < round->compression.count; j++)
         friction[round->compression.index[j]].preload =
@@ -157,11 +158,29 @@ static real find_restitutions(ImpactRound *round, Impact *impact) {
     return greatest;
 }
 
+static Twist carried_twist(const Contact *contact) {
+    return (Twist){contact_carried_motion(contact).velocity, contact->motion.spin};
+}
+
+// True if all the surfaces move as one rigid thing that has this twist at the ball's centre.
+static bool move_as_one(const ImpactRound *round, Twist frame) {
+    const ContactSolver *solver = round->solver;
+    const Inertia inertia = solver->model->inertia;
+    for (int i = 0; solver->manifold.moves && i < round->bound_count; i++) {
+        const Twist other = carried_twist(&solver->manifold.contacts[solver->sources.items[i]]);
+        if (twist_size(twist_madd(other, frame, -1), inertia) > SLIP_ERROR * solver->scale.speed)
+            return false;
+    }
+    return true;
+}
+
 // On several surfaces the law needs corrections: see impact_correction.h.
-static Twist corrected(const ImpactRound *round, Vec3 frame, Twist before, Twist after) {
+static Twist corrected(const ImpactRound *round, Twist frame, Twist before, Twist after) {
     const Inertia inertia = round->solver->model->inertia;
-    before = twist_relative(before, frame);
-    after = twist_relative(after, frame);
+    if (!move_as_one(round, frame))
+        return after;
+    before = twist_madd(before, frame, -1);
+    after = twist_madd(after, frame, -1);
     for (int j = 0; j < round->compression.count; j++)
         for (int i = 0; i < j; i++)
             after = without_false_asymmetry(after, pushed_bound(round, i), pushed_bound(round, j),
@@ -170,7 +189,7 @@ static Twist corrected(const ImpactRound *round, Vec3 frame, Twist before, Twist
         after = along_axis_of_cone(before, after, &round->solver->manifold, inertia);
     if (round->coupled)
         after = without_energy_gain(before, after, inertia);
-    return twist_relative(after, vec3_scale(frame, -1));
+    return twist_madd(after, frame, 1);
 }
 
 // The same law in closed form, where all the bounds are one surface.
@@ -178,10 +197,10 @@ static Twist with_friction_on_one(const ImpactRound *round, Twist twist) {
     const Contact *contact = roughest_at_bound(round->solver, round->compression.index[0]);
     const real most =
         contact->material.friction * (1 + round->restitution[0]) * round->compression.multiplier[0];
-    return twist_relative(impact_friction_on_one(twist_relative(twist, contact->velocity), contact->normal,
-                                                 most, tangential_of(round, contact),
+    return twist_relative(impact_friction_on_one(twist_relative(twist, contact->motion.velocity),
+                                                 contact->normal, most, tangential_of(round, contact),
                                                  round->solver->model->inertia),
-                          vec3_scale(contact->velocity, -1));
+                          vec3_scale(contact->motion.velocity, -1));
 }
 
 static bool is_one_surface(const ImpactRound *round) {
@@ -195,10 +214,10 @@ static bool is_one_surface(const ImpactRound *round) {
 static void play_round(ImpactRound *round, Impact *impact) {
     const bool has_friction = any_has_friction(round->solver, round->bound_count);
     const Twist before = round->before;
-    const Vec3 frame = pushed_contact(round, 0)->velocity;
+    const Twist frame = carried_twist(pushed_contact(round, 0));
     round->coupled = has_friction && !is_one_surface(round);
-    round->stops_dead = vec3_distance(round->compression.point, frame) <=
-                        ANGLE_TOLERANCE_MAX * vec3_distance(before.linear, frame);
+    round->stops_dead = vec3_distance(round->compression.point, frame.linear) <=
+                        ANGLE_TOLERANCE_MAX * vec3_distance(before.linear, frame.linear);
     Twist twist = compress(round, before);
     const real restitution = round->law == IMPACT_WHOLE ? find_restitutions(round, impact) : 0;
     if (restitution > 0)
@@ -233,8 +252,10 @@ static int most_head_on(const Manifold *manifold, Vec3 velocity) {
 
 Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law) {
     Impact impact = {twist, .most_head_on = most_head_on(&solver->manifold, twist.linear)};
-    const real speed = vec3_length(twist.linear);
+    real speed = vec3_length(twist.linear);
     for (int i = 0; i <= ROUNDS_MAX; i++) {
+        if (solver->manifold.moves)
+            speed = larger(speed, vec3_length(impact.twist.linear));
         law = i == ROUNDS_MAX ? IMPACT_DEAD : law;
         const int count = collect_bounds(solver, impact.twist.linear, speed, law != IMPACT_WHOLE);
         if (count == 0)

@@ -1,4 +1,5 @@
-// What an impact on several surfaces needs besides its law. The twists are relative to the surfaces.
+// What an impact on several surfaces needs besides its law. The twists are relative to the surfaces, which
+// move as one.
 #ifndef CONTACT_IMPACT_CORRECTION_H
 #define CONTACT_IMPACT_CORRECTION_H
 

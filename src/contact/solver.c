@@ -8,6 +8,11 @@ bool contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale
     solver->scale = scale;
     if (!manifold_find(&solver->manifold, &model->collider, query))
         return false;
+    for (int i = 0; solver->manifold.moves && i < solver->manifold.count; i++) {
+        const RigidMotion *motion = &solver->manifold.contacts[i].motion;
+        solver->scale.speed =
+            larger(solver->scale.speed, twist_size((Twist){motion->velocity, motion->spin}, model->inertia));
+    }
     const size_t room = (size_t)solver->manifold.count + ACTIVE_MAX;
     return solver->manifold.count == 0 ||
            (ARRAY_RESERVE(solver->bounds, room) && ARRAY_RESERVE(solver->sources, room) &&

@@ -25,7 +25,7 @@ static unsigned classify(ActiveSet *active, const ContactSolver *solver, Twist t
         const Contact *contact = &active->contacts[i];
         if (contact->material.spin_friction == 0)
             continue;
-        const real speed = twist_rim_speed(twist, contact->normal, inertia);
+        const real speed = contact_rim_speed(contact, twist, inertia);
         const real noise = contact_speed_noise(contact, inertia, solver->scale.speed, twist);
         const bool is_still =
             fabs(speed) <=

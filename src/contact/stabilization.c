@@ -6,6 +6,9 @@
 // An error of one margin off each face of a square corner adds up to less than this many.
 #define MARGIN_SUM_MAX 2
 
+// Relative to the scale of speeds. A greater change is no rounding, but a corner in the motion of a surface.
+#define VELOCITY_CORRECTION_MAX (16 * ANGLE_TOLERANCE_MAX)
+
 // In a thin wedge the exact correction of a tiny error is a long way off, and is better left out.
 static bool is_small(Vec3 correction, const Contact *contact, real margin) {
     return vec3_length(correction) <= CORRECTION_TOLERANCES * contact->tolerance + MARGIN_SUM_MAX * margin;
@@ -67,16 +70,20 @@ static Vec3 within_region(const Feature *feature, Vec3 point) {
     return point;
 }
 
-void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, real size, Vec3 *position,
-                             Vec3 *velocity) {
+void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, Scale scale, Sum time,
+                             Vec3 *position, Vec3 *velocity) {
     if (active->count == 0)
         return;
     ActiveSet there = *active;
     Contact *const end = there.contacts + there.count;
     for (Contact *contact = there.contacts; contact < end; contact++)
-        contact_measure(contact, collider, size, *position);
+        if (!contact_renew(contact, collider, &(Place){*position, time, scale.size}))
+            return;
     *position = vec3_madd_or_zero(*position, correction_onto(there.contacts, there.count, 0), 1);
     for (Contact *contact = there.contacts; contact < end; contact++)
-        contact_measure(contact, collider, size, within_region(&contact->feature, *position));
-    *velocity = active_set_velocity_along(&there, *velocity);
+        contact_measure(contact, collider, scale.size, within_region(&contact->feature, *position));
+    const Vec3 along = active_set_velocity_along(&there, *velocity);
+    if (active_set_is_fixed(active) ||
+        vec3_distance(along, *velocity) <= VELOCITY_CORRECTION_MAX * larger(scale.speed, vec3_length(along)))
+        *velocity = along;
 }

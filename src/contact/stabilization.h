@@ -13,7 +13,7 @@ Vec3 stabilize_position(ContactSolver *solver, const Contact *exact, int count, 
 int stabilization_contacts(const Manifold *manifold, const ActiveSet *active, Contact exact[ACTIVE_MAX]);
 
 // At the end of a segment: puts the ball back on its active contacts, and its velocity along them.
-void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, real size, Vec3 *position,
-                             Vec3 *velocity);
+void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, Scale scale, Sum time,
+                             Vec3 *position, Vec3 *velocity);
 
 #endif

@@ -21,8 +21,9 @@ FrictionContact stick_slip_contact(const ContactSolver *solver, const Contact *c
         return (FrictionContact){normal, contact->material.friction,
                                  .bias = vec3_unit(contact_slip(contact, twist, inertia)), .slipping = true};
     const Vec3 turning = vec3_scale(vec3_across(contact_slip_rate(contact, twist), normal), inertia.arm);
-    return (FrictionContact){normal, contact->material.friction,
-                             .bias = vec3_sub(turning, vec3_across(contact->acceleration, normal))};
+    return (FrictionContact){
+        normal, contact->material.friction,
+        .bias = vec3_sub(turning, vec3_across(contact_surface_acceleration(contact, twist.linear), normal))};
 }
 
 // Sticks wherever there is next to no slip. Making that exact may bring another contact to the same.
@@ -72,6 +73,21 @@ static Vec3 breakaway(ActiveSet *active, const ContactSolver *solver, Twist *twi
                                                                                                  : travel;
 }
 
+// Where the surfaces move apart from one another, the travel is over the one that resists it most.
+static uint8_t most_resistant(const ActiveSet *active) {
+    uint8_t most = 0;
+    real greatest = 0;
+    for (uint8_t i = 0; i < active->count; i++) {
+        const real force =
+            active_set_rolling_resistance(active, vec3_times(vec3_axis(i), active->friction.normal_forces));
+        if (force > greatest &&
+            active->contacts[i].primitive->mover != active->contacts[most].primitive->mover)
+            most = i;
+        greatest = larger(greatest, force);
+    }
+    return most;
+}
+
 static void set_rolling_resistance(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
     FrictionState *state = &active->friction;
     const Inertia inertia = solver->model->inertia;
@@ -79,6 +95,7 @@ static void set_rolling_resistance(ActiveSet *active, const ContactSolver *solve
     state->stationary = false;
     if (inertia.arm == 0 || active_set_rolling_resistance(active, (Vec3){1, 1, 1}) == 0)
         return;
+    state->rolls_on = most_resistant(active);
     Vec3 travel = resistance_motion(active, ROLLING_RESISTANCE, *twist, inertia);
     if (vec3_length(travel) <=
         contact_speed_noise(&active->contacts[0], inertia, solver->scale.speed, *twist))

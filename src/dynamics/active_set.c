@@ -6,15 +6,17 @@ void active_set_pack(const ActiveSet *set, PackedActiveSet *packed) {
     for (int i = 0; i < set->count; i++) {
         packed->ids[i] = contact_id(&set->contacts[i]);
         packed->normals[i] = set->contacts[i].normal;
+        packed->coefficients[i] = set->contacts[i].material.friction;
     }
 }
 
-void active_set_unpack(ActiveSet *set, const PackedActiveSet *packed, const Collider *collider, real size,
-                       Vec3 position) {
+void active_set_unpack(ActiveSet *set, const PackedActiveSet *packed, const Collider *collider,
+                       const Place *place) {
     set->count = packed->count;
     set->friction = packed->friction;
     for (int i = 0; i < packed->count; i++) {
-        contact_from_id(&set->contacts[i], collider, packed->ids[i], size, position);
+        contact_from_id(&set->contacts[i], collider, packed->ids[i], place);
+        set->contacts[i].material.friction = packed->coefficients[i];
         set->contacts[i].normal = packed->normals[i];
     }
 }
@@ -61,19 +63,16 @@ Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity) {
     return half_spaces_project_on_boundaries(velocity, bounds, set->count, &along) ? along.point : velocity;
 }
 
-static Vec3 resisted_part(const ActiveSet *set, int resistance, Twist relative, Inertia inertia) {
-    return resistance == ROLLING_RESISTANCE
-               ? relative.linear
-               : twist_tangential(relative, set->contacts[resistance].normal, inertia);
-}
-
 Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inertia inertia) {
-    return resisted_part(set, resistance,
-                         twist_relative(twist, resistance_contact(set, resistance)->velocity), inertia);
+    const Contact *contact = resistance_contact(set, resistance);
+    return resistance == ROLLING_RESISTANCE ? contact_travel(contact, twist.linear)
+                                            : contact_slip(contact, twist, inertia);
 }
 
 Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist acceleration, Inertia inertia) {
-    return resisted_part(set, resistance,
-                         twist_relative(acceleration, resistance_contact(set, resistance)->acceleration),
-                         inertia);
+    const Contact *contact = resistance_contact(set, resistance);
+    return resistance == ROLLING_RESISTANCE
+               ? vec3_sub(acceleration.linear, contact_carried_motion(contact).acceleration)
+               : twist_tangential(twist_relative(acceleration, contact->motion.acceleration), contact->normal,
+                                  inertia);
 }

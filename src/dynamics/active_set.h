@@ -31,6 +31,7 @@ typedef struct {
     bool present; // some active contact has friction, against slip or spin; else the rest is zero
     bool sticks[ACTIVE_MAX];
     bool stationary;          // rolling resistance keeps the centre still
+    uint8_t rolls_on;         // the contact that this, and the travel, are relative to
     uint8_t spin[ACTIVE_MAX]; // each a SpinState
     Resistance resistances[RESISTANCES];
     Vec3 normal_forces; // on several surfaces, where they are constant for a step
@@ -44,22 +45,36 @@ typedef struct {
     FrictionState friction;
 } ActiveSet;
 
-// The same in a quarter of the room, for a ball's state. The normals are those that it was solved with.
+// The same in a quarter of the room, for a ball's state. The normals and the coefficients of friction are
+// those that it was solved with.
 typedef struct {
     int count;
     ContactId ids[ACTIVE_MAX];
     Vec3 normals[ACTIVE_MAX];
+    real coefficients[ACTIVE_MAX];
     FrictionState friction;
 } PackedActiveSet;
 
 void active_set_pack(const ActiveSet *set, PackedActiveSet *packed);
-void active_set_unpack(ActiveSet *set, const PackedActiveSet *packed, const Collider *collider, real size,
-                       Vec3 position);
+void active_set_unpack(ActiveSet *set, const PackedActiveSet *packed, const Collider *collider,
+                       const Place *place);
 
 // On one surface the normal force does not depend on friction, and the laws are followed exactly. On
 // several it does, so the forces are solved anew in short steps.
 static inline bool active_set_is_stepwise(const ActiveSet *set) {
     return set->friction.present && set->count > 1;
+}
+
+static inline bool active_set_is_fixed(const ActiveSet *set) {
+    for (int i = 0; i < set->count; i++)
+        if (!contact_is_fixed(&set->contacts[i]))
+            return false;
+    return true;
+}
+
+// True if rolling resistance holds the ball on one surface, whose motion may shake it loose.
+static inline bool active_set_may_break_away(const ActiveSet *set) {
+    return set->friction.stationary && set->count == 1 && !contact_is_fixed(set->contacts);
 }
 
 // The sum of the contacts' own; 0 in flight.
@@ -78,9 +93,8 @@ real active_set_rolling_resistance(const ActiveSet *set, Vec3 normal_forces);
 // The nearest velocity along all of the contacts.
 Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity);
 
-// Rolling resistance acts on the first.
 static inline const Contact *resistance_contact(const ActiveSet *set, int resistance) {
-    return &set->contacts[resistance == ROLLING_RESISTANCE ? 0 : resistance];
+    return &set->contacts[resistance == ROLLING_RESISTANCE ? set->friction.rolls_on : resistance];
 }
 
 // The motion that a resistance acts against.

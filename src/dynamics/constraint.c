@@ -30,21 +30,27 @@ static void add(Constraints *constraints, Constraint row, Inertia inertia, real 
                          row.velocity / length, row.acceleration / length};
 }
 
-// In this direction, the centre moves with the other side of the contact.
-static Constraint moving_with(const Contact *contact, Vec3 direction) {
+// In this direction, the centre has this velocity and acceleration.
+static Constraint moving_with(Vec3 direction, Vec3 velocity, Vec3 acceleration) {
     return (Constraint){{direction, VEC3_ZERO},
-                        .velocity = vec3_dot(direction, contact->velocity),
-                        .acceleration = vec3_dot(direction, contact->acceleration)};
+                        .velocity = vec3_dot(direction, velocity),
+                        .acceleration = vec3_dot(direction, acceleration)};
+}
+
+static Constraint carried_by(const Contact *contact, Vec3 direction) {
+    const RigidMotion carried = contact_carried_motion(contact);
+    return moving_with(direction, carried.velocity, carried.acceleration);
 }
 
 static Constraint staying_on(const Contact *contact, Twist twist) {
-    Constraint row = moving_with(contact, contact->normal);
+    Constraint row = moving_with(contact->normal, contact->motion.velocity, VEC3_ZERO);
     row.acceleration = contact_acceleration_bound(contact, twist.linear, VEC3_ZERO).offset;
     return row;
 }
 
 static Constraint sticking_to(const Contact *contact, Vec3 direction, Twist twist, Inertia inertia) {
-    Constraint row = moving_with(contact, direction);
+    Constraint row =
+        moving_with(direction, contact->motion.velocity, contact_surface_acceleration(contact, twist.linear));
     row.jacobian.angular = vec3_scale(vec3_cross(direction, contact->normal), inertia.arm);
     row.acceleration -= inertia.arm * vec3_dot(direction, contact_slip_rate(contact, twist));
     return row;
@@ -53,6 +59,7 @@ static Constraint sticking_to(const Contact *contact, Vec3 direction, Twist twis
 static Constraint not_spinning_on(const Contact *contact, Twist twist, Inertia inertia) {
     return (Constraint){
         {VEC3_ZERO, vec3_scale(contact->normal, inertia.arm)},
+        .velocity = inertia.arm * vec3_dot(contact->motion.spin, contact->normal),
         .acceleration = -contact_rim_acceleration(contact, twist, (Twist){VEC3_ZERO, VEC3_ZERO}, inertia)};
 }
 
@@ -67,7 +74,8 @@ static Vec3 tangent_of(const ActiveSet *set, int i, int other) {
 void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia) {
     constraints->count = 0;
     for (int axis = 0; set->friction.stationary && axis < 3; axis++)
-        add(constraints, moving_with(&set->contacts[0], vec3_axis(axis)), inertia, 0);
+        add(constraints, carried_by(resistance_contact(set, ROLLING_RESISTANCE), vec3_axis(axis)), inertia,
+            0);
     for (int i = 0; !set->friction.stationary && i < set->count; i++)
         add(constraints, staying_on(&set->contacts[i], twist), inertia, 0);
     // A ball that sticks at one point turns about it, so any other can only slip along their crease.

@@ -36,11 +36,20 @@ static Vec3 spin_friction(const ActiveSet *set, Twist twist, Inertia inertia, Ve
                    force = contact->material.spin_friction * vec3_get(normal_forces, i);
         forces->spin_friction = vec3_with(forces->spin_friction, i, force);
         forces->rim_speeds =
-            vec3_with(forces->rim_speeds, i, sign * twist_rim_speed(twist, contact->normal, inertia));
+            vec3_with(forces->rim_speeds, i, sign * contact_rim_speed(contact, twist, inertia));
         acceleration =
             vec3_madd(acceleration, twist_of_rim_impulse(contact->normal, inertia).angular, -sign * force);
     }
     return acceleration;
+}
+
+// `acceleration` is that before the constraints have their say.
+static Vec3 held_travel(ActiveSet set, Twist twist, Twist acceleration, Inertia inertia) {
+    Constraints constraints;
+    set.friction.stationary = false;
+    constraints_build(&constraints, &set, twist, inertia);
+    return resistance_motion_rate(&set, ROLLING_RESISTANCE,
+                                  constraints_on_acceleration(&constraints, acceleration), inertia);
 }
 
 static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, Forces *forces) {
@@ -60,6 +69,8 @@ static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, For
             acceleration = twist_madd(
                 acceleration, twist_of_impulse(force.along, set->contacts[i].normal, inertia), -force.force);
     }
+    if (active_set_may_break_away(set))
+        forces->held_travel = held_travel(*set, twist, acceleration, inertia);
     Constraints constraints;
     constraints_build(&constraints, set, twist, inertia);
     acceleration = constraints_on_acceleration(&constraints, acceleration);

@@ -24,6 +24,7 @@ typedef struct {
     Vec3 spin_friction; // the most that each contact has, as a force on the rim
     Vec3 rim_speeds;    // about each normal, in the direction that it acts against
     real spin_holding;  // the force on the rim that holds the spin, on a lone contact
+    Vec3 held_travel;   // the acceleration that rolling resistance prevents, on a lone contact that moves
 } Forces;
 
 // The free acceleration: what the ball would do if it touched nothing.

@@ -62,26 +62,38 @@ void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime
     guard_spins_on_parabola(path, initial, regime, acceleration);
 }
 
-// The friction that rolling needs leaves the friction cone. The squares are smooth, unlike a length.
-static void guard_friction_cone(Trajectory *path, const InitialState *initial, const Collocation *nodes,
-                                const Vec3 *normal_forces) {
-    const real friction = initial->active.contacts[0].material.friction;
+// A force that is needed, given at the nodes, exceeds this share of the first normal force. The squares are
+// smooth, unlike a length.
+static void guard_cone(Trajectory *path, const InitialState *initial, Vec3 needed[FIT_NODES], real share,
+                       const Vec3 *normal_forces) {
     const real error = FORCE_ERROR * initial->forces.size;
-    Vec3 needed[FIT_NODES];
     real most = error;
-    for (int k = 0; k < FIT_NODES; k++) {
-        needed[k] = nodes->forces[k].friction;
+    for (int k = 0; k < FIT_NODES; k++)
         most = larger(most, vec3_length(needed[k]));
-    }
     chebyshev_interpolate(needed);
     Poly spare = {.degree = 2 * FIT_DEGREE};
     for (int i = 0; i < FIT_NODES; i++)
         for (int j = 0; j < FIT_NODES; j++)
-            spare.c[i + j] += friction * friction * normal_forces[i].x * normal_forces[j].x -
-                              vec3_dot(needed[i], needed[j]);
+            spare.c[i + j] +=
+                share * share * normal_forces[i].x * normal_forces[j].x - vec3_dot(needed[i], needed[j]);
     poly_trim(&spare);
     const real error_of_square = 2 * most * error;
     end_below(path, &spare, error_of_square);
+}
+
+// The friction that rolling needs leaves the friction cone; or rolling resistance no longer holds the ball.
+static void guard_rolling(Trajectory *path, const InitialState *initial, const Collocation *nodes,
+                          const Vec3 *normal_forces) {
+    const Material *material = &initial->active.contacts[0].material;
+    Vec3 needed[FIT_NODES];
+    for (int k = 0; k < FIT_NODES; k++)
+        needed[k] = nodes->forces[k].friction;
+    guard_cone(path, initial, needed, material->friction, normal_forces);
+    if (!active_set_may_break_away(&initial->active))
+        return;
+    for (int k = 0; k < FIT_NODES; k++)
+        needed[k] = nodes->forces[k].held_travel;
+    guard_cone(path, initial, needed, material->rolling, normal_forces);
 }
 
 // On a curve, the turning of the normal starts a spin about it that spin friction can no longer hold.
@@ -108,7 +120,9 @@ static bool forces_are_far_from_limits(const ActiveSet *active, const Collocatio
     for (int i = 0; i < active->count; i++)
         if (!(vec3_get(normal.min, i) > 0))
             return false;
-    if (active->friction.spin[0] == SPIN_HELD && active->contacts[0].curvature != 0)
+    if ((active->friction.spin[0] == SPIN_HELD &&
+         (active->contacts[0].curvature != 0 || active->contacts[0].turns)) ||
+        active_set_may_break_away(active))
         return false;
     if (!active->friction.sticks[0])
         return true;
@@ -128,12 +142,15 @@ static void guard_forces(Trajectory *path, const InitialState *initial, const Co
         end_below(path, &force, FORCE_ERROR * initial->forces.size);
     }
     if (active->friction.sticks[0] && active->friction.relief_time == 0)
-        guard_friction_cone(path, initial, nodes, normal_forces);
+        guard_rolling(path, initial, nodes, normal_forces);
     if (active->friction.spin[0] == SPIN_HELD)
         guard_held_spin(path, initial, nodes);
     // A segment too short to change the corrected position would be followed by the same one again.
-    const real least_travel = CORRECTION_ACCURACY * active->contacts[0].tolerance;
-    while (path->end < 1 && vec3_largest(trajectory_displacement_bound(path, path->end)) < least_travel)
+    // Where a surface moves, it need only change the time.
+    const real least_travel = CORRECTION_ACCURACY * active->contacts[0].tolerance,
+               least_time = initial->surface_acceleration > 0 ? ROUNDING * initial->frame_end : INFINITY;
+    while (path->end < 1 && vec3_largest(trajectory_displacement_bound(path, path->end)) < least_travel &&
+           path->end * path->unit < least_time)
         path->end = smaller(larger(2 * path->end, ROUNDING), 1);
 }
 
@@ -171,12 +188,30 @@ void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, con
     }
 }
 
-void guard_regions(Trajectory *path, const ActiveSet *active) {
+static void guard_region(Trajectory *path, const Contact *contact) {
+    for (int i = 0; i < contact->feature.voronoi_count; i++) {
+        const VoronoiPlane *plane = &contact->feature.voronoi[i];
+        Poly inside;
+        trajectory_above_plane(path, plane->origin, plane->normal, &inside);
+        end_below(path, &inside, TOUCH_TOLERANCES * contact->tolerance);
+    }
+}
+
+static void guard_moving_region(Trajectory *path, const Contact *contact, const Collider *collider) {
+    Frame frame = *collider_frame(collider, contact->primitive, contact->time);
+    Trajectory relative;
+    frame_rebase(&frame, VEC3_ZERO);
+    frame_carry(&frame, path, &relative);
+    guard_region(&relative, contact);
+    const real end = relative.end * relative.unit / path->unit;
+    if (end < path->end * (1 - 2 * RESIDUE))
+        path->end = end;
+}
+
+void guard_regions(Trajectory *path, const ActiveSet *active, const Collider *collider) {
     for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
-        for (int i = 0; i < contact->feature.voronoi_count; i++) {
-            const VoronoiPlane *plane = &contact->feature.voronoi[i];
-            Poly inside;
-            trajectory_above_plane(path, plane->origin, plane->normal, &inside);
-            end_below(path, &inside, TOUCH_TOLERANCES * contact->tolerance);
-        }
+        if (contact_is_fixed(contact))
+            guard_region(path, contact);
+        else if (contact->feature.voronoi_count > 0)
+            guard_moving_region(path, contact, collider);
 }

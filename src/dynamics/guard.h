@@ -8,10 +8,11 @@
 // A slip, a spin or a travel comes to a halt. The acceleration is constant.
 void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime, Twist acceleration);
 
-// That, or a normal force falls to zero, or friction no longer keeps the ball rolling or its spin held.
+// That, or a normal force falls to zero, or friction no longer keeps the ball rolling, or held, or its spin
+// held.
 void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, const Collocation *nodes);
 
 // The ball is measurably out of a Voronoi region, so that the feature is no longer among the contacts.
-void guard_regions(Trajectory *path, const ActiveSet *active);
+void guard_regions(Trajectory *path, const ActiveSet *active, const Collider *collider);
 
 #endif

@@ -1,11 +1,33 @@
 #include "dynamics/initial_state.h"
 
+static real acceleration_in(const Frame *frame, real elapsed, real radius) {
+    const RigidMotion motion = frame_motion(frame, elapsed);
+    return vec3_largest(rigid_acceleration(&motion, VEC3_ZERO)) +
+           radius * (vec3_dot(motion.spin, motion.spin) + vec3_largest(motion.spin_rate));
+}
+
+static void take_frame(InitialState *initial, int i, Vec3 position) {
+    Contact *contact = &initial->active.contacts[i];
+    Frame *frame = &initial->frames[i];
+    *frame = *collider_frame(&initial->model->collider, contact->primitive, contact->time);
+    frame_rebase(frame, position);
+    contact->motion.centre = vec3_sub(contact->motion.centre, position);
+    initial->features[i] = contact->feature;
+    initial->frame_end = smaller(initial->frame_end, frame->end);
+    initial->surface_acceleration =
+        larger(initial->surface_acceleration,
+               larger(acceleration_in(frame, 0, contact->radius),
+                      frame->rate > 0 ? acceleration_in(frame, frame->end, contact->radius) : 0));
+}
+
 bool initial_state_make(InitialState *initial, const Model *model, Scale scale, const ActiveSet *active,
                         Vec3 position, Twist twist) {
     ActiveSet *local = &initial->active;
     initial->model = model;
     initial->scale = scale;
     initial->twist = twist;
+    initial->surface_acceleration = 0;
+    initial->frame_end = INFINITY;
     local->count = active->count;
     local->friction = active->friction;
     for (int i = 0; i < active->count; i++) {
@@ -14,9 +36,28 @@ bool initial_state_make(InitialState *initial, const Model *model, Scale scale, 
         feature->origin = vec3_sub(feature->origin, position);
         if (feature->shape == FEATURE_CYLINDER)
             feature->origin = vec3_across(vec3_across(feature->origin, feature->axis), feature->axis);
+        if (!contact_is_fixed(&local->contacts[i]))
+            take_frame(initial, i, position);
         contact_measure(&local->contacts[i], &model->collider, scale.size, VEC3_ZERO);
     }
-    return forces_at(model, local, twist, &initial->forces);
+    if (!forces_at(model, local, twist, &initial->forces))
+        return false;
+    initial->forces.size += initial->surface_acceleration;
+    initial->forces.net_size += initial->surface_acceleration;
+    return true;
+}
+
+void initial_state_move_contacts(InitialState *initial, Vec3 displacement, real elapsed) {
+    for (int i = 0; i < initial->active.count; i++) {
+        Contact *contact = &initial->active.contacts[i];
+        if (!contact_is_fixed(contact)) {
+            const Pose change = frame_change(&initial->frames[i], elapsed);
+            contact->feature = initial->features[i];
+            feature_place(&contact->feature, &change);
+            contact->motion = frame_motion(&initial->frames[i], elapsed);
+        }
+        contact_measure(contact, &initial->model->collider, initial->scale.size, displacement);
+    }
 }
 
 int initial_followed_resistance(const InitialState *initial) {

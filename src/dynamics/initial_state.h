@@ -12,11 +12,19 @@ typedef struct {
     ActiveSet active;
     Twist twist;
     Forces forces;
+    real surface_acceleration; // about the most that the surfaces have while their frames hold
+    real frame_end;            // the soonest
+    // For each contact that is not fixed: its frame, and its feature at the start.
+    Frame frames[ACTIVE_MAX];
+    Feature features[ACTIVE_MAX];
 } InitialState;
 
 // False if the active normals are not independent.
 bool initial_state_make(InitialState *initial, const Model *model, Scale scale, const ActiveSet *active,
                         Vec3 position, Twist twist);
+
+// Measures the contacts anew, for a ball that has got so far in so much time.
+void initial_state_move_contacts(InitialState *initial, Vec3 displacement, real elapsed);
 
 // The rounding in the acceleration that the uncertainty of the normals makes.
 static inline real initial_force_noise(const InitialState *initial) {

@@ -9,28 +9,59 @@
 
 // The slip: the velocity of the ball's point of contact over the surface.
 static inline Vec3 contact_slip(const Contact *contact, Twist twist, Inertia inertia) {
-    return twist_tangential(twist_relative(twist, contact->velocity), contact->normal, inertia);
+    return twist_tangential(twist_relative(twist, contact->motion.velocity), contact->normal, inertia);
 }
 
-// The part of the relative velocity that carries the ball round a curved surface.
+// The motion of a ball that is glued to the other side, given by its centre.
+static inline RigidMotion contact_carried_motion(const Contact *contact) {
+    return contact->turns ? rigid_motion_at(&contact->motion, vec3_madd(contact->motion.centre,
+                                                                        contact->normal, contact->radius))
+                          : contact->motion;
+}
+
+// The travel: the velocity of the centre over the surface.
+static inline Vec3 contact_travel(const Contact *contact, Vec3 velocity) {
+    const Vec3 relative = contact_relative_velocity(contact, velocity);
+    return contact->turns
+               ? vec3_madd(relative, vec3_cross(contact->motion.spin, contact->normal), -contact->radius)
+               : relative;
+}
+
+// The part of that which carries the ball round a curved surface.
 static inline Vec3 contact_circling(const Contact *contact, Vec3 velocity) {
-    return vec3_across(vec3_across(vec3_sub(velocity, contact->velocity), contact->feature.axis),
+    return vec3_across(vec3_across(contact_travel(contact, velocity), contact->feature.axis),
                        contact->normal);
 }
 
 // How fast the normal turns, for a ball that moves along the surface.
 static inline Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity) {
-    return vec3_scale(contact_circling(contact, velocity), contact->curvature);
+    const Vec3 rate = vec3_scale(contact_circling(contact, velocity), contact->curvature);
+    return contact->turns ? vec3_add(rate, vec3_cross(contact->motion.spin, contact->normal)) : rate;
 }
 
-// How fast that alone changes the slip, for a moment arm of 1.
+// How fast the velocity of the other side changes under the ball, which moves on to other points of it.
+static inline Vec3 contact_surface_acceleration(const Contact *contact, Vec3 velocity) {
+    if (!contact->turns)
+        return contact->motion.acceleration;
+    const Vec3 wandering = vec3_madd(contact_relative_velocity(contact, velocity),
+                                     contact_normal_rate(contact, velocity), -contact->radius);
+    return vec3_add(contact->motion.acceleration, vec3_cross(contact->motion.spin, wandering));
+}
+
+// How fast the turning of the normal changes the slip, for a moment arm of 1.
 static inline Vec3 contact_slip_rate(const Contact *contact, Twist twist) {
     return vec3_cross(contact_normal_rate(contact, twist.linear), twist.angular);
 }
 
-// How fast the speed of the rim about the normal changes.
+// The speed of the rim about the normal, over the surface; and how fast that changes.
+static inline real contact_rim_speed(const Contact *contact, Twist twist, Inertia inertia) {
+    return inertia.arm * vec3_dot(vec3_sub(twist.angular, contact->motion.spin), contact->normal);
+}
+
 static inline real contact_rim_acceleration(const Contact *contact, Twist twist, Twist acceleration,
                                             Inertia inertia) {
+    twist.angular = vec3_sub(twist.angular, contact->motion.spin);
+    acceleration.angular = vec3_sub(acceleration.angular, contact->motion.spin_rate);
     return twist_rim_speed(acceleration, contact->normal, inertia) +
            twist_rim_speed(twist, contact_normal_rate(contact, twist.linear), inertia);
 }
@@ -43,17 +74,27 @@ static inline real contact_speed_noise(const Contact *contact, Inertia inertia, 
 
 // The velocities that do not close the gap. `speed` is the ball's, which rounding is relative to.
 static inline HalfSpace contact_velocity_bound(const Contact *contact, real speed) {
-    return (HalfSpace){contact->normal, vec3_dot(contact->normal, contact->velocity),
-                       contact->angle_tolerance * (speed + vec3_largest(contact->velocity)),
+    return (HalfSpace){contact->normal, vec3_dot(contact->normal, contact->motion.velocity),
+                       contact->angle_tolerance * (speed + vec3_largest(contact->motion.velocity)),
                        contact->angle_tolerance};
 }
 
 // The accelerations that do not, for a ball that moves along the surface under this free acceleration.
 static inline HalfSpace contact_acceleration_bound(const Contact *contact, Vec3 velocity, Vec3 free) {
-    const Vec3 circling = contact_circling(contact, velocity);
-    const real least =
-        vec3_dot(contact->normal, contact->acceleration) - contact->curvature * vec3_dot(circling, circling);
-    return (HalfSpace){contact->normal, least, contact->angle_tolerance * (vec3_largest(free) + fabs(least)),
+    if (contact->turns) {
+        const Vec3 surface = contact_surface_acceleration(contact, velocity),
+                   rate = contact_normal_rate(contact, velocity),
+                   relative = contact_relative_velocity(contact, velocity);
+        return (HalfSpace){contact->normal, vec3_dot(contact->normal, surface) - vec3_dot(rate, relative),
+                           contact->angle_tolerance * (vec3_largest(free) + vec3_largest(surface) +
+                                                       vec3_largest(rate) * vec3_largest(relative)),
+                           contact->angle_tolerance};
+    }
+    const Vec3 circling = contact_circling(contact, velocity), surface = contact->motion.acceleration;
+    const real bending = contact->curvature * vec3_dot(circling, circling);
+    return (HalfSpace){contact->normal, vec3_dot(contact->normal, surface) - bending,
+                       contact->angle_tolerance *
+                           (vec3_largest(free) + vec3_largest(surface) + fabs(bending)),
                        contact->angle_tolerance};
 }
 

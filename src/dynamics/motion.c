@@ -36,7 +36,8 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     const real least_travel =
         regime_is_flight(motion->regime) ? 0 : ROUNDING * initial->active.contacts[0].tolerance;
     const real speed = twist_size(initial->twist, inertia),
-               acceleration = twist_size(initial->forces.acceleration, inertia);
+               acceleration =
+                   twist_size(initial->forces.acceleration, inertia) + initial->surface_acceleration;
     Collocation nodes;
     nodes.samples = 0;
     for (; !collocate(&nodes, initial, motion->regime, time); time /= 2)
@@ -69,8 +70,11 @@ bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveS
     motion->faded = motion->path.degree == 0 && !active->friction.present && !vec3_is_zero(twist.linear);
     if (!regime_is_fitted(motion->regime))
         guard_parabola(&motion->path, &initial, motion->regime, acceleration);
-    else if (!fit_motion(motion, &initial, smaller(fit_time, longest_fit)))
+    else if (!fit_motion(motion, &initial, smaller(smaller(fit_time, longest_fit), initial.frame_end)))
         return false;
-    guard_regions(&motion->path, active);
+    motion->is_steady = isinf(motion->path.end);
+    if (!regime_is_fitted(motion->regime))
+        motion->path.end = smaller(motion->path.end, initial.frame_end);
+    guard_regions(&motion->path, active, &model->collider);
     return true;
 }

@@ -7,9 +7,10 @@
 
 typedef struct {
     Regime regime;
-    Trajectory path;    // of the centre. It ends where a guard trips, or where the fit does.
+    Trajectory path;    // of the centre. It ends where a guard trips, or where the fit or a frame does.
     Trajectory spin;    // by the same s
     real next_fit_time; // how long a fit may be expected to last after this one
+    bool is_steady;     // it would go on for ever, if the surfaces did
     bool faded;         // air alone has slowed the ball to nothing, though it never quite stops
     int force_samples;  // that the fit took
 } Motion;

@@ -1,5 +1,5 @@
-// Three things can change the forces: a curved surface, the air, and a slip that turns. Each has a rate, in
-// radians per unit of time, which is zero if it never will.
+// Four things can change the forces: a curved surface, one that moves unevenly, the air, and a slip that
+// turns. Each has a rate, in radians per unit of time, which is zero if it never will.
 #include "dynamics/regime.h"
 
 #include "dynamics/steady_state.h"
@@ -32,10 +32,26 @@ static real curve_rate(const InitialState *initial, Twist acceleration, bool ste
     for (int i = 0; i < initial->active.count; i++) {
         const Contact *contact = &initial->active.contacts[i];
         const real curvature = fabs(contact->curvature),
-                   speed = circling_part(contact, vec3_sub(initial->twist.linear, contact->velocity));
-        if (speed > 0 || circling_part(contact, vec3_sub(acceleration.linear, contact->acceleration)) > 0)
+                   speed = circling_part(contact, contact_travel(contact, initial->twist.linear));
+        if (speed > 0 ||
+            circling_part(contact, vec3_sub(acceleration.linear, contact->motion.acceleration)) > 0)
             rate = larger(rate, stepwise ? speed * curvature + sqrt(curvature * pull)
                                          : sqrt(curvature * (speed * speed * curvature + pull)));
+    }
+    return rate;
+}
+
+// A shake that is weak beside the other forces changes them that much more slowly.
+static real frame_rate(const InitialState *initial) {
+    real rate = 0;
+    for (int i = 0; i < initial->active.count; i++) {
+        const Contact *contact = &initial->active.contacts[i];
+        if (contact->rate > 0)
+            rate = larger(rate, contact->rate *
+                                    (contact->turns || initial->forces.net_size == 0
+                                         ? 1
+                                         : larger(initial->surface_acceleration / initial->forces.net_size,
+                                                  STEP_TURN)));
     }
     return rate;
 }
@@ -89,7 +105,8 @@ static real slip_turn_rate(const InitialState *initial, Twist acceleration) {
 
 Regime regime_choose(const InitialState *initial, Twist acceleration, real *fit_time) {
     const bool flight = initial->active.count == 0, stepwise = active_set_is_stepwise(&initial->active);
-    real rate = curve_rate(initial, acceleration, stepwise) + air_rate(initial, acceleration);
+    real rate =
+        curve_rate(initial, acceleration, stepwise) + frame_rate(initial) + air_rate(initial, acceleration);
     if (rate == 0)
         rate = slip_turn_rate(initial, acceleration);
     if (rate == 0)

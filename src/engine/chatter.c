@@ -9,6 +9,9 @@ enum {
     SPIN_ONSET = CHATTER_ONSET + 16 * DOUBLING_COUNT, // by then it has stopped rising
 };
 
+// A surface whose motion changes by this many radians during a hop drives it, so that it need not dwindle.
+#define DRIVING_TURN 0x1p-4
+
 // No tiny bounce is faster, and the settling speed rises no further.
 static real greatest_tiny_speed(const Model *model, real top_speed) {
     return larger(DWINDLING_SHARE * top_speed, chatter_least_speed(model));
@@ -24,7 +27,8 @@ static real pressing_on(const Model *model, const ChatterBounce *bounce) {
 // across a shallow crease is far faster than its bounce, so the lesser share applies even in air.
 static bool is_tiny(const Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
     const real greatest = greatest_tiny_speed(model, bounce->top_speed),
-               weight = -vec3_dot(model->shot->world.gravity, bounce->contact->normal);
+               weight = vec3_dot(vec3_sub(bounce->contact->motion.acceleration, model->shot->world.gravity),
+                                 bounce->contact->normal);
     if (bounce->in_contact)
         return bounce->speed < TINY_SHARE / DWINDLING_SHARE * greatest;
     return bounce->speed < (air_slows(&model->shot->world.air)
@@ -60,7 +64,8 @@ static bool has_lost_energy(const Model *model, const ChatterBounce *bounce) {
 }
 
 real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
-    const bool tiny = is_tiny(chatter, model, bounce);
+    const bool tiny = is_tiny(chatter, model, bounce) && bounce->contact->rate * chatter->time < DRIVING_TURN;
+    chatter->anchor = vec3_madd(chatter->anchor, bounce->contact->motion.velocity, chatter->time);
     chatter->time = 0;
     if (tiny && has_moved_on(chatter, model, bounce))
         *chatter = (Chatter){.anchor = bounce->body->position};

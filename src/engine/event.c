@@ -2,8 +2,10 @@
 
 #include "engine/proxy.h"
 
-void event_touch_active(Event *event, const Model *model, const Segment *segment, const Body *body) {
+void event_touch_active(Event *event, const Model *model, const Segment *segment, real s, const Body *body) {
     Contact contact = segment->active.contacts[0];
-    contact_measure(&contact, &model->collider, segment->size, proxy_position(body, event->position));
+    contact_renew(&contact, &model->collider,
+                  &(Place){proxy_position(body, event->position),
+                           sum_plus(segment->clock, s * segment->motion.path.unit), segment->size});
     event_touch(event, contact.primitive, contact.normal, model->shot->ball.radius, NULL);
 }

@@ -34,11 +34,11 @@ typedef struct {
     Vec3 normal, point;
     uint32_t surface;  // its place in the scene
     uint32_t face;     // 0 if the surface is all one
-    bool has_incoming; // the ball has just run into it, with this velocity
+    bool has_incoming; // the ball has just run into it, with this velocity relative to it
     Vec3 incoming;
 } ContactPoint;
 
-// It has no time, since the driver owns the clock.
+// It has no time: that is the ball's clock, or a place on a segment.
 typedef struct {
     EventKind kind;
     Vec3 position; // of the true centre
@@ -76,8 +76,7 @@ static inline void event_touch(Event *event, const Primitive *primitive, Vec3 no
                                     incoming ? *incoming : VEC3_ZERO};
 }
 
-// With the segment's first active contact, whose normal may have turned since the segment began. `body` gives
-// the proxy's offset.
-void event_touch_active(Event *event, const Model *model, const Segment *segment, const Body *body);
+// With the segment's first active contact, as it is at s. `body` gives the proxy's offset.
+void event_touch_active(Event *event, const Model *model, const Segment *segment, real s, const Body *body);
 
 #endif

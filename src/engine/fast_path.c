@@ -4,6 +4,7 @@
 
 #include "base/cpu.h"
 #include "collide/cast/narrow_phase.h"
+#include "collide/moving/relative_path.h"
 #include "dynamics/force.h"
 #include "dynamics/tolerance.h"
 #include "engine/proxy.h"
@@ -24,6 +25,7 @@ bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
                        .curved = !vec3_is_zero(world->gravity),
                        .plain = vec3_is_zero(world->gravity) && !model->collider.has_friction,
 
+                       .has_movers = geometry_has_movers(model->collider.geometry),
                        .bounded = !aabb_is_everywhere(world->bounds),
                        .least_speed = chatter_least_speed(model),
 
@@ -43,7 +45,8 @@ void fast_path_close(FastPath *path) {
 bool fast_path_enter(FastPath *path, const BallState *ball, Separation separation, Bounce *start) {
     const Body *body = &ball->body;
     const real size = ball->scale.size, speed = vec3_length(body->twist.linear);
-    if (!path->planes.items || !separation.clear || !proxy_is_close(body, path->model) ||
+    if (!path->planes.items || !separation.clear || (separation.from && separation.from->mover) ||
+        !proxy_is_close(body, path->model) ||
         (!path->planes.are_all && !(size > 1 / FLOAT_RANGE && size < FLOAT_RANGE)))
         return false;
     path->settle = SETTLE_CLEARANCE * ball_settle_speed(ball, path->model);
@@ -251,9 +254,22 @@ IN_LINE static inline bool next_bounce(FastPath *path, const Bounce *from, Bounc
                               : bounce_off_plane(path, from, next, plain);
 }
 
+static bool keeps_clear_of_movers(const FastPath *path, const Bounce *from, real clock, real duration) {
+    const Collider *collider = &path->model->collider;
+    const real reach =
+        collider->shape.radius + path->margin * (from->memory.size + vec3_largest(from->position));
+    Trajectory flight;
+    trajectory_parabola(&flight, from->position, from->twist.linear, path->gravity);
+    flight.end = duration;
+    return movers_keep_clear(&path->solids->movers, &flight, (Sum){clock, 0}, reach) &&
+           (!layer_has_movers(&collider->geometry->sensors) ||
+            movers_keep_clear(&collider->geometry->sensors.movers, &flight, (Sum){clock, 0}, reach));
+}
+
 bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next) {
     return (path->plain ? next_bounce(path, from, next, true) : next_bounce(path, from, next, false)) &&
-           clock + next->time < path->deadline;
+           clock + next->time < path->deadline &&
+           (!path->has_movers || keeps_clear_of_movers(path, from, clock, next->time));
 }
 
 // All that the next bounce off a plane depends on. Copied so, by its parts, it stays in registers.
@@ -292,7 +308,7 @@ IN_LINE static inline uint64_t skip_among_planes(const FastPath *path, Bounce *l
 }
 
 uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most) {
-    if (path->planes.are_all)
+    if (path->planes.are_all && !path->has_movers)
         return path->plain ? skip_among_planes(path, last, clock, most, true)
                            : skip_among_planes(path, last, clock, most, false);
     uint64_t count = 0;

@@ -16,6 +16,7 @@ typedef struct {
     real weight;      // its largest component
     bool curved;      // there is gravity
     bool plain;       // no gravity or friction, so the speed never grows; and no plane has a formula
+    bool has_movers;  // from which every flight must keep clear
     bool bounded;     // there are --bounds
     real margin;      // relative to the coordinates
     real least_speed; // see chatter_least_speed

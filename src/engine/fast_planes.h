@@ -25,10 +25,12 @@ typedef struct {
 // For a ball that starts at this position. False when memory runs out. The caller frees the items.
 bool fast_planes_make(FastPlanes *planes, const Model *model, Vec3 position);
 
-// A restitution of 0 rules the bounce out, as it does at a stop. So does a formula without a value.
+// A restitution of 0 rules the bounce out, as it does at a stop, a bumper or a brick. So does a formula
+// without a value.
 static inline Material fast_material(const Collider *collider, const Primitive *primitive) {
     Material material = collider_material(collider, primitive);
-    if (geometry_is_stop(collider->geometry, primitive))
+    const Surface *surface = geometry_surface(collider->geometry, primitive);
+    if (surface->stop || surface->kick > 0 || surface->breaks > 0)
         material.restitution.value = 0;
     return material;
 }

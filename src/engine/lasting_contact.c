@@ -68,8 +68,8 @@ static void activate_contact_without_force(ContactSolution *solution, BallState 
                                            Prediction *prediction) {
     const Model *model = scratch->solver.model;
     Contact contact;
-    contact_from_id(&contact, &model->collider, prediction->hit.contact, ball->scale.size,
-                    ball->body.position);
+    const Place place = ball_place(ball);
+    contact_from_id(&contact, &model->collider, prediction->hit.contact, &place);
     if (!moves_along(&contact, &ball->body))
         return;
     ContactSolution more = *solution;

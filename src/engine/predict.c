@@ -7,10 +7,14 @@
 // The rounding in a position on a trajectory, relative to its terms.
 #define POSITION_ROUNDING (2 * RESIDUE)
 
-static real travel_bound(const Motion *motion, Inertia inertia, real s) {
+// Over the surfaces too.
+static real travel_bound(const Segment *segment, Inertia inertia, real s) {
+    const Motion *motion = &segment->motion;
     if (isinf(s))
         return INFINITY;
-    const real travel = vec3_largest(trajectory_displacement_bound(&motion->path, s));
+    real travel = vec3_largest(trajectory_displacement_bound(&motion->path, s));
+    for (int i = 0; i < segment->active.count; i++)
+        travel += vec3_largest(segment->active.contacts[i].motion.velocity) * s * motion->path.unit;
     if (motion->spin.degree == 0)
         return travel;
     return travel + inertia.arm * (vec3_largest(trajectory_terms(&motion->spin, s)) * s * motion->path.unit);
@@ -25,11 +29,19 @@ static bool halts_among_surfaces(const Model *model, const Segment *segment) {
     return among && (!segment->motion.faded || model->shot->world.air.damping > 0);
 }
 
+static bool lies_on_still_surfaces(const ActiveSet *active) {
+    for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
+        if (!vec3_is_zero(contact->motion.velocity) || !vec3_is_zero(contact->motion.acceleration) ||
+            contact->rate > 0)
+            return false;
+    return true;
+}
+
 // A ball that spins on the spot without friction is not at rest, and neither is one that only air has slowed:
 // each goes on to the time limit. If there is none, this is where it ends.
 static bool is_at_rest(const Model *model, const BallState *ball, const Segment *segment) {
     const Motion *motion = &segment->motion;
-    if (motion->path.degree > 0 || !isinf(motion->path.end))
+    if (motion->path.degree > 0 || !motion->is_steady || !lies_on_still_surfaces(&segment->active))
         return false;
     if (isinf(model->shot->schedule.time) && halts_among_surfaces(model, segment))
         return true;
@@ -60,23 +72,36 @@ static void arrive_on_surface(const Model *model, Prediction *prediction, Scratc
     BallState *end = &prediction->end;
     Trajectory *path = &prediction->segment.motion.path;
     Contact contact;
-    contact_from_id(&contact, &model->collider, prediction->hit.contact, end->scale.size, end->body.position);
+    const Place place = ball_place(end);
+    contact_from_id(&contact, &model->collider, prediction->hit.contact, &place);
     const real along_normal = vec3_dot_terms(contact.normal, terms);
     end->scale.size = collider_grown_size(&model->collider, end->scale.size, along_normal);
-    ProxyHit hit = {&contact, &prediction->segment.active, path, path->end};
+    ProxyHit hit = {&contact, &prediction->segment.active, path, prediction->segment.clock, path->end};
     end->arrival.kind =
         proxy_complete_hit(&end->body, model, &hit, &scratch->placement) ? HIT_SURFACE : HIT_NOTHING;
     end->last_hit = contact.primitive;
-    end->arrival.margin = POSITION_ROUNDING * along_normal;
+    // A surface moves on during the rounding of the time.
+    end->arrival.margin =
+        POSITION_ROUNDING *
+        (along_normal + vec3_dot_terms(contact.normal, contact.motion.velocity) * path->end * path->unit);
+    if (hit.s != path->end)
+        end->clock = sum_plus(prediction->segment.clock, hit.s * path->unit);
     path->end = hit.s;
 }
 
 // What is left to do for a ball that has arrived after this much of the segment.
 static void finish_move(const Model *model, BallState *ball, const Segment *segment, real time) {
-    stabilize_on_active_set(&segment->active, &model->collider, ball->scale.size, &ball->body.position,
-                            &ball->body.twist.linear);
+    stabilize_on_active_set(&segment->active, &model->collider, ball->scale, ball->clock,
+                            &ball->body.position, &ball->body.twist.linear);
     ball->settling.time = settling_after(segment->settling_time, time);
     ball->chatter.time += time;
+}
+
+// A ball that waits for a moving surface is not stuck.
+static bool is_stall(const Prediction *prediction) {
+    const Segment *segment = &prediction->segment;
+    return segment->travel <= STALL_TRAVEL * prediction->end.scale.size &&
+           !(prediction->hit.fastest && 2 * segment_duration(segment) >= prediction->hit.shortest);
 }
 
 // Until now the path is the body's, and from here on that of the true centre.
@@ -93,7 +118,9 @@ static void find_end(const Model *model, const BallState *ball, Scratch *scratch
     if (isinf(hit->s))
         return;
     proxy_move(&end->body, position, motion_twist(motion, hit->s));
+    sum_add(&end->clock, segment_duration(segment));
     end->arrival.contact = hit->contact;
+    end->arrival.fault = hit->fault;
     if (hit->kind == HIT_SURFACE)
         arrive_on_surface(model, prediction, scratch, terms);
     else
@@ -101,7 +128,8 @@ static void find_end(const Model *model, const BallState *ball, Scratch *scratch
     // In contact, a fit that a guard or a hit has cut short says nothing of the next.
     end->fit_time = regime_is_flight(motion->regime) || hit->s == 1 ? motion->next_fit_time : INFINITY;
     finish_move(model, end, segment, segment_duration(segment));
-    end->stalls = segment->travel <= STALL_TRAVEL * end->scale.size ? ball->stalls + 1 : 0;
+    end->stalls = is_stall(prediction) ? ball->stalls + 1 : 0;
+    crush_note_flight(&end->crush, segment->travel);
     segment->size = end->scale.size;
     segment->unobstructed = end->arrival.kind == HIT_NOTHING;
 }
@@ -110,18 +138,22 @@ bool predict(const Model *model, const BallState *ball, Scratch *scratch, Predic
     Segment *segment = &prediction->segment;
     const ActiveSet *active = &segment->active;
     const Body *body = &ball->body;
-    active_set_unpack(&segment->active, &ball->active, &model->collider, ball->scale.size, body->position);
+    const Place place = ball_place(ball);
+    active_set_unpack(&segment->active, &ball->active, &model->collider, &place);
     if (!motion_solve(&segment->motion, model, ball->scale, active, body->position, body->twist,
                       ball->fit_time))
         return false;
-    prediction->hit = first_hit(&model->collider, ball->scale.size, &segment->motion.path, active->contacts,
-                                active->count, active->count == 0 ? ball->last_hit : NULL);
+    prediction->hit = first_hit(
+        &model->collider, &(HitQuery){&segment->motion.path, ball->clock, ball->scale.size, active->contacts,
+                                      active->count, active->count == 0 ? ball->last_hit : NULL});
     scratch->effort.force_samples += (uint64_t)segment->motion.force_samples;
     scratch->effort.features += (uint64_t)prediction->hit.features;
     segment->start = *body;
+    segment->clock = ball->clock;
+    segment->fastest = prediction->hit.fastest;
     segment->size = ball->scale.size;
     segment->settling_time = ball->settling.time;
-    segment->travel = travel_bound(&segment->motion, model->inertia, prediction->hit.s);
+    segment->travel = travel_bound(segment, model->inertia, prediction->hit.s);
     segment->unobstructed = true;
     segment->at_rest = is_at_rest(model, ball, segment);
     find_end(model, ball, scratch, prediction);
@@ -139,6 +171,7 @@ real advance(const Model *model, BallState *ball, const Prediction *prediction, 
     const real s = time / motion->path.unit;
     proxy_move(&ball->body, proxy_position(&segment->start, trajectory_position(&motion->path, s)),
                motion_twist(motion, s));
+    sum_add(&ball->clock, time);
     arrive_in_the_open(model, ball, HIT_NOTHING, trajectory_terms(&motion->path, s));
     finish_move(model, ball, segment, time);
     return time;

@@ -19,9 +19,16 @@ enum { STEPS_MAX = 4 };
 // rounding.
 #define START_DEPTH_MAX (2 * MARGIN_MAX)
 
+// Rounding grows as surfaces move away. The proxy allows for this many times the size of the scene.
+#define TRAVEL_MAX 4096
+
+// A move that takes no time is tried as one that takes this much.
+#define INSTANT 1e-40
+
 // The radius is a power of two, so that adding it to a coordinate and taking it off again is exact.
 BallShape proxy_shape(const Geometry *geometry, real radius) {
-    const real size = geometry->solids.size;
+    const Layer *solids = &geometry->solids;
+    const real size = larger(solids->size, smaller(solids->movers.travel / 2, TRAVEL_MAX * solids->size));
     int exponent;
     frexp(size, &exponent);
     const real least = size > 0 ? ldexp(RESOLUTION, exponent) : 0;
@@ -32,12 +39,12 @@ static bool has_proxy(const Model *model) {
     return proxy_padding(model) > 0;
 }
 
-Body proxy_start(const Model *model, real margin, PlacementScratch *scratch) {
+Body proxy_start(const Model *model, Sum time, real margin, PlacementScratch *scratch) {
     const Ball *ball = &model->shot->ball;
     Body body = {.position = ball->position, .twist = {ball->velocity, ball->spin}};
     margin += proxy_padding(model);
     if (ball->radius <= margin && model->collider.shape.radius > 0)
-        place_at_start(&body, model, margin, scratch);
+        place_at_start(&body, model, time, margin, scratch);
     body.proxy.just_placed = !vec3_is_zero(body.proxy.offset);
     return body;
 }
@@ -50,8 +57,8 @@ bool proxy_is_close(const Body *body, const Model *model) {
     return vec3_largest(body->proxy.offset) <= proxy_jump(model);
 }
 
-Vec3 proxy_heading(const Body *body, const Model *model) {
-    return has_proxy(model) ? body->twist.linear : VEC3_ZERO;
+const Vec3 *proxy_heading(const Body *body, const Model *model) {
+    return has_proxy(model) ? &body->twist.linear : NULL;
 }
 
 // A point may start where its proxy has no room. With a plane or a capsule it cannot mistake the side.
@@ -62,16 +69,23 @@ real proxy_start_depth(const Model *model, const Contact *contact, real size) {
     return kind == PRIMITIVE_PLANE || kind == PRIMITIVE_CAPSULE ? proxy_jump(model) : 0;
 }
 
-// Moves s to where the true centre touches the feature. False if it does not.
-static bool find_true_hit(const Model *model, const ProxyHit *hit, real *s) {
-    const Contact *contact = hit->contact;
-    const real size = collider_size(&model->collider);
+static Place place_on(const Model *model, const ProxyHit *hit, real s, Vec3 position) {
+    return (Place){position, sum_plus(hit->clock, s * hit->path->unit), collider_size(&model->collider)};
+}
+
+// Moves s to where the true centre touches the feature, and the contact with it. False if it does not.
+static bool find_true_hit(const Model *model, const ProxyHit *hit, Contact *contact, real *s) {
     for (int step = 0; step < STEPS_MAX; step++) {
-        const Vec3 point = trajectory_position(hit->path, *s);
-        const SignedDistance distance = feature_distance(&contact->feature, point);
+        const Place place = place_on(model, hit, *s, trajectory_position(hit->path, *s));
+        if (step > 0 && !contact_is_fixed(contact) && !contact_renew(contact, &model->collider, &place))
+            return false;
+        const SignedDistance distance = feature_distance(&contact->feature, place.position);
         const real gap = contact->side * distance.value - model->shot->ball.radius;
-        const real closing = -contact->side * vec3_dot(distance.normal, trajectory_derivative(hit->path, *s));
-        if (step > 0 && fabs(gap) <= NEWTON_ACCURACY * feature_tolerance(&contact->feature, size, point))
+        const Vec3 slope =
+            vec3_madd(trajectory_derivative(hit->path, *s), contact->motion.velocity, -hit->path->unit);
+        const real closing = -contact->side * vec3_dot(distance.normal, slope);
+        if (step > 0 &&
+            fabs(gap) <= NEWTON_ACCURACY * feature_tolerance(&contact->feature, place.size, place.position))
             return *s >= 0;
         if (!(closing > 0))
             return false;
@@ -81,17 +95,19 @@ static bool find_true_hit(const Model *model, const ProxyHit *hit, real *s) {
 }
 
 // True if the body stays on its active contacts, and meets nothing on the way.
-static bool can_move(const Model *model, const ActiveSet *active, Vec3 from, Vec3 to) {
-    const real size = collider_size(&model->collider);
+static bool can_move(const Model *model, const ActiveSet *active, Place from, Place to) {
     for (int i = 0; i < active->count; i++) {
         Contact contact = active->contacts[i];
-        contact_measure(&contact, &model->collider, size, to);
-        if (fabs(contact.gap) > contact.tolerance)
+        if (!contact_renew(&contact, &model->collider, &to) || fabs(contact.gap) > contact.tolerance)
             return false;
     }
+    const real time = (to.time.value - from.time.value) + (to.time.dropped - from.time.dropped);
+    const bool moves = model->collider.frames, is_backwards = moves && time < 0;
     Trajectory way;
-    trajectory_line(&way, from, to);
-    return first_hit(&model->collider, size, &way, NULL, 0, NULL).kind == HIT_NOTHING;
+    trajectory_line(&way, (is_backwards ? to : from).position, (is_backwards ? from : to).position);
+    way.unit = moves ? larger(fabs(time), INSTANT) : 1;
+    return first_hit(&model->collider, &(HitQuery){&way, (is_backwards ? to : from).time, .size = to.size})
+               .kind == HIT_NOTHING;
 }
 
 // Gives the proxy the same gap as the point, so that it hits if and when the point does.
@@ -103,7 +119,8 @@ static bool move_aside(Body *body, const Model *model, const ProxyHit *hit) {
     const real missing = proxy_padding(model) - vec3_dot(normal, body->proxy.offset);
     const Vec3 aside = vec3_madd(body->position, normal, missing);
     if (missing <= HOP_TOLERANCES * hit->contact->tolerance ||
-        !can_move(model, hit->active, body->position, aside))
+        !can_move(model, hit->active, place_on(model, hit, hit->s, body->position),
+                  place_on(model, hit, hit->s, aside)))
         return false;
     body->position = aside;
     body->proxy.offset = vec3_madd(body->proxy.offset, normal, missing);
@@ -119,14 +136,17 @@ static Vec3 without_gained_energy(Vec3 velocity, const Proxy *proxy, Vec3 gravit
 
 static bool land(Body *body, const Model *model, ProxyHit *hit, PlacementScratch *scratch) {
     real s = hit->s;
-    if (!find_true_hit(model, hit, &s))
+    Contact contact = *hit->contact;
+    if (!find_true_hit(model, hit, &contact, &s))
         return false;
-    const Vec3 velocity =
-        without_gained_energy(trajectory_velocity(hit->path, s), &body->proxy, model->shot->world.gravity);
-    const Feature *feature = &hit->contact->feature;
+    const Vec3 relative = contact_relative_velocity(&contact, trajectory_velocity(hit->path, s));
+    const Vec3 velocity = vec3_add(without_gained_energy(relative, &body->proxy, model->shot->world.gravity),
+                                   contact.motion.velocity);
     Body landed = {trajectory_position(hit->path, s), {velocity, body->twist.angular}, {.just_placed = true}};
-    if (!place_at_hit(&landed, model, body->position, feature_is_sharp(feature) ? feature : NULL, scratch) ||
-        !can_move(model, hit->active, body->position, landed.position))
+    const Place old = place_on(model, hit, hit->s, body->position);
+    if (!place_at_hit(&landed, model, place_on(model, hit, s, landed.position).time, &old,
+                      feature_is_sharp(&contact.feature) ? &contact : NULL, scratch) ||
+        !can_move(model, hit->active, old, place_on(model, hit, s, landed.position)))
         return false;
     *body = landed;
     hit->s = s;
@@ -142,7 +162,8 @@ bool proxy_complete_hit(Body *body, const Model *model, ProxyHit *hit, Placement
     const real speed = contact_separating_speed(contact, body->twist.linear);
     const real least =
         sharp ? 0 : contact_acceleration_bound(contact, body->twist.linear, acceleration).offset;
-    const real pressing = vec3_length(model->shot->world.gravity) + vec3_length(acceleration) + fabs(least);
+    const real pressing = vec3_length(model->shot->world.gravity) + vec3_length(acceleration) + fabs(least) +
+                          vec3_length(contact->motion.acceleration);
     // In hops of a few of its radii, moving the proxy would feed the bouncing as fast as it dies away.
     const bool low_hop = speed * speed <= 2 * pressing * LANDING_HOP * proxy_padding(model);
     if (low_hop && !sharp && vec3_dot(contact->normal, acceleration) > least && move_aside(body, model, hit))

@@ -15,7 +15,7 @@
 BallShape proxy_shape(const Geometry *geometry, real radius);
 
 // A point that starts on a wall is put on the side that side_at_start chooses.
-Body proxy_start(const Model *model, real margin, PlacementScratch *scratch);
+Body proxy_start(const Model *model, Sum time, real margin, PlacementScratch *scratch);
 
 static inline Vec3 proxy_centre(const Body *body) {
     return vec3_sub(body->position, body->proxy.offset);
@@ -40,7 +40,7 @@ real proxy_jump(const Model *model);
 bool proxy_is_close(const Body *body, const Model *model);
 
 // For a ManifoldQuery.
-Vec3 proxy_heading(const Body *body, const Model *model);
+const Vec3 *proxy_heading(const Body *body, const Model *model);
 
 // How deep in this contact the body may be without a fault of the solver, because it started so.
 real proxy_start_depth(const Model *model, const Contact *contact, real size);
@@ -50,6 +50,7 @@ typedef struct {
     const Contact *contact;
     const ActiveSet *active;
     const Trajectory *path; // of the true centre
+    Sum clock;              // at its start
     real s;
 } ProxyHit;
 

@@ -9,9 +9,9 @@ typedef struct {
     const Model *model;
     PlacementScratch *scratch;
     Vec3 point;
+    Sum time;
     real margin;
-    bool at_start;     // then the rules choose each side
-    Vec3 old_position; // later, the proxy's side is the point's
+    const Place *old; // the proxy's side there is the point's. NULL at the start, where the rules choose.
     bool out_of_memory;
 } Placement;
 
@@ -23,7 +23,7 @@ static bool find_offset(const Placement *placement, Vec3 *offset) {
     for (size_t i = 0; i < count; i++)
         if (vec3_dot(bounds[i].normal, *offset) < bounds[i].offset - CHECK_TOLERANCES * bounds[i].tolerance)
             return false;
-    const bool weighs = !placement->at_start && !vec3_is_zero(placement->model->shot->world.gravity);
+    const bool weighs = placement->old && !vec3_is_zero(placement->model->shot->world.gravity);
     return vec3_length(*offset) <=
            (weighs ? OFFSET_MAX_UNDER_GRAVITY : OFFSET_MAX) * placement->model->collider.shape.radius;
 }
@@ -33,16 +33,26 @@ static real tolerance_of(const Placement *placement, const Feature *feature) {
     return feature_tolerance(feature, collider_size(&placement->model->collider), placement->point);
 }
 
-static void add_face(Placement *placement, const Feature *feature, Vec3 normal, real error) {
-    const HalfSpace bound = {normal, proxy_padding(placement->model),
-                             CORRECTION_ACCURACY * tolerance_of(placement, feature), ROUNDING};
-    placement->out_of_memory |= !ARRAY_PUSH(placement->scratch->faces, ((PlacementFace){*feature, error})) ||
-                                !ARRAY_PUSH(placement->scratch->bounds, bound);
+static PlacementFace face_of(const Placement *placement, const Primitive *primitive, const Feature *feature) {
+    const Collider *collider = &placement->model->collider;
+    const Place *old = placement->old;
+    return (PlacementFace){
+        *feature, collider_velocity(collider, primitive, placement->time, placement->point),
+        old ? collider_carry(collider, primitive, old->position, old->time, placement->time)
+            : placement->point,
+        0};
 }
 
-static void add_side(Placement *placement, const Feature *feature, SignedDistance distance, real side) {
-    add_face(placement, feature, vec3_scale(distance.normal, side),
-             side * distance.value - placement->model->shot->ball.radius);
+static void add_face(Placement *placement, const PlacementFace *face, Vec3 normal) {
+    const HalfSpace bound = {normal, proxy_padding(placement->model),
+                             CORRECTION_ACCURACY * tolerance_of(placement, &face->feature), ROUNDING};
+    placement->out_of_memory |=
+        !ARRAY_PUSH(placement->scratch->faces, *face) || !ARRAY_PUSH(placement->scratch->bounds, bound);
+}
+
+static void add_side(Placement *placement, PlacementFace *face, SignedDistance distance, real side) {
+    face->error = side * distance.value - placement->model->shot->ball.radius;
+    add_face(placement, face, vec3_scale(distance.normal, side));
 }
 
 static void consider_face(void *context, const Primitive *primitive, const Feature *feature) {
@@ -56,15 +66,17 @@ static void consider_face(void *context, const Primitive *primitive, const Featu
     if (fabs(distance.value) > model->shot->ball.radius + margin ||
         !feature_region_contains(feature, placement->point, margin))
         return;
-    const real side = placement->at_start ? side_at_start(primitive, feature, model->shot)
-                                          : feature_side_of(feature, placement->old_position);
-    add_side(placement, feature, distance, side);
+    PlacementFace face = face_of(placement, primitive, feature);
+    const real side = placement->old ? feature_side_of(feature, face.old_position)
+                                     : side_at_start(primitive, feature, &model->shot->ball,
+                                                     model->shot->world.gravity, face.velocity);
+    add_side(placement, &face, distance, side);
     // Where walls coincide, the rules can ask for opposite sides. The first one wins.
     Vec3 offset;
-    if (placement->at_start && feature->two_sided && !placement->out_of_memory &&
+    if (!placement->old && feature->two_sided && !placement->out_of_memory &&
         !find_offset(placement, &offset)) {
         placement->scratch->faces.count--, placement->scratch->bounds.count--;
-        add_side(placement, feature, distance, -side);
+        add_side(placement, &face, distance, -side);
     }
 }
 
@@ -73,7 +85,7 @@ static void find_faces(Placement *placement) {
     const real reach =
         collider->shape.radius + placement->margin + HOP_TOLERANCES * ROUNDING * collider_size(collider);
     placement->scratch->faces.count = placement->scratch->bounds.count = 0;
-    collider_query_point(collider, placement->point, reach, consider_face, placement);
+    collider_query_point(collider, placement->time, placement->point, reach, consider_face, placement);
 }
 
 static bool place(const Placement *placement, Body *body) {
@@ -91,8 +103,8 @@ static bool place(const Placement *placement, Body *body) {
     return true;
 }
 
-void place_at_start(Body *body, const Model *model, real margin, PlacementScratch *scratch) {
-    Placement placement = {model, scratch, body->position, margin, .at_start = true};
+void place_at_start(Body *body, const Model *model, Sum time, real margin, PlacementScratch *scratch) {
+    Placement placement = {model, scratch, body->position, time, .margin = margin};
     Body placed = *body;
     find_faces(&placement);
     if (place(&placement, &placed))
@@ -100,11 +112,13 @@ void place_at_start(Body *body, const Model *model, real margin, PlacementScratc
 }
 
 // Round a convex edge, a face that the point is on may not be under the proxy. True if there was one.
-static bool drop_faces_not_under(PlacementScratch *scratch, Vec3 position) {
+// The position is NULL for the old one.
+static bool drop_faces_not_under(PlacementScratch *scratch, const Vec3 *position) {
     const size_t before = scratch->faces.count;
     size_t kept = 0;
     for (size_t i = 0; i < before; i++)
-        if (feature_region_contains(&scratch->faces.items[i].feature, position,
+        if (feature_region_contains(&scratch->faces.items[i].feature,
+                                    position ? *position : scratch->faces.items[i].old_position,
                                     CHECK_TOLERANCES * scratch->bounds.items[i].tolerance)) {
             scratch->faces.items[kept] = scratch->faces.items[i];
             scratch->bounds.items[kept++] = scratch->bounds.items[i];
@@ -115,8 +129,8 @@ static bool drop_faces_not_under(PlacementScratch *scratch, Vec3 position) {
 
 static bool runs_into_a_face(const Placement *placement, const Body *body) {
     const PlacementScratch *scratch = placement->scratch;
-    const Vec3 velocity = body->twist.linear;
     for (size_t i = 0; i < scratch->faces.count; i++) {
+        const Vec3 velocity = vec3_sub(body->twist.linear, scratch->faces.items[i].velocity);
         const Feature *feature = &scratch->faces.items[i].feature;
         const real gap =
             fabs(feature_distance(feature, body->position).value) - placement->model->collider.shape.radius;
@@ -128,26 +142,28 @@ static bool runs_into_a_face(const Placement *placement, const Body *body) {
 }
 
 // A true point has no normal on an edge, and meets it head-on.
-static Vec3 normal_on_edge(const Placement *placement, const Feature *edge, Vec3 velocity) {
-    return vec3_unit(placement->model->shot->ball.radius > 0
-                         ? feature_distance(edge, placement->old_position).normal
-                         : vec3_scale(vec3_across(velocity, edge->axis), -1));
+static Vec3 normal_on_edge(const Placement *placement, const PlacementFace *edge, Vec3 velocity) {
+    return vec3_unit(
+        placement->model->shot->ball.radius > 0
+            ? feature_distance(&edge->feature, edge->old_position).normal
+            : vec3_scale(vec3_across(vec3_sub(velocity, edge->velocity), edge->feature.axis), -1));
 }
 
-bool place_at_hit(Body *body, const Model *model, Vec3 old_position, const Feature *edge,
+bool place_at_hit(Body *body, const Model *model, Sum time, const Place *old, const Contact *edge,
                   PlacementScratch *scratch) {
-    Placement placement = {model, scratch, body->position, .old_position = old_position};
+    Placement placement = {model, scratch, body->position, time, .old = old};
     Body placed = *body;
     find_faces(&placement);
     if (edge && !placement.out_of_memory) {
         // The faces that the edge borders are beside the proxy, not under it.
-        drop_faces_not_under(scratch, old_position);
-        add_face(&placement, edge, normal_on_edge(&placement, edge, body->twist.linear), 0);
+        const PlacementFace face = face_of(&placement, edge->primitive, &edge->feature);
+        drop_faces_not_under(scratch, NULL);
+        add_face(&placement, &face, normal_on_edge(&placement, &face, body->twist.linear));
     }
     do
         if (!place(&placement, &placed))
             return false;
-    while (drop_faces_not_under(scratch, placed.position));
+    while (drop_faces_not_under(scratch, &placed.position));
     if (!runs_into_a_face(&placement, &placed))
         return false;
     *body = placed;

@@ -2,6 +2,7 @@
 #ifndef ENGINE_PROXY_PLACEMENT_H
 #define ENGINE_PROXY_PLACEMENT_H
 
+#include "collide/contact.h"
 #include "dynamics/model.h"
 #include "engine/body.h"
 #include "math/half_space.h"
@@ -9,7 +10,9 @@
 // A face that the point lies on.
 typedef struct {
     Feature feature;
-    real error; // how far off it rounding has left the point
+    Vec3 velocity;
+    Vec3 old_position; // of the body, carried along with the face
+    real error;        // how far off it rounding has left the point
 } PlacementFace;
 
 // Working memory. It starts zeroed.
@@ -35,11 +38,11 @@ static inline real proxy_padding(const Model *model) {
 // the point or no room for the proxy, it changes nothing.
 
 // On the sides that the rules for the start choose, of the faces within the margin.
-void place_at_start(Body *body, const Model *model, real margin, PlacementScratch *scratch);
+void place_at_start(Body *body, const Model *model, Sum time, real margin, PlacementScratch *scratch);
 
-// On the sides that `old_position` is on, and only if the body then heads into something that it touches.
+// On the sides that `old` was on, and only if the body then heads into something that it touches.
 // False if it is not moved. `edge` is an edge or a vertex that the point has hit, or NULL.
-bool place_at_hit(Body *body, const Model *model, Vec3 old_position, const Feature *edge,
+bool place_at_hit(Body *body, const Model *model, Sum time, const Place *old, const Contact *edge,
                   PlacementScratch *scratch);
 
 #endif

@@ -1,6 +1,8 @@
 #include "engine/resolve.h"
 
+#include "contact/kick.h"
 #include "contact/stabilization.h"
+#include "contact/wedging.h"
 #include "dynamics/air.h"
 #include "engine/lasting_contact.h"
 #include "engine/proxy.h"
@@ -13,13 +15,18 @@
 static bool check_penetration(const ContactSolver *solver, const BallState *ball, Problem *problem) {
     for (int i = 0; i < solver->manifold.count; i++) {
         const Contact *contact = &solver->manifold.contacts[i];
+        const Surface *surface = geometry_surface(solver->model->collider.geometry, contact->primitive);
+        if (contact->feature.two_sided &&
+            HOP_TOLERANCES * ROUNDING * contact->feature.terms > solver->model->collider.shape.radius)
+            return FAIL(
+                problem,
+                "%s has moved so far that rounding could put the ball on its other side; use a larger --radius",
+                surface_name(surface, &(NameBuffer){0}));
         if (-contact->gap > PENETRATION_TOLERANCES * contact->tolerance +
                                 proxy_start_depth(solver->model, contact, ball->scale.size) +
-                                PENETRATION_MARGINS * ball->arrival.margin) {
-            const Surface *surface = geometry_surface(solver->model->collider.geometry, contact->primitive);
+                                PENETRATION_MARGINS * ball->arrival.margin)
             return FAIL(problem, "the ball is squeezed %.3g deep into %s, and the solver cannot go on",
                         (double)-contact->gap, surface_name(surface, &(NameBuffer){0}));
-        }
     }
     return true;
 }
@@ -38,9 +45,17 @@ static bool stop(BallState *ball, ContactSolver *solver, Event *event) {
     seat_on(ball, solver, &contact, 1);
     event_begin(event, EVENT_STOP, proxy_centre(&ball->body), ball->body.twist);
     event->surfaces = surfaces;
-    event_touch(event, contact.primitive, contact.normal, solver->model->shot->ball.radius,
-                &ball->body.twist.linear);
+    const Vec3 incoming = contact_relative_velocity(&contact, ball->body.twist.linear);
+    event_touch(event, contact.primitive, contact.normal, solver->model->shot->ball.radius, &incoming);
     return true;
+}
+
+static bool crush(BallState *ball, ContactSolver *solver, Event *event) {
+    const Place place = ball_place(ball);
+    if (!layer_has_movers(&solver->model->collider.geometry->solids))
+        return false;
+    event_begin(event, EVENT_CRUSH, proxy_centre(&ball->body), ball->body.twist);
+    return crush_find(&ball->crush, solver, &place, ball->body.twist.linear, &event->surfaces);
 }
 
 // True if the ball enters no contact faster than a hop that is lost in rounding.
@@ -80,7 +95,7 @@ static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *i
 static bool collide(BallState *ball, ContactSolver *solver, Impact impact, LastingContact *choice,
                     Resolution *resolution) {
     Event *event = &resolution->event;
-    const Vec3 incoming = ball->body.twist.linear;
+    const Vec3 velocity = ball->body.twist.linear;
     if (impact.struck)
         resolution->endless_hop = note_chatter(ball, solver, &impact);
     lasting_contact_choose(choice, ball, &impact, solver);
@@ -96,9 +111,35 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
         return false;
     event_begin(event, EVENT_BOUNCE, proxy_centre(&ball->body), ball->body.twist);
     manifold_surfaces(&solver->manifold, true, &event->surfaces);
+    const Vec3 incoming = contact_relative_velocity(most_head_on, velocity);
     event_touch(event, most_head_on->primitive, most_head_on->normal, solver->model->shot->ball.radius,
                 &incoming);
     return true;
+}
+
+// Counts a bounce against the surfaces that break. True if one is gone: then the ball does without it.
+static bool wear_down(BallState *ball, ContactSolver *solver, const SurfaceSet *struck,
+                      LastingContact *choice) {
+    const Collider *collider = &solver->model->collider;
+    bool has_broken = false;
+    for (int i = 0; i < struck->count; i++)
+        has_broken |= breakage_strike(&collider->breakage, struck->index[i]);
+    if (!has_broken)
+        return false;
+    manifold_drop_broken(&solver->manifold, collider);
+    lasting_contact_choose(choice, ball, &(Impact){.twist = ball->body.twist}, solver);
+    settling_follow_force(&ball->settling, &choice->onset, ball->active.count > 0);
+    return true;
+}
+
+static Impact strike(const BallState *ball, ContactSolver *solver) {
+    const ImpactLaw law = must_not_rebound(ball, solver) ? IMPACT_DEAD : IMPACT_WHOLE;
+    if (solver->manifold.moves && solver->model->collider.has_friction)
+        wedging_release(&solver->manifold);
+    Impact impact = impact_solve(solver, ball->body.twist, law);
+    if (solver->model->collider.geometry->has_kicks && impact.struck && !impact.failed && law == IMPACT_WHOLE)
+        kick_apply(&impact, solver, ball->body.twist);
+    return impact;
 }
 
 static Separation separation_of(const BallState *ball, const Manifold *manifold) {
@@ -118,24 +159,27 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     const Body *body = &ball->body;
     ball->top_speed = larger(ball->top_speed, vec3_length(body->twist.linear));
     ball->scale.speed = larger(ball->scale.speed, twist_size(body->twist, model->inertia));
-    const ManifoldQuery query = {body->position, ball->scale.size, ball->arrival.margin,
-                                 proxy_heading(body, model)};
+    if (ball->arrival.fault.mover)
+        return mover_fail(ball->arrival.fault, problem);
+    const ManifoldQuery query = {ball_place(ball), ball->arrival.margin, proxy_heading(body, model)};
     if (!contact_solver_begin(solver, model, ball->scale, &query))
         return OUT_OF_MEMORY(problem);
+    ball->scale = solver->scale;
     scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;
     if (!check_penetration(solver, ball, problem))
         return false;
     resolution->endless_hop = 0;
-    resolution->separation.clear = resolution->has_prediction = false;
-    resolution->has_event = stop(ball, solver, &resolution->event);
+    resolution->separation.clear = resolution->has_prediction = resolution->has_broken = false;
+    resolution->has_event = stop(ball, solver, &resolution->event) || crush(ball, solver, &resolution->event);
     if (resolution->has_event)
         return true;
-    const Impact impact =
-        impact_solve(solver, body->twist, must_not_rebound(ball, solver) ? IMPACT_DEAD : IMPACT_WHOLE);
+    const Impact impact = strike(ball, solver);
     if (impact.failed)
         return restitution_fail(impact.failed, impact.failed_speed, problem);
     LastingContact choice;
     resolution->has_event = collide(ball, solver, impact, &choice, resolution);
+    resolution->has_broken =
+        resolution->has_event && wear_down(ball, solver, &resolution->event.surfaces, &choice);
     scratch->effort.friction_iterations = solver->friction_iterations;
     ball->arrival = (Arrival){HIT_NOTHING, .margin = 0};
     resolution->separation = separation_of(ball, &solver->manifold);
@@ -159,5 +203,5 @@ void resolve_rest(const Model *model, const Segment *segment, const Scratch *scr
     Body body = segment->start;
     rest->position = proxy_final_centre(&body, model, &segment->active, &scratch->solver.manifold);
     manifold_surfaces(&scratch->solver.manifold, false, &rest->surfaces);
-    event_touch_active(rest, model, segment, &body);
+    event_touch_active(rest, model, segment, 0, &body);
 }

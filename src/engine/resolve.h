@@ -1,4 +1,4 @@
-// What the surfaces do to the ball at one instant: stop it, bounce it, or bear it.
+// What the surfaces do to the ball at one instant: stop it, crush it, bounce it, or bear it.
 #ifndef ENGINE_RESOLVE_H
 #define ENGINE_RESOLVE_H
 
@@ -15,7 +15,8 @@ typedef struct {
 } Separation;
 
 typedef struct {
-    bool has_event; // a bounce or a stop
+    bool has_event;  // a bounce, a stop or a crush
+    bool has_broken; // a surface, by that bounce
     Event event;
     real endless_hop; // see chatter_note
     Separation separation;
@@ -25,7 +26,7 @@ typedef struct {
     Prediction prediction;
 } Resolution;
 
-// Fails if the ball is found inside a surface.
+// Fails if the ball is found inside a surface, or a surface cannot be followed.
 bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *resolution, Problem *problem);
 
 // Makes the resolution's prediction, unless it has one. Fails if the forces cannot be followed.

@@ -2,10 +2,11 @@
 
 #include "engine/proxy.h"
 
-BallState ball_start(const Model *model, Scratch *scratch) {
+BallState ball_start(const Model *model, real time, Scratch *scratch) {
     const real size = collider_size(&model->collider),
                margin = collider_start_margin(&model->collider, size, model->shot->ball.position);
-    return (BallState){proxy_start(model, margin, &scratch->placement),
+    return (BallState){{time, 0},
+                       proxy_start(model, (Sum){time, 0}, margin, &scratch->placement),
                        {HIT_NOTHING, .margin = margin},
                        .scale = {.size = size},
                        .fit_time = INFINITY};
@@ -22,6 +23,7 @@ void ball_strike(BallState *ball, Twist twist, real fit_time) {
 void ball_translate(BallState *ball, Vec3 shift) {
     ball->body.position = vec3_add(ball->body.position, shift);
     ball->chatter.anchor = vec3_add(ball->chatter.anchor, shift);
+    ball->crush.position = vec3_add(ball->crush.position, shift);
     ball->last_hit = NULL;
 }
 

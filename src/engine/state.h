@@ -1,4 +1,4 @@
-// All that changes as one ball runs, but for the clock. It is a plain value: a copy can go on by itself.
+// All that changes as one ball runs. It is a plain value: a copy can go on by itself.
 //
 // The stepper is three functions on it, which a driver calls in turn:
 //     resolve   what the surfaces do to the ball now: the impact, and the choice of lasting contact
@@ -8,6 +8,7 @@
 #define ENGINE_STATE_H
 
 #include "collide/first_hit.h"
+#include "contact/crush.h"
 #include "engine/body.h"
 #include "engine/chatter.h"
 #include "engine/scratch.h"
@@ -18,6 +19,7 @@ typedef struct {
     HitKind kind;
     ContactId contact; // if there is a surface
     real margin;       // the rounding in the position, if that is more than the length tolerance
+    MoverFault fault;  // that has ended the segment
 } Arrival;
 
 // A segment that takes the ball no further, relative to the size of the scene, is a stall.
@@ -27,6 +29,7 @@ typedef struct {
 enum { RATTLE_STALLS = 1 << 16 };
 
 typedef struct {
+    Sum clock;
     Body body;
     Arrival arrival;
     const Primitive *last_hit; // or NULL: a hint for the search
@@ -35,12 +38,17 @@ typedef struct {
     real fit_time;  // the longest that the next fit may last
     Settling settling;
     Chatter chatter;
+    CrushWatch crush;
     uint32_t stalls; // segments in a row that went next to nowhere
     PackedActiveSet active;
 } BallState;
 
 // The shot's ball, which is yet to be resolved. Its start must have passed the check.
-BallState ball_start(const Model *model, Scratch *scratch);
+BallState ball_start(const Model *model, real time, Scratch *scratch);
+
+static inline Place ball_place(const BallState *ball) {
+    return (Place){ball->body.position, ball->clock, ball->scale.size};
+}
 
 // Something that the stepper knows nothing of has changed the ball's twist. It must then be resolved. Its
 // next fit lasts `fit_time` at most.

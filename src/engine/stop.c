@@ -19,7 +19,8 @@ bool stop_find(const BallState *ball, const ContactSolver *solver, SurfaceSet *s
     surfaces->count = 0;
     // A graze counts, and rounding may have left it out of the manifold.
     if (hit_has_surface(arrival->kind) && geometry_is_stop(collider->geometry, arrival->contact.primitive)) {
-        contact_from_id(contact, collider, arrival->contact, ball->scale.size, ball->body.position);
+        const Place place = ball_place(ball);
+        contact_from_id(contact, collider, arrival->contact, &place);
         surface_set_add(surfaces, contact->primitive->surface);
     }
     for (int i = solver->manifold.count - 1; i >= 0; i--) {

@@ -59,4 +59,10 @@ static inline Vec3 rigid_acceleration(const RigidMotion *motion, Vec3 point) {
                     vec3_cross(motion->spin, vec3_cross(motion->spin, arm)));
 }
 
+// The same motion, given by that point.
+static inline RigidMotion rigid_motion_at(const RigidMotion *motion, Vec3 point) {
+    return (RigidMotion){point, rigid_velocity(motion, point), rigid_acceleration(motion, point),
+                         motion->spin, motion->spin_rate};
+}
+
 #endif

@@ -56,7 +56,8 @@ bool escapes_on_a_helix(const Model *model, const Segment *segment) {
     const Body *body = &segment->start;
     const Air *air = &world->air;
     // Gravity changes the air speed, and with it a formula.
-    if (air_slows(air) || (coefficient_varies(air->magnus) && !vec3_is_zero(world->gravity)))
+    if (geometry_has_movers(geometry) || air_slows(air) ||
+        (coefficient_varies(air->magnus) && !vec3_is_zero(world->gravity)))
         return false;
     const real rate = air_coefficients(model->shot, body->twist).magnus * vec3_length(body->twist.angular);
     if (rate == 0)

@@ -100,6 +100,7 @@ static Row without_surfaces(Row row, EventKind event) {
     row.event = event;
     row.surfaces = NULL;
     row.contact = NULL;
+    row.last = false;
     return row;
 }
 
@@ -121,13 +122,13 @@ static void write_event_row(Report *report, Row *row) {
         return;
     const RowChoice rows = report->sink->rows;
     write_samples_before(report, row->time);
-    if (report->sink->trace && event_ends_the_run(row->event))
+    if (report->sink->trace && row->last)
         trace_until(report, row->event == EVENT_ESCAPE
                                 ? report->now.path.end
                                 : report_time_until(report, row->time) / report->now.path.unit);
     report->bounces += row->event == EVENT_BOUNCE;
-    const bool last = event_ends_the_run(row->event) ||
-                      (row->event == EVENT_BOUNCE && report->bounces == report->shot->schedule.bounces);
+    const bool last =
+        row->last || (row->event == EVENT_BOUNCE && report->bounces == report->shot->schedule.bounces);
     row->last = last;
     if (rows == ROWS_ALL && same_time(next_sample_time(report), row->time))
         report->next_sample++;
@@ -139,23 +140,29 @@ static void write_event_row(Report *report, Row *row) {
     report->latest = *row;
 }
 
-static void write_event(Report *report, const Event *event, real s, real time) {
+static void write_event(Report *report, const Event *event, real s, real time, bool ends) {
     write_event_row(report, &(Row){event->kind, time, event->position, event->twist.linear,
                                    event->twist.angular, .distance = distance_at(report, &report->now, s),
                                    .surfaces = event->surfaces.count > 0 ? &event->surfaces : NULL,
-                                   .contact = event->has_contact ? &event->contact : NULL});
+                                   .contact = event->has_contact ? &event->contact : NULL, .last = ends});
 }
 
 void report_event(Report *report, const Event *event, real s) {
-    write_event(report, event, s, smaller(time_at(&report->now, s), report->shot->schedule.time));
+    write_event(report, event, s, smaller(time_at(&report->now, s), report->shot->schedule.time),
+                event_ends_the_run(event->kind));
+}
+
+void report_pause(Report *report, const Event *rest, real s) {
+    write_event(report, rest, s, smaller(time_at(&report->now, s), report->shot->schedule.time), false);
 }
 
 void report_time_limit(Report *report, const Event *event, real s) {
-    write_event(report, event, s, report->shot->schedule.time);
+    write_event(report, event, s, report->shot->schedule.time, true);
 }
 
 void report_escape(Report *report) {
     Row row = without_surfaces(report->latest, EVENT_ESCAPE);
+    row.last = true;
     report->held.count = 0;
     write_event_row(report, &row);
 }

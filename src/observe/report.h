@@ -67,6 +67,9 @@ Row report_sample_at(const Report *report, real s);
 // Writes the samples before an event at s on the path, and then its row. The last row sets `finished`.
 void report_event(Report *report, const Event *event, real s);
 
+// The same for a `rest` that is not the last row.
+void report_pause(Report *report, const Event *rest, real s);
+
 // The same for an event at the time limit, whose row gets that very time.
 void report_time_limit(Report *report, const Event *event, real s);
 

@@ -1,6 +1,7 @@
 #include "observe/sensor.h"
 
 #include "collide/distance.h"
+#include "collide/moving/relative_path.h"
 #include "engine/proxy.h"
 
 #include <stdlib.h>
@@ -13,8 +14,9 @@
 typedef struct {
     Sensors *sensors;
     const Geometry *geometry;
-    real size; // of the scene
-    const Trajectory *path;
+    real size;                 // of the scene
+    const RelativePath *piece; // NULL among the fixed sensors
+    const Trajectory *path;    // as the sensors see it
     real horizon;
     real band; // within this of a sensor, the centre has not yet changed side
     bool out_of_memory;
@@ -28,19 +30,51 @@ static bool is_stop(const SensorSearch *search, const Primitive *primitive) {
     return geometry_is_stop(search->geometry, primitive);
 }
 
+static Vec3 velocity_at(const SensorSearch *search, real s, Vec3 point) {
+    if (!search->piece)
+        return VEC3_ZERO;
+    const real elapsed = s * search->path->unit;
+    const Pose pose = frame_pose(&search->piece->frame, elapsed);
+    const RigidMotion motion = frame_motion(&search->piece->frame, elapsed);
+    return rigid_velocity(&motion, pose_point(&pose, point));
+}
+
+static real side_at_first(const SensorSearch *search, const Primitive *primitive, Feature feature) {
+    const Shot *shot = search->sensors->model->shot;
+    if (search->piece)
+        feature_place(&feature, &search->piece->frame.pose);
+    return side_at_start(primitive, &feature, &shot->ball, shot->world.gravity,
+                         velocity_at(search, 0, search->path->c[0]));
+}
+
+// The side on which the last part left the centre, or the last piece of this part; 0 if it was not astride.
+static real side_astride(const SensorSearch *search, const Primitive *primitive, const Feature *feature) {
+    const bool goes_on = search->piece && search->piece->begin > 0;
+    Straddles *straddles = goes_on ? &search->sensors->next_straddles : &search->sensors->straddles;
+    for (size_t i = 0; i < straddles->count; i++) {
+        const Straddle found = straddles->items[i];
+        if (found.primitive != primitive || found.feature != feature->index)
+            continue;
+        if (goes_on)
+            straddles->items[i] = straddles->items[--straddles->count];
+        return found.side;
+    }
+    return 0;
+}
+
 static real side_before(const SensorSearch *search, const Primitive *primitive, const Feature *feature,
                         real distance) {
-    const Sensors *sensors = search->sensors;
     const Vec3 start = search->path->c[0];
     const real margin =
         search->band +
         start_margin(search, vec3_with(start, 2, primitive_is_planar(primitive) ? 0 : start.z));
-    if (sensors->parts == 0 && fabs(distance) <= margin && feature_region_contains(feature, start, margin))
-        return side_at_start(primitive, feature, sensors->model->shot);
-    for (size_t i = 0; i < sensors->straddles.count; i++)
-        if (sensors->straddles.items[i].primitive == primitive &&
-            sensors->straddles.items[i].feature == feature->index)
-            return sensors->straddles.items[i].side;
+    const bool is_first = search->sensors->parts == 0 && !(search->piece && search->piece->begin > 0);
+    if (is_first && fabs(distance) <= margin && feature_region_contains(feature, start, margin))
+        return side_at_first(search, primitive, *feature);
+    // Between two pieces there may be a time in which a moving sensor was out of reach.
+    const real side = side_astride(search, primitive, feature);
+    if (side != 0 && (!search->piece || fabs(distance) <= margin))
+        return side;
     if (fabs(distance) <= search->band)
         distance = vec3_dot(feature_distance(feature, start).normal, PERTURBATION);
     return distance < 0 ? -1 : 1;
@@ -71,9 +105,19 @@ static void add_crossing(SensorSearch *search, const Primitive *primitive, const
     if (!feature_region_contains(feature, point, tolerance))
         return;
     const Vec3 normal = vec3_scale(feature_distance(feature, point).normal, side);
-    const Crossing crossing = {
-        s, primitive, normal,
-        contains_perturbed(feature, point, normal, trajectory_derivative(search->path, s), tolerance)};
+    const Vec3 slope = trajectory_derivative(search->path, s);
+    Crossing crossing = {s,
+                         primitive,
+                         normal,
+                         velocity_at(search, s, point),
+                         CORRECTION_TOLERANCES * tolerance / vec3_length(slope),
+                         contains_perturbed(feature, point, normal, slope, tolerance)};
+    if (search->piece) {
+        const Pose pose = frame_pose(&search->piece->frame, s * search->path->unit);
+        crossing.s = relative_path_true_s(search->piece, s);
+        crossing.normal = pose_direction(&pose, normal);
+        crossing.window *= search->piece->pace;
+    }
     search->out_of_memory |= !ARRAY_PUSH(search->sensors->crossings, crossing);
 }
 
@@ -121,13 +165,46 @@ static real sense_primitive(void *context, const Primitive *primitive, Interval 
     return INFINITY;
 }
 
+static real reach_of(const SensorSearch *search) {
+    return HOP_TOLERANCES * search->band + start_margin(search, search->path->c[0]);
+}
+
 static void sense_bvh(SensorSearch *search, const Bvh *bvh) {
-    const real reach = HOP_TOLERANCES * search->band + start_margin(search, search->path->c[0]);
+    const real reach = reach_of(search);
     const BvhIntervals intervals = bvh_intervals(bvh, search->path, reach);
     for (int i = 0; i < intervals.count; i++) {
         search->horizon = intervals.interval[intervals.count - 1].end;
         bvh_query_trajectory(bvh, search->path, intervals.interval[i], reach, sense_primitive, search);
     }
+}
+
+static real sense_piece(void *context, const RelativePath *piece) {
+    SensorSearch *whole = context, search = *whole;
+    search.piece = piece;
+    search.path = &piece->path;
+    search.horizon = piece->path.end;
+    search.band += TOUCH_TOLERANCES * ROUNDING * piece->terms;
+    if (mover_is_plane(piece->mover))
+        sense_primitive(&search, &piece->mover->plane, (Interval){0, piece->path.end}, NULL);
+    else
+        sense_bvh(&search, &piece->mover->bvh);
+    whole->out_of_memory |= search.out_of_memory;
+    return INFINITY;
+}
+
+static void sense_movers(SensorSearch *search, Sum time) {
+    const Collider *collider = &search->sensors->model->collider;
+    const Trajectory *path = search->path;
+    const RelativeQuery query = {path,
+                                 time,
+                                 smaller(path->end, collider_horizon(collider, path, time)),
+                                 reach_of(search),
+                                 0,
+                                 collider->frames,
+                                 &collider->breakage,
+                                 sense_piece,
+                                 search};
+    relative_paths_visit(&search->geometry->sensors.movers, &query);
 }
 
 static int by_surface_and_time(const void *a, const void *b) {
@@ -144,9 +221,8 @@ static int by_time(const void *a, const void *b) {
     return first->s != second->s ? (first->s < second->s ? -1 : 1) : by_surface_and_time(a, b);
 }
 
-static bool same_instant(const SensorSearch *search, const Crossing *a, const Crossing *b) {
-    real way = (b->s - a->s) * vec3_length(trajectory_derivative(search->path, a->s));
-    return way <= CORRECTION_TOLERANCES * tolerance_at(search, b->s);
+static bool same_instant(const Crossing *a, const Crossing *b) {
+    return !(b->s - a->s > a->window);
 }
 
 // Whether crossings of one surface at one instant add up to a change of side. Flush faces count once, since
@@ -174,7 +250,7 @@ static void merge_joints(const SensorSearch *search) {
     for (size_t first = 0, next = 1; first < count; first = next++) {
         const Crossing *group = &crossings[first];
         while (next < count && crossings[next].primitive->surface == group->primitive->surface &&
-               same_instant(search, group, &crossings[next]))
+               same_instant(group, &crossings[next]))
             next++;
         if (changes_side(group, next - first, geometry_surface(search->geometry, group->primitive)))
             crossings[kept++] = *group;
@@ -189,7 +265,7 @@ static void put_in_order(const SensorSearch *search) {
     qsort(crossings, count, sizeof *crossings, by_time);
     for (size_t i = count; i-- > 1;)
         if (is_stop(search, crossings[i].primitive) && !is_stop(search, crossings[i - 1].primitive) &&
-            same_instant(search, &crossings[i - 1], &crossings[i]))
+            same_instant(&crossings[i - 1], &crossings[i]))
             crossings[i - 1] = crossings[i];
 }
 
@@ -199,20 +275,26 @@ static void swap_straddles(Sensors *sensors) {
     sensors->next_straddles = old;
 }
 
-bool sensors_follow(Sensors *sensors, const Trajectory *path, real size) {
+bool sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real size) {
     const Geometry *geometry = sensors->model->collider.geometry;
     const Layer *layer = &geometry->sensors;
     sensors->crossings.count = sensors->next_straddles.count = 0;
     if (layer_is_empty(layer))
         return true;
     const real largest = larger(larger(layer->size, size), vec3_largest(path->c[0]));
-    SensorSearch search = {
-        sensors, geometry,  size,
-        path,    path->end, .band = TOUCH_TOLERANCES * ROUNDING * largest + proxy_jump(sensors->model)};
+    SensorSearch search = {sensors,
+                           geometry,
+                           size,
+                           NULL,
+                           path,
+                           path->end,
+                           .band = TOUCH_TOLERANCES * ROUNDING * largest + proxy_jump(sensors->model)};
     for (size_t i = 0; i < layer->planes.count; i++)
         sense_primitive(&search, &layer->planes.items[i], (Interval){0, path->end}, NULL);
     for (int i = 0; i < LAYER_BVHS; i++)
         sense_bvh(&search, &layer->bvhs[i]);
+    if (layer_has_movers(layer))
+        sense_movers(&search, time);
     if (sensors->crossings.count > 0) {
         merge_joints(&search);
         put_in_order(&search);
@@ -222,19 +304,20 @@ bool sensors_follow(Sensors *sensors, const Trajectory *path, real size) {
     return !search.out_of_memory;
 }
 
-bool sensors_follow_instead(Sensors *sensors, const Trajectory *path, real size) {
+bool sensors_follow_instead(Sensors *sensors, const Trajectory *path, Sum time, real size) {
     if (sensors->parts == 0)
         return true;
     swap_straddles(sensors);
     sensors->parts--;
-    return path->end == 0 || sensors_follow(sensors, path, size);
+    return path->end == 0 || sensors_follow(sensors, path, time, size);
 }
 
 void crossing_event(const Sensors *sensors, const Crossing *crossing, Vec3 position, Twist twist,
                     Event *event) {
     const bool stop = geometry_is_stop(sensors->model->collider.geometry, crossing->primitive);
     event_begin(event, stop ? EVENT_STOP : EVENT_CROSS, position, twist);
-    event_touch(event, crossing->primitive, crossing->normal, 0, &twist.linear);
+    const Vec3 incoming = vec3_sub(twist.linear, crossing->velocity);
+    event_touch(event, crossing->primitive, crossing->normal, 0, &incoming);
 }
 
 void sensors_free(Sensors *sensors) {

@@ -7,8 +7,10 @@
 typedef struct {
     real s;
     const Primitive *primitive;
-    Vec3 normal;  // towards where the ball came from
-    bool certain; // false on a border that PERTURBATION, in sensor.c, gives to another face
+    Vec3 normal;   // towards where the ball came from
+    Vec3 velocity; // of the sensor there
+    real window;   // of s, in which another is at the same instant
+    bool certain;  // false on a border that PERTURBATION, in sensor.c, gives to another face
 } Crossing;
 
 // A sensor that the centre is on, to rounding, and the side that it was last clearly on.
@@ -30,11 +32,11 @@ typedef struct {
 } Sensors;
 
 // Lists the crossings on the next part of the path, soonest first, one for each surface and instant. `size`
-// is that of the scene. False when memory runs out.
-bool sensors_follow(Sensors *sensors, const Trajectory *path, real size);
+// is that of the scene, and `time` that of the start. False when memory runs out.
+bool sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real size);
 
 // The same in place of the latest part, which has been cut short.
-bool sensors_follow_instead(Sensors *sensors, const Trajectory *path, real size);
+bool sensors_follow_instead(Sensors *sensors, const Trajectory *path, Sum time, real size);
 
 // True if the latest part of the path began on a sensor.
 static inline bool sensors_began_astride(const Sensors *sensors) {

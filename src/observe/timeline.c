@@ -15,11 +15,14 @@ void timeline_begin(Timeline *timeline, const Model *model, const Sink *sink) {
     timeline->model = model;
     timeline->sensors = (Sensors){.model = model};
     timeline->reported.surfaces.count = 0;
-    timeline->reported.rolling = false;
+    timeline->reported.rolling = timeline->reported.resting = false;
     report_begin(&timeline->report, model->shot, sink);
 }
 
+// Among moving surfaces, a run that fails for want of a time limit may hold samples for ages.
 void timeline_close(Timeline *timeline) {
+    if (timeline->model->collider.geometry->moves)
+        timeline->report.held.count = 0;
     report_close(&timeline->report);
     sensors_free(&timeline->sensors);
 }
@@ -67,11 +70,34 @@ static void report_crossing(Timeline *timeline, const Crossing *crossing, real s
     report_event(&timeline->report, &event, s);
 }
 
+// While a surface moves, the run goes on to the time limit. If there is none, until the surfaces have
+// stopped.
+static bool may_end_early(const Timeline *timeline, const Segment *segment) {
+    const Geometry *geometry = timeline->model->collider.geometry;
+    return !geometry->moves || (isinf(timeline->model->shot->schedule.time) &&
+                                isinf(segment->motion.path.end) && !geometry->moves_for_ever);
+}
+
+static bool rests_for_good(const Timeline *timeline, const Segment *segment) {
+    return segment->at_rest && isinf(segment->motion.path.end) && may_end_early(timeline, segment);
+}
+
+static void report_transition(Timeline *timeline, const Segment *segment, const Event *rest, real s) {
+    Event event;
+    transition_event(&timeline->reported, timeline->model, segment, s, &event);
+    if (segment->at_rest)
+        report_pause(&timeline->report, rest, s);
+    else
+        report_event(&timeline->report, &event, s);
+}
+
 // What happens on the way to `end`. At one time the order is a transition, the crossings and an apex. The
 // segment is NULL for a Flight.
-static void report_events_on(Timeline *timeline, const Segment *segment, real end) {
+static void report_events_on(Timeline *timeline, const Segment *segment, const Event *rest, real end) {
     const Sensors *sensors = &timeline->sensors;
-    real transition = segment ? find_transition(&timeline->reported, segment) : INFINITY,
+    real transition = segment && !rests_for_good(timeline, segment)
+                          ? find_transition(&timeline->reported, segment)
+                          : INFINITY,
          apex = !segment || regime_is_flight(segment->motion.regime) ? find_apex(timeline) : INFINITY;
     for (size_t next = 0; !timeline_is_over(timeline);) {
         const real crossing = next < sensors->crossings.count ? sensors->crossings.items[next].s : INFINITY;
@@ -79,9 +105,7 @@ static void report_events_on(Timeline *timeline, const Segment *segment, real en
         if (!report_no_later(&timeline->report, first, end))
             return;
         if (segment && first == transition) {
-            Event event;
-            transition_event(&timeline->reported, timeline->model, segment, s, &event);
-            report_event(&timeline->report, &event, s);
+            report_transition(timeline, segment, rest, s);
             transition = INFINITY;
         } else if (first == crossing) {
             report_crossing(timeline, &sensors->crossings.items[next++], s);
@@ -104,7 +128,7 @@ static Ending find_ending(const Timeline *timeline, const Segment *segment) {
         ending.s = INFINITY;
     if (report_no_later(report, exit.s, ending.s))
         ending = (Ending){exit.s, EVENT_EXIT, exit};
-    if (segment->at_rest && report_no_later(report, segment->settling_time, ending.s))
+    if (rests_for_good(timeline, segment) && report_no_later(report, segment->settling_time, ending.s))
         ending = (Ending){segment->settling_time, EVENT_REST, exit};
     return ending;
 }
@@ -128,20 +152,19 @@ static bool escapes(const Timeline *timeline, const Segment *segment) {
             escapes_on_a_helix(timeline->model, segment));
 }
 
-bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Sum clock,
-                      Problem *problem) {
+bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Problem *problem) {
     const Trajectory *path = &segment->motion.path;
-    report_enter(&timeline->report, &segment->motion, clock);
-    if (!sensors_follow(&timeline->sensors, path, segment->size))
+    report_enter(&timeline->report, &segment->motion, segment->clock);
+    if (!sensors_follow(&timeline->sensors, path, segment->clock, segment->size))
         return OUT_OF_MEMORY(problem);
     const Ending ending = find_ending(timeline, segment);
-    report_events_on(timeline, segment, smaller(ending.s, path->end));
+    report_events_on(timeline, segment, rest, smaller(ending.s, path->end));
     if (isfinite(ending.s))
         report_ending(timeline, segment, rest, &ending);
-    else if (escapes(timeline, segment))
-        report_escape(&timeline->report);
-    else
+    else if (!escapes(timeline, segment))
         report_end_path(&timeline->report);
+    else if (may_end_early(timeline, segment))
+        report_escape(&timeline->report);
     return true;
 }
 
@@ -149,10 +172,10 @@ bool timeline_flight(Timeline *timeline, const Flight *flight, Sum clock, Proble
     Report *report = &timeline->report;
     report_enter_parabola(report, flight->start, flight->twist, timeline->model->shot->world.gravity, clock);
     report->now.path.end = flight->duration;
-    if (!sensors_follow(&timeline->sensors, &report->now.path, flight->size))
+    if (!sensors_follow(&timeline->sensors, &report->now.path, clock, flight->size))
         return OUT_OF_MEMORY(problem);
     if (timeline->sensors.crossings.count > 0 || has_apexes(timeline))
-        report_events_on(timeline, NULL, flight->duration);
+        report_events_on(timeline, NULL, NULL, flight->duration);
     report_end_path(report);
     return true;
 }

@@ -31,7 +31,7 @@ static inline bool timeline_is_over(const Timeline *timeline) {
 
 // True if the rows have the ball in flight, and so owe no `leave`.
 static inline bool timeline_is_in_flight(const Timeline *timeline) {
-    return timeline->reported.surfaces.count == 0;
+    return timeline->reported.surfaces.count == 0 && !timeline->reported.resting;
 }
 
 // True if the bounces before the last need not be told one by one: see report_skipped.
@@ -47,9 +47,8 @@ static inline void timeline_event(Timeline *timeline, const Event *event, Sum cl
 }
 
 // `rest` is the event that ends a segment at rest, and is not read for any other. The run is over after a
-// segment that has no end.
-bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Sum clock,
-                      Problem *problem);
+// segment that has no end, unless surfaces move for ever.
+bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Problem *problem);
 
 // A flight under gravity alone, on which nothing can happen but an apex and crossings of sensors.
 typedef struct {

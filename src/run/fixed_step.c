@@ -123,7 +123,8 @@ static bool play_frame(Game *game) {
     Trajectory step;
     trajectory_line(&step, before.position, game->frame.position);
     if (!overlaps_find(&game->overlaps, game->collider, game->frame.position, game->shot->ball.radius) ||
-        !sensors_follow(game->sensors, &step, collider_size(game->collider)))
+        !sensors_follow(game->sensors, &step, (Sum){time_of(before.number, game->shot), 0},
+                        collider_size(game->collider)))
         return OUT_OF_MEMORY(game->problem);
     write_crossings(game, true);
     Event event;

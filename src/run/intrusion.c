@@ -43,6 +43,8 @@ bool intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre, Int
 // For a box, a circle or a sphere.
 static bool encloses(const Surface *surface, Vec3 point) {
     const Vec3 first = surface->points[0];
+    const Pose pose = surface_pose(surface, 0);
+    point = pose_point_back(&pose, point);
     if (surface->planar || surface->kind == SURFACE_CIRCLE)
         point.z = first.z;
     return surface->kind == SURFACE_BOX ? aabb_contains((Aabb){first, surface->points[1]}, point)

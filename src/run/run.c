@@ -109,12 +109,16 @@ bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Prob
     Model model;
     bool ok = model_open(&model, geometry, shot, proxy_shape(geometry, shot->ball.radius)) ||
               OUT_OF_MEMORY(problem);
+    ok = ok && (!geometry->has_breaks ||
+                breakage_open(&model.collider.breakage, geometry->surfaces, geometry->surface_count) ||
+                OUT_OF_MEMORY(problem));
     if (ok) {
         Timeline timeline;
         timeline_begin(&timeline, &model, sink);
         ok = (shot->schedule.stepped ? fixed_step_run : single_ball_run)(&model, &timeline, problem);
         timeline_close(&timeline);
     }
+    free(model.collider.breakage.bounces);
     model_close(&model);
     return ok;
 }

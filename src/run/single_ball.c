@@ -1,6 +1,7 @@
 #include "run/single_ball.h"
 
 #include "engine/fast_path.h"
+#include "run/pace.h"
 #include "run/watchdog.h"
 
 typedef struct {
@@ -9,8 +10,8 @@ typedef struct {
     Scratch scratch;
     FastPath fast_path;
     BallState ball;
-    Sum clock;
     Watchdog watchdog;
+    Pace pace;
 } Driver;
 
 // All but the last of the bounces that are asked for; with no limit, this wraps round to a count that is
@@ -18,21 +19,21 @@ typedef struct {
 static void skip_fast_bounces(Driver *driver, Bounce *last) {
     Report *report = &driver->timeline->report;
     const uint64_t most = driver->model->shot->schedule.bounces - report->bounces - 1;
-    const uint64_t count = fast_path_skip(&driver->fast_path, last, &driver->clock, most);
+    const uint64_t count = fast_path_skip(&driver->fast_path, last, &driver->ball.clock, most);
     if (count > 0)
-        report_skipped(report, count, driver->clock.value, last->position, last->twist);
+        report_skipped(report, count, driver->ball.clock.value, last->position, last->twist);
 }
 
 static bool follow_fast_bounce(Driver *driver, const Bounce *from, const Bounce *bounce, Problem *problem) {
     const Flight flight = {from->position, from->twist, bounce->time, bounce->memory.size};
-    if (!timeline_flight(driver->timeline, &flight, driver->clock, problem))
+    if (!timeline_flight(driver->timeline, &flight, driver->ball.clock, problem))
         return false;
-    sum_add(&driver->clock, bounce->time);
+    sum_add(&driver->ball.clock, bounce->time);
     const Vec3 incoming = vec3_madd(from->twist.linear, driver->model->shot->world.gravity, bounce->time);
     Event event;
     event_begin(&event, EVENT_BOUNCE, bounce->position, bounce->twist);
     event_touch(&event, bounce->primitive, bounce->normal, driver->model->shot->ball.radius, &incoming);
-    timeline_event(driver->timeline, &event, driver->clock);
+    timeline_event(driver->timeline, &event, driver->ball.clock);
     return true;
 }
 
@@ -47,8 +48,8 @@ static bool follow_fast_path(Driver *driver, Separation separation, Problem *pro
     const uint64_t before = timeline->report.bounces;
     if (timeline_may_skip(timeline))
         skip_fast_bounces(driver, &last);
-    for (;
-         !timeline_is_over(timeline) && fast_path_next(&driver->fast_path, &last, driver->clock.value, &next);
+    for (; !timeline_is_over(timeline) &&
+           fast_path_next(&driver->fast_path, &last, driver->ball.clock.value, &next);
          last = next)
         if (!follow_fast_bounce(driver, &last, &next, problem))
             return false;
@@ -62,14 +63,22 @@ static bool follow_segment(Driver *driver, const Prediction *prediction, Problem
     Event rest;
     if (segment->at_rest)
         resolve_rest(driver->model, segment, &driver->scratch, &rest);
-    watchdog_note(&driver->watchdog, driver->timeline->report.bounces, driver->clock.value);
+    watchdog_note(&driver->watchdog, driver->timeline->report.bounces, driver->ball.clock.value);
     if (!watchdog_check_endless(driver->model, segment, problem) ||
-        !timeline_segment(driver->timeline, segment, &rest, driver->clock, problem))
+        !timeline_segment(driver->timeline, segment, &rest, problem))
         return false;
     if (timeline_is_over(driver->timeline))
         return true;
-    sum_add(&driver->clock, advance(driver->model, &driver->ball, prediction, INFINITY));
-    return watchdog_check(&driver->watchdog, &driver->ball, driver->clock.value,
+    if (isinf(segment->motion.path.end))
+        return watchdog_fail_idle(problem);
+    advance(driver->model, &driver->ball, prediction, INFINITY);
+    if (driver->model->collider.frames || driver->model->collider.geometry->has_kicks) {
+        pace_note(&driver->pace, driver->model->collider.geometry, segment, &driver->ball);
+        if (!pace_check(&driver->pace, &driver->model->shot->schedule, driver->ball.clock.value,
+                        driver->timeline->report.bounces, problem))
+            return false;
+    }
+    return watchdog_check(&driver->watchdog, &driver->ball, driver->ball.clock.value,
                           driver->model->shot->schedule.time, problem);
 }
 
@@ -78,7 +87,7 @@ static bool step(Driver *driver, Problem *problem) {
     if (!resolve(driver->model, &driver->ball, &driver->scratch, &resolution, problem))
         return false;
     if (resolution.has_event) {
-        timeline_event(driver->timeline, &resolution.event, driver->clock);
+        timeline_event(driver->timeline, &resolution.event, driver->ball.clock);
         if (resolution.endless_hop > 0)
             sink_hint_at_settle(driver->timeline->report.sink, driver->model->shot, resolution.endless_hop);
     }
@@ -92,7 +101,7 @@ static bool step(Driver *driver, Problem *problem) {
 
 bool single_ball_run(const Model *model, Timeline *timeline, Problem *problem) {
     Driver driver = {model, .timeline = timeline};
-    driver.ball = ball_start(model, &driver.scratch);
+    driver.ball = ball_start(model, 0, &driver.scratch);
     bool ok = fast_path_open(&driver.fast_path, model, &driver.ball) || OUT_OF_MEMORY(problem);
     while (ok && !timeline_is_over(timeline)) {
         ok = step(&driver, problem);
@@ -101,5 +110,5 @@ bool single_ball_run(const Model *model, Timeline *timeline, Problem *problem) {
     }
     fast_path_close(&driver.fast_path);
     scratch_free(&driver.scratch);
-    return ok || LOCATE(problem, "at t = %.12g", (double)driver.clock.value);
+    return ok || LOCATE(problem, "at t = %.12g", (double)driver.ball.clock.value);
 }

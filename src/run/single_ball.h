@@ -1,4 +1,4 @@
-// The driver for one ball. It owns the clock, calls the stepper, and feeds the timeline.
+// The driver for one ball. It calls the stepper, and feeds the timeline.
 #ifndef RUN_SINGLE_BALL_H
 #define RUN_SINGLE_BALL_H
 

@@ -29,3 +29,7 @@ bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real 
         return FAIL(problem, "the run has gone beyond the range of numbers; end it sooner with --time");
     return !watchdog_sees_no_end(watchdog, QUIET_SEGMENTS, clock, time_limit) || goes_on_and_on(problem);
 }
+
+bool watchdog_fail_idle(Problem *problem) {
+    return FAIL(problem, "nothing more is hit, but the surfaces move for ever; end the run with --time");
+}

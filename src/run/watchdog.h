@@ -34,4 +34,7 @@ bool watchdog_check_endless(const Model *model, const Segment *segment, Problem 
 // After each segment.
 bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real time_limit, Problem *problem);
 
+// For a run with no time limit, in which nothing more will happen but that surfaces move. It is always false.
+bool watchdog_fail_idle(Problem *problem);
+
 #endif

@@ -4,11 +4,19 @@
 
 #include "scene/surface.h"
 
+#include <stdlib.h>
+
 // Zeroed, nothing ever breaks.
 typedef struct {
     const Surface *surfaces;
     uint64_t *bounces; // for each surface
 } Breakage;
+
+// With all the surfaces whole. False when memory runs out. The caller frees the bounces.
+static inline bool breakage_open(Breakage *breakage, const Surface *surfaces, size_t count) {
+    *breakage = (Breakage){surfaces, calloc(count, sizeof *breakage->bounces)};
+    return breakage->bounces;
+}
 
 static inline bool breakage_is_gone(const Breakage *breakage, uint32_t surface) {
     return breakage->bounces && breakage->bounces[surface] > 0 &&

@@ -25,8 +25,8 @@ static Response respond(const char *scene, Vec3 velocity, Vec3 acceleration, boo
     }
     ContactSolver *solver = rig_touch(&rig);
     for (int i = 0; i < solver->manifold.count; i++) {
-        solver->manifold.contacts[i].velocity = velocity;
-        solver->manifold.contacts[i].acceleration = acceleration;
+        solver->manifold.contacts[i].motion.velocity = velocity;
+        solver->manifold.contacts[i].motion.acceleration = acceleration;
     }
     ContactSolution solution;
     Forces forces;

@@ -9,7 +9,7 @@ void rig_begin(Rig *rig) {
     const Shot *shot = &rig->trial.request.shot;
     cr_assert(model_open(&rig->model, geometry, shot, proxy_shape(geometry, shot->ball.radius)));
     rig->scratch = (Scratch){0};
-    rig->ball = ball_start(&rig->model, &rig->scratch);
+    rig->ball = ball_start(&rig->model, 0, &rig->scratch);
     rig->clock = 0;
 }
 
@@ -52,7 +52,7 @@ void rig_run(Rig *rig, double until) {
 ContactSolver *rig_touch(Rig *rig) {
     const BallState *ball = &rig->ball;
     const Scale scale = {ball->scale.size, twist_size(ball->body.twist, rig->model.inertia)};
-    const ManifoldQuery query = {ball->body.position, scale.size, ball->arrival.margin, VEC3_ZERO};
+    const ManifoldQuery query = {{ball->body.position, ball->clock, scale.size}, ball->arrival.margin, NULL};
     cr_assert(contact_solver_begin(&rig->scratch.solver, &rig->model, scale, &query));
     return &rig->scratch.solver;
 }

@@ -6,6 +6,9 @@
 // By this factor a path is shortened, until the terms that a turn adds past its degree are only rounding.
 #define SHORTENING 0.75
 
+// About how far, in radians, the series of a sine holds.
+#define FRAME_TURN (REAL(1.0) / 3)
+
 static void expand(Coefficient coefficient, Sum time, Series *series, Span *span) {
     if (coefficient_varies(coefficient))
         formula_expand(coefficient.formula, time, series, span);
@@ -56,6 +59,7 @@ void frame_make(Frame *frame, const Movement *movement, Sum time) {
     const bool has_terms = join(shift, &frame->shift) & join(turn, &frame->turn);
     frame->end = frame_is_uniform(frame) ? span_end(&span) : smaller(span_end(&span), span.longest);
     frame->shift.end = frame->turn.end = frame->end;
+    frame->rate = frame_is_uniform(frame) ? 0 : FRAME_TURN / smaller(span.convergence, span.longest);
     frame->shift_terms = vec3_largest(start) + shift[0].terms + shift[1].terms + shift[2].terms;
     frame->turn_terms = coefficient_is_zero(movement->turn) ? 0 : 1 + RADIANS_PER_DEGREE * degrees.terms;
     frame->status = !(vec3_dot_terms(start, (Vec3){1, 1, 1}) + fabs(angle) < RANGE_MAX) ? FRAME_NOT_FINITE
@@ -92,6 +96,10 @@ RigidMotion frame_motion(const Frame *frame, real elapsed) {
                          trajectory_acceleration(&frame->shift, elapsed),
                          vec3_scale(frame->pose.axis, trajectory_derivative(&frame->turn, elapsed).z),
                          vec3_scale(frame->pose.axis, trajectory_acceleration(&frame->turn, elapsed).z)};
+}
+
+void frame_rebase(Frame *frame, Vec3 origin) {
+    frame->pose = (Pose){.pivot = vec3_sub(centre_of(frame), origin), .axis = frame->pose.axis};
 }
 
 real frame_terms(const Frame *frame, Vec3 point) {

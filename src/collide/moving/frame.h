@@ -19,6 +19,7 @@ typedef struct {
     Trajectory shift; // since then
     Trajectory turn;  // likewise: x is the sine, y the versine and z the angle, in radians
     real end;
+    real rate; // at which its acceleration changes, in radians per unit of time; 0 if it is uniform
     real shift_terms, turn_terms; // what their rounding is relative to
 } Frame;
 
@@ -41,6 +42,9 @@ static inline bool frame_is_uniform(const Frame *frame) {
 Pose frame_change(const Frame *frame, real elapsed);
 Pose frame_pose(const Frame *frame, real elapsed);
 RigidMotion frame_motion(const Frame *frame, real elapsed);
+
+// Makes it the frame of the surface as it stands at the start, in coordinates that have this origin.
+void frame_rebase(Frame *frame, Vec3 origin);
 
 // What the rounding of the surface's place near this point is relative to, beside its own coordinates.
 real frame_terms(const Frame *frame, Vec3 point);

@@ -215,9 +215,9 @@ const Frame *mover_frame(const Mover *mover, Sum time, FrameCache *cache) {
     return frame;
 }
 
-bool mover_fail(const Mover *mover, FrameStatus status, Problem *problem) {
+bool mover_fail(MoverFault fault, Problem *problem) {
     return FAIL(problem,
-                status == FRAME_NOT_FINITE ? "the move= or turn= of %s has no finite value or speed"
-                                           : "the move= or turn= of %s changes too fast to follow",
-                surface_name(mover->surface, &(NameBuffer){0}));
+                fault.status == FRAME_NOT_FINITE ? "the move= or turn= of %s has no finite value or speed"
+                                                 : "the move= or turn= of %s changes too fast to follow",
+                surface_name(fault.mover->surface, &(NameBuffer){0}));
 }

@@ -57,7 +57,13 @@ typedef struct {
 // It is valid until the next call.
 const Frame *mover_frame(const Mover *mover, Sum time, FrameCache *cache);
 
-// The failure of a frame that does not hold. It is always false.
-bool mover_fail(const Mover *mover, FrameStatus status, Problem *problem);
+// A frame that does not hold. Zeroed, there is none.
+typedef struct {
+    const Mover *mover;
+    FrameStatus status;
+} MoverFault;
+
+// It is always false.
+bool mover_fail(MoverFault fault, Problem *problem);
 
 #endif

@@ -29,10 +29,9 @@ static real skip_ahead(const Walk *walk, const Mover *mover, Interval left, real
     return INFINITY;
 }
 
-static void give_up(Walk *walk, real s, const Mover *failed, FrameStatus failure) {
+static void give_up(Walk *walk, real s, MoverFault fault) {
     walk->until = walk->end.s = s;
-    walk->end.failed = failed;
-    walk->end.failure = failure;
+    walk->end.fault = fault;
 }
 
 static bool make_piece(Walk *walk, const Mover *mover, real s, real end, RelativePath *piece) {
@@ -41,7 +40,7 @@ static bool make_piece(Walk *walk, const Mover *mover, real s, real end, Relativ
     const Sum time = s > 0 ? sum_plus(query->time, s * unit) : query->time;
     piece->frame = *mover_frame(mover, time, query->frames);
     if (piece->frame.status != FRAME_HOLDS) {
-        give_up(walk, s, mover, piece->frame.status);
+        give_up(walk, s, (MoverFault){mover, piece->frame.status});
         return false;
     }
     Trajectory rest;
@@ -70,11 +69,13 @@ static real follow_mover(Walk *walk, const Mover *mover, Interval interval) {
     const RelativeQuery *query = walk->query;
     RelativePath piece;
     real s = interval.begin;
+    if (breakage_is_gone(query->breakage, mover->plane.surface))
+        return walk->until;
     if (isfinite(interval.end))
         s = mover_approach(mover, query->path, query->time, interval, query->reach);
     for (int pieces = 0; s <= smaller(interval.end, walk->until) && isfinite(s); pieces++) {
         if (pieces == query->pieces_max && pieces > 0) {
-            give_up(walk, s, NULL, FRAME_HOLDS);
+            give_up(walk, s, (MoverFault){0});
             break;
         }
         if (!make_piece(walk, mover, s, interval.end, &piece))

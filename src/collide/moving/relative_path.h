@@ -4,6 +4,7 @@
 #define COLLIDE_MOVING_RELATIVE_PATH_H
 
 #include "collide/moving/mover.h"
+#include "scene/breakage.h"
 
 typedef struct {
     const Mover *mover;
@@ -27,14 +28,14 @@ typedef struct {
     real until, reach;
     int pieces_max; // for one surface; 0 for any number
     FrameCache *frames;
+    const Breakage *breakage;
     RelativePathVisitor visit; // may be NULL
     void *context;
 } RelativeQuery;
 
 typedef struct {
-    real s;              // where it gave up, with too many pieces or at a failure; else infinite
-    const Mover *failed; // NULL, or the one whose frame does not hold there
-    FrameStatus failure;
+    real s; // where it gave up, with too many pieces or at a failure; else infinite
+    MoverFault fault;
     const Mover *fastest; // NULL, or the one that had the shortest frame
     real shortest;        // the duration of that
     int pieces;

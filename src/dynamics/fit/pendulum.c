@@ -8,7 +8,8 @@ enum { TERMS = 18 };
 bool is_pendulum(const InitialState *initial) {
     const ActiveSet *active = &initial->active;
     return active->count == 1 && !active->friction.present && active->contacts->curvature != 0 &&
-           vec3_is_zero(active->contacts->acceleration) && air_is_absent(&initial->model->shot->world.air);
+           active->contacts->rate == 0 && vec3_is_zero(active->contacts->motion.acceleration) &&
+           air_is_absent(&initial->model->shot->world.air);
 }
 
 // With x from the centre or the axis, x'' = g - k x. The energy makes k linear in x:

@@ -32,9 +32,8 @@ static bool sample_forces(Iteration *iteration) {
     const Model *model = iteration->initial->model;
     iteration->nodes->samples++;
     for (int k = 0; k < FIT_NODES; k++) {
-        for (int i = 0; i < active->count; i++)
-            contact_measure(&active->contacts[i], &model->collider, iteration->initial->scale.size,
-                            iteration->displacement[k]);
+        initial_state_move_contacts(iteration->initial, iteration->displacement[k],
+                                    chebyshev_node[k] * iteration->time);
         if (iteration->followed >= 0)
             active->friction.resistances[iteration->followed].direction = iteration->directions[k];
         if (!forces_at(model, active, (Twist){iteration->velocity[k], iteration->spin[k]},

@@ -61,17 +61,17 @@ bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
     launch_from(stepper, start->position, start->twist);
     stepper->origin = VEC3_ZERO;
     move_origin(stepper, period_shift(start->geometry->period, start->position));
-    stepper->clock = (Sum){start->time, 0};
+
     stepper->has_segment = stepper->out_of_memory = false;
     stepper->is_first_segment = true;
     stepper->told.surfaces.count = 0;
-    stepper->told.rolling = false;
+    stepper->told.rolling = stepper->told.resting = false;
     stepper->watchdog = (Watchdog){.since = start->time};
     stepper->sink = (Sink){ROWS_EVENTS, start->apex, .write = keep_row, .context = stepper};
     timeline_begin(&stepper->timeline, &stepper->model, &stepper->sink);
     if (!ok)
         return false;
-    stepper->ball = ball_start(&stepper->model, scratch);
+    stepper->ball = ball_start(&stepper->model, start->time, scratch);
     stepper->ball.top_speed = start->top_speed;
     return true;
 }
@@ -150,12 +150,12 @@ static bool look_along_segment(BallStepper *stepper, Scratch *scratch, Problem *
         resolve_rest(&stepper->model, segment, scratch, &rest);
     timeline_resume(&stepper->timeline, &stepper->told);
     if (!watchdog_check_endless(&stepper->model, segment, problem) ||
-        !timeline_segment(&stepper->timeline, segment, &rest, stepper->clock, problem))
+        !timeline_segment(&stepper->timeline, segment, &rest, problem))
         return false;
     stepper->has_segment = true;
     stepper->end =
-        time_after(stepper->clock, smaller(segment_duration(segment),
-                                           time_among_stored_copies(stepper, &segment->motion.path)));
+        time_after(stepper->ball.clock, smaller(segment_duration(segment),
+                                                time_among_stored_copies(stepper, &segment->motion.path)));
     return !stepper->out_of_memory || OUT_OF_MEMORY(problem);
 }
 
@@ -165,9 +165,9 @@ bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces,
     Resolution *resolution = &stepper->resolution;
     stepper->waiting.count = stepper->taken = 0;
     return_to_unit_cell(stepper);
-    watchdog_note(&stepper->watchdog, bounces, stepper->clock.value);
-    if (!watchdog_check(&stepper->watchdog, &stepper->ball, stepper->clock.value, stepper->shot.schedule.time,
-                        problem) ||
+    watchdog_note(&stepper->watchdog, bounces, stepper->ball.clock.value);
+    if (!watchdog_check(&stepper->watchdog, &stepper->ball, stepper->ball.clock.value,
+                        stepper->shot.schedule.time, problem) ||
         !resolve(model, &stepper->ball, scratch, resolution, problem))
         return false;
     *event = resolution->has_event ? &resolution->event : NULL;
@@ -184,17 +184,16 @@ void ball_stepper_advance(BallStepper *stepper, real time) {
         return;
     const Prediction *prediction = &stepper->resolution.prediction;
     const real duration = segment_duration(&prediction->segment);
-    const real elapsed = larger((time - stepper->clock.value) - stepper->clock.dropped, 0);
-    const bool whole = elapsed >= duration || same_time(time, time_after(stepper->clock, duration));
+    const real elapsed = larger((time - stepper->ball.clock.value) - stepper->ball.clock.dropped, 0);
+    const bool whole = elapsed >= duration || same_time(time, time_after(stepper->ball.clock, duration));
     if (!whole) {
         Trajectory path;
         trajectory_copy(&path, &prediction->segment.motion.path);
         path.end = elapsed / path.unit;
-        stepper->out_of_memory |=
-            !sensors_follow_instead(&stepper->timeline.sensors, &path, prediction->segment.size);
+        stepper->out_of_memory |= !sensors_follow_instead(&stepper->timeline.sensors, &path,
+                                                          stepper->ball.clock, prediction->segment.size);
     }
-    sum_add(&stepper->clock,
-            advance(&stepper->model, &stepper->ball, prediction, whole ? INFINITY : elapsed));
+    advance(&stepper->model, &stepper->ball, prediction, whole ? INFINITY : elapsed);
     stepper->waiting.count = stepper->taken = 0;
     stepper->has_segment = stepper->is_first_segment = false;
 }
@@ -203,7 +202,7 @@ void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time) {
     ball_strike(&stepper->ball, twist, fit_time);
     launch_from(stepper, proxy_centre(&stepper->ball.body), twist);
     stepper->is_first_segment = true;
-    stepper->watchdog = (Watchdog){.since = stepper->clock.value};
+    stepper->watchdog = (Watchdog){.since = stepper->ball.clock.value};
 }
 
 void ball_stepper_deaden(BallStepper *stepper) {
@@ -213,7 +212,7 @@ void ball_stepper_deaden(BallStepper *stepper) {
 
 void ball_stepper_tell(BallStepper *stepper, const Event *event) {
     if (event->kind == EVENT_SLIDE || event->kind == EVENT_ROLL)
-        stepper->told = (ContactState){event->surfaces, event->kind == EVENT_ROLL};
+        stepper->told = (ContactState){event->surfaces, .rolling = event->kind == EVENT_ROLL};
     else if (event->kind == EVENT_LEAVE || event->kind == EVENT_REST)
         stepper->told = (ContactState){.rolling = false};
 }

@@ -21,7 +21,6 @@ typedef struct BallStepper {
     Model model;
     BallState ball;
     Resolution resolution; // the latest, with the prediction that follows it
-    Sum clock;             // at the start of that segment
     Vec3 origin;
     real end; // the time at which the segment ends, or leaves the part of a periodic scene that is stored
     bool has_segment, is_first_segment;

@@ -115,7 +115,7 @@ static void follow_stepper(Courses *courses, uint32_t ball) {
     const Vec3 shift = vec3_sub(stepper->origin, system_image_shift(system, ball));
     set_particle(courses, ball,
                  (Kinematics){vec3_add(segment->motion.path.c[0], shift), motion_twist(&segment->motion, 0)},
-                 stepper->clock.value);
+                 stepper->ball.clock.value);
     system_set_path(system, ball,
                     is_free_fall(&segment->motion, system->shot->world.gravity) ? PATH_FREE_FALL
                                                                                 : PATH_SEGMENT);

@@ -57,7 +57,8 @@ bool jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t bo
                                      .tolerance = closing_tolerance(system, state.twist.linear, VEC3_ZERO)}};
     const bool ok = collider_open(&collider, geometry, &shot, proxy_shape(geometry, shot.ball.radius));
     if (ok)
-        collider_query_point(&collider, search.centre, search.radius + margin, add_feature, &search);
+        collider_query_point(&collider, (Sum){system->now, 0}, search.centre, search.radius + margin,
+                             add_feature, &search);
     collider_close(&collider);
     return ok && !search.out_of_memory;
 }

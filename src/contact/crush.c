@@ -1,0 +1,157 @@
+#include "contact/crush.h"
+
+#include "contact/wedging.h"
+#include "dynamics/kinematics.h"
+
+// The cage is looked at after so many steps, and must be closing at so many looks in a row. A ball that is
+// only passing through is gone by then.
+enum { LOOK_STEPS = 256, WARNINGS = 3 };
+
+// The nearest features make the cage. Each hollow one adds a tangent plane in each round.
+enum { CAGE_MAX = 16, CUTTING_ROUNDS = 12 };
+
+// So many times ahead are tried, each nearer by this factor. A piston may have gone back by the furthest.
+enum { WINDOWS = 8 };
+#define WINDOW_FACTOR 4
+
+// A ball between two normals with a lower cosine is pinched.
+#define PINCH_COSINE (-0.99)
+
+typedef struct {
+    const Collider *collider;
+    Place place;
+    real reach;
+    int count;
+    Contact contacts[CAGE_MAX];
+} Cage;
+
+// The bounds that have no point in common: one that is left violated, and those that the projection lies on.
+// `owners` are their contacts.
+static bool find_conflict(const HalfSpace *bounds, int count, const Projection *nearest,
+                          const Contact *contacts, const int *owners, SurfaceSet *surfaces) {
+    surfaces->count = 0;
+    for (int i = 0; i < count; i++)
+        if (vec3_dot(bounds[i].normal, nearest->point) <
+            bounds[i].offset - 2 * bounds[i].tolerance -
+                bounds[i].angle_tolerance * vec3_largest(nearest->point))
+            surface_set_add(surfaces, contacts[owners[i]].primitive->surface);
+    for (int j = 0; surfaces->count > 0 && j < nearest->count; j++)
+        surface_set_add(surfaces, contacts[owners[nearest->index[j]]].primitive->surface);
+    return surfaces->count > 0;
+}
+
+// True if no velocity keeps the ball out of all that it touches.
+static bool is_crushed_now(ContactSolver *solver, Vec3 velocity, SurfaceSet *surfaces) {
+    const Manifold *manifold = &solver->manifold;
+    HalfSpace *bounds = solver->bounds.items;
+    for (int i = 0; i < manifold->count; i++) {
+        bounds[i] = contact_velocity_bound(&manifold->contacts[i], solver->scale.speed);
+        bounds[i].tolerance += SLIP_ERROR * solver->scale.speed;
+        solver->sources.items[i] = i;
+    }
+    const Projection nearest = half_spaces_project(velocity, bounds, manifold->count);
+    return find_conflict(bounds, manifold->count, &nearest, manifold->contacts, solver->sources.items,
+                         surfaces);
+}
+
+// A stop would end the run first, and a brick would break.
+static void add_to_cage(void *context, const Primitive *primitive, const Feature *feature) {
+    Cage *cage = context;
+    const Surface *surface = geometry_surface(cage->collider->geometry, primitive);
+    Contact contact;
+    contact_make(&contact, cage->collider, primitive, feature, feature_side_of(feature, cage->place.position),
+                 &cage->place);
+    if (surface->stop || surface->breaks > 0 || contact.gap > cage->reach ||
+        !feature_region_contains(feature, cage->place.position, contact.tolerance))
+        return;
+    Contact *furthest = cage->contacts;
+    for (int i = 1; i < cage->count; i++)
+        furthest = cage->contacts[i].gap > furthest->gap ? &cage->contacts[i] : furthest;
+    if (cage->count < CAGE_MAX)
+        cage->contacts[cage->count++] = contact;
+    else if (contact.gap < furthest->gap)
+        *furthest = contact;
+}
+
+// The moves from `shift` on that leave the contact's gap open, to first order.
+static HalfSpace room_beside(const Contact *contact, Vec3 shift) {
+    return (HalfSpace){contact->normal, vec3_dot(contact->normal, shift) - contact->gap,
+                       HOP_TOLERANCES * contact->tolerance, contact->angle_tolerance};
+}
+
+// By cutting planes (Kelley 1960). A feature counts only if the ball has not drifted off it by then.
+static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *surfaces) {
+    const Place later = {cage->place.position, time, cage->place.size};
+    Contact contacts[CAGE_MAX];
+    HalfSpace bounds[CAGE_MAX * (CUTTING_ROUNDS + 1)];
+    int owners[CAGE_MAX * (CUTTING_ROUNDS + 1)], kept = 0;
+    for (int i = 0; i < cage->count; i++) {
+        Contact *contact = &contacts[kept];
+        *contact = cage->contacts[i];
+        if (contact_renew(contact, cage->collider, &later) &&
+            feature_region_contains(&contact->feature, vec3_add(later.position, drift), contact->tolerance))
+            bounds[kept] = room_beside(contact, VEC3_ZERO), owners[kept] = kept, kept++;
+    }
+    for (int round = 0, count = kept, before = 0; round < CUTTING_ROUNDS && count > before; round++) {
+        const Projection nearest = half_spaces_project(VEC3_ZERO, bounds, count);
+        const Vec3 point = vec3_add(later.position, nearest.point);
+        if (find_conflict(bounds, count, &nearest, contacts, owners, surfaces))
+            return true;
+        before = count;
+        for (int i = 0; i < kept; i++) {
+            contact_measure(&contacts[i], cage->collider, later.size, point);
+            if (!feature_region_contains(&contacts[i].feature, point, contacts[i].tolerance))
+                continue;
+            if (contacts[i].curvature < 0 && contacts[i].gap < -HOP_TOLERANCES * contacts[i].tolerance)
+                bounds[count] = room_beside(&contacts[i], nearest.point), owners[count++] = i;
+        }
+    }
+    return false;
+}
+
+static bool is_rigid(const Cage *cage) {
+    for (int i = 1; i < cage->count; i++)
+        if (cage->contacts[i].primitive->mover != cage->contacts[0].primitive->mover)
+            return false;
+    return true;
+}
+
+// The cage is all within `flight` of the ball, which drifts through it with this velocity.
+static bool cage_closes(const Collider *collider, const Place *place, real flight, Vec3 velocity,
+                        SurfaceSet *surfaces) {
+    Cage cage = {collider, *place, flight + FILLED_TOLERANCES * ROUNDING * place->size, .count = 0};
+    collider_query_point(collider, place->time, place->position, collider->shape.radius + cage.reach,
+                         add_to_cage, &cage);
+    real ahead = CRUSH_FORESIGHT * place->time.value;
+    for (int i = 0; i < WINDOWS && !is_rigid(&cage); i++, ahead /= WINDOW_FACTOR)
+        if (has_no_room_at(&cage, sum_plus(place->time, ahead), vec3_scale(velocity, ahead), surfaces))
+            return true;
+    return false;
+}
+
+static bool is_pinched(const Manifold *manifold) {
+    for (const Contact *a = manifold->contacts; a < manifold->contacts + manifold->count; a++)
+        for (const Contact *b = manifold->contacts; b < a; b++)
+            if (vec3_dot(a->normal, b->normal) < PINCH_COSINE && contacts_close_in(a, b))
+                return true;
+    return false;
+}
+
+bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Vec3 velocity,
+                SurfaceSet *surfaces) {
+    const Collider *collider = &solver->model->collider;
+    const Manifold *manifold = &solver->manifold;
+    if (manifold->moves && manifold->count > 1 &&
+        (is_crushed_now(solver, velocity, surfaces) ||
+         (is_pinched(manifold) && cage_closes(collider, place, 0, velocity, surfaces))))
+        return true;
+    if (++watch->steps < LOOK_STEPS)
+        return false;
+    const real elapsed = place->time.value - watch->time;
+    const Vec3 drift =
+        elapsed > 0 ? vec3_divide(vec3_sub(place->position, watch->position), elapsed) : VEC3_ZERO;
+    const bool closes = elapsed < CRUSH_FORESIGHT * place->time.value &&
+                        cage_closes(collider, place, 2 * watch->flight, drift, surfaces);
+    *watch = (CrushWatch){0, closes ? watch->warnings + 1 : 0, 0, place->position, place->time.value};
+    return watch->warnings >= WARNINGS;
+}
