@@ -14,6 +14,7 @@ enum { TRACKS_MAX = 500, SCATTERED_TRACKS_MAX = 20000, POINTS_MAX = 60000, MARKS
 #define START_GAP 0.02
 
 #define NOTE "bounce: note: the picture "
+#define COARSE_NOTE NOTE "shows a mesh or a wall with fewer lines than it has\n"
 
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target) {
     return (Picture){geometry,         shot,        target,     {.window = AABB_EVERYWHERE},
@@ -291,14 +292,19 @@ static void note_surfaces(const Picture *picture, FILE *notes) {
     if (picture->outline.left_out > 0)
         fprintf(notes, NOTE "leaves out %zu of the %zu surfaces\n", picture->outline.left_out,
                 picture->geometry->surface_count);
-    const Animation *animation = &picture->animation;
-    if (picture->outline.coarsened + animation->coarsened > 0)
-        fprintf(notes, NOTE "shows a mesh or a wall with fewer lines than it has\n");
-    if (animation->blurred > 0)
-        fputs(NOTE "holds a surface steady where it moves too fast or too often to play\n", notes);
-    if (animation->frozen > 0)
-        fprintf(notes, NOTE "shows %zu of the surfaces that move or break only as they start\n",
-                animation->frozen);
+    if (picture->outline.coarsened > 0)
+        fputs(COARSE_NOTE, notes);
+    const size_t actors = picture->animation.actors.count, frozen = picture->animation.frozen;
+    if (frozen > 0)
+        fprintf(notes, NOTE "follows only %zu of the %zu surfaces that move or break\n", actors,
+                actors + frozen);
+}
+
+void picture_note_animation(const Picture *picture) {
+    if (picture->animation.coarsened > 0 && picture->outline.coarsened == 0)
+        fputs(COARSE_NOTE, picture->notes);
+    if (picture->animation.blurred > 0)
+        fputs(NOTE "holds a surface steady where it moves too fast or too often to play\n", picture->notes);
 }
 
 static bool animate(Picture *picture) {
@@ -351,6 +357,7 @@ bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
         return false;
     key_build(&picture->key, picture->tracks.items, picture->tracks.count);
     limit_marks(picture);
+    picture->notes = notes;
     note_paths(picture, notes);
     note_surfaces(picture, notes);
     return true;

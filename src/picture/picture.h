@@ -34,6 +34,7 @@ typedef struct {
     Labels labels;
     Key key;
     size_t marks, marks_each; // how many bounces or dots are marked: in all, and at most on one track
+    FILE *notes;
 } Picture;
 
 // Of the scene, with no framing.
@@ -60,6 +61,9 @@ bool picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Capti
 
 // Chooses the view, and notes whatever had to be left out.
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem);
+
+// Notes what else is left out by a format that plays the animation.
+void picture_note_animation(const Picture *picture);
 
 // That of its longest track.
 real picture_duration(const Picture *picture);

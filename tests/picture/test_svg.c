@@ -165,3 +165,48 @@ Test(svg, too_much_gives_a_picture_of_bounded_size_and_a_note) {
         "");
     check_bounded("--mesh waves.obj --pos 0,20", "fewer lines");
 }
+
+#define CLEAR "--pos -2,3 --vel 0.01,0 "
+
+// The page's y runs down, and its angles run clockwise.
+Test(svg, a_surface_slides_and_spins_in_step_with_the_ball) {
+    cr_assert_str_empty(draw(CLEAR "-r 0.5 -t 2 --bar '0,0:0:2:turn=100*t:move=t,t^2/4'"));
+    const double scale = number_of(BALL "/circle/@r") / 0.5;
+    cr_assert_eq(number_of("count(//*[@dur = //animateMotion/@dur])"), 3);
+    const size_t rows = table_read(
+        "list() { xmllint --xpath \"string(//*[@type = '$1']/@$2)\" picture | tr ';' '\\n'; }; "
+        "echo key,x,y,angle; paste -d, <(list translate keyTimes) <(list translate values) <(list rotate values)");
+    cr_assert(rows > 5 && number_at(rows - 1, "key") == 1);
+    for (size_t i = 0; i < rows; i++) {
+        const double time = 2 * number_at(i, "key");
+        NEAR(number_at(i, "x") / scale, time, 1e-3);
+        NEAR(number_at(i, "y") / scale, -time * time / 4, 1e-3);
+        NEAR(number_at(i, "angle"), -100 * time, 1e-3);
+    }
+    cr_assert_eq(number_of("count(//path[title = \"bar1\" and not(../@class = \"ghosts\")])"), 1);
+}
+
+Test(svg, a_brick_fades_when_one_shot_breaks_it_and_goes_when_all_have) {
+    draw("--wall 4,-1:4,1:breaks --sweep vx:1:4:2 -t 8");
+    cr_assert_str_eq(text_of("//animate/@values"), "1;0.4;0");
+    cr_assert_str_eq(text_of("//animate/@keyTimes"), "0;0.1250000;0.5000000");
+    draw("--wall 4,-1:4,1:breaks --sweep vx:-1:4:2 -t 8");
+    cr_assert_str_eq(text_of("//animate/@values"), "1;0.4");
+}
+
+Test(svg, a_formula_without_a_value_leaves_no_trace) {
+    shell_prints(
+        "for move in 'move=sqrt(1-t),0' 'move=0,-1/(1-t)' 'turn=log(1-t):axis=1,0,0' 'move=0,-exp(900*t)'; do "
+        "for surface in '--bar 0,0:0:1' '--plane 0,1'; do for format in gnuplot svg; do "
+        "bounce " CLEAR "-t 2 $surface:$move --format $format >picture 2>/dev/null; "
+        "test -s picture && ! grep -E 'nan|inf[^i]' picture || echo $surface $move; done; "
+        "xmllint --noout picture; done; done",
+        "");
+}
+
+Test(svg, much_motion_gives_a_picture_of_bounded_size) {
+    check_bounded(CLEAR "-t 1000 --bar '0,0:0:1:move=0,sin(60*t)'", "holds a surface steady");
+    check_bounded(CLEAR "-t 1e6 --box '0,0,0:1,1,1:turn=99*t:axis=1,1,0' --window -3,-3:3,4",
+                  "holds a surface steady");
+    check_bounded(CLEAR "-t 1 --bounds -99,-99:99,99 --random-bars '6000:turn=9*t'", "only 5000 of the 6000");
+}

@@ -191,6 +191,7 @@ void svg_write(const Picture *picture, FILE *out) {
     Page page = {picture, canvas_for(&picture->view), NULL};
     canvas_lower(&page.canvas, write_key(&page));
     page.out = out;
+    picture_note_animation(picture);
     write_head(&page);
     svg_write_axes(&page.canvas, out);
     write_key(&page);

@@ -10,33 +10,20 @@
 
 enum { POSTER_COST = 16 }; // the markup that moves it is as long as so many points
 
-static bool is_parallel(Vec3 a, Vec3 b) {
-    return vec3_length(vec3_cross(vec3_unit(a), vec3_unit(b))) <= PICTURE_ERROR;
-}
-
-// Zero unless it is a plane that keeps its normal.
-static Vec3 fixed_normal(const Surface *surface) {
-    const Pose start = surface_pose(surface, 0);
-    const bool keeps = surface->kind == SURFACE_PLANE &&
-                       (!surface->movement || !coefficient_varies(surface->movement->turn) ||
-                        is_parallel(start.axis, surface->points[0]));
-    return keeps ? pose_direction(&start, vec3_unit(surface->points[0])) : VEC3_ZERO;
-}
-
 static bool turns(const Surface *surface) {
     return surface->movement && coefficient_varies(surface->movement->turn) &&
-           vec3_is_zero(fixed_normal(surface));
+           vec3_is_zero(tour_fixed_normal(surface));
 }
 
 // In 3D the view's box cuts what has no end, and only a plane that is square to it keeps its shape.
 static bool can_slide(const Surface *surface, const View *view, Vec3 period) {
-    return tour_is_endless(surface) ? !view->spatial || vec3_zeros(fixed_normal(surface)) == 2
+    return tour_is_endless(surface) ? !view->spatial || vec3_zeros(tour_fixed_normal(surface)) == 2
                                     : !view->deep || vec3_is_zero(period);
 }
 
 static bool can_spin(const Surface *surface, const View *view, Vec3 period) {
     return turns(surface) && can_slide(surface, view, period) &&
-           is_parallel(surface->movement->axis, view->near);
+           tour_is_parallel(surface->movement->axis, view->near);
 }
 
 bool actor_may_flip(const Surface *surface, const View *view, Vec3 period) {
@@ -47,7 +34,7 @@ bool actor_may_flip(const Surface *surface, const View *view, Vec3 period) {
 // Takes out the motion of a surface within itself, which changes nothing that is drawn.
 static void drop_unseen_motion(Actor *actor) {
     Keyframe *keys = actor->keyframes.list.items;
-    const Vec3 normal = fixed_normal(actor->surface);
+    const Vec3 normal = tour_fixed_normal(actor->surface);
     for (size_t i = 1; i < actor->keyframes.list.count; i++)
         if (placement_runs_along_z(actor->surface))
             keys[i].shift.z = keys->shift.z;

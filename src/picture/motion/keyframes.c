@@ -123,7 +123,7 @@ static bool is_chord(const Search *search, Keyframe from, Keyframe to) {
     if (!is_drawable(from) || !is_drawable(to))
         return false;
     const Envelope envelope = movement_envelope(request->movement, (Interval){from.time, to.time});
-    if (envelope.is_known && !aabb_overlaps(envelope.shifts, request->seen))
+    if (envelope.is_known && !request->is_seen(request->context, envelope.shifts))
         return true;
     if (windows > PULSE_MIN && !(envelope.is_known && overshoot(envelope, from, to, arm) <= request->error))
         return false;

@@ -26,8 +26,10 @@ typedef struct {
     real until;
     real arm;    // the length that a turn of one radian counts as
     real error;  // how far a point may stray
-    Aabb seen;   // the shifts at which the surface may be in view
     size_t most; // to keep to so many, the error grows, and then slower and slower shakes are left out
+    // False if the surface is out of view at all these shifts, however it is turned.
+    bool (*is_seen)(const void *context, Aabb shifts);
+    const void *context;
 } KeyframeRequest;
 
 // False when memory runs out. Free the list either way.

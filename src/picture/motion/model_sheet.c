@@ -35,8 +35,7 @@ void model_sheet_simplify(ModelSheet *sheet) {
 }
 
 Tiling model_sheet_copies(const ModelSheet *sheet, Aabb shifts) {
-    const Aabb swept = aabb_union(tour_reach(sheet->tour, shifts.min), tour_reach(sheet->tour, shifts.max));
-    return tiling_of(sheet->period, swept, sheet->view->box);
+    return tiling_of(sheet->period, tour_swept(sheet->tour, shifts), sheet->view->box);
 }
 
 // The view grows no more than it must, for its error grows with it. Its z gives the ends of a 2D surface.

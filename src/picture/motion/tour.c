@@ -7,7 +7,7 @@
 
 enum {
     KEYFRAMES_MAX = 80000,      // in all: two megabytes of animation
-    KEYFRAMES_EACH_MAX = 20000, // enough for three minutes of a small shake at 10 Hz
+    KEYFRAMES_EACH_MAX = 20000, // enough for a few minutes of a small shake at 10 Hz
     SPREAD_SAMPLES_MAX = 256,   // beside those at the keyframes
 };
 
@@ -37,15 +37,31 @@ Aabb tour_reach(const Tour *tour, Vec3 shift) {
                                           : reach;
 }
 
-static Aabb seen_shifts(const Tour *tour, const Stage *stage) {
-    const Aabb reach = tour_reach(tour, VEC3_ZERO);
-    return geometry_repeats(stage->geometry)
-               ? AABB_EVERYWHERE
-               : (Aabb){vec3_sub(stage->box.min, reach.max), vec3_sub(stage->box.max, reach.min)};
+Vec3 tour_fixed_normal(const Surface *surface) {
+    const Pose start = surface_pose(surface, 0);
+    const bool keeps = surface->kind == SURFACE_PLANE &&
+                       (!surface->movement || !coefficient_varies(surface->movement->turn) ||
+                        tour_is_parallel(start.axis, surface->points[0]));
+    return keeps ? pose_direction(&start, vec3_unit(surface->points[0])) : VEC3_ZERO;
+}
+
+static bool is_seen(const void *context, Aabb shifts) {
+    const Tour *tour = context;
+    const Aabb box = tour->stage->box;
+    Vec3 normal = tour_fixed_normal(tour->surface);
+    if (vec3_is_zero(normal))
+        return geometry_repeats(tour->stage->geometry) || !isfinite(aabb_extent(shifts)) ||
+               aabb_overlaps(tour_swept(tour, shifts), box);
+    Pose middle = surface_pose(tour->surface, 0);
+    middle.shift = aabb_centre(shifts);
+    const real height = tour_height(tour, &middle, aabb_centre(box), &normal);
+    const Vec3 sides = vec3_add(vec3_sub(box.max, box.min), vec3_sub(shifts.max, shifts.min));
+    return !(fabs(height) > vec3_dot_terms(normal, sides) / 2 + tour->stage->error);
 }
 
 // Each copy of a surface that turns needs the keyframes again.
-static size_t keyframes_allowed(const Tour *tour, const Stage *stage) {
+static size_t keyframes_allowed(const Tour *tour) {
+    const Stage *stage = tour->stage;
     const Tiling copies = tiling_of(tour_is_endless(tour->surface) ? VEC3_ZERO : stage->geometry->period,
                                     tour_reach(tour, VEC3_ZERO), stage->box);
     const real shares =
@@ -55,12 +71,15 @@ static size_t keyframes_allowed(const Tour *tour, const Stage *stage) {
 
 bool tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until) {
     const Movement *movement = surface->movement ? surface->movement : &no_movement;
-    *tour = (Tour){surface, movement, hull_of(surface), radius_of(stage, surface, movement->pivot),
+    *tour = (Tour){stage,
+                   surface,
+                   movement,
+                   hull_of(surface),
+                   radius_of(stage, surface, movement->pivot),
                    .until = surface_moves(surface) ? until : 0};
-    const size_t most = keyframes_allowed(tour, stage);
-    const bool ok =
-        keyframes_build(&tour->keyframes, (KeyframeRequest){movement, tour->until, tour->radius, stage->error,
-                                                            seen_shifts(tour, stage), most});
+    const size_t most = keyframes_allowed(tour);
+    const KeyframeRequest request = {movement, tour->until, tour->radius, stage->error, most, is_seen, tour};
+    const bool ok = keyframes_build(&tour->keyframes, request);
     tour->samples = tour->keyframes.list.count;
     if (tour->until > 0)
         tour->samples += most < SPREAD_SAMPLES_MAX ? most : SPREAD_SAMPLES_MAX;

@@ -18,6 +18,7 @@ typedef struct {
 } Stage;
 
 typedef struct {
+    const Stage *stage;
     const Surface *surface;
     const Movement *movement; // also of a surface that has none
     Hull hull;
@@ -42,8 +43,20 @@ static inline bool tour_is_endless(const Surface *surface) {
            (surface->planar && surface->movement && movement_tilts(surface->movement));
 }
 
+// To the accuracy of a picture.
+static inline bool tour_is_parallel(Vec3 a, Vec3 b) {
+    return vec3_length(vec3_cross(vec3_unit(a), vec3_unit(b))) <= PICTURE_ERROR;
+}
+
+// Zero unless it is a plane that keeps its normal.
+Vec3 tour_fixed_normal(const Surface *surface);
+
 // Holds the surface at any turn, with this shift.
 Aabb tour_reach(const Tour *tour, Vec3 shift);
+
+static inline Aabb tour_swept(const Tour *tour, Aabb shifts) {
+    return aabb_union(tour_reach(tour, shifts.min), tour_reach(tour, shifts.max));
+}
 
 // Of a plane in that pose: how far the point is in front of it, and its normal.
 real tour_height(const Tour *tour, const Pose *pose, Vec3 point, Vec3 *normal);
