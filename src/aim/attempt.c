@@ -157,7 +157,8 @@ static bool follow_trajectory(void *context, uint32_t ball, const Trajectory *pa
         find_passes(finder, path, time);
     finder->work += (uint64_t)(path->degree < 2 ? LINE_WORK : CURVE_WORK + path->degree) +
                     (finder->aim->shot.balls ? PATH_WORK : 0);
-    return goes_on(finder);
+    return goes_on(finder) &&
+           (isfinite(path->end) || finder->aim->shot.balls || !finder->aim->geometry->moves);
 }
 
 static uint64_t hash_in(uint64_t hash, uint64_t value) {
@@ -232,7 +233,10 @@ static bool follow_row(void *context, const Row *row) {
         end_leg(finder);
         begin_leg(&finder->latest, finder->aim, row);
     }
-    return finder->latest.bounces <= finder->bounces;
+    // Among moving surfaces the run would go on, but a shot that must rest is judged where it first does.
+    const bool has_arrived =
+        finder->aim->goal.rest && finder->aim->geometry->moves && finder->passes->count > 0;
+    return finder->latest.bounces <= finder->bounces && !has_arrived;
 }
 
 // So that a level shot has a vy of 0, and not of 1e-17.

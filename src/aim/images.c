@@ -43,7 +43,8 @@ static void add_mirror(Mirrors *all, const Primitive *primitive, real restitutio
     const Ball *ball = &all->aim->shot.ball;
     Mirror mirror = {primitive->flat.corner[0], primitive->flat.normal, restitution,
                      aabb_grown(primitive_aabb(primitive), ball->radius + all->margin),
-                     primitive->kind == PRIMITIVE_PLANE};
+                     primitive->kind == PRIMITIVE_PLANE &&
+                         geometry_surface(all->aim->geometry, primitive)->breaks == 0};
     if (vec3_dot(mirror.normal, vec3_sub(ball->position, mirror.origin)) < -all->margin)
         mirror.normal = vec3_scale(mirror.normal, -1);
     all->mirrors[all->count++] = mirror;
@@ -55,7 +56,8 @@ static void add_surfaces(Mirrors *all, bool planes_and_boxes) {
     for (uint32_t i = 0; i < geometry->surface_count; i++) {
         const Surface *surface = &geometry->surfaces[i];
         const size_t count = surface_primitive_count(surface);
-        if (surface->sensor || surface->stop || (size_t)all->count + count > MIRRORS_MAX ||
+        if (surface->sensor || surface->stop || surface_has_own_frame(surface) ||
+            (size_t)all->count + count > MIRRORS_MAX ||
             (surface->kind == SURFACE_PLANE || surface->kind == SURFACE_BOX) != planes_and_boxes)
             continue;
         Primitive primitive;

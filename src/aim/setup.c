@@ -17,6 +17,10 @@ static real size_of(const Geometry *geometry, const Shot *shot, Vec3 target) {
         size = larger(size, vec3_largest(shot_ball(shot, i)->position));
     for (size_t i = 0; i < geometry->solids.planes.count; i++)
         size = larger(size, vec3_largest(geometry->solids.planes.items[i].flat.corner[0]));
+    for (size_t i = 0; i < geometry->solids.movers.list.count; i++) {
+        const Mover *mover = &geometry->solids.movers.list.items[i];
+        size = larger(size, mover_is_plane(mover) ? vec3_largest(mover->plane.flat.corner[0]) : 0);
+    }
     return size;
 }
 
@@ -182,5 +186,5 @@ bool aim_set_up(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal
     const Shot alone = shot_alone(shot, goal->ball);
     return (!goal->flat || make_flat(aim, problem)) &&
            run_check_target(geometry, &alone, aim->goal.target, problem) && check_bounds(aim, problem) &&
-           (!goal->rest || check_rest(aim, problem));
+           (!goal->rest || geometry->moves || check_rest(aim, problem));
 }

@@ -58,6 +58,12 @@ static inline bool contact_is_fixed(const Contact *contact) {
     return !contact->primitive->mover;
 }
 
+// True also of a surface that has paused.
+static inline bool contact_is_still(const Contact *contact) {
+    return vec3_is_zero(contact->motion.velocity) && vec3_is_zero(contact->motion.acceleration) &&
+           contact->rate == 0;
+}
+
 // The ball's velocity, relative to the other side.
 static inline Vec3 contact_relative_velocity(const Contact *contact, Vec3 velocity) {
     return vec3_sub(velocity, contact->motion.velocity);

@@ -1,6 +1,7 @@
 #include "collide/geometry.h"
 
 #include "collide/decompose.h"
+#include "collide/moving/relative_path.h"
 
 #include <stdlib.h>
 
@@ -61,22 +62,22 @@ static void find_enclosure(Enclosure *enclosure, const Surfaces *surfaces) {
     }
 }
 
-// At any time.
-static bool may_lie_across(const Surface *plane, Vec3 axis) {
-    const Pose pose = surface_pose(plane, 0);
-    const Vec3 normal = pose_direction(&pose, plane->points[0]);
-    return vec3_dot(normal, axis) != 0 ||
-           (plane->movement && coefficient_varies(plane->movement->turn) &&
-            !vec3_is_zero(vec3_cross(pose.axis, normal)) && !vec3_is_zero(vec3_cross(pose.axis, axis)));
+// Only a turn about that axis is the same in every copy.
+static bool turns_off(const Surface *plane, Vec3 axis) {
+    return plane->movement && coefficient_varies(plane->movement->turn) &&
+           !vec3_is_zero(vec3_cross(plane->movement->axis, axis));
 }
 
 static bool check_plane_repeats(const Surface *plane, Vec3 period, Problem *problem) {
+    const Pose pose = surface_pose(plane, 0);
+    const Vec3 normal = pose_direction(&pose, plane->points[0]);
     for (int axis = 0; axis < 3; axis++)
-        if (vec3_get(period, axis) > 0 && may_lie_across(plane, vec3_axis(axis)))
+        if (vec3_get(period, axis) > 0 && (vec3_get(normal, axis) != 0 || turns_off(plane, vec3_axis(axis))))
             return REFUSE(
                 problem,
-                "%s lies across the periodic axis %c; a plane must run along it, so give that axis a period of 0, or use a finite surface",
-                surface_name(plane, &(NameBuffer){0}), "xyz"[axis]);
+                "%s %s across the periodic axis %c; a plane must run along it, so give that axis a period of 0, or use a finite surface",
+                surface_name(plane, &(NameBuffer){0}), vec3_get(normal, axis) != 0 ? "lies" : "turns",
+                "xyz"[axis]);
     return true;
 }
 
@@ -143,6 +144,13 @@ bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach) {
     const Vec3 image = period_wrap(geometry->period, point);
     return layer_is_clear(&geometry->solids, image, reach) &&
            layer_is_clear(&geometry->sensors, image, reach);
+}
+
+bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path, Sum time, real reach) {
+    return (!layer_has_movers(&geometry->solids) ||
+            movers_keep_clear(&geometry->solids.movers, path, time, reach)) &&
+           (!layer_has_movers(&geometry->sensors) ||
+            movers_keep_clear(&geometry->sensors.movers, path, time, reach));
 }
 
 void geometry_free(Geometry *geometry) {

@@ -3,6 +3,7 @@
 #define COLLIDE_GEOMETRY_H
 
 #include "collide/moving/mover.h"
+#include "math/sum.h"
 
 // The solids, or the sensors.
 typedef struct {
@@ -64,6 +65,12 @@ static inline bool geometry_has_movers(const Geometry *geometry) {
     return layer_has_movers(&geometry->solids) || layer_has_movers(&geometry->sensors);
 }
 
+// True if surfaces move until a run with this time limit ends. Then a ball neither escapes nor rests for
+// good.
+static inline bool geometry_moves_to_the_end(const Geometry *geometry, real time_limit) {
+    return geometry->moves && (isfinite(time_limit) || geometry->moves_for_ever);
+}
+
 // For a primitive that is not fixed.
 static inline const Mover *geometry_mover(const Geometry *geometry, const Primitive *primitive) {
     return movers_owner(geometry_surface(geometry, primitive)->sensor ? &geometry->sensors.movers
@@ -73,6 +80,9 @@ static inline const Mover *geometry_mover(const Geometry *geometry, const Primit
 
 // True if no fixed solid or sensor is within reach of the point. It may be false even so.
 bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach);
+
+// The same for the others, and a path that starts at this time and ends.
+bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path, Sum time, real reach);
 
 // It refers to the surfaces. Free it whether or not this succeeds.
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem);

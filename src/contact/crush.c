@@ -3,9 +3,8 @@
 #include "contact/wedging.h"
 #include "dynamics/kinematics.h"
 
-// The cage is looked at after so many steps, and must be closing at so many looks in a row. A ball that is
-// only passing through is gone by then.
-enum { LOOK_STEPS = 256, WARNINGS = 3 };
+// The cage is looked at after so many steps.
+enum { LOOK_STEPS = 256 };
 
 // The nearest features make the cage. Each hollow one adds a tangent plane in each round.
 enum { CAGE_MAX = 16, CUTTING_ROUNDS = 12 };
@@ -55,14 +54,18 @@ static bool is_crushed_now(ContactSolver *solver, Vec3 velocity, SurfaceSet *sur
 }
 
 // A stop would end the run first, and a brick would break.
+bool crush_contact(Contact *contact, const Collider *collider, const Primitive *primitive,
+                   const Feature *feature, const Place *place, real reach) {
+    const Surface *surface = geometry_surface(collider->geometry, primitive);
+    contact_make(contact, collider, primitive, feature, feature_side_of(feature, place->position), place);
+    return !surface->stop && surface->breaks == 0 && contact->gap <= reach &&
+           feature_region_contains(feature, place->position, contact->tolerance);
+}
+
 static void add_to_cage(void *context, const Primitive *primitive, const Feature *feature) {
     Cage *cage = context;
-    const Surface *surface = geometry_surface(cage->collider->geometry, primitive);
     Contact contact;
-    contact_make(&contact, cage->collider, primitive, feature, feature_side_of(feature, cage->place.position),
-                 &cage->place);
-    if (surface->stop || surface->breaks > 0 || contact.gap > cage->reach ||
-        !feature_region_contains(feature, cage->place.position, contact.tolerance))
+    if (!crush_contact(&contact, cage->collider, primitive, feature, &cage->place, cage->reach))
         return;
     Contact *furthest = cage->contacts;
     for (int i = 1; i < cage->count; i++)
@@ -153,5 +156,5 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
     const bool closes = elapsed < CRUSH_FORESIGHT * place->time.value &&
                         cage_closes(collider, place, 2 * watch->flight, drift, surfaces);
     *watch = (CrushWatch){0, closes ? watch->warnings + 1 : 0, 0, place->position, place->time.value};
-    return watch->warnings >= WARNINGS;
+    return watch->warnings >= CRUSH_WARNINGS;
 }

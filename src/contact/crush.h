@@ -10,6 +10,9 @@
 // How far ahead a crush is told, relative to the time: just within the promised 1e-3.
 #define CRUSH_FORESIGHT 0.9e-3
 
+// A cage must be closing at so many looks in a row. A ball that is only passing through is gone by then.
+enum { CRUSH_WARNINGS = 3 };
+
 // What is kept from one look at the cage to the next. It starts zeroed.
 typedef struct {
     uint32_t steps;    // since the last look
@@ -22,6 +25,11 @@ typedef struct {
 static inline void crush_note_flight(CrushWatch *watch, real travel) {
     watch->flight = larger(watch->flight, travel);
 }
+
+// Makes the contact with a feature that a point query has found. False unless it is within reach, and could
+// crush the ball.
+bool crush_contact(Contact *contact, const Collider *collider, const Primitive *primitive,
+                   const Feature *feature, const Place *place, real reach);
 
 // For a ball with this velocity on the solver's manifold, at each step. Gives the surfaces that crush it.
 bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Vec3 velocity,

@@ -4,7 +4,7 @@
 
 #include "base/cpu.h"
 #include "collide/cast/narrow_phase.h"
-#include "collide/moving/relative_path.h"
+
 #include "dynamics/force.h"
 #include "dynamics/tolerance.h"
 #include "engine/proxy.h"
@@ -261,9 +261,7 @@ static bool keeps_clear_of_movers(const FastPath *path, const Bounce *from, real
     Trajectory flight;
     trajectory_parabola(&flight, from->position, from->twist.linear, path->gravity);
     flight.end = duration;
-    return movers_keep_clear(&path->solids->movers, &flight, (Sum){clock, 0}, reach) &&
-           (!layer_has_movers(&collider->geometry->sensors) ||
-            movers_keep_clear(&collider->geometry->sensors.movers, &flight, (Sum){clock, 0}, reach));
+    return geometry_movers_keep_clear(collider->geometry, &flight, (Sum){clock, 0}, reach);
 }
 
 bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next) {

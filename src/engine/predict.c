@@ -31,8 +31,7 @@ static bool halts_among_surfaces(const Model *model, const Segment *segment) {
 
 static bool lies_on_still_surfaces(const ActiveSet *active) {
     for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
-        if (!vec3_is_zero(contact->motion.velocity) || !vec3_is_zero(contact->motion.acceleration) ||
-            contact->rate > 0)
+        if (!contact_is_still(contact))
             return false;
     return true;
 }

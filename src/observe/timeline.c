@@ -74,8 +74,8 @@ static void report_crossing(Timeline *timeline, const Crossing *crossing, real s
 // stopped.
 static bool may_end_early(const Timeline *timeline, const Segment *segment) {
     const Geometry *geometry = timeline->model->collider.geometry;
-    return !geometry->moves || (isinf(timeline->model->shot->schedule.time) &&
-                                isinf(segment->motion.path.end) && !geometry->moves_for_ever);
+    return !geometry->moves || (isinf(segment->motion.path.end) &&
+                                !geometry_moves_to_the_end(geometry, timeline->model->shot->schedule.time));
 }
 
 static bool rests_for_good(const Timeline *timeline, const Segment *segment) {
@@ -161,10 +161,10 @@ bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *r
     report_events_on(timeline, segment, rest, smaller(ending.s, path->end));
     if (isfinite(ending.s))
         report_ending(timeline, segment, rest, &ending);
-    else if (!escapes(timeline, segment))
-        report_end_path(&timeline->report);
-    else if (may_end_early(timeline, segment))
+    else if (escapes(timeline, segment) && may_end_early(timeline, segment))
         report_escape(&timeline->report);
+    else
+        report_end_path(&timeline->report);
     return true;
 }
 

@@ -94,13 +94,16 @@ bool run_check_start_with_hint(const Geometry *geometry, const Shot *shot, Probl
 bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, Problem *problem) {
     char advice[ADVICE_ROOM] = "move the target to where its centre can go";
     Vec3 clear = target;
-    if (intrusion_undo(geometry, shot, &clear))
+    Geometry fixed = *geometry; // the others may have made way by then
+    if (geometry->moves)
+        fixed.solids.movers = (Movers){0};
+    if (intrusion_undo(&fixed, shot, &clear))
         snprintf(advice, sizeof advice,
                  "the target is for its centre, so did you mean " PLACE_FORMAT "? Aim there", PLACE(clear));
     // Planes then face the target: one that is well behind a plane is only out of reach.
     Shot there = *shot;
     there.ball.position = target;
-    return check_clear(geometry, &there, "the ball", "would be", advice, problem);
+    return check_clear(&fixed, &there, "the ball", "would be", advice, problem);
 }
 
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {

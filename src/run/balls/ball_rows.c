@@ -23,6 +23,8 @@ static real length_until(const BallRows *rows, uint32_t ball, real time) {
 static void write_row(BallRows *rows, Row row) {
     row.shot = rows->system->shot;
     row.energy = row_energy(&row);
+    row.last =
+        event_ends_the_run(row.event) && (row.event != EVENT_REST || system_rest_is_final(rows->system));
     if (rows->distances && row.event != EVENT_START)
         row.distance = rows->distances[row.ball].value + length_until(rows, row.ball, row.time);
     rows->finished = rows->finished || !rows->sink->write(rows->sink->context, &row);

@@ -58,6 +58,7 @@ bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
 
     const bool ok =
         model_open(&stepper->model, start->geometry, shot, proxy_shape(start->geometry, shot->ball.radius));
+    stepper->model.collider.breakage = start->breakage;
     launch_from(stepper, start->position, start->twist);
     stepper->origin = VEC3_ZERO;
     move_origin(stepper, period_shift(start->geometry->period, start->position));
@@ -114,6 +115,12 @@ static Vec3 periods_that_matter(const BallStepper *stepper, const Trajectory *pa
             period = vec3_larger(period, i % LAYER_BVHS == BVH_2D ? vec3_with(geometry->period, 2, 0)
                                                                   : geometry->period);
     }
+    for (int i = 0; i < 2; i++) {
+        const Movers *movers = &layers[i]->movers;
+        if (movers->size > 0 && !passes_by(path, aabb_grown(movers->box, reach), geometry->period))
+            period =
+                vec3_larger(period, movers->is_deep ? geometry->period : vec3_with(geometry->period, 2, 0));
+    }
     return period;
 }
 
@@ -148,6 +155,7 @@ static bool look_along_segment(BallStepper *stepper, Scratch *scratch, Problem *
     Event rest;
     if (segment->at_rest)
         resolve_rest(&stepper->model, segment, scratch, &rest);
+    stepper->told.resting &= segment->at_rest || stepper->told.surfaces.count > 0;
     timeline_resume(&stepper->timeline, &stepper->told);
     if (!watchdog_check_endless(&stepper->model, segment, problem) ||
         !timeline_segment(&stepper->timeline, segment, &rest, problem))
@@ -173,7 +181,7 @@ bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces,
     *event = resolution->has_event ? &resolution->event : NULL;
     if (resolution->has_event)
         move_event(&resolution->event, stepper->origin);
-    if (resolution->has_event && resolution->event.kind == EVENT_STOP)
+    if (resolution->has_event && event_ends_the_run(resolution->event.kind))
         return true;
     return resolution_predict(resolution, model, &stepper->ball, scratch, problem) &&
            look_along_segment(stepper, scratch, problem);
@@ -205,6 +213,16 @@ void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time) {
     stepper->watchdog = (Watchdog){.since = stepper->ball.clock.value};
 }
 
+bool ball_stepper_loses_support(BallStepper *stepper, real time) {
+    const ActiveSet *active = &stepper->resolution.prediction.segment.active;
+    bool loses = false;
+    for (int i = 0; stepper->has_segment && i < active->count; i++)
+        loses |= collider_is_gone(&stepper->model.collider, active->contacts[i].primitive);
+    if (loses)
+        stepper->end = smaller(stepper->end, time);
+    return loses;
+}
+
 void ball_stepper_deaden(BallStepper *stepper) {
     BallState *end = &stepper->resolution.prediction.end;
     end->stalls = end->stalls > RATTLE_STALLS ? end->stalls : RATTLE_STALLS + 1;
@@ -213,6 +231,8 @@ void ball_stepper_deaden(BallStepper *stepper) {
 void ball_stepper_tell(BallStepper *stepper, const Event *event) {
     if (event->kind == EVENT_SLIDE || event->kind == EVENT_ROLL)
         stepper->told = (ContactState){event->surfaces, .rolling = event->kind == EVENT_ROLL};
+    else if (event->kind == EVENT_REST && stepper->model.collider.geometry->moves)
+        stepper->told = (ContactState){event->surfaces, .resting = true};
     else if (event->kind == EVENT_LEAVE || event->kind == EVENT_REST)
         stepper->told = (ContactState){.rolling = false};
 }
@@ -221,6 +241,6 @@ bool ball_stepper_has_no_history(const BallStepper *stepper) {
     const Resolution *resolution = &stepper->resolution;
     const Sensors *sensors = &stepper->timeline.sensors;
     return stepper->is_first_segment && !resolution->has_event && resolution->separation.clear &&
-           !resolution->separation.from && stepper->told.surfaces.count == 0 &&
+           !resolution->separation.from && stepper->told.surfaces.count == 0 && !stepper->told.resting &&
            air_is_absent(&stepper->shot.world.air) && !sensors_began_astride(sensors);
 }

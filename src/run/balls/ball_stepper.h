@@ -43,6 +43,7 @@ typedef struct {
     Vec3 position;
     Twist twist;
     real top_speed;
+    Breakage breakage;
 } StepperStart;
 
 // False when memory runs out. Close it whether or not this succeeds.
@@ -50,8 +51,8 @@ bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
 void ball_stepper_close(BallStepper *stepper);
 void ball_stepper_free(BallStepper *stepper);
 
-// Resolves the ball and predicts its next segment, unless a surface stops it. `event` is set to that stop or
-// a bounce, or else to NULL. `bounces` are those of the run so far.
+// Resolves the ball and predicts its next segment, unless surfaces stop it or crush it. `event` is set to
+// that or a bounce, or else to NULL. `bounces` are those of the run so far.
 bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces, const Event **event,
                        Problem *problem);
 
@@ -60,6 +61,9 @@ void ball_stepper_advance(BallStepper *stepper, real time);
 
 // Between those two: another ball has changed this one's twist.
 void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time);
+
+// True if the segment lies on a surface that has since broken. It then ends at this time.
+bool ball_stepper_loses_support(BallStepper *stepper, real time);
 
 // The bounce that ends the segment will have no rebound.
 void ball_stepper_deaden(BallStepper *stepper);

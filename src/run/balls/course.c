@@ -4,8 +4,10 @@
 #include "run/balls/pair_search.h"
 #include "run/balls/pile/budget.h"
 #include "run/balls/pile/chatter.h"
+#include "run/balls/pile/drive.h"
 #include "run/balls/pile/rattle.h"
 #include "run/balls/pile/sleep.h"
+#include "scene/period.h"
 
 #include <stdlib.h>
 
@@ -48,7 +50,8 @@ static bool give_stepper(Courses *courses, uint32_t ball, Problem *problem) {
                                 particle->time,
                                 vec3_add(particle->position, system_image_shift(system, ball)),
                                 {particle->velocity, record->spin},
-                                system->top_speed};
+                                system->top_speed,
+                                system->breakage};
     return (record->stepper && ball_stepper_open(record->stepper, &start, &system->scratch)) ||
            OUT_OF_MEMORY(problem);
 }
@@ -75,15 +78,33 @@ void course_halt(Courses *courses, uint32_t ball) {
     }
 }
 
-// Wakes the sleepers that leaned on the ball, if it has moved off. They are launched when their turn comes.
+// It is launched when its turn comes.
+static void wake(Courses *courses, uint32_t sleeper) {
+    pile_wake(&courses->pile, sleeper);
+    courses->system.records[sleeper].due = courses->system.now;
+    course_schedule(courses, sleeper);
+}
+
+// The sleepers that leaned on the ball, if it has moved off.
 static void wake_unsupported(Courses *courses, uint32_t ball, bool gone) {
     Pile *pile = &courses->pile;
     pile_find_unsupported(pile, ball, gone);
-    for (size_t i = 0; i < pile->nearby.count; i++) {
-        const uint32_t sleeper = pile->nearby.items[i].ball;
-        pile_wake(pile, sleeper);
-        courses->system.records[sleeper].due = courses->system.now;
-        course_schedule(courses, sleeper);
+    for (size_t i = 0; i < pile->nearby.count; i++)
+        wake(courses, pile->nearby.items[i].ball);
+}
+
+// Lets go of the balls that lay on surfaces which have just broken.
+static void drop_balls_from(Courses *courses, const SurfaceSet *struck) {
+    System *system = &courses->system;
+    for (uint32_t ball = 0; ball < system->count; ball++) {
+        BallRecord *record = &system->records[ball];
+        if (pile_is_asleep(&courses->pile, ball) && record->path != PATH_NONE &&
+            pile_may_lie_on(&courses->pile, ball, struck)) {
+            wake(courses, ball);
+        } else if (record->stepper && ball_stepper_loses_support(record->stepper, system->now)) {
+            record->due = system->now;
+            course_schedule(courses, ball);
+        }
     }
 }
 
@@ -100,6 +121,18 @@ static bool leave_run(Courses *courses, uint32_t ball, const Event *event, Probl
     wake_unsupported(courses, ball, true);
     take_stepper(courses, &system->records[ball]);
     return course_note_change(courses, ball, problem);
+}
+
+bool course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces, Problem *problem) {
+    const System *system = &courses->system;
+    Event event;
+    event_begin(&event, EVENT_CRUSH, system_true_position(system, ball),
+                system_state(system, ball, system->now).twist);
+    event.surfaces = *surfaces;
+    if (pile_is_asleep(&courses->pile, ball))
+        pile_wake(&courses->pile, ball);
+    course_halt(courses, ball);
+    return leave_run(courses, ball, &event, problem);
 }
 
 static bool is_free_fall(const Motion *motion, Vec3 gravity) {
@@ -121,6 +154,10 @@ static void follow_stepper(Courses *courses, uint32_t ball) {
                                                                                 : PATH_SEGMENT);
     if (segment->active.count > 0 || stepper->resolution.has_event)
         pile_note_surface(&courses->pile, ball);
+    if (system->geometry->moves || system->geometry->has_kicks) {
+        pile_note_drive(&courses->pile, ball, &system->scratch.solver.manifold);
+        pace_note(&courses->pace, system->geometry, segment, &stepper->ball);
+    }
 }
 
 static bool locate(const Courses *courses, uint32_t ball, Problem *problem) {
@@ -138,8 +175,10 @@ static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
     const real endless_hop = system->records[ball].stepper->resolution.endless_hop;
     if (endless_hop > 0 && !pile_chatters(&courses->pile, ball))
         sink_hint_at_settle(courses->rows.sink, system->shot, endless_hop);
-    if (event && event->kind == EVENT_STOP)
+    if (event && event_ends_the_run(event->kind))
         return leave_run(courses, ball, event, problem);
+    if (system->records[ball].stepper->resolution.has_broken)
+        drop_balls_from(courses, &event->surfaces);
     if (event && !pile_hides(&courses->pile, ball, event))
         ball_rows_add(&courses->rows, ball, event);
     if (event && pile_is_rattle(&courses->pile, ball,
@@ -162,6 +201,15 @@ static bool is_clear(const System *system, Vec3 position, real radius, real way)
            geometry_is_clear(system->geometry, position, radius + 2 * way);
 }
 
+static bool flies_clear_of_movers(const System *system, const Particle *particle, Vec3 position, real time) {
+    Trajectory flight;
+    trajectory_parabola(&flight, period_wrap(system->geometry->period, position), particle->velocity,
+                        system->shot->world.gravity);
+    flight.end = time;
+    return geometry_movers_keep_clear(system->geometry, &flight, (Sum){particle->time, 0},
+                                      (1 + CLEAR_RADII) * particle->radius);
+}
+
 // How long nothing but another ball can happen to it, at least. Most hits come sooner, and so need no
 // stepper.
 static real time_in_the_clear(const Courses *courses, uint32_t ball) {
@@ -179,7 +227,10 @@ static real time_in_the_clear(const Courses *courses, uint32_t ball) {
                          : CLEAR_RADII * particle->radius;
     if (way == 0 || (way < far && !is_clear(system, position, particle->radius, way)))
         return 0;
-    return 2 * way / (speed + sqrt(speed * speed + 2 * vec3_length(world->gravity) * way));
+    const real time = 2 * way / (speed + sqrt(speed * speed + 2 * vec3_length(world->gravity) * way));
+    return !geometry_has_movers(system->geometry) || flies_clear_of_movers(system, particle, position, time)
+               ? time
+               : 0;
 }
 
 bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem *problem) {
@@ -214,8 +265,8 @@ bool course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist, Problem *
     set_particle(courses, ball, (Kinematics){system->particles[ball].position, twist}, system->now);
     system_set_path(system, ball, PATH_FIXED);
     take_stepper(courses, record);
-    record->due = INFINITY;
-    record->at_rest = true;
+    record->due = pile_time_of_disturbance(pile, ball);
+    record->at_rest = system_rest_is_final(system);
     Event rest;
     event_begin(&rest, EVENT_REST,
                 vec3_add(system->particles[ball].position, system_image_shift(system, ball)), twist);
@@ -262,7 +313,7 @@ static bool tell(Courses *courses, uint32_t ball, const Event *event, Problem *p
     if (!pile_hides(&courses->pile, ball, event)) {
         ball_rows_add(&courses->rows, ball, event);
         ball_stepper_tell(record->stepper, event);
-        record->at_rest = event->kind == EVENT_REST;
+        record->at_rest = event->kind == EVENT_REST && system_rest_is_final(&courses->system);
     }
     note_due(courses, ball);
     if (isinf(record->due))
@@ -273,10 +324,16 @@ static bool tell(Courses *courses, uint32_t ball, const Event *event, Problem *p
 
 bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
     System *system = &courses->system;
-    const BallRecord *record = &system->records[ball];
+    BallRecord *record = &system->records[ball];
     const TimedEvent *event = event_that_has_come(system, ball);
     if (event)
         return tell(courses, ball, &event->event, problem);
+    if (pile_is_asleep(&courses->pile, ball)) {
+        record->due = pile_time_of_disturbance(&courses->pile, ball);
+        if (!system_has_come(system, record->due))
+            return course_note_change(courses, ball, problem);
+        pile_wake(&courses->pile, ball);
+    }
     wake_unsupported(courses, ball, false);
     if (pile_ends_chatter(&courses->pile, ball) || record->path == PATH_FIXED ||
         (record->stepper && system_has_come(system, record->stepper->end))) {
@@ -334,7 +391,7 @@ bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, 
     System *system = &courses->system;
     if (!system_open(system, geometry, shot) || !ball_rows_open(&courses->rows, system, sink))
         return OUT_OF_MEMORY(problem);
-    courses->pile = (Pile){system, .budget = budget_of(shot)};
+    courses->pile = (Pile){system, .budget = budget_of(shot), .squeeze.suspect = NO_BALL};
     for (uint32_t ball = 0; ball < system->count; ball++) {
         if (!course_launch(courses, ball, NULL, problem))
             return false;

@@ -5,12 +5,14 @@
 
 #include "run/balls/ball_rows.h"
 #include "run/balls/pile/pile.h"
+#include "run/pace.h"
 
 // It points into itself, and so must stay where it is.
 typedef struct {
     System system;
     BallRows rows;
     Pile pile;
+    Pace pace;
     bool flies_freely;       // there is no air, and no apex to tell
     bool is_empty;           // there are no surfaces and no bounds
     BallStepper *spare;      // or NULL
@@ -29,6 +31,9 @@ void course_halt(Courses *courses, uint32_t ball);
 bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem *problem);
 
 bool course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist, Problem *problem);
+
+// Takes a ball out of the run, which these surfaces crush together with others.
+bool course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces, Problem *problem);
 
 // True if all that is due for the ball now is an event that waits in its stepper. A hit at the same instant
 // comes first, and may undo it.

@@ -1,6 +1,7 @@
 #include "run/balls/many_balls.h"
 
 #include "run/balls/pair_search.h"
+#include "run/balls/pile/squeeze.h"
 #include "run/balls/round.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@ enum { QUIET_CROSSINGS = 1 << 22, QUIET_CROSSINGS_PER_BALL = 1 << 15, CROSSINGS_
 typedef struct {
     Courses courses;
     Round round;
+    Squeeze squeeze;
     // Due at this instant, and out of the calendar until all else that is due has been done.
     ARRAY(uint32_t) hitting, telling;
     Watchdog watchdog;
@@ -88,6 +90,17 @@ static bool step(Driver *driver, Problem *problem) {
     return driver->hitting.count + driver->telling.count == 0 || release_waiting(driver, problem);
 }
 
+static bool crush_squeezed_balls(Driver *driver, Problem *problem) {
+    Courses *courses = &driver->courses;
+    Squeeze *squeeze = &driver->squeeze;
+    if (!squeeze_find(squeeze, &courses->pile))
+        return OUT_OF_MEMORY(problem);
+    for (size_t i = 0; i < squeeze->balls.count; i++)
+        if (!course_crush(courses, squeeze->balls.items[i], &squeeze->surfaces, problem))
+            return false;
+    return courses_predict(courses, problem);
+}
+
 static bool is_over(const Driver *driver) {
     const BallRows *rows = &driver->courses.rows;
     const Schedule *schedule = &rows->system->shot->schedule;
@@ -96,14 +109,24 @@ static bool is_over(const Driver *driver) {
     return rows->finished || driver->have_parted || isinf(next) || (next > limit && !same_time(next, limit));
 }
 
-static void finish(BallRows *rows) {
+static bool has_balls_left(const System *system) {
+    for (uint32_t ball = 0; ball < system->count; ball++)
+        if (system->records[ball].path != PATH_NONE)
+            return true;
+    return false;
+}
+
+static bool finish(BallRows *rows, Problem *problem) {
     const Schedule *schedule = &rows->system->shot->schedule;
     if (ball_rows_have_all_bounces(rows))
         ball_rows_finish(rows, rows->system->count > 1 ? EVENT_END : EVENT_BOUNCE, rows->instant);
-    else if (isinf(schedule->time))
+    else if (isfinite(schedule->time))
+        ball_rows_finish(rows, EVENT_END, schedule->time);
+    else if (rows->finished || system_rest_is_final(rows->system) || !has_balls_left(rows->system))
         ball_rows_finish(rows, EVENT_ESCAPE, rows->instant);
     else
-        ball_rows_finish(rows, EVENT_END, schedule->time);
+        return watchdog_fail_idle(problem) || LOCATE(problem, "at t = %.12g", (double)rows->instant);
+    return true;
 }
 
 // In a periodic scene, balls that will never meet still cross cells for ever. To try all pairs is no more
@@ -133,7 +156,13 @@ static bool watch(Driver *driver, Problem *problem) {
 }
 
 static bool go_on(Driver *driver, Problem *problem) {
-    return (step(driver, problem) && watch(driver, problem)) ||
+    Courses *courses = &driver->courses;
+    return (step(driver, problem) &&
+            (courses->pile.squeeze.suspect == NO_BALL || crush_squeezed_balls(driver, problem)) &&
+            (courses->pace.segments == 0 ||
+             pace_check(&courses->pace, &courses->system.shot->schedule, courses->system.now,
+                        courses->rows.bounces, problem)) &&
+            watch(driver, problem)) ||
            LOCATE(problem, "at t = %.12g", (double)driver->courses.system.now);
 }
 
@@ -145,6 +174,7 @@ static bool driver_open(Driver *driver, const Geometry *geometry, const Shot *sh
 static void driver_close(Driver *driver) {
     courses_close(&driver->courses);
     round_free(&driver->round);
+    squeeze_free(&driver->squeeze);
     free(driver->hitting.items);
     free(driver->telling.items);
 }
@@ -191,8 +221,7 @@ bool many_balls_run(const Geometry *geometry, const Shot *shot, const Sink *sink
     for (bool has_row = true; ok && has_row && !is_over(&driver);)
         ok = (!needs_scout(&driver.courses) || scout_ahead(&scout, &driver, &has_row, problem)) &&
              (!has_row || go_on(&driver, problem));
-    if (ok)
-        finish(&driver.courses.rows);
+    ok = ok && finish(&driver.courses.rows, problem);
     if (scout.has_begun)
         driver_close(&scout.driver);
     driver_close(&driver);

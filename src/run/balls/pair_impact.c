@@ -6,6 +6,10 @@ enum { STEPS_PER_PAIR = 16, STEPS_MORE = 64 };
 // Friction at one pair changes the slip at the next. Each sweep takes energy out, so stopping early is safe.
 enum { FRICTION_SWEEPS_MAX = 64 };
 
+// A solution leaves no pair closing at this share of the speed that drives it, and no body faster by the
+// square of its inverse.
+#define FAILURE_SHARE 0x1p-12
+
 // It holds the length of the normal, whose rounding would else change the energy the same way at every hit.
 static real inverse_normal_mass(const ImpactGraph *graph, const ImpactPair *pair) {
     const ImpactBody *bodies = graph->bodies.items;
@@ -92,6 +96,15 @@ void pair_impact_compress(ImpactGraph *graph) {
         last_norm = norm;
         norm = take_step(graph, norm / curvature) ? residual_norm(graph) : 0;
     }
+}
+
+bool pair_impact_has_failed(const ImpactGraph *graph, real speed) {
+    for (const ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++)
+        if (!(impact_closing_speed(graph, pair) <= FAILURE_SHARE * speed + pair->tolerance) ||
+            !(FAILURE_SHARE * FAILURE_SHARE * vec3_length(graph->bodies.items[pair->first].twist.linear) <=
+              speed))
+            return true;
+    return false;
 }
 
 // Poisson's two phases. For a lone pair they have a closed form.

@@ -125,6 +125,14 @@ static bool gather(Round *round, Courses *courses, const uint32_t *seeds, size_t
     return true;
 }
 
+static void pass_on_drive(const ClusterView *view) {
+    for (size_t i = 0; view->courses->system.geometry->moves && i < view->graph.pairs.count; i++) {
+        const ImpactPair *pair = &view->graph.pairs.items[i];
+        pile_pass_on_drive(&view->courses->pile, view->members[pair->first].ball,
+                           view->members[pair->second].ball);
+    }
+}
+
 static bool note_hits(const ClusterView *view, Problem *problem) {
     const Particle *particles = view->courses->system.particles;
     for (const ImpactPair *pair = view->graph.pairs.items;
@@ -136,6 +144,7 @@ static bool note_hits(const ClusterView *view, Problem *problem) {
         first->diameter = smaller(first->diameter, diameter),
         second->diameter = smaller(second->diameter, diameter);
     }
+    pass_on_drive(view);
     for (const Member *member = view->members; member < view->members + view->graph.bodies.count; member++)
         if (!pile_note_hit(&view->courses->pile, member->ball, member->closing, member->diameter, problem))
             return false;
@@ -275,6 +284,11 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
     if (!found.is_real)
         return true;
     jam_solve(jam, VEC3_ZERO);
+    if (jam_is_overrun(jam)) {
+        pile->squeeze.suspect = view->members->ball;
+        pile->squeeze.is_urgent = true;
+        return true;
+    }
     memcpy(view->graph.bodies.items, jam->graph.bodies.items, count * sizeof *view->graph.bodies.items);
     if (!vec3_is_zero(found.trial))
         jam_solve(jam, found.trial);

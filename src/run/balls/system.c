@@ -1,6 +1,7 @@
 #include "run/balls/system.h"
 
 #include "base/memory.h"
+#include "engine/proxy.h"
 #include "scene/period.h"
 
 #include <stdlib.h>
@@ -20,7 +21,9 @@ bool system_open(System *system, const Geometry *geometry, const Shot *shot) {
                        memory_for_search(count * sizeof *system->records),
                        .are_alike = true,
                        .crowding_max = UINT64_MAX};
-    if (!system->particles || !system->records || !calendar_open(&system->calendar, count)) {
+    if (!system->particles || !system->records || !calendar_open(&system->calendar, count) ||
+        (geometry->has_breaks &&
+         !breakage_open(&system->breakage, geometry->surfaces, geometry->surface_count))) {
         system->count = 0;
         return false;
     }
@@ -49,6 +52,15 @@ void system_close(System *system) {
     cell_list_close(&system->cells);
     calendar_close(&system->calendar);
     scratch_free(&system->scratch);
+    free(system->breakage.bounces);
+}
+
+bool system_open_collider(const System *system, uint32_t ball, Collider *collider) {
+    const Shot shot = shot_alone(system->shot, ball);
+    const bool ok =
+        collider_open(collider, system->geometry, &shot, proxy_shape(system->geometry, shot.ball.radius));
+    collider->breakage = system->breakage;
+    return ok;
 }
 
 static int by_size(const void *a, const void *b) {

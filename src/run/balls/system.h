@@ -73,6 +73,7 @@ typedef struct {
     uint64_t crowding, crowding_max; // balls found in overfull cells, and how many call for a new cell list
     Calendar calendar;
     Scratch scratch;
+    Breakage breakage;
 } System;
 
 // Every ball is in free fall from its start. False when memory runs out. Close it whether or not this
@@ -88,6 +89,15 @@ void system_cross(System *system, uint32_t ball);
 
 // Stale hits are told by the version that this gives it.
 void system_set_path(System *system, uint32_t ball, PathKind path);
+
+// The ball's view of the surfaces, for a look round without its stepper. False when memory runs out. Close it
+// whether or not this succeeds.
+bool system_open_collider(const System *system, uint32_t ball, Collider *collider);
+
+// False while surfaces may yet come to a ball at rest.
+static inline bool system_rest_is_final(const System *system) {
+    return !geometry_moves_to_the_end(system->geometry, system->shot->schedule.time);
+}
 
 // For its mass, radius and inertia. Among many balls, each look at the list waits for memory.
 static inline const Ball *system_ball(const System *system, uint32_t ball) {

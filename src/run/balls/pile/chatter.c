@@ -134,8 +134,11 @@ static Kicks kicks_of(const Pile *pile, const PileHit *hit) {
                    hit->restitution < 1 ? ELASTIC_SHARE * system->top_speed : 0};
 }
 
+// A surface that drives the balls gives them energy anyway.
 static real allowed_kick(Pile *pile, const PileHit *hit, real wanted) {
     pile->has_kicked |= wanted > 0;
+    if (pile_is_driven(pile, hit->first))
+        return wanted;
     return budget_allow_kick(&pile->budget, wanted,
                              inverse_mass(pile, hit->first) + inverse_mass(pile, hit->second));
 }

@@ -1,6 +1,5 @@
 #include "run/balls/pile/jam.h"
 
-#include "engine/proxy.h"
 #include "run/balls/tolerance.h"
 #include "scene/period.h"
 
@@ -14,6 +13,7 @@
 
 bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
     jam->graph.bodies.count = jam->graph.pairs.count = 0;
+    jam->fixed = (uint32_t)cluster->bodies.count;
 
     return ARRAY_APPEND(jam->graph.bodies, cluster->bodies) &&
            ARRAY_APPEND(jam->graph.pairs, cluster->pairs) &&
@@ -23,6 +23,7 @@ bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
 typedef struct {
     Jam *jam;
     const Collider *collider;
+    Sum time;
     Vec3 centre;
     real radius, margin;
     ImpactPair pair; // but for what depends on the surface
@@ -40,25 +41,30 @@ static void add_feature(void *context, const Primitive *primitive, const Feature
     search->pair.normal = vec3_scale(distance.normal, side);
     search->pair.gap = gap;
     search->pair.coefficient = collider_material(search->collider, primitive).friction;
-    search->out_of_memory |= !ARRAY_PUSH(search->jam->graph.pairs, search->pair);
+    ImpactGraph *graph = &search->jam->graph;
+    const Vec3 velocity = collider_velocity(search->collider, primitive, search->time,
+                                            vec3_madd(search->centre, search->pair.normal, -search->radius));
+    search->pair.second = vec3_is_zero(velocity) ? search->jam->fixed : (uint32_t)graph->bodies.count;
+    search->out_of_memory |=
+        !ARRAY_PUSH(graph->pairs, search->pair) ||
+        (!vec3_is_zero(velocity) && !ARRAY_PUSH(graph->bodies, (ImpactBody){.twist.linear = velocity}));
 }
 
 bool jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t body, real margin) {
-    const Geometry *geometry = system->geometry;
-    const Shot shot = shot_alone(system->shot, ball);
     const Kinematics state = system_state(system, ball, system->now);
     Collider collider;
-    SurfaceSearch search = {jam,
-                            &collider,
-                            period_wrap(geometry->period, state.position),
-                            shot.ball.radius,
-                            margin,
-                            .pair = {body, (uint32_t)jam->graph.bodies.count - 1,
-                                     .tolerance = closing_tolerance(system, state.twist.linear, VEC3_ZERO)}};
-    const bool ok = collider_open(&collider, geometry, &shot, proxy_shape(geometry, shot.ball.radius));
+    SurfaceSearch search = {
+        jam,
+        &collider,
+        {system->now, 0},
+        period_wrap(system->geometry->period, state.position),
+        system_ball(system, ball)->radius,
+        margin,
+        .pair = {body, .tolerance = closing_tolerance(system, state.twist.linear, VEC3_ZERO)}};
+    const bool ok = system_open_collider(system, ball, &collider);
     if (ok)
-        collider_query_point(&collider, (Sum){system->now, 0}, search.centre, search.radius + margin,
-                             add_feature, &search);
+        collider_query_point(&collider, search.time, search.centre, search.radius + margin, add_feature,
+                             &search);
     collider_close(&collider);
     return ok && !search.out_of_memory;
 }
@@ -108,6 +114,14 @@ void jam_solve(Jam *jam, Vec3 gain) {
         graph->pairs.items[i].tolerance += JAM_ACCURACY * fastest;
     pair_impact_solve(graph, 0, 0);
     pair_impact_compress(graph);
+}
+
+bool jam_is_overrun(const Jam *jam) {
+    const ImpactGraph *graph = &jam->graph;
+    real fastest = 0;
+    for (size_t i = jam->fixed; i < graph->bodies.count; i++)
+        fastest = larger(fastest, vec3_length(graph->bodies.items[i].twist.linear));
+    return fastest > 0 && pair_impact_has_failed(graph, fastest);
 }
 
 void jam_free(Jam *jam) {

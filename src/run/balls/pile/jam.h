@@ -9,7 +9,8 @@
 
 // It starts zeroed, and keeps its memory from one use to the next.
 typedef struct {
-    ImpactGraph graph; // the cluster, then one fixed body and a pair with it for each surface
+    ImpactGraph graph; // the cluster, then bodies that cannot be moved, and a pair for each surface
+    uint32_t fixed;    // the body for the surfaces that are fixed; each of the others has its own, after it
 
 } Jam;
 
@@ -28,6 +29,9 @@ real jam_room(const Jam *jam, Vec3 axis);
 
 // Solves it, once each ball has gained this velocity. It can be solved again from there.
 void jam_solve(Jam *jam, Vec3 gain);
+
+// True if moving surfaces close on it, so that the solution has left some pair closing.
+bool jam_is_overrun(const Jam *jam);
 
 void jam_free(Jam *jam);
 

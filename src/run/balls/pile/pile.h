@@ -5,6 +5,8 @@
 //     budget    the kick shrinks as the energy that it has added nears a bound
 //     sleep     a chattering ball that stays in one place becomes a fixed sphere, until it is disturbed
 //     rattle    balls that pass a blow to and fro with no room between them are a jam, and lose it
+//   drive    a ball that a moving surface pushes, even through others, stays awake
+//   squeeze  balls that such surfaces leave no room are crushed
 //
 // This is the state that they share. bounce-physics(7) has the rules in words.
 #ifndef RUN_BALLS_PILE_PILE_H
@@ -65,6 +67,7 @@ typedef struct {
     JamSeries jams;
     real rattled_at; // the latest time at which it was tried for a jam
 
+    real driven_until; // 0 if it never was
     Anchor anchors[ANCHORS];
     Vec3 leaned_at; // where it was when a sleeper began to lean on it
     bool is_supported, is_leaned_on, is_asleep;
@@ -78,10 +81,20 @@ typedef struct {
     real change, kicks;
 } Budget;
 
+// When to look for balls that are being crushed.
+typedef struct {
+    uint32_t suspect;  // NO_BALL, or one to look at once the instant's round is over
+    bool is_urgent;    // its jam had no solution
+    uint32_t warnings; // looks in a row that found no room
+    uint64_t touches;  // of moving surfaces since the last look
+    uint64_t pairs;    // that it tried
+} SqueezeWatch;
+
 typedef struct {
     System *system;
     PileBall *balls; // NULL until a ball first needs it
     Budget budget;
+    SqueezeWatch squeeze;
     Nearbys nearby;
     bool has_kicked, out_of_memory;
 } Pile;
@@ -98,6 +111,10 @@ static inline bool pile_is_asleep(const Pile *pile, uint32_t ball) {
 static inline bool pile_chatters(const Pile *pile, uint32_t ball) {
     return pile->balls && !pile->balls[ball].is_asleep &&
            pile->system->now < pile->balls[ball].chatters_until;
+}
+
+static inline bool pile_is_driven(const Pile *pile, uint32_t ball) {
+    return pile->balls && pile->system->now < pile->balls[ball].driven_until;
 }
 
 #endif

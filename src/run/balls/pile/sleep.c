@@ -1,6 +1,7 @@
 #include "run/balls/pile/sleep.h"
 
 #include "run/balls/crossing.h"
+#include "run/balls/pile/drive.h"
 
 // In leeways: the widest gap across which a sleeper leans, and how far the other ball may then move.
 #define LEAN_LEEWAYS 2
@@ -43,8 +44,15 @@ bool pile_falls_asleep(Pile *pile, uint32_t ball, Twist *twist) {
     PileBall *state = &pile->balls[ball];
     const Ball *own = shot_ball(shot, ball);
     const real arm = ball_turns(own) ? own->radius : 0;
-    if (!state->is_held && !(pile_chatters(pile, ball) && has_stayed(pile, ball, twist->angular, arm)))
+    state->is_held &= !pile_is_driven(pile, ball);
+    if (pile_is_driven(pile, ball) ||
+        (!state->is_held && !(pile_chatters(pile, ball) && has_stayed(pile, ball, twist->angular, arm))))
         return false;
+    if (system_has_come(pile->system, pile_time_of_disturbance(pile, ball))) {
+        state->is_held = false;
+        memset(state->anchors, 0, sizeof state->anchors);
+        return false;
+    }
     const bool has_friction = material_between_balls(&shot->world).friction > 0 ||
                               material_has_friction(&shot->world.material) ||
                               pile->system->geometry->has_friction;
@@ -118,4 +126,15 @@ void pile_wake(Pile *pile, uint32_t ball) {
     state->is_asleep = false;
     state->chatters_until = system->now + KICK * SLOW_KICKS * state->diameter / state->slow;
     memset(state->anchors, 0, sizeof state->anchors);
+}
+
+void pile_pass_on_drive(Pile *pile, uint32_t first, uint32_t second) {
+    if (!pile_is_driven(pile, first) && !pile_is_driven(pile, second))
+        return;
+    PileBall *a = &pile->balls[first], *b = &pile->balls[second];
+    a->driven_until = b->driven_until = larger(a->driven_until, b->driven_until);
+    if (a->is_asleep)
+        pile_wake(pile, first);
+    if (b->is_asleep)
+        pile_wake(pile, second);
 }

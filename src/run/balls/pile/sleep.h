@@ -1,5 +1,5 @@
-// When a chattering ball becomes a fixed sphere, and what wakes it: a hit that is no chatter, or a ball that
-// it leans on moving off.
+// When a chattering ball becomes a fixed sphere, and what wakes it: a hit that is no chatter, a drive, or a
+// ball that it leans on moving off.
 #ifndef RUN_BALLS_PILE_SLEEP_H
 #define RUN_BALLS_PILE_SLEEP_H
 
@@ -25,5 +25,8 @@ real pile_time_of_moving_off(const Pile *pile, uint32_t ball);
 void pile_find_unsupported(Pile *pile, uint32_t ball, bool gone);
 
 void pile_wake(Pile *pile, uint32_t ball);
+
+// For two that meet. A sleeper wakes if the other is driven.
+void pile_pass_on_drive(Pile *pile, uint32_t first, uint32_t second);
 
 #endif

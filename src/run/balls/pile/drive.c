@@ -1,0 +1,104 @@
+#include "run/balls/pile/drive.h"
+
+#include "collide/moving/approach.h"
+#include "collide/moving/relative_path.h"
+
+#include "scene/period.h"
+
+// A ball stays driven for so many times the root of diameter over gravity. Chatter crosses dozens of balls in
+// that.
+#define DRIVE_TIMES 4
+
+// In radii: how near a surface must be to matter to a sleeper.
+#define NEAR_RADII (1 + 8 * LEEWAY)
+
+// The search for the next disturbance stops after so many pieces of one surface, and is then made again.
+enum { PIECES_MAX = 16 };
+
+// The first look for a crush comes after so many touches. Each pair that a look tries puts off the next.
+enum { LOOK_TOUCHES = 256, TOUCHES_PER_PAIR = 16 };
+
+void pile_note_drive(Pile *pile, uint32_t ball, const Manifold *manifold) {
+    const System *system = pile->system;
+    SqueezeWatch *squeeze = &pile->squeeze;
+    bool is_driven = false;
+    for (int i = 0; manifold->moves && i < manifold->count; i++)
+        is_driven |= !contact_is_still(&manifold->contacts[i]);
+    if (!is_driven || system->reach == 0)
+        return;
+    if (pile->balls)
+        pile->balls[ball].driven_until =
+            system->now + DRIVE_TIMES * sqrt(system->reach / vec3_length(system->shot->world.gravity));
+    if (++squeeze->touches >= LOOK_TOUCHES + TOUCHES_PER_PAIR * squeeze->pairs && squeeze->suspect == NO_BALL)
+        squeeze->suspect = ball;
+}
+
+static Vec3 place_of(const System *system, uint32_t ball) {
+    return period_wrap(system->geometry->period, system_true_position(system, ball));
+}
+
+typedef struct {
+    const RelativeQuery *query;
+    real first;
+} Disturbance;
+
+static real note_piece(void *context, const RelativePath *piece) {
+    Disturbance *found = context;
+    const RelativeQuery *query = found->query;
+    const Interval part = {piece->begin, smaller(relative_path_true_s(piece, piece->path.end), RANGE_MAX)};
+    if (!frame_is_still(&piece->frame))
+        found->first =
+            smaller(found->first, mover_approach(piece->mover, query->path, query->time, part, query->reach));
+    return found->first;
+}
+
+real pile_time_of_disturbance(Pile *pile, uint32_t ball) {
+    const System *system = pile->system;
+    if (!system->geometry->moves)
+        return INFINITY;
+    Trajectory path;
+    FrameCache frames = {.made = 0};
+    trajectory_parabola(&path, place_of(system, ball), VEC3_ZERO, VEC3_ZERO);
+    Disturbance found = {.first = INFINITY};
+    const RelativeQuery query = {&path,
+                                 {system->now, 0},
+                                 system->shot->schedule.time - system->now,
+                                 NEAR_RADII * system->particles[ball].radius +
+                                     TOUCHING_ROOM * system_size_at(system, ball),
+                                 PIECES_MAX,
+                                 &frames,
+                                 &system->breakage,
+                                 note_piece,
+                                 &found};
+    found.query = &query;
+    const RelativeEnd end = relative_paths_visit(&system->geometry->solids.movers, &query);
+    // A sensor that moves can pass over a ball at rest, so that must keep its stepper.
+    const RelativeEnd other = relative_paths_visit(&system->geometry->sensors.movers, &query);
+    return system->now + smaller(found.first, smaller(end.s, other.s));
+}
+
+typedef struct {
+    const SurfaceSet *surfaces;
+    bool is_near;
+} Support;
+
+static void note_feature(void *context, const Primitive *primitive, const Feature *feature) {
+    Support *support = context;
+    (void)feature;
+    for (int i = 0; i < support->surfaces->count; i++)
+        support->is_near |= support->surfaces->index[i] == primitive->surface;
+}
+
+bool pile_may_lie_on(Pile *pile, uint32_t ball, const SurfaceSet *surfaces) {
+    const System *system = pile->system;
+    Collider collider;
+    Support support = {surfaces, false};
+    const bool ok = system_open_collider(system, ball, &collider);
+    collider.breakage = (Breakage){0};
+    if (ok)
+        collider_query_point(&collider, (Sum){system->now, 0}, place_of(system, ball),
+                             NEAR_RADII * collider.shape.radius, note_feature, &support);
+    collider_close(&collider);
+    pile->out_of_memory |= !ok;
+    return support.is_near;
+}
