@@ -301,6 +301,7 @@ static void search_movers(HitSearch *search) {
         search->hit = (Hit){HIT_NOTHING, end.s, .fault = end.fault};
     search->hit.fastest = end.fastest;
     search->hit.shortest = end.shortest;
+    search->hit.pieces = end.pieces;
 }
 
 Hit first_hit(const Collider *collider, const HitQuery *query) {

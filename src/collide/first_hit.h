@@ -20,6 +20,7 @@ typedef struct {
     MoverFault fault;     // that ends the search at s
     const Mover *fastest; // see RelativeEnd
     real shortest;
+    int pieces;
 } Hit;
 
 static inline bool hit_has_surface(HitKind kind) {

@@ -45,6 +45,26 @@ static int collect_bounds(ContactSolver *solver, Twist twist, Vec3 free, real sl
     return count;
 }
 
+// Rolling resistance presses the ball on a surface that pushes it along. It slows the spin in step.
+static Twist with_rolling_resistance(const ContactSolver *solver, int count, Twist twist, Vec3 free) {
+    const Inertia inertia = solver->model->inertia;
+    Twist resisted = {free, VEC3_ZERO};
+    real greatest = 0;
+    for (int i = 0; inertia.arm > 0 && i < count; i++) {
+        const Contact *contact = manifold_roughest(&solver->manifold, solver->sources.items[i]);
+        const Vec3 travel = vec3_across(contact_travel(contact, twist.linear), contact->normal);
+        const real force = contact->material.rolling * contact_pressing(contact, twist.linear, free);
+        if (force <= greatest || solver->friction.items[i].slipping || contact->material.friction == 0 ||
+            vec3_length(travel) <= contact_speed_noise(contact, inertia, solver->scale.speed, twist))
+            continue;
+        const Vec3 slowing = vec3_scale(vec3_unit(travel), -force);
+        resisted =
+            (Twist){vec3_add(free, slowing), vec3_divide(vec3_cross(contact->normal, slowing), inertia.arm)};
+        greatest = force;
+    }
+    return resisted;
+}
+
 // For the first `count` bounds. One surface's friction may press the ball on another.
 static Projection normal_forces(ContactSolver *solver, int count, Twist twist, Vec3 free) {
     if (!solver->model->collider.has_friction || count == 0)
@@ -57,7 +77,12 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
     for (int i = 0; i < count; i++)
         solver->friction.items[i] =
             stick_slip_contact(solver, manifold_roughest(manifold, sources[i]), twist, several);
-    return contact_solver_balance(solver, (Twist){free, VEC3_ZERO}, count).bounded;
+    const bool is_pushed = several && manifold->moves;
+    return contact_solver_balance(solver,
+                                  is_pushed ? with_rolling_resistance(solver, count, twist, free)
+                                            : (Twist){free, VEC3_ZERO},
+                                  count)
+        .bounded;
 }
 
 static void activate_pressed(ContactSolution *solution, ContactOnset *onset, ContactSolver *solver,

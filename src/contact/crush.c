@@ -82,19 +82,41 @@ static HalfSpace room_beside(const Contact *contact, Vec3 shift) {
                        HOP_TOLERANCES * contact->tolerance, contact->angle_tolerance};
 }
 
+// Two that make a thin wedge, and then one that points the other way, have closed on the ball in between.
+static bool wedge_has_turned_over(const Contact *const before[], const Contact *after, int count,
+                                  SurfaceSet *surfaces) {
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < i; j++)
+            if (vec3_dot(before[i]->normal, before[j]->normal) < PINCH_COSINE &&
+                vec3_dot(after[i].normal, after[j].normal) < PINCH_COSINE && after[i].curvature == 0 &&
+                after[j].curvature == 0 &&
+                after[i].gap + after[j].gap < -HOP_TOLERANCES * (after[i].tolerance + after[j].tolerance) &&
+                vec3_dot(vec3_add(before[i]->normal, before[j]->normal),
+                         vec3_add(after[i].normal, after[j].normal)) < 0) {
+                surfaces->count = 0;
+                surface_set_add(surfaces, after[i].primitive->surface);
+                surface_set_add(surfaces, after[j].primitive->surface);
+                return true;
+            }
+    return false;
+}
+
 // By cutting planes (Kelley 1960). A feature counts only if the ball has not drifted off it by then.
 static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *surfaces) {
     const Place later = {cage->place.position, time, cage->place.size};
+    const Contact *sources[CAGE_MAX];
     Contact contacts[CAGE_MAX];
     HalfSpace bounds[CAGE_MAX * (CUTTING_ROUNDS + 1)];
     int owners[CAGE_MAX * (CUTTING_ROUNDS + 1)], kept = 0;
     for (int i = 0; i < cage->count; i++) {
         Contact *contact = &contacts[kept];
-        *contact = cage->contacts[i];
+        *contact = *(sources[kept] = &cage->contacts[i]);
         if (contact_renew(contact, cage->collider, &later) &&
             feature_region_contains(&contact->feature, vec3_add(later.position, drift), contact->tolerance))
             bounds[kept] = room_beside(contact, VEC3_ZERO), owners[kept] = kept, kept++;
     }
+    if (wedge_has_turned_over(sources, contacts, kept, surfaces))
+        return true;
     for (int round = 0, count = kept, before = 0; round < CUTTING_ROUNDS && count > before; round++) {
         const Projection nearest = half_spaces_project(VEC3_ZERO, bounds, count);
         const Vec3 point = vec3_add(later.position, nearest.point);

@@ -130,6 +130,28 @@ static bool cancel_a_false_slip(ContactSolution *solution, const Model *model, T
     return false;
 }
 
+// The least distance of a contact's force from its friction cone, as a share of all the normal forces, times
+// what they add up to. In a thin crease that is far less than they are.
+static real reserve_of(const ContactSolution *solution) {
+    const ActiveSet *active = &solution->active;
+    real least = INFINITY, total = 0;
+    Vec3 sum = VEC3_ZERO;
+    for (int i = 0; i < RESISTANCES; i++)
+        if (active->friction.resistances[i].on ||
+            (i < active->count && spin_sign(active->friction.spin[i]) != 0))
+            return 0;
+    for (int i = 0; i < active->count; i++) {
+        const FrictionContact *contact = &solution->friction[i];
+        least = smaller(least, contact->coefficient > 0 ? (contact->coefficient * contact->normal_force -
+                                                           vec3_length(contact->force)) /
+                                                              (1 + contact->coefficient)
+                                                        : contact->normal_force);
+        total += contact->normal_force;
+        sum = vec3_madd(sum, contact->normal, contact->normal_force);
+    }
+    return least > 0 ? least / total * vec3_length(sum) : 0;
+}
+
 void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
     ActiveSet *active = &solution->active;
     FrictionState *state = &active->friction;
@@ -157,6 +179,8 @@ void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Tw
         set_rolling_resistance(active, solver, twist);
     while (cancel_a_false_slip(solution, solver->model, *twist) ||
            spin_friction_hold(active, solver->model, *twist, starting));
+    if (active_set_is_stepwise(active) && solver->manifold.moves)
+        state->reserve = reserve_of(solution);
 }
 
 bool stick_slip_any_slip(const ActiveSet *active, Inertia inertia, Scale scale, Twist twist) {

@@ -35,6 +35,7 @@ typedef struct {
     uint8_t spin[ACTIVE_MAX]; // each a SpinState
     Resistance resistances[RESISTANCES];
     Vec3 normal_forces; // on several surfaces, where they are constant for a step
+    real reserve;       // where the ball sticks on them all, a change of the forces that would not free it
     real relief;        // the share of the rolling resistance that is left out: see contact/friction_limit.h
     real relief_time;   // for this long
 } FrictionState;

@@ -41,7 +41,8 @@ static real curve_rate(const InitialState *initial, Twist acceleration, bool ste
     return rate;
 }
 
-// A shake that is weak beside the other forces changes them that much more slowly.
+// A shake that is weak beside the other forces changes them that much more slowly. And a ball that sticks on
+// several surfaces moves exactly in a step of any length, until its reserve is used up.
 static real frame_rate(const InitialState *initial) {
     real rate = 0;
     for (int i = 0; i < initial->active.count; i++) {
@@ -53,7 +54,8 @@ static real frame_rate(const InitialState *initial) {
                                          : larger(initial->surface_acceleration / initial->forces.net_size,
                                                   STEP_TURN)));
     }
-    return rate;
+    const real steps = initial->active.friction.reserve / (STEP_TURN * initial->forces.net_size);
+    return steps > 1 ? rate / steps : rate;
 }
 
 // A formula can do anything as its variables change, so one fit covers only a part of their range.

@@ -9,13 +9,13 @@ typedef struct {
     Motion motion; // of the true centre. Its path ends where the segment does, which may be never.
     ActiveSet active;
     Body start;
-    Sum clock;            // at its start
-    real size;            // of the scene, by its end
-    real settling_time;   // see Settling
-    real travel;          // a bound on how far any point of the ball gets
-    bool unobstructed;    // it ends without a hit or a restart
-    bool at_rest;         // nothing will move the ball again, unless a surface moves
-    const Mover *fastest; // NULL, or the nearby surface whose motion changes soonest
+    Sum clock;          // at its start
+    real size;          // of the scene, by its end
+    real settling_time; // see Settling
+    real travel;        // a bound on how far any point of the ball gets
+    bool unobstructed;  // it ends without a hit or a restart
+    bool at_rest;       // nothing will move the ball again, unless a surface moves
+
 } Segment;
 
 static inline real segment_duration(const Segment *segment) {

@@ -2,33 +2,48 @@
 
 #include "run/watchdog.h"
 
-// It is first measured after so many segments, and again each time that they have doubled.
-enum { FIRST_SEGMENTS = 1 << 15 };
+// It is measured each time that the work has doubled. A burst of bounces, as before a crush, may look as if
+// it would never end. So it is judged only after about a second's work, unless there is no bounce at all.
+enum { FIRST_WORK = 1 << 13, BURST_WORK = 1 << 20 };
 
-// Bounces that were asked for by their number may take so many segments each, however many they are.
-#define SEGMENTS_PER_BOUNCE 16
+// So many pieces of a moving surface take as long as a segment.
+enum { PIECES_PER_SEGMENT = 2 };
 
-void pace_note(Pace *pace, const Geometry *geometry, const Segment *segment, const BallState *ball) {
-    pace->segments++;
-    if (segment->fastest)
-        pace->driver = segment->fastest->surface;
-    else if (ball->last_hit &&
-             (ball->last_hit->mover || geometry_surface(geometry, ball->last_hit)->kick > 0))
-        pace->driver = geometry_surface(geometry, ball->last_hit);
+// Bounces that were asked for by their number may take so much work each, however many they are.
+#define WORK_PER_BOUNCE 64
+
+// Kicks speed the ball up exponentially if twice the work covers less than this many times the time.
+#define RUNAWAY_GAIN 1.125
+
+void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction) {
+    const Primitive *hit = prediction->end.last_hit;
+    pace->work += 1 + (uint64_t)prediction->hit.pieces / PIECES_PER_SEGMENT;
+    if (prediction->hit.fastest)
+        pace->driver = prediction->hit.fastest->surface;
+    else if (hit && (hit->mover || geometry_surface(geometry, hit)->kick > 0))
+        pace->driver = geometry_surface(geometry, hit);
 }
 
+static real work_ahead(const Pace *pace, const Schedule *schedule, real clock, uint64_t bounces) {
+    const real work = (real)(pace->work - pace->work_before), made = (real)(bounces - pace->bounces_before);
+    const real span = clock - pace->since, spans = (schedule->time - clock) / span;
+    const real by_time =
+        work * (pace->driver->kick > 0 && span < RUNAWAY_GAIN * pace->span ? pow(2, spans) : spans);
+    return schedule->bounces > 0 && made > 0
+               ? smaller(by_time, (real)(schedule->bounces - bounces) * (work / made - WORK_PER_BOUNCE))
+               : by_time;
+}
+
+// With no time limit and no bounce, the watchdog has the better message.
 bool pace_check(Pace *pace, const Schedule *schedule, real clock, uint64_t bounces, Problem *problem) {
-    if (pace->segments < FIRST_SEGMENTS || pace->segments < 2 * pace->segments_before)
+    if (pace->work < FIRST_WORK || pace->work < 2 * pace->work_before)
         return true;
-    const real segments = (real)(pace->segments - pace->segments_before),
-               made = (real)(bounces - pace->bounces_before);
-    real ahead = (schedule->time - clock) / (clock - pace->since) * segments;
-    if (schedule->bounces > 0 && made > 0)
-        ahead = smaller(ahead, (real)(schedule->bounces - bounces) * (segments / made - SEGMENTS_PER_BOUNCE));
-    *pace = (Pace){pace->segments, pace->driver, pace->segments, bounces, clock};
-    // With no time limit and no bounce, the watchdog has the better message.
-    return !(ahead > SEGMENTS_AHEAD_MAX) || !pace->driver || (isinf(schedule->time) && made == 0) ||
-           FAIL(problem, "%s %s so fast that the run would take hours; end it sooner with --time",
-                surface_name(pace->driver, &(NameBuffer){0}),
-                surface_moves(pace->driver) ? "moves" : "drives the ball");
+    const bool judges = pace->driver && (bounces > pace->bounces_before ? pace->work >= BURST_WORK
+                                                                        : isfinite(schedule->time));
+    if (judges && work_ahead(pace, schedule, clock, bounces) > SEGMENTS_AHEAD_MAX)
+        return FAIL(problem, "%s %s so fast that the run would take hours; end it sooner with --time",
+                    surface_name(pace->driver, &(NameBuffer){0}),
+                    pace->driver->kick > 0 ? "drives the ball" : "moves");
+    *pace = (Pace){pace->work, pace->driver, pace->work, bounces, clock, clock - pace->since};
+    return true;
 }

@@ -3,20 +3,25 @@
 #ifndef RUN_PACE_H
 #define RUN_PACE_H
 
-#include "engine/segment.h"
-#include "engine/state.h"
+#include "base/problem.h"
+#include "engine/predict.h"
 
-// It starts zeroed.
+// It starts zeroed. Work is counted in segments.
 typedef struct {
-    uint64_t segments;
+    uint64_t work;
     const Surface *driver; // the latest that moved near a ball, or kicked it
     // When it was last measured.
-    uint64_t segments_before, bounces_before;
+    uint64_t work_before, bounces_before;
     real since;
+    real span; // of time, up to then from the measurement before
 } Pace;
 
-// After each segment, with the ball at its end.
-void pace_note(Pace *pace, const Geometry *geometry, const Segment *segment, const BallState *ball);
+static inline bool pace_matters(const Geometry *geometry) {
+    return geometry->moves || geometry->has_kicks;
+}
+
+// For each segment.
+void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction);
 
 bool pace_check(Pace *pace, const Schedule *schedule, real clock, uint64_t bounces, Problem *problem);
 

@@ -72,8 +72,8 @@ static bool follow_segment(Driver *driver, const Prediction *prediction, Problem
     if (isinf(segment->motion.path.end))
         return watchdog_fail_idle(problem);
     advance(driver->model, &driver->ball, prediction, INFINITY);
-    if (driver->model->collider.frames || driver->model->collider.geometry->has_kicks) {
-        pace_note(&driver->pace, driver->model->collider.geometry, segment, &driver->ball);
+    if (pace_matters(driver->model->collider.geometry)) {
+        pace_note(&driver->pace, driver->model->collider.geometry, prediction);
         if (!pace_check(&driver->pace, &driver->model->shot->schedule, driver->ball.clock.value,
                         driver->timeline->report.bounces, problem))
             return false;

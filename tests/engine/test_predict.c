@@ -83,7 +83,7 @@ Test(state, a_copy_goes_on_by_itself) {
 }
 
 Test(state, is_small) {
-    cr_assert_leq(sizeof(BallState), 72 * sizeof(real));
+    cr_assert_leq(sizeof(BallState), 88 * sizeof(real));
 }
 
 Test(advance, to_any_time_gives_the_closed_form) {

@@ -154,9 +154,9 @@ static void follow_stepper(Courses *courses, uint32_t ball) {
                                                                                 : PATH_SEGMENT);
     if (segment->active.count > 0 || stepper->resolution.has_event)
         pile_note_surface(&courses->pile, ball);
-    if (system->geometry->moves || system->geometry->has_kicks) {
+    if (pace_matters(system->geometry)) {
         pile_note_drive(&courses->pile, ball, &system->scratch.solver.manifold);
-        pace_note(&courses->pace, system->geometry, segment, &stepper->ball);
+        pace_note(&courses->pace, system->geometry, &stepper->resolution.prediction);
     }
 }
 

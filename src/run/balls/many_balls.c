@@ -159,9 +159,8 @@ static bool go_on(Driver *driver, Problem *problem) {
     Courses *courses = &driver->courses;
     return (step(driver, problem) &&
             (courses->pile.squeeze.suspect == NO_BALL || crush_squeezed_balls(driver, problem)) &&
-            (courses->pace.segments == 0 ||
-             pace_check(&courses->pace, &courses->system.shot->schedule, courses->system.now,
-                        courses->rows.bounces, problem)) &&
+            (courses->pace.work == 0 || pace_check(&courses->pace, &courses->system.shot->schedule,
+                                                   courses->system.now, courses->rows.bounces, problem)) &&
             watch(driver, problem)) ||
            LOCATE(problem, "at t = %.12g", (double)driver->courses.system.now);
 }
