@@ -194,6 +194,18 @@ Test(picture_motion, each_copy_spins_about_its_own_pivot_and_others_slide_in) {
     NEAR(box_of(&only_actor()->posters.items->drawing).min.x, -10.5, 1e-9);
 }
 
+// The bat reaches the resting ball at t = 2, and sends it off at twice its own speed.
+Test(picture_motion, a_track_goes_on_after_a_rest) {
+    draw("radius 0.5\nbar -2.5,0:90:2:move=t,0\ntime 3");
+    const Track *track = picture.tracks.items;
+    cr_assert_eq(track->duration, 3);
+    for (size_t i = 0; i < track->line.count; i++) {
+        const Waypoint *point = &track->line.items[i];
+        NEAR(point->at.x, 2 * fmax(0, point->time - 2), 1e-9);
+        cr_assert(i == 0 || point->time >= point[-1].time);
+    }
+}
+
 // The wall is struck at t = 1 and t = 5 by one ball, and at t = 1 and t = 2 by two.
 Test(picture_motion, a_brick_goes_at_its_last_bounce_whichever_ball_makes_it) {
     draw("wall 1,-5:1,5:breaks=2\nplane 1,0:at=-1,0\nvel 1,0\ntime 6");

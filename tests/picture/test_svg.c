@@ -210,3 +210,14 @@ Test(svg, much_motion_gives_a_picture_of_bounded_size) {
                   "holds a surface steady");
     check_bounded(CLEAR "-t 1 --bounds -99,-99:99,99 --random-bars '6000:turn=9*t'", "only 5000 of the 6000");
 }
+
+// A dash moves towards the start of its path as the offset grows.
+Test(svg, a_conveyor_has_marks_that_run_with_it) {
+    draw("--plane 0,1:move=2*t,0 --pos 0,1 --vel 1,0 -r 0.5 -t 3");
+    const double scale = number_of(BALL "/circle/@r") / 0.5;
+    const char *line = text_of("//path[animate]/@d");
+    const bool leftwards = strtod(line + 1, NULL) > strtod(strchr(line, 'L') + 1, NULL);
+    NEAR(strtod(strrchr(text_of("//path/animate/@values"), ';') + 1, NULL) / scale, leftwards ? 6 : -6, 1e-3);
+    draw("--plane 0,1:move=2000*t,0 --pos 0,1 --vel 1,0 -r 0.5 -t 3");
+    cr_assert_eq(number_of("count(//path[animate])"), 0);
+}

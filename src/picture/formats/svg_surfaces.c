@@ -6,6 +6,8 @@
 
 enum { BOLD_FIGURES_MAX = 500 };
 
+enum { BELT_MARK_LENGTH = 8, BELT_MARK_WIDTH = 2 }; // in pixels
+
 // Of a surface that is broken in some of the shots, and whole in others.
 #define PARTLY_BROKEN_OPACITY 0.4
 
@@ -84,7 +86,7 @@ static Keyframe key_to_write(const Keyframes *keyframes, size_t index) {
     return keyframes->list.items[index - (index == keyframes->list.count)];
 }
 
-static void close_transform(const Page *page, const Keyframes *keyframes) {
+static void close_keyframes(const Page *page, const Keyframes *keyframes) {
     fputs("\" keyTimes=\"0", page->out);
     for (size_t i = 1; i + 1 < keys_to_write(page, keyframes); i++)
         write_key_time(page, keyframes->list.items[i].time);
@@ -109,7 +111,7 @@ static void write_slide(const Page *page, const Keyframes *keyframes) {
         const Spot slide = slide_at(page, keyframes, i);
         fprintf(page->out, "%s%.2f,%.2f", i ? ";" : "", slide.x, slide.y);
     }
-    close_transform(page, keyframes);
+    close_keyframes(page, keyframes);
 }
 
 // The page's angles are clockwise. They turn about the origin, so the pivot is moved there and back.
@@ -123,10 +125,33 @@ static void write_spinning(const Page *page, const Actor *actor, const Poster *p
             page->out, "%s%.3f", i ? ";" : "",
             (double)(actor->spin * (keyframes->list.items->degrees - key_to_write(keyframes, i).degrees)) +
                 0.0);
-    close_transform(page, keyframes);
+    close_keyframes(page, keyframes);
     fprintf(page->out, "<g transform=\"translate(%.2f,%.2f)\">\n", -pivot.x, -pivot.y);
     write_drawing(page, &poster->drawing);
     fputs("</g></g></g>\n", page->out);
+}
+
+// The marks are the dashes of a wide line.
+static void write_belt(const Page *page, const Actor *actor) {
+    const Belt *belt = &actor->belt;
+    const Points *line = &actor->posters.items->drawing.points;
+    if (belt->travel.count == 0 || line->count != 2)
+        return;
+    const double scale = page->canvas->scale.x;
+    const bool backwards = vec3_dot(vec3_sub(line->items[1], line->items[0]), belt->direction) < 0;
+    fprintf(
+        page->out,
+        "<path stroke=\"#%06x\" stroke-width=\"%d\" stroke-linecap=\"butt\" stroke-dasharray=\"%d %.2f\" d=\"",
+        FAINT_COLOUR, BELT_MARK_LENGTH, BELT_MARK_WIDTH, scale * (double)belt->spacing);
+    svg_write_step(page->out, page->canvas, line->items[backwards], true);
+    svg_write_step(page->out, page->canvas, line->items[!backwards], false);
+    fputs("\">", page->out);
+    open_animation(page, "animate attributeName=\"stroke-dashoffset\"", "linear");
+    for (size_t i = 0; i < keys_to_write(page, &actor->keyframes); i++)
+        fprintf(page->out, "%s%.2f", i ? ";" : "",
+                0 - scale * (double)belt->travel.items[i - (i == belt->travel.count)]);
+    close_keyframes(page, &actor->keyframes);
+    fputs("</path>\n", page->out);
 }
 
 // Writes either the times at which the cel comes and goes, or what it then becomes.
@@ -181,6 +206,8 @@ static void write_actor(const Page *page, const Actor *actor) {
         write_fate(page, actor->fate);
     if (plays && actor->slides)
         write_slide(page, &actor->keyframes);
+    if (plays)
+        write_belt(page, actor);
     for (size_t i = 0; i < actor->posters.count; i++) {
         const Poster *poster = &actor->posters.items[i];
         if (plays && actor->spin != 0)

@@ -113,7 +113,8 @@ bool actor_build(Actor *actor, ModelSheet *sheet, Fate fate, Allowance allowance
         .depth = sheet->tour->hull.count == 0
                      ? -INFINITY
                      : vec3_dot(aabb_centre(hull_box(&sheet->tour->hull, &start)), view->near)};
-    sheet->sketch.pen.out_of_memory |= !copy_keyframes(actor, &sheet->tour->keyframes);
+    sheet->sketch.pen.out_of_memory |=
+        !copy_keyframes(actor, &sheet->tour->keyframes) || !belt_build(&actor->belt, sheet->tour, view);
     if (sheet->sketch.pen.out_of_memory)
         return false;
     drop_unseen_motion(actor);
@@ -133,5 +134,6 @@ void actor_free(Actor *actor) {
         outline_free(&actor->posters.items[i].drawing);
     free(actor->posters.items);
     free(actor->keyframes.list.items);
+    free(actor->belt.travel.items);
     flipbook_free(&actor->flipbook);
 }

@@ -3,6 +3,7 @@
 #ifndef PICTURE_MOTION_ACTOR_H
 #define PICTURE_MOTION_ACTOR_H
 
+#include "picture/motion/belt.h"
 #include "picture/motion/flipbook.h"
 
 // The times at which a surface breaks; infinite for never.
@@ -24,6 +25,7 @@ typedef struct {
     real spin;   // 0, or +1 or -1 if it turns anticlockwise or clockwise on the page by their degrees
     ARRAY(Poster) posters; // one; or if it spins, one for each copy
     Flipbook flipbook;     // if it has any cels, they play in place of the poster
+    Belt belt;
     real depth;
 } Actor;
 

@@ -18,7 +18,7 @@ enum { STROKE_ENDS = 2 };
 // A plane may slide within itself unseen.
 static real gap_between(const ModelSheet *sheet, const Pose *a, const Pose *b) {
     const Tour *tour = sheet->tour;
-    real gap = hull_travel(&tour->hull, a, b);
+    real gap = hull_gap(&tour->hull, a, b);
     Vec3 normal;
     for (int bits = 0; tour->surface->kind == SURFACE_PLANE && bits < BOX_CORNERS; bits++) {
         const Vec3 corner = box_corner(sheet->view->box, bits);

@@ -81,9 +81,14 @@ Aabb hull_box(const Hull *hull, const Pose *pose) {
     return box;
 }
 
-real hull_travel(const Hull *hull, const Pose *from, const Pose *to) {
-    real travel = 0;
-    for (const HullBall *ball = hull->balls; ball < hull->balls + hull->count; ball++)
-        travel = larger(travel, vec3_distance(pose_point(from, ball->centre), pose_point(to, ball->centre)));
-    return travel;
+real hull_gap(const Hull *hull, const Pose *from, const Pose *to) {
+    real gap = 0;
+    for (const HullBall *ball = hull->balls; ball < hull->balls + hull->count; ball++) {
+        const Vec3 centre = pose_point_back(from, pose_point(to, ball->centre));
+        real nearest = INFINITY;
+        for (int i = 0; i < hull->count && nearest > gap; i++)
+            nearest = smaller(nearest, vec3_distance(centre, hull->balls[i].centre));
+        gap = larger(gap, nearest);
+    }
+    return gap;
 }

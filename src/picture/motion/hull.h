@@ -22,7 +22,7 @@ Hull hull_of(const Surface *surface);
 
 Aabb hull_box(const Hull *hull, const Pose *pose);
 
-// The furthest that a centre goes from one pose to the other.
-real hull_travel(const Hull *hull, const Pose *from, const Pose *to);
+// The Hausdorff distance of its centres in one pose from those in the other: zero if it looks the same.
+real hull_gap(const Hull *hull, const Pose *from, const Pose *to);
 
 #endif
