@@ -78,8 +78,8 @@ Test(docs, the_manual) {
 
 Test(docs, the_recipes) {
     record_plots();
-    cr_assert_geq(run_examples(AS_TYPED "man/bounce-recipes.7"), 13);
-    cr_assert_eq(table_read("cat drawn"), 3);
+    cr_assert_geq(run_examples(AS_TYPED "man/bounce-recipes.7"), 20);
+    cr_assert_eq(table_read("cat drawn"), 4);
     // The ball meets the floor at t = 0.5, and then rises at 2 until t = 10.
     NEAR(number_at(0, "right"), 10, 0);
     NEAR(number_at(0, "bottom"), 0, 0);
@@ -90,6 +90,20 @@ Test(docs, the_recipes) {
     NEAR(number_at(2, "right"), 4, 1e-3);
     NEAR(number_at(2, "bottom"), 0, 1e-3);
     NEAR(number_at(2, "top"), 2, 1e-3);
+    // The bead keeps to about one bounce a cycle, and never chatters.
+    NEAR(number_at(3, "right"), 4.36, 1e-3);
+    cr_assert_geq(number_at(3, "bottom"), 500);
+}
+
+// The recipe's own run. Over 16 cycles at each of four amplitudes, count the different speeds of impact.
+Test(docs, the_shaken_plate_doubles_its_period) {
+    shell_prints(
+        AS_TYPED
+        "man/bounce-recipes.7 | sed -n '/^. bounce.*t.5000/{N; s/^. //; s/ |$//; p;}' | sh >hits\n"
+        "for from in 500 2000 3000 3700; do awk -v from=$from 'NR > 1 && $1 > from && n++ < 16 {\n"
+        "  for (i = 0; i < count && (seen[i] - $2) ^ 2 > 0.25; i++); if (i == count) seen[count++] = $2 }\n"
+        "  END { print (count > 8 ? \"many\" : count) }' count=0 hits; done",
+        "1\n2\n4\nmany\n");
 }
 
 Test(docs, gnuplot_finds_no_points_until_it_is_told_of_the_commas) {
@@ -106,10 +120,12 @@ Test(docs, the_help) {
 Test(docs, the_example_scenes_do_what_they_say) {
     shell_prints(
         "cd man/examples; for scene in *.scene; do echo ${scene%.*} $(bounce $scene --events --no-header -c event | sort -u); done",
-        "bars bounce exit start\nbowl bounce end slide start\nbreak bounce end rest start\ncourt start stop\ncradle bounce end rest start\n"
+        "bars bounce exit start\nbowl bounce end slide start\nbreak bounce end rest start\nbreakout bounce start stop\n"
+        "court start stop\ncradle bounce end rest start\n"
         "drop bounce end slide start\nfloor bounce end start\nfunnel bounce leave slide start stop\n"
         "galton-bins bounce leave rest roll slide start\ngalton bounce leave slide start stop\ngas bounce end start\ngolf-ball end start\n"
-        "half-pipe end leave slide start\npi bounce end rest start\npool-table rest start\npool bounce rest roll slide start\n"
+        "half-pipe end leave slide start\npi bounce end rest start\npinball bounce start stop\npiston bounce start\n"
+        "plate bounce end start\npool-table rest start\npool bounce rest roll slide start\n"
         "serve bounce end start\nstacked-drop bounce end rest start\nstadium bounce start\ntable-tennis-ball end start\n"
         "tennis-ball end start\nyard bounce start stop\n");
 }
