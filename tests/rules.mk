@@ -73,9 +73,11 @@ soak-rooms: $(BUILD)/soak
 	$< ideal 10000
 	$< real 10000
 	$< damped 10000
+	$< moving 10000
 
 soak-boxes: $(BUILD)/soak
 	$< boxes 2000
+	$< shakers 200
 
 soak-shells: $(BUILD)/soak
 	$< shells 100000000

@@ -29,6 +29,11 @@ Test(promises, rolling_resistance_brings_the_ball_to_rest) {
         check_room(ROOM_DAMPED, seed);
 }
 
+Test(promises, hold_in_rooms_that_shake_and_tumble) {
+    for (uint64_t seed = 0; seed < 200; seed++)
+        check_room(ROOM_MOVING, seed);
+}
+
 // The README beside them says what they hold.
 static void check_hard_rooms(RoomKind kind, const char *pattern) {
     glob_t files;

@@ -17,7 +17,7 @@
 // The same for a box of balls, with the audit.
 #define BOX_SECONDS_MAX 20.0
 
-static const char *const kind_names[ROOM_KINDS] = {"ideal", "real", "damped"};
+static const char *const kind_names[ROOM_KINDS] = {"ideal", "real", "damped", "moving"};
 
 static double seconds_to_run(Trial *trial, double *bounces) {
     Records last;
@@ -52,13 +52,13 @@ static int soak_rooms(RoomKind kind, uint64_t count, uint64_t first) {
     return faults > 0;
 }
 
-static int soak_boxes(uint64_t count, uint64_t first) {
+static int soak_boxes(bool moves, uint64_t count, uint64_t first) {
     int faults = 0;
     double slowest = 0, total = 0;
     for (uint64_t seed = first; seed < first + count; seed++) {
         Trial trial;
         BallBox box;
-        ball_box_open(&trial, &box, seed);
+        ball_box_open(&trial, &box, moves, seed);
         const clock_t start = clock();
         bool ok = ball_box_audit(&trial, &box);
         const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
@@ -71,15 +71,15 @@ static int soak_boxes(uint64_t count, uint64_t first) {
         total += seconds;
         trial_close(&trial);
     }
-    printf("%" PRIu64 " boxes of balls: %d faults; %.1f ms on average, %.0f ms at most\n", count, faults,
-           1e3 * total / (double)count, 1e3 * slowest);
+    printf("%" PRIu64 " %s of balls: %d faults; %.1f ms on average, %.0f ms at most\n", count,
+           moves ? "shakers" : "boxes", faults, 1e3 * total / (double)count, 1e3 * slowest);
     return faults > 0;
 }
 
-static int show_box(uint64_t seed) {
+static int show_box(bool moves, uint64_t seed) {
     Trial trial;
     BallBox box;
-    ball_box_open(&trial, &box, seed);
+    ball_box_open(&trial, &box, moves, seed);
     trial_close(&trial);
     return fputs(box.room.text, stdout) == EOF;
 }
@@ -122,10 +122,11 @@ int main(int argc, char **argv) {
         return soak_shells(number(argv[2]));
     if (argc == 3 && strcmp(argv[1], "decimals") == 0)
         return soak_decimals(number(argv[2]));
-    if (argc == 4 && strcmp(argv[1], "boxes") == 0 && strcmp(argv[2], "show") == 0)
-        return show_box(number(argv[3]));
-    if (argc > 2 && strcmp(argv[1], "boxes") == 0)
-        return soak_boxes(number(argv[2]), argc > 3 ? number(argv[3]) : 0);
+    const bool shakers = argc > 2 && strcmp(argv[1], "shakers") == 0;
+    if (shakers || (argc > 2 && strcmp(argv[1], "boxes") == 0))
+        return argc == 4 && strcmp(argv[2], "show") == 0
+                   ? show_box(shakers, number(argv[3]))
+                   : soak_boxes(shakers, number(argv[2]), argc > 3 ? number(argv[3]) : 0);
     for (RoomKind kind = 0; argc > 2 && kind < ROOM_KINDS; kind++) {
         if (strcmp(argv[1], kind_names[kind]) != 0)
             continue;
@@ -135,7 +136,7 @@ int main(int argc, char **argv) {
     }
     fputs(
         "usage: soak shells BOUNCES | soak decimals COUNT | soak KIND COUNT [FIRST_SEED] | soak KIND show SEED\n"
-        "A KIND is a room that is ideal, real or damped; or boxes, of many balls.\n",
+        "A KIND is a room that is ideal, real, damped or moving; or boxes or shakers, of many balls.\n",
         stderr);
     return 2;
 }

@@ -5,8 +5,8 @@
 #include "support/room.h"
 
 // In a closed room: the run does not fail, the ball is never inside a surface or on its other side, time
-// does not run back, no energy is gained, and in a damped room the ball comes to rest.
-// A broken promise is in trial->problem.
+// does not run back, no energy is gained, and in a damped room the ball comes to rest. Surfaces that move may
+// give it energy, and crush it unless they move as one. A broken promise is in trial->problem.
 bool audit_room(Trial *trial, RoomKind kind);
 
 // How many kinds of closed shell there are, each with and without gravity and a radius.

@@ -10,6 +10,7 @@ enum { SURFACES_MAX = 32 };
 typedef struct {
     Trial *trial;
     bool broken;
+    bool moves;
     bool planar; // spin can carry the ball along z for ever
     EventKind last;
     double time, least_energy;
@@ -18,9 +19,11 @@ typedef struct {
 
 static bool check_surfaces(Audit *audit, const Row *row) {
     const Request *request = &audit->trial->request;
-    const Point at = plain_point(row->position);
+
     for (size_t i = 0; i < request->surfaces.list.count && i < SURFACES_MAX; i++) {
         const Surface *surface = &request->surfaces.list.items[i];
+        const Pose pose = surface_pose(surface, row->time);
+        const Point at = plain_point(pose_point_back(&pose, row->position));
         const double distance = (double)plain_distance(surface, at);
         if (distance < request->shot.ball.radius - DEPTH_ALLOWED)
             return FAIL(&audit->trial->problem, "%g deep in surface %zu",
@@ -38,11 +41,11 @@ static bool check_surfaces(Audit *audit, const Row *row) {
 static bool check_row(Audit *audit, const Row *row) {
     Problem *problem = &audit->trial->problem;
     if (row->event == EVENT_ESCAPE ||
-        vec3_largest(vec3_with(row->position, 2, audit->planar ? 0 : row->position.z)) > 9)
+        (!audit->moves && vec3_largest(vec3_with(row->position, 2, audit->planar ? 0 : row->position.z)) > 9))
         return FAIL(problem, "out of the room");
     if (!(row->time >= audit->time))
         return FAIL(problem, "time runs back from %.17g", audit->time);
-    if (!(row->energy <= audit->least_energy + ENERGY_ALLOWED))
+    if (!audit->moves && !(row->energy <= audit->least_energy + ENERGY_ALLOWED))
         return FAIL(problem, "energy gained: %g", row->energy - audit->least_energy);
     audit->time = row->time;
     audit->last = row->event;
@@ -56,9 +59,24 @@ static bool watch(void *context, const Row *row) {
     return !audit->broken;
 }
 
+static bool moves_as_one(const Trial *trial) {
+    const Surface *surfaces = trial->geometry.surfaces;
+    const Pose first = surface_pose(surfaces, M_E);
+    for (size_t i = 1; i < trial->geometry.surface_count; i++) {
+        const Pose pose = surface_pose(&surfaces[i], M_E);
+        if (!surfaces[i].movement || !vec3_equal(pose.shift, first.shift) || pose.sine != first.sine ||
+            (pose_turns(&pose) && !vec3_equal(pose.pivot, first.pivot)))
+            return false;
+    }
+    return true;
+}
+
 bool audit_room(Trial *trial, RoomKind kind) {
-    Audit audit = {trial, .planar = !layer_is_deep(&trial->geometry.solids), .least_energy = INFINITY};
+    Audit audit = {trial, .moves = kind == ROOM_MOVING, .planar = !layer_is_deep(&trial->geometry.solids),
+                   .least_energy = INFINITY};
     const Sink sink = {ROWS_ALL, .write = watch, .context = &audit};
     return run_shot(&trial->geometry, &trial->request.shot, &sink, &trial->problem) && !audit.broken &&
+           (audit.last != EVENT_CRUSH || !moves_as_one(trial) ||
+            FAIL(&trial->problem, "crushed in a rigid room")) &&
            (kind != ROOM_DAMPED || audit.last == EVENT_REST || FAIL(&trial->problem, "no rest"));
 }

@@ -49,13 +49,20 @@ static void say_walls(Maker *maker, const BallBox *box) {
         say(maker, "box");
         say_point(maker, VEC3_ZERO, planar);
         say_point(maker, box->size, planar);
+        if (box->moves && (!box->has_peg || pick(maker, 2)))
+            say_motion(maker, false);
         say(maker, "\n");
     }
     if (box->has_peg) {
         say(maker, planar ? "circle" : "sphere");
         say_point(maker, box->peg, planar);
-        say(maker, " %g\n", PEG_RADIUS);
+        say(maker, " %g", PEG_RADIUS);
+        if (box->moves)
+            say_motion(maker, false);
+        say(maker, "\n");
     }
+    if (box->moves && pick(maker, 6) == 0)
+        say(maker, "plane 0,1,0,%.17g move=0,-%.17g*t\n", box->size.y, box->size.y / (DURATION + 1));
 }
 
 static Vec3 draw_place(Maker *maker, const BallBox *box, double radius) {
@@ -108,7 +115,7 @@ static void say_balls(Maker *maker, const BallBox *box) {
     }
 }
 
-void ball_box_open(Trial *trial, BallBox *box, uint64_t seed) {
+void ball_box_open(Trial *trial, BallBox *box, bool moves, uint64_t seed) {
     Maker maker = {&box->room, {seed}, seed % 2 == 0};
     box->room.planar = seed % 8 < 6;
     for (;; trial_close(trial)) {
@@ -117,7 +124,8 @@ void ball_box_open(Trial *trial, BallBox *box, uint64_t seed) {
         box->size.x = draw(&maker, 2, widest);
         box->size.y = draw(&maker, 2, 12);
         box->size.z = box->room.planar ? 0 : draw(&maker, 2, widest);
-        box->periodic = pick(&maker, 8) == 0;
+        box->moves = moves;
+        box->periodic = pick(&maker, 8) == 0 && !moves;
         box->has_peg = pick(&maker, 4) == 0;
         box->peg = draw_place(&maker, box, PEG_RADIUS);
         say_physics(&maker);
@@ -130,30 +138,40 @@ void ball_box_open(Trial *trial, BallBox *box, uint64_t seed) {
 
 typedef struct {
     const BallBox *box;
+    const Surface *surfaces;
     Problem *problem;
     Vec3 places[BALLS_IN_A_BOX_MAX];
-    double energy, start, lowest; // of this frame so far, of the first, and of any
+    double times[BALLS_IN_A_BOX_MAX]; // of those; a ball that is crushed has no more
+    double energy, start, lowest;     // of this frame so far, of the first, and of any
     int frames;
     bool broken;
 } Auditor;
+
+// As that surface sees it, where it was given.
+static Vec3 place_for(const Auditor *auditor, int surface, const Row *row) {
+    const Pose pose = auditor->box->moves ? surface_pose(&auditor->surfaces[surface], row->time) : (Pose){0};
+    return pose_point_back(&pose, row->position);
+}
 
 static bool check_place(Auditor *auditor, const Row *row) {
     const BallBox *box = auditor->box;
     const double radius = shot_ball(row->shot, row->ball)->radius,
                  slack = OVERLAP_SHARE * vec3_largest(box->size);
     for (int axis = box->periodic; axis < (box->room.planar ? 2 : 3); axis++)
-        if (!(fabs(vec3_get(row->position, axis) - vec3_get(box->size, axis) / 2) <=
+        if (!(fabs(vec3_get(place_for(auditor, 0, row), axis) - vec3_get(box->size, axis) / 2) <=
               vec3_get(box->size, axis) / 2 - radius + slack))
             return FAIL(auditor->problem, "ball%u is out of the box", row->ball + 1);
-    if (box->has_peg && vec3_length(offset_in(box, row->position, box->peg)) < radius + PEG_RADIUS - slack)
+    if (box->has_peg &&
+        vec3_length(offset_in(box, place_for(auditor, 1, row), box->peg)) < radius + PEG_RADIUS - slack)
         return FAIL(auditor->problem, "ball%u is in the peg", row->ball + 1);
     for (uint32_t other = 0; other < row->ball; other++) {
         const double gap = vec3_length(offset_in(box, row->position, auditor->places[other])) - radius -
                            shot_ball(row->shot, other)->radius;
-        if (gap < -slack)
+        if (gap < -slack && auditor->times[other] == row->time)
             return FAIL(auditor->problem, "ball%u is %g deep in ball%u", row->ball + 1, -gap, other + 1);
     }
     auditor->places[row->ball] = row->position;
+    auditor->times[row->ball] = row->time;
     return true;
 }
 
@@ -173,15 +191,16 @@ static bool check_energy(Auditor *auditor, const Row *row) {
 
 static bool check_row(void *context, const Row *row) {
     Auditor *auditor = context;
-    auditor->broken = !(check_place(auditor, row) && check_energy(auditor, row)) &&
+    auditor->broken = !(check_place(auditor, row) && (auditor->box->moves || check_energy(auditor, row))) &&
                       !LOCATE(auditor->problem, "at t = %g", (double)row->time);
     return !auditor->broken;
 }
 
 bool ball_box_audit(Trial *trial, const BallBox *box) {
-    Auditor auditor = {box, .problem = &trial->problem};
+    Auditor auditor = {box, trial->geometry.surfaces, .problem = &trial->problem};
     return run_shot(&trial->geometry, &trial->request.shot,
                     &(Sink){ROWS_SAMPLES, .write = check_row, &auditor}, &trial->problem) &&
            !auditor.broken &&
-           (auditor.frames == FRAMES + 1 || FAIL(&trial->problem, "there are %d frames", auditor.frames));
+           (box->moves || auditor.frames == FRAMES + 1 ||
+            FAIL(&trial->problem, "there are %d frames", auditor.frames));
 }

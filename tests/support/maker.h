@@ -21,4 +21,8 @@ int pick(Maker *maker, int count);
 double draw(Maker *maker, int low, int high);
 Vec3 draw_point(Maker *maker, int reach, bool planar);
 
+// The attributes of a motion that starts from where the surface is given, and keeps within 1 of there but for
+// its turn. With `as_a_whole`, that is about the origin.
+void say_motion(Maker *maker, bool as_a_whole);
+
 #endif

@@ -1,6 +1,7 @@
 #include "support/room.h"
 
 #include "support/maker.h"
+#include <string.h>
 
 // A vector that is not zero.
 static Vec3 draw_step(Maker *maker, int reach, bool planar) {
@@ -123,6 +124,36 @@ static void say_room(Maker *maker) {
         say_losses(maker);
 }
 
+static bool is_surface(const char *line) {
+    for (int kind = 0; kind < SURFACE_KINDS; kind++)
+        if (strncmp(line, surface_forms[kind].name, strlen(surface_forms[kind].name)) == 0)
+            return true;
+    return false;
+}
+
+static void say_action(Maker *maker) {
+    if (pick(maker, 2))
+        say_motion(maker, false);
+    if (pick(maker, 16) == 0)
+        say(maker, " kick=%.17g restitution=0.5", draw(maker, 1, 2));
+}
+
+// Writes the room again, with attributes added to its surfaces.
+static void set_in_motion(Maker *maker) {
+    Room *room = maker->room, still = *room;
+    const Random shared = maker->random;
+    room->length = 0;
+    for (char *rest, *line = strtok_r(still.text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        say(maker, "%s", line);
+        if (is_surface(line) && room->is_rigid)
+            say_motion(&(Maker){room, shared, maker->whole}, true);
+        else if (is_surface(line))
+            say_action(maker);
+        say(maker, "\n");
+    }
+    say(maker, "time 5\n");
+}
+
 // A point that starts on the shell may be taken to be outside it.
 static bool starts_inside(const Trial *trial) {
     const Vec3 at = trial->request.shot.ball.position;
@@ -131,13 +162,16 @@ static bool starts_inside(const Trial *trial) {
 
 void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed) {
     Maker maker = {room, {seed}, seed % 2 == 0};
-    room->kind = kind;
+    room->kind = kind != ROOM_MOVING ? kind : seed % 8 < 4 ? ROOM_IDEAL : ROOM_REAL;
+    room->is_rigid = kind != ROOM_MOVING || seed % 16 < 8;
     room->planar = seed % 4 < 2;
     for (;; trial_close(trial)) {
         room->length = 0;
         say_room(&maker);
-        if (kind != ROOM_IDEAL)
+        if (room->kind != ROOM_IDEAL)
             say_real_ball(room, seed);
+        if (kind == ROOM_MOVING)
+            set_in_motion(&maker);
         if (trial_open(trial, room->text) && starts_inside(trial))
             return;
     }

@@ -8,12 +8,14 @@ typedef enum {
     ROOM_IDEAL,  // no friction, spin or air
     ROOM_REAL,   // any of them, in still air
     ROOM_DAMPED, // a level floor, and every loss that it takes to bring the ball to rest
+    ROOM_MOVING, // ideal or real, and it shakes and tumbles: as a whole, or each surface by itself
     ROOM_KINDS
 } RoomKind;
 
 typedef struct {
     RoomKind kind;
     bool planar;
+    bool is_rigid; // it does not change its shape
     char text[16384];
     size_t length;
 } Room;
