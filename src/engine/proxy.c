@@ -19,16 +19,20 @@ enum { STEPS_MAX = 4 };
 // rounding.
 #define START_DEPTH_MAX (2 * MARGIN_MAX)
 
-// Rounding grows as surfaces move away. The proxy allows for this many times the size of the scene.
-#define TRAVEL_MAX 4096
+// Rounding grows as surfaces move away. The proxy grows for that by this factor at most, since a point that
+// slides is off by as much.
+#define GROWTH_MAX 256
 
 // A move that takes no time is tried as one that takes this much.
 #define INSTANT 1e-40
 
 // The radius is a power of two, so that adding it to a coordinate and taking it off again is exact.
-BallShape proxy_shape(const Geometry *geometry, real radius) {
+BallShape proxy_shape(const Geometry *geometry, const Ball *ball) {
     const Layer *solids = &geometry->solids;
-    const real size = larger(solids->size, smaller(solids->movers.travel / 2, TRAVEL_MAX * solids->size));
+    const real radius = ball->radius,
+               travel = smaller(solids->movers.travel,
+                                2 * larger(GROWTH_MAX * solids->size, vec3_largest(ball->position)));
+    const real size = larger(solids->size, travel / 2);
     int exponent;
     frexp(size, &exponent);
     const real least = size > 0 ? ldexp(RESOLUTION, exponent) : 0;

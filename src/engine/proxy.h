@@ -11,8 +11,8 @@
 #include "dynamics/active_set.h"
 #include "engine/proxy_placement.h"
 
-// What collides in place of a ball of this radius.
-BallShape proxy_shape(const Geometry *geometry, real radius);
+// What collides in place of this ball.
+BallShape proxy_shape(const Geometry *geometry, const Ball *ball);
 
 // A point that starts on a wall is put on the side that side_at_start chooses.
 Body proxy_start(const Model *model, Sum time, real margin, PlacementScratch *scratch);

@@ -20,7 +20,7 @@ static bool find_deeper_than(const Geometry *geometry, const Shot *shot, Vec3 ce
     const real radius = shot->ball.radius;
     Collider collider;
     Overlaps overlaps = {0};
-    const bool ok = collider_open(&collider, geometry, shot, proxy_shape(geometry, radius)) &&
+    const bool ok = collider_open(&collider, geometry, shot, proxy_shape(geometry, &shot->ball)) &&
                     overlaps_find(&overlaps, &collider, period_wrap(geometry->period, centre), radius);
     const real size = collider_size(&collider), margin = collider_start_margin(&collider, size, centre);
     *found = (Intrusion){0};

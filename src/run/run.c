@@ -110,8 +110,8 @@ bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Prob
     if (shot_ball_count(shot) > 1 || geometry_repeats(geometry))
         return many_balls_run(geometry, shot, sink, problem);
     Model model;
-    bool ok = model_open(&model, geometry, shot, proxy_shape(geometry, shot->ball.radius)) ||
-              OUT_OF_MEMORY(problem);
+    bool ok =
+        model_open(&model, geometry, shot, proxy_shape(geometry, &shot->ball)) || OUT_OF_MEMORY(problem);
     ok = ok && (!geometry->has_breaks ||
                 breakage_open(&model.collider.breakage, geometry->surfaces, geometry->surface_count) ||
                 OUT_OF_MEMORY(problem));

@@ -7,7 +7,7 @@
 void rig_begin(Rig *rig) {
     const Geometry *geometry = &rig->trial.geometry;
     const Shot *shot = &rig->trial.request.shot;
-    cr_assert(model_open(&rig->model, geometry, shot, proxy_shape(geometry, shot->ball.radius)));
+    cr_assert(model_open(&rig->model, geometry, shot, proxy_shape(geometry, &shot->ball)));
     rig->scratch = (Scratch){0};
     rig->ball = ball_start(&rig->model, 0, &rig->scratch);
     rig->clock = 0;

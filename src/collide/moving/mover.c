@@ -100,7 +100,11 @@ static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
     const Aabb start = swept_box(surface, box, (Interval){0, 0});
     movers->size =
         larger(larger(movers->size, aabb_largest(box)), aabb_is_everywhere(start) ? 0 : aabb_largest(start));
-    movers->travel = larger(movers->travel, aabb_largest(mover->swept));
+    const Envelope envelope = movement_envelope(movement, (Interval){0, duration});
+    const Aabb shifts = envelope.shifts;
+    movers->travel = larger(
+        movers->travel,
+        envelope.is_known ? vec3_largest(vec3_larger(vec3_abs(shifts.min), vec3_abs(shifts.max))) : INFINITY);
 }
 
 // A plane stands for all its copies.

@@ -26,7 +26,7 @@ typedef struct {
     ARRAY(uint32_t) unbounded; // places in the list of those that have no such box
     Aabb box;                  // round all of them
     real size;                 // the largest coordinate, as they were given and as they start
-    real travel;               // the same in the whole run; may be infinite
+    real travel;               // the largest shift in the whole run; may be infinite
     bool is_deep;              // some are not the same all along z, or move along it
 } Movers;
 

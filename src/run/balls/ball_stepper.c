@@ -57,7 +57,7 @@ bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
     shot->schedule.bounces = 0;
 
     const bool ok =
-        model_open(&stepper->model, start->geometry, shot, proxy_shape(start->geometry, shot->ball.radius));
+        model_open(&stepper->model, start->geometry, shot, proxy_shape(start->geometry, &shot->ball));
     stepper->model.collider.breakage = start->breakage;
     launch_from(stepper, start->position, start->twist);
     stepper->origin = VEC3_ZERO;

@@ -58,7 +58,7 @@ void system_close(System *system) {
 bool system_open_collider(const System *system, uint32_t ball, Collider *collider) {
     const Shot shot = shot_alone(system->shot, ball);
     const bool ok =
-        collider_open(collider, system->geometry, &shot, proxy_shape(system->geometry, shot.ball.radius));
+        collider_open(collider, system->geometry, &shot, proxy_shape(system->geometry, &shot.ball));
     collider->breakage = system->breakage;
     return ok;
 }

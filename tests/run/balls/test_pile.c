@@ -95,7 +95,7 @@ Test(pile, random_boxes_keep_the_promises) {
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         Trial trial;
         BallBox box;
-        ball_box_open(&trial, &box, seeds[i]);
+        ball_box_open(&trial, &box, false, seeds[i]);
         cr_assert(ball_box_audit(&trial, &box), "box %d: %s", (int)seeds[i], trial.problem.text);
         trial_close(&trial);
     }
