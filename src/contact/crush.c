@@ -16,6 +16,9 @@ enum { WINDOWS = 8 };
 // A ball between two normals with a lower cosine is pinched.
 #define PINCH_COSINE (-0.99)
 
+// A wedge that would shoot the ball out so many times faster than it closes has all but closed.
+#define EJECTION_MAX 0x1p20
+
 typedef struct {
     const Collider *collider;
     Place place;
@@ -40,17 +43,23 @@ static bool find_conflict(const HalfSpace *bounds, int count, const Projection *
 }
 
 // True if no velocity keeps the ball out of all that it touches.
-static bool is_crushed_now(ContactSolver *solver, Vec3 velocity, SurfaceSet *surfaces) {
+static bool is_crushed_now(ContactSolver *solver, SurfaceSet *surfaces) {
     const Manifold *manifold = &solver->manifold;
+    const Vec3 first = manifold->contacts->motion.velocity;
     HalfSpace *bounds = solver->bounds.items;
+    real closing = 0;
     for (int i = 0; i < manifold->count; i++) {
         bounds[i] = contact_velocity_bound(&manifold->contacts[i], solver->scale.speed);
         bounds[i].tolerance += SLIP_ERROR * solver->scale.speed;
         solver->sources.items[i] = i;
+        closing = larger(closing, vec3_distance(manifold->contacts[i].motion.velocity, first));
     }
-    const Projection nearest = half_spaces_project(velocity, bounds, manifold->count);
-    return find_conflict(bounds, manifold->count, &nearest, manifold->contacts, solver->sources.items,
-                         surfaces);
+    const Projection nearest = half_spaces_project(first, bounds, manifold->count);
+    if (vec3_distance(nearest.point, first) <= EJECTION_MAX * closing)
+        return find_conflict(bounds, manifold->count, &nearest, manifold->contacts, solver->sources.items,
+                             surfaces);
+    manifold_surfaces(manifold, false, surfaces);
+    return true;
 }
 
 // A stop would end the run first, and a brick would break.
@@ -167,7 +176,7 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
     const Collider *collider = &solver->model->collider;
     const Manifold *manifold = &solver->manifold;
     if (manifold->moves && manifold->count > 1 &&
-        (is_crushed_now(solver, velocity, surfaces) ||
+        (is_crushed_now(solver, surfaces) ||
          (is_pinched(manifold) && cage_closes(collider, place, 0, velocity, surfaces))))
         return true;
     if (++watch->steps < LOOK_STEPS)

@@ -16,16 +16,41 @@ bool contacts_close_in(const Contact *a, const Contact *b) {
             is_along(chord, a->motion.acceleration, b->motion.acceleration));
 }
 
-void wedging_release(Manifold *manifold) {
-    Contact *const end = manifold->contacts + manifold->count;
-    for (Contact *a = manifold->contacts; a < end; a++)
-        for (Contact *b = a + 1; b < end; b++) {
-            if (!contacts_close_in(a, b))
-                continue;
-            // Of the angle between either normal and the line.
-            const real tangent =
-                vec3_length(vec3_add(a->normal, b->normal)) / vec3_distance(a->normal, b->normal);
-            if (smaller(a->material.friction, b->material.friction) > WEDGING_SHARE * tangent)
-                a->material.friction = b->material.friction = WEDGING_SHARE * tangent;
-        }
+// The way out is the direction that makes the same angle with each of the surfaces. A ball that can turn
+// rolls out, unless two of them hold it.
+static void release(Contact *const wedge[], int count, Inertia inertia) {
+    HalfSpace bounds[ACTIVE_MAX];
+    Projection way_out;
+    bool closes = false;
+    for (int i = 0; i < count; i++) {
+        bounds[i] = (HalfSpace){wedge[i]->normal, 1, 0, wedge[i]->angle_tolerance};
+        closes |= contacts_close_in(wedge[i], wedge[(i + 1) % count]);
+    }
+    if (!closes)
+        return;
+    const real most = half_spaces_project_on_boundaries(VEC3_ZERO, bounds, count, &way_out)
+                          ? WEDGING_SHARE / sqrt(vec3_dot(way_out.point, way_out.point) - 1)
+                      : vec3_dot(wedge[0]->normal, wedge[1]->normal) > 0 && count == 2 ? INFINITY
+                                                                                       : 0;
+    int holding = inertia.arm == 0;
+    for (int i = 0; i < count; i++)
+        holding += wedge[i]->material.friction > most;
+    for (int i = 0; holding > 1 && i < count; i++)
+        wedge[i]->material.friction = smaller(wedge[i]->material.friction, most);
+}
+
+// Each pair, and the three that leave the narrowest way out.
+void wedging_release(ContactSolver *solver) {
+    Contact *const contacts = solver->manifold.contacts;
+    const int count = solver->manifold.count;
+    for (int i = 0; i < count; i++) {
+        solver->bounds.items[i] = (HalfSpace){contacts[i].normal, 1, ROUNDING, contacts[i].angle_tolerance};
+        for (int j = 0; j < i; j++)
+            release((Contact *[]){&contacts[i], &contacts[j]}, 2, solver->model->inertia);
+    }
+    const Projection narrowest = half_spaces_project(VEC3_ZERO, solver->bounds.items, count);
+    const int *index = narrowest.index;
+    if (narrowest.count == ACTIVE_MAX)
+        release((Contact *[]){&contacts[index[0]], &contacts[index[1]], &contacts[index[2]]}, ACTIVE_MAX,
+                solver->model->inertia);
 }

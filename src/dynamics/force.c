@@ -16,12 +16,16 @@ static ResistanceForce resistance_force(const ActiveSet *set, int index, Twist t
     return (ResistanceForce){along, aside, vec3_dot(motion, along), vec3_dot(motion, aside), force};
 }
 
-// Rolling resistance slows the centre by its force, and the spin in step.
+// Rolling resistance slows the centre by its force, and the spin in step. A surface that pushes the ball
+// along bears the part of the force that is against it.
 static Twist with_rolling_resistance(Twist acceleration, const Constraints *constraints,
                                      const ResistanceForce *resistance) {
     const Twist rolling = constraints_on_change(constraints, (Twist){resistance->along, VEC3_ZERO});
     const real travel = vec3_dot(rolling.linear, resistance->along);
-    return travel > 0 ? twist_madd(acceleration, rolling, -resistance->force / travel) : acceleration;
+    return travel > ROUNDING
+               ? twist_madd(acceleration, rolling,
+                            -resistance->force * travel / vec3_dot(rolling.linear, rolling.linear))
+               : acceleration;
 }
 
 // Returns the acceleration of the spin that it makes, before the constraints have their say.
@@ -43,13 +47,15 @@ static Vec3 spin_friction(const ActiveSet *set, Twist twist, Inertia inertia, Ve
     return acceleration;
 }
 
+// As in stick_slip_solve, a ball that rolling resistance holds needs only the friction of one that rolls.
 // `acceleration` is that before the constraints have their say.
-static Vec3 held_travel(ActiveSet set, Twist twist, Twist acceleration, Inertia inertia) {
+static void note_rolling(ActiveSet set, Twist twist, Twist acceleration, Inertia inertia, Forces *forces) {
     Constraints constraints;
     set.friction.stationary = false;
     constraints_build(&constraints, &set, twist, inertia);
-    return resistance_motion_rate(&set, ROLLING_RESISTANCE,
-                                  constraints_on_acceleration(&constraints, acceleration), inertia);
+    acceleration = constraints_on_acceleration(&constraints, acceleration);
+    forces->friction = vec3_sub(acceleration.linear, forces->acceleration.linear);
+    forces->held_travel = resistance_motion_rate(&set, ROLLING_RESISTANCE, acceleration, inertia);
 }
 
 static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, Forces *forces) {
@@ -69,12 +75,13 @@ static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, For
             acceleration = twist_madd(
                 acceleration, twist_of_impulse(force.along, set->contacts[i].normal, inertia), -force.force);
     }
-    if (active_set_may_break_away(set))
-        forces->held_travel = held_travel(*set, twist, acceleration, inertia);
     Constraints constraints;
     constraints_build(&constraints, set, twist, inertia);
+    const Twist unconstrained = acceleration;
     acceleration = constraints_on_acceleration(&constraints, acceleration);
     forces->friction = vec3_sub(acceleration.linear, forces->acceleration.linear);
+    if (active_set_may_break_away(set))
+        note_rolling(*set, twist, unconstrained, inertia, forces);
     forces->acceleration =
         resistances[ROLLING_RESISTANCE].on
             ? with_rolling_resistance(acceleration, &constraints, &forces->resistances[ROLLING_RESISTANCE])

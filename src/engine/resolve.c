@@ -135,7 +135,7 @@ static bool wear_down(BallState *ball, ContactSolver *solver, const SurfaceSet *
 static Impact strike(const BallState *ball, ContactSolver *solver) {
     const ImpactLaw law = must_not_rebound(ball, solver) ? IMPACT_DEAD : IMPACT_WHOLE;
     if (solver->manifold.moves && solver->model->collider.has_friction)
-        wedging_release(&solver->manifold);
+        wedging_release(solver);
     Impact impact = impact_solve(solver, ball->body.twist, law);
     if (solver->model->collider.geometry->has_kicks && impact.struck && !impact.failed && law == IMPACT_WHOLE)
         kick_apply(&impact, solver, ball->body.twist);

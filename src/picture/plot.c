@@ -267,7 +267,7 @@ static void add_row_to_line(Plotter *plotter, const Row *row) {
     Waypoint point = {.time = row->time};
     if (!measure(track, plotter->plot, row, plotter->tag, &point.at))
         return;
-    if (row->event == EVENT_START || row->event == EVENT_BOUNCE || track_ends_at(track, row))
+    if (row->event == EVENT_START || row->event == EVENT_BOUNCE || row->last)
         add_corner(plotter, point, true);
     else if (!plotter->traced)
         add_point(plotter, point);
@@ -278,8 +278,7 @@ static void stay_at_rest(Plotter *plotter) {
     Row row = plotter->latest;
     row.time = plotter->track->shot.schedule.time;
     row.contact = NULL;
-    if (row.event == EVENT_REST && track_ends_at(plotter->track, &row) &&
-        plotter->plot->rows == ROWS_SAMPLES && isfinite(row.time))
+    if (row.event == EVENT_REST && row.last && plotter->plot->rows == ROWS_SAMPLES && isfinite(row.time))
         add_row_to_line(plotter, &row);
 }
 

@@ -160,7 +160,7 @@ static bool record_row(void *context, const Row *row) {
         track->escapes_deep = row->velocity.z != 0 || track->shot.world.gravity.z != 0;
     }
     if (row->event != EVENT_BOUNCE || !row->surfaces || track->in_crowd)
-        return (row->event != EVENT_START && !track_ends_at(track, row)) || add_corner(recorder, row);
+        return (row->event != EVENT_START && !row->last) || add_corner(recorder, row);
     const BounceMark mark = {track->marks.count + 1, row->time, vec3_length(row->velocity), row->position,
                              *row->surfaces};
     const bool is_full = track->marks.count == TRACK_BOUNCES_MAX;

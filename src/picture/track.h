@@ -62,11 +62,6 @@ static inline Vec3 track_still(const Track *track) {
     return track->line.items[shot_ball_count(&track->shot) > 1 ? track->line.count - 1 : 0].at;
 }
 
-// True if the ball's path has been traced up to this row. One of several balls is traced up to each rest.
-static inline bool track_ends_at(const Track *track, const Row *row) {
-    return row->last || (shot_ball_count(&track->shot) > 1 && event_ends_the_run(row->event));
-}
-
 // The tracks of a shot's first balls, in their order.
 typedef struct {
     Track *items;

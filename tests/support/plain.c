@@ -1,6 +1,6 @@
 #include "support/plain.h"
 
-#define PI 3.14159265358979323846264338327950288L
+#define PRECISE_PI 3.14159265358979323846264338327950288L
 
 // The slow method takes a gap below this for a touch.
 #define TOUCHING 1e-15L
@@ -27,7 +27,7 @@ static Point cross(Point a, Point b) {
     return (Point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 static Point heading(Precise degrees) {
-    return (Point){cosl(degrees * PI / 180), sinl(degrees * PI / 180), 0};
+    return (Point){cosl(degrees * PRECISE_PI / 180), sinl(degrees * PRECISE_PI / 180), 0};
 }
 static Precise clamp(Precise value, Precise low, Precise high) {
     return value < low ? low : value > high ? high : value;
@@ -55,7 +55,7 @@ static Point on_shell(Point p, Point centre, Precise radius) {
 }
 
 static Point on_arc(Point p, Point centre, const double *numbers) {
-    const Precise angle = atan2l(p.y - centre.y, p.x - centre.x) * 180 / PI;
+    const Precise angle = atan2l(p.y - centre.y, p.x - centre.x) * 180 / PRECISE_PI;
     const Precise sweep = numbers[2] > numbers[1] ? numbers[2] - numbers[1] : numbers[2] - numbers[1] + 360;
     if (fmodl(angle - numbers[1] + 1080, 360) <= sweep && norm(minus(p, centre)) > 0)
         return on_shell(p, centre, numbers[0]);

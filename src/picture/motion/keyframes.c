@@ -40,21 +40,16 @@ typedef struct {
     bool shaking, ended, out_of_memory;
 } Search;
 
-static real value_at(Coefficient coefficient, real time) {
-    if (coefficient_varies(coefficient))
-        formula_evaluate(coefficient.formula, (const real *[]){&time}, 1, &coefficient.value);
-    return coefficient.value;
-}
-
 static bool is_drawable(Keyframe key) {
     return fabs(key.shift.x) + fabs(key.shift.y) + fabs(key.shift.z) + fabs(key.degrees) < VALUE_MAX;
 }
 
 bool keyframe_at(const Movement *movement, real time, Keyframe *key) {
     const Coefficient *shift = movement->shift;
-    *key = (Keyframe){time,
-                      {value_at(shift[0], time), value_at(shift[1], time), value_at(shift[2], time)},
-                      value_at(movement->turn, time)};
+    *key = (Keyframe){
+        time,
+        {movement_value(shift[0], time), movement_value(shift[1], time), movement_value(shift[2], time)},
+        movement_value(movement->turn, time)};
     return is_drawable(*key);
 }
 
