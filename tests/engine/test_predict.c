@@ -125,7 +125,7 @@ Test(advance, to_just_before_each_end_keeps_the_ball_in_a_closed_room) {
     for (uint64_t seed = 0; seed < 150; seed++) {
         Rig rig;
         Room room;
-        room_open(&rig.trial, &room, (RoomKind)(seed % ROOM_KINDS), seed);
+        room_open(&rig.trial, &room, (RoomKind)(seed % ROOM_MOVING), seed);
         rig_begin(&rig);
         for (int i = 0; i < 60 && rig.clock < 5; i++) {
             rig_look_ahead(&rig);

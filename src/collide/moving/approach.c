@@ -66,3 +66,8 @@ real mover_approach(const Mover *mover, const Trajectory *path, Sum time, Interv
                 ? approach_plane(mover, &middle, &relative, slack, reach)
                 : approach_bvh(&mover->bvh, &relative, reach + vec3_length(slack.shift) + slack.turn));
 }
+
+real mover_approach_in_frame(const Mover *mover, const Trajectory *relative, real reach) {
+    return mover_is_plane(mover) ? approach_plane(mover, &(Pose){0}, relative, (Slack){0}, reach)
+                                 : approach_bvh(&mover->bvh, relative, reach);
+}

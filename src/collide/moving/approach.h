@@ -9,4 +9,7 @@
 // of the start of the path.
 real mover_approach(const Mover *mover, const Trajectory *path, Sum time, Interval interval, real reach);
 
+// The same on a path as the surface sees it, which leaves nothing to allow for.
+real mover_approach_in_frame(const Mover *mover, const Trajectory *relative, real reach);
+
 #endif

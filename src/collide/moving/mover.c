@@ -92,7 +92,10 @@ static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
     const Movement *movement = surface->movement;
     const bool is_plane = surface->kind == SURFACE_PLANE, tilts = movement_tilts(movement);
     mover->arm = is_plane || (surface->planar && tilts) ? INFINITY : arm_of(box, movement);
-    mover->swept = swept_box(surface, box, (Interval){0, duration});
+    mover->swept = swept_box(surface, box, (Interval){0, INFINITY});
+    mover->drifts = !is_bounded(mover);
+    if (mover->drifts)
+        mover->swept = swept_box(surface, box, (Interval){0, duration});
     movers->is_deep |= tilts || !coefficient_is_zero(movement->shift[2]) ||
                        (is_plane ? surface->points[0].z != 0 : !surface->planar);
     if (is_plane)

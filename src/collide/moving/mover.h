@@ -13,7 +13,8 @@ typedef struct {
     Primitive plane; // or any primitive of another surface
     uint32_t slot;   // of a plane, among the unbounded ones
     real arm;        // no point is further from the axis
-    Aabb swept;
+    Aabb swept;      // in all time; or if it drifts without bound, in the longest run
+    bool drifts;
 } Mover;
 
 static inline bool mover_is_plane(const Mover *mover) {

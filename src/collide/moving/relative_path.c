@@ -2,6 +2,9 @@
 
 #include "collide/moving/approach.h"
 
+// Where the pieces begin depends on the path and the surface alone. The end of the search only cuts them off,
+// so that a longer time limit does not change a run's rounding.
+
 // The first stretch that is ruled out at once is so many pieces long, and the factor itself grows by as much.
 #define STRETCH_GROWTH 8
 
@@ -11,6 +14,7 @@
 typedef struct {
     const Movers *movers;
     const RelativeQuery *query;
+    const Bvh *bvh; // that is being searched
     real until;
     RelativeEnd end;
 } Walk;
@@ -18,7 +22,8 @@ typedef struct {
 // The first s from which the surface may be near, in ever longer stretches. Infinite if there is none.
 static real skip_ahead(const Walk *walk, const Mover *mover, Interval left, real stretch) {
     const RelativeQuery *query = walk->query;
-    for (real growth = STRETCH_GROWTH; left.begin * query->path->unit < HORIZON; growth *= STRETCH_GROWTH) {
+    for (real growth = STRETCH_GROWTH; left.begin <= walk->until && left.begin * query->path->unit < HORIZON;
+         growth *= STRETCH_GROWTH) {
         stretch *= growth;
         const Interval part = {left.begin, smaller(left.begin + stretch, left.end)};
         const real near = mover_approach(mover, query->path, query->time, part, query->reach);
@@ -86,7 +91,7 @@ static real follow_mover(Walk *walk, const Mover *mover, Interval interval) {
             break;
         // A piece up to a corner may be shorter than the rounding of s.
         s = larger(s + length, s * (1 + RESIDUE));
-        s = skip_ahead(walk, mover, (Interval){s, end}, larger(length, ROUNDING * s));
+        s = skip_ahead(walk, mover, (Interval){s, interval.end}, larger(length, ROUNDING * s));
     }
     return walk->until;
 }
@@ -96,25 +101,29 @@ static real follow_diagonal(void *context, const Primitive *diagonal, Interval i
     (void)line;
     Walk *walk = context;
     const Trajectory *path = walk->query->path;
+    const Mover *mover = movers_owner(walk->movers, diagonal);
     // A path that does not move along the axes of the box is near it for good.
-    const bool stays = path->degree == 0 || (primitive_is_planar(diagonal) && trajectory_is_along_z(path));
-    interval.end = stays ? walk->query->until : smaller(interval.end, walk->query->until);
-    return interval_is_empty(interval) ? walk->until
-                                       : follow_mover(walk, movers_owner(walk->movers, diagonal), interval);
+    if (mover->drifts || path->degree == 0 || (primitive_is_planar(diagonal) && trajectory_is_along_z(path)))
+        return follow_mover(walk, mover, (Interval){0, path->end});
+    Bvh own = *walk->bvh;
+    own.box = mover->swept;
+    const BvhIntervals near = bvh_intervals(&own, path, walk->query->reach);
+    for (int i = 0; i < near.count; i++)
+        if (near.interval[i].begin < interval.end && interval.begin < near.interval[i].end &&
+            near.interval[i].begin <= walk->until)
+            follow_mover(walk, mover, near.interval[i]);
+    return walk->until;
 }
 
 RelativeEnd relative_paths_visit(const Movers *movers, const RelativeQuery *query) {
-    Walk walk = {movers, query, query->until, {INFINITY, .shortest = INFINITY}};
+    Walk walk = {movers, query, NULL, query->until, {INFINITY, .shortest = INFINITY}};
     for (const Bvh *bvh = movers->swept; bvh < movers->swept + LAYER_BVHS; bvh++) {
-        const BvhIntervals near = bvh_intervals(bvh, query->path, query->reach);
+        const BvhIntervals near = bvh_intervals(walk.bvh = bvh, query->path, query->reach);
         for (int i = 0; i < near.count && near.interval[i].begin <= walk.until; i++)
-            bvh_query_trajectory(
-                bvh, query->path,
-                (Interval){near.interval[i].begin, smaller(near.interval[i].end, walk.until)}, query->reach,
-                follow_diagonal, &walk);
+            bvh_query_trajectory(bvh, query->path, near.interval[i], query->reach, follow_diagonal, &walk);
     }
     for (size_t i = 0; i < movers->unbounded.count; i++)
-        follow_mover(&walk, &movers->list.items[movers->unbounded.items[i]], (Interval){0, query->until});
+        follow_mover(&walk, &movers->list.items[movers->unbounded.items[i]], (Interval){0, query->path->end});
     return walk.end;
 }
 

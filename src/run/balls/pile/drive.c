@@ -38,17 +38,15 @@ static Vec3 place_of(const System *system, uint32_t ball) {
 }
 
 typedef struct {
-    const RelativeQuery *query;
-    real first;
+    real reach, first;
 } Disturbance;
 
 static real note_piece(void *context, const RelativePath *piece) {
     Disturbance *found = context;
-    const RelativeQuery *query = found->query;
-    const Interval part = {piece->begin, smaller(relative_path_true_s(piece, piece->path.end), RANGE_MAX)};
     if (!frame_is_still(&piece->frame))
-        found->first =
-            smaller(found->first, mover_approach(piece->mover, query->path, query->time, part, query->reach));
+        found->first = smaller(
+            found->first,
+            relative_path_true_s(piece, mover_approach_in_frame(piece->mover, &piece->path, found->reach)));
     return found->first;
 }
 
@@ -59,18 +57,17 @@ real pile_time_of_disturbance(Pile *pile, uint32_t ball) {
     Trajectory path;
     FrameCache frames = {.made = 0};
     trajectory_parabola(&path, place_of(system, ball), VEC3_ZERO, VEC3_ZERO);
-    Disturbance found = {.first = INFINITY};
+    Disturbance found = {
+        NEAR_RADII * system->particles[ball].radius + TOUCHING_ROOM * system_size_at(system, ball), INFINITY};
     const RelativeQuery query = {&path,
                                  {system->now, 0},
                                  system->shot->schedule.time - system->now,
-                                 NEAR_RADII * system->particles[ball].radius +
-                                     TOUCHING_ROOM * system_size_at(system, ball),
+                                 found.reach,
                                  PIECES_MAX,
                                  &frames,
                                  &system->breakage,
                                  note_piece,
                                  &found};
-    found.query = &query;
     const RelativeEnd end = relative_paths_visit(&system->geometry->solids.movers, &query);
     // A sensor that moves can pass over a ball at rest, so that must keep its stepper.
     const RelativeEnd other = relative_paths_visit(&system->geometry->sensors.movers, &query);
