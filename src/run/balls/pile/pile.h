@@ -88,6 +88,7 @@ typedef struct {
     uint32_t warnings; // looks in a row that found no room
     uint64_t touches;  // of moving surfaces since the last look
     uint64_t pairs;    // that it tried
+    real time;         // of that look
 } SqueezeWatch;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "run/balls/pile/squeeze.h"
 
 #include "contact/crush.h"
+#include "contact/wedging.h"
 #include "scene/period.h"
 
 // Of the reach of neighbours: the widest gap that counts. The surfaces are tried no further on than that.
@@ -8,6 +9,10 @@
 
 // A ball bears the load if one of its pairs has this share of the greatest push.
 #define LOAD_SHARE 0x1p-8
+
+// Time stands still if, from one look to the next, a surface or a falling ball would cover this share of a
+// diameter.
+#define STANDSTILL 0x1p-7
 
 typedef struct {
     Squeeze *squeeze;
@@ -119,16 +124,36 @@ static real move_walls(Squeeze *squeeze, Pile *pile, real time) {
     return depth;
 }
 
-static bool has_no_room(Squeeze *squeeze, Pile *pile, real margin, bool is_urgent) {
+// True if the solution passes a push from one surface on to another that faces it.
+static bool is_pressed_across(const Squeeze *squeeze) {
+    const SqueezeWall *const end = squeeze->walls.items + squeeze->walls.count;
+    const ImpactPair *pairs = squeeze->graph.pairs.items;
+    for (const SqueezeWall *a = squeeze->walls.items; a < end; a++)
+        for (const SqueezeWall *b = a + 1; pairs[a->pair].impulse > 0 && b < end; b++)
+            if (pairs[b->pair].impulse > 0 && vec3_dot(a->contact.normal, b->contact.normal) < 0 &&
+                contacts_close_in(&a->contact, &b->contact))
+                return true;
+    return false;
+}
+
+static bool is_locked(const Squeeze *squeeze, const System *system, real elapsed, real speed) {
+    const World *world = &system->shot->world;
+    const real pace = larger(speed, sqrt(vec3_length(world->gravity) * system->reach));
+    return material_between_balls(world).friction > 0 && pace * elapsed < STANDSTILL * system->reach &&
+           is_pressed_across(squeeze);
+}
+
+static bool has_no_room(Squeeze *squeeze, Pile *pile, real margin, const SqueezeWatch *watch) {
     const real now = pile->system->now, speed = speed_of_walls(squeeze);
     if (squeeze->balls.count < 2 || speed == 0)
         return false;
     // A jam that has no solution cannot wait, even at the start of a run.
     const real ahead = larger(smaller(CRUSH_FORESIGHT * now, margin / speed),
-                              is_urgent ? RATTLE_TRAVEL * margin / speed : 0);
+                              watch->is_urgent ? RATTLE_TRAVEL * margin / speed : 0);
     const real depth = move_walls(squeeze, pile, now + ahead);
     pair_impact_compress(&squeeze->graph);
-    return depth > 0 && pair_impact_has_failed(&squeeze->graph, depth);
+    return depth > 0 && (pair_impact_has_failed(&squeeze->graph, depth) ||
+                         (!watch->is_urgent && is_locked(squeeze, pile->system, now - watch->time, speed)));
 }
 
 // Leaves only the balls and the surfaces that bear the load.
@@ -159,13 +184,13 @@ bool squeeze_find(Squeeze *squeeze, Pile *pile) {
     const SqueezeWatch watch = pile->squeeze;
     const real margin = GAP_SHARE * pile->system->reach;
     squeeze->balls.count = 0;
-    pile->squeeze = (SqueezeWatch){.suspect = NO_BALL};
+    pile->squeeze = (SqueezeWatch){.suspect = NO_BALL, .time = pile->system->now};
     if (pile->system->records[watch.suspect].path == PATH_NONE)
         return true;
     if (!gather(squeeze, pile, watch.suspect, margin))
         return false;
     pile->squeeze.pairs = squeeze->graph.pairs.count;
-    pile->squeeze.warnings = has_no_room(squeeze, pile, margin, watch.is_urgent) ? watch.warnings + 1 : 0;
+    pile->squeeze.warnings = has_no_room(squeeze, pile, margin, &watch) ? watch.warnings + 1 : 0;
     if (pile->squeeze.warnings >= (watch.is_urgent ? 1 : CRUSH_WARNINGS))
         keep_loaded(squeeze);
     else

@@ -2,6 +2,9 @@
 //
 // As for one ball, the surfaces are tried as they will stand a little later. To first order, the moves that
 // would then clear all the gaps are the velocities of an impact with no rebound, so its solver finds them.
+//
+// Friction locks a packing that still has some room. That shows as hits which come so fast that time all but
+// stands still, and it is a crush too.
 #ifndef RUN_BALLS_PILE_SQUEEZE_H
 #define RUN_BALLS_PILE_SQUEEZE_H
 
