@@ -118,6 +118,34 @@ static void measure_bounces(void) {
             few_triangles);
 }
 
+// Each disc wobbles about its place, out of step with the others.
+static const char *write_wobbling_discs(int side) {
+    FILE *file = create("wobbling.scene");
+    for (int x = 1; x <= side; x++)
+        for (int y = 1; y <= side; y++)
+            fprintf(file, "circle %d,%d %g move=0.01*sin(t+%d),0\n", x, y, DISC_RADIUS, side * x + y);
+    fprintf(file, "box 0,0 %d,%d\npos %d.5,%d.5\nradius %g\n", side + 1, side + 1, side / 2, side / 2,
+            BALL_RADIUS);
+    fclose(file);
+    return "wobbling.scene --speed 1 --angle 57.3";
+}
+
+static void measure_moving_surfaces(void) {
+    compare(
+        "a bounce on a shaken plate",
+        seconds_a_bounce(
+            "-g 9.81 -e 0.5 -r 0.01 --pos 0,0.0114928636814669 --vel 0,0.4905 --plane 0,1:move=0,0.003*sin(20*pi*t+0.520854176406275)",
+            2e5),
+        "SUNDIALS CVODE in the still room", peer_seconds("cvode heavy"));
+    const double few = seconds_a_bounce(write_wobbling_discs(3), 1e5);
+    compare("a bounce among 1,024 discs that move", seconds_a_bounce(write_wobbling_discs(32), 1e5),
+            "among 9", few);
+    char paddle[128];
+    snprintf(paddle, sizeof paddle, "%s --bar 0.5,0.5:0:0.6:turn=10*sin(t)", write_discs(DISC_SIDE));
+    compare("a bounce among 10,000 discs and a paddle", seconds_a_bounce(paddle, 2e6), "without the paddle",
+            seconds_a_bounce(write_discs(DISC_SIDE), 2e6));
+}
+
 static void measure_in_air(void) {
     const double tennis = numbers_printed("./repeat <tennis.scene").at[0];
     compare("10 s of a tennis ball with drag and spin", tennis, "SciPy DOP853",
@@ -206,6 +234,7 @@ int main(void) {
     puts("| work | takes | against | which takes | times the speed |\n|---|--:|---|--:|--:|");
     measure_under_gravity();
     measure_bounces();
+    measure_moving_surfaces();
     measure_in_air();
     measure_several_balls();
     measure_the_rest();

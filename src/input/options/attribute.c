@@ -177,6 +177,16 @@ static bool refuse_unknown(Slice word, int owner, Problem *problem) {
                   SHOWN(word), owner < SURFACE_KINDS ? "surface" : "option", known);
 }
 
+// After a comma in a vector of formulas, a word that is no attribute is a formula with a wrong name.
+static Slice scan_formulas(Slice *text) {
+    Slice value = scan_value(text, false);
+    for (Slice rest = *text; !slice_is_empty(rest) && *value.end == ',' &&
+                             find_attribute(scan_until(&rest, " :;,=")) == ATTRIBUTE_COUNT;
+         rest = *text)
+        value.end = scan_value(text, false).end;
+    return value;
+}
+
 bool attributes_parse(Slice text, int owner, AttributeSetter set, void *target, Problem *problem) {
     while (!slice_is_empty(text)) {
         const Slice word = scan_until(&text, " :;,=");
@@ -187,7 +197,7 @@ bool attributes_parse(Slice text, int owner, AttributeSetter set, void *target, 
         scan_blanks(&text);
         if (scan_take(&text, '=')) {
             scan_blanks(&text);
-            value = scan_value(&text, false);
+            value = attribute == ATTRIBUTE_MOVE ? scan_formulas(&text) : scan_value(&text, false);
         } else if (attribute != ATTRIBUTE_STOP && attribute != ATTRIBUTE_SENSOR &&
                    attribute != ATTRIBUTE_CLOSED && attribute != ATTRIBUTE_BREAKS) {
             return REFUSE(problem, "%s needs a value; write %s=...", attributes[attribute].name,

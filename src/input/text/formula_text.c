@@ -48,6 +48,8 @@ static Slice quoted(const Parser *parser) {
     REFUSE((parser)->problem, "'%.*s' is not a number; " format, SHOWN(quoted(parser)), __VA_ARGS__)
 
 static bool refuse_as_number(const Parser *parser) {
+    if (parser->letters && *parser->letters)
+        return NOT_A_NUMBER(parser, "%s%c", NUMBER_ADVICE ", or a formula like 2*", *parser->letters);
     return NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula like 2*pi");
 }
 
