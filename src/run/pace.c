@@ -38,12 +38,13 @@ static real work_ahead(const Pace *pace, const Schedule *schedule, real clock, u
 bool pace_check(Pace *pace, const Schedule *schedule, real clock, uint64_t bounces, Problem *problem) {
     if (pace->work < FIRST_WORK || pace->work < 2 * pace->work_before)
         return true;
-    const bool judges = pace->driver && (bounces > pace->bounces_before ? pace->work >= BURST_WORK
-                                                                        : isfinite(schedule->time));
+    const bool judges =
+        pace->driver && (bounces > pace->bounces_before || pace->has_hits ? pace->work >= BURST_WORK
+                                                                          : isfinite(schedule->time));
     if (judges && work_ahead(pace, schedule, clock, bounces) > SEGMENTS_AHEAD_MAX)
         return FAIL(problem, "%s %s so fast that the run would take hours; end it sooner with --time",
                     surface_name(pace->driver, &(NameBuffer){0}),
                     pace->driver->kick > 0 ? "drives the ball" : "moves");
-    *pace = (Pace){pace->work, pace->driver, pace->work, bounces, clock, clock - pace->since};
+    *pace = (Pace){pace->work, pace->driver, false, pace->work, bounces, clock, clock - pace->since};
     return true;
 }

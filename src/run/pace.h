@@ -10,7 +10,8 @@
 typedef struct {
     uint64_t work;
     const Surface *driver; // the latest that moved near a ball, or kicked it
-    // When it was last measured.
+    bool has_hits;         // between balls, since it was last measured
+                           // When that was.
     uint64_t work_before, bounces_before;
     real since;
     real span; // of time, up to then from the measurement before

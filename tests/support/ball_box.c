@@ -2,7 +2,8 @@
 
 #include "support/maker.h"
 
-enum { BALLS_IN_A_BOX_MAX = 50, FRAMES = 500 };
+// Balls that are driven never sleep, so a shaker has fewer.
+enum { BALLS_IN_A_BOX_MAX = 50, BALLS_IN_A_SHAKER_MAX = 12, FRAMES = 500 };
 
 #define DURATION 5.0
 #define PEG_RADIUS 0.5
@@ -101,7 +102,7 @@ static void say_ball(Maker *maker, const Ball *ball, bool has_own_mass) {
 static void say_balls(Maker *maker, const BallBox *box) {
     Ball balls[BALLS_IN_A_BOX_MAX + 1] = {{box->peg, .radius = PEG_RADIUS}};
     const bool has_own_masses = pick(maker, 2), has_own_radii = !maker->whole && pick(maker, 2);
-    const int wanted = 2 + pick(maker, BALLS_IN_A_BOX_MAX - 1);
+    const int wanted = 2 + pick(maker, (box->moves ? BALLS_IN_A_SHAKER_MAX : BALLS_IN_A_BOX_MAX) - 1);
     int count = box->has_peg;
     for (int tries = 0; tries < 4 * wanted && count < wanted; tries++) {
         Ball ball = {.radius = has_own_radii ? random_between(&maker->random, 0.1, 0.5) : 0.5};

@@ -124,7 +124,7 @@ static void say_room(Maker *maker) {
         say_losses(maker);
 }
 
-static bool is_surface(const char *line) {
+bool room_line_is_surface(const char *line) {
     for (int kind = 0; kind < SURFACE_KINDS; kind++)
         if (strncmp(line, surface_forms[kind].name, strlen(surface_forms[kind].name)) == 0)
             return true;
@@ -145,9 +145,9 @@ static void set_in_motion(Maker *maker) {
     room->length = 0;
     for (char *rest, *line = strtok_r(still.text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         say(maker, "%s", line);
-        if (is_surface(line) && room->is_rigid)
+        if (room_line_is_surface(line) && room->is_rigid)
             say_motion(&(Maker){room, shared, maker->whole}, true);
-        else if (is_surface(line))
+        else if (room_line_is_surface(line))
             say_action(maker);
         say(maker, "\n");
     }

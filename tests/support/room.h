@@ -24,4 +24,6 @@ typedef struct {
 // coordinates, where exact corners, tangents and crossing surfaces are common.
 void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed);
 
+bool room_line_is_surface(const char *line);
+
 #endif

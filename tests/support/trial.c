@@ -47,3 +47,8 @@ bool trial_record(Trial *trial, RowChoice rows, Records *records) {
     const Sink sink = {rows, trial->request.apex, true, keep, .context = records};
     return run_shot(&trial->geometry, &trial->request.shot, &sink, &trial->problem);
 }
+
+bool trial_ignore_row(void *context, const Row *row) {
+    (void)context, (void)row;
+    return true;
+}

@@ -34,4 +34,7 @@ typedef ARRAY(Record) Records;
 // The caller frees records->items.
 bool trial_record(Trial *trial, RowChoice rows, Records *records);
 
+// For a Sink.
+bool trial_ignore_row(void *context, const Row *row);
+
 #endif

@@ -53,6 +53,7 @@ static bool play_round(Driver *driver, Problem *problem) {
     Courses *courses = &driver->courses;
     System *system = &courses->system;
     driver->watchdog.segments += CROSSINGS_PER_ROUND;
+    courses->pace.has_hits = true;
     ball_rows_advance(&courses->rows, system->now);
     if (!round_play(&driver->round, courses, driver->hitting.items, driver->hitting.count, problem))
         return false;

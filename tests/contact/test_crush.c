@@ -1,0 +1,64 @@
+#include "harness/path.h"
+
+// The promise is 1e-3 of the time.
+static void check_crush(double time) {
+    cr_assert_eq(row_at(-1)->event, EVENT_CRUSH);
+    cr_assert_leq(fabs(row_at(-1)->time - time), 1e-3 * time, "at %.9g, not %.9g", row_at(-1)->time, time);
+}
+
+static const double restitutions[] = {0, 0.5, 0.99, 1};
+
+Test(crush, between_a_piston_and_a_wall) {
+    for (size_t i = 0; i < COUNT_OF(restitutions); i++) {
+        run_rows(ROWS_LAST,
+                 "plane 1,0|plane 1,0,0,10 move=-0.1*t,0|radius 0.5|pos 1,0|vel 1,0|time 100|restitution %g",
+                 restitutions[i]);
+        check_crush(90);
+        cr_assert_eq(record_at(-1)->surfaces.count, 2);
+    }
+}
+
+Test(crush, of_a_point_under_a_lid) {
+    for (size_t i = 0; i < COUNT_OF(restitutions); i++) {
+        run_rows(
+            ROWS_LAST,
+            "wall 0,1 0,0 1,0 1,1|wall 0,1 1,1 move=0,-0.1*t|pos 0.3,0.5|vel 1,1|gravity 10|time 20|restitution %g",
+            restitutions[i]);
+        check_crush(10);
+    }
+}
+
+Test(crush, at_the_bottom_of_a_bowl) {
+    for (size_t i = 0; i < 2 * COUNT_OF(restitutions); i++) {
+        run_rows(
+            ROWS_LAST,
+            "circle 0,0 1|plane 0,1,0,0.5 move=0,-t|radius 0.1|pos 0.3,0|gravity 10|restitution %g|friction %g",
+            restitutions[i / 2], 0.3 * (double)(i % 2));
+        check_crush(1.3);
+    }
+}
+
+Test(crush, in_a_wedge_of_planes_that_closes) {
+    for (size_t i = 0; i < COUNT_OF(restitutions); i++) {
+        run_rows(ROWS_LAST,
+                 "plane 0,1|plane -1,1 turn=-10*t pivot=0,0|radius 0.1|pos 1,0.1|gravity 10|restitution %g",
+                 restitutions[i]);
+        check_crush(4.5);
+    }
+}
+
+Test(crush, a_piston_that_turns_back_in_time_does_not) {
+    RUN("plane 1,0|plane 1,0,0,2 move=-0.999*sin(t),0|radius 0.5|pos 1,0|restitution 0.5|time 3");
+    cr_assert_eq(row_at(-1)->event, EVENT_END);
+}
+
+Test(crush, a_ball_that_fits_its_tumbling_box_is_carried_along) {
+    RUN("box -1,-3 1,3 turn=40*t|radius 1|pos 0,1|gravity 10|restitution 0.5");
+    cr_assert_eq(row_at(-1)->event, EVENT_END);
+}
+
+Test(crush, friction_gives_way_and_the_ball_is_squeezed_out) {
+    RUN("plane 0,1|wall 0,0 2,2 turn=-10*t pivot=0,0|radius 0.1|pos 1,0.1|gravity 10|restitution 0|friction 2");
+    cr_assert_eq(row_at(-1)->event, EVENT_END);
+    cr_assert_gt(row_at(-1)->position.x, 2);
+}

@@ -1,0 +1,62 @@
+// Several balls among surfaces that move and break.
+#include "harness/path.h"
+#include "support/ball_box.h"
+
+#define EXACT 1e-12
+#define STACK "gravity 10|radius 0.5|restitution 0.3|ball 0,0.5|ball 0,1.5|ball 0,2.5|"
+
+Test(driven, a_paddle_starts_a_cradle) {
+    RUN("plane 1,0 move=t,0|radius 0.5|ball 1.5,0|ball 6.5,0|time 3.5");
+    NEAR(ball_row_of(1, EVENT_BOUNCE, 0)->time, 3, EXACT);
+    NEAR(ball_row_of(1, EVENT_END, 0)->velocity.x, 2, EXACT);
+    NEAR(ball_row_of(0, EVENT_REST, -1)->position.x, 5.5, EXACT);
+    NEAR(ball_row_of(0, EVENT_END, 0)->position.x, 5.5, EXACT);
+}
+
+// A pile is right to a few of its leeways.
+Test(driven, a_lift_wakes_a_stack_and_carries_it) {
+    RUN("plane 0,1 move=0,0.1*max(0,t-5)^2|" STACK "time 8");
+    cr_assert_lt(ball_row_of(2, EVENT_REST, 0)->time, 5);
+    for (uint32_t ball = 0; ball < 3; ball++)
+        NEAR(ball_row_of(ball, EVENT_END, 0)->position.y - ball, 1.4, 0.02);
+    cr_assert_lt(row_count(), 100);
+}
+
+Test(driven, a_floor_that_drops_away_leaves_no_sleeper_in_the_air) {
+    RUN("wall -2,0 2,0 move=0,-100*max(0,t-5)|" STACK "time 6");
+    for (uint32_t ball = 0; ball < 3; ball++)
+        NEAR(ball_row_of(ball, EVENT_END, 0)->velocity.y, -10, 0.02);
+}
+
+Test(driven, balls_share_a_brick_and_fall_when_it_breaks) {
+    RUN("wall -9,0 9,0 breaks|gravity 10|radius 0.5|restitution 0|ball 0,0.5|ball 3,5.5|time 2");
+    NEAR(ball_row_of(0, EVENT_END, 0)->position.y, -4.5, EXACT);
+    NEAR(ball_row_of(1, EVENT_END, 0)->position.y, -4.5, EXACT);
+}
+
+Test(driven, a_piston_crushes_a_row) {
+    for (int halves = 0; halves <= 2; halves++) {
+        run_rows(
+            ROWS_LAST,
+            "plane 1,0|plane 1,0,0,10 move=-0.1*t,0|radius 0.5|ball 1,0 vel=1,0|ball 3,0|ball 6,0|time 100|restitution %g",
+            halves / 2.0);
+        for (uint32_t ball = 0; ball < 3; ball++)
+            NEAR(ball_row_of(ball, EVENT_CRUSH, 0)->time, 70, 1e-3);
+    }
+}
+
+Test(driven, a_moving_surface_repeats_with_the_scene) {
+    RUN("periodic 4,0|wall 0,0 1,0 move=0,sin(t)|radius 0.1|pos 40.5,0.6|bounces 1");
+    NEAR(row_at(-1)->time, PI / 6, EXACT);
+    NEAR(row_at(-1)->velocity.y, sqrt(3), 1e-10);
+}
+
+Test(driven, the_promises_hold_in_shakers) {
+    for (uint64_t seed = 1; seed < 24; seed += 2) {
+        Trial trial;
+        BallBox box;
+        ball_box_open(&trial, &box, true, seed);
+        cr_assert(ball_box_audit(&trial, &box), "%s\n%s", trial.problem.text, box.room.text);
+        trial_close(&trial);
+    }
+}
