@@ -118,12 +118,13 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
 }
 
 // Counts a bounce against the surfaces that break. True if one is gone: then the ball does without it.
-static bool wear_down(BallState *ball, ContactSolver *solver, const SurfaceSet *struck,
-                      LastingContact *choice) {
+static bool wear_down(BallState *ball, ContactSolver *solver, const Event *bounce, LastingContact *choice) {
     const Collider *collider = &solver->model->collider;
+    if (fabs(vec3_dot(bounce->contact.normal, bounce->contact.incoming)) < collider->breakage.harmless_speed)
+        return false;
     bool has_broken = false;
-    for (int i = 0; i < struck->count; i++)
-        has_broken |= breakage_strike(&collider->breakage, struck->index[i]);
+    for (int i = 0; i < bounce->surfaces.count; i++)
+        has_broken |= breakage_strike(&collider->breakage, bounce->surfaces.index[i]);
     if (!has_broken)
         return false;
     manifold_drop_broken(&solver->manifold, collider);
@@ -178,8 +179,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
         return restitution_fail(impact.failed, impact.failed_speed, problem);
     LastingContact choice;
     resolution->has_event = collide(ball, solver, impact, &choice, resolution);
-    resolution->has_broken =
-        resolution->has_event && wear_down(ball, solver, &resolution->event.surfaces, &choice);
+    resolution->has_broken = resolution->has_event && wear_down(ball, solver, &resolution->event, &choice);
     scratch->effort.friction_iterations = solver->friction_iterations;
     ball->arrival = (Arrival){HIT_NOTHING, .margin = 0};
     resolution->separation = separation_of(ball, &solver->manifold);

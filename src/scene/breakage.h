@@ -9,12 +9,13 @@
 // Zeroed, nothing ever breaks.
 typedef struct {
     const Surface *surfaces;
-    uint64_t *bounces; // for each surface
+    uint64_t *bounces;   // for each surface
+    real harmless_speed; // a slower bounce is the chatter of a pile that lies there, and does not count
 } Breakage;
 
 // With all the surfaces whole. False when memory runs out. The caller frees the bounces.
 static inline bool breakage_open(Breakage *breakage, const Surface *surfaces, size_t count) {
-    *breakage = (Breakage){surfaces, calloc(count, sizeof *breakage->bounces)};
+    *breakage = (Breakage){surfaces, calloc(count, sizeof *breakage->bounces), 0};
     return breakage->bounces;
 }
 

@@ -129,9 +129,14 @@ Test(moving, a_wrong_motion_is_refused) {
     check_problem("periodic 4,0|plane 0,1 turn=t axis=0,1,0", STATUS_WRONG, "plane1", "turns across");
 }
 
+static double time_of_failure(const char *scene, const char *surface) {
+    check_problem(scene, STATUS_FAILED, surface, "at t = ");
+    return strtod(strchr(run_problem("%s", scene)->text, '=') + 1, NULL);
+}
+
 Test(moving, one_that_fails_later_names_the_surface_and_the_time) {
-    check_problem("plane 0,1 move=0,-2-sqrt(1-t) name=lift|time 2", STATUS_FAILED, "lift", "at t = 1");
-    check_problem("wall 5,5 6,6 move=0,log(3-t) sensor name=gate|time 4", STATUS_FAILED, "gate", "at t = 3");
+    NEAR(time_of_failure("plane 0,1 move=0,-2-sqrt(1-t) name=lift|time 2", "lift"), 1, FITTED);
+    NEAR(time_of_failure("wall 5,5 6,6 move=0,log(3-t) sensor name=gate|time 4", "gate"), 3, FITTED);
     check_problem("plane 0,1 move=0,1e-18*sin(1e9*t) name=plate|pos 0,0|vel 0,1e-9|gravity 10", STATUS_FAILED,
                   "plate", "hours");
 }
@@ -150,6 +155,6 @@ static uint64_t features_searched(const char *scene) {
 Test(moving, a_paddle_far_away_leaves_the_ball_on_the_fast_path) {
     cr_assert_lt(
         features_searched(
-            "box 0,0 9,9|circle 4,4 1|bar 20,20 0 1 turn=99*t|radius 0.1|pos 1,1|vel 1,1.37|bounces 1000"),
+            "box 0,0 9,9\ncircle 4,4 1\nbar 20,20 0 1 turn=99*t\nradius 0.1\npos 1,1\nvel 1,1.37\nbounces 1000"),
         50);
 }

@@ -8,6 +8,9 @@
 enum { EVENTS = 5 };
 #define TOLERANCE 1e-9
 
+// The number of bounces that follow so short a hop is not fixed.
+#define VANISHING_HOP 1e-3
+
 static void open_moving(Trial *trial, Room still, const Shot *shot, Vec3 frame) {
     Room room = {.length = 0};
     Maker maker = {.room = &room};
@@ -35,7 +38,9 @@ static int compare(const Records *still, const Records *moving, Vec3 frame, cons
     int count = 0;
     for (size_t i = 0; i < still->count && i < moving->count && count <= EVENTS; i++, count++) {
         const Row *a = &still->items[i].row, *b = &moving->items[i].row;
-        if (a->event == EVENT_REST || still->items[i].surfaces.count > 1)
+        if (a->event == EVENT_REST ||
+            (a->event == EVENT_BOUNCE && a->time - still->items[i - 1].row.time < VANISHING_HOP) ||
+            still->items[i].surfaces.count > 1)
             break;
         cr_assert_eq(a->event, b->event, "row %zu of\n%s", i, text);
         const double error = fabs(a->time - b->time) +

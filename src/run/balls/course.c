@@ -93,6 +93,22 @@ static void wake_unsupported(Courses *courses, uint32_t ball, bool gone) {
         wake(courses, pile->nearby.items[i].ball);
 }
 
+// All that lies on such a ball wakes in the same instant, so that a pile falls as one from a trapdoor.
+static void let_go(Courses *courses, uint32_t sleeper) {
+    wake(courses, sleeper);
+    courses->pile.balls[sleeper].is_let_go = true;
+}
+
+static void let_go_of_leaning(Courses *courses, uint32_t ball) {
+    Pile *pile = &courses->pile;
+    if (!pile->balls || !pile->balls[ball].is_let_go)
+        return;
+    pile->balls[ball].is_let_go = false;
+    pile_find_leaning(pile, ball);
+    for (size_t i = 0; i < pile->nearby.count; i++)
+        let_go(courses, pile->nearby.items[i].ball);
+}
+
 // Lets go of the balls that lay on surfaces which have just broken.
 static void drop_balls_from(Courses *courses, const SurfaceSet *struck) {
     System *system = &courses->system;
@@ -100,8 +116,10 @@ static void drop_balls_from(Courses *courses, const SurfaceSet *struck) {
         BallRecord *record = &system->records[ball];
         if (pile_is_asleep(&courses->pile, ball) && record->path != PATH_NONE &&
             pile_may_lie_on(&courses->pile, ball, struck)) {
-            wake(courses, ball);
+            let_go(courses, ball);
         } else if (record->stepper && ball_stepper_loses_support(record->stepper, system->now)) {
+            if (courses->pile.balls)
+                courses->pile.balls[ball].is_let_go = true;
             record->due = system->now;
             course_schedule(courses, ball);
         }
@@ -169,6 +187,8 @@ static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
     System *system = &courses->system;
     const Event *event;
     system->records[ball].stepper->shot.schedule.settle = pile_settle_speed(&courses->pile, ball);
+    system->records[ball].stepper->model.collider.breakage.harmless_speed =
+        pile_hidden_speed(&courses->pile, ball);
     if (!ball_stepper_plan(system->records[ball].stepper, &system->scratch, courses->rows.bounces, &event,
                            problem))
         return locate(courses, ball, problem);
@@ -332,7 +352,7 @@ bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
         record->due = pile_time_of_disturbance(&courses->pile, ball);
         if (!system_has_come(system, record->due))
             return course_note_change(courses, ball, problem);
-        pile_wake(&courses->pile, ball);
+        let_go(courses, ball);
     }
     wake_unsupported(courses, ball, false);
     if (pile_ends_chatter(&courses->pile, ball) || record->path == PATH_FIXED ||
@@ -367,8 +387,10 @@ static void predict_all(Courses *courses) {
 
 bool courses_predict(Courses *courses, Problem *problem) {
     System *system = &courses->system;
-    for (size_t i = 0; i < courses->changed.count; i++)
+    for (size_t i = 0; i < courses->changed.count; i++) {
+        let_go_of_leaning(courses, courses->changed.items[i]);
         predict_ball(courses, courses->changed.items[i]);
+    }
     courses->changed.count = 0;
     if (courses->pile.balls)
         budget_update(&courses->pile.budget);

@@ -1,5 +1,6 @@
 #include "run/balls/round.h"
 
+#include "run/balls/pile/drive.h"
 #include "run/balls/pile/rattle.h"
 #include "run/balls/pile/sleep.h"
 
@@ -128,8 +129,12 @@ static bool gather(Round *round, Courses *courses, const uint32_t *seeds, size_t
 static void pass_on_drive(const ClusterView *view) {
     for (size_t i = 0; view->courses->system.geometry->moves && i < view->graph.pairs.count; i++) {
         const ImpactPair *pair = &view->graph.pairs.items[i];
-        pile_pass_on_drive(&view->courses->pile, view->members[pair->first].ball,
-                           view->members[pair->second].ball);
+        Pile *pile = &view->courses->pile;
+        const uint32_t first = view->members[pair->first].ball;
+        pile_pass_on_drive(pile, first, view->members[pair->second].ball);
+        // One that is not driven would be held.
+        if (pile_is_driven(pile, first) && -pair->gap > GIVE * system_size_at(pile->system, first))
+            pile_suspect_crush(pile, first);
     }
 }
 
@@ -285,8 +290,7 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
         return true;
     jam_solve(jam, VEC3_ZERO);
     if (jam_is_overrun(jam)) {
-        pile->squeeze.suspect = view->members->ball;
-        pile->squeeze.is_urgent = true;
+        pile_suspect_crush(pile, view->members->ball);
         return true;
     }
     memcpy(view->graph.bodies.items, jam->graph.bodies.items, count * sizeof *view->graph.bodies.items);

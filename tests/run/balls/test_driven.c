@@ -25,7 +25,13 @@ Test(driven, a_lift_wakes_a_stack_and_carries_it) {
 Test(driven, a_floor_that_drops_away_leaves_no_sleeper_in_the_air) {
     RUN("wall -2,0 2,0 move=0,-100*max(0,t-5)|" STACK "time 6");
     for (uint32_t ball = 0; ball < 3; ball++)
-        NEAR(ball_row_of(ball, EVENT_END, 0)->velocity.y, -10, 0.02);
+        NEAR(ball_row_of(ball, EVENT_END, 0)->velocity.y, -10, EXACT);
+}
+
+Test(driven, a_stack_falls_as_one_when_its_brick_breaks) {
+    RUN("wall -9,0 9,0 breaks=1|" STACK "ball 5,125.5|time 6");
+    for (uint32_t ball = 0; ball < 3; ball++)
+        NEAR(ball_row_of(ball, EVENT_END, 0)->velocity.y, -10, EXACT);
 }
 
 Test(driven, balls_share_a_brick_and_fall_when_it_breaks) {

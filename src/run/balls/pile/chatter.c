@@ -204,13 +204,18 @@ bool pile_ends_chatter(Pile *pile, uint32_t ball) {
     return true;
 }
 
+real pile_hidden_speed(const Pile *pile, uint32_t ball) {
+    return pile->balls && (pile_chatters(pile, ball) || pile->system->now < pile->balls[ball].hops_until)
+               ? pile->balls[ball].slow
+               : 0;
+}
+
 bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
     if (!pile->balls || event->kind == EVENT_CROSS || event->kind == EVENT_STOP || event->kind == EVENT_EXIT)
         return false;
     if (event->kind != EVENT_BOUNCE)
         return pile_chatters(pile, ball);
-    return (pile_chatters(pile, ball) || pile->system->now < pile->balls[ball].hops_until) &&
-           fabs(vec3_dot(event->contact.normal, event->contact.incoming)) < pile->balls[ball].slow;
+    return fabs(vec3_dot(event->contact.normal, event->contact.incoming)) < pile_hidden_speed(pile, ball);
 }
 
 // On an elastic floor the hops that kicks leave, or pass on, would never end. So once there has

@@ -41,6 +41,9 @@ bool pile_ends_chatter(Pile *pile, uint32_t ball);
 // True if an event of the ball's stepper is part of its chatter, and makes no row.
 bool pile_hides(const Pile *pile, uint32_t ball, const Event *event);
 
+// A slower bounce on a surface is part of the chatter.
+real pile_hidden_speed(const Pile *pile, uint32_t ball);
+
 // The shot's --settle, or one for a ball that chatter may have left hopping.
 real pile_settle_speed(const Pile *pile, uint32_t ball);
 

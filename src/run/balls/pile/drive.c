@@ -26,11 +26,18 @@ void pile_note_drive(Pile *pile, uint32_t ball, const Manifold *manifold) {
         is_driven |= !contact_is_still(&manifold->contacts[i]);
     if (!is_driven || system->reach == 0)
         return;
-    if (pile->balls)
+    if (pile->balls) {
         pile->balls[ball].driven_until =
             system->now + DRIVE_TIMES * sqrt(system->reach / vec3_length(system->shot->world.gravity));
+        pile->balls[ball].is_let_go = true;
+    }
     if (++squeeze->touches >= LOOK_TOUCHES + TOUCHES_PER_PAIR * squeeze->pairs && squeeze->suspect == NO_BALL)
         squeeze->suspect = ball;
+}
+
+void pile_suspect_crush(Pile *pile, uint32_t ball) {
+    pile->squeeze.suspect = ball;
+    pile->squeeze.is_urgent = true;
 }
 
 static Vec3 place_of(const System *system, uint32_t ball) {

@@ -8,6 +8,9 @@
 // For a ball that has just been resolved on this manifold.
 void pile_note_drive(Pile *pile, uint32_t ball, const Manifold *manifold);
 
+// Asks for a look at once, when the round is over.
+void pile_suspect_crush(Pile *pile, uint32_t ball);
+
 // Until when no moving surface comes near a ball that stays where it is.
 real pile_time_of_disturbance(Pile *pile, uint32_t ball);
 

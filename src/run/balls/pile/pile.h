@@ -71,7 +71,8 @@ typedef struct {
     Anchor anchors[ANCHORS];
     Vec3 leaned_at; // where it was when a sleeper began to lean on it
     bool is_supported, is_leaned_on, is_asleep;
-    bool is_held; // and sleeps at the end of this round
+    bool is_let_go; // a surface has just disturbed it, or a ball under it
+    bool is_held;   // and sleeps at the end of this round
 } PileBall;
 
 // Of energy.
@@ -84,7 +85,7 @@ typedef struct {
 // When to look for balls that are being crushed.
 typedef struct {
     uint32_t suspect;  // NO_BALL, or one to look at once the instant's round is over
-    bool is_urgent;    // its jam had no solution
+    bool is_urgent;    // its jam had no solution, or it is being driven into another
     uint32_t warnings; // looks in a row that found no room
     uint64_t touches;  // of moving surfaces since the last look
     uint64_t pairs;    // that it tried

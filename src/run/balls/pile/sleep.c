@@ -80,14 +80,19 @@ static void find_nearby(Pile *pile, uint32_t ball, real margin) {
                                         margin, NO_BALL, &pile->nearby);
 }
 
+// The offset is from the other ball to the sleeper.
+static bool may_lean(const Pile *pile, Vec3 offset) {
+    return vec3_dot(offset, vec3_unit_or_zero(pile->system->shot->world.gravity)) <=
+           LEAN_SINE_MAX * vec3_length(offset);
+}
+
 void pile_lean(Pile *pile, uint32_t sleeper) {
-    const Vec3 down = vec3_unit_or_zero(pile->system->shot->world.gravity);
     const real diameter = pile->balls[sleeper].diameter;
     find_nearby(pile, sleeper, LEAN_LEEWAYS * LEEWAY * diameter);
     size_t kept = 0;
     for (size_t i = 0; i < pile->nearby.count; i++) {
         const Nearby other = pile->nearby.items[i];
-        if (vec3_dot(other.offset, down) > LEAN_SINE_MAX * vec3_length(other.offset))
+        if (!may_lean(pile, other.offset))
             continue;
         be_leaned_on(pile, other.ball, diameter);
         pile->nearby.items[kept++] = other;
@@ -116,6 +121,15 @@ void pile_find_unsupported(Pile *pile, uint32_t ball, bool gone) {
     size_t kept = 0;
     for (size_t i = 0; i < pile->nearby.count; i++)
         if (pile_is_asleep(pile, pile->nearby.items[i].ball))
+            pile->nearby.items[kept++] = pile->nearby.items[i];
+    pile->nearby.count = kept;
+}
+
+void pile_find_leaning(Pile *pile, uint32_t ball) {
+    pile_find_unsupported(pile, ball, true);
+    size_t kept = 0;
+    for (size_t i = 0; i < pile->nearby.count; i++)
+        if (may_lean(pile, vec3_scale(pile->nearby.items[i].offset, -1)))
             pile->nearby.items[kept++] = pile->nearby.items[i];
     pile->nearby.count = kept;
 }

@@ -24,6 +24,9 @@ real pile_time_of_moving_off(const Pile *pile, uint32_t ball);
 // Lists in `nearby` the sleepers to wake, if that time has come or the ball is `gone`.
 void pile_find_unsupported(Pile *pile, uint32_t ball, bool gone);
 
+// The same for a ball that is still in its place.
+void pile_find_leaning(Pile *pile, uint32_t ball);
+
 void pile_wake(Pile *pile, uint32_t ball);
 
 // For two that meet. A sleeper wakes if the other is driven.

@@ -136,10 +136,11 @@ static bool is_pressed_across(const Squeeze *squeeze) {
     return false;
 }
 
-static bool is_locked(const Squeeze *squeeze, const System *system, real elapsed, real speed) {
+static bool is_locked(const Squeeze *squeeze, const System *system, const SqueezeWatch *watch, real speed) {
     const World *world = &system->shot->world;
     const real pace = larger(speed, sqrt(vec3_length(world->gravity) * system->reach));
-    return material_between_balls(world).friction > 0 && pace * elapsed < STANDSTILL * system->reach &&
+    const bool stands_still = pace * (system->now - watch->time) < STANDSTILL * system->reach;
+    return material_between_balls(world).friction > 0 && (watch->is_urgent || stands_still) &&
            is_pressed_across(squeeze);
 }
 
@@ -152,8 +153,8 @@ static bool has_no_room(Squeeze *squeeze, Pile *pile, real margin, const Squeeze
                               watch->is_urgent ? RATTLE_TRAVEL * margin / speed : 0);
     const real depth = move_walls(squeeze, pile, now + ahead);
     pair_impact_compress(&squeeze->graph);
-    return depth > 0 && (pair_impact_has_failed(&squeeze->graph, depth) ||
-                         (!watch->is_urgent && is_locked(squeeze, pile->system, now - watch->time, speed)));
+    return depth > 0 &&
+           (pair_impact_has_failed(&squeeze->graph, depth) || is_locked(squeeze, pile->system, watch, speed));
 }
 
 // Leaves only the balls and the surfaces that bear the load.
