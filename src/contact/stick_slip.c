@@ -11,12 +11,23 @@ static bool slips_on(const Contact *contact, Inertia inertia, Scale scale, Twist
            allowed + contact_speed_noise(contact, inertia, scale.speed, twist);
 }
 
+// In steps on several surfaces. Where these move, they can keep a slip swinging for ever, at so many times
+// the drift of a step.
+#define SWINGING_DRIFTS 4
+
+static real negligible_slip(const ContactSolver *solver, Twist twist) {
+    const real speed = twist_size(twist, solver->model->inertia),
+               least = SETTLE_DEFAULT * solver->scale.speed;
+    return solver->manifold.moves ? SWINGING_DRIFTS * (STEP_DRIFT * speed + least)
+                                  : STEP_SLIP * speed + least;
+}
+
 FrictionContact stick_slip_contact(const ContactSolver *solver, const Contact *contact, Twist twist,
                                    bool several) {
     const Inertia inertia = solver->model->inertia;
     const Vec3 normal = contact->normal;
     const real allowed =
-        several ? STEP_SLIP * twist_size(twist, inertia) + SETTLE_DEFAULT * solver->scale.speed : 0;
+        several ? negligible_slip(solver, twist_relative(twist, contact->motion.velocity)) : 0;
     if (slips_on(contact, inertia, solver->scale, twist, allowed))
         return (FrictionContact){normal, contact->material.friction,
                                  .bias = vec3_unit(contact_slip(contact, twist, inertia)), .slipping = true};

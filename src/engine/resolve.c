@@ -37,10 +37,10 @@ static void seat_on(BallState *ball, ContactSolver *solver, const Contact *conta
     proxy_seat(body, solver->model, contacts, count);
 }
 
-static bool stop(BallState *ball, ContactSolver *solver, Event *event) {
+static bool stop(BallState *ball, ContactSolver *solver, bool is_crushed, Event *event) {
     SurfaceSet surfaces;
     Contact contact;
-    if (!stop_find(ball, solver, &surfaces, &contact))
+    if (!stop_find(ball, solver, is_crushed, &surfaces, &contact))
         return false;
     seat_on(ball, solver, &contact, 1);
     event_begin(event, EVENT_STOP, proxy_centre(&ball->body), ball->body.twist);
@@ -56,6 +56,48 @@ static bool crush(BallState *ball, ContactSolver *solver, Event *event) {
         return false;
     event_begin(event, EVENT_CRUSH, proxy_centre(&ball->body), ball->body.twist);
     return crush_find(&ball->crush, solver, &place, ball->body.twist.linear, &event->surfaces);
+}
+
+static const Contact *brittle_contact(const ContactSolver *solver, const SurfaceSet *surfaces) {
+    const Manifold *manifold = &solver->manifold;
+    for (const Contact *contact = manifold->contacts; contact < manifold->contacts + manifold->count;
+         contact++)
+        if (surface_set_has(surfaces, contact->primitive->surface) &&
+            breakage_is_brittle(&solver->model->collider.breakage, contact->primitive->surface))
+            return contact;
+    return NULL;
+}
+
+// A crush counts as a bounce on the surfaces that break. If that frees the ball, the event becomes the
+// bounce.
+static bool break_out(BallState *ball, ContactSolver *solver, Event *event) {
+    const Collider *collider = &solver->model->collider;
+    Event bounce;
+    event_begin(&bounce, EVENT_BOUNCE, event->position, event->twist);
+    do {
+        const Contact *contact = brittle_contact(solver, &event->surfaces);
+        if (!contact)
+            return false;
+        const Vec3 incoming = contact_relative_velocity(contact, event->twist.linear);
+        surface_set_add(&bounce.surfaces, contact->primitive->surface);
+        event_touch(&bounce, contact->primitive, contact->normal, solver->model->shot->ball.radius,
+                    &incoming);
+        breakage_strike(&collider->breakage, contact->primitive->surface);
+        manifold_drop_broken(&solver->manifold, collider);
+    } while (crush(ball, solver, event));
+    *event = bounce;
+    return true;
+}
+
+// True if a stop or a crush does.
+static bool ends_the_run(BallState *ball, ContactSolver *solver, Resolution *resolution) {
+    Event *event = &resolution->event;
+    if (stop(ball, solver, false, event))
+        return true;
+    if (!crush(ball, solver, event))
+        return false;
+    resolution->has_broken = !stop(ball, solver, true, event) && break_out(ball, solver, event);
+    return !resolution->has_broken;
 }
 
 // True if the ball enters no contact faster than a hop that is lost in rounding.
@@ -91,7 +133,7 @@ static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *i
     return endless_hop;
 }
 
-// True if there is a bounce.
+// True if there is a bounce, other than one that has broken the ball out.
 static bool collide(BallState *ball, ContactSolver *solver, Impact impact, LastingContact *choice,
                     Resolution *resolution) {
     Event *event = &resolution->event;
@@ -107,7 +149,7 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
     if (isnan(solver->model->shot->schedule.settle) && ball->arrival.kind == HIT_SURFACE)
         settling_begin(&ball->settling, &choice->onset, &impact, solver->model->shot->world.air.damping);
     const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
-    if (is_graze(&impact, choice, most_head_on))
+    if (resolution->has_broken || is_graze(&impact, choice, most_head_on))
         return false;
     event_begin(event, EVENT_BOUNCE, proxy_centre(&ball->body), ball->body.twist);
     manifold_surfaces(&solver->manifold, true, &event->surfaces);
@@ -171,15 +213,20 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
         return false;
     resolution->endless_hop = 0;
     resolution->separation.clear = resolution->has_prediction = resolution->has_broken = false;
-    resolution->has_event = stop(ball, solver, &resolution->event) || crush(ball, solver, &resolution->event);
+    resolution->has_event = ends_the_run(ball, solver, resolution);
     if (resolution->has_event)
         return true;
     const Impact impact = strike(ball, solver);
     if (impact.failed)
         return restitution_fail(impact.failed, impact.failed_speed, problem);
     LastingContact choice;
-    resolution->has_event = collide(ball, solver, impact, &choice, resolution);
-    resolution->has_broken = resolution->has_event && wear_down(ball, solver, &resolution->event, &choice);
+    if (collide(ball, solver, impact, &choice, resolution)) {
+        resolution->has_event = true;
+        resolution->has_broken = wear_down(ball, solver, &resolution->event, &choice);
+    } else if (resolution->has_broken) {
+        resolution->has_event = true;
+        resolution->event.twist = ball->body.twist;
+    }
     scratch->effort.friction_iterations = solver->friction_iterations;
     ball->arrival = (Arrival){HIT_NOTHING, .margin = 0};
     resolution->separation = separation_of(ball, &solver->manifold);

@@ -13,7 +13,8 @@ static bool is_leaving(const ContactSolver *solver, const Contact *contact, Twis
     return speed > (lift < -acceleration.tolerance ? unresolved_rebound_bound(solver, twist) : 0);
 }
 
-bool stop_find(const BallState *ball, const ContactSolver *solver, SurfaceSet *surfaces, Contact *contact) {
+bool stop_find(const BallState *ball, const ContactSolver *solver, bool is_crushed, SurfaceSet *surfaces,
+               Contact *contact) {
     const Collider *collider = &solver->model->collider;
     const Arrival *arrival = &ball->arrival;
     surfaces->count = 0;
@@ -26,7 +27,7 @@ bool stop_find(const BallState *ball, const ContactSolver *solver, SurfaceSet *s
     for (int i = solver->manifold.count - 1; i >= 0; i--) {
         const Contact *touched = &solver->manifold.contacts[i];
         if (geometry_is_stop(collider->geometry, touched->primitive) &&
-            !is_leaving(solver, touched, ball->body.twist)) {
+            (is_crushed || !is_leaving(solver, touched, ball->body.twist))) {
             *contact = *touched;
             surface_set_add(surfaces, contact->primitive->surface);
         }

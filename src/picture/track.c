@@ -178,7 +178,7 @@ static bool record_shot(Recording *recording, const Geometry *geometry, const Sh
     uint64_t *bounces = geometry->has_breaks ? calloc(geometry->surface_count, sizeof *bounces) : NULL;
     if (geometry->has_breaks && !bounces)
         return OUT_OF_MEMORY(problem);
-    recording->breakage = (Breakage){geometry->surfaces, bounces};
+    recording->breakage = (Breakage){geometry->surfaces, bounces, 0};
     const bool ok = run_shot(
         geometry, shot, &(Sink){ROWS_EVENTS, .write = record_row, recording, record_trajectory}, problem);
     free(bounces);

@@ -24,6 +24,11 @@ static inline bool breakage_is_gone(const Breakage *breakage, uint32_t surface) 
            breakage->bounces[surface] >= breakage->surfaces[surface].breaks;
 }
 
+// True if its next bounce is its last.
+static inline bool breakage_is_brittle(const Breakage *breakage, uint32_t surface) {
+    return breakage->bounces && breakage->bounces[surface] + 1 == breakage->surfaces[surface].breaks;
+}
+
 // Counts a bounce. True if the surface is then gone.
 static inline bool breakage_strike(const Breakage *breakage, uint32_t surface) {
     return breakage->bounces && breakage->surfaces[surface].breaks > 0 &&

@@ -16,3 +16,10 @@ void surface_set_add(SurfaceSet *set, uint32_t index) {
 bool surface_set_equal(const SurfaceSet *a, const SurfaceSet *b) {
     return a->count == b->count && memcmp(a->index, b->index, (size_t)a->count * sizeof *a->index) == 0;
 }
+
+bool surface_set_has(const SurfaceSet *set, uint32_t index) {
+    for (int i = 0; i < set->count; i++)
+        if (set->index[i] == index)
+            return true;
+    return false;
+}

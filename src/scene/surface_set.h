@@ -18,6 +18,7 @@ typedef struct {
 } SurfaceSet;
 
 void surface_set_add(SurfaceSet *set, uint32_t index);
+bool surface_set_has(const SurfaceSet *set, uint32_t index);
 bool surface_set_equal(const SurfaceSet *a, const SurfaceSet *b);
 
 #endif

@@ -13,12 +13,24 @@
 // speed then for the error to be relative to, so this stands in for one.
 #define NEGLIGIBLE_SPEED 1e-30
 
+// Surfaces that move carry the ball along a thin wedge by the small difference of their accelerations.
+static real wedge_noise(const InitialState *initial) {
+    const Contact *contacts = initial->active.contacts;
+    if (initial->active.count < 2 || initial->surface_acceleration == 0)
+        return 0;
+    const Vec3 crease = vec3_cross(contacts[0].normal, contacts[1].normal);
+    const real opening =
+        initial->active.count == 2 ? vec3_length(crease) : fabs(vec3_dot(crease, contacts[2].normal));
+    return ROUNDING * initial->surface_acceleration / opening;
+}
+
 real collocation_tolerance(const InitialState *initial, Regime regime, real time) {
     const Forces *forces = &initial->forces;
     const Scale scale = initial->scale;
     const bool flight = regime_is_flight(regime);
     // In a thin crease the normal forces are huge and cancel, and no fit is smoother than their rounding.
-    const real noise = smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size);
+    const real noise =
+        smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size) + wedge_noise(initial);
     real speed = vec3_largest(initial->twist.linear);
     // A hop that is over before an error in its speed could show need be no better than the run so far.
     if (flight)

@@ -109,13 +109,13 @@ static void let_go_of_leaning(Courses *courses, uint32_t ball) {
         let_go(courses, pile->nearby.items[i].ball);
 }
 
-// Lets go of the balls that lay on surfaces which have just broken.
-static void drop_balls_from(Courses *courses, const SurfaceSet *struck) {
+// Lets go of the balls that lay on a surface which has just broken.
+static void drop_balls_from(Courses *courses, uint32_t surface) {
     System *system = &courses->system;
     for (uint32_t ball = 0; ball < system->count; ball++) {
         BallRecord *record = &system->records[ball];
         if (pile_is_asleep(&courses->pile, ball) && record->path != PATH_NONE &&
-            pile_may_lie_on(&courses->pile, ball, struck)) {
+            pile_may_lie_on(&courses->pile, ball, surface)) {
             let_go(courses, ball);
         } else if (record->stepper && ball_stepper_loses_support(record->stepper, system->now)) {
             if (courses->pile.balls)
@@ -124,6 +124,27 @@ static void drop_balls_from(Courses *courses, const SurfaceSet *struck) {
             course_schedule(courses, ball);
         }
     }
+}
+
+// What this bounce has broken stays until the instant is over, for the other balls that hit it now.
+static bool put_off_breaking(Courses *courses, const SurfaceSet *struck) {
+    const Breakage *breakage = &courses->system.breakage;
+    for (const uint32_t *surface = struck->index; surface < struck->index + struck->count; surface++) {
+        if (!breakage_is_gone(breakage, *surface))
+            continue;
+        breakage->bounces[*surface]--;
+        if (!ARRAY_PUSH(courses->breaking, *surface))
+            return false;
+    }
+    return true;
+}
+
+void courses_end_instant(Courses *courses) {
+    for (size_t i = 0; i < courses->breaking.count; i++) {
+        breakage_strike(&courses->system.breakage, courses->breaking.items[i]);
+        drop_balls_from(courses, courses->breaking.items[i]);
+    }
+    courses->breaking.count = 0;
 }
 
 static Kinematics state_of_event(const System *system, uint32_t ball, const Event *event) {
@@ -183,12 +204,18 @@ static bool locate(const Courses *courses, uint32_t ball, Problem *problem) {
            LOCATE(problem, "%s", ball_name(courses->system.shot->balls, ball, &(NameBuffer){0}));
 }
 
+// A driven ball chatters for long, so the fits that its next hit would cut short are not made.
+static void allow_for_pile(BallStepper *stepper, const Pile *pile, uint32_t ball) {
+    stepper->shot.schedule.settle = pile_settle_speed(pile, ball);
+    stepper->model.collider.breakage.harmless_speed = pile_hidden_speed(pile, ball);
+    if (pile_is_driven(pile, ball))
+        stepper->ball.fit_time = smaller(stepper->ball.fit_time, pile_time_to_next_hit(pile, ball));
+}
+
 static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
     System *system = &courses->system;
     const Event *event;
-    system->records[ball].stepper->shot.schedule.settle = pile_settle_speed(&courses->pile, ball);
-    system->records[ball].stepper->model.collider.breakage.harmless_speed =
-        pile_hidden_speed(&courses->pile, ball);
+    allow_for_pile(system->records[ball].stepper, &courses->pile, ball);
     if (!ball_stepper_plan(system->records[ball].stepper, &system->scratch, courses->rows.bounces, &event,
                            problem))
         return locate(courses, ball, problem);
@@ -197,8 +224,8 @@ static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
         sink_hint_at_settle(courses->rows.sink, system->shot, endless_hop);
     if (event && event_ends_the_run(event->kind))
         return leave_run(courses, ball, event, problem);
-    if (system->records[ball].stepper->resolution.has_broken)
-        drop_balls_from(courses, &event->surfaces);
+    if (system->records[ball].stepper->resolution.has_broken && !put_off_breaking(courses, &event->surfaces))
+        return OUT_OF_MEMORY(problem);
     if (event && !pile_hides(&courses->pile, ball, event))
         ball_rows_add(&courses->rows, ball, event);
     if (event && pile_is_rattle(&courses->pile, ball,
@@ -420,6 +447,7 @@ bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, 
         courses->changed.count = 0;
     }
     predict_all(courses);
+    courses_end_instant(courses);
     return true;
 }
 
@@ -430,4 +458,5 @@ void courses_close(Courses *courses) {
     if (courses->spare)
         ball_stepper_free(courses->spare);
     free(courses->changed.items);
+    free(courses->breaking.items);
 }

@@ -13,10 +13,11 @@ typedef struct {
     BallRows rows;
     Pile pile;
     Pace pace;
-    bool flies_freely;       // there is no air, and no apex to tell
-    bool is_empty;           // there are no surfaces and no bounds
-    BallStepper *spare;      // or NULL
-    ARRAY(uint32_t) changed; // balls whose next events are yet to be found
+    bool flies_freely;        // there is no air, and no apex to tell
+    bool is_empty;            // there are no surfaces and no bounds
+    BallStepper *spare;       // or NULL
+    ARRAY(uint32_t) changed;  // balls whose next events are yet to be found
+    ARRAY(uint32_t) breaking; // surfaces that have had their last bounce at this instant
 } Courses;
 
 // Sets every ball on its way. Close them whether or not this succeeds.
@@ -54,5 +55,8 @@ bool course_note_change(Courses *courses, uint32_t ball, Problem *problem);
 
 // Finds the next events of the balls that have changed, now that all of them have their paths.
 bool courses_predict(Courses *courses, Problem *problem);
+
+// Takes away the surfaces that have broken.
+void courses_end_instant(Courses *courses);
 
 #endif

@@ -88,7 +88,10 @@ static bool step(Driver *driver, Problem *problem) {
             return false;
         next = calendar_next(&system->calendar);
     } while (system_has_come(system, next.time));
-    return driver->hitting.count + driver->telling.count == 0 || release_waiting(driver, problem);
+    if (driver->hitting.count + driver->telling.count > 0 && !release_waiting(driver, problem))
+        return false;
+    courses_end_instant(&driver->courses);
+    return true;
 }
 
 static bool crush_squeezed_balls(Driver *driver, Problem *problem) {

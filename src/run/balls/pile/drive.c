@@ -82,21 +82,20 @@ real pile_time_of_disturbance(Pile *pile, uint32_t ball) {
 }
 
 typedef struct {
-    const SurfaceSet *surfaces;
+    uint32_t surface;
     bool is_near;
 } Support;
 
 static void note_feature(void *context, const Primitive *primitive, const Feature *feature) {
     Support *support = context;
     (void)feature;
-    for (int i = 0; i < support->surfaces->count; i++)
-        support->is_near |= support->surfaces->index[i] == primitive->surface;
+    support->is_near |= primitive->surface == support->surface;
 }
 
-bool pile_may_lie_on(Pile *pile, uint32_t ball, const SurfaceSet *surfaces) {
+bool pile_may_lie_on(Pile *pile, uint32_t ball, uint32_t surface) {
     const System *system = pile->system;
     Collider collider;
-    Support support = {surfaces, false};
+    Support support = {surface, false};
     const bool ok = system_open_collider(system, ball, &collider);
     collider.breakage = (Breakage){0};
     if (ok)

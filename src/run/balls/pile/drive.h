@@ -14,7 +14,7 @@ void pile_suspect_crush(Pile *pile, uint32_t ball);
 // Until when no moving surface comes near a ball that stays where it is.
 real pile_time_of_disturbance(Pile *pile, uint32_t ball);
 
-// False if the ball is clear of all of these surfaces.
-bool pile_may_lie_on(Pile *pile, uint32_t ball, const SurfaceSet *surfaces);
+// False if the ball is clear of this surface.
+bool pile_may_lie_on(Pile *pile, uint32_t ball, uint32_t surface);
 
 #endif
