@@ -13,6 +13,7 @@ enum { TRIES_MAX = 10000 };
 static Movement movement_of(const Surface *pattern, Vec3 centre) {
     Movement movement = pattern->movement ? *pattern->movement : MOVEMENT_NONE;
     movement.pivot = movement.has_pivot ? movement.pivot : centre;
+    movement.has_pivot = true; // so that it is printed: the centre of a bar's box may differ by rounding
     return movement;
 }
 
