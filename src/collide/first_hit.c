@@ -255,6 +255,19 @@ static HitSearch search_of(const Collider *collider, const HitQuery *query, cons
                        .hit = {HIT_NOTHING, .s = smaller(until, path->end)}};
 }
 
+// A wait is rounded, and a surface that then sets off may cover more in that error than a gap is known to. So
+// if it would cover so many sizes of the scene in the whole wait, the segment ends this share short of the
+// piece.
+#define LONG_WAIT_SIZES 16
+#define SHORT_OF_PIECE 0x1p-20
+
+static bool ends_a_long_wait(const HitSearch *whole, const RelativePath *piece, real s) {
+    const real wait = piece->begin * whole->query->path->unit;
+    return wait > sqrt(SHORT_OF_PIECE) * whole->query->time.value &&
+           wait * vec3_largest(trajectory_derivative(&piece->path, s)) / piece->path.unit >
+               LONG_WAIT_SIZES * larger(collider_size(whole->collider), vec3_largest(piece->path.c[0]));
+}
+
 static real search_piece(void *context, const RelativePath *piece) {
     HitSearch *whole = context;
     const Mover *mover = piece->mover;
@@ -270,10 +283,13 @@ static real search_piece(void *context, const RelativePath *piece) {
         search_bvh(&search, &mover->bvh);
     }
     whole->features += search.features + 1;
-    if (search.hit.kind != HIT_NOTHING) {
+    if (search.hit.kind == HIT_NOTHING)
+        return whole->hit.s;
+    if (ends_a_long_wait(whole, piece, search.hit.s))
+        search.hit = (Hit){HIT_NOTHING, .s = (1 - SHORT_OF_PIECE) * piece->begin};
+    else
         search.hit.s = smaller(relative_path_true_s(piece, search.hit.s), whole->hit.s);
-        whole->hit = search.hit;
-    }
+    whole->hit = search.hit;
     return whole->hit.s;
 }
 

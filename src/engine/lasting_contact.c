@@ -22,6 +22,21 @@ static bool is_residue_of_bounces(const BallState *ball, const ActiveSet *active
     return vec3_length(velocity) <= active_set_angle_tolerance(active) * ball->top_speed;
 }
 
+// A slip too slow to follow is made to stick at once. On a belt, that can carry the ball straight back into
+// the wall that it has struck, each time more slowly. Those bounces are all made here, up to this many.
+enum { CARRIED_BACK_MAX = 64 };
+
+static bool is_carried_back(const ActiveSet *active, const ContactSolver *solver, Twist twist) {
+    const Manifold *manifold = &solver->manifold;
+    for (int i = 0; manifold->moves && active->friction.present && i < manifold->count; i++) {
+        const Contact *contact = &manifold->contacts[i];
+        if (contact->struck && !active_set_is_flush_with(active, contact) &&
+            contact_separating_speed(contact, twist.linear) < 0)
+            return true;
+    }
+    return false;
+}
+
 void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impact *impact,
                             ContactSolver *solver) {
     const ActiveSet *active = &choice->solution.active;
@@ -32,6 +47,10 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
         const Impact inelastic = impact_solve(solver, ball->body.twist, IMPACT_INELASTIC);
         twist = active_set_solve(&choice->solution, solver, inelastic.twist, settle).twist;
     }
+    for (int i = 0; i < CARRIED_BACK_MAX && impact->struck && is_carried_back(active, solver, twist); i++)
+        twist = active_set_solve(&choice->solution, solver,
+                                 impact_solve(solver, twist, IMPACT_INELASTIC).twist, settle)
+                    .twist;
     if (impact->struck && is_residue_of_bounces(ball, active, twist.linear))
         twist.linear = VEC3_ZERO;
     ball->body.twist = twist;

@@ -91,12 +91,20 @@ bool run_check_start_with_hint(const Geometry *geometry, const Shot *shot, Probl
     return check_start(geometry, shot, advice, problem);
 }
 
+static bool is_in_brick(const Geometry *geometry, const Shot *shot, Vec3 centre) {
+    Intrusion intrusion;
+    return intrusion_find(geometry, shot, centre, &intrusion) && intrusion.surface &&
+           intrusion.surface->breaks > 0;
+}
+
 bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, Problem *problem) {
     char advice[ADVICE_ROOM] = "move the target to where its centre can go";
     Vec3 clear = target;
     Geometry fixed = *geometry; // the others may have made way by then
     if (geometry->moves)
         fixed.solids.movers = (Movers){0};
+    if (geometry->has_breaks && is_in_brick(&fixed, shot, target))
+        return true;
     if (intrusion_undo(&fixed, shot, &clear))
         snprintf(advice, sizeof advice,
                  "the target is for its centre, so did you mean " PLACE_FORMAT "? Aim there", PLACE(clear));

@@ -289,7 +289,7 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
     if (!found.is_real)
         return true;
     jam_solve(jam, VEC3_ZERO);
-    if (jam_is_overrun(jam)) {
+    if (jam_is_overrun(jam, &view->graph)) {
         pile_suspect_crush(pile, view->members->ball);
         return true;
     }

@@ -11,6 +11,16 @@
 // Of the fastest closing speed. The last digits are dear, and what they leave is one more hit.
 #define JAM_ACCURACY 1e-9
 
+// A jam that shoots a ball out so many times faster than anything moved in it is all but locked.
+#define EJECTION_MAX 64
+
+static real top_speed(const ImpactGraph *graph, size_t first_body) {
+    real fastest = 0;
+    for (size_t i = first_body; i < graph->bodies.count; i++)
+        fastest = larger(fastest, vec3_length(graph->bodies.items[i].twist.linear));
+    return fastest;
+}
+
 bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
     jam->graph.bodies.count = jam->graph.pairs.count = 0;
     jam->fixed = (uint32_t)cluster->bodies.count;
@@ -116,12 +126,11 @@ void jam_solve(Jam *jam, Vec3 gain) {
     pair_impact_compress(graph);
 }
 
-bool jam_is_overrun(const Jam *jam) {
+bool jam_is_overrun(const Jam *jam, const ImpactGraph *cluster) {
     const ImpactGraph *graph = &jam->graph;
-    real fastest = 0;
-    for (size_t i = jam->fixed; i < graph->bodies.count; i++)
-        fastest = larger(fastest, vec3_length(graph->bodies.items[i].twist.linear));
-    return fastest > 0 && pair_impact_has_failed(graph, fastest);
+    const real walls = top_speed(graph, jam->fixed);
+    return walls > 0 && (pair_impact_has_failed(graph, walls) ||
+                         top_speed(graph, 0) > EJECTION_MAX * larger(walls, top_speed(cluster, 0)));
 }
 
 void jam_free(Jam *jam) {

@@ -31,7 +31,7 @@ real jam_room(const Jam *jam, Vec3 axis);
 void jam_solve(Jam *jam, Vec3 gain);
 
 // True if moving surfaces close on it, so that the solution has left some pair closing.
-bool jam_is_overrun(const Jam *jam);
+bool jam_is_overrun(const Jam *jam, const ImpactGraph *cluster);
 
 void jam_free(Jam *jam);
 
