@@ -184,8 +184,13 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
     const real elapsed = place->time.value - watch->time;
     const Vec3 drift =
         elapsed > 0 ? vec3_divide(vec3_sub(place->position, watch->position), elapsed) : VEC3_ZERO;
-    const bool closes = elapsed < CRUSH_FORESIGHT * place->time.value &&
-                        cage_closes(collider, place, 2 * watch->flight, drift, surfaces);
-    *watch = (CrushWatch){0, closes ? watch->warnings + 1 : 0, 0, place->position, place->time.value};
+    const bool rattles = elapsed < CRUSH_FORESIGHT * place->time.value;
+    const real reach = 2 * watch->flight;
+    watch->warnings =
+        rattles && cage_closes(collider, place, reach, drift, surfaces) ? watch->warnings + 1 : 0;
+    watch->steps = 0, watch->flight = 0;
+    // A drift that is still lost in the rattling is measured on, from the same place.
+    if (!rattles || vec3_distance(place->position, watch->position) > reach)
+        watch->position = place->position, watch->time = place->time.value;
     return watch->warnings >= CRUSH_WARNINGS;
 }

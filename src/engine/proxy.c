@@ -98,6 +98,29 @@ static bool find_true_hit(const Model *model, const ProxyHit *hit, Contact *cont
     return false;
 }
 
+typedef struct {
+    const Collider *collider;
+    Place place;
+    bool is_clear;
+} Clearance;
+
+static void note_overlap(void *context, const Primitive *primitive, const Feature *feature) {
+    Clearance *clearance = context;
+    const Place *place = &clearance->place;
+    Contact contact;
+    contact_make(&contact, clearance->collider, primitive, feature, feature_side_of(feature, place->position),
+                 place);
+    clearance->is_clear &= contact.gap >= -HOP_TOLERANCES * contact.tolerance ||
+                           !feature_region_contains(feature, place->position, contact.tolerance);
+}
+
+static bool is_clear(const Collider *collider, Place place) {
+    Clearance clearance = {collider, place, true};
+    collider_query_point(collider, place.time, place.position, collider->shape.radius, note_overlap,
+                         &clearance);
+    return clearance.is_clear;
+}
+
 // True if the body stays on its active contacts, and meets nothing on the way.
 static bool can_move(const Model *model, const ActiveSet *active, Place from, Place to) {
     for (int i = 0; i < active->count; i++) {
@@ -107,6 +130,8 @@ static bool can_move(const Model *model, const ActiveSet *active, Place from, Pl
     }
     const real time = (to.time.value - from.time.value) + (to.time.dropped - from.time.dropped);
     const bool moves = model->collider.frames, is_backwards = moves && time < 0;
+    if (is_backwards && !is_clear(&model->collider, to))
+        return false; // the search runs forwards in time, and a way out of a surface is no hit
     Trajectory way;
     trajectory_line(&way, (is_backwards ? to : from).position, (is_backwards ? from : to).position);
     way.unit = moves ? larger(fabs(time), INSTANT) : 1;

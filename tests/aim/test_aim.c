@@ -100,6 +100,23 @@ Test(aim, a_target_on_the_floor_is_reached_before_the_bounce) {
     }
 }
 
+// At 0.6 upwards the ball meets the ceiling at t = 1 / 0.85, and comes back at 1.1.
+Test(aim, off_a_ceiling_that_comes_down) {
+    check_times(
+        table_read(
+            "bounce --plane '0,-1:at=0,1:move=0,-t/4' --pos 0,0 --aim 16/11,0 --speed 1 -n 1 -t 3 -p 17"),
+        (double[]){16.0 / 11, 2 / 1.1}, 2);
+}
+
+// The ball breaks the brick at x = 0.9, and comes back from x = -0.9.
+Test(aim, at_the_place_of_a_brick) {
+    cr_assert_geq(
+        table_read(
+            "bounce --wall 1,-1:1,1:breaks --plane 1,0:at=-1,0 -r 0.1 --pos 0,0 --aim 1,0 --speed 1 -n 2 -p 17"),
+        1);
+    NEAR(number_at(0, "t"), 0.9 + 1.8 + 1.9, 1e-10);
+}
+
 // By symmetry: at the ends of the axis, and where the mirror is as far from both.
 Test(aim, off_the_inside_of_a_circle_and_of_a_sphere) {
     const double side = 2 * sqrt(1.25);

@@ -158,3 +158,8 @@ Test(moving, a_paddle_far_away_leaves_the_ball_on_the_fast_path) {
             "box 0,0 9,9\ncircle 4,4 1\nbar 20,20 0 1 turn=99*t\nradius 0.1\npos 1,1\nvel 1,1.37\nbounces 1000"),
         50);
 }
+
+Test(moving, a_surface_that_sets_off_after_a_long_wait_hits_a_point_beside_it) {
+    RUN("plane 0,1|wall 0,-1 0,1 move=3*max(0,t-10000),0|pos 1e-6,1|gravity 9.81|restitution 0|time 10001");
+    NEAR(row_at(-1)->position.x, 3, 1e-10);
+}

@@ -62,3 +62,16 @@ Test(crush, friction_gives_way_and_the_ball_is_squeezed_out) {
     cr_assert_eq(row_at(-1)->event, EVENT_END);
     cr_assert_gt(row_at(-1)->position.x, 2);
 }
+
+Test(crush, a_stop_ends_the_run_first) {
+    RUN("plane 0,1 move=0,t/2|plane 0,1,0,2.1 stop|radius 0.1|pos 0,0.1|vel 0,0.5|gravity 10|time 9");
+    cr_assert_eq(row_at(-1)->event, EVENT_STOP);
+    NEAR(row_at(-1)->time, 3.8, 1e-12);
+}
+
+// The plane reaches the corner at t = 2, and the ball is swept there.
+Test(crush, of_an_elastic_point_in_the_corner_of_a_box) {
+    RUN("box 0,0 1,1|plane 1,1 move=t/2,t/2|pos 0.3,0.6|vel 1,0.37|time 3");
+    cr_assert_eq(row_at(-1)->event, EVENT_CRUSH);
+    NEAR(row_at(-1)->time, 2, 2e-3);
+}

@@ -46,3 +46,17 @@ Test(breaks, a_box_lets_the_ball_out) {
     RUN("box -1,-1 1,1 breaks=3|radius 0.1|pos 0,0|vel 1,0|bounces 99");
     EVENTS_ARE("start bounce bounce bounce escape");
 }
+
+Test(breaks, two_balls_that_strike_a_brick_at_once_both_bounce) {
+    RUN("wall -3,1 3,1 breaks|radius 0.1|pos -1,0|vel 0,1|ball 1,0 vel=0,1|time 2");
+    for (uint32_t ball = 0; ball < 2; ball++) {
+        NEAR(ball_row_of(ball, EVENT_BOUNCE, 0)->time, 0.9, EXACT);
+        NEAR(ball_row_of(ball, EVENT_END, 0)->velocity.y, -1, EXACT);
+    }
+}
+
+Test(breaks, a_brick_breaks_where_it_would_crush) {
+    RUN("plane 0,1|wall -1,2 1,2 move=0,-t breaks|radius 0.1|pos 0,0.1|gravity 10|restitution 0|time 3");
+    EVENTS_ARE("start rest bounce end");
+    NEAR(row_of(EVENT_BOUNCE, 0)->time, 1.8, EXACT);
+}

@@ -96,3 +96,9 @@ Test(riding, a_ball_that_sticks_in_a_shaken_groove_takes_long_steps) {
     trial_close(&trial);
     cr_assert_lt(effort.contact_pairs, 4 * 628 * 16); // 16 steps a radian
 }
+
+Test(riding, a_belt_holds_a_ball_against_a_wall_after_a_last_bounce) {
+    RUN("plane 0,1 move=t,0|plane 1,0 at=2,0|pos 0,0.1|radius 0.1|gravity 9.81|restitution 0.5|friction 0.3|time 100");
+    cr_assert_lt(ball_row_of(0, EVENT_BOUNCE, -1)->time, 7);
+    NEAR(row_at(-1)->position.x, 1.9, 1e-12);
+}

@@ -87,6 +87,10 @@ static bool add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 o
                          primitives->count));
 }
 
+// A 2D surface is endless along z. One that tilts as time goes is allowed for up to so many of its sizes
+// away.
+#define TILT_SIZES 16
+
 static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
     const Surface *surface = mover->surface;
     const Movement *movement = surface->movement;
@@ -105,12 +109,11 @@ static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
         larger(larger(movers->size, aabb_largest(box)), aabb_is_everywhere(start) ? 0 : aabb_largest(start));
     const Envelope envelope = movement_envelope(movement, (Interval){0, duration});
     const Aabb shifts = envelope.shifts;
-    // A 2D surface is endless along z, so one that tilts may be touched at any distance.
-    const bool is_bounded_shift =
-        envelope.is_known && !(isinf(mover->arm) && coefficient_varies(movement->turn));
     movers->travel = larger(
         movers->travel,
-        is_bounded_shift ? vec3_largest(vec3_larger(vec3_abs(shifts.min), vec3_abs(shifts.max))) : INFINITY);
+        envelope.is_known ? vec3_largest(vec3_larger(vec3_abs(shifts.min), vec3_abs(shifts.max))) : INFINITY);
+    if (isinf(mover->arm) && coefficient_varies(movement->turn))
+        movers->travel = larger(movers->travel, TILT_SIZES * aabb_largest(box));
 }
 
 // A plane stands for all its copies.

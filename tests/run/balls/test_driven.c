@@ -66,3 +66,17 @@ Test(driven, the_promises_hold_in_shakers) {
         trial_close(&trial);
     }
 }
+
+Test(driven, a_row_that_is_pushed_against_a_wall_is_crushed_and_not_shot_out) {
+    RUN("gravity 9.81|restitution 0.5|friction 0.2|radius 0.1|plane 0,1|plane 1,0 at=2,0|"
+        "box -2,0 -1,1 move=t/2,0|ball 0,0.1|ball 0.3,0.1|time 6");
+    for (uint32_t ball = 0; ball < 2; ball++)
+        NEAR(ball_row_of(ball, EVENT_CRUSH, 0)->time, (3 - 0.4) * 2, 5e-3);
+}
+
+// The disc turns back at x = -1.3, where it touches a ball whose centre is 0.4 further on.
+Test(driven, a_disc_that_leaves_just_no_room_crushes) {
+    RUN("gravity 9.81|restitution 0.5|friction 0.2|rolling 0.05|radius 0.1|box -2,0 2,4|time 21.94|"
+        "circle 0,0.4 0.4 move=1.3*sin(2.43*max(0,t-20)),0|pos -0.52,3|vel 0.09,0|ball -0.22,3.5");
+    NEAR(ball_row_of(0, EVENT_CRUSH, 0)->time, 20 + 1.5 * PI / 2.43, 5e-3);
+}

@@ -144,6 +144,17 @@ static bool is_locked(const Squeeze *squeeze, const System *system, const Squeez
            is_pressed_across(squeeze);
 }
 
+// A surface that turns back just as it leaves no room closes no further, but no time passes between the hits.
+static bool is_gripped(const Squeeze *squeeze, const System *system, const SqueezeWatch *watch) {
+    const SqueezeWall *const end = squeeze->walls.items + squeeze->walls.count;
+    for (const SqueezeWall *a = squeeze->walls.items; watch->time == system->now && a < end; a++)
+        for (const SqueezeWall *b = a + 1; b < end; b++)
+            if (a->contact.primitive->mover != b->contact.primitive->mover &&
+                vec3_dot(a->contact.normal, b->contact.normal) < 0)
+                return true;
+    return false;
+}
+
 static bool has_no_room(Squeeze *squeeze, Pile *pile, real margin, const SqueezeWatch *watch) {
     const real now = pile->system->now, speed = speed_of_walls(squeeze);
     if (squeeze->balls.count < 2 || speed == 0)
@@ -191,7 +202,9 @@ bool squeeze_find(Squeeze *squeeze, Pile *pile) {
     if (!gather(squeeze, pile, watch.suspect, margin))
         return false;
     pile->squeeze.pairs = squeeze->graph.pairs.count;
-    pile->squeeze.warnings = has_no_room(squeeze, pile, margin, &watch) ? watch.warnings + 1 : 0;
+    const bool warns =
+        has_no_room(squeeze, pile, margin, &watch) || is_gripped(squeeze, pile->system, &watch);
+    pile->squeeze.warnings = warns ? watch.warnings + 1 : 0;
     if (pile->squeeze.warnings >= (watch.is_urgent ? 1 : CRUSH_WARNINGS))
         keep_loaded(squeeze);
     else
