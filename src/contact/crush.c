@@ -17,7 +17,7 @@ enum { WINDOWS = 8 };
 #define PINCH_COSINE (-0.99)
 
 // A wedge that would shoot the ball out so many times faster than it closes has all but closed.
-#define EJECTION_MAX 0x1p20
+#define EJECTION_MAX 0x1p16
 
 typedef struct {
     const Collider *collider;

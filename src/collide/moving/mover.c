@@ -89,7 +89,7 @@ static bool add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 o
 
 // A 2D surface is endless along z. One that tilts as time goes is allowed for up to so many of its sizes
 // away.
-#define TILT_SIZES 16
+#define TILT_SIZES 4
 
 static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
     const Surface *surface = mover->surface;

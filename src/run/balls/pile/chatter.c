@@ -22,6 +22,9 @@
 // The most that chatter has in a slot, or while the budget is low, so that elastic balls calm down too.
 #define COOLING_RESTITUTION 0.5
 
+// Of the speed of a hop as high as the leeway. A driven ball chatters without end, so it makes no slower hop.
+#define DRIVEN_SETTLE_SHARE 0.01
+
 // Close hits in a row after which the run fails: half a minute's work.
 enum { STREAK_MAX = 1 << 25 };
 
@@ -223,9 +226,12 @@ bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
 real pile_settle_speed(const Pile *pile, uint32_t ball) {
     const System *system = pile->system;
     const real height = LEEWAY * 2 * system->particles[ball].radius,
-               speed = sqrt(2 * vec3_length(system->shot->world.gravity) * height);
-    return pile->has_kicked && isfinite(system->records[ball].last_hit) && !pile_chatters(pile, ball) &&
-                   speed > 0 && isnan(system->shot->schedule.settle)
+               share = !pile_chatters(pile, ball)   ? 1
+                       : pile_is_driven(pile, ball) ? DRIVEN_SETTLE_SHARE
+                                                    : 0,
+               speed = share * sqrt(2 * vec3_length(system->shot->world.gravity) * height);
+    return pile->has_kicked && isfinite(system->records[ball].last_hit) && speed > 0 &&
+                   isnan(system->shot->schedule.settle)
                ? speed
                : system->shot->schedule.settle;
 }
