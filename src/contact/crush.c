@@ -19,10 +19,14 @@ enum { WINDOWS = 8 };
 // A wedge that would shoot the ball out so many times faster than it closes has all but closed.
 #define EJECTION_MAX 0x1p16
 
+// From this many times on, it is asked whether the wedge is about to turn over.
+#define EJECTION_FAST 0x1p8
+
 typedef struct {
     const Collider *collider;
     Place place;
     real reach;
+    bool shoots_out; // the ball, at EJECTION_FAST or more
     int count;
     Contact contacts[CAGE_MAX];
 } Cage;
@@ -43,7 +47,7 @@ static bool find_conflict(const HalfSpace *bounds, int count, const Projection *
 }
 
 // True if no velocity keeps the ball out of all that it touches.
-static bool is_crushed_now(ContactSolver *solver, SurfaceSet *surfaces) {
+static bool is_crushed_now(ContactSolver *solver, SurfaceSet *surfaces, bool *shoots_out) {
     const Manifold *manifold = &solver->manifold;
     const Vec3 first = manifold->contacts->motion.velocity;
     HalfSpace *bounds = solver->bounds.items;
@@ -55,7 +59,9 @@ static bool is_crushed_now(ContactSolver *solver, SurfaceSet *surfaces) {
         closing = larger(closing, vec3_distance(manifold->contacts[i].motion.velocity, first));
     }
     const Projection nearest = half_spaces_project(first, bounds, manifold->count);
-    if (vec3_distance(nearest.point, first) <= EJECTION_MAX * closing)
+    const real ejection = vec3_distance(nearest.point, first);
+    *shoots_out = ejection > EJECTION_FAST * closing;
+    if (ejection <= EJECTION_MAX * closing)
         return find_conflict(bounds, manifold->count, &nearest, manifold->contacts, solver->sources.items,
                              surfaces);
     manifold_surfaces(manifold, false, surfaces);
@@ -110,6 +116,15 @@ static bool wedge_has_turned_over(const Contact *const before[], const Contact *
     return false;
 }
 
+// The same for any number, round a ball that they shoot out: the nearest room is then straight behind it.
+static bool room_is_behind(const Projection *nearest, Vec3 drift, const Contact *contacts,
+                           SurfaceSet *surfaces) {
+    surfaces->count = 0;
+    for (int i = 0; i < nearest->count; i++)
+        surface_set_add(surfaces, contacts[nearest->index[i]].primitive->surface);
+    return vec3_dot(nearest->point, drift) < PINCH_COSINE * vec3_length(nearest->point) * vec3_length(drift);
+}
+
 // By cutting planes (Kelley 1960). A feature counts only if the ball has not drifted off it by then.
 static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *surfaces) {
     const Place later = {cage->place.position, time, cage->place.size};
@@ -129,7 +144,8 @@ static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *s
     for (int round = 0, count = kept, before = 0; round < CUTTING_ROUNDS && count > before; round++) {
         const Projection nearest = half_spaces_project(VEC3_ZERO, bounds, count);
         const Vec3 point = vec3_add(later.position, nearest.point);
-        if (find_conflict(bounds, count, &nearest, contacts, owners, surfaces))
+        if (find_conflict(bounds, count, &nearest, contacts, owners, surfaces) ||
+            (round == 0 && cage->shoots_out && room_is_behind(&nearest, drift, contacts, surfaces)))
             return true;
         before = count;
         for (int i = 0; i < kept; i++) {
@@ -150,12 +166,12 @@ static bool is_rigid(const Cage *cage) {
     return true;
 }
 
-// The cage is all within `flight` of the ball, which drifts through it with this velocity.
-static bool cage_closes(const Collider *collider, const Place *place, real flight, Vec3 velocity,
-                        SurfaceSet *surfaces) {
-    Cage cage = {collider, *place, flight + FILLED_TOLERANCES * ROUNDING * place->size, .count = 0};
-    collider_query_point(collider, place->time, place->position, collider->shape.radius + cage.reach,
-                         add_to_cage, &cage);
+// The cage is all within its reach of the ball, which drifts through it with this velocity.
+static bool cage_closes(Cage cage, Vec3 velocity, SurfaceSet *surfaces) {
+    const Place *place = &cage.place;
+    cage.reach += FILLED_TOLERANCES * ROUNDING * place->size;
+    collider_query_point(cage.collider, place->time, place->position,
+                         cage.collider->shape.radius + cage.reach, add_to_cage, &cage);
     real ahead = CRUSH_FORESIGHT * place->time.value;
     for (int i = 0; i < WINDOWS && !is_rigid(&cage); i++, ahead /= WINDOW_FACTOR)
         if (has_no_room_at(&cage, sum_plus(place->time, ahead), vec3_scale(velocity, ahead), surfaces))
@@ -175,9 +191,11 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
                 SurfaceSet *surfaces) {
     const Collider *collider = &solver->model->collider;
     const Manifold *manifold = &solver->manifold;
+    bool shoots_out;
     if (manifold->moves && manifold->count > 1 &&
-        (is_crushed_now(solver, surfaces) ||
-         (is_pinched(manifold) && cage_closes(collider, place, 0, velocity, surfaces))))
+        (is_crushed_now(solver, surfaces, &shoots_out) ||
+         ((shoots_out || is_pinched(manifold)) &&
+          cage_closes((Cage){collider, *place, .shoots_out = shoots_out}, velocity, surfaces))))
         return true;
     if (++watch->steps < LOOK_STEPS)
         return false;
@@ -186,8 +204,9 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
         elapsed > 0 ? vec3_divide(vec3_sub(place->position, watch->position), elapsed) : VEC3_ZERO;
     const bool rattles = elapsed < CRUSH_FORESIGHT * place->time.value;
     const real reach = 2 * watch->flight;
-    watch->warnings =
-        rattles && cage_closes(collider, place, reach, drift, surfaces) ? watch->warnings + 1 : 0;
+    watch->warnings = rattles && cage_closes((Cage){collider, *place, .reach = reach}, drift, surfaces)
+                          ? watch->warnings + 1
+                          : 0;
     watch->steps = 0, watch->flight = 0;
     // A drift that is still lost in the rattling is measured on, from the same place.
     if (!rattles || vec3_distance(place->position, watch->position) > reach)

@@ -75,3 +75,11 @@ Test(crush, of_an_elastic_point_in_the_corner_of_a_box) {
     cr_assert_eq(row_at(-1)->event, EVENT_CRUSH);
     NEAR(row_at(-1)->time, 2, 2e-3);
 }
+
+// The lid is parallel to the trough at t = 1, with too little room under it.
+Test(crush, of_a_ball_that_is_shot_along_a_trough) {
+    RUN("plane 1,1,0|plane -1,1,0|plane 0,-1,0 at=0,0.2,0 turn=30*(t-1) axis=1,0,0|radius 0.1|pos 0,0.1*sqrt(2),1|"
+        "gravity 10|restitution 0|friction 0.1|time 2");
+    cr_assert_eq(row_at(-1)->event, EVENT_CRUSH);
+    NEAR(row_at(-1)->time, 1, 1e-3);
+}

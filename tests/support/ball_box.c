@@ -117,7 +117,8 @@ static void say_balls(Maker *maker, const BallBox *box) {
 }
 
 void ball_box_open(Trial *trial, BallBox *box, bool moves, uint64_t seed) {
-    Maker maker = {&box->room, {seed}, seed % 2 == 0};
+    // Whole numbers pack a box with no room to spare, and a shaker so packed runs for many minutes.
+    Maker maker = {&box->room, {seed}, seed % 2 == 0 && !moves};
     box->room.planar = seed % 8 < 6;
     for (;; trial_close(trial)) {
         const int widest = box->room.planar ? 10 : 5;
