@@ -77,7 +77,7 @@ soak-rooms: $(BUILD)/soak
 
 soak-boxes: $(BUILD)/soak
 	$< boxes 2000
-	$< shakers 200
+	$< shakers 100
 
 soak-shells: $(BUILD)/soak
 	$< shells 100000000

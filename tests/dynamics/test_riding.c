@@ -94,7 +94,7 @@ Test(riding, a_ball_that_sticks_in_a_shaken_groove_takes_long_steps) {
     cr_assert(run_shot(&trial.geometry, &trial.request.shot,
                        &(Sink){ROWS_LAST, .write = trial_ignore_row, .effort = &effort}, &trial.problem));
     trial_close(&trial);
-    cr_assert_lt(effort.contact_pairs, 4 * 628 * 16); // 16 steps a radian
+    cr_assert_lt(effort.contact_pairs, 4UL * 628 * 16); // 16 steps a radian
 }
 
 Test(riding, a_belt_holds_a_ball_against_a_wall_after_a_last_bounce) {

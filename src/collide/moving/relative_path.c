@@ -43,9 +43,9 @@ static bool make_piece(Walk *walk, const Mover *mover, real s, real end, Relativ
     const RelativeQuery *query = walk->query;
     const real unit = query->path->unit;
     const Sum time = s > 0 ? sum_plus(query->time, s * unit) : query->time;
-    piece->frame = *mover_frame(mover, time, query->frames);
-    if (piece->frame.status != FRAME_HOLDS) {
-        give_up(walk, s, (MoverFault){mover, piece->frame.status});
+    const Frame *frame = mover_frame(mover, time, query->frames);
+    if (frame->status != FRAME_HOLDS) {
+        give_up(walk, s, (MoverFault){mover, frame->status});
         return false;
     }
     Trajectory rest;
@@ -53,7 +53,8 @@ static bool make_piece(Walk *walk, const Mover *mover, real s, real end, Relativ
     if (s > 0)
         trajectory_start_at(&rest, s);
     rest.end = end - s;
-    frame_carry(&piece->frame, &rest, &piece->path);
+    frame_carry(frame, &rest, &piece->path);
+    piece->frame = *frame;
     piece->mover = mover;
     piece->begin = s;
     piece->pace = piece->path.unit / unit;

@@ -2,6 +2,8 @@
 
 #include "math/tolerance.h"
 
+#include <string.h>
+
 #define UNKNOWN ((Interval){NAN, NAN})
 
 static Interval between(real a, real b) {
@@ -105,7 +107,7 @@ static Interval apply(Operation operation, Interval x, Interval y) {
 
 Interval formula_range(const Formula *formula, Interval variable) {
     Interval stack[FORMULA_STACK_MAX], latest = UNKNOWN;
-    Interval *top = stack;
+    Interval *top = memset(stack, 0, (size_t)formula->stack_size * sizeof *stack);
     for (const Instruction *at = formula->instructions; at < formula->instructions + formula->count; at++) {
         const int arity = operation_arity(at->operation);
         top -= arity;

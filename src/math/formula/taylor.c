@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include <string.h>
+
 static void subtract_from_right_angle(Series *a) {
     series_negate(a);
     a->poly.c[0] += PI / 2;
@@ -111,9 +113,8 @@ static void set_time(Series *series, Sum time) {
 
 void formula_expand(const Formula *formula, Sum time, Series *series, Span *span) {
     Series stack[FORMULA_STACK_MAX];
-    Series *top = stack;
+    Series *top = memset(stack, 0, (size_t)formula->stack_size * sizeof *stack);
     const Instruction *const end = formula->instructions + formula->count;
-    series_constant(stack, NAN);
     for (const Instruction *at = formula->instructions; at < end; at++, top++) {
         const int arity = operation_arity(at->operation);
         top -= arity;

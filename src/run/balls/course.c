@@ -224,7 +224,8 @@ static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
         sink_hint_at_settle(courses->rows.sink, system->shot, endless_hop);
     if (event && event_ends_the_run(event->kind))
         return leave_run(courses, ball, event, problem);
-    if (system->records[ball].stepper->resolution.has_broken && !put_off_breaking(courses, &event->surfaces))
+    if (event && system->records[ball].stepper->resolution.has_broken &&
+        !put_off_breaking(courses, &event->surfaces))
         return OUT_OF_MEMORY(problem);
     if (event && !pile_hides(&courses->pile, ball, event))
         ball_rows_add(&courses->rows, ball, event);
