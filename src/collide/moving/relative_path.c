@@ -58,7 +58,7 @@ static bool make_piece(Walk *walk, const Mover *mover, real s, real end, Relativ
     piece->mover = mover;
     piece->begin = s;
     piece->pace = piece->path.unit / unit;
-    piece->terms = frame_terms(&piece->frame, rest.c[0]);
+    piece->terms = frame_terms(frame, trajectory_position(query->path, s));
     return true;
 }
 
