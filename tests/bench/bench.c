@@ -130,18 +130,25 @@ static const char *write_wobbling_discs(int side) {
     return "wobbling.scene --speed 1 --angle 57.3";
 }
 
+// In a file, a formula needs no quotes for the shell.
+static void write_scene(const char *name, const char *text) {
+    FILE *file = create(name);
+    fputs(text, file);
+    fclose(file);
+}
+
 static void measure_moving_surfaces(void) {
+    write_scene("plate.scene", "plane 0,1 move=0,0.003*sin(20*pi*t+0.520854176406275)\n");
+    write_scene("paddle.scene", "bar 0.5,0.5 0 0.6 turn=10*sin(t)\n");
     compare(
         "a bounce on a shaken plate",
-        seconds_a_bounce(
-            "-g 9.81 -e 0.5 -r 0.01 --pos 0,0.0114928636814669 --vel 0,0.4905 --plane 0,1:move=0,0.003*sin(20*pi*t+0.520854176406275)",
-            2e5),
+        seconds_a_bounce("plate.scene -g 9.81 -e 0.5 -r 0.01 --pos 0,0.0114928636814669 --vel 0,0.4905", 2e5),
         "SUNDIALS CVODE in the still room", peer_seconds("cvode heavy"));
     const double few = seconds_a_bounce(write_wobbling_discs(3), 1e5);
     compare("a bounce among 1,024 discs that move", seconds_a_bounce(write_wobbling_discs(32), 1e5),
             "among 9", few);
     char paddle[128];
-    snprintf(paddle, sizeof paddle, "%s --bar 0.5,0.5:0:0.6:turn=10*sin(t)", write_discs(DISC_SIDE));
+    snprintf(paddle, sizeof paddle, "%s paddle.scene", write_discs(DISC_SIDE));
     compare("a bounce among 10,000 discs and a paddle", seconds_a_bounce(paddle, 2e6), "without the paddle",
             seconds_a_bounce(write_discs(DISC_SIDE), 2e6));
 }
