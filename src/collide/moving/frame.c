@@ -56,7 +56,8 @@ void frame_make(Frame *frame, const Movement *movement, Sum time) {
     const Vec3 start = {shift[0].poly.c[0], shift[1].poly.c[0], shift[2].poly.c[0]};
     const real angle = degrees.poly.c[0] != 0 ? fmod(degrees.poly.c[0], 360) + degrees.dropped : 0;
     frame->pose = movement_pose_with(movement, start, angle);
-    const bool has_terms = join(shift, &frame->shift) & join(turn, &frame->turn);
+    const bool shift_holds = join(shift, &frame->shift), turn_holds = join(turn, &frame->turn);
+    const bool has_terms = shift_holds && turn_holds;
     frame->end = frame_is_uniform(frame) ? span_end(&span) : smaller(span_end(&span), span.longest);
     frame->shift.end = frame->turn.end = frame->end;
     frame->rate = frame_is_uniform(frame) ? 0 : FRAME_TURN / smaller(span.convergence, span.longest);
