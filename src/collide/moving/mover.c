@@ -128,7 +128,7 @@ static bool find_copies(const Movers *movers, const Mover *mover, Vec3 period, T
     for (int axis = 0; axis < (surface->planar && !aabb_is_everywhere(mover->swept) ? 2 : 3); axis++)
         is_endless |=
             vec3_get(period, axis) > 0 && isinf(vec3_get(vec3_sub(mover->swept.max, mover->swept.min), axis));
-    return (!is_endless && (real)movers->list.count + tiling_count(tiling) <= COPIES_MAX) ||
+    return (!is_endless && (real)movers->list.count + tiling_count(tiling) <= (real)COPIES_MAX) ||
            REFUSE(
                problem,
                "--periodic: %s may pass through more than %d copies of the scene; keep its move= within bounds, or give a shorter --time",
