@@ -136,8 +136,8 @@ static int count_reversals(const Search *search, real begin, real end) {
     real extreme[CHANNELS] = {0}, sense[CHANNELS] = {0};
     int reversals[CHANNELS] = {0}, most = 0;
     for (int i = 0; i < SHAKE_SAMPLES; i++) {
-        const Keyframe key =
-            true_at(search, begin + (end - begin) * (i + fmod(i * i * GOLDEN_SHARE, 1)) / SHAKE_SAMPLES);
+        const Keyframe key = true_at(search, begin + (end - begin) * (i + fmod(i * i * GOLDEN_SHARE, 1)) /
+                                                         (real)SHAKE_SAMPLES);
         for (int k = 0; k < CHANNELS; k++) {
             const real value =
                 k < 3 ? vec3_get(key.shift, k) : search->request.arm * RADIANS_PER_DEGREE * key.degrees;

@@ -66,7 +66,7 @@ static size_t keyframes_allowed(const Tour *tour) {
                                     tour_reach(tour, VEC3_ZERO), stage->box);
     const real shares =
         (real)stage->movers * (coefficient_varies(tour->movement->turn) ? tiling_count(&copies) : 1);
-    return (size_t)smaller(KEYFRAMES_MAX / larger(1, smaller(shares, TOURS_MAX)), KEYFRAMES_EACH_MAX);
+    return (size_t)smaller((real)KEYFRAMES_MAX / larger(1, smaller(shares, TOURS_MAX)), KEYFRAMES_EACH_MAX);
 }
 
 bool tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until) {
