@@ -7,6 +7,7 @@
 #include "run/balls/pile/drive.h"
 #include "run/balls/pile/rattle.h"
 #include "run/balls/pile/sleep.h"
+#include "run/balls/waking.h"
 #include "scene/period.h"
 
 #include <stdlib.h>
@@ -78,75 +79,6 @@ void course_halt(Courses *courses, uint32_t ball) {
     }
 }
 
-// It is launched when its turn comes.
-static void wake(Courses *courses, uint32_t sleeper) {
-    pile_wake(&courses->pile, sleeper);
-    courses->system.records[sleeper].due = courses->system.now;
-    course_schedule(courses, sleeper);
-}
-
-// The sleepers that leaned on the ball, if it has moved off.
-static void wake_unsupported(Courses *courses, uint32_t ball, bool gone) {
-    Pile *pile = &courses->pile;
-    pile_find_unsupported(pile, ball, gone);
-    for (size_t i = 0; i < pile->nearby.count; i++)
-        wake(courses, pile->nearby.items[i].ball);
-}
-
-// All that lies on such a ball wakes in the same instant, so that a pile falls as one from a trapdoor.
-static void let_go(Courses *courses, uint32_t sleeper) {
-    wake(courses, sleeper);
-    courses->pile.balls[sleeper].is_let_go = true;
-}
-
-static void let_go_of_leaning(Courses *courses, uint32_t ball) {
-    Pile *pile = &courses->pile;
-    if (!pile->balls || !pile->balls[ball].is_let_go)
-        return;
-    pile->balls[ball].is_let_go = false;
-    pile_find_leaning(pile, ball);
-    for (size_t i = 0; i < pile->nearby.count; i++)
-        let_go(courses, pile->nearby.items[i].ball);
-}
-
-// Lets go of the balls that lay on a surface which has just broken.
-static void drop_balls_from(Courses *courses, uint32_t surface) {
-    System *system = &courses->system;
-    for (uint32_t ball = 0; ball < system->count; ball++) {
-        BallRecord *record = &system->records[ball];
-        if (pile_is_asleep(&courses->pile, ball) && record->path != PATH_NONE &&
-            pile_may_lie_on(&courses->pile, ball, surface)) {
-            let_go(courses, ball);
-        } else if (record->stepper && ball_stepper_loses_support(record->stepper, system->now)) {
-            if (courses->pile.balls)
-                courses->pile.balls[ball].is_let_go = true;
-            record->due = system->now;
-            course_schedule(courses, ball);
-        }
-    }
-}
-
-// What this bounce has broken stays until the instant is over, for the other balls that hit it now.
-static bool put_off_breaking(Courses *courses, const SurfaceSet *struck) {
-    const Breakage *breakage = &courses->system.breakage;
-    for (const uint32_t *surface = struck->index; surface < struck->index + struck->count; surface++) {
-        if (!breakage_is_gone(breakage, *surface))
-            continue;
-        breakage->bounces[*surface]--;
-        if (!ARRAY_PUSH(courses->breaking, *surface))
-            return false;
-    }
-    return true;
-}
-
-void courses_end_instant(Courses *courses) {
-    for (size_t i = 0; i < courses->breaking.count; i++) {
-        breakage_strike(&courses->system.breakage, courses->breaking.items[i]);
-        drop_balls_from(courses, courses->breaking.items[i]);
-    }
-    courses->breaking.count = 0;
-}
-
 static Kinematics state_of_event(const System *system, uint32_t ball, const Event *event) {
     return (Kinematics){vec3_sub(event->position, system_image_shift(system, ball)), event->twist};
 }
@@ -157,7 +89,7 @@ static bool leave_run(Courses *courses, uint32_t ball, const Event *event, Probl
     ball_rows_add(&courses->rows, ball, event);
     set_particle(courses, ball, state_of_event(system, ball, event), system->now);
     system_set_path(system, ball, PATH_NONE);
-    wake_unsupported(courses, ball, true);
+    waking_note_move(&courses->pile, ball, true);
     take_stepper(courses, &system->records[ball]);
     return course_note_change(courses, ball, problem);
 }
@@ -225,7 +157,7 @@ static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
     if (event && event_ends_the_run(event->kind))
         return leave_run(courses, ball, event, problem);
     if (event && system->records[ball].stepper->resolution.has_broken &&
-        !put_off_breaking(courses, &event->surfaces))
+        !waking_put_off_breaking(&courses->pile, &event->surfaces))
         return OUT_OF_MEMORY(problem);
     if (event && !pile_hides(&courses->pile, ball, event))
         ball_rows_add(&courses->rows, ball, event);
@@ -366,7 +298,7 @@ static bool tell(Courses *courses, uint32_t ball, const Event *event, Problem *p
     note_due(courses, ball);
     if (isinf(record->due))
         spare_stepper(courses, record);
-    course_schedule(courses, ball);
+    system_schedule(&courses->system, ball);
     return true;
 }
 
@@ -380,9 +312,9 @@ bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
         record->due = pile_time_of_disturbance(&courses->pile, ball);
         if (!system_has_come(system, record->due))
             return course_note_change(courses, ball, problem);
-        let_go(courses, ball);
+        waking_let_go(&courses->pile, ball);
     }
-    wake_unsupported(courses, ball, false);
+    waking_note_move(&courses->pile, ball, false);
     if (pile_ends_chatter(&courses->pile, ball) || record->path == PATH_FIXED ||
         (record->stepper && system_has_come(system, record->stepper->end))) {
         course_halt(courses, ball);
@@ -401,7 +333,7 @@ static void predict_ball(Courses *courses, uint32_t ball) {
     courses->system.records[ball].has_changed = false;
     pair_search_predict(&courses->system, ball);
     note_due(courses, ball);
-    course_schedule(courses, ball);
+    system_schedule(&courses->system, ball);
 }
 
 static void predict_all(Courses *courses) {
@@ -416,7 +348,7 @@ static void predict_all(Courses *courses) {
 bool courses_predict(Courses *courses, Problem *problem) {
     System *system = &courses->system;
     for (size_t i = 0; i < courses->changed.count; i++) {
-        let_go_of_leaning(courses, courses->changed.items[i]);
+        waking_pass_on(&courses->pile, courses->changed.items[i]);
         predict_ball(courses, courses->changed.items[i]);
     }
     courses->changed.count = 0;
@@ -448,7 +380,7 @@ bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, 
         courses->changed.count = 0;
     }
     predict_all(courses);
-    courses_end_instant(courses);
+    waking_end_instant(&courses->pile);
     return true;
 }
 
@@ -459,5 +391,4 @@ void courses_close(Courses *courses) {
     if (courses->spare)
         ball_stepper_free(courses->spare);
     free(courses->changed.items);
-    free(courses->breaking.items);
 }

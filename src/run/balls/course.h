@@ -13,11 +13,10 @@ typedef struct {
     BallRows rows;
     Pile pile;
     Pace pace;
-    bool flies_freely;        // there is no air, and no apex to tell
-    bool is_empty;            // there are no surfaces and no bounds
-    BallStepper *spare;       // or NULL
-    ARRAY(uint32_t) changed;  // balls whose next events are yet to be found
-    ARRAY(uint32_t) breaking; // surfaces that have had their last bounce at this instant
+    bool flies_freely;       // there is no air, and no apex to tell
+    bool is_empty;           // there are no surfaces and no bounds
+    BallStepper *spare;      // or NULL
+    ARRAY(uint32_t) changed; // balls whose next events are yet to be found
 } Courses;
 
 // Sets every ball on its way. Close them whether or not this succeeds.
@@ -43,20 +42,10 @@ bool course_only_tells(const Courses *courses, uint32_t ball);
 // Does what is due for the ball now, apart from hits and crossings.
 bool course_follow(Courses *courses, uint32_t ball, Problem *problem);
 
-// Puts the soonest of the ball's events in the calendar.
-static inline void course_schedule(Courses *courses, uint32_t ball) {
-    const BallRecord *record = &courses->system.records[ball];
-    calendar_set(&courses->system.calendar, ball,
-                 smaller(smaller(record->hit.time, record->crossing), record->due));
-}
-
 // For a ball whose next events must be found again.
 bool course_note_change(Courses *courses, uint32_t ball, Problem *problem);
 
 // Finds the next events of the balls that have changed, now that all of them have their paths.
 bool courses_predict(Courses *courses, Problem *problem);
-
-// Takes away the surfaces that have broken.
-void courses_end_instant(Courses *courses);
 
 #endif

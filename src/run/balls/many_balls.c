@@ -3,6 +3,7 @@
 #include "run/balls/pair_search.h"
 #include "run/balls/pile/squeeze.h"
 #include "run/balls/round.h"
+#include "run/balls/waking.h"
 
 #include <stdlib.h>
 
@@ -34,13 +35,13 @@ static bool take_event(Driver *driver, uint32_t ball, Problem *problem) {
     } else if (record->crossing < record->hit.time) {
         system_cross(system, ball);
         pair_search_after_crossing(system, ball);
-        course_schedule(courses, ball);
+        system_schedule(&courses->system, ball);
         return true;
     }
     const bool hits = system_has_come(system, record->hit.time);
     if (hits && system_is_stale(system, &record->hit)) {
         pair_search_predict(system, ball);
-        course_schedule(courses, ball);
+        system_schedule(&courses->system, ball);
         return true;
     }
     calendar_set(&system->calendar, ball, INFINITY);
@@ -70,7 +71,7 @@ static bool release_waiting(Driver *driver, Problem *problem) {
         return false;
     for (size_t i = 0; i < driver->telling.count; i++) {
         const uint32_t ball = driver->telling.items[i];
-        course_schedule(courses, ball);
+        system_schedule(&courses->system, ball);
         if (!hits && course_only_tells(courses, ball) && !course_follow(courses, ball, problem))
             return false;
     }
@@ -90,7 +91,7 @@ static bool step(Driver *driver, Problem *problem) {
     } while (system_has_come(system, next.time));
     if (driver->hitting.count + driver->telling.count > 0 && !release_waiting(driver, problem))
         return false;
-    courses_end_instant(&driver->courses);
+    waking_end_instant(&driver->courses.pile);
     return true;
 }
 

@@ -53,6 +53,7 @@ void system_close(System *system) {
     calendar_close(&system->calendar);
     scratch_free(&system->scratch);
     free(system->breakage.bounces);
+    free(system->breaking.items);
 }
 
 bool system_open_collider(const System *system, uint32_t ball, Collider *collider) {

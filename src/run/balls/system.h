@@ -74,6 +74,7 @@ typedef struct {
     Calendar calendar;
     Scratch scratch;
     Breakage breakage;
+    ARRAY(uint32_t) breaking; // surfaces that have had their last bounce at this instant
 } System;
 
 // Every ball is in free fall from its start. False when memory runs out. Close it whether or not this
@@ -158,6 +159,12 @@ static inline Kinematics system_state(const System *system, uint32_t ball, real 
 
 static inline Vec3 system_true_position(const System *system, uint32_t ball) {
     return vec3_add(system_state(system, ball, system->now).position, system_image_shift(system, ball));
+}
+
+// Puts the soonest of the ball's events in the calendar.
+static inline void system_schedule(System *system, uint32_t ball) {
+    const BallRecord *record = &system->records[ball];
+    calendar_set(&system->calendar, ball, smaller(smaller(record->hit.time, record->crossing), record->due));
 }
 
 #endif
