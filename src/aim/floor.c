@@ -30,10 +30,7 @@ Floor floor_find(const Geometry *geometry, const Shot *shot) {
 }
 
 bool floor_has_surface(const Floor *floor, uint32_t surface) {
-    for (int i = 0; i < floor->surfaces.count; i++)
-        if (floor->surfaces.index[i] == surface)
-            return true;
-    return false;
+    return surface_set_has(&floor->surfaces, surface);
 }
 
 bool floor_is_landing(const Floor *floor, const Row *bounce) {

@@ -38,6 +38,10 @@ typedef struct {
     Vec3 incoming;
 } ContactPoint;
 
+static inline real contact_point_impact_speed(const ContactPoint *contact) {
+    return fabs(vec3_dot(contact->normal, contact->incoming));
+}
+
 // It has no time: that is the ball's clock, or a place on a segment.
 typedef struct {
     EventKind kind;

@@ -162,7 +162,7 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
 // Counts a bounce against the surfaces that break. True if one is gone: then the ball does without it.
 static bool wear_down(BallState *ball, ContactSolver *solver, const Event *bounce, LastingContact *choice) {
     const Collider *collider = &solver->model->collider;
-    if (fabs(vec3_dot(bounce->contact.normal, bounce->contact.incoming)) < collider->breakage.harmless_speed)
+    if (contact_point_impact_speed(&bounce->contact) < collider->breakage.harmless_speed)
         return false;
     bool has_broken = false;
     for (int i = 0; i < bounce->surfaces.count; i++)

@@ -96,7 +96,7 @@ static Cell contact_cell(Column column, const ContactPoint *contact) {
     if (!contact->has_incoming)
         return (Cell){.kind = CELL_EMPTY};
     if (column == COLUMN_IMPACT)
-        return number(fabs(vec3_dot(contact->normal, contact->incoming)));
+        return number(contact_point_impact_speed(contact));
     const real angle = angle_between(vec3_scale(contact->normal, -1), contact->incoming);
     return number(smaller(angle, 180 - angle));
 }

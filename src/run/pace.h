@@ -11,7 +11,8 @@ typedef struct {
     uint64_t work;
     const Surface *driver; // the latest that moved near a ball, or kicked it
     bool has_hits;         // between balls, since it was last measured
-                           // When that was.
+
+    // When it was last measured.
     uint64_t work_before, bounces_before;
     real since;
     real span; // of time, up to then from the measurement before

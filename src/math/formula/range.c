@@ -107,6 +107,7 @@ static Interval apply(Operation operation, Interval x, Interval y) {
 
 Interval formula_range(const Formula *formula, Interval variable) {
     Interval stack[FORMULA_STACK_MAX], latest = UNKNOWN;
+    // Cleared for the static analyser, which cannot know that operands come before their operation.
     Interval *top = memset(stack, 0, (size_t)formula->stack_size * sizeof *stack);
     for (const Instruction *at = formula->instructions; at < formula->instructions + formula->count; at++) {
         const int arity = operation_arity(at->operation);

@@ -113,6 +113,7 @@ static void set_time(Series *series, Sum time) {
 
 void formula_expand(const Formula *formula, Sum time, Series *series, Span *span) {
     Series stack[FORMULA_STACK_MAX];
+    // Cleared for the static analyser, which cannot know that operands come before their operation.
     Series *top = memset(stack, 0, (size_t)formula->stack_size * sizeof *stack);
     const Instruction *const end = formula->instructions + formula->count;
     for (const Instruction *at = formula->instructions; at < end; at++, top++) {

@@ -218,7 +218,7 @@ bool pile_hides(const Pile *pile, uint32_t ball, const Event *event) {
         return false;
     if (event->kind != EVENT_BOUNCE)
         return pile_chatters(pile, ball);
-    return fabs(vec3_dot(event->contact.normal, event->contact.incoming)) < pile_hidden_speed(pile, ball);
+    return contact_point_impact_speed(&event->contact) < pile_hidden_speed(pile, ball);
 }
 
 // On an elastic floor the hops that kicks leave, or pass on, would never end. So once there has

@@ -30,7 +30,8 @@ real jam_room(const Jam *jam, Vec3 axis);
 // Solves it, once each ball has gained this velocity. It can be solved again from there.
 void jam_solve(Jam *jam, Vec3 gain);
 
-// True if moving surfaces close on it, so that the solution has left some pair closing.
+// True if moving surfaces close on it, so that the solution has left some pair closing, or has shot a ball
+// out far faster than any moved in the cluster before.
 bool jam_is_overrun(const Jam *jam, const ImpactGraph *cluster);
 
 void jam_free(Jam *jam);
