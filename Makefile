@@ -13,7 +13,7 @@ TARGET := $(filter __i386__ __APPLE__,$(shell $(CC) $(CFLAGS) -dM -E src/version
 ROUNDING := -ffp-contract=off $(if $(filter __i386__,$(TARGET)),-msse2 -mfpmath=sse)
 REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Isrc -Itests $(ROUNDING) -fno-math-errno -pthread
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
-COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(REQUIRED) $(WIDTH) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 # macOS keeps POSIX's iconv in a library of its own.
@@ -22,7 +22,7 @@ LDLIBS ?= $(if $(filter __APPLE__,$(TARGET)),-liconv)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 LIBRARY := $(call objects,src/*/*.c src/*/*/*.c src/*/*/*/*.c)
 
-.PHONY: all pictures install uninstall dist clean FORCE
+.PHONY: all quad pictures install uninstall dist clean FORCE
 all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/src/main.o $(LIBRARY)
@@ -31,6 +31,17 @@ $(PROGRAM): $(BUILD)/src/main.o $(LIBRARY)
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# The same source with 113-bit numbers, where the compiler and the C library have them.
+QUAD := -DQUAD_REAL -D__STDC_WANT_IEC_60559_TYPES_EXT__
+IN_QUAD = WIDTH='$(QUAD)' BUILD=$(BUILD)/quad PROGRAM=$(PROGRAM)-quad
+HAS_QUAD = $(shell $(CC) $(REQUIRED) $(QUAD) $(CPPFLAGS) $(CFLAGS) -Werror=implicit-function-declaration \
+    -fsyntax-only src/math/angle.c 2>/dev/null && echo yes)
+NO_QUAD = bounce-quad cannot be built: $(CC) or its C library has no 113-bit type (_Float128 or long double)
+
+quad:
+	@$(if $(HAS_QUAD),,echo '$(NO_QUAD).' >&2; exit 1)
+	$(MAKE) --no-print-directory all $(IN_QUAD)
 
 # Changes when the compiler or its flags do, so that everything is then built again.
 $(BUILD)/flags: FORCE
@@ -50,12 +61,14 @@ page_folder = $(ROOT)/share/man/man$(subst .,,$(suffix $(1)))
 install: $(PROGRAM)
 	mkdir -p "$(ROOT)/bin" "$(ROOT)/share/bounce/examples" "$(ROOT)/share/bash-completion/completions"
 	install -m 755 $(PROGRAM) "$(ROOT)/bin/bounce"
+	+$(if $(HAS_QUAD),$(MAKE) --no-print-directory quad,@echo '$(NO_QUAD). Going on without it.' >&2)
+	$(if $(HAS_QUAD),install -m 755 $(PROGRAM)-quad "$(ROOT)/bin/bounce-quad")
 	$(foreach page,$(PAGES),mkdir -p "$(call page_folder,$(page))" && install -m 644 man/$(page) "$(call page_folder,$(page))" &&) :
 	install -m 644 man/examples/* "$(ROOT)/share/bounce/examples"
 	install -m 644 src/completion.bash "$(ROOT)/share/bash-completion/completions/bounce"
 
 uninstall:
-	rm -f "$(ROOT)/bin/bounce" "$(ROOT)/share/bash-completion/completions/bounce"
+	rm -f "$(ROOT)/bin/bounce" "$(ROOT)/bin/bounce-quad" "$(ROOT)/share/bash-completion/completions/bounce"
 	rm -f $(foreach page,$(PAGES),"$(call page_folder,$(page))/$(page)")
 	rm -f $(foreach file,$(notdir $(wildcard man/examples/*)),"$(ROOT)/share/bounce/examples/$(file)")
 	-rmdir "$(ROOT)/share/bounce/examples" "$(ROOT)/share/bounce"
@@ -68,6 +81,6 @@ dist:
 	rm -rf $(BUILD)/bounce-$(VERSION)
 
 clean:
-	rm -rf $(BUILD) $(PROGRAM) bounce-*.tar.gz
+	rm -rf $(BUILD) $(PROGRAM) $(PROGRAM)-quad bounce-*.tar.gz
 
 include tests/rules.mk

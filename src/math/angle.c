@@ -1,13 +1,16 @@
 #include "math/angle.h"
 
-// Taylor's series, whose terms past the 18th power are below 1e-20 up to 45 degrees.
+// Up to 45 degrees, the terms past this power are below 1e-20, or 1e-38.
+enum { POWER_MAX = BY_WIDTH(18, 30) };
+
+// By Taylor's series.
 static Vec3 first_octant(real degrees) {
     if (degrees == 45)
         return (Vec3){sqrt(REAL(0.5)), sqrt(REAL(0.5)), 0};
     if (degrees == 30)
         return (Vec3){sqrt(REAL(0.75)), 0.5, 0};
     real x = degrees * RADIANS_PER_DEGREE, cosine = 1, sine = 1;
-    for (int n = 18; n > 0; n -= 2) {
+    for (int n = POWER_MAX; n > 0; n -= 2) {
         cosine = 1 - cosine * x * x / (n * (n - 1));
         sine = 1 - sine * x * x / (n * (n + 1));
     }

@@ -4,26 +4,47 @@
 #define MATH_REAL_H
 
 #include <float.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <tgmath.h>
 
-// -DWIDE_REAL makes it a long double, with which the tests check that no code assumes a double.
-#ifdef WIDE_REAL
+// REAL is for a constant that a double would cut short. REAL_DIGITS read back exactly.
+// `make quad` defines QUAD_REAL, and asks the C library for its _Float128.
+#ifndef QUAD_REAL
+typedef double real;
+#define REAL(literal) literal
+#define REAL_BITS DBL_MANT_DIG
+#define REAL_EPSILON DBL_EPSILON
+#define REAL_DIGITS 17
+#define real_from_text strtod
+#define real_to_text(text, size, digits, value) snprintf(text, size, "%.*g", digits, value)
+#elif LDBL_MANT_DIG == 113
 typedef long double real;
 #define REAL(literal) literal##L
 #define REAL_BITS LDBL_MANT_DIG
 #define REAL_EPSILON LDBL_EPSILON
-#define REAL_DIGITS LDBL_DECIMAL_DIG
-#define REAL_FORMAT "%.*Lg"
+#define REAL_DIGITS 36
 #define real_from_text strtold
+#define real_to_text(text, size, digits, value) snprintf(text, size, "%.*Lg", digits, value)
 #else
-typedef double real;
-#define REAL(literal) literal // for a constant that a double would cut short
-#define REAL_BITS DBL_MANT_DIG
-#define REAL_EPSILON DBL_EPSILON
-#define REAL_DIGITS DBL_DECIMAL_DIG // so many read back exactly
-#define REAL_FORMAT "%.*g"
-#define real_from_text strtod
+__extension__ typedef _Float128 real;
+#define REAL(literal) (__extension__ literal##f128)
+#define REAL_BITS FLT128_MANT_DIG
+#define REAL_EPSILON (__extension__ FLT128_EPSILON)
+#define REAL_DIGITS 36
+#define real_from_text strtof128
+// printf has no conversion for this type, and strfromf128 takes no '*'.
+static inline int real_to_text(char *text, size_t size, int digits, real value) {
+    const char format[] = {'%', '.', (char)('0' + digits / 10), (char)('0' + digits % 10), 'g', '\0'};
+    return strfromf128(text, size, format, value);
+}
+#endif
+
+// For a number that depends on the width and does not follow from the epsilon.
+#ifdef QUAD_REAL
+#define BY_WIDTH(for_double, for_quad) for_quad
+#else
+#define BY_WIDTH(for_double, for_quad) for_double
 #endif
 
 #define PI REAL(3.14159265358979323846264338327950288)

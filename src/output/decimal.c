@@ -171,7 +171,7 @@ IN_LINE static inline char *write_number(char *out, real value, int precision) {
     const Rounded rounded =
         REAL_BITS == DBL_MANT_DIG ? round_exactly(bits_of((double)fabs(value)), precision) : (Rounded){0, 0};
     if (rounded.digits == 0)
-        return out + snprintf(out, DECIMAL_ROOM, REAL_FORMAT, precision, value);
+        return out + real_to_text(out, DECIMAL_ROOM, precision, value);
     const Digits digits = digits_of(rounded.digits, precision);
     *out = '-';
     out += value < 0;

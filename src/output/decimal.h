@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-enum { DECIMAL_USUAL_DIGITS = 12 };
+enum { DECIMAL_USUAL_DIGITS = BY_WIDTH(12, 30) };
 
 // The room that each needs. They write past the end of their text, and no terminating zero.
 enum { DECIMAL_ROOM = REAL_DIGITS + 23 };

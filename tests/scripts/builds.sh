@@ -1,6 +1,6 @@
 #!/bin/sh
-# Checks that every compiler and optimisation prints the same bytes, that `real` can be widened, and that the
-# tarball installs and uninstalls.
+# Checks that every compiler and optimisation prints the same bytes, and that the tarball installs
+# and uninstalls.
 # usage: builds.sh SCRATCH_FOLDER
 set -eu
 
@@ -16,16 +16,6 @@ for build in gcc-O2 gcc-O0 clang-O2 clang-O0 musl-gcc-O2; do
     echo "$build: the same $(wc -l <"$scratch/$build.csv") lines"
 done
 
-# With a wider type for `real`, a drop from 0.1 must take sqrt(0.02) to more digits than a double has, and
-# curves, air and friction must come to the same.
-wide="$scratch/wide/bounce"
-$make -s CFLAGS="-O1 -Werror -DWIDE_REAL" BUILD="$scratch/wide" PROGRAM="$wide"
-"$wide" --plane 0,1 --pos 0,0.1 -g 10 -n 1 --last -p 18 -c t | grep -qx 0.141421356237309505
-for scene in bowl funnel pool tennis-ball; do
-    test "$("$wide" man/examples/$scene.scene --last -p 7)" = "$("$scratch/gcc-O2/bounce" man/examples/$scene.scene --last -p 7)"
-done
-echo "long double: 18 digits, and the same examples"
-
 name=$("$scratch/gcc-O2/bounce" --version | tr ' ' -)
 stage="$scratch/a stage"
 unpack() { rm -rf "${scratch:?}/$name" && tar -xzf "$scratch/$name.tar.gz" -C "$scratch"; }
@@ -37,6 +27,7 @@ unpack
 $make -s -C "$scratch/$name" install DESTDIR="$stage" PREFIX=/opt
 rm -r "${scratch:?}/$name"
 "$stage/opt/bin/bounce" "$stage/opt/share/bounce/examples/funnel.scene" --last | grep -q ,stop,
+"$stage/opt/bin/bounce-quad" --pos 1/3,0 -t 1 --last -c x | grep -qx '0\.3\{30\}'
 test -f "$stage/opt/share/man/man5/bounce-scene.5"
 test -f "$stage/opt/share/man/man7/bounce-recipes.7"
 unpack
