@@ -2,7 +2,7 @@
 // the bounds push back.
 #include "contact/friction.h"
 
-#define ITERATIONS_MAX 256
+#define ITERATIONS_MAX BY_WIDTH(256, 576)
 
 // Enough for rounding up to a coefficient of 4.
 #define SLOW_ITERATIONS_MAX (8 * ITERATIONS_MAX)

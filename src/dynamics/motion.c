@@ -48,8 +48,8 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     integrate_fit(&motion->path, nodes.linear, 2, time);
     if (initial->active.friction.present)
         integrate_fit(&motion->spin, nodes.angular, 1, time);
-    // The error grows with about the eighth power of the length.
-    const real growth = STEP_SAFETY * sqrt(sqrt(sqrt(nodes.headroom)));
+    // The error grows with about the eighth power of the length, or the sixteenth at twice the degree.
+    const real growth = STEP_SAFETY * sqrt(sqrt(sqrt(BY_WIDTH(nodes.headroom, sqrt(nodes.headroom)))));
     motion->next_fit_time = time * smaller(larger(growth, GROWTH_MIN), GROWTH_MAX);
     guard_fit(&motion->path, initial, motion->regime, &nodes);
     return true;

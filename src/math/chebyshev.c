@@ -3,10 +3,11 @@
 #include "base/cpu.h"
 
 // 1 + 2 / pi x log(FIT_NODES), rounded up.
-#define LEBESGUE_BOUND 2.6
+#define LEBESGUE_BOUND BY_WIDTH(2.6, 3)
 
-// The tables have the digits of a double, which bounds the accuracy of a fit whatever `real` is.
-
+#ifdef QUAD_REAL
+#include "math/chebyshev_quad.h"
+#else
 const real chebyshev_node[FIT_NODES] = {
     0.0, 0.02447174185242321, 0.09549150281252627, 0.2061073738537634, 0.3454915028125263,
     0.5, 0.6545084971874737,  0.7938926261462365,  0.9045084971874736, 0.9755282581475768,
@@ -46,6 +47,7 @@ const real chebyshev_integral[FIT_NODES][FIT_NODES] = {
      0.005050505050505006}};
 
 const real chebyshev_highest[FIT_NODES] = {0.05, -0.1, 0.1, -0.1, 0.1, -0.1, 0.1, -0.1, 0.1, -0.1, 0.05};
+#endif
 
 // The nodes are symmetric about the middle one, so from there the rates' even and odd parts are integrated
 // apart, in half the work.

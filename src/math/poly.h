@@ -4,7 +4,8 @@
 
 #include "math/root.h"
 
-enum { POLY_DEGREE_MAX = 24 };
+// Twice the digits take twice the terms, if a fit or a series is to last as long.
+enum { POLY_DEGREE_MAX = BY_WIDTH(24, 48) };
 
 typedef struct {
     int degree;

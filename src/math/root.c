@@ -1,7 +1,7 @@
 #include "math/root.h"
 
-// Enough to halve any interval of doubles down to nothing.
-enum { STEPS_MAX = 2200 };
+// Enough to halve any interval down to nothing.
+enum { STEPS_MAX = BY_WIDTH(2200, 33000) };
 
 // A step of Newton's method must be no more than this share of the one before.
 #define CONTRACTION_MAX 0.75

@@ -3,7 +3,7 @@
 #include "dynamics/tolerance.h"
 
 // In flight there is no surface to keep to within the length tolerance, so a fit may be this much looser.
-// The error of one segment is then about 1e-14.
+// The error of one segment is then about 1e-14 with doubles.
 #define FLIGHT_LEEWAY 256.0
 
 // The rounding in a sum of normal forces, relative to their size.

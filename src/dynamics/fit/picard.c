@@ -3,7 +3,8 @@
 #include "dynamics/fit/slip_direction.h"
 #include "dynamics/tolerance.h"
 
-enum { ROUNDS_MAX = 24 };
+// Each round gains about a term of the Taylor series.
+enum { ROUNDS_MAX = 2 * TRAJECTORY_DEGREE_MAX };
 
 // An error of the iteration is negligible beside one of the fit, or the reverse, at this share of it.
 #define NEGLIGIBLE 0.125
