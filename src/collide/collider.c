@@ -1,5 +1,6 @@
 #include "collide/collider.h"
 
+#include "collide/curve/profile.h"
 #include "collide/separating_plane.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ real side_at_start(const Primitive *primitive, const Feature *feature, const Bal
         return pull < 0 ? 1 : -1;
     if (speed != 0)
         return speed > 0 ? 1 : -1;
-    return feature->shape == FEATURE_PLANE ? 1 : -1;
+    return feature_distance(feature, ball->position).curvature > 0 ? -1 : 1; // the hollow side, or the front
 }
 
 static void face_ball(Feature *plane, const Primitive *primitive, Vec3 position, real margin) {
@@ -112,6 +113,26 @@ static bool is_out_of_reach(const Primitive *polygon, const PointQuery *query) {
     return vec3_dot(plane.normal, vec3_sub(query->point, plane.origin)) > query->reach;
 }
 
+// On the axis, four meridians stand in for a revolved feature.
+static void visit_curve(const PointQuery *query, const Primitive *primitive) {
+    const real size =
+        larger(collider_size(query->collider), query->frame ? frame_terms(query->frame, query->position) : 0);
+    for (int i = 0; i < primitive_feature_count(primitive); i++) {
+        Feature feature;
+        primitive_feature(primitive, i, &feature);
+        if (i == 0 && profile_least_distance(&feature, query->point) > query->reach)
+            return;
+        const bool surrounds = feature.shape == FEATURE_PROFILE &&
+                               profile_surrounds(&feature, query->point, AXIS_TOLERANCES * ROUNDING * size);
+        const Tangents meridians = primitive_tangents(primitive, i);
+        for (int k = 0; k < (surrounds ? meridians.count : 1); k++) {
+            if (surrounds)
+                primitive_feature(primitive, meridians.first + k, &feature);
+            visit_feature(query, primitive, &feature);
+        }
+    }
+}
+
 // The other features lie on the border of the main one, or on a capsule behind it. So the main one tells
 // whether they can be within reach.
 static void visit_features(void *context, const Primitive *primitive) {
@@ -119,6 +140,10 @@ static void visit_features(void *context, const Primitive *primitive) {
     if ((primitive_is_polygon(primitive) && is_out_of_reach(primitive, query)) ||
         collider_is_gone(query->collider, primitive))
         return;
+    if (primitive->kind == PRIMITIVE_CURVE) {
+        visit_curve(query, primitive);
+        return;
+    }
     Feature feature;
     primitive_feature(primitive, 0, &feature);
     const real distance = feature_distance(&feature, query->point).value;

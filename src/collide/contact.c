@@ -1,14 +1,40 @@
 #include "collide/contact.h"
 
+#include "collide/curve/profile.h"
+
+// The curvature of a piece may be zero at one point, yet it changes over no more than the piece's length. So
+// it counts as turning by this many radians at least.
+#define PIECE_TURN 0.2
+
+static SignedDistance measure_profile(Contact *contact, Vec3 position) {
+    const CurvePiece *piece = contact->feature.profile.piece;
+    const ProfileShape shape = profile_shape(&contact->feature, position);
+    contact->axis = shape.axis;
+    contact->axial_curvature = contact->side * shape.axial_curvature;
+    contact->curvature_scale = larger(larger(fabs(shape.distance.curvature), fabs(shape.axial_curvature)),
+                                      piece && !piece_is_straight(piece) ? PIECE_TURN / piece->chord : 0);
+    return shape.distance;
+}
+
+static SignedDistance measure_shape(Contact *contact, Vec3 position) {
+    if (contact->feature.shape == FEATURE_PROFILE)
+        return measure_profile(contact, position);
+    const SignedDistance distance = feature_distance(&contact->feature, position);
+    contact->axis = contact->feature.axis;
+    contact->axial_curvature = 0;
+    contact->curvature_scale = distance.curvature;
+    return distance;
+}
+
 void contact_measure(Contact *contact, const Collider *collider, real size, Vec3 position) {
     const Feature *feature = &contact->feature;
-    const SignedDistance distance = feature_distance(feature, position);
+    const SignedDistance distance = measure_shape(contact, position);
     contact->normal = vec3_scale(distance.normal, contact->side);
     contact->gap = contact->side * distance.value - collider->shape.radius;
     contact->curvature = contact->side * distance.curvature;
     contact->tolerance = feature_tolerance(feature, size, position);
     contact->hop_height = HOP_TOLERANCES * (contact->tolerance + collider->shape.hop_margin);
-    const real turn_per_length = feature->shape == FEATURE_PLANE ? 1 / feature->length : distance.curvature;
+    const real turn_per_length = contact->curvature_scale + 1 / feature->length;
     contact->angle_tolerance =
         ROUNDING + smaller(HOP_TOLERANCES * contact->tolerance * turn_per_length, ANGLE_TOLERANCE_MAX);
     if (contact->turns)
@@ -89,7 +115,8 @@ static bool is_rougher(const Contact *top, const Contact *below) {
 
 bool contact_overlays(const Contact *top, const Contact *below) {
     return is_rougher(top, below) && contacts_flush(top, below) &&
-           top->feature.shape == below->feature.shape &&
+           (top->feature.shape == below->feature.shape ||
+            !(contact_is_curved(top) || contact_is_curved(below))) &&
            fabs(top->curvature - below->curvature) <=
                (top->angle_tolerance + below->angle_tolerance) * fabs(top->curvature) &&
            contacts_stay_level(top, below);

@@ -26,7 +26,10 @@ typedef struct {
     // The rest depends on where the ball is.
     Vec3 normal; // towards the ball
     real gap;
-    real curvature;       // of the surface that the centre would slide on; positive where it is convex
+    // The principal curvatures of the surface that the centre would slide on, positive where it is convex.
+    Vec3 axis; // the direction of the second, where the feature is a cylinder or a profile
+    real curvature, axial_curvature;
+    real curvature_scale; // the size of both about here: 0 only if it is flat
     real tolerance;       // the rounding in the gap
     real angle_tolerance; // by which the normal is uncertain
     real hop_height;      // a lower hop cannot be told from touching
@@ -56,6 +59,15 @@ static inline ContactId contact_id(const Contact *contact) {
 
 static inline bool contact_is_fixed(const Contact *contact) {
     return !contact->primitive->mover;
+}
+
+static inline bool contact_is_curved(const Contact *contact) {
+    return contact->curvature_scale > 0;
+}
+
+// The more hollow of its curvatures, or 0 if neither is.
+static inline real contact_concavity(const Contact *contact) {
+    return larger(-smaller(contact->curvature, contact->axial_curvature), 0);
 }
 
 // True also of a surface that has paused.

@@ -67,8 +67,19 @@ static bool mesh_triangle(const Surface *surface, size_t index, Primitive *primi
     return primitive_triangle(corner[0], corner[1], corner[2], primitive);
 }
 
+static bool curve_piece(const Surface *surface, size_t index, Primitive *primitive) {
+    const CurvePiece *piece = &surface->curve->pieces.items[index];
+    if (piece_is_straight(piece) && !surface->revolved)
+        return line_segment(piece_end(piece, 0), piece_end(piece, 1), primitive);
+    *primitive = (Primitive){.kind = PRIMITIVE_CURVE,
+                             .curve = {piece, surface->revolved, VEC3_ZERO, vec3_axis(0), vec3_axis(1)}};
+    return piece->chord > 0;
+}
+
 static bool build_primitive(const Surface *surface, size_t index, Primitive *primitive) {
     const Vec3 *points = surface->points;
+    if (surface->curve)
+        return curve_piece(surface, index, primitive);
     switch (surface->kind) {
     case SURFACE_PLANE:
         *primitive = plane(surface);
@@ -94,6 +105,8 @@ static bool build_primitive(const Surface *surface, size_t index, Primitive *pri
     case SURFACE_POLYGON:
     case SURFACE_MESH:
         return mesh_triangle(surface, index, primitive);
+    case SURFACE_ELLIPSE:
+    case SURFACE_CURVE:
     case SURFACE_RANDOM_BARS:
         break;
     }
@@ -103,7 +116,7 @@ static bool build_primitive(const Surface *surface, size_t index, Primitive *pri
 static bool primitive_of(const Surface *surface, size_t index, Primitive *primitive) {
     if (!build_primitive(surface, index, primitive))
         return false;
-    if (surface->kind == SURFACE_BOX && !surface->planar)
+    if (surface->kind == SURFACE_BOX && !surface->planar && !surface->revolved)
         primitive->face = (uint32_t)index / 2 + 1;
     else if (surface->kind == SURFACE_BOX || surface->kind == SURFACE_WALL || surface->kind == SURFACE_MESH)
         primitive->face = (uint32_t)index + 1;
@@ -130,6 +143,8 @@ Vec3 default_pivot(const Surface *surface) {
     if (surface->kind == SURFACE_PLANE)
         return vec3_madd(surface->at, surface->points[0],
                          surface->numbers[PLANE_OFFSET] / vec3_dot(surface->points[0], surface->points[0]));
+    if (surface->curve)
+        return vec3_times(aabb_centre(curve_box(surface->curve)), (Vec3){!surface->revolved, 1, 0});
     Aabb box = AABB_EMPTY;
     Primitive primitive;
     for (size_t i = 0; i < surface_primitive_count(surface); i++)

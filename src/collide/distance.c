@@ -3,8 +3,12 @@
 #include "collide/distance.h"
 
 void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path) {
-    distance->flat = feature->shape == FEATURE_PLANE;
-    if (distance->flat) {
+    distance->shape = feature->shape;
+    if (feature->shape == FEATURE_PROFILE) {
+        distance->profile = (ProfilePath){feature, path};
+        return;
+    }
+    if (feature->shape == FEATURE_PLANE) {
         trajectory_above_plane(path, feature->origin, feature->axis, &distance->poly);
         return;
     }
@@ -18,8 +22,10 @@ void distance_along(DistanceCurve *distance, const Feature *feature, const Traje
 }
 
 real distance_at(const DistanceCurve *distance, real s) {
-    if (distance->flat)
+    if (distance->shape == FEATURE_PLANE)
         return poly_at(&distance->poly, s);
+    if (distance->shape == FEATURE_PROFILE)
+        return profile_path_distance(&distance->profile, s).value;
     return vec3_length(trajectory_position(&distance->offset, s)) - distance->radius;
 }
 
@@ -53,9 +59,12 @@ static bool partition_from_apex(const Trajectory *offset, real end, Partition *p
     return true;
 }
 
-void distance_partition(const DistanceCurve *distance, real end, Partition *partition) {
-    if (distance->flat)
+void distance_partition(const DistanceCurve *distance, const DistanceSpan *span, Partition *partition) {
+    const real end = span->interval.end;
+    if (distance->shape == FEATURE_PLANE)
         poly_partition(&distance->poly, end, partition);
+    else if (distance->shape == FEATURE_PROFILE)
+        profile_path_partition(&distance->profile, span->interval, span->reach, span->tolerance, partition);
     else if (!partition_from_apex(&distance->offset, end, partition))
         trajectory_partition_by_distance(&distance->offset, end, partition);
 }
@@ -79,8 +88,10 @@ static real solve_straight(const Trajectory *offset, real distance, Interval int
 }
 
 real distance_solve(const DistanceCurve *distance, real level, Interval interval) {
-    if (distance->flat)
+    if (distance->shape == FEATURE_PLANE)
         return poly_solve(&distance->poly, level, interval);
+    if (distance->shape == FEATURE_PROFILE)
+        return root_find(profile_path_distance, &distance->profile, level, interval);
     if (distance->offset.degree == 1)
         return solve_straight(&distance->offset, distance->radius + level, interval);
     return root_find(evaluate_distance, &distance->offset, distance->radius + level, interval);

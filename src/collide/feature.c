@@ -1,9 +1,13 @@
 #include "collide/feature.h"
 
+#include "collide/curve/profile.h"
+
 SignedDistance feature_distance(const Feature *feature, Vec3 point) {
     Vec3 offset = vec3_sub(point, feature->origin);
     if (feature->shape == FEATURE_PLANE)
         return (SignedDistance){vec3_dot(feature->axis, offset), feature->axis, 0};
+    if (feature->shape == FEATURE_PROFILE)
+        return profile_shape(feature, point).distance;
     // Twice: close to a long axis, the first pass leaves rounding that is not small beside the result.
     offset = vec3_across(vec3_across(offset, feature->axis), feature->axis);
     real distance = vec3_length(offset);
@@ -13,7 +17,27 @@ SignedDistance feature_distance(const Feature *feature, Vec3 point) {
     return (SignedDistance){-feature->radius, vec3_unit(any), 0};
 }
 
+Vec3 feature_axis_at(const Feature *feature, Vec3 point) {
+    return feature->shape == FEATURE_PROFILE ? profile_shape(feature, point).axis : feature->axis;
+}
+
+VoronoiRegion feature_region_at(const Feature *feature, Vec3 point) {
+    VoronoiRegion region;
+    region.count = feature->voronoi_count;
+    for (int i = 0; i < region.count; i++)
+        region.planes[i] = feature->voronoi[i];
+    if (feature_is_curve(feature)) {
+        const RegionDepth near = profile_region_depth(feature, point);
+        const Vec3 inward = vec3_unit_or_zero(near.inward);
+        if (!vec3_is_zero(inward))
+            region.planes[region.count++] = (VoronoiPlane){vec3_madd(point, inward, -near.depth), inward};
+    }
+    return region;
+}
+
 bool feature_region_contains(const Feature *feature, Vec3 point, real margin) {
+    if (feature_is_curve(feature))
+        return profile_region_depth(feature, point).depth >= -margin;
     for (int i = 0; i < feature->voronoi_count; i++)
         if (voronoi_depth(&feature->voronoi[i], point) < -margin)
             return false;
@@ -22,12 +46,27 @@ bool feature_region_contains(const Feature *feature, Vec3 point, real margin) {
 
 bool feature_same_surface(const Feature *a, const Feature *b) {
     return a->shape == b->shape && a->radius == b->radius && vec3_equal(a->origin, b->origin) &&
-           vec3_equal(a->axis, b->axis);
+           vec3_equal(a->axis, b->axis) &&
+           (a->shape != FEATURE_PROFILE ||
+            (a->profile.piece == b->profile.piece && a->profile.revolved == b->profile.revolved &&
+             vec3_equal(a->profile.across, b->profile.across)));
 }
 
 void feature_place(Feature *feature, const Pose *pose) {
     feature->origin = pose_point(pose, feature->origin);
     feature->axis = pose_direction(pose, feature->axis);
+    if (feature->shape == FEATURE_PROFILE)
+        feature->profile.across = pose_direction(pose, feature->profile.across);
     for (VoronoiPlane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count; plane++)
         *plane = (VoronoiPlane){pose_point(pose, plane->origin), pose_direction(pose, plane->normal)};
+}
+
+void feature_rebase(Feature *feature, Vec3 point) {
+    if (feature->shape == FEATURE_PROFILE) {
+        profile_rebase(feature, point);
+        return;
+    }
+    feature->origin = vec3_sub(feature->origin, point);
+    if (feature->shape == FEATURE_CYLINDER)
+        feature->origin = vec3_across(vec3_across(feature->origin, feature->axis), feature->axis);
 }

@@ -1,13 +1,14 @@
-// The only shapes that contact code knows: a plane, a cylinder or a sphere, each with the Voronoi region in
-// which it is the nearest part of its primitive. An edge is a cylinder of radius 0, and a vertex a sphere.
+// The only shapes that contact code knows: a plane, a cylinder, a sphere or a profile, each with the Voronoi
+// region in which it is the nearest part of its primitive. An edge is a cylinder of radius 0, and a vertex a
+// sphere.
 #ifndef COLLIDE_FEATURE_H
 #define COLLIDE_FEATURE_H
 
 #include "collide/tolerance.h"
 #include "math/pose.h"
-#include "math/vec3.h"
+#include "scene/curve/piece.h"
 
-typedef enum { FEATURE_PLANE, FEATURE_CYLINDER, FEATURE_SPHERE } FeatureShape;
+typedef enum { FEATURE_PLANE, FEATURE_CYLINDER, FEATURE_SPHERE, FEATURE_PROFILE } FeatureShape;
 
 // A face is bordered by edges and an edge by vertices.
 typedef enum { RANK_VERTEX, RANK_EDGE, RANK_FACE } FeatureRank;
@@ -24,18 +25,30 @@ static inline real voronoi_depth(const VoronoiPlane *plane, Vec3 point) {
 
 enum { VORONOI_PLANES_MAX = 3 };
 
+// See collide/curve/profile.h.
+typedef struct {
+    const CurvePiece *piece; // NULL for a circular edge
+    bool revolved;
+    Vec3 across; // the x axis of the profile's plane through the origin
+    Vec3 base;   // where the origin lies in that plane, from the anchor
+    real ring;   // how far the origin is from the axis
+} Profile;
+
 typedef struct {
     FeatureShape shape;
     FeatureRank rank;
     int index;      // among those of its primitive
     bool two_sided; // the ball can be behind it or inside it: any face, until a plane is turned to the ball
     Vec3 origin;
-    Vec3 axis;   // the normal of a plane, the direction of a cylinder, zero for a sphere
+    Vec3 axis;   // the normal of a plane, the direction of a cylinder, a profile's y axis, zero for a sphere
     real radius; // of a cylinder or a sphere
-    real length; // of a plane: how far apart the points are that gave its normal
+    real length; // of a plane or a curve: how far apart the points are that gave its normal
     real terms;  // of a moving one, what the rounding in its pose is relative to; else 0
     int voronoi_count;
-    VoronoiPlane voronoi[VORONOI_PLANES_MAX];
+    union {
+        VoronoiPlane voronoi[VORONOI_PLANES_MAX];
+        Profile profile; // which has no such planes
+    };
 } Feature;
 
 // From a feature to a point, with the Voronoi region left aside.
@@ -56,6 +69,27 @@ static inline real feature_side_of(const Feature *feature, Vec3 point) {
     return feature_side(feature, feature_distance(feature, point).value);
 }
 
+// True of the face of a curve, whose region is not bounded by planes.
+static inline bool feature_is_curve(const Feature *feature) {
+    return feature->shape == FEATURE_PROFILE && feature->profile.piece;
+}
+
+// False if its Voronoi region is all of space.
+static inline bool feature_is_bounded(const Feature *feature) {
+    return feature->voronoi_count > 0 || feature_is_curve(feature);
+}
+
+// The direction in which a cylinder or a profile runs at this point.
+Vec3 feature_axis_at(const Feature *feature, Vec3 point);
+
+typedef struct {
+    int count;
+    VoronoiPlane planes[VORONOI_PLANES_MAX];
+} VoronoiRegion;
+
+// The planes that bound its region about this point.
+VoronoiRegion feature_region_at(const Feature *feature, Vec3 point);
+
 // True if the point is in the Voronoi region, or outside by no more than the margin, which may be negative.
 bool feature_region_contains(const Feature *feature, Vec3 point, real margin);
 
@@ -69,17 +103,21 @@ static inline real feature_tolerance(const Feature *feature, real size, Vec3 pos
 
 // True of an edge or a vertex, which has no surface of its own.
 static inline bool feature_is_sharp(const Feature *feature) {
-    return feature->shape != FEATURE_PLANE && feature->radius == 0;
+    return feature->rank != RANK_FACE && feature->radius == 0;
 }
 
 // True if a ball of this radius has no room to move inside it.
 static inline bool feature_is_filled(const Feature *feature, real radius, real tolerance) {
-    return feature->shape != FEATURE_PLANE && feature->radius - radius < FILLED_TOLERANCES * tolerance;
+    return feature->shape != FEATURE_PLANE && feature->shape != FEATURE_PROFILE &&
+           feature->radius - radius < FILLED_TOLERANCES * tolerance;
 }
 
 // True if the two are parts of one surface, given by the same numbers.
 bool feature_same_surface(const Feature *a, const Feature *b);
 
 void feature_place(Feature *feature, const Pose *pose);
+
+// Moves the origin of the coordinates to this point, for distances alone.
+void feature_rebase(Feature *feature, Vec3 point);
 
 #endif

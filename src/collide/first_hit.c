@@ -1,5 +1,6 @@
 #include "collide/first_hit.h"
 
+#include "collide/curve/profile_path.h"
 #include "collide/separating_plane.h"
 #include "collide/time_of_impact.h"
 #include "math/thick_line.h"
@@ -22,6 +23,7 @@ typedef struct {
     const Trajectory *path;  // as they see it
     Vec3 bound;              // its quadratic bound
     real horizon;            // see ToiQuery
+    Interval near;           // on which the path may be within reach of the curve that is being tried
     Hit hit;
     int features;
 } HitSearch;
@@ -55,7 +57,10 @@ static void restart_on_rougher_patch(HitSearch *search, const Primitive *primiti
     for (int i = 0; i < search->query->active_count && fabs(patch.gap) <= TOUCH_TOLERANCES * patch.tolerance;
          i++)
         overlays |= contact_overlays(&patch, &query->active[i]);
-    real entry = 0;
+    real entry =
+        overlays && feature_is_curve(feature)
+            ? profile_path_entry(&(ProfilePath){feature, search->path}, search->near, patch.tolerance)
+            : 0;
     for (int i = 0; overlays && i < feature->voronoi_count; i++) {
         const VoronoiPlane *plane = &feature->voronoi[i];
         Poly outside;
@@ -76,17 +81,19 @@ static real horizon_for(const HitSearch *search, const Feature *feature) {
 
 static void try_feature(HitSearch *search, const Primitive *primitive, const Feature *feature) {
     const Collider *collider = search->collider;
-    if (collider->has_friction && search->query->active_count > 0 && feature->voronoi_count > 0 &&
+    if (collider->has_friction && search->query->active_count > 0 && feature_is_bounded(feature) &&
         feature->two_sided)
         restart_on_rougher_patch(search, primitive, feature);
     if (is_active(search, primitive, feature))
         return;
+    const bool is_profile = feature->shape == FEATURE_PROFILE;
     const ToiQuery query = {.path = search->path,
                             .radius = collider->shape.radius,
                             .tolerance = feature_tolerance(feature, search->size, search->path->c[0]),
                             .until = search->hit.s,
-                            .horizon = horizon_for(search, feature),
-                            .grazes = geometry_is_stop(collider->geometry, primitive)};
+                            .horizon = is_profile ? search->near.end : horizon_for(search, feature),
+                            .grazes = geometry_is_stop(collider->geometry, primitive),
+                            .from = is_profile ? search->near.begin : 0};
     TimeOfImpact impact;
     search->features++;
     if (time_of_impact(feature, &query, &impact) &&
@@ -142,12 +149,35 @@ static bool may_reach(const HitSearch *search, const Feature *feature, const Thi
                                                       search->reach + feature->radius, interval));
 }
 
+// A curve has no plane to clip by. Its distance is followed only where the path may be near it.
+static void try_curve(HitSearch *search, const Primitive *primitive, Interval interval) {
+    Feature feature;
+    primitive_feature(primitive, 0, &feature);
+    search->near = profile_path_near(&(ProfilePath){&feature, search->path}, interval, search->reach);
+    if (interval_is_empty(search->near))
+        return;
+    try_feature(search, primitive, &feature);
+    for (int i = 1; i < primitive_feature_count(primitive); i++) {
+        search->near.end = smaller(search->near.end, search->hit.s);
+        if (interval_is_empty(search->near))
+            return;
+        const ThickLine line = thick_line_along(search->path, search->bound, search->near);
+        primitive_feature(primitive, i, &feature);
+        if (feature.shape == FEATURE_PROFILE || may_reach(search, &feature, &line, search->near))
+            try_feature(search, primitive, &feature);
+    }
+}
+
 // Each edge and vertex costs a polynomial of twice the path's degree, so cheaper tests tell if they are near.
 static void try_features(HitSearch *search, const Primitive *primitive, Interval interval) {
     ThickLine line;
     Feature feature;
     if (interval_is_empty(interval) || collider_is_gone(search->collider, primitive))
         return;
+    if (primitive->kind == PRIMITIVE_CURVE) {
+        try_curve(search, primitive, interval);
+        return;
+    }
     interval = near_primitive(search, primitive, &line, interval);
     if (interval_is_empty(interval))
         return;
@@ -168,7 +198,7 @@ static bool is_all_active(const HitQuery *query, const Primitive *primitive) {
     for (int i = 0; i < query->active_count; i++) {
         const Feature *feature = &query->active[i].feature;
         if (query->active[i].primitive == primitive && feature->rank == RANK_FACE &&
-            feature->shape != FEATURE_PLANE && feature->voronoi_count == 0)
+            feature->shape != FEATURE_PLANE && !feature_is_bounded(feature))
             return true;
     }
     return false;

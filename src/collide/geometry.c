@@ -47,7 +47,7 @@ static void find_enclosure(Enclosure *enclosure, const Surfaces *surfaces) {
     const Surface *list = surfaces->list.items;
     real widest = 0;
     for (uint32_t i = 0; i < surfaces->list.count; i++) {
-        if (list[i].kind != SURFACE_BOX || list[i].sensor || list[i].breaks > 0 ||
+        if (list[i].kind != SURFACE_BOX || list[i].sensor || list[i].revolved || list[i].breaks > 0 ||
             surface_has_own_frame(&list[i]))
             continue;
         const Aabb box = aabb_between(list[i].points[0], list[i].points[1]);

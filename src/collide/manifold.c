@@ -5,6 +5,10 @@
 // No component of two flush normals differs by more: twice the sum of their angle tolerances.
 #define FLUSH_SPREAD (4 * ANGLE_TOLERANCE_MAX)
 
+// An edge that is touched beside a curve's face has a normal that differs by an angle a, where radius x a^2
+// is of the order of their gaps. At this many times that, a ball that is too big for the bend touches twice.
+#define SECOND_TOUCH 0x1p14
+
 typedef struct {
     Manifold *manifold;
     const Collider *collider;
@@ -25,6 +29,10 @@ static bool is_internal(const Gathering *gathering, const Contact *border, const
     const Vec3 point =
         vec3_madd(gathering->query->place.position, border->normal, -(collider->shape.radius + border->gap));
     const real tolerance = larger(face->tolerance, border->tolerance);
+    const Vec3 turn = vec3_sub(face->normal, border->normal);
+    if (feature_is_curve(&face->feature) && collider->shape.radius * vec3_dot(turn, turn) >
+                                                SECOND_TOUCH * (tolerance + fabs(border->gap - face->gap)))
+        return false;
     return face->side * feature_distance(&face->feature, point).value <= tolerance &&
            feature_region_contains(&face->feature, point, tolerance);
 }
@@ -75,7 +83,8 @@ static void add(Gathering *gathering, const Contact *contact) {
 // A ball that fills a circle or a sphere is held as by a square or a cube round it. In an arc, the two ends
 // hold it already.
 static void add_filled_shell(Gathering *gathering, const Primitive *shell) {
-    for (int i = 1; i <= primitive_tangent_count(shell); i++) {
+    const Tangents sides = primitive_tangents(shell, 0);
+    for (int i = sides.first; i < sides.first + sides.count; i++) {
         Contact contact;
         contact_from_id(&contact, gathering->collider, (ContactId){shell, i, 1}, &gathering->query->place);
         add(gathering, &contact);
@@ -83,7 +92,7 @@ static void add_filled_shell(Gathering *gathering, const Primitive *shell) {
 }
 
 static void make_head_on(Contact *contact, Vec3 heading) {
-    const Vec3 across = vec3_across(contact_relative_velocity(contact, heading), contact->feature.axis);
+    const Vec3 across = vec3_across(contact_relative_velocity(contact, heading), contact->axis);
     if (vec3_dot(across, contact->normal) >= 0)
         return;
     const Vec3 head_on = vec3_scale(vec3_unit(across), -1);

@@ -2,9 +2,7 @@
 
 #define Z_AXIS ((Vec3){0, 0, 1})
 
-static Vec3 turn_left(Vec3 v) {
-    return (Vec3){-v.y, v.x, 0};
-}
+enum { CURVE_FEATURES = 3, MERIDIANS = 4 };
 
 Primitive primitive_line_segment(Vec3 from, Vec3 to) {
     return (Primitive){.kind = PRIMITIVE_LINE_SEGMENT,
@@ -36,6 +34,8 @@ int primitive_feature_count(const Primitive *primitive) {
     case PRIMITIVE_ARC:
     case PRIMITIVE_CAPSULE:
         return 3;
+    case PRIMITIVE_CURVE:
+        return CURVE_FEATURES;
     case PRIMITIVE_PLANE:
     case PRIMITIVE_CIRCLE:
     case PRIMITIVE_SPHERE:
@@ -44,8 +44,12 @@ int primitive_feature_count(const Primitive *primitive) {
     return 1;
 }
 
-int primitive_tangent_count(const Primitive *primitive) {
-    return primitive->kind == PRIMITIVE_SPHERE ? 6 : primitive->kind == PRIMITIVE_CIRCLE ? 4 : 0;
+Tangents primitive_tangents(const Primitive *primitive, int feature) {
+    if (primitive->kind == PRIMITIVE_CURVE)
+        return (Tangents){CURVE_FEATURES + MERIDIANS * feature, MERIDIANS};
+    return (Tangents){1, primitive->kind == PRIMITIVE_SPHERE   ? 6
+                         : primitive->kind == PRIMITIVE_CIRCLE ? 4
+                                                               : 0};
 }
 
 static void begin_feature(Feature *feature, FeatureShape shape, FeatureRank rank, Vec3 origin, Vec3 axis) {
@@ -139,6 +143,30 @@ static void capsule_feature(const Primitive *primitive, int index, Feature *feat
     feature->radius = primitive->capsule.radius;
 }
 
+// A meridian is the profile at one azimuth, run on straight where it was revolved.
+static void curve_feature(const Primitive *primitive, int index, Feature *feature) {
+    const CurvePiece *piece = primitive->curve.piece;
+    const Vec3 up = primitive->curve.up;
+    const bool is_meridian = index >= CURVE_FEATURES;
+    const int part = is_meridian ? (index - CURVE_FEATURES) / MERIDIANS : index;
+    Vec3 across = primitive->curve.across;
+    for (int turns = is_meridian ? (index - CURVE_FEATURES) % MERIDIANS : 0; turns > 0; turns--)
+        across = vec3_cross(across, up);
+    const Vec3 anchor = part == 0 ? piece->anchor : piece_end(piece, part - 1);
+    const Vec3 origin = vec3_madd(vec3_madd(primitive->curve.origin, across, anchor.x), up, anchor.y);
+    const bool revolved = primitive->curve.revolved && !is_meridian;
+    if (part > 0 && !revolved) {
+        begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE, origin,
+                      is_meridian ? vec3_cross(across, up) : Z_AXIS);
+    } else if (part > 0 && anchor.x <= 0) {
+        begin_feature(feature, FEATURE_SPHERE, RANK_VERTEX, origin, VEC3_ZERO);
+    } else {
+        begin_feature(feature, FEATURE_PROFILE, part == 0 ? RANK_FACE : RANK_EDGE, origin, up);
+        feature->length = part == 0 ? piece->chord : INFINITY;
+        feature->profile = (Profile){part == 0 ? piece : NULL, revolved, across, VEC3_ZERO, anchor.x};
+    }
+}
+
 void primitive_feature(const Primitive *primitive, int index, Feature *feature) {
     feature->index = index;
     switch (primitive->kind) {
@@ -153,6 +181,9 @@ void primitive_feature(const Primitive *primitive, int index, Feature *feature) 
         break;
     case PRIMITIVE_CAPSULE:
         capsule_feature(primitive, index, feature);
+        break;
+    case PRIMITIVE_CURVE:
+        curve_feature(primitive, index, feature);
         break;
     case PRIMITIVE_CIRCLE:
     case PRIMITIVE_ARC:
@@ -172,6 +203,19 @@ static Aabb arc_aabb(const Primitive *primitive) {
     return box;
 }
 
+static Aabb curve_aabb(const Primitive *primitive) {
+    const Vec3 square = vec3_times(primitive->curve.up, primitive->curve.up);
+    const Vec3 width = {sqrt(square.y + square.z), sqrt(square.x + square.z), sqrt(square.x + square.y)};
+    Aabb box = AABB_EMPTY;
+    for (int i = 0; i < 4; i++) {
+        const Vec3 corner = piece_corner(primitive->curve.piece, i);
+        const real ring = primitive->curve.revolved ? corner.x : 0;
+        const Vec3 centre = primitive_curve_point(primitive, (Vec3){corner.x - ring, corner.y, 0});
+        box = aabb_union(box, aabb_between(vec3_madd(centre, width, -ring), vec3_madd(centre, width, ring)));
+    }
+    return primitive->curve.revolved ? box : aabb_along_z(box);
+}
+
 Aabb primitive_aabb(const Primitive *primitive) {
     const Vec3 *corner = primitive->flat.corner, *centre = &primitive->round.centre;
     switch (primitive->kind) {
@@ -188,6 +232,8 @@ Aabb primitive_aabb(const Primitive *primitive) {
     case PRIMITIVE_CAPSULE:
         return aabb_grown(aabb_between(primitive->capsule.end[0], primitive->capsule.end[1]),
                           primitive->capsule.radius);
+    case PRIMITIVE_CURVE:
+        return curve_aabb(primitive);
     case PRIMITIVE_PLANE:
         break;
     }
@@ -215,6 +261,11 @@ void primitive_place(Primitive *primitive, Pose pose) {
     case PRIMITIVE_CAPSULE:
         for (int i = 0; i < 2; i++)
             primitive->capsule.end[i] = pose_point(&pose, primitive->capsule.end[i]);
+        break;
+    case PRIMITIVE_CURVE:
+        primitive->curve.origin = pose_point(&pose, primitive->curve.origin);
+        primitive->curve.across = pose_direction(&pose, primitive->curve.across);
+        primitive->curve.up = pose_direction(&pose, primitive->curve.up);
         break;
     }
 }

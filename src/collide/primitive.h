@@ -16,6 +16,7 @@ typedef enum {
     PRIMITIVE_TRIANGLE,
     PRIMITIVE_SPHERE,
     PRIMITIVE_CAPSULE,
+    PRIMITIVE_CURVE, // a piece of one: 2D, or revolved
 } PrimitiveKind;
 
 typedef struct {
@@ -36,6 +37,11 @@ typedef struct {
             Vec3 end[2];
             real radius;
         } capsule;
+        struct {
+            const CurvePiece *piece;
+            bool revolved;
+            Vec3 origin, across, up; // where the piece's plane has its origin, and its x and y axes
+        } curve;
     };
 } Primitive;
 
@@ -52,6 +58,8 @@ static inline bool primitive_is_planar(const Primitive *primitive) {
     case PRIMITIVE_CIRCLE:
     case PRIMITIVE_ARC:
         return true;
+    case PRIMITIVE_CURVE:
+        return !primitive->curve.revolved;
     case PRIMITIVE_PLANE:
     case PRIMITIVE_TRIANGLE:
     case PRIMITIVE_SPHERE:
@@ -68,12 +76,18 @@ static inline bool primitive_is_polygon(const Primitive *primitive) {
 
 // True if a ball that leaves this side of it in a straight line cannot meet it again.
 static inline bool primitive_is_convex_from(const Primitive *primitive, real side) {
-    return primitive->kind != PRIMITIVE_ARC &&
+    return primitive->kind != PRIMITIVE_ARC && primitive->kind != PRIMITIVE_CURVE &&
            (side > 0 || (primitive->kind != PRIMITIVE_CIRCLE && primitive->kind != PRIMITIVE_SPHERE));
 }
 
 static inline Vec3 primitive_arc_end(const Primitive *primitive, Vec3 direction) {
     return vec3_madd(primitive->round.centre, direction, primitive->round.radius);
+}
+
+// Where a point of a curve's plane lies, before it is revolved.
+static inline Vec3 primitive_curve_point(const Primitive *primitive, Vec3 point) {
+    return vec3_madd(vec3_madd(primitive->curve.origin, primitive->curve.across, point.x),
+                     primitive->curve.up, point.y);
 }
 
 // Negative if the first comes earlier in the scene, positive if later.
@@ -85,8 +99,14 @@ static inline int primitive_compare(const Primitive *a, const Primitive *b) {
 
 int primitive_feature_count(const Primitive *primitive);
 
-// A circle or a sphere has so many more features after its own: the sides of the square or the cube round it.
-int primitive_tangent_count(const Primitive *primitive);
+// Where a ball would touch a feature all round, it is held by a few others that stand in for it: the sides of
+// the square or the cube round a circle or a sphere, or four meridians of a revolved surface. They are
+// numbered on from the primitive's own.
+typedef struct {
+    int first, count;
+} Tangents;
+
+Tangents primitive_tangents(const Primitive *primitive, int feature);
 
 // Feature 0 is the main one. Except on a capsule, the others lie on its border.
 void primitive_feature(const Primitive *primitive, int index, Feature *feature);

@@ -37,7 +37,7 @@ IN_LINE static inline SeparatingPlane before_corners(const Vec3 *corner, int cou
 SeparatingPlane separating_plane(const Primitive *primitive, Vec3 point) {
     const Vec3 *corner = primitive->flat.corner, *end = primitive->capsule.end,
                *centre = &primitive->round.centre;
-    if (primitive_is_planar(primitive))
+    if (primitive_is_planar(primitive) && primitive->kind != PRIMITIVE_CURVE)
         point.z = primitive->kind == PRIMITIVE_LINE_SEGMENT ? corner->z : centre->z;
     switch (primitive->kind) {
     case PRIMITIVE_TRIANGLE:
@@ -51,6 +51,7 @@ SeparatingPlane separating_plane(const Primitive *primitive, Vec3 point) {
     case PRIMITIVE_SPHERE:
         return before_corners(centre, 1, primitive->round.radius, vec3_sub(point, *centre));
     case PRIMITIVE_PLANE:
+    case PRIMITIVE_CURVE:
         break;
     }
     return (SeparatingPlane){point, VEC3_ZERO};

@@ -18,7 +18,7 @@ static real solve_for_gap(const Approach *approach, real gap) {
 }
 
 static bool is_in_region(const Feature *feature, const ToiQuery *query, real s) {
-    return feature->voronoi_count == 0 ||
+    return !feature_is_bounded(feature) ||
            feature_region_contains(feature, trajectory_position(query->path, s), query->tolerance);
 }
 
@@ -44,7 +44,7 @@ static bool find_impact(const Approach *approach, const Feature *feature, const 
                              approach->side, from_first && approach->from_start};
     if (impact->s > query->until)
         return false;
-    if (feature->voronoi_count == 0 && !impact->penetrating)
+    if (!feature_is_bounded(feature) && !impact->penetrating)
         return true;
     const real penetrated = solve_for_gap(approach, deep);
     if (!is_in_region(feature, query, penetrated))
@@ -64,9 +64,11 @@ bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact 
     DistanceCurve distance;
     distance_along(&distance, feature, query->path);
     Partition partition;
-    distance_partition(&distance, query->horizon, &partition);
-    const real start = distance_at(&distance, 0);
-    Approach approach = {.distance = &distance, .from_start = true};
+    const DistanceSpan span = {
+        {query->from, query->horizon}, query->radius + HOP_TOLERANCES * query->tolerance, query->tolerance};
+    distance_partition(&distance, &span, &partition);
+    const real start = distance_at(&distance, query->from);
+    Approach approach = {.distance = &distance, .interval.end = query->from, .from_start = query->from == 0};
     real before = start;
     for (int i = 0; i < partition.count && approach.interval.end <= query->until; i++) {
         approach.interval = (Interval){approach.interval.end, partition.end[i]};
@@ -84,5 +86,9 @@ bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact 
         approach.from_start = approach.from_start && fabs(after - start) <= query->tolerance;
         before = after;
     }
-    return false;
+    if (approach.interval.end >= smaller(query->horizon, query->until))
+        return false;
+    ToiQuery rest = *query;
+    rest.from = approach.interval.end;
+    return time_of_impact(feature, &rest, impact);
 }

@@ -15,6 +15,7 @@ typedef struct {
     real until;   // a later impact is of no interest
     real horizon; // how far to follow an approach; finite if the feature is round
     bool grazes;  // whether a graze counts too
+    real from;    // 0; or for a profile, an s up to which it is out of reach
 } ToiQuery;
 
 typedef struct {

@@ -6,8 +6,9 @@
 #include "scene/tolerance.h"
 
 // Lengths, as multiples of the length tolerance.
-#define TOUCH_TOLERANCES 2        // a gap this small is a touch: the errors of both the arrival and the gap
-#define HOP_TOLERANCES 8          // a lower hop cannot be told from touching, so searches also reach this far
+#define TOUCH_TOLERANCES 2 // a gap this small is a touch: the errors of both the arrival and the gap
+#define AXIS_TOLERANCES 4  // a ball this near the axis of a revolved surface touches it all round, if at all
+#define HOP_TOLERANCES 8   // a lower hop cannot be told from touching, so searches also reach this far
 #define CORRECTION_TOLERANCES 32  // the largest correction of a position: far short of crossing a thin wall
 #define PENETRATION_TOLERANCES 64 // half the RESOLUTION: the solver has failed if the ball is deeper in
 #define FILLED_TOLERANCES 256     // a shell with less room than this round the ball gives no usable normal

@@ -103,8 +103,8 @@ static bool wedge_has_turned_over(const Contact *const before[], const Contact *
     for (int i = 0; i < count; i++)
         for (int j = 0; j < i; j++)
             if (vec3_dot(before[i]->normal, before[j]->normal) < PINCH_COSINE &&
-                vec3_dot(after[i].normal, after[j].normal) < PINCH_COSINE && after[i].curvature == 0 &&
-                after[j].curvature == 0 &&
+                vec3_dot(after[i].normal, after[j].normal) < PINCH_COSINE && !contact_is_curved(&after[i]) &&
+                !contact_is_curved(&after[j]) &&
                 after[i].gap + after[j].gap < -HOP_TOLERANCES * (after[i].tolerance + after[j].tolerance) &&
                 vec3_dot(vec3_add(before[i]->normal, before[j]->normal),
                          vec3_add(after[i].normal, after[j].normal)) < 0) {
@@ -152,7 +152,8 @@ static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *s
             contact_measure(&contacts[i], cage->collider, later.size, point);
             if (!feature_region_contains(&contacts[i].feature, point, contacts[i].tolerance))
                 continue;
-            if (contacts[i].curvature < 0 && contacts[i].gap < -HOP_TOLERANCES * contacts[i].tolerance)
+            if (contact_concavity(&contacts[i]) > 0 &&
+                contacts[i].gap < -HOP_TOLERANCES * contacts[i].tolerance)
                 bounds[count] = room_beside(&contacts[i], nearest.point), owners[count++] = i;
         }
     }

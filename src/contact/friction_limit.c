@@ -38,7 +38,7 @@ bool friction_limit_relieve(ActiveSet *active, const Model *model, Twist twist) 
     if (!(fabs(spare) < band))
         return false;
     const real instant =
-        DIFFERENCE_STEP / (forces.net_size / speed + speed * fabs(active->contacts[0].curvature));
+        DIFFERENCE_STEP / (forces.net_size / speed + speed * active->contacts[0].curvature_scale);
     const real resisted = spare_rate(model, *active, twist, 0, instant),
                relieved = spare_rate(model, *active, twist, 1, instant);
     if (relieved * instant <= FORCE_ERROR * forces.size || relieved <= resisted ||

@@ -64,8 +64,8 @@ int stabilization_contacts(const Manifold *manifold, const ActiveSet *active, Co
 // A segment ends a little outside a Voronoi region, but the ball left the curve in the direction that it had
 // on the boundary.
 static Vec3 within_region(const Feature *feature, Vec3 point) {
-    for (const VoronoiPlane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count;
-         plane++)
+    const VoronoiRegion region = feature_region_at(feature, point);
+    for (const VoronoiPlane *plane = region.planes; plane < region.planes + region.count; plane++)
         point = vec3_madd(point, plane->normal, -smaller(voronoi_depth(plane, point), 0));
     return point;
 }

@@ -1,5 +1,6 @@
 #include "dynamics/guard.h"
 
+#include "collide/curve/profile_path.h"
 #include "dynamics/tolerance.h"
 
 // The polynomial whose coefficients are the dot products with these.
@@ -121,7 +122,7 @@ static bool forces_are_far_from_limits(const ActiveSet *active, const Collocatio
         if (!(vec3_get(normal.min, i) > 0))
             return false;
     if ((active->friction.spin[0] == SPIN_HELD &&
-         (active->contacts[0].curvature != 0 || active->contacts[0].turns)) ||
+         (contact_is_curved(active->contacts) || active->contacts[0].turns)) ||
         active_set_may_break_away(active))
         return false;
     if (!active->friction.sticks[0])
@@ -189,6 +190,9 @@ void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, con
 }
 
 static void guard_region(Trajectory *path, const Contact *contact) {
+    if (feature_is_curve(&contact->feature))
+        path->end = smaller(path->end, profile_path_exit(&(ProfilePath){&contact->feature, path},
+                                                         TOUCH_TOLERANCES * contact->tolerance));
     for (int i = 0; i < contact->feature.voronoi_count; i++) {
         const VoronoiPlane *plane = &contact->feature.voronoi[i];
         Poly inside;
@@ -212,6 +216,6 @@ void guard_regions(Trajectory *path, const ActiveSet *active, const Collider *co
     for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
         if (contact_is_fixed(contact))
             guard_region(path, contact);
-        else if (contact->feature.voronoi_count > 0)
+        else if (feature_is_bounded(&contact->feature))
             guard_moving_region(path, contact, collider);
 }

@@ -32,10 +32,7 @@ bool initial_state_make(InitialState *initial, const Model *model, Scale scale, 
     local->friction = active->friction;
     for (int i = 0; i < active->count; i++) {
         local->contacts[i] = active->contacts[i];
-        Feature *feature = &local->contacts[i].feature;
-        feature->origin = vec3_sub(feature->origin, position);
-        if (feature->shape == FEATURE_CYLINDER)
-            feature->origin = vec3_across(vec3_across(feature->origin, feature->axis), feature->axis);
+        feature_rebase(&local->contacts[i].feature, position);
         if (!contact_is_fixed(&local->contacts[i]))
             take_frame(initial, i, position);
         contact_measure(&local->contacts[i], &model->collider, scale.size, VEC3_ZERO);

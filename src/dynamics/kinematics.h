@@ -29,13 +29,19 @@ static inline Vec3 contact_travel(const Contact *contact, Vec3 velocity) {
 
 // The part of that which carries the ball round a curved surface.
 static inline Vec3 contact_circling(const Contact *contact, Vec3 velocity) {
-    return vec3_across(vec3_across(contact_travel(contact, velocity), contact->feature.axis),
-                       contact->normal);
+    return vec3_across(vec3_across(contact_travel(contact, velocity), contact->axis), contact->normal);
+}
+
+// And the part that carries it round the axis of a revolved one.
+static inline real contact_orbiting(const Contact *contact, Vec3 velocity) {
+    return vec3_dot(contact_travel(contact, velocity), contact->axis);
 }
 
 // How fast the normal turns, for a ball that moves along the surface.
 static inline Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity) {
-    const Vec3 rate = vec3_scale(contact_circling(contact, velocity), contact->curvature);
+    Vec3 rate = vec3_scale(contact_circling(contact, velocity), contact->curvature);
+    if (contact->axial_curvature != 0)
+        rate = vec3_madd(rate, contact->axis, contact->axial_curvature * contact_orbiting(contact, velocity));
     return contact->turns ? vec3_add(rate, vec3_cross(contact->motion.spin, contact->normal)) : rate;
 }
 
@@ -91,10 +97,14 @@ static inline HalfSpace contact_acceleration_bound(const Contact *contact, Vec3 
                            contact->angle_tolerance};
     }
     const Vec3 circling = contact_circling(contact, velocity), surface = contact->motion.acceleration;
-    const real bending = contact->curvature * vec3_dot(circling, circling);
+    real bending = contact->curvature * vec3_dot(circling, circling), terms = fabs(bending);
+    if (contact->axial_curvature != 0) {
+        const real orbiting = contact_orbiting(contact, velocity),
+                   axial = contact->axial_curvature * orbiting * orbiting;
+        bending += axial, terms += fabs(axial);
+    }
     return (HalfSpace){contact->normal, vec3_dot(contact->normal, surface) - bending,
-                       contact->angle_tolerance *
-                           (vec3_largest(free) + vec3_largest(surface) + fabs(bending)),
+                       contact->angle_tolerance * (vec3_largest(free) + vec3_largest(surface) + terms),
                        contact->angle_tolerance};
 }
 

@@ -20,7 +20,8 @@
 
 // The part of a vector that carries the ball round a curved contact, or zero if that is only rounding.
 static real circling_part(const Contact *contact, Vec3 v) {
-    const real part = vec3_length(vec3_across(v, contact->feature.axis));
+    const bool is_revolved = contact->feature.shape == FEATURE_PROFILE && contact->feature.profile.revolved;
+    const real part = vec3_length(is_revolved ? v : vec3_across(v, contact->axis));
     return part > ROUNDING * vec3_length(v) ? part : 0;
 }
 
@@ -31,7 +32,7 @@ static real curve_rate(const InitialState *initial, Twist acceleration, bool ste
         pull = STEP_TURN * (vec3_length(acceleration.linear) + STEP_TURN * pull / (FIRST_TURN * FIRST_TURN));
     for (int i = 0; i < initial->active.count; i++) {
         const Contact *contact = &initial->active.contacts[i];
-        const real curvature = fabs(contact->curvature),
+        const real curvature = contact->curvature_scale,
                    speed = circling_part(contact, contact_travel(contact, initial->twist.linear));
         if (speed > 0 ||
             circling_part(contact, vec3_sub(acceleration.linear, contact->motion.acceleration)) > 0)

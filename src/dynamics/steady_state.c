@@ -22,8 +22,8 @@ static real faded_speed(const InitialState *initial) {
     const ActiveSet *active = &initial->active;
     real speed = initial->scale.speed;
     for (int i = 0; i < active->count; i++)
-        if (active->contacts[i].curvature < 0)
-            speed += sqrt(initial->forces.net_size / -active->contacts[i].curvature);
+        if (contact_concavity(&active->contacts[i]) > 0)
+            speed += sqrt(initial->forces.net_size / contact_concavity(&active->contacts[i]));
     return (FADED + active_set_angle_tolerance(active)) * speed;
 }
 

@@ -186,13 +186,14 @@ IN_LINE static inline bool bounce_off_plane(const FastPath *path, const Bounce *
     return complete(path, from, landing, &plane->material, restitution, true, next, plain);
 }
 
-IN_LINE static inline bool bounce_off_primitive(const FastPath *path, const Bounce *from, const CastHit *hit,
-                                                Bounce *next, bool plain) {
+IN_LINE static inline bool bounce_off_primitive(const FastPath *path, const Bounce *from,
+                                                const SphereCast *cast, Bounce *next, bool plain) {
+    const CastHit *hit = &cast->hit;
     const Landing landing = fly(path, from, hit->time, plain);
     const Material material = fast_material(&path->model->collider, hit->primitive);
     real gap;
     next->primitive = hit->primitive;
-    next->normal = cast_hit_normal(hit, landing.position, path->model->shot->ball.radius, &gap);
+    next->normal = cast_hit_normal(cast, landing.position, path->model->shot->ball.radius, &gap);
     next->convex = primitive_is_convex_from(hit->primitive, hit->side);
     next->time = hit->time;
     next->position = vec3_madd_or_zero(landing.position, next->normal, -gap);
@@ -250,7 +251,7 @@ IN_LINE static inline bool next_bounce(FastPath *path, const Bounce *from, Bounc
     cast.hit.primitive = NULL;
     if (!path->planes.are_all && !cast_through_bvhs(path, from, &cast))
         return false;
-    return cast.hit.primitive ? bounce_off_primitive(path, from, &cast.hit, next, plain)
+    return cast.hit.primitive ? bounce_off_primitive(path, from, &cast, next, plain)
                               : bounce_off_plane(path, from, next, plain);
 }
 

@@ -142,7 +142,7 @@ static bool can_move(const Model *model, const ActiveSet *active, Place from, Pl
 // Gives the proxy the same gap as the point, so that it hits if and when the point does.
 static bool move_aside(Body *body, const Model *model, const ProxyHit *hit) {
     for (int i = 0; i < hit->active->count; i++)
-        if (hit->active->contacts[i].curvature != 0)
+        if (contact_is_curved(&hit->active->contacts[i]))
             return false; // there the offset is made anew for each segment
     const Vec3 normal = hit->contact->normal;
     const real missing = proxy_padding(model) - vec3_dot(normal, body->proxy.offset);
@@ -207,7 +207,7 @@ static Vec3 offset_onto(Vec3 offset, real padding, const Contact *contacts, int 
     HalfSpace bounds[ACTIVE_MAX];
     for (int i = 0; i < count; i++) {
         bounds[i] = (HalfSpace){contacts[i].normal, padding, 0, contacts[i].angle_tolerance};
-        if (contacts[i].curvature != 0)
+        if (contact_is_curved(&contacts[i]))
             offset = VEC3_ZERO; // what it has along the surface would pile up as the normal turns
     }
     Projection nearest;

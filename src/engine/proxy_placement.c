@@ -143,10 +143,11 @@ static bool runs_into_a_face(const Placement *placement, const Body *body) {
 
 // A true point has no normal on an edge, and meets it head-on.
 static Vec3 normal_on_edge(const Placement *placement, const PlacementFace *edge, Vec3 velocity) {
-    return vec3_unit(
-        placement->model->shot->ball.radius > 0
-            ? feature_distance(&edge->feature, edge->old_position).normal
-            : vec3_scale(vec3_across(vec3_sub(velocity, edge->velocity), edge->feature.axis), -1));
+    return vec3_unit(placement->model->shot->ball.radius > 0
+                         ? feature_distance(&edge->feature, edge->old_position).normal
+                         : vec3_scale(vec3_across(vec3_sub(velocity, edge->velocity),
+                                                  feature_axis_at(&edge->feature, placement->point)),
+                                      -1));
 }
 
 bool place_at_hit(Body *body, const Model *model, Sum time, const Place *old, const Contact *edge,

@@ -85,8 +85,8 @@ static bool contains_perturbed(const Feature *feature, Vec3 point, Vec3 normal, 
     const Vec3 shift = closing == 0
                            ? PERTURBATION
                            : vec3_madd(PERTURBATION, slope, -vec3_dot(normal, PERTURBATION) / closing);
-    for (int i = 0; i < feature->voronoi_count; i++) {
-        const VoronoiPlane *plane = &feature->voronoi[i];
+    const VoronoiRegion region = feature_region_at(feature, point);
+    for (const VoronoiPlane *plane = region.planes; plane < region.planes + region.count; plane++) {
         if (voronoi_depth(plane, point) <= tolerance && vec3_dot(plane->normal, shift) <= 0)
             return false;
     }
@@ -127,16 +127,28 @@ static real crossing_within(const DistanceCurve *distance, Interval interval, re
     return clearance <= 0 ? interval.begin : left >= 0 ? interval.end : distance_solve(distance, 0, interval);
 }
 
-static void sense_feature(SensorSearch *search, const Primitive *primitive, const Feature *feature) {
+static real reach_of(const SensorSearch *search) {
+    return HOP_TOLERANCES * search->band + start_margin(search, search->path->c[0]);
+}
+
+// A curve is followed only on the interval where the path may be near it.
+static void sense_feature(SensorSearch *search, const Primitive *primitive, const Feature *feature,
+                          Interval near) {
     DistanceCurve distance;
     distance_along(&distance, feature, search->path);
-    Partition partition;
-    distance_partition(&distance, search->horizon, &partition);
-    real before = distance_at(&distance, 0), side = side_before(search, primitive, feature, before);
+    DistanceSpan span = {feature_is_curve(feature) ? near : (Interval){0, search->horizon}, reach_of(search),
+                         search->band};
+    Partition partition = {0};
+    real before = distance_at(&distance, span.interval.begin);
+    real side =
+        span.interval.begin == 0 ? side_before(search, primitive, feature, before) : copysign(1, before);
     const real band = search->band + ROUNDING * vec3_largest(feature->origin);
-    for (int i = 0; i < partition.count; i++) {
-        Interval interval = partition_interval(&partition, i);
-        real after = distance_at(&distance, interval.end);
+    for (int i = 0; span.interval.begin < span.interval.end; i++) {
+        if (i == partition.count)
+            distance_partition(&distance, &span, &partition), i = 0;
+        const Interval interval = {span.interval.begin, partition.end[i]};
+        const real after = distance_at(&distance, interval.end);
+        span.interval.begin = interval.end;
         // A stop goes before a bounce at the same instant, so reaching it at the end of the trajectory is
         // enough.
         const bool stops =
@@ -148,25 +160,21 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
         }
         before = after;
     }
-    if (side * before <= band)
+    if (side * before <= band && span.interval.end == search->horizon)
         search->out_of_memory |=
             !ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, feature->index, side}));
 }
 
 static real sense_primitive(void *context, const Primitive *primitive, Interval interval,
                             const ThickLine *line) {
-    (void)interval, (void)line;
+    (void)line;
     for (int i = 0; i < primitive_feature_count(primitive); i++) {
         Feature feature;
         primitive_feature(primitive, i, &feature);
         if (!feature_is_sharp(&feature))
-            sense_feature(context, primitive, &feature);
+            sense_feature(context, primitive, &feature, interval);
     }
     return INFINITY;
-}
-
-static real reach_of(const SensorSearch *search) {
-    return HOP_TOLERANCES * search->band + start_margin(search, search->path->c[0]);
 }
 
 static void sense_bvh(SensorSearch *search, const Bvh *bvh) {

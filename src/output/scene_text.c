@@ -80,6 +80,8 @@ static void write_attributes(FILE *out, const Surface *surface) {
         write_point(out, " at=", surface->at, false);
     if (surface->closed)
         fputs(" closed", out);
+    if (surface->revolved)
+        fputs(" revolve", out);
     write_name(out, surface->name);
     write_coefficient(out, " restitution=", surface->material.restitution, NAN);
     write_unless(out, " friction=", surface->material.friction, NAN);
@@ -101,8 +103,10 @@ static void write_surface(FILE *out, const Surface *surface) {
     fputs(form->name, out);
     if (surface->kind == SURFACE_MESH)
         write_quoted(out, " ", surface->mesh->path);
+    for (int axis = 0; surface->kind == SURFACE_CURVE && axis < 2; axis++)
+        write_coefficient(out, axis == 0 ? " " : ",", surface->curve->formulas[axis], NAN);
     for (size_t i = 0; i < surface->point_count; i++)
-        write_point(out, " ", surface->points[i], surface->planar);
+        write_point(out, " ", surface->points[i], surface->planar || surface->revolved);
     for (int i = 0; i < form->numbers; i++)
         write_number(out, " ", surface->numbers[i]);
     if (surface->kind == SURFACE_PLANE && surface->numbers[PLANE_OFFSET] != 0)

@@ -56,13 +56,14 @@ static bool encloses(const Surface *surface, Vec3 point) {
 static bool is_wrong_side(const Intrusion *intrusion, const Shot *shot, Vec3 centre) {
     const Surface *surface = intrusion->surface;
     const SurfaceKind kind = surface->kind;
-    if (kind == SURFACE_BOX || kind == SURFACE_CIRCLE || kind == SURFACE_SPHERE)
+    if (!surface->revolved && (kind == SURFACE_BOX || kind == SURFACE_CIRCLE || kind == SURFACE_SPHERE))
         return encloses(surface, shot->ball.position) !=
                encloses(surface, vec3_madd(centre, intrusion->way_out, intrusion->depth));
     if (!intrusion->either_way || kind == SURFACE_ROD)
         return false;
     const real fall = vec3_dot(intrusion->way_out, vec3_unit_or_zero(shot->world.gravity));
-    if ((kind == SURFACE_MESH || kind == SURFACE_WALL) && fabs(fall) >= FLOOR_COSINE_MIN)
+    if ((kind == SURFACE_MESH || kind == SURFACE_WALL || (surface->curve && kind != SURFACE_ELLIPSE)) &&
+        fabs(fall) >= FLOOR_COSINE_MIN)
         return fall > 0;
     return vec3_dot(intrusion->way_out, vec3_sub(shot->ball.position, centre)) < 0;
 }

@@ -17,7 +17,7 @@ bool watchdog_check_endless(const Model *model, const Segment *segment, Problem 
     const Enclosure *enclosure = &model->collider.geometry->enclosure;
     bool enclosed = enclosure_contains(enclosure, segment->start.position, 0);
     for (int i = 0; i < segment->active.count; i++)
-        enclosed |= segment->active.contacts[i].curvature < 0;
+        enclosed |= contact_concavity(&segment->active.contacts[i]) > 0;
     return !enclosed || goes_on_and_on(problem);
 }
 

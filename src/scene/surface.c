@@ -9,6 +9,8 @@ const SurfaceForm surface_forms[SURFACE_KINDS] = {
     [SURFACE_WALL] = {"wall", .points = 2, .more_points = true, .planar = true},
     [SURFACE_CIRCLE] = {"circle", .points = 1, .numbers = 1, .planar = true},
     [SURFACE_ARC] = {"arc", .points = 1, .numbers = 3, .planar = true},
+    [SURFACE_ELLIPSE] = {"ellipse", .points = 1, .numbers = 2, .planar = true},
+    [SURFACE_CURVE] = {"curve", .numbers = 2, .planar = true},
     [SURFACE_BOX] = {"box", .points = 2},
     [SURFACE_SPHERE] = {"sphere", .points = 1, .numbers = 1},
     [SURFACE_ROD] = {"rod", .points = 2, .numbers = 1},
@@ -26,6 +28,7 @@ void surface_free(Surface *surface) {
     free(surface->name);
     free(surface->points);
     mesh_free(surface->mesh);
+    curve_free(surface->curve);
     free(surface->movement);
     *surface = surface_new(surface->kind);
 }
@@ -52,6 +55,8 @@ real surface_arc_extent(const Surface *arc) {
 }
 
 size_t surface_primitive_count(const Surface *surface) {
+    if (surface->curve)
+        return surface->curve->pieces.count;
     switch (surface->kind) {
     case SURFACE_WALL:
         return surface->point_count - !surface->closed;
@@ -67,6 +72,8 @@ size_t surface_primitive_count(const Surface *surface) {
     case SURFACE_PLANE:
     case SURFACE_BAR:
     case SURFACE_CIRCLE:
+    case SURFACE_ELLIPSE:
+    case SURFACE_CURVE:
     case SURFACE_SPHERE:
     case SURFACE_ROD:
         break;

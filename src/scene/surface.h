@@ -2,7 +2,7 @@
 #ifndef SCENE_SURFACE_H
 #define SCENE_SURFACE_H
 
-#include "scene/coefficient.h"
+#include "scene/curve/curve.h"
 #include "scene/mesh.h"
 #include "scene/movement.h"
 
@@ -12,6 +12,8 @@ typedef enum {
     SURFACE_WALL,        // points: the chain. closed.
     SURFACE_CIRCLE,      // points: the centre. numbers: radius.
     SURFACE_ARC,         // points: the centre. numbers: radius, from, to.
+    SURFACE_ELLIPSE,     // points: the centre. numbers: the half-axes. curve.
+    SURFACE_CURVE,       // numbers: from, to. curve.
     SURFACE_BOX,         // points: min, max. planar.
     SURFACE_SPHERE,      // points: the centre. numbers: radius.
     SURFACE_ROD,         // points: the ends. numbers: radius.
@@ -27,6 +29,8 @@ enum { SURFACE_KINDS = SURFACE_RANDOM_BARS + 1 };
 enum { PLANE_OFFSET = 0 };
 enum { BAR_ANGLE, BAR_LENGTH };
 enum { ROUND_RADIUS, ARC_FROM, ARC_TO };
+enum { ELLIPSE_HALF_WIDTH, ELLIPSE_HALF_HEIGHT };
+enum { CURVE_FROM, CURVE_TO };
 enum { BARS_COUNT, BARS_LENGTH, BARS_SEED };
 
 // What every surface of a kind has.
@@ -54,8 +58,10 @@ static inline bool material_has_friction(const Material *material) {
 typedef struct {
     SurfaceKind kind;
     uint32_t ordinal; // among those of its kind, from 1
-    bool stop, sensor, closed, planar;
-    bool clockwise;    // of a closed wall, whose front must be its inside
+    bool stop, sensor, closed;
+    bool planar;    // it is 2D, and runs without end along z
+    bool revolved;  // it was given in 2D, and is turned about the y axis. It has a curve, whatever its kind.
+    bool clockwise; // of a closed wall, whose front must be its inside
     Material material; // unset where it is the world's
     char *name;        // NULL: kind and ordinal
     Vec3 *points;
@@ -63,6 +69,7 @@ typedef struct {
     real numbers[3], scale;
     Vec3 at;
     Mesh *mesh;
+    Curve *curve;
     Movement *movement; // NULL without move= and turn=
     real kick;
     uint64_t breaks; // after so many bounces; 0 for never

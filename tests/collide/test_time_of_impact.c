@@ -8,7 +8,7 @@ static bool fly_at(Primitive primitive, int index, Vec3 from, Vec3 velocity, Vec
     Feature feature;
     trajectory_parabola(&trajectory, from, velocity, acceleration);
     primitive_feature(&primitive, index, &feature);
-    return time_of_impact(&feature, &(ToiQuery){&trajectory, radius, ROUNDING, 100, 100, false}, impact);
+    return time_of_impact(&feature, &(ToiQuery){&trajectory, radius, ROUNDING, 100, 100, false, 0}, impact);
 }
 
 static Primitive floor_line(void) {

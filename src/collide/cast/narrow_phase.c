@@ -2,6 +2,7 @@
 #include "collide/cast/narrow_phase.h"
 
 #include "base/cpu.h"
+#include "collide/cast/curve.h"
 #include "collide/cast/round.h"
 #include "math/root.h"
 
@@ -163,6 +164,9 @@ void sphere_cast_test(SphereCast *cast, const Primitive *primitive) {
     case PRIMITIVE_CAPSULE:
         cast_near_edge(cast, primitive->capsule.end[0], primitive->capsule.end[1],
                        primitive->capsule.radius + cast->radius + cast->margin);
+        break;
+    case PRIMITIVE_CURVE:
+        cast_curve(cast, primitive);
         break;
     case PRIMITIVE_PLANE:
         break;

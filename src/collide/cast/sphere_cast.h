@@ -15,7 +15,7 @@ typedef struct {
     const Primitive *primitive;
     Vec3 anchor; // a point of a flat face, or the centre of a round one
     real side;   // +1 in front or outside, -1 behind or inside
-    real radius; // of a round face; negative for a flat one
+    real radius; // of a round face; negative for a flat one, or a curve
 } CastHit;
 
 typedef struct {
@@ -28,6 +28,7 @@ typedef struct {
     uint32_t passed_over;      // a surface that the caller tests itself
     CastHit hit;               // the first; while it has no primitive, its time is the limit
     real doubt;                // the first time at which anything else may be within the margin
+    Vec3 curve_normal;         // if the hit is on a curve: that of its front there
 } SphereCast;
 
 // The limit is finite. The caller sets all that comes before the hit.
@@ -56,10 +57,13 @@ static inline void sphere_cast_offer(SphereCast *cast, CastHit hit) {
 }
 
 // For a ball that has come to this point: the normal towards it, and its gap.
-static inline Vec3 cast_hit_normal(const CastHit *hit, Vec3 point, real radius, real *gap) {
+static inline Vec3 cast_hit_normal(const SphereCast *cast, Vec3 point, real radius, real *gap) {
+    const CastHit *hit = &cast->hit;
     Vec3 offset = vec3_sub(point, hit->anchor);
     if (hit->radius < 0) {
-        const Vec3 normal = vec3_scale(hit->primitive->flat.normal, hit->side);
+        const Vec3 normal = vec3_scale(hit->primitive->kind == PRIMITIVE_CURVE ? cast->curve_normal
+                                                                               : hit->primitive->flat.normal,
+                                       hit->side);
         *gap = vec3_dot(normal, offset) - radius;
         return normal;
     }

@@ -7,8 +7,9 @@ enum { TERMS = 18 };
 
 bool is_pendulum(const InitialState *initial) {
     const ActiveSet *active = &initial->active;
-    return active->count == 1 && !active->friction.present && active->contacts->curvature != 0 &&
-           active->contacts->rate == 0 && vec3_is_zero(active->contacts->motion.acceleration) &&
+    return active->count == 1 && !active->friction.present && contact_is_curved(active->contacts) &&
+           active->contacts->feature.shape != FEATURE_PROFILE && active->contacts->rate == 0 &&
+           vec3_is_zero(active->contacts->motion.acceleration) &&
            air_is_absent(&initial->model->shot->world.air);
 }
 

@@ -10,6 +10,9 @@
 #include <string.h>
 
 #define SURFACES ((1U << SURFACE_KINDS) - 1)
+#define PROFILES                                                                                             \
+    (1U << SURFACE_BAR | 1U << SURFACE_WALL | 1U << SURFACE_CIRCLE | 1U << SURFACE_ARC |                     \
+     1U << SURFACE_ELLIPSE | 1U << SURFACE_CURVE | 1U << SURFACE_BOX)
 #define BALL (1U << OWNER_BALL)
 #define RANDOM_BALLS (1U << OWNER_RANDOM_BALLS)
 
@@ -34,6 +37,7 @@ static const struct {
     [ATTRIBUTE_AT] = {"at", 1U << SURFACE_PLANE | 1U << SURFACE_MESH},
     [ATTRIBUTE_SCALE] = {"scale", 1U << SURFACE_MESH},
     [ATTRIBUTE_CLOSED] = {"closed", 1U << SURFACE_WALL},
+    [ATTRIBUTE_REVOLVE] = {"revolve", PROFILES},
     [ATTRIBUTE_LENGTH] = {"length", 1U << SURFACE_RANDOM_BARS},
     [ATTRIBUTE_SEED] = {"seed", 1U << SURFACE_RANDOM_BARS | RANDOM_BALLS},
     [ATTRIBUTE_VEL] = {"vel", BALL},
@@ -75,7 +79,8 @@ static bool begins_attribute(Slice text, bool in_path) {
         return !formula_begins(text);
     const Attribute attribute = find_attribute(scan_until(&text, " :;,="));
     if (attribute < ATTRIBUTE_FRICTION || attribute > ATTRIBUTE_BREAKS)
-        return (attribute < ATTRIBUTE_COUNT && attributes[attribute].owners & SURFACES) ||
+        return (attribute < ATTRIBUTE_COUNT && attribute != ATTRIBUTE_REVOLVE &&
+                attributes[attribute].owners & SURFACES) ||
                scan_peek(text) == '=';
     scan_blanks(&text); // `mesh green rolling hills.obj` is a path
     if (attribute != ATTRIBUTE_BREAKS || scan_peek(text) == '=')
@@ -97,9 +102,19 @@ static Slice scan_value(Slice *text, bool in_path) {
     return value;
 }
 
+// After a comma in a vector of formulas, a word that is no attribute is a formula with a wrong name.
+static Slice scan_formulas(Slice *text) {
+    Slice value = scan_value(text, false);
+    for (Slice rest = *text; !slice_is_empty(rest) && *value.end == ',' &&
+                             find_attribute(scan_until(&rest, " :;,=")) == ATTRIBUTE_COUNT;
+         rest = *text)
+        value.end = scan_value(text, false).end;
+    return value;
+}
+
 Slice attributes_skip_fields(Slice *text, int owner) {
     scan_blanks(text);
-    return scan_value(text, owner == SURFACE_MESH);
+    return owner == SURFACE_CURVE ? scan_formulas(text) : scan_value(text, owner == SURFACE_MESH);
 }
 
 bool unquote(Slice text, char **copy, Problem *problem) {
@@ -177,16 +192,6 @@ static bool refuse_unknown(Slice word, int owner, Problem *problem) {
                   SHOWN(word), owner < SURFACE_KINDS ? "surface" : "option", known);
 }
 
-// After a comma in a vector of formulas, a word that is no attribute is a formula with a wrong name.
-static Slice scan_formulas(Slice *text) {
-    Slice value = scan_value(text, false);
-    for (Slice rest = *text; !slice_is_empty(rest) && *value.end == ',' &&
-                             find_attribute(scan_until(&rest, " :;,=")) == ATTRIBUTE_COUNT;
-         rest = *text)
-        value.end = scan_value(text, false).end;
-    return value;
-}
-
 bool attributes_parse(Slice text, int owner, AttributeSetter set, void *target, Problem *problem) {
     while (!slice_is_empty(text)) {
         const Slice word = scan_until(&text, " :;,=");
@@ -199,7 +204,8 @@ bool attributes_parse(Slice text, int owner, AttributeSetter set, void *target, 
             scan_blanks(&text);
             value = attribute == ATTRIBUTE_MOVE ? scan_formulas(&text) : scan_value(&text, false);
         } else if (attribute != ATTRIBUTE_STOP && attribute != ATTRIBUTE_SENSOR &&
-                   attribute != ATTRIBUTE_CLOSED && attribute != ATTRIBUTE_BREAKS) {
+                   attribute != ATTRIBUTE_CLOSED && attribute != ATTRIBUTE_REVOLVE &&
+                   attribute != ATTRIBUTE_BREAKS) {
             return REFUSE(problem, "%s needs a value; write %s=...", attributes[attribute].name,
                           attributes[attribute].name);
         }

@@ -40,6 +40,8 @@ const Option options[] = {
     {GROUP_SURFACES, 0, "wall", "P1:P2[:P3...]", ADD_SURFACE, SURFACE_WALL, "2D: a chain of segments; :closed joins its ends"},
     {GROUP_SURFACES, 0, "circle", "C:R", ADD_SURFACE, SURFACE_CIRCLE, "2D"},
     {GROUP_SURFACES, 0, "arc", "C:R:FROM:TO", ADD_SURFACE, SURFACE_ARC, "2D: counter-clockwise, in degrees"},
+    {GROUP_SURFACES, 0, "ellipse", "C:A:B", ADD_SURFACE, SURFACE_ELLIPSE, "2D: half-axes A along x and B along y"},
+    {GROUP_SURFACES, 0, "curve", "X,Y:FROM:TO", ADD_SURFACE, SURFACE_CURVE, "2D: formulas of s, such as s,s^2:-1:1"},
     {GROUP_SURFACES, 0, "box", "MIN:MAX", ADD_SURFACE, SURFACE_BOX, "2D or 3D, by its corners"},
     {GROUP_SURFACES, 0, "sphere", "C:R", ADD_SURFACE, SURFACE_SPHERE, "3D"},
     {GROUP_SURFACES, 0, "rod", "P1:P2:R", ADD_SURFACE, SURFACE_ROD, "3D: a solid capsule"},

@@ -3,6 +3,7 @@
 #include "collide/decompose.h"
 #include "input/meshes/mesh_file.h"
 #include "input/options/attribute.h"
+#include "input/options/curve_text.h"
 #include "input/options/movement_text.h"
 #include "input/text/number.h"
 #include "input/text/value.h"
@@ -69,6 +70,11 @@ static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
     case SURFACE_SPHERE:
     case SURFACE_ROD:
         return check_named("the radius", number[0], RANGE_POSITIVE, problem);
+    case SURFACE_ELLIPSE:
+        return check_named("the half-axis A", number[0], RANGE_POSITIVE, problem) &&
+               check_named("the half-axis B", number[1], RANGE_POSITIVE, problem);
+    case SURFACE_CURVE:
+        return number[0] != number[1] || REFUSE(problem, "FROM and TO are the same; give the range of s");
     case SURFACE_BOX:
         surface->planar = with_z == 0;
         return value_check_corners(surface->points, with_z, problem);
@@ -188,6 +194,8 @@ static bool set_attribute(Attribute attribute, Slice value, void *context, Probl
         return value_scalar(value, RANGE_POSITIVE, &surface->scale, problem);
     case ATTRIBUTE_CLOSED:
         return value_flag(value, &surface->closed, problem);
+    case ATTRIBUTE_REVOLVE:
+        return value_flag(value, &surface->revolved, problem);
     case ATTRIBUTE_LENGTH:
         return value_scalar(value, RANGE_POSITIVE, &surface->numbers[BARS_LENGTH], problem);
     default:
@@ -199,13 +207,15 @@ bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, P
     Surface surface = surface_new(source->kind);
     if (source->kind == SURFACE_RANDOM_BARS)
         surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
-    const Slice fields = attributes_skip_fields(&text, (int)source->kind);
+    Slice fields = attributes_skip_fields(&text, (int)source->kind);
     SurfaceTarget target = {&surface, source->formulas, {.movement = MOVEMENT_NONE}};
     const bool ok = attributes_parse(text, (int)source->kind, set_attribute, &target, problem) &&
+                    (source->kind != SURFACE_CURVE ||
+                     curve_text_read_formulas(&fields, &surface, source->formulas, problem)) &&
                     (source->kind == SURFACE_MESH
                          ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
                          : read_fields(fields, source->syntax, &surface, problem)) &&
-                    check_extent(&surface, problem) &&
+                    curve_text_finish(&surface, problem) && check_extent(&surface, problem) &&
                     movement_text_finish(&target.movement, &surface, problem) &&
                     surfaces_add(surfaces, &surface, problem);
     surface_free(&surface);

@@ -144,7 +144,8 @@ static void try_curve(Search *search, uint32_t other, const Trajectory *path) {
                             gap_tolerance(search->system, a, b, velocity),
                             search->soonest / path->unit,
                             horizon_of(path, touch),
-                            false};
+                            false,
+                            0};
     TimeOfImpact impact;
     if (!time_of_impact(&sphere, &query, &impact))
         return;

@@ -1,0 +1,104 @@
+#include "collide/curve/profile_path.h"
+
+#include "collide/curve/profile.h"
+#include "math/turning_points.h"
+
+// From each end. Each leaves 1 - sin(angle) of the way, for a path that closes in at that angle.
+enum { ADVANCEMENTS = 6 };
+
+// A turn by less than this share of the length tolerance is rounding.
+#define TURN_SHARE 0.25
+
+// The depth in a region is no true distance, but it changes by less than this many times the way.
+#define DEPTH_SLOPE_MAX 4
+
+static real noise_at(const ProfilePath *along, real s) {
+    return REAL_EPSILON *
+           (vec3_largest(trajectory_terms(along->path, s)) + vec3_largest(along->feature->origin));
+}
+
+// By s. Motion along a surface that runs on straight does not count.
+static real speed_bound(const ProfilePath *along, Interval interval) {
+    const Feature *feature = along->feature;
+    const real half = (interval.end - interval.begin) / 2;
+    Vec3 slope = trajectory_derivative(along->path, interval.begin + half);
+    if (!feature->profile.revolved)
+        slope = vec3_across(slope, vec3_cross(feature->profile.across, feature->axis));
+    return vec3_length(slope) + 2 * half * vec3_length(trajectory_quadratic_bound(along->path));
+}
+
+Evaluation profile_path_distance(const void *context, real s) {
+    const ProfilePath *along = context;
+    const SignedDistance distance = feature_distance(along->feature, trajectory_position(along->path, s));
+    return (Evaluation){distance.value, vec3_dot(distance.normal, trajectory_derivative(along->path, s)),
+                        noise_at(along, s)};
+}
+
+void profile_path_partition(const ProfilePath *along, Interval interval, real reach, real tolerance,
+                            Partition *partition) {
+    turning_points(&(TurningQuery){profile_path_distance, along, interval, TURN_SHARE * tolerance,
+                                   speed_bound(along, interval), reach},
+                   partition);
+}
+
+Interval profile_path_near(const ProfilePath *along, Interval interval, real reach) {
+    for (int i = 0; i < 2 * ADVANCEMENTS && !interval_is_empty(interval); i++) {
+        real *end = i % 2 ? &interval.end : &interval.begin;
+        const real clearance =
+            profile_least_distance(along->feature, trajectory_position(along->path, *end)) - reach -
+            FAR_AWAY * noise_at(along, *end);
+        if (clearance > 0)
+            *end += (i % 2 ? -clearance : clearance) / speed_bound(along, interval);
+    }
+    return interval;
+}
+
+static Evaluation evaluate_depth(const void *context, real s) {
+    const ProfilePath *along = context;
+    const RegionDepth region = profile_region_depth(along->feature, trajectory_position(along->path, s));
+    return (Evaluation){region.depth, vec3_dot(region.inward, trajectory_derivative(along->path, s)),
+                        noise_at(along, s)};
+}
+
+// `sense` is +1 for where the depth first rises above the level, and -1 for where it falls below.
+static real first_passing(const ProfilePath *along, Interval interval, real level, real sense,
+                          real tolerance) {
+    const real slope_bound = DEPTH_SLOPE_MAX * speed_bound(along, interval);
+    while (interval.begin < interval.end) {
+        Partition partition;
+        turning_points(&(TurningQuery){evaluate_depth, along, interval, TURN_SHARE * tolerance, slope_bound,
+                                       fabs(level)},
+                       &partition);
+        for (int i = 0; i < partition.count; interval.begin = partition.end[i++])
+            if (sense * (evaluate_depth(along, partition.end[i]).value - level) > 0)
+                return root_find(evaluate_depth, along, level, (Interval){interval.begin, partition.end[i]});
+    }
+    return INFINITY;
+}
+
+// An s by which an endless parabola is below this depth, or 0 if it never is.
+static real endless_horizon(const ProfilePath *along, real level) {
+    const Trajectory *path = along->path;
+    const real chord = along->feature->profile.piece->chord;
+    if (speed_bound(along, (Interval){0, 1}) == 0)
+        return 0;
+    real s =
+        chord / (vec3_length(path->c[1]) + (path->degree > 1 ? sqrt(chord * vec3_length(path->c[2])) : 0));
+    while (s < RANGE_MAX && evaluate_depth(along, s).value >= level)
+        s *= 2;
+    return s < RANGE_MAX ? s : 0;
+}
+
+real profile_path_exit(const ProfilePath *along, real margin) {
+    if (along->path->degree == 0)
+        return INFINITY;
+    const real level = smaller(evaluate_depth(along, 0).value, 0) - margin;
+    const real end = isinf(along->path->end) ? endless_horizon(along, level) : along->path->end;
+    return first_passing(along, (Interval){0, end}, level, -1, margin);
+}
+
+real profile_path_entry(const ProfilePath *along, Interval interval, real tolerance) {
+    return evaluate_depth(along, interval.begin).value < -tolerance
+               ? first_passing(along, interval, 0, 1, tolerance)
+               : INFINITY;
+}

@@ -1,0 +1,30 @@
+// A profile feature along a trajectory, on which neither its distance nor its region is a polynomial.
+#ifndef COLLIDE_CURVE_PROFILE_PATH_H
+#define COLLIDE_CURVE_PROFILE_PATH_H
+
+#include "collide/feature.h"
+#include "math/trajectory.h"
+
+typedef struct {
+    const Feature *feature;
+    const Trajectory *path;
+} ProfilePath;
+
+// A ScalarFunction on a ProfilePath.
+Evaluation profile_path_distance(const void *context, real s);
+
+// The monotonic intervals of that, as turning_points gives them, wherever it may be within reach.
+void profile_path_partition(const ProfilePath *along, Interval interval, real reach, real tolerance,
+                            Partition *partition);
+
+// The part of a finite interval on which the path may be within reach of a face, by conservative advancement
+// from both ends.
+Interval profile_path_near(const ProfilePath *along, Interval interval, real reach);
+
+// Where the path is first this much further outside a face's region than it began; or INFINITY.
+real profile_path_exit(const ProfilePath *along, real margin);
+
+// Where a path that begins outside that region comes into it, within a finite interval; or INFINITY.
+real profile_path_entry(const ProfilePath *along, Interval interval, real tolerance);
+
+#endif

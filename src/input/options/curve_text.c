@@ -1,0 +1,89 @@
+#include "input/options/curve_text.h"
+
+#include "collide/decompose.h"
+#include "input/text/value.h"
+#include "scene/curve/trace.h"
+
+#include <stdlib.h>
+
+static bool give_curve(Surface *surface, Problem *problem) {
+    surface->curve = calloc(1, sizeof *surface->curve);
+    return surface->curve || OUT_OF_MEMORY(problem);
+}
+
+bool curve_text_read_formulas(Slice *fields, Surface *surface, Formula **formulas, Problem *problem) {
+    Slice pair = scan_outside_brackets(fields, " :;,");
+    scan_blanks(fields);
+    if (scan_take(fields, ',')) {
+        scan_blanks(fields);
+        pair.end = scan_outside_brackets(fields, " :;,").end;
+        scan_blanks(fields);
+    }
+    if (!scan_take(fields, ':') && !scan_take(fields, ';'))
+        scan_take(fields, ',');
+    if (slice_is_empty(*fields))
+        return REFUSE(problem, "expected X,Y:FROM:TO, with X and Y as formulas of s, such as s,s^2:-1:1");
+    Coefficient point[3];
+    if (!value_coefficient_vector(pair, &(Variables){CURVE_VARIABLES, formulas}, point, problem) ||
+        !give_curve(surface, problem))
+        return false;
+    surface->curve->formulas[0] = point[0];
+    surface->curve->formulas[1] = point[1];
+    return coefficient_is_zero(point[2]) || REFUSE(problem, "a curve is 2D, so it has only X and Y");
+}
+
+// One piece for each line segment, so that they keep their numbers.
+static bool trace_line_segments(Surface *surface, Problem *problem) {
+    const Surface given = *surface;
+    bool ok = give_curve(surface, problem);
+    for (uint32_t i = 0; ok && i < surface_primitive_count(&given); i++) {
+        Primitive side;
+        const bool exists = decompose_surface(&given, 0, i, &side);
+        ok = curve_append(surface->curve,
+                          exists ? piece_line(side.flat.corner[0], side.flat.corner[1])
+                                 : piece_line(VEC3_ZERO, VEC3_ZERO),
+                          problem);
+    }
+    return ok;
+}
+
+static bool trace_round(Surface *surface, Problem *problem) {
+    const real *number = surface->numbers;
+    const Vec3 radii = {number[ROUND_RADIUS],
+                        number[surface->kind == SURFACE_ELLIPSE ? ELLIPSE_HALF_HEIGHT : ROUND_RADIUS], 0};
+    const real from = surface->kind == SURFACE_ARC ? fmod(number[ARC_FROM], 360) : 0,
+               extent = surface->kind == SURFACE_ARC ? surface_arc_extent(surface) : 360;
+    return give_curve(surface, problem) &&
+           trace_ellipse(surface->curve, surface->points[0], radii, (Interval){from, from + extent}, problem);
+}
+
+static bool trace_surface(Surface *surface, Problem *problem) {
+    if (surface->kind == SURFACE_CURVE)
+        return trace_formulas(surface->curve,
+                              (Interval){surface->numbers[CURVE_FROM], surface->numbers[CURVE_TO]}, problem);
+    return surface->kind == SURFACE_ELLIPSE || surface->kind == SURFACE_CIRCLE || surface->kind == SURFACE_ARC
+               ? trace_round(surface, problem)
+               : trace_line_segments(surface, problem);
+}
+
+static bool revolve(Surface *surface, Problem *problem) {
+    const Aabb box = curve_box(surface->curve);
+    const real least = box.min.x, tolerance = ROUNDING * aabb_largest(box);
+    if (least < -tolerance)
+        return REFUSE(
+            problem,
+            "revolve: it reaches x = %.6g, across the y axis that it is turned about; give only the part with x >= 0",
+            (double)least);
+    curve_snap_to_axis(surface->curve, tolerance);
+    surface->planar = false;
+    return true;
+}
+
+bool curve_text_finish(Surface *surface, Problem *problem) {
+    if (!surface->revolved)
+        return (surface->kind != SURFACE_CURVE && surface->kind != SURFACE_ELLIPSE) ||
+               trace_surface(surface, problem);
+    if (!surface->planar)
+        return REFUSE(problem, "revolve: only a 2D surface can be revolved; give the corners as X,Y");
+    return trace_surface(surface, problem) && revolve(surface, problem);
+}

@@ -1,0 +1,159 @@
+#include "scene/curve/piece.h"
+
+// The domain is the widest of these multiples of the span on which the derivative keeps clear of zero.
+#define DOMAIN_MAX 4.0
+#define DOMAIN_SHRINK 0.875
+#define DOMAIN_SWING 0.875
+
+// With less stretch than this, the point is so near a centre of curvature that Newton's method could make for
+// the greatest distance.
+#define STRETCH_SAFE 0.5
+
+// It converges only linearly to a point on the evolute.
+enum { STEPS_MAX = 64 };
+
+real piece_least_distance(const CurvePiece *piece, Vec3 point) {
+    const Vec3 offset = vec3_sub(point, piece->first);
+    const real along = vec3_dot(offset, piece->along), left = vec3_dot(offset, turn_left(piece->along));
+    const real x = larger(larger(-along, along - piece->chord), 0),
+               y = larger(larger(piece->sag.begin - left, left - piece->sag.end), 0);
+    return sqrt(x * x + y * y);
+}
+
+real shape_swing(const Trajectory *shape, real reach) {
+    real swing = 0;
+    for (int k = shape->degree; k > 1; k--)
+        swing = (swing + k * vec3_length(shape->c[k])) * reach;
+    return shape->degree > 0 ? swing / vec3_length(shape->c[1]) : INFINITY;
+}
+
+static Trajectory from_first_point(const CurvePiece *piece) {
+    Trajectory shape = piece->shape;
+    trajectory_start_at(&shape, piece->span.begin);
+    return shape;
+}
+
+static Interval find_sag(const CurvePiece *piece) {
+    const Trajectory shape = from_first_point(piece);
+    Poly height = {.degree = shape.degree};
+    for (int k = 1; k <= shape.degree; k++)
+        height.c[k] = vec3_dot(shape.c[k], turn_left(piece->along));
+    poly_trim(&height);
+    Partition partition;
+    poly_partition(&height, piece->span.end - piece->span.begin, &partition);
+    Interval sag = {0, 0};
+    for (int i = 0; i + 1 < partition.count; i++) {
+        const real turn = poly_at(&height, partition.end[i]);
+        sag = (Interval){smaller(sag.begin, turn), larger(sag.end, turn)};
+    }
+    return sag;
+}
+
+static real find_spread(const CurvePiece *piece) {
+    const real reach = larger(-piece->span.begin, piece->span.end);
+    real aside = 0, along = 0;
+    for (int k = piece->shape.degree; k > 0; k--) {
+        const Vec3 term = vec3_scale(piece->shape.c[k], k);
+        aside = aside * reach + fabs(vec3_dot(term, turn_left(piece->along)));
+        along = along * reach + (k > 1 ? -1 : 1) * fabs(vec3_dot(term, piece->along));
+    }
+    return along > 0 ? aside / along : INFINITY;
+}
+
+static Interval find_domain(const Trajectory *shape, Interval span) {
+    const real least = larger(-span.begin, span.end);
+    real reach = DOMAIN_MAX * least;
+    while (reach > least && shape_swing(shape, reach) > DOMAIN_SWING)
+        reach = larger(DOMAIN_SHRINK * reach, least);
+    return (Interval){-reach, reach};
+}
+
+CurvePiece piece_make(const Trajectory *shape, Interval span) {
+    CurvePiece piece = {shape->c[0], .span = span, .domain = find_domain(shape, span), .shape = *shape};
+    piece.shape.c[0] = VEC3_ZERO;
+    const CurvePoint first = shape_point(&piece.shape, span.begin),
+                     last = shape_point(&piece.shape, span.end);
+    piece.first = first.position;
+    piece.chord = vec3_distance(first.position, last.position);
+    piece.along = vec3_unit(vec3_sub(last.position, first.position));
+    piece.sag = find_sag(&piece);
+    piece.spread = find_spread(&piece);
+    piece.curvatures[0] = first.curvature;
+    piece.curvatures[1] = last.curvature;
+    return piece;
+}
+
+CurvePiece piece_line(Vec3 from, Vec3 to) {
+    const Vec3 chord = vec3_sub(to, from);
+    CurvePiece piece = {from, .along = vec3_unit_or_zero(chord), .chord = vec3_length(chord), .span = {0, 1},
+                        .domain = {-INFINITY, INFINITY}};
+    trajectory_line(&piece.shape, VEC3_ZERO, chord);
+    return piece;
+}
+
+static Interval negated(Interval interval) {
+    return (Interval){-interval.end, -interval.begin};
+}
+
+void piece_reverse(CurvePiece *piece) {
+    const real first_curvature = piece->curvatures[0];
+    piece->first = piece_last(piece);
+    piece->along = vec3_sub(VEC3_ZERO, piece->along);
+    piece->sag = negated(piece->sag);
+    piece->span = negated(piece->span);
+    piece->domain = negated(piece->domain);
+    piece->curvatures[0] = -piece->curvatures[1];
+    piece->curvatures[1] = -first_curvature;
+    for (int k = 1; k <= piece->shape.degree; k += 2)
+        piece->shape.c[k] = vec3_sub(VEC3_ZERO, piece->shape.c[k]);
+}
+
+static real clamp(real u, Interval interval) {
+    return smaller(larger(u, interval.begin), interval.end);
+}
+
+// From the flatter end, Newton's method closes in on the least distance from one side.
+static real first_guess(const CurvePiece *piece, Vec3 point) {
+    const Vec3 offset = vec3_sub(point, piece->first);
+    const real height = vec3_dot(offset, turn_left(piece->along));
+    const real first = piece->curvatures[0] * height, last = piece->curvatures[1] * height;
+    if (larger(first, last) > 1 - STRETCH_SAFE)
+        return first < last ? piece->span.begin : piece->span.end;
+    const real half = piece->chord / 2,
+               share =
+                   (half + (vec3_dot(offset, piece->along) - half) / (1 - (first + last) / 2)) / piece->chord;
+    return clamp(piece->span.begin + share * (piece->span.end - piece->span.begin), piece->domain);
+}
+
+// The step towards the foot. Where the distance is concave there is no foot nearby, and it runs downhill.
+static inline real newton_step(Jet at, Vec3 point) {
+    const real x = point.x - at.x, y = point.y - at.y;
+    const real along = x * at.dx + y * at.dy, square = at.dx * at.dx + at.dy * at.dy;
+    const real bend = at.dx * at.ddy - at.dy * at.ddx, left = y * at.dx - x * at.dy;
+    const real slope = square - 2 * bend * left / square;
+    return along / larger(slope, REAL_SQRT_EPSILON * square);
+}
+
+CurveFoot piece_foot(const CurvePiece *piece, Vec3 point) {
+    real u = first_guess(piece, point);
+    Jet at = shape_jet(&piece->shape, u);
+    for (int i = 0; i < STEPS_MAX && !piece_is_straight(piece); i++) {
+        const real next = clamp(u + newton_step(at, point), piece->domain), step = fabs(next - u);
+        if (step == 0)
+            break;
+        at = shape_jet(&piece->shape, u = next);
+        if (step < REAL_SQRT_EPSILON / 4)
+            break;
+    }
+    const CurvePoint foot = jet_point(at, u);
+    const Vec3 offset = vec3_sub(point, foot.position);
+    const real height = vec3_dot(offset, turn_left(foot.tangent));
+    const bool is_past = u == piece->domain.begin || u == piece->domain.end;
+    return (CurveFoot){foot, height, is_past ? vec3_dot(offset, foot.tangent) : 0,
+                       larger(1 - foot.curvature * height, REAL_SQRT_EPSILON)};
+}
+
+real piece_length_to(const CurvePiece *piece, real u) {
+    const Trajectory shape = from_first_point(piece);
+    return trajectory_length(&shape, u - piece->span.begin);
+}
