@@ -34,6 +34,7 @@ bool app_open(App *app, const Request *request, Problem *problem) {
         run_check_other_balls(&app->geometry, &request->shot, problem);
     app->distance = columns_include(&columns, COLUMN_DISTANCE);
     app->heading = columns_include(&columns, COLUMN_HEADING);
+    app->estimates = columns_estimates(columns.items, columns.count);
     free(columns.items);
     if (ok && !request_has_many_shots(request)) // of many, their source knows what is given
         effect_warn_overridden(stderr, &request->given, &request->shot, &request->surfaces);
@@ -66,8 +67,9 @@ static void hint_at_settle(real settle) {
 }
 
 bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem) {
-    const Sink sink = {app->request->rows, app->request->apex, app->distance,
-                       table_write_row,    .context = writer,  .hint = hint_at_settle};
+    const Sink sink = {
+        app->request->rows,     app->request->apex,         app->distance, table_write_row, .context = writer,
+        .hint = hint_at_settle, .estimates = app->estimates};
     return run_shot(&app->geometry, shot, &sink, problem);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     Plot plot;          // if the request has one
     Table table;
     bool distance, heading; // are among the columns
+    Estimates estimates;    // that are
 } App;
 
 // Close it whether or not this succeeds.

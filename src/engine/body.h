@@ -4,6 +4,11 @@
 
 #include "dynamics/twist.h"
 
+typedef struct {
+    Vec3 position;
+    Twist twist;
+} Kinematics;
+
 // Only the proxy's own code looks inside: see proxy.h. It is all zero for a ball that needs none.
 typedef struct {
     Vec3 offset;       // from the true centre to the body's position

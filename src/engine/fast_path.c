@@ -284,14 +284,13 @@ IN_LINE static inline void carry_over(Bounce *to, const Bounce *from, bool plain
 }
 
 IN_LINE static inline uint64_t skip_among_planes(const FastPath *path, Bounce *last, Sum *clock,
-                                                 uint64_t most, bool plain) {
+                                                 uint64_t most, real until, bool plain) {
     Bounce now, next;
     Sum time = *clock;
     const FastPlane *met = NULL;
     uint64_t count = 0;
     carry_over(&now, last, false);
-    for (; count < most && bounce_off_plane(path, &now, &next, plain) &&
-           time.value + next.time < path->deadline;
+    for (; count < most && bounce_off_plane(path, &now, &next, plain) && time.value + next.time < until;
          count++) {
         sum_add(&time, next.time);
         met = now.planes.first;
@@ -306,13 +305,15 @@ IN_LINE static inline uint64_t skip_among_planes(const FastPath *path, Bounce *l
     return count;
 }
 
-uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most) {
+uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most, real until) {
+    until = smaller(until, path->deadline);
     if (path->planes.are_all && !path->has_movers)
-        return path->plain ? skip_among_planes(path, last, clock, most, true)
-                           : skip_among_planes(path, last, clock, most, false);
+        return path->plain ? skip_among_planes(path, last, clock, most, until, true)
+                           : skip_among_planes(path, last, clock, most, until, false);
     uint64_t count = 0;
     Bounce both[2] = {*last}; // by turns, since copying one that has just been written stalls the processor
-    for (; count < most && fast_path_next(path, &both[count % 2], clock->value, &both[1 - count % 2]);
+    for (; count < most && fast_path_next(path, &both[count % 2], clock->value, &both[1 - count % 2]) &&
+           clock->value + both[1 - count % 2].time < until;
          count++)
         sum_add(clock, both[1 - count % 2].time);
     *last = both[count % 2];

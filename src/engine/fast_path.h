@@ -59,8 +59,8 @@ bool fast_path_enter(FastPath *path, const BallState *ball, Separation separatio
 // False unless there is a next bounce, and it is clear and in time.
 bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next);
 
-// The same for up to `most` bounces that no one observes. Returns how many there were.
-uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most);
+// The same for up to `most` bounces before this time, which no one observes. Returns how many there were.
+uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most, real until);
 
 // After one bounce or more: the ball as `resolve` would have left it at the last.
 void fast_path_leave(const FastPath *path, const Bounce *last, BallState *ball);

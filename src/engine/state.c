@@ -1,5 +1,6 @@
 #include "engine/state.h"
 
+#include "contact/stabilization.h"
 #include "engine/proxy.h"
 
 BallState ball_start(const Model *model, real time, Scratch *scratch) {
@@ -18,6 +19,34 @@ void ball_strike(BallState *ball, Twist twist, real fit_time) {
     ball->settling = (Settling){0};
     ball->chatter = (Chatter){0};
     ball->stalls = 0;
+}
+
+// The part of a way that changes no gap.
+static Vec3 way_along(const Manifold *manifold, Vec3 way) {
+    HalfSpace bounds[2 * ACTIVE_MAX];
+    if (manifold->count > ACTIVE_MAX)
+        return VEC3_ZERO;
+    int count = 0;
+    for (const Contact *contact = manifold->contacts; count < 2 * manifold->count; contact++, count += 2) {
+        bounds[count] =
+            (HalfSpace){contact->normal, 0, RESIDUE * vec3_largest(way), contact->angle_tolerance};
+        bounds[count + 1] = half_space_opposite(bounds[count]);
+    }
+    return count > 0 ? half_spaces_project(way, bounds, count).point : way;
+}
+
+bool ball_displace(BallState *ball, const Model *model, Scratch *scratch, const Kinematics *offset) {
+    Body *body = &ball->body;
+    const ManifoldQuery query = {ball_place(ball), .margin = ball->arrival.margin};
+    if (!contact_solver_begin(&scratch->solver, model, ball->scale, &query))
+        return false;
+    ActiveSet active;
+    active_set_unpack(&active, &ball->active, &model->collider, &query.place);
+    body->position = vec3_add(body->position, way_along(&scratch->solver.manifold, offset->position));
+    body->twist = twist_madd(body->twist, offset->twist, 1);
+    stabilize_on_active_set(&active, &model->collider, ball->scale, ball->clock, &body->position,
+                            &body->twist.linear);
+    return true;
 }
 
 void ball_translate(BallState *ball, Vec3 shift) {

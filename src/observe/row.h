@@ -17,6 +17,7 @@ typedef struct {
     const Shot *shot;
     uint32_t ball; // its place among the shot's
     bool last;     // of its ball. The event alone does not tell: a surface may yet come to a ball at rest.
+    real lyapunov, uncertainty; // if the sink asks for them
 } Row;
 
 static inline real row_energy(const Row *row) {
@@ -25,6 +26,11 @@ static inline real row_energy(const Row *row) {
 }
 
 typedef enum { ROWS_ALL, ROWS_EVENTS, ROWS_SAMPLES, ROWS_LAST } RowChoice;
+
+// What takes further runs to find, and so is found only on request: see run/twins/.
+typedef struct {
+    bool lyapunov, uncertainty;
+} Estimates;
 
 struct Report;
 
@@ -42,7 +48,14 @@ typedef struct {
     // NULL, or is told that the ball hops on and on without loss, and a --settle that would end that.
     void (*hint)(real settle);
     const struct Report **report; // NULL, or is pointed at the run's, so that `trace` can ask it for rows
+    Estimates estimates;          // in the rows that are written, and not in those that `trace` asks for
 } Sink;
+
+// The `write` of a silent run.
+static inline bool sink_ignore_row(void *context, const Row *row) {
+    (void)context, (void)row;
+    return true;
+}
 
 // For a hop at this speed. Twice that is sure to end it, even if it is rounded to one digit.
 static inline void sink_hint_at_settle(const Sink *sink, const Shot *shot, real speed) {

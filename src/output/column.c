@@ -12,7 +12,8 @@
 const char *const column_names[COLUMN_KINDS] = {
     "t", "x", "y", "z", "vx", "vy", "vz", "event", "surface",
     "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "face", "part",
-    "wx", "wy", "wz", "speed", "energy", "distance", "mass", "radius", "bounces", "ball", "shot",
+    "wx", "wy", "wz", "speed", "energy", "distance", "lyapunov", "uncertainty",
+    "mass", "radius", "bounces", "ball", "shot",
     "angle", "heading", "path", "miss",
     EACH_PARAMETER(AS_SWEEP)
 };
@@ -71,6 +72,15 @@ bool columns_include(const Columns *columns, Column column) {
     return false;
 }
 
+Estimates columns_estimates(const Column *columns, size_t count) {
+    Estimates estimates = {0};
+    for (size_t i = 0; i < count; i++) {
+        estimates.lyapunov |= columns[i] == COLUMN_LYAPUNOV;
+        estimates.uncertainty |= columns[i] == COLUMN_UNCERTAINTY;
+    }
+    return estimates;
+}
+
 static Cell number(real value) {
     return (Cell){CELL_NUMBER, .number = value};
 }
@@ -102,13 +112,20 @@ static Cell contact_cell(Column column, const ContactPoint *contact) {
 }
 
 size_t column_offset(Column column) {
-    static const size_t offsets[COLUMN_KINDS] = {
-        [COLUMN_T] = offsetof(Row, time),        [COLUMN_X] = offsetof(Row, position.x),
-        [COLUMN_Y] = offsetof(Row, position.y),  [COLUMN_Z] = offsetof(Row, position.z),
-        [COLUMN_VX] = offsetof(Row, velocity.x), [COLUMN_VY] = offsetof(Row, velocity.y),
-        [COLUMN_VZ] = offsetof(Row, velocity.z), [COLUMN_WX] = offsetof(Row, spin.x),
-        [COLUMN_WY] = offsetof(Row, spin.y),     [COLUMN_WZ] = offsetof(Row, spin.z),
-        [COLUMN_ENERGY] = offsetof(Row, energy), [COLUMN_DISTANCE] = offsetof(Row, distance)};
+    static const size_t offsets[COLUMN_KINDS] = {[COLUMN_T] = offsetof(Row, time),
+                                                 [COLUMN_X] = offsetof(Row, position.x),
+                                                 [COLUMN_Y] = offsetof(Row, position.y),
+                                                 [COLUMN_Z] = offsetof(Row, position.z),
+                                                 [COLUMN_VX] = offsetof(Row, velocity.x),
+                                                 [COLUMN_VY] = offsetof(Row, velocity.y),
+                                                 [COLUMN_VZ] = offsetof(Row, velocity.z),
+                                                 [COLUMN_WX] = offsetof(Row, spin.x),
+                                                 [COLUMN_WY] = offsetof(Row, spin.y),
+                                                 [COLUMN_WZ] = offsetof(Row, spin.z),
+                                                 [COLUMN_ENERGY] = offsetof(Row, energy),
+                                                 [COLUMN_DISTANCE] = offsetof(Row, distance),
+                                                 [COLUMN_LYAPUNOV] = offsetof(Row, lyapunov),
+                                                 [COLUMN_UNCERTAINTY] = offsetof(Row, uncertainty)};
     return offsets[column];
 }
 

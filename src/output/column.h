@@ -34,6 +34,8 @@ typedef enum {
     COLUMN_SPEED,
     COLUMN_ENERGY,
     COLUMN_DISTANCE,
+    COLUMN_LYAPUNOV,
+    COLUMN_UNCERTAINTY,
     COLUMN_MASS,
     COLUMN_RADIUS,
     COLUMN_BOUNCES,
@@ -92,6 +94,9 @@ extern const char *const event_names[EVENT_KINDS];
 bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *problem);
 
 bool columns_include(const Columns *columns, Column column);
+
+// Those that are among so many columns.
+Estimates columns_estimates(const Column *columns, size_t count);
 
 // Where in a Row the column's number stands; 0 if it is not simply one of them.
 size_t column_offset(Column column);

@@ -6,6 +6,7 @@
 #include "run/fixed_step.h"
 #include "run/intrusion.h"
 #include "run/single_ball.h"
+#include "run/twins/escort.h"
 
 #include <stdio.h>
 
@@ -114,22 +115,32 @@ bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, P
     return check_clear(&fixed, &there, "the ball", "would be", advice, problem);
 }
 
-bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
-    if (shot_ball_count(shot) > 1 || geometry_repeats(geometry))
-        return many_balls_run(geometry, shot, sink, problem);
+static bool run_stepped(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
     Model model;
     bool ok =
         model_open(&model, geometry, shot, proxy_shape(geometry, &shot->ball)) || OUT_OF_MEMORY(problem);
-    ok = ok && (!geometry->has_breaks ||
-                breakage_open(&model.collider.breakage, geometry->surfaces, geometry->surface_count) ||
-                OUT_OF_MEMORY(problem));
     if (ok) {
         Timeline timeline;
         timeline_begin(&timeline, &model, sink);
-        ok = (shot->schedule.stepped ? fixed_step_run : single_ball_run)(&model, &timeline, problem);
+        ok = fixed_step_run(&model, &timeline, problem);
         timeline_close(&timeline);
     }
-    free(model.collider.breakage.bounces);
     model_close(&model);
+    return ok;
+}
+
+bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
+    if (shot->schedule.stepped)
+        return run_stepped(geometry, shot, sink, problem);
+    const DriverKind *kind =
+        shot_ball_count(shot) > 1 || geometry_repeats(geometry) ? &many_balls_driver : &single_ball_driver;
+    const DriverSetup setup = {geometry, shot, .sink = sink};
+    if (sink->estimates.lyapunov || sink->estimates.uncertainty)
+        return escort_run(kind, &setup, problem);
+    Driver *driver = kind->open(&setup, problem);
+    if (!driver)
+        return false;
+    const bool ok = kind->run(driver, PAUSE_NEVER, problem);
+    kind->close(driver);
     return ok;
 }

@@ -2,8 +2,8 @@
 #ifndef RUN_SINGLE_BALL_H
 #define RUN_SINGLE_BALL_H
 
-#include "observe/timeline.h"
+#include "run/driver.h"
 
-bool single_ball_run(const Model *model, Timeline *timeline, Problem *problem);
+extern const DriverKind single_ball_driver;
 
 #endif

@@ -43,8 +43,12 @@ static bool keep(void *context, const Row *row) {
 }
 
 bool trial_record(Trial *trial, RowChoice rows, Records *records) {
+    return trial_record_estimates(trial, rows, (Estimates){0}, records);
+}
+
+bool trial_record_estimates(Trial *trial, RowChoice rows, Estimates estimates, Records *records) {
     *records = (Records){0};
-    const Sink sink = {rows, trial->request.apex, true, keep, .context = records};
+    const Sink sink = {rows, trial->request.apex, true, keep, .context = records, .estimates = estimates};
     return run_shot(&trial->geometry, &trial->request.shot, &sink, &trial->problem);
 }
 

@@ -33,6 +33,7 @@ typedef ARRAY(Record) Records;
 
 // The caller frees records->items.
 bool trial_record(Trial *trial, RowChoice rows, Records *records);
+bool trial_record_estimates(Trial *trial, RowChoice rows, Estimates estimates, Records *records);
 
 // For a Sink.
 bool trial_ignore_row(void *context, const Row *row);

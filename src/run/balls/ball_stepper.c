@@ -3,6 +3,8 @@
 #include "dynamics/air.h"
 #include "engine/proxy.h"
 #include "observe/bounds.h"
+#include "run/driver.h"
+#include "run/truncation.h"
 #include "scene/period.h"
 
 #include <stdlib.h>
@@ -56,8 +58,8 @@ bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
     *shot = shot_alone(start->shot, start->ball);
     shot->schedule.bounces = 0;
 
-    const bool ok =
-        model_open(&stepper->model, start->geometry, shot, proxy_shape(start->geometry, &shot->ball));
+    const bool ok = model_open(&stepper->model, start->geometry, shot,
+                               driver_shape(start->geometry, &shot->ball, start->has_coarse_proxy));
     stepper->model.collider.breakage = start->breakage;
     launch_from(stepper, start->position, start->twist);
     stepper->origin = VEC3_ZERO;
@@ -65,6 +67,7 @@ bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
 
     stepper->has_segment = stepper->out_of_memory = false;
     stepper->is_first_segment = true;
+    stepper->truncation = 0;
     stepper->told.surfaces.count = 0;
     stepper->told.rolling = stepper->told.resting = false;
     stepper->watchdog = (Watchdog){.since = start->time};
@@ -161,6 +164,7 @@ static bool look_along_segment(BallStepper *stepper, Scratch *scratch, Problem *
         !timeline_segment(&stepper->timeline, segment, &rest, problem))
         return false;
     stepper->has_segment = true;
+    stepper->truncation += truncation_error(&stepper->model, segment);
     stepper->end =
         time_after(stepper->ball.clock, smaller(segment_duration(segment),
                                                 time_among_stored_copies(stepper, &segment->motion.path)));
@@ -204,6 +208,16 @@ void ball_stepper_advance(BallStepper *stepper, real time) {
     advance(&stepper->model, &stepper->ball, prediction, whole ? INFINITY : elapsed);
     stepper->waiting.count = stepper->taken = 0;
     stepper->has_segment = stepper->is_first_segment = false;
+}
+
+void ball_stepper_copy(BallStepper *stepper, const BallStepper *other, real time) {
+    stepper->shot = other->shot;
+    stepper->origin = other->origin;
+    stepper->told = other->told;
+    stepper->is_first_segment = other->is_first_segment;
+    stepper->ball = other->ball;
+    advance(&stepper->model, &stepper->ball, &other->resolution.prediction,
+            larger((time - other->ball.clock.value) - other->ball.clock.dropped, 0));
 }
 
 void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time) {

@@ -30,6 +30,7 @@ typedef struct BallStepper {
     size_t taken;      // of those
     ContactState told; // by the rows that were written
     Watchdog watchdog;
+    real truncation; // see ErrorTally
     bool out_of_memory;
 } BallStepper;
 
@@ -44,6 +45,7 @@ typedef struct {
     Twist twist;
     real top_speed;
     Breakage breakage;
+    bool has_coarse_proxy;
 } StepperStart;
 
 // False when memory runs out. Close it whether or not this succeeds.
@@ -59,7 +61,10 @@ bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces,
 // Ends the segment at this time, and drops the events that still wait.
 void ball_stepper_advance(BallStepper *stepper, real time);
 
-// Between those two: another ball has changed this one's twist.
+// For one that has just been opened: takes over the state of another run's stepper, at a time on its segment.
+void ball_stepper_copy(BallStepper *stepper, const BallStepper *other, real time);
+
+// Between an advance and a plan: another ball has changed this one's twist.
 void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time);
 
 // True if the segment lies on a surface that has since broken. It then ends at this time.

@@ -52,7 +52,8 @@ static bool give_stepper(Courses *courses, uint32_t ball, Problem *problem) {
                                 vec3_add(particle->position, system_image_shift(system, ball)),
                                 {particle->velocity, record->spin},
                                 system->top_speed,
-                                system->breakage};
+                                system->breakage,
+                                system->has_coarse_proxy};
     return (record->stepper && ball_stepper_open(record->stepper, &start, &system->scratch)) ||
            OUT_OF_MEMORY(problem);
 }
@@ -123,6 +124,7 @@ static void follow_stepper(Courses *courses, uint32_t ball) {
     system_set_path(system, ball,
                     is_free_fall(&segment->motion, system->shot->world.gravity) ? PATH_FREE_FALL
                                                                                 : PATH_SEGMENT);
+    courses->is_stepwise = regime_is_stepwise(segment->motion.regime);
     if (segment->active.count > 0 || stepper->resolution.has_event)
         pile_note_surface(&courses->pile, ball);
     if (pace_matters(system->geometry)) {
@@ -362,8 +364,10 @@ bool courses_predict(Courses *courses, Problem *problem) {
     return !(courses->rows.out_of_memory || courses->pile.out_of_memory) || OUT_OF_MEMORY(problem);
 }
 
-bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, const Sink *sink,
-                  Problem *problem) {
+bool courses_open(Courses *courses, const DriverSetup *setup, Problem *problem) {
+    const Geometry *geometry = setup->geometry;
+    const Shot *shot = setup->shot;
+    const Sink *sink = setup->sink;
     *courses =
         (Courses){.rows.finished = true,
                   .flies_freely =
@@ -373,6 +377,7 @@ bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, 
     System *system = &courses->system;
     if (!system_open(system, geometry, shot) || !ball_rows_open(&courses->rows, system, sink))
         return OUT_OF_MEMORY(problem);
+    system->has_coarse_proxy = setup->has_coarse_proxy;
     courses->pile = (Pile){system, .budget = budget_of(shot), .squeeze.suspect = NO_BALL};
     for (uint32_t ball = 0; ball < system->count; ball++) {
         if (!course_launch(courses, ball, NULL, problem))
@@ -391,4 +396,98 @@ void courses_close(Courses *courses) {
     if (courses->spare)
         ball_stepper_free(courses->spare);
     free(courses->changed.items);
+}
+
+static bool is_awake(const Courses *courses, uint32_t ball) {
+    return courses->system.records[ball].path != PATH_NONE && !pile_is_asleep(&courses->pile, ball);
+}
+
+// A ball with no stepper touches nothing.
+static bool relaunch(Courses *courses, uint32_t ball, const Kinematics *offset, Problem *problem) {
+    System *system = &courses->system;
+    const Particle *particle = &system->particles[ball];
+    BallRecord *record = &system->records[ball];
+    const Twist twist = {particle->velocity, record->spin};
+    if (!record->stepper)
+        set_particle(
+            courses, ball,
+            (Kinematics){vec3_add(particle->position, offset->position), twist_madd(twist, offset->twist, 1)},
+            particle->time);
+    else if (!ball_displace(&record->stepper->ball, &record->stepper->model, &system->scratch, offset))
+        return OUT_OF_MEMORY(problem);
+    return course_launch(courses, ball, NULL, problem);
+}
+
+static bool is_no_offset(const Kinematics *offset) {
+    return vec3_is_zero(offset->position) && vec3_is_zero(offset->twist.linear) &&
+           vec3_is_zero(offset->twist.angular);
+}
+
+bool courses_displace(Courses *courses, const Kinematics *offsets, Problem *problem) {
+    for (uint32_t ball = 0; ball < courses->system.count; ball++)
+        if (is_awake(courses, ball) && !is_no_offset(&offsets[ball]) &&
+            !relaunch(courses, ball, &offsets[ball], problem))
+            return false;
+    return courses_predict(courses, problem);
+}
+
+static bool copy_pile(Pile *pile, const Pile *other) {
+    pile->budget = other->budget;
+    pile->squeeze = other->squeeze;
+    pile->has_kicked = other->has_kicked;
+    if (!other->balls) {
+        free(pile->balls);
+        pile->balls = NULL;
+    } else if (pile_begin(pile)) {
+        memcpy(pile->balls, other->balls, pile->system->count * sizeof *pile->balls);
+    }
+    return !pile->out_of_memory;
+}
+
+// One that is awake is left in free fall from now, until it is launched.
+static void copy_ball(Courses *courses, const Courses *other, uint32_t ball) {
+    System *system = &courses->system;
+    BallRecord *record = &system->records[ball];
+    take_stepper(courses, record);
+    *record = other->system.records[ball];
+    record->stepper = NULL;
+    system->particles[ball] = other->system.particles[ball];
+    if (!is_awake(other, ball))
+        return;
+    const Kinematics state = system_state(&other->system, ball, system->now);
+    system->particles[ball] =
+        (Particle){state.position, state.twist.linear, system->now, system->particles[ball].radius};
+    record->spin = state.twist.angular;
+    system_set_path(system, ball, PATH_FREE_FALL);
+}
+
+static bool launch_copy(Courses *courses, const Courses *other, uint32_t ball, const Kinematics *offset,
+                        Problem *problem) {
+    const BallStepper *stepper = other->system.records[ball].stepper;
+    if (stepper && !give_stepper(courses, ball, problem))
+        return false;
+    if (stepper)
+        ball_stepper_copy(courses->system.records[ball].stepper, stepper, courses->system.now);
+    return relaunch(courses, ball, offset, problem);
+}
+
+bool courses_copy(Courses *courses, const Courses *other, real time, const Kinematics *offsets,
+                  Problem *problem) {
+    System *system = &courses->system;
+    system->now = time;
+    system->top_speed = other->system.top_speed;
+    system->off_free_fall = other->system.off_free_fall;
+    system->breaking.count = 0;
+    breakage_copy(&system->breakage, &other->system.breakage, system->geometry->surface_count);
+    for (uint32_t ball = 0; ball < system->count; ball++)
+        copy_ball(courses, other, ball);
+    if (!copy_pile(&courses->pile, &other->pile) || !system_file_balls(system))
+        return OUT_OF_MEMORY(problem);
+    ball_rows_advance(&courses->rows, time);
+    for (uint32_t ball = 0; ball < system->count; ball++)
+        if (is_awake(other, ball) && !launch_copy(courses, other, ball, &offsets[ball], problem))
+            return false;
+    courses->changed.count = 0;
+    predict_all(courses);
+    return true;
 }

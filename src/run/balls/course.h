@@ -5,6 +5,7 @@
 
 #include "run/balls/ball_rows.h"
 #include "run/balls/pile/pile.h"
+#include "run/driver.h"
 #include "run/pace.h"
 
 // It points into itself, and so must stay where it is.
@@ -15,13 +16,13 @@ typedef struct {
     Pace pace;
     bool flies_freely;       // there is no air, and no apex to tell
     bool is_empty;           // there are no surfaces and no bounds
+    bool is_stepwise;        // the segment that was planned last
     BallStepper *spare;      // or NULL
     ARRAY(uint32_t) changed; // balls whose next events are yet to be found
 } Courses;
 
 // Sets every ball on its way. Close them whether or not this succeeds.
-bool courses_open(Courses *courses, const Geometry *geometry, const Shot *shot, const Sink *sink,
-                  Problem *problem);
+bool courses_open(Courses *courses, const DriverSetup *setup, Problem *problem);
 void courses_close(Courses *courses);
 
 // Ends the ball's path now. It must then be launched, or put to sleep.
@@ -47,5 +48,10 @@ bool course_note_change(Courses *courses, uint32_t ball, Problem *problem);
 
 // Finds the next events of the balls that have changed, now that all of them have their paths.
 bool courses_predict(Courses *courses, Problem *problem);
+
+// For twins: see DriverKind. They leave alone the balls that sleep.
+bool courses_displace(Courses *courses, const Kinematics *offsets, Problem *problem);
+bool courses_copy(Courses *courses, const Courses *other, real time, const Kinematics *offsets,
+                  Problem *problem);
 
 #endif

@@ -12,6 +12,9 @@
 enum { QUIET_CROSSINGS = 1 << 22, QUIET_CROSSINGS_PER_BALL = 1 << 15, CROSSINGS_PER_ROUND = 8 };
 
 typedef struct {
+    Driver driver;
+    Driver *scout; // or NULL
+    Sink scout_sink;
     Courses courses;
     Round round;
     Squeeze squeeze;
@@ -20,13 +23,14 @@ typedef struct {
     Watchdog watchdog;
     uint64_t next_look; // the count of the watchdog at which to ask if the balls have parted
     bool have_parted;
-} Driver;
+} ManyBalls;
 
 // Neither a crossing nor a stale hit changes a path, so neither begins an instant.
-static bool take_event(Driver *driver, uint32_t ball, Problem *problem) {
-    Courses *courses = &driver->courses;
+static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
+    Courses *courses = &run->courses;
     System *system = &courses->system;
     const BallRecord *record = &system->records[ball];
+    run->driver.steps++;
     system_prefetch(system, record->hit.partner);
     system_prefetch(system, calendar_runner_up(&system->calendar));
     if (system_has_come(system, record->due)) {
@@ -45,59 +49,58 @@ static bool take_event(Driver *driver, uint32_t ball, Problem *problem) {
         return true;
     }
     calendar_set(&system->calendar, ball, INFINITY);
-    return (hits ? ARRAY_PUSH(driver->hitting, ball) : ARRAY_PUSH(driver->telling, ball)) ||
-           OUT_OF_MEMORY(problem);
+    return (hits ? ARRAY_PUSH(run->hitting, ball) : ARRAY_PUSH(run->telling, ball)) || OUT_OF_MEMORY(problem);
 }
 
 // A ball that the round has left as it was must look for its hit anew.
-static bool play_round(Driver *driver, Problem *problem) {
-    Courses *courses = &driver->courses;
+static bool play_round(ManyBalls *run, Problem *problem) {
+    Courses *courses = &run->courses;
     System *system = &courses->system;
-    driver->watchdog.segments += CROSSINGS_PER_ROUND;
+    run->watchdog.segments += CROSSINGS_PER_ROUND;
     courses->pace.has_hits = true;
     ball_rows_advance(&courses->rows, system->now);
-    if (!round_play(&driver->round, courses, driver->hitting.items, driver->hitting.count, problem))
+    if (!round_play(&run->round, courses, run->hitting.items, run->hitting.count, problem))
         return false;
-    for (size_t i = 0; i < driver->hitting.count; i++)
-        if (!course_note_change(courses, driver->hitting.items[i], problem))
+    for (size_t i = 0; i < run->hitting.count; i++)
+        if (!course_note_change(courses, run->hitting.items[i], problem))
             return false;
     return true;
 }
 
-static bool release_waiting(Driver *driver, Problem *problem) {
-    Courses *courses = &driver->courses;
-    const bool hits = driver->hitting.count > 0;
-    if (hits && !play_round(driver, problem))
+static bool release_waiting(ManyBalls *run, Problem *problem) {
+    Courses *courses = &run->courses;
+    const bool hits = run->hitting.count > 0;
+    if (hits && !play_round(run, problem))
         return false;
-    for (size_t i = 0; i < driver->telling.count; i++) {
-        const uint32_t ball = driver->telling.items[i];
+    for (size_t i = 0; i < run->telling.count; i++) {
+        const uint32_t ball = run->telling.items[i];
         system_schedule(&courses->system, ball);
         if (!hits && course_only_tells(courses, ball) && !course_follow(courses, ball, problem))
             return false;
     }
-    driver->hitting.count = driver->telling.count = 0;
+    run->hitting.count = run->telling.count = 0;
     return courses_predict(courses, problem);
 }
 
 // All that is due now, with one round of hits.
-static bool step(Driver *driver, Problem *problem) {
-    System *system = &driver->courses.system;
+static bool step(ManyBalls *run, Problem *problem) {
+    System *system = &run->courses.system;
     CalendarEntry next = calendar_next(&system->calendar);
     system->now = larger(system->now, next.time);
     do {
-        if (!take_event(driver, next.ball, problem))
+        if (!take_event(run, next.ball, problem))
             return false;
         next = calendar_next(&system->calendar);
     } while (system_has_come(system, next.time));
-    if (driver->hitting.count + driver->telling.count > 0 && !release_waiting(driver, problem))
+    if (run->hitting.count + run->telling.count > 0 && !release_waiting(run, problem))
         return false;
-    waking_end_instant(&driver->courses.pile);
+    waking_end_instant(&run->courses.pile);
     return true;
 }
 
-static bool crush_squeezed_balls(Driver *driver, Problem *problem) {
-    Courses *courses = &driver->courses;
-    Squeeze *squeeze = &driver->squeeze;
+static bool crush_squeezed_balls(ManyBalls *run, Problem *problem) {
+    Courses *courses = &run->courses;
+    Squeeze *squeeze = &run->squeeze;
     if (!squeeze_find(squeeze, &courses->pile))
         return OUT_OF_MEMORY(problem);
     for (size_t i = 0; i < squeeze->balls.count; i++)
@@ -106,12 +109,12 @@ static bool crush_squeezed_balls(Driver *driver, Problem *problem) {
     return courses_predict(courses, problem);
 }
 
-static bool is_over(const Driver *driver) {
-    const BallRows *rows = &driver->courses.rows;
+static bool is_over(const ManyBalls *run) {
+    const BallRows *rows = &run->courses.rows;
     const Schedule *schedule = &rows->system->shot->schedule;
     const real next = calendar_next(&rows->system->calendar).time;
     const real limit = ball_rows_have_all_bounces(rows) ? rows->instant : schedule->time;
-    return rows->finished || driver->have_parted || isinf(next) || (next > limit && !same_time(next, limit));
+    return rows->finished || run->have_parted || isinf(next) || (next > limit && !same_time(next, limit));
 }
 
 static bool has_balls_left(const System *system) {
@@ -136,98 +139,146 @@ static bool finish(BallRows *rows, Problem *problem) {
 
 // In a periodic scene, balls that will never meet still cross cells for ever. To try all pairs is no more
 // work than the crossings so far.
-static void look_for_parting(Driver *driver) {
-    const System *system = &driver->courses.system;
-    const uint64_t quiet = driver->watchdog.segments, pairs = (uint64_t)system->count * system->count;
+static void look_for_parting(ManyBalls *run) {
+    const System *system = &run->courses.system;
+    const uint64_t quiet = run->watchdog.segments, pairs = (uint64_t)system->count * system->count;
     if (quiet <= pairs) {
-        driver->next_look = 0;
-    } else if (quiet >= driver->next_look) {
-        driver->next_look = 2 * quiet;
-        driver->have_parted = pair_search_have_parted(system);
+        run->next_look = 0;
+    } else if (quiet >= run->next_look) {
+        run->next_look = 2 * quiet;
+        run->have_parted = pair_search_have_parted(system);
     }
 }
 
-static bool watch(Driver *driver, Problem *problem) {
-    const System *system = &driver->courses.system;
-    const BallRows *rows = &driver->courses.rows;
+static bool watch(ManyBalls *run, Problem *problem) {
+    const System *system = &run->courses.system;
+    const BallRows *rows = &run->courses.rows;
     if (rows->sink->effort)
         *rows->sink->effort = system->scratch.effort;
-    watchdog_note(&driver->watchdog, rows->bounces + rows->rests, system->now);
-    look_for_parting(driver);
-    return !watchdog_sees_no_end(&driver->watchdog,
+    watchdog_note(&run->watchdog, rows->bounces + rows->rests, system->now);
+    look_for_parting(run);
+    return !watchdog_sees_no_end(&run->watchdog,
                                  QUIET_CROSSINGS + QUIET_CROSSINGS_PER_BALL * (uint64_t)system->count,
                                  system->now, system->shot->schedule.time) ||
            FAIL(problem, "the balls go on and on without a bounce; end the run sooner with --time");
 }
 
-static bool go_on(Driver *driver, Problem *problem) {
-    Courses *courses = &driver->courses;
-    return (step(driver, problem) &&
-            (courses->pile.squeeze.suspect == NO_BALL || crush_squeezed_balls(driver, problem)) &&
-            (courses->pace.work == 0 || pace_check(&courses->pace, &courses->system.shot->schedule,
-                                                   courses->system.now, courses->rows.bounces, problem)) &&
-            watch(driver, problem)) ||
-           LOCATE(problem, "at t = %.12g", (double)driver->courses.system.now);
+static bool go_on(ManyBalls *run, Problem *problem) {
+    Courses *courses = &run->courses;
+    return (step(run, problem) &&
+            (courses->pile.squeeze.suspect == NO_BALL || crush_squeezed_balls(run, problem)) &&
+            (courses->pace.work == 0 || run->driver.setup.is_twin ||
+             pace_check(&courses->pace, &courses->system.shot->schedule, courses->system.now,
+                        courses->rows.bounces, problem)) &&
+            watch(run, problem)) ||
+           LOCATE(problem, "at t = %.12g", (double)run->courses.system.now);
 }
 
-static bool driver_open(Driver *driver, const Geometry *geometry, const Shot *shot, const Sink *sink,
-                        Problem *problem) {
-    return courses_open(&driver->courses, geometry, shot, sink, problem) || LOCATE(problem, "at t = 0");
+static void close_run(Driver *driver) {
+    ManyBalls *run = (ManyBalls *)driver;
+    if (run->scout)
+        close_run(run->scout);
+    courses_close(&run->courses);
+    round_free(&run->round);
+    squeeze_free(&run->squeeze);
+    free(run->hitting.items);
+    free(run->telling.items);
+    free(run);
 }
 
-static void driver_close(Driver *driver) {
-    courses_close(&driver->courses);
-    round_free(&driver->round);
-    squeeze_free(&driver->squeeze);
-    free(driver->hitting.items);
-    free(driver->telling.items);
+static Driver *open_run(const DriverSetup *setup, Problem *problem) {
+    ManyBalls *run = calloc(1, sizeof *run);
+    if (!run) {
+        (void)OUT_OF_MEMORY(problem);
+        return NULL;
+    }
+    run->driver = (Driver){&many_balls_driver, .setup = *setup};
+    if (courses_open(&run->courses, setup, problem) || LOCATE(problem, "at t = 0"))
+        return &run->driver;
+    close_run(&run->driver);
+    return NULL;
 }
 
 // With no time limit, a run ends with its last row. But in air or in contact, paths change without a row, and
-// cannot be taken back. So there the same run goes ahead in silence, to see if a row is still to come.
-typedef struct {
-    Driver driver;
-    Sink sink;
-    bool has_begun;
-} Scout;
-
-static bool ignore_row(void *context, const Row *row) {
-    (void)context, (void)row;
-    return true;
-}
-
-static bool needs_scout(const Courses *courses) {
-    return isinf(courses->system.shot->schedule.time) &&
+// cannot be taken back. So there a scout, the same run in silence, goes ahead to see if a row is still to
+// come.
+static bool needs_scout(const ManyBalls *run) {
+    const Courses *courses = &run->courses;
+    return isinf(courses->system.shot->schedule.time) && !run->driver.setup.is_twin &&
            (courses->system.off_free_fall > 0 || courses->pile.has_kicked);
 }
 
-// Sets whether the driver's next event comes no later than some row.
-static bool scout_ahead(Scout *scout, const Driver *driver, bool *has_row, Problem *problem) {
-    const System *system = &driver->courses.system;
-    const BallRows *ahead = &scout->driver.courses.rows;
-    const real next = calendar_next(&system->calendar).time;
-    if (!scout->has_begun) {
-        scout->has_begun = true;
-        scout->sink = (Sink){ROWS_LAST, driver->courses.rows.sink->apex, .write = ignore_row};
-        if (!driver_open(&scout->driver, system->geometry, system->shot, &scout->sink, problem))
-            return false;
-    }
-    while (!(*has_row = next <= ahead->latest || same_time(next, ahead->latest)) && !is_over(&scout->driver))
-        if (!go_on(&scout->driver, problem))
+static bool open_scout(ManyBalls *run, Problem *problem) {
+    DriverSetup setup = run->driver.setup;
+    run->scout_sink = (Sink){ROWS_LAST, setup.sink->apex, .write = sink_ignore_row};
+    setup.sink = &run->scout_sink;
+    run->scout = open_run(&setup, problem);
+    return run->scout;
+}
+
+// Sets whether the run's next event comes no later than some row.
+static bool scout_ahead(ManyBalls *run, bool *has_row, Problem *problem) {
+    if (!run->scout && !open_scout(run, problem))
+        return false;
+    ManyBalls *scout = (ManyBalls *)run->scout;
+    const BallRows *ahead = &scout->courses.rows;
+    const real next = calendar_next(&run->courses.system.calendar).time;
+    while (!(*has_row = next <= ahead->latest || same_time(next, ahead->latest)) && !is_over(scout))
+        if (!go_on(scout, problem))
             return false;
     return true;
 }
 
-bool many_balls_run(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
-    Driver driver = {0};
-    Scout scout = {0};
-    bool ok = driver_open(&driver, geometry, shot, sink, problem);
-    for (bool has_row = true; ok && has_row && !is_over(&driver);)
-        ok = (!needs_scout(&driver.courses) || scout_ahead(&scout, &driver, &has_row, problem)) &&
-             (!has_row || go_on(&driver, problem));
-    ok = ok && finish(&driver.courses.rows, problem);
-    if (scout.has_begun)
-        driver_close(&scout.driver);
-    driver_close(&driver);
-    return ok;
+static bool must_pause(ManyBalls *run, const Pause *pause) {
+    Driver *driver = &run->driver;
+    driver->from = run->courses.system.now;
+    driver->to = calendar_next(&run->courses.system.calendar).time;
+    driver->is_stepwise = run->courses.is_stepwise;
+    return driver_must_pause(driver, pause);
 }
+
+static bool run_until(Driver *driver, Pause pause, Problem *problem) {
+    ManyBalls *run = (ManyBalls *)driver;
+    for (bool has_row = true; !driver->is_over;) {
+        if (must_pause(run, &pause))
+            return true;
+        driver->is_over = is_over(run);
+        if (!driver->is_over && needs_scout(run) && !scout_ahead(run, &has_row, problem))
+            return false;
+        driver->is_over |= !has_row;
+        if (!driver->is_over && !go_on(run, problem))
+            return false;
+    }
+    return driver->setup.is_twin || finish(&run->courses.rows, problem);
+}
+
+static BallView view(const Driver *driver, uint32_t ball, real time) {
+    const System *system = &((const ManyBalls *)driver)->courses.system;
+    Kinematics state = system_state(system, ball, time);
+    state.position = vec3_add(state.position, system_image_shift(system, ball));
+    const BallRecord *record = &system->records[ball];
+    return (BallView){state, system->particles[ball].time, smaller(record->due, record->hit.time),
+                      record->path == PATH_NONE};
+}
+
+// A path mostly takes two versions: one to halt, and one to launch. A stepper is spared only in free fall,
+// and takes its sum with it.
+static ErrorTally tally(const Driver *driver, uint32_t ball) {
+    const BallRecord *record = &((const ManyBalls *)driver)->courses.system.records[ball];
+    return record->stepper ? (ErrorTally){(record->version + 1) / 2, record->stepper->truncation}
+                           : (ErrorTally){(record->version + 1) / 2, 0};
+}
+
+static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) {
+    return courses_displace(&((ManyBalls *)twin)->courses, offsets, problem);
+}
+
+static bool copy(Driver *twin, const Driver *other, real time, const Kinematics *offsets, Problem *problem) {
+    ManyBalls *run = (ManyBalls *)twin;
+    run->hitting.count = run->telling.count = 0;
+    run->watchdog = (Watchdog){run->watchdog.bounces, 0, time};
+    run->have_parted = twin->is_over = false;
+    return courses_copy(&run->courses, &((const ManyBalls *)other)->courses, time, offsets, problem);
+}
+
+const DriverKind many_balls_driver = {open_run, close_run, run_until, view, tally, displace, copy};

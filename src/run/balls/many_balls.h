@@ -2,10 +2,8 @@
 #ifndef RUN_BALLS_MANY_BALLS_H
 #define RUN_BALLS_MANY_BALLS_H
 
-#include "base/problem.h"
-#include "collide/geometry.h"
-#include "observe/row.h"
+#include "run/driver.h"
 
-bool many_balls_run(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem);
+extern const DriverKind many_balls_driver;
 
 #endif

@@ -64,6 +64,7 @@ typedef struct {
     Particle *particles;
     BallRecord *records;
     uint32_t off_free_fall; // how many have a PATH_SEGMENT or a PATH_FIXED
+    bool has_coarse_proxy;  // see DriverSetup
     bool are_alike;         // in mass, radius and inertia
     real now;
     real top_speed;
@@ -138,11 +139,7 @@ void system_path(const System *system, uint32_t ball, Trajectory *path, Trajecto
 // What is left of the path now, with the time from now for its s if it is a parabola.
 void system_path_ahead(const System *system, uint32_t ball, Trajectory *path);
 
-typedef struct {
-    Vec3 position; // as in a Particle
-    Twist twist;
-} Kinematics;
-
+// The position of a state is as in a Particle.
 Kinematics system_state_off_free_fall(const System *system, uint32_t ball, real time);
 
 static inline Kinematics system_state(const System *system, uint32_t ball, real time) {

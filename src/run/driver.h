@@ -1,0 +1,95 @@
+// A driver owns the clock of a run: a plain loop for one ball, or a calendar for several. This is what the
+// two have in common. A run can be paused on any stretch of its path, and a pause changes nothing.
+#ifndef RUN_DRIVER_H
+#define RUN_DRIVER_H
+
+#include "base/problem.h"
+#include "engine/proxy.h"
+#include "observe/row.h"
+
+#include <string.h>
+
+typedef struct {
+    const Geometry *geometry;
+    const Shot *shot;
+    const Sink *sink;
+    // A twin goes only as far as another run has, so it need not ask whether there is an end in sight.
+    bool is_twin;
+    bool has_coarse_proxy; // a point is moved as a ball of twice the usual size, which shows what that size
+                           // does
+} DriverSetup;
+
+// The run pauses on the first stretch that meets any of these.
+typedef struct {
+    real time;               // it lasts until then
+    uint64_t steps;          // so many came before it
+    uint64_t stepwise_steps; // or so many, if it is stepwise
+} Pause;
+
+#define PAUSE_NEVER ((Pause){INFINITY, UINT64_MAX, UINT64_MAX})
+
+// One ball of a paused run.
+typedef struct {
+    Kinematics state; // in true coordinates
+    real from, to;    // when its present path begins and ends
+    bool has_left;    // the run, and stays where it did so
+} BallView;
+
+// What has put errors into a ball's state, up to the end of its present path.
+typedef struct {
+    uint64_t paths;
+    real truncation; // the sum of truncation_error
+} ErrorTally;
+
+typedef struct Driver Driver;
+
+typedef struct {
+    // NULL if it fails.
+    Driver *(*open)(const DriverSetup *setup, Problem *problem);
+    void (*close)(Driver *driver);
+
+    // Until the pause, or until the run is over.
+    bool (*run)(Driver *driver, Pause pause, Problem *problem);
+
+    // At a time on the present stretch, or near it.
+    BallView (*view)(const Driver *driver, uint32_t ball, real time);
+
+    // Of a twin.
+    ErrorTally (*tally)(const Driver *driver, uint32_t ball);
+
+    // For a twin: begins each ball's present path again, from its start plus the ball's offset.
+    bool (*displace)(Driver *twin, const Kinematics *offsets, Problem *problem);
+
+    // For a twin: takes over another run of the shot at a time on that run's stretch, plus the offsets. This
+    // also revives a twin that has failed, or is over.
+    bool (*copy)(Driver *twin, const Driver *other, real time, const Kinematics *offsets, Problem *problem);
+} DriverKind;
+
+// The first member of each kind's own state.
+struct Driver {
+    const DriverKind *kind;
+    DriverSetup setup;
+    uint64_t steps; // so far: a measure of the work that is the same whichever rows are wanted
+    real from, to;  // the stretch: no path changes between these times
+    bool is_stepwise;
+    bool is_over;
+};
+
+static inline bool driver_must_pause(const Driver *driver, const Pause *pause) {
+    return driver->steps >= (driver->is_stepwise ? pause->stepwise_steps : pause->steps) ||
+           (driver->to >= pause->time && isfinite(pause->time));
+}
+
+static inline BallShape driver_shape(const Geometry *geometry, const Ball *ball, bool has_coarse_proxy) {
+    const BallShape shape = proxy_shape(geometry, ball);
+    return has_coarse_proxy && shape.radius > ball->radius
+               ? (BallShape){2 * shape.radius, 2 * shape.hop_margin}
+               : shape;
+}
+
+static inline void breakage_copy(const Breakage *to, const Breakage *from, size_t surface_count) {
+    if (to->bounces)
+        memcpy(to->bounces, from->bounces, surface_count * sizeof *to->bounces);
+}
+
+#endif

@@ -1,0 +1,10 @@
+// Runs a shot with twins beside it, and puts their estimates in its rows. The twins only look on, so the run
+// is the same to the bit.
+#ifndef RUN_TWINS_ESCORT_H
+#define RUN_TWINS_ESCORT_H
+
+#include "run/driver.h"
+
+bool escort_run(const DriverKind *kind, const DriverSetup *setup, Problem *problem);
+
+#endif
