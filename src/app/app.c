@@ -19,6 +19,12 @@ static PictureWriter picture_writer(const char *format) {
                                               : NULL;
 }
 
+static bool build_boundary(App *app, const Columns *columns, Problem *problem) {
+    const bool is_needed = app->request->plot ? columns_need_boundary(app->plot.columns, 2)
+                                              : columns_need_boundary(columns->items, columns->count);
+    return !is_needed || boundary_build(&app->boundary, &app->geometry) || OUT_OF_MEMORY(problem);
+}
+
 bool app_open(App *app, const Request *request, Problem *problem) {
     const char *format = request->format ? request->format : request->plot ? "gnuplot" : "csv";
     *app = (App){request, .draw = picture_writer(format),
@@ -31,6 +37,7 @@ bool app_open(App *app, const Request *request, Problem *problem) {
         (!request->plot || choose_plot(request, app->draw, &app->plot, problem) ||
          LOCATE(problem, "--plot")) &&
         geometry_build(&app->geometry, &request->surfaces, problem) &&
+        build_boundary(app, &columns, problem) &&
         run_check_other_balls(&app->geometry, &request->shot, problem);
     app->distance = columns_include(&columns, COLUMN_DISTANCE);
     app->heading = columns_include(&columns, COLUMN_HEADING);
@@ -43,6 +50,7 @@ bool app_open(App *app, const Request *request, Problem *problem) {
 
 void app_close(App *app) {
     geometry_free(&app->geometry);
+    boundary_free(&app->boundary);
     table_free(&app->table);
 }
 
@@ -96,7 +104,7 @@ bool app_run_one(const App *app, Problem *problem) {
     app_write_header(app);
     outlet_open(&outlet, !app->table.format->json);
     outlet_start_timer(&out);
-    RowWriter writer = {&app->table, &out, {.number = 1}, isatty(STDOUT_FILENO)};
+    RowWriter writer = {&app->table, &out, {.number = 1, .boundary = &app->boundary}, isatty(STDOUT_FILENO)};
     const bool ok = app_run_shot(app, &app->request->shot, &writer, problem);
     outlet_stop_timer();
     buffer_flush(&out);

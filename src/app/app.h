@@ -13,6 +13,7 @@ typedef struct {
     PictureWriter draw; // NULL for a table
     Plot plot;          // if the request has one
     Table table;
+    Boundary boundary;      // built only if a column needs it
     bool distance, heading; // are among the columns
     Estimates estimates;    // that are
 } App;

@@ -48,7 +48,10 @@ void batch_run(Batch *batch, const App *app) {
             Shot shot;
             Problem problem;
             RowWriter writer = {
-                &app->table, &batch->out, {series->number + i, series->row.label, .swept = &swept}, false};
+                &app->table,
+                &batch->out,
+                {series->number + i, series->row.label, .swept = &swept, .boundary = &app->boundary},
+                false};
             if (series_shot(series, i, app, &swept, &shot, &problem) &&
                 app_run_shot(app, &shot, &writer, &problem))
                 continue;

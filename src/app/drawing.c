@@ -55,7 +55,8 @@ static uint64_t draw_series(const App *app, const Series *series, Picture *pictu
         Problem problem;
         if (series_shot(series, number - series->number, app, &swept, &shot, &problem)) {
             const Caption caption = caption_of(app, series, number, &swept);
-            if (draw_shot(picture, &shot, (ShotTag){number, .swept = &swept}, &caption, &problem))
+            if (draw_shot(picture, &shot, (ShotTag){number, .swept = &swept, .boundary = &app->boundary},
+                          &caption, &problem))
                 continue;
         }
         series_locate(series, number - series->number, app, &problem);
@@ -81,7 +82,8 @@ static bool draw_many(const App *app, Picture *picture, Problem *problem) {
 }
 
 static bool draw_one(const App *app, Picture *picture, Problem *problem) {
-    const bool ran = draw_shot(picture, &app->request->shot, (ShotTag){.number = 1}, &(Caption){0}, problem);
+    const bool ran = draw_shot(picture, &app->request->shot,
+                               (ShotTag){.number = 1, .boundary = &app->boundary}, &(Caption){0}, problem);
     return app_show(app, picture, problem) && ran;
 }
 

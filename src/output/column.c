@@ -11,7 +11,7 @@
 // clang-format off
 const char *const column_names[COLUMN_KINDS] = {
     "t", "x", "y", "z", "vx", "vy", "vz", "event", "surface",
-    "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "face", "part",
+    "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "arclength", "sine", "face", "part",
     "wx", "wy", "wz", "speed", "energy", "distance", "lyapunov", "uncertainty",
     "mass", "radius", "bounces", "ball", "shot",
     "angle", "heading", "path", "miss",
@@ -72,6 +72,17 @@ bool columns_include(const Columns *columns, Column column) {
     return false;
 }
 
+static bool is_birkhoff(Column column) {
+    return column == COLUMN_ARCLENGTH || column == COLUMN_SINE;
+}
+
+bool columns_need_boundary(const Column *columns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (is_birkhoff(columns[i]))
+            return true;
+    return false;
+}
+
 Estimates columns_estimates(const Column *columns, size_t count) {
     Estimates estimates = {0};
     for (size_t i = 0; i < count; i++) {
@@ -109,6 +120,11 @@ static Cell contact_cell(Column column, const ContactPoint *contact) {
         return number(contact_point_impact_speed(contact));
     const real angle = angle_between(vec3_scale(contact->normal, -1), contact->incoming);
     return number(smaller(angle, 180 - angle));
+}
+
+static Cell birkhoff_cell(Column column, Birkhoff birkhoff) {
+    const real value = column == COLUMN_ARCLENGTH ? birkhoff.arclength : birkhoff.sine;
+    return isnan(value) ? (Cell){.kind = CELL_EMPTY} : number(value);
 }
 
 size_t column_offset(Column column) {
@@ -157,5 +173,7 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
         return surfaces(tag->path, row->bounces);
     if (column == COLUMN_MISS)
         return number(tag->miss);
+    if (is_birkhoff(column))
+        return birkhoff_cell(column, birkhoff_of(tag->boundary, row));
     return row->contact ? contact_cell(column, row->contact) : (Cell){.kind = CELL_EMPTY};
 }

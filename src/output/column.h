@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/problem.h"
-#include "observe/row.h"
+#include "observe/birkhoff.h"
 #include "scene/parameter.h"
 
 // Each vector's three components are in a row.
@@ -26,6 +26,8 @@ typedef enum {
     COLUMN_PZ,
     COLUMN_INCIDENCE,
     COLUMN_IMPACT,
+    COLUMN_ARCLENGTH,
+    COLUMN_SINE,
     COLUMN_FACE,
     COLUMN_PART,
     COLUMN_WX,
@@ -85,6 +87,7 @@ typedef struct {
     const Variation *swept;
     const SurfaceSet *path;    // of an aimed shot: what it hits at each of the row's bounces
     real miss, angle, heading; // of an aimed shot
+    const Boundary *boundary;  // of its scene, if a column needs that
 } ShotTag;
 
 extern const char *const column_names[COLUMN_KINDS];
@@ -94,6 +97,8 @@ extern const char *const event_names[EVENT_KINDS];
 bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *problem);
 
 bool columns_include(const Columns *columns, Column column);
+
+bool columns_need_boundary(const Column *columns, size_t count);
 
 // Those that are among so many columns.
 Estimates columns_estimates(const Column *columns, size_t count);

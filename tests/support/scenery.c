@@ -104,6 +104,19 @@ static void say_shaker(Maker *maker) {
     say_launch(maker, 0.8);
 }
 
+static void say_curve(Maker *maker) {
+    const int shape = pick(maker, 3);
+    if (shape == 0)
+        SAY(maker, "ellipse 0,0 # #\n", 1, 3, 1, 2);
+    else if (shape == 1)
+        say(maker, "curve (1.5+%.3f*cos(3*s))*cos(s),1.2*sin(s) 0 2*pi\n", typed(maker, 0.02, 0.3));
+    else
+        SAY(maker, "curve s,#*s^2-1 0 9 revolve\nheading #\n", 0.2, 1, 0, 90);
+    if (shape == 2 || pick(maker, 2))
+        SAY(maker, "gravity #\nrestitution #\n", 3, 10, 0.3, 1);
+    say_launch(maker, 1);
+}
+
 static void say_room(Maker *maker, RoomKind kind) {
     Trial trial;
     room_open(&trial, maker->room, kind, random_next(&maker->random));
@@ -131,6 +144,7 @@ static const struct {
              {"friction", say_friction},
              {"several balls", say_balls},
              {"moving surface", say_shaker},
+             {"curve", say_curve},
              {"ideal room", say_ideal_room},
              {"real room", say_real_room}};
 

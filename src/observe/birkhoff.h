@@ -1,0 +1,35 @@
+// Birkhoff's coordinates of a contact: how far along the 2D surfaces it is, and the share of the velocity
+// that lies along them.
+#ifndef OBSERVE_BIRKHOFF_H
+#define OBSERVE_BIRKHOFF_H
+
+#include "base/array.h"
+#include "collide/geometry.h"
+#include "observe/row.h"
+
+// One smooth part of a surface: a segment of a wall, a side of a box, or else all of it.
+typedef struct {
+    real arclength; // at its start
+    Aabb box;       // as it was given
+} BoundaryPart;
+
+// The 2D surfaces of finite length, laid end to end in the order of the scene. It starts zeroed, and does not
+// change once built.
+typedef struct {
+    const Geometry *geometry;
+    ARRAY(BoundaryPart) parts;
+    size_t *first_part; // for each surface
+} Boundary;
+
+// False when memory runs out. Free it whether or not this succeeds.
+bool boundary_build(Boundary *boundary, const Geometry *geometry);
+void boundary_free(Boundary *boundary);
+
+typedef struct {
+    real arclength, sine;
+} Birkhoff;
+
+// Each is NAN where it does not apply: with no contact on the boundary, and the sine also with no velocity.
+Birkhoff birkhoff_of(const Boundary *boundary, const Row *row);
+
+#endif
