@@ -9,6 +9,7 @@
 static SignedDistance measure_profile(Contact *contact, Vec3 position) {
     const CurvePiece *piece = contact->feature.profile.piece;
     const ProfileShape shape = profile_shape(&contact->feature, position);
+    contact->centre = position;
     contact->axis = shape.axis;
     contact->axial_curvature = contact->side * shape.axial_curvature;
     contact->curvature_scale = larger(larger(fabs(shape.distance.curvature), fabs(shape.axial_curvature)),
@@ -40,6 +41,13 @@ void contact_measure(Contact *contact, const Collider *collider, real size, Vec3
     if (contact->turns)
         contact->motion =
             rigid_motion_at(&contact->motion, vec3_madd(position, contact->normal, -contact->radius));
+}
+
+void contact_bend_ahead(Contact *contact, Vec3 travel) {
+    if (contact->feature.shape != FEATURE_PROFILE)
+        return;
+    feature_rebase(&contact->feature, contact->centre);
+    contact->curvature = contact->side * measure_profile(contact, travel).curvature;
 }
 
 static void take_motion(Contact *contact, const Collider *collider, Sum time) {

@@ -30,6 +30,7 @@ typedef struct {
     Vec3 axis; // the direction of the second, where the feature is a cylinder or a profile
     real curvature, axial_curvature;
     real curvature_scale; // the size of both about here: 0 only if it is flat
+    Vec3 centre;          // of the ball, if the feature is a profile
     real tolerance;       // the rounding in the gap
     real angle_tolerance; // by which the normal is uncertain
     real hop_height;      // a lower hop cannot be told from touching
@@ -52,6 +53,9 @@ bool contact_renew(Contact *contact, const Collider *collider, const Place *plac
 
 // Sets anew what depends on where the ball is.
 void contact_measure(Contact *contact, const Collider *collider, real size, Vec3 position);
+
+// Sets the curvatures and their axis to those where the ball will be after this travel over the surface.
+void contact_bend_ahead(Contact *contact, Vec3 travel);
 
 static inline ContactId contact_id(const Contact *contact) {
     return (ContactId){contact->primitive, contact->feature.index, (int)contact->side};

@@ -19,10 +19,13 @@ static real spare_rate(const Model *model, ActiveSet active, Twist twist, real r
     Contact *contact = &active.contacts[0];
     Forces now, soon;
     active.friction.relief = relief;
+    contact_bend_ahead(contact, VEC3_ZERO); // so that both have the same rounding
     if (!forces_at(model, &active, twist, &now))
         return 0;
     const Vec3 surface = contact_surface_acceleration(contact, twist.linear);
-    contact->normal = vec3_unit(vec3_madd(contact->normal, contact_normal_rate(contact, twist.linear), time));
+    const Vec3 turning = contact_normal_rate(contact, twist.linear);
+    contact_bend_ahead(contact, vec3_scale(contact_travel(contact, twist.linear), time));
+    contact->normal = vec3_unit(vec3_madd(contact->normal, turning, time));
     contact->motion.velocity = vec3_madd(contact->motion.velocity, surface, time);
     if (!forces_at(model, &active, twist_madd(twist, now.acceleration, time), &soon))
         return 0;

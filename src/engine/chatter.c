@@ -78,6 +78,15 @@ real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
                                                                                                : 0;
 }
 
+bool chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
+    const Contact *contact = moment->contact;
+    const bool whirls = -contact->axial_curvature * SHORT_WAY * moment->size > 1 &&
+                        vec3_length(moment->body->twist.linear) < DWINDLING_SHARE * moment->top_speed &&
+                        has_lost_energy(model, moment);
+    chatter->whirl = whirls && chatter->whirl < CHATTER_ONSET ? (uint16_t)(chatter->whirl + 1) : 0;
+    return chatter->whirl == CHATTER_ONSET;
+}
+
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {
     if (chatter->count <= CHATTER_ONSET)
         return SETTLE_DEFAULT * top_speed;

@@ -26,9 +26,10 @@ enum {
 // It starts zeroed.
 typedef struct {
     int count;
-    bool lossless; // it is chatter, in a run that has lost no energy
-    real time;     // since the last bounce
-    Vec3 anchor;   // where the count began
+    bool lossless;  // it is chatter, in a run that has lost no energy
+    uint16_t whirl; // segments in a row, of a slow orbit round the tip of a funnel
+    real time;      // since the last bounce
+    Vec3 anchor;    // where the count began
 } Chatter;
 
 // A hop at this speed is 1/2048 of the ball's radius high, and is tiny whatever came before.
@@ -57,6 +58,10 @@ typedef struct {
 
 // Returns the speed of the bounce if it is lossless chatter that --settle could end, and else 0.
 real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce);
+
+// A ball that loses energy in a funnel circles ever faster, and in air it would never get to the tip. Counts
+// a segment that ends with no impact, on the contact. True if the whirl has gone on long enough to be ended.
+bool chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment);
 
 // The default of --settle.
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed);

@@ -133,6 +133,14 @@ static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *i
     return endless_hop;
 }
 
+// The ball then drops straight into the tip.
+static void note_whirl(BallState *ball, const ContactSolver *solver, Impact *impact) {
+    const Contact *contact = solver->manifold.contacts;
+    const ChatterBounce moment = {&ball->body, contact, 0, ball->top_speed, ball->scale.size, true};
+    if (chatter_note_whirl(&ball->chatter, solver->model, &moment))
+        impact->twist = ball->body.twist = (Twist){VEC3_ZERO, VEC3_ZERO};
+}
+
 // True if there is a bounce, other than one that has broken the ball out.
 static bool collide(BallState *ball, ContactSolver *solver, Impact impact, LastingContact *choice,
                     Resolution *resolution) {
@@ -140,6 +148,9 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
     const Vec3 velocity = ball->body.twist.linear;
     if (impact.struck)
         resolution->endless_hop = note_chatter(ball, solver, &impact);
+    else if (solver->manifold.count == 1 && solver->manifold.contacts->axial_curvature < 0 &&
+             contact_is_fixed(solver->manifold.contacts))
+        note_whirl(ball, solver, &impact);
     lasting_contact_choose(choice, ball, &impact, solver);
     Contact exact[ACTIVE_MAX];
     seat_on(ball, solver, exact, stabilization_contacts(&solver->manifold, &choice->solution.active, exact));

@@ -18,7 +18,8 @@
 #define MOVING_SECONDS_MAX 20.0
 #define BOX_SECONDS_MAX 20.0
 
-static const char *const kind_names[ROOM_KINDS] = {"ideal", "real", "damped", "moving"};
+static const char *const kind_names[2][ROOM_KINDS] = {
+    {"ideal", "real", "damped", "moving"}, {"curved-ideal", "curved-real", "curved-damped", "curved-moving"}};
 
 static double seconds_to_run(Trial *trial, double *bounces) {
     Records last;
@@ -41,20 +42,20 @@ static double seconds_allowed(RoomKind kind, double bounces) {
            (kind == ROOM_IDEAL ? 0 : BOUNCE_SECONDS_MAX * bounces);
 }
 
-static int soak_rooms(RoomKind kind, uint64_t count, uint64_t first) {
+static int soak_rooms(RoomKind kind, bool is_curved, uint64_t count, uint64_t first) {
     int faults = 0, limits = 0;
     double slowest = 0, total = 0;
     for (uint64_t seed = first; seed < first + count; seed++) {
         Trial trial;
         Room room;
-        room_open(&trial, &room, kind, seed);
+        (is_curved ? room_open_curved : room_open)(&trial, &room, kind, seed);
         double bounces;
         const double seconds = seconds_to_run(&trial, &bounces);
         bool ok = audit_room(&trial, kind);
         if (ok && seconds > seconds_allowed(kind, bounces))
             ok = FAIL(&trial.problem, "took %.1f s", seconds);
         if (!ok)
-            printf("%s room %" PRIu64 ": %s\n", kind_names[kind], seed, trial.problem.text);
+            printf("%s room %" PRIu64 ": %s\n", kind_names[is_curved][kind], seed, trial.problem.text);
         if (!ok)
             ++*(is_at_the_limit(&room, &trial.problem) ? &limits : &faults);
         slowest = larger(slowest, seconds);
@@ -62,7 +63,7 @@ static int soak_rooms(RoomKind kind, uint64_t count, uint64_t first) {
         trial_close(&trial);
     }
     printf("%" PRIu64 " %s rooms: %d faults, %d with too many bounces; %.1f ms on average, %.0f ms at most\n",
-           count, kind_names[kind], faults, limits, 1e3 * total / (double)count, 1e3 * slowest);
+           count, kind_names[is_curved][kind], faults, limits, 1e3 * total / (double)count, 1e3 * slowest);
     return faults > 0;
 }
 
@@ -98,16 +99,19 @@ static int show_box(bool moves, uint64_t seed) {
     return fputs(box.room.text, stdout) == EOF;
 }
 
-static int soak_shells(uint64_t bounces) {
+static int soak_shells(bool are_curved, uint64_t bounces) {
+    const int first = are_curved ? FIRST_CURVED_SHELL : 0,
+              end = are_curved ? SHELL_CASES : FIRST_CURVED_SHELL;
     int faults = 0;
-    for (int shell_case = 0; shell_case < SHELL_CASES; shell_case++) {
+    for (int shell_case = first; shell_case < end; shell_case++) {
         Problem problem;
-        if (!audit_shell(shell_case, bounces / SHELL_CASES + 1, &problem)) {
+        if (!audit_shell(shell_case, bounces / (uint64_t)(end - first) + 1, &problem)) {
             puts(problem.text);
             faults++;
         }
     }
-    printf("%" PRIu64 " bounces in closed shells: %d faults\n", bounces, faults);
+    printf("%" PRIu64 " bounces in closed %s: %d faults\n", bounces,
+           are_curved ? "curves and shells of revolution" : "shells", faults);
     return faults > 0;
 }
 
@@ -118,10 +122,10 @@ static int soak_decimals(uint64_t count) {
     return !ok;
 }
 
-static int show_room(RoomKind kind, uint64_t seed) {
+static int show_room(RoomKind kind, bool is_curved, uint64_t seed) {
     Trial trial;
     Room room;
-    room_open(&trial, &room, kind, seed);
+    (is_curved ? room_open_curved : room_open)(&trial, &room, kind, seed);
     trial_close(&trial);
     return fputs(room.text, stdout) == EOF;
 }
@@ -132,8 +136,8 @@ static uint64_t number(const char *text) {
 
 int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (argc == 3 && strcmp(argv[1], "shells") == 0)
-        return soak_shells(number(argv[2]));
+    if (argc == 3 && (strcmp(argv[1], "shells") == 0 || strcmp(argv[1], "curves") == 0))
+        return soak_shells(strcmp(argv[1], "curves") == 0, number(argv[2]));
     if (argc == 3 && strcmp(argv[1], "decimals") == 0)
         return soak_decimals(number(argv[2]));
     const bool shakers = argc > 2 && strcmp(argv[1], "shakers") == 0;
@@ -141,16 +145,18 @@ int main(int argc, char **argv) {
         return argc == 4 && strcmp(argv[2], "show") == 0
                    ? show_box(shakers, number(argv[3]))
                    : soak_boxes(shakers, number(argv[2]), argc > 3 ? number(argv[3]) : 0);
-    for (RoomKind kind = 0; argc > 2 && kind < ROOM_KINDS; kind++) {
-        if (strcmp(argv[1], kind_names[kind]) != 0)
+    for (int i = 0; argc > 2 && i < 2 * ROOM_KINDS; i++) {
+        const RoomKind kind = (RoomKind)(i % ROOM_KINDS);
+        const bool is_curved = i >= ROOM_KINDS;
+        if (strcmp(argv[1], kind_names[is_curved][kind]) != 0)
             continue;
         if (argc == 4 && strcmp(argv[2], "show") == 0)
-            return show_room(kind, number(argv[3]));
-        return soak_rooms(kind, number(argv[2]), argc > 3 ? number(argv[3]) : 0);
+            return show_room(kind, is_curved, number(argv[3]));
+        return soak_rooms(kind, is_curved, number(argv[2]), argc > 3 ? number(argv[3]) : 0);
     }
     fputs(
-        "usage: soak shells BOUNCES | soak decimals COUNT | soak KIND COUNT [FIRST_SEED] | soak KIND show SEED\n"
-        "A KIND is a room that is ideal, real, damped or moving; or boxes or shakers, of many balls.\n",
+        "usage: soak shells|curves BOUNCES | soak decimals COUNT | soak KIND COUNT [FIRST_SEED] | soak KIND show SEED\n"
+        "A KIND is a room that is ideal, real, damped or moving, or curved-ideal and so on; or boxes or shakers, of many balls.\n",
         stderr);
     return 2;
 }

@@ -10,10 +10,11 @@
 bool audit_room(Trial *trial, RoomKind kind);
 
 // How many kinds of closed shell there are, each with and without gravity and a radius.
-enum { SHELL_CASES = 24 };
+enum { SHELL_CASES = 48, FIRST_CURVED_SHELL = 24 };
 
-// Fires elastic shots inside a closed mesh or chain of arcs, `bounces` in all and most of them aimed
-// exactly at a corner or an edge. False, with the shot in the problem, if one leaks or changes its energy.
+// Fires elastic shots inside a closed mesh, chain of arcs, curve or shell of revolution, `bounces` in all and
+// most of them aimed exactly at a corner or an edge. False, with the shot in the problem, if one leaks or
+// changes its energy.
 bool audit_shell(int shell_case, uint64_t bounces, Problem *problem);
 
 // A round takes this many values.

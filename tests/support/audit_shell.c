@@ -23,11 +23,25 @@ static const Shell shells[SHELL_CASES / 4] = {
     {"wall -1,1 1,1\nwall -1,-1 1,-1\narc 1,0 1 -90 90\narc -1,0 1 90 270", 0, 0},      // a stadium
     {"arc 1,0 1 -90 90\narc 0,1 1 0 180\narc -1,0 1 90 270\narc 0,-1 1 180 360", 0, 0}, // a flower
     {"arc 0,0 2 0 180\narc -1,0 1 180 360\narc 1,0 1 180 360\nwall 0,-1 0,-0.5", 0, 0}, // with a spike
+    {"ellipse 0,0 2 0.7", 0, 0},
+    {"curve 2*cos(s)^3,2*sin(s)^3 0 2*pi", 0, 0},                       // an astroid, with four cusps
+    {"curve (1+cos(5*s)/2)*cos(s),(1+cos(5*s)/2)*sin(s) 0 2*pi", 0, 0}, // with bends too tight for the ball
+    {"curve 2*cos(s),sin(s)*(1+cos(s)/2) -pi/2 pi/2 revolve", 0, 0},    // dimpled at the poles
+    {"wall 0,-1 1,0 1,0.5 0.5,0.5 0.5,1 0,1 revolve\ncircle 0.6,-0.1 0.1 revolve", 0,
+     0}, // a cone, and a hoop
+    {"arc 0,0 1 -90 90 revolve turn=30", 0, 0},
 };
 
 // A corner, the middle of an edge, or some other point on one.
 static Vec3 target_on(const Primitive *primitive, Random *random) {
     const uint64_t choice = random_next(random);
+    if (primitive->kind == PRIMITIVE_CURVE) {
+        Primitive meridian = *primitive;
+        if (primitive->curve.revolved && choice & 2)
+            meridian.curve.across =
+                vec3_unit(vec3_madd(primitive->curve.across, vec3_axis(2), random_between(random, -2, 2)));
+        return primitive_curve_point(&meridian, piece_end(primitive->curve.piece, (int)(choice & 1)));
+    }
     if (primitive->kind == PRIMITIVE_ARC)
         return vec3_madd(primitive->round.centre, choice & 1 ? primitive->round.from : primitive->round.to,
                          primitive->round.radius);

@@ -8,6 +8,8 @@
 // A point's normal is taken from this far off, since rounding would turn that of so small a gap.
 #define STAND_OFF 1e-6L
 
+enum { CURVE_SAMPLES = 96, TERNARY_STEPS = 90 };
+
 Point plain_point(Vec3 v) {
     return (Point){v.x, v.y, v.z};
 }
@@ -70,10 +72,11 @@ static Point clamp_to_box(Point p, const Vec3 *corner) {
 
 static Point on_box(Point p, const Surface *box) {
     const Point q = clamp_to_box(p, box->points);
-    Point best = {box->points[0].x, q.y, q.z};
+    Point best = {box->points[1].x, q.y, q.z};
     for (int i = 0; i < 2; i++) {
-        best = nearer(p, best,
-                      nearer(p, (Point){box->points[i].x, q.y, q.z}, (Point){q.x, box->points[i].y, q.z}));
+        best = nearer(p, best, (Point){q.x, box->points[i].y, q.z});
+        if (!box->curve || box->points[i].x > 0) // a side on the axis sweeps no surface
+            best = nearer(p, best, (Point){box->points[i].x, q.y, q.z});
         if (!box->planar)
             best = nearer(p, best, (Point){q.x, q.y, box->points[i].z});
     }
@@ -105,10 +108,72 @@ static Precise plane_value(const Surface *plane, Point p) {
     return dot(plain_point(plane->points[0]), minus(p, plain_point(plane->at))) - plane->numbers[0];
 }
 
+static Point curve_at(const Surface *curve, double s) {
+    if (curve->kind == SURFACE_ELLIPSE)
+        return plus(plain_point(curve->points[0]),
+                    (Point){curve->numbers[0] * cosl(s), curve->numbers[1] * sinl(s), 0}, 1);
+    double value[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const Coefficient given = curve->curve->formulas[axis];
+        value[axis] = given.value;
+        if (coefficient_varies(given))
+            formula_evaluate(given.formula, (const double *[]){&s}, 1, &value[axis]);
+    }
+    return (Point){value[0], value[1], 0};
+}
+
+// By ternary search.
+static Point on_curve_between(Point p, const Surface *curve, double low, double high) {
+    for (int i = 0; i < TERNARY_STEPS; i++) {
+        const double first = low + (high - low) / 3, second = high - (high - low) / 3;
+        if (norm(minus(p, curve_at(curve, first))) < norm(minus(p, curve_at(curve, second))))
+            high = second;
+        else
+            low = first;
+    }
+    return curve_at(curve, low);
+}
+
+// From the formulas themselves, round each sample that is nearer than its neighbours.
+static Point on_curve(Point p, const Surface *curve) {
+    const bool is_ellipse = curve->kind == SURFACE_ELLIPSE;
+    const double from = is_ellipse ? 0 : curve->numbers[0], to = is_ellipse ? 2 * M_PI : curve->numbers[1];
+    double s[CURVE_SAMPLES + 1];
+    Precise distance[CURVE_SAMPLES + 1];
+    for (int i = 0; i <= CURVE_SAMPLES; i++) {
+        s[i] = i < CURVE_SAMPLES ? from + (to - from) * i / CURVE_SAMPLES : to;
+        distance[i] = norm(minus(p, curve_at(curve, s[i])));
+    }
+    Point best = curve_at(curve, from);
+    for (int i = 0; i <= CURVE_SAMPLES; i++) {
+        const int before = i > 0 ? i - 1 : i, after = i < CURVE_SAMPLES ? i + 1 : i;
+        if (distance[i] <= distance[before] && distance[i] <= distance[after])
+            best = nearer(p, best, on_curve_between(p, curve, s[before], s[after]));
+    }
+    return best;
+}
+
+static Point in_profile(Point p) {
+    return (Point){hypotl(p.x, p.z), p.y, 0};
+}
+
+// The same surface, not revolved.
+static Surface profile_of(const Surface *surface) {
+    Surface profile = *surface;
+    profile.revolved = false;
+    profile.planar = true;
+    return profile;
+}
+
 // From the nearest point of the surface, or of a rod's axis.
 static Point offset_from(const Surface *surface, Point p) {
     if (surface->mesh)
         return minus(p, on_mesh(p, surface->mesh));
+    if (surface->revolved) {
+        const Surface profile = profile_of(surface);
+        const Point flat = in_profile(p), offset = offset_from(&profile, flat);
+        return flat.x > 0 ? (Point){offset.x * p.x / flat.x, offset.y, offset.x * p.z / flat.x} : offset;
+    }
     const Point first = plain_point(surface->points[0]);
     const double *number = surface->numbers;
     if (surface->planar)
@@ -123,6 +188,9 @@ static Point offset_from(const Surface *surface, Point p) {
         return minus(p, on_wall(p, surface));
     case SURFACE_ARC:
         return minus(p, on_arc(p, first, number));
+    case SURFACE_ELLIPSE:
+    case SURFACE_CURVE:
+        return minus(p, on_curve(p, surface));
     case SURFACE_BOX:
         return minus(p, on_box(p, surface));
     case SURFACE_ROD:
@@ -137,6 +205,10 @@ Precise plain_distance(const Surface *surface, Point point) {
 }
 
 int plain_side(const Surface *surface, Point point) {
+    if (surface->revolved) {
+        const Surface profile = profile_of(surface);
+        return plain_side(&profile, in_profile(point));
+    }
     if (surface->planar)
         point.z = 0;
     switch (surface->kind) {
@@ -145,6 +217,9 @@ int plain_side(const Surface *surface, Point point) {
     case SURFACE_CIRCLE:
     case SURFACE_SPHERE:
         return norm(minus(point, plain_point(surface->points[0]))) > surface->numbers[0] ? 1 : -1;
+    case SURFACE_ELLIPSE:
+        point = minus(point, plain_point(surface->points[0]));
+        return hypotl(point.x / surface->numbers[0], point.y / surface->numbers[1]) > 1 ? 1 : -1;
     case SURFACE_BOX:
         return norm(minus(point, clamp_to_box(point, surface->points))) > 0 ? 1 : -1;
     default:

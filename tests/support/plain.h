@@ -17,7 +17,7 @@ Point plain_point(Vec3 v);
 // Negative inside a rod.
 Precise plain_distance(const Surface *surface, Point point);
 
-// +1 or -1 for the two sides of a plane, circle, sphere or box, and 0 for other surfaces.
+// +1 or -1 for the two sides of a plane, circle, ellipse, sphere or box, and 0 for other surfaces.
 int plain_side(const Surface *surface, Point point);
 
 typedef struct {

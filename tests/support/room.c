@@ -87,8 +87,70 @@ static void say_fields(Maker *maker, SurfaceKind kind, Vec3 first, bool planar) 
     }
 }
 
+// Of a size and a place that whole numbers often make touch the rest.
+static void say_curve(Maker *maker, Vec3 at) {
+    const double size = draw(maker, 1, 2);
+    switch (pick(maker, 6)) {
+    case 0:
+        say(maker, "ellipse %.17g,%.17g %.17g %.17g", at.x, at.y, size, size * draw(maker, 1, 3) / 4);
+        break;
+    case 1:
+        say(maker, "curve %.17g+s,%.17g+%.17g*s^2 -1 1", at.x, at.y, 2 * size);
+        break;
+    case 2:
+        say(maker, "curve %.17g+s,%.17g+sin(%.17g*s)/2 -1 3", at.x, at.y, 2 * size);
+        break;
+    case 3:
+        say(maker, "curve %.17g+(s-sin(s))/4,%.17g+%.17g*cos(s) -pi pi", at.x, at.y, size / 2);
+        break;
+    case 4:
+        say(maker, "curve %.17g+s,%.17g-sqrt(1-s^2)*%.17g -1 1", at.x, at.y, size);
+        break;
+    default:
+        say(maker, "curve %.17g+s,%.17g+abs(s^2-1)/%.17g -1 2", at.x, at.y, size);
+    }
+}
+
+static void say_revolved(Maker *maker) {
+    const double size = draw(maker, 1, 2), y = draw(maker, -3, 1);
+    switch (pick(maker, 6)) {
+    case 0:
+        say(maker, "wall 0,%.17g %.17g,%.17g", y, size, y + draw(maker, -1, 2));
+        break;
+    case 1:
+        say(maker, "wall 0,%.17g 1,%.17g 1,%.17g 3,%.17g", y - 1, y - 1, y, y);
+        break;
+    case 2:
+        say(maker, "circle %.17g,%.17g 0.25", size / 2, y);
+        break;
+    case 3:
+        say(maker, "arc 0,%.17g %.17g -90 %.17g", y + 1, size, 45 * draw(maker, -1, 1));
+        break;
+    case 4:
+        say(maker, "box %.17g,%.17g 2,%.17g", size - 1, y, y + 1);
+        break;
+    default:
+        say_curve(maker, (Vec3){size + (pick(maker, 2) ? 0 : 1), y, 0});
+    }
+    say(maker, " revolve");
+    if (maker->room->is_still && pick(maker, 2))
+        say(maker, " move=%.17g,0,%.17g turn=%.17g", draw(maker, -2, 2), draw(maker, -2, 2),
+            45 * draw(maker, 0, 2));
+}
+
+static void say_curved_clutter(Maker *maker) {
+    if (maker->room->planar || pick(maker, 3) == 0)
+        say_curve(maker, draw_point(maker, 3, true));
+    else
+        say_revolved(maker);
+    say(maker, "\n");
+}
+
 static void say_clutter(Maker *maker) {
-    const SurfaceKind kind = (SurfaceKind)pick(maker, maker->room->planar ? SURFACE_SPHERE : SURFACE_MESH);
+    static const SurfaceKind kinds[] = {SURFACE_PLANE,  SURFACE_BAR, SURFACE_WALL,
+                                        SURFACE_CIRCLE, SURFACE_ARC, SURFACE_BOX,
+                                        SURFACE_SPHERE, SURFACE_ROD, SURFACE_POLYGON};
+    const SurfaceKind kind = kinds[pick(maker, maker->room->planar ? 6 : 9)];
     const bool planar = maker->room->planar || surface_forms[kind].planar;
     say(maker, "%s", surface_forms[kind].name);
     say_fields(maker, kind, draw_point(maker, 4, planar), planar);
@@ -104,9 +166,20 @@ static void say_room(Maker *maker) {
         {"box -4,-4,-4 4,4,4", "sphere 0,0,0 5", "circle 0,0 5\nplane 0,0,1,4\nplane 0,0,1,-4"},
         {"box -4,-4 4,4", "circle 0,0 5", "plane 0,1,0,4\nplane 1,1,0,-4\nplane -1,1,0,-4"},
     };
-    say(maker, "%s\n", shells[maker->room->planar][maker->room->kind == ROOM_DAMPED ? 0 : pick(maker, 3)]);
-    for (int count = 3 + pick(maker, 10); count > 0; count--)
-        say_clutter(maker);
+    static const char *const curved_shells[2][3] = {
+        {"box 0,-4 4,4 revolve", "curve 5*cos(s),4.5*sin(s) -pi/2 pi/2 revolve",
+         "wall 0,-7 6,-1 6,4 0,4 revolve"},
+        {"box -4,-4 4,4", "ellipse 0,0 6 4", "curve (5+cos(5*s)/2)*cos(s),(5+cos(5*s)/2)*sin(s) 0 2*pi"},
+    };
+    const bool curved = maker->room->is_curved;
+    say(maker, "%s\n",
+        (curved ? curved_shells
+                : shells)[maker->room->planar][maker->room->kind == ROOM_DAMPED ? 0 : pick(maker, 3)]);
+    for (int count = curved ? 1 + pick(maker, 5) : 3 + pick(maker, 10); count > 0; count--)
+        if (curved && pick(maker, 4) > 0)
+            say_curved_clutter(maker);
+        else
+            say_clutter(maker);
     say(maker, "pos");
     say_point(maker, vec3_scale(draw_point(maker, 4, maker->room->planar), 0.5), maker->room->planar);
     say(maker, "\nvel");
@@ -160,8 +233,10 @@ static bool starts_inside(const Trial *trial) {
     return at.y - fabs(at.x) > -4;
 }
 
-void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed) {
+static void open_room(Trial *trial, Room *room, RoomKind kind, bool is_curved, uint64_t seed) {
     Maker maker = {room, {seed}, seed % 2 == 0};
+    room->is_curved = is_curved;
+    room->is_still = kind != ROOM_MOVING;
     room->kind = kind != ROOM_MOVING ? kind : seed % 8 < 4 ? ROOM_IDEAL : ROOM_REAL;
     room->is_rigid = kind != ROOM_MOVING || seed % 16 < 8;
     room->planar = seed % 4 < 2;
@@ -175,4 +250,12 @@ void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed) {
         if (trial_open(trial, room->text) && starts_inside(trial))
             return;
     }
+}
+
+void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed) {
+    open_room(trial, room, kind, false, seed);
+}
+
+void room_open_curved(Trial *trial, Room *room, RoomKind kind, uint64_t seed) {
+    open_room(trial, room, kind, true, seed);
 }

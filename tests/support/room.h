@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     RoomKind kind;
     bool planar;
+    bool is_curved, is_still;
     bool is_rigid; // it does not change its shape
     char text[16384];
     size_t length;
@@ -23,6 +24,9 @@ typedef struct {
 // Opens a closed room with a ball that is free to start. Rooms of even seeds are on whole-number
 // coordinates, where exact corners, tangents and crossing surfaces are common.
 void room_open(Trial *trial, Room *room, RoomKind kind, uint64_t seed);
+
+// The same, but mostly of curves and revolved surfaces.
+void room_open_curved(Trial *trial, Room *room, RoomKind kind, uint64_t seed);
 
 bool room_line_is_surface(const char *line);
 
