@@ -48,7 +48,8 @@ Test(fast_path, agrees_with_the_stepper) {
         Rig rig;
         Room room;
         Records rows;
-        room_open(&rig.trial, &room, seed % 4 < 2 ? ROOM_IDEAL : ROOM_REAL, seed);
+        (seed % 7 ? room_open : room_open_curved)(&rig.trial, &room, seed % 4 < 2 ? ROOM_IDEAL : ROOM_REAL,
+                                                  seed);
         rig.trial.request.shot.world.air = (Air){0};
         rig.trial.request.shot.schedule.bounces = BOUNCES;
         cr_assert(trial_record(&rig.trial, ROWS_EVENTS, &rows), "%s", rig.trial.problem.text);

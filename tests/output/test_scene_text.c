@@ -16,7 +16,7 @@ Test(scene_text, gives_the_same_run_bit_for_bit) {
     for (uint64_t seed = 0; seed < 100; seed++) {
         Trial trial, copy;
         Room room;
-        room_open(&trial, &room, seed % 3 ? ROOM_REAL : ROOM_IDEAL, seed);
+        (seed % 5 ? room_open : room_open_curved)(&trial, &room, seed % 3 ? ROOM_REAL : ROOM_IDEAL, seed);
         FILE *file = fmemopen(room.text, sizeof room.text, "w");
         cr_assert(scene_text_write(file, &trial.request.shot, &trial.request.surfaces, &trial.request.framing,
                                    &trial.problem));

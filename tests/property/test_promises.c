@@ -34,6 +34,17 @@ Test(promises, hold_in_rooms_that_shake_and_tumble) {
         check_room(ROOM_MOVING, seed);
 }
 
+Test(promises, hold_among_curves_and_revolved_surfaces) {
+    for (uint64_t seed = 0; seed < 128; seed++) {
+        const RoomKind kind = (RoomKind)(seed / 32);
+        Trial trial;
+        Room room;
+        room_open_curved(&trial, &room, kind, seed);
+        cr_assert(audit_room(&trial, kind), "%s\n%s", trial.problem.text, room.text);
+        trial_close(&trial);
+    }
+}
+
 // The README beside them says what they hold.
 static void check_hard_rooms(RoomKind kind, const char *pattern) {
     glob_t files;
@@ -61,6 +72,7 @@ Test(promises, hold_in_the_hardest_rooms_known_with_friction) {
 Test(promises, nothing_leaks_from_a_closed_shell) {
     for (int shell_case = 0; shell_case < SHELL_CASES; shell_case++) {
         Problem problem;
-        cr_assert(audit_shell(shell_case, 10000, &problem), "%s", problem.text);
+        cr_assert(audit_shell(shell_case, shell_case < FIRST_CURVED_SHELL ? 10000 : 2000, &problem), "%s",
+                  problem.text);
     }
 }

@@ -11,24 +11,38 @@ static bool give_curve(Surface *surface, Problem *problem) {
     return surface->curve || OUT_OF_MEMORY(problem);
 }
 
-bool curve_text_read_formulas(Slice *fields, Surface *surface, Formula **formulas, Problem *problem) {
-    Slice pair = scan_outside_brackets(fields, " :;,");
-    scan_blanks(fields);
-    if (scan_take(fields, ',')) {
-        scan_blanks(fields);
-        pair.end = scan_outside_brackets(fields, " :;,").end;
-        scan_blanks(fields);
-    }
-    if (!scan_take(fields, ':') && !scan_take(fields, ';'))
-        scan_take(fields, ',');
-    if (slice_is_empty(*fields))
-        return REFUSE(problem, "expected X,Y:FROM:TO, with X and Y as formulas of s, such as s,s^2:-1:1");
+// Steps past one field and its divider. True if that is a comma.
+static bool scan_field(Slice *text, Slice *field) {
+    field->end = scan_outside_brackets(text, " :;,").end;
+    scan_blanks(text);
+    const bool has_comma = scan_take(text, ',');
+    if (!has_comma && !scan_take(text, ':'))
+        scan_take(text, ';');
+    scan_blanks(text);
+    return has_comma;
+}
+
+bool curve_text_read(Slice text, Surface *surface, Formula **formulas, Problem *problem) {
+    Slice pair = text, ends[2];
+    if (scan_field(&text, &pair))
+        scan_field(&text, &pair);
+    for (int i = 0; i < 2; i++)
+        ends[i] = text, scan_field(&text, &ends[i]);
+    if (slice_is_empty(ends[1]) || !slice_is_empty(text))
+        return REFUSE(
+            problem,
+            "expected X,Y:FROM:TO, with X and Y as formulas of s that hold no blanks, such as s,s^2:-1:1");
     Coefficient point[3];
+    real *range = surface->numbers;
     if (!value_coefficient_vector(pair, &(Variables){CURVE_VARIABLES, formulas}, point, problem) ||
+        !(value_scalar(ends[0], RANGE_ANY, &range[CURVE_FROM], problem) || LOCATE(problem, "FROM")) ||
+        !(value_scalar(ends[1], RANGE_ANY, &range[CURVE_TO], problem) || LOCATE(problem, "TO")) ||
         !give_curve(surface, problem))
         return false;
     surface->curve->formulas[0] = point[0];
     surface->curve->formulas[1] = point[1];
+    if (range[CURVE_FROM] == range[CURVE_TO])
+        return REFUSE(problem, "FROM and TO are the same; give the range of s");
     return coefficient_is_zero(point[2]) || REFUSE(problem, "a curve is 2D, so it has only X and Y");
 }
 

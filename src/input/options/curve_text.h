@@ -5,8 +5,8 @@
 #include "input/text/scan.h"
 #include "scene/surface.h"
 
-// Steps past the X,Y of --curve. Its formulas join the list.
-bool curve_text_read_formulas(Slice *fields, Surface *surface, Formula **formulas, Problem *problem);
+// The fields of --curve. Its formulas join the list.
+bool curve_text_read(Slice text, Surface *surface, Formula **formulas, Problem *problem);
 
 // Gives its curve to a surface that has all its fields and attributes, if it needs one.
 bool curve_text_finish(Surface *surface, Problem *problem);

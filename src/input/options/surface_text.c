@@ -73,8 +73,7 @@ static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
     case SURFACE_ELLIPSE:
         return check_named("the half-axis A", number[0], RANGE_POSITIVE, problem) &&
                check_named("the half-axis B", number[1], RANGE_POSITIVE, problem);
-    case SURFACE_CURVE:
-        return number[0] != number[1] || REFUSE(problem, "FROM and TO are the same; give the range of s");
+
     case SURFACE_BOX:
         surface->planar = with_z == 0;
         return value_check_corners(surface->points, with_z, problem);
@@ -84,6 +83,7 @@ static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
         return primitives_fit((double)number[0], problem) &&
                check_named("the count", number[0], RANGE_WHOLE, problem);
     case SURFACE_WALL:
+    case SURFACE_CURVE:
     case SURFACE_MESH:
         break;
     }
@@ -207,17 +207,17 @@ bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, P
     Surface surface = surface_new(source->kind);
     if (source->kind == SURFACE_RANDOM_BARS)
         surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
-    Slice fields = attributes_skip_fields(&text, (int)source->kind);
+    const Slice fields = attributes_skip_fields(&text, (int)source->kind);
     SurfaceTarget target = {&surface, source->formulas, {.movement = MOVEMENT_NONE}};
-    const bool ok = attributes_parse(text, (int)source->kind, set_attribute, &target, problem) &&
-                    (source->kind != SURFACE_CURVE ||
-                     curve_text_read_formulas(&fields, &surface, source->formulas, problem)) &&
-                    (source->kind == SURFACE_MESH
-                         ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
-                         : read_fields(fields, source->syntax, &surface, problem)) &&
-                    curve_text_finish(&surface, problem) && check_extent(&surface, problem) &&
-                    movement_text_finish(&target.movement, &surface, problem) &&
-                    surfaces_add(surfaces, &surface, problem);
+    const bool ok =
+        attributes_parse(text, (int)source->kind, set_attribute, &target, problem) &&
+        (source->kind == SURFACE_CURVE ? curve_text_read(fields, &surface, source->formulas, problem)
+         : source->kind == SURFACE_MESH
+             ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
+             : read_fields(fields, source->syntax, &surface, problem)) &&
+        curve_text_finish(&surface, problem) && check_extent(&surface, problem) &&
+        movement_text_finish(&target.movement, &surface, problem) &&
+        surfaces_add(surfaces, &surface, problem);
     surface_free(&surface);
     return ok;
 }

@@ -134,7 +134,7 @@ static bool bridge(Tracer *tracer, real s, Vec3 to, Problem *problem) {
         return refuse_at(s, "is not finite", problem);
     return vec3_distance(tracer->pen, to) <= JUMP_MAX * tracer->size
                ? draw_line(tracer, to, problem)
-               : refuse_at(s, "is not finite, or jumps,", problem);
+               : refuse_at(s, "is not finite, jumps or changes too fast", problem);
 }
 
 // For u from -1 to 1: it keeps to its chord, and does not turn back by more than a joint's width.

@@ -1,0 +1,70 @@
+// Surfaces of revolution.
+#include "harness/path.h"
+
+#define BOUNCE 1e-11
+#define FITTED 1e-10
+#define CONE "wall 0,0 2,2 revolve|radius 0.1|gravity 9|"
+#define GREEN                                                                                                \
+    "wall 0,-0.1 0.054,-0.1 0.054,0 3,0 revolve|radius 0.02135|gravity 9.81|restitution 0|friction 1|time 0.4|"
+
+Test(revolved, a_hoop_is_a_torus) {
+    const double height = sqrt(0.13 * 0.13 - 0.08 * 0.08);
+    RUN("circle 0.23,0 0.01 revolve move=0,3|radius 0.12|pos 0.09,4,0.12|vel 0,-1,0|bounces 1");
+    NEAR(row_at(-1)->time, 1 - height, BOUNCE);
+    NEAR_VECTOR(record_at(-1)->contact.normal, -0.6 * 0.08 / 0.13, height / 0.13, -0.8 * 0.08 / 0.13, BOUNCE);
+    RUN("circle 0.23,0 0.01 revolve|radius 0.12|pos 0.0999,1,0|vel 0,-1,0");
+    EVENTS_ARE("start end");
+}
+
+// At 45 degrees, a circle of radius 1 takes a speed of sqrt(g).
+Test(revolved, a_cone_has_a_steady_orbit) {
+    RUN(CONE "pos 1,1+0.1*sqrt(2),0|vel 0,0,3|restitution 0");
+    EVENTS_ARE("start slide end");
+    NEAR_VECTOR(row_at(-1)->position, cos(30), 1 + 0.1 * sqrt(2), sin(30), FITTED);
+}
+
+Test(revolved, a_slide_keeps_its_energy_and_its_angular_momentum) {
+    run_rows(ROWS_ALL, "curve s,s^2+cos(3*s)/9 0 3 revolve|pos 1,1+cos(3)/9,0|vel 0,0,1|gravity 10");
+    for (long i = 0; i < (long)row_count(); i++) {
+        NEAR(vec3_cross(row_at(i)->velocity, row_at(i)->position).y, 1, FITTED);
+        NEAR(row_at(i)->energy, row_at(0)->energy, FITTED);
+    }
+}
+
+Test(revolved, a_ball_on_the_axis_bounces_straight_up_from_the_whole_ring) {
+    RUN(CONE "pos 0,2+0.1*sqrt(2),0|restitution 0.5");
+    NEAR_VECTOR(row_of(EVENT_BOUNCE, 0)->velocity, 0, 3, 0, BOUNCE);
+    NEAR(row_of(EVENT_REST, 0)->time, 2, 1e-9);
+    RUN("wall 0.3,0 2,0 revolve|radius 0.5|gravity 9|pos 0,2.4,0|restitution 0.5");
+    NEAR_VECTOR(row_of(EVENT_REST, 0)->position, 0, 0.4, 0, BOUNCE);
+}
+
+Test(revolved, whatever_slows_a_ball_brings_it_to_the_tip_of_a_funnel) {
+    const char *const losses[] = {"damping 0.5", "drag 30", "friction 0.1|inertia inf",
+                                  "friction 1|rolling 0.1"};
+    for (size_t i = 0; i < COUNT_OF(losses); i++) {
+        RUN(CONE "pos 1,2,0|vel 0,0,1|restitution 0.5|time 10000|%s", losses[i]);
+        cr_assert_eq(row_at(-1)->event, EVENT_REST, "%s", losses[i]);
+        NEAR_VECTOR(row_at(-1)->position, 0, 0.1 * sqrt(2), 0, BOUNCE);
+        cr_assert_lt(row_count(), 1000);
+    }
+}
+
+// Holmes, "Putting: how a golf ball and hole interact" (1991): the limit for a putt through the centre
+// is 1.63 m/s.
+Test(revolved, a_putt_drops_below_the_published_speed) {
+    RUN(GREEN "pos -0.1,0.02135,0|vel 1.6,0,0|spin -1.6/0.02135");
+    cr_assert_lt(row_at(-1)->position.y, 0);
+    RUN(GREEN "pos -0.1,0.02135,0|vel 1.66,0,0|spin -1.66/0.02135");
+    cr_assert_gt(row_at(-1)->position.x, 0.054);
+}
+
+Test(revolved, a_rougher_disc_on_a_floor_slows_a_puck) {
+    RUN("plane 0,1|wall 0,0 1,0 revolve friction=0.1|radius 0.1|inertia inf|gravity 10|pos -3,0.1,0.6|vel 3,0|time 3");
+    NEAR(row_at(-1)->velocity.x, sqrt(9 - 2 * 1.6), FITTED);
+}
+
+Test(revolved, a_side_on_the_axis_is_no_surface) {
+    RUN("box 0,0 1,1 revolve|radius 0.1|pos -0.5,0.5,0|vel 1,0,0|bounces 1");
+    NEAR(row_at(-1)->time, 1.4, BOUNCE);
+}
