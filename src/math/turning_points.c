@@ -5,6 +5,11 @@
 // A corner takes a halving for each bit. This bounds the work on a function that is all noise.
 enum { HALVINGS_MAX = 64 * REAL_BITS };
 
+// No fit is needed where the slope is at least the first share of its bound, and at both ends is that of the
+// middle to within the second.
+#define STEEP_SHARE 0.125
+#define STEADY_SHARE 0.0625
+
 typedef struct {
     const TurningQuery *query;
     Partition *partition;
@@ -47,11 +52,19 @@ static void pass_turns_of_fit(Walk *walk, Interval interval, Vec3 values[FIT_NOD
     }
 }
 
+static bool is_steady(const Walk *walk, real first, real middle, real last) {
+    const real least = smaller(smaller(first, middle), last), most = larger(larger(first, middle), last);
+    return fabs(middle) > STEEP_SHARE * walk->query->slope_bound &&
+           most - least < STEADY_SHARE * fabs(middle);
+}
+
 // Passes any turns between the ends. False if the interval is too long to tell.
 static bool look_within(Walk *walk, Interval interval, Evaluation first, Evaluation middle, Evaluation last) {
+    if (is_steady(walk, first.slope, middle.slope, last.slope))
+        return true;
     const real length = interval.end - interval.begin;
     Vec3 values[FIT_NODES];
-    Aabb slopes = AABB_EMPTY;
+    Aabb range = AABB_EMPTY; // of the values and of the slopes
     for (int k = 0; k < FIT_NODES; k++) {
         const Evaluation at = k == 0            ? first
                               : k == FIT_DEGREE ? last
@@ -59,10 +72,11 @@ static bool look_within(Walk *walk, Interval interval, Evaluation first, Evaluat
                                   ? middle
                                   : evaluate(walk, interval.begin + chebyshev_node[k] * length);
         values[k] = (Vec3){at.value - first.value, 0, 0};
-        slopes = aabb_including(slopes, (Vec3){at.slope, 0, 0});
+        range = aabb_including(range, (Vec3){values[k].x, at.slope, 0});
     }
-    slopes = chebyshev_range(slopes);
-    if (slopes.min.x > 0 || slopes.max.x < 0)
+    const bool is_level = range.max.x - range.min.x <= walk->query->tolerance;
+    range = chebyshev_range(range);
+    if (is_level || range.min.y > 0 || range.max.y < 0)
         return true;
     if (chebyshev_error(values) > walk->query->tolerance + last.noise)
         return false;

@@ -41,14 +41,19 @@ void profile_path_partition(const ProfilePath *along, Interval interval, real re
                    partition);
 }
 
+static real clearance_at(const ProfilePath *along, real s, real reach) {
+    return larger(profile_least_distance(along->feature, trajectory_position(along->path, s)) - reach, 0);
+}
+
 Interval profile_path_near(const ProfilePath *along, Interval interval, real reach) {
-    for (int i = 0; i < 2 * ADVANCEMENTS && !interval_is_empty(interval); i++) {
-        real *end = i % 2 ? &interval.end : &interval.begin;
-        const real clearance =
-            profile_least_distance(along->feature, trajectory_position(along->path, *end)) - reach -
-            FAR_AWAY * noise_at(along, *end);
-        if (clearance > 0)
-            *end += (i % 2 ? -clearance : clearance) / speed_bound(along, interval);
+    reach += FAR_AWAY * noise_at(along, interval.end);
+    for (int i = 0; i < ADVANCEMENTS && !interval_is_empty(interval); i++) {
+        const real first = clearance_at(along, interval.begin, reach),
+                   last = clearance_at(along, interval.end, reach);
+        if (first + last == 0)
+            break;
+        const real speed = larger(speed_bound(along, interval), 1 / RANGE_MAX);
+        interval = (Interval){interval.begin + first / speed, interval.end - last / speed};
     }
     return interval;
 }

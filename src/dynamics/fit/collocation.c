@@ -24,13 +24,26 @@ static real wedge_noise(const InitialState *initial) {
     return ROUNDING * initial->surface_acceleration / opening;
 }
 
+// A ball that nearly fills a bend moves far less than its point of contact, by the stretch of CurveFoot. The
+// rounding in that point, and so in the curvature, grows as the stretch to the power -3/2.
+static real tight_bend_noise(const InitialState *initial) {
+    real noise = 0;
+    for (const Contact *contact = initial->active.contacts;
+         contact < initial->active.contacts + initial->active.count; contact++)
+        if (feature_is_curve(&contact->feature) && contact->curvature < 0) {
+            const real shrink = 1 - contact->curvature * initial->model->collider.shape.radius;
+            noise += RESIDUE * shrink * sqrt(shrink) * initial->forces.size;
+        }
+    return noise;
+}
+
 real collocation_tolerance(const InitialState *initial, Regime regime, real time) {
     const Forces *forces = &initial->forces;
     const Scale scale = initial->scale;
     const bool flight = regime_is_flight(regime);
     // In a thin crease the normal forces are huge and cancel, and no fit is smoother than their rounding.
-    const real noise =
-        smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size) + wedge_noise(initial);
+    const real noise = smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size) +
+                       wedge_noise(initial) + tight_bend_noise(initial);
     real speed = vec3_largest(initial->twist.linear);
     // A hop that is over before an error in its speed could show need be no better than the run so far.
     if (flight)

@@ -70,11 +70,11 @@ static void anchor_on_axis(CurvePiece *piece, real u) {
 void curve_snap_to_axis(Curve *curve, real tolerance) {
     for (CurvePiece *piece = curve->pieces.items; piece < curve->pieces.items + curve->pieces.count;
          piece++) {
-        const bool first = piece_end(piece, 0).x <= tolerance, last = piece_end(piece, 1).x <= tolerance;
-        if (first && last)
+        const real first = piece_end(piece, 0).x, last = piece_end(piece, 1).x;
+        if (first <= 0 && last <= 0)
             piece->chord = 0; // the axis itself sweeps no surface
-        else if (first || last)
-            anchor_on_axis(piece, first ? piece->span.begin : piece->span.end);
+        else if (smaller(first, last) <= tolerance)
+            anchor_on_axis(piece, first < last ? piece->span.begin : piece->span.end);
     }
 }
 

@@ -125,24 +125,27 @@ static real first_guess(const CurvePiece *piece, Vec3 point) {
     return clamp(piece->span.begin + share * (piece->span.end - piece->span.begin), piece->domain);
 }
 
-// The step towards the foot. Where the distance is concave there is no foot nearby, and it runs downhill.
+// The step towards the foot, or 0 if that is lost in rounding. Where the distance is concave there is no foot
+// nearby, and the step is endless.
 static inline real newton_step(Jet at, Vec3 point) {
     const real x = point.x - at.x, y = point.y - at.y;
     const real along = x * at.dx + y * at.dy, square = at.dx * at.dx + at.dy * at.dy;
     const real bend = at.dx * at.ddy - at.dy * at.ddx, left = y * at.dx - x * at.dy;
     const real slope = square - 2 * bend * left / square;
-    return along / larger(slope, REAL_SQRT_EPSILON * square);
+    if (fabs(along) <= REAL_EPSILON * (fabs(x * at.dx) + fabs(y * at.dy)))
+        return 0;
+    return slope > 0 ? along / slope : copysign(INFINITY, along);
 }
 
 CurveFoot piece_foot(const CurvePiece *piece, Vec3 point) {
     real u = first_guess(piece, point);
     Jet at = shape_jet(&piece->shape, u);
     for (int i = 0; i < STEPS_MAX && !piece_is_straight(piece); i++) {
-        const real next = clamp(u + newton_step(at, point), piece->domain), step = fabs(next - u);
-        if (step == 0)
+        const real step = newton_step(at, point), next = clamp(u + step, piece->domain);
+        if (next == u)
             break;
         at = shape_jet(&piece->shape, u = next);
-        if (step < REAL_SQRT_EPSILON / 4)
+        if (fabs(step) < REAL_SQRT_EPSILON / 4 || isinf(step))
             break;
     }
     const CurvePoint foot = jet_point(at, u);
