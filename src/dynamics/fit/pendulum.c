@@ -3,7 +3,7 @@
 #include "base/cpu.h"
 
 // Over the length of a fit, each term is about a tenth of the one before.
-enum { TERMS = 18 };
+enum { TERMS = BY_WIDTH(18, 36) };
 
 bool is_pendulum(const InitialState *initial) {
     const ActiveSet *active = &initial->active;
