@@ -1,11 +1,12 @@
 # The tests and the other checks. Included by the Makefile.
 SUPPORT := $(call objects,tests/support/*.c)
-TESTS := $(call objects,tests/*/test_*.c tests/*/*/test_*.c tests/harness/*.c)
+HARNESS := $(call objects,tests/harness/*.c)
+TESTS := $(filter-out $(BUILD)/tests/quad/%,$(call objects,tests/*/test_*.c tests/*/*/test_*.c)) $(HARNESS)
 ALL_C := $(wildcard src/*.c src/*/*.c src/*/*/*.c src/*/*/*/*.c tests/*/*.c tests/*/*/*.c)
 ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: deps test have-criterion test-sanitized test-builds lint lint-format lint-tidy lint-types lint-rest
+.PHONY: deps test have-criterion test-sanitized test-quad test-laws test-builds lint lint-format lint-tidy lint-types lint-rest
 .PHONY: deps-systems test-systems test-threads soak soak-rooms soak-boxes soak-shells soak-decimals fuzz bench
 
 deps:
@@ -37,6 +38,30 @@ test: have-criterion $(PROGRAM) $(BUILD)/unit-tests
 test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/bounce CFLAGS='$(SANITIZERS)'
 
+# For bounce-quad: its own tests, and those of the laws that assume no double and pass no `real` to printf.
+LAWS := quad/* math/test_chebyshev math/test_poly dynamics/* observe/test_sensor observe/test_timeline \
+    contact/test_active_set contact/test_friction contact/test_kick contact/test_moving_side \
+    contact/test_restitution contact/test_spin_friction contact/test_stick_slip \
+    collide/test_manifold collide/test_time_of_impact engine/test_settling engine/test_stop \
+    run/test_fixed_step run/balls/test_pair_impact run/balls/test_periodic
+
+# Those that take many seconds each in 113 bits, by words of their names.
+SLOW_LAWS := *stands_still*|*gives_way*|*across_a_slope*|*force_that_jumps*|*never_quite*|*escape_has*|*shaken_groove*
+LAW_TESTS := $(call objects,$(LAWS:%=tests/%.c) tests/support/trial.c tests/support/march.c) $(HARNESS)
+
+$(LAW_TESTS): | have-criterion
+
+# Most tests compare in doubles, and so narrow on purpose.
+$(LAW_TESTS): private WARNINGS += $(if $(WIDTH),-Wno-float-conversion -Werror=format)
+$(BUILD)/law-tests: $(LAW_TESTS) $(filter-out %/base/array.o,$(LIBRARY)) $(BUILD)/counted_array.o
+	$(LINK) -lcriterion -lm
+
+test-laws: $(BUILD)/law-tests
+	BOUNCE="$(abspath $(PROGRAM))" $< $(or $(TEST_FLAGS),--filter '!($(SLOW_LAWS))')
+
+test-quad: quad
+	$(MAKE) test-laws $(IN_QUAD)
+
 # Older sanitizers cannot start under a new kernel's address randomisation, which setarch turns off.
 test-threads: $(BUILD)/unit-tests
 	$(MAKE) BUILD=$(BUILD)/threads PROGRAM=$(BUILD)/threads/bounce CFLAGS='-O1 -g -fsanitize=thread'
@@ -58,6 +83,7 @@ lint-tidy:
 
 lint-types:
 	$(CC) $(REQUIRED) $(WARNINGS) -Werror -fsyntax-only $(filter src/%,$(ALL_C))
+	$(CC) $(REQUIRED) $(QUAD) $(WARNINGS) -Werror -fsyntax-only $(filter src/%,$(ALL_C))
 
 lint-rest:
 	mandoc -Tlint -Wwarning $(addprefix man/,$(PAGES))
