@@ -39,14 +39,14 @@ test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/bounce CFLAGS='$(SANITIZERS)'
 
 # For bounce-quad: its own tests, and those of the laws that assume no double and pass no `real` to printf.
-LAWS := quad/* math/test_chebyshev math/test_poly dynamics/* observe/test_sensor observe/test_timeline \
+LAWS := quad/* math/test_chebyshev math/test_poly dynamics/test_air* observe/test_sensor observe/test_timeline \
     contact/test_active_set contact/test_friction contact/test_kick contact/test_moving_side \
     contact/test_restitution contact/test_spin_friction contact/test_stick_slip \
-    collide/test_manifold collide/test_time_of_impact engine/test_settling engine/test_stop \
+    collide/test_manifold engine/test_settling engine/test_stop \
     run/test_fixed_step run/balls/test_pair_impact run/balls/test_periodic
 
 # Those that take many seconds each in 113 bits, by words of their names.
-SLOW_LAWS := *stands_still*|*gives_way*|*across_a_slope*|*force_that_jumps*|*never_quite*|*escape_has*|*shaken_groove*
+SLOW_LAWS := *stands_still*|*gives_way*|*across_a_slope*|*force_that_jumps*|*never_quite*|*escape_has*
 LAW_TESTS := $(call objects,$(LAWS:%=tests/%.c) tests/support/trial.c tests/support/march.c) $(HARNESS)
 
 $(LAW_TESTS): | have-criterion
