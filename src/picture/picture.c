@@ -14,7 +14,7 @@ enum { TRACKS_MAX = 500, SCATTERED_TRACKS_MAX = 20000, POINTS_MAX = 60000, MARKS
 #define START_GAP 0.02
 
 #define NOTE "bounce: note: the picture "
-#define COARSE_NOTE NOTE "shows a mesh or a wall with fewer lines than it has\n"
+#define COARSE_NOTE NOTE "shows a mesh, a wall or a curve with fewer lines than it has\n"
 
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target) {
     return (Picture){geometry,         shot,        target,     {.window = AABB_EVERYWHERE},

@@ -37,6 +37,24 @@ static void vote_triangle(Ballot *ballot, Vec3 a, Vec3 b, Vec3 c, real weight) {
     vote(ballot, vec3_unit_or_zero(twice), weight * smaller(vec3_length(twice) / 2, 1));
 }
 
+// A 2D surface runs through the view.
+static void vote_strip(Ballot *ballot, Vec3 from, Vec3 to, const Pose *pose, real weight) {
+    vote_triangle(ballot, from, to, vec3_madd(from, pose_direction(pose, vec3_axis(2)), ballot->size),
+                  weight);
+}
+
+// A revolved surface votes as the mean of the discs within its parallels, so that a hoop is seen to be round.
+static void vote_curve(Ballot *ballot, const Primitive *primitive, const Pose *pose, real weight,
+                       size_t pieces) {
+    const Vec3 from = piece_end(primitive->curve.piece, 0), to = piece_end(primitive->curve.piece, 1);
+    const real radius = larger(from.x, to.x) / ballot->size;
+    if (primitive->curve.revolved)
+        vote(ballot, primitive->curve.up, weight * smaller(PI * radius * radius, 1) / (real)pieces);
+    else
+        vote_strip(ballot, primitive_curve_point(primitive, from), primitive_curve_point(primitive, to), pose,
+                   weight);
+}
+
 static void vote_surface(Ballot *ballot, const Surface *surfaces, uint32_t index, real weight) {
     const size_t count = surface_primitive_count(&surfaces[index]), stride = 1 + count / VOTES_MAX;
     const Pose start = surface_pose(&surfaces[index], 0);
@@ -52,9 +70,9 @@ static void vote_surface(Ballot *ballot, const Surface *surfaces, uint32_t index
         else if (piece.kind == PRIMITIVE_TRIANGLE)
             vote_triangle(ballot, corner[0], corner[1], corner[2], weight * (real)stride);
         else if (piece.kind == PRIMITIVE_LINE_SEGMENT)
-            vote_triangle(ballot, corner[0], corner[1],
-                          vec3_madd(corner[0], pose_direction(&start, vec3_axis(2)), ballot->size),
-                          weight * (real)stride);
+            vote_strip(ballot, corner[0], corner[1], &start, weight * (real)stride);
+        else if (piece.kind == PRIMITIVE_CURVE)
+            vote_curve(ballot, &piece, &start, weight * (real)stride, count);
     }
 }
 

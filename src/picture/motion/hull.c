@@ -1,8 +1,12 @@
 #include "picture/motion/hull.h"
 
+#include "math/angle.h"
 #include "picture/surfaces/placement.h"
 
 enum { ARC_CHORDS = 4 }; // of a quarter circle: they stray by 2% of the radius
+
+enum { PIECE_CHORDS = 2 }; // of a piece of a curve: they stray by 1% of its radius of curvature
+enum { MERIDIANS = 8 };    // of a revolved one: those in which the directions lie
 
 typedef struct {
     Vec3 directions[HULL_DIRECTIONS];
@@ -15,6 +19,17 @@ static void offer(Support *support, Vec3 centre, real radius) {
         const real reach = vec3_dot(support->directions[i], centre) + radius;
         if (reach > support->reach[i])
             support->reach[i] = reach, support->furthest[i] = (HullBall){centre, radius};
+    }
+}
+
+static void offer_piece(Support *support, const CurvePiece *piece, bool revolved) {
+    for (int i = 0; i <= PIECE_CHORDS; i++) {
+        const real u = piece->span.begin + (piece->span.end - piece->span.begin) * i / PIECE_CHORDS;
+        const Vec3 point = vec3_add(piece->anchor, shape_point(&piece->shape, u).position);
+        for (int meridian = 0; meridian < (revolved ? MERIDIANS : 1); meridian++) {
+            const Vec3 out = vec3_scale(angle_direction((real)360 * meridian / MERIDIANS), point.x);
+            offer(support, (Vec3){out.x, point.y, out.y}, 0);
+        }
     }
 }
 
@@ -41,6 +56,9 @@ static void offer_primitive(Support *support, const Primitive *primitive) {
     case PRIMITIVE_CAPSULE:
         for (int i = 0; i < 2; i++)
             offer(support, primitive->capsule.end[i], primitive->capsule.radius);
+        break;
+    case PRIMITIVE_CURVE:
+        offer_piece(support, primitive->curve.piece, primitive->curve.revolved);
         break;
     }
 }

@@ -17,7 +17,7 @@ ModelSheet model_sheet_of(const Tour *tour, const View *view, Vec3 period, Vec3 
 }
 
 bool model_sheet_close(ModelSheet *sheet) {
-    pen_free(&sheet->sketch.pen);
+    sketch_free(&sheet->sketch);
     wireframe_free(&sheet->wireframe);
     return !sheet->sketch.pen.out_of_memory;
 }

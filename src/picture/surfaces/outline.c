@@ -95,7 +95,7 @@ bool outline_build(Outline *outline, const Geometry *geometry, const bool *touch
         sketch.detail /= 2;
     sketch_bounds(&sketch, shot->world.bounds);
     sketch_bounds(&sketch, cell);
-    pen_free(&sketch.pen);
+    sketch_free(&sketch);
     free(ranks);
     outline_sort(outline);
     outline->detail = sketch.detail;

@@ -1,6 +1,8 @@
 #include "picture/surfaces/sketch.h"
 
+#include "picture/surfaces/extrusion.h"
 #include "picture/surfaces/placement.h"
+#include "picture/surfaces/revolution.h"
 #include "picture/surfaces/round.h"
 
 static void line(Pen *pen, Vec3 from, Vec3 to, Stroke stroke) {
@@ -143,6 +145,10 @@ static void draw_kind(Sketch *sketch, const Surface *surface, const Pose *pose, 
         round_arc(&sketch->pen, points[0], surface->numbers[ROUND_RADIUS],
                   fmod(surface->numbers[ARC_FROM], 360), surface_arc_extent(surface));
         break;
+    case SURFACE_ELLIPSE:
+    case SURFACE_CURVE:
+        extrusion_draw(&sketch->pen, &sketch->polyline, sketch->detail);
+        break;
     case SURFACE_BOX:
         box(sketch, points[0], points[1], ball);
         break;
@@ -166,7 +172,10 @@ void sketch_surface(Sketch *sketch, const Surface *surface, Pose pose) {
     sketch->pen.surface = surface;
     sketch->pen.backdrop = surface->kind == SURFACE_PLANE;
     pen_place(&sketch->pen, surface->movement ? &pose : NULL);
-    draw_kind(sketch, surface, &pose, pose_point_back(&start, sketch->ball));
+    if (surface->revolved)
+        revolution_draw(&sketch->pen, &sketch->polyline, sketch->detail);
+    else
+        draw_kind(sketch, surface, &pose, pose_point_back(&start, sketch->ball));
     sketch->pen.pose = NULL;
 }
 
@@ -201,4 +210,9 @@ void sketch_bounds(Sketch *sketch, Aabb bounds) {
         if (isfinite(level) && (axis < 2 || sketch->pen.view->spatial) && aabb_overlaps(bounds, view))
             plane(&sketch->pen, vec3_scale(vec3_axis(axis), level), vec3_axis(axis), both, sketch->ball);
     }
+}
+
+void sketch_free(Sketch *sketch) {
+    pen_free(&sketch->pen);
+    polyline_free(&sketch->polyline);
 }

@@ -3,6 +3,7 @@
 #define PICTURE_SURFACES_SKETCH_H
 
 #include "picture/surfaces/pen.h"
+#include "picture/surfaces/polyline.h"
 #include "picture/surfaces/wireframe.h"
 #include "scene/period.h"
 
@@ -11,8 +12,9 @@ enum { SIMPLE_MESH = 200 }; // triangles: few enough to draw every edge
 typedef struct {
     Pen pen;
     Vec3 ball;     // where it starts. Of a plane, a box or a sphere, only what faces it is shaded.
-    size_t detail; // the most lines for one wall or mesh
+    size_t detail; // the most lines for one wall, curve or mesh
     const Wireframe *wireframe; // NULL, or that of the mesh, made once for all its poses
+    Polyline polyline;          // of the latest curve
 } Sketch;
 
 // The same faces are shaded in every pose: those that face the ball at the start.
@@ -25,5 +27,7 @@ void sketch_copy(Sketch *sketch, const Surface *surface, Pose pose, Vec3 shift);
 Tiling sketch_tiling(const Surface *surface, Pose pose, Vec3 period, Aabb region);
 
 void sketch_bounds(Sketch *sketch, Aabb bounds);
+
+void sketch_free(Sketch *sketch);
 
 #endif
