@@ -58,11 +58,11 @@ ROOT = $(DESTDIR)$(PREFIX)
 PAGES := bounce.1 bounce-scene.5 bounce-physics.7 bounce-recipes.7
 page_folder = $(ROOT)/share/man/man$(subst .,,$(suffix $(1)))
 
-install: $(PROGRAM)
+# The compiler is asked about bounce-quad only when that matters.
+install: $(PROGRAM) $(and $(filter install,$(MAKECMDGOALS)),$(HAS_QUAD),quad)
 	mkdir -p "$(ROOT)/bin" "$(ROOT)/share/bounce/examples" "$(ROOT)/share/bash-completion/completions"
 	install -m 755 $(PROGRAM) "$(ROOT)/bin/bounce"
-	+$(if $(HAS_QUAD),$(MAKE) --no-print-directory quad,@echo '$(NO_QUAD). Going on without it.' >&2)
-	$(if $(HAS_QUAD),install -m 755 $(PROGRAM)-quad "$(ROOT)/bin/bounce-quad")
+	$(if $(HAS_QUAD),install -m 755 $(PROGRAM)-quad "$(ROOT)/bin/bounce-quad",@echo '$(NO_QUAD). Going on without it.' >&2)
 	$(foreach page,$(PAGES),mkdir -p "$(call page_folder,$(page))" && install -m 644 man/$(page) "$(call page_folder,$(page))" &&) :
 	install -m 644 man/examples/* "$(ROOT)/share/bounce/examples"
 	install -m 644 src/completion.bash "$(ROOT)/share/bash-completion/completions/bounce"

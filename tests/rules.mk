@@ -7,7 +7,7 @@ ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: deps test have-criterion test-sanitized test-quad test-laws test-builds lint lint-format lint-tidy lint-types lint-rest
-.PHONY: deps-systems test-systems test-threads soak soak-rooms soak-boxes soak-shells soak-decimals fuzz bench
+.PHONY: deps-systems test-systems test-threads soak soak-rooms soak-boxes soak-shells soak-decimals soak-trust fuzz bench
 
 deps:
 	@sh tests/scripts/deps.sh
@@ -93,7 +93,7 @@ lint-rest:
 $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 	$(LINK) -lm
 
-soak: soak-rooms soak-boxes soak-shells soak-decimals
+soak: soak-rooms soak-boxes soak-shells soak-decimals soak-trust
 
 soak-rooms: $(BUILD)/soak
 	$< ideal 10000
@@ -110,6 +110,12 @@ soak-shells: $(BUILD)/soak
 
 soak-decimals: $(BUILD)/soak
 	$< decimals 200000000
+
+$(BUILD)/trust: $(BUILD)/tests/soak/trust.o $(SUPPORT) $(LIBRARY)
+	$(LINK) -lm
+
+soak-trust: $(BUILD)/trust quad
+	$< "$(abspath $(PROGRAM))-quad" 1200
 
 BENCH := $(BUILD)/bench
 PYTHON ?= python3

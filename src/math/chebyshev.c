@@ -6,7 +6,7 @@
 #define LEBESGUE_BOUND BY_WIDTH(2.6, 3)
 
 #ifdef QUAD_REAL
-#include "math/chebyshev_quad.h"
+#include "math/chebyshev_quad.inc"
 #else
 const real chebyshev_node[FIT_NODES] = {
     0.0, 0.02447174185242321, 0.09549150281252627, 0.2061073738537634, 0.3454915028125263,

@@ -18,7 +18,7 @@ typedef double real;
 #define REAL_DIGITS 17
 #define real_from_text strtod
 #define real_to_text(text, size, digits, value) snprintf(text, size, "%.*g", digits, value)
-#elif LDBL_MANT_DIG == 113
+#elif LDBL_MANT_DIG == 113 // as on 64-bit ARM under Linux
 typedef long double real;
 #define REAL(literal) literal##L
 #define REAL_BITS LDBL_MANT_DIG

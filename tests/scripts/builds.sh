@@ -16,6 +16,15 @@ for build in gcc-O2 gcc-O0 clang-O2 clang-O0 musl-gcc-O2; do
     echo "$build: the same $(wc -l <"$scratch/$build.csv") lines"
 done
 
+# musl has no 113-bit functions on x86.
+if [ "$(uname -m)" = x86_64 ]; then
+    $make -s install CC=musl-gcc CFLAGS='-O2 -Werror ' BUILD="$scratch/musl-gcc-O2" PROGRAM="$scratch/musl-gcc-O2/bounce" \
+        DESTDIR="$scratch/musl-stage" PREFIX=/opt 2>"$scratch/musl.txt"
+    grep -q 'no 113-bit type' "$scratch/musl.txt"
+    test "$(ls "$scratch/musl-stage/opt/bin")" = bounce
+    echo "musl: installs without bounce-quad, and says so"
+fi
+
 name=$("$scratch/gcc-O2/bounce" --version | tr ' ' -)
 stage="$scratch/a stage"
 unpack() { rm -rf "${scratch:?}/$name" && tar -xzf "$scratch/$name.tar.gz" -C "$scratch"; }

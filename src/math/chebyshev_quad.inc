@@ -1,11 +1,6 @@
 // The tables of chebyshev.h for 113-bit numbers, which only chebyshev.c includes. Row k of the integrals is
 // that of each node's Lagrange polynomial from 0 to node k. All were worked out to 120 digits.
-#ifndef MATH_CHEBYSHEV_QUAD_H
-#define MATH_CHEBYSHEV_QUAD_H
 
-#include "math/chebyshev.h"
-
-// clang-format off
 const real chebyshev_node[FIT_NODES] = {
     0, REAL(5.08927905953363381195398111164060631e-3),
     REAL(2.02535131927513050548159714668361505e-2), REAL(4.518400232274081429414230846048577e-2),
@@ -293,6 +288,3 @@ const real chebyshev_highest[FIT_NODES] = {
     -WEIGHT, WEIGHT, -WEIGHT, WEIGHT, -WEIGHT, WEIGHT, -WEIGHT, WEIGHT, -WEIGHT, WEIGHT, -WEIGHT,
     WEIGHT, -WEIGHT, WEIGHT, -WEIGHT, WEIGHT, -WEIGHT, WEIGHT, -WEIGHT, WEIGHT, -WEIGHT,
     WEIGHT / 2};
-// clang-format on
-
-#endif
