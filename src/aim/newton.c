@@ -19,6 +19,9 @@
 // A delta that turns the last leg by more, in radians, is too large to give a slope.
 #define DELTA_SPREAD 0.01
 
+// What the higher terms of a finite difference leave of a miss that does not change, relative to the scene.
+#define FLAT_CHANGE 0x1p-40
+
 // A smaller step leaves a launch as it is.
 #define STEP_MIN (RESIDUE / 4)
 
@@ -119,7 +122,7 @@ static bool fit_with(Newton *newton, const Pass *at, real delta, MissModel *mode
         change[i] = vec3_across(change[i], vec3_unit(model->response));
     const Vec3 greater = change[vec3_length(change[1]) > vec3_length(change[0])];
     const real noise = pass_noise(at, newton->aim);
-    if (vec3_length(greater) <= noise + RESOLUTION * newton->aim->geometry->solids.size * delta / AIM_DELTA)
+    if (vec3_length(greater) <= noise + FLAT_CHANGE * newton->aim->geometry->solids.size * delta / AIM_DELTA)
         return true;
     const Vec3 way = vec3_unit(greater);
     const real ahead = vec3_dot(change[0], way), behind = vec3_dot(change[1], way);

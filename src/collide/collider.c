@@ -120,7 +120,8 @@ static void visit_curve(const PointQuery *query, const Primitive *primitive) {
     for (int i = 0; i < primitive_feature_count(primitive); i++) {
         Feature feature;
         primitive_feature(primitive, i, &feature);
-        if (i == 0 && profile_least_distance(&feature, query->point) > query->reach)
+        if (i == 0 && piece_least_distance(primitive->curve.piece, profile_offset(&feature, query->point)) >
+                          query->reach)
             return;
         const bool surrounds = feature.shape == FEATURE_PROFILE &&
                                profile_surrounds(&feature, query->point, AXIS_TOLERANCES * ROUNDING * size);

@@ -80,11 +80,11 @@ real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
 
 bool chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
     const Contact *contact = moment->contact;
-    const bool whirls = -contact->axial_curvature * SHORT_WAY * moment->size > 1 &&
-                        vec3_length(moment->body->twist.linear) < DWINDLING_SHARE * moment->top_speed &&
-                        has_lost_energy(model, moment);
-    chatter->whirl = whirls && chatter->whirl < CHATTER_ONSET ? (uint16_t)(chatter->whirl + 1) : 0;
-    return chatter->whirl == CHATTER_ONSET;
+    const real tightness = -contact->axial_curvature * moment->size;
+    const bool is_slow = vec3_length(moment->body->twist.linear) < DWINDLING_SHARE * moment->top_speed;
+    const bool whirls = tightness * (is_slow ? SHORT_WAY : START_TOUCH) > 1 && has_lost_energy(model, moment);
+    chatter->whirl = whirls && chatter->whirl < WHIRL_SEGMENTS ? (uint16_t)(chatter->whirl + 1) : 0;
+    return chatter->whirl == WHIRL_SEGMENTS;
 }
 
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {

@@ -21,6 +21,7 @@
 enum {
     CHATTER_ONSET = 2048, // the count from which it is chatter
     CHATTER_RELIEF = 32,  // what any other bounce takes off, so that a wall now and then does not hide it
+    WHIRL_SEGMENTS = 512, // about 20 turns
 };
 
 // It starts zeroed.

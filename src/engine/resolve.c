@@ -133,12 +133,13 @@ static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *i
     return endless_hop;
 }
 
-// The ball then drops straight into the tip.
+// The ball then loses its spin and its speed round the axis, and so drops into the tip.
 static void note_whirl(BallState *ball, const ContactSolver *solver, Impact *impact) {
     const Contact *contact = solver->manifold.contacts;
     const ChatterBounce moment = {&ball->body, contact, 0, ball->top_speed, ball->scale.size, true};
     if (chatter_note_whirl(&ball->chatter, solver->model, &moment))
-        impact->twist = ball->body.twist = (Twist){VEC3_ZERO, VEC3_ZERO};
+        impact->twist = ball->body.twist =
+            (Twist){vec3_across(impact->twist.linear, contact->axis), VEC3_ZERO};
 }
 
 // True if there is a bounce, other than one that has broken the ball out.

@@ -11,7 +11,7 @@
 // With the fewest digits that read back exactly.
 static void write_number(FILE *out, const char *before, real value) {
     char text[DECIMAL_ROOM];
-    for (int digits = REAL_DIGITS - 2; digits <= REAL_DIGITS; digits++) {
+    for (int digits = REAL_DIGITS - BY_WIDTH(2, 3); digits <= REAL_DIGITS; digits++) {
         *decimal_write(text, value, digits) = '\0';
         if (real_from_text(text, NULL) == value)
             break;

@@ -59,8 +59,8 @@ ProfileShape profile_shape(const Feature *feature, Vec3 point) {
                                               : 0};
 }
 
-real profile_least_distance(const Feature *feature, Vec3 point) {
-    return piece_least_distance(feature->profile.piece, meridian_of(feature, point).offset);
+Vec3 profile_offset(const Feature *feature, Vec3 point) {
+    return meridian_of(feature, point).offset;
 }
 
 // A pole is no boundary.

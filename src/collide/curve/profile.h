@@ -14,8 +14,8 @@ typedef struct {
 
 ProfileShape profile_shape(const Feature *feature, Vec3 point);
 
-// A lower bound on the distance to a face, that takes no iteration.
-real profile_least_distance(const Feature *feature, Vec3 point);
+// Where a point lies in the plane of the profile, from the anchor.
+Vec3 profile_offset(const Feature *feature, Vec3 point);
 
 typedef struct {
     real depth;  // negative outside

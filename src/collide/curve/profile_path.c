@@ -6,6 +6,9 @@
 // From each end. Each leaves 1 - sin(angle) of the way, for a path that closes in at that angle.
 enum { ADVANCEMENTS = 6 };
 
+// An interval is cut in two if the ball is clear for this share of it, to either side of the middle.
+#define SPLIT_SHARE 0x1p-5
+
 // A turn by less than this share of the length tolerance is rounding.
 #define TURN_SHARE 0.25
 
@@ -41,21 +44,34 @@ void profile_path_partition(const ProfilePath *along, Interval interval, real re
                    partition);
 }
 
-static real clearance_at(const ProfilePath *along, real s, real reach) {
-    return larger(profile_least_distance(along->feature, trajectory_position(along->path, s)) - reach, 0);
+static real clearance_at(const ProfilePath *face, const NearQuery *query, real s, real noise) {
+    const CurvePiece *piece = face->feature->profile.piece;
+    const Vec3 offset = profile_offset(face->feature, trajectory_position(face->path, s));
+    const real clearance = query->face_alone ? piece_clearance(piece, offset, query->radius)
+                                             : piece_least_distance(piece, offset) - query->radius;
+    return larger(clearance - (query->reach - query->radius) - noise, 0);
 }
 
-Interval profile_path_near(const ProfilePath *along, Interval interval, real reach) {
-    reach += FAR_AWAY * noise_at(along, interval.end);
-    for (int i = 0; i < ADVANCEMENTS && !interval_is_empty(interval); i++) {
-        const real first = clearance_at(along, interval.begin, reach),
-                   last = clearance_at(along, interval.end, reach);
+void profile_path_visit_near(const ProfilePath *face, Interval interval, const NearQuery *query) {
+    const real noise = FAR_AWAY * noise_at(face, interval.end),
+               speed = larger(speed_bound(face, interval), 1 / RANGE_MAX);
+    for (int i = 0; i < ADVANCEMENTS; i++) {
+        const real first = clearance_at(face, query, interval.begin, noise),
+                   last = clearance_at(face, query, interval.end, noise);
+        interval = (Interval){interval.begin + first / speed, interval.end - last / speed};
+        if (interval_is_empty(interval))
+            return;
         if (first + last == 0)
             break;
-        const real speed = larger(speed_bound(along, interval), 1 / RANGE_MAX);
-        interval = (Interval){interval.begin + first / speed, interval.end - last / speed};
     }
-    return interval;
+    const real length = interval.end - interval.begin, middle = interval.begin + length / 2;
+    const real clear = clearance_at(face, query, middle, noise) / speed;
+    if (!(clear > SPLIT_SHARE * length) || middle - clear == middle) {
+        query->visit(query->context, interval);
+    } else if (2 * clear < length) {
+        profile_path_visit_near(face, (Interval){interval.begin, middle - clear}, query);
+        profile_path_visit_near(face, (Interval){middle + clear, interval.end}, query);
+    }
 }
 
 static Evaluation evaluate_depth(const void *context, real s) {

@@ -17,9 +17,16 @@ Evaluation profile_path_distance(const void *context, real s);
 void profile_path_partition(const ProfilePath *along, Interval interval, real reach, real tolerance,
                             Partition *partition);
 
-// The part of a finite interval on which the path may be within reach of a face, by conservative advancement
-// from both ends.
-Interval profile_path_near(const ProfilePath *along, Interval interval, real reach);
+typedef struct {
+    real radius, reach; // of the ball; and that, with a margin
+    bool face_alone;    // leave out where the ball is past the ends of the piece
+    void (*visit)(void *context, Interval near);
+    void *context;
+} NearQuery;
+
+// Visits, in order, the parts of a finite interval on which the ball may be within reach of a piece. They are
+// found by conservative advancement from both ends.
+void profile_path_visit_near(const ProfilePath *face, Interval interval, const NearQuery *query);
 
 // Where the path is first this much further outside a face's region than it began; or INFINITY.
 real profile_path_exit(const ProfilePath *along, real margin);

@@ -68,7 +68,7 @@ const Option options[] = {
     {GROUP_OUTPUT, 0, "last", NULL, SET_ROWS, ROWS_LAST, "only the row that ends the run"},
     {GROUP_OUTPUT, 0, "apex", NULL, SET_APEX, 0, "add a row at the top of each flight"},
     {GROUP_OUTPUT, 'c', "columns", "LIST", SET_COLUMNS, 0, "which columns, in order; see below"},
-    {GROUP_OUTPUT, 'p', "precision", "N", SET_PRECISION, 0, "significant digits, 1 to 17 (12)"},
+    {GROUP_OUTPUT, 'p', "precision", "N", SET_PRECISION, 0, "significant digits, 1 to " BY_WIDTH("17 (12)", "36 (30)")},
     {GROUP_OUTPUT, 0, "no-header", NULL, SET_NO_HEADER, 0, "leave out the line of column names"},
     {GROUP_OUTPUT, 0, "format", "F", SET_FORMAT, 0, "csv, tsv, jsonl; a picture: gnuplot, svg (csv)"},
     {GROUP_OUTPUT, 0, "plot", "X,Y", SET_PLOT, 0, "a picture of one column against another"},

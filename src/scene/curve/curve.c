@@ -9,6 +9,12 @@ void curve_free(Curve *curve) {
 }
 
 bool curve_append(Curve *curve, CurvePiece piece, Problem *problem) {
+    if (curve->pieces.count > 0) {
+        CurvePiece *last = &curve->pieces.items[curve->pieces.count - 1];
+        last->is_joined[1] = piece.is_joined[0] =
+            !piece_is_straight(last) && !piece_is_straight(&piece) &&
+            vec3_distance(last->tangents[1], piece.tangents[0]) <= ROUNDING;
+    }
     piece.arclength = curve->length;
     curve->length += piece_length_to(&piece, piece.span.end);
     return ARRAY_PUSH(curve->pieces, piece) || OUT_OF_MEMORY(problem);
@@ -64,6 +70,8 @@ static void anchor_on_axis(CurvePiece *piece, real u) {
     *piece = piece_make(&shape, (Interval){old.span.begin - u, old.span.end - u});
     piece->domain = (Interval){old.domain.begin - u, old.domain.end - u};
     piece->arclength = old.arclength;
+    piece->is_joined[0] = old.is_joined[0];
+    piece->is_joined[1] = old.is_joined[1];
     piece->has_pole = has_pole;
 }
 

@@ -20,6 +20,17 @@ real piece_least_distance(const CurvePiece *piece, Vec3 point) {
     return sqrt(x * x + y * y);
 }
 
+// Such a ball lies between the normals at the ends, unless it fits the bend at one end alone: then they cross
+// in between.
+real piece_clearance(const CurvePiece *piece, Vec3 point, real radius) {
+    const real clearance = piece_least_distance(piece, point) - radius;
+    const real first = fabs(piece->curvatures[0]) * radius, last = fabs(piece->curvatures[1]) * radius;
+    if (larger(first, last) > 1 - STRETCH_SAFE && smaller(first, last) < 1 + STRETCH_SAFE)
+        return clearance;
+    return larger(clearance, larger(vec3_dot(vec3_sub(piece->first, point), piece->tangents[0]),
+                                    vec3_dot(vec3_sub(point, piece_last(piece)), piece->tangents[1])));
+}
+
 real shape_swing(const Trajectory *shape, real reach) {
     real swing = 0;
     for (int k = shape->degree; k > 1; k--)
@@ -78,6 +89,8 @@ CurvePiece piece_make(const Trajectory *shape, Interval span) {
     piece.along = vec3_unit(vec3_sub(last.position, first.position));
     piece.sag = find_sag(&piece);
     piece.spread = find_spread(&piece);
+    piece.tangents[0] = first.tangent;
+    piece.tangents[1] = last.tangent;
     piece.curvatures[0] = first.curvature;
     piece.curvatures[1] = last.curvature;
     return piece;
@@ -87,6 +100,7 @@ CurvePiece piece_line(Vec3 from, Vec3 to) {
     const Vec3 chord = vec3_sub(to, from);
     CurvePiece piece = {from, .along = vec3_unit_or_zero(chord), .chord = vec3_length(chord), .span = {0, 1},
                         .domain = {-INFINITY, INFINITY}};
+    piece.tangents[0] = piece.tangents[1] = piece.along;
     trajectory_line(&piece.shape, VEC3_ZERO, chord);
     return piece;
 }
@@ -96,14 +110,17 @@ static Interval negated(Interval interval) {
 }
 
 void piece_reverse(CurvePiece *piece) {
-    const real first_curvature = piece->curvatures[0];
+    const CurvePiece old = *piece;
     piece->first = piece_last(piece);
     piece->along = vec3_sub(VEC3_ZERO, piece->along);
     piece->sag = negated(piece->sag);
     piece->span = negated(piece->span);
     piece->domain = negated(piece->domain);
-    piece->curvatures[0] = -piece->curvatures[1];
-    piece->curvatures[1] = -first_curvature;
+    for (int end = 0; end < 2; end++) {
+        piece->tangents[end] = vec3_sub(VEC3_ZERO, old.tangents[1 - end]);
+        piece->curvatures[end] = -old.curvatures[1 - end];
+        piece->is_joined[end] = old.is_joined[1 - end];
+    }
     for (int k = 1; k <= piece->shape.degree; k += 2)
         piece->shape.c[k] = vec3_sub(VEC3_ZERO, piece->shape.c[k]);
 }

@@ -12,16 +12,19 @@
 // lies. Its front is on its left.
 typedef struct {
     Vec3 anchor;
-    Vec3 first, along;  // its first point, and the direction of the chord from there
-    real chord;         // the length of that; 0 for a side of a wall that has none
-    Interval sag;       // how far it keeps to the left of the chord
-    real spread;        // a bound on the tangent of the angle between it and the chord
-    Interval span;      // of the parameter u
-    Interval domain;    // wider: where the polynomial still goes on smoothly
-    real curvatures[2]; // at the two ends
-    real arclength;     // of the pieces before it
-    bool has_pole;      // it is revolved, and meets the axis at a right angle at u = 0
-    Trajectory shape;   // with no constant term
+    Vec3 first, along; // its first point, and the direction of the chord from there
+    real chord;        // the length of that; 0 for a side of a wall that has none
+    Interval sag;      // how far it keeps to the left of the chord
+    real spread;       // a bound on the tangent of the angle between it and the chord
+    Interval span;     // of the parameter u
+    Interval domain;   // wider: where the polynomial still goes on smoothly
+    // At the two ends.
+    Vec3 tangents[2];
+    real curvatures[2];
+    bool is_joined[2]; // the next piece goes on with the same tangent
+    real arclength;    // of the pieces before it
+    bool has_pole;     // it is revolved, and meets the axis at a right angle at u = 0
+    Trajectory shape;  // with no constant term
 } CurvePiece;
 
 // The Frenet frame at one u.
@@ -65,6 +68,10 @@ static inline Vec3 piece_corner(const CurvePiece *piece, int corner) {
 
 // To that rectangle.
 real piece_least_distance(const CurvePiece *piece, Vec3 point);
+
+// A lower bound on how far the point is from any at which a ball of this radius touches it between its ends.
+// It is negative where it gives no bound.
+real piece_clearance(const CurvePiece *piece, Vec3 point, real radius);
 
 // How far the derivative of a polynomial can stray from that at 0, for |u| up to `reach`, relative to it.
 real shape_swing(const Trajectory *shape, real reach);

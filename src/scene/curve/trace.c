@@ -220,7 +220,7 @@ static bool trace_step(Tracer *tracer, real *s, real end, Problem *problem) {
     Expansion ahead;
     const bool has_series = expand(tracer, from, longest, &ahead);
     const real limit = from + ahead.span.corner < end - tracer->least_step ? from + ahead.span.corner : end;
-    longest = has_series ? smaller(longest, 2 * CONVERGENCE_SHARE * ahead.span.convergence) : 0;
+    longest = has_series ? smaller(longest, ahead.span.convergence) : 0; // no corner is seen further ahead
     for (*s = longest > 0 ? even_step(from, limit, longest) : from; *s - from > tracer->least_step;) {
         Trajectory shape;
         Interval span;

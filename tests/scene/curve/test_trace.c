@@ -20,6 +20,7 @@ Test(trace, lengths_are_right_through_cusps_corners_and_roots) {
 
         {"curve s,s^1.5 0 4/9", 8 * (2 * sqrt(2) - 1) / 27},
         {"curve s,abs(s) -1 2", 3 * sqrt(2)},
+        {"curve s-abs(sin(s)),0 0 7", 7 - sin(7)},
         {"curve s^3,2*s^3 -1 1", 2 * sqrt(5)},
         {"curve s^2,0 -1 1", 2},
         {"curve s,(exp(s)+exp(-s))/2 0 3", sinh(3)},
