@@ -71,13 +71,22 @@ static Vec3 tangent_of(const ActiveSet *set, int i, int other) {
     return vec3_unit(vec3_cross(normal, second));
 }
 
+static bool is_one_body(const ActiveSet *set) {
+    for (int i = 1; i < set->count; i++)
+        if (set->contacts[i].primitive->mover != set->contacts[0].primitive->mover)
+            return false;
+    return true;
+}
+
+// Rolling resistance holds the ball on one surface only as far as another does not push it.
 void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia) {
+    const bool is_carried = set->friction.stationary && is_one_body(set);
     constraints->count = 0;
+    for (int i = 0; !is_carried && i < set->count; i++)
+        add(constraints, staying_on(&set->contacts[i], twist), inertia, 0);
     for (int axis = 0; set->friction.stationary && axis < 3; axis++)
         add(constraints, carried_by(resistance_contact(set, ROLLING_RESISTANCE), vec3_axis(axis)), inertia,
-            0);
-    for (int i = 0; !set->friction.stationary && i < set->count; i++)
-        add(constraints, staying_on(&set->contacts[i], twist), inertia, 0);
+            is_carried ? 0 : REDUNDANT);
     // A ball that sticks at one point turns about it, so any other can only slip along their crease.
     for (int i = 0, first = -1; i < set->count; i++) {
         if (!set->friction.sticks[i])
