@@ -1,6 +1,5 @@
 #include "collide/collider.h"
 
-#include "collide/curve/profile.h"
 #include "collide/separating_plane.h"
 
 #include <stdlib.h>
@@ -120,11 +119,12 @@ static void visit_curve(const PointQuery *query, const Primitive *primitive) {
     for (int i = 0; i < primitive_feature_count(primitive); i++) {
         Feature feature;
         primitive_feature(primitive, i, &feature);
-        if (i == 0 && piece_least_distance(primitive->curve.piece, profile_offset(&feature, query->point)) >
-                          query->reach)
+        if (i == 0 && piece_least_distance(primitive->curve.piece,
+                                           profile_offset(&feature.profile, query->point)) > query->reach)
             return;
-        const bool surrounds = feature.shape == FEATURE_PROFILE &&
-                               profile_surrounds(&feature, query->point, AXIS_TOLERANCES * ROUNDING * size);
+        const bool surrounds =
+            feature.shape == FEATURE_PROFILE &&
+            profile_surrounds(&feature.profile, query->point, AXIS_TOLERANCES * ROUNDING * size);
         const Tangents meridians = primitive_tangents(primitive, i);
         for (int k = 0; k < (surrounds ? meridians.count : 1); k++) {
             if (surrounds)

@@ -1,20 +1,18 @@
 #include "collide/contact.h"
 
-#include "collide/curve/profile.h"
-
 // The curvature of a piece may be zero at one point, yet it changes over no more than the piece's length. So
 // it counts as turning by this many radians at least.
 #define PIECE_TURN 0.2
 
 static SignedDistance measure_profile(Contact *contact, Vec3 position) {
     const CurvePiece *piece = contact->feature.profile.piece;
-    const ProfileShape shape = profile_shape(&contact->feature, position);
+    const ProfileShape shape = profile_shape(&contact->feature.profile, position);
     contact->centre = position;
     contact->axis = shape.axis;
     contact->axial_curvature = contact->side * shape.axial_curvature;
-    contact->curvature_scale = larger(larger(fabs(shape.distance.curvature), fabs(shape.axial_curvature)),
+    contact->curvature_scale = larger(larger(fabs(shape.curvature), fabs(shape.axial_curvature)),
                                       piece && !piece_is_straight(piece) ? PIECE_TURN / piece->chord : 0);
-    return shape.distance;
+    return (SignedDistance){shape.distance, shape.normal, shape.curvature};
 }
 
 static SignedDistance measure_shape(Contact *contact, Vec3 position) {

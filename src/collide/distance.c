@@ -5,7 +5,7 @@
 void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path) {
     distance->shape = feature->shape;
     if (feature->shape == FEATURE_PROFILE) {
-        distance->profile = (ProfilePath){feature, path};
+        distance->profile = (ProfilePath){&feature->profile, path};
         return;
     }
     if (feature->shape == FEATURE_PLANE) {

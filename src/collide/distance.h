@@ -3,6 +3,7 @@
 #define COLLIDE_DISTANCE_H
 
 #include "collide/curve/profile_path.h"
+#include "collide/feature.h"
 
 typedef struct {
     FeatureShape shape;

@@ -1,13 +1,13 @@
 #include "collide/feature.h"
 
-#include "collide/curve/profile.h"
-
 SignedDistance feature_distance(const Feature *feature, Vec3 point) {
     Vec3 offset = vec3_sub(point, feature->origin);
     if (feature->shape == FEATURE_PLANE)
         return (SignedDistance){vec3_dot(feature->axis, offset), feature->axis, 0};
-    if (feature->shape == FEATURE_PROFILE)
-        return profile_shape(feature, point).distance;
+    if (feature->shape == FEATURE_PROFILE) {
+        const ProfileShape shape = profile_shape(&feature->profile, point);
+        return (SignedDistance){shape.distance, shape.normal, shape.curvature};
+    }
     // Twice: close to a long axis, the first pass leaves rounding that is not small beside the result.
     offset = vec3_across(vec3_across(offset, feature->axis), feature->axis);
     real distance = vec3_length(offset);
@@ -18,7 +18,7 @@ SignedDistance feature_distance(const Feature *feature, Vec3 point) {
 }
 
 Vec3 feature_axis_at(const Feature *feature, Vec3 point) {
-    return feature->shape == FEATURE_PROFILE ? profile_shape(feature, point).axis : feature->axis;
+    return feature->shape == FEATURE_PROFILE ? profile_shape(&feature->profile, point).axis : feature->axis;
 }
 
 VoronoiRegion feature_region_at(const Feature *feature, Vec3 point) {
@@ -27,7 +27,7 @@ VoronoiRegion feature_region_at(const Feature *feature, Vec3 point) {
     for (int i = 0; i < region.count; i++)
         region.planes[i] = feature->voronoi[i];
     if (feature_is_curve(feature)) {
-        const RegionDepth near = profile_region_depth(feature, point);
+        const RegionDepth near = profile_region_depth(&feature->profile, point);
         const Vec3 inward = vec3_unit_or_zero(near.inward);
         if (!vec3_is_zero(inward))
             region.planes[region.count++] = (VoronoiPlane){vec3_madd(point, inward, -near.depth), inward};
@@ -37,7 +37,7 @@ VoronoiRegion feature_region_at(const Feature *feature, Vec3 point) {
 
 bool feature_region_contains(const Feature *feature, Vec3 point, real margin) {
     if (feature_is_curve(feature))
-        return profile_region_depth(feature, point).depth >= -margin;
+        return profile_region_depth(&feature->profile, point).depth >= -margin;
     for (int i = 0; i < feature->voronoi_count; i++)
         if (voronoi_depth(&feature->voronoi[i], point) < -margin)
             return false;
@@ -47,23 +47,21 @@ bool feature_region_contains(const Feature *feature, Vec3 point, real margin) {
 bool feature_same_surface(const Feature *a, const Feature *b) {
     return a->shape == b->shape && a->radius == b->radius && vec3_equal(a->origin, b->origin) &&
            vec3_equal(a->axis, b->axis) &&
-           (a->shape != FEATURE_PROFILE ||
-            (a->profile.piece == b->profile.piece && a->profile.revolved == b->profile.revolved &&
-             vec3_equal(a->profile.across, b->profile.across)));
+           (a->shape != FEATURE_PROFILE || profiles_equal(&a->profile, &b->profile));
 }
 
 void feature_place(Feature *feature, const Pose *pose) {
     feature->origin = pose_point(pose, feature->origin);
     feature->axis = pose_direction(pose, feature->axis);
     if (feature->shape == FEATURE_PROFILE)
-        feature->profile.across = pose_direction(pose, feature->profile.across);
+        profile_place(&feature->profile, pose);
     for (VoronoiPlane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count; plane++)
         *plane = (VoronoiPlane){pose_point(pose, plane->origin), pose_direction(pose, plane->normal)};
 }
 
 void feature_rebase(Feature *feature, Vec3 point) {
     if (feature->shape == FEATURE_PROFILE) {
-        profile_rebase(feature, point);
+        profile_rebase(&feature->profile, point);
         return;
     }
     feature->origin = vec3_sub(feature->origin, point);

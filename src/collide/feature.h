@@ -4,9 +4,7 @@
 #ifndef COLLIDE_FEATURE_H
 #define COLLIDE_FEATURE_H
 
-#include "collide/tolerance.h"
-#include "math/pose.h"
-#include "scene/curve/piece.h"
+#include "collide/curve/profile.h"
 
 typedef enum { FEATURE_PLANE, FEATURE_CYLINDER, FEATURE_SPHERE, FEATURE_PROFILE } FeatureShape;
 
@@ -25,29 +23,20 @@ static inline real voronoi_depth(const VoronoiPlane *plane, Vec3 point) {
 
 enum { VORONOI_PLANES_MAX = 3 };
 
-// See collide/curve/profile.h.
-typedef struct {
-    const CurvePiece *piece; // NULL for a circular edge
-    bool revolved;
-    Vec3 across; // the x axis of the profile's plane through the origin
-    Vec3 base;   // where the origin lies in that plane, from the anchor
-    real ring;   // how far the origin is from the axis
-} Profile;
-
 typedef struct {
     FeatureShape shape;
     FeatureRank rank;
     int index;      // among those of its primitive
     bool two_sided; // the ball can be behind it or inside it: any face, until a plane is turned to the ball
     Vec3 origin;
-    Vec3 axis;   // the normal of a plane, the direction of a cylinder, a profile's y axis, zero for a sphere
+    Vec3 axis;   // the normal of a plane, the direction of a cylinder, else zero
     real radius; // of a cylinder or a sphere
     real length; // of a plane or a curve: how far apart the points are that gave its normal
     real terms;  // of a moving one, what the rounding in its pose is relative to; else 0
     int voronoi_count;
     union {
         VoronoiPlane voronoi[VORONOI_PLANES_MAX];
-        Profile profile; // which has no such planes
+        Profile profile; // which has no such planes, and an origin of its own
     };
 } Feature;
 

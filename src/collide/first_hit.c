@@ -57,10 +57,10 @@ static void restart_on_rougher_patch(HitSearch *search, const Primitive *primiti
     for (int i = 0; i < search->query->active_count && fabs(patch.gap) <= TOUCH_TOLERANCES * patch.tolerance;
          i++)
         overlays |= contact_overlays(&patch, &query->active[i]);
-    real entry =
-        overlays && feature_is_curve(feature)
-            ? profile_path_entry(&(ProfilePath){feature, search->path}, search->near, patch.tolerance)
-            : 0;
+    real entry = overlays && feature_is_curve(feature)
+                     ? profile_path_entry(&(ProfilePath){&feature->profile, search->path}, search->near,
+                                          patch.tolerance)
+                     : 0;
     for (int i = 0; overlays && i < feature->voronoi_count; i++) {
         const VoronoiPlane *plane = &feature->voronoi[i];
         Poly outside;
@@ -182,12 +182,12 @@ static void try_curve(HitSearch *search, const Primitive *primitive, Interval in
     primitive_feature(primitive, 0, &face);
     CurveSearch curve = {search, primitive, &face};
     NearQuery query = {search->collider->shape.radius, search->reach, true, try_curve_part, &curve};
-    profile_path_visit_near(&(ProfilePath){&face, search->path}, interval, &query);
+    profile_path_visit_near(&(ProfilePath){&face.profile, search->path}, interval, &query);
     if (is_joined[0] && is_joined[1])
         return;
     curve.face = NULL;
     query.face_alone = false;
-    profile_path_visit_near(&(ProfilePath){&face, search->path}, interval, &query);
+    profile_path_visit_near(&(ProfilePath){&face.profile, search->path}, interval, &query);
 }
 
 // Each edge and vertex costs a polynomial of twice the path's degree, so cheaper tests tell if they are near.

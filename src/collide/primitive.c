@@ -161,9 +161,10 @@ static void curve_feature(const Primitive *primitive, int index, Feature *featur
     } else if (part > 0 && anchor.x <= 0) {
         begin_feature(feature, FEATURE_SPHERE, RANK_VERTEX, origin, VEC3_ZERO);
     } else {
-        begin_feature(feature, FEATURE_PROFILE, part == 0 ? RANK_FACE : RANK_EDGE, origin, up);
+        begin_feature(feature, FEATURE_PROFILE, part == 0 ? RANK_FACE : RANK_EDGE, origin, VEC3_ZERO);
         feature->length = part == 0 ? piece->chord : INFINITY;
-        feature->profile = (Profile){part == 0 ? piece : NULL, revolved, across, VEC3_ZERO, anchor.x};
+        feature->profile =
+            (Profile){part == 0 ? piece : NULL, revolved, origin, across, up, VEC3_ZERO, anchor.x};
     }
 }
 

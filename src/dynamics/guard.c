@@ -191,7 +191,7 @@ void guard_fit(Trajectory *path, const InitialState *initial, Regime regime, con
 
 static void guard_region(Trajectory *path, const Contact *contact) {
     if (feature_is_curve(&contact->feature))
-        path->end = smaller(path->end, profile_path_exit(&(ProfilePath){&contact->feature, path},
+        path->end = smaller(path->end, profile_path_exit(&(ProfilePath){&contact->feature.profile, path},
                                                          TOUCH_TOLERANCES * contact->tolerance));
     for (int i = 0; i < contact->feature.voronoi_count; i++) {
         const VoronoiPlane *plane = &contact->feature.voronoi[i];

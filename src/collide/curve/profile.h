@@ -3,19 +3,31 @@
 #ifndef COLLIDE_CURVE_PROFILE_H
 #define COLLIDE_CURVE_PROFILE_H
 
-#include "collide/feature.h"
+#include "collide/tolerance.h"
+#include "scene/curve/piece.h"
 
-// How the surface on which the distance is constant bends, besides the curvature in the plane of the profile.
 typedef struct {
-    SignedDistance distance;
-    Vec3 axis;            // at right angles to that plane
-    real axial_curvature; // along it
+    const CurvePiece *piece; // NULL for a circular edge
+    bool revolved;
+    Vec3 origin;
+    Vec3 across, up; // the axes of the plane of the profile through the origin
+    Vec3 base;       // where the origin lies in that plane, from the anchor
+    real ring;       // how far the origin is from the axis
+} Profile;
+
+// At a point: the signed distance, its gradient, and how the surface on which it is constant bends.
+typedef struct {
+    real distance;
+    Vec3 normal;
+    real curvature;       // in the plane of the profile
+    Vec3 axis;            // at right angles to that
+    real axial_curvature; // along the axis
 } ProfileShape;
 
-ProfileShape profile_shape(const Feature *feature, Vec3 point);
+ProfileShape profile_shape(const Profile *profile, Vec3 point);
 
 // Where a point lies in the plane of the profile, from the anchor.
-Vec3 profile_offset(const Feature *feature, Vec3 point);
+Vec3 profile_offset(const Profile *profile, Vec3 point);
 
 typedef struct {
     real depth;  // negative outside
@@ -24,12 +36,16 @@ typedef struct {
 
 // How deep a point is in the Voronoi region of a face, where its foot lies on the piece. It is a distance
 // near the ends, and smooth between them.
-RegionDepth profile_region_depth(const Feature *feature, Vec3 point);
+RegionDepth profile_region_depth(const Profile *profile, Vec3 point);
 
 // True if the point is on the axis, to this tolerance, and so equally near to a whole ring of the feature.
-bool profile_surrounds(const Feature *feature, Vec3 point, real tolerance);
+bool profile_surrounds(const Profile *profile, Vec3 point, real tolerance);
+
+bool profiles_equal(const Profile *a, const Profile *b);
+
+void profile_place(Profile *profile, const Pose *pose);
 
 // Moves the origin of the coordinates to this point.
-void profile_rebase(Feature *feature, Vec3 point);
+void profile_rebase(Profile *profile, Vec3 point);
 
 #endif

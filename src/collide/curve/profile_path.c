@@ -1,6 +1,5 @@
 #include "collide/curve/profile_path.h"
 
-#include "collide/curve/profile.h"
 #include "math/turning_points.h"
 
 // From each end. Each leaves 1 - sin(angle) of the way, for a path that closes in at that angle.
@@ -17,23 +16,23 @@ enum { ADVANCEMENTS = 6 };
 
 static real noise_at(const ProfilePath *along, real s) {
     return REAL_EPSILON *
-           (vec3_largest(trajectory_terms(along->path, s)) + vec3_largest(along->feature->origin));
+           (vec3_largest(trajectory_terms(along->path, s)) + vec3_largest(along->profile->origin));
 }
 
 // By s. Motion along a surface that runs on straight does not count.
 static real speed_bound(const ProfilePath *along, Interval interval) {
-    const Feature *feature = along->feature;
+    const Profile *profile = along->profile;
     const real half = (interval.end - interval.begin) / 2;
     Vec3 slope = trajectory_derivative(along->path, interval.begin + half);
-    if (!feature->profile.revolved)
-        slope = vec3_across(slope, vec3_cross(feature->profile.across, feature->axis));
+    if (!profile->revolved)
+        slope = vec3_across(slope, vec3_cross(profile->across, profile->up));
     return vec3_length(slope) + 2 * half * vec3_length(trajectory_quadratic_bound(along->path));
 }
 
 Evaluation profile_path_distance(const void *context, real s) {
     const ProfilePath *along = context;
-    const SignedDistance distance = feature_distance(along->feature, trajectory_position(along->path, s));
-    return (Evaluation){distance.value, vec3_dot(distance.normal, trajectory_derivative(along->path, s)),
+    const ProfileShape shape = profile_shape(along->profile, trajectory_position(along->path, s));
+    return (Evaluation){shape.distance, vec3_dot(shape.normal, trajectory_derivative(along->path, s)),
                         noise_at(along, s)};
 }
 
@@ -45,8 +44,8 @@ void profile_path_partition(const ProfilePath *along, Interval interval, real re
 }
 
 static real clearance_at(const ProfilePath *face, const NearQuery *query, real s, real noise) {
-    const CurvePiece *piece = face->feature->profile.piece;
-    const Vec3 offset = profile_offset(face->feature, trajectory_position(face->path, s));
+    const CurvePiece *piece = face->profile->piece;
+    const Vec3 offset = profile_offset(face->profile, trajectory_position(face->path, s));
     const real clearance = query->face_alone ? piece_clearance(piece, offset, query->radius)
                                              : piece_least_distance(piece, offset) - query->radius;
     return larger(clearance - (query->reach - query->radius) - noise, 0);
@@ -76,7 +75,7 @@ void profile_path_visit_near(const ProfilePath *face, Interval interval, const N
 
 static Evaluation evaluate_depth(const void *context, real s) {
     const ProfilePath *along = context;
-    const RegionDepth region = profile_region_depth(along->feature, trajectory_position(along->path, s));
+    const RegionDepth region = profile_region_depth(along->profile, trajectory_position(along->path, s));
     return (Evaluation){region.depth, vec3_dot(region.inward, trajectory_derivative(along->path, s)),
                         noise_at(along, s)};
 }
@@ -100,7 +99,7 @@ static real first_passing(const ProfilePath *along, Interval interval, real leve
 // An s by which an endless parabola is below this depth, or 0 if it never is.
 static real endless_horizon(const ProfilePath *along, real level) {
     const Trajectory *path = along->path;
-    const real chord = along->feature->profile.piece->chord;
+    const real chord = along->profile->piece->chord;
     if (speed_bound(along, (Interval){0, 1}) == 0)
         return 0;
     real s =

@@ -2,11 +2,10 @@
 #ifndef COLLIDE_CURVE_PROFILE_PATH_H
 #define COLLIDE_CURVE_PROFILE_PATH_H
 
-#include "collide/feature.h"
-#include "math/trajectory.h"
+#include "collide/curve/profile.h"
 
 typedef struct {
-    const Feature *feature;
+    const Profile *profile;
     const Trajectory *path;
 } ProfilePath;
 
