@@ -23,7 +23,7 @@ typedef struct {
     size_t chords;
     Vec3 towards; // the viewer, square to the axis
     real level;   // the part of the line of sight that lies that way
-    Stroke ring;  // of rims. Edge on they are faint, so that the profile stands out.
+    bool edge_on; // its parallels are. It is then shown cut open, so that the profile stands out.
 } Lathe;
 
 // Its angle 0 lies along `zero`, a unit vector.
@@ -36,6 +36,10 @@ static Ring own_parallel(Vec3 point) {
     return parallel(point, vec3_axis(0));
 }
 
+static Stroke ring_stroke(const Lathe *lathe) {
+    return lathe->edge_on ? STROKE_WIRE : STROKE_SOLID;
+}
+
 static bool is_flat(const Waypoint *chord) {
     return chord[0].at.y == chord[1].at.y;
 }
@@ -46,10 +50,11 @@ static bool is_on_axis(const Waypoint *chord) {
 }
 
 // A flat band has one shade, and needs no more pieces than a label does.
-static void draw_band(Pen *pen, const Waypoint *chord, int facets) {
-    const Ring low = own_parallel(chord[0].at), high = own_parallel(chord[1].at);
-    const int count = is_flat(chord) ? SECTORS : facets;
-    for (int i = 0; i < count; i++) {
+static void draw_band(const Lathe *lathe, const Waypoint *chord, int facets) {
+    Pen *pen = lathe->pen;
+    const Ring low = parallel(chord[0].at, lathe->towards), high = parallel(chord[1].at, lathe->towards);
+    const int count = is_flat(chord) ? SECTORS : facets, cut_away = lathe->edge_on ? count / 4 : 0;
+    for (int i = cut_away; i < count - cut_away; i++) {
         const real from = (real)360 * i / count, to = (real)360 * (i + 1) / count;
         if (is_flat(chord)) {
             ring_add_arc(pen, low, from, to);
@@ -67,7 +72,7 @@ static void draw_bands(const Lathe *lathe, size_t detail) {
     if ((real)rough->line.count * 360 > (real)detail * width)
         width = larger(width, COARSE_FACET);
     for (size_t i = 0; width < NO_FACET && i + 1 < rough->line.count; i++)
-        draw_band(lathe->pen, &rough->line.items[i], (int)(360 / width));
+        draw_band(lathe, &rough->line.items[i], (int)(360 / width));
 }
 
 // The side of a frustum that the viewer sees changes at this angle each way from the viewer's.
@@ -88,7 +93,7 @@ static Horizon horizon_of(const Lathe *lathe, size_t chord) {
 static void draw_arc(const Lathe *lathe, Ring ring, real from, real to) {
     if (from != to)
         ring_add_arc(lathe->pen, ring, from, to);
-    pen_line(lathe->pen, lathe->ring);
+    pen_line(lathe->pen, ring_stroke(lathe));
 }
 
 // The part of a parallel where the frustums that meet at it show different sides.
@@ -123,7 +128,7 @@ static void draw_silhouette(const Lathe *lathe, real side) {
 static void draw_rims(const Lathe *lathe) {
     for (size_t i = lathe->profile->closed; i <= lathe->chords; i++)
         if (lathe->points[i].corner && lathe->points[i].at.x > 0)
-            ring_draw(lathe->pen, own_parallel(lathe->points[i].at), 360, lathe->ring, false);
+            ring_draw(lathe->pen, own_parallel(lathe->points[i].at), 360, ring_stroke(lathe), false);
 }
 
 static void draw_meridian(const Lathe *lathe, real degrees, bool on_flats) {
@@ -178,16 +183,15 @@ void revolution_draw(Pen *pen, Polyline *profile, size_t detail) {
         return;
     pen->outline->coarsened += profile->coarse;
     const Vec3 level = vec3_with(pen->own.near, 1, 0);
-    const bool edge_on = fabs(pen->own.near.y) <= PICTURE_ERROR;
     const Lathe lathe = {pen,
                          profile,
                          profile->fine.line.items,
                          profile->fine.line.count - 1,
                          vec3_is_zero(level) ? vec3_axis(0) : vec3_unit(level),
                          vec3_length(level),
-                         edge_on ? STROKE_WIRE : STROKE_SOLID};
+                         fabs(pen->own.near.y) <= PICTURE_ERROR};
     draw_bands(&lathe, detail);
-    if (!edge_on && !pen->lines_only && !surface->sensor)
+    if (!lathe.edge_on && !pen->lines_only && !surface->sensor)
         draw_wires(&lathe);
     if (surface->movement && coefficient_varies(surface->movement->turn)) // or it might seem to stand still
         draw_meridian(&lathe, 180.0 / MERIDIANS, true);
