@@ -313,7 +313,11 @@ static void finish_line(Plotter *plotter) {
 // A game loop has no state between its frames, so its line joins them.
 bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
                  Problem *problem) {
-    const bool line = !plot_is_scatter(plot), frames = line && tracks.items->shot.schedule.stepped,
+    // Estimates exist only in the rows, so their line joins those, as a game loop's does.
+    const Estimates estimates = columns_estimates(plot->columns, 2);
+    const bool line = !plot_is_scatter(plot),
+               frames = line &&
+                        (tracks.items->shot.schedule.stepped || estimates.lyapunov || estimates.uncertainty),
                traced = line && !frames;
     Plotters all = {calloc(tracks.count, sizeof(Plotter)), tracks.count, .going_on = tracks.count};
     if (!all.each)
@@ -335,7 +339,8 @@ bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometr
                        plot_row,
                        &all,
                        traced ? plot_segment : NULL,
-                       .report = &all.report};
+                       .report = &all.report,
+                       .estimates = estimates};
     bool ok = run_shot(geometry, &tracks.items->shot, &sink, problem);
     for (Plotter *plotter = all.each; plotter < all.each + all.count; plotter++) {
         plotter->track->cut_short |= all.steps > STEPS_MAX;

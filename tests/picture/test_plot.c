@@ -154,3 +154,10 @@ Test(plot, ends_a_run_that_would_not) {
     record("box -1,0 1,2\nvel 1,0\ntime inf", (Plot){{COLUMN_T, COLUMN_X}, .rows = ROWS_EVENTS});
     cr_assert(track.cut_short && track.dots.count == PLOT_DOTS_MAX);
 }
+
+// Between two discs of radius R and gap L, a deviation grows by exp(acosh(1 + L/R)) in each flight.
+Test(plot, draws_an_estimate) {
+    record_line("circle -2,0 1\ncircle 2,0 1\npos 0,0\nvel 1,0\ntime 400", COLUMN_T, COLUMN_LYAPUNOV);
+    cr_assert_gt(track.line.count, 2);
+    NEAR_VECTOR(track.line.items[track.line.count - 1].at, 400, acosh(3) / 2, 0, 0.01);
+}
