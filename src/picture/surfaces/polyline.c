@@ -74,11 +74,17 @@ static CurvePoint end_of(const CurvePiece *piece, int end) {
     return shape_point(&piece->shape, end ? piece->span.end : piece->span.begin);
 }
 
+// The sides of a box are kept in the order of their numbers, and not in that in which they join.
+static const CurvePiece *piece_in_chain(const Surface *surface, size_t place) {
+    static const size_t sides[] = {0, 2, 1, 3};
+    return &surface->curve->pieces.items[surface->kind == SURFACE_BOX ? sides[place] : place];
+}
+
 // A piece with no chord lies along the axis of revolution, or has no length. The next one takes up from it.
-static void add_pieces(Draft *draft, const Curve *curve) {
+static void add_pieces(Draft *draft, const Surface *surface) {
     const CurvePiece *first = NULL, *last = NULL;
-    for (const CurvePiece *piece = curve->pieces.items; piece < curve->pieces.items + curve->pieces.count;
-         piece++) {
+    for (size_t i = 0; i < surface->curve->pieces.count; i++) {
+        const CurvePiece *piece = piece_in_chain(surface, i);
         if (piece->chord == 0)
             continue;
         const CurvePoint from = end_of(piece, 0);
@@ -104,27 +110,28 @@ static Aabb box_of_joints(const Curve *curve) {
     Aabb box = AABB_EMPTY;
     for (const CurvePiece *piece = curve->pieces.items; piece < curve->pieces.items + curve->pieces.count;
          piece++)
-        box = aabb_union(box, aabb_between(piece_end(piece, 0), piece_end(piece, 1)));
+        if (piece->chord > 0)
+            box = aabb_union(box, aabb_between(piece_end(piece, 0), piece_end(piece, 1)));
     return box;
 }
 
 // The error of a view that has been moved differs by rounding.
 static bool will_do(const PolylineRequest *made, const PolylineRequest *asked) {
-    return made->curve == asked->curve && made->most == asked->most && aabb_is_everywhere(made->range) &&
+    return made->surface == asked->surface && made->most == asked->most && aabb_is_everywhere(made->range) &&
            fabs(made->error - asked->error) <= PICTURE_ERROR * asked->error;
 }
 
 bool polyline_build(Polyline *line, PolylineRequest request, size_t most_facets) {
     if (will_do(&line->request, &request))
         return true;
-    line->box = box_of_joints(request.curve);
+    line->box = box_of_joints(request.surface->curve);
     if (aabb_extent(line->box) * PICTURE_ERROR <= request.error) // no larger than the view
         request.range = AABB_EVERYWHERE;
     line->request = request;
     line->fine.line.count = line->rough.line.count = 0;
     line->closed = false;
     Draft draft = {line, request.error / 2, false};
-    add_pieces(&draft, request.curve);
+    add_pieces(&draft, request.surface);
     line->coarse = thin(&line->fine, draft.error, request.most) > request.error;
     if (draft.out_of_memory ||
         (line->fine.line.count > 0 && !ARRAY_APPEND(line->rough.line, line->fine.line)))

@@ -3,13 +3,13 @@
 #define PICTURE_SURFACES_POLYLINE_H
 
 #include "picture/track.h"
-#include "scene/curve/curve.h"
+#include "scene/surface.h"
 
 typedef struct {
-    const Curve *curve;
-    real error;  // how far it may stray
-    size_t most; // points, beside a few that always stay
-    Aabb range;  // outside which its shape does not matter
+    const Surface *surface; // that has the curve
+    real error;             // how far it may stray
+    size_t most;            // points, beside a few that always stay
+    Aabb range;             // outside which its shape does not matter
 } PolylineRequest;
 
 // Of a track, only the line is used. Its ends and creases are marked as corners.

@@ -36,10 +36,6 @@ static Ring own_parallel(Vec3 point) {
     return parallel(point, vec3_axis(0));
 }
 
-static Stroke ring_stroke(const Lathe *lathe) {
-    return lathe->edge_on ? STROKE_WIRE : STROKE_SOLID;
-}
-
 static bool is_flat(const Waypoint *chord) {
     return chord[0].at.y == chord[1].at.y;
 }
@@ -93,7 +89,7 @@ static Horizon horizon_of(const Lathe *lathe, size_t chord) {
 static void draw_arc(const Lathe *lathe, Ring ring, real from, real to) {
     if (from != to)
         ring_add_arc(lathe->pen, ring, from, to);
-    pen_line(lathe->pen, ring_stroke(lathe));
+    pen_line(lathe->pen, lathe->edge_on ? STROKE_WIRE : STROKE_SOLID);
 }
 
 // The part of a parallel where the frustums that meet at it show different sides.
@@ -125,10 +121,17 @@ static void draw_silhouette(const Lathe *lathe, real side) {
     pen_line(pen, STROKE_SOLID);
 }
 
+// Edge on, a whole ring would go over its own line again, and fill the gaps in a sensor's.
 static void draw_rims(const Lathe *lathe) {
-    for (size_t i = lathe->profile->closed; i <= lathe->chords; i++)
-        if (lathe->points[i].corner && lathe->points[i].at.x > 0)
-            ring_draw(lathe->pen, own_parallel(lathe->points[i].at), 360, ring_stroke(lathe), false);
+    for (size_t i = lathe->profile->closed; i <= lathe->chords; i++) {
+        const Vec3 point = lathe->points[i].at;
+        if (!lathe->points[i].corner || point.x <= 0)
+            continue;
+        if (lathe->edge_on)
+            draw_arc(lathe, parallel(point, lathe->towards), 90, 270);
+        else
+            ring_draw(lathe->pen, own_parallel(point), 360, STROKE_SOLID, false);
+    }
 }
 
 static void draw_meridian(const Lathe *lathe, real degrees, bool on_flats) {
@@ -174,7 +177,7 @@ static Aabb profile_range(Aabb box) {
 
 void revolution_draw(Pen *pen, Polyline *profile, size_t detail) {
     const Surface *surface = pen->surface;
-    const PolylineRequest request = {surface->curve, view_error(pen->view).x,
+    const PolylineRequest request = {surface, view_error(pen->view).x,
                                      detail < PROFILE_POINTS_MAX ? detail : PROFILE_POINTS_MAX,
                                      profile_range(view_range(&pen->own, 1))};
     pen->out_of_memory |=
