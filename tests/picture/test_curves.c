@@ -29,9 +29,9 @@ static double draw(const char *scene) {
     return view_error(&picture.view).x;
 }
 
-#define EACH_FIGURE(figure)                                                                                  \
-    for (const Figure *figure = picture.outline.figures.items;                                               \
-         figure < picture.outline.figures.items + picture.outline.figures.count; figure++)
+static const Figure *figures_end(void) {
+    return picture.outline.figures.items + picture.outline.figures.count;
+}
 
 static const Vec3 *points_of(const Figure *figure) {
     return picture.outline.points.items + figure->first;
@@ -44,7 +44,7 @@ static Vec3 on_page(Vec3 point) {
 // On the page, from a point to the nearest line of this kind.
 static double distance_to_lines(Vec3 point, Stroke stroke) {
     double least = INFINITY;
-    EACH_FIGURE(figure) {
+    for (const Figure *figure = picture.outline.figures.items; figure < figures_end(); figure++) {
         for (size_t i = 1; figure->stroke == stroke && i < figure->count; i++) {
             const Vec3 way = on_page(vec3_sub(points_of(figure)[i], points_of(figure)[i - 1])),
                        off = on_page(vec3_sub(point, points_of(figure)[i - 1]));
@@ -58,7 +58,7 @@ static double distance_to_lines(Vec3 point, Stroke stroke) {
 // The greatest value at the ends and the middles of the lines of this kind, of which there must be some.
 static double worst_on_lines(Stroke stroke, double (*miss)(Vec3)) {
     double worst = -1;
-    EACH_FIGURE(figure) {
+    for (const Figure *figure = picture.outline.figures.items; figure < figures_end(); figure++) {
         for (size_t i = 0; figure->stroke == stroke && i + 1 < 2 * figure->count; i++)
             worst =
                 fmax(worst, fabs(miss(vec3_scale(
@@ -71,7 +71,7 @@ static double worst_on_lines(Stroke stroke, double (*miss)(Vec3)) {
 // On the page, of all the faces.
 static double shaded_area(void) {
     double total = 0;
-    EACH_FIGURE(face) {
+    for (const Figure *face = picture.outline.figures.items; face < figures_end(); face++) {
         Vec3 twice = VEC3_ZERO;
         for (size_t i = 1; face->filled && i < face->count; i++)
             twice = vec3_add(twice, vec3_cross(points_of(face)[i - 1], points_of(face)[i]));
