@@ -7,7 +7,7 @@ ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: deps test have-criterion test-sanitized test-quad test-laws test-builds lint lint-format lint-tidy lint-types lint-rest
-.PHONY: deps-systems test-systems test-threads soak soak-rooms soak-boxes soak-shells soak-decimals soak-trust fuzz bench
+.PHONY: deps-systems test-systems test-threads soak soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-trust fuzz bench
 
 deps:
 	@sh tests/scripts/deps.sh
@@ -93,7 +93,7 @@ lint-rest:
 $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 	$(LINK) -lm
 
-soak: soak-rooms soak-boxes soak-shells soak-decimals soak-trust
+soak: soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-trust
 
 soak-rooms: $(BUILD)/soak
 	$< ideal 10000
@@ -107,6 +107,13 @@ soak-boxes: $(BUILD)/soak
 
 soak-shells: $(BUILD)/soak
 	$< shells 100000000
+
+soak-curves: $(BUILD)/soak
+	$< curves 10000000
+	$< curved-ideal 2000
+	$< curved-real 2000
+	$< curved-damped 2000
+	$< curved-moving 2000
 
 soak-decimals: $(BUILD)/soak
 	$< decimals 200000000
@@ -133,7 +140,7 @@ bench: $(PROGRAM) $(BENCH)/bench $(BENCH)/repeat
 	$(call peer,$(CC),cvode.c,-lsundials_cvode -lsundials_nvecserial)
 	$(call peer,$(CC),chipmunk.c,-lchipmunk)
 	$(call peer,$(CXX) -std=c++17,to_chars.cpp)
-	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* $(patsubst %,man/examples/%.scene,galton golf-ball pool-table break) $(BENCH)
+	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* $(patsubst %,man/examples/%.scene,galton golf-ball green pool-table break) $(BENCH)
 	@cd $(BENCH) && PYTHON='$(PYTHON)' BASELINE='$(abspath $(BASELINE))' ./bench
 
 FUZZ_SECONDS ?= 180

@@ -153,6 +153,19 @@ static void measure_moving_surfaces(void) {
             seconds_a_bounce(write_discs(DISC_SIDE), 2e6));
 }
 
+static void measure_curves(void) {
+    const char *const ray = "--ellipse 0,0:5:3 --pos 2.5,0.3 --angle 70 --speed 1",
+                      *ball = "./bounce %s --pos 2.5,0.3 --vel 1,3 -r 0.2 -g 9.81 -n 50000 --last",
+                      *putt = "./bounce green.scene --heading %d --last";
+    compare("a bounce of a ray in an ellipse", seconds_a_bounce(ray, 2e6), "in a circle",
+            seconds_a_bounce("--circle 0,0:3 --pos 2.5,0.3 --angle 70 --speed 1", 2e6));
+    compare("a bounce of a ball in an ellipse, under gravity",
+            best_seconds(RUNS, ball, "--ellipse 0,0:5:3") / 5e4, "in a circle",
+            best_seconds(RUNS, ball, "--circle 0,0:3") / 5e4);
+    compare("a putt that lips out of a revolved cup, whole process", best_seconds(50, putt, 2),
+            "one that misses it", best_seconds(50, putt, 20));
+}
+
 static void measure_in_air(void) {
     const double tennis = numbers_printed("./repeat <tennis.scene").at[0];
     compare("10 s of a tennis ball with drag and spin", tennis, "SciPy DOP853",
@@ -242,6 +255,7 @@ int main(void) {
     measure_under_gravity();
     measure_bounces();
     measure_moving_surfaces();
+    measure_curves();
     measure_in_air();
     measure_several_balls();
     measure_the_rest();

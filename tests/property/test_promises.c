@@ -67,6 +67,7 @@ Test(promises, hold_in_the_hardest_rooms_known) {
 Test(promises, hold_in_the_hardest_rooms_known_with_friction) {
     check_hard_rooms(ROOM_REAL, "tests/data/hard-rooms/real-*.scene");
     check_hard_rooms(ROOM_DAMPED, "tests/data/hard-rooms/damped-*.scene");
+    check_hard_rooms(ROOM_MOVING, "tests/data/hard-rooms/moving-*.scene");
 }
 
 Test(promises, nothing_leaks_from_a_closed_shell) {

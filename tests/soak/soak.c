@@ -14,8 +14,10 @@
 #define ROOM_SECONDS_MAX 1.0
 #define BOUNCE_SECONDS_MAX 2e-5
 
-// The same for a room that moves, where a ball may rattle in a cusp; and for a box of balls, with the audit.
+// The same for a room that moves, where a ball may rattle in a cusp; for a curved one, where it may whirl in
+// a funnel or just fill a bend; and for a box of balls, with the audit.
 #define MOVING_SECONDS_MAX 20.0
+#define CURVED_SECONDS_MAX 10.0
 #define BOX_SECONDS_MAX 20.0
 
 static const char *const kind_names[2][ROOM_KINDS] = {
@@ -37,8 +39,10 @@ static bool is_at_the_limit(const Room *room, const Problem *problem) {
            strstr(problem->text, "would take hours");
 }
 
-static double seconds_allowed(RoomKind kind, double bounces) {
-    return (kind == ROOM_MOVING ? MOVING_SECONDS_MAX : ROOM_SECONDS_MAX) +
+static double seconds_allowed(RoomKind kind, bool is_curved, double bounces) {
+    return (kind == ROOM_MOVING ? MOVING_SECONDS_MAX
+            : is_curved         ? CURVED_SECONDS_MAX
+                                : ROOM_SECONDS_MAX) +
            (kind == ROOM_IDEAL ? 0 : BOUNCE_SECONDS_MAX * bounces);
 }
 
@@ -52,7 +56,7 @@ static int soak_rooms(RoomKind kind, bool is_curved, uint64_t count, uint64_t fi
         double bounces;
         const double seconds = seconds_to_run(&trial, &bounces);
         bool ok = audit_room(&trial, kind);
-        if (ok && seconds > seconds_allowed(kind, bounces))
+        if (ok && seconds > seconds_allowed(kind, is_curved, bounces))
             ok = FAIL(&trial.problem, "took %.1f s", seconds);
         if (!ok)
             printf("%s room %" PRIu64 ": %s\n", kind_names[is_curved][kind], seed, trial.problem.text);

@@ -174,7 +174,7 @@ static Point offset_from(const Surface *surface, Point p) {
         const Point flat = in_profile(p), offset = offset_from(&profile, flat);
         return flat.x > 0 ? (Point){offset.x * p.x / flat.x, offset.y, offset.x * p.z / flat.x} : offset;
     }
-    const Point first = plain_point(surface->points[0]);
+    const Point first = plain_point(surface->point_count > 0 ? surface->points[0] : VEC3_ZERO);
     const double *number = surface->numbers;
     if (surface->planar)
         p.z = 0;
