@@ -95,10 +95,13 @@ static inline bool feature_is_sharp(const Feature *feature) {
     return feature->rank != RANK_FACE && feature->radius == 0;
 }
 
-// True if a ball of this radius has no room to move inside it.
-static inline bool feature_is_filled(const Feature *feature, real radius, real tolerance) {
-    return feature->shape != FEATURE_PLANE && feature->shape != FEATURE_PROFILE &&
-           feature->radius - radius < FILLED_TOLERANCES * tolerance;
+// True if a ball of this radius has no room to move on this side of it.
+static inline bool feature_is_filled(const Feature *feature, real side, real radius, real tolerance) {
+    const real room = radius + FILLED_TOLERANCES * tolerance;
+    if (feature->shape != FEATURE_PROFILE)
+        return side < 0 && feature->shape != FEATURE_PLANE && feature->radius < room;
+    const CurvePiece *piece = feature->profile.piece;
+    return piece && smaller(side * piece->curvatures[0], side * piece->curvatures[1]) * room > 1;
 }
 
 // True if the two are parts of one surface, given by the same numbers.

@@ -80,8 +80,8 @@ static void add(Gathering *gathering, const Contact *contact) {
         gathering->out_of_memory = true;
 }
 
-// A ball that fills a circle or a sphere is held as by a square or a cube round it. In an arc, the two ends
-// hold it already.
+// A ball that fills a circle or a sphere is held as by a square or a cube round it. In an arc or a piece of a
+// curve, the two ends hold it already.
 static void add_filled_shell(Gathering *gathering, const Primitive *shell) {
     const Tangents sides = primitive_tangents(shell, 0);
     for (int i = sides.first; i < sides.first + sides.count; i++) {
@@ -107,13 +107,14 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
     const real distance = feature_distance(feature, query->place.position).value,
                tolerance = feature_tolerance(feature, query->place.size, query->place.position),
                side = feature_side(feature, distance);
-    const bool filled = side < 0 && feature_is_filled(feature, radius, tolerance);
+    const bool filled = feature_is_filled(feature, side, radius, tolerance);
     const real touch = (filled ? FILLED_TOLERANCES : TOUCH_TOLERANCES) * tolerance;
     if (side * distance - radius > larger(margin_for(primitive, query->place.size, query->margin), touch) ||
         !feature_region_contains(feature, query->place.position, tolerance))
         return;
     if (filled) {
-        add_filled_shell(gathering, primitive);
+        if (primitive->kind != PRIMITIVE_CURVE)
+            add_filled_shell(gathering, primitive);
         return;
     }
     Contact contact;

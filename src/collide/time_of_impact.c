@@ -57,7 +57,7 @@ static bool find_impact(const Approach *approach, const Feature *feature, const 
 static bool can_touch_from(const Feature *feature, const ToiQuery *query, real side, real distance) {
     if (!feature->two_sided)
         return side > 0;
-    return side * distance > 0 && (side > 0 || !feature_is_filled(feature, query->radius, query->tolerance));
+    return side * distance > 0 && !feature_is_filled(feature, side, query->radius, query->tolerance);
 }
 
 bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact *impact) {

@@ -14,12 +14,17 @@
 #define GROWTH 16
 #define SHORTENING 0.75
 
-// Relative to the size of the curve: a part that strays no further from a line is straight; ends that are no
-// further apart than JOINT are one point; and a step of JUMP_MAX, where the formulas have no series, is a
-// break. At a root such as sqrt(s), one rounding of s is a step of 1e-8.
+// Relative to the size of the curve: a part that strays no further from a line is straight, and ends that are
+// no further apart than JOINT are one point.
 #define STRAIGHT REAL_EPSILON
 #define JOINT (ROUNDING / 4)
-#define JUMP_MAX 1e-4
+
+// Where the formulas have no series, the curve is bridged by a line. At a root such as sqrt(s), one rounding
+// of s is a bridge of 1e-8 of the size. One of over BRIDGE_SURE is a jump, unless it is under BRIDGE_MAX and
+// the curve gets twice as far in ROOT_STEPS such steps, as a higher root does.
+#define BRIDGE_SURE 1e-6
+#define BRIDGE_MAX 1e-2
+#define ROOT_STEPS 4096
 
 // A vertex, where the curvature turns, is sought at so many points of a piece, short of its ends by this
 // share.
@@ -40,9 +45,11 @@ typedef struct Tracer {
     void (*expand)(const struct Tracer *tracer, real s, Expansion *expansion);
     Vec3 centre, radii; // of an ellipse
     real size;
+    Interval range;
     real least_step; // a few roundings of s
     Vec3 pen;        // where the pieces so far end
     real step;       // the last one
+    int blind_steps; // in a row, with no series
 } Tracer;
 
 static void expand_ellipse(const Tracer *tracer, real degrees, Expansion *expansion) {
@@ -99,8 +106,8 @@ static bool is_finite(Vec3 point) {
 }
 
 static bool refuse_at(real s, const char *fault, Problem *problem) {
-    return REFUSE(problem, "the curve %s at s = %.6g; end it before that, and give the rest as another curve",
-                  fault, (double)s);
+    return REFUSE(problem, "the curve %s at s = %.6g; choose FROM and TO so as to leave that out", fault,
+                  (double)s);
 }
 
 static bool append(Tracer *tracer, CurvePiece piece, Problem *problem) {
@@ -128,11 +135,21 @@ static bool draw_line(Tracer *tracer, Vec3 to, Problem *problem) {
     return append(tracer, piece_line(tracer->pen, to), problem);
 }
 
+static bool is_continuous(const Tracer *tracer, real s, real gap) {
+    if (gap <= BRIDGE_SURE * tracer->size || !(gap <= BRIDGE_MAX * tracer->size))
+        return gap <= BRIDGE_SURE * tracer->size;
+    const real reach = ROOT_STEPS * ldexp(tracer->least_step, tracer->blind_steps);
+    const Vec3 here = value_at(tracer, s);
+    return vec3_distance(here, value_at(tracer, larger(s - reach, tracer->range.begin))) +
+               vec3_distance(here, value_at(tracer, smaller(s + reach, tracer->range.end))) >
+           2 * gap;
+}
+
 // Where the formulas have no series, or two series do not quite meet.
 static bool bridge(Tracer *tracer, real s, Vec3 to, Problem *problem) {
     if (!is_finite(to))
         return refuse_at(s, "is not finite", problem);
-    return vec3_distance(tracer->pen, to) <= JUMP_MAX * tracer->size
+    return is_continuous(tracer, s, vec3_distance(tracer->pen, to))
                ? draw_line(tracer, to, problem)
                : refuse_at(s, "is not finite, jumps or changes too fast", problem);
 }
@@ -203,6 +220,7 @@ static real try_step(const Tracer *tracer, Interval step, Trajectory *shape, Int
 static bool draw_piece(Tracer *tracer, real s, const Trajectory *shape, Interval span, Problem *problem) {
     if (!bridge(tracer, s, trajectory_position(shape, span.begin), problem))
         return false;
+    tracer->blind_steps = 0;
     return is_straight(tracer, shape) ? draw_line(tracer, trajectory_position(shape, span.end), problem)
                                       : append(tracer, piece_make(shape, span), problem);
 }
@@ -214,8 +232,8 @@ static real even_step(real s, real limit, real longest) {
 }
 
 // Draws one piece from s, and moves s to its end.
-static bool trace_step(Tracer *tracer, real *s, real end, Problem *problem) {
-    const real from = *s;
+static bool trace_step(Tracer *tracer, real *s, Problem *problem) {
+    const real from = *s, end = tracer->range.end;
     real longest = smaller(end - from, GROWTH * tracer->step);
     Expansion ahead;
     const bool has_series = expand(tracer, from, longest, &ahead);
@@ -230,12 +248,15 @@ static bool trace_step(Tracer *tracer, real *s, real end, Problem *problem) {
             return draw_piece(tracer, from, &shape, span, problem);
         *s = share == SHORTENING ? even_step(from, limit, share * tracer->step) : from + share * tracer->step;
     }
-    *s = smaller(from + tracer->least_step, end);
-    tracer->step = tracer->least_step;
+    // The steps double, to get out of where a difference under a root is lost in rounding.
+    tracer->step = ldexp(tracer->least_step, tracer->blind_steps);
+    tracer->blind_steps += tracer->blind_steps < REAL_BITS / 2;
+    *s = smaller(from + tracer->step, end);
     return tracer->expand == expand_ellipse || bridge(tracer, *s, value_at(tracer, *s), problem);
 }
 
 static bool trace(Tracer *tracer, Interval range, Problem *problem) {
+    tracer->range = range;
     tracer->step = range.end - range.begin;
     real s = range.begin;
     for (int steps = 0; s < range.end; steps++) {
@@ -244,7 +265,7 @@ static bool trace(Tracer *tracer, Interval range, Problem *problem) {
                 problem,
                 "the curve needs more than %d smooth pieces to get to s = %.6g; give a shorter range",
                 CURVE_PIECES_MAX, (double)s);
-        if (!trace_step(tracer, &s, range.end, problem))
+        if (!trace_step(tracer, &s, problem))
             return false;
     }
     return true;
@@ -260,7 +281,7 @@ bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Prob
                      centre,
                      radii,
                      vec3_largest(centre) + vec3_largest(radii),
-                     least_step(degrees),
+                     .least_step = least_step(degrees),
                      .pen = vec3_add(centre, vec3_times(radii, angle_direction(degrees.begin)))};
     return trace(&tracer, degrees, problem);
 }
@@ -286,7 +307,7 @@ bool trace_formulas(Curve *curve, Interval range, Problem *problem) {
         const real end = inward > 0 ? range.begin : range.end;
         if (end != (inward > 0 ? given.begin : given.end) &&
             !(vec3_distance(value_at(&tracer, end), value_at(&tracer, end + inward * tracer.least_step)) <=
-              JUMP_MAX * tracer.size))
+              BRIDGE_SURE * tracer.size))
             return refuse_at(inward > 0 ? given.begin : given.end, "is not finite", problem);
     }
     tracer.pen = value_at(&tracer, range.begin);
