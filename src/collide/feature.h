@@ -63,6 +63,10 @@ static inline bool feature_is_curve(const Feature *feature) {
     return feature->shape == FEATURE_PROFILE && feature->profile.piece;
 }
 
+static inline bool feature_is_revolved(const Feature *feature) {
+    return feature->shape == FEATURE_PROFILE && feature->profile.revolved;
+}
+
 // False if its Voronoi region is all of space.
 static inline bool feature_is_bounded(const Feature *feature) {
     return feature->voronoi_count > 0 || feature_is_curve(feature);

@@ -52,6 +52,10 @@ Tangents primitive_tangents(const Primitive *primitive, int feature) {
                                                                : 0};
 }
 
+bool primitive_is_meridian(const Primitive *primitive, int feature) {
+    return primitive->kind == PRIMITIVE_CURVE && feature >= CURVE_FEATURES;
+}
+
 static void begin_feature(Feature *feature, FeatureShape shape, FeatureRank rank, Vec3 origin, Vec3 axis) {
     feature->shape = shape;
     feature->rank = rank;
@@ -147,7 +151,7 @@ static void capsule_feature(const Primitive *primitive, int index, Feature *feat
 static void curve_feature(const Primitive *primitive, int index, Feature *feature) {
     const CurvePiece *piece = primitive->curve.piece;
     const Vec3 up = primitive->curve.up;
-    const bool is_meridian = index >= CURVE_FEATURES;
+    const bool is_meridian = primitive_is_meridian(primitive, index);
     const int part = is_meridian ? (index - CURVE_FEATURES) / MERIDIANS : index;
     Vec3 across = primitive->curve.across;
     for (int turns = is_meridian ? (index - CURVE_FEATURES) % MERIDIANS : 0; turns > 0; turns--)

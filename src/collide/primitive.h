@@ -108,6 +108,8 @@ typedef struct {
 
 Tangents primitive_tangents(const Primitive *primitive, int feature);
 
+bool primitive_is_meridian(const Primitive *primitive, int feature);
+
 // Feature 0 is the main one. Except on a capsule, the others lie on its border.
 void primitive_feature(const Primitive *primitive, int index, Feature *feature);
 

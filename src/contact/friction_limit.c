@@ -44,7 +44,9 @@ bool friction_limit_relieve(ActiveSet *active, const Model *model, Twist twist) 
         DIFFERENCE_STEP / (forces.net_size / speed + speed * active->contacts[0].curvature_scale);
     const real resisted = spare_rate(model, *active, twist, 0, instant),
                relieved = spare_rate(model, *active, twist, 1, instant);
-    if (relieved * instant <= FORCE_ERROR * forces.size || relieved <= resisted ||
+    // A slip that would grow far more slowly than the resistance acts cannot be told from none, so it waits
+    // too.
+    if ((relieved - resisted) * instant <= FORCE_ERROR * forces.size || relieved <= STEP_TURN * resisted ||
         (resisted >= 0 && spare >= 0))
         return false;
     // What keeps the spare friction as it is, and what takes it back to zero in one step.

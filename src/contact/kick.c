@@ -29,6 +29,7 @@ static bool is_outdone(const Strike *strike, int index) {
 }
 
 // The kick may drive the ball into another surface that it touches. That is one more impact, with no kick.
+// Four meridians share the kicks of the two sides of a profile.
 void kick_apply(Impact *impact, ContactSolver *solver, Twist before) {
     const Strike strike = {solver, before.linear, unresolved_rebound_bound(solver, before)};
     Twist twist = impact->twist;
@@ -36,7 +37,9 @@ void kick_apply(Impact *impact, ContactSolver *solver, Twist before) {
         const Contact *contact = &solver->manifold.contacts[i];
         const real kick = kick_of(&strike, contact);
         if (kick > 0 && !is_outdone(&strike, i))
-            twist.linear = vec3_madd(twist.linear, contact->normal, kick);
+            twist.linear = vec3_madd(
+                twist.linear, contact->normal,
+                primitive_is_meridian(contact->primitive, contact->feature.index) ? kick / 2 : kick);
     }
     if (vec3_equal(twist.linear, impact->twist.linear))
         return;

@@ -1,5 +1,8 @@
 #include "dynamics/initial_state.h"
 
+// In radians: a fit can make up for a direction that is off by less.
+#define SLIP_TURN_MAX 0.125
+
 static real acceleration_in(const Frame *frame, real elapsed, real radius) {
     const RigidMotion motion = frame_motion(frame, elapsed);
     return vec3_largest(rigid_acceleration(&motion, VEC3_ZERO)) +
@@ -20,6 +23,21 @@ static void take_frame(InitialState *initial, int i, Vec3 position) {
                       frame->rate > 0 ? acceleration_in(frame, frame->end, contact->radius) : 0));
 }
 
+// The direction of a slip was chosen before the position was corrected. Very near the axis of a revolved
+// surface, that turns the normal enough to give a tiny slip another direction.
+static bool turn_to_slip(InitialState *initial) {
+    const int followed = initial_followed_resistance(initial);
+    if (followed < 0)
+        return false;
+    const ResistanceForce *slip = &initial->forces.resistances[followed];
+    if (fabs(slip->drift) <= larger(SLIP_TURN_MAX * fabs(slip->speed), ROUNDING * initial->scale.speed) ||
+        initial->active.contacts->axial_curvature == 0)
+        return false;
+    initial->active.friction.resistances[followed].direction =
+        vec3_unit(vec3_madd(vec3_scale(slip->along, slip->speed), slip->aside, slip->drift));
+    return true;
+}
+
 bool initial_state_make(InitialState *initial, const Model *model, Scale scale, const ActiveSet *active,
                         Vec3 position, Twist twist) {
     ActiveSet *local = &initial->active;
@@ -37,7 +55,8 @@ bool initial_state_make(InitialState *initial, const Model *model, Scale scale, 
             take_frame(initial, i, position);
         contact_measure(&local->contacts[i], &model->collider, scale.size, VEC3_ZERO);
     }
-    if (!forces_at(model, local, twist, &initial->forces))
+    if (!forces_at(model, local, twist, &initial->forces) ||
+        (turn_to_slip(initial) && !forces_at(model, local, twist, &initial->forces)))
         return false;
     initial->forces.size += initial->surface_acceleration;
     initial->forces.net_size += initial->surface_acceleration;

@@ -20,8 +20,8 @@
 
 // The part of a vector that carries the ball round a curved contact, or zero if that is only rounding.
 static real circling_part(const Contact *contact, Vec3 v) {
-    const bool is_revolved = contact->feature.shape == FEATURE_PROFILE && contact->feature.profile.revolved;
-    const real part = vec3_length(is_revolved ? v : vec3_across(v, contact->axis));
+
+    const real part = vec3_length(feature_is_revolved(&contact->feature) ? v : vec3_across(v, contact->axis));
     return part > ROUNDING * vec3_length(v) ? part : 0;
 }
 

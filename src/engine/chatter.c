@@ -68,7 +68,7 @@ real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
     chatter->anchor = vec3_madd(chatter->anchor, bounce->contact->motion.velocity, chatter->time);
     chatter->time = 0;
     if (tiny && has_moved_on(chatter, model, bounce))
-        *chatter = (Chatter){.anchor = bounce->body->position};
+        *chatter = (Chatter){.whirl = chatter->whirl, .anchor = bounce->body->position};
     chatter->count = tiny && bounce->in_contact ? chatter->count + CONTACT_WEIGHT
                                                 : chatter_count_hop(chatter->count, tiny);
     chatter->lossless = chatter->count >= CHATTER_ONSET && !has_lost_energy(model, bounce);
@@ -78,13 +78,16 @@ real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
                                                                                                : 0;
 }
 
-bool chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
+void chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
     const Contact *contact = moment->contact;
     const real tightness = -contact->axial_curvature * moment->size;
-    const bool is_slow = vec3_length(moment->body->twist.linear) < DWINDLING_SHARE * moment->top_speed;
-    const bool whirls = tightness * (is_slow ? SHORT_WAY : START_TOUCH) > 1 && has_lost_energy(model, moment);
-    chatter->whirl = whirls && chatter->whirl < WHIRL_SEGMENTS ? (uint16_t)(chatter->whirl + 1) : 0;
-    return chatter->whirl == WHIRL_SEGMENTS;
+    const bool is_slow = vec3_length(contact_travel(contact, moment->body->twist.linear)) <
+                         DWINDLING_SHARE * moment->top_speed;
+    if (tightness * SHORT_WAY < 1)
+        chatter->whirl = 0;
+    else if (!chatter_whirls(chatter) && (is_slow || tightness * START_TOUCH > 1) &&
+             has_lost_energy(model, moment))
+        chatter->whirl++;
 }
 
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {

@@ -28,7 +28,7 @@ enum {
 typedef struct {
     int count;
     bool lossless;  // it is chatter, in a run that has lost no energy
-    uint16_t whirl; // segments in a row, of a slow orbit round the tip of a funnel
+    uint16_t whirl; // slow segments since the ball came close to the axis of a funnel
     real time;      // since the last bounce
     Vec3 anchor;    // where the count began
 } Chatter;
@@ -61,8 +61,13 @@ typedef struct {
 real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce);
 
 // A ball that loses energy in a funnel circles ever faster, and in air it would never get to the tip. Counts
-// a segment that ends with no impact, on the contact. True if the whirl has gone on long enough to be ended.
-bool chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment);
+// a segment that ends on this contact.
+void chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment);
+
+// True if the whirl has gone on long enough to be ended.
+static inline bool chatter_whirls(const Chatter *chatter) {
+    return chatter->whirl == WHIRL_SEGMENTS;
+}
 
 // The default of --settle.
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed);

@@ -133,13 +133,30 @@ static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *i
     return endless_hop;
 }
 
-// The ball then loses its spin and its speed round the axis, and so drops into the tip.
-static void note_whirl(BallState *ball, const ContactSolver *solver, Impact *impact) {
+// At the end of a whirl the ball keeps to a meridian, and stops dead at the tip.
+static void end_whirl(BallState *ball, const Model *model, const Contact *contact) {
+    const RigidMotion carried = contact_carried_motion(contact);
+    Twist *twist = &ball->body.twist;
+    const Vec3 travel = vec3_sub(twist->linear, carried.velocity),
+               spin = vec3_sub(twist->angular, carried.spin);
+    const bool is_at_tip = !feature_is_revolved(&contact->feature);
+    twist->linear = vec3_add(carried.velocity, is_at_tip ? VEC3_ZERO : vec3_across(travel, contact->axis));
+    if (model->collider.has_friction)
+        twist->angular =
+            vec3_madd(carried.spin, contact->axis, is_at_tip ? 0 : vec3_dot(spin, contact->axis));
+}
+
+static void note_whirl(BallState *ball, const ContactSolver *solver) {
     const Contact *contact = solver->manifold.contacts;
-    const ChatterBounce moment = {&ball->body, contact, 0, ball->top_speed, ball->scale.size, true};
-    if (chatter_note_whirl(&ball->chatter, solver->model, &moment))
-        impact->twist = ball->body.twist =
-            (Twist){vec3_across(impact->twist.linear, contact->axis), VEC3_ZERO};
+    if (solver->manifold.count == 0 || contact->primitive->kind != PRIMITIVE_CURVE ||
+        !contact->primitive->curve.revolved)
+        return;
+    if (feature_is_revolved(&contact->feature))
+        chatter_note_whirl(
+            &ball->chatter, solver->model,
+            &(ChatterBounce){&ball->body, contact, 0, ball->top_speed, ball->scale.size, true});
+    if (chatter_whirls(&ball->chatter))
+        end_whirl(ball, solver->model, contact);
 }
 
 // True if there is a bounce, other than one that has broken the ball out.
@@ -149,9 +166,6 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
     const Vec3 velocity = ball->body.twist.linear;
     if (impact.struck)
         resolution->endless_hop = note_chatter(ball, solver, &impact);
-    else if (solver->manifold.count == 1 && solver->manifold.contacts->axial_curvature < 0 &&
-             contact_is_fixed(solver->manifold.contacts))
-        note_whirl(ball, solver, &impact);
     lasting_contact_choose(choice, ball, &impact, solver);
     Contact exact[ACTIVE_MAX];
     seat_on(ball, solver, exact, stabilization_contacts(&solver->manifold, &choice->solution.active, exact));
@@ -228,6 +242,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     resolution->has_event = ends_the_run(ball, solver, resolution);
     if (resolution->has_event)
         return true;
+    note_whirl(ball, solver);
     const Impact impact = strike(ball, solver);
     if (impact.failed)
         return restitution_fail(impact.failed, impact.failed_speed, problem);
