@@ -8,8 +8,8 @@ typedef struct {
     const Collider *collider;
     Sum time;
     const Frame *frame; // NULL, or that of the surface that is being searched
-    Vec3 position;
-    Vec3 point; // the same, as that surface sees it
+    Vec3 position, velocity;
+    Vec3 point; // the position, as that surface sees it
     real reach;
     FeatureVisitor visit;
     void *context;
@@ -112,7 +112,24 @@ static bool is_out_of_reach(const Primitive *polygon, const PointQuery *query) {
     return vec3_dot(plane.normal, vec3_sub(query->point, plane.origin)) > query->reach;
 }
 
-// On the axis, four meridians stand in for a revolved feature.
+static void visit_meridians(const PointQuery *query, const Primitive *primitive, int index) {
+    const Vec3 up = primitive->curve.up;
+    Vec3 travel = query->velocity;
+    if (query->frame) {
+        const RigidMotion motion = frame_motion(query->frame, 0);
+        travel = pose_direction_back(&query->frame->pose,
+                                     vec3_sub(travel, rigid_velocity(&motion, query->position)));
+    }
+    const Vec3 aside = vec3_across(vec3_across(travel, up), up);
+    Vec3 outward =
+        vec3_largest(aside) > ROUNDING * vec3_largest(travel) ? vec3_unit(aside) : primitive->curve.across;
+    for (int i = 0; i < AXIS_MERIDIANS; i++, outward = vec3_cross(outward, up)) {
+        Feature meridian;
+        primitive_meridian(primitive, index, outward, &meridian);
+        visit_feature(query, primitive, &meridian);
+    }
+}
+
 static void visit_curve(const PointQuery *query, const Primitive *primitive) {
     const real size =
         larger(collider_size(query->collider), query->frame ? frame_terms(query->frame, query->position) : 0);
@@ -122,15 +139,11 @@ static void visit_curve(const PointQuery *query, const Primitive *primitive) {
         if (i == 0 && piece_least_distance(primitive->curve.piece,
                                            profile_offset(&feature.profile, query->point)) > query->reach)
             return;
-        const bool surrounds =
-            feature.shape == FEATURE_PROFILE &&
-            profile_surrounds(&feature.profile, query->point, AXIS_TOLERANCES * ROUNDING * size);
-        const Tangents meridians = primitive_tangents(primitive, i);
-        for (int k = 0; k < (surrounds ? meridians.count : 1); k++) {
-            if (surrounds)
-                primitive_feature(primitive, meridians.first + k, &feature);
+        if (feature_is_revolved(&feature) &&
+            profile_surrounds(&feature.profile, query->point, AXIS_TOLERANCES * ROUNDING * size))
+            visit_meridians(query, primitive, i);
+        else
             visit_feature(query, primitive, &feature);
-        }
     }
 }
 
@@ -179,10 +192,10 @@ static void visit_mover(void *context, const Mover *mover) {
         bvh_query_point(&mover->bvh, query.point, query.reach, visit_features, &query);
 }
 
-void collider_query_point(const Collider *collider, Sum time, Vec3 point, real reach, FeatureVisitor visit,
-                          void *context) {
+void collider_query_ball(const Collider *collider, Sum time, Vec3 point, Vec3 velocity, real reach,
+                         FeatureVisitor visit, void *context) {
     const Layer *solids = &collider->geometry->solids;
-    PointQuery query = {collider, time, NULL, point, point, reach, visit, context};
+    PointQuery query = {collider, time, NULL, point, velocity, point, reach, visit, context};
     for (size_t i = 0; i < solids->planes.count; i++)
         if (!collider_is_gone(collider, &solids->planes.items[i]))
             visit(context, &solids->planes.items[i], &collider->planes[i]);

@@ -83,8 +83,7 @@ static void add(Gathering *gathering, const Contact *contact) {
 // A ball that fills a circle or a sphere is held as by a square or a cube round it. In an arc or a piece of a
 // curve, the two ends hold it already.
 static void add_filled_shell(Gathering *gathering, const Primitive *shell) {
-    const Tangents sides = primitive_tangents(shell, 0);
-    for (int i = sides.first; i < sides.first + sides.count; i++) {
+    for (int i = 1; i <= primitive_tangent_count(shell); i++) {
         Contact contact;
         contact_from_id(&contact, gathering->collider, (ContactId){shell, i, 1}, &gathering->query->place);
         add(gathering, &contact);
@@ -108,13 +107,14 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
                tolerance = feature_tolerance(feature, query->place.size, query->place.position),
                side = feature_side(feature, distance);
     const bool filled = feature_is_filled(feature, side, radius, tolerance);
-    const real touch = (filled ? FILLED_TOLERANCES : TOUCH_TOLERANCES) * tolerance;
+    // A ball that counts as on the axis touches all the meridians, if any.
+    const int off_axis = primitive_is_meridian(primitive, feature->index) ? 2 * AXIS_TOLERANCES : 0;
+    const real touch = (filled ? FILLED_TOLERANCES : TOUCH_TOLERANCES + off_axis) * tolerance;
     if (side * distance - radius > larger(margin_for(primitive, query->place.size, query->margin), touch) ||
         !feature_region_contains(feature, query->place.position, tolerance))
         return;
     if (filled) {
-        if (primitive->kind != PRIMITIVE_CURVE)
-            add_filled_shell(gathering, primitive);
+        add_filled_shell(gathering, primitive);
         return;
     }
     Contact contact;
@@ -130,7 +130,8 @@ bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQ
         collider->shape.radius + query->margin + FILLED_TOLERANCES * ROUNDING * query->place.size;
     manifold->count = 0;
     manifold->moves = false;
-    collider_query_point(collider, query->place.time, query->place.position, reach, consider, &gathering);
+    collider_query_ball(collider, query->place.time, query->place.position, query->velocity, reach, consider,
+                        &gathering);
     if (manifold->count > 1) {
         drop_internal(&gathering);
         qsort(manifold->contacts, (size_t)manifold->count, sizeof *manifold->contacts, by_normal);

@@ -20,6 +20,7 @@ typedef struct {
     // NULL, or the velocity of a sphere so small that rounding turns its normal on an edge. If it heads for
     // the edge to within that rounding, the normal is made head-on.
     const Vec3 *heading;
+    Vec3 velocity; // see collider_query_ball
 } ManifoldQuery;
 
 // False when memory runs out.

@@ -1,8 +1,12 @@
 #include "collide/primitive.h"
 
+#include "math/angle.h"
+
 #define Z_AXIS ((Vec3){0, 0, 1})
 
-enum { CURVE_FEATURES = 3, MERIDIANS = 4 };
+// The index of a meridian is that of its feature, plus CURVE_FEATURES times one more than its azimuth in
+// these parts of a turn.
+enum { CURVE_FEATURES = 3, AZIMUTHS = 1 << 29 };
 
 Primitive primitive_line_segment(Vec3 from, Vec3 to) {
     return (Primitive){.kind = PRIMITIVE_LINE_SEGMENT,
@@ -44,16 +48,12 @@ int primitive_feature_count(const Primitive *primitive) {
     return 1;
 }
 
-Tangents primitive_tangents(const Primitive *primitive, int feature) {
-    if (primitive->kind == PRIMITIVE_CURVE)
-        return (Tangents){CURVE_FEATURES + MERIDIANS * feature, MERIDIANS};
-    return (Tangents){1, primitive->kind == PRIMITIVE_SPHERE   ? 6
-                         : primitive->kind == PRIMITIVE_CIRCLE ? 4
-                                                               : 0};
+int primitive_tangent_count(const Primitive *primitive) {
+    return primitive->kind == PRIMITIVE_SPHERE ? 6 : primitive->kind == PRIMITIVE_CIRCLE ? 4 : 0;
 }
 
-bool primitive_is_meridian(const Primitive *primitive, int feature) {
-    return primitive->kind == PRIMITIVE_CURVE && feature >= CURVE_FEATURES;
+bool primitive_is_meridian(const Primitive *primitive, int index) {
+    return primitive->kind == PRIMITIVE_CURVE && index >= CURVE_FEATURES;
 }
 
 static void begin_feature(Feature *feature, FeatureShape shape, FeatureRank rank, Vec3 origin, Vec3 axis) {
@@ -147,15 +147,11 @@ static void capsule_feature(const Primitive *primitive, int index, Feature *feat
     feature->radius = primitive->capsule.radius;
 }
 
-// A meridian is the profile at one azimuth, run on straight where it was revolved.
-static void curve_feature(const Primitive *primitive, int index, Feature *feature) {
+// `across` is the x axis of the profile.
+static void profile_feature(const Primitive *primitive, int part, Vec3 across, bool is_meridian,
+                            Feature *feature) {
     const CurvePiece *piece = primitive->curve.piece;
     const Vec3 up = primitive->curve.up;
-    const bool is_meridian = primitive_is_meridian(primitive, index);
-    const int part = is_meridian ? (index - CURVE_FEATURES) / MERIDIANS : index;
-    Vec3 across = primitive->curve.across;
-    for (int turns = is_meridian ? (index - CURVE_FEATURES) % MERIDIANS : 0; turns > 0; turns--)
-        across = vec3_cross(across, up);
     const Vec3 anchor = part == 0 ? piece->anchor : piece_end(piece, part - 1);
     const Vec3 origin = vec3_madd(vec3_madd(primitive->curve.origin, across, anchor.x), up, anchor.y);
     const bool revolved = primitive->curve.revolved && !is_meridian;
@@ -170,6 +166,28 @@ static void curve_feature(const Primitive *primitive, int index, Feature *featur
         feature->profile =
             (Profile){part == 0 ? piece : NULL, revolved, origin, across, up, VEC3_ZERO, anchor.x};
     }
+}
+
+static void curve_feature(const Primitive *primitive, int index, Feature *feature) {
+    const Vec3 across = primitive->curve.across;
+    if (index < CURVE_FEATURES) {
+        profile_feature(primitive, index, across, false, feature);
+        return;
+    }
+    const int azimuth = index / CURVE_FEATURES - 1;
+    const Vec3 turn = angle_direction((real)360 * azimuth / (real)AZIMUTHS);
+    profile_feature(primitive, index % CURVE_FEATURES,
+                    vec3_madd(vec3_scale(across, turn.x), vec3_cross(across, primitive->curve.up), turn.y),
+                    true, feature);
+}
+
+void primitive_meridian(const Primitive *primitive, int index, Vec3 outward, Feature *feature) {
+    const Vec3 across = primitive->curve.across;
+    const real degrees = angle_of(
+        (Vec3){vec3_dot(outward, across), vec3_dot(outward, vec3_cross(across, primitive->curve.up)), 0});
+    profile_feature(primitive, index, outward, true, feature);
+    feature->index =
+        index + CURVE_FEATURES * (1 + ((int)round(degrees / 360 * (real)AZIMUTHS) + AZIMUTHS) % AZIMUTHS);
 }
 
 void primitive_feature(const Primitive *primitive, int index, Feature *feature) {

@@ -99,16 +99,17 @@ static inline int primitive_compare(const Primitive *a, const Primitive *b) {
 
 int primitive_feature_count(const Primitive *primitive);
 
-// Where a ball would touch a feature all round, it is held by a few others that stand in for it: the sides of
-// the square or the cube round a circle or a sphere, or four meridians of a revolved surface. They are
-// numbered on from the primitive's own.
-typedef struct {
-    int first, count;
-} Tangents;
+// A circle or a sphere has so many more features after its own: the sides of the square or the cube round it.
+int primitive_tangent_count(const Primitive *primitive);
 
-Tangents primitive_tangents(const Primitive *primitive, int feature);
+// So many hold a ball on the axis of a revolved surface, where it would touch a whole ring.
+enum { AXIS_MERIDIANS = 4 };
 
-bool primitive_is_meridian(const Primitive *primitive, int feature);
+// A revolved feature as it is in one direction from the axis, run on straight. Its index holds that
+// direction, to about 1e-8 radians.
+void primitive_meridian(const Primitive *primitive, int index, Vec3 outward, Feature *feature);
+
+bool primitive_is_meridian(const Primitive *primitive, int index);
 
 // Feature 0 is the main one. Except on a capsule, the others lie on its border.
 void primitive_feature(const Primitive *primitive, int index, Feature *feature);

@@ -51,12 +51,15 @@ static bool stands_apart(const Contact *contact, const Contact *others, int coun
     return true;
 }
 
+// A meridian that was struck would push the ball off the axis, to its own side.
 int stabilization_contacts(const Manifold *manifold, const ActiveSet *active, Contact exact[ACTIVE_MAX]) {
     int count = 0;
     for (; count < active->count; count++)
         exact[count] = active->contacts[count];
     for (int i = 0; i < manifold->count && count < ACTIVE_MAX; i++)
-        if (manifold->contacts[i].struck && stands_apart(&manifold->contacts[i], exact, count))
+        if (manifold->contacts[i].struck &&
+            !primitive_is_meridian(manifold->contacts[i].primitive, manifold->contacts[i].feature.index) &&
+            stands_apart(&manifold->contacts[i], exact, count))
             exact[count++] = manifold->contacts[i];
     return count;
 }

@@ -141,6 +141,8 @@ static void end_whirl(BallState *ball, const Model *model, const Contact *contac
                spin = vec3_sub(twist->angular, carried.spin);
     const bool is_at_tip = !feature_is_revolved(&contact->feature);
     twist->linear = vec3_add(carried.velocity, is_at_tip ? VEC3_ZERO : vec3_across(travel, contact->axis));
+    if (is_at_tip)
+        ball->chatter.whirl = 0;
     if (model->collider.has_friction)
         twist->angular =
             vec3_madd(carried.spin, contact->axis, is_at_tip ? 0 : vec3_dot(spin, contact->axis));
@@ -230,7 +232,8 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     ball->scale.speed = larger(ball->scale.speed, twist_size(body->twist, model->inertia));
     if (ball->arrival.fault.mover)
         return mover_fail(ball->arrival.fault, problem);
-    const ManifoldQuery query = {ball_place(ball), ball->arrival.margin, proxy_heading(body, model)};
+    const ManifoldQuery query = {ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
+                                 body->twist.linear};
     if (!contact_solver_begin(solver, model, ball->scale, &query))
         return OUT_OF_MEMORY(problem);
     ball->scale = solver->scale;

@@ -18,7 +18,8 @@ typedef struct {
     const RelativePath *piece; // NULL among the fixed sensors
     const Trajectory *path;    // as the sensors see it
     real horizon;
-    real band; // within this of a sensor, the centre has not yet changed side
+    BvhIntervals parts; // of the path, in which the present BVH is searched
+    real band;          // within this of a sensor, the centre has not yet changed side
     bool out_of_memory;
 } SensorSearch;
 
@@ -165,6 +166,15 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
             !ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, feature->index, side}));
 }
 
+// A parabola is searched in two halves, but a crossing at the apex lies in both.
+static Interval across_apex(const SensorSearch *search, Interval near) {
+    const Interval *half = search->parts.interval;
+    if (search->parts.count < 2)
+        return near;
+    return (Interval){near.begin == half[1].begin ? half[0].begin : near.begin,
+                      near.end == half[0].end ? half[1].end : near.end};
+}
+
 static real sense_primitive(void *context, const Primitive *primitive, Interval interval,
                             const ThickLine *line) {
     (void)line;
@@ -172,14 +182,14 @@ static real sense_primitive(void *context, const Primitive *primitive, Interval 
         Feature feature;
         primitive_feature(primitive, i, &feature);
         if (!feature_is_sharp(&feature))
-            sense_feature(context, primitive, &feature, interval);
+            sense_feature(context, primitive, &feature, across_apex(context, interval));
     }
     return INFINITY;
 }
 
 static void sense_bvh(SensorSearch *search, const Bvh *bvh) {
     const real reach = reach_of(search);
-    const BvhIntervals intervals = bvh_intervals(bvh, search->path, reach);
+    const BvhIntervals intervals = search->parts = bvh_intervals(bvh, search->path, reach);
     for (int i = 0; i < intervals.count; i++) {
         search->horizon = intervals.interval[intervals.count - 1].end;
         bvh_query_trajectory(bvh, search->path, intervals.interval[i], reach, sense_primitive, search);

@@ -52,7 +52,8 @@ void rig_run(Rig *rig, double until) {
 ContactSolver *rig_touch(Rig *rig) {
     const BallState *ball = &rig->ball;
     const Scale scale = {ball->scale.size, twist_size(ball->body.twist, rig->model.inertia)};
-    const ManifoldQuery query = {{ball->body.position, ball->clock, scale.size}, ball->arrival.margin, NULL};
+    const ManifoldQuery query = {{ball->body.position, ball->clock, scale.size},
+                                 .margin = ball->arrival.margin};
     cr_assert(contact_solver_begin(&rig->scratch.solver, &rig->model, scale, &query));
     return &rig->scratch.solver;
 }

@@ -4,6 +4,7 @@
 #define MATH_FORMULA_SERIES_H
 
 #include "math/poly.h"
+#include "math/sum.h"
 
 // A function of the time since some instant.
 typedef struct {
@@ -29,6 +30,21 @@ static inline void series_constant(Series *series, real value) {
     series->poly.degree = 0;
     series->poly.c[0] = value;
     series->dropped = series->terms = 0;
+}
+
+static inline void series_of_variable(Series *series, Sum value) {
+    series_constant(series, value.value);
+    series->dropped = value.dropped;
+    series->poly.c[series->poly.degree = 1] = 1;
+}
+
+// Only the terms that it has.
+static inline void series_copy(Series *copy, const Series *series) {
+    for (int k = 0; k <= series->poly.degree; k++)
+        copy->poly.c[k] = series->poly.c[k];
+    copy->poly.degree = series->poly.degree;
+    copy->dropped = series->dropped;
+    copy->terms = series->terms;
 }
 
 // Each result replaces the first operand.

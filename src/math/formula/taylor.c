@@ -105,13 +105,7 @@ static void apply(Operation operation, Series *a, const Series *b, Span *span) {
         apply_to_series(operation, a, b, span);
 }
 
-static void set_time(Series *series, Sum time) {
-    series_constant(series, time.value);
-    series->dropped = time.dropped;
-    series->poly.c[series->poly.degree = 1] = 1;
-}
-
-void formula_expand(const Formula *formula, Sum time, Series *series, Span *span) {
+void formula_compose(const Formula *formula, const Series *variable, Series *series, Span *span) {
     Series stack[FORMULA_STACK_MAX];
     // Cleared for the static analyser, which cannot know that operands come before their operation.
     Series *top = memset(stack, 0, (size_t)formula->stack_size * sizeof *stack);
@@ -122,7 +116,7 @@ void formula_expand(const Formula *formula, Sum time, Series *series, Span *span
         if (at->operation == OPERATION_CONSTANT) {
             series_constant(top, at->constant);
         } else if (at->operation == OPERATION_VARIABLE) {
-            set_time(top, time);
+            series_copy(top, variable);
         } else if (at + 1 < end && is_triangle_wave(at->operation, at[1].operation)) {
             apply_triangle_wave(at->operation, at[1].operation, top, span);
             at++;
@@ -131,4 +125,10 @@ void formula_expand(const Formula *formula, Sum time, Series *series, Span *span
         }
     }
     *series = *stack;
+}
+
+void formula_expand(const Formula *formula, Sum time, Series *series, Span *span) {
+    Series variable;
+    series_of_variable(&variable, time);
+    formula_compose(formula, &variable, series, span);
 }

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+// The most that rounding tilts a curve which meets the axis at a right angle, as at the end of a square root.
+#define POLE_SLOPE (16 * ROUNDING)
+
 void curve_free(Curve *curve) {
     if (curve)
         free(curve->pieces.items);
@@ -63,7 +66,7 @@ static void anchor_on_axis(CurvePiece *piece, real u) {
     Trajectory shape = piece->shape;
     trajectory_start_at(&shape, u);
     shape.c[0] = vec3_with(vec3_madd_or_zero(piece->anchor, shape.c[0], 1), 0, 0);
-    const bool has_pole = fabs(shape.c[1].y) <= ROUNDING * fabs(shape.c[1].x);
+    const bool has_pole = fabs(shape.c[1].y) <= POLE_SLOPE * fabs(shape.c[1].x);
     if (has_pole)
         shape.c[1].y = 0;
     const CurvePiece old = *piece;

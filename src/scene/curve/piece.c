@@ -142,14 +142,15 @@ static real first_guess(const CurvePiece *piece, Vec3 point) {
     return clamp(piece->span.begin + share * (piece->span.end - piece->span.begin), piece->domain);
 }
 
-// The step towards the foot, or 0 if that is lost in rounding. Where the distance is concave there is no foot
-// nearby, and the step is endless.
+// The step towards the foot, or 0 if that is lost in rounding, as at the centre of curvature. Where the
+// distance is concave there is no foot nearby, and the step is endless.
 static inline real newton_step(Jet at, Vec3 point) {
     const real x = point.x - at.x, y = point.y - at.y;
     const real along = x * at.dx + y * at.dy, square = at.dx * at.dx + at.dy * at.dy;
     const real bend = at.dx * at.ddy - at.dy * at.ddx, left = y * at.dx - x * at.dy;
     const real slope = square - 2 * bend * left / square;
-    if (fabs(along) <= REAL_EPSILON * (fabs(x * at.dx) + fabs(y * at.dy)))
+    const bool is_at_centre = fabs(slope) <= RESOLUTION * square && fabs(along) <= RESOLUTION * fabs(left);
+    if (is_at_centre || fabs(along) <= REAL_EPSILON * (fabs(x * at.dx) + fabs(y * at.dy)))
         return 0;
     return slope > 0 ? along / slope : copysign(INFINITY, along);
 }

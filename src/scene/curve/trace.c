@@ -1,7 +1,7 @@
 #include "scene/curve/trace.h"
 
-#include "math/angle.h"
-#include "math/formula/taylor.h"
+#include "scene/curve/expansion.h"
+#include "scene/curve/vertex.h"
 
 // How far the derivative may stray from that at the middle of a piece. So it turns by half a radian at most.
 #define SWING_MAX 0.25
@@ -26,24 +26,17 @@
 #define BRIDGE_MAX 1e-2
 #define ROOT_STEPS 4096
 
-// A vertex, where the curvature turns, is sought at so many points of a piece, short of its ends by this
-// share.
-enum { VERTEX_SAMPLES = 8 };
-#define VERTEX_MARGIN 0x1p-12
+// A piece that ends at a root reaches as far as its series holds. It is tried at so many lengths, each
+// shorter.
+#define ROOT_CONVERGENCE_SHARE 1.5
+enum { ROOT_TRIES = 32 };
 
 // The size of a curve is taken from so many points.
 enum { SIZE_SAMPLES = 256 };
 
-// The series of x and y at one s.
 typedef struct {
-    Trajectory series;
-    Span span;
-} Expansion;
-
-typedef struct Tracer {
     Curve *curve;
-    void (*expand)(const struct Tracer *tracer, real s, Expansion *expansion);
-    Vec3 centre, radii; // of an ellipse
+    Parametrisation given;
     real size;
     Interval range;
     real least_step; // a few roundings of s
@@ -51,55 +44,6 @@ typedef struct Tracer {
     real step;       // the last one
     int blind_steps; // in a row, with no series
 } Tracer;
-
-static void expand_ellipse(const Tracer *tracer, real degrees, Expansion *expansion) {
-    Trajectory *series = &expansion->series;
-    Vec3 term = angle_direction(degrees);
-    series->degree = TRAJECTORY_DEGREE_MAX;
-    series->c[0] = vec3_add(tracer->centre, vec3_times(tracer->radii, term));
-    for (int k = 1; k <= series->degree; k++) {
-        term = vec3_scale(turn_left(term), RADIANS_PER_DEGREE / k);
-        series->c[k] = vec3_times(tracer->radii, term);
-    }
-    const real left_out = vec3_length(term) * RADIANS_PER_DEGREE / (series->degree + 1);
-    expansion->span.convergence =
-        floor(256 * pow(REAL_EPSILON / left_out, REAL(1.0) / (series->degree + 1))) / 256;
-    expansion->span.corner = 90 * (floor(degrees / 90) + 1) - degrees; // the vertices
-}
-
-static void expand_formulas(const Tracer *tracer, real s, Expansion *expansion) {
-    Trajectory *series = &expansion->series;
-    for (int axis = 0; axis < 2; axis++) {
-        const Coefficient given = tracer->curve->formulas[axis];
-        Series part;
-        if (coefficient_varies(given))
-            formula_expand(given.formula, (Sum){s, 0}, &part, &expansion->span);
-        else
-            series_constant(&part, given.value);
-        for (int k = 0; k <= part.poly.degree; k++)
-            series->c[k] = vec3_with(series->c[k], axis, part.poly.c[k]);
-        series->degree = part.poly.degree > series->degree ? part.poly.degree : series->degree;
-    }
-}
-
-// False if there is no series. It is for a step of up to `longest`.
-static bool expand(const Tracer *tracer, real s, real longest, Expansion *expansion) {
-    *expansion = (Expansion){{.unit = 1}, {INFINITY, INFINITY, longest}};
-    tracer->expand(tracer, s, expansion);
-    const Vec3 terms = trajectory_terms(&expansion->series, smaller(longest, span_end(&expansion->span)));
-    return terms.x + terms.y < RANGE_MAX;
-}
-
-static Vec3 value_at(const Tracer *tracer, real s) {
-    real value[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const Coefficient given = tracer->curve->formulas[axis];
-        value[axis] = given.value;
-        if (coefficient_varies(given))
-            formula_evaluate(given.formula, (const real *[]){&s}, 1, &value[axis]);
-    }
-    return (Vec3){value[0], value[1], 0};
-}
 
 static bool is_finite(Vec3 point) {
     return fabs(point.x) + fabs(point.y) < RANGE_MAX;
@@ -139,9 +83,10 @@ static bool is_continuous(const Tracer *tracer, real s, real gap) {
     if (gap <= BRIDGE_SURE * tracer->size || !(gap <= BRIDGE_MAX * tracer->size))
         return gap <= BRIDGE_SURE * tracer->size;
     const real reach = ROOT_STEPS * ldexp(tracer->least_step, tracer->blind_steps);
-    const Vec3 here = value_at(tracer, s);
-    return vec3_distance(here, value_at(tracer, larger(s - reach, tracer->range.begin))) +
-               vec3_distance(here, value_at(tracer, smaller(s + reach, tracer->range.end))) >
+    const Vec3 here = parametrisation_at(&tracer->given, s);
+    return vec3_distance(here, parametrisation_at(&tracer->given, larger(s - reach, tracer->range.begin))) +
+               vec3_distance(here,
+                             parametrisation_at(&tracer->given, smaller(s + reach, tracer->range.end))) >
            2 * gap;
 }
 
@@ -168,33 +113,6 @@ static bool is_straight(const Tracer *tracer, const Trajectory *shape) {
             swing <= vec3_dot(shape->c[1], along));
 }
 
-// Its sign is that of the derivative of the curvature.
-static Evaluation evaluate_curvature_slope(const void *context, real u) {
-    Trajectory shape = *(const Trajectory *)context;
-    trajectory_start_at(&shape, u);
-    const Vec3 tangent = vec3_unit(shape.c[1]), second = vec3_divide(shape.c[2], vec3_length(shape.c[1])),
-               third = vec3_divide(shape.c[3], vec3_length(shape.c[1]));
-    return (Evaluation){vec3_cross(tangent, third).z -
-                            2 * vec3_cross(tangent, second).z * vec3_dot(tangent, second),
-                        NAN, REAL_SQRT_EPSILON * (vec3_length(third) + vec3_dot(second, second))};
-}
-
-// The u of the first vertex from -1 to 1, or else 1.
-static real first_vertex(const Trajectory *shape) {
-    Evaluation before = {0, 0, 0};
-    real last = 0;
-    for (int i = 0; i <= VERTEX_SAMPLES; i++) {
-        const real u = (1 - VERTEX_MARGIN) * (2 * i - VERTEX_SAMPLES) / VERTEX_SAMPLES;
-        const Evaluation at = evaluate_curvature_slope(shape, u);
-        if (fabs(at.value) <= at.noise)
-            continue;
-        if (before.value * at.value < 0)
-            return root_find(evaluate_curvature_slope, shape, 0, (Interval){last, u});
-        before = at, last = u;
-    }
-    return 1;
-}
-
 // Without the terms that are below the rounding of the derivative.
 static void trim(Trajectory *shape) {
     while (shape->degree > 1 && shape->degree * vec3_length(shape->c[shape->degree]) <=
@@ -206,7 +124,8 @@ static void trim(Trajectory *shape) {
 static real try_step(const Tracer *tracer, Interval step, Trajectory *shape, Interval *span) {
     const real half = (step.end - step.begin) / 2, middle = step.begin + half;
     Expansion expansion;
-    if (!expand(tracer, middle, half, &expansion) || half > CONVERGENCE_SHARE * expansion.span.convergence)
+    if (!expand_at(&tracer->given, middle, half, &expansion) ||
+        half > CONVERGENCE_SHARE * expansion.span.convergence)
         return SHORTENING;
     *shape = expansion.series;
     trajectory_set_unit(shape, half);
@@ -236,7 +155,7 @@ static bool trace_step(Tracer *tracer, real *s, Problem *problem) {
     const real from = *s, end = tracer->range.end;
     real longest = smaller(end - from, GROWTH * tracer->step);
     Expansion ahead;
-    const bool has_series = expand(tracer, from, longest, &ahead);
+    const bool has_series = expand_at(&tracer->given, from, longest, &ahead);
     const real limit = from + ahead.span.corner < end - tracer->least_step ? from + ahead.span.corner : end;
     longest = has_series ? smaller(longest, ahead.span.convergence) : 0; // no corner is seen further ahead
     for (*s = longest > 0 ? even_step(from, limit, longest) : from; *s - from > tracer->least_step;) {
@@ -252,14 +171,47 @@ static bool trace_step(Tracer *tracer, real *s, Problem *problem) {
     tracer->step = ldexp(tracer->least_step, tracer->blind_steps);
     tracer->blind_steps += tracer->blind_steps < REAL_BITS / 2;
     *s = smaller(from + tracer->step, end);
-    return tracer->expand == expand_ellipse || bridge(tracer, *s, value_at(tracer, *s), problem);
+    return bridge(tracer, *s, parametrisation_at(&tracer->given, *s), problem);
 }
 
-static bool trace(Tracer *tracer, Interval range, Problem *problem) {
-    tracer->range = range;
-    tracer->step = range.end - range.begin;
-    real s = range.begin;
-    for (int steps = 0; s < range.end; steps++) {
+// At an end like that of sqrt(s), the curve may be smooth though its formulas are not. True if it is: the
+// piece then runs from that end, which is moved in past it. `sense` is +1 for the first end and -1 for the
+// last.
+static bool find_root_piece(const Tracer *tracer, real *end, real sense, CurvePiece *piece) {
+    const real root = *end, length = tracer->range.end - tracer->range.begin;
+    Expansion expansion;
+    if (expand_at(&tracer->given, root, length, &expansion))
+        return false;
+    real w = sqrt(length) / 2;
+    for (int i = 0; i < ROOT_TRIES; i++, w *= SHORTENING) {
+        const real inner = root + sense * w * w, half = sqrt(fabs(inner - root)) / 2;
+        Trajectory *shape = &expansion.series;
+        if (!expand_from_root(&tracer->given, root, sense, half, &expansion) ||
+            half > smaller(ROOT_CONVERGENCE_SHARE * expansion.span.convergence, expansion.span.corner))
+            continue;
+        trajectory_set_unit(shape, half);
+        trim(shape);
+        if (shape_swing(shape, 1) <= SWING_MAX && first_vertex(shape) == 1 &&
+            vec3_distance(trajectory_position(shape, -1), parametrisation_at(&tracer->given, root)) <=
+                BRIDGE_SURE * tracer->size) {
+            *piece = piece_make(shape, (Interval){-1, 1});
+            *end = inner;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool trace(Tracer *tracer, Problem *problem) {
+    Interval *range = &tracer->range;
+    CurvePiece first, last;
+    tracer->pen = parametrisation_at(&tracer->given, range->begin);
+    if (find_root_piece(tracer, &range->begin, 1, &first) && !append(tracer, first, problem))
+        return false;
+    const bool ends_at_a_root = find_root_piece(tracer, &range->end, -1, &last);
+    tracer->step = range->end - range->begin;
+    real s = range->begin;
+    for (int steps = 0; s < range->end; steps++) {
         if (steps == CURVE_PIECES_MAX)
             return REFUSE(
                 problem,
@@ -268,50 +220,56 @@ static bool trace(Tracer *tracer, Interval range, Problem *problem) {
         if (!trace_step(tracer, &s, problem))
             return false;
     }
-    return true;
+    if (!ends_at_a_root)
+        return true;
+    piece_reverse(&last);
+    return bridge(tracer, s, piece_end(&last, 0), problem) && append(tracer, last, problem);
 }
 
-static real least_step(Interval range) {
-    return 2 * REAL_EPSILON * larger(fabs(range.begin), fabs(range.end));
+static Tracer tracer_of(Curve *curve, Parametrisation given, Interval range) {
+    return (Tracer){curve, given, .range = range,
+                    .least_step = 2 * REAL_EPSILON * larger(fabs(range.begin), fabs(range.end))};
 }
 
 bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Problem *problem) {
-    Tracer tracer = {curve,
-                     expand_ellipse,
-                     centre,
-                     radii,
-                     vec3_largest(centre) + vec3_largest(radii),
-                     .least_step = least_step(degrees),
-                     .pen = vec3_add(centre, vec3_times(radii, angle_direction(degrees.begin)))};
-    return trace(&tracer, degrees, problem);
+    Tracer tracer = tracer_of(curve, (Parametrisation){NULL, centre, radii}, degrees);
+    tracer.size = vec3_largest(centre) + vec3_largest(radii);
+    return trace(&tracer, problem);
 }
 
-// An end such as sqrt(2), for sqrt(2-s^2), may be rounded to just outside where the formulas have values.
-static real inside_end(const Tracer *tracer, real end, real inward) {
-    return is_finite(value_at(tracer, end)) ? end : end + inward * tracer->least_step;
+// An end such as sqrt(2), for sqrt(2-s^2), may be rounded to just outside where the formulas have values. It
+// is moved in, unless they run off to infinity there.
+static bool move_end_inside(const Tracer *tracer, real *end, real sense, Problem *problem) {
+    const real given = *end;
+    if (is_finite(parametrisation_at(&tracer->given, given)))
+        return true;
+    *end += sense * tracer->least_step;
+    const Vec3 middle = parametrisation_at(&tracer->given, (tracer->range.begin + tracer->range.end) / 2),
+               near = parametrisation_at(&tracer->given, *end),
+               next = parametrisation_at(&tracer->given, *end + sense * tracer->least_step);
+    return vec3_distance(near, next) <= BRIDGE_SURE * larger(vec3_largest(near), vec3_largest(middle)) ||
+           refuse_at(given, "is not finite", problem);
+}
+
+static bool find_size(Tracer *tracer, Problem *problem) {
+    const Interval range = tracer->range;
+    for (int i = 0; i <= SIZE_SAMPLES; i++) {
+        const real s = smaller(range.begin + (range.end - range.begin) * i / (real)SIZE_SAMPLES, range.end);
+        const Vec3 point = parametrisation_at(&tracer->given, s);
+        if (!is_finite(point))
+            return refuse_at(s, "is not finite", problem);
+        tracer->size = larger(tracer->size, vec3_largest(point));
+    }
+    return true;
 }
 
 bool trace_formulas(Curve *curve, Interval range, Problem *problem) {
     const bool backwards = range.end < range.begin;
-    Tracer tracer = {curve, expand_formulas, .least_step = least_step(range)};
-    const Interval given = backwards ? (Interval){range.end, range.begin} : range;
-    range = (Interval){inside_end(&tracer, given.begin, 1), inside_end(&tracer, given.end, -1)};
-    for (int i = 0; i <= SIZE_SAMPLES; i++) {
-        const real s = smaller(range.begin + (range.end - range.begin) * i / SIZE_SAMPLES, range.end);
-        const Vec3 point = value_at(&tracer, s);
-        if (!is_finite(point))
-            return refuse_at(s, "is not finite", problem);
-        tracer.size = larger(tracer.size, vec3_largest(point));
-    }
-    for (int inward = -1; inward <= 1; inward += 2) {
-        const real end = inward > 0 ? range.begin : range.end;
-        if (end != (inward > 0 ? given.begin : given.end) &&
-            !(vec3_distance(value_at(&tracer, end), value_at(&tracer, end + inward * tracer.least_step)) <=
-              BRIDGE_SURE * tracer.size))
-            return refuse_at(inward > 0 ? given.begin : given.end, "is not finite", problem);
-    }
-    tracer.pen = value_at(&tracer, range.begin);
-    if (!trace(&tracer, range, problem))
+    Tracer tracer = tracer_of(curve, (Parametrisation){.formulas = curve->formulas},
+                              backwards ? (Interval){range.end, range.begin} : range);
+    if (!move_end_inside(&tracer, &tracer.range.begin, 1, problem) ||
+        !move_end_inside(&tracer, &tracer.range.end, -1, problem) || !find_size(&tracer, problem) ||
+        !trace(&tracer, problem))
         return false;
     if (backwards)
         curve_reverse(curve);

@@ -107,6 +107,21 @@ Test(curve, a_sensor_is_crossed_once_at_a_joint_a_corner_or_anywhere) {
     EVENTS_ARE("start cross end");
 }
 
+Test(curve, a_sensor_is_crossed_at_the_apex_of_a_flight) {
+    for (int i = 1; i < 40; i++) {
+        const double x = i / 16.0;
+        RUN("curve s,s^2 -9 9 sensor|pos %.17g,%.17g|vel -1,10|gravity 10|time 1.01", x + 1, x * x - 5);
+        EVENTS_ARE("start cross end");
+        NEAR(row_of(EVENT_CROSS, 0)->time, 1, BOUNCE);
+    }
+}
+
+Test(curve, two_square_roots_join_to_a_smooth_circle) {
+    RUN("curve s,-sqrt(1-s^2) -1 1|curve s,sqrt(1-s^2) -1 1|radius 0.1|pos 0,-0.9|vel 0.9,0|restitution 0");
+    cr_assert_eq(count_of(EVENT_BOUNCE) + count_of(EVENT_LEAVE), 0);
+    NEAR_VECTOR(row_at(-1)->position, 0.9 * sin(10), -0.9 * cos(10), 0, FITTED);
+}
+
 // Each pair is one surface, given as the solver had it before curves and as a curve.
 static const char *const twins[][2] = {
     {"circle 0,0 2", "ellipse 0,0 2 2"},

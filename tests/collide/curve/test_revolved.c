@@ -39,6 +39,36 @@ Test(revolved, a_ball_on_the_axis_bounces_straight_up_from_the_whole_ring) {
     NEAR_VECTOR(row_of(EVENT_REST, 0)->position, 0, 0.4, 0, BOUNCE);
 }
 
+Test(revolved, in_a_plane_through_the_axis_a_cone_is_a_vee) {
+    const char *const shots[] = {"pos 0.5,1|gravity 9.81|restitution 0.3|time 2", "pos 0,2|vel 0,-1|time 3"};
+    for (size_t i = 0; i < COUNT_OF(shots); i++) {
+        RUN("wall -2,1 0,0 2,1 kick=%zu|radius 0.1|%s", i, shots[i]);
+        const Vec3 want = row_at(-1)->position;
+        RUN("wall 0,0 2,1 revolve kick=%zu|radius 0.1|%s", i, shots[i]);
+        NEAR_VECTOR(row_at(-1)->position, want.x, want.y, 0, FITTED);
+    }
+}
+
+Test(revolved, a_hit_on_the_tip_does_not_depend_on_the_heading) {
+    for (double angle = 0; angle < 2 * PI; angle += 0.5) {
+        const double x = cos(angle) / 2, z = sin(angle) / 2;
+        RUN("wall 0,0 2,1 revolve|pos %.17g,1,%.17g|vel %.17g,-1,%.17g|time 2", x, z, -x, -z);
+        NEAR_VECTOR(row_at(-1)->position, x, 1, z, BOUNCE);
+    }
+}
+
+Test(revolved, a_tilted_funnel_with_friction_takes_the_ball_too) {
+    RUN("wall 0,0 2,2 revolve turn=10 pivot=0,0|pos 0.3,2,0.2|radius 0.1|gravity 9.81|restitution 0.5|friction 0.3|time 60");
+    cr_assert_eq(row_at(-1)->event, EVENT_REST);
+    NEAR(vec3_length(row_at(-1)->position), 0.1 * sqrt(2), BOUNCE);
+}
+
+// It creeps along the limit of friction there, which must not make a row every few microseconds.
+Test(revolved, a_coin_funnel_has_few_rows) {
+    RUN("curve s,-1/s 0.1 3 revolve|pos 2,-0.3,0|vel 0,0,2|radius 0.05|gravity 9.81|restitution 0.3|friction 0.5|rolling 0.01|time 29");
+    cr_assert_lt(row_count(), 100);
+}
+
 Test(revolved, whatever_slows_a_ball_brings_it_to_the_tip_of_a_funnel) {
     const char *const losses[] = {"damping 0.5", "drag 30", "friction 0.1|inertia inf",
                                   "friction 1|rolling 0.1"};
@@ -62,6 +92,11 @@ Test(revolved, a_putt_drops_below_the_published_speed) {
 Test(revolved, a_rougher_disc_on_a_floor_slows_a_puck) {
     RUN("plane 0,1|wall 0,0 1,0 revolve friction=0.1|radius 0.1|inertia inf|gravity 10|pos -3,0.1,0.6|vel 3,0|time 3");
     NEAR(row_at(-1)->velocity.x, sqrt(9 - 2 * 1.6), FITTED);
+}
+
+Test(revolved, a_ball_that_fills_a_tube_goes_round_it) {
+    RUN("circle 2,0 1 revolve|radius 1|pos 2,0,0|vel 0,0,1|time 2");
+    NEAR_VECTOR(row_at(-1)->position, 2 * cos(1), 0, 2 * sin(1), FITTED);
 }
 
 Test(revolved, a_side_on_the_axis_is_no_surface) {

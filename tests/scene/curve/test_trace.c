@@ -21,6 +21,7 @@ Test(trace, lengths_are_right_through_cusps_corners_and_roots) {
         {"curve s,s^1.5 0 4/9", 8 * (2 * sqrt(2) - 1) / 27},
         {"curve s,abs(s) -1 2", 3 * sqrt(2)},
         {"curve s-abs(sin(s)),0 0 7", 7 - sin(7)},
+        {"curve s^0.25,s^0.25 0 16", 2 * sqrt(2)},
         {"curve s^3,2*s^3 -1 1", 2 * sqrt(5)},
         {"curve s^2,0 -1 1", 2},
         {"curve s,(exp(s)+exp(-s))/2 0 3", sinh(3)},
@@ -31,9 +32,9 @@ Test(trace, lengths_are_right_through_cusps_corners_and_roots) {
         cr_assert_lt(fabs(length_of(cases[i].line) / cases[i].length - 1), 1e-12, "%s", cases[i].line);
 }
 
-// One rounding of s is a step of 3e-8 there.
 Test(trace, an_end_may_be_rounded_to_just_outside_a_root) {
-    NEAR(length_of("curve s,sqrt(2-s^2) -sqrt(2) sqrt(2)"), PI * sqrt(2), 1e-7);
+    NEAR(length_of("curve s,sqrt(2-s^2) -sqrt(2) sqrt(2)"), PI * sqrt(2), 1e-12);
+    NEAR(length_of("curve s,sqrt(0.3-s^2) -sqrt(0.3) sqrt(0.3)"), PI * sqrt(0.3), 1e-12);
 }
 
 Test(trace, a_curve_in_every_form) {
