@@ -69,8 +69,9 @@ typedef struct {
 struct Driver {
     const DriverKind *kind;
     DriverSetup setup;
-    uint64_t steps; // so far: a measure of the work that is the same whichever rows are wanted
-    real from, to;  // the stretch: no path changes between these times
+    uint64_t steps;       // so far: a measure of the work that is the same whichever rows are wanted
+    real from, to;        // the stretch: no path changes between these times
+    const Effort *effort; // so far
     bool is_stepwise;
     bool is_over;
 };

@@ -264,7 +264,7 @@ static void close_run(Driver *driver) {
 
 // Most of it is large, and is written before it is read.
 static bool begin(SingleBall *run, const DriverSetup *setup) {
-    run->driver = (Driver){&single_ball_driver, .setup = *setup};
+    run->driver = (Driver){&single_ball_driver, .setup = *setup, .effort = &run->scratch.effort};
     run->scratch = (Scratch){0};
     run->watchdog = (Watchdog){0};
     run->pace = (Pace){0};

@@ -192,7 +192,8 @@ static Driver *open_run(const DriverSetup *setup, Problem *problem) {
         (void)OUT_OF_MEMORY(problem);
         return NULL;
     }
-    run->driver = (Driver){&many_balls_driver, .setup = *setup};
+    run->driver =
+        (Driver){&many_balls_driver, .setup = *setup, .effort = &run->courses.system.scratch.effort};
     if (courses_open(&run->courses, setup, problem) || LOCATE(problem, "at t = 0"))
         return &run->driver;
     close_run(&run->driver);

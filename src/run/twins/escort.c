@@ -15,7 +15,7 @@ static bool write_row(void *context, const Row *row) {
     Row full = *row;
     full.lyapunov = row->time > 0 ? lyapunov_exponent(&escort->lyapunov) : 0;
     if (escort->sink->estimates.uncertainty)
-        full.uncertainty = uncertainty_of(&escort->uncertainty, row, escort->run ? escort->run->steps : 0);
+        full.uncertainty = uncertainty_of(&escort->uncertainty, row, escort->run);
     return escort->sink->write(escort->sink->context, &full);
 }
 

@@ -15,7 +15,7 @@
 
 // Noise is given after each step at first, and then for as many at once as make this share of the run.
 // Stepwise friction has far greater errors, which must not wait for more than a few steps.
-enum { NOISE_INTERVALS = 8, STEPWISE_INTERVAL = 4 };
+enum { NOISE_INTERVALS = 8, STEPWISE_INTERVAL = 8 };
 
 // Once the estimate is this share of the scene, the twins are too far off for it to be linear.
 #define LOST_SHARE 0.25
@@ -29,7 +29,14 @@ enum { NOISE_INTERVALS = 8, STEPWISE_INTERVAL = 4 };
 // How many times the FORCE_ERROR of the scene a ball may go meanwhile: see least_uncertainty.
 #define LATE_FORCE_ERRORS 8
 
+// A twin may iterate on friction twice as much as the run, and for a millisecond or so more.
+enum { SPARE_ITERATIONS = 1 << 15 };
+
 enum { FIRST_SEED = 2 };
+
+static TwinBudget budget_for(const Twin *twin, uint64_t steps, uint64_t friction_iterations) {
+    return (TwinBudget){twin_allowance(twin, steps), 2 * friction_iterations + SPARE_ITERATIONS};
+}
 
 bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, const DriverSetup *setup,
                       Problem *problem) {
@@ -52,6 +59,7 @@ bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, const Dr
             return false;
         noisy->bias = random_split(noisy->twin.random, 0);
     }
+    uncertainty->budget = budget_for(&uncertainty->twins->twin, 0, 0);
     return true;
 }
 
@@ -82,19 +90,29 @@ static NoiseMark mark_of(const Twin *twin, uint32_t ball) {
     return (NoiseMark){state, driver->kind->tally(driver, ball)};
 }
 
-// For all the paths between two marks. Their errors add up like a random walk; but those of the numbers as
-// typed, and any bias, are the same each time and add up in step. A position has those of the surfaces too.
+// Truncation errors keep their sign, so the draws are the same each time. One that is far above rounding
+// scales the whole twist, or a ball that rolls would be made to slip.
+static Twist noise_of_truncation(Twist now, Twist before, real truncation, Random bias) {
+    const real speed = vec3_length(now.linear);
+    if (truncation <= REAL_SQRT_EPSILON * speed || speed == 0)
+        return (Twist){noise_for(now.linear, before.linear, 0, truncation, &bias), VEC3_ZERO};
+    return twist_madd((Twist){0}, now, -truncation / (speed + truncation));
+}
+
+// For all the paths between two marks. Their rounding adds up like a random walk; but that of the numbers as
+// typed, and any bias, is the same each time and adds up in step. A position has that of the surfaces too.
 static Kinematics noise_between(const NoiseMark *before, const NoiseMark *now, real size, NoisyTwin *noisy) {
-    Random *random = &noisy->twin.random, bias = noisy->bias;
+    Random *random = &noisy->twin.random;
     const real paths = (real)(now->tally.paths - before->tally.paths),
                share = REAL_EPSILON * (RANDOM_NOISE * sqrt(paths) + SYSTEMATIC_NOISE * paths),
                truncation = larger(now->tally.truncation - before->tally.truncation, 0);
     const Kinematics *from = &before->state, *to = &now->state;
     Kinematics noise;
-    noise.position = noise_for(to->position, from->position, share, share * size * SURFACE_SHARE, random);
-    noise.twist.linear = vec3_add(noise_for(to->twist.linear, from->twist.linear, share, 0, random),
-                                  noise_for(to->twist.linear, from->twist.linear, 0, truncation, &bias));
+    noise.position = noise_for(to->position, from->position, share, SURFACE_SHARE * share * size, random);
+    noise.twist.linear = noise_for(to->twist.linear, from->twist.linear, share, 0, random);
     noise.twist.angular = noise_for(to->twist.angular, from->twist.angular, share, 0, random);
+    noise.twist =
+        twist_madd(noise.twist, noise_of_truncation(to->twist, from->twist, truncation, noisy->bias), 1);
     return noise;
 }
 
@@ -123,15 +141,16 @@ static bool is_noise_due(const NoisyTwin *noisy) {
            driver->steps >= (driver->is_stepwise ? noisy->due.stepwise_steps : noisy->due.steps);
 }
 
-// To this time, or until it has had noise. False if it has failed, or has taken its most steps.
-static bool go_towards(NoisyTwin *noisy, real size, real time, uint64_t most) {
+// To this time, or until it has had noise. False if it has failed, or has spent its budget.
+static bool go_towards(NoisyTwin *noisy, real size, real time, TwinBudget most) {
     Twin *twin = &noisy->twin;
     noisy->due.time = time;
-    return twin->driver->steps < most && twin_run(twin, noisy->due) &&
-           (!is_noise_due(noisy) || add_noise(noisy, size));
+    return twin->driver->steps <= most.steps &&
+           twin->driver->effort->friction_iterations <= most.friction_iterations &&
+           twin_run(twin, noisy->due) && (!is_noise_due(noisy) || add_noise(noisy, size));
 }
 
-static bool go_to(NoisyTwin *noisy, real size, real time, uint64_t most) {
+static bool go_to(NoisyTwin *noisy, real size, real time, TwinBudget most) {
     do {
         if (!go_towards(noisy, size, time, most))
             return false;
@@ -167,9 +186,9 @@ static void give_up(Uncertainty *uncertainty, real time) {
 }
 
 // The first twin leads, and wherever it gets noise the second catches up.
-static void follow(Uncertainty *uncertainty, real time, uint64_t steps) {
+static void follow(Uncertainty *uncertainty, real time) {
     NoisyTwin *first = &uncertainty->twins[0], *second = &uncertainty->twins[1];
-    const uint64_t most = twin_allowance(&first->twin, steps);
+    const TwinBudget most = uncertainty->budget;
     for (bool is_there = false; !is_there && !uncertainty->is_done;) {
         const bool ok = go_towards(first, uncertainty->size, time, most);
         is_there = twin_has_reached(&first->twin, time);
@@ -250,10 +269,13 @@ static real uncertainty_when_lost(const Uncertainty *uncertainty, const Row *row
     return LOST_SIZES * largest_coordinate(uncertainty, row) + way;
 }
 
-real uncertainty_of(Uncertainty *uncertainty, const Row *row, uint64_t steps) {
+real uncertainty_of(Uncertainty *uncertainty, const Row *row, const Driver *run) {
+    if (run)
+        uncertainty->budget =
+            budget_for(&uncertainty->twins->twin, run->steps, run->effort->friction_iterations);
     if (row->event == EVENT_START)
         return least_uncertainty(uncertainty, row);
-    follow(uncertainty, row->time, steps);
+    follow(uncertainty, row->time);
     if (row->time >= uncertainty->lost_at[row->ball])
         return uncertainty_when_lost(uncertainty, row);
     const Twin *first = &uncertainty->twins[0].twin, *second = &uncertainty->twins[1].twin;

@@ -18,17 +18,22 @@ typedef struct {
 typedef struct {
     Twin twin;
     NoiseMark *marks; // one for each ball
-    Random bias;      // gives the same draws each time, for truncation errors, which keep their sign
+    Random bias;      // for the noise of truncation
     Pause due;        // for more noise
 } NoisyTwin;
+
+typedef struct {
+    uint64_t steps, friction_iterations;
+} TwinBudget;
 
 // It starts zeroed, and must stay where it is.
 typedef struct {
     NoisyTwin twins[NOISY_TWINS];
     const Geometry *geometry;
-    real size;     // of the scene
-    real *lost_at; // for each ball, the time from which its path is lost; infinite until then
-    bool is_done;  // the twins have nothing more to tell, and have stopped
+    real size;         // of the scene
+    real *lost_at;     // for each ball, the time from which its path is lost; infinite until then
+    TwinBudget budget; // for each twin, by the work of the run so far
+    bool is_done;      // the twins have nothing more to tell, and have stopped
 } Uncertainty;
 
 // Close it whether or not this succeeds.
@@ -36,7 +41,8 @@ bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, const Dr
                       Problem *problem);
 void uncertainty_close(Uncertainty *uncertainty);
 
-// The run has taken so many steps. Rows come in the order of time, but for those of balls that move no more.
-real uncertainty_of(Uncertainty *uncertainty, const Row *row, uint64_t steps);
+// The run is NULL before its first step and after its last. Rows come in the order of time, but for those of
+// balls that move no more.
+real uncertainty_of(Uncertainty *uncertainty, const Row *row, const Driver *run);
 
 #endif
