@@ -72,7 +72,7 @@ struct Driver {
     uint64_t steps;       // so far: a measure of the work that is the same whichever rows are wanted
     real from, to;        // the stretch: no path changes between these times
     const Effort *effort; // so far
-    bool is_stepwise;
+    bool is_stepwise, is_on_fast_path;
     bool is_over;
 };
 

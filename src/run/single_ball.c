@@ -1,5 +1,6 @@
 #include "run/single_ball.h"
 
+#include "base/cpu.h"
 #include "engine/fast_path.h"
 #include "engine/proxy.h"
 #include "math/parabola.h"
@@ -59,6 +60,7 @@ static void begin_stretch(SingleBall *run, Stage stage, real duration, bool is_s
     run->driver.from = run->ball.clock.value;
     run->driver.to = run->driver.from + duration;
     run->driver.is_stepwise = is_stepwise;
+    run->driver.is_on_fast_path = stage == ON_FLIGHT;
 }
 
 // The ball at the start of the stretch, as `resolve` would have left it.
@@ -78,7 +80,7 @@ static bool plan_segment(SingleBall *run, Problem *problem) {
 }
 
 // The path is the same whichever rows are wanted.
-static bool plan_flight(SingleBall *run, const Pause *pause, Problem *problem) {
+IN_LINE static inline bool plan_flight(SingleBall *run, const Pause *pause, Problem *problem) {
     if (run->may_skip)
         skip_fast_bounces(run, pause);
     if (fast_path_next(&run->fast_path, &run->last, run->ball.clock.value, &run->next)) {
@@ -164,6 +166,16 @@ static bool resolve_instant(SingleBall *run, Problem *problem) {
     return true;
 }
 
+// The hot loop of a run whose bounces have rows.
+static bool follow_flights(SingleBall *run, const Pause *pause, Problem *problem) {
+    bool ok;
+    do
+        ok = follow_flight(run, problem) &&
+             (timeline_is_over(&run->timeline) || plan_flight(run, pause, problem));
+    while (ok && run->stage == ON_FLIGHT && !driver_must_pause(&run->driver, pause));
+    return ok;
+}
+
 static bool step(SingleBall *run, const Pause *pause, Problem *problem) {
     switch (run->stage) {
     case AT_INSTANT:
@@ -171,7 +183,7 @@ static bool step(SingleBall *run, const Pause *pause, Problem *problem) {
     case AT_BOUNCE:
         return plan_flight(run, pause, problem);
     case ON_FLIGHT:
-        return follow_flight(run, problem);
+        return follow_flights(run, pause, problem);
     case ON_SEGMENT:
         break;
     }

@@ -1,6 +1,5 @@
-// Every example in the README, the manual and the help is run. In the first two, a line that begins with
-// "$ " is a command, and the rest of its block, up to the next command, is what it prints.
-// A command goes on after a backslash, a bar or a comma at the end of a line.
+// Every example in the README, the manual and the help is run.
+#include "harness/examples.h"
 #include "harness/table.h"
 #include "input/options/option.h"
 #include "output/column.h"
@@ -10,42 +9,6 @@
 #include <string.h>
 
 TestSuite(docs, .init = scratch_enter, .fini = scratch_leave);
-
-typedef struct {
-    char command[1024], output[2048];
-    int count;
-} Example;
-
-static void finish(Example *example) {
-    if (*example->command)
-        shell_prints(example->command, example->output);
-    example->count += *example->command != '\0';
-    *example->command = *example->output = '\0';
-}
-
-static void append_line(char *text, size_t size, const char *line) {
-    const size_t length = strlen(text);
-    snprintf(text + length, size - length, "%s\n", line);
-}
-
-// Runs the examples in what the command prints, and counts them.
-static int run_examples(const char *source) {
-    char *text = strdup(shell(source)->out), *rest;
-    Example example = {0};
-    bool continued = false;
-    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        const bool prompt = strncmp(line, "$ ", 2) == 0;
-        if (prompt || strcmp(line, "```") == 0 || strcmp(line, ".Ed") == 0)
-            finish(&example);
-        if (prompt || continued)
-            append_line(example.command, sizeof example.command, prompt ? line + 2 : line);
-        else if (*example.command)
-            append_line(example.output, sizeof example.output, line);
-        continued = (prompt || continued) && strchr("\\|,", line[strlen(line) - 1]);
-    }
-    free(text);
-    return example.count;
-}
 
 // From here on, `gnuplot -p` draws into a file, and adds the extent of its data to the table `drawn`.
 static void record_plots(void) {
@@ -70,8 +33,6 @@ Test(docs, the_readme) {
                  "break.svg\nserve.svg\nyard.svg\n");
 }
 
-#define AS_TYPED "sed 's/\\\\e/\\\\/g; s/\\\\(aq/\\x27/g' "
-
 Test(docs, the_manual) {
     cr_assert_geq(run_examples(AS_TYPED "man/bounce.1 man/bounce-scene.5 man/bounce-physics.7"), 10);
 }
@@ -79,7 +40,7 @@ Test(docs, the_manual) {
 Test(docs, the_recipes) {
     record_plots();
     cr_assert_geq(run_examples(AS_TYPED "man/bounce-recipes.7"), 20);
-    cr_assert_eq(table_read("cat drawn"), 4);
+    cr_assert_eq(table_read("cat drawn"), 5);
     // The ball meets the floor at t = 0.5, and then rises at 2 until t = 10.
     NEAR(number_at(0, "right"), 10, 0);
     NEAR(number_at(0, "bottom"), 0, 0);
@@ -93,6 +54,9 @@ Test(docs, the_recipes) {
     // The bead keeps to about one bounce a cycle, and never chatters.
     NEAR(number_at(3, "right"), 4.36, 1e-3);
     cr_assert_geq(number_at(3, "bottom"), 500);
+    // The oval is a little longer than the unit circle, and its shots all but graze it both ways round.
+    NEAR(number_at(4, "right"), 2 * PI * (1 + 0.06 * 0.06), 1e-3);
+    cr_assert(number_at(4, "bottom") < -0.9 && number_at(4, "top") > 0.9);
 }
 
 // The recipe's own run. Over 16 cycles at each of four amplitudes, count the different speeds of impact.
@@ -124,7 +88,7 @@ Test(docs, the_example_scenes_do_what_they_say) {
         "court start stop\ncradle bounce end rest start\n"
         "drop bounce end slide start\nfloor bounce end start\nfunnel bounce leave slide start stop\n"
         "galton-bins bounce leave rest roll slide start\ngalton bounce leave slide start stop\ngas bounce end start\ngolf-ball end start\n"
-        "half-pipe end leave slide start\npi bounce end rest start\npinball bounce start stop\npiston bounce start\n"
+        "half-pipe end leave slide start\nlorentz bounce end start\npi bounce end rest start\npinball bounce start stop\npiston bounce start\n"
         "plate bounce end start\npool-table rest start\npool bounce rest roll slide start\n"
         "serve bounce end start\nstacked-drop bounce end rest start\nstadium bounce start\ntable-tennis-ball end start\n"
         "tennis-ball end start\nyard bounce start stop\n");

@@ -15,10 +15,10 @@
 #define GROWTH_MAX 256
 #define SHRINKAGE_MAX 8
 
-// The interval is chosen for about this logarithm of growth. It is also under a share of the run so far, by
-// which the estimate may lag.
+// The interval is chosen for about this logarithm of growth. The estimate may lag by it, so it is also under
+// a share of the run so far; but in a short run that would cost more than the steps do.
 #define GROWTH_PER_INTERVAL 3
-enum { INTERVALS_MIN = 16 };
+enum { INTERVALS_MIN = 16, SHORT_RUN_STEPS = 64 };
 
 // A twin that seems far off may only be on the other side of a bounce, so it gets more tries.
 enum { MISSES_MAX = 2 };
@@ -136,9 +136,10 @@ static void set_beside(Lyapunov *lyapunov, const Driver *run, real time, real ro
 static void choose_interval(Lyapunov *lyapunov, const Driver *run, real growth) {
     const real steps = (real)(run->steps - lyapunov->latest.steps), so_far = (real)run->steps;
     const real by_latest =
-                   GROWTH_PER_INTERVAL * steps / larger(fabs(growth), GROWTH_PER_INTERVAL / REAL(2.0)),
+                   GROWTH_PER_INTERVAL * steps / larger(fabs(growth), GROWTH_PER_INTERVAL / REAL(4.0)),
                by_mean = GROWTH_PER_INTERVAL * so_far / larger(lyapunov->growth, GROWTH_PER_INTERVAL);
-    lyapunov->interval = (uint64_t)smaller(smaller(by_latest, by_mean), so_far / INTERVALS_MIN);
+    lyapunov->interval =
+        (uint64_t)smaller(smaller(by_latest, by_mean), larger(so_far / INTERVALS_MIN, SHORT_RUN_STEPS));
 }
 
 static void count_growth(Lyapunov *lyapunov, const Driver *run, const Measurement *now, real growth) {

@@ -6,16 +6,19 @@
 #include <stdlib.h>
 
 // The estimate is this many times the twins' distance. In epsilons, their noise for n paths is so many times
-// the root of n, plus so many times n. The surfaces add their share of the size of the scene to a position's.
-// `make soak-trust` judges all four.
-#define MARGIN 16
+// the root of n, plus so many times n. That of a position is relative to itself and to a share of
+// size_of_path. `make soak-trust` judges all four.
+#define MARGIN 20
 #define RANDOM_NOISE 1
 #define SYSTEMATIC_NOISE 0.25
-#define SURFACE_SHARE 0.25
+#define PATH_SHARE 0.5
 
-// Noise is given after each step at first, and then for as many at once as make this share of the run.
-// Stepwise friction has far greater errors, which must not wait for more than a few steps.
-enum { NOISE_INTERVALS = 8, STEPWISE_INTERVAL = 8 };
+// Less than this many epsilons could be rounded away, and the twin would become the run again.
+#define LEAST_NOISE 2
+
+// To give noise costs a step of the stepper, or dozens on the fast path. So it is given for many at once: see
+// next_noise.
+enum { FIRST_INTERVAL = 4, INTERVAL = 16, FAST_INTERVAL = 64, STEPWISE_INTERVAL = 8, NOISE_INTERVALS = 4 };
 
 // Once the estimate is this share of the scene, the twins are too far off for it to be linear.
 #define LOST_SHARE 0.25
@@ -87,7 +90,7 @@ static NoiseMark mark_of(const Twin *twin, uint32_t ball) {
     const Driver *driver = twin->driver;
     Kinematics state = twin_view(twin, ball, driver->from).state;
     state.position = period_wrap(driver->setup.geometry->period, state.position);
-    return (NoiseMark){state, driver->kind->tally(driver, ball)};
+    return (NoiseMark){driver->from, state, driver->kind->tally(driver, ball)};
 }
 
 // Truncation errors keep their sign, so the draws are the same each time. One that is far above rounding
@@ -100,20 +103,46 @@ static Twist noise_of_truncation(Twist now, Twist before, real truncation, Rando
 }
 
 // For all the paths between two marks. Their rounding adds up like a random walk; but that of the numbers as
-// typed, and any bias, is the same each time and adds up in step. A position has that of the surfaces too.
+// typed, and any bias, is the same each time and adds up in step.
 static Kinematics noise_between(const NoiseMark *before, const NoiseMark *now, real size, NoisyTwin *noisy) {
     Random *random = &noisy->twin.random;
     const real paths = (real)(now->tally.paths - before->tally.paths),
-               share = REAL_EPSILON * (RANDOM_NOISE * sqrt(paths) + SYSTEMATIC_NOISE * paths),
+               share = paths > 0
+                           ? REAL_EPSILON *
+                                 larger(RANDOM_NOISE * sqrt(paths) + SYSTEMATIC_NOISE * paths, LEAST_NOISE)
+                           : 0,
                truncation = larger(now->tally.truncation - before->tally.truncation, 0);
     const Kinematics *from = &before->state, *to = &now->state;
     Kinematics noise;
-    noise.position = noise_for(to->position, from->position, share, SURFACE_SHARE * share * size, random);
+    noise.position = noise_for(to->position, from->position, share, PATH_SHARE * share * size, random);
     noise.twist.linear = noise_for(to->twist.linear, from->twist.linear, share, 0, random);
     noise.twist.angular = noise_for(to->twist.angular, from->twist.angular, share, 0, random);
     noise.twist =
         twist_madd(noise.twist, noise_of_truncation(to->twist, from->twist, truncation, noisy->bias), 1);
     return noise;
+}
+
+// After a few steps of each ball, or a share of the run so far. The far greater errors of stepwise friction
+// must not wait for that.
+static Pause next_noise(const Driver *driver, uint64_t balls) {
+    const uint64_t few = balls * (driver->is_on_fast_path ? FAST_INTERVAL
+                                  : driver->steps < balls ? FIRST_INTERVAL
+                                                          : INTERVAL),
+                   share = driver->steps / NOISE_INTERVALS, usual = share > few ? share : few,
+                   stepwise = balls * STEPWISE_INTERVAL;
+    return (Pause){INFINITY, driver->steps + usual, driver->steps + (stepwise < usual ? stepwise : usual)};
+}
+
+// What the rounding of the ball's present path is relative to, besides its start: the surfaces, and its end.
+// A surface that moves is also ahead or behind by the rounding of the clock.
+static real size_of_path(const Twin *twin, uint32_t ball, real scene_size) {
+    const Geometry *geometry = twin->driver->setup.geometry;
+    const real end = smaller(twin_view(twin, ball, twin->driver->from).to, twin->shot.schedule.time);
+    if (isinf(end))
+        return scene_size;
+    const Kinematics state = twin_view(twin, ball, end).state;
+    return larger(scene_size, vec3_largest(period_wrap(geometry->period, state.position))) +
+           (geometry->moves ? end * vec3_largest(state.twist.linear) : 0);
 }
 
 static bool add_noise(NoisyTwin *noisy, real size) {
@@ -122,12 +151,9 @@ static bool add_noise(NoisyTwin *noisy, real size) {
     const uint32_t count = shot_ball_count(&twin->shot);
     for (uint32_t ball = 0; ball < count; ball++) {
         const NoiseMark now = mark_of(twin, ball);
-        twin->offsets[ball] = noise_between(&noisy->marks[ball], &now, size, noisy);
+        twin->offsets[ball] = noise_between(&noisy->marks[ball], &now, size_of_path(twin, ball, size), noisy);
     }
-    const uint64_t share = driver->steps / NOISE_INTERVALS;
-    noisy->due.steps = driver->steps + (share > count ? share : count);
-    const uint64_t soon = driver->steps + STEPWISE_INTERVAL * (uint64_t)count;
-    noisy->due.stepwise_steps = soon < noisy->due.steps ? soon : noisy->due.steps;
+    noisy->due = next_noise(driver, count);
     if (!twin_displace(twin) || !twin_run(twin, (Pause){0}))
         return false;
     for (uint32_t ball = 0; ball < count; ball++)
@@ -261,6 +287,15 @@ static real least_uncertainty(const Uncertainty *uncertainty, const Row *row) {
            (RESIDUE * (real)row->bounces + (is_late ? LATE_FORCE_ERRORS * FORCE_ERROR : 0)) * around;
 }
 
+// That of the paths for which the twins have had no noise yet.
+static real truncation_pending(const NoisyTwin *noisy, const Row *row) {
+    const Driver *driver = noisy->twin.driver;
+    const NoiseMark *mark = &noisy->marks[row->ball];
+    const real since = smaller(row->time, vec3_is_zero(row->velocity) ? driver->from : INFINITY) - mark->time;
+    return larger(driver->kind->tally(driver, row->ball).truncation - mark->tally.truncation, 0) *
+           larger(since, 0) / 2;
+}
+
 // In a scene that repeats, the ball may have gone any way since.
 static real uncertainty_when_lost(const Uncertainty *uncertainty, const Row *row) {
     const real way = geometry_repeats(uncertainty->geometry)
@@ -283,8 +318,9 @@ real uncertainty_of(Uncertainty *uncertainty, const Row *row, const Driver *run)
                    other = twin_view(second, row->ball, row->time);
     const real size = size_around(uncertainty, row->position);
     const real estimate =
-        MARGIN * (hypot(distance_from(&one, row), distance_from(&other, row)) / sqrt(REAL(2.0)) +
-                  spread_of_transition(&one, &other, row, size));
+        MARGIN *
+        (hypot(distance_from(&one, row), distance_from(&other, row)) / sqrt(REAL(2.0)) +
+         spread_of_transition(&one, &other, row, size) + truncation_pending(uncertainty->twins, row));
     if (estimate <= LOST_SHARE * size)
         return estimate + least_uncertainty(uncertainty, row);
     lose(uncertainty, row->ball, row->time);

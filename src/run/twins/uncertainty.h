@@ -11,6 +11,7 @@ enum { NOISY_TWINS = 2 };
 
 // A ball when it was last given noise.
 typedef struct {
+    real time;
     Kinematics state;
     ErrorTally tally;
 } NoiseMark;
