@@ -21,6 +21,9 @@ enum { CROWDING_FACTOR = 4, CROWDING_PER_BALL = 256 };
 // And in the open, where the scene does not repeat.
 #define FAR_CLEAR_RADII 2
 
+// The most that one path of a twin may become when it is displaced.
+enum { CATCH_UP_SEGMENTS = 256 };
+
 static void set_particle(Courses *courses, uint32_t ball, Kinematics state, real time) {
     Particle *particle = &courses->system.particles[ball];
     if (courses->pile.balls)
@@ -402,6 +405,21 @@ static bool is_awake(const Courses *courses, uint32_t ball) {
     return courses->system.records[ball].path != PATH_NONE && !pile_is_asleep(&courses->pile, ball);
 }
 
+// A path that begins again in the past may now end there too. The ball is taken on to the present at once,
+// since a fit gives nonsense beyond its end.
+static bool launch_to_the_present(Courses *courses, uint32_t ball, Problem *problem) {
+    const System *system = &courses->system;
+    for (int segments = 0; segments < CATCH_UP_SEGMENTS; segments++) {
+        if (!course_launch(courses, ball, NULL, problem))
+            return false;
+        BallStepper *stepper = system->records[ball].stepper;
+        if (!stepper || stepper->end >= system->now)
+            return true;
+        ball_stepper_advance(stepper, stepper->end);
+    }
+    return FAIL(problem, "the twin has fallen behind");
+}
+
 // A ball with no stepper touches nothing.
 static bool relaunch(Courses *courses, uint32_t ball, const Kinematics *offset, Problem *problem) {
     System *system = &courses->system;
@@ -415,7 +433,7 @@ static bool relaunch(Courses *courses, uint32_t ball, const Kinematics *offset, 
             particle->time);
     else if (!ball_displace(&record->stepper->ball, &record->stepper->model, &system->scratch, offset))
         return OUT_OF_MEMORY(problem);
-    return course_launch(courses, ball, NULL, problem);
+    return launch_to_the_present(courses, ball, problem);
 }
 
 static bool is_no_offset(const Kinematics *offset) {

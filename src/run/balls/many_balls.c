@@ -11,6 +11,9 @@
 // for each ball. A round takes as long as so many of them.
 enum { QUIET_CROSSINGS = 1 << 22, QUIET_CROSSINGS_PER_BALL = 1 << 15, CROSSINGS_PER_ROUND = 8 };
 
+// Before one round. A twin that takes more is caught in a loop, which must not hold up its run.
+enum { TWIN_EVENTS_PER_BALL = 256 };
+
 typedef struct {
     Driver driver;
     Driver *scout; // or NULL
@@ -86,8 +89,13 @@ static bool release_waiting(ManyBalls *run, Problem *problem) {
 static bool step(ManyBalls *run, Problem *problem) {
     System *system = &run->courses.system;
     CalendarEntry next = calendar_next(&system->calendar);
+    const uint64_t most = run->driver.setup.is_twin
+                              ? run->driver.steps + TWIN_EVENTS_PER_BALL * (uint64_t)system->count
+                              : UINT64_MAX;
     system->now = larger(system->now, next.time);
     do {
+        if (run->driver.steps > most)
+            return FAIL(problem, "the twin makes no headway");
         if (!take_event(run, next.ball, problem))
             return false;
         next = calendar_next(&system->calendar);
