@@ -86,10 +86,12 @@ Test(docs, the_example_scenes_do_what_they_say) {
         "cd man/examples; for scene in *.scene; do echo ${scene%.*} $(bounce $scene --events --no-header -c event | sort -u); done",
         "bars bounce exit start\nbowl bounce end slide start\nbreak bounce end rest start\nbreakout bounce start stop\n"
         "court start stop\ncradle bounce end rest start\n"
-        "drop bounce end slide start\nfloor bounce end start\nfunnel bounce leave slide start stop\n"
+        "drop bounce end slide start\nellipse bounce start\nfloor bounce end start\nfunnel bounce leave slide start stop\n"
         "galton-bins bounce leave rest roll slide start\ngalton bounce leave slide start stop\ngas bounce end start\ngolf-ball end start\n"
-        "half-pipe end leave slide start\nlorentz bounce end start\npi bounce end rest start\npinball bounce start stop\npiston bounce start\n"
-        "plate bounce end start\npool-table rest start\npool bounce rest roll slide start\n"
+        "green bounce leave rest roll slide start\n"
+        "half-pipe end leave slide start\nhoop bounce cross start stop\nlorentz bounce end start\nmirror bounce end start\n"
+        "pi bounce end rest start\npinball bounce start stop\npiston bounce start\n"
+        "plate bounce end start\npool-table rest start\npool bounce rest roll slide start\nrace slide start stop\n"
         "serve bounce end start\nstacked-drop bounce end rest start\nstadium bounce start\ntable-tennis-ball end start\n"
         "tennis-ball end start\nyard bounce start stop\n");
 }

@@ -66,6 +66,14 @@ Test(escort, a_twin_may_take_another_branch) {
     cr_assert_gt(number_at(0, "lyapunov"), 0);
 }
 
+Test(escort, a_plot_ends_with_the_values_of_the_last_row) {
+    shell_prints("run() { bounce man/examples/stadium.scene \"$@\"; }\n"
+                 "run --last --no-header -p 3 -c lyapunov,uncertainty >want\n"
+                 "run --plot lyapunov,uncertainty | awk '/^[0-9]/ { x = $1; y = $2 }\n"
+                 "  END { printf \"%.3g,%.3g\\n\", x, y }' | diff want -",
+                 "");
+}
+
 Test(escort, they_are_refused_where_there_is_no_exact_run) {
     shell_refuses("bounce --stepped -c t,lyapunov", 2, "lyapunov", "--stepped");
     shell_refuses("bounce --stepped --plot t,uncertainty", 2, "uncertainty", "--stepped");
