@@ -1,5 +1,6 @@
 #include "collide/first_hit.h"
 
+#include "collide/curve/near_features.h"
 #include "collide/curve/profile_path.h"
 #include "collide/separating_plane.h"
 #include "collide/time_of_impact.h"
@@ -149,45 +150,18 @@ static bool may_reach(const HitSearch *search, const Feature *feature, const Thi
                                                       search->reach + feature->radius, interval));
 }
 
-typedef struct {
-    HitSearch *search;
-    const Primitive *primitive;
-    const Feature *face; // NULL among the ends that are not joined
-} CurveSearch;
-
-// Where two pieces join smoothly, the edge only seals the crack between their regions.
-static void try_curve_part(void *context, Interval near) {
-    const CurveSearch *curve = context;
-    HitSearch *search = curve->search;
-    for (int i = curve->face ? 0 : 1; i < primitive_feature_count(curve->primitive); i++) {
-        search->near = (Interval){near.begin, smaller(near.end, search->hit.s)};
-        if (interval_is_empty(search->near))
-            return;
-        if (i == 0) {
-            try_feature(search, curve->primitive, curve->face);
-        } else if (curve->primitive->curve.piece->is_joined[i - 1] == (curve->face != NULL)) {
-            const ThickLine line = thick_line_along(search->path, search->bound, search->near);
-            Feature edge;
-            primitive_feature(curve->primitive, i, &edge);
-            if (edge.shape == FEATURE_PROFILE || may_reach(search, &edge, &line, search->near))
-                try_feature(search, curve->primitive, &edge);
-        }
-    }
-}
-
-// A curve has no plane to clip by. Its distance is followed only where the path may be near it.
-static void try_curve(HitSearch *search, const Primitive *primitive, Interval interval) {
-    const bool *is_joined = primitive->curve.piece->is_joined;
-    Feature face;
-    primitive_feature(primitive, 0, &face);
-    CurveSearch curve = {search, primitive, &face};
-    NearQuery query = {search->collider->shape.radius, search->reach, true, try_curve_part, &curve};
-    profile_path_visit_near(&(ProfilePath){&face.profile, search->path}, interval, &query);
-    if (is_joined[0] && is_joined[1])
+static void try_curve_feature(void *context, const Primitive *primitive, const Feature *feature,
+                              Interval near) {
+    HitSearch *search = context;
+    search->near = (Interval){near.begin, smaller(near.end, search->hit.s)};
+    if (interval_is_empty(search->near))
         return;
-    curve.face = NULL;
-    query.face_alone = false;
-    profile_path_visit_near(&(ProfilePath){&face.profile, search->path}, interval, &query);
+    if (feature->shape != FEATURE_PROFILE) {
+        const ThickLine line = thick_line_along(search->path, search->bound, search->near);
+        if (!may_reach(search, feature, &line, search->near))
+            return;
+    }
+    try_feature(search, primitive, feature);
 }
 
 // Each edge and vertex costs a polynomial of twice the path's degree, so cheaper tests tell if they are near.
@@ -197,7 +171,9 @@ static void try_features(HitSearch *search, const Primitive *primitive, Interval
     if (interval_is_empty(interval) || collider_is_gone(search->collider, primitive))
         return;
     if (primitive->kind == PRIMITIVE_CURVE) {
-        try_curve(search, primitive, interval);
+        near_features_visit(&(NearFeatureQuery){primitive, search->path, search->collider->shape.radius,
+                                                search->reach, try_curve_feature, search},
+                            interval);
         return;
     }
     interval = near_primitive(search, primitive, &line, interval);

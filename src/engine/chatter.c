@@ -78,16 +78,35 @@ real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
                                                                                                : 0;
 }
 
-void chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
+static void count_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
     const Contact *contact = moment->contact;
     const real tightness = -contact->axial_curvature * moment->size;
     const bool is_slow = vec3_length(contact_travel(contact, moment->body->twist.linear)) <
                          DWINDLING_SHARE * moment->top_speed;
     if (tightness * SHORT_WAY < 1)
         chatter->whirl = 0;
-    else if (!chatter_whirls(chatter) && (is_slow || tightness * START_TOUCH > 1) &&
+    else if (chatter->whirl < WHIRL_SEGMENTS && (is_slow || tightness * START_TOUCH > 1) &&
              has_lost_energy(model, moment))
         chatter->whirl++;
+}
+
+Twist chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
+    const Contact *contact = moment->contact;
+    const Twist twist = moment->body->twist;
+    const bool is_at_tip = !feature_is_revolved(&contact->feature);
+    if (!is_at_tip)
+        count_whirl(chatter, model, moment);
+    if (chatter->whirl < WHIRL_SEGMENTS)
+        return twist;
+    if (is_at_tip)
+        chatter->whirl = 0;
+    const RigidMotion carried = contact_carried_motion(contact);
+    const Vec3 travel = vec3_sub(twist.linear, carried.velocity);
+    const bool halts = is_at_tip || vec3_length(travel) < SETTLE_DEFAULT * moment->top_speed;
+    const real rolling = halts ? 0 : vec3_dot(vec3_sub(twist.angular, carried.spin), contact->axis);
+    return (Twist){vec3_add(carried.velocity, halts ? VEC3_ZERO : vec3_across(travel, contact->axis)),
+                   model->collider.has_friction ? vec3_madd(carried.spin, contact->axis, rolling)
+                                                : twist.angular};
 }
 
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {

@@ -61,13 +61,9 @@ typedef struct {
 real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce);
 
 // A ball that loses energy in a funnel circles ever faster, and in air it would never get to the tip. Counts
-// a segment that ends on this contact.
-void chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment);
-
-// True if the whirl has gone on long enough to be ended.
-static inline bool chatter_whirls(const Chatter *chatter) {
-    return chatter->whirl == WHIRL_SEGMENTS;
-}
+// an instant on a revolved surface, and returns the twist. After WHIRL_SEGMENTS, that keeps to a meridian,
+// and stops dead at the tip or when it only creeps.
+Twist chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment);
 
 // The default of --settle.
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed);

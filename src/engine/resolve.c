@@ -133,32 +133,13 @@ static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *i
     return endless_hop;
 }
 
-// At the end of a whirl the ball keeps to a meridian, and stops dead at the tip.
-static void end_whirl(BallState *ball, const Model *model, const Contact *contact) {
-    const RigidMotion carried = contact_carried_motion(contact);
-    Twist *twist = &ball->body.twist;
-    const Vec3 travel = vec3_sub(twist->linear, carried.velocity),
-               spin = vec3_sub(twist->angular, carried.spin);
-    const bool is_at_tip = !feature_is_revolved(&contact->feature);
-    twist->linear = vec3_add(carried.velocity, is_at_tip ? VEC3_ZERO : vec3_across(travel, contact->axis));
-    if (is_at_tip)
-        ball->chatter.whirl = 0;
-    if (model->collider.has_friction)
-        twist->angular =
-            vec3_madd(carried.spin, contact->axis, is_at_tip ? 0 : vec3_dot(spin, contact->axis));
-}
-
 static void note_whirl(BallState *ball, const ContactSolver *solver) {
     const Contact *contact = solver->manifold.contacts;
-    if (solver->manifold.count == 0 || contact->primitive->kind != PRIMITIVE_CURVE ||
-        !contact->primitive->curve.revolved)
-        return;
-    if (feature_is_revolved(&contact->feature))
-        chatter_note_whirl(
+    if (solver->manifold.count > 0 && contact->primitive->kind == PRIMITIVE_CURVE &&
+        contact->primitive->curve.revolved)
+        ball->body.twist = chatter_note_whirl(
             &ball->chatter, solver->model,
             &(ChatterBounce){&ball->body, contact, 0, ball->top_speed, ball->scale.size, true});
-    if (chatter_whirls(&ball->chatter))
-        end_whirl(ball, solver->model, contact);
 }
 
 // True if there is a bounce, other than one that has broken the ball out.
