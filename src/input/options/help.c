@@ -19,7 +19,8 @@ static const char *const footnotes[GROUP_COUNT] = {
                        "  :tangential=ET, :spin-friction=B, :stop (ends the run) and :sensor (not\n"
                        "  solid; reports each crossing). It moves by :move=X,Y[,Z] and :turn=DEGREES,\n"
                        "  formulas of the time t, with :pivot=P and :axis=N. :kick=S speeds up each\n"
-                       "  rebound, and :breaks[=N] takes it away after N bounces.\n",
+                       "  rebound, and :breaks[=N] takes it away after N bounces. :revolve turns a 2D\n"
+                       "  surface about the y axis, into a cone, a cup or a hoop.\n",
     [GROUP_BALLS] = "  Both take :radius=R, :mass=M and :inertia=K, and --ball :vel=V, :spin=W and\n"
                     "  :name=NAME. Without --pos, the first is the ball that options act on.\n",
     [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
@@ -72,8 +73,7 @@ void help_print(FILE *out) {
     fputs("\nExamples:\n"
           "  bounce --plane 0,1,0 --vel 1,-2,1 --events\n"
           "  bounce --plane 0,1 --pos 0,2 --vel 1,0 -g 9.81 -e 0.8 --dt 1/60\n"
-          "  bounce --bounds -9,-5:9,5 --random-bars 40 --angle 30 --speed 5 -r 0.2\n"
-          "  bounce --box 0,0:4,3 --circle 2,1:0.5 --pos 1,2 --vel 2,1 -n 1000 --last\n"
+          "  bounce --ellipse 0,0:5:3 --vel 2,1 -n 1000 --last -c x,y,uncertainty\n"
           "  bounce --box 0,0:4,3 --pos 1,2 --vel 2,1 -g 9.81 --format svg >path.svg\n"
           "  bounce --box 0,0:2,1 --pos 0.5,0.3 --speed 1 --aim 1.7,0.8 -n 2\n"
           "\nStatus: 0 done, 1 a file or the run failed, 2 a wrong call or scene,\n"
