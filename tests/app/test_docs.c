@@ -76,7 +76,7 @@ Test(docs, gnuplot_finds_no_points_until_it_is_told_of_the_commas) {
 
 Test(docs, the_help) {
     shell_prints("bounce --help | grep '^  bounce ' >examples; wc -l <examples; sh -e examples >/dev/null",
-                 "6\n");
+                 "5\n");
 }
 
 Test(docs, the_example_scenes_do_what_they_say) {
