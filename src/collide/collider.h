@@ -78,9 +78,16 @@ static inline real collider_horizon(const Collider *collider, const Trajectory *
 real collider_start_margin(const Collider *collider, real size, Vec3 position);
 
 // The part of a margin that applies to this primitive. A coordinate far outside the scene, such as z in 2D,
-// swells the margin, yet makes only the gap to a plane less certain.
+// swells the margin, yet makes only the gap to a plane less certain. The tiny pieces at a cusp get less, or a
+// ball that starts on the tip would stand on the ends of those below it.
 static inline real margin_for(const Primitive *primitive, real size, real margin) {
-    return primitive->kind == PRIMITIVE_PLANE ? margin : smaller(margin, MARGIN_MAX * size);
+    if (primitive->kind == PRIMITIVE_PLANE)
+        return margin;
+    const real length = primitive->kind == PRIMITIVE_CURVE ? primitive->curve.piece->chord
+                        : primitive->kind == PRIMITIVE_LINE_SEGMENT
+                            ? vec3_largest(vec3_sub(primitive->flat.corner[1], primitive->flat.corner[0]))
+                            : INFINITY;
+    return smaller(margin, smaller(MARGIN_MAX * size, MARGIN_SHARE_MAX * length));
 }
 
 // The side, +1 or -1, on which a point that starts on a feature of this primitive is taken to be.

@@ -23,6 +23,9 @@
 // has no coordinate over twice that size.
 #define MARGIN_MAX (2 * START_TOUCH)
 
+// And relative to the length of a 2D primitive.
+#define MARGIN_SHARE_MAX 0x1p-4
+
 // How many times the size of the scene a trajectory's terms may be before their rounding exceeds the length
 // tolerance.
 #define FAR_AWAY (ROUNDING / REAL_EPSILON)

@@ -24,7 +24,9 @@ static void record_plots(void) {
 
 Test(docs, the_readme) {
     record_plots();
-    cr_assert_geq(run_examples("cat \"$PROJECT/README.md\""), 7); cr_assert_eq(table_read("cat drawn"), 1); NEAR(number_at(0, "top"), 2, 0);
+    cr_assert_geq(run_examples("cat \"$PROJECT/README.md\""), 7);
+    cr_assert_eq(table_read("cat drawn"), 1);
+    NEAR(number_at(0, "top"), 2, 0);
     shell_prints("grep -q '<path' plot.svg && rm plot.svg", "");
     // If these differ, run `make pictures` and look at them.
     shell_prints("for file in *.svg; do cmp $file man/examples/$file && echo $file; done",

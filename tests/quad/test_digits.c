@@ -196,6 +196,11 @@ Test(quad, a_cycloid_takes_the_same_time_from_anywhere) {
     CELL(0, "x", 0, FITTED);
 }
 
+Test(quad, a_point_slides_off_the_cusp_of_a_cycloid) {
+    table_read(BOUNCE "--curve 's-sin(s),cos(s):0:2*pi' -g 4 -e 0 --pos 0,1 -t pi/2 --last");
+    CELL(0, "y", -1, FITTED);
+}
+
 Test(quad, draws_pictures) {
     shell_prints("cd man/examples; for scene in bowl galton pinball; do\n"
                  "bounce $scene.scene -t 2 --format svg | tail -n 1; done",
