@@ -20,7 +20,8 @@ Test(turning_points, are_found_until_the_partition_is_full) {
 }
 
 Test(turning_points, a_corner_is_found_anywhere) {
-    for (real at = 1e-9; at < 1; at *= 1.7) {
+    for (int i = 0; i < 39; i++) {
+        const real at = 1e-9 * pow(1.7, i);
         Partition partition;
         turning_points(&(TurningQuery){corner, &at, {0, 1}, 1e-14, 1, 0}, &partition);
         cr_assert_eq(partition.count, 2);

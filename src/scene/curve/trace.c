@@ -159,8 +159,8 @@ static bool trace_step(Tracer *tracer, real *s, Problem *problem) {
     const real limit = from + ahead.span.corner < end - tracer->least_step ? from + ahead.span.corner : end;
     longest = has_series ? smaller(longest, ahead.span.convergence) : 0; // no corner is seen further ahead
     for (*s = longest > 0 ? even_step(from, limit, longest) : from; *s - from > tracer->least_step;) {
-        Trajectory shape;
-        Interval span;
+        Trajectory shape = {0};
+        Interval span = {0, 0};
         const real share = try_step(tracer, (Interval){from, *s}, &shape, &span);
         tracer->step = *s - from;
         if (share == 1)

@@ -43,7 +43,8 @@ Test(curve, a_parabola_and_a_paraboloid_have_a_focus) {
 
 // The ball is thrown so as to arrive at t = 1, one radius along the normal from the point at s.
 Test(curve, a_ball_under_gravity_is_mirrored_in_the_normal) {
-    for (double s = -3; s < 3; s += 0.37) {
+    for (int i = 0; i < 17; i++) {
+        const double s = 0.37 * i - 3;
         const Vec3 normal = vec3_unit((Vec3){-cos(s) / 2, 1, 0}), arriving = {0.25, -6, 0};
         const Vec3 touch = vec3_madd((Vec3){s, sin(s) / 2, 0}, normal, 0.3);
         RUN("curve s,sin(s)/2 -4 4|radius 0.3|gravity 4|pos %.17g,%.17g|vel 0.25,-2|bounces 1",

@@ -50,8 +50,8 @@ Test(revolved, in_a_plane_through_the_axis_a_cone_is_a_vee) {
 }
 
 Test(revolved, a_hit_on_the_tip_does_not_depend_on_the_heading) {
-    for (double angle = 0; angle < 2 * PI; angle += 0.5) {
-        const double x = cos(angle) / 2, z = sin(angle) / 2;
+    for (int i = 0; i < 13; i++) {
+        const double x = cos(i / 2.0) / 2, z = sin(i / 2.0) / 2;
         RUN("wall 0,0 2,1 revolve|pos %.17g,1,%.17g|vel %.17g,-1,%.17g|time 2", x, z, -x, -z);
         NEAR_VECTOR(row_at(-1)->position, x, 1, z, BOUNCE);
     }
