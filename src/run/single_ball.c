@@ -44,7 +44,7 @@ static void skip_fast_bounces(SingleBall *run, const Pause *pause) {
     Driver *driver = &run->driver;
     Report *report = &run->timeline.report;
     if (driver->steps >= pause->steps ||
-        pause->time - driver->to < SKIP_FLIGHTS * (driver->to - driver->from))
+        pause->time - driver->to < (real)SKIP_FLIGHTS * (driver->to - driver->from))
         return;
     const uint64_t wanted = run->model.shot->schedule.bounces - report->bounces - 1,
                    allowed = pause->steps - driver->steps;

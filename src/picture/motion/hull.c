@@ -24,10 +24,10 @@ static void offer(Support *support, Vec3 centre, real radius) {
 
 static void offer_piece(Support *support, const CurvePiece *piece, bool revolved) {
     for (int i = 0; i <= PIECE_CHORDS; i++) {
-        const real u = piece->span.begin + (piece->span.end - piece->span.begin) * i / PIECE_CHORDS;
+        const real u = piece->span.begin + (piece->span.end - piece->span.begin) * i / (real)PIECE_CHORDS;
         const Vec3 point = vec3_add(piece->anchor, shape_point(&piece->shape, u).position);
         for (int meridian = 0; meridian < (revolved ? MERIDIANS : 1); meridian++) {
-            const Vec3 out = vec3_scale(angle_direction((real)360 * meridian / MERIDIANS), point.x);
+            const Vec3 out = vec3_scale(angle_direction((real)360 * meridian / (real)MERIDIANS), point.x);
             offer(support, (Vec3){out.x, point.y, out.y}, 0);
         }
     }

@@ -155,7 +155,7 @@ static void draw_wires(const Lathe *lathe) {
         length += sloping_length(&lathe->points[i]);
     const int count = (int)smaller(length / (PARALLEL_GAP * view_extent(lathe->pen->view)), PARALLELS_MAX);
     for (int i = 0; count > 0 && lathe->pen->view->deep && i < MERIDIANS; i++)
-        draw_meridian(lathe, (real)360 * i / MERIDIANS, false);
+        draw_meridian(lathe, (real)360 * i / (real)MERIDIANS, false);
     real passed = 0;
     int drawn = 0;
     for (const Waypoint *chord = lathe->points; chord < lathe->points + lathe->chords; chord++) {
@@ -197,7 +197,7 @@ void revolution_draw(Pen *pen, Polyline *profile, size_t detail) {
     if (!lathe.edge_on && !pen->lines_only && !surface->sensor)
         draw_wires(&lathe);
     if (surface->movement && coefficient_varies(surface->movement->turn)) // or it might seem to stand still
-        draw_meridian(&lathe, 180.0 / MERIDIANS, true);
+        draw_meridian(&lathe, 180.0 / (real)MERIDIANS, true);
     draw_rims(&lathe);
     draw_silhouette(&lathe, 1);
     draw_silhouette(&lathe, -1);

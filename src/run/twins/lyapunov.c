@@ -139,7 +139,7 @@ static void choose_interval(Lyapunov *lyapunov, const Driver *run, real growth) 
                    GROWTH_PER_INTERVAL * steps / larger(fabs(growth), GROWTH_PER_INTERVAL / REAL(4.0)),
                by_mean = GROWTH_PER_INTERVAL * so_far / larger(lyapunov->growth, GROWTH_PER_INTERVAL);
     lyapunov->interval =
-        (uint64_t)smaller(smaller(by_latest, by_mean), larger(so_far / INTERVALS_MIN, SHORT_RUN_STEPS));
+        (uint64_t)smaller(smaller(by_latest, by_mean), larger(so_far / (real)INTERVALS_MIN, SHORT_RUN_STEPS));
 }
 
 static void count_growth(Lyapunov *lyapunov, const Driver *run, const Measurement *now, real growth) {

@@ -19,7 +19,7 @@ real first_vertex(const Trajectory *shape) {
     Evaluation before = {0, 0, 0};
     real last = 0;
     for (int i = 0; i <= VERTEX_SAMPLES; i++) {
-        const real u = (1 - VERTEX_MARGIN) * (2 * i - VERTEX_SAMPLES) / VERTEX_SAMPLES;
+        const real u = (1 - VERTEX_MARGIN) * (2 * i - VERTEX_SAMPLES) / (real)VERTEX_SAMPLES;
         const Evaluation at = evaluate_curvature_slope(shape, u);
         if (fabs(at.value) <= at.noise)
             continue;
