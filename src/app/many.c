@@ -43,10 +43,12 @@ static void finish_batch(Many *many, const Batch *batch) {
 static bool write_oldest(Many *many) {
     SlotState state;
     const Slot *slot = pool_await(&many->pool, &state);
-    if (state == SLOT_BUSY)
-        return outlet_catch_up(&many->outlet, &slot->batch.out);
-    if (!outlet_drain(&many->outlet, slot->batch.out.start, slot->length))
-        return false;
+    flockfile(stdout); // or a thread that runs out of memory could end the process within a row
+    const bool ok = state == SLOT_BUSY ? outlet_catch_up(&many->outlet, &slot->batch.out)
+                                       : outlet_drain(&many->outlet, slot->batch.out.start, slot->length);
+    funlockfile(stdout);
+    if (!ok || state == SLOT_BUSY)
+        return ok;
     if (state == SLOT_DONE)
         finish_batch(many, &slot->batch);
     pool_release(&many->pool);
