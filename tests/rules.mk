@@ -26,10 +26,10 @@ have-criterion: $(filter deps,$(MAKECMDGOALS))
 $(TESTS): | have-criterion
 
 # So that a test can count allocations.
-$(BUILD)/counted_array.o: src/base/array.c src/base/array.h $(BUILD)/flags
-	$(COMPILE) -Drealloc=counted_realloc -c -o $@ $<
+$(BUILD)/counted_memory.o: src/base/memory.c src/base/memory.h src/base/problem.h $(BUILD)/flags
+	$(COMPILE) -Dcalloc=counted_calloc -Drealloc=counted_realloc -c -o $@ $<
 
-$(BUILD)/unit-tests: $(TESTS) $(SUPPORT) $(filter-out %/base/array.o,$(LIBRARY)) $(BUILD)/counted_array.o
+$(BUILD)/unit-tests: $(TESTS) $(SUPPORT) $(filter-out %/base/memory.o,$(LIBRARY)) $(BUILD)/counted_memory.o
 	$(LINK) -lcriterion -lm
 
 test: have-criterion $(PROGRAM) $(BUILD)/unit-tests
@@ -53,7 +53,7 @@ $(LAW_TESTS): | have-criterion
 
 # Most tests compare in doubles, and so narrow on purpose.
 $(LAW_TESTS): private WARNINGS += $(if $(WIDTH),-Wno-float-conversion -Werror=format)
-$(BUILD)/law-tests: $(LAW_TESTS) $(filter-out %/base/array.o,$(LIBRARY)) $(BUILD)/counted_array.o
+$(BUILD)/law-tests: $(LAW_TESTS) $(filter-out %/base/memory.o,$(LIBRARY)) $(BUILD)/counted_memory.o
 	$(LINK) -lcriterion -lm
 
 test-laws: $(BUILD)/law-tests

@@ -22,7 +22,7 @@ enum { FEW_BOUNCES = 2 }; // as in the bank shots that people play
 #define LINK_CELLS (3 * PATCH_CELLS) // each patch that a family crosses gives a member
 
 static void keep_distinct_findings(Findings *findings) {
-    findings->tally.out_of_memory |= !keep_distinct(&findings->solutions, LINK_CELLS * findings->spacing);
+    keep_distinct(&findings->solutions, LINK_CELLS * findings->spacing);
 }
 
 static void follow_nearest_miss(Aim aim, Findings *findings) {
@@ -44,12 +44,11 @@ static void search_all_round(const Aim *aim, size_t threads, Findings *all) {
     *all = (Findings){all->solutions, level.tally, level.space, level.spacing};
     if (!aim->goal.flat) {
         keep_distinct_findings(&level);
-        all->tally = level.tally;
         const uint64_t work = work_left(all->tally.work, WORK), least = WORK - LEVEL_WORK;
         search_launches(&(SearchContext){aim, threads, &images, &level.solutions}, LAUNCHES_OTHER,
                         work > least ? work : least, all);
     }
-    all->tally.out_of_memory |= !ARRAY_APPEND(all->solutions, level.solutions);
+    ARRAY_APPEND(all->solutions, level.solutions);
     free(images.items);
     free(level.solutions.items);
 }
@@ -116,15 +115,14 @@ static void look_past_the_deadline(const Aim *aim, size_t threads, Answer *answe
     free(late.solutions.items);
 }
 
-bool aim_search(const Aim *aim, size_t threads, Answer *answer, Problem *problem) {
+Answer aim_search(const Aim *aim, size_t threads) {
     const Findings all = search(aim, threads);
-    *answer = (Answer){all.solutions, all.tally.cut_short, .nearest = all.tally.nearest,
-                       .failure = all.tally.failure};
-    drop_the_late(aim, answer);
-    if (answer->solutions.count == 0 && aim->goal.finds_speed && isfinite(aim->shot.schedule.time) &&
-        !answer->cut_short)
-        look_past_the_deadline(aim, threads, answer);
-    answer->runs_away =
-        !aim->goal.rest && answer->nearest.launch.speed > speed_at_octave(aim, RUNAWAY_OCTAVE);
-    return !all.tally.out_of_memory || OUT_OF_MEMORY(problem);
+    Answer answer = {all.solutions, all.tally.cut_short, .nearest = all.tally.nearest,
+                     .failure = all.tally.failure};
+    drop_the_late(aim, &answer);
+    if (answer.solutions.count == 0 && aim->goal.finds_speed && isfinite(aim->shot.schedule.time) &&
+        !answer.cut_short)
+        look_past_the_deadline(aim, threads, &answer);
+    answer.runs_away = !aim->goal.rest && answer.nearest.launch.speed > speed_at_octave(aim, RUNAWAY_OCTAVE);
+    return answer;
 }

@@ -16,6 +16,6 @@ typedef struct {
 } Answer;
 
 // The answer is the same for any number of threads.
-bool aim_search(const Aim *aim, size_t threads, Answer *answer, Problem *problem);
+Answer aim_search(const Aim *aim, size_t threads);
 
 #endif

@@ -99,7 +99,7 @@ static void note_pass(PassFinder *finder) {
     pass.along = vec3_unit_or_zero(pass.along);
     if (has_yet_to_arrive(finder->aim, &pass))
         return;
-    finder->tally->out_of_memory |= !ARRAY_PUSH(*finder->passes, pass);
+    ARRAY_PUSH(*finder->passes, pass);
     if (pass.miss < finder->tally->nearest.miss)
         finder->tally->nearest = pass;
 }
@@ -329,5 +329,4 @@ void tally_add(Tally *sum, const Tally *part) {
     if (part->failure.speed > 0)
         sum->failure = part->failure;
     sum->cut_short |= part->cut_short;
-    sum->out_of_memory |= part->out_of_memory;
 }

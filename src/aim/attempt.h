@@ -26,7 +26,6 @@ typedef struct {
     Pass nearest;
     Polar failure;  // the last launch of an ordinary speed whose run failed; its speed is 0 if there is none
     bool cut_short; // by a limit on the work, so hits may be missing
-    bool out_of_memory;
 } Tally;
 
 #define TALLY_EMPTY ((Tally){.nearest.miss = INFINITY})

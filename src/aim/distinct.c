@@ -115,18 +115,16 @@ static void drop_duplicates_at_bounces(Solutions *solutions, size_t *better) {
     keep_best(solutions, better);
 }
 
-bool keep_distinct(Solutions *solutions, real link) {
+void keep_distinct(Solutions *solutions, real link) {
     if (solutions->count == 0)
-        return true;
-    size_t *better = malloc(solutions->count * sizeof *better); // for each, one that stands for it
-    if (!better)
-        return false;
+        return;
+    // For each, one that stands for it.
+    size_t *better = memory_resize(NULL, solutions->count, sizeof *better);
     qsort(solutions->items, solutions->count, sizeof(Solution), by_direction);
     merge_same(solutions, better, link);
     drop_duplicates_at_bounces(solutions, better);
     free(better);
     qsort(solutions->items, solutions->count, sizeof(Solution), by_time);
-    return true;
 }
 
 bool level_shot_replaces(const Solutions *level, const Pass *pass, const Aim *aim) {

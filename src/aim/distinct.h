@@ -5,8 +5,7 @@
 #include "aim/newton.h"
 
 // Keeps one of each, soonest first. Members of a family are no more than `link` radians from the next.
-// False when memory runs out.
-bool keep_distinct(Solutions *solutions, real link);
+void keep_distinct(Solutions *solutions, real link);
 
 // A jump shot that has landed before it arrives is one of a family. True if one of these level shots stands
 // for that family: it sets out much the same way, and banks off the same surfaces.

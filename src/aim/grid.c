@@ -113,23 +113,23 @@ static real within(real value, real least, real most) {
     return smaller(larger(value, least), most);
 }
 
-static bool cover_ring(Grid *grid, const Layout *layout) {
+static void cover_ring(Grid *grid, const Layout *layout) {
     const real attempts = smaller(layout->wanted, layout->affordable / RING_SHARE);
     const int least =
         layout->aim->goal.flat && aim_is_on_a_bare_plane(layout->aim) ? BARE_RING_EDGE : RING_EDGE_MIN;
     const int edge = (int)within(attempts / RING_SIDES / SIDE, least, RING_EDGE_MAX);
     grid->spacing = 2.0 / (edge * PATCH_CELLS);
     grid->spare = (uint64_t)attempts * RING_SPARE;
-    return patches_cover_ring(&grid->patches, layout->aim->space.axis, edge);
+    patches_cover_ring(&grid->patches, layout->aim->space.axis, edge);
 }
 
-static bool cover_sphere(Grid *grid, const Layout *layout) {
+static void cover_sphere(Grid *grid, const Layout *layout) {
     const int edge = (int)larger(smaller(ceil(sqrt(layout->wanted / SPHERE_SIDES) / SIDE),
                                          sqrt(layout->affordable / SPHERE_SIDES) / SIDE),
                                  1);
     grid->spacing = 2.0 / (edge * PATCH_CELLS);
     grid->spare = (uint64_t)smaller(layout->wanted, layout->affordable) * SPHERE_SPARE;
-    return patches_cover_sphere(&grid->patches, edge);
+    patches_cover_sphere(&grid->patches, edge);
 }
 
 static real rung_count(const Layout *layout) {
@@ -137,29 +137,29 @@ static real rung_count(const Layout *layout) {
 }
 
 // A ring of directions, with room for as many steps of speed.
-static bool cover_disc(Grid *grid, Layout *layout) {
+static void cover_disc(Grid *grid, Layout *layout) {
     const real attempts = smaller(layout->wanted, layout->affordable);
     const int edge =
         (int)within(ceil(sqrt(attempts / RING_SIDES / rung_count(layout)) / SIDE), 1, DISC_DENSITY_MAX);
     layout->density = smaller(edge, attempts / (RING_SIDES * edge * SIDE * SIDE * rung_count(layout)));
     grid->spacing = 2.0 / (edge * PATCH_CELLS);
     grid->spare = (uint64_t)attempts * SPHERE_SPARE;
-    return patches_cover_ring(&grid->patches, layout->aim->space.axis, edge);
+    patches_cover_ring(&grid->patches, layout->aim->space.axis, edge);
 }
 
-static bool cover_ahead(Grid *grid, const Layout *layout) {
+static void cover_ahead(Grid *grid, const Layout *layout) {
     const Vec3 ahead = layout->bearings[0], side = vec3_cross(layout->aim->floor.normal, ahead);
     grid->spacing = 2 * AHEAD_TANGENT / PATCH_CELLS;
     const Patch fan = {.corner.direction = vec3_madd(ahead, side, -AHEAD_TANGENT),
                        .step[0].direction = vec3_scale(side, grid->spacing)};
-    return ARRAY_PUSH(grid->patches, fan);
+    ARRAY_PUSH(grid->patches, fan);
 }
 
-static bool add_direction(Grid *grid, Vec3 direction) {
-    return ARRAY_PUSH(grid->patches, ((Patch){.corner.direction = direction}));
+static void add_direction(Grid *grid, Vec3 direction) {
+    ARRAY_PUSH(grid->patches, ((Patch){.corner.direction = direction}));
 }
 
-static bool cover_bearings(Grid *grid, Layout *layout) {
+static void cover_bearings(Grid *grid, Layout *layout) {
     if (layout->aim->space.scales) {
         const real attempts = smaller(layout->wanted, layout->affordable / RING_SHARE);
         layout->density = within(attempts / layout->bearing_count / rung_count(layout) / SIDE,
@@ -167,41 +167,41 @@ static bool cover_bearings(Grid *grid, Layout *layout) {
         grid->spacing = 1 / (layout->density * PATCH_CELLS);
         grid->spare = (uint64_t)attempts * RING_SPARE;
     }
-    bool ok = true;
-    for (int i = 0; ok && i < layout->bearing_count; i++)
-        ok = add_direction(grid, layout->bearings[i]);
-    return ok;
+    for (int i = 0; i < layout->bearing_count; i++)
+        add_direction(grid, layout->bearings[i]);
 }
 
-static bool cover_directions(Grid *grid, Layout *layout, Launches launches, uint64_t work, Tally *tally) {
+static void cover_directions(Grid *grid, Layout *layout, Launches launches, uint64_t work, Tally *tally) {
     const Space *space = &layout->aim->space;
-    if (!space->scales && layout->bearing_count > 0)
-        return cover_bearings(grid, layout);
-    if (launches == LAUNCHES_AHEAD)
-        return cover_ahead(grid, layout);
-    count_attempts(layout, work, tally);
-    if (space->turning == TURNS_NEVER)
-        return cover_bearings(grid, layout);
-    if (space->turning == TURNS_FREELY)
-        return cover_sphere(grid, layout);
-    return space->scales ? cover_disc(grid, layout) : cover_ring(grid, layout);
+    if (!space->scales && layout->bearing_count > 0) {
+        cover_bearings(grid, layout);
+    } else if (launches == LAUNCHES_AHEAD) {
+        cover_ahead(grid, layout);
+    } else {
+        count_attempts(layout, work, tally);
+        if (space->turning == TURNS_NEVER)
+            cover_bearings(grid, layout);
+        else if (space->turning == TURNS_FREELY)
+            cover_sphere(grid, layout);
+        else if (space->scales)
+            cover_disc(grid, layout);
+        else
+            cover_ring(grid, layout);
+    }
 }
 
 // Each patch gives way to a row of them, from slow to fast.
-static bool cover_speeds(Grid *grid, const Layout *layout) {
+static void cover_speeds(Grid *grid, const Layout *layout) {
     const Patches directions = grid->patches;
     const int count = (int)larger(ceil(rung_count(layout) * layout->density), 1);
     const real width = rung_count(layout) / count;
-    bool ok = true;
     grid->patches = (Patches){0};
-    for (size_t i = 0; ok && i < directions.count; i++)
-        for (int k = 0; ok && k < count; k++)
-            ok = ARRAY_PUSH(grid->patches,
-                            patch_over_octaves(directions.items[i],
-                                               octave_of_rung(layout->rungs.low + k * width),
-                                               octave_of_rung(layout->rungs.low + (k + 1) * width)));
+    for (size_t i = 0; i < directions.count; i++)
+        for (int k = 0; k < count; k++)
+            ARRAY_PUSH(grid->patches,
+                       patch_over_octaves(directions.items[i], octave_of_rung(layout->rungs.low + k * width),
+                                          octave_of_rung(layout->rungs.low + (k + 1) * width)));
     free(directions.items);
-    return ok;
 }
 
 Grid grid_lay(const Aim *aim, Launches launches, const Directions *images, uint64_t work, Tally *tally) {
@@ -210,10 +210,11 @@ Grid grid_lay(const Aim *aim, Launches launches, const Directions *images, uint6
     if (aim->space.scales)
         layout.rungs = rungs_worth_trying(aim, layout.bearings, layout.bearing_count, tally);
     Grid grid = {0};
-    bool ok = cover_directions(&grid, &layout, launches, work, tally);
-    for (size_t i = 0; ok && aim->space.turning != TURNS_NEVER && i < images->count; i++)
+    cover_directions(&grid, &layout, launches, work, tally);
+    for (size_t i = 0; aim->space.turning != TURNS_NEVER && i < images->count; i++)
         if (aim_is_level(aim, images->items[i]) == (launches != LAUNCHES_OTHER))
-            ok = add_direction(&grid, images->items[i]);
-    tally->out_of_memory |= !ok || (aim->space.scales && !cover_speeds(&grid, &layout));
+            add_direction(&grid, images->items[i]);
+    if (aim->space.scales)
+        cover_speeds(&grid, &layout);
     return grid;
 }

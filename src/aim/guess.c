@@ -53,7 +53,7 @@ static bool is_repeat(const Guess *guess, const Guesses *kept) {
     return false;
 }
 
-bool guesses_set_aside_repeats(Guesses *guesses, Guesses *repeats) {
+void guesses_set_aside_repeats(Guesses *guesses, Guesses *repeats) {
     sort(guesses, by_faces_and_miss);
     const size_t count = guesses->count;
     guesses->count = 0;
@@ -61,10 +61,9 @@ bool guesses_set_aside_repeats(Guesses *guesses, Guesses *repeats) {
         const Guess guess = guesses->items[i];
         if (!is_repeat(&guess, guesses))
             guesses->items[guesses->count++] = guess;
-        else if (!ARRAY_PUSH(*repeats, guess))
-            return false;
+        else
+            ARRAY_PUSH(*repeats, guess);
     }
     guesses_sort(guesses);
     guesses_sort(repeats);
-    return true;
 }

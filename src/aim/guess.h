@@ -8,7 +8,7 @@
 void guesses_sort(Guesses *guesses);
 
 // Neighbouring patches, and a patch and its finer ones, each give a guess at the same hit. This moves all but
-// the best of such guesses to the repeats, and sorts both. False when memory runs out.
-bool guesses_set_aside_repeats(Guesses *guesses, Guesses *repeats);
+// the best of such guesses to the repeats, and sorts both.
+void guesses_set_aside_repeats(Guesses *guesses, Guesses *repeats);
 
 #endif

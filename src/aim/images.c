@@ -100,11 +100,11 @@ static bool may_be_seen(const Mirrors *all, const Image *image) {
     return true;
 }
 
-static bool add_images(Mirrors *all, const Image *image, int depth) {
+static void add_images(Mirrors *all, const Image *image, int depth) {
     all->tried++;
     const Vec3 way = vec3_sub(image->point, all->aim->shot.ball.position);
-    if (may_be_seen(all, image) && !vec3_is_zero(way) && !ARRAY_PUSH(all->found, way))
-        return false;
+    if (may_be_seen(all, image) && !vec3_is_zero(way))
+        ARRAY_PUSH(all->found, way);
     for (const Mirror *mirror = all->mirrors; depth > 0 && mirror < all->mirrors + all->count; mirror++) {
         const real side = mirror->endless || gap_to(all, mirror, 1, image->point) > 0 ? 1 : -1;
         const real gap = gap_to(all, mirror, side, image->point);
@@ -112,10 +112,8 @@ static bool add_images(Mirrors *all, const Image *image, int depth) {
             continue;
         const Vec3 point =
             vec3_madd(image->point, mirror->normal, -side * gap * (1 + 1 / mirror->restitution));
-        if (!add_images(all, &(Image){point, mirror, side, image}, depth - 1))
-            return false;
+        add_images(all, &(Image){point, mirror, side, image}, depth - 1);
     }
-    return true;
 }
 
 // A corner is one bounce off two or three mirrors.
@@ -132,8 +130,7 @@ Directions images_find(const Aim *aim, Tally *tally) {
     Mirrors all = {aim, .margin = IMAGE_MARGIN * aim->size};
     add_surfaces(&all, true);
     add_surfaces(&all, false);
-    tally->out_of_memory |=
-        !add_images(&all, &(Image){.point = aim_first_target(aim)}, depth_for(aim->bounces, all.count));
+    add_images(&all, &(Image){.point = aim_first_target(aim)}, depth_for(aim->bounces, all.count));
     tally->work += all.tried / IMAGES_PER_WORK;
     return all.found;
 }

@@ -220,7 +220,7 @@ static Vec3 find_hit(Newton *newton, Pass *at) {
             larger(smaller(leeway(&model, pass_tolerance(at, newton->aim)), TWIN_SHARE * fabs(twin)),
                    ERROR_SUM * leeway(&model, at->miss + pass_noise(at, newton->aim) / NOISE_MARGIN)) +
             ROUNDING;
-    newton->tally->out_of_memory |= !ARRAY_PUSH(*newton->solutions, solution);
+    ARRAY_PUSH(*newton->solutions, solution);
     const real reach = newton->aim->space.scales ? smaller(newton->reach, SPEED_TWIN_MAX) : newton->reach;
     return fabs(twin) > solution.step_tolerance && fabs(twin) < reach ? vec3_scale(model.weak, twin)
                                                                       : VEC3_ZERO;

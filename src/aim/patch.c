@@ -31,7 +31,7 @@ typedef struct {
 } Lattice;
 
 // The side whose middle is `out`. With no `up`, it is only a line.
-static bool cover_side(Patches *patches, Vec3 out, Vec3 across, Vec3 up, int along_edge) {
+static void cover_side(Patches *patches, Vec3 out, Vec3 across, Vec3 up, int along_edge) {
     const real width = 2.0 / along_edge;
     for (int i = 0; i < along_edge; i++)
         for (int j = 0; j < (vec3_is_zero(up) ? 1 : along_edge); j++) {
@@ -39,26 +39,20 @@ static bool cover_side(Patches *patches, Vec3 out, Vec3 across, Vec3 up, int alo
                                      vec3_madd(vec3_madd(out, across, i * width - 1), up, j * width - 1),
                                  .step[0].direction = vec3_scale(across, width / PATCH_CELLS),
                                  .step[1].direction = vec3_scale(up, width / PATCH_CELLS)};
-            if (!ARRAY_PUSH(*patches, patch))
-                return false;
+            ARRAY_PUSH(*patches, patch);
         }
-    return true;
 }
 
-bool patches_cover_sphere(Patches *patches, int along_edge) {
+void patches_cover_sphere(Patches *patches, int along_edge) {
     for (int side = 0; side < 6; side++)
-        if (!cover_side(patches, vec3_scale(vec3_axis(side % 3), side < 3 ? 1 : -1),
-                        vec3_axis((side + 1) % 3), vec3_axis((side + 2) % 3), along_edge))
-            return false;
-    return true;
+        cover_side(patches, vec3_scale(vec3_axis(side % 3), side < 3 ? 1 : -1), vec3_axis((side + 1) % 3),
+                   vec3_axis((side + 2) % 3), along_edge);
 }
 
-bool patches_cover_ring(Patches *patches, Vec3 axis, int along_edge) {
+void patches_cover_ring(Patches *patches, Vec3 axis, int along_edge) {
     Vec3 out = vec3_any_across(axis);
     for (int side = 0; side < 4; side++, out = vec3_cross(axis, out))
-        if (!cover_side(patches, out, vec3_cross(axis, out), VEC3_ZERO, along_edge))
-            return false;
-    return true;
+        cover_side(patches, out, vec3_cross(axis, out), VEC3_ZERO, along_edge);
 }
 
 static real step_size(GridPoint step) {
@@ -183,25 +177,24 @@ static uint64_t first_difference(const Lattice *lattice, int i, int j) {
     return first;
 }
 
-static bool note_guesses(const Lattice *lattice, int i, int j, Guesses *guesses) {
+static void note_guesses(const Lattice *lattice, int i, int j, Guesses *guesses) {
     const Patch *patch = lattice->patch;
     const Passes *passes = &lattice->at[i][j];
     for (size_t n = 0; n < passes->count; n++)
-        if (is_guess(lattice, i, j, &passes->items[n]) &&
-            !ARRAY_PUSH(*guesses, ((Guess){passes->items[n], patch_spacing(patch)})))
-            return false;
-    return true;
+        if (is_guess(lattice, i, j, &passes->items[n]))
+            ARRAY_PUSH(*guesses, ((Guess){passes->items[n], patch_spacing(patch)}));
 }
 
-static bool note_finer(const Lattice *lattice, int i, int j, Patches *finer) {
+static void note_finer(const Lattice *lattice, int i, int j, Patches *finer) {
     const Patch *patch = lattice->patch;
     if (i == PATCH_CELLS || j == PATCH_CELLS || patch_spacing(patch) < PATCH_CELLS * AIM_DELTA_MIN ||
         patch->corner.octave > RUNAWAY_OCTAVE)
-        return true;
+        return;
     const Patch cell = {point_at(patch, i, j),
                         {finer_step(patch->step[0]), finer_step(patch->step[1])},
                         first_difference(lattice, i, j)};
-    return cell.bounces == UINT64_MAX || ARRAY_PUSH(*finer, cell);
+    if (cell.bounces != UINT64_MAX)
+        ARRAY_PUSH(*finer, cell);
 }
 
 void patch_examine(const Patch *patch, const Aim *aim, Guesses *guesses, Patches *finer, Tally *tally) {
@@ -214,9 +207,10 @@ void patch_examine(const Patch *patch, const Aim *aim, Guesses *guesses, Patches
             attempt_run(&lattice.at[k / across][k % across], aim,
                         (Polar){point.direction, speed_at_octave(aim, point.octave)}, tally);
     }
-    for (int k = 0; k < count; k++)
-        tally->out_of_memory |= !note_guesses(&lattice, k / across, k % across, guesses) ||
-                                !note_finer(&lattice, k / across, k % across, finer);
+    for (int k = 0; k < count; k++) {
+        note_guesses(&lattice, k / across, k % across, guesses);
+        note_finer(&lattice, k / across, k % across, finer);
+    }
     for (int k = 0; k < count; k++)
         free(lattice.at[k / across][k % across].items);
 }

@@ -30,8 +30,8 @@ typedef ARRAY(Patch) Patches;
 typedef ARRAY(Guess) Guesses;
 
 // They cover the sides of a cube, or of a square round the axis, with so many along each edge.
-bool patches_cover_sphere(Patches *patches, int along_edge);
-bool patches_cover_ring(Patches *patches, Vec3 axis, int along_edge);
+void patches_cover_sphere(Patches *patches, int along_edge);
+void patches_cover_ring(Patches *patches, Vec3 axis, int along_edge);
 
 // The same directions, of a strip or a single one, over this range of speeds.
 Patch patch_over_octaves(Patch patch, real low, real high);

@@ -87,10 +87,10 @@ static void drop_excess_guesses(TaskResult *found) {
     found->guesses.count = found->guesses.count > GUESSES_MAX ? GUESSES_MAX : found->guesses.count;
 }
 
-static void gather(TaskResult *all, TaskResult *part) {
-    part->tally.out_of_memory |= !ARRAY_APPEND(all->guesses, part->guesses) ||
-                                 !ARRAY_APPEND(all->finer, part->finer) ||
-                                 !ARRAY_APPEND(all->solutions, part->solutions);
+static void gather(TaskResult *all, const TaskResult *part) {
+    ARRAY_APPEND(all->guesses, part->guesses);
+    ARRAY_APPEND(all->finer, part->finer);
+    ARRAY_APPEND(all->solutions, part->solutions);
     tally_add(&all->tally, &part->tally);
     if (all->guesses.count > 2 * (size_t)GUESSES_MAX)
         drop_excess_guesses(all);
@@ -157,7 +157,7 @@ static bool choose_finer(Search *search) {
             if (patch->bounces != bounces || patch_attempts(patch) > search->grid.spare)
                 continue;
             search->grid.spare -= patch_attempts(patch);
-            search->found.tally.out_of_memory |= !ARRAY_PUSH(search->grid.patches, *patch);
+            ARRAY_PUSH(search->grid.patches, *patch);
         }
     }
     finer->count = 0;
@@ -191,7 +191,7 @@ static void follow_guesses(Search *search, uint64_t limit) {
     Tally *tally = &found->tally;
     Guesses repeats = {0};
     drop_excess_guesses(found);
-    tally->out_of_memory |= !guesses_set_aside_repeats(&found->guesses, &repeats);
+    guesses_set_aside_repeats(&found->guesses, &repeats);
     tally->cut_short |= !refine_guesses(search, limit);
     free(found->guesses.items);
     found->guesses = repeats;
@@ -202,21 +202,18 @@ static void follow_guesses(Search *search, uint64_t limit) {
 void search_launches(const SearchContext *context, Launches launches, uint64_t work, Findings *findings) {
     const uint64_t limit = findings->tally.work + work, grid_work = GRID_OVERRUN * (work / GRID_SHARE);
     Search search = {context, *context->aim, work / GUESS_SHARE, .found.tally = findings->tally,
-                     .results = malloc(ROUND * sizeof(TaskResult))};
+                     .results = memory_resize(NULL, ROUND, sizeof(TaskResult))};
     Tally *tally = &search.found.tally;
     search.aim.space = grid_space(context->aim, launches);
     // So every direction gets its turn, however long the paths are.
     search.aim.attempt_work = grid_work / grid_least_attempts(&search.aim);
     search.grid = grid_lay(&search.aim, launches, context->images, work / GRID_SHARE, tally);
-    tally->out_of_memory |= !search.results;
-    if (!tally->out_of_memory) {
-        examine_grid(&search, grid_work, limit);
-        follow_guesses(&search, limit);
-    }
+    examine_grid(&search, grid_work, limit);
+    follow_guesses(&search, limit);
     for (size_t i = 0; i < search.found.solutions.count; i++) {
         const Solution *solution = &search.found.solutions.items[i];
         if (!is_replaced(&search, &solution->pass))
-            tally->out_of_memory |= !ARRAY_PUSH(findings->solutions, *solution);
+            ARRAY_PUSH(findings->solutions, *solution);
     }
     *findings = (Findings){findings->solutions, *tally, search.aim.space, search.grid.spacing};
     result_free(&search.found);

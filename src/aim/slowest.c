@@ -105,7 +105,7 @@ static bool settle(Descent *descent, Passes *families, Solution *solution) {
         return true;
     if (known)
         return false;
-    descent->tally.out_of_memory |= !ARRAY_PUSH(*families, *pass);
+    ARRAY_PUSH(*families, *pass);
     solution->in_family = false;
     solution->step_tolerance = AIM_DELTA;
     return slow_down(descent, pass, faster_hits);
@@ -123,7 +123,6 @@ void keep_slowest(const Aim *aim, uint64_t work, Solutions *solutions, Tally *ta
         if (settle(&descent, &families, &solutions->items[next]))
             solutions->items[solutions->count++] = solutions->items[next];
     tally->cut_short |= next < count;
-    tally->out_of_memory |= descent.tally.out_of_memory;
     free(families.items);
     free(descent.passes.items);
 }

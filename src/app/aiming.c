@@ -12,7 +12,7 @@ typedef struct {
     const Aim *aim;
     ARRAY(SurfaceSet) path;
     Vec3 end;
-    bool struck, out_of_memory;
+    bool struck;
 } Replay;
 
 // A flat shot is on the floor all the time, so that is no part of its path.
@@ -28,8 +28,8 @@ static bool note_row(void *context, const Row *row) {
     Replay *replay = context;
     if (row->ball == replay->aim->goal.ball)
         replay->end = row->position;
-    replay->out_of_memory |= aim_counts_bounce(replay->aim, row, &replay->struck) &&
-                             !ARRAY_PUSH(replay->path, surfaces_met(replay->aim, row->surfaces));
+    if (aim_counts_bounce(replay->aim, row, &replay->struck))
+        ARRAY_PUSH(replay->path, surfaces_met(replay->aim, row->surfaces));
     return true;
 }
 
@@ -129,9 +129,11 @@ static bool draw_path(const App *app, Picture *picture, const Aim *aim, const Pa
     caption_add(&caption, "%" PRIu64 ": t = %.3g%s", tag.number, (double)pass->time,
                 pass->bounces > 0 ? ", " : "");
     caption_add_surfaces(&caption, &app->table.names, tag.path, pass->bounces);
+    if (!picture->plot)
+        return picture_add(picture, &shot, tag.number, &caption, problem);
     const Row row = launch_row(app, aim, pass, &tag);
-    return picture->plot ? picture_plot_row(picture, &row, tag, &caption, problem)
-                         : picture_add(picture, &shot, tag.number, &caption, problem);
+    picture_plot_row(picture, &row, tag, &caption);
+    return true;
 }
 
 static bool write_answer(const App *app, const Aim *aim, const Answer *answer, Picture *picture,
@@ -142,8 +144,7 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
     for (size_t i = 0; ok && i < answer->solutions.count; i++) {
         const Pass *pass = &answer->solutions.items[i].pass;
         const real miss = replay_miss(&replay, pass, REAL_DIGITS);
-        ok = !replay.out_of_memory || OUT_OF_MEMORY(problem);
-        if (!ok || !is_near_enough(miss, aim, pass))
+        if (!is_near_enough(miss, aim, pass))
             continue;
         const ShotTag tag = {++count, .path = replay.path.items, miss};
         if (app->draw)
@@ -173,9 +174,8 @@ bool app_aim(const App *app, Problem *problem) {
             "finds the direction; to find the speed, cancel the scene's with --vel 1,0\n",
             stderr);
     Picture picture = app_picture(app, &aim.goal.target);
-    Answer answer;
-    const bool ok = aim_search(&aim, app_threads(app), &answer, problem) &&
-                    write_answer(app, &aim, &answer, &picture, problem);
+    const Answer answer = aim_search(&aim, app_threads(app));
+    const bool ok = write_answer(app, &aim, &answer, &picture, problem);
     free(answer.solutions.items);
     picture_free(&picture);
     return ok;

@@ -19,10 +19,9 @@ static PictureWriter picture_writer(const char *format) {
                                               : NULL;
 }
 
-static bool build_boundary(App *app, const Columns *columns, Problem *problem) {
-    const bool is_needed = app->request->plot ? columns_need_boundary(app->plot.columns, 2)
-                                              : columns_need_boundary(columns->items, columns->count);
-    return !is_needed || boundary_build(&app->boundary, &app->geometry) || OUT_OF_MEMORY(problem);
+static bool needs_boundary(const App *app, const Columns *columns) {
+    return app->request->plot ? columns_need_boundary(app->plot.columns, 2)
+                              : columns_need_boundary(columns->items, columns->count);
 }
 
 bool app_open(App *app, const Request *request, Problem *problem) {
@@ -37,8 +36,9 @@ bool app_open(App *app, const Request *request, Problem *problem) {
         (!request->plot || choose_plot(request, app->draw, &app->plot, problem) ||
          LOCATE(problem, "--plot")) &&
         geometry_build(&app->geometry, &request->surfaces, problem) &&
-        build_boundary(app, &columns, problem) &&
         run_check_other_balls(&app->geometry, &request->shot, problem);
+    if (ok && needs_boundary(app, &columns))
+        boundary_build(&app->boundary, &app->geometry);
     app->distance = columns_include(&columns, COLUMN_DISTANCE);
     app->heading = columns_include(&columns, COLUMN_HEADING);
     app->estimates = columns_estimates(columns.items, columns.count);

@@ -17,10 +17,7 @@ bool batch_fill(Batch *batch, Source *source, uint64_t most, bool may_wait) {
     forget_series(batch);
     batch->size = batch->failures = batch->messages.count = 0;
     for (size_t bytes = 0; batch->size < most && bytes < LABEL_BYTES_MAX; batch->series.count++) {
-        if (!ARRAY_RESERVE(batch->series, batch->series.count + 1)) {
-            source_fail(source);
-            break;
-        }
+        ARRAY_RESERVE(batch->series, batch->series.count + 1);
         Series *series = &batch->series.items[batch->series.count];
         if (!source_take(source, most - batch->size, may_wait && batch->size == 0, series))
             break;
@@ -33,7 +30,7 @@ bool batch_fill(Batch *batch, Source *source, uint64_t most, bool may_wait) {
 // Without the memory for its message, a failure is still counted.
 static void note_failure(Batch *batch, const Problem *problem) {
     const size_t room = strlen(problem->text) + sizeof "bounce: \n";
-    if (ARRAY_RESERVE(batch->messages, batch->messages.count + room))
+    if (ARRAY_TRY_RESERVE(batch->messages, batch->messages.count + room))
         batch->messages.count += (size_t)snprintf(batch->messages.items + batch->messages.count, room,
                                                   "bounce: %s\n", problem->text);
     batch->failures++;

@@ -42,8 +42,8 @@ bool choose_columns(const Request *request, const char *list, Columns *columns, 
             return false;
     if (list || !request_has_many_shots(request))
         return true;
-    bool ok = ARRAY_PUSH(*columns, COLUMN_SHOT);
-    for (int i = 0; ok && i < request->sweeps.count; i++)
-        ok = ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + (unsigned)request->sweeps.at[i].parameter));
-    return ok || OUT_OF_MEMORY(problem);
+    ARRAY_PUSH(*columns, COLUMN_SHOT);
+    for (int i = 0; i < request->sweeps.count; i++)
+        ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + (unsigned)request->sweeps.at[i].parameter));
+    return true;
 }

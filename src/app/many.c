@@ -68,8 +68,7 @@ static bool run_batches(Many *many, Problem *problem) {
 }
 
 static bool run_pool(Many *many, const App *app, Problem *problem) {
-    if (!pool_open(&many->pool, app, app_threads(app), problem))
-        return false;
+    pool_open(&many->pool, app, app_threads(app));
     app_write_header(app);
     outlet_open(&many->outlet, !app->table.format->json);
     const bool ok = run_batches(many, problem);

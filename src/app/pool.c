@@ -53,18 +53,14 @@ static void *work(void *context) {
     return NULL;
 }
 
-bool pool_open(Pool *pool, const App *app, size_t threads, Problem *problem) {
+void pool_open(Pool *pool, const App *app, size_t threads) {
     const size_t count = SLOTS_PER_THREAD * threads;
     const size_t share = (threads > 1 ? TEXT_BYTES : LONE_TEXT_BYTES) / count;
     const size_t bytes = share > BUFFER_BYTES_MIN ? share : BUFFER_BYTES_MIN;
-    *pool = (Pool){app, memory_for_search(count * sizeof(Slot)), count, malloc(count * bytes),
+    *pool = (Pool){app, memory_for_search(count * sizeof(Slot)), count, memory_resize(NULL, count, bytes),
                    .threads_wanted = threads};
+    ARRAY_RESERVE(pool->threads, threads);
     char *text = pool->text;
-    if (!pool->slots || !text || !ARRAY_RESERVE(pool->threads, threads)) {
-        free(pool->slots);
-        free(text);
-        return OUT_OF_MEMORY(problem);
-    }
     for (Slot *slot = pool->slots; slot < pool->slots + count; slot++, text += bytes) {
         *slot = (Slot){.batch.out = buffer_on(text, bytes, wait_to_be_drained, slot), .pool = pool};
         pthread_cond_init(&slot->drained, NULL);
@@ -72,7 +68,6 @@ bool pool_open(Pool *pool, const App *app, size_t threads, Problem *problem) {
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->has_work, NULL);
     pthread_cond_init(&pool->has_text, NULL);
-    return true;
 }
 
 void pool_close(Pool *pool) {

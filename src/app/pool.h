@@ -34,8 +34,7 @@ struct Pool {
     bool closing;
 };
 
-// Close it only if this succeeds.
-bool pool_open(Pool *pool, const App *app, size_t threads, Problem *problem);
+void pool_open(Pool *pool, const App *app, size_t threads);
 
 // Waits for the threads, which give up at their next chance.
 void pool_close(Pool *pool);

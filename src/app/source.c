@@ -13,17 +13,16 @@
 // How far the file is read ahead: at first, and later.
 enum { FIRST_ROWS = 10000, LATER_ROWS = 64, LABEL_BYTES_AHEAD = 1 << 20 };
 
-static bool own_label(Series *series) {
-    return !series->row.label || (series->row.label = strdup(series->row.label));
+static void own_label(Series *series) {
+    if (series->row.label)
+        series->row.label = memory_copy_text(series->row.label);
 }
 
-static bool add_row(Source *source, const ShotRow *row) {
+static void add_row(Source *source, const ShotRow *row) {
     Series series = {*row, source->shots_read + 1, 0, sweeps_size(&source->request->sweeps)};
     source->shots_read += series.count;
-    if (own_label(&series) && ARRAY_PUSH(source->ahead, series))
-        return true;
-    series_free(&series);
-    return OUT_OF_MEMORY(&source->problem);
+    own_label(&series);
+    ARRAY_PUSH(source->ahead, series);
 }
 
 // Once there is a row, it waits for no more.
@@ -34,8 +33,9 @@ static void read_ahead(Source *source, size_t rows, bool may_wait) {
             return;
         ShotRow row;
         const ReadResult result = shots_read(&source->shots, &row, &source->problem);
-        source->failed =
-            result == READ_PROBLEM || (result == READ_ONE && row.line_number > 0 && !add_row(source, &row));
+        if (result == READ_ONE && row.line_number > 0)
+            add_row(source, &row);
+        source->failed = result == READ_PROBLEM;
         source->ended = source->failed || result == READ_END;
         bytes += row.label ? strlen(row.label) : 0;
     }
@@ -92,7 +92,7 @@ static unsigned columns_in_use(const Source *source) {
 bool source_open(Source *source, const Request *request, Problem *problem) {
     *source = (Source){request, .ended = !request->shots};
     if (!request->shots)
-        source->failed = !add_row(source, &(ShotRow){0});
+        add_row(source, &(ShotRow){0});
     else if (open_file(source, request->shots, problem))
         read_ahead(source, FIRST_ROWS, true);
     else
@@ -119,11 +119,6 @@ void source_close(Source *source) {
         fclose(source->file);
 }
 
-void source_fail(Source *source) {
-    problem_set(&source->problem, STATUS_FAILED, "out of memory");
-    source->ended = source->failed = true;
-}
-
 bool source_take(Source *source, uint64_t most, bool may_wait, Series *series) {
     if (source->next == source->ahead.count)
         read_ahead(source, LATER_ROWS, may_wait);
@@ -133,12 +128,10 @@ bool source_take(Source *source, uint64_t most, bool may_wait, Series *series) {
     *series = *rest;
     if (rest->count <= most) {
         source->next++;
-    } else if (own_label(series)) {
+    } else {
+        own_label(series);
         series->count = most;
         rest->number += most, rest->point += most, rest->count -= most;
-    } else {
-        source_fail(source);
-        return false;
     }
     return true;
 }

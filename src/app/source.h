@@ -25,9 +25,6 @@ void source_close(Source *source);
 // Takes up to `most` shots. False at the end, or if there is none yet and it may not wait.
 bool source_take(Source *source, uint64_t most, bool may_wait, Series *series);
 
-// Ends it, for lack of memory.
-void source_fail(Source *source);
-
 // An estimate of how many shots there are in all, or 0.
 double source_size(const Source *source);
 

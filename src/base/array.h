@@ -2,6 +2,8 @@
 #ifndef BASE_ARRAY_H
 #define BASE_ARRAY_H
 
+#include "base/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -13,18 +15,29 @@
         size_t count, capacity;                                                                              \
     }
 
-// These are false when memory runs out, and the array is then as it was.
 #define ARRAY_RESERVE(array, total)                                                                          \
     array_reserve(&(array).items, &(array).capacity, (total), sizeof *(array).items)
+
 #define ARRAY_PUSH(array, item)                                                                              \
-    (ARRAY_RESERVE(array, (array).count + 1) && ((array).items[(array).count++] = (item), true))
+    do {                                                                                                     \
+        ARRAY_RESERVE(array, (array).count + 1);                                                             \
+        (array).items[(array).count] = (item);                                                               \
+        (array).count++;                                                                                     \
+    } while (0)
 
 #define ARRAY_APPEND(array, other)                                                                           \
-    ((other).count == 0 ||                                                                                   \
-     (ARRAY_RESERVE(array, (array).count + (other).count) &&                                                 \
-      (memcpy((array).items + (array).count, (other).items, (other).count * sizeof *(array).items),          \
-       (array).count += (other).count, true)))
+    do {                                                                                                     \
+        ARRAY_RESERVE(array, (array).count + (other).count);                                                 \
+        if ((other).count > 0)                                                                               \
+            memcpy((array).items + (array).count, (other).items, (other).count * sizeof *(array).items);     \
+        (array).count += (other).count;                                                                      \
+    } while (0)
 
-bool array_reserve(void *address_of_items, size_t *capacity, size_t total, size_t item_size);
+// For a caller that can do without: false if there is no room, and the array is then as it was.
+#define ARRAY_TRY_RESERVE(array, total)                                                                      \
+    array_try_reserve(&(array).items, &(array).capacity, (total), sizeof *(array).items)
+
+void array_reserve(void *address_of_items, size_t *capacity, size_t total, size_t item_size);
+bool array_try_reserve(void *address_of_items, size_t *capacity, size_t total, size_t item_size);
 
 #endif

@@ -146,7 +146,7 @@ static Aabb build(Builder *builder, uint32_t index, Group all, Branch above, int
     return whole;
 }
 
-static bool list_items(Items *items, const Surfaces *surfaces, uint32_t surface) {
+static void list_items(Items *items, const Surfaces *surfaces, uint32_t surface) {
     const size_t parts = surface_primitive_count(&surfaces->list.items[surface]);
     Primitive primitive;
     for (uint32_t index = 0; index < parts; index++) {
@@ -156,47 +156,42 @@ static bool list_items(Items *items, const Surfaces *surfaces, uint32_t surface)
         for (uint32_t copy = 0; copy < copies; copy++) {
             Primitive moved = primitive;
             move_to_copy(&moved, surfaces, copy);
-            if (!ARRAY_PUSH(*items, item_of(&moved, index, copy)))
-                return false;
+            ARRAY_PUSH(*items, item_of(&moved, index, copy));
         }
     }
-    return true;
 }
 
-static bool build_from(Bvh *bvh, const Surfaces *surfaces, const Primitive *given, Group all) {
+static void build_from(Bvh *bvh, const Surfaces *surfaces, const Primitive *given, Group all) {
+    if (all.count == 0)
+        return;
     // At worst, each upper node accounts for three primitives and each of the lowest for two.
     const uint32_t upper = (uint32_t)all.count / 3 + 1;
-    if (all.count > 0)
-        bvh->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *bvh->cells);
-    if (bvh->cells)
-        bvh->box = build(&(Builder){bvh, surfaces, given, 1, upper}, 0, all, 0, 0);
+    bvh->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *bvh->cells);
+    bvh->box = build(&(Builder){bvh, surfaces, given, 1, upper}, 0, all, 0, 0);
     bvh->primitive_count = all.count;
-    return all.count == 0 || bvh->cells;
 }
 
-bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
+void bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
     *bvh = (Bvh){0};
     const Surface *list = surfaces->list.items;
     Items items = {0};
-    bool ok = ARRAY_RESERVE(items, surfaces->primitive_count);
-    for (uint32_t i = 0; ok && i < surfaces->list.count; i++)
+    ARRAY_RESERVE(items, surfaces->primitive_count);
+    for (uint32_t i = 0; i < surfaces->list.count; i++)
         if (list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE &&
             !surface_has_own_frame(&list[i]))
-            ok = list_items(&items, surfaces, i);
-    ok = ok && build_from(bvh, surfaces, NULL, (Group){items.items, items.count});
+            list_items(&items, surfaces, i);
+    build_from(bvh, surfaces, NULL, (Group){items.items, items.count});
     free(items.items);
-    return ok;
 }
 
-bool bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count) {
+void bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count) {
     *bvh = (Bvh){0};
     Items items = {0};
-    bool ok = ARRAY_RESERVE(items, count);
-    for (; ok && items.count < count; items.count++)
+    ARRAY_RESERVE(items, count);
+    for (; items.count < count; items.count++)
         items.items[items.count] = item_of(&primitives[items.count], (uint32_t)items.count, 0);
-    ok = ok && build_from(bvh, NULL, primitives, (Group){items.items, items.count});
+    build_from(bvh, NULL, primitives, (Group){items.items, items.count});
     free(items.items);
-    return ok;
 }
 
 void bvh_free(Bvh *bvh) {

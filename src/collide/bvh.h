@@ -52,10 +52,9 @@ static inline Aabb node_aabb(const Node *node, int i) {
 // The 2D primitives are kept apart: one BVH of both kinds would have no end along z to prune by.
 enum { BVH_3D, BVH_2D, LAYER_BVHS };
 
-// Of the fixed sensors or solids, and of the 2D ones or the others. Planes are left out. These are false when
-// memory runs out.
-bool bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar);
-bool bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count);
+// Of the fixed sensors or solids, and of the 2D ones or the others. Planes are left out.
+void bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar);
+void bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count);
 void bvh_free(Bvh *bvh);
 
 // Visits each primitive that may be within reach of the point.

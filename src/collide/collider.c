@@ -41,18 +41,17 @@ static void face_ball(Feature *plane, const Primitive *primitive, Vec3 position,
         plane->axis = vec3_scale(plane->axis, -1);
 }
 
-bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, BallShape shape) {
+void collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, BallShape shape) {
     const Layer *solids = &geometry->solids;
     const Movers *movers = &solids->movers;
-    *collider = (Collider){geometry,
-                           shape,
-                           malloc((solids->planes.count + movers->unbounded.count + 1) * sizeof(Feature)),
-                           shot->world.material,
-                           geometry->has_friction || material_has_friction(&shot->world.material),
-                           shot->schedule.time,
-                           .frames = geometry_has_movers(geometry) ? calloc(1, sizeof(FrameCache)) : NULL};
-    if (!collider->planes || (geometry_has_movers(geometry) && !collider->frames))
-        return false;
+    *collider =
+        (Collider){geometry,
+                   shape,
+                   memory_resize(NULL, solids->planes.count + movers->unbounded.count, sizeof(Feature)),
+                   shot->world.material,
+                   geometry->has_friction || material_has_friction(&shot->world.material),
+                   shot->schedule.time,
+                   .frames = geometry_has_movers(geometry) ? memory_new(1, sizeof(FrameCache)) : NULL};
     const Vec3 start = shot->ball.position;
     const real margin = collider_start_margin(collider, collider_size(collider), start);
     for (size_t i = 0; i < solids->planes.count; i++)
@@ -64,7 +63,6 @@ bool collider_open(Collider *collider, const Geometry *geometry, const Shot *sho
             face_ball(&collider->planes[solids->planes.count + i], &mover->plane,
                       pose_point_back(&pose, start), margin + ROUNDING * vec3_largest(pose.shift));
     }
-    return true;
 }
 
 void collider_close(Collider *collider) {

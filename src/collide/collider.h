@@ -24,8 +24,7 @@ typedef struct {
     FrameCache *frames; // NULL without movers
 } Collider;
 
-// False when memory runs out. Close it whether or not this succeeds.
-bool collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, BallShape shape);
+void collider_open(Collider *collider, const Geometry *geometry, const Shot *shot, BallShape shape);
 void collider_close(Collider *collider);
 
 // The size of the scene, which the length tolerance is relative to, at the start of a run.

@@ -5,21 +5,19 @@
 
 #include <stdlib.h>
 
-static bool layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
+static void layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
     const Surface *list = surfaces->list.items;
     for (uint32_t i = 0; i < surfaces->list.count; i++) {
         Primitive plane;
         if (list[i].kind == SURFACE_PLANE && list[i].sensor == sensors && !surface_has_own_frame(&list[i]) &&
-            decompose_surface(list, i, 0, &plane) && !ARRAY_PUSH(layer->planes, plane))
-            return false;
+            decompose_surface(list, i, 0, &plane))
+            ARRAY_PUSH(layer->planes, plane);
     }
     layer->size = layer->movers.size;
     for (int i = 0; i < LAYER_BVHS; i++) {
-        if (!bvh_build(&layer->bvhs[i], surfaces, sensors, i == BVH_2D))
-            return false;
+        bvh_build(&layer->bvhs[i], surfaces, sensors, i == BVH_2D);
         layer->size = larger(layer->size, aabb_largest(layer->bvhs[i].box));
     }
-    return true;
 }
 
 static void layer_free(Layer *layer) {
@@ -118,11 +116,12 @@ bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *probl
         return LOCATE(problem, "--periodic");
     for (size_t i = 0; i < surfaces->list.count; i++)
         note_surface(geometry, &geometry->surfaces[i]);
-    return movers_build(&geometry->solids.movers, surfaces, false, problem) &&
-           movers_build(&geometry->sensors.movers, surfaces, true, problem) &&
-           ((layer_build(&geometry->solids, surfaces, false) &&
-             layer_build(&geometry->sensors, surfaces, true)) ||
-            OUT_OF_MEMORY(problem));
+    if (!movers_build(&geometry->solids.movers, surfaces, false, problem) ||
+        !movers_build(&geometry->sensors.movers, surfaces, true, problem))
+        return false;
+    layer_build(&geometry->solids, surfaces, false);
+    layer_build(&geometry->sensors, surfaces, true);
+    return true;
 }
 
 static void note_primitive(void *is_clear, const Primitive *primitive) {

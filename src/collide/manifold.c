@@ -13,7 +13,6 @@ typedef struct {
     Manifold *manifold;
     const Collider *collider;
     const ManifoldQuery *query;
-    bool out_of_memory;
 } Gathering;
 
 // An internal edge or vertex is one that lies on a touched face, or a vertex on a touched edge. It is
@@ -74,10 +73,8 @@ static void add(Gathering *gathering, const Contact *contact) {
     if (manifold->count > 0 && is_internal(gathering, contact, &manifold->contacts[manifold->count - 1]))
         return;
     manifold->moves |= !contact_is_fixed(contact);
-    if (array_reserve(&manifold->contacts, &manifold->capacity, (size_t)manifold->count + 1, sizeof *contact))
-        manifold->contacts[manifold->count++] = *contact;
-    else
-        gathering->out_of_memory = true;
+    array_reserve(&manifold->contacts, &manifold->capacity, (size_t)manifold->count + 1, sizeof *contact);
+    manifold->contacts[manifold->count++] = *contact;
 }
 
 // A ball that fills a circle or a sphere is held as by a square or a cube round it. In an arc or a piece of a
@@ -124,8 +121,8 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
     add(gathering, &contact);
 }
 
-bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query) {
-    Gathering gathering = {manifold, collider, query, false};
+void manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query) {
+    Gathering gathering = {manifold, collider, query};
     const real reach =
         collider->shape.radius + query->margin + FILLED_TOLERANCES * ROUNDING * query->place.size;
     manifold->count = 0;
@@ -136,7 +133,6 @@ bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQ
         drop_internal(&gathering);
         qsort(manifold->contacts, (size_t)manifold->count, sizeof *manifold->contacts, by_normal);
     }
-    return !gathering.out_of_memory;
 }
 
 void manifold_free(Manifold *manifold) {

@@ -23,8 +23,7 @@ typedef struct {
     Vec3 velocity; // see collider_query_ball
 } ManifoldQuery;
 
-// False when memory runs out.
-bool manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query);
+void manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query);
 void manifold_free(Manifold *manifold);
 
 // Leaves out the contacts of surfaces that have just broken.

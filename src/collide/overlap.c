@@ -7,7 +7,6 @@ typedef struct {
     const Collider *collider;
     Vec3 centre;
     real radius;
-    bool out_of_memory;
 } OverlapSearch;
 
 Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface) {
@@ -27,7 +26,7 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
         return;
     Overlap *known = overlaps_of(search->overlaps, primitive->surface);
     if (!known)
-        search->out_of_memory |= !ARRAY_PUSH(*search->overlaps, overlap);
+        ARRAY_PUSH(*search->overlaps, overlap);
     else if (overlap.distance < known->distance)
         *known = overlap;
 }
@@ -36,11 +35,10 @@ static int by_surface(const void *a, const void *b) {
     return primitive_compare(((const Overlap *)a)->primitive, ((const Overlap *)b)->primitive);
 }
 
-bool overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius) {
-    OverlapSearch search = {overlaps, collider, centre, radius, false};
+void overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius) {
+    OverlapSearch search = {overlaps, collider, centre, radius};
     overlaps->count = 0;
     collider_query_point(collider, (Sum){0, 0}, centre, collider->shape.radius, consider, &search);
     if (overlaps->count > 1)
         qsort(overlaps->items, overlaps->count, sizeof *overlaps->items, by_surface);
-    return !search.out_of_memory;
 }

@@ -15,8 +15,7 @@ typedef struct {
 typedef ARRAY(Overlap) Overlaps;
 
 // With the surfaces where they start, in the order of the scene. The radius is no more than the collider's.
-// False when memory runs out.
-bool overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius);
+void overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius);
 
 // NULL if that surface is not among them.
 Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface);

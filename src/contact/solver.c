@@ -2,21 +2,23 @@
 
 #include <stdlib.h>
 
-bool contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale,
+void contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale,
                           const ManifoldQuery *query) {
     solver->model = model;
     solver->scale = scale;
-    if (!manifold_find(&solver->manifold, &model->collider, query))
-        return false;
+    manifold_find(&solver->manifold, &model->collider, query);
     for (int i = 0; solver->manifold.moves && i < solver->manifold.count; i++) {
         const RigidMotion *motion = &solver->manifold.contacts[i].motion;
         solver->scale.speed =
             larger(solver->scale.speed, twist_size((Twist){motion->velocity, motion->spin}, model->inertia));
     }
+    if (solver->manifold.count == 0)
+        return;
     const size_t room = (size_t)solver->manifold.count + ACTIVE_MAX;
-    return solver->manifold.count == 0 ||
-           (ARRAY_RESERVE(solver->bounds, room) && ARRAY_RESERVE(solver->sources, room) &&
-            (!model->collider.has_friction || ARRAY_RESERVE(solver->friction, room)));
+    ARRAY_RESERVE(solver->bounds, room);
+    ARRAY_RESERVE(solver->sources, room);
+    if (model->collider.has_friction)
+        ARRAY_RESERVE(solver->friction, room);
 }
 
 FrictionBalance contact_solver_balance(ContactSolver *solver, Twist free, int count) {

@@ -18,8 +18,8 @@ typedef struct {
     uint64_t friction_iterations;    // so far, times their contacts
 } ContactSolver;
 
-// Finds the manifold, and raises the scale to the speeds of its surfaces. False when memory runs out.
-bool contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale, const ManifoldQuery *query);
+// Finds the manifold, and raises the scale to the speeds of its surfaces.
+void contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale, const ManifoldQuery *query);
 void contact_solver_free(ContactSolver *solver);
 
 // Of the first `count` bounds and friction contacts: see friction_balance.

@@ -5,10 +5,10 @@ Inertia inertia_of(const Ball *ball) {
                             : (Inertia){0, 0};
 }
 
-bool model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape) {
+void model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape) {
     model->shot = shot;
     model->inertia = inertia_of(&shot->ball);
-    return collider_open(&model->collider, geometry, shot, shape);
+    collider_open(&model->collider, geometry, shot, shape);
 }
 
 void model_close(Model *model) {

@@ -19,9 +19,8 @@ typedef struct {
 
 Inertia inertia_of(const Ball *ball);
 
-// The shape is that of the ball, or of its proxy. False when memory runs out. Close it whether or not this
-// succeeds.
-bool model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape);
+// The shape is that of the ball, or of its proxy.
+void model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape);
 void model_close(Model *model);
 
 #endif

@@ -16,7 +16,7 @@
 // A rebound must be this many times --settle, to be sure that the stepper would not end it.
 #define SETTLE_CLEARANCE 1.125
 
-bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
+void fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
     const World *world = &model->shot->world;
     *path = (FastPath){model,
                        &model->collider.geometry->solids,
@@ -31,11 +31,10 @@ bool fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
 
                        .margin = proxy_jump(model) > 0 ? POINT_CAST_MARGIN : CAST_MARGIN,
                        .deadline = smaller(model->shot->schedule.time * (1 - POINT_CAST_MARGIN), RANGE_MAX)};
-    if (air_is_absent(&world->air) && !fast_planes_make(&path->planes, model, ball->body.position))
-        return false;
+    if (air_is_absent(&world->air))
+        fast_planes_make(&path->planes, model, ball->body.position);
     for (const FastPlane *plane = path->planes.items; plane != path->planes.end; plane++)
         path->plain &= !coefficient_varies(plane->material.restitution);
-    return true;
 }
 
 void fast_path_close(FastPath *path) {

@@ -49,8 +49,8 @@ typedef struct {
     FastMemory memory;
 } Bounce;
 
-// For a ball at its start. False when memory runs out. Close it whether or not this succeeds.
-bool fast_path_open(FastPath *path, const Model *model, const BallState *ball);
+// For a ball at its start.
+void fast_path_open(FastPath *path, const Model *model, const BallState *ball);
 void fast_path_close(FastPath *path);
 
 // For a ball that has just been resolved. False if the fast path does not apply.

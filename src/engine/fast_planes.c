@@ -1,7 +1,5 @@
 #include "engine/fast_planes.h"
 
-#include <stdlib.h>
-
 // Round more primitives than this the enclosure is seldom hit, and the BVH rules it out for less.
 enum { ENCLOSED_MAX = 64 };
 
@@ -32,16 +30,13 @@ static void add_enclosure(FastPlanes *planes, const Model *model, Vec3 position)
     planes->are_all = others == 0;
 }
 
-bool fast_planes_make(FastPlanes *planes, const Model *model, Vec3 position) {
+void fast_planes_make(FastPlanes *planes, const Model *model, Vec3 position) {
     const Geometry *geometry = model->collider.geometry;
     const Layer *solids = &geometry->solids;
     FastPlane *items =
-        malloc((solids->planes.count + (size_t)geometry->enclosure.side_count + 1) * sizeof *items);
+        memory_resize(NULL, solids->planes.count + (size_t)geometry->enclosure.side_count, sizeof *items);
     *planes = (FastPlanes){items, items, UINT32_MAX, !layer_has_bvh(solids)};
-    if (!items)
-        return false;
     for (size_t i = 0; i < solids->planes.count; i++)
         add_plane(planes, model, &solids->planes.items[i], model->collider.planes[i].axis);
     add_enclosure(planes, model, position);
-    return true;
 }

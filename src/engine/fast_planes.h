@@ -22,8 +22,8 @@ typedef struct {
     bool are_all;       // there is nothing else to meet
 } FastPlanes;
 
-// For a ball that starts at this position. False when memory runs out. The caller frees the items.
-bool fast_planes_make(FastPlanes *planes, const Model *model, Vec3 position);
+// For a ball that starts at this position. The caller frees the items.
+void fast_planes_make(FastPlanes *planes, const Model *model, Vec3 position);
 
 // A restitution of 0 rules the bounce out, as it does at a stop, a bumper or a brick. So does a formula
 // without a value.

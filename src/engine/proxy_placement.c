@@ -12,7 +12,6 @@ typedef struct {
     Sum time;
     real margin;
     const Place *old; // the proxy's side there is the point's. NULL at the start, where the rules choose.
-    bool out_of_memory;
 } Placement;
 
 // False if the faces leave the proxy no room near the point.
@@ -46,8 +45,8 @@ static PlacementFace face_of(const Placement *placement, const Primitive *primit
 static void add_face(Placement *placement, const PlacementFace *face, Vec3 normal) {
     const HalfSpace bound = {normal, proxy_padding(placement->model),
                              CORRECTION_ACCURACY * tolerance_of(placement, &face->feature), ROUNDING};
-    placement->out_of_memory |=
-        !ARRAY_PUSH(placement->scratch->faces, *face) || !ARRAY_PUSH(placement->scratch->bounds, bound);
+    ARRAY_PUSH(placement->scratch->faces, *face);
+    ARRAY_PUSH(placement->scratch->bounds, bound);
 }
 
 static void add_side(Placement *placement, PlacementFace *face, SignedDistance distance, real side) {
@@ -57,7 +56,7 @@ static void add_side(Placement *placement, PlacementFace *face, SignedDistance d
 
 static void consider_face(void *context, const Primitive *primitive, const Feature *feature) {
     Placement *placement = context;
-    if (feature_is_sharp(feature) || placement->out_of_memory)
+    if (feature_is_sharp(feature))
         return;
     const Model *model = placement->model;
     const SignedDistance distance = feature_distance(feature, placement->point);
@@ -73,8 +72,7 @@ static void consider_face(void *context, const Primitive *primitive, const Featu
     add_side(placement, &face, distance, side);
     // Where walls coincide, the rules can ask for opposite sides. The first one wins.
     Vec3 offset;
-    if (!placement->old && feature->two_sided && !placement->out_of_memory &&
-        !find_offset(placement, &offset)) {
+    if (!placement->old && feature->two_sided && !find_offset(placement, &offset)) {
         placement->scratch->faces.count--, placement->scratch->bounds.count--;
         add_side(placement, &face, distance, -side);
     }
@@ -90,7 +88,7 @@ static void find_faces(Placement *placement) {
 
 static bool place(const Placement *placement, Body *body) {
     const size_t count = placement->scratch->faces.count;
-    if (placement->out_of_memory || count == 0 || !find_offset(placement, &body->proxy.offset))
+    if (count == 0 || !find_offset(placement, &body->proxy.offset))
         return false;
     HalfSpace *bounds = placement->scratch->bounds.items;
     for (size_t i = 0; i < count; i++)
@@ -155,7 +153,7 @@ bool place_at_hit(Body *body, const Model *model, Sum time, const Place *old, co
     Placement placement = {model, scratch, body->position, time, .old = old};
     Body placed = *body;
     find_faces(&placement);
-    if (edge && !placement.out_of_memory) {
+    if (edge) {
         // The faces that the edge borders are beside the proxy, not under it.
         const PlacementFace face = face_of(&placement, edge->primitive, &edge->feature);
         drop_faces_not_under(scratch, NULL);

@@ -215,8 +215,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
         return mover_fail(ball->arrival.fault, problem);
     const ManifoldQuery query = {ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
                                  body->twist.linear};
-    if (!contact_solver_begin(solver, model, ball->scale, &query))
-        return OUT_OF_MEMORY(problem);
+    contact_solver_begin(solver, model, ball->scale, &query);
     ball->scale = solver->scale;
     scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;
     if (!check_penetration(solver, ball, problem))

@@ -35,18 +35,16 @@ static Vec3 way_along(const Manifold *manifold, Vec3 way) {
     return count > 0 ? half_spaces_project(way, bounds, count).point : way;
 }
 
-bool ball_displace(BallState *ball, const Model *model, Scratch *scratch, const Kinematics *offset) {
+void ball_displace(BallState *ball, const Model *model, Scratch *scratch, const Kinematics *offset) {
     Body *body = &ball->body;
     const ManifoldQuery query = {ball_place(ball), .margin = ball->arrival.margin};
-    if (!contact_solver_begin(&scratch->solver, model, ball->scale, &query))
-        return false;
+    contact_solver_begin(&scratch->solver, model, ball->scale, &query);
     ActiveSet active;
     active_set_unpack(&active, &ball->active, &model->collider, &query.place);
     body->position = vec3_add(body->position, way_along(&scratch->solver.manifold, offset->position));
     body->twist = twist_madd(body->twist, offset->twist, 1);
     stabilize_on_active_set(&active, &model->collider, ball->scale, ball->clock, &body->position,
                             &body->twist.linear);
-    return true;
 }
 
 void ball_translate(BallState *ball, Vec3 shift) {

@@ -55,8 +55,8 @@ static inline Place ball_place(const BallState *ball) {
 void ball_strike(BallState *ball, Twist twist, real fit_time);
 
 // Adds a small offset to a ball that has been resolved, which must then be resolved again. It moves only
-// along the surfaces that it touches. False when memory runs out.
-bool ball_displace(BallState *ball, const Model *model, Scratch *scratch, const Kinematics *offset);
+// along the surfaces that it touches.
+void ball_displace(BallState *ball, const Model *model, Scratch *scratch, const Kinematics *offset);
 
 // Moves it by whole periods of the scene.
 void ball_translate(BallState *ball, Vec3 shift);

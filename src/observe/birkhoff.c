@@ -76,19 +76,17 @@ static real measure_part(const Surface *surface, size_t part, Aabb *box) {
     return radius * (degrees.end - degrees.begin) * RADIANS_PER_DEGREE;
 }
 
-bool boundary_build(Boundary *boundary, const Geometry *geometry) {
-    *boundary = (Boundary){geometry, .first_part = calloc(geometry->surface_count + 1, sizeof(size_t))};
+void boundary_build(Boundary *boundary, const Geometry *geometry) {
+    *boundary = (Boundary){geometry, .first_part = memory_new(geometry->surface_count, sizeof(size_t))};
     Sum length = {0, 0};
-    for (size_t i = 0; boundary->first_part && i < geometry->surface_count; i++) {
+    for (size_t i = 0; i < geometry->surface_count; i++) {
         boundary->first_part[i] = boundary->parts.count;
         for (size_t k = 0; k < part_count(&geometry->surfaces[i]); k++) {
             BoundaryPart part = {.arclength = length.value};
             sum_add(&length, measure_part(&geometry->surfaces[i], k, &part.box));
-            if (!ARRAY_PUSH(boundary->parts, part))
-                return false;
+            ARRAY_PUSH(boundary->parts, part);
         }
     }
-    return boundary->first_part;
 }
 
 void boundary_free(Boundary *boundary) {

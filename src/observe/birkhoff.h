@@ -21,8 +21,7 @@ typedef struct {
     size_t *first_part; // for each surface
 } Boundary;
 
-// False when memory runs out. Free it whether or not this succeeds.
-bool boundary_build(Boundary *boundary, const Geometry *geometry);
+void boundary_build(Boundary *boundary, const Geometry *geometry);
 void boundary_free(Boundary *boundary);
 
 typedef struct {

@@ -169,9 +169,13 @@ void report_escape(Report *report) {
 
 void report_end_path(Report *report) {
     const real s = report->now.path.end, time = time_at(&report->now, s);
-    if (is_sample_due(report, time) &&
-        (isfinite(report->shot->schedule.time) || !ARRAY_PUSH(report->held, report->now)))
-        write_samples_before(report, time);
+    if (is_sample_due(report, time)) {
+        // With no memory to hold them back, the samples are written at once.
+        if (isfinite(report->shot->schedule.time) || !ARRAY_TRY_RESERVE(report->held, report->held.count + 1))
+            write_samples_before(report, time);
+        else
+            ARRAY_PUSH(report->held, report->now);
+    }
     if (report->sink->trace)
         trace_until(report, s);
     if (report->sink->distance)

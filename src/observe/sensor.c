@@ -20,7 +20,6 @@ typedef struct {
     real horizon;
     BvhIntervals parts; // of the path, in which the present BVH is searched
     real band;          // within this of a sensor, the centre has not yet changed side
-    bool out_of_memory;
 } SensorSearch;
 
 static real start_margin(const SensorSearch *search, Vec3 position) {
@@ -119,7 +118,7 @@ static void add_crossing(SensorSearch *search, const Primitive *primitive, const
         crossing.normal = pose_direction(&pose, normal);
         crossing.window *= search->piece->pace;
     }
-    search->out_of_memory |= !ARRAY_PUSH(search->sensors->crossings, crossing);
+    ARRAY_PUSH(search->sensors->crossings, crossing);
 }
 
 // `clearance` is how far outside the band the interval begins, and `left` how far short of the sensor it
@@ -162,8 +161,7 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
         before = after;
     }
     if (side * before <= band && span.interval.end == search->horizon)
-        search->out_of_memory |=
-            !ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, feature->index, side}));
+        ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, feature->index, side}));
 }
 
 // A parabola is searched in two halves, but a crossing at the apex lies in both.
@@ -197,7 +195,7 @@ static void sense_bvh(SensorSearch *search, const Bvh *bvh) {
 }
 
 static real sense_piece(void *context, const RelativePath *piece) {
-    SensorSearch *whole = context, search = *whole;
+    SensorSearch search = *(const SensorSearch *)context;
     search.piece = piece;
     search.path = &piece->path;
     search.horizon = piece->path.end;
@@ -206,7 +204,6 @@ static real sense_piece(void *context, const RelativePath *piece) {
         sense_primitive(&search, &piece->mover->plane, (Interval){0, piece->path.end}, NULL);
     else
         sense_bvh(&search, &piece->mover->bvh);
-    whole->out_of_memory |= search.out_of_memory;
     return INFINITY;
 }
 
@@ -293,12 +290,12 @@ static void swap_straddles(Sensors *sensors) {
     sensors->next_straddles = old;
 }
 
-bool sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real size) {
+void sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real size) {
     const Geometry *geometry = sensors->model->collider.geometry;
     const Layer *layer = &geometry->sensors;
     sensors->crossings.count = sensors->next_straddles.count = 0;
     if (layer_is_empty(layer))
-        return true;
+        return;
     const real largest = larger(larger(layer->size, size), vec3_largest(path->c[0]));
     SensorSearch search = {sensors,
                            geometry,
@@ -319,15 +316,15 @@ bool sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real siz
     }
     swap_straddles(sensors);
     sensors->parts++;
-    return !search.out_of_memory;
 }
 
-bool sensors_follow_instead(Sensors *sensors, const Trajectory *path, Sum time, real size) {
+void sensors_follow_instead(Sensors *sensors, const Trajectory *path, Sum time, real size) {
     if (sensors->parts == 0)
-        return true;
+        return;
     swap_straddles(sensors);
     sensors->parts--;
-    return path->end == 0 || sensors_follow(sensors, path, time, size);
+    if (path->end != 0)
+        sensors_follow(sensors, path, time, size);
 }
 
 void crossing_event(const Sensors *sensors, const Crossing *crossing, Vec3 position, Twist twist,

@@ -32,11 +32,11 @@ typedef struct {
 } Sensors;
 
 // Lists the crossings on the next part of the path, soonest first, one for each surface and instant. `size`
-// is that of the scene, and `time` that of the start. False when memory runs out.
-bool sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real size);
+// is that of the scene, and `time` that of the start.
+void sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real size);
 
 // The same in place of the latest part, which has been cut short.
-bool sensors_follow_instead(Sensors *sensors, const Trajectory *path, Sum time, real size);
+void sensors_follow_instead(Sensors *sensors, const Trajectory *path, Sum time, real size);
 
 // True if the latest part of the path began on a sensor.
 static inline bool sensors_began_astride(const Sensors *sensors) {

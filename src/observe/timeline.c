@@ -152,11 +152,10 @@ static bool escapes(const Timeline *timeline, const Segment *segment) {
             escapes_on_a_helix(timeline->model, segment));
 }
 
-bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Problem *problem) {
+void timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest) {
     const Trajectory *path = &segment->motion.path;
     report_enter(&timeline->report, &segment->motion, segment->clock);
-    if (!sensors_follow(&timeline->sensors, path, segment->clock, segment->size))
-        return OUT_OF_MEMORY(problem);
+    sensors_follow(&timeline->sensors, path, segment->clock, segment->size);
     const Ending ending = find_ending(timeline, segment);
     report_events_on(timeline, segment, rest, smaller(ending.s, path->end));
     if (isfinite(ending.s))
@@ -165,17 +164,14 @@ bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *r
         report_escape(&timeline->report);
     else
         report_end_path(&timeline->report);
-    return true;
 }
 
-bool timeline_flight(Timeline *timeline, const Flight *flight, Sum clock, Problem *problem) {
+void timeline_flight(Timeline *timeline, const Flight *flight, Sum clock) {
     Report *report = &timeline->report;
     report_enter_parabola(report, flight->start, flight->twist, timeline->model->shot->world.gravity, clock);
     report->now.path.end = flight->duration;
-    if (!sensors_follow(&timeline->sensors, &report->now.path, clock, flight->size))
-        return OUT_OF_MEMORY(problem);
+    sensors_follow(&timeline->sensors, &report->now.path, clock, flight->size);
     if (timeline->sensors.crossings.count > 0 || has_apexes(timeline))
         report_events_on(timeline, NULL, NULL, flight->duration);
     report_end_path(report);
-    return true;
 }

@@ -48,7 +48,7 @@ static inline void timeline_event(Timeline *timeline, const Event *event, Sum cl
 
 // `rest` is the event that ends a segment at rest, and is not read for any other. The run is over after a
 // segment that has no end, unless surfaces move for ever.
-bool timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest, Problem *problem);
+void timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest);
 
 // A flight under gravity alone, on which nothing can happen but an apex and crossings of sensors.
 typedef struct {
@@ -58,6 +58,6 @@ typedef struct {
     real size; // of the scene
 } Flight;
 
-bool timeline_flight(Timeline *timeline, const Flight *flight, Sum clock, Problem *problem);
+void timeline_flight(Timeline *timeline, const Flight *flight, Sum clock);
 
 #endif

@@ -50,8 +50,10 @@ static bool is_named(const char *name, size_t length, const char *known) {
 
 static bool add_column(const char *name, size_t length, unsigned swept, Columns *columns, Problem *problem) {
     for (Column column = 0; column < COLUMN_KINDS; column++)
-        if (is_named(name, length, column_names[column]))
-            return ARRAY_PUSH(*columns, column) || OUT_OF_MEMORY(problem);
+        if (is_named(name, length, column_names[column])) {
+            ARRAY_PUSH(*columns, column);
+            return true;
+        }
     const char *likely = likely_column(name, length, swept);
     if (likely)
         return REFUSE(problem, "unknown column '%.*s'; did you mean '%s'?", (int)length, name, likely);

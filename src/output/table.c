@@ -42,8 +42,7 @@ bool table_choose(Table *table, const char *format, const Columns *columns, Prob
         snippet_of(columns->count == 1 ? table->format->empty_alone : table->format->empty, "", "");
     table->row_end = snippet_of(table->format->json ? "}" : "", "\n", "");
     for (size_t i = 0; i < columns->count; i++)
-        if (!ARRAY_PUSH(table->columns, field_of(table->format, columns->items[i], i == 0)))
-            return OUT_OF_MEMORY(problem);
+        ARRAY_PUSH(table->columns, field_of(table->format, columns->items[i], i == 0));
     return true;
 }
 

@@ -39,7 +39,7 @@ typedef struct {
     Snippet events[EVENT_KINDS], empty, row_end;
 } Table;
 
-// Fills in all but the first two fields. Free the table whether or not this succeeds.
+// Fills in all but the first two fields.
 bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem);
 void table_free(Table *table);
 

@@ -25,10 +25,9 @@ bool clip_chord(Vec3 from, Vec3 to, Aabb box, Chord *part) {
 }
 
 // Keeps the part where sign times the coordinate is at most the limit.
-static bool cut_by(const Points *polygon, Points *kept, int axis, real sign, real limit) {
+static void cut_by(const Points *polygon, Points *kept, int axis, real sign, real limit) {
     kept->count = 0;
-    if (!ARRAY_RESERVE(*kept, 2 * polygon->count))
-        return false;
+    ARRAY_RESERVE(*kept, 2 * polygon->count);
     for (size_t i = 0; i < polygon->count; i++) {
         const Vec3 from = polygon->items[i], to = polygon->items[(i + 1) % polygon->count];
         const real a = sign * vec3_get(from, axis) - limit, b = sign * vec3_get(to, axis) - limit;
@@ -38,14 +37,12 @@ static bool cut_by(const Points *polygon, Points *kept, int axis, real sign, rea
             kept->items[kept->count++] =
                 vec3_with(vec3_madd(from, vec3_sub(to, from), a / (a - b)), axis, sign * limit);
     }
-    return true;
 }
 
 // Sutherland and Hodgman's method.
-bool clip_polygon(Points *polygon, Points *spare, Aabb box) {
-    for (int axis = 0; axis < 3; axis++)
-        if (!cut_by(polygon, spare, axis, 1, vec3_get(box.max, axis)) ||
-            !cut_by(spare, polygon, axis, -1, -vec3_get(box.min, axis)))
-            return false;
-    return true;
+void clip_polygon(Points *polygon, Points *spare, Aabb box) {
+    for (int axis = 0; axis < 3; axis++) {
+        cut_by(polygon, spare, axis, 1, vec3_get(box.max, axis));
+        cut_by(spare, polygon, axis, -1, -vec3_get(box.min, axis));
+    }
 }

@@ -15,7 +15,7 @@ typedef struct {
 // False if there is none.
 bool clip_chord(Vec3 from, Vec3 to, Aabb box, Chord *part);
 
-// In place, with `spare` to work in. False when memory runs out.
-bool clip_polygon(Points *polygon, Points *spare, Aabb box);
+// In place, with `spare` to work in.
+void clip_polygon(Points *polygon, Points *spare, Aabb box);
 
 #endif

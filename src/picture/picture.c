@@ -79,12 +79,10 @@ void picture_expect(Picture *picture, uint64_t shots) {
 }
 
 // Room after the picture's tracks for those of one more shot. They count once they are kept.
-static bool add_tracks(Picture *picture, size_t count, ShotTracks *tracks, Problem *problem) {
-    if (!ARRAY_RESERVE(picture->tracks, picture->tracks.count + count))
-        return OUT_OF_MEMORY(problem);
+static ShotTracks add_tracks(Picture *picture, size_t count) {
+    ARRAY_RESERVE(picture->tracks, picture->tracks.count + count);
     picture->tracks_each = count;
-    *tracks = (ShotTracks){picture->tracks.items + picture->tracks.count, count};
-    return true;
+    return (ShotTracks){picture->tracks.items + picture->tracks.count, count};
 }
 
 static void keep(Picture *picture, ShotTracks tracks) {
@@ -109,19 +107,16 @@ static bool record(Picture *picture, ShotTracks tracks, Problem *problem) {
                       picture->touched, problem);
     const Vec3 centre = wrapped ? track_cell_centre(picture->shot, picture->geometry->period) : VEC3_ZERO;
     for (Track *track = tracks.items; wrapped && track < tracks.items + tracks.count; track++)
-        if (track->line.count > 0 &&
-            !track_wrap(track, centre, picture->geometry->period, POINTS_MAX / tracks.count))
-            return OUT_OF_MEMORY(problem);
+        if (track->line.count > 0)
+            track_wrap(track, centre, picture->geometry->period, POINTS_MAX / tracks.count);
     return ok;
 }
 
 bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
                  Problem *problem) {
-    ShotTracks tracks;
-    if (!picture->touched && !(picture->touched = calloc(picture->geometry->surface_count + 1, sizeof(bool))))
-        return OUT_OF_MEMORY(problem);
-    if (!add_tracks(picture, ball_tracks_count(shot, NULL), &tracks, problem))
-        return false;
+    if (!picture->touched)
+        picture->touched = memory_new(picture->geometry->surface_count, sizeof(bool));
+    const ShotTracks tracks = add_tracks(picture, ball_tracks_count(shot, NULL));
     ball_tracks_begin(tracks, shot, number, caption, NULL);
     const bool ok = record(picture, tracks, problem);
     keep(picture, tracks);
@@ -130,9 +125,7 @@ bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Capt
 
 bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
                        Problem *problem) {
-    ShotTracks tracks;
-    if (!add_tracks(picture, ball_tracks_count(shot, picture->plot), &tracks, problem))
-        return false;
+    const ShotTracks tracks = add_tracks(picture, ball_tracks_count(shot, picture->plot));
     ball_tracks_begin(tracks, shot, tag.number, caption, picture->plot);
     const bool ok =
         plot_record(tracks, picture->plot, picture->framing.window, picture->geometry, tag, problem);
@@ -140,15 +133,11 @@ bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Ca
     return ok;
 }
 
-bool picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption,
-                      Problem *problem) {
-    ShotTracks tracks;
-    if (!add_tracks(picture, 1, &tracks, problem))
-        return false;
+void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption) {
+    const ShotTracks tracks = add_tracks(picture, 1);
     *tracks.items = (Track){tag.number, *caption, .box = AABB_EMPTY};
-    const bool ok = plot_add_dot(tracks.items, picture->plot, row, tag) || OUT_OF_MEMORY(problem);
+    plot_add_dot(tracks.items, picture->plot, row, tag);
     keep(picture, tracks);
-    return ok;
 }
 
 // Along the periodic axes only.
@@ -161,8 +150,8 @@ static Aabb with_cell(Aabb box, Aabb cell) {
     return box;
 }
 
-// The target is on the paths. False when memory runs out.
-static bool choose_view(Picture *picture) {
+// The target is on the paths.
+static void choose_view(Picture *picture) {
     const Vec3 start = picture->shot->ball.position;
     Subject subject = {.box = picture->tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start}};
     for (size_t i = 0; i < picture->tracks.count; i++) {
@@ -172,13 +161,11 @@ static bool choose_view(Picture *picture) {
         subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
     }
     subject.box = with_cell(subject.box, track_cell(picture->shot, picture->geometry->period));
-    if (!room_for_movers(&subject.box, picture->geometry, picture_duration(picture)))
-        return false;
+    room_for_movers(&subject.box, picture->geometry, picture_duration(picture));
     View view = view_of_scene(picture->geometry, subject, picture->shot->world.gravity, &picture->framing);
     if (view.deep && picture->framing.view == VIEW_CHOSEN)
         viewpoint_choose(&view, picture->geometry, picture->tracks.items, picture->tracks.count);
     picture->view = view;
-    return true;
 }
 
 // A run ends at its last event if the ball escapes, so that one is run again, to the edge of the view.
@@ -239,12 +226,10 @@ static void mark_ends(Picture *picture) {
         picture->target = NULL;
 }
 
-static bool clip_tracks(Picture *picture) {
+static void clip_tracks(Picture *picture) {
     const Aabb range = range_of_paths(picture);
-    bool ok = true;
-    for (size_t i = 0; ok && !aabb_is_everywhere(picture->framing.window) && i < picture->tracks.count; i++)
-        ok = track_clip(&picture->tracks.items[i], range);
-    return ok;
+    for (size_t i = 0; !aabb_is_everywhere(picture->framing.window) && i < picture->tracks.count; i++)
+        track_clip(&picture->tracks.items[i], range);
 }
 
 static size_t count_marks(const Picture *picture) {
@@ -307,7 +292,7 @@ void picture_note_animation(const Picture *picture) {
         fputs(NOTE "holds a surface steady where it moves too fast or too often to play\n", picture->notes);
 }
 
-static bool animate(Picture *picture) {
+static void animate(Picture *picture) {
     const AnimationRequest request = {picture->geometry,
                                       &picture->view,
                                       picture->tracks.items,
@@ -317,28 +302,26 @@ static bool animate(Picture *picture) {
                                       picture->touched,
                                       picture->shot->ball.position,
                                       picture->outline.detail};
-    return animation_build(&picture->animation, &request);
+    animation_build(&picture->animation, &request);
 }
 
 static bool finish_scene(Picture *picture, Problem *problem) {
-    if (!choose_view(picture))
-        return OUT_OF_MEMORY(problem);
+    choose_view(picture);
     if (!see_off(picture, problem))
         return false;
     mark_ends(picture);
-    if (!clip_tracks(picture) ||
-        !outline_build(&picture->outline, picture->geometry, picture->touched, picture->shot,
-                       is_wrapped(picture) ? track_cell(picture->shot, picture->geometry->period)
-                                           : AABB_EVERYWHERE,
-                       &picture->view) ||
-        !animate(picture))
-        return OUT_OF_MEMORY(problem);
+    clip_tracks(picture);
+    outline_build(&picture->outline, picture->geometry, picture->touched, picture->shot,
+                  is_wrapped(picture) ? track_cell(picture->shot, picture->geometry->period)
+                                      : AABB_EVERYWHERE,
+                  &picture->view);
+    animate(picture);
     labels_place(&picture->labels, &picture->view, &picture->outline, picture->tracks.items,
                  picture->tracks.count);
     return true;
 }
 
-static bool finish_plot(Picture *picture, Problem *problem) {
+static void finish_plot(Picture *picture) {
     Aabb data = AABB_EMPTY;
     Vec3 noise = VEC3_ZERO;
     for (size_t i = 0; i < picture->tracks.count; i++) {
@@ -349,11 +332,13 @@ static bool finish_plot(Picture *picture, Problem *problem) {
     picture->view = view_of_plot(data, noise, picture->framing.window, column_names[columns[0]],
                                  column_names[columns[1]]);
     picture->target = NULL;
-    return clip_tracks(picture) || OUT_OF_MEMORY(problem);
+    clip_tracks(picture);
 }
 
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
-    if (!(picture->plot ? finish_plot : finish_scene)(picture, problem))
+    if (picture->plot)
+        finish_plot(picture);
+    else if (!finish_scene(picture, problem))
         return false;
     key_build(&picture->key, picture->tracks.items, picture->tracks.count);
     limit_marks(picture);

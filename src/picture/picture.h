@@ -56,8 +56,7 @@ bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Ca
                        Problem *problem);
 
 // Adds a shot of a plot that has only this row.
-bool picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption,
-                      Problem *problem);
+void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption);
 
 // Chooses the view, and notes whatever had to be left out.
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem);

@@ -38,7 +38,6 @@ typedef struct {
     size_t points_max;
     Row latest; // only its state is read
     const Report *report;
-    bool out_of_memory;
 } Plotter;
 
 // One for each track of a shot.
@@ -96,9 +95,10 @@ static bool measure(Track *track, const Plot *plot, const Row *row, ShotTag tag,
     return true;
 }
 
-bool plot_add_dot(Track *track, const Plot *plot, const Row *row, ShotTag tag) {
+void plot_add_dot(Track *track, const Plot *plot, const Row *row, ShotTag tag) {
     Vec3 at;
-    return !measure(track, plot, row, tag, &at) || ARRAY_PUSH(track->dots, at);
+    if (measure(track, plot, row, tag, &at))
+        ARRAY_PUSH(track->dots, at);
 }
 
 // The view is not known yet, but it is no smaller than the data so far.
@@ -109,22 +109,18 @@ static Vec3 allowed_error(const Plotter *plotter) {
     return (Vec3){larger(error.x, 1 / RANGE_MAX), larger(error.y, 1 / RANGE_MAX), 1};
 }
 
-static bool is_going_on(const Plotter *plotter) {
-    return !plotter->track->cut_short && !plotter->out_of_memory;
-}
-
 // A point takes the place of the one before, if no one would see that one go.
 static void add_point(Plotter *plotter, Waypoint point) {
     Track *track = plotter->track;
     const Waypoint *points = track->line.items;
     const size_t count = track->line.count;
-    if (!is_going_on(plotter))
+    if (track->cut_short)
         return;
     if (count >= 2 &&
         !aabb_overlaps(aabb_including(aabb_between(points[count - 2].at, points[count - 1].at), point.at),
                        plotter->window))
         track->line.count--;
-    plotter->out_of_memory = !ARRAY_PUSH(track->line, point);
+    ARRAY_PUSH(track->line, point);
     track->duration = point.time;
     if (track->line.count < plotter->points_max)
         return;
@@ -212,7 +208,7 @@ static int find_knots(const Plotter *plotter, real end, Knot *knots) {
 static void add_between(Plotter *plotter, const Knot *from, const Knot *to, int halvings) {
     const Vec3 error = allowed_error(plotter), scale = {1 / error.x, 1 / error.y, 0};
     const Vec3 way = vec3_times(vec3_sub(to->point.at, from->point.at), scale);
-    if (halvings == HALVINGS_MAX || smaller(fabs(way.x), fabs(way.y)) <= 1 || !is_going_on(plotter) ||
+    if (halvings == HALVINGS_MAX || smaller(fabs(way.x), fabs(way.y)) <= 1 || plotter->track->cut_short ||
         !aabb_overlaps(aabb_between(from->point.at, to->point.at), plotter->window))
         return;
     const Knot middle = knot_at(plotter, (from->s + to->s) / 2);
@@ -230,12 +226,12 @@ static Plotter *plotter_of(Plotters *all, uint32_t ball) {
         return NULL;
     Plotter *plotter = &all->each[ball < all->count ? ball : all->count - 1];
     plotter->report = all->report;
-    return is_going_on(plotter) ? plotter : NULL;
+    return plotter->track->cut_short ? NULL : plotter;
 }
 
 // False if the run may end.
 static bool count_step(Plotters *all, const Plotter *stepped) {
-    all->going_on -= stepped && !is_going_on(stepped);
+    all->going_on -= stepped && stepped->track->cut_short;
     return ++all->steps <= STEPS_MAX && all->going_on > 0;
 }
 
@@ -294,7 +290,8 @@ static bool plot_row(void *context, const Row *row) {
         plotter->latest = *row;
     if (scatter || row->event == EVENT_APEX) {
         track->cut_short |= track->dots.count == PLOT_DOTS_MAX;
-        plotter->out_of_memory |= !track->cut_short && !plot_add_dot(track, plotter->plot, row, plotter->tag);
+        if (!track->cut_short)
+            plot_add_dot(track, plotter->plot, row, plotter->tag);
         track->duration = row->time;
     }
     return count_step(context, plotter);
@@ -307,7 +304,7 @@ static void finish_line(Plotter *plotter) {
     simplify(track, allowed_error(plotter), true);
     track_fit_box(track);
     if (track->line.count > 0 && aabb_extent(track->box) == 0)
-        plotter->out_of_memory |= !ARRAY_PUSH(track->dots, track->line.items[0].at);
+        ARRAY_PUSH(track->dots, track->line.items[0].at);
 }
 
 // A game loop has no state between its frames, so its line joins them.
@@ -319,9 +316,7 @@ bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometr
                frames = line &&
                         (tracks.items->shot.schedule.stepped || estimates.lyapunov || estimates.uncertainty),
                traced = line && !frames;
-    Plotters all = {calloc(tracks.count, sizeof(Plotter)), tracks.count, .going_on = tracks.count};
-    if (!all.each)
-        return OUT_OF_MEMORY(problem);
+    Plotters all = {memory_new(tracks.count, sizeof(Plotter)), tracks.count, .going_on = tracks.count};
     for (size_t i = 0; i < tracks.count; i++)
         all.each[i] = (Plotter){&tracks.items[i],
                                 plot,
@@ -341,11 +336,10 @@ bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometr
                        traced ? plot_segment : NULL,
                        .report = &all.report,
                        .estimates = estimates};
-    bool ok = run_shot(geometry, &tracks.items->shot, &sink, problem);
+    const bool ok = run_shot(geometry, &tracks.items->shot, &sink, problem);
     for (Plotter *plotter = all.each; plotter < all.each + all.count; plotter++) {
         plotter->track->cut_short |= all.steps > STEPS_MAX;
         finish_line(plotter);
-        ok = plotter->out_of_memory ? OUT_OF_MEMORY(problem) : ok;
     }
     free(all.each);
     return ok;

@@ -22,7 +22,7 @@ bool plot_is_scatter(const Plot *plot);
 bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
                  Problem *problem);
 
-// Gives the track a dot for the row, if that has both columns. False when memory runs out.
-bool plot_add_dot(Track *track, const Plot *plot, const Row *row, ShotTag tag);
+// Gives the track a dot for the row, if that has both columns.
+void plot_add_dot(Track *track, const Plot *plot, const Row *row, ShotTag tag);
 
 #endif

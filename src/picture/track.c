@@ -21,7 +21,6 @@ typedef struct {
     Aabb window;
     real least_view; // it is sure to be as large
     size_t settled;  // the points before this have been thinned
-    bool out_of_memory;
 } Recorder;
 
 typedef struct {
@@ -72,15 +71,14 @@ static void thin(Recorder *recorder) {
     recorder->settled = kept;
 }
 
-static bool add_point(Recorder *recorder, Waypoint point) {
+static void add_point(Recorder *recorder, Waypoint point) {
     Track *track = recorder->track;
     track->box = aabb_including(track->box, point.at);
-    recorder->out_of_memory |= !ARRAY_PUSH(track->line, point);
-    return !recorder->out_of_memory;
+    ARRAY_PUSH(track->line, point);
 }
 
 // A chord of length h strays by a quarter of bend h^2. Outside the window, one will do for any length.
-static bool add_chords(Recorder *recorder, const Trajectory *trajectory, real time, Interval part,
+static void add_chords(Recorder *recorder, const Trajectory *trajectory, real time, Interval part,
                        real error) {
     const real length = part.end - part.begin, middle = part.begin + length / 2;
     const real stray = vec3_length(trajectory_quadratic_bound(trajectory)) * length * length / 4;
@@ -88,17 +86,17 @@ static bool add_chords(Recorder *recorder, const Trajectory *trajectory, real ti
         aabb_between(trajectory_position(trajectory, part.begin), trajectory_position(trajectory, part.end));
     const real needed =
         stray > 0 && aabb_overlaps(aabb_grown(ends, stray), recorder->window) ? sqrt(stray / error) : 0;
-    if (needed > CHORDS_MAX)
-        return add_chords(recorder, trajectory, time, (Interval){part.begin, middle}, error) &&
-               add_chords(recorder, trajectory, time, (Interval){middle, part.end}, error);
-    const int chords = 1 + (int)needed;
-    bool ok = true;
-    for (int i = 1; ok && i <= chords; i++) {
-        const real s = part.begin + length * i / chords;
-        ok = add_point(recorder,
-                       (Waypoint){time + s * trajectory->unit, .at = trajectory_position(trajectory, s)});
+    if (needed > CHORDS_MAX) {
+        add_chords(recorder, trajectory, time, (Interval){part.begin, middle}, error);
+        add_chords(recorder, trajectory, time, (Interval){middle, part.end}, error);
+        return;
     }
-    return ok;
+    const int chords = 1 + (int)needed;
+    for (int i = 1; i <= chords; i++) {
+        const real s = part.begin + length * i / chords;
+        add_point(recorder,
+                  (Waypoint){time + s * trajectory->unit, .at = trajectory_position(trajectory, s)});
+    }
 }
 
 // Returns false, to end the run.
@@ -122,28 +120,27 @@ static bool record_trajectory(void *context, uint32_t ball, const Trajectory *tr
         return cut_short(recording, time);
     const Aabb box = aabb_union(track->box, aabb_between(trajectory_position(trajectory, trajectory->end / 2),
                                                          trajectory_position(trajectory, trajectory->end)));
-    return add_chords(recorder, trajectory, time, (Interval){0, trajectory->end},
-                      allowed_error(recorder, box));
+    add_chords(recorder, trajectory, time, (Interval){0, trajectory->end}, allowed_error(recorder, box));
+    return true;
 }
 
 // The row takes the place of the trajectory's own end. An escape also takes back what came after the last
 // event.
-static bool add_corner(Recorder *recorder, const Row *row) {
+static void add_corner(Recorder *recorder, const Row *row) {
     Track *track = recorder->track;
     while (track->line.count > 0 && !track->line.items[track->line.count - 1].corner &&
            track->line.items[track->line.count - 1].time >= row->time * (1 - SAME_TIME))
         track->line.count--;
     if (recorder->settled > track->line.count)
         recorder->settled = track->line.count;
-    return add_point(recorder, (Waypoint){row->time, row->position, .corner = true});
+    add_point(recorder, (Waypoint){row->time, row->position, .corner = true});
 }
 
 static void touch(Recording *recording, uint32_t surface, const Row *row) {
-    Recorder *first = recording->each;
     recording->touched[surface] = true;
     if (row->event == EVENT_BOUNCE && !breakage_is_gone(&recording->breakage, surface) &&
         breakage_strike(&recording->breakage, surface))
-        first->out_of_memory |= !ARRAY_PUSH(first->track->breaks, ((Break){surface, row->time}));
+        ARRAY_PUSH(recording->each->track->breaks, ((Break){surface, row->time}));
 }
 
 static bool record_row(void *context, const Row *row) {
@@ -159,14 +156,18 @@ static bool record_row(void *context, const Row *row) {
         track->escapes = true;
         track->escapes_deep = row->velocity.z != 0 || track->shot.world.gravity.z != 0;
     }
-    if (row->event != EVENT_BOUNCE || !row->surfaces || track->in_crowd)
-        return (row->event != EVENT_START && !row->last) || add_corner(recorder, row);
+    if (row->event != EVENT_BOUNCE || !row->surfaces || track->in_crowd) {
+        if (row->event == EVENT_START || row->last)
+            add_corner(recorder, row);
+        return true;
+    }
     const BounceMark mark = {track->marks.count + 1, row->time, vec3_length(row->velocity), row->position,
                              *row->surfaces};
     const bool is_full = track->marks.count == TRACK_BOUNCES_MAX;
-    recorder->out_of_memory |= !is_full && !ARRAY_PUSH(track->marks, mark);
-    return add_corner(recorder, row) &&
-           (!is_full || !recording->is_limited || cut_short(recording, row->time));
+    if (!is_full)
+        ARRAY_PUSH(track->marks, mark);
+    add_corner(recorder, row);
+    return !is_full || !recording->is_limited || cut_short(recording, row->time);
 }
 
 static bool record_shot(Recording *recording, const Geometry *geometry, const Shot *shot, Problem *problem) {
@@ -175,13 +176,11 @@ static bool record_shot(Recording *recording, const Geometry *geometry, const Sh
         recorder->track->breaks.count = 0;
         recorder->track->box = AABB_EMPTY;
     }
-    uint64_t *bounces = geometry->has_breaks ? calloc(geometry->surface_count, sizeof *bounces) : NULL;
-    if (geometry->has_breaks && !bounces)
-        return OUT_OF_MEMORY(problem);
-    recording->breakage = (Breakage){geometry->surfaces, bounces, 0};
+    if (geometry->has_breaks)
+        breakage_open(&recording->breakage, geometry->surfaces, geometry->surface_count);
     const bool ok = run_shot(
         geometry, shot, &(Sink){ROWS_EVENTS, .write = record_row, recording, record_trajectory}, problem);
-    free(bounces);
+    free(recording->breakage.bounces);
     return ok;
 }
 
@@ -194,7 +193,7 @@ static real least_view(ShotTracks tracks, const Geometry *geometry) {
                   aabb_extent(starts) + 2 * tracks.items->shot.ball.radius);
 }
 
-static bool finish_track(Recorder *recorder, bool is_cut) {
+static void finish_track(Recorder *recorder, bool is_cut) {
     Track *track = recorder->track;
     track->cut_short = is_cut;
     if (track->line.count > 0) {
@@ -202,17 +201,14 @@ static bool finish_track(Recorder *recorder, bool is_cut) {
         track->duration = track->line.items[track->line.count - 1].time;
     }
     track_fit_box(track); // an escape may have taken some of it back
-    return !recorder->out_of_memory && track->line.count > 0;
 }
 
 // Several balls tell their paths only as those end. So a run that was cut short is made again, to end there
 // for all of them.
 bool tracks_record(ShotTracks tracks, const Geometry *geometry, Aabb window, bool *touched,
                    Problem *problem) {
-    Recording recording = {calloc(tracks.count, sizeof(Recorder)), tracks.count, .is_limited = true,
+    Recording recording = {memory_new(tracks.count, sizeof(Recorder)), tracks.count, .is_limited = true,
                            .cut = INFINITY};
-    if (!recording.each)
-        return OUT_OF_MEMORY(problem);
     recording.touched = touched;
     const real view = least_view(tracks, geometry);
     for (size_t i = 0; i < tracks.count; i++)
@@ -224,11 +220,10 @@ bool tracks_record(ShotTracks tracks, const Geometry *geometry, Aabb window, boo
         recording.is_limited = false;
         ok = record_shot(&recording, geometry, &shot, problem);
     }
-    bool is_whole = true;
     for (size_t i = 0; i < tracks.count; i++)
-        is_whole &= finish_track(&recording.each[i], isfinite(recording.cut));
+        finish_track(&recording.each[i], isfinite(recording.cut));
     free(recording.each);
-    return ok && (is_whole || OUT_OF_MEMORY(problem));
+    return ok;
 }
 
 void track_fit_box(Track *track) {

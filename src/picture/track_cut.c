@@ -9,27 +9,26 @@ static Waypoint on_chord(const Waypoint *from, const Waypoint *to, Vec3 at, real
                       .after_gap = after_gap};
 }
 
-static bool clip_line(Track *track, Aabb box) {
+static void clip_line(Track *track, Aabb box) {
     Track kept = {0};
-    bool ok = true, joined = false;
-    for (size_t i = 0; ok && i < track->line.count; i++) {
+    bool joined = false;
+    for (size_t i = 0; i < track->line.count; i++) {
         const Waypoint *to = &track->line.items[i], *from = to - (i > 0 && !to->after_gap);
         joined &= from < to;
         Chord part;
         const bool seen = clip_chord(from->at, to->at, box, &part);
         const bool after_gap = kept.line.count > 0;
         if (seen && !joined)
-            ok = ARRAY_PUSH(kept.line, on_chord(from, to, part.from, part.enter, after_gap));
+            ARRAY_PUSH(kept.line, on_chord(from, to, part.from, part.enter, after_gap));
         if (seen && from < to)
-            ok = ok && ARRAY_PUSH(kept.line, on_chord(from, to, part.to, part.leave, false));
+            ARRAY_PUSH(kept.line, on_chord(from, to, part.to, part.leave, false));
         joined = seen && part.leave == 1;
     }
     free(track->line.items);
     track->line = kept.line;
-    return ok;
 }
 
-bool track_clip(Track *track, Aabb box) {
+void track_clip(Track *track, Aabb box) {
     size_t marks = 0, dots = 0;
     for (size_t i = 0; i < track->marks.count; i++)
         if (aabb_contains(box, track->marks.items[i].at))
@@ -39,7 +38,7 @@ bool track_clip(Track *track, Aabb box) {
             track->dots.items[dots++] = track->dots.items[i];
     track->marks.count = marks;
     track->dots.count = dots;
-    return clip_line(track, box);
+    clip_line(track, box);
 }
 
 // The share of a chord at which it leaves a cell, and the shift of the cell that it then enters. Over 1 if it
@@ -58,26 +57,26 @@ static real share_within(Vec3 from, Vec3 to, Vec3 period, Vec3 *step) {
 }
 
 // A straight line may cross any number of cells, so it is given only so many points more.
-bool track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more) {
+void track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more) {
     Track kept = {0};
-    bool ok = true;
     const Vec3 start = track->line.items[0].at,
                way = vec3_sub(track->line.items[track->line.count > 1].at, start);
     Vec3 shift = period_shift(period, vec3_sub(vec3_madd(start, way, START_TOUCH),
                                                centre)), // on a side, the cell that it enters
         step = VEC3_ZERO;
-    for (size_t i = 0; ok && i < track->line.count && kept.line.count <= i + more;) {
+    for (size_t i = 0; i < track->line.count && kept.line.count <= i + more;) {
         const Waypoint *to = &track->line.items[i], *from = to - (i > 0);
         const Vec3 begin = vec3_sub(from->at, shift), end = vec3_sub(to->at, shift);
         const real share =
             i > 0 ? share_within(vec3_sub(begin, centre), vec3_sub(end, centre), period, &step) : INFINITY;
         const Vec3 at = share < 1 ? vec3_madd(begin, vec3_sub(end, begin), share) : end;
-        ok = ARRAY_PUSH(kept.line, on_chord(from, to, at, smaller(share, 1), false)) &&
-             (share >= 1 || ARRAY_PUSH(kept.line, on_chord(from, to, vec3_sub(at, step), share, true)));
-        if (share < 1)
+        ARRAY_PUSH(kept.line, on_chord(from, to, at, smaller(share, 1), false));
+        if (share < 1) {
+            ARRAY_PUSH(kept.line, on_chord(from, to, vec3_sub(at, step), share, true));
             shift = vec3_add(shift, step);
-        else
+        } else {
             i++;
+        }
     }
     for (size_t i = 0; i < track->marks.count; i++)
         track->marks.items[i].at =
@@ -87,7 +86,6 @@ bool track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more) {
     if (kept.line.count > 0 && kept.line.items[kept.line.count - 1].time < track->duration)
         track->cut_short = true, track->duration = kept.line.items[kept.line.count - 1].time;
     track_fit_box(track);
-    return ok;
 }
 
 Vec3 track_cell_centre(const Shot *shot, Vec3 period) {

@@ -122,10 +122,9 @@ static bool play_frame(Game *game) {
     move(&game->frame, game->shot);
     Trajectory step;
     trajectory_line(&step, before.position, game->frame.position);
-    if (!overlaps_find(&game->overlaps, game->collider, game->frame.position, game->shot->ball.radius) ||
-        !sensors_follow(game->sensors, &step, (Sum){time_of(before.number, game->shot), 0},
-                        collider_size(game->collider)))
-        return OUT_OF_MEMORY(game->problem);
+    overlaps_find(&game->overlaps, game->collider, game->frame.position, game->shot->ball.radius);
+    sensors_follow(game->sensors, &step, (Sum){time_of(before.number, game->shot), 0},
+                   collider_size(game->collider));
     write_crossings(game, true);
     Event event;
     if (collide(game, EVENT_STOP, &event)) {

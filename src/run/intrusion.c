@@ -15,29 +15,28 @@ enum { PUSHES_MAX = 256 };
 // Of the way to the start: too little to show in those digits, but more than rounding.
 #define NUDGE_SHARE 1e-13
 
-static bool find_deeper_than(const Geometry *geometry, const Shot *shot, Vec3 centre, real margins,
-                             Intrusion *found) {
+static Intrusion find_deeper_than(const Geometry *geometry, const Shot *shot, Vec3 centre, real margins) {
     const real radius = shot->ball.radius;
     Collider collider;
     Overlaps overlaps = {0};
-    const bool ok = collider_open(&collider, geometry, shot, proxy_shape(geometry, &shot->ball)) &&
-                    overlaps_find(&overlaps, &collider, period_wrap(geometry->period, centre), radius);
+    collider_open(&collider, geometry, shot, proxy_shape(geometry, &shot->ball));
+    overlaps_find(&overlaps, &collider, period_wrap(geometry->period, centre), radius);
     const real size = collider_size(&collider), margin = collider_start_margin(&collider, size, centre);
-    *found = (Intrusion){0};
-    for (size_t i = 0; ok && !found->surface && i < overlaps.count; i++) {
+    Intrusion found = {0};
+    for (size_t i = 0; !found.surface && i < overlaps.count; i++) {
         const Overlap *overlap = &overlaps.items[i];
         const real depth = radius - overlap->distance;
         if (depth > margins * margin_for(overlap->primitive, size, margin))
-            *found = (Intrusion){geometry_surface(geometry, overlap->primitive), depth, overlap->normal,
-                                 fabs(overlap->distance) <= FLATNESS * size};
+            found = (Intrusion){geometry_surface(geometry, overlap->primitive), depth, overlap->normal,
+                                fabs(overlap->distance) <= FLATNESS * size};
     }
     free(overlaps.items);
     collider_close(&collider);
-    return ok;
+    return found;
 }
 
-bool intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre, Intrusion *found) {
-    return find_deeper_than(geometry, shot, centre, 1, found);
+Intrusion intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre) {
+    return find_deeper_than(geometry, shot, centre, 1);
 }
 
 // For a box, a circle or a sphere.
@@ -69,16 +68,15 @@ static bool is_wrong_side(const Intrusion *intrusion, const Shot *shot, Vec3 cen
 }
 
 static bool push_clear(const Geometry *geometry, const Shot *shot, Vec3 *centre) {
-    Intrusion intrusion;
-    for (int i = 0;
-         i < PUSHES_MAX && find_deeper_than(geometry, shot, *centre, PUSH_MARGIN_SHARE, &intrusion); i++) {
+    for (int i = 0; i < PUSHES_MAX; i++) {
+        const Intrusion intrusion = find_deeper_than(geometry, shot, *centre, PUSH_MARGIN_SHARE);
         if (!intrusion.surface)
             return true;
         const bool through = is_wrong_side(&intrusion, shot, *centre);
         *centre = vec3_madd_or_zero(*centre, intrusion.way_out,
                                     intrusion.depth - (through ? 2 * shot->ball.radius : 0));
     }
-    return intrusion_find(geometry, shot, *centre, &intrusion) && !intrusion.surface;
+    return !intrusion_find(geometry, shot, *centre).surface;
 }
 
 // Right under a cushion's nose, that and the cloth only push the ball to and fro, until it is nudged.

@@ -13,8 +13,8 @@ typedef struct {
     bool either_way; // the centre is on the surface, so the way out may be the opposite one
 } Intrusion;
 
-// Planes face the shot's start. False when memory runs out.
-bool intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre, Intrusion *found);
+// Planes face the shot's start.
+Intrusion intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre);
 
 // Moves the centre to where the ball just touches what it was inside. False if there is no such place nearby.
 bool intrusion_undo(const Geometry *geometry, const Shot *shot, Vec3 *centre);

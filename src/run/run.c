@@ -22,11 +22,10 @@ static const char *option_of_start(const Shot *shot) {
 
 static bool check_clear(const Geometry *geometry, const Shot *shot, const char *subject, const char *verb,
                         const char *advice, Problem *problem) {
-    Intrusion intrusion = {0};
+    if (layer_is_empty(&geometry->solids))
+        return true;
+    const Intrusion intrusion = intrusion_find(geometry, shot, shot->ball.position);
     NameBuffer buffer;
-    if (!layer_is_empty(&geometry->solids) &&
-        !intrusion_find(geometry, shot, shot->ball.position, &intrusion))
-        return OUT_OF_MEMORY(problem);
     return !intrusion.surface ||
            REFUSE(problem, "%s %s %.6g deep inside %s; %s, or use a smaller --radius", subject, verb,
                   (double)intrusion.depth, surface_name(intrusion.surface, &buffer), advice);
@@ -93,9 +92,8 @@ bool run_check_start_with_hint(const Geometry *geometry, const Shot *shot, Probl
 }
 
 static bool is_in_brick(const Geometry *geometry, const Shot *shot, Vec3 centre) {
-    Intrusion intrusion;
-    return intrusion_find(geometry, shot, centre, &intrusion) && intrusion.surface &&
-           intrusion.surface->breaks > 0;
+    const Surface *surface = intrusion_find(geometry, shot, centre).surface;
+    return surface && surface->breaks > 0;
 }
 
 bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, Problem *problem) {
@@ -117,14 +115,11 @@ bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, P
 
 static bool run_stepped(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
     Model model;
-    bool ok =
-        model_open(&model, geometry, shot, proxy_shape(geometry, &shot->ball)) || OUT_OF_MEMORY(problem);
-    if (ok) {
-        Timeline timeline;
-        timeline_begin(&timeline, &model, sink);
-        ok = fixed_step_run(&model, &timeline, problem);
-        timeline_close(&timeline);
-    }
+    Timeline timeline;
+    model_open(&model, geometry, shot, proxy_shape(geometry, &shot->ball));
+    timeline_begin(&timeline, &model, sink);
+    const bool ok = fixed_step_run(&model, &timeline, problem);
+    timeline_close(&timeline);
     model_close(&model);
     return ok;
 }

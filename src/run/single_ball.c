@@ -91,12 +91,11 @@ IN_LINE static inline bool plan_flight(SingleBall *run, const Pause *pause, Prob
     return plan_segment(run, problem);
 }
 
-static bool follow_flight(SingleBall *run, Problem *problem) {
+static void follow_flight(SingleBall *run) {
     const Bounce *from = &run->last, *bounce = &run->next;
     const Shot *shot = run->model.shot;
     const Flight flight = {from->position, from->twist, bounce->time, bounce->memory.size};
-    if (!timeline_flight(&run->timeline, &flight, run->ball.clock, problem))
-        return false;
+    timeline_flight(&run->timeline, &flight, run->ball.clock);
     sum_add(&run->ball.clock, bounce->time);
     const Vec3 incoming = vec3_madd(from->twist.linear, shot->world.gravity, bounce->time);
     Event event;
@@ -106,7 +105,6 @@ static bool follow_flight(SingleBall *run, Problem *problem) {
     run->last = *bounce;
     run->stage = AT_BOUNCE;
     run->driver.steps++;
-    return true;
 }
 
 static void tell_effort(const SingleBall *run) {
@@ -132,9 +130,9 @@ static bool follow_segment(SingleBall *run, Problem *problem) {
     if (segment->at_rest)
         resolve_rest(&run->model, segment, &run->scratch, &rest);
     watchdog_note(&run->watchdog, run->timeline.report.bounces, run->ball.clock.value);
-    if (!watchdog_check_endless(&run->model, segment, problem) ||
-        !timeline_segment(&run->timeline, segment, &rest, problem))
+    if (!watchdog_check_endless(&run->model, segment, problem))
         return false;
+    timeline_segment(&run->timeline, segment, &rest);
     if (timeline_is_over(&run->timeline))
         return true;
     if (isinf(segment->motion.path.end))
@@ -169,10 +167,10 @@ static bool resolve_instant(SingleBall *run, Problem *problem) {
 // The hot loop of a run whose bounces have rows.
 static bool follow_flights(SingleBall *run, const Pause *pause, Problem *problem) {
     bool ok;
-    do
-        ok = follow_flight(run, problem) &&
-             (timeline_is_over(&run->timeline) || plan_flight(run, pause, problem));
-    while (ok && run->stage == ON_FLIGHT && !driver_must_pause(&run->driver, pause));
+    do {
+        follow_flight(run);
+        ok = timeline_is_over(&run->timeline) || plan_flight(run, pause, problem);
+    } while (ok && run->stage == ON_FLIGHT && !driver_must_pause(&run->driver, pause));
     return ok;
 }
 
@@ -233,9 +231,11 @@ static ErrorTally tally(const Driver *driver, uint32_t ball) {
 
 static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) {
     SingleBall *run = (SingleBall *)twin;
+    (void)problem;
     catch_up(run, &run->ball);
     run->stage = AT_INSTANT;
-    return ball_displace(&run->ball, &run->model, &run->scratch, offsets) || OUT_OF_MEMORY(problem);
+    ball_displace(&run->ball, &run->model, &run->scratch, offsets);
+    return true;
 }
 
 static bool copy(Driver *twin, const Driver *driver, real time, const Kinematics *offsets, Problem *problem) {
@@ -260,22 +260,25 @@ static bool copy(Driver *twin, const Driver *driver, real time, const Kinematics
     return displace(twin, offsets, problem);
 }
 
-static void close_model(SingleBall *run) {
-    free(run->model.collider.breakage.bounces);
-    model_close(&run->model);
-}
-
 static void close_run(Driver *driver) {
     SingleBall *run = (SingleBall *)driver;
     fast_path_close(&run->fast_path);
     scratch_free(&run->scratch);
     timeline_close(&run->timeline);
-    close_model(run);
+    free(run->model.collider.breakage.bounces);
+    model_close(&run->model);
     free(run);
 }
 
 // Most of it is large, and is written before it is read.
-static bool begin(SingleBall *run, const DriverSetup *setup) {
+static Driver *open_run(const DriverSetup *setup, Problem *problem) {
+    const Geometry *geometry = setup->geometry;
+    SingleBall *run = memory_resize(NULL, 1, sizeof *run);
+    (void)problem;
+    model_open(&run->model, geometry, setup->shot,
+               driver_shape(geometry, &setup->shot->ball, setup->has_coarse_proxy));
+    if (geometry->has_breaks)
+        breakage_open(&run->model.collider.breakage, geometry->surfaces, geometry->surface_count);
     run->driver = (Driver){&single_ball_driver, .setup = *setup, .effort = &run->scratch.effort};
     run->scratch = (Scratch){0};
     run->watchdog = (Watchdog){0};
@@ -285,29 +288,8 @@ static bool begin(SingleBall *run, const DriverSetup *setup) {
     timeline_begin(&run->timeline, &run->model, setup->sink);
     run->may_skip = timeline_may_skip(&run->timeline);
     run->ball = ball_start(&run->model, 0, &run->scratch);
-    return fast_path_open(&run->fast_path, &run->model, &run->ball);
-}
-
-static bool open_model(Model *model, const DriverSetup *setup) {
-    const Geometry *geometry = setup->geometry;
-    const BallShape shape = driver_shape(geometry, &setup->shot->ball, setup->has_coarse_proxy);
-    return model_open(model, geometry, setup->shot, shape) &&
-           (!geometry->has_breaks ||
-            breakage_open(&model->collider.breakage, geometry->surfaces, geometry->surface_count));
-}
-
-static Driver *open_run(const DriverSetup *setup, Problem *problem) {
-    SingleBall *run = malloc(sizeof *run);
-    if (run && !open_model(&run->model, setup)) {
-        close_model(run);
-        free(run);
-    } else if (run && !begin(run, setup)) {
-        close_run(&run->driver);
-    } else if (run) {
-        return &run->driver;
-    }
-    (void)OUT_OF_MEMORY(problem);
-    return NULL;
+    fast_path_open(&run->fast_path, &run->model, &run->ball);
+    return &run->driver;
 }
 
 const DriverKind single_ball_driver = {open_run, close_run, run_until, view, tally, displace, copy};

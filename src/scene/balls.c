@@ -2,16 +2,14 @@
 
 #include <stdlib.h>
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the name is kept, to be freed
 bool balls_add(Balls *balls, const Ball *ball, real count, char *name, Problem *problem) {
-    if (name && !ARRAY_PUSH(balls->names, ((BallName){(uint32_t)balls->list.count, name}))) {
-        free(name);
-        return OUT_OF_MEMORY(problem);
-    }
+    if (name)
+        ARRAY_PUSH(balls->names, ((BallName){(uint32_t)balls->list.count, name}));
     if ((real)balls->list.count + count > BALLS_MAX)
         return REFUSE(problem, "a scene may have %d balls at most", BALLS_MAX);
     const size_t total = balls->list.count + (size_t)count;
-    if (!ARRAY_RESERVE(balls->list, total))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(balls->list, total);
     while (balls->list.count < total)
         balls->list.items[balls->list.count++] = *ball;
     return true;

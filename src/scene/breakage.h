@@ -4,8 +4,6 @@
 
 #include "scene/surface.h"
 
-#include <stdlib.h>
-
 // Zeroed, nothing ever breaks.
 typedef struct {
     const Surface *surfaces;
@@ -13,10 +11,9 @@ typedef struct {
     real harmless_speed; // a slower bounce is the chatter of a pile that lies there, and does not count
 } Breakage;
 
-// With all the surfaces whole. False when memory runs out. The caller frees the bounces.
-static inline bool breakage_open(Breakage *breakage, const Surface *surfaces, size_t count) {
-    *breakage = (Breakage){surfaces, calloc(count, sizeof *breakage->bounces), 0};
-    return breakage->bounces;
+// With all the surfaces whole. The caller frees the bounces.
+static inline void breakage_open(Breakage *breakage, const Surface *surfaces, size_t count) {
+    *breakage = (Breakage){surfaces, memory_new(count, sizeof *breakage->bounces), 0};
 }
 
 static inline bool breakage_is_gone(const Breakage *breakage, uint32_t surface) {

@@ -12,14 +12,13 @@ bool primitives_fit(double total, Problem *problem) {
 bool mesh_add_vertex(Mesh *mesh, Vec3 vertex, Problem *problem) {
     if (mesh->vertices.count >= 3 * (size_t)PRIMITIVES_MAX)
         return REFUSE(problem, "past the limit of 60 million vertices, three each for 20 million triangles");
-    return ARRAY_PUSH(mesh->vertices, vertex) || OUT_OF_MEMORY(problem);
+    ARRAY_PUSH(mesh->vertices, vertex);
+    return true;
 }
 
 static PolygonResult triangulate(const Mesh *mesh, const uint32_t *vertices, size_t count,
                                  Triangle *triangles) {
-    Vec3 *corners = malloc(count * sizeof *corners);
-    if (!corners)
-        return POLYGON_NO_MEMORY;
+    Vec3 *corners = memory_resize(NULL, count, sizeof *corners);
     for (size_t i = 0; i < count; i++)
         corners[i] = mesh->vertices.items[vertices[i]];
     PolygonResult result = polygon_triangulate(corners, count, triangles);
@@ -31,12 +30,9 @@ bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *
     size_t total = mesh->triangles.count + count - 2;
     if (!primitives_fit((double)(mesh->primitives_before + total), problem))
         return false;
-    if (!ARRAY_RESERVE(mesh->triangles, total))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(mesh->triangles, total);
     Triangle *added = mesh->triangles.items + mesh->triangles.count;
     PolygonResult result = triangulate(mesh, vertices, count, added);
-    if (result == POLYGON_NO_MEMORY)
-        return OUT_OF_MEMORY(problem);
     if (result == POLYGON_TOO_HARD)
         return REFUSE(
             problem, "a face of %zu corners has too many notches to cut up; give it as smaller faces", count);
@@ -55,19 +51,18 @@ bool mesh_add_name(Mesh *mesh, const char *name, size_t length, uint32_t *place,
         return true;
     if (total > NAME_BYTES_MAX)
         return REFUSE(problem, "past the limit of 1 GiB for the names of a mesh's parts");
-    if (!ARRAY_RESERVE(mesh->names, total))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(mesh->names, total);
     memcpy(mesh->names.items + start, name, length);
     mesh->names.items[start + length] = '\0';
     mesh->names.count = total;
     return true;
 }
 
-bool mesh_begin_part(Mesh *mesh, uint32_t name, Problem *problem) {
+void mesh_begin_part(Mesh *mesh, uint32_t name) {
     const MeshPart part = {(uint32_t)mesh->triangles.count, name};
     if (mesh->parts.count > 0 && mesh->parts.items[mesh->parts.count - 1].first == part.first)
         mesh->parts.count--; // it has no faces
-    return ARRAY_PUSH(mesh->parts, part) || OUT_OF_MEMORY(problem);
+    ARRAY_PUSH(mesh->parts, part);
 }
 
 const char *mesh_part_name(const Mesh *mesh, uint32_t triangle) {

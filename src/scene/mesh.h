@@ -40,7 +40,7 @@ bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *
 bool mesh_add_name(Mesh *mesh, const char *name, size_t length, uint32_t *place, Problem *problem);
 
 // The faces from here on have the name at that place.
-bool mesh_begin_part(Mesh *mesh, uint32_t name, Problem *problem);
+void mesh_begin_part(Mesh *mesh, uint32_t name);
 
 // Of a triangle, from 0. NULL if it has no name.
 const char *mesh_part_name(const Mesh *mesh, uint32_t triangle);

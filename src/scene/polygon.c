@@ -1,6 +1,7 @@
 // Ear clipping (Meisters 1975), on the polygon's shadow along its normal's largest axis.
 #include "scene/polygon.h"
 
+#include "base/memory.h"
 #include "scene/tolerance.h"
 
 #include <stdlib.h>
@@ -205,18 +206,13 @@ PolygonResult polygon_triangulate(const Vec3 *corners, size_t count, Triangle *t
         triangles[0] = (Triangle){{0, 1, 2}};
         return POLYGON_SIMPLE;
     }
-    EarClipper clipper = {calloc(count, sizeof(Corner)), calloc(count, sizeof(ReflexCorner)), 0,
+    EarClipper clipper = {memory_new(count, sizeof(Corner)), memory_new(count, sizeof(ReflexCorner)), 0,
                           EFFORT_MAX + 16 * (real)count, SLIVER};
-    PolygonResult result = POLYGON_NO_MEMORY;
-    if (clipper.corners && clipper.reflex) {
-        lay_out(&clipper, corners, (uint32_t)count);
-        const bool once =
-            goes_round_once(&clipper, (uint32_t)count) && !sides_cross(clipper.corners, (uint32_t)count);
-        result = clip_ears(&clipper, (uint32_t)count, triangles);
-        if (result == POLYGON_SIMPLE && !once)
-            result = POLYGON_TANGLED;
-    }
+    lay_out(&clipper, corners, (uint32_t)count);
+    const bool once =
+        goes_round_once(&clipper, (uint32_t)count) && !sides_cross(clipper.corners, (uint32_t)count);
+    const PolygonResult result = clip_ears(&clipper, (uint32_t)count, triangles);
     free(clipper.corners);
     free(clipper.reflex);
-    return result;
+    return result == POLYGON_SIMPLE && !once ? POLYGON_TANGLED : result;
 }

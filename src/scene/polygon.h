@@ -15,7 +15,6 @@ typedef enum {
     POLYGON_SIMPLE,
     POLYGON_TANGLED,  // it crosses itself; the triangles are only a guess at what was meant
     POLYGON_TOO_HARD, // so many reflex corners hide each other that cutting it would take minutes
-    POLYGON_NO_MEMORY,
 } PolygonResult;
 
 // Along the normal, as long as twice the area.

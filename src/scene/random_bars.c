@@ -4,7 +4,6 @@
 #include "math/angle.h"
 #include "scene/tolerance.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { TRIES_MAX = 10000 };
@@ -42,18 +41,15 @@ static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, rea
     bar.material = pattern->material;
     bar.kick = pattern->kick;
     bar.breaks = pattern->breaks;
-    bar.movement = pattern->movement ? malloc(sizeof *bar.movement) : NULL;
     bar.numbers[BAR_ANGLE] = angle;
     bar.numbers[BAR_LENGTH] = pattern->numbers[BARS_LENGTH];
-    bar.name = pattern->name ? strdup(pattern->name) : NULL;
-    bar.points = malloc(sizeof *bar.points);
-    if (!bar.points || (pattern->name && !bar.name) || (pattern->movement && !bar.movement)) {
-        surface_free(&bar);
-        return OUT_OF_MEMORY(problem);
-    }
+    bar.name = pattern->name ? memory_copy_text(pattern->name) : NULL;
+    bar.points = memory_resize(NULL, 1, sizeof *bar.points);
     bar.points[bar.point_count++] = centre;
-    if (bar.movement)
+    if (pattern->movement) {
+        bar.movement = memory_resize(NULL, 1, sizeof *bar.movement);
         *bar.movement = movement_of(pattern, centre);
+    }
     return surfaces_add(surfaces, &bar, problem);
 }
 

@@ -85,11 +85,11 @@ bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem) {
     size_t total = surfaces->primitive_count + surface_primitive_count(surface);
     surface->ordinal = ++surfaces->of_kind[surface->kind];
     surface->clockwise = surface->closed && polygon_area(surface->points, surface->point_count).z < 0;
-    if (!primitives_fit((double)total, problem) ||
-        !(ARRAY_PUSH(surfaces->list, *surface) || OUT_OF_MEMORY(problem))) {
+    if (!primitives_fit((double)total, problem)) {
         surface_free(surface);
         return false;
     }
+    ARRAY_PUSH(surfaces->list, *surface);
     surfaces->primitive_count = total;
     *surface = surface_new(surface->kind);
     return true;

@@ -34,7 +34,7 @@ static void add_round(Surfaces *surfaces, SurfaceKind kind, Vec3 centre, double 
 static size_t count_visits(Surfaces *surfaces, const Trajectory *trajectory) {
     Bvh bvh;
     Visits visits = {0};
-    cr_assert(bvh_build(&bvh, surfaces, false, surfaces->list.items->planar));
+    bvh_build(&bvh, surfaces, false, surfaces->list.items->planar);
     const BvhIntervals windows = bvh_intervals(&bvh, trajectory, 0);
     for (int i = 0; i < windows.count; i++)
         bvh_query_trajectory(&bvh, trajectory, windows.interval[i], 0, note, &visits);

@@ -32,10 +32,12 @@ Test(manifold, a_tiny_sphere_that_heads_for_an_edge_meets_it_head_on) {
     rig_open(&rig, "wall 0,0 1,0");
     const Collider *collider = &rig.model.collider;
     ManifoldQuery query = {.place = {{-collider->shape.radius, ROUNDING / 2, 0}, .size = 1}};
-    cr_assert(manifold_find(&manifold, collider, &query) && manifold.count == 1);
+    manifold_find(&manifold, collider, &query);
+    cr_assert_eq(manifold.count, 1);
     cr_assert_gt(manifold.contacts->normal.y, 1e-3);
     query.heading = &(Vec3){3, 0, 0};
-    cr_assert(manifold_find(&manifold, collider, &query) && manifold.count == 1);
+    manifold_find(&manifold, collider, &query);
+    cr_assert_eq(manifold.count, 1);
     NEAR_VECTOR(manifold.contacts->normal, -1, 0, 0, 0);
     manifold_free(&manifold);
     rig_close(&rig);

@@ -7,7 +7,7 @@
 void rig_begin(Rig *rig) {
     const Geometry *geometry = &rig->trial.geometry;
     const Shot *shot = &rig->trial.request.shot;
-    cr_assert(model_open(&rig->model, geometry, shot, proxy_shape(geometry, &shot->ball)));
+    model_open(&rig->model, geometry, shot, proxy_shape(geometry, &shot->ball));
     rig->scratch = (Scratch){0};
     rig->ball = ball_start(&rig->model, 0, &rig->scratch);
     rig->clock = 0;
@@ -54,6 +54,6 @@ ContactSolver *rig_touch(Rig *rig) {
     const Scale scale = {ball->scale.size, twist_size(ball->body.twist, rig->model.inertia)};
     const ManifoldQuery query = {{ball->body.position, ball->clock, scale.size},
                                  .margin = ball->arrival.margin};
-    cr_assert(contact_solver_begin(&rig->scratch.solver, &rig->model, scale, &query));
+    contact_solver_begin(&rig->scratch.solver, &rig->model, scale, &query);
     return &rig->scratch.solver;
 }

@@ -39,16 +39,15 @@ static bool run_exactly(RowChoice choice, ExactRows *rows) {
              choice == ROWS_SAMPLES ? "--samples" : "--events");
     FILE *pipe = popen(command, "r");
     char line[256];
-    bool ok = pipe;
-    while (ok && fgets(line, sizeof line, pipe)) {
+    while (pipe && fgets(line, sizeof line, pipe)) {
         ExactRow row;
         char *at = line;
         for (int axis = 0; axis < 3; axis++, at++)
             row.position[axis] = strtold(at, &at);
         snprintf(row.event, sizeof row.event, "%.*s", (int)strcspn(at, "\n"), at);
-        ok = ARRAY_PUSH(*rows, row);
+        ARRAY_PUSH(*rows, row);
     }
-    return pipe && pclose(pipe) == 0 && ok;
+    return pipe && pclose(pipe) == 0;
 }
 
 static long double error_of(const Row *row, const ExactRow *exact) {

@@ -29,9 +29,8 @@ static bool fill(Mesh *mesh, uint32_t rings, double lump, Problem *problem) {
 
 bool lumpy_add(Surfaces *surfaces, uint32_t rings, double lump, Problem *problem) {
     Surface surface = surface_new(SURFACE_MESH);
-    surface.mesh = calloc(1, sizeof *surface.mesh);
-    const bool ok = (surface.mesh || OUT_OF_MEMORY(problem)) && fill(surface.mesh, rings, lump, problem) &&
-                    surfaces_add(surfaces, &surface, problem);
+    surface.mesh = memory_new(1, sizeof *surface.mesh);
+    const bool ok = fill(surface.mesh, rings, lump, problem) && surfaces_add(surfaces, &surface, problem);
     surface_free(&surface);
     return ok;
 }

@@ -9,7 +9,7 @@ bool trial_read(Trial *trial, const char *text) {
     request_init(&trial->request);
     FILE *file = fmemopen((char *)text, strlen(text), "r");
     if (!file)
-        return OUT_OF_MEMORY(&trial->problem);
+        return FAIL(&trial->problem, "cannot open the text");
     const bool ok = scene_file_read(file, "text", &trial->request, &trial->problem);
     fclose(file);
     return ok && request_finish(&trial->request, &trial->problem);
@@ -39,7 +39,8 @@ static bool keep(void *context, const Row *row) {
         record.contact = *row->contact;
     record.row.surfaces = NULL;
     record.row.contact = NULL;
-    return ARRAY_PUSH(*records, record);
+    ARRAY_PUSH(*records, record);
+    return true;
 }
 
 bool trial_record(Trial *trial, RowChoice rows, Records *records) {

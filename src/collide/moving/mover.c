@@ -62,17 +62,15 @@ static bool is_bounded(const Mover *mover) {
            (mover->surface->planar || isfinite(aabb_extent(mover->swept)));
 }
 
-static bool list_primitives(Primitives *primitives, const Surfaces *surfaces, uint32_t index) {
+static void list_primitives(Primitives *primitives, const Surfaces *surfaces, uint32_t index) {
     Primitive primitive;
     primitives->count = 0;
     for (uint32_t part = 0; part < surface_primitive_count(&surfaces->list.items[index]); part++)
-        if (decompose_surface(surfaces->list.items, index, part, &primitive) &&
-            !ARRAY_PUSH(*primitives, primitive))
-            return false;
-    return true;
+        if (decompose_surface(surfaces->list.items, index, part, &primitive))
+            ARRAY_PUSH(*primitives, primitive);
 }
 
-static bool add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 offset) {
+static void add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 offset) {
     for (size_t i = 0; i < primitives->count; i++)
         primitives->items[i].mover = (uint32_t)movers->list.count + 1;
     mover.offset = offset;
@@ -80,11 +78,11 @@ static bool add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 o
     mover.slot = (uint32_t)movers->unbounded.count;
     mover.swept = (Aabb){vec3_add(mover.swept.min, offset), vec3_add(mover.swept.max, offset)};
     movers->box = aabb_union(movers->box, mover.swept);
-    return (is_bounded(&mover) || ARRAY_PUSH(movers->unbounded, (uint32_t)movers->list.count)) &&
-           ARRAY_PUSH(movers->list, mover) &&
-           (mover.surface->kind == SURFACE_PLANE ||
-            bvh_build_of(&movers->list.items[movers->list.count - 1].bvh, primitives->items,
-                         primitives->count));
+    if (!is_bounded(&mover))
+        ARRAY_PUSH(movers->unbounded, (uint32_t)movers->list.count);
+    if (mover.surface->kind != SURFACE_PLANE)
+        bvh_build_of(&mover.bvh, primitives->items, primitives->count);
+    ARRAY_PUSH(movers->list, mover);
 }
 
 // A 2D surface is endless along z. One that tilts as time goes is allowed for up to so many of its sizes
@@ -140,21 +138,19 @@ static bool add_surface(Movers *movers, const Surfaces *surfaces, uint32_t index
     Mover mover = {.surface = &surfaces->list.items[index]};
     Aabb box = AABB_EMPTY;
     Tiling tiling;
-    if (!list_primitives(primitives, surfaces, index))
-        return OUT_OF_MEMORY(problem);
+    list_primitives(primitives, surfaces, index);
     for (size_t i = 0; i < primitives->count; i++)
         box = aabb_union(box, primitive_aabb(&primitives->items[i]));
     measure(movers, &mover, box, surfaces->duration > 0 ? surfaces->duration : INFINITY);
     if (!find_copies(movers, &mover, surfaces->period, &tiling, problem))
         return false;
     for (int copy = 0; primitives->count > 0 && copy < (int)tiling_count(&tiling); copy++)
-        if (!add_copy(movers, mover, primitives, tiling_shift(&tiling, copy)))
-            return OUT_OF_MEMORY(problem);
+        add_copy(movers, mover, primitives, tiling_shift(&tiling, copy));
     return true;
 }
 
 // The diagonal of a box is a primitive that has just that box.
-static bool file_swept_boxes(Movers *movers, int which, Primitives *diagonals) {
+static void file_swept_boxes(Movers *movers, int which, Primitives *diagonals) {
     diagonals->count = 0;
     for (const Mover *mover = movers->list.items; mover < movers->list.items + movers->list.count; mover++) {
         const Aabb box = mover->swept;
@@ -164,10 +160,9 @@ static bool file_swept_boxes(Movers *movers, int which, Primitives *diagonals) {
                                  ? primitive_line_segment(corner_of(box, 0), corner_of(box, 7))
                                  : (Primitive){.kind = PRIMITIVE_CAPSULE, .capsule = {{box.min, box.max}, 0}};
         diagonal.mover = mover->plane.mover;
-        if (!ARRAY_PUSH(*diagonals, diagonal))
-            return false;
+        ARRAY_PUSH(*diagonals, diagonal);
     }
-    return bvh_build_of(&movers->swept[which], diagonals->items, diagonals->count);
+    bvh_build_of(&movers->swept[which], diagonals->items, diagonals->count);
 }
 
 bool movers_build(Movers *movers, const Surfaces *surfaces, bool sensors, Problem *problem) {
@@ -178,7 +173,7 @@ bool movers_build(Movers *movers, const Surfaces *surfaces, bool sensors, Proble
         if (surfaces->list.items[i].sensor == sensors && surface_has_own_frame(&surfaces->list.items[i]))
             ok = add_surface(movers, surfaces, i, &primitives, problem);
     for (int i = 0; ok && movers->list.count > 0 && i < LAYER_BVHS; i++)
-        ok = file_swept_boxes(movers, i, &primitives) || OUT_OF_MEMORY(problem);
+        file_swept_boxes(movers, i, &primitives);
     free(primitives.items);
     return ok;
 }

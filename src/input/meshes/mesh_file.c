@@ -43,8 +43,8 @@ static bool load(Mesh *mesh, const char *path, Problem *problem) {
     fclose(file);
     mesh->path = realpath(path, NULL);
     if (!mesh->path)
-        mesh->path = strdup(path);
-    return ok && (mesh->path || OUT_OF_MEMORY(problem));
+        mesh->path = memory_copy_text(path);
+    return ok;
 }
 
 bool mesh_file_load(Mesh *mesh, const char *path, const char *beside, Problem *problem) {
@@ -53,9 +53,7 @@ bool mesh_file_load(Mesh *mesh, const char *path, const char *beside, Problem *p
         return load(mesh, path, problem);
     const int folder = (int)(slash + 1 - beside);
     const size_t size = (size_t)folder + strlen(path) + 1;
-    char *joined = malloc(size);
-    if (!joined)
-        return OUT_OF_MEMORY(problem);
+    char *joined = memory_resize(NULL, size, 1);
     snprintf(joined, size, "%.*s%s", folder, beside, path);
     const bool ok = load(mesh, joined, problem);
     free(joined);

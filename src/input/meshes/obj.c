@@ -58,7 +58,8 @@ static bool read_corner(Obj *obj, Slice word, Problem *problem) {
             problem,
             "index '%.*s' is out of range; vertices count from 1, and %zu are given before this line",
             SHOWN(word), known);
-    return ARRAY_PUSH(obj->face, (uint32_t)(backwards ? known - index : index - 1)) || OUT_OF_MEMORY(problem);
+    ARRAY_PUSH(obj->face, (uint32_t)(backwards ? known - index : index - 1));
+    return true;
 }
 
 static bool read_face(Obj *obj, Slice line, Problem *problem) {
@@ -91,16 +92,20 @@ static Slice name_in(const char *text) {
 }
 
 static bool read_object(Obj *obj, Slice name, Problem *problem) {
-    return mesh_add_name(obj->mesh, name.start, slice_length(name), &obj->object, problem) &&
-           mesh_begin_part(obj->mesh, obj->object, problem);
+    if (!mesh_add_name(obj->mesh, name.start, slice_length(name), &obj->object, problem))
+        return false;
+    mesh_begin_part(obj->mesh, obj->object);
+    return true;
 }
 
 // The format's default group says nothing of a face, so the object's name holds there.
 static bool read_group(Obj *obj, Slice name, Problem *problem) {
     uint32_t group = obj->object;
     const bool named = !slice_is_empty(name) && !slice_is(name, "default");
-    return (!named || mesh_add_name(obj->mesh, name.start, slice_length(name), &group, problem)) &&
-           mesh_begin_part(obj->mesh, group, problem);
+    if (named && !mesh_add_name(obj->mesh, name.start, slice_length(name), &group, problem))
+        return false;
+    mesh_begin_part(obj->mesh, group);
+    return true;
 }
 
 static bool read_record(Obj *obj, Slice line, Problem *problem) {
@@ -150,8 +155,7 @@ static bool read_line(void *context, char *text, Problem *problem) {
     const size_t total = obj->continued.count + length;
     if (total > LINE_BYTES_MAX)
         return REFUSE(problem, "the continued line is longer than the limit of 16 MiB; break it up");
-    if (!ARRAY_RESERVE(obj->continued, total + 1))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(obj->continued, total + 1);
     memcpy(obj->continued.items + obj->continued.count, text, length);
     obj->continued.items[total] = '\0';
     obj->continued.count = goes_on ? total : 0;

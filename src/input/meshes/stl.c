@@ -35,9 +35,8 @@ static const char *const expected[] = {[OUTSIDE] = "solid",
                                        [AFTER_LOOP] = "endfacet"};
 
 static bool read_vertex(Stl *stl, Slice *line, Problem *problem) {
-    const uint32_t index = (uint32_t)stl->mesh->vertices.count;
-    return mesh_read_vertex(stl->mesh, line, problem) &&
-           (ARRAY_PUSH(stl->face, index) || OUT_OF_MEMORY(problem));
+    ARRAY_PUSH(stl->face, (uint32_t)stl->mesh->vertices.count);
+    return mesh_read_vertex(stl->mesh, line, problem);
 }
 
 static bool end_loop(Stl *stl, Problem *problem) {
@@ -64,8 +63,10 @@ static bool begin_solid(Stl *stl, Slice words, Problem *problem) {
     const Slice name = slice_trimmed(words);
     uint32_t place;
     stl->place = IN_SOLID;
-    return mesh_add_name(stl->mesh, name.start, slice_length(name), &place, problem) &&
-           mesh_begin_part(stl->mesh, place, problem);
+    if (!mesh_add_name(stl->mesh, name.start, slice_length(name), &place, problem))
+        return false;
+    mesh_begin_part(stl->mesh, place);
+    return true;
 }
 
 // If a facet follows on this line, the next solid began among the words before it.

@@ -119,9 +119,7 @@ Slice attributes_skip_fields(Slice *text, int owner) {
 
 bool unquote(Slice text, char **copy, Problem *problem) {
     free(*copy);
-    *copy = calloc(slice_length(text) + 1, 1);
-    if (!*copy)
-        return OUT_OF_MEMORY(problem);
+    *copy = memory_new(slice_length(text) + 1, 1);
     if (!scan_take(&text, '"')) {
         memcpy(*copy, text.start, slice_length(text));
         return true;

@@ -67,10 +67,11 @@ bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
     const uint32_t first = (uint32_t)balls->list.count;
     real count;
     Aabb box;
-    return read_count_and_box(fields, &count, &box, problem) &&
-           attributes_parse(text, OWNER_RANDOM_BALLS, set_attribute, &target, problem) &&
-           balls_add(balls, &target.ball, count, NULL, problem) &&
-           (ARRAY_PUSH(balls->random,
-                       ((RandomBalls){first, (uint32_t)count, box, target.speed, (uint64_t)target.seed})) ||
-            OUT_OF_MEMORY(problem));
+    if (!read_count_and_box(fields, &count, &box, problem) ||
+        !attributes_parse(text, OWNER_RANDOM_BALLS, set_attribute, &target, problem) ||
+        !balls_add(balls, &target.ball, count, NULL, problem))
+        return false;
+    ARRAY_PUSH(balls->random,
+               ((RandomBalls){first, (uint32_t)count, box, target.speed, (uint64_t)target.seed}));
+    return true;
 }

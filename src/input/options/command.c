@@ -81,8 +81,7 @@ static bool list_calls(int argc, char **argv, Calls *calls, Problem *problem) {
                 return false;
             call.value = call.option->value ? optarg : "";
         }
-        if (!ARRAY_PUSH(*calls, call))
-            return OUT_OF_MEMORY(problem);
+        ARRAY_PUSH(*calls, call);
     }
     return true;
 }

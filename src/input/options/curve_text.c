@@ -4,13 +4,6 @@
 #include "input/text/value.h"
 #include "scene/curve/trace.h"
 
-#include <stdlib.h>
-
-static bool give_curve(Surface *surface, Problem *problem) {
-    surface->curve = calloc(1, sizeof *surface->curve);
-    return surface->curve || OUT_OF_MEMORY(problem);
-}
-
 // Steps past one field and its divider. True if that is a comma.
 static bool scan_field(Slice *text, Slice *field) {
     field->end = scan_outside_brackets(text, " :;,").end;
@@ -36,9 +29,9 @@ bool curve_text_read(Slice text, Surface *surface, Formula **formulas, Problem *
     real *range = surface->numbers;
     if (!value_coefficient_vector(pair, &(Variables){CURVE_VARIABLES, formulas}, point, problem) ||
         !(value_scalar(ends[0], RANGE_ANY, &range[CURVE_FROM], problem) || LOCATE(problem, "FROM")) ||
-        !(value_scalar(ends[1], RANGE_ANY, &range[CURVE_TO], problem) || LOCATE(problem, "TO")) ||
-        !give_curve(surface, problem))
+        !(value_scalar(ends[1], RANGE_ANY, &range[CURVE_TO], problem) || LOCATE(problem, "TO")))
         return false;
+    surface->curve = memory_new(1, sizeof *surface->curve);
     surface->curve->formulas[0] = point[0];
     surface->curve->formulas[1] = point[1];
     if (range[CURVE_FROM] == range[CURVE_TO])
@@ -47,18 +40,15 @@ bool curve_text_read(Slice text, Surface *surface, Formula **formulas, Problem *
 }
 
 // One piece for each line segment, so that they keep their numbers.
-static bool trace_line_segments(Surface *surface, Problem *problem) {
+static void trace_line_segments(Surface *surface) {
     const Surface given = *surface;
-    bool ok = give_curve(surface, problem);
-    for (uint32_t i = 0; ok && i < surface_primitive_count(&given); i++) {
+    surface->curve = memory_new(1, sizeof *surface->curve);
+    for (uint32_t i = 0; i < surface_primitive_count(&given); i++) {
         Primitive side;
         const bool exists = decompose_surface(&given, 0, i, &side);
-        ok = curve_append(surface->curve,
-                          exists ? piece_line(side.flat.corner[0], side.flat.corner[1])
-                                 : piece_line(VEC3_ZERO, VEC3_ZERO),
-                          problem);
+        curve_append(surface->curve, exists ? piece_line(side.flat.corner[0], side.flat.corner[1])
+                                            : piece_line(VEC3_ZERO, VEC3_ZERO));
     }
-    return ok;
 }
 
 static bool trace_round(Surface *surface, Problem *problem) {
@@ -67,17 +57,18 @@ static bool trace_round(Surface *surface, Problem *problem) {
                         number[surface->kind == SURFACE_ELLIPSE ? ELLIPSE_HALF_HEIGHT : ROUND_RADIUS], 0};
     const real from = surface->kind == SURFACE_ARC ? fmod(number[ARC_FROM], 360) : 0,
                extent = surface->kind == SURFACE_ARC ? surface_arc_extent(surface) : 360;
-    return give_curve(surface, problem) &&
-           trace_ellipse(surface->curve, surface->points[0], radii, (Interval){from, from + extent}, problem);
+    surface->curve = memory_new(1, sizeof *surface->curve);
+    return trace_ellipse(surface->curve, surface->points[0], radii, (Interval){from, from + extent}, problem);
 }
 
 static bool trace_surface(Surface *surface, Problem *problem) {
     if (surface->kind == SURFACE_CURVE)
         return trace_formulas(surface->curve,
                               (Interval){surface->numbers[CURVE_FROM], surface->numbers[CURVE_TO]}, problem);
-    return surface->kind == SURFACE_ELLIPSE || surface->kind == SURFACE_CIRCLE || surface->kind == SURFACE_ARC
-               ? trace_round(surface, problem)
-               : trace_line_segments(surface, problem);
+    if (surface->kind == SURFACE_ELLIPSE || surface->kind == SURFACE_CIRCLE || surface->kind == SURFACE_ARC)
+        return trace_round(surface, problem);
+    trace_line_segments(surface);
+    return true;
 }
 
 static bool revolve(Surface *surface, Problem *problem) {

@@ -38,8 +38,7 @@ bool movement_text_finish(const MovementText *text, Surface *surface, Problem *p
     frame_make(&start, &movement, (Sum){0, 0});
     if (start.status == FRAME_NOT_FINITE)
         return REFUSE(problem, "its move= or turn= has no finite value or speed at t = 0");
-    surface->movement = malloc(sizeof movement);
-    if (surface->movement)
-        *surface->movement = movement;
-    return surface->movement || OUT_OF_MEMORY(problem);
+    surface->movement = memory_resize(NULL, 1, sizeof movement);
+    *surface->movement = movement;
+    return true;
 }

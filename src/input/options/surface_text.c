@@ -34,9 +34,9 @@ static bool check_flat(const Surface *polygon, Problem *problem) {
 
 static bool cut_polygon(Surface *polygon, Problem *problem) {
     const size_t count = polygon->point_count;
-    uint32_t *face = calloc(count + 1, sizeof *face);
-    polygon->mesh = calloc(1, sizeof *polygon->mesh);
-    bool ok = (face && polygon->mesh) || OUT_OF_MEMORY(problem);
+    uint32_t *face = memory_new(count, sizeof *face);
+    polygon->mesh = memory_new(1, sizeof *polygon->mesh);
+    bool ok = true;
     for (uint32_t i = 0; ok && i < count; i++) {
         face[i] = i;
         ok = mesh_add_vertex(polygon->mesh, polygon->points[i], problem);
@@ -101,9 +101,7 @@ static bool take_fields(Numbers *numbers, const char *syntax, Surface *surface, 
     if (!numbers_match(numbers, &fields, problem))
         return false;
     surface->point_count = numbers->group_sizes.count - fields.scalars;
-    surface->points = calloc(surface->point_count ? surface->point_count : 1, sizeof *surface->points);
-    if (!surface->points)
-        return OUT_OF_MEMORY(problem);
+    surface->points = memory_new(surface->point_count, sizeof *surface->points);
     return check_fields(
         surface, numbers_unpack(numbers, surface->point_count, surface->points, surface->numbers), problem);
 }
@@ -117,9 +115,7 @@ static bool read_fields(Slice text, const char *syntax, Surface *surface, Proble
 
 static bool read_mesh(Slice text, const char *file, Surface *surface, size_t primitives_before,
                       Problem *problem) {
-    surface->mesh = calloc(1, sizeof *surface->mesh);
-    if (!surface->mesh)
-        return OUT_OF_MEMORY(problem);
+    surface->mesh = memory_new(1, sizeof *surface->mesh);
     surface->mesh->primitives_before = primitives_before;
     char *path = NULL;
     bool ok = unquote(text, &path, problem) &&

@@ -25,8 +25,7 @@ static bool append_line(CsvRow *row, const Text *text, Problem *problem) {
     if (row->raw.count + text->line.count > LINE_BYTES_MAX)
         return REFUSE(problem,
                       "a closing double quote is missing, or the row is longer than the limit of 16 MiB");
-    if (!ARRAY_RESERVE(row->raw, row->raw.count + text->line.count + 2))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(row->raw, row->raw.count + text->line.count + 2);
     memcpy(row->raw.items + row->raw.count, text->line.items, text->line.count + 1);
     row->raw.count += text->line.count;
     return true;
@@ -89,8 +88,7 @@ static void copy_plain(Slice *rest, char divider, char **out) {
 
 bool csv_split(CsvRow *row, char divider, Problem *problem) {
     row->cells.count = row->filled = 0;
-    if (!ARRAY_RESERVE(row->text, row->raw.count + 1))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(row->text, row->raw.count + 1);
     char *out = row->text.items;
     const Slice whole = {row->raw.items, row->raw.items + row->raw.count};
     for (Slice rest = divider == ' ' ? slice_trimmed(whole) : whole;; rest.start++) {
@@ -102,8 +100,7 @@ bool csv_split(CsvRow *row, char divider, Problem *problem) {
             copy_plain(&rest, divider, &out);
         else if (!copy_quoted(&rest, divider, &out, problem))
             return false;
-        if (!ARRAY_PUSH(row->cells, ((Slice){start, out})))
-            return OUT_OF_MEMORY(problem);
+        ARRAY_PUSH(row->cells, ((Slice){start, out}));
         row->filled += !slice_is_empty(slice_trimmed((Slice){start, out}));
         *out++ = '\0';
         if (slice_is_empty(rest))

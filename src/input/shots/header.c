@@ -133,8 +133,7 @@ bool header_take(HeadedFile *file, Problem *problem) {
     file->roles.count = 0;
     for (size_t i = 0; i < file->row.cells.count; i++) {
         const int role = role_of(file, &file->row, i);
-        if (!ARRAY_PUSH(file->roles, role))
-            return OUT_OF_MEMORY(problem);
+        ARRAY_PUSH(file->roles, role);
         present |= 1U << role;
     }
     file->lenient = present & USEFUL & ~ROLES_NEWER;

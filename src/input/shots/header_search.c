@@ -219,8 +219,7 @@ static bool search_from(HeadedFile *file, ReadResult result, Problem *problem) {
         file->may_be_title = score.unknown == 0 && score.known == 1;
         if (score.unknown == 0)
             return take_plain_row(file, score, problem);
-        if (!ARRAY_PUSH(file->held, file->row))
-            return OUT_OF_MEMORY(problem);
+        ARRAY_PUSH(file->held, file->row);
         file->row = (CsvRow){0};
         if (file->held.count == TITLE_ROWS_MAX || begins_the_shots(file, score, named))
             break;

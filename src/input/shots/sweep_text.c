@@ -64,8 +64,7 @@ static bool read_items(Slice text, Parameter parameter, Numbers *list, Problem *
         real value = INFINITY;
         if (!parameter_is_infinite(parameter, item) && !value_scalar(item, RANGE_ANY, &value, problem))
             return LOCATE(problem, "value %zu", list->values.count + 1);
-        if (!ARRAY_PUSH(list->values, value))
-            return OUT_OF_MEMORY(problem);
+        ARRAY_PUSH(list->values, value);
     } while (scan_take(&text, ','));
     return true;
 }

@@ -76,8 +76,7 @@ bool decoder_convert(Decoder *decoder, Characters *line, Problem *problem) {
         return true;
     if (!decoder->open && !open_converter(decoder, problem))
         return false;
-    if (!ARRAY_RESERVE(decoder->spare, GROWTH_MAX * line->count + 1))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(decoder->spare, GROWTH_MAX * line->count + 1);
     Characters converted = decoder->spare;
     char *end = decoder->encoding == ENCODING_BYTES
                     ? convert_stray_bytes(decoder, line->items, converted.items)

@@ -4,6 +4,7 @@
 //     operand = numeral | name | "(" sum ")" | name "(" sum { "," sum } ")"
 #include "input/text/formula_text.h"
 
+#include "base/memory.h"
 #include "base/suggest.h"
 #include "scene/movement.h"
 
@@ -231,9 +232,7 @@ static bool check_end(const Parser *parser) {
 static Formula *formula_of(const Parser *parser) {
     Slice text = {parser->whole.start, parser->rest.start};
     const size_t program = (size_t)parser->count * sizeof(Instruction);
-    Formula *formula = calloc(1, sizeof *formula + program + slice_length(text) + 1);
-    if (!formula)
-        return NULL;
+    Formula *formula = memory_new(1, sizeof *formula + program + slice_length(text) + 1);
     char *ascii = (char *)formula->instructions + program;
     formula->text = ascii;
     while (!slice_is_empty(text))
@@ -258,8 +257,6 @@ bool formula_scan(Slice *text, const Variables *variables, Coefficient *result, 
         return number_check_size(result->value, problem);
     }
     Formula *formula = formula_of(&parser);
-    if (!formula)
-        return OUT_OF_MEMORY(problem);
     formula->next = *variables->owner;
     *variables->owner = formula;
     *result = (Coefficient){NAN, formula};

@@ -132,8 +132,8 @@ static bool read_raw_line(Text *text, bool *any, Problem *problem) {
     const size_t unit_bytes = decoder_unit(&text->decoder);
     Characters *line = &text->line;
     for (line->count = 0;; text->after_return = false) {
-        if (line->count + unit_bytes >= line->capacity && !ARRAY_RESERVE(*line, line->count + unit_bytes + 1))
-            return OUT_OF_MEMORY(problem);
+        if (line->count + unit_bytes >= line->capacity)
+            ARRAY_RESERVE(*line, line->count + unit_bytes + 1);
         const int unit = take_unit(text);
         const bool ends = unit == '\n' || unit == '\r';
         line->count -= ends ? unit_bytes : 0;

@@ -62,11 +62,12 @@ static bool add_number(Parser *parser, Problem *problem) {
     real value;
     if (!read_number(parser, &value, problem))
         return false;
-    if (!ARRAY_PUSH(numbers->values, value) || (!parser->joined && !ARRAY_PUSH(numbers->group_sizes, 0)))
-        return OUT_OF_MEMORY(problem);
-    numbers->group_sizes.items[numbers->group_sizes.count - 1]++;
-    if (!parser->joined)
+    ARRAY_PUSH(numbers->values, value);
+    if (!parser->joined) {
+        ARRAY_PUSH(numbers->group_sizes, 0);
         parser->commas = parser->blanks = false;
+    }
+    numbers->group_sizes.items[numbers->group_sizes.count - 1]++;
     if (parser->commas && parser->blanks)
         return REFUSE(problem, "commas and blanks are mixed in one vector; " DECIMAL_COMMA);
     return true;
@@ -168,8 +169,7 @@ bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem) 
                       numbers->group_sizes.count > 1 && numbers->has_comma ? " grouped otherwise" : "",
                       numbers->has_comma && surplus ? "; " DECIMAL_COMMA : "");
     }
-    if (!ARRAY_RESERVE(numbers->group_sizes, fields->points + fields->scalars))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(numbers->group_sizes, fields->points + fields->scalars);
     numbers->group_sizes.count = fields->points + fields->scalars;
     for (size_t i = 0; i < numbers->group_sizes.count; i++)
         numbers->group_sizes.items[i] = i < fields->points ? size : 1;

@@ -82,9 +82,7 @@ static bool draw_posters(Actor *actor, ModelSheet *sheet, size_t most) {
     for (size_t copy = 0; (real)copy < count; copy++) {
         const Vec3 offset = actor->spin != 0 ? tiling_shift(&copies, (real)copy) : VEC3_ZERO;
         const Vec3 pivot = vec3_add(pose_point(&start, start.pivot), offset);
-        sheet->sketch.pen.out_of_memory |= !ARRAY_PUSH(actor->posters, ((Poster){.pivot = pivot}));
-        if (sheet->sketch.pen.out_of_memory)
-            return false;
+        ARRAY_PUSH(actor->posters, ((Poster){.pivot = pivot}));
         Outline *drawing = &actor->posters.items[copy].drawing;
         const Aabb range = range_of(actor, sheet->view, shifts, pivot);
         if (actor->spin != 0)
@@ -98,11 +96,6 @@ static bool draw_posters(Actor *actor, ModelSheet *sheet, size_t most) {
     return true;
 }
 
-static bool copy_keyframes(Actor *actor, const Keyframes *keyframes) {
-    actor->keyframes.blurred = keyframes->blurred;
-    return ARRAY_APPEND(actor->keyframes.list, keyframes->list);
-}
-
 bool actor_build(Actor *actor, ModelSheet *sheet, Fate fate, Allowance allowance) {
     const Surface *surface = sheet->tour->surface;
     const View *view = sheet->view;
@@ -113,10 +106,9 @@ bool actor_build(Actor *actor, ModelSheet *sheet, Fate fate, Allowance allowance
         .depth = sheet->tour->hull.count == 0
                      ? -INFINITY
                      : vec3_dot(aabb_centre(hull_box(&sheet->tour->hull, &start)), view->near)};
-    sheet->sketch.pen.out_of_memory |=
-        !copy_keyframes(actor, &sheet->tour->keyframes) || !belt_build(&actor->belt, sheet->tour, view);
-    if (sheet->sketch.pen.out_of_memory)
-        return false;
+    actor->keyframes.blurred = sheet->tour->keyframes.blurred;
+    ARRAY_APPEND(actor->keyframes.list, sheet->tour->keyframes.list);
+    belt_build(&actor->belt, sheet->tour, view);
     drop_unseen_motion(actor);
     if (!draw_posters(actor, sheet, allowance.posters))
         return false;
@@ -126,7 +118,7 @@ bool actor_build(Actor *actor, ModelSheet *sheet, Fate fate, Allowance allowance
                                          range_of(actor, view, shifts, VEC3_ZERO), allowance.flipbook};
         actor->keyframes.blurred |= !flipbook_build(&actor->flipbook, sheet, &request);
     }
-    return !sheet->sketch.pen.out_of_memory;
+    return true;
 }
 
 void actor_free(Actor *actor) {

@@ -37,7 +37,7 @@ typedef struct {
 // Whether it will need a flipbook, if it moves at all.
 bool actor_may_flip(const Surface *surface, const View *view, Vec3 period);
 
-// False if its posters would cost too much, or memory runs out. Free it either way.
+// False if its posters would cost too much. Free it either way.
 bool actor_build(Actor *actor, ModelSheet *sheet, Fate fate, Allowance allowance);
 void actor_free(Actor *actor);
 

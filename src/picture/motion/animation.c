@@ -21,10 +21,10 @@ typedef struct {
     size_t tours;
 } Director;
 
-// One for each surface; NULL when memory runs out.
+// One for each surface.
 static Record *record_breaks(const AnimationRequest *request) {
-    Record *records = calloc(request->geometry->surface_count, sizeof *records);
-    for (size_t i = 0; records && i < request->track_count; i++)
+    Record *records = memory_new(request->geometry->surface_count, sizeof *records);
+    for (size_t i = 0; i < request->track_count; i++)
         for (size_t k = 0; k < request->tracks[i].breaks.count; k++) {
             const Break broken = request->tracks[i].breaks.items[k];
             Record *record = &records[broken.surface];
@@ -39,41 +39,38 @@ static Fate fate_of(Record record, size_t shots) {
                   record.shots > 0 && record.shots == shots ? record.fate.last : INFINITY};
 }
 
-// False when memory runs out.
-static bool add_actor(Director *director, ModelSheet *sheet, Fate fate) {
+static void add_actor(Director *director, ModelSheet *sheet, Fate fate) {
     Animation *animation = director->animation;
     Actor actor;
     sheet->sketch.detail = director->request->detail;
-    const bool fits = actor_build(&actor, sheet, fate, director->allowance);
-    if (!fits || !ARRAY_PUSH(animation->actors, actor)) {
+    if (!actor_build(&actor, sheet, fate, director->allowance)) {
         actor_free(&actor);
         animation->frozen++;
-        return !fits;
+        return;
     }
+    ARRAY_PUSH(animation->actors, actor);
     animation->acts[actor.surface - director->request->geometry->surfaces] = true;
     animation->blurred += actor.keyframes.blurred;
     animation->coarsened += actor.flipbook.cels.count > 0 && actor.flipbook.cels.items->drawing.coarsened > 0;
     director->allowance.posters -= actor_cost(&actor);
-    return true;
 }
 
-static bool add_surface(Director *director, const Surface *surface, Fate fate) {
+static void add_surface(Director *director, const Surface *surface, Fate fate) {
     const AnimationRequest *request = director->request;
     if (!surface_moves(surface) && isinf(fate.first))
-        return true;
+        return;
     if (director->tours++ >= TOURS_MAX) {
         director->animation->frozen++;
-        return true;
+        return;
     }
     Tour tour;
-    bool ok = tour_build(&tour, &director->stage, surface, smaller(request->duration, fate.last));
+    tour_build(&tour, &director->stage, surface, smaller(request->duration, fate.last));
     ModelSheet sheet = model_sheet_of(&tour, request->view, request->geometry->period, request->ball);
-    ok = ok && add_actor(director, &sheet, fate);
-    if (ok && surface_moves(surface))
+    add_actor(director, &sheet, fate);
+    if (surface_moves(surface))
         ghosts_add(&director->animation->ghosts, &sheet, GHOSTS_COST_MAX / director->stage.movers);
-    ok &= model_sheet_close(&sheet);
+    model_sheet_close(&sheet);
     tour_free(&tour);
-    return ok;
 }
 
 static size_t flipbook_share(const AnimationRequest *request) {
@@ -92,27 +89,25 @@ static int compare_actors(const void *first, const void *second) {
     return (a->surface > b->surface) - (a->surface < b->surface);
 }
 
-bool animation_build(Animation *animation, const AnimationRequest *request) {
+void animation_build(Animation *animation, const AnimationRequest *request) {
     const Geometry *geometry = request->geometry;
     *animation = (Animation){0};
     if (!geometry->moves && !geometry->has_breaks)
-        return true;
+        return;
     Director director = {animation,
                          request,
                          stage_of(geometry, request->view->box, TOUR_ERROR * view_extent(request->view)),
                          {POSTERS_COST_MAX, flipbook_share(request)},
                          0};
     Record *records = record_breaks(request);
-    animation->acts = calloc(geometry->surface_count, sizeof(bool));
-    bool ok = records && animation->acts;
+    animation->acts = memory_new(geometry->surface_count, sizeof(bool));
     for (int touched = 1; touched >= 0; touched--)
-        for (size_t i = 0; ok && i < geometry->surface_count; i++)
+        for (size_t i = 0; i < geometry->surface_count; i++)
             if ((request->touched && request->touched[i]) == touched)
-                ok = add_surface(&director, &geometry->surfaces[i], fate_of(records[i], request->shots));
+                add_surface(&director, &geometry->surfaces[i], fate_of(records[i], request->shots));
     free(records);
     if (animation->actors.count > 0)
         qsort(animation->actors.items, animation->actors.count, sizeof(Actor), compare_actors);
-    return ok;
 }
 
 void animation_free(Animation *animation) {

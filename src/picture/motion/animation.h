@@ -23,8 +23,7 @@ typedef struct {
     size_t detail;       // of the outline
 } AnimationRequest;
 
-// False when memory runs out. Free it either way.
-bool animation_build(Animation *animation, const AnimationRequest *request);
+void animation_build(Animation *animation, const AnimationRequest *request);
 void animation_free(Animation *animation);
 
 // True if an actor takes the place of this figure of the outline.

@@ -7,7 +7,7 @@
 // In seconds: four frames of a screen. Marks that pass more often may seem to run backwards.
 #define PASSING_MIN (4.0 / 60)
 
-bool belt_build(Belt *belt, const Tour *tour, const View *view) {
+void belt_build(Belt *belt, const Tour *tour, const View *view) {
     const Vec3 normal = tour_fixed_normal(tour->surface);
     const Keyframe *keys = tour->keyframes.list.items;
     const size_t count = tour->keyframes.list.count;
@@ -20,9 +20,7 @@ bool belt_build(Belt *belt, const Tour *tour, const View *view) {
     }
     belt->spacing = larger(SPACING_MIN * view_extent(view), PASSING_MIN * speed);
     if (view->spatial || speed == 0 || belt->spacing > SPACING_MAX * view_extent(view))
-        return true;
+        return;
     for (size_t i = 0; i < count; i++)
-        if (!ARRAY_PUSH(belt->travel, vec3_dot(belt->direction, vec3_sub(keys[i].shift, keys->shift))))
-            return false;
-    return true;
+        ARRAY_PUSH(belt->travel, vec3_dot(belt->direction, vec3_sub(keys[i].shift, keys->shift)));
 }

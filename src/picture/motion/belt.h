@@ -10,7 +10,7 @@ typedef struct {
     real spacing;
 } Belt;
 
-// False when memory runs out. Free the list either way.
-bool belt_build(Belt *belt, const Tour *tour, const View *view);
+// The caller frees the list.
+void belt_build(Belt *belt, const Tour *tour, const View *view);
 
 #endif

@@ -55,17 +55,16 @@ static size_t find_cel(const Plan *plan, Keyframe pose) {
 // False if it does not fit.
 static bool show(Plan *plan, Keyframe pose, real time) {
     Flipbook *book = plan->book;
-    bool *out_of_memory = &plan->sheet->sketch.pen.out_of_memory;
     const size_t cel = find_cel(plan, pose), shown = book->showings.count;
     if (cel == book->cels.count) {
-        *out_of_memory |= !ARRAY_PUSH(book->cels, ((Cel){.pose = pose}));
+        ARRAY_PUSH(book->cels, ((Cel){.pose = pose}));
         plan->cost += CEL_COST;
     }
     if (shown == 0 || book->showings.items[shown - 1].cel != cel) {
-        *out_of_memory |= !ARRAY_PUSH(book->showings, ((Showing){time, cel}));
+        ARRAY_PUSH(book->showings, ((Showing){time, cel}));
         plan->cost += SHOWING_COST;
     }
-    return !*out_of_memory && book->cels.count <= CELS_MAX && plan->cost <= plan->request->most;
+    return book->cels.count <= CELS_MAX && plan->cost <= plan->request->most;
 }
 
 // A pose is shown from half a step before its time.
@@ -102,7 +101,7 @@ bool flipbook_build(Flipbook *book, ModelSheet *sheet, const FlipbookRequest *re
     const real widest = GAP_MAX * sheet->tour->radius;
     *book = (Flipbook){0};
     real gap = smaller(GAP_MIN * view_extent(sheet->view), widest);
-    while (gap > 0 && gap <= widest && !sheet->sketch.pen.out_of_memory) {
+    while (gap > 0 && gap <= widest) {
         Plan plan = {book, sheet, request, gap, 0};
         const bool is_planned = plan_showings(&plan), is_still = is_planned && book->cels.count == 1;
         if (is_planned && !is_still && draw_cels(&plan))

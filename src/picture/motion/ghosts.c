@@ -57,13 +57,12 @@ static real take_furthest(const ModelSheet *sheet, real *gaps, Pose *ghost) {
 
 // Returns how many there are. The first is the start.
 static int choose_poses(ModelSheet *sheet, Pose *poses) {
-    real *gaps = malloc(sheet->tour->samples * sizeof *gaps);
-    sheet->sketch.pen.out_of_memory |= !gaps;
-    for (size_t i = 0; gaps && i < sheet->tour->samples; i++)
+    real *gaps = memory_resize(NULL, sheet->tour->samples, sizeof *gaps);
+    for (size_t i = 0; i < sheet->tour->samples; i++)
         gaps[i] = INFINITY;
     Pose pose = poses[0] = surface_pose(sheet->tour->surface, 0);
     int count = 1;
-    while (gaps && count < (sheet->view->deep ? DEEP_GHOSTS_MAX : GHOSTS_MAX) &&
+    while (count < (sheet->view->deep ? DEEP_GHOSTS_MAX : GHOSTS_MAX) &&
            take_furthest(sheet, gaps, &pose) >
                (count <= STROKE_ENDS ? END_GAP_MIN : GAP_MIN) * view_extent(sheet->view))
         poses[count++] = pose;

@@ -37,7 +37,7 @@ typedef struct {
     size_t windows, room;
     real degrees; // the true ones at the last keyframe
     real spun;    // since the turn has been held
-    bool shaking, ended, out_of_memory;
+    bool shaking, ended;
 } Search;
 
 static bool is_drawable(Keyframe key) {
@@ -75,7 +75,7 @@ static real window_length(const Search *search) {
 }
 
 static bool is_over(const Search *search) {
-    return search->ended || search->out_of_memory || search->keyframes->list.count > search->room;
+    return search->ended || search->keyframes->list.count > search->room;
 }
 
 static Keyframe last_key(const Search *search) {
@@ -95,10 +95,10 @@ static void add(Search *search, Keyframe key) {
         key.degrees = last.degrees;
     } else if (last.degrees != search->degrees) {
         last.degrees = search->degrees;
-        search->out_of_memory |= !ARRAY_PUSH(search->keyframes->list, last);
+        ARRAY_PUSH(search->keyframes->list, last);
     }
     search->degrees = degrees;
-    search->out_of_memory |= !ARRAY_PUSH(search->keyframes->list, key);
+    ARRAY_PUSH(search->keyframes->list, key);
 }
 
 // How far the envelope reaches beyond the two poses.
@@ -222,13 +222,12 @@ static void join(Keyframes *keyframes, const KeyframeRequest *request) {
 }
 
 // Half of the error goes in finding chords, and half in joining them.
-bool keyframes_build(Keyframes *keyframes, KeyframeRequest request) {
+void keyframes_build(Keyframes *keyframes, KeyframeRequest request) {
     Keyframe start;
     if (!keyframe_at(request.movement, 0, &start))
         start = (Keyframe){0}, request.until = 0;
     *keyframes = (Keyframes){0};
-    if (!ARRAY_PUSH(keyframes->list, start))
-        return false;
+    ARRAY_PUSH(keyframes->list, start);
     size_t windows = (size_t)larger(1, smaller(round(request.until / WINDOW_MIN), (real)request.most));
     request.error /= 2;
     for (int tries = 0; request.until > 0; tries++) {
@@ -239,12 +238,11 @@ bool keyframes_build(Keyframes *keyframes, KeyframeRequest request) {
         follow_windows(&search, 0, windows);
         const bool is_whole = keyframes->list.count <= search.room;
         join(keyframes, &request);
-        if (search.out_of_memory || is_last || (is_whole && keyframes->list.count <= request.most))
-            return !search.out_of_memory;
+        if (is_last || (is_whole && keyframes->list.count <= request.most))
+            return;
         if (tries < ERROR_DOUBLINGS)
             request.error *= 2;
         else
             windows /= 2;
     }
-    return true;
 }

@@ -32,8 +32,8 @@ typedef struct {
     const void *context;
 } KeyframeRequest;
 
-// False when memory runs out. Free the list either way.
-bool keyframes_build(Keyframes *keyframes, KeyframeRequest request);
+// The caller frees the list.
+void keyframes_build(Keyframes *keyframes, KeyframeRequest request);
 
 // False if it has no value then, or one too large to draw.
 bool keyframe_at(const Movement *movement, real time, Keyframe *key);

@@ -16,10 +16,9 @@ ModelSheet model_sheet_of(const Tour *tour, const View *view, Vec3 period, Vec3 
                         .sketch = {.ball = ball}};
 }
 
-bool model_sheet_close(ModelSheet *sheet) {
+void model_sheet_close(ModelSheet *sheet) {
     sketch_free(&sheet->sketch);
     wireframe_free(&sheet->wireframe);
-    return !sheet->sketch.pen.out_of_memory;
 }
 
 void model_sheet_simplify(ModelSheet *sheet) {
@@ -30,7 +29,7 @@ void model_sheet_simplify(ModelSheet *sheet) {
         return;
     View whole = *sheet->view;
     whole.box = placement_own_box(surface);
-    sheet->sketch.pen.out_of_memory |= !wireframe_build(&sheet->wireframe, surface, &whole, SIMPLE_DETAIL);
+    wireframe_build(&sheet->wireframe, surface, &whole, SIMPLE_DETAIL);
     sheet->sketch.wireframe = &sheet->wireframe;
 }
 

@@ -20,8 +20,7 @@ size_t drawing_cost(const Outline *drawing);
 // `ball` is where it starts.
 ModelSheet model_sheet_of(const Tour *tour, const View *view, Vec3 period, Vec3 ball);
 
-// False if memory ran out at any time.
-bool model_sheet_close(ModelSheet *sheet);
+void model_sheet_close(ModelSheet *sheet);
 
 // Until this is called, it has `sketch.detail`.
 void model_sheet_simplify(ModelSheet *sheet);

@@ -56,20 +56,18 @@ static Aabb box_of_starts(const Geometry *geometry) {
     return box;
 }
 
-bool room_for_movers(Aabb *box, const Geometry *geometry, real duration) {
+void room_for_movers(Aabb *box, const Geometry *geometry, real duration) {
     *box = aabb_union(*box, box_of_starts(geometry));
     const Aabb content = aabb_union(*box, view_surfaces_box(geometry));
     const real extent = aabb_extent(content) > 0 ? aabb_extent(content) : 1;
     const Stage stage = stage_of(geometry, aabb_grown(content, TOUR_REACH * extent), TOUR_ERROR * extent);
-    bool ok = true;
-    for (size_t i = 0, count = 0; ok && count < stage.movers; i++) {
+    for (size_t i = 0, count = 0; count < stage.movers; i++) {
         if (!surface_moves(&geometry->surfaces[i]))
             continue;
         Tour tour;
-        ok = tour_build(&tour, &stage, &geometry->surfaces[i], duration);
+        tour_build(&tour, &stage, &geometry->surfaces[i], duration);
         *box = aabb_union(*box, tour_box(&tour, content, geometry->period));
         tour_free(&tour);
         count++;
     }
-    return ok;
 }

@@ -4,8 +4,7 @@
 
 #include "collide/geometry.h"
 
-// Widens the box of the paths to hold where each starts, and where it goes unless that is far away. False
-// when memory runs out.
-bool room_for_movers(Aabb *box, const Geometry *geometry, real duration);
+// Widens the box of the paths to hold where each starts, and where it goes unless that is far away.
+void room_for_movers(Aabb *box, const Geometry *geometry, real duration);
 
 #endif

@@ -69,7 +69,7 @@ static size_t keyframes_allowed(const Tour *tour) {
     return (size_t)smaller((real)KEYFRAMES_MAX / larger(1, smaller(shares, TOURS_MAX)), KEYFRAMES_EACH_MAX);
 }
 
-bool tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until) {
+void tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until) {
     const Movement *movement = surface->movement ? surface->movement : &no_movement;
     *tour = (Tour){stage,
                    surface,
@@ -79,11 +79,10 @@ bool tour_build(Tour *tour, const Stage *stage, const Surface *surface, real unt
                    .until = surface_moves(surface) ? until : 0};
     const size_t most = keyframes_allowed(tour);
     const KeyframeRequest request = {movement, tour->until, tour->radius, stage->error, most, is_seen, tour};
-    const bool ok = keyframes_build(&tour->keyframes, request);
+    keyframes_build(&tour->keyframes, request);
     tour->samples = tour->keyframes.list.count;
     if (tour->until > 0)
         tour->samples += most < SPREAD_SAMPLES_MAX ? most : SPREAD_SAMPLES_MAX;
-    return ok;
 }
 
 void tour_free(Tour *tour) {

@@ -30,8 +30,7 @@ typedef struct {
 
 Stage stage_of(const Geometry *geometry, Aabb box, real error);
 
-// False when memory runs out. Free it either way.
-bool tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until);
+void tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until);
 void tour_free(Tour *tour);
 
 // True poses, also of a motion that the keyframes leave out. The first is the start. False if there is none.

@@ -32,8 +32,8 @@ static void draw_struts(Pen *pen, const Polyline *line) {
 
 void extrusion_draw(Pen *pen, Polyline *line, size_t detail) {
     const PolylineRequest request = {pen->surface, view_error(pen->view).x, detail, view_range(&pen->own, 1)};
-    pen->out_of_memory |= !polyline_build(line, request, detail);
-    if (pen->out_of_memory || line->fine.line.count < 2)
+    polyline_build(line, request, detail);
+    if (line->fine.line.count < 2)
         return;
     pen->outline->coarsened += line->coarse;
     if (!pen->view->spatial) {

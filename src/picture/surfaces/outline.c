@@ -80,12 +80,10 @@ void outline_sort(Outline *outline) {
         qsort(outline->figures.items, outline->figures.count, sizeof(Figure), compare_figures);
 }
 
-bool outline_build(Outline *outline, const Geometry *geometry, const bool *touched, const Shot *shot,
+void outline_build(Outline *outline, const Geometry *geometry, const bool *touched, const Shot *shot,
                    Aabb cell, const View *view) {
     *outline = (Outline){0};
-    Rank *ranks = malloc((geometry->surface_count + 1) * sizeof *ranks);
-    if (!ranks)
-        return false;
+    Rank *ranks = memory_resize(NULL, geometry->surface_count, sizeof *ranks);
     for (uint32_t i = 0; i < geometry->surface_count; i++)
         ranks[i] = !is_in_view(geometry, i, view_range(view, 1)) ? RANK_OUT_OF_VIEW
                    : touched && touched[i]                       ? RANK_TOUCHED
@@ -99,7 +97,6 @@ bool outline_build(Outline *outline, const Geometry *geometry, const bool *touch
     free(ranks);
     outline_sort(outline);
     outline->detail = sketch.detail;
-    return !sketch.pen.out_of_memory;
 }
 
 void outline_free(Outline *outline) {

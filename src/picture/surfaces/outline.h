@@ -7,8 +7,8 @@
 #include "scene/shot.h"
 
 // With the shot's bounds, and the sides of `cell`. When there are too many surfaces, those that were
-// `touched`, if any, are the last to go. False when memory runs out. Free it either way.
-bool outline_build(Outline *outline, const Geometry *geometry, const bool *touched, const Shot *shot,
+// `touched`, if any, are the last to go.
+void outline_build(Outline *outline, const Geometry *geometry, const bool *touched, const Shot *shot,
                    Aabb cell, const View *view);
 void outline_free(Outline *outline);
 

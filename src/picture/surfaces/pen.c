@@ -17,11 +17,11 @@ void pen_place(Pen *pen, const Pose *pose) {
 void pen_add(Pen *pen, Vec3 point) {
     if (pen->pose)
         point = pose_point(pen->pose, point);
-    pen->out_of_memory |= !ARRAY_PUSH(pen->draft, point);
+    ARRAY_PUSH(pen->draft, point);
 }
 
 void pen_clip(Pen *pen, Aabb box) {
-    pen->out_of_memory |= !clip_polygon(&pen->draft, &pen->spare, box);
+    clip_polygon(&pen->draft, &pen->spare, box);
 }
 
 static bool is_dashed(const Pen *pen) {
@@ -36,15 +36,13 @@ static void begin(Pen *pen, Stroke stroke, bool filled, real light) {
                            filled && pen->backdrop,
                            outline->points.count,
                            .light = light};
-    pen->out_of_memory |= !ARRAY_PUSH(outline->figures, figure);
+    ARRAY_PUSH(outline->figures, figure);
 }
 
 // A face is as near as its middle, and a line as its nearest point, so that an edge follows its faces.
 static void extend(Pen *pen, Vec3 point) {
     Outline *outline = pen->outline;
-    pen->out_of_memory = pen->out_of_memory || !ARRAY_PUSH(outline->points, point);
-    if (pen->out_of_memory)
-        return;
+    ARRAY_PUSH(outline->points, point);
     Figure *figure = &outline->figures.items[outline->figures.count - 1];
     const real depth = vec3_dot(vec3_sub(point, pen->view->box.min), pen->view->near);
     if (figure->count++ == 0)

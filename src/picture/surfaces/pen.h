@@ -14,7 +14,6 @@ typedef struct {
     bool backdrop;          // of its faces
     bool lines_only;
     Points draft, spare;
-    bool out_of_memory;
 } Pen;
 
 // The pose may be NULL.

@@ -23,7 +23,6 @@ enum {
 typedef struct {
     Polyline *line;
     real error; // grows if there are too many points
-    bool out_of_memory;
 } Draft;
 
 // Returns the error that this took.
@@ -48,7 +47,7 @@ static void add(Draft *draft, Vec3 point, bool corner) {
     if (count >= 2 &&
         !is_in_range(draft, aabb_including(aabb_between(points[count - 2].at, points[count - 1].at), point)))
         track->line.count--;
-    draft->out_of_memory |= !ARRAY_PUSH(track->line, ((Waypoint){.at = point, .corner = corner}));
+    ARRAY_PUSH(track->line, ((Waypoint){.at = point, .corner = corner}));
     if (track->line.count > DRAFT_MAX)
         draft->error = thin(track, draft->error, draft->line->request.most);
 }
@@ -102,8 +101,7 @@ static void add_pieces(Draft *draft, const Surface *surface) {
     line->closed = first != last && vec3_distance(piece_end(last, 1), piece_end(first, 0)) <= draft->error;
     const bool smooth = line->closed && vec3_dot(end_of(last, 1).tangent, end_of(first, 0).tangent) >= CREASE;
     add(draft, line->closed ? piece_end(first, 0) : piece_end(last, 1), !smooth);
-    if (!draft->out_of_memory)
-        line->fine.line.items->corner = !smooth;
+    line->fine.line.items->corner = !smooth;
 }
 
 static Aabb box_of_joints(const Curve *curve) {
@@ -121,23 +119,20 @@ static bool will_do(const PolylineRequest *made, const PolylineRequest *asked) {
            fabs(made->error - asked->error) <= PICTURE_ERROR * asked->error;
 }
 
-bool polyline_build(Polyline *line, PolylineRequest request, size_t most_facets) {
+void polyline_build(Polyline *line, PolylineRequest request, size_t most_facets) {
     if (will_do(&line->request, &request))
-        return true;
+        return;
     line->box = box_of_joints(request.surface->curve);
     if (aabb_extent(line->box) * PICTURE_ERROR <= request.error) // no larger than the view
         request.range = AABB_EVERYWHERE;
     line->request = request;
     line->fine.line.count = line->rough.line.count = 0;
     line->closed = false;
-    Draft draft = {line, request.error / 2, false};
+    Draft draft = {line, request.error / 2};
     add_pieces(&draft, request.surface);
     line->coarse = thin(&line->fine, draft.error, request.most) > request.error;
-    if (draft.out_of_memory ||
-        (line->fine.line.count > 0 && !ARRAY_APPEND(line->rough.line, line->fine.line)))
-        return false;
+    ARRAY_APPEND(line->rough.line, line->fine.line);
     thin(&line->rough, FACET_ERRORS * request.error, most_facets);
-    return true;
 }
 
 void polyline_free(Polyline *line) {

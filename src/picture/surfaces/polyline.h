@@ -23,8 +23,7 @@ typedef struct {
 } Polyline;
 
 // Begin with zeros. One that already meets the request is kept, for the copies and poses of one surface.
-// False when memory runs out. Free it either way.
-bool polyline_build(Polyline *line, PolylineRequest request, size_t most_facets);
+void polyline_build(Polyline *line, PolylineRequest request, size_t most_facets);
 void polyline_free(Polyline *line);
 
 #endif

@@ -180,9 +180,8 @@ void revolution_draw(Pen *pen, Polyline *profile, size_t detail) {
     const PolylineRequest request = {surface, view_error(pen->view).x,
                                      detail < PROFILE_POINTS_MAX ? detail : PROFILE_POINTS_MAX,
                                      profile_range(view_range(&pen->own, 1))};
-    pen->out_of_memory |=
-        !polyline_build(profile, request, (size_t)smaller((real)detail * COARSE_FACET / 360, BANDS_MAX));
-    if (pen->out_of_memory || profile->fine.line.count < 2)
+    polyline_build(profile, request, (size_t)smaller((real)detail * COARSE_FACET / 360, BANDS_MAX));
+    if (profile->fine.line.count < 2)
         return;
     pen->outline->coarsened += profile->coarse;
     const Vec3 level = vec3_with(pen->own.near, 1, 0);

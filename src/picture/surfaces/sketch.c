@@ -114,8 +114,8 @@ static void facets_and_wires(Pen *pen, Wireframe frame) {
 static void mesh(Sketch *sketch) {
     Pen *pen = &sketch->pen;
     Wireframe frame = {0};
-    pen->out_of_memory |=
-        !sketch->wireframe && !wireframe_build(&frame, pen->surface, &pen->own, sketch->detail);
+    if (!sketch->wireframe)
+        wireframe_build(&frame, pen->surface, &pen->own, sketch->detail);
     facets_and_wires(pen, sketch->wireframe ? *sketch->wireframe : frame);
     wireframe_free(&frame);
 }

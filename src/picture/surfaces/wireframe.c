@@ -127,14 +127,15 @@ static bool add_triangles(Sieve *sieve) {
 }
 
 // Merged vertices make creases and folds that the mesh does not have, so then only its border counts.
-static bool add_wire(const Sieve *sieve, const Entry *edge) {
+static void add_wire(const Sieve *sieve, const Entry *edge) {
     const real bend = vec3_length(edge->value);
     const Entry *cells = sieve->cells.entries;
     const Wire wire = {cells[edge->key >> PLACE_BITS].value, cells[edge->key % (1 << PLACE_BITS)].value,
                        sieve->frame->coarse ? edge->triangles < 2
                                             : edge->sides != (ON_LEFT | ON_RIGHT) || bend > CREASE};
     const bool within_a_face = edge->triangles > 0 && edge->triangles % 2 == 0 && bend <= PICTURE_ERROR;
-    return within_a_face || ARRAY_PUSH(sieve->frame->wires, wire);
+    if (!within_a_face)
+        ARRAY_PUSH(sieve->frame->wires, wire);
 }
 
 // Returns how many triangles reach into the view.
@@ -151,13 +152,12 @@ static size_t find_box(Sieve *sieve) {
     return count;
 }
 
-bool wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, size_t most) {
+void wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, size_t most) {
     *frame = (Wireframe){0};
     Sieve sieve = {mesh, view, frame, .range = view_range(view, 1)};
     const size_t triangles = find_box(&sieve), size = 2 * (3 * triangles < most ? 3 * triangles : most) + 1;
-    Entry *entries = ARRAY_RESERVE(frame->facets, size) ? malloc(3 * size * sizeof *entries) : NULL;
-    if (!entries)
-        return false;
+    ARRAY_RESERVE(frame->facets, size);
+    Entry *entries = memory_resize(NULL, 3 * size, sizeof *entries);
     sieve.cells = (Map){entries, size, 0};
     sieve.edges = (Map){entries + size, size, 0};
     sieve.triangles = (Map){entries + 2 * size, size, 0};
@@ -165,11 +165,10 @@ bool wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, si
     for (; !add_triangles(&sieve); frame->coarse = true)
         sieve.cells_per_length =
             smaller(sieve.cells_per_length / COARSENING, COARSE_CELLS_MAX / aabb_extent(sieve.box));
-    bool ok = true;
-    for (const Entry *edge = sieve.edges.entries; ok && edge < sieve.edges.entries + size; edge++)
-        ok = edge->key == 0 || add_wire(&sieve, edge);
+    for (const Entry *edge = sieve.edges.entries; edge < sieve.edges.entries + size; edge++)
+        if (edge->key != 0)
+            add_wire(&sieve, edge);
     free(entries);
-    return ok;
 }
 
 void wireframe_free(Wireframe *frame) {

@@ -19,9 +19,8 @@ typedef struct {
     bool coarse; // there were too many, so vertices have been merged
 } Wireframe;
 
-// Of the triangles that reach into the view, with at most so many edges. False when memory runs out. Free it
-// either way.
-bool wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, size_t most);
+// Of the triangles that reach into the view, with at most so many edges.
+void wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, size_t most);
 void wireframe_free(Wireframe *frame);
 
 #endif

@@ -2,16 +2,14 @@
 
 #include <stdlib.h>
 
-bool ball_rows_open(BallRows *rows, System *system, const Sink *sink) {
+void ball_rows_open(BallRows *rows, System *system, const Sink *sink) {
     *rows = (BallRows){system, sink, .report = {.shot = system->shot, .sink = sink}};
     if (sink->report)
         *sink->report = &rows->report;
     if (sink->distance)
-        rows->distances = calloc(system->count, sizeof *rows->distances);
+        rows->distances = memory_new(system->count, sizeof *rows->distances);
     if (sink->rows == ROWS_LAST)
-        rows->last = (TimedEvent **)calloc(system->count, sizeof(TimedEvent *));
-    rows->finished = (sink->distance && !rows->distances) || (sink->rows == ROWS_LAST && !rows->last);
-    return !rows->finished;
+        rows->last = (TimedEvent **)memory_new(system->count, sizeof(TimedEvent *));
 }
 
 static real length_until(const BallRows *rows, uint32_t ball, real time) {
@@ -152,15 +150,13 @@ void ball_rows_count_bounce(BallRows *rows, uint32_t ball) {
     rows->bounces += rows->bounced.count == 0;
     record->bounces++;
     record->bounced = (uint32_t)rows->bounced.count;
-    rows->out_of_memory |= !ARRAY_PUSH(rows->bounced, ((Bounced){ball, (uint32_t)rows->queue.count}));
+    ARRAY_PUSH(rows->bounced, ((Bounced){ball, (uint32_t)rows->queue.count}));
 }
 
 static void keep_as_last(BallRows *rows, uint32_t ball, const Event *event) {
     if (!rows->last[ball])
-        rows->last[ball] = malloc(sizeof **rows->last);
-    if (rows->last[ball])
-        *rows->last[ball] = (TimedEvent){rows->instant, *event};
-    rows->out_of_memory |= !rows->last[ball];
+        rows->last[ball] = memory_resize(NULL, 1, sizeof **rows->last);
+    *rows->last[ball] = (TimedEvent){rows->instant, *event};
 }
 
 static void add_to_bounce(Event *bounce, const SurfaceSet *surfaces) {
@@ -179,14 +175,13 @@ void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event) {
         ball_rows_count_bounce(rows, ball);
     if (rows->last && (event_ends_the_run(event->kind) || rows->system->count == 1))
         keep_as_last(rows, ball, event);
-    if (!ball_rows_tell_bounces(rows) || rows->out_of_memory)
+    if (!ball_rows_tell_bounces(rows))
         return;
     if (earlier)
         add_to_bounce(&rows->queue.items[earlier->row].event, &event->surfaces);
     else
-        rows->out_of_memory |= !ARRAY_PUSH(
-            rows->queue,
-            ((QueuedRow){ball, (uint32_t)rows->queue.count, rows->system->records[ball].bounces, *event}));
+        ARRAY_PUSH(rows->queue, ((QueuedRow){ball, (uint32_t)rows->queue.count,
+                                             rows->system->records[ball].bounces, *event}));
 }
 
 // Between two times, of which the second may be infinite.

@@ -29,11 +29,10 @@ typedef struct {
     Sum *distances;    // NULL, or each ball's up to the start of its path
     TimedEvent **last; // NULL, or each ball's latest event that may be its last
     Report report;     // for the sink to ask about the path that it is given
-    bool started, finished, out_of_memory;
+    bool started, finished;
 } BallRows;
 
-// False when memory runs out. Close them whether or not this succeeds.
-bool ball_rows_open(BallRows *rows, System *system, const Sink *sink);
+void ball_rows_open(BallRows *rows, System *system, const Sink *sink);
 
 // Writes the rows that a failed run still holds.
 void ball_rows_close(BallRows *rows);

@@ -24,8 +24,7 @@ static bool keep_row(void *context, const Row *row) {
     BallStepper *stepper = context;
     if (row->event == EVENT_START || row->event == EVENT_END || row->event == EVENT_ESCAPE)
         return true;
-    if (!ARRAY_RESERVE(stepper->waiting, stepper->waiting.count + 1))
-        return !(stepper->out_of_memory = true);
+    ARRAY_RESERVE(stepper->waiting, stepper->waiting.count + 1);
     TimedEvent *kept = &stepper->waiting.items[stepper->waiting.count++];
     kept->time = row->time;
     event_begin(&kept->event, row->event, row->position, (Twist){row->velocity, row->spin});
@@ -53,19 +52,19 @@ static void launch_from(BallStepper *stepper, Vec3 position, Twist twist) {
     stepper->shot.ball.spin = twist.angular;
 }
 
-bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch *scratch) {
+void ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch *scratch) {
     Shot *shot = &stepper->shot;
     *shot = shot_alone(start->shot, start->ball);
     shot->schedule.bounces = 0;
 
-    const bool ok = model_open(&stepper->model, start->geometry, shot,
-                               driver_shape(start->geometry, &shot->ball, start->has_coarse_proxy));
+    model_open(&stepper->model, start->geometry, shot,
+               driver_shape(start->geometry, &shot->ball, start->has_coarse_proxy));
     stepper->model.collider.breakage = start->breakage;
     launch_from(stepper, start->position, start->twist);
     stepper->origin = VEC3_ZERO;
     move_origin(stepper, period_shift(start->geometry->period, start->position));
 
-    stepper->has_segment = stepper->out_of_memory = false;
+    stepper->has_segment = false;
     stepper->is_first_segment = true;
     stepper->truncation = 0;
     stepper->told.surfaces.count = 0;
@@ -73,11 +72,8 @@ bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
     stepper->watchdog = (Watchdog){.since = start->time};
     stepper->sink = (Sink){ROWS_EVENTS, start->apex, .write = keep_row, .context = stepper};
     timeline_begin(&stepper->timeline, &stepper->model, &stepper->sink);
-    if (!ok)
-        return false;
     stepper->ball = ball_start(&stepper->model, start->time, scratch);
     stepper->ball.top_speed = start->top_speed;
-    return true;
 }
 
 void ball_stepper_close(BallStepper *stepper) {
@@ -160,15 +156,15 @@ static bool look_along_segment(BallStepper *stepper, Scratch *scratch, Problem *
         resolve_rest(&stepper->model, segment, scratch, &rest);
     stepper->told.resting &= segment->at_rest || stepper->told.surfaces.count > 0;
     timeline_resume(&stepper->timeline, &stepper->told);
-    if (!watchdog_check_endless(&stepper->model, segment, problem) ||
-        !timeline_segment(&stepper->timeline, segment, &rest, problem))
+    if (!watchdog_check_endless(&stepper->model, segment, problem))
         return false;
+    timeline_segment(&stepper->timeline, segment, &rest);
     stepper->has_segment = true;
     stepper->truncation += truncation_error(&stepper->model, segment);
     stepper->end =
         time_after(stepper->ball.clock, smaller(segment_duration(segment),
                                                 time_among_stored_copies(stepper, &segment->motion.path)));
-    return !stepper->out_of_memory || OUT_OF_MEMORY(problem);
+    return true;
 }
 
 bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces, const Event **event,
@@ -202,8 +198,8 @@ void ball_stepper_advance(BallStepper *stepper, real time) {
         Trajectory path;
         trajectory_copy(&path, &prediction->segment.motion.path);
         path.end = elapsed / path.unit;
-        stepper->out_of_memory |= !sensors_follow_instead(&stepper->timeline.sensors, &path,
-                                                          stepper->ball.clock, prediction->segment.size);
+        sensors_follow_instead(&stepper->timeline.sensors, &path, stepper->ball.clock,
+                               prediction->segment.size);
     }
     advance(&stepper->model, &stepper->ball, prediction, whole ? INFINITY : elapsed);
     stepper->waiting.count = stepper->taken = 0;

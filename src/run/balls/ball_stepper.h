@@ -31,7 +31,6 @@ typedef struct BallStepper {
     ContactState told; // by the rows that were written
     Watchdog watchdog;
     real truncation; // see ErrorTally
-    bool out_of_memory;
 } BallStepper;
 
 // The ball keeps to the side of each plane on which it was at the start of the shot.
@@ -48,8 +47,7 @@ typedef struct {
     bool has_coarse_proxy;
 } StepperStart;
 
-// False when memory runs out. Close it whether or not this succeeds.
-bool ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch *scratch);
+void ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch *scratch);
 void ball_stepper_close(BallStepper *stepper);
 void ball_stepper_free(BallStepper *stepper);
 

@@ -4,11 +4,10 @@
 
 #include <stdlib.h>
 
-bool calendar_open(Calendar *calendar, size_t balls) {
+void calendar_open(Calendar *calendar, size_t balls) {
     *calendar = (Calendar){memory_for_search(2 * balls * sizeof *calendar->nodes), balls};
-    for (size_t node = 0; calendar->nodes && node < 2 * balls; node++)
+    for (size_t node = 0; node < 2 * balls; node++)
         calendar->nodes[node] = (CalendarEntry){INFINITY, 0};
-    return calendar->nodes;
 }
 
 void calendar_close(Calendar *calendar) {

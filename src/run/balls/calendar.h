@@ -19,8 +19,8 @@ typedef struct {
     size_t leaves;
 } Calendar;
 
-// Every time starts infinite. False when memory runs out. Close it whether or not this succeeds.
-bool calendar_open(Calendar *calendar, size_t balls);
+// Every time starts infinite.
+void calendar_open(Calendar *calendar, size_t balls);
 void calendar_close(Calendar *calendar);
 
 void calendar_set(Calendar *calendar, uint32_t ball, real time);

@@ -1,6 +1,7 @@
 #include "run/balls/cell_list.h"
 
 #include "base/cpu.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +59,7 @@ static void lay_out(CellList *list, Aabb box, Vec3 period, real reach, size_t ba
     }
 }
 
-bool cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls) {
+void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls) {
     list->reach = reach;
     lay_out(list, box, period, reach, balls);
     size_t cells = 1, images = 1;
@@ -66,12 +67,10 @@ bool cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t ba
         cells *= (size_t)list->count[axis];
         images *= list->period[axis] > 0 && list->count[axis] < 3 ? 3 : 1;
     }
-    list->head = malloc(cells * sizeof *list->head);
-    list->next = malloc((balls + 1) * sizeof *list->next);
-    list->found = malloc((images * balls + 1) * sizeof *list->found);
-    if (list->head)
-        memset(list->head, 0xff, cells * sizeof *list->head); // NO_BALL
-    return list->head && list->next && list->found;
+    list->head = memory_resize(NULL, cells, sizeof *list->head);
+    list->next = memory_resize(NULL, balls, sizeof *list->next);
+    list->found = memory_resize(NULL, images * balls + 1, sizeof *list->found);
+    memset(list->head, 0xff, cells * sizeof *list->head); // NO_BALL
 }
 
 void cell_list_close(CellList *list) {

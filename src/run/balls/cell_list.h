@@ -37,8 +37,8 @@ typedef struct {
 } CellList;
 
 // An empty list for so many balls, most of which are in the box. `reach` is the furthest that two centres may
-// be apart and still count as neighbours. False when memory runs out. Close it whether or not this succeeds.
-bool cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls);
+// be apart and still count as neighbours.
+void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls);
 void cell_list_close(CellList *list);
 
 // For a point in the unit cell.

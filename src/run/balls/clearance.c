@@ -42,12 +42,12 @@ bool clearance_check_first(const Geometry *geometry, const Shot *shot, Problem *
 }
 
 static bool check_neighbours(const System *system, uint32_t ball, Nearbys *nearby, Problem *problem) {
-    bool ok = nearby_find(system, ball, system->particles[ball].position, 0, NO_BALL, nearby) ||
-              OUT_OF_MEMORY(problem);
-    for (size_t i = 0; ok && i < nearby->count; i++)
-        ok = nearby->items[i].ball < ball ||
-             check_pair(system->geometry, system->shot, ball, nearby->items[i].ball, problem);
-    return ok;
+    nearby_find(system, ball, system->particles[ball].position, 0, NO_BALL, nearby);
+    for (size_t i = 0; i < nearby->count; i++)
+        if (nearby->items[i].ball >= ball &&
+            !check_pair(system->geometry, system->shot, ball, nearby->items[i].ball, problem))
+            return false;
+    return true;
 }
 
 bool clearance_check_others(const Geometry *geometry, const Shot *shot, Problem *problem) {
@@ -56,7 +56,8 @@ bool clearance_check_others(const Geometry *geometry, const Shot *shot, Problem 
             return false;
     System system;
     Nearbys nearby = {0};
-    bool ok = system_open(&system, geometry, shot) || OUT_OF_MEMORY(problem);
+    system_open(&system, geometry, shot);
+    bool ok = true;
     for (uint32_t ball = 1; ok && system.reach > 0 && ball < system.count; ball++)
         ok = check_neighbours(&system, ball, &nearby, problem);
     free(nearby.items);

@@ -32,20 +32,20 @@ static void set_particle(Courses *courses, uint32_t ball, Kinematics state, real
     courses->system.records[ball].spin = state.twist.angular;
 }
 
-bool course_note_change(Courses *courses, uint32_t ball, Problem *problem) {
+void course_note_change(Courses *courses, uint32_t ball) {
     BallRecord *record = &courses->system.records[ball];
     if (record->has_changed)
-        return true;
+        return;
     record->has_changed = true;
-    return ARRAY_PUSH(courses->changed, ball) || OUT_OF_MEMORY(problem);
+    ARRAY_PUSH(courses->changed, ball);
 }
 
 // In the state of its Particle.
-static bool give_stepper(Courses *courses, uint32_t ball, Problem *problem) {
+static void give_stepper(Courses *courses, uint32_t ball) {
     System *system = &courses->system;
     const Particle *particle = &system->particles[ball];
     BallRecord *record = &system->records[ball];
-    record->stepper = courses->spare ? courses->spare : calloc(1, sizeof *record->stepper);
+    record->stepper = courses->spare ? courses->spare : memory_new(1, sizeof *record->stepper);
     courses->spare = NULL;
     const StepperStart start = {system->geometry,
                                 system->shot,
@@ -57,8 +57,7 @@ static bool give_stepper(Courses *courses, uint32_t ball, Problem *problem) {
                                 system->top_speed,
                                 system->breakage,
                                 system->has_coarse_proxy};
-    return (record->stepper && ball_stepper_open(record->stepper, &start, &system->scratch)) ||
-           OUT_OF_MEMORY(problem);
+    ball_stepper_open(record->stepper, &start, &system->scratch);
 }
 
 static void take_stepper(Courses *courses, BallRecord *record) {
@@ -88,17 +87,17 @@ static Kinematics state_of_event(const System *system, uint32_t ball, const Even
 }
 
 // For a ball whose path has ended. The event may be its stepper's, and so is told first.
-static bool leave_run(Courses *courses, uint32_t ball, const Event *event, Problem *problem) {
+static void leave_run(Courses *courses, uint32_t ball, const Event *event) {
     System *system = &courses->system;
     ball_rows_add(&courses->rows, ball, event);
     set_particle(courses, ball, state_of_event(system, ball, event), system->now);
     system_set_path(system, ball, PATH_NONE);
     waking_note_move(&courses->pile, ball, true);
     take_stepper(courses, &system->records[ball]);
-    return course_note_change(courses, ball, problem);
+    course_note_change(courses, ball);
 }
 
-bool course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces, Problem *problem) {
+void course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces) {
     const System *system = &courses->system;
     Event event;
     event_begin(&event, EVENT_CRUSH, system_true_position(system, ball),
@@ -107,7 +106,7 @@ bool course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces, P
     if (pile_is_asleep(&courses->pile, ball))
         pile_wake(&courses->pile, ball);
     course_halt(courses, ball);
-    return leave_run(courses, ball, &event, problem);
+    leave_run(courses, ball, &event);
 }
 
 static bool is_free_fall(const Motion *motion, Vec3 gravity) {
@@ -159,18 +158,20 @@ static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
     const real endless_hop = system->records[ball].stepper->resolution.endless_hop;
     if (endless_hop > 0 && !pile_chatters(&courses->pile, ball))
         sink_hint_at_settle(courses->rows.sink, system->shot, endless_hop);
-    if (event && event_ends_the_run(event->kind))
-        return leave_run(courses, ball, event, problem);
-    if (event && system->records[ball].stepper->resolution.has_broken &&
-        !waking_put_off_breaking(&courses->pile, &event->surfaces))
-        return OUT_OF_MEMORY(problem);
+    if (event && event_ends_the_run(event->kind)) {
+        leave_run(courses, ball, event);
+        return true;
+    }
+    if (event && system->records[ball].stepper->resolution.has_broken)
+        waking_put_off_breaking(&courses->pile, &event->surfaces);
     if (event && !pile_hides(&courses->pile, ball, event))
         ball_rows_add(&courses->rows, ball, event);
     if (event && pile_is_rattle(&courses->pile, ball,
                                 system->records[ball].stepper->resolution.prediction.segment.travel))
         ball_stepper_deaden(system->records[ball].stepper);
     follow_stepper(courses, ball);
-    return course_note_change(courses, ball, problem);
+    course_note_change(courses, ball);
+    return true;
 }
 
 // Only the time of its next event is kept. It is made again then.
@@ -231,10 +232,11 @@ bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem 
     if (clear > 0) {
         record->due = particle->time + clear;
         system_set_path(system, ball, PATH_FREE_FALL);
-        return course_note_change(courses, ball, problem);
+        course_note_change(courses, ball);
+        return true;
     }
-    if (!record->stepper && !give_stepper(courses, ball, problem))
-        return false;
+    if (!record->stepper)
+        give_stepper(courses, ball);
     if (twist)
         ball_stepper_strike(record->stepper, *twist, pile_time_to_next_hit(&courses->pile, ball));
     if (!plan(courses, ball, problem))
@@ -243,7 +245,7 @@ bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem 
     return true;
 }
 
-bool course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist, Problem *problem) {
+void course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist) {
     System *system = &courses->system;
     Pile *pile = &courses->pile;
     BallRecord *record = &system->records[ball];
@@ -258,10 +260,9 @@ bool course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist, Problem *
     ball_rows_add(&courses->rows, ball, &rest);
     pile_lean(pile, ball);
     for (size_t i = 0; i < pile->nearby.count; i++)
-        if (!pile_is_asleep(pile, pile->nearby.items[i].ball) &&
-            !course_note_change(courses, pile->nearby.items[i].ball, problem))
-            return false;
-    return course_note_change(courses, ball, problem);
+        if (!pile_is_asleep(pile, pile->nearby.items[i].ball))
+            course_note_change(courses, pile->nearby.items[i].ball);
+    course_note_change(courses, ball);
 }
 
 static const TimedEvent *event_that_has_come(const System *system, uint32_t ball) {
@@ -287,13 +288,14 @@ static void note_due(Courses *courses, uint32_t ball) {
                               smaller(pile_end_of_chatter(pile, ball), pile_time_of_moving_off(pile, ball)));
 }
 
-static bool tell(Courses *courses, uint32_t ball, const Event *event, Problem *problem) {
+static void tell(Courses *courses, uint32_t ball, const Event *event) {
     BallRecord *record = &courses->system.records[ball];
     ball_rows_advance(&courses->rows, courses->system.now);
     record->stepper->taken++;
     if (event->kind == EVENT_STOP || event->kind == EVENT_EXIT) {
         ball_rows_end_path(&courses->rows, ball);
-        return leave_run(courses, ball, event, problem);
+        leave_run(courses, ball, event);
+        return;
     }
     if (!pile_hides(&courses->pile, ball, event)) {
         ball_rows_add(&courses->rows, ball, event);
@@ -304,19 +306,22 @@ static bool tell(Courses *courses, uint32_t ball, const Event *event, Problem *p
     if (isinf(record->due))
         spare_stepper(courses, record);
     system_schedule(&courses->system, ball);
-    return true;
 }
 
 bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
     System *system = &courses->system;
     BallRecord *record = &system->records[ball];
     const TimedEvent *event = event_that_has_come(system, ball);
-    if (event)
-        return tell(courses, ball, &event->event, problem);
+    if (event) {
+        tell(courses, ball, &event->event);
+        return true;
+    }
     if (pile_is_asleep(&courses->pile, ball)) {
         record->due = pile_time_of_disturbance(&courses->pile, ball);
-        if (!system_has_come(system, record->due))
-            return course_note_change(courses, ball, problem);
+        if (!system_has_come(system, record->due)) {
+            course_note_change(courses, ball);
+            return true;
+        }
         waking_let_go(&courses->pile, ball);
     }
     waking_note_move(&courses->pile, ball, false);
@@ -325,9 +330,12 @@ bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
         course_halt(courses, ball);
         return course_launch(courses, ball, NULL, problem);
     }
-    if (record->stepper)
-        return course_note_change(courses, ball, problem);
-    if (!give_stepper(courses, ball, problem) || !plan(courses, ball, problem))
+    if (record->stepper) {
+        course_note_change(courses, ball);
+        return true;
+    }
+    give_stepper(courses, ball);
+    if (!plan(courses, ball, problem))
         return false;
     if (record->stepper && !system_has_come(system, ball_stepper_due(record->stepper)))
         spare_stepper(courses, &system->records[ball]);
@@ -350,7 +358,7 @@ static void predict_all(Courses *courses) {
     system->crowding = 0;
 }
 
-bool courses_predict(Courses *courses, Problem *problem) {
+void courses_predict(Courses *courses) {
     System *system = &courses->system;
     for (size_t i = 0; i < courses->changed.count; i++) {
         waking_pass_on(&courses->pile, courses->changed.items[i]);
@@ -360,11 +368,9 @@ bool courses_predict(Courses *courses, Problem *problem) {
     if (courses->pile.balls)
         budget_update(&courses->pile.budget);
     if (system->crowding > system->crowding_max) {
-        if (!system_file_balls(system))
-            return OUT_OF_MEMORY(problem);
+        system_file_balls(system);
         predict_all(courses);
     }
-    return !(courses->rows.out_of_memory || courses->pile.out_of_memory) || OUT_OF_MEMORY(problem);
 }
 
 bool courses_open(Courses *courses, const DriverSetup *setup, Problem *problem) {
@@ -372,14 +378,13 @@ bool courses_open(Courses *courses, const DriverSetup *setup, Problem *problem) 
     const Shot *shot = setup->shot;
     const Sink *sink = setup->sink;
     *courses =
-        (Courses){.rows.finished = true,
-                  .flies_freely =
+        (Courses){.flies_freely =
                       air_is_absent(&shot->world.air) && !(sink->apex && !vec3_is_zero(shot->world.gravity)),
                   .is_empty = layer_is_empty(&geometry->solids) && layer_is_empty(&geometry->sensors) &&
                               aabb_is_everywhere(shot->world.bounds)};
     System *system = &courses->system;
-    if (!system_open(system, geometry, shot) || !ball_rows_open(&courses->rows, system, sink))
-        return OUT_OF_MEMORY(problem);
+    system_open(system, geometry, shot);
+    ball_rows_open(&courses->rows, system, sink);
     system->has_coarse_proxy = setup->has_coarse_proxy;
     courses->pile = (Pile){system, .budget = budget_of(shot), .squeeze.suspect = NO_BALL};
     for (uint32_t ball = 0; ball < system->count; ball++) {
@@ -431,8 +436,8 @@ static bool relaunch(Courses *courses, uint32_t ball, const Kinematics *offset, 
             courses, ball,
             (Kinematics){vec3_add(particle->position, offset->position), twist_madd(twist, offset->twist, 1)},
             particle->time);
-    else if (!ball_displace(&record->stepper->ball, &record->stepper->model, &system->scratch, offset))
-        return OUT_OF_MEMORY(problem);
+    else
+        ball_displace(&record->stepper->ball, &record->stepper->model, &system->scratch, offset);
     return launch_to_the_present(courses, ball, problem);
 }
 
@@ -446,20 +451,21 @@ bool courses_displace(Courses *courses, const Kinematics *offsets, Problem *prob
         if (is_awake(courses, ball) && !is_no_offset(&offsets[ball]) &&
             !relaunch(courses, ball, &offsets[ball], problem))
             return false;
-    return courses_predict(courses, problem);
+    courses_predict(courses);
+    return true;
 }
 
-static bool copy_pile(Pile *pile, const Pile *other) {
+static void copy_pile(Pile *pile, const Pile *other) {
     pile->budget = other->budget;
     pile->squeeze = other->squeeze;
     pile->has_kicked = other->has_kicked;
     if (!other->balls) {
         free(pile->balls);
         pile->balls = NULL;
-    } else if (pile_begin(pile)) {
+    } else {
+        pile_begin(pile);
         memcpy(pile->balls, other->balls, pile->system->count * sizeof *pile->balls);
     }
-    return !pile->out_of_memory;
 }
 
 // One that is awake is left in free fall from now, until it is launched.
@@ -482,10 +488,10 @@ static void copy_ball(Courses *courses, const Courses *other, uint32_t ball) {
 static bool launch_copy(Courses *courses, const Courses *other, uint32_t ball, const Kinematics *offset,
                         Problem *problem) {
     const BallStepper *stepper = other->system.records[ball].stepper;
-    if (stepper && !give_stepper(courses, ball, problem))
-        return false;
-    if (stepper)
+    if (stepper) {
+        give_stepper(courses, ball);
         ball_stepper_copy(courses->system.records[ball].stepper, stepper, courses->system.now);
+    }
     return relaunch(courses, ball, offset, problem);
 }
 
@@ -499,8 +505,8 @@ bool courses_copy(Courses *courses, const Courses *other, real time, const Kinem
     breakage_copy(&system->breakage, &other->system.breakage, system->geometry->surface_count);
     for (uint32_t ball = 0; ball < system->count; ball++)
         copy_ball(courses, other, ball);
-    if (!copy_pile(&courses->pile, &other->pile) || !system_file_balls(system))
-        return OUT_OF_MEMORY(problem);
+    copy_pile(&courses->pile, &other->pile);
+    system_file_balls(system);
     ball_rows_advance(&courses->rows, time);
     for (uint32_t ball = 0; ball < system->count; ball++)
         if (is_awake(other, ball) && !launch_copy(courses, other, ball, &offsets[ball], problem))

@@ -31,10 +31,10 @@ void course_halt(Courses *courses, uint32_t ball);
 // `twist` is NULL if nothing but the surfaces has changed it.
 bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem *problem);
 
-bool course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist, Problem *problem);
+void course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist);
 
 // Takes a ball out of the run, which these surfaces crush together with others.
-bool course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces, Problem *problem);
+void course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces);
 
 // True if all that is due for the ball now is an event that waits in its stepper. A hit at the same instant
 // comes first, and may undo it.
@@ -44,10 +44,10 @@ bool course_only_tells(const Courses *courses, uint32_t ball);
 bool course_follow(Courses *courses, uint32_t ball, Problem *problem);
 
 // For a ball whose next events must be found again.
-bool course_note_change(Courses *courses, uint32_t ball, Problem *problem);
+void course_note_change(Courses *courses, uint32_t ball);
 
 // Finds the next events of the balls that have changed, now that all of them have their paths.
-bool courses_predict(Courses *courses, Problem *problem);
+void courses_predict(Courses *courses);
 
 // For twins: see DriverKind. They leave alone the balls that sleep.
 bool courses_displace(Courses *courses, const Kinematics *offsets, Problem *problem);

@@ -37,8 +37,12 @@ static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
     system_prefetch(system, record->hit.partner);
     system_prefetch(system, calendar_runner_up(&system->calendar));
     if (system_has_come(system, record->due)) {
-        if (!course_only_tells(courses, ball))
-            return course_follow(courses, ball, problem) && courses_predict(courses, problem);
+        if (!course_only_tells(courses, ball)) {
+            if (!course_follow(courses, ball, problem))
+                return false;
+            courses_predict(courses);
+            return true;
+        }
     } else if (record->crossing < record->hit.time) {
         system_cross(system, ball);
         pair_search_after_crossing(system, ball);
@@ -52,7 +56,11 @@ static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
         return true;
     }
     calendar_set(&system->calendar, ball, INFINITY);
-    return (hits ? ARRAY_PUSH(run->hitting, ball) : ARRAY_PUSH(run->telling, ball)) || OUT_OF_MEMORY(problem);
+    if (hits)
+        ARRAY_PUSH(run->hitting, ball);
+    else
+        ARRAY_PUSH(run->telling, ball);
+    return true;
 }
 
 // A ball that the round has left as it was must look for its hit anew.
@@ -65,8 +73,7 @@ static bool play_round(ManyBalls *run, Problem *problem) {
     if (!round_play(&run->round, courses, run->hitting.items, run->hitting.count, problem))
         return false;
     for (size_t i = 0; i < run->hitting.count; i++)
-        if (!course_note_change(courses, run->hitting.items[i], problem))
-            return false;
+        course_note_change(courses, run->hitting.items[i]);
     return true;
 }
 
@@ -82,7 +89,8 @@ static bool release_waiting(ManyBalls *run, Problem *problem) {
             return false;
     }
     run->hitting.count = run->telling.count = 0;
-    return courses_predict(courses, problem);
+    courses_predict(courses);
+    return true;
 }
 
 // All that is due now, with one round of hits.
@@ -106,15 +114,13 @@ static bool step(ManyBalls *run, Problem *problem) {
     return true;
 }
 
-static bool crush_squeezed_balls(ManyBalls *run, Problem *problem) {
+static void crush_squeezed_balls(ManyBalls *run) {
     Courses *courses = &run->courses;
     Squeeze *squeeze = &run->squeeze;
-    if (!squeeze_find(squeeze, &courses->pile))
-        return OUT_OF_MEMORY(problem);
+    squeeze_find(squeeze, &courses->pile);
     for (size_t i = 0; i < squeeze->balls.count; i++)
-        if (!course_crush(courses, squeeze->balls.items[i], &squeeze->surfaces, problem))
-            return false;
-    return courses_predict(courses, problem);
+        course_crush(courses, squeeze->balls.items[i], &squeeze->surfaces);
+    courses_predict(courses);
 }
 
 static bool is_over(const ManyBalls *run) {
@@ -173,8 +179,10 @@ static bool watch(ManyBalls *run, Problem *problem) {
 
 static bool go_on(ManyBalls *run, Problem *problem) {
     Courses *courses = &run->courses;
-    return (step(run, problem) &&
-            (courses->pile.squeeze.suspect == NO_BALL || crush_squeezed_balls(run, problem)) &&
+    const bool ok = step(run, problem);
+    if (ok && courses->pile.squeeze.suspect != NO_BALL)
+        crush_squeezed_balls(run);
+    return (ok &&
             (courses->pace.work == 0 || run->driver.setup.is_twin ||
              pace_check(&courses->pace, &courses->system.shot->schedule, courses->system.now,
                         courses->rows.bounces, problem)) &&
@@ -195,11 +203,7 @@ static void close_run(Driver *driver) {
 }
 
 static Driver *open_run(const DriverSetup *setup, Problem *problem) {
-    ManyBalls *run = calloc(1, sizeof *run);
-    if (!run) {
-        (void)OUT_OF_MEMORY(problem);
-        return NULL;
-    }
+    ManyBalls *run = memory_new(1, sizeof *run);
     run->driver =
         (Driver){&many_balls_driver, .setup = *setup, .effort = &run->courses.system.scratch.effort};
     if (courses_open(&run->courses, setup, problem) || LOCATE(problem, "at t = 0"))

@@ -25,7 +25,7 @@ bool nearby_is_lone_partner(const System *system, uint32_t ball, Kinematics stat
                tie_window(system, &system->particles[ball], 0, closing);
 }
 
-bool nearby_find(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,
+void nearby_find(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,
                  Nearbys *found) {
     const Particle *own = &system->particles[ball];
     const Vec3 velocity = system_state(system, ball, system->now).twist.linear;
@@ -39,9 +39,7 @@ bool nearby_find(const System *system, uint32_t ball, Vec3 position, real margin
         if (vec3_dot(offset, offset) > near * near || other->ball == ball || touch == 0)
             continue;
         const Nearby nearby = nearby_of(system, ball, velocity, other->ball, offset, state.twist.linear);
-        if ((nearby.gap <= margin + TOUCH_TOLERANCES * nearby.tolerance || other->ball == partner) &&
-            !ARRAY_PUSH(*found, nearby))
-            return false;
+        if (nearby.gap <= margin + TOUCH_TOLERANCES * nearby.tolerance || other->ball == partner)
+            ARRAY_PUSH(*found, nearby);
     }
-    return true;
 }

@@ -16,8 +16,8 @@ typedef struct {
 typedef ARRAY(Nearby) Nearbys;
 
 // Lists the balls whose gap to this one, if it were at `position`, is no more than the margin or rounding,
-// and `partner` whatever its gap. False when memory runs out.
-bool nearby_find(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,
+// and `partner` whatever its gap.
+void nearby_find(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,
                  Nearbys *found);
 
 // For a ball in this state whose hit is due, when no other is but its partner's. True if the two surely hit

@@ -20,7 +20,6 @@ typedef struct {
     const Geometry *geometry;
     Shot shot; // of the ball that is being placed
     CellList cells;
-    bool out_of_memory;
 } Placer;
 
 static bool is_planar(const RandomBalls *group) {
@@ -41,14 +40,12 @@ static bool is_clear_of_balls(const Placer *placer, Vec3 position, real radius) 
 }
 
 static bool is_clear(Placer *placer, Vec3 position) {
-    Intrusion intrusion = {0};
     placer->shot.ball.position = position;
     if (!aabb_contains(placer->shot.world.bounds, position) ||
         !is_clear_of_balls(placer, position, placer->shot.ball.radius))
         return false;
-    placer->out_of_memory |= !layer_is_empty(&placer->geometry->solids) &&
-                             !intrusion_find(placer->geometry, &placer->shot, position, &intrusion);
-    return !intrusion.surface;
+    return layer_is_empty(&placer->geometry->solids) ||
+           !intrusion_find(placer->geometry, &placer->shot, position).surface;
 }
 
 // Scene files depend on the order of these draws, which are doubles whatever `real` is.
@@ -74,19 +71,17 @@ static void file_ball(Placer *placer, uint32_t ball) {
     cell_list_insert(&placer->cells, cell_list_place(&placer->cells, at), ball);
 }
 
-static bool file_placed_balls(Placer *placer, const RandomBalls *group) {
+static void file_placed_balls(Placer *placer, const RandomBalls *group) {
     const Balls *balls = placer->balls;
     real widest = 0;
     for (size_t i = 0; i < balls->list.count; i++)
         widest = larger(widest, balls->list.items[i].radius);
     cell_list_close(&placer->cells);
-    if (!cell_list_open(&placer->cells, group->box, placer->geometry->period,
-                        widest + placer->shot.ball.radius, balls->list.count))
-        return false;
+    cell_list_open(&placer->cells, group->box, placer->geometry->period, widest + placer->shot.ball.radius,
+                   balls->list.count);
     for (uint32_t i = 0; i < balls->list.count; i++)
         if (ball_is_placed(&balls->list.items[i]))
             file_ball(placer, i);
-    return true;
 }
 
 // How many there is room for, if they are many.
@@ -113,8 +108,7 @@ static bool place_group(Placer *placer, const RandomBalls *group, Problem *probl
     if (group->count > SATURATION_BALLS && group->count > room)
         return refuse_crowd(group, room, problem);
     placer->shot.ball = *first;
-    if (!file_placed_balls(placer, group))
-        return OUT_OF_MEMORY(problem);
+    file_placed_balls(placer, group);
     Random random = random_split((Random){group->seed}, (uint64_t)(group - placer->balls->random.items));
     uint32_t placed = 0;
     for (uint64_t tries = TRIES_PER_BALL * (uint64_t)group->count + TRIES_MORE;
@@ -127,8 +121,7 @@ static bool place_group(Placer *placer, const RandomBalls *group, Problem *probl
             vec3_madd(VEC3_ZERO, draw_direction(&random, is_planar(group)), group->speed); // never -0
         file_ball(placer, group->first + placed++);
     }
-    return placer->out_of_memory ? OUT_OF_MEMORY(problem)
-                                 : placed == group->count || refuse_crowd(group, placed, problem);
+    return placed == group->count || refuse_crowd(group, placed, problem);
 }
 
 bool random_balls_place(Balls *balls, const Surfaces *surfaces, const World *world, Problem *problem) {

@@ -17,19 +17,18 @@ typedef struct {
     PileVerdict *verdicts;
 } ClusterView;
 
-static bool add_member(Round *round, System *system, uint32_t ball) {
+static void add_member(Round *round, System *system, uint32_t ball) {
     const Kinematics state = system_state(system, ball, system->now);
     const Ball *own = system_ball(system, ball);
     system->records[ball].member = (uint32_t)round->members.count;
-    return ARRAY_PUSH(round->members, ((Member){ball, state.position, state.twist.linear, 0, INFINITY})) &&
-           ARRAY_PUSH(round->graph.bodies,
-                      ((ImpactBody){state.twist, 1 / own->mass, .inertia = inertia_of(own)}));
+    ARRAY_PUSH(round->members, ((Member){ball, state.position, state.twist.linear, 0, INFINITY}));
+    ARRAY_PUSH(round->graph.bodies, ((ImpactBody){state.twist, 1 / own->mass, .inertia = inertia_of(own)}));
 }
 
-static bool add_pair(Round *round, System *system, size_t first_member, uint32_t member,
+static void add_pair(Round *round, System *system, size_t first_member, uint32_t member,
                      const Nearby *other) {
-    if (system->records[other->ball].member == NO_BALL && !add_member(round, system, other->ball))
-        return false;
+    if (system->records[other->ball].member == NO_BALL)
+        add_member(round, system, other->ball);
     const ImpactPair pair = {
         (uint32_t)(member - first_member),
         (uint32_t)(system->records[other->ball].member - first_member),
@@ -37,7 +36,7 @@ static bool add_pair(Round *round, System *system, size_t first_member, uint32_t
         .tolerance = closing_tolerance(system, round->members.items[member].incoming, other->velocity),
         .coefficient = material_between_balls(&system->shot->world).friction,
         .gap = other->gap + (other->gap < 0 ? smaller(TOUCH_TOLERANCES * other->tolerance, -other->gap) : 0)};
-    return ARRAY_PUSH(round->graph.pairs, pair);
+    ARRAY_PUSH(round->graph.pairs, pair);
 }
 
 // The check behind the promise that balls do not overlap.
@@ -63,9 +62,8 @@ static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, ui
     const Member member = round->members.items[index];
     const uint32_t partner = partner_due(system, member.ball);
     const bool is_fixed = is_jam && pile_is_asleep(&courses->pile, member.ball);
-    if (!nearby_find(system, member.ball, member.position,
-                     is_jam ? pile_jam_margin(&courses->pile, member.ball) : 0, partner, &round->nearby))
-        return OUT_OF_MEMORY(problem);
+    nearby_find(system, member.ball, member.position,
+                is_jam ? pile_jam_margin(&courses->pile, member.ball) : 0, partner, &round->nearby);
     for (const Nearby *other = round->nearby.items; other < round->nearby.items + round->nearby.count;
          other++) {
         const uint32_t place = system->records[other->ball].member;
@@ -77,8 +75,8 @@ static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, ui
                                    closing_tolerance(system, member.incoming, other->velocity);
         if (!check_overlap(system, &member, other, problem))
             return false;
-        if (counts && place > index && !add_pair(round, system, first_member, index, other))
-            return OUT_OF_MEMORY(problem);
+        if (counts && place > index)
+            add_pair(round, system, first_member, index, other);
     }
     return true;
 }
@@ -86,14 +84,14 @@ static bool add_pairs_of(Round *round, Courses *courses, size_t first_member, ui
 static bool gather_cluster(Round *round, Courses *courses, uint32_t seed, bool is_jam, Problem *problem) {
     const size_t first_member = round->members.count, first_pair = round->graph.pairs.count;
 
-    if (!add_member(round, &courses->system, seed))
-        return OUT_OF_MEMORY(problem);
+    add_member(round, &courses->system, seed);
     for (size_t i = first_member; i < round->members.count; i++)
         if (!add_pairs_of(round, courses, first_member, (uint32_t)i, is_jam, problem))
             return false;
     const Cluster cluster = {round->members.count - first_member, round->graph.pairs.count - first_pair,
                              is_jam};
-    return ARRAY_PUSH(round->clusters, cluster) || OUT_OF_MEMORY(problem);
+    ARRAY_PUSH(round->clusters, cluster);
+    return true;
 }
 
 // Nearly every hit is of two balls alone.
@@ -110,11 +108,12 @@ static bool is_lone_pair(const Courses *courses, const uint32_t *seeds, size_t c
 static bool gather(Round *round, Courses *courses, const uint32_t *seeds, size_t count, Problem *problem) {
     round->members.count = round->clusters.count = round->graph.bodies.count = round->graph.pairs.count = 0;
     Nearby partner;
-    if (is_lone_pair(courses, seeds, count, &partner))
-        return (add_member(round, &courses->system, seeds[0]) &&
-                add_pair(round, &courses->system, 0, 0, &partner) &&
-                ARRAY_PUSH(round->clusters, ((Cluster){2, 1, false}))) ||
-               OUT_OF_MEMORY(problem);
+    if (is_lone_pair(courses, seeds, count, &partner)) {
+        add_member(round, &courses->system, seeds[0]);
+        add_pair(round, &courses->system, 0, 0, &partner);
+        ARRAY_PUSH(round->clusters, ((Cluster){2, 1, false}));
+        return true;
+    }
     for (int jams = 1; jams >= 0; jams--)
         for (size_t i = 0; i < count; i++) {
             const BallRecord *record = &courses->system.records[seeds[i]];
@@ -239,9 +238,9 @@ static bool launch_members(const ClusterView *view, Problem *problem) {
             continue;
         twist.linear = without_residue(twist.linear, residue);
         course_halt(courses, ball);
-        const bool sleeps = courses->pile.balls && pile_falls_asleep(&courses->pile, ball, &twist);
-        if (!(sleeps ? course_put_to_sleep(courses, ball, twist, problem)
-                     : course_launch(courses, ball, &twist, problem)))
+        if (courses->pile.balls && pile_falls_asleep(&courses->pile, ball, &twist))
+            course_put_to_sleep(courses, ball, twist);
+        else if (!course_launch(courses, ball, &twist, problem))
             return false;
     }
     return true;
@@ -273,13 +272,12 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
     Pile *pile = &view->courses->pile;
     const uint32_t count = (uint32_t)view->graph.bodies.count;
     fix_sleepers(view);
-    bool ok = pile_begin(pile) && jam_begin(jam, &view->graph);
-    for (uint32_t i = 0; ok && i < count; i++)
-        ok = pile_is_asleep(pile, view->members[i].ball) ||
-             jam_add_surfaces(jam, pile->system, view->members[i].ball, i,
-                              pile_jam_margin(pile, view->members[i].ball));
-    if (!ok)
-        return OUT_OF_MEMORY(problem);
+    pile_begin(pile);
+    jam_begin(jam, &view->graph);
+    for (uint32_t i = 0; i < count; i++)
+        if (!pile_is_asleep(pile, view->members[i].ball))
+            jam_add_surfaces(jam, pile->system, view->members[i].ball, i,
+                             pile_jam_margin(pile, view->members[i].ball));
     const Vec3 axis = direction_of_blow(view);
     const PileJam found =
         pile_judge_jam(pile, view->members->ball, jam_is_confined(jam, pile->system, axis) ? axis : VEC3_ZERO,
@@ -305,8 +303,7 @@ static bool solve_jam(const ClusterView *view, Jam *jam, Problem *problem) {
 bool round_play(Round *round, Courses *courses, const uint32_t *seeds, size_t count, Problem *problem) {
     if (!gather(round, courses, seeds, count, problem))
         return false;
-    if (!ARRAY_RESERVE(round->verdicts, round->graph.pairs.count))
-        return OUT_OF_MEMORY(problem);
+    ARRAY_RESERVE(round->verdicts, round->graph.pairs.count);
     for (size_t i = 0; i < round->members.count; i++)
         courses->system.records[round->members.items[i].ball].member = NO_BALL;
     ClusterView view = {courses, round->graph, round->members.items, round->verdicts.items};

@@ -12,7 +12,7 @@ enum { SAMPLES_MAX = 256 };
 // Tukey's fences: a ball this many interquartile ranges outside the quartiles has strayed from the rest.
 #define FENCE 1.5
 
-bool system_open(System *system, const Geometry *geometry, const Shot *shot) {
+void system_open(System *system, const Geometry *geometry, const Shot *shot) {
     const uint32_t count = shot_ball_count(shot);
     *system = (System){geometry,
                        shot,
@@ -21,12 +21,9 @@ bool system_open(System *system, const Geometry *geometry, const Shot *shot) {
                        memory_for_search(count * sizeof *system->records),
                        .are_alike = true,
                        .crowding_max = UINT64_MAX};
-    if (!system->particles || !system->records || !calendar_open(&system->calendar, count) ||
-        (geometry->has_breaks &&
-         !breakage_open(&system->breakage, geometry->surfaces, geometry->surface_count))) {
-        system->count = 0;
-        return false;
-    }
+    calendar_open(&system->calendar, count);
+    if (geometry->has_breaks)
+        breakage_open(&system->breakage, geometry->surfaces, geometry->surface_count);
     for (uint32_t i = 0; i < count; i++) {
         const Ball *ball = shot_ball(shot, i);
         system->particles[i] = (Particle){ball->position, ball->velocity, 0, ball->radius};
@@ -38,7 +35,7 @@ bool system_open(System *system, const Geometry *geometry, const Shot *shot) {
         system->reach = larger(system->reach, count > 1 ? REACH_DIAMETERS * 2 * ball->radius : 0);
     }
     system->period = system->reach > 0 ? geometry->period : VEC3_ZERO;
-    return system_file_balls(system);
+    system_file_balls(system);
 }
 
 void system_close(System *system) {
@@ -56,12 +53,10 @@ void system_close(System *system) {
     free(system->breaking.items);
 }
 
-bool system_open_collider(const System *system, uint32_t ball, Collider *collider) {
+void system_open_collider(const System *system, uint32_t ball, Collider *collider) {
     const Shot shot = shot_alone(system->shot, ball);
-    const bool ok =
-        collider_open(collider, system->geometry, &shot, proxy_shape(system->geometry, &shot.ball));
+    collider_open(collider, system->geometry, &shot, proxy_shape(system->geometry, &shot.ball));
     collider->breakage = system->breakage;
-    return ok;
 }
 
 static int by_size(const void *a, const void *b) {
@@ -102,11 +97,10 @@ static void move_to_image(System *system, uint32_t ball, int axis, int32_t perio
     system->records[ball].image[axis] += periods;
 }
 
-bool system_file_balls(System *system) {
+void system_file_balls(System *system) {
     cell_list_close(&system->cells);
-    if (!cell_list_open(&system->cells, box_of_most(system), system->period,
-                        system->reach > 0 ? system->reach : INFINITY, system->count))
-        return false;
+    cell_list_open(&system->cells, box_of_most(system), system->period,
+                   system->reach > 0 ? system->reach : INFINITY, system->count);
     for (uint32_t i = 0; system->reach > 0 && i < system->count; i++) {
         BallRecord *record = &system->records[i];
         if (record->path == PATH_NONE)
@@ -119,7 +113,6 @@ bool system_file_balls(System *system) {
         record->cell = cell_list_place(&system->cells, period_wrap(system->period, position));
         cell_list_insert(&system->cells, record->cell, i);
     }
-    return true;
 }
 
 void system_cross(System *system, uint32_t ball) {

@@ -78,13 +78,12 @@ typedef struct {
     ARRAY(uint32_t) breaking; // surfaces that have had their last bounce at this instant
 } System;
 
-// Every ball is in free fall from its start. False when memory runs out. Close it whether or not this
-// succeeds.
-bool system_open(System *system, const Geometry *geometry, const Shot *shot);
+// Every ball is in free fall from its start.
+void system_open(System *system, const Geometry *geometry, const Shot *shot);
 void system_close(System *system);
 
-// Makes a cell list that suits where the balls are now. False when memory runs out.
-bool system_file_balls(System *system);
+// Makes a cell list that suits where the balls are now.
+void system_file_balls(System *system);
 
 // Moves a ball into the cell that it has reached.
 void system_cross(System *system, uint32_t ball);
@@ -92,9 +91,8 @@ void system_cross(System *system, uint32_t ball);
 // Stale hits are told by the version that this gives it.
 void system_set_path(System *system, uint32_t ball, PathKind path);
 
-// The ball's view of the surfaces, for a look round without its stepper. False when memory runs out. Close it
-// whether or not this succeeds.
-bool system_open_collider(const System *system, uint32_t ball, Collider *collider);
+// The ball's view of the surfaces, for a look round without its stepper.
+void system_open_collider(const System *system, uint32_t ball, Collider *collider);
 
 // False while surfaces may yet come to a ball at rest.
 static inline bool system_rest_is_final(const System *system) {

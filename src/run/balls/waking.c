@@ -46,16 +46,14 @@ static void drop_balls_from(Pile *pile, uint32_t surface) {
     }
 }
 
-bool waking_put_off_breaking(Pile *pile, const SurfaceSet *struck) {
+void waking_put_off_breaking(Pile *pile, const SurfaceSet *struck) {
     const Breakage *breakage = &pile->system->breakage;
     for (const uint32_t *surface = struck->index; surface < struck->index + struck->count; surface++) {
         if (!breakage_is_gone(breakage, *surface))
             continue;
         breakage->bounces[*surface]--;
-        if (!ARRAY_PUSH(pile->system->breaking, *surface))
-            return false;
+        ARRAY_PUSH(pile->system->breaking, *surface);
     }
-    return true;
 }
 
 void waking_end_instant(Pile *pile) {

@@ -14,9 +14,8 @@ void waking_let_go(Pile *pile, uint32_t sleeper);
 // If the ball has just been let go, so are the sleepers that lean on it.
 void waking_pass_on(Pile *pile, uint32_t ball);
 
-// What this bounce has broken stays until the instant is over, for the other balls that hit it now. False
-// when memory runs out.
-bool waking_put_off_breaking(Pile *pile, const SurfaceSet *struck);
+// What this bounce has broken stays until the instant is over, for the other balls that hit it now.
+void waking_put_off_breaking(Pile *pile, const SurfaceSet *struck);
 
 // Takes away the surfaces that have broken, and lets go of the balls that lay on them.
 void waking_end_instant(Pile *pile);

@@ -10,11 +10,9 @@ static const Sink silence = {ROWS_LAST, .write = sink_ignore_row};
 // It may count its bounces otherwise than the run, so it has no limit on them.
 bool twin_open(Twin *twin, const DriverKind *kind, const DriverSetup *setup, uint64_t seed,
                Problem *problem) {
-    *twin =
-        (Twin){*setup->shot, .offsets = calloc(shot_ball_count(setup->shot), sizeof *twin->offsets), {seed}};
+    *twin = (Twin){
+        *setup->shot, .offsets = memory_new(shot_ball_count(setup->shot), sizeof *twin->offsets), {seed}};
     twin->shot.schedule.bounces = 0;
-    if (!twin->offsets)
-        return OUT_OF_MEMORY(problem);
     twin->driver = kind->open(
         &(DriverSetup){setup->geometry, &twin->shot, &silence, true, setup->has_coarse_proxy}, problem);
     return twin->driver;

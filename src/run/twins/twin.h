@@ -13,7 +13,7 @@ typedef struct {
     Random random;
 } Twin;
 
-// It fails only if memory runs out, or the run itself could not start. Close it whether or not this succeeds.
+// It fails only if the run itself could not start. Close it whether or not this succeeds.
 bool twin_open(Twin *twin, const DriverKind *kind, const DriverSetup *setup, uint64_t seed, Problem *problem);
 void twin_close(Twin *twin);
 

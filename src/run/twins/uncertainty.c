@@ -48,16 +48,12 @@ bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, const Dr
     own.has_coarse_proxy = true;
     uncertainty->geometry = setup->geometry;
     uncertainty->size = twin_scene_size(setup);
-    uncertainty->lost_at = malloc(count * sizeof *uncertainty->lost_at);
-    if (!uncertainty->lost_at)
-        return OUT_OF_MEMORY(problem);
+    uncertainty->lost_at = memory_resize(NULL, count, sizeof *uncertainty->lost_at);
     for (uint32_t ball = 0; ball < count; ball++)
         uncertainty->lost_at[ball] = INFINITY;
     for (unsigned i = 0; i < NOISY_TWINS; i++) {
         NoisyTwin *noisy = &uncertainty->twins[i];
-        noisy->marks = calloc(count, sizeof *noisy->marks);
-        if (!noisy->marks)
-            return OUT_OF_MEMORY(problem);
+        noisy->marks = memory_new(count, sizeof *noisy->marks);
         if (!twin_open(&noisy->twin, kind, &own, FIRST_SEED + i, problem))
             return false;
         noisy->bias = random_split(noisy->twin.random, 0);

@@ -11,7 +11,7 @@ void curve_free(Curve *curve) {
     free(curve);
 }
 
-bool curve_append(Curve *curve, CurvePiece piece, Problem *problem) {
+void curve_append(Curve *curve, CurvePiece piece) {
     if (curve->pieces.count > 0) {
         CurvePiece *last = &curve->pieces.items[curve->pieces.count - 1];
         last->is_joined[1] = piece.is_joined[0] =
@@ -20,7 +20,7 @@ bool curve_append(Curve *curve, CurvePiece piece, Problem *problem) {
     }
     piece.arclength = curve->length;
     curve->length += piece_length_to(&piece, piece.span.end);
-    return ARRAY_PUSH(curve->pieces, piece) || OUT_OF_MEMORY(problem);
+    ARRAY_PUSH(curve->pieces, piece);
 }
 
 void curve_reverse(Curve *curve) {

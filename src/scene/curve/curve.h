@@ -20,7 +20,7 @@ typedef struct {
 void curve_free(Curve *curve);
 
 // Adds a piece at its end, and measures it.
-bool curve_append(Curve *curve, CurvePiece piece, Problem *problem);
+void curve_append(Curve *curve, CurvePiece piece);
 
 // Makes it run the other way.
 void curve_reverse(Curve *curve);

@@ -54,9 +54,9 @@ static bool refuse_at(real s, const char *fault, Problem *problem) {
                   (double)s);
 }
 
-static bool append(Tracer *tracer, CurvePiece piece, Problem *problem) {
+static void append(Tracer *tracer, CurvePiece piece) {
     tracer->pen = piece_end(&piece, 1);
-    return curve_append(tracer->curve, piece, problem);
+    curve_append(tracer->curve, piece);
 }
 
 // True if a straight piece, drawn on to this point, would still pass through its present end.
@@ -66,17 +66,17 @@ static bool leads_on_to(const Tracer *tracer, const CurvePiece *last, Vec3 to) {
            piece_least_distance(&longer, piece_last(last)) <= 2 * STRAIGHT * tracer->size;
 }
 
-static bool draw_line(Tracer *tracer, Vec3 to, Problem *problem) {
+static void draw_line(Tracer *tracer, Vec3 to) {
     Curve *curve = tracer->curve;
     if (vec3_distance(tracer->pen, to) <= JOINT * tracer->size)
-        return true;
+        return;
     const CurvePiece *last = curve->pieces.count > 0 ? &curve->pieces.items[curve->pieces.count - 1] : NULL;
     if (last && leads_on_to(tracer, last, to)) {
         tracer->pen = last->anchor;
         curve->length = last->arclength;
         curve->pieces.count--;
     }
-    return append(tracer, piece_line(tracer->pen, to), problem);
+    append(tracer, piece_line(tracer->pen, to));
 }
 
 static bool is_continuous(const Tracer *tracer, real s, real gap) {
@@ -94,9 +94,10 @@ static bool is_continuous(const Tracer *tracer, real s, real gap) {
 static bool bridge(Tracer *tracer, real s, Vec3 to, Problem *problem) {
     if (!is_finite(to))
         return refuse_at(s, "is not finite", problem);
-    return is_continuous(tracer, s, vec3_distance(tracer->pen, to))
-               ? draw_line(tracer, to, problem)
-               : refuse_at(s, "is not finite, jumps or changes too fast", problem);
+    if (!is_continuous(tracer, s, vec3_distance(tracer->pen, to)))
+        return refuse_at(s, "is not finite, jumps or changes too fast", problem);
+    draw_line(tracer, to);
+    return true;
 }
 
 // For u from -1 to 1: it keeps to its chord, and does not turn back by more than a joint's width.
@@ -140,8 +141,11 @@ static bool draw_piece(Tracer *tracer, real s, const Trajectory *shape, Interval
     if (!bridge(tracer, s, trajectory_position(shape, span.begin), problem))
         return false;
     tracer->blind_steps = 0;
-    return is_straight(tracer, shape) ? draw_line(tracer, trajectory_position(shape, span.end), problem)
-                                      : append(tracer, piece_make(shape, span), problem);
+    if (is_straight(tracer, shape))
+        draw_line(tracer, trajectory_position(shape, span.end));
+    else
+        append(tracer, piece_make(shape, span));
+    return true;
 }
 
 // Steps of one length up to the limit leave no sliver before it.
@@ -206,8 +210,8 @@ static bool trace(Tracer *tracer, Problem *problem) {
     Interval *range = &tracer->range;
     CurvePiece first, last;
     tracer->pen = parametrisation_at(&tracer->given, range->begin);
-    if (find_root_piece(tracer, &range->begin, 1, &first) && !append(tracer, first, problem))
-        return false;
+    if (find_root_piece(tracer, &range->begin, 1, &first))
+        append(tracer, first);
     const bool ends_at_a_root = find_root_piece(tracer, &range->end, -1, &last);
     tracer->step = range->end - range->begin;
     real s = range->begin;
@@ -223,7 +227,10 @@ static bool trace(Tracer *tracer, Problem *problem) {
     if (!ends_at_a_root)
         return true;
     piece_reverse(&last);
-    return bridge(tracer, s, piece_end(&last, 0), problem) && append(tracer, last, problem);
+    if (!bridge(tracer, s, piece_end(&last, 0), problem))
+        return false;
+    append(tracer, last);
+    return true;
 }
 
 static Tracer tracer_of(Curve *curve, Parametrisation given, Interval range) {

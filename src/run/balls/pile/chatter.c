@@ -153,8 +153,9 @@ PileVerdict pile_judge(Pile *pile, const PileHit *hit) {
         return exact;
     const Kicks kicks = kicks_of(pile, hit);
     const real slow = SLOW_KICKS * larger(kicks.kick, kicks.elastic);
-    if (!pile->balls && (hit->closing >= slow || !pile_begin(pile)))
+    if (!pile->balls && hit->closing >= slow)
         return exact;
+    pile_begin(pile);
     const real load = smaller(scale_under_load(pile, hit->first), scale_under_load(pile, hit->second));
     const real slot =
         smaller(scale_in_slot(pile, hit->first, hit->normal), scale_in_slot(pile, hit->second, hit->normal));

@@ -96,12 +96,10 @@ bool pile_may_lie_on(Pile *pile, uint32_t ball, uint32_t surface) {
     const System *system = pile->system;
     Collider collider;
     Support support = {surface, false};
-    const bool ok = system_open_collider(system, ball, &collider);
+    system_open_collider(system, ball, &collider);
     collider.breakage = (Breakage){0};
-    if (ok)
-        collider_query_point(&collider, (Sum){system->now, 0}, place_of(system, ball),
-                             NEAR_RADII * collider.shape.radius, note_feature, &support);
+    collider_query_point(&collider, (Sum){system->now, 0}, place_of(system, ball),
+                         NEAR_RADII * collider.shape.radius, note_feature, &support);
     collider_close(&collider);
-    pile->out_of_memory |= !ok;
     return support.is_near;
 }

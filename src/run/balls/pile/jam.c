@@ -21,13 +21,13 @@ static real top_speed(const ImpactGraph *graph, size_t first_body) {
     return fastest;
 }
 
-bool jam_begin(Jam *jam, const ImpactGraph *cluster) {
+void jam_begin(Jam *jam, const ImpactGraph *cluster) {
     jam->graph.bodies.count = jam->graph.pairs.count = 0;
     jam->fixed = (uint32_t)cluster->bodies.count;
 
-    return ARRAY_APPEND(jam->graph.bodies, cluster->bodies) &&
-           ARRAY_APPEND(jam->graph.pairs, cluster->pairs) &&
-           ARRAY_PUSH(jam->graph.bodies, (ImpactBody){.inverse_mass = 0});
+    ARRAY_APPEND(jam->graph.bodies, cluster->bodies);
+    ARRAY_APPEND(jam->graph.pairs, cluster->pairs);
+    ARRAY_PUSH(jam->graph.bodies, (ImpactBody){.inverse_mass = 0});
 }
 
 typedef struct {
@@ -37,7 +37,6 @@ typedef struct {
     Vec3 centre;
     real radius, margin;
     ImpactPair pair; // but for what depends on the surface
-    bool out_of_memory;
 } SurfaceSearch;
 
 static void add_feature(void *context, const Primitive *primitive, const Feature *feature) {
@@ -55,12 +54,12 @@ static void add_feature(void *context, const Primitive *primitive, const Feature
     const Vec3 velocity = collider_velocity(search->collider, primitive, search->time,
                                             vec3_madd(search->centre, search->pair.normal, -search->radius));
     search->pair.second = vec3_is_zero(velocity) ? search->jam->fixed : (uint32_t)graph->bodies.count;
-    search->out_of_memory |=
-        !ARRAY_PUSH(graph->pairs, search->pair) ||
-        (!vec3_is_zero(velocity) && !ARRAY_PUSH(graph->bodies, (ImpactBody){.twist.linear = velocity}));
+    ARRAY_PUSH(graph->pairs, search->pair);
+    if (!vec3_is_zero(velocity))
+        ARRAY_PUSH(graph->bodies, (ImpactBody){.twist.linear = velocity});
 }
 
-bool jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t body, real margin) {
+void jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t body, real margin) {
     const Kinematics state = system_state(system, ball, system->now);
     Collider collider;
     SurfaceSearch search = {
@@ -71,12 +70,9 @@ bool jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t bo
         system_ball(system, ball)->radius,
         margin,
         .pair = {body, .tolerance = closing_tolerance(system, state.twist.linear, VEC3_ZERO)}};
-    const bool ok = system_open_collider(system, ball, &collider);
-    if (ok)
-        collider_query_point(&collider, search.time, search.centre, search.radius + margin, add_feature,
-                             &search);
+    system_open_collider(system, ball, &collider);
+    collider_query_point(&collider, search.time, search.centre, search.radius + margin, add_feature, &search);
     collider_close(&collider);
-    return ok && !search.out_of_memory;
 }
 
 // Of the push that a fixed body gives; zero if both can move.

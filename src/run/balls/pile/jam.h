@@ -14,11 +14,11 @@ typedef struct {
 
 } Jam;
 
-// Begins with a copy of the cluster. These are false when memory runs out.
-bool jam_begin(Jam *jam, const ImpactGraph *cluster);
+// Begins with a copy of the cluster.
+void jam_begin(Jam *jam, const ImpactGraph *cluster);
 
 // Adds the surfaces that are within the margin of this ball, which is that one of the bodies.
-bool jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t body, real margin);
+void jam_add_surfaces(Jam *jam, const System *system, uint32_t ball, uint32_t body, real margin);
 
 // True if what cannot move holds it from both ends of the axis, or it closes round a period. Else it can
 // spread.

@@ -7,9 +7,7 @@ void pile_close(Pile *pile) {
     free(pile->nearby.items);
 }
 
-bool pile_begin(Pile *pile) {
+void pile_begin(Pile *pile) {
     if (!pile->balls)
-        pile->balls = calloc(pile->system->count, sizeof *pile->balls);
-    pile->out_of_memory |= !pile->balls;
-    return pile->balls;
+        pile->balls = memory_new(pile->system->count, sizeof *pile->balls);
 }

@@ -98,13 +98,13 @@ typedef struct {
     Budget budget;
     SqueezeWatch squeeze;
     Nearbys nearby;
-    bool has_kicked, out_of_memory;
+    bool has_kicked;
 } Pile;
 
 void pile_close(Pile *pile);
 
-// Makes the balls' state, if there is none yet. False when memory runs out.
-bool pile_begin(Pile *pile);
+// Makes the balls' state, if there is none yet.
+void pile_begin(Pile *pile);
 
 static inline bool pile_is_asleep(const Pile *pile, uint32_t ball) {
     return pile->balls && pile->balls[ball].is_asleep;

@@ -76,8 +76,8 @@ static void be_leaned_on(Pile *pile, uint32_t ball, real diameter) {
 
 static void find_nearby(Pile *pile, uint32_t ball, real margin) {
     const System *system = pile->system;
-    pile->out_of_memory |= !nearby_find(system, ball, system_state(system, ball, system->now).position,
-                                        margin, NO_BALL, &pile->nearby);
+    nearby_find(system, ball, system_state(system, ball, system->now).position, margin, NO_BALL,
+                &pile->nearby);
 }
 
 // The offset is from the other ball to the sleeper.

@@ -20,7 +20,6 @@ typedef struct {
     Place place;
     uint32_t ball, body;
     real margin;
-    bool out_of_memory;
 } WallSearch;
 
 static void add_wall(void *context, const Primitive *primitive, const Feature *feature) {
@@ -28,14 +27,15 @@ static void add_wall(void *context, const Primitive *primitive, const Feature *f
     Squeeze *squeeze = search->squeeze;
     SqueezeWall wall = {
         .position = search->place.position, .ball = search->ball, .pair = squeeze->graph.pairs.count};
-    if (crush_contact(&wall.contact, search->collider, primitive, feature, &search->place, search->margin))
-        search->out_of_memory |= !ARRAY_PUSH(squeeze->walls, wall) ||
-                                 !ARRAY_PUSH(squeeze->graph.pairs, ((ImpactPair){search->body, .second = 0}));
+    if (crush_contact(&wall.contact, search->collider, primitive, feature, &search->place, search->margin)) {
+        ARRAY_PUSH(squeeze->walls, wall);
+        ARRAY_PUSH(squeeze->graph.pairs, ((ImpactPair){search->body, .second = 0}));
+    }
 }
 
-static bool add_walls(Squeeze *squeeze, const System *system, uint32_t ball, real margin) {
+static void add_walls(Squeeze *squeeze, const System *system, uint32_t ball, real margin) {
     Collider collider;
-    bool ok = system_open_collider(system, ball, &collider);
+    system_open_collider(system, ball, &collider);
     WallSearch search = {squeeze,
                          &collider,
                          {period_wrap(system->geometry->period, system_true_position(system, ball)),
@@ -43,50 +43,46 @@ static bool add_walls(Squeeze *squeeze, const System *system, uint32_t ball, rea
                           system_size_at(system, ball)},
                          ball,
                          system->records[ball].member,
-                         margin,
-                         false};
-    if (ok)
-        collider_query_point(&collider, search.place.time, search.place.position,
-                             collider.shape.radius + margin, add_wall, &search);
+                         margin};
+    collider_query_point(&collider, search.place.time, search.place.position, collider.shape.radius + margin,
+                         add_wall, &search);
     collider_close(&collider);
-    return ok && !search.out_of_memory;
 }
 
-static bool add_ball(Squeeze *squeeze, System *system, uint32_t ball) {
+static void add_ball(Squeeze *squeeze, System *system, uint32_t ball) {
     if (system->records[ball].member != NO_BALL)
-        return true;
-    if (!ARRAY_PUSH(squeeze->balls, ball))
-        return false;
+        return;
+    ARRAY_PUSH(squeeze->balls, ball);
     system->records[ball].member = (uint32_t)squeeze->graph.bodies.count;
-    return ARRAY_PUSH(squeeze->graph.bodies, ((ImpactBody){.inverse_mass = 1}));
+    ARRAY_PUSH(squeeze->graph.bodies, ((ImpactBody){.inverse_mass = 1}));
 }
 
-static bool add_neighbours(Squeeze *squeeze, Pile *pile, uint32_t ball, real margin) {
+static void add_neighbours(Squeeze *squeeze, Pile *pile, uint32_t ball, real margin) {
     System *system = pile->system;
-    bool ok = nearby_find(system, ball, system_state(system, ball, system->now).position, margin, NO_BALL,
-                          &pile->nearby);
-    for (size_t i = 0; ok && i < pile->nearby.count; i++) {
+    nearby_find(system, ball, system_state(system, ball, system->now).position, margin, NO_BALL,
+                &pile->nearby);
+    for (size_t i = 0; i < pile->nearby.count; i++) {
         const Nearby *other = &pile->nearby.items[i];
-        ok = add_ball(squeeze, system, other->ball);
+        add_ball(squeeze, system, other->ball);
         const ImpactPair pair = {system->records[ball].member, system->records[other->ball].member,
                                  vec3_unit(other->offset), .tolerance = other->tolerance,
                                  .slack = larger(other->gap, 0)};
-        ok = ok && (pair.second < pair.first || ARRAY_PUSH(squeeze->graph.pairs, pair));
+        if (pair.second >= pair.first)
+            ARRAY_PUSH(squeeze->graph.pairs, pair);
     }
-    return ok;
 }
 
-static bool gather(Squeeze *squeeze, Pile *pile, uint32_t seed, real margin) {
+static void gather(Squeeze *squeeze, Pile *pile, uint32_t seed, real margin) {
     System *system = pile->system;
     squeeze->walls.count = squeeze->graph.bodies.count = squeeze->graph.pairs.count = 0;
-    bool ok = ARRAY_PUSH(squeeze->graph.bodies, ((ImpactBody){.inverse_mass = 0})) &&
-              add_ball(squeeze, system, seed);
-    for (size_t i = 0; ok && i < squeeze->balls.count; i++)
-        ok = add_neighbours(squeeze, pile, squeeze->balls.items[i], margin) &&
-             add_walls(squeeze, system, squeeze->balls.items[i], margin);
+    ARRAY_PUSH(squeeze->graph.bodies, ((ImpactBody){.inverse_mass = 0}));
+    add_ball(squeeze, system, seed);
+    for (size_t i = 0; i < squeeze->balls.count; i++) {
+        add_neighbours(squeeze, pile, squeeze->balls.items[i], margin);
+        add_walls(squeeze, system, squeeze->balls.items[i], margin);
+    }
     for (size_t i = 0; i < squeeze->balls.count; i++)
         system->records[squeeze->balls.items[i]].member = NO_BALL;
-    return ok;
 }
 
 // 0 if they move as one.
@@ -109,11 +105,9 @@ static real move_walls(Squeeze *squeeze, Pile *pile, real time) {
         ImpactPair *pair = &squeeze->graph.pairs.items[wall->pair];
         if (!contact_is_fixed(&wall->contact)) {
             Collider collider;
-            if (system_open_collider(pile->system, wall->ball, &collider))
-                contact_renew(&wall->contact, &collider,
-                              &(Place){wall->position, {time, 0}, system_size_at(pile->system, wall->ball)});
-            else
-                pile->out_of_memory = true;
+            system_open_collider(pile->system, wall->ball, &collider);
+            contact_renew(&wall->contact, &collider,
+                          &(Place){wall->position, {time, 0}, system_size_at(pile->system, wall->ball)});
             collider_close(&collider);
         }
         pair->normal = wall->contact.normal;
@@ -192,15 +186,14 @@ static void keep_loaded(Squeeze *squeeze) {
     squeeze->balls.count = kept;
 }
 
-bool squeeze_find(Squeeze *squeeze, Pile *pile) {
+void squeeze_find(Squeeze *squeeze, Pile *pile) {
     const SqueezeWatch watch = pile->squeeze;
     const real margin = GAP_SHARE * pile->system->reach;
     squeeze->balls.count = 0;
     pile->squeeze = (SqueezeWatch){.suspect = NO_BALL, .time = pile->system->now};
     if (pile->system->records[watch.suspect].path == PATH_NONE)
-        return true;
-    if (!gather(squeeze, pile, watch.suspect, margin))
-        return false;
+        return;
+    gather(squeeze, pile, watch.suspect, margin);
     pile->squeeze.pairs = squeeze->graph.pairs.count;
     const bool warns =
         has_no_room(squeeze, pile, margin, &watch) || is_gripped(squeeze, pile->system, &watch);
@@ -209,7 +202,6 @@ bool squeeze_find(Squeeze *squeeze, Pile *pile) {
         keep_loaded(squeeze);
     else
         squeeze->balls.count = 0;
-    return true;
 }
 
 void squeeze_free(Squeeze *squeeze) {

@@ -27,8 +27,8 @@ typedef struct {
     ImpactGraph graph; // a fixed body, and then the balls
 } Squeeze;
 
-// Looks round the pile's suspect. False when memory runs out.
-bool squeeze_find(Squeeze *squeeze, Pile *pile);
+// Looks round the pile's suspect.
+void squeeze_find(Squeeze *squeeze, Pile *pile);
 void squeeze_free(Squeeze *squeeze);
 
 #endif
