@@ -116,3 +116,21 @@ Test(memory, a_cap_leaves_fewer_threads_and_the_same_output) {
                  "(ulimit $cap; run 1000) | cmp - one; done; grep -cx '[0-9]*' one",
                  "20000\n");
 }
+
+// Each ball needs more memory once it has landed. With a sweep, one thread runs out while another writes.
+Test(memory, running_out_ends_the_process_and_leaves_whole_rows) {
+    if (shell("ulimit -v 1000000 && bounce --version")->status != 0)
+        cr_skip_test("a sanitizer does not start under a cap");
+    static const char *const ways[] = {"", "--sweep x:-2:-1:2"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        setenv("MORE", ways[i], 1);
+        const Outcome *outcome = shell(
+            "run() { bounce --plane 0,1 -g 10 -e 0 --pos -1,1 -r 0.001 -t 5 --dt 0.5 -c t,x,y $MORE "
+            "--random-balls 20000:0,1:10000,100:speed=1; }\n"
+            "(ulimit -v 30000; run >cut); status=$?\n"
+            "run | head -n $(wc -l <cut) | cmp - cut && awk 'END { print (NR > 20000) }' cut; exit $status");
+        cr_assert_eq(outcome->status, 1, "%s", ways[i]);
+        cr_assert_str_eq(outcome->err, "bounce: out of memory\n");
+        cr_assert_str_eq(outcome->out, "1\n");
+    }
+}
