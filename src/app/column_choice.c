@@ -15,7 +15,8 @@ static bool check_column(const Request *request, Column column, Problem *problem
                       parameter_names[column - COLUMN_SWEEP]);
     if (column >= COLUMN_ANGLE && is_swept(&request->sweeps, parameter_by_name(slice_of(name))))
         return REFUSE(problem, "%s is a column of --aim; did you mean 'sweep_%s'?", name, name);
-    if (request->shot.schedule.stepped && (column == COLUMN_LYAPUNOV || column == COLUMN_UNCERTAINTY))
+    if (request->shot.schedule.stepped &&
+        (column == COLUMN_FORCE || column == COLUMN_LYAPUNOV || column == COLUMN_UNCERTAINTY))
         return REFUSE(problem, "%s needs the exact solver; leave out --stepped", name);
     if (!request->aims)
         return column < COLUMN_ANGLE || REFUSE(problem, "%s needs --aim", name);

@@ -33,6 +33,12 @@
         (array).count += (other).count;                                                                      \
     } while (0)
 
+#define ARRAY_COPY(array, other)                                                                             \
+    do {                                                                                                     \
+        (array).count = 0;                                                                                   \
+        ARRAY_APPEND(array, other);                                                                          \
+    } while (0)
+
 // For a caller that can do without: false if there is no room, and the array is then as it was.
 #define ARRAY_TRY_RESERVE(array, total)                                                                      \
     array_try_reserve(&(array).items, &(array).capacity, (total), sizeof *(array).items)

@@ -30,6 +30,16 @@
 #define IN_LINE
 #endif
 
+// For a function that is also compiled for wider vectors, and runs so on a processor that has them. Each
+// operation rounds the same at any width.
+#if HAS_BUILTINS && defined __x86_64__ && defined __linux__
+#define WIDE_VECTORS __attribute__((target("avx2")))
+#define CPU_HAS_WIDE_VECTORS __builtin_cpu_supports("avx2")
+#else
+#define WIDE_VECTORS
+#define CPU_HAS_WIDE_VECTORS 0
+#endif
+
 // Of four numbers, the first in the lowest bit.
 static inline unsigned cpu_sign_bits(const float four[4]) {
 #if HAS_BUILTINS && defined __SSE__

@@ -10,7 +10,7 @@ typedef struct {
     const Frame *frame; // NULL, or that of the surface that is being searched
     Vec3 position, velocity;
     Vec3 point; // the position, as that surface sees it
-    real reach;
+    real reach, axis_reach;
     FeatureVisitor visit;
     void *context;
 } PointQuery;
@@ -110,21 +110,26 @@ static bool is_out_of_reach(const Primitive *polygon, const PointQuery *query) {
     return vec3_dot(plane.normal, vec3_sub(query->point, plane.origin)) > query->reach;
 }
 
-static void visit_meridians(const PointQuery *query, const Primitive *primitive, int index) {
+// As the surface sees it.
+static Vec3 relative_velocity(const PointQuery *query) {
+    if (!query->frame)
+        return query->velocity;
+    const RigidMotion motion = frame_motion(query->frame, 0);
+    return pose_direction_back(&query->frame->pose,
+                               vec3_sub(query->velocity, rigid_velocity(&motion, query->position)));
+}
+
+static void visit_meridians(const PointQuery *query, const Primitive *primitive, int index, Vec3 travel,
+                            int first) {
     const Vec3 up = primitive->curve.up;
-    Vec3 travel = query->velocity;
-    if (query->frame) {
-        const RigidMotion motion = frame_motion(query->frame, 0);
-        travel = pose_direction_back(&query->frame->pose,
-                                     vec3_sub(travel, rigid_velocity(&motion, query->position)));
-    }
     const Vec3 aside = vec3_across(vec3_across(travel, up), up);
     Vec3 outward =
         vec3_largest(aside) > ROUNDING * vec3_largest(travel) ? vec3_unit(aside) : primitive->curve.across;
     for (int i = 0; i < AXIS_MERIDIANS; i++, outward = vec3_cross(outward, up)) {
         Feature meridian;
         primitive_meridian(primitive, index, outward, &meridian);
-        visit_feature(query, primitive, &meridian);
+        if (i >= first)
+            visit_feature(query, primitive, &meridian);
     }
 }
 
@@ -139,9 +144,12 @@ static void visit_curve(const PointQuery *query, const Primitive *primitive) {
             return;
         if (feature_is_revolved(&feature) &&
             profile_surrounds(&feature.profile, query->point, AXIS_TOLERANCES * ROUNDING * size))
-            visit_meridians(query, primitive, i);
+            visit_meridians(query, primitive, i, relative_velocity(query), 0);
         else
             visit_feature(query, primitive, &feature);
+        if (query->axis_reach > 0 && feature_is_revolved(&feature) &&
+            profile_surrounds(&feature.profile, query->point, query->axis_reach))
+            visit_meridians(query, primitive, i, vec3_sub(query->point, primitive->curve.origin), 1);
     }
 }
 
@@ -191,9 +199,9 @@ static void visit_mover(void *context, const Mover *mover) {
 }
 
 void collider_query_ball(const Collider *collider, Sum time, Vec3 point, Vec3 velocity, real reach,
-                         FeatureVisitor visit, void *context) {
+                         real axis_reach, FeatureVisitor visit, void *context) {
     const Layer *solids = &collider->geometry->solids;
-    PointQuery query = {collider, time, NULL, point, velocity, point, reach, visit, context};
+    PointQuery query = {collider, time, NULL, point, velocity, point, reach, axis_reach, visit, context};
     for (size_t i = 0; i < solids->planes.count; i++)
         if (!collider_is_gone(collider, &solids->planes.items[i]))
             visit(context, &solids->planes.items[i], &collider->planes[i]);

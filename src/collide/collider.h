@@ -97,12 +97,13 @@ real side_at_start(const Primitive *primitive, const Feature *feature, const Bal
 // Visits each solid feature that may be within reach of the point, as it stands at that time.
 typedef void (*FeatureVisitor)(void *context, const Primitive *primitive, const Feature *feature);
 // On the axis of a revolved surface it visits four meridians, which face along the velocity and across it.
+// Within `axis_reach` of the axis, they face the point and across that.
 void collider_query_ball(const Collider *collider, Sum time, Vec3 point, Vec3 velocity, real reach,
-                         FeatureVisitor visit, void *context);
+                         real axis_reach, FeatureVisitor visit, void *context);
 
 static inline void collider_query_point(const Collider *collider, Sum time, Vec3 point, real reach,
                                         FeatureVisitor visit, void *context) {
-    collider_query_ball(collider, time, point, VEC3_ZERO, reach, visit, context);
+    collider_query_ball(collider, time, point, VEC3_ZERO, reach, 0, visit, context);
 }
 
 #endif

@@ -107,7 +107,8 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
     // A ball that counts as on the axis touches all the meridians, if any.
     const int off_axis = primitive_is_meridian(primitive, feature->index) ? 2 * AXIS_TOLERANCES : 0;
     const real touch = (filled ? FILLED_TOLERANCES : TOUCH_TOLERANCES + off_axis) * tolerance;
-    if (side * distance - radius > larger(margin_for(primitive, query->place.size, query->margin), touch) ||
+    if (side * distance - radius >
+            larger(margin_for(primitive, query->place.size, query->margin), touch) + query->reach ||
         !feature_region_contains(feature, query->place.position, tolerance))
         return;
     if (filled) {
@@ -123,12 +124,12 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
 
 void manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query) {
     Gathering gathering = {manifold, collider, query};
-    const real reach =
-        collider->shape.radius + query->margin + FILLED_TOLERANCES * ROUNDING * query->place.size;
+    const real reach = collider->shape.radius + query->margin + query->reach +
+                       FILLED_TOLERANCES * ROUNDING * query->place.size;
     manifold->count = 0;
     manifold->moves = false;
-    collider_query_ball(collider, query->place.time, query->place.position, query->velocity, reach, consider,
-                        &gathering);
+    collider_query_ball(collider, query->place.time, query->place.position, query->velocity, reach,
+                        query->reach, consider, &gathering);
     if (manifold->count > 1) {
         drop_internal(&gathering);
         qsort(manifold->contacts, (size_t)manifold->count, sizeof *manifold->contacts, by_normal);

@@ -21,6 +21,7 @@ typedef struct {
     // the edge to within that rounding, the normal is made head-on.
     const Vec3 *heading;
     Vec3 velocity; // see collider_query_ball
+    real reach;    // a gap up to which a feature counts too, though it is not touched
 } ManifoldQuery;
 
 void manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query);

@@ -24,14 +24,14 @@ static void take_frame(InitialState *initial, int i, Vec3 position) {
 }
 
 // The direction of a slip was chosen before the position was corrected. Very near the axis of a revolved
-// surface, that turns the normal enough to give a tiny slip another direction.
+// surface, or on one that turns, that is enough to give a tiny slip another direction.
 static bool turn_to_slip(InitialState *initial) {
     const int followed = initial_followed_resistance(initial);
     if (followed < 0)
         return false;
     const ResistanceForce *slip = &initial->forces.resistances[followed];
     if (fabs(slip->drift) <= larger(SLIP_TURN_MAX * fabs(slip->speed), ROUNDING * initial->scale.speed) ||
-        initial->active.contacts->axial_curvature == 0)
+        (initial->active.contacts->axial_curvature == 0 && !initial->active.contacts->turns))
         return false;
     initial->active.friction.resistances[followed].direction =
         vec3_unit(vec3_madd(vec3_scale(slip->along, slip->speed), slip->aside, slip->drift));

@@ -112,3 +112,26 @@ bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *s
         activate_contact_without_force(&choice->solution, ball, scratch, prediction);
     return true;
 }
+
+// A point starts on the side of a wall that gravity presses it on. So here its gravity is the opposite of
+// what the walls do to it. A `stop` bears nothing.
+real lasting_contact_force(const Model *model, Kinematics state, Vec3 acceleration, real time) {
+    Shot shot = *model->shot;
+    Model placed = {&shot, model->collider, model->inertia};
+    Scratch scratch = {0};
+    Manifold *manifold = &scratch.solver.manifold;
+    shot.ball.position = state.position, shot.ball.velocity = state.twist.linear,
+    shot.ball.spin = state.twist.angular;
+    shot.world.gravity = vec3_sub(free_acceleration(model->shot, state.twist), acceleration);
+    const BallState ball = ball_start(&placed, time, &scratch);
+    contact_solver_begin(
+        &scratch.solver, model, (Scale){ball.scale.size, twist_size(state.twist, model->inertia)},
+        &(ManifoldQuery){ball_place(&ball), ball.arrival.margin, .velocity = state.twist.linear});
+    for (int i = manifold->count; i-- > 0;)
+        if (geometry_is_stop(model->collider.geometry, manifold->contacts[i].primitive))
+            manifold->contacts[i] = manifold->contacts[--manifold->count];
+    ContactSolution solution;
+    const Vec3 force = active_set_solve(&solution, &scratch.solver, state.twist, 0).force;
+    scratch_free(&scratch);
+    return shot.ball.mass * vec3_length(force);
+}

@@ -20,4 +20,7 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
 bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *scratch,
                              Prediction *prediction);
 
+// The size of the sum of the normal forces on the model's ball, with its mass, if it were in this state.
+real lasting_contact_force(const Model *model, Kinematics state, Vec3 acceleration, real time);
+
 #endif

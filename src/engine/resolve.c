@@ -171,8 +171,6 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
 // Counts a bounce against the surfaces that break. True if one is gone: then the ball does without it.
 static bool wear_down(BallState *ball, ContactSolver *solver, const Event *bounce, LastingContact *choice) {
     const Collider *collider = &solver->model->collider;
-    if (contact_point_impact_speed(&bounce->contact) < collider->breakage.harmless_speed)
-        return false;
     bool has_broken = false;
     for (int i = 0; i < bounce->surfaces.count; i++)
         has_broken |= breakage_strike(&collider->breakage, bounce->surfaces.index[i]);
@@ -214,7 +212,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     if (ball->arrival.fault.mover)
         return mover_fail(ball->arrival.fault, problem);
     const ManifoldQuery query = {ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
-                                 body->twist.linear};
+                                 .velocity = body->twist.linear};
     contact_solver_begin(solver, model, ball->scale, &query);
     ball->scale = solver->scale;
     scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;

@@ -13,9 +13,9 @@ BallState ball_start(const Model *model, real time, Scratch *scratch) {
                        .fit_time = INFINITY};
 }
 
-void ball_strike(BallState *ball, Twist twist, real fit_time) {
+void ball_strike(BallState *ball, Twist twist) {
     ball->body.twist = twist;
-    ball->fit_time = fit_time;
+    ball->fit_time = INFINITY;
     ball->settling = (Settling){0};
     ball->chatter = (Chatter){0};
     ball->stalls = 0;
@@ -56,5 +56,7 @@ void ball_translate(BallState *ball, Vec3 shift) {
 
 real ball_settle_speed(const BallState *ball, const Model *model) {
     const real given = model->shot->schedule.settle;
-    return isnan(given) ? chatter_settle_speed(&ball->chatter, model, ball->top_speed) : given;
+    return isnan(given)
+               ? larger(chatter_settle_speed(&ball->chatter, model, ball->top_speed), ball->least_settle)
+               : given;
 }

@@ -34,8 +34,9 @@ typedef struct {
     Arrival arrival;
     const Primitive *last_hit; // or NULL: a hint for the search
     Scale scale;
-    real top_speed; // of the centre so far
-    real fit_time;  // the longest that the next fit may last
+    real top_speed;    // of the centre so far
+    real least_settle; // of the default of --settle
+    real fit_time;     // the longest that the next fit may last
     Settling settling;
     Chatter chatter;
     CrushWatch crush;
@@ -50,9 +51,8 @@ static inline Place ball_place(const BallState *ball) {
     return (Place){ball->body.position, ball->clock, ball->scale.size};
 }
 
-// Something that the stepper knows nothing of has changed the ball's twist. It must then be resolved. Its
-// next fit lasts `fit_time` at most.
-void ball_strike(BallState *ball, Twist twist, real fit_time);
+// Something that the stepper knows nothing of has changed the ball's twist. It must then be resolved.
+void ball_strike(BallState *ball, Twist twist);
 
 // Adds a small offset to a ball that has been resolved, which must then be resolved again. It moves only
 // along the surfaces that it touches.

@@ -1,6 +1,7 @@
 #include "observe/report.h"
 
 #include "base/cpu.h"
+#include "engine/lasting_contact.h"
 
 #include <stdlib.h>
 
@@ -31,8 +32,17 @@ static inline void complete_row(const Report *report, Row *row) {
     row->energy = row_energy(row);
 }
 
-static inline void write_row(Report *report, Row *row) {
+static real force_on(const Report *report, const SampledPath *part, const Row *row) {
+    const Vec3 acceleration =
+        trajectory_acceleration(&part->path, time_until(part, row->time) / part->path.unit);
+    return lasting_contact_force(report->model, (Kinematics){row->position, {row->velocity, row->spin}},
+                                 acceleration, row->time);
+}
+
+static inline void write_row(Report *report, const SampledPath *part, Row *row) {
     complete_row(report, row);
+    if (report->sink->estimates.force)
+        row->force = force_on(report, part, row);
     if (!report->finished && !report->sink->write(report->sink->context, row))
         report->finished = true;
 }
@@ -79,7 +89,7 @@ Row report_sample_at(const Report *report, real s) {
 static void write_samples_on(Report *report, const SampledPath *part, real time) {
     for (; is_sample_due(report, time); report->next_sample++) {
         Row row = sample_on(report, part, next_sample_time(report));
-        write_row(report, &row);
+        write_row(report, part, &row);
     }
 }
 
@@ -113,7 +123,7 @@ static void write_last_samples(Report *report, const Row *last) {
         row.time = next_sample_time(report);
         if (row.time > end && !same_time(row.time, end))
             return;
-        write_row(report, &row);
+        write_row(report, &report->now, &row);
     }
 }
 
@@ -133,7 +143,7 @@ static void write_event_row(Report *report, Row *row) {
     if (rows == ROWS_ALL && same_time(next_sample_time(report), row->time))
         report->next_sample++;
     if (rows == ROWS_ALL || rows == ROWS_EVENTS || (rows == ROWS_LAST && last))
-        write_row(report, row);
+        write_row(report, &report->now, row);
     if (rows == ROWS_SAMPLES && last)
         write_last_samples(report, row);
     report->finished |= last;
@@ -202,9 +212,10 @@ void report_jump(Report *report, real time, Vec3 position, Vec3 velocity) {
     report_enter_line(report, position, (Twist){velocity, report->shot->ball.spin}, (Sum){time, 0});
 }
 
-void report_begin(Report *report, const Shot *shot, const Sink *sink) {
+void report_begin(Report *report, const Model *model, const Sink *sink) {
+    const Shot *shot = model->shot;
     Event start;
-    *report = (Report){.shot = shot, .sink = sink};
+    *report = (Report){shot, sink, .model = model};
     if (sink->report)
         *sink->report = report;
     event_begin(&start, EVENT_START, shot->ball.position, (Twist){shot->ball.velocity, shot->ball.spin});

@@ -16,7 +16,8 @@ typedef struct {
 typedef struct Report {
     const Shot *shot;
     const Sink *sink;
-    uint32_t ball; // whose path this is
+    const Model *model; // NULL among several balls, where it writes no rows
+    uint32_t ball;      // whose path this is
     SampledPath now;
     // Without a time limit, the run may turn out to have ended with its latest event. So the samples since
     // then are held back.
@@ -31,7 +32,7 @@ static inline bool same_time(real a, real b) {
 }
 
 // Writes the start row.
-void report_begin(Report *report, const Shot *shot, const Sink *sink);
+void report_begin(Report *report, const Model *model, const Sink *sink);
 
 // Writes the samples that a failed run still holds back, and frees the report.
 void report_close(Report *report);

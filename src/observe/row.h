@@ -17,7 +17,7 @@ typedef struct {
     const Shot *shot;
     uint32_t ball; // its place among the shot's
     bool last;     // of its ball. The event alone does not tell: a surface may yet come to a ball at rest.
-    real lyapunov, uncertainty; // if the sink asks for them
+    real force, lyapunov, uncertainty; // if the sink asks for them
 } Row;
 
 static inline real row_energy(const Row *row) {
@@ -27,9 +27,9 @@ static inline real row_energy(const Row *row) {
 
 typedef enum { ROWS_ALL, ROWS_EVENTS, ROWS_SAMPLES, ROWS_LAST } RowChoice;
 
-// What takes further runs to find, and so is found only on request: see run/twins/.
+// What is dear to find, and so is found only on request. The last two take further runs: see run/twins/.
 typedef struct {
-    bool lyapunov, uncertainty;
+    bool force, lyapunov, uncertainty;
 } Estimates;
 
 struct Report;

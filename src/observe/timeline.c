@@ -16,7 +16,7 @@ void timeline_begin(Timeline *timeline, const Model *model, const Sink *sink) {
     timeline->sensors = (Sensors){.model = model};
     timeline->reported.surfaces.count = 0;
     timeline->reported.rolling = timeline->reported.resting = false;
-    report_begin(&timeline->report, model->shot, sink);
+    report_begin(&timeline->report, model, sink);
 }
 
 // Among moving surfaces, a run that fails for want of a time limit may hold samples for ages.

@@ -12,7 +12,7 @@
 const char *const column_names[COLUMN_KINDS] = {
     "t", "x", "y", "z", "vx", "vy", "vz", "event", "surface",
     "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "arclength", "sine", "face", "part",
-    "wx", "wy", "wz", "speed", "energy", "distance", "lyapunov", "uncertainty",
+    "wx", "wy", "wz", "speed", "energy", "distance", "force", "lyapunov", "uncertainty",
     "mass", "radius", "bounces", "ball", "shot",
     "angle", "heading", "path", "miss",
     EACH_PARAMETER(AS_SWEEP)
@@ -88,6 +88,7 @@ bool columns_need_boundary(const Column *columns, size_t count) {
 Estimates columns_estimates(const Column *columns, size_t count) {
     Estimates estimates = {0};
     for (size_t i = 0; i < count; i++) {
+        estimates.force |= columns[i] == COLUMN_FORCE;
         estimates.lyapunov |= columns[i] == COLUMN_LYAPUNOV;
         estimates.uncertainty |= columns[i] == COLUMN_UNCERTAINTY;
     }
@@ -142,6 +143,7 @@ size_t column_offset(Column column) {
                                                  [COLUMN_WZ] = offsetof(Row, spin.z),
                                                  [COLUMN_ENERGY] = offsetof(Row, energy),
                                                  [COLUMN_DISTANCE] = offsetof(Row, distance),
+                                                 [COLUMN_FORCE] = offsetof(Row, force),
                                                  [COLUMN_LYAPUNOV] = offsetof(Row, lyapunov),
                                                  [COLUMN_UNCERTAINTY] = offsetof(Row, uncertainty)};
     return offsets[column];

@@ -313,8 +313,8 @@ bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometr
     // Estimates exist only in the rows, so their line joins those, as a game loop's does.
     const Estimates estimates = columns_estimates(plot->columns, 2);
     const bool line = !plot_is_scatter(plot),
-               frames = line &&
-                        (tracks.items->shot.schedule.stepped || estimates.lyapunov || estimates.uncertainty),
+               frames = line && (tracks.items->shot.schedule.stepped || estimates.force ||
+                                 estimates.lyapunov || estimates.uncertainty),
                traced = line && !frames;
     Plotters all = {memory_new(tracks.count, sizeof(Plotter)), tracks.count, .going_on = tracks.count};
     for (size_t i = 0; i < tracks.count; i++)

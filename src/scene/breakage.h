@@ -7,13 +7,12 @@
 // Zeroed, nothing ever breaks.
 typedef struct {
     const Surface *surfaces;
-    uint64_t *bounces;   // for each surface
-    real harmless_speed; // a slower bounce is the chatter of a pile that lies there, and does not count
+    uint64_t *bounces; // for each surface
 } Breakage;
 
 // With all the surfaces whole. The caller frees the bounces.
 static inline void breakage_open(Breakage *breakage, const Surface *surfaces, size_t count) {
-    *breakage = (Breakage){surfaces, memory_new(count, sizeof *breakage->bounces), 0};
+    *breakage = (Breakage){surfaces, memory_new(count, sizeof *breakage->bounces)};
 }
 
 static inline bool breakage_is_gone(const Breakage *breakage, uint32_t surface) {

@@ -48,12 +48,13 @@ static inline Shot shot_alone(const Shot *shot, uint32_t ball) {
     return (Shot){*shot_ball(shot, ball), shot->world, shot->schedule, NULL};
 }
 
-// What one ball is to another: a surface with no rolling resistance or spin friction.
+// What one ball is to another.
 static inline Material material_between_balls(const World *world) {
-    return (Material){coefficient_is_given(world->ball_restitution) ? world->ball_restitution
-                                                                    : world->material.restitution,
-                      isnan(world->ball_friction) ? world->material.friction : world->ball_friction,
-                      .tangential = world->material.tangential};
+    Material material = world->material;
+    if (coefficient_is_given(world->ball_restitution))
+        material.restitution = world->ball_restitution;
+    material.friction = isnan(world->ball_friction) ? material.friction : world->ball_friction;
+    return material;
 }
 
 #endif

@@ -2,8 +2,7 @@
 
 #include "support/maker.h"
 
-// Balls that are driven never sleep, so a shaker has fewer.
-enum { BALLS_IN_A_BOX_MAX = 50, BALLS_IN_A_SHAKER_MAX = 12, FRAMES = 500 };
+enum { BALLS_IN_A_BOX_MAX = 50, FRAMES = 500 };
 
 #define DURATION 5.0
 #define PEG_RADIUS 0.5
@@ -102,7 +101,7 @@ static void say_ball(Maker *maker, const Ball *ball, bool has_own_mass) {
 static void say_balls(Maker *maker, const BallBox *box) {
     Ball balls[BALLS_IN_A_BOX_MAX + 1] = {{box->peg, .radius = PEG_RADIUS}};
     const bool has_own_masses = pick(maker, 2), has_own_radii = !maker->whole && pick(maker, 2);
-    const int wanted = 2 + pick(maker, (box->moves ? BALLS_IN_A_SHAKER_MAX : BALLS_IN_A_BOX_MAX) - 1);
+    const int wanted = 2 + pick(maker, BALLS_IN_A_BOX_MAX - 1);
     int count = box->has_peg;
     for (int tries = 0; tries < 4 * wanted && count < wanted; tries++) {
         Ball ball = {.radius = has_own_radii ? random_between(&maker->random, 0.1, 0.5) : 0.5};
@@ -117,8 +116,8 @@ static void say_balls(Maker *maker, const BallBox *box) {
 }
 
 void ball_box_open(Trial *trial, BallBox *box, bool moves, uint64_t seed) {
-    // Whole numbers pack a box with no room to spare, and a shaker so packed runs for many minutes.
-    Maker maker = {&box->room, {seed}, seed % 2 == 0 && !moves};
+    // Whole numbers pack a box with no room to spare.
+    Maker maker = {&box->room, {seed}, seed % 2 == 0};
     box->room.planar = seed % 8 < 6;
     for (;; trial_close(trial)) {
         const int widest = box->room.planar ? 10 : 5;

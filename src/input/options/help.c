@@ -25,7 +25,7 @@ static const char *const footnotes[GROUP_COUNT] = {
                     "  :name=NAME. Without --pos, the first is the ball that options act on.\n",
     [GROUP_OUTPUT] = "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
                      "  px,py,pz,incidence,impact,face,part,wx,wy,wz,speed,energy,distance,bounces,\n"
-                     "  mass,radius,arclength,sine,lyapunov,uncertainty. Several balls add ball.\n",
+                     "  mass,radius,arclength,sine,force,lyapunov,uncertainty. Several balls add ball.\n",
     [GROUP_SHOTS] = "  A file may have shot for a label. The table gains shot and each sweep_NAME.\n"
                     "  --aim finds directions for a --speed, or speeds for an --angle; :flat keeps to\n"
                     "  the floor, and :ball=NAME sends that ball there. It prints shot,vx,vy,vz,\n"

@@ -1,9 +1,14 @@
 #include "run/balls/ball_rows.h"
 
+#include "engine/lasting_contact.h"
+#include "engine/proxy.h"
+#include "run/balls/island/rattle.h"
+#include "scene/period.h"
+
 #include <stdlib.h>
 
 void ball_rows_open(BallRows *rows, System *system, const Sink *sink) {
-    *rows = (BallRows){system, sink, .report = {.shot = system->shot, .sink = sink}};
+    *rows = (BallRows){system, sink, .report = {.shot = system->shot, .sink = sink}, .island.system = system};
     if (sink->report)
         *sink->report = &rows->report;
     if (sink->distance)
@@ -18,7 +23,29 @@ static real length_until(const BallRows *rows, uint32_t ball, real time) {
     return trajectory_length(&path, larger(time - rows->system->particles[ball].time, 0) / path.unit);
 }
 
+static real force_on(const System *system, const Row *row) {
+    const real elapsed = larger(row->time - system->particles[row->ball].time, 0);
+    if (system->records[row->ball].path == PATH_STEP) {
+        const Trajectory *force = &system->members[row->ball]->force;
+        return vec3_length(trajectory_position(force, elapsed / force->unit));
+    }
+    const Shot shot = shot_alone(system->shot, row->ball);
+    Trajectory path, spin;
+    Model model;
+    system_path(system, row->ball, &path, &spin);
+    model_open(&model, system->geometry, &shot, proxy_shape(system->geometry, &shot.ball));
+    model.collider.breakage = system->breakage;
+    const Kinematics state = {period_wrap(system->geometry->period, row->position),
+                              {row->velocity, row->spin}};
+    const real force =
+        lasting_contact_force(&model, state, trajectory_acceleration(&path, elapsed / path.unit), row->time);
+    model_close(&model);
+    return force;
+}
+
 static void write_row(BallRows *rows, Row row) {
+    if (rows->sink->estimates.force)
+        row.force = force_on(rows->system, &row);
     row.shot = rows->system->shot;
     row.energy = row_energy(&row);
     row.last =
@@ -28,17 +55,47 @@ static void write_row(BallRows *rows, Row row) {
     rows->finished = rows->finished || !rows->sink->write(rows->sink->context, &row);
 }
 
+// Between its ends, the path of a step may dip into what the ball touches, and a long step leaves small
+// overlaps. They are taken out of the rows alone, so the run is the same whichever rows are asked for.
+static Vec3 offset_from_overlaps(BallRows *rows, uint32_t ball, real time) {
+    Member *const *members = rows->system->members;
+    Island *island = &rows->island;
+    if (members[ball]->shown_at == time)
+        return members[ball]->shown_offset;
+    island_gather(island, ball, time, GATHER_FOR_ROWS);
+    island_add_surfaces(island, ROW_GAP * island->diameter);
+    EACH_BODY(body, island)
+        if (body->inverse_mass > 0)
+            members[body->ball]->shown_offset = body->state.position;
+    rattle_separate_for_rows(island);
+    EACH_BODY(body, island)
+        if (body->inverse_mass > 0) {
+            members[body->ball]->shown_offset =
+                vec3_sub(body->state.position, members[body->ball]->shown_offset);
+            members[body->ball]->shown_at = time;
+        }
+    return members[ball]->shown_offset;
+}
+
 // A path that began at this very instant gives its start, whichever way the time was rounded.
-static Row row_on_path(const BallRows *rows, uint32_t ball, EventKind kind, real time) {
+Kinematics ball_rows_state(BallRows *rows, uint32_t ball, real time) {
     const System *system = rows->system;
     const real start = system->particles[ball].time;
-    const Kinematics state = system_state(system, ball, same_time(start, time) ? start : time);
+    time = same_time(start, time) ? start : time;
+    Kinematics state = system_state(system, ball, time);
+    if (system->records[ball].path == PATH_STEP && system->members[ball]->kind != STEP_CARRIED)
+        state.position = vec3_add(state.position, offset_from_overlaps(rows, ball, time));
+    return (Kinematics){vec3_add(state.position, system_image_shift(system, ball)), state.twist};
+}
+
+static Row row_on_path(BallRows *rows, uint32_t ball, EventKind kind, real time) {
+    const Kinematics state = ball_rows_state(rows, ball, time);
     return (Row){kind,
                  time,
-                 vec3_add(state.position, system_image_shift(system, ball)),
+                 state.position,
                  state.twist.linear,
                  state.twist.angular,
-                 .bounces = system->records[ball].bounces,
+                 .bounces = rows->system->records[ball].bounces,
                  .ball = ball};
 }
 
@@ -142,7 +199,7 @@ static Bounced *bounce_of(const BallRows *rows, uint32_t ball) {
                : NULL;
 }
 
-void ball_rows_count_bounce(BallRows *rows, uint32_t ball) {
+static void count_bounce(BallRows *rows, uint32_t ball) {
     BallRecord *record = &rows->system->records[ball];
     if (bounce_of(rows, ball))
         return;
@@ -172,7 +229,7 @@ void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event) {
     rows->latest = rows->instant;
     rows->rests += event->kind == EVENT_REST;
     if (event->kind == EVENT_BOUNCE)
-        ball_rows_count_bounce(rows, ball);
+        count_bounce(rows, ball);
     if (rows->last && (event_ends_the_run(event->kind) || rows->system->count == 1))
         keep_as_last(rows, ball, event);
     if (!ball_rows_tell_bounces(rows))
@@ -182,6 +239,26 @@ void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event) {
     else
         ARRAY_PUSH(rows->queue, ((QueuedRow){ball, (uint32_t)rows->queue.count,
                                              rows->system->records[ball].bounces, *event}));
+}
+
+void ball_rows_add_hit(BallRows *rows, uint32_t ball, const Primitive *primitive, Vec3 normal,
+                       Vec3 incoming) {
+    if (!ball_rows_tell_bounces(rows)) {
+        count_bounce(rows, ball);
+        return;
+    }
+    Event event;
+    event_begin(&event, EVENT_BOUNCE, system_true_position(rows->system, ball), (Twist){0});
+    event_touch(&event, primitive, normal, rows->system->particles[ball].radius, &incoming);
+    ball_rows_add(rows, ball, &event);
+}
+
+void ball_rows_add_pair(BallRows *rows, uint32_t ball, uint32_t other, Vec3 normal, Vec3 incoming) {
+    Primitive partner;
+    partner.surface = FIRST_BALL_INDEX + other, partner.face = 0;
+    ball_rows_add_hit(rows, ball, &partner, normal, incoming);
+    partner.surface = FIRST_BALL_INDEX + ball;
+    ball_rows_add_hit(rows, other, &partner, vec3_scale(normal, -1), vec3_sub(VEC3_ZERO, incoming));
 }
 
 // Between two times, of which the second may be infinite.
@@ -250,6 +327,7 @@ void ball_rows_close(BallRows *rows) {
     for (uint32_t ball = 0; rows->last && ball < rows->system->count; ball++)
         free(rows->last[ball]);
     free((void *)rows->last);
+    island_free(&rows->island);
     free(rows->distances);
     free(rows->queue.items);
     free(rows->bounced.items);

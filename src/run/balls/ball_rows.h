@@ -3,7 +3,7 @@
 #ifndef RUN_BALLS_BALL_ROWS_H
 #define RUN_BALLS_BALL_ROWS_H
 
-#include "run/balls/system.h"
+#include "run/balls/island/island.h"
 
 typedef struct {
     uint32_t ball, order;
@@ -28,6 +28,7 @@ typedef struct {
     uint64_t next_sample;
     Sum *distances;    // NULL, or each ball's up to the start of its path
     TimedEvent **last; // NULL, or each ball's latest event that may be its last
+    Island island;     // for taking the overlaps out of rows
     Report report;     // for the sink to ask about the path that it is given
     bool started, finished;
 } BallRows;
@@ -50,8 +51,15 @@ static inline bool ball_rows_have_all_bounces(const BallRows *rows) {
     return limit > 0 && rows->bounces >= limit;
 }
 
-void ball_rows_count_bounce(BallRows *rows, uint32_t ball);
 void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event);
+
+// A hit of a ball that is yet to be launched from it, on a surface or on another ball. The normal is towards
+// the ball, and `incoming` is its velocity over the other.
+void ball_rows_add_hit(BallRows *rows, uint32_t ball, const Primitive *primitive, Vec3 normal, Vec3 incoming);
+void ball_rows_add_pair(BallRows *rows, uint32_t ball, uint32_t other, Vec3 normal, Vec3 incoming);
+
+// The state of a ball as a row has it, in true coordinates.
+Kinematics ball_rows_state(BallRows *rows, uint32_t ball, real time);
 
 // The ball's path ends now.
 void ball_rows_end_path(BallRows *rows, uint32_t ball);

@@ -64,9 +64,9 @@ void ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
     stepper->origin = VEC3_ZERO;
     move_origin(stepper, period_shift(start->geometry->period, start->position));
 
-    stepper->has_segment = false;
+    stepper->has_segment = stepper->is_led = false;
     stepper->is_first_segment = true;
-    stepper->truncation = 0;
+    stepper->truncation = 0, stepper->streak = 0;
     stepper->told.surfaces.count = 0;
     stepper->told.rolling = stepper->told.resting = false;
     stepper->watchdog = (Watchdog){.since = start->time};
@@ -201,7 +201,8 @@ void ball_stepper_advance(BallStepper *stepper, real time) {
         sensors_follow_instead(&stepper->timeline.sensors, &path, stepper->ball.clock,
                                prediction->segment.size);
     }
-    advance(&stepper->model, &stepper->ball, prediction, whole ? INFINITY : elapsed);
+    if (!stepper->is_led)
+        advance(&stepper->model, &stepper->ball, prediction, whole ? INFINITY : elapsed);
     stepper->waiting.count = stepper->taken = 0;
     stepper->has_segment = stepper->is_first_segment = false;
 }
@@ -216,26 +217,47 @@ void ball_stepper_copy(BallStepper *stepper, const BallStepper *other, real time
             larger((time - other->ball.clock.value) - other->ball.clock.dropped, 0));
 }
 
-void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time) {
-    ball_strike(&stepper->ball, twist, fit_time);
+void ball_stepper_strike(BallStepper *stepper, Twist twist) {
+    ball_strike(&stepper->ball, twist);
     launch_from(stepper, proxy_centre(&stepper->ball.body), twist);
     stepper->is_first_segment = true;
     stepper->watchdog = (Watchdog){.since = stepper->ball.clock.value};
 }
 
-bool ball_stepper_loses_support(BallStepper *stepper, real time) {
+bool ball_stepper_has_lost_support(const BallStepper *stepper) {
     const ActiveSet *active = &stepper->resolution.prediction.segment.active;
     bool loses = false;
     for (int i = 0; stepper->has_segment && i < active->count; i++)
         loses |= collider_is_gone(&stepper->model.collider, active->contacts[i].primitive);
-    if (loses)
-        stepper->end = smaller(stepper->end, time);
     return loses;
 }
 
-void ball_stepper_deaden(BallStepper *stepper) {
-    BallState *end = &stepper->resolution.prediction.end;
-    end->stalls = end->stalls > RATTLE_STALLS ? end->stalls : RATTLE_STALLS + 1;
+// A segment with no travel has no row for a change of contact.
+void ball_stepper_lead(BallStepper *stepper, const Trajectory *path, const Trajectory *spin, Vec3 start,
+                       real time) {
+    const Geometry *geometry = stepper->model.collider.geometry;
+    stepper->is_led = true;
+    stepper->end = time + path->end * path->unit;
+    stepper->waiting.count = stepper->taken = 0;
+    stepper->has_segment =
+        !layer_is_empty(&geometry->sensors) || !aabb_is_everywhere(stepper->shot.world.bounds);
+    if (!stepper->has_segment)
+        return;
+    move_origin(stepper, period_shift(geometry->period, vec3_sub(start, stepper->origin)));
+    Segment *segment = &stepper->resolution.prediction.segment;
+    *segment = (Segment){{REGIME_CONTACT_FITTED, *path, .spin = *spin},
+                         .clock = {time, 0},
+                         .size = collider_size(&stepper->model.collider)};
+    segment->motion.path.c[0] = vec3_sub(start, stepper->origin);
+    stepper->ball.clock = segment->clock;
+    timeline_resume(&stepper->timeline, &stepper->told);
+    timeline_segment(&stepper->timeline, segment, NULL);
+}
+
+void ball_stepper_end_with(BallStepper *stepper, TimedEvent last) {
+    while (stepper->waiting.count > 0 && stepper->waiting.items[stepper->waiting.count - 1].time > last.time)
+        stepper->waiting.count--;
+    ARRAY_PUSH(stepper->waiting, last);
 }
 
 void ball_stepper_tell(BallStepper *stepper, const Event *event) {

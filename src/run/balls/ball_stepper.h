@@ -24,12 +24,14 @@ typedef struct BallStepper {
     Vec3 origin;
     real end; // the time at which the segment ends, or leaves the part of a periodic scene that is stored
     bool has_segment, is_first_segment;
+    bool is_led; // its paths come from an island, and only its timeline is in use
     Timeline timeline;
     Sink sink;
     ARRAY(TimedEvent) waiting;
     size_t taken;      // of those
     ContactState told; // by the rows that were written
     Watchdog watchdog;
+    uint32_t streak; // see chatter_is_caught
     real truncation; // see ErrorTally
 } BallStepper;
 
@@ -63,16 +65,20 @@ void ball_stepper_advance(BallStepper *stepper, real time);
 void ball_stepper_copy(BallStepper *stepper, const BallStepper *other, real time);
 
 // Between an advance and a plan: another ball has changed this one's twist.
-void ball_stepper_strike(BallStepper *stepper, Twist twist, real fit_time);
+void ball_stepper_strike(BallStepper *stepper, Twist twist);
 
-// True if the segment lies on a surface that has since broken. It then ends at this time.
-bool ball_stepper_loses_support(BallStepper *stepper, real time);
+// True if the segment lies on a surface that has since broken.
+bool ball_stepper_has_lost_support(const BallStepper *stepper);
 
-// The bounce that ends the segment will have no rebound.
-void ball_stepper_deaden(BallStepper *stepper);
+// In place of a plan: the ball follows this path from this time.
+void ball_stepper_lead(BallStepper *stepper, const Trajectory *path, const Trajectory *spin, Vec3 start,
+                       real time);
+
+// An event that ends the run takes the place of any that wait for a later time.
+void ball_stepper_end_with(BallStepper *stepper, TimedEvent last);
 
 // NULL if none waits.
-static inline const TimedEvent *ball_stepper_next_event(const BallStepper *stepper) {
+static inline TimedEvent *ball_stepper_next_event(const BallStepper *stepper) {
     return stepper->taken < stepper->waiting.count ? &stepper->waiting.items[stepper->taken] : NULL;
 }
 

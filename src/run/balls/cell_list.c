@@ -56,16 +56,18 @@ static void lay_out(CellList *list, Aabb box, Vec3 period, real reach, size_t ba
     for (int image = 0; image < CELLS_AROUND; image++) {
         const int x = image / 9 - 1, y = image / 3 % 3 - 1, z = image % 3 - 1;
         list->shifts[image] = vec3_times(period, (Vec3){x, y, z});
+        if (vec3_zeros(list->shifts[image]) == vec3_zeros((Vec3){x, y, z}))
+            list->images[list->image_count++] = (uint32_t)image;
     }
 }
 
-void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls) {
+void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls, bool lists_all) {
     list->reach = reach;
     lay_out(list, box, period, reach, balls);
     size_t cells = 1, images = 1;
     for (int axis = 0; axis < 3; axis++) {
         cells *= (size_t)list->count[axis];
-        images *= list->period[axis] > 0 && list->count[axis] < 3 ? 3 : 1;
+        images *= list->period[axis] > 0 && (list->count[axis] < 3 || lists_all) ? 3 : 1;
     }
     list->head = memory_resize(NULL, cells, sizeof *list->head);
     list->next = memory_resize(NULL, balls, sizeof *list->next);
@@ -160,15 +162,16 @@ static size_t gather(const CellList *list, const Stencil *x, const Stencil *y, c
     return add_followers(list, count);
 }
 
-static bool is_inside(const CellList *list, CellPlace place) {
+static bool is_inside(const CellList *list, CellPlace place, int axes) {
     bool inside = true;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < axes; axis++)
         inside &= (place.along[axis] > 0) & (place.along[axis] + 1 < list->count[axis]);
     return inside;
 }
 
-// The same for a cell that has all the others round it, with no need for stencils.
-static size_t gather_inside(const CellList *list, CellPlace place) {
+// The same for a cell that has all the others round it, with no need for stencils. The depth along z
+// is 1, or 0 in a flat grid.
+IN_LINE static inline size_t gather_inside(const CellList *list, CellPlace place, int depth) {
     Neighbour *const found = list->found;
     const uint32_t *const middle = head_of(list, place);
     const ptrdiff_t along_y = list->count[2], along_x = list->count[1] * along_y;
@@ -177,15 +180,17 @@ static size_t gather_inside(const CellList *list, CellPlace place) {
     for (int row = 0; row < 9; row++) {
         const uint32_t *const heads = middle + (row / 3 - 1) * along_x + (row % 3 - 1) * along_y;
         UNROLLED
-        for (int k = -1; k <= 1; k++)
+        for (int k = -depth; k <= depth; k++)
             count = add_if_any(found, count, heads[k], CELLS_AROUND / 2);
     }
     return add_followers(list, count);
 }
 
 size_t cell_list_around(const CellList *list, CellPlace place) {
-    if (is_inside(list, place))
-        return gather_inside(list, place);
+    if (is_inside(list, place, 3))
+        return gather_inside(list, place, 1);
+    if (list->count[2] == 1 && list->period[2] == 0 && is_inside(list, place, 2))
+        return gather_inside(list, place, 0);
     const Stencil x = stencil_along(list, place, 0, -1, 1), y = stencil_along(list, place, 1, -1, 1),
                   z = stencil_along(list, place, 2, -1, 1);
     return gather(list, &x, &y, &z);

@@ -32,13 +32,15 @@ typedef struct {
     real origin[3], width[3], period[3];
     real reach;
     Vec3 shifts[CELLS_AROUND];
+    uint32_t images[CELLS_AROUND]; // the shifts that are along periodic axes alone
+    int image_count;
     uint32_t *head, *next; // the first ball of each cell, and the one after each ball
     Neighbour *found;      // by the latest search
 } CellList;
 
 // An empty list for so many balls, most of which are in the box. `reach` is the furthest that two centres may
-// be apart and still count as neighbours.
-void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls);
+// be apart and still count as neighbours. With `lists_all`, `found` has room for every image of every ball.
+void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls, bool lists_all);
 void cell_list_close(CellList *list);
 
 // For a point in the unit cell.

@@ -42,7 +42,7 @@ bool clearance_check_first(const Geometry *geometry, const Shot *shot, Problem *
 }
 
 static bool check_neighbours(const System *system, uint32_t ball, Nearbys *nearby, Problem *problem) {
-    nearby_find(system, ball, system->particles[ball].position, 0, NO_BALL, nearby);
+    nearby_find(system, ball, system->particles[ball].position, NO_BALL, nearby);
     for (size_t i = 0; i < nearby->count; i++)
         if (nearby->items[i].ball >= ball &&
             !check_pair(system->geometry, system->shot, ball, nearby->items[i].ball, problem))

@@ -1,13 +1,8 @@
 #include "run/balls/course.h"
 
 #include "dynamics/air.h"
+#include "run/balls/chatter.h"
 #include "run/balls/pair_search.h"
-#include "run/balls/pile/budget.h"
-#include "run/balls/pile/chatter.h"
-#include "run/balls/pile/drive.h"
-#include "run/balls/pile/rattle.h"
-#include "run/balls/pile/sleep.h"
-#include "run/balls/waking.h"
 #include "scene/period.h"
 
 #include <stdlib.h>
@@ -26,8 +21,6 @@ enum { CATCH_UP_SEGMENTS = 256 };
 
 static void set_particle(Courses *courses, uint32_t ball, Kinematics state, real time) {
     Particle *particle = &courses->system.particles[ball];
-    if (courses->pile.balls)
-        budget_note_state(&courses->pile.budget, &courses->system, ball, state);
     *particle = (Particle){state.position, state.twist.linear, time, particle->radius};
     courses->system.records[ball].spin = state.twist.angular;
 }
@@ -86,27 +79,14 @@ static Kinematics state_of_event(const System *system, uint32_t ball, const Even
     return (Kinematics){vec3_sub(event->position, system_image_shift(system, ball)), event->twist};
 }
 
-// For a ball whose path has ended. The event may be its stepper's, and so is told first.
-static void leave_run(Courses *courses, uint32_t ball, const Event *event) {
+// The event may be its stepper's, and so is told first.
+void course_leave_run(Courses *courses, uint32_t ball, const Event *event) {
     System *system = &courses->system;
     ball_rows_add(&courses->rows, ball, event);
     set_particle(courses, ball, state_of_event(system, ball, event), system->now);
     system_set_path(system, ball, PATH_NONE);
-    waking_note_move(&courses->pile, ball, true);
     take_stepper(courses, &system->records[ball]);
     course_note_change(courses, ball);
-}
-
-void course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces) {
-    const System *system = &courses->system;
-    Event event;
-    event_begin(&event, EVENT_CRUSH, system_true_position(system, ball),
-                system_state(system, ball, system->now).twist);
-    event.surfaces = *surfaces;
-    if (pile_is_asleep(&courses->pile, ball))
-        pile_wake(&courses->pile, ball);
-    course_halt(courses, ball);
-    leave_run(courses, ball, &event);
 }
 
 static bool is_free_fall(const Motion *motion, Vec3 gravity) {
@@ -127,12 +107,9 @@ static void follow_stepper(Courses *courses, uint32_t ball) {
                     is_free_fall(&segment->motion, system->shot->world.gravity) ? PATH_FREE_FALL
                                                                                 : PATH_SEGMENT);
     courses->is_stepwise = regime_is_stepwise(segment->motion.regime);
-    if (segment->active.count > 0 || stepper->resolution.has_event)
-        pile_note_surface(&courses->pile, ball);
-    if (pace_matters(system->geometry)) {
-        pile_note_drive(&courses->pile, ball, &system->scratch.solver.manifold);
+    system->records[ball].is_driven |= system->scratch.solver.manifold.moves;
+    if (pace_matters(system->geometry))
         pace_note(&courses->pace, system->geometry, &stepper->resolution.prediction);
-    }
 }
 
 static bool locate(const Courses *courses, uint32_t ball, Problem *problem) {
@@ -140,35 +117,32 @@ static bool locate(const Courses *courses, uint32_t ball, Problem *problem) {
            LOCATE(problem, "%s", ball_name(courses->system.shot->balls, ball, &(NameBuffer){0}));
 }
 
-// A driven ball chatters for long, so the fits that its next hit would cut short are not made.
-static void allow_for_pile(BallStepper *stepper, const Pile *pile, uint32_t ball) {
-    stepper->shot.schedule.settle = pile_settle_speed(pile, ball);
-    stepper->model.collider.breakage.harmless_speed = pile_hidden_speed(pile, ball);
-    if (pile_is_driven(pile, ball))
-        stepper->ball.fit_time = smaller(stepper->ball.fit_time, pile_time_to_next_hit(pile, ball));
+// What this bounce has broken stays until the instant is over, for the other balls that hit it now.
+static void put_off_breaking(System *system, const SurfaceSet *struck) {
+    for (const uint32_t *surface = struck->index; surface < struck->index + struck->count; surface++)
+        if (breakage_is_gone(&system->breakage, *surface)) {
+            system->breakage.bounces[*surface]--;
+            ARRAY_PUSH(system->breaking, *surface);
+        }
 }
 
 static bool plan(Courses *courses, uint32_t ball, Problem *problem) {
     System *system = &courses->system;
+    BallStepper *stepper = system->records[ball].stepper;
     const Event *event;
-    allow_for_pile(system->records[ball].stepper, &courses->pile, ball);
-    if (!ball_stepper_plan(system->records[ball].stepper, &system->scratch, courses->rows.bounces, &event,
-                           problem))
+    stepper->ball.least_settle = chatter_least_rebound(system, ball);
+    if (!ball_stepper_plan(stepper, &system->scratch, courses->rows.bounces, &event, problem))
         return locate(courses, ball, problem);
-    const real endless_hop = system->records[ball].stepper->resolution.endless_hop;
-    if (endless_hop > 0 && !pile_chatters(&courses->pile, ball))
-        sink_hint_at_settle(courses->rows.sink, system->shot, endless_hop);
+    if (stepper->resolution.endless_hop > 0)
+        sink_hint_at_settle(courses->rows.sink, system->shot, stepper->resolution.endless_hop);
     if (event && event_ends_the_run(event->kind)) {
-        leave_run(courses, ball, event);
+        course_leave_run(courses, ball, event);
         return true;
     }
-    if (event && system->records[ball].stepper->resolution.has_broken)
-        waking_put_off_breaking(&courses->pile, &event->surfaces);
-    if (event && !pile_hides(&courses->pile, ball, event))
+    if (event && stepper->resolution.has_broken)
+        put_off_breaking(system, &event->surfaces);
+    if (event)
         ball_rows_add(&courses->rows, ball, event);
-    if (event && pile_is_rattle(&courses->pile, ball,
-                                system->records[ball].stepper->resolution.prediction.segment.travel))
-        ball_stepper_deaden(system->records[ball].stepper);
     follow_stepper(courses, ball);
     course_note_change(courses, ball);
     return true;
@@ -238,36 +212,56 @@ bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem 
     if (!record->stepper)
         give_stepper(courses, ball);
     if (twist)
-        ball_stepper_strike(record->stepper, *twist, pile_time_to_next_hit(&courses->pile, ball));
+        ball_stepper_strike(record->stepper, *twist);
     if (!plan(courses, ball, problem))
         return false;
     spare_stepper(courses, record);
     return true;
 }
 
-void course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist) {
+// A point is taken where its proxy is, which is on its own side of any wall.
+void course_enlist(Courses *courses, uint32_t ball) {
     System *system = &courses->system;
-    Pile *pile = &courses->pile;
     BallRecord *record = &system->records[ball];
-    set_particle(courses, ball, (Kinematics){system->particles[ball].position, twist}, system->now);
-    system_set_path(system, ball, PATH_FIXED);
-    take_stepper(courses, record);
-    record->due = pile_time_of_disturbance(pile, ball);
-    record->at_rest = system_rest_is_final(system);
-    Event rest;
-    event_begin(&rest, EVENT_REST,
-                vec3_add(system->particles[ball].position, system_image_shift(system, ball)), twist);
-    ball_rows_add(&courses->rows, ball, &rest);
-    pile_lean(pile, ball);
-    for (size_t i = 0; i < pile->nearby.count; i++)
-        if (!pile_is_asleep(pile, pile->nearby.items[i].ball))
-            course_note_change(courses, pile->nearby.items[i].ball);
+    if (record->path != PATH_FIXED)
+        course_halt(courses, ball);
+    if (!record->stepper) {
+        give_stepper(courses, ball);
+        system_set_path(system, ball, PATH_FIXED);
+    }
+    if (!record->stepper->is_led)
+        system->particles[ball].position =
+            proxy_position(&record->stepper->ball.body, system->particles[ball].position);
+    record->stepper->is_led = true;
+    record->stepper->waiting.count = record->stepper->taken = 0;
+    system_member(system, ball);
+}
+
+void course_lead(Courses *courses, uint32_t ball, Kinematics state) {
+    System *system = &courses->system;
+    Member *member = system->members[ball];
+    member->shown_at = NAN;
+    set_particle(courses, ball, state, system->now);
+    system_set_path(system, ball, PATH_STEP);
+    ball_stepper_lead(system->records[ball].stepper, &member->path, &member->spin,
+                      vec3_add(state.position, system_image_shift(system, ball)), system->now);
     course_note_change(courses, ball);
 }
 
-static const TimedEvent *event_that_has_come(const System *system, uint32_t ball) {
+// Its stepper begins anew, but for what its rows have told.
+bool course_release(Courses *courses, uint32_t ball, Kinematics state, Problem *problem) {
+    BallRecord *record = &courses->system.records[ball];
+    const ContactState told = record->stepper->told;
+    take_stepper(courses, record);
+    set_particle(courses, ball, state, courses->system.now);
+    give_stepper(courses, ball);
+    record->stepper->told = told;
+    return course_launch(courses, ball, NULL, problem);
+}
+
+static TimedEvent *event_that_has_come(const System *system, uint32_t ball) {
     const BallStepper *stepper = system->records[ball].stepper;
-    const TimedEvent *next = stepper ? ball_stepper_next_event(stepper) : NULL;
+    TimedEvent *next = stepper ? ball_stepper_next_event(stepper) : NULL;
     return next && system_has_come(system, next->time) ? next : NULL;
 }
 
@@ -282,26 +276,24 @@ static void note_due(Courses *courses, uint32_t ball) {
         record->due = ball_stepper_due(record->stepper);
     else if (record->path == PATH_NONE)
         record->due = INFINITY;
-    const Pile *pile = &courses->pile;
-    if (pile->balls && !pile_is_asleep(pile, ball) && record->path != PATH_NONE)
-        record->due = smaller(record->due,
-                              smaller(pile_end_of_chatter(pile, ball), pile_time_of_moving_off(pile, ball)));
 }
 
-static void tell(Courses *courses, uint32_t ball, const Event *event) {
+static void tell(Courses *courses, uint32_t ball, Event *event) {
     BallRecord *record = &courses->system.records[ball];
     ball_rows_advance(&courses->rows, courses->system.now);
     record->stepper->taken++;
+    if (record->path == PATH_STEP) {
+        const Kinematics state = ball_rows_state(&courses->rows, ball, courses->system.now);
+        event->position = state.position, event->twist = state.twist;
+    }
     if (event->kind == EVENT_STOP || event->kind == EVENT_EXIT) {
         ball_rows_end_path(&courses->rows, ball);
-        leave_run(courses, ball, event);
+        course_leave_run(courses, ball, event);
         return;
     }
-    if (!pile_hides(&courses->pile, ball, event)) {
-        ball_rows_add(&courses->rows, ball, event);
-        ball_stepper_tell(record->stepper, event);
-        record->at_rest = event->kind == EVENT_REST && system_rest_is_final(&courses->system);
-    }
+    ball_rows_add(&courses->rows, ball, event);
+    ball_stepper_tell(record->stepper, event);
+    record->at_rest = event->kind == EVENT_REST && system_rest_is_final(&courses->system);
     note_due(courses, ball);
     if (isinf(record->due))
         spare_stepper(courses, record);
@@ -311,22 +303,12 @@ static void tell(Courses *courses, uint32_t ball, const Event *event) {
 bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
     System *system = &courses->system;
     BallRecord *record = &system->records[ball];
-    const TimedEvent *event = event_that_has_come(system, ball);
+    TimedEvent *event = event_that_has_come(system, ball);
     if (event) {
         tell(courses, ball, &event->event);
         return true;
     }
-    if (pile_is_asleep(&courses->pile, ball)) {
-        record->due = pile_time_of_disturbance(&courses->pile, ball);
-        if (!system_has_come(system, record->due)) {
-            course_note_change(courses, ball);
-            return true;
-        }
-        waking_let_go(&courses->pile, ball);
-    }
-    waking_note_move(&courses->pile, ball, false);
-    if (pile_ends_chatter(&courses->pile, ball) || record->path == PATH_FIXED ||
-        (record->stepper && system_has_come(system, record->stepper->end))) {
+    if (record->stepper && system_has_come(system, record->stepper->end)) {
         course_halt(courses, ball);
         return course_launch(courses, ball, NULL, problem);
     }
@@ -335,6 +317,7 @@ bool course_follow(Courses *courses, uint32_t ball, Problem *problem) {
         return true;
     }
     give_stepper(courses, ball);
+    record->stepper->ball.arrival.margin = 0; // it began this path clear of the surfaces, however near
     if (!plan(courses, ball, problem))
         return false;
     if (record->stepper && !system_has_come(system, ball_stepper_due(record->stepper)))
@@ -358,19 +341,39 @@ static void predict_all(Courses *courses) {
     system->crowding = 0;
 }
 
+void courses_refile(Courses *courses) {
+    system_file_balls(&courses->system);
+    predict_all(courses);
+}
+
 void courses_predict(Courses *courses) {
-    System *system = &courses->system;
-    for (size_t i = 0; i < courses->changed.count; i++) {
-        waking_pass_on(&courses->pile, courses->changed.items[i]);
+    for (size_t i = 0; i < courses->changed.count; i++)
         predict_ball(courses, courses->changed.items[i]);
-    }
     courses->changed.count = 0;
-    if (courses->pile.balls)
-        budget_update(&courses->pile.budget);
-    if (system->crowding > system->crowding_max) {
-        system_file_balls(system);
-        predict_all(courses);
+    if (courses->system.crowding > courses->system.crowding_max)
+        courses_refile(courses);
+}
+
+static bool lies_on(const System *system, uint32_t ball, uint32_t surface) {
+    const Member *member = system->records[ball].path == PATH_STEP ? system->members[ball] : NULL;
+    for (size_t i = 0; member && i < member->loads.count; i++)
+        if (member->loads.items[i].partner == surface)
+            return true;
+    return system->records[ball].stepper && ball_stepper_has_lost_support(system->records[ball].stepper);
+}
+
+void courses_end_instant(Courses *courses) {
+    System *system = &courses->system;
+    for (size_t i = 0; i < system->breaking.count; i++) {
+        const uint32_t surface = system->breaking.items[i];
+        const bool is_gone = breakage_strike(&system->breakage, surface);
+        for (uint32_t ball = 0; is_gone && ball < system->count; ball++)
+            if (lies_on(system, ball, surface)) {
+                system->records[ball].due = system->records[ball].stepper->end = system->now;
+                system_schedule(system, ball);
+            }
     }
+    system->breaking.count = 0;
 }
 
 bool courses_open(Courses *courses, const DriverSetup *setup, Problem *problem) {
@@ -386,28 +389,26 @@ bool courses_open(Courses *courses, const DriverSetup *setup, Problem *problem) 
     system_open(system, geometry, shot);
     ball_rows_open(&courses->rows, system, sink);
     system->has_coarse_proxy = setup->has_coarse_proxy;
-    courses->pile = (Pile){system, .budget = budget_of(shot), .squeeze.suspect = NO_BALL};
     for (uint32_t ball = 0; ball < system->count; ball++) {
         if (!course_launch(courses, ball, NULL, problem))
             return false;
         courses->changed.count = 0;
     }
     predict_all(courses);
-    waking_end_instant(&courses->pile);
+    courses_end_instant(courses);
     return true;
 }
 
 void courses_close(Courses *courses) {
     ball_rows_close(&courses->rows);
-    pile_close(&courses->pile);
     system_close(&courses->system);
     if (courses->spare)
         ball_stepper_free(courses->spare);
     free(courses->changed.items);
 }
 
-static bool is_awake(const Courses *courses, uint32_t ball) {
-    return courses->system.records[ball].path != PATH_NONE && !pile_is_asleep(&courses->pile, ball);
+static bool is_on_its_own(const Courses *courses, uint32_t ball) {
+    return courses->system.records[ball].path != PATH_NONE && courses->system.records[ball].path != PATH_STEP;
 }
 
 // A path that begins again in the past may now end there too. The ball is taken on to the present at once,
@@ -448,27 +449,14 @@ static bool is_no_offset(const Kinematics *offset) {
 
 bool courses_displace(Courses *courses, const Kinematics *offsets, Problem *problem) {
     for (uint32_t ball = 0; ball < courses->system.count; ball++)
-        if (is_awake(courses, ball) && !is_no_offset(&offsets[ball]) &&
+        if (is_on_its_own(courses, ball) && !is_no_offset(&offsets[ball]) &&
             !relaunch(courses, ball, &offsets[ball], problem))
             return false;
     courses_predict(courses);
     return true;
 }
 
-static void copy_pile(Pile *pile, const Pile *other) {
-    pile->budget = other->budget;
-    pile->squeeze = other->squeeze;
-    pile->has_kicked = other->has_kicked;
-    if (!other->balls) {
-        free(pile->balls);
-        pile->balls = NULL;
-    } else {
-        pile_begin(pile);
-        memcpy(pile->balls, other->balls, pile->system->count * sizeof *pile->balls);
-    }
-}
-
-// One that is awake is left in free fall from now, until it is launched.
+// It is left in free fall from now, until it is launched or enlisted.
 static void copy_ball(Courses *courses, const Courses *other, uint32_t ball) {
     System *system = &courses->system;
     BallRecord *record = &system->records[ball];
@@ -476,7 +464,7 @@ static void copy_ball(Courses *courses, const Courses *other, uint32_t ball) {
     *record = other->system.records[ball];
     record->stepper = NULL;
     system->particles[ball] = other->system.particles[ball];
-    if (!is_awake(other, ball))
+    if (record->path == PATH_NONE)
         return;
     const Kinematics state = system_state(&other->system, ball, system->now);
     system->particles[ball] =
@@ -505,11 +493,10 @@ bool courses_copy(Courses *courses, const Courses *other, real time, const Kinem
     breakage_copy(&system->breakage, &other->system.breakage, system->geometry->surface_count);
     for (uint32_t ball = 0; ball < system->count; ball++)
         copy_ball(courses, other, ball);
-    copy_pile(&courses->pile, &other->pile);
     system_file_balls(system);
     ball_rows_advance(&courses->rows, time);
     for (uint32_t ball = 0; ball < system->count; ball++)
-        if (is_awake(other, ball) && !launch_copy(courses, other, ball, &offsets[ball], problem))
+        if (is_on_its_own(other, ball) && !launch_copy(courses, other, ball, &offsets[ball], problem))
             return false;
     courses->changed.count = 0;
     predict_all(courses);

@@ -4,7 +4,6 @@
 #define RUN_BALLS_COURSE_H
 
 #include "run/balls/ball_rows.h"
-#include "run/balls/pile/pile.h"
 #include "run/driver.h"
 #include "run/pace.h"
 
@@ -12,7 +11,6 @@
 typedef struct {
     System system;
     BallRows rows;
-    Pile pile;
     Pace pace;
     bool flies_freely;       // there is no air, and no apex to tell
     bool is_empty;           // there are no surfaces and no bounds
@@ -25,16 +23,23 @@ typedef struct {
 bool courses_open(Courses *courses, const DriverSetup *setup, Problem *problem);
 void courses_close(Courses *courses);
 
-// Ends the ball's path now. It must then be launched, or put to sleep.
+// Ends the ball's path now. It must then be launched, or led.
 void course_halt(Courses *courses, uint32_t ball);
 
 // `twist` is NULL if nothing but the surfaces has changed it.
 bool course_launch(Courses *courses, uint32_t ball, const Twist *twist, Problem *problem);
 
-void course_put_to_sleep(Courses *courses, uint32_t ball, Twist twist);
+// A ball joins an island. It is halted, and keeps a stepper for its view of the surfaces and the sensors.
+void course_enlist(Courses *courses, uint32_t ball);
 
-// Takes a ball out of the run, which these surfaces crush together with others.
-void course_crush(Courses *courses, uint32_t ball, const SurfaceSet *surfaces);
+// It follows the step in its Member, from this state.
+void course_lead(Courses *courses, uint32_t ball, Kinematics state);
+
+// It leaves its island in this state.
+bool course_release(Courses *courses, uint32_t ball, Kinematics state, Problem *problem);
+
+// For a ball whose path has ended: a row that takes it out of the run.
+void course_leave_run(Courses *courses, uint32_t ball, const Event *event);
 
 // True if all that is due for the ball now is an event that waits in its stepper. A hit at the same instant
 // comes first, and may undo it.
@@ -49,7 +54,13 @@ void course_note_change(Courses *courses, uint32_t ball);
 // Finds the next events of the balls that have changed, now that all of them have their paths.
 void courses_predict(Courses *courses);
 
-// For twins: see DriverKind. They leave alone the balls that sleep.
+// Makes a cell list that suits the balls as they are now, and finds all their events anew.
+void courses_refile(Courses *courses);
+
+// Counts the bounces on surfaces that break. The balls that lay on one that is then gone are made due now.
+void courses_end_instant(Courses *courses);
+
+// For twins: see DriverKind. They leave alone the balls of islands, which a copy leaves in free fall.
 bool courses_displace(Courses *courses, const Kinematics *offsets, Problem *problem);
 bool courses_copy(Courses *courses, const Courses *other, real time, const Kinematics *offsets,
                   Problem *problem);

@@ -22,11 +22,14 @@ static real time_to_leave_on_curve(const System *system, uint32_t ball, CellFace
     const CellList *cells = &system->cells;
     Trajectory path;
     system_path_ahead(system, ball, &path);
+    const Vec3 travel = trajectory_displacement_bound(&path, smaller(path.end, RANGE_MAX));
     real soonest = INFINITY;
     for (int i = 0; i < 6; i++) {
         const CellFace face = face_by_number(i);
-        const real time = time_to_face(&path, face, cell_list_face(cells, system->records[ball].cell, face),
-                                       CROSSING_DEPTH * cells->width[face.axis]);
+        const real coordinate = cell_list_face(cells, system->records[ball].cell, face);
+        if (face.direction * (coordinate - vec3_get(path.c[0], face.axis)) > vec3_get(travel, face.axis))
+            continue;
+        const real time = time_to_face(&path, face, coordinate, CROSSING_DEPTH * cells->width[face.axis]);
         if (time < soonest)
             soonest = time, *first = face;
     }
@@ -55,18 +58,4 @@ void crossing_find(System *system, uint32_t ball, Kinematics state) {
         system->now + (record->path == PATH_FREE_FALL && vec3_is_zero(system->shot->world.gravity)
                            ? time_to_leave_on_line(&system->cells, record->cell, state, &record->face)
                            : time_to_leave_on_curve(system, ball, &record->face));
-}
-
-real crossing_time_to_stray(const System *system, uint32_t ball, Vec3 centre, real reach) {
-    Trajectory path;
-    system_path_ahead(system, ball, &path);
-    if (vec3_largest(vec3_sub(path.c[0], centre)) >= reach)
-        return 0;
-    real soonest = INFINITY;
-    for (int i = 0; i < 6; i++) {
-        const CellFace face = face_by_number(i);
-        soonest = smaller(soonest,
-                          time_to_face(&path, face, vec3_get(centre, face.axis) + face.direction * reach, 0));
-    }
-    return soonest;
 }

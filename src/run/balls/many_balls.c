@@ -1,15 +1,19 @@
 #include "run/balls/many_balls.h"
 
+#include "run/balls/island/islands.h"
 #include "run/balls/pair_search.h"
-#include "run/balls/pile/squeeze.h"
 #include "run/balls/round.h"
-#include "run/balls/waking.h"
 
 #include <stdlib.h>
 
 // Crossings without a bounce or a rest, before asking if there is an end in sight: a second's work, and more
-// for each ball. A round takes as long as so many of them.
-enum { QUIET_CROSSINGS = 1 << 22, QUIET_CROSSINGS_PER_BALL = 1 << 15, CROSSINGS_PER_ROUND = 8 };
+// for each ball. A round takes as long as so many of them, and a step of the islands as so many.
+enum {
+    QUIET_CROSSINGS = 1 << 22,
+    QUIET_CROSSINGS_PER_BALL = 1 << 15,
+    CROSSINGS_PER_ROUND = 8,
+    CROSSINGS_PER_STEP = 64
+};
 
 // Before one round. A twin that takes more is caught in a loop, which must not hold up its run.
 enum { TWIN_EVENTS_PER_BALL = 256 };
@@ -20,7 +24,7 @@ typedef struct {
     Sink scout_sink;
     Courses courses;
     Round round;
-    Squeeze squeeze;
+    Islands islands;
     // Due at this instant, and out of the calendar until all else that is due has been done.
     ARRAY(uint32_t) hitting, telling;
     Watchdog watchdog;
@@ -38,7 +42,7 @@ static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
     system_prefetch(system, calendar_runner_up(&system->calendar));
     if (system_has_come(system, record->due)) {
         if (!course_only_tells(courses, ball)) {
-            if (!course_follow(courses, ball, problem))
+            if (!islands_follow(&run->islands, ball, problem))
                 return false;
             courses_predict(courses);
             return true;
@@ -56,50 +60,66 @@ static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
         return true;
     }
     calendar_set(&system->calendar, ball, INFINITY);
-    if (hits)
+    if (hits && (islands_have(system, ball) || islands_have(system, record->hit.partner))) {
+        islands_enlist(&run->islands, record->hit.partner);
+        islands_enlist(&run->islands, ball);
+    } else if (hits)
         ARRAY_PUSH(run->hitting, ball);
     else
         ARRAY_PUSH(run->telling, ball);
     return true;
 }
 
-// A ball that the round has left as it was must look for its hit anew.
 static bool play_round(ManyBalls *run, Problem *problem) {
     Courses *courses = &run->courses;
-    System *system = &courses->system;
+    Round *round = &run->round;
     run->watchdog.segments += CROSSINGS_PER_ROUND;
     courses->pace.has_hits = true;
-    ball_rows_advance(&courses->rows, system->now);
-    if (!round_play(&run->round, courses, run->hitting.items, run->hitting.count, problem))
+    ball_rows_advance(&courses->rows, courses->system.now);
+    if (!round_play(round, courses, run->hitting.items, run->hitting.count, problem))
         return false;
-    for (size_t i = 0; i < run->hitting.count; i++)
-        course_note_change(courses, run->hitting.items[i]);
+    for (size_t i = 0; i < round->pressing.count; i++)
+        islands_press(&run->islands, round->pressing.items[i].ball, round->pressing.items[i].slow);
     return true;
 }
 
+// First the islands, then the hits, then the events that neither has undone. A ball that these leave as it
+// was must look for its hit anew.
 static bool release_waiting(ManyBalls *run, Problem *problem) {
     Courses *courses = &run->courses;
-    const bool hits = run->hitting.count > 0;
-    if (hits && !play_round(run, problem))
+    Islands *islands = &run->islands;
+    const bool tells = run->hitting.count + islands->waiting.count == 0;
+    if (islands->waiting.count == 0 && !tells && !play_round(run, problem))
         return false;
+    if (islands->waiting.count > 0) {
+        if (!islands_step(islands, problem))
+            return false;
+        run->watchdog.segments += CROSSINGS_PER_STEP;
+    }
+    for (size_t i = 0; i < run->hitting.count; i++)
+        course_note_change(courses, run->hitting.items[i]);
     for (size_t i = 0; i < run->telling.count; i++) {
         const uint32_t ball = run->telling.items[i];
         system_schedule(&courses->system, ball);
-        if (!hits && course_only_tells(courses, ball) && !course_follow(courses, ball, problem))
+        if (tells && course_only_tells(courses, ball) && !islands_follow(islands, ball, problem))
             return false;
     }
     run->hitting.count = run->telling.count = 0;
+    if (islands->waiting.count > 0 && !islands_step(islands, problem))
+        return false;
     courses_predict(courses);
     return true;
 }
 
-// All that is due now, with one round of hits.
+// All that is due now, with one round of hits. The rows of islands need the cell list as it is at their time.
 static bool step(ManyBalls *run, Problem *problem) {
     System *system = &run->courses.system;
     CalendarEntry next = calendar_next(&system->calendar);
     const uint64_t most = run->driver.setup.is_twin
                               ? run->driver.steps + TWIN_EVENTS_PER_BALL * (uint64_t)system->count
                               : UINT64_MAX;
+    if (system->members)
+        ball_rows_advance(&run->courses.rows, next.time);
     system->now = larger(system->now, next.time);
     do {
         if (run->driver.steps > most)
@@ -108,19 +128,11 @@ static bool step(ManyBalls *run, Problem *problem) {
             return false;
         next = calendar_next(&system->calendar);
     } while (system_has_come(system, next.time));
-    if (run->hitting.count + run->telling.count > 0 && !release_waiting(run, problem))
+    if (run->hitting.count + run->telling.count + run->islands.waiting.count > 0 &&
+        !release_waiting(run, problem))
         return false;
-    waking_end_instant(&run->courses.pile);
+    courses_end_instant(&run->courses);
     return true;
-}
-
-static void crush_squeezed_balls(ManyBalls *run) {
-    Courses *courses = &run->courses;
-    Squeeze *squeeze = &run->squeeze;
-    squeeze_find(squeeze, &courses->pile);
-    for (size_t i = 0; i < squeeze->balls.count; i++)
-        course_crush(courses, squeeze->balls.items[i], &squeeze->surfaces);
-    courses_predict(courses);
 }
 
 static bool is_over(const ManyBalls *run) {
@@ -179,10 +191,7 @@ static bool watch(ManyBalls *run, Problem *problem) {
 
 static bool go_on(ManyBalls *run, Problem *problem) {
     Courses *courses = &run->courses;
-    const bool ok = step(run, problem);
-    if (ok && courses->pile.squeeze.suspect != NO_BALL)
-        crush_squeezed_balls(run);
-    return (ok &&
+    return (step(run, problem) &&
             (courses->pace.work == 0 || run->driver.setup.is_twin ||
              pace_check(&courses->pace, &courses->system.shot->schedule, courses->system.now,
                         courses->rows.bounces, problem)) &&
@@ -196,7 +205,7 @@ static void close_run(Driver *driver) {
         close_run(run->scout);
     courses_close(&run->courses);
     round_free(&run->round);
-    squeeze_free(&run->squeeze);
+    islands_free(&run->islands);
     free(run->hitting.items);
     free(run->telling.items);
     free(run);
@@ -206,6 +215,7 @@ static Driver *open_run(const DriverSetup *setup, Problem *problem) {
     ManyBalls *run = memory_new(1, sizeof *run);
     run->driver =
         (Driver){&many_balls_driver, .setup = *setup, .effort = &run->courses.system.scratch.effort};
+    islands_open(&run->islands, &run->courses, setup->has_coarse_proxy);
     if (courses_open(&run->courses, setup, problem) || LOCATE(problem, "at t = 0"))
         return &run->driver;
     close_run(&run->driver);
@@ -218,7 +228,7 @@ static Driver *open_run(const DriverSetup *setup, Problem *problem) {
 static bool needs_scout(const ManyBalls *run) {
     const Courses *courses = &run->courses;
     return isinf(courses->system.shot->schedule.time) && !run->driver.setup.is_twin &&
-           (courses->system.off_free_fall > 0 || courses->pile.has_kicked);
+           (courses->system.off_free_fall > 0 || courses->system.members);
 }
 
 static bool open_scout(ManyBalls *run, Problem *problem) {
@@ -277,13 +287,17 @@ static BallView view(const Driver *driver, uint32_t ball, real time) {
 // A path mostly takes two versions: one to halt, and one to launch. A stepper is spared only in free fall,
 // and takes its sum with it.
 static ErrorTally tally(const Driver *driver, uint32_t ball) {
-    const BallRecord *record = &((const ManyBalls *)driver)->courses.system.records[ball];
-    return record->stepper ? (ErrorTally){(record->version + 1) / 2, record->stepper->truncation}
-                           : (ErrorTally){(record->version + 1) / 2, 0};
+    const System *system = &((const ManyBalls *)driver)->courses.system;
+    const BallRecord *record = &system->records[ball];
+    return (ErrorTally){(record->version + 1) / 2,
+                        (record->stepper ? record->stepper->truncation : 0) +
+                            (system->members && system->members[ball] ? system->members[ball]->error : 0)};
 }
 
 static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) {
-    return courses_displace(&((ManyBalls *)twin)->courses, offsets, problem);
+    ManyBalls *run = (ManyBalls *)twin;
+    return courses_displace(&run->courses, offsets, problem) &&
+           islands_displace(&run->islands, offsets, problem);
 }
 
 static bool copy(Driver *twin, const Driver *other, real time, const Kinematics *offsets, Problem *problem) {
@@ -291,7 +305,9 @@ static bool copy(Driver *twin, const Driver *other, real time, const Kinematics 
     run->hitting.count = run->telling.count = 0;
     run->watchdog = (Watchdog){run->watchdog.bounces, 0, time};
     run->have_parted = twin->is_over = false;
-    return courses_copy(&run->courses, &((const ManyBalls *)other)->courses, time, offsets, problem);
+    const Courses *courses = &((const ManyBalls *)other)->courses;
+    return courses_copy(&run->courses, courses, time, offsets, problem) &&
+           islands_copy(&run->islands, &courses->system, offsets, problem);
 }
 
 const DriverKind many_balls_driver = {open_run, close_run, run_until, view, tally, displace, copy};

@@ -25,21 +25,20 @@ bool nearby_is_lone_partner(const System *system, uint32_t ball, Kinematics stat
                tie_window(system, &system->particles[ball], 0, closing);
 }
 
-void nearby_find(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,
-                 Nearbys *found) {
+void nearby_find(const System *system, uint32_t ball, Vec3 position, uint32_t partner, Nearbys *found) {
     const Particle *own = &system->particles[ball];
     const Vec3 velocity = system_state(system, ball, system->now).twist.linear;
-    const size_t count = cell_list_around(&system->cells, system->records[ball].cell);
+    const size_t count = system_neighbours(system, ball);
     found->count = 0;
     for (const Neighbour *other = system->cells.found; other < system->cells.found + count; other++) {
         const Particle *particle = &system->particles[other->ball];
         const Kinematics state = system_state(system, other->ball, system->now);
         const Vec3 offset = vec3_sub(vec3_sub(position, system->cells.shifts[other->image]), state.position);
-        const real touch = own->radius + particle->radius, near = REACH_DIAMETERS * touch + margin;
+        const real touch = own->radius + particle->radius, near = REACH_DIAMETERS * touch;
         if (vec3_dot(offset, offset) > near * near || other->ball == ball || touch == 0)
             continue;
         const Nearby nearby = nearby_of(system, ball, velocity, other->ball, offset, state.twist.linear);
-        if (nearby.gap <= margin + TOUCH_TOLERANCES * nearby.tolerance || other->ball == partner)
+        if (nearby.gap <= TOUCH_TOLERANCES * nearby.tolerance || other->ball == partner)
             ARRAY_PUSH(*found, nearby);
     }
 }

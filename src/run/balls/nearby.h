@@ -15,10 +15,9 @@ typedef struct {
 
 typedef ARRAY(Nearby) Nearbys;
 
-// Lists the balls whose gap to this one, if it were at `position`, is no more than the margin or rounding,
+// Lists the balls whose gap to this one, if it were at `position`, is no more than rounding,
 // and `partner` whatever its gap.
-void nearby_find(const System *system, uint32_t ball, Vec3 position, real margin, uint32_t partner,
-                 Nearbys *found);
+void nearby_find(const System *system, uint32_t ball, Vec3 position, uint32_t partner, Nearbys *found);
 
 // For a ball in this state whose hit is due, when no other is but its partner's. True if the two surely hit
 // nothing else now, which saves a look at their neighbours.

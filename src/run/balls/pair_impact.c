@@ -6,10 +6,6 @@ enum { STEPS_PER_PAIR = 16, STEPS_MORE = 64 };
 // Friction at one pair changes the slip at the next. Each sweep takes energy out, so stopping early is safe.
 enum { FRICTION_SWEEPS_MAX = 64 };
 
-// A solution leaves no pair closing at this share of the speed that drives it, and no body faster by the
-// square of its inverse.
-#define FAILURE_SHARE 0x1p-12
-
 // It holds the length of the normal, whose rounding would else change the energy the same way at every hit.
 static real inverse_normal_mass(const ImpactGraph *graph, const ImpactPair *pair) {
     const ImpactBody *bodies = graph->bodies.items;
@@ -79,11 +75,9 @@ static void free_pairs(ImpactGraph *graph) {
     }
 }
 
-// By conjugate gradients with bounds (Polyak 1969). They treat
+// The least pushes that leave no pair closing, by conjugate gradients with bounds (Polyak 1969). They treat
 // all the pairs alike, and so keep any symmetry.
-void pair_impact_compress(ImpactGraph *graph) {
-    for (size_t i = 0; i < graph->pairs.count; i++)
-        graph->pairs.items[i].impulse = 0;
+static void compress(ImpactGraph *graph) {
     real norm = 0, last_norm = INFINITY;
     for (size_t steps = STEPS_PER_PAIR * graph->pairs.count + STEPS_MORE; steps > 0; steps--) {
         if (norm == 0) {
@@ -98,15 +92,6 @@ void pair_impact_compress(ImpactGraph *graph) {
     }
 }
 
-bool pair_impact_has_failed(const ImpactGraph *graph, real speed) {
-    for (const ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++)
-        if (!(impact_closing_speed(graph, pair) <= FAILURE_SHARE * speed + pair->tolerance) ||
-            !(FAILURE_SHARE * FAILURE_SHARE * vec3_length(graph->bodies.items[pair->first].twist.linear) <=
-              speed))
-            return true;
-    return false;
-}
-
 // Poisson's two phases. For a lone pair they have a closed form.
 static void rebound(ImpactGraph *graph, real restitution) {
     ImpactPair *const pairs = graph->pairs.items;
@@ -116,18 +101,9 @@ static void rebound(ImpactGraph *graph, real restitution) {
                        inverse_normal_mass(graph, pairs));
         return;
     }
-    pair_impact_compress(graph);
+    compress(graph);
     for (size_t i = 0; i < graph->pairs.count; i++)
         push_apart(graph, &pairs[i], restitution * pairs[i].impulse);
-}
-
-static void part_at_least_speed(ImpactGraph *graph) {
-    ImpactPair *const pairs = graph->pairs.items, *const end = pairs + graph->pairs.count;
-    for (ImpactPair *pair = pairs; pair < end; pair++)
-        pair->direction = pair->least_speed > 0 ? pair->least_speed + impact_closing_speed(graph, pair) : 0;
-    for (ImpactPair *pair = pairs; pair < end; pair++)
-        if (pair->direction > 0)
-            push_apart(graph, pair, pair->direction / inverse_normal_mass(graph, pair));
 }
 
 static void rub(ImpactGraph *graph, const ImpactPair *pair, Vec3 impulse) {
@@ -155,7 +131,8 @@ static bool find_friction_step(const ImpactGraph *graph, ImpactPair *pair, real 
     const Vec3 wanted = vec3_madd(pair->friction, slip, -1 / inverse_mass);
     const real size = vec3_length(wanted);
     pair->friction_step = vec3_sub(size > most ? vec3_scale(wanted, most / size) : wanted, pair->friction);
-    return vec3_length(pair->friction_step) > ROUNDING * smaller(size, most);
+    return vec3_length(pair->friction_step) >
+           larger(ROUNDING * smaller(size, most), pair->tolerance / inverse_mass);
 }
 
 // As on a surface, a grip turns the slip s into -tangential s, if Coulomb's limit allows.
@@ -189,7 +166,6 @@ void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential) {
         has_friction |= pair->coefficient > 0;
     }
     rebound(graph, restitution);
-    part_at_least_speed(graph);
     if (has_friction)
         apply_friction(graph, tangential);
 }

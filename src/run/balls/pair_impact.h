@@ -12,6 +12,7 @@ typedef struct {
     Twist twist;
     real inverse_mass; // 0 for one that cannot be moved
     Inertia inertia;
+    uint32_t place; // for the caller to know it by
     // The solver's own.
     Vec3 response;
     int contacts;
@@ -20,10 +21,7 @@ typedef struct {
 typedef struct {
     uint32_t first, second; // among the bodies
     Vec3 normal;            // towards the first
-    real gap;               // an overlap counts only beyond rounding
     real tolerance;         // the rounding in their closing speed
-    real slack;             // a closing speed that is allowed
-    real least_speed;       // at which they part, whatever the law says: see pile/pile.h
     real coefficient;       // of friction
     real impulse;           // along the normal
     // The solver's own.
@@ -41,17 +39,10 @@ typedef struct {
 static inline real impact_closing_speed(const ImpactGraph *graph, const ImpactPair *pair) {
     const ImpactBody *bodies = graph->bodies.items;
     return vec3_dot(pair->normal,
-                    vec3_sub(bodies[pair->second].twist.linear, bodies[pair->first].twist.linear)) -
-           pair->slack;
+                    vec3_sub(bodies[pair->second].twist.linear, bodies[pair->first].twist.linear));
 }
 
 // One round on all the pairs together. Its result does not depend on their order.
 void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential);
-
-// Only the least pushes that leave no pair closing.
-void pair_impact_compress(ImpactGraph *graph);
-
-// True if that found no solution, where bodies that cannot be moved close in at about this speed.
-bool pair_impact_has_failed(const ImpactGraph *graph, real speed);
 
 #endif

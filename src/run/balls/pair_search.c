@@ -134,6 +134,7 @@ static real horizon_of(const Trajectory *path, real touch) {
                    vec3_length(path->c[1]) / bend + sqrt((vec3_length(path->c[0]) + touch) / bend));
 }
 
+// Two that touch and are pressed together meet at once, though they are not closing yet.
 static void try_curve(Search *search, uint32_t other, const Trajectory *path) {
     const Particle *a = &search->system->particles[search->ball], *b = &search->system->particles[other];
     const Vec3 velocity = vec3_divide(path->c[1], path->unit);
@@ -149,10 +150,7 @@ static void try_curve(Search *search, uint32_t other, const Trajectory *path) {
     TimeOfImpact impact;
     if (!time_of_impact(&sphere, &query, &impact))
         return;
-    const bool closes_now =
-        -vec3_dot(path->c[0], velocity) >
-        2 * touch * closing_tolerance(search->system, search->velocity, vec3_sub(search->velocity, velocity));
-    const real time = impact.penetrating && closes_now ? 0 : impact.s * path->unit;
+    const real time = impact.penetrating ? 0 : impact.s * path->unit;
     if (time < search->soonest)
         search->soonest = time, search->partner = other;
 }
@@ -191,6 +189,23 @@ static bool is_out_of_reach(const Search *search, const Trajectory *own, Neighbo
                  vec3_sub(trajectory_displacement_bound(&path, smaller(from + time / path.unit, path.end)),
                           trajectory_displacement_bound(&path, from)));
     return vec3_length(offset) > REACH_DIAMETERS * touch + vec3_length(travel);
+}
+
+// An island keeps its own balls apart, but a careful step leaves the pairs that are open to this search. In a
+// periodic scene, a pair may be closed on one side and open on the other.
+static bool is_kept_apart(const System *system, uint32_t ball, Neighbour neighbour) {
+    const uint32_t other = neighbour.ball;
+    if (!system_share_island(system, ball, other) || system->members[ball]->kind != STEP_CAREFUL)
+        return system_share_island(system, ball, other);
+    const Member *member = system->members[ball < other ? ball : other];
+    const Vec3 offset =
+        vec3_sub(vec3_sub(system->particles[ball].position, system->cells.shifts[neighbour.image]),
+                 system->particles[other].position);
+    for (const Load *load = member->loads.items; load < member->loads.items + member->loads.count; load++)
+        if (load->partner == FIRST_BALL_INDEX + (ball < other ? other : ball) &&
+            (vec3_dot(load->normal, offset) > 0) == (ball < other))
+            return true;
+    return false;
 }
 
 static void search_curves(Search *search, const Neighbour *found, size_t count) {
@@ -248,6 +263,9 @@ static void find_hit(System *system, uint32_t ball, Kinematics state, size_t cou
 
     for (size_t i = 0; i < count; i++)
         cpu_prefetch(&system->particles[found[i].ball]);
+    for (size_t i = count; system->records[ball].path == PATH_STEP && i-- > 0;)
+        if (is_kept_apart(system, ball, found[i]))
+            found[i] = found[--count];
     const size_t falling = partition_by_path(system, ball, found, count);
     search_free_fall(&search, found, falling);
     if (falling < count)
@@ -266,14 +284,15 @@ void pair_search_predict(System *system, uint32_t ball) {
     if (system->reach == 0 || record->path == PATH_NONE)
         return;
     const Kinematics state = system_state(system, ball, system->now);
-    find_hit(system, ball, state, cell_list_around(&system->cells, record->cell));
+    find_hit(system, ball, state, system_neighbours(system, ball));
     crossing_find(system, ball, state);
 }
 
 void pair_search_after_crossing(System *system, uint32_t ball) {
     const BallRecord *record = &system->records[ball];
     const Kinematics state = system_state(system, ball, system->now);
-    find_hit(system, ball, state, cell_list_beyond(&system->cells, record->cell, record->face));
+    const size_t count = cell_list_beyond(&system->cells, record->cell, record->face);
+    find_hit(system, ball, state, system->large.count > 0 ? system_add_large(system, ball, count) : count);
     crossing_find(system, ball, state);
 }
 

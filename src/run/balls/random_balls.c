@@ -15,11 +15,14 @@ enum { SATURATION_BALLS = 100 };
 // Near saturation ever more places are tried in vain. These are a second or two of work.
 enum { TRIES_PER_BALL = 40, TRIES_MORE = 2000000 };
 
+enum { LARGE_MAX = 64 };
+
 typedef struct {
     Balls *balls;
     const Geometry *geometry;
     Shot shot; // of the ball that is being placed
     CellList cells;
+    ARRAY(uint32_t) large; // the balls that are too large for the cells
 } Placer;
 
 static bool is_planar(const RandomBalls *group) {
@@ -30,8 +33,10 @@ static bool is_clear_of_balls(const Placer *placer, Vec3 position, real radius) 
     const Vec3 period = placer->geometry->period, at = period_wrap(period, position);
     const size_t count =
         placer->cells.reach > 0 ? cell_list_around(&placer->cells, cell_list_place(&placer->cells, at)) : 0;
-    for (size_t i = 0; i < count; i++) {
-        const Ball *other = &placer->balls->list.items[placer->cells.found[i].ball];
+    for (size_t i = 0; i < count + placer->large.count; i++) {
+        const Ball *other =
+            &placer->balls->list
+                 .items[i < count ? placer->cells.found[i].ball : placer->large.items[i - count]];
         const Vec3 offset = period_wrap(period, vec3_sub(position, other->position));
         if (vec3_dot(offset, offset) < (radius + other->radius) * (radius + other->radius))
             return false;
@@ -71,14 +76,20 @@ static void file_ball(Placer *placer, uint32_t ball) {
     cell_list_insert(&placer->cells, cell_list_place(&placer->cells, at), ball);
 }
 
+// A few large balls would make the cells wide for all, so they are listed apart.
 static void file_placed_balls(Placer *placer, const RandomBalls *group) {
     const Balls *balls = placer->balls;
-    real widest = 0;
-    for (size_t i = 0; i < balls->list.count; i++)
-        widest = larger(widest, balls->list.items[i].radius);
+    real widest = placer->shot.ball.radius;
+    placer->large.count = 0;
+    for (uint32_t i = 0; i < balls->list.count; i++)
+        if (ball_is_placed(&balls->list.items[i]) &&
+            balls->list.items[i].radius > 2 * placer->shot.ball.radius && placer->large.count < LARGE_MAX)
+            ARRAY_PUSH(placer->large, i);
+        else if (ball_is_placed(&balls->list.items[i]))
+            widest = larger(widest, balls->list.items[i].radius);
     cell_list_close(&placer->cells);
     cell_list_open(&placer->cells, group->box, placer->geometry->period, widest + placer->shot.ball.radius,
-                   balls->list.count);
+                   balls->list.count, false);
     for (uint32_t i = 0; i < balls->list.count; i++)
         if (ball_is_placed(&balls->list.items[i]))
             file_ball(placer, i);
@@ -132,6 +143,7 @@ bool random_balls_place(Balls *balls, const Surfaces *surfaces, const World *wor
     bool ok = geometry_build(&geometry, surfaces, problem);
     for (size_t i = 0; ok && i < balls->random.count; i++)
         ok = place_group(&placer, &balls->random.items[i], problem) || LOCATE(problem, "--random-balls");
+    free(placer.large.items);
     cell_list_close(&placer.cells);
     geometry_free(&geometry);
     return ok;

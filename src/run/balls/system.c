@@ -1,7 +1,6 @@
 #include "run/balls/system.h"
 
 #include "base/memory.h"
-#include "engine/proxy.h"
 #include "scene/period.h"
 
 #include <stdlib.h>
@@ -11,6 +10,14 @@ enum { SAMPLES_MAX = 256 };
 
 // Tukey's fences: a ball this many interquartile ranges outside the quartiles has strayed from the rest.
 #define FENCE 1.5
+
+// The smallest balls that get cells of their own size are so many halvings below the largest.
+enum { OCTAVES = 24 };
+
+// A large ball costs as much as so many neighbours, since its own searches try all balls. Fewer than
+// FEW_NEIGHBOURS cost no less.
+#define LARGE_BALL_COST 2
+#define FEW_NEIGHBOURS 16
 
 void system_open(System *system, const Geometry *geometry, const Shot *shot) {
     const uint32_t count = shot_ball_count(shot);
@@ -44,6 +51,13 @@ void system_close(System *system) {
             ball_stepper_close(system->records[i].stepper);
             ball_stepper_free(system->records[i].stepper);
         }
+    for (uint32_t i = 0; system->members && i < system->count; i++)
+        if (system->members[i]) {
+            free(system->members[i]->loads.items);
+            free(system->members[i]);
+        }
+    free((void *)system->members);
+    free(system->large.items);
     free(system->particles);
     free(system->records);
     cell_list_close(&system->cells);
@@ -53,10 +67,14 @@ void system_close(System *system) {
     free(system->breaking.items);
 }
 
-void system_open_collider(const System *system, uint32_t ball, Collider *collider) {
-    const Shot shot = shot_alone(system->shot, ball);
-    collider_open(collider, system->geometry, &shot, proxy_shape(system->geometry, &shot.ball));
-    collider->breakage = system->breakage;
+Member *system_member(System *system, uint32_t ball) {
+    if (!system->members)
+        system->members = (Member **)memory_new(system->count, sizeof(Member *));
+    if (!system->members[ball]) {
+        system->members[ball] = memory_new(1, sizeof(Member));
+        system->members[ball]->step = system->members[ball]->rested_at.x = INFINITY;
+    }
+    return system->members[ball];
 }
 
 static int by_size(const void *a, const void *b) {
@@ -97,10 +115,60 @@ static void move_to_image(System *system, uint32_t ball, int axis, int32_t perio
     system->records[ball].image[axis] += periods;
 }
 
+// A few large balls would make the cells wide for all. So the balls are split at the octave of radius that
+// leaves each the fewest neighbours.
+static void split_by_size(System *system, Aabb box, real reach_radii) {
+    const real largest = system->reach / (2 * REACH_DIAMETERS);
+    real counts[OCTAVES + 1] = {0}, radii[OCTAVES + 1] = {0}, larger_ones = 0, fewest = INFINITY;
+    for (uint32_t i = 0; i < system->count; i++) {
+        const real radius = system->particles[i].radius;
+        const int octave =
+            radius > ldexp(largest, -OCTAVES) ? -ilogb(smaller(radius / largest, REAL(0.75))) - 1 : OCTAVES;
+        counts[octave]++, radii[octave] = larger(radii[octave], radius);
+    }
+    for (int octave = 0; octave <= OCTAVES; larger_ones += counts[octave++]) {
+        real share = 1, images = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            const real extent = vec3_get(box.max, axis) - vec3_get(box.min, axis),
+                       around = 3 * reach_radii * radii[octave];
+            share *= around < extent ? around / extent : 1;
+            images *= vec3_get(system->period, axis) > 0 ? 3 : 1;
+        }
+        const real neighbours =
+            LARGE_BALL_COST * images * larger_ones + larger(share * (real)system->count, FEW_NEIGHBOURS);
+        if (counts[octave] > 0 && neighbours < fewest)
+            fewest = neighbours, system->small_radius = radii[octave];
+    }
+    system->large.count = 0;
+    for (uint32_t i = 0; i < system->count; i++)
+        if (system->particles[i].radius > system->small_radius)
+            ARRAY_PUSH(system->large, i);
+}
+
+size_t system_add_large(const System *system, uint32_t ball, size_t count) {
+    const bool is_large = system->particles[ball].radius > system->small_radius;
+    Neighbour *const found = system->cells.found;
+    size_t kept = 0;
+    for (size_t i = 0; !is_large && i < count; i++)
+        if (system->particles[found[i].ball].radius <= system->small_radius)
+            found[kept++] = found[i];
+    for (uint32_t i = 0; i < (is_large ? system->count : system->large.count); i++) {
+        const uint32_t other = is_large ? i : system->large.items[i];
+        for (int image = 0; system->records[other].path != PATH_NONE && image < system->cells.image_count;
+             image++)
+            found[kept++] = (Neighbour){other, system->cells.images[image]};
+    }
+    return kept;
+}
+
 void system_file_balls(System *system) {
+    const Aabb box = box_of_most(system);
+    const real reach_radii = 2 * (system->members ? ISLAND_REACH_DIAMETERS : REACH_DIAMETERS);
+    split_by_size(system, box, reach_radii);
     cell_list_close(&system->cells);
-    cell_list_open(&system->cells, box_of_most(system), system->period,
-                   system->reach > 0 ? system->reach : INFINITY, system->count);
+    cell_list_open(&system->cells, box, system->period,
+                   system->reach > 0 ? reach_radii * system->small_radius : INFINITY, system->count,
+                   system->large.count > 0);
     for (uint32_t i = 0; system->reach > 0 && i < system->count; i++) {
         BallRecord *record = &system->records[i];
         if (record->path == PATH_NONE)
@@ -122,7 +190,7 @@ void system_cross(System *system, uint32_t ball) {
 }
 
 static uint32_t is_off_free_fall(PathKind path) {
-    return path == PATH_SEGMENT || path == PATH_FIXED;
+    return path != PATH_FREE_FALL && path != PATH_NONE;
 }
 
 void system_set_path(System *system, uint32_t ball, PathKind path) {
@@ -134,16 +202,21 @@ void system_set_path(System *system, uint32_t ball, PathKind path) {
         cell_list_remove(&system->cells, record->cell, ball);
 }
 
-static const Motion *motion_of(const BallRecord *record) {
-    return &record->stepper->resolution.prediction.segment.motion;
+// For a PATH_SEGMENT or a PATH_STEP.
+static const Trajectory *curve_of(const System *system, uint32_t ball, bool is_spin) {
+    const BallRecord *record = &system->records[ball];
+    if (record->path == PATH_STEP)
+        return is_spin ? &system->members[ball]->spin : &system->members[ball]->path;
+    const Motion *motion = &record->stepper->resolution.prediction.segment.motion;
+    return is_spin ? &motion->spin : &motion->path;
 }
 
 void system_path(const System *system, uint32_t ball, Trajectory *path, Trajectory *spin) {
     const Particle *particle = &system->particles[ball];
     const BallRecord *record = &system->records[ball];
-    if (record->path == PATH_SEGMENT) {
-        trajectory_copy(path, &motion_of(record)->path);
-        trajectory_copy(spin, &motion_of(record)->spin);
+    if (record->path == PATH_SEGMENT || record->path == PATH_STEP) {
+        trajectory_copy(path, curve_of(system, ball, false));
+        trajectory_copy(spin, curve_of(system, ball, true));
         path->c[0] = particle->position;
         return;
     }
@@ -164,13 +237,18 @@ void system_path_ahead(const System *system, uint32_t ball, Trajectory *path) {
         path->end = larger(record->stepper->end - system->now, 0);
 }
 
+// The path of a long step also makes up for overlaps, which is no part of the ball's velocity.
 Kinematics system_state_off_free_fall(const System *system, uint32_t ball, real time) {
     const Particle *particle = &system->particles[ball];
     const BallRecord *record = &system->records[ball];
-    if (record->path != PATH_SEGMENT)
+    if (record->path != PATH_SEGMENT && record->path != PATH_STEP)
         return (Kinematics){particle->position, {particle->velocity, record->spin}};
-    const Motion *motion = motion_of(record);
-    const real s = (time - particle->time) / motion->path.unit;
-    return (Kinematics){vec3_add(particle->position, trajectory_displacement(&motion->path, s)),
-                        motion_twist(motion, s)};
+    const Trajectory *path = curve_of(system, ball, false);
+    const real s = (time - particle->time) / path->unit;
+    const Member *member = record->path == PATH_STEP ? system->members[ball] : NULL;
+    const Vec3 velocity = member && member->kind == STEP_LONG
+                              ? vec3_madd(particle->velocity, member->acceleration, time - particle->time)
+                              : trajectory_velocity(path, s);
+    return (Kinematics){vec3_add(particle->position, trajectory_displacement(path, s)),
+                        {velocity, trajectory_position(curve_of(system, ball, true), s)}};
 }

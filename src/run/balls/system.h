@@ -8,8 +8,10 @@
 #include "run/balls/calendar.h"
 #include "run/balls/cell_list.h"
 
-// Centres this many diameters apart are still neighbours, since a pile counts small gaps as touching.
+// Centres this many diameters apart are still neighbours; and once there are islands, whose steps must see
+// further, so many.
 #define REACH_DIAMETERS 1.05
+#define ISLAND_REACH_DIAMETERS 1.5
 
 // What a search for hits reads of each neighbour: one cache line. The position is that of the image in the
 // cell list.
@@ -22,7 +24,8 @@ typedef struct {
 typedef enum {
     PATH_FREE_FALL, // under gravity alone, so that the Particle says all
     PATH_SEGMENT,   // any other segment of its stepper
-    PATH_FIXED,     // between two paths, or asleep: see pile/pile.h
+    PATH_STEP,      // of its island
+    PATH_FIXED,     // between two paths
     PATH_NONE,      // it has left the run
 } PathKind;
 
@@ -41,21 +44,50 @@ typedef struct {
     BallStepper *stepper;
     uint32_t version; // counts its paths
     CellPlace cell;
-    CellFace face;    // that it leaves its cell by
-    uint16_t stalls;  // hits in a row that are a rattle: see pile/pile.h
-    uint8_t path;     // a PathKind
-    bool hit_may_tie; // with another of its own
-    bool has_changed; // and its next events are yet to be found
-    bool at_rest;     // as the rows have it
+    CellFace face;      // that it leaves its cell by
+    uint16_t stalls;    // see chatter.h
+    uint8_t path;       // a PathKind
+    bool hit_may_tie;   // with another of its own
+    bool has_changed;   // and its next events are yet to be found
+    bool at_rest : 1;   // as the rows have it
+    bool is_driven : 1; // it has touched a moving surface
 
     Vec3 spin; // at the start of its path
     real last_hit;
     uint64_t bounces;
-    uint32_t member;  // its place in the round that is being gathered, or NO_BALL
+    uint32_t member;  // its place in the round or the island that is being gathered, or NO_BALL
     uint32_t bounced; // its place among those with a bounce at this instant, if it has one
-    uint32_t streak;  // instants in a row with a hit soon after the last: see pile/pile.h
+    uint32_t streak;  // see chatter.h
     int32_t image[3]; // the periods from the Particle's position to the true one
 } BallRecord;
+
+// A closed contact of a ball in an island, and its latest force.
+typedef struct {
+    uint32_t partner; // as in a SurfaceSet
+    Vec3 normal;
+    Twist force;
+} Load;
+
+typedef enum { STEP_CAREFUL, STEP_LONG, STEP_CARRIED } StepKind; // see island/step.h
+
+// What a ball keeps from one step of an island to the next.
+typedef struct {
+    uint32_t island, next; // its first ball, and the next round the ring of them
+    StepKind kind;
+    bool is_pressed;   // the island's balls press on each other
+    bool is_coarse;    // it has taken a long step, so that its path is right only in its statistics
+    real diameter;     // typical of the island
+    real step, slop;   // for the next step
+    real work;         // of its careful steps, less the allowance
+    real slow;         // a hit at this instant has no rebound up to this speed
+    real error;        // of its velocity, summed over its steps
+    ARRAY(Load) loads; // with surfaces, and with balls of higher numbers
+    real shown_at;     // the time of the rows in which this offset keeps it from overlapping
+    Vec3 shown_offset;
+    Vec3 rested_at;               // where its latest `rest` row had it
+    Vec3 acceleration;            // in a long step
+    Trajectory path, spin, force; // of its step, the last from the surfaces
+} Member;
 
 typedef struct {
     const Geometry *geometry;
@@ -63,7 +95,8 @@ typedef struct {
     uint32_t count;
     Particle *particles;
     BallRecord *records;
-    uint32_t off_free_fall; // how many have a PATH_SEGMENT or a PATH_FIXED
+    Member **members;       // NULL until there is an island; and for each ball, until it is in one
+    uint32_t off_free_fall; // how many have another path
     bool has_coarse_proxy;  // see DriverSetup
     bool are_alike;         // in mass, radius and inertia
     real now;
@@ -71,11 +104,13 @@ typedef struct {
     real reach;  // the furthest apart that two centres are neighbours; 0 if no two balls can meet
     Vec3 period; // of the cell list
     CellList cells;
+    real small_radius;               // that the cells are made for
+    ARRAY(uint32_t) large;           // the few balls that are larger, and so are neighbours of all
     uint64_t crowding, crowding_max; // balls found in overfull cells, and how many call for a new cell list
     Calendar calendar;
     Scratch scratch;
     Breakage breakage;
-    ARRAY(uint32_t) breaking; // surfaces that have had their last bounce at this instant
+    ARRAY(uint32_t) breaking; // surfaces that have a bounce to count at the end of this instant
 } System;
 
 // Every ball is in free fall from its start.
@@ -91,8 +126,26 @@ void system_cross(System *system, uint32_t ball);
 // Stale hits are told by the version that this gives it.
 void system_set_path(System *system, uint32_t ball, PathKind path);
 
-// The ball's view of the surfaces, for a look round without its stepper.
-void system_open_collider(const System *system, uint32_t ball, Collider *collider);
+// Makes it, if the ball has none yet.
+Member *system_member(System *system, uint32_t ball);
+
+// For the `count` balls that the cell list has just found round this one: takes account of the large balls.
+size_t system_add_large(const System *system, uint32_t ball, size_t count);
+
+// Lists in the cell list's `found` the balls that may be within reach of this one, and returns how many.
+static inline size_t system_neighbours(const System *system, uint32_t ball) {
+    const size_t count = cell_list_around(&system->cells, system->records[ball].cell);
+    return system->large.count > 0 ? system_add_large(system, ball, count) : count;
+}
+
+static inline bool system_is_coarse(const System *system, uint32_t ball) {
+    return system->members && system->members[ball] && system->members[ball]->is_coarse;
+}
+
+static inline bool system_share_island(const System *system, uint32_t ball, uint32_t other) {
+    return system->records[ball].path == PATH_STEP && system->records[other].path == PATH_STEP &&
+           system->members[ball]->island == system->members[other]->island;
+}
 
 // False while surfaces may yet come to a ball at rest.
 static inline bool system_rest_is_final(const System *system) {

@@ -74,9 +74,13 @@ Test(driven, a_row_that_is_pushed_against_a_wall_is_crushed_and_not_shot_out) {
         NEAR(ball_row_of(ball, EVENT_CRUSH, 0)->time, (3 - 0.4) * 2, 5e-3);
 }
 
-// The disc turns back at x = -1.3, where it touches a ball whose centre is 0.4 further on.
-Test(driven, a_disc_that_leaves_just_no_room_crushes) {
-    RUN("gravity 9.81|restitution 0.5|friction 0.2|rolling 0.05|radius 0.1|box -2,0 2,4|time 21.94|"
-        "circle 0,0.4 0.4 move=1.3*sin(2.43*max(0,t-20)),0|pos -0.52,3|vel 0.09,0|ball -0.22,3.5");
-    NEAR(ball_row_of(0, EVENT_CRUSH, 0)->time, 20 + 1.5 * PI / 2.43, 5e-3);
+// At x = -1.3 the disc touches a ball whose centre is 0.4 further on, and that touches one at the wall.
+Test(driven, a_disc_crushes_only_if_it_leaves_less_than_no_room) {
+    const char *const scene =
+        "gravity 9.81|restitution 0.5|friction 0.2|rolling 0.05|radius 0.1|box -2,0 2,4|time 22|"
+        "circle 0,0.4 0.4 move=%g*sin(2.43*max(0,t-20)),0|ball -0.52,0.1|ball -0.8,0.1";
+    run_rows(ROWS_LAST, scene, 1.299);
+    cr_assert_eq(count_of(EVENT_CRUSH), 0);
+    run_rows(ROWS_LAST, scene, 1.31);
+    NEAR(ball_row_of(0, EVENT_CRUSH, 0)->time, 20 + (PI + asin(1.3 / 1.31)) / 2.43, 1e-4);
 }

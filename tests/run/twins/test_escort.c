@@ -16,7 +16,7 @@ static void check_only_looks_on(Trial *trial) {
     Records plain, escorted;
     trial->request.shot.schedule.time = 1;
     const bool ran = trial_record(trial, ROWS_ALL, &plain);
-    cr_assert_eq(trial_record_estimates(trial, ROWS_ALL, (Estimates){true, true}, &escorted), ran);
+    cr_assert_eq(trial_record_estimates(trial, ROWS_ALL, (Estimates){true, true, true}, &escorted), ran);
     cr_assert_eq(escorted.count, plain.count);
     for (size_t i = 0; i < plain.count; i++) {
         const Row *row = &escorted.items[i].row;

@@ -1,0 +1,40 @@
+// What the contact solver does for an island: a step in time, a balance of forces, and the corrections that
+// take out an overlap or a slow impact.
+#ifndef RUN_BALLS_ISLAND_RATTLE_H
+#define RUN_BALLS_ISLAND_RATTLE_H
+
+#include "run/balls/island/island.h"
+
+// Of the island's speed: any less is what the solver leaves of none.
+#define STILL_SPEED 1e-9
+
+typedef struct {
+    real tolerance; // of a velocity
+    int sweeps_max;
+    real slow; // a contact that closes faster makes a hit, and one that slips faster is not rolling
+    bool is_careful;
+} Accuracy;
+
+// One step of RATTLE (Andersen 1983), with nonsmooth contact (Moreau 1988). False if moving surfaces leave
+// the balls no way to go; the contacts' forces then tell which bear the load.
+bool rattle_step(Island *island, real duration, const Accuracy *accuracy);
+
+// Adds the impulses with which the closed contacts, as they stand, keep the twists from changing over this
+// time. The twists are relative to the surfaces. Returns the solver's residual.
+real rattle_hold(Island *island, real duration, const Accuracy *accuracy);
+
+// Moves the centres so that no overlap exceeds the tolerance, or tries to for so many passes. Bilateral
+// contacts are made to touch.
+void rattle_separate(Island *island, real tolerance, int sweeps_max, int passes);
+
+// The same, until the places can start another run. False if there is no room for that; the contacts' forces
+// then tell which are in the way.
+bool rattle_separate_for_rows(Island *island);
+
+// An impact with no rebound, on the contacts that are not off. A bilateral one also loses a slow slip.
+void rattle_absorb(Island *island, const Accuracy *accuracy);
+
+// Gravity and air.
+Vec3 body_free_acceleration(const Island *island, const IslandBody *body, Twist twist);
+
+#endif
