@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-TestSuite(interrupt, .init = scratch_enter, .fini = scratch_leave, .timeout = 120);
+TestSuite(interrupt, .init = scratch_enter, .fini = scratch_leave);
 
 #define ENDLESS "--box 0,0:2,2 --pos 1,1 --vel 1,2 -t inf --no-header "
 
