@@ -50,8 +50,7 @@ static uint32_t partner_due(const System *system, uint32_t ball) {
     return system_has_come(system, hit->time) && !system_is_stale(system, hit) ? hit->partner : NO_BALL;
 }
 
-// Each pair is added by the striker that comes first. A foreseen hit that is not closing counts too, or it
-// would be foreseen for ever. A ball of an island has its own events.
+// Each pair is added by the striker that comes first. A ball of an island has its own events.
 static bool add_pairs_of(Round *round, System *system, size_t first_striker, uint32_t index,
                          Problem *problem) {
     const Striker striker = round->strikers.items[index];
@@ -66,7 +65,7 @@ static bool add_pairs_of(Round *round, System *system, size_t first_striker, uin
         if (!check_overlap(system, &striker, other, problem))
             return false;
         if (system->records[other->ball].member > index &&
-            (other->ball == partner ||
+            ((round->takes_foreseen && other->ball == partner) ||
              closing > closing_tolerance(system, striker.incoming, other->velocity)))
             add_pair(round, system, first_striker, index, other);
     }
@@ -92,7 +91,8 @@ static bool is_lone_pair(const System *system, const uint32_t *seeds, size_t cou
            nearby_is_lone_partner(system, seeds[0], system_state(system, seeds[0], system->now), partner);
 }
 
-static bool gather(Round *round, System *system, const uint32_t *seeds, size_t count, Problem *problem) {
+static bool gather_clusters(Round *round, System *system, const uint32_t *seeds, size_t count,
+                            Problem *problem) {
     round->strikers.count = round->clusters.count = round->graph.bodies.count = round->graph.pairs.count = 0;
     Nearby partner;
     if (is_lone_pair(system, seeds, count, &partner)) {
@@ -106,6 +106,19 @@ static bool gather(Round *round, System *system, const uint32_t *seeds, size_t c
         if (record->member == NO_BALL && record->path != PATH_NONE &&
             !gather_cluster(round, system, seeds[i], problem))
             return false;
+    }
+    return true;
+}
+
+// A foreseen hit that is not closing must be played too, or it would be foreseen for ever. But it waits for
+// the others: a ball foresees only one of its hits, and which one must not change their outcome.
+static bool gather(Round *round, System *system, const uint32_t *seeds, size_t count, Problem *problem) {
+    for (int pass = 0; pass == 0 || (pass == 1 && round->graph.pairs.count == 0); pass++) {
+        round->takes_foreseen = pass == 1;
+        if (!gather_clusters(round, system, seeds, count, problem))
+            return false;
+        for (size_t i = 0; i < round->strikers.count; i++)
+            system->records[round->strikers.items[i].ball].member = NO_BALL;
     }
     return true;
 }
@@ -191,8 +204,6 @@ bool round_play(Round *round, Courses *courses, const uint32_t *seeds, size_t co
     if (!gather(round, &courses->system, seeds, count, problem))
         return false;
     ARRAY_RESERVE(round->slow, round->graph.pairs.count);
-    for (size_t i = 0; i < round->strikers.count; i++)
-        courses->system.records[round->strikers.items[i].ball].member = NO_BALL;
     ClusterView view = {courses, round->graph, round->strikers.items};
     bool has_hits = false;
     round->pressing.count = 0;

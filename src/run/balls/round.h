@@ -34,6 +34,7 @@ typedef struct {
     ARRAY(real) slow; // for each pair of a cluster: see chatter_slow_speed
     Nearbys nearby;
     ARRAY(SlowHit) pressing; // what the round has found to be in lasting contact, if it has made no hit
+    bool takes_foreseen;     // while it is gathered: also the foreseen hits that are not closing
 } Round;
 
 // The seeds are balls whose hits are due. Every closing pair has one of them.

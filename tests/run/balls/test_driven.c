@@ -13,16 +13,15 @@ Test(driven, a_paddle_starts_a_cradle) {
     NEAR(ball_row_of(0, EVENT_END, 0)->position.x, 5.5, EXACT);
 }
 
-// A pile is right to a few of its leeways.
 Test(driven, a_lift_wakes_a_stack_and_carries_it) {
     RUN("plane 0,1 move=0,0.1*max(0,t-5)^2|" STACK "time 8");
     cr_assert_lt(ball_row_of(2, EVENT_REST, 0)->time, 5);
     for (uint32_t ball = 0; ball < 3; ball++)
-        NEAR(ball_row_of(ball, EVENT_END, 0)->position.y - ball, 1.4, 0.02);
+        NEAR(ball_row_of(ball, EVENT_END, 0)->position.y - ball, 1.4, 1e-9);
     cr_assert_lt(row_count(), 100);
 }
 
-Test(driven, a_floor_that_drops_away_leaves_no_sleeper_in_the_air) {
+Test(driven, a_floor_that_drops_away_leaves_no_ball_in_the_air) {
     RUN("wall -2,0 2,0 move=0,-100*max(0,t-5)|" STACK "time 6");
     for (uint32_t ball = 0; ball < 3; ball++)
         NEAR(ball_row_of(ball, EVENT_END, 0)->velocity.y, -10, EXACT);
@@ -47,7 +46,7 @@ Test(driven, a_piston_crushes_a_row) {
             "plane 1,0|plane 1,0,0,10 move=-0.1*t,0|radius 0.5|ball 1,0 vel=1,0|ball 3,0|ball 6,0|time 100|restitution %g",
             halves / 2.0);
         for (uint32_t ball = 0; ball < 3; ball++)
-            NEAR(ball_row_of(ball, EVENT_CRUSH, 0)->time, 70, 1e-3);
+            NEAR(ball_row_of(ball, EVENT_CRUSH, 0)->time, 70, 1e-6);
     }
 }
 
@@ -58,7 +57,7 @@ Test(driven, a_moving_surface_repeats_with_the_scene) {
 }
 
 Test(driven, the_promises_hold_in_shakers) {
-    for (uint64_t seed = 1; seed < 24; seed += 2) {
+    for (uint64_t seed = 1; seed < 24; seed++) {
         Trial trial;
         BallBox box;
         ball_box_open(&trial, &box, true, seed);
@@ -71,7 +70,7 @@ Test(driven, a_row_that_is_pushed_against_a_wall_is_crushed_and_not_shot_out) {
     RUN("gravity 9.81|restitution 0.5|friction 0.2|radius 0.1|plane 0,1|plane 1,0 at=2,0|"
         "box -2,0 -1,1 move=t/2,0|ball 0,0.1|ball 0.3,0.1|time 6");
     for (uint32_t ball = 0; ball < 2; ball++)
-        NEAR(ball_row_of(ball, EVENT_CRUSH, 0)->time, (3 - 0.4) * 2, 5e-3);
+        NEAR(ball_row_of(ball, EVENT_CRUSH, 0)->time, (3 - 0.4) * 2, 1e-4);
 }
 
 // At x = -1.3 the disc touches a ball whose centre is 0.4 further on, and that touches one at the wall.

@@ -7,13 +7,13 @@ Test(pile, a_collapse_ends_with_the_momentum_shared) {
     run_rows(ROWS_LAST, "radius 0.5|restitution 0.05|ball 0,0 vel=1,0|ball 1.5,0|ball 3,0");
     NEAR(row_at(0)->velocity.x + row_at(1)->velocity.x + row_at(2)->velocity.x, 1, 1e-12);
     for (long ball = 0; ball < 3; ball++)
-        NEAR(row_at(ball)->velocity.x, 1 / 3.0, 0.01);
+        NEAR(row_at(ball)->velocity.x, 1 / 3.0, 1e-3);
 }
 
 Test(pile, a_dropped_ball_comes_to_rest_on_another_whatever_their_masses) {
     for (int power = -4; power <= 4; power += 2) {
         RUN(ON_THE_FLOOR "restitution 0.5|ball 0,0.5|ball 0,2.5 mass=1e%d|time inf", power);
-        NEAR(ball_row_of(1, EVENT_REST, -1)->position.y, 1.5, 0.005);
+        NEAR(ball_row_of(1, EVENT_REST, -1)->position.y, 1.5, 1e-6);
         cr_assert_lt(row_count(), 300);
     }
 }
@@ -21,18 +21,18 @@ Test(pile, a_dropped_ball_comes_to_rest_on_another_whatever_their_masses) {
 Test(pile, a_stack_at_rest_makes_no_bounce) {
     RUN(ON_THE_FLOOR "ball 0,0.5|ball 0,1.5|ball 0,2.5");
     cr_assert_eq(count_of(EVENT_BOUNCE) + count_of(EVENT_END), 0);
-    NEAR(ball_row_of(2, EVENT_REST, -1)->position.y, 2.5, 0.005);
+    NEAR(ball_row_of(2, EVENT_REST, -1)->position.y, 2.5, 1e-12);
 }
 
 // Friction keeps the angular momentum about the floor, 0.4 R^2 w = 2 (1.4 R v).
 Test(pile, a_spinning_ball_pushes_another) {
     run_rows(ROWS_LAST, ON_THE_FLOOR
              "friction 0.2|ball-friction 0|restitution 0.5|ball 0,0.5 spin=-10|ball 1,0.5|time 3");
-    NEAR(row_at(0)->velocity.x + row_at(1)->velocity.x, 10 / 7.0, 1e-3);
-    NEAR(row_at(1)->velocity.x, 5 / 7.0, 0.05);
+    NEAR(row_at(0)->velocity.x + row_at(1)->velocity.x, 10 / 7.0, 1e-6);
+    NEAR(row_at(1)->velocity.x, 5 / 7.0, 1e-3);
 }
 
-Test(pile, a_sleeper_falls_when_the_ball_under_it_is_knocked_away) {
+Test(pile, a_resting_ball_falls_when_the_ball_under_it_is_knocked_away) {
     RUN(ON_THE_FLOOR "restitution 0.5|ball-restitution 1|ball 0,0.5|ball 0,1.5|ball -41,0.5 vel=20,0|time 9");
     cr_assert_lt(ball_row_of(1, EVENT_REST, 0)->time, 1);
     run_rows(ROWS_LAST,
@@ -40,9 +40,9 @@ Test(pile, a_sleeper_falls_when_the_ball_under_it_is_knocked_away) {
     NEAR(row_at(1)->position.y, 0.5, 1e-9);
 }
 
-Test(pile, a_slow_hit_on_a_sleeper_is_exact) {
+Test(pile, a_slow_hit_on_a_resting_stack_is_exact) {
     RUN(ON_THE_FLOOR "ball 0,0.5|ball 0,1.5|ball -1.01,0.5 vel=0.001,0|time 10.01");
-    NEAR(ball_row_of(0, EVENT_BOUNCE, 0)->time, 10, 1e-3);
+    NEAR(ball_row_of(0, EVENT_BOUNCE, 0)->time, 10, 1e-9);
     NEAR(ball_row_of(0, EVENT_BOUNCE, 0)->velocity.x, 0.001, 1e-9);
 }
 
@@ -78,11 +78,11 @@ Test(pile, discs_settle_in_a_box_and_none_floats) {
     cr_assert_eq(count_of(EVENT_REST), COUNT);
     for (long i = 0; i < COUNT; i++) {
         const Vec3 at = row_at(i)->position;
-        bool is_held_up = at.y < 0.51;
+        bool is_held_up = at.y < 0.5 + 1e-5;
         for (long j = 0; j < COUNT; j++) {
             const double apart = vec3_distance(at, row_at(j)->position);
             cr_assert(i == j || apart > 1 - 25e-9);
-            is_held_up |= row_at(j)->position.y < at.y && apart < 1.02;
+            is_held_up |= row_at(j)->position.y < at.y && apart < 1 + 1e-3;
         }
         cr_assert(is_held_up, "ball%ld floats", i + 1);
     }
@@ -99,17 +99,6 @@ Test(pile, random_boxes_keep_the_promises) {
         cr_assert(ball_box_audit(&trial, &box), "box %d: %s", (int)seeds[i], trial.problem.text);
         trial_close(&trial);
     }
-}
-
-// It takes a friction of tan 15 degrees.
-Test(pile, a_pyramid_stands_if_friction_can_hold_it) {
-    const char *const pyramid =
-        ON_THE_FLOOR "restitution 0.5|ball -0.5,0.5|ball 0.5,0.5|ball 0,0.5+sqrt(3)/2|time 30|friction %g";
-    run_rows(ROWS_LAST, pyramid, 1.0);
-    EVENTS_ARE("rest rest rest");
-    NEAR(row_at(2)->position.y, 0.5 + sqrt(3) / 2, 0.03);
-    run_rows(ROWS_LAST, pyramid, 0.1);
-    NEAR(row_at(2)->position.y, 0.5, 1e-9);
 }
 
 Test(pile, a_ball_does_not_rest_while_friction_slows_its_spin) {

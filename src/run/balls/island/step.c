@@ -13,8 +13,9 @@
 // Of sqrt(g d): a coarse ball that is released stays on a surface that it leaves or nears more slowly.
 #define COARSE_HOP_SPEED (SLOW_SHARE_MAX / 8)
 
-// A release has few contacts, whose solution takes few sweeps and passes.
-enum { RELEASE_SWEEPS = 1250, RELEASE_PASSES = 4 };
+// A release closes its gaps to so many times less than the stepper can tell. It has few contacts, and so
+// takes few sweeps and passes.
+enum { RELEASE_MARGIN = 8, RELEASE_SWEEPS = 1250, RELEASE_PASSES = 4 };
 
 // A ride spares many steps, so its test of balance gets so many times the sweeps of one.
 enum { BALANCE_SWEEPS = 4 };
@@ -26,21 +27,23 @@ static bool is_hit(const Island *island, const IslandContact *contact, real slow
     return contact->touch.gap <= island->slop && closing_speed(island, contact) > slow;
 }
 
-// What the stepper takes for touching, rolling or standing must be so to rounding.
+static bool is_lasting(const Island *island, const IslandContact *contact, real slow) {
+    return contact->is_closed && normal_force(contact) > 0 && contact->touch.gap <= island->slop &&
+           fabs(closing_speed(island, contact)) <= slow;
+}
+
+// What the stepper and the rounds take for touching, rolling or standing must be so to rounding. The places
+// come first, since the normals turn with them.
 static void prepare_release(Island *island, real slow, bool has_hit) {
-    const real rounding = island_rounding(island);
     EACH_CONTACT(contact, island)
-        contact->kind = contact->is_closed && normal_force(contact) > 0 &&
-                                contact->touch.gap <= island->slop &&
-                                fabs(closing_speed(island, contact)) <= slow
+        contact->kind = is_lasting(island, contact, slow) || (has_hit && is_hit(island, contact, slow))
                             ? CONSTRAINT_BILATERAL
                             : CONSTRAINT_OFF;
-    rattle_absorb(island, &(Accuracy){RESIDUE * island->speed, RELEASE_SWEEPS, .slow = slow});
-    EACH_CONTACT(contact, island)
-        if (has_hit && is_hit(island, contact, slow))
-            contact->kind = CONSTRAINT_BILATERAL;
-    rattle_separate(island, rounding / 8, RELEASE_SWEEPS, RELEASE_PASSES);
+    rattle_separate(island, island_rounding(island) / RELEASE_MARGIN, RELEASE_SWEEPS, RELEASE_PASSES);
     rattle_separate_for_rows(island);
+    EACH_CONTACT(contact, island)
+        contact->kind = is_lasting(island, contact, slow) ? CONSTRAINT_BILATERAL : CONSTRAINT_OFF;
+    rattle_absorb(island, &(Accuracy){RESIDUE * island->speed, RELEASE_SWEEPS, .slow = slow});
 }
 
 // Any slow hit is absorbed first. Returns whether two balls are still in contact.
