@@ -201,6 +201,7 @@ void island_add_surfaces(Island *island, real reach) {
     const Geometry *geometry = island->system->geometry;
     const real lead = CORNER_MARGIN * island->time;
     const Manifold *manifold = &island->manifold;
+    island->reach = reach;
     for (uint32_t place = 1; place < island->bodies.count; place++) {
         const IslandBody *body = &island->bodies.items[place];
         if (body->inverse_mass == 0 ||
@@ -246,7 +247,7 @@ static Touch touch_on_surface(Island *island, const IslandContact *contact, Vec3
         return touch_of(&same, lead);
     const Manifold *manifold = &island->manifold;
     manifold_find(&island->manifold, collider,
-                  &(ManifoldQuery){place, .reach = fabs(same.gap) + island->diameter / 4});
+                  &(ManifoldQuery){place, .reach = fabs(same.gap) + island->reach / 2});
     const Contact *next = &same;
     real best = SAME_CONTACT_COSINE;
     for (const Contact *other = manifold->contacts; other < manifold->contacts + manifold->count; other++) {

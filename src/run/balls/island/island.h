@@ -41,6 +41,7 @@ typedef struct {
     real diameter;     // that is typical of its balls
     real speed;        // the scale of its velocities
     real slop;         // a gap or an overlap that its steps do not resolve
+    real reach;        // the widest gap to a surface that is a contact
     Collider collider; // of one ball at a time
     FrameCache frames;
     Manifold manifold;

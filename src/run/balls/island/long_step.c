@@ -8,6 +8,9 @@
 #define LONG_SLOP 1e-2
 #define SLOW_MOTION 0.02
 
+// In a calm island, the error of the solver is this share of its resolution.
+#define LEAST_TOLERANCE 1e-2
+
 // A solution gets so many sweeps; or in a small island, so many over the number of its balls.
 enum { LONG_SWEEPS = 200, LONG_WORK = 1 << 15 };
 
@@ -151,7 +154,7 @@ static bool play_hits(Planner *planner, real slow, Problem *problem) {
 }
 
 // The errors of many balls cancel in their sum, but a few need shorter steps. A ball counts by its mass.
-static real fineness(const Island *island) {
+real long_step_share(const Island *island) {
     real sum = 0, squares = 0;
     EACH_BODY(body, island)
         sum += 1 / body->inverse_mass, squares += 1 / (body->inverse_mass * body->inverse_mass);
@@ -167,17 +170,20 @@ static real greatest_travel(const Planner *planner) {
     return travel;
 }
 
-// To take out an overlap may lift a ball. That energy is taken from the speeds.
+// To take out an overlap may lift a ball. That energy is taken from the speeds. What the solver's least
+// tolerance explains is left, or it would stop a ball that is slowly setting off.
 static void remove_energy_gain(Planner *planner) {
     Island *island = &planner->island;
+    const Vec3 gravity = island->system->shot->world.gravity;
+    const real noise = vec3_length(gravity) * LEAST_TOLERANCE * coarse_resolution(island) * island->speed *
+                       planner->duration;
     real kinetic = 0, allowed = 0;
     EACH_BODY(body, island) {
         const Kinematics *start = &planner->start.items[body - island->bodies.items].state;
         kinetic += twist_energy(body->state.twist, body->inertia) / body->inverse_mass;
-        allowed +=
-            (twist_energy(start->twist, body->inertia) +
-             vec3_dot(island->system->shot->world.gravity, vec3_sub(body->state.position, start->position))) /
-            body->inverse_mass;
+        allowed += (twist_energy(start->twist, body->inertia) + noise +
+                    vec3_dot(gravity, vec3_sub(body->state.position, start->position))) /
+                   body->inverse_mass;
     }
     const real share = kinetic > larger(allowed, 0) ? sqrt(larger(allowed, 0) / kinetic) : 1;
     EACH_BODY(body, island)
@@ -190,8 +196,7 @@ static void remove_energy_gain(Planner *planner) {
 static bool advance_bodies(Planner *planner, const Accuracy *accuracy) {
     Island *island = &planner->island;
     planner_save_start(planner);
-    while (!rattle_step(island, planner->duration, accuracy) ||
-           greatest_travel(planner) > 2 * TRAVEL_MAX * island->diameter ||
+    while (!rattle_step(island, planner->duration, accuracy) || greatest_travel(planner) > island->reach ||
            (island->may_close_in && !rattle_separate_for_rows(island))) {
         if (planner->duration <= CRUSH_STEPS * shortest_step(island))
             return false;
@@ -237,10 +242,10 @@ int long_step_sweeps(const Island *island) {
 
 bool long_step_plan(Planner *planner, LongStepQuery query, PlanKind *plan, Problem *problem) {
     Island *island = &planner->island;
-    const real share = fineness(island);
-    const Accuracy accuracy = {LONG_TOLERANCE * share * query.motion + STILL_SPEED * island->speed,
-                               long_step_sweeps(island),
-                               .slow = larger(query.slow, SLOW_MOTION * query.motion)};
+    const real share = long_step_share(island);
+    const Accuracy accuracy = {
+        LONG_TOLERANCE * share * query.motion + LEAST_TOLERANCE * coarse_resolution(island) * island->speed,
+        long_step_sweeps(island), .slow = larger(query.slow, SLOW_MOTION * query.motion)};
     planner->duration = smaller(share * query.longest, query.step);
     if (!play_hits(planner, accuracy.slow, problem))
         return false;
@@ -248,8 +253,8 @@ bool long_step_plan(Planner *planner, LongStepQuery query, PlanKind *plan, Probl
     *plan = advance_bodies(planner, &accuracy) ? PLAN_STEP : PLAN_CRUSH;
     if (*plan == PLAN_CRUSH)
         return true;
-    const real slop =
-        larger(LONG_SLOP * share * query.motion * planner->duration, LEAST_SLOP * island->diameter);
+    const real slop = larger(LONG_SLOP * share * query.motion * planner->duration,
+                             coarse_resolution(island) * island->diameter);
     const bool is_pressed = island_remember(island);
     note_surface_forces(island, 0);
     mark_coarse(island);

@@ -11,6 +11,9 @@ typedef struct {
     real slow;          // no slower hit has a rebound
 } LongStepQuery;
 
+// Of the longest step that the speeds allow.
+real long_step_share(const Island *island);
+
 // The most sweeps that one solution gets.
 int long_step_sweeps(const Island *island);
 

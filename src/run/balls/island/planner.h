@@ -11,6 +11,9 @@
 // No ball or surface travels further in a step, so that the contacts of its start are all that it can meet.
 #define TRAVEL_MAX 0.25
 
+// However many balls an island has, it can resolve this.
+#define RESOLUTION_MAX 1e-4
+
 // Of the contact solver, where it is to be exact.
 #define SOLVER_TOLERANCE 1e-12
 enum { CAREFUL_SWEEPS = 20000 };
@@ -57,6 +60,11 @@ bool planner_cut_at_surfaces(Planner *planner, bool is_long, Problem *problem);
 
 static inline Member *member_of(const Island *island, const IslandBody *body) {
     return island->system->members[body->ball];
+}
+
+// How well a coarse island knows its places and its normals at best, since the slops of its balls add up.
+static inline real coarse_resolution(const Island *island) {
+    return smaller(LEAST_SLOP * island_size(island), RESOLUTION_MAX);
 }
 
 static inline real unit_time(const Island *island) {

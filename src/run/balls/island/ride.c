@@ -1,7 +1,8 @@
 #include "run/balls/island/ride.h"
 
 // An island is calm if no ball is faster over its surfaces than this. A calm one is in balance if the forces
-// give no ball the STILL_SPEED in a unit of time, or so many times the solver's residual.
+// give no ball the STILL_SPEED in a unit of time, or so many times the solver's residual. In a coarse island,
+// its resolution takes the place of the STILL_SPEED.
 #define CAREFUL_CALM 1e-8
 #define COARSE_CALM 1e-4
 #define BALANCE_RESIDUALS 64
@@ -75,7 +76,9 @@ static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, 
         island_measure(island);
     const real residual = rattle_hold(
                    island, duration, &(Accuracy){SOLVER_TOLERANCE * island->speed, .sweeps_max = sweeps_max}),
-               most = smaller(STILL_SPEED * island->speed + BALANCE_RESIDUALS * residual, calm_speed(island));
+               most = smaller((island->is_coarse ? coarse_resolution(island) : STILL_SPEED) * island->speed +
+                                  BALANCE_RESIDUALS * residual,
+                              calm_speed(island));
     bool holds = true;
     EACH_BODY(body, island) {
         const Vec3 before =

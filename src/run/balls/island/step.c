@@ -17,6 +17,9 @@
 // takes few sweeps and passes.
 enum { RELEASE_MARGIN = 8, RELEASE_SWEEPS = 1250, RELEASE_PASSES = 4 };
 
+// It covers what the removal of an overlap moves a ball by.
+#define LEAST_REACH 0.02
+
 // A ride spares many steps, so its test of balance gets so many times the sweeps of one.
 enum { BALANCE_SWEEPS = 4 };
 
@@ -96,6 +99,21 @@ static bool choose_step(Planner *planner, LongStepQuery query, bool is_dear, Pla
     return planner_cut_at_surfaces(planner, island->is_coarse, problem);
 }
 
+// Twice the way that a ball may go in the step, since a hit can double its speed. A mesh has many faces
+// within a wider reach.
+static real reach_of_step(const Island *island, real step) {
+    const real most = 2 * TRAVEL_MAX * island->diameter;
+    if (island->system->geometry->moves)
+        return most;
+    const real duration = smaller(step, long_step_share(island) * longest_step_for_balls(island));
+    real speed = 0;
+    EACH_BODY(body, island)
+        speed = larger(speed,
+                       vec3_length(body->state.twist.linear) +
+                           duration * vec3_length(body_free_acceleration(island, body, body->state.twist)));
+    return smaller(2 * speed * duration + LEAST_REACH * island->diameter, most);
+}
+
 bool step_plan(Planner *planner, PlanKind *plan, Problem *problem) {
     Island *island = &planner->island;
     real longest, step = INFINITY, slow = 0;
@@ -109,7 +127,7 @@ bool step_plan(Planner *planner, PlanKind *plan, Problem *problem) {
     planner->rests = false;
     if (!longest_step_for_movers(planner, &longest, problem))
         return false;
-    island_add_surfaces(island, 2 * TRAVEL_MAX * island->diameter);
+    island_add_surfaces(island, reach_of_step(island, step));
     island->may_close_in = island->system->geometry->moves && !ride_find_carrier(island, true, &(Frame){0});
     const real hit_speed = HIT_SPEED * island->speed,
                fall_speed = sqrt(vec3_length(island->system->shot->world.gravity) * island->diameter);
