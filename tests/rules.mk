@@ -139,6 +139,7 @@ bench: $(PROGRAM) $(BENCH)/bench $(BENCH)/repeat
 	$(call peer,$(CC),bare.c)
 	$(call peer,$(CC),cvode.c,-lsundials_cvode -lsundials_nvecserial)
 	$(call peer,$(CC),chipmunk.c,-lchipmunk)
+	$(call peer,$(CC),chipmunk_pile.c,-lchipmunk)
 	$(call peer,$(CXX) -std=c++17,to_chars.cpp)
 	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* $(patsubst %,man/examples/%.scene,galton golf-ball green pool-table break) $(BENCH)
 	@cd $(BENCH) && PYTHON='$(PYTHON)' BASELINE='$(abspath $(BASELINE))' ./bench

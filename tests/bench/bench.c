@@ -1,5 +1,6 @@
 // Prints the tables of README.md. `make bench` runs it in a folder with ./bounce, the peers and the scene
 // files.
+#include "base/random.h"
 #include "bench/measure.h"
 #include "bench/workload.h"
 #include "support/lumpy.h"
@@ -86,6 +87,13 @@ static void compare(const char *work, double seconds, const char *other, double 
     printf(" %.3g |\n", other_seconds / seconds);
 }
 
+// The command has %s for the program.
+static void compare_with_baseline(const char *work, const char *command) {
+    const char *const baseline = getenv("BASELINE");
+    compare(work, best_seconds(RUNS, command, "./bounce"), "`BASELINE`",
+            baseline && *baseline ? best_seconds(RUNS, command, baseline) : NAN);
+}
+
 static void measure_under_gravity(void) {
     const double room = seconds_a_bounce(ROOM HEAVY, 1e7), bare = peer_seconds("bare heavy");
     compare("a bounce under gravity in a room of six planes", room, "a bare C loop", bare);
@@ -98,10 +106,8 @@ static void measure_under_gravity(void) {
     snprintf(discs, sizeof discs, "%s -g 1", write_discs(10));
     compare("a bounce among 100 discs under gravity", seconds_a_bounce(discs, 2e6), "without it",
             seconds_a_bounce(write_discs(10), 2e6));
-    const char *const galton = "%s galton.scene --sweep x:-0.25:0.31:4000 --last -j 1",
-                      *baseline = getenv("BASELINE");
-    compare("4,000 balls down the Galton board", best_seconds(RUNS, galton, "./bounce"), "`BASELINE`",
-            baseline && *baseline ? best_seconds(RUNS, galton, baseline) : NAN);
+    compare_with_baseline("4,000 balls down the Galton board",
+                          "%s galton.scene --sweep x:-0.25:0.31:4000 --last -j 1");
 }
 
 static void measure_bounces(void) {
@@ -193,10 +199,70 @@ static void measure_several_balls(void) {
     compare("a pool break, to rest, whole process",
             best_seconds(50, "./bounce pool-table.scene break.scene --last"), "the cue ball alone",
             best_seconds(50, "./bounce pool-table.scene --vel 8,-0.4 --last"));
-    const char *const pile =
-        "./bounce --box 0,0:10,40 --random-balls %d:0,0:10,40 -r 0.5 -g 9.81 -e 0.5 --friction 0.3 --rolling 0.02 -t 300 --last";
-    compare("200 discs settle in a box", best_seconds(RUNS, pile, 200), "50 discs",
-            best_seconds(RUNS, pile, 50));
+}
+
+// Writes pile.scene, and discs.txt for the peer. The lattice has layers of across x deep, from this corner
+// up.
+static void write_pile(int count, int across, int deep, Vec3 corner) {
+    FILE *scene = create("pile.scene"), *discs = create("discs.txt");
+    Random random = {1};
+    fprintf(scene, "gravity %g\nrestitution %g\nfriction %g\nrolling 0.02\n", ROOM_GRAVITY, PILE_RESTITUTION,
+            PILE_FRICTION);
+    for (int i = 0; i < count; i++) {
+        const int cell[] = {i % across, i / across / deep, i / across % deep};
+        const double play = (PILE_SPACING - 2 * PILE_RADIUS) / 2,
+                     radius = random_between(&random, 0.8, 1) * PILE_RADIUS;
+        Vec3 at = corner;
+        for (int axis = 0; axis < (deep > 1 ? 3 : 2); axis++)
+            at = vec3_madd(at, vec3_axis(axis),
+                           PILE_SPACING * (cell[axis] + 0.5) + random_between(&random, -play, play));
+        fprintf(scene, "ball %g,%g,%g radius=%g\n", at.x, at.y, at.z, radius);
+        fprintf(discs, "%g %g %g\n", at.x, at.y, radius);
+    }
+    fclose(scene);
+    fclose(discs);
+}
+
+static void compare_pile(const char *work, int count, int across) {
+    char peer[64];
+    write_pile(count, across, 1, (Vec3){0, 0.1, 0});
+    snprintf(peer, sizeof peer, "chipmunk_pile %g <discs.txt", across * PILE_SPACING);
+    compare(work,
+            best_seconds(RUNS, "./bounce pile.scene --box 0,0:%g,99 -t %g --last", across * PILE_SPACING,
+                         PILE_SECONDS),
+            "Chipmunk at 500 Hz", peer_seconds(peer));
+}
+
+static void measure_piles(void) {
+    compare_pile("200 discs settle", 200, 14);
+    compare_pile("1,500 discs settle", 1500, 39);
+    write_pile(50, 8, 1, (Vec3){-0.48, -0.42, 0});
+    compare_with_baseline("50 discs in a drum", "%s pile.scene --circle 0,0:0.7:turn=60*t --last");
+    write_pile(400, 20, 1, (Vec3){-1.2, 0.95, 0});
+    compare_with_baseline(
+        "400 discs through a hopper",
+        "%s pile.scene --wall -1.2,5:-1.2,0.9:-0.35,0 --wall 1.2,5:1.2,0.9:0.35,0 --plane 0,1,0,-0.3:stop --last");
+    const char *const gas =
+        "./bounce -r 0.2 --box 0,0:100,100 --random-balls 10000:0,0:100,100:speed=1 -t 3 --last --ball 50,50:mass=100:radius=%g";
+    compare("a gas of 10,000 with a ball 80 times as wide", best_seconds(RUNS, gas, 16.0), "without it",
+            best_seconds(RUNS, gas, 0.2));
+}
+
+static void measure_large_piles(void) {
+    const struct {
+        int count, across, deep;
+    } piles[] = {{1000, 32, 1}, {10000, 100, 1}, {1000, 10, 10}, {10000, 22, 22}};
+    for (size_t i = 0; i < sizeof piles / sizeof *piles; i++) {
+        char command[128];
+        const double width = piles[i].across * PILE_SPACING;
+        write_pile(piles[i].count, piles[i].across, piles[i].deep, (Vec3){0, 0.1, 0});
+        snprintf(command, sizeof command, "./bounce pile.scene --box 0,0,-%g:%g,99,%g -t %g --last",
+                 piles[i].deep > 1 ? 0 : width, width, width, PILE_SECONDS);
+        const Usage usage = usage_of(command);
+        printf("| %d %s |", piles[i].count, piles[i].deep > 1 ? "spheres" : "discs");
+        print_time(usage.seconds);
+        printf(" %.0f MB |\n", usage.megabytes);
+    }
 }
 
 static void measure_the_rest(void) {
@@ -258,8 +324,11 @@ int main(void) {
     measure_curves();
     measure_in_air();
     measure_several_balls();
+    measure_piles();
     measure_the_rest();
     measure_aiming();
+    puts("\n| pile | takes | memory |\n|---|--:|--:|");
+    measure_large_piles();
     puts("\n| what | error |\n|---|--:|");
     measure_errors();
 }

@@ -9,7 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 extern char **environ;
 
@@ -44,6 +46,26 @@ double best_seconds(int runs, const char *format, ...) {
     for (int run = 0; run < runs; run++)
         best = fmin(best, seconds_of(words));
     return best;
+}
+
+// The system keeps the greatest memory of all a process's children, so a new process starts this one.
+Usage usage_of(const char *command) {
+    Usage usage = {NAN, NAN};
+    int ends[2];
+    if (pipe(ends) != 0)
+        return usage;
+    if (fork() == 0) {
+        struct rusage children;
+        usage.seconds = best_seconds(1, "%s", command);
+        getrusage(RUSAGE_CHILDREN, &children);
+        usage.megabytes = (double)children.ru_maxrss / 1024;
+        _exit(write(ends[1], &usage, sizeof usage) < 0);
+    }
+    close(ends[1]);
+    if (wait(NULL) < 0 || read(ends[0], &usage, sizeof usage) != sizeof usage)
+        exit(1);
+    close(ends[0]);
+    return usage;
 }
 
 Printed numbers_printed(const char *format, ...) {

@@ -7,6 +7,13 @@
 // The least wall time of so many runs of a command, whose words are divided by spaces. Its output is dropped.
 double best_seconds(int runs, const char *format, ...) PRINTF_LIKE(2);
 
+// Of one run of such a command.
+typedef struct {
+    double seconds, megabytes;
+} Usage;
+
+Usage usage_of(const char *command);
+
 // The numbers on the last line that a shell command prints. NAN where there is none, as for a missing peer.
 typedef struct {
     double at[5];

@@ -20,6 +20,13 @@
 #define DISC_RADIUS 0.3
 #define DISC_SIDE 100
 
+// Balls of 0.8 to 1 times this radius fall from near the points of a lattice.
+#define PILE_RADIUS 0.05
+#define PILE_SPACING 0.12
+#define PILE_RESTITUTION 0.5
+#define PILE_FRICTION 0.3
+#define PILE_SECONDS 1.5
+
 // Along one axis, against the straight line folded at the walls.
 static inline double room_error(int axis, double time, double position) {
     const long double width = ROOM_SIDE(axis) - 2.0L * BALL_RADIUS;
