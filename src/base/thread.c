@@ -1,7 +1,5 @@
 #include "base/thread.h"
 
-#include "base/interrupt.h"
-
 #include <stdatomic.h>
 #include <stdlib.h>
 

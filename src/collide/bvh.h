@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "collide/cast/sphere_cast.h"
-#include "math/thick_line.h"
+#include "math/trajectory.h"
 #include "scene/surface.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "collide/curve/profile_path.h"
 #include "collide/separating_plane.h"
 #include "collide/time_of_impact.h"
-#include "math/thick_line.h"
+#include "math/trajectory.h"
 
 // A restart must make the terms of the trajectory, and so their rounding, this many times smaller.
 #define RESTART_GAIN 4

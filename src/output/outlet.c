@@ -1,6 +1,6 @@
 #include "output/outlet.h"
 
-#include "base/interrupt.h"
+#include "base/thread.h"
 
 #include <errno.h>
 #include <limits.h>

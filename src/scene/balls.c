@@ -1,7 +1,5 @@
 #include "scene/balls.h"
 
-#include <stdlib.h>
-
 // NOLINTNEXTLINE(readability-non-const-parameter): the name is kept, to be freed
 bool balls_add(Balls *balls, const Ball *ball, real count, char *name, Problem *problem) {
     if (name)

@@ -1,7 +1,7 @@
 #include "collide/moving/frame.h"
 
 #include "math/angle.h"
-#include "math/formula/taylor.h"
+#include "math/formula/series.h"
 
 // By this factor a path is shortened, until the terms that a turn adds past its degree are only rounding.
 #define SHORTENING 0.75

@@ -2,7 +2,7 @@
 #ifndef MATH_FORMULA_FORMULA_H
 #define MATH_FORMULA_FORMULA_H
 
-#include "math/real.h"
+#include "math/root.h"
 
 // In the order of their number of operands.
 typedef enum {
@@ -59,5 +59,9 @@ void formulas_free(Formula *first);
 // At `count` points, which shares the cost of interpreting it. `variables[i]` has the ith variable's value at
 // each. Where any part of the formula has no value, the result is NaN.
 void formula_evaluate(const Formula *formula, const real *const variables[], int count, real *results);
+
+// Holds all the values of a formula of one variable on this interval, to rounding; either may be endless. It
+// is empty if some part of the formula may have no value there.
+Interval formula_range(const Formula *formula, Interval variable);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef MATH_FORMULA_SERIES_H
 #define MATH_FORMULA_SERIES_H
 
+#include "math/formula/formula.h"
 #include "math/poly.h"
 #include "math/sum.h"
 
@@ -63,5 +64,12 @@ void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span);
 
 // +1 or -1: its sign from now on. The span has a corner where that changes.
 real series_sign(const Series *a, Span *span);
+
+// A formula of the time as its Taylor series, which gives its derivatives and its corners too.
+// At a corner it is the series of what follows. Where there is none, its constant term is not finite.
+void formula_expand(const Formula *formula, Sum time, Series *series, Span *span);
+
+// The same, where the variable is itself a series.
+void formula_compose(const Formula *formula, const Series *variable, Series *series, Span *span);
 
 #endif

@@ -1,7 +1,14 @@
 #include "scene/curve/trace.h"
 
-#include "scene/curve/expansion.h"
-#include "scene/curve/vertex.h"
+#include "math/angle.h"
+#include "math/formula/series.h"
+
+// In degrees: how far the series of a sine is good to rounding.
+#define ELLIPSE_CONVERGENCE 20
+
+// One is sought at so many points, short of the ends by this share.
+enum { VERTEX_SAMPLES = 8 };
+#define VERTEX_MARGIN 0x1p-12
 
 // How far the derivative may stray from that at the middle of a piece. So it turns by half a radian at most.
 #define SWING_MAX 0.25
@@ -33,6 +40,118 @@ enum { ROOT_TRIES = 32 };
 
 // The size of a curve is taken from so many points.
 enum { SIZE_SAMPLES = 256 };
+
+// An ellipse or a pair of formulas, as Taylor series in their parameter s.
+
+typedef struct {
+    const Coefficient *formulas; // x and y; or NULL for an ellipse, whose s is in degrees
+    Vec3 centre, radii;
+} Parametrisation;
+
+typedef struct {
+    Trajectory series;
+    Span span;
+} Expansion;
+
+static Vec3 parametrisation_at(const Parametrisation *curve, real s) {
+    if (!curve->formulas)
+        return vec3_add(curve->centre, vec3_times(curve->radii, angle_direction(s)));
+    real value[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const Coefficient given = curve->formulas[axis];
+        value[axis] = given.value;
+        if (coefficient_varies(given))
+            formula_evaluate(given.formula, (const real *[]){&s}, 1, &value[axis]);
+    }
+    return (Vec3){value[0], value[1], 0};
+}
+
+// Its vertices count as corners, so that pieces end exactly on them.
+static void expand_ellipse(const Parametrisation *curve, real degrees, Expansion *expansion) {
+    Trajectory *series = &expansion->series;
+    Vec3 term = angle_direction(degrees);
+    *expansion = (Expansion){{TRAJECTORY_DEGREE_MAX, .unit = 1},
+                             {ELLIPSE_CONVERGENCE, 90 * (floor(degrees / 90) + 1) - degrees, INFINITY}};
+    series->c[0] = parametrisation_at(curve, degrees);
+    for (int k = 1; k <= series->degree; k++) {
+        term = vec3_scale(turn_left(term), RADIANS_PER_DEGREE / k);
+        series->c[k] = vec3_times(curve->radii, term);
+    }
+}
+
+static bool expand_formulas(const Parametrisation *curve, const Series *s, real longest,
+                            Expansion *expansion) {
+    Trajectory *series = &expansion->series;
+    *expansion = (Expansion){{.unit = 1}, {INFINITY, INFINITY, longest}};
+    for (int axis = 0; axis < 2; axis++) {
+        const Coefficient given = curve->formulas[axis];
+        Series part;
+        if (coefficient_varies(given))
+            formula_compose(given.formula, s, &part, &expansion->span);
+        else
+            series_constant(&part, given.value);
+        for (int k = 0; k <= part.poly.degree; k++)
+            series->c[k] = vec3_with(series->c[k], axis, part.poly.c[k]);
+        series->degree = part.poly.degree > series->degree ? part.poly.degree : series->degree;
+    }
+    const Vec3 terms = trajectory_terms(series, smaller(longest, span_end(&expansion->span)));
+    return terms.x + terms.y < RANGE_MAX;
+}
+
+// For a step of up to `longest`. False if there is no series.
+static bool expand_at(const Parametrisation *curve, real s, real longest, Expansion *expansion) {
+    if (!curve->formulas) {
+        expand_ellipse(curve, s, expansion);
+        return true;
+    }
+    Series variable;
+    series_of_variable(&variable, (Sum){s, 0});
+    return expand_formulas(curve, &variable, longest, expansion);
+}
+
+// The same for formulas, in a new parameter w, where s = root + sense x w^2. That takes away the branch point
+// of a square root.
+static bool expand_from_root(const Parametrisation *curve, real root, real sense, real w,
+                             Expansion *expansion) {
+    Series variable, square;
+    series_of_variable(&variable, (Sum){w, 0});
+    series_copy(&square, &variable);
+    series_multiply(&square, &variable, &(Span){INFINITY, INFINITY, w});
+    series_constant(&variable, root);
+    series_add(&variable, &square, sense);
+    return expand_formulas(curve, &variable, w, expansion);
+}
+
+// The vertices of a plane curve, where its curvature turns.
+
+// Its sign is that of the derivative of the curvature.
+static Evaluation evaluate_curvature_slope(const void *context, real u) {
+    Trajectory shape = *(const Trajectory *)context;
+    trajectory_start_at(&shape, u);
+    const Vec3 tangent = vec3_unit(shape.c[1]), second = vec3_divide(shape.c[2], vec3_length(shape.c[1])),
+               third = vec3_divide(shape.c[3], vec3_length(shape.c[1]));
+    return (Evaluation){vec3_cross(tangent, third).z -
+                            2 * vec3_cross(tangent, second).z * vec3_dot(tangent, second),
+                        NAN, REAL_SQRT_EPSILON * (vec3_length(third) + vec3_dot(second, second))};
+}
+
+// The u of the first from -1 to 1, or else 1. The polynomial turns little there, and is zero past its degree.
+static real first_vertex(const Trajectory *shape) {
+    Evaluation before = {0, 0, 0};
+    real last = 0;
+    for (int i = 0; i <= VERTEX_SAMPLES; i++) {
+        const real u = (1 - VERTEX_MARGIN) * (2 * i - VERTEX_SAMPLES) / (real)VERTEX_SAMPLES;
+        const Evaluation at = evaluate_curvature_slope(shape, u);
+        if (fabs(at.value) <= at.noise)
+            continue;
+        if (before.value * at.value < 0)
+            return root_find(evaluate_curvature_slope, shape, 0, (Interval){last, u});
+        before = at, last = u;
+    }
+    return 1;
+}
+
+// Cutting the curve into pieces.
 
 typedef struct {
     Curve *curve;
