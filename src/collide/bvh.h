@@ -1,12 +1,11 @@
 // A bounding volume hierarchy (BVH) over primitives, so that a search looks at about log N of them.
 //
-// bvh.c makes it. bvh_query.c searches it near a point or along any trajectory, at any scale.
+// bvh.c makes it, and searches it near a point or along any trajectory, at any scale.
 // bvh_cast.c does so for the fast path's lines and parabolas alone, in single precision, which is over twice
 // as fast.
 #ifndef COLLIDE_BVH_H
 #define COLLIDE_BVH_H
 
-#include "base/memory.h"
 #include "collide/cast/sphere_cast.h"
 #include "math/trajectory.h"
 #include "scene/surface.h"

@@ -3,7 +3,7 @@
 // `curved` is the cast's own flag, as a constant.
 #include "base/cpu.h"
 #include "collide/bvh.h"
-#include "collide/cast/narrow_phase.h"
+#include "collide/cast/sphere_cast.h"
 #include "math/parabola.h"
 
 #define LANES 4

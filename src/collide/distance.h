@@ -2,8 +2,8 @@
 #ifndef COLLIDE_DISTANCE_H
 #define COLLIDE_DISTANCE_H
 
-#include "collide/curve/profile_path.h"
 #include "collide/feature.h"
+#include "collide/profile.h"
 
 typedef struct {
     FeatureShape shape;

@@ -4,7 +4,7 @@
 #ifndef COLLIDE_FEATURE_H
 #define COLLIDE_FEATURE_H
 
-#include "collide/curve/profile.h"
+#include "collide/profile.h"
 
 typedef enum { FEATURE_PLANE, FEATURE_CYLINDER, FEATURE_SPHERE, FEATURE_PROFILE } FeatureShape;
 

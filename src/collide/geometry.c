@@ -152,6 +152,23 @@ bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path
             movers_keep_clear(&geometry->sensors.movers, path, time, reach));
 }
 
+Aabb geometry_box(const Geometry *geometry) {
+    Aabb box = AABB_EMPTY;
+    for (int i = 0; i < 2 * LAYER_BVHS; i++) {
+        const Bvh *bvh = &(i < LAYER_BVHS ? &geometry->solids : &geometry->sensors)->bvhs[i % LAYER_BVHS];
+        if (!bvh->cells)
+            continue;
+        const Aabb before = box;
+        box = aabb_union(box, bvh->box);
+        if (isinf(bvh->box.max.z))
+            box.min.z = before.min.z, box.max.z = before.max.z;
+    }
+    for (int axis = 0; axis < 3; axis++) // copies have no end, and are drawn wherever the view is
+        if (vec3_get(geometry->period, axis) > 0)
+            box = (Aabb){vec3_with(box.min, axis, INFINITY), vec3_with(box.max, axis, -INFINITY)};
+    return box;
+}
+
 void geometry_free(Geometry *geometry) {
     layer_free(&geometry->solids);
     layer_free(&geometry->sensors);

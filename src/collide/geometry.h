@@ -78,6 +78,9 @@ static inline const Mover *geometry_mover(const Geometry *geometry, const Primit
                         primitive);
 }
 
+// Round the surfaces that have an end, with the z of 2D ones left empty.
+Aabb geometry_box(const Geometry *geometry);
+
 // True if no fixed solid or sensor is within reach of the point. It may be false even so.
 bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach);
 

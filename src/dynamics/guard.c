@@ -1,6 +1,6 @@
 #include "dynamics/guard.h"
 
-#include "collide/curve/profile_path.h"
+#include "collide/profile.h"
 #include "dynamics/tolerance.h"
 
 // The polynomial whose coefficients are the dot products with these.

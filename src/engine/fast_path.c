@@ -3,7 +3,7 @@
 #include "engine/fast_path.h"
 
 #include "base/cpu.h"
-#include "collide/cast/narrow_phase.h"
+#include "collide/cast/sphere_cast.h"
 
 #include "dynamics/force.h"
 #include "dynamics/tolerance.h"

@@ -56,6 +56,9 @@ static inline void sphere_cast_offer(SphereCast *cast, CastHit hit) {
         cast->hit = hit;
 }
 
+// Notes a hit or a doubt on any primitive but a plane, if it comes before those that the cast has.
+void sphere_cast_test(SphereCast *cast, const Primitive *primitive);
+
 // For a ball that has come to this point: the normal towards it, and its gap.
 static inline Vec3 cast_hit_normal(const SphereCast *cast, Vec3 point, real radius, real *gap) {
     const CastHit *hit = &cast->hit;
