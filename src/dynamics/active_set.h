@@ -36,7 +36,7 @@ typedef struct {
     Resistance resistances[RESISTANCES];
     Vec3 normal_forces; // on several surfaces, where they are constant for a step
     real reserve;       // where the ball sticks on them all, a change of the forces that would not free it
-    real relief;        // the share of the rolling resistance that is left out: see contact/friction_limit.h
+    real relief;        // the share of the rolling resistance that is left out: see contact/stick_slip.c
     real relief_time;   // for this long
 } FrictionState;
 

@@ -1,15 +1,239 @@
 #include "dynamics/motion.h"
 
-#include "dynamics/fit/pendulum.h"
-#include "dynamics/fit/picard.h"
-#include "dynamics/guard.h"
-#include "dynamics/steady_state.h"
+#include "dynamics/fit.h"
 
 // Step size control: the next fit is this share of the longest that the error would allow, and grows by a
 // factor from GROWTH_MIN to GROWTH_MAX.
 #define STEP_SAFETY 0.8
 #define GROWTH_MIN 1.125
 #define GROWTH_MAX 4.0
+
+// Guards, as in a hybrid system: the conditions under which an active set holds the ball in the same way.
+// Each function lowers path->end to where one trips.
+
+// The polynomial whose coefficients are the dot products with these.
+static Poly component(const Vec3 *coefficients, int degree, Vec3 weights) {
+    Poly poly = {.degree = degree};
+    for (int k = 0; k <= degree; k++)
+        poly.c[k] = vec3_dot(coefficients[k], weights);
+    poly_trim(&poly);
+    return poly;
+}
+
+static void end_below(Trajectory *path, const Poly *poly, real depth) {
+    path->end = smaller(path->end, poly_first_dip(poly, depth, path->end).end);
+}
+
+// `motion` is a polynomial that has the resisted speed for its x, and the drift for its y.
+static void guard_resistance(Trajectory *path, const InitialState *initial, Regime regime, const Vec3 *motion,
+                             int degree) {
+    const real noise = ROUNDING * initial->scale.speed;
+    const Poly speed = component(motion, degree, vec3_axis(0));
+    // A motion that has only just begun ends measurably past zero, or it might begin again for ever.
+    const Interval halt = poly_first_dip(&speed, noise, path->end);
+    path->end = smaller(path->end, speed.c[0] > noise ? halt.begin : halt.end);
+    for (int side = -1; regime_is_stepwise(regime) && side <= 1; side += 2) {
+        const Poly drift_left = component(motion, degree, (Vec3){STEP_TURN, side, 0});
+        end_below(path, &drift_left,
+                  noise + STEP_DRIFT * twist_size(initial->twist, initial->model->inertia) +
+                      SETTLE_DEFAULT * initial->scale.speed);
+    }
+}
+
+static void guard_spins_on_parabola(Trajectory *path, const InitialState *initial, Regime regime,
+                                    Twist acceleration) {
+    const ActiveSet *active = &initial->active;
+    for (int i = 0; i < active->count; i++) {
+        const int sign = spin_sign(active->friction.spin[i]);
+        if (sign == 0)
+            continue;
+        const real rate =
+            sign * twist_rim_speed(acceleration, active->contacts[i].normal, initial->model->inertia);
+        const Vec3 motion[2] = {{vec3_get(initial->forces.rim_speeds, i), 0, 0},
+                                {fabs(rate) > initial_force_noise(initial) ? rate : 0, 0, 0}};
+        guard_resistance(path, initial, regime, motion, 1);
+    }
+}
+
+// A slip, a spin or a travel comes to a halt. The acceleration is constant.
+static void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime, Twist acceleration) {
+    const ActiveSet *active = &initial->active;
+    for (int i = 0; active->friction.present && i < RESISTANCES; i++) {
+        if (!active->friction.resistances[i].on)
+            continue;
+        const ResistanceForce *resistance = &initial->forces.resistances[i];
+        const Vec3 rate = resistance_motion_rate(active, i, acceleration, initial->model->inertia);
+        const real noise = initial_force_noise(initial);
+        const real along = vec3_dot(rate, resistance->along), aside = vec3_dot(rate, resistance->aside);
+        const Vec3 motion[2] = {{resistance->speed, resistance->drift, 0},
+                                {fabs(along) > noise ? along : 0, fabs(aside) > noise ? aside : 0, 0}};
+        guard_resistance(path, initial, regime, motion, 1);
+    }
+    guard_spins_on_parabola(path, initial, regime, acceleration);
+}
+
+// A force that is needed, given at the nodes, exceeds this share of the first normal force. The squares are
+// smooth, unlike a length.
+static void guard_cone(Trajectory *path, const InitialState *initial, Vec3 needed[FIT_NODES], real share,
+                       const Vec3 *normal_forces) {
+    const real error = FORCE_ERROR * initial->forces.size;
+    real most = error;
+    for (int k = 0; k < FIT_NODES; k++)
+        most = larger(most, vec3_length(needed[k]));
+    chebyshev_interpolate(needed);
+    Poly spare = {.degree = 2 * FIT_DEGREE};
+    for (int i = 0; i < FIT_NODES; i++)
+        for (int j = 0; j < FIT_NODES; j++)
+            spare.c[i + j] +=
+                share * share * normal_forces[i].x * normal_forces[j].x - vec3_dot(needed[i], needed[j]);
+    poly_trim(&spare);
+    const real error_of_square = 2 * most * error;
+    end_below(path, &spare, error_of_square);
+}
+
+// The friction that rolling needs leaves the friction cone; or rolling resistance no longer holds the ball.
+static void guard_rolling(Trajectory *path, const InitialState *initial, const Collocation *nodes,
+                          const Vec3 *normal_forces) {
+    const Material *material = &initial->active.contacts[0].material;
+    Vec3 needed[FIT_NODES];
+    for (int k = 0; k < FIT_NODES; k++)
+        needed[k] = nodes->forces[k].friction;
+    guard_cone(path, initial, needed, material->friction, normal_forces);
+    if (!active_set_may_break_away(&initial->active))
+        return;
+    for (int k = 0; k < FIT_NODES; k++)
+        needed[k] = nodes->forces[k].held_travel;
+    guard_cone(path, initial, needed, material->rolling, normal_forces);
+}
+
+// On a curve, the turning of the normal starts a spin about it that spin friction can no longer hold.
+static void guard_held_spin(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
+    Vec3 forces[FIT_NODES];
+    for (int k = 0; k < FIT_NODES; k++)
+        forces[k] = (Vec3){nodes->forces[k].spin_friction.x, nodes->forces[k].spin_holding, 0};
+    chebyshev_interpolate(forces);
+    for (int side = -1; side <= 1; side += 2) {
+        const Poly spare = component(forces, FIT_DEGREE, (Vec3){1, side, 0});
+        end_below(path, &spare, FORCE_ERROR * initial->forces.size);
+    }
+}
+
+// The usual case, in which no root need be sought.
+static bool forces_are_far_from_limits(const ActiveSet *active, const Collocation *nodes) {
+    Aabb normal = AABB_EMPTY, friction = AABB_EMPTY;
+    for (int k = 0; k < FIT_NODES; k++) {
+        normal = aabb_including(normal, nodes->forces[k].normal_forces);
+        if (active->friction.sticks[0])
+            friction = aabb_including(friction, nodes->forces[k].friction);
+    }
+    normal = chebyshev_range(normal);
+    for (int i = 0; i < active->count; i++)
+        if (!(vec3_get(normal.min, i) > 0))
+            return false;
+    if ((active->friction.spin[0] == SPIN_HELD &&
+         (contact_is_curved(active->contacts) || active->contacts[0].turns)) ||
+        active_set_may_break_away(active))
+        return false;
+    if (!active->friction.sticks[0])
+        return true;
+    friction = chebyshev_range(friction);
+    return vec3_length(vec3_larger(vec3_abs(friction.min), vec3_abs(friction.max))) <
+           active->contacts[0].material.friction * normal.min.x;
+}
+
+static void guard_forces(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
+    const ActiveSet *active = &initial->active;
+    Vec3 normal_forces[FIT_NODES];
+    for (int k = 0; k < FIT_NODES; k++)
+        normal_forces[k] = nodes->forces[k].normal_forces;
+    chebyshev_interpolate(normal_forces);
+    for (int i = 0; i < active->count; i++) {
+        const Poly force = component(normal_forces, FIT_DEGREE, vec3_axis(i));
+        end_below(path, &force, FORCE_ERROR * initial->forces.size);
+    }
+    if (active->friction.sticks[0] && active->friction.relief_time == 0)
+        guard_rolling(path, initial, nodes, normal_forces);
+    if (active->friction.spin[0] == SPIN_HELD)
+        guard_held_spin(path, initial, nodes);
+    // A segment too short to change the corrected position would be followed by the same one again.
+    // Where a surface moves, it need only change the time.
+    const real least_travel = CORRECTION_ACCURACY * active->contacts[0].tolerance,
+               least_time = initial->surface_acceleration > 0 ? ROUNDING * initial->frame_end : INFINITY;
+    while (path->end < 1 && vec3_largest(trajectory_displacement_bound(path, path->end)) < least_travel &&
+           path->end * path->unit < least_time)
+        path->end = smaller(larger(2 * path->end, ROUNDING), 1);
+}
+
+// Given its values at the nodes, which are overwritten.
+static void guard_fitted_resistance(Trajectory *path, const InitialState *initial, Regime regime,
+                                    Vec3 motion[FIT_NODES]) {
+    Aabb range = AABB_EMPTY;
+    for (int k = 0; k < FIT_NODES; k++)
+        range = aabb_including(range, motion[k]);
+    if (!regime_is_stepwise(regime) && chebyshev_range(range).min.x > 0)
+        return;
+    chebyshev_interpolate(motion);
+    guard_resistance(path, initial, regime, motion, FIT_DEGREE);
+}
+
+// That, or a normal force falls to zero, or friction no longer keeps the ball rolling, or held, or its spin
+// held.
+static void guard_fit(Trajectory *path, const InitialState *initial, Regime regime,
+                      const Collocation *nodes) {
+    const FrictionState *friction = &initial->active.friction;
+    const Forces *forces = nodes->forces;
+    Vec3 motion[FIT_NODES];
+    if (regime == REGIME_CONTACT_FITTED && !forces_are_far_from_limits(&initial->active, nodes))
+        guard_forces(path, initial, nodes);
+    for (int i = 0; friction->present && i < RESISTANCES; i++) {
+        if (!friction->resistances[i].on)
+            continue;
+        for (int k = 0; k < FIT_NODES; k++)
+            motion[k] = (Vec3){forces[k].resistances[i].speed, forces[k].resistances[i].drift, 0};
+        guard_fitted_resistance(path, initial, regime, motion);
+    }
+    for (int i = 0; i < initial->active.count; i++) {
+        if (spin_sign(friction->spin[i]) == 0)
+            continue;
+        for (int k = 0; k < FIT_NODES; k++)
+            motion[k] = (Vec3){vec3_get(forces[k].rim_speeds, i), 0, 0};
+        guard_fitted_resistance(path, initial, regime, motion);
+    }
+}
+
+static void guard_region(Trajectory *path, const Contact *contact) {
+    if (feature_is_curve(&contact->feature))
+        path->end = smaller(path->end, profile_path_exit(&(ProfilePath){&contact->feature.profile, path},
+                                                         TOUCH_TOLERANCES * contact->tolerance));
+    for (int i = 0; i < contact->feature.voronoi_count; i++) {
+        const VoronoiPlane *plane = &contact->feature.voronoi[i];
+        Poly inside;
+        trajectory_above_plane(path, plane->origin, plane->normal, &inside);
+        end_below(path, &inside, TOUCH_TOLERANCES * contact->tolerance);
+    }
+}
+
+static void guard_moving_region(Trajectory *path, const Contact *contact, const Collider *collider) {
+    Frame frame = *collider_frame(collider, contact->primitive, contact->time);
+    Trajectory relative;
+    frame_rebase(&frame, VEC3_ZERO);
+    frame_carry(&frame, path, &relative);
+    guard_region(&relative, contact);
+    const real end = relative.end * relative.unit / path->unit;
+    if (end < path->end * (1 - 2 * RESIDUE))
+        path->end = end;
+}
+
+// The ball is measurably out of a Voronoi region, so that the feature is no longer among the contacts.
+static void guard_regions(Trajectory *path, const ActiveSet *active, const Collider *collider) {
+    for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
+        if (contact_is_fixed(contact))
+            guard_region(path, contact);
+        else if (feature_is_bounded(&contact->feature))
+            guard_moving_region(path, contact, collider);
+}
+
+// The motion up to the first guard.
 
 // Sets the terms from `order` up, given the values of that derivative at the nodes.
 static void integrate_fit(Trajectory *path, const Vec3 values[FIT_NODES], int order, real unit) {
@@ -23,11 +247,6 @@ static void integrate_fit(Trajectory *path, const Vec3 values[FIT_NODES], int or
     path->unit = unit;
     path->end = 1;
     trajectory_trim(path);
-}
-
-static bool collocate(Collocation *nodes, InitialState *initial, Regime regime, real time) {
-    return is_pendulum(initial) ? pendulum_solve(nodes, initial, time)
-                                : picard_solve(nodes, initial, regime, time);
 }
 
 // False if no fit is accurate before it is too short to move the ball, as where a crease pinches out.

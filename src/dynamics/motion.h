@@ -3,7 +3,6 @@
 #define DYNAMICS_MOTION_H
 
 #include "dynamics/regime.h"
-#include "math/trajectory.h"
 
 typedef struct {
     Regime regime;

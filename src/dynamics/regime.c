@@ -2,8 +2,8 @@
 // turns. Each has a rate, in radians per unit of time, which is zero if it never will.
 #include "dynamics/regime.h"
 
-#include "dynamics/steady_state.h"
-#include "dynamics/tolerance.h"
+// In radians: a fit can make up for a direction that is off by less.
+#define SLIP_TURN_MAX 0.125
 
 // The first try at a fit turns the forces by about this many radians.
 #define FIRST_TURN 0.25
@@ -17,6 +17,119 @@
 
 // The longest fit, in time: longer than any limit, yet with squares that a double can hold.
 #define FIT_TIME_MAX 1e70
+
+// The velocity is terminal when it is this close, relative to itself, to the one that it tends to.
+#define TERMINAL (8 * ROUNDING)
+
+// Air alone never quite stops a ball. Below this share of its greatest speed, it would not move by a
+// rounding in the longest time that can be asked for.
+#define FADED 1e-50
+
+// A speed, or the acceleration of the rim, is dropped up to this many times the threshold for the
+// acceleration of the centre, so that neither is left over when that one is gone.
+#define LEFT_OVER 2
+
+// The most that is dropped of the rim's acceleration while the ball travels, relative to the forces.
+#define RIM_ACCELERATION_MAX (4 * TERMINAL)
+
+static real acceleration_in(const Frame *frame, real elapsed, real radius) {
+    const RigidMotion motion = frame_motion(frame, elapsed);
+    return vec3_largest(rigid_acceleration(&motion, VEC3_ZERO)) +
+           radius * (vec3_dot(motion.spin, motion.spin) + vec3_largest(motion.spin_rate));
+}
+
+static void take_frame(InitialState *initial, int i, Vec3 position) {
+    Contact *contact = &initial->active.contacts[i];
+    Frame *frame = &initial->frames[i];
+    *frame = *collider_frame(&initial->model->collider, contact->primitive, contact->time);
+    frame_rebase(frame, position);
+    contact->motion.centre = vec3_sub(contact->motion.centre, position);
+    initial->features[i] = contact->feature;
+    initial->frame_end = smaller(initial->frame_end, frame->end);
+    initial->surface_acceleration =
+        larger(initial->surface_acceleration,
+               larger(acceleration_in(frame, 0, contact->radius),
+                      frame->rate > 0 ? acceleration_in(frame, frame->end, contact->radius) : 0));
+}
+
+// The direction of a slip was chosen before the position was corrected. Very near the axis of a revolved
+// surface, or on one that turns, that is enough to give a tiny slip another direction.
+static bool turn_to_slip(InitialState *initial) {
+    const int followed = initial_followed_resistance(initial);
+    if (followed < 0)
+        return false;
+    const ResistanceForce *slip = &initial->forces.resistances[followed];
+    if (fabs(slip->drift) <= larger(SLIP_TURN_MAX * fabs(slip->speed), ROUNDING * initial->scale.speed) ||
+        (initial->active.contacts->axial_curvature == 0 && !initial->active.contacts->turns))
+        return false;
+    initial->active.friction.resistances[followed].direction =
+        vec3_unit(vec3_madd(vec3_scale(slip->along, slip->speed), slip->aside, slip->drift));
+    return true;
+}
+
+bool initial_state_make(InitialState *initial, const Model *model, Scale scale, const ActiveSet *active,
+                        Vec3 position, Twist twist) {
+    ActiveSet *local = &initial->active;
+    initial->model = model;
+    initial->scale = scale;
+    initial->twist = twist;
+    initial->surface_acceleration = 0;
+    initial->frame_end = INFINITY;
+    local->count = active->count;
+    local->friction = active->friction;
+    for (int i = 0; i < active->count; i++) {
+        local->contacts[i] = active->contacts[i];
+        feature_rebase(&local->contacts[i].feature, position);
+        if (!contact_is_fixed(&local->contacts[i]))
+            take_frame(initial, i, position);
+        contact_measure(&local->contacts[i], &model->collider, scale.size, VEC3_ZERO);
+    }
+    if (!forces_at(model, local, twist, &initial->forces) ||
+        (turn_to_slip(initial) && !forces_at(model, local, twist, &initial->forces)))
+        return false;
+    initial->forces.size += initial->surface_acceleration;
+    initial->forces.net_size += initial->surface_acceleration;
+    return true;
+}
+
+void initial_state_move_contacts(InitialState *initial, Vec3 displacement, real elapsed) {
+    for (int i = 0; i < initial->active.count; i++) {
+        Contact *contact = &initial->active.contacts[i];
+        if (!contact_is_fixed(contact)) {
+            const Pose change = frame_change(&initial->frames[i], elapsed);
+            contact->feature = initial->features[i];
+            feature_place(&contact->feature, &change);
+            contact->motion = frame_motion(&initial->frames[i], elapsed);
+        }
+        contact_measure(contact, &initial->model->collider, initial->scale.size, displacement);
+    }
+}
+
+int initial_followed_resistance(const InitialState *initial) {
+    const FrictionState *friction = &initial->active.friction;
+    if (!friction->present || active_set_is_stepwise(&initial->active))
+        return -1;
+    return friction->resistances[0].on                    ? 0
+           : friction->resistances[ROLLING_RESISTANCE].on ? ROLLING_RESISTANCE
+                                                          : -1;
+}
+
+// The speed that rounding leaves a ball that the air has stopped. In a hollow, the rounding of its position
+// adds to that.
+static real faded_speed(const InitialState *initial) {
+    const ActiveSet *active = &initial->active;
+    real speed = initial->scale.speed;
+    for (int i = 0; i < active->count; i++)
+        if (contact_concavity(&active->contacts[i]) > 0)
+            speed += sqrt(initial->forces.net_size / contact_concavity(&active->contacts[i]));
+    return (FADED + active_set_angle_tolerance(active)) * speed;
+}
+
+// The least that can be told from none.
+static real least_airspeed(const InitialState *initial) {
+    const Vec3 wind = initial->model->shot->world.air.wind;
+    return TERMINAL * (vec3_largest(initial->twist.linear) + vec3_largest(wind)) + faded_speed(initial);
+}
 
 // The part of a vector that carries the ball round a curved contact, or zero if that is only rounding.
 static real circling_part(const Contact *contact, Vec3 v) {
@@ -120,4 +233,50 @@ Regime regime_choose(const InitialState *initial, Twist acceleration, real *fit_
     *fit_time = smaller((stepwise || relief_time > 0 ? STEP_TURN : FIRST_TURN) / rate,
                         relief_time > 0 ? relief_time : FIT_TIME_MAX);
     return flight ? REGIME_FLIGHT_FITTED : stepwise ? REGIME_STEPWISE_FITTED : REGIME_CONTACT_FITTED;
+}
+
+// How much of the acceleration the air takes away when the velocity goes on by a small step. A formula may be
+// steep or jump, as 1/u^2 does at u = 0, so it is tried there; but its force is no surer than a constant's.
+static real air_response(const InitialState *initial, real step) {
+    const Shot *shot = initial->model->shot;
+    const Air *air = &shot->world.air;
+    const Twist twist = initial->twist;
+    const real airspeed = vec3_distance(twist.linear, air->wind),
+               slowing = air->damping + air_coefficients(shot, twist).drag * airspeed;
+    if (!coefficient_varies(air->drag) || vec3_is_zero(initial->forces.acceleration.linear))
+        return slowing * step;
+    const Vec3 along = vec3_unit(initial->forces.acceleration.linear);
+    const Twist next = {vec3_madd(twist.linear, along, step), twist.angular};
+    const Vec3 loss = vec3_sub(acceleration_in_air(shot, twist), acceleration_in_air(shot, next));
+    return larger(vec3_dot(loss, along), TERMINAL * slowing * airspeed);
+}
+
+// The least acceleration that can be told from none.
+static real least_acceleration(InitialState *initial) {
+    const Air *air = &initial->model->shot->world.air;
+    const real noise = initial_force_noise(initial);
+    Vec3 *velocity = &initial->twist.linear;
+    if (!air_slows(air) || vec3_is_zero(*velocity))
+        return noise;
+    const real least_speed = least_airspeed(initial);
+    const real least =
+        air_response(initial, least_speed) + (vec3_largest(*velocity) <= least_speed ? noise : 0);
+    for (int axis = 0; vec3_largest(initial->forces.acceleration.linear) <= least && axis < 3; axis++)
+        if (fabs(vec3_get(*velocity, axis)) <= LEFT_OVER * least_speed)
+            *velocity = vec3_with(*velocity, axis, 0);
+    return least;
+}
+
+Twist significant_acceleration(InitialState *initial) {
+    Twist acceleration = initial->forces.acceleration;
+    const real least = least_acceleration(initial);
+    if (vec3_largest(acceleration.linear) <= least)
+        acceleration.linear = VEC3_ZERO;
+    // Between nearly opposite contacts `least` is large, yet a ball that rolls there turns far more than it
+    // travels.
+    const real most =
+        vec3_is_zero(initial->twist.linear) ? INFINITY : RIM_ACCELERATION_MAX * initial->forces.net_size;
+    if (initial->model->inertia.arm * vec3_largest(acceleration.angular) <= smaller(LEFT_OVER * least, most))
+        acceleration.angular = VEC3_ZERO;
+    return acceleration;
 }

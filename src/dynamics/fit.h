@@ -1,9 +1,8 @@
 // A motion that is known at the Chebyshev nodes of a span of time, and is then fitted.
-#ifndef DYNAMICS_FIT_COLLOCATION_H
-#define DYNAMICS_FIT_COLLOCATION_H
+#ifndef DYNAMICS_FIT_H
+#define DYNAMICS_FIT_H
 
 #include "dynamics/regime.h"
-#include "math/chebyshev.h"
 
 typedef struct {
     Vec3 linear[FIT_NODES], angular[FIT_NODES]; // the acceleration
@@ -12,7 +11,7 @@ typedef struct {
     int samples;              // of the forces in contact; each solve adds its own
 } Collocation;
 
-// The error that the fitted acceleration may have.
-real collocation_tolerance(const InitialState *initial, Regime regime, real time);
+// False if this much time is too long to be accurate. The initial state's contacts serve as working memory.
+bool collocate(Collocation *nodes, InitialState *initial, Regime regime, real time);
 
 #endif

@@ -1,0 +1,324 @@
+#include "dynamics/fit.h"
+
+// In flight there is no surface to keep to within the length tolerance, so a fit may be this much looser.
+// The error of one segment is then about 1e-14 with doubles.
+#define FLIGHT_LEEWAY 256.0
+
+// The rounding in a sum of normal forces, relative to their size.
+#define FORCE_ROUNDING (2 * RESIDUE)
+
+// A formula such as 1/u^2 makes the force jump at a speed of zero, and no fit of that is exact. There is no
+// speed then for the error to be relative to, so this stands in for one.
+#define NEGLIGIBLE_SPEED 1e-30
+
+// Over the length of a fit, each term is about a tenth of the one before.
+enum { TERMS = BY_WIDTH(18, 36) };
+
+// In radians. A longer step is outside the reach of Newton's method.
+#define TURN_MAX 0.5
+
+// Each round gains about a term of the Taylor series.
+enum { ROUNDS_MAX = 2 * TRAJECTORY_DEGREE_MAX };
+
+// An error of the iteration is negligible beside one of the fit, or the reverse, at this share of it.
+#define NEGLIGIBLE 0.125
+
+// Surfaces that move carry the ball along a thin wedge by the small difference of their accelerations.
+static real wedge_noise(const InitialState *initial) {
+    const Contact *contacts = initial->active.contacts;
+    if (initial->active.count < 2 || initial->surface_acceleration == 0)
+        return 0;
+    const Vec3 crease = vec3_cross(contacts[0].normal, contacts[1].normal);
+    const real opening =
+        initial->active.count == 2 ? vec3_length(crease) : fabs(vec3_dot(crease, contacts[2].normal));
+    return ROUNDING * initial->surface_acceleration / opening;
+}
+
+// A ball that nearly fills a bend moves far less than its point of contact, by the stretch of CurveFoot. The
+// rounding in that point, and so in the curvature, grows as the stretch to the power -3/2.
+static real tight_bend_noise(const InitialState *initial) {
+    real noise = 0;
+    for (const Contact *contact = initial->active.contacts;
+         contact < initial->active.contacts + initial->active.count; contact++)
+        if (feature_is_curve(&contact->feature) && contact->curvature < 0) {
+            const real shrink = 1 - contact->curvature * initial->model->collider.shape.radius;
+            noise += RESIDUE * shrink * sqrt(shrink) * initial->forces.size;
+        }
+    return noise;
+}
+
+// The error that the fitted acceleration may have.
+static real collocation_tolerance(const InitialState *initial, Regime regime, real time) {
+    const Forces *forces = &initial->forces;
+    const Scale scale = initial->scale;
+    const bool flight = regime_is_flight(regime);
+    // In a thin crease the normal forces are huge and cancel, and no fit is smoother than their rounding.
+    const real noise = smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size) +
+                       wedge_noise(initial) + tight_bend_noise(initial);
+    real speed = vec3_largest(initial->twist.linear);
+    // A hop that is over before an error in its speed could show need be no better than the run so far.
+    if (flight)
+        speed = larger(speed, smaller(scale.speed, scale.size / time) / FLIGHT_LEEWAY);
+    if (air_has_formula(&initial->model->shot->world.air))
+        speed = larger(speed, NEGLIGIBLE_SPEED);
+    const real speed_error =
+        initial_followed_resistance(initial) >= 0 ? SLIP_ERROR * scale.speed : FIT_ERROR * speed;
+    return (noise + FIT_ERROR * forces->net_size + speed_error / time) * (flight ? FLIGHT_LEEWAY : 1);
+}
+
+// A ball that slides on a round surface under gravity alone is a pendulum. Its Taylor series has a short
+// recurrence, which gives in a tenth of the work what Picard iteration would.
+static bool is_pendulum(const InitialState *initial) {
+    const ActiveSet *active = &initial->active;
+    return active->count == 1 && !active->friction.present && contact_is_curved(active->contacts) &&
+           active->contacts->feature.shape != FEATURE_PROFILE && active->contacts->rate == 0 &&
+           vec3_is_zero(active->contacts->motion.acceleration) &&
+           air_is_absent(&initial->model->shot->world.air);
+}
+
+// With x from the centre or the axis, x'' = g - k x. The energy makes k linear in x:
+// k = v0^2 - 2 g.x0 + 3 g.x, where the unit of length is the radius. Sets the series of k x.
+static void restoring_series(Vec3 restoring[TERMS], Vec3 start, Vec3 velocity, Vec3 gravity) {
+    Vec3 x[TERMS + 2];
+    real k[TERMS];
+    x[0] = start;
+    x[1] = velocity;
+    UNROLLED
+    for (int n = 0; n < TERMS; n++) {
+        k[n] = n == 0 ? vec3_dot(velocity, velocity) + vec3_dot(gravity, start) : 3 * vec3_dot(gravity, x[n]);
+        Vec3 sum = vec3_scale(start, k[n]);
+        UNROLLED
+        for (int j = 0; j < n; j++)
+            sum = vec3_madd(sum, x[n - j], k[j]);
+        restoring[n] = sum;
+        x[n + 2] =
+            vec3_scale(n == 0 ? vec3_sub(gravity, sum) : sum, (real)(n == 0 ? 1 : -1) / ((n + 1) * (n + 2)));
+    }
+}
+
+// The unit of time is the fit's. No fit turns the normal far enough to mistake the sign of the normal force.
+static bool pendulum_solve(Collocation *nodes, const InitialState *initial, real time) {
+    const Contact *contact = initial->active.contacts;
+    const real rate = contact->curvature * time, unit = 1 / (rate * time);
+    Vec3 restoring[TERMS];
+    restoring_series(
+        restoring, contact->normal, vec3_scale(contact_circling(contact, initial->twist.linear), rate),
+        vec3_scale(vec3_across(initial->model->shot->world.gravity, contact->feature.axis), rate * time));
+    for (int node = 0; node < FIT_NODES; node++) {
+        Vec3 change = VEC3_ZERO;
+        UNROLLED
+        for (int n = TERMS - 1; n > 0; n--)
+            change = vec3_scale(vec3_add(change, restoring[n]), chebyshev_node[node]);
+        const Vec3 force = vec3_scale(vec3_add(restoring[0], change), -unit);
+        nodes->linear[node] = vec3_madd(initial->forces.acceleration.linear, change, -unit);
+        nodes->forces[node].normal_forces =
+            (Vec3){copysign(vec3_length(force), vec3_dot(force, contact->normal)), 0, 0};
+    }
+    const real tolerance = collocation_tolerance(initial, REGIME_CONTACT_FITTED, time),
+               error = chebyshev_error(nodes->linear) + fabs(unit) * vec3_largest(restoring[TERMS - 1]);
+    nodes->samples++;
+    nodes->headroom = error > 0 ? tolerance / error : INFINITY;
+    return error <= tolerance;
+}
+
+// Keeping a resistance against a motion that turns.
+//
+// The slower a slip is, the faster friction turns it, so Picard iteration would need ever shorter segments
+// where a slip begins or ends. Instead the direction at every node is found at once by Newton's method, from
+// the condition that there is no drift across it. That stays smooth where the speed is zero.
+
+// Each row ends with its right-hand side.
+typedef real Equations[FIT_NODES][FIT_NODES + 1];
+
+static void swap_in_pivot(Equations rows, int column) {
+    int best = column;
+    for (int k = column + 1; k < FIT_NODES; k++)
+        if (fabs(rows[k][column]) > fabs(rows[best][column]))
+            best = k;
+    for (int j = column; j <= FIT_NODES; j++) {
+        const real other = rows[best][j];
+        rows[best][j] = rows[column][j];
+        rows[column][j] = other;
+    }
+}
+
+// Gaussian elimination. Without a solution, the result is not finite.
+static void solve(Equations rows, real unknown[FIT_NODES]) {
+    for (int column = 0; column < FIT_NODES; column++) {
+        swap_in_pivot(rows, column);
+        for (int k = column + 1; k < FIT_NODES; k++) {
+            const real factor = rows[k][column] / rows[column][column];
+            for (int j = column; j <= FIT_NODES; j++)
+                rows[k][j] -= factor * rows[column][j];
+        }
+    }
+    for (int k = FIT_NODES - 1; k >= 0; k--) {
+        real rest = rows[k][FIT_NODES];
+        for (int j = k + 1; j < FIT_NODES; j++)
+            rest -= rows[k][j] * unknown[j];
+        unknown[k] = rest / rows[k][k];
+    }
+}
+
+// One step of that method. `response` is the change of the motion that a unit force makes in the whole
+// segment. False if the directions are too far off to be found.
+static bool slip_directions_improve(Vec3 directions[FIT_NODES], const Forces forces[FIT_NODES],
+                                    int resistance, real response) {
+    Equations rows = {{0}};
+    const Vec3 first_aside = forces[0].resistances[resistance].aside;
+    for (int k = 0; k < FIT_NODES; k++) {
+        const ResistanceForce *at = &forces[k].resistances[resistance];
+        // The motion at the start may be too slow to have a direction. So the first equation chooses the one
+        // that makes the fit smooth.
+        rows[0][k] = chebyshev_highest[k] * vec3_dot(at->aside, first_aside);
+        rows[0][FIT_NODES] -= chebyshev_highest[k] * vec3_dot(at->along, first_aside);
+        if (k == 0)
+            continue;
+        for (int j = 0; j < FIT_NODES; j++) {
+            const ResistanceForce *other = &forces[j].resistances[resistance];
+            rows[k][j] =
+                response * chebyshev_integral[k][j] * other->force * vec3_dot(other->aside, at->aside);
+        }
+        rows[k][k] += at->speed;
+        rows[k][FIT_NODES] = at->drift;
+    }
+    real turn[FIT_NODES];
+    solve(rows, turn);
+    for (int k = 0; k < FIT_NODES; k++) {
+        if (!(fabs(turn[k]) <= TURN_MAX))
+            return false;
+        directions[k] = vec3_madd(forces[k].resistances[resistance].along,
+                                  forces[k].resistances[resistance].aside, turn[k]);
+    }
+    return true;
+}
+
+// A motion that has no closed form, by Picard iteration on Chebyshev nodes (Clenshaw and Norton 1963): guess
+// the acceleration at the nodes, integrate it, find the forces there, and repeat until nothing changes.
+
+typedef struct {
+    InitialState *initial;
+    Collocation *nodes;
+    bool flight;
+    real time;
+    int followed; // see initial_followed_resistance
+    Vec3 displacement[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES], directions[FIT_NODES];
+} Iteration;
+
+static void integrate(Iteration *iteration) {
+    const InitialState *initial = iteration->initial;
+    const Collocation *nodes = iteration->nodes;
+    chebyshev_integrate(nodes->linear, initial->twist.linear, iteration->time, iteration->velocity);
+    if (!iteration->flight)
+        chebyshev_integrate(iteration->velocity, VEC3_ZERO, iteration->time, iteration->displacement);
+    if (initial->active.friction.present)
+        chebyshev_integrate(nodes->angular, initial->twist.angular, iteration->time, iteration->spin);
+}
+
+static bool sample_forces(Iteration *iteration) {
+    ActiveSet *active = &iteration->initial->active;
+    const Model *model = iteration->initial->model;
+    iteration->nodes->samples++;
+    for (int k = 0; k < FIT_NODES; k++) {
+        initial_state_move_contacts(iteration->initial, iteration->displacement[k],
+                                    chebyshev_node[k] * iteration->time);
+        if (iteration->followed >= 0)
+            active->friction.resistances[iteration->followed].direction = iteration->directions[k];
+        if (!forces_at(model, active, (Twist){iteration->velocity[k], iteration->spin[k]},
+                       &iteration->nodes->forces[k]))
+            return false;
+    }
+    return true;
+}
+
+// If the followed resistance is not against its motion at every node, turns it and samples again.
+static bool sample_aligned_forces(Iteration *iteration) {
+    const InitialState *initial = iteration->initial;
+    const Forces *forces = iteration->nodes->forces;
+    const int followed = iteration->followed;
+    if (!sample_forces(iteration))
+        return false;
+    const real noise =
+        NEGLIGIBLE * ROUNDING * (initial->scale.speed + iteration->time * initial->forces.net_size);
+    bool drifts = false;
+    for (int k = 1; followed >= 0 && k < FIT_NODES; k++)
+        drifts |= fabs(forces[k].resistances[followed].drift) > noise;
+    const real response = iteration->time * resistance_inverse_mass(followed, initial->model->inertia);
+    return !drifts || (slip_directions_improve(iteration->directions, forces, followed, response) &&
+                       sample_forces(iteration));
+}
+
+// Returns how far the new value is from the old.
+static inline real replace(Vec3 *old, Vec3 value) {
+    const Vec3 change = vec3_abs(vec3_sub(value, *old));
+    *old = value;
+    return change.x + change.y + change.z;
+}
+
+// The first node is the start, which stays as it is.
+static real improve_flight(Iteration *iteration) {
+    const InitialState *initial = iteration->initial;
+    Vec3 accelerations[FIT_NODES];
+    accelerations_in_air(initial->model->shot, iteration->velocity, initial->twist.angular, accelerations);
+    real change = 0;
+    for (int k = 1; k < FIT_NODES; k++)
+        change += replace(&iteration->nodes->linear[k], accelerations[k]);
+    return change;
+}
+
+// One round. Returns the mean change of the acceleration, or NAN if it cannot be made.
+static real improve(Iteration *iteration) {
+    Collocation *nodes = iteration->nodes;
+    integrate(iteration);
+    if (iteration->flight)
+        return improve_flight(iteration) / FIT_NODES;
+    if (!sample_aligned_forces(iteration))
+        return NAN;
+    const real arm = iteration->initial->model->inertia.arm;
+    real change = 0;
+    for (int k = 0; k < FIT_NODES; k++)
+        change += replace(&nodes->linear[k], nodes->forces[k].acceleration.linear) +
+                  arm * replace(&nodes->angular[k], nodes->forces[k].acceleration.angular);
+    return change / FIT_NODES;
+}
+
+// The first guess is that the forces stay as they are.
+static void begin(Iteration *iteration, Collocation *nodes, InitialState *initial, Regime regime, real time) {
+    iteration->initial = initial;
+    iteration->nodes = nodes;
+    iteration->flight = regime_is_flight(regime);
+    iteration->time = time;
+    iteration->followed = initial_followed_resistance(initial);
+    for (int k = 0; k < FIT_NODES; k++) {
+        nodes->linear[k] = initial->forces.acceleration.linear;
+        nodes->angular[k] = initial->forces.acceleration.angular;
+        iteration->spin[k] = initial->twist.angular;
+        if (iteration->followed >= 0)
+            iteration->directions[k] = initial->forces.resistances[iteration->followed].along;
+    }
+}
+
+static bool picard_solve(Collocation *nodes, InitialState *initial, Regime regime, real time) {
+    Iteration iteration;
+    begin(&iteration, nodes, initial, regime, time);
+    const real tolerance = collocation_tolerance(initial, regime, time),
+               converged = tolerance * (iteration.flight ? 1 : NEGLIGIBLE);
+    for (int round = 0; round < ROUNDS_MAX; round++) {
+        const real change = improve(&iteration);
+        real error = chebyshev_error(nodes->linear);
+        if (initial->active.friction.present)
+            error += initial->model->inertia.arm * chebyshev_error(nodes->angular);
+        if (change <= converged && error <= tolerance) {
+            nodes->headroom = error > 0 ? tolerance / error : INFINITY;
+            return true;
+        }
+        if (isnan(change) || !(error <= larger(tolerance, NEGLIGIBLE * change)))
+            return false;
+    }
+    return false;
+}
+
+bool collocate(Collocation *nodes, InitialState *initial, Regime regime, real time) {
+    return is_pendulum(initial) ? pendulum_solve(nodes, initial, time)
+                                : picard_solve(nodes, initial, regime, time);
+}
