@@ -7,6 +7,12 @@
 
 #include "contact/solver.h"
 
+// Wedging: surfaces close on the ball, and their friction cones leave no direction in which all of them push
+// it. Coulomb's law may then allow no motion, and the forces have no bound. Here friction gives way instead,
+// so that a ball is crushed only where it has no room. This lowers the
+// friction of the contacts that would wedge the ball.
+void wedging_release(ContactSolver *solver);
+
 // How far ahead a crush is told, relative to the time: just within the promised 1e-3.
 #define CRUSH_FORESIGHT 0.9e-3
 
@@ -25,11 +31,6 @@ typedef struct {
 static inline void crush_note_flight(CrushWatch *watch, real travel) {
     watch->flight = larger(watch->flight, travel);
 }
-
-// Makes the contact with a feature that a point query has found. False unless it is within reach, and could
-// crush the ball.
-bool crush_contact(Contact *contact, const Collider *collider, const Primitive *primitive,
-                   const Feature *feature, const Place *place, real reach);
 
 // For a ball with this velocity on the solver's manifold, at each step. Gives the surfaces that crush it.
 bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Vec3 velocity,

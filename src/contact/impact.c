@@ -3,13 +3,75 @@
 // are solved together.
 #include "contact/impact.h"
 
-#include "contact/impact_correction.h"
+#include "contact/active_set_solver.h"
 
 // A wedge of angle A turns an elastic ball round in 180 / A rounds; a slot never does.
 enum { ROUNDS_MAX = 2000 };
 
 // With friction on several surfaces the slips turn during the expansion, so it is followed in equal parts.
 #define EXPANSION_PARTS 4
+
+// What an impact on several surfaces needs besides its law. The twists are relative to the surfaces, which
+// move as one.
+
+static Vec3 without_part_below(Vec3 v, Vec3 axis, real least) {
+    const real part = vec3_dot(v, axis);
+    return fabs(part) <= least ? vec3_madd_or_zero(v, axis, -part) : v;
+}
+
+// Friction or a curve magnifies any departure from symmetry, up to forty times a bounce in a shallow V. So a
+// component that is only the rounding of these two normals is dropped. `speed` is that before the impact.
+// Two surfaces are symmetric about the three axes of their crease. Those are as uncertain as the normals, so
+// the scene's own axes come last.
+static Twist without_false_asymmetry(Twist twist, const HalfSpace *a, const HalfSpace *b, real speed,
+                                     Inertia inertia) {
+    const Vec3 apart = vec3_sub(a->normal, b->normal), across = vec3_unit(apart),
+               between = vec3_unit(vec3_add(a->normal, b->normal));
+    const Vec3 axes[] = {across, between, vec3_cross(across, between), {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const real error =
+        speed * smaller((a->angle_tolerance + b->angle_tolerance) / vec3_length(apart), ANGLE_TOLERANCE_MAX);
+    for (size_t i = 0; i < sizeof axes / sizeof *axes; i++)
+        twist =
+            (Twist){without_part_below(twist.linear, axes[i], error),
+                    without_part_below(twist.angular, axes[i], inertia.arm > 0 ? error / inertia.arm : 0)};
+    return twist;
+}
+
+static bool are_alike_round(const Manifold *manifold, Vec3 axis) {
+    const Contact *first = manifold->contacts;
+    for (const Contact *other = first + 1; other < first + manifold->count; other++)
+        if (fabs(vec3_dot(vec3_sub(other->normal, first->normal), axis)) >
+                first->angle_tolerance + other->angle_tolerance ||
+            other->material.friction != first->material.friction ||
+            other->material.tangential != first->material.tangential ||
+            !coefficients_equal(other->material.restitution, first->material.restitution))
+            return false;
+    return true;
+}
+
+static Vec3 part_along(Vec3 v, Vec3 axis) {
+    return vec3_scale(axis, vec3_dot(v, axis));
+}
+
+// For a ball that the contacts would stop dead. If they are all alike round the line on which it comes, and
+// it spins only about that, it goes back along it. The solver, which loads three contacts at most, would not.
+static Twist along_axis_of_cone(Twist before, Twist after, const Manifold *manifold, Inertia inertia) {
+    const Vec3 axis = vec3_unit(before.linear);
+    if (inertia.arm * vec3_length(vec3_across(before.angular, axis)) >
+            ROUNDING * twist_size(before, inertia) ||
+        !are_alike_round(manifold, axis))
+        return after;
+    return (Twist){part_along(after.linear, axis),
+                   inertia.arm > 0 ? part_along(after.angular, axis) : after.angular};
+}
+
+Twist without_energy_gain(Twist before, Twist after, Inertia inertia) {
+    const real most = twist_energy(before, inertia), energy = twist_energy(after, inertia);
+    const real scale = energy > most ? sqrt(most / energy) : 1;
+    return (Twist){vec3_scale(after.linear, scale), vec3_scale(after.angular, inertia.arm > 0 ? scale : 1)};
+}
+
+// The law itself.
 
 typedef struct {
     ContactSolver *solver;
@@ -174,7 +236,7 @@ static bool move_as_one(const ImpactRound *round, Twist frame) {
     return true;
 }
 
-// On several surfaces the law needs corrections: see impact_correction.h.
+// On several surfaces the law needs the corrections above.
 static Twist corrected(const ImpactRound *round, Twist frame, Twist before, Twist after) {
     const Inertia inertia = round->solver->model->inertia;
     if (!move_as_one(round, frame))
@@ -274,4 +336,50 @@ Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law) {
     if (vec3_length(impact.twist.linear) <= ROUNDING * speed)
         impact.twist.linear = VEC3_ZERO;
     return impact;
+}
+
+typedef struct {
+    const ContactSolver *solver;
+    Vec3 incoming;
+    real slow; // a ball that closes no faster only leans on the surface
+} Strike;
+
+static real kick_of(const Strike *strike, const Contact *contact) {
+    return contact->struck && contact_separating_speed(contact, strike->incoming) < -strike->slow
+               ? geometry_surface(strike->solver->model->collider.geometry, contact->primitive)->kick
+               : 0;
+}
+
+// On a seam the greater kick applies, once.
+static bool is_outdone(const Strike *strike, int index) {
+    const Manifold *manifold = &strike->solver->manifold;
+    const real own = kick_of(strike, &manifold->contacts[index]);
+    for (int i = 0; i < manifold->count; i++) {
+        const real other = kick_of(strike, &manifold->contacts[i]);
+        if ((other > own || (other == own && i < index)) &&
+            contacts_flush(&manifold->contacts[i], &manifold->contacts[index]))
+            return true;
+    }
+    return false;
+}
+
+// The kick may drive the ball into another surface that it touches. That is one more impact, with no kick.
+// Four meridians share the kicks of the two sides of a profile.
+void kick_apply(Impact *impact, ContactSolver *solver, Twist before) {
+    const Strike strike = {solver, before.linear, unresolved_rebound_bound(solver, before)};
+    Twist twist = impact->twist;
+    for (int i = 0; i < solver->manifold.count; i++) {
+        const Contact *contact = &solver->manifold.contacts[i];
+        const real kick = kick_of(&strike, contact);
+        if (kick > 0 && !is_outdone(&strike, i))
+            twist.linear = vec3_madd(
+                twist.linear, contact->normal,
+                primitive_is_meridian(contact->primitive, contact->feature.index) ? kick / 2 : kick);
+    }
+    if (vec3_equal(twist.linear, impact->twist.linear))
+        return;
+    const Impact next = impact_solve(solver, twist, IMPACT_WHOLE);
+    impact->twist = next.twist;
+    impact->failed = next.failed;
+    impact->failed_speed = next.failed_speed;
 }

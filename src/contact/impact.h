@@ -23,6 +23,9 @@ typedef enum {
 // Marks the contacts that are struck.
 Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law);
 
+// With friction, Poisson's law does not rule out a gain of energy, and its iteration may have been cut short.
+Twist without_energy_gain(Twist before, Twist after, Inertia inertia);
+
 // What the law comes to for one fixed surface: first the rebound.
 static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, real restitution) {
     // Twice, or the rounding in the normal's length would change the speed the same way at every bounce.
@@ -41,5 +44,9 @@ static inline Twist impact_friction_on_one(Twist twist, Vec3 normal, real most, 
     return (Twist){vec3_madd_or_zero(twist.linear, change.linear, -share),
                    vec3_madd_or_zero(twist.angular, change.angular, -share)};
 }
+
+// Adds a surface's kick=: the push of a pinball bumper, which follows the impact.
+// For an impact that has just been solved, of a ball that came with this twist.
+void kick_apply(Impact *impact, ContactSolver *solver, Twist before);
 
 #endif

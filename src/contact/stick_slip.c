@@ -1,10 +1,159 @@
 #include "contact/stick_slip.h"
 
-#include "contact/friction_limit.h"
-#include "contact/spin_friction.h"
 #include "dynamics/constraint.h"
 #include "dynamics/force.h"
-#include "dynamics/tolerance.h"
+
+// The step of a difference quotient, relative to the time in which things change: about half the digits each.
+#define DIFFERENCE_STEP (16 * REAL_SQRT_EPSILON)
+
+// Rolling at the very limit of friction.
+//
+// Rolling resistance can slow a ball until it needs more friction than there is, as on the wall of a bowl.
+// But a ball that slips has no such resistance, and would stick again at once. In the limit of that chatter
+// it rolls on, with just the share of the resistance that keeps it at the limit (Filippov 1960).
+
+static real most_friction(const ActiveSet *active, const Forces *forces) {
+    return active->contacts[0].material.friction * forces->normal_forces.x;
+}
+
+static real spare_friction(const ActiveSet *active, const Forces *forces) {
+    return most_friction(active, forces) - vec3_length(forces->friction);
+}
+
+// How fast the spare friction grows with this much of the resistance left out, over a very short time.
+static real spare_rate(const Model *model, ActiveSet active, Twist twist, real relief, real time) {
+    Contact *contact = &active.contacts[0];
+    Forces now, soon;
+    active.friction.relief = relief;
+    contact_bend_ahead(contact, VEC3_ZERO); // so that both have the same rounding
+    if (!forces_at(model, &active, twist, &now))
+        return 0;
+    const Vec3 surface = contact_surface_acceleration(contact, twist.linear);
+    const Vec3 turning = contact_normal_rate(contact, twist.linear);
+    contact_bend_ahead(contact, vec3_scale(contact_travel(contact, twist.linear), time));
+    contact->normal = vec3_unit(vec3_madd(contact->normal, turning, time));
+    contact->motion.velocity = vec3_madd(contact->motion.velocity, surface, time);
+    if (!forces_at(model, &active, twist_madd(twist, now.acceleration, time), &soon))
+        return 0;
+    return (spare_friction(&active, &soon) - spare_friction(&active, &now)) / time;
+}
+
+// For a ball that sticks to one surface, against rolling resistance. If it is at that limit, sets the
+// relief for a step, and is true.
+static bool friction_limit_relieve(ActiveSet *active, const Model *model, Twist twist) {
+    const real speed = vec3_length(contact_travel(active->contacts, twist.linear));
+    Forces forces;
+    if (speed == 0 || !forces_at(model, active, twist, &forces))
+        return false;
+    const real band = STEP_TURN * most_friction(active, &forces), spare = spare_friction(active, &forces);
+    if (!(fabs(spare) < band))
+        return false;
+    const real instant =
+        DIFFERENCE_STEP / (forces.net_size / speed + speed * active->contacts[0].curvature_scale);
+    const real resisted = spare_rate(model, *active, twist, 0, instant),
+               relieved = spare_rate(model, *active, twist, 1, instant);
+    // A slip that would grow far more slowly than the resistance acts cannot be told from none, so it waits
+    // too.
+    if ((relieved - resisted) * instant <= FORCE_ERROR * forces.size || relieved <= STEP_TURN * resisted ||
+        (resisted >= 0 && spare >= 0))
+        return false;
+    // What keeps the spare friction as it is, and what takes it back to zero in one step.
+    active->friction.relief = smaller(larger(resisted / (resisted - relieved) - spare / band, 0), 1);
+    active->friction.relief_time = band / (relieved - resisted);
+    return true;
+}
+
+// Whether the ball turns about the normal of each active contact that has spin friction, or is held.
+
+// The speed of the rim about a normal, if the ball has a unit of speed in the best way that its constraints
+// allow. It is small where a ball rolls in a shallow groove, and 0 where they forbid that spin.
+static real spin_mobility(const Constraints *constraints, const Contact *contact, Inertia inertia) {
+    const Twist response = constraints_on_change(constraints, twist_of_rim_impulse(contact->normal, inertia));
+    return sqrt(larger(twist_rim_speed(response, contact->normal, inertia), 0));
+}
+
+static uint8_t against(real speed) {
+    return speed > 0 ? SPIN_POSITIVE : SPIN_NEGATIVE;
+}
+
+// Holds the spins that are zero to rounding. Returns a bit for each.
+static unsigned classify(ActiveSet *active, const ContactSolver *solver, Twist twist) {
+    const Inertia inertia = solver->model->inertia;
+    Constraints constraints;
+    unsigned still = 0;
+    constraints_build(&constraints, active, twist, inertia);
+    for (int i = 0; i < active->count; i++) {
+        const Contact *contact = &active->contacts[i];
+        if (contact->material.spin_friction == 0)
+            continue;
+        const real speed = contact_rim_speed(contact, twist, inertia);
+        const real noise = contact_speed_noise(contact, inertia, solver->scale.speed, twist);
+        const bool is_still =
+            fabs(speed) <=
+            noise * smaller(spin_mobility(&constraints, contact, inertia), 1) + RESIDUE * solver->scale.speed;
+        active->friction.spin[i] = is_still ? (uint8_t)SPIN_HELD : against(speed);
+        still |= (unsigned)is_still << i;
+    }
+    return still;
+}
+
+// As the spin would change without friction on these contacts.
+static void start_spins(ActiveSet *active, const Model *model, Twist twist, unsigned still) {
+    Forces forces;
+    for (int i = 0; i < active->count; i++)
+        if (still >> i & 1)
+            active->friction.spin[i] = SPIN_FREE;
+    const bool solved = forces_at(model, active, twist, &forces);
+    for (int i = 0; i < active->count; i++)
+        if (still >> i & 1)
+            active->friction.spin[i] =
+                solved ? against(contact_rim_acceleration(&active->contacts[i], twist, forces.acceleration,
+                                                          model->inertia))
+                       : (uint8_t)SPIN_HELD;
+}
+
+// Holds one of these starting spins that would not grow. True if there was one.
+static bool spin_friction_hold(ActiveSet *active, const Model *model, Twist twist, unsigned starting) {
+    Forces forces;
+    for (int i = 0; starting >> i; i++) {
+        const Contact *contact = &active->contacts[i];
+        const int sign = spin_sign(active->friction.spin[i]);
+        if (!(starting >> i & 1) || sign == 0 || !forces_at(model, active, twist, &forces))
+            continue;
+        const real growth =
+            sign * contact_rim_acceleration(contact, twist, forces.acceleration, model->inertia);
+        // A step holds the force constant, and would soon undo a spin that grows by less than its own error.
+        const real error =
+            contact->angle_tolerance * forces.size +
+            (active_set_is_stepwise(active) ? STEP_TURN * vec3_get(forces.spin_friction, i) : 0);
+        if (growth <= error) {
+            active->friction.spin[i] = SPIN_HELD;
+            return true;
+        }
+    }
+    return false;
+}
+
+// Sets the friction against each spin. Where there is none to rounding, it makes that exact and sets the
+// friction against the spin that the other forces would start. Returns a bit for each contact where it did
+// so.
+static unsigned spin_friction_solve(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
+    if (!active_set_has_spin_friction(active, solver->model->inertia))
+        return 0;
+    memset(active->friction.spin, SPIN_FREE, sizeof active->friction.spin);
+    const unsigned still = classify(active, solver, *twist);
+    if (!still)
+        return 0;
+    *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
+    if (solver->model->inertia.arm * vec3_length(twist->angular) <= RESIDUE * solver->scale.speed)
+        twist->angular = VEC3_ZERO;
+    start_spins(active, solver->model, *twist, still);
+    while (spin_friction_hold(active, solver->model, *twist, still))
+        continue;
+    return still;
+}
+
+// Whether it sticks or slips, and what rolling resistance does.
 
 static bool slips_on(const Contact *contact, Inertia inertia, Scale scale, Twist twist, real allowed) {
     return vec3_length(contact_slip(contact, twist, inertia)) >

@@ -1,8 +1,8 @@
 #include "engine/resolve.h"
 
-#include "contact/kick.h"
+#include "contact/crush.h"
+#include "contact/impact.h"
 #include "contact/stabilization.h"
-#include "contact/wedging.h"
 #include "dynamics/air.h"
 #include "engine/lasting_contact.h"
 #include "engine/proxy.h"

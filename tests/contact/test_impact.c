@@ -1,5 +1,5 @@
 // Corners, seams, wedges and slots.
-#include "contact/impact_correction.h"
+#include "contact/impact.h"
 #include "harness/path.h"
 #include "math/angle.h"
 
