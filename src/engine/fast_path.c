@@ -2,19 +2,94 @@
 // hot loop.
 #include "engine/fast_path.h"
 
-#include "base/cpu.h"
 #include "collide/cast/sphere_cast.h"
-
-#include "dynamics/force.h"
-#include "dynamics/tolerance.h"
 #include "engine/proxy.h"
-#include "math/parabola.h"
 
-#include <limits.h>
-#include <stdlib.h>
+// Round more primitives than this the enclosure is seldom hit, and the BVH rules it out for less.
+enum { ENCLOSED_MAX = 64 };
 
 // A rebound must be this many times --settle, to be sure that the stepper would not end it.
 #define SETTLE_CLEARANCE 1.125
+
+// A restitution of 0 rules the bounce out, as it does at a stop, a bumper or a brick. So does a formula
+// without a value.
+static inline Material fast_material(const Collider *collider, const Primitive *primitive) {
+    Material material = collider_material(collider, primitive);
+    const Surface *surface = geometry_surface(collider->geometry, primitive);
+    if (surface->stop || surface->kick > 0 || surface->breaks > 0)
+        material.restitution.value = 0;
+    return material;
+}
+
+// For a plane that gravity pulls along the normal. A hop ends at the distance where it began, and a pass
+// within the margin counts, as a hit at no speed.
+static inline real time_to_plane(const FastPlane *plane, real gap, real speed, real margin) {
+    gap = gap > margin ? gap : 0;
+    const real square = parabola_impact_squared(gap, speed, plane->gravity);
+    if (plane->gravity > 0 && (speed >= 0 || square < -2 * plane->gravity * margin))
+        return INFINITY;
+    return parabola_fall_time(gap, speed, plane->gravity, sqrt(larger(square, 0)));
+}
+
+// `plain` is true if there is no gravity.
+IN_LINE static inline PlanesAhead planes_ahead(const FastPlanes *planes, Vec3 position, Vec3 velocity,
+                                               real margin, bool plain) {
+    const Vec3 back = vec3_scale(velocity, -1);
+    PlanesAhead ahead = {NULL, INFINITY, 0};
+    for (const FastPlane *plane = planes->items; plane < planes->end; plane++) {
+        const real gap = vec3_dot(plane->normal, position) - plane->level,
+                   closing = vec3_dot(plane->normal, back);
+        ahead.touched += gap <= margin;
+        if (!plain && plane->gravity != 0) {
+            const real time = time_to_plane(plane, gap, -closing, margin);
+            ahead.first = time < ahead.time ? plane : ahead.first;
+            ahead.time = smaller(time, ahead.time);
+        } else if (closing > 0 && gap < closing * ahead.time) {
+            ahead.first = plane;
+            ahead.time = gap / closing;
+        }
+    }
+    return ahead;
+}
+
+static void add_plane(FastPlanes *planes, const Model *model, const Primitive *primitive, Vec3 normal) {
+    const Material material = fast_material(&model->collider, primitive);
+    const Vec3 across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
+    *planes->end++ = (FastPlane){normal,
+                                 vec3_dot(normal, primitive->flat.corner[0]) + model->shot->ball.radius,
+                                 vec3_dot_or_zero(normal, model->shot->world.gravity),
+                                 material,
+                                 vec3_zeros(normal) == 2 && !coefficient_varies(material.restitution),
+                                 keep,
+                                 vec3_madd(keep, across, -material.restitution.value),
+                                 primitive};
+}
+
+// A ball that starts in the enclosure never gets out.
+static void add_enclosure(FastPlanes *planes, const Model *model, Vec3 position) {
+    const Enclosure *enclosure = &model->collider.geometry->enclosure;
+    const Bvh *bvhs = model->collider.geometry->solids.bvhs;
+    const size_t others =
+        bvhs[BVH_3D].primitive_count + bvhs[BVH_2D].primitive_count - enclosure->primitive_count;
+    if (others > ENCLOSED_MAX || !enclosure_contains(enclosure, position, model->collider.shape.radius / 2))
+        return;
+    for (int i = 0; i < enclosure->side_count; i++)
+        add_plane(planes, model, &enclosure->sides[i], enclosure->sides[i].flat.normal);
+    planes->enclosure = enclosure->sides->surface;
+    planes->are_all = others == 0;
+}
+
+// For a ball that starts at this position. The caller frees the items.
+static void fast_planes_make(FastPlanes *planes, const Model *model, Vec3 position) {
+    const Geometry *geometry = model->collider.geometry;
+    const Layer *solids = &geometry->solids;
+    FastPlane *items =
+        memory_resize(NULL, solids->planes.count + (size_t)geometry->enclosure.side_count, sizeof *items);
+    *planes = (FastPlanes){items, items, UINT32_MAX, !layer_has_bvh(solids)};
+    for (size_t i = 0; i < solids->planes.count; i++)
+        add_plane(planes, model, &solids->planes.items[i], model->collider.planes[i].axis);
+    add_enclosure(planes, model, position);
+}
 
 void fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
     const World *world = &model->shot->world;

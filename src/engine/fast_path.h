@@ -4,9 +4,32 @@
 #ifndef ENGINE_FAST_PATH_H
 #define ENGINE_FAST_PATH_H
 
-#include "engine/fast_planes.h"
 #include "engine/resolve.h"
-#include "math/sum.h"
+#include "math/parabola.h"
+
+// A plane of the scene as the fast path meets it, or a side of the box that the ball is in.
+typedef struct {
+    Vec3 normal;
+    real level;        // of the centre along the normal, when the ball touches
+    real gravity;      // along the normal
+    Material material; // see fast_material
+    bool mirrors;      // the normal lies along an axis, and the restitution is constant
+    Vec3 keep, mirror; // what a bounce then multiplies the position and the velocity by
+    const Primitive *primitive;
+} FastPlane;
+
+typedef struct {
+    FastPlane *items, *end;
+    uint32_t enclosure; // the surface whose sides are among them, or UINT32_MAX
+    bool are_all;       // there is nothing else to meet
+} FastPlanes;
+
+// The planes, as seen from a point of the path.
+typedef struct {
+    const FastPlane *first; // that the ball will meet, or NULL
+    real time;              // until then
+    int touched;            // how many are within the margin
+} PlanesAhead;
 
 typedef struct {
     const Model *model;

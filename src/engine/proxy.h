@@ -9,7 +9,23 @@
 
 #include "collide/manifold.h"
 #include "dynamics/active_set.h"
-#include "engine/proxy_placement.h"
+#include "engine/body.h"
+
+// A face that the point lies on.
+typedef struct {
+    Feature feature;
+    Vec3 velocity;
+    Vec3 old_position; // of the body, carried along with the face
+    real error;        // how far off it rounding has left the point
+} PlacementFace;
+
+// Working memory. It starts zeroed.
+typedef struct {
+    ARRAY(PlacementFace) faces;
+    ARRAY(HalfSpace) bounds; // on the offset, one for each face
+} PlacementScratch;
+
+void placement_scratch_free(PlacementScratch *scratch);
 
 // What collides in place of this ball.
 BallShape proxy_shape(const Geometry *geometry, const Ball *ball);

@@ -2,7 +2,6 @@
 #ifndef ENGINE_RESOLVE_H
 #define ENGINE_RESOLVE_H
 
-#include "base/problem.h"
 #include "engine/event.h"
 #include "engine/predict.h"
 

@@ -1,7 +1,6 @@
 #include "engine/state.h"
 
 #include "contact/stabilization.h"
-#include "engine/proxy.h"
 
 BallState ball_start(const Model *model, real time, Scratch *scratch) {
     const real size = collider_size(&model->collider),

@@ -9,10 +9,23 @@
 
 #include "collide/first_hit.h"
 #include "contact/crush.h"
-#include "engine/body.h"
 #include "engine/chatter.h"
-#include "engine/scratch.h"
+#include "engine/effort.h"
+#include "engine/proxy.h"
 #include "engine/settling.h"
+
+// The stepper's working memory, which one thread owns. It starts zeroed and only grows, so an event allocates
+// nothing unless it has more contacts than any before.
+typedef struct {
+    ContactSolver solver;
+    PlacementScratch placement;
+    Effort effort;
+} Scratch;
+
+static inline void scratch_free(Scratch *scratch) {
+    contact_solver_free(&scratch->solver);
+    placement_scratch_free(&scratch->placement);
+}
 
 // How the ball came to where it is. `advance` sets it and `resolve` uses it up.
 typedef struct {

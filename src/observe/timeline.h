@@ -3,10 +3,15 @@
 #ifndef OBSERVE_TIMELINE_H
 #define OBSERVE_TIMELINE_H
 
-#include "base/problem.h"
 #include "observe/report.h"
 #include "observe/sensor.h"
-#include "observe/transition.h"
+
+// What the rows `slide`, `roll` and `leave` tell of, and a `rest` that a moving surface may yet end. Zeroed,
+// it is flight.
+typedef struct {
+    SurfaceSet surfaces;
+    bool rolling, resting;
+} ContactState;
 
 typedef struct {
     const Model *model;
