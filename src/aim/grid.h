@@ -2,8 +2,13 @@
 #ifndef AIM_GRID_H
 #define AIM_GRID_H
 
-#include "aim/images.h"
 #include "aim/patch.h"
+
+// The method of images: the directions of the straight paths off flat faces, however narrow their windows.
+typedef ARRAY(Vec3) Directions;
+
+// They are not of unit length. The caller frees them.
+Directions images_find(const Aim *aim, Tally *tally);
 
 typedef enum {
     LAUNCHES_LEVEL, // there must be a floor

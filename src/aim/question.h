@@ -2,11 +2,87 @@
 #ifndef AIM_QUESTION_H
 #define AIM_QUESTION_H
 
-#include "aim/floor.h"
-#include "aim/space.h"
 #include "aim/tolerance.h"
 #include "run/run.h"
 #include "scene/goal.h"
+
+// The surface that the ball starts on. A launch along it is level, and any other is a jump shot.
+typedef struct {
+    Vec3 normal;         // at the start; zero if the ball starts in the air
+    SurfaceSet surfaces; // several if it starts in a groove
+} Floor;
+
+// A surface that gravity presses the ball on, or failing that any that it touches.
+Floor floor_find(const Geometry *geometry, const Shot *shot);
+
+static inline bool floor_exists(const Floor *floor) {
+    return !vec3_is_zero(floor->normal);
+}
+
+// True if the direction, of unit length, is within this many radians of level.
+static inline bool floor_is_along(const Floor *floor, Vec3 direction, real angle) {
+    return floor_exists(floor) && fabs(vec3_dot(floor->normal, direction)) <= angle;
+}
+
+bool floor_has_surface(const Floor *floor, uint32_t surface);
+
+// True if the bounce is mainly off the floor.
+bool floor_is_landing(const Floor *floor, const Row *bounce);
+
+// True if it is off nothing else.
+bool floor_is_only_landing(const Floor *floor, const Row *bounce);
+
+// Shifts a vector along `up`, which is of unit length, until it lies along the floor at the start. False if
+// the floor is too steep to be under it.
+bool floor_lift(const Floor *floor, Vec3 up, Vec3 *vector);
+
+// Moves a ball by no more than `drop`, until it lands: on any surface, if there is no floor. False if it does
+// not; it then stays where it was.
+bool floor_lower_onto(const Floor *floor, const Geometry *geometry, real radius, Vec3 drop, Vec3 *centre);
+
+// The velocity of a launch.
+typedef struct {
+    Vec3 direction;
+    real speed;
+} Polar;
+
+// The value is the number of unknowns.
+typedef enum { TURNS_NEVER, TURNS_IN_RING, TURNS_FREELY } Turning;
+
+// The launches that one search looks among, which have two unknowns at most.
+//
+// A step between launches is a vector. Its part across the direction turns that, in radians, and its part
+// along the direction changes the logarithm of the speed. So a small step is the change of the velocity,
+// relative to the speed, and one tolerance serves every space.
+typedef struct {
+    Turning turning;
+    Vec3 axis;   // of the ring
+    bool scales; // the speed is an unknown; then the direction does not turn freely
+} Space;
+
+static inline int space_unknowns(const Space *space) {
+    return (int)space->turning + space->scales;
+}
+
+// With two unknowns, the unit vector that all steps are at right angles to.
+static inline Vec3 space_normal(const Space *space, Vec3 direction) {
+    return space->scales ? space->axis : direction;
+}
+
+// One step of unit length; zero if there are no unknowns.
+Vec3 space_tangent(const Space *space, Vec3 direction);
+
+// The direction that comes out need not be of unit length.
+Polar space_step(const Space *space, Polar from, Vec3 step);
+
+// The size of the step between two that are close.
+static inline real polar_distance(Polar a, Polar b) {
+    return vec3_distance(a.direction, b.direction) + fabs(a.speed - b.speed) / larger(a.speed, b.speed);
+}
+
+static inline Vec3 polar_velocity(Polar launch) {
+    return vec3_scale(launch.direction, launch.speed);
+}
 
 typedef struct {
     const Geometry *geometry;
