@@ -2,7 +2,6 @@
 #include "app/app.h"
 #include "input/options/command.h"
 #include "input/options/effect.h"
-#include "input/options/help.h"
 #include "output/scene_text.h"
 #include "run/run.h"
 #include "version.h"

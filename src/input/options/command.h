@@ -1,4 +1,4 @@
-// The command line.
+// The command line, and its help.
 #ifndef INPUT_OPTIONS_COMMAND_H
 #define INPUT_OPTIONS_COMMAND_H
 
@@ -6,5 +6,9 @@
 
 // Reads the files in order, and then the options. The request refers to the arguments.
 bool command_read(int argc, char **argv, Request *request, Problem *problem);
+
+// What the command says about itself.
+void help_print_usage(FILE *out);
+void help_print(FILE *out);
 
 #endif

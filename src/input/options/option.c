@@ -1,6 +1,9 @@
 #include "input/options/option.h"
 
 #include "base/suggest.h"
+#include "input/options/aim_text.h"
+#include "input/options/attribute.h"
+#include "input/options/surface_text.h"
 
 // A number of 0 or more.
 #define AMOUNT(field) SET_AMOUNT, offsetof(Shot, field)
@@ -116,4 +119,306 @@ void option_refuse_unknown(Slice name, const char *dashes, Problem *problem) {
     else
         problem_set(problem, STATUS_WRONG, "unknown option '%s%.*s'; 'bounce --help' lists them", dashes,
                     SHOWN(name));
+}
+
+// The value of --view: top, front, side or AZ,EL.
+static bool view_read(Slice text, Framing *framing, Problem *problem) {
+    for (framing->view = VIEW_TOP; framing->view < VIEW_ANGLES; framing->view++)
+        if (slice_is(text, view_kind_name(framing->view)))
+            return true;
+    Numbers numbers;
+    const bool ok = numbers_parse(text, &numbers, problem) && numbers.values.count == 2;
+    if (ok) {
+        framing->azimuth = numbers.values.items[0];
+        framing->elevation = numbers.values.items[1];
+    }
+    numbers_free(&numbers);
+    if (!ok)
+        return REFUSE(problem, "'%.*s' is not a view; write top, front, side, or AZ,EL in degrees",
+                      SHOWN(text));
+    return fabs(framing->elevation) <= 90 ||
+           REFUSE(problem, "the elevation must be from -90 to 90 degrees, not %g",
+                  (double)framing->elevation);
+}
+
+// The values of --ball and --random-balls.
+typedef struct {
+    Ball ball;
+    char *name;
+    real speed, seed;
+} BallTarget;
+
+static BallTarget target_new(void) {
+    return (BallTarget){{.position.x = NAN, .radius = NAN, .inertia = NAN, .mass = NAN}, .seed = 1};
+}
+
+static bool set_attribute(Attribute attribute, Slice value, void *context, Problem *problem) {
+    BallTarget *target = context;
+    switch (attribute) {
+    case ATTRIBUTE_NAME:
+        return name_read(value, &target->name, problem);
+    case ATTRIBUTE_VEL:
+        return value_vector(value, &target->ball.velocity, problem);
+    case ATTRIBUTE_SPIN:
+        return value_spin(value, &target->ball.spin, problem);
+    case ATTRIBUTE_RADIUS:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &target->ball.radius, problem);
+    case ATTRIBUTE_MASS:
+        return value_scalar(value, RANGE_POSITIVE, &target->ball.mass, problem);
+    case ATTRIBUTE_INERTIA:
+        return value_or_infinite(value, RANGE_POSITIVE, &target->ball.inertia, problem);
+    case ATTRIBUTE_SPEED:
+        return value_scalar(value, RANGE_NOT_NEGATIVE, &target->speed, problem);
+    default:
+        return value_scalar(value, RANGE_WHOLE, &target->seed, problem);
+    }
+}
+
+static bool ball_read(Slice text, Balls *balls, Problem *problem) {
+    BallTarget target = target_new();
+    const Slice fields = attributes_skip_fields(&text, OWNER_BALL);
+    if (value_vector(fields, &target.ball.position, problem) &&
+        attributes_parse(text, OWNER_BALL, set_attribute, &target, problem))
+        return balls_add(balls, &target.ball, 1, target.name, problem);
+    free(target.name);
+    return false;
+}
+
+// N and then the corners.
+static bool read_count_and_box(Slice text, real *count, Aabb *box, Problem *problem) {
+    const Slice first = scan_outside_brackets(&text, " :;,");
+    while (scan_take(&text, ' ') || scan_take(&text, ':') || scan_take(&text, ';') || scan_take(&text, ','))
+        continue;
+    if (slice_is_empty(text))
+        return REFUSE(problem, "write a count and the corners of a box, N:MIN:MAX, such as 50:0,0:10,10");
+    if (!value_scalar(first, RANGE_COUNT, count, problem) || !value_bounds(text, box, problem))
+        return false;
+    if (isinf(box->max.z))
+        box->min.z = box->max.z = 0;
+    return true;
+}
+
+static bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
+    BallTarget target = target_new();
+    const Slice fields = attributes_skip_fields(&text, OWNER_RANDOM_BALLS);
+    const uint32_t first = (uint32_t)balls->list.count;
+    real count;
+    Aabb box;
+    if (!read_count_and_box(fields, &count, &box, problem) ||
+        !attributes_parse(text, OWNER_RANDOM_BALLS, set_attribute, &target, problem) ||
+        !balls_add(balls, &target.ball, count, NULL, problem))
+        return false;
+    ARRAY_PUSH(balls->random,
+               ((RandomBalls){first, (uint32_t)count, box, target.speed, (uint64_t)target.seed}));
+    return true;
+}
+
+static bool set_up_to(Slice value, int most, int *count, Problem *problem) {
+    real number;
+    if (!value_scalar(value, RANGE_ANY, &number, problem))
+        return false;
+    if (number < 1 || number > most || number != floor(number))
+        return REFUSE(problem, "%g is out of range; it must be a whole number from 1 to %d", (double)number,
+                      most);
+    *count = (int)number;
+    return true;
+}
+
+// A run takes 0 for no limit. To an aim, 0 is a limit like any other.
+static bool set_bounces(Slice value, Request *request, Problem *problem) {
+    real count;
+    if (!value_or_infinite(value, request->aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
+        return false;
+    if (isinf(count))
+        count = request->aims ? WHOLE_MAX : 0;
+    request->shot.schedule.bounces = (uint64_t)count;
+    return true;
+}
+
+static bool set_ranked(Slice value, Range range, Ranked *ranked, int precedence, Problem *problem) {
+    ranked->precedence = precedence;
+    return value_scalar(value, range, &ranked->value, problem);
+}
+
+static bool set_coefficient(Slice value, Range range, real *coefficient, real *given, Problem *problem) {
+    if (!value_scalar(value, range, coefficient, problem))
+        return false;
+    *given = *coefficient;
+    return true;
+}
+
+static bool set_restitution(Slice value, Request *request, Problem *problem) {
+    if (!value_coefficient(value, RANGE_SHARE, &(Variables){RESTITUTION_VARIABLES, &request->formulas},
+                           &request->given.restitution, problem))
+        return false;
+    request->shot.world.material.restitution = request->given.restitution;
+    return true;
+}
+
+static bool set_amount(const Option *option, Slice value, Shot *shot, Problem *problem) {
+    return value_scalar(value, RANGE_NOT_NEGATIVE, (real *)((char *)shot + option->variant), problem);
+}
+
+static bool set_ball(const Option *option, Slice value, Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    switch (option->effect) {
+    case SET_POSITION:
+        request->has_position = true;
+        return value_vector(value, &shot->ball.position, problem);
+    case SET_VELOCITY:
+        request->launch.velocity_precedence = request->launch.precedence;
+        return value_vector(value, &shot->ball.velocity, problem);
+    case SET_ANGLE:
+        return set_ranked(value, RANGE_ANY, &request->launch.angle, request->launch.precedence, problem);
+    case SET_SPEED:
+        return set_ranked(value, RANGE_NOT_NEGATIVE, &request->launch.speed, request->launch.precedence,
+                          problem);
+    case SET_HEADING:
+        return set_ranked(value, RANGE_ANY, &request->launch.heading, request->launch.precedence, problem);
+    case SET_SPIN:
+        request->has_spin = true;
+        return value_spin(value, &shot->ball.spin, problem);
+    case SET_INERTIA:
+        return value_or_infinite(value, RANGE_POSITIVE, &shot->ball.inertia, problem);
+    case SET_MASS:
+        return value_scalar(value, RANGE_POSITIVE, &shot->ball.mass, problem);
+    default:
+        return set_amount(option, value, shot, problem);
+    }
+}
+
+static bool set_period(Slice value, Vec3 *period, Problem *problem) {
+    bool ok = value_vector(value, period, problem);
+    for (int axis = 0; ok && axis < 3; axis++)
+        ok = value_check(vec3_get(*period, axis), RANGE_NOT_NEGATIVE, problem);
+    return ok;
+}
+
+static bool set_world(const Option *option, Slice value, Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    Material *material = &shot->world.material, *given = &request->given;
+    switch (option->effect) {
+    case SET_GRAVITY:
+        return value_gravity(value, &shot->world.gravity, problem);
+    case SET_RESTITUTION:
+        return set_restitution(value, request, problem);
+    case SET_FRICTION:
+        return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->friction, &given->friction, problem);
+    case SET_ROLLING:
+        return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->rolling, &given->rolling, problem);
+    case SET_TANGENTIAL:
+        return set_coefficient(value, RANGE_SHARE, &material->tangential, &given->tangential, problem);
+    case SET_SPIN_FRICTION:
+        return set_coefficient(value, RANGE_NOT_NEGATIVE, &material->spin_friction, &given->spin_friction,
+                               problem);
+    case SET_AIR_COEFFICIENT:
+        return value_coefficient(value, RANGE_NOT_NEGATIVE, &(Variables){AIR_VARIABLES, &request->formulas},
+                                 (Coefficient *)((char *)shot + option->variant), problem);
+    case SET_WIND:
+        return value_vector(value, &shot->world.air.wind, problem);
+    case SET_BOUNDS:
+        return value_bounds(value, &shot->world.bounds, problem);
+    case SET_PERIOD:
+        return set_period(value, &request->surfaces.period, problem);
+    default:
+        return set_amount(option, value, shot, problem);
+    }
+}
+
+static bool add_surface(const Option *option, Slice value, Request *request, Problem *problem) {
+    const SurfaceSource source = {(SurfaceKind)option->variant, option->value, request->file,
+                                  &request->formulas};
+    return surface_read(value, &source, &request->surfaces, problem);
+}
+
+static bool set_balls(const Option *option, Slice value, Request *request, Problem *problem) {
+    switch (option->effect) {
+    case ADD_BALL:
+        return ball_read(value, &request->balls, problem);
+    case ADD_RANDOM_BALLS:
+        return random_balls_read(value, &request->balls, problem);
+    case SET_BALL_RESTITUTION:
+        return value_coefficient(value, RANGE_SHARE, &(Variables){RESTITUTION_VARIABLES, &request->formulas},
+                                 &request->shot.world.ball_restitution, problem);
+    default:
+        return set_amount(option, value, &request->shot, problem);
+    }
+}
+
+static bool set_run(const Option *option, Slice value, Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    switch (option->effect) {
+    case SET_TIME:
+        return value_or_infinite(value, RANGE_NOT_NEGATIVE, &shot->schedule.time, problem);
+    case SET_BOUNCES:
+        return set_bounces(value, request, problem);
+    case SET_DT:
+        return value_scalar(value, RANGE_POSITIVE, &shot->schedule.dt, problem);
+    case SET_STEPPED:
+        return value_flag(value, &shot->schedule.stepped, problem);
+    default:
+        return set_amount(option, value, shot, problem);
+    }
+}
+
+// What cannot go wrong.
+static void choose(const Option *option, Slice value, Request *request) {
+    if (option->effect == SET_ROWS)
+        request->rows = (RowChoice)option->variant;
+    else if (option->effect == SET_ACTION)
+        request->action = (Action)option->variant;
+    else if (option->effect == SET_COLUMNS)
+        request->columns = value.start;
+    else if (option->effect == SET_FORMAT)
+        request->format = value.start;
+    else if (option->effect == SET_PLOT)
+        request->plot = value.start;
+    else if (option->effect == SET_SHOTS)
+        request->shots = value.start;
+}
+
+static bool set_other(const Option *option, Slice value, Request *request, Problem *problem) {
+    switch (option->effect) {
+    case SET_VIEW:
+        return view_read(value, &request->framing, problem);
+    case SET_WINDOW:
+        return value_bounds(value, &request->framing.window, problem);
+    case SET_APEX:
+        return value_flag(value, &request->apex, problem);
+    case SET_NO_HEADER:
+        return value_flag(value, &request->no_header, problem);
+    case SET_PRECISION:
+        return set_up_to(value, REAL_DIGITS, &request->precision, problem);
+    case SET_JOBS:
+        return set_up_to(value, JOBS_MAX, &request->jobs, problem);
+    case SET_AIM:
+        return aim_read(value, &request->goal, &request->aimed_ball, problem);
+    case ADD_SWEEP:
+    case ADD_DRAW:
+        return sweeps_add(&request->sweeps, value, option->effect == ADD_DRAW, problem);
+    case SET_COUNT:
+        return value_scalar(value, RANGE_COUNT, &request->sweeps.repeats, problem);
+    case SET_SEED:
+        return value_scalar(value, RANGE_WHOLE, &request->sweeps.seed, problem);
+    default:
+        choose(option, value, request);
+        return true;
+    }
+}
+
+bool option_apply(const Option *option, Slice value, Request *request, Problem *problem) {
+    switch (option->group) {
+    case GROUP_BALL:
+        return set_ball(option, value, request, problem);
+    case GROUP_WORLD:
+        return set_world(option, value, request, problem);
+    case GROUP_SURFACES:
+        return add_surface(option, value, request, problem);
+    case GROUP_BALLS:
+        return set_balls(option, value, request, problem);
+    case GROUP_RUN:
+        return set_run(option, value, request, problem);
+    default:
+        return set_other(option, value, request, problem);
+    }
 }

@@ -3,7 +3,6 @@
 #define INPUT_OPTIONS_OPTION_H
 
 #include "input/options/request.h"
-#include "input/text/scan.h"
 
 // Those before GROUP_OUTPUT may stand in a scene file.
 typedef enum {
@@ -87,5 +86,8 @@ const Option *option_by_letter(int letter);
 
 // `dashes` go before the names in the message.
 void option_refuse_unknown(Slice name, const char *dashes, Problem *problem);
+
+// Reads an option's value into the request.
+bool option_apply(const Option *option, Slice value, Request *request, Problem *problem);
 
 #endif

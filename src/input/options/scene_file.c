@@ -1,6 +1,6 @@
 #include "input/options/scene_file.h"
 
-#include "input/options/option_value.h"
+#include "input/options/option.h"
 #include "input/text/foreign.h"
 #include "input/text/number.h"
 

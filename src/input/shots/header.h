@@ -1,4 +1,4 @@
-// The header of a table of shots: what each column holds.
+// The header of a table of shots: where it is, and what each column holds.
 #ifndef INPUT_SHOTS_HEADER_H
 #define INPUT_SHOTS_HEADER_H
 
@@ -47,12 +47,6 @@ typedef struct {
     bool may_be_title;
 } HeadedFile;
 
-// The role of the column that a cell of this row would head.
-int role_of(const HeadedFile *file, const CsvRow *row, size_t column);
-
-// Takes the cells of the current row as the names, and warns of those that are unknown.
-bool header_take(HeadedFile *file, Problem *problem);
-
 static inline int header_role(const HeadedFile *file, size_t column) {
     return column < file->roles.count ? file->roles.items[column] : ROLE_NONE;
 }
@@ -63,5 +57,17 @@ bool header_locate(const HeadedFile *file, size_t column, Problem *problem);
 // The same, but true if the table is lenient about that column. The problem is then a warning that ends with
 // the outcome, unless that is NULL.
 bool header_forgive(const HeadedFile *file, size_t column, const char *outcome, Problem *problem);
+
+// As a spreadsheet labels a row that sums up the others: "Total", "Grand total", "Mean (n = 5)".
+bool wording_is_summary(const char *label);
+
+// Finds the header, and fills in the fields from the divider on.
+bool header_find(HeadedFile *file, Problem *problem);
+
+// A title may be a lone name, such as "Speed". Then the header is the current row, or below it.
+bool header_retake(HeadedFile *file, Problem *problem, bool *taken);
+
+// The search may have read past the header. This gives those rows first.
+ReadResult header_read_row(HeadedFile *file, Problem *problem);
 
 #endif

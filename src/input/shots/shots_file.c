@@ -1,7 +1,6 @@
 #include "input/shots/shots_file.h"
 
-#include "input/shots/header_search.h"
-#include "input/shots/wording.h"
+#include "input/shots/header.h"
 #include "input/text/foreign.h"
 #include "input/text/number.h"
 

@@ -2,7 +2,21 @@
 #ifndef INPUT_SHOTS_SWEEP_H
 #define INPUT_SHOTS_SWEEP_H
 
-#include "input/shots/sweep_text.h"
+#include "base/random.h"
+#include "input/shots/launch.h"
+
+typedef enum { SWEEP_STEPS, SWEEP_LIST, SWEEP_UNIFORM, SWEEP_NORMAL } SweepKind;
+
+// The values of one parameter.
+typedef struct {
+    Parameter parameter;
+    SweepKind kind;
+    real from, to;        // their range: of a list, the finite ones'; of a normal distribution, nearly all
+    uint64_t count;       // if they are random, at each point of the grid
+    real *list;           // NULL unless it is one
+    real mean, deviation; // of a normal distribution
+    Random random;        // from which each shot's draws are split
+} Sweep;
 
 typedef struct {
     int count;

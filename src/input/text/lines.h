@@ -2,10 +2,25 @@
 #ifndef INPUT_TEXT_LINES_H
 #define INPUT_TEXT_LINES_H
 
-#include "input/text/encoding.h"
+#include "base/array.h"
+#include "base/problem.h"
 
+#include <iconv.h>
 #include <stdint.h>
 #include <stdio.h>
+
+// The encodings that a text file may have. iconv turns them into UTF-8.
+// Bytes are UTF-8 where they can be, and else Windows-1252.
+typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
+
+typedef ARRAY(char) Characters;
+
+typedef struct {
+    Encoding encoding;
+    bool open; // the converter is opened when a line first needs it
+    iconv_t converter;
+    Characters spare;
+} Decoder;
 
 enum { LINE_BYTES_MAX = 16 << 20 };
 
