@@ -1,10 +1,154 @@
 #include "picture/canvas.h"
 
+#include "math/angle.h"
+#include "picture/view.h"
+
+// An axis that the page shows at less than this share of its length is seen end on.
+#define END_ON 0.08
+
+// In widths of a letter: the room that a label needs down the page.
+#define LABEL_HEIGHT 2.5
+
+enum { LABEL_DIGITS_MIN = 6 }; // so that %g writes 100000 in full
+
+// In widths of a letter: a label must be further than this from a corner that is another axis's.
+#define CORNER_ASIDE 2.6
+#define CORNER_BELOW 1.3
+
+// A label is centred unless it lies more than this far to one side of its edge, as a sine.
+#define SIDEWAYS 0.6
+
 // In pixels.
 #define PLOT_HEIGHT 420
 #define PAGE_WIDTH_MIN 400
 
 enum { TICK_GAP = 6 }; // letters
+
+static real round_step(real least) {
+    real power = 1;
+    while (power > least)
+        power /= 10;
+    while (10 * power < least)
+        power *= 10;
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+static real largest_along(const View *view, int axis) {
+    return larger(fabs(vec3_get(view->box.min, axis)), fabs(vec3_get(view->box.max, axis)));
+}
+
+// An end of the axis that rounding has moved keeps its tick.
+static Ticks ticks_from(const View *view, int direction, real least_step) {
+    const int axis = view->axis[direction];
+    Ticks ticks = {.step = round_step(least_step)};
+    ticks.first = ceil(vec3_get(view->box.min, axis) / ticks.step - PICTURE_ERROR);
+    ticks.count = (int)(floor(vec3_get(view->box.max, axis) / ticks.step + PICTURE_ERROR) - ticks.first) + 1;
+    ticks.digits = digits_for(largest_along(view, axis), ticks.step, LABEL_DIGITS_MIN);
+    for (int i = 0; i < ticks.count; i++) {
+        const int letters = snprintf(NULL, 0, "%.*g", ticks.digits, (double)ticks_value(ticks, i));
+        ticks.letters = letters > ticks.letters ? letters : ticks.letters;
+    }
+    return ticks;
+}
+
+// Two labels are clear of each other if they are so either across the page or down it.
+static real least_step(const View *view, int direction, real across, real down, int gap) {
+    const real wide = fabs(vec3_get(view->right, view->axis[direction])) / across,
+               high = fabs(vec3_get(view->down, view->axis[direction])) / down;
+    const real even = gap * (wide > high ? across : down);
+    const int letters = ticks_from(view, direction, even).letters;
+    return larger(even, 1 / larger(wide / (letters + 2), high / LABEL_HEIGHT));
+}
+
+bool ticks_are_shown(const View *view, int direction) {
+    return vec3_length(vec3_across(vec3_axis(view->axis[direction]), view->near)) >= END_ON;
+}
+
+Ticks ticks_along(const View *view, int direction, real across, real down, int gap) {
+    if (!ticks_are_shown(view, direction))
+        return (Ticks){0};
+    real step = least_step(view, direction, across, down, gap);
+    if (!view->deep && !view->stretched) // the grid is of squares
+        step = larger(step, least_step(view, !direction, across, down, gap));
+    const Ticks ticks = ticks_from(view, direction, step);
+    // One tick tells no scale, so then they are as close as their labels let them be.
+    return ticks.count >= 2 ? ticks
+                            : ticks_from(view, direction, least_step(view, direction, across, down, 1));
+}
+
+int digits_for(real size, real step, int least) {
+    int digits = 1;
+    for (; step <= size && digits < REAL_DIGITS; step *= 10)
+        digits++;
+    return digits > least ? digits : least;
+}
+
+int digits_in_view(const View *view, int least) {
+    for (int axis = 0; axis < 3; axis++)
+        least = digits_for(largest_along(view, axis), vec3_get(view_error(view), axis), least);
+    return least;
+}
+
+static real along(const View *view, Vec3 v, int direction) {
+    return view->sign[direction] * vec3_get(v, view->axis[direction]);
+}
+
+Edge edge_far(const View *view, int direction) {
+    Edge edge = {.direction = direction};
+    for (int other = 0; other < 3; other++)
+        edge.end[other] = along(view, view->near, other) < 0;
+    return edge;
+}
+
+Edge edge_across(Edge edge, int other) {
+    edge.end[other] = !edge.end[other];
+    return edge;
+}
+
+Edge edge_labelled(const View *view, int direction) {
+    const Vec3 turn = angle_direction(view->azimuth);
+    const real tilt = view->elevation < 0 ? -1 : 1;
+    if (direction == VIEW_UP)
+        return (Edge){direction, {[VIEW_RIGHT] = turn.x<0, [VIEW_NEAR] = turn.y> 0}};
+    return (Edge){direction, {[VIEW_RIGHT] = tilt * turn.y >= 0, [VIEW_NEAR] = tilt * turn.x >= 0}};
+}
+
+Vec3 edge_point(const View *view, Edge edge, real value) {
+    Vec3 point = VEC3_ZERO;
+    for (int other = 0; other < 3; other++)
+        point = vec3_with(point, view->axis[other],
+                          other == edge.direction ? value : view_end(view, other, edge.end[other]));
+    return point;
+}
+
+Vec3 edge_middle(const View *view, Edge edge) {
+    return edge_point(view, edge, vec3_get(aabb_centre(view->box), view->axis[edge.direction]));
+}
+
+Spot edge_outwards(const View *view, Edge edge) {
+    const Vec3 way = vec3_unit(
+        (Vec3){along(view, view->down, edge.direction), -along(view, view->right, edge.direction), 0});
+    const Vec3 out = vec3_sub(edge_middle(view, edge), aabb_centre(view->box));
+    const real side = way.x * vec3_dot(out, view->right) + way.y * vec3_dot(out, view->down) < 0 ? -1 : 1;
+    return (Spot){(double)(side * way.x), (double)(side * way.y)};
+}
+
+int edge_side(Spot outwards) {
+    return (outwards.x > SIDEWAYS) - (outwards.x < -SIDEWAYS);
+}
+
+bool edge_yields_label(const View *view, Edge edge, real value, real letter) {
+    for (int other = 0; edge.direction == VIEW_NEAR && other < VIEW_NEAR; other++)
+        for (int end = 0; ticks_are_shown(view, other) && end < 2; end++) {
+            const Vec3 way =
+                vec3_sub(edge_point(view, edge, value),
+                         edge_point(view, edge_labelled(view, other), view_end(view, other, end)));
+            if (fabs(vec3_dot(way, view->right)) < CORNER_ASIDE * letter &&
+                fabs(vec3_dot(way, view->down)) < CORNER_BELOW * letter)
+                return true;
+        }
+    return false;
+}
 
 static void fit_frame(Canvas *canvas) {
     const View *view = canvas->view;

@@ -2,7 +2,7 @@
 // takes the place that costs least.
 #include "picture/labels.h"
 
-#include "picture/edge.h"
+#include "picture/canvas.h"
 
 // In pixels.
 #define CELL 3

@@ -2,7 +2,7 @@
 #ifndef PICTURE_LABELS_H
 #define PICTURE_LABELS_H
 
-#include "picture/surfaces/figure.h"
+#include "picture/surfaces/pen.h"
 #include "picture/track.h"
 #include "picture/view.h"
 

@@ -1,12 +1,14 @@
 #include "picture/picture.h"
 
-#include "picture/ball_tracks.h"
-#include "picture/motion/room.h"
-#include "picture/track_cut.h"
-#include "picture/viewpoint.h"
+#include "math/angle.h"
+#include "picture/motion/tour.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+
+// The most balls that move in a scene, that have lines in a plot, and whose lines a scene can show without
+// being all lines. More than that are a crowd, in which only the first ball has its line and all dots have
+// one colour.
+enum { MOVING_MAX = 2000, PLOTTED_MAX = 64, CROWD_MIN = 33 };
 
 enum { TRACKS_MAX = 500, SCATTERED_TRACKS_MAX = 20000, POINTS_MAX = 60000, MARKS_MAX = 5000 };
 
@@ -15,6 +17,101 @@ enum { TRACKS_MAX = 500, SCATTERED_TRACKS_MAX = 20000, POINTS_MAX = 60000, MARKS
 
 #define NOTE "bounce: note: the picture "
 #define COARSE_NOTE NOTE "shows a mesh, a wall or a curve with fewer lines than it has\n"
+
+// Each can be seen on white and on black, as can the hues.
+static const unsigned palette[KEY_ENTRIES_MAX] = {0x2b7de0, 0xe8710a, 0x1ba05a, 0xdb3d8c,
+                                                  0x9061e0, 0x12a2b0, 0xb3950f, 0xa8674b};
+
+// Round most of a circle, from blue by green and red to purple. No two of 500 are the same.
+static unsigned hue_of(size_t index, size_t count) {
+    const double hue = 220 - 300 * (double)index / (double)(count - 1);
+    const double middle[3] = {128, 125, 130}, swing[3] = {122, 70, 122};
+    unsigned colour = 0;
+    for (int i = 0; i < 3; i++)
+        colour = colour << 8 | (unsigned)(middle[i] + swing[i] * angle_direction(hue - 120 * i).x);
+    // Among hundreds, neighbours would round to one colour.
+    return (colour & 0xfefefe) | (unsigned)((index & 1) | (index & 2) << 7 | (index & 4) << 14);
+}
+
+static void add_entry(Key *key, Caption name, unsigned colour) {
+    if (name.width > 0)
+        key->entries[key->count++] = (KeyEntry){name, colour};
+}
+
+static void colour_few(Key *key, Track *tracks, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        tracks[i].colour = palette[i];
+        add_entry(key, tracks[i].caption, palette[i]);
+    }
+}
+
+// False if there are too many groups, or one has no name.
+static bool colour_groups(Key *key, Track *tracks, size_t count) {
+    for (Track *track = tracks; track < tracks + count; track++) {
+        const Caption name = caption_without_detail(&track->caption);
+        int group = 0;
+        while (group < key->count && strcmp(key->entries[group].name.text, name.text) != 0)
+            group++;
+        if (group == KEY_ENTRIES_MAX || name.width == 0)
+            return false;
+        track->colour = palette[group];
+        if (group == key->count)
+            add_entry(key, name, track->colour);
+    }
+    return true;
+}
+
+static void colour_many(Key *key, Track *tracks, size_t count) {
+    key->count = 0;
+    for (size_t i = 0; i < count; i++)
+        tracks[i].colour = hue_of(i, count);
+    for (size_t i = 0; i < KEY_ENTRIES_MAX; i++) {
+        const Track *track = &tracks[i * (count - 1) / (KEY_ENTRIES_MAX - 1)];
+        add_entry(key, caption_without_detail(&track->caption), track->colour);
+    }
+}
+
+// Gives each track its colour. A few tracks are each named. Many are grouped by their captions without the
+// detail, if that makes a few groups; or else each has its own hue, and an even choice is named.
+static void key_build(Key *key, Track *tracks, size_t count) {
+    key->count = 0;
+    if (count <= KEY_ENTRIES_MAX)
+        colour_few(key, tracks, count);
+    else if (!colour_groups(key, tracks, count))
+        colour_many(key, tracks, count);
+}
+
+// How many tracks a shot gets. `plot` is NULL for a scene.
+static size_t ball_tracks_count(const Shot *shot, const Plot *plot) {
+    const size_t count = shot_ball_count(shot), most = plot ? PLOTTED_MAX : MOVING_MAX;
+    if (plot && plot_is_scatter(plot) && count >= CROWD_MIN)
+        return 1;
+    return count < most ? count : most;
+}
+
+// The ball comes first, so that a key of many shots tells the balls apart.
+static Caption caption_of(const Shot *shot, uint32_t ball, bool is_one_of_many, const Caption *of_shot) {
+    Caption caption = {0};
+    const char *given = ball_given_name(shot->balls, ball);
+    caption_add(&caption, "%s",
+                is_one_of_many && !given ? "other balls" : ball_name(shot->balls, ball, &(NameBuffer){0}));
+    const size_t before = strlen(caption.text);
+    caption_add(&caption, "%s%s", of_shot->width > 0 ? ", " : "", of_shot->text);
+    caption.detail = strlen(caption.text) - before;
+    return caption;
+}
+
+// Makes them empty tracks of the shot with this number and caption.
+static void ball_tracks_begin(ShotTracks tracks, const Shot *shot, uint64_t number, const Caption *caption,
+                              const Plot *plot) {
+    for (uint32_t ball = 0; ball < tracks.count; ball++) {
+        const bool in_crowd = !plot && ball > 0 && tracks.count >= CROWD_MIN;
+        tracks.items[ball] =
+            (Track){number,   tracks.count > 1 ? caption_of(shot, ball, in_crowd, caption) : *caption,
+                    *shot,    ball,
+                    in_crowd, .box = AABB_EMPTY};
+    }
+}
 
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target) {
     return (Picture){geometry,         shot,        target,     {.window = AABB_EVERYWHERE},

@@ -3,13 +3,24 @@
 #ifndef PICTURE_PICTURE_H
 #define PICTURE_PICTURE_H
 
-#include "picture/key.h"
 #include "picture/labels.h"
 #include "picture/motion/animation.h"
 #include "picture/plot.h"
 #include "picture/surfaces/outline.h"
 
-#include <stdio.h>
+// So many colours can be told apart.
+enum { KEY_ENTRIES_MAX = 8 };
+
+typedef struct {
+    Caption name;
+    unsigned colour;
+} KeyEntry;
+
+// Names the colours of the tracks.
+typedef struct {
+    KeyEntry entries[KEY_ENTRIES_MAX];
+    int count;
+} Key;
 
 // So many are always kept, and each is named.
 enum { FEW_TRACKS = KEY_ENTRIES_MAX };

@@ -2,8 +2,8 @@
 #ifndef PICTURE_VIEW_H
 #define PICTURE_VIEW_H
 
-#include "collide/geometry.h"
 #include "picture/tolerance.h"
+#include "picture/track.h"
 #include "scene/framing.h"
 
 enum { VIEW_RIGHT, VIEW_UP, VIEW_NEAR };
@@ -20,9 +20,6 @@ typedef struct {
     real azimuth, elevation; // in degrees from that frame: round to the right, and up
     Vec3 right, down, near;  // unit vectors along the page, and out of it
 } View;
-
-// Round the surfaces that have an end, with the z of 2D ones left empty.
-Aabb view_surfaces_box(const Geometry *geometry);
 
 // What must be seen beside the surfaces.
 typedef struct {
@@ -68,10 +65,7 @@ static inline Aabb view_range(const View *view, real errors) {
                   vec3_madd(view->box.max, view_error(view), errors)};
 }
 
-// The longest finite side; 0 for no window.
-static inline real window_extent(Aabb window) {
-    const Vec3 sides = vec3_sub(window.max, window.min);
-    return aabb_is_everywhere(window) ? 0 : vec3_largest(vec3_with(sides, 2, isinf(sides.z) ? 0 : sides.z));
-}
+// Turns a 3D view so that no large face, and no plane that a path lies in, is seen edge on.
+void viewpoint_choose(View *view, const Geometry *geometry, const Track *tracks, size_t count);
 
 #endif

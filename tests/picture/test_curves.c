@@ -1,6 +1,6 @@
 // Curves and surfaces of revolution in pictures.
 #include "harness/check.h"
-#include "picture/motion/hull.h"
+#include "picture/motion/tour.h"
 #include "picture/picture.h"
 #include "support/trial.h"
 

@@ -1,7 +1,7 @@
 // The view, and the surfaces and labels in it.
 #include "harness/check.h"
+#include "picture/canvas.h"
 #include "picture/picture.h"
-#include "picture/ticks.h"
 #include "support/trial.h"
 
 #include <string.h>

@@ -2,8 +2,6 @@
 
 #include "picture/surfaces/placement.h"
 
-#include <stdlib.h>
-
 // Where the light comes from, as parts of a unit vector: the viewer's left, above, and the viewer.
 #define LIGHT_LEFT 0.36
 #define LIGHT_ABOVE 0.8
