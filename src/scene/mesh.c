@@ -44,17 +44,18 @@ bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *
     return true;
 }
 
-bool mesh_add_name(Mesh *mesh, const char *name, size_t length, uint32_t *place, Problem *problem) {
+bool mesh_begin_new_part(Mesh *mesh, const char *name, size_t length, uint32_t *place, Problem *problem) {
     const size_t start = mesh->names.count, total = start + length + 1;
     *place = length > 0 ? (uint32_t)start : PART_UNNAMED;
-    if (length == 0)
-        return true;
-    if (total > NAME_BYTES_MAX)
-        return REFUSE(problem, "past the limit of 1 GiB for the names of a mesh's parts");
-    ARRAY_RESERVE(mesh->names, total);
-    memcpy(mesh->names.items + start, name, length);
-    mesh->names.items[start + length] = '\0';
-    mesh->names.count = total;
+    if (length > 0) {
+        if (total > NAME_BYTES_MAX)
+            return REFUSE(problem, "past the limit of 1 GiB for the names of a mesh's parts");
+        ARRAY_RESERVE(mesh->names, total);
+        memcpy(mesh->names.items + start, name, length);
+        mesh->names.items[start + length] = '\0';
+        mesh->names.count = total;
+    }
+    mesh_begin_part(mesh, *place);
     return true;
 }
 

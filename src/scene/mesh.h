@@ -36,8 +36,8 @@ bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *
 // Stands for the place of an empty name.
 #define PART_UNNAMED UINT32_MAX
 
-// Keeps a copy of the name, and gives its place.
-bool mesh_add_name(Mesh *mesh, const char *name, size_t length, uint32_t *place, Problem *problem);
+// The faces from here on have this name. Keeps a copy of it, and gives its place.
+bool mesh_begin_new_part(Mesh *mesh, const char *name, size_t length, uint32_t *place, Problem *problem);
 
 // The faces from here on have the name at that place.
 void mesh_begin_part(Mesh *mesh, uint32_t name);

@@ -1,7 +1,6 @@
 #include "input/meshes/mesh_file.h"
 
-#include "input/meshes/obj.h"
-#include "input/meshes/stl.h"
+#include "input/meshes/reader.h"
 #include "input/text/foreign.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
-#include "input/meshes/obj.h"
-
-#include "input/meshes/vertex.h"
+// Wavefront OBJ. Only vertices, faces and the names of objects and groups are read.
+#include "input/meshes/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,19 +91,14 @@ static Slice name_in(const char *text) {
 }
 
 static bool read_object(Obj *obj, Slice name, Problem *problem) {
-    if (!mesh_add_name(obj->mesh, name.start, slice_length(name), &obj->object, problem))
-        return false;
-    mesh_begin_part(obj->mesh, obj->object);
-    return true;
+    return mesh_begin_new_part(obj->mesh, name.start, slice_length(name), &obj->object, problem);
 }
 
 // The format's default group says nothing of a face, so the object's name holds there.
 static bool read_group(Obj *obj, Slice name, Problem *problem) {
-    uint32_t group = obj->object;
-    const bool named = !slice_is_empty(name) && !slice_is(name, "default");
-    if (named && !mesh_add_name(obj->mesh, name.start, slice_length(name), &group, problem))
-        return false;
-    mesh_begin_part(obj->mesh, group);
+    if (!slice_is_empty(name) && !slice_is(name, "default"))
+        return mesh_begin_new_part(obj->mesh, name.start, slice_length(name), &(uint32_t){0}, problem);
+    mesh_begin_part(obj->mesh, obj->object);
     return true;
 }
 

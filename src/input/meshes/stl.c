@@ -1,6 +1,6 @@
-#include "input/meshes/stl.h"
-
-#include "input/meshes/vertex.h"
+// STL, text and binary. The stored normals are often wrong, and are not read. Nor is a binary
+// file's header, which holds the exporter's remarks more often than a name.
+#include "input/meshes/reader.h"
 #include "input/text/number.h"
 
 #include <inttypes.h>
@@ -61,12 +61,8 @@ static Slice take_name(Slice *line) {
 
 static bool begin_solid(Stl *stl, Slice words, Problem *problem) {
     const Slice name = slice_trimmed(words);
-    uint32_t place;
     stl->place = IN_SOLID;
-    if (!mesh_add_name(stl->mesh, name.start, slice_length(name), &place, problem))
-        return false;
-    mesh_begin_part(stl->mesh, place);
-    return true;
+    return mesh_begin_new_part(stl->mesh, name.start, slice_length(name), &(uint32_t){0}, problem);
 }
 
 // If a facet follows on this line, the next solid began among the words before it.

@@ -55,7 +55,7 @@ static Attribute find_attribute(Slice word) {
     return attribute;
 }
 
-static void skip_dividers(Slice *text) {
+void skip_dividers(Slice *text) {
     while (scan_take(text, ' ') || scan_take(text, ':') || scan_take(text, ';') || scan_take(text, ','))
         continue;
 }

@@ -38,6 +38,8 @@ typedef enum {
 // What has attributes: a SurfaceKind, or one of these.
 enum { OWNER_BALL = SURFACE_KINDS, OWNER_RANDOM_BALLS };
 
+void skip_dividers(Slice *text);
+
 // Steps past the fields, up to the first attribute, and returns them.
 Slice attributes_skip_fields(Slice *text, int owner);
 

@@ -100,7 +100,7 @@ static bool apply_calls(const Calls *calls, Request *request, Problem *problem) 
         if (items[i].option->effect == READ_FILE && !scene_file_load(items[i].value, request, problem))
             return false;
     for (size_t i = 0; i < calls->count; i++)
-        request->framing.window_is_typed |= items[i].option->effect == SET_WINDOW;
+        request->framing.window_is_typed |= strcmp(items[i].option->name, "window") == 0;
     request->launch.precedence++;
     for (size_t i = 0; i < calls->count; i++)
         if (!option_apply(items[i].option, slice_trimmed(slice_of(items[i].value)), request, problem))

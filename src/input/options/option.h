@@ -19,47 +19,33 @@ typedef enum {
 } OptionGroup;
 
 typedef enum {
+    // These set the field of the request that the option names.
+    SET_NUMBER,
+    SET_NUMBER_OR_INFINITY,
+    SET_RANKED,
+    SET_AIR_COEFFICIENT,
+    SET_VECTOR,
+    SET_BOX,
+    SET_FLAG,
+    SET_TEXT,
+    // Each of these has a rule of its own.
     SET_POSITION,
     SET_VELOCITY,
-    SET_ANGLE,
-    SET_SPEED,
-    SET_HEADING,
     SET_SPIN,
-    SET_INERTIA,
-    SET_MASS,
+    SET_GRAVITY,
+    SET_RESTITUTION,
+    SET_MATERIAL,
+    SET_PERIOD,
+    ADD_SURFACE,
     ADD_BALL,
     ADD_RANDOM_BALLS,
     SET_BALL_RESTITUTION,
-    SET_GRAVITY,
-    SET_RESTITUTION,
-    SET_FRICTION,
-    SET_ROLLING,
-    SET_TANGENTIAL,
-    SET_SPIN_FRICTION,
-    SET_AMOUNT,
-    SET_AIR_COEFFICIENT,
-    SET_WIND,
-    SET_BOUNDS,
-    SET_PERIOD,
-    ADD_SURFACE,
-    SET_TIME,
     SET_BOUNCES,
-    SET_DT,
-    SET_STEPPED,
     SET_VIEW,
-    SET_WINDOW,
     SET_ROWS,
-    SET_APEX,
-    SET_COLUMNS,
     SET_PRECISION,
-    SET_NO_HEADER,
-    SET_FORMAT,
-    SET_PLOT,
     ADD_SWEEP,
     ADD_DRAW,
-    SET_COUNT,
-    SET_SEED,
-    SET_SHOTS,
     SET_AIM,
     SET_JOBS,
     SET_ACTION,
@@ -72,7 +58,8 @@ typedef struct {
     const char *name;
     const char *value; // its form, or NULL if it takes none
     OptionEffect effect;
-    int variant; // the SurfaceKind, RowChoice or Action; of an amount or a coefficient, its offset in a Shot
+    int variant; // the SurfaceKind, RowChoice or Action; or the offset of a field in a Request or a Material
+    Range range; // of a number
     const char *help; // NULL for a second name
 } Option;
 

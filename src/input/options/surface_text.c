@@ -21,7 +21,7 @@ static bool scan_field(Slice *text, Slice *field) {
 }
 
 // The fields of --curve. Its formulas join the list.
-static bool curve_text_read(Slice text, Surface *surface, Formula **formulas, Problem *problem) {
+static bool read_curve(Slice text, Surface *surface, Formula **formulas, Problem *problem) {
     Slice pair = text, ends[2];
     if (scan_field(&text, &pair))
         scan_field(&text, &pair);
@@ -91,7 +91,7 @@ static bool revolve(Surface *surface, Problem *problem) {
 }
 
 // Gives its curve to a surface that has all its fields and attributes, if it needs one.
-static bool curve_text_finish(Surface *surface, Problem *problem) {
+static bool finish_curve(Surface *surface, Problem *problem) {
     if (!surface->revolved)
         return (surface->kind != SURFACE_CURVE && surface->kind != SURFACE_ELLIPSE) ||
                trace_surface(surface, problem);
@@ -100,29 +100,30 @@ static bool curve_text_finish(Surface *surface, Problem *problem) {
     return trace_surface(surface, problem) && revolve(surface, problem);
 }
 
-// The attributes move=, turn=, pivot= and axis=. Its movement starts as MOVEMENT_NONE.
+// A surface whose attributes are being read.
 typedef struct {
-    Movement movement;
+    Surface *surface;
+    Formula **formulas; // the list that its formulas join
+    Movement movement;  // starts as MOVEMENT_NONE
     bool has_shift, has_turn, has_axis;
-} MovementText;
+} SurfaceTarget;
 
-// `formulas` is the list that its formulas join.
-static bool movement_text_set(MovementText *text, Attribute attribute, Slice value, Formula **formulas,
-                              Problem *problem) {
-    const Variables time = {MOVEMENT_VARIABLES, formulas};
-    Movement *movement = &text->movement;
+// The attributes move=, turn=, pivot= and axis=.
+static bool set_movement(SurfaceTarget *target, Attribute attribute, Slice value, Problem *problem) {
+    const Variables time = {MOVEMENT_VARIABLES, target->formulas};
+    Movement *movement = &target->movement;
     switch (attribute) {
     case ATTRIBUTE_MOVE:
-        text->has_shift = true;
+        target->has_shift = true;
         return value_coefficient_vector(value, &time, movement->shift, problem);
     case ATTRIBUTE_TURN:
-        text->has_turn = true;
+        target->has_turn = true;
         return value_coefficient(value, RANGE_ANY, &time, &movement->turn, problem);
     case ATTRIBUTE_PIVOT:
         movement->has_pivot = true;
         return value_vector(value, &movement->pivot, problem);
     default:
-        text->has_axis = true;
+        target->has_axis = true;
         return value_vector(value, &movement->axis, problem) &&
                (!vec3_is_zero(movement->axis) ||
                 REFUSE(problem, "it is zero; give the direction to turn about, such as 0,0,1"));
@@ -130,11 +131,11 @@ static bool movement_text_set(MovementText *text, Attribute attribute, Slice val
 }
 
 // Gives the movement, if there is one, to a surface that has its fields.
-static bool movement_text_finish(const MovementText *text, Surface *surface, Problem *problem) {
-    Movement movement = text->movement;
-    if (!text->has_turn && (movement.has_pivot || text->has_axis))
-        return REFUSE(problem, "%s belongs to a rotation; add turn=", text->has_axis ? "axis=" : "pivot=");
-    if (!text->has_turn && !text->has_shift)
+static bool finish_movement(const SurfaceTarget *target, Surface *surface, Problem *problem) {
+    Movement movement = target->movement;
+    if (!target->has_turn && (movement.has_pivot || target->has_axis))
+        return REFUSE(problem, "%s belongs to a rotation; add turn=", target->has_axis ? "axis=" : "pivot=");
+    if (!target->has_turn && !target->has_shift)
         return true;
     if (!movement.has_pivot && surface->kind != SURFACE_RANDOM_BARS)
         movement.pivot = default_pivot(surface);
@@ -277,12 +278,6 @@ static bool check_extent(const Surface *surface, Problem *problem) {
            REFUSE(problem, "it has no length or no area; move its points apart");
 }
 
-typedef struct {
-    Surface *surface;
-    Formula **formulas;
-    MovementText movement;
-} SurfaceTarget;
-
 // Alone, it is 1.
 static bool read_breaks(Slice text, uint64_t *breaks, Problem *problem) {
     real count = 1;
@@ -313,7 +308,7 @@ static bool set_attribute(Attribute attribute, Slice value, void *context, Probl
     case ATTRIBUTE_TURN:
     case ATTRIBUTE_PIVOT:
     case ATTRIBUTE_AXIS:
-        return movement_text_set(&target->movement, attribute, value, target->formulas, problem);
+        return set_movement(target, attribute, value, problem);
     case ATTRIBUTE_KICK:
         return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->kick, problem);
     case ATTRIBUTE_BREAKS:
@@ -342,16 +337,14 @@ bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, P
     if (source->kind == SURFACE_RANDOM_BARS)
         surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
     const Slice fields = attributes_skip_fields(&text, (int)source->kind);
-    SurfaceTarget target = {&surface, source->formulas, {.movement = MOVEMENT_NONE}};
-    const bool ok =
-        attributes_parse(text, (int)source->kind, set_attribute, &target, problem) &&
-        (source->kind == SURFACE_CURVE ? curve_text_read(fields, &surface, source->formulas, problem)
-         : source->kind == SURFACE_MESH
-             ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
-             : read_fields(fields, source->syntax, &surface, problem)) &&
-        curve_text_finish(&surface, problem) && check_extent(&surface, problem) &&
-        movement_text_finish(&target.movement, &surface, problem) &&
-        surfaces_add(surfaces, &surface, problem);
+    SurfaceTarget target = {&surface, source->formulas, .movement = MOVEMENT_NONE};
+    const bool ok = attributes_parse(text, (int)source->kind, set_attribute, &target, problem) &&
+                    (source->kind == SURFACE_CURVE ? read_curve(fields, &surface, source->formulas, problem)
+                     : source->kind == SURFACE_MESH
+                         ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
+                         : read_fields(fields, source->syntax, &surface, problem)) &&
+                    finish_curve(&surface, problem) && check_extent(&surface, problem) &&
+                    finish_movement(&target, &surface, problem) && surfaces_add(surfaces, &surface, problem);
     surface_free(&surface);
     return ok;
 }

@@ -104,17 +104,15 @@ Parameter parameter_by_name(Slice name) {
     return parameter;
 }
 
-void parameter_refuse_unknown(Slice name, Problem *problem) {
+bool parameter_refuse_unknown(Slice name, Problem *problem) {
     Suggestion suggestion = suggestion_for(name.start, slice_length(name));
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
         suggestion_consider(&suggestion, parameter_names[parameter]);
     // Every short name is near to x.
     if (suggestion.best && slice_length(name) > 2)
-        problem_set(problem, STATUS_WRONG, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name),
-                    suggestion.best);
-    else
-        problem_set(problem, STATUS_WRONG, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST,
-                    SHOWN(name));
+        return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
+
+    return REFUSE(problem, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST, SHOWN(name));
 }
 
 Range parameter_range(Parameter parameter) {

@@ -32,7 +32,7 @@ void launch_vary(Launch *launch, Shot *shot, const Variation *variation);
 // PARAMETERS if there is none of this name. A dash may stand for _.
 Parameter parameter_by_name(Slice name);
 
-void parameter_refuse_unknown(Slice name, Problem *problem);
+bool parameter_refuse_unknown(Slice name, Problem *problem);
 
 Range parameter_range(Parameter parameter);
 

@@ -23,13 +23,8 @@ static Slice next_field(Slice *text) {
 static bool read_scalars(Slice text, size_t count, const char *syntax, real *values, Problem *problem) {
     if (slice_is_empty(text))
         return REFUSE(problem, "expected %s", syntax);
-    Numbers numbers;
-    const bool ok = numbers_parse(text, &numbers, problem) &&
-                    numbers_match(&numbers, &(FieldForm){.scalars = count, .syntax = syntax}, problem);
-    if (ok)
-        numbers_unpack(&numbers, 0, NULL, values);
-    numbers_free(&numbers);
-    return ok;
+    return value_fields(text, &(FieldForm){.scalars = count, .syntax = syntax}, NULL, values, &(size_t){0},
+                        problem);
 }
 
 static bool read_steps(Slice text, Sweep *sweep, Problem *problem) {
@@ -133,10 +128,8 @@ static bool read_values(Slice text, bool random, Sweep *sweep, Problem *problem)
 static bool sweep_read(Slice text, bool random, Sweep *sweep, Problem *problem) {
     const Slice name = next_field(&text);
     *sweep = (Sweep){.parameter = parameter_by_name(name)};
-    if (sweep->parameter == PARAMETERS) {
-        parameter_refuse_unknown(name, problem);
-        return false;
-    }
+    if (sweep->parameter == PARAMETERS)
+        return parameter_refuse_unknown(name, problem);
     return read_values(text, random, sweep, problem) ||
            LOCATE(problem, "%s", parameter_names[sweep->parameter]);
 }

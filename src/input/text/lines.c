@@ -39,18 +39,6 @@ static Encoding encoding_of(const unsigned char *head, size_t length) {
                                : ENCODING_BYTES;
 }
 
-// From the start of the file.
-static Decoder decoder_for(const unsigned char *head, size_t length) {
-    return (Decoder){.encoding = encoding_of(head, length)};
-}
-
-static void decoder_close(Decoder *decoder) {
-    if (decoder->open)
-        iconv_close(decoder->converter);
-    free(decoder->spare.items);
-    *decoder = (Decoder){0};
-}
-
 static bool open_converter(Decoder *decoder, Problem *problem) {
     static const char *const names[] = {"WINDOWS-1252", "UTF-16LE", "UTF-16BE"};
     decoder->converter = iconv_open("UTF-8", names[decoder->encoding]);
@@ -123,7 +111,7 @@ void text_open(Text *text, FILE *file, const char *name, FILE *warnings) {
     while (text->head_length < TELLING_BYTES_MIN && !text->ended)
         text->head_length +=
             read_some(text, text->head + text->head_length, TELLING_BYTES - text->head_length);
-    text->decoder = decoder_for(text->head, text->head_length);
+    text->decoder.encoding = encoding_of(text->head, text->head_length);
 }
 
 void text_warn(const Text *text, size_t line_number, const char *format, ...) {
@@ -152,7 +140,10 @@ bool text_check_error(const Text *text, Problem *problem) {
 void text_close(Text *text) {
     free(text->line.items);
     text->line.items = NULL;
-    decoder_close(&text->decoder);
+    if (text->decoder.open)
+        iconv_close(text->decoder.converter);
+    free(text->decoder.spare.items);
+    text->decoder = (Decoder){0};
 }
 
 static bool refill(Text *text) {

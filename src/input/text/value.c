@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
+#define VECTOR_FORM ((FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"})
 
 typedef struct {
     Slice rest;
@@ -191,8 +192,8 @@ size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, 
     return with_z;
 }
 
-static bool read_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
-                        Problem *problem) {
+bool value_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
+                  Problem *problem) {
     Numbers numbers;
     const bool ok = numbers_parse(text, &numbers, problem) && numbers_match(&numbers, fields, problem);
     if (ok)
@@ -247,16 +248,14 @@ bool value_or_infinite(Slice text, Range range, real *value, Problem *problem) {
 }
 
 bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
-    size_t with_z;
-    return read_fields(text, &(FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"}, vector, NULL, &with_z,
-                       problem);
+    return value_fields(text, &VECTOR_FORM, vector, NULL, &(size_t){0}, problem);
 }
 
 bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
                               Problem *problem) {
     Numbers numbers;
-    const bool ok = parse_list(text, variables, &numbers, problem) &&
-                    numbers_match(&numbers, &(FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"}, problem);
+    const bool ok =
+        parse_list(text, variables, &numbers, problem) && numbers_match(&numbers, &VECTOR_FORM, problem);
     for (size_t axis = 0; ok && axis < 3; axis++)
         vector[axis] = (Coefficient){axis < numbers.values.count ? numbers.values.items[axis] : 0,
                                      numbers.formulas[axis]};
@@ -327,8 +326,8 @@ bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem)
 bool value_bounds(Slice text, Aabb *bounds, Problem *problem) {
     Vec3 corners[2] = {0};
     size_t with_z;
-    if (!read_fields(text, &(FieldForm){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"}, corners, NULL,
-                     &with_z, problem) ||
+    if (!value_fields(text, &(FieldForm){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"}, corners, NULL,
+                      &with_z, problem) ||
         !value_check_corners(corners, with_z, problem))
         return false;
     *bounds = (Aabb){corners[0], corners[1]};

@@ -32,6 +32,10 @@ bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem);
 // Copies matched fields out. Returns how many of the points had a z.
 size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, real *scalars);
 
+// Parses, matches and unpacks them, for a fixed number of points.
+bool value_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
+                  Problem *problem);
+
 // The largest count that a double holds exactly.
 #define WHOLE_MAX 0x1p53
 

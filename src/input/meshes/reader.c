@@ -1,4 +1,4 @@
-#include "input/meshes/vertex.h"
+#include "input/meshes/reader.h"
 
 #include "input/text/number.h"
 
