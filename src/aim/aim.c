@@ -134,8 +134,7 @@ static void keep_slowest(const Aim *aim, uint64_t work, Solutions *solutions, Ta
     Descent descent = {aim, .tally = TALLY_EMPTY};
     Passes families = {0};
     const size_t count = solutions->count;
-    if (count > 0)
-        qsort(solutions->items, count, sizeof(Solution), by_speed);
+    ARRAY_SORT(*solutions, by_speed);
     solutions->count = 0;
     size_t next = 0;
     for (; next < count && descent.tally.work <= work; next++)

@@ -173,7 +173,7 @@ static void begin_leg(Pass *leg, const Aim *aim, const Row *bounce) {
         const uint32_t surface = surfaces->index[i];
         mesh |= aim->geometry->surfaces[surface].mesh != NULL;
         leg->route = hash_in(leg->route, surface);
-        if (!floor_has_surface(&aim->floor, surface)) {
+        if (!surface_set_has(&aim->floor.surfaces, surface)) {
             leg->banks = hash_in(leg->banks, surface);
             bank = true;
         }

@@ -120,11 +120,11 @@ void keep_distinct(Solutions *solutions, real link) {
         return;
     // For each, one that stands for it.
     size_t *better = memory_resize(NULL, solutions->count, sizeof *better);
-    qsort(solutions->items, solutions->count, sizeof(Solution), by_direction);
+    ARRAY_SORT(*solutions, by_direction);
     merge_same(solutions, better, link);
     drop_duplicates_at_bounces(solutions, better);
     free(better);
-    qsort(solutions->items, solutions->count, sizeof(Solution), by_time);
+    ARRAY_SORT(*solutions, by_time);
 }
 
 bool level_shot_replaces(const Solutions *level, const Pass *pass, const Aim *aim) {

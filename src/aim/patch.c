@@ -69,7 +69,8 @@ Patch patch_over_octaves(Patch patch, real low, real high) {
     return patch;
 }
 
-real patch_spacing(const Patch *patch) {
+// The size of the longer step between its launches.
+static real patch_spacing(const Patch *patch) {
     return larger(step_size(patch->step[0]), patch->step[1].octave);
 }
 

@@ -36,9 +36,6 @@ void patches_cover_ring(Patches *patches, Vec3 axis, int along_edge);
 // The same directions, of a strip or a single one, over this range of speeds.
 Patch patch_over_octaves(Patch patch, real low, real high);
 
-// The size of the longer step between its launches.
-real patch_spacing(const Patch *patch);
-
 size_t patch_attempts(const Patch *patch);
 
 void patch_examine(const Patch *patch, const Aim *aim, Guesses *guesses, Patches *finer, Tally *tally);

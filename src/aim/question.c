@@ -27,20 +27,16 @@ Floor floor_find(const Geometry *geometry, const Shot *shot) {
     return floor;
 }
 
-bool floor_has_surface(const Floor *floor, uint32_t surface) {
-    return surface_set_has(&floor->surfaces, surface);
-}
-
 bool floor_is_landing(const Floor *floor, const Row *bounce) {
     for (int i = 0; i < bounce->surfaces->count; i++)
-        if (floor_has_surface(floor, bounce->surfaces->index[i]))
+        if (surface_set_has(&floor->surfaces, bounce->surfaces->index[i]))
             return vec3_dot(bounce->contact->normal, floor->normal) >= FLOOR_COSINE_MIN;
     return false;
 }
 
 bool floor_is_only_landing(const Floor *floor, const Row *bounce) {
     for (int i = 0; i < bounce->surfaces->count; i++)
-        if (!floor_has_surface(floor, bounce->surfaces->index[i]))
+        if (!surface_set_has(&floor->surfaces, bounce->surfaces->index[i]))
             return false;
     return floor_is_landing(floor, bounce);
 }

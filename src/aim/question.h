@@ -24,8 +24,6 @@ static inline bool floor_is_along(const Floor *floor, Vec3 direction, real angle
     return floor_exists(floor) && fabs(vec3_dot(floor->normal, direction)) <= angle;
 }
 
-bool floor_has_surface(const Floor *floor, uint32_t surface);
-
 // True if the bounce is mainly off the floor.
 bool floor_is_landing(const Floor *floor, const Row *bounce);
 

@@ -40,6 +40,7 @@ static real urgency(const Guess *guess) {
     return guess->spacing == 0 ? 0 : guess->pass.time * (real)(guess->pass.bounces + 1);
 }
 
+// The mirror images first, and then the short and simple paths.
 static int by_urgency(const void *a, const void *b) {
     const int order = compare_reals(urgency(a), urgency(b));
     return order ? order : by_launch(a, b);
@@ -51,16 +52,6 @@ static int by_faces_and_miss(const void *first, const void *second) {
         return a->pass.faces < b->pass.faces ? -1 : 1;
     const int order = compare_reals(a->pass.miss, b->pass.miss);
     return order ? order : by_launch(a, b);
-}
-
-static void sort(Guesses *guesses, int (*order)(const void *, const void *)) {
-    if (guesses->count > 0)
-        qsort(guesses->items, guesses->count, sizeof(Guess), order);
-}
-
-// The mirror images first, and then the short and simple paths.
-static void guesses_sort(Guesses *guesses) {
-    sort(guesses, by_urgency);
 }
 
 static bool is_repeat_of(const Guess *guess, const Guess *better) {
@@ -81,7 +72,7 @@ static bool is_repeat(const Guess *guess, const Guesses *kept) {
 // Neighbouring patches, and a patch and its finer ones, each give a guess at the same hit. This moves all but
 // the best of such guesses to the repeats, and sorts both.
 static void guesses_set_aside_repeats(Guesses *guesses, Guesses *repeats) {
-    sort(guesses, by_faces_and_miss);
+    ARRAY_SORT(*guesses, by_faces_and_miss);
     const size_t count = guesses->count;
     guesses->count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -91,8 +82,8 @@ static void guesses_set_aside_repeats(Guesses *guesses, Guesses *repeats) {
         else
             ARRAY_PUSH(*repeats, guess);
     }
-    guesses_sort(guesses);
-    guesses_sort(repeats);
+    ARRAY_SORT(*guesses, by_urgency);
+    ARRAY_SORT(*repeats, by_urgency);
 }
 
 // The search, as tasks for threads.
@@ -153,7 +144,7 @@ static void result_free(TaskResult *result) {
 }
 
 static void drop_excess_guesses(TaskResult *found) {
-    guesses_sort(&found->guesses);
+    ARRAY_SORT(found->guesses, by_urgency);
     found->tally.cut_short |= found->guesses.count > GUESSES_MAX;
     found->guesses.count = found->guesses.count > GUESSES_MAX ? GUESSES_MAX : found->guesses.count;
 }

@@ -150,25 +150,19 @@ static Ending let_go_at_target(const Aim *aim) {
 static bool check_rest(const Aim *aim, Problem *problem) {
     const Ending ending = let_go_at_target(aim);
     if (!ending.at_rest)
-        problem_set(problem, STATUS_MISSED,
+        return MISS(problem,
                     "the ball cannot rest at the target: it does not stay there when it is let go, since the "
                     "place is in the air, under the ground, or too steep for the --friction and --rolling");
-    else if (vec3_distance(ending.position, aim->goal.target) > AIM_HIT * aim->size)
-        problem_set(problem, STATUS_MISSED,
+    if (vec3_distance(ending.position, aim->goal.target) > AIM_HIT * aim->size)
+        return MISS(problem,
                     "the ball cannot rest at the target: let go there, it comes to rest at " PLACE_FORMAT,
                     PLACE(ending.position));
-    else if (!can_come_to_rest(aim))
-        problem_set(problem, STATUS_MISSED, NEVER_RESTS);
-    else
-        return true;
-    return false;
+    return can_come_to_rest(aim) || MISS(problem, NEVER_RESTS);
 }
 
 static bool check_bounds(const Aim *aim, Problem *problem) {
-    if (aabb_contains(aabb_grown(aim->shot.world.bounds, AIM_HIT * aim->size), aim->goal.target))
-        return true;
-    problem_set(problem, STATUS_MISSED, "no shot reaches the target, since it is outside --bounds");
-    return false;
+    return aabb_contains(aabb_grown(aim->shot.world.bounds, AIM_HIT * aim->size), aim->goal.target) ||
+           MISS(problem, "no shot reaches the target, since it is outside --bounds");
 }
 
 bool aim_set_up(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal *goal, Problem *problem) {

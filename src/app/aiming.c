@@ -113,7 +113,7 @@ typedef struct {
 static SurfaceSet surfaces_met(const Aim *aim, const SurfaceSet *all) {
     SurfaceSet banks = {0};
     for (int i = 0; aim->goal.flat && i < all->count; i++)
-        if (!floor_has_surface(&aim->floor, all->index[i]))
+        if (!surface_set_has(&aim->floor.surfaces, all->index[i]))
             surface_set_add(&banks, all->index[i]);
     return banks.count > 0 ? banks : *all;
 }

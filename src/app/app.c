@@ -97,9 +97,8 @@ static PictureWriter picture_writer(const char *format) {
                                               : NULL;
 }
 
-static bool needs_boundary(const App *app, const Columns *columns) {
-    return app->request->plot ? columns_need_boundary(app->plot.columns, 2)
-                              : columns_need_boundary(columns->items, columns->count);
+static bool needs_boundary(const Column *columns, size_t count) {
+    return columns_include(columns, count, COLUMN_ARCLENGTH) || columns_include(columns, count, COLUMN_SINE);
 }
 
 bool app_open(App *app, const Request *request, Problem *problem) {
@@ -115,10 +114,11 @@ bool app_open(App *app, const Request *request, Problem *problem) {
          LOCATE(problem, "--plot")) &&
         geometry_build(&app->geometry, &request->surfaces, problem) &&
         run_check_other_balls(&app->geometry, &request->shot, problem);
-    if (ok && needs_boundary(app, &columns))
+    if (ok &&
+        (request->plot ? needs_boundary(app->plot.columns, 2) : needs_boundary(columns.items, columns.count)))
         boundary_build(&app->boundary, &app->geometry);
-    app->distance = columns_include(&columns, COLUMN_DISTANCE);
-    app->heading = columns_include(&columns, COLUMN_HEADING);
+    app->distance = columns_include(columns.items, columns.count, COLUMN_DISTANCE);
+    app->heading = columns_include(columns.items, columns.count, COLUMN_HEADING);
     app->estimates = columns_estimates(columns.items, columns.count);
     free(columns.items);
     if (ok && !request_has_many_shots(request)) // of many, their source knows what is given

@@ -119,13 +119,6 @@ static void batch_run(Batch *batch, const App *app) {
     batch->seconds = seconds_now() - start;
 }
 
-// Of what it has allocated itself, which is not the buffer.
-static void batch_free(Batch *batch) {
-    forget_series(batch);
-    free(batch->series.items);
-    free(batch->messages.items);
-}
-
 // With the lock held.
 static void announce(Slot *slot, SlotState state, size_t length) {
     Pool *pool = slot->pool;
@@ -194,7 +187,9 @@ static void pool_close(Pool *pool) {
     for (size_t i = 0; i < pool->threads.count; i++)
         pthread_join(pool->threads.items[i], NULL);
     for (size_t i = 0; i < pool->slot_count; i++) {
-        batch_free(&pool->slots[i].batch);
+        forget_series(&pool->slots[i].batch);
+        free(pool->slots[i].batch.series.items);
+        free(pool->slots[i].batch.messages.items);
         pthread_cond_destroy(&pool->slots[i].drained);
     }
     pthread_cond_destroy(&pool->has_work);

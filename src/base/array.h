@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 // A zeroed array is empty; free(array.items) releases it.
@@ -38,6 +38,13 @@
         (array).count = 0;                                                                                   \
         ARRAY_APPEND(array, other);                                                                          \
     } while (0)
+
+#define ARRAY_SORT(array, order)                                                                             \
+    ((array).count > 1 ? qsort((array).items, (array).count, sizeof *(array).items, order) : (void)0)
+
+// A loop with a pointer to each item in turn. The array must not grow meanwhile.
+#define ARRAY_EACH(type, item, array)                                                                        \
+    for (type *item = (array).items; item && item < (array).items + (array).count; item++)
 
 // For a caller that can do without: false if there is no room, and the array is then as it was.
 #define ARRAY_TRY_RESERVE(array, total)                                                                      \

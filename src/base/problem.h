@@ -25,6 +25,7 @@ void problem_prefix(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
 // Each is false, so that a function can end with `return REFUSE(...)`.
 #define REFUSE(problem, ...) (problem_set(problem, STATUS_WRONG, __VA_ARGS__), false)
 #define FAIL(problem, ...) (problem_set(problem, STATUS_FAILED, __VA_ARGS__), false)
+#define MISS(problem, ...) (problem_set(problem, STATUS_MISSED, __VA_ARGS__), false)
 #define CANNOT_OPEN(problem, path, error) FAIL(problem, "cannot open %s: %s", path, strerror(error))
 #define LOCATE(problem, ...) (problem_prefix(problem, __VA_ARGS__), false)
 

@@ -373,3 +373,16 @@ BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real re
     add_interval(&intervals, &traversal, interval);
     return intervals;
 }
+
+static real note_first(void *first, const Primitive *primitive, Interval interval, const ThickLine *line) {
+    (void)primitive, (void)line;
+    return *(real *)first = smaller(*(real *)first, interval.begin);
+}
+
+real bvh_approach(const Bvh *bvh, const Trajectory *trajectory, real reach) {
+    const BvhIntervals near = bvh_intervals(bvh, trajectory, reach);
+    real first = INFINITY;
+    for (int i = 0; i < near.count && isinf(first); i++)
+        bvh_query_trajectory(bvh, trajectory, near.interval[i], reach, note_first, &first);
+    return first;
+}

@@ -75,6 +75,9 @@ typedef real (*TrajectoryVisitor)(void *context, const Primitive *primitive, Int
 void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval interval, real reach,
                           TrajectoryVisitor visit, void *context);
 
+// The first s at which it may be within reach of any primitive; infinite if there is none.
+real bvh_approach(const Bvh *bvh, const Trajectory *trajectory, real reach);
+
 // The same for a sphere cast, which notes what it meets. Its origin and the primitives are within `size` of
 // zero. The search works outwards from `near`, and moves that to its hit. Any place will do to begin with.
 void bvh_cast(const Bvh *bvh, SphereCast *cast, real size, Branch *near);

@@ -65,6 +65,14 @@ static inline bool contact_is_fixed(const Contact *contact) {
     return !contact->primitive->mover;
 }
 
+// True if they are all fixed, or all move as one body.
+static inline bool contacts_share_a_mover(const Contact *contacts, int count) {
+    for (int i = 1; i < count; i++)
+        if (contacts[i].primitive->mover != contacts[0].primitive->mover)
+            return false;
+    return true;
+}
+
 static inline bool contact_is_curved(const Contact *contact) {
     return contact->curvature_scale > 0;
 }

@@ -40,22 +40,18 @@ static Primitive circular_arc(const Surface *arc, size_t index) {
                                  angle_direction(first + step * (real)(index + 1))}};
 }
 
-// Bits 0, 1 and 2 choose the greater x, y and z.
-static Vec3 box_corner(const Surface *box, int bits) {
-    return (Vec3){box->points[bits & 1].x, box->points[bits >> 1 & 1].y, box->points[bits >> 2].z};
-}
-
 // The sides go -x, +x, -y, +y, -z, +z, and their fronts face in.
-static bool box_primitive(const Surface *box, size_t index, Primitive *primitive) {
+static bool box_primitive(const Surface *surface, size_t index, Primitive *primitive) {
     static const int segments[4][2] = {{2, 0}, {1, 3}, {0, 1}, {3, 2}};
     static const int sides[6][4] = {{0, 2, 6, 4}, {1, 5, 7, 3}, {0, 4, 5, 1},
                                     {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 6, 7, 5}};
-    if (box->planar)
-        return line_segment(box_corner(box, segments[index][0]), box_corner(box, segments[index][1]),
+    const Aabb box = {surface->points[0], surface->points[1]};
+    if (surface->planar)
+        return line_segment(aabb_corner(box, segments[index][0]), aabb_corner(box, segments[index][1]),
                             primitive);
     const int *side = sides[index / 2];
-    return primitive_triangle(box_corner(box, side[0]), box_corner(box, side[1 + index % 2]),
-                              box_corner(box, side[2 + index % 2]), primitive);
+    return primitive_triangle(aabb_corner(box, side[0]), aabb_corner(box, side[1 + index % 2]),
+                              aabb_corner(box, side[2 + index % 2]), primitive);
 }
 
 static bool mesh_triangle(const Surface *surface, size_t index, Primitive *primitive) {

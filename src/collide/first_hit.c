@@ -13,55 +13,6 @@ enum { CLIPS = 4 };
 // A segment ends after so many pieces of one moving surface, so that none takes long to search.
 enum { PIECES_MAX = 16 };
 
-// The features of a piece of a curve, each with the intervals on which a path may come within reach of it. A
-// curve has no plane to clip by, and its distance is dear to follow any further.
-
-typedef struct {
-    const Primitive *primitive;
-    const Trajectory *path;
-    real radius, reach; // of the ball; and that, with a margin
-    void (*visit)(void *context, const Primitive *primitive, const Feature *feature, Interval near);
-    void *context;
-} NearFeatureQuery;
-
-typedef struct {
-    const NearFeatureQuery *query;
-    Feature face;
-} Visit;
-
-static void visit_ends(const NearFeatureQuery *query, bool joined, Interval near) {
-    for (int end = 0; end < 2; end++)
-        if (query->primitive->curve.piece->is_joined[end] == joined) {
-            Feature edge;
-            primitive_feature(query->primitive, 1 + end, &edge);
-            query->visit(query->context, query->primitive, &edge, near);
-        }
-}
-
-// Where two pieces join smoothly, the edge only seals the crack between their regions.
-static void visit_face(void *context, Interval near) {
-    const Visit *visit = context;
-    visit->query->visit(visit->query->context, visit->query->primitive, &visit->face, near);
-    visit_ends(visit->query, true, near);
-}
-
-static void visit_free_ends(void *context, Interval near) {
-    visit_ends(((const Visit *)context)->query, false, near);
-}
-
-// The interval is finite.
-static void near_features_visit(const NearFeatureQuery *query, Interval interval) {
-    const bool *is_joined = query->primitive->curve.piece->is_joined;
-    Visit visit = {.query = query};
-    primitive_feature(query->primitive, 0, &visit.face);
-    const ProfilePath along = {&visit.face.profile, query->path};
-    profile_path_visit_near(&along, interval,
-                            &(NearQuery){query->radius, query->reach, true, visit_face, &visit});
-    if (!is_joined[0] || !is_joined[1])
-        profile_path_visit_near(&along, interval,
-                                &(NearQuery){query->radius, query->reach, false, visit_free_ends, &visit});
-}
-
 typedef struct {
     const Collider *collider;
     const HitQuery *query;
@@ -197,9 +148,14 @@ static bool may_reach(const HitSearch *search, const Feature *feature, const Thi
                                                       search->reach + feature->radius, interval));
 }
 
-static void try_curve_feature(void *context, const Primitive *primitive, const Feature *feature,
-                              Interval near) {
-    HitSearch *search = context;
+typedef struct {
+    HitSearch *search;
+    const Primitive *primitive;
+    Feature face;
+} CurveSearch;
+
+static void try_curve_feature(const CurveSearch *curve, const Feature *feature, Interval near) {
+    HitSearch *search = curve->search;
     search->near = (Interval){near.begin, smaller(near.end, search->hit.s)};
     if (interval_is_empty(search->near))
         return;
@@ -208,7 +164,42 @@ static void try_curve_feature(void *context, const Primitive *primitive, const F
         if (!may_reach(search, feature, &line, search->near))
             return;
     }
-    try_feature(search, primitive, feature);
+    try_feature(search, curve->primitive, feature);
+}
+
+static void try_curve_ends(const CurveSearch *curve, bool joined, Interval near) {
+    for (int end = 0; end < 2; end++)
+        if (curve->primitive->curve.piece->is_joined[end] == joined) {
+            Feature edge;
+            primitive_feature(curve->primitive, 1 + end, &edge);
+            try_curve_feature(curve, &edge, near);
+        }
+}
+
+// Where two pieces join smoothly, the edge only seals the crack between their regions.
+static void try_curve_face(void *context, Interval near) {
+    const CurveSearch *curve = context;
+    try_curve_feature(curve, &curve->face, near);
+    try_curve_ends(curve, true, near);
+}
+
+static void try_free_ends(void *curve, Interval near) {
+    try_curve_ends(curve, false, near);
+}
+
+// Each feature of a piece is tried on the parts of a finite interval on which the path may come within reach
+// of it. A curve has no plane to clip by, and its distance is dear to follow any further.
+static void try_curve(HitSearch *search, const Primitive *primitive, Interval interval) {
+    const bool *is_joined = primitive->curve.piece->is_joined;
+    const real radius = search->collider->shape.radius;
+    CurveSearch curve = {search, .primitive = primitive};
+    primitive_feature(primitive, 0, &curve.face);
+    const ProfilePath along = {&curve.face.profile, search->path};
+    profile_path_visit_near(&along, interval,
+                            &(NearQuery){radius, search->reach, true, try_curve_face, &curve});
+    if (!is_joined[0] || !is_joined[1])
+        profile_path_visit_near(&along, interval,
+                                &(NearQuery){radius, search->reach, false, try_free_ends, &curve});
 }
 
 // Each edge and vertex costs a polynomial of twice the path's degree, so cheaper tests tell if they are near.
@@ -218,9 +209,7 @@ static void try_features(HitSearch *search, const Primitive *primitive, Interval
     if (interval_is_empty(interval) || collider_is_gone(search->collider, primitive))
         return;
     if (primitive->kind == PRIMITIVE_CURVE) {
-        near_features_visit(&(NearFeatureQuery){primitive, search->path, search->collider->shape.radius,
-                                                search->reach, try_curve_feature, search},
-                            interval);
+        try_curve(search, primitive, interval);
         return;
     }
     interval = near_primitive(search, primitive, &line, interval);

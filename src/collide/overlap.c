@@ -39,6 +39,5 @@ void overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, re
     OverlapSearch search = {overlaps, collider, centre, radius};
     overlaps->count = 0;
     collider_query_point(collider, (Sum){0, 0}, centre, collider->shape.radius, consider, &search);
-    if (overlaps->count > 1)
-        qsort(overlaps->items, overlaps->count, sizeof *overlaps->items, by_surface);
+    ARRAY_SORT(*overlaps, by_surface);
 }

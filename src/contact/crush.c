@@ -121,20 +121,16 @@ static bool is_crushed_now(ContactSolver *solver, SurfaceSet *surfaces, bool *sh
     return true;
 }
 
-// Makes the contact with a feature that a point query has found. False unless it is within reach, and could
-// crush the ball: a stop would end the run first, and a brick would break.
-static bool crush_contact(Contact *contact, const Collider *collider, const Primitive *primitive,
-                          const Feature *feature, const Place *place, real reach) {
-    const Surface *surface = geometry_surface(collider->geometry, primitive);
-    contact_make(contact, collider, primitive, feature, feature_side_of(feature, place->position), place);
-    return !surface->stop && surface->breaks == 0 && contact->gap <= reach &&
-           feature_region_contains(feature, place->position, contact->tolerance);
-}
-
 static void add_to_cage(void *context, const Primitive *primitive, const Feature *feature) {
     Cage *cage = context;
+    const Surface *surface = geometry_surface(cage->collider->geometry, primitive);
+    const Place *place = &cage->place;
     Contact contact;
-    if (!crush_contact(&contact, cage->collider, primitive, feature, &cage->place, cage->reach))
+    contact_make(&contact, cage->collider, primitive, feature, feature_side_of(feature, place->position),
+                 place);
+    // A stop would end the run first, and a brick would break.
+    if (surface->stop || surface->breaks > 0 || !(contact.gap <= cage->reach) ||
+        !feature_region_contains(feature, place->position, contact.tolerance))
         return;
     Contact *furthest = cage->contacts;
     for (int i = 1; i < cage->count; i++)
@@ -214,13 +210,6 @@ static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *s
     return false;
 }
 
-static bool is_rigid(const Cage *cage) {
-    for (int i = 1; i < cage->count; i++)
-        if (cage->contacts[i].primitive->mover != cage->contacts[0].primitive->mover)
-            return false;
-    return true;
-}
-
 // The cage is all within its reach of the ball, which drifts through it with this velocity.
 static bool cage_closes(Cage cage, Vec3 velocity, SurfaceSet *surfaces) {
     const Place *place = &cage.place;
@@ -228,7 +217,8 @@ static bool cage_closes(Cage cage, Vec3 velocity, SurfaceSet *surfaces) {
     collider_query_point(cage.collider, place->time, place->position,
                          cage.collider->shape.radius + cage.reach, add_to_cage, &cage);
     real ahead = CRUSH_FORESIGHT * place->time.value;
-    for (int i = 0; i < WINDOWS && !is_rigid(&cage); i++, ahead /= WINDOW_FACTOR)
+    for (int i = 0; i < WINDOWS && !contacts_share_a_mover(cage.contacts, cage.count);
+         i++, ahead /= WINDOW_FACTOR)
         if (has_no_room_at(&cage, sum_plus(place->time, ahead), vec3_scale(velocity, ahead), surfaces))
             return true;
     return false;

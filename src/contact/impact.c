@@ -166,10 +166,6 @@ static FrictionBalance balance(const ImpactRound *round, Twist twist, real share
     return contact_solver_balance(solver, twist, round->bound_count);
 }
 
-static Twist outcome(const FrictionBalance *balance) {
-    return (Twist){balance->bounded.point, balance->unbounded.angular};
-}
-
 // The round has the compression without friction so far.
 static Twist compress(ImpactRound *round, Twist twist) {
     if (round->coupled) {
@@ -205,7 +201,7 @@ static Twist expand(const ImpactRound *round, Twist twist) {
     for (int part = 0; part < EXPANSION_PARTS; part++) {
         const FrictionBalance next =
             balance(round, (Twist){expanded(round, twist.linear, share), twist.angular}, share);
-        twist = outcome(&next);
+        twist = (Twist){next.bounded.point, next.unbounded.angular};
     }
     return twist;
 }

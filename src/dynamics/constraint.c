@@ -71,16 +71,9 @@ static Vec3 tangent_of(const ActiveSet *set, int i, int other) {
     return vec3_unit(vec3_cross(normal, second));
 }
 
-static bool is_one_body(const ActiveSet *set) {
-    for (int i = 1; i < set->count; i++)
-        if (set->contacts[i].primitive->mover != set->contacts[0].primitive->mover)
-            return false;
-    return true;
-}
-
 // Rolling resistance holds the ball on one surface only as far as another does not push it.
 void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia) {
-    const bool is_carried = set->friction.stationary && is_one_body(set);
+    const bool is_carried = set->friction.stationary && contacts_share_a_mover(set->contacts, set->count);
     constraints->count = 0;
     for (int i = 0; !is_carried && i < set->count; i++)
         add(constraints, staying_on(&set->contacts[i], twist), inertia, 0);
@@ -111,12 +104,6 @@ static Twist meet(const Constraint *constraint, Twist twist, real target) {
                    vec3_madd_or_zero(twist.angular, constraint->response.angular, miss)};
 }
 
-Twist constraints_on_velocity(const Constraints *constraints, Twist twist) {
-    for (int i = 0; i < constraints->count; i++)
-        twist = meet(&constraints->at[i], twist, constraints->at[i].velocity);
-    return twist;
-}
-
 Twist constraints_on_acceleration(const Constraints *constraints, Twist acceleration) {
     for (int i = 0; i < constraints->count; i++)
         acceleration = meet(&constraints->at[i], acceleration, constraints->at[i].acceleration);
@@ -132,7 +119,8 @@ Twist constraints_on_change(const Constraints *constraints, Twist change) {
 Twist constrained_twist(const ActiveSet *set, Twist twist, Inertia inertia, real speed_scale) {
     Constraints constraints;
     constraints_build(&constraints, set, twist, inertia);
-    twist = constraints_on_velocity(&constraints, twist);
+    for (int i = 0; i < constraints.count; i++)
+        twist = meet(&constraints.at[i], twist, constraints.at[i].velocity);
     if (vec3_length(twist.linear) <= RESIDUE * speed_scale)
         twist.linear = VEC3_ZERO;
     return twist;

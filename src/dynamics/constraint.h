@@ -21,11 +21,10 @@ typedef struct {
 
 void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia);
 
-// Each is the nearest that they allow, in energy.
-Twist constraints_on_velocity(const Constraints *constraints, Twist twist);
+// The nearest that they allow, in energy.
 Twist constraints_on_acceleration(const Constraints *constraints, Twist acceleration);
 
-// The part of a change to either that leaves them as they are.
+// The part of a change to a twist or its rate that leaves them as they are.
 Twist constraints_on_change(const Constraints *constraints, Twist change);
 
 // The nearest twist that the active set allows, without the residue of a velocity.

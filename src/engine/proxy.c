@@ -139,15 +139,6 @@ static bool place(const Placement *placement, Body *body) {
     return true;
 }
 
-// On the sides that the rules for the start choose, of the faces within the margin.
-static void place_at_start(Body *body, const Model *model, Sum time, real margin, PlacementScratch *scratch) {
-    Placement placement = {model, scratch, body->position, time, .margin = margin};
-    Body placed = *body;
-    find_faces(&placement);
-    if (place(&placement, &placed))
-        *body = placed;
-}
-
 // Round a convex edge, a face that the point is on may not be under the proxy. True if there was one.
 // The position is NULL for the old one.
 static bool drop_faces_not_under(PlacementScratch *scratch, const Vec3 *position) {
@@ -210,11 +201,6 @@ static bool place_at_hit(Body *body, const Model *model, Sum time, const Place *
     return true;
 }
 
-void placement_scratch_free(PlacementScratch *scratch) {
-    free(scratch->faces.items);
-    free(scratch->bounds.items);
-}
-
 // The interface.
 
 // The radius is a power of two, so that adding it to a coordinate and taking it off again is exact.
@@ -238,8 +224,13 @@ Body proxy_start(const Model *model, Sum time, real margin, PlacementScratch *sc
     const Ball *ball = &model->shot->ball;
     Body body = {.position = ball->position, .twist = {ball->velocity, ball->spin}};
     margin += proxy_padding(model);
-    if (ball->radius <= margin && model->collider.shape.radius > 0)
-        place_at_start(&body, model, time, margin, scratch);
+    if (ball->radius <= margin && model->collider.shape.radius > 0) {
+        // On the sides that the rules for the start choose, of the faces within the margin.
+        Placement placement = {model, scratch, body.position, time, .margin = margin};
+        Body placed = body;
+        find_faces(&placement);
+        body = place(&placement, &placed) ? placed : body;
+    }
     body.proxy.just_placed = !vec3_is_zero(body.proxy.offset);
     return body;
 }

@@ -25,8 +25,6 @@ typedef struct {
     ARRAY(HalfSpace) bounds; // on the offset, one for each face
 } PlacementScratch;
 
-void placement_scratch_free(PlacementScratch *scratch);
-
 // What collides in place of this ball.
 BallShape proxy_shape(const Geometry *geometry, const Ball *ball);
 

@@ -24,7 +24,8 @@ typedef struct {
 
 static inline void scratch_free(Scratch *scratch) {
     contact_solver_free(&scratch->solver);
-    placement_scratch_free(&scratch->placement);
+    free(scratch->placement.faces.items);
+    free(scratch->placement.bounds.items);
 }
 
 // How the ball came to where it is. `advance` sets it and `resolve` uses it up.

@@ -23,6 +23,17 @@ static inline Aabb aabb_union(Aabb a, Aabb b) {
     return (Aabb){vec3_smaller(a.min, b.min), vec3_larger(a.max, b.max)};
 }
 
+static inline Aabb aabb_intersection(Aabb a, Aabb b) {
+    return (Aabb){vec3_larger(a.min, b.min), vec3_smaller(a.max, b.max)};
+}
+
+// Bits 0, 1 and 2 choose the greater x, y and z.
+enum { AABB_CORNERS = 8 };
+static inline Vec3 aabb_corner(Aabb box, int bits) {
+    return (Vec3){bits & 1 ? box.max.x : box.min.x, bits & 2 ? box.max.y : box.min.y,
+                  bits & 4 ? box.max.z : box.min.z};
+}
+
 // The longest side; negative for an empty box.
 static inline real aabb_extent(Aabb box) {
     return larger(larger(box.max.x - box.min.x, box.max.y - box.min.y), box.max.z - box.min.z);

@@ -33,23 +33,12 @@ static bool clears_plane(const Helix *helix, const Primitive *plane, real reach)
     return gap.c[0] > 0 && isinf(poly_first_dip(&gap, 0, INFINITY).begin);
 }
 
-static real note_primitive(void *context, const Primitive *primitive, Interval interval,
-                           const ThickLine *line) {
-    (void)primitive, (void)interval, (void)line;
-    *(bool *)context = true;
-    return -1;
-}
-
 static bool clears_layer(const Helix *helix, const Layer *layer, real reach) {
     bool near = false;
     for (size_t i = 0; i < layer->planes.count; i++)
         near |= !clears_plane(helix, &layer->planes.items[i], reach);
-    for (const Bvh *bvh = layer->bvhs; bvh < layer->bvhs + LAYER_BVHS; bvh++) {
-        const BvhIntervals intervals = bvh_intervals(bvh, &helix->guide, reach + helix->radius);
-        for (int i = 0; i < intervals.count; i++)
-            bvh_query_trajectory(bvh, &helix->guide, intervals.interval[i], reach + helix->radius,
-                                 note_primitive, &near);
-    }
+    for (int i = 0; i < LAYER_BVHS; i++)
+        near |= !isinf(bvh_approach(&layer->bvhs[i], &helix->guide, reach + helix->radius));
     return !near;
 }
 

@@ -67,32 +67,17 @@ bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *
     return columns->count > 0 || REFUSE(problem, "the list is empty; write one like t,x,y");
 }
 
-bool columns_include(const Columns *columns, Column column) {
-    for (size_t i = 0; i < columns->count; i++)
-        if (columns->items[i] == column)
-            return true;
-    return false;
-}
-
-static bool is_birkhoff(Column column) {
-    return column == COLUMN_ARCLENGTH || column == COLUMN_SINE;
-}
-
-bool columns_need_boundary(const Column *columns, size_t count) {
+bool columns_include(const Column *columns, size_t count, Column column) {
     for (size_t i = 0; i < count; i++)
-        if (is_birkhoff(columns[i]))
+        if (columns[i] == column)
             return true;
     return false;
 }
 
 Estimates columns_estimates(const Column *columns, size_t count) {
-    Estimates estimates = {0};
-    for (size_t i = 0; i < count; i++) {
-        estimates.force |= columns[i] == COLUMN_FORCE;
-        estimates.lyapunov |= columns[i] == COLUMN_LYAPUNOV;
-        estimates.uncertainty |= columns[i] == COLUMN_UNCERTAINTY;
-    }
-    return estimates;
+    return (Estimates){.force = columns_include(columns, count, COLUMN_FORCE),
+                       .lyapunov = columns_include(columns, count, COLUMN_LYAPUNOV),
+                       .uncertainty = columns_include(columns, count, COLUMN_UNCERTAINTY)};
 }
 
 static Cell number(real value) {
@@ -177,7 +162,7 @@ Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
         return surfaces(tag->path, row->bounces);
     if (column == COLUMN_MISS)
         return number(tag->miss);
-    if (is_birkhoff(column))
+    if (column == COLUMN_ARCLENGTH || column == COLUMN_SINE)
         return birkhoff_cell(column, birkhoff_of(tag->boundary, row));
     return row->contact ? contact_cell(column, row->contact) : (Cell){.kind = CELL_EMPTY};
 }

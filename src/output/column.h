@@ -97,9 +97,7 @@ extern const char *const event_names[EVENT_KINDS];
 // Names divided by commas or blanks. `swept` has a bit for each Parameter that a sweep varies.
 bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *problem);
 
-bool columns_include(const Columns *columns, Column column);
-
-bool columns_need_boundary(const Column *columns, size_t count);
+bool columns_include(const Column *columns, size_t count, Column column);
 
 // Those that are among so many columns.
 Estimates columns_estimates(const Column *columns, size_t count);

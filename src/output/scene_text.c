@@ -39,6 +39,12 @@ static void write_point(FILE *out, const char *before, Vec3 point, bool planar) 
         write_number(out, ",", point.z);
 }
 
+// Leaves out a vector that is zero.
+static void write_vector(FILE *out, const char *before, Vec3 vector) {
+    if (!vec3_is_zero(vector))
+        write_point(out, before, vector, false);
+}
+
 static void write_quoted(FILE *out, const char *before, const char *text) {
     fprintf(out, "%s\"", before);
     for (; *text; text++)
@@ -76,8 +82,7 @@ static void write_movement(FILE *out, const Movement *movement) {
 
 static void write_attributes(FILE *out, const Surface *surface) {
     write_unless(out, " scale=", surface->scale, 1);
-    if (!vec3_is_zero(surface->at))
-        write_point(out, " at=", surface->at, false);
+    write_vector(out, " at=", surface->at);
     if (surface->closed)
         fputs(" closed", out);
     if (surface->revolved)
@@ -152,8 +157,7 @@ static void write_shot(FILE *out, const Shot *shot) {
     write_coefficient(out, "\ndrag ", shot->world.air.drag, 0);
     write_unless(out, "\ndamping ", shot->world.air.damping, 0);
     write_coefficient(out, "\nmagnus ", shot->world.air.magnus, 0);
-    if (!vec3_is_zero(shot->world.air.wind))
-        write_point(out, "\nwind ", shot->world.air.wind, false);
+    write_vector(out, "\nwind ", shot->world.air.wind);
     write_box(out, "\nbounds ", shot->world.bounds);
     write_number(out, "\ntime ", shot->schedule.time);
     if (shot->schedule.bounces > 0)
@@ -167,10 +171,8 @@ static void write_shot(FILE *out, const Shot *shot) {
 static void write_ball(FILE *out, const Shot *shot, uint32_t index) {
     const Ball *ball = shot_ball(shot, index);
     write_point(out, "ball ", ball->position, false);
-    if (!vec3_is_zero(ball->velocity))
-        write_point(out, " vel=", ball->velocity, false);
-    if (!vec3_is_zero(ball->spin))
-        write_point(out, " spin=", ball->spin, false);
+    write_vector(out, " vel=", ball->velocity);
+    write_vector(out, " spin=", ball->spin);
     write_unless(out, " radius=", ball->radius, shot->ball.radius);
     write_unless(out, " mass=", ball->mass, shot->ball.mass);
     write_unless(out, " inertia=", ball->inertia, shot->ball.inertia);
@@ -194,8 +196,7 @@ bool scene_text_write(FILE *out, const Shot *shot, const Surfaces *surfaces, con
                           "--print-scene: the path %s holds a control character or is not UTF-8; rename it",
                           list[i].mesh->path);
     write_shot(out, shot);
-    if (!vec3_is_zero(surfaces->period))
-        write_point(out, "\nperiodic ", surfaces->period, false);
+    write_vector(out, "\nperiodic ", surfaces->period);
     write_framing(out, framing);
     fputc('\n', out);
     for (size_t i = 0; i < surfaces->list.count; i++)

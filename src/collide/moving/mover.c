@@ -12,14 +12,13 @@ typedef ARRAY(Primitive) Primitives;
 
 // A 2D box has its corners at z = 0.
 static Vec3 corner_of(Aabb box, int bits) {
-    const Vec3 corner = {bits & 1 ? box.max.x : box.min.x, bits & 2 ? box.max.y : box.min.y,
-                         bits & 4 ? box.max.z : box.min.z};
+    const Vec3 corner = aabb_corner(box, bits);
     return isinf(corner.z) ? vec3_with(corner, 2, 0) : corner;
 }
 
 static real arm_of(Aabb box, const Movement *movement) {
     real arm = 0;
-    for (int bits = 0; bits < 8; bits++)
+    for (int bits = 0; bits < AABB_CORNERS; bits++)
         arm = larger(arm, vec3_length(vec3_across(vec3_sub(corner_of(box, bits), movement->pivot),
                                                   vec3_unit(movement->axis))));
     return arm;
@@ -33,7 +32,7 @@ static Aabb turned_box(Aabb box, const Movement *movement, Interval degrees) {
     const Vec3 axis = middle.axis, square = vec3_times(axis, axis),
                width = {sqrt(square.y + square.z), sqrt(square.x + square.z), sqrt(square.x + square.y)};
     Aabb all = AABB_EMPTY;
-    for (int bits = 0; bits < 8; bits++) {
+    for (int bits = 0; bits < AABB_CORNERS; bits++) {
         const Vec3 corner = corner_of(box, bits), arm = vec3_across(vec3_sub(corner, middle.pivot), axis);
         const Vec3 centre = vec3_sub(corner, arm), reach = vec3_scale(width, vec3_length(arm)),
                    turned = pose_point(&middle, corner);

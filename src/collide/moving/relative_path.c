@@ -27,19 +27,6 @@ static real approach_plane(const Mover *mover, const Pose *middle, const Traject
     return gap.c[0] > 0 ? poly_first_dip(&gap, 0, relative->end).begin : 0;
 }
 
-static real note_first(void *first, const Primitive *primitive, Interval interval, const ThickLine *line) {
-    (void)primitive, (void)line;
-    return *(real *)first = smaller(*(real *)first, interval.begin);
-}
-
-static real approach_bvh(const Bvh *bvh, const Trajectory *relative, real reach) {
-    const BvhIntervals near = bvh_intervals(bvh, relative, reach);
-    real first = INFINITY;
-    for (int i = 0; i < near.count && isinf(first); i++)
-        bvh_query_trajectory(bvh, relative, near.interval[i], reach, note_first, &first);
-    return first;
-}
-
 // The first s of a finite interval at which it may be within reach; infinite if there is none. `time` is that
 // of the start of the path.
 static real mover_approach(const Mover *mover, const Trajectory *path, Sum time, Interval interval,
@@ -70,7 +57,7 @@ static real mover_approach(const Mover *mover, const Trajectory *path, Sum time,
     return interval.begin +
            (mover_is_plane(mover)
                 ? approach_plane(mover, &middle, &relative, slack, reach)
-                : approach_bvh(&mover->bvh, &relative, reach + vec3_length(slack.shift) + slack.turn));
+                : bvh_approach(&mover->bvh, &relative, reach + vec3_length(slack.shift) + slack.turn));
 }
 
 // Where the pieces begin depends on the path and the surface alone. The end of the search only cuts them off,

@@ -100,8 +100,7 @@ static void model_sheet_draw(ModelSheet *sheet, Outline *drawing, Pose pose, Vec
     const Aabb reach = tour_reach(sheet->tour, vec3_add(pose.shift, offset));
     View view = *sheet->view;
     if (aabb_overlaps(range, reach))
-        view.box = aabb_union(view.box,
-                              (Aabb){vec3_larger(range.min, reach.min), vec3_smaller(range.max, reach.max)});
+        view.box = aabb_union(view.box, aabb_intersection(range, reach));
     if (!view.spatial || placement_runs_along_z(surface))
         view.box.min.z = sheet->view->box.min.z, view.box.max.z = sheet->view->box.max.z;
     sheet->sketch.pen.outline = drawing;
@@ -311,7 +310,7 @@ static Aabb range_of(const Actor *actor, const View *view, Aabb shifts, Vec3 piv
     if (actor->spin != 0)
         range = aabb_grown((Aabb){pivot, pivot},
                            vec3_length(vec3_larger(vec3_sub(range.max, pivot), vec3_sub(pivot, range.min))));
-    return (Aabb){vec3_larger(range.min, limit.min), vec3_smaller(range.max, limit.max)};
+    return aabb_intersection(range, limit);
 }
 
 // Of its posters.
@@ -390,8 +389,8 @@ static real gap_between(const ModelSheet *sheet, const Pose *a, const Pose *b) {
     const Tour *tour = sheet->tour;
     real gap = hull_gap(&tour->hull, a, b);
     Vec3 normal;
-    for (int bits = 0; tour->surface->kind == SURFACE_PLANE && bits < BOX_CORNERS; bits++) {
-        const Vec3 corner = box_corner(sheet->view->box, bits);
+    for (int bits = 0; tour->surface->kind == SURFACE_PLANE && bits < AABB_CORNERS; bits++) {
+        const Vec3 corner = aabb_corner(sheet->view->box, bits);
         gap =
             larger(gap, fabs(tour_height(tour, a, corner, &normal) - tour_height(tour, b, corner, &normal)));
     }
@@ -564,8 +563,7 @@ void animation_build(Animation *animation, const AnimationRequest *request) {
             if ((request->touched && request->touched[i]) == touched)
                 add_surface(&director, &geometry->surfaces[i], fate_of(records[i], request->shots));
     free(records);
-    if (animation->actors.count > 0)
-        qsort(animation->actors.items, animation->actors.count, sizeof(Actor), compare_actors);
+    ARRAY_SORT(animation->actors, compare_actors);
 }
 
 void animation_free(Animation *animation) {

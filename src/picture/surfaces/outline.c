@@ -260,7 +260,7 @@ static Tiling sketch_tiling(const Surface *surface, Pose pose, Vec3 period, Aabb
 
 static void sketch_bounds(Sketch *sketch, Aabb bounds) {
     const Aabb view = sketch->pen.view->box;
-    const Aabb both = {vec3_larger(bounds.min, view.min), vec3_smaller(bounds.max, view.max)};
+    const Aabb both = aabb_intersection(bounds, view);
     sketch->pen.surface = NULL;
     for (int side = 0; side < 6; side++) {
         const int axis = side / 2;
@@ -344,8 +344,7 @@ static int compare_figures(const void *first, const void *second) {
 }
 
 void outline_sort(Outline *outline) {
-    if (outline->figures.count > 0)
-        qsort(outline->figures.items, outline->figures.count, sizeof(Figure), compare_figures);
+    ARRAY_SORT(outline->figures, compare_figures);
 }
 
 void outline_build(Outline *outline, const Geometry *geometry, const bool *touched, const Shot *shot,

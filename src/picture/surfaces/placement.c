@@ -20,8 +20,8 @@ Aabb placement_own_box(const Surface *surface) {
 
 static Aabb round_corners(Aabb box, const Pose *pose, Vec3 (*map)(const Pose *, Vec3)) {
     Aabb all = AABB_EMPTY;
-    for (int bits = 0; bits < BOX_CORNERS; bits++)
-        all = aabb_including(all, map(pose, box_corner(box, bits)));
+    for (int bits = 0; bits < AABB_CORNERS; bits++)
+        all = aabb_including(all, map(pose, aabb_corner(box, bits)));
     return all;
 }
 

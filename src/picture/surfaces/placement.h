@@ -4,14 +4,6 @@
 
 #include "picture/view.h"
 
-enum { BOX_CORNERS = 8 };
-
-// Bits 0, 1 and 2 choose the greater x, y and z.
-static inline Vec3 box_corner(Aabb box, int bits) {
-    return (Vec3){bits & 1 ? box.max.x : box.min.x, bits & 2 ? box.max.y : box.min.y,
-                  bits & 4 ? box.max.z : box.min.z};
-}
-
 // As it was given, whatever its pose. False if it has no length or no area.
 bool placement_primitive(const Surface *surface, size_t index, Primitive *primitive);
 
