@@ -178,11 +178,6 @@ Canvas canvas_for(const View *view) {
     return canvas;
 }
 
-void canvas_lower(Canvas *canvas, double pixels) {
-    canvas->centre.y += pixels;
-    canvas->size.y += pixels;
-}
-
 Spot canvas_spot(const Canvas *canvas, Vec3 point) {
     const Vec3 offset = vec3_sub(point, aabb_centre(canvas->view->box));
     return (Spot){canvas->centre.x + canvas->scale.x * (double)vec3_dot(offset, canvas->view->right),

@@ -83,9 +83,6 @@ typedef struct {
 
 Canvas canvas_for(const View *view);
 
-// Makes room above.
-void canvas_lower(Canvas *canvas, double pixels);
-
 Spot canvas_spot(const Canvas *canvas, Vec3 point);
 
 #endif

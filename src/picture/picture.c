@@ -74,7 +74,6 @@ static void colour_many(Key *key, Track *tracks, size_t count) {
 // Gives each track its colour. A few tracks are each named. Many are grouped by their captions without the
 // detail, if that makes a few groups; or else each has its own hue, and an even choice is named.
 static void key_build(Key *key, Track *tracks, size_t count) {
-    key->count = 0;
     if (count <= KEY_ENTRIES_MAX)
         colour_few(key, tracks, count);
     else if (!colour_groups(key, tracks, count))
@@ -99,18 +98,6 @@ static Caption caption_of(const Shot *shot, uint32_t ball, bool is_one_of_many, 
     caption_add(&caption, "%s%s", of_shot->width > 0 ? ", " : "", of_shot->text);
     caption.detail = strlen(caption.text) - before;
     return caption;
-}
-
-// Makes them empty tracks of the shot with this number and caption.
-static void ball_tracks_begin(ShotTracks tracks, const Shot *shot, uint64_t number, const Caption *caption,
-                              const Plot *plot) {
-    for (uint32_t ball = 0; ball < tracks.count; ball++) {
-        const bool in_crowd = !plot && ball > 0 && tracks.count >= CROWD_MIN;
-        tracks.items[ball] =
-            (Track){number,   tracks.count > 1 ? caption_of(shot, ball, in_crowd, caption) : *caption,
-                    *shot,    ball,
-                    in_crowd, .box = AABB_EMPTY};
-    }
 }
 
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target) {
@@ -182,6 +169,19 @@ static ShotTracks add_tracks(Picture *picture, size_t count) {
     return (ShotTracks){picture->tracks.items + picture->tracks.count, count};
 }
 
+// The same, with an empty track for each ball that is followed. The shot has this number and caption.
+static ShotTracks begin_tracks(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption) {
+    const ShotTracks tracks = add_tracks(picture, ball_tracks_count(shot, picture->plot));
+    for (uint32_t ball = 0; ball < tracks.count; ball++) {
+        const bool in_crowd = !picture->plot && ball > 0 && tracks.count >= CROWD_MIN;
+        tracks.items[ball] =
+            (Track){number,   tracks.count > 1 ? caption_of(shot, ball, in_crowd, caption) : *caption,
+                    *shot,    ball,
+                    in_crowd, .box = AABB_EMPTY};
+    }
+    return tracks;
+}
+
 static void keep(Picture *picture, ShotTracks tracks) {
     for (const Track *track = tracks.items; track < tracks.items + tracks.count; track++)
         picture->points += track->line.count + track->dots.count;
@@ -213,8 +213,7 @@ bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Capt
                  Problem *problem) {
     if (!picture->touched)
         picture->touched = memory_new(picture->geometry->surface_count, sizeof(bool));
-    const ShotTracks tracks = add_tracks(picture, ball_tracks_count(shot, NULL));
-    ball_tracks_begin(tracks, shot, number, caption, NULL);
+    const ShotTracks tracks = begin_tracks(picture, shot, number, caption);
     const bool ok = record(picture, tracks, problem);
     keep(picture, tracks);
     return ok;
@@ -222,8 +221,7 @@ bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Capt
 
 bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
                        Problem *problem) {
-    const ShotTracks tracks = add_tracks(picture, ball_tracks_count(shot, picture->plot));
-    ball_tracks_begin(tracks, shot, tag.number, caption, picture->plot);
+    const ShotTracks tracks = begin_tracks(picture, shot, tag.number, caption);
     const bool ok =
         plot_record(tracks, picture->plot, picture->framing.window, picture->geometry, tag, problem);
     keep(picture, tracks);
@@ -318,6 +316,8 @@ static void mark_ends(Picture *picture) {
              vec3_distance(marked->line.items[0].at, start) > START_GAP * view_extent(&picture->view));
         track->has_end = aabb_contains(range, end) && !track->escapes && !track->cut_short &&
                          !picture->target && picture->tracks_each == 1;
+        picture->has_starts |= track->has_start;
+        picture->has_ends |= track->has_end;
     }
     if (picture->target && !aabb_contains(range, *picture->target))
         picture->target = NULL;

@@ -38,7 +38,8 @@ typedef struct {
     uint64_t period;    // after which they repeat their values, as in a grid of sweeps; or 1
     bool *touched;      // by surface
     // What picture_finish adds.
-    size_t in_crowd; // tracks
+    size_t in_crowd;           // tracks
+    bool has_starts, has_ends; // some track has such a mark
     View view;
     Outline outline; // as the run starts
     Animation animation;

@@ -459,9 +459,9 @@ static void plot_marks(Script *script) {
     if (round && !picture->view.deep)
         fprintf(item(script), "$starts using %s:4 with circles linecolor rgb '#6b7280' notitle",
                 script->columns);
-    if (style_has_starts(picture))
+    if (picture->has_starts)
         plot_points(script, "starts", POINT_RING, 1.3, INK_COLOUR, "start");
-    if (style_has_ends(picture)) {
+    if (picture->has_ends) {
         plot_coloured(script, "ends", POINT_SQUARE, 1.2 * size);
         plot_points(script, "ends", POINT_OPEN_SQUARE, 1.2 * size, INK_COLOUR, "end");
     }

@@ -50,20 +50,6 @@ double style_dot_radius(const Picture *picture) {
     return 4 * boldness(picture);
 }
 
-bool style_has_starts(const Picture *picture) {
-    for (size_t i = 0; i < picture->tracks.count; i++)
-        if (picture->tracks.items[i].has_start)
-            return true;
-    return false;
-}
-
-bool style_has_ends(const Picture *picture) {
-    for (size_t i = 0; i < picture->tracks.count; i++)
-        if (picture->tracks.items[i].has_end)
-            return true;
-    return false;
-}
-
 bool style_has_shadows(const Picture *picture) {
     return picture->view.deep && picture->tracks.count <= FEW_TRACKS && picture->marks <= CROWD;
 }

@@ -29,10 +29,6 @@ double style_face_opacity(const View *view, const Figure *face);
 double style_line_width(const Picture *picture, size_t track);
 double style_dot_radius(const Picture *picture);
 
-// Whether any track has such a mark.
-bool style_has_starts(const Picture *picture);
-bool style_has_ends(const Picture *picture);
-
 // Whether each path has a shadow on the floor of the view, which shows its depth.
 bool style_has_shadows(const Picture *picture);
 

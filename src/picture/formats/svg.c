@@ -558,8 +558,8 @@ static void write_entry(const Page *page, Spot sign, Sign kind, unsigned colour,
 static double write_key(const Page *page) {
     static const char *const words[SIGN_PATH] = {"start", "bounce", "end", "target"};
     const Picture *picture = page->picture;
-    const bool shown[SIGN_PATH] = {style_has_starts(picture), picture->marks > 0 && !picture->plot,
-                                   style_has_ends(picture), picture->target};
+    const bool shown[SIGN_PATH] = {picture->has_starts, picture->marks > 0 && !picture->plot,
+                                   picture->has_ends, picture->target};
     const Sign of_track = picture->plot && plot_is_scatter(picture->plot) ? SIGN_BOUNCE : SIGN_PATH;
     Spot next = {PAGE_MARGIN, LINE_HEIGHT};
     for (Sign kind = 0; kind < SIGN_PATH; kind++) {
@@ -593,7 +593,9 @@ static void write_head(const Page *page) {
 void svg_write(const Picture *picture, FILE *out) {
     Canvas canvas = canvas_for(&picture->view);
     Page page = {picture, &canvas, picture_duration(picture), NULL};
-    canvas_lower(&canvas, write_key(&page));
+    const double key_height = write_key(&page); // which needs room above
+    canvas.centre.y += key_height;
+    canvas.size.y += key_height;
     page.out = out;
     picture_note_animation(picture);
     write_head(&page);

@@ -64,17 +64,6 @@ static size_t drawing_cost(const Outline *drawing) {
     return drawing->points.count + FIGURE_COST * drawing->figures.count;
 }
 
-// `ball` is where it starts.
-static ModelSheet model_sheet_of(const Tour *tour, const View *view, Vec3 period, Vec3 ball) {
-    return (ModelSheet){tour, view, tour_is_endless(tour->surface) ? VEC3_ZERO : period,
-                        .sketch = {.ball = ball}};
-}
-
-static void model_sheet_close(ModelSheet *sheet) {
-    sketch_free(&sheet->sketch);
-    wireframe_free(&sheet->wireframe);
-}
-
 // Until this is called, it has `sketch.detail`.
 static void model_sheet_simplify(ModelSheet *sheet) {
     const Surface *surface = sheet->tour->surface;
@@ -124,7 +113,6 @@ typedef struct {
     size_t posters, flipbook;
 } Allowance;
 
-// The caller frees the list.
 static void belt_build(Belt *belt, const Tour *tour, const View *view) {
     const Vec3 normal = tour_fixed_normal(tour->surface);
     const Keyframe *keys = tour->keyframes.list.items;
@@ -144,25 +132,20 @@ static void belt_build(Belt *belt, const Tour *tour, const View *view) {
 }
 
 typedef struct {
+    Flipbook *book;
+    ModelSheet *sheet;
     const Keyframes *keyframes;
     bool slides; // the cels all have the first shift
     Tiling copies;
     Aabb range;
-    size_t most; // cost
-} FlipbookRequest;
-
-typedef struct {
-    Flipbook *book;
-    ModelSheet *sheet;
-    const FlipbookRequest *request;
+    size_t most, cost;
     real gap;
-    size_t cost;
 } Plan;
 
 // With the shift that a cel would have.
 static Keyframe key_at(const Plan *plan, size_t index) {
-    const Keyframe *keys = plan->request->keyframes->list.items;
-    return (Keyframe){keys[index].time, keys[plan->request->slides ? 0 : index].shift, keys[index].degrees};
+    const Keyframe *keys = plan->keyframes->list.items;
+    return (Keyframe){keys[index].time, keys[plan->slides ? 0 : index].shift, keys[index].degrees};
 }
 
 static real length_of(const Plan *plan, Vec3 shift, real degrees) {
@@ -195,13 +178,13 @@ static bool show(Plan *plan, Keyframe pose, real time) {
         ARRAY_PUSH(book->showings, ((Showing){time, cel}));
         plan->cost += SHOWING_COST;
     }
-    return book->cels.count <= CELS_MAX && plan->cost <= plan->request->most;
+    return book->cels.count <= CELS_MAX && plan->cost <= plan->most;
 }
 
 // A pose is shown from half a step before its time.
 static bool plan_showings(Plan *plan) {
     bool fits = show(plan, key_at(plan, 0), 0);
-    for (size_t i = 1; fits && i < plan->request->keyframes->list.count; i++) {
+    for (size_t i = 1; fits && i < plan->keyframes->list.count; i++) {
         const Keyframe from = key_at(plan, i - 1), to = key_at(plan, i);
         const real way = length_of(plan, vec3_sub(to.shift, from.shift), to.degrees - from.degrees);
         const real steps = larger(1, ceil(smaller(2 * way / plan->gap, (to.time - from.time) / SHOWING_MIN))),
@@ -215,12 +198,11 @@ static bool plan_showings(Plan *plan) {
 }
 
 static bool draw_cels(Plan *plan) {
-    const FlipbookRequest *request = plan->request;
     model_sheet_simplify(plan->sheet);
     for (Cel *cel = plan->book->cels.items; cel < plan->book->cels.items + plan->book->cels.count; cel++) {
         if (!model_sheet_draw_all(plan->sheet, &cel->drawing,
-                                  keyframe_pose(plan->sheet->tour->movement, cel->pose), &request->copies,
-                                  request->range, request->most - plan->cost))
+                                  keyframe_pose(plan->sheet->tour->movement, cel->pose), &plan->copies,
+                                  plan->range, plan->most - plan->cost))
             return false;
         outline_sort(&cel->drawing);
         plan->cost += drawing_cost(&cel->drawing);
@@ -237,19 +219,19 @@ static void flipbook_free(Flipbook *book) {
 }
 
 // It is empty if one cel would do. False, and empty, if the cels that fit are too few to follow the motion.
-static bool flipbook_build(Flipbook *book, ModelSheet *sheet, const FlipbookRequest *request) {
-    const real widest = GAP_MAX * sheet->tour->radius;
-    *book = (Flipbook){0};
-    real gap = smaller(GAP_MIN * view_extent(sheet->view), widest);
-    while (gap > 0 && gap <= widest) {
-        Plan plan = {book, sheet, request, gap, 0};
+static bool flipbook_build(Plan plan) {
+    Flipbook *book = plan.book;
+    const real widest = GAP_MAX * plan.sheet->tour->radius;
+    plan.gap = smaller(GAP_MIN * view_extent(plan.sheet->view), widest);
+    while (plan.gap > 0 && plan.gap <= widest) {
+        plan.cost = 0;
         const bool is_planned = plan_showings(&plan), is_still = is_planned && book->cels.count == 1;
         if (is_planned && !is_still && draw_cels(&plan))
             return true;
         flipbook_free(book);
         if (is_still)
             return true;
-        gap *= GAP_GROWTH;
+        plan.gap *= GAP_GROWTH;
     }
     return false;
 }
@@ -363,9 +345,9 @@ static bool actor_build(Actor *actor, ModelSheet *sheet, Fate fate, Allowance al
         return false;
     if (actor_may_flip(surface, view, sheet->period)) {
         const Aabb shifts = shifts_of(&actor->keyframes);
-        const FlipbookRequest request = {&actor->keyframes, actor->slides, model_sheet_copies(sheet, shifts),
-                                         range_of(actor, view, shifts, VEC3_ZERO), allowance.flipbook};
-        actor->keyframes.blurred |= !flipbook_build(&actor->flipbook, sheet, &request);
+        actor->keyframes.blurred |= !flipbook_build((Plan){
+            &actor->flipbook, sheet, &actor->keyframes, actor->slides, model_sheet_copies(sheet, shifts),
+            range_of(actor, view, shifts, VEC3_ZERO), .most = allowance.flipbook});
     }
     return true;
 }
@@ -499,7 +481,6 @@ static Fate fate_of(Record record, size_t shots) {
 static void add_actor(Director *director, ModelSheet *sheet, Fate fate) {
     Animation *animation = director->animation;
     Actor actor;
-    sheet->sketch.detail = director->request->detail;
     if (!actor_build(&actor, sheet, fate, director->allowance)) {
         actor_free(&actor);
         animation->frozen++;
@@ -522,12 +503,15 @@ static void add_surface(Director *director, const Surface *surface, Fate fate) {
     }
     Tour tour;
     tour_build(&tour, &director->stage, surface, smaller(request->duration, fate.last));
-    ModelSheet sheet = model_sheet_of(&tour, request->view, request->geometry->period, request->ball);
+    ModelSheet sheet = {&tour, request->view,
+                        tour_is_endless(surface) ? VEC3_ZERO : request->geometry->period,
+                        .sketch = {.ball = request->ball, .detail = request->detail}};
     add_actor(director, &sheet, fate);
     if (surface_moves(surface))
         ghosts_add(&director->animation->ghosts, &sheet, GHOSTS_COST_MAX / director->stage.movers);
-    model_sheet_close(&sheet);
-    tour_free(&tour);
+    sketch_free(&sheet.sketch);
+    wireframe_free(&sheet.wireframe);
+    free(tour.keyframes.list.items);
 }
 
 static size_t flipbook_share(const AnimationRequest *request) {

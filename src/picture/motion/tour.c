@@ -56,9 +56,7 @@ typedef struct {
     real arm;    // the length that a turn of one radian counts as
     real error;  // how far a point may stray
     size_t most; // to keep to so many, the error grows, and then slower and slower shakes are left out
-    // False if the surface is out of view at all these shifts, however it is turned.
-    bool (*is_seen)(const void *context, Aabb shifts);
-    const void *context;
+    const Tour *tour;
 } KeyframeRequest;
 
 typedef struct {
@@ -140,6 +138,20 @@ static real overshoot(Envelope envelope, Keyframe from, Keyframe to, real arm) {
     return vec3_length(shifts) + arm * RADIANS_PER_DEGREE * degrees;
 }
 
+// False if the surface is out of view at all these shifts, however it is turned.
+static bool is_seen(const Tour *tour, Aabb shifts) {
+    const Aabb box = tour->stage->box;
+    Vec3 normal = tour_fixed_normal(tour->surface);
+    if (vec3_is_zero(normal))
+        return geometry_repeats(tour->stage->geometry) || !isfinite(aabb_extent(shifts)) ||
+               aabb_overlaps(tour_swept(tour, shifts), box);
+    Pose middle = surface_pose(tour->surface, 0);
+    middle.shift = aabb_centre(shifts);
+    const real height = tour_height(tour, &middle, aabb_centre(box), &normal);
+    const Vec3 sides = vec3_add(vec3_sub(box.max, box.min), vec3_sub(shifts.max, shifts.min));
+    return !(fabs(height) > vec3_dot_terms(normal, sides) / 2 + tour->stage->error);
+}
+
 // The envelope finds a brief pulse, and the probes a bend. Out of view, anything will do.
 static bool is_chord(const Search *search, Keyframe from, Keyframe to) {
     const KeyframeRequest *request = &search->request;
@@ -149,7 +161,7 @@ static bool is_chord(const Search *search, Keyframe from, Keyframe to) {
     if (!is_drawable(from) || !is_drawable(to))
         return false;
     const Envelope envelope = movement_envelope(request->movement, (Interval){from.time, to.time});
-    if (envelope.is_known && !request->is_seen(request->context, envelope.shifts))
+    if (envelope.is_known && !is_seen(request->tour, envelope.shifts))
         return true;
     if (windows > PULSE_MIN && !(envelope.is_known && overshoot(envelope, from, to, arm) <= request->error))
         return false;
@@ -252,7 +264,6 @@ static void join(Keyframes *keyframes, const KeyframeRequest *request) {
     keyframes->list.count = kept + 1;
 }
 
-// The caller frees the list.
 // Half of the error goes in finding chords, and half in joining them.
 static void keyframes_build(Keyframes *keyframes, KeyframeRequest request) {
     Keyframe start;
@@ -384,8 +395,6 @@ real hull_gap(const Hull *hull, const Pose *from, const Pose *to) {
 
 // The tour itself.
 
-static const Movement no_movement = {.axis = {0, 0, 1}};
-
 Stage stage_of(const Geometry *geometry, Aabb box, real error) {
     Stage stage = {geometry, box, error, 0};
     for (size_t i = 0; i < geometry->surface_count && stage.movers < TOURS_MAX; i++)
@@ -418,20 +427,6 @@ Vec3 tour_fixed_normal(const Surface *surface) {
     return keeps ? pose_direction(&start, vec3_unit(surface->points[0])) : VEC3_ZERO;
 }
 
-static bool is_seen(const void *context, Aabb shifts) {
-    const Tour *tour = context;
-    const Aabb box = tour->stage->box;
-    Vec3 normal = tour_fixed_normal(tour->surface);
-    if (vec3_is_zero(normal))
-        return geometry_repeats(tour->stage->geometry) || !isfinite(aabb_extent(shifts)) ||
-               aabb_overlaps(tour_swept(tour, shifts), box);
-    Pose middle = surface_pose(tour->surface, 0);
-    middle.shift = aabb_centre(shifts);
-    const real height = tour_height(tour, &middle, aabb_centre(box), &normal);
-    const Vec3 sides = vec3_add(vec3_sub(box.max, box.min), vec3_sub(shifts.max, shifts.min));
-    return !(fabs(height) > vec3_dot_terms(normal, sides) / 2 + tour->stage->error);
-}
-
 // Each copy of a surface that turns needs the keyframes again.
 static size_t keyframes_allowed(const Tour *tour) {
     const Stage *stage = tour->stage;
@@ -443,6 +438,7 @@ static size_t keyframes_allowed(const Tour *tour) {
 }
 
 void tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until) {
+    static const Movement no_movement = {.axis = {0, 0, 1}};
     const Movement *movement = surface->movement ? surface->movement : &no_movement;
     *tour = (Tour){stage,
                    surface,
@@ -451,15 +447,11 @@ void tour_build(Tour *tour, const Stage *stage, const Surface *surface, real unt
                    radius_of(stage, surface, movement->pivot),
                    .until = surface_moves(surface) ? until : 0};
     const size_t most = keyframes_allowed(tour);
-    const KeyframeRequest request = {movement, tour->until, tour->radius, stage->error, most, is_seen, tour};
+    const KeyframeRequest request = {movement, tour->until, tour->radius, stage->error, most, tour};
     keyframes_build(&tour->keyframes, request);
     tour->samples = tour->keyframes.list.count;
     if (tour->until > 0)
         tour->samples += most < SPREAD_SAMPLES_MAX ? most : SPREAD_SAMPLES_MAX;
-}
-
-void tour_free(Tour *tour) {
-    free(tour->keyframes.list.items);
 }
 
 bool tour_sample(const Tour *tour, size_t index, Pose *pose) {
@@ -540,7 +532,7 @@ void room_for_movers(Aabb *box, const Geometry *geometry, real duration) {
         Tour tour;
         tour_build(&tour, &stage, &geometry->surfaces[i], duration);
         *box = aabb_union(*box, tour_box(&tour, content, geometry->period));
-        tour_free(&tour);
+        free(tour.keyframes.list.items);
         count++;
     }
 }

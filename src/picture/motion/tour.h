@@ -72,8 +72,8 @@ typedef struct {
 
 Stage stage_of(const Geometry *geometry, Aabb box, real error);
 
+// The caller frees the keyframes.
 void tour_build(Tour *tour, const Stage *stage, const Surface *surface, real until);
-void tour_free(Tour *tour);
 
 // True poses, also of a motion that the keyframes leave out. The first is the start. False if there is none.
 bool tour_sample(const Tour *tour, size_t index, Pose *pose);

@@ -62,16 +62,10 @@ static void extrusion_draw(Pen *pen, Polyline *line, size_t detail) {
 
 // How the other kinds are drawn.
 
-static void line(Pen *pen, Vec3 from, Vec3 to, Stroke stroke) {
-    pen_add(pen, from);
-    pen_add(pen, to);
-    pen_line(pen, stroke);
-}
-
 // In 3D, a 2D surface runs from one end of z to the other.
 static void segment(Pen *pen, Vec3 from, Vec3 to) {
     if (!pen->view->spatial) {
-        line(pen, from, to, STROKE_SOLID);
+        pen_segment(pen, from, to, STROKE_SOLID);
         return;
     }
     const Aabb box = pen->own.box;
@@ -106,7 +100,7 @@ static void circle(Pen *pen, Vec3 centre, real radius) {
     round_arc(pen, centre, radius, 0, 360);
     centre.z = pen->view->spatial ? pen->own.box.max.z : 0;
     if (pen->surface->movement && coefficient_varies(pen->surface->movement->turn))
-        line(pen, centre, vec3_madd(centre, vec3_axis(0), radius), STROKE_WIRE);
+        pen_segment(pen, centre, vec3_madd(centre, vec3_axis(0), radius), STROKE_WIRE);
 }
 
 // Its far sides are shaded if it holds the ball, and else its near ones.
@@ -145,7 +139,8 @@ static void plane(Pen *pen, Vec3 origin, Vec3 normal, Aabb within, Vec3 ball) {
     // One that lies in a side of the box must not be lost to rounding.
     const Vec3 margin =
         vec3_zeros(normal) == 2 ? vec3_times(vec3_abs(normal), view_error(pen->view)) : VEC3_ZERO;
-    pen_clip(pen, (Aabb){vec3_sub(within.min, margin), vec3_add(within.max, margin)});
+    clip_polygon(&pen->draft, &pen->spare,
+                 (Aabb){vec3_sub(within.min, margin), vec3_add(within.max, margin)});
     const real facing = vec3_dot(normal, pen->view->near);
     if (pen->view->spatial)
         pen_polygon(pen, fabs(facing) > PICTURE_ERROR ? STROKE_WIRE : STROKE_SOLID,
@@ -165,7 +160,8 @@ static void facets_and_wires(Pen *pen, Wireframe frame) {
     const bool every_edge = frame.facets.count <= SIMPLE_MESH || pen->surface->sensor;
     for (const Wire *wire = frame.wires.items; wire < frame.wires.items + frame.wires.count; wire++)
         if (wire->outline || every_edge)
-            line(pen, wire->from, wire->to, wire->outline && !frame.coarse ? STROKE_SOLID : STROKE_WIRE);
+            pen_segment(pen, wire->from, wire->to,
+                        wire->outline && !frame.coarse ? STROKE_SOLID : STROKE_WIRE);
 }
 
 static void mesh(Sketch *sketch) {
@@ -271,7 +267,8 @@ static void sketch_bounds(Sketch *sketch, Aabb bounds) {
 }
 
 void sketch_free(Sketch *sketch) {
-    pen_free(&sketch->pen);
+    free(sketch->pen.draft.items);
+    free(sketch->pen.spare.items);
     polyline_free(&sketch->polyline);
 }
 

@@ -9,17 +9,19 @@
 
 void pen_place(Pen *pen, const Pose *pose) {
     pen->pose = pose;
-    pen->own = pose ? placement_view(pen->view, pose) : *pen->view;
+    pen->own = *pen->view;
+    if (!pose)
+        return;
+    pen->own.box = placement_box_back(pen->view->box, pose); // holds the true one, and may be larger
+    pen->own.right = pose_direction_back(pose, pen->view->right);
+    pen->own.down = pose_direction_back(pose, pen->view->down);
+    pen->own.near = pose_direction_back(pose, pen->view->near);
 }
 
 void pen_add(Pen *pen, Vec3 point) {
     if (pen->pose)
         point = pose_point(pen->pose, point);
     ARRAY_PUSH(pen->draft, point);
-}
-
-void pen_clip(Pen *pen, Aabb box) {
-    clip_polygon(&pen->draft, &pen->spare, box);
 }
 
 static bool is_dashed(const Pen *pen) {
@@ -73,6 +75,12 @@ void pen_line(Pen *pen, Stroke stroke) {
     pen->draft.count = 0;
 }
 
+void pen_segment(Pen *pen, Vec3 from, Vec3 to, Stroke stroke) {
+    pen_add(pen, from);
+    pen_add(pen, to);
+    pen_line(pen, stroke);
+}
+
 // Of the side that is seen; zero if it has no area. The scale keeps the area's square in range.
 static Vec3 draft_normal(const Pen *pen) {
     const Vec3 *points = pen->draft.items;
@@ -108,16 +116,11 @@ void pen_polygon(Pen *pen, Stroke stroke, bool filled) {
     if (!whole)
         stroke_draft(pen, stroke, true);
     if (filled && !whole)
-        pen_clip(pen, range);
+        clip_polygon(&pen->draft, &pen->spare, range);
     if (filled && pen->draft.count >= 3) {
         begin(pen, whole ? stroke : STROKE_NONE, true, light_on(pen->view, normal));
         for (size_t i = 0; i <= pen->draft.count; i++)
             extend(pen, pen->draft.items[i % pen->draft.count]);
     }
     pen->draft.count = 0;
-}
-
-void pen_free(Pen *pen) {
-    free(pen->draft.items);
-    free(pen->spare.items);
 }

@@ -46,14 +46,12 @@ void pen_place(Pen *pen, const Pose *pose);
 // Adds a point to the draft.
 void pen_add(Pen *pen, Vec3 point);
 
-// Keeps the part of the draft, as a polygon, that is in the box.
-void pen_clip(Pen *pen, Aabb box);
-
 // These draw the draft and empty it: as an open line, or as a flat polygon. A sensor is always dashed, and
 // never filled.
 void pen_line(Pen *pen, Stroke stroke);
 void pen_polygon(Pen *pen, Stroke stroke, bool filled);
 
-void pen_free(Pen *pen);
+// One straight line.
+void pen_segment(Pen *pen, Vec3 from, Vec3 to, Stroke stroke);
 
 #endif

@@ -39,12 +39,3 @@ Aabb placement_box(Aabb box, const Pose *pose) {
 Aabb placement_box_back(Aabb box, const Pose *pose) {
     return round_corners(box, pose, pose_point_back);
 }
-
-View placement_view(const View *view, const Pose *pose) {
-    View own = *view;
-    own.box = placement_box_back(view->box, pose);
-    own.right = pose_direction_back(pose, view->right);
-    own.down = pose_direction_back(pose, view->down);
-    own.near = pose_direction_back(pose, view->near);
-    return own;
-}

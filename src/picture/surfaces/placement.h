@@ -21,7 +21,4 @@ Aabb placement_box(Aabb box, const Pose *pose);
 // Round what the pose takes into a finite box.
 Aabb placement_box_back(Aabb box, const Pose *pose);
 
-// The view as a surface in that pose has it. Its box holds the true one, and may be larger.
-View placement_view(const View *view, const Pose *pose);
-
 #endif

@@ -82,19 +82,13 @@ static void ring_draw_facet(Pen *pen, Ring low, Ring high, real from, real to) {
     pen_polygon(pen, STROKE_NONE, true);
 }
 
-static void draw_strut(Pen *pen, Ring back, Ring front, real degrees, Stroke stroke) {
-    pen_add(pen, ring_point(back, degrees));
-    pen_add(pen, ring_point(front, degrees));
-    pen_line(pen, stroke);
-}
-
 // Its lines along z are at its ends, and where it turns away from the viewer.
 static void draw_tube(Pen *pen, Ring back, Ring front, real degrees) {
     const int facets = (int)ceil(degrees / ring_facet_width(pen, vec3_length(back.u)));
     for (int i = 0; i < facets; i++)
         ring_draw_facet(pen, back, front, degrees * i / facets, degrees * (i + 1) / facets);
     for (int end = 0; degrees < 360 && end < 2; end++)
-        draw_strut(pen, back, front, end * degrees, STROKE_SOLID);
+        pen_segment(pen, ring_point(back, end * degrees), ring_point(front, end * degrees), STROKE_SOLID);
     const Vec3 near = pen->own.near;
     const Vec3 side = vec3_unit_or_zero((Vec3){-near.y, near.x, 0});
     for (int sign = -1; sign <= 1; sign += 2) {
@@ -102,7 +96,8 @@ static void draw_tube(Pen *pen, Ring back, Ring front, real degrees) {
         const real past_start = vec3_cross(back.u, out).z,
                    to_end = vec3_cross(out, vec3_sub(ring_point(back, degrees), back.centre)).z;
         if (degrees > 180 ? past_start >= 0 || to_end >= 0 || degrees == 360 : past_start > 0 && to_end > 0)
-            draw_strut(pen, (Ring){back.centre, .u = out}, (Ring){front.centre, .u = out}, 0, STROKE_SOLID);
+            pen_segment(pen, ring_point((Ring){back.centre, .u = out}, 0),
+                        ring_point((Ring){front.centre, .u = out}, 0), STROKE_SOLID);
     }
     ring_draw(pen, back, degrees, STROKE_SOLID, false);
 }
