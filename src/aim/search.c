@@ -212,8 +212,7 @@ static bool choose_finer(Search *search) {
     search->grid.patches.count = 0;
     for (uint64_t bounces = 0, next; bounces < UINT64_MAX; bounces = next) {
         next = UINT64_MAX;
-        for (size_t i = 0; i < finer->count; i++) {
-            const Patch *patch = &finer->items[i];
+        ARRAY_EACH(const Patch, patch, *finer) {
             if (patch->bounces > bounces && patch->bounces < next)
                 next = patch->bounces;
             if (patch->bounces != bounces || patch_attempts(patch) > search->grid.spare)
@@ -272,11 +271,9 @@ void search_launches(const SearchContext *context, Launches launches, uint64_t w
     search.grid = grid_lay(&search.aim, launches, context->images, work / GRID_SHARE, tally);
     examine_grid(&search, grid_work, limit);
     follow_guesses(&search, limit);
-    for (size_t i = 0; i < search.found.solutions.count; i++) {
-        const Solution *solution = &search.found.solutions.items[i];
+    ARRAY_EACH(const Solution, solution, search.found.solutions)
         if (!is_replaced(&search, &solution->pass))
             ARRAY_PUSH(findings->solutions, *solution);
-    }
     *findings = (Findings){findings->solutions, *tally, search.aim.space, search.grid.spacing};
     result_free(&search.found);
     free(search.grid.patches.items);

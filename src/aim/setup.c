@@ -17,10 +17,8 @@ static real size_of(const Geometry *geometry, const Shot *shot, Vec3 target) {
         size = larger(size, vec3_largest(shot_ball(shot, i)->position));
     for (size_t i = 0; i < geometry->solids.planes.count; i++)
         size = larger(size, vec3_largest(geometry->solids.planes.items[i].flat.corner[0]));
-    for (size_t i = 0; i < geometry->solids.movers.list.count; i++) {
-        const Mover *mover = &geometry->solids.movers.list.items[i];
+    ARRAY_EACH(const Mover, mover, geometry->solids.movers.list)
         size = larger(size, mover_is_plane(mover) ? vec3_largest(mover->plane.flat.corner[0]) : 0);
-    }
     return size;
 }
 

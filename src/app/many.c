@@ -98,8 +98,7 @@ static void note_failure(Batch *batch, const Problem *problem) {
 
 static void batch_run(Batch *batch, const App *app) {
     const double start = seconds_now();
-    for (const Series *series = batch->series.items; series < batch->series.items + batch->series.count;
-         series++)
+    ARRAY_EACH(const Series, series, batch->series)
         for (uint64_t i = 0; i < series->count && !batch->out.closed; i++) {
             Variation swept;
             Shot shot;

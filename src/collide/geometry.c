@@ -131,8 +131,7 @@ static void note_primitive(void *is_clear, const Primitive *primitive) {
 
 static bool layer_is_clear(const Layer *layer, Vec3 point, real reach) {
     bool is_clear = true;
-    for (const Primitive *plane = layer->planes.items; plane < layer->planes.items + layer->planes.count;
-         plane++)
+    ARRAY_EACH(const Primitive, plane, layer->planes)
         is_clear &= fabs(vec3_dot(plane->flat.normal, vec3_sub(point, plane->flat.corner[0]))) > reach;
     for (int i = 0; is_clear && i < LAYER_BVHS; i++)
         bvh_query_point(&layer->bvhs[i], point, reach, note_primitive, &is_clear);

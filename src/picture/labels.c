@@ -75,8 +75,7 @@ static void ink_lines(Sheet *sheet, const Track *tracks, size_t count) {
     for (int direction = 0; direction < 3; direction++)
         if (ticks_are_shown(sheet->canvas.view, direction))
             ink_axis(sheet, direction);
-    for (const Figure *figure = outline->figures.items;
-         figure < outline->figures.items + outline->figures.count; figure++)
+    ARRAY_EACH(const Figure, figure, outline->figures)
         for (size_t i = figure->first + 1; figure->stroke != STROKE_NONE && i < figure->first + figure->count;
              i++)
             ink_line(sheet, outline->points.items[i - 1], outline->points.items[i], COST_SURFACE);
@@ -250,8 +249,7 @@ static void place(Sheet *sheet, const char *name, Labels *labels) {
 // Returns how many there are, or 0 if too many.
 static int find_names(const Outline *outline, const char **names) {
     int count = 0;
-    for (const Figure *figure = outline->figures.items;
-         figure < outline->figures.items + outline->figures.count; figure++) {
+    ARRAY_EACH(const Figure, figure, outline->figures) {
         bool known = !figure->surface || !figure->surface->name;
         for (int i = 0; !known && i < count; i++)
             known = is_named(figure, names[i]);

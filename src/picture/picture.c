@@ -183,7 +183,7 @@ static ShotTracks begin_tracks(Picture *picture, const Shot *shot, uint64_t numb
 }
 
 static void keep(Picture *picture, ShotTracks tracks) {
-    for (const Track *track = tracks.items; track < tracks.items + tracks.count; track++)
+    ARRAY_EACH(const Track, track, tracks)
         picture->points += track->line.count + track->dots.count;
     picture->tracks.count += tracks.count;
     for (size_t shots; shots = picture->tracks.count / tracks.count,
@@ -249,8 +249,7 @@ static Aabb with_cell(Aabb box, Aabb cell) {
 static void choose_view(Picture *picture) {
     const Vec3 start = picture->shot->ball.position;
     Subject subject = {.box = picture->tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start}};
-    for (size_t i = 0; i < picture->tracks.count; i++) {
-        const Track *track = &picture->tracks.items[i];
+    ARRAY_EACH(const Track, track, picture->tracks) {
         subject.box = aabb_union(subject.box, aabb_grown(track->box, track_ball(track)->radius));
         subject.escaping |= track->escapes;
         subject.deep |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
@@ -270,7 +269,7 @@ static bool see_off(Picture *picture, Problem *problem) {
         const ShotTracks tracks = {&picture->tracks.items[first], picture->tracks_each};
         Aabb bounds = view_range(&picture->view, 1);
         bool escapes = false;
-        for (const Track *track = tracks.items; track < tracks.items + tracks.count; track++) {
+        ARRAY_EACH(const Track, track, tracks) {
             bounds = aabb_union(bounds, aabb_grown(track->box, view_error(&picture->view).x));
             escapes |= track->escapes;
         }
@@ -346,8 +345,7 @@ static void limit_marks(Picture *picture) {
 static void note_paths(const Picture *picture, FILE *notes) {
     bool seen = picture->marks > 0, unmarked = false;
     real cut = INFINITY;
-    for (size_t i = 0; i < picture->tracks.count; i++) {
-        const Track *track = &picture->tracks.items[i];
+    ARRAY_EACH(const Track, track, picture->tracks) {
         cut = track->cut_short ? smaller(cut, track->duration) : cut;
         seen |= track->line.count > 0;
         unmarked |= track->marks.count + track->dots.count > picture->marks_each;

@@ -191,7 +191,7 @@ static bool record_shot(Recording *recording, const Geometry *geometry, const Sh
 // The view is sure to be as large.
 static real least_view(ShotTracks tracks, const Geometry *geometry) {
     Aabb starts = AABB_EMPTY;
-    for (const Track *track = tracks.items; track < tracks.items + tracks.count; track++)
+    ARRAY_EACH(const Track, track, tracks)
         starts = aabb_including(starts, track_ball(track)->position);
     return larger(larger(aabb_extent(geometry_box(geometry)), vec3_largest(geometry->period)),
                   aabb_extent(starts) + 2 * tracks.items->shot.ball.radius);

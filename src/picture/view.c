@@ -32,8 +32,7 @@ enum { VOTES_MAX = 1000 }; // of the surfaces, and of one surface's pieces
 
 static Aabb with_near_planes(Aabb box, Aabb content, const Layer *layer) {
     const Vec3 centre = aabb_centre(content), half = vec3_sub(content.max, centre);
-    for (size_t i = 0; i < layer->planes.count; i++) {
-        const Primitive *plane = &layer->planes.items[i];
+    ARRAY_EACH(const Primitive, plane, layer->planes) {
         const real height = vec3_dot(plane->flat.normal, vec3_sub(centre, plane->flat.corner[0]));
         const real gap = fabs(height) - vec3_dot_terms(plane->flat.normal, half);
         if (gap > 0 && (gap <= PLANE_REACH * aabb_extent(content) || aabb_extent(content) == 0))
@@ -43,12 +42,10 @@ static Aabb with_near_planes(Aabb box, Aabb content, const Layer *layer) {
 }
 
 static bool is_wall_at(const Layer *solids, int axis, real coordinate, real margin) {
-    for (size_t i = 0; i < solids->planes.count; i++) {
-        const Primitive *plane = &solids->planes.items[i];
+    ARRAY_EACH(const Primitive, plane, solids->planes)
         if (fabs(vec3_get(plane->flat.normal, axis)) == 1 &&
             fabs(vec3_get(plane->flat.corner[0], axis) - coordinate) <= margin)
             return true;
-    }
     return false;
 }
 

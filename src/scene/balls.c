@@ -26,8 +26,7 @@ bool balls_add_first(Balls *balls, const Ball *ball, Problem *problem) {
 }
 
 void balls_complete(Balls *balls, const Ball *usual) {
-    for (size_t i = 0; i < balls->list.count; i++) {
-        Ball *ball = &balls->list.items[i];
+    ARRAY_EACH(Ball, ball, balls->list) {
         ball->radius = isnan(ball->radius) ? usual->radius : ball->radius;
         ball->mass = isnan(ball->mass) ? usual->mass : ball->mass;
         ball->inertia = isnan(ball->inertia) ? usual->inertia : ball->inertia;

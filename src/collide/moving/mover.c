@@ -151,7 +151,7 @@ static bool add_surface(Movers *movers, const Surfaces *surfaces, uint32_t index
 // The diagonal of a box is a primitive that has just that box.
 static void file_swept_boxes(Movers *movers, int which, Primitives *diagonals) {
     diagonals->count = 0;
-    for (const Mover *mover = movers->list.items; mover < movers->list.items + movers->list.count; mover++) {
+    ARRAY_EACH(const Mover, mover, movers->list) {
         const Aabb box = mover->swept;
         if (!is_bounded(mover) || mover->surface->planar != (which == BVH_2D))
             continue;

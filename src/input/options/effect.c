@@ -20,8 +20,7 @@ static void note_material(Materials *found, Material material) {
 static Materials find_materials(const Shot *shot, const Surfaces *surfaces) {
     Materials found = {0};
     bool any = false;
-    for (size_t i = 0; i < surfaces->list.count; i++) {
-        const Surface *surface = &surfaces->list.items[i];
+    ARRAY_EACH(const Surface, surface, surfaces->list) {
         if (surface->sensor)
             continue;
         const Material material = surface_material(surface, &shot->world.material);
@@ -38,8 +37,7 @@ static Materials find_materials(const Shot *shot, const Surfaces *surfaces) {
 }
 
 static bool check_inert(const Surfaces *surfaces, Problem *problem) {
-    for (const Surface *surface = surfaces->list.items; surface < surfaces->list.items + surfaces->list.count;
-         surface++)
+    ARRAY_EACH(const Surface, surface, surfaces->list)
         if (surface_has_own_frame(surface) || surface->kick > 0 || surface->breaks > 0)
             return REFUSE(
                 problem,
@@ -98,8 +96,7 @@ static void warn_of_materials(FILE *out, Materials found, bool turns) {
 }
 
 static void warn_of_idle_actions(FILE *out, const Surfaces *surfaces) {
-    for (size_t i = 0; i < surfaces->list.count; i++) {
-        const Surface *surface = &surfaces->list.items[i];
+    ARRAY_EACH(const Surface, surface, surfaces->list) {
         if ((surface->sensor || surface->stop) && (surface->kick > 0 || surface->breaks > 0)) {
             fprintf(out, "bounce: warning: %s has no effect on %s, since nothing bounces off a %s\n",
                     surface->kick > 0 ? "kick=" : "breaks", surface_name(surface, &(NameBuffer){0}),
@@ -144,8 +141,7 @@ static bool is_given(const Material *material, size_t offset) {
 // The first surface with its own, unless another takes the world's. A stop takes nothing: it ends the run.
 static const Surface *overriding_surface(const Surfaces *surfaces, size_t offset) {
     const Surface *first = NULL;
-    for (size_t i = 0; i < surfaces->list.count; i++) {
-        const Surface *surface = &surfaces->list.items[i];
+    ARRAY_EACH(const Surface, surface, surfaces->list) {
         if (surface->sensor)
             continue;
         const bool has_own = is_given(&surface->material, offset);

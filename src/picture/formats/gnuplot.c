@@ -243,8 +243,7 @@ static void write_line(const Script *script, Vec3 point, const real *more) {
 static bool write_figures(const Script *script, LineKind kind) {
     const Outline *outline = kind.ghost ? &script->picture->animation.ghosts : &script->picture->outline;
     bool any = false;
-    for (const Figure *figure = outline->figures.items;
-         figure < outline->figures.items + outline->figures.count; figure++) {
+    ARRAY_EACH(const Figure, figure, outline->figures) {
         if (figure->stroke != kind.stroke || figure_is_stop(figure) != kind.stop)
             continue;
         if (!any)
@@ -266,7 +265,7 @@ static void write_track(const Script *script, size_t index) {
     const char *const *names = picture->view.names;
     fprintf(script->out, "$path%zu << END\n# %s %s%s t\n", index + 1, names[0], names[1],
             picture->plot ? "" : " z");
-    for (const Waypoint *point = track->line.items; point < track->line.items + track->line.count; point++) {
+    ARRAY_EACH(const Waypoint, point, track->line) {
         fputs(point->after_gap ? "\n\n" : "", script->out);
         write_line(script, point->at, &point->time);
     }
@@ -288,11 +287,9 @@ static void write_coloured(const Script *script, Vec3 point, const Track *track)
 static void write_dots(const Script *script) {
     const Picture *picture = script->picture;
     fprintf(script->out, "$dots << END\n# %s %s colour\n", picture->view.names[0], picture->view.names[1]);
-    for (size_t i = 0; i < picture->tracks.count; i++) {
-        const Track *track = &picture->tracks.items[i];
+    ARRAY_EACH(const Track, track, picture->tracks)
         for (size_t dot = 0; dot < picture_marks(picture, track); dot++)
             write_coloured(script, track->dots.items[dot], track);
-    }
     fputs("END\n", script->out);
 }
 
@@ -303,8 +300,7 @@ static bool has_several_balls(const Picture *picture) {
 static void write_balls(const Script *script) {
     const Picture *picture = script->picture;
     fputs("$balls << END\n# x y z colour radius\n", script->out);
-    for (const Track *track = picture->tracks.items; track < picture->tracks.items + picture->tracks.count;
-         track++)
+    ARRAY_EACH(const Track, track, picture->tracks)
         if (track->line.count > 0) {
             write_point(script, track_still(track));
             fprintf(script->out, " 0x%06x", track->colour);
@@ -342,8 +338,7 @@ static void write_faces(const Script *script) {
     const Outline *outline = &script->picture->outline;
     const int digits = digits_in_view(view, FACE_DIGITS_MIN);
     size_t count = 0;
-    for (const Figure *face = outline->figures.items; face < outline->figures.items + outline->figures.count;
-         face++) {
+    ARRAY_EACH(const Figure, face, outline->figures) {
         if (!face->filled)
             continue;
         fprintf(script->out, "set object %zu polygon", ++count);
@@ -358,7 +353,7 @@ static void write_faces(const Script *script) {
 
 static void write_labels(const Script *script) {
     const Labels *labels = &script->picture->labels;
-    for (const Label *label = labels->items; label < labels->items + labels->count; label++) {
+    ARRAY_EACH(const Label, label, *labels) {
         fputs("set label ", script->out);
         gnuplot_write_string(script->out, label->name.text);
         gnuplot_write_place(script->out, " at ", &script->picture->view, label->at, script->digits);

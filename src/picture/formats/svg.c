@@ -311,8 +311,7 @@ static void write_actor(const Page *page, const Actor *actor) {
         write_slide(page, &actor->keyframes);
     if (plays)
         write_belt(page, actor);
-    for (size_t i = 0; i < actor->posters.count; i++) {
-        const Poster *poster = &actor->posters.items[i];
+    ARRAY_EACH(const Poster, poster, actor->posters) {
         if (plays && actor->spin != 0)
             write_spinning(page, actor, poster);
         else if (plays && actor->flipbook.cels.count > 0)
@@ -503,8 +502,7 @@ static void write_marks(const Page *page, size_t index) {
 
 static void write_ends(const Page *page) {
     const Picture *picture = page->picture;
-    for (size_t i = 0; i < picture->tracks.count; i++) {
-        const Track *track = &picture->tracks.items[i];
+    ARRAY_EACH(const Track, track, picture->tracks) {
         if (track->has_end)
             write_end(page->out, canvas_spot(page->canvas, track->line.items[track->line.count - 1].at),
                       style_dot_radius(picture), track->colour);
@@ -517,7 +515,7 @@ static void write_ends(const Page *page) {
 
 static void write_labels(const Page *page) {
     const Labels *labels = &page->picture->labels;
-    for (const Label *label = labels->items; label < labels->items + labels->count; label++) {
+    ARRAY_EACH(const Label, label, *labels) {
         const Spot spot = canvas_spot(page->canvas, label->at);
         fprintf(page->out, "<text%s fill=\"#%06x\" x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">",
                 label->stop ? "" : " class=\"name\"", label->stop ? STOP_COLOUR : INK_COLOUR,

@@ -199,7 +199,7 @@ static bool plan_showings(Plan *plan) {
 
 static bool draw_cels(Plan *plan) {
     model_sheet_simplify(plan->sheet);
-    for (Cel *cel = plan->book->cels.items; cel < plan->book->cels.items + plan->book->cels.count; cel++) {
+    ARRAY_EACH(Cel, cel, plan->book->cels) {
         if (!model_sheet_draw_all(plan->sheet, &cel->drawing,
                                   keyframe_pose(plan->sheet->tour->movement, cel->pose), &plan->copies,
                                   plan->range, plan->most - plan->cost))

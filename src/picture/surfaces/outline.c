@@ -158,7 +158,7 @@ static void facets_and_wires(Pen *pen, Wireframe frame) {
         pen_polygon(pen, STROKE_NONE, true);
     }
     const bool every_edge = frame.facets.count <= SIMPLE_MESH || pen->surface->sensor;
-    for (const Wire *wire = frame.wires.items; wire < frame.wires.items + frame.wires.count; wire++)
+    ARRAY_EACH(const Wire, wire, frame.wires)
         if (wire->outline || every_edge)
             pen_segment(pen, wire->from, wire->to,
                         wire->outline && !frame.coarse ? STROKE_SOLID : STROKE_WIRE);

@@ -106,8 +106,7 @@ static void add_pieces(Draft *draft, const Surface *surface) {
 
 static Aabb box_of_joints(const Curve *curve) {
     Aabb box = AABB_EMPTY;
-    for (const CurvePiece *piece = curve->pieces.items; piece < curve->pieces.items + curve->pieces.count;
-         piece++)
+    ARRAY_EACH(const CurvePiece, piece, curve->pieces)
         if (piece->chord > 0)
             box = aabb_union(box, aabb_between(piece_end(piece, 0), piece_end(piece, 1)));
     return box;

@@ -79,8 +79,7 @@ static void anchor_on_axis(CurvePiece *piece, real u) {
 }
 
 void curve_snap_to_axis(Curve *curve, real tolerance) {
-    for (CurvePiece *piece = curve->pieces.items; piece < curve->pieces.items + curve->pieces.count;
-         piece++) {
+    ARRAY_EACH(CurvePiece, piece, curve->pieces) {
         const real first = piece_end(piece, 0).x, last = piece_end(piece, 1).x;
         if (first <= 0 && last <= 0)
             piece->chord = 0; // the axis itself sweeps no surface
@@ -99,8 +98,7 @@ CurvePlace curve_nearest(const Curve *curve, Vec3 point) {
     const CurvePiece *best = NULL;
     CurvePoint nearest = {0};
     real least = INFINITY;
-    for (const CurvePiece *piece = curve->pieces.items; piece < curve->pieces.items + curve->pieces.count;
-         piece++) {
+    ARRAY_EACH(const CurvePiece, piece, curve->pieces) {
         const Vec3 offset = vec3_with(vec3_sub(point, piece->anchor), 2, 0);
         if (piece->chord == 0 || piece_least_distance(piece, offset) > least)
             continue;
