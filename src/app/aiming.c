@@ -224,7 +224,7 @@ static bool draw_path(const App *app, Picture *picture, const Aim *aim, const Pa
                 pass->bounces > 0 ? ", " : "");
     caption_add_surfaces(&caption, &app->table.names, tag.path, pass->bounces);
     if (!picture->plot)
-        return picture_add(picture, &shot, tag.number, &caption, problem);
+        return picture_add(picture, &shot, tag, &caption, problem);
     const Row row = launch_row(app, aim, pass, &tag);
     picture_plot_row(picture, &row, tag, &caption);
     return true;

@@ -39,12 +39,6 @@ static Caption caption_of(const App *app, const Series *series, uint64_t number,
     return caption;
 }
 
-static bool draw_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
-                      Problem *problem) {
-    return picture->plot ? picture_plot_shot(picture, shot, tag, caption, problem)
-                         : picture_add(picture, shot, tag.number, caption, problem);
-}
-
 // Returns how many failed.
 static uint64_t draw_series(const App *app, const Series *series, Picture *picture) {
     uint64_t failures = 0;
@@ -55,8 +49,8 @@ static uint64_t draw_series(const App *app, const Series *series, Picture *pictu
         Problem problem;
         if (series_shot(series, number - series->number, app, &swept, &shot, &problem)) {
             const Caption caption = caption_of(app, series, number, &swept);
-            if (draw_shot(picture, &shot, (ShotTag){number, .swept = &swept, .boundary = &app->boundary},
-                          &caption, &problem))
+            if (picture_add(picture, &shot, (ShotTag){number, .swept = &swept, .boundary = &app->boundary},
+                            &caption, &problem))
                 continue;
         }
         series_locate(series, number - series->number, app, &problem);
@@ -82,8 +76,8 @@ static bool draw_many(const App *app, Picture *picture, Problem *problem) {
 }
 
 static bool draw_one(const App *app, Picture *picture, Problem *problem) {
-    const bool ran = draw_shot(picture, &app->request->shot,
-                               (ShotTag){.number = 1, .boundary = &app->boundary}, &(Caption){0}, problem);
+    const bool ran = picture_add(picture, &app->request->shot,
+                                 (ShotTag){.number = 1, .boundary = &app->boundary}, &(Caption){0}, problem);
     return app_show(app, picture, problem) && ran;
 }
 

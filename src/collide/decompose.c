@@ -109,7 +109,7 @@ static bool build_primitive(const Surface *surface, size_t index, Primitive *pri
     return false;
 }
 
-static bool primitive_of(const Surface *surface, size_t index, Primitive *primitive) {
+bool surface_primitive(const Surface *surface, size_t index, Primitive *primitive) {
     if (!build_primitive(surface, index, primitive))
         return false;
     if (surface->kind == SURFACE_BOX && !surface->planar && !surface->revolved)
@@ -127,12 +127,22 @@ static void place(Primitive *primitive, Pose pose) {
 }
 
 bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive) {
-    const bool exists = primitive_of(&surfaces[surface], index, primitive);
+    const bool exists = surface_primitive(&surfaces[surface], index, primitive);
     if (exists && surfaces[surface].movement && !surface_has_own_frame(&surfaces[surface]))
         place(primitive, surface_pose(&surfaces[surface], 0));
     primitive->surface = surface;
     primitive->index = index;
     return exists;
+}
+
+Aabb surface_own_box(const Surface *surface) {
+    Aabb box = AABB_EMPTY;
+    Primitive primitive;
+    const size_t count = surface_primitive_count(surface);
+    for (size_t i = 0; i < count; i++)
+        if (surface_primitive(surface, i, &primitive))
+            box = aabb_union(box, primitive_aabb(&primitive));
+    return box;
 }
 
 Vec3 default_pivot(const Surface *surface) {
@@ -141,10 +151,6 @@ Vec3 default_pivot(const Surface *surface) {
                          surface->numbers[PLANE_OFFSET] / vec3_dot(surface->points[0], surface->points[0]));
     if (surface->curve)
         return vec3_times(aabb_centre(curve_box(surface->curve)), (Vec3){!surface->revolved, 1, 0});
-    Aabb box = AABB_EMPTY;
-    Primitive primitive;
-    for (size_t i = 0; i < surface_primitive_count(surface); i++)
-        if (primitive_of(surface, i, &primitive))
-            box = aabb_union(box, primitive_aabb(&primitive));
+    const Aabb box = surface_own_box(surface);
     return surface->planar ? vec3_with(aabb_centre(box), 2, 0) : aabb_centre(box);
 }

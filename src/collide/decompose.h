@@ -10,6 +10,12 @@
 // The primitive is in the surface's pose, unless that surface has its own frame.
 bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive);
 
+// The same as it was given, whatever the surface's pose, and without its place in the scene.
+bool surface_primitive(const Surface *surface, size_t index, Primitive *primitive);
+
+// Round all of those. Not for a plane.
+Aabb surface_own_box(const Surface *surface);
+
 // The centre of the surface's box as it was given, or a plane's own point.
 Vec3 default_pivot(const Surface *surface);
 

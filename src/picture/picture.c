@@ -209,21 +209,13 @@ static bool record(Picture *picture, ShotTracks tracks, Problem *problem) {
     return ok;
 }
 
-bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
-                 Problem *problem) {
-    if (!picture->touched)
+bool picture_add(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption, Problem *problem) {
+    if (!picture->plot && !picture->touched)
         picture->touched = memory_new(picture->geometry->surface_count, sizeof(bool));
-    const ShotTracks tracks = begin_tracks(picture, shot, number, caption);
-    const bool ok = record(picture, tracks, problem);
-    keep(picture, tracks);
-    return ok;
-}
-
-bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
-                       Problem *problem) {
     const ShotTracks tracks = begin_tracks(picture, shot, tag.number, caption);
-    const bool ok =
-        plot_record(tracks, picture->plot, picture->framing.window, picture->geometry, tag, problem);
+    const bool ok = picture->plot ? plot_record(tracks, picture->plot, picture->framing.window,
+                                                picture->geometry, tag, problem)
+                                  : record(picture, tracks, problem);
     keep(picture, tracks);
     return ok;
 }

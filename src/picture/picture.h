@@ -60,12 +60,8 @@ void picture_expect(Picture *picture, uint64_t shots);
 uint64_t picture_next_shot(const Picture *picture, uint64_t number);
 
 // Runs such a shot, whose start has passed the check. If the run fails, it is drawn as far as it got.
-bool picture_add(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption,
-                 Problem *problem);
-
-// The same for a plot, whose columns may tell which shot it is.
-bool picture_plot_shot(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption,
-                       Problem *problem);
+// The columns of a plot may tell which shot it is.
+bool picture_add(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption, Problem *problem);
 
 // Adds a shot of a plot that has only this row.
 void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption);

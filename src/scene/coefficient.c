@@ -5,6 +5,12 @@ bool coefficients_equal(Coefficient a, Coefficient b) {
                                                           : a.value == b.value;
 }
 
+real coefficient_at(Coefficient coefficient, real variable) {
+    if (coefficient_varies(coefficient))
+        formula_evaluate(coefficient.formula, (const real *[]){&variable}, 1, &coefficient.value);
+    return coefficient.value;
+}
+
 real restitution_from_formula(const Formula *formula, real speed) {
     real value;
     formula_evaluate(formula, (const real *[]){&speed}, 1, &value);

@@ -32,6 +32,9 @@ static inline bool coefficient_is_zero(Coefficient coefficient) {
 
 bool coefficients_equal(Coefficient a, Coefficient b);
 
+// Of one whose formula, if it has any, has one variable.
+real coefficient_at(Coefficient coefficient, real variable);
+
 // Held to 0..1. NAN where the formula has no value.
 real restitution_from_formula(const Formula *formula, real speed);
 

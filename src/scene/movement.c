@@ -21,18 +21,12 @@ Pose movement_pose_with(const Movement *movement, Vec3 shift, real degrees) {
     return (Pose){movement->pivot, vec3_unit(movement->axis), direction.y, 1 - direction.x, shift};
 }
 
-real movement_value(Coefficient coefficient, real time) {
-    if (coefficient_varies(coefficient))
-        formula_evaluate(coefficient.formula, (const real *[]){&time}, 1, &coefficient.value);
-    return coefficient.value;
-}
-
 Pose movement_pose(const Movement *movement, real time) {
     const Coefficient *shift = movement->shift;
     return movement_pose_with(movement,
-                              (Vec3){movement_value(shift[0], time), movement_value(shift[1], time),
-                                     movement_value(shift[2], time)},
-                              movement_value(movement->turn, time));
+                              (Vec3){coefficient_at(shift[0], time), coefficient_at(shift[1], time),
+                                     coefficient_at(shift[2], time)},
+                              coefficient_at(movement->turn, time));
 }
 
 static Interval range_of(Coefficient coefficient, Interval times) {

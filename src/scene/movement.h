@@ -25,9 +25,6 @@ bool movement_varies(const Movement *movement);
 // True if it may turn the z axis aside.
 bool movement_tilts(const Movement *movement);
 
-// Of one of its formulas.
-real movement_value(Coefficient coefficient, real time);
-
 // It is not finite where a formula has no value.
 Pose movement_pose(const Movement *movement, real time);
 

@@ -22,7 +22,7 @@ static double draw(const char *scene) {
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     picture = picture_of(&trial.geometry, &trial.request.shot, NULL);
     picture.framing = trial.request.framing;
-    cr_assert(picture_add(&picture, picture.shot, 1, &(Caption){0}, &trial.problem));
+    cr_assert(picture_add(&picture, picture.shot, (ShotTag){.number = 1}, &(Caption){0}, &trial.problem));
     FILE *notes = tmpfile();
     cr_assert(notes && picture_finish(&picture, notes, &trial.problem));
     fclose(notes);

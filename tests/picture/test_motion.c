@@ -25,8 +25,8 @@ static void draw(const char *scene) {
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     picture = picture_of(&trial.geometry, &trial.request.shot, NULL);
     picture.framing = trial.request.framing;
-    cr_assert(picture_add(&picture, picture.shot, 1, &(Caption){0}, &trial.problem), "%s",
-              trial.problem.text);
+    cr_assert(picture_add(&picture, picture.shot, (ShotTag){.number = 1}, &(Caption){0}, &trial.problem),
+              "%s", trial.problem.text);
     cr_assert(picture_finish(&picture, stderr, &trial.problem));
 }
 

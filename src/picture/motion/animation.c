@@ -72,7 +72,7 @@ static void model_sheet_simplify(ModelSheet *sheet) {
         surface_primitive_count(surface) <= SIMPLE_MESH)
         return;
     View whole = *sheet->view;
-    whole.box = placement_own_box(surface);
+    whole.box = surface_own_box(surface);
     wireframe_build(&sheet->wireframe, surface, &whole, SIMPLE_DETAIL);
     sheet->sketch.wireframe = &sheet->wireframe;
 }

@@ -77,8 +77,8 @@ static bool keyframe_at(const Movement *movement, real time, Keyframe *key) {
     const Coefficient *shift = movement->shift;
     *key = (Keyframe){
         time,
-        {movement_value(shift[0], time), movement_value(shift[1], time), movement_value(shift[2], time)},
-        movement_value(movement->turn, time)};
+        {coefficient_at(shift[0], time), coefficient_at(shift[1], time), coefficient_at(shift[2], time)},
+        coefficient_at(movement->turn, time)};
     return is_drawable(*key);
 }
 
@@ -363,7 +363,7 @@ Hull hull_of(const Surface *surface) {
     Primitive primitive;
     const size_t count = surface_primitive_count(surface);
     for (size_t part = 0; part < count; part++)
-        if (placement_primitive(surface, part, &primitive))
+        if (surface_primitive(surface, part, &primitive))
             offer_primitive(&support, &primitive);
     Hull hull = {0};
     for (int i = 0; i < HULL_DIRECTIONS; i++)
@@ -404,7 +404,7 @@ Stage stage_of(const Geometry *geometry, Aabb box, real error) {
 
 static real radius_of(const Stage *stage, const Surface *surface, Vec3 pivot) {
     const Pose start = surface_pose(surface, 0);
-    Aabb box = tour_is_endless(surface) ? placement_box_back(stage->box, &start) : placement_own_box(surface);
+    Aabb box = tour_is_endless(surface) ? placement_box_back(stage->box, &start) : surface_own_box(surface);
     if (placement_runs_along_z(surface))
         box.min.z = box.max.z = pivot.z;
     const Vec3 furthest = vec3_larger(vec3_abs(vec3_sub(box.min, pivot)), vec3_abs(vec3_sub(box.max, pivot)));
@@ -467,7 +467,7 @@ bool tour_sample(const Tour *tour, size_t index, Pose *pose) {
 
 real tour_height(const Tour *tour, const Pose *pose, Vec3 point, Vec3 *normal) {
     Primitive plane;
-    placement_primitive(tour->surface, 0, &plane);
+    surface_primitive(tour->surface, 0, &plane);
     *normal = pose_direction(pose, plane.flat.normal);
     return vec3_dot(*normal, vec3_sub(point, pose_point(pose, plane.flat.corner[0])));
 }

@@ -179,12 +179,12 @@ static void draw_kind(Sketch *sketch, const Surface *surface, const Pose *pose, 
     Primitive primitive;
     switch (surface->kind) {
     case SURFACE_PLANE:
-        if (placement_primitive(surface, 0, &primitive))
+        if (surface_primitive(surface, 0, &primitive))
             plane(&sketch->pen, pose_point(pose, primitive.flat.corner[0]),
                   pose_direction(pose, primitive.flat.normal), sketch->pen.view->box, pose_point(pose, ball));
         break;
     case SURFACE_BAR:
-        if (placement_primitive(surface, 0, &primitive))
+        if (surface_primitive(surface, 0, &primitive))
             segment(&sketch->pen, primitive.flat.corner[0], primitive.flat.corner[1]);
         break;
     case SURFACE_WALL:
@@ -251,7 +251,7 @@ void sketch_copy(Sketch *sketch, const Surface *surface, Pose pose, Vec3 shift) 
 static Tiling sketch_tiling(const Surface *surface, Pose pose, Vec3 period, Aabb region) {
     if (vec3_is_zero(period) || surface->kind == SURFACE_PLANE)
         return tiling_of(VEC3_ZERO, AABB_EMPTY, region);
-    return tiling_of(period, placement_box(placement_own_box(surface), &pose), region);
+    return tiling_of(period, placement_box(surface_own_box(surface), &pose), region);
 }
 
 static void sketch_bounds(Sketch *sketch, Aabb bounds) {
@@ -284,7 +284,7 @@ static bool is_in_view(const Geometry *geometry, uint32_t index, Aabb range) {
     if (surface->movement)
         range = placement_box_back(range, &pose);
     for (uint32_t part = 0; part < count; part++)
-        if (placement_primitive(surface, part, &primitive) &&
+        if (surface_primitive(surface, part, &primitive) &&
             (primitive.kind == PRIMITIVE_PLANE || geometry_repeats(geometry) ||
              aabb_overlaps(primitive_aabb(&primitive), range)))
             return true;

@@ -1,23 +1,5 @@
 #include "picture/surfaces/placement.h"
 
-#include "collide/decompose.h"
-
-bool placement_primitive(const Surface *surface, size_t index, Primitive *primitive) {
-    Surface given = *surface;
-    given.movement = NULL;
-    return decompose_surface(&given, 0, (uint32_t)index, primitive);
-}
-
-Aabb placement_own_box(const Surface *surface) {
-    Primitive primitive;
-    Aabb box = AABB_EMPTY;
-    const size_t count = surface_primitive_count(surface);
-    for (size_t part = 0; part < count; part++)
-        if (placement_primitive(surface, part, &primitive))
-            box = aabb_union(box, primitive_aabb(&primitive));
-    return box;
-}
-
 static Aabb round_corners(Aabb box, const Pose *pose, Vec3 (*map)(const Pose *, Vec3)) {
     Aabb all = AABB_EMPTY;
     for (int bits = 0; bits < AABB_CORNERS; bits++)

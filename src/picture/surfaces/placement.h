@@ -2,13 +2,8 @@
 #ifndef PICTURE_SURFACES_PLACEMENT_H
 #define PICTURE_SURFACES_PLACEMENT_H
 
+#include "collide/decompose.h"
 #include "picture/view.h"
-
-// As it was given, whatever its pose. False if it has no length or no area.
-bool placement_primitive(const Surface *surface, size_t index, Primitive *primitive);
-
-// Round all its primitives, as they were given. Not for a plane.
-Aabb placement_own_box(const Surface *surface);
 
 // True of a 2D surface that is never tilted, and so is the same all along z.
 static inline bool placement_runs_along_z(const Surface *surface) {

@@ -56,14 +56,7 @@ typedef struct {
 static Vec3 parametrisation_at(const Parametrisation *curve, real s) {
     if (!curve->formulas)
         return vec3_add(curve->centre, vec3_times(curve->radii, angle_direction(s)));
-    real value[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const Coefficient given = curve->formulas[axis];
-        value[axis] = given.value;
-        if (coefficient_varies(given))
-            formula_evaluate(given.formula, (const real *[]){&s}, 1, &value[axis]);
-    }
-    return (Vec3){value[0], value[1], 0};
+    return (Vec3){coefficient_at(curve->formulas[0], s), coefficient_at(curve->formulas[1], s), 0};
 }
 
 // Its vertices count as corners, so that pieces end exactly on them.
