@@ -4,7 +4,7 @@
 #define COLLIDE_PROFILE_H
 
 #include "collide/tolerance.h"
-#include "scene/curve/piece.h"
+#include "scene/curve/curve.h"
 
 typedef struct {
     const CurvePiece *piece; // NULL for a circular edge

@@ -1,7 +1,7 @@
 #include "observe/sensor.h"
 
-#include "collide/distance.h"
 #include "collide/moving/relative_path.h"
+#include "collide/time_of_impact.h"
 #include "engine/proxy.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // `curved` is the cast's own flag. As a constant argument it lets a straight cast leave out the acceleration.
 #include "collide/cast/sphere_cast.h"
 
-#include "base/cpu.h"
-#include "collide/cast/passage.h"
+// Of passage_advance. Three are usual. Only a path that skims the distance takes many.
+enum { ADVANCES_MAX = 24 };
 
 // Halley's method triples the digits. After a step this small, the next would be rounding, and so would the
 // change of the second derivative.
@@ -11,6 +11,98 @@ enum { STEPS_MAX = 8 };
 
 // A time within the margin is found to this share of it.
 #define MARGIN_ACCURACY 0.25
+
+// Conservative advancement: each step goes to the root of a quadratic that bounds the clearance from below,
+// so none oversteps. Near a root, each triples the digits.
+
+// On a line, that is half a chord before or after the closest approach. Without a speed, none is within any
+// distance.
+typedef struct {
+    real inverse_speed_squared;
+    real time;
+    real miss; // the square of the distance then
+} ClosestApproach;
+
+static inline ClosestApproach closest_approach(const Passage *passage) {
+    const real inverse = 1 / vec3_dot(passage->velocity, passage->velocity),
+               time = -vec3_dot(passage->offset, passage->velocity) * inverse;
+    const Vec3 nearest = vec3_madd(passage->offset, passage->velocity, time);
+    return (ClosestApproach){inverse, time, vec3_dot(nearest, nearest)};
+}
+
+static inline bool comes_within(const ClosestApproach *closest, real distance) {
+    return distance > 0 && closest->miss < distance * distance;
+}
+
+// The time from this distance to the closest.
+static inline real half_chord(const ClosestApproach *closest, real distance) {
+    return sqrt(larger(distance * distance - closest->miss, 0) * closest->inverse_speed_squared);
+}
+
+// On a parabola the square of the distance is a quartic in time. This is side x (offset^2 - distance^2) / 2,
+// which is positive until the ball gets there, and its first two derivatives.
+typedef struct {
+    real gap, speed, acceleration;
+} Clearance;
+
+// `side` is +1 for a ball that comes from outside, and -1 from inside.
+static inline Clearance passage_clearance(const Passage *passage, real side, real distance) {
+    const Vec3 offset = passage->offset, velocity = passage->velocity;
+    return (Clearance){side * (vec3_dot(offset, offset) - distance * distance) / 2,
+                       side * vec3_dot(offset, velocity),
+                       side * (vec3_dot(velocity, velocity) + vec3_dot(offset, passage->acceleration))};
+}
+
+// By those three terms. Infinite if it never falls to zero, and NAN if it never rises to it.
+static inline real clearance_fall_time(Clearance at) {
+    const real square = parabola_impact_squared(at.gap, at.speed, at.acceleration);
+    if (square < 0)
+        return at.acceleration > 0 ? INFINITY : NAN;
+    return parabola_fall_time(at.gap, at.speed, at.acceleration, sqrt(square));
+}
+
+// The terms of degree 3 and 4 add t^2 / 2 x side x (cubic t + quartic t^2). This is the least of that factor
+// within the step.
+static inline real least_higher_terms(const Passage *passage, real side, real step) {
+    const real cubic = vec3_dot(passage->velocity, passage->acceleration),
+               quartic = vec3_dot(passage->acceleration, passage->acceleration) / 4;
+    if (side > 0 && cubic >= 0)
+        return 0;
+    const real worst = side > 0 && -cubic < 2 * quartic * step ? -cubic / (2 * quartic) : step;
+    return side * worst * (cubic + quartic * worst);
+}
+
+// No more than `longest`. NAN, which `smaller` passes on from its second argument, if the ball may not get
+// clear of the distance that it begins at.
+static inline real safe_step(const Passage *passage, Clearance at, real side, real longest) {
+    at.gap -= ROUNDING * fabs(at.gap); // from far away, rounding could hide a small target
+    const real step = smaller(longest, clearance_fall_time(at)),
+               least = least_higher_terms(passage, side, step);
+    if (!(least < 0))
+        return step;
+    at.acceleration += least;
+    return smaller(step, clearance_fall_time(at));
+}
+
+PassageResult passage_advance(Passage *passage, real side, real distance, real accuracy, real horizon) {
+    // No flight inside a sphere is longer than a throw to its top and back.
+    const real longest = side < 0 ? 4 * sqrt(distance / vec3_largest(passage->acceleration)) : INFINITY;
+    for (; passage->steps < ADVANCES_MAX; passage->steps++) {
+        const Clearance at = passage_clearance(passage, side, distance);
+        if (at.gap <= accuracy * distance && at.speed < 0)
+            return PASSAGE_REACHES;
+        const real left = horizon - passage->time,
+                   step = safe_step(passage, at, side, smaller(longest, left));
+        if (isnan(step))
+            break;
+        if (step >= left)
+            return PASSAGE_MISSES;
+        passage->time += step;
+        passage->offset = parabola_position(passage->offset, passage->velocity, passage->acceleration, step);
+        passage->velocity = vec3_madd(passage->velocity, passage->acceleration, step);
+    }
+    return PASSAGE_UNSURE;
+}
 
 // `curved` is the cast's own flag. As a constant argument it lets a straight cast leave out the acceleration.
 

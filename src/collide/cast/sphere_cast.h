@@ -5,8 +5,19 @@
 #define COLLIDE_CAST_SPHERE_CAST_H
 
 #include "collide/primitive.h"
+#include "math/parabola.h"
 
-#include <stddef.h>
+// A ball on a line or a parabola, as it passes a point or a line: when does it come to a given distance?
+typedef struct {
+    Vec3 offset, velocity, acceleration; // from the point, or at right angles to the line
+    real time;
+    int steps;
+} Passage;
+
+typedef enum { PASSAGE_REACHES, PASSAGE_MISSES, PASSAGE_UNSURE } PassageResult;
+
+// Moves the ball on until it comes within `accuracy` of the distance, if that is before the horizon.
+PassageResult passage_advance(Passage *passage, real side, real distance, real accuracy, real horizon);
 
 // A hit on a face.
 typedef struct {

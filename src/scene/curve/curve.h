@@ -3,9 +3,121 @@
 #define SCENE_CURVE_CURVE_H
 
 #include "base/array.h"
-#include "math/aabb.h"
+#include "math/trajectory.h"
 #include "scene/coefficient.h"
-#include "scene/curve/piece.h"
+
+// A piece of a plane curve: a polynomial that is good to rounding. It turns little, and its curvature only
+// rises or only falls, so a ball touches it at one point at most.
+
+// A component of a tangent that is this share of the other is the rounding of a polynomial's terms.
+#define TANGENT_RESIDUE (ROUNDING / 4)
+
+// All its other points are given from the anchor, so that a small piece keeps its digits however far out it
+// lies. Its front is on its left.
+typedef struct {
+    Vec3 anchor;
+    Vec3 first, along; // its first point, and the direction of the chord from there
+    real chord;        // the length of that; 0 for a side of a wall that has none
+    Interval sag;      // how far it keeps to the left of the chord
+    real spread;       // a bound on the tangent of the angle between it and the chord
+    Interval span;     // of the parameter u
+    Interval domain;   // wider: where the polynomial still goes on smoothly
+    // At the two ends.
+    Vec3 tangents[2];
+    real curvatures[2];
+    bool is_joined[2]; // the next piece goes on with the same tangent
+    real arclength;    // of the pieces before it
+    bool has_pole;     // it is revolved, and meets the axis at a right angle at u = 0
+    Trajectory shape;  // with no constant term
+} CurvePiece;
+
+// The Frenet frame at one u.
+typedef struct {
+    real u;
+    Vec3 position, tangent;
+    real speed;     // the length per unit of u
+    real curvature; // positive where it turns left
+} CurvePoint;
+
+// The foot of the perpendicular from a point. Past the domain, the curve goes on along its tangent.
+typedef struct {
+    CurvePoint at;
+    real height;  // of the point, to the left
+    real beyond;  // how far along the tangent the point is; 0 unless the foot is at an end of the domain
+    real stretch; // 1 - curvature x height: how much further than its foot the point moves
+} CurveFoot;
+
+static inline Vec3 turn_left(Vec3 v) {
+    return (Vec3){-v.y, v.x, 0};
+}
+
+static inline bool piece_is_straight(const CurvePiece *piece) {
+    return piece->shape.degree < 2;
+}
+
+static inline Vec3 piece_last(const CurvePiece *piece) {
+    return vec3_madd(piece->first, piece->along, piece->chord);
+}
+
+// The first or the last point, and not from the anchor.
+static inline Vec3 piece_end(const CurvePiece *piece, int end) {
+    return vec3_madd_or_zero(piece->anchor, end == 0 ? piece->first : piece_last(piece), 1);
+}
+
+// A corner, from 0 to 3, of a rectangle that holds it.
+static inline Vec3 piece_corner(const CurvePiece *piece, int corner) {
+    return vec3_madd(piece_end(piece, corner / 2), turn_left(piece->along),
+                     corner % 2 ? piece->sag.end : piece->sag.begin);
+}
+
+// To that rectangle.
+real piece_least_distance(const CurvePiece *piece, Vec3 point);
+
+// A lower bound on how far the point is from any at which a ball of this radius touches it between its ends.
+// It is negative where it gives no bound.
+real piece_clearance(const CurvePiece *piece, Vec3 point, real radius);
+
+// How far the derivative of a polynomial can stray from that at 0, for |u| up to `reach`, relative to it.
+real shape_swing(const Trajectory *shape, real reach);
+
+// The part of a polynomial on a span that holds 0.
+CurvePiece piece_make(const Trajectory *shape, Interval span);
+CurvePiece piece_line(Vec3 from, Vec3 to);
+
+// Makes it run the other way.
+void piece_reverse(CurvePiece *piece);
+
+// A polynomial's value, its derivative and half its second derivative, in the xy plane.
+typedef struct {
+    real x, y, dx, dy, ddx, ddy;
+} Jet;
+
+static inline Jet shape_jet(const Trajectory *shape, real u) {
+    Jet at = {shape->c[shape->degree].x, shape->c[shape->degree].y, 0, 0, 0, 0};
+    for (int k = shape->degree - 1; k >= 0; k--)
+        at = (Jet){at.x * u + shape->c[k].x, at.y * u + shape->c[k].y, at.dx * u + at.x,
+                   at.dy * u + at.y,         at.ddx * u + at.dx,       at.ddy * u + at.dy};
+    return at;
+}
+
+static inline CurvePoint jet_point(Jet at, real u) {
+    const real speed = sqrt(at.dx * at.dx + at.dy * at.dy), inverse = 1 / speed;
+    const Vec3 tangent = fabs(at.dx) <= TANGENT_RESIDUE * speed   ? (Vec3){0, copysign(1, at.dy), 0}
+                         : fabs(at.dy) <= TANGENT_RESIDUE * speed ? (Vec3){copysign(1, at.dx), 0, 0}
+                                                                  : (Vec3){at.dx / speed, at.dy / speed, 0};
+    return (CurvePoint){u,
+                        {at.x, at.y, 0},
+                        tangent,
+                        speed,
+                        2 * (tangent.x * at.ddy - tangent.y * at.ddx) * inverse * inverse};
+}
+
+static inline CurvePoint shape_point(const Trajectory *shape, real u) {
+    return jet_point(shape_jet(shape, u), u);
+}
+
+// The one at which the distance is least, if there is one. It may lie past the span.
+CurveFoot piece_foot(const CurvePiece *piece, Vec3 point);
 
 #define CURVE_VARIABLES "s"
 
