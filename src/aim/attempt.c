@@ -1,9 +1,6 @@
 #include "aim/attempt.h"
 
 #include "base/random.h"
-#include "math/root.h"
-
-#include <stdlib.h>
 
 enum { PASSES_MAX = 500 }; // in one attempt
 

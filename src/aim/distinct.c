@@ -1,7 +1,5 @@
 #include "aim/distinct.h"
 
-#include <stdlib.h>
-
 // How far two times may differ is only estimated, so this many times as much is allowed.
 #define ESTIMATE_MARGIN 4
 

@@ -2,8 +2,6 @@
 
 #include "aim/speeds.h"
 
-#include <stdlib.h>
-
 enum { SIDE = PATCH_CELLS + 1 };
 
 // Neighbours whose paths part by more than this, in radians, leave too much unseen between them. A ring can

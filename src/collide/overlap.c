@@ -1,7 +1,5 @@
 #include "collide/overlap.h"
 
-#include <stdlib.h>
-
 typedef struct {
     Overlaps *overlaps;
     const Collider *collider;

@@ -3,10 +3,6 @@
 #define COLLIDE_PRIMITIVE_H
 
 #include "collide/feature.h"
-#include "math/aabb.h"
-#include "math/pose.h"
-
-#include <stdint.h>
 
 typedef enum {
     PRIMITIVE_PLANE,

@@ -1,7 +1,5 @@
 #include "contact/solver.h"
 
-#include <stdlib.h>
-
 void contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale,
                           const ManifoldQuery *query) {
     solver->model = model;

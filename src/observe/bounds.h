@@ -2,7 +2,6 @@
 #ifndef OBSERVE_BOUNDS_H
 #define OBSERVE_BOUNDS_H
 
-#include "math/aabb.h"
 #include "math/trajectory.h"
 
 typedef struct {

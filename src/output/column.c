@@ -4,7 +4,6 @@
 #include "math/angle.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #define AS_SWEEP(constant, name, range, place) "sweep_" #name,
 

@@ -1,7 +1,6 @@
 #include "picture/picture.h"
 
 #include "math/angle.h"
-#include "picture/motion/tour.h"
 
 #include <inttypes.h>
 

@@ -6,7 +6,6 @@
 #include "picture/labels.h"
 #include "picture/motion/animation.h"
 #include "picture/plot.h"
-#include "picture/surfaces/outline.h"
 
 // So many colours can be told apart.
 enum { KEY_ENTRIES_MAX = 8 };

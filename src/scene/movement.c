@@ -1,7 +1,6 @@
 #include "scene/movement.h"
 
 #include "math/angle.h"
-#include "math/formula/formula.h"
 
 bool movement_varies(const Movement *movement) {
     bool varies = coefficient_varies(movement->turn);

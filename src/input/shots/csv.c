@@ -1,8 +1,5 @@
 #include "input/shots/csv.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 typedef enum { AT_START, PLAIN, QUOTED, AFTER_QUOTE } Quoting;
 
 static Quoting quoting_after(const char *line, Quoting quoting, const char *dividers) {

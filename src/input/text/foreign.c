@@ -1,7 +1,6 @@
 #include "input/text/foreign.h"
 
 #include <ctype.h>
-#include <string.h>
 #include <strings.h>
 
 // Where formats begin alike, the extension or a word near the start tells them apart.

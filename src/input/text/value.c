@@ -1,9 +1,6 @@
 #include "input/text/value.h"
 
-#include "math/tolerance.h"
-
 #include <ctype.h>
-#include <stdlib.h>
 
 #define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
 #define VECTOR_FORM ((FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"})
