@@ -160,12 +160,10 @@ static bool line_search(Newton *newton, Pass *at, Vec3 step, real noise) {
 
 static bool homes_in_on(const Solutions *hits, const Pass *from, const Pass *to) {
     const real near = HOMING_SHARE * polar_distance(from->launch, to->launch), soon = HOMING_SHARE * to->time;
-    for (size_t i = 0; i < hits->count; i++) {
-        const Pass *hit = &hits->items[i].pass;
-        if (hit->faces == to->faces && !hits->items[i].in_family && fabs(hit->time - to->time) < soon &&
-            polar_distance(hit->launch, to->launch) < near)
+    ARRAY_EACH(const Solution, hit, *hits)
+        if (hit->pass.faces == to->faces && !hit->in_family && fabs(hit->pass.time - to->time) < soon &&
+            polar_distance(hit->pass.launch, to->launch) < near)
             return true;
-    }
     return false;
 }
 

@@ -67,10 +67,10 @@ static bool is_text(Column column) {
 static bool check_plotted(const Columns *columns, Problem *problem) {
     if (columns->count != 2)
         return REFUSE(problem, "it takes two columns, not %zu; write X,Y, such as t,y", columns->count);
-    for (size_t i = 0; i < columns->count; i++)
-        if (is_text(columns->items[i]))
+    ARRAY_EACH(const Column, column, *columns)
+        if (is_text(*column))
             return REFUSE(problem, "the column %s is text; only numbers can be plotted",
-                          column_names[columns->items[i]]);
+                          column_names[*column]);
     return true;
 }
 
@@ -129,7 +129,7 @@ bool app_open(App *app, const Request *request, Problem *problem) {
 void app_close(App *app) {
     geometry_free(&app->geometry);
     boundary_free(&app->boundary);
-    table_free(&app->table);
+    free(app->table.columns.items);
 }
 
 size_t app_threads(const App *app) {

@@ -13,7 +13,7 @@ bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index
 // The same as it was given, whatever the surface's pose, and without its place in the scene.
 bool surface_primitive(const Surface *surface, size_t index, Primitive *primitive);
 
-// Round all of those. Not for a plane.
+// Round all of those: all of space for a plane.
 Aabb surface_own_box(const Surface *surface);
 
 // The centre of the surface's box as it was given, or a plane's own point.

@@ -50,12 +50,6 @@ static size_t part_of_face(const Surface *surface, uint32_t face) {
     return surface->kind == SURFACE_BOX ? of_box[face - 1] : surface->kind == SURFACE_WALL ? face - 1 : 0;
 }
 
-// Of a circle or an arc.
-static Interval degrees_of(const Surface *surface) {
-    const real from = surface->kind == SURFACE_ARC ? fmod(surface->numbers[ARC_FROM], 360) : 0;
-    return (Interval){from, from + (surface->kind == SURFACE_ARC ? surface_arc_extent(surface) : 360)};
-}
-
 // Returns its length.
 static real measure_part(const Surface *surface, size_t part, Aabb *box) {
     if (surface->curve) {
@@ -68,7 +62,7 @@ static real measure_part(const Surface *surface, size_t part, Aabb *box) {
         return side.length;
     }
     const real radius = surface->numbers[ROUND_RADIUS];
-    const Interval degrees = degrees_of(surface);
+    const Interval degrees = surface_degrees(surface);
     *box = aabb_grown(aabb_between(surface->points[0], surface->points[0]), radius);
     return radius * (degrees.end - degrees.begin) * RADIANS_PER_DEGREE;
 }
@@ -98,7 +92,7 @@ static Foot foot_on_side(Side side, Vec3 point) {
 
 // A point that only rounding puts before the start is at the start, and not a whole turn on.
 static Foot foot_on_round(const Surface *surface, Vec3 point) {
-    const Interval degrees = degrees_of(surface);
+    const Interval degrees = surface_degrees(surface);
     const Vec3 offset = vec3_sub(point, surface->points[0]), first = angle_direction(degrees.begin);
     const real radius = surface->numbers[ROUND_RADIUS], extent = degrees.end - degrees.begin,
                slack = ROUNDING * (1 + vec3_largest(point) / radius) / RADIANS_PER_DEGREE;

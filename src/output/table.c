@@ -44,16 +44,11 @@ bool table_choose(Table *table, const char *format, const Columns *columns, Prob
     return true;
 }
 
-void table_free(Table *table) {
-    free(table->columns.items);
-}
-
 void table_write_header(const Table *table, FILE *out) {
     if (table->format->json)
         return;
-    for (size_t i = 0; i < table->columns.count; i++)
-        fprintf(out, "%s%s", table->columns.items[i].before.text,
-                column_names[table->columns.items[i].column]);
+    ARRAY_EACH(const TableColumn, field, table->columns)
+        fprintf(out, "%s%s", field->before.text, column_names[field->column]);
     fputc('\n', out);
 }
 

@@ -36,9 +36,8 @@ typedef struct {
     Snippet events[EVENT_KINDS], empty, row_end;
 } Table;
 
-// Fills in all but the first two fields.
+// Fills in all but the first two fields. The caller frees the columns.
 bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem);
-void table_free(Table *table);
 
 void table_write_header(const Table *table, FILE *out);
 

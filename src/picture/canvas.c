@@ -92,15 +92,10 @@ static real along(const View *view, Vec3 v, int direction) {
     return view->sign[direction] * vec3_get(v, view->axis[direction]);
 }
 
-Edge edge_far(const View *view, int direction) {
+Edge edge_far(const View *view, int direction, int across) {
     Edge edge = {.direction = direction};
     for (int other = 0; other < 3; other++)
-        edge.end[other] = along(view, view->near, other) < 0;
-    return edge;
-}
-
-Edge edge_across(Edge edge, int other) {
-    edge.end[other] = !edge.end[other];
+        edge.end[other] = (along(view, view->near, other) < 0) != (other == across);
     return edge;
 }
 

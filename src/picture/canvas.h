@@ -42,11 +42,8 @@ typedef struct {
     int end[3];    // as for view_end, in the other two
 } Edge;
 
-// Where two far sides meet.
-Edge edge_far(const View *view, int direction);
-
-// At the other end of a direction that it does not run in.
-Edge edge_across(Edge edge, int other);
+// Where two far sides meet; or at the other end of `across`, if that is not its own direction.
+Edge edge_far(const View *view, int direction, int across);
 
 // The edge of the base that is lowest on the page, or the upright one that is furthest left.
 Edge edge_labelled(const View *view, int direction);

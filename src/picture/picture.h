@@ -79,10 +79,6 @@ static inline size_t picture_marks(const Picture *picture, const Track *track) {
     return count < picture->marks_each ? count : picture->marks_each;
 }
 
-static inline Vec3 picture_mark_at(const Picture *picture, const Track *track, size_t index) {
-    return picture->plot ? track->dots.items[index] : track->marks.items[index].at;
-}
-
 // Of a finished picture.
 typedef void (*PictureWriter)(const Picture *picture, FILE *out);
 void gnuplot_write(const Picture *picture, FILE *out);

@@ -319,9 +319,8 @@ void track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more) {
             i++;
         }
     }
-    for (size_t i = 0; i < track->marks.count; i++)
-        track->marks.items[i].at =
-            vec3_add(period_wrap(period, vec3_sub(track->marks.items[i].at, centre)), centre);
+    ARRAY_EACH(BounceMark, mark, track->marks)
+        mark->at = vec3_add(period_wrap(period, vec3_sub(mark->at, centre)), centre);
     free(track->line.items);
     track->line = kept.line;
     if (kept.line.count > 0 && kept.line.items[kept.line.count - 1].time < track->duration)

@@ -65,7 +65,7 @@ static Vec3 direction_of(const View *view, int direction) {
     return vec3_scale(vec3_axis(view->axis[direction]), view->sign[direction]);
 }
 
-void view_turn(View *view, real azimuth, real elevation) {
+static void view_turn(View *view, real azimuth, real elevation) {
     const Vec3 turn = angle_direction(azimuth), tilt = angle_direction(elevation);
     const Vec3 up = direction_of(view, VIEW_UP);
     view->azimuth = azimuth;

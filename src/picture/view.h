@@ -28,10 +28,8 @@ typedef struct {
     bool escaping; // a ball flies off, and needs room to be seen going
 } Subject;
 
-// A deep view that the framing leaves open is seen from the front, until view_turn.
+// A deep view that the framing leaves open is seen from the front, until viewpoint_choose.
 View view_of_scene(const Geometry *geometry, Subject subject, Vec3 gravity, const Framing *framing);
-
-void view_turn(View *view, real azimuth, real elevation);
 
 // Of the data in the box, or of the window. A side that is shorter than its `noise` is that of a constant.
 View view_of_plot(Aabb data, Vec3 noise, Aabb window, const char *x_name, const char *y_name);

@@ -12,8 +12,7 @@ real coefficient_at(Coefficient coefficient, real variable) {
 }
 
 real restitution_from_formula(const Formula *formula, real speed) {
-    real value;
-    formula_evaluate(formula, (const real *[]){&speed}, 1, &value);
+    const real value = coefficient_at((Coefficient){NAN, formula}, speed);
     return isnan(value) ? value : smaller(larger(value, 0), 1);
 }
 

@@ -51,6 +51,11 @@ real surface_arc_extent(const Surface *arc) {
     return extent > 0 ? smaller(extent, 360) : 360 + fmod(extent, 360);
 }
 
+Interval surface_degrees(const Surface *surface) {
+    const real from = surface->kind == SURFACE_ARC ? fmod(surface->numbers[ARC_FROM], 360) : 0;
+    return (Interval){from, from + (surface->kind == SURFACE_ARC ? surface_arc_extent(surface) : 360)};
+}
+
 size_t surface_primitive_count(const Surface *surface) {
     if (surface->curve)
         return surface->curve->pieces.count;

@@ -103,6 +103,9 @@ void surface_free(Surface *surface);
 // In degrees, above 0 and up to 360.
 real surface_arc_extent(const Surface *arc);
 
+// From its first end to its last: a whole turn, unless it is an arc.
+Interval surface_degrees(const Surface *surface);
+
 // How many primitives it is decomposed into.
 size_t surface_primitive_count(const Surface *surface);
 

@@ -133,12 +133,10 @@ static bool find_copies(const Movers *movers, const Mover *mover, Vec3 period, T
 static bool add_surface(Movers *movers, const Surfaces *surfaces, uint32_t index, Primitives *primitives,
                         Problem *problem) {
     Mover mover = {.surface = &surfaces->list.items[index]};
-    Aabb box = AABB_EMPTY;
     Tiling tiling;
     list_primitives(primitives, surfaces, index);
-    for (size_t i = 0; i < primitives->count; i++)
-        box = aabb_union(box, primitive_aabb(&primitives->items[i]));
-    measure(movers, &mover, box, surfaces->duration > 0 ? surfaces->duration : INFINITY);
+    measure(movers, &mover, surface_own_box(mover.surface),
+            surfaces->duration > 0 ? surfaces->duration : INFINITY);
     if (!find_copies(movers, &mover, surfaces->period, &tiling, problem))
         return false;
     for (int copy = 0; primitives->count > 0 && copy < (int)tiling_count(&tiling); copy++)

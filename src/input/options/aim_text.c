@@ -24,10 +24,9 @@ static bool is_word(Slice text) {
 }
 
 static bool read_target(Slice text, Goal *goal, Problem *problem) {
-    Numbers numbers = {0};
-    const bool ok = value_vector(text, &goal->target, problem) && numbers_parse(text, &numbers, problem);
-    goal->has_z = numbers.values.count == 3;
-    numbers_free(&numbers);
+    size_t with_z = 0;
+    const bool ok = value_fields(text, &VECTOR_FORM, &goal->target, NULL, &with_z, problem);
+    goal->has_z = with_z > 0;
     return ok;
 }
 

@@ -89,22 +89,19 @@ static bool list_calls(int argc, char **argv, Calls *calls, Problem *problem) {
 }
 
 static bool apply_calls(const Calls *calls, Request *request, Problem *problem) {
-    const Call *items = calls->items;
-    for (size_t i = 0; i < calls->count; i++)
-        if (items[i].option->group == GROUP_OTHER &&
-            items[i].option->effect == SET_ACTION) // --help, --version
-            return option_apply(items[i].option, slice_of(""), request, problem);
-    for (size_t i = 0; i < calls->count; i++)
-        request->aims |= items[i].option->effect == SET_AIM; // which changes what --bounces may be
-    for (size_t i = 0; i < calls->count; i++)
-        if (items[i].option->effect == READ_FILE && !scene_file_load(items[i].value, request, problem))
+    ARRAY_EACH(const Call, call, *calls) {
+        if (call->option->group == GROUP_OTHER && call->option->effect == SET_ACTION) // --help, --version
+            return option_apply(call->option, slice_of(""), request, problem);
+        request->aims |= call->option->effect == SET_AIM; // which changes what --bounces may be
+        request->framing.window_is_typed |= strcmp(call->option->name, "window") == 0;
+    }
+    ARRAY_EACH(const Call, call, *calls)
+        if (call->option->effect == READ_FILE && !scene_file_load(call->value, request, problem))
             return false;
-    for (size_t i = 0; i < calls->count; i++)
-        request->framing.window_is_typed |= strcmp(items[i].option->name, "window") == 0;
     request->launch.precedence++;
-    for (size_t i = 0; i < calls->count; i++)
-        if (!option_apply(items[i].option, slice_trimmed(slice_of(items[i].value)), request, problem))
-            return LOCATE(problem, "--%s", items[i].option->name);
+    ARRAY_EACH(const Call, call, *calls)
+        if (!option_apply(call->option, slice_trimmed(slice_of(call->value)), request, problem))
+            return LOCATE(problem, "--%s", call->option->name);
     return request_finish(request, problem);
 }
 

@@ -61,10 +61,8 @@ static bool trace_round(Surface *surface, Problem *problem) {
     const real *number = surface->numbers;
     const Vec3 radii = {number[ROUND_RADIUS],
                         number[surface->kind == SURFACE_ELLIPSE ? ELLIPSE_HALF_HEIGHT : ROUND_RADIUS], 0};
-    const real from = surface->kind == SURFACE_ARC ? fmod(number[ARC_FROM], 360) : 0,
-               extent = surface->kind == SURFACE_ARC ? surface_arc_extent(surface) : 360;
     surface->curve = memory_new(1, sizeof *surface->curve);
-    return trace_ellipse(surface->curve, surface->points[0], radii, (Interval){from, from + extent}, problem);
+    return trace_ellipse(surface->curve, surface->points[0], radii, surface_degrees(surface), problem);
 }
 
 static bool trace_surface(Surface *surface, Problem *problem) {

@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
-#define VECTOR_FORM ((FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"})
 
 typedef struct {
     Slice rest;

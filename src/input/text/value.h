@@ -26,6 +26,8 @@ typedef struct {
     const char *syntax;
 } FieldForm;
 
+#define VECTOR_FORM ((FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"})
+
 // Regroups a flat list, and refuses groups that are not these fields.
 bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem);
 

@@ -106,7 +106,8 @@ static real sign_noise(const Series *a) {
     return SIGN_NOISE * a->terms;
 }
 
-real series_sign(const Series *a, Span *span) {
+// +1 or -1: its sign from now on. The span has a corner where that changes.
+static real series_sign(const Series *a, Span *span) {
     if (a->poly.degree == 0)
         return a->poly.c[0] < 0 ? -1 : 1;
     if (a->poly.degree > 2)
@@ -127,7 +128,7 @@ static real term(const Poly *poly, int k) {
 }
 
 // A divisor that passes through zero may cancel out of the series, though the quotient jumps there.
-void series_divide(Series *a, const Series *b, Span *span) {
+static void series_divide(Series *a, const Series *b, Span *span) {
     const real x = a->poly.c[0], y = b->poly.c[0], first = x / y;
     if (y == 0 || fabs(y) <= sign_noise(b)) {
         series_constant(a, NAN);
@@ -171,7 +172,7 @@ static bool holds_at_branch_point(Series *a, real exponent, Span *span) {
 }
 
 // From x y' = p x' y.
-void series_power(Series *a, real exponent, Span *span) {
+static void series_power(Series *a, real exponent, Span *span) {
     if (exponent >= 0 && exponent <= WHOLE_EXPONENT_MAX && exponent == floor(exponent)) {
         whole_power(a, (int)exponent, span);
         return;
@@ -212,7 +213,7 @@ static bool is_beyond(const Series *a, real level, Span *span) {
     return series_sign(&excess, span) * level > 0;
 }
 
-void series_exp(Series *a, Span *span) {
+static void series_exp(Series *a, Span *span) {
     if (is_beyond(a, EXP_ARGUMENT_MAX, span) || is_beyond(a, -EXP_ARGUMENT_MAX, span)) {
         series_constant(a, a->poly.c[0] > 0 ? INFINITY : 0);
         return;
@@ -263,7 +264,7 @@ static void integrate(Series *a, real value, const Series *derivative, Span *spa
     cut_short(&a->poly, span);
 }
 
-void series_log(Series *a, Span *span) {
+static void series_log(Series *a, Span *span) {
     Series derivative;
     series_constant(&derivative, 1);
     series_divide(&derivative, a, span);
@@ -280,12 +281,12 @@ static Series power_of_one_plus_square(const Series *a, real sign, real exponent
     return sum;
 }
 
-void series_atan(Series *a, Span *span) {
+static void series_atan(Series *a, Span *span) {
     const Series derivative = power_of_one_plus_square(a, 1, -1, span);
     integrate(a, atan(a->poly.c[0]), &derivative, span);
 }
 
-void series_asin(Series *a, Span *span) {
+static void series_asin(Series *a, Span *span) {
     const Series derivative = power_of_one_plus_square(a, -1, -0.5, span);
     integrate(a, asin(a->poly.c[0]), &derivative, span);
 }

@@ -48,22 +48,13 @@ static inline void series_copy(Series *copy, const Series *series) {
     copy->terms = series->terms;
 }
 
-// Each result replaces the first operand.
+// Each result replaces the first operand, as in all the arithmetic.
 void series_negate(Series *a);
 void series_add(Series *a, const Series *b, real sign);
 void series_multiply(Series *a, const Series *b, Span *span);
-void series_divide(Series *a, const Series *b, Span *span);
-void series_power(Series *a, real exponent, Span *span);
-void series_exp(Series *a, Span *span);
-void series_log(Series *a, Span *span);
-void series_atan(Series *a, Span *span);
-void series_asin(Series *a, Span *span);
 
 // The argument may be the same as either result.
 void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span);
-
-// +1 or -1: its sign from now on. The span has a corner where that changes.
-real series_sign(const Series *a, Span *span);
 
 // A formula of the time as its Taylor series, which gives its derivatives and its corners too.
 // At a corner it is the series of what follows. Where there is none, its constant term is not finite.

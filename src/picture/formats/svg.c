@@ -69,10 +69,10 @@ static void open_viewport(FILE *out, const Canvas *canvas) {
 // The grid lies on the far sides of the view's box, and the labels along the edges where it ends.
 
 static void write_grid_line(const Canvas *canvas, int direction, real value, FILE *out) {
-    const Edge far = edge_far(canvas->view, direction);
-    const Edge edges[3] = {edge_across(far, (direction + 1) % 3), far, edge_across(far, (direction + 2) % 3)};
+    const int across[3] = {(direction + 1) % 3, direction, (direction + 2) % 3};
     for (int i = 0; i < 3; i++)
-        write_step(out, canvas, edge_point(canvas->view, edges[i], value), i == 0);
+        write_step(out, canvas, edge_point(canvas->view, edge_far(canvas->view, direction, across[i]), value),
+                   i == 0);
 }
 
 // How far a label's anchor is from its edge.
@@ -484,8 +484,9 @@ static void write_marks(const Page *page, size_t index) {
         return;
     fprintf(out, "<g fill=\"#%06x\">\n", track->colour);
     for (size_t i = 0; i < picture_marks(picture, track); i++) {
-        open_circle(out, canvas_spot(page->canvas, picture_mark_at(picture, track, i)),
-                    style_dot_radius(picture));
+        open_circle(
+            out, canvas_spot(page->canvas, picture->plot ? track->dots.items[i] : track->marks.items[i].at),
+            style_dot_radius(picture));
         if (picture->marks > TOOLTIPS_MAX) {
             fputs("/>\n", out);
             continue;

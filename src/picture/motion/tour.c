@@ -50,17 +50,9 @@ enum {
 // one unless the surface turns back in it too often. Chords that are too short are then joined.
 
 typedef struct {
-    const Movement *movement;
-    real until;
-    real arm;    // the length that a turn of one radian counts as
-    real error;  // how far a point may stray
-    size_t most; // to keep to so many, the error grows, and then slower and slower shakes are left out
     const Tour *tour;
-} KeyframeRequest;
-
-typedef struct {
-    KeyframeRequest request;
     Keyframes *keyframes;
+    real error; // how far a point may stray
     size_t windows, room;
     real degrees; // the true ones at the last keyframe
     real spun;    // since the turn has been held
@@ -90,7 +82,7 @@ Keyframe keyframe_between(Keyframe from, Keyframe to, real time) {
 // It may have no value.
 static Keyframe true_at(const Search *search, real time) {
     Keyframe key;
-    keyframe_at(search->request.movement, time, &key);
+    keyframe_at(search->tour->movement, time, &key);
     return key;
 }
 
@@ -99,7 +91,7 @@ static real gap(Keyframe a, Keyframe b, real arm) {
 }
 
 static real window_length(const Search *search) {
-    return search->request.until / (real)search->windows;
+    return search->tour->until / (real)search->windows;
 }
 
 static bool is_over(const Search *search) {
@@ -153,20 +145,19 @@ static bool is_seen(const Tour *tour, Aabb shifts) {
 
 // The envelope finds a brief pulse, and the probes a bend. Out of view, anything will do.
 static bool is_chord(const Search *search, Keyframe from, Keyframe to) {
-    const KeyframeRequest *request = &search->request;
     const real length = to.time - from.time, windows = length / window_length(search);
     const bool is_held = windows < 2 && fabs(to.degrees - from.degrees) > SPIN_MAX * length;
-    const real arm = is_held ? 0 : request->arm;
+    const real arm = is_held ? 0 : search->tour->radius;
     if (!is_drawable(from) || !is_drawable(to))
         return false;
-    const Envelope envelope = movement_envelope(request->movement, (Interval){from.time, to.time});
-    if (envelope.is_known && !is_seen(request->tour, envelope.shifts))
+    const Envelope envelope = movement_envelope(search->tour->movement, (Interval){from.time, to.time});
+    if (envelope.is_known && !is_seen(search->tour, envelope.shifts))
         return true;
-    if (windows > PULSE_MIN && !(envelope.is_known && overshoot(envelope, from, to, arm) <= request->error))
+    if (windows > PULSE_MIN && !(envelope.is_known && overshoot(envelope, from, to, arm) <= search->error))
         return false;
     for (int i = 1; i <= CHORD_PROBES; i++) {
         const real time = from.time + length * fmod(i * GOLDEN_SHARE, 1);
-        if (!(gap(true_at(search, time), keyframe_between(from, to, time), arm) <= request->error))
+        if (!(gap(true_at(search, time), keyframe_between(from, to, time), arm) <= search->error))
             return false;
     }
     return true;
@@ -182,9 +173,9 @@ static int count_reversals(const Search *search, real begin, real end) {
                                                          (real)SHAKE_SAMPLES);
         for (int k = 0; k < CHANNELS; k++) {
             const real value =
-                k < 3 ? vec3_get(key.shift, k) : search->request.arm * RADIANS_PER_DEGREE * key.degrees;
+                k < 3 ? vec3_get(key.shift, k) : search->tour->radius * RADIANS_PER_DEGREE * key.degrees;
             const real change = value - extreme[k];
-            if (i > 0 && !(sense[k] * change > 0 || fabs(change) > search->request.error / 2))
+            if (i > 0 && !(sense[k] * change > 0 || fabs(change) > search->error / 2))
                 continue;
             reversals[k] += sense[k] * change < 0;
             most = reversals[k] > most ? reversals[k] : most;
@@ -196,7 +187,7 @@ static int count_reversals(const Search *search, real begin, real end) {
 }
 
 static void hold_shake(Search *search, real begin, real end) {
-    const Envelope envelope = movement_envelope(search->request.movement, (Interval){begin, end});
+    const Envelope envelope = movement_envelope(search->tour->movement, (Interval){begin, end});
     Keyframe key = last_key(search);
     if (envelope.is_known)
         key =
@@ -222,7 +213,7 @@ static void follow_window(Search *search, Keyframe from, Keyframe to, int halvin
 static void follow_windows(Search *search, size_t first, size_t end) {
     if (is_over(search))
         return;
-    const real until = search->request.until, windows = (real)search->windows;
+    const real until = search->tour->until, windows = (real)search->windows;
     const Keyframe from = true_at(search, until * ((real)first / windows)),
                    to = true_at(search, until * ((real)end / windows));
     const bool is_even = is_chord(search, from, to);
@@ -239,51 +230,58 @@ static void follow_windows(Search *search, size_t first, size_t end) {
         follow_window(search, from, to, 0);
 }
 
-static bool can_join(const Keyframe *first, const Keyframe *last, const KeyframeRequest *request) {
+static bool can_join(const Search *search, const Keyframe *first, const Keyframe *last) {
     for (const Keyframe *key = first + 1; key < last; key++)
-        if (gap(*key, keyframe_between(*first, *last, key->time), request->arm) > request->error)
+        if (gap(*key, keyframe_between(*first, *last, key->time), search->tour->radius) > search->error)
             return false;
     return true;
 }
 
 // Each chord is found by doubling, and then by halving.
-static void join(Keyframes *keyframes, const KeyframeRequest *request) {
+static void join(const Search *search) {
+    Keyframes *keyframes = search->keyframes;
     Keyframe *keys = keyframes->list.items;
     const size_t count = keyframes->list.count;
     size_t kept = 0;
     for (size_t from = 0, to; from + 1 < count; from = to) {
         size_t step = 1;
-        for (to = from + 1; to + step < count && can_join(&keys[from], &keys[to + step], request); step *= 2)
+        for (to = from + 1; to + step < count && can_join(search, &keys[from], &keys[to + step]); step *= 2)
             to += step;
         while ((step /= 2) > 0)
-            if (to + step < count && can_join(&keys[from], &keys[to + step], request))
+            if (to + step < count && can_join(search, &keys[from], &keys[to + step]))
                 to += step;
         keys[++kept] = keys[to];
     }
     keyframes->list.count = kept + 1;
 }
 
-// Half of the error goes in finding chords, and half in joining them.
-static void keyframes_build(Keyframes *keyframes, KeyframeRequest request) {
+// Half of the error goes in finding chords, and half in joining them. To keep to `most`, the error grows, and
+// then slower and slower shakes are left out. A turn of one radian counts as the length of the radius.
+static void find_keyframes(Tour *tour, size_t most) {
+    Keyframes *keyframes = &tour->keyframes;
     Keyframe start;
-    if (!keyframe_at(request.movement, 0, &start))
-        start = (Keyframe){0}, request.until = 0;
-    *keyframes = (Keyframes){0};
+    const bool can_start = keyframe_at(tour->movement, 0, &start);
+    if (!can_start)
+        start = (Keyframe){0};
     ARRAY_PUSH(keyframes->list, start);
-    size_t windows = (size_t)larger(1, smaller(round(request.until / WINDOW_MIN), (real)request.most));
-    request.error /= 2;
-    for (int tries = 0; request.until > 0; tries++) {
+    size_t windows = (size_t)larger(1, smaller(round(tour->until / WINDOW_MIN), (real)most));
+    real error = tour->stage->error / 2;
+    for (int tries = 0; can_start && tour->until > 0; tries++) {
         const bool is_last = windows == 1 && tries >= ERROR_DOUBLINGS;
-        Search search = {request, keyframes, windows, is_last ? SIZE_MAX : UNJOINED_EACH * request.most,
+        Search search = {tour,
+                         keyframes,
+                         error,
+                         windows,
+                         is_last ? SIZE_MAX : UNJOINED_EACH * most,
                          .degrees = start.degrees};
         keyframes->list.count = 1, keyframes->blurred = false;
         follow_windows(&search, 0, windows);
         const bool is_whole = keyframes->list.count <= search.room;
-        join(keyframes, &request);
-        if (is_last || (is_whole && keyframes->list.count <= request.most))
+        join(&search);
+        if (is_last || (is_whole && keyframes->list.count <= most))
             return;
         if (tries < ERROR_DOUBLINGS)
-            request.error *= 2;
+            error *= 2;
         else
             windows /= 2;
     }
@@ -446,8 +444,7 @@ void tour_build(Tour *tour, const Stage *stage, const Surface *surface, real unt
                    radius_of(stage, surface, movement->pivot),
                    .until = surface_moves(surface) ? until : 0};
     const size_t most = keyframes_allowed(tour);
-    const KeyframeRequest request = {movement, tour->until, tour->radius, stage->error, most, tour};
-    keyframes_build(&tour->keyframes, request);
+    find_keyframes(tour, most);
     tour->samples = tour->keyframes.list.count;
     if (tour->until > 0)
         tour->samples += most < SPREAD_SAMPLES_MAX ? most : SPREAD_SAMPLES_MAX;

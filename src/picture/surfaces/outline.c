@@ -269,7 +269,8 @@ static void sketch_bounds(Sketch *sketch, Aabb bounds) {
 void sketch_free(Sketch *sketch) {
     free(sketch->pen.draft.items);
     free(sketch->pen.spare.items);
-    polyline_free(&sketch->polyline);
+    free(sketch->polyline.fine.line.items);
+    free(sketch->polyline.rough.line.items);
 }
 
 // All the surfaces.

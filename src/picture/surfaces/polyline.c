@@ -131,8 +131,3 @@ void polyline_build(Polyline *line, PolylineRequest request, size_t most_facets)
     ARRAY_APPEND(line->rough.line, line->fine.line);
     thin(&line->rough, FACET_ERRORS * request.error, most_facets);
 }
-
-void polyline_free(Polyline *line) {
-    free(line->fine.line.items);
-    free(line->rough.line.items);
-}

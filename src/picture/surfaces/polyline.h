@@ -21,8 +21,8 @@ typedef struct {
     bool coarse; // there were too many points, so it strays further than was asked
 } Polyline;
 
-// Begin with zeros. One that already meets the request is kept, for the copies and poses of one surface.
+// Begin with zeros, and free the two lines in the end. One that already meets the request is kept, for the
+// copies and poses of one surface.
 void polyline_build(Polyline *line, PolylineRequest request, size_t most_facets);
-void polyline_free(Polyline *line);
 
 #endif
