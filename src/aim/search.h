@@ -5,6 +5,10 @@
 #include "aim/grid.h"
 #include "aim/newton.h"
 
+// Many guesses end at the same hit, or in the same family of hits.
+// Keeps one of each, soonest first. Members of a family are no more than `link` radians from the next.
+void keep_distinct(Solutions *solutions, real link);
+
 typedef struct {
     const Aim *aim;
     size_t threads;
