@@ -190,7 +190,7 @@ typedef struct {
     const Aim *aim;
     Vec3 bearings[RING_SIDES]; // the directions that do not turn, or else some round the floor
     int bearing_count;
-    Rungs rungs;             // of speed; both are 0 if it is given
+    Interval rungs;          // of speed; both are 0 if it is given
     real wanted, affordable; // attempts
     real density;            // patches for each rung
 } Layout;
@@ -224,8 +224,9 @@ static Polar random_launch(const Layout *layout, Random *random) {
     Vec3 direction = VEC3_ZERO;
     for (int k = 0; k < 3; k++)
         direction = vec3_with(direction, k, random_between(random, -1, 1));
-    const real rung =
-        aim->space.scales ? random_between(random, (double)layout->rungs.low, (double)layout->rungs.high) : 0;
+    const real rung = aim->space.scales
+                          ? random_between(random, (double)layout->rungs.begin, (double)layout->rungs.end)
+                          : 0;
     return (Polar){aim->space.turning == TURNS_NEVER ? layout->bearings[0]
                                                      : vec3_across(direction, aim->space.axis),
                    speed_at_octave(aim, octave_of_rung(rung))};
@@ -268,7 +269,7 @@ static void cover_sphere(Grid *grid, const Layout *layout) {
 }
 
 static real rung_count(const Layout *layout) {
-    return layout->rungs.high - layout->rungs.low;
+    return layout->rungs.end - layout->rungs.begin;
 }
 
 // A ring of directions, with room for as many steps of speed.
@@ -334,8 +335,9 @@ static void cover_speeds(Grid *grid, const Layout *layout) {
     for (size_t i = 0; i < directions.count; i++)
         for (int k = 0; k < count; k++)
             ARRAY_PUSH(grid->patches,
-                       patch_over_octaves(directions.items[i], octave_of_rung(layout->rungs.low + k * width),
-                                          octave_of_rung(layout->rungs.low + (k + 1) * width)));
+                       patch_over_octaves(directions.items[i],
+                                          octave_of_rung(layout->rungs.begin + k * width),
+                                          octave_of_rung(layout->rungs.begin + (k + 1) * width)));
     free(directions.items);
 }
 

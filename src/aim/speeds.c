@@ -65,9 +65,9 @@ static int lowest_rung(Probes *probes) {
     return rung;
 }
 
-Rungs rungs_worth_trying(const Aim *aim, const Vec3 *directions, int count, Tally *tally) {
+Interval rungs_worth_trying(const Aim *aim, const Vec3 *directions, int count, Tally *tally) {
     Probes probes = {aim, directions, count, TALLY_EMPTY};
     const int low = lowest_rung(&probes), high = highest_rung(&probes, low);
     tally->work += probes.tally.work;
-    return (Rungs){low, high + RUNG_MARGIN};
+    return (Interval){low, high + RUNG_MARGIN};
 }

@@ -14,10 +14,6 @@ enum { RUNG_MIN = -8, RUNG_MAX = 10 };
 // Above this, gravity bends a path by under a millionth of its length.
 #define RUNAWAY_OCTAVE 10
 
-typedef struct {
-    real low, high;
-} Rungs;
-
 // Counted from the aim's speed.
 static inline real octave_of_rung(real rung) {
     return rung * (1 + rung * rung / 24);
@@ -27,6 +23,6 @@ static inline real octave_of_rung(real rung) {
 real speed_at_octave(const Aim *aim, real octave);
 
 // Leaves out those that are too slow or too fast in all of these directions.
-Rungs rungs_worth_trying(const Aim *aim, const Vec3 *directions, int count, Tally *tally);
+Interval rungs_worth_trying(const Aim *aim, const Vec3 *directions, int count, Tally *tally);
 
 #endif

@@ -6,41 +6,6 @@
 // The margin of an arrival is an estimate, so this many of them are no fault.
 #define PENETRATION_MARGINS 2
 
-static bool is_leaving(const ContactSolver *solver, const Contact *contact, Twist twist) {
-    const Vec3 free = free_acceleration(solver->model->shot, twist);
-    const HalfSpace acceleration = contact_acceleration_bound(contact, twist.linear, free);
-    const real speed = contact_separating_speed(contact, twist.linear);
-    const real lift = vec3_dot(contact->normal, free) - acceleration.offset;
-    if (fabs(speed) <= contact_velocity_bound(contact, vec3_length(twist.linear)).tolerance)
-        return lift > acceleration.tolerance;
-    // A hop too low to follow would begin a slide.
-    return speed > (lift < -acceleration.tolerance ? unresolved_rebound_bound(solver, twist) : 0);
-}
-
-// True if a `stop` surface ends the run: the ball has hit one, or is not leaving one in the solver's
-// manifold. Gives them all, and the contact for the row. A ball that is crushed can leave none.
-static bool stop_find(const BallState *ball, const ContactSolver *solver, bool is_crushed,
-                      SurfaceSet *surfaces, Contact *contact) {
-    const Collider *collider = &solver->model->collider;
-    const Arrival *arrival = &ball->arrival;
-    surfaces->count = 0;
-    // A graze counts, and rounding may have left it out of the manifold.
-    if (hit_has_surface(arrival->kind) && geometry_is_stop(collider->geometry, arrival->contact.primitive)) {
-        const Place place = ball_place(ball);
-        contact_from_id(contact, collider, arrival->contact, &place);
-        surface_set_add(surfaces, contact->primitive->surface);
-    }
-    for (int i = solver->manifold.count - 1; i >= 0; i--) {
-        const Contact *touched = &solver->manifold.contacts[i];
-        if (geometry_is_stop(collider->geometry, touched->primitive) &&
-            (is_crushed || !is_leaving(solver, touched, ball->body.twist))) {
-            *contact = *touched;
-            surface_set_add(surfaces, contact->primitive->surface);
-        }
-    }
-    return surfaces->count > 0;
-}
-
 // The check behind the promise that the ball never passes a surface.
 static bool check_penetration(const ContactSolver *solver, const BallState *ball, Problem *problem) {
     for (int i = 0; i < solver->manifold.count; i++) {
@@ -67,10 +32,40 @@ static void seat_on(BallState *ball, ContactSolver *solver, const Contact *conta
     proxy_seat(body, solver->model, contacts, count);
 }
 
+static bool is_leaving(const ContactSolver *solver, const Contact *contact, Twist twist) {
+    const Vec3 free = free_acceleration(solver->model->shot, twist);
+    const HalfSpace acceleration = contact_acceleration_bound(contact, twist.linear, free);
+    const real speed = contact_separating_speed(contact, twist.linear);
+    const real lift = vec3_dot(contact->normal, free) - acceleration.offset;
+    if (fabs(speed) <= contact_velocity_bound(contact, vec3_length(twist.linear)).tolerance)
+        return lift > acceleration.tolerance;
+    // A hop too low to follow would begin a slide.
+    return speed > (lift < -acceleration.tolerance ? unresolved_rebound_bound(solver, twist) : 0);
+}
+
+// True if a `stop` surface ends the run: the ball has hit one, or is not leaving one in the solver's
+// manifold. A ball that is crushed can leave none.
 static bool stop(BallState *ball, ContactSolver *solver, bool is_crushed, Event *event) {
+    const Collider *collider = &solver->model->collider;
+    const Arrival *arrival = &ball->arrival;
     SurfaceSet surfaces;
-    Contact contact;
-    if (!stop_find(ball, solver, is_crushed, &surfaces, &contact))
+    Contact contact; // for the row
+    surfaces.count = 0;
+    // A graze counts, and rounding may have left it out of the manifold.
+    if (hit_has_surface(arrival->kind) && geometry_is_stop(collider->geometry, arrival->contact.primitive)) {
+        const Place place = ball_place(ball);
+        contact_from_id(&contact, collider, arrival->contact, &place);
+        surface_set_add(&surfaces, contact.primitive->surface);
+    }
+    for (int i = solver->manifold.count - 1; i >= 0; i--) {
+        const Contact *touched = &solver->manifold.contacts[i];
+        if (geometry_is_stop(collider->geometry, touched->primitive) &&
+            (is_crushed || !is_leaving(solver, touched, ball->body.twist))) {
+            contact = *touched;
+            surface_set_add(&surfaces, contact.primitive->surface);
+        }
+    }
+    if (surfaces.count == 0)
         return false;
     seat_on(ball, solver, &contact, 1);
     event_begin(event, EVENT_STOP, proxy_centre(&ball->body), ball->body.twist);

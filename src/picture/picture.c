@@ -37,13 +37,6 @@ static void add_entry(Key *key, Caption name, unsigned colour) {
         key->entries[key->count++] = (KeyEntry){name, colour};
 }
 
-static void colour_few(Key *key, Track *tracks, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        tracks[i].colour = palette[i];
-        add_entry(key, tracks[i].caption, palette[i]);
-    }
-}
-
 // False if there are too many groups, or one has no name.
 static bool colour_groups(Key *key, Track *tracks, size_t count) {
     for (Track *track = tracks; track < tracks + count; track++) {
@@ -73,9 +66,11 @@ static void colour_many(Key *key, Track *tracks, size_t count) {
 // Gives each track its colour. A few tracks are each named. Many are grouped by their captions without the
 // detail, if that makes a few groups; or else each has its own hue, and an even choice is named.
 static void key_build(Key *key, Track *tracks, size_t count) {
-    if (count <= KEY_ENTRIES_MAX)
-        colour_few(key, tracks, count);
-    else if (!colour_groups(key, tracks, count))
+    for (size_t i = 0; count <= KEY_ENTRIES_MAX && i < count; i++) {
+        tracks[i].colour = palette[i];
+        add_entry(key, tracks[i].caption, palette[i]);
+    }
+    if (count > KEY_ENTRIES_MAX && !colour_groups(key, tracks, count))
         colour_many(key, tracks, count);
 }
 

@@ -106,23 +106,17 @@ static void warn_of_idle_actions(FILE *out, const Surfaces *surfaces) {
     }
 }
 
-static bool has_radius(const Shot *shot) {
-    for (uint32_t i = 0; i < shot_ball_count(shot); i++)
-        if (shot_ball(shot, i)->radius > 0)
-            return true;
-    return false;
-}
-
 void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
     const Air *air = &shot->world.air;
     const Materials found = find_materials(shot, surfaces);
     const bool lifts = !coefficient_is_zero(air->magnus);
-    bool turns = false, spins = false;
+    bool has_radius = false, turns = false, spins = false;
     for (uint32_t i = 0; i < shot_ball_count(shot); i++) {
+        has_radius |= shot_ball(shot, i)->radius > 0;
         turns |= ball_turns(shot_ball(shot, i));
         spins |= !vec3_is_zero(shot_ball(shot, i)->spin) || (found.friction && turns);
     }
-    if (shot_ball_count(shot) > 1 && !has_radius(shot))
+    if (shot_ball_count(shot) > 1 && !has_radius)
         fputs("bounce: warning: the balls are points, which never meet; add a --radius\n", out);
     warn_of_materials(out, found, turns);
     warn_of_idle_actions(out, surfaces);

@@ -16,8 +16,8 @@ enum { BYTE_ORDER_MARK = 0xfeff, DOS_END_OF_FILE = 0x1a };
 enum { TELLING_BYTES = 512, TELLING_BYTES_MIN = 4 };
 
 // In bytes.
-static inline size_t decoder_unit(const Decoder *decoder) {
-    return decoder->encoding == ENCODING_BYTES ? 1 : 2;
+static inline size_t unit_size(const Text *text) {
+    return text->encoding == ENCODING_BYTES ? 1 : 2;
 }
 
 // Without a byte-order mark, UTF-16 shows as a zero in most pairs of bytes, always on the same side.
@@ -38,23 +38,23 @@ static Encoding encoding_of(const unsigned char *head, size_t length) {
                                : ENCODING_BYTES;
 }
 
-static bool open_converter(Decoder *decoder, Problem *problem) {
+static bool open_converter(Text *text, Problem *problem) {
     static const char *const names[] = {"WINDOWS-1252", "UTF-16LE", "UTF-16BE"};
-    decoder->converter = iconv_open("UTF-8", names[decoder->encoding]);
-    decoder->open = (intptr_t)decoder->converter != -1;
-    return decoder->open || FAIL(problem, "cannot read %s: %s", names[decoder->encoding], strerror(errno));
+    text->converter = iconv_open("UTF-8", names[text->encoding]);
+    text->has_converter = (intptr_t)text->converter != -1;
+    return text->has_converter || FAIL(problem, "cannot read %s: %s", names[text->encoding], strerror(errno));
 }
 
 // Text that is not valid may be only a comment, so it is no error: half a character of UTF-16 is replaced, or
 // dropped where a line was cut after it, and a byte that Windows-1252 lacks is the control of that number.
 // Returns the end of the output.
-static char *convert(const Decoder *decoder, char *in, size_t length, char *out) {
+static char *convert(const Text *text, char *in, size_t length, char *out) {
     size_t room = GROWTH_MAX * length;
-    while (length > 0 && iconv(decoder->converter, &in, &length, &out, &room) == (size_t)-1) {
+    while (length > 0 && iconv(text->converter, &in, &length, &out, &room) == (size_t)-1) {
         if (errno == EINVAL && length == 2)
             break;
-        const size_t unit = length > 1 ? decoder_unit(decoder) : 1;
-        out += utf8_encode(decoder->encoding == ENCODING_BYTES ? (unsigned char)*in : UTF8_REPLACEMENT, out);
+        const size_t unit = length > 1 ? unit_size(text) : 1;
+        out += utf8_encode(text->encoding == ENCODING_BYTES ? (unsigned char)*in : UTF8_REPLACEMENT, out);
         in += unit;
         length -= unit;
     }
@@ -62,30 +62,30 @@ static char *convert(const Decoder *decoder, char *in, size_t length, char *out)
 }
 
 // A line of UTF-8 may end in a comment that is not.
-static char *convert_stray_bytes(const Decoder *decoder, char *in, char *out) {
+static char *convert_stray_bytes(const Text *text, char *in, char *out) {
     while (*in) {
         uint32_t code;
         const size_t length = utf8_decode(in, &code);
-        out = length > 0 ? out + utf8_encode(code, out) : convert(decoder, in, 1, out);
+        out = length > 0 ? out + utf8_encode(code, out) : convert(text, in, 1, out);
         in += length > 0 ? length : 1;
     }
     return out;
 }
 
 // Turns a line into UTF-8. Before and after, a zero byte follows it.
-static bool decoder_convert(Decoder *decoder, Characters *line, Problem *problem) {
-    if (decoder->encoding == ENCODING_BYTES && utf8_is_valid(line->items))
+static bool convert_line(Text *text, Problem *problem) {
+    Characters *line = &text->line;
+    if (text->encoding == ENCODING_BYTES && utf8_is_valid(line->items))
         return true;
-    if (!decoder->open && !open_converter(decoder, problem))
+    if (!text->has_converter && !open_converter(text, problem))
         return false;
-    ARRAY_RESERVE(decoder->spare, GROWTH_MAX * line->count + 1);
-    Characters converted = decoder->spare;
-    char *end = decoder->encoding == ENCODING_BYTES
-                    ? convert_stray_bytes(decoder, line->items, converted.items)
-                    : convert(decoder, line->items, line->count, converted.items);
+    ARRAY_RESERVE(text->spare, GROWTH_MAX * line->count + 1);
+    Characters converted = text->spare;
+    char *end = text->encoding == ENCODING_BYTES ? convert_stray_bytes(text, line->items, converted.items)
+                                                 : convert(text, line->items, line->count, converted.items);
     *end = '\0';
     converted.count = (size_t)(end - converted.items);
-    decoder->spare = *line;
+    text->spare = *line;
     *line = converted;
     return true;
 }
@@ -110,7 +110,7 @@ void text_open(Text *text, FILE *file, const char *name, FILE *warnings) {
     while (text->head_length < TELLING_BYTES_MIN && !text->ended)
         text->head_length +=
             read_some(text, text->head + text->head_length, TELLING_BYTES - text->head_length);
-    text->decoder.encoding = encoding_of(text->head, text->head_length);
+    text->encoding = encoding_of(text->head, text->head_length);
 }
 
 void text_warn(const Text *text, size_t line_number, const char *format, ...) {
@@ -129,7 +129,7 @@ void text_warn(const Text *text, size_t line_number, const char *format, ...) {
 }
 
 bool text_is_binary(const Text *text) {
-    return text->decoder.encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
+    return text->encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
 }
 
 bool text_check_error(const Text *text, Problem *problem) {
@@ -139,10 +139,11 @@ bool text_check_error(const Text *text, Problem *problem) {
 void text_close(Text *text) {
     free(text->line.items);
     text->line.items = NULL;
-    if (text->decoder.open)
-        iconv_close(text->decoder.converter);
-    free(text->decoder.spare.items);
-    text->decoder = (Decoder){0};
+    if (text->has_converter)
+        iconv_close(text->converter);
+    free(text->spare.items);
+    text->spare = (Characters){0};
+    text->has_converter = false;
 }
 
 static bool refill(Text *text) {
@@ -169,7 +170,7 @@ size_t text_read_bytes(Text *text, unsigned char *bytes, size_t count) {
 
 static bool holds_a_line(const Text *text) {
     // No more than this may be left of the last line's ending.
-    const size_t ending = text->after_return ? decoder_unit(&text->decoder) : 0;
+    const size_t ending = text->after_return ? unit_size(text) : 0;
     for (size_t i = text->head_used + ending; i < text->head_length; i++)
         if (text->head[i] == '\n' || text->head[i] == '\r')
             return true;
@@ -194,9 +195,9 @@ bool text_is_ready(Text *text) {
 // Adds the next code unit to the line, which has room, and returns it.
 // A file that ends within a unit gives the replacement character.
 static inline int take_unit(Text *text) {
-    const Encoding encoding = text->decoder.encoding;
+    const Encoding encoding = text->encoding;
     int unit = 0;
-    for (size_t i = 0; i < decoder_unit(&text->decoder); i++) {
+    for (size_t i = 0; i < unit_size(text); i++) {
         const int byte = next_byte(text);
         if (byte == EOF)
             return i == 0 ? EOF : UTF8_REPLACEMENT;
@@ -208,7 +209,7 @@ static inline int take_unit(Text *text) {
 
 // Reads up to the line's ending, as the file has it. `*any` is false at the end of the file.
 static bool read_raw_line(Text *text, bool *any, Problem *problem) {
-    const size_t unit_bytes = decoder_unit(&text->decoder);
+    const size_t unit_bytes = unit_size(text);
     Characters *line = &text->line;
     for (line->count = 0;; text->after_return = false) {
         if (line->count + unit_bytes >= line->capacity)
@@ -248,9 +249,8 @@ static void drop_byte_order_mark(Text *text) {
 
 ReadResult text_read_line(Text *text, Problem *problem) {
     bool any = true;
-    const bool ok =
-        (read_raw_line(text, &any, problem) && decoder_convert(&text->decoder, &text->line, problem)) ||
-        LOCATE(problem, "%s:%zu", text->name, text->line_number + 1);
+    const bool ok = (read_raw_line(text, &any, problem) && convert_line(text, problem)) ||
+                    LOCATE(problem, "%s:%zu", text->name, text->line_number + 1);
     if (!text_check_error(text, problem) || !ok)
         return READ_PROBLEM;
     if (!any)

@@ -15,13 +15,6 @@ typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encod
 
 typedef ARRAY(char) Characters;
 
-typedef struct {
-    Encoding encoding;
-    bool open; // the converter is opened when a line first needs it
-    iconv_t converter;
-    Characters spare;
-} Decoder;
-
 enum { LINE_BYTES_MAX = 16 << 20 };
 
 typedef struct {
@@ -32,7 +25,10 @@ typedef struct {
     size_t head_length, head_used;
     bool ended;
     int error; // the errno that ended it, or 0
-    Decoder decoder;
+    Encoding encoding;
+    bool has_converter; // it is opened when a line first needs it
+    iconv_t converter;
+    Characters spare;  // to convert a line into
     bool after_return; // a line feed now belongs to the line before
     size_t line_number;
     Characters line;

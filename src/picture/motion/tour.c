@@ -63,27 +63,19 @@ static bool is_drawable(Keyframe key) {
     return fabs(key.shift.x) + fabs(key.shift.y) + fabs(key.shift.z) + fabs(key.degrees) < VALUE_MAX;
 }
 
-// False if it has no value then, or one too large to draw.
-static bool keyframe_at(const Movement *movement, real time, Keyframe *key) {
-    const Coefficient *shift = movement->shift;
-    *key = (Keyframe){
+// It may have no value, or one too large to draw.
+static Keyframe keyframe_at(const Tour *tour, real time) {
+    const Coefficient *shift = tour->movement->shift;
+    return (Keyframe){
         time,
         {coefficient_at(shift[0], time), coefficient_at(shift[1], time), coefficient_at(shift[2], time)},
-        coefficient_at(movement->turn, time)};
-    return is_drawable(*key);
+        coefficient_at(tour->movement->turn, time)};
 }
 
 Keyframe keyframe_between(Keyframe from, Keyframe to, real time) {
     const real share = to.time > from.time ? (time - from.time) / (to.time - from.time) : 1;
     return (Keyframe){time, vec3_madd(from.shift, vec3_sub(to.shift, from.shift), share),
                       from.degrees + (to.degrees - from.degrees) * share};
-}
-
-// It may have no value.
-static Keyframe true_at(const Search *search, real time) {
-    Keyframe key;
-    keyframe_at(search->tour->movement, time, &key);
-    return key;
 }
 
 static real gap(Keyframe a, Keyframe b, real arm) {
@@ -157,7 +149,7 @@ static bool is_chord(const Search *search, Keyframe from, Keyframe to) {
         return false;
     for (int i = 1; i <= CHORD_PROBES; i++) {
         const real time = from.time + length * fmod(i * GOLDEN_SHARE, 1);
-        if (!(gap(true_at(search, time), keyframe_between(from, to, time), arm) <= search->error))
+        if (!(gap(keyframe_at(search->tour, time), keyframe_between(from, to, time), arm) <= search->error))
             return false;
     }
     return true;
@@ -169,8 +161,8 @@ static int count_reversals(const Search *search, real begin, real end) {
     real extreme[CHANNELS] = {0}, sense[CHANNELS] = {0};
     int reversals[CHANNELS] = {0}, most = 0;
     for (int i = 0; i < SHAKE_SAMPLES; i++) {
-        const Keyframe key = true_at(search, begin + (end - begin) * (i + fmod(i * i * GOLDEN_SHARE, 1)) /
-                                                         (real)SHAKE_SAMPLES);
+        const Keyframe key = keyframe_at(
+            search->tour, begin + (end - begin) * (i + fmod(i * i * GOLDEN_SHARE, 1)) / (real)SHAKE_SAMPLES);
         for (int k = 0; k < CHANNELS; k++) {
             const real value =
                 k < 3 ? vec3_get(key.shift, k) : search->tour->radius * RADIANS_PER_DEGREE * key.degrees;
@@ -205,7 +197,7 @@ static void follow_window(Search *search, Keyframe from, Keyframe to, int halvin
         add(search, to);
         return;
     }
-    const Keyframe middle = true_at(search, (from.time + to.time) / 2);
+    const Keyframe middle = keyframe_at(search->tour, (from.time + to.time) / 2);
     follow_window(search, from, middle, halvings + 1);
     follow_window(search, middle, to, halvings + 1);
 }
@@ -214,8 +206,8 @@ static void follow_windows(Search *search, size_t first, size_t end) {
     if (is_over(search))
         return;
     const real until = search->tour->until, windows = (real)search->windows;
-    const Keyframe from = true_at(search, until * ((real)first / windows)),
-                   to = true_at(search, until * ((real)end / windows));
+    const Keyframe from = keyframe_at(search->tour, until * ((real)first / windows)),
+                   to = keyframe_at(search->tour, until * ((real)end / windows));
     const bool is_even = is_chord(search, from, to);
     if (!is_even && end - first > 1) {
         follow_windows(search, first, (first + end) / 2);
@@ -259,10 +251,8 @@ static void join(const Search *search) {
 // then slower and slower shakes are left out. A turn of one radian counts as the length of the radius.
 static void find_keyframes(Tour *tour, size_t most) {
     Keyframes *keyframes = &tour->keyframes;
-    Keyframe start;
-    const bool can_start = keyframe_at(tour->movement, 0, &start);
-    if (!can_start)
-        start = (Keyframe){0};
+    const bool can_start = is_drawable(keyframe_at(tour, 0));
+    const Keyframe start = can_start ? keyframe_at(tour, 0) : (Keyframe){0};
     ARRAY_PUSH(keyframes->list, start);
     size_t windows = (size_t)larger(1, smaller(round(tour->until / WINDOW_MIN), (real)most));
     real error = tour->stage->error / 2;
@@ -454,8 +444,8 @@ bool tour_sample(const Tour *tour, size_t index, Pose *pose) {
     const size_t keys = tour->keyframes.list.count;
     const real time = index < keys ? tour->keyframes.list.items[index].time
                                    : tour->until * fmod((real)(index - keys + 1) * GOLDEN_SHARE, 1);
-    Keyframe key;
-    if (!keyframe_at(tour->movement, time, &key))
+    const Keyframe key = keyframe_at(tour, time);
+    if (!is_drawable(key))
         return false;
     *pose = keyframe_pose(tour->movement, key);
     return true;

@@ -247,13 +247,6 @@ void sketch_copy(Sketch *sketch, const Surface *surface, Pose pose, Vec3 shift) 
         points->items[i] = vec3_add(points->items[i], shift);
 }
 
-// The copies that may be in a region. A plane is its own.
-static Tiling sketch_tiling(const Surface *surface, Pose pose, Vec3 period, Aabb region) {
-    if (vec3_is_zero(period) || surface->kind == SURFACE_PLANE)
-        return tiling_of(VEC3_ZERO, AABB_EMPTY, region);
-    return tiling_of(period, placement_box(surface_own_box(surface), &pose), region);
-}
-
 static void sketch_bounds(Sketch *sketch, Aabb bounds) {
     const Aabb view = sketch->pen.view->box;
     const Aabb both = aabb_intersection(bounds, view);
@@ -300,7 +293,11 @@ static bool is_too_much(const Outline *outline) {
 static bool draw_copies(Sketch *sketch, const Geometry *geometry, uint32_t index) {
     const Surface *surface = &geometry->surfaces[index];
     const Pose pose = surface_pose(surface, 0);
-    const Tiling tiling = sketch_tiling(surface, pose, geometry->period, sketch->pen.view->box);
+    const bool repeats =
+        geometry_repeats(geometry) && surface->kind != SURFACE_PLANE; // a plane is its own copy
+    const Tiling tiling = tiling_of(repeats ? geometry->period : VEC3_ZERO,
+                                    repeats ? placement_box(surface_own_box(surface), &pose) : AABB_EMPTY,
+                                    sketch->pen.view->box);
     if (tiling_count(&tiling) > (real)sketch->detail)
         return false;
     for (size_t copy = 0; (real)copy < tiling_count(&tiling) && !is_too_much(sketch->pen.outline); copy++)
