@@ -2,7 +2,6 @@
 #include "aim/aim.h"
 
 #include "aim/search.h"
-#include "aim/speeds.h"
 
 enum { ATTEMPT_WORK = 50000 }; // of one attempt that is no part of a grid, in a Tally's units
 

@@ -1,7 +1,5 @@
 #include "aim/patch.h"
 
-#include "aim/speeds.h"
-
 enum { SIDE = PATCH_CELLS + 1 };
 
 // Neighbours whose paths part by more than this, in radians, leave too much unseen between them. A ring can

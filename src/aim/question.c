@@ -95,3 +95,8 @@ Polar space_step(const Space *space, Polar from, Vec3 step) {
     const Vec3 turn = space->turning == TURNS_NEVER ? VEC3_ZERO : vec3_madd(step, from.direction, -along);
     return (Polar){vec3_add(from.direction, turn), from.speed * growth(along)};
 }
+
+real speed_at_octave(const Aim *aim, real octave) {
+    const real whole = floor(octave);
+    return ldexp(aim->speed * (1 + (octave - whole)), (int)whole);
+}

@@ -148,4 +148,21 @@ static inline bool aim_counts_bounce(const Aim *aim, const Row *row, bool *struc
            !(aim->goal.flat && floor_is_only_landing(&aim->floor, row));
 }
 
+// Speeds are laid out on a ladder, whose rung 0 is the aim's own speed. The rungs near it are an octave
+// apart, and those far from it several, so about twenty cover every speed that could matter.
+// 2^-29 of the aim's speed moves the ball by little more than counts as a hit. 2^51 of it gets through 35
+// lengths of quadratic drag.
+enum { RUNG_MIN = -8, RUNG_MAX = 10 };
+
+// Above this, gravity bends a path by under a millionth of its length.
+#define RUNAWAY_OCTAVE 10
+
+// Counted from the aim's speed.
+static inline real octave_of_rung(real rung) {
+    return rung * (1 + rung * rung / 24);
+}
+
+// It is linear within each octave, so it has the same bits with every C library.
+real speed_at_octave(const Aim *aim, real octave);
+
 #endif

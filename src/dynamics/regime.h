@@ -5,7 +5,6 @@
 #include "dynamics/force.h"
 
 // The initial values of one segment, and the forces there.
-
 // The contacts are moved so that the ball is at the origin, where a tiny curve keeps its digits however far
 // out it lies.
 typedef struct {

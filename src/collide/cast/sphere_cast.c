@@ -104,8 +104,6 @@ PassageResult passage_advance(Passage *passage, real side, real distance, real a
     return PASSAGE_UNSURE;
 }
 
-// `curved` is the cast's own flag. As a constant argument it lets a straight cast leave out the acceleration.
-
 // A sphere cast against a piece of a curve. Only a ray can hit a 2D one clearly; all else that comes near is
 // a doubt.
 

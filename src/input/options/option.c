@@ -147,9 +147,7 @@ typedef struct {
     real speed, seed;
 } BallTarget;
 
-static BallTarget target_new(void) {
-    return (BallTarget){{.position.x = NAN, .radius = NAN, .inertia = NAN, .mass = NAN}, .seed = 1};
-}
+#define BALL_UNSET ((BallTarget){{.position.x = NAN, .radius = NAN, .inertia = NAN, .mass = NAN}, .seed = 1})
 
 static bool set_attribute(Attribute attribute, Slice value, void *context, Problem *problem) {
     BallTarget *target = context;
@@ -174,7 +172,7 @@ static bool set_attribute(Attribute attribute, Slice value, void *context, Probl
 }
 
 static bool ball_read(Slice text, Balls *balls, Problem *problem) {
-    BallTarget target = target_new();
+    BallTarget target = BALL_UNSET;
     const Slice fields = attributes_skip_fields(&text, OWNER_BALL);
     if (value_vector(fields, &target.ball.position, problem) &&
         attributes_parse(text, OWNER_BALL, set_attribute, &target, problem))
@@ -197,7 +195,7 @@ static bool read_count_and_box(Slice text, real *count, Aabb *box, Problem *prob
 }
 
 static bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
-    BallTarget target = target_new();
+    BallTarget target = BALL_UNSET;
     const Slice fields = attributes_skip_fields(&text, OWNER_RANDOM_BALLS);
     const uint32_t first = (uint32_t)balls->list.count;
     real count;

@@ -117,7 +117,7 @@ typedef struct {
     real facing; // 1 if its outside is seen, and -1 if its inside
 } Capsule;
 
-// The capsule_parallel at a latitude of one of its ends.
+// The parallel at a latitude of one of its ends.
 static Ring capsule_parallel(const Capsule *capsule, real latitude, bool top) {
     const Vec3 turn = vec3_scale(angle_direction(latitude), capsule->radius);
     const Vec3 u = vec3_scale(vec3_any_across(capsule->axis), turn.x);
