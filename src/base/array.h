@@ -43,8 +43,10 @@
     ((array).count > 1 ? qsort((array).items, (array).count, sizeof *(array).items, order) : (void)0)
 
 // A loop with a pointer to each item in turn. The array must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments make a declaration
 #define ARRAY_EACH(type, item, array)                                                                        \
     for (type *item = (array).items; item && item < (array).items + (array).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // For a caller that can do without: false if there is no room, and the array is then as it was.
 #define ARRAY_TRY_RESERVE(array, total)                                                                      \
