@@ -3,9 +3,11 @@
 #include "input/options/command.h"
 #include "input/options/effect.h"
 #include "output/scene_text.h"
+#include "run/run.h"
 #include "version.h"
 
 #include <errno.h>
+#include <string.h>
 
 // Everything that can be refused is checked before anything is written.
 static bool run(const App *app, Problem *problem) {

@@ -1,6 +1,9 @@
 #include "aim/attempt.h"
 
 #include "base/random.h"
+#include "math/root.h"
+
+#include <stdlib.h>
 
 enum { PASSES_MAX = 500 }; // in one attempt
 

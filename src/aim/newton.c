@@ -3,6 +3,10 @@
 // are then as easy as any other.
 #include "aim/newton.h"
 
+#include "math/root.h"
+
+#include <stdlib.h>
+
 #define ITERATIONS_MAX 12
 #define HALVINGS_MAX 5
 #define DELTA_DIVISOR 16

@@ -1,5 +1,7 @@
 #include "aim/patch.h"
 
+#include <stdlib.h>
+
 enum { SIDE = PATCH_CELLS + 1 };
 
 // Neighbours whose paths part by more than this, in radians, leave too much unseen between them. A ring can

@@ -7,6 +7,7 @@
 #define COLLIDE_BVH_H
 
 #include "collide/cast/sphere_cast.h"
+#include "math/trajectory.h"
 #include "scene/surface.h"
 
 enum {

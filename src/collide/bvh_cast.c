@@ -1,7 +1,10 @@
 // A sphere cast is tested as a ray against a node's four boxes at once, in single precision. Padding makes up
 // for that. A parabola is searched in pieces, as a ray that bends but never turns back along an axis.
 // `curved` is the cast's own flag, as a constant.
+#include "base/cpu.h"
 #include "collide/bvh.h"
+#include "collide/cast/sphere_cast.h"
+#include "math/parabola.h"
 
 #define LANES 4
 #define CACHED_PRIMITIVES (1 << 15) // a BVH of no more stays in the cache

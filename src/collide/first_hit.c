@@ -1,5 +1,6 @@
 #include "collide/first_hit.h"
 
+#include "collide/profile.h"
 #include "collide/separating_plane.h"
 #include "collide/time_of_impact.h"
 

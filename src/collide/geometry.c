@@ -3,6 +3,8 @@
 #include "collide/decompose.h"
 #include "collide/moving/relative_path.h"
 
+#include <stdlib.h>
+
 static void layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
     const Surface *list = surfaces->list.items;
     for (uint32_t i = 0; i < surfaces->list.count; i++) {

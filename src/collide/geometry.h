@@ -3,6 +3,7 @@
 #define COLLIDE_GEOMETRY_H
 
 #include "collide/moving/mover.h"
+#include "math/sum.h"
 
 // The solids, or the sensors.
 typedef struct {

@@ -1,5 +1,7 @@
 #include "collide/overlap.h"
 
+#include <stdlib.h>
+
 typedef struct {
     Overlaps *overlaps;
     const Collider *collider;

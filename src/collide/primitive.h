@@ -3,6 +3,10 @@
 #define COLLIDE_PRIMITIVE_H
 
 #include "collide/feature.h"
+#include "math/aabb.h"
+#include "math/pose.h"
+
+#include <stdint.h>
 
 typedef enum {
     PRIMITIVE_PLANE,

@@ -1,5 +1,7 @@
 #include "collide/separating_plane.h"
 
+#include "base/cpu.h"
+
 static inline Vec3 from_line_segment(Vec3 from, Vec3 to, Vec3 point) {
     const Vec3 edge = vec3_sub(to, from), offset = vec3_sub(point, from);
     return vec3_madd(offset, edge, -smaller(larger(vec3_dot(offset, edge) / vec3_dot(edge, edge), 0), 1));

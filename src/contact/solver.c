@@ -1,5 +1,7 @@
 #include "contact/solver.h"
 
+#include <stdlib.h>
+
 #define ITERATIONS_MAX BY_WIDTH(256, 576)
 
 // Enough for rounding up to a coefficient of 4.

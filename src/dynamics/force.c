@@ -1,6 +1,7 @@
 #include "dynamics/force.h"
 
 #include "dynamics/constraint.h"
+#include "dynamics/tolerance.h"
 
 static ResistanceForce resistance_force(const ActiveSet *set, int index, Twist twist, Inertia inertia,
                                         Vec3 normal_forces) {

@@ -1,6 +1,7 @@
 #include "engine/chatter.h"
 
 #include "dynamics/force.h"
+#include "dynamics/tolerance.h"
 
 enum {
     CONTACT_WEIGHT = 8, // the count for a bounce out of lasting contact, which brings more rows and more work

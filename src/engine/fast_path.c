@@ -2,6 +2,9 @@
 // hot loop.
 #include "engine/fast_path.h"
 
+#include "collide/cast/sphere_cast.h"
+#include "engine/proxy.h"
+
 // Round more primitives than this the enclosure is seldom hit, and the BVH rules it out for less.
 enum { ENCLOSED_MAX = 64 };
 

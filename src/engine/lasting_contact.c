@@ -1,5 +1,7 @@
 #include "engine/lasting_contact.h"
 
+#include "dynamics/force.h"
+
 static bool stays_on_all_that_it_struck(const ActiveSet *active, const Manifold *manifold) {
     for (int i = 0; i < manifold->count; i++)
         if (manifold->contacts[i].struck && !active_set_is_flush_with(active, &manifold->contacts[i]))

@@ -2,6 +2,7 @@
 
 #include "contact/stabilization.h"
 #include "contact/stick_slip.h"
+#include "engine/proxy.h"
 
 // The rounding in a position on a trajectory, relative to its terms.
 #define POSITION_ROUNDING (2 * RESIDUE)

@@ -2,6 +2,7 @@
 
 #include "contact/stabilization.h"
 #include "engine/lasting_contact.h"
+#include "engine/proxy.h"
 
 // The margin of an arrival is an estimate, so this many of them are no fault.
 #define PENETRATION_MARGINS 2

@@ -4,6 +4,7 @@
 #define LEBESGUE_BOUND BY_WIDTH(2.6, 3)
 
 #ifdef QUAD_REAL
+#include "base/cpu.h"
 #include "math/chebyshev_quad.inc"
 #else
 const real chebyshev_node[FIT_NODES] = {

@@ -2,6 +2,7 @@
 #ifndef MATH_CHEBYSHEV_H
 #define MATH_CHEBYSHEV_H
 
+#include "math/aabb.h"
 #include "math/trajectory.h"
 
 // An acceleration is fitted, and integrated twice to make a trajectory.

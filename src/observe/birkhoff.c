@@ -1,7 +1,10 @@
 #include "observe/birkhoff.h"
 
 #include "math/angle.h"
+#include "math/root.h"
 #include "scene/period.h"
+
+#include <stdlib.h>
 
 // A straight part, in the direction in which the arclength grows.
 typedef struct {

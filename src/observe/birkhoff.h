@@ -3,6 +3,8 @@
 #ifndef OBSERVE_BIRKHOFF_H
 #define OBSERVE_BIRKHOFF_H
 
+#include "base/array.h"
+#include "collide/geometry.h"
 #include "observe/row.h"
 
 // One smooth part of a surface: a segment of a wall, a side of a box, or else all of it.

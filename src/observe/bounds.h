@@ -2,6 +2,7 @@
 #ifndef OBSERVE_BOUNDS_H
 #define OBSERVE_BOUNDS_H
 
+#include "math/aabb.h"
 #include "math/trajectory.h"
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include "collide/time_of_impact.h"
 #include "engine/proxy.h"
 
+#include <stdlib.h>
+
 // A symbolic perturbation: a path exactly through a joint, or along a face, is judged as if moved a little
 // this way. Every joint then belongs to one face, and a closed sensor is left as often as it is entered.
 // Upwards, since the ball that runs along the bottom of a goal is in it; and askew, so as to lie in no face.

@@ -4,6 +4,7 @@
 #include "math/angle.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #define AS_SWEEP(constant, name, range, place) "sweep_" #name,
 

@@ -6,6 +6,7 @@
 #include "base/cpu.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 
 enum {
     FIVES_MAX = 27,

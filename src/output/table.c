@@ -2,6 +2,8 @@
 
 #include "output/decimal.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 static const TableFormat formats[] = {

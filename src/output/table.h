@@ -2,8 +2,11 @@
 #ifndef OUTPUT_TABLE_H
 #define OUTPUT_TABLE_H
 
+#include "output/buffer.h"
 #include "output/column.h"
 #include "output/label.h"
+
+#include <stdio.h>
 
 // All that tells one table format from another.
 typedef struct {

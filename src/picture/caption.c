@@ -1,6 +1,7 @@
 #include "picture/caption.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 
 // More than a caption can hold, so that where it cuts a text never shows.
 enum { DRAFT_BYTES = 2 * sizeof(Caption) };

@@ -3,6 +3,8 @@
 #define PICTURE_LABELS_H
 
 #include "picture/surfaces/pen.h"
+#include "picture/track.h"
+#include "picture/view.h"
 
 // A scene with more names gets no labels.
 enum { LABELS_MAX = 16 };

@@ -1,6 +1,7 @@
 #include "picture/picture.h"
 
 #include "math/angle.h"
+#include "picture/motion/tour.h"
 
 #include <inttypes.h>
 

@@ -6,6 +6,7 @@
 #include "picture/labels.h"
 #include "picture/motion/animation.h"
 #include "picture/plot.h"
+#include "picture/surfaces/outline.h"
 
 // So many colours can be told apart.
 enum { KEY_ENTRIES_MAX = 8 };

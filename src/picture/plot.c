@@ -7,6 +7,8 @@
 #include "picture/simplify.h"
 #include "picture/tolerance.h"
 
+#include <stdlib.h>
+
 #define PIECES 8 // of a segment, each too short for two extremes
 
 enum {

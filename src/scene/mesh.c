@@ -1,5 +1,7 @@
 #include "scene/mesh.h"
 
+#include <stdlib.h>
+
 enum { NAME_BYTES_MAX = 1 << 30 }; // of all the names of a mesh
 
 bool primitives_fit(double total, Problem *problem) {

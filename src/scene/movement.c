@@ -1,6 +1,7 @@
 #include "scene/movement.h"
 
 #include "math/angle.h"
+#include "math/formula/formula.h"
 
 bool movement_varies(const Movement *movement) {
     bool varies = coefficient_varies(movement->turn);

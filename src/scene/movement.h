@@ -4,6 +4,7 @@
 
 #include "math/aabb.h"
 #include "math/pose.h"
+#include "math/root.h"
 #include "scene/coefficient.h"
 
 #define MOVEMENT_VARIABLES "t"

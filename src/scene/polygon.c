@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "scene/tolerance.h"
 
+#include <stdlib.h>
+
 // Corners looked at, beyond a few for each ear, before giving up: about a second's work.
 #define EFFORT_MAX 3e8
 

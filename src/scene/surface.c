@@ -1,5 +1,8 @@
 #include "scene/surface.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 const SurfaceForm surface_forms[SURFACE_KINDS] = {
     [SURFACE_PLANE] = {"plane", .points = 1},
     [SURFACE_BAR] = {"bar", .points = 1, .numbers = 2, .planar = true},

@@ -3,6 +3,8 @@
 #include "collide/decompose.h"
 #include "math/angle.h"
 
+#include <stdlib.h>
+
 // The most copies of moving surfaces that a periodic scene may need.
 enum { COPIES_MAX = 1000000 };
 

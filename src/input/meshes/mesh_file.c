@@ -4,6 +4,8 @@
 #include "input/text/foreign.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 // The content decides where it can, since a binary STL may begin with "solid" too.

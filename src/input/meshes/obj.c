@@ -1,6 +1,9 @@
 // Wavefront OBJ. Only vertices, faces and the names of objects and groups are read.
 #include "input/meshes/reader.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct {
     Mesh *mesh;
     ARRAY(uint32_t) face;

@@ -4,6 +4,8 @@
 #include "input/text/number.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define HEADER_BYTES 84
 #define FACET_BYTES 50

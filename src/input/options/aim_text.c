@@ -4,6 +4,7 @@
 #include "input/options/attribute.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 // What follows the last colon; empty if there is none.
 static Slice last_field(Slice text, Slice *before) {

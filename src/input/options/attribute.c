@@ -5,6 +5,9 @@
 #include "input/text/value.h"
 
 #include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define SURFACES ((1U << SURFACE_KINDS) - 1)
 #define PROFILES                                                                                             \

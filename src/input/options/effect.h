@@ -4,6 +4,8 @@
 
 #include "scene/shot.h"
 
+#include <stdio.h>
+
 // The game loop has no friction, spin or air, and refuses them.
 bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem);
 

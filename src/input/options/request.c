@@ -5,6 +5,9 @@
 #include "run/balls/random_balls.h"
 #include "scene/random_bars.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 void request_init(Request *request) {
     *request = (Request){.shot = {.ball = {.position = {0, 1, 0}, .inertia = SOLID_BALL, .mass = 1},
                                   .world = {.material = {.restitution.value = 1},

@@ -7,6 +7,8 @@
 #include "scene/framing.h"
 #include "scene/goal.h"
 
+#include <stdio.h>
+
 typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Action;
 
 enum { JOBS_MAX = 1024 };

@@ -2,8 +2,10 @@
 
 #include "input/options/option.h"
 #include "input/text/foreign.h"
+#include "input/text/number.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #define NOT_TEXT "this is a binary file, not text; a scene file has one option a line"

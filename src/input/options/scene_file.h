@@ -4,6 +4,8 @@
 
 #include "input/options/request.h"
 
+#include <stdio.h>
+
 // "-" is standard input.
 bool scene_file_load(const char *path, Request *request, Problem *problem);
 

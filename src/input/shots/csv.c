@@ -1,5 +1,8 @@
 #include "input/shots/csv.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef enum { AT_START, PLAIN, QUOTED, AFTER_QUOTE } Quoting;
 
 static Quoting quoting_after(const char *line, Quoting quoting, const char *dividers) {

@@ -1,6 +1,11 @@
 #include "input/shots/shots_file.h"
 
+#include "input/shots/header.h"
 #include "input/text/foreign.h"
+#include "input/text/number.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #define DIGITS "0123456789"
 

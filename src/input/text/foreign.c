@@ -1,6 +1,7 @@
 #include "input/text/foreign.h"
 
 #include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 // Where formats begin alike, the extension or a word near the start tells them apart.

@@ -9,6 +9,7 @@
 #include "scene/movement.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 // Of brackets, and of powers. It bounds the recursion.
 enum { NESTING_MAX = 100 };

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 // No byte of any of them makes more bytes of UTF-8.

@@ -1,6 +1,9 @@
 #include "input/text/value.h"
 
+#include "math/tolerance.h"
+
 #include <ctype.h>
+#include <stdlib.h>
 
 #define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
 

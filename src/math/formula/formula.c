@@ -1,5 +1,6 @@
 #include "math/formula/formula.h"
 
+#include "base/cpu.h"
 #include "math/chebyshev.h"
 
 #define UNKNOWN ((Interval){NAN, NAN})

@@ -3,6 +3,7 @@
 #include "math/trajectory.h"
 
 #include <stddef.h>
+#include <string.h>
 
 // The two terms past the last show how fast a series converges, even an odd or an even one.
 enum { DEGREE = TRAJECTORY_DEGREE_MAX, ORDER = DEGREE + 2 };

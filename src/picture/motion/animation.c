@@ -1,6 +1,8 @@
 #include "picture/motion/animation.h"
 
 #include "math/angle.h"
+#include "picture/motion/tour.h"
+#include "picture/surfaces/outline.h"
 #include "picture/surfaces/placement.h"
 
 enum {

@@ -2,6 +2,7 @@
 
 #include "math/angle.h"
 #include "picture/surfaces/placement.h"
+#include "scene/period.h"
 
 // Its multiples, modulo 1, are evenly spread and keep step with no period.
 #define GOLDEN_SHARE 0.6180339887498949

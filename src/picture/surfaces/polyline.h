@@ -3,6 +3,7 @@
 #define PICTURE_SURFACES_POLYLINE_H
 
 #include "picture/track.h"
+#include "scene/surface.h"
 
 typedef struct {
     const Surface *surface; // that has the curve

@@ -5,6 +5,8 @@
 
 #include "base/random.h"
 
+#include <stdlib.h>
+
 enum { AXIS_BITS = 16, PLACE_BITS = 21 };
 
 // The sides of an edge on the page, on which it may have triangles.
