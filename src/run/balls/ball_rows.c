@@ -159,8 +159,7 @@ static void write_instant(BallRows *rows, EventKind ending) {
     const real sample = next_sample_time(rows);
     const bool starts = !rows->started, samples = same_time(sample, rows->instant),
                ends = ending != EVENT_BOUNCE && ball_rows_tell_bounces(rows);
-    if (rows->queue.count > 1)
-        qsort(rows->queue.items, rows->queue.count, sizeof *rows->queue.items, by_ball);
+    ARRAY_SORT(rows->queue, by_ball);
     size_t next = 0;
     for (uint32_t ball = 0; (starts || samples || ends) && !rows->finished && ball < rows->system->count;
          ball++) {

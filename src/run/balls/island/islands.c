@@ -232,6 +232,12 @@ static bool step_island(Islands *islands, uint32_t seed, Problem *problem) {
     return true;
 }
 
+static int by_number(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+// How far an island reaches depends on its seed. The calendar's order depends on the cells, and so on balls
+// far away, so the seeds are taken by their numbers.
 bool islands_step(Islands *islands, Problem *problem) {
     System *system = &islands->courses->system;
     if (!islands->has_begun)
@@ -239,6 +245,7 @@ bool islands_step(Islands *islands, Problem *problem) {
     islands->has_begun = true;
     if (!same_time(islands->instant, system->now))
         islands->instant = system->now, islands->repeats = 0;
+    ARRAY_SORT(islands->waiting, by_number);
     for (size_t i = 0; i < islands->waiting.count; i++)
         while (system->records[islands->waiting.items[i]].path == PATH_FIXED) {
             if (++islands->repeats > REPEATS_MAX * (uint64_t)system->count)
