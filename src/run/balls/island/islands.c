@@ -11,6 +11,10 @@
 // A ball bears the load of a crush if one of its contacts has this share of the greatest force.
 #define LOAD_SHARE 0x1p-8
 
+// A pile flows out of the cells that were laid for it. So each ball's step counts as a search of so many
+// balls too many, and the cells are laid anew now and then.
+enum { STEP_CROWDING = 16 };
+
 // For each ball: so many steps at one instant are a loop.
 enum { REPEATS_MAX = 1 << 12 };
 
@@ -148,6 +152,7 @@ static void lead(Islands *islands) {
             foresee_stop(island, contact);
     courses->is_stepwise = !planner->rests;
     courses->system.scratch.effort.force_samples += island->bodies.count;
+    courses->system.crowding += STEP_CROWDING * (island->bodies.count - 1);
     if (planner->driver)
         courses->pace.work += island->bodies.count, courses->pace.driver = planner->driver;
 }

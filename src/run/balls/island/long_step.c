@@ -28,7 +28,7 @@ enum { LONG_SWEEPS = 200, LONG_WORK = 1 << 15 };
 enum { ROUNDS_MAX = 64 };
 
 // Of the slow speed: how exactly the impulses of a round are found.
-#define TOLERANCE_SHARE 0x1p-10
+#define TOLERANCE_SHARE 0x1p-5
 
 // Surfaces that would shoot a ball out at so many times their speed wedge it, and the step tells if it has
 // room.

@@ -120,7 +120,9 @@ bool step_plan(Planner *planner, PlanKind *plan, Problem *problem) {
     bool is_pressed = false, is_hitting = false;
     EACH_BODY(body, island) {
         const Member *member = member_of(island, body);
-        island->slop = larger(island->slop, island->is_coarse ? member->slop : 0);
+        island->slop = larger(
+            island->slop,
+            island->is_coarse ? larger(member->slop, coarse_resolution(island) * island->diameter) : 0);
         step = smaller(step, member->step), slow = larger(slow, member->slow);
         is_pressed |= member->is_pressed;
     }
