@@ -126,12 +126,13 @@ static inline real closing_speed(const Island *island, const IslandContact *cont
     return vec3_dot(contact->touch.normal, vec3_sub(other, bodies[contact->first].state.twist.linear));
 }
 
+// All but the ground.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define EACH_BODY(body, island)                                                                              \
     for (IslandBody *body = (island)->bodies.items + 1;                                                      \
          body < (island)->bodies.items + (island)->bodies.count; body++)
+// NOLINTEND(bugprone-macro-parentheses)
 
-#define EACH_CONTACT(contact, island)                                                                        \
-    for (IslandContact *contact = (island)->contacts.items;                                                  \
-         contact < (island)->contacts.items + (island)->contacts.count; contact++)
+#define EACH_CONTACT(contact, island) ARRAY_EACH(IslandContact, contact, (island)->contacts)
 
 #endif
