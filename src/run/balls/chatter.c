@@ -11,7 +11,7 @@
 #define SLOW_SHARE 1e-4
 
 // In so long a streak, gravity counts as pressing the pair, since one of the two is held up now and then.
-enum { PRESSING_STREAK = 3 };
+#define PRESSING_STREAK 3
 
 // A jam begins after so many hits more than a light ball has between a wall and a heavy one, which is pi
 // times the root of their mass ratio (Galperin 2003). A break passes a blow to and fro for dozens of rounds.

@@ -12,7 +12,8 @@
 #define LEAST_TOLERANCE 1e-2
 
 // A solution gets so many sweeps; or in a small island, so many over the number of its balls.
-enum { LONG_SWEEPS = 200, LONG_WORK = 1 << 15 };
+#define LONG_SWEEPS 200
+#define LONG_WORK 32768
 
 // A step is at most so many times as long as the last.
 #define LONG_GROWTH 1.5

@@ -15,7 +15,8 @@
 
 // A release closes its gaps to so many times less than the stepper can tell. It has few contacts, and so
 // takes few sweeps and passes.
-enum { RELEASE_MARGIN = 8, RELEASE_SWEEPS = 1250, RELEASE_PASSES = 4 };
+#define RELEASE_MARGIN 8
+enum { RELEASE_SWEEPS = 1250, RELEASE_PASSES = 4 };
 
 // It covers what the removal of an overlap moves a ball by.
 #define LEAST_REACH 0.02
