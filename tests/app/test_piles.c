@@ -73,6 +73,24 @@ Test(piles, samples_change_nothing) {
                  "40\n");
 }
 
+// A plane along the pile passes through all the balls at once, while they still settle.
+Test(piles, events_of_one_instant_do_not_overlap) {
+    enum { COUNT = 60 };
+    const char *const kinds[][2] = {{"sensor", "cross"}, {"stop", "stop"}};
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        const size_t rows = table_read(
+            MARBLES POURED(60) " --plane 0,0,1,0.173:%s:move=0,0,-t -t 0.5 -c x,y,event | grep -E 'event|%s'",
+            kinds[kind][0], kinds[kind][1]);
+        cr_assert_eq(rows, COUNT);
+        Vec3 places[COUNT];
+        for (size_t row = 0; row < COUNT; row++) {
+            places[row] = (Vec3){number_at(row, "x"), number_at(row, "y"), 0};
+            for (size_t other = 0; other < row; other++)
+                cr_assert_gt(vec3_distance(places[row], places[other]), 0.02 - 1e-9 * 0.3);
+        }
+    }
+}
+
 Test(piles, marbles_stay_in_a_bowl) {
     const char *const bowls[] = {"--sphere 0,0,0:0.15", "--arc 0,0:0.15:-90:0:revolve"};
     for (size_t i = 0; i < COUNT_OF(bowls); i++) {

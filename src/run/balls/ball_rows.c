@@ -55,14 +55,21 @@ static void write_row(BallRows *rows, Row row) {
     rows->finished = rows->finished || !rows->sink->write(rows->sink->context, &row);
 }
 
+static real next_sample_time(const BallRows *rows) {
+    const RowChoice choice = rows->sink->rows;
+    return choice == ROWS_ALL || choice == ROWS_SAMPLES
+               ? (real)rows->next_sample * rows->system->shot->schedule.dt
+               : INFINITY;
+}
+
 // Between its ends, the path of a step may dip into what the ball touches, and a long step leaves small
 // overlaps. They are taken out of the rows alone, so the run is the same whichever rows are asked for.
-static Vec3 offset_from_overlaps(BallRows *rows, uint32_t ball, real time) {
+static Vec3 offset_from_overlaps(BallRows *rows, uint32_t ball, real time, Gathering gathering) {
     Member *const *members = rows->system->members;
     Island *island = &rows->island;
     if (members[ball]->shown_at == time)
         return members[ball]->shown_offset;
-    island_gather(island, ball, time, GATHER_FOR_ROWS);
+    island_gather(island, ball, time, gathering);
     island_add_surfaces(island, ROW_GAP * island->diameter);
     EACH_BODY(body, island)
         if (body->inverse_mass > 0)
@@ -78,18 +85,26 @@ static Vec3 offset_from_overlaps(BallRows *rows, uint32_t ball, real time) {
 }
 
 // A path that began at this very instant gives its start, whichever way the time was rounded.
-Kinematics ball_rows_state(BallRows *rows, uint32_t ball, real time) {
+static Kinematics state_in_row(BallRows *rows, uint32_t ball, real time, Gathering gathering) {
     const System *system = rows->system;
     const real start = system->particles[ball].time;
     time = same_time(start, time) ? start : time;
     Kinematics state = system_state(system, ball, time);
     if (system->records[ball].path == PATH_STEP && system->members[ball]->kind != STEP_CARRIED)
-        state.position = vec3_add(state.position, offset_from_overlaps(rows, ball, time));
+        state.position = vec3_add(state.position, offset_from_overlaps(rows, ball, time, gathering));
     return (Kinematics){vec3_add(state.position, system_image_shift(system, ball)), state.twist};
 }
 
+// Balls that have no row at this instant are left out, or each event would cost as much as the whole pile.
+Kinematics ball_rows_event_state(BallRows *rows, uint32_t ball) {
+    const real now = rows->system->now;
+    const bool all_have_rows =
+        same_time(next_sample_time(rows), now) || same_time(rows->system->shot->schedule.time, now);
+    return state_in_row(rows, ball, now, all_have_rows ? GATHER_FOR_ROWS : GATHER_FOR_EVENT);
+}
+
 static Row row_on_path(BallRows *rows, uint32_t ball, EventKind kind, real time) {
-    const Kinematics state = ball_rows_state(rows, ball, time);
+    const Kinematics state = state_in_row(rows, ball, time, GATHER_FOR_ROWS);
     return (Row){kind,
                  time,
                  state.position,
@@ -129,13 +144,6 @@ static void write_sample(BallRows *rows, uint32_t ball, real time) {
     const bool present = record->path != PATH_NONE || same_time(rows->system->particles[ball].time, time);
     if (rows->sink->rows == ROWS_SAMPLES ? present : is_moving(record))
         write_row(rows, row_on_path(rows, ball, EVENT_SAMPLE, time));
-}
-
-static real next_sample_time(const BallRows *rows) {
-    const RowChoice choice = rows->sink->rows;
-    return choice == ROWS_ALL || choice == ROWS_SAMPLES
-               ? (real)rows->next_sample * rows->system->shot->schedule.dt
-               : INFINITY;
 }
 
 static int by_ball(const void *a, const void *b) {

@@ -58,8 +58,8 @@ void ball_rows_add(BallRows *rows, uint32_t ball, const Event *event);
 void ball_rows_add_hit(BallRows *rows, uint32_t ball, const Primitive *primitive, Vec3 normal, Vec3 incoming);
 void ball_rows_add_pair(BallRows *rows, uint32_t ball, uint32_t other, Vec3 normal, Vec3 incoming);
 
-// The state of a ball as a row has it, in true coordinates.
-Kinematics ball_rows_state(BallRows *rows, uint32_t ball, real time);
+// The state of a ball as the row of an event has it now, in true coordinates.
+Kinematics ball_rows_event_state(BallRows *rows, uint32_t ball);
 
 // The ball's path ends now.
 void ball_rows_end_path(BallRows *rows, uint32_t ball);

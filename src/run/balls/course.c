@@ -283,7 +283,7 @@ static void tell(Courses *courses, uint32_t ball, Event *event) {
     ball_rows_advance(&courses->rows, courses->system.now);
     record->stepper->taken++;
     if (record->path == PATH_STEP) {
-        const Kinematics state = ball_rows_state(&courses->rows, ball, courses->system.now);
+        const Kinematics state = ball_rows_event_state(&courses->rows, ball);
         event->position = state.position, event->twist = state.twist;
     }
     if (event->kind == EVENT_STOP || event->kind == EVENT_EXIT) {

@@ -30,7 +30,7 @@ static void add_body(Island *island, uint32_t ball, bool is_obstacle) {
 static real gap_to_join(const Island *island, const IslandBody *body, uint32_t other, real touch,
                         Gathering gathering) {
     const System *system = island->system;
-    if (gathering == GATHER_FOR_ROWS)
+    if (island->is_for_rows)
         return ROW_GAP * touch;
     const PathKind path = system->records[other].path;
     const Vec3 velocity = system_state(system, other, island->time).twist.linear;
@@ -44,13 +44,19 @@ static real gap_to_join(const Island *island, const IslandBody *body, uint32_t o
            REACH_FACTOR * step * (vec3_length(body->state.twist.linear) + vec3_length(velocity));
 }
 
+static bool may_have_event(const System *system, uint32_t ball, real time) {
+    return same_time(system->particles[ball].time, time) ||
+           system_has_come(system, system->records[ball].due);
+}
+
 static void visit_neighbours(Island *island, uint32_t place, Gathering gathering) {
     System *system = island->system;
     const IslandBody body = island->bodies.items[place];
     const size_t count = system_neighbours(system, body.ball);
     for (const Neighbour *other = system->cells.found; other < system->cells.found + count; other++) {
         const uint32_t its_place = system->records[other->ball].member;
-        if (its_place <= place && island->bodies.items[its_place].inverse_mass > 0)
+        if ((its_place <= place && island->bodies.items[its_place].inverse_mass > 0) ||
+            (gathering == GATHER_FOR_EVENT && !may_have_event(system, other->ball, island->time)))
             continue;
         const Particle *particle = &system->particles[other->ball];
         const Vec3 shift = system->cells.shifts[other->image],
@@ -66,7 +72,7 @@ static void visit_neighbours(Island *island, uint32_t place, Gathering gathering
         if (its_place == NO_BALL &&
             (gap <= 0 || gap <= gap_to_join(island, &body, other->ball, touch, gathering)))
             add_body(island, other->ball,
-                     gathering == GATHER_FOR_ROWS && !system_share_island(system, body.ball, other->ball));
+                     island->is_for_rows && !system_share_island(system, body.ball, other->ball));
         ARRAY_PUSH(island->pairs, ((NearPair){place, *other, vec3_divide(offset, distance), gap}));
     }
 }
@@ -106,7 +112,8 @@ static void find_scales(Island *island) {
 void island_gather(Island *island, uint32_t seed, real time, Gathering gathering) {
     island->time = time;
     island->bodies.count = island->pairs.count = island->contacts.count = 0;
-    island->is_coarse = false, island->is_for_rows = gathering == GATHER_FOR_ROWS;
+    island->is_coarse = false;
+    island->is_for_rows = gathering == GATHER_FOR_ROWS || gathering == GATHER_FOR_EVENT;
     ARRAY_PUSH(island->bodies, ((IslandBody){.ball = NO_BALL}));
     add_body(island, seed, false);
     for (uint32_t place = 1; place < island->bodies.count; place++)

@@ -15,9 +15,10 @@
 
 // Which neighbours of its balls an island takes in.
 typedef enum {
-    GATHER_TOUCHING, // for careful steps
-    GATHER_IN_REACH, // for long steps: also those that may be hit in the step
-    GATHER_FOR_ROWS, // those of the same island that are close; any other ball is an obstacle
+    GATHER_TOUCHING,  // for careful steps
+    GATHER_IN_REACH,  // for long steps: also those that may be hit in the step
+    GATHER_FOR_ROWS,  // those of the same island that are close; any other ball is an obstacle
+    GATHER_FOR_EVENT, // the same, of only those balls that may have an event's row at this instant
 } Gathering;
 
 // A body and a ball near it, which may yet become a body too.
