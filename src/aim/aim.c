@@ -275,8 +275,7 @@ static bool slow_down(Descent *descent, Pass *pass, bool faster_hits) {
 
 static int by_speed(const void *first, const void *second) {
     const Pass *a = &((const Solution *)first)->pass, *b = &((const Solution *)second)->pass;
-    const int order = compare_reals(a->launch.speed, b->launch.speed);
-    return order ? order : pass_compare(a, b);
+    return COMPARE_OR(a->launch.speed, b->launch.speed, pass_compare(a, b));
 }
 
 static bool has_the_way_of(const Passes *families, const Pass *pass) {

@@ -314,12 +314,10 @@ const Pass *passes_match(const Passes *passes, const Pass *pass) {
 }
 
 int pass_compare(const Pass *a, const Pass *b) {
-    int order = 0;
-    for (int axis = 0; order == 0 && axis < 3; axis++)
-        order = compare_reals(vec3_get(a->launch.direction, axis), vec3_get(b->launch.direction, axis));
-    order = order ? order : compare_reals(a->launch.speed, b->launch.speed);
-    order = order ? order : compare_reals(a->time, b->time);
-    return order ? order : compare_reals((real)a->bounces, (real)b->bounces);
+    const Vec3 u = a->launch.direction, v = b->launch.direction;
+    const int later = COMPARE_OR(a->launch.speed, b->launch.speed,
+                                 COMPARE_OR(a->time, b->time, COMPARE(a->bounces, b->bounces)));
+    return COMPARE_OR(u.x, v.x, COMPARE_OR(u.y, v.y, COMPARE_OR(u.z, v.z, later)));
 }
 
 void tally_add(Tally *sum, const Tally *part) {

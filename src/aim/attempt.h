@@ -52,10 +52,6 @@ bool attempt_check(const Aim *aim, Polar launch, Problem *problem);
 // The one after as many bounces that is nearest in time, or NULL.
 const Pass *passes_match(const Passes *passes, const Pass *pass);
 
-static inline int compare_reals(real a, real b) {
-    return (a > b) - (a < b);
-}
-
 // By direction, x first, and then by speed, time and bounces. For qsort, which must be left no ties to break.
 int pass_compare(const Pass *a, const Pass *b);
 

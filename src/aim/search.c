@@ -40,9 +40,7 @@ static int by_direction(const void *first, const void *second) {
 
 static int by_time(const void *first, const void *second) {
     const Pass *a = &((const Solution *)first)->pass, *b = &((const Solution *)second)->pass;
-    int order = compare_reals(a->time, b->time);
-    order = order ? order : compare_reals(a->launch.speed, b->launch.speed);
-    return order ? order : -by_direction(first, second);
+    return COMPARE_OR(a->time, b->time, COMPARE_OR(a->launch.speed, b->launch.speed, pass_compare(b, a)));
 }
 
 static bool are_at_one_time(const Pass *a, const Pass *b, real share) {
@@ -173,7 +171,7 @@ static bool level_shot_replaces(const Solutions *level, const Pass *pass, const 
 
 static int by_launch(const Guess *a, const Guess *b) {
     const int order = pass_compare(&a->pass, &b->pass);
-    return order ? order : compare_reals(a->spacing, b->spacing);
+    return order ? order : COMPARE(a->spacing, b->spacing);
 }
 
 static real urgency(const Guess *guess) {
@@ -182,16 +180,12 @@ static real urgency(const Guess *guess) {
 
 // The mirror images first, and then the short and simple paths.
 static int by_urgency(const void *a, const void *b) {
-    const int order = compare_reals(urgency(a), urgency(b));
-    return order ? order : by_launch(a, b);
+    return COMPARE_OR(urgency(a), urgency(b), by_launch(a, b));
 }
 
 static int by_faces_and_miss(const void *first, const void *second) {
     const Guess *a = first, *b = second;
-    if (a->pass.faces != b->pass.faces)
-        return a->pass.faces < b->pass.faces ? -1 : 1;
-    const int order = compare_reals(a->pass.miss, b->pass.miss);
-    return order ? order : by_launch(a, b);
+    return COMPARE_OR(a->pass.faces, b->pass.faces, COMPARE_OR(a->pass.miss, b->pass.miss, by_launch(a, b)));
 }
 
 static bool is_repeat_of(const Guess *guess, const Guess *better) {

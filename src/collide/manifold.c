@@ -38,14 +38,11 @@ static bool is_internal(const Gathering *gathering, const Contact *border, const
 
 static int by_normal(const void *first, const void *second) {
     const Contact *a = first, *b = second;
-    for (int axis = 0; axis < 3; axis++)
-        if (vec3_get(a->normal, axis) != vec3_get(b->normal, axis))
-            return vec3_get(a->normal, axis) < vec3_get(b->normal, axis) ? -1 : 1;
-    if (a->curvature != b->curvature)
-        return a->curvature < b->curvature ? -1 : 1;
-    if (a->primitive != b->primitive)
-        return primitive_compare(a->primitive, b->primitive);
-    return (int)a->feature.rank - (int)b->feature.rank;
+    const Vec3 m = a->normal, n = b->normal;
+    const int place = a->primitive != b->primitive ? primitive_compare(a->primitive, b->primitive)
+                                                   : COMPARE(a->feature.rank, b->feature.rank);
+    return COMPARE_OR(
+        m.x, n.x, COMPARE_OR(m.y, n.y, COMPARE_OR(m.z, n.z, COMPARE_OR(a->curvature, b->curvature, place))));
 }
 
 static int by_rank(const void *a, const void *b) {

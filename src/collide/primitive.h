@@ -92,9 +92,7 @@ static inline Vec3 primitive_curve_point(const Primitive *primitive, Vec3 point)
 
 // Negative if the first comes earlier in the scene, positive if later.
 static inline int primitive_compare(const Primitive *a, const Primitive *b) {
-    if (a->surface != b->surface)
-        return a->surface < b->surface ? -1 : 1;
-    return (a->index > b->index) - (a->index < b->index);
+    return COMPARE_OR(a->surface, b->surface, COMPARE(a->index, b->index));
 }
 
 int primitive_feature_count(const Primitive *primitive);

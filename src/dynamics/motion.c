@@ -249,7 +249,8 @@ static void integrate_fit(Trajectory *path, const Vec3 values[FIT_NODES], int or
     trajectory_trim(path);
 }
 
-// False if no fit is accurate before it is too short to move the ball, as where a crease pinches out.
+// False if no fit is accurate before it is too short to change the place or the velocity, as where a crease
+// pinches out.
 static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     const Inertia inertia = initial->model->inertia;
     const real least_travel =
@@ -260,7 +261,8 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     Collocation nodes;
     nodes.samples = 0;
     for (; !collocate(&nodes, initial, motion->regime, time); time /= 2)
-        if (!(time * (speed + time * acceleration) > least_travel))
+        if (!(time * (speed + time * acceleration) > least_travel ||
+              time * acceleration > RESIDUE * initial->scale.speed))
             return false;
     motion->force_samples = nodes.samples;
     motion->path.c[1] = vec3_scale(initial->twist.linear, time);

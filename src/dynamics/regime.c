@@ -133,7 +133,6 @@ static real least_airspeed(const InitialState *initial) {
 
 // The part of a vector that carries the ball round a curved contact, or zero if that is only rounding.
 static real circling_part(const Contact *contact, Vec3 v) {
-
     const real part = vec3_length(feature_is_revolved(&contact->feature) ? v : vec3_across(v, contact->axis));
     return part > ROUNDING * vec3_length(v) ? part : 0;
 }

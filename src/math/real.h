@@ -60,4 +60,8 @@ static inline real larger(real a, real b) {
     return a > b ? a : b;
 }
 
+// For qsort, on numbers of any type: -1, 0 or 1; and the same with a value for a tie.
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define COMPARE_OR(a, b, tie) (COMPARE(a, b) ? COMPARE(a, b) : (tie))
+
 #endif

@@ -224,16 +224,13 @@ static void sense_movers(SensorSearch *search, Sum time) {
 
 static int by_surface_and_time(const void *a, const void *b) {
     const Crossing *first = a, *second = b;
-    if (first->primitive->surface != second->primitive->surface)
-        return first->primitive->surface < second->primitive->surface ? -1 : 1;
-    if (first->s != second->s)
-        return first->s < second->s ? -1 : 1;
-    return primitive_compare(first->primitive, second->primitive);
+    return COMPARE_OR(
+        first->primitive->surface, second->primitive->surface,
+        COMPARE_OR(first->s, second->s, primitive_compare(first->primitive, second->primitive)));
 }
 
 static int by_time(const void *a, const void *b) {
-    const Crossing *first = a, *second = b;
-    return first->s != second->s ? (first->s < second->s ? -1 : 1) : by_surface_and_time(a, b);
+    return COMPARE_OR(((const Crossing *)a)->s, ((const Crossing *)b)->s, by_surface_and_time(a, b));
 }
 
 static bool same_instant(const Crossing *a, const Crossing *b) {

@@ -34,8 +34,7 @@ void balls_complete(Balls *balls, const Ball *usual) {
 }
 
 static int by_ball(const void *a, const void *b) {
-    const uint32_t first = ((const BallName *)a)->ball, second = ((const BallName *)b)->ball;
-    return (first > second) - (first < second);
+    return COMPARE(((const BallName *)a)->ball, ((const BallName *)b)->ball);
 }
 
 const char *ball_given_name(const Balls *balls, uint32_t ball) {

@@ -57,8 +57,7 @@ static bool is_convex(const Corner *a, const Corner *b, const Corner *c, real sl
 }
 
 static int by_x(const void *a, const void *b) {
-    const ReflexCorner *first = a, *second = b;
-    return (first->x > second->x) - (first->x < second->x);
+    return COMPARE(((const ReflexCorner *)a)->x, ((const ReflexCorner *)b)->x);
 }
 
 // Gives the shadow a quarter turn if fewer of its sides lie above each other that way.

@@ -55,6 +55,20 @@ Test(friction, a_puck_stops_and_a_ball_rolls_to_rest) {
     NEAR_VECTOR(row_at(-1)->spin, 0, 7, 0, EXACT);
 }
 
+// In so short a way the bowl is a fixed slope, so the time to stop is proportional to the speed.
+Test(friction, a_ball_that_barely_moves_in_a_bowl_comes_to_rest) {
+    const double speeds[] = {1e-5, 1e-7, 1e-9};
+    double first = 0;
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        RUN("sphere 0,0,0 5|radius 0.5|gravity 10|friction 1|rolling 0.2|spin-friction 0.02|pos 0.4,-sqrt(20),0.3|"
+            "vel 3*%g,0,-4*%g",
+            speeds[i], speeds[i]);
+        cr_assert_eq(row_at(-1)->event, EVENT_REST);
+        first = i == 0 ? row_at(-1)->time / speeds[i] : first;
+        NEAR(row_at(-1)->time / speeds[i], first, 1e-4);
+    }
+}
+
 Test(friction, on_a_slope_a_ball_rolls_slips_or_holds) {
     const struct {
         const char *settings, *events;

@@ -525,9 +525,7 @@ static size_t flipbook_share(const AnimationRequest *request) {
 // The painter's order at the start; in a tie, that of the scene.
 static int compare_actors(const void *first, const void *second) {
     const Actor *a = first, *b = second;
-    if (a->depth != b->depth)
-        return a->depth < b->depth ? -1 : 1;
-    return (a->surface > b->surface) - (a->surface < b->surface);
+    return COMPARE_OR(a->depth, b->depth, COMPARE(a->surface, b->surface));
 }
 
 void animation_build(Animation *animation, const AnimationRequest *request) {

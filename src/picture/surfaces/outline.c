@@ -333,9 +333,7 @@ static real depth_of(const Figure *figure) {
 // The painter's order; in a tie, that of the scene.
 static int compare_figures(const void *first, const void *second) {
     const Figure *a = first, *b = second;
-    if (depth_of(a) != depth_of(b))
-        return depth_of(a) < depth_of(b) ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
+    return COMPARE_OR(depth_of(a), depth_of(b), COMPARE(a->first, b->first));
 }
 
 void outline_sort(Outline *outline) {

@@ -148,9 +148,7 @@ static void write_sample(BallRows *rows, uint32_t ball, real time) {
 
 static int by_ball(const void *a, const void *b) {
     const QueuedRow *first = a, *second = b;
-    return first->ball != second->ball    ? (first->ball < second->ball ? -1 : 1)
-           : first->order < second->order ? -1
-                                          : 1;
+    return COMPARE_OR(first->ball, second->ball, COMPARE(first->order, second->order));
 }
 
 // Those of this ball, from that place in the sorted queue on. Returns the place after them.

@@ -72,14 +72,13 @@ Member *system_member(System *system, uint32_t ball) {
         system->members = (Member **)memory_new(system->count, sizeof(Member *));
     if (!system->members[ball]) {
         system->members[ball] = memory_new(1, sizeof(Member));
-        system->members[ball]->step = system->members[ball]->rested_at.x = INFINITY;
+        system->members[ball]->step = INFINITY;
     }
     return system->members[ball];
 }
 
 static int by_size(const void *a, const void *b) {
-    const real first = *(const real *)a, second = *(const real *)b;
-    return (first > second) - (first < second);
+    return COMPARE(*(const real *)a, *(const real *)b);
 }
 
 // The box round the balls, but for any that have strayed: they would make the cells wide for all.

@@ -84,7 +84,9 @@ typedef struct {
     ARRAY(Load) loads; // with surfaces, and with balls of higher numbers
     real shown_at;     // the time of the rows in which this offset keeps it from overlapping
     Vec3 shown_offset;
+    bool has_rested;              // in its latest step
     Vec3 rested_at;               // where its latest `rest` row had it
+    uint64_t rested_after;        // and after how many bounces
     Vec3 acceleration;            // in a long step
     Trajectory path, spin, force; // of its step, the last from the surfaces
 } Member;

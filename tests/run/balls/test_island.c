@@ -2,6 +2,9 @@
 // of motion, with the contacts as constraints.
 #include "harness/path.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define FLOOR "plane 0,1|gravity 10|radius 0.5|"
 #define THREE "gravity 10|radius 0.5|ball 0,0.5+sqrt(3)/2|ball -0.5,0.5|ball 0.5,0.5|"
 #define FOUR                                                                                                 \
@@ -32,6 +35,48 @@ Test(island, a_pyramid_stands_just_above_the_least_friction_and_falls_just_below
                 cr_assert(k > 0 || row_at(0)->position.y < pyramids[i].top - 0.1);
             }
         }
+}
+
+// The least frictions are those of a linear program over the forces in their cones.
+Test(island, a_pyramid_stands_if_any_forces_can_hold_it) {
+    const double least[] = {[3] = 0.434, [4] = 0.473, [5] = 0.498};
+    for (int layers = 3; layers <= 5; layers++) {
+        char balls[1024] = "";
+        for (int layer = 0; layer < layers; layer++)
+            for (int i = 0; i < layers - layer; i++)
+                snprintf(balls + strlen(balls), sizeof balls - strlen(balls), "ball %g,0.5+%d*sqrt(3)/2|",
+                         i + layer / 2.0, layer);
+        for (int side = -1; side <= 1; side += 2) {
+            run_rows(ROWS_LAST, FLOOR "%srestitution 0.5|friction %g|time 3", balls,
+                     least[layers] + 0.005 * side);
+            const double fall = 0.5 + (layers - 1) * sqrt(3) / 2 - row_at(-1)->position.y;
+            cr_assert(side > 0 ? fabs(fall) < PROMISED : fall > 0.1, "%d layers fell by %g", layers, fall);
+        }
+    }
+}
+
+// Friction could hold them only with a force on the walls that nothing makes.
+Test(island, a_column_falls_in_a_tube_that_it_fills) {
+    run_rows(ROWS_LAST,
+             "gravity 10|radius 0.5|friction 0.5|plane 0,1 move=0,-6*max(t-1,0)^2|wall -0.5,-9 -0.5,9|"
+             "wall 0.5,-9 0.5,9|ball 0,0.5|ball 0,1.5|time 2");
+    NEAR(row_at(0)->position.y, 0.5 - 5, PROMISED);
+}
+
+Test(island, a_ball_that_is_hit_and_does_not_move_rests_again) {
+    run_rows(ROWS_LAST, FLOOR "restitution 0.5|ball 0,0.5|ball 0,1.5|ball 0,3");
+    EVENTS_ARE("rest rest rest");
+    cr_assert_gt(row_at(1)->time, sqrt(0.1));
+}
+
+Test(island, points_that_balls_roll_over_stay_in_their_bowl) {
+    for (int seed = 160; seed < 180; seed++) {
+        RUN("circle 0,5 5|gravity 10|radius 0.5|restitution 0|friction 0.6|rolling 0.01|spin-friction 0.02|"
+            "random-balls 4 -1.4,3 1.4,8 seed=%d|random-balls 3 -1.4,3 1.4,8 radius=0|time 6",
+            seed);
+        for (long i = 0; i < (long)row_count(); i++)
+            cr_assert_lt(vec3_distance(row_at(i)->position, (Vec3){0, 5, 0}), 5 + 1e-8, "seed %d", seed);
+    }
 }
 
 Test(island, a_pyramid_stands_beside_things_that_move) {

@@ -94,9 +94,10 @@ static void tell_rest(Courses *courses, const Island *island, const IslandBody *
     Member *member = courses->system.members[body->ball];
     Event rest;
     begin_event(&rest, EVENT_REST, island, body);
-    if (vec3_equal(member->rested_at, rest.position))
+    const uint64_t bounces = courses->system.records[body->ball].bounces;
+    if (member->has_rested && vec3_equal(member->rested_at, rest.position) && member->rested_after == bounces)
         return;
-    member->rested_at = rest.position;
+    member->rested_at = rest.position, member->rested_after = bounces;
     ball_rows_add(&courses->rows, body->ball, &rest);
     ball_stepper_tell(courses->system.records[body->ball].stepper, &rest);
 }
@@ -145,6 +146,7 @@ static void lead(Islands *islands) {
             planner->rests && system_rest_is_final(&courses->system);
         if (planner->rests)
             tell_rest(courses, island, body);
+        member->has_rested = planner->rests;
         previous = body;
     }
     EACH_CONTACT(contact, island)
@@ -238,7 +240,7 @@ static bool step_island(Islands *islands, uint32_t seed, Problem *problem) {
 }
 
 static int by_number(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 // How far an island reaches depends on its seed. The calendar's order depends on the cells, and so on balls

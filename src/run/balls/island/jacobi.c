@@ -40,7 +40,7 @@ typedef struct ConstraintBlock {
 
 // It is constant in each copy of the sweep.
 typedef struct {
-    bool is_planar, has_friction;
+    bool is_planar, has_friction, is_associated;
 } Layout;
 
 // Each array has the freedoms of all the bodies.
@@ -134,6 +134,24 @@ IN_LINE static inline void clip_to_disc(real *along, real *across, real bound, L
     *along *= share, *across *= share;
 }
 
+// The normal impulse of the nearest point of the cone, with each row weighted by its inverse step. It is
+// exact if the same rows are at their bounds before and after.
+IN_LINE static inline real project_on_cone(const BlockRow *row, int lane, const real rows[ROWS],
+                                           Layout layout) {
+    const int resisted[] = {SLIP, ROLL, SPIN};
+    const real sizes[] = {sqrt(rows[SLIP] * rows[SLIP] + rows[CROSS_SLIP] * rows[CROSS_SLIP]),
+                          sqrt(rows[ROLL] * rows[ROLL] + rows[CROSS_ROLL] * rows[CROSS_ROLL]),
+                          fabs(rows[SPIN])};
+    real pull = 0, stiffness = 1;
+    for (int i = 0; i < (layout.is_planar ? 2 : 3); i++) {
+        const real bound = row[resisted[i]].bound[lane], step = row[resisted[i]].step[lane],
+                   excess = sizes[i] - bound * rows[NORMAL],
+                   weight = excess > 0 && step > 0 ? bound * row[NORMAL].step[lane] / step : 0;
+        pull += weight * excess, stiffness += weight * bound;
+    }
+    return rows[NORMAL] + pull / stiffness;
+}
+
 // One step of projected gradient descent from the impulses plus their momentum. Gives the new impulses.
 IN_LINE static inline void descend(Block *block, int lane, real rows[ROWS], real momentum, Progress *progress,
                                    Layout layout) {
@@ -149,6 +167,8 @@ IN_LINE static inline void descend(Block *block, int lane, real rows[ROWS], real
         from[i] = row[i].impulse[lane] + momentum * (row[i].impulse[lane] - row[i].previous[lane]);
         rows[i] = from[i] - row[i].step[lane] * rows[i];
     }
+    if (layout.is_associated)
+        rows[NORMAL] = project_on_cone(row, lane, rows, layout);
     rows[NORMAL] = larger(rows[NORMAL], row[NORMAL].bound[lane]);
     const real pressure = larger(rows[NORMAL], -row[NORMAL].bound[lane]);
     clip_to_disc(&rows[SLIP], &rows[CROSS_SLIP], row[SLIP].bound[lane] * pressure, layout);
@@ -251,11 +271,14 @@ IN_LINE static inline real iterate_in(Jacobi *jacobi, Freedoms all, JacobiQuery 
 
 IN_LINE static inline real iterate(Jacobi *jacobi, Freedoms all, JacobiQuery query, real rounding,
                                    Layout layout) {
+    if (layout.has_friction && query.is_associated)
+        return layout.is_planar ? iterate_in(jacobi, all, query, rounding, (Layout){true, true, true})
+                                : iterate_in(jacobi, all, query, rounding, (Layout){false, true, true});
     if (layout.is_planar)
-        return layout.has_friction ? iterate_in(jacobi, all, query, rounding, (Layout){true, true})
-                                   : iterate_in(jacobi, all, query, rounding, (Layout){true, false});
-    return layout.has_friction ? iterate_in(jacobi, all, query, rounding, (Layout){false, true})
-                               : iterate_in(jacobi, all, query, rounding, (Layout){false, false});
+        return layout.has_friction ? iterate_in(jacobi, all, query, rounding, (Layout){true, true, false})
+                                   : iterate_in(jacobi, all, query, rounding, (Layout){true, false, false});
+    return layout.has_friction ? iterate_in(jacobi, all, query, rounding, (Layout){false, true, false})
+                               : iterate_in(jacobi, all, query, rounding, (Layout){false, false, false});
 }
 
 WIDE_VECTORS static real iterate_widely(Jacobi *jacobi, Freedoms all, JacobiQuery query, real rounding,
@@ -269,7 +292,7 @@ static bool is_planar(Twist twist) {
 
 // Also counts each body's contacts in its slot.
 static Layout choose_layout(IslandBodies *bodies, const IslandContacts *contacts, bool may_have_friction) {
-    Layout layout = {true, false};
+    Layout layout = {.is_planar = true};
     for (IslandBody *body = bodies->items; body < bodies->items + bodies->count; body++) {
         layout.is_planar &= is_planar(body->state.twist);
         body->slot = 0;

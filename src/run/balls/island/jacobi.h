@@ -57,6 +57,9 @@ typedef struct {
     bool has_friction;
     real tolerance; // of a velocity
     int sweeps_max;
+    // Associated friction lifts a contact that slips, by the coefficient times the slip. That makes the
+    // problem convex: the bodies come to a halt if any impulses within the bounds can halt them.
+    bool is_associated;
 } JacobiQuery;
 
 // Working memory, which starts zeroed.

@@ -159,7 +159,6 @@ real long_step_share(const Island *island) {
     real sum = 0, squares = 0;
     EACH_BODY(body, island)
         sum += 1 / body->inverse_mass, squares += 1 / (body->inverse_mass * body->inverse_mass);
-
     return larger(smaller(sum / sqrt(squares * MANY_BALLS), 1), FINEST);
 }
 

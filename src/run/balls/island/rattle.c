@@ -12,6 +12,9 @@
 // The gaps after the drift are linear in the velocities only near a guess, so the guess is improved.
 enum { CAREFUL_PASSES = 8, LONG_PASSES = 3, SEPARATION_PASSES = 12, SEPARATION_SWEEPS = 4000 };
 
+// They open every contact halfway, if that can be done, in a pile some dozens of balls deep.
+enum { PLAY_SWEEPS = 256 };
+
 // A slip or a roll is fast if the forces change it by less than this share in half a step.
 #define FAST_SHARE 0.25
 
@@ -88,7 +91,7 @@ static void set_twists(Island *island, const Twist *twists) {
 
 // From these twists. False if there is no solution.
 static bool solve(Island *island, const Twist *free, real duration, const Accuracy *accuracy) {
-    JacobiQuery query = {duration, true, accuracy->tolerance, accuracy->sweeps_max};
+    JacobiQuery query = {duration, true, accuracy->tolerance, .sweeps_max = accuracy->sweeps_max};
     set_twists(island, free);
     real residual = jacobi_solve(&island->jacobi, &island->bodies, &island->contacts, query);
     if (!island->may_close_in || load_ratio(island, free, duration) < SUSPECT_LOAD)
@@ -230,14 +233,13 @@ bool rattle_step(Island *island, real duration, const Accuracy *accuracy) {
     return solve(island, free, duration / 2, accuracy);
 }
 
-real rattle_hold(Island *island, real duration, const Accuracy *accuracy) {
+real rattle_hold(Island *island, JacobiQuery query) {
     EACH_CONTACT(contact, island) {
         contact->kind = contact->is_closed ? CONSTRAINT_UNILATERAL : CONSTRAINT_OFF;
         contact->bias = (Twist){0};
     }
     set_resistances(island, INFINITY);
-    return jacobi_solve(&island->jacobi, &island->bodies, &island->contacts,
-                        (JacobiQuery){duration, true, accuracy->tolerance, accuracy->sweeps_max});
+    return jacobi_solve(&island->jacobi, &island->bodies, &island->contacts, query);
 }
 
 void rattle_absorb(Island *island, const Accuracy *accuracy) {
@@ -251,7 +253,7 @@ void rattle_absorb(Island *island, const Accuracy *accuracy) {
             contact->friction = 0;
     }
     jacobi_solve(&island->jacobi, &island->bodies, &island->contacts,
-                 (JacobiQuery){0, true, accuracy->tolerance, accuracy->sweeps_max});
+                 (JacobiQuery){0, true, accuracy->tolerance, .sweeps_max = accuracy->sweeps_max});
     EACH_BODY(body, island) {
         Twist *twist = &body->state.twist;
         if (vec3_length(twist->linear) <= STILL_SPEED * island->speed)
@@ -288,6 +290,11 @@ static bool find_displacements(Island *island, real deepest, real beyond, Jacobi
     return jacobi_solve(&island->jacobi, &island->bodies, &island->contacts, query) <= query.tolerance;
 }
 
+bool rattle_has_play(Island *island) {
+    return find_displacements(island, island->slop, 1,
+                              (JacobiQuery){0, false, 0.5, .sweeps_max = PLAY_SWEEPS});
+}
+
 // The gaps are linear only for displacements of up to the root of the overlap times the diameter.
 void rattle_separate(Island *island, real tolerance, int sweeps_max, int passes) {
     real deepest = deepest_overlap(island), overshoot = island->bodies.count > MANY_BALLS ? OVERSHOOT : 0;
@@ -298,8 +305,8 @@ void rattle_separate(Island *island, real tolerance, int sweeps_max, int passes)
         const real beyond = larger(overshoot * deepest - tolerance, 0);
         const real residual =
             larger(tolerance + beyond, deepest * deepest / island->diameter * CURVATURE_SHARE) / 2;
-        const bool is_solved =
-            find_displacements(island, deepest, beyond, (JacobiQuery){0, false, residual, sweeps_max});
+        const bool is_solved = find_displacements(
+            island, deepest, beyond, (JacobiQuery){0, false, residual, .sweeps_max = sweeps_max});
         real greatest = 0;
         EACH_BODY(body, island)
             greatest = larger(greatest, vec3_largest(body->state.twist.linear));
@@ -334,6 +341,6 @@ bool rattle_separate_for_rows(Island *island) {
         return deepest <= tolerance;
     EACH_CONTACT(contact, island)
         contact->force = (Twist){0};
-    find_displacements(island, deepest, 0, (JacobiQuery){1, false, 0, SEPARATION_SWEEPS});
+    find_displacements(island, deepest, 0, (JacobiQuery){1, false, 0, .sweeps_max = SEPARATION_SWEEPS});
     return false;
 }

@@ -19,9 +19,9 @@ typedef struct {
 // the balls no way to go; the contacts' forces then tell which bear the load.
 bool rattle_step(Island *island, real duration, const Accuracy *accuracy);
 
-// Adds the impulses with which the closed contacts, as they stand, keep the twists from changing over this
-// time. The twists are relative to the surfaces. Returns the solver's residual.
-real rattle_hold(Island *island, real duration, const Accuracy *accuracy);
+// Adds the impulses with which the closed contacts, as they stand, keep the twists from changing over the
+// query's duration. The twists are relative to the surfaces. Returns the solver's residual.
+real rattle_hold(Island *island, JacobiQuery query);
 
 // Moves the centres so that no overlap exceeds the tolerance, or tries to for so many passes. Bilateral
 // contacts are made to touch.
@@ -30,6 +30,9 @@ void rattle_separate(Island *island, real tolerance, int sweeps_max, int passes)
 // The same, until the places can start another run. False if there is no room for that; the contacts' forces
 // then tell which are in the way.
 bool rattle_separate_for_rows(Island *island);
+
+// Whether some displacement opens all the contacts at once. It overwrites the bodies' twists and masses.
+bool rattle_has_play(Island *island);
 
 // An impact with no rebound, on the contacts that are not off. A bilateral one also loses a slow slip.
 void rattle_absorb(Island *island, const Accuracy *accuracy);

@@ -57,7 +57,8 @@ real ride_relative_speed(const Island *island, const Frame *carrier) {
 
 // By d'Alembert's principle, where the carrier will have taken the island. A ball may keep a spin that
 // nothing resists. The bodies are left with their spins over the carrier.
-static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, int sweeps_max) {
+static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, int sweeps_max,
+                          bool is_associated) {
     Island *island = &planner->island;
     const real duration = unit_time(island);
     const RigidMotion motion = frame_motion(carrier, elapsed);
@@ -74,8 +75,8 @@ static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, 
     island->time = island->system->now + elapsed;
     if (elapsed > 0)
         island_measure(island);
-    const real residual = rattle_hold(
-                   island, duration, &(Accuracy){SOLVER_TOLERANCE * island->speed, .sweeps_max = sweeps_max}),
+    const JacobiQuery query = {duration, true, SOLVER_TOLERANCE * island->speed, sweeps_max, is_associated};
+    const real residual = rattle_hold(island, query),
                most = smaller((island->is_coarse ? coarse_resolution(island) : STILL_SPEED) * island->speed +
                                   BALANCE_RESIDUALS * residual,
                               calm_speed(island));
@@ -87,6 +88,13 @@ static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, 
                  body->inertia.arm * vec3_distance(body->state.twist.angular, before) <= calm_speed(island);
     }
     return holds;
+}
+
+// Coulomb's law may allow both a collapse and a balance, as in a pyramid of six. Associated friction then
+// finds the balance. But it would also wedge balls in a tube that they just fill, so they need some play.
+static bool can_balance(Planner *planner, const Frame *carrier, real elapsed, int sweeps_max) {
+    return is_in_balance(planner, carrier, elapsed, sweeps_max, false) ||
+           (rattle_has_play(&planner->island) && is_in_balance(planner, carrier, elapsed, sweeps_max, true));
 }
 
 // x + shift + sin a (axis x arm) - (1 - cos a) (arm across the axis), where a is the angle of the turn.
@@ -131,7 +139,7 @@ bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max) {
     bool holds = true;
     for (int which = 0; holds && which < 3; which++) {
         if (which == 0 || !is_steady)
-            holds = is_in_balance(planner, carrier, which > 0 ? duration * which / 2 : 0, sweeps_max);
+            holds = can_balance(planner, carrier, which > 0 ? duration * which / 2 : 0, sweeps_max);
         note_surface_forces(island, which);
     }
     if (!holds) {

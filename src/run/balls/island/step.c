@@ -18,6 +18,9 @@
 #define RELEASE_MARGIN 8
 enum { RELEASE_SWEEPS = 1250, RELEASE_PASSES = 4 };
 
+// Of a ball's radius: a deeper overlap with a surface is taken out before a step.
+#define POINT_DEPTH 0.125
+
 // It covers what the removal of an overlap moves a ball by.
 #define LEAST_REACH 0.02
 
@@ -48,6 +51,18 @@ static void prepare_release(Island *island, real slow, bool has_hit) {
     EACH_CONTACT(contact, island)
         contact->kind = is_lasting(island, contact, slow) ? CONSTRAINT_BILATERAL : CONSTRAINT_OFF;
     rattle_absorb(island, &(Accuracy){RESIDUE * island->speed, RELEASE_SWEEPS, .slow = slow});
+}
+
+// A point joins an island from right beside a wall, and its radius there grows with the slop. It must start
+// with most of that radius clear, or its path could dip through the wall unseen.
+static void lift_points(Island *island) {
+    bool is_deep = false;
+    EACH_CONTACT(contact, island)
+        is_deep |=
+            !is_between_balls(contact) && !is_on_stop(island, contact) &&
+            -contact->touch.gap > POINT_DEPTH * island_radius(island, &island->bodies.items[contact->first]);
+    if (is_deep)
+        rattle_separate(island, POINT_DEPTH * island->slop, RELEASE_SWEEPS, RELEASE_PASSES);
 }
 
 // Any slow hit is absorbed first. Returns whether two balls are still in contact.
@@ -131,6 +146,7 @@ bool step_plan(Planner *planner, PlanKind *plan, Problem *problem) {
     if (!longest_step_for_movers(planner, &longest, problem))
         return false;
     island_add_surfaces(island, reach_of_step(island, step));
+    lift_points(island);
     island->may_close_in = island->system->geometry->moves && !ride_find_carrier(island, true, &(Frame){0});
     const real hit_speed = HIT_SPEED * island->speed,
                fall_speed = sqrt(vec3_length(island->system->shot->world.gravity) * island->diameter);
