@@ -4,7 +4,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 // Messages quote the user's text, which must not steer the terminal.
 static void mask_unprintable(char *text) {

@@ -249,8 +249,7 @@ static void integrate_fit(Trajectory *path, const Vec3 values[FIT_NODES], int or
     trajectory_trim(path);
 }
 
-// False if no fit is accurate before it is too short to change the place or the velocity, as where a crease
-// pinches out.
+// False if no fit is accurate before it is too short to change the state, as where a crease pinches out.
 static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     const Inertia inertia = initial->model->inertia;
     const real least_travel =

@@ -149,7 +149,6 @@ bool predict(const Model *model, const BallState *ball, Scratch *scratch, Predic
     scratch->effort.features += (uint64_t)prediction->hit.features;
     segment->start = *body;
     segment->clock = ball->clock;
-
     segment->size = ball->scale.size;
     segment->settling_time = ball->settling.time;
     segment->travel = travel_bound(segment, model->inertia, prediction->hit.s);

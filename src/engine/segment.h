@@ -15,7 +15,6 @@ typedef struct {
     real travel;        // a bound on how far any point of the ball gets
     bool unobstructed;  // it ends without a hit or a restart
     bool at_rest;       // nothing will move the ball again, unless a surface moves
-
 } Segment;
 
 static inline real segment_duration(const Segment *segment) {

@@ -6,7 +6,6 @@
 #include "base/cpu.h"
 
 #include <stdbool.h>
-#include <stdio.h>
 
 enum {
     FIVES_MAX = 27,

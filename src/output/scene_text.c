@@ -5,8 +5,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 // With the fewest digits that read back exactly.
 static void write_number(FILE *out, const char *before, real value) {

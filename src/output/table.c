@@ -2,7 +2,6 @@
 
 #include "output/decimal.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

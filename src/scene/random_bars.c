@@ -4,8 +4,6 @@
 #include "math/angle.h"
 #include "scene/tolerance.h"
 
-#include <string.h>
-
 enum { TRIES_MAX = 10000 };
 
 // Each bar turns about its own centre, unless they were given a pivot.

@@ -2,7 +2,7 @@
 
 #include "base/suggest.h"
 #include "base/utf8.h"
-#include "input/text/value.h"
+#include "input/text/formula_text.h"
 
 #include <ctype.h>
 #include <stdio.h>

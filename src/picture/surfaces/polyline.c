@@ -4,8 +4,6 @@
 #include "picture/simplify.h"
 #include "picture/tolerance.h"
 
-#include <stdlib.h>
-
 enum {
     POINTS_MIN = 8,                   // thinning keeps the ends and the extremes
     DRAFT_MAX = 2 * CURVE_PIECES_MAX, // points, before they are thinned

@@ -136,13 +136,13 @@ PlanKind careful_step_plan(Planner *planner, real longest, real step, real slow)
     real error;
     planner_save_start(planner);
     for (;;) {
-        const uint64_t work = island->jacobi.work;
         planner->duration = smaller(larger(step, shortest), longest);
         error = try_step(planner, slow);
         const bool is_last = planner->duration <= shortest, is_good = error <= tolerance || is_last;
         if (isinf(error) && is_last)
             return PLAN_CRUSH;
-        const real cost = (real)(island->jacobi.work - work + STEP_WORK * island->bodies.count);
+        const real cost = (real)(island->jacobi.work + STEP_WORK * island->bodies.count);
+        island->jacobi.work = 0;
         if ((is_last && error > SINGULAR_ERROR) ||
             charge(island, isinf(error) ? 0 : cost, is_good ? planner->duration : 0))
             return PLAN_COARSEN;

@@ -55,6 +55,17 @@ real ride_relative_speed(const Island *island, const Frame *carrier) {
     return speed;
 }
 
+// Whether friction is wearing down a spin, by the latest forces. That spares the costly search for a balance.
+static bool dissipates(const Island *island) {
+    real excess = 0;
+    EACH_CONTACT(contact, island) {
+        const Twist motion = contact_motion(island, contact), force = contact->force;
+        excess -= vec3_dot(force.linear, motion.linear) + vec3_dot(force.angular, motion.angular) +
+                  calm_speed(island) * normal_force(contact);
+    }
+    return excess > 0;
+}
+
 // By d'Alembert's principle, where the carrier will have taken the island. A ball may keep a spin that
 // nothing resists. The bodies are left with their spins over the carrier.
 static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, int sweeps_max,
@@ -93,8 +104,11 @@ static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, 
 // Coulomb's law may allow both a collapse and a balance, as in a pyramid of six. Associated friction then
 // finds the balance. But it would also wedge balls in a tube that they just fill, so they need some play.
 static bool can_balance(Planner *planner, const Frame *carrier, real elapsed, int sweeps_max) {
-    return is_in_balance(planner, carrier, elapsed, sweeps_max, false) ||
-           (rattle_has_play(&planner->island) && is_in_balance(planner, carrier, elapsed, sweeps_max, true));
+    Island *island = &planner->island;
+    if (is_in_balance(planner, carrier, elapsed, sweeps_max, false))
+        return true;
+    const bool collapses = ride_relative_speed(island, &fixed_frame) > calm_speed(island);
+    return collapses && rattle_has_play(island) && is_in_balance(planner, carrier, elapsed, sweeps_max, true);
 }
 
 // x + shift + sin a (axis x arm) - (1 - cos a) (arm across the axis), where a is the angle of the turn.
@@ -131,7 +145,7 @@ static real longest_ride(const Island *island, const Frame *carrier) {
 // The forces are found at the start; and if they change, at the middle and the end too.
 bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max) {
     Island *island = &planner->island;
-    if (ride_relative_speed(island, carrier) > calm_speed(island))
+    if (ride_relative_speed(island, carrier) > calm_speed(island) || dissipates(island))
         return false;
     const real duration = planner->duration = longest_ride(island, carrier);
     const bool is_steady = frame_is_still(carrier) || isinf(duration);

@@ -142,7 +142,7 @@ bool step_plan(Planner *planner, PlanKind *plan, Problem *problem) {
         step = smaller(step, member->step), slow = larger(slow, member->slow);
         is_pressed |= member->is_pressed;
     }
-    planner->rests = false;
+    planner->rests = false, island->jacobi.work = 0;
     if (!longest_step_for_movers(planner, &longest, problem))
         return false;
     island_add_surfaces(island, reach_of_step(island, step));
