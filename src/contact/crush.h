@@ -9,8 +9,7 @@
 
 // Wedging: surfaces close on the ball, and their friction cones leave no direction in which all of them push
 // it. Coulomb's law may then allow no motion, and the forces have no bound. Here friction gives way instead,
-// so that a ball is crushed only where it has no room. This lowers the
-// friction of the contacts that would wedge the ball.
+// on the contacts that would wedge the ball, so that it is crushed only where it has no room.
 void wedging_release(ContactSolver *solver);
 
 // How far ahead a crush is told, relative to the time: just within the promised 1e-3.

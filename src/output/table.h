@@ -39,7 +39,7 @@ typedef struct {
     Snippet events[EVENT_KINDS], empty, row_end;
 } Table;
 
-// Fills in all but the first two fields. The caller frees the columns.
+// The names and the precision must be set already. The caller frees the columns.
 bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem);
 
 void table_write_header(const Table *table, FILE *out);

@@ -21,12 +21,14 @@ Pose movement_pose_with(const Movement *movement, Vec3 shift, real degrees) {
     return (Pose){movement->pivot, vec3_unit(movement->axis), direction.y, 1 - direction.x, shift};
 }
 
+Vec3 movement_shift(const Movement *movement, real time) {
+    const Coefficient *axes = movement->shift;
+    return (Vec3){coefficient_at(axes[0], time), coefficient_at(axes[1], time),
+                  coefficient_at(axes[2], time)};
+}
+
 Pose movement_pose(const Movement *movement, real time) {
-    const Coefficient *shift = movement->shift;
-    return movement_pose_with(movement,
-                              (Vec3){coefficient_at(shift[0], time), coefficient_at(shift[1], time),
-                                     coefficient_at(shift[2], time)},
-                              coefficient_at(movement->turn, time));
+    return movement_pose_with(movement, movement_shift(movement, time), coefficient_at(movement->turn, time));
 }
 
 static Interval range_of(Coefficient coefficient, Interval times) {

@@ -27,6 +27,7 @@ bool movement_tilts(const Movement *movement);
 
 // It is not finite where a formula has no value.
 Pose movement_pose(const Movement *movement, real time);
+Vec3 movement_shift(const Movement *movement, real time);
 
 // All the poses of a span of time.
 typedef struct {

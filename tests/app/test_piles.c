@@ -45,8 +45,6 @@ Test(piles, a_poured_pile_does_not_claim_to_be_known) {
     cr_assert_gt(unknown, rows / 2);
 }
 
-// The places do not tell the forces that friction has locked in, so the balls may settle anew: by a
-// thousandth of a diameter at most here.
 Test(piles, a_printed_pile_starts_another_run_and_stays_there) {
     enum { COUNT = 25 };
     for (int seed = 1; seed <= 8; seed++) {
@@ -62,7 +60,7 @@ Test(piles, a_printed_pile_starts_another_run_and_stays_there) {
                    "%s pile.scene -t 1 --last",
                    material);
         for (size_t row = 0; seed % 2 && row < COUNT; row++)
-            NEAR_VECTOR(places[row], number_at(row, "x"), number_at(row, "y"), 0, 1e-3 * 0.02);
+            NEAR_VECTOR(places[row], number_at(row, "x"), number_at(row, "y"), 0, 1e-6);
     }
 }
 

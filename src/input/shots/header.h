@@ -61,7 +61,7 @@ bool header_forgive(const HeadedFile *file, size_t column, const char *outcome, 
 // As a spreadsheet labels a row that sums up the others: "Total", "Grand total", "Mean (n = 5)".
 bool wording_is_summary(const char *label);
 
-// Finds the header, and fills in the fields from the divider on.
+// Finds the header, and from it the divider, the comment mark and the roles of the columns.
 bool header_find(HeadedFile *file, Problem *problem);
 
 // A title may be a lone name, such as "Speed". Then the header is the current row, or below it.

@@ -66,11 +66,7 @@ static bool is_drawable(Keyframe key) {
 
 // It may have no value, or one too large to draw.
 static Keyframe keyframe_at(const Tour *tour, real time) {
-    const Coefficient *shift = tour->movement->shift;
-    return (Keyframe){
-        time,
-        {coefficient_at(shift[0], time), coefficient_at(shift[1], time), coefficient_at(shift[2], time)},
-        coefficient_at(tour->movement->turn, time)};
+    return (Keyframe){time, movement_shift(tour->movement, time), coefficient_at(tour->movement->turn, time)};
 }
 
 Keyframe keyframe_between(Keyframe from, Keyframe to, real time) {

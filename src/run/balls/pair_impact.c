@@ -25,8 +25,7 @@ static void push_apart(ImpactGraph *graph, ImpactPair *pair, real impulse) {
 static real residual_norm(const ImpactGraph *graph) {
     real sum = 0;
     bool settled = true;
-    for (const ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count;
-         pair++) {
+    ARRAY_EACH(const ImpactPair, pair, graph->pairs) {
         const real closing = pair->is_free ? impact_closing_speed(graph, pair) : 0;
         sum += closing * closing / inverse_normal_mass(graph, pair);
         settled &= fabs(closing) <= pair->tolerance / 2;
@@ -39,7 +38,7 @@ static real turn_direction(ImpactGraph *graph, real share) {
     ImpactBody *const bodies = graph->bodies.items;
     for (size_t i = 0; i < graph->bodies.count; i++)
         bodies[i].response = VEC3_ZERO;
-    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++) {
+    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
         pair->direction = pair->is_free
                               ? impact_closing_speed(graph, pair) / inverse_normal_mass(graph, pair) +
                                     share * pair->direction
@@ -56,12 +55,11 @@ static real turn_direction(ImpactGraph *graph, real share) {
 
 // Goes as much of this way as leaves no impulse negative. False if that is not all of it.
 static bool take_step(ImpactGraph *graph, real wanted) {
-    ImpactPair *const pairs = graph->pairs.items, *const end = pairs + graph->pairs.count;
     real step = wanted;
-    for (const ImpactPair *pair = pairs; pair < end; pair++)
+    ARRAY_EACH(const ImpactPair, pair, graph->pairs)
         if (pair->direction < 0)
             step = smaller(step, -pair->impulse / pair->direction);
-    for (ImpactPair *pair = pairs; pair < end; pair++) {
+    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
         const real impulse = step * pair->direction;
         push_apart(graph, pair, -impulse >= (1 - ROUNDING) * pair->impulse ? -pair->impulse : impulse);
     }
@@ -69,7 +67,7 @@ static bool take_step(ImpactGraph *graph, real wanted) {
 }
 
 static void free_pairs(ImpactGraph *graph) {
-    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++) {
+    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
         pair->is_free = pair->impulse > 0 || impact_closing_speed(graph, pair) > pair->tolerance / 2;
         pair->direction = 0;
     }
@@ -137,10 +135,9 @@ static bool find_friction_step(const ImpactGraph *graph, ImpactPair *pair, real 
 
 // As on a surface, a grip turns the slip s into -tangential s, if Coulomb's limit allows.
 static void apply_friction(ImpactGraph *graph, real tangential) {
-    ImpactPair *const pairs = graph->pairs.items, *const end = pairs + graph->pairs.count;
     for (size_t i = 0; i < graph->bodies.count; i++)
         graph->bodies.items[i].contacts = 0;
-    for (ImpactPair *pair = pairs; pair < end; pair++) {
+    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
         pair->friction = VEC3_ZERO;
         graph->bodies.items[pair->first].contacts++;
         graph->bodies.items[pair->second].contacts++;
@@ -148,20 +145,20 @@ static void apply_friction(ImpactGraph *graph, real tangential) {
     bool slips = true;
     for (int sweeps = graph->pairs.count > 1 ? FRICTION_SWEEPS_MAX : 1; slips && sweeps > 0; sweeps--) {
         slips = false;
-        for (ImpactPair *pair = pairs; pair < end; pair++)
+        ARRAY_EACH(ImpactPair, pair, graph->pairs)
             slips |= find_friction_step(graph, pair, pair->coefficient / (1 + tangential));
-        for (ImpactPair *pair = pairs; pair < end; pair++) {
+        ARRAY_EACH(ImpactPair, pair, graph->pairs) {
             rub(graph, pair, pair->friction_step);
             pair->friction = vec3_add(pair->friction, pair->friction_step);
         }
     }
-    for (const ImpactPair *pair = pairs; tangential > 0 && pair < end; pair++)
-        rub(graph, pair, vec3_scale(pair->friction, tangential));
+    for (size_t i = 0; tangential > 0 && i < graph->pairs.count; i++)
+        rub(graph, &graph->pairs.items[i], vec3_scale(graph->pairs.items[i].friction, tangential));
 }
 
 void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential) {
     bool has_friction = false;
-    for (ImpactPair *pair = graph->pairs.items; pair < graph->pairs.items + graph->pairs.count; pair++) {
+    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
         pair->impulse = 0;
         has_friction |= pair->coefficient > 0;
     }

@@ -201,7 +201,7 @@ static bool is_kept_apart(const System *system, uint32_t ball, Neighbour neighbo
     const Vec3 offset =
         vec3_sub(vec3_sub(system->particles[ball].position, system->cells.shifts[neighbour.image]),
                  system->particles[other].position);
-    for (const Load *load = member->loads.items; load < member->loads.items + member->loads.count; load++)
+    ARRAY_EACH(const Load, load, member->loads)
         if (load->partner == FIRST_BALL_INDEX + (ball < other ? other : ball) &&
             (vec3_dot(load->normal, offset) > 0) == (ball < other))
             return true;

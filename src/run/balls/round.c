@@ -56,8 +56,7 @@ static bool add_pairs_of(Round *round, System *system, size_t first_striker, uin
     const Striker striker = round->strikers.items[index];
     const uint32_t partner = partner_due(system, striker.ball);
     nearby_find(system, striker.ball, striker.position, partner, &round->nearby);
-    for (const Nearby *other = round->nearby.items; other < round->nearby.items + round->nearby.count;
-         other++) {
+    ARRAY_EACH(const Nearby, other, round->nearby) {
         if (system->records[other->ball].path == PATH_STEP)
             continue;
         const real closing =
@@ -207,8 +206,7 @@ bool round_play(Round *round, Courses *courses, const uint32_t *seeds, size_t co
     ClusterView view = {courses, round->graph, round->strikers.items};
     bool has_hits = false;
     round->pressing.count = 0;
-    for (const Cluster *cluster = round->clusters.items;
-         cluster < round->clusters.items + round->clusters.count; cluster++) {
+    ARRAY_EACH(const Cluster, cluster, round->clusters) {
         Verdict verdict;
         view.graph.bodies.count = cluster->strikers;
         view.graph.pairs.count = cluster->pairs;

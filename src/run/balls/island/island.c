@@ -81,8 +81,7 @@ static void visit_neighbours(Island *island, uint32_t place, Gathering gathering
 static void make_contacts(Island *island) {
     const System *system = island->system;
     ARRAY_RESERVE(island->contacts, island->pairs.count);
-    for (const NearPair *pair = island->pairs.items; pair < island->pairs.items + island->pairs.count;
-         pair++) {
+    ARRAY_EACH(const NearPair, pair, island->pairs) {
         const uint32_t other = system->records[pair->other.ball].member;
         const bool swaps = pair->other.ball < island->bodies.items[pair->body].ball;
         if (other != NO_BALL)
@@ -193,7 +192,7 @@ static void recall_force(const Island *island, IslandContact *contact) {
     const uint32_t partner = partner_of(island, contact);
     const Vec3 normal = contact->touch.normal;
     real best = SAME_CONTACT_COSINE;
-    for (const Load *load = member->loads.items; load < member->loads.items + member->loads.count; load++) {
+    ARRAY_EACH(const Load, load, member->loads) {
         const real cosine = vec3_dot(load->normal, normal);
         if (load->partner != partner || cosine <= best)
             continue;

@@ -11,8 +11,8 @@
 // A ball bears the load of a crush if one of its contacts has this share of the greatest force.
 #define LOAD_SHARE 0x1p-8
 
-// A pile flows out of the cells that were laid for it. So each ball's step counts as a search of so many
-// balls too many, and the cells are laid anew now and then.
+// A pile flows away from where the cell list was laid out. So each ball's step adds this to the system's
+// crowding, which calls for a new list now and then.
 enum { STEP_CROWDING = 16 };
 
 // For each ball: so many steps at one instant are a loop.

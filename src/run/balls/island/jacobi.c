@@ -134,8 +134,8 @@ IN_LINE static inline void clip_to_disc(real *along, real *across, real bound, L
     *along *= share, *across *= share;
 }
 
-// The normal impulse of the nearest point of the cone, with each row weighted by its inverse step. It is
-// exact if the same rows are at their bounds before and after.
+// Projects the impulses on the friction cone, and gives the normal one: a resistance that is over its bound
+// raises it. This is one step of Newton's method, in a metric that weights each row by its inverse step.
 IN_LINE static inline real project_on_cone(const BlockRow *row, int lane, const real rows[ROWS],
                                            Layout layout) {
     const int resisted[] = {SLIP, ROLL, SPIN};
@@ -293,12 +293,11 @@ static bool is_planar(Twist twist) {
 // Also counts each body's contacts in its slot.
 static Layout choose_layout(IslandBodies *bodies, const IslandContacts *contacts, bool may_have_friction) {
     Layout layout = {.is_planar = true};
-    for (IslandBody *body = bodies->items; body < bodies->items + bodies->count; body++) {
+    ARRAY_EACH(IslandBody, body, *bodies) {
         layout.is_planar &= is_planar(body->state.twist);
         body->slot = 0;
     }
-    for (const IslandContact *contact = contacts->items; contact < contacts->items + contacts->count;
-         contact++) {
+    ARRAY_EACH(const IslandContact, contact, *contacts) {
         if (contact->kind == CONSTRAINT_OFF)
             continue;
         layout.is_planar &= contact->touch.normal.z == 0 && is_planar(contact->bias);
@@ -358,8 +357,7 @@ static void pack(Jacobi *jacobi, const IslandBodies *bodies, const IslandContact
                  Layout layout) {
     size_t packed = 0;
     ARRAY_RESERVE(jacobi->blocks, contacts->count / LANES + 1);
-    for (const IslandContact *contact = contacts->items; contact < contacts->items + contacts->count;
-         contact++) {
+    ARRAY_EACH(const IslandContact, contact, *contacts) {
         if (contact->kind == CONSTRAINT_OFF)
             continue;
         Block *block = &jacobi->blocks.items[packed / LANES];
@@ -383,7 +381,7 @@ static void pack(Jacobi *jacobi, const IslandBodies *bodies, const IslandContact
 // The force leaves out the part that the coupling adds, so that it can be packed again.
 static void unpack_forces(Jacobi *jacobi, IslandContacts *contacts, real duration, Layout layout) {
     size_t packed = 0;
-    for (IslandContact *contact = contacts->items; contact < contacts->items + contacts->count; contact++) {
+    ARRAY_EACH(IslandContact, contact, *contacts) {
         contact->force = (Twist){0};
         if (contact->kind == CONSTRAINT_OFF)
             continue;

@@ -66,7 +66,7 @@ typedef struct {
 typedef struct {
     ARRAY(struct ConstraintBlock) blocks;
     ARRAY(real) freedoms;
-    uint64_t work; // sweeps so far, times their blocks
+    uint64_t work; // sweeps times their blocks, since the caller last zeroed it
 } Jacobi;
 
 // Changes the bodies' twists. Returns the residual: the greatest velocity by which a contact's law is

@@ -123,8 +123,7 @@ static bool strike(const Hits *hits, IslandContact *contacts, size_t count, bool
                            !(vec3_distance(ball->linear, before.linear) <= WEDGE_SPEEDS * fastest);
     *ball = is_wedged ? before : (Twist){vec3_add(ball->linear, kick), ball->angular};
     *any |= !is_wedged;
-    for (const ImpactBody *struck = graph->bodies.items; struck < graph->bodies.items + graph->bodies.count;
-         struck++)
+    ARRAY_EACH(const ImpactBody, struck, graph->bodies)
         if (struck->place != GROUND)
             bodies[struck->place].state.twist = struck->twist, bodies[struck->place].slot = 0;
     return true;

@@ -10,9 +10,12 @@
 #include "dynamics/force.h"
 
 // The gaps after the drift are linear in the velocities only near a guess, so the guess is improved.
-enum { CAREFUL_PASSES = 8, LONG_PASSES = 3, SEPARATION_PASSES = 12, SEPARATION_SWEEPS = 4000 };
+enum { CAREFUL_PASSES = 8, LONG_PASSES = 3 };
 
-// They open every contact halfway, if that can be done, in a pile some dozens of balls deep.
+// A closed gap is so many times less than the stepper of one ball can tell.
+#define CLOSING_MARGIN 8
+
+// Enough to find the play of a pile that is some dozens of balls deep.
 enum { PLAY_SWEEPS = 256 };
 
 // A slip or a roll is fast if the forces change it by less than this share in half a step.
@@ -343,4 +346,8 @@ bool rattle_separate_for_rows(Island *island) {
         contact->force = (Twist){0};
     find_displacements(island, deepest, 0, (JacobiQuery){1, false, 0, .sweeps_max = SEPARATION_SWEEPS});
     return false;
+}
+
+void rattle_close_gaps(Island *island) {
+    rattle_separate(island, island_rounding(island) / CLOSING_MARGIN, SEPARATION_SWEEPS, SEPARATION_PASSES);
 }

@@ -7,6 +7,7 @@
 
 // Of the island's speed: any less is what the solver leaves of none.
 #define STILL_SPEED 1e-9
+enum { SEPARATION_SWEEPS = 4000, SEPARATION_PASSES = 12 }; // for a thorough rattle_separate
 
 typedef struct {
     real tolerance; // of a velocity
@@ -23,12 +24,14 @@ bool rattle_step(Island *island, real duration, const Accuracy *accuracy);
 // query's duration. The twists are relative to the surfaces. Returns the solver's residual.
 real rattle_hold(Island *island, JacobiQuery query);
 
-// Moves the centres so that no overlap exceeds the tolerance, or tries to for so many passes. Bilateral
-// contacts are made to touch.
+// Moves the centres so that no overlap exceeds the tolerance, and bilateral contacts touch; or tries to.
 void rattle_separate(Island *island, real tolerance, int sweeps_max, int passes);
 
-// The same, until the places can start another run. False if there is no room for that; the contacts' forces
-// then tell which are in the way.
+// The same, to rounding.
+void rattle_close_gaps(Island *island);
+
+// Takes out overlaps until the places can start another run. False if there is no room for that; the
+// contacts' forces then tell which are in the way.
 bool rattle_separate_for_rows(Island *island);
 
 // Whether some displacement opens all the contacts at once. It overwrites the bodies' twists and masses.

@@ -162,7 +162,13 @@ bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max) {
     }
     island_remember(island);
     ARRAY_COPY(planner->trial, island->bodies);
+    for (size_t i = 0; i < island->contacts.count; i++)
+        planner->start_contacts.items[i].kind =
+            normal_force(&island->contacts.items[i]) > 0 ? CONSTRAINT_BILATERAL : CONSTRAINT_OFF;
     planner_back_to_start(planner);
+    // A long step leaves gaps at contacts that bear a force. A run from the printed places would lack those.
+    if (member_of(island, &island->bodies.items[1])->kind == STEP_LONG)
+        rattle_close_gaps(island);
     rattle_separate_for_rows(island);
     const RigidMotion motion = frame_motion(carrier, 0);
     EACH_BODY(body, island) {

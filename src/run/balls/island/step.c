@@ -13,11 +13,6 @@
 // Of sqrt(g d): a coarse ball that is released stays on a surface that it leaves or nears more slowly.
 #define COARSE_HOP_SPEED (SLOW_SHARE_MAX / 8)
 
-// A release closes its gaps to so many times less than the stepper can tell. It has few contacts, and so
-// takes few sweeps and passes.
-#define RELEASE_MARGIN 8
-enum { RELEASE_SWEEPS = 1250, RELEASE_PASSES = 4 };
-
 // Of a ball's radius: a deeper overlap with a surface is taken out before a step.
 #define POINT_DEPTH 0.125
 
@@ -46,11 +41,11 @@ static void prepare_release(Island *island, real slow, bool has_hit) {
         contact->kind = is_lasting(island, contact, slow) || (has_hit && is_hit(island, contact, slow))
                             ? CONSTRAINT_BILATERAL
                             : CONSTRAINT_OFF;
-    rattle_separate(island, island_rounding(island) / RELEASE_MARGIN, RELEASE_SWEEPS, RELEASE_PASSES);
+    rattle_close_gaps(island);
     rattle_separate_for_rows(island);
     EACH_CONTACT(contact, island)
         contact->kind = is_lasting(island, contact, slow) ? CONSTRAINT_BILATERAL : CONSTRAINT_OFF;
-    rattle_absorb(island, &(Accuracy){RESIDUE * island->speed, RELEASE_SWEEPS, .slow = slow});
+    rattle_absorb(island, &(Accuracy){RESIDUE * island->speed, SEPARATION_SWEEPS, .slow = slow});
 }
 
 // A point joins an island from right beside a wall, and its radius there grows with the slop. It must start
@@ -62,7 +57,7 @@ static void lift_points(Island *island) {
             !is_between_balls(contact) && !is_on_stop(island, contact) &&
             -contact->touch.gap > POINT_DEPTH * island_radius(island, &island->bodies.items[contact->first]);
     if (is_deep)
-        rattle_separate(island, POINT_DEPTH * island->slop, RELEASE_SWEEPS, RELEASE_PASSES);
+        rattle_separate(island, POINT_DEPTH * island->slop, SEPARATION_SWEEPS, SEPARATION_PASSES);
 }
 
 // Any slow hit is absorbed first. Returns whether two balls are still in contact.
