@@ -40,6 +40,25 @@ Test(part, a_name_is_the_rest_of_its_line) {
     names_are("b.obj", want);
 }
 
+Test(part, a_backslash_continues_any_record) {
+    const char *const cases[][2] = {
+        {"g one \\\n two\n", "one two|"},
+        {"o \\\r\n\tone \\\r\n\\\r\ntwo\r\n", "one two|"},
+        {"g one\\\ntwo\\\nthree\n", "one two three|"},
+        {"g a#1 \\ # a comment\n b#2 # another\n", "a#1 b#2|"},
+        {"g one \\\nv\n", "one v|"},
+        {"o a\nusemtl old \\\n g b\nmtllib a.mtl \\\n f\nvn 0 \\\n0 1\n", "a|"},
+        {"o a\nmtllib C:\\parts\\\n# in C:\\parts \\\n", "a|"},
+        {"g \x95\\\nusemtl a\n", "\xe2\x80\xa2\\|"}, // the second byte of a letter of Shift JIS
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[256];
+        snprintf(text, sizeof text, "%s" WALL(1) "o last\\\n", cases[i][0]);
+        save("a.obj", text);
+        names_are("a.obj", cases[i][1]);
+    }
+}
+
 Test(part, the_solids_of_an_stl) {
     save("a.stl", "solid left wing\n" FACET(1) "endsolid left wing\nsolid\n" FACET(
                       2) "endsolid\n SOLID Tail \n" FACET(3) "endsolid\n");

@@ -8,6 +8,8 @@ typedef struct {
     Mesh *mesh;
     ARRAY(uint32_t) face;
     ARRAY(char) continued; // the lines so far that ended in a backslash
+    bool in_doubt;         // that backslash is kept, since it may be the end of a name
+    bool has_numbers;      // the record is a vertex or a face
     const Text *text;
     uint32_t object; // the place of its name in the mesh
     unsigned warned; // a bit for each of `unread`
@@ -82,14 +84,6 @@ static bool read_vertex(Obj *obj, Slice line, Problem *problem) {
     return true;
 }
 
-// The rest of the whole line. A # within a word, as in Group#1, begins no comment.
-static Slice name_in(const char *text) {
-    Slice rest = slice_of(text), name = {text, text};
-    for (Slice word = mesh_word(&rest); !slice_is_empty(word) && *word.start != '#'; word = mesh_word(&rest))
-        name.end = word.end;
-    return slice_trimmed(name);
-}
-
 static bool read_object(Obj *obj, Slice name, Problem *problem) {
     return mesh_begin_new_part(obj->mesh, name.start, slice_length(name), &obj->object, problem);
 }
@@ -109,9 +103,9 @@ static bool read_record(Obj *obj, Slice line, Problem *problem) {
     if (is_face(keyword))
         return read_face(obj, line, problem);
     if (slice_is(keyword, "o"))
-        return read_object(obj, name_in(keyword.end), problem);
+        return read_object(obj, slice_trimmed(line), problem);
     if (slice_is(keyword, "g"))
-        return read_group(obj, name_in(keyword.end), problem);
+        return read_group(obj, slice_trimmed(line), problem);
     warn_if_unread(obj, keyword);
     // Passing over "f1 2 3" would leave a hole.
     const Slice letters = {keyword.start, keyword.start + strspn(keyword.start, "vVfFoO")};
@@ -121,47 +115,77 @@ static bool read_record(Obj *obj, Slice line, Problem *problem) {
            REFUSE(problem, "'%.*s' lacks a blank after '%.*s'", SHOWN(keyword), SHOWN(letters));
 }
 
-// In 1.#INF, which is how some programs write infinity, the # begins no comment.
-static size_t length_before_comment(const char *text) {
-    const size_t length = strcspn(text, "#");
-    return length > 0 && text[length - 1] == '.' ? length + strcspn(text + length, " \t") : length;
-}
-
-// Only these can be continued. A name or a path may well end in a backslash.
-static bool is_geometry(const char *text) {
-    Slice line = slice_of(text);
+static Slice keyword_of(Slice line) {
     scan_blanks(&line);
-    const Slice keyword = scan_until(&line, " \\");
-    return slice_is(keyword, "v") || is_face(keyword);
+    return scan_until(&line, " \\");
 }
 
+// Or is empty. These are the keywords that exporters write.
+static bool begins_a_record(const char *text) {
+    static const char *const keywords[] = {"", "v", "vt", "vn", "o", "g", "s", "l", "usemtl", "mtllib"};
+    const Slice keyword = keyword_of(slice_of(text));
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
+        if (slice_is(keyword, keywords[i]))
+            return true;
+    return *keyword.start == '#' || is_face(keyword);
+}
+
+// Among numbers a # begins a comment, except in 1.#INF, which is how some programs write infinity. Among
+// names it does so only at the start of a word, and not in Group#1.
+static Slice before_comment(const char *text, bool has_numbers) {
+    const char *end = text + strcspn(text, "#");
+    while (*end && end > text && (has_numbers ? end[-1] == '.' : end[-1] != ' ' && end[-1] != '\t'))
+        end += 1 + strcspn(end + 1, "#");
+    while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    return (Slice){text, end};
+}
+
+static bool read_continued(Obj *obj, Problem *problem) {
+    obj->continued.count = 0;
+    obj->in_doubt = false;
+    return read_record(obj, slice_of(obj->continued.items), problem);
+}
+
+// A name or a path may end in a backslash, as in C:\parts\, and must not swallow the record below it.
 static bool read_line(void *context, char *text, Problem *problem) {
     Obj *obj = context;
-    size_t length = length_before_comment(text);
-    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
-        length--;
-    const bool goes_on =
-        length > 0 && text[length - 1] == '\\' && (obj->continued.count > 0 || is_geometry(text));
+    if (obj->in_doubt && begins_a_record(text) && !read_continued(obj, problem))
+        return false;
+    if (obj->continued.count == 0) {
+        const Slice keyword = keyword_of(slice_of(text));
+        obj->has_numbers = slice_is(keyword, "v") || is_face(keyword);
+    }
+    const Slice line = before_comment(text, obj->has_numbers);
+    const bool goes_on = !slice_is_empty(line) && line.end[-1] == '\\';
     if (!goes_on && obj->continued.count == 0)
-        return read_record(obj, (Slice){text, text + length}, problem);
-    if (goes_on)
-        text[length - 1] = ' ';
-    const size_t total = obj->continued.count + length;
+        return read_record(obj, line, problem);
+    if (obj->in_doubt)
+        obj->continued.items[obj->continued.count - 1] = ' ';
+    const Slice words = slice_trimmed((Slice){line.start, line.end - goes_on});
+    if (goes_on && slice_is_empty(words))
+        return true;
+    const size_t total = obj->continued.count + slice_length(words) + 1;
     if (total > LINE_BYTES_MAX)
         return REFUSE(problem, "the continued line is longer than the limit of 16 MiB; break it up");
     ARRAY_RESERVE(obj->continued, total + 1);
-    memcpy(obj->continued.items + obj->continued.count, text, length);
-    obj->continued.items[total] = '\0';
-    obj->continued.count = goes_on ? total : 0;
-    return goes_on || read_record(obj, slice_of(obj->continued.items), problem);
+    char *joined = obj->continued.items;
+    memcpy(joined + obj->continued.count, words.start, slice_length(words));
+    joined[total - 1] = ' ', joined[total] = '\0';
+    obj->continued.count = total;
+    obj->in_doubt = goes_on && words.end + 1 == line.end && !obj->has_numbers;
+    if (obj->in_doubt)
+        joined[total - 1] = '\\';
+    return goes_on || read_continued(obj, problem);
 }
 
 bool obj_read(Mesh *mesh, Text *text, Problem *problem) {
     Obj obj = {.mesh = mesh, .text = text, .object = PART_UNNAMED};
     bool ok = text_read_lines(text, read_line, &obj, problem);
     if (ok && obj.continued.count > 0)
-        ok =
-            REFUSE(problem, "%s:%zu: the file is cut short after a backslash", text->name, text->line_number);
+        ok = obj.in_doubt ? read_continued(&obj, problem)
+                          : REFUSE(problem, "%s:%zu: the file is cut short after a backslash", text->name,
+                                   text->line_number);
     free(obj.face.items);
     free(obj.continued.items);
     return ok;
