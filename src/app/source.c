@@ -121,14 +121,6 @@ static bool check_settings(const Request *request, unsigned columns, Problem *pr
     return true;
 }
 
-// A bit for each parameter that a row may set. A column that so far has only been passed over holds notes.
-static unsigned columns_in_use(const Source *source) {
-    unsigned columns = source->shots.file.parameters & ~source->shots.forgiven;
-    for (size_t i = 0; i < source->ahead.count; i++)
-        columns |= source->ahead.items[i].row.values.given;
-    return columns;
-}
-
 bool source_open(Source *source, const Request *request, Problem *problem) {
     *source = (Source){request, .ended = !request->shots};
     if (!request->shots)
@@ -139,7 +131,7 @@ bool source_open(Source *source, const Request *request, Problem *problem) {
         return false;
     if (source->failed)
         *problem = source->problem;
-    return !source->failed && check_settings(request, columns_in_use(source), problem);
+    return !source->failed && check_settings(request, source->shots.file.parameters, problem);
 }
 
 bool source_verdict(const Source *source, uint64_t failures, Problem *problem) {

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 // The one table of them: the constant, the name, the range that it has on input, and its place in a Shot or
-// a Launch. Each vector's three components are in a row. A new one goes last: see ROLES_NEWER.
+// a Launch. Each vector's three components are in a row.
 // clang-format off
 #define EACH_PARAMETER(AS)                                                                                 \
     AS(PARAMETER_X,             x,             RANGE_ANY,          shot->ball.position.x)                  \

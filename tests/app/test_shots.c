@@ -111,7 +111,7 @@ Test(shots, unknown_columns_are_passed_over_with_one_warning) {
         table_gives(cases[i][0], "-c shot,x 2>err; cat err", want);
     }
     // The search for a better header gives up before any row has a number.
-    shell_prints("{ echo Club,shot; seq 300 | sed 's/^/Iron,a/'; } | " START
+    shell_prints("{ echo Club,shot,x; seq 300 | sed 's/^/Iron,a/'; } | " START
                  "--shots - -c shot 2>err | cmp - <(seq 300 | sed s/^/a/)",
                  "");
 }
@@ -137,7 +137,20 @@ Test(shots, what_is_wrong_or_ambiguous_is_refused_with_its_place) {
         {"x,v_y\n1,2\n", ":1: column 2", "did you mean 'vy'"},
         {"x,shto\n1,2\n", ":1: column 2", "did you mean 'shot'"},
         {"Date,Remarks\n1/1/26,windy\n", ":1: column 1", "'Date'"},
-        {"t,Remarks\n1,windy\n", ":1: column 2", "'Remarks'"},
+        {"t,Remarks\n1,windy\n", ":1: column 1", "only 't', 'Remarks'"},
+        {"arclength,sine\n0.5,0.3\n", "only 'arclength', 'sine'", "any of x y z"},
+        {"A title\nenergy;impact\n1;2\n", ":2: column 1", "only 'energy', 'impact'"},
+        {"# t energy\n1 2\n", ":1: column 1", "only 't', 'energy'"},
+        {"shot,sweep_angle\na,30\n", ":1: column 1", "only 'shot', 'sweep_angle'"},
+        {"shot,Carry\na,30\n", ":1: column 1", "only 'shot', 'Carry'"},
+        {"t,event,part\n1,end,\n", ":1: column 1", "only 't', 'event', 'part'"},
+        {"t\n", ":1: column 1", "only 't'"},
+        {"speed,gravity\n3,1.62 m/s2\n", ":2: column 2 (gravity)", "'1.62 m/s2'"},
+        {"x,gravity\n1,-9.81\n", ":2: column 2 (gravity)", "0 or more"},
+        {"Heading,x\nNNE,1\n", ":2: column 1 (heading)", "'NNE'"},
+        {"x,Mass (g)\n1,57\n", ":1: column 2", "did you mean 'mass'"},
+        {"x,mass,mass\n1,2,3\n", ":1: column 3", "two columns"},
+        {"mass;x\n1.500;1,5\n", ":2: column 2 (x)", "ambiguous"},
         {"x,1\ny,2\n", "table.csv", "no header"},
         {"Date,x\n,metres\nMon,1\n", ":2: column 2 (x)", "not a number"},
         {"Date,x\nMon,1\nTue;2\n", ":3: column 1", "divide it"},
@@ -225,7 +238,7 @@ Test(shots, the_output_reads_back) {
 }
 
 Test(shots, the_output_reads_back_with_any_columns) {
-    shell_prints("for columns in t,event,part part,x sweep_inertia,sweep_heading; do\n"
+    shell_prints("for columns in t,event,part,y part,x sweep_inertia,sweep_heading,z; do\n"
                  "  bounce --sweep inertia:list:inf,1 --sweep heading:list:0 --last -c $columns | " START
                  "--shots - -c shot\n"
                  "done | xargs",
@@ -308,7 +321,7 @@ Test(shots, the_inertia_in_a_table_may_be_infinite) {
     shell_refuses("printf 'x\\ninf\\n' | bounce --shots -", 2, "(x)", "'inf'");
 }
 
-Test(shots, a_header_may_have_only_newer_names) {
+Test(shots, a_header_may_have_only_names_of_the_world) {
     const char *const tables[] = {"gravity\n2\n",          "Mass;Gravity\n1,5;2\n",
                                   "# mass gravity\n1 2\n", "Mass\n\nmass\tgravity\n1\t2\n",
                                   "Speed\ngravity\n2\n",   "part,gravity\nlid,2\n"};
@@ -321,28 +334,12 @@ Test(shots, a_header_may_have_only_newer_names) {
     shell_refuses("printf 'x,spin friction\\n1,2\\n' | bounce --shots -", 2, "column 2", "'spin_friction'");
 }
 
-// Each has the shots x = 1.5 and x = 2, and so many warnings.
-Test(shots, a_table_that_uses_a_newer_name_for_something_else_still_opens) {
-    const char *const cases[][2] = {
-        {"x,mass\n1.5,57 g\n2,58 g\n,weighed dry\n", "1"},
-        {"Heading,x,Mass\nNNE,1.5,0\nS,2,n/a\n", "2"},
-        {"x,gravity\n1.5,-9.81\n2,-9.81\n", "1"},
-        {"x,Mass (g),Reading,Damping ratio\n1.5,1,2,3\n2,1,2,3\n", "1"},
-        {"x,magnus\n1.5,yes\n2,no\n", "1"},
-        {"x,mass,mass\n1.5,1,2\n2,1,2\n", "1"},
-        {"Mass;0,057\nGravity;9,81\nPart;2\nx;y\n1,5;1\n2;1\n", "0"},
-        {"Part\nHeading,Mass\nx\n1.5\n2\n", "0"},
-        {"part,x\nlid,1.5\nspare,\nbase,2\n", "0"},
-        {"mass;x\n1.500;1,5\n1.250;2\n", "1"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char want[32];
-        snprintf(want, sizeof want, "1.5\n2\n%s\n", cases[i][1]);
-        table_gives(cases[i][0], "-c x 2>err; awk 'END { print NR }' err", want);
-    }
-    table_gives("x,gravity\n1,2\n1,moon\n", "-g 5 -t 1 -c vy 2>err; cut -d ';' -f 1,3 err",
-                "-2\n-5\nbounce: warning: table.csv:3: column 2 (gravity): 'moon' is not a number; "
-                "such cells of this column take the scene's value\n");
+Test(shots, a_title_may_hold_the_name_of_a_column) {
+    const char *const tables[] = {"Mass;0,057\nGravity;9,81\nPart;2\nx;y\n1,5;1\n2;1\n",
+                                  "Speed,3\nAngle,40\nx\n1.5\n2\n", "Part\nPath\nx\n1.5\n2\n",
+                                  "Ball;Pro\nDate;2026\nx;y\n1,5;1\n2;1\n", "Ball,Distance\nx\n1.5\n2\n"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        table_gives(tables[i], "-c x", "1.5\n2\n");
 }
 
 Test(shots, a_list_runs_just_its_values) {

@@ -113,10 +113,6 @@ static int role_of(const HeadedFile *file, const CsvRow *row, size_t column) {
         return ROLE_EVENT;
     if (parameter_by_name(name) < PARAMETERS)
         return (int)parameter_by_name(name);
-    if (slice_is(name, "part") || slice_is(name, "ball"))
-        return ROLE_UNUSED; // columns of the output, but newer, and common in titles
-    if (row->filled == 1 && (slice_is(name, "path") || slice_is(name, "miss")))
-        return ROLE_UNKNOWN; // by itself, either is a title
     for (size_t i = 0; i < file->passed_over.count; i++)
         if (strlen(file->passed_over.names[i]) == length &&
             strncasecmp(name.start, file->passed_over.names[i], length) == 0)
@@ -124,14 +120,14 @@ static int role_of(const HeadedFile *file, const CsvRow *row, size_t column) {
     return ROLE_UNKNOWN;
 }
 
-// The known name that an unknown one was meant as, or NULL. `present` and `excluded` have a bit for each
-// role. Beside speed, "Club speed" is something else.
-static const char *near_miss(Slice name, unsigned present, unsigned excluded) {
+// The known name that an unknown one was meant as, or NULL. `present` has a bit for each role. Beside speed,
+// "Club speed" is something else.
+static const char *near_miss(Slice name, unsigned present) {
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (!(excluded >> parameter & 1) && wording_misspells(name, parameter_names[parameter]))
+        if (wording_misspells(name, parameter_names[parameter]))
             return parameter_names[parameter];
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (!((present | excluded) >> parameter & 1) && wording_qualifies(name, parameter_names[parameter]))
+        if (!(present >> parameter & 1) && wording_qualifies(name, parameter_names[parameter]))
             return parameter_names[parameter];
     return wording_misspells(name, "shot") ? "shot" : NULL;
 }
@@ -140,75 +136,63 @@ static bool is_undivided(const CsvRow *row) {
     return row->cells.count == 1 && strpbrk(row->cells.items->start, " |:");
 }
 
-static bool refuse_useless(const CsvRow *row, Slice name, Problem *problem) {
-    if (is_undivided(row))
-        return REFUSE(
-            problem,
-            "'%.*s' is not a header; that has a name for each column, such as shot, angle and speed, divided by commas, semicolons or tabs",
-            SHOWN(name));
-    return REFUSE(problem,
-                  "unknown column '%.*s', and no other sets a shot; a shot can have its own" PARAMETER_LIST,
-                  SHOWN(name));
-}
+typedef struct {
+    char text[1024];
+    size_t count;
+} NameList;
 
-static bool check_unknown(const HeadedFile *file, unsigned present, Problem *problem) {
-    const CsvRow *row = &file->row;
-    size_t first = SIZE_MAX;
-    for (size_t i = 0; i < row->cells.count; i++) {
-        if (header_role(file, i) != ROLE_UNKNOWN)
-            continue;
-        first = first < i ? first : i;
-        const Slice name = slice_trimmed(row->cells.items[i]);
-        if (!is_undivided(row) && near_miss(name, present, file->lenient ? ROLES_NEWER : 0)) {
-            problem_set(problem, STATUS_WRONG,
-                        "unknown column '%.*s'; did you mean '%s'? If not, give it a name less like that",
-                        SHOWN(name), near_miss(name, present, 0));
-            return header_locate(file, i, problem);
-        }
-    }
-    return first == SIZE_MAX || (present & USEFUL) || refuse_useless(row, row->cells.items[first], problem) ||
-           header_locate(file, first, problem);
-}
-
-static void warn_of_unknown(const HeadedFile *file) {
-    char list[1024] = "";
-    size_t length = 0, count = 0, unlisted = 0;
+// Of the columns that have one of these roles, which are a bit each.
+static NameList names_with(const HeadedFile *file, unsigned roles) {
+    NameList list = {"", 0};
+    size_t length = 0, unlisted = 0;
     for (size_t i = 0; i < file->roles.count; i++) {
-        if (header_role(file, i) != ROLE_UNKNOWN)
+        if (!(roles >> header_role(file, i) & 1))
             continue;
         const Slice name = slice_trimmed(file->row.cells.items[i]);
-        if (length + (size_t)slice_shown(name) + sizeof ", ''" > sizeof list)
+        if (length + (size_t)slice_shown(name) + sizeof ", '' and more" > sizeof list.text)
             unlisted++;
         else
-            length += (size_t)snprintf(list + length, sizeof list - length, "%s'%.*s'", count ? ", " : "",
-                                       SHOWN(name));
-        count++;
+            length += (size_t)snprintf(list.text + length, sizeof list.text - length, "%s'%.*s'",
+                                       list.count ? ", " : "", SHOWN(name));
+        list.count++;
     }
-    if (count > 0)
-        text_warn(&file->text, file->row.line_number, "passing over the unknown column%s %s%s",
-                  count > 1 ? "s" : "", list, unlisted > 0 ? " and more" : "");
+    snprintf(list.text + length, sizeof list.text - length, "%s", unlisted > 0 ? " and more" : "");
+    return list;
 }
 
-bool header_forgive(const HeadedFile *file, size_t column, const char *outcome, Problem *problem) {
-    header_locate(file, column, problem);
-    if (!file->lenient || !role_is_newer(header_role(file, column)))
-        return false;
-    if (outcome && file->text.warnings)
-        fprintf(file->text.warnings, "bounce: warning: %s; %s\n", problem->text, outcome);
-    return true;
+// Labels with nothing beside them are allowed, since they name the shots of a sweep or of --vary.
+static bool check_useful(const HeadedFile *file, unsigned present, Problem *problem) {
+    if (file->parameters || (present & ~(1U << ROLE_NONE)) == 1U << ROLE_LABEL)
+        return true;
+    if (is_undivided(&file->row))
+        problem_set(
+            problem, STATUS_WRONG,
+            "'%.*s' is not a header; that has a name for each column, such as shot, angle and speed, divided by commas, semicolons or tabs",
+            SHOWN(*file->row.cells.items));
+    else
+        problem_set(
+            problem, STATUS_WRONG,
+            "no column sets anything in a shot: the table has only %s; add or rename one, to have any of" PARAMETER_LIST,
+            names_with(file, ~(1U << ROLE_NONE)).text);
+    return header_locate(file, 0, problem);
 }
 
-static bool check_repeats(HeadedFile *file, Problem *problem) {
+// Against a repeat and a near miss.
+static bool check_names(const HeadedFile *file, unsigned present, Problem *problem) {
     unsigned seen = 0;
     for (size_t i = 0; i < file->roles.count; i++) {
         const int role = header_role(file, i);
-        if ((seen & USEFUL) >> role & 1) {
-            problem_set(problem, STATUS_WRONG, "there are two columns '%.*s'; leave one out",
-                        SHOWN(file->row.cells.items[i]));
-            if (!header_forgive(file, i, "this one is passed over", problem))
-                return false;
-            file->roles.items[i] = ROLE_UNUSED;
-        }
+        const Slice name = slice_trimmed(file->row.cells.items[i]);
+        const char *meant =
+            role == ROLE_UNKNOWN && !is_undivided(&file->row) ? near_miss(name, present) : NULL;
+        if ((seen & USEFUL) >> role & 1)
+            return REFUSE(problem, "there are two columns '%.*s'; leave one out", SHOWN(name)) ||
+                   header_locate(file, i, problem);
+        if (meant)
+            return REFUSE(problem,
+                          "unknown column '%.*s'; did you mean '%s'? If not, give it a name less like that",
+                          SHOWN(name), meant) ||
+                   header_locate(file, i, problem);
         seen |= 1U << role;
     }
     return true;
@@ -223,21 +207,23 @@ static bool header_take(HeadedFile *file, Problem *problem) {
         ARRAY_PUSH(file->roles, role);
         present |= 1U << role;
     }
-    file->lenient = present & USEFUL & ~ROLES_NEWER;
-    if (!check_repeats(file, problem) || !check_unknown(file, present, problem))
-        return false;
-    warn_of_unknown(file);
     file->parameters = present & ((1U << PARAMETERS) - 1);
+    if (!check_names(file, present, problem) || !check_useful(file, present, problem))
+        return false;
+    const NameList unknown = names_with(file, 1U << ROLE_UNKNOWN);
+    if (unknown.count > 0)
+        text_warn(&file->text, file->row.line_number, "passing over the unknown column%s %s",
+                  unknown.count > 1 ? "s" : "", unknown.text);
     return true;
 }
 
-// The search for the header among titles and comments. It is the first row in which every name is known. If
-// the numbers begin before there is one, it is the row above them with the most known names.
+// The search for the header among titles and comments. It is the first row in which every name is known, and
+// one is useful. If the numbers begin before there is one, it is the row above them with the most useful
+// names.
 
 // A row, if it were the header. These count its cells.
 typedef struct {
     size_t known, useful, unknown, numbers; // a useful name is a known one that is not passed over
-    size_t newer;                           // among the unknown, as ROLES_NEWER explains
     char divider;
 } HeaderScore;
 
@@ -254,11 +240,9 @@ static HeaderScore score_cells(const HeadedFile *file, const CsvRow *row, char d
     HeaderScore score = {.divider = divider};
     for (size_t i = 0; i < row->cells.count; i++) {
         const int role = role_of(file, row, i);
-        const bool newer = role_is_newer(role);
-        score.known += role < ROLE_NONE && !newer;
-        score.useful += role <= ROLE_LABEL && !newer;
-        score.unknown += role_is_ignored(role) || newer;
-        score.newer += newer;
+        score.known += role < ROLE_NONE;
+        score.useful += role <= ROLE_LABEL;
+        score.unknown += role == ROLE_UNKNOWN;
         score.numbers += number_parse(slice_trimmed(row->cells.items[i]), &(real){0}, &ignored);
     }
     return score;
@@ -283,8 +267,7 @@ static HeaderScore score_row(const HeadedFile *file, CsvRow *row) {
     while (*++dividers) {
         const HeaderScore other = score_with(file, row, *dividers);
         const size_t sense = other.known + other.numbers, most = best.known + best.numbers;
-        if (sense > most ||
-            (sense == most && (other.unknown + other.known == 0 || (most == 0 && other.newer > best.newer))))
+        if (sense > most || (sense == most && other.unknown + other.known == 0))
             best = other;
     }
     return best;
@@ -351,15 +334,13 @@ static bool read_as_comment(HeadedFile *file, size_t row, char divider, Reading 
     return in_doubt ? fitting != 0 : names->cells.count == cells;
 }
 
-// Of two with as many useful names, the lower is the header. With none, newer names decide in the same way.
-// With none of those, the longer is the one to complain of.
+// Of two with as many useful names, the lower is the header. With none, the longer is the one to complain of.
 static void keep_likelier(Reading *best, const Reading *other) {
     const HeaderScore *new = &other->score, *old = &best->score;
-    const bool any_useful = new->useful + old->useful > 0;
-    const size_t names = any_useful ? new->useful : new->newer, most = any_useful ? old->useful : old->newer;
-    if (new->numbers > 0 || names < most)
+    if (new->numbers > 0 || new->useful < old->useful)
         return;
-    if (names > most || (names > 0 ? other->row > best->row : new->unknown > old->unknown))
+    if (new->useful > old->useful ||
+        (new->useful > 0 ? other->row > best->row : new->known + new->unknown > old->known + old->unknown))
         *best = *other;
 }
 
@@ -419,16 +400,18 @@ static bool follows_commented_header(HeadedFile *file) {
         return false;
     const Reading reading = likeliest_reading(file);
     CsvRow *last = &file->held.items[count - 1];
-    return reading.mark && reading.score.unknown == reading.score.newer &&
+    return reading.mark && reading.score.unknown == 0 &&
            score_with(file, last, reading.shot_divider).numbers == last->cells.count && last->cells.count > 1;
 }
 
-// A title may hold numbers too: "Date;2026", or a year by itself. `named` if a row above has a known name.
+// A title may hold numbers too: "Date;2026", "Mass;0,057", or a year by itself. `named` if a row above has a
+// useful name.
 static bool begins_the_shots(HeadedFile *file, HeaderScore score, bool named) {
     const size_t titles = file->held.count - 1;
     if (csv_is_comment(&file->held.items[titles], COMMENT_MARKS))
         return false;
-    return (score.numbers > 0 && (named || (score.numbers == score.unknown && titles + score.numbers > 1))) ||
+    return (score.numbers > 0 &&
+            (named || (score.known == 0 && score.numbers == score.unknown && titles + score.numbers > 1))) ||
            follows_commented_header(file);
 }
 
@@ -441,14 +424,14 @@ static bool search_from(HeadedFile *file, ReadResult result, Problem *problem) {
         const HeaderScore score = score_row(file, &file->row);
         if (score.known + score.unknown == 0)
             continue;
-        file->may_be_title = score.unknown == 0 && score.known == 1;
-        if (score.unknown == 0)
+        file->may_be_title = score.unknown == 0 && score.known == 1 && score.useful == 1;
+        if (score.unknown == 0 && score.useful > 0)
             return take_plain_row(file, score, problem);
         ARRAY_PUSH(file->held, file->row);
         file->row = (CsvRow){0};
         if (file->held.count == TITLE_ROWS_MAX || begins_the_shots(file, score, named))
             break;
-        named |= score.known > 0 && score.numbers == 0;
+        named |= score.useful > 0 && score.numbers == 0;
     }
     return result != READ_PROBLEM && take_likeliest(file, problem);
 }
@@ -466,7 +449,7 @@ bool header_retake(HeadedFile *file, Problem *problem, bool *taken) {
     if (score.unknown == 0)
         *taken = score.known > labels;
     else
-        *taken = !labels && score.useful + score.newer > 0 && score.numbers == 0;
+        *taken = !labels && score.useful > 0 && score.numbers == 0;
     if (!*taken) {
         *file->divider = divider;
         return true;

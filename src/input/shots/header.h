@@ -7,25 +7,10 @@
 
 #include <limits.h>
 
-// A column's role: a Parameter, or one of these. An unused one is like an unknown one, but for the
-// warning.
-enum { ROLE_LABEL = PARAMETERS, ROLE_EVENT, ROLE_PASSED_OVER, ROLE_NONE, ROLE_UNUSED, ROLE_UNKNOWN };
+// A column's role: a Parameter, or one of these.
+enum { ROLE_LABEL = PARAMETERS, ROLE_EVENT, ROLE_PASSED_OVER, ROLE_NONE, ROLE_UNKNOWN };
 
 _Static_assert(ROLE_UNKNOWN < sizeof(unsigned) * CHAR_BIT, "a set of roles needs a wider type");
-
-// A bit for each name that release 0.1.0 passed over as unknown. A table that it read must still be read, and
-// may use such a name for anything: a title, a note, a value with a unit. So these names find the header only
-// where no other does, and beside an older name a fault under them is a warning.
-#define ROLES_NEWER ((1U << PARAMETERS) - (1U << PARAMETER_HEADING))
-
-static inline bool role_is_newer(int role) {
-    return ROLES_NEWER >> role & 1;
-}
-
-// The table reads as if it did not have such a column.
-static inline bool role_is_ignored(int role) {
-    return role > ROLE_NONE;
-}
 
 typedef struct {
     const char *const *names;
@@ -43,7 +28,6 @@ typedef struct {
     char comment_mark[2]; // empty unless the header is a comment
     ARRAY(int) roles;
     unsigned parameters; // a bit for each that has a column
-    bool lenient;        // it has an older name, so a fault under a newer one is a warning
     bool may_be_title;
 } HeadedFile;
 
@@ -53,10 +37,6 @@ static inline int header_role(const HeadedFile *file, size_t column) {
 
 // Puts the place of a cell in the current row before the problem, and is false.
 bool header_locate(const HeadedFile *file, size_t column, Problem *problem);
-
-// The same, but true if the table is lenient about that column. The problem is then a warning that ends with
-// the outcome, unless that is NULL.
-bool header_forgive(const HeadedFile *file, size_t column, const char *outcome, Problem *problem);
 
 // As a spreadsheet labels a row that sums up the others: "Total", "Grand total", "Mean (n = 5)".
 bool wording_is_summary(const char *label);

@@ -43,15 +43,9 @@ static bool could_be_thousands(Slice cell, char mark) {
            strspn(cell.start + before + 1, DIGITS) == 3 && cell.start + before + 4 == cell.end;
 }
 
-static void note_mark(DecimalMarks *marks, bool comma, bool doubtful, size_t line_number) {
-    marks->used[comma] = true;
-    if (doubtful && marks->doubtful[comma] == 0)
-        marks->doubtful[comma] = line_number;
-}
-
 // A mark is taken as decimal unless the table also has the other one, or a comma is not to be expected.
-static bool check_mark(ShotsReader *shots, Parameter parameter, Slice cell, bool comma, Problem *problem) {
-    DecimalMarks *marks = role_is_newer((int)parameter) ? &shots->marks : &shots->older_marks;
+static bool check_mark(ShotsReader *shots, Slice cell, bool comma, Problem *problem) {
+    DecimalMarks *marks = &shots->marks;
     const bool doubtful = could_be_thousands(cell, comma ? ',' : '.');
     const bool expected = !comma || *shots->file.divider == ';' ||
                           (*shots->file.divider != ',' && (marks->used[comma] || !doubtful));
@@ -65,18 +59,19 @@ static bool check_mark(ShotsReader *shots, Parameter parameter, Slice cell, bool
             problem,
             "'%.*s' makes the %s on line %zu ambiguous; write numbers with no mark for thousands, and all with one decimal mark",
             SHOWN(cell), comma ? "point" : "comma", marks->doubtful[!comma]);
-    note_mark(marks, comma, doubtful, shots->file.row.line_number);
-    note_mark(&shots->marks, comma, doubtful, shots->file.row.line_number);
+    marks->used[comma] = true;
+    if (doubtful && marks->doubtful[comma] == 0)
+        marks->doubtful[comma] = shots->file.row.line_number;
     return true;
 }
 
-static bool read_number(ShotsReader *shots, Parameter parameter, Slice cell, real *value, Problem *problem) {
+static bool read_number(ShotsReader *shots, Slice cell, real *value, Problem *problem) {
     const size_t length = slice_length(cell);
     char *comma = memchr(cell.start, ',', length);
     const bool point = memchr(cell.start, '.', length);
     if (comma && point)
         return REFUSE(problem, "'%.*s' is ambiguous; write it with no mark for thousands", SHOWN(cell));
-    if ((comma || point) && !check_mark(shots, parameter, cell, comma, problem))
+    if ((comma || point) && !check_mark(shots, cell, comma, problem))
         return false;
     if (!comma)
         return number_parse(cell, value, problem);
@@ -99,22 +94,10 @@ static bool read_value(ShotsReader *shots, Parameter parameter, Slice cell, Vari
     if (strchr("\t ", *shots->file.divider) && slice_is(cell, "nan"))
         return true; // an empty value of --format tsv
     real value = INFINITY;
-    if (!parameter_is_infinite(parameter, cell) && !(read_number(shots, parameter, cell, &value, problem) &&
+    if (!parameter_is_infinite(parameter, cell) && !(read_number(shots, cell, &value, problem) &&
                                                      value_check(value, parameter_range(parameter), problem)))
         return false;
     variation_set(values, parameter, value);
-    return true;
-}
-
-// With one warning for the column. The cell is then empty.
-static bool forgive_cell(ShotsReader *shots, size_t column, Problem *problem) {
-    const unsigned bit = 1U << header_role(&shots->file, column);
-    const char *outcome = shots->forgiven & bit ? NULL : "such cells of this column take the scene's value";
-    if (!header_forgive(&shots->file, column, outcome, problem))
-        return false;
-    shots->forgiven |= bit;
-    Slice *cell = &shots->file.row.cells.items[column];
-    cell->start = cell->end;
     return true;
 }
 
@@ -140,7 +123,7 @@ static bool is_empty(const HeadedFile *file) {
     for (size_t column = 0; column < file->row.cells.count; column++) {
         Slice cell = file->row.cells.items[column];
         scan_blanks(&cell);
-        if (!role_is_ignored(header_role(file, column)) && !slice_is_empty(cell))
+        if (header_role(file, column) != ROLE_UNKNOWN && !slice_is_empty(cell))
             return false;
     }
     return true;
@@ -187,8 +170,8 @@ static bool read_row(ShotsReader *shots, ShotRow *row, Problem *problem) {
         return false;
     file->may_be_title &= file->row.filled == 0;
     for (size_t column = 0; column < file->row.cells.count; column++)
-        if (!read_cell(shots, column, row, problem) && !forgive_cell(shots, column, problem))
-            return false;
+        if (!read_cell(shots, column, row, problem))
+            return header_locate(file, column, problem);
     if (is_empty(file))
         return true;
     warn_if_summary(file);

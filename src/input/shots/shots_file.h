@@ -12,8 +12,7 @@ typedef struct {
 
 typedef struct {
     HeadedFile file;
-    DecimalMarks marks, older_marks; // of all columns, and of those that are not among ROLES_NEWER
-    unsigned forgiven;               // a bit for each role under which a cell has been passed over
+    DecimalMarks marks;
 } ShotsReader;
 
 typedef struct {
