@@ -1,5 +1,6 @@
 // Wiring, and the exit status.
 #include "app/app.h"
+#include "base/stream.h"
 #include "input/options/command.h"
 #include "input/options/effect.h"
 #include "output/scene_text.h"
@@ -7,7 +8,13 @@
 #include "version.h"
 
 #include <errno.h>
-#include <string.h>
+
+static bool print_scene(const Request *request, Problem *problem) {
+    Draft draft;
+    const bool ok =
+        scene_text_write(draft_open(&draft), &request->shot, &request->surfaces, &request->framing, problem);
+    return draft_send(&draft, problem) && ok;
+}
 
 // Everything that can be refused is checked before anything is written.
 static bool run(const App *app, Problem *problem) {
@@ -16,9 +23,9 @@ static bool run(const App *app, Problem *problem) {
         return app->draw ? app_draw(app, problem) : app_run_many(app, problem);
     if (!run_check_start_with_hint(&app->geometry, &request->shot, problem))
         return false;
-    effect_warn(stderr, &request->shot, &request->surfaces);
+    effect_warn(&request->shot, &request->surfaces);
     if (request->action == ACTION_PRINT_SCENE)
-        return scene_text_write(stdout, &request->shot, &request->surfaces, &request->framing, problem);
+        return print_scene(request, problem);
     if (request->aims)
         return app_aim(app, problem);
     return app->draw ? app_draw(app, problem) : app_run_one(app, problem);
@@ -32,26 +39,26 @@ static bool use_scene(const Request *request, Problem *problem) {
 }
 
 static bool act(const Request *request, Problem *problem) {
-    if (request->action == ACTION_HELP)
-        help_print(stdout);
-    else if (request->action == ACTION_VERSION)
-        puts("bounce " VERSION);
-    else
+    if (request->action != ACTION_HELP && request->action != ACTION_VERSION)
         return use_scene(request, problem);
-    return true;
+    Draft draft;
+    if (request->action == ACTION_HELP)
+        help_print(draft_open(&draft));
+    else
+        fputs("bounce " VERSION "\n", draft_open(&draft));
+    return draft_send(&draft, problem);
 }
 
-// A reader that has closed the pipe has all that it wants.
+// Some file systems report a failed write only now.
 static bool close_output(Problem *problem) {
-    const bool failed_before = ferror(stdout);
-    if ((fclose(stdout) == 0 && !failed_before) || errno == EPIPE)
-        return true;
-    return FAIL(problem, "cannot write to standard output: %s", strerror(errno));
+    return close(STDOUT_FILENO) == 0 || outlet_verdict(&(Outlet){.error = errno}, problem);
 }
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        help_print_usage(stderr);
+        Draft draft;
+        help_print_usage(draft_open(&draft));
+        draft_say(&draft);
         return STATUS_WRONG;
     }
     Request request;
@@ -62,7 +69,6 @@ int main(int argc, char **argv) {
     request_free(&request);
     if (ok)
         return STATUS_DONE;
-    fflush(NULL); // the rows before the message
-    fprintf(stderr, "bounce: %s\n", problem.text);
+    stream_say("%s", problem.text);
     return (int)problem.status;
 }

@@ -1,6 +1,7 @@
 // --aim: runs each launch that the search finds as the user will, and writes it as a row or draws it.
 #include "aim/aim.h"
 #include "app/app.h"
+#include "base/stream.h"
 #include "math/angle.h"
 #include "output/decimal.h"
 
@@ -79,7 +80,7 @@ static void tell_nearest(const Aim *aim, const Answer *answer, Problem *problem)
 static void warn_of_failure(const Aim *aim, Polar launch) {
     Problem failure;
     if (launch.speed > 0 && !attempt_check(aim, launch, &failure))
-        fprintf(stderr, "bounce: warning: some runs of the search failed, one of them %s\n", failure.text);
+        stream_say("warning: some runs of the search failed, one of them %s", failure.text);
 }
 
 // Always false.
@@ -200,17 +201,17 @@ static Row launch_row(const App *app, const Aim *aim, const Pass *pass, ShotTag 
 }
 
 // Unless the user has chosen the digits, a launch too delicate for the usual ones gets them all.
-static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag tag) {
+static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag tag, Outlet *outlet) {
     Table table = app->table;
     Replay rounded = {.aim = aim};
     if (!app->request->precision && !is_near_enough(replay_miss(&rounded, pass, table.precision), aim, pass))
         table.precision = REAL_DIGITS;
     free(rounded.path.items);
     char text[1024];
-    Buffer out = buffer_on(text, sizeof text, drain_to_file, stdout);
+    Buffer out = buffer_on(text, sizeof text, outlet_drain, outlet);
     const Row row = launch_row(app, aim, pass, &tag);
     if (tag.number == 1)
-        app_write_header(app);
+        app_open_outlet(app, outlet);
     table_write_row(&(RowWriter){&table, &out, tag, true}, &row);
 }
 
@@ -233,6 +234,7 @@ static bool draw_path(const App *app, Picture *picture, const Aim *aim, const Pa
 static bool write_answer(const App *app, const Aim *aim, const Answer *answer, Picture *picture,
                          Problem *problem) {
     Replay replay = {.aim = aim};
+    Outlet outlet = {0};
     uint64_t count = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < answer->solutions.count; i++) {
@@ -244,17 +246,16 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
         if (app->draw)
             ok = draw_path(app, picture, aim, pass, tag, problem);
         else
-            write_row(app, aim, pass, tag);
+            write_row(app, aim, pass, tag, &outlet);
     }
     free(replay.path.items);
     if (answer->cut_short)
-        fputs(
-            "bounce: warning: the search was cut short, so shots that are late or bounce often may be missing; "
-            "lower --time or --bounces\n",
-            stderr);
+        stream_say(
+            "warning: the search was cut short, so shots that are late or bounce often may be missing; "
+            "lower --time or --bounces");
     if (ok && count == 0)
         return report_no_shot(aim, answer, problem);
-    return ok && (!app->draw || app_show(app, picture, problem));
+    return ok && (app->draw ? app_show(app, picture, problem) : outlet_verdict(&outlet, problem));
 }
 
 bool app_aim(const App *app, Problem *problem) {
@@ -263,10 +264,8 @@ bool app_aim(const App *app, Problem *problem) {
     if (!aim_set_up(&aim, &app->geometry, &request->shot, &request->goal, problem))
         return LOCATE(problem, "--aim");
     if (aim.goal.speed_overrules)
-        fputs(
-            "bounce: warning: --angle and --heading have no effect, since the scene gives a speed and --aim "
-            "finds the direction; to find the speed, cancel the scene's with --vel 1,0\n",
-            stderr);
+        stream_say("warning: --angle and --heading have no effect, since the scene gives a speed and --aim "
+                   "finds the direction; to find the speed, cancel the scene's with --vel 1,0");
     Picture picture = app_picture(app, &aim.goal.target);
     const Answer answer = aim_search(&aim, app_threads(app));
     const bool ok = write_answer(app, &aim, &answer, &picture, problem);

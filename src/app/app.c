@@ -1,9 +1,9 @@
 #include "app/app.h"
 
 #include "base/cores.h"
+#include "base/stream.h"
 #include "input/options/effect.h"
 #include "output/decimal.h"
-#include "output/outlet.h"
 
 #include <strings.h>
 #include <unistd.h>
@@ -122,7 +122,7 @@ bool app_open(App *app, const Request *request, Problem *problem) {
     app->estimates = columns_estimates(columns.items, columns.count);
     free(columns.items);
     if (ok && !request_has_many_shots(request)) // of many, their source knows what is given
-        effect_warn_overridden(stderr, &request->given, &request->shot, &request->surfaces);
+        effect_warn_overridden(&request->given, &request->shot, &request->surfaces);
     return ok;
 }
 
@@ -137,18 +137,21 @@ size_t app_threads(const App *app) {
     return threads_that_fit(wanted < JOBS_MAX ? wanted : JOBS_MAX);
 }
 
-void app_write_header(const App *app) {
+void app_open_outlet(const App *app, Outlet *outlet) {
+    char text[1024];
+    Buffer out = buffer_on(text, sizeof text, outlet_drain, outlet);
+    outlet_open(outlet, !app->table.format->json);
     if (!app->request->no_header)
-        table_write_header(&app->table, stdout);
+        table_write_header(&app->table, &out);
+    buffer_flush(&out);
 }
 
 // Once, however many shots and threads there are.
 static void hint_at_settle(real settle) {
     static atomic_flag given = ATOMIC_FLAG_INIT;
     if (!atomic_flag_test_and_set(&given))
-        fprintf(
-            stderr,
-            "bounce: warning: the ball makes thousands of tiny hops and loses no energy; --settle %.1g makes it slide instead\n",
+        stream_say(
+            "warning: the ball makes thousands of tiny hops and loses no energy; --settle %.1g makes it slide instead",
             (double)settle);
 }
 
@@ -169,18 +172,20 @@ Picture app_picture(const App *app, const Vec3 *target) {
 }
 
 bool app_show(const App *app, Picture *picture, Problem *problem) {
-    if (!picture_finish(picture, stderr, problem))
+    Draft draft;
+    const bool ok = picture_finish(picture, draft_open(&draft), problem);
+    draft_say(&draft);
+    if (!ok)
         return false;
-    app->draw(picture, stdout);
-    return true;
+    app->draw(picture, draft_open(&draft));
+    return draft_send(&draft, problem);
 }
 
 bool app_run_one(const App *app, Problem *problem) {
     char text[1 << 15];
     Outlet outlet;
     Buffer out = buffer_on(text, sizeof text, outlet_drain, &outlet);
-    app_write_header(app);
-    outlet_open(&outlet, !app->table.format->json);
+    app_open_outlet(app, &outlet);
     outlet_start_timer(&out);
     RowWriter writer = {&app->table, &out, {.number = 1, .boundary = &app->boundary}, isatty(STDOUT_FILENO)};
     const bool ok = app_run_shot(app, &app->request->shot, &writer, problem);

@@ -3,6 +3,7 @@
 #define APP_APP_H
 
 #include "input/options/request.h"
+#include "output/outlet.h"
 #include "output/table.h"
 #include "picture/picture.h"
 
@@ -24,7 +25,8 @@ void app_close(App *app);
 
 size_t app_threads(const App *app);
 
-void app_write_header(const App *app);
+// For the table's rows. It writes the header.
+void app_open_outlet(const App *app, Outlet *outlet);
 
 // The shot must have passed the check of its start.
 bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem);

@@ -1,5 +1,6 @@
 // A picture of the request's shots. It holds so few that one thread runs them.
 #include "app/source.h"
+#include "base/stream.h"
 #include "picture/canvas.h"
 
 #include <inttypes.h>
@@ -54,7 +55,7 @@ static uint64_t draw_series(const App *app, const Series *series, Picture *pictu
                 continue;
         }
         series_locate(series, number - series->number, app, &problem);
-        fprintf(stderr, "bounce: %s\n", problem.text);
+        stream_say("%s", problem.text);
         failures++;
     }
     return failures;

@@ -1,8 +1,8 @@
 // Many shots: feeds them to the pool, and writes what comes back.
 #include "app/progress.h"
 #include "app/source.h"
+#include "base/stream.h"
 #include "base/thread.h"
-#include "output/outlet.h"
 
 #include <time.h>
 
@@ -280,7 +280,7 @@ static void finish_batch(Many *many, const Batch *batch) {
     many->failures += batch->failures;
     if (batch->messages.count > 0) {
         progress_clear(&many->progress);
-        fwrite(batch->messages.items, 1, batch->messages.count, stderr);
+        stream_write(STDERR_FILENO, batch->messages.items, batch->messages.count);
     }
 }
 
@@ -314,8 +314,7 @@ static bool run_batches(Many *many, Problem *problem) {
 
 static bool run_pool(Many *many, const App *app, Problem *problem) {
     pool_open(&many->pool, app, app_threads(app));
-    app_write_header(app);
-    outlet_open(&many->outlet, !app->table.format->json);
+    app_open_outlet(app, &many->outlet);
     const bool ok = run_batches(many, problem);
     progress_clear(&many->progress);
     pool_close(&many->pool);

@@ -1,5 +1,7 @@
 #include "app/progress.h"
 
+#include "base/stream.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -28,6 +30,11 @@ static bool share_a_terminal(void) {
            (tcgetpgrp(STDOUT_FILENO) > 0 && tcgetpgrp(STDOUT_FILENO) == tcgetpgrp(STDERR_FILENO));
 }
 
+static void show_line(const char *line) {
+    char text[LINE_WIDTH + sizeof "\r\r"];
+    stream_write(STDERR_FILENO, text, (size_t)snprintf(text, sizeof text, "\r%-*s\r", LINE_WIDTH, line));
+}
+
 Progress progress_begin(void) {
     const double now = seconds_now();
     return (Progress){isatty(STDERR_FILENO) && !share_a_terminal(), false, now, now + FIRST_DELAY};
@@ -45,13 +52,13 @@ void progress_show(Progress *progress, uint64_t done, double total) {
                  done, (now - progress->start) * (1 / share - 1));
     else
         snprintf(line, sizeof line, "%" PRIu64 " shots in %.0f s", done, now - progress->start);
-    fprintf(stderr, "\r%-*s\r", LINE_WIDTH, line);
+    show_line(line);
     progress->shown = true;
     progress->due = now + REDRAW_DELAY;
 }
 
 void progress_clear(Progress *progress) {
     if (progress->shown)
-        fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
+        show_line("");
     progress->shown = false;
 }

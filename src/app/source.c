@@ -89,14 +89,14 @@ static bool open_file(Source *source, const char *path, Problem *problem) {
     if (fstat(fileno(source->file), &status) == 0 && S_ISREG(status.st_mode))
         source->file_size = (double)status.st_size;
     return shots_open(&source->shots, source->file, text_name(path), (Names){column_names, COLUMN_KINDS},
-                      stderr, problem);
+                      true, problem);
 }
 
 static void warn_of_overridden(const Request *request, const Variation *row, const Variation *swept) {
     Shot given = {.world.material = request->given};
     launch_vary(&(Launch){0}, &given, row);
     launch_vary(&(Launch){0}, &given, swept);
-    effect_warn_overridden(stderr, &given.world.material, &request->shot, &request->surfaces);
+    effect_warn_overridden(&given.world.material, &request->shot, &request->surfaces);
 }
 
 // What no shot could do is refused at once, and what none could feel is warned of.
@@ -117,7 +117,7 @@ static bool check_settings(const Request *request, unsigned columns, Problem *pr
     if (!launch_finish(&launch, &shot, problem))
         return false;
     warn_of_overridden(request, &row, &swept);
-    effect_warn(stderr, &shot, &request->surfaces);
+    effect_warn(&shot, &request->surfaces);
     return true;
 }
 

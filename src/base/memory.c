@@ -1,7 +1,7 @@
 #define _DEFAULT_SOURCE // NOLINT: this is how to ask for madvise
 #include "base/memory.h"
 
-#include "base/problem.h"
+#include "base/stream.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -11,16 +11,16 @@
 enum { HUGE_PAGE = 2 << 20 };
 
 // The lock is never given back, so no more rows are begun, and only one thread reports.
-static void *or_stop(void *block) {
+void *memory_or_stop(void *block) {
     if (block)
         return block;
     flockfile(stdout);
-    fputs("bounce: out of memory\n", stderr);
+    stream_say("out of memory");
     _Exit(STATUS_FAILED);
 }
 
 void *memory_new(size_t count, size_t size) {
-    return or_stop(calloc(count > 0 ? count : 1, size));
+    return memory_or_stop(calloc(count > 0 ? count : 1, size));
 }
 
 void *memory_try_resize(void *block, size_t count, size_t size) {
@@ -28,13 +28,13 @@ void *memory_try_resize(void *block, size_t count, size_t size) {
 }
 
 void *memory_resize(void *block, size_t count, size_t size) {
-    return or_stop(memory_try_resize(block, count, size));
+    return memory_or_stop(memory_try_resize(block, count, size));
 }
 
 void *memory_for_search(size_t size) {
     const size_t alignment = size > HUGE_PAGE ? HUGE_PAGE : CACHE_LINE,
                  whole = (size / alignment + 1) * alignment;
-    void *memory = or_stop(aligned_alloc(alignment, whole));
+    void *memory = memory_or_stop(aligned_alloc(alignment, whole));
 #ifdef MADV_HUGEPAGE
     if (alignment == HUGE_PAGE)
         madvise(memory, whole, MADV_HUGEPAGE);
@@ -43,5 +43,5 @@ void *memory_for_search(size_t size) {
 }
 
 char *memory_copy_text(const char *text) {
-    return or_stop(strdup(text));
+    return memory_or_stop(strdup(text));
 }

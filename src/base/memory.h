@@ -8,6 +8,9 @@
 
 enum { CACHE_LINE = 64 };
 
+// For what the C library has allocated.
+void *memory_or_stop(void *block);
+
 // Zeroed. The count may be 0.
 void *memory_new(size_t count, size_t size);
 

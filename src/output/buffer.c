@@ -1,6 +1,5 @@
 #include "output/buffer.h"
 
-#include <stdio.h>
 #include <string.h>
 
 // Keeps the text after the first `length` bytes. No row counts as whole meanwhile, so none is read twice.
@@ -21,8 +20,4 @@ void buffer_make_room(Buffer *buffer, size_t length) {
     drain_first(buffer, buffer->whole);
     if ((size_t)(buffer->end - buffer->at) < length)
         buffer_flush(buffer);
-}
-
-bool drain_to_file(void *file, const char *text, size_t length) {
-    return fwrite(text, 1, length, file) == length && fflush(file) == 0;
 }

@@ -51,7 +51,4 @@ static inline void buffer_write(Buffer *buffer, const char *text) {
     buffer->at = at;
 }
 
-// A drain for a FILE.
-bool drain_to_file(void *file, const char *text, size_t length);
-
 #endif

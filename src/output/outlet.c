@@ -1,10 +1,12 @@
 #include "output/outlet.h"
 
+#include "base/memory.h"
+#include "base/stream.h"
 #include "base/thread.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -13,8 +15,7 @@ void outlet_open(Outlet *outlet, bool quoted_breaks) {
     struct stat status = {0};
     fstat(STDOUT_FILENO, &status);
     *outlet = (Outlet){S_ISREG(status.st_mode), S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode),
-                       quoted_breaks, 0, fflush(stdout) == 0 ? 0 : errno};
-    clearerr(stdout);
+                       quoted_breaks, 0, 0};
 }
 
 bool outlet_verdict(const Outlet *outlet, Problem *problem) {
@@ -23,13 +24,8 @@ bool outlet_verdict(const Outlet *outlet, Problem *problem) {
 }
 
 static void write_all(Outlet *outlet, const char *text, size_t length) {
-    while (length > 0 && outlet->error == 0) {
-        const ssize_t written = write(STDOUT_FILENO, text, length);
-        if (written >= 0)
-            text += written, length -= (size_t)written;
-        else
-            outlet->error = errno;
-    }
+    if (outlet->error == 0)
+        outlet->error = stream_write(STDOUT_FILENO, text, length);
 }
 
 // A file is never slow to take text, so an interrupt can wait for it.
@@ -115,4 +111,26 @@ void outlet_start_timer(const Buffer *buffer) {
 void outlet_stop_timer(void) {
     set_timer(0);
     timed_buffer = NULL;
+}
+
+FILE *draft_open(Draft *draft) {
+    *draft = (Draft){0};
+    return draft->file = memory_or_stop(open_memstream(&draft->text, &draft->length));
+}
+
+// Returns an error number. glibc does not flag a stream that could not grow, so one more byte is put to see.
+static int draft_write(Draft *draft, int descriptor) {
+    const bool whole = fputc('\0', draft->file) != EOF && !ferror(draft->file);
+    char *text = memory_or_stop(fclose(draft->file) == 0 && whole ? draft->text : NULL);
+    const int error = stream_write(descriptor, text, draft->length - 1);
+    free(text);
+    return error;
+}
+
+bool draft_send(Draft *draft, Problem *problem) {
+    return outlet_verdict(&(Outlet){.error = draft_write(draft, STDOUT_FILENO)}, problem);
+}
+
+void draft_say(Draft *draft) {
+    draft_write(draft, STDERR_FILENO);
 }

@@ -5,6 +5,8 @@
 #include "base/problem.h"
 #include "output/buffer.h"
 
+#include <stdio.h>
+
 // The longest that a finished row waits in a buffer.
 enum { ROW_DELAY_MICROSECONDS = 20000 };
 
@@ -16,7 +18,6 @@ typedef struct {
     _Atomic int error;   // the errno of the first write that failed
 } Outlet;
 
-// First writes what stdio holds.
 void outlet_open(Outlet *outlet, bool quoted_breaks);
 
 // False if a write failed. But a reader that has closed the pipe has all that it wants.
@@ -31,5 +32,18 @@ bool outlet_catch_up(Outlet *outlet, const Buffer *buffer);
 // In between, a timer catches up with a buffer that drains to an Outlet. The process must have one thread.
 void outlet_start_timer(const Buffer *buffer);
 void outlet_stop_timer(void);
+
+// Other text than rows, which stdio gathers in memory.
+typedef struct {
+    FILE *file;
+    char *text;
+    size_t length;
+} Draft;
+
+FILE *draft_open(Draft *draft);
+
+// Each writes the text and frees it: to standard output, with the verdict of an Outlet, or to standard error.
+bool draft_send(Draft *draft, Problem *problem);
+void draft_say(Draft *draft);
 
 #endif

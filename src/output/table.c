@@ -45,12 +45,14 @@ bool table_choose(Table *table, const char *format, const Columns *columns, Prob
     return true;
 }
 
-void table_write_header(const Table *table, FILE *out) {
+void table_write_header(const Table *table, Buffer *out) {
     if (table->format->json)
         return;
-    ARRAY_EACH(const TableColumn, field, table->columns)
-        fprintf(out, "%s%s", field->before.text, column_names[field->column]);
-    fputc('\n', out);
+    ARRAY_EACH(const TableColumn, field, table->columns) {
+        buffer_write(out, field->before.text);
+        buffer_write(out, column_names[field->column]);
+    }
+    buffer_put(out, '\n');
 }
 
 static inline char *put(char *at, const Snippet *snippet) {

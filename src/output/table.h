@@ -42,7 +42,7 @@ typedef struct {
 // The names and the precision must be set already. The caller frees the columns.
 bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem);
 
-void table_write_header(const Table *table, FILE *out);
+void table_write_header(const Table *table, Buffer *out);
 
 // Where one shot's rows go.
 typedef struct {

@@ -22,7 +22,7 @@ void fuzz_mesh(const char *name, const uint8_t *data, size_t size) {
     Surface surface = surface_new(SURFACE_MESH);
     Problem problem;
     Text text;
-    text_open(&text, file, name, NULL);
+    text_open(&text, file, name, false);
     surface.mesh = calloc(1, sizeof *surface.mesh);
     // An odd size stands for a pipe, whose size is not known.
     if (surface.mesh && mesh_file_read(surface.mesh, &text, size % 2 ? -1 : (double)size, &problem))

@@ -36,7 +36,7 @@ static bool load(Mesh *mesh, const char *path, Problem *problem) {
     struct stat status;
     const bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
     Text text;
-    text_open(&text, file, path, stderr);
+    text_open(&text, file, path, true);
     const bool ok = mesh_file_read(mesh, &text, regular ? (double)status.st_size : -1, problem);
     text_close(&text);
     fclose(file);

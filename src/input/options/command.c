@@ -107,7 +107,7 @@ static bool apply_calls(const Calls *calls, Request *request, Problem *problem) 
 
 bool command_read(int argc, char **argv, Request *request, Problem *problem) {
     Calls calls = {0};
-    request->warnings = stderr;
+    request->warns = true;
     const bool ok = list_calls(argc, argv, &calls, problem) && apply_calls(&calls, request, problem);
     free(calls.items);
     return ok;

@@ -4,6 +4,8 @@
 
 #include "input/options/request.h"
 
+#include <stdio.h>
+
 // Reads the files in order, and then the options. The request refers to the arguments.
 bool command_read(int argc, char **argv, Request *request, Problem *problem);
 

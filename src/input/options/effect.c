@@ -1,5 +1,6 @@
 #include "input/options/effect.h"
 
+#include "base/stream.h"
 #include "dynamics/air.h"
 
 // What the solid surfaces are made of; or what they would be, if there are none.
@@ -75,38 +76,37 @@ bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *p
     return check_inert(surfaces, problem);
 }
 
-static void warn(FILE *out, const char *setting, const char *why) {
-    fprintf(out, "bounce: warning: %s has no effect %s\n", setting, why);
+static void warn(const char *setting, const char *why) {
+    stream_say("warning: %s has no effect %s", setting, why);
 }
 
-static void warn_of_materials(FILE *out, Materials found, bool turns) {
+static void warn_of_materials(Materials found, bool turns) {
     NameBuffer buffer;
     if (found.too_smooth)
-        fprintf(out, "bounce: warning: rolling= has no effect on %s without friction; add friction=\n",
-                surface_name(found.too_smooth, &buffer));
+        stream_say("warning: rolling= has no effect on %s without friction; add friction=",
+                   surface_name(found.too_smooth, &buffer));
     else if (found.rolling && !found.both)
-        warn(out, "--rolling", "without friction; add --friction");
+        warn("--rolling", "without friction; add --friction");
     else if (found.rolling && !turns)
-        warn(out, "--rolling",
-             "on a point or a puck; a ball needs a --radius and a finite --inertia to roll");
+        warn("--rolling", "on a point or a puck; a ball needs a --radius and a finite --inertia to roll");
     if (found.tangential && !found.springy_grip)
-        warn(out, "--tangential", "without friction; add --friction");
+        warn("--tangential", "without friction; add --friction");
     if (found.spin_friction && !turns)
-        warn(out, "--spin-friction", "on a point or a puck; a ball needs a --radius and a finite --inertia");
+        warn("--spin-friction", "on a point or a puck; a ball needs a --radius and a finite --inertia");
 }
 
-static void warn_of_idle_actions(FILE *out, const Surfaces *surfaces) {
+static void warn_of_idle_actions(const Surfaces *surfaces) {
     ARRAY_EACH(const Surface, surface, surfaces->list) {
         if ((surface->sensor || surface->stop) && (surface->kick > 0 || surface->breaks > 0)) {
-            fprintf(out, "bounce: warning: %s has no effect on %s, since nothing bounces off a %s\n",
-                    surface->kick > 0 ? "kick=" : "breaks", surface_name(surface, &(NameBuffer){0}),
-                    surface->sensor ? "sensor" : "stop");
+            stream_say("warning: %s has no effect on %s, since nothing bounces off a %s",
+                       surface->kick > 0 ? "kick=" : "breaks", surface_name(surface, &(NameBuffer){0}),
+                       surface->sensor ? "sensor" : "stop");
             return;
         }
     }
 }
 
-void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
+void effect_warn(const Shot *shot, const Surfaces *surfaces) {
     const Air *air = &shot->world.air;
     const Materials found = find_materials(shot, surfaces);
     const bool lifts = !coefficient_is_zero(air->magnus);
@@ -117,13 +117,13 @@ void effect_warn(FILE *out, const Shot *shot, const Surfaces *surfaces) {
         spins |= !vec3_is_zero(shot_ball(shot, i)->spin) || (found.friction && turns);
     }
     if (shot_ball_count(shot) > 1 && !has_radius)
-        fputs("bounce: warning: the balls are points, which never meet; add a --radius\n", out);
-    warn_of_materials(out, found, turns);
-    warn_of_idle_actions(out, surfaces);
+        stream_say("warning: the balls are points, which never meet; add a --radius");
+    warn_of_materials(found, turns);
+    warn_of_idle_actions(surfaces);
     if (lifts && !spins)
-        warn(out, "--magnus", "without spin; add --spin, or --friction and a --radius");
+        warn("--magnus", "without spin; add --spin, or --friction and a --radius");
     if (!vec3_is_zero(air->wind) && !air_slows(air) && !(lifts && spins))
-        warn(out, "--wind", "without air; add --drag or --damping");
+        warn("--wind", "without air; add --drag or --damping");
 }
 
 static bool is_given(const Material *material, size_t offset) {
@@ -159,7 +159,7 @@ static Material given_only_to_surfaces(Material given, const Shot *shot) {
     return given;
 }
 
-void effect_warn_overridden(FILE *out, const Material *given, const Shot *shot, const Surfaces *surfaces) {
+void effect_warn_overridden(const Material *given, const Shot *shot, const Surfaces *surfaces) {
     const Material to_surfaces = given_only_to_surfaces(*given, shot);
     static const struct {
         const char *name;
@@ -175,8 +175,7 @@ void effect_warn_overridden(FILE *out, const Material *given, const Shot *shot, 
         const Surface *own = is_given(&to_surfaces, offset) ? overriding_surface(surfaces, offset) : NULL;
         NameBuffer buffer;
         if (own)
-            fprintf(out,
-                    "bounce: warning: %s has no effect, since every surface has its own; take %s= off %s\n",
-                    name, name, surface_name(own, &buffer));
+            stream_say("warning: %s has no effect, since every surface has its own; take %s= off %s", name,
+                       name, surface_name(own, &buffer));
     }
 }

@@ -7,8 +7,6 @@
 #include "scene/framing.h"
 #include "scene/goal.h"
 
-#include <stdio.h>
-
 typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Action;
 
 enum { JOBS_MAX = 1024 };
@@ -40,7 +38,7 @@ typedef struct {
     bool has_position, has_spin; // were given for the shot's ball
     bool has_read_input;         // standard input was a scene
     const char *file;            // being read; NULL for the options and standard input
-    FILE *warnings;              // about scene files; NULL to drop them
+    bool warns;                  // about scene files
 } Request;
 
 void request_init(Request *request);

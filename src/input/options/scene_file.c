@@ -82,7 +82,7 @@ static bool read_options(Text *text, Request *request, Problem *problem) {
 
 bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
     Text text;
-    text_open(&text, file, name, request->warnings);
+    text_open(&text, file, name, request->warns);
     request->launch.precedence++;
     const char *foreign = foreign_format(&text);
     const bool ok =

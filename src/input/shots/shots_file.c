@@ -9,10 +9,10 @@
 
 #define DIGITS "0123456789"
 
-bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, FILE *warnings,
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, bool warns,
                 Problem *problem) {
     *shots = (ShotsReader){.file.passed_over = passed_over};
-    text_open(&shots->file.text, file, name, warnings);
+    text_open(&shots->file.text, file, name, warns);
     const char *foreign = foreign_format(&shots->file.text);
     const bool ok =
         text_is_binary(&shots->file.text)

@@ -23,7 +23,7 @@ typedef struct {
 } ShotRow;
 
 // Reads up to the header. Close it whether or not this succeeds; the file stays the caller's.
-bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, FILE *warnings,
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, bool warns,
                 Problem *problem);
 void shots_close(ShotsReader *shots);
 

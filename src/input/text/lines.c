@@ -1,12 +1,12 @@
 #include "input/text/lines.h"
 
+#include "base/stream.h"
 #include "base/utf8.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 // No byte of any of them makes more bytes of UTF-8.
 enum { GROWTH_MAX = 3 };
@@ -97,17 +97,15 @@ static size_t read_some(Text *text, unsigned char *bytes, size_t count) {
     const int descriptor = fileno(text->file);
     if (text->ended)
         return 0;
-    ssize_t got;
-    do
-        got = descriptor < 0 ? (ssize_t)fread(bytes, 1, count, text->file) : read(descriptor, bytes, count);
-    while (got < 0 && errno == EINTR);
+    const ssize_t got =
+        descriptor < 0 ? (ssize_t)fread(bytes, 1, count, text->file) : stream_read(descriptor, bytes, count);
     text->error = got < 0 ? errno : 0;
     text->ended = got <= 0;
     return text->ended ? 0 : (size_t)got;
 }
 
-void text_open(Text *text, FILE *file, const char *name, FILE *warnings) {
-    *text = (Text){.file = file, .name = name, .warnings = warnings};
+void text_open(Text *text, FILE *file, const char *name, bool warns) {
+    *text = (Text){.file = file, .name = name, .warns = warns};
     while (text->head_length < TELLING_BYTES_MIN && !text->ended)
         text->head_length +=
             read_some(text, text->head + text->head_length, TELLING_BYTES - text->head_length);
@@ -125,8 +123,8 @@ void text_warn(const Text *text, size_t line_number, const char *format, ...) {
         problem_prefix(&warning, "%s:%zu", text->name, line_number);
     else
         problem_prefix(&warning, "%s", text->name);
-    if (text->warnings)
-        fprintf(text->warnings, "bounce: warning: %s\n", warning.text);
+    if (text->warns)
+        stream_say("warning: %s", warning.text);
 }
 
 bool text_is_binary(const Text *text) {

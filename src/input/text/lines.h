@@ -20,7 +20,7 @@ enum { LINE_BYTES_MAX = 16 << 20 };
 typedef struct {
     FILE *file;
     const char *name;
-    FILE *warnings;           // NULL to drop them
+    bool warns;
     unsigned char head[4096]; // read ahead; at first, to tell what kind of file it is
     size_t head_length, head_used;
     bool ended;
@@ -40,7 +40,7 @@ static inline const char *text_name(const char *path) {
 }
 
 // The file stays the caller's to close. Nothing may have been read from it.
-void text_open(Text *text, FILE *file, const char *name, FILE *warnings);
+void text_open(Text *text, FILE *file, const char *name, bool warns);
 void text_close(Text *text);
 
 // About that line, or with 0 about the whole file.

@@ -7,7 +7,7 @@ static void check_lines(const char *bytes, size_t size, const char *want) {
     char got[64] = "";
     Problem problem;
     Text text;
-    text_open(&text, file, "text", NULL);
+    text_open(&text, file, "text", false);
     for (size_t length = 0; text_read_line(&text, &problem) == READ_ONE;)
         length += (size_t)snprintf(got + length, sizeof got - length, "%s|", text.line.items);
     text_close(&text);
