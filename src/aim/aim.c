@@ -1,6 +1,7 @@
 // Chooses the searches that a question needs, and shares the work between them.
 #include "aim/aim.h"
 
+#include "aim/hole.h"
 #include "aim/search.h"
 
 enum { ATTEMPT_WORK = 50000 }; // of one attempt that is no part of a grid, in a Tally's units
@@ -83,13 +84,13 @@ static Floor floor_of(const Aim *aim) {
 }
 
 // From ever higher, so that a roof is not taken for the ground. No floor rises by as much as the way there.
-static void follow_relief(Aim *aim) {
+static void follow_relief(Aim *aim, const Geometry *geometry) {
     const Vec3 up = {0, 0, copysign(1, aim->floor.normal.z)};
     const real way = vec3_distance(aim->goal.target, aim->shot.ball.position);
     for (int halvings = RELIEF_HALVINGS; way > 0 && halvings >= 0; halvings--) {
         const real height = ldexp(way, -halvings);
         Vec3 centre = vec3_madd(aim->goal.target, up, height);
-        if (floor_lower_onto(&aim->floor, aim->geometry, aim_ball(aim)->radius, vec3_scale(up, -height - way),
+        if (floor_lower_onto(&aim->floor, geometry, aim_ball(aim)->radius, vec3_scale(up, -height - way),
                              &centre)) {
             aim->goal.target.z = centre.z;
             return;
@@ -97,16 +98,21 @@ static void follow_relief(Aim *aim) {
     }
 }
 
-// On a floor across z, the two numbers of a target are a place on the floor.
-static void put_target_on_floor(Aim *aim) {
+// On a floor across z, the two numbers of a target are a place on the floor, which may be under a stop.
+static bool put_target_on_floor(Aim *aim, const Surfaces *surfaces, Problem *problem) {
     const Vec3 start = aim_ball(aim)->position;
     Vec3 way = vec3_with(vec3_sub(aim->goal.target, start), 2, 0);
     if (aim->goal.has_z || !floor_lift(&aim->floor, vec3_axis(2), &way))
-        return;
+        return true;
     aim->goal.target.z = start.z + way.z;
-    if (aim->geometry->surfaces[aim->floor.surfaces.index[0]].kind != SURFACE_PLANE)
-        follow_relief(aim);
+    const bool is_plane = aim->geometry->surfaces[aim->floor.surfaces.index[0]].kind == SURFACE_PLANE;
+    Geometry *opened = NULL;
+    const bool ok = is_plane || holes_open(&opened, surfaces, NULL, problem);
+    if (ok && !is_plane)
+        follow_relief(aim, opened ? opened : aim->geometry);
+    holes_free(opened);
     measure(aim);
+    return ok;
 }
 
 // A horizontal direction is a bearing, and tilts with the floor.
@@ -133,11 +139,11 @@ static bool refuse_start_in_the_air(const Aim *aim, Problem *problem) {
     return REFUSE(problem, TOUCHES_NONE);
 }
 
-static bool make_flat(Aim *aim, Problem *problem) {
+static bool make_flat(Aim *aim, const Surfaces *surfaces, Problem *problem) {
     if (!floor_exists(&aim->floor))
         return refuse_start_in_the_air(aim, problem);
-    put_target_on_floor(aim);
-    return aim->goal.finds_direction || put_direction_on_floor(aim, problem);
+    return put_target_on_floor(aim, surfaces, problem) &&
+           (aim->goal.finds_direction || put_direction_on_floor(aim, problem));
 }
 
 // Friction alone only makes a ball roll, unless it has backspin to lose. Bounces that may lose speed
@@ -185,7 +191,17 @@ static bool check_bounds(const Aim *aim, Problem *problem) {
            MISS(problem, "no shot reaches the target, since it is outside --bounds");
 }
 
-bool aim_set_up(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal *goal, Problem *problem) {
+static bool open_holes(Aim *aim, const Surfaces *surfaces, Problem *problem) {
+    if (!holes_open(&aim->opened, surfaces, aim, problem))
+        return false;
+    if (aim->opened)
+        aim->geometry = aim->opened;
+    aim->planar = is_planar(aim);
+    return true;
+}
+
+bool aim_set_up(Aim *aim, const Surfaces *surfaces, const Geometry *geometry, const Shot *shot,
+                const Goal *goal, Problem *problem) {
     *aim = (Aim){geometry,
                  *shot,
                  *goal,
@@ -198,9 +214,13 @@ bool aim_set_up(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal
     measure(aim);
     aim->floor = floor_of(aim);
     const Shot alone = shot_alone(shot, goal->ball);
-    return (!goal->flat || make_flat(aim, problem)) &&
-           run_check_target(geometry, &alone, aim->goal.target, problem) && check_bounds(aim, problem) &&
+    return (!goal->flat || make_flat(aim, surfaces, problem)) && open_holes(aim, surfaces, problem) &&
+           run_check_target(aim->geometry, &alone, aim->goal.target, problem) && check_bounds(aim, problem) &&
            (!goal->rest || geometry->moves || check_rest(aim, problem));
+}
+
+void aim_free(Aim *aim) {
+    holes_free(aim->opened);
 }
 
 // Where the speed is unknown, a whole range of speeds may hit, as on a straight path.

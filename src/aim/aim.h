@@ -7,8 +7,10 @@
 #define NEVER_RESTS "the ball never comes to rest; that takes --friction, and --rolling for a ball that turns"
 
 // The shot's bounces are the most allowed, and its start must have passed the check. Refuses a question that
-// makes no sense, and one that plainly has no answer.
-bool aim_set_up(Aim *aim, const Geometry *geometry, const Shot *shot, const Goal *goal, Problem *problem);
+// makes no sense, and one that plainly has no answer. Free it whether or not this succeeds.
+bool aim_set_up(Aim *aim, const Surfaces *surfaces, const Geometry *geometry, const Shot *shot,
+                const Goal *goal, Problem *problem);
+void aim_free(Aim *aim);
 
 typedef struct {
     Solutions solutions; // soonest first; the caller frees them

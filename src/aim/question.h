@@ -83,8 +83,8 @@ static inline Vec3 polar_velocity(Polar launch) {
 }
 
 typedef struct {
-    const Geometry *geometry;
-    Shot shot; // but for its velocity and its bounces
+    const Geometry *geometry; // that is searched
+    Shot shot;                // but for its velocity and its bounces
     Goal goal;
     Space space;      // of the search at hand
     real speed;       // the given one, or else one that suits the scene
@@ -94,6 +94,7 @@ typedef struct {
     Floor floor;
     bool planar;           // all is in a plane across z, which a ball that leaves it never comes back to
     uint64_t attempt_work; // at most; the rest of a longer path is not followed
+    Geometry *opened;      // NULL, or the scene with its holes open, which `geometry` then is
 } Aim;
 
 // Along the floor, or with a hop too low to be told from sliding.

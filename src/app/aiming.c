@@ -1,5 +1,6 @@
 // --aim: runs each launch that the search finds as the user will, and writes it as a row or draws it.
 #include "aim/aim.h"
+#include "aim/hole.h"
 #include "app/app.h"
 #include "base/stream.h"
 #include "math/angle.h"
@@ -66,6 +67,10 @@ static void tell_nearest(const Aim *aim, const Answer *answer, Problem *problem)
     else if (answer->runs_away)
         problem_set(problem, STATUS_MISSED, "the nearest miss is %.3g, however fast the ball goes%s",
                     (double)nearest->miss, advice_for(aim, nearest).text);
+    else if (pass_hits(nearest, aim) && nearest->time <= aim->deadline && aim->opened)
+        problem_set(problem, STATUS_MISSED,
+                    "--vel %.6g,%.6g,%.6g would, but the stop round the target takes a ball too soon",
+                    (double)velocity.x, (double)velocity.y, (double)velocity.z);
     else if (pass_hits(nearest, aim) && nearest->time > aim->deadline)
         problem_set(problem, STATUS_MISSED, "--vel %.6g,%.6g,%.6g does at t = %.4g; give a longer --time",
                     (double)velocity.x, (double)velocity.y, (double)velocity.z, (double)nearest->time);
@@ -240,7 +245,9 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
     for (size_t i = 0; ok && i < answer->solutions.count; i++) {
         const Pass *pass = &answer->solutions.items[i].pass;
         const real miss = replay_miss(&replay, pass, REAL_DIGITS);
-        if (!is_near_enough(miss, aim, pass))
+        const Shot launch = shot_of(aim, pass, REAL_DIGITS);
+        if (!is_near_enough(miss, aim, pass) ||
+            (aim->opened && !holes_let_arrive(aim, &app->geometry, &launch)))
             continue;
         const ShotTag tag = {++count, .path = replay.path.items, miss};
         if (app->draw)
@@ -258,18 +265,25 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
     return ok && (app->draw ? app_show(app, picture, problem) : outlet_verdict(&outlet, problem));
 }
 
+static bool answer_aim(const App *app, const Aim *aim, Problem *problem) {
+    if (aim->goal.speed_overrules)
+        stream_say("warning: --angle and --heading have no effect, since the scene gives a speed and --aim "
+                   "finds the direction; to find the speed, cancel the scene's with --vel 1,0");
+    Picture picture = app_picture(app, &aim->goal.target);
+    const Answer answer = aim_search(aim, app_threads(app));
+    const bool ok = write_answer(app, aim, &answer, &picture, problem);
+    free(answer.solutions.items);
+    picture_free(&picture);
+    return ok;
+}
+
 bool app_aim(const App *app, Problem *problem) {
     const Request *request = app->request;
     Aim aim;
-    if (!aim_set_up(&aim, &app->geometry, &request->shot, &request->goal, problem))
-        return LOCATE(problem, "--aim");
-    if (aim.goal.speed_overrules)
-        stream_say("warning: --angle and --heading have no effect, since the scene gives a speed and --aim "
-                   "finds the direction; to find the speed, cancel the scene's with --vel 1,0");
-    Picture picture = app_picture(app, &aim.goal.target);
-    const Answer answer = aim_search(&aim, app_threads(app));
-    const bool ok = write_answer(app, &aim, &answer, &picture, problem);
-    free(answer.solutions.items);
-    picture_free(&picture);
+    const bool ok =
+        aim_set_up(&aim, &request->surfaces, &app->geometry, &request->shot, &request->goal, problem)
+            ? answer_aim(app, &aim, problem)
+            : LOCATE(problem, "--aim");
+    aim_free(&aim);
     return ok;
 }

@@ -20,8 +20,8 @@ static Findings search(const char *scene, Vec3 target, uint64_t bounces, Launche
     trial.request.shot.schedule.bounces = bounces;
     trial.request.shot.schedule.time = 10;
     Aim aim;
-    cr_assert(aim_set_up(&aim, &trial.geometry, &trial.request.shot, &(Goal){target, .finds_direction = true},
-                         &trial.problem));
+    cr_assert(aim_set_up(&aim, &trial.request.surfaces, &trial.geometry, &trial.request.shot,
+                         &(Goal){target, .finds_direction = true}, &trial.problem));
     Findings findings = {.tally = TALLY_EMPTY};
     search_launches(&(SearchContext){&aim, threads, &(Directions){0}, &(Solutions){0}}, launches, WORK,
                     &findings);
