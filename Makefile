@@ -1,4 +1,5 @@
 # Needs GNU make. README.md describes the targets for users, src/README.md those for developers.
+# It must work with GNU make 3.81, which is the one that macOS has.
 VERSION := $(shell sed -n 's/.*VERSION "\(.*\)"/\1/p' src/version.h)
 
 PREFIX ?= /usr/local
@@ -13,8 +14,11 @@ TARGET := $(filter __i386__ __APPLE__,$(shell $(CC) $(CFLAGS) -dM -E src/version
 ROUNDING := -ffp-contract=off $(if $(filter __i386__,$(TARGET)),-msse2 -mfpmath=sse)
 REQUIRED := -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Isrc -Itests $(ROUNDING) -fno-math-errno -pthread
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+# V=1 shows each command of the compiler.
+QUIET := $(if $(V),,@)
+SAY := $(if $(findstring s,$(filter-out --%,$(firstword $(MAKEFLAGS)))),:,echo)
 COMPILE = $(CC) $(REQUIRED) $(WIDTH) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+LINK = $(QUIET)$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 # macOS keeps POSIX's iconv in a library of its own.
 LDLIBS ?= $(if $(filter __APPLE__,$(TARGET)),-liconv)
@@ -27,10 +31,11 @@ all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/src/main.o $(LIBRARY)
 	$(LINK) -lm
+	@$(SAY) Built $@
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(QUIET)$(COMPILE) $(OWN_FLAGS) -MMD -MP -c -o $@ $<
 
 # The same source with 113-bit numbers, where the compiler and the C library have them.
 QUAD := -DQUAD_REAL -D__STDC_WANT_IEC_60559_TYPES_EXT__
@@ -46,7 +51,7 @@ quad:
 # Changes when the compiler or its flags do, so that everything is then built again.
 $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
-	@echo '$(COMPILE) $(LDFLAGS)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS)' >$@
+	@echo '$(COMPILE) $(LDFLAGS)' | cmp -s - $@ || { echo '$(COMPILE) $(LDFLAGS)' >$@ && $(SAY) Compiling in $(BUILD); }
 
 -include $(wildcard $(BUILD)/src/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/src/*/*/*/*.d $(BUILD)/tests/*/*.d $(BUILD)/tests/*/*/*.d)
 

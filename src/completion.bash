@@ -1,7 +1,9 @@
 # Bash completion for bounce. The options come from --help, so that they are listed in one place only.
+# It must work with bash 3.2, which is the one that macOS has.
 _bounce() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} prefix='' choices
-    # Bash makes three words of --format=svg, unless = has been taken out of COMP_WORDBREAKS.
+    # Bash 4 makes three words of --format=svg, unless = has been taken out of COMP_WORDBREAKS. Bash 3 makes one.
+    # Either replaces only the text that it gives as $2.
     if [[ $word == = ]]; then
         word=
     elif [[ $before == = ]]; then
@@ -17,6 +19,7 @@ _bounce() {
     else
         return 0
     fi
-    mapfile -t COMPREPLY < <(compgen -P "$prefix" -W "$choices" -- "$word")
+    [[ ${2-$prefix} == "$prefix"* ]] || prefix=
+    IFS=$'\n' read -r -d '' -a COMPREPLY <<<"$(compgen -P "$prefix" -W "$choices" -- "$word")" || :
 }
 complete -o default -F _bounce bounce

@@ -6,34 +6,48 @@ ALL_C := $(wildcard src/*.c src/*/*.c src/*/*/*.c src/*/*/*/*.c tests/*/*.c test
 ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: deps test have-criterion test-sanitized test-quad test-laws test-builds lint lint-format lint-tidy lint-types lint-rest
+# On Apple Silicon the compiler does not look where Homebrew installs. The tests' scripts need GNU's wc, sed and grep.
+BREW := $(if $(filter __APPLE__,$(TARGET)),$(or $(HOMEBREW_PREFIX),$(shell brew --prefix 2>/dev/null),$(wildcard /opt/homebrew)))
+CRITERION_FLAGS := $(if $(BREW),-idirafter $(BREW)/include)
+CRITERION_LIBS := $(if $(BREW),-L$(BREW)/lib) -lcriterion
+TEST_PATH := $(if $(BREW),PATH="$(BREW)/opt/coreutils/libexec/gnubin:$(BREW)/opt/gnu-sed/libexec/gnubin:$(BREW)/opt/grep/libexec/gnubin:$$PATH")
+
+.PHONY: deps deps-checks test have-criterion test-sanitized test-quad test-laws test-builds lint lint-format lint-tidy lint-types lint-rest
 .PHONY: deps-systems test-systems test-threads soak soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-trust fuzz bench
 
+DEPS = CC='$(CC)' CPPFLAGS='$(CPPFLAGS) $(CRITERION_FLAGS)' sh tests/scripts/deps.sh
+
 deps:
-	@sh tests/scripts/deps.sh
+	@$(DEPS) tests
+
+# For the lint and the other compilers.
+deps-checks: deps
+	@$(DEPS) checks
 
 # Where the tools from conda-forge go.
 TOOLS ?= $(BUILD)/tools
 
 deps-systems:
-	@sh tests/scripts/deps.sh "$(TOOLS)"
+	@$(DEPS) systems "$(TOOLS)"
 
 # In `make -j deps test`, nothing may start before the tools are there.
 have-criterion: $(filter deps,$(MAKECMDGOALS))
-	@echo '#include <criterion/criterion.h>' | $(CC) $(CPPFLAGS) -E - >/dev/null 2>&1 || \
+	@echo '#include <criterion/criterion.h>' | $(CC) $(CPPFLAGS) $(CRITERION_FLAGS) -E - >/dev/null 2>&1 || \
 	    { echo "The tests need Criterion. Run 'make deps' to install it." >&2; exit 1; }
 
 $(TESTS): | have-criterion
+$(BUILD)/tests/%.o: OWN_FLAGS = $(CRITERION_FLAGS) $(NARROWING)
 
 # So that a test can count allocations.
 $(BUILD)/counted_memory.o: src/base/memory.c src/base/memory.h src/base/stream.h src/base/problem.h $(BUILD)/flags
-	$(COMPILE) -Dcalloc=counted_calloc -Drealloc=counted_realloc -c -o $@ $<
+	$(QUIET)$(COMPILE) -Dcalloc=counted_calloc -Drealloc=counted_realloc -c -o $@ $<
 
 $(BUILD)/unit-tests: $(TESTS) $(SUPPORT) $(filter-out %/base/memory.o,$(LIBRARY)) $(BUILD)/counted_memory.o
-	$(LINK) -lcriterion -lm
+	$(LINK) $(CRITERION_LIBS) -lm
 
 test: have-criterion $(PROGRAM) $(BUILD)/unit-tests
-	BOUNCE="$(abspath $(PROGRAM))" $(BUILD)/unit-tests $(TEST_FLAGS)
+	@$(SAY) Running the tests
+	$(QUIET)$(TEST_PATH) BOUNCE="$(abspath $(PROGRAM))" $(BUILD)/unit-tests $(TEST_FLAGS)
 
 test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized PROGRAM=$(BUILD)/sanitized/bounce CFLAGS='$(SANITIZERS)'
@@ -52,9 +66,9 @@ LAW_TESTS := $(call objects,$(LAWS:%=tests/%.c) tests/support/trial.c tests/supp
 $(LAW_TESTS): | have-criterion
 
 # Most tests compare in doubles, and so narrow on purpose.
-$(LAW_TESTS): private WARNINGS += $(if $(WIDTH),-Wno-float-conversion -Werror=format)
+$(LAW_TESTS): NARROWING = $(if $(WIDTH),-Wno-float-conversion -Werror=format)
 $(BUILD)/law-tests: $(LAW_TESTS) $(filter-out %/base/memory.o,$(LIBRARY)) $(BUILD)/counted_memory.o
-	$(LINK) -lcriterion -lm
+	$(LINK) $(CRITERION_LIBS) -lm
 
 test-laws: $(BUILD)/law-tests
 	BOUNCE="$(abspath $(PROGRAM))" $< $(or $(TEST_FLAGS),--filter '!($(SLOW_LAWS))')
@@ -79,7 +93,7 @@ lint-format:
 	clang-format --dry-run -Werror $(ALL_C) $(ALL_H) $(wildcard tests/*/*.cpp)
 
 lint-tidy:
-	echo $(ALL_C) | xargs -n 4 -P 2 sh -c 'clang-tidy --quiet "$$@" -- $(REQUIRED)' clang-tidy
+	echo $(ALL_C) | xargs -n 4 -P 2 sh -c 'clang-tidy --quiet "$$@" -- $(REQUIRED) $(CRITERION_FLAGS)' clang-tidy
 
 lint-types:
 	$(CC) $(REQUIRED) $(WARNINGS) -Werror -fsyntax-only $(filter src/%,$(ALL_C))

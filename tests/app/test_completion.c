@@ -23,3 +23,11 @@ Test(completion, offers_the_formats_after_a_blank_or_an_equals_sign) {
 Test(completion, leaves_other_values_to_bash) {
     shell_prints(OFFER "offer bounce --mesh = s; offer bounce --vel = -; offer bounce --vel=-", "\n\n\n");
 }
+
+// It has no mapfile, and leaves the = within the word, though it replaces only what follows.
+Test(completion, works_as_bash_3_calls_it) {
+    shell_prints(
+        "enable -n mapfile readarray compopt 2>/dev/null\n" OFFER "offer bounce --res\n"
+        "COMP_WORDS=(bounce --format=s) COMP_CWORD=1; _bounce bounce s bounce; echo \"${COMPREPLY[@]}\"",
+        "--restitution\nsvg\n");
+}

@@ -262,18 +262,21 @@ Test(shots, what_a_shot_may_have_is_not_warned_of) {
     table_gives("wz,friction\n1,1\n", "-r 1 --magnus 1 --rolling 1 --wind 1,0 -c wz", "1\n");
 }
 
+// Rows go in by descriptor 3, and answers come out by 4.
+#define CONVERSE "rm -f in out; mkfifo in out; " START "--shots - -c x <in >out 2>err & exec 3>in 4<out\n"
+
 // Each answer must come before the next row is complete.
 Test(shots, a_pipe_is_answered_row_by_row) {
     shell_prints(
-        "coproc " START "--shots - -c x; printf 'x,y\\r\\n1' >&${COPROC[1]}\n"
-        "for x in 2 3 4; do printf ',0\\r\\n%s' $x >&${COPROC[1]}; read -r -t 30 answer <&${COPROC[0]}; echo $answer; done",
+        CONVERSE
+        "printf 'x,y\\r\\n1' >&3\n"
+        "for x in 2 3 4; do printf ',0\\r\\n%s' $x >&3; read -r -t 30 answer <&4; echo $answer; done; cat err",
         "1\n2\n3\n");
 }
 
 Test(shots, so_is_a_pipe_whose_header_is_a_comment_or_has_an_unknown_name) {
-    shell_prints("for table in '# x y\\n7 0\\n' 'Date,x\\nMon,8\\n'; do\n"
-                 "  coproc " START "--shots - -c x 2>err; pid=$COPROC_PID; printf \"$table\" >&${COPROC[1]}\n"
-                 "  read -r -t 30 answer <&${COPROC[0]}; echo $answer; exec {COPROC[1]}>&-; wait $pid\n"
+    shell_prints("for table in '# x y\\n7 0\\n' 'Date,x\\nMon,8\\n'; do\n" CONVERSE
+                 "  printf \"$table\" >&3; read -r -t 30 answer <&4; echo $answer; exec 3>&-; wait $!\n"
                  "done",
                  "7\n8\n");
 }

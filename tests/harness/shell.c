@@ -60,6 +60,8 @@ void shell_prints(const char *command, const char *want) {
 }
 
 void shell_refuses(const char *command, int status, const char *word, const char *other_word) {
+    if (strstr(command, "/dev/full") && access("/dev/full", W_OK) != 0) // macOS has none
+        return;
     shell(command);
     cr_assert(outcome.status == status && !*outcome.out, "%s\nended with %d and printed: %.200s", command,
               outcome.status, outcome.out);

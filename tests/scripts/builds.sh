@@ -33,6 +33,7 @@ rm -rf "$stage"
 $make -s dist
 mv "$name.tar.gz" "$scratch"
 unpack
+test -f "$scratch/$name/man/CHANGELOG.md"
 $make -s -C "$scratch/$name" install DESTDIR="$stage" PREFIX=/opt
 rm -r "${scratch:?}/$name"
 "$stage/opt/bin/bounce" "$stage/opt/share/bounce/examples/funnel.scene" --last | grep -q ,stop,
