@@ -61,7 +61,7 @@ Test(hole, other_stops_still_stop) {
         "--curve '4+s*cos(s)/9,3+s*sin(s)/9:1:12:stop'",
         "--circle 1,0:0.7:revolve:move=4,3:stop",
         "--wall 0,2:1,2:1,4:revolve:move=4,0:stop",
-        "--mesh open.obj:stop",
+        "--mesh open.obj:at=0,0,0.1:stop",
         "--plane 1,0:at=2,0:stop",
         "--periodic 2,1.5 --circle 0,0:0.1:stop --pos 0.8,0.6",
         "--circle '2,1.5:0.5:move=2*max(0,min(1,t-2)),1.5*max(0,min(1,t-2)):stop'",
