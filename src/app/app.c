@@ -172,13 +172,13 @@ Picture app_picture(const App *app, const Vec3 *target) {
 }
 
 bool app_show(const App *app, Picture *picture, Problem *problem) {
-    Draft draft;
-    const bool ok = picture_finish(picture, draft_open(&draft), problem);
-    draft_say(&draft);
-    if (!ok)
-        return false;
-    app->draw(picture, draft_open(&draft));
-    return draft_send(&draft, problem);
+    Draft notes, drawing;
+    FILE *out = draft_open(&drawing);
+    const bool ok = picture_finish(picture, draft_open(&notes), problem);
+    if (ok)
+        app->draw(picture, out); // which may add notes
+    draft_say(&notes);
+    return draft_send(&drawing, problem) && ok;
 }
 
 bool app_run_one(const App *app, Problem *problem) {
