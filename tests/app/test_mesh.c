@@ -134,3 +134,10 @@ Test(mesh, an_stl_may_begin_like_another_format) {
     write_binary_cube("a.stl", 12, 684);
     check_is_cube("{ printf glTF; tail -c +5 a.stl; } >b.stl", "--mesh b.stl");
 }
+
+Test(mesh, the_first_face_whose_sides_cross_is_warned_of) {
+    shell_prints(
+        "printf 'v 0 0 0\\nv 2 0 2\\nv 2 0 0\\nv 0 0 3\\nf 1 3 2 4\\nf 1 2 3 4\\nf 1 2 3 4\\n' >a.obj\n"
+        "bounce --mesh a.obj 2>&1 >/dev/null | cut -d , -f 1",
+        "bounce: warning: a.obj:6: the sides of this face cross\n");
+}

@@ -71,7 +71,13 @@ static bool read_face(Obj *obj, Slice line, Problem *problem) {
     if (obj->face.count < 3)
         return REFUSE(problem, "a face needs three vertices, and this has %zu; is the file cut short?",
                       obj->face.count);
-    return mesh_add_face(obj->mesh, obj->face.items, obj->face.count, problem);
+    const bool was_tangled = obj->mesh->tangled;
+    if (!mesh_add_face(obj->mesh, obj->face.items, obj->face.count, problem))
+        return false;
+    if (obj->mesh->tangled && !was_tangled)
+        text_warn(obj->text, obj->text->line_number,
+                  "the sides of this face cross, so its shape is a guess; export the mesh as triangles");
+    return true;
 }
 
 // A weight or a colour may follow the three coordinates.
