@@ -35,7 +35,7 @@ Test(svg, every_example_is_well_formed_and_needs_nothing_else) {
     shell_prints(
         "for scene in man/examples/*.scene; do bounce $scene --format svg >picture && xmllint --noout picture && "
         "grep -q '^<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 ' picture && "
-        "! grep -E 'script|href|url[(]|nan|inf[^i]' picture || exit; done",
+        "! grep -E 'script|href|url[(][^#]|nan|inf[^i]' picture || exit; done",
         "");
 }
 
@@ -184,6 +184,21 @@ Test(svg, a_surface_slides_and_spins_in_step_with_the_ball) {
         NEAR(number_at(i, "angle"), -100 * time, 1e-3);
     }
     cr_assert_eq(number_of("count(//path[title = \"bar1\" and not(../@class = \"ghosts\")])"), 1);
+}
+
+// Chromium gives each <svg> element its own clock. The window is 8 by 4, and the ball starts in its middle.
+Test(svg, what_moves_is_cut_at_the_frame_and_has_one_clock) {
+    draw("--pos 0,0 --vel 1,0 -r 0.5 -t 6 --bar 0,1:0:1:move=t,0 --window -4,-2:4,2");
+    cr_assert_eq(number_of("count(//svg)"), 1);
+    cr_assert_eq(number_of("count(//*[@dur][not(ancestor::g[@clip-path])])"), 0);
+    cr_assert_eq(number_of("count(//g[@clip-path = concat(\"url(#\", preceding-sibling::*[1]/@id, \")\")])"),
+                 2);
+    cr_assert_eq(number_of("count(//clipPath[@id = preceding::*/@id])"), 0);
+    const double scale = number_of(BALL "/circle/@r") / 0.5;
+    NEAR(number_of("//clipPath/rect/@width"), 8 * scale, 1e-3);
+    NEAR(number_of("//clipPath/rect/@height"), 4 * scale, 1e-3);
+    NEAR(number_of(BALL "/circle/@cx - //clipPath/rect/@x"), 4 * scale, 1e-3);
+    NEAR(number_of(BALL "/circle/@cy - //clipPath/rect/@y"), 2 * scale, 1e-3);
 }
 
 Test(svg, a_brick_fades_when_one_shot_breaks_it_and_goes_when_all_have) {

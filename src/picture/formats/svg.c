@@ -58,12 +58,16 @@ static void write_step(FILE *out, const Canvas *canvas, Vec3 point, bool first) 
     fprintf(out, "%c%.2f %.2f", first ? 'M' : 'L', spot.x, spot.y);
 }
 
-// An inner viewport cuts off what reaches out of the frame.
-static void open_viewport(FILE *out, const Canvas *canvas) {
+// A group that is cut off at the frame. A nested <svg> would do that too, but has a clock of its own in
+// Chromium. The id tells the frame, since pictures that are pasted into one page share their ids.
+static void open_clipped_group(FILE *out, const Canvas *canvas, const char *name) {
     const Spot size = canvas->frame, corner = {canvas->centre.x - size.x / 2, canvas->centre.y - size.y / 2};
+    char id[64];
+    snprintf(id, sizeof id, "%s-%.0f-%.0f-%.0f-%.0f", name, corner.x, corner.y, size.x, size.y);
     fprintf(out,
-            "<svg x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\" viewBox=\"%.2f %.2f %.2f %.2f\">\n",
-            corner.x, corner.y, size.x, size.y, corner.x, corner.y, size.x, size.y);
+            "<clipPath id=\"%s\"><rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"/></clipPath>\n"
+            "<g clip-path=\"url(#%s)\">\n",
+            id, corner.x, corner.y, size.x, size.y, id);
 }
 
 // The grid lies on the far sides of the view's box, and the labels along the edges where it ends.
@@ -335,10 +339,10 @@ static void write_surfaces(const Page *page) {
             picture->view.deep || picture->outline.figures.count > BOLD_FIGURES_MAX ? 1.1 : 2);
     write_drawing(page, &picture->outline);
     if (animation->actors.count > 0)
-        open_viewport(out, page->canvas);
+        open_clipped_group(out, page->canvas, "surfaces");
     for (size_t i = 0; i < animation->actors.count; i++)
         write_actor(page, &animation->actors.items[i]);
-    fputs(animation->actors.count > 0 ? "</svg></g>\n" : "</g>\n", out);
+    fputs(animation->actors.count > 0 ? "</g></g>\n" : "</g>\n", out);
 }
 
 // The balls move by SMIL, so there is no script.
@@ -409,11 +413,11 @@ static void write_ball(const Page *page, const Track *track, bool windowed) {
 static void write_balls(const Page *page) {
     const bool windowed = !aabb_is_everywhere(page->picture->framing.window);
     if (windowed)
-        open_viewport(page->out, page->canvas);
+        open_clipped_group(page->out, page->canvas, "balls");
     for (size_t i = 0; i < page->picture->tracks.count; i++)
         if (page->picture->tracks.items[i].line.count > 0)
             write_ball(page, &page->picture->tracks.items[i], windowed);
-    fputs(windowed ? "</svg>\n" : "", page->out);
+    fputs(windowed ? "</g>\n" : "", page->out);
 }
 
 // The paths, their marks and the key.
