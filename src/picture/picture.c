@@ -286,7 +286,8 @@ static const Track *latest_marked(const Picture *picture, size_t track) {
     return NULL;
 }
 
-// An aimed shot ends on the target, which has its own mark, and several balls are drawn where they end.
+// An aimed shot ends on the target, which has its own mark, and several balls are drawn where they end,
+// unless they are taken away.
 static void mark_ends(Picture *picture) {
     const Aabb range = range_of_paths(picture);
     for (size_t i = 0; i < picture->tracks.count; i++) {
@@ -301,7 +302,7 @@ static void mark_ends(Picture *picture) {
             (!marked || track_ball(marked)->radius != track_ball(track)->radius ||
              vec3_distance(marked->line.items[0].at, start) > START_GAP * view_extent(&picture->view));
         track->has_end = aabb_contains(range, end) && !track->escapes && !track->cut_short &&
-                         !picture->target && picture->tracks_each == 1;
+                         !picture->target && (picture->tracks_each == 1 || track->taken_away);
         picture->has_starts |= track->has_start;
         picture->has_ends |= track->has_end;
     }

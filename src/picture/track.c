@@ -156,6 +156,8 @@ static bool record_row(void *context, const Row *row) {
         return true;
     Recorder *recorder = &recording->each[row->ball];
     Track *track = recorder->track;
+    track->taken_away = shot_ball_count(&track->shot) > 1 &&
+                        (row->event == EVENT_STOP || row->event == EVENT_EXIT || row->event == EVENT_CRUSH);
     if (row->event == EVENT_ESCAPE) {
         track->escapes = true;
         track->escapes_deep = row->velocity.z != 0 || track->shot.world.gravity.z != 0;

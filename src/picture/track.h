@@ -37,6 +37,7 @@ typedef struct {
     uint32_t ball;
     bool in_crowd;              // the ball moves along its line, but neither that nor its bounces are drawn
     bool escapes, escapes_deep; // and then out of the xy plane
+    bool taken_away;            // from among several, by a stop, an exit or a crush
     ARRAY(Waypoint) line;
     ARRAY(BounceMark) marks;
     ARRAY(Break) breaks; // the first track of a shot has those of all its balls
@@ -58,8 +59,14 @@ static inline bool track_shows_line(const Track *track) {
 }
 
 // Where a still picture has the ball: one alone at its start, and several as the run leaves them.
-static inline Vec3 track_still(const Track *track) {
-    return track->line.items[shot_ball_count(&track->shot) > 1 ? track->line.count - 1 : 0].at;
+static inline const Waypoint *track_still(const Track *track) {
+    return &track->line.items[shot_ball_count(&track->shot) > 1 ? track->line.count - 1 : 0];
+}
+
+// False if the ball is then gone, or outside the window.
+static inline bool track_shows_still(const Track *track) {
+    return track->line.count > 0 && !track->taken_away &&
+           track_still(track)->time == (shot_ball_count(&track->shot) > 1 ? track->duration : 0);
 }
 
 // The tracks of a shot's first balls, in their order.

@@ -48,6 +48,16 @@ Test(gnuplot, is_deep_when_the_scene_or_the_path_is_with_up_against_gravity) {
         "plot\ny 66 splot\ny 66 splot\ny 66 splot\nz 66 splot\nx 66 splot\nz 246 splot\n");
 }
 
+// The first ball is stopped at x = 2. The second reaches x = 1 at t = 4, and the stop at t = 8.
+Test(gnuplot, a_ball_that_is_taken_away_leaves_only_the_mark_of_its_end) {
+    shell_prints(
+        "block() { sed -n \"/^.$1 <</,/^END/p\" script | grep '^[0-9]' | cut -d' ' -f1,2 | xargs; }\n"
+        "for time in 4 9; do bounce -r 0.5 --ball 0,0:vel=1,0 --ball 0,3:vel=0.25,0 --wall 2.5,-9:2.5,9:stop "
+        "-t $time --format gnuplot >script; gnuplot -e 'set terminal svg' script >drawn; "
+        "echo \"$(block balls); $(block ends)\"; done",
+        "1 3; 2 0\n; 2 0 2 3\n");
+}
+
 Test(gnuplot, y_runs_down_where_gravity_is_towards_it) {
     ask("--pos 0,0 -g 0,2 -t 3", "bottom,top", "GPVAL_Y_MIN, GPVAL_Y_MAX");
     cr_assert(number_at(0, "bottom") > 9 && number_at(0, "top") < 0);

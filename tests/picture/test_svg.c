@@ -74,6 +74,34 @@ Test(svg, a_ball_that_is_done_waits_for_the_others) {
     cr_assert_str_eq(text_of(BALL "[2]//@keyTimes"), "0;0.2500000;1");
 }
 
+// The first ball is gone at t = 2, and the second goes on until t = 8.
+Test(svg, a_ball_that_is_taken_from_among_others_vanishes_and_its_end_is_marked) {
+    const char *const takers[] = {"--wall 2.5,-1:2.5,1:stop", "--wall 2,-1:2,1:sensor:stop",
+                                  "--bounds -9,-9:2,9", "--wall 2.5,-1:2.5,1 --wall -0.5,-1:-0.5,1:move=t,0"};
+    for (size_t i = 0; i < COUNT_OF(takers); i++) {
+        char scene[256];
+        snprintf(scene, sizeof scene, "-r 0.5 -t 8 --ball 0,0:vel=1,0 --ball 0,3:vel=-0.5,0 %s", takers[i]);
+        draw(scene);
+        cr_assert_str_eq(text_of(BALL "[1]/animate/@values"), "visible;hidden", "%s", takers[i]);
+        NEAR(number_of("substring-after(" BALL "[1]/animate/@keyTimes, \";\")"), 0.25, 1e-3);
+        cr_assert_str_eq(text_of(BALL "[1]/@visibility"), "hidden");
+        cr_assert_eq(number_of("count(" BALL "[2][animate or @visibility])"), 0);
+        NEAR(number_of("(//rect)[last()]/@x + (//rect)[last()]/@width div 2"),
+             number_of(BALL "[1]/circle/@cx"), 1e-3);
+    }
+}
+
+Test(svg, a_ball_alone_stays_where_it_is_stopped) {
+    draw("--plane 1,0,0,4:stop --sweep vx:1:4:2");
+    cr_assert_eq(number_of("count(" BALL "[not(animate or @visibility)])"), 2);
+}
+
+Test(svg, a_still_picture_has_the_balls_that_end_in_the_window) {
+    draw("-r 0.5 -t 8 --ball 0,0:vel=1,0 --ball -8,2:vel=1,0 --window -4,-4:4,4");
+    cr_assert_str_eq(text_of(BALL "[1]/@visibility"), "hidden");
+    cr_assert_eq(number_of("count(" BALL "[2][not(@visibility)])"), 1);
+}
+
 Test(svg, up_is_against_gravity_in_three_dimensions) {
     const char *const falls[] = {"-g 0,0,-1", "-g 0,0,1", "-g 1,0,0 --pos 0,0,1", "-g 1 --pos 0,0,1"};
     for (size_t i = 0; i < COUNT_OF(falls); i++) {

@@ -293,16 +293,20 @@ static void write_dots(const Script *script) {
     fputs("END\n", script->out);
 }
 
-static bool has_several_balls(const Picture *picture) {
-    return shot_ball_count(picture->shot) > 1;
+// One ball alone is drawn with its start. Gnuplot warns of an empty block.
+static bool has_balls(const Picture *picture) {
+    bool any = false;
+    ARRAY_EACH(const Track, track, picture->tracks)
+        any |= track_shows_still(track);
+    return any && shot_ball_count(picture->shot) > 1;
 }
 
 static void write_balls(const Script *script) {
     const Picture *picture = script->picture;
     fputs("$balls << END\n# x y z colour radius\n", script->out);
     ARRAY_EACH(const Track, track, picture->tracks)
-        if (track->line.count > 0) {
-            write_point(script, track_still(track));
+        if (track_shows_still(track)) {
+            write_point(script, track_still(track)->at);
             fprintf(script->out, " 0x%06x", track->colour);
             gnuplot_write_number(script->out, " ", track_ball(track)->radius, script->digits);
             fputc('\n', script->out);
@@ -322,7 +326,7 @@ static void write_ends(const Script *script) {
         if (tracks[i].has_end)
             write_coloured(script, tracks[i].line.items[tracks[i].line.count - 1].at, &tracks[i]);
     fputs("END\n", script->out);
-    if (has_several_balls(picture))
+    if (has_balls(picture))
         write_balls(script);
     if (picture->target) {
         fputs("$target << END\n", script->out);
@@ -449,7 +453,7 @@ static void plot_marks(Script *script) {
             title = "";
         }
     }
-    if (has_several_balls(picture))
+    if (has_balls(picture))
         plot_balls(script);
     if (round && !picture->view.deep)
         fprintf(item(script), "$starts using %s:4 with circles linecolor rgb '#6b7280' notitle",

@@ -364,12 +364,18 @@ static void write_motion(const Page *page, const Track *track, Spot still) {
     fputs(";1\"/>\n", page->out);
 }
 
-// Writes either the times at which the ball comes into the window and leaves it, or what it then becomes.
+// A ball that is wrapped into a periodic cell crosses its gap in no time.
+static bool is_absent_before(const Waypoint *point) {
+    return point->after_gap && point->time > point[-1].time;
+}
+
+// Writes either the times at which the ball appears and vanishes, or what it then becomes.
 static void write_crossings(const Page *page, const Track *track, bool times) {
     const Waypoint *points = track->line.items, *last = points + track->line.count - 1;
     for (const Waypoint *point = points; point <= last; point++) {
-        const bool changes[2] = {point == points ? point->time > 0 : point->after_gap,
-                                 point == last ? point->time < track->duration : point[1].after_gap};
+        const bool changes[2] = {point == points ? point->time > 0 : is_absent_before(point),
+                                 point == last ? track->taken_away || point->time < track->duration
+                                               : is_absent_before(point + 1)};
         for (int leaves = 0; leaves < 2; leaves++)
             if (changes[leaves] && times)
                 fprintf(page->out, ";%.7f", (double)(point->time / page->duration));
@@ -389,12 +395,12 @@ static void write_visibility(const Page *page, const Track *track) {
 
 static void write_ball(const Page *page, const Track *track, bool windowed) {
     FILE *out = page->out;
-    const Spot still = canvas_spot(page->canvas, track_still(track));
+    const Spot still = canvas_spot(page->canvas, track_still(track)->at);
     const double radius = (double)track_ball(track)->radius * page->canvas->scale.x,
                  least = track->in_crowd ? CROWD_RADIUS_MIN : BALL_RADIUS_MIN;
     fprintf(out, "<g fill=\"#%06x\" fill-opacity=\"0.6\" pointer-events=\"none\"%s%s>", track->colour,
             shot_ball_count(&track->shot) > 1 ? " stroke=\"#fff\" stroke-opacity=\"0.5\"" : "",
-            track->line.items[0].time > 0 ? " visibility=\"hidden\"" : "");
+            track_shows_still(track) ? "" : " visibility=\"hidden\"");
     if (radius > 0) {
         open_circle(out, still, radius);
         fputs("/>", out);
@@ -405,7 +411,7 @@ static void write_ball(const Page *page, const Track *track, bool windowed) {
     }
     if (page->duration >= PLAY_MIN)
         write_motion(page, track, still);
-    if (page->duration >= PLAY_MIN && windowed)
+    if (page->duration >= PLAY_MIN && (windowed || track->taken_away))
         write_visibility(page, track);
     fputs("</g>\n", out);
 }
