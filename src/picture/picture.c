@@ -187,9 +187,8 @@ static void keep(Picture *picture, ShotTracks tracks) {
         thin_out(picture);
 }
 
-// Balls that had gone on into other copies would seem to hit nothing.
 static bool is_wrapped(const Picture *picture) {
-    return geometry_repeats(picture->geometry) && shot_ball_count(picture->shot) > 1;
+    return track_is_wrapped(picture->shot, picture->geometry);
 }
 
 static bool record(Picture *picture, ShotTracks tracks, Problem *problem) {
@@ -197,10 +196,9 @@ static bool record(Picture *picture, ShotTracks tracks, Problem *problem) {
     const bool ok =
         tracks_record(tracks, picture->geometry, wrapped ? AABB_EVERYWHERE : picture->framing.window,
                       picture->touched, problem);
-    const Vec3 centre = wrapped ? track_cell_centre(picture->shot, picture->geometry->period) : VEC3_ZERO;
-    for (Track *track = tracks.items; wrapped && track < tracks.items + tracks.count; track++)
-        if (track->line.count > 0)
-            track_wrap(track, centre, picture->geometry->period, POINTS_MAX / tracks.count);
+    const Vec3 period = picture->geometry->period;
+    if (wrapped)
+        tracks_wrap(tracks, track_cell_centre(picture->shot, period), period, POINTS_MAX);
     return ok;
 }
 
@@ -325,18 +323,20 @@ static size_t count_marks(const Picture *picture) {
 
 static void limit_marks(Picture *picture) {
     const size_t most = picture->plot ? PLOT_DOTS_MAX : MARKS_MAX;
-    picture->marks_each = most;
+    picture->marks_each = picture->plot ? most : TRACK_BOUNCES_MAX;
     while ((picture->marks = count_marks(picture)) > most)
         picture->marks_each--;
 }
 
 static void note_paths(const Picture *picture, FILE *notes) {
     bool seen = picture->marks > 0, unmarked = false;
-    real cut = INFINITY;
+    real cut = INFINITY, stray = 0;
     ARRAY_EACH(const Track, track, picture->tracks) {
         cut = track->cut_short ? smaller(cut, track->duration) : cut;
+        stray = larger(stray, track->stray);
         seen |= track->line.count > 0;
-        unmarked |= track->marks.count + track->dots.count > picture->marks_each;
+        unmarked |= track->marks.count + track->dots.count > picture->marks_each ||
+                    (track->has_unmarked_bounces && !track->cut_short);
     }
     if (!seen && !aabb_is_everywhere(picture->framing.window))
         fputs(NOTE "has no path within --window\n", notes);
@@ -346,6 +346,8 @@ static void note_paths(const Picture *picture, FILE *notes) {
     if (isfinite(cut))
         fprintf(notes, NOTE "ends a path early, at t = %g, for it has too many bounces or bends to draw\n",
                 (double)cut);
+    if (stray > 0)
+        fprintf(notes, NOTE "thins its paths, so a ball on its way may be off by %.2g\n", (double)stray);
     if (picture->tracks.count > 0 && picture->tracks_each < shot_ball_count(picture->shot) &&
         !(picture->plot && plot_is_scatter(picture->plot)))
         fprintf(notes, NOTE "shows only the first %zu balls\n", picture->tracks_each);

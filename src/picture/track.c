@@ -1,5 +1,7 @@
 // Half of PICTURE_ERROR goes in cutting the trajectories into chords, and half in joining chords that are too
 // short. The view is not known yet, but it only grows, so no error grows with it.
+// Lines that have too many points are joined again with twice the error, and so on to the end of the run. If
+// that fails, as it must for a run that never settles, they end where they first had too many.
 #include "picture/track.h"
 
 #include "picture/tolerance.h"
@@ -11,14 +13,21 @@
 // Of all the balls of a shot together: two megabytes of animation.
 enum { SHOT_POINTS_MAX = 80000 };
 
-// New points are thinned once there are so many in all, or so many on one line.
-enum { UNTHINNED_MAX = TRACK_POINTS_MAX / 8, UNTHINNED_MIN = 16 };
+// How many times the error of joining may grow: to 1/125 of the view for a line that is drawn, and to 1/16
+// for a ball in a crowd. The errors of all the joinings add up to twice that.
+enum { LINE_COARSENESS_MAX = 64, CROWD_COARSENESS_MAX = 512 };
+
+// Past a limit, for each ball and for all, since the lines of an endless run may be joined for ever. A heap
+// of 2000 balls takes a million to settle.
+enum { BALL_SEGMENTS_MAX = 250000, SHOT_SEGMENTS_MAX = 5000000 };
 
 typedef struct {
     Track *track;
     Aabb window;
+    Vec3 period;     // of the cell that the line is to be wrapped into; or zero
     real least_view; // it is sure to be as large
-    size_t settled;  // the points before this have been thinned
+    int coarseness;  // multiplies the error of joining
+    Aabb velocities; // with which the last chord would pass near each of its points, at that point's time
 } Recorder;
 
 typedef struct {
@@ -27,8 +36,10 @@ typedef struct {
     bool *touched;
     Breakage breakage;
     bool is_limited;
-    size_t settled; // points, in all
-    real cut;       // the time at which a limit ended the run; infinite if none did
+    size_t points;   // in all
+    real full;       // the time at which a limit was first reached; infinite if none was
+    size_t segments; // since then
+    bool gave_up;
 } Recording;
 
 // The longest finite side; 0 for no window.
@@ -38,47 +49,71 @@ static real window_extent(Aabb window) {
 }
 
 static real allowed_error(const Recorder *recorder, Aabb box) {
-    const real view = aabb_is_everywhere(recorder->window) ? larger(recorder->least_view, aabb_extent(box))
+    real extent = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (vec3_get(recorder->period, axis) == 0)
+            extent = larger(extent, vec3_get(vec3_sub(box.max, box.min), axis));
+    const real view = aabb_is_everywhere(recorder->window) ? larger(recorder->least_view, extent)
                                                            : window_extent(recorder->window);
     return PICTURE_ERROR / 2 * larger(view, PICTURE_SIZE_MIN * aabb_largest(box));
 }
 
-// A ball that goes evenly from the first to the last is near each at its time.
-static bool is_chord(const Waypoint *first, const Waypoint *last, real error) {
-    const Vec3 way = vec3_sub(last->at, first->at);
-    const real time = last->time - first->time;
-    for (const Waypoint *point = first + 1; point < last; point++)
-        if (point->corner ||
-            vec3_distance(point->at, vec3_madd(first->at, way,
-                                               time > 0 ? (point->time - first->time) / time : 0)) > error)
-            return false;
-    return true;
+static Vec3 velocity_between(const Waypoint *from, const Waypoint *to) {
+    return vec3_divide(vec3_sub(to->at, from->at), to->time - from->time);
 }
 
-// Each chord is found by doubling, and then by halving.
-static void thin(Recorder *recorder) {
-    Track *track = recorder->track;
-    Waypoint *points = track->line.items;
-    const real error = allowed_error(recorder, track->box);
-    size_t kept = recorder->settled;
-    for (size_t from = kept, to; from + 1 < track->line.count; from = to) {
-        size_t step = 1;
-        for (to = from + 1;
-             to + step < track->line.count && is_chord(&points[from], &points[to + step], error); step *= 2)
-            to += step;
-        while ((step /= 2) > 0)
-            if (to + step < track->line.count && is_chord(&points[from], &points[to + step], error))
-                to += step;
-        points[++kept] = points[to];
-    }
-    track->line.count = kept + 1;
-    recorder->settled = kept;
-}
-
+// The swinging door algorithm: the last chord is stretched to the new point, if a ball that goes evenly along
+// it is still near each point that it replaces. So a ball that lies in a pile adds no points.
 static void add_point(Recorder *recorder, Waypoint point) {
     Track *track = recorder->track;
     track->box = aabb_including(track->box, point.at);
+    if (track->line.count > 1 && !point.corner &&
+        aabb_contains(recorder->velocities,
+                      velocity_between(&track->line.items[track->line.count - 2], &point)))
+        track->line.count--;
+    else
+        recorder->velocities = AABB_EVERYWHERE;
     ARRAY_PUSH(track->line, point);
+    const Waypoint *from = &track->line.items[track->line.count - 1 - (track->line.count > 1)];
+    if (point.corner || !(point.time > from->time)) {
+        recorder->velocities = AABB_EMPTY;
+        return;
+    }
+    const Vec3 velocity = velocity_between(from, &point);
+    const real each_axis = recorder->coarseness * allowed_error(recorder, track->box) / sqrt(3);
+    recorder->velocities = aabb_intersection(
+        recorder->velocities, aabb_grown((Aabb){velocity, velocity}, each_axis / (point.time - from->time)));
+}
+
+// Joins the line again, with twice the error and across its corners. False if it is as coarse as it may be.
+static bool coarsen(Recording *recording, Recorder *recorder) {
+    Track *track = recorder->track;
+    const size_t count = track->line.count;
+    if (recorder->coarseness == (track->in_crowd ? CROWD_COARSENESS_MAX : LINE_COARSENESS_MAX))
+        return false;
+    recorder->coarseness *= 2;
+    track->line.count = 0;
+    for (const Waypoint *point = track->line.items; point < track->line.items + count; point++)
+        add_point(recorder, (Waypoint){point->time, .at = point->at});
+    recording->points -= count - track->line.count;
+    return true;
+}
+
+// Keeps this line, and all of them together, within their limits. False if that cannot be done.
+static bool make_room(Recording *recording, Recorder *recorder, real now) {
+    const bool one_is_full = recorder->track->line.count > TRACK_POINTS_MAX,
+               all_are_full = recording->points > SHOT_POINTS_MAX;
+    if (one_is_full || all_are_full || recorder->track->has_unmarked_bounces)
+        recording->full = smaller(recording->full, now);
+    bool ok = !one_is_full || coarsen(recording, recorder);
+    // The first ball of a crowd has the only line that is drawn, and so is spared.
+    const Recorder *end = recording->each + recording->count;
+    for (Recorder *each = recording->each + end[-1].track->in_crowd; all_are_full && each < end; each++)
+        ok &= coarsen(recording, each);
+    if (isfinite(recording->full))
+        recording->segments++;
+    return ok && recording->segments <= SHOT_SEGMENTS_MAX &&
+           recording->segments / recording->count <= BALL_SEGMENTS_MAX;
 }
 
 // A chord of length h strays by a quarter of bend h^2. Outside the window, one will do for any length.
@@ -103,41 +138,34 @@ static void add_chords(Recorder *recorder, const Trajectory *trajectory, real ti
     }
 }
 
-// Returns false, to end the run.
-static bool cut_short(Recording *recording, real time) {
-    recording->cut = time;
-    return false;
-}
-
 static bool record_trajectory(void *context, uint32_t ball, const Trajectory *trajectory, real time) {
     Recording *recording = context;
     if (ball >= recording->count || isinf(trajectory->end))
         return true;
     Recorder *recorder = &recording->each[ball];
     Track *track = recorder->track;
-    const size_t before = recorder->settled, batch = UNTHINNED_MAX / recording->count;
-    if (track->line.count > before + (batch > UNTHINNED_MIN ? batch : UNTHINNED_MIN))
-        thin(recorder);
-    recording->settled += recorder->settled - before;
-    if (recording->is_limited &&
-        (recorder->settled > TRACK_POINTS_MAX || recording->settled > SHOT_POINTS_MAX))
-        return cut_short(recording, time);
+    const real now = time + trajectory->end * trajectory->unit;
+    recording->gave_up |= recording->is_limited && !make_room(recording, recorder, now);
+    if (recording->gave_up)
+        return false;
+    const size_t before = track->line.count;
     const Aabb box = aabb_union(track->box, aabb_between(trajectory_position(trajectory, trajectory->end / 2),
                                                          trajectory_position(trajectory, trajectory->end)));
     add_chords(recorder, trajectory, time, (Interval){0, trajectory->end}, allowed_error(recorder, box));
+    recording->points += track->line.count - before;
     return true;
 }
 
 // The row takes the place of the trajectory's own end. An escape also takes back what came after the last
 // event.
-static void add_corner(Recorder *recorder, const Row *row) {
+static void add_corner(Recording *recording, Recorder *recorder, const Row *row) {
     Track *track = recorder->track;
+    recording->points -= track->line.count;
     while (track->line.count > 0 && !track->line.items[track->line.count - 1].corner &&
            track->line.items[track->line.count - 1].time >= row->time * (1 - SAME_TIME))
         track->line.count--;
-    if (recorder->settled > track->line.count)
-        recorder->settled = track->line.count;
     add_point(recorder, (Waypoint){row->time, row->position, .corner = true});
+    recording->points += track->line.count;
 }
 
 static void touch(Recording *recording, uint32_t surface, const Row *row) {
@@ -162,25 +190,24 @@ static bool record_row(void *context, const Row *row) {
         track->escapes = true;
         track->escapes_deep = row->velocity.z != 0 || track->shot.world.gravity.z != 0;
     }
-    if (row->event != EVENT_BOUNCE || !row->surfaces || track->in_crowd) {
-        if (row->event == EVENT_START || row->last)
-            add_corner(recorder, row);
-        return true;
-    }
-    const BounceMark mark = {track->marks.count + 1, row->time, vec3_length(row->velocity), row->position,
-                             *row->surfaces};
-    const bool is_full = track->marks.count == TRACK_BOUNCES_MAX;
-    if (!is_full)
-        ARRAY_PUSH(track->marks, mark);
-    add_corner(recorder, row);
-    return !is_full || !recording->is_limited || cut_short(recording, row->time);
+    const bool bounces = row->event == EVENT_BOUNCE && row->surfaces && !track->in_crowd,
+               is_marked = bounces && track->marks.count < TRACK_BOUNCES_MAX;
+    track->has_unmarked_bounces |= bounces && !is_marked;
+    if (is_marked)
+        ARRAY_PUSH(track->marks, ((BounceMark){track->marks.count + 1, row->time, vec3_length(row->velocity),
+                                               row->position, *row->surfaces}));
+    if (is_marked || row->event == EVENT_START || row->last)
+        add_corner(recording, recorder, row);
+    return true;
 }
 
 static bool record_shot(Recording *recording, const Geometry *geometry, const Shot *shot, Problem *problem) {
     for (Recorder *recorder = recording->each; recorder < recording->each + recording->count; recorder++) {
-        recorder->settled = recorder->track->line.count = recorder->track->marks.count = 0;
-        recorder->track->breaks.count = 0;
-        recorder->track->box = AABB_EMPTY;
+        Track *track = recorder->track;
+        track->line.count = track->marks.count = track->breaks.count = 0;
+        track->has_unmarked_bounces = false;
+        track->box = AABB_EMPTY;
+        recorder->coarseness = 1;
     }
     if (geometry->has_breaks)
         breakage_open(&recording->breakage, geometry->surfaces, geometry->surface_count);
@@ -202,32 +229,33 @@ static real least_view(ShotTracks tracks, const Geometry *geometry) {
 static void finish_track(Recorder *recorder, bool is_cut) {
     Track *track = recorder->track;
     track->cut_short = is_cut;
-    if (track->line.count > 0) {
-        thin(recorder);
+    if (track->line.count > 0)
         track->duration = track->line.items[track->line.count - 1].time;
-    }
+    track->stray =
+        recorder->coarseness > 1 ? 2 * recorder->coarseness * allowed_error(recorder, track->box) : 0;
     track_fit_box(track); // an escape may have taken some of it back
 }
 
-// Several balls tell their paths only as those end. So a run that was cut short is made again, to end there
-// for all of them.
+// A run whose end is out of reach is made again, with fine lines, up to the time at which they were full.
 bool tracks_record(ShotTracks tracks, const Geometry *geometry, Aabb window, bool *touched,
                    Problem *problem) {
     Recording recording = {memory_new(tracks.count, sizeof(Recorder)), tracks.count, .is_limited = true,
-                           .cut = INFINITY};
+                           .full = INFINITY};
     recording.touched = touched;
     const real view = least_view(tracks, geometry);
+    const Vec3 period = track_is_wrapped(&tracks.items->shot, geometry) ? geometry->period : VEC3_ZERO;
     for (size_t i = 0; i < tracks.count; i++)
-        recording.each[i] = (Recorder){&tracks.items[i], window, .least_view = view};
+        recording.each[i] = (Recorder){&tracks.items[i], window, period, .least_view = view};
     Shot shot = tracks.items->shot;
     bool ok = record_shot(&recording, geometry, &shot, problem);
-    if (isfinite(recording.cut) && tracks.count > 1) {
-        shot.schedule.time = recording.cut;
-        recording.is_limited = false;
+    const bool is_cut = recording.gave_up;
+    if (is_cut) {
+        shot.schedule.time = recording.full;
+        recording.is_limited = recording.gave_up = false;
         ok = record_shot(&recording, geometry, &shot, problem);
     }
     for (size_t i = 0; i < tracks.count; i++)
-        finish_track(&recording.each[i], isfinite(recording.cut));
+        finish_track(&recording.each[i], is_cut);
     free(recording.each);
     return ok;
 }
@@ -300,7 +328,7 @@ static real share_within(Vec3 from, Vec3 to, Vec3 period, Vec3 *step) {
 }
 
 // A straight line may cross any number of cells, so it is given only so many points more.
-void track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more) {
+static void wrap_line(Track *track, Vec3 centre, Vec3 period, size_t more) {
     Track kept = {0};
     const Vec3 start = track->line.items[0].at,
                way = vec3_sub(track->line.items[track->line.count > 1].at, start);
@@ -328,6 +356,29 @@ void track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more) {
     if (kept.line.count > 0 && kept.line.items[kept.line.count - 1].time < track->duration)
         track->cut_short = true, track->duration = kept.line.items[kept.line.count - 1].time;
     track_fit_box(track);
+}
+
+// How often the line passes from one cell to the next.
+static real count_crossings(const Track *track, Vec3 centre, Vec3 period) {
+    real crossings = 0;
+    for (size_t i = 1; i < track->line.count; i++) {
+        const Vec3 step = vec3_sub(period_shift(period, vec3_sub(track->line.items[i].at, centre)),
+                                   period_shift(period, vec3_sub(track->line.items[i - 1].at, centre)));
+        for (int axis = 0; axis < 3; axis++)
+            if (vec3_get(period, axis) > 0)
+                crossings += fabs(vec3_get(step, axis)) / vec3_get(period, axis);
+    }
+    return crossings;
+}
+
+// A crossing takes two points. No line is held to its share unless they would take too many in all.
+void tracks_wrap(ShotTracks tracks, Vec3 centre, Vec3 period, size_t more) {
+    real needed = 0;
+    ARRAY_EACH(const Track, track, tracks)
+        needed += 2 * count_crossings(track, centre, period);
+    ARRAY_EACH(Track, track, tracks)
+        if (track->line.count > 0)
+            wrap_line(track, centre, period, needed <= (real)more ? more : more / tracks.count);
 }
 
 Vec3 track_cell_centre(const Shot *shot, Vec3 period) {

@@ -45,9 +45,11 @@ typedef struct {
     Aabb box;            // of the line and the dots
     Vec3 noise;          // of a plot: how far rounding may move a point
     real duration;
-    bool cut_short;          // by one of the limits
-    unsigned colour;         // 0xRRGGBB
-    bool has_start, has_end; // the line's first and last points are the run's, and are to be marked
+    real stray;                // how far the line may be from the path, if a limit made it coarser; or 0
+    bool has_unmarked_bounces; // past TRACK_BOUNCES_MAX
+    bool cut_short;            // by one of the limits
+    unsigned colour;           // 0xRRGGBB
+    bool has_start, has_end;   // the line's first and last points are the run's, and are to be marked
 } Track;
 
 static inline const Ball *track_ball(const Track *track) {
@@ -87,11 +89,16 @@ void track_free(Track *track);
 // Drops what lies outside the box.
 void track_clip(Track *track, Aabb box);
 
+// Whether the lines go into one cell. Balls that had gone on into other copies would seem to hit nothing.
+static inline bool track_is_wrapped(const Shot *shot, const Geometry *geometry) {
+    return geometry_repeats(geometry) && shot_ball_count(shot) > 1;
+}
+
 // The cell of a periodic scene that the balls start in, as a user would draw it: from 0, or round 0.
 Aabb track_cell(const Shot *shot, Vec3 period);
 Vec3 track_cell_centre(const Shot *shot, Vec3 period);
 
-// Moves each part of the line into this cell of a periodic scene.
-void track_wrap(Track *track, Vec3 centre, Vec3 period, size_t more);
+// Moves each part of the lines into this cell of a periodic scene. They may take so many points more.
+void tracks_wrap(ShotTracks tracks, Vec3 centre, Vec3 period, size_t more);
 
 #endif

@@ -194,6 +194,31 @@ Test(svg, too_much_gives_a_picture_of_bounded_size_and_a_note) {
     check_bounded("--mesh waves.obj --pos 0,20", "fewer lines");
 }
 
+// Each of 150 balls hops on its own spot, to a height of 5 at each even t. At t = 60.5 it is at 3.75.
+Test(svg, a_crowd_is_thinned_to_show_the_end_of_the_run_in_both_formats) {
+    shell_prints("for x in $(seq 150); do echo ball $x/30,5.01; done >crowd.scene", "");
+    check_bounded("crowd.scene -r 0.01 --plane 0,1 -g 10 -t 60.5", "thins its paths");
+    cr_assert_eq(number_of("count(//animateMotion[@dur = \"60.500000s\"])"), 150);
+    cr_assert_eq(
+        table_read("echo x,y,z,colour,radius; sed -n '/^.balls <</,/^END/p' script | grep 0x | tr ' ' ,"),
+        150);
+    for (size_t i = 0; i < 150; i++)
+        NEAR(number_at(i, "y"), 3.76, 1e-9);
+}
+
+Test(svg, bounces_that_are_not_marked_are_noted) {
+    cr_assert_str_eq(draw("--box -1,0:1,2 --vel 1,0 -t 6000"),
+                     "bounce: note: the picture marks only the first 2000 bounces of each shot\n");
+}
+
+// The first ball crosses the cell 1000 times, which is more than its share among 100.
+Test(svg, one_wrapped_path_may_take_the_points_that_the_others_leave) {
+    shell_prints("{ echo ball 0.5,0 vel=1,0; for y in $(seq 99); do echo ball 0.5,$y; done; } >crowd.scene",
+                 "");
+    cr_assert_str_empty(draw("crowd.scene -r 0.1 --periodic 1,0 -t 1000"));
+    cr_assert_eq(number_of("//@dur"), 1000);
+}
+
 #define CLEAR "--pos -2,3 --vel 0.01,0 "
 
 // The page's y runs down, and its angles run clockwise.

@@ -80,6 +80,31 @@ Test(track, joins_the_frames_of_a_game) {
     NEAR(track.box.min.y, -10 * 2 * (2 + 1e-5) / 2, 1e-9);
 }
 
+// Each hop takes dozens of chords, so these are too many for the fine line.
+Test(track, is_thinned_to_reach_the_end_and_strays_no_more_than_it_says) {
+    record("plane 0,1\npos 0,5\nvel 0,0\ngravity 10\ntime 600");
+    cr_assert(!track.cut_short && track.duration == 600 && track.line.count <= TRACK_POINTS_MAX);
+    cr_assert(track.stray > 0 && track.stray < 5.0 / 50);
+    NEAR(track.line.items[track.line.count - 1].at.y, 5, 1e-9);
+    for (const Waypoint *to = track.line.items + 1; to < track.line.items + track.line.count; to++)
+        cr_assert_leq(fabs((to[-1].at.y + to->at.y) / 2 - hopping((to[-1].time + to->time) / 2).y),
+                      track.stray);
+}
+
+// The walls are met at t = 1, 3, 5 and so on.
+Test(track, goes_on_past_the_bounces_that_it_marks) {
+    record("box -1,0 1,2\nvel 1,0\ntime 6000.5");
+    cr_assert(!track.cut_short && track.has_unmarked_bounces && track.marks.count == TRACK_BOUNCES_MAX);
+    cr_assert_eq(track.line.count, 3002);
+    NEAR(track.line.items[3001].at.x, 0.5, 1e-9);
+}
+
+// These hops are too small to see, so the line never fills.
+Test(track, ends_an_endless_run_that_takes_no_points) {
+    record("plane 0,1\nwall 0,1 1,1\npos 0,1e-5\ngravity 10\ntime inf");
+    cr_assert(track.cut_short && track.marks.count == TRACK_BOUNCES_MAX);
+}
+
 Test(track, ends_a_run_that_would_not) {
     record("box -1,0 1,2\nvel 1,0\ntime inf");
     cr_assert(track.cut_short && track.marks.count == TRACK_BOUNCES_MAX);
