@@ -146,19 +146,21 @@ void app_open_outlet(const App *app, Outlet *outlet) {
     buffer_flush(&out);
 }
 
-// Once, however many shots and threads there are.
-static void hint_at_settle(real settle) {
-    static atomic_flag given = ATOMIC_FLAG_INIT;
-    if (!atomic_flag_test_and_set(&given))
+// Each once, however many shots and threads there are.
+static void give_hint(Hint hint, real value) {
+    static atomic_bool given[HINTS];
+    if (!atomic_exchange(&given[hint], true))
         stream_say(
-            "warning: the ball makes thousands of tiny hops and loses no energy; --settle %.1g makes it slide instead",
-            (double)settle);
+            hint == HINT_SETTLE
+                ? "warning: the ball makes thousands of tiny hops and loses no energy; --settle %.1g makes it slide instead"
+                : "warning: at t = %.6g closing surfaces have driven the ball through a million bounces; it loses its rebound between them",
+            (double)value);
 }
 
 bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem) {
     const Sink sink = {
-        app->request->rows,     app->request->apex,         app->distance, table_write_row, .context = writer,
-        .hint = hint_at_settle, .estimates = app->estimates};
+        app->request->rows, app->request->apex,         app->distance, table_write_row, .context = writer,
+        .hint = give_hint,  .estimates = app->estimates};
     return run_shot(&app->geometry, shot, &sink, problem);
 }
 

@@ -7,7 +7,6 @@
 static SignedDistance measure_profile(Contact *contact, Vec3 position) {
     const CurvePiece *piece = contact->feature.profile.piece;
     const ProfileShape shape = profile_shape(&contact->feature.profile, position);
-    contact->centre = position;
     contact->axis = shape.axis;
     contact->axial_curvature = contact->side * shape.axial_curvature;
     contact->curvature_scale = larger(larger(fabs(shape.curvature), fabs(shape.axial_curvature)),
@@ -39,13 +38,6 @@ void contact_measure(Contact *contact, const Collider *collider, real size, Vec3
     if (contact->turns)
         contact->motion =
             rigid_motion_at(&contact->motion, vec3_madd(position, contact->normal, -contact->radius));
-}
-
-void contact_bend_ahead(Contact *contact, Vec3 travel) {
-    if (contact->feature.shape != FEATURE_PROFILE)
-        return;
-    feature_rebase(&contact->feature, contact->centre);
-    contact->curvature = contact->side * measure_profile(contact, travel).curvature;
 }
 
 static void take_motion(Contact *contact, const Collider *collider, Sum time) {
@@ -105,7 +97,7 @@ static bool are_level(Vec3 normal, Vec3 a, Vec3 b) {
 }
 
 bool contacts_stay_level(const Contact *a, const Contact *b) {
-    return a->primitive->mover == b->primitive->mover ||
+    return a->primitive->body == b->primitive->body ||
            (are_level(b->normal, a->motion.velocity, b->motion.velocity) &&
             are_level(b->normal, a->motion.acceleration, b->motion.acceleration));
 }

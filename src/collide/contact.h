@@ -30,7 +30,6 @@ typedef struct {
     Vec3 axis; // the direction of the second, where the feature is a cylinder or a profile
     real curvature, axial_curvature;
     real curvature_scale; // the size of both about here: 0 only if it is flat
-    Vec3 centre;          // of the ball, if the feature is a profile
     real tolerance;       // the rounding in the gap
     real angle_tolerance; // by which the normal is uncertain
     real hop_height;      // a lower hop cannot be told from touching
@@ -54,9 +53,6 @@ bool contact_renew(Contact *contact, const Collider *collider, const Place *plac
 // Sets anew what depends on where the ball is.
 void contact_measure(Contact *contact, const Collider *collider, real size, Vec3 position);
 
-// Sets the curvatures and their axis to those where the ball will be after this travel over the surface.
-void contact_bend_ahead(Contact *contact, Vec3 travel);
-
 static inline ContactId contact_id(const Contact *contact) {
     return (ContactId){contact->primitive, contact->feature.index, (int)contact->side};
 }
@@ -66,9 +62,9 @@ static inline bool contact_is_fixed(const Contact *contact) {
 }
 
 // True if they are all fixed, or all move as one body.
-static inline bool contacts_share_a_mover(const Contact *contacts, int count) {
+static inline bool contacts_share_a_body(const Contact *contacts, int count) {
     for (int i = 1; i < count; i++)
-        if (contacts[i].primitive->mover != contacts[0].primitive->mover)
+        if (contacts[i].primitive->body != contacts[0].primitive->body)
             return false;
     return true;
 }

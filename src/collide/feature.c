@@ -1,5 +1,8 @@
 #include "collide/feature.h"
 
+// Of a point's distance along an axis: less than any rounding can resolve across it.
+#define ON_AXIS (REAL_EPSILON / 16)
+
 SignedDistance feature_distance(const Feature *feature, Vec3 point) {
     Vec3 offset = vec3_sub(point, feature->origin);
     if (feature->shape == FEATURE_PLANE)
@@ -9,9 +12,11 @@ SignedDistance feature_distance(const Feature *feature, Vec3 point) {
         return (SignedDistance){shape.distance, shape.normal, shape.curvature};
     }
     // Twice: close to a long axis, the first pass leaves rounding that is not small beside the result.
+    // Of a point on the axis it may leave nothing else, and that points along the axis.
+    const real residue = ON_AXIS * vec3_largest(offset);
     offset = vec3_across(vec3_across(offset, feature->axis), feature->axis);
     real distance = vec3_length(offset);
-    if (distance > 0)
+    if (distance > residue)
         return (SignedDistance){distance - feature->radius, vec3_divide(offset, distance), 1 / distance};
     Vec3 any = vec3_across(vec3_axis(fabs(feature->axis.x) > 0.5 ? 1 : 0), feature->axis);
     return (SignedDistance){-feature->radius, vec3_unit(any), 0};

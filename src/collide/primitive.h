@@ -25,6 +25,7 @@ typedef struct {
     uint32_t index;   // which primitive of that surface
     uint32_t face;    // which line segment, side or triangle, from 1; 0 if the surface is all one
     uint32_t mover;   // 0 if it is fixed; else its place, from 1, among the movers of its layer
+    uint32_t body;    // the same for movers that move as one rigid body; 0 if it is fixed
     union {
         struct {
             Vec3 corner[3], normal; // a plane has one corner, a line segment two

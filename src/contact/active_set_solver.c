@@ -54,7 +54,8 @@ static Twist with_rolling_resistance(const ContactSolver *solver, int count, Twi
         const Contact *contact = manifold_roughest(&solver->manifold, solver->sources.items[i]);
         const Vec3 travel = vec3_across(contact_travel(contact, twist.linear), contact->normal);
         const real force = contact->material.rolling * contact_pressing(contact, twist.linear, free);
-        if (force <= greatest || solver->friction.items[i].slipping || contact->material.friction == 0 ||
+        if (force <= greatest || solver->friction.items[i].slip.is_kinetic ||
+            contact->material.friction == 0 ||
             vec3_length(travel) <= contact_speed_noise(contact, inertia, solver->scale.speed, twist))
             continue;
         const Vec3 slowing = vec3_scale(vec3_unit(travel), -force);
@@ -165,7 +166,7 @@ void active_set_add(ContactSolution *solution, const ContactSolver *solver, cons
     Forces forces;
     *friction = stick_slip_contact(solver, contact, *twist, active->count > 0);
     if (forces_at(solver->model, active, *twist, &forces))
-        friction_contact_solve(friction, forces.acceleration, solver->model->inertia, 1);
+        friction_contact_solve(friction, forces.acceleration, solver->model->inertia, 1, &(real){0});
     active->contacts[active->count++] = *contact;
     stick_slip_solve(solution, solver, twist);
 }

@@ -1,7 +1,7 @@
 #include "contact/crush.h"
 
-// The share that is left of the friction that would just wedge. The forces grow with 1 / (1 - this).
-#define WEDGING_SHARE 0.875
+#include "contact/active_set_solver.h"
+#include "contact/impact.h"
 
 // The cage is looked at after so many steps.
 enum { LOOK_STEPS = 256 };
@@ -29,50 +29,60 @@ static bool is_along(Vec3 chord, Vec3 a, Vec3 b) {
 // True if the two points of contact move towards each other, or are about to.
 static bool contacts_close_in(const Contact *a, const Contact *b) {
     const Vec3 chord = vec3_sub(a->normal, b->normal);
-    if (a->primitive->mover == b->primitive->mover)
+    if (a->primitive->body == b->primitive->body)
         return false;
     return is_along(chord, a->motion.velocity, b->motion.velocity) ||
            (!a->turns && !b->turns && vec3_equal(a->motion.velocity, b->motion.velocity) &&
             is_along(chord, a->motion.acceleration, b->motion.acceleration));
 }
 
-// The way out is the direction that makes the same angle with each of the surfaces. A ball that can turn
-// rolls out, unless two of them hold it.
-static void release(Contact *const wedge[], int count, Inertia inertia) {
-    HalfSpace bounds[ACTIVE_MAX];
-    Projection way_out;
-    bool closes = false;
-    for (int i = 0; i < count; i++) {
-        bounds[i] = (HalfSpace){wedge[i]->normal, 1, 0, wedge[i]->angle_tolerance};
-        closes |= contacts_close_in(wedge[i], wedge[(i + 1) % count]);
-    }
-    if (!closes)
-        return;
-    const real most = half_spaces_project_on_boundaries(VEC3_ZERO, bounds, count, &way_out)
-                          ? WEDGING_SHARE / sqrt(vec3_dot(way_out.point, way_out.point) - 1)
-                      : vec3_dot(wedge[0]->normal, wedge[1]->normal) > 0 && count == 2 ? INFINITY
-                                                                                       : 0;
-    int holding = inertia.arm == 0;
-    for (int i = 0; i < count; i++)
-        holding += wedge[i]->material.friction > most;
-    for (int i = 0; holding > 1 && i < count; i++)
-        wedge[i]->material.friction = smaller(wedge[i]->material.friction, most);
+// The friction cones of the two contacts hold the line between them. A ball that can turn rolls on the
+// rougher one, so only the lesser friction counts.
+static bool is_locking_pair(const Contact *a, const Contact *b, Inertia inertia) {
+    real first = a->material.friction, second = b->material.friction;
+    if (inertia.arm > 0)
+        first = second = smaller(first, second);
+    return first + second > 0 && contacts_close_in(a, b) &&
+           (1 - first * second) / sqrt((1 + first * first) * (1 + second * second)) <=
+               -vec3_dot(a->normal, b->normal) + a->angle_tolerance + b->angle_tolerance;
 }
 
-// Each pair, and the three that leave the narrowest way out.
-void wedging_release(ContactSolver *solver) {
-    Contact *const contacts = solver->manifold.contacts;
-    const int count = solver->manifold.count;
-    for (int i = 0; i < count; i++) {
+// The way out makes the same angle with each of the three, and two of them have a greater angle of friction.
+static bool is_locking_corner(const Contact *contacts, const Projection *way_out, Inertia inertia) {
+    const real tangent = 1 / sqrt(vec3_dot(way_out->point, way_out->point) - 1);
+    int holding = inertia.arm == 0;
+    bool closes = false;
+    for (int i = 0; i < way_out->count; i++) {
+        const Contact *contact = &contacts[way_out->index[i]];
+        holding += contact->material.friction >= tangent;
+        closes |= contacts_close_in(contact, &contacts[way_out->index[(i + 1) % way_out->count]]);
+    }
+    return way_out->count == ACTIVE_MAX && closes && holding > 1;
+}
+
+static bool friction_may_lock(ContactSolver *solver) {
+    const Contact *const contacts = solver->manifold.contacts;
+    const Inertia inertia = solver->model->inertia;
+    for (int i = 0; i < solver->manifold.count; i++) {
         solver->bounds.items[i] = (HalfSpace){contacts[i].normal, 1, ROUNDING, contacts[i].angle_tolerance};
         for (int j = 0; j < i; j++)
-            release((Contact *[]){&contacts[i], &contacts[j]}, 2, solver->model->inertia);
+            if (is_locking_pair(&contacts[i], &contacts[j], inertia))
+                return true;
     }
-    const Projection narrowest = half_spaces_project(VEC3_ZERO, solver->bounds.items, count);
-    const int *index = narrowest.index;
-    if (narrowest.count == ACTIVE_MAX)
-        release((Contact *[]){&contacts[index[0]], &contacts[index[1]], &contacts[index[2]]}, ACTIVE_MAX,
-                solver->model->inertia);
+    const Projection way_out = half_spaces_project(VEC3_ZERO, solver->bounds.items, solver->manifold.count);
+    return is_locking_corner(contacts, &way_out, inertia);
+}
+
+// Friction wedges the ball between surfaces that close on it, and Coulomb's law allows no motion. A ball that
+// spins, or slides along the wedge, may still have one.
+static bool is_locked(ContactSolver *solver, Twist twist, SurfaceSet *surfaces) {
+    if (!solver->model->collider.has_friction || !friction_may_lock(solver))
+        return false;
+    ContactSolution solution;
+    solver->is_jammed = false;
+    active_set_solve(&solution, solver, impact_solve(solver, twist, IMPACT_DEAD).twist, 0);
+    manifold_surfaces(&solver->manifold, false, surfaces);
+    return solver->is_jammed;
 }
 
 typedef struct {
@@ -217,7 +227,7 @@ static bool cage_closes(Cage cage, Vec3 velocity, SurfaceSet *surfaces) {
     collider_query_point(cage.collider, place->time, place->position,
                          cage.collider->shape.radius + cage.reach, add_to_cage, &cage);
     real ahead = CRUSH_FORESIGHT * place->time.value;
-    for (int i = 0; i < WINDOWS && !contacts_share_a_mover(cage.contacts, cage.count);
+    for (int i = 0; i < WINDOWS && !contacts_share_a_body(cage.contacts, cage.count);
          i++, ahead /= WINDOW_FACTOR)
         if (has_no_room_at(&cage, sum_plus(place->time, ahead), vec3_scale(velocity, ahead), surfaces))
             return true;
@@ -232,15 +242,15 @@ static bool is_pinched(const Manifold *manifold) {
     return false;
 }
 
-bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Vec3 velocity,
+bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Twist twist,
                 SurfaceSet *surfaces) {
     const Collider *collider = &solver->model->collider;
     const Manifold *manifold = &solver->manifold;
     bool shoots_out;
     if (manifold->moves && manifold->count > 1 &&
-        (is_crushed_now(solver, surfaces, &shoots_out) ||
+        (is_crushed_now(solver, surfaces, &shoots_out) || is_locked(solver, twist, surfaces) ||
          ((shoots_out || is_pinched(manifold)) &&
-          cage_closes((Cage){collider, *place, .shoots_out = shoots_out}, velocity, surfaces))))
+          cage_closes((Cage){collider, *place, .shoots_out = shoots_out}, twist.linear, surfaces))))
         return true;
     if (++watch->steps < LOOK_STEPS)
         return false;
@@ -250,8 +260,9 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
     const bool rattles = elapsed < CRUSH_FORESIGHT * place->time.value;
     const real reach = 2 * watch->flight;
     watch->warnings = rattles && cage_closes((Cage){collider, *place, .reach = reach}, drift, surfaces)
-                          ? watch->warnings + 1
+                          ? (uint16_t)(watch->warnings + 1)
                           : 0;
+    watch->is_narrow = rattles && watch->flight < NARROW_SHARE * watch->longest_flight;
     watch->steps = 0, watch->flight = 0;
     // A drift that is still lost in the rattling is measured on, from the same place.
     if (!rattles || vec3_distance(place->position, watch->position) > reach)

@@ -155,10 +155,11 @@ static FrictionBalance balance(const ImpactRound *round, Twist twist, real share
     FrictionContact *friction = solver->friction.items;
     for (int i = 0; i < round->bound_count; i++) {
         const Contact *contact = roughest_at_bound(solver, i);
-        friction[i] =
-            (FrictionContact){contact->normal, contact->material.friction,
-                              .bias = vec3_sub(stored_slip(round, contact),
-                                               vec3_across(contact->motion.velocity, contact->normal))};
+        friction[i] = (FrictionContact){
+            contact->normal,
+            .slip = {contact->material.friction,
+                     .bias = vec3_sub(stored_slip(round, contact),
+                                      vec3_across(contact->motion.velocity, contact->normal))}};
     }
     for (int j = 0; j < round->compression.count; j++)
         friction[round->compression.index[j]].preload =

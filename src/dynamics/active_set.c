@@ -6,7 +6,6 @@ void active_set_pack(const ActiveSet *set, PackedActiveSet *packed) {
     for (int i = 0; i < set->count; i++) {
         packed->ids[i] = contact_id(&set->contacts[i]);
         packed->normals[i] = set->contacts[i].normal;
-        packed->coefficients[i] = set->contacts[i].material.friction;
     }
 }
 
@@ -16,7 +15,6 @@ void active_set_unpack(ActiveSet *set, const PackedActiveSet *packed, const Coll
     set->friction = packed->friction;
     for (int i = 0; i < packed->count; i++) {
         contact_from_id(&set->contacts[i], collider, packed->ids[i], place);
-        set->contacts[i].material.friction = packed->coefficients[i];
         set->contacts[i].normal = packed->normals[i];
     }
 }
@@ -51,7 +49,7 @@ bool active_set_has_spin_friction(const ActiveSet *set, Inertia inertia) {
 real active_set_rolling_resistance(const ActiveSet *set, Vec3 normal_forces) {
     real force = 0;
     for (int i = 0; i < set->count; i++)
-        force += set->friction.sticks[i] ? set->contacts[i].material.rolling * vec3_get(normal_forces, i) : 0;
+        force += set->friction.rolls[i] ? set->contacts[i].material.rolling * vec3_get(normal_forces, i) : 0;
     return force;
 }
 
@@ -61,18 +59,4 @@ Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity) {
         bounds[i] = contact_velocity_bound(&set->contacts[i], 0);
     Projection along;
     return half_spaces_project_on_boundaries(velocity, bounds, set->count, &along) ? along.point : velocity;
-}
-
-Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inertia inertia) {
-    const Contact *contact = resistance_contact(set, resistance);
-    return resistance == ROLLING_RESISTANCE ? contact_travel(contact, twist.linear)
-                                            : contact_slip(contact, twist, inertia);
-}
-
-Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist acceleration, Inertia inertia) {
-    const Contact *contact = resistance_contact(set, resistance);
-    return resistance == ROLLING_RESISTANCE
-               ? vec3_sub(acceleration.linear, contact_carried_motion(contact).acceleration)
-               : twist_tangential(twist_relative(acceleration, contact->motion.acceleration), contact->normal,
-                                  inertia);
 }

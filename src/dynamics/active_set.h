@@ -30,14 +30,13 @@ static inline int spin_sign(SpinState state) {
 typedef struct {
     bool present; // some active contact has friction, against slip or spin; else the rest is zero
     bool sticks[ACTIVE_MAX];
+    bool rolls[ACTIVE_MAX];   // rolling resistance acts there: it sticks, or its slip has grown out of a roll
     bool stationary;          // rolling resistance keeps the centre still
     uint8_t rolls_on;         // the contact that this, and the travel, are relative to
     uint8_t spin[ACTIVE_MAX]; // each a SpinState
     Resistance resistances[RESISTANCES];
-    Vec3 normal_forces; // on several surfaces, where they are constant for a step
-    real reserve;       // where the ball sticks on them all, a change of the forces that would not free it
-    real relief;        // the share of the rolling resistance that is left out: see contact/stick_slip.c
-    real relief_time;   // for this long
+    Vec3 normal_forces; // as Coulomb's problem gave them
+    bool is_frozen;     // no fit follows this state, so friction keeps its size and direction for a step
 } FrictionState;
 
 typedef struct {
@@ -46,13 +45,11 @@ typedef struct {
     FrictionState friction;
 } ActiveSet;
 
-// The same in a quarter of the room, for a ball's state. The normals and the coefficients of friction are
-// those that it was solved with.
+// The same in a quarter of the room, for a ball's state. The normals are those that it was solved with.
 typedef struct {
     int count;
     ContactId ids[ACTIVE_MAX];
     Vec3 normals[ACTIVE_MAX];
-    real coefficients[ACTIVE_MAX];
     FrictionState friction;
 } PackedActiveSet;
 
@@ -60,9 +57,8 @@ void active_set_pack(const ActiveSet *set, PackedActiveSet *packed);
 void active_set_unpack(ActiveSet *set, const PackedActiveSet *packed, const Collider *collider,
                        const Place *place);
 
-// On one surface the normal force does not depend on friction, and the laws are followed exactly. On
-// several it does, so the forces are solved anew in short steps.
-static inline bool active_set_is_stepwise(const ActiveSet *set) {
+// On one surface the normal force does not depend on friction. On several, each depends on the other.
+static inline bool active_set_is_coupled(const ActiveSet *set) {
     return set->friction.present && set->count > 1;
 }
 
@@ -88,7 +84,7 @@ bool active_set_rolls(const ActiveSet *set);
 
 bool active_set_has_spin_friction(const ActiveSet *set, Inertia inertia);
 
-// That of the contacts on which the ball sticks, under these normal forces.
+// That of the contacts on which the ball rolls, under these normal forces.
 real active_set_rolling_resistance(const ActiveSet *set, Vec3 normal_forces);
 
 // The nearest velocity along all of the contacts.
@@ -96,17 +92,6 @@ Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity);
 
 static inline const Contact *resistance_contact(const ActiveSet *set, int resistance) {
     return &set->contacts[resistance == ROLLING_RESISTANCE ? set->friction.rolls_on : resistance];
-}
-
-// The motion that a resistance acts against.
-Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inertia inertia);
-
-// How fast this acceleration changes it, on flat ground.
-Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist acceleration, Inertia inertia);
-
-// The change of that motion that a unit of the resistance's impulse makes.
-static inline real resistance_inverse_mass(int resistance, Inertia inertia) {
-    return resistance == ROLLING_RESISTANCE ? 1 : inverse_tangential_mass(inertia);
 }
 
 #endif

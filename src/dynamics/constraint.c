@@ -4,29 +4,21 @@
 // A constraint is redundant if its norm after orthogonalisation is below this.
 #define REDUNDANT (2 * REAL_SQRT_EPSILON)
 
-static real dot(Twist a, Twist b) {
-    return vec3_dot(a.linear, b.linear) + vec3_dot(a.angular, b.angular);
-}
-
-static Twist scaled(Twist twist, real k) {
-    return (Twist){vec3_scale(twist.linear, k), vec3_scale(twist.angular, k)};
-}
-
 // The row has no response yet. It is left out if its norm after orthogonalisation is not above `least`.
 static void add(Constraints *constraints, Constraint row, Inertia inertia, real least) {
     for (int pass = 0; pass < 2; pass++)
         for (const Constraint *other = constraints->at; other < constraints->at + constraints->count;
              other++) {
-            const real part = dot(row.jacobian, other->response);
+            const real part = twist_dot(row.jacobian, other->response);
             row.jacobian = twist_madd(row.jacobian, other->jacobian, -part);
             row.velocity -= part * other->velocity;
             row.acceleration -= part * other->acceleration;
         }
     const Twist response = {row.jacobian.linear, vec3_scale(row.jacobian.angular, inertia.inverse_moment)};
-    const real length = sqrt(dot(row.jacobian, response));
+    const real length = sqrt(twist_dot(row.jacobian, response));
     if (length > least && constraints->count < DEGREES_OF_FREEDOM)
         constraints->at[constraints->count++] =
-            (Constraint){scaled(row.jacobian, 1 / length), scaled(response, 1 / length),
+            (Constraint){twist_scale(row.jacobian, 1 / length), twist_scale(response, 1 / length),
                          row.velocity / length, row.acceleration / length};
 }
 
@@ -72,12 +64,13 @@ static Vec3 tangent_of(const ActiveSet *set, int i, int other) {
 }
 
 // Rolling resistance holds the ball on one surface only as far as another does not push it.
-void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia) {
-    const bool is_carried = set->friction.stationary && contacts_share_a_mover(set->contacts, set->count);
+static void build(Constraints *constraints, const ActiveSet *set, bool is_stationary, Twist twist,
+                  Inertia inertia) {
+    const bool is_carried = is_stationary && contacts_share_a_body(set->contacts, set->count);
     constraints->count = 0;
     for (int i = 0; !is_carried && i < set->count; i++)
         add(constraints, staying_on(&set->contacts[i], twist), inertia, 0);
-    for (int axis = 0; set->friction.stationary && axis < 3; axis++)
+    for (int axis = 0; is_stationary && axis < 3; axis++)
         add(constraints, carried_by(resistance_contact(set, ROLLING_RESISTANCE), vec3_axis(axis)), inertia,
             is_carried ? 0 : REDUNDANT);
     // A ball that sticks at one point turns about it, so any other can only slip along their crease.
@@ -98,8 +91,16 @@ void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twi
             add(constraints, not_spinning_on(&set->contacts[i], twist, inertia), inertia, REDUNDANT);
 }
 
+void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia) {
+    build(constraints, set, set->friction.stationary, twist, inertia);
+}
+
+void constraints_of_contacts(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia) {
+    build(constraints, set, false, twist, inertia);
+}
+
 static Twist meet(const Constraint *constraint, Twist twist, real target) {
-    const real miss = target - dot(constraint->jacobian, twist);
+    const real miss = target - twist_dot(constraint->jacobian, twist);
     return (Twist){vec3_madd_or_zero(twist.linear, constraint->response.linear, miss),
                    vec3_madd_or_zero(twist.angular, constraint->response.angular, miss)};
 }
@@ -116,11 +117,16 @@ Twist constraints_on_change(const Constraints *constraints, Twist change) {
     return change;
 }
 
+Twist constraints_on_twist(const Constraints *constraints, Twist twist) {
+    for (int i = 0; i < constraints->count; i++)
+        twist = meet(&constraints->at[i], twist, constraints->at[i].velocity);
+    return twist;
+}
+
 Twist constrained_twist(const ActiveSet *set, Twist twist, Inertia inertia, real speed_scale) {
     Constraints constraints;
     constraints_build(&constraints, set, twist, inertia);
-    for (int i = 0; i < constraints.count; i++)
-        twist = meet(&constraints.at[i], twist, constraints.at[i].velocity);
+    twist = constraints_on_twist(&constraints, twist);
     if (vec3_length(twist.linear) <= RESIDUE * speed_scale)
         twist.linear = VEC3_ZERO;
     return twist;

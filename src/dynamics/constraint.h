@@ -21,7 +21,11 @@ typedef struct {
 
 void constraints_build(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia);
 
+// The same without rolling resistance, which may hold the centre still.
+void constraints_of_contacts(Constraints *constraints, const ActiveSet *set, Twist twist, Inertia inertia);
+
 // The nearest that they allow, in energy.
+Twist constraints_on_twist(const Constraints *constraints, Twist twist);
 Twist constraints_on_acceleration(const Constraints *constraints, Twist acceleration);
 
 // The part of a change to a twist or its rate that leaves them as they are.

@@ -11,6 +11,9 @@
 // speed then for the error to be relative to, so this stands in for one.
 #define NEGLIGIBLE_SPEED 1e-30
 
+// So that what a fit leaves of a slip that has halted is well within the slop.
+#define FIT_SLOP_SHARE 0x1p-4
+
 // Over the length of a fit, each term is about a tenth of the one before.
 enum { TERMS = BY_WIDTH(18, 36) };
 
@@ -47,6 +50,24 @@ static real tight_bend_noise(const InitialState *initial) {
     return noise;
 }
 
+// With friction a fit may use a share of the slop, and of the rounding that the normals put into a slip. But
+// an error along the surfaces leads off them as they turn, and that must stay within the length tolerance.
+static real friction_speed_error(const InitialState *initial, real time) {
+    const real speed = initial->scale.speed + time * initial->forces.net_size;
+    real error = FIT_SLOP_SHARE *
+                 (initial->scale.slop * speed + active_set_angle_tolerance(&initial->active) *
+                                                    twist_size(initial->twist, initial->model->inertia));
+    for (const Contact *contact = initial->active.contacts;
+         contact < initial->active.contacts + initial->active.count; contact++) {
+        const real travel = vec3_length(contact_travel(contact, initial->twist.linear)) +
+                            time * initial->forces.net_size,
+                   turn = time * (contact->rate + contact->curvature_scale * travel);
+        if (error * time * turn > HOP_TOLERANCES * contact->tolerance)
+            error = HOP_TOLERANCES * contact->tolerance / (time * turn);
+    }
+    return error;
+}
+
 // The error that the fitted acceleration may have.
 static real collocation_tolerance(const InitialState *initial, Regime regime, real time) {
     const Forces *forces = &initial->forces;
@@ -61,8 +82,11 @@ static real collocation_tolerance(const InitialState *initial, Regime regime, re
         speed = larger(speed, smaller(scale.speed, scale.size / time) / FLIGHT_LEEWAY);
     if (air_has_formula(&initial->model->shot->world.air))
         speed = larger(speed, NEGLIGIBLE_SPEED);
-    const real speed_error =
-        initial_followed_resistance(initial) >= 0 ? SLIP_ERROR * scale.speed : FIT_ERROR * speed;
+    real speed_error = FIT_ERROR * speed;
+    for (int i = 0; initial->active.friction.present && i < RESISTANCES; i++)
+        speed_error = initial->active.friction.resistances[i].on ? SLIP_ERROR * scale.speed : speed_error;
+    if (initial->active.friction.present)
+        speed_error = larger(speed_error, friction_speed_error(initial, time));
     return (noise + FIT_ERROR * forces->net_size + speed_error / time) * (flight ? FLIGHT_LEEWAY : 1);
 }
 
@@ -117,6 +141,7 @@ static bool pendulum_solve(Collocation *nodes, const InitialState *initial, real
     const real tolerance = collocation_tolerance(initial, REGIME_CONTACT_FITTED, time),
                error = chebyshev_error(nodes->linear) + fabs(unit) * vec3_largest(restoring[TERMS - 1]);
     nodes->samples++;
+    nodes->error = error;
     nodes->headroom = error > 0 ? tolerance / error : INFINITY;
     return error <= tolerance;
 }
@@ -127,15 +152,24 @@ static bool pendulum_solve(Collocation *nodes, const InitialState *initial, real
 // where a slip begins or ends. Instead the direction at every node is found at once by Newton's method, from
 // the condition that there is no drift across it. That stays smooth where the speed is zero.
 
-// Each row ends with its right-hand side.
-typedef real Equations[FIT_NODES][FIT_NODES + 1];
+// The resistances whose directions are followed, and those directions at the nodes.
+typedef struct {
+    int count;
+    int index[RESISTANCES];
+    Vec3 directions[RESISTANCES][FIT_NODES];
+} Followed;
 
-static void swap_in_pivot(Equations rows, int column) {
+enum { UNKNOWNS_MAX = RESISTANCES * FIT_NODES };
+
+// There are `size` of them. Each row ends with its right-hand side.
+typedef real Equations[UNKNOWNS_MAX][UNKNOWNS_MAX + 1];
+
+static void swap_in_pivot(Equations rows, int size, int column) {
     int best = column;
-    for (int k = column + 1; k < FIT_NODES; k++)
+    for (int k = column + 1; k < size; k++)
         if (fabs(rows[k][column]) > fabs(rows[best][column]))
             best = k;
-    for (int j = column; j <= FIT_NODES; j++) {
+    for (int j = column; j <= size; j++) {
         const real other = rows[best][j];
         rows[best][j] = rows[column][j];
         rows[column][j] = other;
@@ -143,53 +177,63 @@ static void swap_in_pivot(Equations rows, int column) {
 }
 
 // Gaussian elimination. Without a solution, the result is not finite.
-static void solve(Equations rows, real unknown[FIT_NODES]) {
-    for (int column = 0; column < FIT_NODES; column++) {
-        swap_in_pivot(rows, column);
-        for (int k = column + 1; k < FIT_NODES; k++) {
+static void solve(Equations rows, int size, real *unknown) {
+    for (int column = 0; column < size; column++) {
+        swap_in_pivot(rows, size, column);
+        for (int k = column + 1; k < size; k++) {
             const real factor = rows[k][column] / rows[column][column];
-            for (int j = column; j <= FIT_NODES; j++)
+            for (int j = column; j <= size; j++)
                 rows[k][j] -= factor * rows[column][j];
         }
     }
-    for (int k = FIT_NODES - 1; k >= 0; k--) {
-        real rest = rows[k][FIT_NODES];
-        for (int j = k + 1; j < FIT_NODES; j++)
+    for (int k = size - 1; k >= 0; k--) {
+        real rest = rows[k][size];
+        for (int j = k + 1; j < size; j++)
             rest -= rows[k][j] * unknown[j];
         unknown[k] = rest / rows[k][k];
     }
 }
 
-// One step of that method. `response` is the change of the motion that a unit force makes in the whole
-// segment. False if the directions are too far off to be found.
-static bool slip_directions_improve(Vec3 directions[FIT_NODES], const Forces forces[FIT_NODES],
-                                    int resistance, real response) {
-    Equations rows = {{0}};
-    const Vec3 first_aside = forces[0].resistances[resistance].aside;
+// For the nth followed resistance, in a fit of this much time.
+static void set_equations(Equations rows, const Followed *followed, int n, const Forces forces[FIT_NODES],
+                          real time) {
+    const int size = followed->count * FIT_NODES, first = n * FIT_NODES;
+    const Vec3 first_aside = forces[0].resistances[followed->index[n]].aside;
+    memset(rows[first], 0, (size_t)(size + 1) * sizeof(real));
     for (int k = 0; k < FIT_NODES; k++) {
-        const ResistanceForce *at = &forces[k].resistances[resistance];
+        const ResistanceForce *at = &forces[k].resistances[followed->index[n]];
         // The motion at the start may be too slow to have a direction. So the first equation chooses the one
         // that makes the fit smooth.
-        rows[0][k] = chebyshev_highest[k] * vec3_dot(at->aside, first_aside);
-        rows[0][FIT_NODES] -= chebyshev_highest[k] * vec3_dot(at->along, first_aside);
+        rows[first][first + k] = chebyshev_highest[k] * vec3_dot(at->aside, first_aside);
+        rows[first][size] -= chebyshev_highest[k] * vec3_dot(at->along, first_aside);
         if (k == 0)
             continue;
-        for (int j = 0; j < FIT_NODES; j++) {
-            const ResistanceForce *other = &forces[j].resistances[resistance];
-            rows[k][j] =
-                response * chebyshev_integral[k][j] * other->force * vec3_dot(other->aside, at->aside);
+        real *row = rows[first + k];
+        for (int m = 0; m < followed->count; m++)
+            for (int j = 0; j < FIT_NODES; j++)
+                row[m * FIT_NODES + j] =
+                    -time * chebyshev_integral[k][j] *
+                    twist_dot(at->gauge, forces[j].resistances[followed->index[m]].turning);
+        row[first + k] += at->speed;
+        row[size] = at->drift;
+    }
+}
+
+// One step of that method. False if the directions are too far off to be found.
+static bool slip_directions_improve(Followed *followed, const Forces forces[FIT_NODES], real time) {
+    Equations rows;
+    real turns[UNKNOWNS_MAX];
+    for (int n = 0; n < followed->count; n++)
+        set_equations(rows, followed, n, forces, time);
+    solve(rows, followed->count * FIT_NODES, turns);
+    for (int n = 0; n < followed->count; n++)
+        for (int k = 0; k < FIT_NODES; k++) {
+            const ResistanceForce *at = &forces[k].resistances[followed->index[n]];
+            const real turn = turns[n * FIT_NODES + k];
+            if (!(fabs(turn) <= TURN_MAX))
+                return false;
+            followed->directions[n][k] = vec3_madd(at->along, at->aside, turn);
         }
-        rows[k][k] += at->speed;
-        rows[k][FIT_NODES] = at->drift;
-    }
-    real turn[FIT_NODES];
-    solve(rows, turn);
-    for (int k = 0; k < FIT_NODES; k++) {
-        if (!(fabs(turn[k]) <= TURN_MAX))
-            return false;
-        directions[k] = vec3_madd(forces[k].resistances[resistance].along,
-                                  forces[k].resistances[resistance].aside, turn[k]);
-    }
     return true;
 }
 
@@ -201,8 +245,8 @@ typedef struct {
     Collocation *nodes;
     bool flight;
     real time;
-    int followed; // see initial_followed_resistance
-    Vec3 displacement[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES], directions[FIT_NODES];
+    Followed followed;
+    Vec3 displacement[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES];
 } Iteration;
 
 static void integrate(Iteration *iteration) {
@@ -218,12 +262,13 @@ static void integrate(Iteration *iteration) {
 static bool sample_forces(Iteration *iteration) {
     ActiveSet *active = &iteration->initial->active;
     const Model *model = iteration->initial->model;
+    const Followed *followed = &iteration->followed;
     iteration->nodes->samples++;
     for (int k = 0; k < FIT_NODES; k++) {
         initial_state_move_contacts(iteration->initial, iteration->displacement[k],
                                     chebyshev_node[k] * iteration->time);
-        if (iteration->followed >= 0)
-            active->friction.resistances[iteration->followed].direction = iteration->directions[k];
+        for (int n = 0; n < followed->count; n++)
+            active->friction.resistances[followed->index[n]].direction = followed->directions[n][k];
         if (!forces_at(model, active, (Twist){iteration->velocity[k], iteration->spin[k]},
                        &iteration->nodes->forces[k]))
             return false;
@@ -231,21 +276,21 @@ static bool sample_forces(Iteration *iteration) {
     return true;
 }
 
-// If the followed resistance is not against its motion at every node, turns it and samples again.
+// If the followed resistances are not against their motions at every node, turns them and samples again.
 static bool sample_aligned_forces(Iteration *iteration) {
     const InitialState *initial = iteration->initial;
     const Forces *forces = iteration->nodes->forces;
-    const int followed = iteration->followed;
+    Followed *followed = &iteration->followed;
     if (!sample_forces(iteration))
         return false;
     const real noise =
         NEGLIGIBLE * ROUNDING * (initial->scale.speed + iteration->time * initial->forces.net_size);
     bool drifts = false;
-    for (int k = 1; followed >= 0 && k < FIT_NODES; k++)
-        drifts |= fabs(forces[k].resistances[followed].drift) > noise;
-    const real response = iteration->time * resistance_inverse_mass(followed, initial->model->inertia);
-    return !drifts || (slip_directions_improve(iteration->directions, forces, followed, response) &&
-                       sample_forces(iteration));
+    for (int n = 0; n < followed->count; n++)
+        for (int k = 1; k < FIT_NODES; k++)
+            drifts |= fabs(forces[k].resistances[followed->index[n]].drift) > noise;
+    return !drifts ||
+           (slip_directions_improve(followed, forces, iteration->time) && sample_forces(iteration));
 }
 
 // Returns how far the new value is from the old.
@@ -288,13 +333,17 @@ static void begin(Iteration *iteration, Collocation *nodes, InitialState *initia
     iteration->nodes = nodes;
     iteration->flight = regime_is_flight(regime);
     iteration->time = time;
-    iteration->followed = initial_followed_resistance(initial);
+    Followed *followed = &iteration->followed;
+    followed->count = 0;
+    for (int i = 0; initial->active.friction.present && i < RESISTANCES; i++)
+        if (initial_follows(initial, i))
+            followed->index[followed->count++] = i;
     for (int k = 0; k < FIT_NODES; k++) {
         nodes->linear[k] = initial->forces.acceleration.linear;
         nodes->angular[k] = initial->forces.acceleration.angular;
         iteration->spin[k] = initial->twist.angular;
-        if (iteration->followed >= 0)
-            iteration->directions[k] = initial->forces.resistances[iteration->followed].along;
+        for (int n = 0; n < followed->count; n++)
+            followed->directions[n][k] = initial->forces.resistances[followed->index[n]].along;
     }
 }
 
@@ -310,6 +359,7 @@ static bool picard_solve(Collocation *nodes, InitialState *initial, Regime regim
             error += initial->model->inertia.arm * chebyshev_error(nodes->angular);
         if (change <= converged && error <= tolerance) {
             nodes->headroom = error > 0 ? tolerance / error : INFINITY;
+            nodes->error = error + change;
             return true;
         }
         if (isnan(change) || !(error <= larger(tolerance, NEGLIGIBLE * change)))

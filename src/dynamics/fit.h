@@ -7,6 +7,7 @@
 typedef struct {
     Vec3 linear[FIT_NODES], angular[FIT_NODES]; // the acceleration
     Forces forces[FIT_NODES]; // none in flight; without friction, the normal forces at least
+    real error;               // of the acceleration, at most
     real headroom;            // the tolerance over the error
     int samples;              // of the forces in contact; each solve adds its own
 } Collocation;

@@ -1,97 +1,285 @@
+// Kinetic friction, spin friction and rolling resistance are each a normal force N times a known twist. On
+// several contacts the reaction to them changes the normal forces in turn: N = N0 + G N, which is linear.
 #include "dynamics/force.h"
 
-#include "dynamics/constraint.h"
-#include "dynamics/tolerance.h"
+#include "dynamics/coulomb.h"
+#include "dynamics/reaction.h"
 
-static ResistanceForce resistance_force(const ActiveSet *set, int index, Twist twist, Inertia inertia,
-                                        Vec3 normal_forces) {
-    const Resistance *resistance = &set->friction.resistances[index];
-    const Contact *contact = resistance_contact(set, index);
-    const Vec3 along = vec3_unit(vec3_across(resistance->direction, contact->normal));
-    const Vec3 aside = vec3_cross(contact->normal, along),
-               motion = resistance_motion(set, index, twist, inertia);
-    const real force = index == ROLLING_RESISTANCE
-                           ? active_set_rolling_resistance(set, normal_forces) * (1 - set->friction.relief)
-                           : contact->material.friction * vec3_get(normal_forces, index);
-    return (ResistanceForce){along, aside, vec3_dot(motion, along), vec3_dot(motion, aside), force};
+// An iteration that has not converged may be off by so many times its last change.
+#define ITERATION_ERRORS 16
+
+// Rolling resistance slows the centre by its force, and the spin in step. That is a change which a rolling
+// ball's constraints allow, so it draws on no friction. A surface that pushes the ball along bears a part.
+
+static bool only_rolls(const ActiveSet *set) {
+    return contacts_share_a_body(set->contacts, set->count) &&
+           memcmp(set->friction.rolls, set->friction.sticks, sizeof set->friction.rolls) == 0;
 }
 
-// Rolling resistance slows the centre by its force, and the spin in step. A surface that pushes the ball
-// along bears the part of the force that is against it.
-static Twist with_rolling_resistance(Twist acceleration, const Constraints *constraints,
-                                     const ResistanceForce *resistance) {
-    const Twist rolling = constraints_on_change(constraints, (Twist){resistance->along, VEC3_ZERO});
-    const real travel = vec3_dot(rolling.linear, resistance->along);
-    return travel > ROUNDING
-               ? twist_madd(acceleration, rolling,
-                            -resistance->force * travel / vec3_dot(rolling.linear, rolling.linear))
-               : acceleration;
+// Those of a ball that rolls over one body: the surfaces that move with the contact `rolls_on`. Returns how
+// many contacts that leaves.
+static int constraints_of_rolling(Constraints *constraints, const ActiveSet *set, Twist twist,
+                                  Inertia inertia) {
+    ActiveSet rolling;
+    rolling.count = 0;
+    rolling.friction = (FrictionState){0};
+    for (int i = 0; i < set->count; i++)
+        if (set->contacts[i].primitive->body ==
+            resistance_contact(set, ROLLING_RESISTANCE)->primitive->body) {
+            rolling.friction.sticks[rolling.count] = set->friction.rolls[i];
+            rolling.friction.spin[rolling.count] = set->friction.spin[i];
+            rolling.contacts[rolling.count++] = set->contacts[i];
+        }
+    constraints_of_contacts(constraints, &rolling, twist, inertia);
+    return rolling.count;
 }
 
-// Returns the acceleration of the spin that it makes, before the constraints have their say.
-static Vec3 spin_friction(const ActiveSet *set, Twist twist, Inertia inertia, Vec3 normal_forces,
-                          Forces *forces) {
-    Vec3 acceleration = forces->spin_friction = forces->rim_speeds = VEC3_ZERO;
-    for (int i = 0; i < set->count; i++) {
-        if (set->friction.spin[i] == SPIN_FREE)
-            continue;
-        const Contact *contact = &set->contacts[i];
-        const real sign = spin_sign(set->friction.spin[i]),
-                   force = contact->material.spin_friction * vec3_get(normal_forces, i);
-        forces->spin_friction = vec3_with(forces->spin_friction, i, force);
-        forces->rim_speeds =
-            vec3_with(forces->rim_speeds, i, sign * contact_rim_speed(contact, twist, inertia));
-        acceleration =
-            vec3_madd(acceleration, twist_of_rim_impulse(contact->normal, inertia).angular, -sign * force);
+Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inertia inertia) {
+    const Contact *contact = resistance_contact(set, resistance);
+    if (resistance != ROLLING_RESISTANCE)
+        return contact_slip(contact, twist, inertia);
+    if (!only_rolls(set)) {
+        Constraints rolling;
+        constraints_of_rolling(&rolling, set, twist, inertia);
+        twist = constraints_on_twist(&rolling, twist);
     }
+    return contact_travel(contact, twist.linear);
+}
+
+Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist twist, Twist acceleration,
+                            Inertia inertia) {
+    const Contact *contact = resistance_contact(set, resistance);
+    if (resistance != ROLLING_RESISTANCE)
+        return twist_tangential(twist_relative(acceleration, contact->motion.acceleration), contact->normal,
+                                inertia);
+    if (!only_rolls(set)) {
+        Constraints rolling;
+        constraints_of_rolling(&rolling, set, twist, inertia);
+        acceleration = constraints_on_acceleration(&rolling, acceleration);
+    }
+    return vec3_sub(acceleration.linear, contact_carried_motion(contact).acceleration);
+}
+
+static void aim(ResistanceForce *resistance, Vec3 along, Vec3 normal, Vec3 motion, bool turns) {
+    resistance->along = along;
+    resistance->aside = vec3_cross(normal, along);
+    resistance->speed = vec3_dot(motion, along);
+    resistance->drift = vec3_dot(motion, resistance->aside);
+    resistance->turns = turns;
+}
+
+// Returns the acceleration that a unit of its force makes.
+static Twist aim_rolling(ResistanceForce *resistance, const ActiveSet *set, const Constraints *constraints,
+                         Twist twist, Inertia inertia) {
+    const Contact *contact = resistance_contact(set, ROLLING_RESISTANCE);
+    const Vec3 normal = contact->normal,
+               along =
+                   vec3_unit(vec3_across(set->friction.resistances[ROLLING_RESISTANCE].direction, normal));
+    Constraints own;
+    Vec3 velocity = twist.linear;
+    int count = set->count;
+    if (!only_rolls(set)) {
+        count = constraints_of_rolling(&own, set, twist, inertia);
+        constraints = &own;
+        velocity = constraints_on_twist(&own, twist).linear;
+    }
+    const Twist roll = constraints_on_change(constraints, (Twist){along, VEC3_ZERO});
+    const real mobility = vec3_length(roll.linear);
+    const bool moves = mobility > ROUNDING;
+    aim(resistance, moves && count > 1 ? vec3_divide(roll.linear, mobility) : along, normal,
+        contact_travel(contact, velocity), moves && count == 1 && !set->friction.is_frozen);
+    if (resistance->turns) {
+        const Twist aside = {resistance->aside, vec3_scale(resistance->along, -1 / inertia.arm)};
+        resistance->gauge = (Twist){vec3_scale(aside.linear, mobility),
+                                    vec3_scale(aside.angular, mobility / inertia.inverse_moment)};
+        resistance->turning = twist_scale(aside, -1);
+    }
+    return twist_scale(roll, moves ? -1 / mobility : 0);
+}
+
+// A surface that turns slips under a puck that it carries. Under a point's proxy, that is within the slop.
+static bool slips_by_turning(const Contact *contact) {
+    return contact->turns && contact->radius * vec3_largest(contact->motion.spin) >
+                                 COUPLED_SLOP * vec3_largest(contact->motion.velocity);
+}
+
+// The same for kinetic friction. A ball that sticks at one point turns about it, so at another point of the
+// same body it can only slip along their crease. So does a ball that cannot turn.
+static Twist aim_friction(ResistanceForce *resistance, const ActiveSet *set, int i, Twist twist,
+                          Inertia inertia) {
+    const Contact *contact = &set->contacts[i];
+    const Vec3 normal = contact->normal;
+    Vec3 direction = vec3_across(set->friction.resistances[i].direction, normal);
+    bool turns = !set->friction.is_frozen;
+    for (int j = 0; j < set->count; j++)
+        if (j != i && (inertia.arm > 0 ? set->friction.sticks[j] : !slips_by_turning(contact)) &&
+            set->contacts[j].primitive->body == contact->primitive->body) {
+            const Vec3 crease = vec3_cross(normal, set->contacts[j].normal);
+            direction = vec3_scale(crease, copysign(1, vec3_dot(crease, direction)));
+            turns = false;
+        }
+    aim(resistance, vec3_unit(direction), normal, contact_slip(contact, twist, inertia), turns);
+    resistance->gauge = (Twist){resistance->aside, vec3_scale(resistance->along, inertia.arm)};
+    resistance->turning = twist_of_impulse(vec3_scale(resistance->aside, -1), normal, inertia);
+    return twist_of_impulse(vec3_scale(resistance->along, -1), normal, inertia);
+}
+
+// What a unit of each normal force adds to the acceleration, by way of the resistances.
+typedef struct {
+    Twist of[ACTIVE_MAX];
+    Twist rolling; // for a unit of that resistance
+} UnitLoads;
+
+static void find_unit_loads(UnitLoads *loads, const ActiveSet *set, const Constraints *constraints,
+                            Twist twist, Inertia inertia, Forces *forces) {
+    const FrictionState *state = &set->friction;
+    loads->rolling =
+        state->resistances[ROLLING_RESISTANCE].on
+            ? aim_rolling(&forces->resistances[ROLLING_RESISTANCE], set, constraints, twist, inertia)
+            : (Twist){0};
+    forces->rim_speeds = VEC3_ZERO;
+    for (int i = 0; i < set->count; i++) {
+        const Contact *contact = &set->contacts[i];
+        const real sign = spin_sign(state->spin[i]);
+        Twist load = twist_scale(loads->rolling, state->rolls[i] ? contact->material.rolling : 0);
+        if (state->resistances[i].on)
+            load = twist_madd(load, aim_friction(&forces->resistances[i], set, i, twist, inertia),
+                              contact->material.friction);
+        if (sign != 0) {
+            load = twist_madd(load, twist_of_rim_impulse(contact->normal, inertia),
+                              -sign * contact->material.spin_friction);
+            forces->rim_speeds =
+                vec3_with(forces->rim_speeds, i, sign * contact_rim_speed(contact, twist, inertia));
+        }
+        loads->of[i] = load;
+    }
+}
+
+static Twist with_loads(Twist acceleration, const UnitLoads *loads, int count, Vec3 normal_forces) {
+    for (int i = 0; i < count; i++)
+        acceleration = twist_madd(acceleration, loads->of[i], vec3_get(normal_forces, i));
     return acceleration;
 }
 
-// As in stick_slip_solve, a ball that rolling resistance holds needs only the friction of one that rolls.
-// `acceleration` is that before the constraints have their say.
-static void note_rolling(ActiveSet set, Twist twist, Twist acceleration, Inertia inertia, Forces *forces) {
-    Constraints constraints;
-    set.friction.stationary = false;
-    constraints_build(&constraints, &set, twist, inertia);
-    acceleration = constraints_on_acceleration(&constraints, acceleration);
-    forces->friction = vec3_sub(acceleration.linear, forces->acceleration.linear);
-    forces->held_travel = resistance_motion_rate(&set, ROLLING_RESISTANCE, acceleration, inertia);
+// The equations (1 - G) N = N0. The reaction is affine in the load, so G comes from differences. They are
+// taken at the size of the forces, which keeps their digits.
+typedef struct {
+    Reactions reactions;
+    Twist free;
+    real size;
+    Vec3 unloaded;   // N0
+    Vec3 inverse[3]; // the rows of that of 1 - G
+} Coupling;
+
+static Vec3 change_of_reaction(const Coupling *coupling, Twist load) {
+    const Reaction loaded =
+        reaction_to(&coupling->reactions, twist_madd(coupling->free, load, coupling->size));
+    return vec3_divide(vec3_sub(loaded.normal_forces, coupling->unloaded), coupling->size);
 }
 
-static void add_friction(const ActiveSet *set, Twist twist, Inertia inertia, Forces *forces) {
-    const Resistance *resistances = set->friction.resistances;
-    const Vec3 normal_forces =
-        active_set_is_stepwise(set) ? set->friction.normal_forces : forces->normal_forces;
-    Twist acceleration = {forces->acceleration.linear,
-                          spin_friction(set, twist, inertia, normal_forces, forces)};
-    real resisted = inertia.arm * vec3_largest(acceleration.angular);
+static Vec3 amplified(const Coupling *coupling, Vec3 normal_forces) {
+    const Vec3 *rows = coupling->inverse;
+    return (Vec3){vec3_dot(rows[0], normal_forces), vec3_dot(rows[1], normal_forces),
+                  vec3_dot(rows[2], normal_forces)};
+}
+
+// By Cramer's rule. False where friction feeds itself without bound: Painleve's paradox.
+static bool couple(Coupling *coupling, const UnitLoads *loads, int count) {
+    Vec3 columns[3];
+    coupling->unloaded = reaction_to(&coupling->reactions, coupling->free).normal_forces;
+    for (int i = 0; i < 3; i++)
+        columns[i] =
+            vec3_sub(vec3_axis(i), i < count ? change_of_reaction(coupling, loads->of[i]) : VEC3_ZERO);
+    const real determinant = vec3_dot(columns[0], vec3_cross(columns[1], columns[2]));
+    for (int i = 0; i < 3; i++)
+        coupling->inverse[i] =
+            vec3_divide(vec3_cross(columns[(i + 1) % 3], columns[(i + 2) % 3]), determinant);
+    return fabs(determinant) > ROUNDING;
+}
+
+// Sets the normal forces, the reserve, and the turning of each resistance for a unit of its force.
+static bool solve_coupled(const ActiveSet *set, const HalfSpace *bounds, const Constraints *constraints,
+                          const UnitLoads *loads, Vec3 free, Inertia inertia, Forces *forces) {
+    Coupling coupling;
+    coupling.free = (Twist){free, VEC3_ZERO};
+    coupling.size = forces->net_size > 0 ? forces->net_size : 1;
+    reactions_prepare(&coupling.reactions, set, bounds, constraints, inertia);
+    if (!couple(&coupling, loads, set->count))
+        return false;
+    forces->normal_forces = amplified(&coupling, coupling.unloaded);
+    forces->reserve =
+        reaction_to(&coupling.reactions, with_loads(coupling.free, loads, set->count, forces->normal_forces))
+            .reserve;
+    forces->is_indeterminate = coupling.reactions.is_indeterminate;
+    // A self-stress could make the force positive, and the resistances must not drive the ball.
+    if (forces->is_indeterminate)
+        forces->normal_forces = vec3_larger(forces->normal_forces, VEC3_ZERO);
     for (int i = 0; i < RESISTANCES; i++) {
-        if (!resistances[i].on)
-            continue;
-        const ResistanceForce force = forces->resistances[i] =
-            resistance_force(set, i, twist, inertia, normal_forces);
-        resisted += fabs(force.force) * resistance_inverse_mass(i, inertia);
-        if (i != ROLLING_RESISTANCE)
-            acceleration = twist_madd(
-                acceleration, twist_of_impulse(force.along, set->contacts[i].normal, inertia), -force.force);
+        ResistanceForce *resistance = &forces->resistances[i];
+        if (set->friction.resistances[i].on && resistance->turns)
+            resistance->turning = constraints_on_change(
+                constraints,
+                with_loads(resistance->turning, loads, set->count,
+                           amplified(&coupling, change_of_reaction(&coupling, resistance->turning))));
     }
+    return true;
+}
+
+// Returns the sum of their effects on the motions that they resist.
+static real set_resistance_forces(const ActiveSet *set, Inertia inertia, Forces *forces) {
+    real sum = 0;
+    forces->spin_friction = VEC3_ZERO;
+    for (int i = 0; i < set->count; i++)
+        if (set->friction.spin[i] != SPIN_FREE)
+            forces->spin_friction =
+                vec3_with(forces->spin_friction, i,
+                          set->contacts[i].material.spin_friction * vec3_get(forces->normal_forces, i));
+    for (int i = 0; i < RESISTANCES; i++) {
+        ResistanceForce *resistance = &forces->resistances[i];
+        if (!set->friction.resistances[i].on)
+            continue;
+        resistance->force = i == ROLLING_RESISTANCE
+                                ? active_set_rolling_resistance(set, forces->normal_forces)
+                                : set->contacts[i].material.friction * vec3_get(forces->normal_forces, i);
+        if (resistance->turns)
+            resistance->turning = twist_scale(resistance->turning, resistance->force);
+        sum += fabs(resistance->force) * (i == ROLLING_RESISTANCE ? 1 : inverse_tangential_mass(inertia));
+    }
+    return sum + inverse_rim_mass(inertia) * vec3_largest(forces->spin_friction);
+}
+
+// A ball that rolling resistance holds needs only the friction of one that rolls.
+static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 free, Twist twist,
+                         Inertia inertia, Forces *forces) {
     Constraints constraints;
-    constraints_build(&constraints, set, twist, inertia);
-    const Twist unconstrained = acceleration;
-    acceleration = constraints_on_acceleration(&constraints, acceleration);
-    forces->friction = vec3_sub(acceleration.linear, forces->acceleration.linear);
-    if (active_set_may_break_away(set))
-        note_rolling(*set, twist, unconstrained, inertia, forces);
-    forces->acceleration =
-        resistances[ROLLING_RESISTANCE].on
-            ? with_rolling_resistance(acceleration, &constraints, &forces->resistances[ROLLING_RESISTANCE])
-            : acceleration;
+    UnitLoads loads;
+    constraints_of_contacts(&constraints, set, twist, inertia);
+    find_unit_loads(&loads, set, &constraints, twist, inertia, forces);
+    if (set->friction.is_frozen)
+        forces->normal_forces = set->friction.normal_forces;
+    else if (set->count > 1 && !solve_coupled(set, bounds, &constraints, &loads, free, inertia, forces))
+        return false;
+    const Twist frictionless = forces->acceleration,
+                loaded = with_loads(frictionless, &loads, set->count, forces->normal_forces);
+    const real resistance = active_set_rolling_resistance(set, forces->normal_forces);
+    Twist acceleration = constraints_on_acceleration(&constraints, loaded);
+    forces->rolling = twist_scale(loads.rolling, resistance);
+    forces->friction = vec3_sub(vec3_sub(acceleration.linear, forces->rolling.linear), frictionless.linear);
+    if (set->friction.stationary) {
+        forces->held_travel = resistance_motion_rate(set, ROLLING_RESISTANCE, twist, acceleration, inertia);
+        forces->reserve = smaller(forces->reserve, resistance - vec3_length(forces->held_travel));
+        constraints_build(&constraints, set, twist, inertia);
+        acceleration = constraints_on_acceleration(&constraints, loaded);
+    }
+    forces->acceleration = acceleration;
     if (set->friction.spin[0] == SPIN_HELD)
         forces->spin_holding =
             twist_rim_speed(acceleration, set->contacts[0].normal, inertia) / inverse_rim_mass(inertia);
-    const real turning = inertia.arm * vec3_largest(acceleration.angular);
-    forces->net_size += resisted + turning;
-    forces->size += resisted + turning;
+    const real added =
+        set_resistance_forces(set, inertia, forces) + inertia.arm * vec3_largest(acceleration.angular);
+    forces->net_size += added;
+    forces->size += added;
+    return true;
 }
 
 bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces) {
@@ -108,9 +296,8 @@ bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *fo
     forces->normal_forces = (Vec3){held.multiplier[0], held.multiplier[1], held.multiplier[2]};
     forces->net_size = weight + vec3_largest(held.point);
     forces->size = weight + vec3_largest(forces->normal_forces);
-    if (set->friction.present)
-        add_friction(set, twist, model->inertia, forces);
-    return true;
+    forces->reserve = INFINITY;
+    return !set->friction.present || add_friction(set, bounds, free, twist, model->inertia, forces);
 }
 
 bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist) {
@@ -119,4 +306,49 @@ bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist) {
         return false;
     const Vec3 normal = forces.normal_forces;
     return smaller(smaller(normal.x, normal.y), normal.z) >= -FORCE_ERROR * forces.size;
+}
+
+// The motion that Coulomb's problem gives, with each slip and each spin kinetic where the set has it so.
+static FrictionBalance solve_anew(const Model *model, const ActiveSet *set, Twist twist,
+                                  const Forces *forces) {
+    const Vec3 free = free_acceleration(model->shot, twist);
+    FrictionContact contacts[ACTIVE_MAX];
+    HalfSpace bounds[ACTIVE_MAX];
+    for (int i = 0; i < set->count; i++) {
+        FrictionContact *contact = &contacts[i];
+        const int sign = spin_sign(set->friction.spin[i]);
+        bounds[i] = contact_acceleration_bound(&set->contacts[i], twist.linear, free);
+        *contact = friction_contact_make(&set->contacts[i], twist, model->inertia, INFINITY);
+        if (set->friction.resistances[i].on)
+            contact->slip =
+                (Friction){contact->slip.coefficient, forces->resistances[i].along, .is_kinetic = true};
+        if (sign != 0)
+            contact->spin =
+                (Friction){contact->spin.coefficient, vec3_scale(contact->normal, sign), .is_kinetic = true};
+    }
+    return coulomb_solve(contacts, bounds, set->count,
+                         twist_madd((Twist){free, VEC3_ZERO}, forces->rolling, 1), model->inertia);
+}
+
+// Where the least forces are out of bounds, a self-stress may bring them in. Then the solution of Coulomb's
+// problem obeys the set's constraints, but for a roll that rolling resistance can hold.
+bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist, const Forces *forces,
+                           real slop) {
+    const real tolerance = slop * forces->size;
+    if (!forces->is_indeterminate ||
+        (forces->reserve >= -tolerance && contacts_share_a_body(set->contacts, set->count)))
+        return forces->reserve >= -tolerance;
+    const FrictionBalance balance = solve_anew(model, set, twist, forces);
+    const Twist change =
+        twist_madd((Twist){balance.bounded.point, balance.unbounded.angular}, forces->acceleration, -1);
+    ActiveSet loose = *set;
+    Constraints constraints;
+    if (set->friction.stationary)
+        memset(loose.friction.spin, SPIN_FREE, sizeof loose.friction.spin);
+    constraints_of_contacts(&constraints, &loose, twist, model->inertia);
+    const Twist allowed = constraints_on_change(&constraints, change);
+    const real error = tolerance + ITERATION_ERRORS * balance.error;
+    return twist_size(twist_madd(change, allowed, -1), model->inertia) <= error &&
+           (!set->friction.stationary ||
+            vec3_length(allowed.linear) <= active_set_rolling_resistance(set, forces->normal_forces) + error);
 }

@@ -10,6 +10,10 @@ typedef struct {
     Vec3 along, aside; // its direction, laid flat on the surface, and the one across that
     real speed, drift; // of its motion along each; the law holds while there is no drift
     real force;
+    bool turns; // false if the constraints leave its motion only one line, or friction is frozen
+    // These are set if it turns.
+    Twist gauge;   // gauge . a change of the twist = the change of the drift
+    Twist turning; // the change of the acceleration for each radian that it turns aside
 } ResistanceForce;
 
 // All per unit mass.
@@ -17,14 +21,17 @@ typedef struct {
     Twist acceleration;
     real net_size;      // of the free acceleration and the actual one together
     real size;          // of all the forces, even those that cancel: what rounding is relative to
-    Vec3 normal_forces; // by active contact, as x, y and z; with friction left aside
+    Vec3 normal_forces; // by active contact, as x, y and z
     // The rest is set only where there is friction.
     Vec3 friction;
     ResistanceForce resistances[RESISTANCES];
-    Vec3 spin_friction; // the most that each contact has, as a force on the rim
-    Vec3 rim_speeds;    // about each normal, in the direction that it acts against
-    real spin_holding;  // the force on the rim that holds the spin, on a lone contact
-    Vec3 held_travel;   // the acceleration that rolling resistance prevents, on a lone contact that moves
+    Vec3 spin_friction;    // the most that each contact has, as a force on the rim
+    Vec3 rim_speeds;       // about each normal, in the direction that it acts against
+    real spin_holding;     // the force on the rim that holds the spin, on a lone contact
+    Vec3 held_travel;      // the acceleration that rolling resistance prevents, if the ball is stationary
+    Twist rolling;         // the acceleration that it makes otherwise
+    real reserve;          // on several contacts, the least by which a force is within its bound
+    bool is_indeterminate; // other forces would do as well, and may have more reserve
 } Forces;
 
 // The free acceleration: what the ball would do if it touched nothing.
@@ -32,10 +39,21 @@ static inline Vec3 free_acceleration(const Shot *shot, Twist twist) {
     return air_is_absent(&shot->world.air) ? shot->world.gravity : acceleration_in_air(shot, twist);
 }
 
-// The contacts have been measured where the ball is. False if their normals are not independent.
+// The contacts have been measured where the ball is. False if they do not settle the normal forces.
 bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces);
 
 // True if no active contact would have to pull.
 bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist);
+
+// For several contacts with friction: true if they can exert these forces, or others with the same effect.
+bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist, const Forces *forces,
+                           real slop);
+
+// The motion that a resistance acts against: the slip, or the travel of the nearest twist that rolls.
+Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inertia inertia);
+
+// How fast this acceleration changes it, on flat ground.
+Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist twist, Twist acceleration,
+                            Inertia inertia);
 
 #endif

@@ -59,6 +59,14 @@ static inline Vec3 contact_slip_rate(const Contact *contact, Twist twist) {
     return vec3_cross(contact_normal_rate(contact, twist.linear), twist.angular);
 }
 
+// How fast the slip changes.
+static inline Vec3 contact_slip_acceleration(const Contact *contact, Twist twist, Twist acceleration,
+                                             Inertia inertia) {
+    const Vec3 surface = contact_surface_acceleration(contact, twist.linear);
+    return vec3_madd(twist_tangential(twist_relative(acceleration, surface), contact->normal, inertia),
+                     vec3_across(contact_slip_rate(contact, twist), contact->normal), inertia.arm);
+}
+
 // The speed of the rim about the normal, over the surface; and how fast that changes.
 static inline real contact_rim_speed(const Contact *contact, Twist twist, Inertia inertia) {
     return inertia.arm * vec3_dot(vec3_sub(twist.angular, contact->motion.spin), contact->normal);

@@ -7,6 +7,7 @@ Inertia inertia_of(const Ball *ball) {
 
 void model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape) {
     model->shot = shot;
+    model->leeway = 1;
     model->inertia = inertia_of(&shot->ball);
     collider_open(&model->collider, geometry, shot, shape);
 }

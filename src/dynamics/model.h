@@ -3,19 +3,27 @@
 #define DYNAMICS_MODEL_H
 
 #include "collide/collider.h"
+#include "dynamics/tolerance.h"
 #include "dynamics/twist.h"
 
 typedef struct {
     const Shot *shot;
     Collider collider;
     Inertia inertia;
+    real
+        leeway; // 1; a twin follows the last bounces and turns so many times as far, which shows what they do
 } Model;
 
-// What rounding is relative to. Both only grow, and belong to the ball's state.
+// What the tolerances are relative to. It belongs to the ball's state, and the size and the speed only grow.
 typedef struct {
     real size;  // of the scene: see collider_size
     real speed; // the greatest so far, of any point of the ball
+    real slop;  // see SLOP_MAX
 } Scale;
+
+static inline real friction_slop(Scale scale, bool is_coupled) {
+    return larger(scale.slop, is_coupled ? COUPLED_SLOP : 0);
+}
 
 Inertia inertia_of(const Ball *ball);
 

@@ -8,6 +8,17 @@
 #define GROWTH_MIN 1.125
 #define GROWTH_MAX 4.0
 
+// A force that is out of bounds only between so many trials in a fit is out by about 1e-5 of itself.
+enum { GUARD_TRIALS = 32 };
+
+// Of the time in which the motion changes: a shorter segment is brief. On one surface, a slip that turns as
+// it halts is followed further before the slop grows.
+#define BRIEF_SHARE BY_WIDTH(0x1p-20, 0x1p-48)
+#define COUPLED_BRIEF_SHARE BY_WIDTH(0x1p-8, 0x1p-16)
+
+// The terms that a fit leaves out are smaller than its last, and swing too fast to add up in the velocity.
+#define INTEGRATED_ERROR 0x1p-8
+
 // Guards, as in a hybrid system: the conditions under which an active set holds the ball in the same way.
 // Each function lowers path->end to where one trips.
 
@@ -24,24 +35,16 @@ static void end_below(Trajectory *path, const Poly *poly, real depth) {
     path->end = smaller(path->end, poly_first_dip(poly, depth, path->end).end);
 }
 
-// `motion` is a polynomial that has the resisted speed for its x, and the drift for its y.
-static void guard_resistance(Trajectory *path, const InitialState *initial, Regime regime, const Vec3 *motion,
-                             int degree) {
+// `motion` is a polynomial that has the resisted speed for its x.
+static void guard_resistance(Trajectory *path, const InitialState *initial, const Vec3 *motion, int degree) {
     const real noise = ROUNDING * initial->scale.speed;
     const Poly speed = component(motion, degree, vec3_axis(0));
     // A motion that has only just begun ends measurably past zero, or it might begin again for ever.
     const Interval halt = poly_first_dip(&speed, noise, path->end);
     path->end = smaller(path->end, speed.c[0] > noise ? halt.begin : halt.end);
-    for (int side = -1; regime_is_stepwise(regime) && side <= 1; side += 2) {
-        const Poly drift_left = component(motion, degree, (Vec3){STEP_TURN, side, 0});
-        end_below(path, &drift_left,
-                  noise + STEP_DRIFT * twist_size(initial->twist, initial->model->inertia) +
-                      SETTLE_DEFAULT * initial->scale.speed);
-    }
 }
 
-static void guard_spins_on_parabola(Trajectory *path, const InitialState *initial, Regime regime,
-                                    Twist acceleration) {
+static void guard_spins_on_parabola(Trajectory *path, const InitialState *initial, Twist acceleration) {
     const ActiveSet *active = &initial->active;
     for (int i = 0; i < active->count; i++) {
         const int sign = spin_sign(active->friction.spin[i]);
@@ -51,32 +54,37 @@ static void guard_spins_on_parabola(Trajectory *path, const InitialState *initia
             sign * twist_rim_speed(acceleration, active->contacts[i].normal, initial->model->inertia);
         const Vec3 motion[2] = {{vec3_get(initial->forces.rim_speeds, i), 0, 0},
                                 {fabs(rate) > initial_force_noise(initial) ? rate : 0, 0, 0}};
-        guard_resistance(path, initial, regime, motion, 1);
+        guard_resistance(path, initial, motion, 1);
     }
 }
 
 // A slip, a spin or a travel comes to a halt. The acceleration is constant.
-static void guard_parabola(Trajectory *path, const InitialState *initial, Regime regime, Twist acceleration) {
+static void guard_parabola(Trajectory *path, const InitialState *initial, Twist acceleration) {
     const ActiveSet *active = &initial->active;
     for (int i = 0; active->friction.present && i < RESISTANCES; i++) {
         if (!active->friction.resistances[i].on)
             continue;
         const ResistanceForce *resistance = &initial->forces.resistances[i];
-        const Vec3 rate = resistance_motion_rate(active, i, acceleration, initial->model->inertia);
-        const real noise = initial_force_noise(initial);
-        const real along = vec3_dot(rate, resistance->along), aside = vec3_dot(rate, resistance->aside);
-        const Vec3 motion[2] = {{resistance->speed, resistance->drift, 0},
-                                {fabs(along) > noise ? along : 0, fabs(aside) > noise ? aside : 0, 0}};
-        guard_resistance(path, initial, regime, motion, 1);
+        const real rate =
+            vec3_dot(resistance_motion_rate(active, i, initial->twist, acceleration, initial->model->inertia),
+                     resistance->along);
+        const Vec3 motion[2] = {{resistance->speed, 0, 0},
+                                {fabs(rate) > initial_force_noise(initial) ? rate : 0, 0, 0}};
+        guard_resistance(path, initial, motion, 1);
     }
-    guard_spins_on_parabola(path, initial, regime, acceleration);
+    guard_spins_on_parabola(path, initial, acceleration);
+}
+
+// By which friction must pass its bound, so that the next instant is sure to find that it has.
+static real friction_error(const InitialState *initial) {
+    return (FORCE_ERROR + initial->scale.slop) * initial->forces.size + 2 * initial_force_noise(initial);
 }
 
 // A force that is needed, given at the nodes, exceeds this share of the first normal force. The squares are
 // smooth, unlike a length.
 static void guard_cone(Trajectory *path, const InitialState *initial, Vec3 needed[FIT_NODES], real share,
                        const Vec3 *normal_forces) {
-    const real error = FORCE_ERROR * initial->forces.size;
+    const real error = friction_error(initial);
     real most = error;
     for (int k = 0; k < FIT_NODES; k++)
         most = larger(most, vec3_length(needed[k]));
@@ -114,7 +122,7 @@ static void guard_held_spin(Trajectory *path, const InitialState *initial, const
     chebyshev_interpolate(forces);
     for (int side = -1; side <= 1; side += 2) {
         const Poly spare = component(forces, FIT_DEGREE, (Vec3){1, side, 0});
-        end_below(path, &spare, FORCE_ERROR * initial->forces.size);
+        end_below(path, &spare, friction_error(initial));
     }
 }
 
@@ -151,7 +159,7 @@ static void guard_forces(Trajectory *path, const InitialState *initial, const Co
         const Poly force = component(normal_forces, FIT_DEGREE, vec3_axis(i));
         end_below(path, &force, FORCE_ERROR * initial->forces.size);
     }
-    if (active->friction.sticks[0] && active->friction.relief_time == 0)
+    if (active->friction.sticks[0])
         guard_rolling(path, initial, nodes, normal_forces);
     if (active->friction.spin[0] == SPIN_HELD)
         guard_held_spin(path, initial, nodes);
@@ -165,40 +173,82 @@ static void guard_forces(Trajectory *path, const InitialState *initial, const Co
 }
 
 // Given its values at the nodes, which are overwritten.
-static void guard_fitted_resistance(Trajectory *path, const InitialState *initial, Regime regime,
-                                    Vec3 motion[FIT_NODES]) {
+static void guard_fitted_resistance(Trajectory *path, const InitialState *initial, Vec3 motion[FIT_NODES]) {
     Aabb range = AABB_EMPTY;
     for (int k = 0; k < FIT_NODES; k++)
         range = aabb_including(range, motion[k]);
-    if (!regime_is_stepwise(regime) && chebyshev_range(range).min.x > 0)
+    if (chebyshev_range(range).min.x > 0)
         return;
     chebyshev_interpolate(motion);
-    guard_resistance(path, initial, regime, motion, FIT_DEGREE);
+    guard_resistance(path, initial, motion, FIT_DEGREE);
 }
 
 // That, or a normal force falls to zero, or friction no longer keeps the ball rolling, or held, or its spin
 // held.
-static void guard_fit(Trajectory *path, const InitialState *initial, Regime regime,
-                      const Collocation *nodes) {
+static void guard_fit(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
     const FrictionState *friction = &initial->active.friction;
     const Forces *forces = nodes->forces;
     Vec3 motion[FIT_NODES];
-    if (regime == REGIME_CONTACT_FITTED && !forces_are_far_from_limits(&initial->active, nodes))
+    if (initial->active.count > 0 && !active_set_is_coupled(&initial->active) && !friction->is_frozen &&
+        !forces_are_far_from_limits(&initial->active, nodes))
         guard_forces(path, initial, nodes);
     for (int i = 0; friction->present && i < RESISTANCES; i++) {
         if (!friction->resistances[i].on)
             continue;
         for (int k = 0; k < FIT_NODES; k++)
-            motion[k] = (Vec3){forces[k].resistances[i].speed, forces[k].resistances[i].drift, 0};
-        guard_fitted_resistance(path, initial, regime, motion);
+            motion[k] = (Vec3){forces[k].resistances[i].speed, 0, 0};
+        guard_fitted_resistance(path, initial, motion);
     }
     for (int i = 0; i < initial->active.count; i++) {
         if (spin_sign(friction->spin[i]) == 0)
             continue;
         for (int k = 0; k < FIT_NODES; k++)
             motion[k] = (Vec3){vec3_get(forces[k].rim_speeds, i), 0, 0};
-        guard_fitted_resistance(path, initial, regime, motion);
+        guard_fitted_resistance(path, initial, motion);
     }
+}
+
+// On several surfaces the forces are admissible in a region with edges, which is searched by trial.
+static bool is_admissible_at(const Motion *motion, InitialState *initial, real s) {
+    ActiveSet *active = &initial->active;
+    const Twist twist = motion_twist(motion, s);
+    Trajectory way = motion->path;
+    Forces forces;
+    way.c[0] = VEC3_ZERO;
+    initial_state_move_contacts(initial, trajectory_position(&way, s), s * way.unit);
+    for (int i = 0; i < RESISTANCES; i++) {
+        if (!initial_follows(initial, i))
+            continue;
+        const Vec3 resisted = resistance_motion(active, i, twist, initial->model->inertia);
+        active->friction.resistances[i].direction =
+            vec3_length(resisted) > initial->scale.slop * initial->scale.speed
+                ? resisted
+                : initial->forces.resistances[i].along;
+    }
+    return forces_at(initial->model, active, twist, &forces) &&
+           forces_are_admissible(initial->model, active, twist, &forces, initial->scale.slop);
+}
+
+static void guard_coupled_forces(Motion *motion, InitialState *initial, const Collocation *nodes) {
+    Aabb reserves = AABB_EMPTY;
+    for (int k = 0; k < FIT_NODES; k++)
+        reserves = aabb_including(reserves, (Vec3){nodes->forces[k].reserve, 0, 0});
+    if (chebyshev_range(reserves).min.x >= -initial->scale.slop * initial->forces.size &&
+        (!initial->forces.is_indeterminate ||
+         contacts_share_a_body(initial->active.contacts, initial->active.count)))
+        return;
+    const real end = motion->path.end;
+    int trial = 1;
+    while (trial <= GUARD_TRIALS && is_admissible_at(motion, initial, end * trial / GUARD_TRIALS))
+        trial++;
+    if (trial > GUARD_TRIALS)
+        return;
+    Interval failure = {end * (trial - 1) / GUARD_TRIALS, end * trial / GUARD_TRIALS};
+    while (failure.end - failure.begin > initial->scale.slop * end) {
+        const real middle = (failure.begin + failure.end) / 2;
+        *(is_admissible_at(motion, initial, middle) ? &failure.begin : &failure.end) = middle;
+    }
+    motion->path.end = failure.end;
 }
 
 static void guard_region(Trajectory *path, const Contact *contact) {
@@ -250,7 +300,7 @@ static void integrate_fit(Trajectory *path, const Vec3 values[FIT_NODES], int or
 }
 
 // False if no fit is accurate before it is too short to change the state, as where a crease pinches out.
-static bool fit_motion(Motion *motion, InitialState *initial, real time) {
+static bool fit_motion(Motion *motion, InitialState *initial, real time, real shortest) {
     const Inertia inertia = initial->model->inertia;
     const real least_travel =
         regime_is_flight(motion->regime) ? 0 : ROUNDING * initial->active.contacts[0].tolerance;
@@ -260,8 +310,8 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     Collocation nodes;
     nodes.samples = 0;
     for (; !collocate(&nodes, initial, motion->regime, time); time /= 2)
-        if (!(time * (speed + time * acceleration) > least_travel ||
-              time * acceleration > RESIDUE * initial->scale.speed))
+        if (time < shortest || !(time * (speed + time * acceleration) > least_travel ||
+                                 time * acceleration > RESIDUE * initial->scale.speed))
             return false;
     motion->force_samples = nodes.samples;
     motion->path.c[1] = vec3_scale(initial->twist.linear, time);
@@ -271,30 +321,63 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time) {
     // The error grows with about the eighth power of the length, or the sixteenth at twice the degree.
     const real growth = STEP_SAFETY * sqrt(sqrt(sqrt(BY_WIDTH(nodes.headroom, sqrt(nodes.headroom)))));
     motion->next_fit_time = time * smaller(larger(growth, GROWTH_MIN), GROWTH_MAX);
-    guard_fit(&motion->path, initial, motion->regime, &nodes);
+    guard_fit(&motion->path, initial, &nodes);
+    if (initial->scale.slop > 0)
+        motion->error = INTEGRATED_ERROR * nodes.error * time;
+    if (active_set_is_coupled(&initial->active) && !initial->active.friction.is_frozen)
+        guard_coupled_forces(motion, initial, &nodes);
+    return true;
+}
+
+// A step with frozen friction changes the motion by the root of the slop, so its error is about the slop.
+static bool solve(Motion *motion, InitialState *initial, Vec3 position, real longest_fit) {
+    const ActiveSet *active = &initial->active;
+    const bool was_moving = !vec3_is_zero(initial->twist.linear);
+    const Twist acceleration = significant_acceleration(initial);
+    real fit_time = INFINITY, shortest = 0, longest = initial->frame_end;
+    motion->regime = regime_choose(initial, acceleration, &fit_time);
+    trajectory_parabola(&motion->path, position, initial->twist.linear, acceleration.linear);
+    trajectory_parabola(&motion->spin, initial->twist.angular, acceleration.angular, VEC3_ZERO);
+    motion->next_fit_time = INFINITY;
+    motion->force_samples = 0;
+    motion->error = motion->brief_time = 0;
+    motion->faded = motion->path.degree == 0 && !active->friction.present && was_moving;
+    motion->slop = initial->scale.slop;
+    if (active->friction.present) {
+        const real time_scale = regime_time_scale(initial, acceleration);
+        motion->brief_time = (active->count > 1 ? COUPLED_BRIEF_SHARE : BRIEF_SHARE) * time_scale;
+        if (!active->friction.is_frozen)
+            shortest = initial->scale.slop * motion->brief_time;
+        else if (isfinite(fit_time) || twist_size(acceleration, initial->model->inertia) > 0)
+            longest = smaller(longest, sqrt(larger(initial->scale.slop, SLIP_ERROR)) * time_scale);
+    }
+    if (!regime_is_fitted(motion->regime))
+        guard_parabola(&motion->path, initial, acceleration);
+    else if (!fit_motion(motion, initial, smaller(smaller(fit_time, longest_fit), longest), shortest))
+        return false;
+    motion->is_steady = isinf(motion->path.end) && longest == initial->frame_end;
+    motion->is_frozen = active->friction.is_frozen;
+    if (!regime_is_fitted(motion->regime))
+        motion->path.end = smaller(motion->path.end, longest);
     return true;
 }
 
 bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveSet *active, Vec3 position,
                   Twist twist, real longest_fit) {
     InitialState initial;
-    if (!initial_state_make(&initial, model, scale, active, position, twist))
-        return false;
-    const Twist acceleration = significant_acceleration(&initial);
-    real fit_time = 0;
-    motion->regime = regime_choose(&initial, acceleration, &fit_time);
-    trajectory_parabola(&motion->path, position, initial.twist.linear, acceleration.linear);
-    trajectory_parabola(&motion->spin, initial.twist.angular, acceleration.angular, VEC3_ZERO);
-    motion->next_fit_time = INFINITY;
-    motion->force_samples = 0;
-    motion->faded = motion->path.degree == 0 && !active->friction.present && !vec3_is_zero(twist.linear);
-    if (!regime_is_fitted(motion->regime))
-        guard_parabola(&motion->path, &initial, motion->regime, acceleration);
-    else if (!fit_motion(motion, &initial, smaller(smaller(fit_time, longest_fit), initial.frame_end)))
-        return false;
-    motion->is_steady = isinf(motion->path.end);
-    if (!regime_is_fitted(motion->regime))
-        motion->path.end = smaller(motion->path.end, initial.frame_end);
+    const bool is_coupled = active_set_is_coupled(active);
+    if (!(initial_state_make(&initial, model, scale, active, position, twist) &&
+          (!is_coupled ||
+           forces_are_admissible(model, &initial.active, twist, &initial.forces, initial.scale.slop)) &&
+          solve(motion, &initial, position, longest_fit))) {
+        ActiveSet frozen = *active;
+        frozen.friction.is_frozen = true;
+        if (!active->friction.present ||
+            !initial_state_make(&initial, model, scale, &frozen, position, twist) ||
+            !solve(motion, &initial, position, INFINITY))
+            return false;
+    }
+    motion->is_brief = motion->path.end * motion->path.unit < motion->brief_time || motion->is_frozen;
     guard_regions(&motion->path, active, &model->collider);
     return true;
 }

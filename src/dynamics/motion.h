@@ -11,7 +11,13 @@ typedef struct {
     real next_fit_time; // how long a fit may be expected to last after this one
     bool is_steady;     // it would go on for ever, if the surfaces did
     bool faded;         // air alone has slowed the ball to nothing, though it never quite stops
-    int force_samples;  // that the fit took
+    // These are for friction.
+    real slop;         // that it was solved with
+    real error;        // about how far the fit puts the velocity off, if it has any slop
+    real brief_time;   // far less than the time in which the motion changes
+    bool is_brief;     // it ends sooner than that, or is frozen
+    bool is_frozen;    // see FrictionState
+    int force_samples; // that the fit took
 } Motion;
 
 // A fit lasts `longest_fit` at most. False if the active normals are not independent, or about to be so.

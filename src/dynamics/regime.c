@@ -8,6 +8,9 @@
 // The first try at a fit turns the forces by about this many radians.
 #define FIRST_TURN 0.25
 
+// A shake counts as at least this share of the forces.
+#define WEAKEST_SHAKE 0x1p-7
+
 // With a formula in the air, one fit changes the air speed by at most this share of it. So that a fit can
 // pass through zero, the speed counts as at least SLOW_SHARE of the greatest so far; or, before the ball has
 // moved, as FIRST_SPEED, in the formula's own unit.
@@ -55,16 +58,18 @@ static void take_frame(InitialState *initial, int i, Vec3 position) {
 // The direction of a slip was chosen before the position was corrected. Very near the axis of a revolved
 // surface, or on one that turns, that is enough to give a tiny slip another direction.
 static bool turn_to_slip(InitialState *initial) {
-    const int followed = initial_followed_resistance(initial);
-    if (followed < 0)
-        return false;
-    const ResistanceForce *slip = &initial->forces.resistances[followed];
-    if (fabs(slip->drift) <= larger(SLIP_TURN_MAX * fabs(slip->speed), ROUNDING * initial->scale.speed) ||
-        (initial->active.contacts->axial_curvature == 0 && !initial->active.contacts->turns))
-        return false;
-    initial->active.friction.resistances[followed].direction =
-        vec3_unit(vec3_madd(vec3_scale(slip->along, slip->speed), slip->aside, slip->drift));
-    return true;
+    bool has_turned = false;
+    for (int i = 0; i < RESISTANCES; i++) {
+        const ResistanceForce *slip = &initial->forces.resistances[i];
+        const Contact *contact = resistance_contact(&initial->active, i);
+        if (!initial_follows(initial, i) || (contact->axial_curvature == 0 && !contact->turns) ||
+            fabs(slip->drift) <= larger(SLIP_TURN_MAX * fabs(slip->speed), ROUNDING * initial->scale.speed))
+            continue;
+        initial->active.friction.resistances[i].direction =
+            vec3_unit(vec3_madd(vec3_scale(slip->along, slip->speed), slip->aside, slip->drift));
+        has_turned = true;
+    }
+    return has_turned;
 }
 
 bool initial_state_make(InitialState *initial, const Model *model, Scale scale, const ActiveSet *active,
@@ -72,6 +77,7 @@ bool initial_state_make(InitialState *initial, const Model *model, Scale scale, 
     ActiveSet *local = &initial->active;
     initial->model = model;
     initial->scale = scale;
+    initial->scale.slop = friction_slop(scale, active_set_is_coupled(active));
     initial->twist = twist;
     initial->surface_acceleration = 0;
     initial->frame_end = INFINITY;
@@ -105,15 +111,6 @@ void initial_state_move_contacts(InitialState *initial, Vec3 displacement, real 
     }
 }
 
-int initial_followed_resistance(const InitialState *initial) {
-    const FrictionState *friction = &initial->active.friction;
-    if (!friction->present || active_set_is_stepwise(&initial->active))
-        return -1;
-    return friction->resistances[0].on                    ? 0
-           : friction->resistances[ROLLING_RESISTANCE].on ? ROLLING_RESISTANCE
-                                                          : -1;
-}
-
 // The speed that rounding leaves a ball that the air has stopped. In a hollow, the rounding of its position
 // adds to that.
 static real faded_speed(const InitialState *initial) {
@@ -137,25 +134,20 @@ static real circling_part(const Contact *contact, Vec3 v) {
     return part > ROUNDING * vec3_length(v) ? part : 0;
 }
 
-static real curve_rate(const InitialState *initial, Twist acceleration, bool stepwise) {
-    real rate = 0, pull = initial->forces.net_size;
-    // A step is so short that, from rest, the ball turns far less in it than the whole force suggests.
-    if (stepwise)
-        pull = STEP_TURN * (vec3_length(acceleration.linear) + STEP_TURN * pull / (FIRST_TURN * FIRST_TURN));
+static real curve_rate(const InitialState *initial, Twist acceleration) {
+    real rate = 0;
     for (int i = 0; i < initial->active.count; i++) {
         const Contact *contact = &initial->active.contacts[i];
         const real curvature = contact->curvature_scale,
                    speed = circling_part(contact, contact_travel(contact, initial->twist.linear));
         if (speed > 0 ||
             circling_part(contact, vec3_sub(acceleration.linear, contact->motion.acceleration)) > 0)
-            rate = larger(rate, stepwise ? speed * curvature + sqrt(curvature * pull)
-                                         : sqrt(curvature * (speed * speed * curvature + pull)));
+            rate = larger(rate, sqrt(curvature * (speed * speed * curvature + initial->forces.net_size)));
     }
     return rate;
 }
 
-// A shake that is weak beside the other forces changes them that much more slowly. And a ball that sticks on
-// several surfaces moves exactly in a step of any length, until its reserve is used up.
+// A shake that is weak beside the other forces changes them that much more slowly.
 static real frame_rate(const InitialState *initial) {
     real rate = 0;
     for (int i = 0; i < initial->active.count; i++) {
@@ -165,10 +157,9 @@ static real frame_rate(const InitialState *initial) {
                                     (contact->turns || initial->forces.net_size == 0
                                          ? 1
                                          : larger(initial->surface_acceleration / initial->forces.net_size,
-                                                  STEP_TURN)));
+                                                  WEAKEST_SHAKE)));
     }
-    const real steps = initial->active.friction.reserve / (STEP_TURN * initial->forces.net_size);
-    return steps > 1 ? rate / steps : rate;
+    return rate;
 }
 
 // A formula can do anything as its variables change, so one fit covers only a part of their range.
@@ -206,32 +197,49 @@ static real air_rate(const InitialState *initial, Twist acceleration) {
     return larger(rate, formula_rate(initial, airspeed, acceleration));
 }
 
+// In which the forces would change the ball's greatest speed, or move it by its radius.
+static real initial_time_scale(const InitialState *initial) {
+    const real force = initial->forces.net_size;
+    return initial->scale.speed / force + sqrt(initial->model->collider.shape.radius / force);
+}
+
+// A slip that only begins keeps its direction on flat ground, if that was found exactly.
 static real slip_turn_rate(const InitialState *initial, Twist acceleration) {
-    const int followed = initial_followed_resistance(initial);
-    if (followed < 0)
-        return 0;
-    const ResistanceForce *resistance = &initial->forces.resistances[followed];
-    const Vec3 rate =
-        resistance_motion_rate(&initial->active, followed, acceleration, initial->model->inertia);
-    const bool turns = resistance->speed > SLIP_ERROR * initial->scale.speed &&
-                       fabs(vec3_dot(rate, resistance->aside)) > initial_force_noise(initial);
-    return turns ? vec3_length(rate) / resistance->speed : 0;
+    const bool is_coupled = active_set_is_coupled(&initial->active);
+    real fastest = 0;
+    for (int i = 0; i < RESISTANCES; i++) {
+        if (!initial_follows(initial, i))
+            continue;
+        const ResistanceForce *resistance = &initial->forces.resistances[i];
+        const Vec3 rate = resistance_motion_rate(&initial->active, i, initial->twist, acceleration,
+                                                 initial->model->inertia);
+        const bool has_begun = resistance->speed > SLIP_ERROR * initial->scale.speed;
+        if (fabs(vec3_dot(rate, resistance->aside)) > initial_force_noise(initial) &&
+            (has_begun || is_coupled))
+            fastest = larger(fastest, has_begun ? vec3_length(rate) / resistance->speed
+                                                : 1 / initial_time_scale(initial));
+    }
+    return fastest;
+}
+
+static real change_rate(const InitialState *initial, Twist acceleration) {
+    return curve_rate(initial, acceleration) + frame_rate(initial) + air_rate(initial, acceleration);
+}
+
+real regime_time_scale(const InitialState *initial, Twist acceleration) {
+    return smaller(smaller(FIRST_TURN / change_rate(initial, acceleration), initial->frame_end),
+                   initial_time_scale(initial));
 }
 
 Regime regime_choose(const InitialState *initial, Twist acceleration, real *fit_time) {
-    const bool flight = initial->active.count == 0, stepwise = active_set_is_stepwise(&initial->active);
-    real rate =
-        curve_rate(initial, acceleration, stepwise) + frame_rate(initial) + air_rate(initial, acceleration);
-    if (rate == 0)
+    const bool flight = initial->active.count == 0;
+    real rate = change_rate(initial, acceleration);
+    if (rate == 0 && initial->active.friction.present)
         rate = slip_turn_rate(initial, acceleration);
     if (rate == 0)
-        return flight     ? REGIME_FLIGHT_PARABOLA
-               : stepwise ? REGIME_STEPWISE_PARABOLA
-                          : REGIME_CONTACT_PARABOLA;
-    const real relief_time = initial->active.friction.relief_time;
-    *fit_time = smaller((stepwise || relief_time > 0 ? STEP_TURN : FIRST_TURN) / rate,
-                        relief_time > 0 ? relief_time : FIT_TIME_MAX);
-    return flight ? REGIME_FLIGHT_FITTED : stepwise ? REGIME_STEPWISE_FITTED : REGIME_CONTACT_FITTED;
+        return flight ? REGIME_FLIGHT_PARABOLA : REGIME_CONTACT_PARABOLA;
+    *fit_time = smaller(FIRST_TURN / rate, FIT_TIME_MAX);
+    return flight ? REGIME_FLIGHT_FITTED : REGIME_CONTACT_FITTED;
 }
 
 // How much of the acceleration the air takes away when the velocity goes on by a small step. A formula may be

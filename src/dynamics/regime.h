@@ -32,8 +32,11 @@ static inline real initial_force_noise(const InitialState *initial) {
     return active_set_angle_tolerance(&initial->active) * initial->forces.size;
 }
 
-// The one resistance whose direction is followed exactly as it turns, or -1.
-int initial_followed_resistance(const InitialState *initial);
+// True if the direction of this resistance is followed as it turns.
+static inline bool initial_follows(const InitialState *initial, int resistance) {
+    return initial->active.friction.resistances[resistance].on &&
+           initial->forces.resistances[resistance].turns;
+}
 
 // A parabola is exact, for forces that are constant. A fit follows forces that change, to rounding.
 typedef enum {
@@ -41,25 +44,21 @@ typedef enum {
     REGIME_FLIGHT_FITTED,
     REGIME_CONTACT_PARABOLA,
     REGIME_CONTACT_FITTED,
-    REGIME_STEPWISE_PARABOLA, // with friction on several surfaces: see active_set_is_stepwise
-    REGIME_STEPWISE_FITTED,
 } Regime;
 
 static inline bool regime_is_flight(Regime regime) {
     return regime == REGIME_FLIGHT_PARABOLA || regime == REGIME_FLIGHT_FITTED;
 }
 
-static inline bool regime_is_stepwise(Regime regime) {
-    return regime == REGIME_STEPWISE_PARABOLA || regime == REGIME_STEPWISE_FITTED;
-}
-
 static inline bool regime_is_fitted(Regime regime) {
-    return regime == REGIME_FLIGHT_FITTED || regime == REGIME_CONTACT_FITTED ||
-           regime == REGIME_STEPWISE_FITTED;
+    return regime == REGIME_FLIGHT_FITTED || regime == REGIME_CONTACT_FITTED;
 }
 
 // For a fit, also sets the longest time that is worth trying.
 Regime regime_choose(const InitialState *initial, Twist acceleration, real *fit_time);
+
+// In which the motion changes by a good part, however slow its slips are.
+real regime_time_scale(const InitialState *initial, Twist acceleration);
 
 // Tells when a motion has become steady: at a terminal velocity, or at rest in a hollow.
 // The initial acceleration, or zero where that is only rounding. If the air has all but removed a component

@@ -15,14 +15,12 @@
 // It is also how closely a fit follows the direction of a slip, which is known no better.
 #define SLIP_ERROR (16 * FIT_ERROR)
 
-// With friction on several surfaces, the forces are solved anew when a normal or a slip has turned by
-// this many radians. The error is of the same order.
-#define STEP_TURN 0x1p-7
-
-// A slow slip swings to and fro in ever shorter steps. So, relative to the speed of the ball, a step allows
-// a drift of STEP_DRIFT whatever the slip, and a slip slower than STEP_SLIP is taken out at once.
-#define STEP_DRIFT 0x1p-12
-#define STEP_SLIP 0x1p-16
+// The slop of friction: a slip below this share of the speed scale is none, and a force may pass its bound by
+// this share of the forces. A slip can halt and start infinitely often, or be too stiff to fit. So the slop
+// grows while the segments are brief, up to SLOP_MAX, and the ball gets past that. It starts at 0, or on
+// several surfaces at COUPLED_SLOP, which covers the iteration that decides between stick and slip.
+#define COUPLED_SLOP BY_WIDTH(0x1p-30, 0x1p-60)
+#define SLOP_MAX 0x1p-10
 
 // Default of --settle, relative to the greatest speed so far.
 #define SETTLE_DEFAULT 1e-6

@@ -8,6 +8,8 @@ typedef struct {
     Vec3 linear, angular;
 } Twist;
 
+#define TWIST_ZERO ((Twist){VEC3_ZERO, VEC3_ZERO})
+
 // Both are 0 for a ball that friction does not turn.
 typedef struct {
     real arm;            // the moment arm of a force on the ball's surface: its radius
@@ -18,6 +20,14 @@ typedef struct {
 static inline Twist twist_madd(Twist from, Twist direction, real k) {
     return (Twist){vec3_madd(from.linear, direction.linear, k),
                    vec3_madd(from.angular, direction.angular, k)};
+}
+
+static inline Twist twist_scale(Twist twist, real k) {
+    return (Twist){vec3_scale(twist.linear, k), vec3_scale(twist.angular, k)};
+}
+
+static inline real twist_dot(Twist a, Twist b) {
+    return vec3_dot(a.linear, b.linear) + vec3_dot(a.angular, b.angular);
 }
 
 // As seen from a frame that has this linear velocity or acceleration.

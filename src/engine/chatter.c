@@ -5,15 +5,17 @@
 
 enum {
     CONTACT_WEIGHT = 8, // the count for a bounce out of lasting contact, which brings more rows and more work
-    DOUBLING_COUNT = 16,                              // in which the settling speed doubles
-    SPIN_ONSET = CHATTER_ONSET + 16 * DOUBLING_COUNT, // by then it has stopped rising
+    DOUBLING_COUNT = 16,                // in which the settling speed doubles
+    RISING_COUNT = 16 * DOUBLING_COUNT, // after which it has stopped rising
 };
+
+// The height that tiny hops are relative to is at most so many times the ball and the feature that it meets.
+#define FEATURE_SCALES 16
 
 // A surface whose motion changes by this many radians during a hop drives it, so that it need not dwindle.
 #define DRIVING_TURN 0x1p-4
 
-// No tiny bounce is faster, and the settling speed rises no further.
-static real greatest_tiny_speed(const Model *model, real top_speed) {
+real chatter_greatest_speed(const Model *model, real top_speed) {
     return larger(DWINDLING_SHARE * top_speed, chatter_least_speed(model));
 }
 
@@ -26,15 +28,13 @@ static real pressing_on(const Model *model, const ChatterBounce *bounce) {
 // In lasting contact another surface may turn the ball back, so there the bounce need be no hop. But a swing
 // across a shallow crease is far faster than its bounce, so the lesser share applies even in air.
 static bool is_tiny(const Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
-    const real greatest = greatest_tiny_speed(model, bounce->top_speed),
-               weight = vec3_dot(vec3_sub(bounce->contact->motion.acceleration, model->shot->world.gravity),
-                                 bounce->contact->normal);
+    const real greatest = chatter_greatest_speed(model, bounce->top_speed);
     if (bounce->in_contact)
         return bounce->speed < TINY_SHARE / DWINDLING_SHARE * greatest;
     return bounce->speed < (air_slows(&model->shot->world.air)
                                 ? greatest
                                 : larger(TINY_SHARE * bounce->top_speed, chatter_least_speed(model))) &&
-           chatter_is_hop(bounce->speed, chatter->time, weight, bounce->size);
+           chatter_is_hop(bounce->speed, chatter->time, pressing_on(model, bounce), model->shot->ball.radius);
 }
 
 // A ball that trickles through pegs, or rolls over the edges of a mesh, makes tiny bounces too. But it gets
@@ -46,14 +46,16 @@ static bool has_moved_on(const Chatter *chatter, const Model *model, const Chatt
                      model->collider.shape.radius;
     const real force = larger(pressing_on(model, bounce), vec3_largest(model->shot->world.gravity)),
                square = bounce->top_speed * bounce->top_speed;
-    const real scale = square < force * bounce->size ? square / force : bounce->size;
+    const real own = FEATURE_SCALES * (model->shot->ball.radius +
+                                       1 / (contact->curvature_scale + 1 / contact->feature.length)),
+               scale = square < force * own ? square / force : own;
     return fabs(gap) > DWINDLING_SHARE * DWINDLING_SHARE * scale + contact->hop_height ||
            (bounce->in_contact &&
             !feature_region_contains(&contact->feature, chatter->anchor, DWINDLING_SHARE * scale));
 }
 
 // The threshold is far above what rounding can add up to.
-static bool has_lost_energy(const Model *model, const ChatterBounce *bounce) {
+bool chatter_has_lost_energy(const Model *model, const ChatterBounce *bounce) {
     const World *world = &model->shot->world;
     const Ball *start = &model->shot->ball;
     const real loss = twist_energy((Twist){start->velocity, start->spin}, model->inertia) -
@@ -63,61 +65,29 @@ static bool has_lost_energy(const Model *model, const ChatterBounce *bounce) {
                                                 START_TOUCH * vec3_length(world->gravity) * bounce->size;
 }
 
+static int onset_of(const Model *model) {
+    return (int)(model->leeway * (real)CHATTER_ONSET);
+}
+
 real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bounce) {
     const bool tiny = is_tiny(chatter, model, bounce) && bounce->contact->rate * chatter->time < DRIVING_TURN;
     chatter->anchor = vec3_madd(chatter->anchor, bounce->contact->motion.velocity, chatter->time);
     chatter->time = 0;
     if (tiny && has_moved_on(chatter, model, bounce))
-        *chatter = (Chatter){.whirl = chatter->whirl, .anchor = bounce->body->position};
+        *chatter = (Chatter){.anchor = bounce->body->position};
     chatter->count = tiny && bounce->in_contact ? chatter->count + CONTACT_WEIGHT
                                                 : chatter_count_hop(chatter->count, tiny);
-    chatter->lossless = chatter->count >= CHATTER_ONSET && !has_lost_energy(model, bounce);
-    const int most = chatter->lossless ? CHATTER_ONSET : SPIN_ONSET;
+    chatter->lossless = chatter->count >= CHATTER_ONSET && !chatter_has_lost_energy(model, bounce);
+    const int most = chatter->lossless ? CHATTER_ONSET : onset_of(model) + RISING_COUNT;
     chatter->count = chatter->count < most ? chatter->count : most;
     return chatter->lossless && tiny && (bounce->in_contact || pressing_on(model, bounce) > 0) ? bounce->speed
                                                                                                : 0;
 }
 
-static void count_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
-    const Contact *contact = moment->contact;
-    const real tightness = -contact->axial_curvature * moment->size;
-    const bool is_slow = vec3_length(contact_travel(contact, moment->body->twist.linear)) <
-                         DWINDLING_SHARE * moment->top_speed;
-    if (tightness * SHORT_WAY < 1)
-        chatter->whirl = 0;
-    else if (chatter->whirl < WHIRL_SEGMENTS && (is_slow || tightness * START_TOUCH > 1) &&
-             has_lost_energy(model, moment))
-        chatter->whirl++;
-}
-
-Twist chatter_note_whirl(Chatter *chatter, const Model *model, const ChatterBounce *moment) {
-    const Contact *contact = moment->contact;
-    const Twist twist = moment->body->twist;
-    const bool is_at_tip = !feature_is_revolved(&contact->feature);
-    if (!is_at_tip)
-        count_whirl(chatter, model, moment);
-    if (chatter->whirl < WHIRL_SEGMENTS)
-        return twist;
-    if (is_at_tip)
-        chatter->whirl = 0;
-    const RigidMotion carried = contact_carried_motion(contact);
-    const Vec3 travel = vec3_sub(twist.linear, carried.velocity);
-    const bool halts = is_at_tip || vec3_length(travel) < SETTLE_DEFAULT * moment->top_speed;
-    const real rolling = halts ? 0 : vec3_dot(vec3_sub(twist.angular, carried.spin), contact->axis);
-    return (Twist){vec3_add(carried.velocity, halts ? VEC3_ZERO : vec3_across(travel, contact->axis)),
-                   model->collider.has_friction ? vec3_madd(carried.spin, contact->axis, rolling)
-                                                : twist.angular};
-}
-
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {
-    if (chatter->count <= CHATTER_ONSET)
-        return SETTLE_DEFAULT * top_speed;
-    const real greatest = greatest_tiny_speed(model, top_speed);
-    return smaller(
-        ldexp(SETTLE_DEFAULT / DWINDLING_SHARE * greatest, (chatter->count - CHATTER_ONSET) / DOUBLING_COUNT),
-        greatest);
-}
-
-bool chatter_is_driven_by_spin(const Chatter *chatter) {
-    return chatter->count == SPIN_ONSET;
+    const int excess = chatter->count - onset_of(model);
+    if (excess <= 0)
+        return SETTLE_DEFAULT * top_speed / model->leeway;
+    const real greatest = chatter_greatest_speed(model, top_speed);
+    return smaller(ldexp(SETTLE_DEFAULT / DWINDLING_SHARE * greatest, excess / DOUBLING_COUNT), greatest);
 }

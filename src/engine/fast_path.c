@@ -198,9 +198,9 @@ IN_LINE static inline void remember(const FastPath *path, const Bounce *from, Bo
     }
     if (plain && next->convex)
         return;
-    const bool tiny =
-        closing < larger(TINY_SHARE * memory->top_speed, path->least_speed) &&
-        chatter_is_hop(closing, next->time, -vec3_dot(path->gravity, next->normal), memory->size);
+    const bool tiny = closing < larger(TINY_SHARE * memory->top_speed, path->least_speed) &&
+                      chatter_is_hop(closing, next->time, -vec3_dot(path->gravity, next->normal),
+                                     path->model->shot->ball.radius);
     memory->chatter = chatter_count_hop(memory->chatter, tiny);
 }
 

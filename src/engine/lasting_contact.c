@@ -41,6 +41,8 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
                             ContactSolver *solver) {
     const ActiveSet *active = &choice->solution.active;
     const real settle = impact->struck ? ball_settle_speed(ball, solver->model) : 0;
+    if (solver->model->collider.has_friction && ball->active.count > 0 && !impact->struck)
+        solver->before = ball->active;
     choice->onset = active_set_solve(&choice->solution, solver, impact->twist, settle);
     Twist twist = choice->onset.twist;
     if (friction_would_count_twice(active, impact, &solver->manifold)) {
@@ -96,7 +98,7 @@ static void activate_contact_without_force(ContactSolution *solution, BallState 
     Prediction other;
     active_set_add(&more, &scratch->solver, &contact, &trial.body.twist);
     active_set_pack(&more.active, &trial.active);
-    if ((active_set_is_stepwise(&more.active) || forces_only_push(model, &more.active, trial.body.twist)) &&
+    if ((active_set_is_coupled(&more.active) || forces_only_push(model, &more.active, trial.body.twist)) &&
         predict(model, &trial, scratch, &other) && time_to_hit(&other) > time_to_hit(prediction)) {
         *solution = more;
         *ball = trial;
@@ -117,7 +119,7 @@ bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *s
 // what the walls do to it. A `stop` bears nothing.
 real lasting_contact_force(const Model *model, Kinematics state, Vec3 acceleration, real time) {
     Shot shot = *model->shot;
-    Model placed = {&shot, model->collider, model->inertia};
+    Model placed = {&shot, model->collider, model->inertia, model->leeway};
     Scratch scratch = {0};
     Manifold *manifold = &scratch.solver.manifold;
     shot.ball.position = state.position, shot.ball.velocity = state.twist.linear,
@@ -125,7 +127,7 @@ real lasting_contact_force(const Model *model, Kinematics state, Vec3 accelerati
     shot.world.gravity = vec3_sub(free_acceleration(model->shot, state.twist), acceleration);
     const BallState ball = ball_start(&placed, time, &scratch);
     contact_solver_begin(
-        &scratch.solver, model, (Scale){ball.scale.size, twist_size(state.twist, model->inertia)},
+        &scratch.solver, model, (Scale){ball.scale.size, twist_size(state.twist, model->inertia), 0},
         &(ManifoldQuery){ball_place(&ball), ball.arrival.margin, .velocity = state.twist.linear});
     for (int i = manifold->count; i-- > 0;)
         if (geometry_is_stop(model->collider.geometry, manifold->contacts[i].primitive))

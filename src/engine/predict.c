@@ -7,6 +7,10 @@
 // The rounding in a position on a trajectory, relative to its terms.
 #define POSITION_ROUNDING (2 * RESIDUE)
 
+// The factors on the slop after a brief segment, and after one that makes headway.
+#define SLOP_GROWTH 1.125
+#define SLOP_DECAY 0x1p-4
+
 // Over the surfaces too.
 static real travel_bound(const Segment *segment, Inertia inertia, real s) {
     const Motion *motion = &segment->motion;
@@ -103,6 +107,16 @@ static bool is_stall(const Prediction *prediction) {
            !(prediction->hit.fastest && 2 * segment_duration(segment) >= prediction->hit.shortest);
 }
 
+static real next_slop(const Model *model, const BallState *ball, const Segment *segment) {
+    const Motion *motion = &segment->motion;
+    if (motion->is_brief)
+        return smaller(SLOP_GROWTH * larger(motion->slop, SLIP_ERROR), SLOP_MAX);
+    const bool is_long = segment->active.friction.present ? segment_duration(segment) >= motion->brief_time
+                                                          : segment->travel > model->collider.shape.radius;
+    const real slop = (is_long ? SLOP_DECAY : 1) * ball->scale.slop;
+    return slop > SLIP_ERROR ? slop : 0;
+}
+
 // Until now the path is the body's, and from here on that of the true centre.
 static void find_end(const Model *model, const BallState *ball, Scratch *scratch, Prediction *prediction) {
     Segment *segment = &prediction->segment;
@@ -126,6 +140,7 @@ static void find_end(const Model *model, const BallState *ball, Scratch *scratch
         arrive_in_the_open(model, end, hit->kind, terms);
     // In contact, a fit that a guard or a hit has cut short says nothing of the next.
     end->fit_time = regime_is_flight(motion->regime) || hit->s == 1 ? motion->next_fit_time : INFINITY;
+    end->scale.slop = next_slop(model, ball, segment);
     finish_move(model, end, segment, segment_duration(segment));
     end->stalls = is_stall(prediction) ? ball->stalls + 1 : 0;
     crush_note_flight(&end->crush, segment->travel);

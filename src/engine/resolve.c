@@ -81,7 +81,7 @@ static bool crush(BallState *ball, ContactSolver *solver, Event *event) {
     if (!layer_has_movers(&solver->model->collider.geometry->solids))
         return false;
     event_begin(event, EVENT_CRUSH, proxy_centre(&ball->body), ball->body.twist);
-    return crush_find(&ball->crush, solver, &place, ball->body.twist.linear, &event->surfaces);
+    return crush_find(&ball->crush, solver, &place, ball->body.twist, &event->surfaces);
 }
 
 static const Contact *brittle_contact(const ContactSolver *solver, const SurfaceSet *surfaces) {
@@ -137,7 +137,7 @@ static bool is_only_pressed_in(const ContactSolver *solver, Twist twist) {
 
 // In a gap that leaves it no room, a ball that rebounds would rattle for ever.
 static bool must_not_rebound(const BallState *ball, const ContactSolver *solver) {
-    return ball->stalls > RATTLE_STALLS ||
+    return ball->stalls > RATTLE_STALLS || ball->crush.is_dead ||
            (ball->arrival.kind == HIT_PENETRATING && is_only_pressed_in(solver, ball->body.twist));
 }
 
@@ -147,25 +147,38 @@ static bool is_graze(const Impact *impact, const LastingContact *choice, const C
            active_set_is_flush_with(&choice->solution.active, most_head_on);
 }
 
-// A ball that has all but stopped in a corner may whirl round it for as long as it spins. That is ended.
-static real note_chatter(BallState *ball, const ContactSolver *solver, Impact *impact) {
-    const ChatterBounce bounce = {&ball->body,      &solver->manifold.contacts[impact->most_head_on],
-                                  impact->speed,    ball->top_speed,
-                                  ball->scale.size, ball->active.count > 0};
-    const real endless_hop = chatter_note(&ball->chatter, solver->model, &bounce);
-    if (chatter_is_driven_by_spin(&ball->chatter) && solver->model->collider.has_friction &&
-        vec3_length(impact->twist.linear) < ball_settle_speed(ball, solver->model))
-        impact->twist.angular = ball->body.twist.angular = VEC3_ZERO;
-    return endless_hop;
+static real note_chatter(BallState *ball, const ContactSolver *solver, const Impact *impact) {
+    return chatter_note(&ball->chatter, solver->model,
+                        &(ChatterBounce){&ball->body, &solver->manifold.contacts[impact->most_head_on],
+                                         impact->speed, ball->top_speed, ball->scale.size, ball->clock.value,
+                                         ball->active.count > 0});
 }
 
-static void note_whirl(BallState *ball, const ContactSolver *solver) {
+// Returns the time that the turns in a funnel would still take, if they have now been ended.
+static real note_whirl(BallState *ball, const ContactSolver *solver) {
     const Contact *contact = solver->manifold.contacts;
-    if (solver->manifold.count > 0 && contact->primitive->kind == PRIMITIVE_CURVE &&
-        contact->primitive->curve.revolved)
-        ball->body.twist = chatter_note_whirl(
-            &ball->chatter, solver->model,
-            &(ChatterBounce){&ball->body, contact, 0, ball->top_speed, ball->scale.size, true});
+    if (solver->manifold.count == 0 || contact->primitive->kind != PRIMITIVE_CURVE ||
+        !contact->primitive->curve.revolved)
+        return 0;
+    return whirl_note(
+        &ball->whirl, solver->model, &ball->body,
+        &(ChatterBounce){&ball->body, contact, 0, ball->top_speed, ball->scale.size, ball->clock.value, true},
+        &ball->neglected);
+}
+
+static void find_contacts(const Model *model, BallState *ball, ContactSolver *solver) {
+    Body *body = &ball->body;
+    ManifoldQuery query = {ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
+                           .velocity = body->twist.linear};
+    contact_solver_begin(solver, model, ball->scale, &query);
+    if (solver->manifold.count == 1 &&
+        whirl_enter_tip(body, solver->manifold.contacts,
+                        START_TOUCH * larger(vec3_largest(body->position), model->collider.shape.radius) +
+                            2 * query.margin)) {
+        query.place.position = body->position;
+        contact_solver_begin(solver, model, ball->scale, &query);
+    }
+    ball->scale = solver->scale;
 }
 
 // True if there is a bounce, other than one that has broken the ball out.
@@ -181,8 +194,10 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
     settling_follow_force(&ball->settling, &choice->onset, ball->active.count > 0);
     if (!impact.struck)
         return false;
-    if (isnan(solver->model->shot->schedule.settle) && ball->arrival.kind == HIT_SURFACE)
+    if (isnan(solver->model->shot->schedule.settle) && ball->arrival.kind == HIT_SURFACE) {
         settling_begin(&ball->settling, &choice->onset, &impact, solver->model->shot->world.air.damping);
+        ball->neglected = larger(ball->neglected, settling_height(&choice->onset));
+    }
     const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
     if (resolution->has_broken || is_graze(&impact, choice, most_head_on))
         return false;
@@ -210,8 +225,6 @@ static bool wear_down(BallState *ball, ContactSolver *solver, const Event *bounc
 
 static Impact strike(const BallState *ball, ContactSolver *solver) {
     const ImpactLaw law = must_not_rebound(ball, solver) ? IMPACT_DEAD : IMPACT_WHOLE;
-    if (solver->manifold.moves && solver->model->collider.has_friction)
-        wedging_release(solver);
     Impact impact = impact_solve(solver, ball->body.twist, law);
     if (solver->model->collider.geometry->has_kicks && impact.struck && !impact.failed && law == IMPACT_WHOLE)
         kick_apply(&impact, solver, ball->body.twist);
@@ -237,10 +250,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     ball->scale.speed = larger(ball->scale.speed, twist_size(body->twist, model->inertia));
     if (ball->arrival.fault.mover)
         return mover_fail(ball->arrival.fault, problem);
-    const ManifoldQuery query = {ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
-                                 .velocity = body->twist.linear};
-    contact_solver_begin(solver, model, ball->scale, &query);
-    ball->scale = solver->scale;
+    find_contacts(model, ball, solver);
     scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;
     if (!check_penetration(solver, ball, problem))
         return false;
@@ -249,7 +259,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     resolution->has_event = ends_the_run(ball, solver, resolution);
     if (resolution->has_event)
         return true;
-    note_whirl(ball, solver);
+    const real whirling_time = note_whirl(ball, solver);
     const Impact impact = strike(ball, solver);
     if (impact.failed)
         return restitution_fail(impact.failed, impact.failed_speed, problem);
@@ -261,6 +271,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
         resolution->has_event = true;
         resolution->event.twist = ball->body.twist;
     }
+    ball->settling.time = larger(ball->settling.time, whirling_time);
     scratch->effort.friction_iterations = solver->friction_iterations;
     ball->arrival = (Arrival){HIT_NOTHING, .margin = 0};
     resolution->separation = separation_of(ball, &solver->manifold);

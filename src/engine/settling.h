@@ -17,6 +17,12 @@ void settling_follow_force(Settling *settling, const ContactOnset *onset, bool i
 // Adds those that would follow the rebound that was dropped.
 void settling_begin(Settling *settling, const ContactOnset *onset, const Impact *impact, real damping);
 
+// Of the hop that the dropped rebound would have made.
+static inline real settling_height(const ContactOnset *onset) {
+    const real force = vec3_length(onset->force);
+    return force > 0 ? vec3_dot(onset->rebound, onset->rebound) / (2 * force) : 0;
+}
+
 static inline real settling_after(real settling_time, real time) {
     return larger(settling_time - time, 0);
 }

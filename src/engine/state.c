@@ -17,7 +17,9 @@ void ball_strike(BallState *ball, Twist twist) {
     ball->fit_time = INFINITY;
     ball->settling = (Settling){0};
     ball->chatter = (Chatter){0};
+    ball->whirl = (Whirl){0};
     ball->stalls = 0;
+    memset(ball->active.friction.rolls, 0, sizeof ball->active.friction.rolls);
 }
 
 // The part of a way that changes no gap.

@@ -13,6 +13,7 @@
 #include "engine/effort.h"
 #include "engine/proxy.h"
 #include "engine/settling.h"
+#include "engine/whirl.h"
 
 // The stepper's working memory, which one thread owns. It starts zeroed and only grows, so an event allocates
 // nothing unless it has more contacts than any before.
@@ -53,6 +54,8 @@ typedef struct {
     real fit_time;     // the longest that the next fit may last
     Settling settling;
     Chatter chatter;
+    Whirl whirl;
+    real neglected; // the greatest height of the hops, or width of the turns, that were cut off
     CrushWatch crush;
     uint32_t stalls; // segments in a row that went next to nowhere
     PackedActiveSet active;

@@ -34,6 +34,12 @@ typedef struct {
 
 struct Report;
 
+typedef enum {
+    HINT_SETTLE,       // the ball hops on and on without loss; the value is a --settle that would end that
+    HINT_RATTLE_ENDED, // see crush_end_rattle; the value is the time
+    HINTS
+} Hint;
+
 typedef struct {
     RowChoice rows;
     bool apex;
@@ -44,9 +50,8 @@ typedef struct {
     // NULL, or takes the path of each segment before any row at its end. `time` is when it begins.
     // The last one of a ball that escapes may be endless. Returns false to end the run.
     bool (*trace)(void *context, uint32_t ball, const Trajectory *path, real time);
-    Effort *effort; // NULL, or is set to that of the run so far, after each step
-    // NULL, or is told that the ball hops on and on without loss, and a --settle that would end that.
-    void (*hint)(real settle);
+    Effort *effort;                      // NULL, or is set to that of the run so far, after each step
+    void (*hint)(Hint hint, real value); // or NULL
     const struct Report **report; // NULL, or is pointed at the run's, so that `trace` can ask it for rows
     Estimates estimates;          // in the rows that are written, and not in those that `trace` asks for
 } Sink;
@@ -60,7 +65,7 @@ static inline bool sink_ignore_row(void *context, const Row *row) {
 // For a hop at this speed. Twice that is sure to end it, even if it is rounded to one digit.
 static inline void sink_hint_at_settle(const Sink *sink, const Shot *shot, real speed) {
     if (sink->hint && isnan(shot->schedule.settle))
-        sink->hint(2 * speed);
+        sink->hint(HINT_SETTLE, 2 * speed);
 }
 
 #endif

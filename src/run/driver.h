@@ -15,8 +15,9 @@ typedef struct {
     const Sink *sink;
     // A twin goes only as far as another run has, so it need not ask whether there is an end in sight.
     bool is_twin;
-    bool has_coarse_proxy; // a point is moved as a ball of twice the usual size, which shows what that size
-                           // does
+    // The approximations are made otherwise, which shows what they do: a point is moved as a ball of twice
+    // the usual size, the last bounces and turns go further, and an island takes other steps.
+    bool is_perturbed;
 } DriverSetup;
 
 // The run pauses on the first stretch that meets any of these.
@@ -39,6 +40,7 @@ typedef struct {
 typedef struct {
     uint64_t paths;
     real truncation; // the sum of truncation_error
+    real neglected;  // see BallState
 } ErrorTally;
 
 typedef struct Driver Driver;
@@ -81,11 +83,16 @@ static inline bool driver_must_pause(const Driver *driver, const Pause *pause) {
            (driver->to >= pause->time && isfinite(pause->time));
 }
 
-static inline BallShape driver_shape(const Geometry *geometry, const Ball *ball, bool has_coarse_proxy) {
-    const BallShape shape = proxy_shape(geometry, ball);
-    return has_coarse_proxy && shape.radius > ball->radius
-               ? (BallShape){2 * shape.radius, 2 * shape.hop_margin}
-               : shape;
+// The Model's leeway in a perturbed run.
+#define PERTURBED_LEEWAY 1.5
+
+static inline void driver_open_model(Model *model, const Geometry *geometry, const Shot *shot,
+                                     bool is_perturbed) {
+    BallShape shape = proxy_shape(geometry, &shot->ball);
+    if (is_perturbed && shape.radius > shot->ball.radius)
+        shape = (BallShape){2 * shape.radius, 2 * shape.hop_margin};
+    model_open(model, geometry, shot, shape);
+    model->leeway = is_perturbed ? PERTURBED_LEEWAY : 1;
 }
 
 static inline void breakage_copy(const Breakage *to, const Breakage *from, size_t surface_count) {

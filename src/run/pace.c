@@ -48,3 +48,9 @@ bool pace_check(Pace *pace, const Schedule *schedule, real clock, uint64_t bounc
     *pace = (Pace){pace->work, pace->driver, false, pace->work, bounces, clock, clock - pace->since};
     return true;
 }
+
+void pace_restart(Pace *pace, const Sink *sink, real clock) {
+    *pace = (Pace){.since = clock};
+    if (sink->hint)
+        sink->hint(HINT_RATTLE_ENDED, clock);
+}

@@ -5,6 +5,7 @@
 
 #include "base/problem.h"
 #include "engine/predict.h"
+#include "observe/row.h"
 
 // It starts zeroed. Work is counted in segments.
 typedef struct {
@@ -26,5 +27,8 @@ static inline bool pace_matters(const Geometry *geometry) {
 void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction);
 
 bool pace_check(Pace *pace, const Schedule *schedule, real clock, uint64_t bounces, Problem *problem);
+
+// After a rattle that would have taken hours has been ended. Tells the sink.
+void pace_restart(Pace *pace, const Sink *sink, real clock);
 
 #endif

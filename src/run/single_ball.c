@@ -74,8 +74,8 @@ static bool plan_segment(SingleBall *run, Problem *problem) {
     if (!resolution_predict(&run->resolution, &run->model, &run->ball, &run->scratch, problem))
         return false;
     if (run->driver.setup.is_twin)
-        run->truncation += truncation_error(&run->model, segment);
-    begin_stretch(run, ON_SEGMENT, segment_duration(segment), regime_is_stepwise(segment->motion.regime));
+        run->truncation += truncation_error(&run->model, &run->ball, segment);
+    begin_stretch(run, ON_SEGMENT, segment_duration(segment), segment->motion.is_brief);
     return true;
 }
 
@@ -117,8 +117,11 @@ static bool check_headway(SingleBall *run, Problem *problem) {
     const Schedule *schedule = &run->model.shot->schedule;
     if (pace_matters(geometry) && !run->driver.setup.is_twin) {
         pace_note(&run->pace, geometry, &run->resolution.prediction);
-        if (!pace_check(&run->pace, schedule, run->ball.clock.value, run->timeline.report.bounces, problem))
-            return false;
+        if (!pace_check(&run->pace, schedule, run->ball.clock.value, run->timeline.report.bounces, problem)) {
+            if (!crush_end_rattle(&run->ball.crush))
+                return false;
+            pace_restart(&run->pace, run->driver.setup.sink, run->ball.clock.value);
+        }
     }
     return watchdog_check(&run->watchdog, &run->ball, run->ball.clock.value, schedule->time, problem);
 }
@@ -225,8 +228,9 @@ static BallView view(const Driver *driver, uint32_t ball, real time) {
 }
 
 static ErrorTally tally(const Driver *driver, uint32_t ball) {
+    const SingleBall *run = (const SingleBall *)driver;
     (void)ball;
-    return (ErrorTally){driver->steps + 1, ((const SingleBall *)driver)->truncation};
+    return (ErrorTally){driver->steps + 1, run->truncation, run->ball.neglected};
 }
 
 static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) {
@@ -275,8 +279,7 @@ static Driver *open_run(const DriverSetup *setup, Problem *problem) {
     const Geometry *geometry = setup->geometry;
     SingleBall *run = memory_resize(NULL, 1, sizeof *run);
     (void)problem;
-    model_open(&run->model, geometry, setup->shot,
-               driver_shape(geometry, &setup->shot->ball, setup->has_coarse_proxy));
+    driver_open_model(&run->model, geometry, setup->shot, setup->is_perturbed);
     if (geometry->has_breaks)
         breakage_open(&run->model.collider.breakage, geometry->surfaces, geometry->surface_count);
     run->driver = (Driver){&single_ball_driver, .setup = *setup, .effort = &run->scratch.effort};

@@ -10,6 +10,14 @@ bool movement_varies(const Movement *movement) {
     return varies;
 }
 
+bool movements_equal(const Movement *a, const Movement *b) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!coefficients_equal(a->shift[axis], b->shift[axis]))
+            return false;
+    return coefficients_equal(a->turn, b->turn) &&
+           (coefficient_is_zero(a->turn) || (vec3_equal(a->pivot, b->pivot) && vec3_equal(a->axis, b->axis)));
+}
+
 bool movement_tilts(const Movement *movement) {
     return !coefficient_is_zero(movement->turn) && (movement->axis.x != 0 || movement->axis.y != 0);
 }

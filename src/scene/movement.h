@@ -22,6 +22,8 @@ typedef struct {
 // False of one that only places its surface.
 bool movement_varies(const Movement *movement);
 
+bool movements_equal(const Movement *a, const Movement *b);
+
 // True if it may turn the z axis aside.
 bool movement_tilts(const Movement *movement);
 

@@ -29,12 +29,21 @@ Test(crush, of_a_point_under_a_lid) {
 }
 
 Test(crush, at_the_bottom_of_a_bowl) {
-    for (size_t i = 0; i < 2 * COUNT_OF(restitutions); i++) {
-        run_rows(
-            ROWS_LAST,
-            "circle 0,0 1|plane 0,1,0,0.5 move=0,-t|radius 0.1|pos 0.3,0|gravity 10|restitution %g|friction %g",
-            restitutions[i / 2], 0.3 * (double)(i % 2));
+    for (size_t i = 0; i < COUNT_OF(restitutions); i++) {
+        run_rows(ROWS_LAST, "circle 0,0 1|plane 0,1,0,0.5 move=0,-t|radius 0.1|pos 0.3,0|gravity 10|restitution %g",
+                 restitutions[i]);
         check_crush(1.3);
+    }
+}
+
+// The lid meets the ball where the bowl's slope is within twice the angle of friction, and locks it there.
+Test(crush, of_a_rough_ball_on_the_side_of_a_bowl) {
+    for (size_t i = 0; i < COUNT_OF(restitutions); i++) {
+        run_rows(ROWS_LAST,
+                 "circle 0,0 1|plane 0,1,0,0.5 move=0,-t|radius 0.1|pos 0.3,0|gravity 10|restitution %g|friction 0.3",
+                 restitutions[i]);
+        check_crush(0.4 - row_at(-1)->position.y);
+        cr_assert_leq(asin(fabs(row_at(-1)->position.x) / 0.9), 2 * atan(0.3));
     }
 }
 
@@ -57,10 +66,31 @@ Test(crush, a_ball_that_fits_its_tumbling_box_is_carried_along) {
     cr_assert_eq(row_at(-1)->event, EVENT_END);
 }
 
-Test(crush, friction_gives_way_and_the_ball_is_squeezed_out) {
-    RUN("plane 0,1|wall 0,0 2,2 turn=-10*t pivot=0,0|radius 0.1|pos 1,0.1|gravity 10|restitution 0|friction 2");
-    cr_assert_eq(row_at(-1)->event, EVENT_END);
-    cr_assert_gt(row_at(-1)->position.x, 2);
+// A ball locks in a wedge of angle A if both frictions are over tan(A / 2), and a puck if the two angles of
+// friction add up to A. The press reaches the ball at t = 1.
+Test(crush, friction_locks_a_ball_under_a_tilted_press) {
+    static const char press[] =
+        "plane 0,1 friction=%.17g|plane sin(%g*pi/180),-cos(%g*pi/180) at=0,0.1+0.1/cos(%g*pi/180) move=0,0.1*(1-t) "
+        "friction=%.17g|radius 0.1|pos 0,0.1|gravity 10|restitution %g|inertia %s|time 1.2";
+    static const double angles[] = {1, 20, 60};
+    for (size_t i = 0; i < 2 * COUNT_OF(angles); i++) {
+        const double degrees = angles[i / 2], angle = degrees * M_PI / 180, restitution = i % 2 ? 0.5 : 0;
+        for (int locks = 0; locks < 2; locks++) {
+            const double share = locks ? 1.02 : 0.98;
+            run_rows(ROWS_LAST, press, share * tan(angle / 2), degrees, degrees, degrees, 0.9, restitution, "0.4");
+            cr_assert_eq(row_at(-1)->event, locks ? EVENT_CRUSH : EVENT_END, "%g degrees", degrees);
+            run_rows(ROWS_LAST, press, tan(angle / 4), degrees, degrees, degrees, share * tan(3 * angle / 4), restitution, "inf");
+            cr_assert_eq(row_at(-1)->event, locks ? EVENT_CRUSH : EVENT_END, "%g degrees, a puck", degrees);
+        }
+        check_crush(1);
+    }
+}
+
+Test(crush, friction_locks_a_ball_in_a_trough) {
+    RUN("plane 1,1,0|plane -1,1,0|plane 0,-1,0.2 at=0,0.5,0 move=0,-0.1*t,0|radius 0.1|pos 0,0.1*sqrt(2),0|gravity 10|"
+        "restitution 0|friction 0.5|time 4");
+    check_crush(10 * (0.5 - 0.1 * sqrt(2) - 0.1 * sqrt(1.04)));
+    NEAR(row_at(-1)->position.z, 0, 1e-12);
 }
 
 Test(crush, a_stop_ends_the_run_first) {
@@ -79,7 +109,7 @@ Test(crush, of_an_elastic_point_in_the_corner_of_a_box) {
 // The lid is parallel to the trough at t = 1, with too little room under it.
 Test(crush, of_a_ball_that_is_shot_along_a_trough) {
     RUN("plane 1,1,0|plane -1,1,0|plane 0,-1,0 at=0,0.2,0 turn=30*(t-1) axis=1,0,0|radius 0.1|pos 0,0.1*sqrt(2),1|"
-        "gravity 10|restitution 0|friction 0.1|time 2");
+        "gravity 10|restitution 0|time 2");
     cr_assert_eq(row_at(-1)->event, EVENT_CRUSH);
     NEAR(row_at(-1)->time, 1, 1e-3);
 }

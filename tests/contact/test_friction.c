@@ -129,13 +129,29 @@ Test(friction, with_air_on_a_slope_and_in_a_bowl) {
     check_marches((Ground){MARCH_ROLL, VEC3_ZERO, -1}, row_at(0), row_at(-1));
 }
 
-// Rolling in this wind needs 2/7 of its push, which is all the friction that there is at a speed of 6.5.
-Test(friction, resistance_gives_way_at_the_limit_of_friction) {
-    RUN(TABLE "vel 7,0|spin -70|wind 10,0|damping 1|friction 0.1|rolling 0.4");
-    EVENTS_ARE("start roll end");
-    NEAR(row_at(-1)->velocity.x, 6.5, CLOSE);
-    RUN("sphere 0,0,0 1.1|radius 0.1|gravity 10|pos 1,0|vel 0,-1,6|friction 0.1|rolling 0.05");
-    cr_assert_lt(row_count(), 20);
+// Rolling in this wind needs 2/7 of its push. So v' = 5/7 (10 - v) - 4 until v = 6.5, where that is all the
+// friction that there is. The slip then keeps the resistance: v' = (10 - v) - 1 - 4, and the rim gains 2.5 - 4.
+Test(friction, a_slip_that_grows_out_of_a_roll_keeps_the_resistance) {
+    RUN(TABLE "vel 7,0|spin -70|wind 10,0|damping 1|friction 0.1|rolling 0.4|time 2");
+    EVENTS_ARE("start roll slide end");
+    const double onset = 1.4 * log(2.6 / 2.1);
+    NEAR(row_at(2)->time, onset, CLOSE);
+    NEAR(row_at(-1)->velocity.x, 5 + 1.5 * exp(onset - 2), CLOSE);
+    NEAR(-0.1 * row_at(-1)->spin.z, 6.5 - 1.5 * (2 - onset), CLOSE);
+}
+
+// The ball rolls from a rough slope onto one where it cannot, and gains 6 - 0.05 x 8 there.
+Test(friction, a_slip_that_begins_abruptly_has_no_resistance) {
+    RUN("wall -8,6 0,0 friction=1|wall 0,0 80,-60 friction=0.05|radius 0.5|pos -0.5,1|gravity 10|rolling 0.1|time 2");
+    const Row *slide = row_of(EVENT_SLIDE, 0);
+    NEAR(vec3_length(row_at(-1)->velocity), vec3_length(slide->velocity) + 5.6 * (2 - slide->time), CLOSE);
+}
+
+Test(friction, a_coin_funnel_drains) {
+    RUN("curve s,-0.02/s 0.03 0.5 revolve|plane 0,1,0,-1 stop|gravity 9.81|radius 0.008|pos 0.45,-0.03|vel 0,0,0.6|"
+        "friction 0.4|rolling 0.003|restitution 0.5|time 200");
+    cr_assert_eq(row_at(-1)->event, EVENT_STOP);
+    cr_assert_lt(row_count(), 100);
 }
 
 Test(friction, a_ball_let_go_at_the_rim_slides_before_it_rolls) {

@@ -17,9 +17,9 @@ static const struct {
     {"box -2,0 2,3|radius 0.1|vel 3,1|gravity 10|drag 0.1", REGIME_FLIGHT_FITTED, 1e-10},
     {TABLE "vel 7,0|friction 0.2|rolling 0.05", REGIME_CONTACT_PARABOLA, 1e-12},
     {"circle 0,0 1|radius 0.1|pos 0,-0.9|vel 2,0|gravity 10", REGIME_CONTACT_FITTED, 1e-10},
-    {"plane 3,4|plane -3,4|radius 0.4|pos 0,0.5|vel 0,0,5|gravity 10|friction 0.2", REGIME_STEPWISE_PARABOLA,
+    {"plane 3,4|plane -3,4|radius 0.4|pos 0,0.5|vel 0,0,5|gravity 10|friction 0.2", REGIME_CONTACT_PARABOLA,
      1e-12},
-    {TABLE "plane 1,0,0,-0.1|gravity -3,-10,0|vel 0,0,5|friction 0.2|drag 0.1", REGIME_STEPWISE_FITTED, 1e-2},
+    {TABLE "plane 1,0,0,-0.1|gravity -3,-10,0|vel 0,0,5|friction 0.2|drag 0.1", REGIME_CONTACT_FITTED, 1e-10},
     {"box -2,0 2,3|vel 3,1|gravity 10|restitution 0.9", REGIME_FLIGHT_PARABOLA, 1e-12},
     {"sphere 0,0,0 1|radius 0.1|pos 0,-0.9|vel 2,0|gravity 10|friction 0.3", REGIME_CONTACT_FITTED, 1e-10},
 };

@@ -51,7 +51,7 @@ void rig_run(Rig *rig, double until) {
 
 ContactSolver *rig_touch(Rig *rig) {
     const BallState *ball = &rig->ball;
-    const Scale scale = {ball->scale.size, twist_size(ball->body.twist, rig->model.inertia)};
+    const Scale scale = {ball->scale.size, twist_size(ball->body.twist, rig->model.inertia), 0};
     const ManifoldQuery query = {{ball->body.position, ball->clock, scale.size},
                                  .margin = ball->arrival.margin};
     contact_solver_begin(&rig->scratch.solver, &rig->model, scale, &query);

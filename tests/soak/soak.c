@@ -32,13 +32,6 @@ static double seconds_to_run(Trial *trial, double *bounces) {
     return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
-// An elastic ball in closing scissors can have more bounces ahead than a run may take: see "A crush" in
-// bounce-physics(7). Such a room is listed and counted apart.
-static bool is_at_the_limit(const Room *room, const Problem *problem) {
-    return !room->is_rigid && strstr(room->text, "\nrestitution 1\n") &&
-           strstr(problem->text, "would take hours");
-}
-
 static double seconds_allowed(RoomKind kind, bool is_curved, double bounces) {
     return (kind == ROOM_MOVING ? MOVING_SECONDS_MAX
             : is_curved         ? CURVED_SECONDS_MAX
@@ -47,7 +40,7 @@ static double seconds_allowed(RoomKind kind, bool is_curved, double bounces) {
 }
 
 static int soak_rooms(RoomKind kind, bool is_curved, uint64_t count, uint64_t first) {
-    int faults = 0, limits = 0;
+    int faults = 0;
     double slowest = 0, total = 0;
     for (uint64_t seed = first; seed < first + count; seed++) {
         Trial trial;
@@ -60,14 +53,13 @@ static int soak_rooms(RoomKind kind, bool is_curved, uint64_t count, uint64_t fi
             ok = FAIL(&trial.problem, "took %.1f s", seconds);
         if (!ok)
             printf("%s room %" PRIu64 ": %s\n", kind_names[is_curved][kind], seed, trial.problem.text);
-        if (!ok)
-            ++*(is_at_the_limit(&room, &trial.problem) ? &limits : &faults);
+        faults += !ok;
         slowest = larger(slowest, seconds);
         total += seconds;
         trial_close(&trial);
     }
-    printf("%" PRIu64 " %s rooms: %d faults, %d with too many bounces; %.1f ms on average, %.0f ms at most\n",
-           count, kind_names[is_curved][kind], faults, limits, 1e3 * total / (double)count, 1e3 * slowest);
+    printf("%" PRIu64 " %s rooms: %d faults; %.1f ms on average, %.0f ms at most\n", count,
+           kind_names[is_curved][kind], faults, 1e3 * total / (double)count, 1e3 * slowest);
     return faults > 0;
 }
 

@@ -200,6 +200,10 @@ static Point offset_from(const Surface *surface, Point p) {
     }
 }
 
+Point plain_offset(const Surface *surface, Point point) {
+    return offset_from(surface, point);
+}
+
 Precise plain_distance(const Surface *surface, Point point) {
     return norm(offset_from(surface, point)) - (surface->kind == SURFACE_ROD ? surface->numbers[0] : 0);
 }

@@ -14,6 +14,9 @@ typedef struct {
 
 Point plain_point(Vec3 v);
 
+// From the nearest point of the surface, or of a rod's axis.
+Point plain_offset(const Surface *surface, Point point);
+
 // Negative inside a rod.
 Precise plain_distance(const Surface *surface, Point point);
 

@@ -69,9 +69,22 @@ static void list_primitives(Primitives *primitives, const Surfaces *surfaces, ui
             ARRAY_PUSH(*primitives, primitive);
 }
 
+// The parts of one body are sought among so many movers before, which keeps the search linear.
+enum { BODY_SEARCH = 256 };
+
+static uint32_t body_of(const Movers *movers, const Movement *movement, Vec3 offset) {
+    for (size_t i = movers->list.count; i-- > 0 && movers->list.count - i <= BODY_SEARCH;) {
+        const Mover *other = &movers->list.items[i];
+        if (vec3_equal(other->offset, offset) && movements_equal(other->surface->movement, movement))
+            return other->plane.body;
+    }
+    return (uint32_t)movers->list.count + 1;
+}
+
 static void add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 offset) {
+    const uint32_t body = body_of(movers, mover.surface->movement, offset);
     for (size_t i = 0; i < primitives->count; i++)
-        primitives->items[i].mover = (uint32_t)movers->list.count + 1;
+        primitives->items[i].mover = (uint32_t)movers->list.count + 1, primitives->items[i].body = body;
     mover.offset = offset;
     mover.plane = primitives->items[0];
     mover.slot = (uint32_t)movers->unbounded.count;

@@ -57,8 +57,7 @@ void ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch 
     *shot = shot_alone(start->shot, start->ball);
     shot->schedule.bounces = 0;
 
-    model_open(&stepper->model, start->geometry, shot,
-               driver_shape(start->geometry, &shot->ball, start->has_coarse_proxy));
+    driver_open_model(&stepper->model, start->geometry, shot, start->is_perturbed);
     stepper->model.collider.breakage = start->breakage;
     launch_from(stepper, start->position, start->twist);
     stepper->origin = VEC3_ZERO;
@@ -160,7 +159,7 @@ static bool look_along_segment(BallStepper *stepper, Scratch *scratch, Problem *
         return false;
     timeline_segment(&stepper->timeline, segment, &rest);
     stepper->has_segment = true;
-    stepper->truncation += truncation_error(&stepper->model, segment);
+    stepper->truncation += truncation_error(&stepper->model, &stepper->ball, segment);
     stepper->end =
         time_after(stepper->ball.clock, smaller(segment_duration(segment),
                                                 time_among_stored_copies(stepper, &segment->motion.path)));

@@ -46,7 +46,7 @@ typedef struct {
     Twist twist;
     real top_speed;
     Breakage breakage;
-    bool has_coarse_proxy;
+    bool is_perturbed;
 } StepperStart;
 
 void ball_stepper_open(BallStepper *stepper, const StepperStart *start, Scratch *scratch);

@@ -49,7 +49,7 @@ static void give_stepper(Courses *courses, uint32_t ball) {
                                 {particle->velocity, record->spin},
                                 system->top_speed,
                                 system->breakage,
-                                system->has_coarse_proxy};
+                                system->is_perturbed};
     ball_stepper_open(record->stepper, &start, &system->scratch);
 }
 
@@ -106,7 +106,7 @@ static void follow_stepper(Courses *courses, uint32_t ball) {
     system_set_path(system, ball,
                     is_free_fall(&segment->motion, system->shot->world.gravity) ? PATH_FREE_FALL
                                                                                 : PATH_SEGMENT);
-    courses->is_stepwise = regime_is_stepwise(segment->motion.regime);
+    courses->is_stepwise = segment->motion.is_brief;
     system->records[ball].is_driven |= system->scratch.solver.manifold.moves;
     if (pace_matters(system->geometry))
         pace_note(&courses->pace, system->geometry, &stepper->resolution.prediction);
@@ -388,7 +388,7 @@ bool courses_open(Courses *courses, const DriverSetup *setup, Problem *problem) 
     System *system = &courses->system;
     system_open(system, geometry, shot);
     ball_rows_open(&courses->rows, system, sink);
-    system->has_coarse_proxy = setup->has_coarse_proxy;
+    system->is_perturbed = setup->is_perturbed;
     for (uint32_t ball = 0; ball < system->count; ball++) {
         if (!course_launch(courses, ball, NULL, problem))
             return false;

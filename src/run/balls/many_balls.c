@@ -189,12 +189,26 @@ static bool watch(ManyBalls *run, Problem *problem) {
            FAIL(problem, "the balls go on and on without a bounce; end the run sooner with --time");
 }
 
+// True if there was one to end.
+static bool end_rattles(ManyBalls *run) {
+    const System *system = &run->courses.system;
+    bool has_ended = false;
+    for (uint32_t ball = 0; ball < system->count; ball++) {
+        BallStepper *stepper = system->records[ball].stepper;
+        has_ended |= stepper && crush_end_rattle(&stepper->resolution.prediction.end.crush);
+    }
+    if (has_ended)
+        pace_restart(&run->courses.pace, run->driver.setup.sink, system->now);
+    return has_ended;
+}
+
 static bool go_on(ManyBalls *run, Problem *problem) {
     Courses *courses = &run->courses;
     return (step(run, problem) &&
             (courses->pace.work == 0 || run->driver.setup.is_twin ||
              pace_check(&courses->pace, &courses->system.shot->schedule, courses->system.now,
-                        courses->rows.bounces, problem)) &&
+                        courses->rows.bounces, problem) ||
+             end_rattles(run)) &&
             watch(run, problem)) ||
            LOCATE(problem, "at t = %.12g", (double)run->courses.system.now);
 }
@@ -215,7 +229,7 @@ static Driver *open_run(const DriverSetup *setup, Problem *problem) {
     ManyBalls *run = memory_new(1, sizeof *run);
     run->driver =
         (Driver){&many_balls_driver, .setup = *setup, .effort = &run->courses.system.scratch.effort};
-    islands_open(&run->islands, &run->courses, setup->has_coarse_proxy);
+    islands_open(&run->islands, &run->courses, setup->is_perturbed);
     if (courses_open(&run->courses, setup, problem) || LOCATE(problem, "at t = 0"))
         return &run->driver;
     close_run(&run->driver);
@@ -291,7 +305,8 @@ static ErrorTally tally(const Driver *driver, uint32_t ball) {
     const BallRecord *record = &system->records[ball];
     return (ErrorTally){(record->version + 1) / 2,
                         (record->stepper ? record->stepper->truncation : 0) +
-                            (system->members && system->members[ball] ? system->members[ball]->error : 0)};
+                            (system->members && system->members[ball] ? system->members[ball]->error : 0),
+                        record->stepper ? record->stepper->ball.neglected : 0};
 }
 
 static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) {

@@ -99,7 +99,7 @@ typedef struct {
     BallRecord *records;
     Member **members;       // NULL until there is an island; and for each ball, until it is in one
     uint32_t off_free_fall; // how many have another path
-    bool has_coarse_proxy;  // see DriverSetup
+    bool is_perturbed;      // see DriverSetup
     bool are_alike;         // in mass, radius and inertia
     real now;
     real top_speed;

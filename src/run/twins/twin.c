@@ -14,7 +14,7 @@ bool twin_open(Twin *twin, const DriverKind *kind, const DriverSetup *setup, uin
         *setup->shot, .offsets = memory_new(shot_ball_count(setup->shot), sizeof *twin->offsets), {seed}};
     twin->shot.schedule.bounces = 0;
     twin->driver = kind->open(
-        &(DriverSetup){setup->geometry, &twin->shot, &silence, true, setup->has_coarse_proxy}, problem);
+        &(DriverSetup){setup->geometry, &twin->shot, &silence, true, setup->is_perturbed}, problem);
     return twin->driver;
 }
 

@@ -13,6 +13,9 @@
 #define SYSTEMATIC_NOISE 0.25
 #define PATH_SHARE 0.5
 
+// The twins cut off less of the last bounces and turns than the run does.
+#define NEGLECTED_MARGIN 8
+
 // Less than this many epsilons could be rounded away, and the twin would become the run again.
 #define LEAST_NOISE 2
 
@@ -45,7 +48,7 @@ bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, const Dr
                       Problem *problem) {
     const uint32_t count = shot_ball_count(setup->shot);
     DriverSetup own = *setup;
-    own.has_coarse_proxy = true;
+    own.is_perturbed = true;
     uncertainty->geometry = setup->geometry;
     uncertainty->size = twin_scene_size(setup);
     uncertainty->lost_at = memory_resize(NULL, count, sizeof *uncertainty->lost_at);
@@ -315,8 +318,9 @@ real uncertainty_of(Uncertainty *uncertainty, const Row *row, const Driver *run)
     const real size = size_around(uncertainty, row->position);
     const real estimate =
         MARGIN *
-        (hypot(distance_from(&one, row), distance_from(&other, row)) / sqrt(REAL(2.0)) +
-         spread_of_transition(&one, &other, row, size) + truncation_pending(uncertainty->twins, row));
+            (hypot(distance_from(&one, row), distance_from(&other, row)) / sqrt(REAL(2.0)) +
+             spread_of_transition(&one, &other, row, size) + truncation_pending(uncertainty->twins, row)) +
+        first->driver->kind->tally(first->driver, row->ball).neglected * NEGLECTED_MARGIN;
     if (estimate <= LOST_SHARE * size)
         return estimate + least_uncertainty(uncertainty, row);
     lose(uncertainty, row->ball, row->time);

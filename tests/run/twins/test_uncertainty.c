@@ -65,8 +65,7 @@ Test(uncertainty, each_of_several_balls_has_its_own) {
     check_row(2, 0, 0.7L);
 }
 
-// Friction that is held for a step is good to about 1%, unless the forces are constant.
-Test(uncertainty, stepwise_friction_counts_where_it_is_approximate) {
+Test(uncertainty, friction_on_two_surfaces) {
     table_read("bounce --plane 1,1,0 --plane -1,1,0 -r 0.1 --pos '0,0.1*sqrt(2),0' --vel 0,0,3 -g 10 "
                "--friction 0.1 --inertia inf --last -c uncertainty");
     cr_assert_leq(number_at(0, "uncertainty"), 1e-11);

@@ -1,0 +1,27 @@
+// A ball that loses energy in a funnel circles ever faster, and makes infinitely many turns before it gets to
+// the tip. Once it is slow it gets so many more. Then it runs straight down and stops dead, and its `rest`
+// row waits for as long as the turns would have gone on.
+#ifndef ENGINE_WHIRL_H
+#define ENGINE_WHIRL_H
+
+#include "engine/chatter.h"
+
+// It starts zeroed.
+typedef struct {
+    float angle;    // turned since the ball became slow, in radians
+    bool is_over;   // it gets no more turns
+    real time;      // when that was last brought up to date
+    real speed;     // that the ball's energy would give it in the tip, at the latest mark
+    real mark_time; // of that mark; once the turns are over, when the ball would come to rest
+} Whirl;
+
+// At each instant, with the only contact or one in the tip. Changes the body's twist once the turns are over,
+// and then raises `neglected` to how far the ball would be from the tip. Returns the time that the turns
+// would still take if the ball has now stopped, and else 0.
+real whirl_note(Whirl *whirl, const Model *model, Body *body, const ChatterBounce *moment, real *neglected);
+
+// So near to the axis of a funnel that rounding decides the normal, the ball is put in the tip. True if it
+// was.
+bool whirl_enter_tip(Body *body, const Contact *contact, real distance);
+
+#endif
