@@ -251,6 +251,16 @@ static bool cancel_a_false_slip(ContactSolution *solution, const ContactSolver *
     return false;
 }
 
+// Keeps only the slips, the spins and the travel that the forces do start.
+static void settle_starts(ContactSolution *solution, const ContactSolver *solver, Twist *twist,
+                          unsigned starting_spins) {
+    do
+        set_rolling_resistance(&solution->active, solver, twist);
+    while (cancel_a_false_slip(solution, solver, *twist) ||
+           spin_friction_hold(&solution->active, solver, *twist, starting_spins));
+}
+
+// Where Coulomb's problem has no solution, or the iteration has not found it, the state is not admissible.
 void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
     ActiveSet *active = &solution->active;
     FrictionState *state = &active->friction;
@@ -267,15 +277,20 @@ void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Tw
     stick(solution, solver, twist);
     set_kinetic_friction(solution, solver, *twist);
     const unsigned starting = spin_friction_solve(active, solver, twist);
-    do
-        set_rolling_resistance(active, solver, twist);
-    while (cancel_a_false_slip(solution, solver, *twist) ||
-           spin_friction_hold(active, solver, *twist, starting));
+    settle_starts(solution, solver, twist, starting);
+    Forces forces;
+    state->is_frozen = active->count > 1 && !(forces_at(solver->model, active, *twist, &forces) &&
+                                              forces_are_admissible(solver->model, active, *twist, &forces,
+                                                                    friction_slop(solver->scale, true)));
+    if (state->is_frozen)
+        settle_starts(solution, solver, twist, starting);
 }
 
 bool stick_slip_any_slip(const ActiveSet *active, Inertia inertia, Scale scale, Twist twist) {
+    const Vec3 forces = active->friction.normal_forces;
     for (int i = 0; i < active->count; i++)
-        if (slips_on(&active->contacts[i], inertia, scale, twist))
+        if (vec3_get(forces, i) >= COUPLED_SLOP * vec3_largest(forces) &&
+            slips_on(&active->contacts[i], inertia, scale, twist))
             return true;
     return false;
 }

@@ -12,7 +12,7 @@ FrictionContact stick_slip_contact(const ContactSolver *solver, const Contact *c
 // Sets the friction state of the active set, and takes out of the twist any slip that is only rounding.
 void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Twist *twist);
 
-// True if the ball slips on any active contact, with friction or without.
+// True if the ball slips on any active contact that bears a force, with friction or without.
 bool stick_slip_any_slip(const ActiveSet *active, Inertia inertia, Scale scale, Twist twist);
 
 #endif

@@ -365,11 +365,8 @@ static bool solve(Motion *motion, InitialState *initial, Vec3 position, real lon
 bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveSet *active, Vec3 position,
                   Twist twist, real longest_fit) {
     InitialState initial;
-    const bool is_coupled = active_set_is_coupled(active);
-    if (!(initial_state_make(&initial, model, scale, active, position, twist) &&
-          (!is_coupled ||
-           forces_are_admissible(model, &initial.active, twist, &initial.forces, initial.scale.slop)) &&
-          solve(motion, &initial, position, longest_fit))) {
+    if (!initial_state_make(&initial, model, scale, active, position, twist) ||
+        !solve(motion, &initial, position, longest_fit)) {
         ActiveSet frozen = *active;
         frozen.friction.is_frozen = true;
         if (!active->friction.present ||

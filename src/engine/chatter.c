@@ -91,3 +91,7 @@ real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_s
     const real greatest = chatter_greatest_speed(model, top_speed);
     return smaller(ldexp(SETTLE_DEFAULT / DWINDLING_SHARE * greatest, excess / DOUBLING_COUNT), greatest);
 }
+
+bool chatter_has_outlasted(const Chatter *chatter, const Model *model) {
+    return chatter->count == onset_of(model) + RISING_COUNT;
+}

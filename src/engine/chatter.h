@@ -66,4 +66,7 @@ bool chatter_has_lost_energy(const Model *model, const ChatterBounce *bounce);
 // The default of --settle.
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed);
 
+// True if the chatter goes on at the greatest settling speed.
+bool chatter_has_outlasted(const Chatter *chatter, const Model *model);
+
 #endif

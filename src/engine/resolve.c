@@ -135,9 +135,15 @@ static bool is_only_pressed_in(const ContactSolver *solver, Twist twist) {
     return true;
 }
 
-// In a gap that leaves it no room, a ball that rebounds would rattle for ever.
+// In a gap that leaves it no room, a ball that rebounds would rattle for ever. So would one that tangential
+// restitution throws to and fro in a corner.
 static bool must_not_rebound(const BallState *ball, const ContactSolver *solver) {
+    if (solver->manifold.count == 0)
+        return false;
     return ball->stalls > RATTLE_STALLS || ball->crush.is_dead ||
+           (chatter_has_outlasted(&ball->chatter, solver->model) &&
+            vec3_length(contact_relative_velocity(solver->manifold.contacts, ball->body.twist.linear)) <
+                ball_settle_speed(ball, solver->model)) ||
            (ball->arrival.kind == HIT_PENETRATING && is_only_pressed_in(solver, ball->body.twist));
 }
 
@@ -172,9 +178,9 @@ static void find_contacts(const Model *model, BallState *ball, ContactSolver *so
                            .velocity = body->twist.linear};
     contact_solver_begin(solver, model, ball->scale, &query);
     if (solver->manifold.count == 1 &&
-        whirl_enter_tip(body, solver->manifold.contacts,
-                        START_TOUCH * larger(vec3_largest(body->position), model->collider.shape.radius) +
-                            2 * query.margin)) {
+        whirl_end_at_axis(body, solver->manifold.contacts,
+                          START_TOUCH * larger(vec3_largest(body->position), model->collider.shape.radius) +
+                              2 * query.margin)) {
         query.place.position = body->position;
         contact_solver_begin(solver, model, ball->scale, &query);
     }

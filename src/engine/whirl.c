@@ -11,6 +11,9 @@
 // A funnel bends so many times more tightly round its axis than along its profile. A bowl's period is finite.
 #define FUNNEL_BEND_RATIO 16
 
+// A cone whose tip is further than so many times the distance from the axis counts as a tube.
+#define TIP_DEPTHS 64
+
 static bool is_funnel(const Contact *contact) {
     return feature_is_revolved(&contact->feature) &&
            -contact->axial_curvature > FUNNEL_BEND_RATIO * fabs(contact->curvature);
@@ -23,11 +26,16 @@ static Vec3 way_to_tip(const Contact *contact) {
     return vec3_scale(vec3_madd(normal, up, -1 / vec3_dot(normal, up)), -1 / contact->axial_curvature);
 }
 
-bool whirl_enter_tip(Body *body, const Contact *contact, real distance) {
-    if (!is_funnel(contact) || !(vec3_length(way_to_tip(contact)) <= distance))
+bool whirl_end_at_axis(Body *body, const Contact *contact, real distance) {
+    if (!is_funnel(contact) || -contact->axial_curvature * distance < 1)
         return false;
-    body->position = vec3_add(body->position, way_to_tip(contact));
-    return true;
+    if (vec3_length(way_to_tip(contact)) <= TIP_DEPTHS * distance) {
+        body->position = vec3_add(body->position, way_to_tip(contact));
+        return true;
+    }
+    body->twist.linear =
+        vec3_madd(body->twist.linear, contact->axis, -contact_orbiting(contact, body->twist.linear));
+    return false;
 }
 
 // The speed that all of the ball's energy would give it in the tip. It is infinite unless gravity leads to

@@ -20,8 +20,8 @@ typedef struct {
 // would still take if the ball has now stopped, and else 0.
 real whirl_note(Whirl *whirl, const Model *model, Body *body, const ChatterBounce *moment, real *neglected);
 
-// So near to the axis of a funnel that rounding decides the normal, the ball is put in the tip. True if it
-// was.
-bool whirl_enter_tip(Body *body, const Contact *contact, real distance);
+// Within this distance of the axis, rounding would decide the turns. A ball in a funnel is then put in the
+// tip, and one in a tube loses its speed round the axis. True if it was moved.
+bool whirl_end_at_axis(Body *body, const Contact *contact, real distance);
 
 #endif

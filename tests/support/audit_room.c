@@ -38,10 +38,11 @@ static bool check_surfaces(Audit *audit, const Row *row) {
     return true;
 }
 
-// A crush may be told this share of the time ahead. Meanwhile the normals turn with their surfaces, and by up
-// to this angle as the ball slides along a curve.
+// A crush may be told this share of the time ahead. Meanwhile the normals turn with their surfaces, and as
+// the ball slides along curves, whose radii are about 1. The speed of a rattle counts only up to an angle.
 #define CRUSH_AHEAD 1e-3
-#define CRUSH_ANGLE 0.03
+#define SLIDE_ANGLE_MAX 0.1
+#define CRUSH_ANGLE 0.01
 
 enum { PROBES = 27, NORMALS_MAX = SURFACES_MAX * PROBES, HULL_ROUNDS = 20000 };
 
@@ -111,12 +112,13 @@ static bool check_crush(const Audit *audit, const Row *row) {
             continue;
         turn = larger(turn, turn_ahead(surface, row->time));
         friction = larger(friction, isnan(surface->material.friction) ? row->shot->world.material.friction
-                                                                          : surface->material.friction);
+                                                                      : surface->material.friction);
     }
     if (near < 2)
         return FAIL(&audit->trial->problem, "crushed by %d surfaces", near);
-    const double sine = way_out(normals, count);
-    return sine <= sin(atan(friction)) + turn + CRUSH_ANGLE ||
+    const double sine = way_out(normals, count),
+                 slide = smaller(vec3_length(row->velocity) * CRUSH_AHEAD * row->time, SLIDE_ANGLE_MAX);
+    return sine <= sin(atan(friction)) + turn + slide + CRUSH_ANGLE ||
            FAIL(&audit->trial->problem, "crushed with a way out of %g, at a friction of %g", sine, friction);
 }
 
