@@ -66,6 +66,22 @@ static Twist with_rolling_resistance(const ContactSolver *solver, int count, Twi
     return resisted;
 }
 
+// A seated ball has the normal forces that it would have without friction, as long as those hold it in its
+// seat and it slips against one of them.
+static bool stays_seated(ContactSolver *solver, const Projection *seated, Vec3 free) {
+    const Vec3 carried = contact_carried_motion(solver->manifold.contacts).acceleration;
+    bool slips = false;
+    for (int j = 0; j < seated->count; j++) {
+        FrictionContact *friction = &solver->friction.items[seated->index[j]];
+        friction->normal_force = seated->multiplier[j];
+        slips |= friction->slip.is_kinetic && friction->slip.coefficient > 0;
+    }
+    solver->is_seated = slips && vec3_distance(seated->point, carried) <= COUPLED_SLOP * vec3_length(free);
+    for (int j = 0; !solver->is_seated && j < seated->count; j++)
+        solver->friction.items[seated->index[j]].normal_force = 0;
+    return solver->is_seated;
+}
+
 // For the first `count` bounds. One surface's friction may press the ball on another.
 static Projection normal_forces(ContactSolver *solver, int count, Twist twist, Vec3 free) {
     if (!solver->model->collider.has_friction || count == 0)
@@ -78,6 +94,11 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
     for (int i = 0; i < count; i++)
         solver->friction.items[i] =
             stick_slip_contact(solver, manifold_roughest(manifold, sources[i]), twist, several);
+    if (solver->is_seated) {
+        const Projection seated = half_spaces_project(free, solver->bounds.items, count);
+        if (stays_seated(solver, &seated, free))
+            return seated;
+    }
     const bool is_pushed = several && manifold->moves;
     return contact_solver_balance(solver,
                                   is_pushed ? with_rolling_resistance(solver, count, twist, free)

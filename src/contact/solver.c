@@ -18,7 +18,7 @@ void contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale
     solver->model = model;
     solver->scale = scale;
     solver->before.count = 0;
-    solver->is_jammed = false;
+    solver->is_seated = solver->is_jammed = false;
     manifold_find(&solver->manifold, &model->collider, query);
     for (int i = 0; solver->manifold.moves && i < solver->manifold.count; i++) {
         const RigidMotion *motion = &solver->manifold.contacts[i].motion;

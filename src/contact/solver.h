@@ -17,7 +17,8 @@ typedef struct {
     ARRAY(FrictionContact) friction; // one for each bound, if there may be friction
     uint64_t friction_iterations;    // so far, times their contacts
     PackedActiveSet before;          // on which the ball has come here, unless it has bounced
-    bool is_jammed;                  // some balance at this instant had no solution
+    bool is_seated; // the ball is held in a tip while it slips there; solving clears this once it is over
+    bool is_jammed; // some balance at this instant had no solution
 } ContactSolver;
 
 // Finds the manifold, and raises the scale to the speeds of its surfaces.

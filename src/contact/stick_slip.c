@@ -277,6 +277,11 @@ void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Tw
     stick(solution, solver, twist);
     set_kinetic_friction(solution, solver, *twist);
     const unsigned starting = spin_friction_solve(active, solver, twist);
+    if (solver->is_seated) {
+        state->is_seated = state->stationary = true;
+        *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
+        return;
+    }
     settle_starts(solution, solver, twist, starting);
     Forces forces;
     state->is_frozen = active->count > 1 && !(forces_at(solver->model, active, *twist, &forces) &&

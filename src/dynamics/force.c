@@ -255,7 +255,7 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
     UnitLoads loads;
     constraints_of_contacts(&constraints, set, twist, inertia);
     find_unit_loads(&loads, set, &constraints, twist, inertia, forces);
-    if (set->friction.is_frozen)
+    if (friction_has_given_normal_forces(&set->friction))
         forces->normal_forces = set->friction.normal_forces;
     else if (set->count > 1 && !solve_coupled(set, bounds, &constraints, &loads, free, inertia, forces))
         return false;
@@ -270,6 +270,10 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
         forces->reserve = smaller(forces->reserve, resistance - vec3_length(forces->held_travel));
         constraints_build(&constraints, set, twist, inertia);
         acceleration = constraints_on_acceleration(&constraints, loaded);
+        for (int i = 0; i < set->count; i++)
+            if (set->friction.resistances[i].on && forces->resistances[i].turns)
+                forces->resistances[i].turning =
+                    constraints_on_change(&constraints, forces->resistances[i].turning);
     }
     forces->acceleration = acceleration;
     if (set->friction.spin[0] == SPIN_HELD)

@@ -324,7 +324,8 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time, real sh
     guard_fit(&motion->path, initial, &nodes);
     if (initial->scale.slop > 0)
         motion->error = INTEGRATED_ERROR * nodes.error * time;
-    if (active_set_is_coupled(&initial->active) && !initial->active.friction.is_frozen)
+    if (active_set_is_coupled(&initial->active) &&
+        !friction_has_given_normal_forces(&initial->active.friction))
         guard_coupled_forces(motion, initial, &nodes);
     return true;
 }

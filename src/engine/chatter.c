@@ -73,6 +73,7 @@ real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
     const bool tiny = is_tiny(chatter, model, bounce) && bounce->contact->rate * chatter->time < DRIVING_TURN;
     chatter->anchor = vec3_madd(chatter->anchor, bounce->contact->motion.velocity, chatter->time);
     chatter->time = 0;
+    chatter->is_seated &= bounce->speed <= SETTLE_DEFAULT * bounce->top_speed;
     if (tiny && has_moved_on(chatter, model, bounce))
         *chatter = (Chatter){.anchor = bounce->body->position};
     chatter->count = tiny && bounce->in_contact ? chatter->count + CONTACT_WEIGHT

@@ -26,9 +26,10 @@ enum {
 // It starts zeroed.
 typedef struct {
     int count;
-    bool lossless; // it is chatter, in a run that has lost no energy
-    real time;     // since the last bounce
-    Vec3 anchor;   // where the count began
+    bool lossless;  // it is chatter, in a run that has lost no energy
+    bool is_seated; // see whirl_find_seat
+    real time;      // since the last bounce
+    Vec3 anchor;    // where the count began
 } Chatter;
 
 // A hop at this speed is 1/2048 of the ball's radius high, and is tiny whatever came before.

@@ -43,6 +43,7 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
     const real settle = impact->struck ? ball_settle_speed(ball, solver->model) : 0;
     if (solver->model->collider.has_friction && ball->active.count > 0 && !impact->struck)
         solver->before = ball->active;
+    solver->is_seated = ball->chatter.is_seated;
     choice->onset = active_set_solve(&choice->solution, solver, impact->twist, settle);
     Twist twist = choice->onset.twist;
     if (friction_would_count_twice(active, impact, &solver->manifold)) {
@@ -56,6 +57,7 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
     if (impact->struck && is_residue_of_bounces(ball, active, twist.linear))
         twist.linear = VEC3_ZERO;
     ball->body.twist = twist;
+    ball->chatter.is_seated = solver->is_seated;
     active_set_pack(active, &ball->active);
 }
 

@@ -135,15 +135,17 @@ static bool is_only_pressed_in(const ContactSolver *solver, Twist twist) {
     return true;
 }
 
-// In a gap that leaves it no room, a ball that rebounds would rattle for ever. So would one that tangential
-// restitution throws to and fro in a corner.
+// True if the greatest settling speed has not ended the chatter, though the ball is slower. Only spin can
+// keep it up so long.
+static bool spin_drives_chatter(const BallState *ball, const ContactSolver *solver) {
+    return chatter_has_outlasted(&ball->chatter, solver->model) && solver->manifold.count > 0 &&
+           vec3_length(contact_relative_velocity(solver->manifold.contacts, ball->body.twist.linear)) <
+               ball_settle_speed(ball, solver->model);
+}
+
+// In a gap that leaves it no room, a ball that rebounds would rattle for ever.
 static bool must_not_rebound(const BallState *ball, const ContactSolver *solver) {
-    if (solver->manifold.count == 0)
-        return false;
-    return ball->stalls > RATTLE_STALLS || ball->crush.is_dead ||
-           (chatter_has_outlasted(&ball->chatter, solver->model) &&
-            vec3_length(contact_relative_velocity(solver->manifold.contacts, ball->body.twist.linear)) <
-                ball_settle_speed(ball, solver->model)) ||
+    return ball->stalls > RATTLE_STALLS || ball->crush.is_dead || spin_drives_chatter(ball, solver) ||
            (ball->arrival.kind == HIT_PENETRATING && is_only_pressed_in(solver, ball->body.twist));
 }
 
@@ -182,6 +184,16 @@ static void find_contacts(const Model *model, BallState *ball, ContactSolver *so
                           START_TOUCH * larger(vec3_largest(body->position), model->collider.shape.radius) +
                               2 * query.margin)) {
         query.place.position = body->position;
+        contact_solver_begin(solver, model, ball->scale, &query);
+    } else if (spin_drives_chatter(ball, solver)) {
+        const Vec3 carried = contact_carried_motion(solver->manifold.contacts).velocity;
+        Place seat = query.place;
+        if (whirl_find_seat(solver, &seat)) {
+            ball->neglected = larger(ball->neglected, vec3_distance(seat.position, body->position));
+            ball->chatter = (Chatter){.is_seated = true, .anchor = seat.position};
+            body->position = query.place.position = seat.position;
+            body->twist.linear = query.velocity = carried;
+        }
         contact_solver_begin(solver, model, ball->scale, &query);
     }
     ball->scale = solver->scale;

@@ -14,6 +14,14 @@
 // A cone whose tip is further than so many times the distance from the axis counts as a tube.
 #define TIP_DEPTHS 64
 
+// Of the ball's radius: how far it may be from its seat. The point below is so many times as far, which finds
+// the tip of any cone with a slope of over the inverse. A seat is found to so many length tolerances, since a
+// shallow cone magnifies them.
+#define SEAT_REACH 0x1p-6
+#define SEAT_DEPTHS 0x1p10
+#define SEAT_TOLERANCES 0x1p12
+enum { SEAT_ROUNDS = 8 };
+
 static bool is_funnel(const Contact *contact) {
     return feature_is_revolved(&contact->feature) &&
            -contact->axial_curvature > FUNNEL_BEND_RATIO * fabs(contact->curvature);
@@ -102,4 +110,31 @@ real whirl_note(Whirl *whirl, const Model *model, Body *body, const ChatterBounc
         return 0;
     *whirl = (Whirl){0};
     return larger(left, 0);
+}
+
+// The lowest point that the tangent planes leave is the projection of a point far below. It is a tip if that
+// of one twice as far is the same. Curved surfaces take a few rounds.
+bool whirl_find_seat(ContactSolver *solver, Place *place) {
+    const Model *model = solver->model;
+    const real reach = SEAT_REACH * model->shot->ball.radius;
+    const Vec3 gravity = vec3_sub(model->shot->world.gravity, solver->manifold.contacts->motion.acceleration),
+               below = vec3_scale(vec3_unit_or_zero(gravity), SEAT_DEPTHS * reach), start = place->position;
+    for (int round = 0; round < SEAT_ROUNDS && !vec3_is_zero(below); round++) {
+        contact_solver_begin(solver, model, solver->scale, &(ManifoldQuery){*place, .reach = reach});
+        const int count = solver->manifold.count;
+        for (int i = 0; i < count; i++) {
+            const Contact *contact = &solver->manifold.contacts[i];
+            solver->bounds.items[i] =
+                (HalfSpace){contact->normal, -contact->gap, contact->tolerance, contact->angle_tolerance};
+        }
+        const Vec3 way = half_spaces_project(below, solver->bounds.items, count).point,
+                   deeper = half_spaces_project(vec3_scale(below, 2), solver->bounds.items, count).point;
+        place->position = vec3_add(place->position, way);
+        if (vec3_distance(place->position, start) > reach ||
+            vec3_distance(deeper, way) > START_TOUCH * reach * SEAT_DEPTHS)
+            return false;
+        if (vec3_length(way) <= SEAT_TOLERANCES * solver->manifold.contacts->tolerance)
+            return true;
+    }
+    return false;
 }

@@ -4,6 +4,7 @@
 #ifndef ENGINE_WHIRL_H
 #define ENGINE_WHIRL_H
 
+#include "contact/solver.h"
 #include "engine/chatter.h"
 
 // It starts zeroed.
@@ -23,5 +24,10 @@ real whirl_note(Whirl *whirl, const Model *model, Body *body, const ChatterBounc
 // Within this distance of the axis, rounding would decide the turns. A ball in a funnel is then put in the
 // tip, and one in a tube loses its speed round the axis. True if it was moved.
 bool whirl_end_at_axis(Body *body, const Contact *contact, real distance);
+
+// A ball that spins in the tip of a mesh jiggles from face to face, by far less than a real one would give.
+// So it is seated: put in the tip, where it stays while friction wears down its spin. True if there is a
+// lowest point nearby; the place is then moved there. The solver's manifold is used up.
+bool whirl_find_seat(ContactSolver *solver, Place *place);
 
 #endif

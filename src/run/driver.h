@@ -74,7 +74,8 @@ struct Driver {
     uint64_t steps;       // so far: a measure of the work that is the same whichever rows are wanted
     real from, to;        // the stretch: no path changes between these times
     const Effort *effort; // so far
-    bool is_stepwise, is_on_fast_path;
+    bool is_stepwise;     // the stretch is an island's step, or has slop: its error is far above rounding
+    bool is_on_fast_path;
     bool is_over;
 };
 

@@ -75,7 +75,7 @@ static bool plan_segment(SingleBall *run, Problem *problem) {
         return false;
     if (run->driver.setup.is_twin)
         run->truncation += truncation_error(&run->model, &run->ball, segment);
-    begin_stretch(run, ON_SEGMENT, segment_duration(segment), segment->motion.is_brief);
+    begin_stretch(run, ON_SEGMENT, segment_duration(segment), segment->motion.slop >= COUPLED_SLOP);
     return true;
 }
 

@@ -237,6 +237,15 @@ Test(command, help_version_and_completion) {
         "--radius --restitution --rolling --rod --random-bars --random-balls\n");
 }
 
+// The lid reaches the corner at t = 5. An elastic point would need a billion bounces to get near that.
+Test(command, a_rattle_that_closing_surfaces_drive_ends_with_a_warning) {
+    const Outcome *outcome =
+        shell("bounce --wall 0,1:0,0:3,0 --plane '0,1:at=0,0.5:turn=-1:move=0,-0.1*t' --pos 1,0.1 "
+              "--vel 1,2 --last -p 9 -c t,event");
+    cr_assert_str_eq(outcome->out, "t,event\n5,crush\n");
+    HOLDS(outcome->err, "loses its rebound");
+}
+
 Test(command, lossless_hops_get_one_hint_that_works) {
     const Outcome *outcome =
         shell("bounce --plane 0,1 --pos 0,0 --vel 1,1e-4 -g 10 --sweep x:0:1:4 --last -c event | uniq");

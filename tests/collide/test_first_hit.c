@@ -140,7 +140,8 @@ Test(first_hit, a_photon_among_round_mirrors) {
 // Each path runs exactly through the line of the edge, where the normal has no direction.
 Test(first_hit, paths_through_a_slanted_edge) {
     for (int i = 0; i < 400; i++) {
-        run_rows(ROWS_EVENTS, "polygon 3,3,0 4,2,0 4,3,-1|radius %g|pos 0,0|speed 5|angle 28+%d/25", i % 2 ? 0.1 : 0, i);
+        run_rows(ROWS_EVENTS, "polygon 3,3,0 4,2,0 4,3,-1|radius %g|pos 0,0|speed 5|angle 28+%d/25",
+                 i % 2 ? 0.1 : 0, i);
         cr_assert_eq(count_of(EVENT_BOUNCE), 1, "shot %d", i);
     }
 }

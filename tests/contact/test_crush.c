@@ -30,7 +30,8 @@ Test(crush, of_a_point_under_a_lid) {
 
 Test(crush, at_the_bottom_of_a_bowl) {
     for (size_t i = 0; i < COUNT_OF(restitutions); i++) {
-        run_rows(ROWS_LAST, "circle 0,0 1|plane 0,1,0,0.5 move=0,-t|radius 0.1|pos 0.3,0|gravity 10|restitution %g",
+        run_rows(ROWS_LAST,
+                 "circle 0,0 1|plane 0,1,0,0.5 move=0,-t|radius 0.1|pos 0.3,0|gravity 10|restitution %g",
                  restitutions[i]);
         check_crush(1.3);
     }
@@ -39,9 +40,10 @@ Test(crush, at_the_bottom_of_a_bowl) {
 // The lid meets the ball where the bowl's slope is within twice the angle of friction, and locks it there.
 Test(crush, of_a_rough_ball_on_the_side_of_a_bowl) {
     for (size_t i = 0; i < COUNT_OF(restitutions); i++) {
-        run_rows(ROWS_LAST,
-                 "circle 0,0 1|plane 0,1,0,0.5 move=0,-t|radius 0.1|pos 0.3,0|gravity 10|restitution %g|friction 0.3",
-                 restitutions[i]);
+        run_rows(
+            ROWS_LAST,
+            "circle 0,0 1|plane 0,1,0,0.5 move=0,-t|radius 0.1|pos 0.3,0|gravity 10|restitution %g|friction 0.3",
+            restitutions[i]);
         check_crush(0.4 - row_at(-1)->position.y);
         cr_assert_leq(asin(fabs(row_at(-1)->position.x) / 0.9), 2 * atan(0.3));
     }
@@ -77,9 +79,11 @@ Test(crush, friction_locks_a_ball_under_a_tilted_press) {
         const double degrees = angles[i / 2], angle = degrees * M_PI / 180, restitution = i % 2 ? 0.5 : 0;
         for (int locks = 0; locks < 2; locks++) {
             const double share = locks ? 1.02 : 0.98;
-            run_rows(ROWS_LAST, press, share * tan(angle / 2), degrees, degrees, degrees, 0.9, restitution, "0.4");
+            run_rows(ROWS_LAST, press, share * tan(angle / 2), degrees, degrees, degrees, 0.9, restitution,
+                     "0.4");
             cr_assert_eq(row_at(-1)->event, locks ? EVENT_CRUSH : EVENT_END, "%g degrees", degrees);
-            run_rows(ROWS_LAST, press, tan(angle / 4), degrees, degrees, degrees, share * tan(3 * angle / 4), restitution, "inf");
+            run_rows(ROWS_LAST, press, tan(angle / 4), degrees, degrees, degrees, share * tan(3 * angle / 4),
+                     restitution, "inf");
             cr_assert_eq(row_at(-1)->event, locks ? EVENT_CRUSH : EVENT_END, "%g degrees, a puck", degrees);
         }
         check_crush(1);

@@ -130,7 +130,8 @@ Test(friction, with_air_on_a_slope_and_in_a_bowl) {
 }
 
 // Rolling in this wind needs 2/7 of its push. So v' = 5/7 (10 - v) - 4 until v = 6.5, where that is all the
-// friction that there is. The slip then keeps the resistance: v' = (10 - v) - 1 - 4, and the rim gains 2.5 - 4.
+// friction that there is. The slip then keeps the resistance: v' = (10 - v) - 1 - 4, and the rim gains 2.5
+// - 4.
 Test(friction, a_slip_that_grows_out_of_a_roll_keeps_the_resistance) {
     RUN(TABLE "vel 7,0|spin -70|wind 10,0|damping 1|friction 0.1|rolling 0.4|time 2");
     EVENTS_ARE("start roll slide end");

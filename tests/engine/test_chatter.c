@@ -78,6 +78,17 @@ Test(chatter, a_spinning_marble_comes_to_rest_in_the_tip_of_a_cone) {
     NEAR_VECTOR(row_at(-1)->position, 0, 0.05 * hypot(1, 0.05 / angle_direction(180.0 / 32).x), 0, 1e-9);
 }
 
+// Seated where the faces have the slope T, it loses its spin at the rate MU g T / (K R). It jiggles first,
+// which takes less away.
+Test(chatter, a_marble_that_jiggles_in_the_tip_keeps_its_spin) {
+    RUN("%spos 0.001,0.06|spin 0,30,0|radius 0.05|gravity 10|restitution 0.5|friction 0.3|rolling 0.02|time 60",
+        cone(32, 0.05));
+    const Row *last_bounce = row_of(EVENT_BOUNCE, count_of(EVENT_BOUNCE) - 1);
+    const double rate = 0.3 * 10 * 0.05 / angle_direction(180.0 / 32).x / (0.4 * 0.05);
+    cr_assert_gt(last_bounce->spin.y, 20);
+    NEAR(row_of(EVENT_REST, 0)->time - last_bounce->time, last_bounce->spin.y / rate, 0.01);
+}
+
 Test(chatter, so_does_a_point_that_air_slows) {
     RUN("%spos 0.01,0.1|vel 0,0,0.1|gravity 10|restitution 0.5|damping 5|time 60", cone(16, 0.1));
     cr_assert_eq(row_at(-1)->event, EVENT_REST);

@@ -17,12 +17,13 @@ typedef struct {
 
 typedef struct {
     double inverse_inertia; // 1 / K
-    Vec3 velocity, rim;             // the spin times the radius
+    Vec3 velocity, rim;     // the spin times the radius
 } Sphere;
 
 static void exert(Sphere *ball, const Touch *touch, double push, Vec3 drag, double torque) {
     ball->velocity = vec3_add(ball->velocity, vec3_madd(drag, touch->normal, push));
-    ball->rim = vec3_madd(ball->rim, vec3_madd(vec3_cross(drag, touch->normal), touch->normal, torque), ball->inverse_inertia);
+    ball->rim = vec3_madd(ball->rim, vec3_madd(vec3_cross(drag, touch->normal), touch->normal, torque),
+                          ball->inverse_inertia);
 }
 
 static double relax(Sphere *ball, Touch *touch) {
@@ -33,22 +34,29 @@ static double relax(Sphere *ball, Touch *touch) {
     if (vec3_length(drag) > touch->friction * push)
         drag = vec3_scale(vec3_unit(drag), touch->friction * push);
     const double most = touch->spin_friction * push,
-                 torque = most > 0 ? fmax(-most, fmin(most, touch->torque - vec3_dot(normal, ball->rim) / ball->inverse_inertia)) : 0,
-                 change = fabs(push - touch->push) + vec3_distance(drag, touch->drag) + fabs(torque - touch->torque);
+                 torque = most > 0 ? fmax(-most, fmin(most, touch->torque - vec3_dot(normal, ball->rim) /
+                                                                                ball->inverse_inertia))
+                                   : 0,
+                 change = fabs(push - touch->push) + vec3_distance(drag, touch->drag) +
+                          fabs(torque - touch->torque);
     exert(ball, touch, push - touch->push, vec3_sub(drag, touch->drag), torque - touch->torque);
     touch->push = push, touch->drag = drag, touch->torque = torque;
     return change;
 }
 
 // The impulses of the last step are the first guess.
-static void measure(Touch *touch, const Surface *surface, const Shot *shot, Vec3 position, double time, double step) {
+static void measure(Touch *touch, const Surface *surface, const Shot *shot, Vec3 position, double time,
+                    double step) {
     const Vec3 shift = surface_pose(surface, time).shift;
     const Point offset = plain_offset(surface, plain_point(vec3_sub(position, shift)));
     const Precise distance = sqrtl(offset.x * offset.x + offset.y * offset.y + offset.z * offset.z);
-    touch->normal = (Vec3){(double)(offset.x / distance), (double)(offset.y / distance), (double)(offset.z / distance)};
+    touch->normal =
+        (Vec3){(double)(offset.x / distance), (double)(offset.y / distance), (double)(offset.z / distance)};
     touch->velocity = vec3_divide(vec3_sub(surface_pose(surface, time + step).shift, shift), step);
-    touch->least_speed = vec3_dot(touch->normal, touch->velocity) - (double)(distance - shot->ball.radius) / step;
-    touch->friction = isnan(surface->material.friction) ? shot->world.material.friction : surface->material.friction;
+    touch->least_speed =
+        vec3_dot(touch->normal, touch->velocity) - (double)(distance - shot->ball.radius) / step;
+    touch->friction =
+        isnan(surface->material.friction) ? shot->world.material.friction : surface->material.friction;
     touch->spin_friction = shot->world.material.spin_friction;
     touch->drag = vec3_across(touch->drag, touch->normal);
 }
@@ -63,11 +71,13 @@ static Kinematics run(const Trial *trial, long steps) {
     for (long n = 0; n < steps; n++) {
         ball.velocity = vec3_madd(ball.velocity, shot->world.gravity, step);
         for (size_t i = 0; i < count; i++) {
-            measure(&touches[i], &trial->request.surfaces.list.items[i], shot, position, (double)n * step, step);
+            measure(&touches[i], &trial->request.surfaces.list.items[i], shot, position, (double)n * step,
+                    step);
             exert(&ball, &touches[i], touches[i].push, touches[i].drag, touches[i].torque);
         }
         double change = INFINITY;
-        for (int sweep = 0; sweep < SWEEPS_MAX && change > CONVERGED * step * vec3_length(shot->world.gravity); sweep++) {
+        for (int sweep = 0;
+             sweep < SWEEPS_MAX && change > CONVERGED * step * vec3_length(shot->world.gravity); sweep++) {
             change = 0;
             for (size_t i = 0; i < count; i++)
                 change += relax(&ball, &touches[i]);

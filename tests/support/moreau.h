@@ -5,8 +5,8 @@
 
 #include "support/trial.h"
 
-// The ball at the trial's time limit, among surfaces that do not turn. The error is of first order in the step,
-// and most of that is taken out by Richardson's extrapolation from so many steps and twice as many.
+// The ball at the trial's time limit, among surfaces that do not turn. The error is of first order in the
+// step, and most of that is taken out by Richardson's extrapolation from so many steps and twice as many.
 Kinematics moreau_run(const Trial *trial, long steps);
 
 #endif

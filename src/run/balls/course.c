@@ -106,7 +106,7 @@ static void follow_stepper(Courses *courses, uint32_t ball) {
     system_set_path(system, ball,
                     is_free_fall(&segment->motion, system->shot->world.gravity) ? PATH_FREE_FALL
                                                                                 : PATH_SEGMENT);
-    courses->is_stepwise = segment->motion.is_brief;
+    courses->is_stepwise = segment->motion.slop >= COUPLED_SLOP;
     system->records[ball].is_driven |= system->scratch.solver.manifold.moves;
     if (pace_matters(system->geometry))
         pace_note(&courses->pace, system->geometry, &stepper->resolution.prediction);

@@ -158,7 +158,7 @@ static real growth_since_latest(const Lyapunov *lyapunov, const Driver *run) {
 
 // A twin that has left the linear range counts as having grown to its end, and one that has merged with the
 // run as having shrunk to rounding. Either begins again in a new direction. To begin in the midst of a step
-// of stepwise friction would itself part the two.
+// of a stepwise stretch would itself part the two.
 static void compare(Lyapunov *lyapunov, const Driver *run, real time, real rounding) {
     const bool are_alike = find_offsets(lyapunov, run, time);
     const real separation = length_of_offsets(lyapunov, run, &lyapunov->scale),

@@ -121,7 +121,7 @@ static Kinematics noise_between(const NoiseMark *before, const NoiseMark *now, r
     return noise;
 }
 
-// After a few steps of each ball, or a share of the run so far. The far greater errors of stepwise friction
+// After a few steps of each ball, or a share of the run so far. The far greater errors of a stepwise stretch
 // must not wait for that.
 static Pause next_noise(const Driver *driver, uint64_t balls) {
     const uint64_t few = balls * (driver->is_on_fast_path ? FAST_INTERVAL
