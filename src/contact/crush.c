@@ -1,8 +1,5 @@
 #include "contact/crush.h"
 
-#include "contact/active_set_solver.h"
-#include "contact/impact.h"
-
 // The cage is looked at after so many steps.
 enum { LOOK_STEPS = 256 };
 
@@ -60,9 +57,11 @@ static bool is_locking_corner(const Contact *contacts, const Projection *way_out
     return way_out->count == ACTIVE_MAX && closes && holding > 1;
 }
 
-static bool friction_may_lock(ContactSolver *solver) {
+bool crush_may_lock(ContactSolver *solver) {
     const Contact *const contacts = solver->manifold.contacts;
     const Inertia inertia = solver->model->inertia;
+    if (!solver->manifold.moves || solver->manifold.count < 2 || !solver->model->collider.has_friction)
+        return false;
     for (int i = 0; i < solver->manifold.count; i++) {
         solver->bounds.items[i] = (HalfSpace){contacts[i].normal, 1, ROUNDING, contacts[i].angle_tolerance};
         for (int j = 0; j < i; j++)
@@ -71,18 +70,6 @@ static bool friction_may_lock(ContactSolver *solver) {
     }
     const Projection way_out = half_spaces_project(VEC3_ZERO, solver->bounds.items, solver->manifold.count);
     return is_locking_corner(contacts, &way_out, inertia);
-}
-
-// Friction wedges the ball between surfaces that close on it, and Coulomb's law allows no motion. A ball that
-// spins, or slides along the wedge, may still have one.
-static bool is_locked(ContactSolver *solver, Twist twist, SurfaceSet *surfaces) {
-    if (!solver->model->collider.has_friction || !friction_may_lock(solver))
-        return false;
-    ContactSolution solution;
-    solver->is_jammed = false;
-    active_set_solve(&solution, solver, impact_solve(solver, twist, IMPACT_DEAD).twist, 0);
-    manifold_surfaces(&solver->manifold, false, surfaces);
-    return solver->is_jammed;
 }
 
 typedef struct {
@@ -242,15 +229,15 @@ static bool is_pinched(const Manifold *manifold) {
     return false;
 }
 
-bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Twist twist,
+bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Vec3 velocity,
                 SurfaceSet *surfaces) {
     const Collider *collider = &solver->model->collider;
     const Manifold *manifold = &solver->manifold;
     bool shoots_out;
     if (manifold->moves && manifold->count > 1 &&
-        (is_crushed_now(solver, surfaces, &shoots_out) || is_locked(solver, twist, surfaces) ||
+        (is_crushed_now(solver, surfaces, &shoots_out) ||
          ((shoots_out || is_pinched(manifold)) &&
-          cage_closes((Cage){collider, *place, .shoots_out = shoots_out}, twist.linear, surfaces))))
+          cage_closes((Cage){collider, *place, .shoots_out = shoots_out}, velocity, surfaces))))
         return true;
     if (++watch->steps < LOOK_STEPS)
         return false;

@@ -7,6 +7,9 @@
 
 #include "contact/solver.h"
 
+// True if surfaces close on the ball at an angle that their friction can hold.
+bool crush_may_lock(ContactSolver *solver);
+
 // How far ahead a crush is told, relative to the time: just within the promised 1e-3.
 #define CRUSH_FORESIGHT 0.9e-3
 
@@ -42,8 +45,8 @@ static inline bool crush_end_rattle(CrushWatch *watch) {
     return ends;
 }
 
-// For a ball with this twist on the solver's manifold, at each step. Gives the surfaces that crush it.
-bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Twist twist,
+// For a ball with this velocity on the solver's manifold, at each step. Gives the surfaces that crush it.
+bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Vec3 velocity,
                 SurfaceSet *surfaces);
 
 #endif

@@ -322,7 +322,7 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time, real sh
     const real growth = STEP_SAFETY * sqrt(sqrt(sqrt(BY_WIDTH(nodes.headroom, sqrt(nodes.headroom)))));
     motion->next_fit_time = time * smaller(larger(growth, GROWTH_MIN), GROWTH_MAX);
     guard_fit(&motion->path, initial, &nodes);
-    if (initial->scale.slop > 0)
+    if (initial->scale.slop > SLIP_ERROR)
         motion->error = INTEGRATED_ERROR * nodes.error * time;
     if (active_set_is_coupled(&initial->active) &&
         !friction_has_given_normal_forces(&initial->active.friction))

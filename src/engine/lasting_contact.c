@@ -117,6 +117,13 @@ bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *s
     return true;
 }
 
+bool lasting_contact_is_jammed(ContactSolver *solver, Twist twist) {
+    ContactSolution solution;
+    solver->is_jammed = false;
+    active_set_solve(&solution, solver, impact_solve(solver, twist, IMPACT_DEAD).twist, 0);
+    return solver->is_jammed;
+}
+
 // A point starts on the side of a wall that gravity presses it on. So here its gravity is the opposite of
 // what the walls do to it. A `stop` bears nothing.
 real lasting_contact_force(const Model *model, Kinematics state, Vec3 acceleration, real time) {

@@ -20,6 +20,10 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
 bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *scratch,
                              Prediction *prediction);
 
+// True if Coulomb's law allows a ball with this twist no motion on the solver's manifold. In a wedge that
+// would lock it at rest, it may still have one while it spins or slides along.
+bool lasting_contact_is_jammed(ContactSolver *solver, Twist twist);
+
 // The size of the sum of the normal forces on the model's ball, with its mass, if it were in this state.
 real lasting_contact_force(const Model *model, Kinematics state, Vec3 acceleration, real time);
 

@@ -11,6 +11,9 @@
 #define SLOP_GROWTH 1.125
 #define SLOP_DECAY 0x1p-4
 
+// It grows from so far below rounding that a slip which turns as it halts is over before it counts.
+#define SLOP_SEED (SLIP_ERROR * 0x1p-20)
+
 // Over the surfaces too.
 static real travel_bound(const Segment *segment, Inertia inertia, real s) {
     const Motion *motion = &segment->motion;
@@ -110,11 +113,11 @@ static bool is_stall(const Prediction *prediction) {
 static real next_slop(const Model *model, const BallState *ball, const Segment *segment) {
     const Motion *motion = &segment->motion;
     if (motion->is_brief)
-        return smaller(SLOP_GROWTH * larger(motion->slop, SLIP_ERROR), SLOP_MAX);
+        return smaller(SLOP_GROWTH * larger(motion->slop, SLOP_SEED), SLOP_MAX);
     const bool is_long = segment->active.friction.present ? segment_duration(segment) >= motion->brief_time
                                                           : segment->travel > model->collider.shape.radius;
     const real slop = (is_long ? SLOP_DECAY : 1) * ball->scale.slop;
-    return slop > SLIP_ERROR ? slop : 0;
+    return slop > SLOP_SEED ? slop : 0;
 }
 
 // Until now the path is the body's, and from here on that of the true centre.

@@ -81,7 +81,11 @@ static bool crush(BallState *ball, ContactSolver *solver, Event *event) {
     if (!layer_has_movers(&solver->model->collider.geometry->solids))
         return false;
     event_begin(event, EVENT_CRUSH, proxy_centre(&ball->body), ball->body.twist);
-    return crush_find(&ball->crush, solver, &place, ball->body.twist, &event->surfaces);
+    if (crush_may_lock(solver) && lasting_contact_is_jammed(solver, ball->body.twist)) {
+        manifold_surfaces(&solver->manifold, false, &event->surfaces);
+        return true;
+    }
+    return crush_find(&ball->crush, solver, &place, ball->body.twist.linear, &event->surfaces);
 }
 
 static const Contact *brittle_contact(const ContactSolver *solver, const SurfaceSet *surfaces) {

@@ -8,6 +8,9 @@
 #define AIR_FIT_ERROR FIT_ERROR
 #define CONTACT_FIT_ERROR RESIDUE
 
+// Of the slop, for each brief segment: it takes a dozen or so until a slip within the slop is dropped.
+#define SLOP_ERROR 0x1p-4
+
 real truncation_error(const Model *model, const BallState *ball, const Segment *segment) {
     const Motion *motion = &segment->motion;
     const Trajectory *path = &motion->path;
@@ -19,7 +22,7 @@ real truncation_error(const Model *model, const BallState *ball, const Segment *
         air_is_absent(&world->air)
             ? CONTACT_FIT_ERROR * change
             : AIR_FIT_ERROR * larger(change, vec3_length(world->gravity) * segment_duration(segment));
-    const bool has_slop = motion->is_frozen || (motion->is_brief && motion->slop > COUPLED_SLOP);
+    const bool has_slop = motion->is_frozen || (motion->is_brief && motion->slop > SLIP_ERROR);
     return (regime_is_fitted(motion->regime) ? of_fit + motion->error : 0) +
-           (has_slop ? smaller(motion->slop * ball->scale.speed, change) : 0);
+           (has_slop ? smaller(SLOP_ERROR * motion->slop * ball->scale.speed, change) : 0);
 }

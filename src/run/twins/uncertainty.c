@@ -33,7 +33,7 @@ enum { FIRST_INTERVAL = 4, INTERVAL = 16, FAST_INTERVAL = 64, STEPWISE_INTERVAL 
 #define DELAY_SLACK 16
 
 // How many times the FORCE_ERROR of the scene a ball may go meanwhile: see least_uncertainty.
-#define LATE_FORCE_ERRORS 8
+#define LATE_FORCE_ERRORS 24
 
 // A twin may iterate on friction twice as much as the run, and for a millisecond or so more.
 enum { SPARE_ITERATIONS = 1 << 15 };
