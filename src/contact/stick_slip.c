@@ -251,6 +251,34 @@ static bool cancel_a_false_slip(ContactSolution *solution, const ContactSolver *
     return false;
 }
 
+// Surfaces that move differently may leave the ball no way to stick on all of them.
+static bool forces_keep_sticking(const ContactSolver *solver, const ActiveSet *active, Twist twist,
+                                 const Forces *forces) {
+    for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
+        if (active->friction.sticks[contact - active->contacts] &&
+            vec3_length(
+                contact_slip_acceleration(contact, twist, forces->acceleration, solver->model->inertia)) >
+                least_growth(solver, active, contact, forces))
+            return false;
+    return true;
+}
+
+// Coulomb's law may allow a ball on several surfaces both to stick and to begin to slip. It sticks if the
+// least friction will do, which is also what keeps a segment going.
+static void prefer_sticking(ContactSolution *solution, const ContactSolver *solver, Twist twist) {
+    ActiveSet stuck = solution->active;
+    bool starts = false;
+    for (int i = 0; i < stuck.count; i++)
+        if (stuck.friction.resistances[i].on && !solution->friction[i].slip.is_kinetic) {
+            stuck.friction.resistances[i].on = false;
+            starts = stuck.friction.sticks[i] = stuck.friction.rolls[i] = true;
+        }
+    Forces forces;
+    if (starts && forces_at(solver->model, &stuck, twist, &forces) && forces.reserve >= 0 &&
+        forces_keep_sticking(solver, &stuck, twist, &forces))
+        solution->active = stuck;
+}
+
 // Keeps only the slips, the spins and the travel that the forces do start.
 static void settle_starts(ContactSolution *solution, const ContactSolver *solver, Twist *twist,
                           unsigned starting_spins) {
@@ -282,6 +310,8 @@ void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Tw
         *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
         return;
     }
+    if (active->count > 1)
+        prefer_sticking(solution, solver, *twist);
     settle_starts(solution, solver, twist, starting);
     Forces forces;
     state->is_frozen = active->count > 1 && !(forces_at(solver->model, active, *twist, &forces) &&

@@ -6,7 +6,7 @@
 
 // The row has no response yet. It is left out if its norm after orthogonalisation is not above `least`.
 static void add(Constraints *constraints, Constraint row, Inertia inertia, real least) {
-    for (int pass = 0; pass < 2; pass++)
+    for (int pass = 0; pass < 2 && !constraints->are_orthogonal; pass++)
         for (const Constraint *other = constraints->at; other < constraints->at + constraints->count;
              other++) {
             const real part = twist_dot(row.jacobian, other->response);
@@ -68,6 +68,7 @@ static void build(Constraints *constraints, const ActiveSet *set, bool is_statio
                   Inertia inertia) {
     const bool is_carried = is_stationary && contacts_share_a_body(set->contacts, set->count);
     constraints->count = 0;
+    constraints->are_orthogonal = set->count == 1 && !is_stationary;
     for (int i = 0; !is_carried && i < set->count; i++)
         add(constraints, staying_on(&set->contacts[i], twist), inertia, 0);
     for (int axis = 0; is_stationary && axis < 3; axis++)

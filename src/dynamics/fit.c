@@ -20,6 +20,13 @@ enum { TERMS = BY_WIDTH(18, 36) };
 // In radians. A longer step is outside the reach of Newton's method.
 #define TURN_MAX 0.5
 
+// On several surfaces, some turns of the slips only squeeze the ball and change no drift. While the slips are
+// slow, the errors of the iteration and rounding would decide those. So Newton's method is damped, after
+// Levenberg, by a share of the response that falls with the relative change of a round.
+#define LEAST_DAMPING 0x1p-22
+#define DAMPING_PER_CHANGE 8
+#define FIRST_CHANGE 0.25
+
 // Each round gains about a term of the Taylor series.
 enum { ROUNDS_MAX = 2 * TRAJECTORY_DEGREE_MAX };
 
@@ -196,7 +203,7 @@ static void solve(Equations rows, int size, real *unknown) {
 
 // For the nth followed resistance, in a fit of this much time.
 static void set_equations(Equations rows, const Followed *followed, int n, const Forces forces[FIT_NODES],
-                          real time) {
+                          real time, real damping) {
     const int size = followed->count * FIT_NODES, first = n * FIT_NODES;
     const Vec3 first_aside = forces[0].resistances[followed->index[n]].aside;
     memset(rows[first], 0, (size_t)(size + 1) * sizeof(real));
@@ -214,17 +221,18 @@ static void set_equations(Equations rows, const Followed *followed, int n, const
                 row[m * FIT_NODES + j] =
                     -time * chebyshev_integral[k][j] *
                     twist_dot(at->gauge, forces[j].resistances[followed->index[m]].turning);
-        row[first + k] += at->speed;
+        row[first + k] += at->speed + damping * time * at->force;
         row[size] = at->drift;
     }
 }
 
 // One step of that method. False if the directions are too far off to be found.
-static bool slip_directions_improve(Followed *followed, const Forces forces[FIT_NODES], real time) {
+static bool slip_directions_improve(Followed *followed, const Forces forces[FIT_NODES], real time,
+                                    real damping) {
     Equations rows;
     real turns[UNKNOWNS_MAX];
     for (int n = 0; n < followed->count; n++)
-        set_equations(rows, followed, n, forces, time);
+        set_equations(rows, followed, n, forces, time, damping);
     solve(rows, followed->count * FIT_NODES, turns);
     for (int n = 0; n < followed->count; n++)
         for (int k = 0; k < FIT_NODES; k++) {
@@ -245,6 +253,7 @@ typedef struct {
     Collocation *nodes;
     bool flight;
     real time;
+    real change; // of the acceleration, in the last round
     Followed followed;
     Vec3 displacement[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES];
 } Iteration;
@@ -285,12 +294,15 @@ static bool sample_aligned_forces(Iteration *iteration) {
         return false;
     const real noise =
         NEGLIGIBLE * ROUNDING * (initial->scale.speed + iteration->time * initial->forces.net_size);
+    const real damping = initial->active.count > 1 ? LEAST_DAMPING + DAMPING_PER_CHANGE * iteration->change /
+                                                                         initial->forces.net_size
+                                                   : 0;
     bool drifts = false;
     for (int n = 0; n < followed->count; n++)
         for (int k = 1; k < FIT_NODES; k++)
             drifts |= fabs(forces[k].resistances[followed->index[n]].drift) > noise;
     return !drifts ||
-           (slip_directions_improve(followed, forces, iteration->time) && sample_forces(iteration));
+           (slip_directions_improve(followed, forces, iteration->time, damping) && sample_forces(iteration));
 }
 
 // Returns how far the new value is from the old.
@@ -333,6 +345,7 @@ static void begin(Iteration *iteration, Collocation *nodes, InitialState *initia
     iteration->nodes = nodes;
     iteration->flight = regime_is_flight(regime);
     iteration->time = time;
+    iteration->change = FIRST_CHANGE * initial->forces.net_size;
     Followed *followed = &iteration->followed;
     followed->count = 0;
     for (int i = 0; initial->active.friction.present && i < RESISTANCES; i++)
@@ -353,7 +366,7 @@ static bool picard_solve(Collocation *nodes, InitialState *initial, Regime regim
     const real tolerance = collocation_tolerance(initial, regime, time),
                converged = tolerance * (iteration.flight ? 1 : NEGLIGIBLE);
     for (int round = 0; round < ROUNDS_MAX; round++) {
-        const real change = improve(&iteration);
+        const real change = iteration.change = improve(&iteration);
         real error = chebyshev_error(nodes->linear);
         if (initial->active.friction.present)
             error += initial->model->inertia.arm * chebyshev_error(nodes->angular);

@@ -40,8 +40,10 @@ static void guard_resistance(Trajectory *path, const InitialState *initial, cons
     const real noise = ROUNDING * initial->scale.speed;
     const Poly speed = component(motion, degree, vec3_axis(0));
     // A motion that has only just begun ends measurably past zero, or it might begin again for ever.
-    const Interval halt = poly_first_dip(&speed, noise, path->end);
-    path->end = smaller(path->end, speed.c[0] > noise ? halt.begin : halt.end);
+    const bool has_begun = speed.c[0] > noise;
+    const Interval halt = poly_first_dip(
+        &speed, noise + (has_begun ? 0 : initial->scale.slop * initial->scale.speed / 2), path->end);
+    path->end = smaller(path->end, has_begun ? halt.begin : halt.end);
 }
 
 static void guard_spins_on_parabola(Trajectory *path, const InitialState *initial, Twist acceleration) {

@@ -88,7 +88,7 @@ real chatter_note(Chatter *chatter, const Model *model, const ChatterBounce *bou
 real chatter_settle_speed(const Chatter *chatter, const Model *model, real top_speed) {
     const int excess = chatter->count - onset_of(model);
     if (excess <= 0)
-        return SETTLE_DEFAULT * top_speed / model->leeway;
+        return SETTLE_DEFAULT * top_speed;
     const real greatest = chatter_greatest_speed(model, top_speed);
     return smaller(ldexp(SETTLE_DEFAULT / DWINDLING_SHARE * greatest, excess / DOUBLING_COUNT), greatest);
 }

@@ -166,41 +166,58 @@ static real note_chatter(BallState *ball, const ContactSolver *solver, const Imp
                                          ball->active.count > 0});
 }
 
-// Returns the time that the turns in a funnel would still take, if they have now been ended.
-static real note_whirl(BallState *ball, const ContactSolver *solver) {
-    const Contact *contact = solver->manifold.contacts;
-    if (solver->manifold.count == 0 || contact->primitive->kind != PRIMITIVE_CURVE ||
-        !contact->primitive->curve.revolved)
-        return 0;
-    return whirl_note(
-        &ball->whirl, solver->model, &ball->body,
-        &(ChatterBounce){&ball->body, contact, 0, ball->top_speed, ball->scale.size, ball->clock.value, true},
-        &ball->neglected);
+static void find_contacts(const Model *model, BallState *ball, ContactSolver *solver) {
+    const Body *body = &ball->body;
+    contact_solver_begin(solver, model, ball->scale,
+                         &(ManifoldQuery){ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
+                                          .velocity = body->twist.linear});
+    ball->scale = solver->scale;
 }
 
-static void find_contacts(const Model *model, BallState *ball, ContactSolver *solver) {
+// So near to the axis of a revolved surface, rounding would decide the turns.
+static real axis_distance(const BallState *ball, const Model *model) {
+    return START_TOUCH * larger(vec3_largest(ball->body.position), model->collider.shape.radius) +
+           2 * (ball->arrival.margin + RESOLUTION * ball->scale.size);
+}
+
+// Seats a ball whose whirl is over. In a tube, or over a hole, it only loses its speed round the axis.
+// Returns the time that its turns would still have taken.
+static real end_whirl(BallState *ball, ContactSolver *solver) {
+    const Model *model = solver->model;
+    const Contact *contact = solver->manifold.contacts;
     Body *body = &ball->body;
-    ManifoldQuery query = {ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
-                           .velocity = body->twist.linear};
-    contact_solver_begin(solver, model, ball->scale, &query);
-    if (solver->manifold.count == 1 &&
-        whirl_end_at_axis(body, solver->manifold.contacts,
-                          START_TOUCH * larger(vec3_largest(body->position), model->collider.shape.radius) +
-                              2 * query.margin)) {
-        query.place.position = body->position;
-        contact_solver_begin(solver, model, ball->scale, &query);
-    } else if (spin_drives_chatter(ball, solver)) {
-        const Vec3 carried = contact_carried_motion(solver->manifold.contacts).velocity;
-        Place seat = query.place;
-        if (whirl_find_seat(solver, &seat)) {
-            ball->neglected = larger(ball->neglected, vec3_distance(seat.position, body->position));
-            ball->chatter = (Chatter){.is_seated = true, .anchor = seat.position};
-            body->position = query.place.position = seat.position;
-            body->twist.linear = query.velocity = carried;
-        }
-        contact_solver_begin(solver, model, ball->scale, &query);
+    real remaining = 0;
+    const bool is_alone = solver->manifold.count == 1 && feature_is_revolved(&contact->feature),
+               is_on_axis = is_alone && whirl_is_near_axis(contact, axis_distance(ball, model)),
+               stops = is_alone && whirl_is_over(&ball->whirl, model,
+                                                 &(ChatterBounce){body, contact, 0, ball->top_speed,
+                                                                  ball->scale.size, ball->clock.value, true},
+                                                 &remaining),
+               jiggles = spin_drives_chatter(ball, solver);
+    if (!is_on_axis && !stops && !jiggles)
+        return 0;
+    const Contact touched = *contact;
+    Place seat = ball_place(ball);
+    const bool is_seated = whirl_find_seat(solver, &seat);
+    if (is_seated) {
+        ball->neglected = larger(ball->neglected, vec3_distance(seat.position, body->position));
+        body->position = seat.position;
+    } else if (!jiggles) {
+        body->twist.linear =
+            vec3_madd(body->twist.linear, touched.axis, -contact_orbiting(&touched, body->twist.linear));
     }
-    ball->scale = solver->scale;
+    if (is_seated && (stops || jiggles)) {
+        body->twist.linear = rigid_velocity(&touched.motion, seat.position);
+        if (stops && touched.material.friction > 0 && model->inertia.arm > 0)
+            body->twist.angular = touched.motion.spin;
+        ball->chatter = (Chatter){.is_seated = true, .anchor = seat.position};
+    }
+    find_contacts(model, ball, solver);
+    if (is_seated && solver->manifold.count >= ACTIVE_MAX) {
+        body->proxy.just_placed = false;
+        proxy_seat(body, model, solver->manifold.contacts, ACTIVE_MAX);
+    }
+    return is_seated ? remaining : 0;
 }
 
 // True if there is a bounce, other than one that has broken the ball out.
@@ -218,7 +235,8 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
         return false;
     if (isnan(solver->model->shot->schedule.settle) && ball->arrival.kind == HIT_SURFACE) {
         settling_begin(&ball->settling, &choice->onset, &impact, solver->model->shot->world.air.damping);
-        ball->neglected = larger(ball->neglected, settling_height(&choice->onset));
+        if (ball->chatter.count > CHATTER_ONSET || impact.restitution == 1)
+            ball->neglected = larger(ball->neglected, settling_height(&choice->onset));
     }
     const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
     if (resolution->has_broken || is_graze(&impact, choice, most_head_on))
@@ -273,6 +291,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     if (ball->arrival.fault.mover)
         return mover_fail(ball->arrival.fault, problem);
     find_contacts(model, ball, solver);
+    const real whirling_time = end_whirl(ball, solver);
     scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;
     if (!check_penetration(solver, ball, problem))
         return false;
@@ -281,7 +300,6 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     resolution->has_event = ends_the_run(ball, solver, resolution);
     if (resolution->has_event)
         return true;
-    const real whirling_time = note_whirl(ball, solver);
     const Impact impact = strike(ball, solver);
     if (impact.failed)
         return restitution_fail(impact.failed, impact.failed_speed, problem);

@@ -71,3 +71,23 @@ Test(reaction, rolling_resistance_in_a_groove_that_moves) {
         "gravity 10|vel 0,0,4|spin 6*sqrt(2),0,0|friction 1|rolling 0.1|time 1");
     NEAR(row_at(-1)->velocity.z, 4 - sqrt(2), 1e-12);
 }
+
+// Both slips begin along the crease, where no drift tells their directions. The ball keeps to the middle.
+Test(reaction, a_roll_turns_into_a_slide_in_a_groove_that_rocks) {
+    RUN("plane 1,1,0 turn=30*sin(3*t) axis=1,0,0|plane -1,1,0 turn=30*sin(3*t) axis=1,0,0|gravity 9.81|radius 0.02|"
+        "restitution 0.5|friction 0.3|pos 0,0.1,0|vel 0,0,0.5|time 3");
+    cr_assert_eq(row_at(-1)->event, EVENT_END);
+    cr_assert_gt(row_of(EVENT_LEAVE, 0)->time, row_of(EVENT_ROLL, 0)->time);
+    NEAR(row_at(-1)->position.x, 0, 1e-12);
+}
+
+// Here the ball could both stick on the wall and slip, so the choice must not depend on where segments end.
+Test(reaction, a_far_wall_does_not_change_when_a_slip_begins) {
+    static const char cup[] =
+        "wall 0,0 0.15,0 0.15,0.5 revolve move=0,0.01*sin(5*t),0|gravity 9.81|radius 0.02|restitution 0.3|"
+        "friction 0.3|rolling 0.01|pos 0.032,0.02,0.02|vel 0.13,0,2.16|spin -9.32,24.04,19.98|time 5";
+    RUN("%s", cup);
+    const Vec3 alone = row_at(-1)->position;
+    RUN("%s|wall 10,0 10,1", cup);
+    cr_assert_leq(vec3_distance(row_at(-1)->position, alone), PROMISED);
+}

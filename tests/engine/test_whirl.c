@@ -1,8 +1,8 @@
 // The last turns in a funnel.
 #include "harness/path.h"
 
-// The time of rest is extrapolated from the end of a segment, and those differ from run to run.
-#define EXTRAPOLATED 1e-4
+// What the manual promises for the time of rest. The last turns are chaotic.
+#define EXTRAPOLATED 1e-3
 
 #define FUNNEL "wall 0,0 0.3,0.3 revolve|gravity 9.81|radius 0.01|restitution 0.5|friction 0.4|"
 #define ORBIT "pos 0.2,0.2+0.01*sqrt(2)|vel 0,0,1.4|rolling 0.03|time 90"
@@ -54,4 +54,19 @@ Test(whirl, a_ball_comes_to_ride_in_a_gently_shaken_cone) {
     RUN("wall 0,-0.2 0.3,0.2 0,0.2 revolve move=0.02*sin(10*t),0|gravity 9.81|radius 0.01|restitution 0.7|friction 0.6|"
         "rolling 0.02|drag 0.13|inertia 2/3|random-balls 1 -0.045,-0.04,-0.045 0.045,0.08,0.045 seed=1047");
     NEAR_VECTOR(row_at(-1)->position, 0.02 * sin(100), -0.2 + 0.01 / 0.6, 0, 1e-12);
+}
+
+Test(whirl, a_point_gets_to_the_tip_of_a_cone_that_moves) {
+    RUN("wall 0,0 0.5,0.5 revolve move=0.02*sin(10*t),0,0.02*cos(10*t)|gravity 9.81|restitution 0.5|friction 0.8|"
+        "pos 0.06,0.28,0.01|vel 0.08,0,0.84|time 5");
+    NEAR_VECTOR(row_at(-1)->position, 0.02 * sin(50), 0, 0.02 * cos(50), 1e-11);
+    RUN("wall 0,0 0.5,0.5 revolve turn=200*t axis=0,1,0|gravity 9.81|restitution 0.3|friction 0.1|pos 0.09,0.28,-0.01|"
+        "vel 0.26,0,0.74|time 5");
+    NEAR_VECTOR(row_at(-1)->position, 0, 0, 0, 1e-11);
+}
+
+// The floor cuts off the last 1e-6 of the cone, which the point would skip on its way to the tip.
+Test(whirl, a_seat_is_not_taken_through_a_floor) {
+    RUN("wall 0,0 0.3,0.3 revolve|plane 0,1,0,1e-6|gravity 9.81|pos 0.2,0.2|vel 0,0,1.4|damping 0.2|time 70");
+    NEAR(row_at(-1)->position.y, 1e-6, 1e-11);
 }

@@ -86,3 +86,14 @@ Test(uncertainty, a_lost_path_stays_lost) {
     for (; row < rows; row++)
         cr_assert_geq(number_at(row, "uncertainty"), hypot(4, 2));
 }
+
+// Rolling resistance does not act on the last hops.
+Test(uncertainty, counts_the_last_bounces) {
+    static const char drop[] =
+        "bounce --plane 0,1 --wall 100,0:100,1 -g 9.81 -r 0.02 -e 0.8 --friction 0.1 --rolling 0.03 "
+        "--pos 0,0.1 --vel 0.5,0 --last -p 17 -c x,y,uncertainty";
+    // The ball rolls at 5/7 of its speed once the hops are over.
+    const long double fall = sqrt(2 * 0.08L / 9.81L), hops = fall * 1.8L / 0.2L, speed = 0.5L * 5 / 7;
+    table_read("%s", drop);
+    check_row(0, 0.5L * fall + speed * (hops - fall) + speed * speed / (2 * 0.03L * 9.81L), 0.02L);
+}
