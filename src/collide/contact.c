@@ -45,7 +45,7 @@ static void take_motion(Contact *contact, const Collider *collider, Sum time) {
     contact->motion = frame_motion(frame, 0);
     contact->time = time;
     contact->rate = frame->rate;
-    contact->radius = collider->shape.radius;
+    contact->radius = collider->shape.hop_margin > 0 ? 0 : collider->shape.radius;
     contact->turns = frame_turns(frame);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     // These are set if the primitive is not fixed.
     Sum time;
     real rate;   // see Frame
-    real radius; // of the ball
+    real radius; // of the ball; 0 for a proxy, which has the motion of the surface at its centre
     bool turns;  // false if it is fixed
     bool struck; // by the impact at this instant
     // The rest depends on where the ball is.

@@ -88,9 +88,12 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
         return half_spaces_project(free, solver->bounds.items, count);
     const Manifold *manifold = &solver->manifold;
     const int *sources = solver->sources.items;
-    bool several = false;
-    for (int i = 1; i < count; i++)
-        several |= !contacts_flush(&manifold->contacts[sources[0]], &manifold->contacts[sources[i]]);
+    bool several = false, is_pushed = false;
+    for (int i = 1; i < count; i++) {
+        const Contact *first = &manifold->contacts[sources[0]], *other = &manifold->contacts[sources[i]];
+        several |= !contacts_flush(first, other);
+        is_pushed |= !contacts_flush(first, other) && first->primitive->body != other->primitive->body;
+    }
     for (int i = 0; i < count; i++)
         solver->friction.items[i] =
             stick_slip_contact(solver, manifold_roughest(manifold, sources[i]), twist, several);
@@ -99,7 +102,6 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
         if (stays_seated(solver, &seated, free))
             return seated;
     }
-    const bool is_pushed = several && manifold->moves;
     return contact_solver_balance(solver,
                                   is_pushed ? with_rolling_resistance(solver, count, twist, free)
                                             : (Twist){free, VEC3_ZERO},

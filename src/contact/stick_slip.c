@@ -109,8 +109,6 @@ static unsigned spin_friction_solve(ActiveSet *active, const ContactSolver *solv
     if (solver->model->inertia.arm * vec3_length(twist->angular) <= RESIDUE * solver->scale.speed)
         twist->angular = VEC3_ZERO;
     start_spins(active, solver->model, *twist, still);
-    while (spin_friction_hold(active, solver, *twist, still))
-        continue;
     return still;
 }
 
@@ -127,6 +125,15 @@ FrictionContact stick_slip_contact(const ContactSolver *solver, const Contact *c
                                  still_speed(solver, contact, twist, several));
 }
 
+// What sticking leaves of a slip within the slop could roll the ball into a third surface, again and again.
+static void halt_within_slop(const Contact *contact, const ContactSolver *solver, Twist *twist) {
+    const Inertia inertia = solver->model->inertia;
+    const Twist carried = {contact_carried_motion(contact).velocity,
+                           inertia.arm > 0 ? contact->motion.spin : twist->angular};
+    if (twist_size(twist_madd(*twist, carried, -1), inertia) <= still_speed(solver, contact, *twist, true))
+        *twist = carried;
+}
+
 // Sticks wherever there is next to no slip. Making that exact may bring another contact to the same.
 static void stick(ContactSolution *solution, const ContactSolver *solver, Twist *twist) {
     ActiveSet *active = &solution->active;
@@ -141,6 +148,8 @@ static void stick(ContactSolution *solution, const ContactSolver *solver, Twist 
         if (more)
             *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
     }
+    if (active->count > 1 && sticks[0] && contacts_share_a_body(active->contacts, active->count))
+        halt_within_slop(active->contacts, solver, twist);
 }
 
 // A slip that grows out of a roll keeps the rolling resistance. Without it the ball would grip again at
@@ -177,17 +186,15 @@ static void set_kinetic_friction(ContactSolution *solution, const ContactSolver 
     }
 }
 
-// For a ball whose centre is still, to rounding. Makes it exactly so, and returns the direction in which the
-// forces would move it against this much rolling resistance, or zero.
-static Vec3 breakaway(ActiveSet *active, const ContactSolver *solver, Twist *twist, real resistance) {
+// For a ball that does not roll: the direction in which the forces would start it against the rolling
+// resistance, or zero.
+static Vec3 breakaway(const ActiveSet *active, const ContactSolver *solver, Twist twist) {
     Forces forces;
-    active->friction.stationary = true;
-    *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
-    active->friction.stationary = false;
-    if (!forces_at(solver->model, active, *twist, &forces))
+    if (!forces_at(solver->model, active, twist, &forces))
         return VEC3_ZERO;
-    const Vec3 travel = resistance_motion_rate(active, ROLLING_RESISTANCE, *twist, forces.acceleration,
+    const Vec3 travel = resistance_motion_rate(active, ROLLING_RESISTANCE, twist, forces.acceleration,
                                                solver->model->inertia);
+    const real resistance = active_set_rolling_resistance(active, active->friction.normal_forces);
     return vec3_length(travel) <= resistance + active->contacts[0].angle_tolerance * forces.size ? VEC3_ZERO
                                                                                                  : travel;
 }
@@ -206,33 +213,42 @@ static uint8_t most_resistant(const ActiveSet *active) {
     return most;
 }
 
-static void set_rolling_resistance(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
+// False if the resistance would hold a ball that slips. A centre that is still to rounding is made exactly
+// so.
+static bool resist_rolling(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
     FrictionState *state = &active->friction;
     const Inertia inertia = solver->model->inertia;
+    const bool slips = memcmp(state->rolls, state->sticks, sizeof state->rolls) != 0;
     state->resistances[ROLLING_RESISTANCE] = (Resistance){0};
     state->stationary = false;
     if (inertia.arm == 0 || active_set_rolling_resistance(active, (Vec3){1, 1, 1}) == 0)
-        return;
+        return true;
     state->rolls_on = most_resistant(active);
     Vec3 travel = resistance_motion(active, ROLLING_RESISTANCE, *twist, inertia);
     if (vec3_length(travel) <= still_speed(solver, active->contacts, *twist, active->count > 1)) {
-        // A slip that has outlasted the roll is a skid.
-        if (memcmp(state->rolls, state->sticks, sizeof state->rolls) != 0) {
-            memcpy(state->rolls, state->sticks, sizeof state->rolls);
-            set_rolling_resistance(active, solver, twist);
-            return;
-        }
-        travel =
-            breakaway(active, solver, twist, active_set_rolling_resistance(active, state->normal_forces));
+        state->stationary = true;
+        if (!slips)
+            *twist = constrained_twist(active, *twist, inertia, solver->scale.speed);
+        state->stationary = false;
+        travel = breakaway(active, solver, *twist);
     }
     state->stationary = vec3_is_zero(travel);
     if (!state->stationary)
         state->resistances[ROLLING_RESISTANCE] = (Resistance){true, vec3_unit(travel)};
+    return !(state->stationary && slips);
+}
+
+// A slip that has outlasted the roll is a skid.
+static void set_rolling_resistance(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
+    while (!resist_rolling(active, solver, twist))
+        memcpy(active->friction.rolls, active->friction.sticks, sizeof active->friction.rolls);
 }
 
 // The friction solver is right only to rounding, or to its last iteration. So a slip that is about to begin,
-// but would not grow, does not. True if there was one.
-static bool cancel_a_false_slip(ContactSolution *solution, const ContactSolver *solver, Twist twist) {
+// but would not grow, does not. A skid is first tried with the rolling resistance, since it is at the limit
+// of friction; `tried` has a bit for each such contact. True if there was one.
+static bool cancel_a_false_slip(ContactSolution *solution, const ContactSolver *solver, Twist twist,
+                                unsigned *tried) {
     ActiveSet *active = &solution->active;
     for (int i = 0; i < active->count; i++) {
         const Contact *contact = &active->contacts[i];
@@ -244,8 +260,10 @@ static bool cancel_a_false_slip(ContactSolution *solution, const ContactSolver *
         const Vec3 growth =
             contact_slip_acceleration(contact, twist, forces.acceleration, solver->model->inertia);
         if (vec3_dot(growth, forces.resistances[i].along) <= least_growth(solver, active, contact, &forces)) {
-            active->friction.resistances[i].on = false;
-            return active->friction.sticks[i] = active->friction.rolls[i] = true;
+            if (active->friction.rolls[i] || contact->material.rolling == 0 || *tried >> i & 1)
+                active->friction.resistances[i].on = false, active->friction.sticks[i] = true;
+            *tried |= 1U << i;
+            return active->friction.rolls[i] = true;
         }
     }
     return false;
@@ -282,10 +300,34 @@ static void prefer_sticking(ContactSolution *solution, const ContactSolver *solv
 // Keeps only the slips, the spins and the travel that the forces do start.
 static void settle_starts(ContactSolution *solution, const ContactSolver *solver, Twist *twist,
                           unsigned starting_spins) {
+    unsigned tried = 0;
     do
         set_rolling_resistance(&solution->active, solver, twist);
-    while (cancel_a_false_slip(solution, solver, *twist) ||
+    while (cancel_a_false_slip(solution, solver, *twist, &tried) ||
            spin_friction_hold(&solution->active, solver, *twist, starting_spins));
+}
+
+static bool is_admissible(const ActiveSet *active, const ContactSolver *solver, Twist twist) {
+    Forces forces;
+    return active->count == 1 ||
+           (forces_at(solver->model, active, twist, &forces) &&
+            forces_are_admissible(solver->model, active, twist, &forces, friction_slop(solver->scale, true)));
+}
+
+// The first solution knew the rolling resistance only roughly, so it may have found a grip that does not
+// hold.
+static void start_missed_slips(ActiveSet *active, const Model *model, Twist twist) {
+    FrictionContact contacts[ACTIVE_MAX];
+    Forces forces;
+    if (!forces_at(model, active, twist, &forces))
+        return;
+    forces_solve_anew(contacts, model, active, twist, &forces);
+    for (int i = 0; i < active->count; i++)
+        if (active->friction.sticks[i] && friction_is_overcome(&contacts[i].slip, contacts[i].normal_force)) {
+            active->friction.sticks[i] = false;
+            active->friction.resistances[i] =
+                (Resistance){true, vec3_unit(vec3_scale(contacts[i].slip.unclamped, -1))};
+        }
 }
 
 // Where Coulomb's problem has no solution, or the iteration has not found it, the state is not admissible.
@@ -313,10 +355,11 @@ void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Tw
     if (active->count > 1)
         prefer_sticking(solution, solver, *twist);
     settle_starts(solution, solver, twist, starting);
-    Forces forces;
-    state->is_frozen = active->count > 1 && !(forces_at(solver->model, active, *twist, &forces) &&
-                                              forces_are_admissible(solver->model, active, *twist, &forces,
-                                                                    friction_slop(solver->scale, true)));
+    if (is_admissible(active, solver, *twist))
+        return;
+    start_missed_slips(active, solver->model, *twist);
+    settle_starts(solution, solver, twist, starting);
+    state->is_frozen = !is_admissible(active, solver, *twist);
     if (state->is_frozen)
         settle_starts(solution, solver, twist, starting);
 }

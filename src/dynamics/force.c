@@ -2,7 +2,6 @@
 // several contacts the reaction to them changes the normal forces in turn: N = N0 + G N, which is linear.
 #include "dynamics/force.h"
 
-#include "dynamics/coulomb.h"
 #include "dynamics/reaction.h"
 
 // An iteration that has not converged may be off by so many times its last change.
@@ -97,14 +96,8 @@ static Twist aim_rolling(ResistanceForce *resistance, const ActiveSet *set, cons
     return twist_scale(roll, moves ? -1 / mobility : 0);
 }
 
-// A surface that turns slips under a puck that it carries. Under a point's proxy, that is within the slop.
-static bool slips_by_turning(const Contact *contact) {
-    return contact->turns && contact->radius * vec3_largest(contact->motion.spin) >
-                                 COUPLED_SLOP * vec3_largest(contact->motion.velocity);
-}
-
 // The same for kinetic friction. A ball that sticks at one point turns about it, so at another point of the
-// same body it can only slip along their crease. So does a ball that cannot turn.
+// same body it can only slip along their crease. So does a point, and a puck unless the body turns under it.
 static Twist aim_friction(ResistanceForce *resistance, const ActiveSet *set, int i, Twist twist,
                           Inertia inertia) {
     const Contact *contact = &set->contacts[i];
@@ -112,7 +105,7 @@ static Twist aim_friction(ResistanceForce *resistance, const ActiveSet *set, int
     Vec3 direction = vec3_across(set->friction.resistances[i].direction, normal);
     bool turns = !set->friction.is_frozen;
     for (int j = 0; j < set->count; j++)
-        if (j != i && (inertia.arm > 0 ? set->friction.sticks[j] : !slips_by_turning(contact)) &&
+        if (j != i && (inertia.arm > 0 ? set->friction.sticks[j] : !contact->turns || contact->radius == 0) &&
             set->contacts[j].primitive->body == contact->primitive->body) {
             const Vec3 crease = vec3_cross(normal, set->contacts[j].normal);
             direction = vec3_scale(crease, copysign(1, vec3_dot(crease, direction)));
@@ -267,6 +260,8 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
     forces->friction = vec3_sub(vec3_sub(acceleration.linear, forces->rolling.linear), frictionless.linear);
     if (set->friction.stationary) {
         forces->held_travel = resistance_motion_rate(set, ROLLING_RESISTANCE, twist, acceleration, inertia);
+        for (int i = 0; i < set->count; i++)
+            forces->is_indeterminate |= set->friction.spin[i] == SPIN_HELD;
         forces->reserve = smaller(forces->reserve, resistance - vec3_length(forces->held_travel));
         constraints_build(&constraints, set, twist, inertia);
         acceleration = constraints_on_acceleration(&constraints, loaded);
@@ -301,6 +296,7 @@ bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *fo
     forces->net_size = weight + vec3_largest(held.point);
     forces->size = weight + vec3_largest(forces->normal_forces);
     forces->reserve = INFINITY;
+    forces->is_indeterminate = false;
     return !set->friction.present || add_friction(set, bounds, free, twist, model->inertia, forces);
 }
 
@@ -312,11 +308,19 @@ bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist) {
     return smaller(smaller(normal.x, normal.y), normal.z) >= -FORCE_ERROR * forces.size;
 }
 
-// The motion that Coulomb's problem gives, with each slip and each spin kinetic where the set has it so.
-static FrictionBalance solve_anew(const Model *model, const ActiveSet *set, Twist twist,
-                                  const Forces *forces) {
+static real slip_growth(const Model *model, const ActiveSet *set, int i, Twist twist) {
+    Forces forces;
+    if (!forces_at(model, set, twist, &forces))
+        return INFINITY;
+    return vec3_dot(contact_slip_acceleration(&set->contacts[i], twist, forces.acceleration, model->inertia),
+                    forces.resistances[i].along);
+}
+
+// As when the set was chosen, rolling resistance counts only if another body pushes against it.
+FrictionBalance forces_solve_anew(FrictionContact *contacts, const Model *model, const ActiveSet *set,
+                                  Twist twist, const Forces *forces) {
     const Vec3 free = free_acceleration(model->shot, twist);
-    FrictionContact contacts[ACTIVE_MAX];
+    const bool is_pushed = !contacts_share_a_body(set->contacts, set->count);
     HalfSpace bounds[ACTIVE_MAX];
     for (int i = 0; i < set->count; i++) {
         FrictionContact *contact = &contacts[i];
@@ -331,7 +335,30 @@ static FrictionBalance solve_anew(const Model *model, const ActiveSet *set, Twis
                 (Friction){contact->spin.coefficient, vec3_scale(contact->normal, sign), .is_kinetic = true};
     }
     return coulomb_solve(contacts, bounds, set->count,
-                         twist_madd((Twist){free, VEC3_ZERO}, forces->rolling, 1), model->inertia);
+                         twist_madd((Twist){free, VEC3_ZERO}, forces->rolling, is_pushed), model->inertia);
+}
+
+// The iteration creeps along a self-stress, and may stop before friction holds. That is so if it has overcome
+// static friction, yet no such slip would grow.
+static bool only_seems_to_slip(const Model *model, ActiveSet set, const FrictionContact *contacts,
+                               Twist twist, real tolerance) {
+    unsigned starting = 0;
+    for (int i = 0; i < set.count; i++)
+        if (set.friction.sticks[i] && contacts[i].normal_force > 0 &&
+            friction_is_overcome(&contacts[i].slip, contacts[i].normal_force)) {
+            set.friction.sticks[i] = false;
+            set.friction.resistances[i] = (Resistance){true, vec3_scale(contacts[i].slip.unclamped, -1)};
+            starting |= 1U << i;
+        }
+    const bool seems_to_slip = starting;
+    for (int i = 0; i < set.count; i++)
+        if (starting >> i & 1 && slip_growth(model, &set, i, twist) <= tolerance) {
+            set.friction.sticks[i] = true;
+            set.friction.resistances[i].on = false;
+            starting ^= 1U << i;
+            i = -1;
+        }
+    return seems_to_slip && !starting;
 }
 
 // Where the least forces are out of bounds, a self-stress may bring them in. Then the solution of Coulomb's
@@ -342,7 +369,8 @@ bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist
     if (!forces->is_indeterminate ||
         (forces->reserve >= -tolerance && contacts_share_a_body(set->contacts, set->count)))
         return forces->reserve >= -tolerance;
-    const FrictionBalance balance = solve_anew(model, set, twist, forces);
+    FrictionContact contacts[ACTIVE_MAX];
+    const FrictionBalance balance = forces_solve_anew(contacts, model, set, twist, forces);
     const Twist change =
         twist_madd((Twist){balance.bounded.point, balance.unbounded.angular}, forces->acceleration, -1);
     ActiveSet loose = *set;
@@ -352,7 +380,8 @@ bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist
     constraints_of_contacts(&constraints, &loose, twist, model->inertia);
     const Twist allowed = constraints_on_change(&constraints, change);
     const real error = tolerance + ITERATION_ERRORS * balance.error;
-    return twist_size(twist_madd(change, allowed, -1), model->inertia) <= error &&
+    return (twist_size(twist_madd(change, allowed, -1), model->inertia) <= error ||
+            only_seems_to_slip(model, *set, contacts, twist, tolerance)) &&
            (!set->friction.stationary ||
             vec3_length(allowed.linear) <= active_set_rolling_resistance(set, forces->normal_forces) + error);
 }

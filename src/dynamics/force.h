@@ -4,6 +4,7 @@
 
 #include "dynamics/active_set.h"
 #include "dynamics/air.h"
+#include "dynamics/coulomb.h"
 
 // A resistance at an instant.
 typedef struct {
@@ -44,6 +45,11 @@ bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *fo
 
 // True if no active contact would have to pull.
 bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist);
+
+// Solves Coulomb's problem for the set's contacts, with each slip and each spin kinetic where the set has it
+// so.
+FrictionBalance forces_solve_anew(FrictionContact *contacts, const Model *model, const ActiveSet *set,
+                                  Twist twist, const Forces *forces);
 
 // For several contacts with friction: true if they can exert these forces, or others with the same effect.
 bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist, const Forces *forces,

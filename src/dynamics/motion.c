@@ -11,10 +11,8 @@
 // A force that is out of bounds only between so many trials in a fit is out by about 1e-5 of itself.
 enum { GUARD_TRIALS = 32 };
 
-// Of the time in which the motion changes: a shorter segment is brief. On one surface, a slip that turns as
-// it halts is followed further before the slop grows.
-#define BRIEF_SHARE BY_WIDTH(0x1p-20, 0x1p-48)
-#define COUPLED_BRIEF_SHARE BY_WIDTH(0x1p-8, 0x1p-16)
+// Of the slop times the time in which the motion changes: friction is frozen rather than fitted for less.
+#define SHORTEST_FIT 0x1p-8
 
 // The terms that a fit leaves out are smaller than its last, and swing too fast to add up in the velocity.
 #define INTEGRATED_ERROR 0x1p-8
@@ -343,16 +341,15 @@ static bool solve(Motion *motion, InitialState *initial, Vec3 position, real lon
     trajectory_parabola(&motion->spin, initial->twist.angular, acceleration.angular, VEC3_ZERO);
     motion->next_fit_time = INFINITY;
     motion->force_samples = 0;
-    motion->error = motion->brief_time = 0;
+    motion->error = motion->time_scale = 0;
     motion->faded = motion->path.degree == 0 && !active->friction.present && was_moving;
     motion->slop = initial->scale.slop;
     if (active->friction.present) {
-        const real time_scale = regime_time_scale(initial, acceleration);
-        motion->brief_time = (active->count > 1 ? COUPLED_BRIEF_SHARE : BRIEF_SHARE) * time_scale;
+        motion->time_scale = regime_time_scale(initial, acceleration);
         if (!active->friction.is_frozen)
-            shortest = initial->scale.slop * motion->brief_time;
+            shortest = SHORTEST_FIT * initial->scale.slop * motion->time_scale;
         else if (isfinite(fit_time) || twist_size(acceleration, initial->model->inertia) > 0)
-            longest = smaller(longest, sqrt(larger(initial->scale.slop, SLIP_ERROR)) * time_scale);
+            longest = smaller(longest, sqrt(larger(initial->scale.slop, SLIP_ERROR)) * motion->time_scale);
     }
     if (!regime_is_fitted(motion->regime))
         guard_parabola(&motion->path, initial, acceleration);
@@ -377,7 +374,7 @@ bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveS
             !solve(motion, &initial, position, INFINITY))
             return false;
     }
-    motion->is_brief = motion->path.end * motion->path.unit < motion->brief_time || motion->is_frozen;
+    motion->guarded_time = motion->path.end * motion->path.unit;
     guard_regions(&motion->path, active, &model->collider);
     return true;
 }

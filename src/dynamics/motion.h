@@ -14,8 +14,8 @@ typedef struct {
     // These are for friction.
     real slop;         // that it was solved with
     real error;        // about how far the fit puts the velocity off, if it has any slop
-    real brief_time;   // far less than the time in which the motion changes
-    bool is_brief;     // it ends sooner than that, or is frozen
+    real time_scale;   // see regime_time_scale
+    real guarded_time; // until a guard on the forces trips, or the fit ends
     bool is_frozen;    // see FrictionState
     int force_samples; // that the fit took
 } Motion;

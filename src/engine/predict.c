@@ -7,9 +7,15 @@
 // The rounding in a position on a trajectory, relative to its terms.
 #define POSITION_ROUNDING (2 * RESIDUE)
 
-// The factors on the slop after a brief segment, and after one that makes headway.
+// Of the time in which the motion changes: a shorter segment is brief. On one surface, a slip that turns as
+// it halts is followed further before the slop grows.
+#define BRIEF_SHARE BY_WIDTH(0x1p-20, 0x1p-48)
+#define COUPLED_BRIEF_SHARE BY_WIDTH(0x1p-5, 0x1p-8)
+
+// The slop is multiplied by the first after a brief segment, and divided by the second after one that lasts
+// as long as the motion takes to change.
 #define SLOP_GROWTH 1.125
-#define SLOP_DECAY 0x1p-4
+#define SLOP_DECAY 0x1p10
 
 // It grows from so far below rounding that a slip which turns as it halts is over before it counts.
 #define SLOP_SEED (SLIP_ERROR * 0x1p-20)
@@ -110,13 +116,23 @@ static bool is_stall(const Prediction *prediction) {
            !(prediction->hit.fastest && 2 * segment_duration(segment) >= prediction->hit.shortest);
 }
 
-static real next_slop(const Model *model, const BallState *ball, const Segment *segment) {
+// A ball that touches several surfaces may pass from one to another, and never be on both.
+static bool is_brief(const Motion *motion, bool touches_several) {
+    return motion->is_frozen ||
+           motion->guarded_time < (touches_several ? COUPLED_BRIEF_SHARE : BRIEF_SHARE) * motion->time_scale;
+}
+
+static real next_slop(const Model *model, const BallState *ball, const Segment *segment,
+                      bool touches_several) {
     const Motion *motion = &segment->motion;
-    if (motion->is_brief)
-        return smaller(SLOP_GROWTH * larger(motion->slop, SLOP_SEED), SLOP_MAX);
-    const bool is_long = segment->active.friction.present ? segment_duration(segment) >= motion->brief_time
-                                                          : segment->travel > model->collider.shape.radius;
-    const real slop = (is_long ? SLOP_DECAY : 1) * ball->scale.slop;
+    if (segment->is_brief)
+        return smaller(SLOP_GROWTH * larger(friction_slop(ball->scale, touches_several), SLOP_SEED),
+                       SLOP_MAX);
+    if (ball->scale.slop == 0)
+        return 0;
+    const real headway = segment->active.friction.present ? segment_duration(segment) / motion->time_scale
+                                                          : segment->travel / model->collider.shape.radius,
+               slop = ball->scale.slop / (1 + SLOP_DECAY * headway * headway);
     return slop > SLOP_SEED ? slop : 0;
 }
 
@@ -143,7 +159,7 @@ static void find_end(const Model *model, const BallState *ball, Scratch *scratch
         arrive_in_the_open(model, end, hit->kind, terms);
     // In contact, a fit that a guard or a hit has cut short says nothing of the next.
     end->fit_time = regime_is_flight(motion->regime) || hit->s == 1 ? motion->next_fit_time : INFINITY;
-    end->scale.slop = next_slop(model, ball, segment);
+    end->scale.slop = next_slop(model, ball, segment, scratch->solver.manifold.count > 1);
     finish_move(model, end, segment, segment_duration(segment));
     end->stalls = is_stall(prediction) ? ball->stalls + 1 : 0;
     crush_note_flight(&end->crush, segment->travel);
@@ -170,6 +186,7 @@ bool predict(const Model *model, const BallState *ball, Scratch *scratch, Predic
     segment->size = ball->scale.size;
     segment->settling_time = ball->settling.time;
     segment->travel = travel_bound(segment, model->inertia, prediction->hit.s);
+    segment->is_brief = is_brief(&segment->motion, scratch->solver.manifold.count > 1);
     segment->unobstructed = true;
     segment->at_rest = is_at_rest(model, ball, segment);
     find_end(model, ball, scratch, prediction);

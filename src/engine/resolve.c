@@ -238,6 +238,9 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
         if (ball->chatter.count > CHATTER_ONSET || impact.restitution == 1)
             ball->neglected = larger(ball->neglected, settling_height(&choice->onset));
     }
+    if (isnan(solver->model->shot->schedule.settle))
+        resolution->speed_error =
+            settling_speed_error(&ball->settling, &choice->onset, &choice->solution.active);
     const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
     if (resolution->has_broken || is_graze(&impact, choice, most_head_on))
         return false;
@@ -295,7 +298,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;
     if (!check_penetration(solver, ball, problem))
         return false;
-    resolution->endless_hop = 0;
+    resolution->endless_hop = resolution->speed_error = 0;
     resolution->separation.clear = resolution->has_prediction = resolution->has_broken = false;
     resolution->has_event = ends_the_run(ball, solver, resolution);
     if (resolution->has_event)

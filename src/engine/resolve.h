@@ -18,6 +18,7 @@ typedef struct {
     bool has_broken; // a surface, by that bounce
     Event event;
     real endless_hop; // see chatter_note
+    real speed_error; // see settling_speed_error
     Separation separation;
     // The lasting contact of a ball that is not clear is confirmed by a prediction. It is the one that
     // `predict` would now make, so a driver need not make it again.

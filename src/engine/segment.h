@@ -13,6 +13,7 @@ typedef struct {
     real size;          // of the scene, by its end
     real settling_time; // see Settling
     real travel;        // a bound on how far any point of the ball gets
+    bool is_brief;      // friction has let it last far less than the time in which the motion changes
     bool unobstructed;  // it ends without a hit or a restart
     bool at_rest;       // nothing will move the ball again, unless a surface moves
 } Segment;

@@ -17,6 +17,9 @@ void settling_follow_force(Settling *settling, const ContactOnset *onset, bool i
 // Adds those that would follow the rebound that was dropped.
 void settling_begin(Settling *settling, const ContactOnset *onset, const Impact *impact, real damping);
 
+// About how far it puts the velocity off that the ball is in contact before its last bounces are over.
+real settling_speed_error(const Settling *settling, const ContactOnset *onset, const ActiveSet *active);
+
 // Of the hop that the dropped rebound would have made.
 static inline real settling_height(const ContactOnset *onset) {
     const real force = vec3_length(onset->force);

@@ -1,6 +1,7 @@
 #include "engine/state.h"
 
 #include "contact/stabilization.h"
+#include "dynamics/constraint.h"
 
 BallState ball_start(const Model *model, real time, Scratch *scratch) {
     const real size = collider_size(&model->collider),
@@ -46,6 +47,11 @@ void ball_displace(BallState *ball, const Model *model, Scratch *scratch, const 
     body->twist = twist_madd(body->twist, offset->twist, 1);
     stabilize_on_active_set(&active, &model->collider, ball->scale, ball->clock, &body->position,
                             &body->twist.linear);
+    if (!active.friction.present)
+        return;
+    for (int i = 0; i < active.count; i++)
+        contact_measure(&active.contacts[i], &model->collider, ball->scale.size, body->position);
+    body->twist = constrained_twist(&active, body->twist, model->inertia, ball->scale.speed);
 }
 
 void ball_translate(BallState *ball, Vec3 shift) {

@@ -72,7 +72,7 @@ static inline Place ball_place(const BallState *ball) {
 void ball_strike(BallState *ball, Twist twist);
 
 // Adds a small offset to a ball that has been resolved, which must then be resolved again. It moves only
-// along the surfaces that it touches.
+// along the surfaces that it touches, and does not begin to slip.
 void ball_displace(BallState *ball, const Model *model, Scratch *scratch, const Kinematics *offset);
 
 // Moves it by whole periods of the scene.

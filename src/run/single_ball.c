@@ -152,6 +152,7 @@ static bool resolve_instant(SingleBall *run, Problem *problem) {
     const Resolution *resolution = &run->resolution;
     if (!resolve(&run->model, &run->ball, &run->scratch, &run->resolution, problem))
         return false;
+    run->truncation += resolution->speed_error;
     if (resolution->has_event) {
         timeline_event(timeline, &resolution->event, run->ball.clock);
         if (resolution->endless_hop > 0)

@@ -177,6 +177,7 @@ bool ball_stepper_plan(BallStepper *stepper, Scratch *scratch, uint64_t bounces,
                         stepper->shot.schedule.time, problem) ||
         !resolve(model, &stepper->ball, scratch, resolution, problem))
         return false;
+    stepper->truncation += resolution->speed_error;
     *event = resolution->has_event ? &resolution->event : NULL;
     if (resolution->has_event)
         move_event(&resolution->event, stepper->origin);

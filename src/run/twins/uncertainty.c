@@ -35,13 +35,15 @@ enum { FIRST_INTERVAL = 4, INTERVAL = 16, FAST_INTERVAL = 64, STEPWISE_INTERVAL 
 // How many times the FORCE_ERROR of the scene a ball may go meanwhile: see least_uncertainty.
 #define LATE_FORCE_ERRORS 24
 
-// A twin may iterate on friction twice as much as the run, and for a millisecond or so more.
-enum { SPARE_ITERATIONS = 1 << 15 };
+// A twin may iterate on friction twice as much as the run, and for a millisecond or so more. Its noise also
+// gives it problems to solve where the run has none.
+enum { SPARE_ITERATIONS = 1 << 15, ITERATIONS_PER_STEP = 1 << 10 };
 
 enum { FIRST_SEED = 2 };
 
 static TwinBudget budget_for(const Twin *twin, uint64_t steps, uint64_t friction_iterations) {
-    return (TwinBudget){twin_allowance(twin, steps), 2 * friction_iterations + SPARE_ITERATIONS};
+    return (TwinBudget){twin_allowance(twin, steps),
+                        2 * friction_iterations + ITERATIONS_PER_STEP * steps + SPARE_ITERATIONS};
 }
 
 bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, const DriverSetup *setup,
@@ -93,7 +95,7 @@ static NoiseMark mark_of(const Twin *twin, uint32_t ball) {
 }
 
 // Truncation errors keep their sign, so the draws are the same each time. One that is far above rounding
-// scales the whole twist, or a ball that rolls would be made to slip.
+// scales the whole twist, or a ball that rolls in an island would be made to slip.
 static Twist noise_of_truncation(Twist now, Twist before, real truncation, Random bias) {
     const real speed = vec3_length(now.linear);
     if (truncation <= REAL_SQRT_EPSILON * speed || speed == 0)
