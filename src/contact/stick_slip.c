@@ -12,6 +12,21 @@
 // So that a guard which trips at the slop finds the state changed.
 #define DECISION_SLOP_SHARE 0x1p-3
 
+// Of the ball's speed, and of the surfaces' own creep: see creep_slip.
+#define CREEP_SHARE 0x1p-14
+#define CREEP_SLIPS 4
+
+// Two surfaces that close or part by a mere creep would rock the ball from one to the other, a million times
+// a second. So the slip that this forces on it counts as none.
+static real creep_slip(const Manifold *manifold, real speed) {
+    const Contact *a = manifold->contacts, *b = a + 1;
+    if (manifold->count != 2 || a->primitive->body == b->primitive->body)
+        return 0;
+    const real creep = fabs(vec3_dot(vec3_sub(a->motion.velocity, b->motion.velocity),
+                                     vec3_unit_or_zero(vec3_sub(a->normal, b->normal))));
+    return creep <= CREEP_SHARE * speed ? CREEP_SLIPS * creep : 0;
+}
+
 // The least growth of a slip or a spin that counts.
 static real least_growth(const ContactSolver *solver, const ActiveSet *active, const Contact *contact,
                          const Forces *forces) {
@@ -22,8 +37,10 @@ static real least_growth(const ContactSolver *solver, const ActiveSet *active, c
 
 // The fastest slip or spin that counts as none.
 static real still_speed(const ContactSolver *solver, const Contact *contact, Twist twist, bool several) {
-    return contact_speed_noise(contact, solver->model->inertia, solver->scale.speed, twist) +
-           friction_slop(solver->scale, several) * solver->scale.speed;
+    const Inertia inertia = solver->model->inertia;
+    return contact_speed_noise(contact, inertia, solver->scale.speed, twist) +
+           friction_slop(solver->scale, several) * solver->scale.speed +
+           (several ? creep_slip(&solver->manifold, twist_size(twist, inertia)) : 0);
 }
 
 // Whether the ball turns about the normal of each active contact that has spin friction, or is held.
@@ -95,23 +112,6 @@ static bool spin_friction_hold(ActiveSet *active, const ContactSolver *solver, T
     return false;
 }
 
-// Sets the friction against each spin. Where there is none to rounding, it makes that exact and sets the
-// friction against the spin that the other forces would start. Returns a bit for each contact where it did
-// so.
-static unsigned spin_friction_solve(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
-    if (!active_set_has_spin_friction(active, solver->model->inertia))
-        return 0;
-    memset(active->friction.spin, SPIN_FREE, sizeof active->friction.spin);
-    const unsigned still = classify(active, solver, *twist);
-    if (!still)
-        return 0;
-    *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
-    if (solver->model->inertia.arm * vec3_length(twist->angular) <= RESIDUE * solver->scale.speed)
-        twist->angular = VEC3_ZERO;
-    start_spins(active, solver->model, *twist, still);
-    return still;
-}
-
 // Whether it sticks or slips, and what rolling resistance does.
 
 static bool slips_on(const Contact *contact, Inertia inertia, Scale scale, Twist twist) {
@@ -147,9 +147,9 @@ static void stick(ContactSolution *solution, const ContactSolver *solver, Twist 
                 more = sticks[i] = true;
         if (more)
             *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
+        if (more && active->count > 1 && contacts_share_a_body(active->contacts, active->count))
+            halt_within_slop(active->contacts, solver, twist);
     }
-    if (active->count > 1 && sticks[0] && contacts_share_a_body(active->contacts, active->count))
-        halt_within_slop(active->contacts, solver, twist);
 }
 
 // A slip that grows out of a roll keeps the rolling resistance. Without it the ball would grip again at
@@ -242,6 +242,24 @@ static bool resist_rolling(ActiveSet *active, const ContactSolver *solver, Twist
 static void set_rolling_resistance(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
     while (!resist_rolling(active, solver, twist))
         memcpy(active->friction.rolls, active->friction.sticks, sizeof active->friction.rolls);
+}
+
+// Sets the friction against each spin. Where there is none to rounding, it makes that exact and sets the
+// friction against the spin that the other forces would start. Returns a bit for each contact where it did
+// so.
+static unsigned spin_friction_solve(ActiveSet *active, const ContactSolver *solver, Twist *twist) {
+    if (!active_set_has_spin_friction(active, solver->model->inertia))
+        return 0;
+    memset(active->friction.spin, SPIN_FREE, sizeof active->friction.spin);
+    const unsigned still = classify(active, solver, *twist);
+    if (!still)
+        return 0;
+    *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
+    if (solver->model->inertia.arm * vec3_length(twist->angular) <= RESIDUE * solver->scale.speed)
+        twist->angular = VEC3_ZERO;
+    set_rolling_resistance(active, solver, twist);
+    start_spins(active, solver->model, *twist, still);
+    return still;
 }
 
 // The friction solver is right only to rounding, or to its last iteration. So a slip that is about to begin,

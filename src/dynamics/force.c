@@ -278,7 +278,7 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
         set_resistance_forces(set, inertia, forces) + inertia.arm * vec3_largest(acceleration.angular);
     forces->net_size += added;
     forces->size += added;
-    return true;
+    return isfinite(vec3_dot(acceleration.linear, acceleration.linear) + added);
 }
 
 bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces) {

@@ -7,6 +7,10 @@
 // The margin of an arrival is an estimate, so this many of them are no fault.
 #define PENETRATION_MARGINS 2
 
+// The segments between ever smaller bounces are brief too. So until those are chatter, the slop stays below
+// this share of them.
+#define BOUNCE_SLOP 0x1p-10
+
 // The check behind the promise that the ball never passes a surface.
 static bool check_penetration(const ContactSolver *solver, const BallState *ball, Problem *problem) {
     for (int i = 0; i < solver->manifold.count; i++) {
@@ -225,8 +229,12 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
                     Resolution *resolution) {
     Event *event = &resolution->event;
     const Vec3 velocity = ball->body.twist.linear;
-    if (impact.struck)
+    if (impact.struck) {
         resolution->endless_hop = note_chatter(ball, solver, &impact);
+        if (ball->chatter.count <= CHATTER_ONSET && ball->scale.slop > 0)
+            solver->scale.slop = ball->scale.slop =
+                smaller(ball->scale.slop, BOUNCE_SLOP * impact.speed / ball->scale.speed);
+    }
     lasting_contact_choose(choice, ball, &impact, solver);
     Contact exact[ACTIVE_MAX];
     seat_on(ball, solver, exact, stabilization_contacts(&solver->manifold, &choice->solution.active, exact));
