@@ -257,7 +257,9 @@ static unsigned spin_friction_solve(ActiveSet *active, const ContactSolver *solv
     *twist = constrained_twist(active, *twist, solver->model->inertia, solver->scale.speed);
     if (solver->model->inertia.arm * vec3_length(twist->angular) <= RESIDUE * solver->scale.speed)
         twist->angular = VEC3_ZERO;
+    // The resistance may be all that presses the ball on a surface that pushes it.
     set_rolling_resistance(active, solver, twist);
+    active->friction.stationary = false;
     start_spins(active, solver->model, *twist, still);
     return still;
 }
