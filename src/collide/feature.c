@@ -13,7 +13,7 @@ SignedDistance feature_distance(const Feature *feature, Vec3 point) {
     }
     // Twice: close to a long axis, the first pass leaves rounding that is not small beside the result.
     // Of a point on the axis it may leave nothing else, and that points along the axis.
-    const real residue = ON_AXIS * vec3_largest(offset);
+    const real residue = ON_AXIS * fabs(vec3_dot(offset, feature->axis));
     offset = vec3_across(vec3_across(offset, feature->axis), feature->axis);
     real distance = vec3_length(offset);
     if (distance > residue)

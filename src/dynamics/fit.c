@@ -127,6 +127,19 @@ static void restoring_series(Vec3 restoring[TERMS], Vec3 start, Vec3 velocity, V
     }
 }
 
+// Of one component of a series, from the first node to each other one. Horner's rule runs on them side by
+// side, in vector instructions.
+IN_LINE static inline void change_at_nodes(real *restrict changes, const Vec3 series[TERMS], int axis) {
+    real sums[FIT_DEGREE] = {0};
+    for (int n = TERMS - 1; n > 0; n--) {
+        const real term = vec3_get(series[n], axis);
+        UNROLLED
+        for (int k = 0; k < FIT_DEGREE; k++)
+            sums[k] = (sums[k] + term) * chebyshev_node[k + 1];
+    }
+    memcpy(changes, sums, sizeof sums);
+}
+
 // The unit of time is the fit's. No fit turns the normal far enough to mistake the sign of the normal force.
 static bool pendulum_solve(Collocation *nodes, const InitialState *initial, real time) {
     const Contact *contact = initial->active.contacts;
@@ -135,11 +148,13 @@ static bool pendulum_solve(Collocation *nodes, const InitialState *initial, real
     restoring_series(
         restoring, contact->normal, vec3_scale(contact_circling(contact, initial->twist.linear), rate),
         vec3_scale(vec3_across(initial->model->shot->world.gravity, contact->feature.axis), rate * time));
+    real changes[3][FIT_DEGREE];
+    UNROLLED
+    for (int axis = 0; axis < 3; axis++)
+        change_at_nodes(changes[axis], restoring, axis);
     for (int node = 0; node < FIT_NODES; node++) {
-        Vec3 change = VEC3_ZERO;
-        UNROLLED
-        for (int n = TERMS - 1; n > 0; n--)
-            change = vec3_scale(vec3_add(change, restoring[n]), chebyshev_node[node]);
+        const Vec3 change =
+            node > 0 ? (Vec3){changes[0][node - 1], changes[1][node - 1], changes[2][node - 1]} : VEC3_ZERO;
         const Vec3 force = vec3_scale(vec3_add(restoring[0], change), -unit);
         nodes->linear[node] = vec3_madd(initial->forces.acceleration.linear, change, -unit);
         nodes->forces[node].normal_forces =
@@ -231,9 +246,10 @@ static bool slip_directions_improve(Followed *followed, const Forces forces[FIT_
                                     real damping) {
     Equations rows;
     real turns[UNKNOWNS_MAX];
-    for (int n = 0; n < followed->count; n++)
+    int size = 0;
+    for (int n = 0; n < followed->count; n++, size += FIT_NODES)
         set_equations(rows, followed, n, forces, time, damping);
-    solve(rows, followed->count * FIT_NODES, turns);
+    solve(rows, size, turns);
     for (int n = 0; n < followed->count; n++)
         for (int k = 0; k < FIT_NODES; k++) {
             const ResistanceForce *at = &forces[k].resistances[followed->index[n]];

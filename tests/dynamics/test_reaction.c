@@ -91,3 +91,19 @@ Test(reaction, a_far_wall_does_not_change_when_a_slip_begins) {
     RUN("%s|wall 10,0 10,1", cup);
     cr_assert_leq(vec3_distance(row_at(-1)->position, alone), PROMISED);
 }
+
+// The last slips in the corner are within the slop, and must all end together.
+Test(reaction, a_ball_bounces_to_rest_in_the_corner_of_a_tilted_box) {
+    RUN("box -0.2,0,-0.2 0.2,0.5,0.2|gravity -1.76,-9.81,0.6|radius 0.03|restitution 0.5|friction 0.1|inertia 2/3|"
+        "pos 0.04,0.28,0|vel -0.24,0,0.6");
+    cr_assert_eq(row_at(-1)->event, EVENT_REST);
+    NEAR_VECTOR(row_at(-1)->position, -0.17, 0.03, 0.17, 1e-12);
+}
+
+// The rails rock about axes of their own, so the gap between them changes by a mere creep.
+Test(reaction, rails_that_creep_do_not_rock_the_ball) {
+    RUN("rod -0.012,0,-1 -0.012,-0.4,3 0.003 turn=10*sin(3*t) axis=0,0,1|rod 0.012,0,-1 0.024,-0.4,3 0.003 turn=10*sin(3*t) axis=0,0,1|"
+        "plane 0,1,0,-1 stop|gravity 9.81|radius 0.03|restitution 0|friction 0.8|pos 0,-0.05,0|vel 0,0,0.07");
+    cr_assert_eq(row_at(-1)->event, EVENT_STOP);
+    cr_assert_lt(row_count(), 3000);
+}
