@@ -405,6 +405,11 @@ void proxy_seat(Body *body, const Model *model, const Contact *contacts, int cou
             offset_onto(body->proxy.offset, proxy_padding(model), contacts, count, OFFSET_MAX_UNDER_GRAVITY);
 }
 
+void proxy_seat_in_tip(Body *body, const Model *model, const Contact contacts[ACTIVE_MAX]) {
+    body->proxy.just_placed = false;
+    proxy_seat(body, model, contacts, ACTIVE_MAX);
+}
+
 void proxy_place_beside(Body *body, const Model *model, Vec3 centre, Vec3 normal) {
     const Vec3 offset = vec3_scale(normal, proxy_padding(model));
     body->proxy = (Proxy){offset, offset, true};

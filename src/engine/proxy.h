@@ -75,6 +75,9 @@ bool proxy_complete_hit(Body *body, const Model *model, ProxyHit *hit, Placement
 // Adjusts the offset so that the point lies on these contacts, as the body does.
 void proxy_seat(Body *body, const Model *model, const Contact *contacts, int count);
 
+// The same for a body that has been moved into the tip where these three meet.
+void proxy_seat_in_tip(Body *body, const Model *model, const Contact contacts[ACTIVE_MAX]);
+
 // Places the body beside a true centre that has just bounced off one face.
 void proxy_place_beside(Body *body, const Model *model, Vec3 centre, Vec3 normal);
 

@@ -217,10 +217,8 @@ static real end_whirl(BallState *ball, ContactSolver *solver) {
         ball->chatter = (Chatter){.is_seated = true, .anchor = seat.position};
     }
     find_contacts(model, ball, solver);
-    if (is_seated && solver->manifold.count >= ACTIVE_MAX) {
-        body->proxy.just_placed = false;
-        proxy_seat(body, model, solver->manifold.contacts, ACTIVE_MAX);
-    }
+    if (is_seated && solver->manifold.count >= ACTIVE_MAX)
+        proxy_seat_in_tip(body, model, solver->manifold.contacts);
     return is_seated ? remaining : 0;
 }
 
