@@ -239,11 +239,11 @@ static void guard_coupled_forces(Motion *motion, InitialState *initial, const Co
         return;
     const real end = motion->path.end;
     int trial = 1;
-    while (trial <= GUARD_TRIALS && is_admissible_at(motion, initial, end * trial / GUARD_TRIALS))
+    while (trial <= GUARD_TRIALS && is_admissible_at(motion, initial, end * trial / (real)GUARD_TRIALS))
         trial++;
     if (trial > GUARD_TRIALS)
         return;
-    Interval failure = {end * (trial - 1) / GUARD_TRIALS, end * trial / GUARD_TRIALS};
+    Interval failure = {end * (trial - 1) / (real)GUARD_TRIALS, end * trial / (real)GUARD_TRIALS};
     while (failure.end - failure.begin > initial->scale.slop * end) {
         const real middle = (failure.begin + failure.end) / 2;
         *(is_admissible_at(motion, initial, middle) ? &failure.begin : &failure.end) = middle;
