@@ -16,7 +16,7 @@ typedef struct {
     ARRAY(int) sources;              // the contact that each bound came from
     ARRAY(FrictionContact) friction; // one for each bound, if there may be friction
     uint64_t friction_iterations;    // so far, times their contacts
-    PackedActiveSet before;          // on which the ball has come here, unless it has bounced
+    PackedActiveSet before;          // the last segment's contacts; empty after a bounce
     bool is_seated; // the ball is held in a tip while it slips there; solving clears this once it is over
     bool is_jammed; // some balance at this instant had no solution
 } ContactSolver;

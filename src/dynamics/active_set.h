@@ -32,10 +32,9 @@ typedef struct {
     bool sticks[ACTIVE_MAX];
     bool rolls[ACTIVE_MAX]; // rolling resistance acts there: it sticks, or its slip has grown out of a roll
     bool stationary;        // rolling resistance keeps the centre still
-    bool
-        is_seated; // the centre is held in a tip, and the normal forces stay as they are: see whirl_find_seat
-    bool is_frozen;   // no fit follows this state, so friction keeps its size and direction for a step
-    uint8_t rolls_on; // the contact that this, and the travel, are relative to
+    bool is_seated;         // the centre is held in a tip, with fixed normal forces: see whirl_find_seat
+    bool is_frozen;         // no fit follows this state, so friction keeps its size and direction for a step
+    uint8_t rolls_on;       // the contact that `stationary` and the travel are relative to
     uint8_t spin[ACTIVE_MAX]; // each a SpinState
     Resistance resistances[RESISTANCES];
     Vec3 normal_forces; // as Coulomb's problem gave them

@@ -16,7 +16,7 @@ enum { DEGREES_OF_FREEDOM = 6 };
 
 typedef struct {
     int count;
-    bool are_orthogonal; // as they come, like those of one contact
+    bool are_orthogonal; // the rows were orthogonal when added, like those of one contact
     Constraint at[DEGREES_OF_FREEDOM];
 } Constraints;
 

@@ -7,7 +7,7 @@
 
 // Friction against one motion at a contact: the slip, or the rim's speed about the normal.
 typedef struct {
-    real coefficient; // times the normal force bounds the force
+    real coefficient; // |friction| <= coefficient * normal force
     Vec3 bias;        // the part of the motion that the twist does not show
     bool is_kinetic;  // the bias is all that counts, and only its direction
     Vec3 force;

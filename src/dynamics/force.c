@@ -161,7 +161,7 @@ typedef struct {
     Twist free;
     real size;
     Vec3 unloaded;   // N0
-    Vec3 inverse[3]; // the rows of that of 1 - G
+    Vec3 inverse[3]; // the rows of the inverse of 1 - G
 } Coupling;
 
 static Vec3 change_of_reaction(const Coupling *coupling, Twist load) {

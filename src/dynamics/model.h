@@ -10,8 +10,7 @@ typedef struct {
     const Shot *shot;
     Collider collider;
     Inertia inertia;
-    real
-        leeway; // 1; a twin follows the last bounces and turns so many times as far, which shows what they do
+    real leeway; // a factor on how far chatter and a funnel's turns are followed: 1, or more in a twin
 } Model;
 
 // What the tolerances are relative to. It belongs to the ball's state, and the size and the speed only grow.
