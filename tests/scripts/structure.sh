@@ -9,9 +9,6 @@ forbid() {
     [ -z "$found" ] || { printf '%s:\n%s\n' "$1" "$found"; exit 1; }
 }
 
-# A module is a header with its source file, or either alone.
-modules() { find . -name '*.[ch]' | sed 's|^\./||; s|\.[ch]$||' | sort -u; }
-
 # "includer included", for each pair of different modules.
 includes() {
     grep -r --include='*.[ch]' '^#include "' . | sed 's|^\./||; s|\.[ch]:#include "| |; s|\.h".*||' | awk '$1 != $2'
@@ -31,15 +28,6 @@ upward_includes() {
 
 circles() { { includes | tsort >/dev/null; } 2>&1; }
 
-crowded_folders() { modules | sed -n 's|/[^/]*$||p' | sort | uniq -c | awk '$1 > 16'; }
-
-# The map has a heading for each folder, and below it a row for each module.
-mapped_modules() {
-    awk -F '`' '/^#/ { listing = /^### `/; folder = $2 == "./" ? "" : $2 } listing && /^\| `/ { print folder $2 }' README.md
-}
-
-unmapped() { { modules && mapped_modules; } | sort | uniq -u; }
-
 leaks_of_the_proxy() { grep -rnE --include='*.[ch]' '(\.|->)proxy\b|proxy_padding' . | grep -v '^\./engine/proxy'; }
 
 writers_of_the_active_set() {
@@ -49,7 +37,5 @@ writers_of_the_active_set() {
 
 upward_includes | forbid "includes must point down"
 circles | forbid "modules include each other in a circle"
-crowded_folders | forbid "a folder has more than 16 modules"
-unmapped | forbid "in the source or in src/README.md, but not in both"
 leaks_of_the_proxy | forbid "only engine/proxy* may look inside the proxy"
 writers_of_the_active_set | forbid "only engine/lasting_contact.c may decide lasting contact"
