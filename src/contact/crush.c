@@ -10,8 +10,9 @@ enum { CAGE_MAX = 16, CUTTING_ROUNDS = 12 };
 enum { WINDOWS = 8 };
 #define WINDOW_FACTOR 4
 
-// A ball between two normals with a lower cosine is pinched.
+// A wedge is thin below 8 degrees: the cosine between its normals, and the sine of half its angle.
 #define PINCH_COSINE (-0.99)
+#define PINCH_SINE 0.07
 
 // A wedge that would shoot the ball out so many times faster than it closes has all but closed.
 #define EJECTION_MAX 0x1p16
@@ -76,7 +77,6 @@ typedef struct {
     const Collider *collider;
     Place place;
     real reach;
-    bool shoots_out; // the ball, at EJECTION_FAST or more
     int count;
     Contact contacts[CAGE_MAX];
 } Cage;
@@ -144,32 +144,24 @@ static HalfSpace room_beside(const Contact *contact, Vec3 shift) {
                        HOP_TOLERANCES * contact->tolerance, contact->angle_tolerance};
 }
 
-// Two that make a thin wedge, and then one that points the other way, have closed on the ball in between.
-static bool wedge_has_turned_over(const Contact *const before[], const Contact *after, int count,
+// Flat surfaces that close like scissors leave room far out in their thin wedge, then none, and then room on
+// the far side. The way to the nearest room is the sum of m_j n_j, over the normals as they will be. If the
+// same sum over the present normals points the other way, the moment with no room lies in between.
+static bool wedge_has_turned_over(const Projection *room, const Contact *const now[], const Contact *later,
                                   SurfaceSet *surfaces) {
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < i; j++)
-            if (vec3_dot(before[i]->normal, before[j]->normal) < PINCH_COSINE &&
-                vec3_dot(after[i].normal, after[j].normal) < PINCH_COSINE && !contact_is_curved(&after[i]) &&
-                !contact_is_curved(&after[j]) &&
-                after[i].gap + after[j].gap < -HOP_TOLERANCES * (after[i].tolerance + after[j].tolerance) &&
-                vec3_dot(vec3_add(before[i]->normal, before[j]->normal),
-                         vec3_add(after[i].normal, after[j].normal)) < 0) {
-                surfaces->count = 0;
-                surface_set_add(surfaces, after[i].primitive->surface);
-                surface_set_add(surfaces, after[j].primitive->surface);
-                return true;
-            }
-    return false;
-}
-
-// The same for any number, round a ball that they shoot out: the nearest room is then straight behind it.
-static bool room_is_behind(const Projection *nearest, Vec3 drift, const Contact *contacts,
-                           SurfaceSet *surfaces) {
+    Vec3 way = VEC3_ZERO;
+    real sum = 0;
     surfaces->count = 0;
-    for (int i = 0; i < nearest->count; i++)
-        surface_set_add(surfaces, contacts[nearest->index[i]].primitive->surface);
-    return vec3_dot(nearest->point, drift) < PINCH_COSINE * vec3_length(nearest->point) * vec3_length(drift);
+    for (int j = 0; j < room->count; j++) {
+        const int i = room->index[j];
+        if (contact_is_curved(&later[i]))
+            return false;
+        way = vec3_madd(way, now[i]->normal, room->multiplier[j]);
+        sum += room->multiplier[j];
+        surface_set_add(surfaces, later[i].primitive->surface);
+    }
+    return vec3_dot(way, room->point) < 0 &&
+           larger(vec3_length(way), vec3_length(room->point)) < PINCH_SINE * sum;
 }
 
 // By cutting planes (Kelley 1960). A feature counts only if the ball has not drifted off it by then.
@@ -186,13 +178,11 @@ static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *s
             feature_region_contains(&contact->feature, vec3_add(later.position, drift), contact->tolerance))
             bounds[kept] = room_beside(contact, VEC3_ZERO), owners[kept] = kept, kept++;
     }
-    if (wedge_has_turned_over(sources, contacts, kept, surfaces))
-        return true;
     for (int round = 0, count = kept, before = 0; round < CUTTING_ROUNDS && count > before; round++) {
         const Projection nearest = half_spaces_project(VEC3_ZERO, bounds, count);
         const Vec3 point = vec3_add(later.position, nearest.point);
         if (find_conflict(bounds, count, &nearest, contacts, owners, surfaces) ||
-            (round == 0 && cage->shoots_out && room_is_behind(&nearest, drift, contacts, surfaces)))
+            (round == 0 && wedge_has_turned_over(&nearest, sources, contacts, surfaces)))
             return true;
         before = count;
         for (int i = 0; i < kept; i++) {
@@ -237,7 +227,7 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
     if (manifold->moves && manifold->count > 1 &&
         (is_crushed_now(solver, surfaces, &shoots_out) ||
          ((shoots_out || is_pinched(manifold)) &&
-          cage_closes((Cage){collider, *place, .shoots_out = shoots_out}, velocity, surfaces))))
+          cage_closes((Cage){collider, *place, .reach = 0}, velocity, surfaces))))
         return true;
     if (++watch->steps < LOOK_STEPS)
         return false;

@@ -117,3 +117,24 @@ Test(crush, of_a_ball_that_is_shot_along_a_trough) {
     cr_assert_eq(row_at(-1)->event, EVENT_CRUSH);
     NEAR(row_at(-1)->time, 1, 1e-3);
 }
+
+// The lid is level at t = 1, and lower than the ball's top. The ball would rattle a million times by then.
+Test(crush, of_an_elastic_ball_that_rattles_in_scissors) {
+    const char *const floors[] = {"plane 0,1,0|pos 0,0.01,0.6",
+                                  "plane 1,1,0|plane -1,1,0|pos 0,0.01*sqrt(2),0.6"};
+    for (size_t i = 0; i < COUNT_OF(floors); i++) {
+        run_rows(
+            ROWS_LAST,
+            "%s|plane 0,-1,0 at=0,0.0199,0 turn=30*(t-1) axis=1,0,0|radius 0.01|vel 0,20,0|time 2|bounces 20000",
+            floors[i]);
+        check_crush(1);
+    }
+}
+
+// The sides make an angle of 0.001. A dead hit takes the ball's speed, and the lid then drives it out at
+// 0.01.
+Test(crush, a_ball_that_runs_into_a_thin_wedge_is_pushed_out_again) {
+    RUN("plane 0,1|plane 0.001,-1 at=0,0.2 move=0,-1e-5*t|radius 0.1|pos 2,0.1|vel -1,0|gravity 10|restitution 0|time 4");
+    cr_assert_eq(row_at(-1)->event, EVENT_END);
+    NEAR(row_at(-1)->velocity.x, 0.01, 1e-9);
+}
