@@ -78,6 +78,14 @@ Test(riding, a_ball_that_is_pushed_against_rolling_resistance_stays_on_what_push
     cr_assert_lt(vec3_length(row_at(-1)->velocity), 0.3); // the tip of the bar has 0.19
 }
 
+// Only rolling resistance presses the ball on the wall, which is its third contact.
+Test(riding, a_ball_that_is_pushed_along_a_trough_stays_on_what_pushes_it) {
+    RUN("plane 1,1,0|plane -1,1,0|plane 0,0,1,-0.1 move=0,0,t friction=0|gravity 10|radius 0.1|pos 0,0.1*sqrt(2),0|"
+        "restitution 0|friction 0.4|rolling 0.02|bounces 100|time 10");
+    NEAR(row_at(-1)->time, 10, 0);
+    NEAR(row_at(-1)->position.z, 10, EXACT);
+}
+
 // In a slow drum the ball settles where its weight balances the rolling resistance: 5/7 sin = C cos.
 Test(riding, a_drum_carries_the_ball_up_to_the_angle_of_its_rolling_resistance) {
     RUN("circle 0,0 1 turn=20*t|" BALL "pos 0,-0.9|friction 1|rolling 0.1|damping 2|time 40");
