@@ -2,8 +2,7 @@
 #ifndef COLLIDE_FIRST_HIT_H
 #define COLLIDE_FIRST_HIT_H
 
-#include "collide/contact.h"
-#include "collide/moving/relative_path.h"
+#include "collide/manifold.h"
 
 typedef enum {
     HIT_NOTHING,

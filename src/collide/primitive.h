@@ -5,6 +5,8 @@
 #include "collide/feature.h"
 #include "math/aabb.h"
 #include "math/pose.h"
+#include "scene/period.h"
+#include "scene/surface.h"
 
 #include <stdint.h>
 
@@ -117,5 +119,48 @@ Aabb primitive_aabb(const Primitive *primitive);
 
 // The pose must not tilt a 2D primitive.
 void primitive_place(Primitive *primitive, Pose pose);
+
+// A cheap proof that a primitive is out of reach, before its features are made. In a fine mesh the boxes of
+// hundreds of slivers can overlap the ball, and all but two or three are ruled out so.
+
+// The whole primitive lies on or behind it.
+typedef struct {
+    Vec3 origin;
+    Vec3 normal; // zero if there is none, so that every point lies on it
+} SeparatingPlane;
+
+// The one that faces this point, from about the nearest part of the primitive or, for an arc, of its circle.
+SeparatingPlane separating_plane(const Primitive *primitive, Vec3 point);
+
+// The primitives that each kind of surface is made of.
+
+// False for a line segment without length or a triangle without area, which are left out of the scene.
+// The primitive is in the surface's pose, unless that surface has its own frame.
+bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive);
+
+// The same as it was given, whatever the surface's pose, and without its place in the scene.
+bool surface_primitive(const Surface *surface, size_t index, Primitive *primitive);
+
+// Round all of those: all of space for a plane.
+Aabb surface_own_box(const Surface *surface);
+
+// The centre of the surface's box as it was given, or a plane's own point.
+Vec3 default_pivot(const Surface *surface);
+
+// A periodic scene is stored as far as this many periods from the origin, and a ball that would reach further
+// is moved back by whole periods.
+#define STORED_PERIODS 1
+
+// The copies of the primitive that are stored: just itself, if the scene does not repeat.
+static inline Tiling primitive_tiling(const Primitive *primitive, Vec3 period) {
+    return tiling_of(period, primitive_aabb(primitive), period_box(period, STORED_PERIODS));
+}
+
+static inline real primitive_copies(const Primitive *primitive, Vec3 period) {
+    if (vec3_is_zero(period))
+        return 1;
+    const Tiling tiling = primitive_tiling(primitive, period);
+    return tiling_count(&tiling);
+}
 
 #endif

@@ -1,5 +1,10 @@
 #include "collide/time_of_impact.h"
 
+#include "collide/first_hit.h"
+
+#include "collide/feature.h"
+#include "collide/primitive.h"
+
 // The expanded square of a distance only finds the intervals. Values come from the position, since
 // the square's rounding would swallow a small sphere seen from far away.
 
@@ -189,4 +194,399 @@ bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact 
     ToiQuery rest = *query;
     rest.from = approach.interval.end;
     return time_of_impact(feature, &rest, impact);
+}
+
+// A restart must make the terms of the trajectory, and so their rounding, this many times smaller.
+#define RESTART_GAIN 4
+
+// The most thick lines that are made for one primitive.
+enum { CLIPS = 4 };
+
+// A segment ends after so many pieces of one moving surface, so that none takes long to search.
+enum { PIECES_MAX = 16 };
+
+typedef struct {
+    const Collider *collider;
+    const HitQuery *query;
+    const RelativePath *piece; // NULL among the fixed surfaces
+    real size, reach;
+    const Primitive *likely; // the query's, if it is among these surfaces
+    const Trajectory *path;  // as they see it
+    Vec3 bound;              // its quadratic bound
+    real horizon;            // see ToiQuery
+    Interval near;           // on which the path may be within reach of the curve that is being tried
+    Hit hit;
+    int features;
+} HitSearch;
+
+static bool is_active(const HitSearch *search, const Primitive *primitive, const Feature *feature) {
+    for (int i = 0; i < search->query->active_count; i++) {
+        const Contact *active = &search->query->active[i];
+        Feature own; // where it was given
+        if (active->primitive->mover != primitive->mover)
+            continue;
+        if (primitive->mover)
+            collider_feature(search->collider, active->primitive, active->feature.index, &own);
+        if (feature_same_surface(primitive->mover ? &own : &active->feature, feature))
+            return true;
+    }
+    return false;
+}
+
+// A rougher patch that lies flush on an active contact is never run into, yet the segment must end where it
+// begins.
+static void restart_on_rougher_patch(HitSearch *search, const Primitive *primitive, const Feature *feature) {
+    const HitQuery *query = search->query;
+    const Place start = {query->path->c[0], query->time, query->size};
+    const real side = feature_side_of(feature, search->path->c[0]);
+    Contact patch;
+    if (search->piece)
+        contact_from_id(&patch, search->collider, (ContactId){primitive, feature->index, (int)side}, &start);
+    else
+        contact_make(&patch, search->collider, primitive, feature, side, &start);
+    bool overlays = false;
+    for (int i = 0; i < search->query->active_count && fabs(patch.gap) <= TOUCH_TOLERANCES * patch.tolerance;
+         i++)
+        overlays |= contact_overlays(&patch, &query->active[i]);
+    real entry = overlays && feature_is_curve(feature)
+                     ? profile_path_entry(&(ProfilePath){&feature->profile, search->path}, search->near,
+                                          patch.tolerance)
+                     : 0;
+    for (int i = 0; overlays && i < feature->voronoi_count; i++) {
+        const VoronoiPlane *plane = &feature->voronoi[i];
+        Poly outside;
+        trajectory_above_plane(search->path, plane->origin, vec3_scale(plane->normal, -1), &outside);
+        if (outside.c[0] > patch.tolerance)
+            entry = larger(entry, poly_first_dip(&outside, 0, search->hit.s).begin);
+    }
+    if (entry > 0 && entry < search->hit.s)
+        search->hit = (Hit){HIT_RESTART, .s = entry};
+}
+
+// In a shallow crease, a point slides off the end of its face before it is measurably inside the next. So an
+// approach to a face is followed on past the end of the slide, and the hit comes where both are touched.
+static real horizon_for(const HitSearch *search, const Feature *feature) {
+    const bool slides_as_point = search->query->active_count > 0 && search->collider->shape.hop_margin > 0;
+    return slides_as_point && feature->shape == FEATURE_PLANE ? 2 * search->horizon : search->horizon;
+}
+
+static void try_feature(HitSearch *search, const Primitive *primitive, const Feature *feature) {
+    const Collider *collider = search->collider;
+    if (collider->has_friction && search->query->active_count > 0 && feature_is_bounded(feature) &&
+        feature->two_sided)
+        restart_on_rougher_patch(search, primitive, feature);
+    if (is_active(search, primitive, feature))
+        return;
+    const bool is_profile = feature->shape == FEATURE_PROFILE;
+    const ToiQuery query = {.path = search->path,
+                            .radius = collider->shape.radius,
+                            .tolerance = feature_tolerance(feature, search->size, search->path->c[0]),
+                            .until = search->hit.s,
+                            .horizon = is_profile ? search->near.end : horizon_for(search, feature),
+                            .grazes = geometry_is_stop(collider->geometry, primitive),
+                            .from = is_profile ? search->near.begin : 0};
+    TimeOfImpact impact;
+    search->features++;
+    if (time_of_impact(feature, &query, &impact) &&
+        (impact.s < search->hit.s || search->hit.kind == HIT_NOTHING))
+        search->hit = (Hit){impact.penetrating ? HIT_PENETRATING : HIT_SURFACE, impact.s,
+                            .contact = {primitive, feature->index, (int)impact.side}};
+}
+
+// The line's point at the middle of the interval.
+static Vec3 middle_of(const ThickLine *line, Interval interval) {
+    return vec3_madd(line->point, line->slope, (interval.begin + interval.end) / 2 - line->middle);
+}
+
+// The part of the interval on which the line is within reach of the primitive, or may be.
+static Interval clip_to_primitive(const HitSearch *search, const Primitive *primitive, const ThickLine *line,
+                                  Interval interval) {
+    for (int side = -1; primitive_is_polygon(primitive) && side <= 1; side += 2)
+        interval = thick_line_clip_to_side(line, primitive->flat.corner[0],
+                                           vec3_scale(primitive->flat.normal, side), search->reach, interval);
+    if (interval_is_empty(interval))
+        return interval;
+    const SeparatingPlane plane = separating_plane(primitive, middle_of(line, interval));
+    return thick_line_clip_to_side(line, plane.origin, vec3_scale(plane.normal, -1), search->reach, interval);
+}
+
+// The same for the path itself, with the last of the lines. Each is far thinner than the one before.
+static Interval near_primitive(const HitSearch *search, const Primitive *primitive, ThickLine *line,
+                               Interval interval) {
+    for (int pass = 0; pass < CLIPS; pass++) {
+        *line = thick_line_along(search->path, search->bound, interval);
+        const real before = interval.end - interval.begin;
+        interval = clip_to_primitive(search, primitive, line, interval);
+        if (interval_is_empty(interval) || interval.end - interval.begin > before / 2)
+            break;
+    }
+    return interval;
+}
+
+static bool may_near_border(const HitSearch *search, const Feature *face, const ThickLine *line,
+                            Interval interval) {
+    for (const VoronoiPlane *plane = face->voronoi; plane < face->voronoi + face->voronoi_count; plane++)
+        if (!interval_is_empty(thick_line_clip_to_side(line, plane->origin, vec3_scale(plane->normal, -1),
+                                                       search->reach, interval)))
+            return true;
+    return false;
+}
+
+// For a convex feature, by its tangent plane.
+static bool may_reach(const HitSearch *search, const Feature *feature, const ThickLine *line,
+                      Interval interval) {
+    const Vec3 normal = feature_distance(feature, middle_of(line, interval)).normal;
+    return !interval_is_empty(thick_line_clip_to_side(line, feature->origin, vec3_scale(normal, -1),
+                                                      search->reach + feature->radius, interval));
+}
+
+typedef struct {
+    HitSearch *search;
+    const Primitive *primitive;
+    Feature face;
+} CurveSearch;
+
+static void try_curve_feature(const CurveSearch *curve, const Feature *feature, Interval near) {
+    HitSearch *search = curve->search;
+    search->near = (Interval){near.begin, smaller(near.end, search->hit.s)};
+    if (interval_is_empty(search->near))
+        return;
+    if (feature->shape != FEATURE_PROFILE) {
+        const ThickLine line = thick_line_along(search->path, search->bound, search->near);
+        if (!may_reach(search, feature, &line, search->near))
+            return;
+    }
+    try_feature(search, curve->primitive, feature);
+}
+
+static void try_curve_ends(const CurveSearch *curve, bool joined, Interval near) {
+    for (int end = 0; end < 2; end++)
+        if (curve->primitive->curve.piece->is_joined[end] == joined) {
+            Feature edge;
+            primitive_feature(curve->primitive, 1 + end, &edge);
+            try_curve_feature(curve, &edge, near);
+        }
+}
+
+// Where two pieces join smoothly, the edge only seals the crack between their regions.
+static void try_curve_face(void *context, Interval near) {
+    const CurveSearch *curve = context;
+    try_curve_feature(curve, &curve->face, near);
+    try_curve_ends(curve, true, near);
+}
+
+static void try_free_ends(void *curve, Interval near) {
+    try_curve_ends(curve, false, near);
+}
+
+// Each feature of a piece is tried on the parts of a finite interval on which the path may come within reach
+// of it. A curve has no plane to clip by, and its distance is dear to follow any further.
+static void try_curve(HitSearch *search, const Primitive *primitive, Interval interval) {
+    const bool *is_joined = primitive->curve.piece->is_joined;
+    const real radius = search->collider->shape.radius;
+    CurveSearch curve = {search, .primitive = primitive};
+    primitive_feature(primitive, 0, &curve.face);
+    const ProfilePath along = {&curve.face.profile, search->path};
+    profile_path_visit_near(&along, interval,
+                            &(NearQuery){radius, search->reach, true, try_curve_face, &curve});
+    if (!is_joined[0] || !is_joined[1])
+        profile_path_visit_near(&along, interval,
+                                &(NearQuery){radius, search->reach, false, try_free_ends, &curve});
+}
+
+// Each edge and vertex costs a polynomial of twice the path's degree, so cheaper tests tell if they are near.
+static void try_features(HitSearch *search, const Primitive *primitive, Interval interval) {
+    ThickLine line;
+    Feature feature;
+    if (interval_is_empty(interval) || collider_is_gone(search->collider, primitive))
+        return;
+    if (primitive->kind == PRIMITIVE_CURVE) {
+        try_curve(search, primitive, interval);
+        return;
+    }
+    interval = near_primitive(search, primitive, &line, interval);
+    if (interval_is_empty(interval))
+        return;
+    primitive_feature(primitive, 0, &feature);
+    try_feature(search, primitive, &feature);
+    interval.end = smaller(interval.end, search->hit.s);
+    if (feature.rank == RANK_FACE && !may_near_border(search, &feature, &line, interval))
+        return;
+    for (int i = 1; i < primitive_feature_count(primitive); i++) {
+        primitive_feature(primitive, i, &feature);
+        if (may_reach(search, &feature, &line, interval))
+            try_feature(search, primitive, &feature);
+    }
+}
+
+// A whole circle or sphere has nothing more to hit while the ball slides on it.
+static bool is_all_active(const HitQuery *query, const Primitive *primitive) {
+    for (int i = 0; i < query->active_count; i++) {
+        const Feature *feature = &query->active[i].feature;
+        if (query->active[i].primitive == primitive && feature->rank == RANK_FACE &&
+            feature->shape != FEATURE_PLANE && !feature_is_bounded(feature))
+            return true;
+    }
+    return false;
+}
+
+static real try_primitive(void *context, const Primitive *primitive, Interval interval,
+                          const ThickLine *line) {
+    HitSearch *search = context;
+    search->features++;
+    interval.end = smaller(interval.end, search->hit.s);
+    if (primitive != search->likely && !is_all_active(search->query, primitive))
+        try_features(search, primitive, clip_to_primitive(search, primitive, line, interval));
+    return search->hit.s;
+}
+
+static real largest_term(const Trajectory *path, real s, const Bvh *bvh) {
+    const Vec3 terms = trajectory_terms(path, s);
+    return vec3_largest(isinf(bvh->box.max.z) ? vec3_with(terms, 2, 0) : terms);
+}
+
+static void search_bvh(HitSearch *search, const Bvh *bvh);
+
+static bool hits_anything(HitSearch search, const Bvh *bvh, const Trajectory *path) {
+    search.path = path;
+    search.hit = (Hit){HIT_NOTHING, .s = path->end};
+    search_bvh(&search, bvh);
+    return search.hit.kind != HIT_NOTHING;
+}
+
+// From far away, rounding in the path could hide a small target. So the search looks ahead from nearer by,
+// and if the ball would hit anything, the segment ends there. False if nearer by is no better.
+static bool restart_nearer(HitSearch *search, const Bvh *bvh, Interval interval) {
+    const Trajectory *path = search->path;
+    const real terms = largest_term(path, interval.end, bvh);
+    if (terms <= FAR_AWAY * search->size)
+        return false;
+    const real begin = larger(interval.begin - (interval.end - interval.begin), interval.begin / 2);
+    Trajectory nearer;
+    trajectory_parabola(&nearer, trajectory_position(path, begin), trajectory_derivative(path, begin),
+                        vec3_scale(trajectory_acceleration(path, begin), path->unit * path->unit));
+    nearer.end = interval.end - begin;
+    if (!(largest_term(&nearer, nearer.end, bvh) < terms / RESTART_GAIN))
+        return false;
+    // A fitted path is not that parabola, so it always restarts.
+    if (path->degree > 2 || (search->hit.kind != HIT_NOTHING && search->hit.s <= interval.end) ||
+        hits_anything(*search, bvh, &nearer))
+        search->hit = (Hit){HIT_RESTART, .s = begin};
+    return true;
+}
+
+static void search_bvh(HitSearch *search, const Bvh *bvh) {
+    const BvhIntervals near = bvh_intervals(bvh, search->path, search->reach);
+    for (int i = 0; i < near.count && near.interval[i].begin <= search->hit.s; i++) {
+        Interval interval = near.interval[i];
+        if (restart_nearer(search, bvh, interval))
+            continue;
+        search->bound = trajectory_quadratic_bound(search->path);
+        search->horizon = interval.end;
+        interval.end = smaller(interval.end, search->hit.s);
+        if (search->likely && primitive_is_planar(search->likely) == (bvh->box.max.z == INFINITY))
+            try_features(search, search->likely, interval);
+        interval.end = smaller(interval.end, search->hit.s);
+        if (!interval_is_empty(interval))
+            bvh_query_trajectory(bvh, search->path, interval, search->reach, try_primitive, search);
+    }
+}
+
+// Among the fixed surfaces, or on a piece of the path as a moving one sees it.
+static HitSearch search_of(const Collider *collider, const HitQuery *query, const RelativePath *piece,
+                           real until) {
+    const Primitive *likely = query->likely;
+    const Trajectory *path = piece ? &piece->path : query->path;
+    const real size = piece ? larger(query->size, piece->terms) : query->size;
+    const bool is_among =
+        likely && likely->kind != PRIMITIVE_PLANE && likely->mover == (piece ? piece->mover->plane.mover : 0);
+    return (HitSearch){collider,
+                       query,
+                       piece,
+                       size,
+                       collider->shape.radius + HOP_TOLERANCES * ROUNDING * size,
+                       is_among ? likely : NULL,
+                       path,
+                       .horizon = path->end,
+                       .hit = {HIT_NOTHING, .s = smaller(until, path->end)}};
+}
+
+// A wait is rounded, and a surface that then sets off may cover more in that error than a gap is known to. So
+// if it would cover so many sizes of the scene in the whole wait, the segment ends this share short of the
+// piece.
+#define LONG_WAIT_SIZES 16
+#define SHORT_OF_PIECE 0x1p-20
+
+static bool ends_a_long_wait(const HitSearch *whole, const RelativePath *piece, real s) {
+    const real wait = piece->begin * whole->query->path->unit;
+    return wait > sqrt(SHORT_OF_PIECE) * whole->query->time.value &&
+           wait * vec3_largest(trajectory_derivative(&piece->path, s)) / piece->path.unit >
+               LONG_WAIT_SIZES * larger(collider_size(whole->collider), vec3_largest(piece->path.c[0]));
+}
+
+static real search_piece(void *context, const RelativePath *piece) {
+    HitSearch *whole = context;
+    const Mover *mover = piece->mover;
+    if (piece->path.degree == 0)
+        return whole->hit.s;
+    HitSearch search =
+        search_of(whole->collider, whole->query, piece, (whole->hit.s - piece->begin) / piece->pace);
+    if (mover_is_plane(mover)) {
+        Feature plane;
+        collider_feature(search.collider, &mover->plane, 0, &plane);
+        try_feature(&search, &mover->plane, &plane);
+    } else {
+        search_bvh(&search, &mover->bvh);
+    }
+    whole->features += search.features + 1;
+    if (search.hit.kind == HIT_NOTHING)
+        return whole->hit.s;
+    if (ends_a_long_wait(whole, piece, search.hit.s))
+        search.hit = (Hit){HIT_NOTHING, .s = (1 - SHORT_OF_PIECE) * piece->begin};
+    else
+        search.hit.s = smaller(relative_path_true_s(piece, search.hit.s), whole->hit.s);
+    whole->hit = search.hit;
+    return whole->hit.s;
+}
+
+// Moving sensors are not searched here, but the segment must end where they can be followed no further.
+static void search_movers(HitSearch *search) {
+    const Collider *collider = search->collider;
+    const HitQuery *query = search->query;
+    RelativeQuery walk = {query->path,
+                          query->time,
+                          smaller(search->hit.s, collider_horizon(collider, query->path, query->time)),
+                          search->reach,
+                          PIECES_MAX,
+                          collider->frames,
+                          &collider->breakage,
+                          search_piece,
+                          search};
+    RelativeEnd end = relative_paths_visit(&collider->geometry->solids.movers, &walk);
+    if (layer_has_movers(&collider->geometry->sensors)) {
+        walk.until = smaller(walk.until, smaller(search->hit.s, end.s));
+        walk.visit = NULL;
+        const RelativeEnd other = relative_paths_visit(&collider->geometry->sensors.movers, &walk);
+        end = other.s < end.s ? other : end;
+    }
+    if (end.s < search->hit.s || (end.s == search->hit.s && end.fault.mover))
+        search->hit = (Hit){HIT_NOTHING, end.s, .fault = end.fault};
+    search->hit.fastest = end.fastest;
+    search->hit.shortest = end.shortest;
+    search->hit.pieces = end.pieces;
+}
+
+Hit first_hit(const Collider *collider, const HitQuery *query) {
+    const Layer *solids = &collider->geometry->solids;
+    HitSearch search = search_of(collider, query, NULL, INFINITY);
+    for (size_t i = 0; query->path->degree > 0 && i < solids->planes.count; i++)
+        if (!collider_is_gone(collider, &solids->planes.items[i]))
+            try_feature(&search, &solids->planes.items[i], &collider->planes[i]);
+    for (int i = 0; query->path->degree > 0 && i < LAYER_BVHS; i++)
+        if (solids->bvhs[i].cells)
+            search_bvh(&search, &solids->bvhs[i]);
+    if (collider->frames)
+        search_movers(&search);
+    search.hit.features = search.features;
+    return search.hit;
 }

@@ -1,4 +1,4 @@
-#include "collide/separating_plane.h"
+#include "collide/primitive.h"
 #include "harness/check.h"
 
 static double height_above(SeparatingPlane plane, Vec3 point) {

@@ -1,9 +1,163 @@
 #include "collide/moving/mover.h"
 
-#include "collide/decompose.h"
+#include "collide/primitive.h"
 #include "math/angle.h"
+#include "math/formula/series.h"
 
 #include <stdlib.h>
+
+// By this factor a path is shortened, until the terms that a turn adds past its degree are only rounding.
+#define SHORTENING 0.75
+
+// About how far, in radians, the series of a sine holds.
+#define FRAME_TURN (REAL(1.0) / 3)
+
+static void expand(Coefficient coefficient, Sum time, Series *series, Span *span) {
+    if (coefficient_varies(coefficient))
+        formula_expand(coefficient.formula, time, series, span);
+    else
+        series_constant(series, coefficient.value);
+}
+
+// Without their constant terms. False if any term is not finite.
+static bool join(const Series parts[3], Trajectory *change) {
+    const Poly *x = &parts[0].poly, *y = &parts[1].poly, *z = &parts[2].poly;
+    real sum = 0;
+    change->degree = x->degree > y->degree ? x->degree : y->degree;
+    change->degree = z->degree > change->degree ? z->degree : change->degree;
+    change->c[0] = VEC3_ZERO;
+    change->unit = 1;
+    for (int k = 1; k <= change->degree; k++) {
+        change->c[k] =
+            (Vec3){k <= x->degree ? x->c[k] : 0, k <= y->degree ? y->c[k] : 0, k <= z->degree ? z->c[k] : 0};
+        sum += change->c[k].x + change->c[k].y + change->c[k].z;
+    }
+    return isfinite(sum);
+}
+
+static void expand_turn(const Series *degrees, Series parts[3], Span *span) {
+    Series *angle = &parts[2];
+    series_constant(angle, 0);
+    for (int k = 1; k <= degrees->poly.degree; k++)
+        angle->poly.c[angle->poly.degree = k] = degrees->poly.c[k] * RADIANS_PER_DEGREE;
+    if (angle->poly.degree == 0) {
+        series_constant(&parts[0], 0);
+        series_constant(&parts[1], 0);
+        return;
+    }
+    series_sin_cos(angle, &parts[0], &parts[1], span);
+    series_negate(&parts[1]);
+}
+
+void frame_make(Frame *frame, const Movement *movement, Sum time) {
+    Span span = {INFINITY, INFINITY, larger(time.value, 1)};
+    Series shift[3], degrees, turn[3];
+    for (int axis = 0; axis < 3; axis++)
+        expand(movement->shift[axis], time, &shift[axis], &span);
+    expand(movement->turn, time, &degrees, &span);
+    expand_turn(&degrees, turn, &span);
+    const Vec3 start = {shift[0].poly.c[0], shift[1].poly.c[0], shift[2].poly.c[0]};
+    const real angle = degrees.poly.c[0] != 0 ? fmod(degrees.poly.c[0], 360) + degrees.dropped : 0;
+    frame->pose = movement_pose_with(movement, start, angle);
+    const bool shift_holds = join(shift, &frame->shift), turn_holds = join(turn, &frame->turn);
+    const bool has_terms = shift_holds && turn_holds;
+    frame->end = frame_is_uniform(frame) ? span_end(&span) : smaller(span_end(&span), span.longest);
+    frame->shift.end = frame->turn.end = frame->end;
+    frame->rate = frame_is_uniform(frame) ? 0 : FRAME_TURN / smaller(span.convergence, span.longest);
+    frame->shift_terms = vec3_largest(start) + shift[0].terms + shift[1].terms + shift[2].terms;
+    frame->turn_terms = coefficient_is_zero(movement->turn) ? 0 : 1 + RADIANS_PER_DEGREE * degrees.terms;
+    frame->status = !(vec3_dot_terms(start, (Vec3){1, 1, 1}) + fabs(angle) < RANGE_MAX) ? FRAME_NOT_FINITE
+                    : !has_terms || !(span.convergence > SAME_TIME * time.value)        ? FRAME_TOO_FAST
+                                                                                        : FRAME_HOLDS;
+}
+
+static Vec3 centre_of(const Frame *frame) {
+    return vec3_add(frame->pose.pivot, frame->pose.shift);
+}
+
+Pose frame_change(const Frame *frame, real elapsed) {
+    const Vec3 turn = trajectory_displacement(&frame->turn, elapsed);
+    return (Pose){centre_of(frame), frame->pose.axis, turn.x, turn.y,
+                  trajectory_displacement(&frame->shift, elapsed)};
+}
+
+Pose frame_pose(const Frame *frame, real elapsed) {
+    const Pose *first = &frame->pose, change = frame_change(frame, elapsed);
+    return (Pose){first->pivot, first->axis,
+                  first->sine * (1 - change.versine) + (1 - first->versine) * change.sine,
+                  first->versine + (1 - first->versine) * change.versine + first->sine * change.sine,
+                  vec3_add(first->shift, change.shift)};
+}
+
+RigidMotion frame_motion(const Frame *frame, real elapsed) {
+    if (elapsed == 0 && !frame_turns(frame)) { // the usual case, with no sums to do
+        const Trajectory *shift = &frame->shift;
+        return (RigidMotion){centre_of(frame), shift->degree > 0 ? shift->c[1] : VEC3_ZERO,
+                             .acceleration = shift->degree > 1 ? vec3_scale(shift->c[2], 2) : VEC3_ZERO};
+    }
+    return (RigidMotion){vec3_add(centre_of(frame), trajectory_displacement(&frame->shift, elapsed)),
+                         trajectory_derivative(&frame->shift, elapsed),
+                         trajectory_acceleration(&frame->shift, elapsed),
+                         vec3_scale(frame->pose.axis, trajectory_derivative(&frame->turn, elapsed).z),
+                         vec3_scale(frame->pose.axis, trajectory_acceleration(&frame->turn, elapsed).z)};
+}
+
+void frame_rebase(Frame *frame, Vec3 origin) {
+    frame->pose = (Pose){.pivot = vec3_sub(centre_of(frame), origin), .axis = frame->pose.axis};
+}
+
+real frame_terms(const Frame *frame, Vec3 point) {
+    if (frame->turn_terms == 0)
+        return frame->shift_terms;
+    const Vec3 arm = vec3_across(vec3_sub(point, centre_of(frame)), frame->pose.axis);
+    return frame->shift_terms + frame->turn_terms * (vec3_largest(arm) + vec3_largest(frame->pose.pivot));
+}
+
+// Multiplies the part of the path that is across the axis by the series of the turn.
+static void turn_back(Trajectory *path, const Trajectory *turn, Vec3 pivot, Vec3 axis) {
+    Vec3 added[POLY_DEGREE_MAX + 1] = {0};
+    const int degree = path->degree + turn->degree;
+    for (int i = 0; i <= path->degree; i++) {
+        const Vec3 across = vec3_across(i == 0 ? vec3_sub(path->c[0], pivot) : path->c[i], axis),
+                   aside = vec3_cross(axis, across);
+        for (int j = 1; j <= turn->degree; j++)
+            added[i + j] = vec3_madd(vec3_madd(added[i + j], aside, -turn->c[j].x), across, -turn->c[j].y);
+    }
+    const real rounding = RESIDUE * (vec3_largest(trajectory_terms(path, path->end)) + vec3_largest(pivot));
+    for (;; path->end *= SHORTENING) {
+        real left_out = 0;
+        for (int k = degree; k > 0; k--)
+            left_out = (left_out + (k > TRAJECTORY_DEGREE_MAX ? vec3_largest(added[k]) : 0)) * path->end;
+        if (!(left_out > rounding))
+            break;
+    }
+    const int kept = degree < TRAJECTORY_DEGREE_MAX ? degree : TRAJECTORY_DEGREE_MAX;
+    for (int k = 1; k <= kept; k++)
+        path->c[k] = vec3_madd_or_zero(k <= path->degree ? path->c[k] : VEC3_ZERO, added[k], 1);
+    path->degree = kept;
+    trajectory_trim(path);
+}
+
+// A polynomial of high degree has its duration for a unit, so that its terms stay in range.
+void frame_carry(const Frame *frame, const Trajectory *path, Trajectory *relative) {
+    const real duration = smaller(frame->end, path->end * path->unit);
+    const real unit = (frame_is_uniform(frame) && path->degree <= 2) || duration == 0 ? 1 : duration;
+    Trajectory other;
+    trajectory_copy(relative, path);
+    trajectory_copy(&other, &frame->shift);
+    if (duration == 0)
+        relative->degree = 0;
+    trajectory_set_unit(relative, unit);
+    trajectory_set_unit(&other, unit);
+    trajectory_subtract(relative, &other, relative);
+    relative->end = duration / unit;
+    if (frame_turns(frame)) {
+        trajectory_copy(&other, &frame->turn);
+        trajectory_set_unit(&other, unit);
+        turn_back(relative, &other, centre_of(frame), frame->pose.axis);
+    }
+    trajectory_move_back(relative, &frame->pose);
+}
 
 // The most copies of moving surfaces that a periodic scene may need.
 enum { COPIES_MAX = 1000000 };
@@ -238,4 +392,210 @@ bool mover_fail(MoverFault fault, Problem *problem) {
                 fault.status == FRAME_NOT_FINITE ? "the move= or turn= of %s has no finite value or speed"
                                                  : "the move= or turn= of %s changes too fast to follow",
                 surface_name(fault.mover->surface, &(NameBuffer){0}));
+}
+
+// A turn moves no point further than the diameter of its circle.
+#define CHORD_MAX 2
+
+// A cheap proof that a moving surface keeps clear of a path. The surface is held still in the middle of its
+// envelope, and the ball's reach grows by as much as the surface can stray from there.
+
+// How far a point may be from where the middle pose puts it.
+typedef struct {
+    Vec3 shift; // along each axis
+    real turn;
+} Slack;
+
+static real approach_plane(const Mover *mover, const Pose *middle, const Trajectory *relative, Slack slack,
+                           real reach) {
+    const Vec3 normal = mover->plane.flat.normal;
+    Poly gap;
+    trajectory_above_plane(relative, mover->plane.flat.corner[0], normal, &gap);
+    const real side = copysign(1, gap.c[0]);
+    for (int k = 0; k <= gap.degree; k++)
+        gap.c[k] *= side;
+    gap.c[0] -= reach + vec3_dot_terms(pose_direction(middle, normal), slack.shift) +
+                slack.turn * vec3_length(vec3_cross(normal, middle->axis));
+    return gap.c[0] > 0 ? poly_first_dip(&gap, 0, relative->end).begin : 0;
+}
+
+// The first s of a finite interval at which it may be within reach; infinite if there is none. `time` is that
+// of the start of the path.
+static real mover_approach(const Mover *mover, const Trajectory *path, Sum time, Interval interval,
+                           real reach) {
+    const Movement *movement = mover->surface->movement;
+    const Envelope envelope = movement_envelope(movement, (Interval){time.value + interval.begin * path->unit,
+                                                                     time.value + interval.end * path->unit});
+    const Vec3 centre = aabb_centre(envelope.shifts);
+    const real degrees = (envelope.degrees.begin + envelope.degrees.end) / 2;
+    if (!envelope.is_known ||
+        !(vec3_length(centre) + aabb_extent(envelope.shifts) + fabs(degrees) < RANGE_MAX))
+        return interval.begin;
+    const Pose middle = movement_pose_with(movement, vec3_add(centre, mover->offset), degrees);
+    Trajectory relative;
+    trajectory_copy(&relative, path);
+    trajectory_start_at(&relative, interval.begin);
+    relative.end = interval.end - interval.begin;
+    reach += FILLED_TOLERANCES * ROUNDING * (vec3_largest(middle.shift) + vec3_largest(relative.c[0]));
+    trajectory_move_back(&relative, &middle);
+    Slack slack = {vec3_sub(envelope.shifts.max, centre), 0};
+    if (envelope.degrees.end > envelope.degrees.begin) {
+        const real arm = vec3_length(vec3_across(vec3_sub(relative.c[0], middle.pivot), middle.axis)) +
+                         vec3_length(trajectory_displacement_bound(&relative, relative.end)) +
+                         vec3_length(slack.shift) + reach;
+        slack.turn = smaller((envelope.degrees.end - degrees) * RADIANS_PER_DEGREE, CHORD_MAX) *
+                     smaller(arm, mover->arm);
+    }
+    return interval.begin +
+           (mover_is_plane(mover)
+                ? approach_plane(mover, &middle, &relative, slack, reach)
+                : bvh_approach(&mover->bvh, &relative, reach + vec3_length(slack.shift) + slack.turn));
+}
+
+// Where the pieces begin depends on the path and the surface alone. The end of the search only cuts them off,
+// so that a longer time limit does not change a run's rounding.
+
+// The first stretch that is ruled out at once is so many pieces long, and the factor itself grows by as much.
+#define STRETCH_GROWTH 8
+
+// With no time limit, what has not happened by then never does.
+#define HORIZON 1e50
+
+typedef struct {
+    const Movers *movers;
+    const RelativeQuery *query;
+    const Bvh *bvh; // that is being searched
+    real until;
+    RelativeEnd end;
+} Walk;
+
+// The first s from which the surface may be near, in ever longer stretches. Infinite if there is none.
+static real skip_ahead(const Walk *walk, const Mover *mover, Interval left, real stretch) {
+    const RelativeQuery *query = walk->query;
+    for (real growth = STRETCH_GROWTH; left.begin <= walk->until && left.begin * query->path->unit < HORIZON;
+         growth *= STRETCH_GROWTH) {
+        stretch *= growth;
+        const Interval part = {left.begin, smaller(left.begin + stretch, left.end)};
+        const real near = mover_approach(mover, query->path, query->time, part, query->reach);
+        if (isfinite(near) || part.end == left.end)
+            return near;
+        left.begin = part.end;
+    }
+    return INFINITY;
+}
+
+static void give_up(Walk *walk, real s, MoverFault fault) {
+    walk->until = walk->end.s = s;
+    walk->end.fault = fault;
+}
+
+static bool make_piece(Walk *walk, const Mover *mover, real s, real end, RelativePath *piece) {
+    const RelativeQuery *query = walk->query;
+    const real unit = query->path->unit;
+    const Sum time = s > 0 ? sum_plus(query->time, s * unit) : query->time;
+    const Frame *frame = mover_frame(mover, time, query->frames);
+    if (frame->status != FRAME_HOLDS) {
+        give_up(walk, s, (MoverFault){mover, frame->status});
+        return false;
+    }
+    Trajectory rest;
+    trajectory_copy(&rest, query->path);
+    if (s > 0)
+        trajectory_start_at(&rest, s);
+    rest.end = end - s;
+    frame_carry(frame, &rest, &piece->path);
+    piece->frame = *frame;
+    piece->mover = mover;
+    piece->begin = s;
+    piece->pace = piece->path.unit / unit;
+    piece->terms = frame_terms(frame, trajectory_position(query->path, s));
+    return true;
+}
+
+static void note_piece(Walk *walk, const RelativePath *piece) {
+    const RelativeQuery *query = walk->query;
+    walk->end.pieces++;
+    if (piece->frame.end < walk->end.shortest)
+        walk->end.shortest = piece->frame.end, walk->end.fastest = piece->mover;
+    if (query->visit)
+        walk->until = smaller(walk->until, query->visit(query->context, piece));
+}
+
+static real follow_mover(Walk *walk, const Mover *mover, Interval interval) {
+    const RelativeQuery *query = walk->query;
+    RelativePath piece;
+    real s = interval.begin;
+    if (breakage_is_gone(query->breakage, mover->plane.surface))
+        return walk->until;
+    if (isfinite(interval.end))
+        s = mover_approach(mover, query->path, query->time, interval, query->reach);
+    for (int pieces = 0; s <= smaller(interval.end, walk->until) && isfinite(s); pieces++) {
+        if (pieces == query->pieces_max && pieces > 0) {
+            give_up(walk, s, (MoverFault){0});
+            break;
+        }
+        if (!make_piece(walk, mover, s, interval.end, &piece))
+            break;
+        note_piece(walk, &piece);
+        const real length = piece.path.end * piece.pace, end = smaller(interval.end, walk->until);
+        if (!(s + length < end * (1 - RESIDUE)))
+            break;
+        // A piece up to a corner may be shorter than the rounding of s.
+        s = larger(s + length, s * (1 + RESIDUE));
+        s = skip_ahead(walk, mover, (Interval){s, interval.end}, larger(length, ROUNDING * s));
+    }
+    return walk->until;
+}
+
+static real follow_diagonal(void *context, const Primitive *diagonal, Interval interval,
+                            const ThickLine *line) {
+    (void)line;
+    Walk *walk = context;
+    const Trajectory *path = walk->query->path;
+    const Mover *mover = movers_owner(walk->movers, diagonal);
+    // A path that does not move along the axes of the box is near it for good.
+    if (mover->drifts || path->degree == 0 || (primitive_is_planar(diagonal) && trajectory_is_along_z(path)))
+        return follow_mover(walk, mover, (Interval){0, path->end});
+    Bvh own = *walk->bvh;
+    own.box = mover->swept;
+    const BvhIntervals near = bvh_intervals(&own, path, walk->query->reach);
+    for (int i = 0; i < near.count; i++)
+        if (near.interval[i].begin < interval.end && interval.begin < near.interval[i].end &&
+            near.interval[i].begin <= walk->until)
+            follow_mover(walk, mover, near.interval[i]);
+    return walk->until;
+}
+
+RelativeEnd relative_paths_visit(const Movers *movers, const RelativeQuery *query) {
+    Walk walk = {movers, query, NULL, query->until, {INFINITY, .shortest = INFINITY}};
+    for (const Bvh *bvh = movers->swept; bvh < movers->swept + LAYER_BVHS; bvh++) {
+        const BvhIntervals near = bvh_intervals(walk.bvh = bvh, query->path, query->reach);
+        for (int i = 0; i < near.count && near.interval[i].begin <= walk.until; i++)
+            bvh_query_trajectory(bvh, query->path, near.interval[i], query->reach, follow_diagonal, &walk);
+    }
+    for (size_t i = 0; i < movers->unbounded.count; i++)
+        follow_mover(&walk, &movers->list.items[movers->unbounded.items[i]], (Interval){0, query->path->end});
+    return walk.end;
+}
+
+typedef struct {
+    const Trajectory *path;
+    Sum time;
+    real reach;
+    bool is_clear;
+} Clearing;
+
+static void note_if_near(void *context, const Mover *mover) {
+    Clearing *clearing = context;
+    clearing->is_clear =
+        clearing->is_clear && isinf(mover_approach(mover, clearing->path, clearing->time,
+                                                   (Interval){0, clearing->path->end}, clearing->reach));
+}
+
+bool movers_keep_clear(const Movers *movers, const Trajectory *path, Sum time, real reach) {
+    const real around = reach + vec3_largest(trajectory_displacement_bound(path, path->end));
+    Clearing clearing = {path, time, reach, true};
+    if (aabb_contains(aabb_grown(movers->box, around), path->c[0]))
+        movers_query_point(movers, path->c[0], around, note_if_near, &clearing);
+    return clearing.is_clear;
 }

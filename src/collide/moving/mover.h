@@ -4,7 +4,59 @@
 #define COLLIDE_MOVING_MOVER_H
 
 #include "collide/bvh.h"
-#include "collide/moving/frame.h"
+#include "math/sum.h"
+#include "math/trajectory.h"
+#include "scene/breakage.h"
+#include "scene/movement.h"
+
+// The frame of reference of a moving surface, as polynomials in the time since an instant. A steady or evenly
+// accelerated shift is one exact piece; anything else holds for about a third of a radian, or up to a corner.
+
+typedef enum {
+    FRAME_HOLDS,
+    FRAME_NOT_FINITE, // the pose or its speed
+    FRAME_TOO_FAST,   // it changes in less time than the clock can tell
+} FrameStatus;
+
+typedef struct {
+    FrameStatus status;
+    Pose pose;        // at its start
+    Trajectory shift; // since then
+    Trajectory turn;  // likewise: x is the sine, y the versine and z the angle, in radians
+    real end;
+    real rate; // at which its acceleration changes, in radians per unit of time; 0 if it is uniform
+    real shift_terms, turn_terms; // what their rounding is relative to
+} Frame;
+
+void frame_make(Frame *frame, const Movement *movement, Sum time);
+
+static inline bool frame_turns(const Frame *frame) {
+    return frame->turn.degree > 0;
+}
+
+static inline bool frame_is_still(const Frame *frame) {
+    return !frame_turns(frame) && frame->shift.degree == 0;
+}
+
+// True if all its points have one acceleration, which is constant.
+static inline bool frame_is_uniform(const Frame *frame) {
+    return !frame_turns(frame) && frame->shift.degree <= 2;
+}
+
+// Each is for this much time after its start. The change takes the surface there from where it then was.
+Pose frame_change(const Frame *frame, real elapsed);
+Pose frame_pose(const Frame *frame, real elapsed);
+RigidMotion frame_motion(const Frame *frame, real elapsed);
+
+// Makes it the frame of the surface as it stands at the start, in coordinates that have this origin.
+void frame_rebase(Frame *frame, Vec3 origin);
+
+// What the rounding of the surface's place near this point is relative to, beside its own coordinates.
+real frame_terms(const Frame *frame, Vec3 point);
+
+// A path that begins when the frame does, as the surface sees it. It ends no later than either, and may have
+// another unit.
+void frame_carry(const Frame *frame, const Trajectory *path, Trajectory *relative);
 
 typedef struct {
     const Surface *surface;
@@ -66,5 +118,48 @@ typedef struct {
 
 // It is always false.
 bool mover_fail(MoverFault fault, Problem *problem);
+
+// A ball's path as each moving surface sees it. A sphere is the same in any frame, so that path can be
+// searched just as one among fixed surfaces is. It comes in pieces, and only where the two may be near.
+
+typedef struct {
+    const Mover *mover;
+    Frame frame;     // from the start of the piece
+    Trajectory path; // in the coordinates in which the surface was given
+    real begin;      // on the ball's own path
+    real pace;       // the s of that path for each unit of this one's
+    real terms;      // see frame_terms
+} RelativePath;
+
+static inline real relative_path_true_s(const RelativePath *piece, real s) {
+    return piece->begin + s * piece->pace;
+}
+
+// Returns the s on the ball's path past which nothing matters. The pieces of one surface come in order.
+typedef real (*RelativePathVisitor)(void *context, const RelativePath *piece);
+
+typedef struct {
+    const Trajectory *path;
+    Sum time; // at its start
+    real until, reach;
+    int pieces_max; // for one surface; 0 for any number
+    FrameCache *frames;
+    const Breakage *breakage;
+    RelativePathVisitor visit; // may be NULL
+    void *context;
+} RelativeQuery;
+
+typedef struct {
+    real s; // where it gave up, with too many pieces or at a failure; else infinite
+    MoverFault fault;
+    const Mover *fastest; // NULL, or the one that had the shortest frame
+    real shortest;        // the duration of that
+    int pieces;
+} RelativeEnd;
+
+RelativeEnd relative_paths_visit(const Movers *movers, const RelativeQuery *query);
+
+// True if none can come within reach of a path that ends. It may be false even so.
+bool movers_keep_clear(const Movers *movers, const Trajectory *path, Sum time, real reach);
 
 #endif

@@ -1,5 +1,8 @@
 #include "scene/curve/curve.h"
 
+#include "math/angle.h"
+#include "math/formula/series.h"
+
 // The domain is the widest of these multiples of the span on which the derivative keeps clear of zero.
 #define DOMAIN_MAX 4.0
 #define DOMAIN_SHRINK 0.875
@@ -289,4 +292,396 @@ CurvePlace curve_nearest(const Curve *curve, Vec3 point) {
             best = piece, nearest = at, least = distance;
     }
     return (CurvePlace){best ? best->arclength + piece_length_to(best, nearest.u) : 0, nearest.tangent};
+}
+
+// In degrees: how far the series of a sine is good to rounding.
+#define ELLIPSE_CONVERGENCE 20
+
+// One is sought at so many points, short of the ends by this share.
+enum { VERTEX_SAMPLES = 8 };
+#define VERTEX_MARGIN 0x1p-12
+
+// How far the derivative may stray from that at the middle of a piece. So it turns by half a radian at most.
+#define SWING_MAX 0.25
+
+// A piece takes this share, each way, of the span in which the series is good to rounding. Its tangent then
+// is too.
+#define CONVERGENCE_SHARE 0.7
+
+// A step is tried at up to GROWTH times the last one, and shortened by SHORTENING until it will do.
+#define GROWTH 16
+#define SHORTENING 0.75
+
+// Relative to the size of the curve: a part that strays no further from a line is straight, and ends that are
+// no further apart than JOINT are one point.
+#define STRAIGHT REAL_EPSILON
+#define JOINT (ROUNDING / 4)
+
+// Where the formulas have no series, the curve is bridged by a line. At a root such as sqrt(s), one rounding
+// of s is a bridge of 1e-8 of the size. One of over BRIDGE_SURE is a jump, unless it is under BRIDGE_MAX and
+// the curve gets twice as far in ROOT_STEPS such steps, as a higher root does.
+#define BRIDGE_SURE 1e-6
+#define BRIDGE_MAX 1e-2
+#define ROOT_STEPS 4096
+
+// A piece that ends at a root reaches as far as its series holds. It is tried at so many lengths, each
+// shorter.
+#define ROOT_CONVERGENCE_SHARE 1.5
+enum { ROOT_TRIES = 32 };
+
+// The size of a curve is taken from so many points.
+enum { SIZE_SAMPLES = 256 };
+
+// An ellipse or a pair of formulas, as Taylor series in their parameter s.
+
+typedef struct {
+    const Coefficient *formulas; // x and y; or NULL for an ellipse, whose s is in degrees
+    Vec3 centre, radii;
+} Parametrisation;
+
+typedef struct {
+    Trajectory series;
+    Span span;
+} Expansion;
+
+static Vec3 parametrisation_at(const Parametrisation *curve, real s) {
+    if (!curve->formulas)
+        return vec3_add(curve->centre, vec3_times(curve->radii, angle_direction(s)));
+    return (Vec3){coefficient_at(curve->formulas[0], s), coefficient_at(curve->formulas[1], s), 0};
+}
+
+// Its vertices count as corners, so that pieces end exactly on them.
+static void expand_ellipse(const Parametrisation *curve, real degrees, Expansion *expansion) {
+    Trajectory *series = &expansion->series;
+    Vec3 term = angle_direction(degrees);
+    *expansion = (Expansion){{TRAJECTORY_DEGREE_MAX, .unit = 1},
+                             {ELLIPSE_CONVERGENCE, 90 * (floor(degrees / 90) + 1) - degrees, INFINITY}};
+    series->c[0] = parametrisation_at(curve, degrees);
+    for (int k = 1; k <= series->degree; k++) {
+        term = vec3_scale(turn_left(term), RADIANS_PER_DEGREE / k);
+        series->c[k] = vec3_times(curve->radii, term);
+    }
+}
+
+static bool expand_formulas(const Parametrisation *curve, const Series *s, real longest,
+                            Expansion *expansion) {
+    Trajectory *series = &expansion->series;
+    *expansion = (Expansion){{.unit = 1}, {INFINITY, INFINITY, longest}};
+    for (int axis = 0; axis < 2; axis++) {
+        const Coefficient given = curve->formulas[axis];
+        Series part;
+        if (coefficient_varies(given))
+            formula_compose(given.formula, s, &part, &expansion->span);
+        else
+            series_constant(&part, given.value);
+        for (int k = 0; k <= part.poly.degree; k++)
+            series->c[k] = vec3_with(series->c[k], axis, part.poly.c[k]);
+        series->degree = part.poly.degree > series->degree ? part.poly.degree : series->degree;
+    }
+    const Vec3 terms = trajectory_terms(series, smaller(longest, span_end(&expansion->span)));
+    return terms.x + terms.y < RANGE_MAX;
+}
+
+// For a step of up to `longest`. False if there is no series.
+static bool expand_at(const Parametrisation *curve, real s, real longest, Expansion *expansion) {
+    if (!curve->formulas) {
+        expand_ellipse(curve, s, expansion);
+        return true;
+    }
+    Series variable;
+    series_of_variable(&variable, (Sum){s, 0});
+    return expand_formulas(curve, &variable, longest, expansion);
+}
+
+// The same for formulas, in a new parameter w, where s = root + sense x w^2. That takes away the branch point
+// of a square root.
+static bool expand_from_root(const Parametrisation *curve, real root, real sense, real w,
+                             Expansion *expansion) {
+    Series variable, square;
+    series_of_variable(&variable, (Sum){w, 0});
+    series_copy(&square, &variable);
+    series_multiply(&square, &variable, &(Span){INFINITY, INFINITY, w});
+    series_constant(&variable, root);
+    series_add(&variable, &square, sense);
+    return expand_formulas(curve, &variable, w, expansion);
+}
+
+// The vertices of a plane curve, where its curvature turns.
+
+// Its sign is that of the derivative of the curvature.
+static Evaluation evaluate_curvature_slope(const void *context, real u) {
+    Trajectory shape = *(const Trajectory *)context;
+    trajectory_start_at(&shape, u);
+    const Vec3 tangent = vec3_unit(shape.c[1]), second = vec3_divide(shape.c[2], vec3_length(shape.c[1])),
+               third = vec3_divide(shape.c[3], vec3_length(shape.c[1]));
+    return (Evaluation){vec3_cross(tangent, third).z -
+                            2 * vec3_cross(tangent, second).z * vec3_dot(tangent, second),
+                        NAN, REAL_SQRT_EPSILON * (vec3_length(third) + vec3_dot(second, second))};
+}
+
+// The u of the first from -1 to 1, or else 1. The polynomial turns little there, and is zero past its degree.
+static real first_vertex(const Trajectory *shape) {
+    Evaluation before = {0, 0, 0};
+    real last = 0;
+    for (int i = 0; i <= VERTEX_SAMPLES; i++) {
+        const real u = (1 - VERTEX_MARGIN) * (2 * i - VERTEX_SAMPLES) / (real)VERTEX_SAMPLES;
+        const Evaluation at = evaluate_curvature_slope(shape, u);
+        if (fabs(at.value) <= at.noise)
+            continue;
+        if (before.value * at.value < 0)
+            return root_find(evaluate_curvature_slope, shape, 0, (Interval){last, u});
+        before = at, last = u;
+    }
+    return 1;
+}
+
+// Cutting the curve into pieces.
+
+typedef struct {
+    Curve *curve;
+    Parametrisation given;
+    real size;
+    Interval range;
+    real least_step; // a few roundings of s
+    Vec3 pen;        // where the pieces so far end
+    real step;       // the last one
+    int blind_steps; // in a row, with no series
+} Tracer;
+
+static bool is_finite(Vec3 point) {
+    return fabs(point.x) + fabs(point.y) < RANGE_MAX;
+}
+
+static bool refuse_at(real s, const char *fault, Problem *problem) {
+    return REFUSE(problem, "the curve %s at s = %.6g; choose FROM and TO so as to leave that out", fault,
+                  (double)s);
+}
+
+static void append(Tracer *tracer, CurvePiece piece) {
+    tracer->pen = piece_end(&piece, 1);
+    curve_append(tracer->curve, piece);
+}
+
+// True if a straight piece, drawn on to this point, would still pass through its present end.
+static bool leads_on_to(const Tracer *tracer, const CurvePiece *last, Vec3 to) {
+    const CurvePiece longer = piece_line(last->anchor, to);
+    return piece_is_straight(last) && longer.chord > 0 &&
+           piece_least_distance(&longer, piece_last(last)) <= 2 * STRAIGHT * tracer->size;
+}
+
+static void draw_line(Tracer *tracer, Vec3 to) {
+    Curve *curve = tracer->curve;
+    if (vec3_distance(tracer->pen, to) <= JOINT * tracer->size)
+        return;
+    const CurvePiece *last = curve->pieces.count > 0 ? &curve->pieces.items[curve->pieces.count - 1] : NULL;
+    if (last && leads_on_to(tracer, last, to)) {
+        tracer->pen = last->anchor;
+        curve->length = last->arclength;
+        curve->pieces.count--;
+    }
+    append(tracer, piece_line(tracer->pen, to));
+}
+
+static bool is_continuous(const Tracer *tracer, real s, real gap) {
+    if (gap <= BRIDGE_SURE * tracer->size || !(gap <= BRIDGE_MAX * tracer->size))
+        return gap <= BRIDGE_SURE * tracer->size;
+    const real reach = ROOT_STEPS * ldexp(tracer->least_step, tracer->blind_steps);
+    const Vec3 here = parametrisation_at(&tracer->given, s);
+    return vec3_distance(here, parametrisation_at(&tracer->given, larger(s - reach, tracer->range.begin))) +
+               vec3_distance(here,
+                             parametrisation_at(&tracer->given, smaller(s + reach, tracer->range.end))) >
+           2 * gap;
+}
+
+// Where the formulas have no series, or two series do not quite meet.
+static bool bridge(Tracer *tracer, real s, Vec3 to, Problem *problem) {
+    if (!is_finite(to))
+        return refuse_at(s, "is not finite", problem);
+    if (!is_continuous(tracer, s, vec3_distance(tracer->pen, to)))
+        return refuse_at(s, "is not finite, jumps or changes too fast", problem);
+    draw_line(tracer, to);
+    return true;
+}
+
+// For u from -1 to 1: it keeps to its chord, and does not turn back by more than a joint's width.
+static bool is_straight(const Tracer *tracer, const Trajectory *shape) {
+    const Vec3 along =
+        vec3_unit_or_zero(vec3_sub(trajectory_displacement(shape, 1), trajectory_displacement(shape, -1)));
+    real aside = 0, swing = 0;
+    for (int k = 2; k <= shape->degree; k++) {
+        aside += fabs(vec3_dot(shape->c[k], turn_left(along)));
+        swing += k * fabs(vec3_dot(shape->c[k], along));
+    }
+    return vec3_length(trajectory_displacement_bound(shape, 1)) <= JOINT * tracer->size / 2 ||
+           (!vec3_is_zero(along) && aside <= STRAIGHT * tracer->size &&
+            swing <= vec3_dot(shape->c[1], along));
+}
+
+// Without the terms that are below the rounding of the derivative.
+static void trim(Trajectory *shape) {
+    while (shape->degree > 1 && shape->degree * vec3_length(shape->c[shape->degree]) <=
+                                    REAL_EPSILON / 4 * vec3_length(shape->c[1]))
+        shape->c[shape->degree--] = VEC3_ZERO;
+}
+
+// The share of this step that one piece can take. If that is 1, the shape is the piece's, about the middle.
+static real try_step(const Tracer *tracer, Interval step, Trajectory *shape, Interval *span) {
+    const real half = (step.end - step.begin) / 2, middle = step.begin + half;
+    Expansion expansion;
+    if (!expand_at(&tracer->given, middle, half, &expansion) ||
+        half > CONVERGENCE_SHARE * expansion.span.convergence)
+        return SHORTENING;
+    *shape = expansion.series;
+    trajectory_set_unit(shape, half);
+    trim(shape);
+    *span = (Interval){(step.begin - middle) / half, (step.end - middle) / half};
+    if (is_straight(tracer, shape))
+        return 1;
+    return shape_swing(shape, 1) <= SWING_MAX ? (1 + first_vertex(shape)) / 2 : SHORTENING;
+}
+
+static bool draw_piece(Tracer *tracer, real s, const Trajectory *shape, Interval span, Problem *problem) {
+    if (!bridge(tracer, s, trajectory_position(shape, span.begin), problem))
+        return false;
+    tracer->blind_steps = 0;
+    if (is_straight(tracer, shape))
+        draw_line(tracer, trajectory_position(shape, span.end));
+    else
+        append(tracer, piece_make(shape, span));
+    return true;
+}
+
+// Steps of one length up to the limit leave no sliver before it.
+static real even_step(real s, real limit, real longest) {
+    const real count = ceil((limit - s) / longest);
+    return count > 1 ? s + (limit - s) / count : limit;
+}
+
+// Draws one piece from s, and moves s to its end.
+static bool trace_step(Tracer *tracer, real *s, Problem *problem) {
+    const real from = *s, end = tracer->range.end;
+    real longest = smaller(end - from, GROWTH * tracer->step);
+    Expansion ahead;
+    const bool has_series = expand_at(&tracer->given, from, longest, &ahead);
+    const real limit = from + ahead.span.corner < end - tracer->least_step ? from + ahead.span.corner : end;
+    longest = has_series ? smaller(longest, ahead.span.convergence) : 0; // no corner is seen further ahead
+    for (*s = longest > 0 ? even_step(from, limit, longest) : from; *s - from > tracer->least_step;) {
+        Trajectory shape = {0};
+        Interval span = {0, 0};
+        const real share = try_step(tracer, (Interval){from, *s}, &shape, &span);
+        tracer->step = *s - from;
+        if (share == 1)
+            return draw_piece(tracer, from, &shape, span, problem);
+        *s = share == SHORTENING ? even_step(from, limit, share * tracer->step) : from + share * tracer->step;
+    }
+    // The steps double, to get out of where a difference under a root is lost in rounding.
+    tracer->step = ldexp(tracer->least_step, tracer->blind_steps);
+    tracer->blind_steps += tracer->blind_steps < REAL_BITS / 2;
+    *s = smaller(from + tracer->step, end);
+    return bridge(tracer, *s, parametrisation_at(&tracer->given, *s), problem);
+}
+
+// At an end like that of sqrt(s), the curve may be smooth though its formulas are not. True if it is: the
+// piece then runs from that end, which is moved in past it. `sense` is +1 for the first end and -1 for the
+// last.
+static bool find_root_piece(const Tracer *tracer, real *end, real sense, CurvePiece *piece) {
+    const real root = *end, length = tracer->range.end - tracer->range.begin;
+    Expansion expansion;
+    if (expand_at(&tracer->given, root, length, &expansion))
+        return false;
+    real w = sqrt(length) / 2;
+    for (int i = 0; i < ROOT_TRIES; i++, w *= SHORTENING) {
+        const real inner = root + sense * w * w, half = sqrt(fabs(inner - root)) / 2;
+        Trajectory *shape = &expansion.series;
+        if (!expand_from_root(&tracer->given, root, sense, half, &expansion) ||
+            half > smaller(ROOT_CONVERGENCE_SHARE * expansion.span.convergence, expansion.span.corner))
+            continue;
+        trajectory_set_unit(shape, half);
+        trim(shape);
+        if (shape_swing(shape, 1) <= SWING_MAX && first_vertex(shape) == 1 &&
+            vec3_distance(trajectory_position(shape, -1), parametrisation_at(&tracer->given, root)) <=
+                BRIDGE_SURE * tracer->size) {
+            *piece = piece_make(shape, (Interval){-1, 1});
+            *end = inner;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool trace(Tracer *tracer, Problem *problem) {
+    Interval *range = &tracer->range;
+    CurvePiece first, last;
+    tracer->pen = parametrisation_at(&tracer->given, range->begin);
+    if (find_root_piece(tracer, &range->begin, 1, &first))
+        append(tracer, first);
+    const bool ends_at_a_root = find_root_piece(tracer, &range->end, -1, &last);
+    tracer->step = range->end - range->begin;
+    real s = range->begin;
+    for (int steps = 0; s < range->end; steps++) {
+        if (steps == CURVE_PIECES_MAX)
+            return REFUSE(
+                problem,
+                "the curve needs more than %d smooth pieces to get to s = %.6g; give a shorter range",
+                CURVE_PIECES_MAX, (double)s);
+        if (!trace_step(tracer, &s, problem))
+            return false;
+    }
+    if (!ends_at_a_root)
+        return true;
+    piece_reverse(&last);
+    if (!bridge(tracer, s, piece_end(&last, 0), problem))
+        return false;
+    append(tracer, last);
+    return true;
+}
+
+static Tracer tracer_of(Curve *curve, Parametrisation given, Interval range) {
+    return (Tracer){curve, given, .range = range,
+                    .least_step = 2 * REAL_EPSILON * larger(fabs(range.begin), fabs(range.end))};
+}
+
+bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Problem *problem) {
+    Tracer tracer = tracer_of(curve, (Parametrisation){NULL, centre, radii}, degrees);
+    tracer.size = vec3_largest(centre) + vec3_largest(radii);
+    return trace(&tracer, problem);
+}
+
+// An end such as sqrt(2), for sqrt(2-s^2), may be rounded to just outside where the formulas have values. It
+// is moved in, unless they run off to infinity there.
+static bool move_end_inside(const Tracer *tracer, real *end, real sense, Problem *problem) {
+    const real given = *end;
+    if (is_finite(parametrisation_at(&tracer->given, given)))
+        return true;
+    *end += sense * tracer->least_step;
+    const Vec3 middle = parametrisation_at(&tracer->given, (tracer->range.begin + tracer->range.end) / 2),
+               near = parametrisation_at(&tracer->given, *end),
+               next = parametrisation_at(&tracer->given, *end + sense * tracer->least_step);
+    return vec3_distance(near, next) <= BRIDGE_SURE * larger(vec3_largest(near), vec3_largest(middle)) ||
+           refuse_at(given, "is not finite", problem);
+}
+
+static bool find_size(Tracer *tracer, Problem *problem) {
+    const Interval range = tracer->range;
+    for (int i = 0; i <= SIZE_SAMPLES; i++) {
+        const real s = smaller(range.begin + (range.end - range.begin) * i / (real)SIZE_SAMPLES, range.end);
+        const Vec3 point = parametrisation_at(&tracer->given, s);
+        if (!is_finite(point))
+            return refuse_at(s, "is not finite", problem);
+        tracer->size = larger(tracer->size, vec3_largest(point));
+    }
+    return true;
+}
+
+bool trace_formulas(Curve *curve, Interval range, Problem *problem) {
+    const bool backwards = range.end < range.begin;
+    Tracer tracer = tracer_of(curve, (Parametrisation){.formulas = curve->formulas},
+                              backwards ? (Interval){range.end, range.begin} : range);
+    if (!move_end_inside(&tracer, &tracer.range.begin, 1, problem) ||
+        !move_end_inside(&tracer, &tracer.range.end, -1, problem) || !find_size(&tracer, problem) ||
+        !trace(&tracer, problem))
+        return false;
+    if (backwards)
+        curve_reverse(curve);
+    return true;
 }
