@@ -9,26 +9,12 @@
 #include "scene/movement.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 // Of brackets, and of powers. It bounds the recursion.
 enum { NESTING_MAX = 100 };
 
 // Each bracket can leave four operands waiting, and each power one.
 _Static_assert(5 * NESTING_MAX + 4 <= FORMULA_STACK_MAX, "a formula's stack must hold the deepest nesting");
-
-// What may follow a formula in a list.
-#define DIVIDERS " ,:;()[]{}\""
-
-static const struct {
-    const char *name;
-    Operation operation;
-} functions[] = {{"sqrt", OPERATION_SQRT}, {"exp", OPERATION_EXP},   {"log", OPERATION_LOG},
-                 {"sin", OPERATION_SIN},   {"cos", OPERATION_COS},   {"tan", OPERATION_TAN},
-                 {"asin", OPERATION_ASIN}, {"acos", OPERATION_ACOS}, {"atan", OPERATION_ATAN},
-                 {"abs", OPERATION_ABS},   {"min", OPERATION_MIN},   {"max", OPERATION_MAX}};
-
-enum { FUNCTIONS = sizeof functions / sizeof *functions };
 
 typedef struct {
     Slice whole, rest;
@@ -49,13 +35,9 @@ static Slice quoted(const Parser *parser) {
     REFUSE((parser)->problem, "'%.*s' is not a number; " format, SHOWN(quoted(parser)), __VA_ARGS__)
 
 static bool refuse_as_number(const Parser *parser) {
-    if (parser->letters && *parser->letters)
+    if (*parser->letters)
         return NOT_A_NUMBER(parser, "%s%c", NUMBER_ADVICE ", or a formula like 2*", *parser->letters);
     return NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula like 2*pi");
-}
-
-static bool is_letter(uint32_t code) {
-    return code < 0x80 && isalpha((int)code);
 }
 
 static Slice scan_name(Slice *text) {
@@ -88,7 +70,7 @@ static bool push_constant(Parser *parser, real value) {
 
 // Adds an operation on the operands that have just been read, or its value if they are constants.
 static bool emit(Parser *parser, Operation operation) {
-    const int arity = operation_arity(operation);
+    const int arity = operation_forms[operation].arity;
     Instruction *first = &parser->instructions[parser->count - arity], *last = first + arity - 1;
     const bool constant = last->operation == OPERATION_CONSTANT;
     if (operation == OPERATION_POWER && constant && last->constant == 2) {
@@ -120,41 +102,39 @@ static bool close_bracket(Parser *parser) {
 }
 
 // After the opening bracket. min and max take any number of arguments from two up.
-static bool read_arguments(Parser *parser, const char *name, Operation operation) {
+static bool read_arguments(Parser *parser, Operation operation) {
     if (!enter(parser, &parser->brackets) || !read_sum(parser))
         return false;
-    const bool several = operation_arity(operation) > 1;
+    const bool several = operation_forms[operation].arity > 1;
     if (scan_peek(parser->rest) == (several ? ')' : ','))
-        return NOT_A_NUMBER(parser, "%s takes %s", name, several ? "two arguments or more" : "one argument");
+        return NOT_A_NUMBER(parser, "%s takes %s", operation_forms[operation].name,
+                            several ? "two arguments or more" : "one argument");
     while (scan_take(&parser->rest, ','))
         if (!read_sum(parser) || !emit(parser, operation))
             return false;
     return close_bracket(parser) && (several || emit(parser, operation));
 }
 
-static bool refuse_name(const Parser *parser, Slice name) {
+static bool refuse_function(const Parser *parser, Slice name) {
     Suggestion suggestion = suggestion_for(name.start, slice_length(name));
-    char known[128] = "";
-    size_t length = 0;
-    for (size_t i = 0; i < FUNCTIONS; i++) {
-        suggestion_consider(&suggestion, functions[i].name);
-        length += (size_t)snprintf(known + length, sizeof known - length, " %s", functions[i].name);
-    }
-    if (scan_peek(parser->rest) == '(' && suggestion.best)
-        return NOT_A_NUMBER(parser, "'%.*s' is no function; did you mean '%s'?", SHOWN(name),
-                            suggestion.best);
-    if (scan_peek(parser->rest) == '(')
-        return NOT_A_NUMBER(parser, "'%.*s' is no function; they are%s", SHOWN(name), known);
+    char known[8 * OPERATIONS] = "", *end = known;
+    for (const OperationForm *form = operation_forms; form < operation_forms + OPERATIONS; form++)
+        if (*form->name) {
+            suggestion_consider(&suggestion, form->name);
+            end += snprintf(end, (size_t)(known + sizeof known - end), " %s", form->name);
+        }
+    return suggestion.best ? NOT_A_NUMBER(parser, "'%.*s' is no function; did you mean '%s'?", SHOWN(name),
+                                          suggestion.best)
+                           : NOT_A_NUMBER(parser, "'%.*s' is no function; they are%s", SHOWN(name), known);
+}
+
+static bool refuse_variable(const Parser *parser, Slice name) {
     if (!*parser->letters && slice_length(name) == slice_length(quoted(parser)))
         return refuse_as_number(parser);
-    if (!*parser->letters)
-        return NOT_A_NUMBER(parser, "'%.*s' is unknown; a formula here can have pi, but no variable",
-                            SHOWN(name));
-    length = 0;
+    char known[128] = "pi, but no variable", *end = known;
     for (const char *letter = parser->letters; *letter; letter++)
-        length += (size_t)snprintf(known + length, sizeof known - length, "%c, ", *letter);
-    return NOT_A_NUMBER(parser, "'%.*s' is unknown; a formula here can have %.*s and pi", SHOWN(name),
-                        (int)length - 2, known);
+        end += snprintf(end, (size_t)(known + sizeof known - end), letter[1] ? "%c, " : "%c and pi", *letter);
+    return NOT_A_NUMBER(parser, "'%.*s' is unknown; a formula here can have %s", SHOWN(name), known);
 }
 
 static bool read_name(Parser *parser) {
@@ -164,18 +144,17 @@ static bool read_name(Parser *parser) {
     for (int i = 0; parser->letters[i]; i++)
         if (slice_is(name, (char[]){parser->letters[i], '\0'}))
             return push(parser, (Instruction){OPERATION_VARIABLE, .variable = i});
-    for (size_t i = 0; i < FUNCTIONS; i++)
-        if (slice_is(name, functions[i].name))
-            return scan_take(&parser->rest, '(')
-                       ? read_arguments(parser, functions[i].name, functions[i].operation)
-                       : refuse_missing(parser, "an opening (");
-    return refuse_name(parser, name);
+    for (int i = 0; i < OPERATIONS; i++)
+        if (slice_is(name, operation_forms[i].name))
+            return scan_take(&parser->rest, '(') ? read_arguments(parser, (Operation)i)
+                                                 : refuse_missing(parser, "an opening (");
+    return scan_peek(parser->rest) == '(' ? refuse_function(parser, name) : refuse_variable(parser, name);
 }
 
 static bool read_operand(Parser *parser) {
     if (scan_take(&parser->rest, '('))
         return enter(parser, &parser->brackets) && read_sum(parser) && close_bracket(parser);
-    if (is_letter(scan_peek(parser->rest)))
+    if (scan_peek(parser->rest) < 0x80 && isalpha((int)scan_peek(parser->rest)))
         return read_name(parser);
     real value;
     return (number_scan(&parser->rest, &value) || refuse_missing(parser, "a number")) &&
@@ -193,7 +172,7 @@ static bool take_power_sign(Slice *text) {
 
 static bool read_signed(Parser *parser) {
     bool negative = false;
-    for (uint32_t sign; (sign = scan_peek(parser->rest)) == '-' || sign == '+'; scan_next(&parser->rest))
+    for (char sign; (sign = scan_take_any(&parser->rest, "+-"));)
         negative ^= sign == '-';
     if (!read_operand(parser))
         return false;
@@ -207,26 +186,16 @@ static bool read_signed(Parser *parser) {
 
 static bool read_product(Parser *parser) {
     bool ok = read_signed(parser);
-    for (uint32_t sign; ok && ((sign = scan_peek(parser->rest)) == '*' || sign == '/');) {
-        scan_next(&parser->rest);
+    for (char sign; ok && (sign = scan_take_any(&parser->rest, "*/"));)
         ok = read_signed(parser) && emit(parser, sign == '*' ? OPERATION_MULTIPLY : OPERATION_DIVIDE);
-    }
     return ok;
 }
 
 static bool read_sum(Parser *parser) {
     bool ok = read_product(parser);
-    for (uint32_t sign; ok && ((sign = scan_peek(parser->rest)) == '+' || sign == '-');) {
-        scan_next(&parser->rest);
+    for (char sign; ok && (sign = scan_take_any(&parser->rest, "+-"));)
         ok = read_product(parser) && emit(parser, sign == '+' ? OPERATION_ADD : OPERATION_SUBTRACT);
-    }
     return ok;
-}
-
-static bool check_end(const Parser *parser) {
-    const uint32_t next = scan_peek(parser->rest);
-    return (next < 0x80 && strchr(DIVIDERS, (int)next)) || // which the end matches too
-           refuse_as_number(parser);
 }
 
 static Formula *formula_of(const Parser *parser) {
@@ -239,7 +208,7 @@ static Formula *formula_of(const Parser *parser) {
         *ascii++ = (char)scan_next(&text);
     for (int height = 0; formula->count < parser->count; formula->count++) {
         formula->instructions[formula->count] = parser->instructions[formula->count];
-        height += 1 - operation_arity(parser->instructions[formula->count].operation);
+        height += 1 - operation_forms[parser->instructions[formula->count].operation].arity;
         formula->stack_size = height > formula->stack_size ? height : formula->stack_size;
     }
     return formula;
@@ -249,9 +218,11 @@ bool formula_scan(Slice *text, const Variables *variables, Coefficient *result, 
     Instruction instructions[FORMULA_INSTRUCTIONS_MAX];
     Parser parser = {*text, *text, variables ? variables->letters : "", problem,
                      .instructions = instructions};
-    if (!read_sum(&parser) || !check_end(&parser))
+    if (!read_sum(&parser))
         return false;
     *text = parser.rest;
+    if (!slice_is_empty(*text) && !scan_take_any(&(Slice){text->start, text->end}, " ,:;()[]{}\""))
+        return refuse_as_number(&parser);
     if (!variables || (parser.count == 1 && instructions->operation == OPERATION_CONSTANT)) {
         *result = (Coefficient){instructions->constant + 0.0, NULL}; // never -0
         return number_check_size(result->value, problem);
@@ -265,7 +236,6 @@ bool formula_scan(Slice *text, const Variables *variables, Coefficient *result, 
 
 bool formula_begins(Slice text) {
     const Slice name = scan_name(&text);
-    const uint32_t next = scan_peek(text);
     return slice_is(name, "pi") || slice_is(name, MOVEMENT_VARIABLES) || slice_is(name, "nan") ||
-           slice_is(name, "inf") || (next > 0 && next < 0x80 && strchr("(*/^+", (int)next));
+           slice_is(name, "inf") || scan_take_any(&text, "(*/^+");
 }

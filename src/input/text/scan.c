@@ -5,15 +5,11 @@
 #include <ctype.h>
 #include <string.h>
 
-typedef struct {
+static const struct {
     uint32_t first, last;
     char ascii;
-} Lookalike;
-
-static const Lookalike lookalikes[] = {
-    {0xa0, 0xa0, ' '},     {0x2000, 0x200f, ' '}, {0x202f, 0x202f, ' '}, {0x3000, 0x3000, ' '},
-    {0xfeff, 0xfeff, ' '}, {0x2010, 0x2014, '-'}, {0x2212, 0x2212, '-'}, {0x3001, 0x3001, ','},
-};
+} lookalikes[] = {{0xa0, 0xa0, ' '},     {0x2000, 0x200f, ' '}, {0x202f, 0x202f, ' '}, {0x3000, 0x3000, ' '},
+                  {0xfeff, 0xfeff, ' '}, {0x2010, 0x2014, '-'}, {0x2212, 0x2212, '-'}, {0x3001, 0x3001, ','}};
 
 static uint32_t plain(uint32_t code) {
     if (code < 0x80)
@@ -35,6 +31,16 @@ uint32_t scan_next_unusual(Slice *text) {
     const size_t length = code < 0x80 ? 1 : utf8_decode(text->start, &code);
     text->start += length ? length : 1;
     return length ? plain(code) : UTF8_REPLACEMENT;
+}
+
+char scan_take_any(Slice *text, const char *wanted) {
+    const uint32_t code = scan_peek(*text);
+    return (char)(code < 0x80 && strchr(wanted, (int)code) ? scan_next(text) : 0);
+}
+
+void scan_span(Slice *text, const char *wanted) {
+    while (scan_take_any(text, wanted))
+        continue;
 }
 
 void scan_blanks(Slice *text) {

@@ -48,6 +48,12 @@ static inline bool scan_take(Slice *text, char wanted) {
     return true;
 }
 
+// Steps past the first character if it stands for one of these, which it returns; else 0.
+char scan_take_any(Slice *text, const char *wanted);
+
+// Steps past all that stand for one of these.
+void scan_span(Slice *text, const char *wanted);
+
 void scan_blanks(Slice *text);
 
 // Steps up to one of `stops`, which are ASCII but not digits, and returns what it passed.

@@ -5,6 +5,9 @@
 
 #define UNKNOWN ((Interval){NAN, NAN})
 
+#define AS_FORM(constant, name, arity, ...) {name, arity},
+const OperationForm operation_forms[OPERATIONS] = {EACH_OPERATION(AS_FORM){"", 0}, {"", 0}};
+
 void formulas_free(Formula *first) {
     for (Formula *next; first; first = next) {
         next = first->next;
@@ -12,40 +15,29 @@ void formulas_free(Formula *first) {
     }
 }
 
-// The switch is outside the loop over the points, which is then as fast as compiled code.
-#define AT_EACH_POINT(value)                                                                                 \
-    UNROLLED                                                                                                 \
-    for (int k = 0; k < count; k++)                                                                          \
-        a[k] = (value);                                                                                      \
-    return
+// smaller, larger and pow would hide a NaN.
+static inline bool hides_nan(Operation operation) {
+    return operation == OPERATION_POWER || operation == OPERATION_MIN || operation == OPERATION_MAX;
+}
 
-// The result replaces the first operand. fmin, fmax and pow would hide a NaN.
-IN_LINE static inline void apply(Operation operation, real *restrict a, const real *restrict b, int count) {
-    // clang-format off
+#define AS_LOOP(constant, name, arity, value, ...)                                                           \
+    case OPERATION_##constant:                                                                               \
+        UNROLLED                                                                                             \
+        for (int k = 0; k < count; k++) {                                                                    \
+            const real x = first[k], y = (arity) > 1 ? second[k] : 0;                                        \
+            first[k] = hides_nan(OPERATION_##constant) && isunordered(x, y) ? NAN : (value);                 \
+        }                                                                                                    \
+        break;
+
+// The result replaces the first operand. The switch is outside the loop over the points, which is then as
+// fast as compiled code.
+IN_LINE static inline void apply(Operation operation, real *restrict first, const real *restrict second,
+                                 int count) {
     switch (operation) {
-    case OPERATION_NEGATE:   AT_EACH_POINT(-a[k]);
-    case OPERATION_SQUARE:   AT_EACH_POINT(a[k] * a[k]);
-    case OPERATION_SQRT:     AT_EACH_POINT(sqrt(a[k]));
-    case OPERATION_EXP:      AT_EACH_POINT(exp(a[k]));
-    case OPERATION_LOG:      AT_EACH_POINT(log(a[k]));
-    case OPERATION_SIN:      AT_EACH_POINT(sin(a[k]));
-    case OPERATION_COS:      AT_EACH_POINT(cos(a[k]));
-    case OPERATION_TAN:      AT_EACH_POINT(tan(a[k]));
-    case OPERATION_ASIN:     AT_EACH_POINT(asin(a[k]));
-    case OPERATION_ACOS:     AT_EACH_POINT(acos(a[k]));
-    case OPERATION_ATAN:     AT_EACH_POINT(atan(a[k]));
-    case OPERATION_ABS:      AT_EACH_POINT(fabs(a[k]));
-    case OPERATION_ADD:      AT_EACH_POINT(a[k] + b[k]);
-    case OPERATION_SUBTRACT: AT_EACH_POINT(a[k] - b[k]);
-    case OPERATION_MULTIPLY: AT_EACH_POINT(a[k] * b[k]);
-    case OPERATION_DIVIDE:   AT_EACH_POINT(a[k] / b[k]);
-    case OPERATION_POWER:    AT_EACH_POINT(isunordered(a[k], b[k]) ? NAN : pow(a[k], b[k]));
-    case OPERATION_MIN:      AT_EACH_POINT(isunordered(a[k], b[k]) ? NAN : smaller(a[k], b[k]));
-    case OPERATION_MAX:      AT_EACH_POINT(isunordered(a[k], b[k]) ? NAN : larger(a[k], b[k]));
-    case OPERATION_CONSTANT:
-    case OPERATION_VARIABLE: return;
+        EACH_OPERATION(AS_LOOP)
+    default:
+        break;
     }
-    // clang-format on
 }
 
 real operation_apply(Operation operation, real first, real second) {
@@ -59,7 +51,7 @@ IN_LINE static inline void run(const Formula *formula, const real *const variabl
     real stack[FORMULA_STACK_MAX];
     real *top = stack;
     for (const Instruction *at = formula->instructions; at < formula->instructions + formula->count; at++) {
-        top -= (size_t)operation_arity(at->operation) * (size_t)count;
+        top -= (size_t)operation_forms[at->operation].arity * (size_t)count;
         if (at->operation == OPERATION_CONSTANT) {
             UNROLLED
             for (int k = 0; k < count; k++)
@@ -95,13 +87,22 @@ static bool has_zero(Interval x) {
     return x.begin <= 0 && x.end >= 0;
 }
 
-static Interval monotonic(Operation operation, Interval x, real second) {
-    return between(operation_apply(operation, x.begin, second), operation_apply(operation, x.end, second));
+// Of an operation that rises in all its operands, or falls in all.
+static Interval monotonic(Operation operation, Interval x, Interval y) {
+    return between(operation_apply(operation, x.begin, y.begin), operation_apply(operation, x.end, y.end));
 }
 
 static Interval magnitude(Interval x) {
     const Interval ends = between(fabs(x.begin), fabs(x.end));
     return (Interval){has_zero(x) ? 0 : ends.begin, ends.end};
+}
+
+static Interval even(Operation operation, Interval x) {
+    return monotonic(operation, magnitude(x), x);
+}
+
+static Interval difference(Interval x, Interval y) {
+    return between(x.begin - y.end, x.end - y.begin);
 }
 
 // An endless interval has only finite members.
@@ -124,66 +125,41 @@ static bool has_phase(Interval x, real phase, real period) {
     return !(phase + period * ceil((x.begin - phase) / period) > x.end);
 }
 
-static Interval circular(Operation operation, Interval x) {
-    const real rounding = ROUNDING * magnitude(x).end, crest = operation == OPERATION_COS ? 0 : PI / 2;
+// `crest` is the phase of the greatest value, or of the pole.
+static Interval circular(Operation operation, Interval x, real crest) {
+    const real rounding = ROUNDING * magnitude(x).end;
     x = (Interval){x.begin - rounding, x.end + rounding};
     if (operation == OPERATION_TAN)
-        return has_phase(x, crest, PI) ? UNKNOWN : monotonic(operation, x, 0);
+        return has_phase(x, crest, PI) ? UNKNOWN : monotonic(operation, x, x);
     if (!(x.end - x.begin < 2 * PI))
         return (Interval){-1, 1};
-    const Interval ends = monotonic(operation, x, 0);
+    const Interval ends = monotonic(operation, x, x);
     return (Interval){has_phase(x, crest + PI, 2 * PI) ? -1 : ends.begin,
                       has_phase(x, crest, 2 * PI) ? 1 : ends.end};
 }
 
 static Interval logarithm(Interval x) {
-    return x.begin > 0 ? monotonic(OPERATION_LOG, x, 0) : UNKNOWN;
+    return x.begin > 0 ? monotonic(OPERATION_LOG, x, x) : UNKNOWN;
 }
 
 static Interval power(Interval x, Interval y) {
     if (y.begin < y.end)
-        return x.begin > 0 ? monotonic(OPERATION_EXP, product(logarithm(x), y), 0) : UNKNOWN;
+        return x.begin > 0 ? monotonic(OPERATION_EXP, product(logarithm(x), y), y) : UNKNOWN;
     if (y.begin < 0 && has_zero(x))
         return UNKNOWN;
-    return monotonic(OPERATION_POWER, fmod(y.begin, 2) == 0 ? magnitude(x) : x, y.begin);
+    return monotonic(OPERATION_POWER, fmod(y.begin, 2) == 0 ? magnitude(x) : x, y);
 }
 
-static Interval bound(Operation operation, Interval x, Interval y) {
-    switch (operation) {
-    case OPERATION_NEGATE:
-    case OPERATION_SQRT:
-    case OPERATION_EXP:
-    case OPERATION_ASIN:
-    case OPERATION_ACOS:
-    case OPERATION_ATAN:
-        return monotonic(operation, x, 0);
-    case OPERATION_SQUARE:
-    case OPERATION_ABS:
-        return monotonic(operation, magnitude(x), 0);
-    case OPERATION_LOG:
-        return logarithm(x);
-    case OPERATION_SIN:
-    case OPERATION_COS:
-    case OPERATION_TAN:
-        return circular(operation, x);
-    case OPERATION_ADD:
-    case OPERATION_MIN:
-    case OPERATION_MAX:
-        return between(operation_apply(operation, x.begin, y.begin),
-                       operation_apply(operation, x.end, y.end));
-    case OPERATION_SUBTRACT:
-        return between(x.begin - y.end, x.end - y.begin);
-    case OPERATION_MULTIPLY:
-        return product(x, y);
-    case OPERATION_DIVIDE:
-        return quotient(x, y);
-    case OPERATION_POWER:
-        return power(x, y);
-    case OPERATION_CONSTANT:
-    case OPERATION_VARIABLE:
-        break;
+#define AS_RANGE(constant, name, arity, value, range, series)                                                \
+    case OPERATION_##constant:                                                                               \
+        return range;
+
+static Interval bound(Operation op, Interval x, Interval y) {
+    switch (op) {
+        EACH_OPERATION(AS_RANGE) // NOLINT(bugprone-branch-clone): rows share rules
+    default:
+        return x;
     }
-    return x;
 }
 
 Interval formula_range(const Formula *formula, Interval variable) {
@@ -191,7 +167,7 @@ Interval formula_range(const Formula *formula, Interval variable) {
     // Cleared for the static analyser, which cannot know that operands come before their operation.
     Interval *top = memset(stack, 0, (size_t)formula->stack_size * sizeof *stack);
     for (const Instruction *at = formula->instructions; at < formula->instructions + formula->count; at++) {
-        const int arity = operation_arity(at->operation);
+        const int arity = operation_forms[at->operation].arity;
         top -= arity;
         latest = at->operation == OPERATION_CONSTANT   ? (Interval){at->constant, at->constant}
                  : at->operation == OPERATION_VARIABLE ? variable

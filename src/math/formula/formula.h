@@ -4,34 +4,42 @@
 
 #include "math/root.h"
 
-// In the order of their number of operands.
-typedef enum {
-    OPERATION_CONSTANT,
-    OPERATION_VARIABLE,
-    OPERATION_NEGATE,
-    OPERATION_SQUARE,
-    OPERATION_SQRT,
-    OPERATION_EXP,
-    OPERATION_LOG,
-    OPERATION_SIN,
-    OPERATION_COS,
-    OPERATION_TAN,
-    OPERATION_ASIN,
-    OPERATION_ACOS,
-    OPERATION_ATAN,
-    OPERATION_ABS,
-    OPERATION_ADD,
-    OPERATION_SUBTRACT,
-    OPERATION_MULTIPLY,
-    OPERATION_DIVIDE,
-    OPERATION_POWER,
-    OPERATION_MIN,
-    OPERATION_MAX,
-} Operation;
+// The operations. Each row has a constant, the name of a function, the number of operands, and the result in
+// three kinds of arithmetic: of numbers x and y, of intervals x and y (both in formula.c), and of Taylor
+// series x and y, where it replaces x (in series.c).
+// clang-format off
+#define EACH_OPERATION(ROW) \
+    ROW(NEGATE,   "",     1, -x,            monotonic(op, x, y),     series_negate(x)) \
+    ROW(SQUARE,   "",     1, x * x,         even(op, x),             series_power(x, 2, span)) \
+    ROW(ADD,      "",     2, x + y,         monotonic(op, x, y),     series_add(x, y, 1)) \
+    ROW(SUBTRACT, "",     2, x - y,         difference(x, y),        series_add(x, y, -1)) \
+    ROW(MULTIPLY, "",     2, x * y,         product(x, y),           series_multiply(x, y, span)) \
+    ROW(DIVIDE,   "",     2, x / y,         quotient(x, y),          series_divide(x, y, span)) \
+    ROW(POWER,    "",     2, pow(x, y),     power(x, y),             series_pow(x, y, span)) \
+    ROW(SQRT,     "sqrt", 1, sqrt(x),       monotonic(op, x, y),     series_power(x, 0.5, span)) \
+    ROW(EXP,      "exp",  1, exp(x),        monotonic(op, x, y),     series_exp(x, span)) \
+    ROW(LOG,      "log",  1, log(x),        logarithm(x),            series_log(x, span)) \
+    ROW(SIN,      "sin",  1, sin(x),        circular(op, x, PI / 2), series_circular(op, x, span)) \
+    ROW(COS,      "cos",  1, cos(x),        circular(op, x, 0),      series_circular(op, x, span)) \
+    ROW(TAN,      "tan",  1, tan(x),        circular(op, x, PI / 2), series_circular(op, x, span)) \
+    ROW(ASIN,     "asin", 1, asin(x),       monotonic(op, x, y),     series_asin_acos(op, x, span)) \
+    ROW(ACOS,     "acos", 1, acos(x),       monotonic(op, x, y),     series_asin_acos(op, x, span)) \
+    ROW(ATAN,     "atan", 1, atan(x),       monotonic(op, x, y),     series_atan(x, span)) \
+    ROW(ABS,      "abs",  1, fabs(x),       even(op, x),             series_abs(x, span)) \
+    ROW(MIN,      "min",  2, smaller(x, y), monotonic(op, x, y),     series_choose(x, y, -1, span)) \
+    ROW(MAX,      "max",  2, larger(x, y),  monotonic(op, x, y),     series_choose(x, y, 1, span))
+// clang-format on
 
-static inline int operation_arity(Operation operation) {
-    return (operation >= OPERATION_NEGATE) + (operation >= OPERATION_ADD);
-}
+#define AS_OPERATION(constant, ...) OPERATION_##constant,
+typedef enum { EACH_OPERATION(AS_OPERATION) OPERATION_CONSTANT, OPERATION_VARIABLE } Operation;
+enum { OPERATIONS = OPERATION_VARIABLE + 1 };
+
+typedef struct {
+    const char *name;
+    int arity;
+} OperationForm;
+
+extern const OperationForm operation_forms[OPERATIONS];
 
 // Of an operation that has operands. With one, the second is ignored.
 real operation_apply(Operation operation, real first, real second);

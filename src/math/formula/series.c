@@ -2,7 +2,6 @@
 
 #include "math/trajectory.h"
 
-#include <stddef.h>
 #include <string.h>
 
 // The two terms past the last show how fast a series converges, even an odd or an even one.
@@ -59,6 +58,14 @@ static void cut_short(Poly *poly, Span *span) {
     span->convergence = isfinite(longest) ? smaller(rough_exp2(longest), span->convergence) : 0;
     poly->degree = DEGREE;
     poly_trim(poly);
+}
+
+// Completes the series of a function, whose terms up to ORDER have been set.
+static void finish(Series *a, real terms, Span *span) {
+    a->poly.degree = ORDER;
+    a->terms = terms;
+    a->dropped = 0;
+    cut_short(&a->poly, span);
 }
 
 static void set_constant_term(Series *series, real value, real dropped) {
@@ -190,10 +197,7 @@ static void series_power(Series *a, real exponent, Span *span) {
             sum += (exponent * j - (k - j)) * x.c[j] * y[k - j];
         y[k] = sum / (k * x.c[0]);
     }
-    a->poly.degree = ORDER;
-    a->terms = fabs(y[0]) * (1 + fabs(exponent) * (1 + a->terms / fabs(x.c[0])));
-    a->dropped = 0;
-    cut_short(&a->poly, span);
+    finish(a, fabs(y[0]) * (1 + fabs(exponent) * (1 + a->terms / fabs(x.c[0]))), span);
     // The root of a square has a series that goes on below zero.
     if (a->poly.degree < DEGREE && series_sign(a, span) < 0 && x.c[0] > 0)
         series_constant(a, NAN);
@@ -224,10 +228,7 @@ static void series_exp(Series *a, Span *span) {
     y[0] = exp(x.c[0]) * (1 + a->dropped);
     for (int k = 1; k <= ORDER; k++)
         y[k] = chain_rule_term(&x, y, k);
-    a->poly.degree = ORDER;
-    a->terms = y[0] * (1 + a->terms);
-    a->dropped = 0;
-    cut_short(&a->poly, span);
+    finish(a, y[0] * (1 + a->terms), span);
 }
 
 void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span) {
@@ -242,10 +243,9 @@ void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span) {
         s[k] = chain_rule_term(&x.poly, c, k);
         c[k] = -chain_rule_term(&x.poly, s, k);
     }
-    sine->poly.degree = cosine->poly.degree = ORDER;
-    sine->terms = cosine->terms = 1 + x.terms;
-    sine->dropped = cosine->dropped = 0;
-    cut_short(&sine->poly, span);
+    finish(sine, 1 + x.terms, span);
+    cosine->terms = sine->terms;
+    cosine->dropped = 0;
     cosine->poly.degree = DEGREE; // it converges as the sine does
     poly_trim(&cosine->poly);
 }
@@ -259,10 +259,7 @@ static void integrate(Series *a, real value, const Series *derivative, Span *spa
     for (int k = 1; k <= ORDER; k++)
         a->poly.c[k] = chain_rule_term(&x, z, k);
     a->poly.c[0] = isnan(z[0]) ? NAN : value;
-    a->poly.degree = ORDER;
-    a->terms = fabs(value) + fabs(z[0]) * (fabs(x.c[0]) + a->terms);
-    a->dropped = 0;
-    cut_short(&a->poly, span);
+    finish(a, fabs(value) + fabs(z[0]) * (fabs(x.c[0]) + a->terms), span);
 }
 
 static void series_log(Series *a, Span *span) {
@@ -287,18 +284,20 @@ static void series_atan(Series *a, Span *span) {
     integrate(a, atan(a->poly.c[0]), &derivative, span);
 }
 
-static void series_asin(Series *a, Span *span) {
-    const Series derivative = power_of_one_plus_square(a, -1, -0.5, span);
-    integrate(a, asin(a->poly.c[0]), &derivative, span);
-}
-
 static void subtract_from_right_angle(Series *a) {
     series_negate(a);
     a->poly.c[0] += PI / 2;
     a->terms += PI / 2;
 }
 
-static void apply_circular(Operation operation, Series *a, Span *span) {
+static void series_asin_acos(Operation operation, Series *a, Span *span) {
+    const Series derivative = power_of_one_plus_square(a, -1, -0.5, span);
+    integrate(a, asin(a->poly.c[0]), &derivative, span);
+    if (operation == OPERATION_ACOS)
+        subtract_from_right_angle(a);
+}
+
+static void series_circular(Operation operation, Series *a, Span *span) {
     Series other;
     if (operation == OPERATION_COS)
         series_sin_cos(a, &other, a, span);
@@ -332,8 +331,13 @@ static void apply_triangle_wave(Operation inner, Operation outer, Series *a, Spa
         subtract_from_right_angle(a);
 }
 
+static void series_abs(Series *a, Span *span) {
+    if (series_sign(a, span) < 0)
+        series_negate(a);
+}
+
 // `sign` is +1 for the greater, and -1 for the lesser.
-static void choose(Series *a, const Series *b, real sign, Span *span) {
+static void series_choose(Series *a, const Series *b, real sign, Span *span) {
     Series excess = *a;
     series_add(&excess, b, -1);
     if (isinf(excess.poly.c[0]))
@@ -342,7 +346,8 @@ static void choose(Series *a, const Series *b, real sign, Span *span) {
         *a = *b;
 }
 
-static void apply_power(Series *a, const Series *b, Span *span) {
+// a^b = exp(b log a), unless b is constant.
+static void series_pow(Series *a, const Series *b, Span *span) {
     if (b->poly.degree == 0) {
         series_power(a, b->poly.c[0], span);
         return;
@@ -352,45 +357,26 @@ static void apply_power(Series *a, const Series *b, Span *span) {
     series_exp(a, span);
 }
 
-// With one operand, the second is the first.
-static void apply_to_series(Operation operation, Series *a, const Series *b, Span *span) {
-    // clang-format off
-    switch (operation) {
-    case OPERATION_NEGATE:   series_negate(a); break;
-    case OPERATION_SQUARE:   series_power(a, 2, span); break;
-    case OPERATION_SQRT:     series_power(a, 0.5, span); break;
-    case OPERATION_EXP:      series_exp(a, span); break;
-    case OPERATION_LOG:      series_log(a, span); break;
-    case OPERATION_SIN:
-    case OPERATION_COS:
-    case OPERATION_TAN:      apply_circular(operation, a, span); break;
-    case OPERATION_ASIN:     series_asin(a, span); break;
-    case OPERATION_ACOS:     series_asin(a, span); subtract_from_right_angle(a); break;
-    case OPERATION_ATAN:     series_atan(a, span); break;
-    case OPERATION_ABS:      if (series_sign(a, span) < 0) series_negate(a); break;
-    case OPERATION_ADD:      series_add(a, b, 1); break;
-    case OPERATION_SUBTRACT: series_add(a, b, -1); break;
-    case OPERATION_MULTIPLY: series_multiply(a, b, span); break;
-    case OPERATION_DIVIDE:   series_divide(a, b, span); break;
-    case OPERATION_POWER:    apply_power(a, b, span); break;
-    case OPERATION_MIN:      choose(a, b, -1, span); break;
-    case OPERATION_MAX:      choose(a, b, 1, span); break;
-    case OPERATION_CONSTANT:
-    case OPERATION_VARIABLE: break;
-    }
-    // clang-format on
-}
+#define AS_SERIES(constant, name, arity, value, range, series)                                               \
+    case OPERATION_##constant:                                                                               \
+        series;                                                                                              \
+        break;
 
-// An infinite operand, as `exp` gives in 1/(1+exp(x)), leaves no change in time; but min and max may pass
-// over it.
-static void apply(Operation operation, Series *a, const Series *b, Span *span) {
-    const real x = a->poly.c[0], y = b->poly.c[0];
-    const bool chooses = operation == OPERATION_MIN || operation == OPERATION_MAX;
-    if ((a->poly.degree == 0 && b->poly.degree == 0) || isunordered(x, y) ||
-        (!chooses && (isinf(x) || isinf(y))))
-        series_constant(a, operation_apply(operation, x, y));
-    else
-        apply_to_series(operation, a, b, span);
+// With one operand, y is x. An infinite operand, as `exp` gives in 1/(1+exp(x)), makes the result constant in
+// time; but min and max may choose the other.
+static void apply(Operation op, Series *x, const Series *y, Span *span) {
+    const real first = x->poly.c[0], second = y->poly.c[0];
+    const bool chooses = op == OPERATION_MIN || op == OPERATION_MAX;
+    if ((x->poly.degree == 0 && y->poly.degree == 0) || isunordered(first, second) ||
+        (!chooses && (isinf(first) || isinf(second)))) {
+        series_constant(x, operation_apply(op, first, second));
+        return;
+    }
+    switch (op) {
+        EACH_OPERATION(AS_SERIES) // NOLINT(bugprone-branch-clone): rows share rules
+    default:
+        break;
+    }
 }
 
 void formula_compose(const Formula *formula, const Series *variable, Series *series, Span *span) {
@@ -399,7 +385,7 @@ void formula_compose(const Formula *formula, const Series *variable, Series *ser
     Series *top = memset(stack, 0, (size_t)formula->stack_size * sizeof *stack);
     const Instruction *const end = formula->instructions + formula->count;
     for (const Instruction *at = formula->instructions; at < end; at++, top++) {
-        const int arity = operation_arity(at->operation);
+        const int arity = operation_forms[at->operation].arity;
         top -= arity;
         if (at->operation == OPERATION_CONSTANT) {
             series_constant(top, at->constant);
