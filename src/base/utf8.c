@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <string.h>
+
 // By length in bytes: the least code that needs it, and the marker in the first byte.
 static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
 static const uint32_t marker[] = {0, 0, 0xc0, 0xe0, 0xf0};
@@ -34,10 +36,13 @@ size_t utf8_encode(uint32_t code, char *bytes) {
     return length;
 }
 
+size_t utf8_valid_length(const char *text, size_t most) {
+    size_t valid = 0, length = 1;
+    for (uint32_t code; valid < most && length > 0; valid += length)
+        length = (unsigned char)text[valid] < 0x80 ? 1 : utf8_decode(text + valid, &code);
+    return valid;
+}
+
 bool utf8_is_valid(const char *text) {
-    uint32_t code;
-    for (size_t length = 1; *text; text += length)
-        if ((length = (unsigned char)*text < 0x80 ? 1 : utf8_decode(text, &code)) == 0)
-            return false;
-    return true;
+    return text[utf8_valid_length(text, strlen(text))] == '\0';
 }

@@ -14,6 +14,8 @@ size_t utf8_decode(const char *text, uint32_t *code);
 // Returns the number of bytes written.
 size_t utf8_encode(uint32_t code, char *bytes);
 
+// How many of the first `most` bytes come before a malformed character.
+size_t utf8_valid_length(const char *text, size_t most);
 bool utf8_is_valid(const char *text);
 
 #endif

@@ -1,16 +1,16 @@
 #include "input/text/foreign.h"
 
 #include <ctype.h>
-#include <string.h>
 #include <strings.h>
 
+// The `start` of a binary format is its first bytes, and that of a text format is for text_begins_with.
 // Where formats begin alike, the extension or a word near the start tells them apart.
 typedef struct {
     const char *name, *start, *extension, *word;
 } Signature;
 
 // clang-format off
-static const Signature binary_formats[] = {
+static const Signature formats[] = {
     {"a 3MF mesh",                   "PK\3\4",           ".3mf",  "3D/"},
     {"a spreadsheet",                "PK\3\4",           ".xlsx", "xl/"},
     {"a compressed file (zip)",      "PK\3\4",           NULL,    NULL},
@@ -28,10 +28,6 @@ static const Signature binary_formats[] = {
     {"a PNG picture",                "\x89PNG",          NULL,    NULL},
     {"a JPEG picture",               "\xff\xd8\xff",     NULL,    NULL},
     {"a PDF file",                   "%PDF",             NULL,    NULL},
-    {0},
-};
-
-static const Signature text_formats[] = {
     {"a PLY mesh",                   "ply",              ".ply",  "format "},
     {"an OFF mesh",                  "off",              ".off",  "OFF\n"},
     {"an FBX mesh",                  ";fbx",             NULL,    NULL},
@@ -43,7 +39,6 @@ static const Signature text_formats[] = {
     {"an SVG picture",               "<",                ".svg",  "<svg"},
     {"a COLLADA mesh",               "<",                ".dae",  "<COLLADA"},
     {"an XML file",                  "<",                NULL,    NULL},
-    {0},
 };
 // clang-format on
 
@@ -65,20 +60,16 @@ static bool has_bytes_at(const Text *text, size_t place, const char *bytes) {
 }
 
 static bool is_confirmed(const Text *text, const Signature *format) {
-    if (!format->extension || has_extension(text->name, format->extension))
-        return true;
-    for (size_t place = 0; place < text->head_length; place++)
-        if (has_bytes_at(text, place, format->word))
-            return true;
-    return false;
+    bool confirmed = !format->extension || has_extension(text->name, format->extension);
+    for (size_t place = 0; !confirmed && place < text->head_length; place++)
+        confirmed = has_bytes_at(text, place, format->word);
+    return confirmed;
 }
 
 const char *foreign_format(const Text *text) {
-    for (const Signature *format = binary_formats; format->name; format++)
-        if (has_bytes_at(text, 0, format->start) && is_confirmed(text, format))
-            return format->name;
-    for (const Signature *format = text_formats; format->name; format++)
-        if (text_begins_with(text, format->start) && is_confirmed(text, format))
+    for (const Signature *format = formats; format < formats + sizeof formats / sizeof *formats; format++)
+        if ((has_bytes_at(text, 0, format->start) || text_begins_with(text, format->start)) &&
+            is_confirmed(text, format))
             return format->name;
     return NULL;
 }

@@ -9,11 +9,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-// The encodings that a text file may have. iconv turns them into UTF-8.
-// Bytes are UTF-8 where they can be, and else Windows-1252.
+// ENCODING_BYTES is UTF-8 where that is valid, and else Windows-1252.
 typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
-
-typedef ARRAY(char) Characters;
 
 enum { LINE_BYTES_MAX = 16 << 20 };
 
@@ -21,17 +18,17 @@ typedef struct {
     FILE *file;
     const char *name;
     bool warns;
-    unsigned char head[4096]; // read ahead; at first, to tell what kind of file it is
-    size_t head_length, head_used;
+    unsigned char *head; // read ahead; at first, to tell what kind of file it is
+    size_t head_length, head_used, head_capacity;
+    size_t searched; // the place in the head up to which the next line has no ending
     bool ended;
     int error; // the errno that ended it, or 0
     Encoding encoding;
     bool has_converter; // it is opened when a line first needs it
     iconv_t converter;
-    Characters spare;  // to convert a line into
     bool after_return; // a line feed now belongs to the line before
     size_t line_number;
-    Characters line;
+    ARRAY(char) line;
 } Text;
 
 // For messages.
@@ -64,7 +61,7 @@ bool text_is_ready(Text *text);
 typedef bool (*LineReader)(void *context, char *line, Problem *problem);
 bool text_read_lines(Text *text, LineReader reader, void *context, Problem *problem);
 
-// Raw bytes, for a file that turns out to be binary. Returns how many there were.
-size_t text_read_bytes(Text *text, unsigned char *bytes, size_t count);
+// The next bytes of a binary file, valid until the next call. NULL if fewer are left.
+const unsigned char *text_read_bytes(Text *text, size_t count);
 
 #endif

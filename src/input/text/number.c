@@ -1,57 +1,29 @@
 #include "input/text/number.h"
 
 // Room for any double written out in full.
-typedef struct {
-    char ascii[1200];
-    size_t length;
-} Numeral;
+enum { NUMERAL_BYTES = 1200 };
 
-static bool copy_one_of(Slice *text, Numeral *numeral, uint32_t first, uint32_t last) {
-    Slice rest = *text;
-    const uint32_t code = scan_next(&rest);
-    if (code < first || code > last || numeral->length + 1 == sizeof numeral->ascii)
-        return false;
-    numeral->ascii[numeral->length++] = (char)code;
-    *text = rest;
-    return true;
+// A sign is part of a numeral only at its start or after the e.
+static bool may_follow(uint32_t code, char last) {
+    return (code >= '0' && code <= '9') || code == '.' || code == 'e' || code == 'E' ||
+           ((code == '-' || code == '+') && (!last || last == 'e' || last == 'E'));
 }
 
-static bool copy_char(Slice *text, Numeral *numeral, char wanted) {
-    return copy_one_of(text, numeral, (uint32_t)wanted, (uint32_t)wanted);
-}
-
-static void copy_sign(Slice *text, Numeral *numeral) {
-    if (!copy_char(text, numeral, '-'))
-        copy_char(text, numeral, '+');
-}
-
-static bool copy_digits(Slice *text, Numeral *numeral) {
-    const size_t before = numeral->length;
-    while (copy_one_of(text, numeral, '0', '9'))
-        continue;
-    return numeral->length > before;
-}
-
-// strtod alone would take "nan" and "0x1f". The program never leaves the C locale.
+// strtod finds the numeral's end in a copy, which is ASCII and lacks the letters of "nan" and "0x1f". The
+// program never leaves the C locale.
 bool number_scan(Slice *text, real *value) {
+    char ascii[NUMERAL_BYTES], *end = ascii, last = '\0';
     Slice rest = *text;
-    Numeral numeral;
-    numeral.length = 0;
-    copy_sign(&rest, &numeral);
-    const bool whole = copy_digits(&rest, &numeral);
-    const bool fraction = copy_char(&rest, &numeral, '.') && copy_digits(&rest, &numeral);
-    if (!whole && !fraction)
+    for (uint32_t code; end + 1 < ascii + sizeof ascii && may_follow(code = scan_next(&rest), last);)
+        *end++ = last = (char)code;
+    *end = '\0';
+    *value = real_from_text(ascii, &end);
+    if (end == ascii)
         return false;
-    if (copy_char(&rest, &numeral, 'e') || copy_char(&rest, &numeral, 'E')) {
-        copy_sign(&rest, &numeral);
-        if (!copy_digits(&rest, &numeral))
-            return false;
-    }
-    if (!scan_take(&rest, 'f'))
-        scan_take(&rest, 'F');
-    numeral.ascii[numeral.length] = '\0';
-    *value = real_from_text(numeral.ascii, NULL);
-    *text = rest;
+    for (const char *taken = ascii; taken < end; taken++)
+        scan_next(text);
+    if (!scan_take(text, 'f'))
+        scan_take(text, 'F');
     return true;
 }
 

@@ -1,9 +1,6 @@
 #include "input/text/value.h"
 
-#include "math/tolerance.h"
-
 #include <ctype.h>
-#include <stdlib.h>
 
 #define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
 
@@ -19,11 +16,6 @@ typedef struct {
     bool after_colon;    // one has divided the groups
 } Parser;
 
-static bool holds(Slice text, const char *characters) {
-    scan_until(&text, characters);
-    return !slice_is_empty(text);
-}
-
 // A round bracket is a formula's, unless it holds several numbers, or a whole group like one before it:
 // (3,0),(45),(2). Where colons divide the groups, that group is a plain number: (0,0):(1+2),7 has two.
 static bool opens_group(const Parser *parser) {
@@ -38,39 +30,28 @@ static bool opens_group(const Parser *parser) {
            (!parser->after_colon || number_parse(inside, &(real){0}, &(Problem){0}));
 }
 
-static bool read_number(Parser *parser, real *value, Problem *problem) {
+static bool add_number(Parser *parser, Problem *problem) {
     Numbers *numbers = parser->numbers;
-    const Slice from = parser->rest;
-    Slice word = from;
+    Slice ahead = parser->rest;
     Coefficient read;
-    if (slice_is_empty(from))
+    if (slice_is_empty(ahead))
         return REFUSE(problem, "a number is missing");
-    if (slice_is_empty(scan_until(&word, " ,:;)[]{}\"")))
-        return REFUSE(problem, "a number is missing before '%.*s'", SHOWN(from));
+    if (scan_take_any(&ahead, " ,:;)[]{}\""))
+        return REFUSE(problem, "a number is missing before '%.*s'", SHOWN(parser->rest));
     if (!formula_scan(&parser->rest, parser->variables, &read, problem))
         return false;
     if (scan_peek(parser->rest) == '(' && !opens_group(parser))
         return REFUSE(problem, "a * is missing before '%.*s'", SHOWN(parser->rest));
-    *value = read.value;
     if (numbers->values.count < 3)
-        numbers->formulas[numbers->values.count] = read.formula;
-    return true;
-}
-
-static bool add_number(Parser *parser, Problem *problem) {
-    Numbers *numbers = parser->numbers;
-    real value;
-    if (!read_number(parser, &value, problem))
-        return false;
-    ARRAY_PUSH(numbers->values, value);
+        numbers->first[numbers->values.count] = read;
+    ARRAY_PUSH(numbers->values, read.value);
     if (!parser->joined) {
         ARRAY_PUSH(numbers->group_sizes, 0);
         parser->commas = parser->blanks = false;
     }
     numbers->group_sizes.items[numbers->group_sizes.count - 1]++;
-    if (parser->commas && parser->blanks)
-        return REFUSE(problem, "commas and blanks are mixed in one vector; " DECIMAL_COMMA);
-    return true;
+    return !(parser->commas && parser->blanks) ||
+           REFUSE(problem, "commas and blanks are mixed in one vector; " DECIMAL_COMMA);
 }
 
 static void open_bracket(Parser *parser) {
@@ -96,7 +77,7 @@ static bool read_divider(Parser *parser) {
         parser->joined = !closes;
         return true;
     }
-    const bool divided = scan_take(rest, ':') || scan_take(rest, ';');
+    const bool divided = scan_take_any(rest, ":;");
     parser->after_colon |= divided;
     parser->joined = !divided && !closes && (parser->closer || parser->by_colons);
     parser->blanks |= parser->joined;
@@ -117,7 +98,10 @@ static bool has_dividing_comma(Slice text) {
 
 static bool parse_list(Slice text, const Variables *variables, Numbers *numbers, Problem *problem) {
     *numbers = (Numbers){0};
-    Parser parser = {text, numbers, variables, .by_colons = holds(text, ":") && !has_dividing_comma(text)};
+    Slice from_colon = text;
+    scan_until(&from_colon, ":");
+    Parser parser = {text, numbers, variables,
+                     .by_colons = !slice_is_empty(from_colon) && !has_dividing_comma(text)};
     do {
         open_bracket(&parser);
         if (!add_number(&parser, problem))
@@ -220,15 +204,22 @@ bool value_check(real value, Range range, Problem *problem) {
                                          (double)value, ranges[range].wanted);
 }
 
+// For a caller that needs only `first` and the counts: the lists are freed. The form may be NULL, for any.
+static bool parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
+                      Problem *problem) {
+    const bool ok =
+        parse_list(text, variables, numbers, problem) && (!form || numbers_match(numbers, form, problem));
+    numbers_free(numbers);
+    return ok;
+}
+
 bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
                        Problem *problem) {
     Numbers numbers;
-    const bool ok = parse_list(text, variables, &numbers, problem) &&
-                    numbers_match(&numbers, &(FieldForm){.scalars = 1, .syntax = "one number"}, problem);
-    if (ok)
-        *coefficient = (Coefficient){numbers.values.items[0], numbers.formulas[0]};
-    numbers_free(&numbers);
-    return ok && (coefficient->formula || value_check(coefficient->value, range, problem));
+    if (!parse_few(text, variables, &(FieldForm){.scalars = 1, .syntax = "one number"}, &numbers, problem))
+        return false;
+    *coefficient = numbers.first[0];
+    return coefficient->formula || value_check(coefficient->value, range, problem);
 }
 
 bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
@@ -253,60 +244,45 @@ bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
 bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
                               Problem *problem) {
     Numbers numbers;
-    const bool ok =
-        parse_list(text, variables, &numbers, problem) && numbers_match(&numbers, &VECTOR_FORM, problem);
-    for (size_t axis = 0; ok && axis < 3; axis++)
-        vector[axis] = (Coefficient){axis < numbers.values.count ? numbers.values.items[axis] : 0,
-                                     numbers.formulas[axis]};
-    numbers_free(&numbers);
-    return ok;
+    if (!parse_few(text, variables, &VECTOR_FORM, &numbers, problem))
+        return false;
+    memcpy(vector, numbers.first, sizeof numbers.first);
+    return true;
 }
 
-static bool is_digits(Slice text) {
-    while (scan_peek(text) >= '0' && scan_peek(text) <= '9')
-        scan_next(&text);
-    return slice_is_empty(text);
-}
-
-// Like 9,81 or (-9,81): two whole numerals, neither zero, and no sign on the second.
-static bool looks_like_one_number(Slice text, const Numbers *numbers) {
-    for (uint32_t code; (code = scan_peek(text)) > 0 && code < 0x80 && strchr(" ([{\"+-", (int)code);)
-        scan_next(&text);
-    const Slice first = scan_until(&text, ",");
-    return scan_take(&text, ',') && is_digits(slice_trimmed(first)) &&
-           is_digits(slice_trimmed(scan_until(&text, ")]}\";"))) && numbers->values.count == 2 &&
-           numbers->values.items[0] != 0 && numbers->values.items[1] != 0;
+// Like 9,81 or (-9,81): nothing but digits on either side of a comma.
+static bool is_two_whole_numerals(Slice text) {
+    scan_span(&text, " ([{\"+-");
+    scan_span(&text, "0123456789 ");
+    const bool comma = scan_take(&text, ',');
+    scan_span(&text, "0123456789 ");
+    return comma && (slice_is_empty(text) || scan_take_any(&text, ")]}\";"));
 }
 
 bool value_gravity(Slice text, Vec3 *gravity, Problem *problem) {
     Numbers numbers;
-    bool ok = numbers_parse(text, &numbers, problem);
-    const real *value = numbers.values.items;
-    if (ok && numbers.values.count == 1)
-        *gravity = (Vec3){0, 0 - fabs(value[0]), 0};
-    else if (ok && looks_like_one_number(text, &numbers))
-        ok = REFUSE(
+    if (!parse_few(text, NULL, NULL, &numbers, problem))
+        return false;
+    const real x = numbers.first[0].value, y = numbers.first[1].value;
+    if (numbers.values.count == 2 && x != 0 && y != 0 && is_two_whole_numerals(text))
+        return REFUSE(
             problem,
             "'%.*s' looks like a decimal comma; write it with a point, or write %g,%g,0 if you mean a vector",
-            SHOWN(text), (double)value[0], (double)value[1]);
-    else if (ok)
-        ok = value_vector(text, gravity, problem);
-    numbers_free(&numbers);
-    return ok;
+            SHOWN(text), (double)x, (double)y);
+    *gravity = (Vec3){0, 0 - fabs(x), 0};
+    return numbers.values.count == 1 || value_vector(text, gravity, problem);
 }
 
 bool value_spin(Slice text, Vec3 *spin, Problem *problem) {
     Numbers numbers;
-    bool ok = numbers_parse(text, &numbers, problem);
-    if (ok && numbers.values.count == 1)
-        *spin = (Vec3){0, 0, numbers.values.items[0]};
-    else if (ok && numbers.values.count == 3)
-        ok = value_vector(text, spin, problem);
-    else if (ok)
-        ok = REFUSE(problem, "'%.*s' is not a spin; write X,Y,Z, or one number for a spin about +z%s",
-                    SHOWN(text), numbers.has_comma ? " (with a point, not a decimal comma)" : "");
-    numbers_free(&numbers);
-    return ok;
+    if (!parse_few(text, NULL, NULL, &numbers, problem))
+        return false;
+    if (numbers.values.count == 3)
+        return value_vector(text, spin, problem);
+    *spin = (Vec3){0, 0, numbers.first[0].value};
+    return numbers.values.count == 1 ||
+           REFUSE(problem, "'%.*s' is not a spin; write X,Y,Z, or one number for a spin about +z%s",
+                  SHOWN(text), numbers.has_comma ? " (with a point, not a decimal comma)" : "");
 }
 
 bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem) {

@@ -11,7 +11,7 @@ typedef struct {
     ARRAY(real) values;
     ARRAY(size_t) group_sizes;
     bool has_comma;
-    const Formula *formulas[3]; // of the first values, where they hold a variable and so are NAN
+    Coefficient first[3]; // the first values, with their formulas; 0 past the last
 } Numbers;
 
 // Free them whether or not this succeeds.
