@@ -4,20 +4,11 @@
 #include "math/angle.h"
 
 #include <ctype.h>
-#include <string.h>
+#include <stddef.h>
 
+#define AS_NAME(constant, name, value) name,
 #define AS_SWEEP(constant, name, range, place) "sweep_" #name,
-
-// clang-format off
-const char *const column_names[COLUMN_KINDS] = {
-    "t", "x", "y", "z", "vx", "vy", "vz", "event", "surface",
-    "nx", "ny", "nz", "px", "py", "pz", "incidence", "impact", "arclength", "sine", "face", "part",
-    "wx", "wy", "wz", "speed", "energy", "distance", "force", "lyapunov", "uncertainty",
-    "mass", "radius", "bounces", "ball", "shot",
-    "angle", "heading", "path", "miss",
-    EACH_PARAMETER(AS_SWEEP)
-};
-// clang-format on
+const char *const column_names[COLUMN_KINDS] = {EACH_COLUMN(AS_NAME, AS_NAME) EACH_PARAMETER(AS_SWEEP)};
 
 const char *const event_names[EVENT_KINDS] = {
     [EVENT_START] = "start", [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",
@@ -80,89 +71,61 @@ Estimates columns_estimates(const Column *columns, size_t count) {
                        .uncertainty = columns_include(columns, count, COLUMN_UNCERTAINTY)};
 }
 
+size_t column_offset(Column column) {
+#define AS_OFFSET(constant, name, field) offsetof(Row, field),
+#define AS_ZERO(constant, name, cell) 0,
+    static const size_t offsets[COLUMN_KINDS] = {EACH_COLUMN(AS_OFFSET, AS_ZERO)};
+    return offsets[column];
+}
+
+#define EMPTY ((Cell){.kind = CELL_EMPTY})
+
 static Cell number(real value) {
     return (Cell){CELL_NUMBER, .number = value};
 }
 
-// JSON has no number for infinity, so it is a word.
-static Cell swept_value(real value) {
-    return isinf(value) ? (Cell){CELL_LABEL, .label = "inf"} : number(value);
+static Cell number_if_any(real value) {
+    return isnan(value) ? EMPTY : number(value);
 }
 
-static Cell surfaces(const SurfaceSet *sets, uint64_t count) {
-    return (Cell){count > 0 ? CELL_SURFACES : CELL_EMPTY, .surfaces = {sets, count}};
+static Cell count(uint64_t value) {
+    return (Cell){CELL_COUNT, .count = value};
 }
 
-static Cell contact_cell(Column column, const ContactPoint *contact) {
-    if (column <= COLUMN_NZ)
-        return number(vec3_get(contact->normal, (int)(column - COLUMN_NX)));
-    if (column <= COLUMN_PZ)
-        return number(vec3_get(contact->point, (int)(column - COLUMN_PX)));
-    if (column == COLUMN_FACE)
-        return (Cell){contact->face > 0 ? CELL_COUNT : CELL_EMPTY, .count = contact->face};
-    if (column == COLUMN_PART)
-        return (Cell){contact->face > 0 ? CELL_PART : CELL_EMPTY, .part = {contact->surface, contact->face}};
-    if (!contact->has_incoming)
-        return (Cell){.kind = CELL_EMPTY};
-    if (column == COLUMN_IMPACT)
-        return number(contact_point_impact_speed(contact));
+static Cell label(const char *text) {
+    return (Cell){CELL_LABEL, .label = text};
+}
+
+static Cell names(bool any) {
+    return (Cell){.kind = any ? CELL_NAMES : CELL_EMPTY};
+}
+
+static bool is_hit(const ContactPoint *contact) {
+    return contact && contact->has_incoming;
+}
+
+// In degrees from the normal, on either side of the surface.
+static real incidence(const ContactPoint *contact) {
     const real angle = angle_between(vec3_scale(contact->normal, -1), contact->incoming);
-    return number(smaller(angle, 180 - angle));
+    return smaller(angle, 180 - angle);
 }
 
-static Cell birkhoff_cell(Column column, Birkhoff birkhoff) {
-    const real value = column == COLUMN_ARCLENGTH ? birkhoff.arclength : birkhoff.sine;
-    return isnan(value) ? (Cell){.kind = CELL_EMPTY} : number(value);
-}
+#define AS_FIELD(constant, name, field) AS_CELL(constant, name, number(row->field))
+#define AS_CELL(constant, name, cell)                                                                        \
+    case COLUMN_##constant:                                                                                  \
+        return cell;
 
-size_t column_offset(Column column) {
-    static const size_t offsets[COLUMN_KINDS] = {[COLUMN_T] = offsetof(Row, time),
-                                                 [COLUMN_X] = offsetof(Row, position.x),
-                                                 [COLUMN_Y] = offsetof(Row, position.y),
-                                                 [COLUMN_Z] = offsetof(Row, position.z),
-                                                 [COLUMN_VX] = offsetof(Row, velocity.x),
-                                                 [COLUMN_VY] = offsetof(Row, velocity.y),
-                                                 [COLUMN_VZ] = offsetof(Row, velocity.z),
-                                                 [COLUMN_WX] = offsetof(Row, spin.x),
-                                                 [COLUMN_WY] = offsetof(Row, spin.y),
-                                                 [COLUMN_WZ] = offsetof(Row, spin.z),
-                                                 [COLUMN_ENERGY] = offsetof(Row, energy),
-                                                 [COLUMN_DISTANCE] = offsetof(Row, distance),
-                                                 [COLUMN_FORCE] = offsetof(Row, force),
-                                                 [COLUMN_LYAPUNOV] = offsetof(Row, lyapunov),
-                                                 [COLUMN_UNCERTAINTY] = offsetof(Row, uncertainty)};
-    return offsets[column];
-}
-
+// An error row has no state of a ball. JSON has no number for infinity, so a swept one is a word.
 Cell column_cell(Column column, const Row *row, const ShotTag *tag) {
-    if (column == COLUMN_SURFACE)
-        return surfaces(row->surfaces, row->surfaces != NULL);
-    if (column == COLUMN_SHOT)
-        return tag->label ? (Cell){CELL_LABEL, .label = tag->label}
-                          : (Cell){CELL_COUNT, .count = tag->number};
-    if (column >= COLUMN_SWEEP)
-        return swept_value(tag->swept->value[column - COLUMN_SWEEP]);
-    if (row->event == EVENT_ERROR)
-        return (Cell){.kind = CELL_EMPTY};
-    if (column == COLUMN_SPEED)
-        return number(vec3_length(row->velocity));
-    if (column == COLUMN_BALL)
-        return (Cell){CELL_BALL, .ball = row->ball};
-    if (column == COLUMN_MASS)
-        return number(shot_ball(row->shot, row->ball)->mass);
-    if (column == COLUMN_RADIUS)
-        return number(shot_ball(row->shot, row->ball)->radius);
-    if (column == COLUMN_BOUNCES)
-        return (Cell){CELL_COUNT, .count = row->bounces};
-    if (column == COLUMN_ANGLE)
-        return number(tag->angle);
-    if (column == COLUMN_HEADING)
-        return number(tag->heading);
-    if (column == COLUMN_PATH)
-        return surfaces(tag->path, row->bounces);
-    if (column == COLUMN_MISS)
-        return number(tag->miss);
-    if (column == COLUMN_ARCLENGTH || column == COLUMN_SINE)
-        return birkhoff_cell(column, birkhoff_of(tag->boundary, row));
-    return row->contact ? contact_cell(column, row->contact) : (Cell){.kind = CELL_EMPTY};
+    if (row->event == EVENT_ERROR && column < COLUMN_SWEEP && column != COLUMN_EVENT &&
+        column != COLUMN_SURFACE && column != COLUMN_SHOT)
+        return EMPTY;
+    const ContactPoint *contact = row->contact;
+    switch (column) {
+        EACH_COLUMN(AS_FIELD, AS_CELL)
+    default:
+        break;
+    }
+    const real swept = tag->swept->value[column - COLUMN_SWEEP];
+    return isinf(swept) ? label("inf") : number(swept);
 }

@@ -7,62 +7,63 @@
 #include "observe/birkhoff.h"
 #include "scene/parameter.h"
 
-// Each vector's three components are in a row.
+// The columns, each with its constant and its name. A STORED one is a number in the Row. A DERIVED one is a
+// Cell that column.c finds from the row, its contact and its tag. Each vector's three components are in a
+// row, and the last four belong to --aim.
+// clang-format off
+#define EACH_COLUMN(STORED, DERIVED) \
+    STORED(T,           "t",           time) \
+    STORED(X,           "x",           position.x) \
+    STORED(Y,           "y",           position.y) \
+    STORED(Z,           "z",           position.z) \
+    STORED(VX,          "vx",          velocity.x) \
+    STORED(VY,          "vy",          velocity.y) \
+    STORED(VZ,          "vz",          velocity.z) \
+    DERIVED(EVENT,      "event",       label(event_names[row->event])) \
+    DERIVED(SURFACE,    "surface",     names(row->surfaces)) \
+    DERIVED(NX,         "nx",          contact ? number(contact->normal.x) : EMPTY) \
+    DERIVED(NY,         "ny",          contact ? number(contact->normal.y) : EMPTY) \
+    DERIVED(NZ,         "nz",          contact ? number(contact->normal.z) : EMPTY) \
+    DERIVED(PX,         "px",          contact ? number(contact->point.x) : EMPTY) \
+    DERIVED(PY,         "py",          contact ? number(contact->point.y) : EMPTY) \
+    DERIVED(PZ,         "pz",          contact ? number(contact->point.z) : EMPTY) \
+    DERIVED(INCIDENCE,  "incidence",   is_hit(contact) ? number(incidence(contact)) : EMPTY) \
+    DERIVED(IMPACT,     "impact",      is_hit(contact) ? number(contact_point_impact_speed(contact)) : EMPTY) \
+    DERIVED(ARCLENGTH,  "arclength",   number_if_any(birkhoff_of(tag->boundary, row).arclength)) \
+    DERIVED(SINE,       "sine",        number_if_any(birkhoff_of(tag->boundary, row).sine)) \
+    DERIVED(FACE,       "face",        contact && contact->face > 0 ? count(contact->face) : EMPTY) \
+    DERIVED(PART,       "part",        names(contact && contact->face > 0)) \
+    STORED(WX,          "wx",          spin.x) \
+    STORED(WY,          "wy",          spin.y) \
+    STORED(WZ,          "wz",          spin.z) \
+    DERIVED(SPEED,      "speed",       number(vec3_length(row->velocity))) \
+    STORED(ENERGY,      "energy",      energy) \
+    STORED(DISTANCE,    "distance",    distance) \
+    STORED(FORCE,       "force",       force) \
+    STORED(LYAPUNOV,    "lyapunov",    lyapunov) \
+    STORED(UNCERTAINTY, "uncertainty", uncertainty) \
+    DERIVED(MASS,       "mass",        number(shot_ball(row->shot, row->ball)->mass)) \
+    DERIVED(RADIUS,     "radius",      number(shot_ball(row->shot, row->ball)->radius)) \
+    DERIVED(BOUNCES,    "bounces",     count(row->bounces)) \
+    DERIVED(BALL,       "ball",        names(true)) \
+    DERIVED(SHOT,       "shot",        tag->label ? label(tag->label) : count(tag->number)) \
+    DERIVED(ANGLE,      "angle",       number(tag->angle)) \
+    DERIVED(HEADING,    "heading",     number(tag->heading)) \
+    DERIVED(PATH,       "path",        names(row->bounces > 0)) \
+    DERIVED(MISS,       "miss",        number(tag->miss))
+// clang-format on
+
+// COLUMN_SWEEP is the first of one for each Parameter.
+#define AS_COLUMN(constant, ...) COLUMN_##constant,
 typedef enum {
-    COLUMN_T,
-    COLUMN_X,
-    COLUMN_Y,
-    COLUMN_Z,
-    COLUMN_VX,
-    COLUMN_VY,
-    COLUMN_VZ,
-    COLUMN_EVENT,
-    COLUMN_SURFACE,
-    COLUMN_NX,
-    COLUMN_NY,
-    COLUMN_NZ,
-    COLUMN_PX,
-    COLUMN_PY,
-    COLUMN_PZ,
-    COLUMN_INCIDENCE,
-    COLUMN_IMPACT,
-    COLUMN_ARCLENGTH,
-    COLUMN_SINE,
-    COLUMN_FACE,
-    COLUMN_PART,
-    COLUMN_WX,
-    COLUMN_WY,
-    COLUMN_WZ,
-    COLUMN_SPEED,
-    COLUMN_ENERGY,
-    COLUMN_DISTANCE,
-    COLUMN_FORCE,
-    COLUMN_LYAPUNOV,
-    COLUMN_UNCERTAINTY,
-    COLUMN_MASS,
-    COLUMN_RADIUS,
-    COLUMN_BOUNCES,
-    COLUMN_BALL,
-    COLUMN_SHOT,
-    COLUMN_ANGLE, // these four belong to --aim
-    COLUMN_HEADING,
-    COLUMN_PATH,
-    COLUMN_MISS,
-    COLUMN_SWEEP, // the first of one for each Parameter
+    EACH_COLUMN(AS_COLUMN, AS_COLUMN) COLUMN_SWEEP,
     COLUMN_KINDS = COLUMN_SWEEP + PARAMETERS
 } Column;
 
 typedef ARRAY(Column) Columns;
 
-typedef enum {
-    CELL_EMPTY,
-    CELL_NUMBER,
-    CELL_COUNT,
-    CELL_SURFACES,
-    CELL_LABEL,
-    CELL_PART,
-    CELL_BALL
-} CellKind;
+// CELL_NAMES is of surfaces, a part or a ball, whose names the table looks up in the scene.
+typedef enum { CELL_EMPTY, CELL_NUMBER, CELL_COUNT, CELL_LABEL, CELL_NAMES } CellKind;
 
 typedef struct {
     CellKind kind;
@@ -70,14 +71,6 @@ typedef struct {
         real number;
         uint64_t count; // never rounded to the precision
         const char *label;
-        uint32_t ball;
-        struct {
-            const SurfaceSet *sets;
-            uint64_t count; // of a path, one for each bounce
-        } surfaces;
-        struct {
-            uint32_t surface, face; // the scene has its name, if any
-        } part;
     };
 } Cell;
 
@@ -102,14 +95,13 @@ bool columns_include(const Column *columns, size_t count, Column column);
 // Those that are among so many columns.
 Estimates columns_estimates(const Column *columns, size_t count);
 
-// Where in a Row the column's number stands; 0 if it is not simply one of them.
+// Where in a Row a stored column's number stands, which is quicker than its Cell; 0 for a derived one.
 size_t column_offset(Column column);
 
 static inline real row_number(const Row *row, size_t offset) {
     return *(const real *)((const char *)row + offset);
 }
 
-// Of a column that has no offset and is not the event; in an error row, of one with an offset too.
 Cell column_cell(Column column, const Row *row, const ShotTag *tag);
 
 #endif

@@ -1,9 +1,6 @@
 #include "output/label.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 // strtod alone would take "-inf" and "+0x1".
 static bool is_number(const char *text) {

@@ -23,62 +23,48 @@ bool outlet_verdict(const Outlet *outlet, Problem *problem) {
            FAIL(problem, "cannot write to standard output: %s", strerror(outlet->error));
 }
 
-static void write_all(Outlet *outlet, const char *text, size_t length) {
-    if (outlet->error == 0)
-        outlet->error = stream_write(STDOUT_FILENO, text, length);
-}
-
-// A file is never slow to take text, so an interrupt can wait for it.
-static void write_to_file(Outlet *outlet, const char *text, size_t length) {
-    const sigset_t before = interrupts_hold();
-    write_all(outlet, text, length);
-    interrupts_restore(&before);
-}
-
-static bool ends_in_quotes(const char *text, const char *end) {
-    bool inside = false;
-    for (; (text = memchr(text, '"', (size_t)(end - text))); text++)
-        inside = !inside;
-    return inside;
-}
-
 // The length of the whole rows in the first `most` bytes. The text begins with a row.
 static size_t rows_within(const Outlet *outlet, const char *text, size_t most) {
-    bool quoted = outlet->quoted_breaks && ends_in_quotes(text, text + most);
+    bool quoted = false;
+    for (const char *at = text; outlet->quoted_breaks && (at = memchr(at, '"', most - (size_t)(at - text)));
+         at++)
+        quoted = !quoted;
     for (; most > 0 && (quoted || text[most - 1] != '\n'); most--)
         quoted ^= outlet->quoted_breaks && text[most - 1] == '"';
     return most;
 }
 
-// A pipe may be full for ever, so an interrupt cannot wait. But it takes up to PIPE_BUF bytes whole or not at
-// all. Nothing keeps a longer row whole.
-static void write_to_pipe(Outlet *outlet, const char *text, size_t length) {
-    for (size_t piece; length > PIPE_BUF && (piece = rows_within(outlet, text, PIPE_BUF)) > 0;
-         text += piece, length -= piece)
-        write_all(outlet, text, piece);
-    write_all(outlet, text, length);
+// A pipe may be full for ever, so an interrupt cannot wait for it. But it takes up to PIPE_BUF bytes whole or
+// not at all. Nothing keeps a longer row whole.
+static size_t next_piece(const Outlet *outlet, const char *text, size_t length) {
+    const size_t rows = outlet->is_pipe && length > PIPE_BUF ? rows_within(outlet, text, PIPE_BUF) : 0;
+    return rows > 0 ? rows : length;
 }
 
-static void send_up_to(Outlet *outlet, const char *text, size_t length) {
-    const size_t sent = outlet->sent;
-    if (length <= sent)
-        return;
-    (outlet->is_file   ? write_to_file
-     : outlet->is_pipe ? write_to_pipe
-                       : write_all)(outlet, text + sent, length - sent);
-    outlet->sent = length;
+// A file is never slow to take text, so an interrupt can wait for it.
+static bool send_up_to(Outlet *outlet, const char *text, size_t length) {
+    for (size_t sent; outlet->error == 0 && (sent = outlet->sent) < length;) {
+        const size_t piece = next_piece(outlet, text + sent, length - sent);
+        sigset_t before;
+        if (outlet->is_file)
+            before = interrupts_hold();
+        outlet->error = stream_write(STDOUT_FILENO, text + sent, piece);
+        if (outlet->is_file)
+            interrupts_restore(&before);
+        outlet->sent = sent + piece;
+    }
+    return outlet->error == 0;
 }
 
 bool outlet_drain(void *context, const char *text, size_t length) {
     Outlet *outlet = context;
-    send_up_to(outlet, text, length);
+    const bool ok = send_up_to(outlet, text, length);
     outlet->sent = 0;
-    return outlet->error == 0;
+    return ok;
 }
 
 bool outlet_catch_up(Outlet *outlet, const Buffer *buffer) {
-    send_up_to(outlet, buffer->start, buffer->whole);
-    return outlet->error == 0;
+    return send_up_to(outlet, buffer->start, buffer->whole);
 }
 
 static const Buffer *_Atomic timed_buffer;

@@ -2,14 +2,13 @@
 
 #include "output/decimal.h"
 
-#include <string.h>
 #include <strings.h>
 
 static const TableFormat formats[] = {
-    {"csv", ",", "", "\"\"", false, label_write_csv},
+    {"csv", ",", "", "", "\"\"", false, label_write_csv},
     // gnuplot and the shell's read would run two tabs together.
-    {"tsv", "\t", "NaN", "NaN", false, label_write_tsv},
-    {"jsonl", ",", "null", "null", true, label_write_json},
+    {"tsv", "\t", "", "NaN", "NaN", false, label_write_tsv},
+    {"jsonl", ",", "\"", "null", "null", true, label_write_json},
 };
 
 static Snippet snippet_of(const char *first, const char *second, const char *third) {
@@ -18,30 +17,23 @@ static Snippet snippet_of(const char *first, const char *second, const char *thi
     return snippet;
 }
 
-static TableColumn field_of(const TableFormat *format, Column column, bool first) {
-    return (TableColumn){column, column_offset(column),
-                         format->json ? snippet_of(first ? "{\"" : ",\"", column_names[column], "\":")
-                                      : snippet_of(first ? "" : format->divider, "", "")};
-}
-
-static const char *quote_of(const Table *table) {
-    return table->format->json ? "\"" : "";
-}
-
-bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem) {
-    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
-        if (strcasecmp(format, formats[i].name) == 0)
-            table->format = &formats[i];
-    if (!table->format)
-        return REFUSE(problem, "--format: unknown format '%.60s'; use csv, tsv, jsonl, gnuplot or svg",
-                      format);
+bool table_choose(Table *table, const char *name, const Columns *columns, Problem *problem) {
+    const TableFormat *format = formats;
+    while (strcasecmp(name, format->name) != 0)
+        if (++format == formats + sizeof formats / sizeof *formats)
+            return REFUSE(problem, "--format: unknown format '%.60s'; use csv, tsv, jsonl, gnuplot or svg",
+                          name);
+    table->format = format;
     for (EventKind event = 0; event < EVENT_KINDS; event++)
-        table->events[event] = snippet_of(quote_of(table), event_names[event], quote_of(table));
-    table->empty =
-        snippet_of(columns->count == 1 ? table->format->empty_alone : table->format->empty, "", "");
-    table->row_end = snippet_of(table->format->json ? "}" : "", "\n", "");
-    for (size_t i = 0; i < columns->count; i++)
-        ARRAY_PUSH(table->columns, field_of(table->format, columns->items[i], i == 0));
+        table->events[event] = snippet_of(format->quote, event_names[event], format->quote);
+    table->empty = snippet_of(columns->count == 1 ? format->empty_alone : format->empty, "", "");
+    table->row_end = snippet_of(format->json ? "}" : "", "\n", "");
+    for (size_t i = 0; i < columns->count; i++) {
+        const Column column = columns->items[i];
+        const Snippet before = format->json ? snippet_of(i == 0 ? "{\"" : ",\"", column_names[column], "\":")
+                                            : snippet_of(i == 0 ? "" : format->divider, "", "");
+        ARRAY_PUSH(table->columns, ((TableColumn){column, column_offset(column), before}));
+    }
     return true;
 }
 
@@ -60,31 +52,38 @@ static inline char *put(char *at, const Snippet *snippet) {
     return at + snippet->length;
 }
 
-static Cell part_name(const Surface *surface, uint32_t face) {
-    const char *name = surface->kind == SURFACE_MESH ? mesh_part_name(surface->mesh, face - 1) : NULL;
+// Of the column `part` or `ball`.
+static Cell name_in(Column column, const SceneNames *names, const Row *row, NameBuffer *buffer) {
+    if (column == COLUMN_BALL)
+        return (Cell){CELL_LABEL, .label = ball_name(names->balls, row->ball, buffer)};
+    const Mesh *mesh = names->surfaces[row->contact->surface].mesh;
+    const char *name = mesh ? mesh_part_name(mesh, row->contact->face - 1) : NULL;
     return (Cell){name ? CELL_LABEL : CELL_EMPTY, .label = name};
 }
 
 // There is room for a number at `at`. Returns the end.
-static char *write_cell(const Table *table, Cell cell, Buffer *out, char *at) {
+static char *write_cell(const RowWriter *writer, Column column, const Row *row, char *at) {
+    const Table *table = writer->table;
+    Buffer *out = writer->out;
+    NameBuffer buffer;
+    Cell cell = column_cell(column, row, &writer->tag);
+    if (cell.kind == CELL_NAMES && (column == COLUMN_PART || column == COLUMN_BALL))
+        cell = name_in(column, &table->names, row, &buffer);
     if (cell.kind == CELL_NUMBER)
         return decimal_write(at, cell.number, table->precision);
     if (cell.kind == CELL_COUNT)
         return decimal_write_count(at, cell.count);
-    if (cell.kind == CELL_PART)
-        cell = part_name(&table->names.surfaces[cell.part.surface], cell.part.face);
-    NameBuffer buffer;
-    if (cell.kind == CELL_BALL)
-        cell = (Cell){CELL_LABEL, .label = ball_name(table->names.balls, cell.ball, &buffer)};
     if (cell.kind == CELL_EMPTY)
         return put(at, &table->empty);
     out->at = at;
     if (cell.kind == CELL_LABEL) {
         table->format->write_label(out, cell.label);
     } else {
-        buffer_write(out, quote_of(table));
-        label_write_surfaces(out, &table->names, cell.surfaces.sets, cell.surfaces.count);
-        buffer_write(out, quote_of(table));
+        const bool path = column == COLUMN_PATH;
+        buffer_write(out, table->format->quote);
+        label_write_surfaces(out, &table->names, path ? writer->tag.path : row->surfaces,
+                             path ? row->bounces : 1);
+        buffer_write(out, table->format->quote);
     }
     return out->at;
 }
@@ -107,7 +106,7 @@ bool table_write_row(void *context, const Row *row) {
         else if (field->column == COLUMN_SURFACE && !row->surfaces)
             at = put(at, &table->empty);
         else
-            at = write_cell(table, column_cell(field->column, row, &writer->tag), out, at);
+            at = write_cell(writer, field->column, row, at);
     }
     out->at = put(buffer_room(out, at, sizeof(Snippet)), &table->row_end);
     buffer_end_row(out);

@@ -2,18 +2,14 @@
 #ifndef OUTPUT_TABLE_H
 #define OUTPUT_TABLE_H
 
-#include "output/buffer.h"
 #include "output/column.h"
 #include "output/label.h"
 
-#include <stdio.h>
-
 // All that tells one table format from another.
 typedef struct {
-    const char *name;
-    const char *divider, *empty;
-    const char *empty_alone; // in a table of one column, since readers skip a blank line
-    bool json;               // each row is an object that names its values, and text is in quotes
+    const char *name, *divider, *quote; // the quote is for events and the names of surfaces
+    const char *empty, *empty_alone; // the second in a table of one column, since readers skip a blank line
+    bool json;                       // each row is an object that names its values
     void (*write_label)(Buffer *out, const char *label);
 } TableFormat;
 
@@ -39,8 +35,8 @@ typedef struct {
     Snippet events[EVENT_KINDS], empty, row_end;
 } Table;
 
-// The names and the precision must be set already. The caller frees the columns.
-bool table_choose(Table *table, const char *format, const Columns *columns, Problem *problem);
+// `name` is the format's. The names and the precision must be set already. The caller frees the columns.
+bool table_choose(Table *table, const char *name, const Columns *columns, Problem *problem);
 
 void table_write_header(const Table *table, Buffer *out);
 
