@@ -1,5 +1,7 @@
 #include "base/thread.h"
 
+#include "base/memory.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -35,9 +37,9 @@ static void *run_loop(void *context) {
 
 void threads_share(size_t threads, size_t count, Task task, void *context) {
     Loop loop = {task, context, count, 0};
-    pthread_t *others = malloc(threads * sizeof(pthread_t));
+    pthread_t *others = memory_new(threads, sizeof(pthread_t));
     size_t started = 0;
-    while (others && started + 1 < threads && (started + 1) * TASKS_PER_THREAD < count &&
+    while (started + 1 < threads && (started + 1) * TASKS_PER_THREAD < count &&
            thread_start(&others[started], run_loop, &loop) == 0)
         started++;
     run_loop(&loop);

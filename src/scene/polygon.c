@@ -168,7 +168,7 @@ static PolygonResult clip_ears(EarClipper *clipper, uint32_t count, Triangle *tr
         }
         *triangles++ = cut_off(clipper, index);
         index = clipper->corners[index].after;
-        // Skipping a corner keeps the ears small, so that each intervals few reflex corners.
+        // Skipping a corner keeps the ears small, so that each spans few reflex corners.
         if (clipper->reflex_count > 0)
             index = clipper->corners[index].after;
     }

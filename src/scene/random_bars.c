@@ -32,13 +32,11 @@ static bool clears_balls(const Surface *pattern, Vec3 centre, real angle, const 
     return true;
 }
 
+// The bar has the attributes of the pattern.
 static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, real angle, Problem *problem) {
-    Surface bar = surface_new(SURFACE_BAR);
-    bar.stop = pattern->stop;
-    bar.sensor = pattern->sensor;
-    bar.material = pattern->material;
-    bar.kick = pattern->kick;
-    bar.breaks = pattern->breaks;
+    Surface bar = *pattern;
+    bar.kind = SURFACE_BAR;
+    bar.planar = true;
     bar.numbers[BAR_ANGLE] = angle;
     bar.numbers[BAR_LENGTH] = pattern->numbers[BARS_LENGTH];
     bar.name = pattern->name ? memory_copy_text(pattern->name) : NULL;
