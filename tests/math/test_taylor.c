@@ -50,6 +50,35 @@ Test(taylor, at_a_corner_it_is_that_of_what_follows) {
     NEAR(span.corner, 0.1, 1e-15);
 }
 
+// acos(cos(x)) is the distance from x to the nearest whole turn. The others follow from asin = pi/2 - acos
+// and sin(x) = cos(x - pi/2).
+Test(taylor, a_triangle_wave_is_straight_and_keeps_its_digits_through_each_tip) {
+    const struct {
+        const char *text;
+        double lag, base, sign;
+    } waves[] = {{"acos(cos(3*t))", 0, 0, 1},
+                 {"acos(sin(3*t))", M_PI_2, 0, 1},
+                 {"asin(cos(3*t))", 0, M_PI_2, -1},
+                 {"asin(sin(3*t))", M_PI_2, M_PI_2, -1}};
+    for (size_t i = 0; i < COUNT_OF(waves); i++) {
+        const Formula *formula = formula_of(waves[i].text);
+        int pieces = 0;
+        for (Sum time = {0, 0}; time.value < 6; pieces++) {
+            cr_assert_lt(pieces, 200, "%s", waves[i].text);
+            Series series;
+            Span span = {INFINITY, INFINITY, 2};
+            formula_expand(formula, time, &series, &span);
+            cr_assert(series.poly.degree == 1 && fabs(series.poly.c[1]) == 3, "%s", waves[i].text);
+            for (int k = 0; k <= 4; k++) {
+                const double s = k * span_end(&span) / 4,
+                             distance = fabs(remainder(3 * (time.value + s) - waves[i].lag, 2 * M_PI));
+                NEAR(poly_at(&series.poly, s), waves[i].base + waves[i].sign * distance, 1e-14);
+            }
+            sum_add(&time, span_end(&span));
+        }
+    }
+}
+
 Test(taylor, a_phase_of_millions_of_radians_costs_no_digits) {
     Series series;
     Span span = {INFINITY, INFINITY, 1};
