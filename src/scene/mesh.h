@@ -4,7 +4,16 @@
 
 #include "base/array.h"
 #include "base/problem.h"
-#include "scene/polygon.h"
+#include "math/vec3.h"
+
+#include <stdint.h>
+
+typedef struct {
+    uint32_t corner[3];
+} Triangle;
+
+// The vector area, doubled: along the normal, and as long as twice the area.
+Vec3 polygon_area(const Vec3 *corners, size_t count);
 
 // The most bars, segments and triangles in a scene.
 #define PRIMITIVES_MAX 20000000

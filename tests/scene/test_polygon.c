@@ -1,20 +1,42 @@
 #include "base/random.h"
 #include "harness/check.h"
 #include "math/angle.h"
-#include "scene/polygon.h"
+#include "scene/mesh.h"
+
+// The caller frees it.
+static Mesh *mesh_of(const Vec3 *corners, size_t count) {
+    static uint32_t face[2000];
+    Mesh *mesh = memory_new(1, sizeof *mesh);
+    Problem problem;
+    for (uint32_t i = 0; i < count; i++) {
+        face[i] = i;
+        cr_assert(mesh_add_vertex(mesh, corners[i], &problem));
+    }
+    cr_assert(mesh_add_face(mesh, face, count, &problem));
+    cr_assert_eq(mesh->triangles.count, count - 2);
+    return mesh;
+}
+
+static bool is_tangled(const Vec3 *corners, size_t count) {
+    Mesh *mesh = mesh_of(corners, count);
+    const bool tangled = mesh->tangled;
+    mesh_free(mesh);
+    return tangled;
+}
 
 // Triangles that overlap or stick out would add up to more than the polygon.
 static void check_covered(const Vec3 *corners, size_t count, double area) {
-    static Triangle triangles[2000];
-    cr_assert_eq(polygon_triangulate(corners, count, triangles), POLYGON_SIMPLE);
+    Mesh *mesh = mesh_of(corners, count);
+    cr_assert_not(mesh->tangled);
     double sum = 0;
     for (size_t i = 0; i < count - 2; i++) {
-        const uint32_t *corner = triangles[i].corner;
+        const uint32_t *corner = mesh->triangles.items[i].corner;
         sum += vec3_length(
                    polygon_area((Vec3[]){corners[corner[0]], corners[corner[1]], corners[corner[2]]}, 3)) /
                2;
     }
     NEAR(sum, area, 1e-12);
+    mesh_free(mesh);
 }
 
 Test(polygon, jagged_stars_either_way_round) {
@@ -42,25 +64,25 @@ Test(polygon, a_hole_reached_by_a_slit_and_corners_in_line) {
 Test(polygon, sides_that_cross_are_told) {
     const Vec3 bow[] = {{0, 0, 0}, {2, 2, 0}, {2, 0, 0}, {0, 1, 0}};
     Vec3 star[5];
-    Triangle triangles[3];
     for (int i = 0; i < 5; i++)
         star[i] = angle_direction(144 * i);
-    cr_assert_eq(polygon_triangulate(bow, 4, triangles), POLYGON_TANGLED);
-    cr_assert_eq(polygon_triangulate(star, 5, triangles), POLYGON_TANGLED);
+    cr_assert(is_tangled(bow, 4));
+    cr_assert(is_tangled(star, 5));
 }
 
 Test(polygon, no_sliver_where_corners_are_almost_in_line) {
     const Vec3 corners[] = {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {1, 1.000001, 0}, {0, 2, 0}, {-1e-6, 1, 0}};
     for (size_t first = 0; first < COUNT_OF(corners); first++) {
         Vec3 turned[COUNT_OF(corners)];
-        Triangle triangles[COUNT_OF(corners) - 2];
         for (size_t i = 0; i < COUNT_OF(corners); i++)
             turned[i] = corners[(first + i) % COUNT_OF(corners)];
-        cr_assert_eq(polygon_triangulate(turned, COUNT_OF(turned), triangles), POLYGON_SIMPLE);
-        for (size_t i = 0; i < COUNT_OF(triangles); i++) {
-            const uint32_t *corner = triangles[i].corner;
+        Mesh *mesh = mesh_of(turned, COUNT_OF(turned));
+        cr_assert_not(mesh->tangled);
+        for (size_t i = 0; i < mesh->triangles.count; i++) {
+            const uint32_t *corner = mesh->triangles.items[i].corner;
             cr_assert_gt(polygon_area((Vec3[]){turned[corner[0]], turned[corner[1]], turned[corner[2]]}, 3).z,
                          0.5);
         }
+        mesh_free(mesh);
     }
 }
