@@ -17,8 +17,8 @@
 #define MAP_NORESERVE 0
 #endif
 
-// Of address space. A thread's stack and buffers are small, but glibc reserves it a heap of 64 MB, and twice
-// that while it aligns one. What is left over is for the work itself.
+// The address space for a thread. Its stack and buffers are small, but glibc reserves it a heap of 64 MB, and
+// twice that while it aligns one. What is left over is for the work itself.
 #define BYTES_PER_THREAD ((size_t)128 << 20)
 
 size_t cores_available(void) {

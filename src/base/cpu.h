@@ -40,7 +40,7 @@
 #define CPU_HAS_WIDE_VECTORS 0
 #endif
 
-// Of four numbers, the first in the lowest bit.
+// The signs of four numbers, the first in the lowest bit.
 static inline unsigned cpu_sign_bits(const float four[4]) {
 #if HAS_BUILTINS && defined __SSE__
     return (unsigned)_mm_movemask_ps(_mm_loadu_ps(four));
@@ -50,7 +50,7 @@ static inline unsigned cpu_sign_bits(const float four[4]) {
 #endif
 }
 
-// The place of the lowest bit that is set. There is one.
+// The place of the lowest bit that is set. `bits` must not be zero.
 static inline int cpu_lowest_bit(uint64_t bits) {
 #if HAS_BUILTINS
     return __builtin_ctzll(bits);
@@ -62,7 +62,7 @@ static inline int cpu_lowest_bit(uint64_t bits) {
 #endif
 }
 
-// The number of zeros above the highest bit that is set. There is one.
+// The number of zeros above the highest bit that is set. `bits` must not be zero.
 static inline int cpu_leading_zeros(uint64_t bits) {
 #if HAS_BUILTINS
     return __builtin_clzll(bits);

@@ -8,7 +8,7 @@
 
 enum { CACHE_LINE = 64 };
 
-// For what the C library has allocated.
+// Returns a block that the C library has allocated, or ends the process if that is NULL.
 void *memory_or_stop(void *block);
 
 // Zeroed. The count may be 0.

@@ -7,7 +7,7 @@
 // The series' ratio is at most 1/9, so the terms past this power are below 1e-17 of the first.
 enum { LAST_POWER = 33 };
 
-// Of a number above 0, as 2 artanh((m - 1) / (m + 1)) for its mantissa m. The last bit of the library's log
+// log(m 2^e) = 2 artanh((m - 1) / (m + 1)) + e log(2), for m > 0. The last bit of the library's log
 // differs between systems.
 static double logarithm(double x) {
     int exponent;

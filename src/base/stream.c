@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-// After a call that has failed.
+// After a call that has failed: waits if it would have blocked. True if it should be tried again.
 static bool waits_to_retry(int descriptor, short events) {
     if (errno != EAGAIN && errno != EWOULDBLOCK)
         return errno == EINTR;

@@ -3,7 +3,7 @@
 // Up to 45 degrees, the terms past this power are below 1e-20, or 1e-38.
 enum { POWER_MAX = BY_WIDTH(18, 30) };
 
-// By Taylor's series.
+// (cos, sin, 0) from 0 to 45 degrees, by Taylor's series.
 static Vec3 first_octant(real degrees) {
     if (degrees == 45)
         return (Vec3){sqrt(REAL(0.5)), sqrt(REAL(0.5)), 0};

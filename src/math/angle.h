@@ -9,7 +9,7 @@
 // (cos, sin, 0). Exact at multiples of 90, and the same bits with every C library.
 Vec3 angle_direction(real degrees);
 
-// Of the xy part, above -180 and up to 180.
+// The angle from +x to the vector's xy part: above -180, and up to 180.
 real angle_of(Vec3 v);
 
 // From 0 to 180.

@@ -88,7 +88,7 @@ real chebyshev_error(const Vec3 values[FIT_NODES]) {
     return vec3_largest(highest) + vec3_largest(next);
 }
 
-// It strays from the middle no further than its values do, times the Lebesgue constant of the nodes.
+// max |p - middle| <= the Lebesgue constant of the nodes x max |value - middle|.
 Aabb chebyshev_range(Aabb values) {
     const Vec3 middle = aabb_centre(values), swing = vec3_scale(vec3_sub(values.max, middle), LEBESGUE_BOUND);
     return (Aabb){vec3_sub(middle, swing), vec3_add(middle, swing)};

@@ -18,7 +18,7 @@ extern const real chebyshev_integral[FIT_NODES][FIT_NODES];
 // The highest Chebyshev term is the sum over k of chebyshev_highest[k] x the value at node k.
 extern const real chebyshev_highest[FIT_NODES];
 
-// At the nodes, what begins at `start` and has these rates, for nodes that span this much time.
+// values[k] = start + time x the integral of the rates from 0 to node k.
 void chebyshev_integrate(const Vec3 rates[FIT_NODES], Vec3 start, real time, Vec3 values[FIT_NODES]);
 
 // The size of the two highest Chebyshev terms, which bounds the error.

@@ -16,12 +16,12 @@ static inline real parabola_fall_time(real gap, real speed, real acceleration, r
                               : INFINITY;
 }
 
-// The square of that impact speed. It is negative if the gap never has that value.
+// The square of that impact speed. It is negative if the gap is never zero.
 static inline real parabola_impact_squared(real gap, real speed, real acceleration) {
     return speed * speed - 2 * acceleration * gap;
 }
 
-// True if no point at which it turns back along an axis, up to this time, is outside the box.
+// True if the box holds each point, up to this time, at which the parabola turns back along an axis.
 static inline bool parabola_turns_within(Aabb box, Vec3 start, Vec3 velocity, Vec3 acceleration, real time) {
     for (int axis = 0; axis < 3; axis++) {
         const real pull = vec3_get(acceleration, axis),

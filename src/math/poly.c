@@ -32,6 +32,7 @@ real poly_solve(const Poly *poly, real level, Interval interval) {
     return smaller(larger(root, interval.begin), interval.end);
 }
 
+// True if the sum of |c[k]| end^k over k > 0 is at most |c[0]|.
 static bool keeps_its_sign(const Poly *poly, real end) {
     real swing = 0;
     for (int k = poly->degree; k > 0; k--)

@@ -41,7 +41,7 @@ void poly_cut_at_roots(const Poly *poly, real end, Partition *partition);
 // The intervals on which the polynomial itself is monotonic.
 void poly_partition(const Poly *poly, real end, Partition *partition);
 
-// Where it has the value `level`, on a monotonic interval that passes that level.
+// Where the polynomial has the value `level`, on a monotonic interval that passes that level.
 real poly_solve(const Poly *poly, real level, Interval interval);
 
 // The first fall to `depth` below zero, or below the starting value if that is less. It begins where it

@@ -16,7 +16,8 @@ static inline bool pose_turns(const Pose *pose) {
     return pose->sine != 0 || pose->versine != 0;
 }
 
-// What the turn adds to a vector, by Rodrigues' formula. `sense` is +1, or -1 to turn back.
+// What the turn adds to a vector, by Rodrigues' formula: sine (axis x v) - versine (v across the axis).
+// `sense` is +1, or -1 to turn back.
 static inline Vec3 pose_change(const Pose *pose, Vec3 v, real sense) {
     return vec3_madd(vec3_scale(vec3_cross(pose->axis, v), sense * pose->sine), vec3_across(v, pose->axis),
                      -pose->versine);
@@ -48,18 +49,19 @@ typedef struct {
     Vec3 spin, spin_rate;
 } RigidMotion;
 
-// Of the point of the thing that is here.
+// velocity + spin x arm, where arm = point - centre.
 static inline Vec3 rigid_velocity(const RigidMotion *motion, Vec3 point) {
     return vec3_add(motion->velocity, vec3_cross(motion->spin, vec3_sub(point, motion->centre)));
 }
 
+// acceleration + spin_rate x arm + spin x (spin x arm).
 static inline Vec3 rigid_acceleration(const RigidMotion *motion, Vec3 point) {
     const Vec3 arm = vec3_sub(point, motion->centre);
     return vec3_add(vec3_add(motion->acceleration, vec3_cross(motion->spin_rate, arm)),
                     vec3_cross(motion->spin, vec3_cross(motion->spin, arm)));
 }
 
-// The same motion, given by that point.
+// The same motion, with this point for its centre.
 static inline RigidMotion rigid_motion_at(const RigidMotion *motion, Vec3 point) {
     return (RigidMotion){point, rigid_velocity(motion, point), rigid_acceleration(motion, point),
                          motion->spin, motion->spin_rate};

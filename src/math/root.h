@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-// Of value + slope s + quadratic s^2, the root nearer to zero. If there is none, or the noise in the value
+// The root nearer to zero of value + slope s + quadratic s^2. If there is none, or the noise in the value
 // cannot tell two apart, the parabola's tip.
 static inline real nearer_root(real value, real slope, real quadratic, real noise) {
     const real square = slope * slope - 4 * quadratic * value;

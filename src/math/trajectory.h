@@ -37,7 +37,7 @@ static inline void trajectory_parabola(Trajectory *trajectory, Vec3 position, Ve
 // A straight trajectory on which s runs from 0 to 1.
 void trajectory_line(Trajectory *trajectory, Vec3 from, Vec3 to);
 
-// Only the terms that it has.
+// Quicker than an assignment, since it copies only the terms up to the degree.
 static inline void trajectory_copy(Trajectory *copy, const Trajectory *trajectory) {
     copy->degree = trajectory->degree;
     for (int k = 0; k <= trajectory->degree; k++)
@@ -53,7 +53,7 @@ static inline Vec3 trajectory_position(const Trajectory *trajectory, real s) {
     return sum;
 }
 
-// From its start.
+// position(s) - position(0), without the rounding of the start.
 static inline Vec3 trajectory_displacement(const Trajectory *trajectory, real s) {
     Vec3 sum = VEC3_ZERO;
     for (int k = trajectory->degree; k > 0; k--)
@@ -115,7 +115,7 @@ void trajectory_start_at(Trajectory *trajectory, real s);
 // The same path in time, with another unit for s.
 void trajectory_set_unit(Trajectory *trajectory, real unit);
 
-// Of two that have one unit. It ends where either does, and may be stored over the second.
+// from - other, which have the same unit. It ends where either does, and may be stored over `other`.
 void trajectory_subtract(const Trajectory *from, const Trajectory *other, Trajectory *difference);
 
 // Undoes a pose: the path as something that stands in that pose sees it.

@@ -22,7 +22,7 @@ static bool is_full(const Walk *walk) {
     return walk->partition->count == POLY_DEGREE_MAX + 1;
 }
 
-// Takes the next point at which the function may turn.
+// Takes the next point at which the function may turn. A turn counts once it is deeper than the tolerance.
 static void pass(Walk *walk, real s, real value) {
     const real change = value - walk->extreme;
     if (is_full(walk) || (change * walk->direction <= 0 && fabs(change) <= walk->query->tolerance))

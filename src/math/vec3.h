@@ -12,6 +12,7 @@ typedef struct {
 
 #define VEC3_ZERO ((Vec3){0, 0, 0})
 
+// a + b, but exactly zero where only rounding is left of it.
 static inline real sum_or_zero(real a, real b) {
     return fabs(a + b) <= RESIDUE * fabs(a) ? 0 : a + b;
 }
@@ -103,7 +104,7 @@ static inline bool vec3_equal(Vec3 a, Vec3 b) {
 #define TINY_SQUARE 0x1p-900
 #define TINY_SCALING 0x1p600
 
-// Of any vector but zero.
+// The vector must not be zero.
 static inline Vec3 vec3_unit(Vec3 v) {
     if (vec3_dot(v, v) < TINY_SQUARE)
         v = vec3_scale(v, TINY_SCALING);

@@ -92,7 +92,7 @@ bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *
 
 bool columns_include(const Column *columns, size_t count, Column column);
 
-// Those that are among so many columns.
+// The estimates that these columns need.
 Estimates columns_estimates(const Column *columns, size_t count);
 
 // Where in a Row a stored column's number stands, which is quicker than its Cell; 0 for a derived one.

@@ -9,7 +9,7 @@ static bool is_number(const char *text) {
     return *end == '\0' && text[strspn(text, "+-.0123456789eE")] == '\0';
 }
 
-// Some spreadsheets pass over blanks to find one.
+// True if a spreadsheet would run the label as a formula. Some pass over blanks to find its first character.
 static bool is_formula(const char *label) {
     const char first = label[strspn(label, " \t\r\n")];
     return first && strchr("=+-@", first) && !is_number(label);

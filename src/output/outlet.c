@@ -78,8 +78,8 @@ static void on_timer(int number) {
     errno = error;
 }
 
-// It counts the processor's time, since only a busy solver holds rows back, and so leaves alarm() to the
-// caller.
+// The timer counts the processor's time, since only a busy solver holds rows back, and so leaves alarm() to
+// the caller.
 static void set_timer(int microseconds) {
     const struct timeval period = {0, microseconds};
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);

@@ -52,7 +52,7 @@ static inline char *put(char *at, const Snippet *snippet) {
     return at + snippet->length;
 }
 
-// Of the column `part` or `ball`.
+// The cell of the column `part` or `ball`.
 static Cell name_in(Column column, const SceneNames *names, const Row *row, NameBuffer *buffer) {
     if (column == COLUMN_BALL)
         return (Cell){CELL_LABEL, .label = ball_name(names->balls, row->ball, buffer)};

@@ -15,12 +15,12 @@ typedef struct {
     real mass;    // all forces are per unit mass, so it counts only where balls meet
 } Ball;
 
-// False of a puck and of a point, whose spin the surfaces neither feel nor change.
+// False for a puck and for a point, whose spin the surfaces neither feel nor change.
 static inline bool ball_turns(const Ball *ball) {
     return isfinite(ball->inertia) && ball->radius > 1 / RANGE_MAX;
 }
 
-// Kinetic and potential, per unit mass, of such a ball in another state.
+// Per unit mass: (v^2 + K R^2 w^2) / 2 - g . x. The ball gives only K and R.
 static inline real ball_energy(const Ball *ball, Vec3 position, Vec3 velocity, Vec3 spin, Vec3 gravity) {
     const Vec3 rim = vec3_scale(spin, ball->radius);
     const real turning = ball_turns(ball) ? ball->inertia * vec3_dot(rim, rim) : 0;
@@ -57,7 +57,7 @@ static inline bool ball_is_placed(const Ball *ball) {
 // Adds so many copies. It takes over the name, which may be NULL, also when it fails.
 bool balls_add(Balls *balls, const Ball *ball, real count, char *name, Problem *problem);
 
-// Puts one before all the others.
+// Puts a ball before all the others.
 bool balls_add_first(Balls *balls, const Ball *ball, Problem *problem);
 
 // Gives each ball the radius, the mass and the inertia that it lacks.
@@ -66,7 +66,7 @@ void balls_complete(Balls *balls, const Ball *usual);
 // NULL if it was given none. `balls` may be NULL.
 const char *ball_given_name(const Balls *balls, uint32_t ball);
 
-// That, or else the default one, which the buffer holds.
+// The given name, or else the default one, which the buffer holds.
 const char *ball_name(const Balls *balls, uint32_t ball, NameBuffer *buffer);
 
 void balls_free(Balls *balls);

@@ -21,7 +21,7 @@ static inline bool coefficient_is_given(Coefficient coefficient) {
     return !isnan(coefficient.value) || coefficient.formula;
 }
 
-// Of one that was given.
+// The coefficient must have been given.
 static inline bool coefficient_varies(Coefficient coefficient) {
     return isnan(coefficient.value);
 }
@@ -32,7 +32,7 @@ static inline bool coefficient_is_zero(Coefficient coefficient) {
 
 bool coefficients_equal(Coefficient a, Coefficient b);
 
-// Of one whose formula, if it has any, has one variable.
+// Its value, or that of its formula, which has one variable.
 real coefficient_at(Coefficient coefficient, real variable);
 
 // Held to 0..1. NAN where the formula has no value.
@@ -43,7 +43,7 @@ static inline real restitution_at(Coefficient restitution, real speed) {
                                            : restitution.value;
 }
 
-// The failure, for a speed at which that is NAN. It is always false.
+// Sets the problem for a speed at which the restitution is NAN, and returns false.
 bool restitution_fail(const Formula *formula, real speed, Problem *problem);
 
 #endif

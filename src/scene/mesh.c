@@ -64,7 +64,8 @@ static int by_x(const void *a, const void *b) {
     return COMPARE(((const ReflexCorner *)a)->x, ((const ReflexCorner *)b)->x);
 }
 
-// Gives the shadow a quarter turn if fewer of its sides lie above each other that way.
+// Reflex corners are looked up by x. So the shadow gets a quarter turn if a line of constant x then crosses
+// fewer sides, on average: the sides' total travel along x, over their reach along x.
 static void turn_for_the_search(Corner *corners, uint32_t count) {
     real travel_x = 0, travel_y = 0, reach_x = 0, reach_y = 0;
     for (uint32_t i = 1; i < count; i++) {

@@ -51,7 +51,7 @@ bool mesh_begin_new_part(Mesh *mesh, const char *name, size_t length, uint32_t *
 // The faces from here on have the name at that place.
 void mesh_begin_part(Mesh *mesh, uint32_t name);
 
-// Of a triangle, from 0. NULL if it has no name.
+// The name of the part that holds a triangle, counted from 0; NULL if it has none.
 const char *mesh_part_name(const Mesh *mesh, uint32_t triangle);
 
 // Frees the mesh itself too. NULL is fine.

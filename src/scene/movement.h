@@ -19,7 +19,7 @@ typedef struct {
 
 #define MOVEMENT_NONE ((Movement){.axis = {0, 0, 1}})
 
-// False of one that only places its surface.
+// False if the pose is constant, so that the movement only places its surface.
 bool movement_varies(const Movement *movement);
 
 bool movements_equal(const Movement *a, const Movement *b);
@@ -27,7 +27,7 @@ bool movements_equal(const Movement *a, const Movement *b);
 // True if it may turn the z axis aside.
 bool movement_tilts(const Movement *movement);
 
-// It is not finite where a formula has no value.
+// The result is not finite where a formula has no value.
 Pose movement_pose(const Movement *movement, real time);
 Vec3 movement_shift(const Movement *movement, real time);
 
@@ -44,7 +44,7 @@ Envelope movement_envelope(const Movement *movement, Interval times);
 // The pose that has this shift, and this turn in degrees.
 Pose movement_pose_with(const Movement *movement, Vec3 shift, real degrees);
 
-// False if it comes to a standstill that lasts.
+// False if the surface stands still from some time on.
 bool movement_is_endless(const Movement *movement);
 
 #endif

@@ -48,7 +48,7 @@ static inline Shot shot_alone(const Shot *shot, uint32_t ball) {
     return (Shot){*shot_ball(shot, ball), shot->world, shot->schedule, NULL};
 }
 
-// What one ball is to another.
+// The material of a hit between two balls.
 static inline Material material_between_balls(const World *world) {
     Material material = world->material;
     if (coefficient_is_given(world->ball_restitution))

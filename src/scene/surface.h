@@ -48,7 +48,7 @@ typedef struct {
     real friction, rolling, tangential, spin_friction;
 } Material;
 
-// Against a slip or a spin. False where it is unset.
+// True if it resists a slip or a spin. An unset coefficient does not.
 static inline bool material_has_friction(const Material *material) {
     return material->friction > 0 || material->spin_friction > 0;
 }
@@ -100,10 +100,10 @@ typedef struct {
 Surface surface_new(SurfaceKind kind);
 void surface_free(Surface *surface);
 
-// In degrees, above 0 and up to 360.
+// The angle that an arc spans, in degrees: above 0, and up to 360.
 real surface_arc_extent(const Surface *arc);
 
-// From its first end to its last: a whole turn, unless it is an arc.
+// The angles of a round surface's two ends: a whole turn apart, unless it is an arc.
 Interval surface_degrees(const Surface *surface);
 
 // How many primitives it is decomposed into.

@@ -157,7 +157,7 @@ static Slice keyword_of(Slice line) {
     return scan_until(&line, " \\");
 }
 
-// Or is empty. These are the keywords that exporters write.
+// True for an empty line and a comment too. These are the keywords that exporters write.
 static bool begins_a_record(const char *text) {
     static const char *const keywords[] = {"", "v", "vt", "vn", "o", "g", "s", "l", "usemtl", "mtllib"};
     const Slice keyword = keyword_of(slice_of(text));
@@ -341,7 +341,7 @@ static uint32_t little_endian(const unsigned char *bytes) {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-// In bytes, of the file that a header declares.
+// The size in bytes of the file that a header declares.
 static double declared_size(const unsigned char *header) {
     return HEADER_BYTES + FACET_BYTES * (double)little_endian(header + HEADER_BYTES - 4);
 }

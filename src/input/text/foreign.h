@@ -11,7 +11,7 @@ const char *foreign_format(const Text *text);
 // Passes over blanks, a byte-order mark and the zeros of UTF-16, and minds no letter case.
 bool text_begins_with(const Text *text, const char *letters);
 
-// Whatever the letter case.
+// In any letter case.
 bool has_extension(const char *name, const char *extension);
 
 #endif

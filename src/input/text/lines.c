@@ -100,7 +100,7 @@ const unsigned char *text_read_bytes(Text *text, size_t count) {
     return text->head + text->head_used - count;
 }
 
-// Of a code unit, in bytes.
+// The bytes in a code unit.
 static size_t unit_size(const Text *text) {
     return text->encoding == ENCODING_BYTES ? 1 : 2;
 }

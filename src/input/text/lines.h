@@ -31,7 +31,7 @@ typedef struct {
     ARRAY(char) line;
 } Text;
 
-// For messages.
+// What messages call the file.
 static inline const char *text_name(const char *path) {
     return path[0] == '-' && !path[1] ? "(standard input)" : path;
 }
@@ -40,7 +40,7 @@ static inline const char *text_name(const char *path) {
 void text_open(Text *text, FILE *file, const char *name, bool warns);
 void text_close(Text *text);
 
-// About that line, or with 0 about the whole file.
+// A warning about that line, or for line 0 about the whole file.
 void text_warn(const Text *text, size_t line_number, const char *format, ...) PRINTF_LIKE(3);
 
 // Judged by the start of the file.

@@ -64,7 +64,7 @@ Slice scan_outside_brackets(Slice *text, const char *stops);
 
 Slice slice_trimmed(Slice text);
 
-// Whatever the letter case, and with _ for -.
+// True if the text is this lower-case word, in any letter case, and with _ for -.
 bool slice_is(Slice text, const char *word);
 
 // How much of it a message quotes: whole characters, and some 60 bytes at most.

@@ -85,7 +85,7 @@ static bool read_divider(Parser *parser) {
     return !slice_is_empty(*rest);
 }
 
-// Those in a function's brackets do not count.
+// A comma in a function's brackets does not count.
 static bool has_dividing_comma(Slice text) {
     for (;;) {
         const Slice before = scan_until(&text, ",(");

@@ -47,7 +47,7 @@ typedef enum { RANGE_ANY, RANGE_NOT_NEGATIVE, RANGE_POSITIVE, RANGE_SHARE, RANGE
 bool value_check(real value, Range range, Problem *problem);
 bool value_scalar(Slice text, Range range, real *value, Problem *problem);
 
-// That, or `inf`.
+// A number in the range, or `inf`.
 bool value_or_infinite(Slice text, Range range, real *value, Problem *problem);
 
 // One number in this range, or a formula of the variables.

@@ -105,7 +105,7 @@ static Interval difference(Interval x, Interval y) {
     return between(x.begin - y.end, x.end - y.begin);
 }
 
-// An endless interval has only finite members.
+// 0 x infinity is 0, since an endless interval has only finite members.
 static real times(real a, real b) {
     return a == 0 || b == 0 ? 0 : a * b;
 }
@@ -120,7 +120,7 @@ static Interval quotient(Interval x, Interval y) {
     return has_zero(y) ? UNKNOWN : product(x, between(1 / y.begin, 1 / y.end));
 }
 
-// True if it holds this phase, give or take some periods.
+// True if the interval holds phase + n period for some whole n.
 static bool has_phase(Interval x, real phase, real period) {
     return !(phase + period * ceil((x.begin - phase) / period) > x.end);
 }

@@ -41,7 +41,7 @@ typedef struct {
 
 extern const OperationForm operation_forms[OPERATIONS];
 
-// Of an operation that has operands. With one, the second is ignored.
+// The value of an operation that has operands. If it has one, `second` is ignored.
 real operation_apply(Operation operation, real first, real second);
 
 typedef struct {
@@ -64,8 +64,8 @@ typedef struct Formula {
 // Frees a whole list.
 void formulas_free(Formula *first);
 
-// At `count` points, which shares the cost of interpreting it. `variables[i]` has the ith variable's value at
-// each. Where any part of the formula has no value, the result is NaN.
+// The values at `count` points, which share the cost of interpreting. `variables[i][k]` is variable i at
+// point k. Where any part of the formula has no value, the result is NaN.
 void formula_evaluate(const Formula *formula, const real *const variables[], int count, real *results);
 
 // Holds all the values of a formula of one variable on this interval, to rounding; either may be endless. It

@@ -30,7 +30,7 @@ static real rough_log2(real value) {
     return exponent + 2 * (fraction - 1);
 }
 
-// Its inverse.
+// The inverse of rough_log2.
 static real rough_exp2(real power) {
     const real whole = floor(power);
     return ldexp(1 + power - whole, (int)whole);
@@ -114,7 +114,7 @@ static real sign_noise(const Series *a) {
     return SIGN_NOISE * a->terms;
 }
 
-// +1 or -1: its sign from now on. The span has a corner where that changes.
+// +1 or -1: the sign of the series from now on. The span gets a corner where that changes.
 static real series_sign(const Series *a, Span *span) {
     if (a->poly.degree == 0)
         return a->poly.c[0] < 0 ? -1 : 1;
@@ -135,6 +135,7 @@ static real term(const Poly *poly, int k) {
     return k <= poly->degree ? poly->c[k] : 0;
 }
 
+// The quotient q has q[k] = (a[k] - the sum over j > 0 of b[j] q[k - j]) / b[0].
 // A divisor that passes through zero may cancel out of the series, though the quotient jumps there.
 static void series_divide(Series *a, const Series *b, Span *span) {
     const real x = a->poly.c[0], y = b->poly.c[0], first = x / y;
@@ -168,7 +169,8 @@ static void whole_power(Series *a, int exponent, Span *span) {
     }
 }
 
-// At a base of zero there is no series. A power above 1 has no speed there, and is held until it has one.
+// At a base of zero there is no series. A power above 1 has the slope 0 there, so it counts as 0 for a short
+// span, after which the base is not zero.
 static bool holds_at_branch_point(Series *a, real exponent, Span *span) {
     const real wait = BRANCH_POINT_TIME * span->longest;
     const real change = fabs(poly_at(&a->poly, wait) - a->poly.c[0]);
@@ -179,7 +181,7 @@ static bool holds_at_branch_point(Series *a, real exponent, Span *span) {
     return true;
 }
 
-// From x y' = p x' y.
+// y = x^p has x y' = p x' y, so k x[0] y[k] = the sum over j > 0 of (p j - (k - j)) x[j] y[k - j].
 static void series_power(Series *a, real exponent, Span *span) {
     if (exponent >= 0 && exponent <= WHOLE_EXPONENT_MAX && exponent == floor(exponent)) {
         whole_power(a, (int)exponent, span);
@@ -203,7 +205,7 @@ static void series_power(Series *a, real exponent, Span *span) {
         series_constant(a, NAN);
 }
 
-// Term k of y, where y' = x' z.
+// Term k of y, where y' = x' z: k y[k] = the sum over j > 0 of j x[j] z[k - j].
 static real chain_rule_term(const Poly *x, const real *z, int k) {
     real sum = 0;
     for (int j = 1; j <= x->degree && j <= k; j++)
@@ -250,7 +252,7 @@ void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span) {
     poly_trim(&cosine->poly);
 }
 
-// The function of `a` that has this value now, and this derivative.
+// Replaces a by f(a), given the value of f now and the series of f'(a).
 static void integrate(Series *a, real value, const Series *derivative, Span *span) {
     const Poly x = a->poly;
     real z[ORDER];
@@ -312,7 +314,8 @@ static bool is_triangle_wave(Operation inner, Operation outer) {
            (outer == OPERATION_ASIN || outer == OPERATION_ACOS);
 }
 
-// asin(sin(x)) and its kind. At each tip `asin` alone has no series, and loses half the digits.
+// The triangle waves asin(sin(x)), acos(cos(x)) and their mixtures. At each tip `asin` alone has no series,
+// and loses half the digits.
 static void apply_triangle_wave(Operation inner, Operation outer, Series *a, Span *span) {
     Series wave, slope;
     if (inner == OPERATION_SIN) {

@@ -39,7 +39,7 @@ static inline void series_of_variable(Series *series, Sum value) {
     series->poly.c[series->poly.degree = 1] = 1;
 }
 
-// Only the terms that it has.
+// Quicker than an assignment, since it copies only the terms up to the degree.
 static inline void series_copy(Series *copy, const Series *series) {
     for (int k = 0; k <= series->poly.degree; k++)
         copy->poly.c[k] = series->poly.c[k];
