@@ -1,8 +1,8 @@
 #include "app/app.h"
 
+#include "app/scene_text.h"
 #include "base/cores.h"
 #include "base/stream.h"
-#include "input/options/effect.h"
 #include "output/decimal.h"
 
 #include <strings.h>
@@ -12,7 +12,7 @@
 #define AIM_COLUMNS "shot,vx,vy,vz,angle,t,bounces,path,miss"
 
 static bool is_swept(const Sweeps *sweeps, Parameter parameter) {
-    return sweeps_parameters(sweeps) >> parameter & 1;
+    return sweeps->varied >> parameter & 1;
 }
 
 // Whether the request's kind of run has it.
@@ -45,8 +45,7 @@ static const char *usual_columns(const Request *request) {
 
 // `list` is as typed, or NULL for the default columns.
 static bool choose_columns(const Request *request, const char *list, Columns *columns, Problem *problem) {
-    if (!columns_parse(list ? list : usual_columns(request), sweeps_parameters(&request->sweeps), columns,
-                       problem))
+    if (!columns_parse(list ? list : usual_columns(request), request->sweeps.varied, columns, problem))
         return false;
     for (size_t i = 0; i < columns->count; i++)
         if (!check_column(request, columns->items[i], problem))
@@ -55,7 +54,7 @@ static bool choose_columns(const Request *request, const char *list, Columns *co
         return true;
     ARRAY_PUSH(*columns, COLUMN_SHOT);
     for (int i = 0; i < request->sweeps.count; i++)
-        ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + (unsigned)request->sweeps.at[i].parameter));
+        ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + request->sweeps.at[i].parameter));
     return true;
 }
 
@@ -64,31 +63,26 @@ static bool is_text(Column column) {
            column == COLUMN_BALL || column == COLUMN_PATH;
 }
 
-static bool check_plotted(const Columns *columns, Problem *problem) {
+// An aimed shot has one row.
+static bool choose_plot(App *app, Columns *columns, Problem *problem) {
+    const Request *request = app->request;
+    if (!app->draw)
+        return REFUSE(
+            problem,
+            "a plot is a picture, and %s is a table; use --format gnuplot or svg, or --columns for a table",
+            request->format);
+    columns->count = 0;
+    if (!choose_columns(request, request->plot, columns, problem))
+        return false;
     if (columns->count != 2)
         return REFUSE(problem, "it takes two columns, not %zu; write X,Y, such as t,y", columns->count);
     ARRAY_EACH(const Column, column, *columns)
         if (is_text(*column))
             return REFUSE(problem, "the column %s is text; only numbers can be plotted",
                           column_names[*column]);
+    app->plot = (Plot){
+        {columns->items[0], columns->items[1]}, request->aims ? ROWS_LAST : request->rows, request->apex};
     return true;
-}
-
-// `drawn` says that the request's format is that of a picture. An aimed shot has one row.
-static bool choose_plot(const Request *request, bool drawn, Plot *plot, Problem *problem) {
-    if (!drawn)
-        return REFUSE(
-            problem,
-            "a plot is a picture, and %s is a table; use --format gnuplot or svg, or --columns for a table",
-            request->format);
-    Columns columns = {0};
-    const bool ok =
-        choose_columns(request, request->plot, &columns, problem) && check_plotted(&columns, problem);
-    if (ok)
-        *plot = (Plot){
-            {columns.items[0], columns.items[1]}, request->aims ? ROWS_LAST : request->rows, request->apex};
-    free(columns.items);
-    return ok;
 }
 
 static PictureWriter picture_writer(const char *format) {
@@ -97,39 +91,29 @@ static PictureWriter picture_writer(const char *format) {
                                               : NULL;
 }
 
-static bool needs_boundary(const Column *columns, size_t count) {
-    return columns_include(columns, count, COLUMN_ARCLENGTH) || columns_include(columns, count, COLUMN_SINE);
-}
-
-bool app_open(App *app, const Request *request, Problem *problem) {
+// The columns are those of the plot if there is one, and else of the table.
+static bool app_open(App *app, Columns *columns, Problem *problem) {
+    const Request *request = app->request;
     const char *format = request->format ? request->format : request->plot ? "gnuplot" : "csv";
-    *app = (App){request, .draw = picture_writer(format),
-                 .table = {{request->surfaces.list.items, request->shot.balls},
-                           .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS}};
-    Columns columns = {0};
-    const bool ok =
-        (choose_columns(request, request->columns, &columns, problem) || LOCATE(problem, "--columns")) &&
-        (app->draw || table_choose(&app->table, format, &columns, problem)) &&
-        (!request->plot || choose_plot(request, app->draw, &app->plot, problem) ||
-         LOCATE(problem, "--plot")) &&
-        geometry_build(&app->geometry, &request->surfaces, problem) &&
-        run_check_other_balls(&app->geometry, &request->shot, problem);
-    if (ok &&
-        (request->plot ? needs_boundary(app->plot.columns, 2) : needs_boundary(columns.items, columns.count)))
+    app->draw = picture_writer(format);
+    app->table = (Table){{request->surfaces.list.items, request->shot.balls},
+                         .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS};
+    if (!choose_columns(request, request->columns, columns, problem))
+        return LOCATE(problem, "--columns");
+    app->distance = columns_include(columns->items, columns->count, COLUMN_DISTANCE);
+    app->heading = columns_include(columns->items, columns->count, COLUMN_HEADING);
+    app->estimates = columns_estimates(columns->items, columns->count);
+    if (!app->draw && !table_choose(&app->table, format, columns, problem))
+        return false;
+    if (request->plot && !choose_plot(app, columns, problem))
+        return LOCATE(problem, "--plot");
+    if (!geometry_build(&app->geometry, &request->surfaces, problem) ||
+        !run_check_other_balls(&app->geometry, &request->shot, problem))
+        return false;
+    if (columns_include(columns->items, columns->count, COLUMN_ARCLENGTH) ||
+        columns_include(columns->items, columns->count, COLUMN_SINE))
         boundary_build(&app->boundary, &app->geometry);
-    app->distance = columns_include(columns.items, columns.count, COLUMN_DISTANCE);
-    app->heading = columns_include(columns.items, columns.count, COLUMN_HEADING);
-    app->estimates = columns_estimates(columns.items, columns.count);
-    free(columns.items);
-    if (ok && !request_has_many_shots(request)) // of many, their source knows what is given
-        effect_warn_overridden(&request->given, &request->shot, &request->surfaces);
-    return ok;
-}
-
-void app_close(App *app) {
-    geometry_free(&app->geometry);
-    boundary_free(&app->boundary);
-    free(app->table.columns.items);
+    return true;
 }
 
 size_t app_threads(const App *app) {
@@ -183,7 +167,7 @@ bool app_show(const App *app, Picture *picture, Problem *problem) {
     return draft_send(&drawing, problem) && ok;
 }
 
-bool app_run_one(const App *app, Problem *problem) {
+static bool run_one(const App *app, Problem *problem) {
     char text[1 << 15];
     Outlet outlet;
     Buffer out = buffer_on(text, sizeof text, outlet_drain, &outlet);
@@ -194,4 +178,31 @@ bool app_run_one(const App *app, Problem *problem) {
     outlet_stop_timer();
     buffer_flush(&out);
     return ok && outlet_verdict(&outlet, problem);
+}
+
+// Everything that can be refused is checked before anything is written.
+static bool answer(const App *app, Problem *problem) {
+    const Request *request = app->request;
+    if (request_has_many_shots(request))
+        return app->draw ? app_draw(app, problem) : app_run_many(app, problem);
+    if (!run_check_start_with_hint(&app->geometry, &request->shot, problem))
+        return false;
+    effect_warn(request, &request->shot, 0);
+    if (request->action == ACTION_PRINT_SCENE) {
+        Draft draft;
+        const bool ok = scene_text_write(draft_open(&draft), request, problem);
+        return draft_send(&draft, problem) && ok;
+    }
+    return request->aims ? app_aim(app, problem) : app->draw ? app_draw(app, problem) : run_one(app, problem);
+}
+
+bool app_run(const Request *request, Problem *problem) {
+    App app = {.request = request};
+    Columns columns = {0};
+    const bool ok = app_open(&app, &columns, problem) && answer(&app, problem);
+    free(columns.items);
+    free(app.table.columns.items);
+    boundary_free(&app.boundary);
+    geometry_free(&app.geometry);
+    return ok;
 }

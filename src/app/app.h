@@ -19,9 +19,8 @@ typedef struct {
     Estimates estimates;    // that are
 } App;
 
-// Close it whether or not this succeeds.
-bool app_open(App *app, const Request *request, Problem *problem);
-void app_close(App *app);
+// Does all that the request asks for, unless that is the help or the version.
+bool app_run(const Request *request, Problem *problem);
 
 size_t app_threads(const App *app);
 
@@ -37,8 +36,7 @@ Picture app_picture(const App *app, const Vec3 *target);
 // Finishes the picture and writes it.
 bool app_show(const App *app, Picture *picture, Problem *problem);
 
-// These do all that was asked. Unless there are many shots, the start must have passed its check.
-bool app_run_one(const App *app, Problem *problem);
+// Each does one kind of request. Unless there are many shots, the start must have passed its check.
 bool app_run_many(const App *app, Problem *problem); // many.c
 bool app_draw(const App *app, Problem *problem);     // drawing.c
 bool app_aim(const App *app, Problem *problem);      // aiming.c

@@ -1,16 +1,11 @@
 #include "app/source.h"
 
-#include "input/options/effect.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { REDRAWS_MAX = 1000 };
-
-// A bit for each parameter of which another draw may clear a start that is inside a surface or out of bounds.
-#define PLACING (1U << PARAMETER_X | 1U << PARAMETER_Y | 1U << PARAMETER_Z | 1U << PARAMETER_RADIUS)
 
 // How far the file is read ahead: at first, and later.
 enum { FIRST_ROWS = 10000, LATER_ROWS = 64, LABEL_BYTES_AHEAD = 1 << 20 };
@@ -20,18 +15,6 @@ void series_free(Series *series) {
     series->row.label = NULL;
 }
 
-static bool make_shot(const ShotRow *row, const Variation *swept, const App *app, Shot *shot,
-                      Problem *problem) {
-    if (row->failed)
-        return FAIL(problem, "its event is error, so it has no state to start from");
-    Launch launch = app->request->launch;
-    *shot = app->request->shot;
-    launch_vary(&launch, shot, &row->values);
-    launch_vary(&launch, shot, swept);
-    return launch_finish(&launch, shot, problem) && effect_check_stepped(shot, &(Surfaces){0}, problem) &&
-           run_check_start(&app->geometry, shot, problem);
-}
-
 bool series_shot(const Series *series, uint64_t index, const App *app, Variation *swept, Shot *shot,
                  Problem *problem) {
     const Sweeps *sweeps = &app->request->sweeps;
@@ -39,9 +22,13 @@ bool series_shot(const Series *series, uint64_t index, const App *app, Variation
     for (unsigned attempt = 0; attempt <= REDRAWS_MAX; attempt++) {
         if (!sweeps_draw(sweeps, series->number + index, attempt, swept, problem))
             continue;
-        if (make_shot(&series->row, swept, app, shot, problem))
+        if (series->row.failed)
+            return FAIL(problem, "its event is error, so it has no state to start from");
+        if (request_vary(app->request, &series->row.values, swept, shot, problem) &&
+            effect_check_stepped(shot, &(Surfaces){0}, problem) &&
+            run_check_start(&app->geometry, shot, problem))
             return true;
-        if (problem->status != STATUS_WRONG || !(sweeps->random & PLACING))
+        if (problem->status != STATUS_WRONG || !sweeps->draws_place)
             return false;
     }
     return LOCATE(problem, "drawn again %d times in vain", REDRAWS_MAX);
@@ -92,13 +79,6 @@ static bool open_file(Source *source, const char *path, Problem *problem) {
                       true, problem);
 }
 
-static void warn_of_overridden(const Request *request, const Variation *row, const Variation *swept) {
-    Shot given = {.world.material = request->given};
-    launch_vary(&(Launch){0}, &given, row);
-    launch_vary(&(Launch){0}, &given, swept);
-    effect_warn_overridden(&given.world.material, &request->shot, &request->surfaces);
-}
-
 // What no shot could do is refused at once, and what none could feel is warned of.
 static bool check_settings(const Request *request, unsigned columns, Problem *problem) {
     Variation row = {.given = columns}, swept = {0};
@@ -106,18 +86,12 @@ static bool check_settings(const Request *request, unsigned columns, Problem *pr
         row.value[parameter] = 1;
     for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
         variation_set(&swept, sweep->parameter, sweep->to != 0 ? sweep->to : sweep->from);
-    Launch launch = request->launch;
-    Shot shot = request->shot;
-    launch_vary(&launch, &shot, &swept);
-    if (!effect_check_stepped(&shot, &request->surfaces, problem))
+    Shot shot;
+    request_vary(request, &(Variation){0}, &swept, &shot, problem); // its launch may still lack a column
+    if (!effect_check_stepped(&shot, &request->surfaces, problem) ||
+        !request_vary(request, &row, &swept, &shot, problem))
         return false;
-    launch = request->launch;
-    launch_vary(&launch, &shot, &row);
-    launch_vary(&launch, &shot, &swept);
-    if (!launch_finish(&launch, &shot, problem))
-        return false;
-    warn_of_overridden(request, &row, &swept);
-    effect_warn(&shot, &request->surfaces);
+    effect_warn(request, &shot, columns | swept.given);
     return true;
 }
 
@@ -129,9 +103,7 @@ bool source_open(Source *source, const Request *request, Problem *problem) {
         read_ahead(source, FIRST_ROWS, true);
     else
         return false;
-    if (source->failed)
-        *problem = source->problem;
-    return !source->failed && check_settings(request, source->shots.file.parameters, problem);
+    return source_verdict(source, 0, problem) && check_settings(request, source->shots.parameters, problem);
 }
 
 bool source_verdict(const Source *source, uint64_t failures, Problem *problem) {
@@ -171,7 +143,7 @@ bool source_take(Source *source, uint64_t most, bool may_wait, Series *series) {
 double source_size(const Source *source) {
     if (source->ended)
         return (double)source->shots_read;
-    const Text *text = &source->shots.file.text;
+    const Text *text = &source->shots.text;
     const double bytes =
         (double)lseek(fileno(source->file), 0, SEEK_CUR) - (double)(text->head_length - text->head_used);
     return bytes > 0 ? (double)source->shots_read * source->file_size / bytes : 0;

@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     while (more && (more = shots_read(&shots, &row, &problem) == READ_ONE)) {
         for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
             if (variation_has(&row.values, parameter) && !isfinite(row.values.value[parameter]) &&
-                parameter != PARAMETER_INERTIA)
+                !(parameter_setting(parameter)->flags & MAY_BE_INFINITE))
                 abort();
         if (row.label && !strchr(row.label, '\x1a')) // which ends a DOS file
             check_label(row.label);

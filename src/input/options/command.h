@@ -6,11 +6,11 @@
 
 #include <stdio.h>
 
+#define USAGE "Usage: bounce [OPTION]... [FILE]...\n"
+
 // Reads the files in order, and then the options. The request refers to the arguments.
 bool command_read(int argc, char **argv, Request *request, Problem *problem);
 
-// What the command says about itself.
-void help_print_usage(FILE *out);
 void help_print(FILE *out);
 
 #endif

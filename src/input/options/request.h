@@ -1,4 +1,5 @@
-// Everything that the user asked for, as files and options build it up.
+// Everything that the user asked for. Its sources build it up, each over those before: the defaults, scene
+// files, the command line, and then for each shot a row of --shots and the sweeps.
 #ifndef INPUT_OPTIONS_REQUEST_H
 #define INPUT_OPTIONS_REQUEST_H
 
@@ -11,14 +12,27 @@ typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Act
 
 enum { JOBS_MAX = 1024 };
 
+// A value, and the number of the source that gave it. The defaults are source 0.
+typedef struct {
+    real value;
+    int source;
+} Ranked;
+
+// What is folded into the ball's velocity and spin once all sources are read.
+typedef struct {
+    int source;          // that is being read
+    int velocity_source; // which cancels what earlier sources gave of these:
+    Ranked angle, speed, heading;
+} Launch;
+
 typedef struct {
     Action action;
     Shot shot;
+    Launch launch; // request_finish folds it into the shot, unless there are many
     Surfaces surfaces;
-    Balls balls; // empty, unless some were added
-
-    Material given;    // the world's coefficients, unset where they are left at their defaults
-    Formula *formulas; // that the shot and the surfaces refer to
+    Balls balls;               // empty, unless some were added
+    Formula *formulas;         // that the shot and the surfaces refer to
+    int sources[SETTINGS_MAX]; // the last that gave each setting
 
     RowChoice rows;
     bool apex, no_header;
@@ -28,28 +42,41 @@ typedef struct {
     Framing framing;
 
     Sweeps sweeps;
-    const char *shots; // the file, or NULL
-    int jobs;          // 0 for all cores
-    bool aims;         // then the shot's bounces are the most allowed, and the goal says what its velocity is
+    const char *shots;                     // the file, or NULL
+    const Setting *parameters[PARAMETERS]; // the setting of each, if there are many shots
+    int jobs;                              // 0 for all cores
+    bool aims; // then the shot's bounces are the most allowed, and the goal says what its velocity is
     Goal goal;
     char *aimed_ball; // its name, or NULL
 
-    Launch launch;               // request_finish folds it into the shot, unless there are many
-    bool has_position, has_spin; // were given for the shot's ball
-    bool has_read_input;         // standard input was a scene
-    const char *file;            // being read; NULL for the options and standard input
-    bool warns;                  // about scene files
+    bool has_read_input; // standard input was a scene
+    const char *file;    // being read; NULL for the options and standard input
+    bool warns;          // about scene files
 } Request;
 
 void request_init(Request *request);
+void request_free(Request *request);
+
+// Reads an option's value, from the current source.
+bool request_set(Request *request, const Setting *option, Slice value, Problem *problem);
+
+// Settles what depends on more than one option.
+bool request_finish(Request *request, Problem *problem);
 
 static inline bool request_has_many_shots(const Request *request) {
     return request->sweeps.count > 0 || request->shots;
 }
 
-// Settles what depends on more than one option.
-bool request_finish(Request *request, Problem *problem);
+// One of many shots. It has the values of the row and the sweeps even if its launch is refused.
+bool request_vary(const Request *request, const Variation *row, const Variation *swept, Shot *shot,
+                  Problem *problem);
 
-void request_free(Request *request);
+// Settings that the rest of the scene leaves without effect (effect.c).
+
+// Refuses what the game loop of --stepped does not have, such as friction, spin and air.
+bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem);
+
+// A line for each such setting in one of the request's shots. `varied` has a bit for each Parameter that is.
+void effect_warn(const Request *request, const Shot *shot, unsigned varied);
 
 #endif

@@ -1,6 +1,5 @@
 #include "input/options/scene_file.h"
 
-#include "input/options/option.h"
 #include "input/text/foreign.h"
 #include "input/text/number.h"
 
@@ -35,21 +34,6 @@ static bool strip_comment(Slice *line, Problem *problem) {
     return true;
 }
 
-static const Option *read_name(Slice *line, Problem *problem) {
-    const bool dash = scan_take(line, '-'), dashes = dash && scan_take(line, '-');
-    const Slice name = scan_until(line, " =:([");
-    const Option *option =
-        dash && !dashes && slice_length(name) == 1 ? option_by_letter(*name.start) : option_by_name(name);
-    if (!option) {
-        option_refuse_unknown(name, "", problem);
-    } else if (option->group >= GROUP_OUTPUT) {
-        problem_set(problem, STATUS_WRONG, "'%s' is not part of a scene; give --%s on the command line",
-                    option->name, option->name);
-        return NULL;
-    }
-    return option;
-}
-
 static bool read_line(void *context, char *text, Problem *problem) {
     SceneReader *reader = context;
     Slice line = slice_of(text);
@@ -58,43 +42,39 @@ static bool read_line(void *context, char *text, Problem *problem) {
     if (slice_is_empty(line))
         return true;
     reader->has_option = true;
-    const Option *option = read_name(&line, problem);
+    const bool dash = scan_take(&line, '-'), dashes = dash && scan_take(&line, '-');
+    const Slice name = scan_until(&line, " =:([");
+    const Setting *option = dash && !dashes && slice_length(name) == 1 ? setting_by_letter(*name.start)
+                                                                       : setting_by_name(name, AS_OPTION);
     if (!option)
-        return false;
+        return setting_refuse_option(name, "", problem);
+    if (!(option->uses & IN_SCENE))
+        return REFUSE(problem, "'%s' is not part of a scene; give --%s on the command line", option->name,
+                      option->name);
     scan_blanks(&line);
     if (scan_take(&line, '=') || scan_take(&line, ':'))
         scan_blanks(&line);
-    if (option->value && slice_is_empty(line))
-        return REFUSE(problem, "%s needs a value: %s", option->name, option->value);
-    return option_apply(option, line, reader->request, problem) || LOCATE(problem, "%s", option->name);
-}
-
-static bool read_options(Text *text, Request *request, Problem *problem) {
-    SceneReader reader = {request, false};
-    if (text_is_binary(text))
-        return REFUSE(problem, "%s:1: " NOT_TEXT, text->name);
-    if (!text_read_lines(text, read_line, &reader, problem))
-        return false;
-    if (!reader.has_option)
-        text_warn(text, 0, "the scene file is empty, or has only comments");
-    return true;
+    if (option->form && slice_is_empty(line))
+        return REFUSE(problem, "%s needs a value: %s", option->name, option->form);
+    return request_set(reader->request, option, line, problem) || LOCATE(problem, "%s", option->name);
 }
 
 bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
     Text text;
     text_open(&text, file, name, request->warns);
-    request->launch.precedence++;
+    request->launch.source++;
+    SceneReader reader = {request, false};
     const char *foreign = foreign_format(&text);
-    const bool ok =
-        read_options(&text, request, problem) ||
-        (foreign &&
-         REFUSE(problem,
-                "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL", name,
-                foreign));
+    const bool ok = text_is_binary(&text) ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
+                                          : text_read_lines(&text, read_line, &reader, problem);
+    if (ok && !reader.has_option)
+        text_warn(&text, 0, "the scene file is empty, or has only comments");
     text_close(&text);
-    if (request->given.restitution.value == 1) // the default, which --print-scene writes unasked
-        request->given.restitution = MATERIAL_UNSET.restitution;
-    return ok;
+    return ok ||
+           (foreign &&
+            REFUSE(problem,
+                   "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL",
+                   name, foreign));
 }
 
 // A number or an attribute that the shell has split off an option's value.

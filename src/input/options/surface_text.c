@@ -3,9 +3,147 @@
 #include "collide/decompose.h"
 #include "collide/moving/frame.h"
 #include "input/meshes/mesh_file.h"
-#include "input/options/attribute.h"
-#include "input/text/value.h"
 #include "scene/curve/trace.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+// Attributes. Their `owner` is one of a setting's uses, such as OF_BALL.
+
+// What is NAN is left to the world, to the shot's ball or to a rule.
+static Item item_new(SurfaceKind kind) {
+    return (Item){.surface = surface_new(kind),
+                  .movement = {.shift[0].value = NAN, .turn.value = NAN, .pivot.x = NAN, .axis.x = NAN},
+                  .ball = {.position.x = NAN, .radius = NAN, .inertia = NAN, .mass = NAN},
+                  .length = 2,
+                  .seed = 1};
+}
+
+static void skip_dividers(Slice *text) {
+    while (scan_take(text, ' ') || scan_take(text, ':') || scan_take(text, ';') || scan_take(text, ','))
+        continue;
+}
+
+// Steps past one word, with any quotes in it; and, unless it is a path, any brackets.
+static void skip_word(Slice *text, bool in_path) {
+    Slice (*const scan)(Slice *, const char *) = in_path ? scan_until : scan_outside_brackets;
+    for (scan(text, " :;,\""); scan_take(text, '"'); scan(text, " :;,\"")) {
+        scan_until(text, "\"");
+        scan_take(text, '"');
+    }
+}
+
+// Among numbers, any word of letters but a formula is meant as an attribute. A path may hold blanks, as in
+// `mesh green rolling hills.obj`, so there most words must be followed by = to be one.
+static bool begins_attribute(Slice text, bool in_path) {
+    const uint32_t first = scan_peek(text);
+    if (first >= 0x80 || !isalpha((int)first))
+        return false;
+    if (!in_path)
+        return !formula_begins(text);
+    const Setting *attribute = setting_by_name(scan_until(&text, " :;,="), 1 << SURFACE_MESH);
+    if (!attribute)
+        return scan_peek(text) == '=';
+    scan_blanks(&text);
+    if (attribute->flags & ENDS_PATH || scan_peek(text) == '=')
+        return true;
+    skip_dividers(&text);
+    return attribute->type == TYPE_TALLY && (slice_is_empty(text) || begins_attribute(text, true));
+}
+
+// Steps past the first word and those after it up to the next attribute, and returns them.
+static Slice scan_value(Slice *text, bool in_path) {
+    Slice value = {text->start, text->start};
+    do {
+        skip_word(text, in_path);
+        value.end = text->start;
+        skip_dividers(text);
+    } while (!slice_is_empty(*text) && !begins_attribute(*text, in_path));
+    if (slice_is_empty(*text) && !in_path)
+        value.end = text->end; // a comma at the end is a number left out
+    return value;
+}
+
+// After a comma in a vector of formulas, a word that is no attribute is a formula with a wrong name.
+static Slice scan_formulas(Slice *text) {
+    Slice value = scan_value(text, false);
+    for (Slice rest = *text; !slice_is_empty(rest) && *value.end == ',' &&
+                             !setting_by_name(scan_until(&rest, " :;,="), AS_ATTRIBUTE);
+         rest = *text)
+        value.end = scan_value(text, false).end;
+    return value;
+}
+
+static bool refuse_attribute(Slice word, unsigned owner, Problem *problem) {
+    const char *meant = setting_suggest(word, owner);
+    if (meant)
+        return REFUSE(problem, "unknown attribute '%.*s'; did you mean '%s'?", SHOWN(word), meant);
+    char known[512];
+    int length = 0;
+    for (const Setting *attribute = settings; attribute->name; attribute++)
+        if (attribute->uses & owner)
+            length += snprintf(known + length, sizeof known - (size_t)length, "%s%s", length ? ", " : "",
+                               attribute->name);
+    return REFUSE(problem,
+                  "unknown attribute '%.*s'; this %s has %s (a name with spaces goes in double quotes)",
+                  SHOWN(word), owner & OF_SURFACES ? "surface" : "option", known);
+}
+
+// Reads them into the item, and leaves only the fields in the text.
+static bool read_attributes(Slice *fields, unsigned owner, Item *item, Formula **formulas, Problem *problem) {
+    Slice text = *fields;
+    scan_blanks(&text);
+    *fields =
+        owner == 1 << SURFACE_CURVE ? scan_formulas(&text) : scan_value(&text, owner == 1 << SURFACE_MESH);
+    for (; !slice_is_empty(text); skip_dividers(&text)) {
+        const Slice word = scan_until(&text, " :;,=");
+        const Setting *attribute = setting_by_name(word, owner);
+        if (!attribute)
+            return refuse_attribute(word, owner, problem);
+        Slice value = {text.start, text.start};
+        scan_blanks(&text);
+        if (scan_take(&text, '=')) {
+            scan_blanks(&text);
+            value = attribute->type == TYPE_FORMULAS ? scan_formulas(&text) : scan_value(&text, false);
+        } else if (attribute->type != TYPE_FLAG && attribute->type != TYPE_TALLY) {
+            return REFUSE(problem, "%s needs a value; write %s=...", attribute->name, attribute->name);
+        }
+        if (!setting_read(attribute, value, (char *)item + attribute->item_place, formulas, problem))
+            return LOCATE(problem, "%s", attribute->name);
+    }
+    return true;
+}
+
+// Balls.
+
+bool ball_read(Slice text, Balls *balls, Problem *problem) {
+    Item item = item_new(0);
+    if (read_attributes(&text, OF_BALL, &item, NULL, problem) &&
+        value_vector(text, &item.ball.position, problem))
+        return balls_add(balls, &item.ball, 1, item.name, problem);
+    free(item.name);
+    return false;
+}
+
+bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
+    Item item = item_new(0);
+    if (!read_attributes(&text, OF_RANDOM_BALLS, &item, NULL, problem))
+        return false;
+    const Slice first_field = scan_outside_brackets(&text, " :;,");
+    skip_dividers(&text);
+    if (slice_is_empty(text))
+        return REFUSE(problem, "write a count and the corners of a box, N:MIN:MAX, such as 50:0,0:10,10");
+    const uint32_t first = (uint32_t)balls->list.count;
+    real count;
+    Aabb box;
+    if (!value_scalar(first_field, RANGE_COUNT, &count, problem) || !value_bounds(text, &box, problem) ||
+        !balls_add(balls, &item.ball, count, NULL, problem))
+        return false;
+    if (isinf(box.max.z))
+        box.min.z = box.max.z = 0;
+    ARRAY_PUSH(balls->random, ((RandomBalls){first, (uint32_t)count, box, item.speed, (uint64_t)item.seed}));
+    return true;
+}
 
 // The surfaces that are stored as a curve: --curve, --ellipse, and any that is revolved.
 
@@ -57,22 +195,18 @@ static void trace_line_segments(Surface *surface) {
     }
 }
 
-static bool trace_round(Surface *surface, Problem *problem) {
+static bool trace_surface(Surface *surface, Problem *problem) {
     const real *number = surface->numbers;
+    if (surface->kind == SURFACE_CURVE)
+        return trace_formulas(surface->curve, (Interval){number[CURVE_FROM], number[CURVE_TO]}, problem);
+    if (surface->kind != SURFACE_ELLIPSE && surface->kind != SURFACE_CIRCLE && surface->kind != SURFACE_ARC) {
+        trace_line_segments(surface);
+        return true;
+    }
     const Vec3 radii = {number[ROUND_RADIUS],
                         number[surface->kind == SURFACE_ELLIPSE ? ELLIPSE_HALF_HEIGHT : ROUND_RADIUS], 0};
     surface->curve = memory_new(1, sizeof *surface->curve);
     return trace_ellipse(surface->curve, surface->points[0], radii, surface_degrees(surface), problem);
-}
-
-static bool trace_surface(Surface *surface, Problem *problem) {
-    if (surface->kind == SURFACE_CURVE)
-        return trace_formulas(surface->curve,
-                              (Interval){surface->numbers[CURVE_FROM], surface->numbers[CURVE_TO]}, problem);
-    if (surface->kind == SURFACE_ELLIPSE || surface->kind == SURFACE_CIRCLE || surface->kind == SURFACE_ARC)
-        return trace_round(surface, problem);
-    trace_line_segments(surface);
-    return true;
 }
 
 static bool revolve(Surface *surface, Problem *problem) {
@@ -98,55 +232,7 @@ static bool finish_curve(Surface *surface, Problem *problem) {
     return trace_surface(surface, problem) && revolve(surface, problem);
 }
 
-// A surface whose attributes are being read.
-typedef struct {
-    Surface *surface;
-    Formula **formulas; // the list that its formulas join
-    Movement movement;  // starts as MOVEMENT_NONE
-    bool has_shift, has_turn, has_axis;
-} SurfaceTarget;
-
-// The attributes move=, turn=, pivot= and axis=.
-static bool set_movement(SurfaceTarget *target, Attribute attribute, Slice value, Problem *problem) {
-    const Variables time = {MOVEMENT_VARIABLES, target->formulas};
-    Movement *movement = &target->movement;
-    switch (attribute) {
-    case ATTRIBUTE_MOVE:
-        target->has_shift = true;
-        return value_coefficient_vector(value, &time, movement->shift, problem);
-    case ATTRIBUTE_TURN:
-        target->has_turn = true;
-        return value_coefficient(value, RANGE_ANY, &time, &movement->turn, problem);
-    case ATTRIBUTE_PIVOT:
-        movement->has_pivot = true;
-        return value_vector(value, &movement->pivot, problem);
-    default:
-        target->has_axis = true;
-        return value_vector(value, &movement->axis, problem) &&
-               (!vec3_is_zero(movement->axis) ||
-                REFUSE(problem, "it is zero; give the direction to turn about, such as 0,0,1"));
-    }
-}
-
-// Gives the movement, if there is one, to a surface that has its fields.
-static bool finish_movement(const SurfaceTarget *target, Surface *surface, Problem *problem) {
-    Movement movement = target->movement;
-    if (!target->has_turn && (movement.has_pivot || target->has_axis))
-        return REFUSE(problem, "%s belongs to a rotation; add turn=", target->has_axis ? "axis=" : "pivot=");
-    if (!target->has_turn && !target->has_shift)
-        return true;
-    if (!movement.has_pivot && surface->kind != SURFACE_RANDOM_BARS)
-        movement.pivot = default_pivot(surface);
-    Frame start;
-    frame_make(&start, &movement, (Sum){0, 0});
-    if (start.status == FRAME_NOT_FINITE)
-        return REFUSE(problem, "its move= or turn= has no finite value or speed at t = 0");
-    surface->movement = memory_resize(NULL, 1, sizeof movement);
-    *surface->movement = movement;
-    return true;
-}
-
-// The fields and attributes of every kind.
+// The fields of the other surfaces.
 
 static bool check_named(const char *what, real value, Range range, Problem *problem) {
     return value_check(value, range, problem) || LOCATE(problem, "%s", what);
@@ -210,7 +296,6 @@ static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
     case SURFACE_ELLIPSE:
         return check_named("the half-axis A", number[0], RANGE_POSITIVE, problem) &&
                check_named("the half-axis B", number[1], RANGE_POSITIVE, problem);
-
     case SURFACE_BOX:
         surface->planar = with_z == 0;
         return value_check_corners(surface->points, with_z, problem);
@@ -276,73 +361,46 @@ static bool check_extent(const Surface *surface, Problem *problem) {
            REFUSE(problem, "it has no length or no area; move its points apart");
 }
 
-// Alone, it is 1.
-static bool read_breaks(Slice text, uint64_t *breaks, Problem *problem) {
-    real count = 1;
-    if (!slice_is_empty(text) && !value_scalar(text, RANGE_COUNT, &count, problem))
-        return false;
-    *breaks = (uint64_t)count;
-    return true;
+// Gives the movement, if any of it was set, to a surface that has its fields.
+static bool finish_movement(const Movement *given, Surface *surface, Problem *problem) {
+    const bool shifts = coefficient_is_given(given->shift[0]), turns = coefficient_is_given(given->turn);
+    const bool has_pivot = !isnan(given->pivot.x), has_axis = !isnan(given->axis.x);
+    if (has_axis && vec3_is_zero(given->axis))
+        return REFUSE(problem, "axis: it is zero; give the direction to turn about, such as 0,0,1");
+    if (!turns && (has_pivot || has_axis))
+        return REFUSE(problem, "%s belongs to a rotation; add turn=", has_axis ? "axis=" : "pivot=");
+    if (!turns && !shifts)
+        return true;
+    Movement *movement = surface->movement = memory_new(1, sizeof *movement);
+    if (shifts)
+        memcpy(movement->shift, given->shift, sizeof given->shift);
+    if (turns)
+        movement->turn = given->turn;
+    movement->axis = has_axis ? given->axis : MOVEMENT_NONE.axis;
+    movement->has_pivot = has_pivot;
+    if (has_pivot || surface->kind != SURFACE_RANDOM_BARS) // each of those has its own
+        movement->pivot = has_pivot ? given->pivot : default_pivot(surface);
+    Frame start;
+    frame_make(&start, movement, (Sum){0, 0});
+    return start.status != FRAME_NOT_FINITE ||
+           REFUSE(problem, "its move= or turn= has no finite value or speed at t = 0");
 }
 
-static bool set_attribute(Attribute attribute, Slice value, void *context, Problem *problem) {
-    SurfaceTarget *target = context;
-    Surface *surface = target->surface;
-    switch (attribute) {
-    case ATTRIBUTE_NAME:
-        return name_read(value, &surface->name, problem);
-    case ATTRIBUTE_RESTITUTION:
-        return value_coefficient(value, RANGE_SHARE, &(Variables){RESTITUTION_VARIABLES, target->formulas},
-                                 &surface->material.restitution, problem);
-    case ATTRIBUTE_FRICTION:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.friction, problem);
-    case ATTRIBUTE_ROLLING:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.rolling, problem);
-    case ATTRIBUTE_TANGENTIAL:
-        return value_scalar(value, RANGE_SHARE, &surface->material.tangential, problem);
-    case ATTRIBUTE_SPIN_FRICTION:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->material.spin_friction, problem);
-    case ATTRIBUTE_MOVE:
-    case ATTRIBUTE_TURN:
-    case ATTRIBUTE_PIVOT:
-    case ATTRIBUTE_AXIS:
-        return set_movement(target, attribute, value, problem);
-    case ATTRIBUTE_KICK:
-        return value_scalar(value, RANGE_NOT_NEGATIVE, &surface->kick, problem);
-    case ATTRIBUTE_BREAKS:
-        return read_breaks(value, &surface->breaks, problem);
-    case ATTRIBUTE_STOP:
-        return value_flag(value, &surface->stop, problem);
-    case ATTRIBUTE_SENSOR:
-        return value_flag(value, &surface->sensor, problem);
-    case ATTRIBUTE_AT:
-        return value_vector(value, &surface->at, problem);
-    case ATTRIBUTE_SCALE:
-        return value_scalar(value, RANGE_POSITIVE, &surface->scale, problem);
-    case ATTRIBUTE_CLOSED:
-        return value_flag(value, &surface->closed, problem);
-    case ATTRIBUTE_REVOLVE:
-        return value_flag(value, &surface->revolved, problem);
-    case ATTRIBUTE_LENGTH:
-        return value_scalar(value, RANGE_POSITIVE, &surface->numbers[BARS_LENGTH], problem);
-    default:
-        return value_scalar(value, RANGE_WHOLE, &surface->numbers[BARS_SEED], problem);
-    }
-}
-
-bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, Problem *problem) {
-    Surface surface = surface_new(source->kind);
-    if (source->kind == SURFACE_RANDOM_BARS)
-        surface.numbers[BARS_LENGTH] = 2, surface.numbers[BARS_SEED] = 1;
-    const Slice fields = attributes_skip_fields(&text, (int)source->kind);
-    SurfaceTarget target = {&surface, source->formulas, .movement = MOVEMENT_NONE};
-    const bool ok = attributes_parse(text, (int)source->kind, set_attribute, &target, problem) &&
-                    (source->kind == SURFACE_CURVE ? read_curve(fields, &surface, source->formulas, problem)
-                     : source->kind == SURFACE_MESH
-                         ? read_mesh(fields, source->file, &surface, surfaces->primitive_count, problem)
-                         : read_fields(fields, source->syntax, &surface, problem)) &&
-                    finish_curve(&surface, problem) && check_extent(&surface, problem) &&
-                    finish_movement(&target, &surface, problem) && surfaces_add(surfaces, &surface, problem);
-    surface_free(&surface);
+bool surface_read(const Setting *option, Slice text, const char *file, Formula **formulas, Surfaces *surfaces,
+                  Problem *problem) {
+    const SurfaceKind kind = (SurfaceKind)option->variant;
+    Item item = item_new(kind);
+    Surface *surface = &item.surface;
+    bool ok = read_attributes(&text, 1U << kind, &item, formulas, problem);
+    surface->name = item.name;
+    if (kind == SURFACE_RANDOM_BARS)
+        surface->numbers[BARS_LENGTH] = item.length, surface->numbers[BARS_SEED] = item.seed;
+    ok = ok &&
+         (kind == SURFACE_CURVE  ? read_curve(text, surface, formulas, problem)
+          : kind == SURFACE_MESH ? read_mesh(text, file, surface, surfaces->primitive_count, problem)
+                                 : read_fields(text, option->form, surface, problem)) &&
+         finish_curve(surface, problem) && check_extent(surface, problem) &&
+         finish_movement(&item.movement, surface, problem) && surfaces_add(surfaces, surface, problem);
+    surface_free(surface);
     return ok;
 }

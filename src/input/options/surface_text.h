@@ -1,17 +1,24 @@
-// A surface from its text: fields, then attributes.
+// A surface or a ball from its text: fields, and then attributes such as name=floor, stop and at=0,2.
 #ifndef INPUT_OPTIONS_SURFACE_TEXT_H
 #define INPUT_OPTIONS_SURFACE_TEXT_H
 
-#include "input/text/scan.h"
-#include "scene/surface.h"
+#include "input/options/setting.h"
+#include "scene/balls.h"
 
+// All that attributes can set.
 typedef struct {
-    SurfaceKind kind;
-    const char *syntax; // for messages
-    const char *file;   // the scene file, which a mesh's path is relative to; or NULL
-    Formula **formulas; // the list that its formulas join
-} SurfaceSource;
+    char *name;
+    Surface surface;
+    Movement movement;
+    Ball ball;
+    real length, speed, seed; // of random bars and balls
+} Item;
 
-bool surface_read(Slice text, const SurfaceSource *source, Surfaces *surfaces, Problem *problem);
+// A mesh's path is relative to the scene file, which may be NULL. Formulas join the list.
+bool surface_read(const Setting *option, Slice text, const char *file, Formula **formulas, Surfaces *surfaces,
+                  Problem *problem);
+
+bool ball_read(Slice text, Balls *balls, Problem *problem);
+bool random_balls_read(Slice text, Balls *balls, Problem *problem);
 
 #endif

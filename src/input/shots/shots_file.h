@@ -2,17 +2,30 @@
 #ifndef INPUT_SHOTS_SHOTS_FILE_H
 #define INPUT_SHOTS_SHOTS_FILE_H
 
-#include "input/shots/header.h"
-
-// For the point and the comma: whether a number has had it, and the first line where it is in doubt.
-typedef struct {
-    bool used[2];
-    size_t doubtful[2];
-} DecimalMarks;
+#include "input/options/setting.h"
+#include "input/shots/csv.h"
 
 typedef struct {
-    HeadedFile file;
-    DecimalMarks marks;
+    const char *const *names;
+    size_t count;
+} Names;
+
+typedef struct {
+    Text text;
+    Names passed_over;  // columns that get no warning
+    CsvRow row;         // the last that was read
+    ARRAY(CsvRow) held; // read in the search for the header
+    size_t next_held;   // those from here on are still to be read as shots
+    // What the header says.
+    char divider[2];
+    char comment_mark[2];                // empty unless the header is a comment
+    ARRAY(unsigned) roles;               // of the columns
+    unsigned parameters;                 // a bit for each that has a column
+    const Setting *settings[PARAMETERS]; // of those
+    // For the decimal point and the comma: whether a number has had it, and the first line where it is in
+    // doubt.
+    bool mark_used[2];
+    size_t mark_doubtful[2];
 } ShotsReader;
 
 typedef struct {

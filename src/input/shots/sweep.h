@@ -3,26 +3,29 @@
 #define INPUT_SHOTS_SWEEP_H
 
 #include "base/random.h"
-#include "input/shots/launch.h"
+#include "input/options/setting.h"
 
-typedef enum { SWEEP_STEPS, SWEEP_LIST, SWEEP_UNIFORM, SWEEP_NORMAL } SweepKind;
+typedef enum { SWEEP_GRID, SWEEP_UNIFORM, SWEEP_NORMAL } SweepKind;
 
 // The values of one parameter.
 typedef struct {
     Parameter parameter;
+    const Setting *setting;
     SweepKind kind;
-    real from, to;        // their range: of a list, the finite ones'; of a normal distribution, nearly all
-    uint64_t count;       // if they are random, at each point of the grid
-    real *list;           // NULL unless it is one
-    real mean, deviation; // of a normal distribution
-    Random random;        // from which each shot's draws are split
+    real from, to;  // their range: of a list, the finite ones'; of a normal distribution, nearly all
+    uint64_t count; // if they are random, at each point of the grid
+    real *list;     // NULL for even steps
+    real law[2];    // of a distribution: FROM and TO, or MEAN and SD
+    Random random;  // from which each shot's draws are split
 } Sweep;
 
 typedef struct {
     int count;
     Sweep at[PARAMETERS];
-    real repeats, seed; // --count and --seed; NAN if not given
-    unsigned random;    // a bit for each Parameter that is drawn at random
+    uint64_t points;         // in the grid
+    real repeats, seed;      // --count and --seed
+    unsigned varied, random; // a bit for each Parameter that is swept or drawn, and for each that is drawn
+    bool draws_place;        // one of those is the ball's position or radius
 } Sweeps;
 
 // The value of --sweep, or of --vary if it is `random`.
@@ -33,11 +36,10 @@ bool sweeps_finish(Sweeps *sweeps, Problem *problem);
 
 void sweeps_free(Sweeps *sweeps);
 
-// A bit for each Parameter that is swept or drawn.
-unsigned sweeps_parameters(const Sweeps *sweeps);
-
 // How many shots they make of one: 1 without any sweep.
-uint64_t sweeps_size(const Sweeps *sweeps);
+static inline uint64_t sweeps_size(const Sweeps *sweeps) {
+    return sweeps->points * (uint64_t)sweeps->repeats;
+}
 
 // The values that are not random. The repeats vary fastest, and then the last sweep.
 void sweeps_point(const Sweeps *sweeps, uint64_t index, Variation *point);
