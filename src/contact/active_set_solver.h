@@ -1,9 +1,15 @@
-// Which of the touched surfaces must push to keep the ball out: a complementarity problem on the
-// acceleration. Only engine/lasting_contact.c calls the functions that change an active set.
+// Which of the touched surfaces must push to keep the ball out, and whether it sticks or slips on each: a
+// complementarity problem on the acceleration. Only engine/lasting_contact.c calls these functions.
 #ifndef CONTACT_ACTIVE_SET_SOLVER_H
 #define CONTACT_ACTIVE_SET_SOLVER_H
 
 #include "contact/solver.h"
+
+// An active set, with the forces that were solved for it.
+typedef struct {
+    ActiveSet active;
+    FrictionContact friction[ACTIVE_MAX]; // set if there may be friction
+} ContactSolution;
 
 // What putting the ball on its active set does to it.
 typedef struct {
@@ -16,12 +22,11 @@ typedef struct {
 // A rebound slower than `settle` is dropped if the ball is pressed on.
 ContactOnset active_set_solve(ContactSolution *solution, ContactSolver *solver, Twist twist, real settle);
 
-// Changes a solution by one contact, and solves stick and slip again. A new contact bears no force yet.
+// Sets the friction state of the active set, and takes out of the twist any slip that is only rounding.
+void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Twist *twist);
+
+// Adds a contact that bears no force yet, and solves stick and slip again.
 void active_set_add(ContactSolution *solution, const ContactSolver *solver, const Contact *contact,
                     Twist *twist);
-void active_set_drop_last(ContactSolution *solution, const ContactSolver *solver, Twist *twist);
-
-// The fastest rebound whose hop might not be told from touching, under the hardest pressing that could be.
-real unresolved_rebound_bound(const ContactSolver *solver, Twist twist);
 
 #endif

@@ -1,10 +1,14 @@
 #include "contact/crush.h"
 
-// The cage is looked at after so many steps.
-enum { LOOK_STEPS = 256 };
+// How far ahead a crush is told, relative to the time: just within the promised 1e-3.
+#define CRUSH_FORESIGHT 0.9e-3
 
-// The nearest features make the cage. Each hollow one adds a tangent plane in each round.
-enum { CAGE_MAX = 16, CUTTING_ROUNDS = 12 };
+// The cage is looked at after so many steps. It must be closing at so many looks in a row, since a ball that
+// is only passing through is gone by then.
+enum { LOOK_STEPS = 256, CRUSH_WARNINGS = 3 };
+
+// The nearest features make the cage. Each hollow one adds a tangent plane in each pass.
+enum { CAGE_MAX = 16, CUTTING_PASSES = 12 };
 
 // So many times ahead are tried, each nearer by this factor. A piston may have gone back by the furthest.
 enum { WINDOWS = 8 };
@@ -17,9 +21,10 @@ enum { WINDOWS = 8 };
 // A wedge that would shoot the ball out so many times faster than it closes has all but closed.
 #define EJECTION_MAX 0x1p16
 
-// From this many times on, it is asked whether the wedge is about to turn over.
+// One that shoots the ball out so many times faster may be about to turn over.
 #define EJECTION_FAST 0x1p8
 
+// True if a is greater than b along the chord, by more than rounding.
 static bool is_along(Vec3 chord, Vec3 a, Vec3 b) {
     return vec3_dot(chord, vec3_sub(a, b)) > ANGLE_TOLERANCE_MAX * (vec3_largest(a) + vec3_largest(b));
 }
@@ -34,8 +39,8 @@ static bool contacts_close_in(const Contact *a, const Contact *b) {
             is_along(chord, a->motion.acceleration, b->motion.acceleration));
 }
 
-// The friction cones of the two contacts hold the line between them. A ball that can turn rolls on the
-// rougher one, so only the lesser friction counts.
+// A wedge of angle A locks if the two angles of friction add up to it: cos(atan MU1 + atan MU2) <= -n1.n2. A
+// ball that can turn rolls on the rougher side, so only the lesser friction counts.
 static bool is_locking_pair(const Contact *a, const Contact *b, Inertia inertia) {
     real first = a->material.friction, second = b->material.friction;
     if (inertia.arm > 0)
@@ -45,7 +50,8 @@ static bool is_locking_pair(const Contact *a, const Contact *b, Inertia inertia)
                -vec3_dot(a->normal, b->normal) + a->angle_tolerance + b->angle_tolerance;
 }
 
-// The way out makes the same angle with each of the three, and two of them have a greater angle of friction.
+// The way out x has n.x = 1 for each of three normals, so it makes the angle atan(1 / sqrt(x^2 - 1)) with
+// each surface. The corner locks if two of them have a greater angle of friction, or one under a puck.
 static bool is_locking_corner(const Contact *contacts, const Projection *way_out, Inertia inertia) {
     const real tangent = 1 / sqrt(vec3_dot(way_out->point, way_out->point) - 1);
     int holding = inertia.arm == 0;
@@ -169,8 +175,8 @@ static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *s
     const Place later = {cage->place.position, time, cage->place.size};
     const Contact *sources[CAGE_MAX];
     Contact contacts[CAGE_MAX];
-    HalfSpace bounds[CAGE_MAX * (CUTTING_ROUNDS + 1)];
-    int owners[CAGE_MAX * (CUTTING_ROUNDS + 1)], kept = 0;
+    HalfSpace bounds[CAGE_MAX * (CUTTING_PASSES + 1)];
+    int owners[CAGE_MAX * (CUTTING_PASSES + 1)], kept = 0;
     for (int i = 0; i < cage->count; i++) {
         Contact *contact = &contacts[kept];
         *contact = *(sources[kept] = &cage->contacts[i]);
@@ -178,11 +184,11 @@ static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *s
             feature_region_contains(&contact->feature, vec3_add(later.position, drift), contact->tolerance))
             bounds[kept] = room_beside(contact, VEC3_ZERO), owners[kept] = kept, kept++;
     }
-    for (int round = 0, count = kept, before = 0; round < CUTTING_ROUNDS && count > before; round++) {
+    for (int pass = 0, count = kept, before = 0; pass < CUTTING_PASSES && count > before; pass++) {
         const Projection nearest = half_spaces_project(VEC3_ZERO, bounds, count);
         const Vec3 point = vec3_add(later.position, nearest.point);
         if (find_conflict(bounds, count, &nearest, contacts, owners, surfaces) ||
-            (round == 0 && wedge_has_turned_over(&nearest, sources, contacts, surfaces)))
+            (pass == 0 && wedge_has_turned_over(&nearest, sources, contacts, surfaces)))
             return true;
         before = count;
         for (int i = 0; i < kept; i++) {

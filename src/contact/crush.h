@@ -10,19 +10,13 @@
 // True if surfaces close on the ball at an angle that their friction can hold.
 bool crush_may_lock(ContactSolver *solver);
 
-// How far ahead a crush is told, relative to the time: just within the promised 1e-3.
-#define CRUSH_FORESIGHT 0.9e-3
-
-// A cage must be closing at so many looks in a row. A ball that is only passing through is gone by then.
-enum { CRUSH_WARNINGS = 3 };
-
 // What is kept from one look at the cage to the next. It starts zeroed.
 typedef struct {
     uint32_t steps;      // since the last look
     uint16_t warnings;   // looks in a row that found no room
     bool is_narrow;      // at the last look, the cage was far narrower than the ball's longest flight
     bool is_dead;        // the ball has no rebound until it is out of the cage
-    real flight;         // the longest since that look
+    real flight;         // the longest flight since that look
     real longest_flight; // of the run
     Vec3 position;       // at that look
     real time;
@@ -38,7 +32,7 @@ static inline void crush_note_flight(CrushWatch *watch, real travel) {
 }
 
 // Surfaces that close like scissors drive an elastic ball before them, through more bounces than any run can
-// take. If the ball is in such a cage, it loses its rebound. True if it has now.
+// take. If the ball is in such a cage, it loses its rebound. True if it loses it by this call.
 static inline bool crush_end_rattle(CrushWatch *watch) {
     const bool ends = watch->is_narrow && !watch->is_dead;
     watch->is_dead |= ends;

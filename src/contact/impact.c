@@ -1,9 +1,9 @@
-// Each round has Poisson's two phases. Compression is the inelastic impact, and finds each contact's impulse.
-// Expansion gives back that contact's own share of it. In both, friction and whatever more keeps the ball out
-// are solved together.
+// A round is Poisson's law, in two phases. Compression is the inelastic impact: it takes the velocity v to
+// the nearest p that enters no surface, by an impulse P_i along each normal. Expansion adds E_i P_i, and
+// whatever more keeps the ball out. For one restitution E, and without friction,
+//     v' = p + E (p - v)
+// Friction is solved together with each phase. If v' enters another surface, there is another round.
 #include "contact/impact.h"
-
-#include "contact/active_set_solver.h"
 
 // A wedge of angle A turns an elastic ball round in 180 / A rounds; a slot never does.
 enum { ROUNDS_MAX = 2000 };
@@ -49,20 +49,17 @@ static bool are_alike_round(const Manifold *manifold, Vec3 axis) {
     return true;
 }
 
-static Vec3 part_along(Vec3 v, Vec3 axis) {
-    return vec3_scale(axis, vec3_dot(v, axis));
-}
-
 // For a ball that the contacts would stop dead. If they are all alike round the line on which it comes, and
-// it spins only about that, it goes back along it. The solver, which loads three contacts at most, would not.
+// it spins only about that, it goes back along it. The solver alone would lose that symmetry,
+// since it loads three contacts at most.
 static Twist along_axis_of_cone(Twist before, Twist after, const Manifold *manifold, Inertia inertia) {
     const Vec3 axis = vec3_unit(before.linear);
     if (inertia.arm * vec3_length(vec3_across(before.angular, axis)) >
             ROUNDING * twist_size(before, inertia) ||
         !are_alike_round(manifold, axis))
         return after;
-    return (Twist){part_along(after.linear, axis),
-                   inertia.arm > 0 ? part_along(after.angular, axis) : after.angular};
+    return (Twist){vec3_scale(axis, vec3_dot(after.linear, axis)),
+                   inertia.arm > 0 ? vec3_scale(axis, vec3_dot(after.angular, axis)) : after.angular};
 }
 
 Twist without_energy_gain(Twist before, Twist after, Inertia inertia) {
@@ -79,13 +76,13 @@ typedef struct {
     ImpactLaw law;
     int bound_count;        // of the solver's bounds
     bool coupled;           // there is friction, and they are of several surfaces
-    bool stops_dead;        // the compression would without friction
+    bool stops_dead;        // without friction, the compression would stop the ball on the surfaces
     Projection compression; // its normal impulses
     Vec3 push;              // their sum
     real restitution[3];    // at each contact that it pushes on
 } ImpactRound;
 
-// Of the contacts that the ball is not leaving, or of all. Returns how many.
+// Sets the bounds of the contacts that the ball is not leaving, or of all. Returns how many.
 static int collect_bounds(ContactSolver *solver, Vec3 velocity, real speed, bool all) {
     int count = 0;
     for (int i = 0; i < solver->manifold.count; i++) {
@@ -108,19 +105,15 @@ static Contact *pushed_contact(const ImpactRound *round, int j) {
     return &round->solver->manifold.contacts[round->solver->sources.items[round->compression.index[j]]];
 }
 
-static const Contact *roughest_at_bound(const ContactSolver *solver, int bound) {
-    return manifold_roughest(&solver->manifold, solver->sources.items[bound]);
-}
-
 static bool any_has_friction(const ContactSolver *solver, int bound_count) {
     for (int i = 0; solver->model->collider.has_friction && i < bound_count; i++)
-        if (roughest_at_bound(solver, i)->material.friction > 0)
+        if (contact_solver_roughest(solver, i)->material.friction > 0)
             return true;
     return false;
 }
 
 // On a seam between two materials the smaller restitution applies, whichever comes first in the scene. A
-// formula is not asked for a speed of 0, which a floor has that only a wall presses the ball on.
+// ball that a wall presses on a floor meets the floor at a speed of 0, for which a formula may have no value.
 static real restitution_of(const ImpactRound *round, const Contact *contact, Impact *impact) {
     const Manifold *manifold = &round->solver->manifold;
     const real speed = larger(-contact_separating_speed(contact, round->before.linear),
@@ -143,23 +136,17 @@ static real tangential_of(const ImpactRound *round, const Contact *contact) {
     return round->law == IMPACT_DEAD ? 0 : contact->material.tangential;
 }
 
-// Friction works towards a slip that is the reverse of this, in both phases.
-static Vec3 stored_slip(const ImpactRound *round, const Contact *contact) {
-    return vec3_scale(contact_slip(contact, round->before, round->solver->model->inertia),
-                      tangential_of(round, contact));
-}
-
-// One phase, or a part of one. The twist holds this share of the expansion's impulses already.
+// One phase, or a part of one. The twist holds this share of the expansion's impulses already. In both
+// phases, friction works towards the slip -ET s, where s is that before the round.
 static FrictionBalance balance(const ImpactRound *round, Twist twist, real share) {
     ContactSolver *solver = round->solver;
     FrictionContact *friction = solver->friction.items;
     for (int i = 0; i < round->bound_count; i++) {
-        const Contact *contact = roughest_at_bound(solver, i);
-        friction[i] = (FrictionContact){
-            contact->normal,
-            .slip = {contact->material.friction,
-                     .bias = vec3_sub(stored_slip(round, contact),
-                                      vec3_across(contact->motion.velocity, contact->normal))}};
+        const Contact *contact = contact_solver_roughest(solver, i);
+        const Vec3 stored = vec3_scale(contact_slip(contact, round->before, solver->model->inertia),
+                                       tangential_of(round, contact)),
+                   bias = vec3_sub(stored, vec3_across(contact->motion.velocity, contact->normal));
+        friction[i] = (FrictionContact){contact->normal, .slip = {contact->material.friction, .bias = bias}};
     }
     for (int j = 0; j < round->compression.count; j++)
         friction[round->compression.index[j]].preload =
@@ -167,12 +154,12 @@ static FrictionBalance balance(const ImpactRound *round, Twist twist, real share
     return contact_solver_balance(solver, twist, round->bound_count);
 }
 
-// The round has the compression without friction so far.
+// The round comes with the compression that there would be without friction.
 static Twist compress(ImpactRound *round, Twist twist) {
     if (round->coupled) {
         const FrictionBalance compressed = balance(round, twist, 0);
         round->compression = compressed.bounded;
-        twist = compressed.unbounded;
+        twist = (Twist){compressed.unbounded, compressed.twist.angular};
     }
     round->push = vec3_sub(round->compression.point, twist.linear);
     return (Twist){round->compression.point, twist.angular};
@@ -199,15 +186,12 @@ static Twist expand(const ImpactRound *round, Twist twist) {
         return twist;
     }
     const real share = (real)1 / EXPANSION_PARTS;
-    for (int part = 0; part < EXPANSION_PARTS; part++) {
-        const FrictionBalance next =
-            balance(round, (Twist){expanded(round, twist.linear, share), twist.angular}, share);
-        twist = (Twist){next.bounded.point, next.unbounded.angular};
-    }
+    for (int part = 0; part < EXPANSION_PARTS; part++)
+        twist = balance(round, (Twist){expanded(round, twist.linear, share), twist.angular}, share).twist;
     return twist;
 }
 
-// Returns the greatest.
+// Returns the greatest restitution.
 static real find_restitutions(ImpactRound *round, Impact *impact) {
     real greatest = 0;
     for (int j = 0; j < round->compression.count; j++) {
@@ -253,7 +237,7 @@ static Twist corrected(const ImpactRound *round, Twist frame, Twist before, Twis
 
 // The same law in closed form, where all the bounds are one surface.
 static Twist with_friction_on_one(const ImpactRound *round, Twist twist) {
-    const Contact *contact = roughest_at_bound(round->solver, round->compression.index[0]);
+    const Contact *contact = contact_solver_roughest(round->solver, round->compression.index[0]);
     const real most =
         contact->material.friction * (1 + round->restitution[0]) * round->compression.multiplier[0];
     return twist_relative(impact_friction_on_one(twist_relative(twist, contact->motion.velocity),
@@ -335,40 +319,29 @@ Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law) {
     return impact;
 }
 
-typedef struct {
-    const ContactSolver *solver;
-    Vec3 incoming;
-    real slow; // a ball that closes no faster only leans on the surface
-} Strike;
-
-static real kick_of(const Strike *strike, const Contact *contact) {
-    return contact->struck && contact_separating_speed(contact, strike->incoming) < -strike->slow
-               ? geometry_surface(strike->solver->model->collider.geometry, contact->primitive)->kick
+// A ball that came no faster than `slow` only leans on the surface, and gets no kick.
+static real kick_of(const ContactSolver *solver, const Contact *contact, Vec3 incoming, real slow) {
+    return contact->struck && contact_separating_speed(contact, incoming) < -slow
+               ? geometry_surface(solver->model->collider.geometry, contact->primitive)->kick
                : 0;
 }
 
-// On a seam the greater kick applies, once.
-static bool is_outdone(const Strike *strike, int index) {
-    const Manifold *manifold = &strike->solver->manifold;
-    const real own = kick_of(strike, &manifold->contacts[index]);
-    for (int i = 0; i < manifold->count; i++) {
-        const real other = kick_of(strike, &manifold->contacts[i]);
-        if ((other > own || (other == own && i < index)) &&
-            contacts_flush(&manifold->contacts[i], &manifold->contacts[index]))
-            return true;
-    }
-    return false;
-}
-
-// The kick may drive the ball into another surface that it touches. That is one more impact, with no kick.
-// Four meridians share the kicks of the two sides of a profile.
+// v' = v + S n, for each kick S. On a seam the greater kick applies, once. Four meridians share the kicks of
+// the two sides of a profile. A kick may drive the ball into another surface that it touches, which is one
+// more impact, with no kick.
 void kick_apply(Impact *impact, ContactSolver *solver, Twist before) {
-    const Strike strike = {solver, before.linear, unresolved_rebound_bound(solver, before)};
+    const Contact *const first = solver->manifold.contacts, *const end = first + solver->manifold.count;
+    const real slow = unresolved_rebound_bound(solver, before);
     Twist twist = impact->twist;
-    for (int i = 0; i < solver->manifold.count; i++) {
-        const Contact *contact = &solver->manifold.contacts[i];
-        const real kick = kick_of(&strike, contact);
-        if (kick > 0 && !is_outdone(&strike, i))
+    for (const Contact *contact = first; contact < end; contact++) {
+        const real kick = kick_of(solver, contact, before.linear, slow);
+        bool applies = kick > 0;
+        for (const Contact *other = first; applies && other < end; other++) {
+            const real rival = kick_of(solver, other, before.linear, slow);
+            applies =
+                !((rival > kick || (rival == kick && other < contact)) && contacts_flush(other, contact));
+        }
+        if (applies)
             twist.linear = vec3_madd(
                 twist.linear, contact->normal,
                 primitive_is_meridian(contact->primitive, contact->feature.index) ? kick / 2 : kick);

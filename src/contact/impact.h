@@ -24,17 +24,18 @@ typedef enum {
 Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law);
 
 // With friction, Poisson's law does not rule out a gain of energy, and its iteration may have been cut short.
+// This scales the twist down until there is none.
 Twist without_energy_gain(Twist before, Twist after, Inertia inertia);
 
-// What the law comes to for one fixed surface: first the rebound.
+// The law in closed form, for one fixed surface. First the rebound: v' = v - (1 + E) (v.n) n.
 static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, real restitution) {
     // Twice, or the rounding in the normal's length would change the speed the same way at every bounce.
     const Vec3 along = vec3_across(vec3_across(velocity, normal), normal);
     return vec3_madd_or_zero(along, vec3_sub(along, velocity), restitution);
 }
 
-// Then friction, within `most`: the coefficient times the normal impulse. If it can, it turns the slip s into
-// -tangential s.
+// Then friction. The impulse J = -(1 + ET) s / (1 + 1 / K) turns the slip s into -ET s, for the tangential
+// restitution ET. It is cut to the length `most`, which is MU times the normal impulse.
 static inline Twist impact_friction_on_one(Twist twist, Vec3 normal, real most, real tangential,
                                            Inertia inertia) {
     const Vec3 slip = twist_tangential(twist, normal, inertia);

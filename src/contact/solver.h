@@ -1,10 +1,10 @@
-// What the contact solvers share at one instant: the manifold, and their working memory.
+// What the contact solvers share at one instant: the manifold and their working memory. Also constraint
+// stabilization, which takes out the rounding by which a ball has strayed from its contacts.
 #ifndef CONTACT_SOLVER_H
 #define CONTACT_SOLVER_H
 
 #include "collide/manifold.h"
-#include "dynamics/active_set.h"
-#include "dynamics/coulomb.h"
+#include "dynamics/force.h"
 
 // Starts zeroed, and keeps its memory from one instant to the next.
 typedef struct {
@@ -28,10 +28,20 @@ void contact_solver_free(ContactSolver *solver);
 // Solves Coulomb's problem for the first `count` bounds and friction contacts.
 FrictionBalance contact_solver_balance(ContactSolver *solver, Twist free, int count);
 
-// An active set, with the forces that were solved for it.
-typedef struct {
-    ActiveSet active;
-    FrictionContact friction[ACTIVE_MAX]; // set if there may be friction
-} ContactSolution;
+// Of the contacts that coincide with that of this bound, the one whose material counts.
+static inline const Contact *contact_solver_roughest(const ContactSolver *solver, int bound) {
+    return manifold_roughest(&solver->manifold, solver->sources.items[bound]);
+}
+
+// The fastest rebound whose hop might not be told from touching, under the hardest pressing that could be.
+real unresolved_rebound_bound(const ContactSolver *solver, Twist twist);
+
+// The position that is exactly on these contacts, of which there are 3 at most, and inside none of the
+// manifold's. `margin` is how far off it is known to be, beyond the length tolerance.
+Vec3 stabilize_position(ContactSolver *solver, const Contact *exact, int count, Vec3 position, real margin);
+
+// At the end of a segment: puts the ball back on its active contacts, and its velocity along them.
+void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, Scale scale, Sum time,
+                             Vec3 *position, Vec3 *velocity);
 
 #endif

@@ -1,6 +1,6 @@
 // The active set: the contacts that bear the ball in lasting contact, and whether it sticks or slips on each.
-// There are none in flight, one on a surface, two in a crease and three in a corner.
-// engine/lasting_contact.c decides it, and the forces obey it.
+// There are none in flight, one on a surface, two in a crease and three in a corner. engine/lasting_contact.c
+// decides the set, and the forces obey its constraints.
 #ifndef DYNAMICS_ACTIVE_SET_H
 #define DYNAMICS_ACTIVE_SET_H
 
@@ -32,7 +32,7 @@ typedef struct {
     bool sticks[ACTIVE_MAX];
     bool rolls[ACTIVE_MAX]; // rolling resistance acts there: it sticks, or its slip has grown out of a roll
     bool stationary;        // rolling resistance keeps the centre still
-    bool is_seated;         // the centre is held in a tip, with fixed normal forces: see whirl_find_seat
+    bool is_seated;         // the centre is held in a tip, with fixed normal forces: see engine/zeno.h
     bool is_frozen;         // no fit follows this state, so friction keeps its size and direction for a step
     uint8_t rolls_on;       // the contact that `stationary` and the travel are relative to
     uint8_t spin[ACTIVE_MAX]; // each a SpinState
@@ -42,6 +42,16 @@ typedef struct {
 
 static inline bool friction_has_given_normal_forces(const FrictionState *state) {
     return state->is_seated || state->is_frozen;
+}
+
+static inline void friction_set_slipping(FrictionState *state, int contact, Vec3 slip) {
+    state->sticks[contact] = false;
+    state->resistances[contact] = (Resistance){true, vec3_unit(slip)};
+}
+
+static inline void friction_set_sticking(FrictionState *state, int contact) {
+    state->sticks[contact] = true;
+    state->resistances[contact].on = false;
 }
 
 typedef struct {
@@ -67,19 +77,16 @@ static inline bool active_set_is_coupled(const ActiveSet *set) {
     return set->friction.present && set->count > 1;
 }
 
-static inline bool active_set_is_fixed(const ActiveSet *set) {
-    for (int i = 0; i < set->count; i++)
-        if (!contact_is_fixed(&set->contacts[i]))
-            return false;
-    return true;
+static inline bool active_set_is_one_body(const ActiveSet *set) {
+    return contacts_share_a_body(set->contacts, set->count);
 }
 
-// True if rolling resistance holds the ball on one surface, whose motion may shake it loose.
-static inline bool active_set_may_break_away(const ActiveSet *set) {
-    return set->friction.stationary && set->count == 1 && !contact_is_fixed(set->contacts);
+// True if rolling resistance acts at a contact where the ball slips.
+static inline bool active_set_slips_in_a_roll(const ActiveSet *set) {
+    return memcmp(set->friction.rolls, set->friction.sticks, sizeof set->friction.rolls) != 0;
 }
 
-// The sum of the contacts' own; 0 in flight.
+// The sum of the contacts' angle tolerances; 0 in flight.
 real active_set_angle_tolerance(const ActiveSet *set);
 
 bool active_set_is_flush_with(const ActiveSet *set, const Contact *contact);
@@ -87,9 +94,7 @@ bool active_set_is_flush_with(const ActiveSet *set, const Contact *contact);
 // True if friction makes the ball stick on at least one contact, and it slips against friction on none.
 bool active_set_rolls(const ActiveSet *set);
 
-bool active_set_has_spin_friction(const ActiveSet *set, Inertia inertia);
-
-// That of the contacts on which the ball rolls, under these normal forces.
+// The sum of C N over the contacts on which the ball rolls, for their coefficients C and normal forces N.
 real active_set_rolling_resistance(const ActiveSet *set, Vec3 normal_forces);
 
 // The nearest velocity along all of the contacts.
@@ -98,5 +103,35 @@ Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity);
 static inline const Contact *resistance_contact(const ActiveSet *set, int resistance) {
     return &set->contacts[resistance == ROLLING_RESISTANCE ? set->friction.rolls_on : resistance];
 }
+
+// jacobian . twist = velocity, and jacobian . the twist's rate = acceleration
+typedef struct {
+    Twist jacobian;
+    Twist response; // to the force that upholds it, which adds 1 to this constraint and nothing to the others
+    real velocity, acceleration;
+} Constraint;
+
+enum { DEGREES_OF_FREEDOM = 6 };
+
+// The ball stays on its contacts, rolls where it sticks, and does not spin where it is held.
+typedef struct {
+    int count;
+    bool are_orthogonal; // the rows were orthogonal when added, like those of one contact
+    Constraint at[DEGREES_OF_FREEDOM];
+} Constraints;
+
+// With `is_stationary`, rolling resistance also holds the centre still.
+void constraints_build(Constraints *constraints, const ActiveSet *set, bool is_stationary, Twist twist,
+                       Inertia inertia);
+
+// The nearest that the constraints allow, in the metric of the kinetic energy.
+Twist constraints_on_twist(const Constraints *constraints, Twist twist);
+Twist constraints_on_acceleration(const Constraints *constraints, Twist acceleration);
+
+// The part of a change to a twist or its rate that leaves the constraints as they are.
+Twist constraints_on_change(const Constraints *constraints, Twist change);
+
+// The nearest twist that the active set allows, without the residue of a velocity.
+Twist constrained_twist(const ActiveSet *set, Twist twist, Inertia inertia, real speed_scale);
 
 #endif

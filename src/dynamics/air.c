@@ -6,10 +6,14 @@ typedef struct {
     real airspeed[FIT_DEGREE], spin[FIT_DEGREE], radius[FIT_DEGREE];
 } AirStates;
 
-static void add_state(AirStates *states, const Shot *shot, Vec3 velocity, real spin) {
-    states->airspeed[states->count] = vec3_distance(velocity, shot->world.air.wind);
-    states->spin[states->count] = spin;
-    states->radius[states->count++] = shot->ball.radius;
+static void set_states(AirStates *states, const Shot *shot, const Vec3 *velocities, int count, Vec3 spin) {
+    const real spin_size = vec3_length(spin);
+    states->count = count;
+    for (int k = 0; k < count; k++) {
+        states->airspeed[k] = vec3_distance(velocities[k], shot->world.air.wind);
+        states->spin[k] = spin_size;
+        states->radius[k] = shot->ball.radius;
+    }
 }
 
 static void evaluate(const Formula *formula, const AirStates *states, real *values) {
@@ -29,13 +33,15 @@ static void find_values(Coefficient coefficient, const AirStates *states, real *
         values[k] = !varies ? coefficient.value : is_usable(values[k]) ? values[k] : 0;
 }
 
-AirCoefficients air_coefficients_from_formulas(const Shot *shot, Twist twist) {
-    AirStates state;
-    AirCoefficients coefficients;
-    state.count = 0;
-    add_state(&state, shot, twist.linear, vec3_length(twist.angular));
-    find_values(shot->world.air.drag, &state, &coefficients.drag);
-    find_values(shot->world.air.magnus, &state, &coefficients.magnus);
+AirCoefficients air_coefficients(const Shot *shot, Twist twist) {
+    const Air *air = &shot->world.air;
+    AirCoefficients coefficients = {air->drag.value, air->magnus.value};
+    if (air_has_formula(air)) {
+        AirStates state;
+        set_states(&state, shot, &twist.linear, 1, twist.angular);
+        find_values(air->drag, &state, &coefficients.drag);
+        find_values(air->magnus, &state, &coefficients.magnus);
+    }
     return coefficients;
 }
 
@@ -59,8 +65,7 @@ bool air_check(const Shot *shot, Twist twist, Problem *problem) {
     if (!air_has_formula(air))
         return true;
     AirStates state;
-    state.count = 0;
-    add_state(&state, shot, twist.linear, vec3_length(twist.angular));
+    set_states(&state, shot, &twist.linear, 1, twist.angular);
     return state.airspeed[0] == 0 ||
            (check_formula("drag", air->drag, &state, problem) &&
             (state.spin[0] == 0 || check_formula("magnus", air->magnus, &state, problem)));
@@ -77,29 +82,21 @@ Vec3 acceleration_in_air(const Shot *shot, Twist twist) {
     return acceleration_with(&shot->world, air_coefficients(shot, twist), twist);
 }
 
-static void accelerations_from_formulas(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
-                                        Vec3 accelerations[FIT_NODES]) {
+void accelerations_in_air(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
+                          Vec3 accelerations[FIT_NODES]) {
     const World world = shot->world;
-    const real spin_size = vec3_length(spin);
+    if (!air_has_formula(&world.air)) {
+        const AirCoefficients constant = {world.air.drag.value, world.air.magnus.value};
+        for (int k = 1; k < FIT_NODES; k++)
+            accelerations[k] = acceleration_with(&world, constant, (Twist){velocities[k], spin});
+        return;
+    }
     AirStates states;
     real drag[FIT_DEGREE], magnus[FIT_DEGREE];
-    states.count = 0;
-    for (int k = 1; k < FIT_NODES; k++)
-        add_state(&states, shot, velocities[k], spin_size);
+    set_states(&states, shot, velocities + 1, FIT_DEGREE, spin);
     find_values(world.air.drag, &states, drag);
     find_values(world.air.magnus, &states, magnus);
     for (int k = 1; k < FIT_NODES; k++)
         accelerations[k] = acceleration_with(&world, (AirCoefficients){drag[k - 1], magnus[k - 1]},
                                              (Twist){velocities[k], spin});
-}
-
-void accelerations_in_air(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
-                          Vec3 accelerations[FIT_NODES]) {
-    const World world = shot->world;
-    const AirCoefficients constant = {world.air.drag.value, world.air.magnus.value};
-    if (air_has_formula(&world.air))
-        accelerations_from_formulas(shot, velocities, spin, accelerations);
-    else
-        for (int k = 1; k < FIT_NODES; k++)
-            accelerations[k] = acceleration_with(&world, constant, (Twist){velocities[k], spin});
 }

@@ -1,4 +1,5 @@
-// The forces of the air: drag, damping and the Magnus force.
+// The forces of the air: drag, damping and the Magnus force. For the velocity u through the air,
+//     v' = g + magnus w x u - (damping + drag |u|) u
 #ifndef DYNAMICS_AIR_H
 #define DYNAMICS_AIR_H
 
@@ -25,13 +26,7 @@ typedef struct {
 
 // A formula counts as 0 where it has no usable value, since a fit may try states that the ball never has.
 // air_check is for those that it does have.
-AirCoefficients air_coefficients_from_formulas(const Shot *shot, Twist twist);
-
-static inline AirCoefficients air_coefficients(const Shot *shot, Twist twist) {
-    const Air *air = &shot->world.air;
-    return air_has_formula(air) ? air_coefficients_from_formulas(shot, twist)
-                                : (AirCoefficients){air->drag.value, air->magnus.value};
-}
+AirCoefficients air_coefficients(const Shot *shot, Twist twist);
 
 // Fails if a formula is negative or not finite.
 bool air_check(const Shot *shot, Twist twist, Problem *problem);
@@ -39,7 +34,12 @@ bool air_check(const Shot *shot, Twist twist, Problem *problem);
 // With gravity.
 Vec3 acceleration_in_air(const Shot *shot, Twist twist);
 
-// The same for all the nodes of a fit but the first. Most of the work of a flight is here.
+// The free acceleration: what the ball would do if it touched nothing.
+static inline Vec3 free_acceleration(const Shot *shot, Twist twist) {
+    return air_is_absent(&shot->world.air) ? shot->world.gravity : acceleration_in_air(shot, twist);
+}
+
+// The acceleration at all the nodes of a fit but the first. Most of the work of a flight is here.
 void accelerations_in_air(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
                           Vec3 accelerations[FIT_NODES]);
 

@@ -13,16 +13,8 @@
 // Under-relaxation begins when an iteration leaves more than this share of the error, which it would halve.
 #define CONTRACTION_MAX 0.6
 
-typedef struct {
-    FrictionContact *contacts;
-    const HalfSpace *bounds;
-    int count;
-    Inertia inertia;
-    FrictionBalance balance;
-} Jacobi;
-
 static Friction friction_against(real coefficient, Vec3 motion, Vec3 rate, real still) {
-    return vec3_length(motion) > still ? (Friction){coefficient, vec3_unit(motion), .is_kinetic = true}
+    return vec3_length(motion) > still ? friction_kinetic(coefficient, vec3_unit(motion))
                                        : (Friction){coefficient, rate, .is_kinetic = false};
 }
 
@@ -30,15 +22,15 @@ FrictionContact friction_contact_make(const Contact *contact, Twist twist, Inert
     const Vec3 normal = contact->normal;
     FrictionContact friction = {.normal = normal};
     friction.slip = friction_against(contact->material.friction, contact_slip(contact, twist, inertia),
-                                     contact_slip_acceleration(contact, twist, TWIST_ZERO, inertia), still);
+                                     contact_slip_acceleration(contact, twist, (Twist){0}, inertia), still);
     if (inertia.arm > 0 && contact->material.spin_friction > 0)
         friction.spin = friction_against(
             contact->material.spin_friction, vec3_scale(normal, contact_rim_speed(contact, twist, inertia)),
-            vec3_scale(normal, contact_rim_acceleration(contact, twist, TWIST_ZERO, inertia)), still);
+            vec3_scale(normal, contact_rim_acceleration(contact, twist, (Twist){0}, inertia)), still);
     return friction;
 }
 
-// `step` is the change of the force for a unit of the motion. Returns the change.
+// Static friction becomes F - step (motion + bias), cut to the length MU N. Returns the change.
 static Vec3 resist(Friction *friction, Vec3 motion, real step, real normal_force) {
     const Vec3 before = friction->force;
     const real most = friction->coefficient * normal_force;
@@ -73,39 +65,37 @@ static bool is_static(const Friction *friction) {
 }
 
 // Each of several contacts would end the same motion by itself, so they share the step.
-static real step_share(const Jacobi *jacobi) {
+static real step_share(const FrictionContact *contacts, int count) {
     int sharing = 0;
-    for (const FrictionContact *contact = jacobi->contacts; contact < jacobi->contacts + jacobi->count;
-         contact++)
+    for (const FrictionContact *contact = contacts; contact < contacts + count; contact++)
         sharing += contact->normal_force > 0 && (is_static(&contact->slip) || is_static(&contact->spin));
     return sharing > 1 ? (real)1 / sharing : 1;
 }
 
 // Returns how much the forces changed the slips.
-static real iterate(Jacobi *jacobi) {
-    FrictionBalance *balance = &jacobi->balance;
-    const Twist now = {balance->bounded.point, balance->unbounded.angular};
-    const real share = step_share(jacobi);
-    Twist sum = {VEC3_ZERO, VEC3_ZERO};
+static real iterate(FrictionBalance *balance, FrictionContact *contacts, const HalfSpace *bounds, int count,
+                    Inertia inertia) {
+    const real share = step_share(contacts, count);
+    Twist sum = {0};
     real change = 0;
-    for (FrictionContact *contact = jacobi->contacts; contact < jacobi->contacts + jacobi->count; contact++)
-        sum = twist_madd(sum, friction_contact_solve(contact, now, jacobi->inertia, share, &change), 1);
-    balance->unbounded = twist_madd(balance->unbounded, sum, 1);
+    for (FrictionContact *contact = contacts; contact < contacts + count; contact++)
+        sum = twist_madd(sum, friction_contact_solve(contact, balance->twist, inertia, share, &change), 1);
+    balance->unbounded = vec3_add(balance->unbounded, sum.linear);
     if (change > 0)
-        half_spaces_reproject(balance->unbounded.linear, jacobi->bounds, jacobi->count, &balance->bounded);
-    return change * inverse_tangential_mass(jacobi->inertia);
+        half_spaces_reproject(balance->unbounded, bounds, count, &balance->bounded);
+    balance->twist = (Twist){balance->bounded.point, vec3_add(balance->twist.angular, sum.angular)};
+    return change * inverse_tangential_mass(inertia);
 }
 
 // Moves each contact's normal force this share of the way to that of the projection. Returns how far off
 // they were.
-static real relax_normal_forces(Jacobi *jacobi, real share) {
-    const Projection *bounded = &jacobi->balance.bounded;
+static real relax_normal_forces(FrictionContact *contacts, int count, const Projection *bounded, real share) {
     real miss = 0;
-    for (int i = 0; i < jacobi->count; i++) {
-        real change = jacobi->contacts[i].preload - jacobi->contacts[i].normal_force;
+    for (int i = 0; i < count; i++) {
+        real change = contacts[i].preload - contacts[i].normal_force;
         for (int j = 0; j < bounded->count; j++)
             change += bounded->index[j] == i ? bounded->multiplier[j] : 0;
-        jacobi->contacts[i].normal_force += share * change;
+        contacts[i].normal_force += share * change;
         miss += fabs(change);
     }
     return miss;
@@ -124,21 +114,22 @@ static real relaxation(const FrictionContact *contacts, int count) {
 
 FrictionBalance coulomb_solve(FrictionContact *contacts, const HalfSpace *bounds, int count, Twist free,
                               Inertia inertia) {
-    Jacobi jacobi = {
-        contacts, bounds, count, inertia, {free, .bounded = half_spaces_project(free.linear, bounds, count)}};
-    const real size = vec3_largest(free.linear) + relax_normal_forces(&jacobi, 1);
+    FrictionBalance balance = {free, free.linear, .bounded = half_spaces_project(free.linear, bounds, count)};
+    const real size = vec3_largest(free.linear) + relax_normal_forces(contacts, count, &balance.bounded, 1);
+    balance.twist.linear = balance.bounded.point;
     real progress = 0; // in iterations with the usual relaxation of a half
     real last_error = INFINITY;
     bool relaxed = false;
-    for (int *i = &jacobi.balance.iterations; progress < ITERATIONS_MAX && *i < SLOW_ITERATIONS_MAX; ++*i) {
-        const real change = iterate(&jacobi), share = relaxed ? relaxation(contacts, count) : 1,
-                   miss = relax_normal_forces(&jacobi, share);
+    for (; progress < ITERATIONS_MAX && balance.iterations < SLOW_ITERATIONS_MAX; balance.iterations++) {
+        const real change = iterate(&balance, contacts, bounds, count, inertia),
+                   share = relaxed ? relaxation(contacts, count) : 1,
+                   miss = relax_normal_forces(contacts, count, &balance.bounded, share);
         progress += 2 * share;
-        jacobi.balance.error = change + miss;
-        if (change + miss <= ROUNDING * size || miss > JAM * size)
+        balance.error = change + miss;
+        if (balance.error <= ROUNDING * size || miss > JAM * size)
             break;
-        relaxed |= change + miss > CONTRACTION_MAX * last_error;
-        last_error = change + miss;
+        relaxed |= balance.error > CONTRACTION_MAX * last_error;
+        last_error = balance.error;
     }
-    return jacobi.balance;
+    return balance;
 }

@@ -1,5 +1,7 @@
 // Coulomb's problem for one ball: normal forces and friction that agree with each other, on any number of
 // contacts at once. In a bounce the forces are impulses, and in lasting contact the slips are their rates.
+//     N >= 0, and N = 0 where the gap opens
+//     |F| <= MU N, and F = -MU N s / |s| where there is a slip s
 #ifndef DYNAMICS_COULOMB_H
 #define DYNAMICS_COULOMB_H
 
@@ -21,6 +23,11 @@ typedef struct {
     real preload; // a part of the normal force that is given, and is in the twist already
 } FrictionContact;
 
+// Against a motion that goes on in this direction.
+static inline Friction friction_kinetic(real coefficient, Vec3 direction) {
+    return (Friction){coefficient, direction, .is_kinetic = true};
+}
+
 // For lasting contact, with no force yet. A slip or a rim's speed up to `still` counts as none.
 FrictionContact friction_contact_make(const Contact *contact, Twist twist, Inertia inertia, real still);
 
@@ -35,8 +42,9 @@ static inline bool friction_is_overcome(const Friction *friction, real normal_fo
 }
 
 typedef struct {
-    Twist unbounded;    // with friction, but without the normal forces
-    Projection bounded; // its linear part, within the bounds: the result, and the normal forces
+    Twist twist;        // the solution
+    Vec3 unbounded;     // its linear part with friction, but without the normal forces
+    Projection bounded; // of that on the bounds: the multipliers are the normal forces
     real error;         // what the last iteration changed: far above rounding if there is no solution
     int iterations;
 } FrictionBalance;

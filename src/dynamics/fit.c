@@ -2,7 +2,7 @@
 
 // In flight there is no surface to keep to within the length tolerance, so a fit may be this much looser.
 // The error of one segment is then about 1e-14 with doubles.
-#define FLIGHT_LEEWAY 256.0
+#define FLIGHT_FACTOR 256.0
 
 // The rounding in a sum of normal forces, relative to their size.
 #define FORCE_ROUNDING (2 * RESIDUE)
@@ -22,18 +22,19 @@ enum { TERMS = BY_WIDTH(18, 36) };
 
 // On several surfaces, some turns of the slips only squeeze the ball and change no drift. While the slips are
 // slow, the errors of the iteration and rounding would decide those. So Newton's method is damped, after
-// Levenberg, by a share of the response that falls with the relative change of a round.
+// Levenberg, by a share of the response that falls with the relative change in a pass.
 #define LEAST_DAMPING 0x1p-22
 #define DAMPING_PER_CHANGE 8
 #define FIRST_CHANGE 0.25
 
-// Each round gains about a term of the Taylor series.
-enum { ROUNDS_MAX = 2 * TRAJECTORY_DEGREE_MAX };
+// Each pass of the iteration gains about a term of the Taylor series.
+enum { PASSES_MAX = 2 * TRAJECTORY_DEGREE_MAX };
 
 // An error of the iteration is negligible beside one of the fit, or the reverse, at this share of it.
 #define NEGLIGIBLE 0.125
 
-// Surfaces that move carry the ball along a thin wedge by the small difference of their accelerations.
+// Moving surfaces drive the ball along a thin wedge at the difference of their accelerations over the angle
+// of the wedge, which magnifies the rounding of that difference.
 static real wedge_noise(const InitialState *initial) {
     const Contact *contacts = initial->active.contacts;
     if (initial->active.count < 2 || initial->surface_acceleration == 0)
@@ -76,17 +77,17 @@ static real friction_speed_error(const InitialState *initial, real time) {
 }
 
 // The error that the fitted acceleration may have.
-static real collocation_tolerance(const InitialState *initial, Regime regime, real time) {
+static real collocation_tolerance(const InitialState *initial, real time) {
     const Forces *forces = &initial->forces;
     const Scale scale = initial->scale;
-    const bool flight = regime_is_flight(regime);
+    const bool flight = initial->active.count == 0;
     // In a thin crease the normal forces are huge and cancel, and no fit is smoother than their rounding.
     const real noise = smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size) +
                        wedge_noise(initial) + tight_bend_noise(initial);
     real speed = vec3_largest(initial->twist.linear);
     // A hop that is over before an error in its speed could show need be no better than the run so far.
     if (flight)
-        speed = larger(speed, smaller(scale.speed, scale.size / time) / FLIGHT_LEEWAY);
+        speed = larger(speed, smaller(scale.speed, scale.size / time) / FLIGHT_FACTOR);
     if (air_has_formula(&initial->model->shot->world.air))
         speed = larger(speed, NEGLIGIBLE_SPEED);
     real speed_error = FIT_ERROR * speed;
@@ -94,7 +95,7 @@ static real collocation_tolerance(const InitialState *initial, Regime regime, re
         speed_error = initial->active.friction.resistances[i].on ? SLIP_ERROR * scale.speed : speed_error;
     if (initial->active.friction.present)
         speed_error = larger(speed_error, friction_speed_error(initial, time));
-    return (noise + FIT_ERROR * forces->net_size + speed_error / time) * (flight ? FLIGHT_LEEWAY : 1);
+    return (noise + FIT_ERROR * forces->net_size + speed_error / time) * (flight ? FLIGHT_FACTOR : 1);
 }
 
 // A ball that slides on a round surface under gravity alone is a pendulum. Its Taylor series has a short
@@ -160,7 +161,7 @@ static bool pendulum_solve(Collocation *nodes, const InitialState *initial, real
         nodes->forces[node].normal_forces =
             (Vec3){copysign(vec3_length(force), vec3_dot(force, contact->normal)), 0, 0};
     }
-    const real tolerance = collocation_tolerance(initial, REGIME_CONTACT_FITTED, time),
+    const real tolerance = collocation_tolerance(initial, time),
                error = chebyshev_error(nodes->linear) + fabs(unit) * vec3_largest(restoring[TERMS - 1]);
     nodes->samples++;
     nodes->error = error;
@@ -216,7 +217,8 @@ static void solve(Equations rows, int size, real *unknown) {
     }
 }
 
-// For the nth followed resistance, in a fit of this much time.
+// For the nth followed resistance, in a fit of this much time. The unknowns are the turns a at the nodes:
+//     speed_k a_k - the integral to node k of (gauge_k . turning) a = drift_k
 static void set_equations(Equations rows, const Followed *followed, int n, const Forces forces[FIT_NODES],
                           real time, real damping) {
     const int size = followed->count * FIT_NODES, first = n * FIT_NODES;
@@ -241,7 +243,7 @@ static void set_equations(Equations rows, const Followed *followed, int n, const
     }
 }
 
-// One step of that method. False if the directions are too far off to be found.
+// One step of Newton's method. False if the directions are too far off to be found.
 static bool slip_directions_improve(Followed *followed, const Forces forces[FIT_NODES], real time,
                                     real damping) {
     Equations rows;
@@ -267,22 +269,11 @@ static bool slip_directions_improve(Followed *followed, const Forces forces[FIT_
 typedef struct {
     InitialState *initial;
     Collocation *nodes;
-    bool flight;
     real time;
-    real change; // of the acceleration, in the last round
+    real change; // the mean one of the acceleration, in the last pass
     Followed followed;
     Vec3 displacement[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES];
 } Iteration;
-
-static void integrate(Iteration *iteration) {
-    const InitialState *initial = iteration->initial;
-    const Collocation *nodes = iteration->nodes;
-    chebyshev_integrate(nodes->linear, initial->twist.linear, iteration->time, iteration->velocity);
-    if (!iteration->flight)
-        chebyshev_integrate(iteration->velocity, VEC3_ZERO, iteration->time, iteration->displacement);
-    if (initial->active.friction.present)
-        chebyshev_integrate(nodes->angular, initial->twist.angular, iteration->time, iteration->spin);
-}
 
 static bool sample_forces(Iteration *iteration) {
     ActiveSet *active = &iteration->initial->active;
@@ -328,44 +319,44 @@ static inline real replace(Vec3 *old, Vec3 value) {
     return change.x + change.y + change.z;
 }
 
-// The first node is the start, which stays as it is.
-static real improve_flight(Iteration *iteration) {
+// One pass. False if the forces cannot be found. In flight the first node, which is the start, stays as it
+// is.
+static bool improve(Iteration *iteration) {
     const InitialState *initial = iteration->initial;
-    Vec3 accelerations[FIT_NODES];
-    accelerations_in_air(initial->model->shot, iteration->velocity, initial->twist.angular, accelerations);
-    real change = 0;
-    for (int k = 1; k < FIT_NODES; k++)
-        change += replace(&iteration->nodes->linear[k], accelerations[k]);
-    return change;
-}
-
-// One round. Returns the mean change of the acceleration, or NAN if it cannot be made.
-static real improve(Iteration *iteration) {
     Collocation *nodes = iteration->nodes;
-    integrate(iteration);
-    if (iteration->flight)
-        return improve_flight(iteration) / FIT_NODES;
-    if (!sample_aligned_forces(iteration))
-        return NAN;
-    const real arm = iteration->initial->model->inertia.arm;
     real change = 0;
-    for (int k = 0; k < FIT_NODES; k++)
-        change += replace(&nodes->linear[k], nodes->forces[k].acceleration.linear) +
-                  arm * replace(&nodes->angular[k], nodes->forces[k].acceleration.angular);
-    return change / FIT_NODES;
+    chebyshev_integrate(nodes->linear, initial->twist.linear, iteration->time, iteration->velocity);
+    if (initial->active.count == 0) {
+        Vec3 accelerations[FIT_NODES];
+        accelerations_in_air(initial->model->shot, iteration->velocity, initial->twist.angular,
+                             accelerations);
+        for (int k = 1; k < FIT_NODES; k++)
+            change += replace(&nodes->linear[k], accelerations[k]);
+    } else {
+        chebyshev_integrate(iteration->velocity, VEC3_ZERO, iteration->time, iteration->displacement);
+        if (initial->active.friction.present)
+            chebyshev_integrate(nodes->angular, initial->twist.angular, iteration->time, iteration->spin);
+        if (!sample_aligned_forces(iteration))
+            return false;
+        for (int k = 0; k < FIT_NODES; k++)
+            change += replace(&nodes->linear[k], nodes->forces[k].acceleration.linear) +
+                      initial->model->inertia.arm *
+                          replace(&nodes->angular[k], nodes->forces[k].acceleration.angular);
+    }
+    iteration->change = change / FIT_NODES;
+    return !isnan(change);
 }
 
 // The first guess is that the forces stay as they are.
-static void begin(Iteration *iteration, Collocation *nodes, InitialState *initial, Regime regime, real time) {
+static void begin(Iteration *iteration, Collocation *nodes, InitialState *initial, real time) {
     iteration->initial = initial;
     iteration->nodes = nodes;
-    iteration->flight = regime_is_flight(regime);
     iteration->time = time;
     iteration->change = FIRST_CHANGE * initial->forces.net_size;
     Followed *followed = &iteration->followed;
     followed->count = 0;
     for (int i = 0; initial->active.friction.present && i < RESISTANCES; i++)
-        if (initial_follows(initial, i))
+        if (resistance_turns(&initial->active, &initial->forces, i))
             followed->index[followed->count++] = i;
     for (int k = 0; k < FIT_NODES; k++) {
         nodes->linear[k] = initial->forces.acceleration.linear;
@@ -376,28 +367,26 @@ static void begin(Iteration *iteration, Collocation *nodes, InitialState *initia
     }
 }
 
-static bool picard_solve(Collocation *nodes, InitialState *initial, Regime regime, real time) {
+static bool picard_solve(Collocation *nodes, InitialState *initial, real time) {
     Iteration iteration;
-    begin(&iteration, nodes, initial, regime, time);
-    const real tolerance = collocation_tolerance(initial, regime, time),
-               converged = tolerance * (iteration.flight ? 1 : NEGLIGIBLE);
-    for (int round = 0; round < ROUNDS_MAX; round++) {
-        const real change = iteration.change = improve(&iteration);
+    begin(&iteration, nodes, initial, time);
+    const real tolerance = collocation_tolerance(initial, time),
+               converged = tolerance * (initial->active.count == 0 ? 1 : NEGLIGIBLE);
+    for (int pass = 0; pass < PASSES_MAX && improve(&iteration); pass++) {
         real error = chebyshev_error(nodes->linear);
         if (initial->active.friction.present)
             error += initial->model->inertia.arm * chebyshev_error(nodes->angular);
-        if (change <= converged && error <= tolerance) {
+        if (iteration.change <= converged && error <= tolerance) {
             nodes->headroom = error > 0 ? tolerance / error : INFINITY;
-            nodes->error = error + change;
+            nodes->error = error + iteration.change;
             return true;
         }
-        if (isnan(change) || !(error <= larger(tolerance, NEGLIGIBLE * change)))
+        if (!(error <= larger(tolerance, NEGLIGIBLE * iteration.change)))
             return false;
     }
     return false;
 }
 
-bool collocate(Collocation *nodes, InitialState *initial, Regime regime, real time) {
-    return is_pendulum(initial) ? pendulum_solve(nodes, initial, time)
-                                : picard_solve(nodes, initial, regime, time);
+bool collocate(Collocation *nodes, InitialState *initial, real time) {
+    return is_pendulum(initial) ? pendulum_solve(nodes, initial, time) : picard_solve(nodes, initial, time);
 }

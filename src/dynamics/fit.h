@@ -13,6 +13,6 @@ typedef struct {
 } Collocation;
 
 // False if this much time is too long to be accurate. The initial state's contacts serve as working memory.
-bool collocate(Collocation *nodes, InitialState *initial, Regime regime, real time);
+bool collocate(Collocation *nodes, InitialState *initial, real time);
 
 #endif

@@ -1,22 +1,22 @@
-// Kinetic friction, spin friction and rolling resistance are each a normal force N times a known twist. On
-// several contacts the reaction to them changes the normal forces in turn: N = N0 + G N, which is linear.
+// Kinetic friction, spin friction and rolling resistance are each a normal force N times a known twist, its
+// load. The acceleration is the nearest that the constraints allow to
+//     free acceleration + the sum of N_i load_i
+// On several contacts the loads change the normal forces in turn: N = N0 + G N, which is linear.
 #include "dynamics/force.h"
-
-#include "dynamics/reaction.h"
 
 // An iteration that has not converged may be off by so many times its last change.
 #define ITERATION_ERRORS 16
 
-// Rolling resistance slows the centre by its force, and the spin in step. That is a change which a rolling
-// ball's constraints allow, so it draws on no friction. A surface that pushes the ball along bears a part.
+// The resistances.
 
+// True if the active set's own constraints are those of rolling: the ball slips against no rolling
+// resistance, and the surfaces move as one.
 static bool only_rolls(const ActiveSet *set) {
-    return contacts_share_a_body(set->contacts, set->count) &&
-           memcmp(set->friction.rolls, set->friction.sticks, sizeof set->friction.rolls) == 0;
+    return active_set_is_one_body(set) && !active_set_slips_in_a_roll(set);
 }
 
-// Those of a ball that rolls over one body: the surfaces that move with the contact `rolls_on`. Returns how
-// many contacts that leaves.
+// The constraints of a ball that rolls without slip over the surfaces that move with the contact `rolls_on`.
+// Returns how many contacts those are.
 static int constraints_of_rolling(Constraints *constraints, const ActiveSet *set, Twist twist,
                                   Inertia inertia) {
     ActiveSet rolling;
@@ -29,7 +29,7 @@ static int constraints_of_rolling(Constraints *constraints, const ActiveSet *set
             rolling.friction.spin[rolling.count] = set->friction.spin[i];
             rolling.contacts[rolling.count++] = set->contacts[i];
         }
-    constraints_of_contacts(constraints, &rolling, twist, inertia);
+    constraints_build(constraints, &rolling, false, twist, inertia);
     return rolling.count;
 }
 
@@ -59,7 +59,7 @@ Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist twist, T
     return vec3_sub(acceleration.linear, contact_carried_motion(contact).acceleration);
 }
 
-static void aim(ResistanceForce *resistance, Vec3 along, Vec3 normal, Vec3 motion, bool turns) {
+static void orient(ResistanceForce *resistance, Vec3 along, Vec3 normal, Vec3 motion, bool turns) {
     resistance->along = along;
     resistance->aside = vec3_cross(normal, along);
     resistance->speed = vec3_dot(motion, along);
@@ -67,9 +67,11 @@ static void aim(ResistanceForce *resistance, Vec3 along, Vec3 normal, Vec3 motio
     resistance->turns = turns;
 }
 
-// Returns the acceleration that a unit of its force makes.
-static Twist aim_rolling(ResistanceForce *resistance, const ActiveSet *set, const Constraints *constraints,
-                         Twist twist, Inertia inertia) {
+// Orients the rolling resistance, and returns the acceleration that a unit of it makes. It slows the centre
+// by its force, and the spin in step. A rolling ball's constraints allow that change, so it draws on no
+// friction.
+static Twist rolling_load(ResistanceForce *resistance, const ActiveSet *set, const Constraints *constraints,
+                          Twist twist, Inertia inertia) {
     const Contact *contact = resistance_contact(set, ROLLING_RESISTANCE);
     const Vec3 normal = contact->normal,
                along =
@@ -85,8 +87,8 @@ static Twist aim_rolling(ResistanceForce *resistance, const ActiveSet *set, cons
     const Twist roll = constraints_on_change(constraints, (Twist){along, VEC3_ZERO});
     const real mobility = vec3_length(roll.linear);
     const bool moves = mobility > ROUNDING;
-    aim(resistance, moves && count > 1 ? vec3_divide(roll.linear, mobility) : along, normal,
-        contact_travel(contact, velocity), moves && count == 1 && !set->friction.is_frozen);
+    orient(resistance, moves && count > 1 ? vec3_divide(roll.linear, mobility) : along, normal,
+           contact_travel(contact, velocity), moves && count == 1 && !set->friction.is_frozen);
     if (resistance->turns) {
         const Twist aside = {resistance->aside, vec3_scale(resistance->along, -1 / inertia.arm)};
         resistance->gauge = (Twist){vec3_scale(aside.linear, mobility),
@@ -96,10 +98,10 @@ static Twist aim_rolling(ResistanceForce *resistance, const ActiveSet *set, cons
     return twist_scale(roll, moves ? -1 / mobility : 0);
 }
 
-// The same for kinetic friction. A ball that sticks at one point turns about it, so at another point of the
-// same body it can only slip along their crease. So does a point, and a puck unless the body turns under it.
-static Twist aim_friction(ResistanceForce *resistance, const ActiveSet *set, int i, Twist twist,
-                          Inertia inertia) {
+// The same for kinetic friction, F = -MU N s / |s|. The slip s lies along the crease with another contact of
+// the same body if the ball sticks there, or if the ball cannot turn and the body does not turn under it.
+static Twist friction_load(ResistanceForce *resistance, const ActiveSet *set, int i, Twist twist,
+                           Inertia inertia) {
     const Contact *contact = &set->contacts[i];
     const Vec3 normal = contact->normal;
     Vec3 direction = vec3_across(set->friction.resistances[i].direction, normal);
@@ -111,7 +113,7 @@ static Twist aim_friction(ResistanceForce *resistance, const ActiveSet *set, int
             direction = vec3_scale(crease, copysign(1, vec3_dot(crease, direction)));
             turns = false;
         }
-    aim(resistance, vec3_unit(direction), normal, contact_slip(contact, twist, inertia), turns);
+    orient(resistance, vec3_unit(direction), normal, contact_slip(contact, twist, inertia), turns);
     resistance->gauge = (Twist){resistance->aside, vec3_scale(resistance->along, inertia.arm)};
     resistance->turning = twist_of_impulse(vec3_scale(resistance->aside, -1), normal, inertia);
     return twist_of_impulse(vec3_scale(resistance->along, -1), normal, inertia);
@@ -128,7 +130,7 @@ static void find_unit_loads(UnitLoads *loads, const ActiveSet *set, const Constr
     const FrictionState *state = &set->friction;
     loads->rolling =
         state->resistances[ROLLING_RESISTANCE].on
-            ? aim_rolling(&forces->resistances[ROLLING_RESISTANCE], set, constraints, twist, inertia)
+            ? rolling_load(&forces->resistances[ROLLING_RESISTANCE], set, constraints, twist, inertia)
             : (Twist){0};
     forces->rim_speeds = VEC3_ZERO;
     for (int i = 0; i < set->count; i++) {
@@ -136,7 +138,7 @@ static void find_unit_loads(UnitLoads *loads, const ActiveSet *set, const Constr
         const real sign = spin_sign(state->spin[i]);
         Twist load = twist_scale(loads->rolling, state->rolls[i] ? contact->material.rolling : 0);
         if (state->resistances[i].on)
-            load = twist_madd(load, aim_friction(&forces->resistances[i], set, i, twist, inertia),
+            load = twist_madd(load, friction_load(&forces->resistances[i], set, i, twist, inertia),
                               contact->material.friction);
         if (sign != 0) {
             load = twist_madd(load, twist_of_rim_impulse(contact->normal, inertia),
@@ -154,71 +156,157 @@ static Twist with_loads(Twist acceleration, const UnitLoads *loads, int count, V
     return acceleration;
 }
 
-// The equations (1 - G) N = N0. The reaction is affine in the load, so G comes from differences. They are
-// taken at the size of the forces, which keeps their digits.
+// The reactions of several contacts: the normal forces, and the static friction of those that stick.
+//
+// The constraints that follow those of the normals are orthogonal to the normal forces, so they are equations
+// for the static friction alone. They may be too few: a ball that sticks at two points can be squeezed along
+// the line between them by any force, without moving. Such a force is a self-stress. The solution of least
+// norm has none, and comes from Gram-Schmidt. The normal forces then follow by projection.
+
+// Each contact has two forces against slip and one against spin. The unknowns are those over their
+// coefficients.
+enum { STATIC_FORCES = 3 * ACTIVE_MAX };
+
+// unknowns . weights = acceleration - jacobian . load
 typedef struct {
-    Reactions reactions;
-    Twist free;
-    real size;
-    Vec3 unloaded;   // N0
-    Vec3 inverse[3]; // the rows of the inverse of 1 - G
-} Coupling;
+    Twist jacobian;
+    real acceleration;
+    real weights[STATIC_FORCES];
+} StaticEquation;
 
-static Vec3 change_of_reaction(const Coupling *coupling, Twist load) {
-    const Reaction loaded =
-        reaction_to(&coupling->reactions, twist_madd(coupling->free, load, coupling->size));
-    return vec3_divide(vec3_sub(loaded.normal_forces, coupling->unloaded), coupling->size);
+typedef struct {
+    const ActiveSet *set;
+    const HalfSpace *bounds;                      // on the acceleration
+    Twist effects[STATIC_FORCES];                 // of a unit of each unknown
+    StaticEquation equations[DEGREES_OF_FREEDOM]; // their weights are orthonormal
+    int count;
+} Statics;
+
+typedef struct {
+    Vec3 normal_forces;
+    real reserve;
+} Reaction;
+
+static real dot(const real a[STATIC_FORCES], const real b[STATIC_FORCES]) {
+    real sum = 0;
+    for (int j = 0; j < STATIC_FORCES; j++)
+        sum += a[j] * b[j];
+    return sum;
 }
 
-static Vec3 amplified(const Coupling *coupling, Vec3 normal_forces) {
-    const Vec3 *rows = coupling->inverse;
-    return (Vec3){vec3_dot(rows[0], normal_forces), vec3_dot(rows[1], normal_forces),
-                  vec3_dot(rows[2], normal_forces)};
+// equation = k equation + part other
+static void combine(StaticEquation *equation, real k, const StaticEquation *other, real part) {
+    equation->jacobian = twist_madd(twist_scale(equation->jacobian, k), other->jacobian, part);
+    equation->acceleration = k * equation->acceleration + part * other->acceleration;
+    for (int j = 0; j < STATIC_FORCES; j++)
+        equation->weights[j] = k * equation->weights[j] + part * other->weights[j];
 }
 
-// By Cramer's rule. False where friction feeds itself without bound: Painleve's paradox.
-static bool couple(Coupling *coupling, const UnitLoads *loads, int count) {
-    Vec3 columns[3];
-    coupling->unloaded = reaction_to(&coupling->reactions, coupling->free).normal_forces;
-    for (int i = 0; i < 3; i++)
-        columns[i] =
-            vec3_sub(vec3_axis(i), i < count ? change_of_reaction(coupling, loads->of[i]) : VEC3_ZERO);
-    const real determinant = vec3_dot(columns[0], vec3_cross(columns[1], columns[2]));
-    for (int i = 0; i < 3; i++)
-        coupling->inverse[i] =
-            vec3_divide(vec3_cross(columns[(i + 1) % 3], columns[(i + 2) % 3]), determinant);
-    return fabs(determinant) > ROUNDING;
+// True if there are more unknowns than equations, which allows a self-stress.
+static bool prepare_statics(Statics *statics, const Constraints *constraints, Inertia inertia) {
+    const ActiveSet *set = statics->set;
+    int unknowns = 0;
+    for (int i = 0; i < set->count; i++) {
+        const Contact *contact = &set->contacts[i];
+        const bool sticks = set->friction.sticks[i], is_held = set->friction.spin[i] == SPIN_HELD;
+        const Vec3 normal = contact->normal,
+                   tangent = vec3_scale(vec3_any_across(normal), sticks ? contact->material.friction : 0);
+        Twist *effects = statics->effects + 3 * (size_t)i;
+        effects[0] = twist_of_impulse(tangent, normal, inertia);
+        effects[1] = twist_of_impulse(vec3_cross(normal, tangent), normal, inertia);
+        effects[2] =
+            twist_of_rim_impulse(vec3_scale(normal, is_held ? contact->material.spin_friction : 0), inertia);
+        unknowns += 2 * sticks + is_held;
+    }
+    for (int k = set->count; k < constraints->count; k++) {
+        StaticEquation *equation = &statics->equations[statics->count++];
+        equation->jacobian = constraints->at[k].jacobian;
+        equation->acceleration = constraints->at[k].acceleration;
+        for (int j = 0; j < STATIC_FORCES; j++)
+            equation->weights[j] = twist_dot(equation->jacobian, statics->effects[j]);
+        for (const StaticEquation *other = statics->equations; other < equation; other++)
+            combine(equation, 1, other, -dot(equation->weights, other->weights));
+        combine(equation, 1 / sqrt(dot(equation->weights, equation->weights)), equation, 0);
+    }
+    return unknowns > constraints->count - set->count;
 }
 
-// Sets the normal forces, the reserve, and the turning of each resistance for a unit of its force.
+// To this acceleration by all other forces.
+static Reaction reaction_to(const Statics *statics, Twist load) {
+    const ActiveSet *set = statics->set;
+    real forces[STATIC_FORCES] = {0};
+    for (int k = 0; k < statics->count; k++) {
+        const StaticEquation *equation = &statics->equations[k];
+        const real lack = equation->acceleration - twist_dot(equation->jacobian, load);
+        for (int j = 0; j < STATIC_FORCES; j++)
+            forces[j] += lack * equation->weights[j];
+    }
+    for (int j = 0; statics->count > 0 && j < STATIC_FORCES; j++)
+        load.linear = vec3_madd(load.linear, statics->effects[j].linear, forces[j]);
+    Projection held;
+    half_spaces_project_on_boundaries(load.linear, statics->bounds, set->count, &held);
+    Reaction reaction = {{held.multiplier[0], held.multiplier[1], held.multiplier[2]}, INFINITY};
+    for (int i = 0; i < set->count; i++) {
+        const Material *material = &set->contacts[i].material;
+        const real normal = held.multiplier[i], *own = forces + 3 * (size_t)i;
+        real reserve = normal;
+        if (set->friction.sticks[i])
+            reserve =
+                smaller(reserve, material->friction * (normal - sqrt(own[0] * own[0] + own[1] * own[1])));
+        if (set->friction.spin[i] == SPIN_HELD)
+            reserve = smaller(reserve, material->spin_friction * (normal - fabs(own[2])));
+        reaction.reserve = smaller(reaction.reserve, reserve);
+    }
+    return reaction;
+}
+
+// G load: the normal forces that a load adds to N0. The reaction is affine in the load, so this is a
+// difference. It is taken at the size of the forces, which keeps its digits.
+static Vec3 added_reaction(const Statics *statics, Twist free, Vec3 unloaded, Twist load, real size) {
+    const Reaction loaded = reaction_to(statics, twist_madd(free, load, size));
+    return vec3_divide(vec3_sub(loaded.normal_forces, unloaded), size);
+}
+
+static Vec3 matrix_times(const Vec3 rows[3], Vec3 v) {
+    return (Vec3){vec3_dot(rows[0], v), vec3_dot(rows[1], v), vec3_dot(rows[2], v)};
+}
+
+// Solves (1 - G) N = N0 by Cramer's rule. Sets the normal forces, the reserve, and the turning of each
+// resistance for a unit of its force. False where friction feeds itself without bound: Painleve's paradox.
 static bool solve_coupled(const ActiveSet *set, const HalfSpace *bounds, const Constraints *constraints,
-                          const UnitLoads *loads, Vec3 free, Inertia inertia, Forces *forces) {
-    Coupling coupling;
-    coupling.free = (Twist){free, VEC3_ZERO};
-    coupling.size = forces->net_size > 0 ? forces->net_size : 1;
-    reactions_prepare(&coupling.reactions, set, bounds, constraints, inertia);
-    if (!couple(&coupling, loads, set->count))
+                          const UnitLoads *loads, Twist free, Inertia inertia, Forces *forces) {
+    Statics statics = {set, bounds, .count = 0};
+    const bool is_indeterminate = prepare_statics(&statics, constraints, inertia);
+    const real size = forces->net_size > 0 ? forces->net_size : 1;
+    const Vec3 unloaded = reaction_to(&statics, free).normal_forces;
+    Vec3 columns[3], inverse[3];
+    for (int i = 0; i < 3; i++)
+        columns[i] = vec3_sub(vec3_axis(i), i < set->count
+                                                ? added_reaction(&statics, free, unloaded, loads->of[i], size)
+                                                : VEC3_ZERO);
+    const real determinant = vec3_dot(columns[0], vec3_cross(columns[1], columns[2]));
+    if (!(fabs(determinant) > ROUNDING))
         return false;
-    forces->normal_forces = amplified(&coupling, coupling.unloaded);
-    forces->reserve =
-        reaction_to(&coupling.reactions, with_loads(coupling.free, loads, set->count, forces->normal_forces))
-            .reserve;
-    forces->is_indeterminate = coupling.reactions.is_indeterminate;
-    // A self-stress could make the force positive, and the resistances must not drive the ball.
-    if (forces->is_indeterminate)
-        forces->normal_forces = vec3_larger(forces->normal_forces, VEC3_ZERO);
+    for (int i = 0; i < 3; i++)
+        inverse[i] = vec3_divide(vec3_cross(columns[(i + 1) % 3], columns[(i + 2) % 3]), determinant);
+    const Vec3 normal_forces = matrix_times(inverse, unloaded);
+    forces->reserve = reaction_to(&statics, with_loads(free, loads, set->count, normal_forces)).reserve;
+    forces->is_indeterminate = is_indeterminate;
+    // A self-stress may make up for a negative normal force, whose resistances must not drive the ball.
+    forces->normal_forces = is_indeterminate ? vec3_larger(normal_forces, VEC3_ZERO) : normal_forces;
     for (int i = 0; i < RESISTANCES; i++) {
-        ResistanceForce *resistance = &forces->resistances[i];
-        if (set->friction.resistances[i].on && resistance->turns)
-            resistance->turning = constraints_on_change(
-                constraints,
-                with_loads(resistance->turning, loads, set->count,
-                           amplified(&coupling, change_of_reaction(&coupling, resistance->turning))));
+        if (!resistance_turns(set, forces, i))
+            continue;
+        Twist *turning = &forces->resistances[i].turning;
+        const Vec3 added = matrix_times(inverse, added_reaction(&statics, free, unloaded, *turning, size));
+        *turning = constraints_on_change(constraints, with_loads(*turning, loads, set->count, added));
     }
     return true;
 }
 
-// Returns the sum of their effects on the motions that they resist.
+// The acceleration.
+
+// Sets the force of each resistance. Returns the sum of their effects on the motions that they resist.
 static real set_resistance_forces(const ActiveSet *set, Inertia inertia, Forces *forces) {
     real sum = 0;
     forces->spin_friction = VEC3_ZERO;
@@ -246,11 +334,12 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
                          Inertia inertia, Forces *forces) {
     Constraints constraints;
     UnitLoads loads;
-    constraints_of_contacts(&constraints, set, twist, inertia);
+    constraints_build(&constraints, set, false, twist, inertia);
     find_unit_loads(&loads, set, &constraints, twist, inertia, forces);
     if (friction_has_given_normal_forces(&set->friction))
         forces->normal_forces = set->friction.normal_forces;
-    else if (set->count > 1 && !solve_coupled(set, bounds, &constraints, &loads, free, inertia, forces))
+    else if (set->count > 1 &&
+             !solve_coupled(set, bounds, &constraints, &loads, (Twist){free, VEC3_ZERO}, inertia, forces))
         return false;
     const Twist frictionless = forces->acceleration,
                 loaded = with_loads(frictionless, &loads, set->count, forces->normal_forces);
@@ -263,10 +352,10 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
         for (int i = 0; i < set->count; i++)
             forces->is_indeterminate |= set->friction.spin[i] == SPIN_HELD;
         forces->reserve = smaller(forces->reserve, resistance - vec3_length(forces->held_travel));
-        constraints_build(&constraints, set, twist, inertia);
+        constraints_build(&constraints, set, true, twist, inertia);
         acceleration = constraints_on_acceleration(&constraints, loaded);
         for (int i = 0; i < set->count; i++)
-            if (set->friction.resistances[i].on && forces->resistances[i].turns)
+            if (resistance_turns(set, forces, i))
                 forces->resistances[i].turning =
                     constraints_on_change(&constraints, forces->resistances[i].turning);
     }
@@ -300,39 +389,24 @@ bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *fo
     return !set->friction.present || add_friction(set, bounds, free, twist, model->inertia, forces);
 }
 
-bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist) {
-    Forces forces;
-    if (!forces_at(model, set, twist, &forces))
-        return false;
-    const Vec3 normal = forces.normal_forces;
-    return smaller(smaller(normal.x, normal.y), normal.z) >= -FORCE_ERROR * forces.size;
-}
-
-static real slip_growth(const Model *model, const ActiveSet *set, int i, Twist twist) {
-    Forces forces;
-    if (!forces_at(model, set, twist, &forces))
-        return INFINITY;
-    return vec3_dot(contact_slip_acceleration(&set->contacts[i], twist, forces.acceleration, model->inertia),
-                    forces.resistances[i].along);
-}
+// Whether the forces are within their bounds.
 
 // As when the set was chosen, rolling resistance counts only if another body pushes against it.
 FrictionBalance forces_solve_anew(FrictionContact *contacts, const Model *model, const ActiveSet *set,
                                   Twist twist, const Forces *forces) {
     const Vec3 free = free_acceleration(model->shot, twist);
-    const bool is_pushed = !contacts_share_a_body(set->contacts, set->count);
+    const bool is_pushed = !active_set_is_one_body(set);
     HalfSpace bounds[ACTIVE_MAX];
     for (int i = 0; i < set->count; i++) {
         FrictionContact *contact = &contacts[i];
         const int sign = spin_sign(set->friction.spin[i]);
         bounds[i] = contact_acceleration_bound(&set->contacts[i], twist.linear, free);
-        *contact = friction_contact_make(&set->contacts[i], twist, model->inertia, INFINITY);
+        // All friction begins as static, however fast the slip: the set says where it is kinetic.
+        *contact = friction_contact_make(&set->contacts[i], twist, model->inertia, RANGE_MAX);
         if (set->friction.resistances[i].on)
-            contact->slip =
-                (Friction){contact->slip.coefficient, forces->resistances[i].along, .is_kinetic = true};
+            contact->slip = friction_kinetic(contact->slip.coefficient, forces->resistances[i].along);
         if (sign != 0)
-            contact->spin =
-                (Friction){contact->spin.coefficient, vec3_scale(contact->normal, sign), .is_kinetic = true};
+            contact->spin = friction_kinetic(contact->spin.coefficient, vec3_scale(contact->normal, sign));
     }
     return coulomb_solve(contacts, bounds, set->count,
                          twist_madd((Twist){free, VEC3_ZERO}, forces->rolling, is_pushed), model->inertia);
@@ -351,33 +425,33 @@ static bool only_seems_to_slip(const Model *model, ActiveSet set, const Friction
             starting |= 1U << i;
         }
     const bool seems_to_slip = starting;
+    Forces forces;
     for (int i = 0; i < set.count; i++)
-        if (starting >> i & 1 && slip_growth(model, &set, i, twist) <= tolerance) {
-            set.friction.sticks[i] = true;
-            set.friction.resistances[i].on = false;
+        if (starting >> i & 1 && forces_at(model, &set, twist, &forces) &&
+            slip_growth(&set, i, twist, &forces, model->inertia) <= tolerance) {
+            friction_set_sticking(&set.friction, i);
             starting ^= 1U << i;
             i = -1;
         }
     return seems_to_slip && !starting;
 }
 
-// Where the least forces are out of bounds, a self-stress may bring them in. Then the solution of Coulomb's
-// problem obeys the set's constraints, but for a roll that rolling resistance can hold.
+// Where the forces of least norm are out of bounds, a self-stress may bring them in. Coulomb's problem finds
+// such forces if there are any. Its acceleration must then be the set's, apart from a roll that rolling
+// resistance can hold.
 bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist, const Forces *forces,
                            real slop) {
     const real tolerance = slop * forces->size;
-    if (!forces->is_indeterminate ||
-        (forces->reserve >= -tolerance && contacts_share_a_body(set->contacts, set->count)))
+    if (!forces->is_indeterminate || (forces->reserve >= -tolerance && active_set_is_one_body(set)))
         return forces->reserve >= -tolerance;
     FrictionContact contacts[ACTIVE_MAX];
     const FrictionBalance balance = forces_solve_anew(contacts, model, set, twist, forces);
-    const Twist change =
-        twist_madd((Twist){balance.bounded.point, balance.unbounded.angular}, forces->acceleration, -1);
+    const Twist change = twist_madd(balance.twist, forces->acceleration, -1);
     ActiveSet loose = *set;
     Constraints constraints;
     if (set->friction.stationary)
         memset(loose.friction.spin, SPIN_FREE, sizeof loose.friction.spin);
-    constraints_of_contacts(&constraints, &loose, twist, model->inertia);
+    constraints_build(&constraints, &loose, false, twist, model->inertia);
     const Twist allowed = constraints_on_change(&constraints, change);
     const real error = tolerance + ITERATION_ERRORS * balance.error;
     return (twist_size(twist_madd(change, allowed, -1), model->inertia) <= error ||

@@ -30,24 +30,20 @@ typedef struct {
     Vec3 rim_speeds;       // about each normal, in the direction that it acts against
     real spin_holding;     // the force on the rim that holds the spin, on a lone contact
     Vec3 held_travel;      // the acceleration that rolling resistance prevents, if the ball is stationary
-    Twist rolling;         // the acceleration that it makes otherwise
+    Twist rolling;         // the acceleration that rolling resistance makes otherwise
     real reserve;          // on several contacts, the least by which a force is within its bound
     bool is_indeterminate; // other forces would do as well, and may have more reserve
 } Forces;
 
-// The free acceleration: what the ball would do if it touched nothing.
-static inline Vec3 free_acceleration(const Shot *shot, Twist twist) {
-    return air_is_absent(&shot->world.air) ? shot->world.gravity : acceleration_in_air(shot, twist);
+// True if this resistance acts, and its direction must be followed as it turns.
+static inline bool resistance_turns(const ActiveSet *set, const Forces *forces, int resistance) {
+    return set->friction.resistances[resistance].on && forces->resistances[resistance].turns;
 }
 
 // The contacts have been measured where the ball is. False if they do not settle the normal forces.
 bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces);
 
-// True if no active contact would have to pull.
-bool forces_only_push(const Model *model, const ActiveSet *set, Twist twist);
-
-// Solves Coulomb's problem for the set's contacts, with each slip and each spin kinetic where the set has it
-// so.
+// Solves Coulomb's problem for the set's contacts. Friction is kinetic where the set slips or spins.
 FrictionBalance forces_solve_anew(FrictionContact *contacts, const Model *model, const ActiveSet *set,
                                   Twist twist, const Forces *forces);
 
@@ -55,10 +51,17 @@ FrictionBalance forces_solve_anew(FrictionContact *contacts, const Model *model,
 bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist, const Forces *forces,
                            real slop);
 
+// How fast these forces make the slip on a contact grow, along the direction that its friction resists.
+static inline real slip_growth(const ActiveSet *set, int i, Twist twist, const Forces *forces,
+                               Inertia inertia) {
+    return vec3_dot(contact_slip_acceleration(&set->contacts[i], twist, forces->acceleration, inertia),
+                    forces->resistances[i].along);
+}
+
 // The motion that a resistance acts against: the slip, or the travel of the nearest twist that rolls.
 Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inertia inertia);
 
-// How fast this acceleration changes it, on flat ground.
+// How fast this acceleration changes that motion, on flat ground.
 Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist twist, Twist acceleration,
                             Inertia inertia);
 

@@ -1,4 +1,6 @@
 // The motion of the ball relative to the other side of a contact, and what the contact allows of it.
+// The ball has the velocity v, the spin w and the radius R. The other side has V and W at the point of
+// contact, and n is the normal. A prime is a rate of change.
 #ifndef DYNAMICS_KINEMATICS_H
 #define DYNAMICS_KINEMATICS_H
 
@@ -7,7 +9,7 @@
 #include "dynamics/twist.h"
 #include "math/half_space.h"
 
-// The slip: the velocity of the ball's point of contact over the surface.
+// The slip: the velocity of the ball's point of contact over the surface, s = (v - V) across n + R n x w.
 static inline Vec3 contact_slip(const Contact *contact, Twist twist, Inertia inertia) {
     return twist_tangential(twist_relative(twist, contact->motion.velocity), contact->normal, inertia);
 }
@@ -19,7 +21,7 @@ static inline RigidMotion contact_carried_motion(const Contact *contact) {
                           : contact->motion;
 }
 
-// The travel: the velocity of the centre over the surface.
+// The travel: the velocity of the centre over the surface, u = v - V - R W x n.
 static inline Vec3 contact_travel(const Contact *contact, Vec3 velocity) {
     const Vec3 relative = contact_relative_velocity(contact, velocity);
     return contact->turns
@@ -27,17 +29,17 @@ static inline Vec3 contact_travel(const Contact *contact, Vec3 velocity) {
                : relative;
 }
 
-// The part of that which carries the ball round a curved surface.
+// The part of the travel that carries the ball round a curved surface.
 static inline Vec3 contact_circling(const Contact *contact, Vec3 velocity) {
     return vec3_across(vec3_across(contact_travel(contact, velocity), contact->axis), contact->normal);
 }
 
-// And the part that carries it round the axis of a revolved one.
+// The part of the travel that carries it round the axis of a revolved one.
 static inline real contact_orbiting(const Contact *contact, Vec3 velocity) {
     return vec3_dot(contact_travel(contact, velocity), contact->axis);
 }
 
-// How fast the normal turns, for a ball that moves along the surface.
+// For a ball that moves along the surface, n' = k1 u1 + k2 u2 + W x n, over the principal curvatures k.
 static inline Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity) {
     Vec3 rate = vec3_scale(contact_circling(contact, velocity), contact->curvature);
     if (contact->axial_curvature != 0)
@@ -45,7 +47,7 @@ static inline Vec3 contact_normal_rate(const Contact *contact, Vec3 velocity) {
     return contact->turns ? vec3_add(rate, vec3_cross(contact->motion.spin, contact->normal)) : rate;
 }
 
-// How fast the velocity of the other side changes under the ball, which moves on to other points of it.
+// The ball moves on to other points of a surface that turns: V' = A + W x (v - V - R n').
 static inline Vec3 contact_surface_acceleration(const Contact *contact, Vec3 velocity) {
     if (!contact->turns)
         return contact->motion.acceleration;
@@ -54,12 +56,12 @@ static inline Vec3 contact_surface_acceleration(const Contact *contact, Vec3 vel
     return vec3_add(contact->motion.acceleration, vec3_cross(contact->motion.spin, wandering));
 }
 
-// How fast the turning of the normal changes the slip, for a moment arm of 1.
+// How fast the turning of the normal changes the slip, for a moment arm of 1: n' x w.
 static inline Vec3 contact_slip_rate(const Contact *contact, Twist twist) {
     return vec3_cross(contact_normal_rate(contact, twist.linear), twist.angular);
 }
 
-// How fast the slip changes.
+// s' = (v' - V' + R n' x w) across n + R n x w'
 static inline Vec3 contact_slip_acceleration(const Contact *contact, Twist twist, Twist acceleration,
                                              Inertia inertia) {
     const Vec3 surface = contact_surface_acceleration(contact, twist.linear);
@@ -67,7 +69,7 @@ static inline Vec3 contact_slip_acceleration(const Contact *contact, Twist twist
                      vec3_across(contact_slip_rate(contact, twist), contact->normal), inertia.arm);
 }
 
-// The speed of the rim about the normal, over the surface; and how fast that changes.
+// The speed of the rim about the normal, over the surface, R (w - W).n; and its rate.
 static inline real contact_rim_speed(const Contact *contact, Twist twist, Inertia inertia) {
     return inertia.arm * vec3_dot(vec3_sub(twist.angular, contact->motion.spin), contact->normal);
 }
@@ -86,14 +88,26 @@ static inline real contact_speed_noise(const Contact *contact, Inertia inertia, 
     return SLIP_ERROR * speed_scale + contact->angle_tolerance * twist_size(twist, inertia);
 }
 
-// The velocities that do not close the gap. `speed` is the ball's, which rounding is relative to.
+static inline bool contact_slips(const Contact *contact, Inertia inertia, real speed_scale, Twist twist) {
+    return vec3_length(contact_slip(contact, twist, inertia)) >
+           contact_speed_noise(contact, inertia, speed_scale, twist);
+}
+
+// The moves d that leave no overlap, to first order: n.d >= -gap.
+static inline HalfSpace contact_position_bound(const Contact *contact) {
+    return (HalfSpace){contact->normal, -contact->gap, CORRECTION_ACCURACY * contact->tolerance,
+                       contact->angle_tolerance};
+}
+
+// The velocities that do not close the gap: n.v >= n.V. `speed` is the ball's, which rounding is relative to.
 static inline HalfSpace contact_velocity_bound(const Contact *contact, real speed) {
     return (HalfSpace){contact->normal, vec3_dot(contact->normal, contact->motion.velocity),
                        contact->angle_tolerance * (speed + vec3_largest(contact->motion.velocity)),
                        contact->angle_tolerance};
 }
 
-// The accelerations that do not, for a ball that moves along the surface under this free acceleration.
+// The accelerations that do not close the gap of a ball that moves along the surface: n.v' >= n.V' -
+// n'.(v - V). Unless the surface turns, the last term is k1 u1^2 + k2 u2^2. Rounding is relative to `free`.
 static inline HalfSpace contact_acceleration_bound(const Contact *contact, Vec3 velocity, Vec3 free) {
     if (contact->turns) {
         const Vec3 surface = contact_surface_acceleration(contact, velocity),

@@ -24,10 +24,21 @@ static inline real friction_slop(Scale scale, bool is_coupled) {
     return larger(scale.slop, is_coupled ? COUPLED_SLOP : 0);
 }
 
-Inertia inertia_of(const Ball *ball);
+static inline Inertia inertia_of(const Ball *ball) {
+    return ball_turns(ball) ? (Inertia){ball->radius, 1 / (ball->inertia * ball->radius * ball->radius)}
+                            : (Inertia){0, 0};
+}
 
 // The shape is that of the ball, or of its proxy.
-void model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape);
-void model_close(Model *model);
+static inline void model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape) {
+    model->shot = shot;
+    model->leeway = 1;
+    model->inertia = inertia_of(&shot->ball);
+    collider_open(&model->collider, geometry, shot, shape);
+}
+
+static inline void model_close(Model *model) {
+    collider_close(&model->collider);
+}
 
 #endif

@@ -11,7 +11,8 @@
 // A force that is out of bounds only between so many trials in a fit is out by about 1e-5 of itself.
 enum { GUARD_TRIALS = 32 };
 
-// Of the slop times the time in which the motion changes: friction is frozen rather than fitted for less.
+// With friction, a fit lasts at least SHORTEST_FIT x the slop x the time scale of the motion. If none that
+// long is accurate, friction is frozen for a step.
 #define SHORTEST_FIT 0x1p-8
 
 // The terms that a fit leaves out are smaller than its last, and swing too fast to add up in the velocity.
@@ -20,62 +21,71 @@ enum { GUARD_TRIALS = 32 };
 // Guards, as in a hybrid system: the conditions under which an active set holds the ball in the same way.
 // Each function lowers path->end to where one trips.
 
-// The polynomial whose coefficients are the dot products with these.
-static Poly component(const Vec3 *coefficients, int degree, Vec3 weights) {
-    Poly poly = {.degree = degree};
-    for (int k = 0; k <= degree; k++)
-        poly.c[k] = vec3_dot(coefficients[k], weights);
+// One quantity at the nodes is kept as the x of a vector, since that is what a fit takes. This is the
+// polynomial of one axis, once the values have been interpolated.
+static Poly component(const Vec3 coefficients[FIT_NODES], int axis) {
+    Poly poly = {.degree = FIT_DEGREE};
+    for (int k = 0; k < FIT_NODES; k++)
+        poly.c[k] = vec3_get(coefficients[k], axis);
     poly_trim(&poly);
     return poly;
+}
+
+// Where the polynomials through these values can be, between the nodes too.
+static Aabb range_of(const Vec3 values[FIT_NODES]) {
+    Aabb range = AABB_EMPTY;
+    for (int k = 0; k < FIT_NODES; k++)
+        range = aabb_including(range, values[k]);
+    return chebyshev_range(range);
 }
 
 static void end_below(Trajectory *path, const Poly *poly, real depth) {
     path->end = smaller(path->end, poly_first_dip(poly, depth, path->end).end);
 }
 
-// `motion` is a polynomial that has the resisted speed for its x.
-static void guard_resistance(Trajectory *path, const InitialState *initial, const Vec3 *motion, int degree) {
+// The motions that a force may resist: those of the resistances, and then the spin about each normal.
+enum { RESISTED_MOTIONS = RESISTANCES + ACTIVE_MAX };
+
+static bool is_resisted(const FrictionState *friction, int i) {
+    return i < RESISTANCES ? friction->resistances[i].on : spin_sign(friction->spin[i - RESISTANCES]) != 0;
+}
+
+static real resisted_speed(const Forces *forces, int i) {
+    return i < RESISTANCES ? forces->resistances[i].speed : vec3_get(forces->rim_speeds, i - RESISTANCES);
+}
+
+// A resisted motion comes to a halt. One that has only just begun ends measurably past zero, or it might
+// begin again for ever.
+static void guard_speed(Trajectory *path, const InitialState *initial, const Poly *speed) {
     const real noise = ROUNDING * initial->scale.speed;
-    const Poly speed = component(motion, degree, vec3_axis(0));
-    // A motion that has only just begun ends measurably past zero, or it might begin again for ever.
-    const bool has_begun = speed.c[0] > noise;
+    const bool has_begun = speed->c[0] > noise;
     const Interval halt = poly_first_dip(
-        &speed, noise + (has_begun ? 0 : initial->scale.slop * initial->scale.speed / 2), path->end);
+        speed, noise + (has_begun ? 0 : initial->scale.slop * initial->scale.speed / 2), path->end);
     path->end = smaller(path->end, has_begun ? halt.begin : halt.end);
 }
 
-static void guard_spins_on_parabola(Trajectory *path, const InitialState *initial, Twist acceleration) {
-    const ActiveSet *active = &initial->active;
-    for (int i = 0; i < active->count; i++) {
-        const int sign = spin_sign(active->friction.spin[i]);
-        if (sign == 0)
-            continue;
-        const real rate =
-            sign * twist_rim_speed(acceleration, active->contacts[i].normal, initial->model->inertia);
-        const Vec3 motion[2] = {{vec3_get(initial->forces.rim_speeds, i), 0, 0},
-                                {fabs(rate) > initial_force_noise(initial) ? rate : 0, 0, 0}};
-        guard_resistance(path, initial, motion, 1);
-    }
-}
-
-// A slip, a spin or a travel comes to a halt. The acceleration is constant.
+// Under a constant acceleration, each resisted speed is linear in time.
 static void guard_parabola(Trajectory *path, const InitialState *initial, Twist acceleration) {
     const ActiveSet *active = &initial->active;
-    for (int i = 0; active->friction.present && i < RESISTANCES; i++) {
-        if (!active->friction.resistances[i].on)
+    const Inertia inertia = initial->model->inertia;
+    for (int i = 0; active->friction.present && i < RESISTED_MOTIONS; i++) {
+        if (!is_resisted(&active->friction, i))
             continue;
-        const ResistanceForce *resistance = &initial->forces.resistances[i];
+        const int contact = i - RESISTANCES;
         const real rate =
-            vec3_dot(resistance_motion_rate(active, i, initial->twist, acceleration, initial->model->inertia),
-                     resistance->along);
-        const Vec3 motion[2] = {{resistance->speed, 0, 0},
-                                {fabs(rate) > initial_force_noise(initial) ? rate : 0, 0, 0}};
-        guard_resistance(path, initial, motion, 1);
+            i < RESISTANCES
+                ? vec3_dot(resistance_motion_rate(active, i, initial->twist, acceleration, inertia),
+                           initial->forces.resistances[i].along)
+                : spin_sign(active->friction.spin[contact]) *
+                      twist_rim_speed(acceleration, active->contacts[contact].normal, inertia);
+        const bool changes = fabs(rate) > initial_force_noise(initial);
+        guard_speed(
+            path, initial,
+            &(Poly){.degree = changes, .c = {resisted_speed(&initial->forces, i), changes ? rate : 0}});
     }
-    guard_spins_on_parabola(path, initial, acceleration);
 }
 
-// By which friction must pass its bound, so that the next instant is sure to find that it has.
+// The margin by which friction must pass its bound, so that the next instant is sure to find that it has.
 static real friction_error(const InitialState *initial) {
     return (FORCE_ERROR + initial->scale.slop) * initial->forces.size + 2 * initial_force_noise(initial);
 }
@@ -99,6 +109,11 @@ static void guard_cone(Trajectory *path, const InitialState *initial, Vec3 neede
     end_below(path, &spare, error_of_square);
 }
 
+// True if rolling resistance holds the ball on one surface, whose motion may shake it loose.
+static bool may_break_away(const ActiveSet *set) {
+    return set->friction.stationary && !contact_is_fixed(set->contacts);
+}
+
 // The friction that rolling needs leaves the friction cone; or rolling resistance no longer holds the ball.
 static void guard_rolling(Trajectory *path, const InitialState *initial, const Collocation *nodes,
                           const Vec3 *normal_forces) {
@@ -107,7 +122,7 @@ static void guard_rolling(Trajectory *path, const InitialState *initial, const C
     for (int k = 0; k < FIT_NODES; k++)
         needed[k] = nodes->forces[k].friction;
     guard_cone(path, initial, needed, material->friction, normal_forces);
-    if (!active_set_may_break_away(&initial->active))
+    if (!may_break_away(&initial->active))
         return;
     for (int k = 0; k < FIT_NODES; k++)
         needed[k] = nodes->forces[k].held_travel;
@@ -121,7 +136,10 @@ static void guard_held_spin(Trajectory *path, const InitialState *initial, const
         forces[k] = (Vec3){nodes->forces[k].spin_friction.x, nodes->forces[k].spin_holding, 0};
     chebyshev_interpolate(forces);
     for (int side = -1; side <= 1; side += 2) {
-        const Poly spare = component(forces, FIT_DEGREE, (Vec3){1, side, 0});
+        Vec3 sum[FIT_NODES];
+        for (int k = 0; k < FIT_NODES; k++)
+            sum[k].x = forces[k].x + side * forces[k].y;
+        const Poly spare = component(sum, 0);
         end_below(path, &spare, friction_error(initial));
     }
 }
@@ -140,7 +158,7 @@ static bool forces_are_far_from_limits(const ActiveSet *active, const Collocatio
             return false;
     if ((active->friction.spin[0] == SPIN_HELD &&
          (contact_is_curved(active->contacts) || active->contacts[0].turns)) ||
-        active_set_may_break_away(active))
+        may_break_away(active))
         return false;
     if (!active->friction.sticks[0])
         return true;
@@ -156,7 +174,7 @@ static void guard_forces(Trajectory *path, const InitialState *initial, const Co
         normal_forces[k] = nodes->forces[k].normal_forces;
     chebyshev_interpolate(normal_forces);
     for (int i = 0; i < active->count; i++) {
-        const Poly force = component(normal_forces, FIT_DEGREE, vec3_axis(i));
+        const Poly force = component(normal_forces, i);
         end_below(path, &force, FORCE_ERROR * initial->forces.size);
     }
     if (active->friction.sticks[0])
@@ -172,39 +190,18 @@ static void guard_forces(Trajectory *path, const InitialState *initial, const Co
         path->end = smaller(larger(2 * path->end, ROUNDING), 1);
 }
 
-// Given its values at the nodes, which are overwritten.
-static void guard_fitted_resistance(Trajectory *path, const InitialState *initial, Vec3 motion[FIT_NODES]) {
-    Aabb range = AABB_EMPTY;
-    for (int k = 0; k < FIT_NODES; k++)
-        range = aabb_including(range, motion[k]);
-    if (chebyshev_range(range).min.x > 0)
-        return;
-    chebyshev_interpolate(motion);
-    guard_resistance(path, initial, motion, FIT_DEGREE);
-}
-
-// That, or a normal force falls to zero, or friction no longer keeps the ball rolling, or held, or its spin
-// held.
-static void guard_fit(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
-    const FrictionState *friction = &initial->active.friction;
-    const Forces *forces = nodes->forces;
-    Vec3 motion[FIT_NODES];
-    if (initial->active.count > 0 && !active_set_is_coupled(&initial->active) && !friction->is_frozen &&
-        !forces_are_far_from_limits(&initial->active, nodes))
-        guard_forces(path, initial, nodes);
-    for (int i = 0; friction->present && i < RESISTANCES; i++) {
-        if (!friction->resistances[i].on)
+static void guard_fitted_speeds(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
+    for (int i = 0; i < RESISTED_MOTIONS; i++) {
+        if (!is_resisted(&initial->active.friction, i))
             continue;
+        Vec3 speeds[FIT_NODES];
         for (int k = 0; k < FIT_NODES; k++)
-            motion[k] = (Vec3){forces[k].resistances[i].speed, 0, 0};
-        guard_fitted_resistance(path, initial, motion);
-    }
-    for (int i = 0; i < initial->active.count; i++) {
-        if (spin_sign(friction->spin[i]) == 0)
+            speeds[k] = (Vec3){resisted_speed(&nodes->forces[k], i), 0, 0};
+        if (range_of(speeds).min.x > 0)
             continue;
-        for (int k = 0; k < FIT_NODES; k++)
-            motion[k] = (Vec3){vec3_get(forces[k].rim_speeds, i), 0, 0};
-        guard_fitted_resistance(path, initial, motion);
+        chebyshev_interpolate(speeds);
+        const Poly speed = component(speeds, 0);
+        guard_speed(path, initial, &speed);
     }
 }
 
@@ -217,7 +214,7 @@ static bool is_admissible_at(const Motion *motion, InitialState *initial, real s
     way.c[0] = VEC3_ZERO;
     initial_state_move_contacts(initial, trajectory_position(&way, s), s * way.unit);
     for (int i = 0; i < RESISTANCES; i++) {
-        if (!initial_follows(initial, i))
+        if (!resistance_turns(&initial->active, &initial->forces, i))
             continue;
         const Vec3 resisted = resistance_motion(active, i, twist, initial->model->inertia);
         active->friction.resistances[i].direction =
@@ -229,13 +226,13 @@ static bool is_admissible_at(const Motion *motion, InitialState *initial, real s
            forces_are_admissible(initial->model, active, twist, &forces, initial->scale.slop);
 }
 
+// The first trial that fails is narrowed down by bisection.
 static void guard_coupled_forces(Motion *motion, InitialState *initial, const Collocation *nodes) {
-    Aabb reserves = AABB_EMPTY;
+    Vec3 reserves[FIT_NODES];
     for (int k = 0; k < FIT_NODES; k++)
-        reserves = aabb_including(reserves, (Vec3){nodes->forces[k].reserve, 0, 0});
-    if (chebyshev_range(reserves).min.x >= -initial->scale.slop * initial->forces.size &&
-        (!initial->forces.is_indeterminate ||
-         contacts_share_a_body(initial->active.contacts, initial->active.count)))
+        reserves[k] = (Vec3){nodes->forces[k].reserve, 0, 0};
+    if (range_of(reserves).min.x >= -initial->scale.slop * initial->forces.size &&
+        (!initial->forces.is_indeterminate || active_set_is_one_body(&initial->active)))
         return;
     const real end = motion->path.end;
     int trial = 1;
@@ -302,30 +299,33 @@ static void integrate_fit(Trajectory *path, const Vec3 values[FIT_NODES], int or
 // False if no fit is accurate before it is too short to change the state, as where a crease pinches out.
 static bool fit_motion(Motion *motion, InitialState *initial, real time, real shortest) {
     const Inertia inertia = initial->model->inertia;
-    const real least_travel =
-        regime_is_flight(motion->regime) ? 0 : ROUNDING * initial->active.contacts[0].tolerance;
+    const ActiveSet *active = &initial->active;
+    const real least_travel = active->count > 0 ? ROUNDING * active->contacts[0].tolerance : 0;
     const real speed = twist_size(initial->twist, inertia),
                acceleration =
                    twist_size(initial->forces.acceleration, inertia) + initial->surface_acceleration;
     Collocation nodes;
     nodes.samples = 0;
-    for (; !collocate(&nodes, initial, motion->regime, time); time /= 2)
+    for (; !collocate(&nodes, initial, time); time /= 2)
         if (time < shortest || !(time * (speed + time * acceleration) > least_travel ||
                                  time * acceleration > RESIDUE * initial->scale.speed))
             return false;
     motion->force_samples = nodes.samples;
     motion->path.c[1] = vec3_scale(initial->twist.linear, time);
     integrate_fit(&motion->path, nodes.linear, 2, time);
-    if (initial->active.friction.present)
+    if (active->friction.present)
         integrate_fit(&motion->spin, nodes.angular, 1, time);
     // The error grows with about the eighth power of the length, or the sixteenth at twice the degree.
     const real growth = STEP_SAFETY * sqrt(sqrt(sqrt(BY_WIDTH(nodes.headroom, sqrt(nodes.headroom)))));
     motion->next_fit_time = time * smaller(larger(growth, GROWTH_MIN), GROWTH_MAX);
-    guard_fit(&motion->path, initial, &nodes);
     if (initial->scale.slop > SLIP_ERROR)
         motion->error = INTEGRATED_ERROR * nodes.error * time;
-    if (active_set_is_coupled(&initial->active) &&
-        !friction_has_given_normal_forces(&initial->active.friction))
+    if (active->count > 0 && !active_set_is_coupled(active) && !active->friction.is_frozen &&
+        !forces_are_far_from_limits(active, &nodes))
+        guard_forces(&motion->path, initial, &nodes);
+    if (active->friction.present)
+        guard_fitted_speeds(&motion->path, initial, &nodes);
+    if (active_set_is_coupled(active) && !friction_has_given_normal_forces(&active->friction))
         guard_coupled_forces(motion, initial, &nodes);
     return true;
 }
@@ -335,8 +335,11 @@ static bool solve(Motion *motion, InitialState *initial, Vec3 position, real lon
     const ActiveSet *active = &initial->active;
     const bool was_moving = !vec3_is_zero(initial->twist.linear);
     const Twist acceleration = significant_acceleration(initial);
-    real fit_time = INFINITY, shortest = 0, longest = initial->frame_end;
-    motion->regime = regime_choose(initial, acceleration, &fit_time);
+    const real fit_time = regime_fit_time(initial, acceleration);
+    const bool is_fitted = fit_time < INFINITY;
+    real shortest = 0, longest = initial->frame_end;
+    motion->regime = active->count == 0 ? (is_fitted ? REGIME_FLIGHT_FITTED : REGIME_FLIGHT_PARABOLA)
+                                        : (is_fitted ? REGIME_CONTACT_FITTED : REGIME_CONTACT_PARABOLA);
     trajectory_parabola(&motion->path, position, initial->twist.linear, acceleration.linear);
     trajectory_parabola(&motion->spin, initial->twist.angular, acceleration.angular, VEC3_ZERO);
     motion->next_fit_time = INFINITY;
@@ -348,16 +351,16 @@ static bool solve(Motion *motion, InitialState *initial, Vec3 position, real lon
         motion->time_scale = regime_time_scale(initial, acceleration);
         if (!active->friction.is_frozen)
             shortest = SHORTEST_FIT * initial->scale.slop * motion->time_scale;
-        else if (isfinite(fit_time) || twist_size(acceleration, initial->model->inertia) > 0)
+        else if (is_fitted || twist_size(acceleration, initial->model->inertia) > 0)
             longest = smaller(longest, sqrt(larger(initial->scale.slop, SLIP_ERROR)) * motion->time_scale);
     }
-    if (!regime_is_fitted(motion->regime))
+    if (!is_fitted)
         guard_parabola(&motion->path, initial, acceleration);
     else if (!fit_motion(motion, initial, smaller(smaller(fit_time, longest_fit), longest), shortest))
         return false;
     motion->is_steady = isinf(motion->path.end) && longest == initial->frame_end;
     motion->is_frozen = active->friction.is_frozen;
-    if (!regime_is_fitted(motion->regime))
+    if (!is_fitted)
         motion->path.end = smaller(motion->path.end, longest);
     return true;
 }

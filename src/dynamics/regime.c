@@ -35,6 +35,7 @@
 // The most that is dropped of the rim's acceleration while the ball travels, relative to the forces.
 #define RIM_ACCELERATION_MAX (4 * TERMINAL)
 
+// About the greatest acceleration of a point of the frame within this radius of its origin.
 static real acceleration_in(const Frame *frame, real elapsed, real radius) {
     const RigidMotion motion = frame_motion(frame, elapsed);
     return vec3_largest(rigid_acceleration(&motion, VEC3_ZERO)) +
@@ -62,7 +63,8 @@ static bool turn_to_slip(InitialState *initial) {
     for (int i = 0; i < RESISTANCES; i++) {
         const ResistanceForce *slip = &initial->forces.resistances[i];
         const Contact *contact = resistance_contact(&initial->active, i);
-        if (!initial_follows(initial, i) || (contact->axial_curvature == 0 && !contact->turns) ||
+        if (!resistance_turns(&initial->active, &initial->forces, i) ||
+            (contact->axial_curvature == 0 && !contact->turns) ||
             fabs(slip->drift) <= larger(SLIP_TURN_MAX * fabs(slip->speed), ROUNDING * initial->scale.speed))
             continue;
         initial->active.friction.resistances[i].direction =
@@ -122,7 +124,7 @@ static real faded_speed(const InitialState *initial) {
     return (FADED + active_set_angle_tolerance(active)) * speed;
 }
 
-// The least that can be told from none.
+// The least air speed that can be told from none.
 static real least_airspeed(const InitialState *initial) {
     const Vec3 wind = initial->model->shot->world.air.wind;
     return TERMINAL * (vec3_largest(initial->twist.linear) + vec3_largest(wind)) + faded_speed(initial);
@@ -134,6 +136,8 @@ static real circling_part(const Contact *contact, Vec3 v) {
     return part > ROUNDING * vec3_length(v) ? part : 0;
 }
 
+// sqrt(k^2 u^2 + k a): the travel u turns the normal at the rate k u, and the force a swings the ball like a
+// pendulum of the length 1 / k.
 static real curve_rate(const InitialState *initial, Twist acceleration) {
     real rate = 0;
     for (int i = 0; i < initial->active.count; i++) {
@@ -173,6 +177,8 @@ static real formula_rate(const InitialState *initial, real airspeed, Twist accel
     return FIRST_TURN / FORMULA_SPAN * twist_size(acceleration, inertia) / (speed > 0 ? speed : FIRST_SPEED);
 }
 
+// The derivative of the air's force by the velocity: as it is now, and as the acceleration is about to make
+// it.
 static real air_rate(const InitialState *initial, Twist acceleration) {
     const Shot *shot = initial->model->shot;
     const Air *air = &shot->world.air;
@@ -197,18 +203,19 @@ static real air_rate(const InitialState *initial, Twist acceleration) {
     return larger(rate, formula_rate(initial, airspeed, acceleration));
 }
 
-// In which the forces would change the ball's greatest speed, or move it by its radius.
+// The time in which the forces would change the ball's greatest speed, or move it by its radius.
 static real initial_time_scale(const InitialState *initial) {
     const real force = initial->forces.net_size;
     return initial->scale.speed / force + sqrt(initial->model->collider.shape.radius / force);
 }
 
-// A slip that only begins keeps its direction on flat ground, if that was found exactly.
+// |s'| / |s|, for a slip s that the forces turn. A slip that only begins keeps its direction on one flat
+// surface. On several, that direction came from an iteration, and must be followed.
 static real slip_turn_rate(const InitialState *initial, Twist acceleration) {
     const bool is_coupled = active_set_is_coupled(&initial->active);
     real fastest = 0;
     for (int i = 0; i < RESISTANCES; i++) {
-        if (!initial_follows(initial, i))
+        if (!resistance_turns(&initial->active, &initial->forces, i))
             continue;
         const ResistanceForce *resistance = &initial->forces.resistances[i];
         const Vec3 rate = resistance_motion_rate(&initial->active, i, initial->twist, acceleration,
@@ -231,15 +238,11 @@ real regime_time_scale(const InitialState *initial, Twist acceleration) {
                    initial_time_scale(initial));
 }
 
-Regime regime_choose(const InitialState *initial, Twist acceleration, real *fit_time) {
-    const bool flight = initial->active.count == 0;
+real regime_fit_time(const InitialState *initial, Twist acceleration) {
     real rate = change_rate(initial, acceleration);
     if (rate == 0 && initial->active.friction.present)
         rate = slip_turn_rate(initial, acceleration);
-    if (rate == 0)
-        return flight ? REGIME_FLIGHT_PARABOLA : REGIME_CONTACT_PARABOLA;
-    *fit_time = smaller(FIRST_TURN / rate, FIT_TIME_MAX);
-    return flight ? REGIME_FLIGHT_FITTED : REGIME_CONTACT_FITTED;
+    return rate == 0 ? INFINITY : smaller(FIRST_TURN / rate, FIT_TIME_MAX);
 }
 
 // How much of the acceleration the air takes away when the velocity goes on by a small step. A formula may be

@@ -14,7 +14,7 @@ typedef struct {
     Twist twist;
     Forces forces;
     real surface_acceleration; // about the most that the surfaces have while their frames hold
-    real frame_end;            // the soonest
+    real frame_end;            // the soonest end of those frames
     // For each contact that is not fixed: its frame, and its feature at the start.
     Frame frames[ACTIVE_MAX];
     Feature features[ACTIVE_MAX];
@@ -30,12 +30,6 @@ void initial_state_move_contacts(InitialState *initial, Vec3 displacement, real 
 // The rounding in the acceleration that the uncertainty of the normals makes.
 static inline real initial_force_noise(const InitialState *initial) {
     return active_set_angle_tolerance(&initial->active) * initial->forces.size;
-}
-
-// True if the direction of this resistance is followed as it turns.
-static inline bool initial_follows(const InitialState *initial, int resistance) {
-    return initial->active.friction.resistances[resistance].on &&
-           initial->forces.resistances[resistance].turns;
 }
 
 // A parabola is exact, for forces that are constant. A fit follows forces that change, to rounding.
@@ -54,14 +48,14 @@ static inline bool regime_is_fitted(Regime regime) {
     return regime == REGIME_FLIGHT_FITTED || regime == REGIME_CONTACT_FITTED;
 }
 
-// For a fit, also sets the longest time that is worth trying.
-Regime regime_choose(const InitialState *initial, Twist acceleration, real *fit_time);
+// How long a first fit should be, or infinite if the forces are constant, so that a parabola is exact.
+real regime_fit_time(const InitialState *initial, Twist acceleration);
 
-// In which the motion changes by a good part, however slow its slips are.
+// The time in which the motion changes by a good part, however slow its slips are.
 real regime_time_scale(const InitialState *initial, Twist acceleration);
 
-// Tells when a motion has become steady: at a terminal velocity, or at rest in a hollow.
-// The initial acceleration, or zero where that is only rounding. If the air has all but removed a component
+// The initial acceleration, or zero where that is only rounding: at a terminal velocity, or at rest in a
+// hollow. If the air has all but removed a component
 // of the velocity, this zeroes that too, since it would carry the ball into a far wall in the end.
 Twist significant_acceleration(InitialState *initial);
 

@@ -8,12 +8,10 @@ typedef struct {
     Vec3 linear, angular;
 } Twist;
 
-#define TWIST_ZERO ((Twist){VEC3_ZERO, VEC3_ZERO})
-
-// Both are 0 for a ball that friction does not turn.
+// For a moment of inertia K m R^2. Both are 0 for a ball that friction does not turn.
 typedef struct {
-    real arm;            // the moment arm of a force on the ball's surface: its radius
-    real inverse_moment; // the mass over the moment of inertia
+    real arm;            // R, the moment arm of a force on the ball's surface
+    real inverse_moment; // 1 / (K R^2)
 } Inertia;
 
 // from + k direction
@@ -40,34 +38,34 @@ static inline real twist_size(Twist twist, Inertia inertia) {
     return vec3_length(twist.linear) + inertia.arm * vec3_length(twist.angular);
 }
 
-// The kinetic energy per unit mass. A spin that friction cannot change is left out.
+// The kinetic energy per unit mass, (v^2 + K R^2 w^2) / 2. A spin that friction cannot change is left out.
 static inline real twist_energy(Twist twist, Inertia inertia) {
     const real turning =
         inertia.arm > 0 ? vec3_dot(twist.angular, twist.angular) / inertia.inverse_moment : 0;
     return (vec3_dot(twist.linear, twist.linear) + turning) / 2;
 }
 
-// The velocity, at right angles to this normal, of the point of the ball that touches a surface.
+// The velocity of the ball's point of contact along the surface: v - (v.n) n + R n x w.
 static inline Vec3 twist_tangential(Twist twist, Vec3 normal, Inertia inertia) {
     return vec3_madd(vec3_across(twist.linear, normal), vec3_cross(normal, twist.angular), inertia.arm);
 }
 
-// What a force or an impulse on that point does, per unit mass.
+// What a force or an impulse J on the point of contact does, per unit mass: dv = J, dw = J x n / (K R).
 static inline Twist twist_of_impulse(Vec3 impulse, Vec3 normal, Inertia inertia) {
     return (Twist){impulse, vec3_scale(vec3_cross(impulse, normal), inertia.arm * inertia.inverse_moment)};
 }
 
-// The speed of the ball's rim about this axis, which is a unit vector.
+// The speed of the ball's rim about a unit axis a: R w.a.
 static inline real twist_rim_speed(Twist twist, Vec3 axis, Inertia inertia) {
     return inertia.arm * vec3_dot(twist.angular, axis);
 }
 
-// What a unit force or impulse round that rim does.
+// What a unit force or impulse round that rim does: dw = a / (K R).
 static inline Twist twist_of_rim_impulse(Vec3 axis, Inertia inertia) {
     return (Twist){VEC3_ZERO, vec3_scale(axis, inertia.arm * inertia.inverse_moment)};
 }
 
-// The change of the rim's speed that it makes: 1 / K.
+// The change of the rim's speed that a unit impulse round it makes: 1 / K.
 static inline real inverse_rim_mass(Inertia inertia) {
     return inertia.arm * inertia.arm * inertia.inverse_moment;
 }

@@ -2,10 +2,11 @@
 #ifndef ENGINE_EVENT_H
 #define ENGINE_EVENT_H
 
+#include "engine/proxy.h"
 #include "engine/segment.h"
 #include "scene/surface_set.h"
 
-// In the order of the manual. Those from EVENT_REST on end the run.
+// In the order of the manual.
 typedef enum {
     EVENT_START,
     EVENT_SAMPLE,
@@ -26,7 +27,8 @@ typedef enum {
 } EventKind;
 
 static inline bool event_ends_the_run(EventKind kind) {
-    return kind >= EVENT_REST;
+    return kind == EVENT_REST || kind == EVENT_STOP || kind == EVENT_CRUSH || kind == EVENT_EXIT ||
+           kind == EVENT_END || kind == EVENT_ESCAPE || kind == EVENT_ERROR;
 }
 
 // Where the ball meets a surface.
@@ -52,7 +54,7 @@ typedef struct {
     ContactPoint contact;
 } Event;
 
-// With no surface yet.
+// The event has no surface yet.
 static inline void event_begin(Event *event, EventKind kind, Vec3 position, Twist twist) {
     event->kind = kind;
     event->position = position;
@@ -80,7 +82,14 @@ static inline void event_touch(Event *event, const Primitive *primitive, Vec3 no
                                     incoming ? *incoming : VEC3_ZERO};
 }
 
-// With the segment's first active contact, as it is at s. `body` gives the proxy's offset.
-void event_touch_active(Event *event, const Model *model, const Segment *segment, real s, const Body *body);
+// Touches the segment's first active contact, as it is at s. `body` gives the proxy's offset.
+static inline void event_touch_active(Event *event, const Model *model, const Segment *segment, real s,
+                                      const Body *body) {
+    Contact contact = segment->active.contacts[0];
+    contact_renew(&contact, &model->collider,
+                  &(Place){proxy_position(body, event->position),
+                           sum_plus(segment->clock, s * segment->motion.path.unit), segment->size});
+    event_touch(event, contact.primitive, contact.normal, model->shot->ball.radius, NULL);
+}
 
 #endif

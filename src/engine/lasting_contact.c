@@ -1,20 +1,16 @@
 #include "engine/lasting_contact.h"
 
-#include "dynamics/force.h"
+#include "engine/zeno.h"
 
-static bool stays_on_all_that_it_struck(const ActiveSet *active, const Manifold *manifold) {
+// The impulse of a rebound that was then dropped has had its share of friction. The same share comes again
+// while the ball slides through the time of the last bounces. So if the ball stays on all that it struck, the
+// impact is solved again without the rebound.
+static bool friction_would_count_twice(const ActiveSet *active, const Impact *impact,
+                                       const Manifold *manifold) {
     for (int i = 0; i < manifold->count; i++)
         if (manifold->contacts[i].struck && !active_set_is_flush_with(active, &manifold->contacts[i]))
             return false;
-    return true;
-}
-
-// The impulse of a rebound that was then dropped has had its share of friction. The same share comes again
-// while the ball slides through the time of the last bounces, so it must be left out here.
-static bool friction_would_count_twice(const ActiveSet *active, const Impact *impact,
-                                       const Manifold *manifold) {
-    return active->friction.present && impact->restitution > 0 &&
-           stays_on_all_that_it_struck(active, manifold);
+    return active->friction.present && impact->restitution > 0;
 }
 
 // A speed within the error that the normals have added over all the bounces counts as zero.
@@ -68,7 +64,8 @@ static bool release_pinched_contacts(ContactSolution *solution, BallState *ball,
     while (!predict(scratch->solver.model, ball, scratch, prediction)) {
         if (solution->active.count < 2)
             return false;
-        active_set_drop_last(solution, &scratch->solver, &ball->body.twist);
+        solution->active.count--;
+        stick_slip_solve(solution, &scratch->solver, &ball->body.twist);
         active_set_pack(&solution->active, &ball->active);
     }
     return true;
@@ -79,6 +76,18 @@ static bool moves_along(const Contact *contact, const Body *body) {
            feature_region_contains(&contact->feature, body->position, contact->tolerance) &&
            fabs(contact_separating_speed(contact, body->twist.linear)) <=
                contact_velocity_bound(contact, vec3_length(body->twist.linear)).tolerance;
+}
+
+// True if no active contact would have to pull. With friction on several, the stick and slip solver has
+// judged that.
+static bool only_pushes(const Model *model, const ActiveSet *active, Twist twist) {
+    Forces forces;
+    if (active_set_is_coupled(active))
+        return true;
+    if (!forces_at(model, active, twist, &forces))
+        return false;
+    const Vec3 normal = forces.normal_forces;
+    return smaller(smaller(normal.x, normal.y), normal.z) >= -FORCE_ERROR * forces.size;
 }
 
 static real time_to_hit(const Prediction *prediction) {
@@ -100,8 +109,8 @@ static void activate_contact_without_force(ContactSolution *solution, BallState 
     Prediction other;
     active_set_add(&more, &scratch->solver, &contact, &trial.body.twist);
     active_set_pack(&more.active, &trial.active);
-    if ((active_set_is_coupled(&more.active) || forces_only_push(model, &more.active, trial.body.twist)) &&
-        predict(model, &trial, scratch, &other) && time_to_hit(&other) > time_to_hit(prediction)) {
+    if (only_pushes(model, &more.active, trial.body.twist) && predict(model, &trial, scratch, &other) &&
+        time_to_hit(&other) > time_to_hit(prediction)) {
         *solution = more;
         *ball = trial;
         *prediction = other;
@@ -124,8 +133,8 @@ bool lasting_contact_is_jammed(ContactSolver *solver, Twist twist) {
     return solver->is_jammed;
 }
 
-// A point starts on the side of a wall that gravity presses it on. So here its gravity is the opposite of
-// what the walls do to it. A `stop` bears nothing.
+// The ball is started anew in this state. A point starts on the side of a wall that gravity presses it on, so
+// its gravity for that is the opposite of the walls' force on it. A `stop` bears nothing.
 real lasting_contact_force(const Model *model, Kinematics state, Vec3 acceleration, real time) {
     Shot shot = *model->shot;
     Model placed = {&shot, model->collider, model->inertia, model->leeway};

@@ -4,6 +4,8 @@
 #ifndef ENGINE_LASTING_CONTACT_H
 #define ENGINE_LASTING_CONTACT_H
 
+#include "contact/active_set_solver.h"
+#include "contact/impact.h"
 #include "engine/predict.h"
 
 typedef struct {
@@ -11,7 +13,8 @@ typedef struct {
     ContactOnset onset;
 } LastingContact;
 
-// From the forces, after this impact on the solver's manifold. Sets the ball's twist and its active set.
+// Chooses by the forces, after this impact on the solver's manifold. Sets the ball's twist and its active
+// set.
 void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impact *impact,
                             ContactSolver *solver);
 

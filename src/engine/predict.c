@@ -1,9 +1,5 @@
 #include "engine/predict.h"
 
-#include "contact/stabilization.h"
-#include "contact/stick_slip.h"
-#include "engine/proxy.h"
-
 // The rounding in a position on a trajectory, relative to its terms.
 #define POSITION_ROUNDING (2 * RESIDUE)
 
@@ -20,7 +16,7 @@
 // It grows from so far below rounding that a slip which turns as it halts is over before it counts.
 #define SLOP_SEED (SLIP_ERROR * 0x1p-20)
 
-// Over the surfaces too.
+// A bound on how far any point of the ball gets by s, in space or over the surfaces.
 static real travel_bound(const Segment *segment, Inertia inertia, real s) {
     const Motion *motion = &segment->motion;
     if (isinf(s))
@@ -33,7 +29,8 @@ static real travel_bound(const Segment *segment, Inertia inertia, real s) {
     return travel + inertia.arm * (vec3_largest(trajectory_terms(&motion->spin, s)) * s * motion->path.unit);
 }
 
-// Under drag alone a ball never gets to the end of its way, and one that damping stops in the open has left.
+// Under drag alone the distance grows without bound, as ln t. Damping does stop the ball, but if that is
+// outside the box of all surfaces, it has escaped.
 static bool halts_among_surfaces(const Model *model, const Segment *segment) {
     const Bvh *bvhs = model->collider.geometry->solids.bvhs;
     bool among = segment->active.count > 0;
@@ -42,23 +39,29 @@ static bool halts_among_surfaces(const Model *model, const Segment *segment) {
     return among && (!segment->motion.faded || model->shot->world.air.damping > 0);
 }
 
-static bool lies_on_still_surfaces(const ActiveSet *active) {
-    for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
-        if (!contact_is_still(contact))
-            return false;
-    return true;
+// True if the ball spins on the spot over a contact that bears a force, with friction or without.
+static bool spins_on_the_spot(const ActiveSet *active, Inertia inertia, Scale scale, Vec3 spin) {
+    const Vec3 forces = active->friction.normal_forces;
+    for (int i = 0; i < active->count; i++)
+        if (vec3_get(forces, i) >= COUPLED_SLOP * vec3_largest(forces) &&
+            contact_slips(&active->contacts[i], inertia, scale.speed, (Twist){VEC3_ZERO, spin}))
+            return true;
+    return false;
 }
 
 // A ball that spins on the spot without friction is not at rest, and neither is one that only air has slowed:
 // each goes on to the time limit. If there is none, this is where it ends.
 static bool is_at_rest(const Model *model, const BallState *ball, const Segment *segment) {
     const Motion *motion = &segment->motion;
-    if (motion->path.degree > 0 || !motion->is_steady || !lies_on_still_surfaces(&segment->active))
+    if (motion->path.degree > 0 || !motion->is_steady)
         return false;
+    for (int i = 0; i < segment->active.count; i++)
+        if (!contact_is_still(&segment->active.contacts[i]))
+            return false;
     if (isinf(model->shot->schedule.time) && halts_among_surfaces(model, segment))
         return true;
-    return !motion->faded && !stick_slip_any_slip(&segment->active, model->inertia, ball->scale,
-                                                  (Twist){VEC3_ZERO, motion->spin.c[0]});
+    return !motion->faded &&
+           !spins_on_the_spot(&segment->active, model->inertia, ball->scale, motion->spin.c[0]);
 }
 
 // Among planes alone, the size must keep up with the path's rounding also where a segment ends on a plane
@@ -105,7 +108,7 @@ static void arrive_on_surface(const Model *model, Prediction *prediction, Scratc
 static void finish_move(const Model *model, BallState *ball, const Segment *segment, real time) {
     stabilize_on_active_set(&segment->active, &model->collider, ball->scale, ball->clock,
                             &ball->body.position, &ball->body.twist.linear);
-    ball->settling.time = settling_after(segment->settling_time, time);
+    ball->settling.time = larger(segment->settling_time - time, 0);
     ball->chatter.time += time;
 }
 
@@ -116,7 +119,8 @@ static bool is_stall(const Prediction *prediction) {
            !(prediction->hit.fastest && 2 * segment_duration(segment) >= prediction->hit.shortest);
 }
 
-// A ball that touches several surfaces may pass from one to another, and never be on both.
+// What counts is how many surfaces the ball touches, not how many are active: it may pass from one to another
+// in brief segments, and never press on both.
 static bool is_brief(const Motion *motion, bool touches_several) {
     return motion->is_frozen ||
            motion->guarded_time < (touches_several ? COUPLED_BRIEF_SHARE : BRIEF_SHARE) * motion->time_scale;
@@ -136,7 +140,8 @@ static real next_slop(const Model *model, const BallState *ball, const Segment *
     return slop > SLOP_SEED ? slop : 0;
 }
 
-// Until now the path is the body's, and from here on that of the true centre.
+// Sets the ball at the segment's end. The path comes as that of the body, and leaves as that of the true
+// centre.
 static void find_end(const Model *model, const BallState *ball, Scratch *scratch, Prediction *prediction) {
     Segment *segment = &prediction->segment;
     Motion *motion = &segment->motion;

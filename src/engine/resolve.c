@@ -1,15 +1,16 @@
 #include "engine/resolve.h"
 
-#include "contact/stabilization.h"
 #include "engine/lasting_contact.h"
-#include "engine/proxy.h"
 
 // The margin of an arrival is an estimate, so this many of them are no fault.
 #define PENETRATION_MARGINS 2
 
-// The segments between ever smaller bounces are brief too. So until those are chatter, the slop stays below
-// this share of them.
+// The segments between ever smaller bounces are brief too, and would raise the slop. So until those bounces
+// are chatter, the slop stays below this share of their speed.
 #define BOUNCE_SLOP 0x1p-10
+
+// Three normals whose cosines are all below this are far from lying in one plane.
+#define APART_COSINE 0.4
 
 // The check behind the promise that the ball never passes a surface.
 static bool check_penetration(const ContactSolver *solver, const BallState *ball, Problem *problem) {
@@ -35,6 +36,30 @@ static void seat_on(BallState *ball, ContactSolver *solver, const Contact *conta
     Body *body = &ball->body;
     body->position = stabilize_position(solver, contacts, count, body->position, ball->arrival.margin);
     proxy_seat(body, solver->model, contacts, count);
+}
+
+// Seats the ball on its active contacts, and on those that it struck at a wide angle to them. Solving for a
+// shallow angle would magnify the rounding, and a meridian would push the ball off the axis.
+static void seat_after_impact(BallState *ball, ContactSolver *solver, const ActiveSet *active) {
+    Contact exact[ACTIVE_MAX];
+    int count = 0;
+    for (; count < active->count; count++)
+        exact[count] = active->contacts[count];
+    for (int i = 0; i < solver->manifold.count && count < ACTIVE_MAX; i++) {
+        const Contact *contact = &solver->manifold.contacts[i];
+        bool counts = contact->struck && !primitive_is_meridian(contact->primitive, contact->feature.index);
+        for (int j = 0; j < count; j++)
+            counts &= fabs(vec3_dot(contact->normal, exact[j].normal)) <= APART_COSINE;
+        if (counts)
+            exact[count++] = *contact;
+    }
+    seat_on(ball, solver, exact, count);
+}
+
+// The event gets the point of contact, which the ball has run into with this velocity.
+static void touch(Event *event, const ContactSolver *solver, const Contact *contact, Vec3 velocity) {
+    const Vec3 incoming = contact_relative_velocity(contact, velocity);
+    event_touch(event, contact->primitive, contact->normal, solver->model->shot->ball.radius, &incoming);
 }
 
 static bool is_leaving(const ContactSolver *solver, const Contact *contact, Twist twist) {
@@ -75,8 +100,7 @@ static bool stop(BallState *ball, ContactSolver *solver, bool is_crushed, Event 
     seat_on(ball, solver, &contact, 1);
     event_begin(event, EVENT_STOP, proxy_centre(&ball->body), ball->body.twist);
     event->surfaces = surfaces;
-    const Vec3 incoming = contact_relative_velocity(&contact, ball->body.twist.linear);
-    event_touch(event, contact.primitive, contact.normal, solver->model->shot->ball.radius, &incoming);
+    touch(event, solver, &contact, ball->body.twist.linear);
     return true;
 }
 
@@ -112,10 +136,8 @@ static bool break_out(BallState *ball, ContactSolver *solver, Event *event) {
         const Contact *contact = brittle_contact(solver, &event->surfaces);
         if (!contact)
             return false;
-        const Vec3 incoming = contact_relative_velocity(contact, event->twist.linear);
         surface_set_add(&bounce.surfaces, contact->primitive->surface);
-        event_touch(&bounce, contact->primitive, contact->normal, solver->model->shot->ball.radius,
-                    &incoming);
+        touch(&bounce, solver, contact, event->twist.linear);
         breakage_strike(&collider->breakage, contact->primitive->surface);
         manifold_drop_broken(&solver->manifold, collider);
     } while (crush(ball, solver, event));
@@ -123,7 +145,7 @@ static bool break_out(BallState *ball, ContactSolver *solver, Event *event) {
     return true;
 }
 
-// True if a stop or a crush does.
+// True if a stop or a crush ends the run.
 static bool ends_the_run(BallState *ball, ContactSolver *solver, Resolution *resolution) {
     Event *event = &resolution->event;
     if (stop(ball, solver, false, event))
@@ -143,17 +165,9 @@ static bool is_only_pressed_in(const ContactSolver *solver, Twist twist) {
     return true;
 }
 
-// True if the greatest settling speed has not ended the chatter, though the ball is slower. Only spin can
-// keep it up so long.
-static bool spin_drives_chatter(const BallState *ball, const ContactSolver *solver) {
-    return chatter_has_outlasted(&ball->chatter, solver->model) && solver->manifold.count > 0 &&
-           vec3_length(contact_relative_velocity(solver->manifold.contacts, ball->body.twist.linear)) <
-               ball_settle_speed(ball, solver->model);
-}
-
 // In a gap that leaves it no room, a ball that rebounds would rattle for ever.
 static bool must_not_rebound(const BallState *ball, const ContactSolver *solver) {
-    return ball->stalls > RATTLE_STALLS || ball->crush.is_dead || spin_drives_chatter(ball, solver) ||
+    return ball->stalls > RATTLE_STALLS || ball->crush.is_dead || chatter_is_driven_by_spin(ball, solver) ||
            (ball->arrival.kind == HIT_PENETRATING && is_only_pressed_in(solver, ball->body.twist));
 }
 
@@ -163,98 +177,31 @@ static bool is_graze(const Impact *impact, const LastingContact *choice, const C
            active_set_is_flush_with(&choice->solution.active, most_head_on);
 }
 
-static real note_chatter(BallState *ball, const ContactSolver *solver, const Impact *impact) {
-    return chatter_note(&ball->chatter, solver->model,
-                        &(ChatterBounce){&ball->body, &solver->manifold.contacts[impact->most_head_on],
-                                         impact->speed, ball->top_speed, ball->scale.size, ball->clock.value,
-                                         ball->active.count > 0});
-}
-
-static void find_contacts(const Model *model, BallState *ball, ContactSolver *solver) {
-    const Body *body = &ball->body;
-    contact_solver_begin(solver, model, ball->scale,
-                         &(ManifoldQuery){ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
-                                          .velocity = body->twist.linear});
-    ball->scale = solver->scale;
-}
-
-// So near to the axis of a revolved surface, rounding would decide the turns.
-static real axis_distance(const BallState *ball, const Model *model) {
-    return START_TOUCH * larger(vec3_largest(ball->body.position), model->collider.shape.radius) +
-           2 * (ball->arrival.margin + RESOLUTION * ball->scale.size);
-}
-
-// Seats a ball whose whirl is over. In a tube, or over a hole, it only loses its speed round the axis.
-// Returns the time that its turns would still have taken.
-static real end_whirl(BallState *ball, ContactSolver *solver) {
-    const Model *model = solver->model;
-    const Contact *contact = solver->manifold.contacts;
-    Body *body = &ball->body;
-    real remaining = 0;
-    const bool is_alone = solver->manifold.count == 1 && feature_is_revolved(&contact->feature),
-               is_on_axis = is_alone && whirl_is_near_axis(contact, axis_distance(ball, model)),
-               stops = is_alone && whirl_is_over(&ball->whirl, model,
-                                                 &(ChatterBounce){body, contact, 0, ball->top_speed,
-                                                                  ball->scale.size, ball->clock.value, true},
-                                                 &remaining),
-               jiggles = spin_drives_chatter(ball, solver);
-    if (!is_on_axis && !stops && !jiggles)
-        return 0;
-    const Contact touched = *contact;
-    Place seat = ball_place(ball);
-    const bool is_seated = whirl_find_seat(solver, &seat);
-    if (is_seated) {
-        ball->neglected = larger(ball->neglected, vec3_distance(seat.position, body->position));
-        body->position = seat.position;
-    } else if (!jiggles) {
-        body->twist.linear =
-            vec3_madd(body->twist.linear, touched.axis, -contact_orbiting(&touched, body->twist.linear));
-    }
-    if (is_seated && (stops || jiggles)) {
-        body->twist.linear = rigid_velocity(&touched.motion, seat.position);
-        if (stops && touched.material.friction > 0 && model->inertia.arm > 0)
-            body->twist.angular = touched.motion.spin;
-        ball->chatter = (Chatter){.is_seated = true, .anchor = seat.position};
-    }
-    find_contacts(model, ball, solver);
-    if (is_seated && solver->manifold.count >= ACTIVE_MAX)
-        proxy_seat_in_tip(body, model, solver->manifold.contacts);
-    return is_seated ? remaining : 0;
-}
-
-// True if there is a bounce, other than one that has broken the ball out.
+// Applies the impact, and chooses the lasting contact. True if that makes a bounce event. A ball that has
+// just broken out of a crush has its event already.
 static bool collide(BallState *ball, ContactSolver *solver, Impact impact, LastingContact *choice,
                     Resolution *resolution) {
     Event *event = &resolution->event;
     const Vec3 velocity = ball->body.twist.linear;
     if (impact.struck) {
-        resolution->endless_hop = note_chatter(ball, solver, &impact);
+        resolution->endless_hop = chatter_note(ball, solver, &impact);
         if (ball->chatter.count <= CHATTER_ONSET && ball->scale.slop > 0)
             solver->scale.slop = ball->scale.slop =
                 smaller(ball->scale.slop, BOUNCE_SLOP * impact.speed / ball->scale.speed);
     }
     lasting_contact_choose(choice, ball, &impact, solver);
-    Contact exact[ACTIVE_MAX];
-    seat_on(ball, solver, exact, stabilization_contacts(&solver->manifold, &choice->solution.active, exact));
+    seat_after_impact(ball, solver, &choice->solution.active);
     settling_follow_force(&ball->settling, &choice->onset, ball->active.count > 0);
     if (!impact.struck)
         return false;
-    if (isnan(solver->model->shot->schedule.settle) && ball->arrival.kind == HIT_SURFACE) {
-        settling_begin(&ball->settling, &choice->onset, &impact, solver->model->shot->world.air.damping);
-        if (ball->chatter.count > CHATTER_ONSET || impact.restitution == 1)
-            ball->neglected = larger(ball->neglected, settling_height(&choice->onset));
-    }
-    if (isnan(solver->model->shot->schedule.settle))
-        resolution->speed_error =
-            settling_speed_error(&ball->settling, &choice->onset, &choice->solution.active);
+    resolution->speed_error =
+        settling_begin(ball, solver->model, &impact, &choice->onset, &choice->solution.active);
     const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
     if (resolution->has_broken || is_graze(&impact, choice, most_head_on))
         return false;
     event_begin(event, EVENT_BOUNCE, proxy_centre(&ball->body), ball->body.twist);
     manifold_surfaces(&solver->manifold, true, &event->surfaces);
-    const Vec3 incoming = contact_relative_velocity(most_head_on, velocity);
-    event_touch(event, most_head_on->primitive, most_head_on->normal, solver->model->shot->ball.radius,
-                &incoming);
+    touch(event, solver, most_head_on, velocity);
     return true;
 }
 
@@ -299,8 +246,8 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     ball->scale.speed = larger(ball->scale.speed, twist_size(body->twist, model->inertia));
     if (ball->arrival.fault.mover)
         return mover_fail(ball->arrival.fault, problem);
-    find_contacts(model, ball, solver);
-    const real whirling_time = end_whirl(ball, solver);
+    ball_find_contacts(ball, model, solver);
+    const real whirling_time = whirl_end(ball, solver);
     scratch->effort.contact_pairs += (uint64_t)solver->manifold.count * (uint64_t)solver->manifold.count;
     if (!check_penetration(solver, ball, problem))
         return false;

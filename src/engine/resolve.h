@@ -4,6 +4,7 @@
 
 #include "engine/event.h"
 #include "engine/predict.h"
+#include "engine/zeno.h"
 
 // A ball is clear if it touches nothing, or leaves one surface at more than a grazing angle.
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     bool has_broken; // a surface, by that bounce
     Event event;
     real endless_hop; // see chatter_note
-    real speed_error; // see settling_speed_error
+    real speed_error; // see settling_begin
     Separation separation;
     // The lasting contact of a ball that is not clear is confirmed by a prediction. It is the one that
     // `predict` would now make, so a driver need not make it again.

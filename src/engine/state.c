@@ -1,8 +1,5 @@
 #include "engine/state.h"
 
-#include "contact/stabilization.h"
-#include "dynamics/constraint.h"
-
 BallState ball_start(const Model *model, real time, Scratch *scratch) {
     const real size = collider_size(&model->collider),
                margin = collider_start_margin(&model->collider, size, model->shot->ball.position);
@@ -11,6 +8,14 @@ BallState ball_start(const Model *model, real time, Scratch *scratch) {
                        {HIT_NOTHING, .margin = margin},
                        .scale = {.size = size},
                        .fit_time = INFINITY};
+}
+
+void ball_find_contacts(BallState *ball, const Model *model, ContactSolver *solver) {
+    const Body *body = &ball->body;
+    contact_solver_begin(solver, model, ball->scale,
+                         &(ManifoldQuery){ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
+                                          .velocity = body->twist.linear});
+    ball->scale = solver->scale;
 }
 
 void ball_strike(BallState *ball, Twist twist) {
@@ -59,11 +64,4 @@ void ball_translate(BallState *ball, Vec3 shift) {
     ball->chatter.anchor = vec3_add(ball->chatter.anchor, shift);
     ball->crush.position = vec3_add(ball->crush.position, shift);
     ball->last_hit = NULL;
-}
-
-real ball_settle_speed(const BallState *ball, const Model *model) {
-    const real given = model->shot->schedule.settle;
-    return isnan(given)
-               ? larger(chatter_settle_speed(&ball->chatter, model, ball->top_speed), ball->least_settle)
-               : given;
 }

@@ -9,11 +9,8 @@
 
 #include "collide/first_hit.h"
 #include "contact/crush.h"
-#include "engine/chatter.h"
 #include "engine/effort.h"
 #include "engine/proxy.h"
-#include "engine/settling.h"
-#include "engine/whirl.h"
 
 // The stepper's working memory, which one thread owns. It starts zeroed and only grows, so an event allocates
 // nothing unless it has more contacts than any before.
@@ -43,6 +40,28 @@ typedef struct {
 // After so many stalls the ball is rattling in a gap, where its bounces would never die out.
 enum { RATTLE_STALLS = 1 << 16 };
 
+// The next three are explained in zeno.h. They start zeroed.
+typedef struct {
+    real time;  // that is left of the last bounces
+    real force; // that presses the ball on meanwhile
+} Settling;
+
+typedef struct {
+    int count;      // of tiny bounces, less a relief for the others
+    bool lossless;  // it is chatter, in a run that has lost no energy
+    bool is_seated; // the ball has been put in a tip
+    real time;      // since the last bounce
+    Vec3 anchor;    // where the count began
+} Chatter;
+
+typedef struct {
+    float angle; // in radians, since the ball became slow in a funnel
+    uint32_t segments;
+    real time;      // of the last instant
+    real speed;     // that the ball's energy would give it in the tip, at the latest mark
+    real mark_time; // of that mark
+} Whirl;
+
 typedef struct {
     Sum clock;
     Body body;
@@ -68,6 +87,9 @@ static inline Place ball_place(const BallState *ball) {
     return (Place){ball->body.position, ball->clock, ball->scale.size};
 }
 
+// Begins an instant: gives the solver all that the ball touches.
+void ball_find_contacts(BallState *ball, const Model *model, ContactSolver *solver);
+
 // Something that the stepper knows nothing of has changed the ball's twist. It must then be resolved.
 void ball_strike(BallState *ball, Twist twist);
 
@@ -77,8 +99,5 @@ void ball_displace(BallState *ball, const Model *model, Scratch *scratch, const 
 
 // Moves it by whole periods of the scene.
 void ball_translate(BallState *ball, Vec3 shift);
-
-// A slower rebound ends the bouncing.
-real ball_settle_speed(const BallState *ball, const Model *model);
 
 #endif

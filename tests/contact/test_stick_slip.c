@@ -1,5 +1,4 @@
 #include "contact/active_set_solver.h"
-#include "contact/stick_slip.h"
 #include "harness/rig.h"
 
 // Rolling needs 2/7 of the slope's 6, and friction can give 0.5 of 8. The solver's force is then overstated,

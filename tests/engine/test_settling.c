@@ -1,4 +1,4 @@
-#include "engine/settling.h"
+#include "engine/zeno.h"
 #include "harness/path.h"
 
 #define EXACT 1e-12
@@ -27,14 +27,16 @@ Test(settling, a_given_settle_ends_the_bouncing_at_once) {
 
 // A rebound of 1 against 10 with E = 1/2 goes on for 2u / (a (1 - E)) = 0.4.
 Test(settling, a_greater_force_shortens_the_last_bounces_and_flight_ends_them) {
-    Settling settling = {0};
+    BallState ball = {.arrival.kind = HIT_SURFACE};
+    const Model model = {.shot = &(Shot){.schedule.settle = NAN}};
     ContactOnset onset = {.rebound = {0, 1, 0}, .force = {0, 10, 0}};
-    settling_follow_force(&settling, &onset, true);
-    settling_begin(&settling, &onset, &(Impact){{.linear = {0, 1, 0}}, .restitution = 0.5}, 0);
-    NEAR(settling.time, 0.4, EXACT);
+    settling_follow_force(&ball.settling, &onset, true);
+    settling_begin(&ball, &model, &(Impact){{.linear = {0, 1, 0}}, .restitution = 0.5}, &onset,
+                   &(ActiveSet){0});
+    NEAR(ball.settling.time, 0.4, EXACT);
     onset.force.y = 40;
-    settling_follow_force(&settling, &onset, true);
-    NEAR(settling.time, 0.1, EXACT);
-    settling_follow_force(&settling, &onset, false);
-    NEAR(settling.time, 0, 0);
+    settling_follow_force(&ball.settling, &onset, true);
+    NEAR(ball.settling.time, 0.1, EXACT);
+    settling_follow_force(&ball.settling, &onset, false);
+    NEAR(ball.settling.time, 0, 0);
 }
