@@ -14,11 +14,11 @@ typedef struct {
     bool by_colons;      // only colons divide groups, as in "0 0:4 3"
     bool bracketed;      // a group has been in brackets
     bool after_colon;    // one has divided the groups
-} Parser;
+} ListParser;
 
 // A round bracket is a formula's, unless it holds several numbers, or a whole group like one before it:
 // (3,0),(45),(2). Where colons divide the groups, that group is a plain number: (0,0):(1+2),7 has two.
-static bool opens_group(const Parser *parser) {
+static bool opens_group(const ListParser *parser) {
     Slice rest = parser->rest;
     if (parser->closer || !scan_take(&rest, '('))
         return false;
@@ -30,7 +30,7 @@ static bool opens_group(const Parser *parser) {
            (!parser->after_colon || number_parse(inside, &(real){0}, &(Problem){0}));
 }
 
-static bool add_number(Parser *parser, Problem *problem) {
+static bool add_number(ListParser *parser, Problem *problem) {
     Numbers *numbers = parser->numbers;
     Slice ahead = parser->rest;
     Coefficient read;
@@ -54,7 +54,7 @@ static bool add_number(Parser *parser, Problem *problem) {
            REFUSE(problem, "commas and blanks are mixed in one vector; " DECIMAL_COMMA);
 }
 
-static void open_bracket(Parser *parser) {
+static void open_bracket(ListParser *parser) {
     static const char pairs[] = "()[]{}\"\"";
     scan_blanks(&parser->rest);
     for (int i = opens_group(parser) ? 0 : 2; pairs[i] && !parser->closer; i += 2)
@@ -64,7 +64,7 @@ static void open_bracket(Parser *parser) {
 }
 
 // Reads what follows a number. False at the end of the list.
-static bool read_divider(Parser *parser) {
+static bool read_divider(ListParser *parser) {
     Slice *rest = &parser->rest;
     scan_blanks(rest);
     const bool closes = parser->closer && scan_take(rest, (char)parser->closer);
@@ -100,8 +100,8 @@ static bool parse_list(Slice text, const Variables *variables, Numbers *numbers,
     *numbers = (Numbers){0};
     Slice from_colon = text;
     scan_until(&from_colon, ":");
-    Parser parser = {text, numbers, variables,
-                     .by_colons = !slice_is_empty(from_colon) && !has_dividing_comma(text)};
+    ListParser parser = {text, numbers, variables,
+                         .by_colons = !slice_is_empty(from_colon) && !has_dividing_comma(text)};
     do {
         open_bracket(&parser);
         if (!add_number(&parser, problem))

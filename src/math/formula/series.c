@@ -362,12 +362,12 @@ static void series_pow(Series *a, const Series *b, Span *span) {
 
 #define AS_SERIES(constant, name, arity, value, range, series)                                               \
     case OPERATION_##constant:                                                                               \
-        series;                                                                                              \
+        (series);                                                                                            \
         break;
 
 // With one operand, y is x. An infinite operand, as `exp` gives in 1/(1+exp(x)), makes the result constant in
 // time; but min and max may choose the other.
-static void apply(Operation op, Series *x, const Series *y, Span *span) {
+static void apply_to_series(Operation op, Series *x, const Series *y, Span *span) {
     const real first = x->poly.c[0], second = y->poly.c[0];
     const bool chooses = op == OPERATION_MIN || op == OPERATION_MAX;
     if ((x->poly.degree == 0 && y->poly.degree == 0) || isunordered(first, second) ||
@@ -398,7 +398,7 @@ void formula_compose(const Formula *formula, const Series *variable, Series *ser
             apply_triangle_wave(at->operation, at[1].operation, top, span);
             at++;
         } else {
-            apply(at->operation, top, top + arity - 1, span);
+            apply_to_series(at->operation, top, top + arity - 1, span);
         }
     }
     *series = *stack;
