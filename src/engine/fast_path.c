@@ -4,9 +4,14 @@
 
 #include "collide/cast/sphere_cast.h"
 #include "engine/proxy.h"
+#include "scene/period.h"
 
 // Round more primitives than this the enclosure is seldom hit, and the BVH rules it out for less.
 enum { ENCLOSED_MAX = 64 };
+
+// A flight through more copies of a periodic scene is left to the stepper, whose watchdog ends an endless
+// one.
+enum { COPIES_MAX = 4096 };
 
 // A rebound must be this many times --settle, to be sure that the stepper would not end it.
 #define SETTLE_CLEARANCE 1.125
@@ -88,7 +93,27 @@ static void fast_planes_make(FastPlanes *planes, const Model *model, Vec3 positi
     *planes = (FastPlanes){items, items, UINT32_MAX, !layer_has_bvh(solids)};
     for (size_t i = 0; i < solids->planes.count; i++)
         add_plane(planes, model, &solids->planes.items[i], model->collider.planes[i].axis);
-    add_enclosure(planes, model, position);
+    if (!geometry_repeats(geometry))
+        add_enclosure(planes, model, position);
+}
+
+// Sensors and movers are searched along a whole flight at once, so with those it must keep to the stored
+// copies. More than a period off the lattice, the stepper sees in one segment if the ball comes back.
+static void open_lattice(FastPath *path, const Geometry *geometry) {
+    const bool keeps_to_stored = layer_has_bvh(&geometry->sensors) || path->has_movers;
+    path->repeats = keeps_to_stored || !path->planes.are_all;
+    path->roaming.items = path->roaming.end = memory_new(6, sizeof(FastPlane));
+    for (int side = 0; side < 6; side++) {
+        const Vec3 normal = vec3_scale(vec3_axis(side / 2), side % 2 ? -1 : 1);
+        const real reach = ROAMING_PERIODS * vec3_get(geometry->period, side / 2);
+        if (reach > 0)
+            *path->roaming.end++ = (FastPlane){normal, -reach, .gravity = vec3_dot(normal, path->gravity)};
+    }
+    const real near = vec3_largest(geometry->period) + path->model->shot->ball.radius;
+    path->lattice = AABB_EMPTY;
+    for (int i = 0; !keeps_to_stored && i < LAYER_BVHS; i++)
+        if (path->solids->bvhs[i].cells)
+            path->lattice = aabb_union(path->lattice, aabb_grown(path->solids->bvhs[i].box, near));
 }
 
 void fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
@@ -110,9 +135,12 @@ void fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
         fast_planes_make(&path->planes, model, ball->body.position);
     for (const FastPlane *plane = path->planes.items; plane != path->planes.end; plane++)
         path->plain &= !coefficient_varies(plane->material.restitution);
+    if (geometry_repeats(model->collider.geometry))
+        open_lattice(path, model->collider.geometry);
 }
 
 void fast_path_close(FastPath *path) {
+    free(path->roaming.items);
     free(path->planes.items);
 }
 
@@ -171,9 +199,12 @@ IN_LINE static inline real restitution_for(const Material *material, Landing lan
     return restitution_at(material->restitution, -vec3_dot(normal, landing.velocity));
 }
 
+// The bounds do not repeat, so the flight's shift is taken off them.
 IN_LINE static inline bool stays_in_bounds(const FastPath *path, const Bounce *from, Vec3 end, real time,
                                            real margin, bool plain) {
-    const Aabb inner = aabb_grown(path->model->shot->world.bounds, -margin);
+    Aabb inner = aabb_grown(path->model->shot->world.bounds, -margin);
+    if (path->repeats)
+        inner = (Aabb){vec3_sub(inner.min, from->shift), vec3_sub(inner.max, from->shift)};
     return aabb_contains(inner, end) &&
            (plain || parabola_turns_within(inner, from->position, from->twist.linear, path->gravity, time));
 }
@@ -292,8 +323,9 @@ static inline real cast_limit(const FastPath *path, const Bounce *from) {
     return across > GRAZING_ANGLE * fastest ? 2 * far_side / across : 0;
 }
 
-// Sets the hit to the first primitive that comes before the planes, if there is one. False if in doubt.
-static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereCast *cast) {
+// Sets the hit to the first primitive that comes before this time, if there is one. False if in doubt.
+IN_LINE static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, real until,
+                                             SphereCast *cast) {
     const Bvh *bvhs = path->solids->bvhs;
     const real limit = cast_limit(path, from), size = from->memory.size + vec3_largest(from->position);
     if (limit == 0)
@@ -308,7 +340,7 @@ static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereC
     cast->last_hit = from->primitive;
     cast->last_hit_is_done = from->convex && !path->curved;
     cast->passed_over = path->planes.enclosure;
-    sphere_cast_begin(cast, smaller(from->planes.time, limit));
+    sphere_cast_begin(cast, smaller(until, limit));
     if (path->curved && from->primitive) {
         sphere_cast_test(cast, from->primitive); // a hop mostly ends there, which shortens the search
         cast->last_hit_is_done = true;
@@ -316,14 +348,14 @@ static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, SphereC
     for (int i = 0; i < LAYER_BVHS; i++)
         if (bvhs[i].cells)
             bvh_cast(&bvhs[i], cast, size, &path->near[i]);
-    const real time = cast->hit.primitive ? cast->hit.time : from->planes.time;
+    const real time = cast->hit.primitive ? cast->hit.time : until;
     return cast->doubt > time && (time <= limit || !path->curved);
 }
 
 IN_LINE static inline bool next_bounce(FastPath *path, const Bounce *from, Bounce *next, bool plain) {
     SphereCast cast;
     cast.hit.primitive = NULL;
-    if (!path->planes.are_all && !cast_through_bvhs(path, from, &cast))
+    if (!path->planes.are_all && !cast_through_bvhs(path, from, from->planes.time, &cast))
         return false;
     return cast.hit.primitive ? bounce_off_primitive(path, from, &cast, next, plain)
                               : bounce_off_plane(path, from, next, plain);
@@ -339,9 +371,47 @@ static bool keeps_clear_of_movers(const FastPath *path, const Bounce *from, real
     return geometry_movers_keep_clear(collider->geometry, &flight, (Sum){clock, 0}, reach);
 }
 
+// In a periodic scene a flight is cast in legs. Each ends where the centre leaves the roaming box, and the
+// next begins from its image in the unit cell.
+OUT_OF_LINE static bool next_bounce_in_lattice(FastPath *path, const Bounce *from, Bounce *next) {
+    const Vec3 period = path->model->collider.geometry->period;
+    Bounce leg = *from;
+    SphereCast cast;
+    cast.hit.primitive = NULL;
+    real flown = 0;
+    for (int copies = 0;; copies++) {
+        const real exit =
+            larger(planes_ahead(&path->roaming, leg.position, leg.twist.linear, 0, false).time, 0);
+        if (!path->planes.are_all && !cast_through_bvhs(path, &leg, smaller(leg.planes.time, exit), &cast))
+            return false;
+        if (cast.hit.primitive || leg.planes.time <= exit)
+            break;
+        const Landing landing = fly(path, &leg, exit, false);
+        const Vec3 shift = period_shift(period, landing.position), image = vec3_sub(landing.position, shift);
+        const real margin = path->margin * (leg.memory.size + vec3_largest(landing.position));
+        if (copies == COPIES_MAX || !aabb_contains(path->lattice, image) ||
+            (path->bounded && !stays_in_bounds(path, &leg, landing.position, exit, margin, false)))
+            return false;
+        leg.position = image;
+        leg.twist.linear = landing.velocity;
+        leg.shift = vec3_add(leg.shift, shift);
+        leg.primitive = NULL;
+        leg.planes.time -= exit;
+        flown += exit;
+    }
+    if (!(cast.hit.primitive ? bounce_off_primitive(path, &leg, &cast, next, false)
+                             : bounce_off_plane(path, &leg, next, false)))
+        return false;
+    next->time += flown;
+    next->shift = period_shift(period, leg.shift); // so that the rounding of the sum does not add up
+    return true;
+}
+
 bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next) {
-    return (path->plain ? next_bounce(path, from, next, true) : next_bounce(path, from, next, false)) &&
-           clock + next->time < path->deadline &&
+    const bool is_clear = path->repeats ? next_bounce_in_lattice(path, from, next)
+                          : path->plain ? next_bounce(path, from, next, true)
+                                        : next_bounce(path, from, next, false);
+    return is_clear && clock + next->time < path->deadline &&
            (!path->has_movers || keeps_clear_of_movers(path, from, clock, next->time));
 }
 

@@ -31,6 +31,11 @@ typedef struct {
     int touched;            // how many are within the margin
 } PlanesAhead;
 
+// In a periodic scene a centre goes so many periods from the origin before it is moved back. A radius is a
+// quarter of a period at most, so the ball stays among the STORED_PERIODS. It is no round number, so that
+// scenes have nothing there.
+#define ROAMING_PERIODS 0.7371
+
 typedef struct {
     const Model *model;
     const Layer *solids;
@@ -44,6 +49,10 @@ typedef struct {
     real margin;      // relative to the coordinates
     real least_speed; // see chatter_least_speed
     real deadline;    // on the clock
+    // In a periodic scene.
+    bool repeats;       // something other than planes does
+    FastPlanes roaming; // the sides of the box of ROAMING_PERIODS
+    Aabb lattice;       // a flight is followed from copy to copy while it is in this box
     // These hold from entering to leaving.
     real speed;              // on entering
     real settle;             // a faster rebound is sure not to settle
@@ -70,6 +79,7 @@ typedef struct {
     real time;    // since the bounce before
     PlanesAhead planes;
     FastMemory memory;
+    Vec3 shift; // the whole periods that have been taken off the position since entering
 } Bounce;
 
 // For a ball at its start.
@@ -85,7 +95,7 @@ bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next
 // The same for up to `most` bounces before this time, which no one observes. Returns how many there were.
 uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most, real until);
 
-// After one bounce or more: the ball as `resolve` would have left it at the last.
+// After one bounce or more: the ball as `resolve` would have left it at the last, without the shift.
 void fast_path_leave(const FastPath *path, const Bounce *last, BallState *ball);
 
 #endif

@@ -1,4 +1,8 @@
-// Turns events into the rows that the sink asked for, with the samples between them.
+// The row writer, for any number of balls. It turns events into the rows that the sink asked for, with the
+// samples between them, and hands each path to the sink's `trace`.
+//
+// The events of one ball come in order, and are written at once. Those of several balls are gathered until
+// their instant is over, and are then written in the order of the balls.
 #ifndef OBSERVE_REPORT_H
 #define OBSERVE_REPORT_H
 
@@ -6,89 +10,141 @@
 #include "math/sum.h"
 #include "observe/row.h"
 
-// A part of the path, and the run up to its start.
+// A ball's path from one instant to the next, in true coordinates.
 typedef struct {
-    Trajectory path; // of the ball's centre
-    Trajectory spin; // by the same s
-    Sum clock, distance;
+    Trajectory path, spin;   // of its centre, and by the same s
+    const Trajectory *force; // of the surfaces, in an island's step; else NULL, and it follows from the path
+    Sum clock, distance;     // at its start
 } SampledPath;
 
+// An event at a place s on a path.
+typedef struct {
+    real s, time;
+    bool is_last; // of the ball
+    Event event;
+} TimedEvent;
+
+// Several balls keep their own paths, and the writer asks for them when a row needs one.
+typedef struct {
+    void *context;
+    void (*path)(void *context, uint32_t ball, SampledPath *path); // sets all but the distance
+    Kinematics (*state)(void *context, uint32_t ball, real time);  // as a row shows it
+} PathSource;
+
+// What the rows have told of one ball.
+typedef struct {
+    uint64_t bounces;
+    uint64_t instant;    // the number of that at which it last bounced, or left the run
+    uint32_t bounce_row; // the place of that bounce in the queue
+    bool rests, has_left;
+} BallRows;
+
+typedef struct {
+    uint32_t ball, order;
+    uint64_t bounces;
+    Event event;
+} QueuedRow;
+
 typedef struct Report {
+    const Geometry *geometry;
     const Shot *shot;
     const Sink *sink;
-    const Model *model; // NULL among several balls, where it writes no rows
-    uint32_t ball;      // whose path this is
-    SampledPath now;
-    // Without a time limit, the run may turn out to have ended with its latest event. So the samples since
-    // then are held back.
-    Row latest;
+    Breakage breakage;
+    BallRows *balls;
+    SampledPath now; // the present path of
+    uint32_t ball;   // this ball
+    Row latest;      // that is no sample; of several balls, only its time is kept
+    uint64_t next_sample;
+    uint64_t bounces; // as --bounces counts them: several balls have one for each instant with any
+    bool finished;    // the last row is out, or the sink wants no more
+
+    // Of one ball. With no time limit, the run may turn out to have ended with its latest event, so the
+    // paths since then are held back with their samples unwritten.
     ARRAY(SampledPath) held;
-    uint64_t bounces, next_sample;
-    bool finished; // the last row is out, or the sink wants no more
+
+    // Of several balls.
+    PathSource source;
+    real instant;            // whose rows are being gathered
+    uint64_t instants;       // its number, from 1
+    uint64_t bounce_instant; // the number of the latest that had a bounce
+    uint64_t rests;          // rows so far
+    ARRAY(QueuedRow) queue;
+    Sum *distances;    // NULL, or each ball's up to the start of its path
+    TimedEvent **last; // NULL, or each ball's latest event that may be its last
 } Report;
 
 static inline bool same_time(real a, real b) {
     return fabs(a - b) <= SAME_TIME * smaller(a, b);
 }
 
-// Writes the start row.
-void report_begin(Report *report, const Model *model, const Sink *sink);
+static inline real time_after(Sum clock, real duration) {
+    return clock.value + (clock.dropped + duration);
+}
 
-// Writes the samples that a failed run still holds back, and frees the report.
+static inline real time_since(Sum clock, real time) {
+    return (time - clock.value) - clock.dropped;
+}
+
+// `source` is NULL for one ball, whose start row is then written.
+void report_open(Report *report, const Geometry *geometry, const Shot *shot, const Sink *sink,
+                 Breakage breakage, const PathSource *source);
+
+// Writes the rows that a failed run still holds, and frees the report.
 void report_close(Report *report);
 
-// The ball sets out on this motion.
-static inline void report_enter(Report *report, const Motion *motion, Sum clock) {
-    trajectory_copy(&report->now.path, &motion->path);
-    trajectory_copy(&report->now.spin, &motion->spin);
-    report->now.clock = clock;
-}
-
-// Or on an endless parabola.
-static inline void report_enter_parabola(Report *report, Vec3 position, Twist twist, Vec3 acceleration,
-                                         Sum clock) {
-    trajectory_parabola(&report->now.path, position, twist.linear, acceleration);
-    trajectory_parabola(&report->now.spin, twist.angular, VEC3_ZERO, VEC3_ZERO);
-    report->now.clock = clock;
-}
-
-static inline void report_enter_line(Report *report, Vec3 position, Twist twist, Sum clock) {
-    report_enter_parabola(report, position, twist, VEC3_ZERO, clock);
-}
-
-// The time from the start of the path to the given time.
-real report_time_until(const Report *report, real time);
-
-// True if s on the path is finite, and comes before the other or ties with it.
-bool report_no_later(const Report *report, real s, real other);
-
-// The row that a sample at s on the path would have. It is not written.
+// The row that a sample at s on the present path would have. It is not written.
 Row report_sample_at(const Report *report, real s);
 
-// Writes the samples before an event at s on the path, and then its row. The last row sets `finished`.
-void report_event(Report *report, const Event *event, real s);
+static inline bool report_has_all_bounces(const Report *report) {
+    return report->shot->schedule.bounces > 0 && report->bounces >= report->shot->schedule.bounces;
+}
 
-// The same for a `rest` that is not the last row.
-void report_pause(Report *report, const Event *rest, real s);
+// False while a moving surface may yet come to a ball at rest.
+static inline bool report_rest_is_final(const Report *report) {
+    return !geometry_moves_to_the_end(report->geometry, report->shot->schedule.time);
+}
 
-// The same for an event at the time limit, whose row gets that very time.
-void report_time_limit(Report *report, const Event *event, real s);
+// One ball. The caller sets `now`, writes the events on it, and ends it.
+
+// Writes the samples before the event, and then its row.
+void report_event(Report *report, const TimedEvent *timed);
+
+// The same for an event between two paths.
+void report_event_at(Report *report, const Event *event, Sum clock);
 
 // Ends the run in the state of its latest event.
 void report_escape(Report *report);
 
-// The ball has reached the end of the path.
 void report_end_path(Report *report);
 
-// True if only the time, the count and the state of the bounces before the last row matter.
-static inline bool report_wants_only_the_end(const Report *report) {
-    return report->sink->rows == ROWS_LAST && !report->sink->distance && !report->sink->trace;
+// For a run that wants only its last row: counts bounces that were not told one by one.
+void report_skipped(Report *report, uint64_t bounces, real time, Kinematics after);
+
+// For --stepped: the ball jumps to this state, along a straight line.
+void report_jump(Report *report, real time, Kinematics state);
+
+// Several balls. The caller advances to each instant before any path changes, and adds its events.
+
+// Writes all that comes before this time.
+void report_advance(Report *report, real time);
+
+// A ball has one `bounce` row for an instant, which names all that it has hit.
+void report_add(Report *report, uint32_t ball, const Event *event);
+
+// False if bounces are only counted, so that report_count_bounce will do in place of report_add.
+static inline bool report_writes_events(const Report *report) {
+    return report->sink->rows == ROWS_ALL || report->sink->rows == ROWS_EVENTS;
 }
 
-// Records skipped bounces: their count, and the state after the last.
-void report_skipped(Report *report, uint64_t bounces, real time, Vec3 position, Twist twist);
+void report_count_bounce(Report *report, uint32_t ball);
 
-// For a ball that moves in frames: writes the samples before this time, and enters a line from here.
-void report_jump(Report *report, real time, Vec3 position, Vec3 velocity);
+// True if every moving ball has a row at this time.
+bool report_shows_all(const Report *report, real time);
+
+// The ball's path ends at this time.
+void report_cut_path(Report *report, uint32_t ball, real time);
+
+// Ends the run at this time, with an `end` or an `escape` for each ball that still moves.
+void report_finish(Report *report, EventKind ending, real time);
 
 #endif

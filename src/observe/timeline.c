@@ -1,7 +1,26 @@
 #include "observe/timeline.h"
 
 #include "engine/proxy.h"
-#include "observe/bounds.h"
+
+#include <stdlib.h>
+
+BoundsExit bounds_exit(Aabb bounds, const Trajectory *path, real margin) {
+    BoundsExit first = {INFINITY, 0, 0};
+    for (int side = 0; side < 6 && !aabb_is_everywhere(bounds); side++) {
+        const int axis = side / 2;
+        const real coordinate = vec3_get(side % 2 ? bounds.max : bounds.min, axis);
+        if (isinf(coordinate))
+            continue;
+        const real size = larger(fabs(vec3_get(bounds.min, axis)), fabs(vec3_get(bounds.max, axis)));
+        Poly inside;
+        trajectory_above_plane(path, vec3_scale(vec3_axis(axis), coordinate),
+                               vec3_scale(vec3_axis(axis), side % 2 ? -1 : 1), &inside);
+        real s = poly_first_dip(&inside, margin + TOUCH_TOLERANCES * ROUNDING * size, path->end).begin;
+        if (s < first.s)
+            first = (BoundsExit){s, axis, coordinate};
+    }
+    return first;
+}
 
 // Under the Magnus force without drag or damping, a ball circles for ever, and no segment is endless. But its
 // helix keeps a constant distance from a parabola, the guiding centre, which can show that it has escaped.
@@ -12,7 +31,8 @@ typedef struct {
     real radius;
 } Helix;
 
-// Across the spin, the velocity is a drift at which the Magnus force bears the weight, plus one that turns.
+// Across the axis n of the spin, v - wind = (n x g) / rate + u: a drift at which the Magnus force bears the
+// weight, and a part u that turns at that rate, on a circle of radius |u| / rate.
 static void helix_of(Helix *helix, const World *world, const Body *body, real rate) {
     const Vec3 axis = vec3_unit(body->twist.angular), gravity = world->gravity;
     const Vec3 drift = vec3_divide(vec3_cross(axis, gravity), rate);
@@ -48,8 +68,8 @@ static bool escapes_on_a_helix(const Model *model, const Segment *segment) {
     const Geometry *geometry = model->collider.geometry;
     const Body *body = &segment->start;
     const Air *air = &world->air;
-    // Gravity changes the air speed, and with it a formula.
-    if (geometry_has_movers(geometry) || air_slows(air) ||
+    // Only a few copies of a periodic scene are stored. Gravity changes the air speed, and with it a formula.
+    if (geometry_has_movers(geometry) || geometry_repeats(geometry) || air_slows(air) ||
         (coefficient_varies(air->magnus) && !vec3_is_zero(world->gravity)))
         return false;
     const real rate = air_coefficients(model->shot, body->twist).magnus * vec3_length(body->twist.angular);
@@ -64,78 +84,63 @@ static bool escapes_on_a_helix(const Model *model, const Segment *segment) {
            clears_layer(&helix, &geometry->sensors, margin);
 }
 
-static void state_of(const Segment *segment, ContactState *state) {
-    const ActiveSet *active = &segment->active;
-    state->surfaces.count = 0;
-    for (int i = 0; i < active->count; i++)
-        surface_set_add(&state->surfaces, active->contacts[i].primitive->surface);
-    state->rolling = active_set_rolls(active);
-    state->resting = segment->at_rest;
+// The events on a segment.
+
+// True if s on the segment is finite, and comes before the other or ties with it.
+static bool is_no_later(const Segment *segment, real s, real other) {
+    const real clock = segment->clock.value, unit = segment->motion.path.unit;
+    return isfinite(s) && (s <= other || same_time(clock + s * unit, clock + other * unit));
 }
 
-// The s at which to tell that the segment's state is not the one reported so far; infinite if never. A ball
-// that rested on nothing moves off with no row.
-// It waits until the last bounces would be over. A state that lasts for no measurable way is not told.
-static real find_transition(ContactState *reported, const Segment *segment) {
-    ContactState state;
-    state_of(segment, &state);
-    if (segment->at_rest ? reported->resting || segment_duration(segment) == 0
+// Lists an event with the ball's state at s.
+static TimedEvent *add_event(Timeline *timeline, const Segment *segment, EventKind kind, real s) {
+    ARRAY_RESERVE(timeline->events, timeline->events.count + 1);
+    TimedEvent *timed = &timeline->events.items[timeline->events.count++];
+    timed->s = s;
+    timed->time = smaller(time_after(segment->clock, s * segment->motion.path.unit),
+                          timeline->model->shot->schedule.time);
+    timed->is_last = false;
+    event_begin_on(&timed->event, kind, &segment->motion, s);
+    return timed;
+}
+
+// Sets the state that is coming, and returns the s at which to tell it; or infinity if there is nothing to
+// tell. The row waits until the last bounces would be over. A state that lasts for no measurable way has no
+// row, and nor has a ball that moves off after resting on nothing.
+static real find_change_of_contact(Timeline *timeline, const Segment *segment) {
+    ContactState *told = &timeline->told, *coming = &timeline->coming;
+    if (segment->at_rest ? told->resting || segment_duration(segment) == 0
                          : segment->travel <= CORRECTION_TOLERANCES * ROUNDING * segment->size)
         return INFINITY;
-    reported->resting &= reported->surfaces.count > 0;
-    if (surface_set_equal(&state.surfaces, &reported->surfaces) && state.rolling == reported->rolling &&
-        state.resting == reported->resting)
+    coming->surfaces.count = 0;
+    for (int i = 0; i < segment->active.count; i++)
+        surface_set_add(&coming->surfaces, segment->active.contacts[i].primitive->surface);
+    coming->rolling = active_set_rolls(&segment->active);
+    coming->resting = segment->at_rest;
+    told->resting &= told->surfaces.count > 0;
+    if (surface_set_equal(&coming->surfaces, &told->surfaces) && coming->rolling == told->rolling &&
+        coming->resting == told->resting)
         return INFINITY;
     return segment->settling_time / segment->motion.path.unit;
 }
 
-// Makes the event for that, and notes that it has been reported.
-static void transition_event(ContactState *reported, const Model *model, const Segment *segment, real s,
-                             Event *event) {
-    event_begin_on(event, EVENT_LEAVE, &segment->motion, s);
-    event->surfaces = reported->surfaces;
-    state_of(segment, reported);
-    if (segment->active.count == 0)
-        return;
-    event->kind = reported->rolling ? EVENT_ROLL : EVENT_SLIDE;
-    event->surfaces = reported->surfaces;
-    event_touch_active(event, model, segment, s, &segment->start);
+static void add_change_of_contact(Timeline *timeline, const Segment *segment, const Event *rest, real s) {
+    Event *event = &add_event(timeline, segment, EVENT_LEAVE, s)->event;
+    if (segment->at_rest) {
+        *event = *rest;
+    } else if (segment->active.count == 0) {
+        event->surfaces = timeline->told.surfaces;
+    } else {
+        event->kind = timeline->coming.rolling ? EVENT_ROLL : EVENT_SLIDE;
+        event->surfaces = timeline->coming.surfaces;
+        event_touch_active(event, timeline->model, segment, s, &segment->start);
+    }
 }
 
-// The timeline itself.
-
-// Where on a segment the run ends. An infinite s is nowhere.
-typedef struct {
-    real s;
-    EventKind kind;
-    BoundsExit exit;
-} Ending;
-
-void timeline_begin(Timeline *timeline, const Model *model, const Sink *sink) {
-    timeline->model = model;
-    timeline->sensors = (Sensors){.model = model};
-    timeline->reported.surfaces.count = 0;
-    timeline->reported.rolling = timeline->reported.resting = false;
-    report_begin(&timeline->report, model, sink);
-}
-
-// Among moving surfaces, a run that fails for want of a time limit may hold samples for ages.
-void timeline_close(Timeline *timeline) {
-    if (timeline->model->collider.geometry->moves)
-        timeline->report.held.count = 0;
-    report_close(&timeline->report);
-    sensors_free(&timeline->sensors);
-}
-
-static bool has_apexes(const Timeline *timeline) {
-    return timeline->report.sink->apex && !vec3_is_zero(timeline->model->shot->world.gravity);
-}
-
-// For a ball in flight.
-static real find_apex(const Timeline *timeline) {
-    if (!has_apexes(timeline))
+static real find_apex(const Timeline *timeline, const Segment *segment) {
+    if (!timeline->has_apexes || !regime_is_flight(segment->motion.regime))
         return INFINITY;
-    const Trajectory *path = &timeline->report.now.path;
+    const Trajectory *path = &segment->motion.path;
     const Vec3 up = vec3_unit(vec3_scale(timeline->model->shot->world.gravity, -1));
     Poly height;
     Partition monotonic;
@@ -144,30 +149,9 @@ static real find_apex(const Timeline *timeline) {
     poly_partition(&height, 2 * path->end, &monotonic);
     // A ball that spin lifts may fall first, and then rise.
     const int rise = height.c[1] < 0;
-    return monotonic.count > rise + 1 && height.c[1] != 0 &&
-                   !report_no_later(&timeline->report, monotonic.end[rise], 0)
+    return monotonic.count > rise + 1 && height.c[1] != 0 && !is_no_later(segment, monotonic.end[rise], 0)
                ? monotonic.end[rise]
                : INFINITY;
-}
-
-static Twist twist_at(const SampledPath *part, real s) {
-    return (Twist){trajectory_velocity(&part->path, s), trajectory_position(&part->spin, s)};
-}
-
-static void report_apex(Timeline *timeline, real s) {
-    const SampledPath *now = &timeline->report.now;
-    Event event;
-    event_begin(&event, EVENT_APEX, trajectory_position(&now->path, s), twist_at(now, s));
-    event.twist.linear = vec3_across(event.twist.linear, vec3_unit(timeline->model->shot->world.gravity));
-    report_event(&timeline->report, &event, s);
-}
-
-static void report_crossing(Timeline *timeline, const Crossing *crossing, real s) {
-    const SampledPath *now = &timeline->report.now;
-    Event event;
-    crossing_event(&timeline->sensors, crossing, trajectory_position(&now->path, s), twist_at(now, s),
-                   &event);
-    report_event(&timeline->report, &event, s);
 }
 
 // While a surface moves, the run goes on to the time limit. If there is none, until the surfaces have
@@ -182,96 +166,107 @@ static bool rests_for_good(const Timeline *timeline, const Segment *segment) {
     return segment->at_rest && isinf(segment->motion.path.end) && may_end_early(timeline, segment);
 }
 
-static void report_transition(Timeline *timeline, const Segment *segment, const Event *rest, real s) {
-    Event event;
-    transition_event(&timeline->reported, timeline->model, segment, s, &event);
-    if (segment->at_rest)
-        report_pause(&timeline->report, rest, s);
-    else
-        report_event(&timeline->report, &event, s);
-}
-
-// What happens on the way to `end`. At one time the order is a transition, the crossings and an apex. The
-// segment is NULL for a Flight.
-static void report_events_on(Timeline *timeline, const Segment *segment, const Event *rest, real end) {
+// Lists what happens on the way to `end`. At one time the order is a change of contact, the crossings and an
+// apex. False if a sensor stops the ball.
+static bool add_events_until(Timeline *timeline, const Segment *segment, const Event *rest, real end) {
     const Sensors *sensors = &timeline->sensors;
-    real transition = segment && !rests_for_good(timeline, segment)
-                          ? find_transition(&timeline->reported, segment)
-                          : INFINITY,
-         apex = !segment || regime_is_flight(segment->motion.regime) ? find_apex(timeline) : INFINITY;
-    for (size_t next = 0; !timeline_is_over(timeline);) {
+    real change = rests_for_good(timeline, segment) ? INFINITY : find_change_of_contact(timeline, segment),
+         apex = find_apex(timeline, segment);
+    for (size_t next = 0;;) {
         const real crossing = next < sensors->crossings.count ? sensors->crossings.items[next].s : INFINITY;
-        const real first = smaller(smaller(transition, apex), crossing), s = smaller(first, end);
-        if (!report_no_later(&timeline->report, first, end))
-            return;
-        if (segment && first == transition) {
-            report_transition(timeline, segment, rest, s);
-            transition = INFINITY;
+        const real first = smaller(smaller(change, apex), crossing), s = smaller(first, end);
+        if (!is_no_later(segment, first, end))
+            return true;
+        if (first == change) {
+            add_change_of_contact(timeline, segment, rest, s);
+            change = INFINITY;
         } else if (first == crossing) {
-            report_crossing(timeline, &sensors->crossings.items[next++], s);
+            TimedEvent *timed = add_event(timeline, segment, EVENT_CROSS, s);
+            crossing_event(sensors, &sensors->crossings.items[next++], timed->event.position,
+                           timed->event.twist, &timed->event);
+            timed->is_last = timed->event.kind == EVENT_STOP;
+            if (timed->is_last)
+                return false;
         } else {
-            report_apex(timeline, s);
+            Twist *twist = &add_event(timeline, segment, EVENT_APEX, s)->event.twist;
+            twist->linear = vec3_across(twist->linear, vec3_unit(timeline->model->shot->world.gravity));
             apex = INFINITY;
         }
     }
 }
 
+// Where on a segment the run ends.
+typedef struct {
+    real s; // infinite if it does not
+    EventKind kind;
+    BoundsExit exit;
+} Ending;
+
 // In a tie, rest comes before an exit, and that before the time limit. So does whatever ends the segment.
 static Ending find_ending(const Timeline *timeline, const Segment *segment) {
-    const Report *report = &timeline->report;
     const Shot *shot = timeline->model->shot;
     const Trajectory *path = &segment->motion.path;
     const BoundsExit exit =
         bounds_exit(shot->world.bounds, path, proxy_jump(timeline->model) + ROUNDING * segment->size);
-    Ending ending = {larger(report_time_until(report, shot->schedule.time), 0) / path->unit, EVENT_END, exit};
-    if (report_no_later(report, path->end, ending.s))
+    Ending ending = {larger(time_since(segment->clock, shot->schedule.time), 0) / path->unit, EVENT_END,
+                     exit};
+    if (is_no_later(segment, path->end, ending.s))
         ending.s = INFINITY;
-    if (report_no_later(report, exit.s, ending.s))
+    if (is_no_later(segment, exit.s, ending.s))
         ending = (Ending){exit.s, EVENT_EXIT, exit};
-    if (rests_for_good(timeline, segment) && report_no_later(report, segment->settling_time, ending.s))
+    if (rests_for_good(timeline, segment) && is_no_later(segment, segment->settling_time, ending.s))
         ending = (Ending){segment->settling_time, EVENT_REST, exit};
     return ending;
 }
 
-static void report_ending(Timeline *timeline, const Segment *segment, const Event *rest,
-                          const Ending *ending) {
-    Event event;
-    event_begin_on(&event, ending->kind, &segment->motion, ending->s);
-    if (ending->kind == EVENT_EXIT)
-        event.position = vec3_with(event.position, ending->exit.axis, ending->exit.coordinate);
+static void add_ending(Timeline *timeline, const Segment *segment, const Event *rest, const Ending *ending) {
+    TimedEvent *timed = add_event(timeline, segment, ending->kind, ending->s);
+    timed->is_last = true;
     if (ending->kind == EVENT_END)
-        report_time_limit(&timeline->report, &event, ending->s);
+        timed->time = timeline->model->shot->schedule.time;
+    else if (ending->kind == EVENT_EXIT)
+        timed->event.position = vec3_with(timed->event.position, ending->exit.axis, ending->exit.coordinate);
     else
-        report_event(&timeline->report, ending->kind == EVENT_REST ? rest : &event, ending->s);
+        timed->event = *rest;
 }
 
 static bool escapes(const Timeline *timeline, const Segment *segment) {
     return isinf(segment->motion.path.end) ||
            (isinf(timeline->model->shot->schedule.time) && segment->unobstructed &&
-            regime_is_flight(segment->motion.regime) && !has_apexes(timeline) &&
+            regime_is_flight(segment->motion.regime) && !timeline->has_apexes &&
             escapes_on_a_helix(timeline->model, segment));
 }
 
-void timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest) {
-    const Trajectory *path = &segment->motion.path;
-    report_enter(&timeline->report, &segment->motion, segment->clock);
-    sensors_follow(&timeline->sensors, path, segment->clock, segment->size);
+bool timeline_follow(Timeline *timeline, const Segment *segment, const Event *rest) {
+    timeline_drop_events(timeline);
+    sensors_follow(&timeline->sensors, &segment->motion.path, segment->clock, segment->size);
     const Ending ending = find_ending(timeline, segment);
-    report_events_on(timeline, segment, rest, smaller(ending.s, path->end));
-    if (isfinite(ending.s))
-        report_ending(timeline, segment, rest, &ending);
-    else if (escapes(timeline, segment) && may_end_early(timeline, segment))
-        report_escape(&timeline->report);
-    else
-        report_end_path(&timeline->report);
+    if (!add_events_until(timeline, segment, rest, smaller(ending.s, segment->motion.path.end)))
+        return false;
+    if (isfinite(ending.s) && (ending.kind != EVENT_END || timeline->is_alone))
+        add_ending(timeline, segment, rest, &ending);
+    return isinf(ending.s) && escapes(timeline, segment) && may_end_early(timeline, segment);
 }
 
-void timeline_flight(Timeline *timeline, const Flight *flight, Sum clock) {
-    Report *report = &timeline->report;
-    report_enter_parabola(report, flight->start, flight->twist, timeline->model->shot->world.gravity, clock);
-    report->now.path.end = flight->duration;
-    sensors_follow(&timeline->sensors, &report->now.path, clock, flight->size);
-    if (timeline->sensors.crossings.count > 0 || has_apexes(timeline))
-        report_events_on(timeline, NULL, NULL, flight->duration);
-    report_end_path(report);
+TimedEvent *timeline_take(Timeline *timeline) {
+    TimedEvent *next = &timeline->events.items[timeline->taken++];
+    if (!next->is_last && next->event.kind != EVENT_CROSS && next->event.kind != EVENT_APEX)
+        timeline->told = timeline->coming;
+    return next;
+}
+
+void timeline_end_with(Timeline *timeline, const Event *event, real time) {
+    while (timeline->events.count > 0 && timeline->events.items[timeline->events.count - 1].time > time)
+        timeline->events.count--;
+    ARRAY_PUSH(timeline->events, ((TimedEvent){.time = time, .is_last = true, .event = *event}));
+}
+
+void timeline_open(Timeline *timeline, const Model *model, bool wants_apexes, bool is_alone) {
+    *timeline = (Timeline){model, wants_apexes && !vec3_is_zero(model->shot->world.gravity), is_alone,
+                           .sensors.model = model};
+}
+
+void timeline_close(Timeline *timeline) {
+    sensors_free(&timeline->sensors);
+    free(timeline->events.items);
 }

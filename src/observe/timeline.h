@@ -1,5 +1,5 @@
-// The observer that a driver feeds with events and segments. It finds what else happens on each segment, puts
-// that in order for the report, and tells when the run is over. It never changes the path.
+// The timeline of one ball: the events that lie along a segment, as against those that end it. These are a
+// change of contact, a crossing of a sensor, an apex, and the end of the run. They never change the path.
 #ifndef OBSERVE_TIMELINE_H
 #define OBSERVE_TIMELINE_H
 
@@ -15,54 +15,51 @@ typedef struct {
 
 typedef struct {
     const Model *model;
-    Report report;
+    bool has_apexes;
+    bool is_alone; // else the time limit is no event of this ball's
     Sensors sensors;
-    ContactState reported; // as the rows have it
+    ARRAY(TimedEvent) events; // on the latest segment, soonest first
+    size_t taken;             // of those
+    ContactState told;        // by the events that were taken
+    ContactState coming;      // what the change of contact among the events will tell
 } Timeline;
 
-// Writes the start row.
-void timeline_begin(Timeline *timeline, const Model *model, const Sink *sink);
+void timeline_open(Timeline *timeline, const Model *model, bool wants_apexes, bool is_alone);
 void timeline_close(Timeline *timeline);
 
-// For a driver that may throw a segment away: the run goes on, and its rows have told this state.
-static inline void timeline_resume(Timeline *timeline, const ContactState *reported) {
-    timeline->report.finished = false;
-    timeline->reported = *reported;
+// Lists the events on a segment. `rest` is the event that ends a segment at rest, and is not read for any
+// other. Returns true if the ball escapes: nothing ends its run, and nothing more will happen to it.
+bool timeline_follow(Timeline *timeline, const Segment *segment, const Event *rest);
+
+// The soonest event that has not been taken, or NULL.
+static inline TimedEvent *timeline_next(const Timeline *timeline) {
+    return timeline->taken < timeline->events.count ? &timeline->events.items[timeline->taken] : NULL;
 }
 
-static inline bool timeline_is_over(const Timeline *timeline) {
-    return timeline->report.finished;
+// That event is to have its row now.
+TimedEvent *timeline_take(Timeline *timeline);
+
+// The segment has been cut short, so the events that were not taken do not happen.
+static inline void timeline_drop_events(Timeline *timeline) {
+    timeline->events.count = timeline->taken = 0;
 }
+
+// Lists an event that ends the ball's run, in place of any that are later.
+void timeline_end_with(Timeline *timeline, const Event *event, real time);
 
 // True if the rows have the ball in flight, and so owe no `leave`.
 static inline bool timeline_is_in_flight(const Timeline *timeline) {
-    return timeline->reported.surfaces.count == 0 && !timeline->reported.resting;
+    return timeline->told.surfaces.count == 0 && !timeline->told.resting;
 }
 
-// True if the bounces before the last need not be told one by one: see report_skipped.
-static inline bool timeline_may_skip(const Timeline *timeline) {
-    return report_wants_only_the_end(&timeline->report) &&
-           layer_is_empty(&timeline->model->collider.geometry->sensors);
-}
-
-// Between two segments.
-static inline void timeline_event(Timeline *timeline, const Event *event, Sum clock) {
-    report_enter_line(&timeline->report, event->position, event->twist, clock);
-    report_event(&timeline->report, event, 0);
-}
-
-// `rest` is the event that ends a segment at rest, and is not read for any other. The run is over after a
-// segment that has no end, unless surfaces move for ever.
-void timeline_segment(Timeline *timeline, const Segment *segment, const Event *rest);
-
-// A flight under gravity alone, on which nothing can happen but an apex and crossings of sensors.
+// Where a path first leaves a box, such as that of --bounds.
 typedef struct {
-    Vec3 start;
-    Twist twist;
-    real duration;
-    real size; // of the scene
-} Flight;
+    real s; // infinite if the path stays in
+    int axis;
+    real coordinate;
+} BoundsExit;
 
-void timeline_flight(Timeline *timeline, const Flight *flight, Sum clock);
+// A path that goes out by no more than the margin, or by rounding, has only touched the side.
+BoundsExit bounds_exit(Aabb bounds, const Trajectory *path, real margin);
 
 #endif

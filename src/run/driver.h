@@ -1,5 +1,5 @@
 // A driver owns the clock of a run: a plain loop for one ball, or a calendar for several. This is what the
-// two have in common. A run can be paused on any stretch of its path, and a pause changes nothing.
+// two have in common. A run can be paused on any interval in which no path changes, to no effect.
 #ifndef RUN_DRIVER_H
 #define RUN_DRIVER_H
 
@@ -20,7 +20,7 @@ typedef struct {
     bool is_perturbed;
 } DriverSetup;
 
-// The run pauses on the first stretch that meets any of these.
+// The run pauses on the first interval that meets any of these.
 typedef struct {
     real time;               // it lasts until then
     uint64_t steps;          // so many came before it
@@ -53,7 +53,7 @@ typedef struct {
     // Until the pause, or until the run is over.
     bool (*run)(Driver *driver, Pause pause, Problem *problem);
 
-    // At a time on the present stretch, or near it.
+    // At a time on the present interval, or near it.
     BallView (*view)(const Driver *driver, uint32_t ball, real time);
 
     // Of a twin.
@@ -62,7 +62,7 @@ typedef struct {
     // For a twin: begins each ball's present path again, from its start plus the ball's offset.
     bool (*displace)(Driver *twin, const Kinematics *offsets, Problem *problem);
 
-    // For a twin: takes over another run of the shot at a time on that run's stretch, plus the offsets. This
+    // For a twin: takes over another run of the shot at a time on that run's interval, plus the offsets. This
     // also revives a twin that has failed, or is over.
     bool (*copy)(Driver *twin, const Driver *other, real time, const Kinematics *offsets, Problem *problem);
 } DriverKind;
@@ -72,9 +72,9 @@ struct Driver {
     const DriverKind *kind;
     DriverSetup setup;
     uint64_t steps;       // so far: a measure of the work that is the same whichever rows are wanted
-    real from, to;        // the stretch: no path changes between these times
+    real from, to;        // the interval: no path changes between these times
     const Effort *effort; // so far
-    bool is_stepwise;     // the stretch is an island's step, or has slop: its error is far above rounding
+    bool is_stepwise;     // the interval is an island's step, or has slop: its error is far above rounding
     bool is_on_fast_path;
     bool is_over;
 };
@@ -84,17 +84,11 @@ static inline bool driver_must_pause(const Driver *driver, const Pause *pause) {
            (driver->to >= pause->time && isfinite(pause->time));
 }
 
-// The Model's leeway in a perturbed run.
-#define PERTURBED_LEEWAY 1.5
+extern const DriverKind single_ball_driver; // the plain loop: single_ball.c
+extern const DriverKind many_balls_driver;  // the calendar's loop: balls/many_balls.c
 
-static inline void driver_open_model(Model *model, const Geometry *geometry, const Shot *shot,
-                                     bool is_perturbed) {
-    BallShape shape = proxy_shape(geometry, &shot->ball);
-    if (is_perturbed && shape.radius > shot->ball.radius)
-        shape = (BallShape){2 * shape.radius, 2 * shape.hop_margin};
-    model_open(model, geometry, shot, shape);
-    model->leeway = is_perturbed ? PERTURBED_LEEWAY : 1;
-}
+// --stepped, which cannot be paused: fixed_step.c.
+bool fixed_step_run(const DriverSetup *setup, Problem *problem);
 
 static inline void breakage_copy(const Breakage *to, const Breakage *from, size_t surface_count) {
     if (to->bounces)

@@ -1,7 +1,7 @@
-#include "run/fixed_step.h"
-
+// --stepped: the loop that a simple game runs, with all its faults. It uses nothing of the exact solver.
 #include "collide/overlap.h"
-#include "observe/bounds.h"
+#include "observe/timeline.h"
+#include "run/driver.h"
 
 #include <stdlib.h>
 
@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     const Collider *collider;
     const Shot *shot;
-    Sensors *sensors;
-    Report *report;
+    Sensors sensors;
+    Report report;
     // Without a time limit the rows lag behind, since those after the last event must not be written.
     Snapshot frame, reported;
     Overlaps overlaps, overlaps_before;
@@ -35,25 +35,26 @@ static real time_of(uint64_t frame, const Shot *shot) {
     return (real)frame * shot->schedule.dt;
 }
 
+static Twist twist_of(const Game *game, const Snapshot *frame) {
+    return (Twist){frame->velocity, game->shot->ball.spin};
+}
+
 static void catch_up(Game *game) {
     Snapshot *reported = &game->reported;
     while (reported->number < game->frame.number) {
         move(reported, game->shot);
         if (reported->number == game->frame.number)
             *reported = game->frame;
-        report_jump(game->report, time_of(reported->number, game->shot), reported->position,
-                    reported->velocity);
+        report_jump(&game->report, time_of(reported->number, game->shot),
+                    (Kinematics){reported->position, twist_of(game, reported)});
     }
-}
-
-static Twist twist_of(const Game *game, const Snapshot *frame) {
-    return (Twist){frame->velocity, game->shot->ball.spin};
 }
 
 // At the present frame.
 static void write_event(Game *game, const Event *event) {
     catch_up(game);
-    report_event(game->report, event, 0);
+    const real time = smaller(time_of(game->frame.number, game->shot), game->shot->schedule.time);
+    report_event(&game->report, &(TimedEvent){0, time, event_ends_the_run(event->kind), *event});
 }
 
 static void write_plain_event(Game *game, EventKind kind) {
@@ -96,8 +97,8 @@ static bool collide(Game *game, EventKind kind, Event *event) {
 
 // A sensor that the ball went into and out of between two frames is not seen.
 static void write_crossings(Game *game, bool stops) {
-    const Crossing *crossings = game->sensors->crossings.items;
-    const size_t count = game->sensors->crossings.count;
+    const Crossing *crossings = game->sensors.crossings.items;
+    const size_t count = game->sensors.crossings.count;
     for (size_t i = 0; i < count; i++) {
         size_t times = 0, last = i;
         for (size_t j = 0; j < count; j++)
@@ -106,7 +107,7 @@ static void write_crossings(Game *game, bool stops) {
         if (last == i && times % 2 == 1 &&
             geometry_is_stop(game->collider->geometry, crossings[i].primitive) == stops) {
             Event event;
-            crossing_event(game->sensors, &crossings[i], game->frame.position, twist_of(game, &game->frame),
+            crossing_event(&game->sensors, &crossings[i], game->frame.position, twist_of(game, &game->frame),
                            &event);
             write_event(game, &event);
         }
@@ -123,7 +124,7 @@ static bool play_frame(Game *game) {
     Trajectory step;
     trajectory_line(&step, before.position, game->frame.position);
     overlaps_find(&game->overlaps, game->collider, game->frame.position, game->shot->ball.radius);
-    sensors_follow(game->sensors, &step, (Sum){time_of(before.number, game->shot), 0},
+    sensors_follow(&game->sensors, &step, (Sum){time_of(before.number, game->shot), 0},
                    collider_size(game->collider));
     write_crossings(game, true);
     Event event;
@@ -134,7 +135,7 @@ static bool play_frame(Game *game) {
             return LOCATE(game->problem, "at t = %.12g", (double)time_of(game->frame.number, game->shot));
         game->frame.velocity = event.twist.linear;
         write_event(game, &event);
-    } else if (game->report->sink->apex && vec3_dot(before.velocity, gravity) < 0 &&
+    } else if (game->report.sink->apex && vec3_dot(before.velocity, gravity) < 0 &&
                vec3_dot(game->frame.velocity, gravity) >= 0) {
         write_plain_event(game, EVENT_APEX);
     }
@@ -178,7 +179,7 @@ static bool is_clear_for_good(const Game *game) {
 
 static bool play(Game *game) {
     const real limit = game->shot->schedule.time;
-    while (!game->report->finished) {
+    while (!game->report.finished) {
         const real next = time_of(game->frame.number + 1, game->shot);
         if (vec3_is_zero(game->frame.velocity) && vec3_is_zero(game->shot->world.gravity)) {
             write_plain_event(game, EVENT_REST);
@@ -198,12 +199,19 @@ static bool play(Game *game) {
     return true;
 }
 
-bool fixed_step_run(const Model *model, Timeline *timeline, Problem *problem) {
-    const Snapshot first = {0, model->shot->ball.position, model->shot->ball.velocity};
-    Game game = {&model->collider, model->shot,       &timeline->sensors, &timeline->report,
-                 .frame = first,   .reported = first, .problem = problem};
+bool fixed_step_run(const DriverSetup *setup, Problem *problem) {
+    const Shot *shot = setup->shot;
+    const Snapshot first = {0, shot->ball.position, shot->ball.velocity};
+    Model model;
+    model_open(&model, setup->geometry, shot, proxy_shape(setup->geometry, &shot->ball));
+    Game game = {&model.collider,   shot, {.model = &model}, .frame = first, .reported = first,
+                 .problem = problem};
+    report_open(&game.report, setup->geometry, shot, setup->sink, model.collider.breakage, NULL);
     const bool ok = play(&game);
+    report_close(&game.report);
+    sensors_free(&game.sensors);
     free(game.overlaps.items);
     free(game.overlaps_before.items);
+    model_close(&model);
     return ok;
 }

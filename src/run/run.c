@@ -1,14 +1,157 @@
 #include "run/run.h"
 
-#include "engine/proxy.h"
-#include "run/balls/clearance.h"
-#include "run/balls/many_balls.h"
-#include "run/fixed_step.h"
-#include "run/intrusion.h"
-#include "run/single_ball.h"
+#include "collide/overlap.h"
+#include "run/balls/pair_search.h"
 #include "run/twins/escort.h"
+#include "scene/period.h"
 
 #include <stdio.h>
+
+// A ball that is placed inside a surface, and the way out.
+
+// A ball in a wedge is pushed off each side in turn, and gets only part of the way out each time.
+enum { PUSHES_MAX = 256 };
+
+// Of the margin within which a ball touches: pushes go on until they would not show in 12 digits.
+#define PUSH_MARGIN_SHARE 0x1p-16
+
+// Of the way to the start: too little to show in those digits, but more than rounding.
+#define NUDGE_SHARE 1e-13
+
+// The first surface that a ball is inside.
+typedef struct {
+    const Surface *surface; // NULL if it is clear
+    real depth;
+    Vec3 way_out;
+    bool either_way; // the centre is on the surface, so the way out may be the opposite one
+} Intrusion;
+
+// Planes face the shot's start.
+static Intrusion find_deeper_than(const Geometry *geometry, const Shot *shot, Vec3 centre, real margins) {
+    const real radius = shot->ball.radius;
+    Collider collider;
+    Overlaps overlaps = {0};
+    collider_open(&collider, geometry, shot, proxy_shape(geometry, &shot->ball));
+    overlaps_find(&overlaps, &collider, period_wrap(geometry->period, centre), radius);
+    const real size = collider_size(&collider), margin = collider_start_margin(&collider, size, centre);
+    Intrusion found = {0};
+    for (size_t i = 0; !found.surface && i < overlaps.count; i++) {
+        const Overlap *overlap = &overlaps.items[i];
+        const real depth = radius - overlap->distance;
+        if (depth > margins * margin_for(overlap->primitive, size, margin))
+            found = (Intrusion){geometry_surface(geometry, overlap->primitive), depth, overlap->normal,
+                                fabs(overlap->distance) <= FLATNESS * size};
+    }
+    free(overlaps.items);
+    collider_close(&collider);
+    return found;
+}
+
+static Intrusion intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre) {
+    return find_deeper_than(geometry, shot, centre, 1);
+}
+
+bool run_starts_clear(const Geometry *geometry, const Shot *shot) {
+    return layer_is_empty(&geometry->solids) || !intrusion_find(geometry, shot, shot->ball.position).surface;
+}
+
+// For a box, a circle or a sphere.
+static bool encloses(const Surface *surface, Vec3 point) {
+    const Vec3 first = surface->points[0];
+    const Pose pose = surface_pose(surface, 0);
+    point = pose_point_back(&pose, point);
+    if (surface->planar || surface->kind == SURFACE_CIRCLE)
+        point.z = first.z;
+    return surface->kind == SURFACE_BOX ? aabb_contains((Aabb){first, surface->points[1]}, point)
+                                        : vec3_distance(point, first) < surface->numbers[ROUND_RADIUS];
+}
+
+// True if the way out leads to the wrong side. The ball must stay on the start's side of a closed surface. So
+// too of an open one that the centre is on, but on top of hilly ground, whose faces may face away from the
+// start.
+static bool is_wrong_side(const Intrusion *intrusion, const Shot *shot, Vec3 centre) {
+    const Surface *surface = intrusion->surface;
+    const SurfaceKind kind = surface->kind;
+    if (!surface->revolved && (kind == SURFACE_BOX || kind == SURFACE_CIRCLE || kind == SURFACE_SPHERE))
+        return encloses(surface, shot->ball.position) !=
+               encloses(surface, vec3_madd(centre, intrusion->way_out, intrusion->depth));
+    if (!intrusion->either_way || kind == SURFACE_ROD)
+        return false;
+    const real fall = vec3_dot(intrusion->way_out, vec3_unit_or_zero(shot->world.gravity));
+    if ((kind == SURFACE_MESH || kind == SURFACE_WALL || (surface->curve && kind != SURFACE_ELLIPSE)) &&
+        fabs(fall) >= FLOOR_COSINE_MIN)
+        return fall > 0;
+    return vec3_dot(intrusion->way_out, vec3_sub(shot->ball.position, centre)) < 0;
+}
+
+static bool push_clear(const Geometry *geometry, const Shot *shot, Vec3 *centre) {
+    for (int i = 0; i < PUSHES_MAX; i++) {
+        const Intrusion intrusion = find_deeper_than(geometry, shot, *centre, PUSH_MARGIN_SHARE);
+        if (!intrusion.surface)
+            return true;
+        const bool through = is_wrong_side(&intrusion, shot, *centre);
+        *centre = vec3_madd_or_zero(*centre, intrusion.way_out,
+                                    intrusion.depth - (through ? 2 * shot->ball.radius : 0));
+    }
+    return !intrusion_find(geometry, shot, *centre).surface;
+}
+
+// Moves the centre to where the ball just touches what it was inside. False if there is no such place nearby.
+// Right under a cushion's nose, the nose and the cloth only push the ball to and fro, until it is nudged.
+static bool intrusion_undo(const Geometry *geometry, const Shot *shot, Vec3 *centre) {
+    const Vec3 nudged = vec3_madd(*centre, vec3_sub(shot->ball.position, *centre), NUDGE_SHARE);
+    if (push_clear(geometry, shot, centre))
+        return true;
+    *centre = nudged;
+    return push_clear(geometry, shot, centre);
+}
+
+// Balls that have no room.
+
+// Any wider, a ball could touch another and that one's copy at once.
+static bool check_width(const Geometry *geometry, const Shot *shot, uint32_t ball, Problem *problem) {
+    const real width = 2 * shot_ball(shot, ball)->radius;
+    for (int axis = 0; axis < 3; axis++) {
+        const real period = vec3_get(geometry->period, axis);
+        if (period > 0 && width > period / 2)
+            return REFUSE(
+                problem,
+                "%s is %g wide, which is more than half the period of %g along %c; use a smaller radius, or a longer --periodic",
+                ball_name(shot->balls, ball, &(NameBuffer){0}), (double)width, (double)period, "xyz"[axis]);
+    }
+    return true;
+}
+
+static bool check_pair(const Geometry *geometry, const Shot *shot, uint32_t first, uint32_t second,
+                       Problem *problem) {
+    const Ball *a = shot_ball(shot, first), *b = shot_ball(shot, second);
+    const real touch = a->radius + b->radius,
+               depth = touch - vec3_length(period_wrap(geometry->period, vec3_sub(a->position, b->position)));
+    NameBuffer buffer, other;
+    return depth <=
+               START_TOUCH * larger(touch, smaller(vec3_largest(a->position), vec3_largest(b->position))) ||
+           REFUSE(
+               problem,
+               "%s and %s start %.6g deep inside each other; move their centres at least %.12g apart, or use a smaller radius",
+               ball_name(shot->balls, first, &buffer), ball_name(shot->balls, second, &other), (double)depth,
+               (double)touch);
+}
+
+// All but the shot's own ball, among themselves.
+static bool check_other_pairs(const Geometry *geometry, const Shot *shot, Problem *problem) {
+    System system;
+    system_open(&system, geometry, shot);
+    pair_search_file_balls(&system);
+    bool ok = true;
+    for (uint32_t ball = 1; ok && system.reach > 0 && ball < system.count; ball++)
+        for (size_t count = pair_search_neighbours(&system, ball), i = 0; ok && i < count; i++)
+            ok = system.cells.found[i].ball <= ball ||
+                 check_pair(geometry, shot, ball, system.cells.found[i].ball, problem);
+    system_close(&system);
+    return ok;
+}
+
+// The checks, with their advice.
 
 enum { ADVICE_ROOM = 160 };
 
@@ -46,8 +189,10 @@ static bool check_start(const Geometry *geometry, const Shot *shot, const char *
         return false;
     if (size > 0 && size < 1 / RANGE_MAX)
         return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", (double)size);
-    return clearance_check_first(geometry, shot, problem) &&
-           check_clear(geometry, shot, subject, "starts", advice, problem);
+    bool ok = check_width(geometry, shot, 0, problem);
+    for (uint32_t other = 1; ok && other < shot_ball_count(shot); other++)
+        ok = check_pair(geometry, shot, 0, other, problem);
+    return ok && check_clear(geometry, shot, subject, "starts", advice, problem);
 }
 
 static void advise_clear_start(char advice[ADVICE_ROOM], const Geometry *geometry, const Shot *shot,
@@ -73,8 +218,12 @@ static bool check_other(const Geometry *geometry, const Shot *shot, uint32_t bal
 }
 
 bool run_check_other_balls(const Geometry *geometry, const Shot *shot, Problem *problem) {
-    bool ok = shot_ball_count(shot) == 1 || clearance_check_others(geometry, shot, problem);
-    for (uint32_t ball = 1; ok && ball < shot_ball_count(shot); ball++)
+    const uint32_t count = shot_ball_count(shot);
+    bool ok = true;
+    for (uint32_t ball = 1; ok && ball < count; ball++)
+        ok = check_width(geometry, shot, ball, problem);
+    ok = ok && (count == 1 || check_other_pairs(geometry, shot, problem));
+    for (uint32_t ball = 1; ok && ball < count; ball++)
         ok = check_other(geometry, shot, ball, problem);
     return ok;
 }
@@ -113,23 +262,11 @@ bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, P
     return check_clear(&fixed, &there, "the ball", "would be", advice, problem);
 }
 
-static bool run_stepped(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
-    Model model;
-    Timeline timeline;
-    model_open(&model, geometry, shot, proxy_shape(geometry, &shot->ball));
-    timeline_begin(&timeline, &model, sink);
-    const bool ok = fixed_step_run(&model, &timeline, problem);
-    timeline_close(&timeline);
-    model_close(&model);
-    return ok;
-}
-
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
-    if (shot->schedule.stepped)
-        return run_stepped(geometry, shot, sink, problem);
-    const DriverKind *kind =
-        shot_ball_count(shot) > 1 || geometry_repeats(geometry) ? &many_balls_driver : &single_ball_driver;
     const DriverSetup setup = {geometry, shot, .sink = sink};
+    const DriverKind *kind = shot_ball_count(shot) > 1 ? &many_balls_driver : &single_ball_driver;
+    if (shot->schedule.stepped)
+        return fixed_step_run(&setup, problem);
     if (sink->estimates.lyapunov || sink->estimates.uncertainty)
         return escort_run(kind, &setup, problem);
     Driver *driver = kind->open(&setup, problem);

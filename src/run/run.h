@@ -1,4 +1,4 @@
-// One shot through a scene.
+// One shot through a scene, and the checks that its balls have room to start.
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
@@ -8,6 +8,9 @@
 // For a message that names a place for the ball. It has the digits to touch a surface when it is typed back.
 #define PLACE_FORMAT "%.12g,%.12g,%.12g"
 #define PLACE(at) (double)(at).x + 0.0, (double)(at).y + 0.0, (double)(at).z + 0.0
+
+// False if the shot's ball starts inside a surface.
+bool run_starts_clear(const Geometry *geometry, const Shot *shot);
 
 // Refuses any ball but the shot's own that starts out of bounds, inside a surface or inside another of them.
 // The shots share these, so once will do.

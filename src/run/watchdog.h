@@ -1,10 +1,11 @@
-// The promise that no run hangs: a run that gets nowhere fails with a message.
+// The promise that no run hangs. A run that gets nowhere fails with a message, and so does one that moving or
+// kicking surfaces drive at such a pace that it would take hours.
 #ifndef RUN_WATCHDOG_H
 #define RUN_WATCHDOG_H
 
 #include "base/problem.h"
-#include "engine/segment.h"
-#include "engine/state.h"
+#include "engine/predict.h"
+#include "observe/row.h"
 
 // The run since its last bounce. It starts zeroed.
 typedef struct {
@@ -32,9 +33,33 @@ static inline bool watchdog_sees_no_end(Watchdog *watchdog, uint64_t quiet, real
 bool watchdog_check_endless(const Model *model, const Segment *segment, Problem *problem);
 
 // After each segment.
-bool watchdog_check(Watchdog *watchdog, const BallState *ball, real clock, real time_limit, Problem *problem);
+bool watchdog_check(Watchdog *watchdog, const BallState *ball, real time_limit, Problem *problem);
 
 // For a run with no time limit, in which nothing more will happen but that surfaces move. It is always false.
 bool watchdog_fail_idle(Problem *problem);
+
+// The work of a whole run, which starts zeroed. It is counted in segments.
+typedef struct {
+    uint64_t work;
+    const Surface *forcing; // the latest that moved near a ball, or kicked it
+    bool has_hits;          // between balls, since it was last measured
+
+    // When it was last measured.
+    uint64_t work_before, bounces_before;
+    real since;
+    real span; // of time, up to then from the measurement before
+} Pace;
+
+static inline bool pace_matters(const Geometry *geometry) {
+    return geometry->moves || geometry->has_kicks;
+}
+
+// For each segment.
+void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction);
+
+bool pace_check(Pace *pace, const Schedule *schedule, real clock, uint64_t bounces, Problem *problem);
+
+// After a rattle that would have taken hours has been ended. Tells the sink.
+void pace_restart(Pace *pace, const Sink *sink, real clock);
 
 #endif

@@ -1,12 +1,16 @@
-// The impact law of one ball, for pairs of balls: it acts on the relative velocity of the points that touch,
-// and each ball takes the impulse by its own mass. bounce-physics(7) derives it.
+// An impact between balls: all the pairs that touch and are closing at an instant, solved together. The law
+// is that of one ball on a surface. It acts on the relative velocity of the points that touch, and each ball
+// takes the impulse by its own mass; bounce-physics(7) derives it.
+//
+// A pair that this leaves closing is found by the next prediction, for another impact at the same instant.
+// Once only slow hits are left, their balls are in lasting contact, and go to islands.
 #ifndef RUN_BALLS_PAIR_IMPACT_H
 #define RUN_BALLS_PAIR_IMPACT_H
 
-#include "base/array.h"
-#include "dynamics/twist.h"
+#include "run/balls/calendar.h"
 
-#include <stdint.h>
+// In diameters: two hits of a ball with less travel between them are close.
+#define CLOSE_TRAVEL 0.005
 
 typedef struct {
     Twist twist;
@@ -36,13 +40,53 @@ typedef struct {
     ARRAY(ImpactPair) pairs;
 } ImpactGraph;
 
-static inline real impact_closing_speed(const ImpactGraph *graph, const ImpactPair *pair) {
-    const ImpactBody *bodies = graph->bodies.items;
-    return vec3_dot(pair->normal,
-                    vec3_sub(bodies[pair->second].twist.linear, bodies[pair->first].twist.linear));
-}
+// Another ball, as one sees it now.
+typedef struct {
+    uint32_t ball;
+    Vec3 offset;   // from the other's centre to the one's
+    Vec3 velocity; // of the other
+    real gap;
+    real tolerance; // the rounding in that
+} Nearby;
 
-// One round on all the pairs together. Its result does not depend on their order.
+typedef ARRAY(Nearby) Nearbys;
+
+// A ball in an impact, beside its ImpactBody.
+typedef struct {
+    uint32_t ball;
+    Vec3 position, incoming;
+    real closing, diameter; // the fastest and the smallest of its pairs
+} Striker;
+
+// Balls that closing pairs join to one another: so many strikers and pairs, after those of the clusters
+// before.
+typedef struct {
+    size_t strikers, pairs;
+} Cluster;
+
+typedef struct {
+    uint32_t ball;
+    real slow; // the speed up to which its hits have no rebound
+} SlowHit;
+
+// Working memory, which starts zeroed.
+typedef struct {
+    ImpactGraph graph; // of all the clusters
+    ARRAY(Striker) strikers;
+    ARRAY(Cluster) clusters;
+    ARRAY(real) slow; // for each pair of a cluster: see slow_speed
+    Nearbys nearby;
+    ARRAY(SlowHit) pressing; // the balls that are in lasting contact, if no others have rebounded
+    bool takes_predicted;    // while it is gathered: also the predicted hits that are not closing
+} PairImpact;
+
+// The seeds are the balls whose hits are due, and every closing pair has one of them. It tells the rows, and
+// launches the balls that rebound.
+bool pair_impact_play(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
+                      Problem *problem);
+void pair_impact_free(PairImpact *impact);
+
+// The law alone, on all the pairs together. Its result does not depend on their order.
 void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential);
 
 #endif

@@ -1,12 +1,314 @@
-// Gravity is the same for all, so two balls in free fall move in a straight line as seen from each other, and
-// meet at the root of a quadratic. For any other pair the difference of the paths is the path of a point,
-// which hits a sphere as a ball hits a surface.
 #include "run/balls/pair_search.h"
 
 #include "collide/time_of_impact.h"
-#include "run/balls/crossing.h"
-#include "run/balls/tolerance.h"
 #include "scene/period.h"
+
+// The cell list.
+
+// More cells would be mostly empty, and cost more to cross than they save.
+#define CELLS_PER_BALL 2.0
+
+// But some hundreds of balls often lie in heaps, with much room between them.
+#define SPARSE_CELLS_PER_BALL 16.0
+#define SPARSE_CELLS_MAX 4096.0
+
+// For so few balls it is quickest to try all pairs.
+enum { FEW_BALLS = 16 };
+
+// The steps in which the cells widen until there are few enough.
+#define WIDENING 1.02
+
+// Along one axis, the cells to search: each by its share of a cell's index, and of an image's.
+typedef struct {
+    int count;
+    uint32_t cell[3], image[3];
+} Stencil;
+
+static real cells_across(real extent, real width) {
+    return extent > width ? floor(extent / width) : 1;
+}
+
+static real choose_width(Vec3 extent, real reach, size_t balls) {
+    const real most = balls <= FEW_BALLS
+                          ? 1
+                          : larger(CELLS_PER_BALL * (real)balls,
+                                   smaller(SPARSE_CELLS_PER_BALL * (real)balls, SPARSE_CELLS_MAX));
+    real width = larger(larger(reach, 1 / RANGE_MAX), vec3_largest(extent) / most);
+    while (cells_across(extent.x, width) * cells_across(extent.y, width) * cells_across(extent.z, width) >
+           most)
+        width *= WIDENING;
+    return width;
+}
+
+static void lay_out(CellList *list, Aabb box, Vec3 period, real reach, size_t balls) {
+    Vec3 extent = vec3_sub(box.max, box.min);
+    for (int axis = 0; axis < 3; axis++) {
+        list->period[axis] = vec3_get(period, axis);
+        list->origin[axis] = list->period[axis] > 0 ? -list->period[axis] / 2 : vec3_get(box.min, axis);
+        extent = list->period[axis] > 0 ? vec3_with(extent, axis, list->period[axis]) : extent;
+    }
+    const real width = choose_width(extent, reach, balls);
+    for (int axis = 0; axis < 3; axis++) {
+        list->count[axis] = (int32_t)cells_across(vec3_get(extent, axis), width);
+        list->width[axis] = vec3_get(extent, axis) / (real)list->count[axis];
+    }
+    for (int image = 0; image < CELLS_AROUND; image++) {
+        const int x = image / 9 - 1, y = image / 3 % 3 - 1, z = image % 3 - 1;
+        list->shifts[image] = vec3_times(period, (Vec3){x, y, z});
+        if (vec3_zeros(list->shifts[image]) == vec3_zeros((Vec3){x, y, z}))
+            list->images[list->image_count++] = (uint32_t)image;
+    }
+}
+
+void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls, bool lists_all) {
+    *list = (CellList){.reach = reach};
+    lay_out(list, box, period, reach, balls);
+    size_t cells = 1, images = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        cells *= (size_t)list->count[axis];
+        images *= list->period[axis] > 0 && (list->count[axis] < 3 || lists_all) ? 3 : 1;
+    }
+    list->head = memory_resize(NULL, cells, sizeof *list->head);
+    list->next = memory_resize(NULL, balls, sizeof *list->next);
+    list->found = memory_resize(NULL, images * balls + 1, sizeof *list->found);
+    memset(list->head, 0xff, cells * sizeof *list->head); // NO_BALL
+}
+
+CellPlace cell_list_place(const CellList *list, Vec3 point) {
+    CellPlace place = {{0}};
+    for (int axis = 0; axis < 3; axis++)
+        if (list->count[axis] > 1) {
+            const real cells = (vec3_get(point, axis) - list->origin[axis]) / list->width[axis];
+            place.along[axis] = (int32_t)larger(0, smaller(cells, (real)(list->count[axis] - 1)));
+        }
+    return place;
+}
+
+static uint32_t *head_of(const CellList *list, CellPlace place) {
+    return &list->head[(place.along[0] * list->count[1] + place.along[1]) * list->count[2] + place.along[2]];
+}
+
+void cell_list_insert(CellList *list, CellPlace place, uint32_t ball) {
+    uint32_t *head = head_of(list, place);
+    list->next[ball] = *head;
+    *head = ball;
+}
+
+static void cell_list_remove(CellList *list, CellPlace place, uint32_t ball) {
+    uint32_t *link = head_of(list, place);
+    while (*link != ball)
+        link = &list->next[*link];
+    *link = list->next[ball];
+}
+
+static inline Stencil stencil_along(const CellList *list, CellPlace place, int axis, int from, int to) {
+    static const int32_t image_stride[3] = {9, 3, 1};
+    const int32_t count = list->count[axis], stride = axis == 0   ? list->count[1] * list->count[2]
+                                                      : axis == 1 ? list->count[2]
+                                                                  : 1;
+    Stencil stencil = {0};
+    for (int32_t cell = place.along[axis] + from; cell <= place.along[axis] + to; cell++) {
+        const int32_t wrap = (cell == count) - (cell < 0);
+        stencil.cell[stencil.count] = (uint32_t)((cell - wrap * count) * stride);
+        stencil.image[stencil.count] = (uint32_t)((wrap + 1) * image_stride[axis]);
+        stencil.count += (wrap == 0) | (list->period[axis] > 0);
+    }
+    return stencil;
+}
+
+// Whether a cell is empty cannot be foreseen, so each entry is written and then kept or not, with no branch.
+static inline size_t add_if_any(Neighbour *found, size_t count, uint32_t ball, uint32_t image) {
+    found[count] = (Neighbour){ball, image};
+    return count + (ball != NO_BALL);
+}
+
+// After the first ball of each cell come the second ones, and so on.
+static inline size_t add_followers(const CellList *list, size_t count) {
+    Neighbour *const found = list->found;
+    const uint32_t *const next = list->next;
+    for (size_t begin = 0, end = count; begin < end; begin = end, end = count)
+        for (size_t i = begin; i < end; i++)
+            count = add_if_any(found, count, next[found[i].ball], found[i].image);
+    return count;
+}
+
+static size_t gather(const CellList *list, const Stencil *x, const Stencil *y, const Stencil *z) {
+    Neighbour *const found = list->found;
+    size_t count = 0;
+    for (int i = 0; i < x->count; i++)
+        for (int j = 0; j < y->count; j++) {
+            const uint32_t *const row = list->head + x->cell[i] + y->cell[j],
+                                  image = x->image[i] + y->image[j];
+            for (int k = 0; k < z->count; k++)
+                count = add_if_any(found, count, row[z->cell[k]], image + z->image[k]);
+        }
+    return add_followers(list, count);
+}
+
+static bool is_inside(const CellList *list, CellPlace place, int axes) {
+    bool inside = true;
+    for (int axis = 0; axis < axes; axis++)
+        inside &= (place.along[axis] > 0) & (place.along[axis] + 1 < list->count[axis]);
+    return inside;
+}
+
+// The same for a cell that has all the others round it, with no need for stencils. The depth along z
+// is 1, or 0 in a flat grid.
+IN_LINE static inline size_t gather_inside(const CellList *list, CellPlace place, int depth) {
+    Neighbour *const found = list->found;
+    const uint32_t *const middle = head_of(list, place);
+    const ptrdiff_t along_y = list->count[2], along_x = list->count[1] * along_y;
+    size_t count = 0;
+    UNROLLED
+    for (int row = 0; row < 9; row++) {
+        const uint32_t *const heads = middle + (row / 3 - 1) * along_x + (row % 3 - 1) * along_y;
+        UNROLLED
+        for (int k = -depth; k <= depth; k++)
+            count = add_if_any(found, count, heads[k], CELLS_AROUND / 2);
+    }
+    return add_followers(list, count);
+}
+
+size_t cell_list_around(const CellList *list, CellPlace place) {
+    if (is_inside(list, place, 3))
+        return gather_inside(list, place, 1);
+    if (list->count[2] == 1 && list->period[2] == 0 && is_inside(list, place, 2))
+        return gather_inside(list, place, 0);
+    const Stencil x = stencil_along(list, place, 0, -1, 1), y = stencil_along(list, place, 1, -1, 1),
+                  z = stencil_along(list, place, 2, -1, 1);
+    return gather(list, &x, &y, &z);
+}
+
+// As cell_list_around, for only those cells that lie beyond a face.
+static size_t cell_list_beyond(const CellList *list, CellPlace place, CellFace face) {
+    const Stencil ahead = stencil_along(list, place, face.axis, face.direction, face.direction),
+                  first = stencil_along(list, place, (face.axis + 1) % 3, -1, 1),
+                  second = stencil_along(list, place, (face.axis + 2) % 3, -1, 1);
+    return gather(list, &ahead, &first, &second);
+}
+
+static void move_to_image(System *system, uint32_t ball, int axis, int32_t periods) {
+    Particle *particle = &system->particles[ball];
+    particle->position =
+        vec3_madd(particle->position, vec3_axis(axis), -(real)periods * vec3_get(system->period, axis));
+    system->records[ball].image[axis] += periods;
+}
+
+void pair_search_file_balls(System *system) {
+    const real reach_radii = 2 * (system->has_islands ? ISLAND_REACH_DIAMETERS : REACH_DIAMETERS);
+    const Aabb box = system_survey(system, reach_radii);
+    cell_list_close(&system->cells);
+    cell_list_open(&system->cells, box, system->period,
+                   system->reach > 0 ? reach_radii * system->small_radius : INFINITY, system->count,
+                   system->large.count > 0);
+    for (uint32_t i = 0; system->reach > 0 && i < system->count; i++) {
+        BallRecord *record = &system->records[i];
+        if (record->path == PATH_NONE)
+            continue;
+        const Vec3 position = system_state(system, i, system->now).position;
+        for (int axis = 0; axis < 3; axis++)
+            if (vec3_get(system->period, axis) > 0)
+                move_to_image(system, i, axis,
+                              (int32_t)round(vec3_get(position, axis) / vec3_get(system->period, axis)));
+        record->cell = cell_list_place(&system->cells, period_wrap(system->period, position));
+        cell_list_insert(&system->cells, record->cell, i);
+    }
+}
+
+void pair_search_unfile(System *system, uint32_t ball) {
+    if (system->reach > 0)
+        cell_list_remove(&system->cells, system->records[ball].cell, ball);
+}
+
+// For the `count` balls that the cell list has just found round this one: takes account of the large balls.
+static size_t add_large(const System *system, uint32_t ball, size_t count) {
+    const bool is_large = system->particles[ball].radius > system->small_radius;
+    Neighbour *const found = system->cells.found;
+    size_t kept = 0;
+    for (size_t i = 0; !is_large && i < count; i++)
+        if (system->particles[found[i].ball].radius <= system->small_radius)
+            found[kept++] = found[i];
+    for (uint32_t i = 0; i < (is_large ? system->count : system->large.count); i++) {
+        const uint32_t other = is_large ? i : system->large.items[i];
+        for (int image = 0; system->records[other].path != PATH_NONE && image < system->cells.image_count;
+             image++)
+            found[kept++] = (Neighbour){other, system->cells.images[image]};
+    }
+    return kept;
+}
+
+size_t pair_search_neighbours(const System *system, uint32_t ball) {
+    const size_t count = cell_list_around(&system->cells, system->records[ball].cell);
+    return system->large.count > 0 ? add_large(system, ball, count) : count;
+}
+
+// When a ball leaves its cell.
+
+// As a share of a cell's width: a ball that leaves by less has only touched the face.
+#define EXIT_DEPTH 0x1p-30
+
+// The coordinate of a face, which is infinite if there is no cell beyond.
+static inline real face_coordinate(const CellList *list, CellPlace place, CellFace face) {
+    const int32_t edge = place.along[face.axis] + (face.direction > 0);
+    if (list->period[face.axis] == 0 && (edge == 0 || edge == list->count[face.axis]))
+        return (real)face.direction * INFINITY;
+    return list->origin[face.axis] + (real)edge * list->width[face.axis];
+}
+
+// When the path passes this coordinate of a face, by more than the depth.
+static real time_to_face(const Trajectory *path, CellFace face, real coordinate, real depth) {
+    if (isinf(coordinate))
+        return INFINITY;
+    Poly inside = {.degree = path->degree};
+    for (int k = 0; k <= path->degree; k++)
+        inside.c[k] = -face.direction * (vec3_get(path->c[k], face.axis) - (k == 0 ? coordinate : 0));
+    poly_trim(&inside);
+    return poly_first_dip(&inside, depth, path->end).begin * path->unit;
+}
+
+static real time_to_leave_on_curve(const System *system, uint32_t ball, CellFace *first) {
+    const CellList *cells = &system->cells;
+    Trajectory path;
+    system_path_ahead(system, ball, &path);
+    const Vec3 travel = trajectory_displacement_bound(&path, smaller(path.end, RANGE_MAX));
+    real soonest = INFINITY;
+    for (int i = 0; i < 6; i++) {
+        const CellFace face = {(int8_t)(i / 2), i % 2 ? 1 : -1};
+        const real coordinate = face_coordinate(cells, system->records[ball].cell, face);
+        if (face.direction * (coordinate - vec3_get(path.c[0], face.axis)) > vec3_get(travel, face.axis))
+            continue;
+        const real time = time_to_face(&path, face, coordinate, EXIT_DEPTH * cells->width[face.axis]);
+        if (time < soonest)
+            soonest = time, *first = face;
+    }
+    return soonest;
+}
+
+static real time_to_leave_on_line(const CellList *cells, CellPlace cell, Kinematics state, CellFace *first) {
+    const real position[3] = {state.position.x, state.position.y, state.position.z},
+               velocity[3] = {state.twist.linear.x, state.twist.linear.y, state.twist.linear.z};
+    real soonest = INFINITY;
+    int axis = 0;
+    for (int i = 0; i < 3; i++) {
+        const CellFace face = {(int8_t)i, (int8_t)(2 * (velocity[i] > 0) - 1)};
+        const real time =
+            velocity[i] != 0 ? (face_coordinate(cells, cell, face) - position[i]) / velocity[i] : INFINITY;
+        axis = time < soonest ? i : axis;
+        soonest = smaller(time, soonest);
+    }
+    *first = (CellFace){(int8_t)axis, (int8_t)(2 * (velocity[axis] > 0) - 1)};
+    return larger(soonest, 0);
+}
+
+static void find_cell_exit(System *system, uint32_t ball, Kinematics state) {
+    BallRecord *record = &system->records[ball];
+    record->cell_exit =
+        system->now + (record->path == PATH_FREE_FALL && vec3_is_zero(system->shot->world.gravity)
+                           ? time_to_leave_on_line(&system->cells, record->cell, state, &record->face)
+                           : time_to_leave_on_curve(system, ball, &record->face));
+}
+
+// When a ball hits a neighbour.
 
 // More neighbours than cells of the right size would hold.
 enum { CROWDED_2D = 24, CROWDED_3D = 72 };
@@ -28,7 +330,11 @@ typedef struct {
     bool may_tie;
 } Search;
 
-// As with a surface, a hit is an approach that would go on to penetrate by more than the tolerance.
+// For the offset x and the relative velocity v, |x + v t| = r1 + r2 = R at
+//
+//     t = (x.x - R^2) / (-x.v + sqrt(D)),    D = v.v R^2 - |x cross v|^2
+//
+// in which nothing cancels. As with a surface, a hit must go on to penetrate by more than the tolerance.
 static inline void try_line(Search *search, uint32_t other, Vec3 offset, Vec3 velocity) {
     const Particle *a = &search->system->particles[search->ball], *b = &search->system->particles[other];
     const real touch = a->radius + b->radius, square = vec3_dot(velocity, velocity),
@@ -63,8 +369,8 @@ IN_LINE static inline Vec3 offset_in_free_fall(const Search *search, const Parti
 
 // Most neighbours miss, and which do cannot be foreseen. So the others are marked with no branch, a bit for
 // each.
-IN_LINE static inline uint64_t mark_on_course(const Search *search, const Neighbour *found, size_t count,
-                                              bool falls) {
+IN_LINE static inline uint64_t mark_approaching(const Search *search, const Neighbour *found, size_t count,
+                                                bool falls) {
     const Vec3 *const shifts = search->system->cells.shifts;
     const Particle *const particles = search->system->particles;
     const real radius = particles[search->ball].radius;
@@ -84,8 +390,8 @@ static void search_free_fall(Search *search, const Neighbour *found, size_t coun
     const System *system = search->system;
     for (size_t batch; count > 0; found += batch, count -= batch) {
         batch = count < MARKS ? count : MARKS;
-        uint64_t marks = vec3_is_zero(search->gravity) ? mark_on_course(search, found, batch, false)
-                                                       : mark_on_course(search, found, batch, true);
+        uint64_t marks = vec3_is_zero(search->gravity) ? mark_approaching(search, found, batch, false)
+                                                       : mark_approaching(search, found, batch, true);
         for (; marks; marks &= marks - 1) {
             const Neighbour other = found[cpu_lowest_bit(marks)];
             Vec3 velocity;
@@ -112,7 +418,8 @@ static void relative_path(const Trajectory *own, const System *system, Neighbour
     trajectory_subtract(&mine, path, path);
 }
 
-// No hit comes before the point gets to the plane that touches the sphere below it.
+// A lower bound on the time of a hit: that to the plane which touches the sphere where the path is nearest
+// now.
 static real time_to_tangent_plane(const Trajectory *path, real touch) {
     const real distance = vec3_length(path->c[0]);
     if (distance <= touch)
@@ -173,7 +480,7 @@ static void try_soonest_first(Search *search, Candidate *candidates, int count) 
     }
 }
 
-// A fit is short, and the difference of two is dear to make. So first, can the two get to each other at all?
+// True if the two cannot get to each other while the fit lasts. That spares their difference, which is dear.
 static bool is_out_of_reach(const Search *search, const Trajectory *own, Neighbour neighbour, real touch) {
     const System *system = search->system;
     if (own->degree <= 2)
@@ -195,9 +502,9 @@ static bool is_out_of_reach(const Search *search, const Trajectory *own, Neighbo
 // periodic scene, a pair may be closed on one side and open on the other.
 static bool is_kept_apart(const System *system, uint32_t ball, Neighbour neighbour) {
     const uint32_t other = neighbour.ball;
-    if (!system_share_island(system, ball, other) || system->members[ball]->kind != STEP_CAREFUL)
+    if (!system_share_island(system, ball, other) || system->records[ball].member->kind != STEP_CAREFUL)
         return system_share_island(system, ball, other);
-    const Member *member = system->members[ball < other ? ball : other];
+    const Member *member = system->records[ball < other ? ball : other].member;
     const Vec3 offset =
         vec3_sub(vec3_sub(system->particles[ball].position, system->cells.shifts[neighbour.image]),
                  system->particles[other].position);
@@ -279,24 +586,33 @@ static void find_hit(System *system, uint32_t ball, Kinematics state, size_t cou
 
 void pair_search_predict(System *system, uint32_t ball) {
     BallRecord *record = &system->records[ball];
-    record->hit.time = record->crossing = INFINITY;
+    record->hit.time = record->cell_exit = INFINITY;
     record->hit_may_tie = false;
     if (system->reach == 0 || record->path == PATH_NONE)
         return;
     const Kinematics state = system_state(system, ball, system->now);
-    find_hit(system, ball, state, system_neighbours(system, ball));
-    crossing_find(system, ball, state);
+    find_hit(system, ball, state, pair_search_neighbours(system, ball));
+    find_cell_exit(system, ball, state);
 }
 
-void pair_search_after_crossing(System *system, uint32_t ball) {
-    const BallRecord *record = &system->records[ball];
+void pair_search_change_cell(System *system, uint32_t ball) {
+    CellList *cells = &system->cells;
+    BallRecord *record = &system->records[ball];
+    const CellFace face = record->face;
+    const int32_t across = cells->count[face.axis], next = record->cell.along[face.axis] + face.direction;
+    const bool wraps = next < 0 || next == across;
+    cell_list_remove(cells, record->cell, ball);
+    record->cell.along[face.axis] = wraps ? next - face.direction * across : next;
+    cell_list_insert(cells, record->cell, ball);
+    if (wraps)
+        move_to_image(system, ball, face.axis, face.direction);
     const Kinematics state = system_state(system, ball, system->now);
-    const size_t count = cell_list_beyond(&system->cells, record->cell, record->face);
-    find_hit(system, ball, state, system->large.count > 0 ? system_add_large(system, ball, count) : count);
-    crossing_find(system, ball, state);
+    const size_t count = cell_list_beyond(cells, record->cell, face);
+    find_hit(system, ball, state, system->large.count > 0 ? add_large(system, ball, count) : count);
+    find_cell_exit(system, ball, state);
 }
 
-// Along a periodic axis on which they move, they come by each other again and again. So it is left out.
+// Along a periodic axis on which the two move apart, they pass each other again and again, so it is left out.
 static bool never_meet(const System *system, const Trajectory *own, uint32_t other, real touch) {
     Trajectory path;
     relative_path(own, system, (Neighbour){other, CELLS_AROUND / 2}, &path);

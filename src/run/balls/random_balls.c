@@ -1,8 +1,8 @@
 #include "run/balls/random_balls.h"
 
 #include "base/random.h"
-#include "run/balls/cell_list.h"
-#include "run/intrusion.h"
+#include "run/balls/pair_search.h"
+#include "run/run.h"
 #include "scene/period.h"
 
 // The share of a large box that the method fills before no gap is left (Zhang and Torquato 2013).
@@ -49,8 +49,7 @@ static bool is_clear(Placer *placer, Vec3 position) {
     if (!aabb_contains(placer->shot.world.bounds, position) ||
         !is_clear_of_balls(placer, position, placer->shot.ball.radius))
         return false;
-    return layer_is_empty(&placer->geometry->solids) ||
-           !intrusion_find(placer->geometry, &placer->shot, position).surface;
+    return run_starts_clear(placer->geometry, &placer->shot);
 }
 
 // Scene files depend on the order of these draws, which are doubles whatever `real` is.

@@ -1,8 +1,5 @@
 #include "run/balls/system.h"
 
-#include "base/memory.h"
-#include "scene/period.h"
-
 #include <stdlib.h>
 
 // The quartiles of the positions are taken from so many balls.
@@ -28,53 +25,46 @@ void system_open(System *system, const Geometry *geometry, const Shot *shot) {
                        memory_for_search(count * sizeof *system->records),
                        .are_alike = true,
                        .crowding_max = UINT64_MAX};
-    calendar_open(&system->calendar, count);
     if (geometry->has_breaks)
         breakage_open(&system->breakage, geometry->surfaces, geometry->surface_count);
     for (uint32_t i = 0; i < count; i++) {
         const Ball *ball = shot_ball(shot, i);
         system->particles[i] = (Particle){ball->position, ball->velocity, 0, ball->radius};
         system->records[i] =
-            (BallRecord){.due = INFINITY, .last_hit = -INFINITY, .member = NO_BALL, .spin = ball->spin};
+            (BallRecord){.due = INFINITY, .last_hit = -INFINITY, .slot = NO_BALL, .spin = ball->spin};
         system->are_alike &= ball->mass == shot->ball.mass && ball->radius == shot->ball.radius &&
                              ball->inertia == shot->ball.inertia;
         system->top_speed = larger(system->top_speed, vec3_length(ball->velocity));
         system->reach = larger(system->reach, count > 1 ? REACH_DIAMETERS * 2 * ball->radius : 0);
     }
     system->period = system->reach > 0 ? geometry->period : VEC3_ZERO;
-    system_file_balls(system);
 }
 
 void system_close(System *system) {
-    for (uint32_t i = 0; i < system->count; i++)
-        if (system->records[i].stepper) {
-            ball_stepper_close(system->records[i].stepper);
-            ball_stepper_free(system->records[i].stepper);
-        }
-    for (uint32_t i = 0; system->members && i < system->count; i++)
-        if (system->members[i]) {
-            free(system->members[i]->loads.items);
-            free(system->members[i]);
-        }
-    free((void *)system->members);
+    for (const BallRecord *record = system->records; record < system->records + system->count; record++) {
+        if (record->stepper)
+            stepper_close(record->stepper);
+        if (record->member)
+            free(record->member->loads.items);
+        free(record->stepper);
+        free(record->member);
+    }
     free(system->large.items);
     free(system->particles);
     free(system->records);
     cell_list_close(&system->cells);
-    calendar_close(&system->calendar);
     scratch_free(&system->scratch);
     free(system->breakage.bounces);
-    free(system->breaking.items);
 }
 
 Member *system_member(System *system, uint32_t ball) {
-    if (!system->members)
-        system->members = (Member **)memory_new(system->count, sizeof(Member *));
-    if (!system->members[ball]) {
-        system->members[ball] = memory_new(1, sizeof(Member));
-        system->members[ball]->step = INFINITY;
+    BallRecord *record = &system->records[ball];
+    system->has_islands = true;
+    if (!record->member) {
+        record->member = memory_new(1, sizeof(Member));
+        record->member->step = INFINITY;
     }
-    return system->members[ball];
+    return record->member;
 }
 
 static int by_size(const void *a, const void *b) {
@@ -107,16 +97,10 @@ static Aabb box_of_most(const System *system) {
     return count > 0 ? box : (Aabb){VEC3_ZERO, VEC3_ZERO};
 }
 
-static void move_to_image(System *system, uint32_t ball, int axis, int32_t periods) {
-    Particle *particle = &system->particles[ball];
-    particle->position =
-        vec3_madd(particle->position, vec3_axis(axis), -(real)periods * vec3_get(system->period, axis));
-    system->records[ball].image[axis] += periods;
-}
-
 // A few large balls would make the cells wide for all. So the balls are split at the octave of radius that
 // leaves each the fewest neighbours.
-static void split_by_size(System *system, Aabb box, real reach_radii) {
+Aabb system_survey(System *system, real reach_radii) {
+    const Aabb box = box_of_most(system);
     const real largest = system->reach / (2 * REACH_DIAMETERS);
     real counts[OCTAVES + 1] = {0}, radii[OCTAVES + 1] = {0}, larger_ones = 0, fewest = INFINITY;
     for (uint32_t i = 0; i < system->count; i++) {
@@ -142,50 +126,7 @@ static void split_by_size(System *system, Aabb box, real reach_radii) {
     for (uint32_t i = 0; i < system->count; i++)
         if (system->particles[i].radius > system->small_radius)
             ARRAY_PUSH(system->large, i);
-}
-
-size_t system_add_large(const System *system, uint32_t ball, size_t count) {
-    const bool is_large = system->particles[ball].radius > system->small_radius;
-    Neighbour *const found = system->cells.found;
-    size_t kept = 0;
-    for (size_t i = 0; !is_large && i < count; i++)
-        if (system->particles[found[i].ball].radius <= system->small_radius)
-            found[kept++] = found[i];
-    for (uint32_t i = 0; i < (is_large ? system->count : system->large.count); i++) {
-        const uint32_t other = is_large ? i : system->large.items[i];
-        for (int image = 0; system->records[other].path != PATH_NONE && image < system->cells.image_count;
-             image++)
-            found[kept++] = (Neighbour){other, system->cells.images[image]};
-    }
-    return kept;
-}
-
-void system_file_balls(System *system) {
-    const Aabb box = box_of_most(system);
-    const real reach_radii = 2 * (system->members ? ISLAND_REACH_DIAMETERS : REACH_DIAMETERS);
-    split_by_size(system, box, reach_radii);
-    cell_list_close(&system->cells);
-    cell_list_open(&system->cells, box, system->period,
-                   system->reach > 0 ? reach_radii * system->small_radius : INFINITY, system->count,
-                   system->large.count > 0);
-    for (uint32_t i = 0; system->reach > 0 && i < system->count; i++) {
-        BallRecord *record = &system->records[i];
-        if (record->path == PATH_NONE)
-            continue;
-        const Vec3 position = system_state(system, i, system->now).position;
-        for (int axis = 0; axis < 3; axis++)
-            if (vec3_get(system->period, axis) > 0)
-                move_to_image(system, i, axis,
-                              (int32_t)round(vec3_get(position, axis) / vec3_get(system->period, axis)));
-        record->cell = cell_list_place(&system->cells, period_wrap(system->period, position));
-        cell_list_insert(&system->cells, record->cell, i);
-    }
-}
-
-void system_cross(System *system, uint32_t ball) {
-    BallRecord *record = &system->records[ball];
-    if (cell_list_move(&system->cells, &record->cell, record->face, ball))
-        move_to_image(system, ball, record->face.axis, record->face.direction);
+    return box;
 }
 
 static uint32_t is_off_free_fall(PathKind path) {
@@ -197,16 +138,21 @@ void system_set_path(System *system, uint32_t ball, PathKind path) {
     system->off_free_fall += is_off_free_fall(path) - is_off_free_fall((PathKind)record->path);
     record->path = (uint8_t)path;
     record->version++;
-    if (path == PATH_NONE && system->reach > 0)
-        cell_list_remove(&system->cells, record->cell, ball);
+}
+
+void system_displace(System *system, uint32_t ball, const Kinematics *offset) {
+    Particle *particle = &system->particles[ball];
+    particle->position = vec3_add(particle->position, offset->position);
+    particle->velocity = vec3_add(particle->velocity, offset->twist.linear);
+    system->records[ball].spin = vec3_add(system->records[ball].spin, offset->twist.angular);
 }
 
 // For a PATH_SEGMENT or a PATH_STEP.
 static const Trajectory *curve_of(const System *system, uint32_t ball, bool is_spin) {
     const BallRecord *record = &system->records[ball];
     if (record->path == PATH_STEP)
-        return is_spin ? &system->members[ball]->spin : &system->members[ball]->path;
-    const Motion *motion = &record->stepper->resolution.prediction.segment.motion;
+        return is_spin ? &record->member->spin : &record->member->path;
+    const Motion *motion = &stepper_segment(record->stepper)->motion;
     return is_spin ? &motion->spin : &motion->path;
 }
 
@@ -244,7 +190,7 @@ Kinematics system_state_off_free_fall(const System *system, uint32_t ball, real 
         return (Kinematics){particle->position, {particle->velocity, record->spin}};
     const Trajectory *path = curve_of(system, ball, false);
     const real s = (time - particle->time) / path->unit;
-    const Member *member = record->path == PATH_STEP ? system->members[ball] : NULL;
+    const Member *member = record->path == PATH_STEP ? record->member : NULL;
     const Vec3 velocity = member && member->kind == STEP_LONG
                               ? vec3_madd(particle->velocity, member->acceleration, time - particle->time)
                               : trajectory_velocity(path, s);

@@ -4,14 +4,47 @@
 #define RUN_BALLS_SYSTEM_H
 
 #include "base/cpu.h"
-#include "run/balls/ball_stepper.h"
-#include "run/balls/calendar.h"
-#include "run/balls/cell_list.h"
+#include "run/stepper.h"
+
+#define NO_BALL UINT32_MAX
 
 // Centres this many diameters apart are still neighbours; and once there are islands, whose steps must see
 // further, so many.
 #define REACH_DIAMETERS 1.05
 #define ISLAND_REACH_DIAMETERS 1.5
+
+// Of sqrt(a d), for an acceleration a and a diameter d: outside a jam, no faster hit is taken for lasting
+// contact.
+#define SLOW_SHARE_MAX 0.1
+
+enum { CELLS_AROUND = 27 };
+
+typedef struct {
+    int32_t along[3];
+} CellPlace;
+
+// One of a cell's six faces.
+typedef struct {
+    int8_t axis, direction; // +1 or -1
+} CellFace;
+
+// A ball, and which of the list's shifts takes it to the image that is near.
+typedef struct {
+    uint32_t ball, image;
+} Neighbour;
+
+// A grid in which each ball is filed by its centre, so that all it can touch are in the cells round its own.
+// Along a periodic axis it spans the unit cell; along any other the outermost cells are endless.
+typedef struct {
+    int32_t count[3];
+    real origin[3], width[3], period[3];
+    real reach;
+    Vec3 shifts[CELLS_AROUND];
+    uint32_t images[CELLS_AROUND]; // the shifts that are along periodic axes alone
+    int image_count;
+    uint32_t *head, *next; // the first ball of each cell, and the one after each ball
+    Neighbour *found;      // by the latest search
+} CellList;
 
 // What a search for hits reads of each neighbour: one cache line. The position is that of the image in the
 // cell list.
@@ -35,32 +68,6 @@ typedef struct {
     uint32_t partner, version;
 } PairEvent;
 
-// The rest of a ball's state: a cache line that every event reads, and one that only a hit does.
-typedef struct {
-    PairEvent hit;
-    real crossing; // the time at which it leaves its cell
-    real due;      // that of its stepper's next event
-    // NULL while it flies clear of everything. A stepper is large, and one with no history can be made again.
-    BallStepper *stepper;
-    uint32_t version; // counts its paths
-    CellPlace cell;
-    CellFace face;      // that it leaves its cell by
-    uint16_t stalls;    // see chatter.h
-    uint8_t path;       // a PathKind
-    bool hit_may_tie;   // with another of its own
-    bool has_changed;   // and its next events are yet to be found
-    bool at_rest : 1;   // as the rows have it
-    bool is_driven : 1; // it has touched a moving surface
-
-    Vec3 spin; // at the start of its path
-    real last_hit;
-    uint64_t bounces;
-    uint32_t member;  // its place in the round or the island that is being gathered, or NO_BALL
-    uint32_t bounced; // its place among those with a bounce at this instant, if it has one
-    uint32_t streak;  // see chatter.h
-    int32_t image[3]; // the periods from the Particle's position to the true one
-} BallRecord;
-
 // A closed contact of a ball in an island, and its latest force.
 typedef struct {
     uint32_t partner; // as in a SurfaceSet
@@ -68,7 +75,7 @@ typedef struct {
     Twist force;
 } Load;
 
-typedef enum { STEP_CAREFUL, STEP_LONG, STEP_CARRIED } StepKind; // see island/step.h
+typedef enum { STEP_CAREFUL, STEP_LONG, STEP_CARRIED } StepKind; // see island/steps.h
 
 // What a ball keeps from one step of an island to the next.
 typedef struct {
@@ -79,10 +86,12 @@ typedef struct {
     real diameter;     // typical of the island
     real step, slop;   // for the next step
     real work;         // of its careful steps, less the allowance
-    real slow;         // a hit at this instant has no rebound up to this speed
+    bool has_slow_hit; // at this instant,
+    real slow;         // which has no rebound up to this speed
     real error;        // of its velocity, summed over its steps
     ARRAY(Load) loads; // with surfaces, and with balls of higher numbers
-    real shown_at;     // the time of the rows in which this offset keeps it from overlapping
+    bool is_shown;     // in this step: rows at this time have this offset, which keeps it from overlapping
+    real shown_at;
     Vec3 shown_offset;
     bool has_rested;              // in its latest step
     Vec3 rested_at;               // where its latest `rest` row had it
@@ -91,15 +100,38 @@ typedef struct {
     Trajectory path, spin, force; // of its step, the last from the surfaces
 } Member;
 
+// The rest of a ball's state: a cache line that every event reads, and one that only a hit does.
+typedef struct {
+    PairEvent hit;
+    real cell_exit; // the time at which it leaves its cell
+    real due;       // that of its stepper's next event
+    // NULL while it flies clear of everything. A stepper is large, and one with no history can be made again.
+    Stepper *stepper;
+    uint32_t version; // counts its paths
+    CellPlace cell;
+    CellFace face;       // that it leaves its cell by
+    uint16_t tight_hits; // in a row: see pair_impact.c
+    uint8_t path;        // a PathKind
+    bool hit_may_tie;    // with another of its own
+    bool has_changed;    // and its next events are yet to be found
+    bool is_driven;      // it has touched a moving surface
+
+    Vec3 spin; // at the start of its path
+    real last_hit;
+    Member *member;      // NULL until it has been in an island
+    uint32_t slot;       // its place in the impact or the island that is being gathered, or NO_BALL
+    uint32_t close_hits; // in a row: see pair_impact.c
+    int32_t image[3];    // the periods from the Particle's position to the true one
+} BallRecord;
+
 typedef struct {
     const Geometry *geometry;
     const Shot *shot;
     uint32_t count;
     Particle *particles;
     BallRecord *records;
-    Member **members;       // NULL until there is an island; and for each ball, until it is in one
     uint32_t off_free_fall; // how many have another path
-    bool is_perturbed;      // see DriverSetup
+    bool has_islands;       // or has had
     bool are_alike;         // in mass, radius and inertia
     real now;
     real top_speed;
@@ -109,61 +141,44 @@ typedef struct {
     real small_radius;               // that the cells are made for
     ARRAY(uint32_t) large;           // the few balls that are larger, and so are neighbours of all
     uint64_t crowding, crowding_max; // balls found in overfull cells, and how many call for a new cell list
-    Calendar calendar;
     Scratch scratch;
     Breakage breakage;
-    ARRAY(uint32_t) breaking; // surfaces that have a bounce to count at the end of this instant
 } System;
 
-// Every ball is in free fall from its start.
+// Every ball is in free fall from its start, and is yet to be filed in the cell list.
 void system_open(System *system, const Geometry *geometry, const Shot *shot);
 void system_close(System *system);
 
-// Makes a cell list that suits where the balls are now.
-void system_file_balls(System *system);
-
-// Moves a ball into the cell that it has reached.
-void system_cross(System *system, uint32_t ball);
+// Sets which balls are large, for cells that are so many radii wide. Returns the box that most balls are in.
+Aabb system_survey(System *system, real reach_radii);
 
 // Stale hits are told by the version that this gives it.
 void system_set_path(System *system, uint32_t ball, PathKind path);
 
+// For a twin: adds an offset to the start of the ball's path.
+void system_displace(System *system, uint32_t ball, const Kinematics *offset);
+
 // Makes it, if the ball has none yet.
 Member *system_member(System *system, uint32_t ball);
 
-// For the `count` balls that the cell list has just found round this one: takes account of the large balls.
-size_t system_add_large(const System *system, uint32_t ball, size_t count);
-
-// Lists in the cell list's `found` the balls that may be within reach of this one, and returns how many.
-static inline size_t system_neighbours(const System *system, uint32_t ball) {
-    const size_t count = cell_list_around(&system->cells, system->records[ball].cell);
-    return system->large.count > 0 ? system_add_large(system, ball, count) : count;
+static inline void cell_list_close(CellList *list) {
+    free(list->head);
+    free(list->next);
+    free(list->found);
 }
 
 static inline bool system_is_coarse(const System *system, uint32_t ball) {
-    return system->members && system->members[ball] && system->members[ball]->is_coarse;
+    return system->records[ball].member && system->records[ball].member->is_coarse;
 }
 
 static inline bool system_share_island(const System *system, uint32_t ball, uint32_t other) {
     return system->records[ball].path == PATH_STEP && system->records[other].path == PATH_STEP &&
-           system->members[ball]->island == system->members[other]->island;
-}
-
-// False while surfaces may yet come to a ball at rest.
-static inline bool system_rest_is_final(const System *system) {
-    return !geometry_moves_to_the_end(system->geometry, system->shot->schedule.time);
+           system->records[ball].member->island == system->records[other].member->island;
 }
 
 // For its mass, radius and inertia. Among many balls, each look at the list waits for memory.
 static inline const Ball *system_ball(const System *system, uint32_t ball) {
     return shot_ball(system->shot, system->are_alike ? 0 : ball);
-}
-
-// Starts to load what an event of this ball will read.
-static inline void system_prefetch(const System *system, uint32_t ball) {
-    cpu_prefetch(&system->particles[ball]);
-    cpu_prefetch(&system->records[ball]);
-    cpu_prefetch(&system->records[ball].spin);
 }
 
 static inline bool system_has_come(const System *system, real time) {
@@ -207,14 +222,26 @@ static inline Kinematics system_state(const System *system, uint32_t ball, real 
         {vec3_madd(particle->velocity, gravity, elapsed), record->spin}};
 }
 
-static inline Vec3 system_true_position(const System *system, uint32_t ball) {
-    return vec3_add(system_state(system, ball, system->now).position, system_image_shift(system, ball));
+// A pair closes only if it does so faster than this, which is what rounding can leave of their speeds.
+static inline real closing_tolerance(const System *system, Vec3 velocity, Vec3 other) {
+    return ROUNDING * (vec3_largest(velocity) + vec3_largest(other)) + RESIDUE * system->top_speed;
 }
 
-// Puts the soonest of the ball's events in the calendar.
-static inline void system_schedule(System *system, uint32_t ball) {
-    const BallRecord *record = &system->records[ball];
-    calendar_set(&system->calendar, ball, smaller(smaller(record->hit.time, record->crossing), record->due));
+// The rounding in the gap of two balls. A time is rounded too, and they move meanwhile.
+static inline real gap_tolerance(const System *system, const Particle *a, const Particle *b,
+                                 Vec3 relative_velocity) {
+    return ROUNDING * (vec3_largest(a->position) + vec3_largest(b->position) + a->radius + b->radius) +
+           (SAME_TIME * system->now) * (vec3_largest(relative_velocity) +
+                                        RESIDUE * (vec3_largest(a->velocity) + vec3_largest(b->velocity)));
+}
+
+// A hit that closes so many times slower than another may still tie with it.
+#define TIE_ROUNDINGS 1024
+
+// Hits that are further apart than this are surely not at one instant.
+static inline real tie_window(const System *system, const Particle *particle, real time, real closing) {
+    return TIE_ROUNDINGS * ROUNDING *
+           (system->now + time + (vec3_largest(particle->position) + particle->radius) / closing);
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "run/balls/island/island.h"
 
-#include <stdlib.h>
+#include "run/balls/pair_search.h"
 
 // In diameters: a gap that a long step from rest does not close.
 #define NEAR_GAP 0.02
@@ -18,7 +18,7 @@
 static void add_body(Island *island, uint32_t ball, bool is_obstacle) {
     System *system = island->system;
     const Ball *own = system_ball(system, ball);
-    system->records[ball].member = (uint32_t)island->bodies.count;
+    system->records[ball].slot = (uint32_t)island->bodies.count;
     island->is_coarse |= system_is_coarse(system, ball);
     ARRAY_PUSH(island->bodies,
                ((IslandBody){system_state(system, ball, island->time), is_obstacle ? 0 : 1 / own->mass,
@@ -34,7 +34,7 @@ static real gap_to_join(const Island *island, const IslandBody *body, uint32_t o
         return ROW_GAP * touch;
     const PathKind path = system->records[other].path;
     const Vec3 velocity = system_state(system, other, island->time).twist.linear;
-    const Member *seed = system->members[island->bodies.items[1].ball];
+    const Member *seed = system->records[island->bodies.items[1].ball].member;
     if (gathering == GATHER_TOUCHING || (path == PATH_STEP && system->particles[other].time == system->now))
         return LEAST_SLOP * touch;
     if (path != PATH_FIXED && vec3_is_zero(velocity))
@@ -52,9 +52,9 @@ static bool may_have_event(const System *system, uint32_t ball, real time) {
 static void visit_neighbours(Island *island, uint32_t place, Gathering gathering) {
     System *system = island->system;
     const IslandBody body = island->bodies.items[place];
-    const size_t count = system_neighbours(system, body.ball);
+    const size_t count = pair_search_neighbours(system, body.ball);
     for (const Neighbour *other = system->cells.found; other < system->cells.found + count; other++) {
-        const uint32_t its_place = system->records[other->ball].member;
+        const uint32_t its_place = system->records[other->ball].slot;
         if ((its_place <= place && island->bodies.items[its_place].inverse_mass > 0) ||
             (gathering == GATHER_FOR_EVENT && !may_have_event(system, other->ball, island->time)))
             continue;
@@ -82,7 +82,7 @@ static void make_contacts(Island *island) {
     const System *system = island->system;
     ARRAY_RESERVE(island->contacts, island->pairs.count);
     ARRAY_EACH(const NearPair, pair, island->pairs) {
-        const uint32_t other = system->records[pair->other.ball].member;
+        const uint32_t other = system->records[pair->other.ball].slot;
         const bool swaps = pair->other.ball < island->bodies.items[pair->body].ball;
         if (other != NO_BALL)
             island->contacts.items[island->contacts.count++] =
@@ -120,7 +120,7 @@ void island_gather(Island *island, uint32_t seed, real time, Gathering gathering
             visit_neighbours(island, place, gathering);
     make_contacts(island);
     EACH_BODY(body, island)
-        island->system->records[body->ball].member = NO_BALL;
+        island->system->records[body->ball].slot = NO_BALL;
     find_scales(island);
 }
 
@@ -182,13 +182,13 @@ static bool is_covered(const Island *island, int index) {
 }
 
 static uint32_t partner_of(const Island *island, const IslandContact *contact) {
-    return is_between_balls(contact) ? FIRST_BALL_INDEX + island->bodies.items[contact->second].ball
+    return is_between_balls(contact) ? FIRST_BALL_INDEX + second_body(island, contact)->ball
                                      : contact->touch.id.primitive->surface;
 }
 
 // The force is turned with the normal, so that it stays within its bounds.
 static void recall_force(const Island *island, IslandContact *contact) {
-    const Member *member = island->system->members[island->bodies.items[contact->first].ball];
+    const Member *member = island->system->records[first_body(island, contact)->ball].member;
     const uint32_t partner = partner_of(island, contact);
     const Vec3 normal = contact->touch.normal;
     real best = SAME_CONTACT_COSINE;
@@ -224,19 +224,18 @@ void island_add_surfaces(Island *island, real reach) {
                            ((IslandContact){place, GROUND, .touch = touch_of(&manifold->contacts[i], lead)}));
     }
     EACH_CONTACT(contact, island)
-        if (island->bodies.items[contact->first].inverse_mass > 0)
+        if (first_body(island, contact)->inverse_mass > 0)
             recall_force(island, contact);
 }
 
 bool island_remember(const Island *island) {
-    Member *const *members = island->system->members;
     bool is_pressed = false;
     EACH_BODY(body, island)
-        members[body->ball]->loads.count = 0;
+        member_of(island, body)->loads.count = 0;
     EACH_CONTACT(contact, island) {
         is_pressed |= is_between_balls(contact) && normal_force(contact) > 0;
         if (contact->is_closed)
-            ARRAY_PUSH(members[island->bodies.items[contact->first].ball]->loads,
+            ARRAY_PUSH(member_of(island, first_body(island, contact))->loads,
                        ((Load){partner_of(island, contact), contact->touch.normal, contact->force}));
     }
     return is_pressed;
@@ -245,7 +244,7 @@ bool island_remember(const Island *island) {
 // A ball that has left the region of its feature touches the next one, whose normal is most nearly the same.
 static Touch touch_on_surface(Island *island, const IslandContact *contact, Vec3 position, real duration) {
     const real time = island->time + duration, lead = (duration > 0 ? -CORNER_MARGIN : CORNER_MARGIN) * time;
-    const Collider *collider = island_collider(island, &island->bodies.items[contact->first]);
+    const Collider *collider = island_collider(island, first_body(island, contact));
     const Place place = place_of(collider, position, time + lead);
     Contact same;
     contact_from_id(&same, collider, contact->touch.id, &place);
@@ -265,8 +264,7 @@ static Touch touch_on_surface(Island *island, const IslandContact *contact, Vec3
 }
 
 Touch island_touch_after(Island *island, const IslandContact *contact, real duration) {
-    const IslandBody *first = &island->bodies.items[contact->first],
-                     *second = &island->bodies.items[contact->second];
+    const IslandBody *first = first_body(island, contact), *second = second_body(island, contact);
     const Vec3 position = vec3_madd(first->state.position, first->state.twist.linear, duration);
     if (!is_between_balls(contact))
         return touch_on_surface(island, contact, position, duration);

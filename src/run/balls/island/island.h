@@ -78,6 +78,18 @@ real island_rounding(const Island *island);
 
 void island_free(Island *island);
 
+static inline Member *member_of(const Island *island, const IslandBody *body) {
+    return island->system->records[body->ball].member;
+}
+
+static inline IslandBody *first_body(const Island *island, const IslandContact *contact) {
+    return &island->bodies.items[contact->first];
+}
+
+static inline IslandBody *second_body(const Island *island, const IslandContact *contact) {
+    return &island->bodies.items[contact->second];
+}
+
 static inline real island_size(const Island *island) {
     return (real)(island->bodies.count - 1);
 }
@@ -113,12 +125,15 @@ static inline real normal_force(const IslandContact *contact) {
     return vec3_dot(contact->force.linear, contact->touch.normal);
 }
 
-// Of the first body over the second, or over the surface.
+// Of the first body over the second, or over a surface with this twist, if the contact had this normal.
+static inline Twist motion_along(const Island *island, const IslandContact *contact, Vec3 normal,
+                                 Twist surface) {
+    return twist_madd(relative_motion(first_body(island, contact), second_body(island, contact), normal),
+                      surface, -1);
+}
+
 static inline Twist contact_motion(const Island *island, const IslandContact *contact) {
-    const IslandBody *bodies = island->bodies.items;
-    return twist_madd(
-        relative_motion(&bodies[contact->first], &bodies[contact->second], contact->touch.normal),
-        contact->touch.surface, -1);
+    return motion_along(island, contact, contact->touch.normal, contact->touch.surface);
 }
 
 static inline real closing_speed(const Island *island, const IslandContact *contact) {

@@ -4,11 +4,10 @@
 #ifndef RUN_BALLS_ISLAND_ISLANDS_H
 #define RUN_BALLS_ISLAND_ISLANDS_H
 
-#include "run/balls/course.h"
-#include "run/balls/island/step.h"
+#include "run/balls/island/steps.h"
 
 typedef struct {
-    Courses *courses;
+    Calendar *calendar;
     Planner planner;
     ARRAY(uint32_t) waiting;
     bool has_begun; // the cell list has been given the reach of islands
@@ -16,8 +15,8 @@ typedef struct {
     uint64_t repeats; // of steps at that instant
 } Islands;
 
-// For zeroed ones. A loose twin takes other steps than its run.
-void islands_open(Islands *islands, Courses *courses, bool is_loose);
+// For zeroed ones. A perturbed twin takes other steps than its run.
+void islands_open(Islands *islands, Calendar *calendar, bool is_perturbed);
 void islands_free(Islands *islands);
 
 // True if the ball is in an island, or waits for one.
@@ -31,13 +30,13 @@ void islands_enlist(Islands *islands, uint32_t ball);
 // The same for a ball that presses on another. Its hits at this instant have no rebound up to this speed.
 void islands_press(Islands *islands, uint32_t ball, real slow);
 
-// As course_follow, for any ball.
+// As calendar_follow, for any ball.
 bool islands_follow(Islands *islands, uint32_t ball, Problem *problem);
 
 // Sets all the waiting balls on their way.
 bool islands_step(Islands *islands, Problem *problem);
 
-// For twins, after the courses have done the same for the other balls.
+// For twins, after the calendar has done the same for the other balls.
 bool islands_displace(Islands *islands, const Kinematics *offsets, Problem *problem);
 bool islands_copy(Islands *islands, const System *other, const Kinematics *offsets, Problem *problem);
 

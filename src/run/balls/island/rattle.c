@@ -47,13 +47,6 @@ Vec3 body_free_acceleration(const Island *island, const IslandBody *body, Twist 
                : acceleration_in_air(&island->system->records[body->ball].stepper->shot, twist);
 }
 
-static Twist motion_over_surface(const Island *island, const IslandContact *contact, Vec3 normal,
-                                 Twist surface) {
-    const IslandBody *bodies = island->bodies.items;
-    return twist_madd(relative_motion(&bodies[contact->first], &bodies[contact->second], normal), surface,
-                      -1);
-}
-
 // Rolling resistance acts only where friction keeps the ball from slipping. Its force F slows the centre,
 // and the spin in step, so it is a couple of (1 + K) F R.
 static void set_resistances(Island *island, real slow) {
@@ -63,8 +56,7 @@ static void set_resistances(Island *island, real slow) {
             is_between_balls(contact) ? between_balls : island_material(island, contact);
         const Vec3 normal = contact->touch.normal,
                    slip = vec3_across(contact_motion(island, contact).linear, normal);
-        const Inertia inertia =
-            smaller_inertia(&island->bodies.items[contact->first], &island->bodies.items[contact->second]);
+        const Inertia inertia = smaller_inertia(first_body(island, contact), second_body(island, contact));
         const bool rolls = material.friction > 0 && inertia.arm > 0 && vec3_dot(slip, slip) <= slow * slow;
         contact->friction = material.friction;
         contact->spin_friction = material.spin_friction;
@@ -113,7 +105,7 @@ static Twist motion_halfway(const Island *island, const IslandContact *contact, 
                             const Touch *other) {
     const Vec3 normal = touch->normal, halfway = vec3_scale(vec3_add(normal, other->normal), 0.5);
     const Twist surface = twist_madd(touch->surface, twist_madd(other->surface, touch->surface, -1), 0.5),
-                motion = motion_over_surface(island, contact, halfway, surface);
+                motion = motion_along(island, contact, halfway, surface);
     return (Twist){vec3_across(vec3_across(motion.linear, halfway), normal),
                    vec3_madd(vec3_across(vec3_across(motion.angular, halfway), normal), normal,
                              vec3_dot(motion.angular, halfway))};
@@ -126,7 +118,7 @@ static real linearise(Island *island, IslandContact *contact, real duration) {
     const real opening = (end.gap - smaller(start->gap, 0)) / duration,
                old = vec3_dot(contact->bias.linear, start->normal);
     contact->bias = twist_madd(motion_halfway(island, contact, start, &end),
-                               motion_over_surface(island, contact, start->normal, (Twist){0}), -1);
+                               motion_along(island, contact, start->normal, (Twist){0}), -1);
     contact->bias.linear = vec3_madd(contact->bias.linear, start->normal, opening);
     return contact->kind == CONSTRAINT_OFF ? -opening
                                            : fabs(vec3_dot(contact->bias.linear, start->normal) - old);
@@ -135,8 +127,7 @@ static real linearise(Island *island, IslandContact *contact, real duration) {
 // Friction opposes the motion at the end of each half of the step. For second order in 3D, it must oppose the
 // mean of that and the motion at the start, wherever that is fast.
 static void lead_fast_motion(const Island *island, IslandContact *contact, Twist start, real duration) {
-    const IslandBody *first = &island->bodies.items[contact->first],
-                     *second = &island->bodies.items[contact->second];
+    const IslandBody *first = first_body(island, contact), *second = second_body(island, contact);
     const Vec3 slip = vec3_across(start.linear, contact->touch.normal),
                roll = vec3_across(start.angular, contact->touch.normal);
     const real mobility = first->inverse_mass * inverse_tangential_mass(first->inertia) +
@@ -350,4 +341,23 @@ bool rattle_separate_for_rows(Island *island) {
 
 void rattle_close_gaps(Island *island) {
     rattle_separate(island, island_rounding(island) / CLOSING_MARGIN, SEPARATION_SWEEPS, SEPARATION_PASSES);
+}
+
+Vec3 rattle_row_offset(Island *island, uint32_t ball, real time, Gathering gathering) {
+    const Member *own = island->system->records[ball].member;
+    if (own->is_shown && own->shown_at == time)
+        return own->shown_offset;
+    island_gather(island, ball, time, gathering);
+    island_add_surfaces(island, ROW_GAP * island->diameter);
+    EACH_BODY(body, island)
+        if (body->inverse_mass > 0)
+            member_of(island, body)->shown_offset = body->state.position;
+    rattle_separate_for_rows(island);
+    EACH_BODY(body, island)
+        if (body->inverse_mass > 0) {
+            Member *member = member_of(island, body);
+            member->shown_offset = vec3_sub(body->state.position, member->shown_offset);
+            member->is_shown = true, member->shown_at = time;
+        }
+    return own->shown_offset;
 }

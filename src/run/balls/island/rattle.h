@@ -34,6 +34,11 @@ void rattle_close_gaps(Island *island);
 // contacts' forces then tell which are in the way.
 bool rattle_separate_for_rows(Island *island);
 
+// What a row adds to the position of a ball in a step. Between its ends the path may dip into what the ball
+// touches, and a long step leaves small overlaps. They are taken out of the rows alone, so the run is the
+// same whichever rows are asked for. The island is only working memory.
+Vec3 rattle_row_offset(Island *island, uint32_t ball, real time, Gathering gathering);
+
 // Whether some displacement opens all the contacts at once. It overwrites the bodies' twists and masses.
 bool rattle_has_play(Island *island);
 

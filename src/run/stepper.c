@@ -1,0 +1,394 @@
+#include "run/stepper.h"
+
+#include "dynamics/air.h"
+#include "scene/period.h"
+
+// The Model's leeway in a perturbed run.
+#define PERTURBED_LEEWAY 1.5
+
+// The error of a fit, relative to the change of the velocity, or to that which air keeps gravity from making.
+// In air a fit is as long as its tolerance allows. The turn of its normals keeps any other well within that.
+#define AIR_FIT_ERROR FIT_ERROR
+#define CONTACT_FIT_ERROR RESIDUE
+
+// Of the slop, for each brief segment: it takes a dozen or so until a slip within the slop is dropped.
+#define SLOP_ERROR 0x1p-4
+
+// Periodic scenes.
+
+static bool repeats(const Stepper *stepper) {
+    return geometry_repeats(stepper->setup->geometry);
+}
+
+static void move_origin(Stepper *stepper, Vec3 shift) {
+    Shot *shot = &stepper->shot;
+    stepper->origin = period_shift(stepper->setup->geometry->period, vec3_add(stepper->origin, shift));
+    shot->ball.position = vec3_sub(shot->ball.position, shift);
+    shot->world.bounds =
+        (Aabb){vec3_sub(shot->world.bounds.min, shift), vec3_sub(shot->world.bounds.max, shift)};
+}
+
+static void move_back(Stepper *stepper, Vec3 shift) {
+    move_origin(stepper, shift);
+    ball_translate(&stepper->ball, vec3_scale(shift, -1));
+}
+
+// A ball is moved once it is halfway from the side of the unit cell to that of the roaming box.
+static void return_to_unit_cell(Stepper *stepper) {
+    const Vec3 period = stepper->setup->geometry->period, position = stepper->ball.body.position;
+    if (repeats(stepper) && !aabb_contains(period_box(period, (ROAMING_PERIODS + REAL(0.5)) / 2), position))
+        move_back(stepper, period_shift(period, position));
+}
+
+static void to_true_coordinates(const Stepper *stepper, Event *event) {
+    if (!repeats(stepper))
+        return;
+    event->position = vec3_add(event->position, stepper->origin);
+    if (event->has_contact)
+        event->contact.point = vec3_add(event->contact.point, stepper->origin);
+}
+
+// True if the path stays on one side of a box, along an axis that does not repeat.
+static bool passes_by(const Trajectory *path, Aabb box, Vec3 period) {
+    for (int side = 0; side < 6; side++) {
+        const int axis = side / 2;
+        const real coordinate = vec3_get(side % 2 ? box.max : box.min, axis);
+        if (vec3_get(period, axis) > 0 || isinf(coordinate))
+            continue;
+        Poly outside;
+        trajectory_above_plane(path, vec3_scale(vec3_axis(axis), coordinate),
+                               vec3_scale(vec3_axis(axis), side % 2 ? 1 : -1), &outside);
+        if (outside.c[0] > 0 && isinf(poly_first_dip(&outside, 0, path->end).begin))
+            return true;
+    }
+    return false;
+}
+
+// The periods along which there is something to meet again, on this path.
+static Vec3 periods_that_matter(const Stepper *stepper, const Trajectory *path) {
+    const Geometry *geometry = stepper->model.collider.geometry;
+    const Layer *const layers[] = {&geometry->solids, &geometry->sensors};
+    const real reach = 2 * stepper->model.collider.shape.radius;
+    Vec3 period = VEC3_ZERO;
+    for (int i = 0; i < 2 * LAYER_BVHS; i++) {
+        const Bvh *bvh = &layers[i / LAYER_BVHS]->bvhs[i % LAYER_BVHS];
+        if (bvh->cells && !passes_by(path, aabb_grown(bvh->box, reach), geometry->period))
+            period = vec3_larger(period, i % LAYER_BVHS == BVH_2D ? vec3_with(geometry->period, 2, 0)
+                                                                  : geometry->period);
+    }
+    for (int i = 0; i < 2; i++) {
+        const Movers *movers = &layers[i]->movers;
+        if (movers->size > 0 && !passes_by(path, aabb_grown(movers->box, reach), geometry->period))
+            period =
+                vec3_larger(period, movers->is_deep ? geometry->period : vec3_with(geometry->period, 2, 0));
+    }
+    return period;
+}
+
+// The prediction knows only the stored copies. So the segment ends where it leaves the roaming box, unless by
+// then it has left the surfaces for good. True if it was cut.
+static bool cut_at_roaming_box(Stepper *stepper) {
+    Prediction *prediction = &stepper->resolution.prediction;
+    Trajectory *path = &prediction->segment.motion.path, beyond;
+    const real s = bounds_exit(period_box(periods_that_matter(stepper, path), ROAMING_PERIODS), path, 0).s;
+    if (s >= smaller(path->end, prediction->hit.s))
+        return false;
+    trajectory_copy(&beyond, path);
+    trajectory_start_at(&beyond, s);
+    if (vec3_is_zero(periods_that_matter(stepper, &beyond)))
+        return false;
+    BallState end = stepper->ball;
+    advance(&stepper->model, &end, prediction, s * path->unit);
+    prediction->end = end;
+    prediction->segment.unobstructed = false;
+    path->end = s;
+    return true;
+}
+
+// Opening and closing.
+
+// The engine judges a loss of energy against the shot's ball.
+static void set_launch(Stepper *stepper, Kinematics state) {
+    stepper->shot.ball.position = state.position;
+    stepper->shot.ball.velocity = state.twist.linear;
+    stepper->shot.ball.spin = state.twist.angular;
+}
+
+// Most of a stepper is large, and is written before it is read.
+void stepper_open(Stepper *stepper, const DriverSetup *setup, uint32_t ball, const StepperStart *start) {
+    const Geometry *geometry = setup->geometry;
+    const bool is_alone = shot_ball_count(setup->shot) == 1;
+    stepper->setup = setup;
+    stepper->scratch = start->scratch;
+    stepper->shot = shot_alone(setup->shot, ball);
+
+    BallShape shape = proxy_shape(geometry, &stepper->shot.ball);
+    if (setup->is_perturbed && shape.radius > stepper->shot.ball.radius)
+        shape = (BallShape){2 * shape.radius, 2 * shape.hop_margin};
+    model_open(&stepper->model, geometry, &stepper->shot, shape);
+    stepper->model.leeway = setup->is_perturbed ? PERTURBED_LEEWAY : 1;
+    stepper->model.collider.breakage = start->breakage;
+
+    set_launch(stepper, start->state);
+    stepper->origin = stepper->next.shift = VEC3_ZERO;
+    if (repeats(stepper))
+        move_origin(stepper, period_shift(geometry->period, start->state.position));
+    stepper->ball = ball_start(&stepper->model, start->time, start->scratch);
+    stepper->stage = AT_INSTANT;
+    stepper->end = start->time;
+    stepper->is_first_segment = true;
+    stepper->is_cut = stepper->is_led = false;
+    stepper->truncation = 0;
+    stepper->close_bounces = 0;
+    stepper->watchdog = (Watchdog){.since = start->time};
+    timeline_open(&stepper->timeline, &stepper->model, setup->sink->apex, is_alone);
+    if (is_alone)
+        fast_path_open(&stepper->fast_path, &stepper->model, &stepper->ball);
+}
+
+void stepper_close(Stepper *stepper) {
+    if (stepper->timeline.is_alone)
+        fast_path_close(&stepper->fast_path);
+    timeline_close(&stepper->timeline);
+    model_close(&stepper->model);
+}
+
+// From one instant to the next.
+
+// A segment that was cut is part of a flight that the fast path has declined, so it is not asked again.
+bool stepper_resolve(Stepper *stepper, Problem *problem) {
+    BallState *ball = &stepper->ball;
+    Resolution *resolution = &stepper->resolution;
+    timeline_drop_events(&stepper->timeline);
+    return_to_unit_cell(stepper);
+    if ((!stepper->is_first_segment &&
+         !watchdog_check(&stepper->watchdog, ball, stepper->shot.schedule.time, problem)) ||
+        !resolve(&stepper->model, ball, stepper->scratch, resolution, problem))
+        return false;
+    stepper->truncation += resolution->speed_error;
+    if (resolution->has_event)
+        to_true_coordinates(stepper, &resolution->event);
+    if (resolution->has_event && resolution->endless_hop > 0)
+        sink_hint_at_settle(stepper->setup->sink, &stepper->shot, resolution->endless_hop);
+    stepper->has_landed = false;
+    if (stepper->timeline.is_alone && !stepper->is_cut && timeline_is_in_flight(&stepper->timeline) &&
+        fast_path_enter(&stepper->fast_path, ball, resolution->separation, &stepper->last))
+        stepper->stage = ON_FLIGHT;
+    return true;
+}
+
+// Brings the BallState up to the latest bounce that a stepper, this one or another, has made on the fast
+// path.
+static void leave_fast_path(Stepper *stepper, const Stepper *flier) {
+    if (flier->stage == ON_FLIGHT && flier->has_landed) {
+        if (repeats(stepper))
+            move_back(stepper, flier->last.shift);
+        fast_path_leave(&flier->fast_path, &flier->last, &stepper->ball);
+    }
+    stepper->stage = AT_INSTANT;
+}
+
+// About how far the fit, or the slop of friction, puts the velocity off. It is 0 for an exact parabola.
+static real truncation_error(const Model *model, const BallState *ball, const Segment *segment) {
+    const Motion *motion = &segment->motion;
+    const Trajectory *path = &motion->path;
+    if (isinf(path->end))
+        return 0;
+    const World *world = &model->shot->world;
+    const real change = vec3_distance(trajectory_velocity(path, path->end), trajectory_velocity(path, 0));
+    const real of_fit =
+        air_is_absent(&world->air)
+            ? CONTACT_FIT_ERROR * change
+            : AIR_FIT_ERROR * larger(change, vec3_length(world->gravity) * segment_duration(segment));
+    const bool has_slop = motion->is_frozen || (segment->is_brief && motion->slop > SLIP_ERROR);
+    return (regime_is_fitted(motion->regime) ? of_fit + motion->error : 0) +
+           (has_slop ? smaller(SLOP_ERROR * motion->slop * ball->scale.speed, change) : 0);
+}
+
+bool stepper_predict_segment(Stepper *stepper, Problem *problem) {
+    const Segment *segment = stepper_segment(stepper);
+    leave_fast_path(stepper, stepper);
+    if (!resolution_predict(&stepper->resolution, &stepper->model, &stepper->ball, stepper->scratch, problem))
+        return false;
+    stepper->is_cut = repeats(stepper) && cut_at_roaming_box(stepper);
+    stepper->stage = ON_SEGMENT;
+    stepper->end = time_after(stepper->ball.clock, segment_duration(segment));
+    if (stepper->setup->is_twin)
+        stepper->truncation += truncation_error(&stepper->model, &stepper->ball, segment);
+    return true;
+}
+
+static void follow_on_timeline(Stepper *stepper, const Event *rest) {
+    stepper->escapes = timeline_follow(&stepper->timeline, stepper_segment(stepper), rest);
+    ARRAY_EACH(TimedEvent, timed, stepper->timeline.events)
+        to_true_coordinates(stepper, &timed->event);
+}
+
+bool stepper_observe_segment(Stepper *stepper, uint64_t bounces, Problem *problem) {
+    const Segment *segment = stepper_segment(stepper);
+    Event rest;
+    if (segment->at_rest)
+        resolve_rest(&stepper->model, segment, stepper->scratch, &rest);
+    watchdog_note(&stepper->watchdog, bounces, stepper->ball.clock.value);
+    if (!watchdog_check_endless(&stepper->model, segment, problem))
+        return false;
+    follow_on_timeline(stepper, &rest);
+    return true;
+}
+
+// For a path that the engine has not predicted, and that starts here in the stepper's coordinates. It is
+// given to the timeline as a segment with no contact and no travel, which has no change of contact to tell.
+static void observe_path(Stepper *stepper, const SampledPath *part, Vec3 start, Regime regime, real size) {
+    Segment *segment = &stepper->resolution.prediction.segment;
+    trajectory_copy(&segment->motion.path, &part->path);
+    trajectory_copy(&segment->motion.spin, &part->spin);
+    segment->motion.path.c[0] = start;
+    segment->motion.regime = regime;
+    segment->clock = part->clock;
+    segment->size = size;
+    segment->active.count = 0;
+    segment->travel = 0;
+    segment->at_rest = segment->unobstructed = false;
+    follow_on_timeline(stepper, NULL);
+}
+
+void stepper_advance(Stepper *stepper, real time) {
+    if (stepper->stage != ON_SEGMENT)
+        return;
+    const Segment *segment = stepper_segment(stepper);
+    const Sum clock = stepper->ball.clock;
+    const real duration = segment_duration(segment), elapsed = larger(time_since(clock, time), 0);
+    const bool is_whole = elapsed >= duration || same_time(time, time_after(clock, duration));
+    if (!is_whole) {
+        Trajectory path;
+        trajectory_copy(&path, &segment->motion.path);
+        path.end = elapsed / path.unit;
+        sensors_follow_instead(&stepper->timeline.sensors, &path, clock, segment->size);
+    }
+    if (!stepper->is_led)
+        advance(&stepper->model, &stepper->ball, &stepper->resolution.prediction,
+                is_whole ? duration : elapsed);
+    timeline_drop_events(&stepper->timeline);
+    stepper->stage = AT_INSTANT;
+    stepper->is_first_segment = false;
+}
+
+// The fast path.
+
+static Vec3 true_position(const Stepper *stepper, const Bounce *bounce) {
+    return repeats(stepper) ? vec3_add(bounce->position, vec3_add(bounce->shift, stepper->origin))
+                            : bounce->position;
+}
+
+uint64_t stepper_skip(Stepper *stepper, uint64_t most, real until, Kinematics *after) {
+    const uint64_t count =
+        fast_path_skip(&stepper->fast_path, &stepper->last, &stepper->ball.clock, most, until);
+    stepper->has_landed |= count > 0;
+    *after = (Kinematics){true_position(stepper, &stepper->last), stepper->last.twist};
+    return count;
+}
+
+void stepper_observe_flight(Stepper *stepper, SampledPath *part) {
+    const Bounce *from = &stepper->last;
+    trajectory_parabola(&part->path, true_position(stepper, from), from->twist.linear,
+                        stepper->shot.world.gravity);
+    trajectory_parabola(&part->spin, from->twist.angular, VEC3_ZERO, VEC3_ZERO);
+    part->path.end = stepper->next.time;
+    part->clock = stepper->ball.clock;
+    if (stepper->timeline.has_apexes || !layer_is_empty(&stepper->setup->geometry->sensors))
+        observe_path(stepper, part, repeats(stepper) ? vec3_add(from->position, from->shift) : from->position,
+                     REGIME_FLIGHT_PARABOLA, stepper->next.memory.size);
+}
+
+void stepper_land(Stepper *stepper, Event *bounce) {
+    const Bounce *next = &stepper->next;
+    const Vec3 incoming = vec3_madd(stepper->last.twist.linear, stepper->shot.world.gravity, next->time);
+    event_begin(bounce, EVENT_BOUNCE, true_position(stepper, next), next->twist);
+    event_touch(bounce, next->primitive, next->normal, stepper->shot.ball.radius, &incoming);
+    sum_add(&stepper->ball.clock, next->time);
+    stepper->last = *next;
+    stepper->has_landed = true;
+}
+
+// Among other balls.
+
+void stepper_strike(Stepper *stepper, Twist twist) {
+    ball_strike(&stepper->ball, twist);
+    set_launch(stepper, (Kinematics){proxy_centre(&stepper->ball.body), twist});
+    stepper->is_first_segment = true;
+    stepper->watchdog = (Watchdog){.since = stepper->ball.clock.value};
+}
+
+void stepper_lead(Stepper *stepper, const Trajectory *path, const Trajectory *spin, Vec3 start, real time) {
+    const Geometry *geometry = stepper->setup->geometry;
+    stepper->end = time + path->end * path->unit;
+    if (layer_is_empty(&geometry->sensors) && aabb_is_everywhere(stepper->shot.world.bounds))
+        return;
+    move_origin(stepper, period_shift(geometry->period, vec3_sub(start, stepper->origin)));
+    stepper->ball.clock = (Sum){time, 0};
+    stepper->stage = ON_SEGMENT;
+    observe_path(stepper, &(SampledPath){*path, *spin, .clock = {time, 0}}, vec3_sub(start, stepper->origin),
+                 REGIME_CONTACT_FITTED, collider_size(&stepper->model.collider));
+}
+
+bool stepper_has_no_history(const Stepper *stepper) {
+    const Resolution *resolution = &stepper->resolution;
+    return stepper->is_first_segment && !resolution->has_event && resolution->separation.clear &&
+           !resolution->separation.from && timeline_is_in_flight(&stepper->timeline) &&
+           air_is_absent(&stepper->shot.world.air) && !sensors_began_astride(&stepper->timeline.sensors);
+}
+
+// Twins.
+
+// The state on the present path, in the stepper's coordinates less the shift of a flight.
+static Kinematics local_state(const Stepper *stepper, real time) {
+    const Motion *motion = &stepper_segment(stepper)->motion;
+    real elapsed = time_since(stepper->ball.clock, time);
+    Kinematics state = {proxy_centre(&stepper->ball.body), stepper->ball.body.twist};
+    Vec3 gravity = VEC3_ZERO;
+    if (stepper->stage == ON_SEGMENT) {
+        const real s = smaller(larger(elapsed / motion->path.unit, 0), motion->path.end);
+        state = (Kinematics){trajectory_position(&motion->path, s), motion_twist(motion, s)};
+        elapsed -= s * motion->path.unit;
+    } else if (stepper->stage == ON_FLIGHT) {
+        state = (Kinematics){stepper->last.position, stepper->last.twist};
+        gravity = stepper->shot.world.gravity;
+    }
+    state.position = parabola_position(state.position, state.twist.linear, gravity, elapsed);
+    state.twist.linear = vec3_madd(state.twist.linear, gravity, elapsed);
+    return state;
+}
+
+Kinematics stepper_state(const Stepper *stepper, real time) {
+    Kinematics state = local_state(stepper, time);
+    const Vec3 shift = stepper->stage == ON_FLIGHT ? stepper->last.shift : VEC3_ZERO;
+    state.position = vec3_add(state.position, vec3_add(stepper->origin, shift));
+    return state;
+}
+
+void stepper_displace(Stepper *stepper, const Kinematics *offset) {
+    leave_fast_path(stepper, stepper);
+    ball_displace(&stepper->ball, &stepper->model, stepper->scratch, offset);
+}
+
+void stepper_copy(Stepper *stepper, const Stepper *other, real time) {
+    BallState *ball = &stepper->ball;
+    *ball = other->ball;
+    stepper->shot = other->shot;
+    stepper->origin = other->origin;
+    stepper->timeline.told = other->timeline.told;
+    stepper->is_first_segment = other->is_first_segment;
+    stepper->is_cut = other->is_cut;
+    stepper->watchdog = (Watchdog){.since = time};
+    leave_fast_path(stepper, other);
+    if (other->stage == ON_SEGMENT) {
+        advance(&stepper->model, ball, &other->resolution.prediction,
+                larger(time_since(ball->clock, time), 0));
+        return;
+    }
+    const Kinematics state = local_state(other, time);
+    ball->chatter.time += time_since(ball->clock, time);
+    ball->clock = (Sum){time, 0};
+    proxy_move(&ball->body, proxy_position(&ball->body, state.position), state.twist);
+    return_to_unit_cell(stepper);
+}
