@@ -64,13 +64,14 @@ IN_LINE static inline Row sample_on(const Report *report, const SampledPath *par
                  parabola ? vec3_madd(c[1], vec3_scale(c[2], 2), s) : trajectory_velocity(path, s),
                  trajectory_position(&part->spin, s),
                  .distance = distance_at(report, part, s),
-                 .bounces = report->balls[report->ball].bounces};
+                 .bounces = report->bounces};
 }
 
 Row report_sample_at(const Report *report, real s) {
     Row row = sample_on(report, &report->now, time_after(report->now.clock, s * report->now.path.unit));
     row.shot = report->shot;
     row.ball = report->ball;
+    row.bounces = report->balls ? report->balls[report->ball].bounces : report->bounces;
     row.energy = row_energy(&row);
     return row;
 }
@@ -165,7 +166,7 @@ static void write_in_order(Report *report, Row *row) {
         trace_until(report,
                     row->event == EVENT_ESCAPE ? report->now.path.end : s_at(&report->now, row->time));
     report->bounces += row->event == EVENT_BOUNCE;
-    row->bounces = report->balls->bounces = report->bounces;
+    row->bounces = report->bounces;
     row->last |= report_has_all_bounces(report);
     report->next_sample += rows == ROWS_ALL && is_sample_at(report, row->time);
     if (report_writes_events(report) || (rows == ROWS_LAST && row->last))
@@ -428,11 +429,12 @@ void report_finish(Report *report, EventKind ending, real time) {
 void report_open(Report *report, const Geometry *geometry, const Shot *shot, const Sink *sink,
                  Breakage breakage, const PathSource *source) {
     const uint32_t count = shot_ball_count(shot);
-    *report = (Report){geometry, shot, sink, breakage, memory_new(count, sizeof(BallRows)), .instants = 1};
+    *report = (Report){geometry, shot, sink, breakage, .instants = 1};
     if (sink->report)
         *sink->report = report;
     if (source) {
         report->source = *source;
+        report->balls = memory_new(count, sizeof(BallRows));
         report->distances = sink->distance ? memory_new(count, sizeof(Sum)) : NULL;
         report->last =
             sink->rows == ROWS_LAST ? (TimedEvent **)memory_new(count, sizeof(TimedEvent *)) : NULL;
@@ -448,13 +450,15 @@ void report_open(Report *report, const Geometry *geometry, const Shot *shot, con
 void report_close(Report *report) {
     if (!report->geometry->moves)
         write_held_samples(report);
-    if (report->source.path && !report->finished)
+    free(report->held.items);
+    if (!report->balls)
+        return;
+    if (!report->finished)
         write_instant(report, NULL);
     for (uint32_t ball = 0; report->last && ball < shot_ball_count(report->shot); ball++)
         free(report->last[ball]);
     free((void *)report->last);
     free(report->distances);
     free(report->queue.items);
-    free(report->held.items);
     free(report->balls);
 }

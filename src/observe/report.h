@@ -50,7 +50,6 @@ typedef struct Report {
     const Shot *shot;
     const Sink *sink;
     Breakage breakage;
-    BallRows *balls;
     SampledPath now; // the present path of
     uint32_t ball;   // this ball
     Row latest;      // that is no sample; of several balls, only its time is kept
@@ -64,6 +63,7 @@ typedef struct Report {
 
     // Of several balls.
     PathSource source;
+    BallRows *balls;
     real instant;            // whose rows are being gathered
     uint64_t instants;       // its number, from 1
     uint64_t bounce_instant; // the number of the latest that had a bounce

@@ -261,9 +261,16 @@ void timeline_end_with(Timeline *timeline, const Event *event, real time) {
     ARRAY_PUSH(timeline->events, ((TimedEvent){.time = time, .is_last = true, .event = *event}));
 }
 
+// The sets of surfaces are large, so only their counts are cleared.
 void timeline_open(Timeline *timeline, const Model *model, bool wants_apexes, bool is_alone) {
-    *timeline = (Timeline){model, wants_apexes && !vec3_is_zero(model->shot->world.gravity), is_alone,
-                           .sensors.model = model};
+    timeline->model = model;
+    timeline->has_apexes = wants_apexes && !vec3_is_zero(model->shot->world.gravity);
+    timeline->is_alone = is_alone;
+    timeline->sensors = (Sensors){.model = model};
+    timeline->events = (TimedEvents){0};
+    timeline->taken = 0;
+    timeline->told.surfaces.count = 0;
+    timeline->told.rolling = timeline->told.resting = false;
 }
 
 void timeline_close(Timeline *timeline) {

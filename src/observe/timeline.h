@@ -13,15 +13,17 @@ typedef struct {
     bool rolling, resting;
 } ContactState;
 
+typedef ARRAY(TimedEvent) TimedEvents;
+
 typedef struct {
     const Model *model;
     bool has_apexes;
     bool is_alone; // else the time limit is no event of this ball's
     Sensors sensors;
-    ARRAY(TimedEvent) events; // on the latest segment, soonest first
-    size_t taken;             // of those
-    ContactState told;        // by the events that were taken
-    ContactState coming;      // what the change of contact among the events will tell
+    TimedEvents events;  // on the latest segment, soonest first
+    size_t taken;        // of those
+    ContactState told;   // by the events that were taken
+    ContactState coming; // what the change of contact among the events will tell
 } Timeline;
 
 void timeline_open(Timeline *timeline, const Model *model, bool wants_apexes, bool is_alone);
