@@ -4,7 +4,7 @@ HARNESS := $(call objects,tests/harness/*.c)
 TESTS := $(filter-out $(BUILD)/tests/quad/%,$(call objects,tests/*/test_*.c tests/*/*/test_*.c)) $(HARNESS)
 ALL_C := $(wildcard src/*.c src/*/*.c src/*/*/*.c src/*/*/*/*.c tests/*/*.c tests/*/*/*.c)
 ALL_H := $(wildcard src/*.h src/*/*.h src/*/*/*.h src/*/*/*/*.h tests/*/*.h)
-SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZERS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # On Apple Silicon the compiler does not look where Homebrew installs. The tests' scripts need GNU's wc, sed and grep.
 BREW := $(if $(filter __APPLE__,$(TARGET)),$(or $(HOMEBREW_PREFIX),$(shell brew --prefix 2>/dev/null),$(wildcard /opt/homebrew)))
@@ -13,7 +13,8 @@ CRITERION_LIBS := $(if $(BREW),-L$(BREW)/lib) -lcriterion
 TEST_PATH := $(if $(BREW),PATH="$(BREW)/opt/coreutils/libexec/gnubin:$(BREW)/opt/gnu-sed/libexec/gnubin:$(BREW)/opt/grep/libexec/gnubin:$$PATH")
 
 .PHONY: deps deps-checks test have-criterion test-sanitized test-quad test-laws test-builds lint lint-format lint-tidy lint-types lint-rest
-.PHONY: deps-systems test-systems test-threads soak soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-trust fuzz bench
+.PHONY: deps-systems test-systems test-threads fuzz bench
+.PHONY: soak soak-short soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-trust soak-quad
 
 DEPS = CC='$(CC)' CPPFLAGS='$(CPPFLAGS) $(CRITERION_FLAGS)' sh tests/scripts/deps.sh
 
@@ -59,8 +60,8 @@ LAWS := quad/* math/test_chebyshev math/test_poly dynamics/test_air* observe/tes
     collide/test_manifold engine/test_settling engine/test_stop \
     run/test_fixed_step run/balls/test_pair_impact run/balls/test_periodic
 
-# Those that take many seconds each in 113 bits, by words of their names.
-SLOW_LAWS := *stands_still*|*gives_way*|*across_a_slope*|*force_that_jumps*|*never_quite*|*escape_has*
+# Those that take many seconds each in 113 bits, by words of their names. The soak runs the funnel.
+SLOW_LAWS := *stands_still*|*gives_way*|*across_a_slope*|*force_that_jumps*|*never_quite*|*escape_has*|*coin_funnel*
 LAW_TESTS := $(call objects,$(LAWS:%=tests/%.c) tests/support/trial.c tests/support/march.c) $(HARNESS)
 
 $(LAW_TESTS): | have-criterion
@@ -78,11 +79,11 @@ test-quad: quad
 
 # Older sanitizers cannot start under a new kernel's address randomisation, which setarch turns off.
 test-threads: $(BUILD)/unit-tests
-	$(MAKE) BUILD=$(BUILD)/threads PROGRAM=$(BUILD)/threads/bounce CFLAGS='-O1 -g -fsanitize=thread'
+	$(MAKE) BUILD=$(BUILD)/threads PROGRAM=$(BUILD)/threads/bounce CFLAGS='-O1 -g1 -fsanitize=thread'
 	BOUNCE="$(abspath $(BUILD))/threads/bounce" $$(setarch -R true 2>/dev/null && echo setarch -R) $< --filter 'threads/*'
 
-test-builds:
-	MAKE='$(MAKE)' sh tests/scripts/builds.sh $(BUILD)/builds
+test-builds: $(PROGRAM)
+	MAKE='$(MAKE)' BOUNCE="$(abspath $(PROGRAM))" sh tests/scripts/builds.sh $(BUILD)/builds
 
 test-systems: $(PROGRAM) $(BUILD)/unit-tests $(filter deps-systems,$(MAKECMDGOALS))
 	MAKE='$(MAKE)' BOUNCE="$(abspath $(PROGRAM))" sh tests/scripts/systems.sh $(BUILD)/systems "$(TOOLS)" $(BUILD)/unit-tests
@@ -107,7 +108,15 @@ lint-rest:
 $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 	$(LINK) -lm
 
-soak: soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-trust
+soak: soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-quad
+
+# For CI, with seeds that the tests do not use. The limit on processor time only ends a hang.
+SHORT_SOAK := ideal:2000 real:500 damped:500 moving:200 curved-ideal:100 curved-real:50 curved-damped:50 curved-moving:30 \
+    boxes:40 shakers:5
+FIRST_SHORT_SEED := 1000
+
+soak-short: $(BUILD)/soak
+	$(QUIET)ulimit -t 600 && $(foreach run,$(SHORT_SOAK),$< --untimed $(subst :, ,$(run)) $(FIRST_SHORT_SEED) &&) $< shells 1000000
 
 soak-rooms: $(BUILD)/soak
 	$< ideal 10000
@@ -137,6 +146,9 @@ $(BUILD)/trust: $(BUILD)/tests/soak/trust.o $(SUPPORT) $(LIBRARY)
 
 soak-trust: $(BUILD)/trust quad
 	$< "$(abspath $(PROGRAM))-quad" 1200
+
+soak-quad: soak-trust
+	$(MAKE) test-laws $(IN_QUAD) TEST_FLAGS='--filter *coin_funnel*'
 
 BENCH := $(BUILD)/bench
 PYTHON ?= python3

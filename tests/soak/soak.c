@@ -23,6 +23,9 @@
 static const char *const kind_names[2][ROOM_KINDS] = {
     {"ideal", "real", "damped", "moving"}, {"curved-ideal", "curved-real", "curved-damped", "curved-moving"}};
 
+// With --untimed no run is too slow, so that the result is the same on any machine.
+static bool is_timed = true;
+
 static double seconds_to_run(Trial *trial, double *bounces) {
     Records last;
     const clock_t start = clock();
@@ -49,7 +52,7 @@ static int soak_rooms(RoomKind kind, bool is_curved, uint64_t count, uint64_t fi
         double bounces;
         const double seconds = seconds_to_run(&trial, &bounces);
         bool ok = audit_room(&trial, kind);
-        if (ok && seconds > seconds_allowed(kind, is_curved, bounces))
+        if (ok && is_timed && seconds > seconds_allowed(kind, is_curved, bounces))
             ok = FAIL(&trial.problem, "took %.1f s", seconds);
         if (!ok)
             printf("%s room %" PRIu64 ": %s\n", kind_names[is_curved][kind], seed, trial.problem.text);
@@ -73,7 +76,7 @@ static int soak_boxes(bool moves, uint64_t count, uint64_t first) {
         const clock_t start = clock();
         bool ok = ball_box_audit(&trial, &box);
         const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
-        if (ok && seconds > BOX_SECONDS_MAX)
+        if (ok && is_timed && seconds > BOX_SECONDS_MAX)
             ok = FAIL(&trial.problem, "took %.1f s", seconds);
         if (!ok)
             printf("box %" PRIu64 ": %s\n", seed, trial.problem.text);
@@ -132,6 +135,11 @@ static uint64_t number(const char *text) {
 
 int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
+    if (argc > 1 && strcmp(argv[1], "--untimed") == 0) {
+        is_timed = false;
+        argc--;
+        argv++;
+    }
     if (argc == 3 && (strcmp(argv[1], "shells") == 0 || strcmp(argv[1], "curves") == 0))
         return soak_shells(strcmp(argv[1], "curves") == 0, number(argv[2]));
     if (argc == 3 && strcmp(argv[1], "decimals") == 0)
@@ -151,7 +159,7 @@ int main(int argc, char **argv) {
         return soak_rooms(kind, is_curved, number(argv[2]), argc > 3 ? number(argv[3]) : 0);
     }
     fputs(
-        "usage: soak shells|curves BOUNCES | soak decimals COUNT | soak KIND COUNT [FIRST_SEED] | soak KIND show SEED\n"
+        "usage: soak [--untimed] KIND COUNT [FIRST_SEED] | KIND show SEED | shells|curves BOUNCES | decimals COUNT\n"
         "A KIND is a room that is ideal, real, damped or moving, or curved-ideal and so on; or boxes or shakers, of many balls.\n",
         stderr);
     return 2;
