@@ -14,9 +14,9 @@
 typedef struct {
     Sensors *sensors;
     const Geometry *geometry;
-    real size;                 // of the scene
-    const RelativePath *piece; // NULL among the fixed sensors
-    const Trajectory *path;    // as the sensors see it
+    real size;                    // of the scene
+    const RelativePath *relative; // NULL among the fixed sensors
+    const Trajectory *path;       // as the sensors see it
     real horizon;
     BvhIntervals parts; // of the path, in which the present BVH is searched
     real band;          // within this of a sensor, the centre has not yet changed side
@@ -31,25 +31,25 @@ static bool is_stop(const SensorSearch *search, const Primitive *primitive) {
 }
 
 static Vec3 velocity_at(const SensorSearch *search, real s, Vec3 point) {
-    if (!search->piece)
+    if (!search->relative)
         return VEC3_ZERO;
     const real elapsed = s * search->path->unit;
-    const Pose pose = frame_pose(&search->piece->frame, elapsed);
-    const RigidMotion motion = frame_motion(&search->piece->frame, elapsed);
+    const Pose pose = frame_pose(&search->relative->frame, elapsed);
+    const RigidMotion motion = frame_motion(&search->relative->frame, elapsed);
     return rigid_velocity(&motion, pose_point(&pose, point));
 }
 
 static real side_at_first(const SensorSearch *search, const Primitive *primitive, Feature feature) {
     const Shot *shot = search->sensors->model->shot;
-    if (search->piece)
-        feature_place(&feature, &search->piece->frame.pose);
+    if (search->relative)
+        feature_place(&feature, &search->relative->frame.pose);
     return side_at_start(primitive, &feature, &shot->ball, shot->world.gravity,
                          velocity_at(search, 0, search->path->c[0]));
 }
 
-// The side on which the last part left the centre, or the last piece of this part; 0 if it was not astride.
+// The side on which the last part left the centre, or the last frame of this part; 0 if it was not astride.
 static real side_astride(const SensorSearch *search, const Primitive *primitive, const Feature *feature) {
-    const bool goes_on = search->piece && search->piece->begin > 0;
+    const bool goes_on = search->relative && search->relative->begin > 0;
     Straddles *straddles = goes_on ? &search->sensors->next_straddles : &search->sensors->straddles;
     for (size_t i = 0; i < straddles->count; i++) {
         const Straddle found = straddles->items[i];
@@ -68,12 +68,12 @@ static real side_before(const SensorSearch *search, const Primitive *primitive, 
     const real margin =
         search->band +
         start_margin(search, vec3_with(start, 2, primitive_is_planar(primitive) ? 0 : start.z));
-    const bool is_first = search->sensors->parts == 0 && !(search->piece && search->piece->begin > 0);
+    const bool is_first = search->sensors->parts == 0 && !(search->relative && search->relative->begin > 0);
     if (is_first && fabs(distance) <= margin && feature_region_contains(feature, start, margin))
         return side_at_first(search, primitive, *feature);
-    // Between two pieces there may be a time in which a moving sensor was out of reach.
+    // Between two frames there may be a time in which a moving sensor was out of reach.
     const real side = side_astride(search, primitive, feature);
-    if (side != 0 && (!search->piece || fabs(distance) <= margin))
+    if (side != 0 && (!search->relative || fabs(distance) <= margin))
         return side;
     if (fabs(distance) <= search->band)
         distance = vec3_dot(feature_distance(feature, start).normal, PERTURBATION);
@@ -112,11 +112,11 @@ static void add_crossing(SensorSearch *search, const Primitive *primitive, const
                          velocity_at(search, s, point),
                          CORRECTION_TOLERANCES * tolerance / vec3_length(slope),
                          contains_perturbed(feature, point, normal, slope, tolerance)};
-    if (search->piece) {
-        const Pose pose = frame_pose(&search->piece->frame, s * search->path->unit);
-        crossing.s = relative_path_true_s(search->piece, s);
+    if (search->relative) {
+        const Pose pose = frame_pose(&search->relative->frame, s * search->path->unit);
+        crossing.s = relative_path_true_s(search->relative, s);
         crossing.normal = pose_direction(&pose, normal);
-        crossing.window *= search->piece->pace;
+        crossing.window *= search->relative->pace;
     }
     ARRAY_PUSH(search->sensors->crossings, crossing);
 }
@@ -164,7 +164,8 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
         ARRAY_PUSH(search->sensors->next_straddles, ((Straddle){primitive, feature->index, side}));
 }
 
-// A parabola is searched in two halves, but a crossing at the apex lies in both.
+// A parabola is searched in two halves, but a crossing at the apex lies in both. So an interval that ends
+// there takes in the other half.
 static Interval across_apex(const SensorSearch *search, Interval near) {
     const Interval *half = search->parts.interval;
     if (search->parts.count < 2)
@@ -194,16 +195,16 @@ static void sense_bvh(SensorSearch *search, const Bvh *bvh) {
     }
 }
 
-static real sense_piece(void *context, const RelativePath *piece) {
+static real sense_relative_path(void *context, const RelativePath *relative) {
     SensorSearch search = *(const SensorSearch *)context;
-    search.piece = piece;
-    search.path = &piece->path;
-    search.horizon = piece->path.end;
-    search.band += TOUCH_TOLERANCES * ROUNDING * piece->terms;
-    if (mover_is_plane(piece->mover))
-        sense_primitive(&search, &piece->mover->plane, (Interval){0, piece->path.end}, NULL);
+    search.relative = relative;
+    search.path = &relative->path;
+    search.horizon = relative->path.end;
+    search.band += TOUCH_TOLERANCES * ROUNDING * relative->terms;
+    if (mover_is_plane(relative->mover))
+        sense_primitive(&search, &relative->mover->plane, (Interval){0, relative->path.end}, NULL);
     else
-        sense_bvh(&search, &piece->mover->bvh);
+        sense_bvh(&search, &relative->mover->bvh);
     return INFINITY;
 }
 
@@ -217,7 +218,7 @@ static void sense_movers(SensorSearch *search, Sum time) {
                                  0,
                                  collider->frames,
                                  &collider->breakage,
-                                 sense_piece,
+                                 sense_relative_path,
                                  search};
     relative_paths_visit(&search->geometry->sensors.movers, &query);
 }
@@ -270,7 +271,7 @@ static void merge_joints(const SensorSearch *search) {
     search->sensors->crossings.count = kept;
 }
 
-// A stop takes the place of the others of its instant, since the run ends there.
+// Sorts by time. A stop takes the place of the other crossings of its instant, since the run ends there.
 static void put_in_order(const SensorSearch *search) {
     Crossing *crossings = search->sensors->crossings.items;
     const size_t count = search->sensors->crossings.count;
@@ -324,11 +325,10 @@ void sensors_follow_instead(Sensors *sensors, const Trajectory *path, Sum time, 
         sensors_follow(sensors, path, time, size);
 }
 
-void crossing_event(const Sensors *sensors, const Crossing *crossing, Vec3 position, Twist twist,
-                    Event *event) {
-    const bool stop = geometry_is_stop(sensors->model->collider.geometry, crossing->primitive);
-    event_begin(event, stop ? EVENT_STOP : EVENT_CROSS, position, twist);
-    const Vec3 incoming = vec3_sub(twist.linear, crossing->velocity);
+void crossing_event(const Sensors *sensors, const Crossing *crossing, Event *event) {
+    const Vec3 incoming = vec3_sub(event->twist.linear, crossing->velocity);
+    if (geometry_is_stop(sensors->model->collider.geometry, crossing->primitive))
+        event->kind = EVENT_STOP;
     event_touch(event, crossing->primitive, crossing->normal, 0, &incoming);
 }
 

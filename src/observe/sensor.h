@@ -43,9 +43,8 @@ static inline bool sensors_began_astride(const Sensors *sensors) {
     return sensors->next_straddles.count > 0;
 }
 
-// A `cross` or a `stop`, for a ball in this state.
-void crossing_event(const Sensors *sensors, const Crossing *crossing, Vec3 position, Twist twist,
-                    Event *event);
+// Completes a `cross` that has the ball's state. It becomes a `stop` if the sensor is one.
+void crossing_event(const Sensors *sensors, const Crossing *crossing, Event *event);
 
 void sensors_free(Sensors *sensors);
 

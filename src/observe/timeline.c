@@ -182,8 +182,7 @@ static bool add_events_until(Timeline *timeline, const Segment *segment, const E
             change = INFINITY;
         } else if (first == crossing) {
             TimedEvent *timed = add_event(timeline, segment, EVENT_CROSS, s);
-            crossing_event(sensors, &sensors->crossings.items[next++], timed->event.position,
-                           timed->event.twist, &timed->event);
+            crossing_event(sensors, &sensors->crossings.items[next++], &timed->event);
             timed->is_last = timed->event.kind == EVENT_STOP;
             if (timed->is_last)
                 return false;

@@ -107,8 +107,8 @@ static void write_crossings(Game *game, bool stops) {
         if (last == i && times % 2 == 1 &&
             geometry_is_stop(game->collider->geometry, crossings[i].primitive) == stops) {
             Event event;
-            crossing_event(&game->sensors, &crossings[i], game->frame.position, twist_of(game, &game->frame),
-                           &event);
+            event_begin(&event, EVENT_CROSS, game->frame.position, twist_of(game, &game->frame));
+            crossing_event(&game->sensors, &crossings[i], &event);
             write_event(game, &event);
         }
     }

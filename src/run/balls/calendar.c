@@ -8,10 +8,11 @@
 // A new cell list is made once overfull cells have cost so many times what the last one did.
 enum { CROWDING_FACTOR = 4, CROWDING_PER_BALL = 256 };
 
-// How far a ball may fly without a stepper. Twice that must be clear, which keeps within the STORED_PERIODS.
+// In radii: how far a ball may fly without a stepper. Twice that must be clear, which keeps within the
+// STORED_PERIODS.
 #define CLEAR_RADII 0.25
 
-// And in the open, where the scene does not repeat.
+// The same for a ball that is far from all surfaces, in a scene that does not repeat.
 #define FAR_CLEAR_RADII 2
 
 // The most that one path of a twin may become when it is displaced.
@@ -28,7 +29,8 @@ void calendar_set(Calendar *calendar, uint32_t ball, real time) {
     for (; node > 1; node /= 2) {
         const CalendarEntry rival = nodes[node ^ 1];
         nodes[node] = (CalendarEntry){time, ball};
-        ball ^= (ball ^ rival.ball) & -(uint32_t)(rival.time < time); // a branch would be a toss of a coin
+        ball ^=
+            (ball ^ rival.ball) & -(uint32_t)(rival.time < time); // no branch, which would be mispredicted
         time = smaller(rival.time, time);
     }
     nodes[1] = (CalendarEntry){time, ball};
@@ -103,7 +105,7 @@ static Kinematics shown_state(Calendar *calendar, uint32_t ball, real time, Gath
     const real start = system->particles[ball].time;
     time = same_time(start, time) ? start : time;
     Kinematics state = system_state(system, ball, time);
-    if (system->records[ball].path == PATH_STEP && system->records[ball].member->kind != STEP_CARRIED)
+    if (system->records[ball].path == PATH_STEP && system->records[ball].member->kind != STEP_RIDE)
         state.position = vec3_add(state.position, rattle_row_offset(&calendar->shown, ball, time, gathering));
     return (Kinematics){vec3_add(state.position, system_image_shift(system, ball)), state.twist};
 }
@@ -232,9 +234,9 @@ static void put_off_breaking(Calendar *calendar, const SurfaceSet *struck) {
 
 // A ball that has been in an island makes no slower hop on a surface, since the steps leave it such hops.
 static real least_rebound(const System *system, const Member *member) {
-    return member ? (member->is_coarse ? SLOW_SHARE_MAX : CAREFUL_REBOUND) *
-                        sqrt(vec3_length(system->shot->world.gravity) * member->diameter)
-                  : 0;
+    return member
+               ? (member->is_coarse ? SLOW_SHARE_MAX : CAREFUL_REBOUND) * fall_speed(system, member->diameter)
+               : 0;
 }
 
 // Resolves a ball that has a stepper, and sets it on its next segment.
@@ -281,8 +283,8 @@ static bool flies_clear_of_movers(const System *system, const Particle *particle
                                       (1 + CLEAR_RADII) * particle->radius);
 }
 
-// How long, at least, nothing but another ball can happen to it: the time t in which v t + g t^2 / 2 is the
-// way that is clear. Most hits come sooner, and so need no stepper.
+// How long, at least, nothing but another ball can happen to this one. Most hits come sooner, and so need no
+// stepper.
 static real time_in_the_clear(const Calendar *calendar, uint32_t ball) {
     const System *system = &calendar->system;
     const Particle *particle = &system->particles[ball];
@@ -298,7 +300,7 @@ static real time_in_the_clear(const Calendar *calendar, uint32_t ball) {
                          : CLEAR_RADII * particle->radius;
     if (way == 0 || (way < far && !is_clear(system, position, particle->radius, way)))
         return 0;
-    const real time = 2 * way / (speed + sqrt(speed * speed + 2 * vec3_length(world->gravity) * way));
+    const real time = time_to_cover(way, speed, vec3_length(world->gravity));
     return !geometry_has_movers(system->geometry) || flies_clear_of_movers(system, particle, position, time)
                ? time
                : 0;
@@ -330,7 +332,7 @@ bool calendar_launch(Calendar *calendar, uint32_t ball, const Twist *twist, Prob
     return true;
 }
 
-// A point is taken where its proxy is, which is on its own side of any wall.
+// A point joins at the place of its proxy, which is on the point's own side of any wall.
 void calendar_enlist(Calendar *calendar, uint32_t ball) {
     System *system = &calendar->system;
     BallRecord *record = &system->records[ball];
@@ -359,7 +361,7 @@ void calendar_lead(Calendar *calendar, uint32_t ball, Kinematics state) {
     calendar_note_change(calendar, ball);
 }
 
-// Its stepper begins anew, but for what its rows have told.
+// The ball gets a new stepper, which keeps only the state of contact that its rows have told.
 bool calendar_release(Calendar *calendar, uint32_t ball, Kinematics state, Problem *problem) {
     BallRecord *record = &calendar->system.records[ball];
     const ContactState told = record->stepper->timeline.told;

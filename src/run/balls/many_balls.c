@@ -83,8 +83,8 @@ static bool play_impact(ManyBalls *run, Problem *problem) {
     return true;
 }
 
-// First the islands, then the hits, then the events that neither has undone. A ball that these leave as it
-// was must look for its hit anew.
+// Does what has waited: first the islands, then the hits, then the rows that neither has undone. A ball whose
+// hit these have not changed must search for it anew.
 static bool finish_instant(ManyBalls *run, Problem *problem) {
     Calendar *calendar = &run->calendar;
     Islands *islands = &run->islands;
@@ -201,14 +201,16 @@ static bool end_rattles(ManyBalls *run) {
     return has_ended;
 }
 
-static bool go_on(ManyBalls *run, Problem *problem) {
+static bool check_pace(ManyBalls *run, Problem *problem) {
     Calendar *calendar = &run->calendar;
-    return (step(run, problem) &&
-            (calendar->pace.work == 0 || run->driver.setup.is_twin ||
-             pace_check(&calendar->pace, &calendar->system.shot->schedule, calendar->system.now,
-                        calendar->report.bounces, problem) ||
-             end_rattles(run)) &&
-            watch(run, problem)) ||
+    return calendar->pace.work == 0 || run->driver.setup.is_twin ||
+           pace_check(&calendar->pace, &calendar->system.shot->schedule, calendar->system.now,
+                      calendar->report.bounces, problem) ||
+           end_rattles(run);
+}
+
+static bool go_on(ManyBalls *run, Problem *problem) {
+    return (step(run, problem) && check_pace(run, problem) && watch(run, problem)) ||
            LOCATE(problem, "at t = %.12g", (double)run->calendar.system.now);
 }
 

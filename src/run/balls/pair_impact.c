@@ -203,17 +203,10 @@ enum { JAM_CLOSE_HITS = 32, JAM_TIGHT_HITS = 256, COARSE_JAM_HITS = 8 };
 enum { CLOSE_HITS_MAX = 1 << 25 };
 
 // The diameter that a pair's lengths are relative to: the smaller one, unless that is a point's.
-static inline real pair_diameter(real radius, real other) {
+static inline real pair_diameter(const System *system, const uint32_t balls[2]) {
+    const real radius = system->particles[balls[0]].radius, other = system->particles[balls[1]].radius;
     return radius > 0 && other > 0 ? 2 * smaller(radius, other) : 2 * (radius + other);
 }
-
-typedef struct {
-    uint32_t balls[2];
-    Vec3 normal; // towards the first
-    real closing;
-    real tolerance; // the rounding in that
-    real restitution;
-} PairHit;
 
 static real travel_since_last_hit(const System *system, uint32_t ball, real closing) {
     return closing * (system->now - system->records[ball].last_hit);
@@ -225,53 +218,51 @@ static Vec3 acceleration_of(const System *system, uint32_t ball) {
     return trajectory_acceleration(&path, 0);
 }
 
-static real pressing_between(const System *system, const PairHit *hit) {
-    if (system->records[hit->balls[0]].path == PATH_FREE_FALL &&
-        system->records[hit->balls[1]].path == PATH_FREE_FALL)
+// The acceleration with which the two are closing, or 0.
+static real pressing_between(const System *system, const uint32_t balls[2], Vec3 normal) {
+    if (system->records[balls[0]].path == PATH_FREE_FALL && system->records[balls[1]].path == PATH_FREE_FALL)
         return 0;
     return larger(
-        vec3_dot(vec3_sub(acceleration_of(system, hit->balls[1]), acceleration_of(system, hit->balls[0])),
-                 hit->normal),
-        0);
+        vec3_dot(vec3_sub(acceleration_of(system, balls[1]), acceleration_of(system, balls[0])), normal), 0);
 }
 
-// A rattle that nothing feeds or wears down stays exact for as long as it has any room.
-static bool is_jam(const System *system, const PairHit *hit, real close_hits, real weight) {
-    const BallRecord *first = &system->records[hit->balls[0]], *second = &system->records[hit->balls[1]];
-    const real ratio = system_ball(system, hit->balls[0])->mass / system_ball(system, hit->balls[1])->mass,
+// True if the hits pass to and fro with next to no room. An ideal rattle, which nothing feeds or wears down,
+// stays exact for as long as it has any room at all.
+static bool is_jam(const System *system, const uint32_t balls[2], real restitution, real close_hits,
+                   real weight) {
+    const BallRecord *first = &system->records[balls[0]], *second = &system->records[balls[1]];
+    const real ratio = system_ball(system, balls[0])->mass / system_ball(system, balls[1])->mass,
                exact = PI * sqrt(larger(ratio, 1 / ratio));
-    const bool is_coarse = system_is_coarse(system, hit->balls[0]) || system_is_coarse(system, hit->balls[1]),
-               is_ideal = hit->restitution == 1 &&
-                          material_between_balls(&system->shot->world).friction == 0 && weight == 0 &&
-                          !first->is_driven && !second->is_driven;
+    const bool is_coarse = system_is_coarse(system, balls[0]) || system_is_coarse(system, balls[1]),
+               is_ideal = restitution == 1 && material_between_balls(&system->shot->world).friction == 0 &&
+                          weight == 0 && !first->is_driven && !second->is_driven;
     return smaller(first->tight_hits, second->tight_hits) >=
                smaller(exact + (is_coarse ? COARSE_JAM_HITS : JAM_TIGHT_HITS), UINT16_MAX) ||
            (!is_ideal && close_hits >= exact + (is_coarse ? COARSE_JAM_HITS : JAM_CLOSE_HITS));
 }
 
 // The speed up to which this hit has no rebound. In a jam, no speed has one.
-static real slow_speed(const System *system, const PairHit *hit) {
-    const real diameter = pair_diameter(system->particles[hit->balls[0]].radius,
-                                        system->particles[hit->balls[1]].radius),
-               weight = fabs(vec3_dot(system->shot->world.gravity, hit->normal));
+static real slow_speed(const System *system, const uint32_t balls[2], const ImpactPair *pair, real closing,
+                       real restitution) {
+    const real diameter = pair_diameter(system, balls),
+               weight = fabs(vec3_dot(system->shot->world.gravity, pair->normal));
     real close_hits = INFINITY;
     bool is_coarse = false;
     for (int i = 0; i < 2; i++) {
-        const bool is_close =
-            travel_since_last_hit(system, hit->balls[i], hit->closing) < CLOSE_TRAVEL * diameter;
-        close_hits = smaller(close_hits, is_close ? (real)system->records[hit->balls[i]].close_hits + 1 : 0);
-        is_coarse |= system_is_coarse(system, hit->balls[i]);
+        const bool is_close = travel_since_last_hit(system, balls[i], closing) < CLOSE_TRAVEL * diameter;
+        close_hits = smaller(close_hits, is_close ? (real)system->records[balls[i]].close_hits + 1 : 0);
+        is_coarse |= system_is_coarse(system, balls[i]);
     }
-    if (close_hits > 0 && is_jam(system, hit, close_hits, weight))
+    if (close_hits > 0 && is_jam(system, balls, restitution, close_hits, weight))
         return INFINITY;
-    const real pressing =
-        larger(pressing_between(system, hit), is_coarse || close_hits >= PRESSING_HITS ? weight : 0);
+    const real pressing = larger(pressing_between(system, balls, pair->normal),
+                                 is_coarse || close_hits >= PRESSING_HITS ? weight : 0);
     if (pressing == 0)
-        return hit->closing <= hit->tolerance && system->off_free_fall > 0 ? 2 * hit->tolerance : -INFINITY;
+        return closing <= pair->tolerance && system->off_free_fall > 0 ? 2 * pair->tolerance : -INFINITY;
     const real share =
         is_coarse ? SLOW_SHARE_MAX
                   : smaller(ldexp(SLOW_SHARE, (int)smaller(close_hits, REAL_BITS) / 2), SLOW_SHARE_MAX);
-    return larger(share * sqrt(pressing * diameter), 2 * hit->tolerance);
+    return larger(share * sqrt(pressing * diameter), 2 * pair->tolerance);
 }
 
 // For each ball that rebounds, with the fastest of its hits and the least diameter of its pairs. Fails if it
@@ -296,16 +287,25 @@ static bool count_hit(System *system, uint32_t ball, real closing, real diameter
 // Relative to the size of the scene: within the promised overlap.
 #define OVERLAP_MAX 6e-10
 
-static uint32_t partner_due(const System *system, uint32_t ball) {
-    const PairEvent *hit = &system->records[ball].hit;
-    return system_has_come(system, hit->time) && !system_is_stale(system, hit) ? hit->partner : NO_BALL;
-}
+// Another ball, as one sees it now.
+typedef struct {
+    uint32_t ball;
+    Vec3 offset;   // from the other's centre to the one's
+    Vec3 velocity; // of the other
+    real gap;
+    real tolerance; // the rounding in that
+} Nearby;
 
 static Nearby nearby_of(const System *system, uint32_t ball, Vec3 velocity, uint32_t other, Vec3 offset,
                         Vec3 other_velocity) {
     const Particle *a = &system->particles[ball], *b = &system->particles[other];
     return (Nearby){other, offset, other_velocity, vec3_length(offset) - (a->radius + b->radius),
                     gap_tolerance(system, a, b, vec3_sub(velocity, other_velocity))};
+}
+
+static uint32_t partner_due(const System *system, uint32_t ball) {
+    const PairEvent *hit = &system->records[ball].hit;
+    return system_has_come(system, hit->time) && !system_is_stale(system, hit) ? hit->partner : NO_BALL;
 }
 
 // Nearly every hit is of two balls alone, and knowing that saves a look at their neighbours. Any other pair
@@ -329,107 +329,88 @@ static bool is_lone_pair(const Calendar *calendar, const uint32_t *seeds, size_t
                tie_window(system, &system->particles[ball], 0, closing);
 }
 
-// Lists the balls whose gap to this one is no more than rounding, and `partner` whatever its gap.
-static void find_touching(const System *system, const Striker *striker, uint32_t partner, Nearbys *found) {
-    const uint32_t ball = striker->ball;
-    const Particle *own = &system->particles[ball];
-    const size_t count = pair_search_neighbours(system, ball);
-    found->count = 0;
-    for (const Neighbour *other = system->cells.found; other < system->cells.found + count; other++) {
-        const Particle *particle = &system->particles[other->ball];
-        const Kinematics state = system_state(system, other->ball, system->now);
-        const Vec3 offset =
-            vec3_sub(vec3_sub(striker->position, system->cells.shifts[other->image]), state.position);
-        const real touch = own->radius + particle->radius, near = REACH_DIAMETERS * touch;
-        if (vec3_dot(offset, offset) > near * near || other->ball == ball || touch == 0)
-            continue;
-        const Nearby nearby =
-            nearby_of(system, ball, striker->incoming, other->ball, offset, state.twist.linear);
-        if (nearby.gap <= TOUCH_TOLERANCES * nearby.tolerance || other->ball == partner)
-            ARRAY_PUSH(*found, nearby);
-    }
-}
-
-static void add_striker(PairImpact *impact, System *system, uint32_t ball) {
-    const Kinematics state = system_state(system, ball, system->now);
+static void add_body(ImpactGraph *graph, System *system, uint32_t ball) {
     const Ball *own = system_ball(system, ball);
-    system->records[ball].slot = (uint32_t)impact->strikers.count;
-    ARRAY_PUSH(impact->strikers, ((Striker){ball, state.position, state.twist.linear, 0, INFINITY}));
-    ARRAY_PUSH(impact->graph.bodies, ((ImpactBody){state.twist, 1 / own->mass, .inertia = inertia_of(own)}));
+    system->records[ball].slot = (uint32_t)graph->bodies.count;
+    ARRAY_PUSH(graph->bodies, ((ImpactBody){system_state(system, ball, system->now).twist, 1 / own->mass,
+                                            inertia_of(own), ball, .diameter = INFINITY}));
 }
 
-static void add_pair(PairImpact *impact, System *system, size_t first_striker, uint32_t striker,
-                     const Nearby *other) {
+// A pair numbers its bodies from the first of its cluster.
+static void add_pair(ImpactGraph *graph, System *system, size_t first, uint32_t body, const Nearby *other) {
     if (system->records[other->ball].slot == NO_BALL)
-        add_striker(impact, system, other->ball);
-    const ImpactPair pair = {
-        (uint32_t)(striker - first_striker), (uint32_t)(system->records[other->ball].slot - first_striker),
-        vec3_unit(other->offset),
-        .tolerance = closing_tolerance(system, impact->strikers.items[striker].incoming, other->velocity),
-        .coefficient = material_between_balls(&system->shot->world).friction};
-    ARRAY_PUSH(impact->graph.pairs, pair);
+        add_body(graph, system, other->ball);
+    ARRAY_PUSH(
+        graph->pairs,
+        ((ImpactPair){(uint32_t)(body - first), (uint32_t)(system->records[other->ball].slot - first),
+                      vec3_unit(other->offset),
+                      closing_tolerance(system, graph->bodies.items[body].twist.linear, other->velocity),
+                      .coefficient = material_between_balls(&system->shot->world).friction}));
 }
 
 // The check behind the promise that balls do not overlap.
-static bool check_overlap(const System *system, const Striker *striker, const Nearby *other,
-                          Problem *problem) {
+static bool check_overlap(const System *system, uint32_t ball, const Nearby *other, Problem *problem) {
     NameBuffer first, second;
-    return -other->gap <= OVERLAP_MAX * system_size_at(system, striker->ball) +
-                              PENETRATION_TOLERANCES * other->tolerance ||
+    return -other->gap <=
+               OVERLAP_MAX * system_size_at(system, ball) + PENETRATION_TOLERANCES * other->tolerance ||
            FAIL(problem, "%s is squeezed %.3g deep into %s, and the solver cannot go on",
-                ball_name(system->shot->balls, striker->ball, &first), (double)-other->gap,
+                ball_name(system->shot->balls, ball, &first), (double)-other->gap,
                 ball_name(system->shot->balls, other->ball, &second));
 }
 
-// Each pair is added by the striker that comes first. A ball of an island has its own events.
-static bool add_pairs_of(PairImpact *impact, System *system, size_t first_striker, uint32_t index,
-                         Problem *problem) {
-    const Striker striker = impact->strikers.items[index];
-    const uint32_t partner = partner_due(system, striker.ball);
-    find_touching(system, &striker, partner, &impact->nearby);
-    ARRAY_EACH(const Nearby, other, impact->nearby) {
-        if (system->records[other->ball].path == PATH_STEP)
+// Adds the balls that touch this body and close on it. Its predicted partner counts as touching, whatever the
+// gap. Each pair is added by the body that comes first, and a ball of an island has its own events.
+static bool add_pairs_of(PairImpact *impact, System *system, size_t first, uint32_t body, Problem *problem) {
+    const uint32_t ball = impact->graph.bodies.items[body].place, partner = partner_due(system, ball);
+    const Kinematics own = system_state(system, ball, system->now);
+    const size_t count = pair_search_neighbours(system, ball);
+    for (const Neighbour *found = system->cells.found; found < system->cells.found + count; found++) {
+        const Kinematics state = system_state(system, found->ball, system->now);
+        const Vec3 offset =
+            vec3_sub(vec3_sub(own.position, system->cells.shifts[found->image]), state.position);
+        const real touch = system->particles[ball].radius + system->particles[found->ball].radius,
+                   near = REACH_DIAMETERS * touch;
+        if (vec3_dot(offset, offset) > near * near || found->ball == ball || touch == 0 ||
+            system->records[found->ball].path == PATH_STEP)
             continue;
+        const Nearby other =
+            nearby_of(system, ball, own.twist.linear, found->ball, offset, state.twist.linear);
+        if (other.gap > TOUCH_TOLERANCES * other.tolerance && other.ball != partner)
+            continue;
+        if (!check_overlap(system, ball, &other, problem))
+            return false;
         const real closing =
-            vec3_dot(other->offset, vec3_sub(other->velocity, striker.incoming)) / vec3_length(other->offset);
-        if (!check_overlap(system, &striker, other, problem))
-            return false;
-        if (system->records[other->ball].slot > index &&
-            ((impact->takes_predicted && other->ball == partner) ||
-             closing > closing_tolerance(system, striker.incoming, other->velocity)))
-            add_pair(impact, system, first_striker, index, other);
+            vec3_dot(offset, vec3_sub(other.velocity, own.twist.linear)) / vec3_length(offset);
+        if (system->records[other.ball].slot > body &&
+            ((impact->takes_predicted && other.ball == partner) ||
+             closing > closing_tolerance(system, own.twist.linear, other.velocity)))
+            add_pair(&impact->graph, system, first, body, &other);
     }
-    return true;
-}
-
-static bool gather_cluster(PairImpact *impact, System *system, uint32_t seed, Problem *problem) {
-    const size_t first_striker = impact->strikers.count, first_pair = impact->graph.pairs.count;
-    add_striker(impact, system, seed);
-    for (size_t i = first_striker; i < impact->strikers.count; i++)
-        if (!add_pairs_of(impact, system, first_striker, (uint32_t)i, problem))
-            return false;
-    ARRAY_PUSH(impact->clusters,
-               ((Cluster){impact->strikers.count - first_striker, impact->graph.pairs.count - first_pair}));
     return true;
 }
 
 static bool gather_clusters(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
                             Problem *problem) {
     System *system = &calendar->system;
-    impact->strikers.count = impact->clusters.count = impact->graph.bodies.count = impact->graph.pairs.count =
-        0;
+    ImpactGraph *graph = &impact->graph;
+    impact->clusters.count = graph->bodies.count = graph->pairs.count = 0;
     Nearby partner;
     if (is_lone_pair(calendar, seeds, count, &partner)) {
-        add_striker(impact, system, seeds[0]);
-        add_pair(impact, system, 0, 0, &partner);
+        add_body(graph, system, seeds[0]);
+        add_pair(graph, system, 0, 0, &partner);
         ARRAY_PUSH(impact->clusters, ((Cluster){2, 1}));
         return true;
     }
-    for (size_t i = 0; i < count; i++) {
-        const BallRecord *record = &system->records[seeds[i]];
-        if (record->slot == NO_BALL && record->path != PATH_NONE &&
-            !gather_cluster(impact, system, seeds[i], problem))
-            return false;
+    for (const uint32_t *seed = seeds; seed < seeds + count; seed++) {
+        if (system->records[*seed].slot != NO_BALL || system->records[*seed].path == PATH_NONE)
+            continue;
+        const size_t first = graph->bodies.count, first_pair = graph->pairs.count;
+        add_body(graph, system, *seed);
+        for (size_t body = first; body < graph->bodies.count; body++)
+            if (!add_pairs_of(impact, system, first, (uint32_t)body, problem))
+                return false;
+        ARRAY_PUSH(impact->clusters,
+                   ((Cluster){graph->bodies.count - first, graph->pairs.count - first_pair}));
     }
     return true;
 }
@@ -442,20 +423,13 @@ static bool gather(PairImpact *impact, Calendar *calendar, const uint32_t *seeds
         impact->takes_predicted = pass == 1;
         if (!gather_clusters(impact, calendar, seeds, count, problem))
             return false;
-        for (size_t i = 0; i < impact->strikers.count; i++)
-            calendar->system.records[impact->strikers.items[i].ball].slot = NO_BALL;
+        ARRAY_EACH(const ImpactBody, body, impact->graph.bodies)
+            calendar->system.records[body->place].slot = NO_BALL;
     }
     return true;
 }
 
 // The impact of each cluster.
-
-// One cluster's part of the lists.
-typedef struct {
-    Calendar *calendar;
-    ImpactGraph graph;
-    Striker *strikers;
-} ClusterView;
 
 typedef struct {
     real restitution;
@@ -464,30 +438,26 @@ typedef struct {
 } Verdict;
 
 // As on a seam between surfaces, the smallest restitution applies: a mixture could add energy.
-static bool judge_pairs(const ClusterView *view, real *slow, Verdict *verdict, Problem *problem) {
-    const System *system = &view->calendar->system;
-    const Coefficient restitution = material_between_balls(&system->shot->world).restitution;
+static bool judge_pairs(const System *system, const ImpactGraph *cluster, Verdict *verdict,
+                        Problem *problem) {
+    const Coefficient law = material_between_balls(&system->shot->world).restitution;
     *verdict = (Verdict){1, 0, true};
-    for (size_t i = 0; i < view->graph.pairs.count; i++) {
-        const ImpactPair *pair = &view->graph.pairs.items[i];
-        Striker *const both[] = {&view->strikers[pair->first], &view->strikers[pair->second]};
-        const real closing = larger(impact_closing_speed(&view->graph, pair), 0),
-                   speed = larger(closing, pair->tolerance);
-        const PairHit hit = {{both[0]->ball, both[1]->ball},
-                             pair->normal,
-                             closing,
-                             pair->tolerance,
-                             restitution_at(restitution, speed)};
-        if (isnan(hit.restitution))
-            return restitution_fail(restitution.formula, speed, problem);
-        slow[i] = slow_speed(system, &hit);
-        *verdict = (Verdict){smaller(verdict->restitution, hit.restitution), larger(verdict->slow, slow[i]),
-                             verdict->is_slow && closing <= slow[i]};
-        const real diameter =
-            pair_diameter(system->particles[hit.balls[0]].radius, system->particles[hit.balls[1]].radius);
-        for (int side = 0; side < 2; side++)
-            both[side]->closing = larger(both[side]->closing, closing),
+    ARRAY_EACH(ImpactPair, pair, cluster->pairs) {
+        ImpactBody *const both[] = {&cluster->bodies.items[pair->first],
+                                    &cluster->bodies.items[pair->second]};
+        const uint32_t balls[] = {both[0]->place, both[1]->place};
+        const real closing = larger(impact_closing_speed(cluster, pair), 0),
+                   speed = larger(closing, pair->tolerance), restitution = restitution_at(law, speed),
+                   diameter = pair_diameter(system, balls);
+        if (isnan(restitution))
+            return restitution_fail(law.formula, speed, problem);
+        pair->slow = slow_speed(system, balls, pair, closing, restitution);
+        *verdict = (Verdict){smaller(verdict->restitution, restitution), larger(verdict->slow, pair->slow),
+                             verdict->is_slow && closing <= pair->slow};
+        for (int side = 0; side < 2; side++) {
+            both[side]->closing = larger(both[side]->closing, closing);
             both[side]->diameter = smaller(both[side]->diameter, diameter);
+        }
     }
     verdict->is_slow |= isinf(verdict->slow);
     return true;
@@ -499,62 +469,47 @@ static Vec3 without_residue(Vec3 velocity, real residue) {
                   fabs(velocity.z) > residue ? velocity.z : 0};
 }
 
-static bool launch_strikers(const ClusterView *view, Problem *problem) {
-    Calendar *calendar = view->calendar;
+// Tells the rows, applies the law, and launches the balls. A slow hit among faster ones makes no row.
+static bool strike(Calendar *calendar, ImpactGraph *cluster, real restitution, Problem *problem) {
     real residue = 0;
-    for (size_t i = 0; i < view->graph.pairs.count; i++)
-        residue = larger(residue, view->graph.pairs.items[i].tolerance);
-    for (size_t i = 0; i < view->graph.bodies.count; i++) {
-        const uint32_t ball = view->strikers[i].ball;
-        Twist twist = view->graph.bodies.items[i].twist;
-        twist.linear = without_residue(twist.linear, residue);
-        calendar_halt(calendar, ball);
-        if (!calendar_launch(calendar, ball, &twist, problem))
+    ARRAY_EACH(const ImpactBody, body, cluster->bodies)
+        if (!count_hit(&calendar->system, body->place, body->closing, body->diameter, problem))
+            return false;
+    ARRAY_EACH(const ImpactPair, pair, cluster->pairs) {
+        const ImpactBody *first = &cluster->bodies.items[pair->first],
+                         *second = &cluster->bodies.items[pair->second];
+        if (impact_closing_speed(cluster, pair) > pair->slow)
+            calendar_report_pair(calendar, first->place, second->place, pair->normal,
+                                 vec3_sub(first->twist.linear, second->twist.linear));
+        residue = larger(residue, pair->tolerance);
+    }
+    pair_impact_solve(cluster, restitution, calendar->system.shot->world.material.tangential);
+    ARRAY_EACH(ImpactBody, body, cluster->bodies) {
+        body->twist.linear = without_residue(body->twist.linear, residue);
+        calendar_halt(calendar, body->place);
+        if (!calendar_launch(calendar, body->place, &body->twist, problem))
             return false;
     }
     return true;
-}
-
-// A slow hit among others makes no row.
-static bool solve_hits(const ClusterView *view, const real *slow, real restitution, Problem *problem) {
-    Calendar *calendar = view->calendar;
-    for (const Striker *striker = view->strikers; striker < view->strikers + view->graph.bodies.count;
-         striker++)
-        if (!count_hit(&calendar->system, striker->ball, striker->closing, striker->diameter, problem))
-            return false;
-    for (size_t i = 0; i < view->graph.pairs.count; i++) {
-        const ImpactPair *pair = &view->graph.pairs.items[i];
-        const Striker *first = &view->strikers[pair->first], *second = &view->strikers[pair->second];
-        if (impact_closing_speed(&view->graph, pair) > slow[i])
-            calendar_report_pair(calendar, first->ball, second->ball, pair->normal,
-                                 vec3_sub(first->incoming, second->incoming));
-    }
-    pair_impact_solve(&(ImpactGraph){view->graph.bodies, view->graph.pairs}, restitution,
-                      calendar->system.shot->world.material.tangential);
-    return launch_strikers(view, problem);
 }
 
 bool pair_impact_play(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
                       Problem *problem) {
     if (!gather(impact, calendar, seeds, count, problem))
         return false;
-    ARRAY_RESERVE(impact->slow, impact->graph.pairs.count);
-    ClusterView view = {calendar, impact->graph, impact->strikers.items};
+    ImpactGraph cluster = impact->graph; // a window on its lists
     bool has_hits = false;
     impact->pressing.count = 0;
-    ARRAY_EACH(const Cluster, cluster, impact->clusters) {
+    ARRAY_EACH(const Cluster, size, impact->clusters) {
         Verdict verdict;
-        view.graph.bodies.count = cluster->strikers;
-        view.graph.pairs.count = cluster->pairs;
-        if (!judge_pairs(&view, impact->slow.items, &verdict, problem) ||
-            (!verdict.is_slow && !solve_hits(&view, impact->slow.items, verdict.restitution, problem)))
+        cluster.bodies.count = size->bodies, cluster.pairs.count = size->pairs;
+        if (!judge_pairs(&calendar->system, &cluster, &verdict, problem) ||
+            (!verdict.is_slow && !strike(calendar, &cluster, verdict.restitution, problem)))
             return false;
-        for (size_t i = 0; verdict.is_slow && cluster->pairs > 0 && i < cluster->strikers; i++)
-            ARRAY_PUSH(impact->pressing, ((SlowHit){view.strikers[i].ball, verdict.slow}));
+        for (size_t i = 0; verdict.is_slow && size->pairs > 0 && i < size->bodies; i++)
+            ARRAY_PUSH(impact->pressing, ((SlowHit){cluster.bodies.items[i].place, verdict.slow}));
         has_hits |= !verdict.is_slow;
-        view.graph.bodies.items += cluster->strikers;
-        view.graph.pairs.items += cluster->pairs;
-        view.strikers += cluster->strikers;
+        cluster.bodies.items += size->bodies, cluster.pairs.items += size->pairs;
     }
     impact->pressing.count = has_hits ? 0 : impact->pressing.count;
     return true;
@@ -563,9 +518,6 @@ bool pair_impact_play(PairImpact *impact, Calendar *calendar, const uint32_t *se
 void pair_impact_free(PairImpact *impact) {
     free(impact->graph.bodies.items);
     free(impact->graph.pairs.items);
-    free(impact->strikers.items);
     free(impact->clusters.items);
-    free(impact->slow.items);
     free(impact->pressing.items);
-    free(impact->nearby.items);
 }

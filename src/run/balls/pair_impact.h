@@ -16,7 +16,9 @@ typedef struct {
     Twist twist;
     real inverse_mass; // 0 for one that cannot be moved
     Inertia inertia;
-    uint32_t place; // for the caller to know it by
+    // The caller's own.
+    uint32_t place;         // to know it by
+    real closing, diameter; // the fastest and the smallest of its pairs
     // The solver's own.
     Vec3 response;
     int contacts;
@@ -27,6 +29,7 @@ typedef struct {
     Vec3 normal;            // towards the first
     real tolerance;         // the rounding in their closing speed
     real coefficient;       // of friction
+    real slow;              // the caller's own: the speed up to which this hit has no rebound
     real impulse;           // along the normal
     // The solver's own.
     Vec3 friction, friction_step;
@@ -40,28 +43,10 @@ typedef struct {
     ARRAY(ImpactPair) pairs;
 } ImpactGraph;
 
-// Another ball, as one sees it now.
-typedef struct {
-    uint32_t ball;
-    Vec3 offset;   // from the other's centre to the one's
-    Vec3 velocity; // of the other
-    real gap;
-    real tolerance; // the rounding in that
-} Nearby;
-
-typedef ARRAY(Nearby) Nearbys;
-
-// A ball in an impact, beside its ImpactBody.
-typedef struct {
-    uint32_t ball;
-    Vec3 position, incoming;
-    real closing, diameter; // the fastest and the smallest of its pairs
-} Striker;
-
-// Balls that closing pairs join to one another: so many strikers and pairs, after those of the clusters
+// Balls that closing pairs join to one another: so many bodies and pairs, after those of the clusters
 // before.
 typedef struct {
-    size_t strikers, pairs;
+    size_t bodies, pairs;
 } Cluster;
 
 typedef struct {
@@ -71,11 +56,8 @@ typedef struct {
 
 // Working memory, which starts zeroed.
 typedef struct {
-    ImpactGraph graph; // of all the clusters
-    ARRAY(Striker) strikers;
+    ImpactGraph graph; // of all the clusters, with each ball's number for its place
     ARRAY(Cluster) clusters;
-    ARRAY(real) slow; // for each pair of a cluster: see slow_speed
-    Nearbys nearby;
     ARRAY(SlowHit) pressing; // the balls that are in lasting contact, if no others have rebounded
     bool takes_predicted;    // while it is gathered: also the predicted hits that are not closing
 } PairImpact;

@@ -8,7 +8,8 @@
 // More cells would be mostly empty, and cost more to cross than they save.
 #define CELLS_PER_BALL 2.0
 
-// But some hundreds of balls often lie in heaps, with much room between them.
+// Up to a limit there may be more, since some hundreds of balls often lie in heaps, with much room between
+// them.
 #define SPARSE_CELLS_PER_BALL 16.0
 #define SPARSE_CELLS_MAX 4096.0
 
@@ -116,7 +117,7 @@ static inline Stencil stencil_along(const CellList *list, CellPlace place, int a
     return stencil;
 }
 
-// Whether a cell is empty cannot be foreseen, so each entry is written and then kept or not, with no branch.
+// Whether a cell is empty cannot be predicted, so each entry is written and then kept or not, with no branch.
 static inline size_t add_if_any(Neighbour *found, size_t count, uint32_t ball, uint32_t image) {
     found[count] = (Neighbour){ball, image};
     return count + (ball != NO_BALL);
@@ -152,7 +153,7 @@ static bool is_inside(const CellList *list, CellPlace place, int axes) {
     return inside;
 }
 
-// The same for a cell that has all the others round it, with no need for stencils. The depth along z
+// The same for a cell that has all the others around it, with no need for stencils. The depth along z
 // is 1, or 0 in a flat grid.
 IN_LINE static inline size_t gather_inside(const CellList *list, CellPlace place, int depth) {
     Neighbour *const found = list->found;
@@ -220,7 +221,7 @@ void pair_search_unfile(System *system, uint32_t ball) {
         cell_list_remove(&system->cells, system->records[ball].cell, ball);
 }
 
-// For the `count` balls that the cell list has just found round this one: takes account of the large balls.
+// For the `count` balls that the cell list has just found around this one: takes account of the large balls.
 static size_t add_large(const System *system, uint32_t ball, size_t count) {
     const bool is_large = system->particles[ball].radius > system->small_radius;
     Neighbour *const found = system->cells.found;
@@ -367,7 +368,7 @@ IN_LINE static inline Vec3 offset_in_free_fall(const Search *search, const Parti
     return vec3_sub(vec3_sub(search->position, shift), vec3_madd(other->position, mean, elapsed));
 }
 
-// Most neighbours miss, and which do cannot be foreseen. So the others are marked with no branch, a bit for
+// Most neighbours miss, and which do cannot be predicted. So the others are marked with no branch, a bit for
 // each.
 IN_LINE static inline uint64_t mark_approaching(const Search *search, const Neighbour *found, size_t count,
                                                 bool falls) {
@@ -432,7 +433,7 @@ static real time_to_tangent_plane(const Trajectory *path, real touch) {
     return poly_first_dip(&gap, 0, path->end).begin * path->unit;
 }
 
-// After this s an endless parabola is outside the sphere for good.
+// After this s an endless parabola is outside the sphere for good: |c2| s^2 > |c1| s + |c0| + touch.
 static real horizon_of(const Trajectory *path, real touch) {
     if (path->degree > 2)
         return path->end;
@@ -441,7 +442,8 @@ static real horizon_of(const Trajectory *path, real touch) {
                    vec3_length(path->c[1]) / bend + sqrt((vec3_length(path->c[0]) + touch) / bend));
 }
 
-// Two that touch and are pressed together meet at once, though they are not closing yet.
+// For a relative path that is no line. Two balls that touch and are pressed together meet at once, though not
+// closing yet.
 static void try_curve(Search *search, uint32_t other, const Trajectory *path) {
     const Particle *a = &search->system->particles[search->ball], *b = &search->system->particles[other];
     const Vec3 velocity = vec3_divide(path->c[1], path->unit);

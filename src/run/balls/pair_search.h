@@ -35,7 +35,7 @@ CellPlace cell_list_place(const CellList *list, Vec3 point);
 
 void cell_list_insert(CellList *list, CellPlace place, uint32_t ball);
 
-// Lists in `found` the balls in this cell and those round it, and returns how many.
+// Lists in `found` the balls in this cell and those around it, and returns how many.
 size_t cell_list_around(const CellList *list, CellPlace place);
 
 #endif

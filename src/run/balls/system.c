@@ -71,7 +71,7 @@ static int by_size(const void *a, const void *b) {
     return COMPARE(*(const real *)a, *(const real *)b);
 }
 
-// The box round the balls, but for any that have strayed: they would make the cells wide for all.
+// The box around the balls, but for any that have strayed: they would make the cells wide for all.
 static Aabb box_of_most(const System *system) {
     real samples[3][SAMPLES_MAX];
     size_t count = 0, present = 0;

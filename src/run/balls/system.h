@@ -33,7 +33,7 @@ typedef struct {
     uint32_t ball, image;
 } Neighbour;
 
-// A grid in which each ball is filed by its centre, so that all it can touch are in the cells round its own.
+// A grid in which each ball is filed by its centre, so that all it can touch are in the cells around its own.
 // Along a periodic axis it spans the unit cell; along any other the outermost cells are endless.
 typedef struct {
     int32_t count[3];
@@ -62,7 +62,7 @@ typedef enum {
     PATH_NONE,      // it has left the run
 } PathKind;
 
-// The first hit that a ball foresees. It is stale once the partner's path has changed.
+// The first hit that a ball predicts. It is stale once the partner's path has changed.
 typedef struct {
     real time;
     uint32_t partner, version;
@@ -75,11 +75,11 @@ typedef struct {
     Twist force;
 } Load;
 
-typedef enum { STEP_CAREFUL, STEP_LONG, STEP_CARRIED } StepKind; // see island/steps.h
+typedef enum { STEP_CAREFUL, STEP_LONG, STEP_RIDE } StepKind; // see island/steps.h
 
 // What a ball keeps from one step of an island to the next.
 typedef struct {
-    uint32_t island, next; // its first ball, and the next round the ring of them
+    uint32_t island, next; // the island's first ball, and the next one in the ring of its balls
     StepKind kind;
     bool is_pressed;   // the island's balls press on each other
     bool is_coarse;    // it has taken a long step, so that its path is right only in its statistics
@@ -176,7 +176,8 @@ static inline bool system_share_island(const System *system, uint32_t ball, uint
            system->records[ball].member->island == system->records[other].member->island;
 }
 
-// For its mass, radius and inertia. Among many balls, each look at the list waits for memory.
+// For its mass, radius and inertia. If all are alike the first stands for each, which spares a miss in the
+// cache.
 static inline const Ball *system_ball(const System *system, uint32_t ball) {
     return shot_ball(system->shot, system->are_alike ? 0 : ball);
 }
@@ -220,6 +221,16 @@ static inline Kinematics system_state(const System *system, uint32_t ball, real 
     return (Kinematics){
         vec3_madd(particle->position, vec3_madd(particle->velocity, gravity, elapsed / 2), elapsed),
         {vec3_madd(particle->velocity, gravity, elapsed), record->spin}};
+}
+
+// sqrt(g d): the scale of the speeds in a pile of balls of this diameter.
+static inline real fall_speed(const System *system, real diameter) {
+    return sqrt(vec3_length(system->shot->world.gravity) * diameter);
+}
+
+// The t at which speed t + acceleration t^2 / 2 is the way.
+static inline real time_to_cover(real way, real speed, real acceleration) {
+    return 2 * way / (speed + sqrt(speed * speed + 2 * acceleration * way));
 }
 
 // A pair closes only if it does so faster than this, which is what rounding can leave of their speeds.

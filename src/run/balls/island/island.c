@@ -2,19 +2,20 @@
 
 #include "run/balls/pair_search.h"
 
-// In diameters: a gap that a long step from rest does not close.
+// In diameters: a neighbour this near joins a long step, even if neither ball moves yet.
 #define NEAR_GAP 0.02
 
 // A ball that is hit may go so many times as far in a step as the speeds before foretell.
 #define REACH_FACTOR 1.5
 
-// A ball that stands still joins within so many slops, which the neighbours that it bears may be off.
+// A ball that stands still joins at a gap of so many slops, since the balls that lie on it may be that far
+// off.
 #define WAKING_SLOPS 16
 
 // The cosine of the most that a contact's normal turns in a step.
 #define SAME_CONTACT_COSINE 0.7
 
-// Its place among the bodies is in its record until the island is gathered.
+// While the island is being gathered, the ball's record holds its place among the bodies.
 static void add_body(Island *island, uint32_t ball, bool is_obstacle) {
     System *system = island->system;
     const Ball *own = system_ball(system, ball);
@@ -77,7 +78,7 @@ static void visit_neighbours(Island *island, uint32_t place, Gathering gathering
     }
 }
 
-// The ball with the lower number comes first, and remembers the contact.
+// The ball with the lower number comes first in a contact, and it is that ball's Member that keeps the force.
 static void make_contacts(Island *island) {
     const System *system = island->system;
     ARRAY_RESERVE(island->contacts, island->pairs.count);
@@ -94,7 +95,8 @@ static void make_contacts(Island *island) {
     island->crowd = (uint32_t)(island->bodies.count - 1 + island->pairs.count - island->contacts.count);
 }
 
-// The cell list finds small balls only within about their own size of each other.
+// The diameter is the mean of the balls', but at most the one that the cells are made for, or a step could
+// reach beyond the neighbours that the cell list finds.
 static void find_scales(Island *island) {
     const System *system = island->system;
     real radii = 0, count = 0, most = INFINITY, fastest = 0;
@@ -104,7 +106,7 @@ static void find_scales(Island *island) {
         fastest = larger(fastest, twist_size(body->state.twist, body->inertia));
     }
     island->diameter = count > 0 ? 2 * smaller(radii / count, most) : system->reach;
-    island->speed = larger(fastest, sqrt(vec3_length(system->shot->world.gravity) * island->diameter));
+    island->speed = larger(fastest, fall_speed(system, island->diameter));
     island->slop = island->is_for_rows ? 0 : LEAST_SLOP * island->diameter;
 }
 
@@ -143,7 +145,7 @@ static Place place_of(const Collider *collider, Vec3 position, real time) {
     return (Place){position, {time, 0}, larger(collider_size(collider), vec3_largest(position))};
 }
 
-// For a contact that was made this much later than it is wanted.
+// The contact was measured `lead` later than it is wanted, so the surface's travel meanwhile is taken back.
 static Touch touch_of(const Contact *contact, real lead) {
     return (Touch){contact->normal,
                    contact->gap + lead * vec3_dot(contact->normal, contact->motion.velocity),
@@ -186,7 +188,8 @@ static uint32_t partner_of(const Island *island, const IslandContact *contact) {
                                      : contact->touch.id.primitive->surface;
 }
 
-// The force is turned with the normal, so that it stays within its bounds.
+// The warm start: the force that this contact had in the last step, turned with the normal to stay within its
+// bounds.
 static void recall_force(const Island *island, IslandContact *contact) {
     const Member *member = island->system->records[first_body(island, contact)->ball].member;
     const uint32_t partner = partner_of(island, contact);
@@ -285,6 +288,49 @@ Material island_material(const Island *island, const IslandContact *contact) {
                ? material_between_balls(world)
                : surface_material(geometry_surface(island->system->geometry, contact->touch.id.primitive),
                                   &world->material);
+}
+
+const Frame fixed_frame = {.shift.unit = 1, .turn.unit = 1, .end = INFINITY};
+
+static const Frame *frame_of(Island *island, const IslandContact *contact) {
+    const Primitive *primitive = contact->touch.id.primitive;
+    return primitive->mover ? island_frame(island, geometry_mover(island->system->geometry, primitive))
+                            : &fixed_frame;
+}
+
+static bool are_equal(const Trajectory *a, const Trajectory *b) {
+    bool equal = a->degree == b->degree;
+    for (int k = 1; equal && k <= a->degree; k++)
+        equal = vec3_equal(a->c[k], b->c[k]);
+    return equal;
+}
+
+bool island_find_carrier(Island *island, bool takes_all, Frame *carrier) {
+    bool is_first = true;
+    *carrier = fixed_frame;
+    EACH_CONTACT(contact, island) {
+        if (is_between_balls(contact) || !(takes_all || contact->is_closed))
+            continue;
+        const Frame *frame = frame_of(island, contact);
+        if (is_first)
+            *carrier = *frame, is_first = false;
+        if (!are_equal(&frame->shift, &carrier->shift) || !are_equal(&frame->turn, &carrier->turn) ||
+            (frame_turns(frame) &&
+             !(vec3_equal(frame_change(frame, 0).pivot, frame_change(carrier, 0).pivot) &&
+               vec3_equal(frame->pose.axis, carrier->pose.axis))))
+            return false;
+        carrier->end = smaller(carrier->end, frame->end);
+    }
+    return true;
+}
+
+real island_relative_speed(const Island *island, const Frame *carrier) {
+    const RigidMotion motion = frame_motion(carrier, 0);
+    real speed = 0;
+    EACH_BODY(body, island)
+        speed = larger(
+            speed, vec3_distance(body->state.twist.linear, rigid_velocity(&motion, body->state.position)));
+    return speed;
 }
 
 void island_free(Island *island) {

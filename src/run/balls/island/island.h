@@ -10,7 +10,7 @@
 // In diameters: the least slop, which is that of careful steps.
 #define LEAST_SLOP 1e-7
 
-// In diameters: a gap that the separation of a row does not close.
+// In diameters: taking the overlaps out of a row moves no ball across a wider gap.
 #define ROW_GAP 0.125
 
 // Which neighbours of its balls an island takes in.
@@ -35,9 +35,9 @@ typedef struct {
     real time;
     IslandBodies bodies;
     IslandContacts contacts;
-    bool is_coarse;    // some ball of it is: see Member
-    uint32_t crowd;    // its balls, and their close neighbours
-    bool is_for_rows;  // so that it must keep out of a `stop` too
+    bool is_coarse;    // one of its balls is coarse: see Member
+    uint32_t crowd;    // the number of its balls, plus that of their neighbours within reach
+    bool is_for_rows;  // it is only being separated, which keeps it out of a `stop` too
     bool may_close_in; // the surfaces near it do not all move alike
     real diameter;     // that is typical of its balls
     real speed;        // the scale of its velocities
@@ -72,6 +72,16 @@ Touch island_touch_after(Island *island, const IslandContact *contact, real dura
 void island_measure(Island *island);
 
 Material island_material(const Island *island, const IslandContact *contact);
+
+// That of a surface that does not move.
+extern const Frame fixed_frame;
+
+// The carrier is the frame of the surfaces that bear the island, or with `takes_all` of all that are near.
+// False if they do not all move alike.
+bool island_find_carrier(Island *island, bool takes_all, Frame *carrier);
+
+// The greatest speed of a ball in that frame.
+real island_relative_speed(const Island *island, const Frame *carrier);
 
 // The rounding in its gaps.
 real island_rounding(const Island *island);

@@ -5,8 +5,8 @@
 
 // The choice of an island's next step.
 
-// In careful steps, a contact that closes faster is a hit. One that opens faster makes a hop higher than the
-// slop.
+// In V: in careful steps, a contact that closes faster is a hit. One that opens faster makes a hop higher
+// than the slop.
 #define HIT_SPEED 1e-5
 #define HOP_SPEED 3e-4
 
@@ -16,13 +16,13 @@
 // Of a ball's radius: a deeper overlap with a surface is taken out before a step.
 #define POINT_DEPTH 0.125
 
-// It covers what the removal of an overlap moves a ball by.
+// In diameters: the reach of a step at no speed, which covers the way that removing an overlap moves a ball.
 #define LEAST_REACH 0.02
 
 // A ride spares many steps, so its test of balance gets so many times the sweeps of one.
 enum { BALANCE_SWEEPS = 4 };
 
-// A moving surface drives a step that lasts this share of what the surface allows.
+// A moving surface is blamed for the pace if the step lasts at least this share of what that surface allows.
 #define DRIVEN_SHARE 0.25
 
 // In a long step, a ball whose radius is so many times its travel cannot pass a surface.
@@ -48,9 +48,9 @@ static void bound_by_mover(void *context, const Mover *mover) {
         return;
     }
     const RigidMotion whole = frame_motion(frame, 0), motion = rigid_motion_at(&whole, bound->centre);
-    const real travel =
-        time_to_travel(island, vec3_length(motion.velocity) + bound->reach * vec3_length(motion.spin),
-                       vec3_length(motion.acceleration) + bound->reach * vec3_length(motion.spin_rate));
+    const real travel = time_to_cover(
+        TRAVEL_MAX * island->diameter, vec3_length(motion.velocity) + bound->reach * vec3_length(motion.spin),
+        vec3_length(motion.acceleration) + bound->reach * vec3_length(motion.spin_rate));
     const real longest =
         smaller(travel, smaller(island_frame_end(island, frame), CHANGE_SHARE / frame->rate));
     if (longest < bound->longest)
@@ -122,8 +122,9 @@ static bool is_lasting(const Island *island, const IslandContact *contact, real 
            fabs(closing_speed(island, contact)) <= slow;
 }
 
-// What the stepper and the rounds take for touching, rolling or standing must be so to rounding. The places
-// come first, since the normals turn with them.
+// The stepper and pair impacts need lasting contacts to touch, roll or stand to rounding. So their gaps are
+// closed, and then their relative speeds are taken out; in that order, since the normals turn with the
+// places.
 static void prepare_release(Island *island, real slow, bool has_hit) {
     EACH_CONTACT(contact, island)
         contact->kind = is_lasting(island, contact, slow) || (has_hit && is_hit(island, contact, slow))
@@ -147,7 +148,7 @@ static void lift_points(Island *island) {
         rattle_separate(island, POINT_DEPTH * island->slop, SEPARATION_SWEEPS, SEPARATION_PASSES);
 }
 
-// Any slow hit is absorbed first. Returns whether two balls are still in contact.
+// Absorbs any slow hit, and sets which contacts are closed. True if one between two balls is.
 static bool close_contacts(Island *island, real slow, bool is_hitting) {
     bool absorbs = false, has_pair = false;
     EACH_CONTACT(contact, island) {
@@ -169,19 +170,19 @@ static bool close_contacts(Island *island, real slow, bool is_hitting) {
     return has_pair;
 }
 
-// For balls that stay together. Those that would cost too much must be gathered again, as a coarse island.
+// For balls that stay together. If careful steps would cost too much, they must be gathered again, as coarse.
 static bool choose_step(Planner *planner, LongStepQuery query, bool is_dear, PlanKind *plan,
                         Problem *problem) {
     Island *island = &planner->island;
     Frame carrier;
     *plan = PLAN_STEP;
-    if (ride_find_carrier(island, false, &carrier) &&
+    if (island_find_carrier(island, false, &carrier) &&
         ride_plan(planner, &carrier,
                   island->is_coarse ? BALANCE_SWEEPS * long_step_sweeps(island) : CAREFUL_SWEEPS))
         return planner_cut_at_surfaces(planner, false, problem);
     const real for_movers = query.longest;
     query.longest = smaller(query.longest, longest_step_for_balls(island));
-    query.motion = ride_relative_speed(island, &carrier);
+    query.motion = island_relative_speed(island, &carrier);
     if (!island->is_coarse)
         *plan = is_dear ? PLAN_COARSEN
                         : careful_step_plan(planner, query.longest, query.step, HIT_SPEED * island->speed);
@@ -197,8 +198,8 @@ static bool choose_step(Planner *planner, LongStepQuery query, bool is_dear, Pla
     return planner_cut_at_surfaces(planner, island->is_coarse, problem);
 }
 
-// Twice the way that a ball may go in the step, since a hit can double its speed. A mesh has many faces
-// within a wider reach.
+// The widest gap to a surface that can close in the step: twice a ball's travel, since a hit can double its
+// speed. It is kept small, because a mesh has many faces within a wide reach.
 static real reach_of_step(const Island *island, real step) {
     const real most = 2 * TRAVEL_MAX * island->diameter;
     if (island->system->geometry->moves)
@@ -232,26 +233,24 @@ static bool step_plan(Planner *planner, PlanKind *plan, Problem *problem) {
         return false;
     island_add_surfaces(island, reach_of_step(island, step));
     lift_points(island);
-    island->may_close_in = island->system->geometry->moves && !ride_find_carrier(island, true, &(Frame){0});
-    const real hit_speed = HIT_SPEED * island->speed,
-               fall_speed = sqrt(vec3_length(island->system->shot->world.gravity) * island->diameter);
+    island->may_close_in = island->system->geometry->moves && !island_find_carrier(island, true, &(Frame){0});
+    const real hit_speed = HIT_SPEED * island->speed, fall = fall_speed(island->system, island->diameter);
     EACH_CONTACT(contact, island)
         is_hitting |= !island->is_coarse && is_hit(island, contact, larger(hit_speed, slow));
     const bool is_dear = !island->is_coarse && careful_steps_are_dear(island, is_hitting || has_slow_hit);
     is_pressed &= close_contacts(island, hit_speed, is_hitting);
     if ((is_pressed || has_slow_hit) && (!is_hitting || is_dear))
         return choose_step(planner,
-                           (LongStepQuery){longest, step, .slow = larger(slow, SLOW_SHARE_MAX * fall_speed)},
+                           (LongStepQuery){longest, step, .slow = larger(slow, SLOW_SHARE_MAX * fall)},
                            is_dear, plan, problem);
     *plan = PLAN_RELEASE;
-    prepare_release(island, island->is_coarse ? COARSE_HOP_SPEED * fall_speed : hit_speed,
-                    !island->is_coarse);
+    prepare_release(island, island->is_coarse ? COARSE_HOP_SPEED * fall : hit_speed, !island->is_coarse);
     return true;
 }
 
 // Islands in the calendar.
 
-// A twin's careful steps have so many times the tolerance.
+// The careful steps of a perturbed run have so many times the tolerance.
 #define TWIN_LOOSENESS 8
 
 // A ball bears the load of a crush if one of its contacts has this share of the greatest force.
@@ -360,8 +359,8 @@ static void report_rest(Calendar *calendar, const Island *island, const IslandBo
     calendar_report_rest(calendar, body->ball, &rest);
 }
 
-// A `stop` bears nothing, so the ball's path runs into it. The row has the state of that time.
-static void foresee_stop(Island *island, const IslandContact *contact) {
+// A `stop` bears nothing, so the ball's path runs into it. This lists the event at the time when it does.
+static void predict_stop(Island *island, const IslandContact *contact) {
     const IslandBody *body = first_body(island, contact);
     Trajectory path = member_of(island, body)->path;
     path.c[1] = vec3_madd(path.degree > 0 ? path.c[1] : VEC3_ZERO, contact->touch.surface.linear, -path.unit);
@@ -407,7 +406,7 @@ static void lead(Islands *islands) {
     }
     EACH_CONTACT(contact, island)
         if (is_on_stop(island, contact))
-            foresee_stop(island, contact);
+            predict_stop(island, contact);
     calendar->is_stepwise = !planner->rests;
     calendar->system.scratch.effort.force_samples += island->bodies.count;
     calendar->system.crowding += STEP_CROWDING * (island->bodies.count - 1);
@@ -428,7 +427,8 @@ static bool release(Islands *islands, Problem *problem) {
     return true;
 }
 
-// It counts as a bounce on a surface that one more would break, and the balls then go on without that.
+// The balls that bear the load leave the run. But if a loaded surface would break at one more bounce, it
+// takes that bounce instead, and the balls go on without it.
 static void crush(Islands *islands) {
     Calendar *calendar = islands->calendar;
     Island *island = &islands->planner.island;
@@ -533,7 +533,7 @@ static bool add_offsets(Islands *islands, const Kinematics *offsets, Problem *pr
 bool islands_displace(Islands *islands, const Kinematics *offsets, Problem *problem) {
     const System *system = &islands->calendar->system;
     for (uint32_t ball = 0; system->has_islands && ball < system->count; ball++)
-        if (system->records[ball].path == PATH_STEP && system->records[ball].member->kind != STEP_CARRIED)
+        if (system->records[ball].path == PATH_STEP && system->records[ball].member->kind != STEP_RIDE)
             islands_enlist(islands, ball);
     return add_offsets(islands, offsets, problem);
 }

@@ -12,7 +12,7 @@
 // The gaps after the drift are linear in the velocities only near a guess, so the guess is improved.
 enum { CAREFUL_PASSES = 8, LONG_PASSES = 3 };
 
-// A closed gap is so many times less than the stepper of one ball can tell.
+// Gaps are closed to the rounding over this, so that the stepper of one ball takes them for touching.
 #define CLOSING_MARGIN 8
 
 // Enough to find the play of a pile that is some dozens of balls deep.
@@ -21,7 +21,7 @@ enum { PLAY_SWEEPS = 256 };
 // A slip or a roll is fast if the forces change it by less than this share in half a step.
 #define FAST_SHARE 0.25
 
-// The surfaces crush the balls if their forces are so many times those that move or bear any ball.
+// A load_ratio that proves a crush, and one that makes a solution suspect.
 #define CRUSHING_LOAD 0x1p10
 #define SUSPECT_LOAD 8
 
@@ -34,11 +34,12 @@ enum { MANY_BALLS = 64 };
 #define OVERSHOOT 0.125
 #define DISPLACEMENT_DEPTHS 32
 
-// It heeds the gaps of up to so many times the deepest overlap x. A pass need be no more exact than this
-// share of x^2 / d, which the linear gaps leave out. One that changes x by less than this share is the last.
+// With x the deepest overlap, a separation heeds the gaps up to NEAR_DEPTHS x. The linear gaps leave out
+// about x^2 / d, so a pass is solved only to CURVATURE_SHARE of that. The passes end once one changes x by
+// less than LEAST_GAIN x.
 #define NEAR_DEPTHS 8
 #define CURVATURE_SHARE 0x1p-4
-#define STALLED_SHARE 0x1p-6
+#define LEAST_GAIN 0x1p-6
 
 Vec3 body_free_acceleration(const Island *island, const IslandBody *body, Twist twist) {
     const Shot *shot = island->system->shot;
@@ -84,7 +85,8 @@ static void set_twists(Island *island, const Twist *twists) {
         body->state.twist = twists[body - island->bodies.items];
 }
 
-// From these twists. False if there is no solution.
+// Adds the contacts' impulses to the `free` twists, and gives the bodies the result. False if there is no
+// solution.
 static bool solve(Island *island, const Twist *free, real duration, const Accuracy *accuracy) {
     JacobiQuery query = {duration, true, accuracy->tolerance, .sweeps_max = accuracy->sweeps_max};
     set_twists(island, free);
@@ -111,8 +113,9 @@ static Twist motion_halfway(const Island *island, const IslandContact *contact, 
                              vec3_dot(motion.angular, halfway))};
 }
 
-// The rows use the normal at the start of the step. The bias adds what they leave out, for the present guess:
-// the gap at the end, and the slip and the spin halfway. Returns how far off the last bias was.
+// The solver's rows use the normal at the start of the step. The bias adds what that leaves out, for the
+// present guess of the velocities: the gap at the end, and the slip and the spin halfway. Returns the change
+// in the bias.
 static real linearise(Island *island, IslandContact *contact, real duration) {
     const Touch *start = &contact->touch, end = island_touch_after(island, contact, duration);
     const real opening = (end.gap - smaller(start->gap, 0)) / duration,
@@ -289,7 +292,7 @@ bool rattle_has_play(Island *island) {
                               (JacobiQuery){0, false, 0.5, .sweeps_max = PLAY_SWEEPS});
 }
 
-// The gaps are linear only for displacements of up to the root of the overlap times the diameter.
+// The gaps are linear only for displacements up to sqrt(x d), for an overlap x, so a pass goes no further.
 void rattle_separate(Island *island, real tolerance, int sweeps_max, int passes) {
     real deepest = deepest_overlap(island), overshoot = island->bodies.count > MANY_BALLS ? OVERSHOOT : 0;
     if (deepest <= tolerance)
@@ -315,7 +318,7 @@ void rattle_separate(Island *island, real tolerance, int sweeps_max, int passes)
         island_measure(island);
         const real before = deepest;
         deepest = deepest_overlap(island);
-        if (fabs(deepest - before) < STALLED_SHARE * before)
+        if (fabs(deepest - before) < LEAST_GAIN * before)
             break;
     }
     for (size_t i = 1; i < island->bodies.count; i++) {

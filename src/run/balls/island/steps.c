@@ -9,6 +9,11 @@
 #define SHORTEST_STEP 1e-7
 #define SHORTEST_SHARE (0x1p12 * CORNER_MARGIN)
 
+// The body's state at the start of the step.
+static const Kinematics *start_of(const Planner *planner, const IslandBody *body) {
+    return &planner->start.items[body - planner->island.bodies.items].state;
+}
+
 static void planner_save_start(Planner *planner) {
     ARRAY_COPY(planner->start, planner->island.bodies);
     ARRAY_COPY(planner->start_contacts, planner->island.contacts);
@@ -31,11 +36,6 @@ void planner_free(Planner *planner) {
     free(planner->graph.pairs.items);
 }
 
-real time_to_travel(const Island *island, real speed, real acceleration) {
-    const real way = TRAVEL_MAX * island->diameter;
-    return 2 * way / (speed + sqrt(speed * speed + 2 * acceleration * way));
-}
-
 real longest_step_for_balls(const Island *island) {
     const World *world = &island->system->shot->world;
     real speed = 0, acceleration = 0, air_rate = 0;
@@ -53,7 +53,8 @@ real longest_step_for_balls(const Island *island) {
     }
     const real fall =
         acceleration > 0 ? FALL_SHARE * sqrt(island->diameter / acceleration) : unit_time(island);
-    return smaller(smaller(time_to_travel(island, speed, acceleration), fall), CHANGE_SHARE / air_rate);
+    return smaller(smaller(time_to_cover(TRAVEL_MAX * island->diameter, speed, acceleration), fall),
+                   CHANGE_SHARE / air_rate);
 }
 
 real shortest_step(const Island *island) {
@@ -100,10 +101,10 @@ static void note_surface_forces(const Island *island, int which) {
 #define WORK_ALLOWANCE 1e4
 #define HIT_WORK 200
 #define STEP_WORK 96 // for each ball, besides the sweeps
-// So few balls may cost so many times as much.
+// An island whose crowd is this small is allowed so many times the work.
 enum { FEW_BALLS = 3, FEW_BALLS_FACTOR = 16 };
 
-// True once the balls have cost too much.
+// Adds a share of this work to each ball's account, less the allowance for the duration. True if one is over.
 static bool charge(const Island *island, real work, real duration) {
     const real count = island_size(island),
                share = island->crowd <= FEW_BALLS ? 1 / (real)FEW_BALLS_FACTOR : 1;
@@ -121,13 +122,15 @@ bool careful_steps_are_dear(const Island *island, bool has_hit) {
     return charge(island, has_hit ? HIT_WORK * island_size(island) * island->crowd * island->crowd : 0, 0);
 }
 
+// True if a vector that was more than noise has vanished, or has turned by a right angle or more.
 static bool comes_to_zero(Vec3 first, Vec3 last, real noise) {
     const real size = vec3_length(first);
     return size > noise && vec3_dot(first, last) <= noise * size;
 }
 
 // Friction jumps where the motion that it resists comes to zero, and rolling resistance also where a slip
-// begins. Steps of any length put that in the same wrong place, so the jump times the step counts as error.
+// begins. Step doubling does not see that, so a jump J in the coefficients counts as the error J N (1 / m1 +
+// 1 / m2) h.
 static real error_of_jumps(Planner *planner, real slow) {
     Island *island = &planner->island;
     const real noise = STILL_SPEED * island->speed;
@@ -261,44 +264,37 @@ PlanKind careful_step_plan(Planner *planner, real longest, real step, real slow)
 // In a calm island, the error of the solver is this share of its resolution.
 #define LEAST_TOLERANCE 1e-2
 
-// A solution gets so many sweeps; or in a small island, so many over the number of its balls.
+// The solver gets LONG_SWEEPS sweeps, or LONG_WORK / n for n balls if that is more.
 #define LONG_SWEEPS 200
 #define LONG_WORK 32768
 
 // A step is at most so many times as long as the last.
 #define LONG_GROWTH 1.5
 
-// An island of fewer balls takes shorter steps, down to this share.
+// An island of fewer balls than this takes shorter steps, down to the FINEST share of the longest.
 #define MANY_BALLS 128
 #define FINEST 0.25
 
 // If the balls have no room for a step of so many times the shortest, they are crushed.
 #define CRUSH_STEPS 200
 
-// What still closes after so many rounds is a rattle, and the step absorbs it.
-enum { ROUNDS_MAX = 64 };
+// What still closes after so many passes over the contacts is a rattle, and the step absorbs it.
+enum { HIT_PASSES = 64 };
 
-// Of the slow speed: how exactly the impulses of a round are found.
+// Of the slow speed: how exactly the impulses of an impact are found.
 #define TOLERANCE_SHARE 0x1p-5
 
-// Surfaces that would shoot a ball out at so many times their speed wedge it, and the step tells if it has
-// room.
+// A ball is wedged if an impact on surfaces would change its velocity by so many times the fastest hit. The
+// impact is then left out, and the step finds whether the ball has room.
 #define WEDGE_SPEEDS 16
 
-typedef struct {
-    Island *island;
-    real duration, slow;
-    ImpactGraph *graph;
-    Calendar *calendar;
-} Hits;
-
-static bool is_hit(const Hits *hits, const IslandContact *contact) {
-    const real closing = closing_speed(hits->island, contact);
-    if (closing <= hits->slow || is_on_stop(hits->island, contact))
-        return false;
-    const real gap = contact->touch.gap;
-    return (gap <= hits->island->slop || (gap < closing * hits->duration &&
-                                          island_touch_after(hits->island, contact, hits->duration).gap < 0));
+// True if the contact closes faster than `slow`, and touches now or within the step.
+static bool is_hit(Planner *planner, const IslandContact *contact, real slow) {
+    Island *island = &planner->island;
+    const real closing = closing_speed(island, contact), gap = contact->touch.gap;
+    return closing > slow && !is_on_stop(island, contact) &&
+           (gap <= island->slop || (gap < closing * planner->duration &&
+                                    island_touch_after(island, contact, planner->duration).gap < 0));
 }
 
 // A body's slot is its place in the graph, plus 1.
@@ -317,30 +313,33 @@ static uint32_t add_surface(ImpactGraph *graph, const IslandContact *contact) {
     return (uint32_t)graph->bodies.count - 1;
 }
 
-static void tell(const Hits *hits, const IslandContact *contact) {
-    const IslandBody *first = first_body(hits->island, contact), *second = second_body(hits->island, contact);
+static void report_hit(Planner *planner, const IslandContact *contact) {
+    const IslandBody *first = first_body(&planner->island, contact),
+                     *second = second_body(&planner->island, contact);
     const Vec3 normal = contact->touch.normal,
                incoming = vec3_sub(first->state.twist.linear,
                                    vec3_add(second->state.twist.linear, contact->touch.surface.linear));
     if (is_between_balls(contact)) {
-        calendar_report_pair(hits->calendar, first->ball, second->ball, normal, incoming);
+        calendar_report_pair(planner->calendar, first->ball, second->ball, normal, incoming);
         return;
     }
-    calendar_report_hit(hits->calendar, first->ball, contact->touch.id.primitive, normal, incoming);
-    if (hits->island->system->geometry->has_breaks)
-        ARRAY_PUSH(hits->calendar->breaking, contact->touch.id.primitive->surface);
+    calendar_report_hit(planner->calendar, first->ball, contact->touch.id.primitive, normal, incoming);
+    if (planner->island.system->geometry->has_breaks)
+        ARRAY_PUSH(planner->calendar->breaking, contact->touch.id.primitive->surface);
 }
 
-// As on a seam, the least restitution and the greatest kick apply.
-static bool strike(const Hits *hits, IslandContact *contacts, size_t count, bool *any, Problem *problem) {
-    Island *island = hits->island;
+// One impact on those of these contacts that are hits. As on a seam, the least restitution applies. `any` is
+// set if it has changed a velocity.
+static bool strike(Planner *planner, real slow, IslandContact *contacts, size_t count, bool *any,
+                   Problem *problem) {
+    Island *island = &planner->island;
     IslandBody *bodies = island->bodies.items;
-    ImpactGraph *graph = hits->graph;
+    ImpactGraph *graph = &planner->graph;
     real restitution = 1, tangential = 1, fastest = 0;
     Vec3 kick = VEC3_ZERO;
     graph->bodies.count = graph->pairs.count = 0;
     for (IslandContact *contact = contacts; contact < contacts + count; contact++) {
-        if (!is_hit(hits, contact))
+        if (!is_hit(planner, contact, slow))
             continue;
         const Material material = island_material(island, contact);
         const real speed = closing_speed(island, contact), own = restitution_at(material.restitution, speed);
@@ -351,13 +350,12 @@ static bool strike(const Hits *hits, IslandContact *contacts, size_t count, bool
         const uint32_t first = add_body(graph, bodies, contact->first),
                        second = is_between_balls(contact) ? add_body(graph, bodies, contact->second)
                                                           : add_surface(graph, contact);
-        ARRAY_PUSH(graph->pairs,
-                   ((ImpactPair){first, second, contact->touch.normal, TOLERANCE_SHARE * hits->slow,
-                                 .coefficient = material.friction}));
+        ARRAY_PUSH(graph->pairs, ((ImpactPair){first, second, contact->touch.normal, TOLERANCE_SHARE * slow,
+                                               .coefficient = material.friction}));
         if (contact->is_struck)
             continue;
         contact->is_struck = true;
-        tell(hits, contact);
+        report_hit(planner, contact);
         if (!is_between_balls(contact))
             kick = vec3_madd(kick, contact->touch.normal,
                              geometry_surface(island->system->geometry, contact->touch.id.primitive)->kick);
@@ -377,10 +375,9 @@ static bool strike(const Hits *hits, IslandContact *contacts, size_t count, bool
     return true;
 }
 
-// The contacts between balls come first, and then those of each ball with the surfaces.
+// Each pass makes one impact of all the pairs of balls, and then one of each ball on its surfaces.
 static bool play_hits(Planner *planner, real slow, Problem *problem) {
     Island *island = &planner->island;
-    const Hits hits = {island, planner->duration, slow, &planner->graph, planner->calendar};
     IslandContact *const contacts = island->contacts.items;
     size_t pairs = 0;
     while (pairs < island->contacts.count && is_between_balls(&contacts[pairs]))
@@ -388,20 +385,21 @@ static bool play_hits(Planner *planner, real slow, Problem *problem) {
     for (size_t i = 0; i < island->bodies.count; i++)
         island->bodies.items[i].slot = 0;
     bool any = true;
-    for (int round = 0; any && round < ROUNDS_MAX; round++) {
+    for (int pass = 0; any && pass < HIT_PASSES; pass++) {
         any = false;
         for (size_t first = 0, end = pairs; first < island->contacts.count; first = end) {
             while (first >= pairs && end < island->contacts.count &&
                    contacts[end].first == contacts[first].first)
                 end++;
-            if (!strike(&hits, contacts + first, end - first, &any, problem))
+            if (!strike(planner, slow, contacts + first, end - first, &any, problem))
                 return false;
         }
     }
     return true;
 }
 
-// The errors of many balls cancel in their sum, but a few need shorter steps. A ball counts by its mass.
+// The errors of n balls cancel in their sum as 1 / sqrt(n), so a few need shorter steps: the share is
+// sqrt(n / MANY_BALLS). With unequal masses, n = (sum m)^2 / sum m^2.
 real long_step_share(const Island *island) {
     real sum = 0, squares = 0;
     EACH_BODY(body, island)
@@ -411,14 +409,13 @@ real long_step_share(const Island *island) {
 
 static real greatest_travel(const Planner *planner) {
     real travel = 0;
-    for (size_t i = 1; i < planner->start.count; i++)
-        travel = larger(travel, vec3_distance(planner->island.bodies.items[i].state.position,
-                                              planner->start.items[i].state.position));
+    EACH_BODY(body, &planner->island)
+        travel = larger(travel, vec3_distance(body->state.position, start_of(planner, body)->position));
     return travel;
 }
 
-// To take out an overlap may lift a ball. That energy is taken from the speeds. What the solver's least
-// tolerance explains is left, or it would stop a ball that is slowly setting off.
+// Taking out an overlap may lift a ball, so all speeds are scaled down until the island has gained no energy.
+// A gain within the solver's least tolerance is left, or a ball that is slowly setting off would be stopped.
 static void remove_energy_gain(Planner *planner) {
     Island *island = &planner->island;
     const Vec3 gravity = island->system->shot->world.gravity;
@@ -426,7 +423,7 @@ static void remove_energy_gain(Planner *planner) {
                        planner->duration;
     real kinetic = 0, allowed = 0;
     EACH_BODY(body, island) {
-        const Kinematics *start = &planner->start.items[body - island->bodies.items].state;
+        const Kinematics *start = start_of(planner, body);
         kinetic += twist_energy(body->state.twist, body->inertia) / body->inverse_mass;
         allowed += (twist_energy(start->twist, body->inertia) + noise +
                     vec3_dot(gravity, vec3_sub(body->state.position, start->position))) /
@@ -438,8 +435,8 @@ static void remove_energy_gain(Planner *planner) {
                                     vec3_scale(body->state.twist.angular, body->inertia.arm > 0 ? share : 1)};
 }
 
-// Halves the step until the balls have room for it. Between surfaces that may close in, an overlap could hide
-// that they have none.
+// Halves the step until the balls have room for it; false if they are crushed. Between surfaces that may
+// close in, an overlap could hide a lack of room, so there the balls must also be separable.
 static bool advance_bodies(Planner *planner, const Accuracy *accuracy) {
     Island *island = &planner->island;
     planner_save_start(planner);
@@ -453,7 +450,7 @@ static bool advance_bodies(Planner *planner, const Accuracy *accuracy) {
     return true;
 }
 
-// The step is exact only for a ball that it has left in free fall.
+// A long step is exact only for a ball in free fall. Any other is coarse from now on.
 static void mark_coarse(Island *island) {
     EACH_BODY(body, island)
         member_of(island, body)->is_coarse |= !air_is_absent(&island->system->shot->world.air);
@@ -470,7 +467,7 @@ static void mark_coarse(Island *island) {
 // stronger one belongs to an impact, and would bend the path into a neighbour.
 static void set_path(const Planner *planner, const IslandBody *body, Member *member) {
     const Island *island = &planner->island;
-    const Kinematics first = planner->start.items[body - island->bodies.items].state, last = body->state;
+    const Kinematics first = *start_of(planner, body), last = body->state;
     const real duration = planner->duration;
     member->acceleration = vec3_divide(vec3_sub(last.twist.linear, first.twist.linear), duration);
     const real size = vec3_length(member->acceleration),
@@ -533,50 +530,6 @@ static real calm_speed(const Island *island) {
     return (island->is_coarse ? COARSE_CALM : CAREFUL_CALM) * island->speed;
 }
 
-// A surface that does not move has this frame.
-static const Frame fixed_frame = {.shift.unit = 1, .turn.unit = 1, .end = INFINITY};
-
-static const Frame *frame_of(Island *island, const IslandContact *contact) {
-    const Primitive *primitive = contact->touch.id.primitive;
-    return primitive->mover ? island_frame(island, geometry_mover(island->system->geometry, primitive))
-                            : &fixed_frame;
-}
-
-static bool are_equal(const Trajectory *a, const Trajectory *b) {
-    bool equal = a->degree == b->degree;
-    for (int k = 1; equal && k <= a->degree; k++)
-        equal = vec3_equal(a->c[k], b->c[k]);
-    return equal;
-}
-
-bool ride_find_carrier(Island *island, bool takes_all, Frame *carrier) {
-    bool is_first = true;
-    *carrier = fixed_frame;
-    EACH_CONTACT(contact, island) {
-        if (is_between_balls(contact) || !(takes_all || contact->is_closed))
-            continue;
-        const Frame *frame = frame_of(island, contact);
-        if (is_first)
-            *carrier = *frame, is_first = false;
-        if (!are_equal(&frame->shift, &carrier->shift) || !are_equal(&frame->turn, &carrier->turn) ||
-            (frame_turns(frame) &&
-             !(vec3_equal(frame_change(frame, 0).pivot, frame_change(carrier, 0).pivot) &&
-               vec3_equal(frame->pose.axis, carrier->pose.axis))))
-            return false;
-        carrier->end = smaller(carrier->end, frame->end);
-    }
-    return true;
-}
-
-real ride_relative_speed(const Island *island, const Frame *carrier) {
-    const RigidMotion motion = frame_motion(carrier, 0);
-    real speed = 0;
-    EACH_BODY(body, island)
-        speed = larger(
-            speed, vec3_distance(body->state.twist.linear, rigid_velocity(&motion, body->state.position)));
-    return speed;
-}
-
 // Whether friction is wearing down a spin, by the latest forces. That spares the costly search for a balance.
 static bool dissipates(const Island *island) {
     real excess = 0;
@@ -588,8 +541,9 @@ static bool dissipates(const Island *island) {
     return excess > 0;
 }
 
-// By d'Alembert's principle, where the carrier will have taken the island. A ball may keep a spin that
-// nothing resists. The bodies are left with their spins over the carrier.
+// By d'Alembert's principle, at the places to which the carrier will have taken the balls: true if the
+// contacts can cancel each ball's free acceleration less that of the carrier. A ball may keep a spin that
+// nothing resists. The bodies are left with their spins relative to the carrier.
 static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, int sweeps_max,
                           bool is_associated) {
     Island *island = &planner->island;
@@ -615,8 +569,7 @@ static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, 
                               calm_speed(island));
     bool holds = true;
     EACH_BODY(body, island) {
-        const Vec3 before =
-            vec3_sub(planner->start.items[body - island->bodies.items].state.twist.angular, first_spin);
+        const Vec3 before = vec3_sub(start_of(planner, body)->twist.angular, first_spin);
         holds &= vec3_length(body->state.twist.linear) <= most &&
                  body->inertia.arm * vec3_distance(body->state.twist.angular, before) <= calm_speed(island);
     }
@@ -629,7 +582,7 @@ static bool can_balance(Planner *planner, const Frame *carrier, real elapsed, in
     Island *island = &planner->island;
     if (is_in_balance(planner, carrier, elapsed, sweeps_max, false))
         return true;
-    const bool collapses = ride_relative_speed(island, &fixed_frame) > calm_speed(island);
+    const bool collapses = island_relative_speed(island, &fixed_frame) > calm_speed(island);
     return collapses && rattle_has_play(island) && is_in_balance(planner, carrier, elapsed, sweeps_max, true);
 }
 
@@ -655,7 +608,7 @@ static void carry(Member *member, Kinematics state, const Frame *carrier, real d
         trajectory_set_unit(path, duration), trajectory_set_unit(spin, duration);
 }
 
-// A ride keeps to the part of a periodic scene that is stored, and sees the air change.
+// A ride lasts while its frame holds. In air or in a periodic scene, one that moves is as short as a step.
 static real longest_ride(const Island *island, const Frame *carrier) {
     const System *system = island->system;
     if (frame_is_still(carrier) ||
@@ -667,7 +620,7 @@ static real longest_ride(const Island *island, const Frame *carrier) {
 // The forces are found at the start; and if they change, at the middle and the end too.
 bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max) {
     Island *island = &planner->island;
-    if (ride_relative_speed(island, carrier) > calm_speed(island) || dissipates(island))
+    if (island_relative_speed(island, carrier) > calm_speed(island) || dissipates(island))
         return false;
     const real duration = planner->duration = longest_ride(island, carrier);
     const bool is_steady = frame_is_still(carrier) || isinf(duration);
@@ -703,7 +656,7 @@ bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max) {
         carry(member, body->state, carrier, duration);
         interpolate_over_step(&member->force, member->force.c[0], member->force.c[1], member->force.c[2],
                               duration);
-        member->kind = STEP_CARRIED, member->is_pressed = true, member->slop = 0;
+        member->kind = STEP_RIDE, member->is_pressed = true, member->slop = 0;
     }
     planner->rests = frame_is_still(carrier);
     return true;

@@ -52,9 +52,6 @@ typedef struct {
 void planner_back_to_start(Planner *planner);
 void planner_free(Planner *planner);
 
-// The t at which speed t + acceleration t^2 / 2 is the TRAVEL_MAX.
-real time_to_travel(const Island *island, real speed, real acceleration);
-
 real longest_step_for_balls(const Island *island);
 real shortest_step(const Island *island);
 
@@ -89,14 +86,7 @@ int long_step_sweeps(const Island *island);
 // Fails if a restitution has no value.
 bool long_step_plan(Planner *planner, LongStepQuery query, PlanKind *plan, Problem *problem);
 
-// The frame of the surfaces that bear the island, or of all that are near. False if they do not all move
-// alike.
-bool ride_find_carrier(Island *island, bool takes_all, Frame *carrier);
-
-// The greatest speed of a ball in that frame.
-real ride_relative_speed(const Island *island, const Frame *carrier);
-
-// False if the island is not in balance there.
+// False if the island is not in balance in the frame of its carrier.
 bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max);
 
 #endif
