@@ -471,20 +471,20 @@ static Vec3 without_residue(Vec3 velocity, real residue) {
 
 // Tells the rows, applies the law, and launches the balls. A slow hit among faster ones makes no row.
 static bool strike(Calendar *calendar, ImpactGraph *cluster, real restitution, Problem *problem) {
+    ImpactBody *const bodies = cluster->bodies.items, *const end = bodies + cluster->bodies.count;
     real residue = 0;
-    ARRAY_EACH(const ImpactBody, body, cluster->bodies)
+    for (const ImpactBody *body = bodies; body < end; body++)
         if (!count_hit(&calendar->system, body->place, body->closing, body->diameter, problem))
             return false;
     ARRAY_EACH(const ImpactPair, pair, cluster->pairs) {
-        const ImpactBody *first = &cluster->bodies.items[pair->first],
-                         *second = &cluster->bodies.items[pair->second];
+        const ImpactBody *first = &bodies[pair->first], *second = &bodies[pair->second];
         if (impact_closing_speed(cluster, pair) > pair->slow)
             calendar_report_pair(calendar, first->place, second->place, pair->normal,
                                  vec3_sub(first->twist.linear, second->twist.linear));
         residue = larger(residue, pair->tolerance);
     }
     pair_impact_solve(cluster, restitution, calendar->system.shot->world.material.tangential);
-    ARRAY_EACH(ImpactBody, body, cluster->bodies) {
+    for (ImpactBody *body = bodies; body < end; body++) {
         body->twist.linear = without_residue(body->twist.linear, residue);
         calendar_halt(calendar, body->place);
         if (!calendar_launch(calendar, body->place, &body->twist, problem))
