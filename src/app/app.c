@@ -1,6 +1,5 @@
 #include "app/app.h"
 
-#include "app/scene_text.h"
 #include "base/cores.h"
 #include "base/stream.h"
 #include "output/decimal.h"

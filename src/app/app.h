@@ -41,4 +41,7 @@ bool app_run_many(const App *app, Problem *problem); // many.c
 bool app_draw(const App *app, Problem *problem);     // drawing.c
 bool app_aim(const App *app, Problem *problem);      // aiming.c
 
+// Writes nothing if a scene file could not hold the scene.
+bool scene_text_write(FILE *out, const Request *request, Problem *problem); // scene_text.c
+
 #endif

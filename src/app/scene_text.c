@@ -1,7 +1,7 @@
-#include "app/scene_text.h"
-
+// --print-scene: a scene file that gives the same run, bit for bit.
+#include "app/app.h"
 #include "base/utf8.h"
-#include "input/options/surface_text.h"
+#include "input/options/item.h"
 #include "output/decimal.h"
 
 #include <ctype.h>
@@ -46,7 +46,7 @@ static bool needs_quotes(const char *name) {
     return *name != '\0';
 }
 
-// False if the field is unset, or equals the usual one. That is NULL if no number or vector is usual.
+// False if the field is unset, or equals `usual`, which is NULL for a setting that is always printed.
 static bool is_worth_writing(SettingType type, const void *field, const void *usual) {
     const real *number = field; // a Coefficient and a Vec3 begin with one
     const Coefficient *formulas = field;

@@ -18,6 +18,8 @@ void series_free(Series *series) {
 bool series_shot(const Series *series, uint64_t index, const App *app, Variation *swept, Shot *shot,
                  Problem *problem) {
     const Sweeps *sweeps = &app->request->sweeps;
+    // check_settings has seen all but the values of the row.
+    const bool may_be_refused = series->row.values.given & app->request->not_stepped;
     sweeps_point(sweeps, series->point + index, swept);
     for (unsigned attempt = 0; attempt <= REDRAWS_MAX; attempt++) {
         if (!sweeps_draw(sweeps, series->number + index, attempt, swept, problem))
@@ -25,7 +27,7 @@ bool series_shot(const Series *series, uint64_t index, const App *app, Variation
         if (series->row.failed)
             return FAIL(problem, "its event is error, so it has no state to start from");
         if (request_vary(app->request, &series->row.values, swept, shot, problem) &&
-            effect_check_stepped(shot, &(Surfaces){0}, problem) &&
+            (!may_be_refused || effect_check_stepped(shot, &(Surfaces){0}, problem)) &&
             run_check_start(&app->geometry, shot, problem))
             return true;
         if (problem->status != STATUS_WRONG || !sweeps->draws_place)

@@ -8,20 +8,22 @@
 #include <stdbool.h>
 
 // clang-format off
-#define PARAMETER_NAMES(prefix)                                                                              \
-    prefix "x", prefix "y", prefix "z", prefix "vx", prefix "vy", prefix "vz",                               \
-    prefix "wx", prefix "wy", prefix "wz", prefix "speed", prefix "angle", prefix "radius",                  \
-    prefix "restitution", prefix "friction", prefix "drag", prefix "heading", prefix "gravity",              \
-    prefix "inertia", prefix "damping", prefix "magnus", prefix "rolling", prefix "tangential",              \
-    prefix "mass", prefix "spin_friction"
+#define EACH_PARAMETER_NAME(AS)                                                                              \
+    AS(x) AS(y) AS(z) AS(vx) AS(vy) AS(vz) AS(wx) AS(wy) AS(wz) AS(speed) AS(angle) AS(radius)               \
+    AS(restitution) AS(friction) AS(drag) AS(heading) AS(gravity) AS(inertia) AS(damping) AS(magnus)         \
+    AS(rolling) AS(tangential) AS(mass) AS(spin_friction)
 // clang-format on
 
-#define EACH_PARAMETER(unused) PARAMETER_NAMES("sweep_")
+#define AS_STRING(name) #name,
+#define AS_WORD(name) " " #name
+#define AS_SWEEP_COLUMN(name) "sweep_" #name,
+#define PARAMETER_LIST EACH_PARAMETER_NAME(AS_WORD)
+#define EACH_PARAMETER(unused) EACH_PARAMETER_NAME(AS_SWEEP_COLUMN)
 
 // A place in that list.
 typedef unsigned Parameter;
 
-enum { PARAMETERS = sizeof(const char *[]){PARAMETER_NAMES("")} / sizeof(const char *) };
+enum { PARAMETERS = sizeof(const char *[]){EACH_PARAMETER_NAME(AS_STRING)} / sizeof(const char *) };
 
 extern const char *const parameter_names[PARAMETERS];
 

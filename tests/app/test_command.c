@@ -166,19 +166,22 @@ Test(command, a_coefficient_that_every_surface_overrides_gets_a_warning) {
     shell_prints(
         "bounce man/examples/drop.scene -e 0.1 2>&1 >/dev/null",
         "bounce: warning: restitution has no effect, since every surface has its own; take restitution= off floor\n");
-    shell_prints(WARNINGS "try " OWN "-e 1 --friction 0 --rolling 0.2\n"
-                          "try " OWN "--sweep friction:0:1:3 --friction 1\n"
-                          "echo restitution,x | try " OWN "--shots -\n"
-                          "echo rolling 0.2 | try " OWN "-\n"
-                          "try " OWN "-e 0.1 --plane 1,0,0,5:stop --plane 1,0,0,4:sensor\n"
-                          "try " OWN "-e 0.1 --friction 1 --plane 1,0,0,5:friction=1 --speed 1 --aim 1,1",
-                 "restitution friction rolling\nfriction\nrestitution\nrolling\nrestitution\nfriction\n");
+    shell_prints(
+        WARNINGS "try " OWN "-e 1 --friction 0 --rolling 0.2\n"
+                 "try " OWN "--friction 1 --ball-friction 1 --pos 0,1 --ball 1,1\n"
+                 "try " OWN "--sweep friction:0:1:3 --friction 1\n"
+                 "echo restitution,x | try " OWN "--shots -\n"
+                 "echo rolling 0.2 | try " OWN "-\n"
+                 "try " OWN "-e 0.1 --plane 1,0,0,5:stop --plane 1,0,0,4:sensor\n"
+                 "try " OWN "-e 0.1 --friction 1 --plane 1,0,0,5:friction=1 --speed 1 --aim 1,1",
+        "restitution friction rolling\nfriction\nfriction\nrestitution\nrolling\nrestitution\nfriction\n");
 }
 
 Test(command, a_coefficient_that_was_not_given_or_has_a_use_gets_none) {
     shell_prints(
         WARNINGS
         "{ try " OWN "; try " OWN "--sweep x:0:1:2; try " OWN "-e 0.1 --plane 1,0,0,5\n"
+        "try " OWN "--rolling 0.2 --pos 0,1 --ball 1,1; try " OWN "--friction 1 --pos 0,1 --ball 1,1\n"
         "try -e 0.1; try -e 0.1 --plane 0,1:stop; bounce " OWN "--print-scene | try -\n"
         "cd man/examples; try tennis-ball.scene court.scene; try table-tennis-ball.scene serve.scene\n"
         "for scene in *.scene; do bounce $scene --print-scene | try - -t 0; done; } | xargs",

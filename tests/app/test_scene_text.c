@@ -1,4 +1,4 @@
-#include "app/scene_text.h"
+#include "app/app.h"
 #include "harness/check.h"
 #include "support/room.h"
 

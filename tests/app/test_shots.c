@@ -63,6 +63,8 @@ Test(shots, tables_as_spreadsheets_save_them) {
     table_gives("x\n1\n2\n", "-c x", "1\n2\n");
     table_gives("x,y\n", "-c x", "");
     table_gives("2026\nDistance\nx\n2\n", "-c x", "2\n");
+    table_gives("Speed\n;;\nx;y\n2;1\n", "-c x", "2\n");
+    table_gives("Speed\nshot\nx\ty\n", "-c x", "0\n");
     table_gives("shot\nx\n", "-c shot", "x\n");
 }
 

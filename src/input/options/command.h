@@ -1,4 +1,5 @@
-// The command line, and its help.
+// Where options come from: the command line, and scene files, which have one option a line without its
+// dashes.
 #ifndef INPUT_OPTIONS_COMMAND_H
 #define INPUT_OPTIONS_COMMAND_H
 
@@ -10,6 +11,12 @@
 
 // Reads the files in order, and then the options. The request refers to the arguments.
 bool command_read(int argc, char **argv, Request *request, Problem *problem);
+
+// "-" is standard input.
+bool scene_file_load(const char *path, Request *request, Problem *problem);
+
+// The name is for messages.
+bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem);
 
 void help_print(FILE *out);
 

@@ -1,12 +1,10 @@
 #include "input/options/request.h"
 
 #include "base/suggest.h"
-#include "input/options/surface_text.h"
+#include "input/options/item.h"
 #include "math/angle.h"
 #include "run/balls/random_balls.h"
 #include "scene/random_bars.h"
-
-#include <ctype.h>
 
 #define USUAL_TIME 10
 
@@ -66,7 +64,7 @@ static Vec3 gravity_of_size(Vec3 gravity, real size) {
     return vec3_madd(VEC3_ZERO, down, size); // never -0
 }
 
-// Adds a source. Returns how many components of the velocity it has.
+// Gives the shot these values, as one more source. Returns how many components of the velocity it has.
 static int vary(const Request *request, const Variation *variation, Launch *launch, Shot *shot) {
     int components = 0;
     launch->source++;
@@ -100,51 +98,6 @@ bool request_vary(const Request *request, const Variation *row, const Variation 
 }
 
 // --aim.
-
-// What follows the last colon; empty if there is none.
-static Slice last_field(Slice text, Slice *before) {
-    Slice field = {text.end, text.end};
-    for (Slice rest = text; scan_until(&rest, ":"), !slice_is_empty(rest); field = rest) {
-        *before = (Slice){text.start, rest.start};
-        scan_next(&rest);
-    }
-    return slice_trimmed(field);
-}
-
-// A point holds a digit or a divider somewhere, even if its numbers are formulas.
-static bool is_word(Slice text) {
-    for (const char *at = text.start; at < text.end; at++)
-        if (!isalpha((unsigned char)*at))
-            return false;
-    return !slice_is_empty(text);
-}
-
-// The target, and then any of :flat, :rest and :ball=NAME.
-static bool read_aim(Slice text, Goal *goal, char **ball, Problem *problem) {
-    *goal = (Goal){0};
-    free(*ball);
-    *ball = NULL;
-    Slice word;
-    for (Slice before = text;; text = before) {
-        Slice value = word = last_field(text, &before);
-        if (slice_is(slice_trimmed(scan_until(&value, "=")), "ball") && scan_take(&value, '=')) {
-            if (!name_read(value, ball, problem))
-                return LOCATE(problem, "ball");
-        } else if (slice_is(word, "rest"))
-            goal->rest = goal->flat = true;
-        else if (slice_is(word, "flat"))
-            goal->flat = true;
-        else
-            break;
-    }
-    size_t with_z = 0;
-    const bool ok = value_fields(text, &VECTOR_FORM, &goal->target, NULL, &with_z, problem);
-    goal->has_z = with_z > 0;
-    return ok ||
-           (is_word(word) &&
-            REFUSE(problem, "unknown word '%.*s'; the target may be followed by :flat, :rest or :ball=NAME",
-                   SHOWN(word)));
-}
 
 static bool find_aimed_ball(Goal *goal, const char *name, const Shot *shot, Problem *problem) {
     uint32_t found = 0;
@@ -229,7 +182,7 @@ bool request_set(Request *request, const Setting *option, Slice value, Problem *
     case TYPE_DRAW:
         return sweeps_add(&request->sweeps, value, option->type == TYPE_DRAW, problem);
     case TYPE_AIM:
-        return read_aim(value, &request->goal, &request->aimed_ball, problem);
+        return aim_read(value, &request->goal, &request->aimed_ball, problem);
     case TYPE_ROWS:
         request->rows = (RowChoice)option->variant;
         return true;
@@ -249,10 +202,10 @@ void request_init(Request *request) {
                  .schedule.settle = NAN},
         .framing.window = AABB_EVERYWHERE,
         .sweeps.points = 1};
-    Problem impossible;
+    Problem ignored;
     for (const Setting *option = settings; option->name; option++)
         if (option->usual)
-            request_set(request, option, slice_of(option->usual), &impossible);
+            request_set(request, option, slice_of(option->usual), &ignored);
 }
 
 void request_free(Request *request) {
@@ -311,8 +264,11 @@ static bool finish_many(Request *request, Problem *problem) {
     if (request->shots && strcmp(request->shots, "-") == 0 && request->has_read_input)
         return REFUSE(problem,
                       "--shots: standard input cannot hold both the scene and the shots; put one in a file");
-    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++) {
         request->parameters[parameter] = parameter_setting(parameter);
+        if (request->parameters[parameter]->flags & NOT_STEPPED)
+            request->not_stepped |= 1U << parameter;
+    }
     return sweeps_finish(&request->sweeps, problem);
 }
 

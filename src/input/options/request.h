@@ -44,6 +44,7 @@ typedef struct {
     Sweeps sweeps;
     const char *shots;                     // the file, or NULL
     const Setting *parameters[PARAMETERS]; // the setting of each, if there are many shots
+    unsigned not_stepped;                  // a bit for each that is NOT_STEPPED
     int jobs;                              // 0 for all cores
     bool aims; // then the shot's bounces are the most allowed, and the goal says what its velocity is
     Goal goal;
@@ -76,7 +77,8 @@ bool request_vary(const Request *request, const Variation *row, const Variation 
 // Refuses what the game loop of --stepped does not have, such as friction, spin and air.
 bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem);
 
-// A line for each such setting in one of the request's shots. `varied` has a bit for each Parameter that is.
+// Warns of each such setting in one of the request's shots. `varied` has a bit for each Parameter that the
+// shots set.
 void effect_warn(const Request *request, const Shot *shot, unsigned varied);
 
 #endif

@@ -5,7 +5,6 @@
 #include "scene/framing.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 const Setting *setting_by_name(Slice name, unsigned uses) {
     const uint32_t initial = scan_peek(name) | ('a' - 'A'); // a scene may have millions of lines
@@ -48,14 +47,6 @@ Parameter parameter_by_name(Slice name) {
 
 const Setting *parameter_setting(Parameter parameter) {
     return setting_by_name(slice_of(parameter_names[parameter]), IN_SHOTS);
-}
-
-bool parameters_list(Problem *problem) {
-    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++) {
-        const size_t length = strlen(problem->text);
-        snprintf(problem->text + length, sizeof problem->text - length, " %s", parameter_names[parameter]);
-    }
-    return false;
 }
 
 bool unquote(Slice text, char **copy, Problem *problem) {
@@ -104,7 +95,7 @@ static bool is_valid_name(const char *name, bool quoted) {
     return *name != '\0';
 }
 
-bool name_read(Slice text, char **name, Problem *problem) {
+static bool read_name(Slice text, char **name, Problem *problem) {
     text = slice_trimmed(text);
     return unquote(text, name, problem) &&
            (is_valid_name(*name, scan_peek(text) == '"') ||
@@ -191,7 +182,7 @@ bool setting_read(const Setting *setting, Slice text, void *field, Formula **for
     case TYPE_VIEW:
         return read_view(text, field, problem);
     case TYPE_NAME:
-        return name_read(text, field, problem);
+        return read_name(text, field, problem);
     default: // TYPE_TEXT
         *(const char **)field = text.start;
         return true;

@@ -41,10 +41,11 @@ enum {
     OF_SURFACES = (1 << SURFACE_KINDS) - 1,
     OF_BALL = 1 << SURFACE_KINDS,
     OF_RANDOM_BALLS = OF_BALL << 1,
-    AS_ATTRIBUTE = OF_SURFACES | OF_BALL | OF_RANDOM_BALLS,
-    AS_OPTION = OF_BALL << 2,
-    IN_SCENE = OF_BALL << 3,
-    IN_SHOTS = OF_BALL << 4, // in a sweep, a draw or a column of --shots
+    OF_AIM = OF_BALL << 2,
+    AS_ATTRIBUTE = OF_SURFACES | OF_BALL | OF_RANDOM_BALLS | OF_AIM,
+    AS_OPTION = OF_BALL << 3,
+    IN_SCENE = OF_BALL << 4,
+    IN_SHOTS = OF_BALL << 5, // in a sweep, a draw or a column of --shots
 };
 
 enum {
@@ -118,15 +119,9 @@ bool setting_is_infinite(const Setting *setting, Slice text);
 // The caller frees it, also when this fails.
 bool unquote(Slice text, char **copy, Problem *problem);
 
-// As unquote, and refuses a name that some output format would have to escape.
-bool name_read(Slice text, char **name, Problem *problem);
-
 // PARAMETERS if there is none of this name. A dash may stand for _.
 Parameter parameter_by_name(Slice name);
 
 const Setting *parameter_setting(Parameter parameter);
-
-// Adds their names to the problem's text. Always false.
-bool parameters_list(Problem *problem);
 
 #endif

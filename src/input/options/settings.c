@@ -1,6 +1,6 @@
 // The table of settings. --print-scene and each section of the help follow its order.
+#include "input/options/item.h"
 #include "input/options/request.h"
-#include "input/options/surface_text.h"
 
 // The type.
 #define NUMBER(limits) .type = TYPE_NUMBER, .range = RANGE_##limits
@@ -24,7 +24,7 @@
 // The section of the help, the letter, the form of the value, and the help.
 #define HELP(section, ...) .group = GROUP_##section, __VA_ARGS__
 
-const char *const parameter_names[PARAMETERS] = {PARAMETER_NAMES("")};
+const char *const parameter_names[PARAMETERS] = {EACH_PARAMETER_NAME(AS_STRING)};
 
 // clang-format off
 const Setting settings[] = {
@@ -102,6 +102,9 @@ const Setting settings[] = {
     {"length", NUMBER(POSITIVE), OWN(OF(RANDOM_BARS), length)},
     {"seed", NUMBER(WHOLE), OWN(OF(RANDOM_BARS) | OF_RANDOM_BALLS, seed)},
     {"speed", NUMBER(NOT_NEGATIVE), OWN(OF_RANDOM_BALLS, speed)},
+    {"flat", TYPE(FLAG), OWN(OF_AIM, flat)},
+    {"rest", TYPE(FLAG), OWN(OF_AIM, rest)},
+    {"ball", TYPE(NAME), OWN(OF_AIM, name)},
 
     {"time", NULL, ALWAYS_PRINTED | MAY_BE_INFINITE, NUMBER(NOT_NEGATIVE), AT(SCENE, shot.schedule.time),
      HELP(RUN, 't', "T", "when to end, or inf (10; inf with --bounces)")},
@@ -148,9 +151,9 @@ const Setting settings[] = {
     {"vx", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.x)},
     {"vy", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.y)},
     {"vz", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.z)},
-    {"wx", NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.x)},
-    {"wy", NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.y)},
-    {"wz", NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.z)},
+    {"wx", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.x)},
+    {"wy", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.y)},
+    {"wz", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.z)},
     {0},
 };
 // clang-format on

@@ -207,9 +207,9 @@ static bool take_names(ShotsReader *shots, Problem *problem) {
     if (!useful)
         return REFUSE(
                    problem,
-                   "no column sets anything in a shot: the table has only %s; add or rename one, to have any of",
+                   "no column sets anything in a shot: the table has only %s; add or rename one, to have any of" PARAMETER_LIST,
                    names_with(shots, ~(1U << ROLE_NONE)).text) ||
-               parameters_list(problem) || locate_cell(shots, 0, problem);
+               locate_cell(shots, 0, problem);
     const NameList unknown = names_with(shots, 1U << ROLE_UNKNOWN);
     if (unknown.count > 0)
         text_warn(&shots->text, row->line_number, "passing over the unknown column%s %s",
@@ -260,8 +260,7 @@ static Reading count_cells(const ShotsReader *shots, size_t row, char divider) {
     return reading;
 }
 
-// With that one of the dividers which makes the most sense of the row, and else leaves the least that makes
-// none.
+// As it stands, with the divider that gives the most known names and numbers, or else that leaves it empty.
 static Reading read_plainly(ShotsReader *shots, size_t row, const char *dividers) {
     Reading best = {0};
     for (Problem ignored; *dividers; dividers++) {
@@ -374,8 +373,7 @@ static ReadResult hold_row(ShotsReader *shots, Reading *plain, Problem *problem)
 
 // The divider of `best` stays 0 if no row could be a header.
 static bool find_header(ShotsReader *shots, Reading *best, Problem *problem) {
-    size_t untried =
-        0; // the rows from here on are tried as the header once the first shot under them is known
+    size_t untried = 0; // rows from here on wait for the first shot under them, to be tried
     bool named = false, may_be_title = true;
     Reading row;
     ReadResult result = hold_row(shots, &row, problem);
@@ -464,8 +462,7 @@ bool shots_are_ready(ShotsReader *shots) {
 
 // Like 1,500: it could be a thousand and a half.
 static bool could_be_thousands(Slice cell, char mark) {
-    if (!scan_take(&cell, '-'))
-        scan_take(&cell, '+');
+    scan_take_any(&cell, "+-");
     const size_t before = strspn(cell.start, DIGITS);
     return before >= 1 && before <= 3 && *cell.start != '0' && cell.start[before] == mark &&
            strspn(cell.start + before + 1, DIGITS) == 3 && cell.start + before + 4 == cell.end;

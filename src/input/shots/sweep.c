@@ -14,8 +14,7 @@
 static Slice next_field(Slice *text) {
     const Slice word = scan_until(text, " :=,");
     scan_blanks(text);
-    if (!scan_take(text, ':') && !scan_take(text, '='))
-        scan_take(text, ',');
+    scan_take_any(text, ":=,");
     scan_blanks(text);
     return word;
 }
@@ -128,8 +127,7 @@ static bool refuse_name(Slice name, Problem *problem) {
         suggestion_consider(&suggestion, parameter_names[parameter]);
     if (suggestion.best && slice_length(name) > 2) // every shorter name is near to x
         return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
-    return REFUSE(problem, "unknown name '%.*s'; a shot can have its own", SHOWN(name)) ||
-           parameters_list(problem);
+    return REFUSE(problem, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST, SHOWN(name));
 }
 
 static bool check_fits(const Sweeps *sweeps, const Sweep *sweep, Problem *problem) {

@@ -1,4 +1,4 @@
-#include "input/options/surface_text.h"
+#include "input/options/item.h"
 
 #include "collide/decompose.h"
 #include "collide/moving/frame.h"
@@ -7,6 +7,8 @@
 
 #include <ctype.h>
 #include <stdio.h>
+
+#define DIVIDERS " :;,"
 
 // Attributes. Their `owner` is one of a setting's uses, such as OF_BALL.
 
@@ -19,15 +21,10 @@ static Item item_new(SurfaceKind kind) {
                   .seed = 1};
 }
 
-static void skip_dividers(Slice *text) {
-    while (scan_take(text, ' ') || scan_take(text, ':') || scan_take(text, ';') || scan_take(text, ','))
-        continue;
-}
-
 // Steps past one word, with any quotes in it; and, unless it is a path, any brackets.
 static void skip_word(Slice *text, bool in_path) {
     Slice (*const scan)(Slice *, const char *) = in_path ? scan_until : scan_outside_brackets;
-    for (scan(text, " :;,\""); scan_take(text, '"'); scan(text, " :;,\"")) {
+    for (scan(text, DIVIDERS "\""); scan_take(text, '"'); scan(text, DIVIDERS "\"")) {
         scan_until(text, "\"");
         scan_take(text, '"');
     }
@@ -41,13 +38,13 @@ static bool begins_attribute(Slice text, bool in_path) {
         return false;
     if (!in_path)
         return !formula_begins(text);
-    const Setting *attribute = setting_by_name(scan_until(&text, " :;,="), 1 << SURFACE_MESH);
+    const Setting *attribute = setting_by_name(scan_until(&text, DIVIDERS "="), 1 << SURFACE_MESH);
     if (!attribute)
         return scan_peek(text) == '=';
     scan_blanks(&text);
     if (attribute->flags & ENDS_PATH || scan_peek(text) == '=')
         return true;
-    skip_dividers(&text);
+    scan_span(&text, DIVIDERS);
     return attribute->type == TYPE_TALLY && (slice_is_empty(text) || begins_attribute(text, true));
 }
 
@@ -57,7 +54,7 @@ static Slice scan_value(Slice *text, bool in_path) {
     do {
         skip_word(text, in_path);
         value.end = text->start;
-        skip_dividers(text);
+        scan_span(text, DIVIDERS);
     } while (!slice_is_empty(*text) && !begins_attribute(*text, in_path));
     if (slice_is_empty(*text) && !in_path)
         value.end = text->end; // a comma at the end is a number left out
@@ -68,7 +65,7 @@ static Slice scan_value(Slice *text, bool in_path) {
 static Slice scan_formulas(Slice *text) {
     Slice value = scan_value(text, false);
     for (Slice rest = *text; !slice_is_empty(rest) && *value.end == ',' &&
-                             !setting_by_name(scan_until(&rest, " :;,="), AS_ATTRIBUTE);
+                             !setting_by_name(scan_until(&rest, DIVIDERS "="), AS_ATTRIBUTE);
          rest = *text)
         value.end = scan_value(text, false).end;
     return value;
@@ -82,7 +79,7 @@ static bool refuse_attribute(Slice word, unsigned owner, Problem *problem) {
     int length = 0;
     for (const Setting *attribute = settings; attribute->name; attribute++)
         if (attribute->uses & owner)
-            length += snprintf(known + length, sizeof known - (size_t)length, "%s%s", length ? ", " : "",
+            length += snprintf(known + length, sizeof known - (size_t)length, "%s:%s", length ? ", " : "",
                                attribute->name);
     return REFUSE(problem,
                   "unknown attribute '%.*s'; this %s has %s (a name with spaces goes in double quotes)",
@@ -95,8 +92,8 @@ static bool read_attributes(Slice *fields, unsigned owner, Item *item, Formula *
     scan_blanks(&text);
     *fields =
         owner == 1 << SURFACE_CURVE ? scan_formulas(&text) : scan_value(&text, owner == 1 << SURFACE_MESH);
-    for (; !slice_is_empty(text); skip_dividers(&text)) {
-        const Slice word = scan_until(&text, " :;,=");
+    for (; !slice_is_empty(text); scan_span(&text, DIVIDERS)) {
+        const Slice word = scan_until(&text, DIVIDERS "=");
         const Setting *attribute = setting_by_name(word, owner);
         if (!attribute)
             return refuse_attribute(word, owner, problem);
@@ -114,7 +111,7 @@ static bool read_attributes(Slice *fields, unsigned owner, Item *item, Formula *
     return true;
 }
 
-// Balls.
+// Balls, and the target of --aim.
 
 bool ball_read(Slice text, Balls *balls, Problem *problem) {
     Item item = item_new(0);
@@ -129,8 +126,8 @@ bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
     Item item = item_new(0);
     if (!read_attributes(&text, OF_RANDOM_BALLS, &item, NULL, problem))
         return false;
-    const Slice first_field = scan_outside_brackets(&text, " :;,");
-    skip_dividers(&text);
+    const Slice first_field = scan_outside_brackets(&text, DIVIDERS);
+    scan_span(&text, DIVIDERS);
     if (slice_is_empty(text))
         return REFUSE(problem, "write a count and the corners of a box, N:MIN:MAX, such as 50:0,0:10,10");
     const uint32_t first = (uint32_t)balls->list.count;
@@ -145,15 +142,25 @@ bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
     return true;
 }
 
+bool aim_read(Slice text, Goal *goal, char **ball, Problem *problem) {
+    Item item = {0};
+    size_t with_z = 0;
+    Vec3 target = VEC3_ZERO;
+    const bool ok = read_attributes(&text, OF_AIM, &item, NULL, problem) &&
+                    value_fields(text, &VECTOR_FORM, &target, NULL, &with_z, problem);
+    *goal = (Goal){target, .has_z = with_z > 0, .flat = item.flat || item.rest, .rest = item.rest};
+    free(*ball);
+    *ball = item.name;
+    return ok;
+}
+
 // The surfaces that are stored as a curve: --curve, --ellipse, and any that is revolved.
 
 // Steps past one field and its divider. True if that is a comma.
 static bool scan_field(Slice *text, Slice *field) {
-    field->end = scan_outside_brackets(text, " :;,").end;
+    field->end = scan_outside_brackets(text, DIVIDERS).end;
     scan_blanks(text);
-    const bool has_comma = scan_take(text, ',');
-    if (!has_comma && !scan_take(text, ':'))
-        scan_take(text, ';');
+    const bool has_comma = scan_take_any(text, ",:;") == ',';
     scan_blanks(text);
     return has_comma;
 }

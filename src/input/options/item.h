@@ -1,9 +1,10 @@
-// A surface or a ball from its text: fields, and then attributes such as name=floor, stop and at=0,2.
-#ifndef INPUT_OPTIONS_SURFACE_TEXT_H
-#define INPUT_OPTIONS_SURFACE_TEXT_H
+// A surface, a ball or an aim from its text: fields, and then attributes such as name=floor, stop and at=0,2.
+#ifndef INPUT_OPTIONS_ITEM_H
+#define INPUT_OPTIONS_ITEM_H
 
 #include "input/options/setting.h"
 #include "scene/balls.h"
+#include "scene/goal.h"
 
 // All that attributes can set.
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     Movement movement;
     Ball ball;
     real length, speed, seed; // of random bars and balls
+    bool flat, rest;          // of an aim
 } Item;
 
 // A mesh's path is relative to the scene file, which may be NULL. Formulas join the list.
@@ -20,5 +22,8 @@ bool surface_read(const Setting *option, Slice text, const char *file, Formula *
 
 bool ball_read(Slice text, Balls *balls, Problem *problem);
 bool random_balls_read(Slice text, Balls *balls, Problem *problem);
+
+// `ball` is replaced by the name of the ball that must get there, or by NULL. The caller frees it.
+bool aim_read(Slice text, Goal *goal, char **ball, Problem *problem);
 
 #endif
