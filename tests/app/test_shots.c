@@ -65,6 +65,7 @@ Test(shots, tables_as_spreadsheets_save_them) {
     table_gives("2026\nDistance\nx\n2\n", "-c x", "2\n");
     table_gives("Speed\n;;\nx;y\n2;1\n", "-c x", "2\n");
     table_gives("Speed\nshot\nx\ty\n", "-c x", "0\n");
+    table_gives("shot\n;\n", "-c shot", ";\n");
     table_gives("shot\nx\n", "-c shot", "x\n");
 }
 

@@ -228,7 +228,7 @@ typedef struct {
     char shot_divider;                      // which under a comment may be another
     char mark;                              // that makes it a comment, or 0
     size_t known, useful, unknown, numbers; // counts of its cells; a number is an unknown name too
-    bool has_labels;
+    bool has_labels;                        // in its first column
 } Reading;
 
 // Takes the mark off the first cell, and drops that cell if it held no more. Returns the mark, or 0.
@@ -253,7 +253,7 @@ static Reading count_cells(const ShotsReader *shots, size_t row, char divider) {
         const unsigned role = role_of(shots, slice_trimmed(*cell));
         reading.known += role != ROLE_NONE && role != ROLE_UNKNOWN;
         reading.useful += USEFUL_ROLES >> role & 1;
-        reading.has_labels |= role == ROLE_LABEL;
+        reading.has_labels |= role == ROLE_LABEL && cell == shots->held.items[row].cells.items;
         reading.unknown += role == ROLE_UNKNOWN;
         reading.numbers += number_parse(slice_trimmed(*cell), &(real){0}, &ignored);
     }
@@ -355,16 +355,18 @@ static bool is_only_a_title(Reading lone, Reading next) {
                              : !lone.has_labels && next.useful > 0 && next.numbers == 0;
 }
 
-// Reads the next row that is neither empty nor a sep= line, and holds it.
-static ReadResult hold_row(ShotsReader *shots, Reading *plain, Problem *problem) {
+// Reads the next row that is neither empty nor a sep= line, and holds it. Under a header of labels, which
+// `above` may be, any text is a label.
+static ReadResult hold_row(ShotsReader *shots, Reading above, Reading *plain, Problem *problem) {
     ReadResult result;
     while ((result = csv_read(&shots->row, &shots->text, dividers_of(shots), problem)) == READ_ONE) {
-        if (note_divider(shots))
+        if (!above.has_labels && note_divider(shots))
             continue;
         ARRAY_PUSH(shots->held, shots->row);
         shots->row = (CsvRow){0};
         *plain = read_plainly(shots, shots->held.count - 1, dividers_of(shots));
-        if (plain->known + plain->unknown > 0)
+        if (plain->known + plain->unknown > 0 ||
+            (above.has_labels && read_plainly(shots, plain->row, (char[]){above.divider, '\0'}).unknown > 0))
             break;
         shots->row = shots->held.items[--shots->held.count];
     }
@@ -376,14 +378,14 @@ static bool find_header(ShotsReader *shots, Reading *best, Problem *problem) {
     size_t untried = 0; // rows from here on wait for the first shot under them, to be tried
     bool named = false, may_be_title = true;
     Reading row;
-    ReadResult result = hold_row(shots, &row, problem);
+    ReadResult result = hold_row(shots, (Reading){0}, &row, problem);
     while (result == READ_ONE) {
         if (row.unknown == 0 && row.useful > 0) {
             *best = row;
             if (row.known > 1 || !may_be_title)
                 return true;
             *shots->divider = '\0'; // a lone name does not show it
-            result = hold_row(shots, &row, problem);
+            result = hold_row(shots, *best, &row, problem);
             if (result != READ_ONE || !is_only_a_title(*best, row))
                 return result != READ_PROBLEM;
             *best = (Reading){0};
@@ -398,7 +400,7 @@ static bool find_header(ShotsReader *shots, Reading *best, Problem *problem) {
                 break;
         }
         named |= row.useful > 0 && row.numbers == 0;
-        result = shots->held.count < TITLE_ROWS_MAX ? hold_row(shots, &row, problem) : READ_END;
+        result = shots->held.count < TITLE_ROWS_MAX ? hold_row(shots, (Reading){0}, &row, problem) : READ_END;
     }
     while (untried < shots->held.count)
         try_as_header(shots, untried++, false, best);
