@@ -319,19 +319,6 @@ static bool is_admissible(const StickSlip *choice) {
                                   friction_slop(choice->solver->scale, true)));
 }
 
-// The first solution knew the rolling resistance only roughly, so it may have found a grip that does not
-// hold.
-static void start_missed_slips(StickSlip *choice) {
-    FrictionContact contacts[ACTIVE_MAX];
-    Forces forces;
-    if (!find_forces(choice, &forces))
-        return;
-    forces_solve_anew(contacts, choice->solver->model, choice->active, choice->twist, &forces);
-    for (int i = 0; i < choice->active->count; i++)
-        if (choice->state->sticks[i] && friction_is_overcome(&contacts[i].slip, contacts[i].normal_force))
-            friction_set_slipping(choice->state, i, vec3_scale(contacts[i].slip.unclamped, -1));
-}
-
 // Where Coulomb's problem has no solution, or the iteration has not found it, no state is admissible, and
 // friction is frozen.
 static void choose_starts(StickSlip *choice) {
@@ -340,7 +327,11 @@ static void choose_starts(StickSlip *choice) {
     cancel_false_starts(choice);
     if (is_admissible(choice))
         return;
-    start_missed_slips(choice);
+    // The first solution knew the rolling resistance only roughly, so it may have found a grip that does not
+    // hold.
+    Forces forces;
+    if (find_forces(choice, &forces))
+        forces_start_slips(choice->solver->model, choice->active, choice->twist, &forces);
     cancel_false_starts(choice);
     choice->state->is_frozen = !is_admissible(choice);
     if (choice->state->is_frozen)

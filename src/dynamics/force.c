@@ -392,8 +392,8 @@ bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *fo
 // Whether the forces are within their bounds.
 
 // As when the set was chosen, rolling resistance counts only if another body pushes against it.
-FrictionBalance forces_solve_anew(FrictionContact *contacts, const Model *model, const ActiveSet *set,
-                                  Twist twist, const Forces *forces) {
+FrictionBalance forces_start_slips(const Model *model, ActiveSet *set, Twist twist, const Forces *forces) {
+    FrictionContact contacts[ACTIVE_MAX];
     const Vec3 free = free_acceleration(model->shot, twist);
     const bool is_pushed = !active_set_is_one_body(set);
     HalfSpace bounds[ACTIVE_MAX];
@@ -408,32 +408,30 @@ FrictionBalance forces_solve_anew(FrictionContact *contacts, const Model *model,
         if (sign != 0)
             contact->spin = friction_kinetic(contact->spin.coefficient, vec3_scale(contact->normal, sign));
     }
-    return coulomb_solve(contacts, bounds, set->count,
-                         twist_madd((Twist){free, VEC3_ZERO}, forces->rolling, is_pushed), model->inertia);
+    const Twist load = twist_madd((Twist){free, VEC3_ZERO}, forces->rolling, is_pushed);
+    const FrictionBalance balance = coulomb_solve(contacts, bounds, set->count, load, model->inertia);
+    for (int i = 0; i < set->count; i++)
+        if (set->friction.sticks[i] && contacts[i].normal_force > 0 &&
+            friction_is_overcome(&contacts[i].slip, contacts[i].normal_force))
+            friction_set_slipping(&set->friction, i, vec3_scale(contacts[i].slip.unclamped, -1));
+    return balance;
 }
 
-// The iteration creeps along a self-stress, and may stop before friction holds. That is so if it has overcome
-// static friction, yet no such slip would grow.
-static bool only_seems_to_slip(const Model *model, ActiveSet set, const FrictionContact *contacts,
-                               Twist twist, real tolerance) {
-    unsigned starting = 0;
-    for (int i = 0; i < set.count; i++)
-        if (set.friction.sticks[i] && contacts[i].normal_force > 0 &&
-            friction_is_overcome(&contacts[i].slip, contacts[i].normal_force)) {
-            set.friction.sticks[i] = false;
-            set.friction.resistances[i] = (Resistance){true, vec3_scale(contacts[i].slip.unclamped, -1)};
-            starting |= 1U << i;
-        }
-    const bool seems_to_slip = starting;
+// The iteration creeps along a self-stress, and may stop before friction holds. True if that is why `started`
+// has more slips than the set: none of them would grow. They are cancelled one at a time.
+static bool only_seems_to_slip(const Model *model, const ActiveSet *set, ActiveSet *started, Twist twist,
+                               real tolerance) {
+    const bool *sticks = set->friction.sticks;
+    bool has_cancelled = false;
     Forces forces;
-    for (int i = 0; i < set.count; i++)
-        if (starting >> i & 1 && forces_at(model, &set, twist, &forces) &&
-            slip_growth(&set, i, twist, &forces, model->inertia) <= tolerance) {
-            friction_set_sticking(&set.friction, i);
-            starting ^= 1U << i;
-            i = -1;
+    for (int i = 0; i < set->count; i++)
+        if (sticks[i] && !started->friction.sticks[i] && forces_at(model, started, twist, &forces) &&
+            slip_growth(started, i, twist, &forces, model->inertia) <= tolerance) {
+            friction_set_sticking(&started->friction, i);
+            has_cancelled = true;
+            i = -1; // the others have other forces now
         }
-    return seems_to_slip && !starting;
+    return has_cancelled && memcmp(sticks, started->friction.sticks, sizeof set->friction.sticks) == 0;
 }
 
 // Where the forces of least norm are out of bounds, a self-stress may bring them in. Coulomb's problem finds
@@ -444,10 +442,9 @@ bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist
     const real tolerance = slop * forces->size;
     if (!forces->is_indeterminate || (forces->reserve >= -tolerance && active_set_is_one_body(set)))
         return forces->reserve >= -tolerance;
-    FrictionContact contacts[ACTIVE_MAX];
-    const FrictionBalance balance = forces_solve_anew(contacts, model, set, twist, forces);
+    ActiveSet started = *set, loose = *set;
+    const FrictionBalance balance = forces_start_slips(model, &started, twist, forces);
     const Twist change = twist_madd(balance.twist, forces->acceleration, -1);
-    ActiveSet loose = *set;
     Constraints constraints;
     if (set->friction.stationary)
         memset(loose.friction.spin, SPIN_FREE, sizeof loose.friction.spin);
@@ -455,7 +452,7 @@ bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist
     const Twist allowed = constraints_on_change(&constraints, change);
     const real error = tolerance + ITERATION_ERRORS * balance.error;
     return (twist_size(twist_madd(change, allowed, -1), model->inertia) <= error ||
-            only_seems_to_slip(model, *set, contacts, twist, tolerance)) &&
+            only_seems_to_slip(model, set, &started, twist, tolerance)) &&
            (!set->friction.stationary ||
             vec3_length(allowed.linear) <= active_set_rolling_resistance(set, forces->normal_forces) + error);
 }

@@ -43,9 +43,9 @@ static inline bool resistance_turns(const ActiveSet *set, const Forces *forces, 
 // The contacts have been measured where the ball is. False if they do not settle the normal forces.
 bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces);
 
-// Solves Coulomb's problem for the set's contacts. Friction is kinetic where the set slips or spins.
-FrictionBalance forces_solve_anew(FrictionContact *contacts, const Model *model, const ActiveSet *set,
-                                  Twist twist, const Forces *forces);
+// Solves Coulomb's problem for the set's contacts, with kinetic friction where the set slips or spins. Where
+// that overcomes the static friction of a contact that bears a force, the set begins to slip.
+FrictionBalance forces_start_slips(const Model *model, ActiveSet *set, Twist twist, const Forces *forces);
 
 // For several contacts with friction: true if they can exert these forces, or others with the same effect.
 bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist, const Forces *forces,
