@@ -250,10 +250,6 @@ static void start_spins(StickSlip *choice) {
             state->spin[i] = solved ? spin_state(spin_rate(choice, i, &forces)) : (uint8_t)SPIN_HELD;
 }
 
-static bool slip_starts(const StickSlip *choice, int i) {
-    return choice->state->resistances[i].on && !choice->friction[i].slip.is_kinetic;
-}
-
 // A slip or a spin that is about to begin, but would not grow, does not begin. A skid is first tried with the
 // rolling resistance, since it is at the limit of friction; `tried` marks those. True if one was cancelled.
 static bool cancel_a_false_start(StickSlip *choice, bool tried[ACTIVE_MAX]) {
@@ -261,7 +257,8 @@ static bool cancel_a_false_start(StickSlip *choice, bool tried[ACTIVE_MAX]) {
     FrictionState *state = choice->state;
     Forces forces;
     for (int i = 0; i < active->count; i++)
-        if (slip_starts(choice, i) && choice->friction[i].normal_force != 0 && find_forces(choice, &forces) &&
+        if (state->resistances[i].on && !choice->friction[i].slip.is_kinetic &&
+            choice->friction[i].normal_force != 0 && find_forces(choice, &forces) &&
             slip_growth(active, i, choice->twist, &forces, choice->inertia) <=
                 least_growth(choice, i, &forces)) {
             if (state->rolls[i] || active->contacts[i].material.rolling == 0 || tried[i])
@@ -288,29 +285,6 @@ static void cancel_false_starts(StickSlip *choice) {
     while (cancel_a_false_start(choice, tried));
 }
 
-// Coulomb's law may allow a ball on several surfaces both to stick and to begin to slip. It sticks if the
-// friction of least norm will do, which is also what keeps a segment going. But surfaces that move
-// differently may leave it no way to stick on all of them.
-static void prefer_sticking(StickSlip *choice) {
-    const ActiveSet *active = choice->active;
-    const FrictionState slipping = *choice->state;
-    bool starts = false;
-    for (int i = 0; i < active->count; i++)
-        if (slip_starts(choice, i)) {
-            friction_set_sticking(choice->state, i);
-            starts = choice->state->rolls[i] = true;
-        }
-    Forces forces;
-    bool holds = starts && find_forces(choice, &forces) && forces.reserve >= 0;
-    for (int i = 0; holds && i < active->count; i++)
-        holds =
-            !choice->state->sticks[i] ||
-            vec3_length(contact_slip_acceleration(&active->contacts[i], choice->twist, forces.acceleration,
-                                                  choice->inertia)) <= least_growth(choice, i, &forces);
-    if (!holds)
-        *choice->state = slipping;
-}
-
 static bool is_admissible(const StickSlip *choice) {
     Forces forces;
     return choice->active->count == 1 ||
@@ -322,8 +296,6 @@ static bool is_admissible(const StickSlip *choice) {
 // Where Coulomb's problem has no solution, or the iteration has not found it, no state is admissible, and
 // friction is frozen.
 static void choose_starts(StickSlip *choice) {
-    if (choice->active->count > 1)
-        prefer_sticking(choice);
     cancel_false_starts(choice);
     if (is_admissible(choice))
         return;
