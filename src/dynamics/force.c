@@ -308,13 +308,11 @@ static bool solve_coupled(const ActiveSet *set, const HalfSpace *bounds, const C
 
 // Sets the force of each resistance. Returns the sum of their effects on the motions that they resist.
 static real set_resistance_forces(const ActiveSet *set, Inertia inertia, Forces *forces) {
-    real sum = 0;
-    forces->spin_friction = VEC3_ZERO;
+    real sum = 0, spin_friction = 0;
     for (int i = 0; i < set->count; i++)
         if (set->friction.spin[i] != SPIN_FREE)
-            forces->spin_friction =
-                vec3_with(forces->spin_friction, i,
-                          set->contacts[i].material.spin_friction * vec3_get(forces->normal_forces, i));
+            spin_friction = larger(spin_friction, fabs(set->contacts[i].material.spin_friction *
+                                                       vec3_get(forces->normal_forces, i)));
     for (int i = 0; i < RESISTANCES; i++) {
         ResistanceForce *resistance = &forces->resistances[i];
         if (!set->friction.resistances[i].on)
@@ -326,7 +324,7 @@ static real set_resistance_forces(const ActiveSet *set, Inertia inertia, Forces 
             resistance->turning = twist_scale(resistance->turning, resistance->force);
         sum += fabs(resistance->force) * (i == ROLLING_RESISTANCE ? 1 : inverse_tangential_mass(inertia));
     }
-    return sum + inverse_rim_mass(inertia) * vec3_largest(forces->spin_friction);
+    return sum + inverse_rim_mass(inertia) * spin_friction;
 }
 
 // A ball that rolling resistance holds needs only the friction of one that rolls.
@@ -346,12 +344,14 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
     const real resistance = active_set_rolling_resistance(set, forces->normal_forces);
     Twist acceleration = constraints_on_acceleration(&constraints, loaded);
     forces->rolling = twist_scale(loads.rolling, resistance);
-    forces->friction = vec3_sub(vec3_sub(acceleration.linear, forces->rolling.linear), frictionless.linear);
+    forces->holding[HOLD_SLIP] =
+        vec3_sub(vec3_sub(acceleration.linear, forces->rolling.linear), frictionless.linear);
     if (set->friction.stationary) {
-        forces->held_travel = resistance_motion_rate(set, ROLLING_RESISTANCE, twist, acceleration, inertia);
+        forces->holding[HOLD_TRAVEL] =
+            resistance_motion_rate(set, ROLLING_RESISTANCE, twist, acceleration, inertia);
         for (int i = 0; i < set->count; i++)
             forces->is_indeterminate |= set->friction.spin[i] == SPIN_HELD;
-        forces->reserve = smaller(forces->reserve, resistance - vec3_length(forces->held_travel));
+        forces->reserve = smaller(forces->reserve, resistance - vec3_length(forces->holding[HOLD_TRAVEL]));
         constraints_build(&constraints, set, true, twist, inertia);
         acceleration = constraints_on_acceleration(&constraints, loaded);
         for (int i = 0; i < set->count; i++)
@@ -361,8 +361,9 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
     }
     forces->acceleration = acceleration;
     if (set->friction.spin[0] == SPIN_HELD)
-        forces->spin_holding =
-            twist_rim_speed(acceleration, set->contacts[0].normal, inertia) / inverse_rim_mass(inertia);
+        forces->holding[HOLD_SPIN] = (Vec3){twist_rim_speed(acceleration, set->contacts[0].normal, inertia) /
+                                                inverse_rim_mass(inertia),
+                                            0, 0};
     const real added =
         set_resistance_forces(set, inertia, forces) + inertia.arm * vec3_largest(acceleration.angular);
     forces->net_size += added;

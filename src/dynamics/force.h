@@ -17,6 +17,9 @@ typedef struct {
     Twist turning; // the change of the acceleration for each radian that it turns aside
 } ResistanceForce;
 
+// What a static force holds on a lone contact: the slip, the travel or the spin about the normal.
+typedef enum { HOLD_SLIP, HOLD_TRAVEL, HOLD_SPIN, HOLDS } Hold;
+
 // All per unit mass.
 typedef struct {
     Twist acceleration;
@@ -24,13 +27,10 @@ typedef struct {
     real size;          // of all the forces, even those that cancel: what rounding is relative to
     Vec3 normal_forces; // by active contact, as x, y and z
     // The rest is set only where there is friction.
-    Vec3 friction;
     ResistanceForce resistances[RESISTANCES];
-    Vec3 spin_friction;    // the most that each contact has, as a force on the rim
-    Vec3 rim_speeds;       // about each normal, in the direction that it acts against
-    real spin_holding;     // the force on the rim that holds the spin, on a lone contact
-    Vec3 held_travel;      // the acceleration that rolling resistance prevents, if the ball is stationary
-    Twist rolling;         // the acceleration that rolling resistance makes otherwise
+    Vec3 rim_speeds;       // about each normal, in the direction that spin friction acts against
+    Vec3 holding[HOLDS];   // the force that each takes, where it is held
+    Twist rolling;         // the acceleration that rolling resistance makes
     real reserve;          // on several contacts, the least by which a force is within its bound
     bool is_indeterminate; // other forces would do as well, and may have more reserve
 } Forces;

@@ -21,9 +21,11 @@ enum { GUARD_TRIALS = 32 };
 // Guards, as in a hybrid system: the conditions under which an active set holds the ball in the same way.
 // Each function lowers path->end to where one trips.
 
-// One quantity at the nodes is kept as the x of a vector, since that is what a fit takes. This is the
-// polynomial of one axis, once the values have been interpolated.
-static Poly component(const Vec3 coefficients[FIT_NODES], int axis) {
+// The polynomial through one axis of these values at the nodes.
+static Poly interpolated(const Vec3 values[FIT_NODES], int axis) {
+    Vec3 coefficients[FIT_NODES];
+    memcpy(coefficients, values, sizeof coefficients);
+    chebyshev_interpolate(coefficients);
     Poly poly = {.degree = FIT_DEGREE};
     for (int k = 0; k < FIT_NODES; k++)
         poly.c[k] = vec3_get(coefficients[k], axis);
@@ -85,102 +87,52 @@ static void guard_parabola(Trajectory *path, const InitialState *initial, Twist 
     }
 }
 
-// The margin by which friction must pass its bound, so that the next instant is sure to find that it has.
-static real friction_error(const InitialState *initial) {
-    return (FORCE_ERROR + initial->scale.slop) * initial->forces.size + 2 * initial_force_noise(initial);
-}
-
-// A force that is needed, given at the nodes, exceeds this share of the first normal force. The squares are
-// smooth, unlike a length.
-static void guard_cone(Trajectory *path, const InitialState *initial, Vec3 needed[FIT_NODES], real share,
-                       const Vec3 *normal_forces) {
-    const real error = friction_error(initial);
-    real most = error;
+// A static force F on a lone contact passes its bound, coefficient x N, by a margin that the next instant is
+// sure to see. The guard is on (coefficient x N)^2 - F^2, which is smooth, unlike a length.
+static void guard_hold(Trajectory *path, const InitialState *initial, const Collocation *nodes, Hold hold,
+                       real coefficient, real least_normal_force) {
+    const real margin =
+        (FORCE_ERROR + initial->scale.slop) * initial->forces.size + 2 * initial_force_noise(initial);
+    Vec3 needed[FIT_NODES], normal[FIT_NODES];
+    for (int k = 0; k < FIT_NODES; k++)
+        needed[k] = nodes->forces[k].holding[hold], normal[k] = nodes->forces[k].normal_forces;
+    const Aabb range = range_of(needed);
+    if (vec3_length(vec3_larger(vec3_abs(range.min), vec3_abs(range.max))) < coefficient * least_normal_force)
+        return;
+    real most = margin;
     for (int k = 0; k < FIT_NODES; k++)
         most = larger(most, vec3_length(needed[k]));
     chebyshev_interpolate(needed);
+    chebyshev_interpolate(normal);
     Poly spare = {.degree = 2 * FIT_DEGREE};
     for (int i = 0; i < FIT_NODES; i++)
         for (int j = 0; j < FIT_NODES; j++)
             spare.c[i + j] +=
-                share * share * normal_forces[i].x * normal_forces[j].x - vec3_dot(needed[i], needed[j]);
+                coefficient * coefficient * normal[i].x * normal[j].x - vec3_dot(needed[i], needed[j]);
     poly_trim(&spare);
-    const real error_of_square = 2 * most * error;
-    end_below(path, &spare, error_of_square);
+    end_below(path, &spare, 2 * most * margin);
 }
 
-// True if rolling resistance holds the ball on one surface, whose motion may shake it loose.
-static bool may_break_away(const ActiveSet *set) {
-    return set->friction.stationary && !contact_is_fixed(set->contacts);
-}
-
-// The friction that rolling needs leaves the friction cone; or rolling resistance no longer holds the ball.
-static void guard_rolling(Trajectory *path, const InitialState *initial, const Collocation *nodes,
-                          const Vec3 *normal_forces) {
-    const Material *material = &initial->active.contacts[0].material;
-    Vec3 needed[FIT_NODES];
-    for (int k = 0; k < FIT_NODES; k++)
-        needed[k] = nodes->forces[k].friction;
-    guard_cone(path, initial, needed, material->friction, normal_forces);
-    if (!may_break_away(&initial->active))
-        return;
-    for (int k = 0; k < FIT_NODES; k++)
-        needed[k] = nodes->forces[k].held_travel;
-    guard_cone(path, initial, needed, material->rolling, normal_forces);
-}
-
-// On a curve, the turning of the normal starts a spin about it that spin friction can no longer hold.
-static void guard_held_spin(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
-    Vec3 forces[FIT_NODES];
-    for (int k = 0; k < FIT_NODES; k++)
-        forces[k] = (Vec3){nodes->forces[k].spin_friction.x, nodes->forces[k].spin_holding, 0};
-    chebyshev_interpolate(forces);
-    for (int side = -1; side <= 1; side += 2) {
-        Vec3 sum[FIT_NODES];
-        for (int k = 0; k < FIT_NODES; k++)
-            sum[k].x = forces[k].x + side * forces[k].y;
-        const Poly spare = component(sum, 0);
-        end_below(path, &spare, friction_error(initial));
-    }
-}
-
-// The usual case, in which no root need be sought.
-static bool forces_are_far_from_limits(const ActiveSet *active, const Collocation *nodes) {
-    Aabb normal = AABB_EMPTY, friction = AABB_EMPTY;
-    for (int k = 0; k < FIT_NODES; k++) {
-        normal = aabb_including(normal, nodes->forces[k].normal_forces);
-        if (active->friction.sticks[0])
-            friction = aabb_including(friction, nodes->forces[k].friction);
-    }
-    normal = chebyshev_range(normal);
-    for (int i = 0; i < active->count; i++)
-        if (!(vec3_get(normal.min, i) > 0))
-            return false;
-    if ((active->friction.spin[0] == SPIN_HELD &&
-         (contact_is_curved(active->contacts) || active->contacts[0].turns)) ||
-        may_break_away(active))
-        return false;
-    if (!active->friction.sticks[0])
-        return true;
-    friction = chebyshev_range(friction);
-    return vec3_length(vec3_larger(vec3_abs(friction.min), vec3_abs(friction.max))) <
-           active->contacts[0].material.friction * normal.min.x;
-}
-
+// A normal force falls to zero; or friction no longer keeps the ball rolling, rolling resistance no longer
+// holds it on a surface that moves, or spin friction no longer holds the spin that a turning normal starts.
 static void guard_forces(Trajectory *path, const InitialState *initial, const Collocation *nodes) {
     const ActiveSet *active = &initial->active;
+    const Material *material = &active->contacts[0].material;
     Vec3 normal_forces[FIT_NODES];
     for (int k = 0; k < FIT_NODES; k++)
         normal_forces[k] = nodes->forces[k].normal_forces;
-    chebyshev_interpolate(normal_forces);
-    for (int i = 0; i < active->count; i++) {
-        const Poly force = component(normal_forces, i);
-        end_below(path, &force, FORCE_ERROR * initial->forces.size);
-    }
+    const Vec3 least = range_of(normal_forces).min;
+    for (int i = 0; i < active->count; i++)
+        if (!(vec3_get(least, i) > 0)) {
+            const Poly force = interpolated(normal_forces, i);
+            end_below(path, &force, FORCE_ERROR * initial->forces.size);
+        }
     if (active->friction.sticks[0])
-        guard_rolling(path, initial, nodes, normal_forces);
+        guard_hold(path, initial, nodes, HOLD_SLIP, material->friction, least.x);
+    if (active->friction.sticks[0] && active->friction.stationary && !contact_is_fixed(active->contacts))
+        guard_hold(path, initial, nodes, HOLD_TRAVEL, material->rolling, least.x);
     if (active->friction.spin[0] == SPIN_HELD)
-        guard_held_spin(path, initial, nodes);
+        guard_hold(path, initial, nodes, HOLD_SPIN, material->spin_friction, least.x);
     // A segment too short to change the corrected position would be followed by the same one again.
     // Where a surface moves, it need only change the time.
     const real least_travel = CORRECTION_ACCURACY * active->contacts[0].tolerance,
@@ -199,8 +151,7 @@ static void guard_fitted_speeds(Trajectory *path, const InitialState *initial, c
             speeds[k] = (Vec3){resisted_speed(&nodes->forces[k], i), 0, 0};
         if (range_of(speeds).min.x > 0)
             continue;
-        chebyshev_interpolate(speeds);
-        const Poly speed = component(speeds, 0);
+        const Poly speed = interpolated(speeds, 0);
         guard_speed(path, initial, &speed);
     }
 }
@@ -320,8 +271,7 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time, real sh
     motion->next_fit_time = time * smaller(larger(growth, GROWTH_MIN), GROWTH_MAX);
     if (initial->scale.slop > SLIP_ERROR)
         motion->error = INTEGRATED_ERROR * nodes.error * time;
-    if (active->count > 0 && !active_set_is_coupled(active) && !active->friction.is_frozen &&
-        !forces_are_far_from_limits(active, &nodes))
+    if (active->count > 0 && !active_set_is_coupled(active) && !active->friction.is_frozen)
         guard_forces(&motion->path, initial, &nodes);
     if (active->friction.present)
         guard_fitted_speeds(&motion->path, initial, &nodes);
