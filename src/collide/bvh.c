@@ -34,6 +34,11 @@ typedef struct {
     uint32_t next_upper, next_lower; // the free cells for upper nodes and for the rest: see BvhCell
 } Builder;
 
+static inline Aabb node_aabb(const Node *node, int i) {
+    return (Aabb){{node->side[0][0][i], node->side[0][1][i], node->side[0][2][i]},
+                  {node->side[1][0][i], node->side[1][1][i], node->side[1][2][i]}};
+}
+
 static float round_down(real value) {
     float rounded = (float)value;
     return rounded > value ? nextafterf(rounded, -INFINITY) : rounded;
@@ -172,18 +177,21 @@ static void list_items(Items *items, const Surfaces *surfaces, uint32_t surface)
     }
 }
 
-static void build_from(Bvh *bvh, const Surfaces *surfaces, const Primitive *given, Group all) {
-    if (all.count == 0)
-        return;
+// Frees the items.
+static void build_from(Bvh *bvh, const Surfaces *surfaces, const Primitive *given, Items items) {
     // At worst, each upper node accounts for three primitives and each of the lowest for two.
-    const uint32_t upper = (uint32_t)all.count / 3 + 1;
-    bvh->cells = memory_for_search((upper + all.count / 2 + all.count) * sizeof *bvh->cells);
-    bvh->box = build(&(Builder){bvh, surfaces, given, 1, upper}, 0, all, 0, 0);
-    bvh->primitive_count = all.count;
+    const uint32_t upper = (uint32_t)items.count / 3 + 1;
+    *bvh = (Bvh){.primitive_count = items.count};
+    if (items.count > 0) {
+        bvh->cells = memory_for_search((upper + items.count / 2 + items.count) * sizeof *bvh->cells);
+        bvh->box =
+            build(&(Builder){bvh, surfaces, given, 1, upper}, 0, (Group){items.items, items.count}, 0, 0);
+    }
+    free(items.items);
 }
 
+// Each primitive is made twice, for its item and for its cell, so that a large mesh is never listed whole.
 void bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
-    *bvh = (Bvh){0};
     const Surface *list = surfaces->list.items;
     Items items = {0};
     ARRAY_RESERVE(items, surfaces->primitive_count);
@@ -191,18 +199,14 @@ void bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
         if (list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE &&
             !surface_has_own_frame(&list[i]))
             list_items(&items, surfaces, i);
-    build_from(bvh, surfaces, NULL, (Group){items.items, items.count});
-    free(items.items);
+    build_from(bvh, surfaces, NULL, items);
 }
 
 void bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count) {
-    *bvh = (Bvh){0};
     Items items = {0};
-    ARRAY_RESERVE(items, count);
-    for (; items.count < count; items.count++)
-        items.items[items.count] = item_of(&primitives[items.count], (uint32_t)items.count, 0);
-    build_from(bvh, NULL, primitives, (Group){items.items, items.count});
-    free(items.items);
+    for (uint32_t i = 0; i < count; i++)
+        ARRAY_PUSH(items, item_of(&primitives[i], i, 0));
+    build_from(bvh, NULL, primitives, items);
 }
 
 void bvh_free(Bvh *bvh) {
@@ -345,36 +349,33 @@ static real time_to_leave(const Trajectory *trajectory, Aabb box, real reach) {
     return isinf(gone) ? 1 : gone;
 }
 
-static void add_interval(BvhIntervals *intervals, const Traversal *traversal, Interval interval) {
+// Adds the part of the interval on which the trajectory may be within reach of the box, if there is one.
+static void add_interval(BvhIntervals *intervals, const Trajectory *trajectory, Aabb box, real reach,
+                         Interval interval) {
+    const Vec3 bound = trajectory_quadratic_bound(trajectory);
     for (real width = INFINITY;
          !interval_is_empty(interval) && interval.end - interval.begin < NARROWING_MAX * width;) {
-        width = traversal->trajectory->degree > 1 ? interval.end - interval.begin : 0;
-        const ThickLine line = thick_line_along(traversal->trajectory, traversal->bound, interval);
-        interval = thick_line_clip_to_aabb(&line, traversal->bvh->box, traversal->reach, interval);
+        width = trajectory->degree > 1 ? interval.end - interval.begin : 0;
+        const ThickLine line = thick_line_along(trajectory, bound, interval);
+        interval = thick_line_clip_to_aabb(&line, box, reach, interval);
     }
     if (!interval_is_empty(interval))
         intervals->interval[intervals->count++] = interval;
 }
 
-BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real reach) {
-    BvhIntervals intervals = {0};
-    if (!bvh->cells)
-        return intervals;
-    if (trajectory->degree > 2 && aabb_contains(bvh->box, trajectory->c[0]))
+BvhIntervals aabb_intervals(Aabb box, const Trajectory *trajectory, real reach) {
+    if (trajectory->degree > 2 && aabb_contains(box, trajectory->c[0]))
         return (BvhIntervals){1, {{0, trajectory->end}}}; // a fit is short
-    const Traversal traversal = {.bvh = bvh,
-                                 .trajectory = trajectory,
-                                 .reach = reach,
-                                 .bound = trajectory_quadratic_bound(trajectory)};
-    Interval interval = {0, trajectory->degree <= 2 ? time_to_leave(trajectory, bvh->box, reach)
-                                                    : trajectory->end};
+    BvhIntervals intervals = {0};
+    Interval interval = {0,
+                         trajectory->degree <= 2 ? time_to_leave(trajectory, box, reach) : trajectory->end};
     // Across the apex, a tangent says too little for the interval to narrow.
     const real apex = trajectory_apex(trajectory);
     if (apex > 0 && apex < interval.end) {
-        add_interval(&intervals, &traversal, (Interval){0, apex});
+        add_interval(&intervals, trajectory, box, reach, (Interval){0, apex});
         interval.begin = apex;
     }
-    add_interval(&intervals, &traversal, interval);
+    add_interval(&intervals, trajectory, box, reach, interval);
     return intervals;
 }
 
@@ -392,8 +393,8 @@ real bvh_approach(const Bvh *bvh, const Trajectory *trajectory, real reach) {
 }
 
 // A sphere cast is tested as a ray against a node's four boxes at once, in single precision. Padding makes up
-// for that. A parabola is searched in pieces, as a ray that bends but never turns back along an axis.
-// `curved` is the cast's own flag, as a constant.
+// for that. A parabola is searched in spans of time, each a ray that bends but never turns back along an
+// axis. `curved` is the cast's own flag, as a constant.
 
 #define LANES 4
 #define CACHED_PRIMITIVES (1 << 15) // a BVH of no more stays in the cache
@@ -419,7 +420,7 @@ typedef struct {
     const Bvh *bvh;
     SphereCast *cast;
     FloatRay ray;
-    Interval piece;    // of the cast, in time
+    Interval span;     // of the cast, in time
     real pace;         // the length per unit of time
     float from, until; // the lengths that still matter
     Visit *top;        // of the stack
@@ -433,10 +434,6 @@ static inline void set_axis(FloatRay *ray, int axis, real start, real heading, r
     ray->leave[axis] = (float)(start - copysign(pad, heading));
 }
 
-static inline float inverse_slope(real slope, real fastest) {
-    return (float)copysign(fastest / (fabs(slope) + ROUNDING * fastest), slope);
-}
-
 static inline void aim_straight(CastTraversal *traversal, real size) {
     const SphereCast *cast = traversal->cast;
     const real pad = cast->radius + FLOAT_ROUNDING * (size + cast->radius);
@@ -444,18 +441,19 @@ static inline void aim_straight(CastTraversal *traversal, real size) {
     traversal->from = -(float)pad;
     UNROLLED
     for (int axis = 0; axis < 3; axis++) {
-        set_axis(&traversal->ray, axis, vec3_get(cast->origin, axis), vec3_get(cast->velocity, axis), pad);
-        traversal->ray.inverse[axis] = inverse_slope(vec3_get(cast->velocity, axis), traversal->pace);
+        const real slope = vec3_get(cast->velocity, axis), fastest = traversal->pace;
+        set_axis(&traversal->ray, axis, vec3_get(cast->origin, axis), slope, pad);
+        traversal->ray.inverse[axis] = (float)copysign(fastest / (fabs(slope) + ROUNDING * fastest), slope);
     }
 }
 
 // Each axis has twice the roundings of a straight one.
 static inline void aim_curved(CastTraversal *traversal, real size) {
     const SphereCast *cast = traversal->cast;
-    const Interval piece = traversal->piece;
-    const Vec3 origin = parabola_position(cast->origin, cast->velocity, cast->acceleration, piece.begin),
-               velocity = vec3_madd(cast->velocity, cast->acceleration, piece.begin),
-               heading = vec3_madd(cast->velocity, cast->acceleration, (piece.begin + piece.end) / 2);
+    const Interval span = traversal->span;
+    const Vec3 origin = parabola_position(cast->origin, cast->velocity, cast->acceleration, span.begin),
+               velocity = vec3_madd(cast->velocity, cast->acceleration, span.begin),
+               heading = vec3_madd(cast->velocity, cast->acceleration, (span.begin + span.end) / 2);
     size += vec3_largest(origin) + cast->radius;
     const real fastest = vec3_largest(velocity) + sqrt(vec3_largest(cast->acceleration) * size),
                pad = cast->radius + 2 * FLOAT_ROUNDING * size, per_size = 1 / size, per_speed = 1 / fastest;
@@ -485,17 +483,8 @@ static inline float lesser(float a, float b) {
     return a < b ? a : b;
 }
 
-// The length at which the ray enters or leaves the slab of a child's box along an axis.
-static inline float entry(const Node *node, const FloatRay *ray, int axis, int i) {
-    return (node->side[ray->back[axis]][axis][i] - ray->enter[axis]) * ray->inverse[axis];
-}
-
-static inline float departure(const Node *node, const FloatRay *ray, int axis, int i) {
-    return (node->side[!ray->back[axis]][axis][i] - ray->leave[axis]) * ray->inverse[axis];
-}
-
-// On an axis along which the ray bends, those are distances. This is the time that it takes to go so far. It
-// is past the end of the piece if the ray turns back before.
+// Along an axis on which the ray bends, it takes the time 2 d / (slope + sqrt(slope^2 + bend x d)) to go a
+// distance d. That is past the end of the span if the ray turns back before.
 static inline float time_to_go(const FloatRay *ray, int axis, float distance) {
     const float slope = ray->slope[axis];
     return 2 * distance / (slope + sqrtf(greater(slope * slope + ray->bend[axis] * distance, 0)));
@@ -505,7 +494,8 @@ static inline float time_to_go(const FloatRay *ray, int axis, float distance) {
 IN_LINE static inline void clip_to_slab(const Node *node, const FloatRay *ray, int axis, bool bends,
                                         float *restrict enter, float *restrict leave) {
     for (int i = 0; i < BRANCHES; i++) {
-        const float first = entry(node, ray, axis, i), last = departure(node, ray, axis, i);
+        const float first = (node->side[ray->back[axis]][axis][i] - ray->enter[axis]) * ray->inverse[axis],
+                    last = (node->side[!ray->back[axis]][axis][i] - ray->leave[axis]) * ray->inverse[axis];
         enter[i] = greater(bends ? time_to_go(ray, axis, first) : first, enter[i]);
         leave[i] = lesser(bends ? time_to_go(ray, axis, last) : last, leave[i]);
     }
@@ -562,11 +552,11 @@ IN_LINE static inline void climb(CastTraversal *traversal, bool curved) {
 IN_LINE static inline void set_until(CastTraversal *traversal, bool curved) {
     const real horizon = sphere_cast_horizon(traversal->cast);
     traversal->until =
-        (float)((curved ? smaller(horizon, traversal->piece.end) - traversal->piece.begin : horizon) *
+        (float)((curved ? smaller(horizon, traversal->span.end) - traversal->span.begin : horizon) *
                 traversal->pace);
 }
 
-IN_LINE static inline void visit(CastTraversal *traversal, Visit next, bool curved) {
+IN_LINE static inline void visit_child(CastTraversal *traversal, Visit next, bool curved) {
     if (next.child < LEAF) {
         open_node(traversal, next.child, 0, curved);
         return;
@@ -581,7 +571,7 @@ IN_LINE static inline void search_in_order(CastTraversal *traversal, const Visit
     for (;; climb(traversal, curved)) {
         while (traversal->top > bottom)
             if ((--traversal->top)->length <= traversal->until)
-                visit(traversal, *traversal->top, curved);
+                visit_child(traversal, *traversal->top, curved);
         if (traversal->highest == 0)
             return;
     }
@@ -599,7 +589,7 @@ IN_LINE static inline void search_in_lanes(CastTraversal *traversal, const Visit
         while (traversal->top - bottom < LANES - count && traversal->highest > 0)
             climb(traversal, curved);
         while (count > 0)
-            visit(traversal, lanes[--count], curved);
+            visit_child(traversal, lanes[--count], curved);
     }
 }
 
@@ -611,13 +601,13 @@ static bool may_fly_far(const Bvh *bvh, const SphereCast *cast, Branch near) {
                    aabb_extent(node_aabb(&bvh->cells[near / BRANCHES].node, (int)(near % BRANCHES)));
 }
 
-IN_LINE static inline void search_piece(const Bvh *bvh, SphereCast *cast, Interval piece, real size,
-                                        Branch *near, bool curved) {
+IN_LINE static inline void search_span(const Bvh *bvh, SphereCast *cast, Interval span, real size,
+                                       Branch *near, bool curved) {
     Visit stack[LANES * BRANCHES * (BVH_DEPTH_MAX + 1)]; // each round's children lie deeper than those below
     CastTraversal traversal;
     traversal.bvh = bvh;
     traversal.cast = cast;
-    traversal.piece = piece;
+    traversal.span = span;
     traversal.top = stack;
     traversal.highest = *near / BRANCHES;
     traversal.near = *near;
@@ -660,9 +650,9 @@ OUT_OF_LINE static void cast_curved(const Bvh *bvh, SphereCast *cast, real size,
         bvh_query_point(bvh, cast->origin, cast->radius + cast->margin + travel, test_primitive, cast);
         return;
     }
-    for (Interval piece = {0, 0}; piece.end < sphere_cast_horizon(cast);) {
-        piece = (Interval){piece.end, next_turn(cast, piece.end)};
-        search_piece(bvh, cast, piece, size, near, true);
+    for (Interval span = {0, 0}; span.end < sphere_cast_horizon(cast);) {
+        span = (Interval){span.end, next_turn(cast, span.end)};
+        search_span(bvh, cast, span, size, near, true);
     }
 }
 
@@ -670,5 +660,5 @@ void bvh_cast(const Bvh *bvh, SphereCast *cast, real size, Branch *near) {
     if (cast->curved)
         cast_curved(bvh, cast, size, near);
     else
-        search_piece(bvh, cast, (Interval){0, INFINITY}, size, near, false);
+        search_span(bvh, cast, (Interval){0, INFINITY}, size, near, false);
 }

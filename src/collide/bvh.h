@@ -43,11 +43,6 @@ typedef struct {
     size_t primitive_count;
 } Bvh;
 
-static inline Aabb node_aabb(const Node *node, int i) {
-    return (Aabb){{node->side[0][0][i], node->side[0][1][i], node->side[0][2][i]},
-                  {node->side[1][0][i], node->side[1][1][i], node->side[1][2][i]}};
-}
-
 // The 2D primitives are kept apart: one BVH of both kinds would have no end along z to prune by.
 enum { BVH_3D, BVH_2D, LAYER_BVHS };
 
@@ -60,12 +55,16 @@ void bvh_free(Bvh *bvh);
 typedef void (*PrimitiveVisitor)(void *context, const Primitive *primitive);
 void bvh_query_point(const Bvh *bvh, Vec3 point, real reach, PrimitiveVisitor visit, void *context);
 
-// The finite intervals on which a trajectory may be within reach of the BVH: one, or a parabola's two halves.
+// The finite intervals on which a trajectory may be within reach of a box: one, or a parabola's two halves.
 typedef struct {
     int count;
     Interval interval[2];
 } BvhIntervals;
-BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real reach);
+BvhIntervals aabb_intervals(Aabb box, const Trajectory *trajectory, real reach);
+
+static inline BvhIntervals bvh_intervals(const Bvh *bvh, const Trajectory *trajectory, real reach) {
+    return bvh->cells ? aabb_intervals(bvh->box, trajectory, reach) : (BvhIntervals){0};
+}
 
 // Visits each primitive that the trajectory may come within reach of in one of those intervals, roughly
 // soonest first, with the interval on which it may and a thick line that holds there. The visitor returns the

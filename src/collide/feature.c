@@ -5,14 +5,8 @@
 // Within this share of its chord from a pole, a surface is a sphere to rounding.
 #define UMBILIC (1024 * ROUNDING)
 
-// From each end. Each leaves 1 - sin(angle) of the way, for a path that closes in at that angle.
-enum { ADVANCEMENTS = 6 };
-
-// An interval is cut in two if the ball is clear for this share of it, to either side of the middle.
-#define SPLIT_SHARE 0x1p-5
-
-// A turn by less than this share of the length tolerance is rounding.
-#define TURN_SHARE 0.25
+// A point is on a cylinder's axis if its distance across it is below this share of that along it.
+#define ON_AXIS (REAL_EPSILON / 16)
 
 // The depth in a region is no true distance, but it changes by less than this many times the way.
 #define DEPTH_SLOPE_MAX 4
@@ -48,37 +42,46 @@ static inline Vec3 in_space(const Profile *profile, const Meridian *meridian, Ve
     return vec3_madd(vec3_scale(meridian->outward, direction.x), profile->up, direction.y);
 }
 
-// Without the axis, and with a normal that is in the plane of the profile.
-static inline ProfileShape shape_in_plane(const CurvePiece *piece, Vec3 offset) {
+// Within the plane of the profile. At height h over a foot of curvature k, the level curve has -k / (1 - k
+// h).
+static inline SignedDistance distance_in_plane(const CurvePiece *piece, Vec3 offset) {
     if (piece) {
         const CurveFoot foot = piece_foot(piece, offset);
-        return (ProfileShape){foot.height, turn_left(foot.at.tangent),
-                              .curvature = -foot.at.curvature / foot.stretch};
+        return (SignedDistance){foot.height, turn_left(foot.at.tangent),
+                                .curvature = -foot.at.curvature / foot.stretch};
     }
     const real distance = vec3_length(offset);
-    return distance > 0 ? (ProfileShape){distance, vec3_divide(offset, distance), .curvature = 1 / distance}
-                        : (ProfileShape){.normal = vec3_axis(1)};
+    return distance > 0 ? (SignedDistance){distance, vec3_divide(offset, distance), .curvature = 1 / distance}
+                        : (SignedDistance){.normal = vec3_axis(1)};
 }
 
-ProfileShape profile_shape(const Profile *profile, Vec3 point) {
+// By Meusnier's theorem, the curvature round the axis is normal.x / ring. At a pole that is 0 / 0.
+static SignedDistance profile_distance(const Profile *profile, Vec3 point) {
     const CurvePiece *piece = profile->piece;
     const Meridian meridian = meridian_of(profile, point);
-    ProfileShape shape = shape_in_plane(piece, meridian.offset);
+    SignedDistance distance = distance_in_plane(piece, meridian.offset);
     if (piece && piece->has_pole && meridian.ring <= UMBILIC * piece->chord)
-        shape.axial_curvature = shape.curvature;
+        distance.axial_curvature = distance.curvature;
     else if (meridian.ring > 0)
-        shape.axial_curvature = shape.normal.x / meridian.ring;
-    shape.normal = in_space(profile, &meridian, shape.normal);
-    shape.axis = vec3_cross(meridian.outward, profile->up);
-    return shape;
+        distance.axial_curvature = distance.normal.x / meridian.ring;
+    distance.normal = in_space(profile, &meridian, distance.normal);
+    distance.axis = vec3_cross(meridian.outward, profile->up);
+    return distance;
 }
 
 Vec3 profile_offset(const Profile *profile, Vec3 point) {
     return meridian_of(profile, point).offset;
 }
 
-// A pole is no boundary.
-RegionDepth profile_region_depth(const Profile *profile, Vec3 point) {
+typedef struct {
+    real depth;  // negative outside
+    Vec3 inward; // about its gradient
+} RegionDepth;
+
+// How deep a point is in the Voronoi region of a face. With its foot at d from the nearer end of a span w,
+//     depth = d (1 - d / w) x speed x stretch,
+// which is a distance near the ends, and smooth between them. A pole is no boundary.
+static RegionDepth profile_region_depth(const Profile *profile, Vec3 point) {
     const CurvePiece *piece = profile->piece;
     const Meridian meridian = meridian_of(profile, point);
     const CurveFoot foot = piece_foot(piece, meridian.offset);
@@ -95,161 +98,25 @@ RegionDepth profile_region_depth(const Profile *profile, Vec3 point) {
 bool profile_surrounds(const Profile *profile, Vec3 point, real tolerance) {
     const Meridian meridian = meridian_of(profile, point);
     return meridian.ring <= tolerance &&
-           fabs(shape_in_plane(profile->piece, meridian.offset).normal.x) > ANGLE_TOLERANCE_MAX;
+           fabs(distance_in_plane(profile->piece, meridian.offset).normal.x) > ANGLE_TOLERANCE_MAX;
 }
-
-bool profiles_equal(const Profile *a, const Profile *b) {
-    return a->piece == b->piece && a->revolved == b->revolved && a->ring == b->ring &&
-           vec3_equal(a->origin, b->origin) && vec3_equal(a->across, b->across) && vec3_equal(a->up, b->up);
-}
-
-void profile_place(Profile *profile, const Pose *pose) {
-    profile->origin = pose_point(pose, profile->origin);
-    profile->across = pose_direction(pose, profile->across);
-    profile->up = pose_direction(pose, profile->up);
-}
-
-void profile_rebase(Profile *profile, Vec3 point) {
-    const Meridian meridian = meridian_of(profile, point);
-    profile->origin = VEC3_ZERO;
-    profile->across = meridian.outward;
-    profile->base = meridian.offset;
-    profile->ring = meridian.ring;
-}
-
-static real noise_at(const ProfilePath *along, real s) {
-    return REAL_EPSILON *
-           (vec3_largest(trajectory_terms(along->path, s)) + vec3_largest(along->profile->origin));
-}
-
-// By s. Motion along a surface that runs on straight does not count.
-static real speed_bound(const ProfilePath *along, Interval interval) {
-    const Profile *profile = along->profile;
-    const real half = (interval.end - interval.begin) / 2;
-    Vec3 slope = trajectory_derivative(along->path, interval.begin + half);
-    if (!profile->revolved)
-        slope = vec3_across(slope, vec3_cross(profile->across, profile->up));
-    return vec3_length(slope) + 2 * half * vec3_length(trajectory_quadratic_bound(along->path));
-}
-
-Evaluation profile_path_distance(const void *context, real s) {
-    const ProfilePath *along = context;
-    const ProfileShape shape = profile_shape(along->profile, trajectory_position(along->path, s));
-    return (Evaluation){shape.distance, vec3_dot(shape.normal, trajectory_derivative(along->path, s)),
-                        noise_at(along, s)};
-}
-
-void profile_path_partition(const ProfilePath *along, Interval interval, real reach, real tolerance,
-                            Partition *partition) {
-    turning_points(&(TurningQuery){profile_path_distance, along, interval, TURN_SHARE * tolerance,
-                                   speed_bound(along, interval), reach},
-                   partition);
-}
-
-static real clearance_at(const ProfilePath *face, const NearQuery *query, real s, real noise) {
-    const CurvePiece *piece = face->profile->piece;
-    const Vec3 offset = profile_offset(face->profile, trajectory_position(face->path, s));
-    const real clearance = query->face_alone ? piece_clearance(piece, offset, query->radius)
-                                             : piece_least_distance(piece, offset) - query->radius;
-    return larger(clearance - (query->reach - query->radius) - noise, 0);
-}
-
-void profile_path_visit_near(const ProfilePath *face, Interval interval, const NearQuery *query) {
-    const real noise = FAR_AWAY * noise_at(face, interval.end),
-               speed = larger(speed_bound(face, interval), 1 / RANGE_MAX);
-    for (int i = 0; i < ADVANCEMENTS; i++) {
-        const real first = clearance_at(face, query, interval.begin, noise),
-                   last = clearance_at(face, query, interval.end, noise);
-        interval = (Interval){interval.begin + first / speed, interval.end - last / speed};
-        if (interval_is_empty(interval))
-            return;
-        if (first + last == 0)
-            break;
-    }
-    const real length = interval.end - interval.begin, middle = interval.begin + length / 2;
-    const real clear = clearance_at(face, query, middle, noise) / speed;
-    if (!(clear > SPLIT_SHARE * length) || middle - clear == middle) {
-        query->visit(query->context, interval);
-    } else if (2 * clear < length) {
-        profile_path_visit_near(face, (Interval){interval.begin, middle - clear}, query);
-        profile_path_visit_near(face, (Interval){middle + clear, interval.end}, query);
-    }
-}
-
-static Evaluation evaluate_depth(const void *context, real s) {
-    const ProfilePath *along = context;
-    const RegionDepth region = profile_region_depth(along->profile, trajectory_position(along->path, s));
-    return (Evaluation){region.depth, vec3_dot(region.inward, trajectory_derivative(along->path, s)),
-                        noise_at(along, s)};
-}
-
-// `sense` is +1 for where the depth first rises above the level, and -1 for where it falls below.
-static real first_passing(const ProfilePath *along, Interval interval, real level, real sense,
-                          real tolerance) {
-    const real slope_bound = DEPTH_SLOPE_MAX * speed_bound(along, interval);
-    while (interval.begin < interval.end) {
-        Partition partition;
-        turning_points(&(TurningQuery){evaluate_depth, along, interval, TURN_SHARE * tolerance, slope_bound,
-                                       fabs(level)},
-                       &partition);
-        for (int i = 0; i < partition.count; interval.begin = partition.end[i++])
-            if (sense * (evaluate_depth(along, partition.end[i]).value - level) > 0)
-                return root_find(evaluate_depth, along, level, (Interval){interval.begin, partition.end[i]});
-    }
-    return INFINITY;
-}
-
-// An s by which an endless parabola is below this depth, or 0 if it never is.
-static real endless_horizon(const ProfilePath *along, real level) {
-    const Trajectory *path = along->path;
-    const real chord = along->profile->piece->chord;
-    if (speed_bound(along, (Interval){0, 1}) == 0)
-        return 0;
-    real s =
-        chord / (vec3_length(path->c[1]) + (path->degree > 1 ? sqrt(chord * vec3_length(path->c[2])) : 0));
-    while (s < RANGE_MAX && evaluate_depth(along, s).value >= level)
-        s *= 2;
-    return s < RANGE_MAX ? s : 0;
-}
-
-real profile_path_exit(const ProfilePath *along, real margin) {
-    if (along->path->degree == 0)
-        return INFINITY;
-    const real level = smaller(evaluate_depth(along, 0).value, 0) - margin;
-    const real end = isinf(along->path->end) ? endless_horizon(along, level) : along->path->end;
-    return first_passing(along, (Interval){0, end}, level, -1, margin);
-}
-
-real profile_path_entry(const ProfilePath *along, Interval interval, real tolerance) {
-    return evaluate_depth(along, interval.begin).value < -tolerance
-               ? first_passing(along, interval, 0, 1, tolerance)
-               : INFINITY;
-}
-
-// Of a point's distance along an axis: less than any rounding can resolve across it.
-#define ON_AXIS (REAL_EPSILON / 16)
 
 SignedDistance feature_distance(const Feature *feature, Vec3 point) {
     Vec3 offset = vec3_sub(point, feature->origin);
     if (feature->shape == FEATURE_PLANE)
-        return (SignedDistance){vec3_dot(feature->axis, offset), feature->axis, 0};
-    if (feature->shape == FEATURE_PROFILE) {
-        const ProfileShape shape = profile_shape(&feature->profile, point);
-        return (SignedDistance){shape.distance, shape.normal, shape.curvature};
-    }
+        return (SignedDistance){vec3_dot(feature->axis, offset), feature->axis, 0, feature->axis, 0};
+    if (feature->shape == FEATURE_PROFILE)
+        return profile_distance(&feature->profile, point);
     // Twice: close to a long axis, the first pass leaves rounding that is not small beside the result.
     // Of a point on the axis it may leave nothing else, and that points along the axis.
     const real residue = ON_AXIS * fabs(vec3_dot(offset, feature->axis));
     offset = vec3_across(vec3_across(offset, feature->axis), feature->axis);
     real distance = vec3_length(offset);
     if (distance > residue)
-        return (SignedDistance){distance - feature->radius, vec3_divide(offset, distance), 1 / distance};
+        return (SignedDistance){distance - feature->radius, vec3_divide(offset, distance), 1 / distance,
+                                feature->axis, 0};
     Vec3 any = vec3_across(vec3_axis(fabs(feature->axis.x) > 0.5 ? 1 : 0), feature->axis);
-    return (SignedDistance){-feature->radius, vec3_unit(any), 0};
-}
-
-Vec3 feature_axis_at(const Feature *feature, Vec3 point) {
-    return feature->shape == FEATURE_PROFILE ? profile_shape(&feature->profile, point).axis : feature->axis;
+    return (SignedDistance){-feature->radius, vec3_unit(any), 0, feature->axis, 0};
 }
 
 VoronoiRegion feature_region_at(const Feature *feature, Vec3 point) {
@@ -275,6 +142,11 @@ bool feature_region_contains(const Feature *feature, Vec3 point, real margin) {
     return true;
 }
 
+static bool profiles_equal(const Profile *a, const Profile *b) {
+    return a->piece == b->piece && a->revolved == b->revolved && a->ring == b->ring &&
+           vec3_equal(a->origin, b->origin) && vec3_equal(a->across, b->across) && vec3_equal(a->up, b->up);
+}
+
 bool feature_same_surface(const Feature *a, const Feature *b) {
     return a->shape == b->shape && a->radius == b->radius && vec3_equal(a->origin, b->origin) &&
            vec3_equal(a->axis, b->axis) &&
@@ -284,18 +156,99 @@ bool feature_same_surface(const Feature *a, const Feature *b) {
 void feature_place(Feature *feature, const Pose *pose) {
     feature->origin = pose_point(pose, feature->origin);
     feature->axis = pose_direction(pose, feature->axis);
-    if (feature->shape == FEATURE_PROFILE)
-        profile_place(&feature->profile, pose);
+    if (feature->shape == FEATURE_PROFILE) {
+        feature->profile.origin = pose_point(pose, feature->profile.origin);
+        feature->profile.across = pose_direction(pose, feature->profile.across);
+        feature->profile.up = pose_direction(pose, feature->profile.up);
+    }
     for (VoronoiPlane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count; plane++)
         *plane = (VoronoiPlane){pose_point(pose, plane->origin), pose_direction(pose, plane->normal)};
 }
 
 void feature_rebase(Feature *feature, Vec3 point) {
     if (feature->shape == FEATURE_PROFILE) {
-        profile_rebase(&feature->profile, point);
+        const Meridian meridian = meridian_of(&feature->profile, point);
+        feature->profile.origin = VEC3_ZERO;
+        feature->profile.across = meridian.outward;
+        feature->profile.base = meridian.offset;
+        feature->profile.ring = meridian.ring;
         return;
     }
     feature->origin = vec3_sub(feature->origin, point);
     if (feature->shape == FEATURE_CYLINDER)
         feature->origin = vec3_across(vec3_across(feature->origin, feature->axis), feature->axis);
+}
+
+// A profile along a trajectory.
+
+real profile_path_noise(const ProfilePath *along, real s) {
+    return REAL_EPSILON *
+           (vec3_largest(trajectory_terms(along->path, s)) + vec3_largest(along->profile->origin));
+}
+
+// By s. Motion along a surface that runs on straight does not count.
+real profile_path_slope_bound(const ProfilePath *along, Interval interval) {
+    const Profile *profile = along->profile;
+    const real half = (interval.end - interval.begin) / 2;
+    Vec3 slope = trajectory_derivative(along->path, interval.begin + half);
+    if (!profile->revolved)
+        slope = vec3_across(slope, vec3_cross(profile->across, profile->up));
+    return vec3_length(slope) + 2 * half * vec3_length(trajectory_quadratic_bound(along->path));
+}
+
+Evaluation profile_path_distance(const void *context, real s) {
+    const ProfilePath *along = context;
+    const SignedDistance distance = profile_distance(along->profile, trajectory_position(along->path, s));
+    return (Evaluation){distance.value, vec3_dot(distance.normal, trajectory_derivative(along->path, s)),
+                        profile_path_noise(along, s)};
+}
+
+static Evaluation evaluate_depth(const void *context, real s) {
+    const ProfilePath *along = context;
+    const RegionDepth region = profile_region_depth(along->profile, trajectory_position(along->path, s));
+    return (Evaluation){region.depth, vec3_dot(region.inward, trajectory_derivative(along->path, s)),
+                        profile_path_noise(along, s)};
+}
+
+// `sense` is +1 for where the depth first rises above the level, and -1 for where it falls below.
+static real first_passing(const ProfilePath *along, Interval interval, real level, real sense,
+                          real tolerance) {
+    const real slope_bound = DEPTH_SLOPE_MAX * profile_path_slope_bound(along, interval);
+    while (interval.begin < interval.end) {
+        Partition partition;
+        turning_points(&(TurningQuery){evaluate_depth, along, interval, TURN_SHARE * tolerance, slope_bound,
+                                       fabs(level)},
+                       &partition);
+        for (int i = 0; i < partition.count; interval.begin = partition.end[i++])
+            if (sense * (evaluate_depth(along, partition.end[i]).value - level) > 0)
+                return root_find(evaluate_depth, along, level, (Interval){interval.begin, partition.end[i]});
+    }
+    return INFINITY;
+}
+
+// An s by which an endless parabola is below this depth, or 0 if it never is.
+static real endless_horizon(const ProfilePath *along, real level) {
+    const Trajectory *path = along->path;
+    const real chord = along->profile->piece->chord;
+    if (profile_path_slope_bound(along, (Interval){0, 1}) == 0)
+        return 0;
+    real s =
+        chord / (vec3_length(path->c[1]) + (path->degree > 1 ? sqrt(chord * vec3_length(path->c[2])) : 0));
+    while (s < RANGE_MAX && evaluate_depth(along, s).value >= level)
+        s *= 2;
+    return s < RANGE_MAX ? s : 0;
+}
+
+real profile_path_exit(const ProfilePath *along, real margin) {
+    if (along->path->degree == 0)
+        return INFINITY;
+    const real level = smaller(evaluate_depth(along, 0).value, 0) - margin;
+    const real end = isinf(along->path->end) ? endless_horizon(along, level) : along->path->end;
+    return first_passing(along, (Interval){0, end}, level, -1, margin);
+}
+
+real profile_path_entry(const ProfilePath *along, Interval interval, real tolerance) {
+    return evaluate_depth(along, interval.begin).value < -tolerance
+               ? first_passing(along, interval, 0, 1, tolerance)
+               : INFINITY;
 }

@@ -7,81 +7,16 @@
 #include "collide/tolerance.h"
 #include "scene/curve/curve.h"
 
-// A profile feature: a piece of a plane curve, or one point, that is revolved about an axis or runs on
-// straight. The distance to it is the 2D distance in the plane of the profile that passes through the point.
-
+// A profile feature: a piece of a plane curve, or one point, that is revolved about an axis or extruded. The
+// distance to it is the 2D distance in the plane of the profile that passes through the point.
 typedef struct {
     const CurvePiece *piece; // NULL for a circular edge
     bool revolved;
     Vec3 origin;
     Vec3 across, up; // the axes of the plane of the profile through the origin
-    Vec3 base;       // where the origin lies in that plane, from the anchor
+    Vec3 base;       // where the origin lies in that plane, from the piece's anchor
     real ring;       // how far the origin is from the axis
 } Profile;
-
-// At a point: the signed distance, its gradient, and how the surface on which it is constant bends.
-typedef struct {
-    real distance;
-    Vec3 normal;
-    real curvature;       // in the plane of the profile
-    Vec3 axis;            // at right angles to that
-    real axial_curvature; // along the axis
-} ProfileShape;
-
-ProfileShape profile_shape(const Profile *profile, Vec3 point);
-
-// Where a point lies in the plane of the profile, from the anchor.
-Vec3 profile_offset(const Profile *profile, Vec3 point);
-
-typedef struct {
-    real depth;  // negative outside
-    Vec3 inward; // about its gradient
-} RegionDepth;
-
-// How deep a point is in the Voronoi region of a face, where its foot lies on the piece. It is a distance
-// near the ends, and smooth between them.
-RegionDepth profile_region_depth(const Profile *profile, Vec3 point);
-
-// True if the point is on the axis, to this tolerance, and so equally near to a whole ring of the feature.
-bool profile_surrounds(const Profile *profile, Vec3 point, real tolerance);
-
-bool profiles_equal(const Profile *a, const Profile *b);
-
-void profile_place(Profile *profile, const Pose *pose);
-
-// Moves the origin of the coordinates to this point.
-void profile_rebase(Profile *profile, Vec3 point);
-
-// A profile feature along a trajectory, on which neither its distance nor its region is a polynomial.
-
-typedef struct {
-    const Profile *profile;
-    const Trajectory *path;
-} ProfilePath;
-
-// A ScalarFunction on a ProfilePath.
-Evaluation profile_path_distance(const void *context, real s);
-
-// The monotonic intervals of that, as turning_points gives them, wherever it may be within reach.
-void profile_path_partition(const ProfilePath *along, Interval interval, real reach, real tolerance,
-                            Partition *partition);
-
-typedef struct {
-    real radius, reach; // of the ball; and that, with a margin
-    bool face_alone;    // leave out where the ball is past the ends of the piece
-    void (*visit)(void *context, Interval near);
-    void *context;
-} NearQuery;
-
-// Visits, in order, the parts of a finite interval on which the ball may be within reach of a piece. They are
-// found by conservative advancement from both ends.
-void profile_path_visit_near(const ProfilePath *face, Interval interval, const NearQuery *query);
-
-// Where the path is first this much further outside a face's region than it began; or INFINITY.
-real profile_path_exit(const ProfilePath *along, real margin);
-
-// Where a path that begins outside that region comes into it, within a finite interval; or INFINITY.
-real profile_path_entry(const ProfilePath *along, Interval interval, real tolerance);
 
 typedef enum { FEATURE_PLANE, FEATURE_CYLINDER, FEATURE_SPHERE, FEATURE_PROFILE } FeatureShape;
 
@@ -117,11 +52,14 @@ typedef struct {
     };
 } Feature;
 
-// From a feature to a point, with the Voronoi region left aside.
+// The signed distance from a feature to a point, whatever the Voronoi region, and the principal curvatures of
+// its level surface there, positive where that is convex.
 typedef struct {
-    real value;     // positive in front of a plane, or outside a round feature
-    Vec3 normal;    // its gradient
-    real curvature; // of the surface on which it is constant
+    real value;           // positive in front of a plane, or outside a round feature
+    Vec3 normal;          // its gradient
+    real curvature;       // across the axis
+    Vec3 axis;            // the direction in which a cylinder or a profile runs there
+    real axial_curvature; // along that; 0 except on a revolved profile
 } SignedDistance;
 
 SignedDistance feature_distance(const Feature *feature, Vec3 point);
@@ -149,8 +87,9 @@ static inline bool feature_is_bounded(const Feature *feature) {
     return feature->voronoi_count > 0 || feature_is_curve(feature);
 }
 
-// The direction in which a cylinder or a profile runs at this point.
-Vec3 feature_axis_at(const Feature *feature, Vec3 point);
+static inline Vec3 feature_axis_at(const Feature *feature, Vec3 point) {
+    return feature_distance(feature, point).axis;
+}
 
 typedef struct {
     int count;
@@ -192,5 +131,28 @@ void feature_place(Feature *feature, const Pose *pose);
 
 // Moves the origin of the coordinates to this point, for distances alone.
 void feature_rebase(Feature *feature, Vec3 point);
+
+// Where a point lies in the plane of the profile, from the piece's anchor.
+Vec3 profile_offset(const Profile *profile, Vec3 point);
+
+// True if the point is on the axis, to this tolerance, and so equally near to a whole ring of the feature.
+bool profile_surrounds(const Profile *profile, Vec3 point, real tolerance);
+
+// A profile feature along a trajectory, on which neither its distance nor its region is a polynomial.
+typedef struct {
+    const Profile *profile;
+    const Trajectory *path;
+} ProfilePath;
+
+// The distance, as a ScalarFunction on a ProfilePath; its rounding at s; and a bound on its slope.
+Evaluation profile_path_distance(const void *context, real s);
+real profile_path_noise(const ProfilePath *along, real s);
+real profile_path_slope_bound(const ProfilePath *along, Interval interval);
+
+// Where the path is first this much further outside a face's region than it began; or INFINITY.
+real profile_path_exit(const ProfilePath *along, real margin);
+
+// Where a path that begins outside that region comes into it, within a finite interval; or INFINITY.
+real profile_path_entry(const ProfilePath *along, Interval interval, real tolerance);
 
 #endif

@@ -174,17 +174,6 @@ void geometry_free(Geometry *geometry) {
     *geometry = (Geometry){0};
 }
 
-typedef struct {
-    const Collider *collider;
-    Sum time;
-    const Frame *frame; // NULL, or that of the surface that is being searched
-    Vec3 position, velocity;
-    Vec3 point; // the position, as that surface sees it
-    real reach, axis_reach;
-    FeatureVisitor visit;
-    void *context;
-} PointQuery;
-
 real collider_start_margin(const Collider *collider, real size, Vec3 position) {
     return START_TOUCH * larger(vec3_largest(position), collider->shape.radius) +
            TOUCH_TOLERANCES * ROUNDING * size;
@@ -204,7 +193,8 @@ real side_at_start(const Primitive *primitive, const Feature *feature, const Bal
     return feature_distance(feature, ball->position).curvature > 0 ? -1 : 1; // the hollow side, or the front
 }
 
-static void face_ball(Feature *plane, const Primitive *primitive, Vec3 position, real margin) {
+static void face_ball(Collider *collider, const Primitive *primitive, Vec3 position, real margin) {
+    Feature *plane = collider_plane(collider, primitive);
     primitive_feature(primitive, 0, plane);
     plane->two_sided = false;
     if (feature_distance(plane, position).value < -margin)
@@ -224,30 +214,20 @@ void collider_open(Collider *collider, const Geometry *geometry, const Shot *sho
                    .frames = geometry_has_movers(geometry) ? memory_new(1, sizeof(FrameCache)) : NULL};
     const Vec3 start = shot->ball.position;
     const real margin = collider_start_margin(collider, collider_size(collider), start);
-    for (size_t i = 0; i < solids->planes.count; i++)
-        face_ball(&collider->planes[i], &solids->planes.items[i], start, margin);
+    ARRAY_EACH(const Primitive, plane, solids->planes)
+        face_ball(collider, plane, start, margin);
     for (size_t i = 0; i < movers->unbounded.count; i++) {
         const Mover *mover = &movers->list.items[movers->unbounded.items[i]];
         const Pose pose = surface_pose(mover->surface, 0);
         if (mover_is_plane(mover))
-            face_ball(&collider->planes[solids->planes.count + i], &mover->plane,
-                      pose_point_back(&pose, start), margin + ROUNDING * vec3_largest(pose.shift));
+            face_ball(collider, &mover->plane, pose_point_back(&pose, start),
+                      margin + ROUNDING * vec3_largest(pose.shift));
     }
 }
 
 void collider_close(Collider *collider) {
     free(collider->planes);
     free(collider->frames);
-}
-
-void collider_feature(const Collider *collider, const Primitive *primitive, int index, Feature *feature) {
-    const Layer *solids = &collider->geometry->solids;
-    if (primitive->kind != PRIMITIVE_PLANE)
-        primitive_feature(primitive, index, feature);
-    else if (primitive->mover)
-        *feature = collider->planes[solids->planes.count + movers_owner(&solids->movers, primitive)->slot];
-    else
-        *feature = collider->planes[primitive - solids->planes.items];
 }
 
 Vec3 collider_velocity(const Collider *collider, const Primitive *primitive, Sum time, Vec3 point) {
@@ -262,121 +242,4 @@ Vec3 collider_carry(const Collider *collider, const Primitive *primitive, Vec3 p
         return point;
     point = pose_point_back(&collider_frame(collider, primitive, from)->pose, point);
     return pose_point(&collider_frame(collider, primitive, to)->pose, point);
-}
-
-static void visit_feature(const PointQuery *query, const Primitive *primitive, const Feature *feature) {
-    Feature placed;
-    if (query->frame) {
-        placed = *feature;
-        feature_enter_frame(&placed, query->frame, query->position);
-    }
-    query->visit(query->context, primitive, query->frame ? &placed : feature);
-}
-
-static bool is_out_of_reach(const Primitive *polygon, const PointQuery *query) {
-    if (fabs(vec3_dot(polygon->flat.normal, vec3_sub(query->point, polygon->flat.corner[0]))) > query->reach)
-        return true;
-    const SeparatingPlane plane = separating_plane(polygon, query->point);
-    return vec3_dot(plane.normal, vec3_sub(query->point, plane.origin)) > query->reach;
-}
-
-// As the surface sees it.
-static Vec3 relative_velocity(const PointQuery *query) {
-    if (!query->frame)
-        return query->velocity;
-    const RigidMotion motion = frame_motion(query->frame, 0);
-    return pose_direction_back(&query->frame->pose,
-                               vec3_sub(query->velocity, rigid_velocity(&motion, query->position)));
-}
-
-static void visit_meridians(const PointQuery *query, const Primitive *primitive, int index, Vec3 travel,
-                            int first) {
-    const Vec3 up = primitive->curve.up;
-    const Vec3 aside = vec3_across(vec3_across(travel, up), up);
-    Vec3 outward =
-        vec3_largest(aside) > ROUNDING * vec3_largest(travel) ? vec3_unit(aside) : primitive->curve.across;
-    for (int i = 0; i < AXIS_MERIDIANS; i++, outward = vec3_cross(outward, up)) {
-        Feature meridian;
-        primitive_meridian(primitive, index, outward, &meridian);
-        if (i >= first)
-            visit_feature(query, primitive, &meridian);
-    }
-}
-
-static void visit_curve(const PointQuery *query, const Primitive *primitive) {
-    const real size =
-        larger(collider_size(query->collider), query->frame ? frame_terms(query->frame, query->position) : 0);
-    for (int i = 0; i < primitive_feature_count(primitive); i++) {
-        Feature feature;
-        primitive_feature(primitive, i, &feature);
-        if (i == 0 && piece_least_distance(primitive->curve.piece,
-                                           profile_offset(&feature.profile, query->point)) > query->reach)
-            return;
-        if (feature_is_revolved(&feature) &&
-            profile_surrounds(&feature.profile, query->point, AXIS_TOLERANCES * ROUNDING * size))
-            visit_meridians(query, primitive, i, relative_velocity(query), 0);
-        else
-            visit_feature(query, primitive, &feature);
-        if (query->axis_reach > 0 && feature_is_revolved(&feature) &&
-            profile_surrounds(&feature.profile, query->point, query->axis_reach))
-            visit_meridians(query, primitive, i, vec3_sub(query->point, primitive->curve.origin), 1);
-    }
-}
-
-// The other features lie on the border of the main one, or on a capsule behind it. So the main one tells
-// whether they can be within reach.
-static void visit_features(void *context, const Primitive *primitive) {
-    const PointQuery *query = context;
-    if ((primitive_is_polygon(primitive) && is_out_of_reach(primitive, query)) ||
-        collider_is_gone(query->collider, primitive))
-        return;
-    if (primitive->kind == PRIMITIVE_CURVE) {
-        visit_curve(query, primitive);
-        return;
-    }
-    Feature feature;
-    primitive_feature(primitive, 0, &feature);
-    const real distance = feature_distance(&feature, query->point).value;
-    if (feature_side(&feature, distance) * distance > query->reach)
-        return;
-    if (feature.two_sided && !feature_region_contains(&feature, query->point, query->reach))
-        return;
-    visit_feature(query, primitive, &feature);
-    if (feature.two_sided && feature_region_contains(&feature, query->point, -query->reach))
-        return;
-    for (int i = 1; i < primitive_feature_count(primitive); i++) {
-        primitive_feature(primitive, i, &feature);
-        visit_feature(query, primitive, &feature);
-    }
-}
-
-// One whose frame does not hold is left to the search along the next path, which fails on it.
-static void visit_mover(void *context, const Mover *mover) {
-    PointQuery query = *(const PointQuery *)context;
-    if (collider_is_gone(query.collider, &mover->plane))
-        return;
-    const Frame frame = *mover_frame(mover, query.time, query.collider->frames);
-    if (frame.status != FRAME_HOLDS)
-        return;
-    query.frame = &frame;
-    query.point = pose_point_back(&frame.pose, query.position);
-    query.reach += FILLED_TOLERANCES * ROUNDING * frame_terms(&frame, query.position);
-    if (mover_is_plane(mover))
-        visit_feature(&query, &mover->plane,
-                      &query.collider->planes[query.collider->geometry->solids.planes.count + mover->slot]);
-    else
-        bvh_query_point(&mover->bvh, query.point, query.reach, visit_features, &query);
-}
-
-void collider_query_ball(const Collider *collider, Sum time, Vec3 point, Vec3 velocity, real reach,
-                         real axis_reach, FeatureVisitor visit, void *context) {
-    const Layer *solids = &collider->geometry->solids;
-    PointQuery query = {collider, time, NULL, point, velocity, point, reach, axis_reach, visit, context};
-    for (size_t i = 0; i < solids->planes.count; i++)
-        if (!collider_is_gone(collider, &solids->planes.items[i]))
-            visit(context, &solids->planes.items[i], &collider->planes[i]);
-    for (int i = 0; i < LAYER_BVHS; i++)
-        bvh_query_point(&solids->bvhs[i], point, reach, visit_features, &query);
-    if (layer_has_movers(solids))
-        movers_query_point(&solids->movers, point, reach, visit_mover, &query);
 }

@@ -139,18 +139,16 @@ static inline bool collider_is_gone(const Collider *collider, const Primitive *p
     return breakage_is_gone(&collider->breakage, primitive->surface);
 }
 
-// As primitive_feature, but a plane is turned to face the ball.
-void collider_feature(const Collider *collider, const Primitive *primitive, int index, Feature *feature);
+// The feature of a solid plane, where it was given, and turned to face the ball.
+static inline Feature *collider_plane(const Collider *collider, const Primitive *plane) {
+    const Layer *solids = &collider->geometry->solids;
+    return &collider->planes[plane->mover ? solids->planes.count + movers_owner(&solids->movers, plane)->slot
+                                          : (size_t)(plane - solids->planes.items)];
+}
 
 // Of a primitive that is not fixed. It is valid until the next call.
 static inline const Frame *collider_frame(const Collider *collider, const Primitive *primitive, Sum time) {
     return mover_frame(geometry_mover(collider->geometry, primitive), time, collider->frames);
-}
-
-// Puts a feature where its frame starts, for a ball at this position.
-static inline void feature_enter_frame(Feature *feature, const Frame *frame, Vec3 position) {
-    feature_place(feature, &frame->pose);
-    feature->terms = frame_terms(frame, position);
 }
 
 // Of a point that moves with the primitive: its velocity, and where it gets to.
@@ -183,16 +181,25 @@ static inline real margin_for(const Primitive *primitive, real size, real margin
 real side_at_start(const Primitive *primitive, const Feature *feature, const Ball *ball, Vec3 gravity,
                    Vec3 velocity);
 
-// Visits each solid feature that may be within reach of the point, as it stands at that time.
-typedef void (*FeatureVisitor)(void *context, const Primitive *primitive, const Feature *feature);
-// On the axis of a revolved surface it visits four meridians, which face along the velocity and across it.
-// Within `axis_reach` of the axis, they face the point and across that.
-void collider_query_ball(const Collider *collider, Sum time, Vec3 point, Vec3 velocity, real reach,
-                         real axis_reach, FeatureVisitor visit, void *context);
-
-static inline void collider_query_point(const Collider *collider, Sum time, Vec3 point, real reach,
-                                        FeatureVisitor visit, void *context) {
-    collider_query_ball(collider, time, point, VEC3_ZERO, reach, 0, visit, context);
+// The one walk along a path. It visits the path as the layer's fixed surfaces see it, and then as each mover
+// that may come within reach does. It fills in the query's cache and breakage, and lowers its `until`.
+IN_LINE static inline RelativeEnd collider_walk(const Collider *collider, const Layer *layer,
+                                                RelativeQuery *query) {
+    if (query->visit) {
+        RelativePath fixed; // not zeroed, since its frame is large and unused
+        trajectory_copy(&fixed.path, query->path);
+        fixed.mover = NULL;
+        fixed.shapes = (Shapes){layer->planes.items, layer->planes.count, layer->bvhs, LAYER_BVHS};
+        fixed.begin = fixed.terms = 0;
+        fixed.pace = 1;
+        query->until = smaller(query->until, query->visit(query->context, &fixed));
+    }
+    if (!layer_has_movers(layer))
+        return RELATIVE_END_NONE;
+    query->until = smaller(query->until, collider_horizon(collider, query->path, query->time));
+    query->frames = collider->frames;
+    query->breakage = &collider->breakage;
+    return relative_paths_visit(&layer->movers, query);
 }
 
 #endif

@@ -6,32 +6,21 @@
 // it counts as turning by this many radians at least.
 #define PIECE_TURN 0.2
 
-static SignedDistance measure_profile(Contact *contact, Vec3 position) {
-    const CurvePiece *piece = contact->feature.profile.piece;
-    const ProfileShape shape = profile_shape(&contact->feature.profile, position);
-    contact->axis = shape.axis;
-    contact->axial_curvature = contact->side * shape.axial_curvature;
-    contact->curvature_scale = larger(larger(fabs(shape.curvature), fabs(shape.axial_curvature)),
-                                      piece && !piece_is_straight(piece) ? PIECE_TURN / piece->chord : 0);
-    return (SignedDistance){shape.distance, shape.normal, shape.curvature};
-}
-
-static SignedDistance measure_shape(Contact *contact, Vec3 position) {
-    if (contact->feature.shape == FEATURE_PROFILE)
-        return measure_profile(contact, position);
-    const SignedDistance distance = feature_distance(&contact->feature, position);
-    contact->axis = contact->feature.axis;
-    contact->axial_curvature = 0;
-    contact->curvature_scale = distance.curvature;
-    return distance;
-}
-
+// The gap is side x distance - radius. The normal is uncertain by the angle that it turns through within a
+// few length tolerances.
 void contact_measure(Contact *contact, const Collider *collider, real size, Vec3 position) {
     const Feature *feature = &contact->feature;
-    const SignedDistance distance = measure_shape(contact, position);
+    const SignedDistance distance = feature_distance(feature, position);
     contact->normal = vec3_scale(distance.normal, contact->side);
     contact->gap = contact->side * distance.value - collider->shape.radius;
     contact->curvature = contact->side * distance.curvature;
+    contact->axis = distance.axis;
+    contact->axial_curvature =
+        feature->shape == FEATURE_PROFILE ? contact->side * distance.axial_curvature : 0;
+    contact->curvature_scale = larger(fabs(distance.curvature), fabs(distance.axial_curvature));
+    if (feature_is_curve(feature) && !piece_is_straight(feature->profile.piece))
+        contact->curvature_scale =
+            larger(contact->curvature_scale, PIECE_TURN / feature->profile.piece->chord);
     contact->tolerance = feature_tolerance(feature, size, position);
     contact->hop_height = HOP_TOLERANCES * (contact->tolerance + collider->shape.hop_margin);
     const real turn_per_length = contact->curvature_scale + 1 / feature->length;
@@ -40,15 +29,6 @@ void contact_measure(Contact *contact, const Collider *collider, real size, Vec3
     if (contact->turns)
         contact->motion =
             rigid_motion_at(&contact->motion, vec3_madd(position, contact->normal, -contact->radius));
-}
-
-static void take_motion(Contact *contact, const Collider *collider, Sum time) {
-    const Frame *frame = collider_frame(collider, contact->primitive, time);
-    contact->motion = frame_motion(frame, 0);
-    contact->time = time;
-    contact->rate = frame->rate;
-    contact->radius = collider->shape.hop_margin > 0 ? 0 : collider->shape.radius;
-    contact->turns = frame_turns(frame);
 }
 
 // Fills in all but the feature.
@@ -60,8 +40,14 @@ static void complete(Contact *contact, const Collider *collider, const Primitive
     contact->motion = (RigidMotion){0};
     contact->rate = 0;
     contact->struck = contact->turns = false;
-    if (primitive->mover)
-        take_motion(contact, collider, place->time);
+    if (primitive->mover) {
+        const Frame *frame = collider_frame(collider, primitive, place->time);
+        contact->motion = frame_motion(frame, 0);
+        contact->time = place->time;
+        contact->rate = frame->rate;
+        contact->radius = collider->shape.hop_margin > 0 ? 0 : collider->shape.radius;
+        contact->turns = frame_turns(frame);
+    }
     contact_measure(contact, collider, place->size, place->position);
 }
 
@@ -71,8 +57,17 @@ void contact_make(Contact *contact, const Collider *collider, const Primitive *p
     complete(contact, collider, primitive, side, place);
 }
 
+// Puts a feature where its frame starts, for a ball at this position.
+static void feature_enter_frame(Feature *feature, const Frame *frame, Vec3 position) {
+    feature_place(feature, &frame->pose);
+    feature->terms = frame_terms(frame, position);
+}
+
 void contact_from_id(Contact *contact, const Collider *collider, ContactId id, const Place *place) {
-    collider_feature(collider, id.primitive, id.feature, &contact->feature);
+    if (id.primitive->kind == PRIMITIVE_PLANE)
+        contact->feature = *collider_plane(collider, id.primitive);
+    else
+        primitive_feature(id.primitive, id.feature, &contact->feature);
     if (id.primitive->mover)
         feature_enter_frame(&contact->feature, collider_frame(collider, id.primitive, place->time),
                             place->position);
@@ -122,6 +117,150 @@ bool contact_overlays(const Contact *top, const Contact *below) {
            contacts_stay_level(top, below);
 }
 
+// The search for the features near a point.
+
+typedef struct {
+    const Collider *collider;
+    const ManifoldQuery *query;
+    Manifold *manifold;
+    FeatureVisitor visit;
+    void *context;
+    real reach;         // from the centre
+    Vec3 point;         // the centre, as the surface that is being searched sees it
+    const Frame *frame; // of that surface; NULL if it is fixed
+} PointSearch;
+
+static void visit_feature(const PointSearch *search, const Primitive *primitive, const Feature *feature) {
+    Feature placed;
+    if (search->frame) {
+        placed = *feature;
+        feature_enter_frame(&placed, search->frame, search->query->place.position);
+    }
+    search->visit(search->context, primitive, search->frame ? &placed : feature);
+}
+
+static bool is_out_of_reach(const Primitive *polygon, const PointSearch *search) {
+    if (fabs(vec3_dot(polygon->flat.normal, vec3_sub(search->point, polygon->flat.corner[0]))) >
+        search->reach)
+        return true;
+    const SeparatingPlane plane = separating_plane(polygon, search->point);
+    return vec3_dot(plane.normal, vec3_sub(search->point, plane.origin)) > search->reach;
+}
+
+// As the surface sees it.
+static Vec3 relative_velocity(const PointSearch *search) {
+    if (!search->frame)
+        return search->query->velocity;
+    const RigidMotion motion = frame_motion(search->frame, 0);
+    return pose_direction_back(
+        &search->frame->pose,
+        vec3_sub(search->query->velocity, rigid_velocity(&motion, search->query->place.position)));
+}
+
+// So many hold a ball on the axis of a revolved surface, where it would touch a whole ring.
+enum { AXIS_MERIDIANS = 4 };
+
+// The first faces along the travel, and each of the others a quarter of a turn on. `first` may leave it out.
+static void visit_meridians(const PointSearch *search, const Primitive *primitive, int index, Vec3 travel,
+                            int first) {
+    const Vec3 up = primitive->curve.up;
+    const Vec3 aside = vec3_across(vec3_across(travel, up), up);
+    Vec3 outward =
+        vec3_largest(aside) > ROUNDING * vec3_largest(travel) ? vec3_unit(aside) : primitive->curve.across;
+    for (int i = 0; i < AXIS_MERIDIANS; i++, outward = vec3_cross(outward, up)) {
+        Feature meridian;
+        primitive_meridian(primitive, index, outward, &meridian);
+        if (i >= first)
+            visit_feature(search, primitive, &meridian);
+    }
+}
+
+static void visit_curve(const PointSearch *search, const Primitive *primitive) {
+    const real size = larger(collider_size(search->collider),
+                             search->frame ? frame_terms(search->frame, search->query->place.position) : 0);
+    for (int i = 0; i < primitive_feature_count(primitive); i++) {
+        Feature feature;
+        primitive_feature(primitive, i, &feature);
+        if (i == 0 && piece_least_distance(primitive->curve.piece,
+                                           profile_offset(&feature.profile, search->point)) > search->reach)
+            return;
+        if (feature_is_revolved(&feature) &&
+            profile_surrounds(&feature.profile, search->point, AXIS_TOLERANCES * ROUNDING * size))
+            visit_meridians(search, primitive, i, relative_velocity(search), 0);
+        else
+            visit_feature(search, primitive, &feature);
+        if (search->query->reach > 0 && feature_is_revolved(&feature) &&
+            profile_surrounds(&feature.profile, search->point, search->query->reach))
+            visit_meridians(search, primitive, i, vec3_sub(search->point, primitive->curve.origin), 1);
+    }
+}
+
+// The other features lie on the border of the main one, or on a capsule behind it. So the main one tells
+// whether they can be within reach.
+static void visit_features(void *context, const Primitive *primitive) {
+    const PointSearch *search = context;
+    if ((primitive_is_polygon(primitive) && is_out_of_reach(primitive, search)) ||
+        collider_is_gone(search->collider, primitive))
+        return;
+    if (primitive->kind == PRIMITIVE_CURVE) {
+        visit_curve(search, primitive);
+        return;
+    }
+    Feature feature;
+    primitive_feature(primitive, 0, &feature);
+    const real distance = feature_distance(&feature, search->point).value;
+    if (feature_side(&feature, distance) * distance > search->reach)
+        return;
+    if (feature.two_sided && !feature_region_contains(&feature, search->point, search->reach))
+        return;
+    visit_feature(search, primitive, &feature);
+    if (feature.two_sided && feature_region_contains(&feature, search->point, -search->reach))
+        return;
+    for (int i = 1; i < primitive_feature_count(primitive); i++) {
+        primitive_feature(primitive, i, &feature);
+        visit_feature(search, primitive, &feature);
+    }
+}
+
+// A mover whose frame does not hold is left to the search along the next path, which fails on it.
+static void visit_mover(void *context, const Mover *mover) {
+    PointSearch search = *(const PointSearch *)context;
+    const Place *place = &search.query->place;
+    if (collider_is_gone(search.collider, &mover->plane))
+        return;
+    const Frame frame = *mover_frame(mover, place->time, search.collider->frames);
+    if (frame.status != FRAME_HOLDS)
+        return;
+    search.frame = &frame;
+    search.point = pose_point_back(&frame.pose, place->position);
+    search.reach += FILLED_TOLERANCES * ROUNDING * frame_terms(&frame, place->position);
+    if (mover_is_plane(mover))
+        visit_feature(&search, &mover->plane, collider_plane(search.collider, &mover->plane));
+    else
+        bvh_query_point(&mover->bvh, search.point, search.reach, visit_features, &search);
+}
+
+static void search_near(PointSearch *search) {
+    const Collider *collider = search->collider;
+    const Layer *solids = &collider->geometry->solids;
+    for (size_t i = 0; i < solids->planes.count; i++)
+        if (!collider_is_gone(collider, &solids->planes.items[i]))
+            search->visit(search->context, &solids->planes.items[i], &collider->planes[i]);
+    for (int i = 0; i < LAYER_BVHS; i++)
+        if (solids->bvhs[i].cells)
+            bvh_query_point(&solids->bvhs[i], search->point, search->reach, visit_features, search);
+    if (layer_has_movers(solids))
+        movers_query_point(&solids->movers, search->point, search->reach, visit_mover, search);
+}
+
+void collider_query_point(const Collider *collider, Sum time, Vec3 point, real reach, FeatureVisitor visit,
+                          void *context) {
+    const ManifoldQuery query = {.place = {point, time, 0}};
+    search_near(&(PointSearch){collider, &query, NULL, visit, context, reach, point, NULL});
+}
+
+// The manifold, from those features.
+
 // No component of two flush normals differs by more: twice the sum of their angle tolerances.
 #define FLUSH_SPREAD (4 * ANGLE_TOLERANCE_MAX)
 
@@ -129,16 +268,10 @@ bool contact_overlays(const Contact *top, const Contact *below) {
 // is of the order of their gaps. At this many times that, a ball that is too big for the bend touches twice.
 #define SECOND_TOUCH 0x1p14
 
-typedef struct {
-    Manifold *manifold;
-    const Collider *collider;
-    const ManifoldQuery *query;
-} Gathering;
-
 // An internal edge or vertex is one that lies on a touched face, or a vertex on a touched edge. It is
 // dropped, since its own normal would make a bump of a seam. A stop is kept, as it must still end the run.
-static bool is_internal(const Gathering *gathering, const Contact *border, const Contact *face) {
-    const Collider *collider = gathering->collider;
+static bool is_internal(const PointSearch *search, const Contact *border, const Contact *face) {
+    const Collider *collider = search->collider;
     if (face->feature.rank <= border->feature.rank || vec3_dot(face->normal, border->normal) <= 0 ||
         !contacts_stay_level(border, face))
         return false;
@@ -146,7 +279,7 @@ static bool is_internal(const Gathering *gathering, const Contact *border, const
         !geometry_is_stop(collider->geometry, face->primitive))
         return false;
     const Vec3 point =
-        vec3_madd(gathering->query->place.position, border->normal, -(collider->shape.radius + border->gap));
+        vec3_madd(search->query->place.position, border->normal, -(collider->shape.radius + border->gap));
     const real tolerance = larger(face->tolerance, border->tolerance);
     const Vec3 turn = vec3_sub(face->normal, border->normal);
     if (feature_is_curve(&face->feature) && collider->shape.radius * vec3_dot(turn, turn) >
@@ -169,25 +302,25 @@ static int by_rank(const void *a, const void *b) {
     return (int)((const Contact *)b)->feature.rank - (int)((const Contact *)a)->feature.rank;
 }
 
-static void drop_internal(const Gathering *gathering) {
-    Manifold *manifold = gathering->manifold;
+static void drop_internal(const PointSearch *search) {
+    Manifold *manifold = search->manifold;
     Contact *contacts = manifold->contacts;
     int kept = 0;
     qsort(contacts, (size_t)manifold->count, sizeof *contacts, by_rank);
     for (int i = 0; i < manifold->count; i++) {
         bool internal = false;
         for (int j = 0; !internal && j < kept && contacts[j].feature.rank > contacts[i].feature.rank; j++)
-            internal = is_internal(gathering, &contacts[i], &contacts[j]);
+            internal = is_internal(search, &contacts[i], &contacts[j]);
         if (!internal)
             contacts[kept++] = contacts[i];
     }
     manifold->count = kept;
 }
 
-static void add(Gathering *gathering, const Contact *contact) {
-    Manifold *manifold = gathering->manifold;
+static void add(PointSearch *search, const Contact *contact) {
+    Manifold *manifold = search->manifold;
     // Most internal edges lie on their own face, which has just been added.
-    if (manifold->count > 0 && is_internal(gathering, contact, &manifold->contacts[manifold->count - 1]))
+    if (manifold->count > 0 && is_internal(search, contact, &manifold->contacts[manifold->count - 1]))
         return;
     manifold->moves |= !contact_is_fixed(contact);
     array_reserve(&manifold->contacts, &manifold->capacity, (size_t)manifold->count + 1, sizeof *contact);
@@ -196,11 +329,12 @@ static void add(Gathering *gathering, const Contact *contact) {
 
 // A ball that fills a circle or a sphere is held as by a square or a cube round it. In an arc or a piece of a
 // curve, the two ends hold it already.
-static void add_filled_shell(Gathering *gathering, const Primitive *shell) {
-    for (int i = 1; i <= primitive_tangent_count(shell); i++) {
+static void add_filled_shell(PointSearch *search, const Primitive *shell) {
+    const int sides = shell->kind == PRIMITIVE_SPHERE ? 6 : shell->kind == PRIMITIVE_CIRCLE ? 4 : 0;
+    for (int i = 1; i <= sides; i++) {
         Contact contact;
-        contact_from_id(&contact, gathering->collider, (ContactId){shell, i, 1}, &gathering->query->place);
-        add(gathering, &contact);
+        contact_from_id(&contact, search->collider, (ContactId){shell, i, 1}, &search->query->place);
+        add(search, &contact);
     }
 }
 
@@ -214,9 +348,9 @@ static void make_head_on(Contact *contact, Vec3 heading) {
 }
 
 static void consider(void *context, const Primitive *primitive, const Feature *feature) {
-    Gathering *gathering = context;
-    const ManifoldQuery *query = gathering->query;
-    const real radius = gathering->collider->shape.radius;
+    PointSearch *search = context;
+    const ManifoldQuery *query = search->query;
+    const real radius = search->collider->shape.radius;
     const real distance = feature_distance(feature, query->place.position).value,
                tolerance = feature_tolerance(feature, query->place.size, query->place.position),
                side = feature_side(feature, distance);
@@ -224,31 +358,30 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
     // A ball that counts as on the axis touches all the meridians, if any.
     const int off_axis = primitive_is_meridian(primitive, feature->index) ? 2 * AXIS_TOLERANCES : 0;
     const real touch = (filled ? FILLED_TOLERANCES : TOUCH_TOLERANCES + off_axis) * tolerance;
-    if (side * distance - radius >
-            larger(margin_for(primitive, query->place.size, query->margin), touch) + query->reach ||
+    const real margin = larger(margin_for(primitive, query->place.size, query->margin), touch);
+    if (side * distance - radius > margin + query->reach ||
         !feature_region_contains(feature, query->place.position, tolerance))
         return;
     if (filled) {
-        add_filled_shell(gathering, primitive);
+        add_filled_shell(search, primitive);
         return;
     }
     Contact contact;
-    contact_make(&contact, gathering->collider, primitive, feature, side, &query->place);
+    contact_make(&contact, search->collider, primitive, feature, side, &query->place);
     if (query->heading && feature_is_sharp(feature))
         make_head_on(&contact, *query->heading);
-    add(gathering, &contact);
+    add(search, &contact);
 }
 
 void manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query) {
-    Gathering gathering = {manifold, collider, query};
     const real reach = collider->shape.radius + query->margin + query->reach +
                        FILLED_TOLERANCES * ROUNDING * query->place.size;
+    PointSearch search = {collider, query, manifold, consider, &search, reach, query->place.position, NULL};
     manifold->count = 0;
     manifold->moves = false;
-    collider_query_ball(collider, query->place.time, query->place.position, query->velocity, reach,
-                        query->reach, consider, &gathering);
+    search_near(&search);
     if (manifold->count > 1) {
-        drop_internal(&gathering);
+        drop_internal(&search);
         qsort(manifold->contacts, (size_t)manifold->count, sizeof *manifold->contacts, by_normal);
     }
 }
@@ -283,13 +416,6 @@ void manifold_surfaces(const Manifold *manifold, bool only_struck, SurfaceSet *s
             surface_set_add(surfaces, manifold->contacts[i].primitive->surface);
 }
 
-typedef struct {
-    Overlaps *overlaps;
-    const Collider *collider;
-    Vec3 centre;
-    real radius;
-} OverlapSearch;
-
 Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface) {
     for (size_t i = 0; i < overlaps->count; i++)
         if (overlaps->items[i].primitive->surface == surface)
@@ -297,14 +423,24 @@ Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface) {
     return NULL;
 }
 
+static int by_surface(const void *a, const void *b) {
+    return primitive_compare(((const Overlap *)a)->primitive, ((const Overlap *)b)->primitive);
+}
+
+typedef struct {
+    Overlaps *overlaps;
+    Vec3 centre;
+    real radius, tolerance;
+} OverlapSearch;
+
 static void keep_nearest(void *context, const Primitive *primitive, const Feature *feature) {
-    OverlapSearch *search = context;
+    const OverlapSearch *search = context;
     const SignedDistance distance = feature_distance(feature, search->centre);
     const real side = feature_side(feature, distance.value);
-    const Overlap overlap = {primitive, side * distance.value, vec3_scale(distance.normal, side)};
-    if (overlap.distance >= search->radius ||
-        !feature_region_contains(feature, search->centre, ROUNDING * collider_size(search->collider)))
+    if (side * distance.value >= search->radius ||
+        !feature_region_contains(feature, search->centre, search->tolerance))
         return;
+    const Overlap overlap = {primitive, side * distance.value, vec3_scale(distance.normal, side)};
     Overlap *known = overlaps_of(search->overlaps, primitive->surface);
     if (!known)
         ARRAY_PUSH(*search->overlaps, overlap);
@@ -312,12 +448,9 @@ static void keep_nearest(void *context, const Primitive *primitive, const Featur
         *known = overlap;
 }
 
-static int by_surface(const void *a, const void *b) {
-    return primitive_compare(((const Overlap *)a)->primitive, ((const Overlap *)b)->primitive);
-}
-
+// A frame of --stepped does little else, so this makes no contacts.
 void overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius) {
-    OverlapSearch search = {overlaps, collider, centre, radius};
+    OverlapSearch search = {overlaps, centre, radius, ROUNDING * collider_size(collider)};
     overlaps->count = 0;
     collider_query_point(collider, (Sum){0, 0}, centre, collider->shape.radius, keep_nearest, &search);
     ARRAY_SORT(*overlaps, by_surface);

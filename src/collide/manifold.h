@@ -122,12 +122,19 @@ typedef struct {
     // NULL, or the velocity of a sphere so small that rounding turns its normal on an edge. If it heads for
     // the edge to within that rounding, the normal is made head-on.
     const Vec3 *heading;
-    Vec3 velocity; // see collider_query_ball
-    real reach;    // a gap up to which a feature counts too, though it is not touched
+    // On the axis of a revolved surface, four meridians stand for the ring, facing along this and across it.
+    Vec3 velocity;
+    real
+        reach; // a gap up to which a feature counts too. So near to such an axis, so do three more meridians.
 } ManifoldQuery;
 
 void manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query);
 void manifold_free(Manifold *manifold);
+
+// Visits each solid feature that may be within reach of the point, as it stands at that time.
+typedef void (*FeatureVisitor)(void *context, const Primitive *primitive, const Feature *feature);
+void collider_query_point(const Collider *collider, Sum time, Vec3 point, real reach, FeatureVisitor visit,
+                          void *context);
 
 // Leaves out the contacts of surfaces that have just broken.
 void manifold_drop_broken(Manifold *manifold, const Collider *collider);

@@ -9,9 +9,12 @@
 // these parts of a turn.
 enum { CURVE_FEATURES = 3, AZIMUTHS = 1 << 29 };
 
-Primitive primitive_line_segment(Vec3 from, Vec3 to) {
-    return (Primitive){.kind = PRIMITIVE_LINE_SEGMENT,
-                       .flat = {{from, to}, turn_left(vec3_unit(vec3_sub(to, from)))}};
+bool primitive_line_segment(Vec3 from, Vec3 to, Primitive *primitive) {
+    if (vec3_equal(from, to))
+        return false;
+    *primitive = (Primitive){.kind = PRIMITIVE_LINE_SEGMENT,
+                             .flat = {{from, to}, turn_left(vec3_unit(vec3_sub(to, from)))}};
+    return true;
 }
 
 bool primitive_triangle(Vec3 a, Vec3 b, Vec3 c, Primitive *primitive) {
@@ -49,10 +52,6 @@ int primitive_feature_count(const Primitive *primitive) {
     return 1;
 }
 
-int primitive_tangent_count(const Primitive *primitive) {
-    return primitive->kind == PRIMITIVE_SPHERE ? 6 : primitive->kind == PRIMITIVE_CIRCLE ? 4 : 0;
-}
-
 bool primitive_is_meridian(const Primitive *primitive, int index) {
     return primitive->kind == PRIMITIVE_CURVE && index >= CURVE_FEATURES;
 }
@@ -72,14 +71,10 @@ static void add_voronoi_plane(Feature *feature, Vec3 origin, Vec3 normal) {
     feature->voronoi[feature->voronoi_count++] = (VoronoiPlane){origin, normal};
 }
 
-static void bound_between(Feature *feature, Vec3 from, Vec3 to, Vec3 direction) {
-    add_voronoi_plane(feature, from, direction);
-    add_voronoi_plane(feature, to, vec3_scale(direction, -1));
-}
-
 static void edge_feature(Feature *feature, Vec3 from, Vec3 to) {
     begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE, from, vec3_unit(vec3_sub(to, from)));
-    bound_between(feature, from, to, feature->axis);
+    add_voronoi_plane(feature, from, feature->axis);
+    add_voronoi_plane(feature, to, vec3_scale(feature->axis, -1));
 }
 
 static void line_segment_feature(const Primitive *primitive, int index, Feature *feature) {
@@ -90,7 +85,8 @@ static void line_segment_feature(const Primitive *primitive, int index, Feature 
     }
     begin_feature(feature, FEATURE_PLANE, RANK_FACE, corner[0], primitive->flat.normal);
     feature->length = vec3_distance(corner[0], corner[1]);
-    bound_between(feature, corner[1], corner[0], turn_left(primitive->flat.normal));
+    add_voronoi_plane(feature, corner[1], turn_left(feature->axis));
+    add_voronoi_plane(feature, corner[0], vec3_scale(turn_left(feature->axis), -1));
 }
 
 static void triangle_feature(const Primitive *primitive, int index, Feature *feature) {
@@ -228,8 +224,7 @@ static Aabb arc_aabb(const Primitive *primitive) {
 }
 
 static Aabb curve_aabb(const Primitive *primitive) {
-    const Vec3 square = vec3_times(primitive->curve.up, primitive->curve.up);
-    const Vec3 width = {sqrt(square.y + square.z), sqrt(square.x + square.z), sqrt(square.x + square.y)};
+    const Vec3 width = circle_extent(primitive->curve.up);
     Aabb box = AABB_EMPTY;
     for (int i = 0; i < 4; i++) {
         const Vec3 corner = piece_corner(primitive->curve.piece, i);
@@ -349,13 +344,6 @@ SeparatingPlane separating_plane(const Primitive *primitive, Vec3 point) {
     return (SeparatingPlane){point, VEC3_ZERO};
 }
 
-static bool line_segment(Vec3 from, Vec3 to, Primitive *primitive) {
-    if (vec3_equal(from, to))
-        return false;
-    *primitive = primitive_line_segment(from, to);
-    return true;
-}
-
 // Kept by its point nearest the origin, so that a distant `at` costs no digits.
 static Primitive plane(const Surface *surface) {
     Vec3 normal = vec3_unit(surface->points[0]);
@@ -367,7 +355,7 @@ static Primitive plane(const Surface *surface) {
 static bool bar(const Surface *surface, Primitive *primitive) {
     Vec3 centre = surface->points[0], along = angle_direction(surface->numbers[BAR_ANGLE]);
     real half = surface->numbers[BAR_LENGTH] / 2;
-    if (!line_segment(vec3_madd(centre, along, -half), vec3_madd(centre, along, half), primitive))
+    if (!primitive_line_segment(vec3_madd(centre, along, -half), vec3_madd(centre, along, half), primitive))
         return false;
     primitive->flat.normal = (Vec3){-along.y, along.x, 0}; // the angle says it better than the rounded ends
     return true;
@@ -375,7 +363,8 @@ static bool bar(const Surface *surface, Primitive *primitive) {
 
 static bool wall_line_segment(const Surface *wall, size_t index, Primitive *primitive) {
     Vec3 from = wall->points[index], to = wall->points[(index + 1) % wall->point_count];
-    return wall->clockwise ? line_segment(to, from, primitive) : line_segment(from, to, primitive);
+    return wall->clockwise ? primitive_line_segment(to, from, primitive)
+                           : primitive_line_segment(from, to, primitive);
 }
 
 static Primitive circular_arc(const Surface *arc, size_t index) {
@@ -394,8 +383,8 @@ static bool box_primitive(const Surface *surface, size_t index, Primitive *primi
                                     {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 6, 7, 5}};
     const Aabb box = {surface->points[0], surface->points[1]};
     if (surface->planar)
-        return line_segment(aabb_corner(box, segments[index][0]), aabb_corner(box, segments[index][1]),
-                            primitive);
+        return primitive_line_segment(aabb_corner(box, segments[index][0]),
+                                      aabb_corner(box, segments[index][1]), primitive);
     const int *side = sides[index / 2];
     return primitive_triangle(aabb_corner(box, side[0]), aabb_corner(box, side[1 + index % 2]),
                               aabb_corner(box, side[2 + index % 2]), primitive);
@@ -413,7 +402,7 @@ static bool mesh_triangle(const Surface *surface, size_t index, Primitive *primi
 static bool curve_piece(const Surface *surface, size_t index, Primitive *primitive) {
     const CurvePiece *piece = &surface->curve->pieces.items[index];
     if (piece_is_straight(piece) && !surface->revolved)
-        return line_segment(piece_end(piece, 0), piece_end(piece, 1), primitive);
+        return primitive_line_segment(piece_end(piece, 0), piece_end(piece, 1), primitive);
     *primitive = (Primitive){.kind = PRIMITIVE_CURVE,
                              .curve = {piece, surface->revolved, VEC3_ZERO, vec3_axis(0), vec3_axis(1)}};
     return piece->chord > 0;
@@ -466,17 +455,14 @@ bool surface_primitive(const Surface *surface, size_t index, Primitive *primitiv
     return true;
 }
 
-static void place(Primitive *primitive, Pose pose) {
-    primitive_place(primitive, pose);
-    if (primitive->kind == PRIMITIVE_PLANE)
-        *primitive->flat.corner = vec3_scale(
-            primitive->flat.normal, vec3_dot_or_zero(primitive->flat.normal, *primitive->flat.corner));
-}
-
 bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive) {
     const bool exists = surface_primitive(&surfaces[surface], index, primitive);
-    if (exists && surfaces[surface].movement && !surface_has_own_frame(&surfaces[surface]))
-        place(primitive, surface_pose(&surfaces[surface], 0));
+    if (exists && surfaces[surface].movement && !surface_has_own_frame(&surfaces[surface])) {
+        primitive_place(primitive, surface_pose(&surfaces[surface], 0));
+        if (primitive->kind == PRIMITIVE_PLANE) // back to its point nearest the origin
+            *primitive->flat.corner = vec3_scale(
+                primitive->flat.normal, vec3_dot_or_zero(primitive->flat.normal, *primitive->flat.corner));
+    }
     primitive->surface = surface;
     primitive->index = index;
     return exists;

@@ -48,10 +48,8 @@ typedef struct {
     };
 } Primitive;
 
-// The front of a line segment is on its left.
-Primitive primitive_line_segment(Vec3 from, Vec3 to);
-
-// False if the triangle has no area, to rounding.
+// False if it has no length, or no area to rounding. The front of a line segment is on its left.
+bool primitive_line_segment(Vec3 from, Vec3 to, Primitive *primitive);
 bool primitive_triangle(Vec3 a, Vec3 b, Vec3 c, Primitive *primitive);
 
 // True of the 2D kinds, which run without end along z. A plane is not one of them.
@@ -100,22 +98,23 @@ static inline int primitive_compare(const Primitive *a, const Primitive *b) {
 
 int primitive_feature_count(const Primitive *primitive);
 
-// A circle or a sphere has so many more features after its own: the sides of the square or the cube round it.
-int primitive_tangent_count(const Primitive *primitive);
-
-// So many hold a ball on the axis of a revolved surface, where it would touch a whole ring.
-enum { AXIS_MERIDIANS = 4 };
-
 // A revolved feature as it is in one direction from the axis, run on straight. Its index holds that
 // direction, to about 1e-8 radians.
 void primitive_meridian(const Primitive *primitive, int index, Vec3 outward, Feature *feature);
 
 bool primitive_is_meridian(const Primitive *primitive, int index);
 
-// Feature 0 is the main one. Except on a capsule, the others lie on its border.
+// Feature 0 is the main one. Except on a capsule, the others lie on its border. Past their count, a circle or
+// a sphere has the sides of the square or the cube round it, and a revolved curve has its meridians.
 void primitive_feature(const Primitive *primitive, int index, Feature *feature);
 
 Aabb primitive_aabb(const Primitive *primitive);
+
+// How far a circle of radius 1 about this unit axis reaches along x, y and z: sqrt(1 - axis^2) for each.
+static inline Vec3 circle_extent(Vec3 axis) {
+    const Vec3 square = vec3_times(axis, axis);
+    return (Vec3){sqrt(square.y + square.z), sqrt(square.x + square.z), sqrt(square.x + square.y)};
+}
 
 // The pose must not tilt a 2D primitive.
 void primitive_place(Primitive *primitive, Pose pose);

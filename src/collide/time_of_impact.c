@@ -1,9 +1,7 @@
 #include "collide/time_of_impact.h"
 
 #include "collide/first_hit.h"
-
-#include "collide/feature.h"
-#include "collide/primitive.h"
+#include "math/turning_points.h"
 
 // The expanded square of a distance only finds the intervals. Values come from the position, since
 // the square's rounding would swallow a small sphere seen from far away.
@@ -70,7 +68,11 @@ void distance_partition(const DistanceCurve *distance, const DistanceSpan *span,
     if (distance->shape == FEATURE_PLANE)
         poly_partition(&distance->poly, end, partition);
     else if (distance->shape == FEATURE_PROFILE)
-        profile_path_partition(&distance->profile, span->interval, span->reach, span->tolerance, partition);
+        turning_points(&(TurningQuery){profile_path_distance, &distance->profile, span->interval,
+                                       TURN_SHARE * span->tolerance,
+                                       profile_path_slope_bound(&distance->profile, span->interval),
+                                       span->reach},
+                       partition);
     else if (!partition_from_apex(&distance->offset, end, partition))
         trajectory_partition_by_distance(&distance->offset, end, partition);
 }
@@ -199,22 +201,19 @@ bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact 
 // A restart must make the terms of the trajectory, and so their rounding, this many times smaller.
 #define RESTART_GAIN 4
 
-// The most thick lines that are made for one primitive.
-enum { CLIPS = 4 };
-
-// A segment ends after so many pieces of one moving surface, so that none takes long to search.
-enum { PIECES_MAX = 16 };
+// A segment ends after so many frames of one mover, so that none takes long to search.
+enum { FRAMES_MAX = 16 };
 
 typedef struct {
     const Collider *collider;
     const HitQuery *query;
-    const RelativePath *piece; // NULL among the fixed surfaces
+    Hit *first; // in all the frames so far, in the s of the query's path
+    // The rest is for the frame that is being searched, in its coordinates and its s.
+    const Trajectory *path;
     real size, reach;
     const Primitive *likely; // the query's, if it is among these surfaces
-    const Trajectory *path;  // as they see it
-    Vec3 bound;              // its quadratic bound
+    Vec3 bound;              // the path's quadratic bound
     real horizon;            // see ToiQuery
-    Interval near;           // on which the path may be within reach of the curve that is being tried
     Hit hit;
     int features;
 } HitSearch;
@@ -222,12 +221,15 @@ typedef struct {
 static bool is_active(const HitSearch *search, const Primitive *primitive, const Feature *feature) {
     for (int i = 0; i < search->query->active_count; i++) {
         const Contact *active = &search->query->active[i];
-        Feature own; // where it was given
         if (active->primitive->mover != primitive->mover)
             continue;
-        if (primitive->mover)
-            collider_feature(search->collider, active->primitive, active->feature.index, &own);
-        if (feature_same_surface(primitive->mover ? &own : &active->feature, feature))
+        const Feature *given = &active->feature; // where it was given, as the other is
+        Feature own;
+        if (active->primitive->kind == PRIMITIVE_PLANE)
+            given = collider_plane(search->collider, active->primitive);
+        else if (primitive->mover)
+            primitive_feature(active->primitive, active->feature.index, &own), given = &own;
+        if (feature_same_surface(given, feature))
             return true;
     }
     return false;
@@ -235,23 +237,19 @@ static bool is_active(const HitSearch *search, const Primitive *primitive, const
 
 // A rougher patch that lies flush on an active contact is never run into, yet the segment must end where it
 // begins.
-static void restart_on_rougher_patch(HitSearch *search, const Primitive *primitive, const Feature *feature) {
+static void restart_on_rougher_patch(HitSearch *search, const Primitive *primitive, const Feature *feature,
+                                     Interval near) {
     const HitQuery *query = search->query;
-    const Place start = {query->path->c[0], query->time, query->size};
-    const real side = feature_side_of(feature, search->path->c[0]);
+    const ContactId id = {primitive, feature->index, (int)feature_side_of(feature, search->path->c[0])};
     Contact patch;
-    if (search->piece)
-        contact_from_id(&patch, search->collider, (ContactId){primitive, feature->index, (int)side}, &start);
-    else
-        contact_make(&patch, search->collider, primitive, feature, side, &start);
+    contact_from_id(&patch, search->collider, id, &(Place){query->path->c[0], query->time, query->size});
     bool overlays = false;
-    for (int i = 0; i < search->query->active_count && fabs(patch.gap) <= TOUCH_TOLERANCES * patch.tolerance;
-         i++)
+    for (int i = 0; i < query->active_count && fabs(patch.gap) <= TOUCH_TOLERANCES * patch.tolerance; i++)
         overlays |= contact_overlays(&patch, &query->active[i]);
-    real entry = overlays && feature_is_curve(feature)
-                     ? profile_path_entry(&(ProfilePath){&feature->profile, search->path}, search->near,
-                                          patch.tolerance)
-                     : 0;
+    real entry =
+        overlays && feature_is_curve(feature)
+            ? profile_path_entry(&(ProfilePath){&feature->profile, search->path}, near, patch.tolerance)
+            : 0;
     for (int i = 0; overlays && i < feature->voronoi_count; i++) {
         const VoronoiPlane *plane = &feature->voronoi[i];
         Poly outside;
@@ -270,11 +268,13 @@ static real horizon_for(const HitSearch *search, const Feature *feature) {
     return slides_as_point && feature->shape == FEATURE_PLANE ? 2 * search->horizon : search->horizon;
 }
 
-static void try_feature(HitSearch *search, const Primitive *primitive, const Feature *feature) {
+// The path is out of reach outside `near`. Only a profile, which is dear to follow, makes use of that.
+static void try_feature(HitSearch *search, const Primitive *primitive, const Feature *feature,
+                        Interval near) {
     const Collider *collider = search->collider;
     if (collider->has_friction && search->query->active_count > 0 && feature_is_bounded(feature) &&
         feature->two_sided)
-        restart_on_rougher_patch(search, primitive, feature);
+        restart_on_rougher_patch(search, primitive, feature, near);
     if (is_active(search, primitive, feature))
         return;
     const bool is_profile = feature->shape == FEATURE_PROFILE;
@@ -282,9 +282,9 @@ static void try_feature(HitSearch *search, const Primitive *primitive, const Fea
                             .radius = collider->shape.radius,
                             .tolerance = feature_tolerance(feature, search->size, search->path->c[0]),
                             .until = search->hit.s,
-                            .horizon = is_profile ? search->near.end : horizon_for(search, feature),
+                            .horizon = is_profile ? near.end : horizon_for(search, feature),
                             .grazes = geometry_is_stop(collider->geometry, primitive),
-                            .from = is_profile ? search->near.begin : 0};
+                            .from = is_profile ? near.begin : 0};
     TimeOfImpact impact;
     search->features++;
     if (time_of_impact(feature, &query, &impact) &&
@@ -310,19 +310,6 @@ static Interval clip_to_primitive(const HitSearch *search, const Primitive *prim
     return thick_line_clip_to_side(line, plane.origin, vec3_scale(plane.normal, -1), search->reach, interval);
 }
 
-// The same for the path itself, with the last of the lines. Each is far thinner than the one before.
-static Interval near_primitive(const HitSearch *search, const Primitive *primitive, ThickLine *line,
-                               Interval interval) {
-    for (int pass = 0; pass < CLIPS; pass++) {
-        *line = thick_line_along(search->path, search->bound, interval);
-        const real before = interval.end - interval.begin;
-        interval = clip_to_primitive(search, primitive, line, interval);
-        if (interval_is_empty(interval) || interval.end - interval.begin > before / 2)
-            break;
-    }
-    return interval;
-}
-
 static bool may_near_border(const HitSearch *search, const Feature *face, const ThickLine *line,
                             Interval interval) {
     for (const VoronoiPlane *plane = face->voronoi; plane < face->voronoi + face->voronoi_count; plane++)
@@ -340,82 +327,99 @@ static bool may_reach(const HitSearch *search, const Feature *feature, const Thi
                                                       search->reach + feature->radius, interval));
 }
 
+// A piece of a curve has no plane to clip by, so the parts of the path that may be within reach of it are
+// found by conservative advancement, from both ends. It is searched twice: for its face, with the ends at
+// which it joins the next piece smoothly and which only seal the crack between their regions; and for its
+// free ends.
 typedef struct {
-    HitSearch *search;
     const Primitive *primitive;
-    Feature face;
+    ProfilePath face;
+    bool free_ends;
 } CurveSearch;
 
-static void try_curve_feature(const CurveSearch *curve, const Feature *feature, Interval near) {
-    HitSearch *search = curve->search;
-    search->near = (Interval){near.begin, smaller(near.end, search->hit.s)};
-    if (interval_is_empty(search->near))
-        return;
-    if (feature->shape != FEATURE_PROFILE) {
-        const ThickLine line = thick_line_along(search->path, search->bound, search->near);
-        if (!may_reach(search, feature, &line, search->near))
-            return;
-    }
-    try_feature(search, curve->primitive, feature);
-}
+// From each end. Each leaves 1 - sin(angle) of the way, for a path that closes in at that angle.
+enum { ADVANCEMENTS = 6 };
 
-static void try_curve_ends(const CurveSearch *curve, bool joined, Interval near) {
-    for (int end = 0; end < 2; end++)
-        if (curve->primitive->curve.piece->is_joined[end] == joined) {
-            Feature edge;
-            primitive_feature(curve->primitive, 1 + end, &edge);
-            try_curve_feature(curve, &edge, near);
+// An interval is cut in two if the ball is clear for this share of it, to either side of the middle.
+#define SPLIT_SHARE 0x1p-5
+
+static void try_curve_features(HitSearch *search, const CurveSearch *curve, Interval near) {
+    for (int i = 0; i < primitive_feature_count(curve->primitive); i++) {
+        const bool is_free_end = i > 0 && !curve->face.profile->piece->is_joined[i - 1];
+        near.end = smaller(near.end, search->hit.s);
+        if (is_free_end != curve->free_ends || interval_is_empty(near))
+            continue;
+        Feature feature;
+        primitive_feature(curve->primitive, i, &feature);
+        if (feature.shape != FEATURE_PROFILE) {
+            const ThickLine line = thick_line_along(search->path, search->bound, near);
+            if (!may_reach(search, &feature, &line, near))
+                continue;
         }
+        try_feature(search, curve->primitive, &feature, near);
+    }
 }
 
-// Where two pieces join smoothly, the edge only seals the crack between their regions.
-static void try_curve_face(void *context, Interval near) {
-    const CurveSearch *curve = context;
-    try_curve_feature(curve, &curve->face, near);
-    try_curve_ends(curve, true, near);
-}
-
-static void try_free_ends(void *curve, Interval near) {
-    try_curve_ends(curve, false, near);
-}
-
-// Each feature of a piece is tried on the parts of a finite interval on which the path may come within reach
-// of it. A curve has no plane to clip by, and its distance is dear to follow any further.
-static void try_curve(HitSearch *search, const Primitive *primitive, Interval interval) {
-    const bool *is_joined = primitive->curve.piece->is_joined;
+// A lower bound on how far the ball is at s from coming within reach.
+static real clearance_at(const HitSearch *search, const CurveSearch *curve, real s, real noise) {
+    const CurvePiece *piece = curve->face.profile->piece;
     const real radius = search->collider->shape.radius;
-    CurveSearch curve = {search, .primitive = primitive};
-    primitive_feature(primitive, 0, &curve.face);
-    const ProfilePath along = {&curve.face.profile, search->path};
-    profile_path_visit_near(&along, interval,
-                            &(NearQuery){radius, search->reach, true, try_curve_face, &curve});
-    if (!is_joined[0] || !is_joined[1])
-        profile_path_visit_near(&along, interval,
-                                &(NearQuery){radius, search->reach, false, try_free_ends, &curve});
+    const Vec3 offset = profile_offset(curve->face.profile, trajectory_position(search->path, s));
+    const real clearance = curve->free_ends ? piece_least_distance(piece, offset) - radius
+                                            : piece_clearance(piece, offset, radius);
+    return larger(clearance - (search->reach - radius) - noise, 0);
+}
+
+static void advance_to_curve(HitSearch *search, const CurveSearch *curve, Interval interval) {
+    const real noise = FAR_AWAY * profile_path_noise(&curve->face, interval.end),
+               speed = larger(profile_path_slope_bound(&curve->face, interval), 1 / RANGE_MAX);
+    for (int i = 0; i < ADVANCEMENTS; i++) {
+        const real first = clearance_at(search, curve, interval.begin, noise),
+                   last = clearance_at(search, curve, interval.end, noise);
+        interval = (Interval){interval.begin + first / speed, interval.end - last / speed};
+        if (interval_is_empty(interval))
+            return;
+        if (first + last == 0)
+            break;
+    }
+    const real length = interval.end - interval.begin, middle = interval.begin + length / 2;
+    const real clear = clearance_at(search, curve, middle, noise) / speed;
+    if (!(clear > SPLIT_SHARE * length) || middle - clear == middle) {
+        try_curve_features(search, curve, interval);
+    } else if (2 * clear < length) {
+        advance_to_curve(search, curve, (Interval){interval.begin, middle - clear});
+        advance_to_curve(search, curve, (Interval){middle + clear, interval.end});
+    }
 }
 
 // Each edge and vertex costs a polynomial of twice the path's degree, so cheaper tests tell if they are near.
 static void try_features(HitSearch *search, const Primitive *primitive, Interval interval) {
-    ThickLine line;
-    Feature feature;
     if (interval_is_empty(interval) || collider_is_gone(search->collider, primitive))
         return;
+    Feature feature;
     if (primitive->kind == PRIMITIVE_CURVE) {
-        try_curve(search, primitive, interval);
+        const bool *is_joined = primitive->curve.piece->is_joined;
+        primitive_feature(primitive, 0, &feature);
+        advance_to_curve(search, &(CurveSearch){primitive, {&feature.profile, search->path}, false},
+                         interval);
+        if (!is_joined[0] || !is_joined[1])
+            advance_to_curve(search, &(CurveSearch){primitive, {&feature.profile, search->path}, true},
+                             interval);
         return;
     }
-    interval = near_primitive(search, primitive, &line, interval);
+    const ThickLine line = thick_line_along(search->path, search->bound, interval); // thinner than the BVH's
+    interval = clip_to_primitive(search, primitive, &line, interval);
     if (interval_is_empty(interval))
         return;
     primitive_feature(primitive, 0, &feature);
-    try_feature(search, primitive, &feature);
+    try_feature(search, primitive, &feature, interval);
     interval.end = smaller(interval.end, search->hit.s);
     if (feature.rank == RANK_FACE && !may_near_border(search, &feature, &line, interval))
         return;
     for (int i = 1; i < primitive_feature_count(primitive); i++) {
         primitive_feature(primitive, i, &feature);
         if (may_reach(search, &feature, &line, interval))
-            try_feature(search, primitive, &feature);
+            try_feature(search, primitive, &feature, interval);
     }
 }
 
@@ -492,101 +496,80 @@ static void search_bvh(HitSearch *search, const Bvh *bvh) {
     }
 }
 
-// Among the fixed surfaces, or on a piece of the path as a moving one sees it.
-static HitSearch search_of(const Collider *collider, const HitQuery *query, const RelativePath *piece,
-                           real until) {
-    const Primitive *likely = query->likely;
-    const Trajectory *path = piece ? &piece->path : query->path;
-    const real size = piece ? larger(query->size, piece->terms) : query->size;
-    const bool is_among =
-        likely && likely->kind != PRIMITIVE_PLANE && likely->mover == (piece ? piece->mover->plane.mover : 0);
-    return (HitSearch){collider,
-                       query,
-                       piece,
-                       size,
-                       collider->shape.radius + HOP_TOLERANCES * ROUNDING * size,
-                       is_among ? likely : NULL,
-                       path,
-                       .horizon = path->end,
-                       .hit = {HIT_NOTHING, .s = smaller(until, path->end)}};
-}
-
-// A wait is rounded, and a surface that then sets off may cover more in that error than a gap is known to. So
-// if it would cover so many sizes of the scene in the whole wait, the segment ends this share short of the
-// piece.
+// The s of a hit that comes after a wait w is rounded by about epsilon x w. A surface that sets off then, at
+// the speed v, covers epsilon w v in that error, and may pass through a small ball. So if w v is so many
+// sizes of the scene, the segment ends this share short of the frame, and the next one times the hit from
+// nearby.
 #define LONG_WAIT_SIZES 16
-#define SHORT_OF_PIECE 0x1p-20
+#define SHORT_OF_FRAME 0x1p-20
 
-static bool ends_a_long_wait(const HitSearch *whole, const RelativePath *piece, real s) {
-    const real wait = piece->begin * whole->query->path->unit;
-    return wait > sqrt(SHORT_OF_PIECE) * whole->query->time.value &&
-           wait * vec3_largest(trajectory_derivative(&piece->path, s)) / piece->path.unit >
-               LONG_WAIT_SIZES * larger(collider_size(whole->collider), vec3_largest(piece->path.c[0]));
+// The wait must be a fair part of the whole run, so that the short one that is left does not end again.
+static bool ends_a_long_wait(const HitSearch *search, const RelativePath *relative) {
+    const Trajectory *path = &relative->path;
+    const real wait = relative->begin * search->query->path->unit;
+    return wait > sqrt(SHORT_OF_FRAME) * search->query->time.value &&
+           wait * vec3_largest(trajectory_derivative(path, search->hit.s)) / path->unit >
+               LONG_WAIT_SIZES * larger(collider_size(search->collider), vec3_largest(path->c[0]));
 }
 
-static real search_piece(void *context, const RelativePath *piece) {
-    HitSearch *whole = context;
-    const Mover *mover = piece->mover;
-    if (piece->path.degree == 0)
-        return whole->hit.s;
-    HitSearch search =
-        search_of(whole->collider, whole->query, piece, (whole->hit.s - piece->begin) / piece->pace);
-    if (mover_is_plane(mover)) {
-        Feature plane;
-        collider_feature(search.collider, &mover->plane, 0, &plane);
-        try_feature(&search, &mover->plane, &plane);
-    } else {
-        search_bvh(&search, &mover->bvh);
-    }
-    whole->features += search.features + 1;
-    if (search.hit.kind == HIT_NOTHING)
-        return whole->hit.s;
-    if (ends_a_long_wait(whole, piece, search.hit.s))
-        search.hit = (Hit){HIT_NOTHING, .s = (1 - SHORT_OF_PIECE) * piece->begin};
-    else
-        search.hit.s = smaller(relative_path_true_s(piece, search.hit.s), whole->hit.s);
-    whole->hit = search.hit;
-    return whole->hit.s;
+static real reach_in(const Collider *collider, real size) {
+    return collider->shape.radius + HOP_TOLERANCES * ROUNDING * size;
 }
 
-// Moving sensors are not searched here, but the segment must end where they can be followed no further.
-static void search_movers(HitSearch *search) {
+static real search_frame(void *context, const RelativePath *relative) {
+    HitSearch *search = context;
     const Collider *collider = search->collider;
-    const HitQuery *query = search->query;
-    RelativeQuery walk = {query->path,
-                          query->time,
-                          smaller(search->hit.s, collider_horizon(collider, query->path, query->time)),
-                          search->reach,
-                          PIECES_MAX,
-                          collider->frames,
-                          &collider->breakage,
-                          search_piece,
-                          search};
-    RelativeEnd end = relative_paths_visit(&collider->geometry->solids.movers, &walk);
-    if (layer_has_movers(&collider->geometry->sensors)) {
-        walk.until = smaller(walk.until, smaller(search->hit.s, end.s));
-        walk.visit = NULL;
-        const RelativeEnd other = relative_paths_visit(&collider->geometry->sensors.movers, &walk);
-        end = other.s < end.s ? other : end;
-    }
-    if (end.s < search->hit.s || (end.s == search->hit.s && end.fault.mover))
-        search->hit = (Hit){HIT_NOTHING, end.s, .fault = end.fault};
-    search->hit.fastest = end.fastest;
-    search->hit.shortest = end.shortest;
-    search->hit.pieces = end.pieces;
+    const Primitive *likely = search->query->likely;
+    const Shapes *shapes = &relative->shapes;
+    const uint32_t mover = relative->mover ? relative->mover->plane.mover : 0;
+    Hit *first = search->first;
+    if (relative->path.degree == 0)
+        return first->s;
+    search->path = &relative->path;
+    search->size = larger(search->query->size, relative->terms);
+    search->reach = reach_in(collider, search->size);
+    search->likely = likely && likely->kind != PRIMITIVE_PLANE && likely->mover == mover ? likely : NULL;
+    search->horizon = relative->path.end;
+    search->hit.kind = HIT_NOTHING;
+    search->hit.s = smaller((first->s - relative->begin) / relative->pace, search->horizon);
+    search->features += mover != 0;
+    for (size_t i = 0; i < shapes->plane_count; i++)
+        if (!collider_is_gone(collider, &shapes->planes[i]))
+            try_feature(search, &shapes->planes[i], collider_plane(collider, &shapes->planes[i]),
+                        (Interval){0, search->horizon});
+    for (size_t i = 0; i < shapes->bvh_count; i++)
+        if (shapes->bvhs[i].cells)
+            search_bvh(search, &shapes->bvhs[i]);
+    if (search->hit.kind == HIT_NOTHING)
+        return first->s;
+    if (mover && ends_a_long_wait(search, relative))
+        search->hit = (Hit){HIT_NOTHING, .s = (1 - SHORT_OF_FRAME) * relative->begin};
+    else
+        search->hit.s = smaller(relative_path_true_s(relative, search->hit.s), first->s);
+    *first = search->hit;
+    return first->s;
 }
 
 Hit first_hit(const Collider *collider, const HitQuery *query) {
-    const Layer *solids = &collider->geometry->solids;
-    HitSearch search = search_of(collider, query, NULL, INFINITY);
-    for (size_t i = 0; query->path->degree > 0 && i < solids->planes.count; i++)
-        if (!collider_is_gone(collider, &solids->planes.items[i]))
-            try_feature(&search, &solids->planes.items[i], &collider->planes[i]);
-    for (int i = 0; query->path->degree > 0 && i < LAYER_BVHS; i++)
-        if (solids->bvhs[i].cells)
-            search_bvh(&search, &solids->bvhs[i]);
-    if (collider->frames)
-        search_movers(&search);
-    search.hit.features = search.features;
-    return search.hit;
+    const Geometry *geometry = collider->geometry;
+    Hit hit = {HIT_NOTHING, .s = query->path->end};
+    HitSearch search = {collider, query, .first = &hit};
+    RelativeQuery walk = {
+        query->path,           query->time,       hit.s, reach_in(collider, query->size), FRAMES_MAX,
+        .visit = search_frame, .context = &search};
+    RelativeEnd end = collider_walk(collider, &geometry->solids, &walk);
+    // Moving sensors are not searched here, but the segment must end where they can be followed no further.
+    if (layer_has_movers(&geometry->sensors)) {
+        walk.until = smaller(hit.s, end.s);
+        walk.visit = NULL;
+        const RelativeEnd other = collider_walk(collider, &geometry->sensors, &walk);
+        end = other.s < end.s ? other : end;
+    }
+    if (end.s < hit.s || (end.s == hit.s && end.fault.mover))
+        hit = (Hit){HIT_NOTHING, end.s, .fault = end.fault};
+    hit.features = search.features;
+    hit.fastest = end.fastest;
+    hit.shortest = end.shortest;
+    hit.pieces = end.frame_count;
+    return hit;
 }

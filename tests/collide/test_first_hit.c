@@ -88,6 +88,16 @@ Test(first_hit, small_things_from_far_away) {
     NEAR(row_at(-1)->time, 6e5, EXACT);
 }
 
+// The throw tops out 1e-10 past the end, and so meets it sqrt(2e-10 / g) before the apex.
+Test(first_hit, a_point_that_only_just_reaches_the_end_of_a_wall_bounces) {
+    for (int i = 0; i < 20; i++) {
+        const double speed = 1.98 + 0.3 * i, end = speed * speed / 20 - 1e-10;
+        RUN("wall 0,%.17g 0,9|pos 0,0|vel 0,%.17g|gravity 10|time 1", end, speed);
+        cr_assert_eq(count_of(EVENT_BOUNCE), 1, "speed %g", speed);
+        NEAR(row_of(EVENT_BOUNCE, 0)->time, speed / 10 - sqrt(2e-11), 1e-6);
+    }
+}
+
 Test(first_hit, along_z_among_2d_and_3d_surfaces) {
     RUN("circle 5,5 1|sphere 0,1,-9 1|vel 0,0,-1");
     check_bounce(8, 0, 0, 1);

@@ -163,3 +163,11 @@ Test(moving, a_surface_that_sets_off_after_a_long_wait_hits_a_point_beside_it) {
     RUN("plane 0,1|wall 0,-1 0,1 move=3*max(0,t-10000),0|pos 1e-6,1|gravity 9.81|restitution 0|time 10001");
     NEAR(row_at(-1)->position.x, 3, 1e-10);
 }
+
+// One rounding of the wait moves the wall by 3e-10, which is far more than the size of the point's proxy.
+Test(moving, a_wall_that_sets_off_after_a_very_long_wait_does_not_pass_through_a_point) {
+    RUN("wall 0,-1 0,1 move=3*max(0,t-1000000),0|pos 0.77,0|time 1000001");
+    EVENTS_ARE("start rest bounce end");
+    NEAR(row_of(EVENT_BOUNCE, 0)->time, 1000000 + 0.77 / 3, EXACT);
+    NEAR_VECTOR(row_at(-1)->position, 0.77 + 6 * (1 - 0.77 / 3), 0, 0, 1e-9);
+}

@@ -12,7 +12,9 @@ static bool fly_at(Primitive primitive, int index, Vec3 from, Vec3 velocity, Vec
 }
 
 static Primitive floor_line(void) {
-    return primitive_line_segment((Vec3){-1, 0, 0}, (Vec3){1, 0, 0});
+    Primitive line;
+    cr_assert(primitive_line_segment((Vec3){-1, 0, 0}, (Vec3){1, 0, 0}, &line));
+    return line;
 }
 
 Test(time_of_impact, a_face_from_either_side_but_only_within_its_region) {

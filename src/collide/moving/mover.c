@@ -49,6 +49,11 @@ static void expand_turn(const Series *degrees, Series parts[3], Span *span) {
     series_negate(&parts[1]);
 }
 
+// True if all its points have one acceleration, which is constant.
+static bool frame_is_uniform(const Frame *frame) {
+    return !frame_turns(frame) && frame->shift.degree <= 2;
+}
+
 void frame_make(Frame *frame, const Movement *movement, Sum time) {
     Span span = {INFINITY, INFINITY, larger(time.value, 1)};
     Series shift[3], degrees, turn[3];
@@ -183,8 +188,7 @@ static Aabb turned_box(Aabb box, const Movement *movement, Interval degrees) {
     const real spread = smaller((degrees.end - degrees.begin) / 2 * RADIANS_PER_DEGREE, 2);
     const Pose middle =
         movement_pose_with(movement, VEC3_ZERO, spread < 2 ? (degrees.begin + degrees.end) / 2 : 0);
-    const Vec3 axis = middle.axis, square = vec3_times(axis, axis),
-               width = {sqrt(square.y + square.z), sqrt(square.x + square.z), sqrt(square.x + square.y)};
+    const Vec3 axis = middle.axis, width = circle_extent(axis);
     Aabb all = AABB_EMPTY;
     for (int bits = 0; bits < AABB_CORNERS; bits++) {
         const Vec3 corner = corner_of(box, bits), arm = vec3_across(vec3_sub(corner, middle.pivot), axis);
@@ -320,9 +324,10 @@ static void file_swept_boxes(Movers *movers, int which, Primitives *diagonals) {
         const Aabb box = mover->swept;
         if (!is_bounded(mover) || mover->surface->planar != (which == BVH_2D))
             continue;
-        Primitive diagonal = which == BVH_2D
-                                 ? primitive_line_segment(corner_of(box, 0), corner_of(box, 7))
-                                 : (Primitive){.kind = PRIMITIVE_CAPSULE, .capsule = {{box.min, box.max}, 0}};
+        Primitive diagonal = {.kind = PRIMITIVE_CAPSULE, .capsule = {{box.min, box.max}, 0}};
+        if (which == BVH_2D)
+            diagonal = (Primitive){.kind = PRIMITIVE_LINE_SEGMENT,
+                                   .flat.corner = {corner_of(box, 0), corner_of(box, 7)}};
         diagonal.mover = mover->plane.mover;
         ARRAY_PUSH(*diagonals, diagonal);
     }
@@ -400,27 +405,26 @@ bool mover_fail(MoverFault fault, Problem *problem) {
 // A cheap proof that a moving surface keeps clear of a path. The surface is held still in the middle of its
 // envelope, and the ball's reach grows by as much as the surface can stray from there.
 
-// How far a point may be from where the middle pose puts it.
-typedef struct {
-    Vec3 shift; // along each axis
-    real turn;
-} Slack;
-
-static real approach_plane(const Mover *mover, const Pose *middle, const Trajectory *relative, Slack slack,
-                           real reach) {
-    const Vec3 normal = mover->plane.flat.normal;
+static real approach_plane(const Mover *mover, const Trajectory *relative, real reach) {
     Poly gap;
-    trajectory_above_plane(relative, mover->plane.flat.corner[0], normal, &gap);
+    trajectory_above_plane(relative, mover->plane.flat.corner[0], mover->plane.flat.normal, &gap);
     const real side = copysign(1, gap.c[0]);
     for (int k = 0; k <= gap.degree; k++)
         gap.c[k] *= side;
-    gap.c[0] -= reach + vec3_dot_terms(pose_direction(middle, normal), slack.shift) +
-                slack.turn * vec3_length(vec3_cross(normal, middle->axis));
+    gap.c[0] -= reach;
     return gap.c[0] > 0 ? poly_first_dip(&gap, 0, relative->end).begin : 0;
 }
 
-// The first s of a finite interval at which it may be within reach; infinite if there is none. `time` is that
-// of the start of the path.
+// The part of a path on an interval, with an s that starts at 0.
+static void cut_out(Trajectory *part, const Trajectory *path, Interval interval) {
+    trajectory_copy(part, path);
+    if (interval.begin > 0)
+        trajectory_start_at(part, interval.begin);
+    part->end = interval.end - interval.begin;
+}
+
+// The first s of a finite interval at which the mover may be within reach; infinite if there is none. `time`
+// is that of the start of the path.
 static real mover_approach(const Mover *mover, const Trajectory *path, Sum time, Interval interval,
                            real reach) {
     const Movement *movement = mover->surface->movement;
@@ -433,49 +437,49 @@ static real mover_approach(const Mover *mover, const Trajectory *path, Sum time,
         return interval.begin;
     const Pose middle = movement_pose_with(movement, vec3_add(centre, mover->offset), degrees);
     Trajectory relative;
-    trajectory_copy(&relative, path);
-    trajectory_start_at(&relative, interval.begin);
-    relative.end = interval.end - interval.begin;
+    cut_out(&relative, path, interval);
     reach += FILLED_TOLERANCES * ROUNDING * (vec3_largest(middle.shift) + vec3_largest(relative.c[0]));
     trajectory_move_back(&relative, &middle);
-    Slack slack = {vec3_sub(envelope.shifts.max, centre), 0};
+    const Vec3 shift = vec3_sub(envelope.shifts.max, centre);
+    real turn = 0;
     if (envelope.degrees.end > envelope.degrees.begin) {
         const real arm = vec3_length(vec3_across(vec3_sub(relative.c[0], middle.pivot), middle.axis)) +
                          vec3_length(trajectory_displacement_bound(&relative, relative.end)) +
-                         vec3_length(slack.shift) + reach;
-        slack.turn = smaller((envelope.degrees.end - degrees) * RADIANS_PER_DEGREE, CHORD_MAX) *
-                     smaller(arm, mover->arm);
+                         vec3_length(shift) + reach;
+        turn = smaller((envelope.degrees.end - degrees) * RADIANS_PER_DEGREE, CHORD_MAX) *
+               smaller(arm, mover->arm);
     }
-    return interval.begin +
-           (mover_is_plane(mover)
-                ? approach_plane(mover, &middle, &relative, slack, reach)
-                : bvh_approach(&mover->bvh, &relative, reach + vec3_length(slack.shift) + slack.turn));
+    if (!mover_is_plane(mover))
+        return interval.begin + bvh_approach(&mover->bvh, &relative, reach + vec3_length(shift) + turn);
+    const Vec3 normal = mover->plane.flat.normal; // along which alone a plane can stray
+    reach = reach + vec3_dot_terms(pose_direction(&middle, normal), shift) +
+            turn * vec3_length(vec3_cross(normal, middle.axis));
+    return interval.begin + approach_plane(mover, &relative, reach);
 }
 
-// Where the pieces begin depends on the path and the surface alone. The end of the search only cuts them off,
-// so that a longer time limit does not change a run's rounding.
+// The walk along a path. Where the frames begin depends on the path and the mover alone. The end of the
+// search only cuts them off, so that a longer time limit does not change a run's rounding.
 
-// The first stretch that is ruled out at once is so many pieces long, and the factor itself grows by as much.
-#define STRETCH_GROWTH 8
+// The first window that is ruled out at once is so many frames long, and the factor itself grows by as much.
+#define WINDOW_GROWTH 8
 
-// With no time limit, what has not happened by then never does.
+// With no time limit, what has not happened by this time never does.
 #define HORIZON 1e50
 
 typedef struct {
     const Movers *movers;
     const RelativeQuery *query;
-    const Bvh *bvh; // that is being searched
     real until;
     RelativeEnd end;
 } Walk;
 
-// The first s from which the surface may be near, in ever longer stretches. Infinite if there is none.
-static real skip_ahead(const Walk *walk, const Mover *mover, Interval left, real stretch) {
+// The first s from which the mover may be near, sought in ever longer windows. Infinite if there is none.
+static real skip_ahead(const Walk *walk, const Mover *mover, Interval left, real window) {
     const RelativeQuery *query = walk->query;
-    for (real growth = STRETCH_GROWTH; left.begin <= walk->until && left.begin * query->path->unit < HORIZON;
-         growth *= STRETCH_GROWTH) {
-        stretch *= growth;
-        const Interval part = {left.begin, smaller(left.begin + stretch, left.end)};
+    for (real growth = WINDOW_GROWTH; left.begin <= walk->until && left.begin * query->path->unit < HORIZON;
+         growth *= WINDOW_GROWTH) {
+        window *= growth;
+        const Interval part = {left.begin, smaller(left.begin + window, left.end)};
         const real near = mover_approach(mover, query->path, query->time, part, query->reach);
         if (isfinite(near) || part.end == left.end)
             return near;
@@ -484,63 +488,55 @@ static real skip_ahead(const Walk *walk, const Mover *mover, Interval left, real
     return INFINITY;
 }
 
+// Visits the path in a frame that starts with the interval. Returns how much of the interval that covers.
+static real visit_frame(Walk *walk, const Mover *mover, const Frame *frame, Interval interval) {
+    const RelativeQuery *query = walk->query;
+    const bool is_plane = mover_is_plane(mover);
+    Trajectory rest;
+    RelativePath relative;
+    cut_out(&rest, query->path, interval);
+    frame_carry(frame, &rest, &relative.path);
+    relative.mover = mover;
+    relative.shapes = (Shapes){&mover->plane, is_plane, &mover->bvh, !is_plane};
+    relative.frame = *frame;
+    relative.begin = interval.begin;
+    relative.pace = relative.path.unit / query->path->unit;
+    relative.terms = frame_terms(frame, trajectory_position(query->path, interval.begin));
+    walk->end.frame_count++;
+    if (frame->end < walk->end.shortest)
+        walk->end.shortest = frame->end, walk->end.fastest = mover;
+    if (query->visit)
+        walk->until = smaller(walk->until, query->visit(query->context, &relative));
+    return relative.path.end * relative.pace;
+}
+
 static void give_up(Walk *walk, real s, MoverFault fault) {
     walk->until = walk->end.s = s;
     walk->end.fault = fault;
 }
 
-static bool make_piece(Walk *walk, const Mover *mover, real s, real end, RelativePath *piece) {
-    const RelativeQuery *query = walk->query;
-    const real unit = query->path->unit;
-    const Sum time = s > 0 ? sum_plus(query->time, s * unit) : query->time;
-    const Frame *frame = mover_frame(mover, time, query->frames);
-    if (frame->status != FRAME_HOLDS) {
-        give_up(walk, s, (MoverFault){mover, frame->status});
-        return false;
-    }
-    Trajectory rest;
-    trajectory_copy(&rest, query->path);
-    if (s > 0)
-        trajectory_start_at(&rest, s);
-    rest.end = end - s;
-    frame_carry(frame, &rest, &piece->path);
-    piece->frame = *frame;
-    piece->mover = mover;
-    piece->begin = s;
-    piece->pace = piece->path.unit / unit;
-    piece->terms = frame_terms(frame, trajectory_position(query->path, s));
-    return true;
-}
-
-static void note_piece(Walk *walk, const RelativePath *piece) {
-    const RelativeQuery *query = walk->query;
-    walk->end.pieces++;
-    if (piece->frame.end < walk->end.shortest)
-        walk->end.shortest = piece->frame.end, walk->end.fastest = piece->mover;
-    if (query->visit)
-        walk->until = smaller(walk->until, query->visit(query->context, piece));
-}
-
 static real follow_mover(Walk *walk, const Mover *mover, Interval interval) {
     const RelativeQuery *query = walk->query;
-    RelativePath piece;
     real s = interval.begin;
     if (breakage_is_gone(query->breakage, mover->plane.surface))
         return walk->until;
     if (isfinite(interval.end))
         s = mover_approach(mover, query->path, query->time, interval, query->reach);
-    for (int pieces = 0; s <= smaller(interval.end, walk->until) && isfinite(s); pieces++) {
-        if (pieces == query->pieces_max && pieces > 0) {
+    for (int frames = 0; s <= smaller(interval.end, walk->until) && isfinite(s); frames++) {
+        if (frames == query->frames_max && frames > 0) {
             give_up(walk, s, (MoverFault){0});
             break;
         }
-        if (!make_piece(walk, mover, s, interval.end, &piece))
+        const Sum time = s > 0 ? sum_plus(query->time, s * query->path->unit) : query->time;
+        const Frame *frame = mover_frame(mover, time, query->frames);
+        if (frame->status != FRAME_HOLDS) {
+            give_up(walk, s, (MoverFault){mover, frame->status});
             break;
-        note_piece(walk, &piece);
-        const real length = piece.path.end * piece.pace, end = smaller(interval.end, walk->until);
-        if (!(s + length < end * (1 - RESIDUE)))
+        }
+        const real length = visit_frame(walk, mover, frame, (Interval){s, interval.end});
+        if (!(s + length < smaller(interval.end, walk->until) * (1 - RESIDUE)))
             break;
-        // A piece up to a corner may be shorter than the rounding of s.
+        // A frame that ends at a corner may be shorter than the rounding of s.
         s = larger(s + length, s * (1 + RESIDUE));
         s = skip_ahead(walk, mover, (Interval){s, interval.end}, larger(length, ROUNDING * s));
     }
@@ -556,9 +552,7 @@ static real follow_diagonal(void *context, const Primitive *diagonal, Interval i
     // A path that does not move along the axes of the box is near it for good.
     if (mover->drifts || path->degree == 0 || (primitive_is_planar(diagonal) && trajectory_is_along_z(path)))
         return follow_mover(walk, mover, (Interval){0, path->end});
-    Bvh own = *walk->bvh;
-    own.box = mover->swept;
-    const BvhIntervals near = bvh_intervals(&own, path, walk->query->reach);
+    const BvhIntervals near = aabb_intervals(mover->swept, path, walk->query->reach);
     for (int i = 0; i < near.count; i++)
         if (near.interval[i].begin < interval.end && interval.begin < near.interval[i].end &&
             near.interval[i].begin <= walk->until)
@@ -567,9 +561,9 @@ static real follow_diagonal(void *context, const Primitive *diagonal, Interval i
 }
 
 RelativeEnd relative_paths_visit(const Movers *movers, const RelativeQuery *query) {
-    Walk walk = {movers, query, NULL, query->until, {INFINITY, .shortest = INFINITY}};
+    Walk walk = {movers, query, query->until, RELATIVE_END_NONE};
     for (const Bvh *bvh = movers->swept; bvh < movers->swept + LAYER_BVHS; bvh++) {
-        const BvhIntervals near = bvh_intervals(walk.bvh = bvh, query->path, query->reach);
+        const BvhIntervals near = bvh_intervals(bvh, query->path, query->reach);
         for (int i = 0; i < near.count && near.interval[i].begin <= walk.until; i++)
             bvh_query_trajectory(bvh, query->path, near.interval[i], query->reach, follow_diagonal, &walk);
     }

@@ -38,11 +38,6 @@ static inline bool frame_is_still(const Frame *frame) {
     return !frame_turns(frame) && frame->shift.degree == 0;
 }
 
-// True if all its points have one acceleration, which is constant.
-static inline bool frame_is_uniform(const Frame *frame) {
-    return !frame_turns(frame) && frame->shift.degree <= 2;
-}
-
 // Each is for this much time after its start. The change takes the surface there from where it then was.
 Pose frame_change(const Frame *frame, real elapsed);
 Pose frame_pose(const Frame *frame, real elapsed);
@@ -119,30 +114,38 @@ typedef struct {
 // It is always false.
 bool mover_fail(MoverFault fault, Problem *problem);
 
-// A ball's path as each moving surface sees it. A sphere is the same in any frame, so that path can be
-// searched just as one among fixed surfaces is. It comes in pieces, and only where the two may be near.
-
+// The surfaces that share a frame.
 typedef struct {
-    const Mover *mover;
-    Frame frame;     // from the start of the piece
-    Trajectory path; // in the coordinates in which the surface was given
-    real begin;      // on the ball's own path
+    const Primitive *planes;
+    size_t plane_count;
+    const Bvh *bvhs;
+    size_t bvh_count;
+} Shapes;
+
+// A part of a ball's path, as the surfaces of one frame see it. A sphere is the same in any frame, so it can
+// be searched just as a path among fixed surfaces is.
+typedef struct {
+    const Mover *mover; // NULL for the fixed surfaces, which have no `frame`
+    Shapes shapes;
+    Frame frame;     // from the start of this part
+    Trajectory path; // in the coordinates in which the surfaces were given
+    real begin;      // the s of its start, on the ball's own path
     real pace;       // the s of that path for each unit of this one's
     real terms;      // see frame_terms
 } RelativePath;
 
-static inline real relative_path_true_s(const RelativePath *piece, real s) {
-    return piece->begin + s * piece->pace;
+static inline real relative_path_true_s(const RelativePath *relative, real s) {
+    return relative->begin + s * relative->pace;
 }
 
-// Returns the s on the ball's path past which nothing matters. The pieces of one surface come in order.
-typedef real (*RelativePathVisitor)(void *context, const RelativePath *piece);
+// Returns the s on the ball's path past which nothing matters. The frames of one mover come in order.
+typedef real (*RelativePathVisitor)(void *context, const RelativePath *relative);
 
 typedef struct {
     const Trajectory *path;
     Sum time; // at its start
     real until, reach;
-    int pieces_max; // for one surface; 0 for any number
+    int frames_max; // for one mover; 0 for any number
     FrameCache *frames;
     const Breakage *breakage;
     RelativePathVisitor visit; // may be NULL
@@ -150,13 +153,16 @@ typedef struct {
 } RelativeQuery;
 
 typedef struct {
-    real s; // where it gave up, with too many pieces or at a failure; else infinite
+    real s; // where the walk gave up, with too many frames or at a failure; else infinite
     MoverFault fault;
-    const Mover *fastest; // NULL, or the one that had the shortest frame
-    real shortest;        // the duration of that
-    int pieces;
+    const Mover *fastest; // NULL, or the mover that had the shortest frame
+    real shortest;        // the duration of that frame
+    int frame_count;
 } RelativeEnd;
 
+#define RELATIVE_END_NONE ((RelativeEnd){INFINITY, .shortest = INFINITY})
+
+// Visits the path in the frames of each mover, but only where the two may be within reach.
 RelativeEnd relative_paths_visit(const Movers *movers, const RelativeQuery *query);
 
 // True if none can come within reach of a path that ends. It may be false even so.

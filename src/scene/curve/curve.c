@@ -37,7 +37,8 @@ real piece_clearance(const CurvePiece *piece, Vec3 point, real radius) {
                                     vec3_dot(vec3_sub(point, piece_last(piece)), piece->tangents[1])));
 }
 
-real shape_swing(const Trajectory *shape, real reach) {
+// A bound on |shape'(u) - shape'(0)| / |shape'(0)|, for |u| up to `reach`.
+static real shape_swing(const Trajectory *shape, real reach) {
     real swing = 0;
     for (int k = shape->degree; k > 1; k--)
         swing = (swing + k * vec3_length(shape->c[k])) * reach;
@@ -85,7 +86,8 @@ static Interval find_domain(const Trajectory *shape, Interval span) {
     return (Interval){-reach, reach};
 }
 
-CurvePiece piece_make(const Trajectory *shape, Interval span) {
+// The part of a polynomial on a span that holds 0.
+static CurvePiece piece_make(const Trajectory *shape, Interval span) {
     CurvePiece piece = {shape->c[0], .span = span, .domain = find_domain(shape, span), .shape = *shape};
     piece.shape.c[0] = VEC3_ZERO;
     const CurvePoint first = shape_point(&piece.shape, span.begin),
@@ -115,7 +117,7 @@ static Interval negated(Interval interval) {
     return (Interval){-interval.end, -interval.begin};
 }
 
-void piece_reverse(CurvePiece *piece) {
+static void piece_reverse(CurvePiece *piece) {
     const CurvePiece old = *piece;
     piece->first = piece_last(piece);
     piece->along = vec3_sub(VEC3_ZERO, piece->along);
@@ -206,7 +208,7 @@ void curve_append(Curve *curve, CurvePiece piece) {
     ARRAY_PUSH(curve->pieces, piece);
 }
 
-void curve_reverse(Curve *curve) {
+static void curve_reverse(Curve *curve) {
     CurvePiece *pieces = curve->pieces.items;
     const size_t count = curve->pieces.count;
     for (size_t i = 0; i < count; i++) {
@@ -222,8 +224,7 @@ void curve_reverse(Curve *curve) {
 
 static Aabb piece_box(const CurvePiece *piece) {
     Aabb box = aabb_between(piece_end(piece, 0), piece_end(piece, 1));
-    Trajectory shape = piece->shape;
-    trajectory_start_at(&shape, piece->span.begin);
+    const Trajectory shape = from_first_point(piece);
     for (int axis = 0; axis < 2; axis++) {
         Poly along;
         Partition partition;
@@ -271,11 +272,6 @@ void curve_snap_to_axis(Curve *curve, real tolerance) {
     }
 }
 
-static CurvePoint nearest_on(const CurvePiece *piece, Vec3 point) {
-    const CurveFoot foot = piece_foot(piece, point);
-    return shape_point(&piece->shape, smaller(larger(foot.at.u, piece->span.begin), piece->span.end));
-}
-
 // Near a joint the distances differ only in the second order, so how squarely a piece is faced counts too.
 CurvePlace curve_nearest(const Curve *curve, Vec3 point) {
     const CurvePiece *best = NULL;
@@ -285,7 +281,7 @@ CurvePlace curve_nearest(const Curve *curve, Vec3 point) {
         const Vec3 offset = vec3_with(vec3_sub(point, piece->anchor), 2, 0);
         if (piece->chord == 0 || piece_least_distance(piece, offset) > least)
             continue;
-        const CurvePoint at = nearest_on(piece, offset);
+        const CurvePoint at = shape_point(&piece->shape, clamp(piece_foot(piece, offset).at.u, piece->span));
         const Vec3 miss = vec3_sub(offset, at.position);
         const real distance = vec3_length(miss) + fabs(vec3_dot(miss, at.tangent));
         if (distance < least)
@@ -335,40 +331,46 @@ enum { SIZE_SAMPLES = 256 };
 // An ellipse or a pair of formulas, as Taylor series in their parameter s.
 
 typedef struct {
+    Curve *curve;                // that the pieces are appended to
     const Coefficient *formulas; // x and y; or NULL for an ellipse, whose s is in degrees
-    Vec3 centre, radii;
-} Parametrisation;
+    Vec3 centre, radii;          // of the ellipse
+    Interval range;
+    real size;
+    real least_step; // a few roundings of s
+    Vec3 pen;        // where the pieces so far end
+    real step;       // the last one
+    int blind_steps; // in a row, with no series
+} Tracer;
 
 typedef struct {
     Trajectory series;
     Span span;
 } Expansion;
 
-static Vec3 parametrisation_at(const Parametrisation *curve, real s) {
-    if (!curve->formulas)
-        return vec3_add(curve->centre, vec3_times(curve->radii, angle_direction(s)));
-    return (Vec3){coefficient_at(curve->formulas[0], s), coefficient_at(curve->formulas[1], s), 0};
+static Vec3 point_at(const Tracer *tracer, real s) {
+    if (!tracer->formulas)
+        return vec3_add(tracer->centre, vec3_times(tracer->radii, angle_direction(s)));
+    return (Vec3){coefficient_at(tracer->formulas[0], s), coefficient_at(tracer->formulas[1], s), 0};
 }
 
 // Its vertices count as corners, so that pieces end exactly on them.
-static void expand_ellipse(const Parametrisation *curve, real degrees, Expansion *expansion) {
+static void expand_ellipse(const Tracer *tracer, real degrees, Expansion *expansion) {
     Trajectory *series = &expansion->series;
     Vec3 term = angle_direction(degrees);
     *expansion = (Expansion){{TRAJECTORY_DEGREE_MAX, .unit = 1},
                              {ELLIPSE_CONVERGENCE, 90 * (floor(degrees / 90) + 1) - degrees, INFINITY}};
-    series->c[0] = parametrisation_at(curve, degrees);
+    series->c[0] = point_at(tracer, degrees);
     for (int k = 1; k <= series->degree; k++) {
         term = vec3_scale(turn_left(term), RADIANS_PER_DEGREE / k);
-        series->c[k] = vec3_times(curve->radii, term);
+        series->c[k] = vec3_times(tracer->radii, term);
     }
 }
 
-static bool expand_formulas(const Parametrisation *curve, const Series *s, real longest,
-                            Expansion *expansion) {
+static bool expand_formulas(const Tracer *tracer, const Series *s, real longest, Expansion *expansion) {
     Trajectory *series = &expansion->series;
     *expansion = (Expansion){{.unit = 1}, {INFINITY, INFINITY, longest}};
     for (int axis = 0; axis < 2; axis++) {
-        const Coefficient given = curve->formulas[axis];
+        const Coefficient given = tracer->formulas[axis];
         Series part;
         if (coefficient_varies(given))
             formula_compose(given.formula, s, &part, &expansion->span);
@@ -383,27 +385,26 @@ static bool expand_formulas(const Parametrisation *curve, const Series *s, real 
 }
 
 // For a step of up to `longest`. False if there is no series.
-static bool expand_at(const Parametrisation *curve, real s, real longest, Expansion *expansion) {
-    if (!curve->formulas) {
-        expand_ellipse(curve, s, expansion);
+static bool expand_at(const Tracer *tracer, real s, real longest, Expansion *expansion) {
+    if (!tracer->formulas) {
+        expand_ellipse(tracer, s, expansion);
         return true;
     }
     Series variable;
     series_of_variable(&variable, (Sum){s, 0});
-    return expand_formulas(curve, &variable, longest, expansion);
+    return expand_formulas(tracer, &variable, longest, expansion);
 }
 
 // The same for formulas, in a new parameter w, where s = root + sense x w^2. That takes away the branch point
 // of a square root.
-static bool expand_from_root(const Parametrisation *curve, real root, real sense, real w,
-                             Expansion *expansion) {
+static bool expand_from_root(const Tracer *tracer, real root, real sense, real w, Expansion *expansion) {
     Series variable, square;
     series_of_variable(&variable, (Sum){w, 0});
     series_copy(&square, &variable);
     series_multiply(&square, &variable, &(Span){INFINITY, INFINITY, w});
     series_constant(&variable, root);
     series_add(&variable, &square, sense);
-    return expand_formulas(curve, &variable, w, expansion);
+    return expand_formulas(tracer, &variable, w, expansion);
 }
 
 // The vertices of a plane curve, where its curvature turns.
@@ -436,17 +437,6 @@ static real first_vertex(const Trajectory *shape) {
 }
 
 // Cutting the curve into pieces.
-
-typedef struct {
-    Curve *curve;
-    Parametrisation given;
-    real size;
-    Interval range;
-    real least_step; // a few roundings of s
-    Vec3 pen;        // where the pieces so far end
-    real step;       // the last one
-    int blind_steps; // in a row, with no series
-} Tracer;
 
 static bool is_finite(Vec3 point) {
     return fabs(point.x) + fabs(point.y) < RANGE_MAX;
@@ -486,10 +476,9 @@ static bool is_continuous(const Tracer *tracer, real s, real gap) {
     if (gap <= BRIDGE_SURE * tracer->size || !(gap <= BRIDGE_MAX * tracer->size))
         return gap <= BRIDGE_SURE * tracer->size;
     const real reach = ROOT_STEPS * ldexp(tracer->least_step, tracer->blind_steps);
-    const Vec3 here = parametrisation_at(&tracer->given, s);
-    return vec3_distance(here, parametrisation_at(&tracer->given, larger(s - reach, tracer->range.begin))) +
-               vec3_distance(here,
-                             parametrisation_at(&tracer->given, smaller(s + reach, tracer->range.end))) >
+    const Vec3 here = point_at(tracer, s);
+    return vec3_distance(here, point_at(tracer, larger(s - reach, tracer->range.begin))) +
+               vec3_distance(here, point_at(tracer, smaller(s + reach, tracer->range.end))) >
            2 * gap;
 }
 
@@ -528,8 +517,7 @@ static void trim(Trajectory *shape) {
 static real try_step(const Tracer *tracer, Interval step, Trajectory *shape, Interval *span) {
     const real half = (step.end - step.begin) / 2, middle = step.begin + half;
     Expansion expansion;
-    if (!expand_at(&tracer->given, middle, half, &expansion) ||
-        half > CONVERGENCE_SHARE * expansion.span.convergence)
+    if (!expand_at(tracer, middle, half, &expansion) || half > CONVERGENCE_SHARE * expansion.span.convergence)
         return SHORTENING;
     *shape = expansion.series;
     trajectory_set_unit(shape, half);
@@ -562,7 +550,7 @@ static bool trace_step(Tracer *tracer, real *s, Problem *problem) {
     const real from = *s, end = tracer->range.end;
     real longest = smaller(end - from, GROWTH * tracer->step);
     Expansion ahead;
-    const bool has_series = expand_at(&tracer->given, from, longest, &ahead);
+    const bool has_series = expand_at(tracer, from, longest, &ahead);
     const real limit = from + ahead.span.corner < end - tracer->least_step ? from + ahead.span.corner : end;
     longest = has_series ? smaller(longest, ahead.span.convergence) : 0; // no corner is seen further ahead
     for (*s = longest > 0 ? even_step(from, limit, longest) : from; *s - from > tracer->least_step;) {
@@ -578,7 +566,7 @@ static bool trace_step(Tracer *tracer, real *s, Problem *problem) {
     tracer->step = ldexp(tracer->least_step, tracer->blind_steps);
     tracer->blind_steps += tracer->blind_steps < REAL_BITS / 2;
     *s = smaller(from + tracer->step, end);
-    return bridge(tracer, *s, parametrisation_at(&tracer->given, *s), problem);
+    return bridge(tracer, *s, point_at(tracer, *s), problem);
 }
 
 // At an end like that of sqrt(s), the curve may be smooth though its formulas are not. True if it is: the
@@ -587,19 +575,19 @@ static bool trace_step(Tracer *tracer, real *s, Problem *problem) {
 static bool find_root_piece(const Tracer *tracer, real *end, real sense, CurvePiece *piece) {
     const real root = *end, length = tracer->range.end - tracer->range.begin;
     Expansion expansion;
-    if (expand_at(&tracer->given, root, length, &expansion))
+    if (expand_at(tracer, root, length, &expansion))
         return false;
     real w = sqrt(length) / 2;
     for (int i = 0; i < ROOT_TRIES; i++, w *= SHORTENING) {
         const real inner = root + sense * w * w, half = sqrt(fabs(inner - root)) / 2;
         Trajectory *shape = &expansion.series;
-        if (!expand_from_root(&tracer->given, root, sense, half, &expansion) ||
+        if (!expand_from_root(tracer, root, sense, half, &expansion) ||
             half > smaller(ROOT_CONVERGENCE_SHARE * expansion.span.convergence, expansion.span.corner))
             continue;
         trajectory_set_unit(shape, half);
         trim(shape);
         if (shape_swing(shape, 1) <= SWING_MAX && first_vertex(shape) == 1 &&
-            vec3_distance(trajectory_position(shape, -1), parametrisation_at(&tracer->given, root)) <=
+            vec3_distance(trajectory_position(shape, -1), point_at(tracer, root)) <=
                 BRIDGE_SURE * tracer->size) {
             *piece = piece_make(shape, (Interval){-1, 1});
             *end = inner;
@@ -612,7 +600,7 @@ static bool find_root_piece(const Tracer *tracer, real *end, real sense, CurvePi
 static bool trace(Tracer *tracer, Problem *problem) {
     Interval *range = &tracer->range;
     CurvePiece first, last;
-    tracer->pen = parametrisation_at(&tracer->given, range->begin);
+    tracer->pen = point_at(tracer, range->begin);
     if (find_root_piece(tracer, &range->begin, 1, &first))
         append(tracer, first);
     const bool ends_at_a_root = find_root_piece(tracer, &range->end, -1, &last);
@@ -636,27 +624,25 @@ static bool trace(Tracer *tracer, Problem *problem) {
     return true;
 }
 
-static Tracer tracer_of(Curve *curve, Parametrisation given, Interval range) {
-    return (Tracer){curve, given, .range = range,
-                    .least_step = 2 * REAL_EPSILON * larger(fabs(range.begin), fabs(range.end))};
+static real least_step_in(Interval range) {
+    return 2 * REAL_EPSILON * larger(fabs(range.begin), fabs(range.end));
 }
 
 bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Problem *problem) {
-    Tracer tracer = tracer_of(curve, (Parametrisation){NULL, centre, radii}, degrees);
-    tracer.size = vec3_largest(centre) + vec3_largest(radii);
-    return trace(&tracer, problem);
+    const real size = vec3_largest(centre) + vec3_largest(radii);
+    return trace(&(Tracer){curve, NULL, centre, radii, degrees, size, .least_step = least_step_in(degrees)},
+                 problem);
 }
 
 // An end such as sqrt(2), for sqrt(2-s^2), may be rounded to just outside where the formulas have values. It
 // is moved in, unless they run off to infinity there.
 static bool move_end_inside(const Tracer *tracer, real *end, real sense, Problem *problem) {
     const real given = *end;
-    if (is_finite(parametrisation_at(&tracer->given, given)))
+    if (is_finite(point_at(tracer, given)))
         return true;
     *end += sense * tracer->least_step;
-    const Vec3 middle = parametrisation_at(&tracer->given, (tracer->range.begin + tracer->range.end) / 2),
-               near = parametrisation_at(&tracer->given, *end),
-               next = parametrisation_at(&tracer->given, *end + sense * tracer->least_step);
+    const Vec3 middle = point_at(tracer, (tracer->range.begin + tracer->range.end) / 2),
+               near = point_at(tracer, *end), next = point_at(tracer, *end + sense * tracer->least_step);
     return vec3_distance(near, next) <= BRIDGE_SURE * larger(vec3_largest(near), vec3_largest(middle)) ||
            refuse_at(given, "is not finite", problem);
 }
@@ -665,7 +651,7 @@ static bool find_size(Tracer *tracer, Problem *problem) {
     const Interval range = tracer->range;
     for (int i = 0; i <= SIZE_SAMPLES; i++) {
         const real s = smaller(range.begin + (range.end - range.begin) * i / (real)SIZE_SAMPLES, range.end);
-        const Vec3 point = parametrisation_at(&tracer->given, s);
+        const Vec3 point = point_at(tracer, s);
         if (!is_finite(point))
             return refuse_at(s, "is not finite", problem);
         tracer->size = larger(tracer->size, vec3_largest(point));
@@ -675,8 +661,8 @@ static bool find_size(Tracer *tracer, Problem *problem) {
 
 bool trace_formulas(Curve *curve, Interval range, Problem *problem) {
     const bool backwards = range.end < range.begin;
-    Tracer tracer = tracer_of(curve, (Parametrisation){.formulas = curve->formulas},
-                              backwards ? (Interval){range.end, range.begin} : range);
+    range = backwards ? (Interval){range.end, range.begin} : range;
+    Tracer tracer = {curve, curve->formulas, .range = range, .least_step = least_step_in(range)};
     if (!move_end_inside(&tracer, &tracer.range.begin, 1, problem) ||
         !move_end_inside(&tracer, &tracer.range.end, -1, problem) || !find_size(&tracer, problem) ||
         !trace(&tracer, problem))

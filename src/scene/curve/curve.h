@@ -77,15 +77,7 @@ real piece_least_distance(const CurvePiece *piece, Vec3 point);
 // It is negative where it gives no bound.
 real piece_clearance(const CurvePiece *piece, Vec3 point, real radius);
 
-// How far the derivative of a polynomial can stray from that at 0, for |u| up to `reach`, relative to it.
-real shape_swing(const Trajectory *shape, real reach);
-
-// The part of a polynomial on a span that holds 0.
-CurvePiece piece_make(const Trajectory *shape, Interval span);
 CurvePiece piece_line(Vec3 from, Vec3 to);
-
-// Makes it run the other way.
-void piece_reverse(CurvePiece *piece);
 
 // A polynomial's value, its derivative and half its second derivative, in the xy plane.
 typedef struct {
@@ -133,9 +125,6 @@ void curve_free(Curve *curve);
 
 // Adds a piece at its end, and measures it.
 void curve_append(Curve *curve, CurvePiece piece);
-
-// Makes it run the other way.
-void curve_reverse(Curve *curve);
 
 // The least box that holds it.
 Aabb curve_box(const Curve *curve);
