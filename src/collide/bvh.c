@@ -7,18 +7,9 @@
 
 // The BVH is built from the top down, by splitting a list that has a small item for each primitive.
 
+// Keys 0 to 2
 // Keys 0 to 2 are the centre of a primitive's box, and the last is its width.
 enum { WIDTH = 3, KEYS };
-
-// Narrowing an interval goes on while each round leaves no more than this share of it.
-#define NARROWING_MAX 0.75
-
-// A line whose padding is below this share of the reach and a box's width is not worth making again.
-#define THIN_SHARE 0.125
-
-// A path is short if its box is less than this many reaches wide. That of a ball at rest is two wide.
-// To test all that lies in so small a box is cheaper than to clip the path to each node.
-#define SHORT_EXTENT 2.5
 
 typedef struct {
     float key[KEYS];
@@ -217,6 +208,16 @@ void bvh_free(Bvh *bvh) {
 // Searches of a BVH near a point, and along a trajectory. A trajectory is tested against a box as a thick
 // line. Each level narrows the interval, so the line gets thin faster than the boxes get small.
 
+// Narrowing an interval goes on while each round leaves no more than this share of it.
+#define NARROWING_MAX 0.75
+
+// A line whose padding is below this share of the reach and a box's width is not worth making again.
+#define THIN_SHARE 0.125
+
+// A path is short if its box is less than this many reaches wide. That of a ball at rest is two wide.
+// To test all that lies in so small a box is cheaper than to clip the path to each node.
+#define SHORT_EXTENT 2.5
+
 typedef struct {
     const Bvh *bvh;
     const Trajectory *trajectory;
@@ -396,9 +397,10 @@ real bvh_approach(const Bvh *bvh, const Trajectory *trajectory, real reach) {
 // for that. A parabola is searched in spans of time, each a ray that bends but never turns back along an
 // axis. `curved` is the cast's own flag, as a constant.
 
-#define LANES 4
-#define CACHED_PRIMITIVES (1 << 15) // a BVH of no more stays in the cache
-#define FAR_PRIMITIVES 32           // a flight is long if it passes as many of their widths
+#define FLOAT_ROUNDING (8 * FLT_EPSILON) // what a few roundings in single precision can add up to
+#define LANES 4                          // nodes that are opened together, on a long flight
+#define CACHED_PRIMITIVES (1 << 15)      // a BVH of no more stays in the cache
+#define FAR_PRIMITIVES 32                // a flight is long if it passes as many of their widths
 #define SHORT_HOP 0.25 // in radii. To test all that is near the start of a shorter hop is cheaper than a ray.
 
 // Lengths along a straight ray are measured on its fastest axis. For one that bends they are times, in a unit
@@ -447,7 +449,7 @@ static inline void aim_straight(CastTraversal *traversal, real size) {
     }
 }
 
-// Each axis has twice the roundings of a straight one.
+// A ray that bends has twice the roundings of a straight one, and so twice the padding.
 static inline void aim_curved(CastTraversal *traversal, real size) {
     const SphereCast *cast = traversal->cast;
     const Interval span = traversal->span;
@@ -577,7 +579,7 @@ IN_LINE static inline void search_in_order(CastTraversal *traversal, const Visit
     }
 }
 
-// Several at a time, so that the waits for their children overlap.
+// Opens several nodes at a time, so that the waits for their children overlap.
 IN_LINE static inline void search_in_lanes(CastTraversal *traversal, const Visit *bottom, bool curved) {
     while (traversal->top > bottom || traversal->highest > 0) {
         Visit lanes[LANES];

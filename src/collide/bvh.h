@@ -1,8 +1,7 @@
 // A bounding volume hierarchy (BVH) over primitives, so that a search looks at about log N of them.
 //
-// bvh.c makes it, and searches it near a point or along any trajectory, at any scale.
-// bvh_cast.c does so for the fast path's lines and parabolas alone, in single precision, which is over twice
-// as fast.
+// It has three searches: near a point; along any trajectory, at any scale; and for the fast path's lines and
+// parabolas alone, in single precision, which is over twice as fast.
 #ifndef COLLIDE_BVH_H
 #define COLLIDE_BVH_H
 
@@ -21,8 +20,8 @@ enum {
 // The way to a node's child: the node's cell times BRANCHES, plus which child.
 typedef uint32_t Branch;
 
-// The boxes of its children lie side by side, to be tested together. They are floats, rounded outwards, so
-// that a node fills just two cache lines. Those past the count are empty.
+// The boxes of a node's children lie side by side, to be tested together. They are floats, rounded outwards,
+// so that a node fills just two cache lines. Those past the count are empty.
 typedef struct {
     _Alignas(CACHE_LINE) float side[2][3][BRANCHES]; // least or greatest, by axis, by child
     uint32_t child[BRANCHES];                        // the cell of a node, or LEAF plus that of a primitive
@@ -46,7 +45,7 @@ typedef struct {
 // The 2D primitives are kept apart: one BVH of both kinds would have no end along z to prune by.
 enum { BVH_3D, BVH_2D, LAYER_BVHS };
 
-// Of the fixed sensors or solids, and of the 2D ones or the others. Planes are left out.
+// Builds it of the fixed sensors or solids that are 2D or are not, without the planes; or of a list.
 void bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar);
 void bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count);
 void bvh_free(Bvh *bvh);
@@ -74,11 +73,11 @@ typedef real (*TrajectoryVisitor)(void *context, const Primitive *primitive, Int
 void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval interval, real reach,
                           TrajectoryVisitor visit, void *context);
 
-// The first s at which it may be within reach of any primitive; infinite if there is none.
+// The first s at which the trajectory may be within reach of any primitive; infinite if there is none.
 real bvh_approach(const Bvh *bvh, const Trajectory *trajectory, real reach);
 
-// The same for a sphere cast, which notes what it meets. Its origin and the primitives are within `size` of
-// zero. The search works outwards from `near`, and moves that to its hit. Any place will do to begin with.
+// Tests each primitive that a sphere cast may meet. Its origin and the primitives are within `size` of zero.
+// The search works outwards from the branch `near`, which may start as 0, and moves that to its hit.
 void bvh_cast(const Bvh *bvh, SphereCast *cast, real size, Branch *near);
 
 #endif

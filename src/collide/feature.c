@@ -18,8 +18,8 @@ typedef struct {
     real ring;    // how far it is from the axis
 } Meridian;
 
-// The change of the distance from the axis is found without cancellation, so a tiny ball on a wide rim keeps
-// its digits.
+// The distance r from the axis differs from that of the origin, r0, by (r^2 - r0^2) / (r + r0). That does not
+// cancel, so a tiny ball on a wide rim keeps its digits.
 static inline Meridian meridian_of(const Profile *profile, Vec3 point) {
     const Vec3 shift = vec3_sub(point, profile->origin);
     const real across = vec3_dot(shift, profile->across), y = profile->base.y + vec3_dot(shift, profile->up);
@@ -107,8 +107,8 @@ SignedDistance feature_distance(const Feature *feature, Vec3 point) {
         return (SignedDistance){vec3_dot(feature->axis, offset), feature->axis, 0, feature->axis, 0};
     if (feature->shape == FEATURE_PROFILE)
         return profile_distance(&feature->profile, point);
-    // Twice: close to a long axis, the first pass leaves rounding that is not small beside the result.
-    // Of a point on the axis it may leave nothing else, and that points along the axis.
+    // It is projected twice: close to a long axis, the first pass leaves rounding that is not small beside
+    // the result. Of a point on the axis it may leave nothing but rounding, which points along the axis.
     const real residue = ON_AXIS * fabs(vec3_dot(offset, feature->axis));
     offset = vec3_across(vec3_across(offset, feature->axis), feature->axis);
     real distance = vec3_length(offset);
@@ -186,7 +186,7 @@ real profile_path_noise(const ProfilePath *along, real s) {
            (vec3_largest(trajectory_terms(along->path, s)) + vec3_largest(along->profile->origin));
 }
 
-// By s. Motion along a surface that runs on straight does not count.
+// The bound is the path's speed by s, without its motion along an extruded surface.
 real profile_path_slope_bound(const ProfilePath *along, Interval interval) {
     const Profile *profile = along->profile;
     const real half = (interval.end - interval.begin) / 2;

@@ -28,7 +28,7 @@ typedef struct {
     Vec3 origin, normal;
 } VoronoiPlane;
 
-// Negative outside it.
+// How far the point is inside the plane; negative outside.
 static inline real voronoi_depth(const VoronoiPlane *plane, Vec3 point) {
     return vec3_dot(plane->normal, vec3_sub(point, plane->origin));
 }
@@ -44,7 +44,7 @@ typedef struct {
     Vec3 axis;   // the normal of a plane, the direction of a cylinder, else zero
     real radius; // of a cylinder or a sphere
     real length; // of a plane or a curve: how far apart the points are that gave its normal
-    real terms;  // of a moving one, what the rounding in its pose is relative to; else 0
+    real terms;  // of a moving feature, what the rounding in its pose is relative to; else 0
     int voronoi_count;
     union {
         VoronoiPlane voronoi[VORONOI_PLANES_MAX];
@@ -102,8 +102,8 @@ VoronoiRegion feature_region_at(const Feature *feature, Vec3 point);
 // True if the point is in the Voronoi region, or outside by no more than the margin, which may be negative.
 bool feature_region_contains(const Feature *feature, Vec3 point, real margin);
 
-// The length tolerance of a gap to it, in a scene of this size. Only an endless plane can be touched far
-// outside the scene, where the coordinates are larger.
+// The length tolerance of a gap to the feature, in a scene of this size. Only an endless plane can be touched
+// far outside the scene, where the coordinates are larger.
 static inline real feature_tolerance(const Feature *feature, real size, Vec3 position) {
     const bool endless = feature->shape == FEATURE_PLANE && feature->voronoi_count == 0;
     size = larger(size, feature->terms);
@@ -115,7 +115,7 @@ static inline bool feature_is_sharp(const Feature *feature) {
     return feature->rank != RANK_FACE && feature->radius == 0;
 }
 
-// True if a ball of this radius has no room to move on this side of it.
+// True if this side is hollow, and too tight for a ball of this radius to move in.
 static inline bool feature_is_filled(const Feature *feature, real side, real radius, real tolerance) {
     const real room = radius + FILLED_TOLERANCES * tolerance;
     if (feature->shape != FEATURE_PROFILE)

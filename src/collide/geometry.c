@@ -1,8 +1,5 @@
 #include "collide/geometry.h"
 
-#include "collide/moving/mover.h"
-#include "collide/primitive.h"
-
 #include <stdlib.h>
 
 static void layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
@@ -60,7 +57,7 @@ static void find_enclosure(Enclosure *enclosure, const Surfaces *surfaces) {
     }
 }
 
-// Only a turn about that axis is the same in every copy.
+// True if a plane turns about another axis than this periodic one. It would then differ from copy to copy.
 static bool turns_off(const Surface *plane, Vec3 axis) {
     return plane->movement && coefficient_varies(plane->movement->turn) &&
            !vec3_is_zero(vec3_cross(plane->movement->axis, axis));
@@ -173,6 +170,8 @@ void geometry_free(Geometry *geometry) {
     layer_free(&geometry->sensors);
     *geometry = (Geometry){0};
 }
+
+// The collider.
 
 real collider_start_margin(const Collider *collider, real size, Vec3 position) {
     return START_TOUCH * larger(vec3_largest(position), collider->shape.radius) +

@@ -1,4 +1,5 @@
-// The surfaces, made ready to search. Once built it never changes, so any number of runs can share it.
+// The surfaces, made ready to search. A Geometry never changes once it is built, so any number of runs can
+// share it. A Collider is that geometry as one ball meets it.
 #ifndef COLLIDE_GEOMETRY_H
 #define COLLIDE_GEOMETRY_H
 
@@ -37,7 +38,7 @@ typedef struct {
     size_t primitive_count; // that it has in the BVH
 } Enclosure;
 
-// True if there is one, and the point is at least so deep in it.
+// True if there is an enclosure, and the point is at least so deep in it.
 bool enclosure_contains(const Enclosure *enclosure, Vec3 point, real depth);
 
 typedef struct {
@@ -73,27 +74,25 @@ static inline bool geometry_moves_to_the_end(const Geometry *geometry, real time
     return geometry->moves && (isfinite(time_limit) || geometry->moves_for_ever);
 }
 
-// For a primitive that is not fixed.
+// The mover of a primitive that is not fixed.
 static inline const Mover *geometry_mover(const Geometry *geometry, const Primitive *primitive) {
     return movers_owner(geometry_surface(geometry, primitive)->sensor ? &geometry->sensors.movers
                                                                       : &geometry->solids.movers,
                         primitive);
 }
 
-// Round the surfaces that have an end, with the z of 2D ones left empty.
+// The box round the fixed surfaces that have an end, with the z of 2D ones left empty.
 Aabb geometry_box(const Geometry *geometry);
 
 // True if no fixed solid or sensor is within reach of the point. It may be false even so.
 bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach);
 
-// The same for the others, and a path that starts at this time and ends.
+// True if no mover comes within reach of a finite path that starts at this time. It may be false even so.
 bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path, Sum time, real reach);
 
-// It refers to the surfaces. Free it whether or not this succeeds.
+// The geometry refers to the surfaces. Free it whether or not this succeeds.
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem);
 void geometry_free(Geometry *geometry);
-
-// The geometry as one ball meets it. Only the breakage and the cache change in a run.
 
 // The sphere that collides.
 typedef struct {
@@ -101,6 +100,7 @@ typedef struct {
     real hop_margin; // a length that is added to the tolerance, to tell a hop from a touch
 } BallShape;
 
+// Only its breakage and its cache change in a run.
 typedef struct {
     const Geometry *geometry;
     BallShape shape;
@@ -146,7 +146,7 @@ static inline Feature *collider_plane(const Collider *collider, const Primitive 
                                           : (size_t)(plane - solids->planes.items)];
 }
 
-// Of a primitive that is not fixed. It is valid until the next call.
+// The frame of a primitive that is not fixed. It is valid until the next call.
 static inline const Frame *collider_frame(const Collider *collider, const Primitive *primitive, Sum time) {
     return mover_frame(geometry_mover(collider->geometry, primitive), time, collider->frames);
 }
@@ -155,7 +155,7 @@ static inline const Frame *collider_frame(const Collider *collider, const Primit
 Vec3 collider_velocity(const Collider *collider, const Primitive *primitive, Sum time, Vec3 point);
 Vec3 collider_carry(const Collider *collider, const Primitive *primitive, Vec3 point, Sum from, Sum to);
 
-// The s on a path that starts at this time, from which nothing matters.
+// The s at which a path that starts at this time has passed the time limit.
 static inline real collider_horizon(const Collider *collider, const Trajectory *path, Sum time) {
     return larger(collider->time_limit * (1 + 2 * SAME_TIME) - time.value, 0) / path->unit;
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+// One contact.
+
 // The curvature of a piece may be zero at one point, yet it changes over no more than the piece's length. So
 // it counts as turning by this many radians at least.
 #define PIECE_TURN 0.2
@@ -264,8 +266,8 @@ void collider_query_point(const Collider *collider, Sum time, Vec3 point, real r
 // No component of two flush normals differs by more: twice the sum of their angle tolerances.
 #define FLUSH_SPREAD (4 * ANGLE_TOLERANCE_MAX)
 
-// An edge that is touched beside a curve's face has a normal that differs by an angle a, where radius x a^2
-// is of the order of their gaps. At this many times that, a ball that is too big for the bend touches twice.
+// An edge on a curve's face has a normal that differs from the face's by an angle a, where radius x a^2 is of
+// the order of their gaps. At this many times more, the ball is too big for the bend and touches twice.
 #define SECOND_TOUCH 0x1p14
 
 // An internal edge or vertex is one that lies on a touched face, or a vertex on a touched edge. It is
@@ -338,6 +340,7 @@ static void add_filled_shell(PointSearch *search, const Primitive *shell) {
     }
 }
 
+// See ManifoldQuery. Rounding turns the normal by up to tolerance x curvature.
 static void make_head_on(Contact *contact, Vec3 heading) {
     const Vec3 across = vec3_across(contact_relative_velocity(contact, heading), contact->axis);
     if (vec3_dot(across, contact->normal) >= 0)
@@ -415,6 +418,8 @@ void manifold_surfaces(const Manifold *manifold, bool only_struck, SurfaceSet *s
         if (manifold->contacts[i].struck || !only_struck)
             surface_set_add(surfaces, manifold->contacts[i].primitive->surface);
 }
+
+// Overlaps.
 
 Overlap *overlaps_of(const Overlaps *overlaps, uint32_t surface) {
     for (size_t i = 0; i < overlaps->count; i++)

@@ -1,11 +1,10 @@
-// The contact manifold: all that the ball touches at an instant.
+// What is near a point: a contact, which is one feature that the ball touches; the manifold, which is all of
+// them at an instant; and the plain overlaps that a game would find.
 #ifndef COLLIDE_MANIFOLD_H
 #define COLLIDE_MANIFOLD_H
 
 #include "collide/geometry.h"
 #include "scene/surface_set.h"
-
-// One feature that the ball touches.
 
 // Enough to make the contact again.
 typedef struct {
@@ -18,8 +17,7 @@ typedef struct {
     Feature feature;
     real side; // +1 in front of the feature or outside it, -1 behind or inside
     Material material;
-    RigidMotion
-        motion; // of the other side, given by the point that the ball touches: zero for a fixed surface
+    RigidMotion motion; // of the other side, at the point that the ball touches; zero if it is fixed
     // These are set if the primitive is not fixed.
     Sum time;
     real rate;   // see Frame
@@ -45,7 +43,7 @@ typedef struct {
     real size;
 } Place;
 
-// The feature stands as it does at that time.
+// A given feature must stand as it does at the place's time.
 void contact_make(Contact *contact, const Collider *collider, const Primitive *primitive,
                   const Feature *feature, real side, const Place *place);
 void contact_from_id(Contact *contact, const Collider *collider, ContactId id, const Place *place);
@@ -81,7 +79,7 @@ static inline real contact_concavity(const Contact *contact) {
     return larger(-smaller(contact->curvature, contact->axial_curvature), 0);
 }
 
-// True also of a surface that has paused.
+// True of a fixed surface, and of a moving one that has paused.
 static inline bool contact_is_still(const Contact *contact) {
     return vec3_is_zero(contact->motion.velocity) && vec3_is_zero(contact->motion.acceleration) &&
            contact->rate == 0;
@@ -107,8 +105,9 @@ bool contacts_stay_level(const Contact *a, const Contact *b);
 // spin friction, or the less tangential restitution. Of two that are alike, a moving one is on top.
 bool contact_overlays(const Contact *top, const Contact *below);
 
-// In the order of their normals, so that nothing depends on the order of the scene. There may be any number,
-// as at the tip of a fine cone. It starts zeroed, and keeps its memory from one use to the next.
+// The contacts are in the order of their normals, so that nothing depends on the order of the scene. There
+// may be any number, as at the tip of a fine cone. It starts zeroed, and keeps its memory from one use to the
+// next.
 typedef struct {
     Contact *contacts;
     int count;
@@ -144,10 +143,7 @@ const Contact *manifold_roughest(const Manifold *manifold, int index);
 
 void manifold_surfaces(const Manifold *manifold, bool only_struck, SurfaceSet *surfaces);
 
-// Discrete collision detection: the surfaces that a ball overlaps, by the plain distance that a game would
-// use.
-
-// At the nearest point of one surface.
+// Discrete collision detection: a surface that the ball overlaps, at its nearest point.
 typedef struct {
     const Primitive *primitive;
     real distance; // of the centre; negative behind a plane or inside a rod
@@ -156,7 +152,8 @@ typedef struct {
 
 typedef ARRAY(Overlap) Overlaps;
 
-// With the surfaces where they start, in the order of the scene. The radius is no more than the collider's.
+// Finds them in the order of the scene, with the surfaces where they start. The radius is no more than the
+// collider's.
 void overlaps_find(Overlaps *overlaps, const Collider *collider, Vec3 centre, real radius);
 
 // NULL if that surface is not among them.

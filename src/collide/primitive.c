@@ -289,12 +289,14 @@ void primitive_place(Primitive *primitive, Pose pose) {
     }
 }
 
+// Separating planes.
+
 static inline Vec3 from_line_segment(Vec3 from, Vec3 to, Vec3 point) {
     const Vec3 edge = vec3_sub(to, from), offset = vec3_sub(point, from);
     return vec3_madd(offset, edge, -smaller(larger(vec3_dot(offset, edge) / vec3_dot(edge, edge), 0), 1));
 }
 
-// From the side that the point is furthest outside, or else from the face.
+// The vector to the point: from the side that it is furthest outside, or else from the face.
 static inline Vec3 from_triangle(const Primitive *triangle, Vec3 point) {
     const Vec3 *corner = triangle->flat.corner, normal = triangle->flat.normal;
     int side = -1;
@@ -310,7 +312,7 @@ static inline Vec3 from_triangle(const Primitive *triangle, Vec3 point) {
                     : from_line_segment(corner[side], corner[side < 2 ? side + 1 : 0], point);
 }
 
-// It goes through the foremost corner, so it separates whatever the rounding in its direction.
+// The plane goes through the foremost corner, so it separates whatever the rounding in its direction.
 IN_LINE static inline SeparatingPlane before_corners(const Vec3 *corner, int count, real radius,
                                                      Vec3 direction) {
     const Vec3 normal = vec3_unit_or_zero(direction);
@@ -344,7 +346,9 @@ SeparatingPlane separating_plane(const Primitive *primitive, Vec3 point) {
     return (SeparatingPlane){point, VEC3_ZERO};
 }
 
-// Kept by its point nearest the origin, so that a distant `at` costs no digits.
+// The decomposition of each kind of surface.
+
+// A plane is kept by its point nearest the origin, so that a distant `at` costs no digits.
 static Primitive plane(const Surface *surface) {
     Vec3 normal = vec3_unit(surface->points[0]);
     real offset = vec3_dot_or_zero(normal, surface->at) +

@@ -1,4 +1,4 @@
-// The stored form of a surface: simple shapes, which yield their features on demand.
+// The simple shapes that surfaces are decomposed into and stored as. They yield their features on demand.
 #ifndef COLLIDE_PRIMITIVE_H
 #define COLLIDE_PRIMITIVE_H
 
@@ -98,8 +98,8 @@ static inline int primitive_compare(const Primitive *a, const Primitive *b) {
 
 int primitive_feature_count(const Primitive *primitive);
 
-// A revolved feature as it is in one direction from the axis, run on straight. Its index holds that
-// direction, to about 1e-8 radians.
+// A meridian: the profile of a revolved feature in one direction from the axis, extruded. Its index holds
+// that direction, to about 1e-8 radians.
 void primitive_meridian(const Primitive *primitive, int index, Vec3 outward, Feature *feature);
 
 bool primitive_is_meridian(const Primitive *primitive, int index);
@@ -119,28 +119,26 @@ static inline Vec3 circle_extent(Vec3 axis) {
 // The pose must not tilt a 2D primitive.
 void primitive_place(Primitive *primitive, Pose pose);
 
-// A cheap proof that a primitive is out of reach, before its features are made. In a fine mesh the boxes of
-// hundreds of slivers can overlap the ball, and all but two or three are ruled out so.
-
-// The whole primitive lies on or behind it.
+// A plane that the whole primitive lies on or behind: a cheap proof that it is out of reach. In a fine mesh
+// the boxes of hundreds of slivers can overlap the ball, and all but two or three are ruled out so.
 typedef struct {
     Vec3 origin;
     Vec3 normal; // zero if there is none, so that every point lies on it
 } SeparatingPlane;
 
-// The one that faces this point, from about the nearest part of the primitive or, for an arc, of its circle.
+// The plane that faces this point, from about the nearest part of the primitive or, for an arc, of its
+// circle.
 SeparatingPlane separating_plane(const Primitive *primitive, Vec3 point);
 
-// The primitives that each kind of surface is made of.
-
-// False for a line segment without length or a triangle without area, which are left out of the scene.
-// The primitive is in the surface's pose, unless that surface has its own frame.
+// One of the primitives that a surface is made of. False for a line segment without length or a triangle
+// without area, which are left out of the scene. The primitive is in the surface's pose, unless that surface
+// has its own frame.
 bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive);
 
-// The same as it was given, whatever the surface's pose, and without its place in the scene.
+// That primitive as it was given, whatever the surface's pose, and without its place in the scene.
 bool surface_primitive(const Surface *surface, size_t index, Primitive *primitive);
 
-// Round all of those: all of space for a plane.
+// The box round all the primitives as they were given: all of space for a plane.
 Aabb surface_own_box(const Surface *surface);
 
 // The centre of the surface's box as it was given, or a plane's own point.

@@ -3,8 +3,8 @@
 #include "collide/first_hit.h"
 #include "math/turning_points.h"
 
-// The expanded square of a distance only finds the intervals. Values come from the position, since
-// the square's rounding would swallow a small sphere seen from far away.
+// The distance along a trajectory. The expanded square of a round one only finds the intervals. Values come
+// from the position, since the square's rounding would swallow a small sphere seen from far away.
 
 void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path) {
     distance->shape = feature->shape;
@@ -85,7 +85,7 @@ static Evaluation evaluate_distance(const void *context, real s) {
                         REAL_EPSILON * vec3_largest(trajectory_terms(offset, s))};
 }
 
-// Half a chord before or after the closest approach.
+// On a line, s = closest -+ sqrt(distance^2 - miss^2) / speed: half a chord from the closest approach.
 static real solve_straight(const Trajectory *offset, real distance, Interval interval) {
     real speed_squared = vec3_dot(offset->c[1], offset->c[1]);
     real closest = -vec3_dot(offset->c[0], offset->c[1]) / speed_squared;
@@ -105,7 +105,7 @@ real distance_solve(const DistanceCurve *distance, real level, Interval interval
     return root_find(evaluate_distance, &distance->offset, distance->radius + level, interval);
 }
 
-// The time of impact, from that distance.
+// The time of impact with one feature, from that distance.
 
 // An interval on which the ball closes in on one side of the feature.
 typedef struct {
@@ -197,6 +197,8 @@ bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact 
     rest.from = approach.interval.end;
     return time_of_impact(feature, &rest, impact);
 }
+
+// The first hit in a scene. The BVH and thick lines rule out most features, and the rest are timed.
 
 // A restart must make the terms of the trajectory, and so their rounding, this many times smaller.
 #define RESTART_GAIN 4
@@ -319,7 +321,7 @@ static bool may_near_border(const HitSearch *search, const Feature *face, const 
     return false;
 }
 
-// For a convex feature, by its tangent plane.
+// False if a tangent plane of a convex feature keeps the line out of reach.
 static bool may_reach(const HitSearch *search, const Feature *feature, const ThickLine *line,
                       Interval interval) {
     const Vec3 normal = feature_distance(feature, middle_of(line, interval)).normal;

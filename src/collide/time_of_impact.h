@@ -1,4 +1,4 @@
-// The time of impact (TOI) of a ball on a trajectory with one feature.
+// The time of impact (TOI) of a ball on a trajectory with one feature. For a whole scene, see first_hit.h.
 //
 // An impact is the start of an approach that goes on to penetrate by more than the length tolerance. So a
 // ball that rounding left just inside and that moves out has no event, and neither has a graze. Nothing is
@@ -26,8 +26,8 @@ typedef struct {
     real reach, tolerance; // turns further away than the first, or smaller than the second, may be left out
 } DistanceSpan;
 
-// The intervals on which it is monotonic. For a profile the last may end early, and the rest is then asked
-// for.
+// The intervals on which the distance is monotonic. For a profile the last may end early, and the rest is
+// then asked for.
 void distance_partition(const DistanceCurve *distance, const DistanceSpan *span, Partition *partition);
 
 // Where the distance is `level`, on a monotonic interval that passes it.

@@ -26,25 +26,22 @@
 // has no coordinate over twice that size.
 #define MARGIN_MAX (2 * START_TOUCH)
 
-// And relative to the length of a 2D primitive.
+// The same, relative to the length of a 2D primitive.
 #define MARGIN_SHARE_MAX 0x1p-4
 
 // How many times the size of the scene a trajectory's terms may be before their rounding exceeds the length
 // tolerance.
 #define FAR_AWAY (ROUNDING / REAL_EPSILON)
 
-// A sphere cast is clear if nothing else is this near, relative to the coordinates. That of a point must be
-// clear of all that its proxy might touch.
+// A sphere cast is clear if nothing else is this near, relative to the coordinates. The cast of a point must
+// be clear of all that its proxy might touch.
 #define CAST_MARGIN (RESOLUTION / 2)
 #define POINT_CAST_MARGIN (64 * RESOLUTION)
 
 // A hit or a rebound at a smaller angle, in radians, is grazing. It is far above any angle tolerance.
 #define GRAZING_ANGLE 0x1p-19
 
-// What a few roundings in single precision can add up to.
-#define FLOAT_ROUNDING (8 * FLT_EPSILON)
-
-// Sizes from its inverse up to this, times the inverse of ROUNDING, are well within the range of a float.
+// A size between 1 / FLOAT_RANGE and FLOAT_RANGE is well within a float, even when divided by ROUNDING.
 #define FLOAT_RANGE 1e20
 
 #endif

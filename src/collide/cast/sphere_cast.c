@@ -1,7 +1,7 @@
 // `curved` is the cast's own flag. As a constant argument it lets a straight cast leave out the acceleration.
 #include "collide/cast/sphere_cast.h"
 
-// Of passage_advance. Three are usual. Only a path that skims the distance takes many.
+// The most steps of passage_advance. Three are usual. Only a path that skims the distance takes many.
 enum { ADVANCES_MAX = 24 };
 
 // Halley's method triples the digits. After a step this small, the next would be rounding, and so would the
@@ -12,11 +12,8 @@ enum { STEPS_MAX = 8 };
 // A time within the margin is found to this share of it.
 #define MARGIN_ACCURACY 0.25
 
-// Conservative advancement: each step goes to the root of a quadratic that bounds the clearance from below,
-// so none oversteps. Near a root, each triples the digits.
-
-// On a line, that is half a chord before or after the closest approach. Without a speed, none is within any
-// distance.
+// When a ball comes to a distance from a point. On a line, that is half a chord before or after the closest
+// approach. A ball with no speed gives NAN there, and so comes within no distance.
 typedef struct {
     real inverse_speed_squared;
     real time;
@@ -34,7 +31,7 @@ static inline bool comes_within(const ClosestApproach *closest, real distance) {
     return distance > 0 && closest->miss < distance * distance;
 }
 
-// The time from this distance to the closest.
+// The time from this distance to the closest approach: sqrt(distance^2 - miss) / speed.
 static inline real half_chord(const ClosestApproach *closest, real distance) {
     return sqrt(larger(distance * distance - closest->miss, 0) * closest->inverse_speed_squared);
 }
@@ -53,7 +50,7 @@ static inline Clearance passage_clearance(const Passage *passage, real side, rea
                        side * (vec3_dot(velocity, velocity) + vec3_dot(offset, passage->acceleration))};
 }
 
-// By those three terms. Infinite if it never falls to zero, and NAN if it never rises to it.
+// When gap + speed t + acceleration t^2 / 2 falls to zero: infinite if it stays above, NAN if it stays below.
 static inline real clearance_fall_time(Clearance at) {
     const real square = parabola_impact_squared(at.gap, at.speed, at.acceleration);
     if (square < 0)
@@ -72,8 +69,9 @@ static inline real least_higher_terms(const Passage *passage, real side, real st
     return side * worst * (cubic + quartic * worst);
 }
 
-// No more than `longest`. NAN, which `smaller` passes on from its second argument, if the ball may not get
-// clear of the distance that it begins at.
+// Conservative advancement: a step goes to the root of a quadratic that bounds the clearance from below, so
+// none oversteps, and near a root each triples the digits. It is no more than `longest`. It is NAN, which
+// `smaller` passes on from its second argument, if the ball may not get clear of its first distance.
 static inline real safe_step(const Passage *passage, Clearance at, real side, real longest) {
     at.gap -= ROUNDING * fabs(at.gap); // from far away, rounding could hide a small target
     const real step = smaller(longest, clearance_fall_time(at)),
@@ -197,7 +195,7 @@ static void cast_curve(SphereCast *cast, const Primitive *primitive) {
 
 // A sphere cast against the round parts of a primitive.
 
-// Of a point, or of a line along z.
+// The cast as it passes a point, or a line along z.
 static inline Passage passage_of(const SphereCast *cast, Vec3 centre, bool planar) {
     Passage passage = {vec3_sub(cast->origin, centre), cast->velocity, cast->acceleration, 0, 0};
     if (planar)
@@ -255,7 +253,7 @@ static void meet_side_curved(SphereCast *cast, Passage passage, CastHit hit, rea
     }
 }
 
-// The same for a line.
+// One side of a round face, for a straight cast.
 IN_LINE static inline void meet_side_straight(SphereCast *cast, const Passage *passage,
                                               const ClosestApproach *closest, CastHit hit, real from) {
     const real touch = hit.radius + hit.side * cast->radius, near = touch + hit.side * cast->margin;
@@ -364,7 +362,7 @@ static void cast_near_edge(SphereCast *cast, Vec3 from, Vec3 to, real reach) {
                   : time_within(cast, passage_of(cast, along < 0 ? from : to, false), reach, accuracy));
 }
 
-// Against a flat face, and then against any primitive.
+// A sphere cast against a flat primitive.
 
 // The cast's way through the slab in which the ball is within the margin of a flat primitive's plane.
 typedef struct {
@@ -372,8 +370,8 @@ typedef struct {
     real leaves;
 } Slab;
 
-// To go a distance, on a span of time in which the ball does not turn back. It is past the span's end if the
-// ball does not get so far.
+// The time to go a distance d, 2 d / (v + sqrt(v^2 + 2 a d)), on a span in which the ball does not turn back.
+// It is past the span's end if the ball does not get so far.
 IN_LINE static inline real time_to_go(real distance, real speed, real acceleration, bool curved) {
     if (!(distance > 0))
         return 0;
@@ -392,7 +390,7 @@ static bool is_rebounding(const SphereCast *cast, Height height) {
            copysign(1, height.rate) * height.start > cast->radius - cast->margin;
 }
 
-// In a span on which the height is monotonic. False if the ball is not in the slab then.
+// Finds the slab for a span in which the height is monotonic. False if the ball is not in the slab then.
 IN_LINE static inline bool cross_slab(const SphereCast *cast, const Primitive *primitive, Height height,
                                       Interval span, Slab *slab, bool curved) {
     const real duration = span.end - span.begin;
@@ -441,7 +439,7 @@ IN_LINE static inline int border_side(const Border *border, real from, real to, 
     return (smaller(first, last) > least) - (larger(first, last) < -least);
 }
 
-// Returns a bit for each side that the ball may meet instead of the face.
+// Notes a hit or a doubt on the face. Returns a bit for each side that the ball may meet instead.
 IN_LINE static inline unsigned meet_face(SphereCast *cast, const Slab *slab, int sides, bool curved) {
     int on_face = 1;
     bool in_reach = true;

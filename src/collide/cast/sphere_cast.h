@@ -33,23 +33,23 @@ typedef struct {
     Vec3 origin, velocity, acceleration;
     bool curved; // the acceleration is not zero
     real radius, margin;
-    real last_flight;          // how long the one before this took: a hint for the search
+    real last_flight;          // how long the cast before this took: a hint for the search
     const Primitive *last_hit; // that the ball has just bounced off, or NULL
-    bool last_hit_is_done;     // it cannot come back to that one, or that has been tested
+    bool last_hit_is_done;     // the ball cannot come back to `last_hit`, or it has been tested
     uint32_t passed_over;      // a surface that the caller tests itself
     CastHit hit;               // the first; while it has no primitive, its time is the limit
     real doubt;                // the first time at which anything else may be within the margin
-    Vec3 curve_normal;         // if the hit is on a curve: that of its front there
+    Vec3 curve_normal;         // if the hit is on a curve: the normal of its front there
 } SphereCast;
 
-// The limit is finite. The caller sets all that comes before the hit.
+// The limit is finite. The caller sets the fields above `hit`.
 static inline void sphere_cast_begin(SphereCast *cast, real limit) {
     cast->hit.primitive = NULL;
     cast->hit.time = limit;
     cast->hit.early = cast->doubt = INFINITY;
 }
 
-// Nothing later matters.
+// The time after which nothing matters to the cast.
 static inline real sphere_cast_horizon(const SphereCast *cast) {
     return smaller(cast->hit.time, cast->doubt);
 }

@@ -1,12 +1,13 @@
 #include "collide/moving/mover.h"
 
-#include "collide/primitive.h"
 #include "math/angle.h"
 #include "math/formula/series.h"
 
 #include <stdlib.h>
 
-// By this factor a path is shortened, until the terms that a turn adds past its degree are only rounding.
+// The frame of one surface.
+
+// The factor by which turn_back shortens a path.
 #define SHORTENING 0.75
 
 // About how far, in radians, the series of a sine holds.
@@ -19,7 +20,7 @@ static void expand(Coefficient coefficient, Sum time, Series *series, Span *span
         series_constant(series, coefficient.value);
 }
 
-// Without their constant terms. False if any term is not finite.
+// Makes a trajectory of three series, without their constant terms. False if any term is not finite.
 static bool join(const Series parts[3], Trajectory *change) {
     const Poly *x = &parts[0].poly, *y = &parts[1].poly, *z = &parts[2].poly;
     real sum = 0;
@@ -86,6 +87,8 @@ Pose frame_change(const Frame *frame, real elapsed) {
                   trajectory_displacement(&frame->shift, elapsed)};
 }
 
+// With v = 1 - cos,
+//     sin(a + b) = sin a (1 - v_b) + (1 - v_a) sin b,    v_(a + b) = v_a + (1 - v_a) v_b + sin a sin b.
 Pose frame_pose(const Frame *frame, real elapsed) {
     const Pose *first = &frame->pose, change = frame_change(frame, elapsed);
     return (Pose){first->pivot, first->axis,
@@ -118,7 +121,9 @@ real frame_terms(const Frame *frame, Vec3 point) {
     return frame->shift_terms + frame->turn_terms * (vec3_largest(arm) + vec3_largest(frame->pose.pivot));
 }
 
-// Multiplies the part of the path that is across the axis by the series of the turn.
+// Undoes the turn, by Rodrigues' formula on series. With r the path from the pivot, across the axis,
+//     path -= sine (axis x r) + versine r.
+// The path is then shortened until the terms past its degree are only rounding.
 static void turn_back(Trajectory *path, const Trajectory *turn, Vec3 pivot, Vec3 axis) {
     Vec3 added[POLY_DEGREE_MAX + 1] = {0};
     const int degree = path->degree + turn->degree;
@@ -164,6 +169,8 @@ void frame_carry(const Frame *frame, const Trajectory *path, Trajectory *relativ
     trajectory_move_back(relative, &frame->pose);
 }
 
+// The movers of a layer, and the boxes that they sweep.
+
 // The most copies of moving surfaces that a periodic scene may need.
 enum { COPIES_MAX = 1000000 };
 
@@ -183,7 +190,8 @@ static real arm_of(Aabb box, const Movement *movement) {
     return arm;
 }
 
-// Each corner keeps to its circle, and near to where the middle of the turn puts it.
+// The box that a box sweeps as it turns. Each corner keeps to its circle, and within arm x half the angle of
+// where the middle of the turn puts it.
 static Aabb turned_box(Aabb box, const Movement *movement, Interval degrees) {
     const real spread = smaller((degrees.end - degrees.begin) / 2 * RADIANS_PER_DEGREE, 2);
     const Pose middle =
@@ -255,8 +263,8 @@ static void add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 o
     ARRAY_PUSH(movers->list, mover);
 }
 
-// A 2D surface is endless along z. One that tilts as time goes is allowed for up to so many of its sizes
-// away.
+// A 2D surface is endless along z, so one that tilts as time goes may be touched at any distance. Its travel
+// counts as so many of its sizes.
 #define TILT_SIZES 4
 
 static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
@@ -284,7 +292,7 @@ static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
         movers->travel = larger(movers->travel, TILT_SIZES * aabb_largest(box));
 }
 
-// A plane stands for all its copies.
+// The copies that a periodic scene needs of a mover. A plane is its own copy.
 static bool find_copies(const Movers *movers, const Mover *mover, Vec3 period, Tiling *tiling,
                         Problem *problem) {
     const Surface *surface = mover->surface;
@@ -317,7 +325,7 @@ static bool add_surface(Movers *movers, const Surfaces *surfaces, uint32_t index
     return true;
 }
 
-// The diagonal of a box is a primitive that has just that box.
+// A BVH holds primitives, so each swept box is stored as its diagonal, which has just that box.
 static void file_swept_boxes(Movers *movers, int which, Primitives *diagonals) {
     diagonals->count = 0;
     ARRAY_EACH(const Mover, mover, movers->list) {

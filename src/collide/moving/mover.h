@@ -9,15 +9,14 @@
 #include "scene/breakage.h"
 #include "scene/movement.h"
 
-// The frame of reference of a moving surface, as polynomials in the time since an instant. A steady or evenly
-// accelerated shift is one exact piece; anything else holds for about a third of a radian, or up to a corner.
-
 typedef enum {
     FRAME_HOLDS,
     FRAME_NOT_FINITE, // the pose or its speed
     FRAME_TOO_FAST,   // it changes in less time than the clock can tell
 } FrameStatus;
 
+// The frame of reference of a moving surface, as polynomials in the time since an instant. That of a steady
+// or evenly accelerated shift is exact; any other holds for about a third of a radian, or up to a corner.
 typedef struct {
     FrameStatus status;
     Pose pose;        // at its start
@@ -38,7 +37,7 @@ static inline bool frame_is_still(const Frame *frame) {
     return !frame_turns(frame) && frame->shift.degree == 0;
 }
 
-// Each is for this much time after its start. The change takes the surface there from where it then was.
+// At this much time after the frame's start. The change is the pose relative to that at the start.
 Pose frame_change(const Frame *frame, real elapsed);
 Pose frame_pose(const Frame *frame, real elapsed);
 RigidMotion frame_motion(const Frame *frame, real elapsed);
@@ -57,7 +56,7 @@ typedef struct {
     const Surface *surface;
     Vec3 offset;     // of this copy of it, in a periodic scene
     Bvh bvh;         // with no cells for a plane
-    Primitive plane; // or any primitive of another surface
+    Primitive plane; // if it is a plane; else any of its primitives, which names the surface
     uint32_t slot;   // of a plane, among the unbounded ones
     real arm;        // no point is further from the axis
     Aabb swept;      // in all time; or if it drifts without bound, in the longest run
@@ -78,16 +77,16 @@ typedef struct {
     bool is_deep;              // some are not the same all along z, or move along it
 } Movers;
 
-// Of the sensors or the solids. Free them whether or not this succeeds.
+// Builds those of the sensors or of the solids. Free them whether or not this succeeds.
 bool movers_build(Movers *movers, const Surfaces *surfaces, bool sensors, Problem *problem);
 void movers_free(Movers *movers);
 
-// For a primitive that is not fixed.
+// The mover of a primitive that is not fixed.
 static inline const Mover *movers_owner(const Movers *movers, const Primitive *primitive) {
     return &movers->list.items[primitive->mover - 1];
 }
 
-// Visits each that may be within reach of the point at some time.
+// Visits each mover that may be within reach of the point at some time.
 typedef void (*MoverVisitor)(void *context, const Mover *mover);
 void movers_query_point(const Movers *movers, Vec3 point, real reach, MoverVisitor visit, void *context);
 
@@ -102,7 +101,7 @@ typedef struct {
     unsigned made;
 } FrameCache;
 
-// It is valid until the next call.
+// The frame that starts at this time. It is valid until the next call.
 const Frame *mover_frame(const Mover *mover, Sum time, FrameCache *cache);
 
 // A frame that does not hold. Zeroed, there is none.
@@ -111,7 +110,7 @@ typedef struct {
     FrameStatus status;
 } MoverFault;
 
-// It is always false.
+// Describes the fault, and returns false.
 bool mover_fail(MoverFault fault, Problem *problem);
 
 // The surfaces that share a frame.
@@ -165,7 +164,7 @@ typedef struct {
 // Visits the path in the frames of each mover, but only where the two may be within reach.
 RelativeEnd relative_paths_visit(const Movers *movers, const RelativeQuery *query);
 
-// True if none can come within reach of a path that ends. It may be false even so.
+// True if no mover can come within reach of a path that ends. It may be false even so.
 bool movers_keep_clear(const Movers *movers, const Trajectory *path, Sum time, real reach);
 
 #endif

@@ -12,7 +12,7 @@
 // the greatest distance.
 #define STRETCH_SAFE 0.5
 
-// It converges only linearly to a point on the evolute.
+// Newton's method converges only linearly for a point on the evolute.
 enum { STEPS_MAX = 64 };
 
 // The most that rounding tilts a curve which meets the axis at a right angle, as at the end of a square root.
@@ -26,8 +26,8 @@ real piece_least_distance(const CurvePiece *piece, Vec3 point) {
     return sqrt(x * x + y * y);
 }
 
-// Such a ball lies between the normals at the ends, unless it fits the bend at one end alone: then they cross
-// in between.
+// A ball that touches the piece lies between the normals at its ends, unless it fits the bend at one end
+// alone: then the normals cross in between.
 real piece_clearance(const CurvePiece *piece, Vec3 point, real radius) {
     const real clearance = piece_least_distance(piece, point) - radius;
     const real first = fabs(piece->curvatures[0]) * radius, last = fabs(piece->curvatures[1]) * radius;
@@ -182,7 +182,7 @@ CurveFoot piece_foot(const CurvePiece *piece, Vec3 point) {
                        larger(1 - foot.curvature * height, REAL_SQRT_EPSILON)};
 }
 
-// From its first point.
+// The arclength from the first point to u.
 static real piece_length_to(const CurvePiece *piece, real u) {
     const Trajectory shape = from_first_point(piece);
     return trajectory_length(&shape, u - piece->span.begin);
@@ -293,7 +293,7 @@ CurvePlace curve_nearest(const Curve *curve, Vec3 point) {
 // In degrees: how far the series of a sine is good to rounding.
 #define ELLIPSE_CONVERGENCE 20
 
-// One is sought at so many points, short of the ends by this share.
+// A vertex is sought at so many points, short of the ends by this share.
 enum { VERTEX_SAMPLES = 8 };
 #define VERTEX_MARGIN 0x1p-12
 
@@ -353,7 +353,7 @@ static Vec3 point_at(const Tracer *tracer, real s) {
     return (Vec3){coefficient_at(tracer->formulas[0], s), coefficient_at(tracer->formulas[1], s), 0};
 }
 
-// Its vertices count as corners, so that pieces end exactly on them.
+// The vertices of an ellipse count as corners, so that pieces end exactly on them.
 static void expand_ellipse(const Tracer *tracer, real degrees, Expansion *expansion) {
     Trajectory *series = &expansion->series;
     Vec3 term = angle_direction(degrees);
@@ -384,7 +384,7 @@ static bool expand_formulas(const Tracer *tracer, const Series *s, real longest,
     return terms.x + terms.y < RANGE_MAX;
 }
 
-// For a step of up to `longest`. False if there is no series.
+// The series at s, for a step of up to `longest`. False if there is none.
 static bool expand_at(const Tracer *tracer, real s, real longest, Expansion *expansion) {
     if (!tracer->formulas) {
         expand_ellipse(tracer, s, expansion);
@@ -409,7 +409,8 @@ static bool expand_from_root(const Tracer *tracer, real root, real sense, real w
 
 // The vertices of a plane curve, where its curvature turns.
 
-// Its sign is that of the derivative of the curvature.
+// With T the tangent, and c2 and c3 the Taylor terms over the speed, the curvature's slope has the sign of
+//     T x c3 - 2 (T x c2) (T . c2).
 static Evaluation evaluate_curvature_slope(const void *context, real u) {
     Trajectory shape = *(const Trajectory *)context;
     trajectory_start_at(&shape, u);
@@ -420,7 +421,8 @@ static Evaluation evaluate_curvature_slope(const void *context, real u) {
                         NAN, REAL_SQRT_EPSILON * (vec3_length(third) + vec3_dot(second, second))};
 }
 
-// The u of the first from -1 to 1, or else 1. The polynomial turns little there, and is zero past its degree.
+// The u of the first vertex from -1 to 1, or else 1. The polynomial turns little there, and is zero past its
+// degree.
 static real first_vertex(const Trajectory *shape) {
     Evaluation before = {0, 0, 0};
     real last = 0;
@@ -482,7 +484,7 @@ static bool is_continuous(const Tracer *tracer, real s, real gap) {
            2 * gap;
 }
 
-// Where the formulas have no series, or two series do not quite meet.
+// Draws a line where the formulas have no series, or two series do not quite meet.
 static bool bridge(Tracer *tracer, real s, Vec3 to, Problem *problem) {
     if (!is_finite(to))
         return refuse_at(s, "is not finite", problem);
@@ -492,7 +494,8 @@ static bool bridge(Tracer *tracer, real s, Vec3 to, Problem *problem) {
     return true;
 }
 
-// For u from -1 to 1: it keeps to its chord, and does not turn back by more than a joint's width.
+// True if, for u from -1 to 1, the shape keeps to its chord, and does not turn back by more than a joint's
+// width.
 static bool is_straight(const Tracer *tracer, const Trajectory *shape) {
     const Vec3 along =
         vec3_unit_or_zero(vec3_sub(trajectory_displacement(shape, 1), trajectory_displacement(shape, -1)));
@@ -506,7 +509,7 @@ static bool is_straight(const Tracer *tracer, const Trajectory *shape) {
             swing <= vec3_dot(shape->c[1], along));
 }
 
-// Without the terms that are below the rounding of the derivative.
+// Drops the terms that are below the rounding of the derivative.
 static void trim(Trajectory *shape) {
     while (shape->degree > 1 && shape->degree * vec3_length(shape->c[shape->degree]) <=
                                     REAL_EPSILON / 4 * vec3_length(shape->c[1]))

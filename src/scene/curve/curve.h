@@ -6,14 +6,12 @@
 #include "math/trajectory.h"
 #include "scene/coefficient.h"
 
-// A piece of a plane curve: a polynomial that is good to rounding. It turns little, and its curvature only
-// rises or only falls, so a ball touches it at one point at most.
-
 // A component of a tangent that is this share of the other is the rounding of a polynomial's terms.
 #define TANGENT_RESIDUE (ROUNDING / 4)
 
-// All its other points are given from the anchor, so that a small piece keeps its digits however far out it
-// lies. Its front is on its left.
+// A piece of a plane curve: a polynomial that is good to rounding. It turns little, and its curvature only
+// rises or only falls, so a ball touches it at one point at most. Its points are given from the anchor, so
+// that a small piece keeps its digits however far out it lies. Its front is on its left.
 typedef struct {
     Vec3 anchor;
     Vec3 first, along; // its first point, and the direction of the chord from there
@@ -70,7 +68,7 @@ static inline Vec3 piece_corner(const CurvePiece *piece, int corner) {
                      corner % 2 ? piece->sag.end : piece->sag.begin);
 }
 
-// To that rectangle.
+// The distance to that rectangle.
 real piece_least_distance(const CurvePiece *piece, Vec3 point);
 
 // A lower bound on how far the point is from any at which a ball of this radius touches it between its ends.
@@ -108,7 +106,7 @@ static inline CurvePoint shape_point(const Trajectory *shape, real u) {
     return jet_point(shape_jet(shape, u), u);
 }
 
-// The one at which the distance is least, if there is one. It may lie past the span.
+// The foot at which the distance is least, if there is one. It may lie past the span.
 CurveFoot piece_foot(const CurvePiece *piece, Vec3 point);
 
 #define CURVE_VARIABLES "s"
@@ -126,11 +124,11 @@ void curve_free(Curve *curve);
 // Adds a piece at its end, and measures it.
 void curve_append(Curve *curve, CurvePiece piece);
 
-// The least box that holds it.
+// The least box that holds the curve.
 Aabb curve_box(const Curve *curve);
 
-// Prepares it to be revolved about the y axis: an end of a piece that is within the tolerance of the axis is
-// put on it.
+// Prepares the curve to be revolved about the y axis: an end of a piece that is within the tolerance of the
+// axis is put on it.
 void curve_snap_to_axis(Curve *curve, real tolerance);
 
 typedef struct {
@@ -138,7 +136,7 @@ typedef struct {
     Vec3 tangent;
 } CurvePlace;
 
-// Of its nearest point to this one. It looks at every piece.
+// The place on the curve that is nearest to the point. It looks at every piece.
 CurvePlace curve_nearest(const Curve *curve, Vec3 point);
 
 // Cuts an ellipse or a pair of formulas into pieces, by their Taylor series. The pieces shrink towards a cusp
