@@ -525,7 +525,7 @@ static real search_frame(void *context, const RelativePath *relative) {
     const Shapes *shapes = &relative->shapes;
     const uint32_t mover = relative->mover ? relative->mover->plane.mover : 0;
     Hit *first = search->first;
-    if (relative->path.degree == 0)
+    if (relative->path.degree < 1)
         return first->s;
     search->path = &relative->path;
     search->size = larger(search->query->size, relative->terms);
@@ -542,6 +542,7 @@ static real search_frame(void *context, const RelativePath *relative) {
     for (size_t i = 0; i < shapes->bvh_count; i++)
         if (shapes->bvhs[i].cells)
             search_bvh(search, &shapes->bvhs[i]);
+    search->path = NULL; // it lasts only as long as this visit
     if (search->hit.kind == HIT_NOTHING)
         return first->s;
     if (mover && ends_a_long_wait(search, relative))

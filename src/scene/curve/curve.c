@@ -465,10 +465,10 @@ static void draw_line(Tracer *tracer, Vec3 to) {
     Curve *curve = tracer->curve;
     if (vec3_distance(tracer->pen, to) <= JOINT * tracer->size)
         return;
-    const CurvePiece *last = curve->pieces.count > 0 ? &curve->pieces.items[curve->pieces.count - 1] : NULL;
-    if (last && leads_on_to(tracer, last, to)) {
-        tracer->pen = last->anchor;
-        curve->length = last->arclength;
+    const size_t count = curve->pieces.count;
+    if (count > 0 && leads_on_to(tracer, &curve->pieces.items[count - 1], to)) {
+        tracer->pen = curve->pieces.items[count - 1].anchor;
+        curve->length = curve->pieces.items[count - 1].arclength;
         curve->pieces.count--;
     }
     append(tracer, piece_line(tracer->pen, to));
