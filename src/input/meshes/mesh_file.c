@@ -1,7 +1,7 @@
 #include "input/meshes/mesh_file.h"
 
 #include "input/text/foreign.h"
-#include "input/text/number.h"
+#include "input/text/scan.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,9 +1,11 @@
-// Reading what people type or paste, where many characters look like a blank, a comma or a minus.
+// Reading what people type or paste: characters, of which many look like a blank, a comma or a minus; and
+// numbers.
 #ifndef INPUT_TEXT_SCAN_H
 #define INPUT_TEXT_SCAN_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/problem.h"
+#include "math/real.h"
+
 #include <stdint.h>
 
 // A part of a string.
@@ -72,5 +74,18 @@ int slice_shown(Slice text);
 
 // For "%.*s".
 #define SHOWN(text) slice_shown(text), (text).start
+
+#define NUMBER_MAX 1e30
+
+#define NUMBER_ADVICE "write one like 2, -0.5, 1e-3 or 1/60, without a unit"
+
+// Steps past a decimal numeral, such as -.5, 1e-3 or 0.2f, if there is one.
+bool number_scan(Slice *text, real *value);
+
+// The whole slice, for tables and meshes, which take no formulas: 2, -.5, +1e-3, 1/60 or 0.2f.
+bool number_parse(Slice text, real *value, Problem *problem);
+
+// Refuses one past NUMBER_MAX, or that is not a number.
+bool number_check_size(real value, Problem *problem);
 
 #endif

@@ -3,8 +3,18 @@
 #define INPUT_TEXT_VALUE_H
 
 #include "base/array.h"
-#include "input/text/formula_text.h"
+#include "input/text/scan.h"
 #include "math/aabb.h"
+#include "scene/coefficient.h"
+
+// Where a formula may hold variables.
+typedef struct {
+    const char *letters; // one for each
+    Formula **owner;     // the list that such a formula joins
+} Variables;
+
+// True if text that begins with a letter is meant as a formula, and not as a word.
+bool formula_begins(Slice text);
 
 // Groups are divided by colons or blanks, and joined by commas or brackets: 3,0:45 2 has three.
 typedef struct {

@@ -1,4 +1,4 @@
-// A formula of a few variables, as a program in postfix order. input/text/formula_text reads one.
+// A formula of a few variables, as a program in postfix order. input/text/value reads one.
 #ifndef MATH_FORMULA_FORMULA_H
 #define MATH_FORMULA_FORMULA_H
 

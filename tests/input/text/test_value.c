@@ -1,5 +1,5 @@
 #include "harness/check.h"
-#include "input/text/number.h"
+#include "input/text/scan.h"
 #include "input/text/value.h"
 
 Test(number, as_people_write_them) {
