@@ -1,104 +1,61 @@
-// The lines are inked into a coarse grid. Each name then tries some points of its figures, on each side, and
-// takes the place that costs least.
+// Each name tries a few places on and beside its figures, and takes the one that costs least. All the
+// geometry is on the page, in pixels.
 #include "picture/labels.h"
 
 #include "picture/canvas.h"
 
 // In pixels.
-#define CELL 3
 #define TEXT_HEIGHT 12
+#define ASIDE 6     // from a line to the text beside it
+#define BELOW 11    // from a line to the middle of the text below it
+#define CLEARANCE 3 // round the text, which lines should keep out of
 
-enum { COLUMNS = FRAME_WIDTH / CELL + 1, ROWS = FRAME_HEIGHT / CELL + 1, FIGURES_TRIED = 8 };
+enum { FIGURES_TRIED = 4 }; // of a name's faces, and of its lines
 
-#define PLACES_ALONG 16
-
-enum { CLEARANCE = 2 }; // cells between a label and a path
-
-// What it costs to cover a cell of each, to lie on a face of another name, and to be at the end of a line.
-#define COST_SURFACE 3
-#define COST_PATH 6
-#define COST_LABEL 250
+// What it costs to cover a pixel's length of a line, and of a path; to be beside a line rather than on a
+// face; and to lie on a face of another name. A worse place than the last is none.
+#define COST_LINE 1
+#define COST_PATH 2
+#define COST_BESIDE 3
 #define COST_FOREIGN_FACE 30
-#define COST_AT_END 8
-
-// A worse place than this is none.
-#define COST_MAX 249
+#define COST_MAX 250
 
 // Of the way from the middle of a face to a corner, where a label may also go.
 #define TOWARDS_CORNER 0.6
 
 typedef struct {
-    Canvas canvas; // with the corner of its frame at 0,0
-    const Outline *outline;
-    unsigned char cost[ROWS][COLUMNS];
+    Canvas canvas;
+    const Group *still;
+    Polyline *lines; // of its figures, on the page
+    Aabb *boxes;     // round those
+    Labels *placed;
     const char *name; // being placed
     Label best;
-    double least;
+    real least;
 } Sheet;
 
-typedef struct {
-    int left, right, top, bottom;
-} Cells;
-
-static bool is_cell(int row, int column) {
-    return row >= 0 && row < ROWS && column >= 0 && column < COLUMNS;
+static Vec3 on_page(const Sheet *sheet, Vec3 point) {
+    const Spot spot = canvas_spot(&sheet->canvas, point);
+    return (Vec3){spot.x, spot.y, 0};
 }
 
-static void ink_between(Sheet *sheet, Spot a, Spot b, unsigned char cost) {
-    const int steps = 1 + (int)(larger(fabs(b.x - a.x), fabs(b.y - a.y)) / CELL);
-    for (int i = 0; i <= steps; i++) {
-        const int column = (int)((a.x + (b.x - a.x) * i / steps) / CELL),
-                  row = (int)((a.y + (b.y - a.y) * i / steps) / CELL);
-        if (is_cell(row, column))
-            sheet->cost[row][column] = cost;
-    }
+static Aabb text_box(const Sheet *sheet, const Label *label) {
+    const Vec3 half = {label->text.width * LETTER_WIDTH / 2.0, TEXT_HEIGHT / 2.0, 0},
+               centre = vec3_add(on_page(sheet, label->at),
+                                 (Vec3){label->offset.x + label->side * half.x, label->offset.y, 0});
+    return (Aabb){vec3_sub(centre, half), vec3_add(centre, half)};
 }
 
-static void ink_line(Sheet *sheet, Vec3 from, Vec3 to, unsigned char cost) {
-    ink_between(sheet, canvas_spot(&sheet->canvas, from), canvas_spot(&sheet->canvas, to), cost);
-}
-
-// The strip in which an axis has its numbers. That of a deep view reaches into the frame.
-static void ink_axis(Sheet *sheet, int direction) {
-    const View *view = sheet->canvas.view;
-    const Edge edge = edge_labelled(view, direction);
-    const Spot away = edge_outwards(view, edge),
-               a = canvas_spot(&sheet->canvas, edge_point(view, edge, view_end(view, direction, 0))),
-               b = canvas_spot(&sheet->canvas, edge_point(view, edge, view_end(view, direction, 1)));
-    for (int out = 2 * CELL; out < 2 * LINE_HEIGHT; out += CELL)
-        ink_between(sheet, (Spot){a.x + out * away.x, a.y + out * away.y},
-                    (Spot){b.x + out * away.x, b.y + out * away.y}, COST_PATH);
-}
-
-static void ink_lines(Sheet *sheet, const Track *tracks, size_t count) {
-    const Outline *outline = sheet->outline;
-    for (int direction = 0; direction < 3; direction++)
-        if (ticks_are_shown(sheet->canvas.view, direction))
-            ink_axis(sheet, direction);
-    ARRAY_EACH(const Figure, figure, outline->figures)
-        for (size_t i = figure->first + 1; figure->stroke != STROKE_NONE && i < figure->first + figure->count;
-             i++)
-            ink_line(sheet, outline->points.items[i - 1], outline->points.items[i], COST_SURFACE);
-    for (const Track *track = tracks; track < tracks + count; track++)
-        for (size_t i = 1; !track->in_crowd && i < track->line.count; i++)
-            if (!track->line.items[i].after_gap)
-                ink_line(sheet, track->line.items[i - 1].at, track->line.items[i].at, COST_PATH);
-}
-
-static Spot text_centre(const Sheet *sheet, const Label *label) {
-    const Spot spot = canvas_spot(&sheet->canvas, label->at);
-    return (Spot){spot.x + label->right * (label->name.width * LETTER_WIDTH / 2.0 + LABEL_ASIDE),
-                  spot.y + label->down * LABEL_BELOW};
-}
-
-// False if it would leave the frame.
-static bool find_cells(const Sheet *sheet, const Label *label, Cells *cells) {
-    const double half = label->name.width * LETTER_WIDTH / 2.0, x = text_centre(sheet, label).x,
-                 y = text_centre(sheet, label).y;
-    const double top = y - TEXT_HEIGHT / 2.0, bottom = y + TEXT_HEIGHT / 2.0;
-    *cells =
-        (Cells){(int)((x - half) / CELL), (int)((x + half) / CELL), (int)(top / CELL), (int)(bottom / CELL)};
-    return x >= half && x + half <= sheet->canvas.frame.x && top >= 0 && bottom <= sheet->canvas.frame.y;
+// True if the box is within the frame, and clear of the other labels.
+static bool is_free(const Sheet *sheet, Aabb box) {
+    const Canvas *canvas = &sheet->canvas;
+    const Labels *lists[] = {sheet->placed, &canvas->axes.labels};
+    for (int i = 0; i < 2; i++)
+        ARRAY_EACH(const Label, other, *lists[i])
+            if (aabb_overlaps(text_box(sheet, other), box))
+                return false;
+    return larger(box.max.x - canvas->centre.x, canvas->centre.x - box.min.x) <= canvas->frame.x / 2 &&
+           larger(box.max.y - canvas->centre.y, canvas->centre.y - box.min.y) <= canvas->frame.y / 2;
 }
 
 static bool is_named(const Figure *figure, const char *name) {
@@ -106,150 +63,121 @@ static bool is_named(const Figure *figure, const char *name) {
 }
 
 // By the even-odd rule.
-static bool covers(const Sheet *sheet, const Figure *face, Spot spot) {
-    const Vec3 *points = sheet->outline->points.items + face->first;
+static bool covers(const Polyline *face, Vec3 point) {
     bool inside = false;
-    Spot a = canvas_spot(&sheet->canvas, points[0]);
     for (size_t i = 1; i < face->count; i++) {
-        const Spot b = canvas_spot(&sheet->canvas, points[i]);
+        const Vec3 a = face->items[i - 1].at, b = face->items[i].at;
         inside ^=
-            (a.y > spot.y) != (b.y > spot.y) && spot.x < a.x + (b.x - a.x) * (spot.y - a.y) / (b.y - a.y);
-        a = b;
+            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y);
     }
     return inside;
 }
 
-// Of the faces there, the nearest is the one that a reader takes to be meant. Beside a line, a backdrop
-// does not count.
-static bool is_on_foreign_face(const Sheet *sheet, const Label *label) {
-    const Spot spot = text_centre(sheet, label);
-    const bool beside = label->right || label->down;
-    for (size_t i = sheet->outline->figures.count; sheet->canvas.view->spatial && i-- > 0;) {
-        const Figure *figure = &sheet->outline->figures.items[i];
-        if (figure->filled && covers(sheet, figure, spot))
-            return !is_named(figure, sheet->name) && !(beside && figure->backdrop);
-    }
-    return false;
+static real length_within(const Polyline *line, Aabb box) {
+    real length = 0;
+    Interval part;
+    for (const Waypoint *to = line->items + 1; to < line->items + line->count; to++)
+        if (!to->after_gap && chord_clip(to[-1].at, to->at, box, &part))
+            length += (part.end - part.begin) * vec3_distance(to[-1].at, to->at);
+    return length;
 }
 
-// A path has width and dots, so it also costs a little to be near one.
-static int cost_under(const Sheet *sheet, Cells cells) {
-    int cost = 0;
-    for (int row = cells.top - CLEARANCE; row <= cells.bottom + CLEARANCE; row++)
-        for (int column = cells.left - CLEARANCE; column <= cells.right + CLEARANCE; column++)
-            if (row >= cells.top && row <= cells.bottom && column >= cells.left && column <= cells.right)
-                cost += sheet->cost[row][column];
-            else if (is_cell(row, column))
-                cost += sheet->cost[row][column] == COST_PATH;
-    return cost;
-}
-
-static void try_place(Sheet *sheet, const Label *label, double cost) {
-    Cells cells;
-    if (!find_cells(sheet, label, &cells))
-        return;
-    cost += cost_under(sheet, cells);
-    if (cost < sheet->least && is_on_foreign_face(sheet, label))
-        cost += COST_FOREIGN_FACE;
-    if (cost < sheet->least) {
-        sheet->least = cost;
-        sheet->best = *label;
+// Of the faces under a label in 3D, the nearest is the one that a reader takes to be meant. For a label
+// beside a line, a backdrop does not count.
+static void try_place(Sheet *sheet, const Label *label, real cost, bool is_beside) {
+    const Aabb box = text_box(sheet, label), room = aabb_grown(box, CLEARANCE);
+    bool seeks_face = sheet->canvas.view->spatial;
+    for (size_t i = sheet->still->figures.count; cost < sheet->least && i-- > 0;) {
+        const Figure *figure = &sheet->still->figures.items[i];
+        if (!aabb_overlaps(sheet->boxes[i], room))
+            continue;
+        if (!figure->is_face) {
+            cost += (figure->stroke == STROKE_PATH ? COST_PATH : COST_LINE) *
+                    length_within(&sheet->lines[i], room);
+        } else if (seeks_face && covers(&sheet->lines[i], aabb_centre(box))) {
+            seeks_face = false;
+            cost +=
+                is_named(figure, sheet->name) || (is_beside && figure->is_backdrop) ? 0 : COST_FOREIGN_FACE;
+        }
     }
+    if (cost < sheet->least && is_free(sheet, box))
+        sheet->least = cost, sheet->best = *label;
 }
 
 // In the middle, or else towards a corner.
-static void try_face(Sheet *sheet, Label label, const Figure *face) {
-    const Vec3 *points = sheet->outline->points.items + face->first;
+static void try_face(Sheet *sheet, Label label, const Polyline *face) {
     const size_t corners = face->count - 1;
-    Vec3 middle = VEC3_ZERO;
+    Waypoint middle = {0};
     for (size_t i = 0; i < corners; i++)
-        middle = vec3_madd(middle, points[i], 1 / (real)corners);
+        middle.at = vec3_madd(middle.at, face->items[i].at, 1 / (real)corners);
     for (size_t i = 0; i <= 4; i++) {
-        label.at = i == 0
-                       ? middle
-                       : vec3_madd(middle, vec3_sub(points[(i - 1) * corners / 4], middle), TOWARDS_CORNER);
-        try_place(sheet, &label, i > 0);
+        label.at = waypoint_between(middle, face->items[i % 4 * corners / 4], i > 0 ? TOWARDS_CORNER : 0).at;
+        try_place(sheet, &label, i > 0, false);
     }
 }
 
-static Vec3 along_figure(const Outline *outline, const Figure *figure, real share) {
-    const Vec3 *points = outline->points.items + figure->first;
-    real left = 0;
-    for (size_t i = 1; i < figure->count; i++)
-        left += share * vec3_distance(points[i - 1], points[i]);
-    for (size_t i = 1; i < figure->count; i++) {
-        const real length = vec3_distance(points[i - 1], points[i]);
-        if (left < length)
-            return vec3_madd(points[i - 1], vec3_sub(points[i], points[i - 1]), left / length);
-        left -= length;
+// The point of a figure's line that the page shows nearest to a spot.
+static Vec3 nearest_on_line(const Sheet *sheet, size_t figure, Vec3 spot) {
+    const Waypoint *page = sheet->lines[figure].items,
+                   *world = sheet->still->figures.items[figure].line.items;
+    Vec3 nearest = world->at;
+    real least = INFINITY;
+    for (size_t i = 1; i < sheet->lines[figure].count; i++) {
+        const real share = chord_nearest(page[i - 1].at, page[i].at, spot),
+                   distance = vec3_distance(waypoint_between(page[i - 1], page[i], share).at, spot);
+        if (distance < least && !page[i].after_gap)
+            least = distance, nearest = waypoint_between(world[i - 1], world[i], share).at;
     }
-    return points[figure->count - 1];
+    return nearest;
 }
 
-// From 0 in the middle of the figure, as the page shows it, to 1 at its ends.
-static double off_centre(const Sheet *sheet, const Figure *figure, Spot spot) {
-    Aabb box = AABB_EMPTY;
-    for (size_t i = figure->first; i < figure->first + figure->count; i++) {
-        const Spot corner = canvas_spot(&sheet->canvas, sheet->outline->points.items[i]);
-        box = aabb_including(box, (Vec3){corner.x, corner.y, 0});
-    }
-    return (double)(2 * vec3_distance((Vec3){spot.x, spot.y, 0}, aabb_centre(box)) /
-                    larger(vec3_distance(box.min, box.max), CELL));
-}
-
-// Best beside the middle of the line, and towards the edge of the page. In a tie, the first side wins.
-static void try_line(Sheet *sheet, Label label, const Figure *line) {
-    static const int sides[][2] = {{0, 1}, {1, 0}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
-    for (int place = 0; place <= PLACES_ALONG; place++) {
-        label.at = along_figure(sheet->outline, line, (real)place / PLACES_ALONG);
-        const Spot spot = canvas_spot(&sheet->canvas, label.at), centre = sheet->canvas.centre;
-        const double cost = COST_SURFACE + round(COST_AT_END * off_centre(sheet, line, spot));
-        for (size_t side = 0; side < sizeof sides / sizeof *sides; side++) {
-            label.right = sides[side][0];
-            label.down = sides[side][1];
-            const bool inwards = label.right * (spot.x - centre.x) + label.down * (spot.y - centre.y) < 0;
-            const bool aslant = label.right && label.down;
-            try_place(sheet, &label, cost + inwards + aslant);
+// Beside the points that are nearest to the sides and corners of the line's box, and best to its centre.
+// Outwards is better than inwards, and straight better than aslant. In a tie, the first side wins.
+static void try_line(Sheet *sheet, Label label, size_t figure) {
+    static const int sides[][2] = {{0, 0}, {0, 1},  {1, 0},  {-1, 0}, {0, -1},
+                                   {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
+    const Aabb box = sheet->boxes[figure];
+    const Vec3 centre = aabb_centre(box), half = vec3_sub(box.max, centre);
+    for (size_t place = 0; place < sizeof sides / sizeof *sides; place++) {
+        label.at = nearest_on_line(
+            sheet, figure, vec3_add(centre, vec3_times(half, (Vec3){sides[place][0], sides[place][1], 0})));
+        const Vec3 spot = on_page(sheet, label.at);
+        const real off_centre =
+            round(2 * COST_BESIDE * vec3_distance(spot, centre) / larger(vec3_length(half), 1));
+        for (size_t side = 1; side < sizeof sides / sizeof *sides; side++) {
+            const int right = sides[side][0], down = sides[side][1];
+            const bool inwards =
+                right * (spot.x - sheet->canvas.centre.x) + down * (spot.y - sheet->canvas.centre.y) < 0;
+            label.side = right;
+            label.offset = (Spot){ASIDE * right, BELOW * down};
+            try_place(sheet, &label, COST_BESIDE + off_centre + inwards + (right && down), true);
         }
     }
 }
 
-// Tries an even choice of its faces, and of its lines. In 2D a face is only the inside of a line.
+// Tries an even choice of the name's faces, or of its lines.
 static void try_figures(Sheet *sheet, bool faces) {
-    const Figure *figures = sheet->outline->figures.items, *end = figures + sheet->outline->figures.count;
+    const Group *still = sheet->still;
     size_t total = 0, passed = 0;
-    for (int pass = 0; pass < 2; pass++)
-        for (const Figure *figure = figures; figure < end; figure++) {
-            if (!is_named(figure, sheet->name) || !(faces ? figure->filled : figure->stroke != STROKE_NONE))
-                continue;
-            total += pass == 0;
-            if (pass == 0 || passed++ % (1 + total / FIGURES_TRIED) != 0)
-                continue;
-            Label label = {.stop = figure_is_stop(figure)};
-            caption_add(&label.name, "%s", sheet->name);
-            (faces ? try_face : try_line)(sheet, label, figure);
-        }
-}
-
-static void place(Sheet *sheet, const char *name, Labels *labels) {
-    sheet->name = name;
-    sheet->least = COST_MAX;
-    if (sheet->canvas.view->spatial)
-        try_figures(sheet, true);
-    try_figures(sheet, false);
-    Cells cells;
-    if (sheet->least == COST_MAX || !find_cells(sheet, &sheet->best, &cells))
-        return;
-    labels->items[labels->count++] = sheet->best;
-    for (int row = cells.top; row <= cells.bottom; row++)
-        for (int column = cells.left; column <= cells.right; column++)
-            sheet->cost[row][column] = COST_LABEL;
+    ARRAY_EACH(const Figure, figure, still->figures)
+        total += figure->is_face == faces && is_named(figure, sheet->name);
+    ARRAY_EACH(const Figure, figure, still->figures) {
+        if (figure->is_face != faces || !is_named(figure, sheet->name) ||
+            passed++ % (1 + (total - 1) / FIGURES_TRIED) != 0)
+            continue;
+        Label label = {LABEL_SURFACE, .colour = figure->surface->stop ? STOP_COLOUR : INK_COLOUR};
+        caption_add(&label.text, "%s", sheet->name);
+        if (faces)
+            try_face(sheet, label, &figure->line);
+        else
+            try_line(sheet, label, (size_t)(figure - still->figures.items));
+    }
 }
 
 // Returns how many there are, or 0 if too many.
-static int find_names(const Outline *outline, const char **names) {
+static int find_names(const Group *still, const char **names) {
     int count = 0;
-    ARRAY_EACH(const Figure, figure, outline->figures) {
+    ARRAY_EACH(const Figure, figure, still->figures) {
         bool known = !figure->surface || !figure->surface->name;
         for (int i = 0; !known && i < count; i++)
             known = is_named(figure, names[i]);
@@ -261,15 +189,29 @@ static int find_names(const Outline *outline, const char **names) {
     return count;
 }
 
-void labels_place(Labels *labels, const View *view, const Outline *outline, const Track *tracks,
-                  size_t count) {
+void labels_place(Labels *labels, const Group *still, const View *view) {
     const char *names[LABELS_MAX];
-    const int name_count = find_names(outline, names);
-    Sheet sheet = {canvas_for(view), .outline = outline};
-    sheet.canvas.centre = (Spot){sheet.canvas.frame.x / 2, sheet.canvas.frame.y / 2};
-    labels->count = 0;
-    if (name_count > 0)
-        ink_lines(&sheet, tracks, count);
-    for (int i = 0; i < name_count; i++)
-        place(&sheet, names[i], labels);
+    const int count = find_names(still, names);
+    Sheet sheet = {canvas_for(view), still, memory_new(still->figures.count, sizeof(Polyline)),
+                   memory_new(still->figures.count, sizeof(Aabb)), .placed = labels};
+    for (size_t i = 0; count > 0 && i < still->figures.count; i++) {
+        ARRAY_APPEND(sheet.lines[i], still->figures.items[i].line);
+        ARRAY_EACH(Waypoint, point, sheet.lines[i])
+            point->at = on_page(&sheet, point->at);
+        sheet.boxes[i] = polyline_box(&sheet.lines[i]);
+    }
+    for (int i = 0; i < count; i++) {
+        sheet.name = names[i];
+        sheet.least = COST_MAX;
+        if (view->spatial) // in 2D a face is only the inside of a line
+            try_figures(&sheet, true);
+        try_figures(&sheet, false);
+        if (sheet.least < COST_MAX)
+            ARRAY_PUSH(*labels, sheet.best);
+    }
+    for (size_t i = 0; i < still->figures.count; i++)
+        free(sheet.lines[i].items);
+    free(sheet.lines);
+    free(sheet.boxes);
+    axes_free(&sheet.canvas.axes);
 }

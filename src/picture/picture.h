@@ -3,27 +3,11 @@
 #ifndef PICTURE_PICTURE_H
 #define PICTURE_PICTURE_H
 
-#include "picture/labels.h"
-#include "picture/motion/animation.h"
+#include "picture/display.h"
 #include "picture/plot.h"
-#include "picture/surfaces/outline.h"
 
-// So many colours can be told apart.
-enum { KEY_ENTRIES_MAX = 8 };
-
-typedef struct {
-    Caption name;
-    unsigned colour;
-} KeyEntry;
-
-// Names the colours of the tracks.
-typedef struct {
-    KeyEntry entries[KEY_ENTRIES_MAX];
-    int count;
-} Key;
-
-// So many are always kept, and each is named.
-enum { FEW_TRACKS = KEY_ENTRIES_MAX };
+// So many tracks are always kept, and each is named, since so many colours can be told apart.
+enum { FEW_TRACKS = 8 };
 
 typedef struct {
     const Geometry *geometry;
@@ -38,15 +22,9 @@ typedef struct {
     uint64_t period;    // after which they repeat their values, as in a grid of sweeps; or 1
     bool *touched;      // by surface
     // What picture_finish adds.
-    size_t in_crowd;           // tracks
-    bool has_starts, has_ends; // some track has such a mark
-    View view;
-    Outline outline; // as the run starts
-    Animation animation;
-    Labels labels;
-    Key key;
-    size_t marks, marks_each; // how many bounces or dots are marked: in all, and at most on one track
+    Display display;
     FILE *notes;
+    char animation_notes[256]; // what else is left out by a format that plays the animation
 } Picture;
 
 // Of the scene, with no framing.
@@ -66,19 +44,8 @@ bool picture_add(Picture *picture, const Shot *shot, ShotTag tag, const Caption 
 // Adds a shot of a plot that has only this row.
 void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption);
 
-// Chooses the view, and notes whatever had to be left out.
+// Chooses the view, makes the display list, and notes whatever had to be left out.
 bool picture_finish(Picture *picture, FILE *notes, Problem *problem);
-
-// Notes what else is left out by a format that plays the animation.
-void picture_note_animation(const Picture *picture);
-
-// That of its longest track.
-real picture_duration(const Picture *picture);
-
-static inline size_t picture_marks(const Picture *picture, const Track *track) {
-    const size_t count = picture->plot ? track->dots.count : track->marks.count;
-    return count < picture->marks_each ? count : picture->marks_each;
-}
 
 // Of a finished picture.
 typedef void (*PictureWriter)(const Picture *picture, FILE *out);

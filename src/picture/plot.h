@@ -19,7 +19,7 @@ bool plot_is_scatter(const Plot *plot);
 // Runs the first track's shot, and fills in the lines and the dots; if the run fails, as far as it got. The
 // lines are only true within the window. In a scatter, the last track takes the balls that have none. Free
 // the tracks either way.
-bool plot_record(ShotTracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
+bool plot_record(Tracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
                  Problem *problem);
 
 // Gives the track a dot for the row, if that has both columns.

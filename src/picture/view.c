@@ -8,7 +8,7 @@
 #define BASE_MIN 0.35
 #define HEIGHT_MIN 0.03
 #define MARGIN 0.045
-#define ESCAPE_MARGIN 0.25
+#define ESCAPE_MARGIN 0.25 // a ball that flies off needs room to be seen going
 
 // Even a window's sides are so long, for gnuplot draws nothing thinner than 0.01.
 #define WINDOW_SIDE_MIN 0.015
@@ -49,7 +49,8 @@ static bool is_wall_at(const Layer *solids, int axis, real coordinate, real marg
     return false;
 }
 
-// Where it can, not into a floor or a wall. A deep view has no margin there, so that they are its sides.
+// Makes a side at least so long, and adds a margin. Where it can, the side grows away from a floor or a wall.
+// A deep view has no margin at those, so that they are its sides.
 static void widen(View *view, int axis, real least, real margin, const Geometry *geometry) {
     const real low = vec3_get(view->box.min, axis), high = vec3_get(view->box.max, axis);
     const bool below = is_wall_at(&geometry->solids, axis, low, PICTURE_ERROR * least),
@@ -84,7 +85,7 @@ static int axis_of(Vec3 v, int first) {
     return longest;
 }
 
-// Each of the two lies along an axis.
+// Both directions lie along axes.
 static void set_frame(View *view, Vec3 right, Vec3 up) {
     const Vec3 frame[3] = {right, up, vec3_cross(right, up)};
     for (int direction = 0; direction < 3; direction++) {
@@ -119,52 +120,6 @@ static void widen_thin_sides(View *view) {
     const real least = WINDOW_SIDE_MIN * view_extent(view);
     const Vec3 lack = vec3_larger(vec3_sub((Vec3){least, least, least}, view_sides(view)), VEC3_ZERO);
     view->box = (Aabb){vec3_madd(view->box.min, lack, -0.5), vec3_madd(view->box.max, lack, 0.5)};
-}
-
-// The paths, the surfaces and the planes that are near them.
-static Aabb scene_box(const Geometry *geometry, Subject subject) {
-    const Aabb content = aabb_union(subject.box, geometry_box(geometry));
-    return with_near_planes(with_near_planes(content, content, &geometry->solids), content,
-                            &geometry->sensors);
-}
-
-View view_of_scene(const Geometry *geometry, Subject subject, Vec3 gravity, const Framing *framing) {
-    const bool in_3d = subject.deep || layer_is_deep(&geometry->solids) || layer_is_deep(&geometry->sensors);
-    View view = {scene_box(geometry, subject), .names = {"x", "y", "z"},
-                 .deep = framing->view == VIEW_CHOSEN ? in_3d : framing->view == VIEW_ANGLES};
-    orient(&view, gravity, framing);
-    view.spatial = in_3d || view.deep || view.axis[VIEW_NEAR] != 2;
-    if (!view.spatial)
-        view.box.min.z = view.box.max.z = 0;
-    take_window(&view, framing->window);
-    const real extent = aabb_extent(view.box);
-    const real size = larger(extent > 0 ? extent : 1, PICTURE_SIZE_MIN * aabb_largest(view.box));
-    for (int axis = 0; axis < 3; axis++) {
-        const real share = !view.deep ? SIDE_MIN : axis == view.axis[VIEW_UP] ? HEIGHT_MIN : BASE_MIN;
-        widen(&view, axis, extent < size ? size : share * size,
-              (subject.escaping ? ESCAPE_MARGIN : MARGIN) * size, geometry);
-    }
-    take_window(&view, framing->window);
-    widen_thin_sides(&view);
-    return view;
-}
-
-View view_of_plot(Aabb data, Vec3 noise, Aabb window, const char *x_name, const char *y_name) {
-    View view = {.stretched = true, .names = {x_name, y_name, ""}};
-    if (aabb_extent(data) < 0)
-        data = (Aabb){VEC3_ZERO, VEC3_ZERO};
-    for (int axis = 0; axis < 3; axis++) {
-        const real low = vec3_get(data.min, axis), high = vec3_get(data.max, axis);
-        const real size = larger(fabs(low), fabs(high)), least = vec3_get(noise, axis);
-        const real margin = high - low > larger(least, PICTURE_SIZE_MIN * size) ? MARGIN * (high - low)
-                            : size > least                                      ? CONSTANT_MARGIN * size
-                                                                                : larger(1, 2 * least);
-        view.box.min = vec3_with(view.box.min, axis, low - margin);
-        view.box.max = vec3_with(view.box.max, axis, high + margin);
-    }
-    take_window(&view, window);
-    set_frame(&view, vec3_axis(0), vec3_axis(1));
-    return view;
 }
 
 // Each flat piece of the scene votes, by its area, against the viewpoints from which it is edge on.
@@ -231,7 +186,7 @@ static void vote_surface(Ballot *ballot, const Surface *surfaces, uint32_t index
     }
 }
 
-void viewpoint_choose(View *view, const Geometry *geometry, const Track *tracks, size_t count) {
+static void choose_viewpoint(View *view, const Geometry *geometry, Tracks tracks) {
     Ballot ballot = {.size = aabb_extent(view->box)};
     for (int i = 0; i < VIEWPOINTS; i++) {
         view_turn(view, viewpoints[i][0], viewpoints[i][1]);
@@ -240,13 +195,62 @@ void viewpoint_choose(View *view, const Geometry *geometry, const Track *tracks,
     const size_t stride = 1 + geometry->surface_count / VOTES_MAX;
     for (size_t i = 0; i < geometry->surface_count; i += stride)
         vote_surface(&ballot, geometry->surfaces, (uint32_t)i, (real)stride);
-    for (const Track *track = tracks; track < tracks + count; track++)
+    ARRAY_EACH(const Track, track, tracks)
         for (size_t i = 2; i < track->line.count; i++)
             vote_triangle(&ballot, track->line.items[0].at, track->line.items[i - 1].at,
-                          track->line.items[i].at, PATH_WEIGHT / (real)count);
+                          track->line.items[i].at, PATH_WEIGHT / (real)tracks.count);
     int best = 0;
     for (int i = 1; i < VIEWPOINTS; i++)
         if (ballot.against[i] + WORTH_A_TURN < ballot.against[best] / 2)
             best = i;
     view_turn(view, viewpoints[best][0], viewpoints[best][1]);
+}
+
+View view_of_scene(const Geometry *geometry, Tracks tracks, Aabb paths, Vec3 gravity,
+                   const Framing *framing) {
+    bool in_3d = layer_is_deep(&geometry->solids) || layer_is_deep(&geometry->sensors), escapes = false;
+    ARRAY_EACH(const Track, track, tracks) {
+        in_3d |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
+        escapes |= track->escapes;
+    }
+    const Aabb content = aabb_union(paths, geometry_box(geometry));
+    View view = {
+        with_near_planes(with_near_planes(content, content, &geometry->solids), content, &geometry->sensors),
+        .names = {"x", "y", "z"},
+        .deep = framing->view == VIEW_CHOSEN ? in_3d : framing->view == VIEW_ANGLES};
+    orient(&view, gravity, framing);
+    view.spatial = in_3d || view.deep || view.axis[VIEW_NEAR] != 2;
+    if (!view.spatial)
+        view.box.min.z = view.box.max.z = 0;
+    take_window(&view, framing->window);
+    const real extent = aabb_extent(view.box);
+    const real size = larger(extent > 0 ? extent : 1, PICTURE_SIZE_MIN * aabb_largest(view.box));
+    for (int axis = 0; axis < 3; axis++) {
+        const real share = !view.deep ? SIDE_MIN : axis == view.axis[VIEW_UP] ? HEIGHT_MIN : BASE_MIN;
+        widen(&view, axis, extent < size ? size : share * size, (escapes ? ESCAPE_MARGIN : MARGIN) * size,
+              geometry);
+    }
+    take_window(&view, framing->window);
+    widen_thin_sides(&view);
+    if (view.deep && framing->view == VIEW_CHOSEN)
+        choose_viewpoint(&view, geometry, tracks);
+    return view;
+}
+
+View view_of_plot(Aabb data, Vec3 noise, Aabb window, const char *x_name, const char *y_name) {
+    View view = {.stretched = true, .names = {x_name, y_name, ""}};
+    if (aabb_extent(data) < 0)
+        data = (Aabb){VEC3_ZERO, VEC3_ZERO};
+    for (int axis = 0; axis < 3; axis++) {
+        const real low = vec3_get(data.min, axis), high = vec3_get(data.max, axis);
+        const real size = larger(fabs(low), fabs(high)), least = vec3_get(noise, axis);
+        const real margin = high - low > larger(least, PICTURE_SIZE_MIN * size) ? MARGIN * (high - low)
+                            : size > least                                      ? CONSTANT_MARGIN * size
+                                                                                : larger(1, 2 * least);
+        view.box.min = vec3_with(view.box.min, axis, low - margin);
+        view.box.max = vec3_with(view.box.max, axis, high + margin);
+    }
+    take_window(&view, window);
+    set_frame(&view, vec3_axis(0), vec3_axis(1));
+    return view;
 }

@@ -2,7 +2,6 @@
 #ifndef PICTURE_VIEW_H
 #define PICTURE_VIEW_H
 
-#include "picture/tolerance.h"
 #include "picture/track.h"
 #include "scene/framing.h"
 
@@ -21,15 +20,9 @@ typedef struct {
     Vec3 right, down, near;  // unit vectors along the page, and out of it
 } View;
 
-// What must be seen beside the surfaces.
-typedef struct {
-    Aabb box;
-    bool deep;     // a centre leaves the xy plane
-    bool escaping; // a ball flies off, and needs room to be seen going
-} Subject;
-
-// A deep view that the framing leaves open is seen from the front, until viewpoint_choose.
-View view_of_scene(const Geometry *geometry, Subject subject, Vec3 gravity, const Framing *framing);
+// It holds the surfaces and the box of the paths. Unless the framing says otherwise, a 3D view is turned so
+// that no large face, and no plane that a path lies in, is seen edge on.
+View view_of_scene(const Geometry *geometry, Tracks tracks, Aabb paths, Vec3 gravity, const Framing *framing);
 
 // Of the data in the box, or of the window. A side that is shorter than its `noise` is that of a constant.
 View view_of_plot(Aabb data, Vec3 noise, Aabb window, const char *x_name, const char *y_name);
@@ -62,8 +55,5 @@ static inline Aabb view_range(const View *view, real errors) {
     return (Aabb){vec3_madd(view->box.min, view_error(view), -errors),
                   vec3_madd(view->box.max, view_error(view), errors)};
 }
-
-// Turns a 3D view so that no large face, and no plane that a path lies in, is seen edge on.
-void viewpoint_choose(View *view, const Geometry *geometry, const Track *tracks, size_t count);
 
 #endif

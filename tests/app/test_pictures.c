@@ -7,7 +7,8 @@
 TestSuite(pictures, .init = scratch_enter, .fini = scratch_leave);
 
 #define THROW "bounce --plane 0,1:stop --pos 0,0 -g 10 --speed 10 "
-#define KEY " | sed -n 's/.*keyentry.* title \"\\(.*\\)\" noenhanced.*/\\1/p'"
+#define KEY                                                                                                  \
+    " | sed -n 's/.*keyentry.* title \"\\(.*\\)\" noenhanced.*/\\1/p' | sed '/^start$/d; /^bounce$/d; /^end$/d'"
 
 static size_t read_dots(const char *command) {
     return table_read("echo x,y,colour; %s | sed -n '/^.dots <</,/^END/p' | grep 0x | tr ' ' ,", command);

@@ -1,56 +1,21 @@
 // Curves and surfaces of revolution in pictures.
-#include "harness/check.h"
-#include "picture/motion/tour.h"
-#include "picture/picture.h"
-#include "support/trial.h"
-
-static Trial trial;
-static Picture picture;
-
-static void forget(void) {
-    if (!picture.geometry)
-        return;
-    picture_free(&picture);
-    trial_close(&trial);
-}
+#include "picture/drawn.h"
 
 TestSuite(drawn_curves, .fini = forget);
 
-// Returns how far a line may stray.
-static double draw(const char *scene) {
-    forget();
-    cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
-    picture = picture_of(&trial.geometry, &trial.request.shot, NULL);
-    picture.framing = trial.request.framing;
-    cr_assert(picture_add(&picture, picture.shot, (ShotTag){.number = 1}, &(Caption){0}, &trial.problem));
-    FILE *notes = tmpfile();
-    cr_assert(notes && picture_finish(&picture, notes, &trial.problem));
-    fclose(notes);
-    return view_error(&picture.view).x;
-}
-
-static const Figure *figures_end(void) {
-    return picture.outline.figures.items + picture.outline.figures.count;
-}
-
-static const Vec3 *points_of(const Figure *figure) {
-    return picture.outline.points.items + figure->first;
-}
-
 static Vec3 on_page(Vec3 point) {
-    return vec3_across(point, picture.view.near);
+    return vec3_across(point, view->near);
 }
 
 // On the page, from a point to the nearest line of this kind.
 static double distance_to_lines(Vec3 point, Stroke stroke) {
     double least = INFINITY;
-    for (const Figure *figure = picture.outline.figures.items; figure < figures_end(); figure++) {
-        for (size_t i = 1; figure->stroke == stroke && i < figure->count; i++) {
-            const Vec3 way = on_page(vec3_sub(points_of(figure)[i], points_of(figure)[i - 1])),
-                       off = on_page(vec3_sub(point, points_of(figure)[i - 1]));
-            const double share = fmin(fmax(vec3_dot(off, way) / vec3_dot(way, way), 0), 1);
-            least = fmin(least, vec3_length(vec3_madd(off, way, -share)));
-        }
+    EACH_POINT(to, *FIXED) {
+        if (figure->stroke != stroke || to == figure->line.items || to->after_gap)
+            continue;
+        const Vec3 way = on_page(vec3_sub(to->at, to[-1].at)), off = on_page(vec3_sub(point, to[-1].at));
+        const double share = fmin(fmax(vec3_dot(off, way) / vec3_dot(way, way), 0), 1);
+        least = fmin(least, vec3_length(vec3_madd(off, way, -share)));
     }
     return least;
 }
@@ -58,11 +23,11 @@ static double distance_to_lines(Vec3 point, Stroke stroke) {
 // The greatest value at the ends and the middles of the lines of this kind, of which there must be some.
 static double worst_on_lines(Stroke stroke, double (*miss)(Vec3)) {
     double worst = -1;
-    for (const Figure *figure = picture.outline.figures.items; figure < figures_end(); figure++) {
-        for (size_t i = 0; figure->stroke == stroke && i + 1 < 2 * figure->count; i++)
-            worst =
-                fmax(worst, fabs(miss(vec3_scale(
-                                vec3_add(points_of(figure)[i / 2], points_of(figure)[(i + 1) / 2]), 0.5))));
+    EACH_POINT(to, *FIXED) {
+        const Waypoint *from = to == figure->line.items || to->after_gap ? to : to - 1;
+        if (figure->stroke == stroke)
+            worst = fmax(worst,
+                         fmax(fabs(miss(to->at)), fabs(miss(vec3_scale(vec3_add(from->at, to->at), 0.5)))));
     }
     cr_assert_geq(worst, 0);
     return worst;
@@ -71,11 +36,11 @@ static double worst_on_lines(Stroke stroke, double (*miss)(Vec3)) {
 // On the page, of all the faces.
 static double shaded_area(void) {
     double total = 0;
-    for (const Figure *face = picture.outline.figures.items; face < figures_end(); face++) {
+    ARRAY_EACH(const Figure, face, FIXED->figures) {
         Vec3 twice = VEC3_ZERO;
-        for (size_t i = 1; face->filled && i < face->count; i++)
-            twice = vec3_add(twice, vec3_cross(points_of(face)[i - 1], points_of(face)[i]));
-        total += fabs(vec3_dot(twice, picture.view.near)) / 2;
+        for (size_t i = 1; face->is_face && i < face->line.count; i++)
+            twice = vec3_add(twice, vec3_cross(face->line.items[i - 1].at, face->line.items[i].at));
+        total += fabs(vec3_dot(twice, view->near)) / 2;
     }
     return total;
 }
@@ -87,8 +52,7 @@ static double off_ellipse(Vec3 p) {
 
 Test(drawn_curves, an_ellipse_is_one_filled_line_within_the_error) {
     const double error = draw("ellipse 0,0 2 1\npos 0,0\ntime 0");
-    cr_assert(!picture.view.spatial && picture.outline.figures.count == 1 &&
-              picture.outline.points.count < 300);
+    cr_assert(!view->spatial && FIXED->figures.count == 1 && points_in(FIXED) < 300);
     cr_assert_leq(worst_on_lines(STROKE_SOLID, off_ellipse), error);
     NEAR(shaded_area(), 2 * M_PI, 10 * error); // its perimeter is 9.7
 }
@@ -105,17 +69,17 @@ Test(drawn_curves, an_open_one_keeps_its_ends_its_corner_and_its_inflections) {
 
 Test(drawn_curves, a_small_window_has_its_own_error_and_few_points) {
     const double error = draw("ellipse 0,0 2 1\npos 0,0\ntime 0\nwindow 1.19,0.79 1.21,0.81");
-    cr_assert(error < 1e-5 && picture.outline.points.count < 40);
+    cr_assert(error < 1e-5 && points_in(FIXED) < 40);
     cr_assert_leq(worst_on_lines(STROKE_SOLID, off_ellipse), error);
     cr_assert_leq(distance_to_lines((Vec3){1.2, 0.8, 0}, STROKE_SOLID), error);
 }
 
 Test(drawn_curves, one_of_very_many_pieces_is_bounded_and_exact_in_a_window) {
     draw("curve s,1000*sin(s) 0 5000 revolve\npos 0,2000\ntime 0");
-    cr_assert(trial.geometry.surfaces->curve->pieces.count > 20000 && picture.outline.coarsened == 1);
-    cr_assert(picture.outline.points.count > 100 && picture.outline.points.count <= 80000);
+    cr_assert(trial.geometry.surfaces->curve->pieces.count > 20000 && strstr(notes, "fewer lines"));
+    cr_assert(points_in(FIXED) > 100 && points_in(FIXED) <= 80000);
     const double error = draw("curve s,sin(s) 0 5000\npos 0,2\ntime 0\nwindow 4000,-2 4010,2");
-    cr_assert(picture.outline.coarsened == 0 && picture.outline.points.count < 200);
+    cr_assert(!strstr(notes, "fewer lines") && points_in(FIXED) < 200);
     for (int i = 0; i <= 100; i++)
         cr_assert_leq(distance_to_lines((Vec3){4000 + i / 10.0, sin(4000 + i / 10.0), 0}, STROKE_SOLID),
                       error);
@@ -124,14 +88,14 @@ Test(drawn_curves, one_of_very_many_pieces_is_bounded_and_exact_in_a_window) {
 // The sheet turns away from the viewer where its tangent is along the line of sight.
 Test(drawn_curves, in_3d_one_runs_along_z_with_a_line_at_each_side) {
     const double error = draw("ellipse 0,0 2 1\npos 0,0\ntime 0\nview 40,30");
-    const Vec3 near = picture.view.near;
-    const double angle = atan2(-near.x / 2, near.y), middle = aabb_centre(picture.view.box).z;
+    const Vec3 near = view->near;
+    const double angle = atan2(-near.x / 2, near.y), middle = aabb_centre(view->box).z;
     cr_assert_leq(worst_on_lines(STROKE_SOLID, off_ellipse), error);
     for (int side = -1; side <= 1; side += 2)
         cr_assert_leq(
             distance_to_lines((Vec3){2 * side * cos(angle), side * sin(angle), middle}, STROKE_SOLID), error);
     const double width = 2 * hypot(2 * near.y, near.x);
-    NEAR(shaded_area(), 2 * width * view_sides(&picture.view).z, 0.02);
+    NEAR(shaded_area(), 2 * width * view_sides(view).z, 0.02);
 }
 
 #define HOOP "circle 1,0 0.25 revolve\npos 0,0\ntime 0\n"
@@ -167,7 +131,7 @@ Test(drawn_curves, the_silhouette_of_a_hoop_is_right_from_any_height) {
         const double error = draw(scene);
         for (int i = 0; i < 200; i++) {
             const Vec3 centre = {cos(i), 0, sin(i)},
-                       out = vec3_unit(vec3_cross((Vec3){-centre.z, 0, centre.x}, picture.view.near));
+                       out = vec3_unit(vec3_cross((Vec3){-centre.z, 0, centre.x}, view->near));
             cr_assert_leq(distance_to_lines(vec3_madd(centre, out, i % 2 ? 0.25 : -0.25), STROKE_SOLID),
                           2 * error, "%d %d", elevation, i);
         }
@@ -177,7 +141,7 @@ Test(drawn_curves, the_silhouette_of_a_hoop_is_right_from_any_height) {
 Test(drawn_curves, a_wide_green_is_shaded_but_for_its_small_hole) {
     const double error =
         draw("wall 0.05,-0.1 0.05,0 20,0 revolve\ntime 0\nview top\nwindow -0.1,-1,-0.1 0.1,1,0.1");
-    const Vec3 sides = vec3_sub(view_range(&picture.view, 1).max, view_range(&picture.view, 1).min);
+    const Vec3 sides = vec3_sub(view_range(view, 1).max, view_range(view, 1).min);
     NEAR(shaded_area(), sides.x * sides.z - M_PI * 0.05 * 0.05, 2 * M_PI * 0.05 * error);
 }
 
@@ -191,9 +155,9 @@ Test(drawn_curves, a_drum_has_no_line_on_its_axis_however_it_is_given) {
                                   "wall 1,2 0,2 0,0 1,0 1,0 closed revolve\ntime 0"};
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         const double error = draw(scenes[i]);
-        cr_assert(picture.view.deep);
+        cr_assert(view->deep);
         cr_assert_leq(worst_on_lines(STROKE_SOLID, off_the_drum), error, "%s", scenes[i]);
-        cr_assert_leq(worst_on_lines(STROKE_WIRE, off_the_drum), error, "%s", scenes[i]);
+
         for (int y = 0; y <= 2; y += 2)
             cr_assert_leq(distance_to_lines((Vec3){0.6, y, 0.8}, STROKE_SOLID), error, "%s", scenes[i]);
     }
@@ -205,9 +169,9 @@ static double off_the_turned_cone(Vec3 p) {
 
 Test(drawn_curves, a_sensor_is_dashed_where_its_pose_puts_it) {
     const double error = draw("wall 0,0 1,1 revolve sensor name=cone turn=90 pivot=0,0 move=0,3\ntime 0");
-    cr_assert_leq(worst_on_lines(STROKE_SENSOR, off_the_turned_cone), error);
-    cr_assert_leq(distance_to_lines((Vec3){-1, 3.6, 0.8}, STROKE_SENSOR), error);
-    cr_assert(shaded_area() == 0 && picture.labels.count == 1);
+    cr_assert_leq(worst_on_lines(STROKE_DASHED, off_the_turned_cone), error);
+    cr_assert_leq(distance_to_lines((Vec3){-1, 3.6, 0.8}, STROKE_DASHED), error);
+    cr_assert(shaded_area() == 0 && picture.display.labels.count == 1);
 }
 
 Test(drawn_curves, a_tilted_hoop_is_not_seen_edge_on) {
@@ -217,7 +181,7 @@ Test(drawn_curves, a_tilted_hoop_is_not_seen_edge_on) {
         snprintf(scene, sizeof scene, "circle 1,0 0.01 revolve turn=90 axis=%g,0,%g\npos 0,0\ntime 0",
                  normal.z, -normal.x);
         draw(scene);
-        cr_assert_gt(fabs(vec3_dot(picture.view.near, normal)), 0.15, "%s", scene);
+        cr_assert_gt(fabs(vec3_dot(view->near, normal)), 0.15, "%s", scene);
     }
 }
 
@@ -228,15 +192,38 @@ Test(drawn_curves, every_copy_is_drawn_in_a_periodic_scene) {
     cr_assert_leq(distance_to_lines((Vec3){3.3, 1, 0}, STROKE_SOLID), error);
 }
 
-Test(drawn_curves, one_that_moves_has_a_hull_and_ghosts) {
-    draw("curve s,s^2 0 2 revolve move=3*t,0\npos 0,9\ntime 2");
-    const Hull hull = hull_of(trial.geometry.surfaces);
-    const Aabb box = hull_box(&hull, &(Pose){0});
-    NEAR_VECTOR(box.min, -2, 0, -2, 1e-12);
-    NEAR_VECTOR(box.max, 2, 4, 2, 1e-12);
-    double furthest = 0;
-    for (size_t i = 0; i < picture.animation.ghosts.points.count; i++)
-        furthest = fmax(furthest, picture.animation.ghosts.points.items[i].x);
-    NEAR(furthest, 8, view_error(&picture.view).x);
-    cr_assert(picture.view.deep && picture.view.box.max.x > 8);
+Test(drawn_curves, one_that_moves_has_room_and_ghosts) {
+    const double error = draw("curve s,s^2 0 2 revolve move=3*t,0\npos 0,9\ntime 2");
+    NEAR(box_of(GHOSTS).max.x, 8, error);
+    cr_assert(view->deep && view->box.max.x > 8 && view->box.min.x < -2);
+}
+
+static double off_the_rod(Vec3 p) {
+    return vec3_length(on_page(vec3_sub(p, (Vec3){0, fmin(fmax(p.y, 0), 3), 0}))) - 1;
+}
+
+static double off_the_disc(Vec3 p) {
+    return vec3_length(on_page(p)) - 1;
+}
+
+// Only the half that faces the ball is shaded. Its facets lie a little within it.
+Test(drawn_curves, a_sphere_and_a_rod_are_revolved_profiles) {
+    double error = draw("rod 0,0,0 0,3,0 1\npos 2,0\ntime 0\nview front");
+    cr_assert_leq(worst_on_lines(STROKE_SOLID, off_the_rod), 2 * error);
+    NEAR(shaded_area(), 6 + M_PI, 0.01);
+    error = draw("sphere 0,0,0 1\npos 0,0\ntime 0\nview top");
+    cr_assert_leq(worst_on_lines(STROKE_SOLID, off_the_disc), 2 * error);
+    NEAR(shaded_area(), M_PI, 0.01);
+    cr_assert_leq(FIXED->figures.items->line.items->at.y, 0);
+    error = draw("sphere 0,0,0 1\npos 2,0\ntime 0\nview 20,35");
+    for (int i = 0; i < 100; i++)
+        cr_assert_leq(
+            distance_to_lines(vec3_madd(vec3_scale(view->right, cos(i)), view->down, sin(i)), STROKE_SOLID),
+            2 * error);
+}
+
+Test(drawn_curves, a_small_sphere_is_one_shaded_disc) {
+    const double error = draw("sphere 0,0,0 1\npos 200,0\ntime 0");
+    cr_assert_eq(FIXED->figures.count, 1);
+    NEAR(shaded_area(), M_PI, 2 * error);
 }

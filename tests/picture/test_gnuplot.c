@@ -44,8 +44,9 @@ Test(gnuplot, is_deep_when_the_scene_or_the_path_is_with_up_against_gravity) {
     shell_prints(
         "for scene in '--vel 1,1 --plane 1,1 -g 3,0' '--vel 0,0,1' '--sphere 5,0,0:1' '--plane 0,1,1' '-g 0,0,-1' "
         "'-g -5,1,1' '-g 0,0,1'; do bounce $scene --format gnuplot | "
-        "sed -n \"s/^set label '\\([xyz]\\)'.*/\\1/p; s/^set view \\([0-9]*\\),.*/\\1/p; s/^\\(s*plot\\) .*/\\1/p\" | tail -n 3 | xargs; done",
-        "plot\ny 66 splot\ny 66 splot\ny 66 splot\nz 66 splot\nx 66 splot\nz 246 splot\n");
+        "sed -n 's/^set view \\([0-9]*\\),.*/\\1/p; s/^plot .*/plot/p; s/^splot [^ ]* using .:.:\\(.\\).*/\\1 splot/p' | "
+        "sed '/splot/y/123/xyz/' | xargs; done",
+        "plot\n66 y splot\n66 y splot\n66 y splot\n66 z splot\n66 x splot\n246 z splot\n");
 }
 
 // The first ball is stopped at x = 2. The second reaches x = 1 at t = 4, and the stop at t = 8.
@@ -72,8 +73,8 @@ Test(gnuplot, the_name_of_a_surface_gets_no_subscript) {
 
 Test(gnuplot, marks_each_bounce) {
     shell_prints(
-        "bounce --plane 0,1 --pos 0,5 --vel 3,0 -g 10 -t 4 --format gnuplot | sed -n '/^.bounces1 <</,/^END/p'",
-        "$bounces1 << END\n3 0 0 1\n9 0 0 3\nEND\n");
+        "bounce --plane 0,1 --pos 0,5 --vel 3,0 -g 10 -t 4 --format gnuplot | sed -n '/^.dots <</,/^END/p'",
+        "$dots << END\n# x y z colour t\n3 0 0 0x2b7de0 1\n9 0 0 0x2b7de0 3\nEND\n");
 }
 
 // It comes off the underside of the bar at 0,0 and falls along y = -x - x^2 / 2.

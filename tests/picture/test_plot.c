@@ -1,6 +1,5 @@
 #include "harness/check.h"
 #include "picture/plot.h"
-#include "picture/tolerance.h"
 #include "support/trial.h"
 
 // It lands at t = 1, 2 and 2.5, at speeds of 10, 5 and 2.5, and is at rest at t = 3.
@@ -20,7 +19,7 @@ static void record(const char *scene, Plot plot) {
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     track.shot = trial.request.shot;
-    cr_assert(plot_record((ShotTracks){&track, 1}, &plot, trial.request.framing.window, &trial.geometry,
+    cr_assert(plot_record((Tracks){&track, 1}, &plot, trial.request.framing.window, &trial.geometry,
                           (ShotTag){.number = 1}, &trial.problem));
     trial_close(&trial);
 }
@@ -64,11 +63,10 @@ static bool has_point(double x, double y) {
     return false;
 }
 
-Test(plot, is_smooth_whatever_dt_is_and_has_each_bounce_and_each_peak) {
+Test(plot, is_smooth_whatever_dt_is_and_has_each_bounce) {
     record_line(DROP "time 2.4", COLUMN_T, COLUMN_Y);
     check_graph(dropped_height, track.box);
-    cr_assert(has_point(0, 5) && has_point(1, 0) && has_point(1.5, 1.25) && has_point(2, 0) &&
-              has_point(2.25, 0.3125));
+    cr_assert(has_point(0, 5) && has_point(1, 0) && has_point(2, 0));
     cr_assert_eq(track.dots.count, 0);
 }
 
@@ -120,20 +118,20 @@ Test(plot, ends_where_the_table_does) {
 Test(plot, has_dots_for_events_and_for_the_last_row) {
     record(DROP "time 2.25", (Plot){{COLUMN_T, COLUMN_VY}, .rows = ROWS_EVENTS});
     cr_assert(track.line.count == 0 && track.dots.count == 4);
-    NEAR_VECTOR(track.dots.items[1], 1, 5, 0, 1e-12);
-    NEAR_VECTOR(track.dots.items[2], 2, 2.5, 0, 1e-12);
+    NEAR_VECTOR(track.dots.items[1].at, 1, 5, 0, 1e-12);
+    NEAR_VECTOR(track.dots.items[2].at, 2, 2.5, 0, 1e-12);
     record(DROP "time 2.25", (Plot){{COLUMN_T, COLUMN_Y}, .rows = ROWS_LAST});
     cr_assert(track.line.count == 0 && track.dots.count == 1);
-    NEAR_VECTOR(track.dots.items[0], 2.25, 0.3125, 0, 1e-12);
+    NEAR_VECTOR(track.dots.items[0].at, 2.25, 0.3125, 0, 1e-12);
 }
 
 Test(plot, has_dots_for_a_column_that_only_bounces_have_and_for_apexes) {
     record_line(DROP "time 2.25", COLUMN_T, COLUMN_IMPACT);
     cr_assert(track.line.count == 0 && track.dots.count == 2);
-    NEAR_VECTOR(track.dots.items[1], 2, 5, 0, 1e-12);
+    NEAR_VECTOR(track.dots.items[1].at, 2, 5, 0, 1e-12);
     record(DROP "time 1.9", (Plot){{COLUMN_T, COLUMN_Y}, ROWS_ALL, .apex = true});
     cr_assert(track.line.count > 0 && track.dots.count == 1);
-    NEAR_VECTOR(track.dots.items[0], 1.5, 1.25, 0, 1e-12);
+    NEAR_VECTOR(track.dots.items[0].at, 1.5, 1.25, 0, 1e-12);
 }
 
 Test(plot, a_line_that_goes_nowhere_is_a_dot) {

@@ -8,7 +8,7 @@
 TestSuite(svg, .init = scratch_enter, .fini = scratch_leave);
 
 #define HOP "--plane 0,1:name=floor --pos 0,5.5 -r 0.5 --vel 3,0 -g 10 -t 4"
-#define BALL "//g[animateMotion]"
+#define BALL "//g[animateMotion][circle]"
 #define KNOCK "(//circle[title])"
 
 // Returns the notes.
@@ -51,7 +51,7 @@ Test(svg, has_equal_scale_a_ball_of_true_size_and_a_tooltip_on_each_bounce) {
     char corner[64];
     const double x = number_of(KNOCK "[2]/@cx");
     snprintf(corner, sizeof corner, "L%.2f %.2fL", x, number_of(KNOCK "[2]/@cy"));
-    HOLDS(text_of("/svg/path[last()]/@d"), corner);
+    HOLDS(text_of("(//g/path)[last()]/@d"), corner);
 }
 
 Test(svg, the_ball_moves_in_true_time) {
@@ -82,10 +82,10 @@ Test(svg, a_ball_that_is_taken_from_among_others_vanishes_and_its_end_is_marked)
         char scene[256];
         snprintf(scene, sizeof scene, "-r 0.5 -t 8 --ball 0,0:vel=1,0 --ball 0,3:vel=-0.5,0 %s", takers[i]);
         draw(scene);
-        cr_assert_str_eq(text_of(BALL "[1]/animate/@values"), "visible;hidden", "%s", takers[i]);
+        cr_assert_str_eq(text_of(BALL "[1]/animate/@values"), "1;0", "%s", takers[i]);
         NEAR(number_of("substring-after(" BALL "[1]/animate/@keyTimes, \";\")"), 0.25, 1e-3);
-        cr_assert_str_eq(text_of(BALL "[1]/@visibility"), "hidden");
-        cr_assert_eq(number_of("count(" BALL "[2][animate or @visibility])"), 0);
+        cr_assert_str_eq(text_of(BALL "[1]/@opacity"), "0");
+        cr_assert_eq(number_of("count(" BALL "[2][animate or @opacity])"), 0);
         NEAR(number_of("(//rect)[last()]/@x + (//rect)[last()]/@width div 2"),
              number_of(BALL "[1]/circle/@cx"), 1e-3);
     }
@@ -93,13 +93,13 @@ Test(svg, a_ball_that_is_taken_from_among_others_vanishes_and_its_end_is_marked)
 
 Test(svg, a_ball_alone_stays_where_it_is_stopped) {
     draw("--plane 1,0,0,4:stop --sweep vx:1:4:2");
-    cr_assert_eq(number_of("count(" BALL "[not(animate or @visibility)])"), 2);
+    cr_assert_eq(number_of("count(" BALL "[not(animate or @opacity)])"), 2);
 }
 
 Test(svg, a_still_picture_has_the_balls_that_end_in_the_window) {
     draw("-r 0.5 -t 8 --ball 0,0:vel=1,0 --ball -8,2:vel=1,0 --window -4,-4:4,4");
-    cr_assert_str_eq(text_of(BALL "[1]/@visibility"), "hidden");
-    cr_assert_eq(number_of("count(" BALL "[2][not(@visibility)])"), 1);
+    cr_assert_str_eq(text_of(BALL "[1]/@opacity"), "0");
+    cr_assert_eq(number_of("count(" BALL "[2][not(@opacity)])"), 1);
 }
 
 Test(svg, up_is_against_gravity_in_three_dimensions) {
@@ -158,16 +158,17 @@ Test(svg, a_thinned_grid_keeps_each_value_of_the_last_sweep) {
 
 Test(svg, any_kind_of_stop_is_red) {
     draw("--sphere 3,0,0:1:stop --circle 6,0:1:sensor:stop --bar 9,0:0:1:stop --bar 9,2:0:1");
-    cr_assert_eq(number_of("count(//path[title and (@stroke = \"#d1453b\") = (title = \"bar2\")])"), 0);
+    cr_assert_eq(
+        number_of("count(//path[title and @stroke and (@stroke = \"#d1453b\") = (title = \"bar2\")])"), 0);
     cr_assert_geq(number_of("count(//path[title])"), 4);
 }
 
 Test(svg, a_cube_of_triangles_has_twelve_edges_and_a_sheet_with_two_sides_four) {
     draw("--mesh $PROJECT/tests/data/cube.stl --pos 9,9,9");
-    shell_prints("grep 'class=\"solid\".*mesh1' picture | tr -cd M | wc -c", "12\n");
+    shell_prints("grep '#4b5563.*mesh1' picture | tr -cd M | wc -c", "12\n");
     shell_prints(
         "printf 'v 0 0 0\\nv 1 0 0\\nv 1 0 1\\nv 0 0 1\\nf 1 2 3 4\\nf 3 2 1\\nf 4 3 1\\n' >sheet.obj; "
-        "bounce --mesh sheet.obj --format svg | grep 'class=\"solid\".*mesh1' | tr -cd M | wc -c",
+        "bounce --mesh sheet.obj --format svg | grep '#4b5563.*mesh1' | tr -cd M | wc -c",
         "4\n");
 }
 
@@ -226,17 +227,21 @@ Test(svg, a_surface_slides_and_spins_in_step_with_the_ball) {
     cr_assert_str_empty(draw(CLEAR "-r 0.5 -t 2 --bar '0,0:0:2:turn=100*t:move=t,t^2/4'"));
     const double scale = number_of(BALL "/circle/@r") / 0.5;
     cr_assert_eq(number_of("count(//*[@dur = //animateMotion/@dur])"), 3);
-    const size_t rows = table_read(
-        "list() { xmllint --xpath \"string(//*[@type = '$1']/@$2)\" picture | tr ';' '\\n'; }; "
-        "echo key,x,y,angle; paste -d, <(list translate keyTimes) <(list translate values) <(list rotate values)");
+    const size_t rows =
+        table_read("list() { xmllint --xpath \"string(//animateMotion/@$1)\" picture | tr ';' '\\n'; }; "
+                   "echo key,x,y; paste -d, <(list keyTimes) <(list values)");
     cr_assert(rows > 5 && number_at(rows - 1, "key") == 1);
     for (size_t i = 0; i < rows; i++) {
         const double time = 2 * number_at(i, "key");
         NEAR(number_at(i, "x") / scale, time, 1e-3);
         NEAR(number_at(i, "y") / scale, -time * time / 4, 1e-3);
-        NEAR(number_at(i, "angle"), -100 * time, 1e-3);
     }
-    cr_assert_eq(number_of("count(//path[title = \"bar1\" and not(../@class = \"ghosts\")])"), 1);
+    cr_assert_str_eq(text_of("//animateTransform/@keyTimes"), "0;1");
+    table_read("echo angle,x,y; xmllint --xpath 'string(//animateTransform/@values)' picture | tr ';' '\\n'");
+    cr_assert(number_at(0, "angle") == 0 && number_at(1, "angle") == -200);
+    NEAR(number_at(1, "x") - number_of(BALL "/circle/@cx"), 2 * scale, 1e-3);
+    NEAR(number_at(1, "y") - number_of(BALL "/circle/@cy"), 3 * scale, 1e-3);
+    cr_assert_eq(number_of("count(//path[title = \"bar1\" and not(../@opacity)])"), 1);
 }
 
 // Chromium gives each <svg> element its own clock. The window is 8 by 4, and the ball starts in its middle.
@@ -277,15 +282,4 @@ Test(svg, much_motion_gives_a_picture_of_bounded_size) {
     check_bounded(CLEAR "-t 1e6 --box '0,0,0:1,1,1:turn=99*t:axis=1,1,0' --window -3,-3:3,4",
                   "holds a surface steady");
     check_bounded(CLEAR "-t 1 --bounds -99,-99:99,99 --random-bars '6000:turn=9*t'", "only 5000 of the 6000");
-}
-
-// A dash moves towards the start of its path as the offset grows.
-Test(svg, a_conveyor_has_marks_that_run_with_it) {
-    draw("--plane 0,1:move=2*t,0 --pos 0,1 --vel 1,0 -r 0.5 -t 3");
-    const double scale = number_of(BALL "/circle/@r") / 0.5;
-    const char *line = text_of("//path[animate]/@d");
-    const bool leftwards = strtod(line + 1, NULL) > strtod(strchr(line, 'L') + 1, NULL);
-    NEAR(strtod(strrchr(text_of("//path/animate/@values"), ';') + 1, NULL) / scale, leftwards ? 6 : -6, 1e-3);
-    draw("--plane 0,1:move=2000*t,0 --pos 0,1 --vel 1,0 -r 0.5 -t 3");
-    cr_assert_eq(number_of("count(//path[animate])"), 0);
 }

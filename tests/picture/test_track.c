@@ -1,5 +1,4 @@
 #include "harness/check.h"
-#include "picture/tolerance.h"
 #include "picture/track.h"
 #include "support/trial.h"
 
@@ -18,7 +17,7 @@ static void record(const char *scene) {
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     track.shot = trial.request.shot;
-    cr_assert(tracks_record((ShotTracks){&track, 1}, &trial.geometry, trial.request.framing.window, touched,
+    cr_assert(tracks_record((Tracks){&track, 1}, &trial.geometry, trial.request.framing.window, touched,
                             &trial.problem));
     trial_close(&trial);
 }
@@ -41,7 +40,7 @@ static Vec3 hopping(double time) {
 Test(track, is_smooth_whatever_dt_is_with_its_corners_on_the_bounces) {
     record("plane 0,1\npos 0,5\nvel 1,0\ngravity 10\ndt 100\ntime 6");
     check_follows(hopping);
-    cr_assert_eq(track.marks.count, 3);
+    cr_assert_eq(track.dots.count, 3);
     size_t on_floor = 0;
     for (size_t i = 0; i < track.line.count; i++)
         if (track.line.items[i].at.y == 0)
@@ -94,7 +93,7 @@ Test(track, is_thinned_to_reach_the_end_and_strays_no_more_than_it_says) {
 // The walls are met at t = 1, 3, 5 and so on.
 Test(track, goes_on_past_the_bounces_that_it_marks) {
     record("box -1,0 1,2\nvel 1,0\ntime 6000.5");
-    cr_assert(!track.cut_short && track.has_unmarked_bounces && track.marks.count == TRACK_BOUNCES_MAX);
+    cr_assert(!track.cut_short && track.has_unmarked_bounces && track.dots.count == TRACK_BOUNCES_MAX);
     cr_assert_eq(track.line.count, 3002);
     NEAR(track.line.items[3001].at.x, 0.5, 1e-9);
 }
@@ -102,12 +101,12 @@ Test(track, goes_on_past_the_bounces_that_it_marks) {
 // These hops are too small to see, so the line never fills.
 Test(track, ends_an_endless_run_that_takes_no_points) {
     record("plane 0,1\nwall 0,1 1,1\npos 0,1e-5\ngravity 10\ntime inf");
-    cr_assert(track.cut_short && track.marks.count == TRACK_BOUNCES_MAX);
+    cr_assert(track.cut_short && track.dots.count == TRACK_BOUNCES_MAX);
 }
 
 Test(track, ends_a_run_that_would_not) {
     record("box -1,0 1,2\nvel 1,0\ntime inf");
-    cr_assert(track.cut_short && track.marks.count == TRACK_BOUNCES_MAX);
+    cr_assert(track.cut_short && track.dots.count == TRACK_BOUNCES_MAX);
     record("circle 0,0 1\npos 1,0\nvel 0,1\ntime 1e5");
     cr_assert(track.cut_short && track.line.count < 2 * (size_t)TRACK_POINTS_MAX);
 }

@@ -1,32 +1,9 @@
 // The view, and the surfaces and labels in it.
-#include "harness/check.h"
 #include "picture/canvas.h"
-#include "picture/picture.h"
-#include "support/trial.h"
-
-#include <string.h>
-
-static Trial trial;
-static Picture picture;
-
-static void forget(void) {
-    if (!picture.geometry)
-        return;
-    picture_free(&picture);
-    trial_close(&trial);
-}
+#include "picture/drawn.h"
+#include "picture/labels.h"
 
 TestSuite(view, .fini = forget);
-
-static const View *draw(const char *scene) {
-    forget();
-    cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
-    picture = picture_of(&trial.geometry, &trial.request.shot, NULL);
-    picture.framing = trial.request.framing;
-    cr_assert(picture_add(&picture, picture.shot, (ShotTag){.number = 1}, &(Caption){0}, &trial.problem));
-    cr_assert(picture_finish(&picture, stderr, &trial.problem));
-    return &picture.view;
-}
 
 Test(view, a_flat_one_looks_along_an_axis_with_gravity_down_or_away) {
     const struct {
@@ -44,7 +21,7 @@ Test(view, a_flat_one_looks_along_an_axis_with_gravity_down_or_away) {
         {"gravity 0,0,-1\nview side", {0, 1, 0}, {0, 0, -1}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const View *view = draw(cases[i].scene);
+        draw(cases[i].scene);
         cr_assert(!view->deep && vec3_equal(view->right, cases[i].right) &&
                       vec3_equal(view->down, cases[i].down),
                   "%s", cases[i].scene);
@@ -53,10 +30,12 @@ Test(view, a_flat_one_looks_along_an_axis_with_gravity_down_or_away) {
 
 Test(view, angles_go_from_the_front_round_to_the_right_and_up) {
     const double root = sqrt(3);
-    cr_assert(draw("gravity 1\nview 30,60")->deep);
-    NEAR_VECTOR(picture.view.near, 0.25, root / 2, root / 4, 1e-15);
-    NEAR_VECTOR(picture.view.right, root / 2, 0, -0.5, 1e-15);
-    NEAR_VECTOR(draw("gravity 0,0,-1\nview 390,60")->near, 0.25, -root / 4, root / 2, 1e-15);
+    draw("gravity 1\nview 30,60");
+    cr_assert(view->deep);
+    NEAR_VECTOR(view->near, 0.25, root / 2, root / 4, 1e-15);
+    NEAR_VECTOR(view->right, root / 2, 0, -0.5, 1e-15);
+    draw("gravity 0,0,-1\nview 390,60");
+    NEAR_VECTOR(view->near, 0.25, -root / 4, root / 2, 1e-15);
 }
 
 Test(view, is_turned_until_no_large_face_and_no_path_is_edge_on) {
@@ -66,41 +45,51 @@ Test(view, is_turned_until_no_large_face_and_no_path_is_edge_on) {
         char scene[256];
         snprintf(scene, sizeof scene, "polygon 0,0,0 %g,0,%g %g,1,%g 0,1,0\npos 0,1.1\ntime 0", way.x, way.z,
                  way.x, way.z);
-        cr_assert_gt(fabs(vec3_dot(draw(scene)->near, normal)), 0.15, "%s", scene);
+        draw(scene);
+        cr_assert_gt(fabs(vec3_dot(view->near, normal)), 0.15, "%s", scene);
         snprintf(scene, sizeof scene, "gravity 1\npos 0,0,1\nvel %g,2,%g\ntime 4", way.x, way.z);
-        cr_assert_gt(fabs(vec3_dot(draw(scene)->near, normal)), 0.15, "%s", scene);
+        draw(scene);
+        cr_assert_gt(fabs(vec3_dot(view->near, normal)), 0.15, "%s", scene);
     }
+}
+
+static bool has_mark(MarkKind kind) {
+    ARRAY_EACH(const Mark, mark, picture.display.layers[LAYER_ENDS].marks)
+        if (mark->kind == kind)
+            return true;
+    return false;
 }
 
 // The ball goes to and fro along y = 1, and is in the window from t = 0.25 to 0.5 and from 1.5 to 1.75.
 Test(view, a_window_cuts_the_path_and_the_surfaces) {
-    const View *view = draw("box -1,0 1,2\nvel 1,0\ntime 2\nwindow 0.25,-0.5 0.5,1.5");
+    draw("box -1,0 1,2\nvel 1,0\ntime 2\nwindow 0.25,-0.5 0.5,1.5");
     cr_assert(view->box.min.x == 0.25 && view->box.max.x == 0.5 && view->box.min.y == -0.5 &&
               view->box.max.y == 1.5);
-    const Track *track = picture.tracks.items;
+    const Group *paths = &picture.display.layers[LAYER_PATHS];
+    const Figure *path = paths->figures.items;
     const double times[] = {0.25, 0.5, 1.5, 1.75};
-    cr_assert_eq(track->line.count, COUNT_OF(times));
+    cr_assert_eq(path->line.count, COUNT_OF(times));
     for (size_t i = 0; i < COUNT_OF(times); i++) {
-        NEAR(track->line.items[i].time, times[i], 1e-3);
-        cr_assert_eq(track->line.items[i].after_gap, i == 2);
+        NEAR(path->line.items[i].time, times[i], 1e-3);
+        cr_assert_eq(path->line.items[i].after_gap, i == 2);
     }
-    cr_assert(track->marks.count == 0 && !track->has_start && !track->has_end);
-    cr_assert_gt(picture.outline.points.count, 0);
-    for (size_t i = 0; i < picture.outline.points.count; i++)
-        cr_assert(aabb_contains(aabb_grown(view->box, 1e-3), picture.outline.points.items[i]));
+    cr_assert(paths->marks.count == 0 && !has_mark(MARK_START) && !has_mark(MARK_END));
+    cr_assert_gt(points_in(FIXED), 0);
+    const Aabb box = aabb_grown(view->box, 1e-3);
+    cr_assert(aabb_contains(box, box_of(FIXED).min) && aabb_contains(box, box_of(FIXED).max));
 }
 
 Test(view, the_end_is_marked_unless_the_ball_escapes) {
     draw("plane 0,1\nvel 1,-1\ntime 3");
-    cr_assert(picture.tracks.items->has_start && picture.tracks.items->has_end);
+    cr_assert(has_mark(MARK_START) && has_mark(MARK_END));
     draw("plane 0,1\nvel 1,-1\nbounces 3");
-    cr_assert(picture.tracks.items->has_start && !picture.tracks.items->has_end);
+    cr_assert(has_mark(MARK_START) && !has_mark(MARK_END));
 }
 
 static const Figure *face_named(const char *name) {
-    for (size_t i = 0; i < picture.outline.figures.count; i++) {
-        const Figure *figure = &picture.outline.figures.items[i];
-        if (figure->filled && strcmp(figure->surface->name, name) == 0)
+    for (size_t i = 0; i < FIXED->figures.count; i++) {
+        const Figure *figure = &FIXED->figures.items[i];
+        if (figure->is_face && strcmp(figure->surface->name, name) == 0)
             return figure;
     }
     cr_assert_fail("%s has no face", name);
@@ -119,19 +108,19 @@ Test(view, far_faces_come_before_near_ones_and_a_floor_before_all) {
 
 Test(view, faces_are_lit_from_above_by_the_way_they_face) {
     draw(SHEETS "view 20,20");
-    cr_assert_gt(face_named("floor")->light, face_named("front")->light);
-    cr_assert_eq(face_named("back")->light, face_named("front")->light);
+    cr_assert_gt(face_named("floor")->fill, face_named("front")->fill);
+    cr_assert_eq(face_named("back")->fill, face_named("front")->fill);
 }
 
 // Adds up how near their corners are to the viewer, from the origin.
 static int count_faces(double *depth) {
     int count = 0;
     *depth = 0;
-    for (size_t i = 0; i < picture.outline.figures.count; i++) {
-        const Figure *face = &picture.outline.figures.items[i];
-        count += face->filled;
-        for (size_t k = 0; face->filled && k < 4; k++)
-            *depth += vec3_dot(picture.outline.points.items[face->first + k], picture.view.near);
+    for (size_t i = 0; i < FIXED->figures.count; i++) {
+        const Figure *face = &FIXED->figures.items[i];
+        count += face->is_face;
+        for (size_t k = 0; face->is_face && k < 4; k++)
+            *depth += vec3_dot(face->line.items[k].at, view->near);
     }
     return count;
 }
@@ -146,20 +135,30 @@ Test(view, a_room_is_open_to_the_viewer_and_a_block_is_not) {
 
 Test(view, each_name_has_one_label_unless_they_are_many) {
     draw("wall 0,0 4,0 name=shelf\nwall 0,3 4,3\ncircle 1,2 0.1 name=peg\ncircle 3,2 0.1 name=peg");
-    cr_assert_eq(picture.labels.count, 2);
-    cr_assert_str_eq(picture.labels.items[0].name.text, "shelf");
-    NEAR_VECTOR(picture.labels.items[0].at, 2, 0, 0, 0.25);
+    cr_assert_eq(picture.display.labels.count, 2);
+    cr_assert_str_eq(picture.display.labels.items[0].text.text, "shelf");
+    NEAR_VECTOR(picture.display.labels.items[0].at, 2, 0, 0, 0.25);
     char scene[1024] = "";
     for (int i = 1; i <= LABELS_MAX + 1; i++) {
         snprintf(strchr(scene, '\0'), 40, "circle %d,0 0.1 name=p%d\n", i, i);
         draw(scene);
-        cr_assert_eq(picture.labels.count, i <= LABELS_MAX ? i : 0);
+        cr_assert_eq(picture.display.labels.count, i <= LABELS_MAX ? (size_t)i : 0);
     }
 }
 
+// The path runs just below the shelf, where its label would else go.
+Test(view, a_label_keeps_off_the_path) {
+    draw("wall 0,0 4,0 name=shelf\nwall 0,3 4,3\nwall 0,-1 4,-1\npos 0,-0.08\nvel 1,0\ntime 4");
+    cr_assert_lt(picture.display.labels.items->offset.y, 0);
+    draw("wall 0,0 4,0 name=shelf\nwall 0,3 4,3\nwall 0,-1 4,-1\npos 0,0.08\nvel 1,0\ntime 4");
+    cr_assert_gt(picture.display.labels.items->offset.y, 0);
+}
+
 Test(view, a_short_axis_still_tells_its_scale) {
-    const View *view = draw("vel 1,0\nwindow 0,-5 200,35");
-    const Ticks across = ticks_along(view, VIEW_RIGHT, 4, 4, 6), up = ticks_along(view, VIEW_UP, 4, 4, 6);
-    cr_assert(across.step == 50 && across.count == 5 && ticks_value(across, 0) == 0);
-    cr_assert(up.step == 10 && up.count == 4 && ticks_value(up, 0) == 0);
+    draw("vel 1,0\nwindow 0,-5 200,35");
+    Axes axes = axes_of(view, 4, 4, 6);
+    const Ticks across = axes.ticks[VIEW_RIGHT], up = axes.ticks[VIEW_UP];
+    axes_free(&axes);
+    cr_assert(across.step == 50 && across.count == 5 && across.first == 0);
+    cr_assert(up.step == 10 && up.count == 4 && up.first == 0);
 }

@@ -1,16 +1,11 @@
 // Vertex clustering: the first vertex in each cell of a grid stands for them all. The grid begins finer than
 // the picture, where it only joins the copies of one vertex, and grows coarser until few enough edges are
 // left.
-#include "picture/surfaces/wireframe.h"
+#include "picture/wireframe.h"
 
 #include "base/random.h"
 
-#include <stdlib.h>
-
 enum { AXIS_BITS = 16, PLACE_BITS = 21 };
-
-// The sides of an edge on the page, on which it may have triangles.
-enum { ON_LEFT = 1, ON_RIGHT = 2 };
 
 // The length of an edge's `value` when its two triangles meet at 30 degrees from flat: 2 sin 15.
 #define CREASE 0.5176
@@ -24,8 +19,8 @@ enum { ON_LEFT = 1, ON_RIGHT = 2 };
 typedef struct {
     uint64_t key; // 0 for a free place
     Vec3 value;   // a cell's vertex; or the sum of the ways in which an edge's triangles lead off it
+    Vec3 off[2];  // the first two of those
     int triangles;
-    unsigned sides;
 } Entry;
 
 // A hash table that is never more than half full.
@@ -36,9 +31,8 @@ typedef struct {
 
 typedef struct {
     const Surface *mesh;
-    const View *view;
     Wireframe *frame;
-    Aabb range, box; // of the view, and of the triangles that reach into it
+    Aabb range, box; // the box is that of the triangles that reach into the range
     real cells_per_length;
     Map cells, edges, triangles;
 } Sieve;
@@ -63,7 +57,7 @@ static Entry *cell_of(Sieve *sieve, Vec3 vertex) {
     return map_find(&sieve->cells, key, vertex);
 }
 
-// False if it is out of the view.
+// False if it is out of the range.
 static bool place_triangle(const Sieve *sieve, size_t index, Facet *facet) {
     const Mesh *mesh = sieve->mesh->mesh;
     Aabb box = AABB_EMPTY;
@@ -86,9 +80,9 @@ static bool add_edge(Sieve *sieve, uint64_t from, uint64_t to, uint64_t third) {
     const Entry *cells = sieve->cells.entries;
     const Vec3 way = vec3_unit(vec3_sub(cells[to].value, cells[from].value));
     const Vec3 off = vec3_unit_or_zero(vec3_across(vec3_sub(cells[third].value, cells[from].value), way));
-    const real side = vec3_dot(vec3_cross(way, off), sieve->view->near);
     edge->value = vec3_add(edge->value, off);
-    edge->sides |= side > PICTURE_ERROR ? ON_LEFT : side < -PICTURE_ERROR ? ON_RIGHT : 0;
+    if (edge->triangles < 2)
+        edge->off[edge->triangles] = off;
     edge->triangles++;
     return true;
 }
@@ -130,15 +124,16 @@ static bool add_triangles(Sieve *sieve) {
 static void add_wire(const Sieve *sieve, const Entry *edge) {
     const real bend = vec3_length(edge->value);
     const Entry *cells = sieve->cells.entries;
-    const Wire wire = {cells[edge->key >> PLACE_BITS].value, cells[edge->key % (1 << PLACE_BITS)].value,
-                       sieve->frame->coarse ? edge->triangles < 2
-                                            : edge->sides != (ON_LEFT | ON_RIGHT) || bend > CREASE};
+    const Wire wire = {cells[edge->key >> PLACE_BITS].value,
+                       cells[edge->key % (1 << PLACE_BITS)].value,
+                       {edge->off[0], edge->off[1]},
+                       edge->triangles < 2 || (!sieve->frame->is_coarse && bend > CREASE)};
     const bool within_a_face = edge->triangles > 0 && edge->triangles % 2 == 0 && bend <= PICTURE_ERROR;
     if (!within_a_face)
         ARRAY_PUSH(sieve->frame->wires, wire);
 }
 
-// Returns how many triangles reach into the view.
+// Returns how many triangles reach into the range.
 static size_t find_box(Sieve *sieve) {
     size_t count = 0;
     Facet facet;
@@ -152,9 +147,9 @@ static size_t find_box(Sieve *sieve) {
     return count;
 }
 
-void wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, size_t most) {
+void wireframe_build(Wireframe *frame, const Surface *mesh, Aabb range, size_t most) {
     *frame = (Wireframe){0};
-    Sieve sieve = {mesh, view, frame, .range = view_range(view, 1)};
+    Sieve sieve = {mesh, frame, .range = range};
     const size_t triangles = find_box(&sieve), size = 2 * (3 * triangles < most ? 3 * triangles : most) + 1;
     ARRAY_RESERVE(frame->facets, size);
     Entry *entries = memory_resize(NULL, 3 * size, sizeof *entries);
@@ -162,7 +157,7 @@ void wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, si
     sieve.edges = (Map){entries + size, size, 0};
     sieve.triangles = (Map){entries + 2 * size, size, 0};
     sieve.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(aabb_extent(sieve.box), 1 / RANGE_MAX);
-    for (; !add_triangles(&sieve); frame->coarse = true)
+    for (; !add_triangles(&sieve); frame->is_coarse = true)
         sieve.cells_per_length =
             smaller(sieve.cells_per_length / COARSENING, COARSE_CELLS_MAX / aabb_extent(sieve.box));
     for (const Entry *edge = sieve.edges.entries; edge < sieve.edges.entries + size; edge++)
@@ -174,4 +169,10 @@ void wireframe_build(Wireframe *frame, const Surface *mesh, const View *view, si
 void wireframe_free(Wireframe *frame) {
     free(frame->wires.items);
     free(frame->facets.items);
+}
+
+bool wire_is_on_silhouette(const Wire *wire, Vec3 near) {
+    const Vec3 across = vec3_cross(near, vec3_unit(vec3_sub(wire->to, wire->from)));
+    const real first = vec3_dot(across, wire->off[0]), second = vec3_dot(across, wire->off[1]);
+    return smaller(first, second) >= -PICTURE_ERROR || larger(first, second) <= PICTURE_ERROR;
 }

@@ -1,0 +1,567 @@
+// A pose is a turn and then a shift, and each has its channel of keyframes. A shift always moves the drawing
+// as a whole, and so does a turn about the line of sight. Any other turn changes the drawing, which is then
+// made for each of many angles, and faded in and out.
+#include "picture/animation.h"
+
+#include "collide/decompose.h"
+#include "math/angle.h"
+
+// How far a surface on its way may stray, relative to the view. The eye cannot follow it so closely as a
+// line.
+#define MOTION_ERROR (2 * PICTURE_ERROR)
+
+// Its multiples, modulo 1, are evenly spread and keep step with no period.
+#define GOLDEN_SHARE 0.6180339887498949
+
+// In seconds: a frame of a screen.
+#define SCREEN_FRAME (1.0 / 60)
+
+// In degrees, from one drawing of a surface to the next: any more, and a cube may seem to turn backwards.
+#define ANGLE_STEP_MAX 35
+
+// A browser may keep its numbers as floats.
+#define VALUE_MAX 1e24
+
+// In sizes of the view. It makes room for a surface that stays so near, as for a fixed plane. And a surface
+// is drawn so far out, so that it can move in.
+#define ROOM_REACH 2
+#define DRAWN_REACH 100
+
+// As shares of the view: the least gap between ghosts, and that for the two ends of a stroke, a pixel.
+#define GHOST_GAP_MIN 0.04
+#define END_GAP_MIN 0.0015
+
+#define PARTLY_BROKEN_OPACITY 0.4
+
+enum {
+    ANIMATED_MAX = 5000,
+    KEYFRAMES_MAX = 80000,      // in all: two megabytes of animation
+    KEYFRAMES_EACH_MAX = 20000, // enough for a few minutes of a small shake at 10 Hz
+    DOUBLINGS_MAX = 3,          // of their error
+    SPREAD_SAMPLES_MAX = 256,   // of true poses, beside those at the keyframes
+    ANGLES_MAX = 360,           // drawings of one surface
+    GHOSTS_MAX = 8,             // with the start
+    DEEP_GHOSTS_MAX = 5,        // each has more lines, and they soon make a tangle
+    STROKE_ENDS = 2,
+    SIMPLE_DETAIL = 3 * SIMPLE_MESH / 2, // the edges of a closed mesh that is drawn with all of them
+};
+
+// Costs in all, of the surfaces as they start, of their other angles, and of their ghosts.
+enum { STARTS_COST_MAX = 120000, ANGLES_COST_MAX = 80000, GHOSTS_COST_MAX = 40000 };
+enum { GROUP_COST = 12 }; // its markup is as long as so many points
+
+// A hull: a few balls of one radius, whose convex hull holds a surface in any pose.
+
+enum { HULL_POINTS_MAX = 24 };
+
+typedef struct {
+    Vec3 centres[HULL_POINTS_MAX];
+    int count;
+    real radius;
+} Hull;
+
+// In the surface's own frame, with a 2D surface at z = 0. It is the surface's own points where those will do,
+// and else the corners of its box, or of a prism in that if it is revolved.
+static Hull hull_of(const Surface *surface) {
+    const SurfaceKind kind = surface->kind;
+    const bool is_round = kind == SURFACE_CIRCLE || kind == SURFACE_SPHERE || kind == SURFACE_ROD ||
+                          (kind == SURFACE_ARC && surface_arc_extent(surface) > 180),
+               has_points = (is_round || kind == SURFACE_WALL || kind == SURFACE_POLYGON) &&
+                            !surface->revolved && surface->point_count <= HULL_POINTS_MAX;
+    Hull hull = {.count = has_points          ? (int)surface->point_count
+                          : surface->revolved ? HULL_POINTS_MAX
+                                              : AABB_CORNERS,
+                 .radius = has_points && is_round ? surface->numbers[ROUND_RADIUS] : 0};
+    Aabb box = surface_own_box(surface);
+    if (surface->planar)
+        box.min.z = box.max.z = 0;
+    for (int i = 0; i < hull.count; i++) {
+        const Ring end = {{0, i % 2 ? box.max.y : box.min.y, 0}, {box.max.x, 0, 0}, {0, 0, box.max.x}};
+        hull.centres[i] = has_points          ? surface->points[i]
+                          : surface->revolved ? ring_point(end, (real)360 * (i - i % 2) / hull.count)
+                                              : aabb_corner(box, i);
+    }
+    return hull;
+}
+
+// In the world. A plane's hull is the feet on it of the corners of the box.
+static Hull hull_in_pose(const Surface *surface, Hull hull, const Pose *pose, Aabb box) {
+    Primitive plane;
+    const bool is_plane = surface->kind == SURFACE_PLANE && surface_primitive(surface, 0, &plane);
+    for (int i = 0; i < hull.count; i++) {
+        hull.centres[i] = pose_point(pose, is_plane ? plane.flat.corner[0] : hull.centres[i]);
+        if (is_plane)
+            hull.centres[i] =
+                vec3_add(hull.centres[i], vec3_across(vec3_sub(aabb_corner(box, i), hull.centres[i]),
+                                                      pose_direction(pose, plane.flat.normal)));
+    }
+    return hull;
+}
+
+// It is empty along the axes on which the surface has no end: those of a period, and z for a 2D surface.
+static Aabb hull_box(const Hull *hull, const Surface *surface, Vec3 period) {
+    Aabb box = AABB_EMPTY;
+    for (int i = 0; i < hull->count; i++)
+        box = aabb_union(box, aabb_grown((Aabb){hull->centres[i], hull->centres[i]}, hull->radius));
+    for (int axis = 0; axis < 3; axis++)
+        if (vec3_get(period, axis) > 0 || (axis == 2 && runs_along_z(surface)))
+            box = (Aabb){vec3_with(box.min, axis, INFINITY), vec3_with(box.max, axis, -INFINITY)};
+    return box;
+}
+
+// The Hausdorff distance of the second's centres from the first's: zero if the surface looks the same.
+static real hull_gap(const Hull *from, const Hull *to) {
+    real gap = 0;
+    for (int k = 0; k < to->count; k++) {
+        real nearest = INFINITY;
+        for (int i = 0; i < from->count && nearest > gap; i++)
+            nearest = smaller(nearest, vec3_distance(to->centres[k], from->centres[i]));
+        gap = larger(gap, nearest);
+    }
+    return gap;
+}
+
+// Keyframes.
+
+// One surface in a run.
+typedef struct {
+    const Surface *surface;
+    Hull hull;
+    Pose start;
+    real radius; // of a sphere round the pivot that holds the surface, or what the view shows of it
+    Vec3 normal; // of a plane that keeps its normal, and so shows no motion within itself; or zero
+    real until;
+    size_t most;          // keyframes in a channel
+    Polyline shift, turn; // since the start; x of the turn is in degrees
+    bool is_held;         // there were too many keyframes, so the surface stops early
+} Keyframes;
+
+typedef struct {
+    Keyframes *keys;
+    bool is_turn;
+    Tracer tracer;
+    Vec3 first; // its value at the start
+} Channel;
+
+// The part of its change since the start that shows. It is NaN where a formula has no value, or one too large
+// to draw.
+static Waypoint keyframe_at(const void *context, real time) {
+    const Channel *channel = context;
+    const Surface *surface = channel->keys->surface;
+    const Vec3 normal = channel->keys->normal;
+    Vec3 change = vec3_sub(channel->is_turn ? (Vec3){coefficient_at(surface->movement->turn, time), 0, 0}
+                                            : movement_shift(surface->movement, time),
+                           channel->first);
+    if (runs_along_z(surface))
+        change.z = 0;
+    if (!vec3_is_zero(normal))
+        change = vec3_scale(normal, vec3_dot(normal, change));
+    return (Waypoint){time, .at = vec3_length(change) < VALUE_MAX ? change : (Vec3){NAN, NAN, NAN}};
+}
+
+// A span is halved until interval arithmetic shows that the motion in it goes one way, and is then sampled.
+// So a pulse is found though it is too brief for any probe. No span is halved below `least`.
+static void follow(Channel *channel, Interval span, real least) {
+    const Envelope envelope = movement_envelope(channel->keys->surface->movement, span);
+    const Vec3 width = channel->is_turn ? (Vec3){envelope.degrees.end - envelope.degrees.begin, 0, 0}
+                                        : vec3_sub(envelope.shifts.max, envelope.shifts.min);
+    const Waypoint from = keyframe_at(channel, span.begin), to = keyframe_at(channel, span.end);
+    const bool goes_one_way = envelope.is_known && vec3_distance(width, vec3_abs(vec3_sub(to.at, from.at))) <=
+                                                       channel->tracer.error.x;
+    const real middle = (span.begin + span.end) / 2;
+    if (!goes_one_way && span.end - span.begin > least && !channel->tracer.is_full) {
+        follow(channel, (Interval){span.begin, middle}, least);
+        follow(channel, (Interval){middle, span.end}, least);
+    } else if (!isnan(from.at.x + to.at.x)) {
+        tracer_sample(&channel->tracer, keyframe_at, channel, span, from.at, to);
+    }
+}
+
+// It is left empty if nothing moves. Once it is full, the surface stays where it is.
+static void find_channel(Keyframes *keys, bool is_turn, real error) {
+    Polyline *line = is_turn ? &keys->turn : &keys->shift;
+    Channel channel = {
+        keys,
+        is_turn,
+        {line, {error, error, error}, AABB_EVERYWHERE, keys->most, DOUBLINGS_MAX, .is_timed = true},
+        is_turn ? (Vec3){coefficient_at(keys->surface->movement->turn, 0), 0, 0} : keys->start.shift};
+    tracer_add(&channel.tracer, (Waypoint){0});
+    follow(&channel, (Interval){0, keys->until}, larger(SCREEN_FRAME, keys->until / (real)keys->most));
+    keys->is_held |= channel.tracer.is_full;
+    if (aabb_extent(polyline_box(line)) == 0)
+        line->count = 0;
+}
+
+static bool is_parallel(Vec3 a, Vec3 b) {
+    return vec3_length(vec3_cross(vec3_unit(a), vec3_unit(b))) <= PICTURE_ERROR;
+}
+
+static bool turns(const Surface *surface) {
+    return turn_varies(surface) &&
+           !(surface->kind == SURFACE_PLANE && is_parallel(surface->movement->axis, surface->points[0]));
+}
+
+// For a view of this box, in which so many surfaces share the keyframes.
+static Keyframes keyframes_of(const Surface *surface, Aabb box, real until, real shares) {
+    Keyframes keys = {surface, hull_of(surface), surface_pose(surface, 0), .until = until,
+                      .most = (size_t)smaller(KEYFRAMES_MAX / larger(1, smaller(shares, ANIMATED_MAX)),
+                                              KEYFRAMES_EACH_MAX)};
+    const Hull reach = hull_in_pose(surface, keys.hull, &keys.start, box);
+    const Vec3 pivot = vec3_add(keys.start.pivot, keys.start.shift);
+    for (int i = 0; i < reach.count; i++)
+        keys.radius = larger(keys.radius, vec3_distance(reach.centres[i], pivot) + reach.radius);
+    if (is_endless(surface))
+        keys.radius = larger(keys.radius, aabb_extent(box));
+    if (surface->kind == SURFACE_PLANE && !turns(surface))
+        keys.normal = pose_direction(&keys.start, vec3_unit(surface->points[0]));
+    const real error = MOTION_ERROR / 2 * aabb_extent(box);
+    if (surface_moves(surface) && until > 0)
+        find_channel(&keys, false, error);
+    if (turns(surface) && until > 0 && keys.radius > 0)
+        find_channel(&keys, true, error / (keys.radius * RADIANS_PER_DEGREE));
+    return keys;
+}
+
+static void keyframes_free(Keyframes *keys) {
+    free(keys->shift.items);
+    free(keys->turn.items);
+}
+
+static size_t sample_count(const Keyframes *keys) {
+    return keys->shift.count + keys->turn.count +
+           (keys->most < SPREAD_SAMPLES_MAX ? keys->most : SPREAD_SAMPLES_MAX);
+}
+
+// Poses at the keyframes, and then spread over the run, since the keyframes may end early. The first is the
+// start, which also stands in for one that cannot be drawn.
+static Pose sample_pose(const Keyframes *keys, size_t index) {
+    const size_t shifts = keys->shift.count, both = shifts + keys->turn.count;
+    const real time = index < shifts ? keys->shift.items[index].time
+                      : index < both ? keys->turn.items[index - shifts].time
+                                     : keys->until * fmod((real)(index - both) * GOLDEN_SHARE, 1);
+    const Pose pose = surface_pose(keys->surface, time);
+    return vec3_length(pose.shift) + fabs(pose.sine) < VALUE_MAX ? pose : keys->start;
+}
+
+static size_t count_movers(const Geometry *geometry) {
+    size_t count = 0;
+    for (size_t i = 0; i < geometry->surface_count && count < ANIMATED_MAX; i++)
+        count += surface_moves(&geometry->surfaces[i]);
+    return count;
+}
+
+// The room in the view.
+
+static bool is_near(Aabb box, Aabb content) {
+    const Aabb limit = aabb_grown(content, ROOM_REACH * aabb_extent(content)), both = aabb_union(box, limit);
+    return aabb_extent(content) == 0 || (vec3_equal(both.min, limit.min) && vec3_equal(both.max, limit.max));
+}
+
+// Round all its poses, or else its start; empty if even that is far away. Of a plane, that is its point
+// nearest the middle of the content.
+static Aabb room_for(const Keyframes *keys, Aabb content, Vec3 period) {
+    const Aabb middle = {aabb_centre(content), aabb_centre(content)};
+    Aabb all = AABB_EMPTY, start = AABB_EMPTY;
+    for (size_t i = 0; i < sample_count(keys); i++) {
+        const Pose pose = sample_pose(keys, i);
+        const Hull hull = hull_in_pose(keys->surface, keys->hull, &pose, middle);
+        all = aabb_union(all, hull_box(&hull, keys->surface, period));
+        start = i == 0 ? all : start;
+    }
+    return is_near(all, content) ? all : is_near(start, content) ? start : AABB_EMPTY;
+}
+
+Aabb with_moving_surfaces(Aabb paths, const Geometry *geometry, real duration) {
+    const Surface *surfaces = geometry->surfaces, *end = surfaces + geometry->surface_count;
+    for (const Surface *surface = surfaces; surface < end; surface++)
+        if (surface_has_own_frame(surface) && surface->kind != SURFACE_PLANE) {
+            const Pose start = surface_pose(surface, 0);
+            const Hull hull = hull_in_pose(surface, hull_of(surface), &start, paths);
+            paths = aabb_union(paths, hull_box(&hull, surface, geometry->period));
+        }
+    const Aabb content = aabb_union(paths, geometry_box(geometry)),
+               box = aabb_extent(content) > 0 ? content : aabb_grown(content, 0.5);
+    const size_t movers = count_movers(geometry);
+    for (size_t i = 0, count = 0; count < movers; i++)
+        if (surface_moves(&surfaces[i])) {
+            Keyframes keys = keyframes_of(&surfaces[i], box, duration, (real)movers);
+            paths = aabb_union(paths, room_for(&keys, content, geometry->period));
+            keyframes_free(&keys);
+            count++;
+        }
+    return paths;
+}
+
+// Drawing.
+
+// When a surface breaks.
+typedef struct {
+    size_t shots;     // in which it does
+    real first, last; // among those
+} Breaking;
+
+typedef struct {
+    Scenery *scenery;
+    Group *animated, *ghosts;
+    size_t shots;
+    real duration;
+    size_t movers, tumblers; // how many surfaces move, and how many need drawings at other angles
+    size_t detail;
+    size_t cost; // of the surfaces as they start
+} Animator;
+
+static bool tumbles(const Surface *surface, const View *view) {
+    return turns(surface) && !is_parallel(surface->movement->axis, view->near);
+}
+
+// Those that may reach into the box at any turn, when the surface has this shift.
+static Tiling copies_in(Aabb box, const Keyframes *keys, Vec3 shift, Vec3 period) {
+    const Vec3 pivot = vec3_add(keys->start.pivot, shift);
+    const Aabb reach = aabb_grown((Aabb){pivot, pivot}, keys->radius);
+    return tiling_of(is_endless(keys->surface) ? VEC3_ZERO : period,
+                     keys->surface->planar ? aabb_along_z(reach) : reach, box);
+}
+
+// Widens the box in which a pen draws, but not along z where that gives the ends of a 2D surface.
+static void widen_pen(Pen *pen, const Surface *surface, Aabb box) {
+    const View *view = pen->view;
+    box = aabb_intersection(box, aabb_grown(view->box, DRAWN_REACH * view_extent(view)));
+    if (!view->spatial || runs_along_z(surface))
+        box.min.z = view->box.min.z, box.max.z = view->box.max.z;
+    pen->box = aabb_union(pen->box, box);
+}
+
+// Adds a group within another, for the pen to draw into.
+static Group *open_group(Pen *pen, Group *outer, double opacity) {
+    ARRAY_PUSH(outer->groups, (Group){.opacity = opacity});
+    return pen->group = &outer->groups.items[outer->groups.count - 1];
+}
+
+// Each copy has a group of its own, which turns on the page about its pivot. Returns their cost.
+static size_t draw_spinning(const Scenery *scenery, Pen *pen, const Keyframes *keys, const Outline *outline,
+                            Tiling copies, size_t most) {
+    Group *outer = pen->group;
+    const Aabb box = pen->box;
+    size_t cost = 0;
+    for (size_t copy = 0; (real)copy < tiling_count(&copies) && cost <= most; copy++) {
+        Pose pose = keys->start;
+        pose.shift = vec3_add(pose.shift, tiling_shift(&copies, (real)copy));
+        Group *group = open_group(pen, outer, 1);
+        const Vec3 pivot = group->pivot = vec3_add(pose.pivot, pose.shift);
+        ARRAY_EACH(const Waypoint, key, keys->turn)
+            channel_add(&group->turn, key->time,
+                        copysign(1, vec3_dot(pose.axis, pen->view->near)) * key->at.x);
+        const real reach = vec3_length(vec3_larger(vec3_sub(box.max, pivot), vec3_sub(pivot, box.min)));
+        widen_pen(pen, keys->surface, aabb_grown((Aabb){pivot, pivot}, reach));
+        outline_draw(outline, pen, scenery, pose, NO_COPIES, most);
+        group_sort(group);
+        cost += GROUP_COST + group->cost;
+    }
+    return cost;
+}
+
+// Fades in each of the drawings, which are `step` degrees apart from `least` on, while it is the nearest.
+// None is shown for less than a frame of the screen, but at a keyframe. False if it stops at the limit.
+static bool fade_by_angle(Group *drawings, size_t count, real least, real step, const Keyframes *keys) {
+    Group *shown = NULL;
+    size_t changes = 0;
+    ARRAY_EACH(const Waypoint, to, keys->turn) {
+        const Waypoint *from = to - (to > keys->turn.items);
+        const real duration = to->time - from->time,
+                   parts = larger(
+                       1, ceil(smaller(2 * fabs(to->at.x - from->at.x) / step, duration / SCREEN_FRAME)));
+        for (size_t part = 1; (real)part <= parts; part++) {
+            const Waypoint key = waypoint_between(*from, *to, (real)part / parts);
+            const size_t index = (size_t)fmod(round((key.at.x - least) / step), (real)count);
+            if (&drawings[index] == shown)
+                continue;
+            const real time = key.time - duration / parts / 2;
+            if (shown)
+                channel_add(&shown->fade, time, 0);
+            channel_add(&drawings[index].fade, time, 1);
+            shown = &drawings[index];
+            if (2 * ++changes > keys->most)
+                return false;
+        }
+    }
+    return true;
+}
+
+// Adds drawings at as many angles as `most` allows, up to a pixel apart, which play in place of the group's
+// first. False if some of the turn is left out.
+static bool draw_tumbling(Scenery *scenery, Pen *pen, Group *outer, const Keyframes *keys,
+                          const Outline *simple, Tiling copies, size_t most) {
+    const Movement *movement = keys->surface->movement;
+    const Aabb angles = polyline_box(&keys->turn);
+    const real span = smaller(angles.max.x - angles.min.x, 360),
+               pixels = span * RADIANS_PER_DEGREE * keys->radius / (END_GAP_MIN * view_extent(pen->view));
+    Group trial = {0};
+    pen->group = &trial;
+    outline_draw(simple, pen, scenery, keys->start, copies, most);
+    const real steps =
+        floor(smaller(smaller(pixels + 1, ANGLES_MAX), (real)most / (real)(GROUP_COST + trial.cost)));
+    group_clear(&trial);
+    if (!(span <= steps * ANGLE_STEP_MAX) || span == 0)
+        return false;
+    const size_t count = (size_t)steps + (span < 360); // a whole turn ends on its first drawing
+    channel_add(&outer->groups.items->fade, 0, 0);
+    for (size_t i = 0; i < count; i++) {
+        const real degrees = coefficient_at(movement->turn, 0) + angles.min.x + span * (real)i / steps;
+        channel_add(&open_group(pen, outer, 0)->fade, 0, 0);
+        outline_draw(simple, pen, scenery, movement_pose_with(movement, keys->start.shift, degrees), copies,
+                     most);
+        group_sort(pen->group);
+    }
+    scenery->coarsened_in_play += simple->is_coarse;
+    return fade_by_angle(outer->groups.items + 1, count, angles.min.x, span / steps, keys);
+}
+
+// Draws the surface as it starts, with all that its shifts may bring into view. False if that costs too much.
+static bool draw_animated(Animator *animator, Group *group, Keyframes *keys, const Outline *simple) {
+    Scenery *scenery = animator->scenery;
+    const View *view = scenery->view;
+    Pen pen = scenery_pen(scenery, group);
+    const Aabb shifts = aabb_including(polyline_box(&keys->shift), VEC3_ZERO);
+    widen_pen(&pen, keys->surface,
+              (Aabb){vec3_sub(pen.box.min, shifts.max), vec3_sub(pen.box.max, shifts.min)});
+    const Tiling copies = copies_in(pen.box, keys, keys->start.shift, scenery->geometry->period);
+    Outline outline = outline_of(keys->surface, view, AABB_EVERYWHERE, animator->detail);
+    const size_t most = STARTS_COST_MAX - animator->cost;
+    const bool is_tumbling = keys->turn.count > 0 && tumbles(keys->surface, view);
+    bool fits;
+    if (keys->turn.count > 0 && !is_tumbling) {
+        group->cost = draw_spinning(scenery, &pen, keys, &outline, copies, most);
+        fits = group->cost <= most;
+    } else {
+        if (is_tumbling)
+            open_group(&pen, group, 1);
+        fits = outline_draw(&outline, &pen, scenery, keys->start, copies, most);
+        group_sort(pen.group);
+        group->cost = pen.group->cost;
+    }
+    if (fits && is_tumbling)
+        keys->is_held |=
+            !draw_tumbling(scenery, &pen, group, keys, simple, copies, ANGLES_COST_MAX / animator->tumblers);
+    scenery->coarsened += fits && outline.is_coarse;
+    outline_free(&outline);
+    free(pen.draft.items);
+    return fits;
+}
+
+// Farthest-point sampling: each ghost is in the pose that is furthest from those before it. So the ends of a
+// stroke come first, however brief or fast it is. Returns how many there are, with the start as the first.
+static int choose_ghosts(const Keyframes *keys, const View *view, Vec3 period, Pose *poses) {
+    real *gaps = memory_new(sample_count(keys), sizeof *gaps); // of each sample, from the nearest ghost
+    poses[0] = keys->start;
+    int count = 1;
+    for (; count < (view->deep ? DEEP_GHOSTS_MAX : GHOSTS_MAX); count++) {
+        const Hull latest = hull_in_pose(keys->surface, keys->hull, &poses[count - 1], view->box);
+        real widest = 0;
+        for (size_t i = 0; i < sample_count(keys); i++) {
+            const Pose pose = sample_pose(keys, i);
+            const Hull hull = hull_in_pose(keys->surface, keys->hull, &pose, view->box);
+            const Aabb box = hull_box(&hull, keys->surface, VEC3_ZERO);
+            const bool is_seen = !vec3_is_zero(period) ||
+                                 aabb_overlaps(keys->surface->planar ? aabb_along_z(box) : box, view->box);
+            gaps[i] = is_seen ? smaller(hull_gap(&latest, &hull), count == 1 ? INFINITY : gaps[i]) : 0;
+            if (gaps[i] > widest)
+                widest = gaps[i], poses[count] = pose;
+        }
+        if (widest <= (count <= STROKE_ENDS ? END_GAP_MIN : GHOST_GAP_MIN) * view_extent(view))
+            break;
+    }
+    free(gaps);
+    return count;
+}
+
+// The ghost of the start comes last, for it only shows once the surface has left.
+static void draw_ghosts(const Animator *animator, const Keyframes *keys, const Outline *simple) {
+    const Scenery *scenery = animator->scenery;
+    const Vec3 period = scenery->geometry->period;
+    const real share = (real)animator->ghosts->cost + GHOSTS_COST_MAX / (real)animator->movers;
+    Pose poses[GHOSTS_MAX];
+    const int count = choose_ghosts(keys, scenery->view, period, poses);
+    Pen pen = scenery_pen(scenery, animator->ghosts);
+    pen.lines_only = true;
+    pen.width = 1;
+    for (int i = 1; count > 1 && i <= count && (real)pen.group->cost < share; i++)
+        outline_draw(simple, &pen, scenery, poses[i % count],
+                     copies_in(pen.box, keys, poses[i % count].shift, period), GHOSTS_COST_MAX);
+    free(pen.draft.items);
+}
+
+// A surface that only some of the shots have broken is faint.
+static void fade_when_broken(Group *group, Breaking breaking, size_t shots) {
+    if (breaking.shots > 0)
+        channel_add(&group->fade, 0, 1);
+    if (breaking.shots > 0 && (breaking.shots < shots || breaking.first < breaking.last))
+        channel_add(&group->fade, breaking.first, PARTLY_BROKEN_OPACITY);
+    if (breaking.shots > 0 && breaking.shots == shots)
+        channel_add(&group->fade, breaking.last, 0);
+}
+
+// False if there is no room for it. Each copy of a surface that turns needs the keyframes again.
+static bool animate(Animator *animator, const Surface *surface, Breaking breaking) {
+    Scenery *scenery = animator->scenery;
+    const View *view = scenery->view;
+    const Tiling cells = tiling_of(scenery->geometry->period, (Aabb){VEC3_ZERO, VEC3_ZERO}, view->box);
+    Keyframes keys = keyframes_of(surface, view->box,
+                                  breaking.shots == animator->shots ? breaking.last : animator->duration,
+                                  (real)animator->movers * (turns(surface) ? tiling_count(&cells) : 1));
+    Outline simple = outline_of(surface, view, AABB_EVERYWHERE, SIMPLE_DETAIL);
+    if (surface_moves(surface))
+        draw_ghosts(animator, &keys, &simple);
+    Group group = {.opacity = 1};
+    const bool fits = draw_animated(animator, &group, &keys, &simple);
+    if (fits) {
+        animator->cost += group.cost;
+        scenery->held += keys.is_held;
+        ARRAY_APPEND(group.shift, keys.shift);
+        fade_when_broken(&group, breaking, animator->shots);
+        ARRAY_PUSH(animator->animated->groups, group);
+    } else {
+        group_clear(&group);
+    }
+    outline_free(&simple);
+    keyframes_free(&keys);
+    return fits;
+}
+
+// One for each surface.
+static Breaking *find_breaks(const Geometry *geometry, Tracks tracks) {
+    Breaking *all = memory_new(geometry->surface_count, sizeof *all);
+    ARRAY_EACH(const Track, track, tracks)
+        ARRAY_EACH(const Break, broken, track->breaks) {
+            Breaking *breaking = &all[broken->surface];
+            breaking->first = breaking->shots++ > 0 ? smaller(breaking->first, broken->time) : broken->time;
+            breaking->last = larger(breaking->last, broken->time);
+        }
+    return all;
+}
+
+// Large surfaces share the detail. Those that a ball met come first, in case there are too many.
+void animation_draw(Scenery *scenery, Group *animated, Group *ghosts, Tracks tracks, size_t shots,
+                    real duration) {
+    const Geometry *geometry = scenery->geometry;
+    if (!geometry->moves && !geometry->has_breaks)
+        return;
+    Animator animator = {scenery, animated, ghosts, shots, duration, .movers = count_movers(geometry)};
+    Breaking *breaks = find_breaks(geometry, tracks);
+    size_t large = 0;
+    for (size_t i = 0; i < geometry->surface_count; i++) {
+        animator.tumblers += tumbles(&geometry->surfaces[i], scenery->view);
+        large += surface_primitive_count(&geometry->surfaces[i]) > SIMPLE_MESH;
+    }
+    animator.detail = (size_t)larger((real)DETAIL_MAX / larger((real)large, 1), SIMPLE_DETAIL);
+    for (int touched = 1; touched >= 0; touched--)
+        for (size_t i = 0; i < geometry->surface_count; i++) {
+            if (scenery->touched[i] != touched ||
+                !(surface_moves(&geometry->surfaces[i]) || breaks[i].shots > 0))
+                continue;
+            scenery->is_animated[i] = scenery->animated + scenery->frozen < ANIMATED_MAX &&
+                                      animate(&animator, &geometry->surfaces[i], breaks[i]);
+            scenery->animated += scenery->is_animated[i];
+            scenery->frozen += !scenery->is_animated[i];
+        }
+    free(breaks);
+}

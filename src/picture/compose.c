@@ -1,0 +1,446 @@
+// Makes the display list of a picture from its tracks and its surfaces, and notes what had to be left out.
+#include "math/angle.h"
+#include "picture/animation.h"
+#include "picture/canvas.h"
+#include "picture/labels.h"
+#include "picture/picture.h"
+
+#include <inttypes.h>
+
+enum { BOUNCES_MAX = 5000, TOOLTIPS_MAX = 5000, TOOLTIP_DIGITS_MIN = 6 };
+
+// Starts that are nearer than this share of the view have one mark.
+#define START_GAP 0.02
+
+// So many lines and dots begin to crowd a page.
+#define CROWD 100
+
+// A plot's line has no bounces, so its points tell how often it turns.
+#define POINTS_PER_STROKE 8
+
+// In pixels. A smaller ball gets a halo, to be found by.
+#define PATH_WIDTH 2.2
+#define DOT_RADIUS 4
+#define BALL_RADIUS_MIN 4.5
+#define CROWD_RADIUS_MIN 1.5
+
+#define GHOST_OPACITY 0.3
+#define SHADOW_OPACITY 0.2
+
+#define NOTE "bounce: note: the picture "
+#define COARSE_NOTE NOTE "shows a mesh, a wall or a curve with fewer lines than it has\n"
+
+typedef struct {
+    Picture *picture;
+    Display *display;
+    Tracks tracks;
+    Aabb range;       // in which the paths are drawn
+    size_t dots_each; // at most so many are drawn of each track
+    size_t dots;      // in all, in that range
+    double boldness;  // of paths and dots, from 1 down as they crowd the page
+} Composer;
+
+// Colours, and their names in the key.
+
+// Each can be seen on white and on black, as can the hues.
+static const unsigned palette[FEW_TRACKS] = {0x2b7de0, 0xe8710a, 0x1ba05a, 0xdb3d8c,
+                                             0x9061e0, 0x12a2b0, 0xb3950f, 0xa8674b};
+
+// Round most of a circle, from blue by green and red to purple. No two of 500 are the same.
+static unsigned hue_of(size_t index, size_t count) {
+    const double hue = 220 - 300 * (double)index / (double)(count - 1);
+    const double middle[3] = {128, 125, 130}, swing[3] = {122, 70, 122};
+    unsigned colour = 0;
+    for (int i = 0; i < 3; i++)
+        colour = colour << 8 | (unsigned)(middle[i] + swing[i] * angle_direction(hue - 120 * i).x);
+    // Among hundreds, neighbours would round to one colour.
+    return (colour & 0xfefefe) | (unsigned)((index & 1) | (index & 2) << 7 | (index & 4) << 14);
+}
+
+static void add_to_key(Composer *composer, Caption name, unsigned colour) {
+    const Plot *plot = composer->picture->plot;
+    if (name.width > 0)
+        ARRAY_PUSH(composer->display->key,
+                   ((KeyEntry){plot && plot_is_scatter(plot) ? MARK_DOT : MARK_LINE, colour, name}));
+}
+
+// False if there are too many groups, or one has no name.
+static bool colour_by_name(Composer *composer) {
+    const Display *display = composer->display;
+    ARRAY_EACH(Track, track, composer->tracks) {
+        const Caption name = caption_without_detail(&track->caption);
+        size_t group = 0;
+        while (group < display->key.count && strcmp(display->key.items[group].name.text, name.text) != 0)
+            group++;
+        if (group == FEW_TRACKS || name.width == 0)
+            return false;
+        track->colour = palette[group];
+        if (group == display->key.count)
+            add_to_key(composer, name, track->colour);
+    }
+    return true;
+}
+
+// A few tracks are each named. Many are grouped by their captions without the detail, if that makes a few
+// groups; or else each has its own hue, and an even choice is named.
+static void colour_tracks(Composer *composer) {
+    const Tracks tracks = composer->tracks;
+    for (size_t i = 0; tracks.count <= FEW_TRACKS && i < tracks.count; i++) {
+        tracks.items[i].colour = palette[i];
+        add_to_key(composer, tracks.items[i].caption, palette[i]);
+    }
+    if (tracks.count <= FEW_TRACKS || colour_by_name(composer))
+        return;
+    composer->display->key.count = 0;
+    for (size_t i = 0; i < tracks.count; i++)
+        tracks.items[i].colour = hue_of(i, tracks.count);
+    for (size_t i = 0; i < FEW_TRACKS; i++) {
+        const Track *track = &tracks.items[i * (tracks.count - 1) / (FEW_TRACKS - 1)];
+        add_to_key(composer, caption_without_detail(&track->caption), track->colour);
+    }
+}
+
+// A kind of mark that the picture has goes before the names of the tracks.
+static void explain_mark(Composer *composer, const Group *group, MarkKind kind, const char *word) {
+    Display *display = composer->display;
+    const unsigned colour = composer->tracks.count == 1 ? palette[0] : FAINT_COLOUR;
+    KeyEntry entry = {kind, .colour = kind == MARK_START || kind == MARK_TARGET ? INK_COLOUR : colour};
+    caption_add(&entry.name, "%s", word);
+    ARRAY_EACH(const Mark, mark, group->marks)
+        if (mark->kind == kind) {
+            ARRAY_RESERVE(display->key, display->key.count + 1);
+            memmove(display->key.items + 1, display->key.items, display->key.count++ * sizeof entry);
+            *display->key.items = entry;
+            return;
+        }
+}
+
+// The view.
+
+static real radius_of(const Track *track) {
+    return shot_ball(&track->shot, track->ball)->radius;
+}
+
+static real longest_duration(Tracks tracks) {
+    real duration = 0;
+    ARRAY_EACH(const Track, track, tracks)
+        duration = larger(duration, track->duration);
+    return duration;
+}
+
+// It holds a periodic scene's cell, along the axes that repeat. The target is on the paths.
+static View choose_scene_view(const Picture *picture, Tracks tracks) {
+    const Vec3 start = picture->shot->ball.position;
+    Aabb box = tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start};
+    ARRAY_EACH(const Track, track, tracks)
+        box = aabb_union(box, aabb_grown(track->box, radius_of(track)));
+    const Aabb cell = track_cell(picture->shot, picture->geometry->period), both = aabb_union(box, cell);
+    for (int axis = 0; axis < 3; axis++)
+        if (isfinite(vec3_get(cell.max, axis)))
+            box = (Aabb){vec3_with(box.min, axis, vec3_get(both.min, axis)),
+                         vec3_with(box.max, axis, vec3_get(both.max, axis))};
+    return view_of_scene(picture->geometry, tracks,
+                         with_moving_surfaces(box, picture->geometry, longest_duration(tracks)),
+                         picture->shot->world.gravity, &picture->framing);
+}
+
+static View choose_plot_view(const Picture *picture, Tracks tracks) {
+    Aabb data = AABB_EMPTY;
+    Vec3 noise = VEC3_ZERO;
+    ARRAY_EACH(const Track, track, tracks) {
+        data = aabb_union(data, track->box);
+        noise = vec3_larger(noise, track->noise);
+    }
+    const Column *columns = picture->plot->columns;
+    return view_of_plot(data, noise, picture->framing.window, column_names[columns[0]],
+                        column_names[columns[1]]);
+}
+
+// A run ends at its last event if the ball escapes, so such a shot is run again, to the edge of the view.
+static bool follow_escapes(Picture *picture, Problem *problem) {
+    const View *view = &picture->display.view;
+    if (track_is_wrapped(picture->shot, picture->geometry) ||
+        picture->tracks_each < shot_ball_count(picture->shot))
+        return true;
+    for (size_t first = 0; first < picture->tracks.count; first += picture->tracks_each) {
+        const Tracks tracks = {&picture->tracks.items[first], picture->tracks_each};
+        Aabb bounds = view_range(view, 1);
+        bool escapes = false;
+        ARRAY_EACH(const Track, track, tracks) {
+            bounds = aabb_union(bounds, aabb_grown(track->box, view_error(view).x));
+            escapes |= track->escapes;
+        }
+        tracks.items->shot.world.bounds = bounds;
+        if (escapes &&
+            !tracks_record(tracks, picture->geometry, picture->framing.window, picture->touched, problem))
+            return false;
+    }
+    return true;
+}
+
+// A view may be wider than its window, but the paths are only true in that.
+static Aabb range_of_paths(const Picture *picture) {
+    const View *view = &picture->display.view;
+    const Aabb window = picture->plot ? aabb_along_z(picture->framing.window) : picture->framing.window;
+    return aabb_intersection(view_range(view, 1), (Aabb){vec3_sub(window.min, view_error(view)),
+                                                         vec3_add(window.max, view_error(view))});
+}
+
+// The paths and their marks.
+
+static size_t dots_in_range(const Composer *composer, const Track *track) {
+    size_t count = 0;
+    ARRAY_EACH(const Waypoint, dot, track->dots)
+        count += aabb_contains(composer->range, dot->at);
+    return count;
+}
+
+// Finds how many dots each track may have, and how bold that lets the lines be. Returns whether any is left
+// out.
+static bool limit_dots(Composer *composer) {
+    const bool is_plot = composer->picture->plot;
+    const size_t most = is_plot ? PLOT_DOTS_MAX : BOUNCES_MAX;
+    size_t *counts = memory_new(composer->tracks.count, sizeof *counts), all = 0, lines = 0;
+    for (size_t i = 0; i < composer->tracks.count; i++) {
+        all += counts[i] = dots_in_range(composer, &composer->tracks.items[i]);
+        lines += !composer->tracks.items[i].in_crowd;
+    }
+    composer->dots_each = is_plot ? PLOT_DOTS_MAX : TRACK_BOUNCES_MAX;
+    for (composer->dots = all; composer->dots > most; composer->dots_each--)
+        for (size_t i = 0; i < composer->tracks.count; i++)
+            composer->dots -= counts[i] >= composer->dots_each;
+    free(counts);
+    const double crowding = (double)(lines + composer->dots) * (is_plot ? 2 : 4);
+    composer->boldness = (double)larger(sqrt(sqrt(CROWD / (CROWD + crowding))), 0.35);
+    return composer->dots < all;
+}
+
+static char *tooltip_of(const Composer *composer, const Track *track, size_t index) {
+    const Picture *picture = composer->picture;
+    const View *view = &composer->display->view;
+    const Waypoint dot = track->dots.items[index];
+    const Vec3 at = vec3_add(dot.at, VEC3_ZERO); // with no -0
+    const int digits = digits_in_view(view, TOOLTIP_DIGITS_MIN);
+    char text[2 * sizeof(Caption)], z[64] = "";
+    if (picture->plot) {
+        snprintf(text, sizeof text, "%s%s%s = %.*g\n%s = %.*g", track->caption.text,
+                 track->caption.width > 0 ? "\n" : "", view->names[0], digits, (double)at.x, view->names[1],
+                 digits, (double)at.y);
+        return memory_copy_text(text);
+    }
+    const BounceNote *bounce = &track->bounces.items[index];
+    Caption names = {0};
+    caption_add_surfaces(&names, &(SceneNames){picture->geometry->surfaces, picture->shot->balls},
+                         &bounce->surfaces, 1);
+    if (view->spatial)
+        snprintf(z, sizeof z, ", %.*g", digits, (double)at.z);
+    snprintf(text, sizeof text, "bounce %zu: %s\nt = %g at %.*g, %.*g%s\nspeed after: %g", index + 1,
+             names.text, (double)dot.time, digits, (double)at.x, digits, (double)at.y, z,
+             (double)bounce->speed);
+    return memory_copy_text(text);
+}
+
+static void draw_dots(Composer *composer, const Track *track) {
+    for (size_t i = 0, drawn = 0; i < track->dots.count && drawn < composer->dots_each; i++)
+        if (aabb_contains(composer->range, track->dots.items[i].at)) {
+            const Mark dot = {MARK_DOT, track->dots.items[i], track->colour, DOT_RADIUS * composer->boldness,
+                              .tooltip =
+                                  composer->dots <= TOOLTIPS_MAX ? tooltip_of(composer, track, i) : NULL};
+            ARRAY_PUSH(composer->display->layers[LAYER_PATHS].marks, dot);
+            drawn++;
+        }
+}
+
+// A line that crosses itself again and again is drawn finer. A few lines in 3D cast a shadow on the floor of
+// the view, which shows their depth.
+static void draw_path(Composer *composer, const Track *track, const Polyline *line) {
+    const View *view = &composer->display->view;
+    const double turns = composer->picture->plot ? (double)line->count / POINTS_PER_STROKE
+                                                 : (double)dots_in_range(composer, track);
+    Figure path = {.stroke = STROKE_PATH,
+                   track->colour,
+                   (double)(PATH_WIDTH * composer->boldness * sqrt(2 * CROWD / larger(turns, 2 * CROWD)))},
+           shadow = path;
+    path.title = track->caption.width > 0 ? track->caption.text : NULL;
+    ARRAY_APPEND(path.line, *line);
+    group_add_figure(&composer->display->layers[LAYER_PATHS], path);
+    if (!view->deep || composer->tracks.count > FEW_TRACKS || composer->dots > CROWD)
+        return;
+    shadow.stroke = STROKE_SOLID;
+    ARRAY_APPEND(shadow.line, *line);
+    ARRAY_EACH(Waypoint, point, shadow.line)
+        point->at = vec3_with(point->at, view->axis[VIEW_UP], view_end(view, VIEW_UP, 0));
+    group_add_figure(&composer->display->layers[LAYER_SHADOWS], shadow);
+}
+
+// `marked` is the latest track of the same ball whose start has a mark, or NULL. An aimed shot ends on the
+// target, which has its own mark, and several balls are drawn where they end, unless they are taken away.
+static void draw_ends(Composer *composer, const Track *track, const Track **marked) {
+    const Picture *picture = composer->picture;
+    Group *ends = &composer->display->layers[LAYER_ENDS];
+    const Waypoint start = track->line.items[0], end = *polyline_last(&track->line);
+    if (aabb_contains(composer->range, end.at) && !track->escapes && !track->cut_short && !picture->target &&
+        (picture->tracks_each == 1 || track->taken_away))
+        ARRAY_PUSH(ends->marks,
+                   ((Mark){MARK_END, end, track->colour, .size = DOT_RADIUS * composer->boldness}));
+    if (aabb_contains(composer->range, start.at) &&
+        (!*marked || vec3_distance((*marked)->line.items->at, start.at) >
+                         START_GAP * view_extent(&composer->display->view))) {
+        ARRAY_PUSH(ends->marks, ((Mark){MARK_START, start, .colour = INK_COLOUR}));
+        *marked = track;
+    }
+}
+
+// A ball that is wrapped into a periodic cell crosses its gap in no time.
+static bool is_absent_before(const Waypoint *point) {
+    return point->after_gap && point->time > point[-1].time;
+}
+
+// The ball is seen while it is on its line. When its run is over it waits for the others, unless it is taken
+// away.
+static void fade_ball(Polyline *fade, const Track *track, const Polyline *line) {
+    const Waypoint *last = polyline_last(line);
+    channel_add(fade, 0, line->items->time == 0);
+    ARRAY_EACH(const Waypoint, point, *line) {
+        if (point == line->items ? point->time > 0 : is_absent_before(point))
+            channel_add(fade, point->time, 1);
+        if (point == last ? track->taken_away || point->time < track->duration : is_absent_before(point + 1))
+            channel_add(fade, point->time, 0);
+    }
+    if (fade->count == 1)
+        fade->count = 0;
+}
+
+// A still picture has one ball alone at its start, and several as the run leaves them.
+static void draw_ball(Composer *composer, const Track *track, const Polyline *line) {
+    const bool is_alone = shot_ball_count(&track->shot) == 1;
+    const Waypoint still = is_alone ? line->items[0] : *polyline_last(line);
+    Group ball = {.opacity = !track->taken_away && still.time == (is_alone ? 0 : track->duration)};
+    ARRAY_PUSH(ball.marks,
+               ((Mark){MARK_BALL, still, track->colour, track->in_crowd ? CROWD_RADIUS_MIN : BALL_RADIUS_MIN,
+                       .radius = radius_of(track)}));
+    if (line->items->time > 0)
+        ARRAY_PUSH(ball.shift, (Waypoint){.at = line->items->at});
+    ARRAY_APPEND(ball.shift, *line);
+    ARRAY_EACH(Waypoint, key, ball.shift)
+        key->at = vec3_sub(key->at, still.at);
+    fade_ball(&ball.fade, track, line);
+    ARRAY_PUSH(composer->display->layers[LAYER_BALLS].groups, ball);
+}
+
+// Returns whether any line is in the range.
+static bool draw_tracks(Composer *composer) {
+    const Picture *picture = composer->picture;
+    const Track **marked = memory_new(picture->tracks_each, sizeof(const Track *));
+    bool is_seen = false;
+    ARRAY_EACH(const Track, track, composer->tracks) {
+        draw_dots(composer, track);
+        const Polyline line = polyline_clipped(&track->line, composer->range);
+        if (line.count > 0 && !track->in_crowd)
+            draw_path(composer, track, &line);
+        if (line.count > 0 && !track->in_crowd && !picture->plot)
+            draw_ends(composer, track, &marked[track->ball]);
+        if (line.count > 0 && !picture->plot)
+            draw_ball(composer, track, &line);
+        is_seen |= line.count > 0;
+        free(line.items);
+    }
+    free((void *)marked);
+    return is_seen;
+}
+
+static void note_paths(const Composer *composer, bool is_seen, bool lacks_dots) {
+    const Picture *picture = composer->picture;
+    FILE *notes = picture->notes;
+    real cut = INFINITY, stray = 0;
+    ARRAY_EACH(const Track, track, picture->tracks) {
+        cut = track->cut_short ? smaller(cut, track->duration) : cut;
+        stray = larger(stray, track->stray);
+        lacks_dots |= track->has_unmarked_bounces && !track->cut_short;
+    }
+    if (!is_seen && !aabb_is_everywhere(picture->framing.window))
+        fputs(NOTE "has no path within --window\n", notes);
+    else if (!is_seen && picture->plot)
+        fprintf(notes, NOTE "is empty, for no row has both %s and %s\n", picture->display.view.names[0],
+                picture->display.view.names[1]);
+    if (isfinite(cut))
+        fprintf(notes, NOTE "ends a path early, at t = %g, for it has too many bounces or bends to draw\n",
+                (double)cut);
+    if (stray > 0)
+        fprintf(notes, NOTE "thins its paths, so a ball on its way may be off by %.2g\n", (double)stray);
+    if (picture->tracks.count > 0 && picture->tracks_each < shot_ball_count(picture->shot) &&
+        !(picture->plot && plot_is_scatter(picture->plot)))
+        fprintf(notes, NOTE "shows only the first %zu balls\n", picture->tracks_each);
+    if (picture->stride > 1)
+        fprintf(notes, NOTE "shows only one shot in %" PRIu64 "\n", picture->stride);
+    if (lacks_dots)
+        fprintf(notes, NOTE "marks only the first %zu %s of each %s\n", composer->dots_each,
+                picture->plot ? "rows" : "bounces", picture->tracks_each > 1 ? "ball" : "shot");
+}
+
+// The surfaces.
+
+static void note_surfaces(Picture *picture, const Scenery *scenery) {
+    if (scenery->left_out > 0)
+        fprintf(picture->notes, NOTE "leaves out %zu of the %zu surfaces\n", scenery->left_out,
+                picture->geometry->surface_count);
+    if (scenery->coarsened > 0)
+        fputs(COARSE_NOTE, picture->notes);
+    if (scenery->frozen > 0)
+        fprintf(picture->notes, NOTE "follows only %zu of the %zu surfaces that move or break\n",
+                scenery->animated, scenery->animated + scenery->frozen);
+    snprintf(picture->animation_notes, sizeof picture->animation_notes, "%s%s",
+             scenery->coarsened_in_play > 0 && scenery->coarsened == 0 ? COARSE_NOTE : "",
+             scenery->held > 0 ? NOTE "holds a surface steady once it has too much motion to play\n" : "");
+}
+
+static void draw_scene(Composer *composer) {
+    Picture *picture = composer->picture;
+    const Geometry *geometry = picture->geometry;
+    const Shot *shot = picture->shot;
+    Display *display = composer->display;
+    Group *layers = display->layers, still = {0};
+    Scenery scenery = {geometry, &display->view, shot->ball.position, picture->touched,
+                       .is_animated = memory_new(geometry->surface_count, sizeof(bool))};
+    animation_draw(&scenery, &layers[LAYER_ANIMATED], &layers[LAYER_GHOSTS], composer->tracks,
+                   composer->tracks.count / picture->tracks_each, display->duration);
+    scenery_draw(&scenery, &layers[LAYER_FIXED], shot->world.bounds,
+                 track_is_wrapped(shot, geometry) ? track_cell(shot, geometry->period) : AABB_EVERYWHERE);
+    free(scenery.is_animated);
+    note_surfaces(picture, &scenery);
+    for (int layer = 0; layer < LAYERS; layer++)
+        if (layers[layer].opacity == 1) // a label may cover what is faint
+            group_flatten(&still, &layers[layer], &display->view);
+    labels_place(&display->labels, &still, &display->view);
+    group_clear(&still);
+    if (picture->target && aabb_contains(composer->range, *picture->target))
+        ARRAY_PUSH(layers[LAYER_ENDS].marks,
+                   ((Mark){MARK_TARGET, {.at = *picture->target}, .colour = INK_COLOUR}));
+    explain_mark(composer, &layers[LAYER_ENDS], MARK_TARGET, "target");
+    explain_mark(composer, &layers[LAYER_ENDS], MARK_END, "end");
+    explain_mark(composer, &layers[LAYER_PATHS], MARK_DOT, "bounce");
+    explain_mark(composer, &layers[LAYER_ENDS], MARK_START, "start");
+}
+
+bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
+    Display *display = &picture->display;
+    const Tracks tracks = {picture->tracks.items, picture->tracks.count};
+    picture->notes = notes;
+    display->view = (picture->plot ? choose_plot_view : choose_scene_view)(picture, tracks);
+    if (!picture->plot && !follow_escapes(picture, problem))
+        return false;
+    display->duration = longest_duration(tracks);
+    for (int layer = 0; layer < LAYERS; layer++)
+        display->layers[layer].opacity = layer == LAYER_SHADOWS  ? SHADOW_OPACITY
+                                         : layer == LAYER_GHOSTS ? GHOST_OPACITY
+                                                                 : 1;
+    display->layers[LAYER_ANIMATED].is_clipped = true;
+    display->layers[LAYER_BALLS].is_clipped = !aabb_is_everywhere(picture->framing.window);
+    Composer composer = {picture, display, tracks, .range = range_of_paths(picture)};
+    colour_tracks(&composer);
+    const bool lacks_dots = limit_dots(&composer), is_seen = draw_tracks(&composer) || composer.dots > 0;
+    note_paths(&composer, is_seen, lacks_dots);
+    if (!picture->plot)
+        draw_scene(&composer);
+    return true;
+}

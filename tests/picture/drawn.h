@@ -1,0 +1,60 @@
+// A scene as a finished picture, for the tests that read its display list.
+#ifndef TESTS_PICTURE_DRAWN_H
+#define TESTS_PICTURE_DRAWN_H
+
+#include "harness/check.h"
+#include "picture/picture.h"
+#include "support/trial.h"
+
+static Trial trial;
+static Picture picture;
+static char notes[1024];
+
+static const View *const view = &picture.display.view;
+#define FIXED (&picture.display.layers[LAYER_FIXED])
+#define GHOSTS (&picture.display.layers[LAYER_GHOSTS])
+
+static inline void forget(void) {
+    if (!picture.geometry)
+        return;
+    picture_free(&picture);
+    trial_close(&trial);
+    picture = (Picture){0};
+}
+
+// Returns how far a line may stray.
+static inline double draw(const char *scene) {
+    forget();
+    cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
+    picture = picture_of(&trial.geometry, &trial.request.shot, NULL);
+    picture.framing = trial.request.framing;
+    cr_assert(picture_add(&picture, picture.shot, (ShotTag){.number = 1}, &(Caption){0}, &trial.problem),
+              "%s", trial.problem.text);
+    memset(notes, 0, sizeof notes);
+    FILE *file = fmemopen(notes, sizeof notes, "w");
+    cr_assert(file && picture_finish(&picture, file, &trial.problem));
+    fclose(file);
+    return view_error(view).x;
+}
+
+// A loop over the points of a group's own figures.
+#define EACH_POINT(point, group)                                                                             \
+    ARRAY_EACH(const Figure, figure, (group).figures)                                                        \
+        ARRAY_EACH(const Waypoint, point, figure->line)
+
+static inline Aabb box_of(const Group *group) {
+    Aabb box = AABB_EMPTY;
+    EACH_POINT(point, *group) {
+        box = aabb_including(box, point->at);
+    }
+    return box;
+}
+
+static inline size_t points_in(const Group *group) {
+    size_t count = 0;
+    ARRAY_EACH(const Figure, figure, group->figures)
+        count += figure->line.count;
+    return count;
+}
+
+#endif
