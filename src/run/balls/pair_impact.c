@@ -423,8 +423,8 @@ static bool gather(PairImpact *impact, Calendar *calendar, const uint32_t *seeds
         impact->takes_predicted = pass == 1;
         if (!gather_clusters(impact, calendar, seeds, count, problem))
             return false;
-        ARRAY_EACH(const ImpactBody, body, impact->graph.bodies)
-            calendar->system.records[body->place].slot = NO_BALL;
+        for (size_t i = 0; i < impact->graph.bodies.count; i++)
+            calendar->system.records[impact->graph.bodies.items[i].place].slot = NO_BALL;
     }
     return true;
 }
