@@ -2,7 +2,7 @@
 #ifndef OUTPUT_LABEL_H
 #define OUTPUT_LABEL_H
 
-#include "output/buffer.h"
+#include "output/outlet.h"
 #include "scene/balls.h"
 #include "scene/surface_set.h"
 

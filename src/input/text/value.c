@@ -275,7 +275,7 @@ static bool opens_group(const ListParser *parser) {
 static bool add_number(ListParser *parser, Problem *problem) {
     Numbers *numbers = parser->numbers;
     Slice ahead = parser->rest;
-    Coefficient read;
+    Coefficient read = {0};
     if (slice_is_empty(ahead))
         return REFUSE(problem, "a number is missing");
     if (scan_take_any(&ahead, " ,:;)[]{}\""))
