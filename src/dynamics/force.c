@@ -9,8 +9,8 @@
 
 // The resistances.
 
-// True if the active set's own constraints are those of rolling: the ball slips against no rolling
-// resistance, and the surfaces move as one.
+// True if the active set's own constraints are those of rolling: the surfaces move as one, and the ball
+// sticks wherever rolling resistance acts.
 static bool only_rolls(const ActiveSet *set) {
     return active_set_is_one_body(set) && !active_set_slips_in_a_roll(set);
 }

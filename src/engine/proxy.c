@@ -5,13 +5,14 @@
 // The longest offset, in the proxy's radii: in a wedge of a ninth of a degree.
 #define OFFSET_MAX 1024.0
 
-// The same under gravity, where a change of the offset would show in the rows as a step in the energy.
+// The longest under gravity, where a change of the offset would show in the rows as a step in the energy.
 #define OFFSET_MAX_UNDER_GRAVITY 3.0
 
 // A placement is checked against this many of the tolerances that it was solved to.
 #define CHECK_TOLERANCES 2
 
-// Newton's method starts within a few radii of the proxy.
+// Newton's method finds where the point hits. It starts within a few radii of the proxy, and takes so many
+// steps.
 enum { STEPS_MAX = 4 };
 
 // It ends within this share of the length tolerance, which leaves room for the placement's own error.
@@ -21,11 +22,11 @@ enum { STEPS_MAX = 4 };
 // surface to where the point lands is straight to within the length tolerance.
 #define LANDING_HOP 128.0
 
-// In its radii: how far the offset can change, from one side of the point to the other.
+// In the proxy's radii: how far the offset can change, from one side of the point to the other.
 #define JUMP_MAX 2.0
 
-// A ball may start as deep as the start margin, relative to the size of the scene; and twice that is
-// rounding.
+// A ball may start inside a surface by the start margin. Relative to the scene's size, twice that is no
+// fault.
 #define START_DEPTH_MAX (2 * MARGIN_MAX)
 
 // Rounding grows as surfaces move away. The proxy grows for that by this factor at most, since a point that
@@ -49,10 +50,10 @@ typedef struct {
     Vec3 point;
     Sum time;
     real margin;
-    const Place *old; // the proxy's side there is the point's. NULL at the start, where the rules choose.
+    const Place *old; // of the proxy before the hit, which tells the point's side; NULL at the start
 } Placement;
 
-// False if the faces leave the proxy no room near the point.
+// The shortest offset d with n.d >= padding for every face. False if the faces leave no room near the point.
 static bool find_offset(const Placement *placement, Vec3 *offset) {
     const HalfSpace *bounds = placement->scratch->bounds.items;
     const size_t count = placement->scratch->bounds.count;
@@ -139,8 +140,8 @@ static bool place(const Placement *placement, Body *body) {
     return true;
 }
 
-// Round a convex edge, a face that the point is on may not be under the proxy. True if there was one.
-// The position is NULL for the old one.
+// Round a convex edge, a face that the point is on may not be under the proxy at this position; or, for NULL,
+// at its position before the hit. True if one was dropped.
 static bool drop_faces_not_under(PlacementScratch *scratch, const Vec3 *position) {
     const size_t before = scratch->faces.count;
     size_t kept = 0;
@@ -178,8 +179,8 @@ static Vec3 normal_on_edge(const Placement *placement, const PlacementFace *edge
                                       -1));
 }
 
-// On the sides that `old` was on, and only if the body then heads into something that it touches.
-// False if it is not moved. `edge` is an edge or a vertex that the point has hit, or NULL.
+// Places the proxy on the sides that it had at `old`, but only if it then heads into something that it
+// touches. False if the body is not moved. `edge` is an edge or a vertex that the point has hit, or NULL.
 static bool place_at_hit(Body *body, const Model *model, Sum time, const Place *old, const Contact *edge,
                          PlacementScratch *scratch) {
     Placement placement = {model, scratch, body->position, time, .old = old};
@@ -203,7 +204,7 @@ static bool place_at_hit(Body *body, const Model *model, Sum time, const Place *
 
 // The interface.
 
-// The radius is a power of two, so that adding it to a coordinate and taking it off again is exact.
+// The proxy's radius is a power of two, so that adding it to a coordinate and taking it off again is exact.
 BallShape proxy_shape(const Geometry *geometry, const Ball *ball) {
     const Layer *solids = &geometry->solids;
     const real radius = ball->radius,
@@ -225,7 +226,7 @@ Body proxy_start(const Model *model, Sum time, real margin, PlacementScratch *sc
     Body body = {.position = ball->position, .twist = {ball->velocity, ball->spin}};
     margin += proxy_padding(model);
     if (ball->radius <= margin && model->collider.shape.radius > 0) {
-        // On the sides that the rules for the start choose, of the faces within the margin.
+        // The proxy goes beside each face within the margin, on the side that side_at_start chooses.
         Placement placement = {model, scratch, body.position, time, .margin = margin};
         Body placed = body;
         find_faces(&placement);
@@ -243,11 +244,8 @@ bool proxy_is_close(const Body *body, const Model *model) {
     return vec3_largest(body->proxy.offset) <= proxy_jump(model);
 }
 
-const Vec3 *proxy_heading(const Body *body, const Model *model) {
-    return has_proxy(model) ? &body->twist.linear : NULL;
-}
-
-// A point may start where its proxy has no room. With a plane or a capsule it cannot mistake the side.
+// A point may start where its proxy has no room. That is harmless in a plane or a capsule, which have one
+// side.
 real proxy_start_depth(const Model *model, const Contact *contact, real size) {
     if (!has_proxy(model))
         return START_DEPTH_MAX * size;
@@ -339,12 +337,14 @@ static bool move_aside(Body *body, const Model *model, const ProxyHit *hit) {
     return true;
 }
 
-// A change of the offset alone moves the true centre, and may raise it. That energy is taken from the speed.
+// A change of the offset alone moves the true centre, and may raise it. That energy is taken from the speed:
+// v'^2 = v^2 + 2 g.(first offset - offset).
 static Vec3 without_gained_energy(Vec3 velocity, const Proxy *proxy, Vec3 gravity) {
     const real work = vec3_dot(gravity, vec3_sub(proxy->first_offset, proxy->offset));
     return work >= 0 ? velocity : vec3_scale(velocity, sqrt(1 + 2 * work / vec3_dot(velocity, velocity)));
 }
 
+// Moves the body on to where the point hits, and places the proxy beside it. False if it cannot get there.
 static bool land(Body *body, const Model *model, ProxyHit *hit, PlacementScratch *scratch) {
     real s = hit->s;
     Contact contact = *hit->contact;
@@ -403,11 +403,6 @@ void proxy_seat(Body *body, const Model *model, const Contact *contacts, int cou
     if (has_proxy(model) && count > 0 && !body->proxy.just_placed)
         body->proxy.offset =
             offset_onto(body->proxy.offset, proxy_padding(model), contacts, count, OFFSET_MAX_UNDER_GRAVITY);
-}
-
-void proxy_seat_in_tip(Body *body, const Model *model, const Contact contacts[ACTIVE_MAX]) {
-    body->proxy.just_placed = false;
-    proxy_seat(body, model, contacts, ACTIVE_MAX);
 }
 
 void proxy_place_beside(Body *body, const Model *model, Vec3 centre, Vec3 normal) {

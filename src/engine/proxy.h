@@ -40,21 +40,18 @@ static inline Vec3 proxy_position(const Body *body, Vec3 centre) {
     return vec3_add(centre, body->proxy.offset);
 }
 
-// The body has come here along a segment.
+// The body has come here along a segment, or has been put here.
 static inline void proxy_move(Body *body, Vec3 position, Twist twist) {
     body->position = position;
     body->twist = twist;
     body->proxy.just_placed = false;
 }
 
-// How far the true centre may jump from one segment to the next, where the offset changes.
+// How far the true centre may jump from one segment to the next, where the offset changes. 0 without a proxy.
 real proxy_jump(const Model *model);
 
 // False if the body is further than that from the true centre, as it is in a thin wedge.
 bool proxy_is_close(const Body *body, const Model *model);
-
-// For a ManifoldQuery.
-const Vec3 *proxy_heading(const Body *body, const Model *model);
 
 // How deep in this contact the body may be without a fault of the solver, because it started so.
 real proxy_start_depth(const Model *model, const Contact *contact, real size);
@@ -74,9 +71,6 @@ bool proxy_complete_hit(Body *body, const Model *model, ProxyHit *hit, Placement
 
 // Adjusts the offset so that the point lies on these contacts, as the body does.
 void proxy_seat(Body *body, const Model *model, const Contact *contacts, int count);
-
-// The same for a body that has been moved into the tip where these three meet.
-void proxy_seat_in_tip(Body *body, const Model *model, const Contact contacts[ACTIVE_MAX]);
 
 // Places the body beside a true centre that has just bounced off one face.
 void proxy_place_beside(Body *body, const Model *model, Vec3 centre, Vec3 normal);

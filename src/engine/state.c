@@ -11,10 +11,10 @@ BallState ball_start(const Model *model, real time, Scratch *scratch) {
 }
 
 void ball_find_contacts(BallState *ball, const Model *model, ContactSolver *solver) {
-    const Body *body = &ball->body;
-    contact_solver_begin(solver, model, ball->scale,
-                         &(ManifoldQuery){ball_place(ball), ball->arrival.margin, proxy_heading(body, model),
-                                          .velocity = body->twist.linear});
+    const Vec3 *velocity = &ball->body.twist.linear, *heading = proxy_jump(model) > 0 ? velocity : NULL;
+    contact_solver_begin(
+        solver, model, ball->scale,
+        &(ManifoldQuery){ball_place(ball), ball->arrival.margin, heading, .velocity = *velocity});
     ball->scale = solver->scale;
 }
 

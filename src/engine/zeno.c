@@ -328,7 +328,9 @@ real whirl_end(BallState *ball, ContactSolver *solver) {
         ball->chatter = (Chatter){.is_seated = true, .anchor = seat.position};
     }
     ball_find_contacts(ball, model, solver);
-    if (is_seated && solver->manifold.count >= ACTIVE_MAX)
-        proxy_seat_in_tip(body, model, solver->manifold.contacts);
+    if (is_seated && solver->manifold.count >= ACTIVE_MAX) {
+        proxy_move(body, seat.position, body->twist);
+        proxy_seat(body, model, solver->manifold.contacts, ACTIVE_MAX);
+    }
     return is_seated ? remaining : 0;
 }
