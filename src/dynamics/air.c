@@ -92,7 +92,7 @@ void accelerations_in_air(const Shot *shot, const Vec3 velocities[FIT_NODES], Ve
         return;
     }
     AirStates states;
-    real drag[FIT_DEGREE], magnus[FIT_DEGREE];
+    real drag[FIT_DEGREE] = {0}, magnus[FIT_DEGREE] = {0};
     set_states(&states, shot, velocities + 1, FIT_DEGREE, spin);
     find_values(world.air.drag, &states, drag);
     find_values(world.air.magnus, &states, magnus);
