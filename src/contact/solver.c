@@ -103,7 +103,9 @@ void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, 
                              Vec3 *position, Vec3 *velocity) {
     if (active->count == 0)
         return;
-    ActiveSet there = *active;
+    ActiveSet there; // only the contacts in use are copied, since they are large
+    there.count = active->count;
+    memcpy(there.contacts, active->contacts, (size_t)active->count * sizeof(Contact));
     bool is_fixed = true;
     Contact *const end = there.contacts + there.count;
     for (Contact *contact = there.contacts; contact < end; contact++)

@@ -82,15 +82,9 @@ Vec3 acceleration_in_air(const Shot *shot, Twist twist) {
     return acceleration_with(&shot->world, air_coefficients(shot, twist), twist);
 }
 
-void accelerations_in_air(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
-                          Vec3 accelerations[FIT_NODES]) {
+static void accelerations_from_formulas(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
+                                        Vec3 accelerations[FIT_NODES]) {
     const World world = shot->world;
-    if (!air_has_formula(&world.air)) {
-        const AirCoefficients constant = {world.air.drag.value, world.air.magnus.value};
-        for (int k = 1; k < FIT_NODES; k++)
-            accelerations[k] = acceleration_with(&world, constant, (Twist){velocities[k], spin});
-        return;
-    }
     AirStates states;
     real drag[FIT_DEGREE] = {0}, magnus[FIT_DEGREE] = {0};
     set_states(&states, shot, velocities + 1, FIT_DEGREE, spin);
@@ -99,4 +93,15 @@ void accelerations_in_air(const Shot *shot, const Vec3 velocities[FIT_NODES], Ve
     for (int k = 1; k < FIT_NODES; k++)
         accelerations[k] = acceleration_with(&world, (AirCoefficients){drag[k - 1], magnus[k - 1]},
                                              (Twist){velocities[k], spin});
+}
+
+void accelerations_in_air(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
+                          Vec3 accelerations[FIT_NODES]) {
+    const World world = shot->world;
+    const AirCoefficients constant = {world.air.drag.value, world.air.magnus.value};
+    if (air_has_formula(&world.air))
+        accelerations_from_formulas(shot, velocities, spin, accelerations);
+    else
+        for (int k = 1; k < FIT_NODES; k++)
+            accelerations[k] = acceleration_with(&world, constant, (Twist){velocities[k], spin});
 }
