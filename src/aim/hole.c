@@ -1,6 +1,6 @@
 #include "aim/hole.h"
 
-#include "collide/decompose.h"
+#include "collide/primitive.h"
 #include "math/angle.h"
 
 #include <stdlib.h>

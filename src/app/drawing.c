@@ -27,10 +27,10 @@ static void add_values(Caption *caption, const App *app, const Variation *swept,
                         (double)(swept->value[sweep->parameter] + 0.0));
 }
 
-static Caption caption_of(const App *app, const Series *series, uint64_t number, const Variation *swept) {
+static Caption caption_of(const App *app, const ShotRange *range, uint64_t number, const Variation *swept) {
     Caption caption = {0};
-    if (series->row.label)
-        caption_add(&caption, "%s", series->row.label);
+    if (range->row.label)
+        caption_add(&caption, "%s", range->row.label);
     else if (app->request->shots)
         caption_add(&caption, "shot %" PRIu64, number);
     add_values(&caption, app, swept, false);
@@ -41,20 +41,20 @@ static Caption caption_of(const App *app, const Series *series, uint64_t number,
 }
 
 // Returns how many failed.
-static uint64_t draw_series(const App *app, const Series *series, Picture *picture) {
+static uint64_t draw_range(const App *app, const ShotRange *range, Picture *picture) {
     uint64_t failures = 0;
-    for (uint64_t number = series->number;
-         (number = picture_next_shot(picture, number)) < series->number + series->count; number++) {
+    for (uint64_t number = range->number;
+         (number = picture_next_shot(picture, number)) < range->number + range->count; number++) {
         Variation swept;
         Shot shot;
         Problem problem;
-        if (series_shot(series, number - series->number, app, &swept, &shot, &problem)) {
-            const Caption caption = caption_of(app, series, number, &swept);
+        if (shot_range_shot(range, number - range->number, app, &swept, &shot, &problem)) {
+            const Caption caption = caption_of(app, range, number, &swept);
             if (picture_add(picture, &shot, (ShotTag){number, .swept = &swept, .boundary = &app->boundary},
                             &caption, &problem))
                 continue;
         }
-        series_locate(series, number - series->number, app, &problem);
+        shot_range_locate(range, number - range->number, app, &problem);
         stream_say("%s", problem.text);
         failures++;
     }
@@ -68,8 +68,8 @@ static bool draw_many(const App *app, Picture *picture, Problem *problem) {
     picture->period = sweeps_size(sweeps) / (app->request->shots ? 1 : sweeps->at[0].count);
     picture_expect(picture, sweeps_size(sweeps));
     bool ok = source_open(&source, app->request, problem);
-    for (Series series; ok && source_take(&source, UINT64_MAX, true, &series); series_free(&series))
-        failures += draw_series(app, &series, picture);
+    for (ShotRange range; ok && source_take(&source, UINT64_MAX, true, &range); shot_range_free(&range))
+        failures += draw_range(app, &range, picture);
     ok = ok && (source.failed || app_show(app, picture, problem)) &&
          source_verdict(&source, failures, problem);
     source_close(&source);

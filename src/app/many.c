@@ -85,7 +85,7 @@ typedef struct Pool Pool;
 // Some shots in a row, which one thread runs.
 typedef struct {
     _Alignas(CACHE_LINE) Pool *pool; // or two threads would fight over the line between two batches
-    ARRAY(Series) series;
+    ARRAY(ShotRange) ranges;
     uint64_t size; // in shots
     BatchState state;
     pthread_cond_t drained;
@@ -131,21 +131,21 @@ static void note_failure(Batch *batch, const Problem *problem) {
 
 static void batch_run(Batch *batch, const App *app) {
     const double start = seconds_now();
-    ARRAY_EACH(const Series, series, batch->series)
-        for (uint64_t i = 0; i < series->count && !batch->out.closed; i++) {
+    ARRAY_EACH(const ShotRange, range, batch->ranges)
+        for (uint64_t i = 0; i < range->count && !batch->out.closed; i++) {
             Variation swept;
             Shot shot;
             Problem problem;
             RowWriter writer = {
                 &app->table,
                 &batch->out,
-                {series->number + i, series->row.label, .swept = &swept, .boundary = &app->boundary},
+                {range->number + i, range->row.label, .swept = &swept, .boundary = &app->boundary},
                 false};
-            if (series_shot(series, i, app, &swept, &shot, &problem) &&
+            if (shot_range_shot(range, i, app, &swept, &shot, &problem) &&
                 app_run_shot(app, &shot, &writer, &problem))
                 continue;
             table_write_row(&writer, &(Row){.event = EVENT_ERROR});
-            series_locate(series, i, app, &problem);
+            shot_range_locate(range, i, app, &problem);
             note_failure(batch, &problem);
         }
     batch->seconds = seconds_now() - start;
@@ -192,23 +192,23 @@ static void *work(void *context) {
 
 // The main thread's side.
 
-static void forget_series(Batch *batch) {
-    for (size_t i = 0; i < batch->series.count; i++)
-        series_free(&batch->series.items[i]);
-    batch->series.count = 0;
+static void forget_ranges(Batch *batch) {
+    for (size_t i = 0; i < batch->ranges.count; i++)
+        shot_range_free(&batch->ranges.items[i]);
+    batch->ranges.count = 0;
 }
 
 // Takes up to `most` shots from the source. False if there were none.
 static bool batch_fill(Batch *batch, Source *source, uint64_t most, bool may_wait) {
-    forget_series(batch);
+    forget_ranges(batch);
     batch->size = batch->failures = batch->messages.count = 0;
-    for (size_t bytes = 0; batch->size < most && bytes < LABEL_BYTES_MAX; batch->series.count++) {
-        ARRAY_RESERVE(batch->series, batch->series.count + 1);
-        Series *series = &batch->series.items[batch->series.count];
-        if (!source_take(source, most - batch->size, may_wait && batch->size == 0, series))
+    for (size_t bytes = 0; batch->size < most && bytes < LABEL_BYTES_MAX; batch->ranges.count++) {
+        ARRAY_RESERVE(batch->ranges, batch->ranges.count + 1);
+        ShotRange *range = &batch->ranges.items[batch->ranges.count];
+        if (!source_take(source, most - batch->size, may_wait && batch->size == 0, range))
             break;
-        batch->size += series->count;
-        bytes += series->row.label ? strlen(series->row.label) : 0;
+        batch->size += range->count;
+        bytes += range->row.label ? strlen(range->row.label) : 0;
     }
     return batch->size > 0;
 }
@@ -323,8 +323,8 @@ static void pool_close(Pool *pool) {
     for (size_t i = 0; i < pool->threads.count; i++)
         pthread_join(pool->threads.items[i], NULL);
     for (size_t i = 0; i < pool->batch_count; i++) {
-        forget_series(&pool->batches[i]);
-        free(pool->batches[i].series.items);
+        forget_ranges(&pool->batches[i]);
+        free(pool->batches[i].ranges.items);
         free(pool->batches[i].messages.items);
         pthread_cond_destroy(&pool->batches[i].drained);
     }

@@ -10,23 +10,23 @@ enum { REDRAWS_MAX = 1000 };
 // How far the file is read ahead: at first, and later.
 enum { FIRST_ROWS = 10000, LATER_ROWS = 64, LABEL_BYTES_AHEAD = 1 << 20 };
 
-void series_free(Series *series) {
-    free((char *)series->row.label);
-    series->row.label = NULL;
+void shot_range_free(ShotRange *range) {
+    free((char *)range->row.label);
+    range->row.label = NULL;
 }
 
-bool series_shot(const Series *series, uint64_t index, const App *app, Variation *swept, Shot *shot,
-                 Problem *problem) {
+bool shot_range_shot(const ShotRange *range, uint64_t index, const App *app, Variation *swept, Shot *shot,
+                     Problem *problem) {
     const Sweeps *sweeps = &app->request->sweeps;
     // check_settings has seen all but the values of the row.
-    const bool may_be_refused = series->row.values.given & app->request->not_stepped;
-    sweeps_point(sweeps, series->point + index, swept);
+    const bool may_be_refused = range->row.values.given & app->request->not_stepped;
+    sweeps_point(sweeps, range->point + index, swept);
     for (unsigned attempt = 0; attempt <= REDRAWS_MAX; attempt++) {
-        if (!sweeps_draw(sweeps, series->number + index, attempt, swept, problem))
+        if (!sweeps_draw(sweeps, range->number + index, attempt, swept, problem))
             continue;
-        if (series->row.failed)
+        if (range->row.failed)
             return FAIL(problem, "its event is error, so it has no state to start from");
-        if (request_vary(app->request, &series->row.values, swept, shot, problem) &&
+        if (request_vary(app->request, &range->row.values, swept, shot, problem) &&
             (!may_be_refused || effect_check_stepped(shot, &(Surfaces){0}, problem)) &&
             run_check_start(&app->geometry, shot, problem))
             return true;
@@ -36,22 +36,22 @@ bool series_shot(const Series *series, uint64_t index, const App *app, Variation
     return LOCATE(problem, "drawn again %d times in vain", REDRAWS_MAX);
 }
 
-void series_locate(const Series *series, uint64_t index, const App *app, Problem *problem) {
-    problem_prefix(problem, "shot %" PRIu64, series->number + index);
+void shot_range_locate(const ShotRange *range, uint64_t index, const App *app, Problem *problem) {
+    problem_prefix(problem, "shot %" PRIu64, range->number + index);
     if (app->request->shots)
-        problem_prefix(problem, "%s:%zu", text_name(app->request->shots), series->row.line_number);
+        problem_prefix(problem, "%s:%zu", text_name(app->request->shots), range->row.line_number);
 }
 
-static void own_label(Series *series) {
-    if (series->row.label)
-        series->row.label = memory_copy_text(series->row.label);
+static void own_label(ShotRange *range) {
+    if (range->row.label)
+        range->row.label = memory_copy_text(range->row.label);
 }
 
 static void add_row(Source *source, const ShotRow *row) {
-    Series series = {*row, source->shots_read + 1, 0, sweeps_size(&source->request->sweeps)};
-    source->shots_read += series.count;
-    own_label(&series);
-    ARRAY_PUSH(source->ahead, series);
+    ShotRange range = {*row, source->shots_read + 1, 0, sweeps_size(&source->request->sweeps)};
+    source->shots_read += range.count;
+    own_label(&range);
+    ARRAY_PUSH(source->ahead, range);
 }
 
 // Once there is a row, it waits for no more.
@@ -118,25 +118,25 @@ bool source_verdict(const Source *source, uint64_t failures, Problem *problem) {
 
 void source_close(Source *source) {
     for (size_t i = source->next; i < source->ahead.count; i++)
-        series_free(&source->ahead.items[i]);
+        shot_range_free(&source->ahead.items[i]);
     free(source->ahead.items);
     shots_close(&source->shots);
     if (source->file && source->file != stdin)
         fclose(source->file);
 }
 
-bool source_take(Source *source, uint64_t most, bool may_wait, Series *series) {
+bool source_take(Source *source, uint64_t most, bool may_wait, ShotRange *range) {
     if (source->next == source->ahead.count)
         read_ahead(source, LATER_ROWS, may_wait);
     if (source->next == source->ahead.count)
         return false;
-    Series *rest = &source->ahead.items[source->next];
-    *series = *rest;
+    ShotRange *rest = &source->ahead.items[source->next];
+    *range = *rest;
     if (rest->count <= most) {
         source->next++;
     } else {
-        own_label(series);
-        series->count = most;
+        own_label(range);
+        range->count = most;
         rest->number += most, rest->point += most, rest->count -= most;
     }
     return true;

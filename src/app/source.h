@@ -10,24 +10,24 @@ typedef struct {
     ShotRow row;
     uint64_t number;       // of the first, from 1
     uint64_t point, count; // in the grid of the sweeps
-} Series;
+} ShotRange;
 
-void series_free(Series *series);
+void shot_range_free(ShotRange *range);
 
 // Makes one of them, from 0, and checks its start. Random values are drawn again until it can start.
 // `swept` is set even if that fails.
-bool series_shot(const Series *series, uint64_t index, const App *app, Variation *swept, Shot *shot,
-                 Problem *problem);
+bool shot_range_shot(const ShotRange *range, uint64_t index, const App *app, Variation *swept, Shot *shot,
+                     Problem *problem);
 
 // Puts that shot's place before the problem.
-void series_locate(const Series *series, uint64_t index, const App *app, Problem *problem);
+void shot_range_locate(const ShotRange *range, uint64_t index, const App *app, Problem *problem);
 
 typedef struct {
     const Request *request;
     FILE *file; // NULL without --shots
     ShotsReader shots;
-    ARRAY(Series) ahead; // read, but not all taken
-    size_t next;         // among them
+    ARRAY(ShotRange) ahead; // read, but not all taken
+    size_t next;            // among them
     uint64_t shots_read;
     double file_size; // 0 if that is not known
     bool ended;       // nothing is left to read
@@ -41,7 +41,7 @@ bool source_open(Source *source, const Request *request, Problem *problem);
 void source_close(Source *source);
 
 // Takes up to `most` shots. False at the end, or if there is none yet and it may not wait.
-bool source_take(Source *source, uint64_t most, bool may_wait, Series *series);
+bool source_take(Source *source, uint64_t most, bool may_wait, ShotRange *range);
 
 // An estimate of how many shots there are in all, or 0.
 double source_size(const Source *source);

@@ -87,10 +87,6 @@ static inline bool feature_is_bounded(const Feature *feature) {
     return feature->voronoi_count > 0 || feature_is_curve(feature);
 }
 
-static inline Vec3 feature_axis_at(const Feature *feature, Vec3 point) {
-    return feature_distance(feature, point).axis;
-}
-
 typedef struct {
     int count;
     VoronoiPlane planes[VORONOI_PLANES_MAX];

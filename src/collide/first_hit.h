@@ -19,7 +19,7 @@ typedef struct {
     MoverFault fault;     // that ends the search at s
     const Mover *fastest; // see RelativeEnd
     real shortest;
-    int pieces; // its frame_count
+    int frame_count;
 } Hit;
 
 static inline bool hit_has_surface(HitKind kind) {

@@ -53,12 +53,6 @@ static void complete(Contact *contact, const Collider *collider, const Primitive
     contact_measure(contact, collider, place->size, place->position);
 }
 
-void contact_make(Contact *contact, const Collider *collider, const Primitive *primitive,
-                  const Feature *feature, real side, const Place *place) {
-    contact->feature = *feature;
-    complete(contact, collider, primitive, side, place);
-}
-
 // Puts a feature where its frame starts, for a ball at this position.
 static void feature_enter_frame(Feature *feature, const Frame *frame, Vec3 position) {
     feature_place(feature, &frame->pose);
@@ -370,7 +364,8 @@ static void consider(void *context, const Primitive *primitive, const Feature *f
         return;
     }
     Contact contact;
-    contact_make(&contact, search->collider, primitive, feature, side, &query->place);
+    contact.feature = *feature;
+    complete(&contact, search->collider, primitive, side, &query->place);
     if (query->heading && feature_is_sharp(feature))
         make_head_on(&contact, *query->heading);
     add(search, &contact);

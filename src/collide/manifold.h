@@ -43,9 +43,6 @@ typedef struct {
     real size;
 } Place;
 
-// A given feature must stand as it does at the place's time.
-void contact_make(Contact *contact, const Collider *collider, const Primitive *primitive,
-                  const Feature *feature, real side, const Place *place);
 void contact_from_id(Contact *contact, const Collider *collider, ContactId id, const Place *place);
 
 // The same contact at another place and time. False if its surface cannot be followed there.

@@ -573,6 +573,6 @@ Hit first_hit(const Collider *collider, const HitQuery *query) {
     hit.features = search.features;
     hit.fastest = end.fastest;
     hit.shortest = end.shortest;
-    hit.pieces = end.frame_count;
+    hit.frame_count = end.frame_count;
     return hit;
 }

@@ -124,24 +124,17 @@ static bool is_crushed_now(ContactSolver *solver, SurfaceSet *surfaces, bool *sh
     return true;
 }
 
-static void add_to_cage(void *context, const Primitive *primitive, const Feature *feature) {
-    Cage *cage = context;
-    const Surface *surface = geometry_surface(cage->collider->geometry, primitive);
-    const Place *place = &cage->place;
-    Contact contact;
-    contact_make(&contact, cage->collider, primitive, feature, feature_side_of(feature, place->position),
-                 place);
-    // A stop would end the run first, and a brick would break.
-    if (surface->stop || surface->breaks > 0 || !(contact.gap <= cage->reach) ||
-        !feature_region_contains(feature, place->position, contact.tolerance))
+static void add_to_cage(Cage *cage, const Contact *contact) {
+    const Surface *surface = geometry_surface(cage->collider->geometry, contact->primitive);
+    if (surface->stop || surface->breaks > 0) // a stop would end the run first, and a brick would break
         return;
     Contact *furthest = cage->contacts;
     for (int i = 1; i < cage->count; i++)
         furthest = cage->contacts[i].gap > furthest->gap ? &cage->contacts[i] : furthest;
     if (cage->count < CAGE_MAX)
-        cage->contacts[cage->count++] = contact;
-    else if (contact.gap < furthest->gap)
-        *furthest = contact;
+        cage->contacts[cage->count++] = *contact;
+    else if (contact->gap < furthest->gap)
+        *furthest = *contact;
 }
 
 // The moves from `shift` on that leave the contact's gap open, to first order.
@@ -207,8 +200,11 @@ static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *s
 static bool cage_closes(Cage cage, Vec3 velocity, SurfaceSet *surfaces) {
     const Place *place = &cage.place;
     cage.reach += FILLED_TOLERANCES * ROUNDING * place->size;
-    collider_query_point(cage.collider, place->time, place->position,
-                         cage.collider->shape.radius + cage.reach, add_to_cage, &cage);
+    Manifold near = {0};
+    manifold_find(&near, cage.collider, &(ManifoldQuery){*place, .reach = cage.reach});
+    for (int i = 0; i < near.count; i++)
+        add_to_cage(&cage, &near.contacts[i]);
+    manifold_free(&near);
     real ahead = CRUSH_FORESIGHT * place->time.value;
     for (int i = 0; i < WINDOWS && !contacts_share_a_body(cage.contacts, cage.count);
          i++, ahead /= WINDOW_FACTOR)

@@ -4,7 +4,7 @@
 #ifndef DYNAMICS_KINEMATICS_H
 #define DYNAMICS_KINEMATICS_H
 
-#include "collide/contact.h"
+#include "collide/manifold.h"
 #include "dynamics/tolerance.h"
 #include "dynamics/twist.h"
 #include "math/half_space.h"

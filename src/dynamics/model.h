@@ -2,7 +2,7 @@
 #ifndef DYNAMICS_MODEL_H
 #define DYNAMICS_MODEL_H
 
-#include "collide/collider.h"
+#include "collide/geometry.h"
 #include "dynamics/tolerance.h"
 #include "dynamics/twist.h"
 

@@ -175,7 +175,7 @@ static Vec3 normal_on_edge(const Placement *placement, const PlacementFace *edge
     return vec3_unit(placement->model->shot->ball.radius > 0
                          ? feature_distance(&edge->feature, edge->old_position).normal
                          : vec3_scale(vec3_across(vec3_sub(velocity, edge->velocity),
-                                                  feature_axis_at(&edge->feature, placement->point)),
+                                                  feature_distance(&edge->feature, placement->point).axis),
                                       -1));
 }
 
@@ -278,27 +278,14 @@ static bool find_true_hit(const Model *model, const ProxyHit *hit, Contact *cont
     return false;
 }
 
-typedef struct {
-    const Collider *collider;
-    Place place;
-    bool is_clear;
-} Clearance;
-
-static void note_overlap(void *context, const Primitive *primitive, const Feature *feature) {
-    Clearance *clearance = context;
-    const Place *place = &clearance->place;
-    Contact contact;
-    contact_make(&contact, clearance->collider, primitive, feature, feature_side_of(feature, place->position),
-                 place);
-    clearance->is_clear &= contact.gap >= -HOP_TOLERANCES * contact.tolerance ||
-                           !feature_region_contains(feature, place->position, contact.tolerance);
-}
-
 static bool is_clear(const Collider *collider, Place place) {
-    Clearance clearance = {collider, place, true};
-    collider_query_point(collider, place.time, place.position, collider->shape.radius, note_overlap,
-                         &clearance);
-    return clearance.is_clear;
+    Manifold touched = {0};
+    bool clear = true;
+    manifold_find(&touched, collider, &(ManifoldQuery){.place = place});
+    for (int i = 0; i < touched.count; i++)
+        clear &= touched.contacts[i].gap >= -HOP_TOLERANCES * touched.contacts[i].tolerance;
+    manifold_free(&touched);
+    return clear;
 }
 
 // True if the body stays on its active contacts, and meets nothing on the way.

@@ -1,6 +1,6 @@
 #include "observe/sensor.h"
 
-#include "collide/moving/relative_path.h"
+#include "collide/moving/mover.h"
 #include "collide/time_of_impact.h"
 #include "engine/proxy.h"
 
@@ -197,30 +197,15 @@ static void sense_bvh(SensorSearch *search, const Bvh *bvh) {
 
 static real sense_relative_path(void *context, const RelativePath *relative) {
     SensorSearch search = *(const SensorSearch *)context;
-    search.relative = relative;
+    search.relative = relative->mover ? relative : NULL;
     search.path = &relative->path;
     search.horizon = relative->path.end;
     search.band += TOUCH_TOLERANCES * ROUNDING * relative->terms;
-    if (mover_is_plane(relative->mover))
-        sense_primitive(&search, &relative->mover->plane, (Interval){0, relative->path.end}, NULL);
-    else
-        sense_bvh(&search, &relative->mover->bvh);
+    for (size_t i = 0; i < relative->shapes.plane_count; i++)
+        sense_primitive(&search, &relative->shapes.planes[i], (Interval){0, relative->path.end}, NULL);
+    for (size_t i = 0; i < relative->shapes.bvh_count; i++)
+        sense_bvh(&search, &relative->shapes.bvhs[i]);
     return INFINITY;
-}
-
-static void sense_movers(SensorSearch *search, Sum time) {
-    const Collider *collider = &search->sensors->model->collider;
-    const Trajectory *path = search->path;
-    const RelativeQuery query = {path,
-                                 time,
-                                 smaller(path->end, collider_horizon(collider, path, time)),
-                                 reach_of(search),
-                                 0,
-                                 collider->frames,
-                                 &collider->breakage,
-                                 sense_relative_path,
-                                 search};
-    relative_paths_visit(&search->geometry->sensors.movers, &query);
 }
 
 static int by_surface_and_time(const void *a, const void *b) {
@@ -302,12 +287,9 @@ void sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real siz
                            path,
                            path->end,
                            .band = TOUCH_TOLERANCES * ROUNDING * largest + proxy_jump(sensors->model)};
-    for (size_t i = 0; i < layer->planes.count; i++)
-        sense_primitive(&search, &layer->planes.items[i], (Interval){0, path->end}, NULL);
-    for (int i = 0; i < LAYER_BVHS; i++)
-        sense_bvh(&search, &layer->bvhs[i]);
-    if (layer_has_movers(layer))
-        sense_movers(&search, time);
+    collider_walk(&sensors->model->collider, layer,
+                  &(RelativeQuery){path, time, path->end, reach_of(&search), .visit = sense_relative_path,
+                                   .context = &search});
     if (sensors->crossings.count > 0) {
         merge_joints(&search);
         put_in_order(&search);

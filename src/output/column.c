@@ -7,8 +7,8 @@
 #include <stddef.h>
 
 #define AS_NAME(constant, name, value) name,
-#define AS_SWEEP(constant, name, range, place) "sweep_" #name,
-const char *const column_names[COLUMN_KINDS] = {EACH_COLUMN(AS_NAME, AS_NAME) EACH_PARAMETER(AS_SWEEP)};
+const char *const column_names[COLUMN_KINDS] = {EACH_COLUMN(AS_NAME, AS_NAME)
+                                                    EACH_PARAMETER_NAME(AS_SWEEP_COLUMN)};
 
 const char *const event_names[EVENT_KINDS] = {
     [EVENT_START] = "start", [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",

@@ -3,7 +3,7 @@
 // made for each of many angles, and faded in and out.
 #include "picture/animation.h"
 
-#include "collide/decompose.h"
+#include "collide/primitive.h"
 #include "math/angle.h"
 
 // How far a surface on its way may stray, relative to the view. The eye cannot follow it so closely as a

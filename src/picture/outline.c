@@ -1,6 +1,6 @@
 #include "picture/outline.h"
 
-#include "collide/decompose.h"
+#include "collide/primitive.h"
 
 enum { COST_MAX = 80000 }; // of the surfaces that stand still
 

@@ -1,6 +1,6 @@
 #include "picture/profile.h"
 
-#include "collide/decompose.h"
+#include "collide/primitive.h"
 #include "math/angle.h"
 
 enum {

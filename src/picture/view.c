@@ -1,6 +1,6 @@
 #include "picture/view.h"
 
-#include "collide/decompose.h"
+#include "collide/primitive.h"
 #include "math/angle.h"
 
 // As shares of the longest side: the least side of a flat view, the least base and height of a deep one.

@@ -1,5 +1,5 @@
 // --stepped: the loop that a simple game runs, with all its faults. It uses nothing of the exact solver.
-#include "collide/overlap.h"
+#include "collide/manifold.h"
 #include "observe/timeline.h"
 #include "run/driver.h"
 

@@ -1,6 +1,6 @@
 #include "run/run.h"
 
-#include "collide/overlap.h"
+#include "collide/manifold.h"
 #include "run/balls/pair_search.h"
 #include "run/twins/escort.h"
 #include "scene/period.h"

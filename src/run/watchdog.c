@@ -39,7 +39,7 @@ bool watchdog_fail_idle(Problem *problem) {
 enum { FIRST_WORK = 1 << 13, BURST_WORK = 1 << 20 };
 
 // So many pieces of a moving surface take as long as a segment.
-enum { PIECES_PER_SEGMENT = 2 };
+enum { FRAMES_PER_SEGMENT = 2 };
 
 // Bounces that were asked for by their number may take so much work each, however many they are.
 #define WORK_PER_BOUNCE 64
@@ -49,7 +49,7 @@ enum { PIECES_PER_SEGMENT = 2 };
 
 void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction) {
     const Primitive *hit = prediction->end.last_hit;
-    pace->work += 1 + (uint64_t)prediction->hit.pieces / PIECES_PER_SEGMENT;
+    pace->work += 1 + (uint64_t)prediction->hit.frame_count / FRAMES_PER_SEGMENT;
     if (prediction->hit.fastest)
         pace->forcing = prediction->hit.fastest->surface;
     else if (hit && (hit->mover || geometry_surface(geometry, hit)->kick > 0))

@@ -4,9 +4,6 @@
 
 #include "scene/surface.h"
 
-// The default inertia.
-#define SOLID_BALL REAL(0.4)
-
 // One ball, as it starts.
 typedef struct {
     Vec3 position, velocity, spin;

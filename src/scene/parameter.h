@@ -18,7 +18,6 @@
 #define AS_WORD(name) " " #name
 #define AS_SWEEP_COLUMN(name) "sweep_" #name,
 #define PARAMETER_LIST EACH_PARAMETER_NAME(AS_WORD)
-#define EACH_PARAMETER(unused) EACH_PARAMETER_NAME(AS_SWEEP_COLUMN)
 
 // A place in that list.
 typedef unsigned Parameter;

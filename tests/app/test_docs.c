@@ -1,7 +1,7 @@
 // Every example in the README, the manual and the help is run.
 #include "harness/examples.h"
 #include "harness/table.h"
-#include "input/options/option.h"
+#include "input/options/setting.h"
 #include "output/column.h"
 
 #include <stdio.h>
@@ -99,9 +99,10 @@ Test(docs, the_example_scenes_do_what_they_say) {
 Test(docs, every_option_column_and_event_is_in_the_manual) {
     char *page = read_file("man/bounce.1"), wanted[64];
     const char *help = shell("bounce --help")->out;
-    for (const Option *option = options; option->name; option++) {
-        snprintf(wanted, sizeof wanted, "Fl -%s", option->name);
-        HOLDS(page, wanted);
+    for (const Setting *setting = settings; setting->name; setting++) {
+        snprintf(wanted, sizeof wanted, "Fl -%s", setting->name);
+        if (setting->uses & AS_OPTION)
+            HOLDS(page, wanted);
     }
     for (EventKind event = 0; event < EVENT_KINDS; event++) {
         snprintf(wanted, sizeof wanted, ".It Cm %s\n", event_names[event]);

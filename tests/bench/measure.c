@@ -1,7 +1,5 @@
 #include "bench/measure.h"
 
-#include "app/progress.h"
-
 #include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
@@ -11,7 +9,14 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 extern char **environ;
 

@@ -1,4 +1,4 @@
-#include "collide/decompose.h"
+#include "collide/primitive.h"
 #include "support/audit.h"
 
 #include "base/random.h"

@@ -1,6 +1,6 @@
 #include "support/trial.h"
 
-#include "input/options/scene_file.h"
+#include "input/options/command.h"
 
 #include <string.h>
 

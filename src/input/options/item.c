@@ -1,9 +1,9 @@
 #include "input/options/item.h"
 
-#include "collide/decompose.h"
-#include "collide/moving/frame.h"
+#include "collide/moving/mover.h"
+#include "collide/primitive.h"
 #include "input/meshes/mesh_file.h"
-#include "scene/curve/trace.h"
+#include "scene/curve/curve.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -33,7 +33,7 @@ Test(settings, each_default_can_be_read) {
     for (const Setting *setting = settings; setting->name; setting++)
         cr_assert(!setting->usual || request_set(&request, setting, slice_of(setting->usual), &problem), "%s",
                   setting->name);
-    cr_assert(request.shot.ball.inertia == SOLID_BALL && request.shot.ball.position.y == 1);
+    cr_assert(request.shot.ball.inertia == 0.4 && request.shot.ball.position.y == 1);
     request_free(&request);
 }
 

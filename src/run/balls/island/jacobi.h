@@ -5,7 +5,7 @@
 #define RUN_BALLS_ISLAND_JACOBI_H
 
 #include "base/array.h"
-#include "collide/contact.h"
+#include "collide/manifold.h"
 #include "engine/body.h"
 
 // The first body of an island stands for all the surfaces.

@@ -1,2 +1,0 @@
-// Its contents are in this header.
-#include "collide/manifold.h"
