@@ -41,7 +41,7 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 QUAD := -DQUAD_REAL -D__STDC_WANT_IEC_60559_TYPES_EXT__
 IN_QUAD = WIDTH='$(QUAD)' BUILD=$(BUILD)/quad PROGRAM=$(PROGRAM)-quad
 HAS_QUAD = $(shell $(CC) $(REQUIRED) $(QUAD) $(CPPFLAGS) $(CFLAGS) -Werror=implicit-function-declaration \
-    -fsyntax-only src/math/angle.c 2>/dev/null && echo yes)
+    -fsyntax-only src/math/vec3.c 2>/dev/null && echo yes)
 NO_QUAD = bounce-quad cannot be built: $(CC) or its C library has no 113-bit type (_Float128 or long double)
 
 quad:

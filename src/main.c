@@ -1,6 +1,6 @@
 // Wiring, and the exit status.
 #include "app/app.h"
-#include "base/stream.h"
+#include "base/problem.h"
 #include "input/options/command.h"
 #include "version.h"
 

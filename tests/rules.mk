@@ -40,7 +40,7 @@ $(TESTS): | have-criterion
 $(BUILD)/tests/%.o: OWN_FLAGS = $(CRITERION_FLAGS) $(NARROWING)
 
 # So that a test can count allocations.
-$(BUILD)/counted_memory.o: src/base/memory.c src/base/memory.h src/base/stream.h src/base/problem.h $(BUILD)/flags
+$(BUILD)/counted_memory.o: src/base/memory.c src/base/memory.h src/base/problem.h $(BUILD)/flags
 	$(QUIET)$(COMPILE) -Dcalloc=counted_calloc -Drealloc=counted_realloc -c -o $@ $<
 
 $(BUILD)/unit-tests: $(TESTS) $(SUPPORT) $(filter-out %/base/memory.o,$(LIBRARY)) $(BUILD)/counted_memory.o

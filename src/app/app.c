@@ -1,7 +1,7 @@
 #include "app/app.h"
 
-#include "base/cores.h"
-#include "base/stream.h"
+#include "base/problem.h"
+#include "base/thread.h"
 #include "output/decimal.h"
 
 #include <strings.h>

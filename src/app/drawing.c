@@ -1,6 +1,6 @@
 // A picture of the request's shots. It holds so few that one thread runs them.
 #include "app/source.h"
-#include "base/stream.h"
+#include "base/problem.h"
 #include "picture/canvas.h"
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 // The batches go round a ring, each with a buffer of fixed size. A thread whose buffer is full waits for its
 // turn, so memory stays flat however long a shot is and however slow the reader.
 #include "app/source.h"
-#include "base/stream.h"
+#include "base/problem.h"
 #include "base/thread.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // --print-scene: a scene file that gives the same run, bit for bit.
 #include "app/app.h"
-#include "base/utf8.h"
+#include "base/words.h"
 #include "input/options/item.h"
 #include "output/decimal.h"
 

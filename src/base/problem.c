@@ -1,7 +1,9 @@
 #include "base/problem.h"
 
-#include "base/utf8.h"
+#include "base/words.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -34,4 +36,42 @@ void problem_prefix(Problem *problem, const char *format, ...) {
     va_end(arguments);
     const Problem cause = *problem;
     problem_set(problem, cause.status, "%s: %s", place, cause.text);
+}
+
+// After a call that has failed: waits if it would have blocked. True if it should be tried again.
+static bool waits_to_retry(int descriptor, short events) {
+    if (errno != EAGAIN && errno != EWOULDBLOCK)
+        return errno == EINTR;
+    return poll(&(struct pollfd){descriptor, events, 0}, 1, -1) >= 0 || errno == EINTR;
+}
+
+ssize_t stream_read(int descriptor, void *bytes, size_t count) {
+    ssize_t got;
+    do
+        got = read(descriptor, bytes, count);
+    while (got < 0 && waits_to_retry(descriptor, POLLIN));
+    return got;
+}
+
+int stream_write(int descriptor, const char *text, size_t length) {
+    while (length > 0) {
+        const ssize_t written = write(descriptor, text, length);
+        if (written >= 0)
+            text += written, length -= (size_t)written;
+        else if (!waits_to_retry(descriptor, POLLOUT))
+            return errno;
+    }
+    return 0;
+}
+
+void stream_say(const char *format, ...) {
+    char line[2 * sizeof(Problem)] = "bounce: ";
+    size_t length = strlen(line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + length, sizeof line - length, format, arguments);
+    va_end(arguments);
+    length = strlen(line);
+    line[length] = '\n';
+    stream_write(STDERR_FILENO, line, length + 1);
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
@@ -28,5 +29,16 @@ void problem_prefix(Problem *problem, const char *format, ...) PRINTF_LIKE(2);
 #define MISS(problem, ...) (problem_set(problem, STATUS_MISSED, __VA_ARGS__), false)
 #define CANNOT_OPEN(problem, path, error) FAIL(problem, "cannot open %s: %s", path, strerror(error))
 #define LOCATE(problem, ...) (problem_prefix(problem, __VA_ARGS__), false)
+
+// Reading and writing that wait, even on a descriptor with O_NONBLOCK. Other processes share that flag and
+// may set it at any time, and stdio then loses text. So nothing is written to stdout or stderr through stdio.
+
+ssize_t stream_read(int descriptor, void *bytes, size_t count);
+
+// Returns an error number. A signal handler may call it.
+int stream_write(int descriptor, const char *text, size_t length);
+
+// A line on standard error, after "bounce: ".
+void stream_say(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

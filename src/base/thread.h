@@ -1,4 +1,4 @@
-// Starting threads, and sharing a loop among them.
+// Threads: how many there is room for, starting them, and sharing a loop among them.
 #ifndef BASE_THREAD_H
 #define BASE_THREAD_H
 
@@ -30,5 +30,13 @@ int thread_start(pthread_t *thread, void *(*work)(void *context), void *context)
 // one of those that work, so it does not matter if the system gives no more.
 typedef void (*Task)(void *context, size_t index);
 void threads_share(size_t threads, size_t count, Task task, void *context);
+
+// How many threads the machine has room for.
+
+// The cores that this process may run on.
+size_t cores_available(void);
+
+// As many of the threads wanted as the limits on memory allow just now, but at least one.
+size_t threads_that_fit(size_t wanted);
 
 #endif

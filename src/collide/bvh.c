@@ -3,7 +3,7 @@
 #include "base/cpu.h"
 #include "collide/cast/sphere_cast.h"
 #include "collide/primitive.h"
-#include "math/parabola.h"
+#include "math/trajectory.h"
 
 // The BVH is built from the top down, by splitting a list that has a small item for each primitive.
 

@@ -1,6 +1,6 @@
 #include "collide/feature.h"
 
-#include "math/turning_points.h"
+#include "math/chebyshev.h"
 
 // Within this share of its chord from a pole, a surface is a sphere to rounding.
 #define UMBILIC (1024 * ROUNDING)

@@ -4,9 +4,9 @@
 #define COLLIDE_GEOMETRY_H
 
 #include "collide/moving/mover.h"
-#include "math/sum.h"
-#include "scene/breakage.h"
+#include "math/real.h"
 #include "scene/shot.h"
+#include "scene/surface.h"
 
 // The solids, or the sensors.
 typedef struct {

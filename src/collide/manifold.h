@@ -4,7 +4,7 @@
 #define COLLIDE_MANIFOLD_H
 
 #include "collide/geometry.h"
-#include "scene/surface_set.h"
+#include "scene/surface.h"
 
 // Enough to make the contact again.
 typedef struct {

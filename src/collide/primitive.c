@@ -1,7 +1,7 @@
 #include "collide/primitive.h"
 
 #include "base/cpu.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 
 #define Z_AXIS ((Vec3){0, 0, 1})
 

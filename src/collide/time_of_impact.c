@@ -1,7 +1,7 @@
 #include "collide/time_of_impact.h"
 
 #include "collide/first_hit.h"
-#include "math/turning_points.h"
+#include "math/chebyshev.h"
 
 // The distance along a trajectory. The expanded square of a round one only finds the intervals. Values come
 // from the position, since the square's rounding would swallow a small sphere seen from far away.

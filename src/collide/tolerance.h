@@ -2,7 +2,7 @@
 #ifndef COLLIDE_TOLERANCE_H
 #define COLLIDE_TOLERANCE_H
 
-#include "math/tolerance.h"
+#include "math/real.h"
 #include "scene/tolerance.h"
 
 // Lengths, as multiples of the length tolerance.

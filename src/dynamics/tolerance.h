@@ -2,7 +2,7 @@
 #ifndef DYNAMICS_TOLERANCE_H
 #define DYNAMICS_TOLERANCE_H
 
-#include "math/tolerance.h"
+#include "math/real.h"
 
 // The last term of the polynomial fitted to an acceleration, relative to the forces. The terms left
 // out are an order smaller again, which puts the error of one segment at rounding.

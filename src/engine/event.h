@@ -4,7 +4,7 @@
 
 #include "engine/proxy.h"
 #include "engine/segment.h"
-#include "scene/surface_set.h"
+#include "scene/surface.h"
 
 // In the order of the manual.
 typedef enum {

@@ -5,7 +5,7 @@
 #define ENGINE_FAST_PATH_H
 
 #include "engine/resolve.h"
-#include "math/parabola.h"
+#include "math/trajectory.h"
 
 // A plane of the scene as the fast path meets it, or a side of the box that the ball is in.
 typedef struct {

@@ -1,8 +1,39 @@
-// Polynomials on [0, end]. The end may be infinite up to degree 2.
+// Polynomials on [0, end], and the roots of functions. The end may be infinite up to degree 2.
 #ifndef MATH_POLY_H
 #define MATH_POLY_H
 
-#include "math/root.h"
+#include "math/real.h"
+
+#include <stdbool.h>
+
+// Where a monotonic function takes a value, and the root of a quadratic that models a function near zero.
+
+// The root nearer to zero of value + slope s + quadratic s^2. If there is none, or the noise in the value
+// cannot tell two apart, the parabola's tip.
+static inline real nearer_root(real value, real slope, real quadratic, real noise) {
+    const real square = slope * slope - 4 * quadratic * value;
+    if (square <= 4 * fabs(quadratic) * noise)
+        return quadratic != 0 ? -slope / (2 * quadratic) : 0;
+    return -2 * value / (slope + copysign(sqrt(square), slope));
+}
+
+typedef struct {
+    real value, slope;
+    real noise; // the rounding in value: no use in getting closer than this
+} Evaluation;
+
+typedef Evaluation (*ScalarFunction)(const void *context, real s);
+
+typedef struct {
+    real begin, end;
+} Interval;
+
+static inline bool interval_is_empty(Interval interval) {
+    return !(interval.begin <= interval.end);
+}
+
+// The function is monotonic on the interval, which is finite, and passes the level within it.
+real root_find(ScalarFunction function, const void *context, real level, Interval interval);
 
 // Twice the digits take twice the terms, if a fit or a series is to last as long.
 enum { POLY_DEGREE_MAX = BY_WIDTH(24, 48) };

@@ -64,4 +64,48 @@ static inline real larger(real a, real b) {
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define COMPARE_OR(a, b, tie) (COMPARE(a, b) ? COMPARE(a, b) : (tie))
 
+// The tolerances of rounding, as multiples of the epsilon of `real`. All are relative, so a scene is the same
+// run in any unit. Each folder that needs more derives its own from these.
+
+// What one sum can leave of a zero. Dropping it makes a ball off a 45-degree bar print 0, not 2e-16.
+#define RESIDUE (2 * REAL_EPSILON)
+
+// What a few dozen roundings can leave of a zero, relative to the terms that went into it.
+// Times the size of the scene it is the length tolerance: the shortest length that the solver believes.
+#define ROUNDING (32 * REAL_EPSILON)
+
+// The finest detail that a run resolves, relative to the size of the scene. At this distance from a thin
+// wall, rounding cannot put a point on the wrong side of it.
+#define RESOLUTION (128 * ROUNDING)
+
+// Times closer than this, relative to the clock, are one time: a bounce's time holds the rounding
+// of a position as well as its own.
+#define SAME_TIME (4 * ROUNDING)
+
+// Times and lengths past this, and scenes smaller than its inverse, have squares that a double cannot hold.
+#define RANGE_MAX 1e120
+
+// The cosine of the steepest slope that is still floor, since one box or mesh may be both floor and walls.
+#define FLOOR_COSINE_MIN 0.7
+
+// Compensated summation, for the clock and the length of the path.
+
+// It keeps what rounding drops, so that a million terms cost no digits.
+typedef struct {
+    real value, dropped;
+} Sum;
+
+// Knuth's two-sum.
+static inline void sum_add(Sum *sum, real term) {
+    term += sum->dropped;
+    const real total = sum->value + term, part = total - sum->value;
+    sum->dropped = (sum->value - (total - part)) + (term - part);
+    sum->value = total;
+}
+
+static inline Sum sum_plus(Sum sum, real term) {
+    sum_add(&sum, term);
+    return sum;
+}
+
 #endif

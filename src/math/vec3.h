@@ -1,8 +1,8 @@
-// Vectors, by value.
+// Vectors, by value, and their angles.
 #ifndef MATH_VEC3_H
 #define MATH_VEC3_H
 
-#include "math/tolerance.h"
+#include "math/real.h"
 
 #include <stdbool.h>
 
@@ -124,5 +124,18 @@ static inline Vec3 vec3_across(Vec3 v, Vec3 unit) {
 static inline Vec3 vec3_any_across(Vec3 unit) {
     return vec3_unit(vec3_across(vec3_axis(fabs(unit.x) > fabs(unit.y)), unit));
 }
+
+// Angles in degrees.
+
+#define RADIANS_PER_DEGREE REAL(0.0174532925199432957692369076848861271344)
+
+// (cos, sin, 0). Exact at multiples of 90, and the same bits with every C library.
+Vec3 angle_direction(real degrees);
+
+// The angle from +x to the vector's xy part: above -180, and up to 180.
+real angle_of(Vec3 v);
+
+// From 0 to 180.
+real angle_between(Vec3 a, Vec3 b);
 
 #endif

@@ -1,7 +1,7 @@
 #include "observe/birkhoff.h"
 
-#include "math/angle.h"
-#include "math/root.h"
+#include "math/poly.h"
+#include "math/vec3.h"
 #include "scene/period.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef OBSERVE_BIRKHOFF_H
 #define OBSERVE_BIRKHOFF_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "collide/geometry.h"
 #include "observe/row.h"
 

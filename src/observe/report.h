@@ -6,8 +6,8 @@
 #ifndef OBSERVE_REPORT_H
 #define OBSERVE_REPORT_H
 
-#include "base/array.h"
-#include "math/sum.h"
+#include "base/memory.h"
+#include "math/real.h"
 #include "observe/row.h"
 
 // A ball's path from one instant to the next, in true coordinates.

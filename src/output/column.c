@@ -1,7 +1,7 @@
 #include "output/column.h"
 
-#include "base/suggest.h"
-#include "math/angle.h"
+#include "base/words.h"
+#include "math/vec3.h"
 
 #include <ctype.h>
 #include <stddef.h>

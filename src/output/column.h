@@ -2,7 +2,7 @@
 #ifndef OUTPUT_COLUMN_H
 #define OUTPUT_COLUMN_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "base/problem.h"
 #include "observe/birkhoff.h"
 #include "scene/parameter.h"

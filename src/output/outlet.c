@@ -1,7 +1,7 @@
 #include "output/outlet.h"
 
 #include "base/memory.h"
-#include "base/stream.h"
+#include "base/problem.h"
 #include "base/thread.h"
 
 #include <errno.h>

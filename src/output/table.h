@@ -3,7 +3,26 @@
 #define OUTPUT_TABLE_H
 
 #include "output/column.h"
-#include "output/label.h"
+#include "output/outlet.h"
+#include "scene/shot.h"
+#include "scene/surface.h"
+
+// Labels and names are the user's own text, and stay text in every format.
+
+// The label is UTF-8.
+void label_write_csv(Buffer *out, const char *label);
+void label_write_tsv(Buffer *out, const char *label);
+void label_write_json(Buffer *out, const char *label);
+
+// Where the indices of a SurfaceSet have their names.
+typedef struct {
+    const Surface *surfaces;
+    const Balls *balls; // may be NULL
+} SceneNames;
+
+// Their names, with + within a set and > between sets. A table need not escape them, since a name holds no
+// quote, comma, backslash or control.
+void label_write_surfaces(Buffer *out, const SceneNames *names, const SurfaceSet *sets, uint64_t count);
 
 // All that tells one table format from another.
 typedef struct {

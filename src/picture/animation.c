@@ -4,7 +4,7 @@
 #include "picture/animation.h"
 
 #include "collide/primitive.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 
 // How far a surface on its way may stray, relative to the view. The eye cannot follow it so closely as a
 // line.

@@ -2,8 +2,8 @@
 #ifndef PICTURE_CAPTION_H
 #define PICTURE_CAPTION_H
 
-#include "base/utf8.h"
-#include "output/label.h"
+#include "base/words.h"
+#include "output/table.h"
 
 enum { CAPTION_MAX = 48 }; // columns, after which it ends in dots
 

@@ -1,6 +1,6 @@
 #include "picture/pen.h"
 
-#include "math/angle.h"
+#include "math/vec3.h"
 
 // Where the light comes from, as parts of a unit vector: the viewer's left, above, and the viewer.
 #define LIGHT_LEFT 0.36

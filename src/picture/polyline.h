@@ -3,9 +3,9 @@
 #ifndef PICTURE_POLYLINE_H
 #define PICTURE_POLYLINE_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "math/aabb.h"
-#include "math/root.h"
+#include "math/poly.h"
 
 // How far a line in a picture may stray from its curve, relative to the view: a fifth of a pixel.
 #define PICTURE_ERROR 2.5e-4

@@ -1,7 +1,7 @@
 #include "picture/profile.h"
 
 #include "collide/primitive.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 
 enum {
     POINTS_MIN = 8,             // of a profile, however little the detail

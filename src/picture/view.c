@@ -1,7 +1,7 @@
 #include "picture/view.h"
 
 #include "collide/primitive.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 
 // As shares of the longest side: the least side of a flat view, the least base and height of a deep one.
 #define SIDE_MIN 0.14

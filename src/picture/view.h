@@ -3,7 +3,7 @@
 #define PICTURE_VIEW_H
 
 #include "picture/track.h"
-#include "scene/framing.h"
+#include "scene/shot.h"
 
 enum { VIEW_RIGHT, VIEW_UP, VIEW_NEAR };
 

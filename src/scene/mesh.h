@@ -2,7 +2,7 @@
 #ifndef SCENE_MESH_H
 #define SCENE_MESH_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "base/problem.h"
 #include "math/vec3.h"
 

@@ -1,8 +1,78 @@
-// Everything about one run but the surfaces.
+// Everything about one run but the surfaces: its balls, its world and its limits.
 #ifndef SCENE_SHOT_H
 #define SCENE_SHOT_H
 
-#include "scene/balls.h"
+#include "math/aabb.h"
+#include "math/vec3.h"
+#include "scene/surface.h"
+
+#include <stdint.h>
+
+// A ball, and the balls of a scene that has several, in the order in which they were given.
+
+// One ball, as it starts.
+typedef struct {
+    Vec3 position, velocity, spin;
+    real radius;
+    real inertia; // the K of I = K m R^2; may be infinite
+    real mass;    // all forces are per unit mass, so it counts only where balls meet
+} Ball;
+
+// False for a puck and for a point, whose spin the surfaces neither feel nor change.
+static inline bool ball_turns(const Ball *ball) {
+    return isfinite(ball->inertia) && ball->radius > 1 / RANGE_MAX;
+}
+
+// Per unit mass: (v^2 + K R^2 w^2) / 2 - g . x. The ball gives only K and R.
+static inline real ball_energy(const Ball *ball, Vec3 position, Vec3 velocity, Vec3 spin, Vec3 gravity) {
+    const Vec3 rim = vec3_scale(spin, ball->radius);
+    const real turning = ball_turns(ball) ? ball->inertia * vec3_dot(rim, rim) : 0;
+    return (vec3_dot(velocity, velocity) + turning) / 2 - vec3_dot(gravity, position);
+}
+
+#define BALLS_MAX 20000000
+
+typedef struct {
+    uint32_t ball;
+    char *name;
+} BallName;
+
+// A run of the list that is to be placed at random.
+typedef struct {
+    uint32_t first, count;
+    Aabb box; // flat along z in 2D
+    real speed;
+    uint64_t seed;
+} RandomBalls;
+
+// A radius, a mass or an inertia is NAN until it is taken from the scene, and so is a random position until
+// it is drawn.
+typedef struct {
+    ARRAY(Ball) list;
+    ARRAY(BallName) names; // those that were given, in the order of the list
+    ARRAY(RandomBalls) random;
+} Balls;
+
+static inline bool ball_is_placed(const Ball *ball) {
+    return !isnan(ball->position.x);
+}
+
+// Adds so many copies. It takes over the name, which may be NULL, also when it fails.
+bool balls_add(Balls *balls, const Ball *ball, real count, char *name, Problem *problem);
+
+// Puts a ball before all the others.
+bool balls_add_first(Balls *balls, const Ball *ball, Problem *problem);
+
+// Gives each ball the radius, the mass and the inertia that it lacks.
+void balls_complete(Balls *balls, const Ball *usual);
+
+// NULL if it was given none. `balls` may be NULL.
+const char *ball_given_name(const Balls *balls, uint32_t ball);
+
+// The given name, or else the default one, which the buffer holds.
+const char *ball_name(const Balls *balls, uint32_t ball, NameBuffer *buffer);
+
+void balls_free(Balls *balls);
 
 typedef struct {
     Coefficient drag, magnus;
@@ -56,5 +126,41 @@ static inline Material material_between_balls(const World *world) {
     material.friction = isnan(world->ball_friction) ? material.friction : world->ball_friction;
     return material;
 }
+
+// What --aim asks for.
+
+typedef struct {
+    Vec3 target;
+    uint32_t ball; // that must get there; the shot's own is 0
+    bool has_z;    // the target was given with three numbers
+    bool flat;     // only launches along the floor
+    bool rest;     // the ball must come to rest on the target; such a launch is flat
+    // The unknowns. The shot's velocity holds the speed or the direction that is not one.
+    bool finds_direction, finds_speed;
+    real heading;         // that a given direction and the spin have been turned to, in degrees
+    bool speed_overrules; // a scene's speed makes the command line's --angle or --heading idle
+} Goal;
+
+// How the user wants the scene drawn: --view and --window. A table ignores it.
+
+typedef enum { VIEW_CHOSEN, VIEW_TOP, VIEW_FRONT, VIEW_SIDE, VIEW_ANGLES } ViewKind;
+
+typedef struct {
+    ViewKind view;           // VIEW_CHOSEN leaves it to the picture
+    real azimuth, elevation; // of VIEW_ANGLES, in degrees
+    Aabb window;             // AABB_EVERYWHERE for none; endless along z if its corners had no z
+    bool window_is_typed;    // on the command line, so it is a plot's too; a scene file's is only the scene's
+} Framing;
+
+// NULL for a view that has no name.
+static inline const char *view_kind_name(ViewKind view) {
+    return view == VIEW_TOP ? "top" : view == VIEW_FRONT ? "front" : view == VIEW_SIDE ? "side" : NULL;
+}
+
+// --random-bars: bars scattered over the bounds, the same for a seed on every machine.
+
+// Replaces each SURFACE_RANDOM_BARS by its bars, in its place in the list. They have their centres in the
+// shot's bounds, and keep clear of its balls.
+bool random_bars_scatter(Surfaces *surfaces, const Shot *shot, Problem *problem);
 
 #endif

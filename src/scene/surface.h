@@ -6,6 +6,9 @@
 #include "scene/mesh.h"
 #include "scene/movement.h"
 
+#include <stdbool.h>
+#include <stdint.h>
+
 typedef enum {
     SURFACE_PLANE,       // points: the normal. numbers: D. at.
     SURFACE_BAR,         // points: the centre. numbers: angle, length.
@@ -132,5 +135,52 @@ const char *surface_name(const Surface *surface, NameBuffer *buffer);
 bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem);
 
 void surfaces_free(Surfaces *surfaces);
+
+// The surfaces that take part in one event.
+
+// The most surfaces that one row names.
+enum { SURFACE_SET_MAX = 64 };
+
+// To a ball that hits it, another ball is a surface. Its index is this plus its place among the balls.
+#define FIRST_BALL_INDEX 0x80000000U
+
+// Places in the scene, rising, each once.
+typedef struct {
+    int count;
+    uint32_t index[SURFACE_SET_MAX];
+} SurfaceSet;
+
+void surface_set_add(SurfaceSet *set, uint32_t index);
+bool surface_set_has(const SurfaceSet *set, uint32_t index);
+bool surface_set_equal(const SurfaceSet *a, const SurfaceSet *b);
+
+// How often each surface that breaks has been struck in one run. The balls of the run share it.
+
+// Zeroed, nothing ever breaks.
+typedef struct {
+    const Surface *surfaces;
+    uint64_t *bounces; // for each surface
+} Breakage;
+
+// With all the surfaces whole. The caller frees the bounces.
+static inline void breakage_open(Breakage *breakage, const Surface *surfaces, size_t count) {
+    *breakage = (Breakage){surfaces, memory_new(count, sizeof *breakage->bounces)};
+}
+
+static inline bool breakage_is_gone(const Breakage *breakage, uint32_t surface) {
+    return breakage->bounces && breakage->bounces[surface] > 0 &&
+           breakage->bounces[surface] >= breakage->surfaces[surface].breaks;
+}
+
+// True if its next bounce is its last.
+static inline bool breakage_is_brittle(const Breakage *breakage, uint32_t surface) {
+    return breakage->bounces && breakage->bounces[surface] + 1 == breakage->surfaces[surface].breaks;
+}
+
+// Counts a bounce. True if the surface is then gone.
+static inline bool breakage_strike(const Breakage *breakage, uint32_t surface) {
+    return breakage->bounces && breakage->surfaces[surface].breaks > 0 &&
+           ++breakage->bounces[surface] >= breakage->surfaces[surface].breaks;
+}
 
 #endif

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE // NOLINT: this is how to ask for sched_setaffinity
-#include "base/cores.h"
+#include "base/thread.h"
 #include "harness/check.h"
 
 #include <sched.h>

@@ -1,7 +1,6 @@
 #include "base/problem.h"
 #include "base/random.h"
-#include "base/suggest.h"
-#include "base/utf8.h"
+#include "base/words.h"
 #include "harness/check.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Corners, seams, wedges and slots.
 #include "contact/impact.h"
 #include "harness/path.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // Tiny bounces that do not die out by themselves.
 #include "harness/path.h"
 #include "harness/rig.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 
 #include <stdio.h>
 

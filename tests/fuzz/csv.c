@@ -2,7 +2,7 @@
 #include "fuzz/fuzz.h"
 
 #include "input/shots/shots_file.h"
-#include "output/label.h"
+#include "output/table.h"
 
 #include <stdlib.h>
 #include <string.h>

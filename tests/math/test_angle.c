@@ -1,5 +1,5 @@
 #include "harness/check.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 
 Test(angle, quarter_turns_are_exact) {
     NEAR_VECTOR(angle_direction(90), 0, 1, 0, 0);

@@ -1,8 +1,7 @@
 // The series and the bounds of a formula, against its plain values.
 #include "harness/check.h"
 #include "input/text/value.h"
-#include "math/formula/formula.h"
-#include "math/formula/series.h"
+#include "math/formula.h"
 
 static const char *const formulas[] = {"3*t^2-t+1",     "sin(5*t)*cos(t)",   "tan(t/4)",     "exp(-t)*t^3",
                                        "log(1+t)",      "sqrt(t+0.5)",       "1/(2+sin(t))", "atan(3*t-2)",

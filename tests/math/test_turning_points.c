@@ -1,5 +1,5 @@
 #include "harness/check.h"
-#include "math/turning_points.h"
+#include "math/chebyshev.h"
 
 static Evaluation sine(const void *context, real s) {
     (void)context;

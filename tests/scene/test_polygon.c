@@ -1,6 +1,6 @@
 #include "base/random.h"
 #include "harness/check.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 #include "scene/mesh.h"
 
 // The caller frees it.

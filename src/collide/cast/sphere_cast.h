@@ -5,7 +5,7 @@
 #define COLLIDE_CAST_SPHERE_CAST_H
 
 #include "collide/primitive.h"
-#include "math/parabola.h"
+#include "math/trajectory.h"
 
 // A ball on a line or a parabola, as it passes a point or a line: when does it come to a given distance?
 typedef struct {

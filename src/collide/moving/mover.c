@@ -1,7 +1,7 @@
 #include "collide/moving/mover.h"
 
-#include "math/angle.h"
-#include "math/formula/series.h"
+#include "math/formula.h"
+#include "math/vec3.h"
 
 #include <stdlib.h>
 

@@ -4,10 +4,10 @@
 #define COLLIDE_MOVING_MOVER_H
 
 #include "collide/bvh.h"
-#include "math/sum.h"
+#include "math/real.h"
 #include "math/trajectory.h"
-#include "scene/breakage.h"
 #include "scene/movement.h"
+#include "scene/surface.h"
 
 typedef enum {
     FRAME_HOLDS,

@@ -1,6 +1,6 @@
 #include "input/meshes/mesh_file.h"
 
-#include "input/text/foreign.h"
+#include "input/text/lines.h"
 #include "input/text/scan.h"
 
 #include <errno.h>

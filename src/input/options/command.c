@@ -1,6 +1,6 @@
 #include "input/options/command.h"
 
-#include "input/text/foreign.h"
+#include "input/text/lines.h"
 
 #include <errno.h>
 #include <getopt.h>

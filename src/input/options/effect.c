@@ -1,5 +1,5 @@
 // Settings that the rest of the scene leaves without effect: --stepped refuses them, or they get a warning.
-#include "base/stream.h"
+#include "base/problem.h"
 #include "dynamics/air.h"
 #include "input/options/request.h"
 

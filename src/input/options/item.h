@@ -3,8 +3,7 @@
 #define INPUT_OPTIONS_ITEM_H
 
 #include "input/options/setting.h"
-#include "scene/balls.h"
-#include "scene/goal.h"
+#include "scene/shot.h"
 
 // All that attributes can set.
 typedef struct {

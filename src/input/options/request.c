@@ -1,10 +1,10 @@
 #include "input/options/request.h"
 
-#include "base/suggest.h"
+#include "base/words.h"
 #include "input/options/item.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 #include "run/balls/random_balls.h"
-#include "scene/random_bars.h"
+#include "scene/shot.h"
 
 #define USUAL_TIME 10
 

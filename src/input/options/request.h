@@ -5,8 +5,7 @@
 
 #include "input/shots/sweep.h"
 #include "observe/row.h"
-#include "scene/framing.h"
-#include "scene/goal.h"
+#include "scene/shot.h"
 
 typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Action;
 

@@ -1,8 +1,7 @@
 #include "input/options/setting.h"
 
-#include "base/suggest.h"
-#include "base/utf8.h"
-#include "scene/framing.h"
+#include "base/words.h"
+#include "scene/shot.h"
 
 #include <ctype.h>
 

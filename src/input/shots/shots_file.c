@@ -1,7 +1,7 @@
 #include "input/shots/shots_file.h"
 
-#include "base/suggest.h"
-#include "input/text/foreign.h"
+#include "base/words.h"
+#include "input/text/lines.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,6 +1,6 @@
 #include "input/shots/sweep.h"
 
-#include "base/suggest.h"
+#include "base/words.h"
 
 #define STEPS_SYNTAX "NAME:FROM:TO:COUNT with colons, such as angle:0:90:10"
 #define LIST_SYNTAX "NAME:list:V1,V2,..."

@@ -2,7 +2,7 @@
 #ifndef INPUT_TEXT_LINES_H
 #define INPUT_TEXT_LINES_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "base/problem.h"
 
 #include <iconv.h>
@@ -63,5 +63,17 @@ bool text_read_lines(Text *text, LineReader reader, void *context, Problem *prob
 
 // The next bytes of a binary file, valid until the next call. NULL if fewer are left.
 const unsigned char *text_read_bytes(Text *text, size_t count);
+
+// Formats that no reader takes, but that people try.
+
+// What the file seems to be, such as "a PLY mesh", or NULL. Nothing may have been read from it yet.
+// This only explains why a reader failed, since a valid file may begin with anything.
+const char *foreign_format(const Text *text);
+
+// Passes over blanks, a byte-order mark and the zeros of UTF-16, and minds no letter case.
+bool text_begins_with(const Text *text, const char *letters);
+
+// In any letter case.
+bool has_extension(const char *name, const char *extension);
 
 #endif

@@ -1,6 +1,6 @@
 #include "input/text/scan.h"
 
-#include "base/utf8.h"
+#include "base/words.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 #include "input/text/value.h"
 
-#include "base/suggest.h"
+#include "base/words.h"
 #include "scene/movement.h"
 
 #include <ctype.h>

@@ -2,10 +2,10 @@
 #ifndef INPUT_TEXT_VALUE_H
 #define INPUT_TEXT_VALUE_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "input/text/scan.h"
 #include "math/aabb.h"
-#include "scene/coefficient.h"
+#include "scene/movement.h"
 
 // Where a formula may hold variables.
 typedef struct {

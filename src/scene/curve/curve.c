@@ -1,7 +1,7 @@
 #include "scene/curve/curve.h"
 
-#include "math/angle.h"
-#include "math/formula/series.h"
+#include "math/formula.h"
+#include "math/vec3.h"
 
 // The domain is the widest of these multiples of the span on which the derivative keeps clear of zero.
 #define DOMAIN_MAX 4.0

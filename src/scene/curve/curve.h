@@ -2,9 +2,9 @@
 #ifndef SCENE_CURVE_CURVE_H
 #define SCENE_CURVE_CURVE_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "math/trajectory.h"
-#include "scene/coefficient.h"
+#include "scene/movement.h"
 
 // A component of a tangent that is this share of the other is the rounding of a polynomial's terms.
 #define TANGENT_RESIDUE (ROUNDING / 4)

@@ -4,7 +4,7 @@
 #ifndef RUN_BALLS_ISLAND_JACOBI_H
 #define RUN_BALLS_ISLAND_JACOBI_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "collide/manifold.h"
 #include "engine/body.h"
 

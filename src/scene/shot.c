@@ -1,8 +1,66 @@
-#include "scene/random_bars.h"
+#include "scene/shot.h"
 
 #include "base/random.h"
-#include "math/angle.h"
+#include "math/vec3.h"
 #include "scene/tolerance.h"
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the name is kept, to be freed
+bool balls_add(Balls *balls, const Ball *ball, real count, char *name, Problem *problem) {
+    if (name)
+        ARRAY_PUSH(balls->names, ((BallName){(uint32_t)balls->list.count, name}));
+    if ((real)balls->list.count + count > BALLS_MAX)
+        return REFUSE(problem, "a scene may have %d balls at most", BALLS_MAX);
+    const size_t total = balls->list.count + (size_t)count;
+    ARRAY_RESERVE(balls->list, total);
+    while (balls->list.count < total)
+        balls->list.items[balls->list.count++] = *ball;
+    return true;
+}
+
+bool balls_add_first(Balls *balls, const Ball *ball, Problem *problem) {
+    if (!balls_add(balls, ball, 1, NULL, problem))
+        return false;
+    memmove(balls->list.items + 1, balls->list.items, (balls->list.count - 1) * sizeof *ball);
+    balls->list.items[0] = *ball;
+    for (size_t i = 0; i < balls->names.count; i++)
+        balls->names.items[i].ball++;
+    for (size_t i = 0; i < balls->random.count; i++)
+        balls->random.items[i].first++;
+    return true;
+}
+
+void balls_complete(Balls *balls, const Ball *usual) {
+    ARRAY_EACH(Ball, ball, balls->list) {
+        ball->radius = isnan(ball->radius) ? usual->radius : ball->radius;
+        ball->mass = isnan(ball->mass) ? usual->mass : ball->mass;
+        ball->inertia = isnan(ball->inertia) ? usual->inertia : ball->inertia;
+    }
+}
+
+static int by_ball(const void *a, const void *b) {
+    return COMPARE(((const BallName *)a)->ball, ((const BallName *)b)->ball);
+}
+
+const char *ball_given_name(const Balls *balls, uint32_t ball) {
+    if (!balls || balls->names.count == 0)
+        return NULL;
+    const BallName *found =
+        bsearch(&(BallName){ball, NULL}, balls->names.items, balls->names.count, sizeof *found, by_ball);
+    return found ? found->name : NULL;
+}
+
+const char *ball_name(const Balls *balls, uint32_t ball, NameBuffer *buffer) {
+    const char *given = ball_given_name(balls, ball);
+    return given ? given : default_name("ball", ball + 1, buffer);
+}
+
+void balls_free(Balls *balls) {
+    for (size_t i = 0; i < balls->names.count; i++)
+        free(balls->names.items[i].name);
+    free(balls->names.items);
+    free(balls->list.items);
+    free(balls->random.items);
+}
 
 enum { TRIES_MAX = 10000 };
 

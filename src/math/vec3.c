@@ -1,4 +1,4 @@
-#include "math/angle.h"
+#include "math/vec3.h"
 
 // Up to 45 degrees, the terms past this power are below 1e-20, or 1e-38.
 enum { POWER_MAX = BY_WIDTH(18, 30) };
