@@ -133,8 +133,19 @@ bool lasting_contact_is_jammed(ContactSolver *solver, Twist twist) {
     return solver->is_jammed;
 }
 
+// A path along a surface runs into it by no more than this angle, which is far above the error of any fit.
+#define TANGENT_ANGLE 0x1p-20
+
+// A `stop` bears nothing. Nor does a surface that the ball runs into: a point that has just bounced may be
+// taken for one on the other side.
+static bool may_bear(const ContactSolver *solver, const Contact *contact, Vec3 velocity) {
+    return !geometry_is_stop(solver->model->collider.geometry, contact->primitive) &&
+           vec3_dot(contact_relative_velocity(contact, velocity), contact->normal) >=
+               -(TANGENT_ANGLE + contact->angle_tolerance) * solver->scale.speed;
+}
+
 // The ball is started anew in this state. A point starts on the side of a wall that gravity presses it on, so
-// its gravity for that is the opposite of the walls' force on it. A `stop` bears nothing.
+// its gravity for that is the opposite of the walls' force on it.
 real lasting_contact_force(const Model *model, Kinematics state, Vec3 acceleration, real time) {
     Shot shot = *model->shot;
     Model placed = {&shot, model->collider, model->inertia, model->leeway};
@@ -148,7 +159,7 @@ real lasting_contact_force(const Model *model, Kinematics state, Vec3 accelerati
         &scratch.solver, model, (Scale){ball.scale.size, twist_size(state.twist, model->inertia), 0},
         &(ManifoldQuery){ball_place(&ball), ball.arrival.margin, .velocity = state.twist.linear});
     for (int i = manifold->count; i-- > 0;)
-        if (geometry_is_stop(model->collider.geometry, manifold->contacts[i].primitive))
+        if (!may_bear(&scratch.solver, &manifold->contacts[i], state.twist.linear))
             manifold->contacts[i] = manifold->contacts[--manifold->count];
     ContactSolution solution;
     const Vec3 force = active_set_solve(&solution, &scratch.solver, state.twist, 0).force;
