@@ -1,7 +1,7 @@
 // Wiring, and the exit status.
 #include "app/app.h"
 #include "base/problem.h"
-#include "input/options/command.h"
+#include "input/command.h"
 #include "version.h"
 
 #include <errno.h>

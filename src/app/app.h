@@ -2,7 +2,7 @@
 #ifndef APP_APP_H
 #define APP_APP_H
 
-#include "input/options/request.h"
+#include "input/request.h"
 #include "output/outlet.h"
 #include "output/table.h"
 #include "picture/picture.h"

@@ -1,7 +1,7 @@
 // --print-scene: a scene file that gives the same run, bit for bit.
 #include "app/app.h"
 #include "base/words.h"
-#include "input/options/item.h"
+#include "input/item.h"
 #include "output/decimal.h"
 
 #include <ctype.h>

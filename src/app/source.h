@@ -3,7 +3,7 @@
 #define APP_SOURCE_H
 
 #include "app/app.h"
-#include "input/shots/shots_file.h"
+#include "input/shots_file.h"
 
 // Shots that share a row of --shots, and follow each other through the sweeps. It owns the row's label.
 typedef struct {

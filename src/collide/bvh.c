@@ -1,8 +1,8 @@
 #include "collide/bvh.h"
 
 #include "base/cpu.h"
-#include "collide/cast/sphere_cast.h"
 #include "collide/primitive.h"
+#include "collide/sphere_cast.h"
 #include "math/trajectory.h"
 
 // The BVH is built from the top down, by splitting a list that has a small item for each primitive.

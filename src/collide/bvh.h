@@ -5,7 +5,7 @@
 #ifndef COLLIDE_BVH_H
 #define COLLIDE_BVH_H
 
-#include "collide/cast/sphere_cast.h"
+#include "collide/sphere_cast.h"
 #include "math/trajectory.h"
 #include "scene/surface.h"
 

@@ -5,7 +5,7 @@
 #define COLLIDE_FEATURE_H
 
 #include "collide/tolerance.h"
-#include "scene/curve/curve.h"
+#include "scene/curve.h"
 
 // A profile feature: a piece of a plane curve, or one point, that is revolved about an axis or extruded. The
 // distance to it is the 2D distance in the plane of the profile that passes through the point.

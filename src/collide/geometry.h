@@ -3,7 +3,7 @@
 #ifndef COLLIDE_GEOMETRY_H
 #define COLLIDE_GEOMETRY_H
 
-#include "collide/moving/mover.h"
+#include "collide/mover.h"
 #include "math/real.h"
 #include "scene/shot.h"
 #include "scene/surface.h"

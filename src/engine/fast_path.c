@@ -2,7 +2,7 @@
 // hot loop.
 #include "engine/fast_path.h"
 
-#include "collide/cast/sphere_cast.h"
+#include "collide/sphere_cast.h"
 #include "engine/proxy.h"
 #include "scene/period.h"
 

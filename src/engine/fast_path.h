@@ -1,4 +1,4 @@
-// The fast path: from one clear hit (see collide/cast/sphere_cast.h) to the next, where there is no air.
+// The fast path: from one clear hit (see collide/sphere_cast.h) to the next, where there is no air.
 // There the three functions of the stepper come to a few formulas, on the true centre. At the least doubt it
 // takes no step, and the stepper goes on from the last bounce.
 #ifndef ENGINE_FAST_PATH_H

@@ -1,12 +1,12 @@
 // A formula of a few variables, as a program in postfix order: its values, its bounds and its Taylor series.
-// input/text/value reads one.
+// input/value reads one.
 #ifndef MATH_FORMULA_H
 #define MATH_FORMULA_H
 
 #include "math/poly.h"
 #include "math/real.h"
 
-// A formula of a few variables, as a program in postfix order. input/text/value reads one.
+// A formula of a few variables, as a program in postfix order. input/value reads one.
 
 // The operations. Each row has a constant, the name of a function, the number of operands, and the result in
 // three kinds of arithmetic: of numbers x and y, of intervals x and y (both in formula.c), and of Taylor

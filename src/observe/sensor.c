@@ -1,6 +1,6 @@
 #include "observe/sensor.h"
 
-#include "collide/moving/mover.h"
+#include "collide/mover.h"
 #include "collide/time_of_impact.h"
 #include "engine/proxy.h"
 

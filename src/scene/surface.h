@@ -2,7 +2,7 @@
 #ifndef SCENE_SURFACE_H
 #define SCENE_SURFACE_H
 
-#include "scene/curve/curve.h"
+#include "scene/curve.h"
 #include "scene/mesh.h"
 #include "scene/movement.h"
 

@@ -1,7 +1,7 @@
 // Every example in the README, the manual and the help is run.
 #include "harness/examples.h"
 #include "harness/table.h"
-#include "input/options/setting.h"
+#include "input/setting.h"
 #include "output/column.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // The best time of one run of a scene on standard input, with start-up and printing left aside.
-#include "input/options/command.h"
+#include "input/command.h"
 #include "run/run.h"
 
 #include <inttypes.h>

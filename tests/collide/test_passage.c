@@ -1,4 +1,4 @@
-#include "collide/cast/sphere_cast.h"
+#include "collide/sphere_cast.h"
 #include "harness/check.h"
 
 static double distance_at(const Passage *passage, double time) {

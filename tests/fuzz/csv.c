@@ -1,7 +1,7 @@
 // Reads the bytes as a --shots table, and checks that each label survives being written and read again.
 #include "fuzz/fuzz.h"
 
-#include "input/shots/shots_file.h"
+#include "input/shots_file.h"
 #include "output/table.h"
 
 #include <stdlib.h>

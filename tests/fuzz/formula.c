@@ -2,7 +2,7 @@
 // value at one point as among many.
 #include "fuzz/fuzz.h"
 
-#include "input/text/value.h"
+#include "input/value.h"
 
 enum { POINTS = 12 };
 

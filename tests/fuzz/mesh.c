@@ -1,7 +1,7 @@
 #include "fuzz/fuzz.h"
 
 #include "collide/geometry.h"
-#include "input/meshes/mesh_file.h"
+#include "input/mesh_file.h"
 
 #include <stdlib.h>
 

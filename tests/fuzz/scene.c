@@ -1,7 +1,7 @@
 // Reads the bytes as a scene file, and runs the first rows of those that are accepted.
 #include "fuzz/fuzz.h"
 
-#include "input/options/command.h"
+#include "input/command.h"
 #include "support/trial.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // The series and the bounds of a formula, against its plain values.
 #include "harness/check.h"
-#include "input/text/value.h"
+#include "input/value.h"
 #include "math/formula.h"
 
 static const char *const formulas[] = {"3*t^2-t+1",     "sin(5*t)*cos(t)",   "tan(t/4)",     "exp(-t)*t^3",

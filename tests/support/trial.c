@@ -1,6 +1,6 @@
 #include "support/trial.h"
 
-#include "input/options/command.h"
+#include "input/command.h"
 
 #include <string.h>
 

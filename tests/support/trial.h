@@ -2,7 +2,7 @@
 #ifndef SUPPORT_TRIAL_H
 #define SUPPORT_TRIAL_H
 
-#include "input/options/request.h"
+#include "input/request.h"
 #include "run/run.h"
 
 typedef struct {

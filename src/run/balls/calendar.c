@@ -1,8 +1,8 @@
 #include "run/balls/calendar.h"
 
 #include "dynamics/air.h"
-#include "run/balls/island/rattle.h"
 #include "run/balls/pair_search.h"
+#include "run/balls/rattle.h"
 #include "scene/period.h"
 
 // A new cell list is made once overfull cells have cost so many times what the last one did.

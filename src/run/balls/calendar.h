@@ -4,7 +4,7 @@
 #ifndef RUN_BALLS_CALENDAR_H
 #define RUN_BALLS_CALENDAR_H
 
-#include "run/balls/island/island.h"
+#include "run/balls/island.h"
 
 typedef struct {
     real time;

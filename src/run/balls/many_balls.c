@@ -1,6 +1,6 @@
 // The driver for several balls: a loop that takes the soonest event from the calendar, and has a pair impact,
 // an island or the ball's own stepper deal with it.
-#include "run/balls/island/islands.h"
+#include "run/balls/islands.h"
 #include "run/balls/pair_search.h"
 
 // The watchdog's unit of work is a change of cell. It asks if there is an end in sight after so many without

@@ -1,0 +1,309 @@
+#include "input/command.h"
+
+#include "input/lines.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <sys/stat.h>
+
+// Scene files.
+
+#define NOT_TEXT "this is a binary file, not text; a scene file has one option a line"
+
+typedef struct {
+    Request *request;
+    bool has_option;
+} SceneReader;
+
+// A comment begins with a # that is first on the line or after a blank, and outside quotes.
+static bool strip_comment(Slice *line, Problem *problem) {
+    bool quoted = false;
+    uint32_t before = ' ';
+    for (Slice rest = *line; !slice_is_empty(rest);) {
+        const char *at = rest.start;
+        const uint32_t code = scan_next(&rest);
+        if (code == '#' && before == ' ' && !quoted) {
+            line->end = at;
+            break;
+        }
+        if (code < ' ' || code == 0x7f)
+            return REFUSE(problem, NOT_TEXT);
+        quoted ^= code == '"';
+        before = code;
+    }
+    *line = slice_trimmed(*line);
+    return true;
+}
+
+static bool read_line(void *context, char *text, Problem *problem) {
+    SceneReader *reader = context;
+    Slice line = slice_of(text);
+    if (!strip_comment(&line, problem))
+        return false;
+    if (slice_is_empty(line))
+        return true;
+    reader->has_option = true;
+    const bool dash = scan_take(&line, '-'), dashes = dash && scan_take(&line, '-');
+    const Slice name = scan_until(&line, " =:([");
+    const Setting *option = dash && !dashes && slice_length(name) == 1 ? setting_by_letter(*name.start)
+                                                                       : setting_by_name(name, AS_OPTION);
+    if (!option)
+        return setting_refuse_option(name, "", problem);
+    if (!(option->uses & IN_SCENE))
+        return REFUSE(problem, "'%s' is not part of a scene; give --%s on the command line", option->name,
+                      option->name);
+    scan_blanks(&line);
+    if (scan_take(&line, '=') || scan_take(&line, ':'))
+        scan_blanks(&line);
+    if (option->form && slice_is_empty(line))
+        return REFUSE(problem, "%s needs a value: %s", option->name, option->form);
+    return request_set(reader->request, option, line, problem) || LOCATE(problem, "%s", option->name);
+}
+
+bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
+    Text text;
+    text_open(&text, file, name, request->warns);
+    request->launch.source++;
+    SceneReader reader = {request, false};
+    const char *foreign = foreign_format(&text);
+    const bool ok = text_is_binary(&text) ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
+                                          : text_read_lines(&text, read_line, &reader, problem);
+    if (ok && !reader.has_option)
+        text_warn(&text, 0, "the scene file is empty, or has only comments");
+    text_close(&text);
+    return ok ||
+           (foreign &&
+            REFUSE(problem,
+                   "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL",
+                   name, foreign));
+}
+
+// A number or an attribute that the shell has split off an option's value.
+static bool is_stray_value(const char *path) {
+    Slice text = slice_of(path);
+    Problem ignored;
+    return strchr(path, '=') || number_parse(scan_until(&text, ",:"), &(real){0}, &ignored);
+}
+
+// A pipe or a redirection has no folder for a mesh's path to start from.
+static bool has_folder(FILE *file, const char *path) {
+    struct stat status;
+    return strcmp(path, "/dev/stdin") != 0 && fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool scene_file_load(const char *path, Request *request, Problem *problem) {
+    if (strcmp(path, "-") == 0) {
+        request->has_read_input = true;
+        return scene_file_read(stdin, text_name(path), request, problem);
+    }
+    if (has_extension(path, ".obj") || has_extension(path, ".stl"))
+        return REFUSE(problem, "%s is a mesh, not a scene file; write --mesh before it", path);
+    FILE *file = fopen(path, "rb");
+    const int error = errno;
+    if (!file && error == ENOENT && is_stray_value(path))
+        return REFUSE(
+            problem,
+            "'%s' is not a file; an option's value is one word, joined by commas and colons, as in --bar 3,0:45:2:name=paddle",
+            path);
+    if (!file)
+        return CANNOT_OPEN(problem, path, error);
+    request->file = has_folder(file, path) ? path : NULL;
+    const bool ok = scene_file_read(file, path, request, problem);
+    request->file = NULL;
+    fclose(file);
+    return ok;
+}
+
+// The command line.
+
+typedef struct {
+    const Setting *option;
+    const char *value;
+} Call;
+
+typedef ARRAY(Call) Calls;
+
+// The options, as getopt_long wants them.
+typedef struct {
+    struct option names[SETTINGS_MAX];
+    char letters[2 * SETTINGS_MAX + 3];
+} Grammar;
+
+static void grammar_build(Grammar *grammar) {
+    *grammar = (Grammar){.letters = "+:"}; // keep the order, and leave the messages to us
+    struct option *name = grammar->names;
+    char *letter = strchr(grammar->letters, '\0');
+    for (const Setting *option = settings; option->name; option++) {
+        if (option->uses & AS_OPTION)
+            *name++ = (struct option){option->name, option->form ? required_argument : no_argument, NULL, 0};
+        if (option->letter)
+            *letter++ = option->letter;
+        if (option->letter && option->form)
+            *letter++ = ':';
+    }
+}
+
+// Reads the option that begins with this word. getopt_long also takes abbreviations, which a new option could
+// make ambiguous, so they are refused.
+static bool read_option(int code, const char *word, Call *call, Problem *problem) {
+    const bool is_long = word[1] == '-', complaint = code == '?' || code == ':';
+    const char *start = word + 1 + is_long;
+    const Slice name = {start, start + strcspn(start, "=")};
+    const Setting *named = setting_by_name(name, AS_OPTION);
+    const Setting *option = is_long ? named : setting_by_letter(complaint ? optopt : code);
+    if (named && !is_long)
+        return REFUSE(problem, "'%.60s' needs two dashes: --%s", word, named->name);
+    if (!option && !is_long)
+        return REFUSE(problem, "unknown option '%.60s'; %s", word,
+                      strchr("0123456789.", word[1]) ? "join a vector's numbers with commas, as in 1,-2"
+                                                     : "'bounce --help' lists them");
+    if (!option || (is_long && strncmp(start, option->name, strlen(option->name)) != 0))
+        return setting_refuse_option(name, "--", problem);
+    if (option->form && (complaint || strncmp(optarg, "--", 2) == 0))
+        return REFUSE(problem, "--%s needs a value: %s", option->name, option->form);
+    *call = (Call){option, option->form ? optarg : ""};
+    return !complaint || REFUSE(problem, "--%s takes no value", option->name);
+}
+
+// Operands are taken here, since C libraries differ on options that follow a lone "-".
+static bool list_calls(int argc, char **argv, Calls *calls, Problem *problem) {
+    Grammar grammar;
+    grammar_build(&grammar);
+    for (bool only_files = false; optind < argc;) {
+        const char *word = argv[optind];
+        Call call = {setting_by_letter('f'), word};
+        if (!only_files && strcmp(word, "--") == 0) {
+            only_files = true;
+            optind++;
+            continue;
+        }
+        if (only_files || word[0] != '-' || word[1] == '\0')
+            optind++;
+        else if (!read_option(getopt_long(argc, argv, grammar.letters, grammar.names, NULL), word, &call,
+                              problem))
+            return false;
+        ARRAY_PUSH(*calls, call);
+    }
+    return true;
+}
+
+static bool apply_calls(const Calls *calls, Request *request, Problem *problem) {
+    ARRAY_EACH(const Call, call, *calls) {
+        if (call->option->type == TYPE_ACTION &&
+            call->option->variant != ACTION_PRINT_SCENE) // --help, --version
+            return request_set(request, call->option, slice_of(""), problem);
+        request->aims |= call->option->type == TYPE_AIM; // which changes what --bounces may be
+        request->framing.window_is_typed |= call->option->place == offsetof(Request, framing.window);
+    }
+    ARRAY_EACH(const Call, call, *calls)
+        if (call->option->type == TYPE_FILE && !scene_file_load(call->value, request, problem))
+            return false;
+    request->launch.source++;
+    ARRAY_EACH(const Call, call, *calls)
+        if (!request_set(request, call->option, slice_trimmed(slice_of(call->value)), problem))
+            return LOCATE(problem, "--%s", call->option->name);
+    return request_finish(request, problem);
+}
+
+bool command_read(int argc, char **argv, Request *request, Problem *problem) {
+    Calls calls = {0};
+    request->warns = true;
+    const bool ok = list_calls(argc, argv, &calls, problem) && apply_calls(&calls, request, problem);
+    free(calls.items);
+    return ok;
+}
+
+// The help.
+
+enum { LINE_WIDTH = 80 };
+
+static const struct {
+    const char *title, *footnote;
+} groups[GROUPS] = {
+    [GROUP_BALL] = {"The ball", ""},
+    [GROUP_WORLD] = {"The world",
+                     "  E may be a formula of v, the speed into the surface; K and M of the air speed\n"
+                     "  u, the spin w and the radius r.\n"},
+    [GROUP_SURFACES] = {"Surfaces",
+                        " :stop (ends the run) and :sensor (not\n"
+                        "  solid; reports each crossing). It moves by :move=X,Y[,Z] and :turn=DEGREES,\n"
+                        "  formulas of the time t, with :pivot=P and :axis=N. :kick=S speeds up each\n"
+                        "  rebound, and :breaks[=N] takes it away after N bounces. :revolve turns a 2D\n"
+                        "  surface about the y axis, into a cone, a cup or a hoop.\n"},
+    [GROUP_BALLS] = {"Several balls",
+                     "  Both take :radius=R, :mass=M and :inertia=K, and --ball :vel=V, :spin=W and\n"
+                     "  :name=NAME. Without --pos, the first is the ball that options act on.\n"},
+    [GROUP_RUN] = {"The run", ""},
+    [GROUP_PICTURE] = {"The picture of a scene", ""},
+    [GROUP_OUTPUT] = {"Output",
+                      "  The columns are t,x,y,z,vx,vy,vz,event,surface, and on request nx,ny,nz,\n"
+                      "  px,py,pz,incidence,impact,face,part,wx,wy,wz,speed,energy,distance,bounces,\n"
+                      "  mass,radius,arclength,sine,force,lyapunov,uncertainty. Several balls add ball.\n"},
+    [GROUP_SHOTS] = {"Many shots",
+                     "\n  A file may have shot for a label. The table gains shot and each sweep_NAME.\n"
+                     "  --aim finds directions for a --speed, or speeds for an --angle; :flat keeps to\n"
+                     "  the floor, and :ball=NAME sends that ball there. It prints shot,vx,vy,vz,\n"
+                     "  angle,t,bounces,path,miss, soonest first.\n"},
+    [GROUP_OTHER] = {"Other", ""},
+};
+
+static void print_option(FILE *out, const Setting *option) {
+    char call[64];
+    snprintf(call, sizeof call, "--%s %s", option->name, option->form ? option->form : "");
+    if (option->letter)
+        fprintf(out, "  -%c, %-22s %s", option->letter, call, option->help);
+    else
+        fprintf(out, "  %-26s %s", call, option->help);
+    if (option->usual)
+        fprintf(out, " (%s)", option->usual);
+    fputc('\n', out);
+}
+
+// On a new line with this indent, if it does not fit after `width` characters. Returns the new width.
+static int print_word(FILE *out, const char *word, int width, int indent) {
+    if (width + 1 + (int)strlen(word) < LINE_WIDTH)
+        return width + fprintf(out, " %s", word);
+    return fprintf(out, "\n%*s%s", indent, "", word) - 1;
+}
+
+// Two footnotes begin with a list from the table.
+static void print_footnote(FILE *out, SettingGroup group) {
+    if (group == GROUP_SURFACES) {
+        int width = fprintf(out, "  Any surface takes :name=NAME,");
+        for (const Setting *setting = settings; setting->name; setting++)
+            if (setting->flags & IS_MATERIAL) {
+                char word[64];
+                snprintf(word, sizeof word, ":%s=%s,", setting->name, setting->form);
+                width = print_word(out, word, width, 2);
+            }
+    } else if (group == GROUP_SHOTS) {
+        int width = fprintf(out, "  Names:");
+        for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+            width = print_word(out, parameter_names[parameter], width, 4);
+    }
+    fputs(groups[group].footnote, out);
+}
+
+void help_print(FILE *out) {
+    fputs(USAGE "Print the exact path of a ball among surfaces, as a table or a picture.\n"
+                "A vector is X,Y or X,Y,Z. A FILE has one option a line, without its dashes.\n"
+                "A number may be a formula, like sqrt(3)/2. Defaults are in brackets.\n",
+          out);
+    for (SettingGroup group = 0; group < GROUPS; group++) {
+        fprintf(out, "\n%s:\n", groups[group].title);
+        for (const Setting *option = settings; option->name; option++)
+            if (option->group == group && option->help)
+                print_option(out, option);
+        print_footnote(out, group);
+    }
+    fputs("\nExamples:\n"
+          "  bounce --plane 0,1,0 --vel 1,-2,1 --events\n"
+          "  bounce --plane 0,1 --pos 0,2 --vel 1,0 -g 9.81 -e 0.8 --dt 1/60\n"
+          "  bounce --ellipse 0,0:5:3 --vel 2,1 -n 1000 --last -c x,y,uncertainty\n"
+          "  bounce --box 0,0:4,3 --pos 1,2 --vel 2,1 -g 9.81 --format svg >path.svg\n"
+          "  bounce --box 0,0:2,1 --pos 0.5,0.3 --speed 1 --aim 1.7,0.8 -n 2\n"
+          "\nStatus: 0 done, 1 a file or the run failed, 2 a wrong call or scene,\n"
+          "3 --aim found nothing.\n"
+          "More in bounce(1), bounce-scene(5), bounce-physics(7) and bounce-recipes(7).\n",
+          out);
+}

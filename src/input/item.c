@@ -1,0 +1,413 @@
+#include "input/item.h"
+
+#include "collide/mover.h"
+#include "collide/primitive.h"
+#include "input/mesh_file.h"
+#include "scene/curve.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#define DIVIDERS " :;,"
+
+// Attributes. Their `owner` is one of a setting's uses, such as OF_BALL.
+
+// What is NAN is left to the world, to the shot's ball or to a rule.
+static Item item_new(SurfaceKind kind) {
+    return (Item){.surface = surface_new(kind),
+                  .movement = {.shift[0].value = NAN, .turn.value = NAN, .pivot.x = NAN, .axis.x = NAN},
+                  .ball = {.position.x = NAN, .radius = NAN, .inertia = NAN, .mass = NAN},
+                  .length = 2,
+                  .seed = 1};
+}
+
+// Steps past one word, with any quotes in it; and, unless it is a path, any brackets.
+static void skip_word(Slice *text, bool in_path) {
+    Slice (*const scan)(Slice *, const char *) = in_path ? scan_until : scan_outside_brackets;
+    for (scan(text, DIVIDERS "\""); scan_take(text, '"'); scan(text, DIVIDERS "\"")) {
+        scan_until(text, "\"");
+        scan_take(text, '"');
+    }
+}
+
+// Among numbers, any word of letters but a formula is meant as an attribute. A path may hold blanks, as in
+// `mesh green rolling hills.obj`, so there most words must be followed by = to be one.
+static bool begins_attribute(Slice text, bool in_path) {
+    const uint32_t first = scan_peek(text);
+    if (first >= 0x80 || !isalpha((int)first))
+        return false;
+    if (!in_path)
+        return !formula_begins(text);
+    const Setting *attribute = setting_by_name(scan_until(&text, DIVIDERS "="), 1 << SURFACE_MESH);
+    if (!attribute)
+        return scan_peek(text) == '=';
+    scan_blanks(&text);
+    if (attribute->flags & ENDS_PATH || scan_peek(text) == '=')
+        return true;
+    scan_span(&text, DIVIDERS);
+    return attribute->type == TYPE_TALLY && (slice_is_empty(text) || begins_attribute(text, true));
+}
+
+// Steps past the first word and those after it up to the next attribute, and returns them.
+static Slice scan_value(Slice *text, bool in_path) {
+    Slice value = {text->start, text->start};
+    do {
+        skip_word(text, in_path);
+        value.end = text->start;
+        scan_span(text, DIVIDERS);
+    } while (!slice_is_empty(*text) && !begins_attribute(*text, in_path));
+    if (slice_is_empty(*text) && !in_path)
+        value.end = text->end; // a comma at the end is a number left out
+    return value;
+}
+
+// After a comma in a vector of formulas, a word that is no attribute is a formula with a wrong name.
+static Slice scan_formulas(Slice *text) {
+    Slice value = scan_value(text, false);
+    for (Slice rest = *text; !slice_is_empty(rest) && *value.end == ',' &&
+                             !setting_by_name(scan_until(&rest, DIVIDERS "="), AS_ATTRIBUTE);
+         rest = *text)
+        value.end = scan_value(text, false).end;
+    return value;
+}
+
+static bool refuse_attribute(Slice word, unsigned owner, Problem *problem) {
+    const char *meant = setting_suggest(word, owner);
+    if (meant)
+        return REFUSE(problem, "unknown attribute '%.*s'; did you mean '%s'?", SHOWN(word), meant);
+    char known[512];
+    int length = 0;
+    for (const Setting *attribute = settings; attribute->name; attribute++)
+        if (attribute->uses & owner)
+            length += snprintf(known + length, sizeof known - (size_t)length, "%s:%s", length ? ", " : "",
+                               attribute->name);
+    return REFUSE(problem,
+                  "unknown attribute '%.*s'; this %s has %s (a name with spaces goes in double quotes)",
+                  SHOWN(word), owner & OF_SURFACES ? "surface" : "option", known);
+}
+
+// Reads them into the item, and leaves only the fields in the text.
+static bool read_attributes(Slice *fields, unsigned owner, Item *item, Formula **formulas, Problem *problem) {
+    Slice text = *fields;
+    scan_blanks(&text);
+    *fields =
+        owner == 1 << SURFACE_CURVE ? scan_formulas(&text) : scan_value(&text, owner == 1 << SURFACE_MESH);
+    for (; !slice_is_empty(text); scan_span(&text, DIVIDERS)) {
+        const Slice word = scan_until(&text, DIVIDERS "=");
+        const Setting *attribute = setting_by_name(word, owner);
+        if (!attribute)
+            return refuse_attribute(word, owner, problem);
+        Slice value = {text.start, text.start};
+        scan_blanks(&text);
+        if (scan_take(&text, '=')) {
+            scan_blanks(&text);
+            value = attribute->type == TYPE_FORMULAS ? scan_formulas(&text) : scan_value(&text, false);
+        } else if (attribute->type != TYPE_FLAG && attribute->type != TYPE_TALLY) {
+            return REFUSE(problem, "%s needs a value; write %s=...", attribute->name, attribute->name);
+        }
+        if (!setting_read(attribute, value, (char *)item + attribute->item_place, formulas, problem))
+            return LOCATE(problem, "%s", attribute->name);
+    }
+    return true;
+}
+
+// Balls, and the target of --aim.
+
+bool ball_read(Slice text, Balls *balls, Problem *problem) {
+    Item item = item_new(0);
+    if (read_attributes(&text, OF_BALL, &item, NULL, problem) &&
+        value_vector(text, &item.ball.position, problem))
+        return balls_add(balls, &item.ball, 1, item.name, problem);
+    free(item.name);
+    return false;
+}
+
+bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
+    Item item = item_new(0);
+    if (!read_attributes(&text, OF_RANDOM_BALLS, &item, NULL, problem))
+        return false;
+    const Slice first_field = scan_outside_brackets(&text, DIVIDERS);
+    scan_span(&text, DIVIDERS);
+    if (slice_is_empty(text))
+        return REFUSE(problem, "write a count and the corners of a box, N:MIN:MAX, such as 50:0,0:10,10");
+    const uint32_t first = (uint32_t)balls->list.count;
+    real count;
+    Aabb box;
+    if (!value_scalar(first_field, RANGE_COUNT, &count, problem) || !value_bounds(text, &box, problem) ||
+        !balls_add(balls, &item.ball, count, NULL, problem))
+        return false;
+    if (isinf(box.max.z))
+        box.min.z = box.max.z = 0;
+    ARRAY_PUSH(balls->random, ((RandomBalls){first, (uint32_t)count, box, item.speed, (uint64_t)item.seed}));
+    return true;
+}
+
+bool aim_read(Slice text, Goal *goal, char **ball, Problem *problem) {
+    Item item = {0};
+    size_t with_z = 0;
+    Vec3 target = VEC3_ZERO;
+    const bool ok = read_attributes(&text, OF_AIM, &item, NULL, problem) &&
+                    value_fields(text, &VECTOR_FORM, &target, NULL, &with_z, problem);
+    *goal = (Goal){target, .has_z = with_z > 0, .flat = item.flat || item.rest, .rest = item.rest};
+    free(*ball);
+    *ball = item.name;
+    return ok;
+}
+
+// The surfaces that are stored as a curve: --curve, --ellipse, and any that is revolved.
+
+// Steps past one field and its divider. True if that is a comma.
+static bool scan_field(Slice *text, Slice *field) {
+    field->end = scan_outside_brackets(text, DIVIDERS).end;
+    scan_blanks(text);
+    const bool has_comma = scan_take_any(text, ",:;") == ',';
+    scan_blanks(text);
+    return has_comma;
+}
+
+// The fields of --curve. Its formulas join the list.
+static bool read_curve(Slice text, Surface *surface, Formula **formulas, Problem *problem) {
+    Slice pair = text, ends[2];
+    if (scan_field(&text, &pair))
+        scan_field(&text, &pair);
+    for (int i = 0; i < 2; i++)
+        ends[i] = text, scan_field(&text, &ends[i]);
+    if (slice_is_empty(ends[1]) || !slice_is_empty(text))
+        return REFUSE(
+            problem,
+            "expected X,Y:FROM:TO, with X and Y as formulas of s that hold no blanks, such as s,s^2:-1:1");
+    Coefficient point[3];
+    real *range = surface->numbers;
+    if (!value_coefficient_vector(pair, &(Variables){CURVE_VARIABLES, formulas}, point, problem) ||
+        !(value_scalar(ends[0], RANGE_ANY, &range[CURVE_FROM], problem) || LOCATE(problem, "FROM")) ||
+        !(value_scalar(ends[1], RANGE_ANY, &range[CURVE_TO], problem) || LOCATE(problem, "TO")))
+        return false;
+    surface->curve = memory_new(1, sizeof *surface->curve);
+    surface->curve->formulas[0] = point[0];
+    surface->curve->formulas[1] = point[1];
+    if (range[CURVE_FROM] == range[CURVE_TO])
+        return REFUSE(problem, "FROM and TO are the same; give the range of s");
+    return coefficient_is_zero(point[2]) || REFUSE(problem, "a curve is 2D, so it has only X and Y");
+}
+
+// One piece for each line segment, so that they keep their numbers.
+static void trace_line_segments(Surface *surface) {
+    const Surface given = *surface;
+    surface->curve = memory_new(1, sizeof *surface->curve);
+    for (uint32_t i = 0; i < surface_primitive_count(&given); i++) {
+        Primitive side;
+        const bool exists = decompose_surface(&given, 0, i, &side);
+        curve_append(surface->curve, exists ? piece_line(side.flat.corner[0], side.flat.corner[1])
+                                            : piece_line(VEC3_ZERO, VEC3_ZERO));
+    }
+}
+
+static bool trace_surface(Surface *surface, Problem *problem) {
+    const real *number = surface->numbers;
+    if (surface->kind == SURFACE_CURVE)
+        return trace_formulas(surface->curve, (Interval){number[CURVE_FROM], number[CURVE_TO]}, problem);
+    if (surface->kind != SURFACE_ELLIPSE && surface->kind != SURFACE_CIRCLE && surface->kind != SURFACE_ARC) {
+        trace_line_segments(surface);
+        return true;
+    }
+    const Vec3 radii = {number[ROUND_RADIUS],
+                        number[surface->kind == SURFACE_ELLIPSE ? ELLIPSE_HALF_HEIGHT : ROUND_RADIUS], 0};
+    surface->curve = memory_new(1, sizeof *surface->curve);
+    return trace_ellipse(surface->curve, surface->points[0], radii, surface_degrees(surface), problem);
+}
+
+static bool revolve(Surface *surface, Problem *problem) {
+    const Aabb box = curve_box(surface->curve);
+    const real least = box.min.x, tolerance = ROUNDING * aabb_largest(box);
+    if (least < -tolerance)
+        return REFUSE(
+            problem,
+            "revolve: it reaches x = %.6g, across the y axis that it is turned about; give only the part with x >= 0",
+            (double)least);
+    curve_snap_to_axis(surface->curve, tolerance);
+    surface->planar = false;
+    return true;
+}
+
+// Gives its curve to a surface that has all its fields and attributes, if it needs one.
+static bool finish_curve(Surface *surface, Problem *problem) {
+    if (!surface->revolved)
+        return (surface->kind != SURFACE_CURVE && surface->kind != SURFACE_ELLIPSE) ||
+               trace_surface(surface, problem);
+    if (!surface->planar)
+        return REFUSE(problem, "revolve: only a 2D surface can be revolved; give the corners as X,Y");
+    return trace_surface(surface, problem) && revolve(surface, problem);
+}
+
+// The fields of the other surfaces.
+
+static bool check_named(const char *what, real value, Range range, Problem *problem) {
+    return value_check(value, range, problem) || LOCATE(problem, "%s", what);
+}
+
+static bool check_flat(const Surface *polygon, Problem *problem) {
+    const Vec3 area = polygon_area(polygon->points, polygon->point_count);
+    if (vec3_is_zero(area))
+        return REFUSE(problem, "it encloses no area; give the corners in order round the edge");
+    const Vec3 normal = vec3_unit(area);
+    real size = 0, worst = 0;
+    for (size_t i = 1; i < polygon->point_count; i++) {
+        const Vec3 offset = vec3_sub(polygon->points[i], polygon->points[0]);
+        size = larger(size, vec3_length(offset));
+        worst = larger(worst, fabs(vec3_dot(normal, offset)));
+    }
+    return worst <= FLATNESS * size ||
+           REFUSE(problem,
+                  "it is not flat: its corners are up to %.3g off one plane; split it into triangles",
+                  (double)worst);
+}
+
+static bool cut_polygon(Surface *polygon, Problem *problem) {
+    const size_t count = polygon->point_count;
+    uint32_t *face = memory_new(count, sizeof *face);
+    polygon->mesh = memory_new(1, sizeof *polygon->mesh);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        face[i] = i;
+        ok = mesh_add_vertex(polygon->mesh, polygon->points[i], problem);
+    }
+    ok = ok && mesh_add_face(polygon->mesh, face, count, problem);
+    free(face);
+    return ok && (!polygon->mesh->tangled ||
+                  REFUSE(problem, "its sides cross; give the corners in order round the edge"));
+}
+
+static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
+    const real *number = surface->numbers;
+    for (size_t i = 0; surface->planar && i < surface->point_count; i++)
+        if (surface->points[i].z != 0)
+            return REFUSE(
+                problem,
+                "this surface is 2D and runs without end along z, so its points are X,Y (and a decimal comma must be a point)");
+    switch (surface->kind) {
+    case SURFACE_PLANE:
+        if (vec3_is_zero(surface->points[0]))
+            return REFUSE(
+                problem,
+                "the normal is zero; give a direction at right angles to the plane, such as 0,1,0 for a floor");
+        return number_check_size(number[0] / vec3_largest(surface->points[0]), problem);
+    case SURFACE_BAR:
+        return check_named("the length", number[1], RANGE_POSITIVE, problem);
+    case SURFACE_ARC:
+        return check_named("the radius", number[0], RANGE_POSITIVE, problem) &&
+               (number[1] != number[2] || REFUSE(problem, "FROM and TO are the same; a whole turn is 0:360"));
+    case SURFACE_CIRCLE:
+    case SURFACE_SPHERE:
+    case SURFACE_ROD:
+        return check_named("the radius", number[0], RANGE_POSITIVE, problem);
+    case SURFACE_ELLIPSE:
+        return check_named("the half-axis A", number[0], RANGE_POSITIVE, problem) &&
+               check_named("the half-axis B", number[1], RANGE_POSITIVE, problem);
+    case SURFACE_BOX:
+        surface->planar = with_z == 0;
+        return value_check_corners(surface->points, with_z, problem);
+    case SURFACE_POLYGON:
+        return check_flat(surface, problem) && cut_polygon(surface, problem);
+    case SURFACE_RANDOM_BARS:
+        return primitives_fit((double)number[0], problem) &&
+               check_named("the count", number[0], RANGE_WHOLE, problem);
+    case SURFACE_WALL:
+    case SURFACE_CURVE:
+    case SURFACE_MESH:
+        break;
+    }
+    return true;
+}
+
+static bool take_fields(Numbers *numbers, const char *syntax, Surface *surface, Problem *problem) {
+    const SurfaceForm *form = &surface_forms[surface->kind];
+    FieldForm fields = {(size_t)form->points, (size_t)form->numbers, form->more_points, form->planar ? 2 : 3,
+                        syntax};
+    if (surface->kind == SURFACE_PLANE || surface->kind == SURFACE_BOX)
+        fields.dimensions = 0;
+    if (surface->kind == SURFACE_PLANE && numbers->values.count == 4) // A,B,C,D
+        fields.scalars = 1;
+    if (!numbers_match(numbers, &fields, problem))
+        return false;
+    surface->point_count = numbers->group_sizes.count - fields.scalars;
+    surface->points = memory_new(surface->point_count, sizeof *surface->points);
+    return check_fields(
+        surface, numbers_unpack(numbers, surface->point_count, surface->points, surface->numbers), problem);
+}
+
+static bool read_fields(Slice text, const char *syntax, Surface *surface, Problem *problem) {
+    Numbers numbers;
+    const bool ok = numbers_parse(text, &numbers, problem) && take_fields(&numbers, syntax, surface, problem);
+    numbers_free(&numbers);
+    return ok;
+}
+
+static bool read_mesh(Slice text, const char *file, Surface *surface, size_t primitives_before,
+                      Problem *problem) {
+    surface->mesh = memory_new(1, sizeof *surface->mesh);
+    surface->mesh->primitives_before = primitives_before;
+    char *path = NULL;
+    bool ok = unquote(text, &path, problem) &&
+              (*path || REFUSE(problem, "the name of an OBJ or STL file is missing")) &&
+              mesh_file_load(surface->mesh, path, file, problem);
+    free(path);
+    for (size_t i = 0; ok && i < surface->mesh->vertices.count; i++)
+        ok = number_check_size(
+            vec3_largest(vec3_madd(surface->at, surface->mesh->vertices.items[i], surface->scale)), problem);
+    return ok;
+}
+
+static bool check_extent(const Surface *surface, Problem *problem) {
+    Primitive primitive;
+    for (size_t i = 0; i < surface_primitive_count(surface); i++)
+        if (decompose_surface(surface, 0, (uint32_t)i, &primitive))
+            return true;
+    if (surface->kind == SURFACE_MESH)
+        return REFUSE(problem, "%s: none of its faces has any area", surface->mesh->path);
+    return surface->kind == SURFACE_RANDOM_BARS ||
+           REFUSE(problem, "it has no length or no area; move its points apart");
+}
+
+// Gives the movement, if any of it was set, to a surface that has its fields.
+static bool finish_movement(const Movement *given, Surface *surface, Problem *problem) {
+    const bool shifts = coefficient_is_given(given->shift[0]), turns = coefficient_is_given(given->turn);
+    const bool has_pivot = !isnan(given->pivot.x), has_axis = !isnan(given->axis.x);
+    if (has_axis && vec3_is_zero(given->axis))
+        return REFUSE(problem, "axis: it is zero; give the direction to turn about, such as 0,0,1");
+    if (!turns && (has_pivot || has_axis))
+        return REFUSE(problem, "%s belongs to a rotation; add turn=", has_axis ? "axis=" : "pivot=");
+    if (!turns && !shifts)
+        return true;
+    Movement *movement = surface->movement = memory_new(1, sizeof *movement);
+    if (shifts)
+        memcpy(movement->shift, given->shift, sizeof given->shift);
+    if (turns)
+        movement->turn = given->turn;
+    movement->axis = has_axis ? given->axis : MOVEMENT_NONE.axis;
+    movement->has_pivot = has_pivot;
+    if (has_pivot || surface->kind != SURFACE_RANDOM_BARS) // each of those has its own
+        movement->pivot = has_pivot ? given->pivot : default_pivot(surface);
+    Frame start;
+    frame_make(&start, movement, (Sum){0, 0});
+    return start.status != FRAME_NOT_FINITE ||
+           REFUSE(problem, "its move= or turn= has no finite value or speed at t = 0");
+}
+
+bool surface_read(const Setting *option, Slice text, const char *file, Formula **formulas, Surfaces *surfaces,
+                  Problem *problem) {
+    const SurfaceKind kind = (SurfaceKind)option->variant;
+    Item item = item_new(kind);
+    Surface *surface = &item.surface;
+    bool ok = read_attributes(&text, 1U << kind, &item, formulas, problem);
+    surface->name = item.name;
+    if (kind == SURFACE_RANDOM_BARS)
+        surface->numbers[BARS_LENGTH] = item.length, surface->numbers[BARS_SEED] = item.seed;
+    ok = ok &&
+         (kind == SURFACE_CURVE  ? read_curve(text, surface, formulas, problem)
+          : kind == SURFACE_MESH ? read_mesh(text, file, surface, surfaces->primitive_count, problem)
+                                 : read_fields(text, option->form, surface, problem)) &&
+         finish_curve(surface, problem) && check_extent(surface, problem) &&
+         finish_movement(&item.movement, surface, problem) && surfaces_add(surfaces, surface, problem);
+    surface_free(surface);
+    return ok;
+}

@@ -1,0 +1,292 @@
+#include "input/request.h"
+
+#include "base/words.h"
+#include "input/item.h"
+#include "math/vec3.h"
+#include "run/balls/random_balls.h"
+#include "scene/shot.h"
+
+#define USUAL_TIME 10
+
+// The launch.
+
+// Whether this source or a later one gave it, and no velocity has cancelled it.
+static bool applies(Ranked given, const Launch *launch, int since) {
+    return given.source >= since && given.source >= launch->velocity_source;
+}
+
+static bool turn_and_scale(const Launch *launch, Vec3 *velocity, Problem *problem) {
+    const bool turned = applies(launch->angle, launch, 1), scaled = applies(launch->speed, launch, 1);
+    if (turned && !scaled && launch->velocity_source == 0)
+        return REFUSE(problem, "--angle has no velocity to turn; add --speed or --vel");
+    if (turned) {
+        const real level_speed =
+            scaled && vec3_is_zero(*velocity) ? 1 : vec3_length(vec3_with(*velocity, 2, 0));
+        *velocity = vec3_with(vec3_scale(angle_direction(launch->angle.value), level_speed), 2, velocity->z);
+    }
+    if (scaled && vec3_is_zero(*velocity))
+        return launch->speed.value == 0 ||
+               REFUSE(problem, "--speed has no direction to go in; add --angle or --vel");
+    if (scaled)
+        *velocity = vec3_scale(vec3_unit(*velocity), launch->speed.value);
+    return true;
+}
+
+// About the y axis, from +x towards +z. `turn` has the cosine and the sine.
+static Vec3 turned_to_heading(Vec3 vector, Vec3 turn) {
+    return (Vec3){vector.x * turn.x - vector.z * turn.y + 0.0, vector.y,
+                  vector.x * turn.y + vector.z * turn.x + 0.0};
+}
+
+// Turns and scales the velocity, and then turns it and the spin to the heading.
+static bool launch_ball(const Launch *launch, Ball *ball, Problem *problem) {
+    if (!turn_and_scale(launch, &ball->velocity, problem))
+        return false;
+    if (applies(launch->heading, launch, 1)) {
+        const Vec3 turn = angle_direction(launch->heading.value);
+        ball->velocity = turned_to_heading(ball->velocity, turn);
+        ball->spin = turned_to_heading(ball->spin, turn);
+    }
+    return true;
+}
+
+// Tells the launch that the current source gives this setting.
+static void note_source(const Setting *setting, void *field, Launch *launch) {
+    if (setting->flags & IS_VELOCITY)
+        launch->velocity_source = launch->source;
+    if (setting->flags & IS_RANKED)
+        ((Ranked *)field)->source = launch->source;
+}
+
+// In its own direction, or else towards -y.
+static Vec3 gravity_of_size(Vec3 gravity, real size) {
+    const Vec3 down = vec3_is_zero(gravity) ? (Vec3){0, -1, 0} : vec3_unit(gravity);
+    return vec3_madd(VEC3_ZERO, down, size); // never -0
+}
+
+// Gives the shot these values, as one more source. Returns how many components of the velocity it has.
+static int vary(const Request *request, const Variation *variation, Launch *launch, Shot *shot) {
+    int components = 0;
+    launch->source++;
+    for (Parameter parameter = 0; variation->given >> parameter; parameter++) {
+        if (!variation_has(variation, parameter))
+            continue;
+        const Setting *setting = request->parameters[parameter];
+        void *field = setting->flags & IS_RANKED
+                          ? (char *)launch + (setting->place - offsetof(Request, launch))
+                          : (char *)shot + (setting->place - offsetof(Request, shot));
+        note_source(setting, field, launch);
+        if (setting->type == TYPE_GRAVITY)
+            shot->world.gravity = gravity_of_size(request->shot.world.gravity, variation->value[parameter]);
+        else
+            *(real *)field = variation->value[parameter]; // a Ranked and a Coefficient begin with their value
+        components += (setting->flags & IS_VELOCITY) != 0;
+    }
+    return components;
+}
+
+bool request_vary(const Request *request, const Variation *row, const Variation *swept, Shot *shot,
+                  Problem *problem) {
+    Launch launch = request->launch;
+    *shot = request->shot;
+    // A whole velocity cancels its own row's speed and angles too, so that a row of output reads back
+    // exactly.
+    if (vary(request, row, &launch, shot) == 3)
+        launch.velocity_source = ++launch.source;
+    vary(request, swept, &launch, shot);
+    return launch_ball(&launch, &shot->ball, problem);
+}
+
+// --aim.
+
+static bool find_aimed_ball(Goal *goal, const char *name, const Shot *shot, Problem *problem) {
+    uint32_t found = 0;
+    for (uint32_t ball = 0; ball < shot_ball_count(shot); ball++)
+        if (strcmp(ball_name(shot->balls, ball, &(NameBuffer){0}), name) == 0)
+            goal->ball = ball, found++;
+    if (found > 0)
+        return found == 1 ||
+               REFUSE(problem, "%u balls are named '%.60s'; give the one that is meant a name of its own",
+                      (unsigned)found, name);
+    Suggestion suggestion = suggestion_for(name, strlen(name));
+    for (size_t i = 0; shot->balls && i < shot->balls->names.count; i++)
+        suggestion_consider(&suggestion, shot->balls->names.items[i].name);
+    if (suggestion.best)
+        return REFUSE(problem, "no ball is named '%.60s'; did you mean '%s'?", name, suggestion.best);
+    return REFUSE(problem, "no ball is named '%.60s'; add one with --ball P:name=%.60s", name, name);
+}
+
+// Decides which of the speed and the direction are unknown. The ball's velocity gets the other.
+static bool choose_unknowns(Goal *goal, Launch launch, Ball *ball, Problem *problem) {
+    // A putt needs neither a speed nor a direction, so a scene's own must not narrow the search.
+    const int command_line = launch.source, since = goal->rest ? command_line : 1;
+    const bool has_direction = applies(launch.angle, &launch, since) ||
+                               (launch.velocity_source >= since && !vec3_is_zero(ball->velocity)) ||
+                               (goal->flat && applies(launch.heading, &launch, since));
+    goal->finds_speed = !applies(launch.speed, &launch, since);
+    goal->finds_direction = !goal->finds_speed || !has_direction;
+    if (!goal->finds_direction) { // it is that of a run at a speed of 1
+        if (vec3_is_zero(ball->velocity))
+            ball->velocity = vec3_axis(0);
+        launch.speed = (Ranked){1, command_line};
+        goal->heading = applies(launch.heading, &launch, 1) ? launch.heading.value : 0;
+        return launch_ball(&launch, ball, problem);
+    }
+    if (goal->finds_speed)
+        return goal->rest || REFUSE(problem, "--aim needs a --speed to find the direction, or an --angle or "
+                                             "--vel to find the speed");
+    goal->speed_overrules =
+        launch.speed.source < command_line &&
+        (applies(launch.angle, &launch, command_line) || applies(launch.heading, &launch, command_line));
+    ball->velocity = (Vec3){launch.speed.value, 0, 0};
+    return launch.speed.value > 0 || REFUSE(problem, "--aim needs a --speed above 0");
+}
+
+static bool finish_aim(Request *request, Problem *problem) {
+    if (request_has_many_shots(request))
+        return REFUSE(problem, "--aim finds its own shots; leave out --sweep, --vary and --shots");
+    if (request->action == ACTION_PRINT_SCENE)
+        return REFUSE(problem, "--print-scene: a scene file holds one shot; leave out --aim");
+    if (request->aimed_ball && !find_aimed_ball(&request->goal, request->aimed_ball, &request->shot, problem))
+        return LOCATE(problem, "--aim");
+    if (request->shot.schedule.stepped)
+        return REFUSE(problem, "--aim needs a path, and with --stepped the ball jumps; leave one out");
+    return choose_unknowns(&request->goal, request->launch, &request->shot.ball, problem);
+}
+
+// Reading the options.
+
+// A run takes 0 for no limit. To an aim, 0 is a limit like any other.
+static bool read_bounces(Slice value, bool aims, uint64_t *bounces, Problem *problem) {
+    real count;
+    if (!value_or_infinite(value, aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
+        return false;
+    *bounces = (uint64_t)(isfinite(count) ? count : aims ? WHOLE_MAX : 0);
+    return true;
+}
+
+bool request_set(Request *request, const Setting *option, Slice value, Problem *problem) {
+    void *field = (char *)request + option->place;
+    request->sources[option - settings] = request->launch.source;
+    note_source(option, field, &request->launch);
+    switch (option->type) {
+    case TYPE_BOUNCES:
+        return read_bounces(value, request->aims, field, problem);
+    case TYPE_SURFACE:
+        return surface_read(option, value, request->file, &request->formulas, &request->surfaces, problem);
+    case TYPE_BALL:
+        return ball_read(value, &request->balls, problem);
+    case TYPE_RANDOM_BALLS:
+        return random_balls_read(value, &request->balls, problem);
+    case TYPE_SWEEP:
+    case TYPE_DRAW:
+        return sweeps_add(&request->sweeps, value, option->type == TYPE_DRAW, problem);
+    case TYPE_AIM:
+        return aim_read(value, &request->goal, &request->aimed_ball, problem);
+    case TYPE_ROWS:
+        request->rows = (RowChoice)option->variant;
+        return true;
+    case TYPE_ACTION:
+        request->action = (Action)option->variant;
+        return true;
+    case TYPE_FILE: // the command line reads all files before any option
+        return true;
+    default:
+        return setting_read(option, value, field, &request->formulas, problem);
+    }
+}
+
+void request_init(Request *request) {
+    *request = (Request){
+        .shot = {.world = {.bounds = AABB_EVERYWHERE, .ball_restitution.value = NAN, .ball_friction = NAN},
+                 .schedule.settle = NAN},
+        .framing.window = AABB_EVERYWHERE,
+        .sweeps.points = 1};
+    Problem ignored;
+    for (const Setting *option = settings; option->name; option++)
+        if (option->usual)
+            request_set(request, option, slice_of(option->usual), &ignored);
+}
+
+void request_free(Request *request) {
+    surfaces_free(&request->surfaces);
+    free(request->aimed_ball);
+    balls_free(&request->balls);
+    formulas_free(request->formulas);
+    sweeps_free(&request->sweeps);
+}
+
+// Whether the user gave this field of the request, under any name.
+static bool is_given(const Request *request, const void *field) {
+    for (const Setting *option = settings; option->name; option++)
+        if (request->sources[option - settings] > 0 && (const char *)request + option->place == field)
+            return true;
+    return false;
+}
+
+// Without --pos, the first of the added balls is the shot's, and --vel and --spin overrule its own.
+static void take_first_ball(Request *request) {
+    Ball *ball = &request->shot.ball, first = request->balls.list.items[0];
+    if (request->launch.velocity_source > 0)
+        first.velocity = ball->velocity;
+    else if (!vec3_is_zero(first.velocity))
+        request->launch.velocity_source = 1;
+    if (is_given(request, &ball->spin))
+        first.spin = ball->spin;
+    *ball = first;
+}
+
+// The bars keep clear of the balls that have a place, and the random balls of everything.
+static bool finish_scene(Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    Balls *balls = &request->balls;
+    if (balls->list.count == 0)
+        return random_bars_scatter(&request->surfaces, shot, problem);
+    const bool has_position = is_given(request, &shot->ball.position);
+    if (has_position && !balls_add_first(balls, &shot->ball, problem))
+        return false;
+    balls_complete(balls, &shot->ball);
+    shot->balls = balls;
+    Shot listed = *shot;
+    listed.ball = balls->list.items[0];
+    if (!random_bars_scatter(&request->surfaces, &listed, problem) ||
+        !random_balls_place(balls, &request->surfaces, &shot->world, problem))
+        return false;
+    if (!has_position)
+        take_first_ball(request);
+    return true;
+}
+
+static bool finish_many(Request *request, Problem *problem) {
+    if (request->action == ACTION_PRINT_SCENE)
+        return REFUSE(problem,
+                      "--print-scene: a scene file holds one shot; leave out --sweep, --vary and --shots");
+    if (request->shots && strcmp(request->shots, "-") == 0 && request->has_read_input)
+        return REFUSE(problem,
+                      "--shots: standard input cannot hold both the scene and the shots; put one in a file");
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++) {
+        request->parameters[parameter] = parameter_setting(parameter);
+        if (request->parameters[parameter]->flags & NOT_STEPPED)
+            request->not_stepped |= 1U << parameter;
+    }
+    return sweeps_finish(&request->sweeps, problem);
+}
+
+bool request_finish(Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    const bool many = request_has_many_shots(request), counts = is_given(request, &request->sweeps.repeats);
+    if (many && !finish_many(request, problem))
+        return false;
+    if (!request->sweeps.random && (counts || is_given(request, &request->sweeps.seed)))
+        return REFUSE(problem, "%s is for random shots; add --vary, or leave it out",
+                      counts ? "--count" : "--seed");
+    const bool ends_otherwise = request->aims ? request->goal.rest : shot->schedule.bounces > 0;
+    if (!is_given(request, &shot->schedule.time))
+        shot->schedule.time = ends_otherwise ? INFINITY : USUAL_TIME;
+    // An aim that finds nothing in time tries once more without the limit.
+    request->surfaces.duration = request->aims ? INFINITY : shot->schedule.time;
+    return finish_scene(request, problem) &&
+           (request->aims ? finish_aim(request, problem)
+                          : many || launch_ball(&request->launch, &shot->ball, problem)) &&
+           effect_check_stepped(shot, &request->surfaces, problem);
+}

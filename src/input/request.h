@@ -1,0 +1,83 @@
+// Everything that the user asked for. Its sources build it up, each over those before: the defaults, scene
+// files, the command line, and then for each shot a row of --shots and the sweeps.
+#ifndef INPUT_REQUEST_H
+#define INPUT_REQUEST_H
+
+#include "input/sweep.h"
+#include "observe/row.h"
+#include "scene/shot.h"
+
+typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Action;
+
+enum { JOBS_MAX = 1024 };
+
+// A value, and the number of the source that gave it. The defaults are source 0.
+typedef struct {
+    real value;
+    int source;
+} Ranked;
+
+// What is folded into the ball's velocity and spin once all sources are read.
+typedef struct {
+    int source;          // that is being read
+    int velocity_source; // which cancels what earlier sources gave of these:
+    Ranked angle, speed, heading;
+} Launch;
+
+typedef struct {
+    Action action;
+    Shot shot;
+    Launch launch; // request_finish folds it into the shot, unless there are many
+    Surfaces surfaces;
+    Balls balls;               // empty, unless some were added
+    Formula *formulas;         // that the shot and the surfaces refer to
+    int sources[SETTINGS_MAX]; // the last that gave each setting
+
+    RowChoice rows;
+    bool apex, no_header;
+    int precision; // 0 for the default
+    // As typed, since the writers know what they may be. Each is NULL if it was not given.
+    const char *columns, *format, *plot;
+    Framing framing;
+
+    Sweeps sweeps;
+    const char *shots;                     // the file, or NULL
+    const Setting *parameters[PARAMETERS]; // the setting of each, if there are many shots
+    unsigned not_stepped;                  // a bit for each that is NOT_STEPPED
+    int jobs;                              // 0 for all cores
+    bool aims; // then the shot's bounces are the most allowed, and the goal says what its velocity is
+    Goal goal;
+    char *aimed_ball; // its name, or NULL
+
+    bool has_read_input; // standard input was a scene
+    const char *file;    // being read; NULL for the options and standard input
+    bool warns;          // about scene files
+} Request;
+
+void request_init(Request *request);
+void request_free(Request *request);
+
+// Reads an option's value, from the current source.
+bool request_set(Request *request, const Setting *option, Slice value, Problem *problem);
+
+// Settles what depends on more than one option.
+bool request_finish(Request *request, Problem *problem);
+
+static inline bool request_has_many_shots(const Request *request) {
+    return request->sweeps.count > 0 || request->shots;
+}
+
+// One of many shots. It has the values of the row and the sweeps even if its launch is refused.
+bool request_vary(const Request *request, const Variation *row, const Variation *swept, Shot *shot,
+                  Problem *problem);
+
+// Settings that the rest of the scene leaves without effect (effect.c).
+
+// Refuses what the game loop of --stepped does not have, such as friction, spin and air.
+bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem);
+
+// Warns of each such setting in one of the request's shots. `varied` has a bit for each Parameter that the
+// shots set.
+void effect_warn(const Request *request, const Shot *shot, unsigned varied);
+
+#endif

@@ -1,0 +1,49 @@
+// --shots: a table with a shot in each row, read as a stream.
+#ifndef INPUT_SHOTS_FILE_H
+#define INPUT_SHOTS_FILE_H
+
+#include "input/csv.h"
+#include "input/setting.h"
+
+typedef struct {
+    const char *const *names;
+    size_t count;
+} Names;
+
+typedef struct {
+    Text text;
+    Names passed_over;  // columns that get no warning
+    CsvRow row;         // the last that was read
+    ARRAY(CsvRow) held; // read in the search for the header
+    size_t next_held;   // those from here on are still to be read as shots
+    // What the header says.
+    char divider[2];
+    char comment_mark[2];                // empty unless the header is a comment
+    ARRAY(unsigned) roles;               // of the columns
+    unsigned parameters;                 // a bit for each that has a column
+    const Setting *settings[PARAMETERS]; // of those
+    // For the decimal point and the comma: whether a number has had it, and the first line where it is in
+    // doubt.
+    bool mark_used[2];
+    size_t mark_doubtful[2];
+} ShotsReader;
+
+typedef struct {
+    Variation values;
+    const char *label; // NULL for none; valid until the next row is read
+    size_t line_number;
+    bool failed; // it is an `error` row of an earlier run
+} ShotRow;
+
+// Reads up to the header. Close it whether or not this succeeds; the file stays the caller's.
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, bool warns,
+                Problem *problem);
+void shots_close(ShotsReader *shots);
+
+// False if reading a row would surely have to wait for a writer.
+bool shots_are_ready(ShotsReader *shots);
+
+// A row that is empty has no line number.
+ReadResult shots_read(ShotsReader *shots, ShotRow *row, Problem *problem);
+
+#endif

@@ -1,0 +1,229 @@
+#include "input/sweep.h"
+
+#include "base/words.h"
+
+#define STEPS_SYNTAX "NAME:FROM:TO:COUNT with colons, such as angle:0:90:10"
+#define LIST_SYNTAX "NAME:list:V1,V2,..."
+#define UNIFORM_SYNTAX "NAME:uniform:FROM:TO"
+#define NORMAL_SYNTAX "NAME:normal:MEAN:SD"
+
+// So many standard deviations on each side of the mean hold all but 0.3% of the draws.
+#define USUAL_DEVIATIONS 3.0
+
+// Steps past a word and its divider.
+static Slice next_field(Slice *text) {
+    const Slice word = scan_until(text, " :=,");
+    scan_blanks(text);
+    scan_take_any(text, ":=,");
+    scan_blanks(text);
+    return word;
+}
+
+static bool read_scalars(Slice text, size_t count, const char *syntax, real *values, Problem *problem) {
+    if (slice_is_empty(text))
+        return REFUSE(problem, "expected %s", syntax);
+    return value_fields(text, &(FieldForm){.scalars = count, .syntax = syntax}, NULL, values, &(size_t){0},
+                        problem);
+}
+
+static bool read_steps(Slice text, Sweep *sweep, Problem *problem) {
+    real value[3];
+    if (!read_scalars(text, 3, STEPS_SYNTAX ", or " LIST_SYNTAX, value, problem) ||
+        !value_check(value[0], sweep->setting->range, problem) ||
+        !value_check(value[1], sweep->setting->range, problem))
+        return false;
+    if (!value_check(value[2], RANGE_COUNT, problem))
+        return LOCATE(problem, "COUNT");
+    sweep->from = value[0], sweep->to = value[1], sweep->count = (uint64_t)value[2];
+    return true;
+}
+
+// Steps up to the next comma that is outside all brackets.
+static Slice next_item(Slice *text) {
+    const char *start = text->start;
+    for (int depth = 0;; scan_next(text)) {
+        scan_until(text, ",()[]{}");
+        const uint32_t code = scan_peek(*text);
+        if (slice_is_empty(*text) || (code == ',' && depth <= 0))
+            return slice_trimmed((Slice){start, text->start});
+        depth += code == ',' ? 0 : strchr("([{", (int)code) ? 1 : -1;
+    }
+}
+
+// Item by item, since one may be a word for infinity. Where commas divide them, each is one number, so that a
+// decimal comma is not misread.
+static bool read_items(Slice text, const Setting *setting, Numbers *list, Problem *problem) {
+    do {
+        const Slice item = next_item(&text);
+        if (list->values.count == 0 && slice_is_empty(text) && !setting_is_infinite(setting, item))
+            return numbers_parse(item, list, problem);
+        real value = INFINITY;
+        if (!setting_is_infinite(setting, item) && !value_scalar(item, RANGE_ANY, &value, problem))
+            return LOCATE(problem, "value %zu", list->values.count + 1);
+        ARRAY_PUSH(list->values, value);
+    } while (scan_take(&text, ','));
+    return true;
+}
+
+static bool read_list(Slice text, Sweep *sweep, Problem *problem) {
+    if (slice_is_empty(text))
+        return REFUSE(problem, "the list is empty; write " LIST_SYNTAX);
+    Numbers list = {0};
+    bool ok = read_items(text, sweep->setting, &list, problem);
+    sweep->list = list.values.items;
+    sweep->count = list.values.count;
+    list.values.items = NULL;
+    numbers_free(&list);
+    sweep->from = sweep->to = INFINITY;
+    for (size_t i = 0; ok && i < sweep->count; i++) {
+        const real value = sweep->list[i];
+        ok = value_check(value, sweep->setting->range, problem);
+        sweep->from = smaller(sweep->from, value);
+        if (isfinite(value))
+            sweep->to = isinf(sweep->to) ? value : larger(sweep->to, value);
+    }
+    return ok;
+}
+
+// It may reach beyond the parameter's range, since such a draw is drawn again.
+static bool read_distribution(Slice text, Sweep *sweep, Problem *problem) {
+    real *value = sweep->law;
+    if (!read_scalars(text, 2, sweep->kind == SWEEP_UNIFORM ? UNIFORM_SYNTAX : NORMAL_SYNTAX, value, problem))
+        return false;
+    if (sweep->kind == SWEEP_UNIFORM) {
+        sweep->from = value[0], sweep->to = value[1];
+        return value[0] <= value[1] ||
+               REFUSE(problem, "FROM is more than TO; write " UNIFORM_SYNTAX " with the smaller first");
+    }
+    sweep->from = value[0] - USUAL_DEVIATIONS * value[1];
+    sweep->to = value[0] + USUAL_DEVIATIONS * value[1];
+    return value_check(value[1], RANGE_NOT_NEGATIVE, problem) || LOCATE(problem, "SD");
+}
+
+static bool is_random(const Sweep *sweep) {
+    return sweep->kind == SWEEP_UNIFORM || sweep->kind == SWEEP_NORMAL;
+}
+
+static bool read_values(Slice text, bool random, Sweep *sweep, Problem *problem) {
+    Slice rest = text;
+    const Slice word = next_field(&rest);
+    sweep->kind = slice_is(word, "uniform")  ? SWEEP_UNIFORM
+                  : slice_is(word, "normal") ? SWEEP_NORMAL
+                                             : SWEEP_GRID;
+    if (is_random(sweep))
+        return random ? read_distribution(rest, sweep, problem)
+                      : REFUSE(problem, "a distribution needs --vary in place of --sweep");
+    if (!random)
+        return slice_is(word, "list") ? read_list(rest, sweep, problem) : read_steps(text, sweep, problem);
+    if (slice_is_empty(word))
+        return REFUSE(problem, "expected " UNIFORM_SYNTAX " or " NORMAL_SYNTAX);
+    return REFUSE(problem, "'%.*s' is not a distribution; write " UNIFORM_SYNTAX " or " NORMAL_SYNTAX,
+                  SHOWN(word));
+}
+
+static bool refuse_name(Slice name, Problem *problem) {
+    Suggestion suggestion = suggestion_for(name.start, slice_length(name));
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+        suggestion_consider(&suggestion, parameter_names[parameter]);
+    if (suggestion.best && slice_length(name) > 2) // every shorter name is near to x
+        return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
+    return REFUSE(problem, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST, SHOWN(name));
+}
+
+static bool check_fits(const Sweeps *sweeps, const Sweep *sweep, Problem *problem) {
+    const bool was_random = sweeps->random >> sweep->parameter & 1;
+    if (sweeps->varied >> sweep->parameter & 1)
+        return REFUSE(problem, "%s is %s; leave one out", parameter_names[sweep->parameter],
+                      was_random != is_random(sweep) ? "both swept and varied"
+                      : was_random                   ? "varied twice"
+                                                     : "swept twice");
+    return sweep->count <= (uint64_t)WHOLE_MAX / sweeps->points ||
+           REFUSE(problem, "the grid has more than the limit of 9e15 shots; use fewer steps");
+}
+
+bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem) {
+    const Slice name = next_field(&text);
+    Sweep sweep = {.parameter = parameter_by_name(name), .count = 1};
+    if (sweep.parameter == PARAMETERS)
+        return refuse_name(name, problem);
+    sweep.setting = parameter_setting(sweep.parameter);
+    if (!(read_values(text, random, &sweep, problem) ||
+          LOCATE(problem, "%s", parameter_names[sweep.parameter])) ||
+        !check_fits(sweeps, &sweep, problem)) {
+        free(sweep.list);
+        return false;
+    }
+    sweeps->varied |= 1U << sweep.parameter;
+    sweeps->random |= (unsigned)random << sweep.parameter;
+    sweeps->draws_place |= random && sweep.setting->flags & PLACES_BALL;
+    sweeps->points *= sweep.count;
+    sweeps->at[sweeps->count++] = sweep;
+    return true;
+}
+
+// By its name, so that the draws depend neither on the order of the options nor on that of the parameters.
+static Random stream_of(Parameter parameter, real seed) {
+    Random random = {(uint64_t)seed};
+    for (const char *letter = parameter_names[parameter]; *letter; letter++)
+        random = random_split(random, (unsigned char)*letter);
+    return random_split(random, 0);
+}
+
+bool sweeps_finish(Sweeps *sweeps, Problem *problem) {
+    if (!sweeps->random)
+        sweeps->repeats = 1;
+    for (Sweep *sweep = sweeps->at; sweep < sweeps->at + sweeps->count; sweep++)
+        if (is_random(sweep)) {
+            sweep->count = (uint64_t)sweeps->repeats;
+            sweep->random = stream_of(sweep->parameter, sweeps->seed);
+        }
+    return (uint64_t)sweeps->repeats <= (uint64_t)WHOLE_MAX / sweeps->points ||
+           REFUSE(problem, "--count: with the sweeps, that is more than the limit of 9e15 shots; use fewer");
+}
+
+void sweeps_free(Sweeps *sweeps) {
+    while (sweeps->count > 0)
+        free(sweeps->at[--sweeps->count].list);
+}
+
+// One division, so that a step between whole numbers is the nearest double to what it should be.
+static real step_of(const Sweep *sweep, uint64_t step) {
+    if (step == 0 || step + 1 == sweep->count)
+        return step == 0 ? sweep->from : sweep->to;
+    const real steps = (real)(sweep->count - 1), done = (real)step;
+    const real value = sum_or_zero(sweep->from * (steps - done), sweep->to * done) / steps;
+    return smaller(larger(value, smaller(sweep->from, sweep->to)), larger(sweep->from, sweep->to));
+}
+
+void sweeps_point(const Sweeps *sweeps, uint64_t index, Variation *point) {
+    point->given = 0;
+    index /= (uint64_t)sweeps->repeats;
+    for (int i = sweeps->count - 1; i >= 0; i--) {
+        const Sweep *sweep = &sweeps->at[i];
+        if (is_random(sweep))
+            continue;
+        const uint64_t step = index % sweep->count;
+        variation_set(point, sweep->parameter, sweep->list ? sweep->list[step] : step_of(sweep, step));
+        index /= sweep->count;
+    }
+}
+
+static real draw(const Sweep *sweep, Random random) {
+    if (sweep->kind == SWEEP_NORMAL)
+        return sweep->law[0] + sweep->law[1] * random_normal(&random);
+    return smaller(sweep->from + (sweep->to - sweep->from) * random_between(&random, 0, 1), sweep->to);
+}
+
+bool sweeps_draw(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variation *point, Problem *problem) {
+    bool ok = true;
+    for (const Sweep *sweep = sweeps->at; sweep < sweeps->at + sweeps->count; sweep++) {
+        if (!is_random(sweep))
+            continue;
+        const real value = draw(sweep, random_split(random_split(sweep->random, shot), attempt));
+        variation_set(point, sweep->parameter, value);
+        ok = ok &&
+             ((number_check_size(value, problem) && value_check(value, sweep->setting->range, problem)) ||
+              LOCATE(problem, "%s", parameter_names[sweep->parameter]));
+    }
+    return ok;
+}

@@ -1,0 +1,564 @@
+#include "input/value.h"
+
+#include "base/words.h"
+#include "scene/movement.h"
+
+#include <ctype.h>
+
+// A formula is read by recursive descent. Whatever is constant in it is worked out at once.
+//     sum     = product { ("+" | "-") product }
+//     product = signed { ("*" | "/") signed }
+//     signed  = { "+" | "-" } operand [ ("^" | "**") signed ]
+//     operand = numeral | name | "(" sum ")" | name "(" sum { "," sum } ")"
+
+// The limit on open brackets, and on powers of powers. It bounds the recursion.
+enum { NESTING_MAX = 100 };
+
+// Each bracket can leave four operands waiting, and each power one.
+_Static_assert(5 * NESTING_MAX + 4 <= FORMULA_STACK_MAX, "a formula's stack must hold the deepest nesting");
+
+typedef struct {
+    Slice whole, rest;
+    const char *letters;
+    Problem *problem;
+    int brackets, powers; // that are open
+    int count;
+    Instruction *instructions;
+} Parser;
+
+// The whole formula, for a message.
+static Slice quoted(const Parser *parser) {
+    Slice rest = parser->whole;
+    return scan_outside_brackets(&rest, " ,:;)]}\"");
+}
+
+#define NOT_A_NUMBER(parser, format, ...)                                                                    \
+    REFUSE((parser)->problem, "'%.*s' is not a number; " format, SHOWN(quoted(parser)), __VA_ARGS__)
+
+static bool refuse_as_number(const Parser *parser) {
+    if (*parser->letters)
+        return NOT_A_NUMBER(parser, "%s%c", NUMBER_ADVICE ", or a formula like 2*", *parser->letters);
+    return NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula like 2*pi");
+}
+
+static Slice scan_name(Slice *text) {
+    const char *start = text->start;
+    for (uint32_t code; (code = scan_peek(*text)) < 0x80 && (isalnum((int)code) || code == '_');)
+        scan_next(text);
+    return (Slice){start, text->start};
+}
+
+static bool refuse_missing(const Parser *parser, const char *what) {
+    if (scan_peek(parser->rest) == ' ' || parser->rest.start == parser->whole.start)
+        return NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula without blanks");
+    if (slice_is_empty(parser->rest))
+        return NOT_A_NUMBER(parser, "%s is missing at its end", what);
+    return NOT_A_NUMBER(parser, "%s is missing before '%.*s'", what, SHOWN(parser->rest));
+}
+
+static bool push(Parser *parser, Instruction instruction) {
+    if (parser->count == FORMULA_INSTRUCTIONS_MAX)
+        return REFUSE(parser->problem,
+                      "the formula has more than the limit of %d numbers, names and operators",
+                      FORMULA_INSTRUCTIONS_MAX);
+    parser->instructions[parser->count++] = instruction;
+    return true;
+}
+
+static bool push_constant(Parser *parser, real value) {
+    return push(parser, (Instruction){OPERATION_CONSTANT, .constant = value});
+}
+
+// Adds an operation on the operands that have just been read, or its value if they are constants.
+static bool emit(Parser *parser, Operation operation) {
+    const int arity = operation_forms[operation].arity;
+    Instruction *first = &parser->instructions[parser->count - arity], *last = first + arity - 1;
+    const bool constant = last->operation == OPERATION_CONSTANT;
+    if (operation == OPERATION_POWER && constant && last->constant == 2) {
+        parser->count--;
+        return emit(parser, OPERATION_SQUARE);
+    }
+    if (operation == OPERATION_DIVIDE && constant && last->constant == 0)
+        return REFUSE(parser->problem, "'%.*s' divides by zero", SHOWN(quoted(parser)));
+    if (!constant || first->operation != OPERATION_CONSTANT)
+        return push(parser, (Instruction){.operation = operation});
+    const real value = operation_apply(operation, first->constant, last->constant);
+    parser->count -= arity;
+    if (isfinite(value))
+        return push_constant(parser, value);
+    const Slice read = {parser->whole.start, parser->rest.start};
+    return NOT_A_NUMBER(parser, "there is no finite value in '%.*s'", SHOWN(read));
+}
+
+static bool enter(Parser *parser, int *depth) {
+    return ++*depth <= NESTING_MAX ||
+           REFUSE(parser->problem, "the formula nests deeper than the limit of %d", NESTING_MAX);
+}
+
+static bool read_sum(Parser *parser);
+
+static bool close_bracket(Parser *parser) {
+    parser->brackets--;
+    return scan_take(&parser->rest, ')') || refuse_missing(parser, "a closing )");
+}
+
+// After the opening bracket. min and max take any number of arguments from two up.
+static bool read_arguments(Parser *parser, Operation operation) {
+    if (!enter(parser, &parser->brackets) || !read_sum(parser))
+        return false;
+    const bool several = operation_forms[operation].arity > 1;
+    if (scan_peek(parser->rest) == (several ? ')' : ','))
+        return NOT_A_NUMBER(parser, "%s takes %s", operation_forms[operation].name,
+                            several ? "two arguments or more" : "one argument");
+    while (scan_take(&parser->rest, ','))
+        if (!read_sum(parser) || !emit(parser, operation))
+            return false;
+    return close_bracket(parser) && (several || emit(parser, operation));
+}
+
+static bool refuse_function(const Parser *parser, Slice name) {
+    Suggestion suggestion = suggestion_for(name.start, slice_length(name));
+    char known[8 * OPERATIONS] = "", *end = known;
+    for (const OperationForm *form = operation_forms; form < operation_forms + OPERATIONS; form++)
+        if (*form->name) {
+            suggestion_consider(&suggestion, form->name);
+            end += snprintf(end, (size_t)(known + sizeof known - end), " %s", form->name);
+        }
+    return suggestion.best ? NOT_A_NUMBER(parser, "'%.*s' is no function; did you mean '%s'?", SHOWN(name),
+                                          suggestion.best)
+                           : NOT_A_NUMBER(parser, "'%.*s' is no function; they are%s", SHOWN(name), known);
+}
+
+static bool refuse_variable(const Parser *parser, Slice name) {
+    if (!*parser->letters && slice_length(name) == slice_length(quoted(parser)))
+        return refuse_as_number(parser);
+    char known[128] = "pi, but no variable", *end = known;
+    for (const char *letter = parser->letters; *letter; letter++)
+        end += snprintf(end, (size_t)(known + sizeof known - end), letter[1] ? "%c, " : "%c and pi", *letter);
+    return NOT_A_NUMBER(parser, "'%.*s' is unknown; a formula here can have %s", SHOWN(name), known);
+}
+
+static bool read_name(Parser *parser) {
+    const Slice name = scan_name(&parser->rest);
+    if (slice_is(name, "pi"))
+        return push_constant(parser, PI);
+    for (int i = 0; parser->letters[i]; i++)
+        if (slice_is(name, (char[]){parser->letters[i], '\0'}))
+            return push(parser, (Instruction){OPERATION_VARIABLE, .variable = i});
+    for (int i = 0; i < OPERATIONS; i++)
+        if (slice_is(name, operation_forms[i].name))
+            return scan_take(&parser->rest, '(') ? read_arguments(parser, (Operation)i)
+                                                 : refuse_missing(parser, "an opening (");
+    return scan_peek(parser->rest) == '(' ? refuse_function(parser, name) : refuse_variable(parser, name);
+}
+
+static bool read_operand(Parser *parser) {
+    if (scan_take(&parser->rest, '('))
+        return enter(parser, &parser->brackets) && read_sum(parser) && close_bracket(parser);
+    if (scan_peek(parser->rest) < 0x80 && isalpha((int)scan_peek(parser->rest)))
+        return read_name(parser);
+    real value;
+    return (number_scan(&parser->rest, &value) || refuse_missing(parser, "a number")) &&
+           number_check_size(value, parser->problem) && push_constant(parser, value);
+}
+
+static bool take_power_sign(Slice *text) {
+    Slice rest = *text;
+    const uint32_t sign = scan_next(&rest);
+    if (sign != '^' && !(sign == '*' && scan_take(&rest, '*')))
+        return false;
+    *text = rest;
+    return true;
+}
+
+static bool read_signed(Parser *parser) {
+    bool negative = false;
+    for (char sign; (sign = scan_take_any(&parser->rest, "+-"));)
+        negative ^= sign == '-';
+    if (!read_operand(parser))
+        return false;
+    if (take_power_sign(&parser->rest)) {
+        if (!enter(parser, &parser->powers) || !read_signed(parser) || !emit(parser, OPERATION_POWER))
+            return false;
+        parser->powers--;
+    }
+    return !negative || emit(parser, OPERATION_NEGATE);
+}
+
+static bool read_product(Parser *parser) {
+    bool ok = read_signed(parser);
+    for (char sign; ok && (sign = scan_take_any(&parser->rest, "*/"));)
+        ok = read_signed(parser) && emit(parser, sign == '*' ? OPERATION_MULTIPLY : OPERATION_DIVIDE);
+    return ok;
+}
+
+static bool read_sum(Parser *parser) {
+    bool ok = read_product(parser);
+    for (char sign; ok && (sign = scan_take_any(&parser->rest, "+-"));)
+        ok = read_product(parser) && emit(parser, sign == '+' ? OPERATION_ADD : OPERATION_SUBTRACT);
+    return ok;
+}
+
+static Formula *formula_of(const Parser *parser) {
+    Slice text = {parser->whole.start, parser->rest.start};
+    const size_t program = (size_t)parser->count * sizeof(Instruction);
+    Formula *formula = memory_new(1, sizeof *formula + program + slice_length(text) + 1);
+    char *ascii = (char *)formula->instructions + program;
+    formula->text = ascii;
+    while (!slice_is_empty(text))
+        *ascii++ = (char)scan_next(&text);
+    for (int height = 0; formula->count < parser->count; formula->count++) {
+        formula->instructions[formula->count] = parser->instructions[formula->count];
+        height += 1 - operation_forms[parser->instructions[formula->count].operation].arity;
+        formula->stack_size = height > formula->stack_size ? height : formula->stack_size;
+    }
+    return formula;
+}
+
+// Steps past one formula. It is a plain value unless it holds one of the variables, which may be NULL.
+static bool formula_scan(Slice *text, const Variables *variables, Coefficient *result, Problem *problem) {
+    Instruction instructions[FORMULA_INSTRUCTIONS_MAX];
+    Parser parser = {*text, *text, variables ? variables->letters : "", problem,
+                     .instructions = instructions};
+    if (!read_sum(&parser))
+        return false;
+    *text = parser.rest;
+    if (!slice_is_empty(*text) && !scan_take_any(&(Slice){text->start, text->end}, " ,:;()[]{}\""))
+        return refuse_as_number(&parser);
+    if (!variables || (parser.count == 1 && instructions->operation == OPERATION_CONSTANT)) {
+        *result = (Coefficient){instructions->constant + 0.0, NULL}; // never -0
+        return number_check_size(result->value, problem);
+    }
+    Formula *formula = formula_of(&parser);
+    formula->next = *variables->owner;
+    *variables->owner = formula;
+    *result = (Coefficient){NAN, formula};
+    return true;
+}
+
+bool formula_begins(Slice text) {
+    const Slice name = scan_name(&text);
+    return slice_is(name, "pi") || slice_is(name, MOVEMENT_VARIABLES) || slice_is(name, "nan") ||
+           slice_is(name, "inf") || scan_take_any(&text, "(*/^+");
+}
+
+// Lists of numbers.
+
+#define DECIMAL_COMMA "a comma divides numbers, so write a decimal comma as a point"
+
+typedef struct {
+    Slice rest;
+    Numbers *numbers;
+    const Variables *variables;
+    uint32_t closer;     // of the bracket that is open, or 0
+    bool joined;         // the next number belongs to the last group
+    bool commas, blanks; // what has joined the last group
+    bool by_colons;      // only colons divide groups, as in "0 0:4 3"
+    bool bracketed;      // a group has been in brackets
+    bool after_colon;    // one has divided the groups
+} ListParser;
+
+// A round bracket is a formula's, unless it holds several numbers, or a whole group like one before it:
+// (3,0),(45),(2). Where colons divide the groups, that group is a plain number: (0,0):(1+2),7 has two.
+static bool opens_group(const ListParser *parser) {
+    Slice rest = parser->rest;
+    if (parser->closer || !scan_take(&rest, '('))
+        return false;
+    const Slice inside = scan_outside_brackets(&rest, " ,:;)");
+    if (!scan_take(&rest, ')'))
+        return !slice_is_empty(rest);
+    const Slice after = scan_until(&rest, " ,:;(");
+    return parser->bracketed && slice_is_empty(after) &&
+           (!parser->after_colon || number_parse(inside, &(real){0}, &(Problem){0}));
+}
+
+static bool add_number(ListParser *parser, Problem *problem) {
+    Numbers *numbers = parser->numbers;
+    Slice ahead = parser->rest;
+    Coefficient read = {0};
+    if (slice_is_empty(ahead))
+        return REFUSE(problem, "a number is missing");
+    if (scan_take_any(&ahead, " ,:;)[]{}\""))
+        return REFUSE(problem, "a number is missing before '%.*s'", SHOWN(parser->rest));
+    if (!formula_scan(&parser->rest, parser->variables, &read, problem))
+        return false;
+    if (scan_peek(parser->rest) == '(' && !opens_group(parser))
+        return REFUSE(problem, "a * is missing before '%.*s'", SHOWN(parser->rest));
+    if (numbers->values.count < 3)
+        numbers->first[numbers->values.count] = read;
+    ARRAY_PUSH(numbers->values, read.value);
+    if (!parser->joined) {
+        ARRAY_PUSH(numbers->group_sizes, 0);
+        parser->commas = parser->blanks = false;
+    }
+    numbers->group_sizes.items[numbers->group_sizes.count - 1]++;
+    return !(parser->commas && parser->blanks) ||
+           REFUSE(problem, "commas and blanks are mixed in one vector; " DECIMAL_COMMA);
+}
+
+static void open_bracket(ListParser *parser) {
+    static const char pairs[] = "()[]{}\"\"";
+    scan_blanks(&parser->rest);
+    for (int i = opens_group(parser) ? 0 : 2; pairs[i] && !parser->closer; i += 2)
+        if (scan_take(&parser->rest, pairs[i]))
+            parser->closer = (uint32_t)pairs[i + 1];
+    scan_blanks(&parser->rest);
+}
+
+// Reads what follows a number. False at the end of the list.
+static bool read_divider(ListParser *parser) {
+    Slice *rest = &parser->rest;
+    scan_blanks(rest);
+    const bool closes = parser->closer && scan_take(rest, (char)parser->closer);
+    if (closes)
+        parser->closer = 0;
+    parser->bracketed |= closes;
+    scan_blanks(rest);
+    if (scan_take(rest, ',')) {
+        parser->numbers->has_comma = parser->commas = true;
+        parser->joined = !closes;
+        return true;
+    }
+    const bool divided = scan_take_any(rest, ":;");
+    parser->after_colon |= divided;
+    parser->joined = !divided && !closes && (parser->closer || parser->by_colons);
+    parser->blanks |= parser->joined;
+    scan_blanks(rest);
+    return !slice_is_empty(*rest);
+}
+
+// A comma in a function's brackets does not count.
+static bool has_dividing_comma(Slice text) {
+    for (;;) {
+        const Slice before = scan_until(&text, ",(");
+        if (!scan_take(&text, '('))
+            return !slice_is_empty(text);
+        if (!slice_is_empty(before) && isalpha((unsigned char)before.end[-1]))
+            scan_outside_brackets(&text, ")");
+    }
+}
+
+static bool parse_list(Slice text, const Variables *variables, Numbers *numbers, Problem *problem) {
+    *numbers = (Numbers){0};
+    Slice from_colon = text;
+    scan_until(&from_colon, ":");
+    ListParser parser = {text, numbers, variables,
+                         .by_colons = !slice_is_empty(from_colon) && !has_dividing_comma(text)};
+    do {
+        open_bracket(&parser);
+        if (!add_number(&parser, problem))
+            return false;
+    } while (read_divider(&parser));
+    return !parser.closer || REFUSE(problem, "a closing %c is missing", (char)parser.closer);
+}
+
+bool numbers_parse(Slice text, Numbers *numbers, Problem *problem) {
+    return parse_list(text, NULL, numbers, problem);
+}
+
+void numbers_free(Numbers *numbers) {
+    free(numbers->values.items);
+    free(numbers->group_sizes.items);
+}
+
+static bool groups_match(const Numbers *numbers, const FieldForm *fields) {
+    const size_t groups = numbers->group_sizes.count, least = fields->points + fields->scalars;
+    if (groups < least || (groups > least && !fields->more_points))
+        return false;
+    for (size_t i = 0; i < groups; i++) {
+        const size_t size = numbers->group_sizes.items[i];
+        if (i < groups - fields->scalars ? size < 2 || size > 3 : size != 1)
+            return false;
+    }
+    return true;
+}
+
+// The size of each point if the numbers are the fields as a flat list, else 0.
+static size_t flat_dimensions(const Numbers *numbers, const FieldForm *fields) {
+    if (fields->more_points || fields->points == 0 || (numbers->group_sizes.count > 1 && numbers->has_comma))
+        return 0;
+    for (int size = 2; size <= 3; size++)
+        if ((fields->dimensions == 0 || fields->dimensions == size) &&
+            numbers->values.count == fields->points * (size_t)size + fields->scalars)
+            return (size_t)size;
+    return 0;
+}
+
+bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem) {
+    if (groups_match(numbers, fields))
+        return true;
+    const size_t size = flat_dimensions(numbers, fields), count = numbers->values.count;
+    if (size == 0) {
+        const bool surplus = count > 2 * fields->points + fields->scalars;
+        return REFUSE(problem, "expected %s, but found %zu number%s%s%s", fields->syntax, count,
+                      count == 1 ? "" : "s",
+                      numbers->group_sizes.count > 1 && numbers->has_comma ? " grouped otherwise" : "",
+                      numbers->has_comma && surplus ? "; " DECIMAL_COMMA : "");
+    }
+    ARRAY_RESERVE(numbers->group_sizes, fields->points + fields->scalars);
+    numbers->group_sizes.count = fields->points + fields->scalars;
+    for (size_t i = 0; i < numbers->group_sizes.count; i++)
+        numbers->group_sizes.items[i] = i < fields->points ? size : 1;
+    return true;
+}
+
+size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, real *scalars) {
+    const real *value = numbers->values.items;
+    size_t with_z = 0;
+    for (size_t i = 0; i < numbers->group_sizes.count; i++) {
+        const size_t size = numbers->group_sizes.items[i];
+        if (i < point_count)
+            points[i] = (Vec3){value[0], value[1], size == 3 ? value[2] : 0};
+        else if (scalars)
+            scalars[i - point_count] = *value;
+        with_z += size == 3;
+        value += size;
+    }
+    return with_z;
+}
+
+bool value_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
+                  Problem *problem) {
+    Numbers numbers;
+    const bool ok = numbers_parse(text, &numbers, problem) && numbers_match(&numbers, fields, problem);
+    if (ok)
+        *with_z = numbers_unpack(&numbers, fields->points, points, scalars);
+    numbers_free(&numbers);
+    return ok;
+}
+
+bool value_check(real value, Range range, Problem *problem) {
+    const bool whole = value == floor(value) && value <= WHOLE_MAX;
+    const struct {
+        bool holds;
+        const char *wanted;
+    } ranges[] = {
+        [RANGE_ANY] = {true, ""},
+        [RANGE_NOT_NEGATIVE] = {value >= 0, "0 or more"},
+        [RANGE_POSITIVE] = {value > 0, "more than 0"},
+        [RANGE_SHARE] = {value >= 0 && value <= 1, "from 0 to 1"},
+        [RANGE_WHOLE] = {value >= 0 && whole, "a whole number from 0 to 9e15"},
+        [RANGE_COUNT] = {value >= 1 && whole, "a whole number from 1 to 9e15"},
+    };
+    // Where rounding is all that is wrong, as with sqrt(2)^2, the message must show it.
+    const int digits = fabs(value - round(value)) < ROUNDING * fabs(round(value)) ? 17 : 15;
+    return ranges[range].holds || REFUSE(problem, "%.*g is out of range; it must be %s", digits,
+                                         (double)value, ranges[range].wanted);
+}
+
+// For a caller that needs only `first` and the counts: the lists are freed. The form may be NULL, for any.
+static bool parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
+                      Problem *problem) {
+    const bool ok =
+        parse_list(text, variables, numbers, problem) && (!form || numbers_match(numbers, form, problem));
+    numbers_free(numbers);
+    return ok;
+}
+
+bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
+                       Problem *problem) {
+    Numbers numbers;
+    if (!parse_few(text, variables, &(FieldForm){.scalars = 1, .syntax = "one number"}, &numbers, problem))
+        return false;
+    *coefficient = numbers.first[0];
+    return coefficient->formula || value_check(coefficient->value, range, problem);
+}
+
+bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
+    Coefficient constant;
+    if (!value_coefficient(text, range, NULL, &constant, problem))
+        return false;
+    *value = constant.value;
+    return true;
+}
+
+bool value_or_infinite(Slice text, Range range, real *value, Problem *problem) {
+    if (!slice_is(text, "inf") && !slice_is(text, "infinity"))
+        return value_scalar(text, range, value, problem);
+    *value = INFINITY;
+    return true;
+}
+
+bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
+    return value_fields(text, &VECTOR_FORM, vector, NULL, &(size_t){0}, problem);
+}
+
+bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
+                              Problem *problem) {
+    Numbers numbers;
+    if (!parse_few(text, variables, &VECTOR_FORM, &numbers, problem))
+        return false;
+    memcpy(vector, numbers.first, sizeof numbers.first);
+    return true;
+}
+
+// Like 9,81 or (-9,81): nothing but digits on either side of a comma.
+static bool is_two_whole_numerals(Slice text) {
+    scan_span(&text, " ([{\"+-");
+    scan_span(&text, "0123456789 ");
+    const bool comma = scan_take(&text, ',');
+    scan_span(&text, "0123456789 ");
+    return comma && (slice_is_empty(text) || scan_take_any(&text, ")]}\";"));
+}
+
+bool value_gravity(Slice text, Vec3 *gravity, Problem *problem) {
+    Numbers numbers;
+    if (!parse_few(text, NULL, NULL, &numbers, problem))
+        return false;
+    const real x = numbers.first[0].value, y = numbers.first[1].value;
+    if (numbers.values.count == 2 && x != 0 && y != 0 && is_two_whole_numerals(text))
+        return REFUSE(
+            problem,
+            "'%.*s' looks like a decimal comma; write it with a point, or write %g,%g,0 if you mean a vector",
+            SHOWN(text), (double)x, (double)y);
+    *gravity = (Vec3){0, 0 - fabs(x), 0};
+    return numbers.values.count == 1 || value_vector(text, gravity, problem);
+}
+
+bool value_spin(Slice text, Vec3 *spin, Problem *problem) {
+    Numbers numbers;
+    if (!parse_few(text, NULL, NULL, &numbers, problem))
+        return false;
+    if (numbers.values.count == 3)
+        return value_vector(text, spin, problem);
+    *spin = (Vec3){0, 0, numbers.first[0].value};
+    return numbers.values.count == 1 ||
+           REFUSE(problem, "'%.*s' is not a spin; write X,Y,Z, or one number for a spin about +z%s",
+                  SHOWN(text), numbers.has_comma ? " (with a point, not a decimal comma)" : "");
+}
+
+bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem) {
+    if (with_z == 1)
+        return REFUSE(problem,
+                      "one corner has a z and the other has none; give both as X,Y or both as X,Y,Z");
+    for (int axis = 0; axis < (with_z ? 3 : 2); axis++)
+        if (vec3_get(corners[0], axis) >= vec3_get(corners[1], axis))
+            return REFUSE(
+                problem,
+                "the first corner must be less than the second, and along %c it is not; write MIN:MAX",
+                "xyz"[axis]);
+    return true;
+}
+
+bool value_bounds(Slice text, Aabb *bounds, Problem *problem) {
+    Vec3 corners[2] = {0};
+    size_t with_z;
+    if (!value_fields(text, &(FieldForm){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"}, corners, NULL,
+                      &with_z, problem) ||
+        !value_check_corners(corners, with_z, problem))
+        return false;
+    *bounds = (Aabb){corners[0], corners[1]};
+    if (with_z == 0)
+        *bounds = aabb_along_z(*bounds);
+    return true;
+}
+
+bool value_flag(Slice text, bool *flag, Problem *problem) {
+    static const char *const words[] = {"", "yes", "true", "on", "1", "no", "false", "off", "0"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (slice_is(text, words[i])) {
+            *flag = i < 5;
+            return true;
+        }
+    return REFUSE(problem, "'%.*s' is neither yes nor no; this needs no value", SHOWN(text));
+}

@@ -1,0 +1,86 @@
+// Lists of numbers, each of which may be a formula, and the scalars, vectors and fields that they stand for.
+#ifndef INPUT_VALUE_H
+#define INPUT_VALUE_H
+
+#include "base/memory.h"
+#include "input/scan.h"
+#include "math/aabb.h"
+#include "scene/movement.h"
+
+// Where a formula may hold variables.
+typedef struct {
+    const char *letters; // one for each
+    Formula **owner;     // the list that such a formula joins
+} Variables;
+
+// True if text that begins with a letter is meant as a formula, and not as a word.
+bool formula_begins(Slice text);
+
+// Groups are divided by colons or blanks, and joined by commas or brackets: 3,0:45 2 has three.
+typedef struct {
+    ARRAY(real) values;
+    ARRAY(size_t) group_sizes;
+    bool has_comma;
+    Coefficient first[3]; // the first values, with their formulas; 0 past the last
+} Numbers;
+
+// Free them whether or not this succeeds.
+bool numbers_parse(Slice text, Numbers *numbers, Problem *problem);
+void numbers_free(Numbers *numbers);
+
+// Points, and then single numbers.
+typedef struct {
+    size_t points, scalars;
+    bool more_points; // `points` is only the least
+    int dimensions;   // of the points in a flat list: 2, 3, or 0 for either
+    const char *syntax;
+} FieldForm;
+
+#define VECTOR_FORM ((FieldForm){.points = 1, .syntax = "X,Y or X,Y,Z"})
+
+// Regroups a flat list, and refuses groups that are not these fields.
+bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem);
+
+// Copies matched fields out. Returns how many of the points had a z.
+size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, real *scalars);
+
+// Parses, matches and unpacks them, for a fixed number of points.
+bool value_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
+                  Problem *problem);
+
+// The largest count that a double holds exactly.
+#define WHOLE_MAX 0x1p53
+
+// What a single number may be.
+typedef enum { RANGE_ANY, RANGE_NOT_NEGATIVE, RANGE_POSITIVE, RANGE_SHARE, RANGE_WHOLE, RANGE_COUNT } Range;
+
+bool value_check(real value, Range range, Problem *problem);
+bool value_scalar(Slice text, Range range, real *value, Problem *problem);
+
+// A number in the range, or `inf`.
+bool value_or_infinite(Slice text, Range range, real *value, Problem *problem);
+
+// One number in this range, or a formula of the variables.
+bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
+                       Problem *problem);
+
+bool value_vector(Slice text, Vec3 *vector, Problem *problem);
+
+// Each of its numbers may be a formula of the variables.
+bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
+                              Problem *problem);
+
+// A vector, or one number for a pull towards -y.
+bool value_gravity(Slice text, Vec3 *gravity, Problem *problem);
+
+// Three numbers, or one for a spin about +z.
+bool value_spin(Slice text, Vec3 *spin, Problem *problem);
+
+// MIN:MAX, where `with_z` of the two corners had a z.
+bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem);
+bool value_bounds(Slice text, Aabb *bounds, Problem *problem);
+
+// Nothing or yes, true, on, 1; or no, false, off, 0.
+bool value_flag(Slice text, bool *flag, Problem *problem);
+
+#endif

@@ -1,0 +1,164 @@
+// An island at one instant: balls that press on each other, with all the contacts that they have or may soon
+// have. It is gathered anew for each step, so islands merge and split by themselves. What must outlast a step
+// is in each ball's Member.
+#ifndef RUN_BALLS_ISLAND_H
+#define RUN_BALLS_ISLAND_H
+
+#include "run/balls/jacobi.h"
+#include "run/balls/system.h"
+
+// In diameters: the least slop, which is that of careful steps.
+#define LEAST_SLOP 1e-7
+
+// In diameters: taking the overlaps out of a row moves no ball across a wider gap.
+#define ROW_GAP 0.125
+
+// Which neighbours of its balls an island takes in.
+typedef enum {
+    GATHER_TOUCHING,  // for careful steps
+    GATHER_IN_REACH,  // for long steps: also those that may be hit in the step
+    GATHER_FOR_ROWS,  // those of the same island that are close; any other ball is an obstacle
+    GATHER_FOR_EVENT, // the same, of only those balls that may have an event's row at this instant
+} Gathering;
+
+// A body and a ball near it, which may yet become a body too.
+typedef struct {
+    uint32_t body;
+    Neighbour other;
+    Vec3 normal;
+    real gap;
+} NearPair;
+
+// It starts zeroed but for the system, and keeps its memory from one use to the next.
+typedef struct {
+    System *system;
+    real time;
+    IslandBodies bodies;
+    IslandContacts contacts;
+    bool is_coarse;    // one of its balls is coarse: see Member
+    uint32_t crowd;    // the number of its balls, plus that of their neighbours within reach
+    bool is_for_rows;  // it is only being separated, which keeps it out of a `stop` too
+    bool may_close_in; // the surfaces near it do not all move alike
+    real diameter;     // that is typical of its balls
+    real speed;        // the scale of its velocities
+    real slop;         // a gap or an overlap that its steps do not resolve
+    real reach;        // the widest gap to a surface that is a contact
+    Collider collider; // of one ball at a time
+    FrameCache frames;
+    Manifold manifold;
+    Jacobi jacobi;
+    ARRAY(Twist) twists;
+    IslandBodies saved;
+    ARRAY(NearPair) pairs;
+} Island;
+
+// Finds the bodies, and the contacts between them. It changes no path.
+void island_gather(Island *island, uint32_t seed, real time, Gathering gathering);
+
+// Adds the contacts with the surfaces, up to this gap, and gives all contacts their latest forces. Each ball
+// must have a stepper and a Member.
+void island_add_surfaces(Island *island, real reach);
+
+// Keeps the closed contacts and their forces in the Members. True if two balls press on each other.
+bool island_remember(const Island *island);
+
+// The surfaces as this body meets them. It is valid until the next call.
+Collider *island_collider(Island *island, const IslandBody *body);
+
+// As the contact will be when the bodies have drifted for this long.
+Touch island_touch_after(Island *island, const IslandContact *contact, real duration);
+
+// Sets each contact's touch to that for the present places.
+void island_measure(Island *island);
+
+Material island_material(const Island *island, const IslandContact *contact);
+
+// That of a surface that does not move.
+extern const Frame fixed_frame;
+
+// The carrier is the frame of the surfaces that bear the island, or with `takes_all` of all that are near.
+// False if they do not all move alike.
+bool island_find_carrier(Island *island, bool takes_all, Frame *carrier);
+
+// The greatest speed of a ball in that frame.
+real island_relative_speed(const Island *island, const Frame *carrier);
+
+// The rounding in its gaps.
+real island_rounding(const Island *island);
+
+void island_free(Island *island);
+
+static inline Member *member_of(const Island *island, const IslandBody *body) {
+    return island->system->records[body->ball].member;
+}
+
+static inline IslandBody *first_body(const Island *island, const IslandContact *contact) {
+    return &island->bodies.items[contact->first];
+}
+
+static inline IslandBody *second_body(const Island *island, const IslandContact *contact) {
+    return &island->bodies.items[contact->second];
+}
+
+static inline real island_size(const Island *island) {
+    return (real)(island->bodies.count - 1);
+}
+
+// No ball is thinner to the surfaces than a few slops, so that a point keeps to its side of a wall.
+static inline real island_radius(const Island *island, const IslandBody *body) {
+    return larger(body->radius, 4 * island->slop);
+}
+
+// A step may begin or end at a corner of a surface's motion, and must see the velocity on its own side. So it
+// looks at the surfaces this share of the time after its start, and before its end.
+#define CORNER_MARGIN (4 * SAME_TIME)
+
+static inline const Frame *island_frame(Island *island, const Mover *mover) {
+    return mover_frame(mover, (Sum){island->time * (1 + CORNER_MARGIN), 0}, &island->frames);
+}
+
+// How long the frame holds, from the island's own time.
+static inline real island_frame_end(const Island *island, const Frame *frame) {
+    return frame->end + CORNER_MARGIN * island->time;
+}
+
+static inline bool is_between_balls(const IslandContact *contact) {
+    return contact->second != GROUND;
+}
+
+static inline bool is_on_stop(const Island *island, const IslandContact *contact) {
+    return !is_between_balls(contact) && !island->is_for_rows &&
+           geometry_is_stop(island->system->geometry, contact->touch.id.primitive);
+}
+
+static inline real normal_force(const IslandContact *contact) {
+    return vec3_dot(contact->force.linear, contact->touch.normal);
+}
+
+// Of the first body over the second, or over a surface with this twist, if the contact had this normal.
+static inline Twist motion_along(const Island *island, const IslandContact *contact, Vec3 normal,
+                                 Twist surface) {
+    return twist_madd(relative_motion(first_body(island, contact), second_body(island, contact), normal),
+                      surface, -1);
+}
+
+static inline Twist contact_motion(const Island *island, const IslandContact *contact) {
+    return motion_along(island, contact, contact->touch.normal, contact->touch.surface);
+}
+
+static inline real closing_speed(const Island *island, const IslandContact *contact) {
+    const IslandBody *bodies = island->bodies.items;
+    const Vec3 other = vec3_add(bodies[contact->second].state.twist.linear, contact->touch.surface.linear);
+    return vec3_dot(contact->touch.normal, vec3_sub(other, bodies[contact->first].state.twist.linear));
+}
+
+// All but the ground.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
+#define EACH_BODY(body, island)                                                                              \
+    for (IslandBody *body = (island)->bodies.items + 1;                                                      \
+         body < (island)->bodies.items + (island)->bodies.count; body++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define EACH_CONTACT(contact, island) ARRAY_EACH(IslandContact, contact, (island)->contacts)
+
+#endif
