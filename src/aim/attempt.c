@@ -1,7 +1,7 @@
 #include "aim/attempt.h"
 
 #include "base/random.h"
-#include "math/poly.h"
+#include "math/root.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "aim/grid.h"
 
 #include "base/random.h"
-#include "collide/primitive.h"
+#include "collide/decompose.h"
 
 #define SHORT_SHARE 0.5 // of the way to the target
 #define FAR_SIZES 4     // of the scene: a ball that rests further from the target has left it

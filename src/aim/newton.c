@@ -3,7 +3,7 @@
 // are then as easy as any other.
 #include "aim/newton.h"
 
-#include "math/poly.h"
+#include "math/root.h"
 
 #include <stdlib.h>
 

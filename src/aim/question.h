@@ -4,7 +4,7 @@
 
 #include "aim/tolerance.h"
 #include "run/run.h"
-#include "scene/shot.h"
+#include "scene/goal.h"
 
 // The surface that the ball starts on. A launch along it is level, and any other is a jump shot.
 typedef struct {

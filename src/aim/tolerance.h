@@ -2,7 +2,7 @@
 #ifndef AIM_TOLERANCE_H
 #define AIM_TOLERANCE_H
 
-#include "math/real.h"
+#include "math/tolerance.h"
 
 // An aimed ball that passes this close, relative to the size of the scene, has hit: far more than the
 // RESOLUTION or the error of a fitted flight, and a tenth of what is promised.

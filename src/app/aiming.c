@@ -2,8 +2,8 @@
 #include "aim/aim.h"
 #include "aim/hole.h"
 #include "app/app.h"
-#include "base/problem.h"
-#include "math/vec3.h"
+#include "base/stream.h"
+#include "math/angle.h"
 #include "output/decimal.h"
 
 #include <inttypes.h>

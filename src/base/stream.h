@@ -1,0 +1,2 @@
+// Moved.
+#include "base/problem.h"

@@ -1,0 +1,2 @@
+// Moved.
+#include "collide/primitive.h"

@@ -1,0 +1,2 @@
+// Moved.
+#include "math/vec3.h"

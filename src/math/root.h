@@ -1,0 +1,2 @@
+// Moved.
+#include "math/poly.h"

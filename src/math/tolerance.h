@@ -1,0 +1,2 @@
+// Moved.
+#include "math/real.h"

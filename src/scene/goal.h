@@ -1,0 +1,2 @@
+// Moved.
+#include "scene/shot.h"
