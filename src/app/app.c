@@ -1,11 +1,10 @@
 #include "app/app.h"
 
-#include "base/problem.h"
 #include "base/thread.h"
+#include "base/words.h"
 #include "output/decimal.h"
 
 #include <strings.h>
-#include <unistd.h>
 
 #define DEFAULT_COLUMNS "t,x,y,z,vx,vy,vz,event,surface"
 #define AIM_COLUMNS "shot,vx,vy,vz,angle,t,bounces,path,miss"
@@ -14,7 +13,23 @@ static bool is_swept(const Sweeps *sweeps, Parameter parameter) {
     return sweeps->varied >> parameter & 1;
 }
 
-// Whether the request's kind of run has it.
+// In a tie the first wins, so a swept angle comes before the angle of --aim.
+static bool refuse_column(const Sweeps *sweeps, Slice name, Problem *problem) {
+    Suggestion suggestion = suggestion_for(name.start, slice_length(name));
+    for (Column column = 0; column < COLUMN_ANGLE; column++)
+        suggestion_consider(&suggestion, column_names[column]);
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+        if (is_swept(sweeps, parameter))
+            suggestion_consider_alias(&suggestion, parameter_names[parameter],
+                                      column_names[COLUMN_SWEEP + parameter]);
+    for (Column column = COLUMN_ANGLE; column < COLUMN_KINDS; column++)
+        suggestion_consider(&suggestion, column_names[column]);
+    if (suggestion.best)
+        return REFUSE(problem, "unknown column '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
+    return REFUSE(problem, "unknown column '%.*s'; 'bounce --help' lists them", SHOWN(name));
+}
+
+// Refuses a column that this kind of run does not have.
 static bool check_column(const Request *request, Column column, Problem *problem) {
     const char *name = column_names[column];
     if (column >= COLUMN_SWEEP)
@@ -42,15 +57,22 @@ static const char *usual_columns(const Request *request) {
     return request->goal.heading != 0 && (spin.x != 0 || spin.z != 0) ? AIM_COLUMNS ",wx,wy,wz" : AIM_COLUMNS;
 }
 
-// `list` is as typed, or NULL for the default columns.
+// `list` has names divided by commas or blanks, or is NULL for the default columns.
 static bool choose_columns(const Request *request, const char *list, Columns *columns, Problem *problem) {
-    if (!columns_parse(list ? list : usual_columns(request), request->sweeps.varied, columns, problem))
-        return false;
-    for (size_t i = 0; i < columns->count; i++)
-        if (!check_column(request, columns->items[i], problem))
+    Slice rest = slice_of(list ? list : usual_columns(request));
+    columns->count = 0;
+    for (scan_span(&rest, ", "); !slice_is_empty(rest); scan_span(&rest, ", ")) {
+        const Slice name = scan_until(&rest, ", ");
+        Column column = 0;
+        while (!slice_is(name, column_names[column]))
+            if (++column == COLUMN_KINDS)
+                return refuse_column(&request->sweeps, name, problem);
+        if (!check_column(request, column, problem))
             return false;
+        ARRAY_PUSH(*columns, column);
+    }
     if (list || !request_has_many_shots(request))
-        return true;
+        return columns->count > 0 || REFUSE(problem, "the list is empty; write one like t,x,y");
     ARRAY_PUSH(*columns, COLUMN_SHOT);
     for (int i = 0; i < request->sweeps.count; i++)
         ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + request->sweeps.at[i].parameter));
@@ -70,7 +92,6 @@ static bool choose_plot(App *app, Columns *columns, Problem *problem) {
             problem,
             "a plot is a picture, and %s is a table; use --format gnuplot or svg, or --columns for a table",
             request->format);
-    columns->count = 0;
     if (!choose_columns(request, request->plot, columns, problem))
         return false;
     if (columns->count != 2)
@@ -84,24 +105,33 @@ static bool choose_plot(App *app, Columns *columns, Problem *problem) {
     return true;
 }
 
-static PictureWriter picture_writer(const char *format) {
-    return strcasecmp(format, "gnuplot") == 0 ? gnuplot_write
-           : strcasecmp(format, "svg") == 0   ? svg_write
-                                              : NULL;
+// Each once, however many shots and threads there are.
+static void give_hint(Hint hint, real value) {
+    static atomic_bool given[HINTS];
+    if (!atomic_exchange(&given[hint], true))
+        stream_say(
+            hint == HINT_SETTLE
+                ? "warning: the ball makes thousands of tiny hops and loses no energy; --settle %.1g makes it slide instead"
+                : "warning: at t = %.6g closing surfaces have driven the ball through a million bounces; it loses its rebound between them",
+            (double)value);
 }
 
 // The columns are those of the plot if there is one, and else of the table.
 static bool app_open(App *app, Columns *columns, Problem *problem) {
     const Request *request = app->request;
     const char *format = request->format ? request->format : request->plot ? "gnuplot" : "csv";
-    app->draw = picture_writer(format);
+    if (strcasecmp(format, "gnuplot") == 0)
+        app->draw = gnuplot_write;
+    if (strcasecmp(format, "svg") == 0)
+        app->draw = svg_write;
     app->table = (Table){{request->surfaces.list.items, request->shot.balls},
                          .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS};
     if (!choose_columns(request, request->columns, columns, problem))
         return LOCATE(problem, "--columns");
-    app->distance = columns_include(columns->items, columns->count, COLUMN_DISTANCE);
+    app->sink = (Sink){
+        request->rows,   request->apex,     columns_include(columns->items, columns->count, COLUMN_DISTANCE),
+        table_write_row, .hint = give_hint, .estimates = columns_estimates(columns->items, columns->count)};
     app->heading = columns_include(columns->items, columns->count, COLUMN_HEADING);
-    app->estimates = columns_estimates(columns->items, columns->count);
     if (!app->draw && !table_choose(&app->table, format, columns, problem))
         return false;
     if (request->plot && !choose_plot(app, columns, problem))
@@ -129,21 +159,9 @@ void app_open_outlet(const App *app, Outlet *outlet) {
     buffer_flush(&out);
 }
 
-// Each once, however many shots and threads there are.
-static void give_hint(Hint hint, real value) {
-    static atomic_bool given[HINTS];
-    if (!atomic_exchange(&given[hint], true))
-        stream_say(
-            hint == HINT_SETTLE
-                ? "warning: the ball makes thousands of tiny hops and loses no energy; --settle %.1g makes it slide instead"
-                : "warning: at t = %.6g closing surfaces have driven the ball through a million bounces; it loses its rebound between them",
-            (double)value);
-}
-
 bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *problem) {
-    const Sink sink = {
-        app->request->rows, app->request->apex,         app->distance, table_write_row, .context = writer,
-        .hint = give_hint,  .estimates = app->estimates};
+    Sink sink = app->sink;
+    sink.context = writer;
     return run_shot(&app->geometry, shot, &sink, problem);
 }
 

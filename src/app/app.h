@@ -14,9 +14,9 @@ typedef struct {
     PictureWriter draw; // NULL for a table
     Plot plot;          // if the request has one
     Table table;
-    Boundary boundary;      // built only if a column needs it
-    bool distance, heading; // are among the columns
-    Estimates estimates;    // that are
+    Boundary boundary; // built only if a column needs it
+    bool heading;      // is among the columns
+    Sink sink;         // of each shot, but for its context
 } App;
 
 // Does all that the request asks for, unless that is the help or the version.

@@ -3,7 +3,6 @@
 // The batches go round a ring, each with a buffer of fixed size. A thread whose buffer is full waits for its
 // turn, so memory stays flat however long a shot is and however slow the reader.
 #include "app/source.h"
-#include "base/problem.h"
 #include "base/thread.h"
 
 #include <inttypes.h>
@@ -193,8 +192,8 @@ static void *work(void *context) {
 // The main thread's side.
 
 static void forget_ranges(Batch *batch) {
-    for (size_t i = 0; i < batch->ranges.count; i++)
-        shot_range_free(&batch->ranges.items[i]);
+    ARRAY_EACH(ShotRange, range, batch->ranges)
+        shot_range_free(range);
     batch->ranges.count = 0;
 }
 

@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { REDRAWS_MAX = 1000 };
 
@@ -12,7 +10,6 @@ enum { FIRST_ROWS = 10000, LATER_ROWS = 64, LABEL_BYTES_AHEAD = 1 << 20 };
 
 void shot_range_free(ShotRange *range) {
     free((char *)range->row.label);
-    range->row.label = NULL;
 }
 
 bool shot_range_shot(const ShotRange *range, uint64_t index, const App *app, Variation *swept, Shot *shot,
@@ -20,9 +17,8 @@ bool shot_range_shot(const ShotRange *range, uint64_t index, const App *app, Var
     const Sweeps *sweeps = &app->request->sweeps;
     // check_settings has seen all but the values of the row.
     const bool may_be_refused = range->row.values.given & app->request->not_stepped;
-    sweeps_point(sweeps, range->point + index, swept);
     for (unsigned attempt = 0; attempt <= REDRAWS_MAX; attempt++) {
-        if (!sweeps_draw(sweeps, range->number + index, attempt, swept, problem))
+        if (!sweeps_values(sweeps, range->number + index, attempt, swept, problem))
             continue;
         if (range->row.failed)
             return FAIL(problem, "its event is error, so it has no state to start from");
@@ -48,7 +44,7 @@ static void own_label(ShotRange *range) {
 }
 
 static void add_row(Source *source, const ShotRow *row) {
-    ShotRange range = {*row, source->shots_read + 1, 0, sweeps_size(&source->request->sweeps)};
+    ShotRange range = {*row, source->shots_read + 1, sweeps_size(&source->request->sweeps)};
     source->shots_read += range.count;
     own_label(&range);
     ARRAY_PUSH(source->ahead, range);
@@ -70,17 +66,6 @@ static void read_ahead(Source *source, size_t rows, bool may_wait) {
     }
 }
 
-static bool open_file(Source *source, const char *path, Problem *problem) {
-    source->file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    if (!source->file)
-        return CANNOT_OPEN(problem, path, errno);
-    struct stat status;
-    if (fstat(fileno(source->file), &status) == 0 && S_ISREG(status.st_mode))
-        source->file_size = (double)status.st_size;
-    return shots_open(&source->shots, source->file, text_name(path), (Names){column_names, COLUMN_KINDS},
-                      true, problem);
-}
-
 // What no shot could do is refused at once, and what none could feel is warned of.
 static bool check_settings(const Request *request, unsigned columns, Problem *problem) {
     Variation row = {.given = columns}, swept = {0};
@@ -98,10 +83,13 @@ static bool check_settings(const Request *request, unsigned columns, Problem *pr
 }
 
 bool source_open(Source *source, const Request *request, Problem *problem) {
-    *source = (Source){request, .ended = !request->shots};
-    if (!request->shots)
+    const char *path = request->shots;
+    *source = (Source){request, .ended = !path};
+    if (!path)
         add_row(source, &(ShotRow){0});
-    else if (open_file(source, request->shots, problem))
+    else if (!(source->file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb")))
+        return CANNOT_OPEN(problem, path, errno);
+    else if (shots_open(&source->shots, source->file, text_name(path), column_names, true, problem))
         read_ahead(source, FIRST_ROWS, true);
     else
         return false;
@@ -137,7 +125,8 @@ bool source_take(Source *source, uint64_t most, bool may_wait, ShotRange *range)
     } else {
         own_label(range);
         range->count = most;
-        rest->number += most, rest->point += most, rest->count -= most;
+        rest->number += most;
+        rest->count -= most;
     }
     return true;
 }
@@ -148,5 +137,5 @@ double source_size(const Source *source) {
     const Text *text = &source->shots.text;
     const double bytes =
         (double)lseek(fileno(source->file), 0, SEEK_CUR) - (double)(text->head_length - text->head_used);
-    return bytes > 0 ? (double)source->shots_read * source->file_size / bytes : 0;
+    return bytes > 0 && text->size > 0 ? (double)source->shots_read * text->size / bytes : 0;
 }

@@ -8,8 +8,7 @@
 // Shots that share a row of --shots, and follow each other through the sweeps. It owns the row's label.
 typedef struct {
     ShotRow row;
-    uint64_t number;       // of the first, from 1
-    uint64_t point, count; // in the grid of the sweeps
+    uint64_t number, count; // the number is of the first, from 1
 } ShotRange;
 
 void shot_range_free(ShotRange *range);
@@ -29,9 +28,8 @@ typedef struct {
     ARRAY(ShotRange) ahead; // read, but not all taken
     size_t next;            // among them
     uint64_t shots_read;
-    double file_size; // 0 if that is not known
-    bool ended;       // nothing is left to read
-    bool failed;      // by this problem:
+    bool ended;  // nothing is left to read
+    bool failed; // by this problem:
     Problem problem;
 } Source;
 

@@ -4,16 +4,26 @@
 
 #include <errno.h>
 #include <getopt.h>
-#include <sys/stat.h>
+
+static const Setting *option_by_letter(int letter) {
+    for (const Setting *setting = settings; setting->name; setting++)
+        if (setting->letter && setting->letter == letter)
+            return setting;
+    return NULL;
+}
+
+// `dashes` go before the names in the message.
+static bool refuse_option(Slice name, const char *dashes, Problem *problem) {
+    const char *meant = setting_suggest(name, AS_OPTION);
+    if (meant)
+        return REFUSE(problem, "unknown option '%s%.*s'; did you mean '%s%s'?", dashes, SHOWN(name), dashes,
+                      meant);
+    return REFUSE(problem, "unknown option '%s%.*s'; 'bounce --help' lists them", dashes, SHOWN(name));
+}
 
 // Scene files.
 
 #define NOT_TEXT "this is a binary file, not text; a scene file has one option a line"
-
-typedef struct {
-    Request *request;
-    bool has_option;
-} SceneReader;
 
 // A comment begins with a # that is first on the line or after a blank, and outside quotes.
 static bool strip_comment(Slice *line, Problem *problem) {
@@ -35,20 +45,18 @@ static bool strip_comment(Slice *line, Problem *problem) {
     return true;
 }
 
-static bool read_line(void *context, char *text, Problem *problem) {
-    SceneReader *reader = context;
+static bool read_line(void *request, char *text, Problem *problem) {
     Slice line = slice_of(text);
     if (!strip_comment(&line, problem))
         return false;
     if (slice_is_empty(line))
         return true;
-    reader->has_option = true;
     const bool dash = scan_take(&line, '-'), dashes = dash && scan_take(&line, '-');
     const Slice name = scan_until(&line, " =:([");
-    const Setting *option = dash && !dashes && slice_length(name) == 1 ? setting_by_letter(*name.start)
+    const Setting *option = dash && !dashes && slice_length(name) == 1 ? option_by_letter(*name.start)
                                                                        : setting_by_name(name, AS_OPTION);
     if (!option)
-        return setting_refuse_option(name, "", problem);
+        return refuse_option(name, "", problem);
     if (!(option->uses & IN_SCENE))
         return REFUSE(problem, "'%s' is not part of a scene; give --%s on the command line", option->name,
                       option->name);
@@ -57,38 +65,34 @@ static bool read_line(void *context, char *text, Problem *problem) {
         scan_blanks(&line);
     if (option->form && slice_is_empty(line))
         return REFUSE(problem, "%s needs a value: %s", option->name, option->form);
-    return request_set(reader->request, option, line, problem) || LOCATE(problem, "%s", option->name);
+    return request_set(request, option, line, problem) || LOCATE(problem, "%s", option->name);
 }
 
 bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
     Text text;
     text_open(&text, file, name, request->warns);
+    // A pipe or a redirection has no folder for a mesh's path to start from.
+    if (text.size >= 0 && file != stdin && strcmp(name, "/dev/stdin") != 0)
+        request->file = name;
     request->launch.source++;
-    SceneReader reader = {request, false};
-    const char *foreign = foreign_format(&text);
-    const bool ok = text_is_binary(&text) ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
-                                          : text_read_lines(&text, read_line, &reader, problem);
-    if (ok && !reader.has_option)
+    const size_t options_before = request->options_read;
+    const bool ok = text.is_binary ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
+                                   : text_read_lines(&text, read_line, request, problem);
+    request->file = NULL;
+    if (ok && request->options_read == options_before)
         text_warn(&text, 0, "the scene file is empty, or has only comments");
+    if (!ok && text.foreign)
+        problem_set(problem, STATUS_WRONG,
+                    "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL",
+                    name, text.foreign);
     text_close(&text);
-    return ok ||
-           (foreign &&
-            REFUSE(problem,
-                   "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL",
-                   name, foreign));
+    return ok;
 }
 
 // A number or an attribute that the shell has split off an option's value.
 static bool is_stray_value(const char *path) {
     Slice text = slice_of(path);
-    Problem ignored;
-    return strchr(path, '=') || number_parse(scan_until(&text, ",:"), &(real){0}, &ignored);
-}
-
-// A pipe or a redirection has no folder for a mesh's path to start from.
-static bool has_folder(FILE *file, const char *path) {
-    struct stat status;
-    return strcmp(path, "/dev/stdin") != 0 && fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+    return strchr(path, '=') || number_parse(scan_until(&text, ",:"), &(real){0}, &(Problem){0});
 }
 
 bool scene_file_load(const char *path, Request *request, Problem *problem) {
@@ -107,9 +111,7 @@ bool scene_file_load(const char *path, Request *request, Problem *problem) {
             path);
     if (!file)
         return CANNOT_OPEN(problem, path, error);
-    request->file = has_folder(file, path) ? path : NULL;
     const bool ok = scene_file_read(file, path, request, problem);
-    request->file = NULL;
     fclose(file);
     return ok;
 }
@@ -123,23 +125,15 @@ typedef struct {
 
 typedef ARRAY(Call) Calls;
 
-// The options, as getopt_long wants them.
-typedef struct {
-    struct option names[SETTINGS_MAX];
-    char letters[2 * SETTINGS_MAX + 3];
-} Grammar;
-
-static void grammar_build(Grammar *grammar) {
-    *grammar = (Grammar){.letters = "+:"}; // keep the order, and leave the messages to us
-    struct option *name = grammar->names;
-    char *letter = strchr(grammar->letters, '\0');
+// Adds the options to both lists, as getopt_long wants them.
+static void list_options(struct option *names, char *letters) {
     for (const Setting *option = settings; option->name; option++) {
         if (option->uses & AS_OPTION)
-            *name++ = (struct option){option->name, option->form ? required_argument : no_argument, NULL, 0};
+            *names++ = (struct option){option->name, option->form ? required_argument : no_argument, NULL, 0};
         if (option->letter)
-            *letter++ = option->letter;
+            *letters++ = option->letter;
         if (option->letter && option->form)
-            *letter++ = ':';
+            *letters++ = ':';
     }
 }
 
@@ -150,7 +144,7 @@ static bool read_option(int code, const char *word, Call *call, Problem *problem
     const char *start = word + 1 + is_long;
     const Slice name = {start, start + strcspn(start, "=")};
     const Setting *named = setting_by_name(name, AS_OPTION);
-    const Setting *option = is_long ? named : setting_by_letter(complaint ? optopt : code);
+    const Setting *option = is_long ? named : option_by_letter(complaint ? optopt : code);
     if (named && !is_long)
         return REFUSE(problem, "'%.60s' needs two dashes: --%s", word, named->name);
     if (!option && !is_long)
@@ -158,7 +152,7 @@ static bool read_option(int code, const char *word, Call *call, Problem *problem
                       strchr("0123456789.", word[1]) ? "join a vector's numbers with commas, as in 1,-2"
                                                      : "'bounce --help' lists them");
     if (!option || (is_long && strncmp(start, option->name, strlen(option->name)) != 0))
-        return setting_refuse_option(name, "--", problem);
+        return refuse_option(name, "--", problem);
     if (option->form && (complaint || strncmp(optarg, "--", 2) == 0))
         return REFUSE(problem, "--%s needs a value: %s", option->name, option->form);
     *call = (Call){option, option->form ? optarg : ""};
@@ -167,11 +161,12 @@ static bool read_option(int code, const char *word, Call *call, Problem *problem
 
 // Operands are taken here, since C libraries differ on options that follow a lone "-".
 static bool list_calls(int argc, char **argv, Calls *calls, Problem *problem) {
-    Grammar grammar;
-    grammar_build(&grammar);
+    struct option names[SETTINGS_MAX] = {0};
+    char letters[2 * SETTINGS_MAX + 3] = "+:"; // keep the order, and leave the messages to us
+    list_options(names, letters + strlen(letters));
     for (bool only_files = false; optind < argc;) {
         const char *word = argv[optind];
-        Call call = {setting_by_letter('f'), word};
+        Call call = {option_by_letter('f'), word};
         if (!only_files && strcmp(word, "--") == 0) {
             only_files = true;
             optind++;
@@ -179,8 +174,7 @@ static bool list_calls(int argc, char **argv, Calls *calls, Problem *problem) {
         }
         if (only_files || word[0] != '-' || word[1] == '\0')
             optind++;
-        else if (!read_option(getopt_long(argc, argv, grammar.letters, grammar.names, NULL), word, &call,
-                              problem))
+        else if (!read_option(getopt_long(argc, argv, letters, names, NULL), word, &call, problem))
             return false;
         ARRAY_PUSH(*calls, call);
     }
@@ -189,8 +183,7 @@ static bool list_calls(int argc, char **argv, Calls *calls, Problem *problem) {
 
 static bool apply_calls(const Calls *calls, Request *request, Problem *problem) {
     ARRAY_EACH(const Call, call, *calls) {
-        if (call->option->type == TYPE_ACTION &&
-            call->option->variant != ACTION_PRINT_SCENE) // --help, --version
+        if (call->option->flags & STANDS_ALONE)
             return request_set(request, call->option, slice_of(""), problem);
         request->aims |= call->option->type == TYPE_AIM; // which changes what --bounces may be
         request->framing.window_is_typed |= call->option->place == offsetof(Request, framing.window);
@@ -200,7 +193,8 @@ static bool apply_calls(const Calls *calls, Request *request, Problem *problem) 
             return false;
     request->launch.source++;
     ARRAY_EACH(const Call, call, *calls)
-        if (!request_set(request, call->option, slice_trimmed(slice_of(call->value)), problem))
+        if (call->option->type != TYPE_FILE &&
+            !request_set(request, call->option, slice_trimmed(slice_of(call->value)), problem))
             return LOCATE(problem, "--%s", call->option->name);
     return request_finish(request, problem);
 }

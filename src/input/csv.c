@@ -1,8 +1,5 @@
 #include "input/csv.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 typedef enum { AT_START, PLAIN, QUOTED, AFTER_QUOTE } Quoting;
 
 static Quoting quoting_after(const char *line, Quoting quoting, const char *dividers) {
@@ -64,12 +61,8 @@ static void skip_blanks(Slice *rest, char divider) {
 }
 
 static bool copy_quoted(Slice *rest, char divider, char **out, Problem *problem) {
-    for (rest->start++; rest->start[0] != '"' || rest->start[1] == '"'; *(*out)++ = *rest->start++) {
-        if (slice_is_empty(*rest))
-            return REFUSE(problem, "a closing double quote is missing");
-        rest->start += *rest->start == '"';
-    }
-    rest->start++;
+    if (!scan_quoted(rest, out, problem))
+        return false;
     skip_blanks(rest, divider);
     return slice_is_empty(*rest) || is_divider(*rest->start, divider) ||
            REFUSE(problem, "'%.*s' follows the closing double quote; inside quotes, write two for one",
@@ -96,7 +89,7 @@ bool csv_split(CsvRow *row, char divider, Problem *problem) {
         if (divider == ' ')
             scan_blanks(&rest);
         skip_blanks(&rest, divider);
-        if (*rest.start != '"')
+        if (!scan_take(&rest, '"'))
             copy_plain(&rest, divider, &out);
         else if (!copy_quoted(&rest, divider, &out, problem))
             return false;

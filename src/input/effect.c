@@ -1,15 +1,10 @@
 // Settings that the rest of the scene leaves without effect: --stepped refuses them, or they get a warning.
-#include "base/problem.h"
 #include "dynamics/air.h"
 #include "input/request.h"
 
-// A coefficient of a material is known here by its offset in a Material.
-static size_t offset_in_material(const Setting *setting) {
-    return setting->place - offsetof(Request, shot.world.material);
-}
-
-static real coefficient_of(const Material *material, size_t offset) {
-    return *(const real *)((const char *)material + offset);
+// The setting's field in any material. A Coefficient begins with its value.
+static const real *field_in(const Material *material, const Setting *setting) {
+    return (const real *)((const char *)material + (setting->place - offsetof(Request, shot.world.material)));
 }
 
 // Where a coefficient is above 0.
@@ -18,13 +13,13 @@ typedef struct {
     const Surface *too_smooth; // the first that has its own, and no friction
 } Presence;
 
-static void note_material(Presence *found, Material material, size_t offset) {
-    found->anywhere |= coefficient_of(&material, offset) > 0;
-    found->with_friction |= coefficient_of(&material, offset) > 0 && material.friction > 0;
+static void note_material(Presence *found, Material material, const Setting *setting) {
+    found->anywhere |= *field_in(&material, setting) > 0;
+    found->with_friction |= *field_in(&material, setting) > 0 && material.friction > 0;
 }
 
 // Among the solid surfaces, or in the world if there are none; and between balls.
-static Presence find_coefficient(const Shot *shot, const Surfaces *surfaces, size_t offset) {
+static Presence find_coefficient(const Shot *shot, const Surfaces *surfaces, const Setting *setting) {
     Presence found = {0};
     bool any_solid = false;
     ARRAY_EACH(const Surface, surface, surfaces->list) {
@@ -32,21 +27,21 @@ static Presence find_coefficient(const Shot *shot, const Surfaces *surfaces, siz
             continue;
         const Material material = surface_material(surface, &shot->world.material);
         any_solid = true;
-        note_material(&found, material, offset);
-        if (!found.too_smooth && coefficient_of(&surface->material, offset) > 0 && material.friction == 0)
+        note_material(&found, material, setting);
+        if (!found.too_smooth && *field_in(&surface->material, setting) > 0 && material.friction == 0)
             found.too_smooth = surface;
     }
     if (!any_solid)
-        note_material(&found, shot->world.material, offset);
+        note_material(&found, shot->world.material, setting);
     if (shot_ball_count(shot) > 1)
-        note_material(&found, material_between_balls(&shot->world), offset);
+        note_material(&found, material_between_balls(&shot->world), setting);
     return found;
 }
 
 static bool is_zero(const Setting *setting, const Shot *shot, const Surfaces *surfaces) {
     const void *field = (const char *)shot + (setting->place - offsetof(Request, shot));
     if (setting->flags & IS_MATERIAL)
-        return !find_coefficient(shot, surfaces, offset_in_material(setting)).anywhere;
+        return !find_coefficient(shot, surfaces, setting).anywhere;
     return setting->type == TYPE_VECTOR || setting->type == TYPE_SPIN ? vec3_is_zero(*(const Vec3 *)field)
                                                                       : *(const real *)field == 0;
 }
@@ -78,7 +73,7 @@ static const Surface *overriding_surface(const Surfaces *surfaces, const Setting
     ARRAY_EACH(const Surface, surface, surfaces->list) {
         if (surface->sensor)
             continue;
-        const void *own = (const char *)&surface->material + offset_in_material(setting);
+        const void *own = field_in(&surface->material, setting);
         const bool has_own = setting->type == TYPE_FORMULA ? coefficient_is_given(*(const Coefficient *)own)
                                                            : !isnan(*(const real *)own);
         if (!has_own && !surface->stop)
@@ -92,7 +87,7 @@ static const Surface *overriding_surface(const Surfaces *surfaces, const Setting
 // A default in a scene file does not count if --print-scene writes it unasked.
 static bool was_chosen(const Request *request, const Setting *setting, unsigned varied) {
     const int source = request->sources[setting - settings];
-    const real value = coefficient_of(&request->shot.world.material, offset_in_material(setting));
+    const real value = *field_in(&request->shot.world.material, setting);
     const bool unasked = setting->flags & ALWAYS_PRINTED && source < request->launch.source &&
                          value == real_from_text(setting->usual, NULL);
     return (source > 0 && !unasked) || varied >> parameter_by_name(slice_of(setting->name)) & 1;
@@ -146,7 +141,8 @@ void effect_warn(const Request *request, const Shot *shot, unsigned varied) {
         turns |= ball_turns(shot_ball(shot, i));
         spins |= !vec3_is_zero(shot_ball(shot, i)->spin);
     }
-    spins |= turns && find_coefficient(shot, surfaces, offsetof(Material, friction)).anywhere;
+    spins |=
+        turns && find_coefficient(shot, surfaces, setting_by_name(slice_of("friction"), AS_OPTION)).anywhere;
     for (const Setting *setting = settings; setting->name; setting++)
         if (setting->flags & IS_MATERIAL)
             warn_if_overridden(request, setting, varied);
@@ -154,8 +150,7 @@ void effect_warn(const Request *request, const Shot *shot, unsigned varied) {
         stream_say("warning: the balls are points, which never meet; add a --radius");
     for (const Setting *setting = settings; setting->name; setting++)
         if (setting->flags & (NEEDS_FRICTION | NEEDS_TURNING | NEEDS_ROLLING))
-            warn_of_unmet_needs(setting, find_coefficient(shot, surfaces, offset_in_material(setting)),
-                                turns);
+            warn_of_unmet_needs(setting, find_coefficient(shot, surfaces, setting), turns);
     warn_of_idle_actions(surfaces);
     const bool lifts = !coefficient_is_zero(air->magnus);
     if (lifts && !spins)

@@ -156,31 +156,30 @@ bool aim_read(Slice text, Goal *goal, char **ball, Problem *problem) {
 
 // The surfaces that are stored as a curve: --curve, --ellipse, and any that is revolved.
 
-// Steps past one field and its divider. True if that is a comma.
-static bool scan_field(Slice *text, Slice *field) {
-    field->end = scan_outside_brackets(text, DIVIDERS).end;
+// Steps past one field and its divider, and returns the field.
+static Slice scan_field(Slice *text) {
+    const Slice field = scan_outside_brackets(text, DIVIDERS);
     scan_blanks(text);
-    const bool has_comma = scan_take_any(text, ",:;") == ',';
+    scan_take_any(text, ",:;");
     scan_blanks(text);
-    return has_comma;
+    return field;
 }
 
 // The fields of --curve. Its formulas join the list.
 static bool read_curve(Slice text, Surface *surface, Formula **formulas, Problem *problem) {
-    Slice pair = text, ends[2];
-    if (scan_field(&text, &pair))
-        scan_field(&text, &pair);
-    for (int i = 0; i < 2; i++)
-        ends[i] = text, scan_field(&text, &ends[i]);
-    if (slice_is_empty(ends[1]) || !slice_is_empty(text))
+    Slice pair = scan_field(&text);
+    if (scan_peek(slice_trimmed((Slice){pair.end, text.start})) == ',')
+        pair.end = scan_field(&text).end;
+    const Slice from = scan_field(&text), to = scan_field(&text);
+    if (slice_is_empty(to) || !slice_is_empty(text))
         return REFUSE(
             problem,
             "expected X,Y:FROM:TO, with X and Y as formulas of s that hold no blanks, such as s,s^2:-1:1");
     Coefficient point[3];
     real *range = surface->numbers;
     if (!value_coefficient_vector(pair, &(Variables){CURVE_VARIABLES, formulas}, point, problem) ||
-        !(value_scalar(ends[0], RANGE_ANY, &range[CURVE_FROM], problem) || LOCATE(problem, "FROM")) ||
-        !(value_scalar(ends[1], RANGE_ANY, &range[CURVE_TO], problem) || LOCATE(problem, "TO")))
+        !(value_scalar(from, RANGE_ANY, &range[CURVE_FROM], problem) || LOCATE(problem, "FROM")) ||
+        !(value_scalar(to, RANGE_ANY, &range[CURVE_TO], problem) || LOCATE(problem, "TO")))
         return false;
     surface->curve = memory_new(1, sizeof *surface->curve);
     surface->curve->formulas[0] = point[0];
@@ -216,19 +215,6 @@ static bool trace_surface(Surface *surface, Problem *problem) {
     return trace_ellipse(surface->curve, surface->points[0], radii, surface_degrees(surface), problem);
 }
 
-static bool revolve(Surface *surface, Problem *problem) {
-    const Aabb box = curve_box(surface->curve);
-    const real least = box.min.x, tolerance = ROUNDING * aabb_largest(box);
-    if (least < -tolerance)
-        return REFUSE(
-            problem,
-            "revolve: it reaches x = %.6g, across the y axis that it is turned about; give only the part with x >= 0",
-            (double)least);
-    curve_snap_to_axis(surface->curve, tolerance);
-    surface->planar = false;
-    return true;
-}
-
 // Gives its curve to a surface that has all its fields and attributes, if it needs one.
 static bool finish_curve(Surface *surface, Problem *problem) {
     if (!surface->revolved)
@@ -236,14 +222,21 @@ static bool finish_curve(Surface *surface, Problem *problem) {
                trace_surface(surface, problem);
     if (!surface->planar)
         return REFUSE(problem, "revolve: only a 2D surface can be revolved; give the corners as X,Y");
-    return trace_surface(surface, problem) && revolve(surface, problem);
+    if (!trace_surface(surface, problem))
+        return false;
+    const Aabb box = curve_box(surface->curve);
+    const real tolerance = ROUNDING * aabb_largest(box);
+    if (box.min.x < -tolerance)
+        return REFUSE(
+            problem,
+            "revolve: it reaches x = %.6g, across the y axis that it is turned about; give only the part with x >= 0",
+            (double)box.min.x);
+    curve_snap_to_axis(surface->curve, tolerance);
+    surface->planar = false;
+    return true;
 }
 
 // The fields of the other surfaces.
-
-static bool check_named(const char *what, real value, Range range, Problem *problem) {
-    return value_check(value, range, problem) || LOCATE(problem, "%s", what);
-}
 
 static bool check_flat(const Surface *polygon, Problem *problem) {
     const Vec3 area = polygon_area(polygon->points, polygon->point_count);
@@ -277,6 +270,12 @@ static bool cut_polygon(Surface *polygon, Problem *problem) {
                   REFUSE(problem, "its sides cross; give the corners in order round the edge"));
 }
 
+// By their places among a surface's numbers: the names of those that must be above 0.
+static const char *const lengths[SURFACE_KINDS][2] = {
+    [SURFACE_BAR][BAR_LENGTH] = "the length", [SURFACE_CIRCLE] = {"the radius"},
+    [SURFACE_ARC] = {"the radius"},           [SURFACE_SPHERE] = {"the radius"},
+    [SURFACE_ROD] = {"the radius"},           [SURFACE_ELLIPSE] = {"the half-axis A", "the half-axis B"}};
+
 static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
     const real *number = surface->numbers;
     for (size_t i = 0; surface->planar && i < surface->point_count; i++)
@@ -284,39 +283,30 @@ static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
             return REFUSE(
                 problem,
                 "this surface is 2D and runs without end along z, so its points are X,Y (and a decimal comma must be a point)");
+    for (int i = 0; i < 2; i++)
+        if (lengths[surface->kind][i] && !value_check(number[i], RANGE_POSITIVE, problem))
+            return LOCATE(problem, "%s", lengths[surface->kind][i]);
     switch (surface->kind) {
     case SURFACE_PLANE:
         if (vec3_is_zero(surface->points[0]))
             return REFUSE(
                 problem,
                 "the normal is zero; give a direction at right angles to the plane, such as 0,1,0 for a floor");
-        return number_check_size(number[0] / vec3_largest(surface->points[0]), problem);
-    case SURFACE_BAR:
-        return check_named("the length", number[1], RANGE_POSITIVE, problem);
+        return number_check_size(number[PLANE_OFFSET] / vec3_largest(surface->points[0]), problem);
     case SURFACE_ARC:
-        return check_named("the radius", number[0], RANGE_POSITIVE, problem) &&
-               (number[1] != number[2] || REFUSE(problem, "FROM and TO are the same; a whole turn is 0:360"));
-    case SURFACE_CIRCLE:
-    case SURFACE_SPHERE:
-    case SURFACE_ROD:
-        return check_named("the radius", number[0], RANGE_POSITIVE, problem);
-    case SURFACE_ELLIPSE:
-        return check_named("the half-axis A", number[0], RANGE_POSITIVE, problem) &&
-               check_named("the half-axis B", number[1], RANGE_POSITIVE, problem);
+        return number[ARC_FROM] != number[ARC_TO] ||
+               REFUSE(problem, "FROM and TO are the same; a whole turn is 0:360");
     case SURFACE_BOX:
         surface->planar = with_z == 0;
         return value_check_corners(surface->points, with_z, problem);
     case SURFACE_POLYGON:
         return check_flat(surface, problem) && cut_polygon(surface, problem);
     case SURFACE_RANDOM_BARS:
-        return primitives_fit((double)number[0], problem) &&
-               check_named("the count", number[0], RANGE_WHOLE, problem);
-    case SURFACE_WALL:
-    case SURFACE_CURVE:
-    case SURFACE_MESH:
-        break;
+        return primitives_fit((double)number[BARS_COUNT], problem) &&
+               (value_check(number[BARS_COUNT], RANGE_WHOLE, problem) || LOCATE(problem, "the count"));
+    default:
+        return true;
     }
-    return true;
 }
 
 static bool take_fields(Numbers *numbers, const char *syntax, Surface *surface, Problem *problem) {
@@ -337,7 +327,8 @@ static bool take_fields(Numbers *numbers, const char *syntax, Surface *surface, 
 
 static bool read_fields(Slice text, const char *syntax, Surface *surface, Problem *problem) {
     Numbers numbers;
-    const bool ok = numbers_parse(text, &numbers, problem) && take_fields(&numbers, syntax, surface, problem);
+    const bool ok =
+        numbers_parse(text, NULL, &numbers, problem) && take_fields(&numbers, syntax, surface, problem);
     numbers_free(&numbers);
     return ok;
 }

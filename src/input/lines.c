@@ -1,6 +1,5 @@
 #include "input/lines.h"
 
-#include "base/problem.h"
 #include "base/words.h"
 
 #include <ctype.h>
@@ -8,6 +7,7 @@
 #include <poll.h>
 #include <stdarg.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 // No byte of any encoding makes more bytes of UTF-8.
 enum { GROWTH_MAX = 3 };
@@ -17,6 +17,81 @@ enum { START_BYTES = 512, START_BYTES_MIN = 4, BLOCK_BYTES = 4096 };
 
 enum { DOS_END_OF_FILE = 0x1a };
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+// Formats that no reader takes, but that people try.
+
+// The `start` of a binary format is its first bytes, and that of a text format is for text_begins_with.
+// Where formats begin alike, the extension or a word near the start tells them apart.
+typedef struct {
+    const char *name, *start, *extension, *word;
+} Signature;
+
+// clang-format off
+static const Signature formats[] = {
+    {"a 3MF mesh",                   "PK\3\4",           ".3mf",  "3D/"},
+    {"a spreadsheet",                "PK\3\4",           ".xlsx", "xl/"},
+    {"a compressed file (zip)",      "PK\3\4",           NULL,    NULL},
+    {"a compressed file (gzip)",     "\x1f\x8b",         NULL,    NULL},
+    {"a compressed file (bzip2)",    "BZh",              NULL,    NULL},
+    {"a compressed file (xz)",       "\xfd" "7zXZ",      NULL,    NULL},
+    {"a compressed file (zstd)",     "\x28\xb5\x2f\xfd", NULL,    NULL},
+    {"a compressed file (lz4)",      "\x04\x22\x4d\x18", NULL,    NULL},
+    {"a compressed file (7z)",       "7z\xbc\xaf",       NULL,    NULL},
+    {"a compressed file (rar)",      "Rar!",             NULL,    NULL},
+    {"a glTF mesh",                  "glTF",             NULL,    NULL},
+    {"an FBX mesh",                  "Kaydara FBX",      NULL,    NULL},
+    {"a USD mesh",                   "PXR-USDC",         NULL,    NULL},
+    {"a Blender file",               "BLENDER",          ".blend", "-v"},
+    {"a PNG picture",                "\x89PNG",          NULL,    NULL},
+    {"a JPEG picture",               "\xff\xd8\xff",     NULL,    NULL},
+    {"a PDF file",                   "%PDF",             NULL,    NULL},
+    {"a PLY mesh",                   "ply",              ".ply",  "format "},
+    {"an OFF mesh",                  "off",              ".off",  "OFF\n"},
+    {"an FBX mesh",                  ";fbx",             NULL,    NULL},
+    {"a USD mesh",                   "#usda",            NULL,    NULL},
+    {"a VRML mesh",                  "#vrml",            NULL,    NULL},
+    {"a STEP model",                 "iso-10303",        NULL,    NULL},
+    {"a glTF mesh",                  "{",                ".gltf", "\"asset\""},
+    {"a JSON file",                  "{",                NULL,    NULL},
+    {"an SVG picture",               "<",                ".svg",  "<svg"},
+    {"a COLLADA mesh",               "<",                ".dae",  "<COLLADA"},
+    {"an XML file",                  "<",                NULL,    NULL},
+};
+// clang-format on
+
+bool has_extension(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool text_begins_with(const Text *text, const char *letters) {
+    for (size_t i = 0; i < text->head_length && *letters; i++)
+        if (text->head[i] > ' ' && text->head[i] < 0x80 && tolower(text->head[i]) != *letters++)
+            return false;
+    return !*letters;
+}
+
+static bool has_bytes_at(const Text *text, size_t place, const char *bytes) {
+    return place + strlen(bytes) <= text->head_length &&
+           memcmp(text->head + place, bytes, strlen(bytes)) == 0;
+}
+
+static bool is_confirmed(const Text *text, const Signature *format) {
+    bool confirmed = !format->extension || has_extension(text->name, format->extension);
+    for (size_t place = 0; !confirmed && place < text->head_length; place++)
+        confirmed = has_bytes_at(text, place, format->word);
+    return confirmed;
+}
+
+static const char *foreign_format(const Text *text) {
+    for (const Signature *format = formats; format < formats + sizeof formats / sizeof *formats; format++)
+        if ((has_bytes_at(text, 0, format->start) || text_begins_with(text, format->start)) &&
+            is_confirmed(text, format))
+            return format->name;
+    return NULL;
+}
+
+// Reading.
 
 // Adds what the file has, where fread would wait for a pipe to fill the count. Only a file in memory, which
 // has no descriptor, goes through fread. A zero follows the bytes, to stop utf8_decode.
@@ -59,7 +134,11 @@ void text_open(Text *text, FILE *file, const char *name, bool warns) {
     *text = (Text){.file = file, .name = name, .warns = warns};
     while (text->head_length < START_BYTES_MIN && !text->ended)
         read_more(text, START_BYTES - text->head_length);
+    struct stat status;
+    text->size = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) ? (double)status.st_size : -1;
     text->encoding = encoding_of(text->head, text->head_length);
+    text->is_binary = text->encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
+    text->foreign = foreign_format(text);
 }
 
 void text_close(Text *text) {
@@ -67,7 +146,6 @@ void text_close(Text *text) {
     free(text->line.items);
     if (text->has_converter)
         iconv_close(text->converter);
-    *text = (Text){.name = text->name};
 }
 
 void text_warn(const Text *text, size_t line_number, const char *format, ...) {
@@ -82,10 +160,6 @@ void text_warn(const Text *text, size_t line_number, const char *format, ...) {
         problem_prefix(&warning, "%s", text->name);
     if (text->warns)
         stream_say("warning: %s", warning.text);
-}
-
-bool text_is_binary(const Text *text) {
-    return text->encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
 }
 
 bool text_check_error(const Text *text, Problem *problem) {
@@ -218,75 +292,4 @@ bool text_read_lines(Text *text, LineReader reader, void *context, Problem *prob
         if (!reader(context, text->line.items, problem))
             return LOCATE(problem, "%s:%zu", text->name, text->line_number);
     return result == READ_END;
-}
-
-// The `start` of a binary format is its first bytes, and that of a text format is for text_begins_with.
-// Where formats begin alike, the extension or a word near the start tells them apart.
-typedef struct {
-    const char *name, *start, *extension, *word;
-} Signature;
-
-// clang-format off
-static const Signature formats[] = {
-    {"a 3MF mesh",                   "PK\3\4",           ".3mf",  "3D/"},
-    {"a spreadsheet",                "PK\3\4",           ".xlsx", "xl/"},
-    {"a compressed file (zip)",      "PK\3\4",           NULL,    NULL},
-    {"a compressed file (gzip)",     "\x1f\x8b",         NULL,    NULL},
-    {"a compressed file (bzip2)",    "BZh",              NULL,    NULL},
-    {"a compressed file (xz)",       "\xfd" "7zXZ",      NULL,    NULL},
-    {"a compressed file (zstd)",     "\x28\xb5\x2f\xfd", NULL,    NULL},
-    {"a compressed file (lz4)",      "\x04\x22\x4d\x18", NULL,    NULL},
-    {"a compressed file (7z)",       "7z\xbc\xaf",       NULL,    NULL},
-    {"a compressed file (rar)",      "Rar!",             NULL,    NULL},
-    {"a glTF mesh",                  "glTF",             NULL,    NULL},
-    {"an FBX mesh",                  "Kaydara FBX",      NULL,    NULL},
-    {"a USD mesh",                   "PXR-USDC",         NULL,    NULL},
-    {"a Blender file",               "BLENDER",          ".blend", "-v"},
-    {"a PNG picture",                "\x89PNG",          NULL,    NULL},
-    {"a JPEG picture",               "\xff\xd8\xff",     NULL,    NULL},
-    {"a PDF file",                   "%PDF",             NULL,    NULL},
-    {"a PLY mesh",                   "ply",              ".ply",  "format "},
-    {"an OFF mesh",                  "off",              ".off",  "OFF\n"},
-    {"an FBX mesh",                  ";fbx",             NULL,    NULL},
-    {"a USD mesh",                   "#usda",            NULL,    NULL},
-    {"a VRML mesh",                  "#vrml",            NULL,    NULL},
-    {"a STEP model",                 "iso-10303",        NULL,    NULL},
-    {"a glTF mesh",                  "{",                ".gltf", "\"asset\""},
-    {"a JSON file",                  "{",                NULL,    NULL},
-    {"an SVG picture",               "<",                ".svg",  "<svg"},
-    {"a COLLADA mesh",               "<",                ".dae",  "<COLLADA"},
-    {"an XML file",                  "<",                NULL,    NULL},
-};
-// clang-format on
-
-bool has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
-bool text_begins_with(const Text *text, const char *letters) {
-    for (size_t i = 0; i < text->head_length && *letters; i++)
-        if (text->head[i] > ' ' && text->head[i] < 0x80 && tolower(text->head[i]) != *letters++)
-            return false;
-    return !*letters;
-}
-
-static bool has_bytes_at(const Text *text, size_t place, const char *bytes) {
-    return place + strlen(bytes) <= text->head_length &&
-           memcmp(text->head + place, bytes, strlen(bytes)) == 0;
-}
-
-static bool is_confirmed(const Text *text, const Signature *format) {
-    bool confirmed = !format->extension || has_extension(text->name, format->extension);
-    for (size_t place = 0; !confirmed && place < text->head_length; place++)
-        confirmed = has_bytes_at(text, place, format->word);
-    return confirmed;
-}
-
-const char *foreign_format(const Text *text) {
-    for (const Signature *format = formats; format < formats + sizeof formats / sizeof *formats; format++)
-        if ((has_bytes_at(text, 0, format->start) || text_begins_with(text, format->start)) &&
-            is_confirmed(text, format))
-            return format->name;
-    return NULL;
 }

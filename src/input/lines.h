@@ -18,6 +18,11 @@ typedef struct {
     FILE *file;
     const char *name;
     bool warns;
+    double size;    // in bytes, or -1 unless it is a regular file
+    bool is_binary; // judged by its start
+    // What it seems to be if no reader takes that, such as "a PLY mesh"; or NULL. This only explains why a
+    // reader failed, since a valid file may begin with anything.
+    const char *foreign;
     unsigned char *head; // read ahead; at first, to tell what kind of file it is
     size_t head_length, head_used, head_capacity;
     size_t searched; // the place in the head up to which the next line has no ending
@@ -43,9 +48,6 @@ void text_close(Text *text);
 // A warning about that line, or for line 0 about the whole file.
 void text_warn(const Text *text, size_t line_number, const char *format, ...) PRINTF_LIKE(3);
 
-// Judged by the start of the file.
-bool text_is_binary(const Text *text);
-
 // Fails if it was an error that ended the reading.
 bool text_check_error(const Text *text, Problem *problem);
 
@@ -64,13 +66,7 @@ bool text_read_lines(Text *text, LineReader reader, void *context, Problem *prob
 // The next bytes of a binary file, valid until the next call. NULL if fewer are left.
 const unsigned char *text_read_bytes(Text *text, size_t count);
 
-// Formats that no reader takes, but that people try.
-
-// What the file seems to be, such as "a PLY mesh", or NULL. Nothing may have been read from it yet.
-// This only explains why a reader failed, since a valid file may begin with anything.
-const char *foreign_format(const Text *text);
-
-// Passes over blanks, a byte-order mark and the zeros of UTF-16, and minds no letter case.
+// Before any line is read. Ignores blanks, a byte-order mark, the zeros of UTF-16 and letter case.
 bool text_begins_with(const Text *text, const char *letters);
 
 // In any letter case.

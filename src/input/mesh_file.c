@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 // The next word of a line, which is empty at the end.
 static Slice next_word(Slice *line) {
@@ -43,25 +42,15 @@ typedef struct {
     Mesh *mesh;
     ARRAY(uint32_t) face;
     ARRAY(char) continued; // the lines so far that ended in a backslash
-    bool in_doubt;         // that backslash is kept, since it may be the end of a name
+    bool in_doubt;         // the last backslash is kept, since it may be the end of a name
     bool has_numbers;      // the record is a vertex or a face
     const Text *text;
     uint32_t object; // the place of its name in the mesh
     unsigned warned; // a bit for each of `unread`
 } Obj;
 
-#define FREE_FORM "free-form geometry is left out; convert it to a mesh before you export it"
-
 // Statements that hold a part of the shape. Those from bsp on are of the format's version 2.
-static const struct {
-    const char *keyword, *warning;
-} unread[] = {{"call", "the file that it names is left out; give that a --mesh of its own"},
-              {"surf", FREE_FORM},
-              {"curv", FREE_FORM},
-              {"bsp", FREE_FORM},
-              {"bzp", FREE_FORM},
-              {"cdp", FREE_FORM},
-              {"cdc", FREE_FORM}};
+static const char *const unread[] = {"call", "surf", "curv", "bsp", "bzp", "cdp", "cdc"};
 
 // fo, for "face outline", is the older word.
 static bool is_face(Slice keyword) {
@@ -70,9 +59,12 @@ static bool is_face(Slice keyword) {
 
 static void warn_if_unread(Obj *obj, Slice keyword) {
     for (size_t i = 0; i < sizeof unread / sizeof *unread; i++)
-        if (slice_is(keyword, unread[i].keyword) && !(obj->warned >> i & 1)) {
+        if (slice_is(keyword, unread[i]) && !(obj->warned >> i & 1)) {
             obj->warned |= 1U << i;
-            text_warn(obj->text, obj->text->line_number, "%s: %s", unread[i].keyword, unread[i].warning);
+            text_warn(obj->text, obj->text->line_number, "%s: %s", unread[i],
+                      slice_is(keyword, "call")
+                          ? "the file that it names is left out; give that a --mesh of its own"
+                          : "free-form geometry is left out; convert it to a mesh before you export it");
         }
 }
 
@@ -125,14 +117,6 @@ static bool read_obj_vertex(Obj *obj, Slice line, Problem *problem) {
     return true;
 }
 
-// The format's default group says nothing of a face, so the object's name holds there.
-static bool read_group(Obj *obj, Slice name, Problem *problem) {
-    if (!slice_is_empty(name) && !slice_is(name, "default"))
-        return begin_part(obj->mesh, name, &(uint32_t){0}, problem);
-    mesh_begin_part(obj->mesh, obj->object);
-    return true;
-}
-
 static bool read_record(Obj *obj, Slice line, Problem *problem) {
     const Slice keyword = next_word(&line);
     if (slice_is(keyword, "v"))
@@ -141,8 +125,12 @@ static bool read_record(Obj *obj, Slice line, Problem *problem) {
         return read_face(obj, line, problem);
     if (slice_is(keyword, "o"))
         return begin_part(obj->mesh, line, &obj->object, problem);
-    if (slice_is(keyword, "g"))
-        return read_group(obj, slice_trimmed(line), problem);
+    if (slice_is(keyword, "g")) {
+        const Slice name = slice_trimmed(line);
+        if (!slice_is_empty(name) && !slice_is(name, "default"))
+            return begin_part(obj->mesh, name, &(uint32_t){0}, problem);
+        mesh_begin_part(obj->mesh, obj->object); // the default group takes the object's name
+    }
     warn_if_unread(obj, keyword);
     // Passing over "f1 2 3" would leave a hole.
     const Slice letters = {keyword.start, keyword.start + strspn(keyword.start, "vVfFoO")};
@@ -208,11 +196,10 @@ static bool read_obj_line(void *context, char *text, Problem *problem) {
     ARRAY_RESERVE(obj->continued, total + 1);
     char *joined = obj->continued.items;
     memcpy(joined + obj->continued.count, words.start, slice_length(words));
-    joined[total - 1] = ' ', joined[total] = '\0';
     obj->continued.count = total;
     obj->in_doubt = goes_on && words.end + 1 == line.end && !obj->has_numbers;
-    if (obj->in_doubt)
-        joined[total - 1] = '\\';
+    joined[total - 1] = obj->in_doubt ? '\\' : ' ';
+    joined[total] = '\0';
     return goes_on || read_continued(obj, problem);
 }
 
@@ -367,17 +354,17 @@ static bool add_facet(Mesh *mesh, const unsigned char *facet, Problem *problem) 
     return mesh_add_face(mesh, (uint32_t[]){first, first + 1, first + 2}, 3, problem);
 }
 
-static bool read_binary_stl(Mesh *mesh, Text *text, double size, Problem *problem) {
+static bool read_binary_stl(Mesh *mesh, Text *text, Problem *problem) {
     const unsigned char *bytes = text_read_bytes(text, HEADER_BYTES);
     if (!bytes)
         return REFUSE(problem, "the file is cut short inside the 84-byte header of a binary STL");
     const uint32_t count = little_endian(bytes + HEADER_BYTES - 4);
-    if (size >= 0 && !fits_header(bytes, size))
+    if (text->size >= 0 && !fits_header(bytes, text->size))
         return REFUSE(problem,
                       "as a binary STL it declares %" PRIu32
                       " triangles, which take %.0f bytes, but it has %.0f; it is %s",
-                      count, declared_size(bytes), size,
-                      size < declared_size(bytes) ? "cut short, or no STL" : "damaged, or no STL");
+                      count, declared_size(bytes), text->size,
+                      text->size < declared_size(bytes) ? "cut short, or no STL" : "damaged, or no STL");
     if (!primitives_fit((double)mesh->primitives_before + count, problem))
         return false;
     for (uint32_t i = 1; i <= count; i++) {
@@ -391,23 +378,22 @@ static bool read_binary_stl(Mesh *mesh, Text *text, double size, Problem *proble
 }
 
 // The content decides where it can, since a binary STL may begin with "solid" too.
-static bool read_obj_or_stl(Mesh *mesh, Text *text, double size, Problem *problem) {
-    if ((text->head_length >= HEADER_BYTES && fits_header(text->head, size)) ||
-        (text_is_binary(text) && !has_extension(text->name, ".obj")))
-        return read_binary_stl(mesh, text, size, problem) ||
+static bool read_obj_or_stl(Mesh *mesh, Text *text, Problem *problem) {
+    if ((text->head_length >= HEADER_BYTES && fits_header(text->head, text->size)) ||
+        (text->is_binary && !has_extension(text->name, ".obj")))
+        return read_binary_stl(mesh, text, problem) ||
                (text_check_error(text, problem) && LOCATE(problem, "%s", text->name));
     return text_begins_with(text, "solid") || has_extension(text->name, ".stl")
                ? read_text_stl(mesh, text, problem)
                : read_obj(mesh, text, problem);
 }
 
-bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem) {
-    const char *foreign = foreign_format(text);
-    const bool read = read_obj_or_stl(mesh, text, size, problem);
+bool mesh_file_read(Mesh *mesh, Text *text, Problem *problem) {
+    const bool read = read_obj_or_stl(mesh, text, problem);
     if (read && mesh->triangles.count > 0)
         return true;
-    if (foreign)
-        return REFUSE(problem, "%s is %s; export it as OBJ or STL", text->name, foreign);
+    if (text->foreign)
+        return REFUSE(problem, "%s is %s; export it as OBJ or STL", text->name, text->foreign);
     return read &&
            REFUSE(problem,
                   "%s: it has no faces; a mesh is an OBJ file with f lines or an STL file with facets",
@@ -422,11 +408,9 @@ bool mesh_file_load(Mesh *mesh, const char *path, const char *beside, Problem *p
     FILE *file = fopen(mesh->path, "rb");
     if (!file)
         return CANNOT_OPEN(problem, mesh->path, errno);
-    struct stat status;
-    const bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
     Text text;
     text_open(&text, file, mesh->path, true);
-    const bool ok = mesh_file_read(mesh, &text, regular ? (double)status.st_size : -1, problem);
+    const bool ok = mesh_file_read(mesh, &text, problem);
     text_close(&text);
     fclose(file);
     char *absolute = realpath(mesh->path, NULL); // a pipe has none

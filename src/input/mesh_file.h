@@ -8,7 +8,6 @@
 // A relative path starts from the folder of the file `beside`, if that is not NULL.
 bool mesh_file_load(Mesh *mesh, const char *path, const char *beside, Problem *problem);
 
-// `size` is that of the file in bytes, or negative if it is a pipe.
-bool mesh_file_read(Mesh *mesh, Text *text, double size, Problem *problem);
+bool mesh_file_read(Mesh *mesh, Text *text, Problem *problem);
 
 #endif

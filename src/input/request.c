@@ -2,9 +2,7 @@
 
 #include "base/words.h"
 #include "input/item.h"
-#include "math/vec3.h"
 #include "run/balls/random_balls.h"
-#include "scene/shot.h"
 
 #define USUAL_TIME 10
 
@@ -157,21 +155,23 @@ static bool finish_aim(Request *request, Problem *problem) {
 // Reading the options.
 
 // A run takes 0 for no limit. To an aim, 0 is a limit like any other.
-static bool read_bounces(Slice value, bool aims, uint64_t *bounces, Problem *problem) {
-    real count;
-    if (!value_or_infinite(value, aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
+static bool read_bounces(const Setting *option, Slice value, bool aims, uint64_t *bounces, Problem *problem) {
+    real count = aims ? WHOLE_MAX : 0; // no limit
+    if (!setting_is_infinite(option, value) &&
+        !value_scalar(value, aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
         return false;
-    *bounces = (uint64_t)(isfinite(count) ? count : aims ? WHOLE_MAX : 0);
+    *bounces = (uint64_t)count;
     return true;
 }
 
 bool request_set(Request *request, const Setting *option, Slice value, Problem *problem) {
     void *field = (char *)request + option->place;
     request->sources[option - settings] = request->launch.source;
+    request->options_read++;
     note_source(option, field, &request->launch);
     switch (option->type) {
     case TYPE_BOUNCES:
-        return read_bounces(value, request->aims, field, problem);
+        return read_bounces(option, value, request->aims, field, problem);
     case TYPE_SURFACE:
         return surface_read(option, value, request->file, &request->formulas, &request->surfaces, problem);
     case TYPE_BALL:
@@ -179,18 +179,9 @@ bool request_set(Request *request, const Setting *option, Slice value, Problem *
     case TYPE_RANDOM_BALLS:
         return random_balls_read(value, &request->balls, problem);
     case TYPE_SWEEP:
-    case TYPE_DRAW:
-        return sweeps_add(&request->sweeps, value, option->type == TYPE_DRAW, problem);
+        return sweeps_add(&request->sweeps, value, option->variant, problem);
     case TYPE_AIM:
         return aim_read(value, &request->goal, &request->aimed_ball, problem);
-    case TYPE_ROWS:
-        request->rows = (RowChoice)option->variant;
-        return true;
-    case TYPE_ACTION:
-        request->action = (Action)option->variant;
-        return true;
-    case TYPE_FILE: // the command line reads all files before any option
-        return true;
     default:
         return setting_read(option, value, field, &request->formulas, problem);
     }
@@ -202,10 +193,9 @@ void request_init(Request *request) {
                  .schedule.settle = NAN},
         .framing.window = AABB_EVERYWHERE,
         .sweeps.points = 1};
-    Problem ignored;
     for (const Setting *option = settings; option->name; option++)
         if (option->usual)
-            request_set(request, option, slice_of(option->usual), &ignored);
+            request_set(request, option, slice_of(option->usual), &(Problem){0});
 }
 
 void request_free(Request *request) {

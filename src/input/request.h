@@ -49,6 +49,7 @@ typedef struct {
     Goal goal;
     char *aimed_ball; // its name, or NULL
 
+    size_t options_read;
     bool has_read_input; // standard input was a scene
     const char *file;    // being read; NULL for the options and standard input
     bool warns;          // about scene files

@@ -71,6 +71,13 @@ Slice scan_outside_brackets(Slice *text, const char *stops) {
     }
 }
 
+bool scan_quoted(Slice *text, char **out, Problem *problem) {
+    for (; !slice_is_empty(*text); *(*out)++ = *text->start++)
+        if (scan_take(text, '"') && scan_peek(*text) != '"')
+            return true;
+    return REFUSE(problem, "a closing double quote is missing");
+}
+
 Slice slice_trimmed(Slice text) {
     scan_blanks(&text);
     Slice trimmed = {text.start, text.start};
@@ -83,7 +90,7 @@ Slice slice_trimmed(Slice text) {
 bool slice_is(Slice text, const char *word) {
     for (; *word; word++) {
         const uint32_t code = scan_next(&text);
-        if (code >= 0x80 || (code == '_' ? '-' : tolower((int)code)) != *word)
+        if (code >= 0x80 || (code == '_' ? '-' : tolower((int)code)) != (*word == '_' ? '-' : *word))
             return false;
     }
     return slice_is_empty(text);

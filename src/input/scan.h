@@ -64,9 +64,13 @@ Slice scan_until(Slice *text, const char *stops);
 // The same, but it passes over whatever is in round brackets.
 Slice scan_outside_brackets(Slice *text, const char *stops);
 
+// After an opening double quote: steps past the closing one, and copies what is between them to *out, which
+// it advances. There, two quotes stand for one.
+bool scan_quoted(Slice *text, char **out, Problem *problem);
+
 Slice slice_trimmed(Slice text);
 
-// True if the text is this lower-case word, in any letter case, and with _ for -.
+// True if the text is this lower-case word, in any letter case. _ and - count as the same.
 bool slice_is(Slice text, const char *word);
 
 // How much of it a message quotes: whole characters, and some 60 bytes at most.

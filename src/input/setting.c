@@ -13,13 +13,6 @@ const Setting *setting_by_name(Slice name, unsigned uses) {
     return NULL;
 }
 
-const Setting *setting_by_letter(int letter) {
-    for (const Setting *setting = settings; setting->name; setting++)
-        if (setting->letter && setting->letter == letter)
-            return setting;
-    return NULL;
-}
-
 const char *setting_suggest(Slice name, unsigned uses) {
     Suggestion suggestion = suggestion_for(name.start, slice_length(name));
     for (const Setting *setting = settings; setting->name; setting++)
@@ -28,43 +21,28 @@ const char *setting_suggest(Slice name, unsigned uses) {
     return suggestion.best;
 }
 
-bool setting_refuse_option(Slice name, const char *dashes, Problem *problem) {
-    const char *meant = setting_suggest(name, AS_OPTION);
-    if (meant)
-        return REFUSE(problem, "unknown option '%s%.*s'; did you mean '%s%s'?", dashes, SHOWN(name), dashes,
-                      meant);
-    return REFUSE(problem, "unknown option '%s%.*s'; 'bounce --help' lists them", dashes, SHOWN(name));
-}
-
 Parameter parameter_by_name(Slice name) {
-    const Setting *setting = setting_by_name(name, IN_SHOTS);
-    for (Parameter parameter = 0; setting && parameter < PARAMETERS; parameter++)
-        if (slice_is(slice_of(parameter_names[parameter]), setting->name))
-            return parameter;
-    return PARAMETERS;
+    Parameter parameter = 0;
+    while (parameter < PARAMETERS && !slice_is(name, parameter_names[parameter]))
+        parameter++;
+    return parameter;
 }
 
 const Setting *parameter_setting(Parameter parameter) {
     return setting_by_name(slice_of(parameter_names[parameter]), IN_SHOTS);
 }
 
+// Reading a value of each type.
+
 bool unquote(Slice text, char **copy, Problem *problem) {
     free(*copy);
-    *copy = memory_new(slice_length(text) + 1, 1);
-    if (!scan_take(&text, '"')) {
-        memcpy(*copy, text.start, slice_length(text));
-        return true;
-    }
-    for (char *end = *copy;; *end++ = '"') {
-        const Slice part = scan_until(&text, "\"");
-        memcpy(end, part.start, slice_length(part));
-        end += slice_length(part);
-        if (!scan_take(&text, '"'))
-            return REFUSE(problem, "a closing double quote is missing");
-        if (!scan_take(&text, '"'))
-            return slice_is_empty(text) ||
-                   REFUSE(problem, "'%.*s' follows the closing double quote", SHOWN(text));
-    }
+    char *end = *copy = memory_new(slice_length(text) + 1, 1);
+    if (scan_take(&text, '"'))
+        return scan_quoted(&text, &end, problem) &&
+               (slice_is_empty(text) ||
+                REFUSE(problem, "'%.*s' follows the closing double quote", SHOWN(text)));
+    memcpy(*copy, text.start, slice_length(text));
+    return true;
 }
 
 // Without a table of all Unicode: anything outside the blocks of controls, punctuation and symbols.
@@ -110,15 +88,11 @@ static bool read_view(Slice text, Framing *framing, Problem *problem) {
         if (slice_is(text, view_kind_name(framing->view)))
             return true;
     Numbers numbers;
-    const bool ok = numbers_parse(text, &numbers, problem) && numbers.values.count == 2;
-    if (ok) {
-        framing->azimuth = numbers.values.items[0];
-        framing->elevation = numbers.values.items[1];
-    }
-    numbers_free(&numbers);
-    if (!ok)
+    if (!numbers_parse_few(text, NULL, NULL, &numbers, problem) || numbers.values.count != 2)
         return REFUSE(problem, "'%.*s' is not a view; write top, front, side, or AZ,EL in degrees",
                       SHOWN(text));
+    framing->azimuth = numbers.first[0].value;
+    framing->elevation = numbers.first[1].value;
     return fabs(framing->elevation) <= 90 ||
            REFUSE(problem, "the elevation must be from -90 to 90 degrees, not %g",
                   (double)framing->elevation);
@@ -137,10 +111,9 @@ static bool read_up_to(Slice value, int most, int *count, Problem *problem) {
 
 static bool read_tally(Slice text, uint64_t *tally, Problem *problem) {
     real count = 1;
-    if (!slice_is_empty(text) && !value_scalar(text, RANGE_COUNT, &count, problem))
-        return false;
-    *tally = (uint64_t)count;
-    return true;
+    const bool ok = slice_is_empty(text) || value_scalar(text, RANGE_COUNT, &count, problem);
+    *tally = ok ? (uint64_t)count : 0;
+    return ok;
 }
 
 static bool read_vector(Slice text, Range range, Vec3 *vector, Problem *problem) {
@@ -148,6 +121,51 @@ static bool read_vector(Slice text, Range range, Vec3 *vector, Problem *problem)
     for (int axis = 0; ok && range != RANGE_ANY && axis < 3; axis++)
         ok = value_check(vec3_get(*vector, axis), range, problem);
     return ok;
+}
+
+// Like 9,81 or (-9,81): nothing but digits on either side of a comma.
+static bool is_two_whole_numerals(Slice text) {
+    scan_span(&text, " ([{\"+-");
+    scan_span(&text, "0123456789 ");
+    const bool comma = scan_take(&text, ',');
+    scan_span(&text, "0123456789 ");
+    return comma && (slice_is_empty(text) || scan_take_any(&text, ")]}\";"));
+}
+
+// A vector, or one number for a pull towards -y.
+static bool read_gravity(Slice text, Vec3 *gravity, Problem *problem) {
+    Numbers numbers;
+    if (!numbers_parse_few(text, NULL, NULL, &numbers, problem))
+        return false;
+    const real x = numbers.first[0].value, y = numbers.first[1].value;
+    if (numbers.values.count == 2 && x != 0 && y != 0 && is_two_whole_numerals(text))
+        return REFUSE(
+            problem,
+            "'%.*s' looks like a decimal comma; write it with a point, or write %g,%g,0 if you mean a vector",
+            SHOWN(text), (double)x, (double)y);
+    *gravity = (Vec3){0, 0 - fabs(x), 0};
+    return numbers.values.count == 1 || value_vector(text, gravity, problem);
+}
+
+// Three numbers, or one for a spin about +z.
+static bool read_spin(Slice text, Vec3 *spin, Problem *problem) {
+    Numbers numbers;
+    if (!numbers_parse_few(text, NULL, NULL, &numbers, problem))
+        return false;
+    if (numbers.values.count == 3)
+        return value_vector(text, spin, problem);
+    *spin = (Vec3){0, 0, numbers.first[0].value};
+    return numbers.values.count == 1 ||
+           REFUSE(problem, "'%.*s' is not a spin; write X,Y,Z, or one number for a spin about +z%s",
+                  SHOWN(text), numbers.has_comma ? " (with a point, not a decimal comma)" : "");
+}
+
+static bool read_flag(Slice text, bool *flag, Problem *problem) {
+    *flag = slice_is_empty(text) || slice_is(text, "yes") || slice_is(text, "true") || slice_is(text, "on") ||
+            slice_is(text, "1");
+    return *flag || slice_is(text, "no") || slice_is(text, "false") || slice_is(text, "off") ||
+           slice_is(text, "0") ||
+           REFUSE(problem, "'%.*s' is neither yes nor no; this needs no value", SHOWN(text));
 }
 
 bool setting_is_infinite(const Setting *setting, Slice text) {
@@ -158,8 +176,8 @@ bool setting_read(const Setting *setting, Slice text, void *field, Formula **for
     const Variables variables = {setting->variables, formulas};
     switch (setting->type) {
     case TYPE_NUMBER:
-        return (setting->flags & MAY_BE_INFINITE ? value_or_infinite : value_scalar)(text, setting->range,
-                                                                                     field, problem);
+        *(real *)field = INFINITY;
+        return setting_is_infinite(setting, text) || value_scalar(text, setting->range, field, problem);
     case TYPE_FORMULA:
         return value_coefficient(text, setting->range, &variables, field, problem);
     case TYPE_FORMULAS:
@@ -167,13 +185,13 @@ bool setting_read(const Setting *setting, Slice text, void *field, Formula **for
     case TYPE_VECTOR:
         return read_vector(text, setting->range, field, problem);
     case TYPE_SPIN:
-        return value_spin(text, field, problem);
+        return read_spin(text, field, problem);
     case TYPE_GRAVITY:
-        return value_gravity(text, field, problem);
+        return read_gravity(text, field, problem);
     case TYPE_BOX:
         return value_bounds(text, field, problem);
     case TYPE_FLAG:
-        return value_flag(text, field, problem);
+        return read_flag(text, field, problem);
     case TYPE_TALLY:
         return read_tally(text, field, problem);
     case TYPE_UP_TO:
@@ -182,6 +200,9 @@ bool setting_read(const Setting *setting, Slice text, void *field, Formula **for
         return read_view(text, field, problem);
     case TYPE_NAME:
         return read_name(text, field, problem);
+    case TYPE_CHOICE:
+        *(int *)field = setting->variant;
+        return true;
     default: // TYPE_TEXT
         *(const char **)field = text.start;
         return true;

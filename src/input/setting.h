@@ -1,6 +1,6 @@
 // A setting is anything that the user can name: an option, an attribute of a surface or a ball, or a number
-// that shots vary. One table (settings.c) describes them all, for every reader, --print-scene, the help and
-// the warnings.
+// that shots vary. One table (setting_table.c) describes them all, for every reader, --print-scene, the help
+// and the warnings.
 #ifndef INPUT_SETTING_H
 #define INPUT_SETTING_H
 
@@ -23,17 +23,15 @@ typedef enum {
     TYPE_VIEW,     // Framing
     TYPE_NAME,     // char *, which the field owns
     TYPE_TEXT,     // const char *, into the command line
+    TYPE_CHOICE,   // an enum, which is set to the variant
     // Each of these has a rule in request_set.
     TYPE_BOUNCES,
     TYPE_SURFACE, // the variant is its SurfaceKind
     TYPE_BALL,
     TYPE_RANDOM_BALLS,
-    TYPE_SWEEP,
-    TYPE_DRAW,
+    TYPE_SWEEP, // the variant is true for random values
     TYPE_AIM,
-    TYPE_ROWS,   // the variant is the RowChoice
-    TYPE_ACTION, // the variant is the Action
-    TYPE_FILE,
+    TYPE_FILE, // but the command line reads this one itself, before any other
 } SettingType;
 
 // Where a setting may be used. The low bits are 1 << SurfaceKind, for an attribute of that kind.
@@ -60,6 +58,7 @@ enum {
     NEEDS_TURNING = 1 << 8,  // the same, of a ball that is neither a point nor a puck
     NEEDS_ROLLING = 1 << 9,  // both, and the friction on each surface that has its own
     ENDS_PATH = 1 << 10,     // after a mesh's path, the bare word is this attribute
+    STANDS_ALONE = 1 << 11,  // the other options and the files are then not read
 };
 
 // The sections of the help.
@@ -101,13 +100,9 @@ extern const Setting settings[];
 
 // The first that has one of these uses, or NULL.
 const Setting *setting_by_name(Slice name, unsigned uses);
-const Setting *setting_by_letter(int letter);
 
 // Of those with one of these uses, the name that was likely meant, or NULL.
 const char *setting_suggest(Slice name, unsigned uses);
-
-// Always false. `dashes` go before the names in the message.
-bool setting_refuse_option(Slice name, const char *dashes, Problem *problem);
 
 // A formula that holds a variable joins the list.
 bool setting_read(const Setting *setting, Slice text, void *field, Formula **formulas, Problem *problem);
@@ -119,7 +114,7 @@ bool setting_is_infinite(const Setting *setting, Slice text);
 // The caller frees it, also when this fails.
 bool unquote(Slice text, char **copy, Problem *problem);
 
-// PARAMETERS if there is none of this name. A dash may stand for _.
+// PARAMETERS if there is none of this name.
 Parameter parameter_by_name(Slice name);
 
 const Setting *parameter_setting(Parameter parameter);

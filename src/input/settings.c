@@ -108,7 +108,7 @@ const Setting settings[] = {
 
     {"time", NULL, ALWAYS_PRINTED | MAY_BE_INFINITE, NUMBER(NOT_NEGATIVE), AT(SCENE, shot.schedule.time),
      HELP(RUN, 't', "T", "when to end, or inf (10; inf with --bounces)")},
-    {"bounces", TYPE(BOUNCES), AT(SCENE, shot.schedule.bounces),
+    {"bounces", NULL, MAY_BE_INFINITE, TYPE(BOUNCES), AT(SCENE, shot.schedule.bounces),
      HELP(RUN, 'n', "N", "end at bounce N, or inf; with --aim, allow N (0)")},
     {"dt", "0.1", ALWAYS_PRINTED, NUMBER(POSITIVE), AT(SCENE, shot.schedule.dt),
      HELP(RUN, 0, "DT", "time between samples; the path is the same")},
@@ -119,9 +119,9 @@ const Setting settings[] = {
     {"view", TYPE(VIEW), AT(SCENE, framing), HELP(PICTURE, 0, "V", "top, front or side; or AZ,EL in degrees, for 3D")},
     {"window", TYPE(BOX), AT(SCENE, framing.window), HELP(PICTURE, 0, "MIN:MAX", "show this box only")},
 
-    {"events", VARIANT(ROWS, ROWS_EVENTS), .uses = AS_OPTION, HELP(OUTPUT, 0, NULL, "leave the samples out")},
-    {"samples", VARIANT(ROWS, ROWS_SAMPLES), .uses = AS_OPTION, HELP(OUTPUT, 0, NULL, "only the samples")},
-    {"last", VARIANT(ROWS, ROWS_LAST), .uses = AS_OPTION, HELP(OUTPUT, 0, NULL, "only the row that ends the run")},
+    {"events", VARIANT(CHOICE, ROWS_EVENTS), AT(AS_OPTION, rows), HELP(OUTPUT, 0, NULL, "leave the samples out")},
+    {"samples", VARIANT(CHOICE, ROWS_SAMPLES), AT(AS_OPTION, rows), HELP(OUTPUT, 0, NULL, "only the samples")},
+    {"last", VARIANT(CHOICE, ROWS_LAST), AT(AS_OPTION, rows), HELP(OUTPUT, 0, NULL, "only the row that ends the run")},
     {"apex", TYPE(FLAG), AT(AS_OPTION, apex), HELP(OUTPUT, 0, NULL, "add a row at the top of each flight")},
     {"columns", TYPE(TEXT), AT(AS_OPTION, columns), HELP(OUTPUT, 'c', "LIST", "which columns, in order; see below")},
     {"precision", VARIANT(UP_TO, REAL_DIGITS), AT(AS_OPTION, precision),
@@ -129,12 +129,12 @@ const Setting settings[] = {
     {"no-header", TYPE(FLAG), AT(AS_OPTION, no_header), HELP(OUTPUT, 0, NULL, "leave out the line of column names")},
     {"format", TYPE(TEXT), AT(AS_OPTION, format), HELP(OUTPUT, 0, "F", "csv, tsv, jsonl; a picture: gnuplot, svg (csv)")},
     {"plot", TYPE(TEXT), AT(AS_OPTION, plot), HELP(OUTPUT, 0, "X,Y", "a picture of one column against another")},
-    {"print-scene", VARIANT(ACTION, ACTION_PRINT_SCENE), .uses = AS_OPTION,
+    {"print-scene", VARIANT(CHOICE, ACTION_PRINT_SCENE), AT(AS_OPTION, action),
      HELP(OUTPUT, 0, NULL, "print the scene as a file, and do not run")},
 
     {"sweep", TYPE(SWEEP), .uses = AS_OPTION,
      HELP(SHOTS, 0, "NAME:FROM:TO:COUNT", "even steps, or NAME:list:V1,V2...; several: a grid")},
-    {"vary", TYPE(DRAW), .uses = AS_OPTION, HELP(SHOTS, 0, "NAME:LAW:A:B", "at random: uniform:FROM:TO or normal:MEAN:SD")},
+    {"vary", VARIANT(SWEEP, true), .uses = AS_OPTION, HELP(SHOTS, 0, "NAME:LAW:A:B", "at random: uniform:FROM:TO or normal:MEAN:SD")},
     {"count", "1000", NUMBER(COUNT), AT(AS_OPTION, sweeps.repeats), HELP(SHOTS, 0, "N", "how many random shots")},
     {"seed", "1", NUMBER(WHOLE), AT(AS_OPTION, sweeps.seed), HELP(SHOTS, 0, "S", "which random shots")},
     {"shots", TYPE(TEXT), AT(AS_OPTION, shots), HELP(SHOTS, 0, "FILE", "a CSV with a shot in each row; - is standard input")},
@@ -142,8 +142,10 @@ const Setting settings[] = {
     {"jobs", VARIANT(UP_TO, JOBS_MAX), AT(AS_OPTION, jobs), HELP(SHOTS, 'j', "N", "threads; the output is the same (all cores)")},
 
     {"file", TYPE(FILE), .uses = AS_OPTION, HELP(OTHER, 'f', "FILE", "read a scene file; - is standard input")},
-    {"help", VARIANT(ACTION, ACTION_HELP), .uses = AS_OPTION, HELP(OTHER, 'h', NULL, "print this help")},
-    {"version", VARIANT(ACTION, ACTION_VERSION), .uses = AS_OPTION, HELP(OTHER, 0, NULL, "print the version")},
+    {"help", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_HELP), AT(AS_OPTION, action),
+     HELP(OTHER, 'h', NULL, "print this help")},
+    {"version", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_VERSION), AT(AS_OPTION, action),
+     HELP(OTHER, 0, NULL, "print the version")},
 
     {"x", NULL, PLACES_BALL, NUMBER(ANY), AT(IN_SHOTS, shot.ball.position.x)},
     {"y", NULL, PLACES_BALL, NUMBER(ANY), AT(IN_SHOTS, shot.ball.position.y)},
@@ -159,3 +161,5 @@ const Setting settings[] = {
 // clang-format on
 
 _Static_assert(sizeof settings / sizeof *settings <= SETTINGS_MAX, "raise SETTINGS_MAX");
+_Static_assert(sizeof(Action) == sizeof(int) && sizeof(RowChoice) == sizeof(int),
+               "a choice is set as an int");

@@ -1,11 +1,9 @@
 #include "input/shots_file.h"
 
 #include "base/words.h"
-#include "input/lines.h"
 
 #include <ctype.h>
 #include <limits.h>
-#include <strings.h>
 
 // A column's role is a Parameter, or one of these.
 enum { ROLE_LABEL = PARAMETERS, ROLE_EVENT, ROLE_PASSED_OVER, ROLE_NONE, ROLE_UNKNOWN };
@@ -117,19 +115,17 @@ static bool locate_cell(const ShotsReader *shots, size_t column, Problem *proble
 
 // Of the column that has this name.
 static unsigned role_of(const ShotsReader *shots, Slice name) {
-    const size_t length = slice_length(name);
     const Parameter parameter = parameter_by_name(name);
     if (parameter < PARAMETERS)
         return parameter;
-    if (length == 0)
+    if (slice_is_empty(name))
         return ROLE_NONE;
     if (slice_is(name, "shot"))
         return ROLE_LABEL;
     if (slice_is(name, "event"))
         return ROLE_EVENT;
-    for (size_t i = 0; i < shots->passed_over.count; i++)
-        if (strlen(shots->passed_over.names[i]) == length &&
-            strncasecmp(name.start, shots->passed_over.names[i], length) == 0)
+    for (const char *const *known = shots->passed_over; *known; known++)
+        if (slice_is(name, *known))
             return ROLE_PASSED_OVER;
     return ROLE_UNKNOWN;
 }
@@ -435,13 +431,13 @@ static bool read_header(ShotsReader *shots, Problem *problem) {
     return take_names(shots, problem);
 }
 
-bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, bool warns,
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, const char *const *passed_over, bool warns,
                 Problem *problem) {
     *shots = (ShotsReader){.passed_over = passed_over};
     text_open(&shots->text, file, name, warns);
-    const char *foreign = foreign_format(&shots->text);
+    const char *foreign = shots->text.foreign;
     const bool ok =
-        text_is_binary(&shots->text)
+        shots->text.is_binary
             ? REFUSE(problem, "%s:1: this is a binary file, not text; save the table as CSV", name)
             : read_header(shots, problem);
     return ok || (foreign && REFUSE(problem, "%s is %s; save the table as CSV", name, foreign));
@@ -450,8 +446,8 @@ bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_o
 void shots_close(ShotsReader *shots) {
     text_close(&shots->text);
     csv_free(&shots->row);
-    for (size_t i = 0; i < shots->held.count; i++)
-        csv_free(&shots->held.items[i]);
+    ARRAY_EACH(CsvRow, row, shots->held)
+        csv_free(row);
     free(shots->held.items);
     free(shots->roles.items);
 }

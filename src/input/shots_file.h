@@ -6,16 +6,11 @@
 #include "input/setting.h"
 
 typedef struct {
-    const char *const *names;
-    size_t count;
-} Names;
-
-typedef struct {
     Text text;
-    Names passed_over;  // columns that get no warning
-    CsvRow row;         // the last that was read
-    ARRAY(CsvRow) held; // read in the search for the header
-    size_t next_held;   // those from here on are still to be read as shots
+    const char *const *passed_over; // columns that get no warning, up to a NULL
+    CsvRow row;                     // the last that was read
+    ARRAY(CsvRow) held;             // read in the search for the header
+    size_t next_held;               // those from here on are still to be read as shots
     // What the header says.
     char divider[2];
     char comment_mark[2];                // empty unless the header is a comment
@@ -36,7 +31,7 @@ typedef struct {
 } ShotRow;
 
 // Reads up to the header. Close it whether or not this succeeds; the file stays the caller's.
-bool shots_open(ShotsReader *shots, FILE *file, const char *name, Names passed_over, bool warns,
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, const char *const *passed_over, bool warns,
                 Problem *problem);
 void shots_close(ShotsReader *shots);
 

@@ -1,7 +1,5 @@
 #include "input/sweep.h"
 
-#include "base/words.h"
-
 #define STEPS_SYNTAX "NAME:FROM:TO:COUNT with colons, such as angle:0:90:10"
 #define LIST_SYNTAX "NAME:list:V1,V2,..."
 #define UNIFORM_SYNTAX "NAME:uniform:FROM:TO"
@@ -34,7 +32,9 @@ static bool read_steps(Slice text, Sweep *sweep, Problem *problem) {
         return false;
     if (!value_check(value[2], RANGE_COUNT, problem))
         return LOCATE(problem, "COUNT");
-    sweep->from = value[0], sweep->to = value[1], sweep->count = (uint64_t)value[2];
+    sweep->from = value[0];
+    sweep->to = value[1];
+    sweep->count = (uint64_t)value[2];
     return true;
 }
 
@@ -56,7 +56,7 @@ static bool read_items(Slice text, const Setting *setting, Numbers *list, Proble
     do {
         const Slice item = next_item(&text);
         if (list->values.count == 0 && slice_is_empty(text) && !setting_is_infinite(setting, item))
-            return numbers_parse(item, list, problem);
+            return numbers_parse(item, NULL, list, problem);
         real value = INFINITY;
         if (!setting_is_infinite(setting, item) && !value_scalar(item, RANGE_ANY, &value, problem))
             return LOCATE(problem, "value %zu", list->values.count + 1);
@@ -72,8 +72,7 @@ static bool read_list(Slice text, Sweep *sweep, Problem *problem) {
     bool ok = read_items(text, sweep->setting, &list, problem);
     sweep->list = list.values.items;
     sweep->count = list.values.count;
-    list.values.items = NULL;
-    numbers_free(&list);
+    free(list.group_sizes.items);
     sweep->from = sweep->to = INFINITY;
     for (size_t i = 0; ok && i < sweep->count; i++) {
         const real value = sweep->list[i];
@@ -91,7 +90,8 @@ static bool read_distribution(Slice text, Sweep *sweep, Problem *problem) {
     if (!read_scalars(text, 2, sweep->kind == SWEEP_UNIFORM ? UNIFORM_SYNTAX : NORMAL_SYNTAX, value, problem))
         return false;
     if (sweep->kind == SWEEP_UNIFORM) {
-        sweep->from = value[0], sweep->to = value[1];
+        sweep->from = value[0];
+        sweep->to = value[1];
         return value[0] <= value[1] ||
                REFUSE(problem, "FROM is more than TO; write " UNIFORM_SYNTAX " with the smaller first");
     }
@@ -122,11 +122,10 @@ static bool read_values(Slice text, bool random, Sweep *sweep, Problem *problem)
 }
 
 static bool refuse_name(Slice name, Problem *problem) {
-    Suggestion suggestion = suggestion_for(name.start, slice_length(name));
-    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        suggestion_consider(&suggestion, parameter_names[parameter]);
-    if (suggestion.best && slice_length(name) > 2) // every shorter name is near to x
-        return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
+    const char *meant = setting_suggest(name, IN_SHOTS);
+    if (meant && slice_length(name) > 2) // every shorter name is near to x
+        return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name),
+                      parameter_names[parameter_by_name(slice_of(meant))]);
     return REFUSE(problem, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST, SHOWN(name));
 }
 
@@ -195,35 +194,28 @@ static real step_of(const Sweep *sweep, uint64_t step) {
     return smaller(larger(value, smaller(sweep->from, sweep->to)), larger(sweep->from, sweep->to));
 }
 
-void sweeps_point(const Sweeps *sweeps, uint64_t index, Variation *point) {
-    point->given = 0;
-    index /= (uint64_t)sweeps->repeats;
-    for (int i = sweeps->count - 1; i >= 0; i--) {
-        const Sweep *sweep = &sweeps->at[i];
-        if (is_random(sweep))
-            continue;
-        const uint64_t step = index % sweep->count;
-        variation_set(point, sweep->parameter, sweep->list ? sweep->list[step] : step_of(sweep, step));
-        index /= sweep->count;
-    }
-}
-
 static real draw(const Sweep *sweep, Random random) {
     if (sweep->kind == SWEEP_NORMAL)
         return sweep->law[0] + sweep->law[1] * random_normal(&random);
     return smaller(sweep->from + (sweep->to - sweep->from) * random_between(&random, 0, 1), sweep->to);
 }
 
-bool sweeps_draw(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variation *point, Problem *problem) {
+bool sweeps_values(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variation *values,
+                   Problem *problem) {
     bool ok = true;
+    uint64_t period = sweeps_size(sweeps); // the shots from one step of this sweep to its next
+    values->given = 0;
     for (const Sweep *sweep = sweeps->at; sweep < sweeps->at + sweeps->count; sweep++) {
-        if (!is_random(sweep))
+        if (!is_random(sweep)) {
+            period /= sweep->count;
+            const uint64_t step = (shot - 1) / period % sweep->count;
+            variation_set(values, sweep->parameter, sweep->list ? sweep->list[step] : step_of(sweep, step));
             continue;
+        }
         const real value = draw(sweep, random_split(random_split(sweep->random, shot), attempt));
-        variation_set(point, sweep->parameter, value);
-        ok = ok &&
-             ((number_check_size(value, problem) && value_check(value, sweep->setting->range, problem)) ||
-              LOCATE(problem, "%s", parameter_names[sweep->parameter]));
+        variation_set(values, sweep->parameter, value);
+        if (ok && !(number_check_size(value, problem) && value_check(value, sweep->setting->range, problem)))
+            ok = LOCATE(problem, "%s", parameter_names[sweep->parameter]);
     }
     return ok;
 }

@@ -41,11 +41,10 @@ static inline uint64_t sweeps_size(const Sweeps *sweeps) {
     return sweeps->points * (uint64_t)sweeps->repeats;
 }
 
-// The values that are not random. The repeats vary fastest, and then the last sweep.
-void sweeps_point(const Sweeps *sweeps, uint64_t index, Variation *point);
-
-// Adds the random ones, each of which depends only on the seed, its name, the shot's number and the attempt.
-// False if one is out of range, though all are set.
-bool sweeps_draw(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variation *point, Problem *problem);
+// The values of a shot, which is numbered from 1. The repeats vary fastest, then the last sweep, and after
+// sweeps_size shots the grid begins again. A random value depends only on the seed, its name, the shot and
+// the attempt. False if one is out of range, though all are set.
+bool sweeps_values(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variation *values,
+                   Problem *problem);
 
 #endif

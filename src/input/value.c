@@ -36,9 +36,8 @@ static Slice quoted(const Parser *parser) {
     REFUSE((parser)->problem, "'%.*s' is not a number; " format, SHOWN(quoted(parser)), __VA_ARGS__)
 
 static bool refuse_as_number(const Parser *parser) {
-    if (*parser->letters)
-        return NOT_A_NUMBER(parser, "%s%c", NUMBER_ADVICE ", or a formula like 2*", *parser->letters);
-    return NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula like 2*pi");
+    const char variable[] = {*parser->letters, '\0'};
+    return NOT_A_NUMBER(parser, NUMBER_ADVICE ", or a formula like 2*%s", *variable ? variable : "pi");
 }
 
 static Slice scan_name(Slice *text) {
@@ -199,7 +198,8 @@ static bool read_sum(Parser *parser) {
     return ok;
 }
 
-static Formula *formula_of(const Parser *parser) {
+// What has been read, as the new head of the list.
+static Formula *formula_of(const Parser *parser, Formula **list) {
     Slice text = {parser->whole.start, parser->rest.start};
     const size_t program = (size_t)parser->count * sizeof(Instruction);
     Formula *formula = memory_new(1, sizeof *formula + program + slice_length(text) + 1);
@@ -212,7 +212,8 @@ static Formula *formula_of(const Parser *parser) {
         height += 1 - operation_forms[parser->instructions[formula->count].operation].arity;
         formula->stack_size = height > formula->stack_size ? height : formula->stack_size;
     }
-    return formula;
+    formula->next = *list;
+    return *list = formula;
 }
 
 // Steps past one formula. It is a plain value unless it holds one of the variables, which may be NULL.
@@ -229,10 +230,7 @@ static bool formula_scan(Slice *text, const Variables *variables, Coefficient *r
         *result = (Coefficient){instructions->constant + 0.0, NULL}; // never -0
         return number_check_size(result->value, problem);
     }
-    Formula *formula = formula_of(&parser);
-    formula->next = *variables->owner;
-    *variables->owner = formula;
-    *result = (Coefficient){NAN, formula};
+    *result = (Coefficient){NAN, formula_of(&parser, variables->owner)};
     return true;
 }
 
@@ -338,7 +336,7 @@ static bool has_dividing_comma(Slice text) {
     }
 }
 
-static bool parse_list(Slice text, const Variables *variables, Numbers *numbers, Problem *problem) {
+bool numbers_parse(Slice text, const Variables *variables, Numbers *numbers, Problem *problem) {
     *numbers = (Numbers){0};
     Slice from_colon = text;
     scan_until(&from_colon, ":");
@@ -350,10 +348,6 @@ static bool parse_list(Slice text, const Variables *variables, Numbers *numbers,
             return false;
     } while (read_divider(&parser));
     return !parser.closer || REFUSE(problem, "a closing %c is missing", (char)parser.closer);
-}
-
-bool numbers_parse(Slice text, Numbers *numbers, Problem *problem) {
-    return parse_list(text, NULL, numbers, problem);
 }
 
 void numbers_free(Numbers *numbers) {
@@ -420,7 +414,7 @@ size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, 
 bool value_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
                   Problem *problem) {
     Numbers numbers;
-    const bool ok = numbers_parse(text, &numbers, problem) && numbers_match(&numbers, fields, problem);
+    const bool ok = numbers_parse(text, NULL, &numbers, problem) && numbers_match(&numbers, fields, problem);
     if (ok)
         *with_z = numbers_unpack(&numbers, fields->points, points, scalars);
     numbers_free(&numbers);
@@ -446,11 +440,10 @@ bool value_check(real value, Range range, Problem *problem) {
                                          (double)value, ranges[range].wanted);
 }
 
-// For a caller that needs only `first` and the counts: the lists are freed. The form may be NULL, for any.
-static bool parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
-                      Problem *problem) {
+bool numbers_parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
+                       Problem *problem) {
     const bool ok =
-        parse_list(text, variables, numbers, problem) && (!form || numbers_match(numbers, form, problem));
+        numbers_parse(text, variables, numbers, problem) && (!form || numbers_match(numbers, form, problem));
     numbers_free(numbers);
     return ok;
 }
@@ -458,25 +451,18 @@ static bool parse_few(Slice text, const Variables *variables, const FieldForm *f
 bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
                        Problem *problem) {
     Numbers numbers;
-    if (!parse_few(text, variables, &(FieldForm){.scalars = 1, .syntax = "one number"}, &numbers, problem))
+    if (!numbers_parse_few(text, variables, &(FieldForm){.scalars = 1, .syntax = "one number"}, &numbers,
+                           problem))
         return false;
     *coefficient = numbers.first[0];
     return coefficient->formula || value_check(coefficient->value, range, problem);
 }
 
 bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
-    Coefficient constant;
-    if (!value_coefficient(text, range, NULL, &constant, problem))
-        return false;
+    Coefficient constant = {0};
+    const bool ok = value_coefficient(text, range, NULL, &constant, problem);
     *value = constant.value;
-    return true;
-}
-
-bool value_or_infinite(Slice text, Range range, real *value, Problem *problem) {
-    if (!slice_is(text, "inf") && !slice_is(text, "infinity"))
-        return value_scalar(text, range, value, problem);
-    *value = INFINITY;
-    return true;
+    return ok;
 }
 
 bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
@@ -486,45 +472,9 @@ bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
 bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
                               Problem *problem) {
     Numbers numbers;
-    if (!parse_few(text, variables, &VECTOR_FORM, &numbers, problem))
-        return false;
+    const bool ok = numbers_parse_few(text, variables, &VECTOR_FORM, &numbers, problem);
     memcpy(vector, numbers.first, sizeof numbers.first);
-    return true;
-}
-
-// Like 9,81 or (-9,81): nothing but digits on either side of a comma.
-static bool is_two_whole_numerals(Slice text) {
-    scan_span(&text, " ([{\"+-");
-    scan_span(&text, "0123456789 ");
-    const bool comma = scan_take(&text, ',');
-    scan_span(&text, "0123456789 ");
-    return comma && (slice_is_empty(text) || scan_take_any(&text, ")]}\";"));
-}
-
-bool value_gravity(Slice text, Vec3 *gravity, Problem *problem) {
-    Numbers numbers;
-    if (!parse_few(text, NULL, NULL, &numbers, problem))
-        return false;
-    const real x = numbers.first[0].value, y = numbers.first[1].value;
-    if (numbers.values.count == 2 && x != 0 && y != 0 && is_two_whole_numerals(text))
-        return REFUSE(
-            problem,
-            "'%.*s' looks like a decimal comma; write it with a point, or write %g,%g,0 if you mean a vector",
-            SHOWN(text), (double)x, (double)y);
-    *gravity = (Vec3){0, 0 - fabs(x), 0};
-    return numbers.values.count == 1 || value_vector(text, gravity, problem);
-}
-
-bool value_spin(Slice text, Vec3 *spin, Problem *problem) {
-    Numbers numbers;
-    if (!parse_few(text, NULL, NULL, &numbers, problem))
-        return false;
-    if (numbers.values.count == 3)
-        return value_vector(text, spin, problem);
-    *spin = (Vec3){0, 0, numbers.first[0].value};
-    return numbers.values.count == 1 ||
-           REFUSE(problem, "'%.*s' is not a spin; write X,Y,Z, or one number for a spin about +z%s",
-                  SHOWN(text), numbers.has_comma ? " (with a point, not a decimal comma)" : "");
+    return ok;
 }
 
 bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem) {
@@ -547,18 +497,7 @@ bool value_bounds(Slice text, Aabb *bounds, Problem *problem) {
                       &with_z, problem) ||
         !value_check_corners(corners, with_z, problem))
         return false;
-    *bounds = (Aabb){corners[0], corners[1]};
-    if (with_z == 0)
-        *bounds = aabb_along_z(*bounds);
+    const Aabb box = {corners[0], corners[1]};
+    *bounds = with_z > 0 ? box : aabb_along_z(box);
     return true;
-}
-
-bool value_flag(Slice text, bool *flag, Problem *problem) {
-    static const char *const words[] = {"", "yes", "true", "on", "1", "no", "false", "off", "0"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (slice_is(text, words[i])) {
-            *flag = i < 5;
-            return true;
-        }
-    return REFUSE(problem, "'%.*s' is neither yes nor no; this needs no value", SHOWN(text));
 }

@@ -24,8 +24,8 @@ typedef struct {
     Coefficient first[3]; // the first values, with their formulas; 0 past the last
 } Numbers;
 
-// Free them whether or not this succeeds.
-bool numbers_parse(Slice text, Numbers *numbers, Problem *problem);
+// `variables` may be NULL. Free the numbers whether or not this succeeds.
+bool numbers_parse(Slice text, const Variables *variables, Numbers *numbers, Problem *problem);
 void numbers_free(Numbers *numbers);
 
 // Points, and then single numbers.
@@ -40,6 +40,11 @@ typedef struct {
 
 // Regroups a flat list, and refuses groups that are not these fields.
 bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem);
+
+// Parses and matches them, but keeps only `first` and the counts, so nothing is left to free. The form may be
+// NULL, for any.
+bool numbers_parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
+                       Problem *problem);
 
 // Copies matched fields out. Returns how many of the points had a z.
 size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, real *scalars);
@@ -57,9 +62,6 @@ typedef enum { RANGE_ANY, RANGE_NOT_NEGATIVE, RANGE_POSITIVE, RANGE_SHARE, RANGE
 bool value_check(real value, Range range, Problem *problem);
 bool value_scalar(Slice text, Range range, real *value, Problem *problem);
 
-// A number in the range, or `inf`.
-bool value_or_infinite(Slice text, Range range, real *value, Problem *problem);
-
 // One number in this range, or a formula of the variables.
 bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
                        Problem *problem);
@@ -70,17 +72,8 @@ bool value_vector(Slice text, Vec3 *vector, Problem *problem);
 bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
                               Problem *problem);
 
-// A vector, or one number for a pull towards -y.
-bool value_gravity(Slice text, Vec3 *gravity, Problem *problem);
-
-// Three numbers, or one for a spin about +z.
-bool value_spin(Slice text, Vec3 *spin, Problem *problem);
-
 // MIN:MAX, where `with_z` of the two corners had a z.
 bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem);
 bool value_bounds(Slice text, Aabb *bounds, Problem *problem);
-
-// Nothing or yes, true, on, 1; or no, false, off, 0.
-bool value_flag(Slice text, bool *flag, Problem *problem);
 
 #endif

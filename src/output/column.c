@@ -1,14 +1,10 @@
 #include "output/column.h"
 
-#include "base/words.h"
-#include "math/vec3.h"
-
-#include <ctype.h>
 #include <stddef.h>
 
 #define AS_NAME(constant, name, value) name,
-const char *const column_names[COLUMN_KINDS] = {EACH_COLUMN(AS_NAME, AS_NAME)
-                                                    EACH_PARAMETER_NAME(AS_SWEEP_COLUMN)};
+const char *const column_names[COLUMN_KINDS + 1] = {EACH_COLUMN(AS_NAME, AS_NAME)
+                                                        EACH_PARAMETER_NAME(AS_SWEEP_COLUMN)};
 
 const char *const event_names[EVENT_KINDS] = {
     [EVENT_START] = "start", [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",
@@ -16,47 +12,6 @@ const char *const event_names[EVENT_KINDS] = {
     [EVENT_REST] = "rest",   [EVENT_STOP] = "stop",     [EVENT_CRUSH] = "crush",   [EVENT_EXIT] = "exit",
     [EVENT_END] = "end",     [EVENT_ESCAPE] = "escape", [EVENT_ERROR] = "error",
 };
-
-// In a tie the first wins, so a swept angle comes before the angle of --aim.
-static const char *likely_column(const char *name, size_t length, unsigned swept) {
-    Suggestion suggestion = suggestion_for(name, length);
-    for (Column column = 0; column < COLUMN_ANGLE; column++)
-        suggestion_consider(&suggestion, column_names[column]);
-    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (swept >> parameter & 1)
-            suggestion_consider_alias(&suggestion, parameter_names[parameter],
-                                      column_names[COLUMN_SWEEP + (unsigned)parameter]);
-    for (Column column = COLUMN_ANGLE; column < COLUMN_KINDS; column++)
-        suggestion_consider(&suggestion, column_names[column]);
-    return suggestion.best;
-}
-
-// In any letter case, and with a dash for _.
-static bool is_named(const char *name, size_t length, const char *known) {
-    for (size_t i = 0; i < length; i++)
-        if ((name[i] == '-' ? '_' : tolower((unsigned char)name[i])) != known[i])
-            return false;
-    return known[length] == '\0';
-}
-
-static bool add_column(const char *name, size_t length, unsigned swept, Columns *columns, Problem *problem) {
-    for (Column column = 0; column < COLUMN_KINDS; column++)
-        if (is_named(name, length, column_names[column])) {
-            ARRAY_PUSH(*columns, column);
-            return true;
-        }
-    const char *likely = likely_column(name, length, swept);
-    if (likely)
-        return REFUSE(problem, "unknown column '%.*s'; did you mean '%s'?", (int)length, name, likely);
-    return REFUSE(problem, "unknown column '%.*s'; 'bounce --help' lists them", (int)length, name);
-}
-
-bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *problem) {
-    for (size_t length; *(list += strspn(list, ", ")); list += length)
-        if (!add_column(list, length = strcspn(list, ", "), swept, columns, problem))
-            return false;
-    return columns->count > 0 || REFUSE(problem, "the list is empty; write one like t,x,y");
-}
 
 bool columns_include(const Column *columns, size_t count, Column column) {
     for (size_t i = 0; i < count; i++)

@@ -3,7 +3,6 @@
 #define OUTPUT_COLUMN_H
 
 #include "base/memory.h"
-#include "base/problem.h"
 #include "observe/birkhoff.h"
 #include "scene/parameter.h"
 
@@ -84,11 +83,8 @@ typedef struct {
     const Boundary *boundary;  // of its scene, if a column needs that
 } ShotTag;
 
-extern const char *const column_names[COLUMN_KINDS];
+extern const char *const column_names[COLUMN_KINDS + 1]; // the last is NULL
 extern const char *const event_names[EVENT_KINDS];
-
-// Names divided by commas or blanks. `swept` has a bit for each Parameter that a sweep varies.
-bool columns_parse(const char *list, unsigned swept, Columns *columns, Problem *problem);
 
 bool columns_include(const Column *columns, size_t count, Column column);
 

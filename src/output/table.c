@@ -43,11 +43,11 @@ void label_write_csv(Buffer *out, const char *label) {
 }
 
 // Those who read TSV split it at every tab and line break, whatever the quotes.
-void label_write_tsv(Buffer *out, const char *label) {
+static void label_write_tsv(Buffer *out, const char *label) {
     write_field(out, label, strchr(label, '"') || has_blank_end(label), true);
 }
 
-void label_write_json(Buffer *out, const char *label) {
+static void label_write_json(Buffer *out, const char *label) {
     buffer_put(out, '"');
     for (const char *at = label; *at; at++) {
         char escaped[8] = {*at};

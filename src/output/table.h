@@ -5,14 +5,9 @@
 #include "output/column.h"
 #include "output/outlet.h"
 #include "scene/shot.h"
-#include "scene/surface.h"
 
-// Labels and names are the user's own text, and stay text in every format.
-
-// The label is UTF-8.
+// Labels and names are the user's own text, and stay text in every format. A label is UTF-8.
 void label_write_csv(Buffer *out, const char *label);
-void label_write_tsv(Buffer *out, const char *label);
-void label_write_json(Buffer *out, const char *label);
 
 // Where the indices of a SurfaceSet have their names.
 typedef struct {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const others[] = {"t", "event"};
+static const char *const others[] = {"t", "event", NULL};
 
 static void check_label(const char *label) {
     const size_t size = 2 * strlen(label) + 32;
@@ -21,7 +21,7 @@ static void check_label(const char *label) {
     ShotsReader shots;
     ShotRow row;
     Problem problem;
-    if (!shots_open(&shots, file, "label", (Names){others, 0}, false, &problem) ||
+    if (!shots_open(&shots, file, "label", others, false, &problem) ||
         shots_read(&shots, &row, &problem) != READ_ONE || !row.label || strchr("=@", *row.label))
         abort();
     shots_close(&shots);
@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ShotsReader shots;
     ShotRow row;
     Problem problem;
-    bool more = shots_open(&shots, file, "fuzz.csv", (Names){others, 2}, false, &problem);
+    bool more = shots_open(&shots, file, "fuzz.csv", others, false, &problem);
     while (more && (more = shots_read(&shots, &row, &problem) == READ_ONE)) {
         for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
             if (variation_has(&row.values, parameter) && !isfinite(row.values.value[parameter]) &&

@@ -25,7 +25,8 @@ void fuzz_mesh(const char *name, const uint8_t *data, size_t size) {
     text_open(&text, file, name, false);
     surface.mesh = calloc(1, sizeof *surface.mesh);
     // An odd size stands for a pipe, whose size is not known.
-    if (surface.mesh && mesh_file_read(surface.mesh, &text, size % 2 ? -1 : (double)size, &problem))
+    text.size = size % 2 ? -1 : (double)size;
+    if (surface.mesh && mesh_file_read(surface.mesh, &text, &problem))
         build(&surface);
     surface_free(&surface);
     text_close(&text);

@@ -1,5 +1,5 @@
 #include "harness/check.h"
-#include "input/value.h"
+#include "input/setting.h"
 
 #include <stdio.h>
 
@@ -114,7 +114,8 @@ Test(formula, a_bracket_is_a_formulas_or_a_vectors) {
     const char *const bars[] = {"(3,0),(45),(2)", "(3,0)(45)(2)", "(3,0):(40+5):(1+1)*1", "3 0:max(45,1):2"};
     for (size_t i = 0; i < COUNT_OF(bars); i++) {
         Numbers numbers;
-        cr_assert(numbers_parse(slice_of(bars[i]), &numbers, &problem), "%s: %s", bars[i], problem.text);
+        cr_assert(numbers_parse(slice_of(bars[i]), NULL, &numbers, &problem), "%s: %s", bars[i],
+                  problem.text);
         cr_assert(numbers.group_sizes.count == 3 && numbers.values.items[2] == 45, "%s", bars[i]);
         numbers_free(&numbers);
     }
@@ -136,7 +137,9 @@ Test(formula, is_no_decimal_comma) {
     const char *const texts[] = {"sqrt(4),3", "1+1,3", "2,9/3", "(2),3"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Vec3 gravity;
-        cr_assert(value_gravity(slice_of(texts[i]), &gravity, &problem), "%s: %s", texts[i], problem.text);
+        cr_assert(setting_read(setting_by_name(slice_of("gravity"), AS_OPTION), slice_of(texts[i]), &gravity,
+                               NULL, &problem),
+                  "%s: %s", texts[i], problem.text);
         NEAR_VECTOR(gravity, 2, 3, 0, 0);
     }
 }

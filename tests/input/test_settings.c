@@ -6,7 +6,8 @@
 Test(settings, a_name_has_one_row_for_each_use) {
     for (const Setting *setting = settings; setting->name; setting++) {
         cr_assert_eq(setting_by_name(slice_of(setting->name), setting->uses), setting, "%s", setting->name);
-        cr_assert(!setting->letter || setting_by_letter(setting->letter) == setting, "%s", setting->name);
+        for (const Setting *other = settings; setting->letter && other < setting; other++)
+            cr_assert_neq(other->letter, setting->letter, "%s", setting->name);
     }
 }
 

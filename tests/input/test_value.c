@@ -1,6 +1,6 @@
 #include "harness/check.h"
 #include "input/scan.h"
-#include "input/value.h"
+#include "input/setting.h"
 
 Test(number, as_people_write_them) {
     const struct {
@@ -46,7 +46,8 @@ Test(value, a_decimal_comma_is_named) {
         cr_assert(!value_vector(slice_of(texts[i]), &vector, &problem), "%s", texts[i]);
         HOLDS(problem.text, "decimal comma");
     }
-    cr_assert(!value_gravity(slice_of("-9,81"), &vector, &problem));
+    cr_assert(!setting_read(setting_by_name(slice_of("gravity"), AS_OPTION), slice_of("-9,81"), &vector, NULL,
+                            &problem));
     HOLDS(problem.text, "decimal comma");
 }
 
@@ -59,7 +60,9 @@ Test(value, gravity_as_a_number_or_a_vector) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Vec3 gravity;
         Problem problem;
-        cr_assert(value_gravity(slice_of(cases[i].text), &gravity, &problem), "%s", problem.text);
+        cr_assert(setting_read(setting_by_name(slice_of("gravity"), AS_OPTION), slice_of(cases[i].text),
+                               &gravity, NULL, &problem),
+                  "%s", problem.text);
         NEAR_VECTOR(gravity, cases[i].x, cases[i].y, 0, 0);
     }
 }
