@@ -2,8 +2,6 @@
 // derivative cut the interval into monotonic intervals, each with one root at most.
 #include "math/poly.h"
 
-#include "math/vec3.h"
-
 // Enough to halve any interval down to nothing.
 enum { STEPS_MAX = BY_WIDTH(2200, 33000) };
 

@@ -4,10 +4,6 @@
 
 #include "math/real.h"
 
-#include <stdbool.h>
-
-// Where a monotonic function takes a value, and the root of a quadratic that models a function near zero.
-
 // The root nearer to zero of value + slope s + quadratic s^2. If there is none, or the noise in the value
 // cannot tell two apart, the parabola's tip.
 static inline real nearer_root(real value, real slope, real quadratic, real noise) {

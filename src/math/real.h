@@ -1,21 +1,21 @@
-// The one type of a number, from the text that is read to the table that is written. <tgmath.h> picks the
-// library's function for it, and math/tolerance.h derives the rounding tolerances from its epsilon.
+// The one type of a number, from the text that is read to the table that is written, and its rounding.
+// <tgmath.h> picks the library's function for it.
 #ifndef MATH_REAL_H
 #define MATH_REAL_H
 
 #include <float.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <tgmath.h>
 
-// REAL is for a constant that a double would cut short. REAL_DIGITS read back exactly.
+// REAL is for a constant that a double would cut short.
 // `make quad` defines QUAD_REAL, and asks the C library for its _Float128.
 #ifndef QUAD_REAL
 typedef double real;
 #define REAL(literal) literal
 #define REAL_BITS DBL_MANT_DIG
 #define REAL_EPSILON DBL_EPSILON
-#define REAL_DIGITS 17
 #define real_from_text strtod
 #define real_to_text(text, size, digits, value) snprintf(text, size, "%.*g", digits, value)
 #elif LDBL_MANT_DIG == 113 // as on 64-bit ARM under Linux
@@ -23,7 +23,6 @@ typedef long double real;
 #define REAL(literal) literal##L
 #define REAL_BITS LDBL_MANT_DIG
 #define REAL_EPSILON LDBL_EPSILON
-#define REAL_DIGITS 36
 #define real_from_text strtold
 #define real_to_text(text, size, digits, value) snprintf(text, size, "%.*Lg", digits, value)
 #else
@@ -31,7 +30,6 @@ __extension__ typedef _Float128 real;
 #define REAL(literal) (__extension__ literal##f128)
 #define REAL_BITS FLT128_MANT_DIG
 #define REAL_EPSILON (__extension__ FLT128_EPSILON)
-#define REAL_DIGITS 36
 #define real_from_text strtof128
 // printf has no conversion for this type, and strfromf128 takes no '*'.
 static inline int real_to_text(char *text, size_t size, int digits, real value) {
@@ -46,6 +44,8 @@ static inline int real_to_text(char *text, size_t size, int digits, real value) 
 #else
 #define BY_WIDTH(for_double, for_quad) for_double
 #endif
+
+#define REAL_DIGITS BY_WIDTH(17, 36) // so many read back exactly
 
 #define PI REAL(3.14159265358979323846264338327950288)
 
@@ -85,12 +85,12 @@ static inline real larger(real a, real b) {
 // Times and lengths past this, and scenes smaller than its inverse, have squares that a double cannot hold.
 #define RANGE_MAX 1e120
 
-// The cosine of the steepest slope that is still floor, since one box or mesh may be both floor and walls.
-#define FLOOR_COSINE_MIN 0.7
+// a + b, but exactly zero where only rounding is left of it.
+static inline real sum_or_zero(real a, real b) {
+    return fabs(a + b) <= RESIDUE * fabs(a) ? 0 : a + b;
+}
 
-// Compensated summation, for the clock and the length of the path.
-
-// It keeps what rounding drops, so that a million terms cost no digits.
+// A compensated sum. It keeps what rounding drops, so that a million terms cost no digits.
 typedef struct {
     real value, dropped;
 } Sum;

@@ -1,21 +1,14 @@
-// Vectors, by value, and their angles.
+// Vectors, by value, and their angles, in degrees.
 #ifndef MATH_VEC3_H
 #define MATH_VEC3_H
 
 #include "math/real.h"
-
-#include <stdbool.h>
 
 typedef struct {
     real x, y, z;
 } Vec3;
 
 #define VEC3_ZERO ((Vec3){0, 0, 0})
-
-// a + b, but exactly zero where only rounding is left of it.
-static inline real sum_or_zero(real a, real b) {
-    return fabs(a + b) <= RESIDUE * fabs(a) ? 0 : a + b;
-}
 
 static inline real vec3_get(Vec3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
@@ -124,8 +117,6 @@ static inline Vec3 vec3_across(Vec3 v, Vec3 unit) {
 static inline Vec3 vec3_any_across(Vec3 unit) {
     return vec3_unit(vec3_across(vec3_axis(fabs(unit.x) > fabs(unit.y)), unit));
 }
-
-// Angles in degrees.
 
 #define RADIANS_PER_DEGREE REAL(0.0174532925199432957692369076848861271344)
 

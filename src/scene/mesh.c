@@ -9,33 +9,25 @@
 // In radians: between one turn and two, with room for a slit, whose end may count as half a turn.
 #define TURNING_MAX (3.5 * M_PI)
 
+// A triangle flatter than this, height over length, is cut from a polygon only if nothing better is
+// left: the rounding of its typed corners would tilt it out of the polygon's plane.
+#define SLIVER 0x1p-7
+
 enum { PAIRS_CHECKED_MAX = 256 }; // the most corners for which all pairs of sides are tried
 
-typedef enum {
-    POLYGON_SIMPLE,
-    POLYGON_TANGLED,  // it crosses itself; the triangles are only a guess at what was meant
-    POLYGON_TOO_HARD, // so many reflex corners hide each other that cutting it would take minutes
-} PolygonResult;
-
-typedef struct {
+// The corners that are left form a ring.
+typedef struct Corner {
     real x, y;
-    uint32_t before, after;
+    struct Corner *before, *after;
+    uint32_t vertex; // its place in the mesh
     bool gone;
 } Corner;
 
-// A corner that is not convex. Only these can spoil an ear.
 typedef struct {
-    real x;
-    uint32_t corner;
-} ReflexCorner;
-
-typedef struct {
-    const uint32_t *vertices; // the place in the mesh of each corner
-    Corner *corners;
-    ReflexCorner *reflex; // by x
-    size_t reflex_count;
+    ARRAY(const Corner *) reflex; // the corners that are not convex, by x. Only these can spoil an ear.
     real effort_left;
-    real sliver; // falls to 0 as the better ears run out
+    real sliver;  // falls to 0 as the better ears run out
+    bool tangled; // no ear was left, so the triangles are only a guess at what was meant
 } EarClipper;
 
 Vec3 polygon_area(const Vec3 *corners, size_t count) {
@@ -61,51 +53,37 @@ static bool is_convex(const Corner *a, const Corner *b, const Corner *c, real sl
 }
 
 static int by_x(const void *a, const void *b) {
-    return COMPARE(((const ReflexCorner *)a)->x, ((const ReflexCorner *)b)->x);
+    return COMPARE((*(const Corner *const *)a)->x, (*(const Corner *const *)b)->x);
 }
 
-// Reflex corners are looked up by x. So the shadow gets a quarter turn if a line of constant x then crosses
-// fewer sides, on average: the sides' total travel along x, over their reach along x.
-static void turn_for_the_search(Corner *corners, uint32_t count) {
-    real travel_x = 0, travel_y = 0, reach_x = 0, reach_y = 0;
-    for (uint32_t i = 1; i < count; i++) {
-        travel_x += fabs(corners[i].x - corners[i - 1].x);
-        reach_x = larger(reach_x, fabs(corners[i].x - corners[0].x));
-        travel_y += fabs(corners[i].y - corners[i - 1].y);
-        reach_y = larger(reach_y, fabs(corners[i].y - corners[0].y));
-    }
-    if (travel_y * reach_x >= travel_x * reach_y)
-        return;
+// Lays the polygon's shadow out counter-clockwise. Reflex corners are looked up by x, so x is the axis across
+// which a line crosses fewer sides, on average: the sides' total travel along it, over their reach along it.
+static void lay_out(const Mesh *mesh, const uint32_t *vertices, uint32_t count, Corner *corners) {
+    Vec3 *points = memory_new(count, sizeof *points), travel = VEC3_ZERO, reach = VEC3_ZERO;
     for (uint32_t i = 0; i < count; i++) {
-        const real x = corners[i].x;
-        corners[i].x = -corners[i].y;
-        corners[i].y = x;
+        points[i] = mesh->vertices.items[vertices[i]];
+        travel = vec3_add(travel, vec3_abs(vec3_sub(points[i], points[i > 0 ? i - 1 : 0])));
+        reach = vec3_larger(reach, vec3_abs(vec3_sub(points[i], points[0])));
     }
-}
-
-// Lays the polygon out counter-clockwise.
-static void lay_out(EarClipper *clipper, const Vec3 *corners, uint32_t count) {
-    Vec3 area = polygon_area(corners, count);
-    int axis = fabs(area.x) == vec3_largest(area) ? 0 : fabs(area.y) == vec3_largest(area) ? 1 : 2;
-    real mirror = vec3_get(area, axis) < 0 ? -1 : 1;
-    for (uint32_t i = 0; i < count; i++)
-        clipper->corners[i] =
-            (Corner){vec3_get(corners[i], (axis + 1) % 3), mirror * vec3_get(corners[i], (axis + 2) % 3),
-                     (i + count - 1) % count, (i + 1) % count, false};
-    turn_for_the_search(clipper->corners, count);
+    const Vec3 area = polygon_area(points, count);
+    const int axis = fabs(area.x) == vec3_largest(area) ? 0 : fabs(area.y) == vec3_largest(area) ? 1 : 2;
+    const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    const real mirror = vec3_get(area, axis) < 0 ? -1 : 1;
+    const bool turns = vec3_get(travel, v) * vec3_get(reach, u) < vec3_get(travel, u) * vec3_get(reach, v);
     for (uint32_t i = 0; i < count; i++) {
-        const Corner *corner = &clipper->corners[i];
-        if (!is_convex(&clipper->corners[corner->before], corner, &clipper->corners[corner->after], SLIVER))
-            clipper->reflex[clipper->reflex_count++] = (ReflexCorner){corner->x, i};
+        const real x = vec3_get(points[i], u), y = mirror * vec3_get(points[i], v);
+        corners[i] = (Corner){
+            turns ? -y : x, turns ? x : y, &corners[(i + count - 1) % count], &corners[(i + 1) % count],
+            vertices[i],    false};
     }
-    qsort(clipper->reflex, clipper->reflex_count, sizeof *clipper->reflex, by_x);
+    free(points);
 }
 
 static size_t first_reflex_from(const EarClipper *clipper, real x) {
-    size_t low = 0, high = clipper->reflex_count;
+    size_t low = 0, high = clipper->reflex.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (clipper->reflex[middle].x < x)
+        if (clipper->reflex.items[middle]->x < x)
             low = middle + 1;
         else
             high = middle;
@@ -117,17 +95,16 @@ static bool same_place(const Corner *a, const Corner *b) {
     return a->x == b->x && a->y == b->y;
 }
 
-static bool is_ear(EarClipper *clipper, uint32_t index) {
-    const Corner *b = &clipper->corners[index], *a = &clipper->corners[b->before],
-                 *c = &clipper->corners[b->after];
+static bool is_ear(EarClipper *clipper, const Corner *b) {
+    const Corner *a = b->before, *c = b->after;
     clipper->effort_left--;
     if (!is_convex(a, b, c, clipper->sliver))
         return same_place(a, b) || same_place(b, c) || (clipper->sliver == 0 && turn(a, b, c) == 0);
     const real too_close = clipper->sliver * length_squared(c, a);
     real right = larger(a->x, larger(b->x, c->x));
     size_t i = first_reflex_from(clipper, smaller(a->x, smaller(b->x, c->x)));
-    for (; i < clipper->reflex_count && clipper->reflex[i].x <= right; i++) {
-        const Corner *p = &clipper->corners[clipper->reflex[i].corner];
+    for (; i < clipper->reflex.count && clipper->reflex.items[i]->x <= right; i++) {
+        const Corner *p = clipper->reflex.items[i];
         clipper->effort_left--;
         // The two sides of a slit that leads to a hole share their corners.
         if (p->gone || same_place(p, a) || same_place(p, b) || same_place(p, c))
@@ -138,55 +115,53 @@ static bool is_ear(EarClipper *clipper, uint32_t index) {
     return true;
 }
 
-static Triangle cut_off(EarClipper *clipper, uint32_t index) {
-    Corner *corner = &clipper->corners[index];
+static Triangle cut_off(Corner *corner) {
     corner->gone = true;
-    clipper->corners[corner->before].after = corner->after;
-    clipper->corners[corner->after].before = corner->before;
-    return (Triangle){
-        {clipper->vertices[corner->before], clipper->vertices[index], clipper->vertices[corner->after]}};
+    corner->before->after = corner->after;
+    corner->after->before = corner->before;
+    return (Triangle){{corner->before->vertex, corner->vertex, corner->after->vertex}};
 }
 
 // Looks alternately ahead and behind, since in a narrow band the next ear is beside the last one.
-static bool find_ear(EarClipper *clipper, uint32_t *index, uint32_t left) {
-    uint32_t ahead = *index, behind = clipper->corners[ahead].before;
+static bool find_ear(EarClipper *clipper, Corner **ear, uint32_t left) {
+    Corner *ahead = *ear, *behind = ahead->before;
     for (uint32_t tries = 0; tries < left && clipper->effort_left >= 0; tries++) {
-        uint32_t *next = tries % 2 ? &behind : &ahead;
+        Corner **next = tries % 2 ? &behind : &ahead;
         if (is_ear(clipper, *next)) {
-            *index = *next;
+            *ear = *next;
             return true;
         }
-        *next = tries % 2 ? clipper->corners[behind].before : clipper->corners[ahead].after;
+        *next = tries % 2 ? behind->before : ahead->after;
     }
     return false;
 }
 
-static PolygonResult clip_ears(EarClipper *clipper, uint32_t count, Triangle *triangles) {
-    PolygonResult result = POLYGON_SIMPLE;
-    uint32_t index = 1;
+// False if so many reflex corners hide each other that it would take minutes.
+static bool clip_ears(EarClipper *clipper, Corner *corners, uint32_t count, Triangle *triangles) {
+    for (const Corner *corner = corners; corner < corners + count; corner++)
+        if (!is_convex(corner->before, corner, corner->after, SLIVER))
+            ARRAY_PUSH(clipper->reflex, corner);
+    ARRAY_SORT(clipper->reflex, by_x);
+    Corner *ear = &corners[1];
     for (uint32_t left = count; left > 2; left--) {
-        while (result == POLYGON_SIMPLE && !find_ear(clipper, &index, left)) {
+        while (!clipper->tangled && !find_ear(clipper, &ear, left)) {
             if (clipper->effort_left < 0)
-                return POLYGON_TOO_HARD;
-            if (clipper->sliver == 0)
-                result = POLYGON_TANGLED;
+                return false;
+            clipper->tangled = clipper->sliver == 0;
             clipper->sliver = clipper->sliver > FLATNESS ? clipper->sliver * SLIVER : 0;
         }
-        *triangles++ = cut_off(clipper, index);
-        index = clipper->corners[index].after;
+        *triangles++ = cut_off(ear);
         // Skipping a corner keeps the ears small, so that each spans few reflex corners.
-        if (clipper->reflex_count > 0)
-            index = clipper->corners[index].after;
+        ear = clipper->reflex.count > 0 ? ear->after->after : ear->after;
     }
-    return result;
+    return true;
 }
 
 // A star drawn in one stroke is convex at every corner, but goes round more than once.
-static bool goes_round_once(const EarClipper *clipper, uint32_t count) {
+static bool goes_round_once(const Corner *corners, uint32_t count) {
     real turning = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const Corner *b = &clipper->corners[i], *a = &clipper->corners[b->before],
-                     *c = &clipper->corners[b->after];
+        const Corner *b = &corners[i], *a = b->before, *c = b->after;
         real ahead = (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y), left = turn(a, b, c);
         turning += left == 0 ? 0 : atan2(left, ahead);
     }
@@ -199,7 +174,7 @@ static bool sides_cross(const Corner *corners, uint32_t count) {
         return false;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = i + 2; j < count; j++) {
-            const Corner *a = &corners[i], *b = &corners[a->after], *c = &corners[j], *d = &corners[c->after];
+            const Corner *a = &corners[i], *b = a->after, *c = &corners[j], *d = c->after;
             if (turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0)
                 return true;
         }
@@ -207,21 +182,17 @@ static bool sides_cross(const Corner *corners, uint32_t count) {
 }
 
 // Writes count - 2 triangles, some perhaps without area. A convex polygon is fanned from its first corner.
-static PolygonResult triangulate(const Mesh *mesh, const uint32_t *vertices, uint32_t count,
-                                 Triangle *triangles) {
-    Vec3 *corners = memory_new(count, sizeof *corners);
-    for (size_t i = 0; i < count; i++)
-        corners[i] = mesh->vertices.items[vertices[i]];
-    EarClipper clipper = {
-        vertices, memory_new(count, sizeof(Corner)), memory_new(count, sizeof(ReflexCorner)),
-        0,        EFFORT_MAX + 16 * (real)count,     SLIVER};
-    lay_out(&clipper, corners, count);
-    const bool once = goes_round_once(&clipper, count) && !sides_cross(clipper.corners, count);
-    const PolygonResult result = clip_ears(&clipper, count, triangles);
+// False if it is too hard to cut up.
+static bool triangulate(Mesh *mesh, const uint32_t *vertices, uint32_t count, Triangle *triangles) {
+    Corner *corners = memory_new(count, sizeof *corners);
+    lay_out(mesh, vertices, count, corners);
+    mesh->tangled |= !goes_round_once(corners, count) || sides_cross(corners, count);
+    EarClipper clipper = {.effort_left = EFFORT_MAX + 16 * (real)count, .sliver = SLIVER};
+    const bool is_cut = clip_ears(&clipper, corners, count, triangles);
+    mesh->tangled |= clipper.tangled;
     free(corners);
-    free(clipper.corners);
-    free(clipper.reflex);
-    return result == POLYGON_SIMPLE && !once ? POLYGON_TANGLED : result;
+    free(clipper.reflex.items);
+    return is_cut;
 }
 
 enum { NAME_BYTES_MAX = 1 << 30 }; // of all the names of a mesh
@@ -244,16 +215,12 @@ bool mesh_add_face(Mesh *mesh, const uint32_t *vertices, size_t count, Problem *
         return false;
     ARRAY_RESERVE(mesh->triangles, total);
     Triangle *added = mesh->triangles.items + mesh->triangles.count;
-    PolygonResult result = POLYGON_SIMPLE;
     if (count == 3)
         *added = (Triangle){{vertices[0], vertices[1], vertices[2]}};
-    else
-        result = triangulate(mesh, vertices, (uint32_t)count, added);
-    if (result == POLYGON_TOO_HARD)
+    else if (!triangulate(mesh, vertices, (uint32_t)count, added))
         return REFUSE(
             problem, "a face of %zu corners has too many notches to cut up; give it as smaller faces", count);
     mesh->triangles.count = total;
-    mesh->tangled |= result == POLYGON_TANGLED;
     return true;
 }
 

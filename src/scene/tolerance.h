@@ -8,8 +8,7 @@
 // How far a polygon's corner may be off its plane, relative to its size: six typed digits pass.
 #define FLATNESS 1e-5
 
-// A triangle flatter than this, height over length, is cut from a polygon only if nothing better is
-// left: the rounding of its typed corners would tilt it out of the polygon's plane.
-#define SLIVER 0x1p-7
+// The cosine of the steepest slope that is still floor, since one box or mesh may be both floor and walls.
+#define FLOOR_COSINE_MIN 0.7
 
 #endif
