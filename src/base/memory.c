@@ -5,7 +5,6 @@
 
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20 };
@@ -23,12 +22,13 @@ void *memory_new(size_t count, size_t size) {
     return memory_or_stop(calloc(count > 0 ? count : 1, size));
 }
 
-void *memory_try_resize(void *block, size_t count, size_t size) {
+// NULL if there is no room, and the block is then as it was.
+static void *try_resize(void *block, size_t count, size_t size) {
     return count > SIZE_MAX / size ? NULL : realloc(block, count > 0 ? count * size : 1);
 }
 
 void *memory_resize(void *block, size_t count, size_t size) {
-    return memory_or_stop(memory_try_resize(block, count, size));
+    return memory_or_stop(try_resize(block, count, size));
 }
 
 void *memory_for_search(size_t size) {
@@ -52,7 +52,7 @@ bool array_try_reserve(void *address_of_items, size_t *capacity, size_t total, s
     const size_t grown = *capacity + *capacity / 2 + 8, wanted = grown > total ? grown : total;
     void *items;
     memcpy(&items, address_of_items, sizeof items);
-    if (!(items = memory_try_resize(items, wanted, item_size)))
+    if (!(items = try_resize(items, wanted, item_size)))
         return false;
     memcpy(address_of_items, &items, sizeof items);
     *capacity = wanted;

@@ -26,12 +26,7 @@ void *memory_for_search(size_t size);
 
 char *memory_copy_text(const char *text);
 
-// For a caller that can do without: NULL if there is no room, and the block is then as it was.
-void *memory_try_resize(void *block, size_t count, size_t size);
-
-// Arrays that grow.
-
-// A zeroed array is empty; free(array.items) releases it.
+// An array that grows. Zeroed, it is empty; free(array.items) releases it.
 #define ARRAY(type)                                                                                          \
     struct {                                                                                                 \
         type *items;                                                                                         \

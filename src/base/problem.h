@@ -1,4 +1,5 @@
-// What went wrong, on its way up to main. Each caller that knows more about the place adds it in front.
+// What went wrong, on its way up to main, and the streams by which it reaches the user. Each caller that
+// knows more about the place adds it in front.
 #ifndef BASE_PROBLEM_H
 #define BASE_PROBLEM_H
 

@@ -1,4 +1,5 @@
-// POSIX has no way to ask either question, and macOS and the BSDs hide theirs from a program that names it.
+// POSIX can neither count the cores nor map anonymous memory, and macOS and the BSDs hide their own ways from
+// a program that defines _XOPEN_SOURCE.
 #undef _XOPEN_SOURCE
 #define _GNU_SOURCE // NOLINT: this is how to ask for sched_getaffinity
 #include "base/thread.h"
@@ -7,11 +8,21 @@
 
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#ifndef MAP_NORESERVE
+#define MAP_NORESERVE 0
+#endif
+
+// The address space for a thread. Its stack and buffers are small, but glibc reserves it a heap of 64 MB, and
+// twice that while it aligns one. What is left over is for the work itself.
+#define BYTES_PER_THREAD ((size_t)128 << 20)
 
 enum {
     STACK_BYTES = 2 << 20, // musl's default is too small for a deep tree
@@ -55,18 +66,6 @@ void threads_share(size_t threads, size_t count, Task task, void *context) {
         pthread_join(others[--started], NULL);
     free(others);
 }
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
-#ifndef MAP_NORESERVE
-#define MAP_NORESERVE 0
-#endif
-
-// The address space for a thread. Its stack and buffers are small, but glibc reserves it a heap of 64 MB, and
-// twice that while it aligns one. What is left over is for the work itself.
-#define BYTES_PER_THREAD ((size_t)128 << 20)
 
 size_t cores_available(void) {
 #ifdef CPU_COUNT

@@ -31,8 +31,6 @@ int thread_start(pthread_t *thread, void *(*work)(void *context), void *context)
 typedef void (*Task)(void *context, size_t index);
 void threads_share(size_t threads, size_t count, Task task, void *context);
 
-// How many threads the machine has room for.
-
 // The cores that this process may run on.
 size_t cores_available(void);
 

@@ -1,7 +1,6 @@
 #include "base/words.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 #include <strings.h>
 
@@ -50,7 +49,7 @@ bool utf8_is_valid(const char *text) {
     return text[utf8_valid_length(text, strlen(text))] == '\0';
 }
 
-enum { WORD_MAX = 32 };
+enum { WORD_MAX = 32 }; // a longer word gets no suggestion
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;

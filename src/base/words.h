@@ -1,12 +1,11 @@
-// The user's words: their encoding, and the known name that a misspelt one meant.
+// The user's words: their encoding, which is UTF-8 whatever the locale, and the known name that a misspelt
+// one meant.
 #ifndef BASE_WORDS_H
 #define BASE_WORDS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-// UTF-8, whatever the locale.
 
 enum { UTF8_LENGTH_MAX = 4, UTF8_REPLACEMENT = 0xfffd };
 
@@ -20,8 +19,7 @@ size_t utf8_encode(uint32_t code, char *bytes);
 size_t utf8_valid_length(const char *text, size_t most);
 bool utf8_is_valid(const char *text);
 
-// The known name that a misspelt one most likely meant.
-
+// The search for the known name that is nearest to what was typed.
 typedef struct {
     const char *typed;
     size_t length;
