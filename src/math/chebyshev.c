@@ -1,10 +1,11 @@
 #include "math/chebyshev.h"
 
+#include "base/cpu.h"
+
 // 1 + 2 / pi x log(FIT_NODES), rounded up.
 #define LEBESGUE_BOUND BY_WIDTH(2.6, 3)
 
 #ifdef QUAD_REAL
-#include "base/cpu.h"
 #include "math/chebyshev_quad.inc"
 #else
 const real chebyshev_node[FIT_NODES] = {
@@ -173,16 +174,14 @@ static bool look_within(Walk *walk, Interval interval, Evaluation first, Evaluat
     if (is_steady(walk, first.slope, middle.slope, last.slope))
         return true;
     const real length = interval.end - interval.begin;
+    Evaluation at[FIT_NODES] = {first, [FIT_DEGREE / 2] = middle, [FIT_DEGREE] = last};
     Vec3 values[FIT_NODES];
     Aabb range = AABB_EMPTY; // of the values and of the slopes
     for (int k = 0; k < FIT_NODES; k++) {
-        const Evaluation at = k == 0            ? first
-                              : k == FIT_DEGREE ? last
-                              : 2 * k == FIT_DEGREE
-                                  ? middle
-                                  : evaluate(walk, interval.begin + chebyshev_node[k] * length);
-        values[k] = (Vec3){at.value - first.value, 0, 0};
-        range = aabb_including(range, (Vec3){values[k].x, at.slope, 0});
+        if (k % (FIT_DEGREE / 2) != 0)
+            at[k] = evaluate(walk, interval.begin + chebyshev_node[k] * length);
+        values[k] = (Vec3){at[k].value - first.value, 0, 0};
+        range = aabb_including(range, (Vec3){values[k].x, at[k].slope, 0});
     }
     const bool is_level = range.max.x - range.min.x <= walk->query->tolerance;
     range = chebyshev_range(range);

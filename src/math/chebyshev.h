@@ -1,13 +1,12 @@
-// The polynomial through values at Chebyshev's nodes on [0, 1].
+// The polynomial through values at Chebyshev's nodes on [0, 1], and the turning points that it reveals.
 #ifndef MATH_CHEBYSHEV_H
 #define MATH_CHEBYSHEV_H
 
 #include "math/aabb.h"
 #include "math/poly.h"
-#include "math/trajectory.h"
 
-// An acceleration is fitted, and integrated twice to make a trajectory.
-#define FIT_DEGREE (TRAJECTORY_DEGREE_MAX - 2)
+// An acceleration is fitted, and integrated twice to make a trajectory, whose square must fit in a Poly.
+#define FIT_DEGREE (POLY_DEGREE_MAX / 2 - 2)
 #define FIT_NODES (FIT_DEGREE + 1)
 
 // (1 - cos(k pi / FIT_DEGREE)) / 2, from 0 to 1.
@@ -31,9 +30,6 @@ Aabb chebyshev_range(Aabb values);
 // Turns the values into coefficients in place, three polynomials at a time.
 void chebyshev_interpolate(Vec3 values[FIT_NODES]);
 
-// The intervals on which a function that is no polynomial is monotonic. It is halved until a Chebyshev fit is
-// good enough to show its turning points (Boyd, "Finding the zeros of a univariate equation", 2013).
-
 typedef struct {
     ScalarFunction function;
     const void *context;
@@ -43,6 +39,8 @@ typedef struct {
     real band;         // turns further than this from zero are of no interest, and may be left out
 } TurningQuery;
 
+// The intervals on which a function that is no polynomial is monotonic. It is halved until a Chebyshev fit is
+// good enough to show its turning points (Boyd, "Finding the zeros of a univariate equation", 2013).
 // The first interval begins where the query does. If there are more than fit, the last ends before the query.
 void turning_points(const TurningQuery *query, Partition *partition);
 
