@@ -80,6 +80,17 @@ void formula_evaluate(const Formula *formula, const real *const variables[], int
             run(formula, variables, point, 1, results);
 }
 
+bool coefficients_equal(Coefficient a, Coefficient b) {
+    return coefficient_varies(a) && coefficient_varies(b) ? strcmp(a.formula->text, b.formula->text) == 0
+                                                          : a.value == b.value;
+}
+
+real coefficient_at(Coefficient coefficient, real variable) {
+    if (coefficient_varies(coefficient))
+        formula_evaluate(coefficient.formula, (const real *[]){&variable}, 1, &coefficient.value);
+    return coefficient.value;
+}
+
 // Bounds, by interval arithmetic (Moore 1966).
 
 static Interval between(real a, real b) {
@@ -182,6 +193,8 @@ Interval formula_range(const Formula *formula, Interval variable) {
     return latest;
 }
 
+// Taylor series. The result of each operation replaces its first operand.
+
 // The two terms past the last show how fast a series converges, even an odd or an even one.
 enum { DEGREE = TRAJECTORY_DEGREE_MAX, ORDER = DEGREE + 2 };
 
@@ -260,7 +273,7 @@ void series_negate(Series *a) {
     a->dropped = -a->dropped;
 }
 
-void series_add(Series *a, const Series *b, real sign) {
+static void series_add(Series *a, const Series *b, real sign) {
     Sum first = {a->poly.c[0], 0};
     sum_add(&first, sign * b->poly.c[0]);
     for (int k = 1; k <= b->poly.degree; k++)
@@ -271,7 +284,8 @@ void series_add(Series *a, const Series *b, real sign) {
     poly_trim(&a->poly);
 }
 
-void series_multiply(Series *a, const Series *b, Span *span) {
+// `b` may be `a`.
+static void series_multiply(Series *a, const Series *b, Span *span) {
     const real x = a->poly.c[0], y = b->poly.c[0];
     const real dropped = fma(x, y, -(x * y)) + x * b->dropped + y * a->dropped;
     const int first = a->poly.degree, second = b->poly.degree;
@@ -343,7 +357,7 @@ static void whole_power(Series *a, int exponent, Span *span) {
         if (exponent % 2)
             series_multiply(a, &base, span);
         if (exponent > 1)
-            series_multiply(&base, &(Series){base.poly, base.dropped, base.terms}, span);
+            series_multiply(&base, &base, span);
     }
 }
 
@@ -398,6 +412,7 @@ static bool is_beyond(const Series *a, real level, Span *span) {
     return series_sign(&excess, span) * level > 0;
 }
 
+// y = exp(x) has y' = x' y.
 static void series_exp(Series *a, Span *span) {
     if (is_beyond(a, EXP_ARGUMENT_MAX, span) || is_beyond(a, -EXP_ARGUMENT_MAX, span)) {
         series_constant(a, a->poly.c[0] > 0 ? INFINITY : 0);
@@ -411,6 +426,7 @@ static void series_exp(Series *a, Span *span) {
     finish(a, y[0] * (1 + a->terms), span);
 }
 
+// s' = x' c and c' = -x' s. The first terms take in what was dropped from x, by the addition formulas.
 void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span) {
     const Series x = *a;
     const bool small = fabs(x.dropped) < REAL_SQRT_EPSILON / 2;
@@ -442,26 +458,12 @@ static void integrate(Series *a, real value, const Series *derivative, Span *spa
     finish(a, fabs(value) + fabs(z[0]) * (fabs(x.c[0]) + a->terms), span);
 }
 
+// log'(a) = 1 / a.
 static void series_log(Series *a, Span *span) {
     Series derivative;
     series_constant(&derivative, 1);
     series_divide(&derivative, a, span);
     integrate(a, log(a->poly.c[0]), &derivative, span);
-}
-
-// (1 + sign a^2) to this power.
-static Series power_of_one_plus_square(const Series *a, real sign, real exponent, Span *span) {
-    Series square = *a, sum;
-    series_multiply(&square, a, span);
-    series_constant(&sum, 1);
-    series_add(&sum, &square, sign);
-    series_power(&sum, exponent, span);
-    return sum;
-}
-
-static void series_atan(Series *a, Span *span) {
-    const Series derivative = power_of_one_plus_square(a, 1, -1, span);
-    integrate(a, atan(a->poly.c[0]), &derivative, span);
 }
 
 static void subtract_from_right_angle(Series *a) {
@@ -470,9 +472,15 @@ static void subtract_from_right_angle(Series *a) {
     a->terms += PI / 2;
 }
 
-static void series_asin_acos(Operation operation, Series *a, Span *span) {
-    const Series derivative = power_of_one_plus_square(a, -1, -0.5, span);
-    integrate(a, asin(a->poly.c[0]), &derivative, span);
+// atan'(a) = (1 + a^2)^-1, asin'(a) = (1 - a^2)^-1/2, and acos = pi / 2 - asin.
+static void series_arc(Operation operation, Series *a, Span *span) {
+    const bool is_atan = operation == OPERATION_ATAN;
+    Series square = *a, derivative;
+    series_multiply(&square, a, span);
+    series_constant(&derivative, 1);
+    series_add(&derivative, &square, is_atan ? 1 : -1);
+    series_power(&derivative, is_atan ? -1 : -0.5, span);
+    integrate(a, is_atan ? atan(a->poly.c[0]) : asin(a->poly.c[0]), &derivative, span);
     if (operation == OPERATION_ACOS)
         subtract_from_right_angle(a);
 }
@@ -571,7 +579,7 @@ void formula_compose(const Formula *formula, const Series *variable, Series *ser
         if (at->operation == OPERATION_CONSTANT) {
             series_constant(top, at->constant);
         } else if (at->operation == OPERATION_VARIABLE) {
-            series_copy(top, variable);
+            *top = *variable;
         } else if (at + 1 < end && is_triangle_wave(at->operation, at[1].operation)) {
             apply_triangle_wave(at->operation, at[1].operation, top, span);
             at++;
@@ -583,7 +591,5 @@ void formula_compose(const Formula *formula, const Series *variable, Series *ser
 }
 
 void formula_expand(const Formula *formula, Sum time, Series *series, Span *span) {
-    Series variable;
-    series_of_variable(&variable, time);
-    formula_compose(formula, &variable, series, span);
+    formula_compose(formula, &(Series){{1, {time.value, 1}}, .dropped = time.dropped}, series, span);
 }

@@ -4,13 +4,10 @@
 #define MATH_FORMULA_H
 
 #include "math/poly.h"
-#include "math/real.h"
-
-// A formula of a few variables, as a program in postfix order. input/value reads one.
 
 // The operations. Each row has a constant, the name of a function, the number of operands, and the result in
-// three kinds of arithmetic: of numbers x and y, of intervals x and y (both in formula.c), and of Taylor
-// series x and y, where it replaces x (in series.c).
+// three kinds of arithmetic, which formula.c has: of numbers x and y, of intervals x and y, and of Taylor
+// series x and y, where it replaces x.
 // clang-format off
 #define EACH_OPERATION(ROW) \
     ROW(NEGATE,   "",     1, -x,            monotonic(op, x, y),     series_negate(x)) \
@@ -26,9 +23,9 @@
     ROW(SIN,      "sin",  1, sin(x),        circular(op, x, PI / 2), series_circular(op, x, span)) \
     ROW(COS,      "cos",  1, cos(x),        circular(op, x, 0),      series_circular(op, x, span)) \
     ROW(TAN,      "tan",  1, tan(x),        circular(op, x, PI / 2), series_circular(op, x, span)) \
-    ROW(ASIN,     "asin", 1, asin(x),       monotonic(op, x, y),     series_asin_acos(op, x, span)) \
-    ROW(ACOS,     "acos", 1, acos(x),       monotonic(op, x, y),     series_asin_acos(op, x, span)) \
-    ROW(ATAN,     "atan", 1, atan(x),       monotonic(op, x, y),     series_atan(x, span)) \
+    ROW(ASIN,     "asin", 1, asin(x),       monotonic(op, x, y),     series_arc(op, x, span)) \
+    ROW(ACOS,     "acos", 1, acos(x),       monotonic(op, x, y),     series_arc(op, x, span)) \
+    ROW(ATAN,     "atan", 1, atan(x),       monotonic(op, x, y),     series_arc(op, x, span)) \
     ROW(ABS,      "abs",  1, fabs(x),       even(op, x),             series_abs(x, span)) \
     ROW(MIN,      "min",  2, smaller(x, y), monotonic(op, x, y),     series_choose(x, y, -1, span)) \
     ROW(MAX,      "max",  2, larger(x, y),  monotonic(op, x, y),     series_choose(x, y, 1, span))
@@ -76,6 +73,31 @@ void formula_evaluate(const Formula *formula, const real *const variables[], int
 // is empty if some part of the formula may have no value there.
 Interval formula_range(const Formula *formula, Interval variable);
 
+// A number or a formula. The formula applies only while the value is NAN, so a sweep replaces it by setting
+// the value. With neither, the coefficient was not given.
+typedef struct {
+    real value;
+    const Formula *formula;
+} Coefficient;
+
+static inline bool coefficient_is_given(Coefficient coefficient) {
+    return !isnan(coefficient.value) || coefficient.formula;
+}
+
+// The coefficient must have been given.
+static inline bool coefficient_varies(Coefficient coefficient) {
+    return isnan(coefficient.value);
+}
+
+static inline bool coefficient_is_zero(Coefficient coefficient) {
+    return coefficient.value == 0;
+}
+
+bool coefficients_equal(Coefficient a, Coefficient b);
+
+// Its value, or that of its formula, which has one variable.
+real coefficient_at(Coefficient coefficient, real variable);
+
 // Arithmetic on Taylor series (Moore 1966). A result that is no polynomial of a trajectory's degree is cut
 // short, and the span of time is lowered to where the terms that are left out are only rounding.
 
@@ -105,25 +127,7 @@ static inline void series_constant(Series *series, real value) {
     series->dropped = series->terms = 0;
 }
 
-static inline void series_of_variable(Series *series, Sum value) {
-    series_constant(series, value.value);
-    series->dropped = value.dropped;
-    series->poly.c[series->poly.degree = 1] = 1;
-}
-
-// Quicker than an assignment, since it copies only the terms up to the degree.
-static inline void series_copy(Series *copy, const Series *series) {
-    for (int k = 0; k <= series->poly.degree; k++)
-        copy->poly.c[k] = series->poly.c[k];
-    copy->poly.degree = series->poly.degree;
-    copy->dropped = series->dropped;
-    copy->terms = series->terms;
-}
-
-// Each result replaces the first operand, as in all the arithmetic.
 void series_negate(Series *a);
-void series_add(Series *a, const Series *b, real sign);
-void series_multiply(Series *a, const Series *b, Span *span);
 
 // The argument may be the same as either result.
 void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span);

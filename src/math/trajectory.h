@@ -192,8 +192,7 @@ static inline Interval thick_line_clip_to_side(const ThickLine *line, Vec3 origi
     return interval;
 }
 
-// Motion under a constant acceleration, which may be zero, in a few formulas.
-
+// start + velocity t + acceleration t^2 / 2
 static inline Vec3 parabola_position(Vec3 start, Vec3 velocity, Vec3 acceleration, real time) {
     return vec3_madd(start, vec3_madd(velocity, acceleration, time / 2), time);
 }

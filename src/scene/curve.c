@@ -1,8 +1,5 @@
 #include "scene/curve.h"
 
-#include "math/formula.h"
-#include "math/vec3.h"
-
 // The domain is the widest of these multiples of the span on which the derivative keeps clear of zero.
 #define DOMAIN_MAX 4.0
 #define DOMAIN_SHRINK 0.875
@@ -51,20 +48,21 @@ static Trajectory from_first_point(const CurvePiece *piece) {
     return shape;
 }
 
-static Interval find_sag(const CurvePiece *piece) {
+// The range of direction . (point - first point), over the first point and those where it turns.
+static Interval bulge_along(const CurvePiece *piece, Vec3 direction) {
     const Trajectory shape = from_first_point(piece);
     Poly height = {.degree = shape.degree};
     for (int k = 1; k <= shape.degree; k++)
-        height.c[k] = vec3_dot(shape.c[k], turn_left(piece->along));
+        height.c[k] = vec3_dot(shape.c[k], direction);
     poly_trim(&height);
     Partition partition;
     poly_partition(&height, piece->span.end - piece->span.begin, &partition);
-    Interval sag = {0, 0};
+    Interval range = {0, 0};
     for (int i = 0; i + 1 < partition.count; i++) {
         const real turn = poly_at(&height, partition.end[i]);
-        sag = (Interval){smaller(sag.begin, turn), larger(sag.end, turn)};
+        range = (Interval){smaller(range.begin, turn), larger(range.end, turn)};
     }
-    return sag;
+    return range;
 }
 
 static real find_spread(const CurvePiece *piece) {
@@ -95,7 +93,7 @@ static CurvePiece piece_make(const Trajectory *shape, Interval span) {
     piece.first = first.position;
     piece.chord = vec3_distance(first.position, last.position);
     piece.along = vec3_unit(vec3_sub(last.position, first.position));
-    piece.sag = find_sag(&piece);
+    piece.sag = bulge_along(&piece, turn_left(piece.along));
     piece.spread = find_spread(&piece);
     piece.tangents[0] = first.tangent;
     piece.tangents[1] = last.tangent;
@@ -113,24 +111,13 @@ CurvePiece piece_line(Vec3 from, Vec3 to) {
     return piece;
 }
 
-static Interval negated(Interval interval) {
-    return (Interval){-interval.end, -interval.begin};
-}
-
-static void piece_reverse(CurvePiece *piece) {
-    const CurvePiece old = *piece;
-    piece->first = piece_last(piece);
-    piece->along = vec3_sub(VEC3_ZERO, piece->along);
-    piece->sag = negated(piece->sag);
-    piece->span = negated(piece->span);
-    piece->domain = negated(piece->domain);
-    for (int end = 0; end < 2; end++) {
-        piece->tangents[end] = vec3_sub(VEC3_ZERO, old.tangents[1 - end]);
-        piece->curvatures[end] = -old.curvatures[1 - end];
-        piece->is_joined[end] = old.is_joined[1 - end];
-    }
-    for (int k = 1; k <= piece->shape.degree; k += 2)
-        piece->shape.c[k] = vec3_sub(VEC3_ZERO, piece->shape.c[k]);
+static CurvePiece piece_reversed(const CurvePiece *piece) {
+    if (piece_is_straight(piece))
+        return piece_line(piece_end(piece, 1), piece_end(piece, 0));
+    Trajectory shape = piece->shape;
+    shape.c[0] = piece->anchor;
+    trajectory_set_unit(&shape, -shape.unit); // u becomes -u
+    return piece_make(&shape, (Interval){-piece->span.end, -piece->span.begin});
 }
 
 static real clamp(real u, Interval interval) {
@@ -209,38 +196,24 @@ void curve_append(Curve *curve, CurvePiece piece) {
 }
 
 static void curve_reverse(Curve *curve) {
-    CurvePiece *pieces = curve->pieces.items;
-    const size_t count = curve->pieces.count;
-    for (size_t i = 0; i < count; i++) {
-        piece_reverse(&pieces[i]);
-        pieces[i].arclength = i + 1 < count ? curve->length - pieces[i + 1].arclength : 0;
-    }
-    for (size_t i = 0; i < count / 2; i++) {
-        const CurvePiece early = pieces[i];
-        pieces[i] = pieces[count - 1 - i];
-        pieces[count - 1 - i] = early;
-    }
-}
-
-static Aabb piece_box(const CurvePiece *piece) {
-    Aabb box = aabb_between(piece_end(piece, 0), piece_end(piece, 1));
-    const Trajectory shape = from_first_point(piece);
-    for (int axis = 0; axis < 2; axis++) {
-        Poly along;
-        Partition partition;
-        trajectory_above_plane(&shape, VEC3_ZERO, vec3_axis(axis), &along);
-        poly_partition(&along, piece->span.end - piece->span.begin, &partition);
-        for (int i = 0; i + 1 < partition.count; i++)
-            box = aabb_including(box, vec3_add(piece->anchor, trajectory_position(&shape, partition.end[i])));
-    }
-    return box;
+    const Curve old = *curve;
+    *curve = (Curve){.formulas = {old.formulas[0], old.formulas[1]}};
+    for (size_t i = old.pieces.count; i-- > 0;)
+        curve_append(curve, piece_reversed(&old.pieces.items[i]));
+    free(old.pieces.items);
 }
 
 Aabb curve_box(const Curve *curve) {
     Aabb box = AABB_EMPTY;
-    for (size_t i = 0; i < curve->pieces.count; i++)
-        if (curve->pieces.items[i].chord > 0)
-            box = aabb_union(box, piece_box(&curve->pieces.items[i]));
+    ARRAY_EACH(const CurvePiece, piece, curve->pieces) {
+        if (piece->chord == 0)
+            continue;
+        const Vec3 first = piece_end(piece, 0);
+        const Interval x = bulge_along(piece, vec3_axis(0)), y = bulge_along(piece, vec3_axis(1));
+        const Aabb bulge = {vec3_add(first, (Vec3){x.begin, y.begin, 0}),
+                            vec3_add(first, (Vec3){x.end, y.end, 0})};
+        box = aabb_union(box, aabb_including(bulge, piece_end(piece, 1)));
+    }
     return box;
 }
 
@@ -290,6 +263,8 @@ CurvePlace curve_nearest(const Curve *curve, Vec3 point) {
     return (CurvePlace){best ? best->arclength + piece_length_to(best, nearest.u) : 0, nearest.tangent};
 }
 
+// Tracing.
+
 // In degrees: how far the series of a sine is good to rounding.
 #define ELLIPSE_CONVERGENCE 20
 
@@ -328,8 +303,7 @@ enum { ROOT_TRIES = 32 };
 // The size of a curve is taken from so many points.
 enum { SIZE_SAMPLES = 256 };
 
-// An ellipse or a pair of formulas, as Taylor series in their parameter s.
-
+// Cuts an ellipse or a pair of formulas into pieces, along their parameter s.
 typedef struct {
     Curve *curve;                // that the pieces are appended to
     const Coefficient *formulas; // x and y; or NULL for an ellipse, whose s is in degrees
@@ -390,26 +364,19 @@ static bool expand_at(const Tracer *tracer, real s, real longest, Expansion *exp
         expand_ellipse(tracer, s, expansion);
         return true;
     }
-    Series variable;
-    series_of_variable(&variable, (Sum){s, 0});
-    return expand_formulas(tracer, &variable, longest, expansion);
+    return expand_formulas(tracer, &(Series){.poly = {1, {s, 1}}}, longest, expansion);
 }
 
 // The same for formulas, in a new parameter w, where s = root + sense x w^2. That takes away the branch point
 // of a square root.
 static bool expand_from_root(const Tracer *tracer, real root, real sense, real w, Expansion *expansion) {
-    Series variable, square;
-    series_of_variable(&variable, (Sum){w, 0});
-    series_copy(&square, &variable);
-    series_multiply(&square, &variable, &(Span){INFINITY, INFINITY, w});
-    series_constant(&variable, root);
-    series_add(&variable, &square, sense);
+    const Sum s = sum_plus(sum_plus((Sum){root, 0}, sense * w * w), sense * fma(w, w, -w * w));
+    const Series variable = {{2, {s.value, 2 * sense * w, sense}}, .dropped = s.dropped};
     return expand_formulas(tracer, &variable, w, expansion);
 }
 
-// The vertices of a plane curve, where its curvature turns.
-
-// With T the tangent, and c2 and c3 the Taylor terms over the speed, the curvature's slope has the sign of
+// A vertex of a curve is where its curvature turns. With T the tangent, and c2 and c3 the Taylor terms over
+// the speed, the curvature's slope has the sign of
 //     T x c3 - 2 (T x c2) (T . c2).
 static Evaluation evaluate_curvature_slope(const void *context, real u) {
     Trajectory shape = *(const Trajectory *)context;
@@ -437,8 +404,6 @@ static real first_vertex(const Trajectory *shape) {
     }
     return 1;
 }
-
-// Cutting the curve into pieces.
 
 static bool is_finite(Vec3 point) {
     return fabs(point.x) + fabs(point.y) < RANGE_MAX;
@@ -475,13 +440,14 @@ static void draw_line(Tracer *tracer, Vec3 to) {
 }
 
 static bool is_continuous(const Tracer *tracer, real s, real gap) {
-    if (gap <= BRIDGE_SURE * tracer->size || !(gap <= BRIDGE_MAX * tracer->size))
-        return gap <= BRIDGE_SURE * tracer->size;
+    if (gap <= BRIDGE_SURE * tracer->size)
+        return true;
     const real reach = ROOT_STEPS * ldexp(tracer->least_step, tracer->blind_steps);
     const Vec3 here = point_at(tracer, s);
-    return vec3_distance(here, point_at(tracer, larger(s - reach, tracer->range.begin))) +
-               vec3_distance(here, point_at(tracer, smaller(s + reach, tracer->range.end))) >
-           2 * gap;
+    return gap <= BRIDGE_MAX * tracer->size &&
+           vec3_distance(here, point_at(tracer, larger(s - reach, tracer->range.begin))) +
+                   vec3_distance(here, point_at(tracer, smaller(s + reach, tracer->range.end))) >
+               2 * gap;
 }
 
 // Draws a line where the formulas have no series, or two series do not quite meet.
@@ -620,7 +586,7 @@ static bool trace(Tracer *tracer, Problem *problem) {
     }
     if (!ends_at_a_root)
         return true;
-    piece_reverse(&last);
+    last = piece_reversed(&last);
     if (!bridge(tracer, s, piece_end(&last, 0), problem))
         return false;
     append(tracer, last);

@@ -1,10 +1,13 @@
 // A plane curve, as a chain of pieces: that of --ellipse or --curve, or the profile of a revolved surface.
+// It is cut up by its Taylor series. The pieces shrink towards a cusp or a point with no series, until
+// straight ones are good to rounding.
 #ifndef SCENE_CURVE_H
 #define SCENE_CURVE_H
 
 #include "base/memory.h"
+#include "base/problem.h"
+#include "math/formula.h"
 #include "math/trajectory.h"
-#include "scene/movement.h"
 
 // A component of a tangent that is this share of the other is the rounding of a polynomial's terms.
 #define TANGENT_RESIDUE (ROUNDING / 4)
@@ -57,7 +60,7 @@ static inline Vec3 piece_last(const CurvePiece *piece) {
     return vec3_madd(piece->first, piece->along, piece->chord);
 }
 
-// The first or the last point, and not from the anchor.
+// The first or the last point, from the origin and not from the anchor.
 static inline Vec3 piece_end(const CurvePiece *piece, int end) {
     return vec3_madd_or_zero(piece->anchor, end == 0 ? piece->first : piece_last(piece), 1);
 }
@@ -71,8 +74,8 @@ static inline Vec3 piece_corner(const CurvePiece *piece, int corner) {
 // The distance to that rectangle.
 real piece_least_distance(const CurvePiece *piece, Vec3 point);
 
-// A lower bound on how far the point is from any at which a ball of this radius touches it between its ends.
-// It is negative where it gives no bound.
+// A lower bound on how far a ball of this radius must move from the point to touch the piece between its
+// ends. It is negative where it gives no bound.
 real piece_clearance(const CurvePiece *piece, Vec3 point, real radius);
 
 CurvePiece piece_line(Vec3 from, Vec3 to);
@@ -138,9 +141,6 @@ typedef struct {
 
 // The place on the curve that is nearest to the point. It looks at every piece.
 CurvePlace curve_nearest(const Curve *curve, Vec3 point);
-
-// Cuts an ellipse or a pair of formulas into pieces, by their Taylor series. The pieces shrink towards a cusp
-// or a point with no series, until straight ones are good to rounding.
 
 // Appends the part between two angles, in degrees and counter-clockwise. The radii are the half-axes.
 bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Problem *problem);

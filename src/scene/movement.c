@@ -1,33 +1,8 @@
 #include "scene/movement.h"
 
-#include "math/formula.h"
-#include "math/vec3.h"
-
-bool coefficients_equal(Coefficient a, Coefficient b) {
-    return coefficient_varies(a) && coefficient_varies(b) ? strcmp(a.formula->text, b.formula->text) == 0
-                                                          : a.value == b.value;
-}
-
-real coefficient_at(Coefficient coefficient, real variable) {
-    if (coefficient_varies(coefficient))
-        formula_evaluate(coefficient.formula, (const real *[]){&variable}, 1, &coefficient.value);
-    return coefficient.value;
-}
-
-real restitution_from_formula(const Formula *formula, real speed) {
-    const real value = coefficient_at((Coefficient){NAN, formula}, speed);
-    return isnan(value) ? value : smaller(larger(value, 0), 1);
-}
-
-bool restitution_fail(const Formula *formula, real speed, Problem *problem) {
-    return FAIL(problem, "the restitution %.200s has no value for v = %.6g", formula->text, (double)speed);
-}
-
 bool movement_varies(const Movement *movement) {
-    bool varies = coefficient_varies(movement->turn);
-    for (int axis = 0; axis < 3; axis++)
-        varies |= coefficient_varies(movement->shift[axis]);
-    return varies;
+    return coefficient_varies(movement->turn) || coefficient_varies(movement->shift[0]) ||
+           coefficient_varies(movement->shift[1]) || coefficient_varies(movement->shift[2]);
 }
 
 bool movements_equal(const Movement *a, const Movement *b) {
@@ -43,7 +18,7 @@ bool movement_tilts(const Movement *movement) {
 }
 
 Pose movement_pose_with(const Movement *movement, Vec3 shift, real degrees) {
-    if (degrees == 0)
+    if (degrees == 0) // the usual case, which then needs no sine
         return (Pose){movement->pivot, vec3_unit(movement->axis), .shift = shift};
     const Vec3 direction = isfinite(degrees) ? angle_direction(degrees) : (Vec3){NAN, NAN, 0};
     return (Pose){movement->pivot, vec3_unit(movement->axis), direction.y, 1 - direction.x, shift};

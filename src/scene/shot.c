@@ -1,7 +1,6 @@
 #include "scene/shot.h"
 
 #include "base/random.h"
-#include "math/vec3.h"
 #include "scene/tolerance.h"
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the name is kept, to be freed
@@ -74,7 +73,7 @@ static Movement movement_of(const Surface *pattern, Vec3 centre) {
 
 static bool clears_balls(const Surface *pattern, Vec3 centre, real angle, const Shot *shot) {
     const Movement movement = movement_of(pattern, centre);
-    const Pose start = pattern->movement ? movement_pose(&movement, 0) : (Pose){0};
+    const Pose start = movement_pose(&movement, 0);
     const real length = pattern->numbers[BARS_LENGTH];
     const Vec3 along = angle_direction(angle);
     const real touch = START_TOUCH * (aabb_largest(shot->world.bounds) + length);

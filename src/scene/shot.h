@@ -1,14 +1,9 @@
-// Everything about one run but the surfaces: its balls, its world and its limits.
+// All that the user gives but the surfaces: the balls, the world and the limits of one run, which make a
+// shot; the goal of --aim; and the framing of a picture.
 #ifndef SCENE_SHOT_H
 #define SCENE_SHOT_H
 
-#include "math/aabb.h"
-#include "math/vec3.h"
 #include "scene/surface.h"
-
-#include <stdint.h>
-
-// A ball, and the balls of a scene that has several, in the order in which they were given.
 
 // One ball, as it starts.
 typedef struct {
@@ -45,8 +40,8 @@ typedef struct {
     uint64_t seed;
 } RandomBalls;
 
-// A radius, a mass or an inertia is NAN until it is taken from the scene, and so is a random position until
-// it is drawn.
+// The balls of a scene that has several, in the order in which they were given. A radius, a mass or an
+// inertia is NAN until it is taken from the scene, and so is a random position until it is drawn.
 typedef struct {
     ARRAY(Ball) list;
     ARRAY(BallName) names; // those that were given, in the order of the list
@@ -73,6 +68,9 @@ const char *ball_given_name(const Balls *balls, uint32_t ball);
 const char *ball_name(const Balls *balls, uint32_t ball, NameBuffer *buffer);
 
 void balls_free(Balls *balls);
+
+// The variables of a formula for drag or lift, in order: the airspeed, the spin and the radius.
+#define AIR_VARIABLES "uwr"
 
 typedef struct {
     Coefficient drag, magnus;
@@ -128,7 +126,6 @@ static inline Material material_between_balls(const World *world) {
 }
 
 // What --aim asks for.
-
 typedef struct {
     Vec3 target;
     uint32_t ball; // that must get there; the shot's own is 0
@@ -141,10 +138,9 @@ typedef struct {
     bool speed_overrules; // a scene's speed makes the command line's --angle or --heading idle
 } Goal;
 
-// How the user wants the scene drawn: --view and --window. A table ignores it.
-
 typedef enum { VIEW_CHOSEN, VIEW_TOP, VIEW_FRONT, VIEW_SIDE, VIEW_ANGLES } ViewKind;
 
+// How the user wants the scene drawn: --view and --window. A table ignores it.
 typedef struct {
     ViewKind view;           // VIEW_CHOSEN leaves it to the picture
     real azimuth, elevation; // of VIEW_ANGLES, in degrees
@@ -157,10 +153,8 @@ static inline const char *view_kind_name(ViewKind view) {
     return view == VIEW_TOP ? "top" : view == VIEW_FRONT ? "front" : view == VIEW_SIDE ? "side" : NULL;
 }
 
-// --random-bars: bars scattered over the bounds, the same for a seed on every machine.
-
 // Replaces each SURFACE_RANDOM_BARS by its bars, in its place in the list. They have their centres in the
-// shot's bounds, and keep clear of its balls.
+// shot's bounds, keep clear of its balls, and are the same for a seed on every machine.
 bool random_bars_scatter(Surfaces *surfaces, const Shot *shot, Problem *problem);
 
 #endif

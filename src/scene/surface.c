@@ -1,8 +1,5 @@
 #include "scene/surface.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 const SurfaceForm surface_forms[SURFACE_KINDS] = {
     [SURFACE_PLANE] = {"plane", .points = 1},
     [SURFACE_BAR] = {"bar", .points = 1, .numbers = 2, .planar = true},
@@ -18,6 +15,10 @@ const SurfaceForm surface_forms[SURFACE_KINDS] = {
     [SURFACE_MESH] = {"mesh", .points = 0},
     [SURFACE_RANDOM_BARS] = {"random-bars", .numbers = 1},
 };
+
+bool restitution_fail(const Formula *formula, real speed, Problem *problem) {
+    return FAIL(problem, "the restitution %.200s has no value for v = %.6g", formula->text, (double)speed);
+}
 
 Surface surface_new(SurfaceKind kind) {
     return (Surface){
@@ -108,13 +109,11 @@ void surfaces_free(Surfaces *surfaces) {
 }
 
 void surface_set_add(SurfaceSet *set, uint32_t index) {
-    int place = 0;
-    while (place < set->count && set->index[place] < index)
-        place++;
-    if (set->count == SURFACE_SET_MAX || (place < set->count && set->index[place] == index))
+    if (set->count == SURFACE_SET_MAX || surface_set_has(set, index))
         return;
-    for (int i = set->count++; i > place; i--)
-        set->index[i] = set->index[i - 1];
+    int place = set->count++;
+    for (; place > 0 && set->index[place - 1] > index; place--)
+        set->index[place] = set->index[place - 1];
     set->index[place] = index;
 }
 

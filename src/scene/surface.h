@@ -1,13 +1,10 @@
-// Surfaces as the user gave them.
+// Surfaces as the user gave them, their materials, and which of them a run has hit or broken.
 #ifndef SCENE_SURFACE_H
 #define SCENE_SURFACE_H
 
 #include "scene/curve.h"
 #include "scene/mesh.h"
 #include "scene/movement.h"
-
-#include <stdbool.h>
-#include <stdint.h>
 
 typedef enum {
     SURFACE_PLANE,       // points: the normal. numbers: D. at.
@@ -45,6 +42,20 @@ typedef struct {
 } SurfaceForm;
 
 extern const SurfaceForm surface_forms[SURFACE_KINDS];
+
+// The one variable of a restitution's formula: the speed of the impact.
+#define RESTITUTION_VARIABLES "v"
+
+// A formula's value is held to 0..1. NAN where it has none.
+static inline real restitution_at(Coefficient restitution, real speed) {
+    if (!coefficient_varies(restitution))
+        return restitution.value;
+    const real value = coefficient_at(restitution, speed);
+    return isnan(value) ? value : smaller(larger(value, 0), 1);
+}
+
+// Sets the problem for a speed at which the restitution is NAN, and returns false.
+bool restitution_fail(const Formula *formula, real speed, Problem *problem);
 
 typedef struct {
     Coefficient restitution;
@@ -136,15 +147,13 @@ bool surfaces_add(Surfaces *surfaces, Surface *surface, Problem *problem);
 
 void surfaces_free(Surfaces *surfaces);
 
-// The surfaces that take part in one event.
-
 // The most surfaces that one row names.
 enum { SURFACE_SET_MAX = 64 };
 
 // To a ball that hits it, another ball is a surface. Its index is this plus its place among the balls.
 #define FIRST_BALL_INDEX 0x80000000U
 
-// Places in the scene, rising, each once.
+// The surfaces that take part in one event, by their places in the scene: rising, each once.
 typedef struct {
     int count;
     uint32_t index[SURFACE_SET_MAX];
@@ -155,7 +164,6 @@ bool surface_set_has(const SurfaceSet *set, uint32_t index);
 bool surface_set_equal(const SurfaceSet *a, const SurfaceSet *b);
 
 // How often each surface that breaks has been struck in one run. The balls of the run share it.
-
 // Zeroed, nothing ever breaks.
 typedef struct {
     const Surface *surfaces;

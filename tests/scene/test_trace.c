@@ -37,6 +37,22 @@ Test(trace, an_end_may_be_rounded_to_just_outside_a_root) {
     NEAR(length_of("curve s,sqrt(0.3-s^2) -sqrt(0.3) sqrt(0.3)"), PI * sqrt(0.3), 1e-12);
 }
 
+Test(trace, a_backward_range_runs_from_its_first_end_and_has_the_same_box) {
+    Trial trial;
+    cr_assert(trial_read(&trial, "curve s,s^3-3*s 1.5 -1.25"), "%s", trial.problem.text);
+    const Curve *curve = trial.request.surfaces.list.items->curve;
+    Vec3 pen = {1.5, -1.125, 0};
+    ARRAY_EACH(const CurvePiece, piece, curve->pieces) {
+        NEAR_VECTOR(piece_end(piece, 0), pen.x, pen.y, 0, 1e-14);
+        cr_assert_lt(piece->tangents[0].x, 0);
+        pen = piece_end(piece, 1);
+    }
+    NEAR_VECTOR(pen, -1.25, 1.796875, 0, 1e-14);
+    NEAR_VECTOR(curve_box(curve).min, -1.25, -2, 0, 1e-14); // the cubic turns at s = 1 and s = -1
+    NEAR_VECTOR(curve_box(curve).max, 1.5, 2, 0, 1e-14);
+    trial_close(&trial);
+}
+
 Test(trace, a_curve_in_every_form) {
     const char *const lines[] = {"curve s,s:0:2",   "curve s, s 0 2",        "--curve=s,s:0:2:name=a:stop",
                                  "curve (s,s):0:2", "curve s-1,s+1 : 2 : 0", "curve max(s,-1),s,0,2"};
