@@ -23,8 +23,14 @@ typedef struct Corner {
     bool gone;
 } Corner;
 
+// A corner that is not convex. Only these can spoil an ear.
 typedef struct {
-    ARRAY(const Corner *) reflex; // the corners that are not convex, by x. Only these can spoil an ear.
+    real x;
+    const Corner *corner;
+} ReflexCorner;
+
+typedef struct {
+    ARRAY(ReflexCorner) reflex; // by x
     real effort_left;
     real sliver;  // falls to 0 as the better ears run out
     bool tangled; // no ear was left, so the triangles are only a guess at what was meant
@@ -53,7 +59,7 @@ static bool is_convex(const Corner *a, const Corner *b, const Corner *c, real sl
 }
 
 static int by_x(const void *a, const void *b) {
-    return COMPARE((*(const Corner *const *)a)->x, (*(const Corner *const *)b)->x);
+    return COMPARE(((const ReflexCorner *)a)->x, ((const ReflexCorner *)b)->x);
 }
 
 // Lays the polygon's shadow out counter-clockwise. Reflex corners are looked up by x, so x is the axis across
@@ -83,7 +89,7 @@ static size_t first_reflex_from(const EarClipper *clipper, real x) {
     size_t low = 0, high = clipper->reflex.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (clipper->reflex.items[middle]->x < x)
+        if (clipper->reflex.items[middle].x < x)
             low = middle + 1;
         else
             high = middle;
@@ -103,8 +109,8 @@ static bool is_ear(EarClipper *clipper, const Corner *b) {
     const real too_close = clipper->sliver * length_squared(c, a);
     real right = larger(a->x, larger(b->x, c->x));
     size_t i = first_reflex_from(clipper, smaller(a->x, smaller(b->x, c->x)));
-    for (; i < clipper->reflex.count && clipper->reflex.items[i]->x <= right; i++) {
-        const Corner *p = clipper->reflex.items[i];
+    for (; i < clipper->reflex.count && clipper->reflex.items[i].x <= right; i++) {
+        const Corner *p = clipper->reflex.items[i].corner;
         clipper->effort_left--;
         // The two sides of a slit that leads to a hole share their corners.
         if (p->gone || same_place(p, a) || same_place(p, b) || same_place(p, c))
@@ -140,7 +146,7 @@ static bool find_ear(EarClipper *clipper, Corner **ear, uint32_t left) {
 static bool clip_ears(EarClipper *clipper, Corner *corners, uint32_t count, Triangle *triangles) {
     for (const Corner *corner = corners; corner < corners + count; corner++)
         if (!is_convex(corner->before, corner, corner->after, SLIVER))
-            ARRAY_PUSH(clipper->reflex, corner);
+            ARRAY_PUSH(clipper->reflex, ((ReflexCorner){corner->x, corner}));
     ARRAY_SORT(clipper->reflex, by_x);
     Corner *ear = &corners[1];
     for (uint32_t left = count; left > 2; left--) {
