@@ -1,5 +1,5 @@
-// Runs a shot with twins beside it, and puts their estimates in its rows. The twins only look on, so the run
-// is the same to the bit.
+// Runs a shot with perturbed runs beside it, and puts the estimates `lyapunov` and `uncertainty` in its rows.
+// They only look on, so the run is the same to the bit.
 #ifndef RUN_TWINS_ESCORT_H
 #define RUN_TWINS_ESCORT_H
 

@@ -50,7 +50,7 @@ Test(lyapunov, an_unstable_orbit_has_the_eigenvalue_of_its_map) {
     NEAR(exponent_of("--circle 0,0:1 --pos 0,2 -g 2 -n 2000"), acosh(5.0) / 2, 1e-3);
 }
 
-// The twin slides off as exp(t sqrt(g / R)), while the ball keeps to one straight segment.
+// The perturbed run slides off as exp(t sqrt(g / R)), while the ball keeps to one straight segment.
 Test(lyapunov, a_ball_that_balances_along_a_rod) {
     NEAR(exponent_of("--rod 0,0,-999:0,0,999:1 -r 0.25 --pos 0,1.25,0 --vel 0,0,1 -g 5 -t 400"), 2, 0.02);
 }
