@@ -1,38 +1,16 @@
-// Chooses the searches that a question needs, and shares the work between them.
 #include "aim/aim.h"
 
+#include "aim/attempt.h"
 #include "aim/hole.h"
-#include "aim/search.h"
 
-enum { ATTEMPT_WORK = 50000 }; // of one attempt that is no part of a grid, in a Tally's units
-
-// The ground at the target is first looked for from a thousandth of the way there above it.
-enum { RELIEF_HALVINGS = 10 };
-
-// Of the scene: no two of its points are further apart.
-#define DROP_SIZES 4
+enum {
+    ATTEMPT_WORK = 50000, // of the run that checks a place of rest, in a Tally's units
+    RELIEF_HALVINGS = 10, // the ground at the target is first looked for from 2^-10 of its distance above it
+    DROP_SIZES = 4,       // of the scene: no two of its points are further apart
+};
 
 #define TOUCHES_NONE                                                                                         \
     "a flat launch runs along the solid surface that the ball starts on, and it touches none; put it on one with --pos"
-
-// At half the speed, a force bends the path 2 to 16 times as much. A family that truly ends there misses by
-// far more than this many tolerances.
-#define FADING_TOLERANCES 256
-
-// In a Tally's units.
-enum {
-    WORK = 9000000,         // of a whole search
-    LEVEL_WORK = 8000000,   // the most of it for the level launches
-    AHEAD_WORK = 30000000,  // besides, for the putt straight at the target: on a mesh, one attempt is long
-    NEAREST_WORK = 400000,  // besides, for each of the two steps from the nearest miss
-    SLOWEST_WORK = 2000000, // besides, for the ends of families
-};
-
-enum { FEW_BOUNCES = 2 }; // as in the bank shots that people play
-
-#define LINK_CELLS (3 * PATCH_CELLS) // each patch that a family crosses gives a member
-
-// From what the user asked for to the question that is searched.
 
 static real size_of(const Geometry *geometry, const Shot *shot, Vec3 target) {
     real size = larger(geometry->solids.size, vec3_largest(target));
@@ -45,7 +23,8 @@ static real size_of(const Geometry *geometry, const Shot *shot, Vec3 target) {
     return size;
 }
 
-// One at which the ball gets about as far as the target, before gravity, the air or the time limit stops it.
+// A speed that carries the ball about the distance L to the target: the most of sqrt(g L), damping L, L /
+// time and the wind.
 static real natural_speed(const Aim *aim) {
     const World *world = &aim->shot.world;
     const real way = vec3_distance(aim->goal.target, aim->shot.ball.position);
@@ -77,13 +56,68 @@ static void measure(Aim *aim) {
     aim->planar = is_planar(aim);
 }
 
-static Floor floor_of(const Aim *aim) {
-    Shot shot = aim->shot;
-    shot.ball.velocity = (Vec3){aim->speed, 0, 0};
-    return floor_find(aim->geometry, &shot);
+// The first bounce of a probe.
+typedef struct {
+    const Floor *floor; // if it exists, a bounce off anything else does not count
+    Floor surface;      // what the probe hit; it does not exist if there was no bounce
+    Vec3 position;
+    real time;
+} Landing;
+
+static bool note_landing(void *context, const Row *row) {
+    Landing *landing = context;
+    if (row->event == EVENT_BOUNCE &&
+        (!floor_exists(landing->floor) || floor_is_landing(landing->floor, row)))
+        *landing =
+            (Landing){landing->floor, {row->contact->normal, *row->surfaces}, row->position, row->time};
+    return true;
 }
 
-// From ever higher, so that a roof is not taken for the ground. No floor rises by as much as the way there.
+// The floor is a surface that gravity presses the ball on, or failing that any that it touches. The ball is
+// thrown down, and then along each axis, to see if it bounces at once.
+static void find_floor(Aim *aim) {
+    Shot probe = shot_alone(&aim->shot, 0);
+    probe.schedule.bounces = 1;
+    probe.schedule.time = ROUNDING;
+    for (int i = 0; i <= 6 && !floor_exists(&aim->floor); i++) {
+        const Vec3 direction = i == 0 ? probe.world.gravity : vec3_scale(vec3_axis(i % 3), i % 2 ? 1 : -1);
+        probe.ball.velocity = vec3_scale(vec3_unit_or_zero(direction), aim->speed);
+        Landing landing = {.floor = &aim->floor};
+        Problem ignored;
+        if (!vec3_is_zero(direction))
+            run_shot(aim->geometry, &probe, &(Sink){ROWS_EVENTS, .write = note_landing, &landing}, &ignored);
+        if (landing.time == 0)
+            aim->floor = landing.surface;
+    }
+}
+
+// Shifts a vector along `up`, which is of unit length, until it lies along the floor at the start. False if
+// the floor is too steep to be under it.
+static bool floor_lift(const Floor *floor, Vec3 up, Vec3 *vector) {
+    const real cosine = vec3_dot(floor->normal, up);
+    if (fabs(cosine) < FLOOR_COSINE_MIN)
+        return false;
+    *vector = vec3_madd(*vector, up, -vec3_dot(floor->normal, *vector) / cosine);
+    return true;
+}
+
+// Moves a ball by no more than `drop`, until it lands: on any surface, if there is no floor. False if it does
+// not; it then stays where it was.
+static bool floor_lower_onto(const Floor *floor, const Geometry *geometry, real radius, Vec3 drop,
+                             Vec3 *centre) {
+    const Shot probe = {.ball = {*centre, drop, .radius = radius, .inertia = INFINITY, .mass = 1},
+                        .world = {.material.restitution.value = 1, .bounds = AABB_EVERYWHERE},
+                        .schedule = {.time = 1, .bounces = 1, .dt = 1, .settle = NAN}};
+    Landing landing = {floor, .position = *centre};
+    Problem ignored;
+    if (run_check_start(geometry, &probe, &ignored))
+        run_shot(geometry, &probe, &(Sink){ROWS_EVENTS, .write = note_landing, &landing}, &ignored);
+    *centre = landing.position;
+    return floor_exists(&landing.surface);
+}
+
+// Drops a ball on the target from ever higher, so that a roof is not taken for the ground. No floor rises by
+// more than the distance to the target.
 static void follow_relief(Aim *aim, const Geometry *geometry) {
     const Vec3 up = {0, 0, copysign(1, aim->floor.normal.z)};
     const real way = vec3_distance(aim->goal.target, aim->shot.ball.position);
@@ -119,7 +153,7 @@ static bool put_target_on_floor(Aim *aim, const Surfaces *surfaces, Problem *pro
 static bool put_direction_on_floor(Aim *aim, Problem *problem) {
     Vec3 *direction = &aim->shot.ball.velocity;
     const Vec3 down = vec3_unit_or_zero(aim->shot.world.gravity), normal = aim->floor.normal;
-    if (aim_is_nearly_level(aim, *direction))
+    if (floor_is_along(&aim->floor, *direction, AIM_DELTA))
         *direction = vec3_across(*direction, normal);
     else if (fabs(vec3_dot(*direction, down)) > ROUNDING || !floor_lift(&aim->floor, down, direction))
         return REFUSE(
@@ -163,18 +197,15 @@ static bool can_come_to_rest(const Aim *aim) {
     return stops;
 }
 
-static Ending let_go_at_target(const Aim *aim) {
+static bool check_rest(const Aim *aim, Problem *problem) {
     Aim there = *aim;
     there.shot = shot_alone(&aim->shot, aim->goal.ball);
     there.goal.ball = 0;
     there.shot.ball.position = aim->goal.target;
     there.shot.ball.spin = VEC3_ZERO;
     there.bounces = UINT64_MAX;
-    return attempt_ending(&there, (Polar){vec3_axis(0), 0}, &TALLY_EMPTY);
-}
-
-static bool check_rest(const Aim *aim, Problem *problem) {
-    const Ending ending = let_go_at_target(aim);
+    Problem ignored;
+    const Ending ending = attempt_ending(&there, (Polar){vec3_axis(0), 0}, &TALLY_EMPTY, &ignored);
     if (!ending.at_rest)
         return MISS(problem,
                     "the ball cannot rest at the target: it does not stay there when it is let go, since the "
@@ -212,7 +243,7 @@ bool aim_set_up(Aim *aim, const Surfaces *surfaces, const Geometry *geometry, co
     if (goal->rest)
         aim->shot.schedule.time = INFINITY;
     measure(aim);
-    aim->floor = floor_of(aim);
+    find_floor(aim);
     const Shot alone = shot_alone(shot, goal->ball);
     return (!goal->flat || make_flat(aim, surfaces, problem)) && open_holes(aim, surfaces, problem) &&
            run_check_target(aim->geometry, &alone, aim->goal.target, problem) && check_bounds(aim, problem) &&
@@ -221,234 +252,4 @@ bool aim_set_up(Aim *aim, const Surfaces *surfaces, const Geometry *geometry, co
 
 void aim_free(Aim *aim) {
     holes_free(aim->opened);
-}
-
-// Where the speed is unknown, a whole range of speeds may hit, as on a straight path.
-
-typedef struct {
-    const Aim *aim;
-    Passes passes;
-    Tally tally;
-} Descent;
-
-static bool go_the_same_way(const Pass *a, const Pass *b) {
-    return a->bounces == b->bounces && a->route == b->route;
-}
-
-// Of the passes that go the same way at another speed, the first that hits, or else the nearest. Its miss is
-// infinite if there is none.
-static Pass at_speed(Descent *descent, const Pass *pass, real speed) {
-    Aim aim = *descent->aim;
-    aim.bounces = pass->bounces;
-    attempt_run(&descent->passes, &aim, (Polar){pass->launch.direction, speed}, &descent->tally);
-    Pass nearest = {pass->launch, .miss = INFINITY};
-    for (size_t i = 0; i < descent->passes.count && !pass_hits(&nearest, &aim); i++) {
-        const Pass *other = &descent->passes.items[i];
-        if (go_the_same_way(other, pass) && other->time <= aim.deadline && other->miss < nearest.miss)
-            nearest = *other;
-    }
-    return nearest;
-}
-
-// Stricter than a hit, so that the slowest speed is right to its last digits.
-static bool is_as_near(const Pass *pass, const Pass *member, const Aim *aim) {
-    return pass->miss <= smaller(member->miss + pass_noise(pass, aim), pass_tolerance(pass, aim));
-}
-
-static void bisect(Descent *descent, Pass *pass, real too_slow) {
-    const Pass member = *pass;
-    while (pass->launch.speed - too_slow > RESIDUE * too_slow) {
-        const real middle = (pass->launch.speed + too_slow) / 2;
-        const Pass seen = at_speed(descent, pass, middle);
-        if (is_as_near(&seen, &member, descent->aim))
-            *pass = seen;
-        else
-            too_slow = middle;
-    }
-}
-
-// Where no speed is too slow, the nearest to the aim's own is as good as any.
-static void speed_up(Descent *descent, Pass *pass) {
-    for (int octave = 0; speed_at_octave(descent->aim, octave) > pass->launch.speed; octave--) {
-        const Pass faster = at_speed(descent, pass, speed_at_octave(descent->aim, octave));
-        if (pass_hits(&faster, descent->aim))
-            *pass = faster;
-    }
-}
-
-// False if the hits only fade out.
-static bool slow_down(Descent *descent, Pass *pass, bool faster_hits) {
-    const Aim *aim = descent->aim;
-    while (pass->launch.speed > speed_at_octave(aim, octave_of_rung(RUNG_MIN))) {
-        const Pass slower = at_speed(descent, pass, pass->launch.speed / 2);
-        if (!pass_hits(&slower, aim)) {
-            if (faster_hits && slower.miss < FADING_TOLERANCES * pass_tolerance(&slower, aim))
-                return false;
-            bisect(descent, pass, pass->launch.speed / 2);
-            return true;
-        }
-        *pass = slower;
-    }
-    speed_up(descent, pass);
-    return true;
-}
-
-static int by_speed(const void *first, const void *second) {
-    const Pass *a = &((const Solution *)first)->pass, *b = &((const Solution *)second)->pass;
-    return COMPARE_OR(a->launch.speed, b->launch.speed, pass_compare(a, b));
-}
-
-static bool has_the_way_of(const Passes *families, const Pass *pass) {
-    for (size_t i = 0; i < families->count; i++)
-        if (go_the_same_way(&families->items[i], pass))
-            return true;
-    return false;
-}
-
-static bool hits_at(Descent *descent, const Pass *pass, real speed) {
-    const Pass other = at_speed(descent, pass, speed);
-    return pass_hits(&other, descent->aim);
-}
-
-// False if it is not to be kept. The first member of each family speaks for the others.
-static bool settle(Descent *descent, Passes *families, Solution *solution) {
-    Pass *pass = &solution->pass;
-    const bool known = has_the_way_of(families, pass);
-    if (known && solution->in_family)
-        return false;
-    const bool faster_hits = hits_at(descent, pass, 2 * pass->launch.speed);
-    if (!solution->in_family && !faster_hits && !hits_at(descent, pass, pass->launch.speed / 2))
-        return true;
-    if (known)
-        return false;
-    ARRAY_PUSH(*families, *pass);
-    solution->in_family = false;
-    solution->step_tolerance = AIM_DELTA;
-    return slow_down(descent, pass, faster_hits);
-}
-
-// Replaces each such family by its slowest launch. Drops those that hit only because they are too fast for
-// any force to bend their path: the true root is an infinite speed. Past this much work, the rest are
-// dropped.
-static void keep_slowest(const Aim *aim, uint64_t work, Solutions *solutions, Tally *tally) {
-    Descent descent = {aim, .tally = TALLY_EMPTY};
-    Passes families = {0};
-    const size_t count = solutions->count;
-    ARRAY_SORT(*solutions, by_speed);
-    solutions->count = 0;
-    size_t next = 0;
-    for (; next < count && descent.tally.work <= work; next++)
-        if (settle(&descent, &families, &solutions->items[next]))
-            solutions->items[solutions->count++] = solutions->items[next];
-    tally->cut_short |= next < count;
-    free(families.items);
-    free(descent.passes.items);
-}
-
-// The searches.
-
-static void keep_distinct_findings(Findings *findings) {
-    keep_distinct(&findings->solutions, LINK_CELLS * findings->spacing);
-}
-
-static void follow_nearest_miss(Aim aim, Findings *findings) {
-    Tally *tally = &findings->tally;
-    aim.space = findings->space;
-    compass_search(&aim, findings->spacing, NEAREST_WORK, tally);
-    newton_refine(&aim, &(Guess){tally->nearest, findings->spacing}, NEAREST_WORK, &(Solutions){0},
-                  &findings->solutions, tally);
-}
-
-// The level launches, and then the others unless only those are wanted.
-static void search_all_round(const Aim *aim, size_t threads, Findings *all) {
-    Findings level = {.tally = all->tally};
-    level.tally.work = 0;
-    const Directions images = images_find(aim, &level.tally);
-    if (floor_exists(&aim->floor))
-        search_launches(&(SearchContext){aim, threads, &images, &(Solutions){0}}, LAUNCHES_LEVEL,
-                        work_left(level.tally.work, LEVEL_WORK), &level);
-    *all = (Findings){all->solutions, level.tally, level.space, level.spacing};
-    if (!aim->goal.flat) {
-        keep_distinct_findings(&level);
-        const uint64_t work = work_left(all->tally.work, WORK), least = WORK - LEVEL_WORK;
-        search_launches(&(SearchContext){aim, threads, &images, &level.solutions}, LAUNCHES_OTHER,
-                        work > least ? work : least, all);
-    }
-    ARRAY_APPEND(all->solutions, level.solutions);
-    free(images.items);
-    free(level.solutions.items);
-}
-
-// Where each attempt is long, the grid all round is too coarse to be sure of the plainest putt.
-static void search_ahead(const Aim *aim, size_t threads, Findings *all) {
-    Aim direct = *aim;
-    direct.bounces = 0;
-    search_launches(&(SearchContext){&direct, threads, &(Directions){0}, &(Solutions){0}}, LAUNCHES_AHEAD,
-                    AHEAD_WORK, all);
-}
-
-// Each bounce that is allowed makes the grid of directions and speeds coarser, which must not cost the shots
-// of few.
-static void search_few_bounces(const Aim *aim, size_t threads, Findings *all) {
-    Aim plain = *aim;
-    plain.bounces = FEW_BOUNCES;
-    search_all_round(&plain, threads, all);
-}
-
-// On a bare plane there is one putt to each place, unless the spin outdoes the launch.
-static bool has_the_only_putt(const Aim *aim, const Solutions *found) {
-    const Ball *ball = &aim->shot.ball;
-    return found->count > 0 && shot_ball_count(&aim->shot) == 1 && aim_is_on_a_bare_plane(aim) &&
-           ball->radius * vec3_length(vec3_across(ball->spin, aim->floor.normal)) <
-               found->items[0].pass.launch.speed;
-}
-
-static Findings search(const Aim *aim, size_t threads) {
-    Findings all = {.tally = TALLY_EMPTY};
-    const Space level = grid_space(aim, LAUNCHES_LEVEL);
-    if (space_unknowns(&level) == 2)
-        search_ahead(aim, threads, &all);
-    if (!aim->goal.finds_direction)
-        search_launches(&(SearchContext){aim, threads, &(Directions){0}, &(Solutions){0}}, LAUNCHES_OTHER,
-                        WORK, &all);
-    else if (!has_the_only_putt(aim, &all.solutions)) {
-        if (space_unknowns(&level) == 2 && aim->bounces > FEW_BOUNCES)
-            search_few_bounces(aim, threads, &all);
-        search_all_round(aim, threads, &all);
-    }
-    if (all.solutions.count == 0 && isfinite(all.tally.nearest.miss))
-        follow_nearest_miss(*aim, &all);
-    if (aim->goal.finds_speed)
-        keep_slowest(aim, SLOWEST_WORK, &all.solutions, &all.tally);
-    keep_distinct_findings(&all);
-    return all;
-}
-
-// They are soonest first.
-static void drop_the_late(const Aim *aim, Answer *answer) {
-    Solutions *solutions = &answer->solutions;
-    while (solutions->count > 0 && solutions->items[solutions->count - 1].pass.time > aim->deadline)
-        answer->nearest = solutions->items[--solutions->count].pass;
-}
-
-// A throw that is cut off by the time limit gives no hint of how near it would have come.
-static void look_past_the_deadline(const Aim *aim, size_t threads, Answer *answer) {
-    Aim patient = *aim;
-    patient.deadline = patient.shot.schedule.time = INFINITY;
-    const Findings late = search(&patient, threads);
-    if (late.solutions.count > 0 && late.solutions.items[0].pass.time > aim->deadline)
-        answer->nearest = late.solutions.items[0].pass;
-    free(late.solutions.items);
-}
-
-Answer aim_search(const Aim *aim, size_t threads) {
-    const Findings all = search(aim, threads);
-    Answer answer = {all.solutions, all.tally.cut_short, .nearest = all.tally.nearest,
-                     .failure = all.tally.failure};
-    drop_the_late(aim, &answer);
-    if (answer.solutions.count == 0 && aim->goal.finds_speed && isfinite(aim->shot.schedule.time) &&
-        !answer.cut_short)
-        look_past_the_deadline(aim, threads, &answer);
-    answer.runs_away = !aim->goal.rest && answer.nearest.launch.speed > speed_at_octave(aim, RUNAWAY_OCTAVE);
-    return answer;
 }

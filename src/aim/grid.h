@@ -1,36 +1,52 @@
-// The launches that are tried first.
+// The grid of launches: a cube map of directions, times a range of speeds. It is examined a patch at a time.
+// A patch gives guesses to follow, and finer patches for those of its cells that may hide another kind of
+// path.
 #ifndef AIM_GRID_H
 #define AIM_GRID_H
 
-#include "aim/patch.h"
+#include "aim/images.h"
 
-// The method of images: the directions of the straight paths off flat faces, however narrow their windows.
-typedef ARRAY(Vec3) Directions;
-
-// They are not of unit length. The caller frees them.
-Directions images_find(const Aim *aim, Tally *tally);
+enum { PATCH_CELLS = 8 }; // along a side, at most
 
 typedef enum {
     LAUNCHES_LEVEL, // there must be a floor
-    LAUNCHES_AHEAD, // a few of those, at all speeds, to either side of the target
-    LAUNCHES_OTHER,
+    LAUNCHES_AHEAD, // the level ones within 45 degrees of the target
+    LAUNCHES_OTHER, // the given direction, or else all but the level ones
 } Launches;
 
+// A grid has as many cells as its work pays for, within these bounds.
 typedef struct {
-    Patches patches;
-    real spacing;   // between its launches
-    uint64_t spare; // attempts, for refining it
-} Grid;
+    Launches launches;
+    int least_cells, most_cells;
+    uint64_t work;
+} GridPlan;
 
-Space grid_space(const Aim *aim, Launches launches);
+// A place in the grid, or the way from one to the next.
+typedef struct {
+    Vec3 direction; // need not be of unit length
+    real rung;      // of the speed
+} GridPoint;
 
-// From here on, the aim has that space.
+// A rectangle of launches, a strip of them, or a single one.
+typedef struct {
+    GridPoint corner, step[2];
+    int cells[2];     // 0 along a side that it lacks; a strip has the first
+    uint64_t bounces; // after which the paths from its corners first differ
+} Patch;
 
-// The number of attempts in the coarsest grid.
-uint64_t grid_least_attempts(const Aim *aim);
+// An approach that may be near a hit.
+typedef struct {
+    Approach approach;
+    real spacing; // of the grid there; 0 for a single launch
+} Guess;
 
-// A grid that takes about this much work at most, with those of the images that are such launches. The caller
-// frees the patches.
-Grid grid_lay(const Aim *aim, Launches launches, const Directions *images, uint64_t work, Tally *tally);
+typedef ARRAY(Patch) Patches;
+typedef ARRAY(Guess) Guesses;
+
+// Adds the patches, with those of the bank shots that are such launches, and sets the aim's unknowns. Returns
+// the spacing.
+real grid_lay(Patches *patches, Aim *aim, GridPlan plan, const BankShots *banks, Tally *tally);
+
+void patch_examine(const Patch *patch, const Aim *aim, Guesses *guesses, Patches *finer, Tally *tally);
 
 #endif

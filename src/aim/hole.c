@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-// They are about 0.1 degrees apart in a plane and 3 in space, much as the launches of a search.
+// The rays are about 0.1 degrees apart in a plane and 3 in space, much as the launches of a search.
 enum { RAYS = 4096 };
 
 #define GOLDEN_ANGLE 137.50776405
@@ -64,7 +64,7 @@ static bool encloses(const Surface *surface, Vec3 point) {
     return inside;
 }
 
-// One that also holds the ball's start is an arena, whose walls must still end a try.
+// A stop that also holds the ball's start is an arena, whose walls must still end an attempt.
 static bool is_hole(const Aim *aim, const Surface *surface) {
     if (surface->kind == SURFACE_PLANE || surface->kind == SURFACE_BAR || surface->kind == SURFACE_POLYGON)
         return false;

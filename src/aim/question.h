@@ -1,10 +1,19 @@
-// What a search is asked, in the form that it works with.
+// What --aim is asked, in the form that the search works with.
 #ifndef AIM_QUESTION_H
 #define AIM_QUESTION_H
 
-#include "aim/tolerance.h"
+#include "math/tolerance.h"
 #include "run/run.h"
 #include "scene/goal.h"
+
+// A ball that passes this close, relative to the size of the scene, has hit: far more than the RESOLUTION or
+// the error of a fitted flight, and a tenth of what the manual promises.
+#define AIM_HIT 1e-10
+
+// The steps, in radians, of the finite differences that give the slope of a miss. The first suits a second
+// difference. Near an edge it shrinks, down to where rounding would leave the slope only a few digits.
+#define AIM_DELTA 0x1p-17
+#define AIM_DELTA_MIN 0x1p-33
 
 // The surface that the ball starts on. A launch along it is level, and any other is a jump shot.
 typedef struct {
@@ -12,31 +21,15 @@ typedef struct {
     SurfaceSet surfaces; // several if it starts in a groove
 } Floor;
 
-// A surface that gravity presses the ball on, or failing that any that it touches.
-Floor floor_find(const Geometry *geometry, const Shot *shot);
-
 static inline bool floor_exists(const Floor *floor) {
     return !vec3_is_zero(floor->normal);
 }
 
-// True if the direction, of unit length, is within this many radians of level.
+// True if the direction is level to within this many radians. A hop of under AIM_DELTA cannot be told from
+// sliding.
 static inline bool floor_is_along(const Floor *floor, Vec3 direction, real angle) {
-    return floor_exists(floor) && fabs(vec3_dot(floor->normal, direction)) <= angle;
+    return floor_exists(floor) && fabs(vec3_dot(floor->normal, vec3_unit(direction))) <= angle;
 }
-
-// True if the bounce is mainly off the floor.
-bool floor_is_landing(const Floor *floor, const Row *bounce);
-
-// True if it is off nothing else.
-bool floor_is_only_landing(const Floor *floor, const Row *bounce);
-
-// Shifts a vector along `up`, which is of unit length, until it lies along the floor at the start. False if
-// the floor is too steep to be under it.
-bool floor_lift(const Floor *floor, Vec3 up, Vec3 *vector);
-
-// Moves a ball by no more than `drop`, until it lands: on any surface, if there is no floor. False if it does
-// not; it then stays where it was.
-bool floor_lower_onto(const Floor *floor, const Geometry *geometry, real radius, Vec3 drop, Vec3 *centre);
 
 // The velocity of a launch.
 typedef struct {
@@ -44,36 +37,7 @@ typedef struct {
     real speed;
 } Polar;
 
-// The value is the number of unknowns.
-typedef enum { TURNS_NEVER, TURNS_IN_RING, TURNS_FREELY } Turning;
-
-// The launches that one search looks among, which have two unknowns at most.
-//
-// A step between launches is a vector. Its part across the direction turns that, in radians, and its part
-// along the direction changes the logarithm of the speed. So a small step is the change of the velocity,
-// relative to the speed, and one tolerance serves every space.
-typedef struct {
-    Turning turning;
-    Vec3 axis;   // of the ring
-    bool scales; // the speed is an unknown; then the direction does not turn freely
-} Space;
-
-static inline int space_unknowns(const Space *space) {
-    return (int)space->turning + space->scales;
-}
-
-// With two unknowns, the unit vector that all steps are at right angles to.
-static inline Vec3 space_normal(const Space *space, Vec3 direction) {
-    return space->scales ? space->axis : direction;
-}
-
-// One step of unit length; zero if there are no unknowns.
-Vec3 space_tangent(const Space *space, Vec3 direction);
-
-// The direction that comes out need not be of unit length.
-Polar space_step(const Space *space, Polar from, Vec3 step);
-
-// The size of the step between two that are close.
+// |dv| / |v|, for two that are close.
 static inline real polar_distance(Polar a, Polar b) {
     return vec3_distance(a.direction, b.direction) + fabs(a.speed - b.speed) / larger(a.speed, b.speed);
 }
@@ -82,37 +46,39 @@ static inline Vec3 polar_velocity(Polar launch) {
     return vec3_scale(launch.direction, launch.speed);
 }
 
+// What may vary among the launches of one pass of the search: two unknowns at most.
+typedef struct {
+    int angles; // 0 for a fixed direction, 1 for a ring of directions, 2 for a sphere
+    Vec3 axis;  // of the ring
+    bool speed;
+} Unknowns;
+
 typedef struct {
     const Geometry *geometry; // that is searched
     Shot shot;                // but for its velocity and its bounces
     Goal goal;
-    Space space;      // of the search at hand
     real speed;       // the given one, or else one that suits the scene
     real deadline;    // for the arrival; the shot's time may be longer
     uint64_t bounces; // at most
     real size;        // what a miss is relative to
     Floor floor;
     bool planar;           // all is in a plane across z, which a ball that leaves it never comes back to
-    uint64_t attempt_work; // at most; the rest of a longer path is not followed
     Geometry *opened;      // NULL, or the scene with its holes open, which `geometry` then is
+    Unknowns unknowns;     // of the pass at hand
+    uint64_t attempt_work; // at most; the rest of a longer path is not followed
 } Aim;
 
-// Along the floor, or with a hop too low to be told from sliding.
-static inline bool aim_is_nearly_level(const Aim *aim, Vec3 direction) {
-    return floor_is_along(&aim->floor, vec3_unit(direction), AIM_DELTA);
-}
-
-static inline bool aim_is_level(const Aim *aim, Vec3 direction) {
-    return floor_is_along(&aim->floor, vec3_unit(direction), ROUNDING);
-}
-
-// The one that must get to the target, as it starts.
+// The ball that must get to the target, as it starts.
 static inline const Ball *aim_ball(const Aim *aim) {
     return shot_ball(&aim->shot, aim->goal.ball);
 }
 
-// Where to throw at: the target, or else the ghost ball, from which a hit sends the other ball straight
-// there.
+static inline real aim_distance(const Aim *aim) {
+    return vec3_distance(aim_ball(aim)->position, aim->goal.target);
+}
+
+// Where to throw at: the target, or else the ghost ball, which is the place from which the thrown ball sends
+// the aimed ball straight to the target.
 static inline Vec3 aim_first_target(const Aim *aim) {
     const Ball *object = aim_ball(aim);
     if (aim->goal.ball == 0)
@@ -121,49 +87,19 @@ static inline Vec3 aim_first_target(const Aim *aim) {
                      object->radius + aim->shot.ball.radius);
 }
 
-static inline bool aim_starts_on_target(const Aim *aim) {
-    return vec3_distance(aim_ball(aim)->position, aim->goal.target) <= AIM_HIT * aim->size;
-}
+// An unknown speed is searched on a ladder: rung r has 2^(r + r^3 / 24) times the aim's speed. The lowest
+// moves the ball by little more than counts as a hit, and the highest gets through 35 lengths of quadratic
+// drag. Above the runaway rung, gravity bends a path by under a millionth of its length.
+enum { RUNG_MIN = -8, RUNG_RUNAWAY = 5, RUNG_MAX = 10 };
 
-// Such a search leaves out most directions, and is expected to answer at once.
-static inline bool aim_is_narrow(const Aim *aim) {
-    return aim->goal.flat || aim->goal.finds_speed;
-}
-
-static inline bool aim_is_on_a_bare_plane(const Aim *aim) {
-    const Layer *solids = &aim->geometry->solids;
-    return floor_exists(&aim->floor) && solids->planes.count == 1 && !layer_has_bvh(solids);
-}
-
-static inline bool row_is_hit_by_ball(const Row *row) {
-    return row->event == EVENT_BOUNCE && row->surfaces->index[row->surfaces->count - 1] >= FIRST_BALL_INDEX;
-}
-
-// The bounces that count are off surfaces: those of the ball that must get there, and those of the thrown one
-// until the other is `struck`, which starts false. Under :flat, a landing on the floor is no bounce.
-static inline bool aim_counts_bounce(const Aim *aim, const Row *row, bool *struck) {
-    const bool is_aimed = row->ball == aim->goal.ball;
-    *struck |= is_aimed && row_is_hit_by_ball(row);
-    return row->event == EVENT_BOUNCE && !row_is_hit_by_ball(row) &&
-           (is_aimed || (row->ball == 0 && !*struck && vec3_is_zero(aim_ball(aim)->velocity))) &&
-           !(aim->goal.flat && floor_is_only_landing(&aim->floor, row));
-}
-
-// Speeds are laid out on a ladder, whose rung 0 is the aim's own speed. The rungs near it are an octave
-// apart, and those far from it several, so about twenty cover every speed that could matter.
-// 2^-29 of the aim's speed moves the ball by little more than counts as a hit. 2^51 of it gets through 35
-// lengths of quadratic drag.
-enum { RUNG_MIN = -8, RUNG_MAX = 10 };
-
-// Above this, gravity bends a path by under a millionth of its length.
-#define RUNAWAY_OCTAVE 10
-
-// Counted from the aim's speed.
 static inline real octave_of_rung(real rung) {
     return rung * (1 + rung * rung / 24);
 }
 
 // It is linear within each octave, so it has the same bits with every C library.
-real speed_at_octave(const Aim *aim, real octave);
+static inline real speed_at_rung(const Aim *aim, real rung) {
+    const real octave = octave_of_rung(rung), whole = floor(octave);
+    return ldexp(aim->speed * (1 + (octave - whole)), (int)whole);
+}
 
 #endif

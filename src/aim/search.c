@@ -1,415 +1,310 @@
-// The findings are the same on any machine and any number of threads, since budgets are never in seconds, and
-// results are gathered in the order of the tasks.
 #include "aim/search.h"
 
+#include "aim/grid.h"
+#include "aim/newton.h"
 #include "base/thread.h"
 
 #include <stdatomic.h>
 
-// How far two times may differ is only estimated, so this many times as much is allowed.
-#define ESTIMATE_MARGIN 4
+typedef enum {
+    ASKS_SPEED,     // in a given direction, or either way along a floor in 2D
+    ASKS_ANGLE,     // in 2D
+    ASKS_DIRECTION, // in 3D
+    ASKS_BEARING,   // the direction of a flat launch
+    ASKS_PUTT,      // the bearing and the speed
+} Question;
+
+// Work is in per cent of that of the search.
+typedef struct {
+    Question question;
+    uint64_t bounces; // at most
+    GridPlan grid;
+    uint64_t refining; // the work for the finer grids, at most
+    uint64_t work;     // for the whole pass, unless the earlier passes have left more
+} Pass;
+
+#define ANY UINT64_MAX
+
+// A question's passes run in this order.
+static const Pass passes[] = {
+    {ASKS_SPEED, ANY, {LAUNCHES_OTHER, 32, 640, 2}, 10, 100},
+    {ASKS_BEARING, ANY, {LAUNCHES_LEVEL, 32, 4096, 3}, 30, 100},
+    // Level launches come first, since they stand for jump shots.
+    {ASKS_ANGLE, ANY, {LAUNCHES_LEVEL, 2, 2, 0}, 0, 100},
+    {ASKS_ANGLE, ANY, {LAUNCHES_OTHER, 64, 3600, 9}, 50, 10},
+    {ASKS_DIRECTION, ANY, {LAUNCHES_LEVEL, 64, 3600, 7}, 30, 100},
+    {ASKS_DIRECTION, ANY, {LAUNCHES_OTHER, 96, 16000, 17}, 14, 10},
+    // Where an attempt is long, as on a mesh, a grid all round is too coarse to be sure of the plainest putt.
+    {ASKS_PUTT, 0, {LAUNCHES_AHEAD, 16, 16, 0}, 0, 330},
+    // More bounces make the grid coarser, which must not cost the bank shots that people play.
+    {ASKS_PUTT, 2, {LAUNCHES_LEVEL, 64, 3000, 4}, 6, 90},
+    {ASKS_PUTT, ANY, {LAUNCHES_LEVEL, 64, 3000, 4}, 6, 90},
+};
+
+enum {
+    NEAREST_WORK = 5,        // per cent more, for each of the two steps from the nearest miss
+    SLOWEST_WORK = 22,       // per cent more, for the slow ends of ranges of speeds
+    ATTEMPTS_MIN = 150,      // that a pass has the work for, however long the paths are: the coarsest cube
+    GUESSES_MIN = 8,         // likewise
+    PATCH_GUESSES_MAX = 256, // no pass has the work to follow more from each patch
+    LINK_CELLS = 2 * PATCH_CELLS, // between members of a family: each patch that it crosses gives one
+};
 
 // How far a jump shot may be aimed aside from the level shot that replaces it: the sine of 30 degrees.
 #define ASIDE_MAX 0.5
 
-// The most that two guesses at one hit differ: in time, as a share, and in their direction of travel, in
-// radians beyond the angle between their launches.
-#define REPEAT_TIME 0.25
-#define REPEAT_TRAVEL 0.3
-
-// Each is a divisor of the search's work.
-enum {
-    GRID_SHARE = 3,            // what the grid is laid for
-    REFINING_SHARE = 2,        // of what the grid and its guesses leave
-    REPEATS_SHARE = 2,         // of what the other guesses leave
-    NARROW_REPEATS_SHARE = 32, // likewise, in a narrow search
-    GUESS_SHARE = 8,           // the most for one guess
-};
-
-enum {
-    GRID_OVERRUN = 2,   // how many times its share the grid may take, since that is an estimate
-    GUESS_ATTEMPTS = 3, // what following a guess costs, in the grid's attempts, which are longer than its own
-    REST_GUESS_ATTEMPTS = 24, // likewise, where each of its own goes on to the end
-    ROUND = 1024,             // tasks whose results are held at once
-    GUESSES_MAX = 100000,
-};
-
-static int by_direction(const void *first, const void *second) {
-    return pass_compare(&((const Solution *)first)->pass, &((const Solution *)second)->pass);
-}
-
-static int by_time(const void *first, const void *second) {
-    const Pass *a = &((const Solution *)first)->pass, *b = &((const Solution *)second)->pass;
-    return COMPARE_OR(a->time, b->time, COMPARE_OR(a->launch.speed, b->launch.speed, pass_compare(b, a)));
-}
-
-static bool are_at_one_time(const Pass *a, const Pass *b, real share) {
-    return fabs(a->time - b->time) <= share * a->time;
-}
-
-// One launch that passes twice between the same bounces counts once.
-static bool is_same(const Solution *a, const Solution *b, real link) {
-    const real apart = polar_distance(a->pass.launch, b->pass.launch);
-    if (a->pass.bounces != b->pass.bounces)
-        return false;
-    return apart <= a->step_tolerance ||
-           (a->in_family && apart <= link && a->pass.route == b->pass.route &&
-            are_at_one_time(&a->pass, &b->pass,
-                            AIM_DELTA + ESTIMATE_MARGIN * apart *
-                                            larger(a->drift, b->in_family ? b->drift : 0) / a->pass.time));
-}
-
-// A ball that arrives as it bounces is found both before and after. One that comes back later is another
-// path.
-static bool is_duplicate_at_a_bounce(const Solution *a, const Solution *b) {
-    const real step_tolerance = larger(a->step_tolerance, b->step_tolerance);
-    return a->pass.bounces > b->pass.bounces &&
-           polar_distance(a->pass.launch, b->pass.launch) <= step_tolerance &&
-           are_at_one_time(&a->pass, &b->pass, step_tolerance + ESTIMATE_MARGIN * AIM_HIT);
-}
-
-// A level shot is plainer than its neighbours, and so is one along an axis. A family's inside is safer than
-// its edge, where the finer grids lie.
-static bool is_better(const Solution *a, const Solution *b) {
-    if (a->level != b->level)
-        return a->level;
-    if (vec3_zeros(a->pass.launch.direction) != vec3_zeros(b->pass.launch.direction) &&
-        are_at_one_time(&a->pass, &b->pass, AIM_DELTA))
-        return vec3_zeros(a->pass.launch.direction) > vec3_zeros(b->pass.launch.direction);
-    if (a->in_family != b->in_family)
-        return a->in_family;
-    if (a->in_family && a->coarseness != b->coarseness)
-        return a->coarseness > b->coarseness;
-    return are_at_one_time(&a->pass, &b->pass, AIM_DELTA) ? a->pass.miss < b->pass.miss
-                                                          : a->pass.time < b->pass.time;
-}
-
-static size_t best_of(size_t *better, size_t i) {
-    while (better[i] != i)
-        i = better[i] = better[better[i]];
-    return i;
-}
-
-static void join(const Solution *all, size_t *better, size_t i, size_t j) {
-    const size_t a = best_of(better, i), b = best_of(better, j);
-    better[a] = better[b] = is_better(&all[b], &all[a]) ? b : a;
-}
-
-// They are in order of their x. Returns the first that is no more than `reach` before this one.
-static size_t first_near(const Solution *all, size_t i, real reach) {
-    size_t first = i;
-    while (first > 0 && all[first - 1].pass.launch.direction.x >= all[i].pass.launch.direction.x - reach)
-        first--;
-    return first;
-}
-
-static void keep_best(Solutions *solutions, const size_t *better) {
-    const size_t count = solutions->count;
-    solutions->count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (better[i] == i)
-            solutions->items[solutions->count++] = solutions->items[i];
-}
-
-static void merge_same(Solutions *solutions, size_t *better, real link) {
-    const Solution *all = solutions->items;
-    for (size_t i = 0; i < solutions->count; i++)
-        better[i] = i;
-    for (size_t i = 0; i < solutions->count; i++) {
-        const real reach = all[i].in_family ? link : all[i].step_tolerance;
-        for (size_t j = first_near(all, i, reach);
-             j < solutions->count && all[j].pass.launch.direction.x <= all[i].pass.launch.direction.x + reach;
-             j++)
-            if (is_same(&all[i], &all[j], link))
-                join(all, better, i, j);
-    }
-    keep_best(solutions, better);
-}
-
-static void drop_duplicates_at_bounces(Solutions *solutions, size_t *better) {
-    const Solution *all = solutions->items;
-    for (size_t i = 0; i < solutions->count; i++) {
-        better[i] = i;
-        for (size_t j = first_near(all, i, AIM_DELTA); j < i; j++)
-            if (is_duplicate_at_a_bounce(&all[i], &all[j]))
-                better[i] = j;
-            else if (is_duplicate_at_a_bounce(&all[j], &all[i]))
-                better[j] = i;
-    }
-    keep_best(solutions, better);
-}
-
-void keep_distinct(Solutions *solutions, real link) {
-    if (solutions->count == 0)
-        return;
-    // For each, one that stands for it.
-    size_t *better = memory_resize(NULL, solutions->count, sizeof *better);
-    ARRAY_SORT(*solutions, by_direction);
-    merge_same(solutions, better, link);
-    drop_duplicates_at_bounces(solutions, better);
-    free(better);
-    ARRAY_SORT(*solutions, by_time);
-}
-
-// A jump shot that has landed before it arrives is one of a family. True if one of these level shots stands
-// for that family: it sets out much the same way, and banks off the same surfaces.
-static bool level_shot_replaces(const Solutions *level, const Pass *pass, const Aim *aim) {
-    if (!pass->in_contact || aim_is_level(aim, pass->launch.direction))
-        return false;
-    const Vec3 along_floor = vec3_across(pass->launch.direction, aim->floor.normal);
-    for (size_t i = 0; i < level->count; i++) {
-        const Pass *other = &level->items[i].pass;
-        const Vec3 ahead =
-            vec3_scale(other->launch.direction, larger(vec3_dot(along_floor, other->launch.direction), 0));
-        if (other->banks == pass->banks && vec3_distance(along_floor, ahead) <= ASIDE_MAX)
-            return true;
-    }
-    return false;
-}
-
-// The order in which guesses are followed, for when there is not the work for all.
-
-static int by_launch(const Guess *a, const Guess *b) {
-    const int order = pass_compare(&a->pass, &b->pass);
-    return order ? order : COMPARE(a->spacing, b->spacing);
-}
-
-static real urgency(const Guess *guess) {
-    return guess->spacing == 0 ? 0 : guess->pass.time * (real)(guess->pass.bounces + 1);
-}
-
-// The mirror images first, and then the short and simple paths.
-static int by_urgency(const void *a, const void *b) {
-    return COMPARE_OR(urgency(a), urgency(b), by_launch(a, b));
-}
-
-static int by_faces_and_miss(const void *first, const void *second) {
-    const Guess *a = first, *b = second;
-    return COMPARE_OR(a->pass.faces, b->pass.faces, COMPARE_OR(a->pass.miss, b->pass.miss, by_launch(a, b)));
-}
-
-static bool is_repeat_of(const Guess *guess, const Guess *better) {
-    const Pass *a = &guess->pass, *b = &better->pass;
-    const real apart = polar_distance(a->launch, b->launch);
-    return apart < PATCH_CELLS * guess->spacing && fabs(a->time - b->time) <= REPEAT_TIME * a->time &&
-           vec3_distance(a->along, b->along) <= REPEAT_TRAVEL + apart;
-}
-
-// Those that are kept end with the ones that came by the same faces.
-static bool is_repeat(const Guess *guess, const Guesses *kept) {
-    for (size_t i = kept->count; i > 0 && kept->items[i - 1].pass.faces == guess->pass.faces; i--)
-        if (is_repeat_of(guess, &kept->items[i - 1]))
-            return true;
-    return false;
-}
-
-// Neighbouring patches, and a patch and its finer ones, each give a guess at the same hit. This moves all but
-// the best of such guesses to the repeats, and sorts both.
-static void guesses_set_aside_repeats(Guesses *guesses, Guesses *repeats) {
-    ARRAY_SORT(*guesses, by_faces_and_miss);
-    const size_t count = guesses->count;
-    guesses->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Guess guess = guesses->items[i];
-        if (!is_repeat(&guess, guesses))
-            guesses->items[guesses->count++] = guess;
-        else
-            ARRAY_PUSH(*repeats, guess);
-    }
-    ARRAY_SORT(*guesses, by_urgency);
-    ARRAY_SORT(*repeats, by_urgency);
-}
-
-// The search, as tasks for threads.
-
-// What one task leaves.
+// What one task finds, or many.
 typedef struct {
     Guesses guesses;
     Patches finer;
     Solutions solutions;
     Tally tally;
-} TaskResult;
+} Findings;
 
 typedef struct {
-    const SearchContext *context;
-    Aim aim;
-    uint64_t guess_work;
-    Grid grid;
-    TaskResult found;
-    TaskResult *results; // of a round
+    Aim aim; // of the pass at hand
+    size_t threads;
+    uint64_t percent; // of the work of the search
+    BankShots banks;
+    uint64_t work;   // of the pass at hand
+    real spacing;    // of its first grid
+    Patches patches; // to examine next
+    size_t earlier;  // how many of the solutions are from earlier passes
+    Findings found;
 } Search;
 
-typedef void (*SearchTask)(const Search *search, size_t index, TaskResult *result);
+static uint64_t least(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+// Tasks on threads, within a limit on the work.
+
+typedef void (*SearchTask)(const Search *search, size_t index, Findings *findings);
 
 typedef struct {
     const Search *search;
     SearchTask task;
-    size_t first;
     uint64_t limit;
+    Findings *results;
     atomic_size_t begun;
     atomic_uint_fast64_t work; // of the whole search, with the tasks that are done
-} Round;
-
-static bool is_replaced(const Search *search, const Pass *pass) {
-    return level_shot_replaces(search->context->level, pass, &search->aim);
-}
-
-static void examine_patch(const Search *search, size_t index, TaskResult *result) {
-    Guesses *guesses = &result->guesses;
-    patch_examine(&search->grid.patches.items[index], &search->aim, guesses, &result->finer, &result->tally);
-    const size_t count = guesses->count;
-    guesses->count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!is_replaced(search, &guesses->items[i].pass))
-            guesses->items[guesses->count++] = guesses->items[i];
-}
-
-// The other searches have so many hits, and attempts so cheap, that it is quicker to find one again.
-static void refine_guess(const Search *search, size_t index, TaskResult *result) {
-    const Solutions *known = aim_is_narrow(&search->aim) ? &search->found.solutions : &(Solutions){0};
-    newton_refine(&search->aim, &search->found.guesses.items[index], search->guess_work, known,
-                  &result->solutions, &result->tally);
-}
-
-static void result_free(TaskResult *result) {
-    free(result->guesses.items);
-    free(result->finer.items);
-    free(result->solutions.items);
-}
-
-static void drop_excess_guesses(TaskResult *found) {
-    ARRAY_SORT(found->guesses, by_urgency);
-    found->tally.cut_short |= found->guesses.count > GUESSES_MAX;
-    found->guesses.count = found->guesses.count > GUESSES_MAX ? GUESSES_MAX : found->guesses.count;
-}
-
-static void gather(TaskResult *all, const TaskResult *part) {
-    ARRAY_APPEND(all->guesses, part->guesses);
-    ARRAY_APPEND(all->finer, part->finer);
-    ARRAY_APPEND(all->solutions, part->solutions);
-    tally_add(&all->tally, &part->tally);
-    if (all->guesses.count > 2 * (size_t)GUESSES_MAX)
-        drop_excess_guesses(all);
-}
+} Batch;
 
 // A task is taken only after the look at the work, so all the work that was seen is that of earlier tasks.
 // None is left out that a single thread would have begun.
 static void run_next_task(void *context, size_t turn) {
     (void)turn;
-    Round *round = context;
-    if (round->work > round->limit)
+    Batch *batch = context;
+    if (batch->work > batch->limit)
         return;
-    const size_t index = round->begun++;
-    TaskResult result = {.tally = TALLY_EMPTY};
-    round->task(round->search, round->first + index, &result);
-    round->search->results[index] = result;
-    round->work += result.tally.work;
+    const size_t index = batch->begun++;
+    Findings findings = {.tally = TALLY_EMPTY};
+    batch->task(batch->search, index, &findings);
+    batch->results[index] = findings;
+    batch->work += findings.tally.work;
 }
 
-// Each is twice the last, up to the most that are held.
-static size_t round_size(size_t first, size_t done, size_t count) {
-    const size_t most = first + done < ROUND ? first + done : ROUND;
-    return count - done < most ? count - done : most;
+static void gather(Findings *all, const Findings *part) {
+    ARRAY_APPEND(all->guesses, part->guesses);
+    ARRAY_APPEND(all->finer, part->finer);
+    ARRAY_APPEND(all->solutions, part->solutions);
+    all->tally.work += part->tally.work;
+    all->tally.cut_short |= part->tally.cut_short;
+    if (part->tally.nearest.miss < all->tally.nearest.miss)
+        all->tally.nearest = part->tally.nearest;
+    if (part->tally.failure.speed > 0)
+        all->tally.failure = part->tally.failure;
 }
 
-// Keeps the results of the tasks that begin with the work within the limit. False if that is not all.
-static bool run_tasks(Search *search, SearchTask task, size_t count, size_t first_round, uint64_t limit) {
-    const Tally *tally = &search->found.tally;
+// Gathers, in order, the findings of the tasks that begin with the work within the limit. False if that is
+// not all.
+static bool run_tasks(Search *search, SearchTask task, size_t count, uint64_t limit) {
+    Findings *all = &search->found;
+    Batch batch = {search, task, limit, memory_resize(NULL, count, sizeof(Findings)), 0, all->tally.work};
+    threads_share(search->threads, count, run_next_task, &batch);
     size_t done = 0;
-    while (done < count && tally->work <= limit) {
-        Round round = {search, task, done, limit, 0, tally->work};
-        threads_share(search->context->threads, round_size(first_round, done, count), run_next_task, &round);
-        for (size_t i = 0; i < round.begun; i++) {
-            if (tally->work <= limit) {
-                gather(&search->found, &search->results[i]);
-                done++;
-            }
-            result_free(&search->results[i]);
+    for (Findings *part = batch.results; part < batch.results + batch.begun; part++) {
+        if (all->tally.work <= limit) {
+            gather(all, part);
+            done++;
         }
+        free(part->guesses.items);
+        free(part->finer.items);
+        free(part->solutions.items);
     }
+    free(batch.results);
     return done == count;
 }
 
-static bool examine_patches(Search *search, uint64_t limit) {
-    return run_tasks(search, examine_patch, search->grid.patches.count, ROUND, limit);
-}
+// Which guesses are followed, and in what order.
 
-// A guess profits by the hits of earlier rounds, so those begin small.
-static bool refine_guesses(Search *search, uint64_t limit) {
-    return run_tasks(search, refine_guess, search->found.guesses.count, 1, limit);
-}
-
-// Takes as many of the finer patches as there are attempts for, those with the fewest bounces first. False if
-// none.
-static bool choose_finer(Search *search) {
-    Patches *finer = &search->found.finer;
-    search->grid.patches.count = 0;
-    for (uint64_t bounces = 0, next; bounces < UINT64_MAX; bounces = next) {
-        next = UINT64_MAX;
-        ARRAY_EACH(const Patch, patch, *finer) {
-            if (patch->bounces > bounces && patch->bounces < next)
-                next = patch->bounces;
-            if (patch->bounces != bounces || patch_attempts(patch) > search->grid.spare)
-                continue;
-            search->grid.spare -= patch_attempts(patch);
-            ARRAY_PUSH(search->grid.patches, *patch);
-        }
+// A jump shot that has landed before it arrives is one of a family. True if a level shot of an earlier pass
+// stands for that family: it sets out much the same way, and banks off the same surfaces.
+static bool is_replaced(const Search *search, const Approach *jump) {
+    const Floor *floor = &search->aim.floor;
+    if (!jump->in_contact || floor_is_along(floor, jump->launch.direction, ROUNDING))
+        return false;
+    const Vec3 along_floor = vec3_across(jump->launch.direction, floor->normal);
+    for (size_t i = 0; i < search->earlier; i++) {
+        const Approach *level = &search->found.solutions.items[i].approach;
+        const Vec3 ahead =
+            vec3_scale(level->launch.direction, larger(vec3_dot(along_floor, level->launch.direction), 0));
+        if (level->banks == jump->banks && vec3_distance(along_floor, ahead) <= ASIDE_MAX)
+            return true;
     }
-    finer->count = 0;
-    return search->grid.patches.count > 0;
+    return false;
 }
 
-static uint64_t grid_attempts(const Grid *grid) {
-    uint64_t attempts = 0;
-    for (size_t i = 0; i < grid->patches.count; i++)
-        attempts += patch_attempts(&grid->patches.items[i]);
-    return attempts;
+static real urgency(const Guess *guess) {
+    return guess->spacing == 0 ? 0 : guess->approach.time * (real)(guess->approach.bounces + 1);
 }
 
-static void examine_grid(Search *search, uint64_t grid_work, uint64_t limit) {
-    TaskResult *found = &search->found;
-    Tally *tally = &found->tally;
-    const uint64_t before = tally->work;
-    tally->cut_short |= !examine_patches(search, before + grid_work);
-    const real each = (real)(tally->work - before) / (real)grid_attempts(&search->grid);
-    const uint64_t for_guesses = (uint64_t)each *
-                                 (search->aim.goal.rest ? REST_GUESS_ATTEMPTS : GUESS_ATTEMPTS) *
-                                 found->guesses.count;
-    const uint64_t refined = tally->work + work_left(tally->work + for_guesses, limit) / REFINING_SHARE;
-    while (choose_finer(search))
-        examine_patches(search, refined);
+// The mirror images first, and then the short and simple paths.
+static int by_urgency(const void *first, const void *second) {
+    const Guess *a = first, *b = second;
+    const int order = COMPARE_OR(urgency(a), urgency(b), approach_compare(&a->approach, &b->approach));
+    return order ? order : COMPARE(a->spacing, b->spacing);
 }
 
-// A repeat seldom leads to a hit of its own, so it is worth no warning to leave some out.
+// One pass.
+
+static void examine_patch(const Search *search, size_t index, Findings *findings) {
+    Guesses *guesses = &findings->guesses;
+    patch_examine(&search->patches.items[index], &search->aim, guesses, &findings->finer, &findings->tally);
+    ARRAY_SORT(*guesses, by_urgency);
+    findings->tally.cut_short |= guesses->count > PATCH_GUESSES_MAX;
+    guesses->count = (size_t)least(guesses->count, PATCH_GUESSES_MAX);
+}
+
+static void follow_guess(const Search *search, size_t index, Findings *findings) {
+    const Guess *guess = &search->found.guesses.items[index];
+    if (is_replaced(search, &guess->approach) ||
+        (index > 0 && approach_compare(&guess->approach, &guess[-1].approach) == 0))
+        return; // patches share their borders, so a guess may come twice
+    Solutions hits = {0};
+    newton_solve(&search->aim, guess->approach, guess->spacing, search->work / GUESSES_MIN, &hits,
+                 &findings->tally);
+    ARRAY_EACH(const Solution, hit, hits)
+        if (!is_replaced(search, &hit->approach))
+            ARRAY_PUSH(findings->solutions, *hit);
+    free(hits.items);
+}
+
 static void follow_guesses(Search *search, uint64_t limit) {
-    TaskResult *found = &search->found;
-    Tally *tally = &found->tally;
-    Guesses repeats = {0};
-    drop_excess_guesses(found);
-    guesses_set_aside_repeats(&found->guesses, &repeats);
-    tally->cut_short |= !refine_guesses(search, limit);
-    free(found->guesses.items);
-    found->guesses = repeats;
-    const uint64_t share = aim_is_narrow(&search->aim) ? NARROW_REPEATS_SHARE : REPEATS_SHARE;
-    refine_guesses(search, tally->work + work_left(tally->work, limit) / share);
+    Findings *found = &search->found;
+    ARRAY_SORT(found->guesses, by_urgency);
+    const bool complete = run_tasks(search, follow_guess, found->guesses.count, limit);
+    found->tally.cut_short |= !complete;
+    found->guesses.count = 0;
 }
 
-void search_launches(const SearchContext *context, Launches launches, uint64_t work, Findings *findings) {
-    const uint64_t limit = findings->tally.work + work, grid_work = GRID_OVERRUN * (work / GRID_SHARE);
-    Search search = {context, *context->aim, work / GUESS_SHARE, .found.tally = findings->tally,
-                     .results = memory_resize(NULL, ROUND, sizeof(TaskResult))};
+static int by_bounces(const void *first, const void *second) {
+    const Patch *a = first, *b = second;
+    const Vec3 u = a->corner.direction, v = b->corner.direction;
+    const int place = COMPARE_OR(
+        u.x, v.x, COMPARE_OR(u.y, v.y, COMPARE_OR(u.z, v.z, COMPARE(a->corner.rung, b->corner.rung))));
+    return COMPARE_OR(a->bounces, b->bounces, place);
+}
+
+// It goes past its work by one patch or one guess at most. The first grid may take two thirds of the work,
+// and a finer one half of what is left, so that there is some for their guesses.
+static void run_pass(Search *search, const Pass *pass) {
+    Findings *found = &search->found;
+    Tally *tally = &found->tally;
+    const uint64_t start = tally->work, own = start + pass->work * search->percent,
+                   limit = own > 100 * search->percent ? own : 100 * search->percent;
+    search->work = limit - start;
+    search->aim.attempt_work = search->work / ATTEMPTS_MIN;
+    search->earlier = found->solutions.count;
+    search->patches.count = found->finer.count = 0;
+    GridPlan plan = pass->grid;
+    plan.work = least(plan.work * search->percent, search->work / 4);
+    search->spacing = grid_lay(&search->patches, &search->aim, plan, &search->banks, tally);
+    if (!run_tasks(search, examine_patch, search->patches.count, tally->work + search->work / 3 * 2))
+        tally->cut_short = true;
+    follow_guesses(search, limit);
+    uint64_t refining = pass->refining * search->percent;
+    while (refining > 0 && found->finer.count > 0 && tally->work < limit) {
+        const uint64_t before = tally->work;
+        ARRAY_COPY(search->patches, found->finer);
+        ARRAY_SORT(search->patches, by_bounces);
+        found->finer.count = 0;
+        run_tasks(search, examine_patch, search->patches.count,
+                  before + least(refining, (limit - before) / 2));
+        refining -= least(tally->work - before, refining);
+        follow_guesses(search, limit);
+    }
+}
+
+// The whole search.
+
+static Question question_of(const Aim *aim) {
+    if (aim->goal.finds_speed)
+        return aim->goal.finds_direction && !aim->planar ? ASKS_PUTT : ASKS_SPEED;
+    if (aim->goal.flat)
+        return ASKS_BEARING;
+    return aim->planar ? ASKS_ANGLE : ASKS_DIRECTION;
+}
+
+// On a bare plane there is one putt to each place, unless the spin outdoes the launch.
+static bool has_the_only_putt(const Aim *aim, const Solutions *found) {
+    const Layer *solids = &aim->geometry->solids;
+    const Ball *ball = &aim->shot.ball;
+    return aim->goal.rest && found->count > 0 && shot_ball_count(&aim->shot) == 1 &&
+           solids->planes.count == 1 && !layer_has_bvh(solids) &&
+           ball->radius * vec3_length(vec3_across(ball->spin, aim->floor.normal)) <
+               found->items[0].approach.launch.speed;
+}
+
+// A pass over few bounces is left out if the next one has the same launches and no more bounces.
+static bool is_needed(const Pass *pass, const Aim *aim) {
+    return pass->question == question_of(aim) &&
+           (pass->grid.launches == LAUNCHES_OTHER || floor_exists(&aim->floor)) &&
+           !(pass->bounces != ANY && pass->bounces >= aim->bounces &&
+             pass[1].grid.launches == pass->grid.launches);
+}
+
+static Answer run_passes(const Aim *aim, size_t threads, uint64_t work) {
+    Search search = {*aim, threads, work / 100, .found.tally = TALLY_EMPTY};
+    Solutions *solutions = &search.found.solutions;
     Tally *tally = &search.found.tally;
-    search.aim.space = grid_space(context->aim, launches);
-    // So every direction gets its turn, however long the paths are.
-    search.aim.attempt_work = grid_work / grid_least_attempts(&search.aim);
-    search.grid = grid_lay(&search.aim, launches, context->images, work / GRID_SHARE, tally);
-    examine_grid(&search, grid_work, limit);
-    follow_guesses(&search, limit);
-    ARRAY_EACH(const Solution, solution, search.found.solutions)
-        if (!is_replaced(&search, &solution->pass))
-            ARRAY_PUSH(findings->solutions, *solution);
-    *findings = (Findings){findings->solutions, *tally, search.aim.space, search.grid.spacing};
-    result_free(&search.found);
-    free(search.grid.patches.items);
-    free(search.results);
+    if (aim->goal.finds_direction)
+        search.banks = images_find(aim, tally);
+    for (const Pass *pass = passes; pass < passes + sizeof passes / sizeof *passes; pass++) {
+        search.aim.bounces = least(pass->bounces, aim->bounces);
+        if (is_needed(pass, aim) && !has_the_only_putt(aim, solutions))
+            run_pass(&search, pass);
+    }
+    search.aim.bounces = aim->bounces;
+    if (solutions->count == 0 && isfinite(tally->nearest.miss)) {
+        compass_search(&search.aim, search.spacing, NEAREST_WORK * search.percent, tally);
+        newton_solve(&search.aim, tally->nearest, search.spacing, NEAREST_WORK * search.percent, solutions,
+                     tally);
+    }
+    if (aim->goal.finds_speed)
+        tally->cut_short |= !solutions_keep_slowest(solutions, aim, SLOWEST_WORK * search.percent);
+    solutions_keep_distinct(solutions, LINK_CELLS * search.spacing);
+    free(search.banks.items);
+    free(search.patches.items);
+    free(search.found.guesses.items);
+    free(search.found.finer.items);
+    return (Answer){*solutions, *tally};
+}
+
+Answer aim_search(const Aim *aim, size_t threads, uint64_t work) {
+    Answer answer = run_passes(aim, threads, work);
+    Solutions *solutions = &answer.solutions;
+    while (solutions->count > 0 && solutions->items[solutions->count - 1].approach.time > aim->deadline)
+        answer.tally.nearest = solutions->items[--solutions->count].approach;
+    if (solutions->count > 0 || !aim->goal.finds_speed || isinf(aim->shot.schedule.time) ||
+        answer.tally.cut_short)
+        return answer;
+    // A throw that is cut off by the time limit gives no hint of how near it would have come.
+    Aim patient = *aim;
+    patient.deadline = patient.shot.schedule.time = INFINITY;
+    const Solutions late = run_passes(&patient, threads, work).solutions;
+    if (late.count > 0 && late.items[0].approach.time > aim->deadline)
+        answer.tally.nearest = late.items[0].approach;
+    free(late.items);
+    return answer;
 }

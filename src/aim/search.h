@@ -1,30 +1,21 @@
-// The search of one kind of launches: a grid, its refinement and Newton's method, within a budget of work.
+// The search for the launches that take the ball through a target, or leave it there. It is a table of
+// passes. Each lays a grid of launches, takes its near misses to hits by Newton's method, and then does the
+// same on ever finer grids wherever neighbouring paths differ.
 #ifndef AIM_SEARCH_H
 #define AIM_SEARCH_H
 
-#include "aim/grid.h"
-#include "aim/newton.h"
-
-// Many guesses end at the same hit, or in the same family of hits.
-// Keeps one of each, soonest first. Members of a family are no more than `link` radians from the next.
-void keep_distinct(Solutions *solutions, real link);
+#include "aim/solutions.h"
 
 typedef struct {
-    const Aim *aim;
-    size_t threads;
-    const Directions *images;
-    const Solutions *level; // found before; the jump shots that they replace are not looked for
-} SearchContext;
-
-// What the searches so far have found.
-typedef struct {
-    Solutions solutions;
+    Solutions solutions; // soonest first; the caller frees them
+    // If there are none, its nearest approach is the nearest miss, or a hit after the deadline. That miss is
+    // infinite if the ball never leaves, never comes back, or never rests where it must.
     Tally tally;
-    Space space;  // of the last grid
-    real spacing; // likewise
-} Findings;
+} Answer;
 
-// Adds to the findings. It goes past this much work by one patch or one guess at most, which is a small part.
-void search_launches(const SearchContext *context, Launches launches, uint64_t work, Findings *findings);
+enum { SEARCH_WORK = 9000000 }; // about two seconds of one core, in a Tally's units
+
+// The answer is the same on any machine and any number of threads, since work is counted and not timed.
+Answer aim_search(const Aim *aim, size_t threads, uint64_t work);
 
 #endif

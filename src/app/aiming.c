@@ -1,6 +1,7 @@
 // --aim: runs each launch that the search finds as the user will, and writes it as a row or draws it.
 #include "aim/aim.h"
 #include "aim/hole.h"
+#include "aim/search.h"
 #include "app/app.h"
 #include "base/stream.h"
 #include "math/angle.h"
@@ -13,6 +14,10 @@
 
 // Relative to the scene. A smaller miss would read as a hit.
 #define PROMISED_MISS 1e-9
+
+// How near a printed row must bring the ball, on the same scale. What is left of the promise is for the
+// reader's own idea of the size.
+#define REPLAY_MISS 2e-10
 
 // What --aim says when it has found nothing.
 
@@ -31,13 +36,13 @@ static Phrase direction_advice(const Aim *aim) {
     return advice;
 }
 
-// As after a cushion, or a crease of a mesh.
-static bool hops_over(const Aim *aim, const Pass *pass) {
-    return aim->goal.flat && !pass->in_contact &&
-           vec3_dot(pass->offset, aim->floor.normal) > OVERHEAD_COSINE * pass->miss;
+// A flat shot may hop after a cushion, or a crease of a mesh.
+static bool hops_over(const Aim *aim, const Approach *approach) {
+    return aim->goal.flat && !approach->in_contact &&
+           vec3_dot(approach->offset, aim->floor.normal) > OVERHEAD_COSINE * approach->miss;
 }
 
-static Phrase advice_for(const Aim *aim, const Pass *nearest) {
+static Phrase advice_for(const Aim *aim, const Approach *nearest) {
     const Goal *goal = &aim->goal;
     if (nearest->time >= aim->deadline * (1 - SAME_TIME))
         return (Phrase){"; a longer --time may help"};
@@ -51,41 +56,34 @@ static Phrase advice_for(const Aim *aim, const Pass *nearest) {
 }
 
 static void tell_nearest(const Aim *aim, const Answer *answer, Problem *problem) {
-    const Pass *nearest = &answer->nearest;
-    const Vec3 velocity = vec3_add(polar_velocity(nearest->launch), VEC3_ZERO);
-    if (aim->goal.rest && aim->bounces == 0 && aim_starts_on_target(aim))
+    const Approach *nearest = &answer->tally.nearest;
+    const Vec3 velocity = polar_velocity(nearest->launch);
+    Phrase launch;
+    snprintf(launch.text, sizeof launch.text, "--vel %.6g,%.6g,%.6g", PLACE(velocity));
+    const bool runs_away = !aim->goal.rest && nearest->launch.speed > speed_at_rung(aim, RUNG_RUNAWAY);
+    if (aim->goal.rest && aim->bounces == 0 && aim_distance(aim) <= AIM_HIT * aim->size)
         problem_set(problem, STATUS_MISSED,
                     "the ball starts on the target; to bring it back there, allow --bounces");
     else if (isinf(nearest->miss) || (!aim->goal.finds_direction && nearest->time == 0))
         problem_set(problem, STATUS_MISSED, "%s",
-                    aim->goal.ball > 0  ? "no launch hits the ball that is to get there"
-                    : !aim->goal.rest   ? "the ball never comes towards it"
-                    : answer->cut_short ? "the ball did not come to rest on any path that was followed"
-                                        : NEVER_RESTS ", or more --bounces");
-    else if (answer->runs_away && nearest->miss <= PROMISED_MISS * aim->size)
+                    aim->goal.ball > 0        ? "no launch hits the ball that is to get there"
+                    : !aim->goal.rest         ? "the ball never comes towards it"
+                    : answer->tally.cut_short ? "the ball did not come to rest on any path that was followed"
+                                              : NEVER_RESTS ", or more --bounces");
+    else if (runs_away && nearest->miss <= PROMISED_MISS * aim->size)
         problem_set(problem, STATUS_MISSED, "only an infinite speed would keep the path that straight");
-    else if (answer->runs_away)
+    else if (runs_away)
         problem_set(problem, STATUS_MISSED, "the nearest miss is %.3g, however fast the ball goes%s",
                     (double)nearest->miss, advice_for(aim, nearest).text);
-    else if (pass_hits(nearest, aim) && nearest->time <= aim->deadline && aim->opened)
-        problem_set(problem, STATUS_MISSED,
-                    "--vel %.6g,%.6g,%.6g would, but the stop round the target takes a ball too soon",
-                    (double)velocity.x, (double)velocity.y, (double)velocity.z);
-    else if (pass_hits(nearest, aim) && nearest->time > aim->deadline)
-        problem_set(problem, STATUS_MISSED, "--vel %.6g,%.6g,%.6g does at t = %.4g; give a longer --time",
-                    (double)velocity.x, (double)velocity.y, (double)velocity.z, (double)nearest->time);
+    else if (approach_hits(nearest, aim) && nearest->time <= aim->deadline && aim->opened)
+        problem_set(problem, STATUS_MISSED, "%s would, but the stop round the target takes a ball too soon",
+                    launch.text);
+    else if (approach_hits(nearest, aim) && nearest->time > aim->deadline)
+        problem_set(problem, STATUS_MISSED, "%s does at t = %.4g; give a longer --time", launch.text,
+                    (double)nearest->time);
     else
-        problem_set(problem, STATUS_MISSED,
-                    "the nearest miss is %.3g, at t = %.4g with --vel %.6g,%.6g,%.6g%s",
-                    (double)nearest->miss, (double)nearest->time, (double)velocity.x, (double)velocity.y,
-                    (double)velocity.z, advice_for(aim, nearest).text);
-}
-
-// A formula with no value, say, may be why nothing was found.
-static void warn_of_failure(const Aim *aim, Polar launch) {
-    Problem failure;
-    if (launch.speed > 0 && !attempt_check(aim, launch, &failure))
-        stream_say("warning: some runs of the search failed, one of them %s", failure.text);
+        problem_set(problem, STATUS_MISSED, "the nearest miss is %.3g, at t = %.4g with %s%s",
+                    (double)nearest->miss, (double)nearest->time, launch.text, advice_for(aim, nearest).text);
 }
 
 // Always false.
@@ -99,7 +97,10 @@ static bool report_no_shot(const Aim *aim, const Answer *answer, Problem *proble
     Phrase bounces = {"inf"};
     if ((real)aim->bounces < WHOLE_MAX)
         snprintf(bounces.text, sizeof bounces.text, "%" PRIu64, aim->bounces);
-    warn_of_failure(aim, answer->failure);
+    Problem failure; // a formula with no value, say, may be why nothing was found
+    if (answer->tally.failure.speed > 0 &&
+        attempt_ending(aim, answer->tally.failure, &TALLY_EMPTY, &failure).failed)
+        stream_say("warning: some runs of the search failed, one of them %s", failure.text);
     tell_nearest(aim, answer, problem);
     return LOCATE(problem, "no %sshot was found that %s the target %s --bounces %s and --time %g",
                   goal->flat ? "flat " : "", goal->rest ? "comes to rest at" : "reaches", given.text,
@@ -139,31 +140,31 @@ static real as_printed(real value, int digits) {
     return real_from_text(text, NULL);
 }
 
-static Shot shot_of(const Aim *aim, const Pass *pass, int digits) {
-    const Vec3 velocity = polar_velocity(pass->launch);
+static Shot shot_of(const Aim *aim, const Approach *approach, int digits) {
+    const Vec3 velocity = polar_velocity(approach->launch);
     Shot shot = aim->shot;
     shot.ball.velocity = (Vec3){as_printed(velocity.x, digits), as_printed(velocity.y, digits),
                                 as_printed(velocity.z, digits)};
-    shot.schedule.time = as_printed(pass->time, digits);
+    shot.schedule.time = as_printed(approach->time, digits);
     shot.schedule.bounces = 0;
     return shot;
 }
 
 // Returns the miss, which is infinite if the run fails or takes another way.
-static real replay_miss(Replay *replay, const Pass *pass, int digits) {
+static real replay_miss(Replay *replay, const Approach *approach, int digits) {
     const Aim *aim = replay->aim;
-    const Shot shot = shot_of(aim, pass, digits);
+    const Shot shot = shot_of(aim, approach, digits);
     Problem ignored;
     replay->path.count = 0;
     replay->struck = false;
     return run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = note_row, replay}, &ignored) &&
-                   replay->path.count >= pass->bounces
+                   replay->path.count >= approach->bounces
                ? vec3_distance(replay->end, aim->goal.target)
                : INFINITY;
 }
 
-static bool is_near_enough(real miss, const Aim *aim, const Pass *pass) {
-    return miss <= AIM_REPLAY * aim->size + pass_noise(pass, aim);
+static bool is_near_enough(real miss, const Aim *aim, const Approach *approach) {
+    return miss <= REPLAY_MISS * aim->size + approach_noise(approach, aim);
 }
 
 static Vec3 before_heading(Vec3 vector, real heading) {
@@ -194,44 +195,45 @@ static void split_off_heading(const Table *table, real given, Ball *ball, ShotTa
         ball->spin = before_heading(ball->spin, tag->heading);
 }
 
-// Gives the tag its angles too.
-static Row launch_row(const App *app, const Aim *aim, const Pass *pass, ShotTag *tag) {
-    Ball ball = shot_of(aim, pass, REAL_DIGITS).ball;
+// Also sets the angle and the heading of the tag.
+static Row launch_row(const App *app, const Aim *aim, const Approach *approach, ShotTag *tag) {
+    Ball ball = shot_of(aim, approach, REAL_DIGITS).ball;
     tag->angle = angle_of(ball.velocity);
     if (app->heading)
         split_off_heading(&app->table, aim->goal.heading, &ball, tag);
-    return (Row){EVENT_START,       pass->time, ball.position,
-                 ball.velocity,     ball.spin,  .bounces = pass->bounces,
+    return (Row){EVENT_START,       approach->time, ball.position,
+                 ball.velocity,     ball.spin,      .bounces = approach->bounces,
                  .shot = &aim->shot};
 }
 
 // Unless the user has chosen the digits, a launch too delicate for the usual ones gets them all.
-static void write_row(const App *app, const Aim *aim, const Pass *pass, ShotTag tag, Outlet *outlet) {
+static void write_row(const App *app, const Aim *aim, const Approach *approach, ShotTag tag, Outlet *outlet) {
     Table table = app->table;
     Replay rounded = {.aim = aim};
-    if (!app->request->precision && !is_near_enough(replay_miss(&rounded, pass, table.precision), aim, pass))
+    if (!app->request->precision &&
+        !is_near_enough(replay_miss(&rounded, approach, table.precision), aim, approach))
         table.precision = REAL_DIGITS;
     free(rounded.path.items);
     char text[1024];
     Buffer out = buffer_on(text, sizeof text, outlet_drain, outlet);
-    const Row row = launch_row(app, aim, pass, &tag);
+    const Row row = launch_row(app, aim, approach, &tag);
     if (tag.number == 1)
         app_open_outlet(app, outlet);
     table_write_row(&(RowWriter){&table, &out, tag, true}, &row);
 }
 
-static bool draw_path(const App *app, Picture *picture, const Aim *aim, const Pass *pass, ShotTag tag,
+static bool draw_path(const App *app, Picture *picture, const Aim *aim, const Approach *approach, ShotTag tag,
                       Problem *problem) {
     if (picture_next_shot(picture, tag.number) != tag.number)
         return true;
-    const Shot shot = shot_of(aim, pass, REAL_DIGITS);
+    const Shot shot = shot_of(aim, approach, REAL_DIGITS);
     Caption caption = {0};
-    caption_add(&caption, "%" PRIu64 ": t = %.3g%s", tag.number, (double)pass->time,
-                pass->bounces > 0 ? ", " : "");
-    caption_add_surfaces(&caption, &app->table.names, tag.path, pass->bounces);
+    caption_add(&caption, "%" PRIu64 ": t = %.3g%s", tag.number, (double)approach->time,
+                approach->bounces > 0 ? ", " : "");
+    caption_add_surfaces(&caption, &app->table.names, tag.path, approach->bounces);
     if (!picture->plot)
         return picture_add(picture, &shot, tag, &caption, problem);
-    const Row row = launch_row(app, aim, pass, &tag);
+    const Row row = launch_row(app, aim, approach, &tag);
     picture_plot_row(picture, &row, tag, &caption);
     return true;
 }
@@ -243,20 +245,20 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
     uint64_t count = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < answer->solutions.count; i++) {
-        const Pass *pass = &answer->solutions.items[i].pass;
-        const real miss = replay_miss(&replay, pass, REAL_DIGITS);
-        const Shot launch = shot_of(aim, pass, REAL_DIGITS);
-        if (!is_near_enough(miss, aim, pass) ||
+        const Approach *approach = &answer->solutions.items[i].approach;
+        const real miss = replay_miss(&replay, approach, REAL_DIGITS);
+        const Shot launch = shot_of(aim, approach, REAL_DIGITS);
+        if (!is_near_enough(miss, aim, approach) ||
             (aim->opened && !holes_let_arrive(aim, &app->geometry, &launch)))
             continue;
         const ShotTag tag = {++count, .path = replay.path.items, miss};
         if (app->draw)
-            ok = draw_path(app, picture, aim, pass, tag, problem);
+            ok = draw_path(app, picture, aim, approach, tag, problem);
         else
-            write_row(app, aim, pass, tag, &outlet);
+            write_row(app, aim, approach, tag, &outlet);
     }
     free(replay.path.items);
-    if (answer->cut_short)
+    if (answer->tally.cut_short)
         stream_say(
             "warning: the search was cut short, so shots that are late or bounce often may be missing; "
             "lower --time or --bounces");
@@ -270,7 +272,7 @@ static bool answer_aim(const App *app, const Aim *aim, Problem *problem) {
         stream_say("warning: --angle and --heading have no effect, since the scene gives a speed and --aim "
                    "finds the direction; to find the speed, cancel the scene's with --vel 1,0");
     Picture picture = app_picture(app, &aim->goal.target);
-    const Answer answer = aim_search(aim, app_threads(app));
+    const Answer answer = aim_search(aim, app_threads(app), SEARCH_WORK);
     const bool ok = write_answer(app, aim, &answer, &picture, problem);
     free(answer.solutions.items);
     picture_free(&picture);
