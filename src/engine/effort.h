@@ -1,4 +1,4 @@
-// Counts of the stepper's dearest steps. They tell what a run has cost, and are the same on every machine.
+// Counts of the engine's costliest steps. They tell what a run has cost, and are the same on every machine.
 #ifndef ENGINE_EFFORT_H
 #define ENGINE_EFFORT_H
 

@@ -3,8 +3,6 @@
 #define ENGINE_EVENT_H
 
 #include "engine/proxy.h"
-#include "engine/segment.h"
-#include "scene/surface.h"
 
 // In the order of the manual.
 typedef enum {
@@ -63,10 +61,6 @@ static inline void event_begin(Event *event, EventKind kind, Vec3 position, Twis
     event->has_contact = false;
 }
 
-static inline void event_begin_on(Event *event, EventKind kind, const Motion *motion, real s) {
-    event_begin(event, kind, trajectory_position(&motion->path, s), motion_twist(motion, s));
-}
-
 // The primitive lies this far from the centre, against the normal. `incoming` is the velocity with which the
 // ball ran into it, or NULL. An event that names no surface yet gets the primitive's.
 static inline void event_touch(Event *event, const Primitive *primitive, Vec3 normal, real distance,
@@ -80,16 +74,6 @@ static inline void event_touch(Event *event, const Primitive *primitive, Vec3 no
                                     primitive->face,
                                     incoming != NULL,
                                     incoming ? *incoming : VEC3_ZERO};
-}
-
-// Touches the segment's first active contact, as it is at s. `body` gives the proxy's offset.
-static inline void event_touch_active(Event *event, const Model *model, const Segment *segment, real s,
-                                      const Body *body) {
-    Contact contact = segment->active.contacts[0];
-    contact_renew(&contact, &model->collider,
-                  &(Place){proxy_position(body, event->position),
-                           sum_plus(segment->clock, s * segment->motion.path.unit), segment->size});
-    event_touch(event, contact.primitive, contact.normal, model->shot->ball.radius, NULL);
 }
 
 #endif

@@ -1,19 +1,18 @@
-// `plain` is the path's own flag. As a constant argument it leaves gravity, friction and formulas out of the
-// hot loop.
+// A parameter `plain` is FastPath.plain. As a constant argument it leaves gravity, friction and formulas out
+// of the hot loop.
 #include "engine/fast_path.h"
 
 #include "collide/sphere_cast.h"
-#include "engine/proxy.h"
 #include "scene/period.h"
 
 // Round more primitives than this the enclosure is seldom hit, and the BVH rules it out for less.
 enum { ENCLOSED_MAX = 64 };
 
-// A flight through more copies of a periodic scene is left to the stepper, whose watchdog ends an endless
-// one.
+// A flight through more copies of a periodic scene is left to `predict`, where the watchdog ends an
+// endless one.
 enum { COPIES_MAX = 4096 };
 
-// A rebound must be this many times --settle, to be sure that the stepper would not end it.
+// A rebound must be this many times --settle, to be sure that `resolve` would not drop it.
 #define SETTLE_CLEARANCE 1.125
 
 // A restitution of 0 rules the bounce out, as it does at a stop, a bumper or a brick. So does a formula
@@ -26,27 +25,26 @@ static inline Material fast_material(const Collider *collider, const Primitive *
     return material;
 }
 
-// For a plane that gravity pulls along the normal. A hop ends at the distance where it began, and a pass
+// The first root of gap + speed t + gravity t^2 / 2. A hop ends at the distance where it began, and a pass
 // within the margin counts, as a hit at no speed.
-static inline real time_to_plane(const FastPlane *plane, real gap, real speed, real margin) {
+static inline real time_to_plane(real gap, real speed, real gravity, real margin) {
     gap = gap > margin ? gap : 0;
-    const real square = parabola_impact_squared(gap, speed, plane->gravity);
-    if (plane->gravity > 0 && (speed >= 0 || square < -2 * plane->gravity * margin))
+    const real square = parabola_impact_squared(gap, speed, gravity);
+    if (gravity > 0 && (speed >= 0 || square < -2 * gravity * margin))
         return INFINITY;
-    return parabola_fall_time(gap, speed, plane->gravity, sqrt(larger(square, 0)));
+    return parabola_fall_time(gap, speed, gravity, sqrt(larger(square, 0)));
 }
 
-// `plain` is true if there is no gravity.
-IN_LINE static inline PlanesAhead planes_ahead(const FastPlanes *planes, Vec3 position, Vec3 velocity,
+IN_LINE static inline PlanesAhead planes_ahead(const FastPath *path, Vec3 position, Vec3 velocity,
                                                real margin, bool plain) {
     const Vec3 back = vec3_scale(velocity, -1);
     PlanesAhead ahead = {NULL, INFINITY, 0};
-    for (const FastPlane *plane = planes->items; plane < planes->end; plane++) {
+    for (const FastPlane *plane = path->planes; plane < path->planes_end; plane++) {
         const real gap = vec3_dot(plane->normal, position) - plane->level,
                    closing = vec3_dot(plane->normal, back);
         ahead.touched += gap <= margin;
         if (!plain && plane->gravity != 0) {
-            const real time = time_to_plane(plane, gap, -closing, margin);
+            const real time = time_to_plane(gap, -closing, plane->gravity, margin);
             ahead.first = time < ahead.time ? plane : ahead.first;
             ahead.time = smaller(time, ahead.time);
         } else if (closing > 0 && gap < closing * ahead.time) {
@@ -57,59 +55,42 @@ IN_LINE static inline PlanesAhead planes_ahead(const FastPlanes *planes, Vec3 po
     return ahead;
 }
 
-static void add_plane(FastPlanes *planes, const Model *model, const Primitive *primitive, Vec3 normal) {
-    const Material material = fast_material(&model->collider, primitive);
+static void add_plane(FastPath *path, const Primitive *primitive, Vec3 normal) {
+    const Material material = fast_material(&path->model->collider, primitive);
+    const bool varies = coefficient_varies(material.restitution);
     const Vec3 across = vec3_abs(normal), keep = vec3_sub((Vec3){1, 1, 1}, across);
-    *planes->end++ = (FastPlane){normal,
-                                 vec3_dot(normal, primitive->flat.corner[0]) + model->shot->ball.radius,
-                                 vec3_dot_or_zero(normal, model->shot->world.gravity),
-                                 material,
-                                 vec3_zeros(normal) == 2 && !coefficient_varies(material.restitution),
-                                 keep,
-                                 vec3_madd(keep, across, -material.restitution.value),
-                                 primitive};
+    *path->planes_end++ =
+        (FastPlane){normal,
+                    vec3_dot(normal, primitive->flat.corner[0]) + path->model->shot->ball.radius,
+                    vec3_dot_or_zero(normal, path->gravity),
+                    material,
+                    vec3_zeros(normal) == 2 && !varies,
+                    keep,
+                    vec3_madd(keep, across, -material.restitution.value),
+                    primitive};
+    path->plain &= !varies;
 }
 
 // A ball that starts in the enclosure never gets out.
-static void add_enclosure(FastPlanes *planes, const Model *model, Vec3 position) {
-    const Enclosure *enclosure = &model->collider.geometry->enclosure;
-    const Bvh *bvhs = model->collider.geometry->solids.bvhs;
+static void add_enclosure(FastPath *path, const Enclosure *enclosure, Vec3 start) {
+    const Bvh *bvhs = path->solids->bvhs;
     const size_t others =
         bvhs[BVH_3D].primitive_count + bvhs[BVH_2D].primitive_count - enclosure->primitive_count;
-    if (others > ENCLOSED_MAX || !enclosure_contains(enclosure, position, model->collider.shape.radius / 2))
+    if (others > ENCLOSED_MAX ||
+        !enclosure_contains(enclosure, start, path->model->collider.shape.radius / 2))
         return;
     for (int i = 0; i < enclosure->side_count; i++)
-        add_plane(planes, model, &enclosure->sides[i], enclosure->sides[i].flat.normal);
-    planes->enclosure = enclosure->sides->surface;
-    planes->are_all = others == 0;
+        add_plane(path, &enclosure->sides[i], enclosure->sides[i].flat.normal);
+    path->enclosure = enclosure->sides->surface;
+    path->only_planes = others == 0;
 }
 
-// For a ball that starts at this position. The caller frees the items.
-static void fast_planes_make(FastPlanes *planes, const Model *model, Vec3 position) {
-    const Geometry *geometry = model->collider.geometry;
-    const Layer *solids = &geometry->solids;
-    FastPlane *items =
-        memory_resize(NULL, solids->planes.count + (size_t)geometry->enclosure.side_count, sizeof *items);
-    *planes = (FastPlanes){items, items, UINT32_MAX, !layer_has_bvh(solids)};
-    for (size_t i = 0; i < solids->planes.count; i++)
-        add_plane(planes, model, &solids->planes.items[i], model->collider.planes[i].axis);
-    if (!geometry_repeats(geometry))
-        add_enclosure(planes, model, position);
-}
-
-// Sensors and movers are searched along a whole flight at once, so with those it must keep to the stored
-// copies. More than a period off the lattice, the stepper sees in one segment if the ball comes back.
+// Sensors and movers are searched along a whole flight at once, so with those the flight must keep to the
+// stored copies. More than a period off the lattice, `predict` sees in one segment if the ball comes back.
 static void open_lattice(FastPath *path, const Geometry *geometry) {
     const bool keeps_to_stored = layer_has_bvh(&geometry->sensors) || path->has_movers;
-    path->repeats = keeps_to_stored || !path->planes.are_all;
-    path->roaming.items = path->roaming.end = memory_new(6, sizeof(FastPlane));
-    for (int side = 0; side < 6; side++) {
-        const Vec3 normal = vec3_scale(vec3_axis(side / 2), side % 2 ? -1 : 1);
-        const real reach = ROAMING_PERIODS * vec3_get(geometry->period, side / 2);
-        if (reach > 0)
-            *path->roaming.end++ = (FastPlane){normal, -reach, .gravity = vec3_dot(normal, path->gravity)};
-    }
     const real near = vec3_largest(geometry->period) + path->model->shot->ball.radius;
+    path->repeats = keeps_to_stored || !path->only_planes;
     path->lattice = AABB_EMPTY;
     for (int i = 0; !keeps_to_stored && i < LAYER_BVHS; i++)
         if (path->solids->bvhs[i].cells)
@@ -118,54 +99,58 @@ static void open_lattice(FastPath *path, const Geometry *geometry) {
 
 void fast_path_open(FastPath *path, const Model *model, const BallState *ball) {
     const World *world = &model->shot->world;
+    const Geometry *geometry = model->collider.geometry;
+    const Layer *solids = &geometry->solids;
     *path = (FastPath){model,
-                       &model->collider.geometry->solids,
+                       solids,
+                       .enclosure = UINT32_MAX,
+                       .only_planes = !layer_has_bvh(solids),
                        .gravity = world->gravity,
                        .weight = vec3_largest(world->gravity),
                        .curved = !vec3_is_zero(world->gravity),
                        .plain = vec3_is_zero(world->gravity) && !model->collider.has_friction,
-
-                       .has_movers = geometry_has_movers(model->collider.geometry),
+                       .has_movers = geometry_has_movers(geometry),
                        .bounded = !aabb_is_everywhere(world->bounds),
-                       .least_speed = chatter_least_speed(model),
-
                        .margin = proxy_jump(model) > 0 ? POINT_CAST_MARGIN : CAST_MARGIN,
+                       .least_speed = chatter_least_speed(model),
                        .deadline = smaller(model->shot->schedule.time * (1 - POINT_CAST_MARGIN), RANGE_MAX)};
-    if (air_is_absent(&world->air))
-        fast_planes_make(&path->planes, model, ball->body.position);
-    for (const FastPlane *plane = path->planes.items; plane != path->planes.end; plane++)
-        path->plain &= !coefficient_varies(plane->material.restitution);
-    if (geometry_repeats(model->collider.geometry))
-        open_lattice(path, model->collider.geometry);
+    if (!air_is_absent(&world->air))
+        return;
+    path->planes = path->planes_end =
+        memory_resize(NULL, solids->planes.count + (size_t)geometry->enclosure.side_count, sizeof(FastPlane));
+    for (size_t i = 0; i < solids->planes.count; i++)
+        add_plane(path, &solids->planes.items[i], model->collider.planes[i].axis);
+    if (geometry_repeats(geometry))
+        open_lattice(path, geometry);
+    else
+        add_enclosure(path, &geometry->enclosure, ball->body.position);
 }
 
 void fast_path_close(FastPath *path) {
-    free(path->roaming.items);
-    free(path->planes.items);
+    free(path->planes);
 }
 
-bool fast_path_enter(FastPath *path, const BallState *ball, Separation separation, Bounce *start) {
+bool fast_path_enter(FastPath *path, const BallState *ball, const Manifold *manifold, Bounce *start) {
     const Body *body = &ball->body;
-    const real size = ball->scale.size, speed = vec3_length(body->twist.linear);
-    if (!path->planes.items || !separation.clear || (separation.from && separation.from->mover) ||
-        !proxy_is_close(body, path->model) ||
-        (!path->planes.are_all && !(size > 1 / FLOAT_RANGE && size < FLOAT_RANGE)))
+    const Contact *contact = manifold->count > 0 ? manifold->contacts : NULL;
+    const real size = ball->scale.size;
+    if (!path->planes || (contact && contact->primitive->mover) || !proxy_is_close(body, path->model) ||
+        (!path->only_planes && !(size > 1 / FLOAT_RANGE && size < FLOAT_RANGE)))
         return false;
+    path->speed = vec3_length(body->twist.linear);
     path->settle = SETTLE_CLEARANCE * ball_settle_speed(ball, path->model);
     path->settle_share = isnan(path->model->shot->schedule.settle) ? SETTLE_CLEARANCE * SETTLE_DEFAULT : 0;
-    path->speed = speed;
     path->chatter_max = ball->chatter.lossless ? INT_MAX : CHATTER_ONSET;
-    for (int i = 0; i < LAYER_BVHS; i++)
-        path->near[i] = 0;
+    memset(path->near, 0, sizeof path->near);
     *start = (Bounce){proxy_centre(body),
                       body->twist,
-                      separation.from,
-                      .convex = separation.convex,
-                      .rebound = separation.speed,
+                      contact ? contact->primitive : NULL,
+                      .convex = contact && primitive_is_convex_from(contact->primitive, contact->side),
+                      .rebound = contact ? contact_separating_speed(contact, body->twist.linear) : INFINITY,
                       .memory = {size, ball->top_speed, ball->chatter.count}};
     const real touch = TOUCH_TOLERANCES * ROUNDING * (size + vec3_largest(start->position));
-    start->planes = planes_ahead(&path->planes, start->position, start->twist.linear, touch, false);
-    return speed + path->weight > 1 / FLOAT_RANGE;
+    start->planes = planes_ahead(path, start->position, start->twist.linear, touch, false);
+    return path->speed + path->weight > 1 / FLOAT_RANGE;
 }
 
 void fast_path_leave(const FastPath *path, const Bounce *last, BallState *ball) {
@@ -218,7 +203,8 @@ IN_LINE static inline real size_after(const FastPath *path, const Bounce *from, 
     return larger(from->memory.size, vec3_dot_terms(next->normal, terms));
 }
 
-// For a ball that lands at this speed, and so fast along the normal. With no force, only a hollow makes hops.
+// `speed` is that of the landing, and `closing` its part along the normal. With no force, only a concave
+// surface makes hops.
 IN_LINE static inline void remember(const FastPath *path, const Bounce *from, Bounce *next, real closing,
                                     real speed, bool plain) {
     FastMemory *memory = &next->memory;
@@ -235,7 +221,8 @@ IN_LINE static inline void remember(const FastPath *path, const Bounce *from, Bo
     memory->chatter = chatter_count_hop(memory->chatter, tiny);
 }
 
-// True if the stepper would take it neither for a graze, nor for the last, nor for a hop too low to resolve.
+// True if `resolve` would take the rebound neither for a graze, nor for the last, nor for a hop too low to
+// resolve.
 IN_LINE static inline bool is_sure_rebound(const FastPath *path, const Bounce *next, real speed, real margin,
                                            bool plain) {
     return next->rebound > larger(path->settle, GRAZING_ANGLE * speed) &&
@@ -260,7 +247,7 @@ IN_LINE static inline bool complete(const FastPath *path, const Bounce *from, La
             impact_friction_on_one(next->twist, next->normal, material->friction * (closing + next->rebound),
                                    material->tangential, path->model->inertia);
     const real margin = path->margin * (memory->size + vec3_largest(landing.position) + speed * next->time);
-    next->planes = planes_ahead(&path->planes, landing.position, next->twist.linear, margin, plain);
+    next->planes = planes_ahead(path, landing.position, next->twist.linear, margin, plain);
     return is_sure_rebound(path, next, speed, margin, plain) &&
            next->time * smaller(closing, from->rebound) > margin &&
            speed * next->time > STALL_TRAVEL * memory->size && next->planes.touched == off_plane &&
@@ -339,7 +326,7 @@ IN_LINE static inline bool cast_through_bvhs(FastPath *path, const Bounce *from,
     cast->last_flight = from->time;
     cast->last_hit = from->primitive;
     cast->last_hit_is_done = from->convex && !path->curved;
-    cast->passed_over = path->planes.enclosure;
+    cast->passed_over = path->enclosure;
     sphere_cast_begin(cast, smaller(until, limit));
     if (path->curved && from->primitive) {
         sphere_cast_test(cast, from->primitive); // a hop mostly ends there, which shortens the search
@@ -355,7 +342,7 @@ IN_LINE static inline bool cast_through_bvhs(FastPath *path, const Bounce *from,
 IN_LINE static inline bool next_bounce(FastPath *path, const Bounce *from, Bounce *next, bool plain) {
     SphereCast cast;
     cast.hit.primitive = NULL;
-    if (!path->planes.are_all && !cast_through_bvhs(path, from, from->planes.time, &cast))
+    if (!path->only_planes && !cast_through_bvhs(path, from, from->planes.time, &cast))
         return false;
     return cast.hit.primitive ? bounce_off_primitive(path, from, &cast, next, plain)
                               : bounce_off_plane(path, from, next, plain);
@@ -371,6 +358,19 @@ static bool keeps_clear_of_movers(const FastPath *path, const Bounce *from, real
     return geometry_movers_keep_clear(collider->geometry, &flight, (Sum){clock, 0}, reach);
 }
 
+// The time at which a flight leaves the box of ROAMING_PERIODS.
+static inline real roaming_time(const FastPath *path, const Bounce *from, Vec3 period) {
+    real time = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        const real reach = ROAMING_PERIODS * vec3_get(period, axis), x = vec3_get(from->position, axis),
+                   v = vec3_get(from->twist.linear, axis), g = vec3_get(path->gravity, axis);
+        if (reach > 0)
+            time = smaller(time,
+                           smaller(time_to_plane(reach + x, v, g, 0), time_to_plane(reach - x, -v, -g, 0)));
+    }
+    return time;
+}
+
 // In a periodic scene a flight is cast in legs. Each ends where the centre leaves the roaming box, and the
 // next begins from its image in the unit cell.
 OUT_OF_LINE static bool next_bounce_in_lattice(FastPath *path, const Bounce *from, Bounce *next) {
@@ -380,9 +380,8 @@ OUT_OF_LINE static bool next_bounce_in_lattice(FastPath *path, const Bounce *fro
     cast.hit.primitive = NULL;
     real flown = 0;
     for (int copies = 0;; copies++) {
-        const real exit =
-            larger(planes_ahead(&path->roaming, leg.position, leg.twist.linear, 0, false).time, 0);
-        if (!path->planes.are_all && !cast_through_bvhs(path, &leg, smaller(leg.planes.time, exit), &cast))
+        const real exit = roaming_time(path, &leg, period);
+        if (!path->only_planes && !cast_through_bvhs(path, &leg, smaller(leg.planes.time, exit), &cast))
             return false;
         if (cast.hit.primitive || leg.planes.time <= exit)
             break;
@@ -451,7 +450,7 @@ IN_LINE static inline uint64_t skip_among_planes(const FastPath *path, Bounce *l
 
 uint64_t fast_path_skip(FastPath *path, Bounce *last, Sum *clock, uint64_t most, real until) {
     until = smaller(until, path->deadline);
-    if (path->planes.are_all && !path->has_movers)
+    if (path->only_planes && !path->has_movers)
         return path->plain ? skip_among_planes(path, last, clock, most, until, true)
                            : skip_among_planes(path, last, clock, most, until, false);
     uint64_t count = 0;

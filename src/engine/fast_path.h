@@ -1,11 +1,10 @@
 // The fast path: from one clear hit (see collide/sphere_cast.h) to the next, where there is no air.
-// There the three functions of the stepper come to a few formulas, on the true centre. At the least doubt it
-// takes no step, and the stepper goes on from the last bounce.
+// There resolve, predict and advance come to a few formulas, on the true centre. At the least doubt it takes
+// no step, and they go on from the last bounce.
 #ifndef ENGINE_FAST_PATH_H
 #define ENGINE_FAST_PATH_H
 
 #include "engine/resolve.h"
-#include "math/trajectory.h"
 
 // A plane of the scene as the fast path meets it, or a side of the box that the ball is in.
 typedef struct {
@@ -17,12 +16,6 @@ typedef struct {
     Vec3 keep, mirror; // what a bounce then multiplies the position and the velocity by
     const Primitive *primitive;
 } FastPlane;
-
-typedef struct {
-    FastPlane *items, *end;
-    uint32_t enclosure; // the surface whose sides are among them, or UINT32_MAX
-    bool are_all;       // there is nothing else to meet
-} FastPlanes;
 
 // The planes, as seen from a point of the path.
 typedef struct {
@@ -39,7 +32,9 @@ typedef struct {
 typedef struct {
     const Model *model;
     const Layer *solids;
-    FastPlanes planes; // with no items if the world has air
+    FastPlane *planes, *planes_end; // NULL if the world has air
+    uint32_t enclosure;             // the surface whose sides are among the planes, or UINT32_MAX
+    bool only_planes;               // there is nothing else to meet
     Vec3 gravity;
     real weight;      // its largest component
     bool curved;      // there is gravity
@@ -49,15 +44,13 @@ typedef struct {
     real margin;      // relative to the coordinates
     real least_speed; // see chatter_least_speed
     real deadline;    // on the clock
-    // In a periodic scene.
-    bool repeats;       // something other than planes does
-    FastPlanes roaming; // the sides of the box of ROAMING_PERIODS
-    Aabb lattice;       // a flight is followed from copy to copy while it is in this box
+    bool repeats;     // the scene is periodic, and has more than planes
+    Aabb lattice;     // a flight is then followed from copy to copy while it is in this box
     // These hold from entering to leaving.
     real speed;              // on entering
     real settle;             // a faster rebound is sure not to settle
     real settle_share;       // the same, relative to the top speed
-    int chatter_max;         // the count that the stepper must see
+    int chatter_max;         // from this count of tiny bounces on, `resolve` must make them
     Branch near[LAYER_BVHS]; // see bvh_cast
 } FastPath;
 
@@ -86,8 +79,8 @@ typedef struct {
 void fast_path_open(FastPath *path, const Model *model, const BallState *ball);
 void fast_path_close(FastPath *path);
 
-// For a ball that has just been resolved. False if the fast path does not apply.
-bool fast_path_enter(FastPath *path, const BallState *ball, Separation separation, Bounce *start);
+// For a ball that `resolve` has just found clear, with its manifold. False if the fast path does not apply.
+bool fast_path_enter(FastPath *path, const BallState *ball, const Manifold *manifold, Bounce *start);
 
 // False unless there is a next bounce, and it is clear and in time.
 bool fast_path_next(FastPath *path, const Bounce *from, real clock, Bounce *next);

@@ -13,7 +13,7 @@
 #define SLOP_GROWTH 1.125
 #define SLOP_DECAY 0x1p10
 
-// It grows from so far below rounding that a slip which turns as it halts is over before it counts.
+// The slop grows from so far below rounding that a slip which turns as it halts is over before it counts.
 #define SLOP_SEED (SLIP_ERROR * 0x1p-20)
 
 // A bound on how far any point of the ball gets by s, in space or over the surfaces.
@@ -64,22 +64,18 @@ static bool is_at_rest(const Model *model, const BallState *ball, const Segment 
            !spins_on_the_spot(&segment->active, model->inertia, ball->scale, motion->spin.c[0]);
 }
 
-// Among planes alone, the size must keep up with the path's rounding also where a segment ends on a plane
-// without a hit, as a slide does. `terms` are those of the position.
-static real size_near_planes(const Collider *collider, real size, Vec3 position, Vec3 terms) {
-    for (size_t i = 0; collider_size_grows(collider) && i < collider->geometry->solids.planes.count; i++) {
-        const real along_normal = vec3_dot_terms(collider->planes[i].axis, terms);
-        if (feature_distance(&collider->planes[i], position).value - collider->shape.radius <=
-            HOP_TOLERANCES * ROUNDING * along_normal)
-            size = larger(size, along_normal);
-    }
-    return size;
-}
-
+// For a segment that ends without a hit. Among planes alone, the size must keep up with the path's rounding
+// if the ball is then on a plane, as it is in a slide. `terms` are those of the position.
 static void arrive_in_the_open(const Model *model, BallState *ball, HitKind kind, Vec3 terms) {
+    const Collider *collider = &model->collider;
     ball->arrival.kind = kind;
     ball->arrival.margin = 0;
-    ball->scale.size = size_near_planes(&model->collider, ball->scale.size, ball->body.position, terms);
+    for (size_t i = 0; collider_size_grows(collider) && i < collider->geometry->solids.planes.count; i++) {
+        const real along_normal = vec3_dot_terms(collider->planes[i].axis, terms);
+        if (feature_distance(&collider->planes[i], ball->body.position).value - collider->shape.radius <=
+            HOP_TOLERANCES * ROUNDING * along_normal)
+            ball->scale.size = larger(ball->scale.size, along_normal);
+    }
 }
 
 // For a point, this moves the end of the segment.
@@ -112,7 +108,7 @@ static void finish_move(const Model *model, BallState *ball, const Segment *segm
     ball->chatter.time += time;
 }
 
-// A ball that waits for a moving surface is not stuck.
+// True if the segment goes next to nowhere, unless the ball spends it waiting for a moving surface.
 static bool is_stall(const Prediction *prediction) {
     const Segment *segment = &prediction->segment;
     return segment->travel <= STALL_TRAVEL * prediction->end.scale.size &&
@@ -126,6 +122,8 @@ static bool is_brief(const Motion *motion, bool touches_several) {
            motion->guarded_time < (touches_several ? COUPLED_BRIEF_SHARE : BRIEF_SHARE) * motion->time_scale;
 }
 
+// After a segment that is not brief, slop' = slop / (1 + SLOP_DECAY h^2). The headway h is the duration over
+// the motion's time scale, or without friction the travel in radii.
 static real next_slop(const Model *model, const BallState *ball, const Segment *segment,
                       bool touches_several) {
     const Motion *motion = &segment->motion;
@@ -163,13 +161,11 @@ static void find_end(const Model *model, const BallState *ball, Scratch *scratch
     else
         arrive_in_the_open(model, end, hit->kind, terms);
     // In contact, a fit that a guard or a hit has cut short says nothing of the next.
-    end->fit_time = regime_is_flight(motion->regime) || hit->s == 1 ? motion->next_fit_time : INFINITY;
+    end->fit_time = segment->active.count == 0 || hit->s == 1 ? motion->next_fit_time : INFINITY;
     end->scale.slop = next_slop(model, ball, segment, scratch->solver.manifold.count > 1);
     finish_move(model, end, segment, segment_duration(segment));
     end->stalls = is_stall(prediction) ? ball->stalls + 1 : 0;
     crush_note_flight(&end->crush, segment->travel);
-    segment->size = end->scale.size;
-    segment->unobstructed = end->arrival.kind == HIT_NOTHING;
 }
 
 bool predict(const Model *model, const BallState *ball, Scratch *scratch, Prediction *prediction) {
@@ -188,13 +184,12 @@ bool predict(const Model *model, const BallState *ball, Scratch *scratch, Predic
     scratch->effort.features += (uint64_t)prediction->hit.features;
     segment->start = *body;
     segment->clock = ball->clock;
-    segment->size = ball->scale.size;
     segment->settling_time = ball->settling.time;
     segment->travel = travel_bound(segment, model->inertia, prediction->hit.s);
     segment->is_brief = is_brief(&segment->motion, scratch->solver.manifold.count > 1);
-    segment->unobstructed = true;
     segment->at_rest = is_at_rest(model, ball, segment);
     find_end(model, ball, scratch, prediction);
+    segment->size = prediction->end.scale.size;
     return true;
 }
 

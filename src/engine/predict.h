@@ -1,9 +1,26 @@
-// The stepper's look ahead. It changes nothing but its result, which can be thrown away.
+// The engine's look ahead. It changes nothing but its result, which can be thrown away.
 #ifndef ENGINE_PREDICT_H
 #define ENGINE_PREDICT_H
 
-#include "engine/segment.h"
+#include "dynamics/motion.h"
 #include "engine/state.h"
+
+// The ball's path from one instant at which something must be decided to the next.
+typedef struct {
+    Motion motion; // of the true centre. Its path ends where the segment does, which may be never.
+    ActiveSet active;
+    Body start;
+    Sum clock;          // at its start
+    real size;          // of the scene, by its end
+    real settling_time; // see Settling
+    real travel;        // a bound on how far any point of the ball gets
+    bool is_brief;      // friction has let it last far less than the time in which the motion changes
+    bool at_rest;       // nothing will move the ball again, unless a surface moves
+} Segment;
+
+static inline real segment_duration(const Segment *segment) {
+    return segment->motion.path.end * segment->motion.path.unit;
+}
 
 typedef struct {
     Segment segment;

@@ -104,10 +104,11 @@ static bool stop(BallState *ball, ContactSolver *solver, bool is_crushed, Event 
     return true;
 }
 
+// True if moving surfaces crush the ball.
 static bool crush(BallState *ball, ContactSolver *solver, Event *event) {
-    const Place place = ball_place(ball);
     if (!layer_has_movers(&solver->model->collider.geometry->solids))
         return false;
+    const Place place = ball_place(ball);
     event_begin(event, EVENT_CRUSH, proxy_centre(&ball->body), ball->body.twist);
     if (crush_may_lock(solver) && lasting_contact_is_jammed(solver, ball->body.twist)) {
         manifold_surfaces(&solver->manifold, false, &event->surfaces);
@@ -117,12 +118,12 @@ static bool crush(BallState *ball, ContactSolver *solver, Event *event) {
 }
 
 static const Contact *brittle_contact(const ContactSolver *solver, const SurfaceSet *surfaces) {
-    const Manifold *manifold = &solver->manifold;
-    for (const Contact *contact = manifold->contacts; contact < manifold->contacts + manifold->count;
-         contact++)
-        if (surface_set_has(surfaces, contact->primitive->surface) &&
-            breakage_is_brittle(&solver->model->collider.breakage, contact->primitive->surface))
-            return contact;
+    for (int i = 0; i < solver->manifold.count; i++) {
+        const uint32_t surface = solver->manifold.contacts[i].primitive->surface;
+        if (surface_set_has(surfaces, surface) &&
+            breakage_is_brittle(&solver->model->collider.breakage, surface))
+            return &solver->manifold.contacts[i];
+    }
     return NULL;
 }
 
@@ -171,12 +172,6 @@ static bool must_not_rebound(const BallState *ball, const ContactSolver *solver)
            (ball->arrival.kind == HIT_PENETRATING && is_only_pressed_in(solver, ball->body.twist));
 }
 
-// A ball that is laid on a surface more gently than can be resolved makes no bounce.
-static bool is_graze(const Impact *impact, const LastingContact *choice, const Contact *most_head_on) {
-    return impact->speed <= choice->onset.least_rebound &&
-           active_set_is_flush_with(&choice->solution.active, most_head_on);
-}
-
 // Applies the impact, and chooses the lasting contact. True if that makes a bounce event. A ball that has
 // just broken out of a crush has its event already.
 static bool collide(BallState *ball, ContactSolver *solver, Impact impact, LastingContact *choice,
@@ -197,7 +192,10 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
     resolution->speed_error =
         settling_begin(ball, solver->model, &impact, &choice->onset, &choice->solution.active);
     const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
-    if (resolution->has_broken || is_graze(&impact, choice, most_head_on))
+    // A ball that is laid on a surface more gently than can be resolved makes no bounce.
+    const bool is_graze = impact.speed <= choice->onset.least_rebound &&
+                          active_set_is_flush_with(&choice->solution.active, most_head_on);
+    if (resolution->has_broken || is_graze)
         return false;
     event_begin(event, EVENT_BOUNCE, proxy_centre(&ball->body), ball->body.twist);
     manifold_surfaces(&solver->manifold, true, &event->surfaces);
@@ -227,15 +225,10 @@ static Impact strike(const BallState *ball, ContactSolver *solver) {
     return impact;
 }
 
-static Separation separation_of(const BallState *ball, const Manifold *manifold) {
-    if (manifold->count == 0)
-        return (Separation){true, NULL, INFINITY, false};
+static bool leaves_its_one_contact(const BallState *ball, const Manifold *manifold) {
     const Vec3 velocity = ball->body.twist.linear;
-    const real speed = contact_separating_speed(manifold->contacts, velocity);
-    return (Separation){ball->active.count == 0 && manifold->count == 1 &&
-                            speed > GRAZING_ANGLE * vec3_length(velocity),
-                        manifold->contacts->primitive, speed,
-                        primitive_is_convex_from(manifold->contacts->primitive, manifold->contacts->side)};
+    return ball->active.count == 0 && manifold->count == 1 &&
+           contact_separating_speed(manifold->contacts, velocity) > GRAZING_ANGLE * vec3_length(velocity);
 }
 
 bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *resolution,
@@ -252,7 +245,8 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     if (!check_penetration(solver, ball, problem))
         return false;
     resolution->endless_hop = resolution->speed_error = 0;
-    resolution->separation.clear = resolution->has_prediction = resolution->has_broken = false;
+    resolution->is_untouched = resolution->is_clear = resolution->has_prediction = false;
+    resolution->has_broken = false;
     resolution->has_event = ends_the_run(ball, solver, resolution);
     if (resolution->has_event)
         return true;
@@ -260,36 +254,18 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     if (impact.failed)
         return restitution_fail(impact.failed, impact.failed_speed, problem);
     LastingContact choice;
-    if (collide(ball, solver, impact, &choice, resolution)) {
-        resolution->has_event = true;
+    const bool bounces = collide(ball, solver, impact, &choice, resolution);
+    if (bounces)
         resolution->has_broken = wear_down(ball, solver, &resolution->event, &choice);
-    } else if (resolution->has_broken) {
-        resolution->has_event = true;
+    else if (resolution->has_broken)
         resolution->event.twist = ball->body.twist;
-    }
+    resolution->has_event = bounces || resolution->has_broken;
     ball->settling.time = larger(ball->settling.time, whirling_time);
     scratch->effort.friction_iterations = solver->friction_iterations;
     ball->arrival = (Arrival){HIT_NOTHING, .margin = 0};
-    resolution->separation = separation_of(ball, &solver->manifold);
-    resolution->has_prediction = !resolution->separation.clear &&
-                                 lasting_contact_confirm(&choice, ball, scratch, &resolution->prediction);
+    resolution->is_untouched = solver->manifold.count == 0;
+    resolution->is_clear = resolution->is_untouched || leaves_its_one_contact(ball, &solver->manifold);
+    resolution->has_prediction =
+        !resolution->is_clear && lasting_contact_confirm(&choice, ball, scratch, &resolution->prediction);
     return true;
-}
-
-bool resolution_predict(Resolution *resolution, const Model *model, const BallState *ball, Scratch *scratch,
-                        Problem *problem) {
-    if (!air_check(model->shot, ball->body.twist, problem))
-        return false;
-    return resolution->has_prediction || predict(model, ball, scratch, &resolution->prediction) ||
-           FAIL(problem, "the forces on the ball change too fast for the solver to follow");
-}
-
-void resolve_rest(const Model *model, const Segment *segment, const Scratch *scratch, Event *rest) {
-    event_begin_on(rest, EVENT_REST, &segment->motion, segment->settling_time);
-    if (segment->active.count == 0)
-        return;
-    Body body = segment->start;
-    rest->position = proxy_final_centre(&body, model, &segment->active, &scratch->solver.manifold);
-    manifold_surfaces(&scratch->solver.manifold, false, &rest->surfaces);
-    event_touch_active(rest, model, segment, 0, &body);
 }

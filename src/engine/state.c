@@ -28,18 +28,18 @@ void ball_strike(BallState *ball, Twist twist) {
     memset(ball->active.friction.rolls, 0, sizeof ball->active.friction.rolls);
 }
 
-// The part of a way that changes no gap.
-static Vec3 way_along(const Manifold *manifold, Vec3 way) {
+// The part of a displacement that changes no gap: its projection on n . d = 0 for each normal n.
+static Vec3 part_along(const Manifold *manifold, Vec3 displacement) {
     HalfSpace bounds[2 * ACTIVE_MAX];
     if (manifold->count > ACTIVE_MAX)
         return VEC3_ZERO;
+    const real tolerance = RESIDUE * vec3_largest(displacement);
     int count = 0;
     for (const Contact *contact = manifold->contacts; count < 2 * manifold->count; contact++, count += 2) {
-        bounds[count] =
-            (HalfSpace){contact->normal, 0, RESIDUE * vec3_largest(way), contact->angle_tolerance};
+        bounds[count] = (HalfSpace){contact->normal, 0, tolerance, contact->angle_tolerance};
         bounds[count + 1] = half_space_opposite(bounds[count]);
     }
-    return count > 0 ? half_spaces_project(way, bounds, count).point : way;
+    return count > 0 ? half_spaces_project(displacement, bounds, count).point : displacement;
 }
 
 void ball_displace(BallState *ball, const Model *model, Scratch *scratch, const Kinematics *offset) {
@@ -48,7 +48,7 @@ void ball_displace(BallState *ball, const Model *model, Scratch *scratch, const 
     contact_solver_begin(&scratch->solver, model, ball->scale, &query);
     ActiveSet active;
     active_set_unpack(&active, &ball->active, &model->collider, &query.place);
-    body->position = vec3_add(body->position, way_along(&scratch->solver.manifold, offset->position));
+    body->position = vec3_add(body->position, part_along(&scratch->solver.manifold, offset->position));
     body->twist = twist_madd(body->twist, offset->twist, 1);
     stabilize_on_active_set(&active, &model->collider, ball->scale, ball->clock, &body->position,
                             &body->twist.linear);

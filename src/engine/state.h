@@ -1,6 +1,6 @@
 // All that changes as one ball runs. It is a plain value: a copy can go on by itself.
 //
-// The stepper is three functions on it, which a driver calls in turn:
+// The engine is three functions on it, which run/stepper.c calls in turn:
 //     resolve   what the surfaces do to the ball now: the impact, and the choice of lasting contact
 //     predict   the next segment and what ends it, without changing the ball
 //     advance   moves the ball to any time on that segment
@@ -12,7 +12,7 @@
 #include "engine/effort.h"
 #include "engine/proxy.h"
 
-// The stepper's working memory, which one thread owns. It starts zeroed and only grows, so an event allocates
+// The engine's working memory, which one thread owns. It starts zeroed and only grows, so an event allocates
 // nothing unless it has more contacts than any before.
 typedef struct {
     ContactSolver solver;
@@ -69,7 +69,7 @@ typedef struct {
     const Primitive *last_hit; // or NULL: a hint for the search
     Scale scale;
     real top_speed;    // of the centre so far
-    real least_settle; // of the default of --settle
+    real least_settle; // a lower bound on the default of --settle
     real fit_time;     // the longest that the next fit may last
     Settling settling;
     Chatter chatter;
@@ -90,7 +90,7 @@ static inline Place ball_place(const BallState *ball) {
 // Begins an instant: gives the solver all that the ball touches.
 void ball_find_contacts(BallState *ball, const Model *model, ContactSolver *solver);
 
-// Something that the stepper knows nothing of has changed the ball's twist. It must then be resolved.
+// Something that the engine knows nothing of has changed the ball's twist. It must then be resolved.
 void ball_strike(BallState *ball, Twist twist);
 
 // Adds a small offset to a ball that has been resolved, which must then be resolved again. It moves only

@@ -2,10 +2,7 @@
 
 #include "base/cpu.h"
 #include "engine/lasting_contact.h"
-#include "engine/proxy.h"
 #include "scene/period.h"
-
-#include <stdlib.h>
 
 // Rows, samples and traces, of any ball.
 
@@ -34,9 +31,14 @@ static real force_on(const Report *report, const SampledPath *part, const Row *r
     return force;
 }
 
+static inline void set_shot_and_energy(const Shot *shot, Row *row) {
+    row->shot = shot;
+    row->energy =
+        ball_energy(shot_ball(shot, row->ball), row->position, row->velocity, row->spin, shot->world.gravity);
+}
+
 static inline void write_row(Report *report, const SampledPath *part, Row *row) {
-    row->shot = report->shot;
-    row->energy = row_energy(row);
+    set_shot_and_energy(report->shot, row);
     if (report->sink->estimates.force)
         row->force = force_on(report, part, row);
     if (!report->finished && !report->sink->write(report->sink->context, row))
@@ -69,10 +71,9 @@ IN_LINE static inline Row sample_on(const Report *report, const SampledPath *par
 
 Row report_sample_at(const Report *report, real s) {
     Row row = sample_on(report, &report->now, time_after(report->now.clock, s * report->now.path.unit));
-    row.shot = report->shot;
     row.ball = report->ball;
     row.bounces = report->balls ? report->balls[report->ball].bounces : report->bounces;
-    row.energy = row_energy(&row);
+    set_shot_and_energy(report->shot, &row);
     return row;
 }
 

@@ -20,19 +20,12 @@ typedef struct {
     real force, lyapunov, uncertainty; // if the sink asks for them
 } Row;
 
-static inline real row_energy(const Row *row) {
-    return ball_energy(shot_ball(row->shot, row->ball), row->position, row->velocity, row->spin,
-                       row->shot->world.gravity);
-}
-
 typedef enum { ROWS_ALL, ROWS_EVENTS, ROWS_SAMPLES, ROWS_LAST } RowChoice;
 
-// What is dear to find, and so is found only on request. The last two take further runs: see run/twins/.
+// What is costly to find, and so is found only on request. The last two take further runs: see run/twins/.
 typedef struct {
     bool force, lyapunov, uncertainty;
 } Estimates;
-
-struct Report;
 
 typedef enum {
     HINT_SETTLE,       // the ball hops on and on without loss; the value is a --settle that would end that

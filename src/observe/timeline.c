@@ -1,9 +1,5 @@
 #include "observe/timeline.h"
 
-#include "engine/proxy.h"
-
-#include <stdlib.h>
-
 BoundsExit bounds_exit(Aabb bounds, const Trajectory *path, real margin) {
     BoundsExit first = {INFINITY, 0, 0};
     for (int side = 0; side < 6 && !aabb_is_everywhere(bounds); side++) {
@@ -100,8 +96,31 @@ static TimedEvent *add_event(Timeline *timeline, const Segment *segment, EventKi
     timed->time = smaller(time_after(segment->clock, s * segment->motion.path.unit),
                           timeline->model->shot->schedule.time);
     timed->is_last = false;
-    event_begin_on(&timed->event, kind, &segment->motion, s);
+    event_begin(&timed->event, kind, trajectory_position(&segment->motion.path, s),
+                motion_twist(&segment->motion, s));
     return timed;
+}
+
+// Gives the event the segment's first active contact, as it is at s. `body` has the proxy's offset.
+static void touch_active(Event *event, const Model *model, const Segment *segment, real s, const Body *body) {
+    Contact contact = segment->active.contacts[0];
+    contact_renew(&contact, &model->collider,
+                  &(Place){proxy_position(body, event->position),
+                           sum_plus(segment->clock, s * segment->motion.path.unit), segment->size});
+    event_touch(event, contact.primitive, contact.normal, model->shot->ball.radius, NULL);
+}
+
+// A rest names all that the ball touches, and not only what bears it.
+static TimedEvent *add_rest(Timeline *timeline, const Segment *segment, real s) {
+    TimedEvent *rest = add_event(timeline, segment, EVENT_REST, s);
+    if (segment->active.count > 0) {
+        Body body = segment->start;
+        rest->event.position =
+            proxy_final_centre(&body, timeline->model, &segment->active, timeline->touched);
+        manifold_surfaces(timeline->touched, false, &rest->event.surfaces);
+        touch_active(&rest->event, timeline->model, segment, 0, &body);
+    }
+    return rest;
 }
 
 // Sets the state that is coming, and returns the s at which to tell it; or infinity if there is nothing to
@@ -124,21 +143,21 @@ static real find_change_of_contact(Timeline *timeline, const Segment *segment) {
     return segment->settling_time / segment->motion.path.unit;
 }
 
-static void add_change_of_contact(Timeline *timeline, const Segment *segment, const Event *rest, real s) {
-    Event *event = &add_event(timeline, segment, EVENT_LEAVE, s)->event;
+static void add_change_of_contact(Timeline *timeline, const Segment *segment, real s) {
     if (segment->at_rest) {
-        *event = *rest;
+        add_rest(timeline, segment, s);
     } else if (segment->active.count == 0) {
-        event->surfaces = timeline->told.surfaces;
+        add_event(timeline, segment, EVENT_LEAVE, s)->event.surfaces = timeline->told.surfaces;
     } else {
-        event->kind = timeline->coming.rolling ? EVENT_ROLL : EVENT_SLIDE;
+        Event *event =
+            &add_event(timeline, segment, timeline->coming.rolling ? EVENT_ROLL : EVENT_SLIDE, s)->event;
         event->surfaces = timeline->coming.surfaces;
-        event_touch_active(event, timeline->model, segment, s, &segment->start);
+        touch_active(event, timeline->model, segment, s, &segment->start);
     }
 }
 
 static real find_apex(const Timeline *timeline, const Segment *segment) {
-    if (!timeline->has_apexes || !regime_is_flight(segment->motion.regime))
+    if (!timeline->has_apexes || segment->active.count > 0)
         return INFINITY;
     const Trajectory *path = &segment->motion.path;
     const Vec3 up = vec3_unit(vec3_scale(timeline->model->shot->world.gravity, -1));
@@ -168,7 +187,7 @@ static bool rests_for_good(const Timeline *timeline, const Segment *segment) {
 
 // Lists what happens on the way to `end`. At one time the order is a change of contact, the crossings and an
 // apex. False if a sensor stops the ball.
-static bool add_events_until(Timeline *timeline, const Segment *segment, const Event *rest, real end) {
+static bool add_events_until(Timeline *timeline, const Segment *segment, real end) {
     const Sensors *sensors = &timeline->sensors;
     real change = rests_for_good(timeline, segment) ? INFINITY : find_change_of_contact(timeline, segment),
          apex = find_apex(timeline, segment);
@@ -178,7 +197,7 @@ static bool add_events_until(Timeline *timeline, const Segment *segment, const E
         if (!is_no_later(segment, first, end))
             return true;
         if (first == change) {
-            add_change_of_contact(timeline, segment, rest, s);
+            add_change_of_contact(timeline, segment, s);
             change = INFINITY;
         } else if (first == crossing) {
             TimedEvent *timed = add_event(timeline, segment, EVENT_CROSS, s);
@@ -194,57 +213,38 @@ static bool add_events_until(Timeline *timeline, const Segment *segment, const E
     }
 }
 
-// Where on a segment the run ends.
-typedef struct {
-    real s; // infinite if it does not
-    EventKind kind;
-    BoundsExit exit;
-} Ending;
-
-// In a tie, rest comes before an exit, and that before the time limit. So does whatever ends the segment.
-static Ending find_ending(const Timeline *timeline, const Segment *segment) {
+// The run ends by a rest, an exit or the time limit, in that order in a tie. Whatever ends the segment also
+// comes before the time limit.
+void timeline_follow(Timeline *timeline, const Segment *segment) {
     const Shot *shot = timeline->model->shot;
     const Trajectory *path = &segment->motion.path;
+    timeline_drop_events(timeline);
+    sensors_follow(&timeline->sensors, path, segment->clock, segment->size);
     const BoundsExit exit =
         bounds_exit(shot->world.bounds, path, proxy_jump(timeline->model) + ROUNDING * segment->size);
-    Ending ending = {larger(time_since(segment->clock, shot->schedule.time), 0) / path->unit, EVENT_END,
-                     exit};
-    if (is_no_later(segment, path->end, ending.s))
-        ending.s = INFINITY;
-    if (is_no_later(segment, exit.s, ending.s))
-        ending = (Ending){exit.s, EVENT_EXIT, exit};
-    if (rests_for_good(timeline, segment) && is_no_later(segment, segment->settling_time, ending.s))
-        ending = (Ending){segment->settling_time, EVENT_REST, exit};
-    return ending;
+    const real limit = larger(time_since(segment->clock, shot->schedule.time), 0) / path->unit;
+    real end = is_no_later(segment, path->end, limit) ? INFINITY : limit; // the s at which the run ends
+    const bool exits = is_no_later(segment, exit.s, end);
+    end = exits ? exit.s : end;
+    const bool rests = rests_for_good(timeline, segment) && is_no_later(segment, segment->settling_time, end);
+    end = rests ? segment->settling_time : end;
+    if (!add_events_until(timeline, segment, smaller(end, path->end)) || isinf(end) ||
+        !(rests || exits || timeline->is_alone))
+        return;
+    TimedEvent *last = rests ? add_rest(timeline, segment, end)
+                             : add_event(timeline, segment, exits ? EVENT_EXIT : EVENT_END, end);
+    last->is_last = true;
+    if (last->event.kind == EVENT_EXIT)
+        last->event.position = vec3_with(last->event.position, exit.axis, exit.coordinate);
+    else if (last->event.kind == EVENT_END)
+        last->time = shot->schedule.time;
 }
 
-static void add_ending(Timeline *timeline, const Segment *segment, const Event *rest, const Ending *ending) {
-    TimedEvent *timed = add_event(timeline, segment, ending->kind, ending->s);
-    timed->is_last = true;
-    if (ending->kind == EVENT_END)
-        timed->time = timeline->model->shot->schedule.time;
-    else if (ending->kind == EVENT_EXIT)
-        timed->event.position = vec3_with(timed->event.position, ending->exit.axis, ending->exit.coordinate);
-    else
-        timed->event = *rest;
-}
-
-static bool escapes(const Timeline *timeline, const Segment *segment) {
-    return isinf(segment->motion.path.end) ||
-           (isinf(timeline->model->shot->schedule.time) && segment->unobstructed &&
-            regime_is_flight(segment->motion.regime) && !timeline->has_apexes &&
-            escapes_on_a_helix(timeline->model, segment));
-}
-
-bool timeline_follow(Timeline *timeline, const Segment *segment, const Event *rest) {
-    timeline_drop_events(timeline);
-    sensors_follow(&timeline->sensors, &segment->motion.path, segment->clock, segment->size);
-    const Ending ending = find_ending(timeline, segment);
-    if (!add_events_until(timeline, segment, rest, smaller(ending.s, segment->motion.path.end)))
-        return false;
-    if (isfinite(ending.s) && (ending.kind != EVENT_END || timeline->is_alone))
-        add_ending(timeline, segment, rest, &ending);
-    return isinf(ending.s) && escapes(timeline, segment) && may_end_early(timeline, segment);
+bool timeline_escapes(const Timeline *timeline, const Segment *segment) {
+    if (isinf(segment->motion.path.end))
+        return may_end_early(timeline, segment);
+    return isinf(timeline->model->shot->schedule.time) && segment->active.count == 0 &&
+           !timeline->has_apexes && escapes_on_a_helix(timeline->model, segment);
 }
 
 TimedEvent *timeline_take(Timeline *timeline) {
@@ -260,16 +260,10 @@ void timeline_end_with(Timeline *timeline, const Event *event, real time) {
     ARRAY_PUSH(timeline->events, ((TimedEvent){.time = time, .is_last = true, .event = *event}));
 }
 
-// The sets of surfaces are large, so only their counts are cleared.
-void timeline_open(Timeline *timeline, const Model *model, bool wants_apexes, bool is_alone) {
-    timeline->model = model;
-    timeline->has_apexes = wants_apexes && !vec3_is_zero(model->shot->world.gravity);
-    timeline->is_alone = is_alone;
-    timeline->sensors = (Sensors){.model = model};
-    timeline->events = (TimedEvents){0};
-    timeline->taken = 0;
-    timeline->told.surfaces.count = 0;
-    timeline->told.rolling = timeline->told.resting = false;
+void timeline_open(Timeline *timeline, const Model *model, const Manifold *touched, bool wants_apexes,
+                   bool is_alone) {
+    const bool has_apexes = wants_apexes && !vec3_is_zero(model->shot->world.gravity);
+    *timeline = (Timeline){model, touched, has_apexes, is_alone, .sensors.model = model};
 }
 
 void timeline_close(Timeline *timeline) {

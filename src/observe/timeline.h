@@ -3,6 +3,7 @@
 #ifndef OBSERVE_TIMELINE_H
 #define OBSERVE_TIMELINE_H
 
+#include "engine/predict.h"
 #include "observe/report.h"
 #include "observe/sensor.h"
 
@@ -13,32 +14,34 @@ typedef struct {
     bool rolling, resting;
 } ContactState;
 
-typedef ARRAY(TimedEvent) TimedEvents;
-
 typedef struct {
     const Model *model;
+    const Manifold *touched; // where `resolve` leaves the contacts at the start of a segment
     bool has_apexes;
     bool is_alone; // else the time limit is no event of this ball's
     Sensors sensors;
-    TimedEvents events;  // on the latest segment, soonest first
-    size_t taken;        // of those
-    ContactState told;   // by the events that were taken
-    ContactState coming; // what the change of contact among the events will tell
+    ARRAY(TimedEvent) events; // on the latest segment, soonest first
+    size_t taken;             // of those
+    ContactState told;        // by the events that were taken
+    ContactState coming;      // what the change of contact among the events will tell
 } Timeline;
 
-void timeline_open(Timeline *timeline, const Model *model, bool wants_apexes, bool is_alone);
+void timeline_open(Timeline *timeline, const Model *model, const Manifold *touched, bool wants_apexes,
+                   bool is_alone);
 void timeline_close(Timeline *timeline);
 
-// Lists the events on a segment. `rest` is the event that ends a segment at rest, and is not read for any
-// other. Returns true if the ball escapes: nothing ends its run, and nothing more will happen to it.
-bool timeline_follow(Timeline *timeline, const Segment *segment, const Event *rest);
+// Lists the events on a segment that has just been predicted.
+void timeline_follow(Timeline *timeline, const Segment *segment);
+
+// For a segment on which no event ends the run. True if nothing more will happen to the ball.
+bool timeline_escapes(const Timeline *timeline, const Segment *segment);
 
 // The soonest event that has not been taken, or NULL.
 static inline TimedEvent *timeline_next(const Timeline *timeline) {
     return timeline->taken < timeline->events.count ? &timeline->events.items[timeline->taken] : NULL;
 }
 
-// That event is to have its row now.
+// Takes that event, for its row.
 TimedEvent *timeline_take(Timeline *timeline);
 
 // The segment has been cut short, so the events that were not taken do not happen.

@@ -26,8 +26,10 @@ typedef struct {
     bool either_way; // the centre is on the surface, so the way out may be the opposite one
 } Intrusion;
 
-// Planes face the shot's start.
-static Intrusion find_deeper_than(const Geometry *geometry, const Shot *shot, Vec3 centre, real margins) {
+// It counts if it is deeper than so many margins of touching. Planes face the shot's start.
+static Intrusion intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre, real margins) {
+    if (layer_is_empty(&geometry->solids))
+        return (Intrusion){0};
     const real radius = shot->ball.radius;
     Collider collider;
     Overlaps overlaps = {0};
@@ -47,12 +49,8 @@ static Intrusion find_deeper_than(const Geometry *geometry, const Shot *shot, Ve
     return found;
 }
 
-static Intrusion intrusion_find(const Geometry *geometry, const Shot *shot, Vec3 centre) {
-    return find_deeper_than(geometry, shot, centre, 1);
-}
-
 bool run_starts_clear(const Geometry *geometry, const Shot *shot) {
-    return layer_is_empty(&geometry->solids) || !intrusion_find(geometry, shot, shot->ball.position).surface;
+    return !intrusion_find(geometry, shot, shot->ball.position, 1).surface;
 }
 
 // For a box, a circle or a sphere.
@@ -66,9 +64,9 @@ static bool encloses(const Surface *surface, Vec3 point) {
                                         : vec3_distance(point, first) < surface->numbers[ROUND_RADIUS];
 }
 
-// True if the way out leads to the wrong side. The ball must stay on the start's side of a closed surface. So
-// too of an open one that the centre is on, but on top of hilly ground, whose faces may face away from the
-// start.
+// True if the way out leads to the wrong side. The ball must stay on the start's side of a closed surface,
+// and of an open one that its centre is on. On hilly ground, whose faces may face away from the start, the
+// right side is the top.
 static bool is_wrong_side(const Intrusion *intrusion, const Shot *shot, Vec3 centre) {
     const Surface *surface = intrusion->surface;
     const SurfaceKind kind = surface->kind;
@@ -86,14 +84,14 @@ static bool is_wrong_side(const Intrusion *intrusion, const Shot *shot, Vec3 cen
 
 static bool push_clear(const Geometry *geometry, const Shot *shot, Vec3 *centre) {
     for (int i = 0; i < PUSHES_MAX; i++) {
-        const Intrusion intrusion = find_deeper_than(geometry, shot, *centre, PUSH_MARGIN_SHARE);
+        const Intrusion intrusion = intrusion_find(geometry, shot, *centre, PUSH_MARGIN_SHARE);
         if (!intrusion.surface)
             return true;
         const bool through = is_wrong_side(&intrusion, shot, *centre);
         *centre = vec3_madd_or_zero(*centre, intrusion.way_out,
                                     intrusion.depth - (through ? 2 * shot->ball.radius : 0));
     }
-    return !intrusion_find(geometry, shot, *centre).surface;
+    return !intrusion_find(geometry, shot, *centre, 1).surface;
 }
 
 // Moves the centre to where the ball just touches what it was inside. False if there is no such place nearby.
@@ -155,66 +153,45 @@ static bool check_other_pairs(const Geometry *geometry, const Shot *shot, Proble
 
 enum { ADVICE_ROOM = 160 };
 
+static bool refuse_intrusion(const Intrusion *intrusion, const char *subject, const char *verb,
+                             const char *advice, Problem *problem) {
+    return REFUSE(problem, "%s %s %.6g deep inside %s; %s, or use a smaller --radius", subject, verb,
+                  (double)intrusion->depth, surface_name(intrusion->surface, &(NameBuffer){0}), advice);
+}
+
 static const char *subject_of(const Shot *shot, uint32_t ball, NameBuffer *buffer) {
     return shot_ball_count(shot) > 1 ? ball_name(shot->balls, ball, buffer) : "the ball";
 }
 
-static const char *option_of_start(const Shot *shot) {
+static const char *option_that_places(const Shot *shot, uint32_t ball) {
+    if (ball > 0)
+        return "--ball";
     return shot->balls ? "--pos or --ball" : "--pos";
 }
 
-static bool check_clear(const Geometry *geometry, const Shot *shot, const char *subject, const char *verb,
-                        const char *advice, Problem *problem) {
-    if (layer_is_empty(&geometry->solids))
-        return true;
-    const Intrusion intrusion = intrusion_find(geometry, shot, shot->ball.position);
-    NameBuffer buffer;
-    return !intrusion.surface ||
-           REFUSE(problem, "%s %s %.6g deep inside %s; %s, or use a smaller --radius", subject, verb,
-                  (double)intrusion.depth, surface_name(intrusion.surface, &buffer), advice);
-}
-
-static bool check_bounds(const Shot *shot, const char *subject, const char *option, Problem *problem) {
-    const Vec3 at = shot->ball.position;
+static bool check_bounds(const Shot *shot, uint32_t ball, Problem *problem) {
+    const Vec3 at = shot_ball(shot, ball)->position;
     return aabb_contains(aabb_grown(shot->world.bounds, START_TOUCH * vec3_largest(at)), at) ||
-           REFUSE(problem, "%s starts at %g,%g,%g, outside --bounds; move it in with %s", subject,
-                  (double)at.x, (double)at.y, (double)at.z, option);
+           REFUSE(problem, "%s starts at %g,%g,%g, outside --bounds; move it in with %s",
+                  subject_of(shot, ball, &(NameBuffer){0}), (double)at.x, (double)at.y, (double)at.z,
+                  option_that_places(shot, ball));
 }
 
-static bool check_start(const Geometry *geometry, const Shot *shot, const char *advice, Problem *problem) {
-    const real size = geometry->solids.size;
-    NameBuffer buffer;
-    const char *subject = subject_of(shot, 0, &buffer);
-    if (!check_bounds(shot, subject, option_of_start(shot), problem))
-        return false;
-    if (size > 0 && size < 1 / RANGE_MAX)
-        return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", (double)size);
-    bool ok = check_width(geometry, shot, 0, problem);
-    for (uint32_t other = 1; ok && other < shot_ball_count(shot); other++)
-        ok = check_pair(geometry, shot, 0, other, problem);
-    return ok && check_clear(geometry, shot, subject, "starts", advice, problem);
-}
-
-static void advise_clear_start(char advice[ADVICE_ROOM], const Geometry *geometry, const Shot *shot,
-                               const char *option) {
-    Vec3 clear = shot->ball.position;
-    if (intrusion_undo(geometry, shot, &clear))
-        snprintf(advice, ADVICE_ROOM, "move it clear with %s " PLACE_FORMAT, option, PLACE(clear));
-    else
-        snprintf(advice, ADVICE_ROOM, "move it clear with %s", option);
-}
-
-static bool check_other(const Geometry *geometry, const Shot *shot, uint32_t ball, Problem *problem) {
+// With `hints`, a refusal names the nearest start that is clear.
+static bool check_clear(const Geometry *geometry, const Shot *shot, uint32_t ball, bool hints,
+                        Problem *problem) {
     const Shot own = shot_alone(shot, ball);
-    NameBuffer buffer;
-    char advice[ADVICE_ROOM];
-    const char *subject = subject_of(shot, ball, &buffer);
-    if (!check_bounds(&own, subject, "--ball", problem))
-        return false;
-    if (check_clear(geometry, &own, subject, "starts", "", problem))
+    const Intrusion intrusion = intrusion_find(geometry, &own, own.ball.position, 1);
+    if (!intrusion.surface)
         return true;
-    advise_clear_start(advice, geometry, &own, "--ball");
-    return check_clear(geometry, &own, subject, "starts", advice, problem);
+    char advice[ADVICE_ROOM];
+    const char *option = option_that_places(shot, ball);
+    Vec3 clear = own.ball.position;
+    if (hints && intrusion_undo(geometry, &own, &clear))
+        snprintf(advice, sizeof advice, "move it clear with %s " PLACE_FORMAT, option, PLACE(clear));
+    else
+        snprintf(advice, sizeof advice, "move it clear with %s", option);
+    return refuse_intrusion(&intrusion, subject_of(shot, ball, &(NameBuffer){0}), "starts", advice, problem);
 }
 
 bool run_check_other_balls(const Geometry *geometry, const Shot *shot, Problem *problem) {
@@ -224,42 +201,47 @@ bool run_check_other_balls(const Geometry *geometry, const Shot *shot, Problem *
         ok = check_width(geometry, shot, ball, problem);
     ok = ok && (count == 1 || check_other_pairs(geometry, shot, problem));
     for (uint32_t ball = 1; ok && ball < count; ball++)
-        ok = check_other(geometry, shot, ball, problem);
+        ok = check_bounds(shot, ball, problem) && check_clear(geometry, shot, ball, true, problem);
     return ok;
 }
 
+static bool check_start(const Geometry *geometry, const Shot *shot, bool hints, Problem *problem) {
+    const real size = geometry->solids.size;
+    if (!check_bounds(shot, 0, problem))
+        return false;
+    if (size > 0 && size < 1 / RANGE_MAX)
+        return REFUSE(problem, "the scene is only %g across; give it in a smaller unit", (double)size);
+    bool ok = check_width(geometry, shot, 0, problem);
+    for (uint32_t other = 1; ok && other < shot_ball_count(shot); other++)
+        ok = check_pair(geometry, shot, 0, other, problem);
+    return ok && check_clear(geometry, shot, 0, hints, problem);
+}
+
 bool run_check_start(const Geometry *geometry, const Shot *shot, Problem *problem) {
-    return check_start(geometry, shot, "move it clear with --pos", problem);
+    return check_start(geometry, shot, false, problem);
 }
 
 bool run_check_start_with_hint(const Geometry *geometry, const Shot *shot, Problem *problem) {
-    if (run_check_start(geometry, shot, problem))
-        return true;
-    char advice[ADVICE_ROOM];
-    advise_clear_start(advice, geometry, shot, option_of_start(shot));
-    return check_start(geometry, shot, advice, problem);
-}
-
-static bool is_in_brick(const Geometry *geometry, const Shot *shot, Vec3 centre) {
-    const Surface *surface = intrusion_find(geometry, shot, centre).surface;
-    return surface && surface->breaks > 0;
+    return check_start(geometry, shot, true, problem);
 }
 
 bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, Problem *problem) {
-    char advice[ADVICE_ROOM] = "move the target to where its centre can go";
-    Vec3 clear = target;
-    Geometry fixed = *geometry; // the others may have made way by then
+    Geometry fixed = *geometry; // moving surfaces may have made way by then, and a brick may have broken
     if (geometry->moves)
         fixed.solids.movers = (Movers){0};
-    if (geometry->has_breaks && is_in_brick(&fixed, shot, target))
+    const Surface *first = intrusion_find(&fixed, shot, target, 1).surface;
+    if (first && first->breaks > 0)
         return true;
+    char advice[ADVICE_ROOM] = "move the target to where its centre can go";
+    Vec3 clear = target;
     if (intrusion_undo(&fixed, shot, &clear))
         snprintf(advice, sizeof advice,
                  "the target is for its centre, so did you mean " PLACE_FORMAT "? Aim there", PLACE(clear));
     // Planes then face the target: one that is well behind a plane is only out of reach.
     Shot there = *shot;
     there.ball.position = target;
-    return check_clear(&fixed, &there, "the ball", "would be", advice, problem);
+    const Intrusion intrusion = intrusion_find(&fixed, &there, target, 1);
+    return !intrusion.surface || refuse_intrusion(&intrusion, "the ball", "would be", advice, problem);
 }
 
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {

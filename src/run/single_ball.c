@@ -2,8 +2,6 @@
 // and their events to the row writer.
 #include "run/stepper.h"
 
-#include <stdlib.h>
-
 // A skip works out one bounce more than it takes, so it is not begun with a pause this few flights away.
 enum { SKIP_FLIGHTS = 8 };
 
@@ -93,11 +91,10 @@ static bool follow_segment(SingleBall *run, Problem *problem) {
     now->path.c[0] = vec3_add(now->path.c[0], stepper->origin);
     now->clock = stepper->ball.clock;
     write_timeline(run);
-    if (stepper->escapes && !run->report.finished)
+    if (!run->report.finished && timeline_escapes(&stepper->timeline, stepper_segment(stepper)))
         report_escape(&run->report);
-    if (run->report.finished)
-        return true;
-    report_end_path(&run->report);
+    if (!run->report.finished)
+        report_end_path(&run->report);
     if (run->report.finished)
         return true;
     if (isinf(motion->path.end))

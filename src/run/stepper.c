@@ -100,7 +100,6 @@ static bool cut_at_roaming_box(Stepper *stepper) {
     BallState end = stepper->ball;
     advance(&stepper->model, &end, prediction, s * path->unit);
     prediction->end = end;
-    prediction->segment.unobstructed = false;
     path->end = s;
     return true;
 }
@@ -141,7 +140,8 @@ void stepper_open(Stepper *stepper, const DriverSetup *setup, uint32_t ball, con
     stepper->truncation = 0;
     stepper->close_bounces = 0;
     stepper->watchdog = (Watchdog){.since = start->time};
-    timeline_open(&stepper->timeline, &stepper->model, setup->sink->apex, is_alone);
+    timeline_open(&stepper->timeline, &stepper->model, &start->scratch->solver.manifold, setup->sink->apex,
+                  is_alone);
     if (is_alone)
         fast_path_open(&stepper->fast_path, &stepper->model, &stepper->ball);
 }
@@ -171,8 +171,9 @@ bool stepper_resolve(Stepper *stepper, Problem *problem) {
     if (resolution->has_event && resolution->endless_hop > 0)
         sink_hint_at_settle(stepper->setup->sink, &stepper->shot, resolution->endless_hop);
     stepper->has_landed = false;
-    if (stepper->timeline.is_alone && !stepper->is_cut && timeline_is_in_flight(&stepper->timeline) &&
-        fast_path_enter(&stepper->fast_path, ball, resolution->separation, &stepper->last))
+    if (resolution->is_clear && stepper->timeline.is_alone && !stepper->is_cut &&
+        timeline_is_in_flight(&stepper->timeline) &&
+        fast_path_enter(&stepper->fast_path, ball, &stepper->scratch->solver.manifold, &stepper->last))
         stepper->stage = ON_FLIGHT;
     return true;
 }
@@ -208,8 +209,11 @@ static real truncation_error(const Model *model, const BallState *ball, const Se
 bool stepper_predict_segment(Stepper *stepper, Problem *problem) {
     const Segment *segment = stepper_segment(stepper);
     leave_fast_path(stepper, stepper);
-    if (!resolution_predict(&stepper->resolution, &stepper->model, &stepper->ball, stepper->scratch, problem))
+    if (!air_check(&stepper->shot, stepper->ball.body.twist, problem))
         return false;
+    if (!stepper->resolution.has_prediction &&
+        !predict(&stepper->model, &stepper->ball, stepper->scratch, &stepper->resolution.prediction))
+        return FAIL(problem, "the forces on the ball change too fast for the solver to follow");
     stepper->is_cut = repeats(stepper) && cut_at_roaming_box(stepper);
     stepper->stage = ON_SEGMENT;
     stepper->end = time_after(stepper->ball.clock, segment_duration(segment));
@@ -218,38 +222,35 @@ bool stepper_predict_segment(Stepper *stepper, Problem *problem) {
     return true;
 }
 
-static void follow_on_timeline(Stepper *stepper, const Event *rest) {
-    stepper->escapes = timeline_follow(&stepper->timeline, stepper_segment(stepper), rest);
+static void follow_on_timeline(Stepper *stepper) {
+    timeline_follow(&stepper->timeline, stepper_segment(stepper));
     ARRAY_EACH(TimedEvent, timed, stepper->timeline.events)
         to_true_coordinates(stepper, &timed->event);
 }
 
 bool stepper_observe_segment(Stepper *stepper, uint64_t bounces, Problem *problem) {
-    const Segment *segment = stepper_segment(stepper);
-    Event rest;
-    if (segment->at_rest)
-        resolve_rest(&stepper->model, segment, stepper->scratch, &rest);
     watchdog_note(&stepper->watchdog, bounces, stepper->ball.clock.value);
-    if (!watchdog_check_endless(&stepper->model, segment, problem))
+    if (!watchdog_check_endless(&stepper->model, stepper_segment(stepper), problem))
         return false;
-    follow_on_timeline(stepper, &rest);
+    follow_on_timeline(stepper);
     return true;
 }
 
-// For a path that the engine has not predicted, and that starts here in the stepper's coordinates. It is
-// given to the timeline as a segment with no contact and no travel, which has no change of contact to tell.
-static void observe_path(Stepper *stepper, const SampledPath *part, Vec3 start, Regime regime, real size) {
+// For a path from the present clock on that the engine has not predicted, and that starts here in the
+// stepper's coordinates. The timeline gets it as a segment with no contact and no travel, which has no change
+// of contact to tell.
+static void observe_path(Stepper *stepper, const Trajectory *path, const Trajectory *spin, Vec3 start,
+                         real size) {
     Segment *segment = &stepper->resolution.prediction.segment;
-    trajectory_copy(&segment->motion.path, &part->path);
-    trajectory_copy(&segment->motion.spin, &part->spin);
+    trajectory_copy(&segment->motion.path, path);
+    trajectory_copy(&segment->motion.spin, spin);
     segment->motion.path.c[0] = start;
-    segment->motion.regime = regime;
-    segment->clock = part->clock;
+    segment->clock = stepper->ball.clock;
     segment->size = size;
     segment->active.count = 0;
     segment->travel = 0;
-    segment->at_rest = segment->unobstructed = false;
-    follow_on_timeline(stepper, NULL);
+    segment->at_rest = false;
+    follow_on_timeline(stepper);
 }
 
 void stepper_advance(Stepper *stepper, real time) {
@@ -296,8 +297,9 @@ void stepper_observe_flight(Stepper *stepper, SampledPath *part) {
     part->path.end = stepper->next.time;
     part->clock = stepper->ball.clock;
     if (stepper->timeline.has_apexes || !layer_is_empty(&stepper->setup->geometry->sensors))
-        observe_path(stepper, part, repeats(stepper) ? vec3_add(from->position, from->shift) : from->position,
-                     REGIME_FLIGHT_PARABOLA, stepper->next.memory.size);
+        observe_path(stepper, &part->path, &part->spin,
+                     repeats(stepper) ? vec3_add(from->position, from->shift) : from->position,
+                     stepper->next.memory.size);
 }
 
 void stepper_land(Stepper *stepper, Event *bounce) {
@@ -327,15 +329,16 @@ void stepper_lead(Stepper *stepper, const Trajectory *path, const Trajectory *sp
     move_origin(stepper, period_shift(geometry->period, vec3_sub(start, stepper->origin)));
     stepper->ball.clock = (Sum){time, 0};
     stepper->stage = ON_SEGMENT;
-    observe_path(stepper, &(SampledPath){*path, *spin, .clock = {time, 0}}, vec3_sub(start, stepper->origin),
-                 REGIME_CONTACT_FITTED, collider_size(&stepper->model.collider));
+    stepper->timeline.has_apexes = false; // only a flight has one
+    observe_path(stepper, path, spin, vec3_sub(start, stepper->origin),
+                 collider_size(&stepper->model.collider));
 }
 
 bool stepper_has_no_history(const Stepper *stepper) {
     const Resolution *resolution = &stepper->resolution;
-    return stepper->is_first_segment && !resolution->has_event && resolution->separation.clear &&
-           !resolution->separation.from && timeline_is_in_flight(&stepper->timeline) &&
-           air_is_absent(&stepper->shot.world.air) && !sensors_began_astride(&stepper->timeline.sensors);
+    return stepper->is_first_segment && !resolution->has_event && resolution->is_untouched &&
+           timeline_is_in_flight(&stepper->timeline) && air_is_absent(&stepper->shot.world.air) &&
+           !sensors_began_astride(&stepper->timeline.sensors);
 }
 
 // Twins.

@@ -35,9 +35,8 @@ typedef struct {
     real end;               // the time at which the segment ends
     bool is_first_segment;  // since it was opened or struck
     bool is_cut;            // the segment ends only because it leaves the stored copies of a periodic scene
-    bool escapes;           // on the segment: see timeline_follow
     bool is_led;            // its paths come from an island, and only its timeline is in use
-    uint32_t close_bounces; // in a row: see is_caught in island/islands.c
+    uint32_t close_bounces; // in a row: see is_caught in balls/islands.c
     real truncation;        // see ErrorTally
     Timeline timeline;
     Watchdog watchdog;

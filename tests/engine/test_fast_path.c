@@ -70,7 +70,8 @@ Test(fast_path, takes_clear_hits_and_leaves_the_rest) {
     rig_open(&rig, "box 0,0 4,3|pos 1,1|vel 11,2");
     rig_look_ahead(&rig);
     fast_path_open(&path, &rig.model, &rig.ball);
-    cr_assert(fast_path_enter(&path, &rig.ball, rig.resolution.separation, &last));
+    cr_assert(rig.resolution.is_clear &&
+              fast_path_enter(&path, &rig.ball, &rig.scratch.solver.manifold, &last));
     cr_assert_eq(fast_path_skip(&path, &last, &clock, 100, INFINITY), 2);
     NEAR(clock.value, 7.0 / 11, 1e-15);
     fast_path_close(&path);
@@ -142,7 +143,8 @@ static uint64_t count_fast_bounces(const char *scene) {
     rig_open(&rig, scene);
     rig_look_ahead(&rig);
     fast_path_open(&path, &rig.model, &rig.ball);
-    cr_assert(fast_path_enter(&path, &rig.ball, rig.resolution.separation, &last));
+    cr_assert(rig.resolution.is_clear &&
+              fast_path_enter(&path, &rig.ball, &rig.scratch.solver.manifold, &last));
     const uint64_t count = fast_path_skip(&path, &last, &(Sum){0, 0}, 1000, INFINITY);
     fast_path_close(&path);
     rig_close(&rig);
