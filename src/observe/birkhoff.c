@@ -1,10 +1,6 @@
 #include "observe/birkhoff.h"
 
-#include "math/poly.h"
-#include "math/vec3.h"
 #include "scene/period.h"
-
-#include <stdlib.h>
 
 // A straight part, in the direction in which the arclength grows.
 typedef struct {
@@ -12,17 +8,17 @@ typedef struct {
     real length;
 } Side;
 
-// The point of a part that is nearest to another.
+// The point of a part that is nearest to a given point.
 typedef struct {
     CurvePlace place;
-    real miss; // how far off that other is
+    real miss; // the distance between the two
 } Foot;
 
 static Side side_between(Vec3 from, Vec3 to) {
     return (Side){from, vec3_unit_or_zero(vec3_sub(to, from)), vec3_distance(from, to)};
 }
 
-// Counter-clockwise from the least.
+// Counter-clockwise from the corner with the least x and y.
 static Vec3 box_corner(const Surface *box, size_t index) {
     return (Vec3){box->points[(index + 1) / 2 % 2].x, box->points[index / 2 % 2].y, 0};
 }
@@ -42,9 +38,9 @@ static Side side_of(const Surface *surface, size_t part) {
 }
 
 static size_t part_count(const Surface *surface) {
-    return !surface->planar || surface->kind == SURFACE_PLANE ? 0
-           : is_straight(surface)                             ? surface_primitive_count(surface)
-                                                              : 1;
+    if (!surface->planar || surface->kind == SURFACE_PLANE)
+        return 0;
+    return is_straight(surface) ? surface_primitive_count(surface) : 1;
 }
 
 // A box numbers its faces -x, +x, -y, +y.
@@ -53,7 +49,7 @@ static size_t part_of_face(const Surface *surface, uint32_t face) {
     return surface->kind == SURFACE_BOX ? of_box[face - 1] : surface->kind == SURFACE_WALL ? face - 1 : 0;
 }
 
-// Returns its length.
+// Returns the part's length, and sets the box round it as it was given.
 static real measure_part(const Surface *surface, size_t part, Aabb *box) {
     if (surface->curve) {
         *box = curve_box(surface->curve);
@@ -74,17 +70,16 @@ void boundary_build(Boundary *boundary, const Geometry *geometry) {
     *boundary = (Boundary){geometry, .first_part = memory_new(geometry->surface_count, sizeof(size_t))};
     Sum length = {0, 0};
     for (size_t i = 0; i < geometry->surface_count; i++) {
-        boundary->first_part[i] = boundary->parts.count;
+        boundary->first_part[i] = boundary->arclengths.count;
         for (size_t k = 0; k < part_count(&geometry->surfaces[i]); k++) {
-            BoundaryPart part = {.arclength = length.value};
-            sum_add(&length, measure_part(&geometry->surfaces[i], k, &part.box));
-            ARRAY_PUSH(boundary->parts, part);
+            ARRAY_PUSH(boundary->arclengths, length.value);
+            sum_add(&length, measure_part(&geometry->surfaces[i], k, &(Aabb){0}));
         }
     }
 }
 
 void boundary_free(Boundary *boundary) {
-    free(boundary->parts.items);
+    free(boundary->arclengths.items);
     free(boundary->first_part);
 }
 
@@ -123,12 +118,14 @@ static Foot foot_on(const Surface *surface, size_t part, Vec3 point) {
 }
 
 // The copies of the part that may hold the point. In a scene that does not repeat, that is the part itself.
-static Tiling copies_near(const Geometry *geometry, const BoundaryPart *part, const Pose *pose, Vec3 point) {
-    Aabb placed = AABB_EMPTY;
-    for (int corner = 0; geometry_repeats(geometry) && corner < 4; corner++)
-        placed = aabb_including(placed,
-                                pose_point(pose, (Vec3){(corner & 1 ? part->box.max : part->box.min).x,
-                                                        (corner & 2 ? part->box.max : part->box.min).y, 0}));
+static Tiling copies_near(const Geometry *geometry, const Surface *surface, size_t part, const Pose *pose,
+                          Vec3 point) {
+    Aabb given, placed = AABB_EMPTY;
+    if (geometry_repeats(geometry)) {
+        measure_part(surface, part, &given);
+        for (int corner = 0; corner < 4; corner++)
+            placed = aabb_including(placed, pose_point(pose, vec3_with(aabb_corner(given, corner), 2, 0)));
+    }
     const real margin = START_TOUCH * (vec3_largest(point) + vec3_largest(geometry->period));
     return tiling_of(vec3_with(geometry->period, 2, 0), placed,
                      aabb_grown(aabb_between(point, point), margin));
@@ -141,19 +138,18 @@ Birkhoff birkhoff_of(const Boundary *boundary, const Row *row) {
         part_count(&geometry->surfaces[contact->surface]) == 0)
         return (Birkhoff){NAN, NAN};
     const Surface *surface = &geometry->surfaces[contact->surface];
-    const size_t index = part_of_face(surface, contact->face);
-    const BoundaryPart *part = &boundary->parts.items[boundary->first_part[contact->surface] + index];
+    const size_t part = part_of_face(surface, contact->face);
+    const real start = boundary->arclengths.items[boundary->first_part[contact->surface] + part];
     const Pose pose = surface_pose(surface, row->time);
-    const Tiling copies = copies_near(geometry, part, &pose, contact->point);
+    const Tiling copies = copies_near(geometry, surface, part, &pose, contact->point);
     Foot nearest = {{NAN, {NAN, NAN, NAN}}, INFINITY};
     for (uint64_t copy = 0; (real)copy < tiling_count(&copies); copy++) {
         const Vec3 point =
             pose_point_back(&pose, vec3_sub(contact->point, tiling_shift(&copies, (real)copy)));
-        const Foot foot = foot_on(surface, index, vec3_with(point, 2, 0));
+        const Foot foot = foot_on(surface, part, vec3_with(point, 2, 0));
         nearest = copy == 0 || foot.miss < nearest.miss ? foot : nearest;
     }
     const real sine = vec3_dot_or_zero(pose_direction(&pose, nearest.place.tangent), row->velocity) /
                       vec3_length(row->velocity);
-    return (Birkhoff){part->arclength + nearest.place.arclength,
-                      fabs(sine) > 1 ? copysign(REAL(1.0), sine) : sine};
+    return (Birkhoff){start + nearest.place.arclength, fabs(sine) > 1 ? copysign(REAL(1.0), sine) : sine};
 }

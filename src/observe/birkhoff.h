@@ -3,22 +3,14 @@
 #ifndef OBSERVE_BIRKHOFF_H
 #define OBSERVE_BIRKHOFF_H
 
-#include "base/memory.h"
-#include "collide/geometry.h"
 #include "observe/row.h"
 
-// One smooth part of a surface: a segment of a wall, a side of a box, or else all of it.
-typedef struct {
-    real arclength; // at its start
-    Aabb box;       // as it was given
-} BoundaryPart;
-
-// The 2D surfaces of finite length, laid end to end in the order of the scene. It starts zeroed, and does not
-// change once built.
+// The 2D surfaces of finite length, laid end to end in the order of the scene. A part is a segment of a wall,
+// a side of a box, or the whole of any other. It starts zeroed, and does not change once built.
 typedef struct {
     const Geometry *geometry;
-    ARRAY(BoundaryPart) parts;
-    size_t *first_part; // for each surface
+    ARRAY(real) arclengths; // at the start of each part
+    size_t *first_part;     // for each surface
 } Boundary;
 
 void boundary_build(Boundary *boundary, const Geometry *geometry);

@@ -15,6 +15,7 @@ static inline real distance_at(const Report *report, const SampledPath *part, re
     return report->sink->distance ? part->distance.value + trajectory_length(&part->path, s) : 0;
 }
 
+// The size of the force of the surfaces on the row's ball.
 static real force_on(const Report *report, const SampledPath *part, const Row *row) {
     const real elapsed = time_since(part->clock, larger(row->time, part->clock.value));
     if (part->force)
@@ -106,8 +107,7 @@ static void trace_until(Report *report, real s) {
 
 // Traces the present path up to s, and adds that much of it to the distance.
 static inline void leave_path(Report *report, real s) {
-    if (report->sink->trace)
-        trace_until(report, s);
+    trace_until(report, s);
     if (report->sink->distance)
         sum_add(&report->now.distance, trajectory_length(&report->now.path, s));
 }
@@ -178,7 +178,7 @@ static void write_in_order(Report *report, Row *row) {
     report->latest = *row;
 }
 
-static inline void write_event_on_path(Report *report, const Event *event, real s, real time, bool is_last) {
+static inline void write_event(Report *report, const Event *event, real s, real time, bool is_last) {
     if (report->finished)
         return;
     Row row = row_of_event(event, time);
@@ -188,9 +188,10 @@ static inline void write_event_on_path(Report *report, const Event *event, real 
 }
 
 void report_event(Report *report, const TimedEvent *timed) {
-    write_event_on_path(report, &timed->event, timed->s, timed->time, timed->is_last);
+    write_event(report, &timed->event, timed->s, timed->time, timed->is_last);
 }
 
+// Between two paths, the present one is the straight line on from this state.
 static inline void enter_line(Report *report, Vec3 position, Twist twist, Sum clock) {
     trajectory_parabola(&report->now.path, position, twist.linear, VEC3_ZERO);
     trajectory_parabola(&report->now.spin, twist.angular, VEC3_ZERO, VEC3_ZERO);
@@ -199,8 +200,8 @@ static inline void enter_line(Report *report, Vec3 position, Twist twist, Sum cl
 
 void report_event_at(Report *report, const Event *event, Sum clock) {
     enter_line(report, event->position, event->twist, clock);
-    write_event_on_path(report, event, 0, smaller(time_after(clock, 0), report->shot->schedule.time),
-                        event_ends_the_run(event->kind));
+    write_event(report, event, 0, smaller(time_after(clock, 0), report->shot->schedule.time),
+                event_ends_the_run(event->kind));
 }
 
 void report_escape(Report *report) {
@@ -228,12 +229,10 @@ void report_skipped(Report *report, uint64_t bounces, real time, Kinematics afte
 }
 
 void report_jump(Report *report, real time, Kinematics state) {
-    const Vec3 from = report->now.path.c[0];
     write_samples_before(report, time);
-    trajectory_line(&report->now.path, from, state.position);
+    trajectory_line(&report->now.path, report->now.path.c[0], state.position);
     report->now.path.unit = time_since(report->now.clock, time);
-    trace_until(report, 1);
-    sum_add(&report->now.distance, vec3_distance(state.position, from));
+    leave_path(report, 1);
     enter_line(report, state.position, state.twist, (Sum){time, 0});
 }
 
@@ -359,10 +358,11 @@ void report_add(Report *report, uint32_t ball, const Event *event) {
     report->latest.time = report->instant;
     if (event->kind == EVENT_BOUNCE)
         report_count_bounce(report, ball);
-    else if (event->kind == EVENT_REST)
-        report->rests++;
-    else if (event_ends_the_run(event->kind))
-        own->has_left = true, own->instant = report->instants;
+    report->rests += event->kind == EVENT_REST;
+    if (event->kind != EVENT_REST && event_ends_the_run(event->kind)) {
+        own->has_left = true;
+        own->instant = report->instants;
+    }
     if (report->last && event_ends_the_run(event->kind)) {
         report->last[ball] = memory_resize(report->last[ball], 1, sizeof **report->last);
         *report->last[ball] = (TimedEvent){.time = report->instant, .event = *event};

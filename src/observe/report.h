@@ -6,8 +6,6 @@
 #ifndef OBSERVE_REPORT_H
 #define OBSERVE_REPORT_H
 
-#include "base/memory.h"
-#include "math/real.h"
 #include "observe/row.h"
 
 // A ball's path from one instant to the next, in true coordinates.
@@ -34,7 +32,7 @@ typedef struct {
 // What the rows have told of one ball.
 typedef struct {
     uint64_t bounces;
-    uint64_t instant;    // the number of that at which it last bounced, or left the run
+    uint64_t instant;    // the number of the instant at which it last bounced, or left the run
     uint32_t bounce_row; // the place of that bounce in the queue
     bool rests, has_left;
 } BallRows;
@@ -50,9 +48,9 @@ typedef struct Report {
     const Shot *shot;
     const Sink *sink;
     Breakage breakage;
-    SampledPath now; // the present path of
-    uint32_t ball;   // this ball
-    Row latest;      // that is no sample; of several balls, only its time is kept
+    SampledPath now; // the path that rows are being written on
+    uint32_t ball;   // whose path that is
+    Row latest;      // the latest row that is no sample; of several balls, only its time is kept
     uint64_t next_sample;
     uint64_t bounces; // as --bounces counts them: several balls have one for each instant with any
     bool finished;    // the last row is out, or the sink wants no more
@@ -66,8 +64,8 @@ typedef struct Report {
     BallRows *balls;
     real instant;            // whose rows are being gathered
     uint64_t instants;       // its number, from 1
-    uint64_t bounce_instant; // the number of the latest that had a bounce
-    uint64_t rests;          // rows so far
+    uint64_t bounce_instant; // the number of the latest instant that had a bounce
+    uint64_t rests;          // the `rest` rows so far
     ARRAY(QueuedRow) queue;
     Sum *distances;    // NULL, or each ball's up to the start of its path
     TimedEvent **last; // NULL, or each ball's latest event that may be its last

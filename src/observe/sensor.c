@@ -2,9 +2,6 @@
 
 #include "collide/mover.h"
 #include "collide/time_of_impact.h"
-#include "engine/proxy.h"
-
-#include <stdlib.h>
 
 // A symbolic perturbation: a path exactly through a joint, or along a face, is judged as if moved a little
 // this way. Every joint then belongs to one face, and a closed sensor is left as often as it is entered.
@@ -13,23 +10,23 @@
 
 typedef struct {
     Sensors *sensors;
-    const Geometry *geometry;
     real size;                    // of the scene
     const RelativePath *relative; // NULL among the fixed sensors
     const Trajectory *path;       // as the sensors see it
     real horizon;
-    BvhIntervals parts; // of the path, in which the present BVH is searched
-    real band;          // within this of a sensor, the centre has not yet changed side
+    BvhIntervals halves; // of the path, one or two, in which the present BVH is searched
+    real band;           // within this of a sensor, the centre has not yet changed side
 } SensorSearch;
 
 static real start_margin(const SensorSearch *search, Vec3 position) {
     return collider_start_margin(&search->sensors->model->collider, search->size, position);
 }
 
-static bool is_stop(const SensorSearch *search, const Primitive *primitive) {
-    return geometry_is_stop(search->geometry, primitive);
+static bool is_stop(const Sensors *sensors, const Primitive *primitive) {
+    return geometry_is_stop(sensors->model->collider.geometry, primitive);
 }
 
+// The velocity of the sensor at a point.
 static Vec3 velocity_at(const SensorSearch *search, real s, Vec3 point) {
     if (!search->relative)
         return VEC3_ZERO;
@@ -39,40 +36,39 @@ static Vec3 velocity_at(const SensorSearch *search, real s, Vec3 point) {
     return rigid_velocity(&motion, pose_point(&pose, point));
 }
 
-static real side_at_first(const SensorSearch *search, const Primitive *primitive, Feature feature) {
-    const Shot *shot = search->sensors->model->shot;
-    if (search->relative)
-        feature_place(&feature, &search->relative->frame.pose);
-    return side_at_start(primitive, &feature, &shot->ball, shot->world.gravity,
-                         velocity_at(search, 0, search->path->c[0]));
-}
-
 // The side on which the last part left the centre, or the last frame of this part; 0 if it was not astride.
-static real side_astride(const SensorSearch *search, const Primitive *primitive, const Feature *feature) {
-    const bool goes_on = search->relative && search->relative->begin > 0;
-    Straddles *straddles = goes_on ? &search->sensors->next_straddles : &search->sensors->straddles;
+static real side_astride(Sensors *sensors, bool is_later_frame, const Primitive *primitive, int feature) {
+    Straddles *straddles = is_later_frame ? &sensors->next_straddles : &sensors->straddles;
     for (size_t i = 0; i < straddles->count; i++) {
         const Straddle found = straddles->items[i];
-        if (found.primitive != primitive || found.feature != feature->index)
+        if (found.primitive != primitive || found.feature != feature)
             continue;
-        if (goes_on)
+        if (is_later_frame)
             straddles->items[i] = straddles->items[--straddles->count];
         return found.side;
     }
     return 0;
 }
 
+// The side, +1 or -1, on which the path begins at this signed distance from the feature.
 static real side_before(const SensorSearch *search, const Primitive *primitive, const Feature *feature,
                         real distance) {
     const Vec3 start = search->path->c[0];
     const real margin =
         search->band +
         start_margin(search, vec3_with(start, 2, primitive_is_planar(primitive) ? 0 : start.z));
-    const bool is_first = search->sensors->parts == 0 && !(search->relative && search->relative->begin > 0);
-    if (is_first && fabs(distance) <= margin && feature_region_contains(feature, start, margin))
-        return side_at_first(search, primitive, *feature);
+    const bool is_later_frame = search->relative && search->relative->begin > 0;
+    if (search->sensors->parts == 0 && !is_later_frame && fabs(distance) <= margin &&
+        feature_region_contains(feature, start, margin)) {
+        const Shot *shot = search->sensors->model->shot;
+        Feature placed = *feature;
+        if (search->relative)
+            feature_place(&placed, &search->relative->frame.pose);
+        return side_at_start(primitive, &placed, &shot->ball, shot->world.gravity,
+                             velocity_at(search, 0, start));
+    }
     // Between two frames there may be a time in which a moving sensor was out of reach.
-    const real side = side_astride(search, primitive, feature);
+    const real side = side_astride(search->sensors, is_later_frame, primitive, feature->index);
     if (side != 0 && (!search->relative || fabs(distance) <= margin))
         return side;
     if (fabs(distance) <= search->band)
@@ -80,28 +76,25 @@ static real side_before(const SensorSearch *search, const Primitive *primitive, 
     return distance < 0 ? -1 : 1;
 }
 
+// True if the crossing stays on the feature when the path is moved by the PERTURBATION p. With the slope d of
+// the path and the normal n, the crossing moves along p - d (n . p) / (n . d).
 static bool contains_perturbed(const Feature *feature, Vec3 point, Vec3 normal, Vec3 slope, real tolerance) {
     const real closing = vec3_dot_or_zero(normal, slope);
     const Vec3 shift = closing == 0
                            ? PERTURBATION
                            : vec3_madd(PERTURBATION, slope, -vec3_dot(normal, PERTURBATION) / closing);
     const VoronoiRegion region = feature_region_at(feature, point);
-    for (const VoronoiPlane *plane = region.planes; plane < region.planes + region.count; plane++) {
+    for (const VoronoiPlane *plane = region.planes; plane < region.planes + region.count; plane++)
         if (voronoi_depth(plane, point) <= tolerance && vec3_dot(plane->normal, shift) <= 0)
             return false;
-    }
     return true;
-}
-
-// The rounding in the position at s.
-static real tolerance_at(const SensorSearch *search, real s) {
-    return search->band + ROUNDING * vec3_largest(trajectory_displacement_bound(search->path, s));
 }
 
 static void add_crossing(SensorSearch *search, const Primitive *primitive, const Feature *feature, real s,
                          real side) {
-    Vec3 point = trajectory_position(search->path, s);
-    const real tolerance = tolerance_at(search, s);
+    const Vec3 point = trajectory_position(search->path, s);
+    const real tolerance =
+        search->band + ROUNDING * vec3_largest(trajectory_displacement_bound(search->path, s));
     if (!feature_region_contains(feature, point, tolerance))
         return;
     const Vec3 normal = vec3_scale(feature_distance(feature, point).normal, side);
@@ -121,12 +114,6 @@ static void add_crossing(SensorSearch *search, const Primitive *primitive, const
     ARRAY_PUSH(search->sensors->crossings, crossing);
 }
 
-// `clearance` is how far outside the band the interval begins, and `left` how far short of the sensor it
-// ends.
-static real crossing_within(const DistanceCurve *distance, Interval interval, real clearance, real left) {
-    return clearance <= 0 ? interval.begin : left >= 0 ? interval.end : distance_solve(distance, 0, interval);
-}
-
 static real reach_of(const SensorSearch *search) {
     return HOP_TOLERANCES * search->band + start_margin(search, search->path->c[0]);
 }
@@ -144,18 +131,22 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
         span.interval.begin == 0 ? side_before(search, primitive, feature, before) : copysign(1, before);
     const real band = search->band + ROUNDING * vec3_largest(feature->origin);
     for (int i = 0; span.interval.begin < span.interval.end; i++) {
-        if (i == partition.count)
-            distance_partition(&distance, &span, &partition), i = 0;
+        if (i == partition.count) {
+            distance_partition(&distance, &span, &partition);
+            i = 0;
+        }
         const Interval interval = {span.interval.begin, partition.end[i]};
         const real after = distance_at(&distance, interval.end);
         span.interval.begin = interval.end;
         // A stop goes before a bounce at the same instant, so reaching it at the end of the trajectory is
         // enough.
         const bool stops =
-            interval.end == search->path->end && is_stop(search, primitive) && side * before > band;
+            interval.end == search->path->end && is_stop(search->sensors, primitive) && side * before > band;
         if (side * after < smaller(side * before, stops ? band : -band)) {
-            add_crossing(search, primitive, feature,
-                         crossing_within(&distance, interval, side * before - band, side * after), side);
+            real s = interval.begin; // if the centre is within the band already
+            if (side * before > band)
+                s = side * after >= 0 ? interval.end : distance_solve(&distance, 0, interval);
+            add_crossing(search, primitive, feature, s, side);
             side = -side;
         }
         before = after;
@@ -167,8 +158,8 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
 // A parabola is searched in two halves, but a crossing at the apex lies in both. So an interval that ends
 // there takes in the other half.
 static Interval across_apex(const SensorSearch *search, Interval near) {
-    const Interval *half = search->parts.interval;
-    if (search->parts.count < 2)
+    const Interval *half = search->halves.interval;
+    if (search->halves.count < 2)
         return near;
     return (Interval){near.begin == half[1].begin ? half[0].begin : near.begin,
                       near.end == half[0].end ? half[1].end : near.end};
@@ -186,25 +177,24 @@ static real sense_primitive(void *context, const Primitive *primitive, Interval 
     return INFINITY;
 }
 
-static void sense_bvh(SensorSearch *search, const Bvh *bvh) {
-    const real reach = reach_of(search);
-    const BvhIntervals intervals = search->parts = bvh_intervals(bvh, search->path, reach);
-    for (int i = 0; i < intervals.count; i++) {
-        search->horizon = intervals.interval[intervals.count - 1].end;
-        bvh_query_trajectory(bvh, search->path, intervals.interval[i], reach, sense_primitive, search);
-    }
-}
-
 static real sense_relative_path(void *context, const RelativePath *relative) {
     SensorSearch search = *(const SensorSearch *)context;
     search.relative = relative->mover ? relative : NULL;
     search.path = &relative->path;
     search.horizon = relative->path.end;
     search.band += TOUCH_TOLERANCES * ROUNDING * relative->terms;
+    const real reach = reach_of(&search);
     for (size_t i = 0; i < relative->shapes.plane_count; i++)
         sense_primitive(&search, &relative->shapes.planes[i], (Interval){0, relative->path.end}, NULL);
-    for (size_t i = 0; i < relative->shapes.bvh_count; i++)
-        sense_bvh(&search, &relative->shapes.bvhs[i]);
+    for (size_t i = 0; i < relative->shapes.bvh_count; i++) {
+        const Bvh *bvh = &relative->shapes.bvhs[i];
+        search.halves = bvh_intervals(bvh, search.path, reach);
+        for (int k = 0; k < search.halves.count; k++) {
+            search.horizon = search.halves.interval[search.halves.count - 1].end;
+            bvh_query_trajectory(bvh, search.path, search.halves.interval[k], reach, sense_primitive,
+                                 &search);
+        }
+    }
     return INFINITY;
 }
 
@@ -229,9 +219,11 @@ static bool changes_side(const Crossing *group, size_t count, const Surface *sur
     size_t faces = 0, certain = 0;
     for (size_t i = 0; i < count; i++) {
         bool seen = false, counted = false;
-        for (size_t j = 0; j < i; j++)
-            if (vec3_distance(group[i].normal, group[j].normal) <= ANGLE_TOLERANCE_MAX)
-                seen = true, counted |= group[j].certain;
+        for (size_t j = 0; j < i; j++) {
+            const bool is_flush = vec3_distance(group[i].normal, group[j].normal) <= ANGLE_TOLERANCE_MAX;
+            seen |= is_flush;
+            counted |= is_flush && group[j].certain;
+        }
         faces += !seen;
         certain += group[i].certain && !counted;
     }
@@ -240,29 +232,28 @@ static bool changes_side(const Crossing *group, size_t count, const Surface *sur
 }
 
 // Through a joint, every primitive that meets there is crossed at once.
-static void merge_joints(const SensorSearch *search) {
-    Crossing *crossings = search->sensors->crossings.items;
-    const size_t count = search->sensors->crossings.count;
-    size_t kept = 0;
-    qsort(crossings, count, sizeof *crossings, by_surface_and_time);
+static void merge_joints(Sensors *sensors) {
+    Crossing *crossings = sensors->crossings.items;
+    const size_t count = sensors->crossings.count;
+    ARRAY_SORT(sensors->crossings, by_surface_and_time);
+    sensors->crossings.count = 0;
     for (size_t first = 0, next = 1; first < count; first = next++) {
         const Crossing *group = &crossings[first];
         while (next < count && crossings[next].primitive->surface == group->primitive->surface &&
                same_instant(group, &crossings[next]))
             next++;
-        if (changes_side(group, next - first, geometry_surface(search->geometry, group->primitive)))
-            crossings[kept++] = *group;
+        if (changes_side(group, next - first,
+                         geometry_surface(sensors->model->collider.geometry, group->primitive)))
+            crossings[sensors->crossings.count++] = *group;
     }
-    search->sensors->crossings.count = kept;
 }
 
 // Sorts by time. A stop takes the place of the other crossings of its instant, since the run ends there.
-static void put_in_order(const SensorSearch *search) {
-    Crossing *crossings = search->sensors->crossings.items;
-    const size_t count = search->sensors->crossings.count;
-    qsort(crossings, count, sizeof *crossings, by_time);
-    for (size_t i = count; i-- > 1;)
-        if (is_stop(search, crossings[i].primitive) && !is_stop(search, crossings[i - 1].primitive) &&
+static void put_in_order(Sensors *sensors) {
+    Crossing *crossings = sensors->crossings.items;
+    ARRAY_SORT(sensors->crossings, by_time);
+    for (size_t i = sensors->crossings.count; i-- > 1;)
+        if (is_stop(sensors, crossings[i].primitive) && !is_stop(sensors, crossings[i - 1].primitive) &&
             same_instant(&crossings[i - 1], &crossings[i]))
             crossings[i - 1] = crossings[i];
 }
@@ -274,26 +265,18 @@ static void swap_straddles(Sensors *sensors) {
 }
 
 void sensors_follow(Sensors *sensors, const Trajectory *path, Sum time, real size) {
-    const Geometry *geometry = sensors->model->collider.geometry;
-    const Layer *layer = &geometry->sensors;
+    const Layer *layer = &sensors->model->collider.geometry->sensors;
     sensors->crossings.count = sensors->next_straddles.count = 0;
     if (layer_is_empty(layer))
         return;
     const real largest = larger(larger(layer->size, size), vec3_largest(path->c[0]));
-    SensorSearch search = {sensors,
-                           geometry,
-                           size,
-                           NULL,
-                           path,
-                           path->end,
-                           .band = TOUCH_TOLERANCES * ROUNDING * largest + proxy_jump(sensors->model)};
+    const real band = TOUCH_TOLERANCES * ROUNDING * largest + proxy_jump(sensors->model);
+    SensorSearch search = {sensors, size, .path = path, .band = band};
     collider_walk(&sensors->model->collider, layer,
                   &(RelativeQuery){path, time, path->end, reach_of(&search), .visit = sense_relative_path,
                                    .context = &search});
-    if (sensors->crossings.count > 0) {
-        merge_joints(&search);
-        put_in_order(&search);
-    }
+    merge_joints(sensors);
+    put_in_order(sensors);
     swap_straddles(sensors);
     sensors->parts++;
 }
@@ -309,7 +292,7 @@ void sensors_follow_instead(Sensors *sensors, const Trajectory *path, Sum time, 
 
 void crossing_event(const Sensors *sensors, const Crossing *crossing, Event *event) {
     const Vec3 incoming = vec3_sub(event->twist.linear, crossing->velocity);
-    if (geometry_is_stop(sensors->model->collider.geometry, crossing->primitive))
+    if (is_stop(sensors, crossing->primitive))
         event->kind = EVENT_STOP;
     event_touch(event, crossing->primitive, crossing->normal, 0, &incoming);
 }

@@ -4,10 +4,7 @@
 #define RUN_DRIVER_H
 
 #include "base/problem.h"
-#include "engine/proxy.h"
 #include "observe/row.h"
-
-#include <string.h>
 
 typedef struct {
     const Geometry *geometry;

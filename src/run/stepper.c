@@ -1,6 +1,5 @@
 #include "run/stepper.h"
 
-#include "dynamics/air.h"
 #include "scene/period.h"
 
 // The Model's leeway in a perturbed run.
@@ -28,6 +27,7 @@ static void move_origin(Stepper *stepper, Vec3 shift) {
         (Aabb){vec3_sub(shot->world.bounds.min, shift), vec3_sub(shot->world.bounds.max, shift)};
 }
 
+// The ball stays at its true position.
 static void move_back(Stepper *stepper, Vec3 shift) {
     move_origin(stepper, shift);
     ball_translate(&stepper->ball, vec3_scale(shift, -1));
@@ -48,8 +48,11 @@ static void to_true_coordinates(const Stepper *stepper, Event *event) {
         event->contact.point = vec3_add(event->contact.point, stepper->origin);
 }
 
-// True if the path stays on one side of a box, along an axis that does not repeat.
-static bool passes_by(const Trajectory *path, Aabb box, Vec3 period) {
+// The periods along which a path may meet copies of what is in a box, which is 2D unless it `is_deep`. There
+// are none if the path stays beyond one of its sides, along an axis that does not repeat.
+static Vec3 periods_of_box(const Collider *collider, const Trajectory *path, Aabb box, bool is_deep) {
+    const Vec3 period = collider->geometry->period;
+    box = aabb_grown(box, 2 * collider->shape.radius);
     for (int side = 0; side < 6; side++) {
         const int axis = side / 2;
         const real coordinate = vec3_get(side % 2 ? box.max : box.min, axis);
@@ -59,28 +62,22 @@ static bool passes_by(const Trajectory *path, Aabb box, Vec3 period) {
         trajectory_above_plane(path, vec3_scale(vec3_axis(axis), coordinate),
                                vec3_scale(vec3_axis(axis), side % 2 ? 1 : -1), &outside);
         if (outside.c[0] > 0 && isinf(poly_first_dip(&outside, 0, path->end).begin))
-            return true;
+            return VEC3_ZERO;
     }
-    return false;
+    return is_deep ? period : vec3_with(period, 2, 0);
 }
 
 // The periods along which there is something to meet again, on this path.
-static Vec3 periods_that_matter(const Stepper *stepper, const Trajectory *path) {
-    const Geometry *geometry = stepper->model.collider.geometry;
-    const Layer *const layers[] = {&geometry->solids, &geometry->sensors};
-    const real reach = 2 * stepper->model.collider.shape.radius;
+static Vec3 periods_that_matter(const Collider *collider, const Trajectory *path) {
     Vec3 period = VEC3_ZERO;
-    for (int i = 0; i < 2 * LAYER_BVHS; i++) {
-        const Bvh *bvh = &layers[i / LAYER_BVHS]->bvhs[i % LAYER_BVHS];
-        if (bvh->cells && !passes_by(path, aabb_grown(bvh->box, reach), geometry->period))
-            period = vec3_larger(period, i % LAYER_BVHS == BVH_2D ? vec3_with(geometry->period, 2, 0)
-                                                                  : geometry->period);
-    }
-    for (int i = 0; i < 2; i++) {
-        const Movers *movers = &layers[i]->movers;
-        if (movers->size > 0 && !passes_by(path, aabb_grown(movers->box, reach), geometry->period))
+    for (int sensors = 0; sensors < 2; sensors++) {
+        const Layer *layer = sensors ? &collider->geometry->sensors : &collider->geometry->solids;
+        for (int i = 0; i < LAYER_BVHS; i++)
+            if (layer->bvhs[i].cells)
+                period = vec3_larger(period, periods_of_box(collider, path, layer->bvhs[i].box, i == BVH_3D));
+        if (layer->movers.size > 0)
             period =
-                vec3_larger(period, movers->is_deep ? geometry->period : vec3_with(geometry->period, 2, 0));
+                vec3_larger(period, periods_of_box(collider, path, layer->movers.box, layer->movers.is_deep));
     }
     return period;
 }
@@ -88,14 +85,15 @@ static Vec3 periods_that_matter(const Stepper *stepper, const Trajectory *path) 
 // The prediction knows only the stored copies. So the segment ends where it leaves the roaming box, unless by
 // then it has left the surfaces for good. True if it was cut.
 static bool cut_at_roaming_box(Stepper *stepper) {
+    const Collider *collider = &stepper->model.collider;
     Prediction *prediction = &stepper->resolution.prediction;
     Trajectory *path = &prediction->segment.motion.path, beyond;
-    const real s = bounds_exit(period_box(periods_that_matter(stepper, path), ROAMING_PERIODS), path, 0).s;
+    const real s = bounds_exit(period_box(periods_that_matter(collider, path), ROAMING_PERIODS), path, 0).s;
     if (s >= smaller(path->end, prediction->hit.s))
         return false;
     trajectory_copy(&beyond, path);
     trajectory_start_at(&beyond, s);
-    if (vec3_is_zero(periods_that_matter(stepper, &beyond)))
+    if (vec3_is_zero(periods_that_matter(collider, &beyond)))
         return false;
     BallState end = stepper->ball;
     advance(&stepper->model, &end, prediction, s * path->unit);
@@ -113,7 +111,7 @@ static void set_launch(Stepper *stepper, Kinematics state) {
     stepper->shot.ball.spin = state.twist.angular;
 }
 
-// Most of a stepper is large, and is written before it is read.
+// The large members are written before they are read, and so are not zeroed.
 void stepper_open(Stepper *stepper, const DriverSetup *setup, uint32_t ball, const StepperStart *start) {
     const Geometry *geometry = setup->geometry;
     const bool is_alone = shot_ball_count(setup->shot) == 1;
@@ -155,7 +153,7 @@ void stepper_close(Stepper *stepper) {
 
 // From one instant to the next.
 
-// A segment that was cut is part of a flight that the fast path has declined, so it is not asked again.
+// A segment that was cut is part of a flight that the fast path has declined, so the fast path is not tried.
 bool stepper_resolve(Stepper *stepper, Problem *problem) {
     BallState *ball = &stepper->ball;
     Resolution *resolution = &stepper->resolution;
@@ -286,6 +284,8 @@ uint64_t stepper_skip(Stepper *stepper, uint64_t most, real until, Kinematics *a
         fast_path_skip(&stepper->fast_path, &stepper->last, &stepper->ball.clock, most, until);
     stepper->has_landed |= count > 0;
     *after = (Kinematics){true_position(stepper, &stepper->last), stepper->last.twist};
+    if (count < most && isinf(until)) // the next flight is in doubt, and need not be cast again
+        leave_fast_path(stepper, stepper);
     return count;
 }
 

@@ -26,8 +26,8 @@ typedef enum {
 typedef struct {
     const DriverSetup *setup;
     Scratch *scratch;
-    Shot shot; // of this ball alone, in the stepper's coordinates
-    Vec3 origin;
+    Shot shot;   // of this ball alone, in the stepper's coordinates
+    Vec3 origin; // of those coordinates
     Model model;
     BallState ball;
     Stage stage;
@@ -84,7 +84,8 @@ void stepper_observe_flight(Stepper *stepper, SampledPath *part);
 // Makes the bounce that ends the flight.
 void stepper_land(Stepper *stepper, Event *bounce);
 
-// Makes up to `most` such bounces before this time, unobserved. Returns how many there were.
+// Makes up to `most` such bounces before this time, unobserved. Returns how many there were, and sets the
+// state after the last.
 uint64_t stepper_skip(Stepper *stepper, uint64_t most, real until, Kinematics *after);
 
 // Between an advance and a resolve: another ball has changed this one's twist.

@@ -3,7 +3,6 @@
 #ifndef RUN_WATCHDOG_H
 #define RUN_WATCHDOG_H
 
-#include "base/problem.h"
 #include "engine/predict.h"
 #include "observe/row.h"
 
@@ -23,7 +22,8 @@ static inline void watchdog_note(Watchdog *watchdog, uint64_t bounces, real cloc
 // Segments still to come, beyond which no end is in sight: hours of work.
 #define SEGMENTS_AHEAD_MAX 1e9
 
-// Counts one more segment. It judges only once there have been so many `quiet` ones.
+// Counts one more segment. True if there have been more than `quiet`, and at their pace the time limit is
+// more than SEGMENTS_AHEAD_MAX away.
 static inline bool watchdog_sees_no_end(Watchdog *watchdog, uint64_t quiet, real clock, real time_limit) {
     return watchdog->segments++ > quiet &&
            (time_limit - clock) * (real)watchdog->segments > SEGMENTS_AHEAD_MAX * (clock - watchdog->since);
@@ -35,7 +35,7 @@ bool watchdog_check_endless(const Model *model, const Segment *segment, Problem 
 // After each segment.
 bool watchdog_check(Watchdog *watchdog, const BallState *ball, real time_limit, Problem *problem);
 
-// For a run with no time limit, in which nothing more will happen but that surfaces move. It is always false.
+// Fails a run with no time limit, in which nothing more will happen but that surfaces move.
 bool watchdog_fail_idle(Problem *problem);
 
 // The work of a whole run, which starts zeroed. It is counted in segments.
