@@ -63,34 +63,8 @@ void balls_free(Balls *balls) {
 
 enum { TRIES_MAX = 10000 };
 
-// Each bar turns about its own centre, unless they were given a pivot.
-static Movement movement_of(const Surface *pattern, Vec3 centre) {
-    Movement movement = pattern->movement ? *pattern->movement : MOVEMENT_NONE;
-    movement.pivot = movement.has_pivot ? movement.pivot : centre;
-    movement.has_pivot = true; // so that it is printed: the centre of a bar's box may differ by rounding
-    return movement;
-}
-
-static bool clears_balls(const Surface *pattern, Vec3 centre, real angle, const Shot *shot) {
-    const Movement movement = movement_of(pattern, centre);
-    const Pose start = movement_pose(&movement, 0);
-    const real length = pattern->numbers[BARS_LENGTH];
-    const Vec3 along = angle_direction(angle);
-    const real touch = START_TOUCH * (aabb_largest(shot->world.bounds) + length);
-    for (uint32_t i = 0; i < shot_ball_count(shot); i++) {
-        const Ball *ball = shot_ball(shot, i);
-        if (!ball_is_placed(ball))
-            continue;
-        const Vec3 offset = vec3_sub(vec3_with(pose_point_back(&start, ball->position), 2, 0), centre);
-        const real nearest = larger(-length / 2, smaller(vec3_dot(offset, along), length / 2));
-        if (vec3_length(vec3_madd(offset, along, -nearest)) <= ball->radius + touch)
-            return false;
-    }
-    return true;
-}
-
-// The bar has the attributes of the pattern.
-static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, real angle, Problem *problem) {
+// The bar has the attributes of the pattern. It turns about its own centre, unless the pattern has a pivot.
+static Surface make_bar(const Surface *pattern, Vec3 centre, real angle) {
     Surface bar = *pattern;
     bar.kind = SURFACE_BAR;
     bar.planar = true;
@@ -101,9 +75,29 @@ static bool add_bar(Surfaces *surfaces, const Surface *pattern, Vec3 centre, rea
     bar.points[bar.point_count++] = centre;
     if (pattern->movement) {
         bar.movement = memory_resize(NULL, 1, sizeof *bar.movement);
-        *bar.movement = movement_of(pattern, centre);
+        *bar.movement = *pattern->movement;
+        bar.movement->pivot = pattern->movement->has_pivot ? pattern->movement->pivot : centre;
+        bar.movement->has_pivot = true; // so that it is printed: the centre of its box may differ by rounding
     }
-    return surfaces_add(surfaces, &bar, problem);
+    return bar;
+}
+
+static bool clears_balls(const Surface *bar, const Shot *shot) {
+    const Pose start = surface_pose(bar, 0);
+    const real length = bar->numbers[BAR_LENGTH];
+    const Vec3 along = angle_direction(bar->numbers[BAR_ANGLE]);
+    const real touch = START_TOUCH * (aabb_largest(shot->world.bounds) + length);
+    for (uint32_t i = 0; i < shot_ball_count(shot); i++) {
+        const Ball *ball = shot_ball(shot, i);
+        if (!ball_is_placed(ball))
+            continue;
+        const Vec3 offset =
+            vec3_sub(vec3_with(pose_point_back(&start, ball->position), 2, 0), bar->points[0]);
+        const real nearest = larger(-length / 2, smaller(vec3_dot(offset, along), length / 2));
+        if (vec3_length(vec3_madd(offset, along, -nearest)) <= ball->radius + touch)
+            return false;
+    }
+    return true;
 }
 
 // Scene files depend on the order of these draws, which are doubles whatever `real` is.
@@ -112,9 +106,10 @@ static bool place_bar(Surfaces *surfaces, const Surface *pattern, const Shot *sh
     for (int tries = 0; tries < TRIES_MAX; tries++) {
         real x = random_between(random, (double)shot->world.bounds.min.x, (double)shot->world.bounds.max.x);
         real y = random_between(random, (double)shot->world.bounds.min.y, (double)shot->world.bounds.max.y);
-        real angle = random_between(random, 0, 180);
-        if (clears_balls(pattern, (Vec3){x, y, 0}, angle, shot))
-            return add_bar(surfaces, pattern, (Vec3){x, y, 0}, angle, problem);
+        Surface bar = make_bar(pattern, (Vec3){x, y, 0}, random_between(random, 0, 180));
+        if (clears_balls(&bar, shot))
+            return surfaces_add(surfaces, &bar, problem);
+        surface_free(&bar);
     }
     return REFUSE(problem, "the ball leaves no room for a bar; widen --bounds or use a smaller --radius");
 }
