@@ -482,7 +482,8 @@ static void trim(Trajectory *shape) {
         shape->c[shape->degree--] = VEC3_ZERO;
 }
 
-// The share of this step that one piece can take. If that is 1, the shape is the piece's, about the middle.
+// The share of this step to try next: that up to a vertex, or SHORTENING if the step is too long for one
+// piece. If it is 1, the step will do, and the shape is the piece's, about the middle.
 static real try_step(const Tracer *tracer, Interval step, Trajectory *shape, Interval *span) {
     const real half = (step.end - step.begin) / 2, middle = step.begin + half;
     Expansion expansion;

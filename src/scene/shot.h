@@ -134,8 +134,8 @@ typedef struct {
     bool rest;     // the ball must come to rest on the target; such a launch is flat
     // The unknowns. The shot's velocity holds the speed or the direction that is not one.
     bool finds_direction, finds_speed;
-    real heading;         // that a given direction and the spin have been turned to, in degrees
-    bool speed_overrules; // a scene's speed makes the command line's --angle or --heading idle
+    real heading;         // in degrees: the given direction and the spin have been turned to it
+    bool speed_overrules; // the scene gives the speed, so --angle or --heading has no effect
 } Goal;
 
 typedef enum { VIEW_CHOSEN, VIEW_TOP, VIEW_FRONT, VIEW_SIDE, VIEW_ANGLES } ViewKind;
@@ -145,7 +145,7 @@ typedef struct {
     ViewKind view;           // VIEW_CHOSEN leaves it to the picture
     real azimuth, elevation; // of VIEW_ANGLES, in degrees
     Aabb window;             // AABB_EVERYWHERE for none; endless along z if its corners had no z
-    bool window_is_typed;    // on the command line, so it is a plot's too; a scene file's is only the scene's
+    bool window_is_typed;    // on the command line, so the framing applies to a plot too
 } Framing;
 
 // NULL for a view that has no name.

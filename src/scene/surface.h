@@ -108,7 +108,7 @@ typedef struct {
     size_t primitive_count;
     uint32_t of_kind[SURFACE_KINDS];
     Vec3 period;   // see period.h
-    real duration; // no run among them lasts longer; 0 if that is not known
+    real duration; // no run among these surfaces lasts longer; 0 if that is not known
 } Surfaces;
 
 Surface surface_new(SurfaceKind kind);
