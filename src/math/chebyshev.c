@@ -1,7 +1,5 @@
 #include "math/chebyshev.h"
 
-#include "base/cpu.h"
-
 // 1 + 2 / pi x log(FIT_NODES), rounded up.
 #define LEBESGUE_BOUND BY_WIDTH(2.6, 3)
 

@@ -2,11 +2,10 @@
 #ifndef MATH_CHEBYSHEV_H
 #define MATH_CHEBYSHEV_H
 
-#include "math/aabb.h"
-#include "math/poly.h"
+#include "math/trajectory.h"
 
-// An acceleration is fitted, and integrated twice to make a trajectory, whose square must fit in a Poly.
-#define FIT_DEGREE (POLY_DEGREE_MAX / 2 - 2)
+// An acceleration is fitted, and integrated twice to make a trajectory.
+#define FIT_DEGREE (TRAJECTORY_DEGREE_MAX - 2)
 #define FIT_NODES (FIT_DEGREE + 1)
 
 // (1 - cos(k pi / FIT_DEGREE)) / 2, from 0 to 1.
