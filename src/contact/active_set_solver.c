@@ -170,8 +170,7 @@ static bool resist_rolling(StickSlip *choice) {
     const ActiveSet *active = choice->active;
     FrictionState *state = choice->state;
     const bool slips = active_set_slips_in_a_roll(active);
-    state->resistances[ROLLING_RESISTANCE] = (Resistance){0};
-    state->stationary = false;
+    state->resists[ROLLING_RESISTANCE] = state->stationary = false;
     if (choice->inertia.arm == 0 || active_set_rolling_resistance(active, (Vec3){1, 1, 1}) == 0)
         return true;
     state->rolls_on = most_resistant(active);
@@ -185,8 +184,8 @@ static bool resist_rolling(StickSlip *choice) {
         travel = breakaway(choice);
     }
     state->stationary = vec3_is_zero(travel);
-    if (!state->stationary)
-        state->resistances[ROLLING_RESISTANCE] = (Resistance){true, vec3_unit(travel)};
+    state->resists[ROLLING_RESISTANCE] = !state->stationary;
+    state->directions[ROLLING_RESISTANCE] = state->stationary ? VEC3_ZERO : vec3_unit(travel);
     return !(state->stationary && slips);
 }
 
@@ -214,7 +213,7 @@ static bool classify_spins(StickSlip *choice) {
         if (contact->material.spin_friction == 0)
             continue;
         const Twist response =
-            constraints_on_change(&constraints, twist_of_rim_impulse(contact->normal, inertia));
+            constraints_project(&constraints, ON_CHANGE, twist_of_rim_impulse(contact->normal, inertia));
         const real mobility = sqrt(larger(twist_rim_speed(response, contact->normal, inertia), 0)),
                    speed = contact_rim_speed(contact, choice->twist, inertia),
                    noise = still_speed(choice->solver, contact, choice->twist, active->count > 1);
@@ -257,7 +256,7 @@ static bool cancel_a_false_start(StickSlip *choice, bool tried[ACTIVE_MAX]) {
     FrictionState *state = choice->state;
     Forces forces;
     for (int i = 0; i < active->count; i++)
-        if (state->resistances[i].on && !choice->friction[i].slip.is_kinetic &&
+        if (state->resists[i] && !choice->friction[i].slip.is_kinetic &&
             choice->friction[i].normal_force != 0 && find_forces(choice, &forces) &&
             slip_growth(active, i, choice->twist, &forces, choice->inertia) <=
                 least_growth(choice, i, &forces)) {
@@ -345,9 +344,7 @@ void stick_slip_solve(ContactSolution *solution, const ContactSolver *solver, Tw
 static Vec3 velocity_along_and_clear(const ActiveSet *active, ContactSolver *solver, Vec3 velocity) {
     HalfSpace *bounds = solver->bounds.items;
     const real speed = vec3_length(velocity);
-    int count = 0;
-    for (int i = 0; i < solver->manifold.count; i++)
-        bounds[count++] = contact_velocity_bound(&solver->manifold.contacts[i], speed);
+    int count = contact_solver_gather(solver, velocity, speed, INFINITY);
     for (int i = 0; i < active->count; i++)
         bounds[count++] = half_space_opposite(contact_velocity_bound(&active->contacts[i], speed));
     return active_set_velocity_along(active, half_spaces_project(velocity, bounds, count).point);
@@ -356,20 +353,15 @@ static Vec3 velocity_along_and_clear(const ActiveSet *active, ContactSolver *sol
 // Sets the bounds on the acceleration, for the contacts that the ball leaves no faster than `slow`. Returns
 // how many.
 static int collect_bounds(ContactSolver *solver, Twist twist, Vec3 free, real slow) {
-    const real speed = vec3_length(twist.linear);
-    int count = 0;
-    for (int i = 0; i < solver->manifold.count; i++) {
-        const Contact *contact = &solver->manifold.contacts[i];
-        const real rebound = contact_separating_speed(contact, twist.linear);
-        if (!(rebound <= slow + contact_velocity_bound(contact, speed).tolerance))
-            continue;
-        HalfSpace bound = contact_acceleration_bound(contact, twist.linear, free);
+    const int count = contact_solver_gather(solver, twist.linear, vec3_length(twist.linear), slow);
+    for (int i = 0; i < count; i++) {
+        const Contact *contact = solver->sources.items[i];
         // The air's force against the rebound itself would never close the gap.
+        const real rebound = contact_separating_speed(contact, twist.linear);
         const Twist level = {vec3_madd(twist.linear, contact->normal, -rebound), twist.angular};
-        bound.offset +=
+        solver->bounds.items[i] = contact_acceleration_bound(contact, twist.linear, free);
+        solver->bounds.items[i].offset +=
             vec3_dot(contact->normal, vec3_sub(free, free_acceleration(solver->model->shot, level)));
-        solver->bounds.items[count] = bound;
-        solver->sources.items[count++] = i;
     }
     return count;
 }
@@ -398,28 +390,24 @@ static Twist with_rolling_resistance(const ContactSolver *solver, int count, Twi
 
 // A seated ball has the normal forces that it would have without friction, as long as those hold it in its
 // seat and it slips against one of them.
-static bool stays_seated(ContactSolver *solver, const Projection *seated, Vec3 free) {
+static bool stays_seated(const ContactSolver *solver, const Projection *seated, Vec3 free) {
     const Vec3 carried = contact_carried_motion(solver->manifold.contacts).acceleration;
     bool slips = false;
     for (int j = 0; j < seated->count; j++) {
-        FrictionContact *friction = &solver->friction.items[seated->index[j]];
-        friction->normal_force = seated->multiplier[j];
-        slips |= friction->slip.is_kinetic && friction->slip.coefficient > 0;
+        const Friction *slip = &solver->friction.items[seated->index[j]].slip;
+        slips |= slip->is_kinetic && slip->coefficient > 0;
     }
-    solver->is_seated = slips && vec3_distance(seated->point, carried) <= COUPLED_SLOP * vec3_length(free);
-    for (int j = 0; !solver->is_seated && j < seated->count; j++)
-        solver->friction.items[seated->index[j]].normal_force = 0;
-    return solver->is_seated;
+    return slips && vec3_distance(seated->point, carried) <= COUPLED_SLOP * vec3_length(free);
 }
 
 // For the first `count` bounds. One surface's friction may press the ball on another.
 static Projection normal_forces(ContactSolver *solver, int count, Twist twist, Vec3 free) {
     if (!solver->model->collider.has_friction || count == 0)
         return half_spaces_project(free, solver->bounds.items, count);
-    const Contact *first = &solver->manifold.contacts[solver->sources.items[0]];
+    const Contact *first = solver->sources.items[0];
     bool several = false, is_pushed = false;
     for (int i = 1; i < count; i++) {
-        const Contact *other = &solver->manifold.contacts[solver->sources.items[i]];
+        const Contact *other = solver->sources.items[i];
         several |= !contacts_flush(first, other);
         is_pushed |= !contacts_flush(first, other) && first->primitive->body != other->primitive->body;
     }
@@ -427,7 +415,8 @@ static Projection normal_forces(ContactSolver *solver, int count, Twist twist, V
         solver->friction.items[i] = friction_of(solver, contact_solver_roughest(solver, i), twist, several);
     if (solver->is_seated) {
         const Projection seated = half_spaces_project(free, solver->bounds.items, count);
-        if (stays_seated(solver, &seated, free))
+        solver->is_seated = stays_seated(solver, &seated, free);
+        if (solver->is_seated)
             return seated;
     }
     const Twist load =
@@ -445,12 +434,13 @@ static void activate_pressed(ContactSolution *solution, ContactOnset *onset, Con
     solution->active.count = pressed.count;
     onset->force = VEC3_ZERO;
     for (int j = 0; j < pressed.count; j++) {
-        const int source = solver->sources.items[pressed.index[j]];
-        const Contact *contact =
-            has_friction ? manifold_roughest(&solver->manifold, source) : &solver->manifold.contacts[source];
+        const int i = pressed.index[j];
+        const Contact *contact = has_friction ? contact_solver_roughest(solver, i) : solver->sources.items[i];
         solution->active.contacts[j] = *contact;
         if (has_friction)
-            solution->friction[j] = solver->friction.items[pressed.index[j]];
+            solution->friction[j] = solver->friction.items[i];
+        if (solver->is_seated)
+            solution->friction[j].normal_force = pressed.multiplier[j];
         onset->force = vec3_madd(onset->force, contact->normal, pressed.multiplier[j]);
         total += pressed.multiplier[j];
         hop_height = larger(hop_height, contact->hop_height);
@@ -477,19 +467,16 @@ static ContactOnset drop_slow_rebounds(ContactSolution *solution, ContactSolver 
     return onset;
 }
 
-// A ball that shoots out of a thin wedge leaves each side slowly. Dropping both rebounds would stop it.
-static bool is_leaving_a_wedge(const ContactOnset *onset, Twist twist, real settle) {
-    return vec3_distance(onset->twist.linear, twist.linear) >
-           larger(SETTLE_SUM_MAX * settle, onset->least_rebound);
-}
-
 ContactOnset active_set_solve(ContactSolution *solution, ContactSolver *solver, Twist twist, real settle) {
     ContactOnset onset = {.twist = twist};
     solution->active.count = 0;
     if (solver->manifold.count > 0) {
         onset = drop_slow_rebounds(solution, solver, twist,
                                    larger(settle, unresolved_rebound_bound(solver, twist)));
-        if (is_leaving_a_wedge(&onset, twist, settle))
+        // A ball that shoots out of a thin wedge leaves each side slowly. Dropping both rebounds would stop
+        // it.
+        if (vec3_distance(onset.twist.linear, twist.linear) >
+            larger(SETTLE_SUM_MAX * settle, onset.least_rebound))
             onset = drop_slow_rebounds(solution, solver, twist, 0);
         onset.rebound = vec3_sub(twist.linear, onset.twist.linear);
     }

@@ -80,9 +80,6 @@ bool crush_may_lock(ContactSolver *solver) {
 }
 
 typedef struct {
-    const Collider *collider;
-    Place place;
-    real reach;
     int count;
     Contact contacts[CAGE_MAX];
 } Cage;
@@ -90,15 +87,15 @@ typedef struct {
 // The bounds that have no point in common: one that is left violated, and those that the projection lies on.
 // `owners` are their contacts.
 static bool find_conflict(const HalfSpace *bounds, int count, const Projection *nearest,
-                          const Contact *contacts, const int *owners, SurfaceSet *surfaces) {
+                          Contact *const *owners, SurfaceSet *surfaces) {
     surfaces->count = 0;
     for (int i = 0; i < count; i++)
         if (vec3_dot(bounds[i].normal, nearest->point) <
             bounds[i].offset - 2 * bounds[i].tolerance -
                 bounds[i].angle_tolerance * vec3_largest(nearest->point))
-            surface_set_add(surfaces, contacts[owners[i]].primitive->surface);
+            surface_set_add(surfaces, owners[i]->primitive->surface);
     for (int j = 0; surfaces->count > 0 && j < nearest->count; j++)
-        surface_set_add(surfaces, contacts[owners[nearest->index[j]]].primitive->surface);
+        surface_set_add(surfaces, owners[nearest->index[j]]->primitive->surface);
     return surfaces->count > 0;
 }
 
@@ -107,25 +104,23 @@ static bool is_crushed_now(ContactSolver *solver, SurfaceSet *surfaces, bool *sh
     const Manifold *manifold = &solver->manifold;
     const Vec3 first = manifold->contacts->motion.velocity;
     HalfSpace *bounds = solver->bounds.items;
+    const int count = contact_solver_gather(solver, first, solver->scale.speed, INFINITY);
     real closing = 0;
-    for (int i = 0; i < manifold->count; i++) {
-        bounds[i] = contact_velocity_bound(&manifold->contacts[i], solver->scale.speed);
+    for (int i = 0; i < count; i++) {
         bounds[i].tolerance += SLIP_ERROR * solver->scale.speed;
-        solver->sources.items[i] = i;
         closing = larger(closing, vec3_distance(manifold->contacts[i].motion.velocity, first));
     }
-    const Projection nearest = half_spaces_project(first, bounds, manifold->count);
+    const Projection nearest = half_spaces_project(first, bounds, count);
     const real ejection = vec3_distance(nearest.point, first);
     *shoots_out = ejection > EJECTION_FAST * closing;
     if (ejection <= EJECTION_MAX * closing)
-        return find_conflict(bounds, manifold->count, &nearest, manifold->contacts, solver->sources.items,
-                             surfaces);
+        return find_conflict(bounds, count, &nearest, solver->sources.items, surfaces);
     manifold_surfaces(manifold, false, surfaces);
     return true;
 }
 
-static void add_to_cage(Cage *cage, const Contact *contact) {
-    const Surface *surface = geometry_surface(cage->collider->geometry, contact->primitive);
+static void add_to_cage(Cage *cage, const Geometry *geometry, const Contact *contact) {
+    const Surface *surface = geometry_surface(geometry, contact->primitive);
     if (surface->stop || surface->breaks > 0) // a stop would end the run first, and a brick would break
         return;
     Contact *furthest = cage->contacts;
@@ -164,52 +159,56 @@ static bool wedge_has_turned_over(const Projection *room, const Contact *const n
 }
 
 // By cutting planes (Kelley 1960). A feature counts only if the ball has not drifted off it by then.
-static bool has_no_room_at(const Cage *cage, Sum time, Vec3 drift, SurfaceSet *surfaces) {
-    const Place later = {cage->place.position, time, cage->place.size};
-    const Contact *sources[CAGE_MAX];
-    Contact contacts[CAGE_MAX];
+static bool has_no_room_at(const Cage *cage, const Collider *collider, Place later, Vec3 drift,
+                           SurfaceSet *surfaces) {
+    const Contact *now[CAGE_MAX];
+    Contact contacts[CAGE_MAX], *owners[CAGE_MAX * (CUTTING_PASSES + 1)];
     HalfSpace bounds[CAGE_MAX * (CUTTING_PASSES + 1)];
-    int owners[CAGE_MAX * (CUTTING_PASSES + 1)], kept = 0;
+    int kept = 0;
     for (int i = 0; i < cage->count; i++) {
-        Contact *contact = &contacts[kept];
-        *contact = *(sources[kept] = &cage->contacts[i]);
-        if (contact_renew(contact, cage->collider, &later) &&
+        Contact *contact = owners[kept] = &contacts[kept];
+        now[kept] = &cage->contacts[i];
+        *contact = cage->contacts[i];
+        if (contact_renew(contact, collider, &later) &&
             feature_region_contains(&contact->feature, vec3_add(later.position, drift), contact->tolerance))
-            bounds[kept] = room_beside(contact, VEC3_ZERO), owners[kept] = kept, kept++;
+            bounds[kept++] = room_beside(contact, VEC3_ZERO);
     }
     for (int pass = 0, count = kept, before = 0; pass < CUTTING_PASSES && count > before; pass++) {
         const Projection nearest = half_spaces_project(VEC3_ZERO, bounds, count);
         const Vec3 point = vec3_add(later.position, nearest.point);
-        if (find_conflict(bounds, count, &nearest, contacts, owners, surfaces) ||
-            (pass == 0 && wedge_has_turned_over(&nearest, sources, contacts, surfaces)))
+        if (find_conflict(bounds, count, &nearest, owners, surfaces) ||
+            (pass == 0 && wedge_has_turned_over(&nearest, now, contacts, surfaces)))
             return true;
         before = count;
-        for (int i = 0; i < kept; i++) {
-            contact_measure(&contacts[i], cage->collider, later.size, point);
-            if (!feature_region_contains(&contacts[i].feature, point, contacts[i].tolerance))
-                continue;
-            if (contact_concavity(&contacts[i]) > 0 &&
-                contacts[i].gap < -HOP_TOLERANCES * contacts[i].tolerance)
-                bounds[count] = room_beside(&contacts[i], nearest.point), owners[count++] = i;
+        for (Contact *contact = contacts; contact < contacts + kept; contact++) {
+            contact_measure(contact, collider, later.size, point);
+            if (contact_concavity(contact) > 0 && contact->gap < -HOP_TOLERANCES * contact->tolerance &&
+                feature_region_contains(&contact->feature, point, contact->tolerance)) {
+                owners[count] = contact;
+                bounds[count++] = room_beside(contact, nearest.point);
+            }
         }
     }
     return false;
 }
 
-// The cage is all within its reach of the ball, which drifts through it with this velocity.
-static bool cage_closes(Cage cage, Vec3 velocity, SurfaceSet *surfaces) {
-    const Place *place = &cage.place;
-    cage.reach += FILLED_TOLERANCES * ROUNDING * place->size;
+// The cage is all within reach of the ball, which drifts through it with this velocity.
+static bool cage_closes(const Collider *collider, const Place *place, real reach, Vec3 velocity,
+                        SurfaceSet *surfaces) {
+    Cage cage = {0};
     Manifold near = {0};
-    manifold_find(&near, cage.collider, &(ManifoldQuery){*place, .reach = cage.reach});
+    reach += FILLED_TOLERANCES * ROUNDING * place->size;
+    manifold_find(&near, collider, &(ManifoldQuery){*place, .reach = reach});
     for (int i = 0; i < near.count; i++)
-        add_to_cage(&cage, &near.contacts[i]);
+        add_to_cage(&cage, collider->geometry, &near.contacts[i]);
     manifold_free(&near);
     real ahead = CRUSH_FORESIGHT * place->time.value;
-    for (int i = 0; i < WINDOWS && !contacts_share_a_body(cage.contacts, cage.count);
-         i++, ahead /= WINDOW_FACTOR)
-        if (has_no_room_at(&cage, sum_plus(place->time, ahead), vec3_scale(velocity, ahead), surfaces))
+    for (int i = 0; i < WINDOWS && !contacts_share_a_body(cage.contacts, cage.count); i++) {
+        const Place later = {place->position, sum_plus(place->time, ahead), place->size};
+        if (has_no_room_at(&cage, collider, later, vec3_scale(velocity, ahead), surfaces))
             return true;
+        ahead /= WINDOW_FACTOR;
+    }
     return false;
 }
 
@@ -228,8 +227,7 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
     bool shoots_out;
     if (manifold->moves && manifold->count > 1 &&
         (is_crushed_now(solver, surfaces, &shoots_out) ||
-         ((shoots_out || is_pinched(manifold)) &&
-          cage_closes((Cage){collider, *place, .reach = 0}, velocity, surfaces))))
+         ((shoots_out || is_pinched(manifold)) && cage_closes(collider, place, 0, velocity, surfaces))))
         return true;
     if (++watch->steps < LOOK_STEPS)
         return false;
@@ -238,13 +236,15 @@ bool crush_find(CrushWatch *watch, ContactSolver *solver, const Place *place, Ve
         elapsed > 0 ? vec3_divide(vec3_sub(place->position, watch->position), elapsed) : VEC3_ZERO;
     const bool rattles = elapsed < CRUSH_FORESIGHT * place->time.value;
     const real reach = 2 * watch->flight;
-    watch->warnings = rattles && cage_closes((Cage){collider, *place, .reach = reach}, drift, surfaces)
-                          ? (uint16_t)(watch->warnings + 1)
-                          : 0;
+    watch->warnings =
+        rattles && cage_closes(collider, place, reach, drift, surfaces) ? (uint16_t)(watch->warnings + 1) : 0;
     watch->is_narrow = rattles && watch->flight < NARROW_SHARE * watch->longest_flight;
-    watch->steps = 0, watch->flight = 0;
+    watch->steps = 0;
+    watch->flight = 0;
     // A drift that is still lost in the rattling is measured on, from the same place.
-    if (!rattles || vec3_distance(place->position, watch->position) > reach)
-        watch->position = place->position, watch->time = place->time.value;
+    if (!rattles || vec3_distance(place->position, watch->position) > reach) {
+        watch->position = place->position;
+        watch->time = place->time.value;
+    }
     return watch->warnings >= CRUSH_WARNINGS;
 }

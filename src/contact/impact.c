@@ -76,25 +76,10 @@ typedef struct {
     ImpactLaw law;
     int bound_count;        // of the solver's bounds
     bool coupled;           // there is friction, and they are of several surfaces
-    bool stops_dead;        // without friction, the compression would stop the ball on the surfaces
     Projection compression; // its normal impulses
     Vec3 push;              // their sum
     real restitution[3];    // at each contact that it pushes on
 } ImpactRound;
-
-// Sets the bounds of the contacts that the ball is not leaving, or of all. Returns how many.
-static int collect_bounds(ContactSolver *solver, Vec3 velocity, real speed, bool all) {
-    int count = 0;
-    for (int i = 0; i < solver->manifold.count; i++) {
-        const Contact *contact = &solver->manifold.contacts[i];
-        const HalfSpace bound = contact_velocity_bound(contact, speed);
-        if (all || contact_separating_speed(contact, velocity) <= bound.tolerance) {
-            solver->bounds.items[count] = bound;
-            solver->sources.items[count++] = i;
-        }
-    }
-    return count;
-}
 
 // The bound, and the contact, of the jth push of the compression.
 static const HalfSpace *pushed_bound(const ImpactRound *round, int j) {
@@ -102,14 +87,7 @@ static const HalfSpace *pushed_bound(const ImpactRound *round, int j) {
 }
 
 static Contact *pushed_contact(const ImpactRound *round, int j) {
-    return &round->solver->manifold.contacts[round->solver->sources.items[round->compression.index[j]]];
-}
-
-static bool any_has_friction(const ContactSolver *solver, int bound_count) {
-    for (int i = 0; solver->model->collider.has_friction && i < bound_count; i++)
-        if (contact_solver_roughest(solver, i)->material.friction > 0)
-            return true;
-    return false;
+    return round->solver->sources.items[round->compression.index[j]];
 }
 
 // On a seam between two materials the smaller restitution applies, whichever comes first in the scene. A
@@ -154,17 +132,6 @@ static FrictionBalance balance(const ImpactRound *round, Twist twist, real share
     return contact_solver_balance(solver, twist, round->bound_count);
 }
 
-// The round comes with the compression that there would be without friction.
-static Twist compress(ImpactRound *round, Twist twist) {
-    if (round->coupled) {
-        const FrictionBalance compressed = balance(round, twist, 0);
-        round->compression = compressed.bounded;
-        twist = (Twist){compressed.unbounded, compressed.twist.angular};
-    }
-    round->push = vec3_sub(round->compression.point, twist.linear);
-    return (Twist){round->compression.point, twist.angular};
-}
-
 // The velocity plus this share of the expansion's impulses. Their common part comes from the push, since in
 // a thin wedge they are huge and cancel.
 static Vec3 expanded(const ImpactRound *round, Vec3 velocity, real share) {
@@ -179,57 +146,39 @@ static Vec3 expanded(const ImpactRound *round, Vec3 velocity, real share) {
 }
 
 static Twist expand(const ImpactRound *round, Twist twist) {
-    if (!round->coupled) {
-        twist.linear = half_spaces_project(expanded(round, twist.linear, 1), round->solver->bounds.items,
-                                           round->bound_count)
-                           .point;
-        return twist;
-    }
+    const HalfSpace *bounds = round->solver->bounds.items;
+    if (!round->coupled)
+        return (Twist){
+            half_spaces_project(expanded(round, twist.linear, 1), bounds, round->bound_count).point,
+            twist.angular};
     const real share = (real)1 / EXPANSION_PARTS;
     for (int part = 0; part < EXPANSION_PARTS; part++)
         twist = balance(round, (Twist){expanded(round, twist.linear, share), twist.angular}, share).twist;
     return twist;
 }
 
-// Returns the greatest restitution.
-static real find_restitutions(ImpactRound *round, Impact *impact) {
-    real greatest = 0;
-    for (int j = 0; j < round->compression.count; j++) {
-        round->restitution[j] = restitution_of(round, pushed_contact(round, j), impact);
-        greatest = larger(greatest, round->restitution[j]);
-    }
-    return greatest;
-}
-
 static Twist carried_twist(const Contact *contact) {
     return (Twist){contact_carried_motion(contact).velocity, contact->motion.spin};
 }
 
-// True if all the surfaces move as one rigid thing that has this twist at the ball's centre.
-static bool move_as_one(const ImpactRound *round, Twist frame) {
+// On several surfaces the law needs the corrections above, if those move as one rigid thing that has the
+// twist `frame` at the ball's centre. `stops_dead` is true if the compression without friction stops the ball
+// on it.
+static Twist corrected(const ImpactRound *round, Twist after, Twist frame, bool stops_dead) {
     const ContactSolver *solver = round->solver;
     const Inertia inertia = solver->model->inertia;
-    for (int i = 0; solver->manifold.moves && i < round->bound_count; i++) {
-        const Twist other = carried_twist(&solver->manifold.contacts[solver->sources.items[i]]);
-        if (twist_size(twist_madd(other, frame, -1), inertia) > SLIP_ERROR * solver->scale.speed)
-            return false;
-    }
-    return true;
-}
-
-// On several surfaces the law needs the corrections above.
-static Twist corrected(const ImpactRound *round, Twist frame, Twist before, Twist after) {
-    const Inertia inertia = round->solver->model->inertia;
-    if (!move_as_one(round, frame))
-        return after;
-    before = twist_madd(before, frame, -1);
+    for (int i = 0; solver->manifold.moves && i < round->bound_count; i++)
+        if (twist_size(twist_madd(carried_twist(solver->sources.items[i]), frame, -1), inertia) >
+            SLIP_ERROR * solver->scale.speed)
+            return after;
+    const Twist before = twist_madd(round->before, frame, -1);
     after = twist_madd(after, frame, -1);
     for (int j = 0; j < round->compression.count; j++)
         for (int i = 0; i < j; i++)
             after = without_false_asymmetry(after, pushed_bound(round, i), pushed_bound(round, j),
                                             twist_size(before, inertia), inertia);
-    if (round->coupled && round->stops_dead)
-        after = along_axis_of_cone(before, after, &round->solver->manifold, inertia);
+    if (round->coupled && stops_dead)
+        after = along_axis_of_cone(before, after, &solver->manifold, inertia);
     if (round->coupled)
         after = without_energy_gain(before, after, inertia);
     return twist_madd(after, frame, 1);
@@ -246,37 +195,43 @@ static Twist with_friction_on_one(const ImpactRound *round, Twist twist) {
                           vec3_scale(contact->motion.velocity, -1));
 }
 
-static bool is_one_surface(const ImpactRound *round) {
+// The round comes with the compression that there would be without friction.
+static Twist play_round(ImpactRound *round, Impact *impact) {
     const ContactSolver *solver = round->solver;
-    for (int i = 0; i < round->bound_count; i++)
-        if (!contacts_flush(&solver->manifold.contacts[solver->sources.items[i]], pushed_contact(round, 0)))
-            return false;
-    return true;
-}
-
-static void play_round(ImpactRound *round, Impact *impact) {
-    const bool has_friction = any_has_friction(round->solver, round->bound_count);
-    const Twist before = round->before;
+    bool has_friction = false, several = false;
+    for (int i = 0; solver->model->collider.has_friction && i < round->bound_count; i++) {
+        has_friction |= contact_solver_roughest(solver, i)->material.friction > 0;
+        several |= !contacts_flush(solver->sources.items[i], pushed_contact(round, 0));
+    }
+    round->coupled = has_friction && several;
+    Twist twist = round->before;
     const Twist frame = carried_twist(pushed_contact(round, 0));
-    round->coupled = has_friction && !is_one_surface(round);
-    round->stops_dead = vec3_distance(round->compression.point, frame.linear) <=
-                        ANGLE_TOLERANCE_MAX * vec3_distance(before.linear, frame.linear);
-    Twist twist = compress(round, before);
-    const real restitution = round->law == IMPACT_WHOLE ? find_restitutions(round, impact) : 0;
-    if (restitution > 0)
+    const bool stops_dead = vec3_distance(round->compression.point, frame.linear) <=
+                            ANGLE_TOLERANCE_MAX * vec3_distance(twist.linear, frame.linear);
+    if (round->coupled) {
+        const FrictionBalance compressed = balance(round, twist, 0);
+        round->compression = compressed.bounded;
+        twist = (Twist){compressed.unbounded, compressed.twist.angular};
+    }
+    round->push = vec3_sub(round->compression.point, twist.linear);
+    twist.linear = round->compression.point;
+    real greatest = 0;
+    for (int j = 0; round->law == IMPACT_WHOLE && j < round->compression.count; j++) {
+        round->restitution[j] = restitution_of(round, pushed_contact(round, j), impact);
+        greatest = larger(greatest, round->restitution[j]);
+    }
+    if (greatest > 0)
         twist = expand(round, twist);
-    impact->restitution = larger(impact->restitution, restitution);
+    impact->restitution = larger(impact->restitution, greatest);
     if (round->coupled || round->compression.count > 1)
-        twist = corrected(round, frame, before, twist);
-    else if (has_friction)
-        twist = with_friction_on_one(round, twist);
-    impact->twist = twist;
+        return corrected(round, twist, frame, stops_dead);
+    return has_friction ? with_friction_on_one(round, twist) : twist;
 }
 
 static void mark_struck(const ImpactRound *round, Vec3 velocity) {
     const ContactSolver *solver = round->solver;
     for (int i = 0; i < round->bound_count; i++) {
-        Contact *contact = &solver->manifold.contacts[solver->sources.items[i]];
+        Contact *contact = solver->sources.items[i];
         contact->struck |= contact_separating_speed(contact, velocity) < -solver->bounds.items[i].tolerance;
     }
     for (int j = 0; j < round->compression.count; j++)
@@ -300,19 +255,20 @@ Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law) {
         if (solver->manifold.moves)
             speed = larger(speed, vec3_length(impact.twist.linear));
         law = i == ROUNDS_MAX ? IMPACT_DEAD : law;
-        const int count = collect_bounds(solver, impact.twist.linear, speed, law != IMPACT_WHOLE);
+        // A ball that does not rebound is kept out of all that it touches, even of what it is leaving.
+        const int count =
+            contact_solver_gather(solver, impact.twist.linear, speed, law == IMPACT_WHOLE ? 0 : INFINITY);
         if (count == 0)
             break;
-        ImpactRound round = {solver, impact.twist, law, count,
-                             .compression =
-                                 half_spaces_project(impact.twist.linear, solver->bounds.items, count)};
+        ImpactRound round = {solver, impact.twist, law, .bound_count = count};
+        round.compression = half_spaces_project(impact.twist.linear, solver->bounds.items, count);
         if (round.compression.count == 0)
             break;
         if (i == 0)
             impact.speed = vec3_distance(round.compression.point, twist.linear);
         impact.struck = true;
         mark_struck(&round, impact.twist.linear);
-        play_round(&round, &impact);
+        impact.twist = play_round(&round, &impact);
     }
     if (vec3_length(impact.twist.linear) <= ROUNDING * speed)
         impact.twist.linear = VEC3_ZERO;

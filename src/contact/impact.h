@@ -40,10 +40,8 @@ static inline Twist impact_friction_on_one(Twist twist, Vec3 normal, real most, 
                                            Inertia inertia) {
     const Vec3 slip = twist_tangential(twist, normal, inertia);
     const real speed = vec3_length(slip), grip = (1 + tangential) / inverse_tangential_mass(inertia);
-    const Twist change = twist_of_impulse(slip, normal, inertia);
     const real share = grip * speed > most ? most / speed : grip;
-    return (Twist){vec3_madd_or_zero(twist.linear, change.linear, -share),
-                   vec3_madd_or_zero(twist.angular, change.angular, -share)};
+    return twist_madd_or_zero(twist, twist_of_impulse(slip, normal, inertia), -share);
 }
 
 // Adds a surface's kick=: the push of a pinball bumper, which follows the impact.

@@ -11,6 +11,17 @@
 // Relative to the scale of speeds. A greater change is no rounding, but a corner in the motion of a surface.
 #define VELOCITY_CORRECTION_MAX (16 * ANGLE_TOLERANCE_MAX)
 
+int contact_solver_gather(ContactSolver *solver, Vec3 velocity, real speed, real slow) {
+    int count = 0;
+    for (int i = 0; i < solver->manifold.count; i++) {
+        Contact *contact = solver->sources.items[count] = &solver->manifold.contacts[i];
+        solver->bounds.items[count] = contact_velocity_bound(contact, speed);
+        if (contact_separating_speed(contact, velocity) <= slow + solver->bounds.items[count].tolerance)
+            count++;
+    }
+    return count;
+}
+
 FrictionBalance contact_solver_balance(ContactSolver *solver, Twist free, int count) {
     const FrictionBalance balance =
         coulomb_solve(solver->friction.items, solver->bounds.items, count, free, solver->model->inertia);

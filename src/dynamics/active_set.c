@@ -34,9 +34,8 @@ bool active_set_is_flush_with(const ActiveSet *set, const Contact *contact) {
 }
 
 bool active_set_rolls(const ActiveSet *set) {
-    const Resistance *kinetic = set->friction.resistances;
-    const bool *sticks = set->friction.sticks;
-    return (sticks[0] || sticks[1] || sticks[2]) && !kinetic[0].on && !kinetic[1].on && !kinetic[2].on;
+    const bool *sticks = set->friction.sticks, *slips = set->friction.resists;
+    return (sticks[0] || sticks[1] || sticks[2]) && !(slips[0] || slips[1] || slips[2]);
 }
 
 real active_set_rolling_resistance(const ActiveSet *set, Vec3 normal_forces) {
@@ -64,31 +63,32 @@ Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity) {
 // The row has no response yet. It is left out if its norm after orthogonalisation is not above `least`.
 static void add(Constraints *constraints, Constraint row, Inertia inertia, real least) {
     for (int pass = 0; pass < 2 && !constraints->are_orthogonal; pass++)
-        for (const Constraint *other = constraints->at; other < constraints->at + constraints->count;
-             other++) {
+        for (int i = 0; i < constraints->count; i++) {
+            const Constraint *other = &constraints->at[i];
             const real part = twist_dot(row.jacobian, other->response);
             row.jacobian = twist_madd(row.jacobian, other->jacobian, -part);
-            row.velocity -= part * other->velocity;
-            row.acceleration -= part * other->acceleration;
+            row.target[ON_TWIST] -= part * other->target[ON_TWIST];
+            row.target[ON_ACCELERATION] -= part * other->target[ON_ACCELERATION];
         }
     const Twist response = {row.jacobian.linear, vec3_scale(row.jacobian.angular, inertia.inverse_moment)};
     const real length = sqrt(twist_dot(row.jacobian, response));
     if (length > least && constraints->count < DEGREES_OF_FREEDOM)
         constraints->at[constraints->count++] =
             (Constraint){twist_scale(row.jacobian, 1 / length), twist_scale(response, 1 / length),
-                         row.velocity / length, row.acceleration / length};
+                         .target[ON_TWIST] = row.target[ON_TWIST] / length,
+                         .target[ON_ACCELERATION] = row.target[ON_ACCELERATION] / length};
 }
 
 // In this direction, the centre has this velocity and acceleration.
 static Constraint moving_with(Vec3 direction, Vec3 velocity, Vec3 acceleration) {
     return (Constraint){{direction, VEC3_ZERO},
-                        .velocity = vec3_dot(direction, velocity),
-                        .acceleration = vec3_dot(direction, acceleration)};
+                        .target[ON_TWIST] = vec3_dot(direction, velocity),
+                        .target[ON_ACCELERATION] = vec3_dot(direction, acceleration)};
 }
 
 static Constraint staying_on(const Contact *contact, Twist twist) {
     Constraint row = moving_with(contact->normal, contact->motion.velocity, VEC3_ZERO);
-    row.acceleration = contact_acceleration_bound(contact, twist.linear, VEC3_ZERO).offset;
+    row.target[ON_ACCELERATION] = contact_acceleration_bound(contact, twist.linear, VEC3_ZERO).offset;
     return row;
 }
 
@@ -97,15 +97,15 @@ static Constraint sticking_to(const Contact *contact, Vec3 direction, Twist twis
     Constraint row =
         moving_with(direction, contact->motion.velocity, contact_surface_acceleration(contact, twist.linear));
     row.jacobian.angular = vec3_scale(vec3_cross(direction, contact->normal), inertia.arm);
-    row.acceleration -= inertia.arm * vec3_dot(direction, contact_slip_rate(contact, twist));
+    row.target[ON_ACCELERATION] -= inertia.arm * vec3_dot(direction, contact_slip_rate(contact, twist));
     return row;
 }
 
 static Constraint not_spinning_on(const Contact *contact, Twist twist, Inertia inertia) {
+    const real rate = contact_rim_acceleration(contact, twist, (Twist){0}, inertia);
     return (Constraint){{VEC3_ZERO, vec3_scale(contact->normal, inertia.arm)},
-                        .velocity = inertia.arm * vec3_dot(contact->motion.spin, contact->normal),
-                        .acceleration =
-                            -contact_rim_acceleration(contact, twist, (Twist){.linear = VEC3_ZERO}, inertia)};
+                        .target[ON_TWIST] = inertia.arm * vec3_dot(contact->motion.spin, contact->normal),
+                        .target[ON_ACCELERATION] = -rate};
 }
 
 // Along the crease with another contact, or any way along a lone one.
@@ -147,34 +147,18 @@ void constraints_build(Constraints *constraints, const ActiveSet *set, bool is_s
             add(constraints, not_spinning_on(&set->contacts[i], twist, inertia), inertia, REDUNDANT);
 }
 
-static Twist meet(const Constraint *constraint, Twist twist, real target) {
-    const real miss = target - twist_dot(constraint->jacobian, twist);
-    return (Twist){vec3_madd_or_zero(twist.linear, constraint->response.linear, miss),
-                   vec3_madd_or_zero(twist.angular, constraint->response.angular, miss)};
-}
-
-Twist constraints_on_acceleration(const Constraints *constraints, Twist acceleration) {
-    for (int i = 0; i < constraints->count; i++)
-        acceleration = meet(&constraints->at[i], acceleration, constraints->at[i].acceleration);
-    return acceleration;
-}
-
-Twist constraints_on_change(const Constraints *constraints, Twist change) {
-    for (int i = 0; i < constraints->count; i++)
-        change = meet(&constraints->at[i], change, 0);
-    return change;
-}
-
-Twist constraints_on_twist(const Constraints *constraints, Twist twist) {
-    for (int i = 0; i < constraints->count; i++)
-        twist = meet(&constraints->at[i], twist, constraints->at[i].velocity);
+Twist constraints_project(const Constraints *constraints, ConstraintLevel level, Twist twist) {
+    for (const Constraint *row = constraints->at; row < constraints->at + constraints->count; row++) {
+        const real miss = row->target[level] - twist_dot(row->jacobian, twist);
+        twist = twist_madd_or_zero(twist, row->response, miss);
+    }
     return twist;
 }
 
 Twist constrained_twist(const ActiveSet *set, Twist twist, Inertia inertia, real speed_scale) {
     Constraints constraints;
     constraints_build(&constraints, set, set->friction.stationary, twist, inertia);
-    twist = constraints_on_twist(&constraints, twist);
+    twist = constraints_project(&constraints, ON_TWIST, twist);
     if (vec3_length(twist.linear) <= RESIDUE * speed_scale)
         twist.linear = VEC3_ZERO;
     return twist;

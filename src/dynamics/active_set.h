@@ -9,14 +9,8 @@
 
 enum { ACTIVE_MAX = 3 };
 
-// A force of given size against a motion along a surface: kinetic friction against the slip on an active
-// contact, or rolling resistance against the travel of the centre.
-typedef struct {
-    bool on;
-    Vec3 direction; // of that motion
-} Resistance;
-
-// Resistances 0 to 2 are the friction of the active contacts.
+// A resistance is a force of given size against a motion along a surface. Those from 0 to 2 are kinetic
+// friction, against the slip on each active contact. Rolling resistance is against the travel of the centre.
 enum { ROLLING_RESISTANCE = ACTIVE_MAX, RESISTANCES };
 
 // The spin about the normal of a contact, which spin friction acts against or holds at zero.
@@ -36,8 +30,9 @@ typedef struct {
     bool is_frozen;         // no fit follows this state, so friction keeps its size and direction for a step
     uint8_t rolls_on;       // the contact that `stationary` and the travel are relative to
     uint8_t spin[ACTIVE_MAX]; // each a SpinState
-    Resistance resistances[RESISTANCES];
-    Vec3 normal_forces; // as Coulomb's problem gave them
+    bool resists[RESISTANCES];
+    Vec3 directions[RESISTANCES]; // of the motions that are resisted
+    Vec3 normal_forces;           // as Coulomb's problem gave them
 } FrictionState;
 
 static inline bool friction_has_given_normal_forces(const FrictionState *state) {
@@ -46,12 +41,13 @@ static inline bool friction_has_given_normal_forces(const FrictionState *state) 
 
 static inline void friction_set_slipping(FrictionState *state, int contact, Vec3 slip) {
     state->sticks[contact] = false;
-    state->resistances[contact] = (Resistance){true, vec3_unit(slip)};
+    state->resists[contact] = true;
+    state->directions[contact] = vec3_unit(slip);
 }
 
 static inline void friction_set_sticking(FrictionState *state, int contact) {
     state->sticks[contact] = true;
-    state->resistances[contact].on = false;
+    state->resists[contact] = false;
 }
 
 typedef struct {
@@ -104,11 +100,14 @@ static inline const Contact *resistance_contact(const ActiveSet *set, int resist
     return &set->contacts[resistance == ROLLING_RESISTANCE ? set->friction.rolls_on : resistance];
 }
 
-// jacobian . twist = velocity, and jacobian . the twist's rate = acceleration
+// What is constrained: a twist, its rate, or a change to either that leaves the constraints as they are.
+typedef enum { ON_TWIST, ON_ACCELERATION, ON_CHANGE, CONSTRAINT_LEVELS } ConstraintLevel;
+
+// At each level, jacobian . x = target. The target of a change is 0.
 typedef struct {
     Twist jacobian;
     Twist response; // to the force that upholds it, which adds 1 to this constraint and nothing to the others
-    real velocity, acceleration;
+    real target[CONSTRAINT_LEVELS];
 } Constraint;
 
 enum { DEGREES_OF_FREEDOM = 6 };
@@ -125,11 +124,7 @@ void constraints_build(Constraints *constraints, const ActiveSet *set, bool is_s
                        Inertia inertia);
 
 // The nearest that the constraints allow, in the metric of the kinetic energy.
-Twist constraints_on_twist(const Constraints *constraints, Twist twist);
-Twist constraints_on_acceleration(const Constraints *constraints, Twist acceleration);
-
-// The part of a change to a twist or its rate that leaves the constraints as they are.
-Twist constraints_on_change(const Constraints *constraints, Twist change);
+Twist constraints_project(const Constraints *constraints, ConstraintLevel level, Twist twist);
 
 // The nearest twist that the active set allows, without the residue of a velocity.
 Twist constrained_twist(const ActiveSet *set, Twist twist, Inertia inertia, real speed_scale);

@@ -92,7 +92,7 @@ static real collocation_tolerance(const InitialState *initial, real time) {
         speed = larger(speed, NEGLIGIBLE_SPEED);
     real speed_error = FIT_ERROR * speed;
     for (int i = 0; initial->active.friction.present && i < RESISTANCES; i++)
-        speed_error = initial->active.friction.resistances[i].on ? SLIP_ERROR * scale.speed : speed_error;
+        speed_error = initial->active.friction.resists[i] ? SLIP_ERROR * scale.speed : speed_error;
     if (initial->active.friction.present)
         speed_error = larger(speed_error, friction_speed_error(initial, time));
     return (noise + FIT_ERROR * forces->net_size + speed_error / time) * (flight ? FLIGHT_FACTOR : 1);
@@ -284,7 +284,7 @@ static bool sample_forces(Iteration *iteration) {
         initial_state_move_contacts(iteration->initial, iteration->displacement[k],
                                     chebyshev_node[k] * iteration->time);
         for (int n = 0; n < followed->count; n++)
-            active->friction.resistances[followed->index[n]].direction = followed->directions[n][k];
+            active->friction.directions[followed->index[n]] = followed->directions[n][k];
         if (!forces_at(model, active, (Twist){iteration->velocity[k], iteration->spin[k]},
                        &iteration->nodes->forces[k]))
             return false;

@@ -9,22 +9,17 @@
 
 // The resistances.
 
-// True if the active set's own constraints are those of rolling: the surfaces move as one, and the ball
-// sticks wherever rolling resistance acts.
-static bool only_rolls(const ActiveSet *set) {
-    return active_set_is_one_body(set) && !active_set_slips_in_a_roll(set);
-}
-
 // The constraints of a ball that rolls without slip over the surfaces that move with the contact `rolls_on`.
-// Returns how many contacts those are.
+// Returns how many contacts those are. No constraint is needed if the set's own are those already: the
+// surfaces move as one, and the ball sticks wherever rolling resistance acts.
 static int constraints_of_rolling(Constraints *constraints, const ActiveSet *set, Twist twist,
                                   Inertia inertia) {
-    ActiveSet rolling;
-    rolling.count = 0;
-    rolling.friction = (FrictionState){0};
+    constraints->count = 0;
+    if (active_set_is_one_body(set) && !active_set_slips_in_a_roll(set))
+        return set->count;
+    ActiveSet rolling = {0};
     for (int i = 0; i < set->count; i++)
-        if (set->contacts[i].primitive->body ==
-            resistance_contact(set, ROLLING_RESISTANCE)->primitive->body) {
+        if (set->contacts[i].primitive->body == set->contacts[set->friction.rolls_on].primitive->body) {
             rolling.friction.sticks[rolling.count] = set->friction.rolls[i];
             rolling.friction.spin[rolling.count] = set->friction.spin[i];
             rolling.contacts[rolling.count++] = set->contacts[i];
@@ -37,12 +32,9 @@ Vec3 resistance_motion(const ActiveSet *set, int resistance, Twist twist, Inerti
     const Contact *contact = resistance_contact(set, resistance);
     if (resistance != ROLLING_RESISTANCE)
         return contact_slip(contact, twist, inertia);
-    if (!only_rolls(set)) {
-        Constraints rolling;
-        constraints_of_rolling(&rolling, set, twist, inertia);
-        twist = constraints_on_twist(&rolling, twist);
-    }
-    return contact_travel(contact, twist.linear);
+    Constraints rolling;
+    constraints_of_rolling(&rolling, set, twist, inertia);
+    return contact_travel(contact, constraints_project(&rolling, ON_TWIST, twist).linear);
 }
 
 Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist twist, Twist acceleration,
@@ -51,12 +43,10 @@ Vec3 resistance_motion_rate(const ActiveSet *set, int resistance, Twist twist, T
     if (resistance != ROLLING_RESISTANCE)
         return twist_tangential(twist_relative(acceleration, contact->motion.acceleration), contact->normal,
                                 inertia);
-    if (!only_rolls(set)) {
-        Constraints rolling;
-        constraints_of_rolling(&rolling, set, twist, inertia);
-        acceleration = constraints_on_acceleration(&rolling, acceleration);
-    }
-    return vec3_sub(acceleration.linear, contact_carried_motion(contact).acceleration);
+    Constraints rolling;
+    constraints_of_rolling(&rolling, set, twist, inertia);
+    return vec3_sub(constraints_project(&rolling, ON_ACCELERATION, acceleration).linear,
+                    contact_carried_motion(contact).acceleration);
 }
 
 static void orient(ResistanceForce *resistance, Vec3 along, Vec3 normal, Vec3 motion, bool turns) {
@@ -74,21 +64,16 @@ static Twist rolling_load(ResistanceForce *resistance, const ActiveSet *set, con
                           Twist twist, Inertia inertia) {
     const Contact *contact = resistance_contact(set, ROLLING_RESISTANCE);
     const Vec3 normal = contact->normal,
-               along =
-                   vec3_unit(vec3_across(set->friction.resistances[ROLLING_RESISTANCE].direction, normal));
-    Constraints own;
-    Vec3 velocity = twist.linear;
-    int count = set->count;
-    if (!only_rolls(set)) {
-        count = constraints_of_rolling(&own, set, twist, inertia);
-        constraints = &own;
-        velocity = constraints_on_twist(&own, twist).linear;
-    }
-    const Twist roll = constraints_on_change(constraints, (Twist){along, VEC3_ZERO});
+               along = vec3_unit(vec3_across(set->friction.directions[ROLLING_RESISTANCE], normal));
+    Constraints rolling;
+    const int count = constraints_of_rolling(&rolling, set, twist, inertia);
+    const Vec3 travel = contact_travel(contact, constraints_project(&rolling, ON_TWIST, twist).linear);
+    const Twist roll =
+        constraints_project(rolling.count > 0 ? &rolling : constraints, ON_CHANGE, (Twist){along, VEC3_ZERO});
     const real mobility = vec3_length(roll.linear);
     const bool moves = mobility > ROUNDING;
-    orient(resistance, moves && count > 1 ? vec3_divide(roll.linear, mobility) : along, normal,
-           contact_travel(contact, velocity), moves && count == 1 && !set->friction.is_frozen);
+    orient(resistance, moves && count > 1 ? vec3_divide(roll.linear, mobility) : along, normal, travel,
+           moves && count == 1 && !set->friction.is_frozen);
     if (resistance->turns) {
         const Twist aside = {resistance->aside, vec3_scale(resistance->along, -1 / inertia.arm)};
         resistance->gauge = (Twist){vec3_scale(aside.linear, mobility),
@@ -104,7 +89,7 @@ static Twist friction_load(ResistanceForce *resistance, const ActiveSet *set, in
                            Inertia inertia) {
     const Contact *contact = &set->contacts[i];
     const Vec3 normal = contact->normal;
-    Vec3 direction = vec3_across(set->friction.resistances[i].direction, normal);
+    Vec3 direction = vec3_across(set->friction.directions[i], normal);
     bool turns = !set->friction.is_frozen;
     for (int j = 0; j < set->count; j++)
         if (j != i && (inertia.arm > 0 ? set->friction.sticks[j] : !contact->turns || contact->radius == 0) &&
@@ -119,40 +104,26 @@ static Twist friction_load(ResistanceForce *resistance, const ActiveSet *set, in
     return twist_of_impulse(vec3_scale(resistance->along, -1), normal, inertia);
 }
 
-// What a unit of each normal force adds to the acceleration, by way of the resistances.
-typedef struct {
-    Twist of[ACTIVE_MAX];
-    Twist rolling; // for a unit of that resistance
-} UnitLoads;
-
-static void find_unit_loads(UnitLoads *loads, const ActiveSet *set, const Constraints *constraints,
-                            Twist twist, Inertia inertia, Forces *forces) {
-    const FrictionState *state = &set->friction;
-    loads->rolling =
-        state->resistances[ROLLING_RESISTANCE].on
-            ? rolling_load(&forces->resistances[ROLLING_RESISTANCE], set, constraints, twist, inertia)
-            : (Twist){0};
-    forces->rim_speeds = VEC3_ZERO;
-    for (int i = 0; i < set->count; i++) {
-        const Contact *contact = &set->contacts[i];
-        const real sign = spin_sign(state->spin[i]);
-        Twist load = twist_scale(loads->rolling, state->rolls[i] ? contact->material.rolling : 0);
-        if (state->resistances[i].on)
-            load = twist_madd(load, friction_load(&forces->resistances[i], set, i, twist, inertia),
-                              contact->material.friction);
-        if (sign != 0) {
-            load = twist_madd(load, twist_of_rim_impulse(contact->normal, inertia),
-                              -sign * contact->material.spin_friction);
-            forces->rim_speeds =
-                vec3_with(forces->rim_speeds, i, sign * contact_rim_speed(contact, twist, inertia));
-        }
-        loads->of[i] = load;
-    }
+// What a unit of the ith normal force adds to the acceleration, by way of the resistances. `rolling` is the
+// load of a unit of rolling resistance.
+static Twist contact_load(const ActiveSet *set, int i, Twist rolling, Twist twist, Inertia inertia,
+                          Forces *forces) {
+    const Contact *contact = &set->contacts[i];
+    const real sign = spin_sign(set->friction.spin[i]);
+    Twist load = twist_scale(rolling, set->friction.rolls[i] ? contact->material.rolling : 0);
+    if (set->friction.resists[i])
+        load = twist_madd(load, friction_load(&forces->resistances[i], set, i, twist, inertia),
+                          contact->material.friction);
+    if (sign == 0)
+        return load;
+    forces->rim_speeds[i] = sign * contact_rim_speed(contact, twist, inertia);
+    return twist_madd(load, twist_of_rim_impulse(contact->normal, inertia),
+                      -sign * contact->material.spin_friction);
 }
 
-static Twist with_loads(Twist acceleration, const UnitLoads *loads, int count, Vec3 normal_forces) {
+static Twist with_loads(Twist acceleration, const Twist *loads, int count, Vec3 normal_forces) {
     for (int i = 0; i < count; i++)
-        acceleration = twist_madd(acceleration, loads->of[i], vec3_get(normal_forces, i));
+        acceleration = twist_madd(acceleration, loads[i], vec3_get(normal_forces, i));
     return acceleration;
 }
 
@@ -221,7 +192,7 @@ static bool prepare_statics(Statics *statics, const Constraints *constraints, In
     for (int k = set->count; k < constraints->count; k++) {
         StaticEquation *equation = &statics->equations[statics->count++];
         equation->jacobian = constraints->at[k].jacobian;
-        equation->acceleration = constraints->at[k].acceleration;
+        equation->acceleration = constraints->at[k].target[ON_ACCELERATION];
         for (int j = 0; j < STATIC_FORCES; j++)
             equation->weights[j] = twist_dot(equation->jacobian, statics->effects[j]);
         for (const StaticEquation *other = statics->equations; other < equation; other++)
@@ -274,16 +245,14 @@ static Vec3 matrix_times(const Vec3 rows[3], Vec3 v) {
 // Solves (1 - G) N = N0 by Cramer's rule. Sets the normal forces, the reserve, and the turning of each
 // resistance for a unit of its force. False where friction feeds itself without bound: Painleve's paradox.
 static bool solve_coupled(const ActiveSet *set, const HalfSpace *bounds, const Constraints *constraints,
-                          const UnitLoads *loads, Twist free, Inertia inertia, Forces *forces) {
+                          const Twist *loads, Twist free, Inertia inertia, Forces *forces) {
     Statics statics = {set, bounds, .count = 0};
     const bool is_indeterminate = prepare_statics(&statics, constraints, inertia);
     const real size = forces->net_size > 0 ? forces->net_size : 1;
     const Vec3 unloaded = reaction_to(&statics, free).normal_forces;
-    Vec3 columns[3], inverse[3];
-    for (int i = 0; i < 3; i++)
-        columns[i] = vec3_sub(vec3_axis(i), i < set->count
-                                                ? added_reaction(&statics, free, unloaded, loads->of[i], size)
-                                                : VEC3_ZERO);
+    Vec3 columns[3] = {vec3_axis(0), vec3_axis(1), vec3_axis(2)}, inverse[3];
+    for (int i = 0; i < set->count; i++)
+        columns[i] = vec3_sub(columns[i], added_reaction(&statics, free, unloaded, loads[i], size));
     const real determinant = vec3_dot(columns[0], vec3_cross(columns[1], columns[2]));
     if (!(fabs(determinant) > ROUNDING))
         return false;
@@ -299,7 +268,8 @@ static bool solve_coupled(const ActiveSet *set, const HalfSpace *bounds, const C
             continue;
         Twist *turning = &forces->resistances[i].turning;
         const Vec3 added = matrix_times(inverse, added_reaction(&statics, free, unloaded, *turning, size));
-        *turning = constraints_on_change(constraints, with_loads(*turning, loads, set->count, added));
+        *turning =
+            constraints_project(constraints, ON_CHANGE, with_loads(*turning, loads, set->count, added));
     }
     return true;
 }
@@ -315,7 +285,7 @@ static real set_resistance_forces(const ActiveSet *set, Inertia inertia, Forces 
                                                        vec3_get(forces->normal_forces, i)));
     for (int i = 0; i < RESISTANCES; i++) {
         ResistanceForce *resistance = &forces->resistances[i];
-        if (!set->friction.resistances[i].on)
+        if (!set->friction.resists[i])
             continue;
         resistance->force = i == ROLLING_RESISTANCE
                                 ? active_set_rolling_resistance(set, forces->normal_forces)
@@ -327,23 +297,27 @@ static real set_resistance_forces(const ActiveSet *set, Inertia inertia, Forces 
     return sum + inverse_rim_mass(inertia) * spin_friction;
 }
 
-// A ball that rolling resistance holds needs only the friction of one that rolls.
+// Turns the forces without friction into those with it. Where rolling resistance holds the centre still, the
+// static friction is that of a ball that is free to roll.
 static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 free, Twist twist,
                          Inertia inertia, Forces *forces) {
     Constraints constraints;
-    UnitLoads loads;
     constraints_build(&constraints, set, false, twist, inertia);
-    find_unit_loads(&loads, set, &constraints, twist, inertia, forces);
+    Twist rolling = {0}, loads[ACTIVE_MAX];
+    if (set->friction.resists[ROLLING_RESISTANCE])
+        rolling = rolling_load(&forces->resistances[ROLLING_RESISTANCE], set, &constraints, twist, inertia);
+    for (int i = 0; i < set->count; i++)
+        loads[i] = contact_load(set, i, rolling, twist, inertia, forces);
     if (friction_has_given_normal_forces(&set->friction))
         forces->normal_forces = set->friction.normal_forces;
     else if (set->count > 1 &&
-             !solve_coupled(set, bounds, &constraints, &loads, (Twist){free, VEC3_ZERO}, inertia, forces))
+             !solve_coupled(set, bounds, &constraints, loads, (Twist){free, VEC3_ZERO}, inertia, forces))
         return false;
     const Twist frictionless = forces->acceleration,
-                loaded = with_loads(frictionless, &loads, set->count, forces->normal_forces);
+                loaded = with_loads(frictionless, loads, set->count, forces->normal_forces);
     const real resistance = active_set_rolling_resistance(set, forces->normal_forces);
-    Twist acceleration = constraints_on_acceleration(&constraints, loaded);
-    forces->rolling = twist_scale(loads.rolling, resistance);
+    Twist acceleration = constraints_project(&constraints, ON_ACCELERATION, loaded);
+    forces->rolling = twist_scale(rolling, resistance);
     forces->holding[HOLD_SLIP] =
         vec3_sub(vec3_sub(acceleration.linear, forces->rolling.linear), frictionless.linear);
     if (set->friction.stationary) {
@@ -353,17 +327,17 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
             forces->is_indeterminate |= set->friction.spin[i] == SPIN_HELD;
         forces->reserve = smaller(forces->reserve, resistance - vec3_length(forces->holding[HOLD_TRAVEL]));
         constraints_build(&constraints, set, true, twist, inertia);
-        acceleration = constraints_on_acceleration(&constraints, loaded);
+        acceleration = constraints_project(&constraints, ON_ACCELERATION, loaded);
         for (int i = 0; i < set->count; i++)
             if (resistance_turns(set, forces, i))
                 forces->resistances[i].turning =
-                    constraints_on_change(&constraints, forces->resistances[i].turning);
+                    constraints_project(&constraints, ON_CHANGE, forces->resistances[i].turning);
     }
     forces->acceleration = acceleration;
-    if (set->friction.spin[0] == SPIN_HELD)
-        forces->holding[HOLD_SPIN] = (Vec3){twist_rim_speed(acceleration, set->contacts[0].normal, inertia) /
-                                                inverse_rim_mass(inertia),
-                                            0, 0};
+    if (set->friction.spin[0] == SPIN_HELD) {
+        const real rim = twist_rim_speed(acceleration, set->contacts[0].normal, inertia);
+        forces->holding[HOLD_SPIN] = (Vec3){rim / inverse_rim_mass(inertia), 0, 0};
+    }
     const real added =
         set_resistance_forces(set, inertia, forces) + inertia.arm * vec3_largest(acceleration.angular);
     forces->net_size += added;
@@ -372,9 +346,8 @@ static bool add_friction(const ActiveSet *set, const HalfSpace *bounds, Vec3 fre
 }
 
 bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *forces) {
-    const World *world = &model->shot->world;
     const Vec3 free = free_acceleration(model->shot, twist);
-    const real weight = larger(vec3_largest(free), vec3_largest(world->gravity));
+    const real weight = larger(vec3_largest(free), vec3_largest(model->shot->world.gravity));
     HalfSpace bounds[ACTIVE_MAX];
     for (int i = 0; i < set->count; i++)
         bounds[i] = contact_acceleration_bound(&set->contacts[i], twist.linear, free);
@@ -396,7 +369,6 @@ bool forces_at(const Model *model, const ActiveSet *set, Twist twist, Forces *fo
 FrictionBalance forces_start_slips(const Model *model, ActiveSet *set, Twist twist, const Forces *forces) {
     FrictionContact contacts[ACTIVE_MAX];
     const Vec3 free = free_acceleration(model->shot, twist);
-    const bool is_pushed = !active_set_is_one_body(set);
     HalfSpace bounds[ACTIVE_MAX];
     for (int i = 0; i < set->count; i++) {
         FrictionContact *contact = &contacts[i];
@@ -404,12 +376,12 @@ FrictionBalance forces_start_slips(const Model *model, ActiveSet *set, Twist twi
         bounds[i] = contact_acceleration_bound(&set->contacts[i], twist.linear, free);
         // All friction begins as static, however fast the slip: the set says where it is kinetic.
         *contact = friction_contact_make(&set->contacts[i], twist, model->inertia, RANGE_MAX);
-        if (set->friction.resistances[i].on)
+        if (set->friction.resists[i])
             contact->slip = friction_kinetic(contact->slip.coefficient, forces->resistances[i].along);
         if (sign != 0)
             contact->spin = friction_kinetic(contact->spin.coefficient, vec3_scale(contact->normal, sign));
     }
-    const Twist load = twist_madd((Twist){free, VEC3_ZERO}, forces->rolling, is_pushed);
+    const Twist load = twist_madd((Twist){free, VEC3_ZERO}, forces->rolling, !active_set_is_one_body(set));
     const FrictionBalance balance = coulomb_solve(contacts, bounds, set->count, load, model->inertia);
     for (int i = 0; i < set->count; i++)
         if (set->friction.sticks[i] && contacts[i].normal_force > 0 &&
@@ -450,7 +422,7 @@ bool forces_are_admissible(const Model *model, const ActiveSet *set, Twist twist
     if (set->friction.stationary)
         memset(loose.friction.spin, SPIN_FREE, sizeof loose.friction.spin);
     constraints_build(&constraints, &loose, false, twist, model->inertia);
-    const Twist allowed = constraints_on_change(&constraints, change);
+    const Twist allowed = constraints_project(&constraints, ON_CHANGE, change);
     const real error = tolerance + ITERATION_ERRORS * balance.error;
     return (twist_size(twist_madd(change, allowed, -1), model->inertia) <= error ||
             only_seems_to_slip(model, set, &started, twist, tolerance)) &&

@@ -28,16 +28,16 @@ typedef struct {
     Vec3 normal_forces; // by active contact, as x, y and z
     // The rest is set only where there is friction.
     ResistanceForce resistances[RESISTANCES];
-    Vec3 rim_speeds;       // about each normal, in the direction that spin friction acts against
-    Vec3 holding[HOLDS];   // the force that each takes, where it is held
-    Twist rolling;         // the acceleration that rolling resistance makes
-    real reserve;          // on several contacts, the least by which a force is within its bound
-    bool is_indeterminate; // other forces would do as well, and may have more reserve
+    real rim_speeds[ACTIVE_MAX]; // about each normal, in the direction that spin friction acts against
+    Vec3 holding[HOLDS];         // the force that each takes, where it is held
+    Twist rolling;               // the acceleration that rolling resistance makes
+    real reserve;                // on several contacts, the least by which a force is within its bound
+    bool is_indeterminate;       // other forces would do as well, and may have more reserve
 } Forces;
 
 // True if this resistance acts, and its direction must be followed as it turns.
 static inline bool resistance_turns(const ActiveSet *set, const Forces *forces, int resistance) {
-    return set->friction.resistances[resistance].on && forces->resistances[resistance].turns;
+    return set->friction.resists[resistance] && forces->resistances[resistance].turns;
 }
 
 // The contacts have been measured where the ball is. False if they do not settle the normal forces.

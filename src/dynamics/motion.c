@@ -49,11 +49,11 @@ static void end_below(Trajectory *path, const Poly *poly, real depth) {
 enum { RESISTED_MOTIONS = RESISTANCES + ACTIVE_MAX };
 
 static bool is_resisted(const FrictionState *friction, int i) {
-    return i < RESISTANCES ? friction->resistances[i].on : spin_sign(friction->spin[i - RESISTANCES]) != 0;
+    return i < RESISTANCES ? friction->resists[i] : spin_sign(friction->spin[i - RESISTANCES]) != 0;
 }
 
 static real resisted_speed(const Forces *forces, int i) {
-    return i < RESISTANCES ? forces->resistances[i].speed : vec3_get(forces->rim_speeds, i - RESISTANCES);
+    return i < RESISTANCES ? forces->resistances[i].speed : forces->rim_speeds[i - RESISTANCES];
 }
 
 // A resisted motion comes to a halt. One that has only just begun ends measurably past zero, or it might
@@ -168,10 +168,9 @@ static bool is_admissible_at(const Motion *motion, InitialState *initial, real s
         if (!resistance_turns(&initial->active, &initial->forces, i))
             continue;
         const Vec3 resisted = resistance_motion(active, i, twist, initial->model->inertia);
-        active->friction.resistances[i].direction =
-            vec3_length(resisted) > initial->scale.slop * initial->scale.speed
-                ? resisted
-                : initial->forces.resistances[i].along;
+        active->friction.directions[i] = vec3_length(resisted) > initial->scale.slop * initial->scale.speed
+                                             ? resisted
+                                             : initial->forces.resistances[i].along;
     }
     return forces_at(initial->model, active, twist, &forces) &&
            forces_are_admissible(initial->model, active, twist, &forces, initial->scale.slop);

@@ -67,7 +67,7 @@ static bool turn_to_slip(InitialState *initial) {
             (contact->axial_curvature == 0 && !contact->turns) ||
             fabs(slip->drift) <= larger(SLIP_TURN_MAX * fabs(slip->speed), ROUNDING * initial->scale.speed))
             continue;
-        initial->active.friction.resistances[i].direction =
+        initial->active.friction.directions[i] =
             vec3_unit(vec3_madd(vec3_scale(slip->along, slip->speed), slip->aside, slip->drift));
         has_turned = true;
     }

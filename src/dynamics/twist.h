@@ -20,6 +20,12 @@ static inline Twist twist_madd(Twist from, Twist direction, real k) {
                    vec3_madd(from.angular, direction.angular, k)};
 }
 
+// The same, but a component that cancels to rounding is made zero.
+static inline Twist twist_madd_or_zero(Twist from, Twist direction, real k) {
+    return (Twist){vec3_madd_or_zero(from.linear, direction.linear, k),
+                   vec3_madd_or_zero(from.angular, direction.angular, k)};
+}
+
 static inline Twist twist_scale(Twist twist, real k) {
     return (Twist){vec3_scale(twist.linear, k), vec3_scale(twist.angular, k)};
 }
