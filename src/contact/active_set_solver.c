@@ -12,10 +12,10 @@ enum { DROPS_MAX = ACTIVE_MAX + 1 };
 // No segment turns a normal by more than the angle with this cosine.
 #define SAME_CONTACT_COSINE 0.9
 
-// So that a guard which trips at the slop finds the state changed.
+// A slip starts at this share of the slop, so that a guard which trips at the slop finds the state changed.
 #define DECISION_SLOP_SHARE 0x1p-3
 
-// Of the ball's speed, and of the surfaces' own creep: see creep_slip.
+// A creep is at most this share of the ball's speed, and forces a slip of up to so many times itself.
 #define CREEP_SHARE 0x1p-14
 #define CREEP_SLIPS 4
 
@@ -75,8 +75,8 @@ static real least_growth(const StickSlip *choice, int i, const Forces *forces) {
 // What sticking leaves of a slip within the slop could roll the ball into a third surface, again and again.
 static void halt_within_slop(StickSlip *choice) {
     const Contact *contact = choice->active->contacts;
-    const Twist carried = {contact_carried_motion(contact).velocity,
-                           choice->inertia.arm > 0 ? contact->motion.spin : choice->twist.angular};
+    Twist carried = contact_carried_twist(contact);
+    carried.angular = choice->inertia.arm > 0 ? carried.angular : choice->twist.angular;
     if (twist_size(twist_madd(choice->twist, carried, -1), choice->inertia) <=
         still_speed(choice->solver, contact, choice->twist, true))
         choice->twist = carried;
@@ -276,17 +276,14 @@ static bool cancel_a_false_start(StickSlip *choice, bool tried[ACTIVE_MAX]) {
     return false;
 }
 
-// Keeps only the slips, the spins and the travel that the forces do start.
-static void cancel_false_starts(StickSlip *choice) {
+// Keeps only the slips, the spins and the travel that the forces do start. True if that state is admissible.
+static bool cancel_false_starts(StickSlip *choice) {
     bool tried[ACTIVE_MAX] = {false};
     do
         set_rolling_resistance(choice);
     while (cancel_a_false_start(choice, tried));
-}
-
-static bool is_admissible(const StickSlip *choice) {
     Forces forces;
-    return choice->active->count == 1 ||
+    return choice->active->count == 1 || choice->state->is_frozen ||
            (find_forces(choice, &forces) &&
             forces_are_admissible(choice->solver->model, choice->active, choice->twist, &forces,
                                   friction_slop(choice->solver->scale, true)));
@@ -295,16 +292,14 @@ static bool is_admissible(const StickSlip *choice) {
 // Where Coulomb's problem has no solution, or the iteration has not found it, no state is admissible, and
 // friction is frozen.
 static void choose_starts(StickSlip *choice) {
-    cancel_false_starts(choice);
-    if (is_admissible(choice))
+    if (cancel_false_starts(choice))
         return;
     // The first solution knew the rolling resistance only roughly, so it may have found a grip that does not
     // hold.
     Forces forces;
     if (find_forces(choice, &forces))
         forces_start_slips(choice->solver->model, choice->active, choice->twist, &forces);
-    cancel_false_starts(choice);
-    choice->state->is_frozen = !is_admissible(choice);
+    choice->state->is_frozen = !cancel_false_starts(choice);
     if (choice->state->is_frozen)
         cancel_false_starts(choice);
 }
@@ -400,7 +395,8 @@ static bool stays_seated(const ContactSolver *solver, const Projection *seated, 
     return slips && vec3_distance(seated->point, carried) <= COUPLED_SLOP * vec3_length(free);
 }
 
-// For the first `count` bounds. One surface's friction may press the ball on another.
+// The multipliers are the normal forces on the solver's bounds. Friction on one may press the ball on
+// another.
 static Projection normal_forces(ContactSolver *solver, int count, Twist twist, Vec3 free) {
     if (!solver->model->collider.has_friction || count == 0)
         return half_spaces_project(free, solver->bounds.items, count);

@@ -21,7 +21,7 @@ enum { WINDOWS = 8 };
 // A wedge that would shoot the ball out so many times faster than it closes has all but closed.
 #define EJECTION_MAX 0x1p16
 
-// One that shoots the ball out so many times faster may be about to turn over.
+// A wedge that shoots the ball out so many times faster may be about to turn over.
 #define EJECTION_FAST 0x1p8
 
 // True if a is greater than b along the chord, by more than rounding.

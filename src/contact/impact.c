@@ -23,17 +23,17 @@ static Vec3 without_part_below(Vec3 v, Vec3 axis, real least) {
 // component that is only the rounding of these two normals is dropped. `speed` is that before the impact.
 // Two surfaces are symmetric about the three axes of their crease. Those are as uncertain as the normals, so
 // the scene's own axes come last.
-static Twist without_false_asymmetry(Twist twist, const HalfSpace *a, const HalfSpace *b, real speed,
+static Twist without_false_asymmetry(Twist twist, const Contact *a, const Contact *b, real speed,
                                      Inertia inertia) {
     const Vec3 apart = vec3_sub(a->normal, b->normal), across = vec3_unit(apart),
                between = vec3_unit(vec3_add(a->normal, b->normal));
     const Vec3 axes[] = {across, between, vec3_cross(across, between), {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const real error =
         speed * smaller((a->angle_tolerance + b->angle_tolerance) / vec3_length(apart), ANGLE_TOLERANCE_MAX);
+    const real spin_error = inertia.arm > 0 ? error / inertia.arm : 0;
     for (size_t i = 0; i < sizeof axes / sizeof *axes; i++)
-        twist =
-            (Twist){without_part_below(twist.linear, axes[i], error),
-                    without_part_below(twist.angular, axes[i], inertia.arm > 0 ? error / inertia.arm : 0)};
+        twist = (Twist){without_part_below(twist.linear, axes[i], error),
+                        without_part_below(twist.angular, axes[i], spin_error)};
     return twist;
 }
 
@@ -81,11 +81,7 @@ typedef struct {
     real restitution[3];    // at each contact that it pushes on
 } ImpactRound;
 
-// The bound, and the contact, of the jth push of the compression.
-static const HalfSpace *pushed_bound(const ImpactRound *round, int j) {
-    return &round->solver->bounds.items[round->compression.index[j]];
-}
-
+// The contact of the jth push of the compression.
 static Contact *pushed_contact(const ImpactRound *round, int j) {
     return round->solver->sources.items[round->compression.index[j]];
 }
@@ -140,7 +136,7 @@ static Vec3 expanded(const ImpactRound *round, Vec3 velocity, real share) {
         least = smaller(least, round->restitution[j]);
     velocity = vec3_madd_or_zero(velocity, round->push, share * least);
     for (int j = 0; j < round->compression.count; j++)
-        velocity = vec3_madd(velocity, pushed_bound(round, j)->normal,
+        velocity = vec3_madd(velocity, pushed_contact(round, j)->normal,
                              share * (round->restitution[j] - least) * round->compression.multiplier[j]);
     return velocity;
 }
@@ -157,10 +153,6 @@ static Twist expand(const ImpactRound *round, Twist twist) {
     return twist;
 }
 
-static Twist carried_twist(const Contact *contact) {
-    return (Twist){contact_carried_motion(contact).velocity, contact->motion.spin};
-}
-
 // On several surfaces the law needs the corrections above, if those move as one rigid thing that has the
 // twist `frame` at the ball's centre. `stops_dead` is true if the compression without friction stops the ball
 // on it.
@@ -168,14 +160,14 @@ static Twist corrected(const ImpactRound *round, Twist after, Twist frame, bool 
     const ContactSolver *solver = round->solver;
     const Inertia inertia = solver->model->inertia;
     for (int i = 0; solver->manifold.moves && i < round->bound_count; i++)
-        if (twist_size(twist_madd(carried_twist(solver->sources.items[i]), frame, -1), inertia) >
+        if (twist_size(twist_madd(contact_carried_twist(solver->sources.items[i]), frame, -1), inertia) >
             SLIP_ERROR * solver->scale.speed)
             return after;
     const Twist before = twist_madd(round->before, frame, -1);
     after = twist_madd(after, frame, -1);
     for (int j = 0; j < round->compression.count; j++)
         for (int i = 0; i < j; i++)
-            after = without_false_asymmetry(after, pushed_bound(round, i), pushed_bound(round, j),
+            after = without_false_asymmetry(after, pushed_contact(round, i), pushed_contact(round, j),
                                             twist_size(before, inertia), inertia);
     if (round->coupled && stops_dead)
         after = along_axis_of_cone(before, after, &solver->manifold, inertia);
@@ -189,10 +181,9 @@ static Twist with_friction_on_one(const ImpactRound *round, Twist twist) {
     const Contact *contact = contact_solver_roughest(round->solver, round->compression.index[0]);
     const real most =
         contact->material.friction * (1 + round->restitution[0]) * round->compression.multiplier[0];
-    return twist_relative(impact_friction_on_one(twist_relative(twist, contact->motion.velocity),
-                                                 contact->normal, most, tangential_of(round, contact),
-                                                 round->solver->model->inertia),
-                          vec3_scale(contact->motion.velocity, -1));
+    twist = impact_friction_on_one(twist_relative(twist, contact->motion.velocity), contact->normal, most,
+                                   tangential_of(round, contact), round->solver->model->inertia);
+    return (Twist){vec3_add(twist.linear, contact->motion.velocity), twist.angular};
 }
 
 // The round comes with the compression that there would be without friction.
@@ -205,7 +196,7 @@ static Twist play_round(ImpactRound *round, Impact *impact) {
     }
     round->coupled = has_friction && several;
     Twist twist = round->before;
-    const Twist frame = carried_twist(pushed_contact(round, 0));
+    const Twist frame = contact_carried_twist(pushed_contact(round, 0));
     const bool stops_dead = vec3_distance(round->compression.point, frame.linear) <=
                             ANGLE_TOLERANCE_MAX * vec3_distance(twist.linear, frame.linear);
     if (round->coupled) {
@@ -235,7 +226,7 @@ static void mark_struck(const ImpactRound *round, Vec3 velocity) {
         contact->struck |= contact_separating_speed(contact, velocity) < -solver->bounds.items[i].tolerance;
     }
     for (int j = 0; j < round->compression.count; j++)
-        if (round->compression.multiplier[j] > pushed_bound(round, j)->tolerance)
+        if (round->compression.multiplier[j] > solver->bounds.items[round->compression.index[j]].tolerance)
             pushed_contact(round, j)->struck = true;
 }
 
@@ -290,17 +281,15 @@ void kick_apply(Impact *impact, ContactSolver *solver, Twist before) {
     const real slow = unresolved_rebound_bound(solver, before);
     Twist twist = impact->twist;
     for (const Contact *contact = first; contact < end; contact++) {
-        const real kick = kick_of(solver, contact, before.linear, slow);
-        bool applies = kick > 0;
-        for (const Contact *other = first; applies && other < end; other++) {
+        real kick = kick_of(solver, contact, before.linear, slow);
+        for (const Contact *other = first; kick > 0 && other < end; other++) {
             const real rival = kick_of(solver, other, before.linear, slow);
-            applies =
-                !((rival > kick || (rival == kick && other < contact)) && contacts_flush(other, contact));
+            if ((rival > kick || (rival == kick && other < contact)) && contacts_flush(other, contact))
+                kick = 0;
         }
-        if (applies)
-            twist.linear = vec3_madd(
-                twist.linear, contact->normal,
-                primitive_is_meridian(contact->primitive, contact->feature.index) ? kick / 2 : kick);
+        const real share = primitive_is_meridian(contact->primitive, contact->feature.index) ? 0.5 : 1;
+        if (kick > 0)
+            twist.linear = vec3_madd(twist.linear, contact->normal, share * kick);
     }
     if (vec3_equal(twist.linear, impact->twist.linear))
         return;

@@ -60,7 +60,7 @@ Vec3 active_set_velocity_along(const ActiveSet *set, Vec3 velocity) {
 // A constraint is redundant if its norm after orthogonalisation is below this.
 #define REDUNDANT (2 * REAL_SQRT_EPSILON)
 
-// The row has no response yet. It is left out if its norm after orthogonalisation is not above `least`.
+// Adds a row and sets its response, unless its norm after orthogonalisation is not above `least`.
 static void add(Constraints *constraints, Constraint row, Inertia inertia, real least) {
     for (int pass = 0; pass < 2 && !constraints->are_orthogonal; pass++)
         for (int i = 0; i < constraints->count; i++) {
@@ -75,8 +75,9 @@ static void add(Constraints *constraints, Constraint row, Inertia inertia, real 
     if (length > least && constraints->count < DEGREES_OF_FREEDOM)
         constraints->at[constraints->count++] =
             (Constraint){twist_scale(row.jacobian, 1 / length), twist_scale(response, 1 / length),
-                         .target[ON_TWIST] = row.target[ON_TWIST] / length,
-                         .target[ON_ACCELERATION] = row.target[ON_ACCELERATION] / length};
+                         .target = {[ON_TWIST] = row.target[ON_TWIST] / length,
+                                    [ON_ACCELERATION] = row.target[ON_ACCELERATION] / length,
+                                    [ON_CHANGE] = 0}};
 }
 
 // In this direction, the centre has this velocity and acceleration.

@@ -5,7 +5,6 @@
 #define DYNAMICS_ACTIVE_SET_H
 
 #include "dynamics/kinematics.h"
-#include "dynamics/model.h"
 
 enum { ACTIVE_MAX = 3 };
 

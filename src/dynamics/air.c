@@ -1,62 +1,39 @@
 #include "dynamics/air.h"
 
-// The variables of AIR_VARIABLES, at some instants.
-typedef struct {
-    int count;
-    real airspeed[FIT_DEGREE], spin[FIT_DEGREE], radius[FIT_DEGREE];
-} AirStates;
-
-static void set_states(AirStates *states, const Shot *shot, const Vec3 *velocities, int count, Vec3 spin) {
+// Both coefficients, usable or not, at FIT_DEGREE velocities at most. The variables are those of
+// AIR_VARIABLES.
+static void evaluate(const Shot *shot, const Vec3 *velocities, int count, Vec3 spin, real *drag,
+                     real *magnus) {
+    const Air *air = &shot->world.air;
     const real spin_size = vec3_length(spin);
-    states->count = count;
+    real airspeeds[FIT_DEGREE], spins[FIT_DEGREE], radii[FIT_DEGREE];
     for (int k = 0; k < count; k++) {
-        states->airspeed[k] = vec3_distance(velocities[k], shot->world.air.wind);
-        states->spin[k] = spin_size;
-        states->radius[k] = shot->ball.radius;
+        airspeeds[k] = vec3_distance(velocities[k], air->wind);
+        spins[k] = spin_size;
+        radii[k] = shot->ball.radius;
+        drag[k] = air->drag.value;
+        magnus[k] = air->magnus.value;
     }
+    if (coefficient_varies(air->drag))
+        formula_evaluate(air->drag.formula, (const real *[]){airspeeds, spins, radii}, count, drag);
+    if (coefficient_varies(air->magnus))
+        formula_evaluate(air->magnus.formula, (const real *[]){airspeeds, spins, radii}, count, magnus);
 }
 
-static void evaluate(const Formula *formula, const AirStates *states, real *values) {
-    formula_evaluate(formula, (const real *[]){states->airspeed, states->spin, states->radius}, states->count,
-                     values);
-}
-
+// A constant always is, since the input has checked it.
 static bool is_usable(real value) {
     return value >= 0 && value < RANGE_MAX;
 }
 
-static void find_values(Coefficient coefficient, const AirStates *states, real *values) {
-    const bool varies = coefficient_varies(coefficient);
-    if (varies)
-        evaluate(coefficient.formula, states, values);
-    for (int k = 0; k < states->count; k++)
-        values[k] = !varies ? coefficient.value : is_usable(values[k]) ? values[k] : 0;
+static AirCoefficients usable_or_zero(real drag, real magnus) {
+    return (AirCoefficients){is_usable(drag) ? drag : 0, is_usable(magnus) ? magnus : 0};
 }
 
 AirCoefficients air_coefficients(const Shot *shot, Twist twist) {
-    const Air *air = &shot->world.air;
-    AirCoefficients coefficients = {air->drag.value, air->magnus.value};
-    if (air_has_formula(air)) {
-        AirStates state;
-        set_states(&state, shot, &twist.linear, 1, twist.angular);
-        find_values(air->drag, &state, &coefficients.drag);
-        find_values(air->magnus, &state, &coefficients.magnus);
-    }
-    return coefficients;
-}
-
-static bool check_formula(const char *name, Coefficient coefficient, const AirStates *state,
-                          Problem *problem) {
-    real value = 0;
-    if (coefficient_varies(coefficient))
-        evaluate(coefficient.formula, state, &value);
-    return is_usable(value) ||
-           FAIL(problem, "the %s %.200s %s for u = %.6g, w = %.6g and r = %.6g", name,
-                coefficient.formula->text,
-                isnan(value) ? "has no value"
-                : value < 0  ? "is negative"
-                             : "is not finite",
-                (double)state->airspeed[0], (double)state->spin[0], (double)state->radius[0]);
+    real drag = shot->world.air.drag.value, magnus = shot->world.air.magnus.value;
+    if (air_has_formula(&shot->world.air))
+        evaluate(shot, &twist.linear, 1, twist.angular, &drag, &magnus);
+    return usable_or_zero(drag, magnus);
 }
 
 // Where there is no force, whatever the coefficient, its formula may divide by zero.
@@ -64,11 +41,19 @@ bool air_check(const Shot *shot, Twist twist, Problem *problem) {
     const Air *air = &shot->world.air;
     if (!air_has_formula(air))
         return true;
-    AirStates state;
-    set_states(&state, shot, &twist.linear, 1, twist.angular);
-    return state.airspeed[0] == 0 ||
-           (check_formula("drag", air->drag, &state, problem) &&
-            (state.spin[0] == 0 || check_formula("magnus", air->magnus, &state, problem)));
+    const real airspeed = vec3_distance(twist.linear, air->wind), spin = vec3_length(twist.angular);
+    real drag, magnus;
+    evaluate(shot, &twist.linear, 1, twist.angular, &drag, &magnus);
+    if (airspeed == 0 || (is_usable(drag) && (spin == 0 || is_usable(magnus))))
+        return true;
+    const bool is_drag = !is_usable(drag);
+    const real value = is_drag ? drag : magnus;
+    return FAIL(problem, "the %s %.200s %s for u = %.6g, w = %.6g and r = %.6g", is_drag ? "drag" : "magnus",
+                (is_drag ? air->drag : air->magnus).formula->text,
+                isnan(value) ? "has no value"
+                : value < 0  ? "is negative"
+                             : "is not finite",
+                (double)airspeed, (double)spin, (double)shot->ball.radius);
 }
 
 static inline Vec3 acceleration_with(const World *world, AirCoefficients coefficients, Twist twist) {
@@ -82,26 +67,18 @@ Vec3 acceleration_in_air(const Shot *shot, Twist twist) {
     return acceleration_with(&shot->world, air_coefficients(shot, twist), twist);
 }
 
-static void accelerations_from_formulas(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
-                                        Vec3 accelerations[FIT_NODES]) {
-    const World world = shot->world;
-    AirStates states;
-    real drag[FIT_DEGREE] = {0}, magnus[FIT_DEGREE] = {0};
-    set_states(&states, shot, velocities + 1, FIT_DEGREE, spin);
-    find_values(world.air.drag, &states, drag);
-    find_values(world.air.magnus, &states, magnus);
-    for (int k = 1; k < FIT_NODES; k++)
-        accelerations[k] = acceleration_with(&world, (AirCoefficients){drag[k - 1], magnus[k - 1]},
-                                             (Twist){velocities[k], spin});
-}
-
 void accelerations_in_air(const Shot *shot, const Vec3 velocities[FIT_NODES], Vec3 spin,
                           Vec3 accelerations[FIT_NODES]) {
     const World world = shot->world;
-    const AirCoefficients constant = {world.air.drag.value, world.air.magnus.value};
-    if (air_has_formula(&world.air))
-        accelerations_from_formulas(shot, velocities, spin, accelerations);
-    else
+    if (!air_has_formula(&world.air)) {
+        const AirCoefficients constant = {world.air.drag.value, world.air.magnus.value};
         for (int k = 1; k < FIT_NODES; k++)
             accelerations[k] = acceleration_with(&world, constant, (Twist){velocities[k], spin});
+        return;
+    }
+    real drag[FIT_NODES], magnus[FIT_NODES];
+    evaluate(shot, velocities + 1, FIT_DEGREE, spin, drag + 1, magnus + 1);
+    for (int k = 1; k < FIT_NODES; k++)
+        accelerations[k] =
+            acceleration_with(&world, usable_or_zero(drag[k], magnus[k]), (Twist){velocities[k], spin});
 }

@@ -19,7 +19,6 @@ static inline bool air_has_formula(const Air *air) {
     return coefficient_varies(air->drag) || coefficient_varies(air->magnus);
 }
 
-// At an instant.
 typedef struct {
     real drag, magnus;
 } AirCoefficients;
@@ -31,7 +30,7 @@ AirCoefficients air_coefficients(const Shot *shot, Twist twist);
 // Fails if a formula is negative or not finite.
 bool air_check(const Shot *shot, Twist twist, Problem *problem);
 
-// With gravity.
+// v' of the formula above.
 Vec3 acceleration_in_air(const Shot *shot, Twist twist);
 
 // The free acceleration: what the ball would do if it touched nothing.

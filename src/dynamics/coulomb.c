@@ -64,18 +64,14 @@ static bool is_static(const Friction *friction) {
     return friction->coefficient > 0 && !friction->is_kinetic;
 }
 
-// Each of several contacts would end the same motion by itself, so they share the step.
-static real step_share(const FrictionContact *contacts, int count) {
+// Returns how much the forces changed the slips. Each contact with static friction would end the same motion
+// by itself, so they share the step.
+static real iterate(FrictionBalance *balance, FrictionContact *contacts, const HalfSpace *bounds, int count,
+                    Inertia inertia) {
     int sharing = 0;
     for (const FrictionContact *contact = contacts; contact < contacts + count; contact++)
         sharing += contact->normal_force > 0 && (is_static(&contact->slip) || is_static(&contact->spin));
-    return sharing > 1 ? (real)1 / sharing : 1;
-}
-
-// Returns how much the forces changed the slips.
-static real iterate(FrictionBalance *balance, FrictionContact *contacts, const HalfSpace *bounds, int count,
-                    Inertia inertia) {
-    const real share = step_share(contacts, count);
+    const real share = sharing > 1 ? (real)1 / sharing : 1;
     Twist sum = {0};
     real change = 0;
     for (FrictionContact *contact = contacts; contact < contacts + count; contact++)

@@ -1,5 +1,8 @@
 #include "dynamics/fit.h"
 
+// In radians: a fit can make up for a direction that is off by less.
+#define SLIP_TURN_MAX 0.125
+
 // In flight there is no surface to keep to within the length tolerance, so a fit may be this much looser.
 // The error of one segment is then about 1e-14 with doubles.
 #define FLIGHT_FACTOR 256.0
@@ -33,6 +36,88 @@ enum { PASSES_MAX = 2 * TRAJECTORY_DEGREE_MAX };
 // An error of the iteration is negligible beside one of the fit, or the reverse, at this share of it.
 #define NEGLIGIBLE 0.125
 
+// The initial state.
+
+// About the greatest acceleration of a point of the frame within this radius of its origin.
+static real acceleration_in(const Frame *frame, real elapsed, real radius) {
+    const RigidMotion motion = frame_motion(frame, elapsed);
+    return vec3_largest(rigid_acceleration(&motion, VEC3_ZERO)) +
+           radius * (vec3_dot(motion.spin, motion.spin) + vec3_largest(motion.spin_rate));
+}
+
+static void take_frame(InitialState *initial, int i, Vec3 position) {
+    Contact *contact = &initial->active.contacts[i];
+    Frame *frame = &initial->frames[i];
+    *frame = *collider_frame(&initial->model->collider, contact->primitive, contact->time);
+    frame_rebase(frame, position);
+    contact->motion.centre = vec3_sub(contact->motion.centre, position);
+    initial->features[i] = contact->feature;
+    initial->frame_end = smaller(initial->frame_end, frame->end);
+    initial->surface_acceleration =
+        larger(initial->surface_acceleration,
+               larger(acceleration_in(frame, 0, contact->radius),
+                      frame->rate > 0 ? acceleration_in(frame, frame->end, contact->radius) : 0));
+}
+
+// The direction of a slip was chosen before the position was corrected. Very near the axis of a revolved
+// surface, or on one that turns, that is enough to give a tiny slip another direction.
+static bool turn_to_slip(InitialState *initial) {
+    bool has_turned = false;
+    for (int i = 0; i < RESISTANCES; i++) {
+        const ResistanceForce *slip = &initial->forces.resistances[i];
+        const Contact *contact = resistance_contact(&initial->active, i);
+        if (!resistance_turns(&initial->active, &initial->forces, i) ||
+            (contact->axial_curvature == 0 && !contact->turns) ||
+            fabs(slip->drift) <= larger(SLIP_TURN_MAX * fabs(slip->speed), ROUNDING * initial->scale.speed))
+            continue;
+        initial->active.friction.directions[i] =
+            vec3_unit(vec3_madd(vec3_scale(slip->along, slip->speed), slip->aside, slip->drift));
+        has_turned = true;
+    }
+    return has_turned;
+}
+
+bool initial_state_make(InitialState *initial, const Model *model, Scale scale, const ActiveSet *active,
+                        Vec3 position, Twist twist) {
+    ActiveSet *local = &initial->active;
+    initial->model = model;
+    initial->scale = scale;
+    initial->scale.slop = friction_slop(scale, active_set_is_coupled(active));
+    initial->twist = twist;
+    initial->surface_acceleration = 0;
+    initial->frame_end = INFINITY;
+    local->count = active->count;
+    local->friction = active->friction;
+    for (int i = 0; i < active->count; i++) {
+        local->contacts[i] = active->contacts[i];
+        feature_rebase(&local->contacts[i].feature, position);
+        if (!contact_is_fixed(&local->contacts[i]))
+            take_frame(initial, i, position);
+        contact_measure(&local->contacts[i], &model->collider, scale.size, VEC3_ZERO);
+    }
+    if (!forces_at(model, local, twist, &initial->forces) ||
+        (turn_to_slip(initial) && !forces_at(model, local, twist, &initial->forces)))
+        return false;
+    initial->forces.size += initial->surface_acceleration;
+    initial->forces.net_size += initial->surface_acceleration;
+    return true;
+}
+
+void initial_state_move_contacts(InitialState *initial, Vec3 displacement, real elapsed) {
+    for (int i = 0; i < initial->active.count; i++) {
+        Contact *contact = &initial->active.contacts[i];
+        if (!contact_is_fixed(contact)) {
+            const Pose change = frame_change(&initial->frames[i], elapsed);
+            contact->feature = initial->features[i];
+            feature_place(&contact->feature, &change);
+            contact->motion = frame_motion(&initial->frames[i], elapsed);
+        }
+        contact_measure(contact, &initial->model->collider, initial->scale.size, displacement);
+    }
+}
+
+// The error that a fit may have.
+
 // Moving surfaces drive the ball along a thin wedge at the difference of their accelerations over the angle
 // of the wedge, which magnifies the rounding of that difference.
 static real wedge_noise(const InitialState *initial) {
@@ -49,10 +134,10 @@ static real wedge_noise(const InitialState *initial) {
 // rounding in that point, and so in the curvature, grows as the stretch to the power -3/2.
 static real tight_bend_noise(const InitialState *initial) {
     real noise = 0;
-    for (const Contact *contact = initial->active.contacts;
-         contact < initial->active.contacts + initial->active.count; contact++)
-        if (feature_is_curve(&contact->feature) && contact->curvature < 0) {
-            const real shrink = 1 - contact->curvature * initial->model->collider.shape.radius;
+    const Contact *contacts = initial->active.contacts;
+    for (int i = 0; i < initial->active.count; i++)
+        if (feature_is_curve(&contacts[i].feature) && contacts[i].curvature < 0) {
+            const real shrink = 1 - contacts[i].curvature * initial->model->collider.shape.radius;
             noise += RESIDUE * shrink * sqrt(shrink) * initial->forces.size;
         }
     return noise;
@@ -65,8 +150,8 @@ static real friction_speed_error(const InitialState *initial, real time) {
     real error = FIT_SLOP_SHARE *
                  (initial->scale.slop * speed + active_set_angle_tolerance(&initial->active) *
                                                     twist_size(initial->twist, initial->model->inertia));
-    for (const Contact *contact = initial->active.contacts;
-         contact < initial->active.contacts + initial->active.count; contact++) {
+    for (int i = 0; i < initial->active.count; i++) {
+        const Contact *contact = &initial->active.contacts[i];
         const real travel = vec3_length(contact_travel(contact, initial->twist.linear)) +
                             time * initial->forces.net_size,
                    turn = time * (contact->rate + contact->curvature_scale * travel);
@@ -76,7 +161,7 @@ static real friction_speed_error(const InitialState *initial, real time) {
     return error;
 }
 
-// The error that the fitted acceleration may have.
+// Of the fitted acceleration.
 static real collocation_tolerance(const InitialState *initial, real time) {
     const Forces *forces = &initial->forces;
     const Scale scale = initial->scale;
@@ -169,40 +254,41 @@ static bool pendulum_solve(Collocation *nodes, const InitialState *initial, real
     return error <= tolerance;
 }
 
-// Keeping a resistance against a motion that turns.
+// A motion that has no closed form, by Picard iteration on Chebyshev nodes (Clenshaw and Norton 1963): guess
+// the acceleration at the nodes, integrate it, find the forces there, and repeat until nothing changes.
 //
-// The slower a slip is, the faster friction turns it, so Picard iteration would need ever shorter segments
+// The slower a slip is, the faster friction turns it, so that iteration would need ever shorter segments
 // where a slip begins or ends. Instead the direction at every node is found at once by Newton's method, from
 // the condition that there is no drift across it. That stays smooth where the speed is zero.
 
-// The resistances whose directions are followed, and those directions at the nodes.
 typedef struct {
-    int count;
-    int index[RESISTANCES];
-    Vec3 directions[RESISTANCES][FIT_NODES];
-} Followed;
+    InitialState *initial;
+    Collocation *nodes;
+    real time;
+    real change; // the mean one of the acceleration, in the last pass
+    Vec3 displacement[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES];
+    int count; // of the resistances that turn
+    int turning[RESISTANCES];
+    Vec3 directions[RESISTANCES][FIT_NODES]; // of the nth of those
+} Iteration;
 
 enum { UNKNOWNS_MAX = RESISTANCES * FIT_NODES };
 
 // There are `size` of them. Each row ends with its right-hand side.
 typedef real Equations[UNKNOWNS_MAX][UNKNOWNS_MAX + 1];
 
-static void swap_in_pivot(Equations rows, int size, int column) {
-    int best = column;
-    for (int k = column + 1; k < size; k++)
-        if (fabs(rows[k][column]) > fabs(rows[best][column]))
-            best = k;
-    for (int j = column; j <= size; j++) {
-        const real other = rows[best][j];
-        rows[best][j] = rows[column][j];
-        rows[column][j] = other;
-    }
-}
-
-// Gaussian elimination. Without a solution, the result is not finite.
+// Gaussian elimination, with partial pivoting. Without a solution, the result is not finite.
 static void solve(Equations rows, int size, real *unknown) {
     for (int column = 0; column < size; column++) {
-        swap_in_pivot(rows, size, column);
+        int pivot = column;
+        for (int k = column + 1; k < size; k++)
+            if (fabs(rows[k][column]) > fabs(rows[pivot][column]))
+                pivot = k;
+        for (int j = column; j <= size; j++) {
+            const real other = rows[pivot][j];
+            rows[pivot][j] = rows[column][j];
+            rows[column][j] = other;
+        }
         for (int k = column + 1; k < size; k++) {
             const real factor = rows[k][column] / rows[column][column];
             for (int j = column; j <= size; j++)
@@ -217,15 +303,19 @@ static void solve(Equations rows, int size, real *unknown) {
     }
 }
 
-// For the nth followed resistance, in a fit of this much time. The unknowns are the turns a at the nodes:
+// The nth resistance that turns, at node k.
+static const ResistanceForce *turning_at(const Iteration *iteration, int n, int k) {
+    return &iteration->nodes->forces[k].resistances[iteration->turning[n]];
+}
+
+// For the nth resistance that turns. The unknowns are the turns a at the nodes:
 //     speed_k a_k - the integral to node k of (gauge_k . turning) a = drift_k
-static void set_equations(Equations rows, const Followed *followed, int n, const Forces forces[FIT_NODES],
-                          real time, real damping) {
-    const int size = followed->count * FIT_NODES, first = n * FIT_NODES;
-    const Vec3 first_aside = forces[0].resistances[followed->index[n]].aside;
+static void set_equations(Equations rows, const Iteration *iteration, int n, real damping) {
+    const int size = iteration->count * FIT_NODES, first = n * FIT_NODES;
+    const Vec3 first_aside = turning_at(iteration, n, 0)->aside;
     memset(rows[first], 0, (size_t)(size + 1) * sizeof(real));
     for (int k = 0; k < FIT_NODES; k++) {
-        const ResistanceForce *at = &forces[k].resistances[followed->index[n]];
+        const ResistanceForce *at = turning_at(iteration, n, k);
         // The motion at the start may be too slow to have a direction. So the first equation chooses the one
         // that makes the fit smooth.
         rows[first][first + k] = chebyshev_highest[k] * vec3_dot(at->aside, first_aside);
@@ -233,83 +323,59 @@ static void set_equations(Equations rows, const Followed *followed, int n, const
         if (k == 0)
             continue;
         real *row = rows[first + k];
-        for (int m = 0; m < followed->count; m++)
+        for (int m = 0; m < iteration->count; m++)
             for (int j = 0; j < FIT_NODES; j++)
-                row[m * FIT_NODES + j] =
-                    -time * chebyshev_integral[k][j] *
-                    twist_dot(at->gauge, forces[j].resistances[followed->index[m]].turning);
-        row[first + k] += at->speed + damping * time * at->force;
+                row[m * FIT_NODES + j] = -iteration->time * chebyshev_integral[k][j] *
+                                         twist_dot(at->gauge, turning_at(iteration, m, j)->turning);
+        row[first + k] += at->speed + damping * iteration->time * at->force;
         row[size] = at->drift;
     }
 }
 
 // One step of Newton's method. False if the directions are too far off to be found.
-static bool slip_directions_improve(Followed *followed, const Forces forces[FIT_NODES], real time,
-                                    real damping) {
+static bool improve_directions(Iteration *iteration) {
+    const InitialState *initial = iteration->initial;
+    const real damping = LEAST_DAMPING + DAMPING_PER_CHANGE * iteration->change / initial->forces.net_size;
     Equations rows;
     real turns[UNKNOWNS_MAX];
     int size = 0;
-    for (int n = 0; n < followed->count; n++, size += FIT_NODES)
-        set_equations(rows, followed, n, forces, time, damping);
+    for (int n = 0; n < iteration->count; n++, size += FIT_NODES)
+        set_equations(rows, iteration, n, initial->active.count > 1 ? damping : 0);
     solve(rows, size, turns);
-    for (int n = 0; n < followed->count; n++)
+    for (int n = 0; n < iteration->count; n++)
         for (int k = 0; k < FIT_NODES; k++) {
-            const ResistanceForce *at = &forces[k].resistances[followed->index[n]];
+            const ResistanceForce *at = turning_at(iteration, n, k);
             const real turn = turns[n * FIT_NODES + k];
             if (!(fabs(turn) <= TURN_MAX))
                 return false;
-            followed->directions[n][k] = vec3_madd(at->along, at->aside, turn);
+            iteration->directions[n][k] = vec3_madd(at->along, at->aside, turn);
         }
     return true;
 }
 
-// A motion that has no closed form, by Picard iteration on Chebyshev nodes (Clenshaw and Norton 1963): guess
-// the acceleration at the nodes, integrate it, find the forces there, and repeat until nothing changes.
-
-typedef struct {
-    InitialState *initial;
-    Collocation *nodes;
-    real time;
-    real change; // the mean one of the acceleration, in the last pass
-    Followed followed;
-    Vec3 displacement[FIT_NODES], velocity[FIT_NODES], spin[FIT_NODES];
-} Iteration;
+// True if some resistance is not against its motion at every node.
+static bool drifts(const Iteration *iteration) {
+    const InitialState *initial = iteration->initial;
+    const real speed = initial->scale.speed + iteration->time * initial->forces.net_size;
+    for (int n = 0; n < iteration->count; n++)
+        for (int k = 1; k < FIT_NODES; k++)
+            if (fabs(turning_at(iteration, n, k)->drift) > NEGLIGIBLE * ROUNDING * speed)
+                return true;
+    return false;
+}
 
 static bool sample_forces(Iteration *iteration) {
-    ActiveSet *active = &iteration->initial->active;
-    const Model *model = iteration->initial->model;
-    const Followed *followed = &iteration->followed;
+    InitialState *initial = iteration->initial;
     iteration->nodes->samples++;
     for (int k = 0; k < FIT_NODES; k++) {
-        initial_state_move_contacts(iteration->initial, iteration->displacement[k],
-                                    chebyshev_node[k] * iteration->time);
-        for (int n = 0; n < followed->count; n++)
-            active->friction.directions[followed->index[n]] = followed->directions[n][k];
-        if (!forces_at(model, active, (Twist){iteration->velocity[k], iteration->spin[k]},
-                       &iteration->nodes->forces[k]))
+        const Twist twist = {iteration->velocity[k], iteration->spin[k]};
+        initial_state_move_contacts(initial, iteration->displacement[k], chebyshev_node[k] * iteration->time);
+        for (int n = 0; n < iteration->count; n++)
+            initial->active.friction.directions[iteration->turning[n]] = iteration->directions[n][k];
+        if (!forces_at(initial->model, &initial->active, twist, &iteration->nodes->forces[k]))
             return false;
     }
     return true;
-}
-
-// If the followed resistances are not against their motions at every node, turns them and samples again.
-static bool sample_aligned_forces(Iteration *iteration) {
-    const InitialState *initial = iteration->initial;
-    const Forces *forces = iteration->nodes->forces;
-    Followed *followed = &iteration->followed;
-    if (!sample_forces(iteration))
-        return false;
-    const real noise =
-        NEGLIGIBLE * ROUNDING * (initial->scale.speed + iteration->time * initial->forces.net_size);
-    const real damping = initial->active.count > 1 ? LEAST_DAMPING + DAMPING_PER_CHANGE * iteration->change /
-                                                                         initial->forces.net_size
-                                                   : 0;
-    bool drifts = false;
-    for (int n = 0; n < followed->count; n++)
-        for (int k = 1; k < FIT_NODES; k++)
-            drifts |= fabs(forces[k].resistances[followed->index[n]].drift) > noise;
-    return !drifts ||
-           (slip_directions_improve(followed, forces, iteration->time, damping) && sample_forces(iteration));
 }
 
 // Returns how far the new value is from the old.
@@ -319,8 +385,7 @@ static inline real replace(Vec3 *old, Vec3 value) {
     return change.x + change.y + change.z;
 }
 
-// One pass. False if the forces cannot be found. In flight the first node, which is the start, stays as it
-// is.
+// One pass. False if the forces cannot be found. In flight the first node, the start, stays as it is.
 static bool improve(Iteration *iteration) {
     const InitialState *initial = iteration->initial;
     Collocation *nodes = iteration->nodes;
@@ -336,7 +401,9 @@ static bool improve(Iteration *iteration) {
         chebyshev_integrate(iteration->velocity, VEC3_ZERO, iteration->time, iteration->displacement);
         if (initial->active.friction.present)
             chebyshev_integrate(nodes->angular, initial->twist.angular, iteration->time, iteration->spin);
-        if (!sample_aligned_forces(iteration))
+        if (!sample_forces(iteration))
+            return false;
+        if (drifts(iteration) && !(improve_directions(iteration) && sample_forces(iteration)))
             return false;
         for (int k = 0; k < FIT_NODES; k++)
             change += replace(&nodes->linear[k], nodes->forces[k].acceleration.linear) +
@@ -348,28 +415,18 @@ static bool improve(Iteration *iteration) {
 }
 
 // The first guess is that the forces stay as they are.
-static void begin(Iteration *iteration, Collocation *nodes, InitialState *initial, real time) {
-    iteration->initial = initial;
-    iteration->nodes = nodes;
-    iteration->time = time;
-    iteration->change = FIRST_CHANGE * initial->forces.net_size;
-    Followed *followed = &iteration->followed;
-    followed->count = 0;
-    for (int i = 0; initial->active.friction.present && i < RESISTANCES; i++)
+static bool picard_solve(Collocation *nodes, InitialState *initial, real time) {
+    Iteration iteration = {initial, nodes, time, .change = FIRST_CHANGE * initial->forces.net_size};
+    for (int i = 0; i < RESISTANCES; i++)
         if (resistance_turns(&initial->active, &initial->forces, i))
-            followed->index[followed->count++] = i;
+            iteration.turning[iteration.count++] = i;
     for (int k = 0; k < FIT_NODES; k++) {
         nodes->linear[k] = initial->forces.acceleration.linear;
         nodes->angular[k] = initial->forces.acceleration.angular;
-        iteration->spin[k] = initial->twist.angular;
-        for (int n = 0; n < followed->count; n++)
-            followed->directions[n][k] = initial->forces.resistances[followed->index[n]].along;
+        iteration.spin[k] = initial->twist.angular;
+        for (int n = 0; n < iteration.count; n++)
+            iteration.directions[n][k] = initial->forces.resistances[iteration.turning[n]].along;
     }
-}
-
-static bool picard_solve(Collocation *nodes, InitialState *initial, real time) {
-    Iteration iteration;
-    begin(&iteration, nodes, initial, time);
     const real tolerance = collocation_tolerance(initial, time),
                converged = tolerance * (initial->active.count == 0 ? 1 : NEGLIGIBLE);
     for (int pass = 0; pass < PASSES_MAX && improve(&iteration); pass++) {

@@ -1,8 +1,31 @@
-// A motion that is known at the Chebyshev nodes of a span of time, and is then fitted.
+// The initial value problem of one segment, and its solution at the Chebyshev nodes of a span of time.
 #ifndef DYNAMICS_FIT_H
 #define DYNAMICS_FIT_H
 
-#include "dynamics/regime.h"
+#include "dynamics/force.h"
+
+// The initial values of one segment, and the forces there.
+// The contacts are moved so that the ball is at the origin, where a tiny curve keeps its digits however far
+// out it lies.
+typedef struct {
+    const Model *model;
+    Scale scale;
+    ActiveSet active;
+    Twist twist;
+    Forces forces;
+    real surface_acceleration; // about the most that the surfaces have while their frames hold
+    real frame_end;            // the soonest end of those frames
+    // For each contact that is not fixed: its frame, and its feature at the start.
+    Frame frames[ACTIVE_MAX];
+    Feature features[ACTIVE_MAX];
+} InitialState;
+
+// False if the active normals are not independent.
+bool initial_state_make(InitialState *initial, const Model *model, Scale scale, const ActiveSet *active,
+                        Vec3 position, Twist twist);
+
+// Measures the contacts anew, for a ball that has got so far in so much time.
+void initial_state_move_contacts(InitialState *initial, Vec3 displacement, real elapsed);
 
 typedef struct {
     Vec3 linear[FIT_NODES], angular[FIT_NODES]; // the acceleration

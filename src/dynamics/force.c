@@ -17,7 +17,9 @@ static int constraints_of_rolling(Constraints *constraints, const ActiveSet *set
     constraints->count = 0;
     if (active_set_is_one_body(set) && !active_set_slips_in_a_roll(set))
         return set->count;
-    ActiveSet rolling = {0};
+    ActiveSet rolling; // its contacts are too large to be zeroed
+    rolling.count = 0;
+    rolling.friction = (FrictionState){0};
     for (int i = 0; i < set->count; i++)
         if (set->contacts[i].primitive->body == set->contacts[set->friction.rolls_on].primitive->body) {
             rolling.friction.sticks[rolling.count] = set->friction.rolls[i];
@@ -202,7 +204,7 @@ static bool prepare_statics(Statics *statics, const Constraints *constraints, In
     return unknowns > constraints->count - set->count;
 }
 
-// To this acceleration by all other forces.
+// What the contacts must exert when all other forces give the ball this acceleration.
 static Reaction reaction_to(const Statics *statics, Twist load) {
     const ActiveSet *set = statics->set;
     real forces[STATIC_FORCES] = {0};

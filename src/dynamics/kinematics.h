@@ -5,8 +5,7 @@
 #define DYNAMICS_KINEMATICS_H
 
 #include "collide/manifold.h"
-#include "dynamics/tolerance.h"
-#include "dynamics/twist.h"
+#include "dynamics/model.h"
 #include "math/half_space.h"
 
 // The slip: the velocity of the ball's point of contact over the surface, s = (v - V) across n + R n x w.
@@ -19,6 +18,10 @@ static inline RigidMotion contact_carried_motion(const Contact *contact) {
     return contact->turns ? rigid_motion_at(&contact->motion, vec3_madd(contact->motion.centre,
                                                                         contact->normal, contact->radius))
                           : contact->motion;
+}
+
+static inline Twist contact_carried_twist(const Contact *contact) {
+    return (Twist){contact_carried_motion(contact).velocity, contact->motion.spin};
 }
 
 // The travel: the velocity of the centre over the surface, u = v - V - R W x n.
@@ -123,7 +126,8 @@ static inline HalfSpace contact_acceleration_bound(const Contact *contact, Vec3 
     if (contact->axial_curvature != 0) {
         const real orbiting = contact_orbiting(contact, velocity),
                    axial = contact->axial_curvature * orbiting * orbiting;
-        bending += axial, terms += fabs(axial);
+        bending += axial;
+        terms += fabs(axial);
     }
     return (HalfSpace){contact->normal, vec3_dot(contact->normal, surface) - bending,
                        contact->angle_tolerance * (vec3_largest(free) + vec3_largest(surface) + terms),

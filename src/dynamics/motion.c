@@ -2,6 +2,36 @@
 
 #include "dynamics/fit.h"
 
+// The first try at a fit turns the forces by about this many radians.
+#define FIRST_TURN 0.25
+
+// A shake counts as at least this share of the forces.
+#define WEAKEST_SHAKE 0x1p-7
+
+// With a formula in the air, one fit changes the air speed by at most this share of it. So that a fit can
+// pass through zero, the speed counts as at least SLOW_SHARE of the greatest so far; or, before the ball has
+// moved, as FIRST_SPEED, in the formula's own unit.
+#define FORMULA_SPAN 0.5
+#define SLOW_SHARE 0.125
+#define FIRST_SPEED 0.125
+
+// The longest fit, in time: longer than any limit, yet with squares that a double can hold.
+#define FIT_TIME_MAX 1e70
+
+// The velocity is terminal when it is this close, relative to itself, to the one that it tends to.
+#define TERMINAL (8 * ROUNDING)
+
+// Air alone never quite stops a ball. Below this share of its greatest speed, it would not move by a
+// rounding in the longest time that can be asked for.
+#define FADED 1e-50
+
+// A speed, or the acceleration of the rim, is dropped up to this many times the threshold for the
+// acceleration of the centre, so that neither is left over when that one is gone.
+#define LEFT_OVER 2
+
+// The most that is dropped of the rim's acceleration while the ball travels, relative to the forces.
+#define RIM_ACCELERATION_MAX (4 * TERMINAL)
+
 // Step size control: the next fit is this share of the longest that the error would allow, and grows by a
 // factor from GROWTH_MIN to GROWTH_MAX.
 #define STEP_SAFETY 0.8
@@ -17,6 +47,171 @@ enum { GUARD_TRIALS = 32 };
 
 // The terms that a fit leaves out are smaller than its last, and swing too fast to add up in the velocity.
 #define INTEGRATED_ERROR 0x1p-8
+
+// The rounding in the acceleration that the uncertainty of the normals makes.
+static real force_noise(const InitialState *initial) {
+    return active_set_angle_tolerance(&initial->active) * initial->forces.size;
+}
+
+// Parabola or fit. Four things can change the forces: a curved surface, one that moves unevenly, the air, and
+// a slip that turns. Each has a rate, in radians per unit of time, which is zero if it never will.
+
+// The least air speed that can be told from none. It includes the speed that rounding leaves a ball that the
+// air has stopped. In a hollow, the rounding of its position adds to that.
+static real least_airspeed(const InitialState *initial) {
+    const ActiveSet *active = &initial->active;
+    real speed = initial->scale.speed;
+    for (int i = 0; i < active->count; i++)
+        if (contact_concavity(&active->contacts[i]) > 0)
+            speed += sqrt(initial->forces.net_size / contact_concavity(&active->contacts[i]));
+    return TERMINAL *
+               (vec3_largest(initial->twist.linear) + vec3_largest(initial->model->shot->world.air.wind)) +
+           (FADED + active_set_angle_tolerance(active)) * speed;
+}
+
+// The part of a vector that carries the ball round a curved contact, or zero if that is only rounding.
+static real circling_part(const Contact *contact, Vec3 v) {
+    const real part = vec3_length(feature_is_revolved(&contact->feature) ? v : vec3_across(v, contact->axis));
+    return part > ROUNDING * vec3_length(v) ? part : 0;
+}
+
+// sqrt(k^2 u^2 + k a): the travel u turns the normal at the rate k u, and the force a swings the ball like a
+// pendulum of the length 1 / k.
+static real curve_rate(const InitialState *initial, Twist acceleration) {
+    real rate = 0;
+    for (int i = 0; i < initial->active.count; i++) {
+        const Contact *contact = &initial->active.contacts[i];
+        const real curvature = contact->curvature_scale,
+                   speed = circling_part(contact, contact_travel(contact, initial->twist.linear));
+        if (speed > 0 ||
+            circling_part(contact, vec3_sub(acceleration.linear, contact->motion.acceleration)) > 0)
+            rate = larger(rate, sqrt(curvature * (speed * speed * curvature + initial->forces.net_size)));
+    }
+    return rate;
+}
+
+// A shake that is weak beside the other forces changes them that much more slowly.
+static real frame_rate(const InitialState *initial) {
+    const real force = initial->forces.net_size,
+               strength = force == 0 ? 1 : larger(initial->surface_acceleration / force, WEAKEST_SHAKE);
+    real rate = 0;
+    for (int i = 0; i < initial->active.count; i++) {
+        const Contact *contact = &initial->active.contacts[i];
+        rate = larger(rate, contact->rate * (contact->turns ? 1 : strength));
+    }
+    return rate;
+}
+
+// A formula can do anything as its variables change, so one fit covers only a part of their range.
+static real formula_rate(const InitialState *initial, real airspeed, Twist acceleration) {
+    const Air *air = &initial->model->shot->world.air;
+    const bool spins = !vec3_is_zero(initial->twist.angular) || !vec3_is_zero(acceleration.angular);
+    if (!coefficient_varies(air->drag) && !(coefficient_varies(air->magnus) && spins))
+        return 0;
+    const Inertia inertia = initial->model->inertia;
+    const real speed = larger(airspeed, SLOW_SHARE * initial->scale.speed);
+    return FIRST_TURN / FORMULA_SPAN * twist_size(acceleration, inertia) / (speed > 0 ? speed : FIRST_SPEED);
+}
+
+// The derivative of the air's force by the velocity: as it is now, and as the acceleration is about to make
+// it.
+static real air_rate(const InitialState *initial, Twist acceleration) {
+    const Shot *shot = initial->model->shot;
+    const Air *air = &shot->world.air;
+    if (air_is_absent(air))
+        return 0;
+    const Twist twist = initial->twist;
+    const Vec3 through = vec3_sub(twist.linear, air->wind);
+    const bool feels_spin =
+        air_has_formula(air)
+            ? !vec3_is_zero(acceleration.angular) && !vec3_is_zero(through)
+            : air->magnus.value > 0 && !vec3_is_zero(vec3_cross(acceleration.angular, through));
+    if (vec3_is_zero(acceleration.linear) && !feels_spin)
+        return 0;
+    const real airspeed = vec3_length(through);
+    AirCoefficients now = air_coefficients(shot, twist);
+    // A formula such as 1/u^2 would make the fits ever shorter, and the air speed would never pass zero.
+    if (air_has_formula(air) && airspeed < least_airspeed(initial))
+        now = (AirCoefficients){0, 0};
+    const real rate =
+        air->damping + now.drag * airspeed + now.magnus * vec3_length(twist.angular) +
+        sqrt(now.drag * vec3_length(acceleration.linear) + now.magnus * vec3_length(acceleration.angular));
+    return larger(rate, formula_rate(initial, airspeed, acceleration));
+}
+
+// The time in which the forces would change the ball's greatest speed, or move it by its radius.
+static real initial_time_scale(const InitialState *initial) {
+    const real force = initial->forces.net_size;
+    return initial->scale.speed / force + sqrt(initial->model->collider.shape.radius / force);
+}
+
+// |s'| / |s|, for a slip s that the forces turn. A slip that only begins keeps its direction on one flat
+// surface. On several, that direction came from an iteration, and must be followed.
+static real slip_turn_rate(const InitialState *initial, Twist acceleration) {
+    const bool is_coupled = active_set_is_coupled(&initial->active);
+    real fastest = 0;
+    for (int i = 0; i < RESISTANCES; i++) {
+        if (!resistance_turns(&initial->active, &initial->forces, i))
+            continue;
+        const ResistanceForce *resistance = &initial->forces.resistances[i];
+        const Vec3 rate = resistance_motion_rate(&initial->active, i, initial->twist, acceleration,
+                                                 initial->model->inertia);
+        const bool has_begun = resistance->speed > SLIP_ERROR * initial->scale.speed;
+        if (fabs(vec3_dot(rate, resistance->aside)) > force_noise(initial) && (has_begun || is_coupled))
+            fastest = larger(fastest, has_begun ? vec3_length(rate) / resistance->speed
+                                                : 1 / initial_time_scale(initial));
+    }
+    return fastest;
+}
+
+// How much of the acceleration the air takes away when the velocity goes on by a small step. A formula may be
+// steep or jump, as 1/u^2 does at u = 0, so it is tried there; but its force is no surer than a constant's.
+static real air_response(const InitialState *initial, real step) {
+    const Shot *shot = initial->model->shot;
+    const Air *air = &shot->world.air;
+    const Twist twist = initial->twist;
+    const real airspeed = vec3_distance(twist.linear, air->wind),
+               slowing = air->damping + air_coefficients(shot, twist).drag * airspeed;
+    if (!coefficient_varies(air->drag) || vec3_is_zero(initial->forces.acceleration.linear))
+        return slowing * step;
+    const Vec3 along = vec3_unit(initial->forces.acceleration.linear);
+    const Twist next = {vec3_madd(twist.linear, along, step), twist.angular};
+    const Vec3 loss = vec3_sub(acceleration_in_air(shot, twist), acceleration_in_air(shot, next));
+    return larger(vec3_dot(loss, along), TERMINAL * slowing * airspeed);
+}
+
+// The least acceleration that can be told from none.
+static real least_acceleration(InitialState *initial) {
+    const Air *air = &initial->model->shot->world.air;
+    const real noise = force_noise(initial);
+    Vec3 *velocity = &initial->twist.linear;
+    if (!air_slows(air) || vec3_is_zero(*velocity))
+        return noise;
+    const real least_speed = least_airspeed(initial);
+    const real least =
+        air_response(initial, least_speed) + (vec3_largest(*velocity) <= least_speed ? noise : 0);
+    for (int axis = 0; vec3_largest(initial->forces.acceleration.linear) <= least && axis < 3; axis++)
+        if (fabs(vec3_get(*velocity, axis)) <= LEFT_OVER * least_speed)
+            *velocity = vec3_with(*velocity, axis, 0);
+    return least;
+}
+
+// The initial acceleration, or zero where that is only rounding: at a terminal velocity, or at rest in a
+// hollow. If the air has all but removed a component of the velocity, this zeroes that too, since it would
+// carry the ball into a far wall in the end.
+static Twist significant_acceleration(InitialState *initial) {
+    Twist acceleration = initial->forces.acceleration;
+    const real least = least_acceleration(initial);
+    if (vec3_largest(acceleration.linear) <= least)
+        acceleration.linear = VEC3_ZERO;
+    // Between nearly opposite contacts `least` is large, yet a ball that rolls there turns far more than it
+    // travels.
+    const real most =
+        vec3_is_zero(initial->twist.linear) ? INFINITY : RIM_ACCELERATION_MAX * initial->forces.net_size;
+    if (initial->model->inertia.arm * vec3_largest(acceleration.angular) <= smaller(LEFT_OVER * least, most))
+        acceleration.angular = VEC3_ZERO;
+    return acceleration;
+}
 
 // Guards, as in a hybrid system: the conditions under which an active set holds the ball in the same way.
 // Each function lowers path->end to where one trips.
@@ -80,7 +275,7 @@ static void guard_parabola(Trajectory *path, const InitialState *initial, Twist 
                            initial->forces.resistances[i].along)
                 : spin_sign(active->friction.spin[contact]) *
                       twist_rim_speed(acceleration, active->contacts[contact].normal, inertia);
-        const bool changes = fabs(rate) > initial_force_noise(initial);
+        const bool changes = fabs(rate) > force_noise(initial);
         guard_speed(
             path, initial,
             &(Poly){.degree = changes, .c = {resisted_speed(&initial->forces, i), changes ? rate : 0}});
@@ -91,17 +286,17 @@ static void guard_parabola(Trajectory *path, const InitialState *initial, Twist 
 // sure to see. The guard is on (coefficient x N)^2 - F^2, which is smooth, unlike a length.
 static void guard_hold(Trajectory *path, const InitialState *initial, const Collocation *nodes, Hold hold,
                        real coefficient, real least_normal_force) {
-    const real margin =
-        (FORCE_ERROR + initial->scale.slop) * initial->forces.size + 2 * initial_force_noise(initial);
+    const real margin = (FORCE_ERROR + initial->scale.slop) * initial->forces.size + 2 * force_noise(initial);
     Vec3 needed[FIT_NODES], normal[FIT_NODES];
-    for (int k = 0; k < FIT_NODES; k++)
-        needed[k] = nodes->forces[k].holding[hold], normal[k] = nodes->forces[k].normal_forces;
+    real most = margin;
+    for (int k = 0; k < FIT_NODES; k++) {
+        needed[k] = nodes->forces[k].holding[hold];
+        normal[k] = nodes->forces[k].normal_forces;
+        most = larger(most, vec3_length(needed[k]));
+    }
     const Aabb range = range_of(needed);
     if (vec3_length(vec3_larger(vec3_abs(range.min), vec3_abs(range.max))) < coefficient * least_normal_force)
         return;
-    real most = margin;
-    for (int k = 0; k < FIT_NODES; k++)
-        most = larger(most, vec3_length(needed[k]));
     chebyshev_interpolate(needed);
     chebyshev_interpolate(normal);
     Poly spare = {.degree = 2 * FIT_DEGREE};
@@ -198,6 +393,7 @@ static void guard_coupled_forces(Motion *motion, InitialState *initial, const Co
     motion->path.end = failure.end;
 }
 
+// The ball is measurably out of a Voronoi region, so that the feature is no longer among the contacts.
 static void guard_region(Trajectory *path, const Contact *contact) {
     if (feature_is_curve(&contact->feature))
         path->end = smaller(path->end, profile_path_exit(&(ProfilePath){&contact->feature.profile, path},
@@ -221,22 +417,12 @@ static void guard_moving_region(Trajectory *path, const Contact *contact, const 
         path->end = end;
 }
 
-// The ball is measurably out of a Voronoi region, so that the feature is no longer among the contacts.
-static void guard_regions(Trajectory *path, const ActiveSet *active, const Collider *collider) {
-    for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
-        if (contact_is_fixed(contact))
-            guard_region(path, contact);
-        else if (feature_is_bounded(&contact->feature))
-            guard_moving_region(path, contact, collider);
-}
-
 // The motion up to the first guard.
 
 // Sets the terms from `order` up, given the values of that derivative at the nodes.
 static void integrate_fit(Trajectory *path, const Vec3 values[FIT_NODES], int order, real unit) {
     Vec3 *fitted = path->c + order;
-    for (int k = 0; k < FIT_NODES; k++)
-        fitted[k] = values[k];
+    memcpy(fitted, values, FIT_NODES * sizeof *values);
     chebyshev_interpolate(fitted);
     for (int k = 0; k < FIT_NODES; k++)
         fitted[k] = vec3_scale(fitted[k], order == 1 ? unit / (k + 1) : unit * unit / ((k + 1) * (k + 2)));
@@ -284,8 +470,11 @@ static bool solve(Motion *motion, InitialState *initial, Vec3 position, real lon
     const ActiveSet *active = &initial->active;
     const bool was_moving = !vec3_is_zero(initial->twist.linear);
     const Twist acceleration = significant_acceleration(initial);
-    const real fit_time = regime_fit_time(initial, acceleration);
-    const bool is_fitted = fit_time < INFINITY;
+    const real change_rate =
+                   curve_rate(initial, acceleration) + frame_rate(initial) + air_rate(initial, acceleration),
+               rate = change_rate == 0 && active->friction.present ? slip_turn_rate(initial, acceleration)
+                                                                   : change_rate;
+    const bool is_fitted = rate != 0;
     real shortest = 0, longest = initial->frame_end;
     motion->regime = active->count == 0 ? (is_fitted ? REGIME_FLIGHT_FITTED : REGIME_FLIGHT_PARABOLA)
                                         : (is_fitted ? REGIME_CONTACT_FITTED : REGIME_CONTACT_PARABOLA);
@@ -294,23 +483,24 @@ static bool solve(Motion *motion, InitialState *initial, Vec3 position, real lon
     motion->next_fit_time = INFINITY;
     motion->force_samples = 0;
     motion->error = motion->time_scale = 0;
+    motion->is_frozen = active->friction.is_frozen;
     motion->faded = motion->path.degree == 0 && !active->friction.present && was_moving;
     motion->slop = initial->scale.slop;
     if (active->friction.present) {
-        motion->time_scale = regime_time_scale(initial, acceleration);
+        motion->time_scale = smaller(smaller(FIRST_TURN / change_rate, longest), initial_time_scale(initial));
         if (!active->friction.is_frozen)
             shortest = SHORTEST_FIT * initial->scale.slop * motion->time_scale;
         else if (is_fitted || twist_size(acceleration, initial->model->inertia) > 0)
             longest = smaller(longest, sqrt(larger(initial->scale.slop, SLIP_ERROR)) * motion->time_scale);
     }
-    if (!is_fitted)
-        guard_parabola(&motion->path, initial, acceleration);
-    else if (!fit_motion(motion, initial, smaller(smaller(fit_time, longest_fit), longest), shortest))
-        return false;
+    if (is_fitted) {
+        const real time = smaller(smaller(FIRST_TURN / rate, FIT_TIME_MAX), smaller(longest_fit, longest));
+        motion->is_steady = false;
+        return fit_motion(motion, initial, time, shortest);
+    }
+    guard_parabola(&motion->path, initial, acceleration);
     motion->is_steady = isinf(motion->path.end) && longest == initial->frame_end;
-    motion->is_frozen = active->friction.is_frozen;
-    if (!is_fitted)
-        motion->path.end = smaller(motion->path.end, longest);
+    motion->path.end = smaller(motion->path.end, longest);
     return true;
 }
 
@@ -327,6 +517,10 @@ bool motion_solve(Motion *motion, const Model *model, Scale scale, const ActiveS
             return false;
     }
     motion->guarded_time = motion->path.end * motion->path.unit;
-    guard_regions(&motion->path, active, &model->collider);
+    for (const Contact *contact = active->contacts; contact < active->contacts + active->count; contact++)
+        if (contact_is_fixed(contact))
+            guard_region(&motion->path, contact);
+        else if (feature_is_bounded(&contact->feature))
+            guard_moving_region(&motion->path, contact, &model->collider);
     return true;
 }

@@ -2,7 +2,23 @@
 #ifndef DYNAMICS_MOTION_H
 #define DYNAMICS_MOTION_H
 
-#include "dynamics/regime.h"
+#include "dynamics/force.h"
+
+// A parabola is exact, for forces that are constant. A fit follows forces that change, to rounding.
+typedef enum {
+    REGIME_FLIGHT_PARABOLA,
+    REGIME_FLIGHT_FITTED,
+    REGIME_CONTACT_PARABOLA,
+    REGIME_CONTACT_FITTED,
+} Regime;
+
+static inline bool regime_is_flight(Regime regime) {
+    return regime == REGIME_FLIGHT_PARABOLA || regime == REGIME_FLIGHT_FITTED;
+}
+
+static inline bool regime_is_fitted(Regime regime) {
+    return regime == REGIME_FLIGHT_FITTED || regime == REGIME_CONTACT_FITTED;
+}
 
 typedef struct {
     Regime regime;
@@ -14,7 +30,7 @@ typedef struct {
     // These are for friction.
     real slop;         // that it was solved with
     real error;        // about how far the fit puts the velocity off, if it has any slop
-    real time_scale;   // see regime_time_scale
+    real time_scale;   // in which the motion changes by a good part, however slow its slips are
     real guarded_time; // until a guard on the forces trips, or the fit ends
     bool is_frozen;    // see FrictionState
     int force_samples; // that the fit took

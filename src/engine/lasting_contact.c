@@ -13,11 +13,6 @@ static bool friction_would_count_twice(const ActiveSet *active, const Impact *im
     return active->friction.present && impact->restitution > 0;
 }
 
-// A speed within the error that the normals have added over all the bounces counts as zero.
-static bool is_residue_of_bounces(const BallState *ball, const ActiveSet *active, Vec3 velocity) {
-    return vec3_length(velocity) <= active_set_angle_tolerance(active) * ball->top_speed;
-}
-
 // A slip too slow to follow is made to stick at once. On a belt, that can carry the ball straight back into
 // the wall that it has struck, each time more slowly. Those bounces are all made here, up to this many.
 enum { CARRIED_BACK_MAX = 64 };
@@ -50,25 +45,12 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
         twist = active_set_solve(&choice->solution, solver,
                                  impact_solve(solver, twist, IMPACT_INELASTIC).twist, settle)
                     .twist;
-    if (impact->struck && is_residue_of_bounces(ball, active, twist.linear))
+    // A speed within the error that the normals have added over all the bounces counts as zero.
+    if (impact->struck && vec3_length(twist.linear) <= active_set_angle_tolerance(active) * ball->top_speed)
         twist.linear = VEC3_ZERO;
     ball->body.twist = twist;
     ball->chatter.is_seated = solver->is_seated;
     active_set_pack(active, &ball->active);
-}
-
-// Where a crease pinches out, its two normals become one and no motion can be solved. Either side then
-// serves.
-static bool release_pinched_contacts(ContactSolution *solution, BallState *ball, Scratch *scratch,
-                                     Prediction *prediction) {
-    while (!predict(scratch->solver.model, ball, scratch, prediction)) {
-        if (solution->active.count < 2)
-            return false;
-        solution->active.count--;
-        stick_slip_solve(solution, &scratch->solver, &ball->body.twist);
-        active_set_pack(&solution->active, &ball->active);
-    }
-    return true;
 }
 
 static bool moves_along(const Contact *contact, const Body *body) {
@@ -119,10 +101,18 @@ static void activate_contact_without_force(ContactSolution *solution, BallState 
 
 bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *scratch,
                              Prediction *prediction) {
-    if (!release_pinched_contacts(&choice->solution, ball, scratch, prediction))
-        return false;
-    if (prediction->hit.kind == HIT_PENETRATING && choice->solution.active.count < 2)
-        activate_contact_without_force(&choice->solution, ball, scratch, prediction);
+    ContactSolution *solution = &choice->solution;
+    // Where a crease pinches out, its two normals become one and no motion can be solved. Either side then
+    // serves.
+    while (!predict(scratch->solver.model, ball, scratch, prediction)) {
+        if (solution->active.count < 2)
+            return false;
+        solution->active.count--;
+        stick_slip_solve(solution, &scratch->solver, &ball->body.twist);
+        active_set_pack(&solution->active, &ball->active);
+    }
+    if (prediction->hit.kind == HIT_PENETRATING && solution->active.count < 2)
+        activate_contact_without_force(solution, ball, scratch, prediction);
     return true;
 }
 
@@ -151,7 +141,8 @@ real lasting_contact_force(const Model *model, Kinematics state, Vec3 accelerati
     Model placed = {&shot, model->collider, model->inertia, model->leeway};
     Scratch scratch = {0};
     Manifold *manifold = &scratch.solver.manifold;
-    shot.ball.position = state.position, shot.ball.velocity = state.twist.linear,
+    shot.ball.position = state.position;
+    shot.ball.velocity = state.twist.linear;
     shot.ball.spin = state.twist.angular;
     shot.world.gravity = vec3_sub(free_acceleration(model->shot, state.twist), acceleration);
     const BallState ball = ball_start(&placed, time, &scratch);

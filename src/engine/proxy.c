@@ -112,7 +112,8 @@ static void consider_face(void *context, const Primitive *primitive, const Featu
     // Where walls coincide, the rules can ask for opposite sides. The first one wins.
     Vec3 offset;
     if (!placement->old && feature->two_sided && !find_offset(placement, &offset)) {
-        placement->scratch->faces.count--, placement->scratch->bounds.count--;
+        placement->scratch->faces.count--;
+        placement->scratch->bounds.count--;
         add_side(placement, &face, distance, -side);
     }
 }
@@ -127,16 +128,16 @@ static void find_faces(Placement *placement) {
 
 static bool place(const Placement *placement, Body *body) {
     const size_t count = placement->scratch->faces.count;
-    if (count == 0 || !find_offset(placement, &body->proxy.offset))
+    Vec3 offset;
+    if (count == 0 || !find_offset(placement, &offset))
         return false;
     HalfSpace *bounds = placement->scratch->bounds.items;
     for (size_t i = 0; i < count; i++)
         bounds[i].offset -= placement->scratch->faces.items[i].error;
-    body->position =
-        vec3_add(placement->point, half_spaces_project(body->proxy.offset, bounds, (int)count).point);
+    body->position = vec3_add(placement->point, half_spaces_project(offset, bounds, (int)count).point);
+    body->proxy.first_offset = body->proxy.offset = offset;
     for (size_t i = 0; i < count; i++)
         bounds[i].offset = proxy_padding(placement->model);
-    body->proxy.first_offset = body->proxy.offset;
     return true;
 }
 
@@ -179,27 +180,21 @@ static Vec3 normal_on_edge(const Placement *placement, const PlacementFace *edge
                                       -1));
 }
 
-// Places the proxy on the sides that it had at `old`, but only if it then heads into something that it
-// touches. False if the body is not moved. `edge` is an edge or a vertex that the point has hit, or NULL.
-static bool place_at_hit(Body *body, const Model *model, Sum time, const Place *old, const Contact *edge,
-                         PlacementScratch *scratch) {
-    Placement placement = {model, scratch, body->position, time, .old = old};
-    Body placed = *body;
-    find_faces(&placement);
-    if (edge) {
+// Places the proxy on the sides that it had before the hit on this contact. False, with a body that is of no
+// use, unless it then heads into something that it touches.
+static bool place_at_hit(Placement *placement, Body *body, const Contact *hit) {
+    find_faces(placement);
+    if (feature_is_sharp(&hit->feature)) {
         // The faces that the edge borders are beside the proxy, not under it.
-        const PlacementFace face = face_of(&placement, edge->primitive, &edge->feature);
-        drop_faces_not_under(scratch, NULL);
-        add_face(&placement, &face, normal_on_edge(&placement, &face, body->twist.linear));
+        const PlacementFace edge = face_of(placement, hit->primitive, &hit->feature);
+        drop_faces_not_under(placement->scratch, NULL);
+        add_face(placement, &edge, normal_on_edge(placement, &edge, body->twist.linear));
     }
     do
-        if (!place(&placement, &placed))
+        if (!place(placement, body))
             return false;
-    while (drop_faces_not_under(scratch, &placed.position));
-    if (!runs_into_a_face(&placement, &placed))
-        return false;
-    *body = placed;
-    return true;
+    while (drop_faces_not_under(placement->scratch, &body->position));
+    return runs_into_a_face(placement, body);
 }
 
 // The interface.
@@ -228,9 +223,8 @@ Body proxy_start(const Model *model, Sum time, real margin, PlacementScratch *sc
     if (ball->radius <= margin && model->collider.shape.radius > 0) {
         // The proxy goes beside each face within the margin, on the side that side_at_start chooses.
         Placement placement = {model, scratch, body.position, time, .margin = margin};
-        Body placed = body;
         find_faces(&placement);
-        body = place(&placement, &placed) ? placed : body;
+        place(&placement, &body);
     }
     body.proxy.just_placed = !vec3_is_zero(body.proxy.offset);
     return body;
@@ -342,8 +336,9 @@ static bool land(Body *body, const Model *model, ProxyHit *hit, PlacementScratch
                                    contact.motion.velocity);
     Body landed = {trajectory_position(hit->path, s), {velocity, body->twist.angular}, {.just_placed = true}};
     const Place old = place_on(model, hit, hit->s, body->position);
-    if (!place_at_hit(&landed, model, place_on(model, hit, s, landed.position).time, &old,
-                      feature_is_sharp(&contact.feature) ? &contact : NULL, scratch) ||
+    Placement placement = {model, scratch, landed.position, place_on(model, hit, s, landed.position).time,
+                           .old = &old};
+    if (!place_at_hit(&placement, &landed, &contact) ||
         !can_move(model, hit->active, old, place_on(model, hit, s, landed.position)))
         return false;
     *body = landed;

@@ -245,8 +245,10 @@ static bool has_had_its_turns(BallState *ball, const Model *model, const Contact
     const real share =
         larger((real)whirl->angle / WHIRL_ANGLE, (real)whirl->segments / (real)WHIRL_SEGMENTS) /
         model->leeway;
-    if (share < LAST_MARK)
-        whirl->speed = speed, whirl->mark_time = now;
+    if (share < LAST_MARK) {
+        whirl->speed = speed;
+        whirl->mark_time = now;
+    }
     if (share < 1 && speed > SETTLE_DEFAULT * ball->top_speed)
         return false;
     const bool is_resisted = contact->material.rolling > 0 && contact->material.friction > 0 &&
