@@ -181,6 +181,15 @@ real grid_lay(Patches *patches, Aim *aim, GridPlan plan, const BankShots *banks,
     return unknowns.angles > 0 ? 2 / (real)turns : span / speeds;
 }
 
+int patch_compare(const void *first, const void *second) {
+    const Patch *a = first, *b = second;
+    const GridPoint p = point_at(a, 1, 1), q = point_at(b, 1, 1); // inside, since a corner may be shared
+    const Vec3 u = p.direction, v = q.direction;
+    const int place =
+        COMPARE_OR(u.x, v.x, COMPARE_OR(u.y, v.y, COMPARE_OR(u.z, v.z, COMPARE(p.rung, q.rung))));
+    return COMPARE_OR(a->bounces, b->bounces, place);
+}
+
 // Examining a patch.
 
 typedef struct {

@@ -47,6 +47,9 @@ typedef ARRAY(Guess) Guesses;
 // the spacing.
 real grid_lay(Patches *patches, Aim *aim, GridPlan plan, const BankShots *banks, Tally *tally);
 
+// For qsort: the fewest bounces first, and then by place.
+int patch_compare(const void *first, const void *second);
+
 void patch_examine(const Patch *patch, const Aim *aim, Guesses *guesses, Patches *finer, Tally *tally);
 
 #endif

@@ -198,14 +198,6 @@ static void follow_guesses(Search *search, uint64_t limit) {
     found->guesses.count = 0;
 }
 
-static int by_bounces(const void *first, const void *second) {
-    const Patch *a = first, *b = second;
-    const Vec3 u = a->corner.direction, v = b->corner.direction;
-    const int place = COMPARE_OR(
-        u.x, v.x, COMPARE_OR(u.y, v.y, COMPARE_OR(u.z, v.z, COMPARE(a->corner.rung, b->corner.rung))));
-    return COMPARE_OR(a->bounces, b->bounces, place);
-}
-
 // It goes past its work by one patch or one guess at most. The first grid may take two thirds of the work,
 // and a finer one half of what is left, so that there is some for their guesses.
 static void run_pass(Search *search, const Pass *pass) {
@@ -227,7 +219,7 @@ static void run_pass(Search *search, const Pass *pass) {
     while (refining > 0 && found->finer.count > 0 && tally->work < limit) {
         const uint64_t before = tally->work;
         ARRAY_COPY(search->patches, found->finer);
-        ARRAY_SORT(search->patches, by_bounces);
+        ARRAY_SORT(search->patches, patch_compare);
         found->finer.count = 0;
         run_tasks(search, examine_patch, search->patches.count,
                   before + least(refining, (limit - before) / 2));
