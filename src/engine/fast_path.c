@@ -294,8 +294,8 @@ IN_LINE static inline bool bounce_off_primitive(const FastPath *path, const Boun
     return complete(path, from, landing, &material, restitution, false, next, plain);
 }
 
-// How far a cast may go, in time, or 0. A straight one has then left the scene. A curved one has terms that
-// are still far too small for their rounding to reach the margin.
+// The longest time for which a flight may be cast, or 0 if it may not. By then a line has left the scene, and
+// a parabola has terms that are still far too small for their rounding to reach the margin.
 static inline real cast_limit(const FastPath *path, const Bounce *from) {
     const Vec3 velocity = from->twist.linear;
     const real size = from->memory.size, start = vec3_largest(from->position),

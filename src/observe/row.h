@@ -55,10 +55,4 @@ static inline bool sink_ignore_row(void *context, const Row *row) {
     return true;
 }
 
-// For a hop at this speed. Twice that is sure to end it, even if it is rounded to one digit.
-static inline void sink_hint_at_settle(const Sink *sink, const Shot *shot, real speed) {
-    if (sink->hint && isnan(shot->schedule.settle))
-        sink->hint(HINT_SETTLE, 2 * speed);
-}
-
 #endif

@@ -19,9 +19,9 @@ typedef struct {
 
 // The run pauses on the first interval that meets any of these.
 typedef struct {
-    real time;               // it lasts until then
-    uint64_t steps;          // so many came before it
-    uint64_t stepwise_steps; // or so many, if it is stepwise
+    real time;               // the interval reaches this time
+    uint64_t steps;          // so many steps came before it
+    uint64_t stepwise_steps; // in place of `steps`, if the interval is stepwise
 } Pause;
 
 #define PAUSE_NEVER ((Pause){INFINITY, UINT64_MAX, UINT64_MAX})

@@ -131,8 +131,8 @@ static bool run_until(Driver *driver, Pause pause, Problem *problem) {
 
 static BallView view(const Driver *driver, uint32_t ball, real time) {
     (void)ball;
-    return (BallView){stepper_state(&((const SingleBall *)driver)->stepper, time), driver->from, driver->to,
-                      false};
+    const Stepper *stepper = &((const SingleBall *)driver)->stepper;
+    return (BallView){stepper_state(stepper, time), driver->from, driver->to, .has_left = false};
 }
 
 static ErrorTally tally(const Driver *driver, uint32_t ball) {

@@ -2,7 +2,7 @@
 
 #include "scene/period.h"
 
-// The Model's leeway in a perturbed run.
+// The factor on how far a perturbed run follows chatter and a funnel's turns.
 #define PERTURBED_LEEWAY 1.5
 
 // The error of a fit, relative to the change of the velocity, or to that which air keeps gravity from making.
@@ -10,14 +10,11 @@
 #define AIR_FIT_ERROR FIT_ERROR
 #define CONTACT_FIT_ERROR RESIDUE
 
-// Of the slop, for each brief segment: it takes a dozen or so until a slip within the slop is dropped.
+// The error of each brief segment, as a share of the slop: it takes a dozen or so such segments until a slip
+// within the slop is dropped.
 #define SLOP_ERROR 0x1p-4
 
-// Periodic scenes.
-
-static bool repeats(const Stepper *stepper) {
-    return geometry_repeats(stepper->setup->geometry);
-}
+// Periodic scenes. In any other, each shift is zero.
 
 static void move_origin(Stepper *stepper, Vec3 shift) {
     Shot *shot = &stepper->shot;
@@ -36,13 +33,12 @@ static void move_back(Stepper *stepper, Vec3 shift) {
 // A ball is moved once it is halfway from the side of the unit cell to that of the roaming box.
 static void return_to_unit_cell(Stepper *stepper) {
     const Vec3 period = stepper->setup->geometry->period, position = stepper->ball.body.position;
-    if (repeats(stepper) && !aabb_contains(period_box(period, (ROAMING_PERIODS + REAL(0.5)) / 2), position))
+    if (!vec3_is_zero(period) &&
+        !aabb_contains(period_box(period, (ROAMING_PERIODS + REAL(0.5)) / 2), position))
         move_back(stepper, period_shift(period, position));
 }
 
 static void to_true_coordinates(const Stepper *stepper, Event *event) {
-    if (!repeats(stepper))
-        return;
     event->position = vec3_add(event->position, stepper->origin);
     if (event->has_contact)
         event->contact.point = vec3_add(event->contact.point, stepper->origin);
@@ -128,8 +124,7 @@ void stepper_open(Stepper *stepper, const DriverSetup *setup, uint32_t ball, con
 
     set_launch(stepper, start->state);
     stepper->origin = stepper->next.shift = VEC3_ZERO;
-    if (repeats(stepper))
-        move_origin(stepper, period_shift(geometry->period, start->state.position));
+    move_origin(stepper, period_shift(geometry->period, start->state.position));
     stepper->ball = ball_start(&stepper->model, start->time, start->scratch);
     stepper->stage = AT_INSTANT;
     stepper->end = start->time;
@@ -157,6 +152,7 @@ void stepper_close(Stepper *stepper) {
 bool stepper_resolve(Stepper *stepper, Problem *problem) {
     BallState *ball = &stepper->ball;
     Resolution *resolution = &stepper->resolution;
+    const Sink *sink = stepper->setup->sink;
     timeline_drop_events(&stepper->timeline);
     return_to_unit_cell(stepper);
     if ((!stepper->is_first_segment &&
@@ -166,8 +162,10 @@ bool stepper_resolve(Stepper *stepper, Problem *problem) {
     stepper->truncation += resolution->speed_error;
     if (resolution->has_event)
         to_true_coordinates(stepper, &resolution->event);
-    if (resolution->has_event && resolution->endless_hop > 0)
-        sink_hint_at_settle(stepper->setup->sink, &stepper->shot, resolution->endless_hop);
+    // Twice the speed of a hop is sure to end it, even if that is rounded to one digit.
+    if (resolution->has_event && resolution->endless_hop > 0 && sink->hint &&
+        isnan(stepper->shot.schedule.settle))
+        sink->hint(HINT_SETTLE, 2 * resolution->endless_hop);
     stepper->has_landed = false;
     if (resolution->is_clear && stepper->timeline.is_alone && !stepper->is_cut &&
         timeline_is_in_flight(&stepper->timeline) &&
@@ -176,12 +174,11 @@ bool stepper_resolve(Stepper *stepper, Problem *problem) {
     return true;
 }
 
-// Brings the BallState up to the latest bounce that a stepper, this one or another, has made on the fast
-// path.
+// Brings the BallState up to the latest bounce on the fast path of `flier`: this stepper, or one that it
+// copies.
 static void leave_fast_path(Stepper *stepper, const Stepper *flier) {
     if (flier->stage == ON_FLIGHT && flier->has_landed) {
-        if (repeats(stepper))
-            move_back(stepper, flier->last.shift);
+        move_back(stepper, flier->last.shift);
         fast_path_leave(&flier->fast_path, &flier->last, &stepper->ball);
     }
     stepper->stage = AT_INSTANT;
@@ -212,7 +209,7 @@ bool stepper_predict_segment(Stepper *stepper, Problem *problem) {
     if (!stepper->resolution.has_prediction &&
         !predict(&stepper->model, &stepper->ball, stepper->scratch, &stepper->resolution.prediction))
         return FAIL(problem, "the forces on the ball change too fast for the solver to follow");
-    stepper->is_cut = repeats(stepper) && cut_at_roaming_box(stepper);
+    stepper->is_cut = geometry_repeats(stepper->setup->geometry) && cut_at_roaming_box(stepper);
     stepper->stage = ON_SEGMENT;
     stepper->end = time_after(stepper->ball.clock, segment_duration(segment));
     if (stepper->setup->is_twin)
@@ -275,8 +272,7 @@ void stepper_advance(Stepper *stepper, real time) {
 // The fast path.
 
 static Vec3 true_position(const Stepper *stepper, const Bounce *bounce) {
-    return repeats(stepper) ? vec3_add(bounce->position, vec3_add(bounce->shift, stepper->origin))
-                            : bounce->position;
+    return vec3_add(bounce->position, vec3_add(bounce->shift, stepper->origin));
 }
 
 uint64_t stepper_skip(Stepper *stepper, uint64_t most, real until, Kinematics *after) {
@@ -297,8 +293,7 @@ void stepper_observe_flight(Stepper *stepper, SampledPath *part) {
     part->path.end = stepper->next.time;
     part->clock = stepper->ball.clock;
     if (stepper->timeline.has_apexes || !layer_is_empty(&stepper->setup->geometry->sensors))
-        observe_path(stepper, &part->path, &part->spin,
-                     repeats(stepper) ? vec3_add(from->position, from->shift) : from->position,
+        observe_path(stepper, &part->path, &part->spin, vec3_add(from->position, from->shift),
                      stepper->next.memory.size);
 }
 
