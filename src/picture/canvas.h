@@ -47,4 +47,10 @@ Canvas canvas_for(const View *view);
 
 Spot canvas_spot(const Canvas *canvas, Vec3 point);
 
+// A scene with more names gets no labels.
+enum { LABELS_MAX = 16 };
+
+// Adds one for each name that the user gave to a surface in a flattened group, if there is room for it.
+void labels_place(Labels *labels, const Group *still, const View *view);
+
 #endif

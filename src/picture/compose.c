@@ -1,9 +1,8 @@
 // Makes the display list of a picture from its tracks and its surfaces, and notes what had to be left out.
 #include "math/vec3.h"
-#include "picture/animation.h"
 #include "picture/canvas.h"
-#include "picture/labels.h"
 #include "picture/picture.h"
+#include "picture/scenery.h"
 
 #include <inttypes.h>
 

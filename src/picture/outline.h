@@ -3,7 +3,6 @@
 #define PICTURE_OUTLINE_H
 
 #include "picture/profile.h"
-#include "picture/wireframe.h"
 #include "scene/period.h"
 
 enum {
@@ -27,6 +26,22 @@ typedef struct {
     size_t held, coarsened_in_play; // that lose a part of their motion, or lines while they move
 } Scenery;
 
+typedef struct {
+    Vec3 from, to;
+    Vec3 off[2];   // the ways in which its first two triangles lead off it
+    bool is_sharp; // a crease or a border
+} Wire;
+
+typedef struct {
+    Vec3 corner[3];
+} Facet;
+
+typedef struct {
+    ARRAY(Wire) wires;
+    ARRAY(Facet) facets;
+    bool is_coarse; // there were too many, so vertices have been merged
+} Wireframe;
+
 // A surface, made ready to be drawn in any pose.
 typedef struct {
     const Surface *surface;
@@ -39,15 +54,12 @@ typedef struct {
 Outline outline_of(const Surface *surface, const View *view, Aabb range, size_t detail);
 void outline_free(Outline *outline);
 
-// It draws into the group, within the view. The caller frees its draft.
-Pen scenery_pen(const Scenery *scenery, Group *group);
-
 // Draws each copy. False, and unfinished, if the group then costs more than `most`.
 bool outline_draw(const Outline *outline, Pen *pen, const Scenery *scenery, Pose pose, Tiling copies,
                   size_t most);
 
-// Draws the surfaces that are not animated, and the sides of the bounds and of the cell.
-void scenery_draw(Scenery *scenery, Group *group, Aabb bounds, Aabb cell);
+// Draws the sides of the bounds, or of a cell, that are not at infinity.
+void outline_draw_sides(Pen *pen, Aabb bounds);
 
 // True of a 2D surface that is never tilted, and so is the same all along z.
 static inline bool runs_along_z(const Surface *surface) {

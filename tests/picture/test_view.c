@@ -1,7 +1,6 @@
 // The view, and the surfaces and labels in it.
 #include "picture/canvas.h"
 #include "picture/drawn.h"
-#include "picture/labels.h"
 
 TestSuite(view, .fini = forget);
 

@@ -1,7 +1,7 @@
 // A pose is a turn and then a shift, and each has its channel of keyframes. A shift always moves the drawing
 // as a whole, and so does a turn about the line of sight. Any other turn changes the drawing, which is then
 // made for each of many angles, and faded in and out.
-#include "picture/animation.h"
+#include "picture/scenery.h"
 
 #include "collide/primitive.h"
 #include "math/vec3.h"
@@ -49,6 +49,13 @@ enum {
 // Costs in all, of the surfaces as they start, of their other angles, and of their ghosts.
 enum { STARTS_COST_MAX = 120000, ANGLES_COST_MAX = 80000, GHOSTS_COST_MAX = 40000 };
 enum { GROUP_COST = 12 }; // its markup is as long as so many points
+
+enum { COST_MAX = 80000 }; // of the surfaces that stand still
+
+// In pixels. A flat view of at most so many surfaces has bold lines.
+#define BOLD_WIDTH 2
+#define FINE_WIDTH 1.1
+enum { BOLD_SURFACES_MAX = 500 };
 
 // A hull: a few balls of one radius, whose convex hull holds a surface in any pose.
 
@@ -331,6 +338,14 @@ static void widen_pen(Pen *pen, const Surface *surface, Aabb box) {
     pen->box = aabb_union(pen->box, box);
 }
 
+static Pen scenery_pen(const Scenery *scenery, Group *group) {
+    const View *view = scenery->view;
+    const Tiling cells = tiling_of(scenery->geometry->period, (Aabb){VEC3_ZERO, VEC3_ZERO}, view->box);
+    const real count = (real)scenery->geometry->surface_count * larger(tiling_count(&cells), 1);
+    return (Pen){group, view, view->box,
+                 .width = view->deep || count > BOLD_SURFACES_MAX ? FINE_WIDTH : BOLD_WIDTH};
+}
+
 // Adds a group within another, for the pen to draw into.
 static Group *open_group(Pen *pen, Group *outer, double opacity) {
     ARRAY_PUSH(outer->groups, (Group){.opacity = opacity});
@@ -564,4 +579,83 @@ void animation_draw(Scenery *scenery, Group *animated, Group *ghosts, Tracks tra
             scenery->frozen += !scenery->is_animated[i];
         }
     free(breaks);
+}
+
+// All the surfaces that stand still. They are drawn with less and less detail until they fit.
+
+typedef enum { RANK_NOT_DRAWN, RANK_IN_VIEW, RANK_TOUCHED, RANKS } Rank;
+
+// What the view holds of the surface's own frame.
+static Aabb own_range(const Scenery *scenery, const Surface *surface) {
+    const Pose pose = surface_pose(surface, 0);
+    return geometry_repeats(scenery->geometry)
+               ? AABB_EVERYWHERE
+               : box_mapped(view_range(scenery->view, 1), &pose, pose_point_back);
+}
+
+static Rank rank_of(const Scenery *scenery, size_t index) {
+    const Surface *surface = &scenery->geometry->surfaces[index];
+    const Aabb range = own_range(scenery, surface);
+    const size_t count = scenery->is_animated[index] ? 0 : surface_primitive_count(surface);
+    Primitive primitive;
+    for (size_t part = 0; part < count; part++)
+        if (surface_primitive(surface, part, &primitive) &&
+            (primitive.kind == PRIMITIVE_PLANE || aabb_overlaps(primitive_aabb(&primitive), range)))
+            return scenery->touched[index] ? RANK_TOUCHED : RANK_IN_VIEW;
+    return RANK_NOT_DRAWN;
+}
+
+static Tiling copies_in_view(const Scenery *scenery, const Surface *surface, const Pose *pose) {
+    if (!geometry_repeats(scenery->geometry) || is_endless(surface))
+        return NO_COPIES;
+    Aabb box = surface_own_box(surface);
+    if (surface->planar)
+        box.min.z = box.max.z = 0;
+    box = box_mapped(box, pose, pose_point);
+    return tiling_of(scenery->geometry->period, surface->planar ? aabb_along_z(box) : box,
+                     scenery->view->box);
+}
+
+// Every so many of each kind and rank. With more copies than the detail, a lattice is too fine to show. False
+// if even that is too much.
+static bool draw_some(Scenery *scenery, Pen *pen, const Rank *ranks, size_t detail) {
+    size_t total[SURFACE_KINDS][RANKS] = {{0}}, passed[SURFACE_KINDS][RANKS] = {{0}}, coarsened = 0;
+    const Geometry *geometry = scenery->geometry;
+    scenery->left_out = 0;
+    for (size_t i = 0; i < geometry->surface_count; i++)
+        total[geometry->surfaces[i].kind][ranks[i]]++;
+    for (size_t i = 0; i < geometry->surface_count; i++) {
+        if (ranks[i] == RANK_NOT_DRAWN)
+            continue;
+        const Surface *surface = &geometry->surfaces[i];
+        const Pose pose = surface_pose(surface, 0);
+        const Tiling copies = copies_in_view(scenery, surface, &pose);
+        const size_t stride = 1 + (total[surface->kind][ranks[i]] - 1) / detail;
+        if (passed[surface->kind][ranks[i]]++ % stride != 0 || tiling_count(&copies) > (real)detail) {
+            scenery->left_out++;
+            continue;
+        }
+        Outline outline = outline_of(surface, pen->view, own_range(scenery, surface), detail);
+        const bool fits = outline_draw(&outline, pen, scenery, pose, copies, COST_MAX);
+        coarsened += outline.is_coarse;
+        outline_free(&outline);
+        if (!fits)
+            return false;
+    }
+    scenery->coarsened += coarsened;
+    return true;
+}
+
+void scenery_draw(Scenery *scenery, Group *group, Aabb bounds, Aabb cell) {
+    Rank *ranks = memory_new(scenery->geometry->surface_count, sizeof *ranks);
+    for (size_t i = 0; i < scenery->geometry->surface_count; i++)
+        ranks[i] = rank_of(scenery, i);
+    Pen pen = scenery_pen(scenery, group);
+    for (size_t detail = DETAIL_MAX; !draw_some(scenery, &pen, ranks, detail); detail /= 2)
+        group_clear(group);
+    outline_draw_sides(&pen, bounds);
+    outline_draw_sides(&pen, cell);
+    group_sort(group);
+    free(pen.draft.items);
+    free(ranks);
 }

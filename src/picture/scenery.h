@@ -1,7 +1,7 @@
 // The surfaces that move or break: the room that they need, their keyframes, and their ghosts, which are
 // faint drawings of a few poses for a picture that stands still. The size of all that is bounded.
-#ifndef PICTURE_ANIMATION_H
-#define PICTURE_ANIMATION_H
+#ifndef PICTURE_SCENERY_H
+#define PICTURE_SCENERY_H
 
 #include "picture/outline.h"
 
@@ -13,5 +13,8 @@ Aabb with_moving_surfaces(Aabb paths, const Geometry *geometry, real duration);
 // shots.
 void animation_draw(Scenery *scenery, Group *animated, Group *ghosts, Tracks tracks, size_t shots,
                     real duration);
+
+// Draws the surfaces that are not animated, and the sides of the bounds and of the cell.
+void scenery_draw(Scenery *scenery, Group *group, Aabb bounds, Aabb cell);
 
 #endif
