@@ -26,9 +26,6 @@ enum { BOUNCES_MAX = 5000, TOOLTIPS_MAX = 5000, TOOLTIP_DIGITS_MIN = 6 };
 #define GHOST_OPACITY 0.3
 #define SHADOW_OPACITY 0.2
 
-#define NOTE "bounce: note: the picture "
-#define COARSE_NOTE NOTE "shows a mesh, a wall or a curve with fewer lines than it has\n"
-
 typedef struct {
     Picture *picture;
     Display *display;
@@ -377,36 +374,11 @@ static void note_paths(const Composer *composer, bool is_seen, bool lacks_dots) 
                 picture->plot ? "rows" : "bounces", picture->tracks_each > 1 ? "ball" : "shot");
 }
 
-// The surfaces.
-
-static void note_surfaces(Picture *picture, const Scenery *scenery) {
-    if (scenery->left_out > 0)
-        fprintf(picture->notes, NOTE "leaves out %zu of the %zu surfaces\n", scenery->left_out,
-                picture->geometry->surface_count);
-    if (scenery->coarsened > 0)
-        fputs(COARSE_NOTE, picture->notes);
-    if (scenery->frozen > 0)
-        fprintf(picture->notes, NOTE "follows only %zu of the %zu surfaces that move or break\n",
-                scenery->animated, scenery->animated + scenery->frozen);
-    snprintf(picture->animation_notes, sizeof picture->animation_notes, "%s%s",
-             scenery->coarsened_in_play > 0 && scenery->coarsened == 0 ? COARSE_NOTE : "",
-             scenery->held > 0 ? NOTE "holds a surface steady once it has too much motion to play\n" : "");
-}
-
 static void draw_scene(Composer *composer) {
     Picture *picture = composer->picture;
-    const Geometry *geometry = picture->geometry;
-    const Shot *shot = picture->shot;
     Display *display = composer->display;
     Group *layers = display->layers, still = {0};
-    Scenery scenery = {geometry, &display->view, shot->ball.position, picture->touched,
-                       .is_animated = memory_new(geometry->surface_count, sizeof(bool))};
-    animation_draw(&scenery, &layers[LAYER_ANIMATED], &layers[LAYER_GHOSTS], composer->tracks,
-                   composer->tracks.count / picture->tracks_each, display->duration);
-    scenery_draw(&scenery, &layers[LAYER_FIXED], shot->world.bounds,
-                 track_is_wrapped(shot, geometry) ? track_cell(shot, geometry->period) : AABB_EVERYWHERE);
-    free(scenery.is_animated);
-    note_surfaces(picture, &scenery);
+    scenery_draw(picture);
     for (int layer = 0; layer < LAYERS; layer++)
         if (layers[layer].opacity == 1) // a label may cover what is faint
             group_flatten(&still, &layers[layer], &display->view);

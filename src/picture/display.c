@@ -21,6 +21,8 @@ static int compare_figures(const void *first, const void *second) {
 
 void group_sort(Group *group) {
     ARRAY_SORT(group->figures, compare_figures);
+    ARRAY_EACH(Group, inner, group->groups)
+        group_sort(inner);
 }
 
 static unsigned on_white(unsigned colour, double opacity) {

@@ -56,7 +56,7 @@ typedef struct Group {
     ARRAY(Figure) figures;
     ARRAY(Mark) marks;
     ARRAY(struct Group) groups;
-    size_t cost;     // of its figures, in points
+    size_t cost;     // of its figures, in points of a line
     bool is_clipped; // to the frame of the view
     Polyline shift;  // from where it is drawn
     Polyline turn;   // x is in degrees, anticlockwise on the page about the pivot
@@ -107,7 +107,7 @@ typedef struct {
 // Takes over the figure's line.
 void group_add_figure(Group *group, Figure figure);
 
-// Puts its figures in the painter's order: far before near.
+// Puts its figures, and those of each group within it, in the painter's order: far before near.
 void group_sort(Group *group);
 
 // Adds to `still` a copy of all that a still picture shows of the group, within the view. Each figure of the

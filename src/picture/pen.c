@@ -26,16 +26,16 @@ void ring_trace(Tracer *tracer, Ring ring, Interval degrees) {
     tracer_sample(tracer, point_of_ring, &ring, degrees, first.at, point_of_ring(&ring, degrees.end));
 }
 
-Aabb box_mapped(Aabb box, const Pose *pose, Vec3 (*map)(const Pose *, Vec3)) {
+Aabb box_from_world(Aabb box, Pose pose) {
     Aabb all = AABB_EMPTY;
     for (int bits = 0; bits < AABB_CORNERS; bits++)
-        all = aabb_including(all, map(pose, aabb_corner(box, bits)));
+        all = aabb_including(all, pose_point_back(&pose, aabb_corner(box, bits)));
     return all;
 }
 
 void pen_place(Pen *pen, Pose pose) {
     pen->pose = pose;
-    pen->own_box = box_mapped(pen->box, &pose, pose_point_back);
+    pen->own_box = box_from_world(pen->box, pose);
     pen->near = pose_direction_back(&pose, pen->view->near);
 }
 
@@ -96,19 +96,15 @@ static void draw_draft(Pen *pen, Stroke stroke, bool filled) {
         point->at = pose_point(&pen->pose, point->at);
     const bool is_dashed = !pen->surface || pen->surface->sensor,
                is_stop = pen->surface && pen->surface->stop;
-    const Aabb range = aabb_grown(pen->box, view_error(view).x), box = polyline_box(&pen->draft);
+    const Aabb range = aabb_grown(pen->box, view_error(view).x);
     const Vec3 normal = filled && !pen->lines_only && !is_dashed ? draft_normal(pen) : VEC3_ZERO;
     const bool is_face = vec3_dot(normal, view->near) > PICTURE_ERROR,
-               is_whole = is_face && aabb_contains(range, box.min) && aabb_contains(range, box.max);
+               is_whole = is_face && box_holds(range, polyline_box(&pen->draft));
     Figure figure = {.stroke = is_dashed && stroke != STROKE_NONE ? STROKE_DASHED : stroke,
-                     .colour = is_stop                                ? STOP_COLOUR
-                               : stroke == STROKE_SOLID && !is_dashed ? SOLID_COLOUR
-                                                                      : FAINT_COLOUR,
-                     .width = is_dashed               ? DASHED_WIDTH
-                              : stroke == STROKE_WIRE ? WIRE_WIDTH
-                                                      : pen->width,
-                     .title = pen->surface ? NULL : "bounds",
                      .surface = pen->surface};
+    figure.title = pen->surface ? NULL : "bounds";
+    figure.colour = is_stop ? STOP_COLOUR : figure.stroke == STROKE_SOLID ? SOLID_COLOUR : FAINT_COLOUR;
+    figure.width = is_dashed ? DASHED_WIDTH : stroke == STROKE_WIRE ? WIRE_WIDTH : pen->width;
     if (!is_whole && stroke != STROKE_NONE && pen->draft.count > 1) {
         figure.line = polyline_clipped(&pen->draft, range);
         add_figure(pen, figure);

@@ -7,6 +7,7 @@
 typedef struct {
     Group *group;
     const View *view;
+    Vec3 ball;    // where it starts. Of a plane, a box or a sphere, only what faces it is shaded.
     Aabb box;     // that it draws in: the view's, or more for a surface that may move into view
     double width; // of a solid line
     bool lines_only;
@@ -26,8 +27,8 @@ typedef struct {
 Vec3 ring_point(Ring ring, real degrees);
 void ring_trace(Tracer *tracer, Ring ring, Interval degrees);
 
-// Round the corners of a finite box, after pose_point or pose_point_back.
-Aabb box_mapped(Aabb box, const Pose *pose, Vec3 (*map)(const Pose *, Vec3));
+// Holds all that the pose takes into a finite box.
+Aabb box_from_world(Aabb box, Pose pose);
 
 void pen_place(Pen *pen, Pose pose);
 

@@ -6,6 +6,9 @@
 #include "picture/display.h"
 #include "picture/plot.h"
 
+// Each note on what a picture leaves out begins so.
+#define NOTE "bounce: note: the picture "
+
 // So many tracks are always kept, and each is named, since so many colours can be told apart.
 enum { FEW_TRACKS = 8 };
 

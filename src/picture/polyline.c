@@ -52,7 +52,7 @@ static real find_slope(const Tracer *tracer, const Waypoint *from, const Waypoin
 
 static bool can_stretch(const Tracer *tracer, const Waypoint *point) {
     Vec3 slope;
-    return tracer->is_open &&
+    return tracer->span > 0 &&
            find_slope(tracer, polyline_last(tracer->line) - 1, point, &slope) >= tracer->span &&
            aabb_contains(tracer->slopes, slope);
 }
@@ -90,8 +90,7 @@ static void join(Tracer *tracer, Waypoint point, bool keeps_corners) {
     ARRAY_PUSH(*line, point);
     Vec3 slope;
     tracer->span = line->count >= 2 ? find_slope(tracer, polyline_last(line) - 1, &point, &slope) : 0;
-    tracer->is_open = tracer->span > 0;
-    if (tracer->is_open) // the three axes share the error
+    if (tracer->span > 0) // the three axes share the error
         tracer->slopes =
             aabb_intersection(tracer->slopes, aabb_grown((Aabb){slope, slope}, 1 / (sqrt(3) * tracer->span)));
 }
@@ -142,9 +141,7 @@ static void sample(const Sampler *sampler, Interval span, Vec3 from, Waypoint to
     real stray = miss(sampler, span, from, to.at, 0.5);
     if (depth == 0)
         stray = larger(stray, miss(sampler, span, from, to.at, SECOND_PROBE));
-    const Vec3 margin = vec3_scale(present_error(tracer), 2 * stray);
-    const Aabb ends = aabb_between(from, to.at),
-               reach = {vec3_sub(ends.min, margin), vec3_add(ends.max, margin)};
+    const Aabb reach = box_padded(aabb_between(from, to.at), vec3_scale(present_error(tracer), 2 * stray));
     if (!(stray > 1) || depth == DEPTH_MAX || tracer->is_full || !aabb_overlaps(reach, tracer->range)) {
         tracer_add(tracer, to);
         return;
@@ -225,8 +222,8 @@ static void cut_by(const Polyline *polygon, Polyline *kept, int axis, real sign,
 Polyline polygon_clipped(const Polyline *polygon, Aabb box) {
     Polyline kept = {0}, spare = {0};
     ARRAY_APPEND(kept, *polygon);
-    const Aabb own = polyline_box(polygon);
-    for (int axis = 0; axis < 3 && !(aabb_contains(box, own.min) && aabb_contains(box, own.max)); axis++) {
+    const bool is_within = box_holds(box, polyline_box(polygon));
+    for (int axis = 0; axis < 3 && !is_within; axis++) {
         cut_by(&kept, &spare, axis, 1, vec3_get(box.max, axis));
         cut_by(&spare, &kept, axis, -1, -vec3_get(box.min, axis));
     }

@@ -32,6 +32,20 @@ Waypoint waypoint_between(Waypoint from, Waypoint to, real share);
 
 Aabb polyline_box(const Polyline *line);
 
+static inline Aabb box_padded(Aabb box, Vec3 margin) {
+    return (Aabb){vec3_sub(box.min, margin), vec3_add(box.max, margin)};
+}
+
+static inline Aabb box_with(Aabb box, int axis, real low, real high) {
+    return (Aabb){vec3_with(box.min, axis, low), vec3_with(box.max, axis, high)};
+}
+
+// The inner box may be empty along any axis.
+static inline bool box_holds(Aabb outer, Aabb inner) {
+    return vec3_equal(vec3_smaller(outer.min, inner.min), outer.min) &&
+           vec3_equal(vec3_larger(outer.max, inner.max), outer.max);
+}
+
 // Adds points to a line, and thins them as they come. Sampling and thinning may each stray by `error`.
 typedef struct {
     Polyline *line;
@@ -44,17 +58,17 @@ typedef struct {
     int doublings;
     real stray;   // along x: the sum of the errors of all the coarsenings
     bool is_full; // coarsening makes no more room, so no more points are taken
-    bool is_open; // the last chord may be stretched; and then, for that chord:
-    Vec3 scale;   // from lengths to errors
-    real span;    // its duration if the line is timed, and else its length in errors
-    Aabb slopes;  // those with which it passes near every point that it replaces
+    // Of the last chord.
+    Vec3 scale;  // from lengths to errors
+    real span;   // its duration if the line is timed, or else its length in errors; 0 if it may not stretch
+    Aabb slopes; // those with which it passes near every point that it replaces
 } Tracer;
 
 void tracer_add(Tracer *tracer, Waypoint point);
 
 static inline void tracer_drop_last(Tracer *tracer) {
     tracer->line->count--;
-    tracer->is_open = false;
+    tracer->span = 0;
 }
 
 // Thins the whole line again, at the present error.

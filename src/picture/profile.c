@@ -8,8 +8,7 @@ enum {
     REVOLVED_POINTS_MAX = 1024, // each may cost a whole ring
     BANDS_MAX = 64,
     DOUBLINGS_MAX = 30, // of the error: enough for any profile to fit
-
-    SECTORS = 4, // of a flat band
+    SECTORS = 4,        // of a flat band
 };
 
 // The cosine of the least bend that is a crease: 10 degrees.
@@ -26,7 +25,7 @@ enum {
 #define FACETED_RADIUS 0.012
 #define LARGE_RADIUS 0.1
 
-// The profile of each kind of surface.
+// The profile of each kind of surface. A function that traces one returns whether it is closed.
 
 static bool is_capsule(const Surface *surface) {
     return surface->kind == SURFACE_SPHERE || surface->kind == SURFACE_ROD;
@@ -53,7 +52,7 @@ static bool is_smooth(const CurvePiece *before, const CurvePiece *after) {
 }
 
 // A piece with no chord lies along the axis of revolution, or has no length. The next one takes up from it.
-static void trace_curve(Tracer *tracer, const Surface *surface, ProfileLine *profile) {
+static bool trace_curve(Tracer *tracer, const Surface *surface) {
     const CurvePiece *first = NULL, *last = NULL;
     for (size_t i = 0; i < surface->curve->pieces.count; i++) {
         const CurvePiece *piece = piece_in_chain(surface, i);
@@ -68,21 +67,20 @@ static void trace_curve(Tracer *tracer, const Surface *surface, ProfileLine *pro
         }
         tracer_sample(tracer, point_of_piece, piece, piece->span, piece_end(piece, 0),
                       (Waypoint){.at = piece_end(piece, 1)});
-        first = first ? first : piece, last = piece;
+        first = first ? first : piece;
+        last = piece;
     }
-    profile->is_closed =
-        first != last && vec3_distance(piece_end(last, 1), piece_end(first, 0)) <= tracer->error.x;
-    if (profile->is_closed) {
-        tracer->line->items->corner = !is_smooth(last, first);
-        *polyline_last(tracer->line) = *tracer->line->items;
-    }
+    if (first == last || vec3_distance(piece_end(last, 1), piece_end(first, 0)) > tracer->error.x)
+        return false;
+    tracer->line->items->corner = !is_smooth(last, first);
+    *polyline_last(tracer->line) = *tracer->line->items;
+    return true;
 }
 
-static void trace_chain(Tracer *tracer, const Vec3 *points, size_t count, bool is_closed,
-                        ProfileLine *profile) {
-    profile->is_closed = is_closed;
+static bool trace_chain(Tracer *tracer, const Vec3 *points, size_t count, bool is_closed) {
     for (size_t i = 0; i < count + is_closed; i++)
         add_corner(tracer, points[i % count]);
+    return is_closed;
 }
 
 static void trace_arc(Tracer *tracer, Vec3 centre, real radius, Interval degrees) {
@@ -91,46 +89,48 @@ static void trace_arc(Tracer *tracer, Vec3 centre, real radius, Interval degrees
     tracer->error = vec3_scale(tracer->error, 0.5);
 }
 
-// A quarter circle at each end. The equator of a large one is drawn as a crease is, so that a bowl has a rim.
-static void trace_capsule(Tracer *tracer, const Surface *surface, const View *view) {
-    const real radius = surface->numbers[ROUND_RADIUS],
-               length = vec3_distance(surface->points[0], surface->points[surface->point_count - 1]);
-    trace_arc(tracer, VEC3_ZERO, radius, (Interval){-90, 0});
-    polyline_last(tracer->line)->corner = view->deep && radius > LARGE_RADIUS * view_extent(view);
-    trace_arc(tracer, (Vec3){0, length, 0}, radius, (Interval){0, 90});
-}
-
-static void trace(Tracer *tracer, const Surface *surface, const View *view, ProfileLine *profile) {
-    const Vec3 *points = surface->points;
+static bool trace(Tracer *tracer, const Surface *surface, const View *view) {
+    if (surface->curve)
+        return trace_curve(tracer, surface);
+    const Vec3 first = surface->points[0], last = surface->points[surface->point_count - 1];
+    const real radius = surface->numbers[ROUND_RADIUS];
     Primitive bar;
-    if (surface->curve) {
-        trace_curve(tracer, surface, profile);
-    } else if (is_capsule(surface)) {
-        trace_capsule(tracer, surface, view);
-    } else if (surface->kind == SURFACE_CIRCLE || surface->kind == SURFACE_ARC) {
-        trace_arc(tracer, points[0], surface->numbers[ROUND_RADIUS], surface_degrees(surface));
-        profile->is_closed = surface->kind == SURFACE_CIRCLE || surface_arc_extent(surface) == 360;
-    } else if (surface->kind == SURFACE_BOX) {
-        const Vec3 low = vec3_with(points[0], 2, 0), high = vec3_with(points[1], 2, 0);
-        trace_chain(tracer, (Vec3[]){low, {high.x, low.y, 0}, high, {low.x, high.y, 0}}, 4, true, profile);
-    } else if (surface->kind != SURFACE_BAR) {
-        trace_chain(tracer, points, surface->point_count, surface->closed || !surface->planar, profile);
-    } else if (surface_primitive(surface, 0, &bar)) {
-        trace_chain(tracer, bar.flat.corner, 2, false, profile);
+    switch (surface->kind) {
+    case SURFACE_BAR:
+        return surface_primitive(surface, 0, &bar) && trace_chain(tracer, bar.flat.corner, 2, false);
+    case SURFACE_WALL:
+    case SURFACE_POLYGON:
+        return trace_chain(tracer, surface->points, surface->point_count,
+                           surface->closed || !surface->planar);
+    case SURFACE_BOX: {
+        const Vec3 corners[] = {
+            {first.x, first.y, 0}, {last.x, first.y, 0}, {last.x, last.y, 0}, {first.x, last.y, 0}};
+        return trace_chain(tracer, corners, 4, true);
     }
-    if (tracer->line->count > 0 && !profile->is_closed)
-        tracer->line->items->corner = polyline_last(tracer->line)->corner = true;
-}
-
-// A point's distance from the axis, and its height along that.
-static Vec3 in_profile(const ProfileLine *profile, Vec3 point) {
-    const Vec3 way = vec3_sub(point, profile->origin);
-    return (Vec3){vec3_length(vec3_across(way, profile->axis)), vec3_dot(way, profile->axis), 0};
+    case SURFACE_CIRCLE:
+    case SURFACE_ARC:
+        trace_arc(tracer, first, radius, surface_degrees(surface));
+        return surface->kind == SURFACE_CIRCLE || surface_arc_extent(surface) == 360;
+    case SURFACE_SPHERE:
+    case SURFACE_ROD: // The equator of a large one is drawn as a crease is, so that a bowl has a rim.
+        trace_arc(tracer, VEC3_ZERO, radius, (Interval){-90, 0});
+        polyline_last(tracer->line)->corner = view->deep && radius > LARGE_RADIUS * view_extent(view);
+        trace_arc(tracer, (Vec3){0, vec3_distance(first, last), 0}, radius, (Interval){0, 90});
+        break;
+    case SURFACE_ELLIPSE: // These two have a curve, and the rest no profile.
+    case SURFACE_CURVE:
+    case SURFACE_PLANE:
+    case SURFACE_MESH:
+    case SURFACE_RANDOM_BARS:
+        break;
+    }
+    return false;
 }
 
 // Holds the part of the profile's plane that is revolved into a box.
 static Aabb revolved_range(const ProfileLine *profile, Aabb box) {
-    const Vec3 centre = in_profile(profile, aabb_centre(box));
+    const Vec3 way = vec3_sub(aabb_centre(box), profile->origin),
+               centre = {vec3_length(vec3_across(way, profile->axis)), vec3_dot(way, profile->axis), 0};
     return aabb_is_everywhere(box) ? box
                                    : aabb_grown((Aabb){centre, centre}, vec3_distance(box.min, box.max) / 2);
 }
@@ -164,16 +164,13 @@ ProfileLine profile_of(const Surface *surface, const View *view, Aabb range, siz
         tracer.range = revolved_range(&profile, range);
         tracer.most = tracer.most < REVOLVED_POINTS_MAX ? tracer.most : REVOLVED_POINTS_MAX;
     }
-    trace(&tracer, surface, view, &profile);
+    profile.is_closed = trace(&tracer, surface, view);
+    if (profile.fine.count > 0 && !profile.is_closed)
+        profile.fine.items->corner = polyline_last(&profile.fine)->corner = true;
     profile.is_coarse = tracer.doublings > 0;
     if (view->spatial)
         choose_facets(&profile, view, detail);
     return profile;
-}
-
-void profile_free(ProfileLine *profile) {
-    free(profile->fine.items);
-    free(profile->rough.items);
 }
 
 // A 2D surface in 3D: a sheet from one end of z to the other.
@@ -210,15 +207,12 @@ static void extrude(const ProfileLine *profile, Pen *pen) {
     }
 }
 
-// A surface of revolution: shaded, with its rims and its silhouette. The
-// chords of the profile sweep a stack of frustums, whose silhouette has a closed form: straight along each,
-// and round the parallels between them.
+// A surface of revolution: shaded, with its rims and its silhouette. The chords of the profile sweep a stack
+// of frustums, whose silhouette has a closed form: straight along each, and round the parallels between them.
 
 typedef struct {
     Pen *pen;
     const ProfileLine *profile;
-    const Waypoint *points;
-    size_t chords;
     Vec3 towards; // the viewer, square to the axis
     Vec3 sight;   // the parts of the way to the viewer that lie along that (x) and along the axis (y)
     bool edge_on; // its parallels are. It is then shown cut open, so that the profile stands out.
@@ -229,10 +223,6 @@ typedef struct {
 static Ring parallel(const Lathe *lathe, Vec3 point) {
     const Vec3 u = vec3_scale(lathe->towards, point.x), axis = lathe->profile->axis;
     return (Ring){vec3_madd(lathe->profile->origin, axis, point.y), u, vec3_cross(axis, u)};
-}
-
-static bool is_flat(const Waypoint *chord) {
-    return chord[0].at.y == chord[1].at.y;
 }
 
 // As where a profile leaves along the axis, and comes back elsewhere.
@@ -250,14 +240,15 @@ static void draw_band(const Lathe *lathe, const Waypoint *chord) {
     Pen *pen = lathe->pen;
     const Ring low = parallel(lathe, chord[0].at), high = parallel(lathe, chord[1].at);
     const Vec3 terms = facing_terms(lathe, chord);
-    const int count = is_flat(chord) ? SECTORS : (int)(360 / lathe->profile->facet);
+    const bool is_flat = chord[0].at.y == chord[1].at.y;
+    const int count = is_flat ? SECTORS : (int)(360 / lathe->profile->facet);
     for (int i = 0; i < count; i++) {
         const real from = (real)360 * i / count, to = (real)360 * (i + 1) / count,
                    cosine = angle_direction((from + to) / 2).x;
         if (lathe->facing != 0 ? lathe->facing * (terms.x * cosine + terms.y) <= 0
                                : lathe->edge_on && cosine > 0)
             continue;
-        if (is_flat(chord)) {
+        if (is_flat) {
             pen_add_arc(pen, low, from, to);
             pen_add_arc(pen, high, to, from);
         } else {
@@ -272,14 +263,14 @@ static void draw_band(const Lathe *lathe, const Waypoint *chord) {
 typedef struct {
     real degrees;
     bool exists;  // or else it is the same all round, and the angle is 0 or 180
-    bool falling; // the chord, which says which side is seen within that angle
+    bool falling; // whether the chord falls along the axis, which says which side is seen within that angle
 } Horizon;
 
-static Horizon horizon_of(const Lathe *lathe, size_t chord) {
-    const Vec3 terms = facing_terms(lathe, &lathe->points[chord]);
+static Horizon horizon_of(const Lathe *lathe, const Waypoint *chord) {
+    const Vec3 terms = facing_terms(lathe, chord);
     const real cosine = terms.y == 0 ? 0 : -terms.y / terms.x;
     return (Horizon){acos(larger(-1, smaller(cosine, 1))) / RADIANS_PER_DEGREE,
-                     fabs(cosine) < 1 && !is_on_axis(&lathe->points[chord]), !signbit(terms.x)};
+                     fabs(cosine) < 1 && !is_on_axis(chord), !signbit(terms.x)};
 }
 
 static void draw_arc(const Lathe *lathe, Vec3 point, real from, real to) {
@@ -302,26 +293,26 @@ static void add_fold(const Lathe *lathe, Vec3 point, Horizon before, Horizon aft
 // The half on one side of the axis. A corner has its whole ring already.
 static void draw_silhouette(const Lathe *lathe, real side) {
     Pen *pen = lathe->pen;
-    for (size_t i = 0; i < lathe->chords; i++) {
-        const Horizon horizon = horizon_of(lathe, i);
-        const Waypoint *chord = &lathe->points[i];
+    const Waypoint *first = lathe->profile->fine.items, *last = polyline_last(&lathe->profile->fine);
+    for (const Waypoint *chord = first; chord < last; chord++) {
+        const Horizon horizon = horizon_of(lathe, chord);
         for (int end = pen->draft.count > 0; horizon.exists && end < 2; end++)
             pen_add(pen, ring_point(parallel(lathe, chord[end].at), side * horizon.degrees));
         if (!horizon.exists || chord[1].corner)
             pen_line(pen, STROKE_SOLID);
         if (!chord[1].corner)
-            add_fold(lathe, chord[1].at, horizon, horizon_of(lathe, (i + 1) % lathe->chords), side);
+            add_fold(lathe, chord[1].at, horizon, horizon_of(lathe, chord + 1 < last ? chord + 1 : first),
+                     side);
     }
     pen_line(pen, STROKE_SOLID);
 }
 
-// A surface that turns has one, which turns with it, or it might seem to stand still.
+// A surface that turns is drawn with a meridian, or it might seem to stand still.
 static void draw_meridian(const Lathe *lathe) {
     const Vec3 out = vec3_any_across(lathe->profile->axis);
-    for (size_t i = 0; i <= lathe->chords; i++) {
-        const Vec3 point = lathe->points[i].at;
-        pen_add(lathe->pen, vec3_madd(parallel(lathe, point).centre, out, point.x));
-        if (i == lathe->chords || is_on_axis(&lathe->points[i]))
+    ARRAY_EACH(const Waypoint, point, lathe->profile->fine) {
+        pen_add(lathe->pen, vec3_madd(parallel(lathe, point->at).centre, out, point->at.x));
+        if (point == polyline_last(&lathe->profile->fine) || is_on_axis(point))
             pen_line(lathe->pen, STROKE_WIRE);
     }
 }
@@ -329,14 +320,10 @@ static void draw_meridian(const Lathe *lathe) {
 static void revolve(const ProfileLine *profile, Pen *pen, Vec3 ball) {
     const Surface *surface = pen->surface;
     const Vec3 across = vec3_across(pen->near, profile->axis);
-    const bool end_on = vec3_length(across) <= PICTURE_ERROR;
-    Lathe lathe = {pen,
-                   profile,
-                   profile->fine.items,
-                   profile->fine.count - 1,
-                   end_on ? vec3_any_across(profile->axis) : vec3_unit(across),
-                   .sight = {vec3_length(across), vec3_dot(pen->near, profile->axis), 0}};
-    lathe.edge_on = fabs(lathe.sight.y) <= PICTURE_ERROR;
+    const Vec3 sight = {vec3_length(across), vec3_dot(pen->near, profile->axis), 0};
+    Lathe lathe = {pen, profile,
+                   sight.x <= PICTURE_ERROR ? vec3_any_across(profile->axis) : vec3_unit(across), sight,
+                   .edge_on = fabs(sight.y) <= PICTURE_ERROR};
     if (is_capsule(surface)) { // its inside is on the left of its profile
         const Vec3 top = surface->points[surface->point_count - 1], way = vec3_sub(top, profile->origin),
                    nearest = vec3_madd(profile->origin, way, chord_nearest(profile->origin, top, ball));
@@ -347,9 +334,9 @@ static void revolve(const ProfileLine *profile, Pen *pen, Vec3 ball) {
     if (turn_varies(surface))
         draw_meridian(&lathe);
     // The rims. Edge on, a whole ring would go over its own line again, and fill the gaps in a sensor's.
-    for (size_t i = profile->is_closed; i <= lathe.chords; i++)
-        if (lathe.points[i].corner)
-            draw_arc(&lathe, lathe.points[i].at, 90, lathe.edge_on ? 270 : 450);
+    for (size_t i = profile->is_closed; i < profile->fine.count; i++)
+        if (profile->fine.items[i].corner)
+            draw_arc(&lathe, profile->fine.items[i].at, 90, lathe.edge_on ? 270 : 450);
     draw_silhouette(&lathe, 1);
     draw_silhouette(&lathe, -1);
 }

@@ -4,7 +4,7 @@
 #include "picture/scenery.h"
 
 #include "collide/primitive.h"
-#include "math/vec3.h"
+#include "picture/outline.h"
 
 // How far a surface on its way may stray, relative to the view. The eye cannot follow it so closely as a
 // line.
@@ -33,7 +33,11 @@
 
 #define PARTLY_BROKEN_OPACITY 0.4
 
+// The surface itself, and no others.
+#define NO_COPIES ((Tiling){.count = {1, 1, 1}})
+
 enum {
+    DETAIL_MAX = 1 << 14, // the most lines in one surface, and the most fixed surfaces of one kind
     ANIMATED_MAX = 5000,
     KEYFRAMES_MAX = 80000,      // in all: two megabytes of animation
     KEYFRAMES_EACH_MAX = 20000, // enough for a few minutes of a small shake at 10 Hz
@@ -46,16 +50,19 @@ enum {
     SIMPLE_DETAIL = 3 * SIMPLE_MESH / 2, // the edges of a closed mesh that is drawn with all of them
 };
 
-// Costs in all, of the surfaces as they start, of their other angles, and of their ghosts.
-enum { STARTS_COST_MAX = 120000, ANGLES_COST_MAX = 80000, GHOSTS_COST_MAX = 40000 };
+// Costs in all: of the fixed surfaces; and of the others as they start, at their other angles, and as ghosts.
+enum { FIXED_COST_MAX = 80000, STARTS_COST_MAX = 120000, ANGLES_COST_MAX = 80000, GHOSTS_COST_MAX = 40000 };
 enum { GROUP_COST = 12 }; // its markup is as long as so many points
-
-enum { COST_MAX = 80000 }; // of the surfaces that stand still
 
 // In pixels. A flat view of at most so many surfaces has bold lines.
 #define BOLD_WIDTH 2
 #define FINE_WIDTH 1.1
 enum { BOLD_SURFACES_MAX = 500 };
+
+// True of a plane, and of a 2D surface that is tilted: the view cuts them, and they have no copies.
+static bool is_endless(const Surface *surface) {
+    return surface->kind == SURFACE_PLANE || (surface->planar && !runs_along_z(surface));
+}
 
 // A hull: a few balls of one radius, whose convex hull holds a surface in any pose.
 
@@ -92,15 +99,15 @@ static Hull hull_of(const Surface *surface) {
 }
 
 // In the world. A plane's hull is the feet on it of the corners of the box.
-static Hull hull_in_pose(const Surface *surface, Hull hull, const Pose *pose, Aabb box) {
+static Hull hull_in_pose(const Surface *surface, Hull hull, Pose pose, Aabb box) {
     Primitive plane;
     const bool is_plane = surface->kind == SURFACE_PLANE && surface_primitive(surface, 0, &plane);
     for (int i = 0; i < hull.count; i++) {
-        hull.centres[i] = pose_point(pose, is_plane ? plane.flat.corner[0] : hull.centres[i]);
+        Vec3 centre = pose_point(&pose, is_plane ? plane.flat.corner[0] : hull.centres[i]);
         if (is_plane)
-            hull.centres[i] =
-                vec3_add(hull.centres[i], vec3_across(vec3_sub(aabb_corner(box, i), hull.centres[i]),
-                                                      pose_direction(pose, plane.flat.normal)));
+            centre = vec3_add(centre, vec3_across(vec3_sub(aabb_corner(box, i), centre),
+                                                  pose_direction(&pose, plane.flat.normal)));
+        hull.centres[i] = centre;
     }
     return hull;
 }
@@ -112,8 +119,14 @@ static Aabb hull_box(const Hull *hull, const Surface *surface, Vec3 period) {
         box = aabb_union(box, aabb_grown((Aabb){hull->centres[i], hull->centres[i]}, hull->radius));
     for (int axis = 0; axis < 3; axis++)
         if (vec3_get(period, axis) > 0 || (axis == 2 && runs_along_z(surface)))
-            box = (Aabb){vec3_with(box.min, axis, INFINITY), vec3_with(box.max, axis, -INFINITY)};
+            box = box_with(box, axis, INFINITY, -INFINITY);
     return box;
+}
+
+// The same, of a surface other than a plane, as it starts.
+static Aabb start_box(const Surface *surface, Vec3 period) {
+    const Hull hull = hull_in_pose(surface, hull_of(surface), surface_pose(surface, 0), AABB_EMPTY);
+    return hull_box(&hull, surface, period);
 }
 
 // The Hausdorff distance of the second's centres from the first's: zero if the surface looks the same.
@@ -213,7 +226,7 @@ static Keyframes keyframes_of(const Surface *surface, Aabb box, real until, real
     Keyframes keys = {surface, hull_of(surface), surface_pose(surface, 0), .until = until,
                       .most = (size_t)smaller(KEYFRAMES_MAX / larger(1, smaller(shares, ANIMATED_MAX)),
                                               KEYFRAMES_EACH_MAX)};
-    const Hull reach = hull_in_pose(surface, keys.hull, &keys.start, box);
+    const Hull reach = hull_in_pose(surface, keys.hull, keys.start, box);
     const Vec3 pivot = vec3_add(keys.start.pivot, keys.start.shift);
     for (int i = 0; i < reach.count; i++)
         keys.radius = larger(keys.radius, vec3_distance(reach.centres[i], pivot) + reach.radius);
@@ -227,11 +240,6 @@ static Keyframes keyframes_of(const Surface *surface, Aabb box, real until, real
     if (turns(surface) && until > 0 && keys.radius > 0)
         find_channel(&keys, true, error / (keys.radius * RADIANS_PER_DEGREE));
     return keys;
-}
-
-static void keyframes_free(Keyframes *keys) {
-    free(keys->shift.items);
-    free(keys->turn.items);
 }
 
 static size_t sample_count(const Keyframes *keys) {
@@ -260,8 +268,8 @@ static size_t count_movers(const Geometry *geometry) {
 // The room in the view.
 
 static bool is_near(Aabb box, Aabb content) {
-    const Aabb limit = aabb_grown(content, ROOM_REACH * aabb_extent(content)), both = aabb_union(box, limit);
-    return aabb_extent(content) == 0 || (vec3_equal(both.min, limit.min) && vec3_equal(both.max, limit.max));
+    return aabb_extent(content) == 0 ||
+           box_holds(aabb_grown(content, ROOM_REACH * aabb_extent(content)), box);
 }
 
 // Round all its poses, or else its start; empty if even that is far away. Of a plane, that is its point
@@ -270,8 +278,7 @@ static Aabb room_for(const Keyframes *keys, Aabb content, Vec3 period) {
     const Aabb middle = {aabb_centre(content), aabb_centre(content)};
     Aabb all = AABB_EMPTY, start = AABB_EMPTY;
     for (size_t i = 0; i < sample_count(keys); i++) {
-        const Pose pose = sample_pose(keys, i);
-        const Hull hull = hull_in_pose(keys->surface, keys->hull, &pose, middle);
+        const Hull hull = hull_in_pose(keys->surface, keys->hull, sample_pose(keys, i), middle);
         all = aabb_union(all, hull_box(&hull, keys->surface, period));
         start = i == 0 ? all : start;
     }
@@ -279,13 +286,10 @@ static Aabb room_for(const Keyframes *keys, Aabb content, Vec3 period) {
 }
 
 Aabb with_moving_surfaces(Aabb paths, const Geometry *geometry, real duration) {
-    const Surface *surfaces = geometry->surfaces, *end = surfaces + geometry->surface_count;
-    for (const Surface *surface = surfaces; surface < end; surface++)
-        if (surface_has_own_frame(surface) && surface->kind != SURFACE_PLANE) {
-            const Pose start = surface_pose(surface, 0);
-            const Hull hull = hull_in_pose(surface, hull_of(surface), &start, paths);
-            paths = aabb_union(paths, hull_box(&hull, surface, geometry->period));
-        }
+    const Surface *surfaces = geometry->surfaces;
+    for (size_t i = 0; i < geometry->surface_count; i++)
+        if (surface_has_own_frame(&surfaces[i]) && surfaces[i].kind != SURFACE_PLANE)
+            paths = aabb_union(paths, start_box(&surfaces[i], geometry->period));
     const Aabb content = aabb_union(paths, geometry_box(geometry)),
                box = aabb_extent(content) > 0 ? content : aabb_grown(content, 0.5);
     const size_t movers = count_movers(geometry);
@@ -293,7 +297,8 @@ Aabb with_moving_surfaces(Aabb paths, const Geometry *geometry, real duration) {
         if (surface_moves(&surfaces[i])) {
             Keyframes keys = keyframes_of(&surfaces[i], box, duration, (real)movers);
             paths = aabb_union(paths, room_for(&keys, content, geometry->period));
-            keyframes_free(&keys);
+            free(keys.shift.items);
+            free(keys.turn.items);
             count++;
         }
     return paths;
@@ -301,32 +306,51 @@ Aabb with_moving_surfaces(Aabb paths, const Geometry *geometry, real duration) {
 
 // Drawing.
 
-// When a surface breaks.
-typedef struct {
-    size_t shots;     // in which it does
-    real first, last; // among those
-} Breaking;
+typedef enum { RANK_NOT_DRAWN, RANK_IN_VIEW, RANK_TOUCHED, RANKS } Rank;
 
 typedef struct {
-    Scenery *scenery;
-    Group *animated, *ghosts;
-    size_t shots;
-    real duration;
+    Picture *picture;
+    const Geometry *geometry;
+    const View *view;
+    Pen pen;
+    Rank *ranks; // by surface, among the fixed ones: those that a ball met are the last to be left out
+    real cells;  // of a periodic scene, in the view
     size_t movers, tumblers; // how many surfaces move, and how many need drawings at other angles
-    size_t detail;
-    size_t cost; // of the surfaces as they start
-} Animator;
+    size_t detail, cost;     // of each animated surface, and of all of them as they start
+    // What has been left out.
+    size_t animated, frozen;           // surfaces that move or break, and do so in the picture or not
+    size_t omitted;                    // fixed surfaces
+    bool is_coarse, is_coarse_in_play; // a surface has lost lines, or does so while it tumbles
+    bool is_held;                      // a surface has lost a part of its motion
+} Scenery;
+
+// Sets the pen to draw into the group, within the view.
+static Pen *take_pen(Scenery *scenery, Group *group) {
+    const bool is_fine =
+        scenery->view->deep || (real)scenery->geometry->surface_count * scenery->cells > BOLD_SURFACES_MAX;
+    scenery->pen = (Pen){group,
+                         scenery->view,
+                         scenery->picture->shot->ball.position,
+                         scenery->view->box,
+                         is_fine ? FINE_WIDTH : BOLD_WIDTH,
+                         .draft = scenery->pen.draft};
+    return &scenery->pen;
+}
+
+// Those that may reach into the pen's box, of a surface that is within `reach`.
+static Tiling copies_of(const Scenery *scenery, const Surface *surface, Aabb reach) {
+    return tiling_of(is_endless(surface) ? VEC3_ZERO : scenery->geometry->period,
+                     surface->planar ? aabb_along_z(reach) : reach, scenery->pen.box);
+}
+
+// Holds the surface at any turn, when it has this shift.
+static Aabb turning_box(const Keyframes *keys, Vec3 shift) {
+    const Vec3 pivot = vec3_add(keys->start.pivot, shift);
+    return aabb_grown((Aabb){pivot, pivot}, keys->radius);
+}
 
 static bool tumbles(const Surface *surface, const View *view) {
     return turns(surface) && !is_parallel(surface->movement->axis, view->near);
-}
-
-// Those that may reach into the box at any turn, when the surface has this shift.
-static Tiling copies_in(Aabb box, const Keyframes *keys, Vec3 shift, Vec3 period) {
-    const Vec3 pivot = vec3_add(keys->start.pivot, shift);
-    const Aabb reach = aabb_grown((Aabb){pivot, pivot}, keys->radius);
-    return tiling_of(is_endless(keys->surface) ? VEC3_ZERO : period,
-                     keys->surface->planar ? aabb_along_z(reach) : reach, box);
 }
 
 // Widens the box in which a pen draws, but not along z where that gives the ends of a 2D surface.
@@ -334,16 +358,8 @@ static void widen_pen(Pen *pen, const Surface *surface, Aabb box) {
     const View *view = pen->view;
     box = aabb_intersection(box, aabb_grown(view->box, DRAWN_REACH * view_extent(view)));
     if (!view->spatial || runs_along_z(surface))
-        box.min.z = view->box.min.z, box.max.z = view->box.max.z;
+        box = box_with(box, 2, view->box.min.z, view->box.max.z);
     pen->box = aabb_union(pen->box, box);
-}
-
-static Pen scenery_pen(const Scenery *scenery, Group *group) {
-    const View *view = scenery->view;
-    const Tiling cells = tiling_of(scenery->geometry->period, (Aabb){VEC3_ZERO, VEC3_ZERO}, view->box);
-    const real count = (real)scenery->geometry->surface_count * larger(tiling_count(&cells), 1);
-    return (Pen){group, view, view->box,
-                 .width = view->deep || count > BOLD_SURFACES_MAX ? FINE_WIDTH : BOLD_WIDTH};
 }
 
 // Adds a group within another, for the pen to draw into.
@@ -352,27 +368,25 @@ static Group *open_group(Pen *pen, Group *outer, double opacity) {
     return pen->group = &outer->groups.items[outer->groups.count - 1];
 }
 
-// Each copy has a group of its own, which turns on the page about its pivot. Returns their cost.
-static size_t draw_spinning(const Scenery *scenery, Pen *pen, const Keyframes *keys, const Outline *outline,
-                            Tiling copies, size_t most) {
+// Each copy has a group of its own, which turns on the page about its pivot. False if they cost too much.
+static bool draw_spinning(Pen *pen, const Keyframes *keys, const Outline *outline, Tiling copies,
+                          size_t most) {
     Group *outer = pen->group;
     const Aabb box = pen->box;
-    size_t cost = 0;
-    for (size_t copy = 0; (real)copy < tiling_count(&copies) && cost <= most; copy++) {
+    for (size_t copy = 0; (real)copy < tiling_count(&copies) && outer->cost <= most; copy++) {
         Pose pose = keys->start;
         pose.shift = vec3_add(pose.shift, tiling_shift(&copies, (real)copy));
         Group *group = open_group(pen, outer, 1);
         const Vec3 pivot = group->pivot = vec3_add(pose.pivot, pose.shift);
+        const real sense = copysign(1, vec3_dot(pose.axis, pen->view->near));
         ARRAY_EACH(const Waypoint, key, keys->turn)
-            channel_add(&group->turn, key->time,
-                        copysign(1, vec3_dot(pose.axis, pen->view->near)) * key->at.x);
+            channel_add(&group->turn, key->time, sense * key->at.x);
         const real reach = vec3_length(vec3_larger(vec3_sub(box.max, pivot), vec3_sub(pivot, box.min)));
         widen_pen(pen, keys->surface, aabb_grown((Aabb){pivot, pivot}, reach));
-        outline_draw(outline, pen, scenery, pose, NO_COPIES, most);
-        group_sort(group);
-        cost += GROUP_COST + group->cost;
+        outline_draw(outline, pen, pose, NO_COPIES, most);
+        outer->cost += GROUP_COST + group->cost;
     }
-    return cost;
+    return outer->cost <= most;
 }
 
 // Fades in each of the drawings, which are `step` degrees apart from `least` on, while it is the nearest.
@@ -402,19 +416,20 @@ static bool fade_by_angle(Group *drawings, size_t count, real least, real step, 
     return true;
 }
 
-// Adds drawings at as many angles as `most` allows, up to a pixel apart, which play in place of the group's
-// first. False if some of the turn is left out.
-static bool draw_tumbling(Scenery *scenery, Pen *pen, Group *outer, const Keyframes *keys,
-                          const Outline *simple, Tiling copies, size_t most) {
+// Adds drawings at as many angles as there is room for, up to a pixel apart, which play in place of the
+// group's first. False if some of the turn is left out.
+static bool draw_tumbling(Scenery *scenery, Group *outer, const Keyframes *keys, const Outline *simple,
+                          Tiling copies) {
+    Pen *pen = &scenery->pen;
     const Movement *movement = keys->surface->movement;
+    const size_t most = ANGLES_COST_MAX / scenery->tumblers;
     const Aabb angles = polyline_box(&keys->turn);
     const real span = smaller(angles.max.x - angles.min.x, 360),
                pixels = span * RADIANS_PER_DEGREE * keys->radius / (END_GAP_MIN * view_extent(pen->view));
-    Group trial = {0};
+    Group trial = {.cost = GROUP_COST};
     pen->group = &trial;
-    outline_draw(simple, pen, scenery, keys->start, copies, most);
-    const real steps =
-        floor(smaller(smaller(pixels + 1, ANGLES_MAX), (real)most / (real)(GROUP_COST + trial.cost)));
+    outline_draw(simple, pen, keys->start, copies, most);
+    const real steps = floor(smaller(smaller(pixels + 1, ANGLES_MAX), (real)most / (real)trial.cost));
     group_clear(&trial);
     if (!(span <= steps * ANGLE_STEP_MAX) || span == 0)
         return false;
@@ -423,43 +438,33 @@ static bool draw_tumbling(Scenery *scenery, Pen *pen, Group *outer, const Keyfra
     for (size_t i = 0; i < count; i++) {
         const real degrees = coefficient_at(movement->turn, 0) + angles.min.x + span * (real)i / steps;
         channel_add(&open_group(pen, outer, 0)->fade, 0, 0);
-        outline_draw(simple, pen, scenery, movement_pose_with(movement, keys->start.shift, degrees), copies,
-                     most);
-        group_sort(pen->group);
+        outline_draw(simple, pen, movement_pose_with(movement, keys->start.shift, degrees), copies, most);
     }
-    scenery->coarsened_in_play += simple->is_coarse;
+    scenery->is_coarse_in_play |= simple->is_coarse;
     return fade_by_angle(outer->groups.items + 1, count, angles.min.x, span / steps, keys);
 }
 
 // Draws the surface as it starts, with all that its shifts may bring into view. False if that costs too much.
-static bool draw_animated(Animator *animator, Group *group, Keyframes *keys, const Outline *simple) {
-    Scenery *scenery = animator->scenery;
-    const View *view = scenery->view;
-    Pen pen = scenery_pen(scenery, group);
+static bool draw_animated(Scenery *scenery, Group *group, const Keyframes *keys, const Outline *simple) {
+    Pen *pen = take_pen(scenery, group);
     const Aabb shifts = aabb_including(polyline_box(&keys->shift), VEC3_ZERO);
-    widen_pen(&pen, keys->surface,
-              (Aabb){vec3_sub(pen.box.min, shifts.max), vec3_sub(pen.box.max, shifts.min)});
-    const Tiling copies = copies_in(pen.box, keys, keys->start.shift, scenery->geometry->period);
-    Outline outline = outline_of(keys->surface, view, AABB_EVERYWHERE, animator->detail);
-    const size_t most = STARTS_COST_MAX - animator->cost;
-    const bool is_tumbling = keys->turn.count > 0 && tumbles(keys->surface, view);
-    bool fits;
-    if (keys->turn.count > 0 && !is_tumbling) {
-        group->cost = draw_spinning(scenery, &pen, keys, &outline, copies, most);
-        fits = group->cost <= most;
-    } else {
-        if (is_tumbling)
-            open_group(&pen, group, 1);
-        fits = outline_draw(&outline, &pen, scenery, keys->start, copies, most);
-        group_sort(pen.group);
-        group->cost = pen.group->cost;
+    widen_pen(pen, keys->surface,
+              (Aabb){vec3_sub(pen->box.min, shifts.max), vec3_sub(pen->box.max, shifts.min)});
+    const Tiling copies = copies_of(scenery, keys->surface, turning_box(keys, keys->start.shift));
+    Outline outline = outline_of(keys->surface, pen->view, AABB_EVERYWHERE, scenery->detail);
+    const size_t most = STARTS_COST_MAX - scenery->cost;
+    const bool is_turning = keys->turn.count > 0,
+               is_tumbling = is_turning && tumbles(keys->surface, pen->view);
+    const Group *start = is_tumbling ? open_group(pen, group, 1) : group;
+    const bool fits = is_turning && !is_tumbling ? draw_spinning(pen, keys, &outline, copies, most)
+                                                 : outline_draw(&outline, pen, keys->start, copies, most);
+    if (fits) {
+        scenery->cost += start->cost;
+        scenery->is_coarse |= outline.is_coarse;
+        scenery->is_held |= is_tumbling && !draw_tumbling(scenery, group, keys, simple, copies);
+        scenery->is_held |= keys->is_held;
     }
-    if (fits && is_tumbling)
-        keys->is_held |=
-            !draw_tumbling(scenery, &pen, group, keys, simple, copies, ANGLES_COST_MAX / animator->tumblers);
-    scenery->coarsened += fits && outline.is_coarse;
     outline_free(&outline);
-    free(pen.draft.items);
     return fits;
 }
 
@@ -470,17 +475,19 @@ static int choose_ghosts(const Keyframes *keys, const View *view, Vec3 period, P
     poses[0] = keys->start;
     int count = 1;
     for (; count < (view->deep ? DEEP_GHOSTS_MAX : GHOSTS_MAX); count++) {
-        const Hull latest = hull_in_pose(keys->surface, keys->hull, &poses[count - 1], view->box);
+        const Hull latest = hull_in_pose(keys->surface, keys->hull, poses[count - 1], view->box);
         real widest = 0;
         for (size_t i = 0; i < sample_count(keys); i++) {
             const Pose pose = sample_pose(keys, i);
-            const Hull hull = hull_in_pose(keys->surface, keys->hull, &pose, view->box);
+            const Hull hull = hull_in_pose(keys->surface, keys->hull, pose, view->box);
             const Aabb box = hull_box(&hull, keys->surface, VEC3_ZERO);
             const bool is_seen = !vec3_is_zero(period) ||
                                  aabb_overlaps(keys->surface->planar ? aabb_along_z(box) : box, view->box);
             gaps[i] = is_seen ? smaller(hull_gap(&latest, &hull), count == 1 ? INFINITY : gaps[i]) : 0;
-            if (gaps[i] > widest)
-                widest = gaps[i], poses[count] = pose;
+            if (gaps[i] > widest) {
+                widest = gaps[i];
+                poses[count] = pose;
+            }
         }
         if (widest <= (count <= STROKE_ENDS ? END_GAP_MIN : GHOST_GAP_MIN) * view_extent(view))
             break;
@@ -490,172 +497,176 @@ static int choose_ghosts(const Keyframes *keys, const View *view, Vec3 period, P
 }
 
 // The ghost of the start comes last, for it only shows once the surface has left.
-static void draw_ghosts(const Animator *animator, const Keyframes *keys, const Outline *simple) {
-    const Scenery *scenery = animator->scenery;
-    const Vec3 period = scenery->geometry->period;
-    const real share = (real)animator->ghosts->cost + GHOSTS_COST_MAX / (real)animator->movers;
+static void draw_ghosts(Scenery *scenery, const Keyframes *keys, const Outline *simple) {
+    Pen *pen = take_pen(scenery, &scenery->picture->display.layers[LAYER_GHOSTS]);
+    pen->lines_only = true;
+    pen->width = 1;
+    const size_t most = pen->group->cost + GHOSTS_COST_MAX / scenery->movers;
     Pose poses[GHOSTS_MAX];
-    const int count = choose_ghosts(keys, scenery->view, period, poses);
-    Pen pen = scenery_pen(scenery, animator->ghosts);
-    pen.lines_only = true;
-    pen.width = 1;
-    for (int i = 1; count > 1 && i <= count && (real)pen.group->cost < share; i++)
-        outline_draw(simple, &pen, scenery, poses[i % count],
-                     copies_in(pen.box, keys, poses[i % count].shift, period), GHOSTS_COST_MAX);
-    free(pen.draft.items);
-}
-
-// A surface that only some of the shots have broken is faint.
-static void fade_when_broken(Group *group, Breaking breaking, size_t shots) {
-    if (breaking.shots > 0)
-        channel_add(&group->fade, 0, 1);
-    if (breaking.shots > 0 && (breaking.shots < shots || breaking.first < breaking.last))
-        channel_add(&group->fade, breaking.first, PARTLY_BROKEN_OPACITY);
-    if (breaking.shots > 0 && breaking.shots == shots)
-        channel_add(&group->fade, breaking.last, 0);
-}
-
-// False if there is no room for it. Each copy of a surface that turns needs the keyframes again.
-static bool animate(Animator *animator, const Surface *surface, Breaking breaking) {
-    Scenery *scenery = animator->scenery;
-    const View *view = scenery->view;
-    const Tiling cells = tiling_of(scenery->geometry->period, (Aabb){VEC3_ZERO, VEC3_ZERO}, view->box);
-    Keyframes keys = keyframes_of(surface, view->box,
-                                  breaking.shots == animator->shots ? breaking.last : animator->duration,
-                                  (real)animator->movers * (turns(surface) ? tiling_count(&cells) : 1));
-    Outline simple = outline_of(surface, view, AABB_EVERYWHERE, SIMPLE_DETAIL);
-    if (surface_moves(surface))
-        draw_ghosts(animator, &keys, &simple);
-    Group group = {.opacity = 1};
-    const bool fits = draw_animated(animator, &group, &keys, &simple);
-    if (fits) {
-        animator->cost += group.cost;
-        scenery->held += keys.is_held;
-        ARRAY_APPEND(group.shift, keys.shift);
-        fade_when_broken(&group, breaking, animator->shots);
-        ARRAY_PUSH(animator->animated->groups, group);
-    } else {
-        group_clear(&group);
+    const int count = choose_ghosts(keys, scenery->view, scenery->geometry->period, poses);
+    for (int i = 1; count > 1 && i <= count && pen->group->cost < most; i++) {
+        const Tiling copies = copies_of(scenery, keys->surface, turning_box(keys, poses[i % count].shift));
+        outline_draw(simple, pen, poses[i % count], copies, GHOSTS_COST_MAX);
     }
+}
+
+// When a surface breaks.
+typedef struct {
+    size_t shots;     // in which it does
+    real first, last; // among those
+} Breaking;
+
+// False if there is no room for it. Each copy of a surface that turns needs the keyframes again. A surface
+// that only some of the shots have broken is faint.
+static bool animate(Scenery *scenery, const Surface *surface, Breaking breaking) {
+    Picture *picture = scenery->picture;
+    const bool vanishes =
+        breaking.shots > 0 && breaking.shots == picture->tracks.count / picture->tracks_each;
+    const Keyframes keys =
+        keyframes_of(surface, scenery->view->box, vanishes ? breaking.last : picture->display.duration,
+                     (real)scenery->movers * (turns(surface) ? scenery->cells : 1));
+    Outline simple = outline_of(surface, scenery->view, AABB_EVERYWHERE, SIMPLE_DETAIL);
+    if (surface_moves(surface))
+        draw_ghosts(scenery, &keys, &simple);
+    Group group = {.opacity = 1, .shift = keys.shift};
+    if (breaking.shots > 0)
+        channel_add(&group.fade, 0, 1);
+    if (breaking.shots > 0 && (!vanishes || breaking.first < breaking.last))
+        channel_add(&group.fade, breaking.first, PARTLY_BROKEN_OPACITY);
+    if (vanishes)
+        channel_add(&group.fade, breaking.last, 0);
+    const bool fits = draw_animated(scenery, &group, &keys, &simple);
+    if (fits)
+        ARRAY_PUSH(picture->display.layers[LAYER_ANIMATED].groups, group);
+    else
+        group_clear(&group);
     outline_free(&simple);
-    keyframes_free(&keys);
+    free(keys.turn.items);
     return fits;
 }
 
-// One for each surface.
-static Breaking *find_breaks(const Geometry *geometry, Tracks tracks) {
-    Breaking *all = memory_new(geometry->surface_count, sizeof *all);
-    ARRAY_EACH(const Track, track, tracks)
+// Large surfaces share the detail. Those that a ball met come first, in case there are too many.
+static void animate_all(Scenery *scenery) {
+    const Surface *surfaces = scenery->geometry->surfaces;
+    const size_t count = scenery->geometry->surface_count;
+    Breaking *breaks = memory_new(count, sizeof *breaks);
+    ARRAY_EACH(const Track, track, scenery->picture->tracks)
         ARRAY_EACH(const Break, broken, track->breaks) {
-            Breaking *breaking = &all[broken->surface];
+            Breaking *breaking = &breaks[broken->surface];
             breaking->first = breaking->shots++ > 0 ? smaller(breaking->first, broken->time) : broken->time;
             breaking->last = larger(breaking->last, broken->time);
         }
-    return all;
-}
-
-// Large surfaces share the detail. Those that a ball met come first, in case there are too many.
-void animation_draw(Scenery *scenery, Group *animated, Group *ghosts, Tracks tracks, size_t shots,
-                    real duration) {
-    const Geometry *geometry = scenery->geometry;
-    if (!geometry->moves && !geometry->has_breaks)
-        return;
-    Animator animator = {scenery, animated, ghosts, shots, duration, .movers = count_movers(geometry)};
-    Breaking *breaks = find_breaks(geometry, tracks);
     size_t large = 0;
-    for (size_t i = 0; i < geometry->surface_count; i++) {
-        animator.tumblers += tumbles(&geometry->surfaces[i], scenery->view);
-        large += surface_primitive_count(&geometry->surfaces[i]) > SIMPLE_MESH;
+    for (size_t i = 0; i < count; i++) {
+        scenery->tumblers += tumbles(&surfaces[i], scenery->view);
+        large += surface_primitive_count(&surfaces[i]) > SIMPLE_MESH;
     }
-    animator.detail = (size_t)larger((real)DETAIL_MAX / larger((real)large, 1), SIMPLE_DETAIL);
+    scenery->detail = (size_t)larger((real)DETAIL_MAX / larger((real)large, 1), SIMPLE_DETAIL);
     for (int touched = 1; touched >= 0; touched--)
-        for (size_t i = 0; i < geometry->surface_count; i++) {
-            if (scenery->touched[i] != touched ||
-                !(surface_moves(&geometry->surfaces[i]) || breaks[i].shots > 0))
+        for (size_t i = 0; i < count; i++) {
+            if (scenery->picture->touched[i] != touched ||
+                !(surface_moves(&surfaces[i]) || breaks[i].shots > 0))
                 continue;
-            scenery->is_animated[i] = scenery->animated + scenery->frozen < ANIMATED_MAX &&
-                                      animate(&animator, &geometry->surfaces[i], breaks[i]);
-            scenery->animated += scenery->is_animated[i];
-            scenery->frozen += !scenery->is_animated[i];
+            if (scenery->animated + scenery->frozen < ANIMATED_MAX &&
+                animate(scenery, &surfaces[i], breaks[i])) {
+                scenery->animated++;
+                scenery->ranks[i] = RANK_NOT_DRAWN;
+            } else {
+                scenery->frozen++;
+            }
         }
     free(breaks);
 }
 
-// All the surfaces that stand still. They are drawn with less and less detail until they fit.
-
-typedef enum { RANK_NOT_DRAWN, RANK_IN_VIEW, RANK_TOUCHED, RANKS } Rank;
+// The surfaces that stand still. They are drawn with less and less detail until they fit.
 
 // What the view holds of the surface's own frame.
 static Aabb own_range(const Scenery *scenery, const Surface *surface) {
-    const Pose pose = surface_pose(surface, 0);
-    return geometry_repeats(scenery->geometry)
-               ? AABB_EVERYWHERE
-               : box_mapped(view_range(scenery->view, 1), &pose, pose_point_back);
+    if (geometry_repeats(scenery->geometry))
+        return AABB_EVERYWHERE;
+    return box_from_world(view_range(scenery->view, 1), surface_pose(surface, 0));
 }
 
-static Rank rank_of(const Scenery *scenery, size_t index) {
-    const Surface *surface = &scenery->geometry->surfaces[index];
+static bool is_in_view(const Scenery *scenery, const Surface *surface) {
     const Aabb range = own_range(scenery, surface);
-    const size_t count = scenery->is_animated[index] ? 0 : surface_primitive_count(surface);
     Primitive primitive;
-    for (size_t part = 0; part < count; part++)
+    for (size_t part = 0; part < surface_primitive_count(surface); part++)
         if (surface_primitive(surface, part, &primitive) &&
             (primitive.kind == PRIMITIVE_PLANE || aabb_overlaps(primitive_aabb(&primitive), range)))
-            return scenery->touched[index] ? RANK_TOUCHED : RANK_IN_VIEW;
-    return RANK_NOT_DRAWN;
-}
-
-static Tiling copies_in_view(const Scenery *scenery, const Surface *surface, const Pose *pose) {
-    if (!geometry_repeats(scenery->geometry) || is_endless(surface))
-        return NO_COPIES;
-    Aabb box = surface_own_box(surface);
-    if (surface->planar)
-        box.min.z = box.max.z = 0;
-    box = box_mapped(box, pose, pose_point);
-    return tiling_of(scenery->geometry->period, surface->planar ? aabb_along_z(box) : box,
-                     scenery->view->box);
+            return true;
+    return false;
 }
 
 // Every so many of each kind and rank. With more copies than the detail, a lattice is too fine to show. False
 // if even that is too much.
-static bool draw_some(Scenery *scenery, Pen *pen, const Rank *ranks, size_t detail) {
-    size_t total[SURFACE_KINDS][RANKS] = {{0}}, passed[SURFACE_KINDS][RANKS] = {{0}}, coarsened = 0;
+static bool draw_fixed(Scenery *scenery, Group *group, size_t detail) {
     const Geometry *geometry = scenery->geometry;
-    scenery->left_out = 0;
+    const Rank *ranks = scenery->ranks;
+    Pen *pen = take_pen(scenery, group);
+    size_t total[SURFACE_KINDS][RANKS] = {{0}}, passed[SURFACE_KINDS][RANKS] = {{0}};
+    bool fits = true, is_coarse = false;
+    scenery->omitted = 0;
     for (size_t i = 0; i < geometry->surface_count; i++)
         total[geometry->surfaces[i].kind][ranks[i]]++;
-    for (size_t i = 0; i < geometry->surface_count; i++) {
+    for (size_t i = 0; fits && i < geometry->surface_count; i++) {
         if (ranks[i] == RANK_NOT_DRAWN)
             continue;
         const Surface *surface = &geometry->surfaces[i];
-        const Pose pose = surface_pose(surface, 0);
-        const Tiling copies = copies_in_view(scenery, surface, &pose);
+        const Tiling copies = geometry_repeats(geometry) && !is_endless(surface)
+                                  ? copies_of(scenery, surface, start_box(surface, VEC3_ZERO))
+                                  : NO_COPIES;
         const size_t stride = 1 + (total[surface->kind][ranks[i]] - 1) / detail;
         if (passed[surface->kind][ranks[i]]++ % stride != 0 || tiling_count(&copies) > (real)detail) {
-            scenery->left_out++;
+            scenery->omitted++;
             continue;
         }
         Outline outline = outline_of(surface, pen->view, own_range(scenery, surface), detail);
-        const bool fits = outline_draw(&outline, pen, scenery, pose, copies, COST_MAX);
-        coarsened += outline.is_coarse;
+        fits = outline_draw(&outline, pen, surface_pose(surface, 0), copies, FIXED_COST_MAX);
+        is_coarse |= outline.is_coarse;
         outline_free(&outline);
-        if (!fits)
-            return false;
     }
-    scenery->coarsened += coarsened;
-    return true;
+    scenery->is_coarse |= fits && is_coarse;
+    return fits;
 }
 
-void scenery_draw(Scenery *scenery, Group *group, Aabb bounds, Aabb cell) {
-    Rank *ranks = memory_new(scenery->geometry->surface_count, sizeof *ranks);
-    for (size_t i = 0; i < scenery->geometry->surface_count; i++)
-        ranks[i] = rank_of(scenery, i);
-    Pen pen = scenery_pen(scenery, group);
-    for (size_t detail = DETAIL_MAX; !draw_some(scenery, &pen, ranks, detail); detail /= 2)
-        group_clear(group);
-    outline_draw_sides(&pen, bounds);
-    outline_draw_sides(&pen, cell);
-    group_sort(group);
-    free(pen.draft.items);
-    free(ranks);
+static void note_surfaces(Picture *picture, const Scenery *scenery) {
+    static const char coarse[] = NOTE "shows a mesh, a wall or a curve with fewer lines than it has\n";
+    if (scenery->omitted > 0)
+        fprintf(picture->notes, NOTE "leaves out %zu of the %zu surfaces\n", scenery->omitted,
+                picture->geometry->surface_count);
+    if (scenery->is_coarse)
+        fputs(coarse, picture->notes);
+    if (scenery->frozen > 0)
+        fprintf(picture->notes, NOTE "follows only %zu of the %zu surfaces that move or break\n",
+                scenery->animated, scenery->animated + scenery->frozen);
+    snprintf(picture->animation_notes, sizeof picture->animation_notes, "%s%s",
+             scenery->is_coarse_in_play && !scenery->is_coarse ? coarse : "",
+             scenery->is_held ? NOTE "holds a surface steady once it has too much motion to play\n" : "");
+}
+
+void scenery_draw(Picture *picture) {
+    const Geometry *geometry = picture->geometry;
+    const View *view = &picture->display.view;
+    const Tiling cells = tiling_of(geometry->period, (Aabb){VEC3_ZERO, VEC3_ZERO}, view->box);
+    Scenery scenery = {picture,
+                       geometry,
+                       view,
+                       .ranks = memory_new(geometry->surface_count, sizeof(Rank)),
+                       larger(tiling_count(&cells), 1),
+                       .movers = count_movers(geometry)};
+    for (size_t i = 0; i < geometry->surface_count; i++)
+        if (is_in_view(&scenery, &geometry->surfaces[i]))
+            scenery.ranks[i] = picture->touched[i] ? RANK_TOUCHED : RANK_IN_VIEW;
+    animate_all(&scenery);
+    Group *fixed = &picture->display.layers[LAYER_FIXED];
+    for (size_t detail = DETAIL_MAX; !draw_fixed(&scenery, fixed, detail); detail /= 2)
+        group_clear(fixed);
+    outline_draw_sides(&scenery.pen, picture->shot->world.bounds);
+    if (track_is_wrapped(picture->shot, geometry))
+        outline_draw_sides(&scenery.pen, track_cell(picture->shot, geometry->period));
+    group_sort(fixed);
+    group_sort(&picture->display.layers[LAYER_ANIMATED]);
+    note_surfaces(picture, &scenery);
+    free(scenery.pen.draft.items);
+    free(scenery.ranks);
 }
