@@ -27,10 +27,6 @@ enum { LABEL_DIGITS_MIN = 6 }; // so that %g writes 100000 in full
 
 enum { TICK_GAP = 6 }; // letters
 
-static real ticks_value(Ticks ticks, int index) {
-    return (ticks.first + index) * ticks.step;
-}
-
 static real round_step(real least) {
     real power = 1;
     while (power > least)
@@ -45,40 +41,38 @@ static real largest_along(const View *view, int axis) {
 }
 
 // An end of the axis that rounding has moved keeps its tick.
-static Ticks ticks_from(const View *view, int direction, real least_step) {
-    const int axis = view->axis[direction];
+static Ticks ticks_from(const View *view, int axis, real least_step) {
     Ticks ticks = {.step = round_step(least_step)};
     ticks.first = ceil(vec3_get(view->box.min, axis) / ticks.step - PICTURE_ERROR);
     ticks.count = (int)(floor(vec3_get(view->box.max, axis) / ticks.step + PICTURE_ERROR) - ticks.first) + 1;
     ticks.digits = digits_for(largest_along(view, axis), ticks.step, LABEL_DIGITS_MIN);
     for (int i = 0; i < ticks.count; i++) {
-        const int letters = snprintf(NULL, 0, "%.*g", ticks.digits, (double)ticks_value(ticks, i));
+        const int letters = snprintf(NULL, 0, "%.*g", ticks.digits, (double)((ticks.first + i) * ticks.step));
         ticks.letters = letters > ticks.letters ? letters : ticks.letters;
     }
     return ticks;
 }
 
 // Two labels are clear of each other if they are so either across the page or down it.
-static real least_step(const View *view, int direction, real across, real down, int gap) {
-    const real wide = fabs(vec3_get(view->right, view->axis[direction])) / across,
-               high = fabs(vec3_get(view->down, view->axis[direction])) / down;
+static real least_step(const View *view, int axis, real across, real down, int gap) {
+    const real wide = fabs(vec3_get(view->right, axis)) / across,
+               high = fabs(vec3_get(view->down, axis)) / down;
     const real even = gap * (wide > high ? across : down);
-    const int letters = ticks_from(view, direction, even).letters;
+    const int letters = ticks_from(view, axis, even).letters;
     return larger(even, 1 / larger(wide / (letters + 2), high / LABEL_HEIGHT));
 }
 
-static bool is_shown(const View *view, int direction) {
-    return vec3_length(vec3_across(vec3_axis(view->axis[direction]), view->near)) >= END_ON;
+static bool is_shown(const View *view, int axis) {
+    return vec3_length(vec3_across(vec3_axis(axis), view->near)) >= END_ON;
 }
 
-static Ticks ticks_along(const View *view, int direction, real across, real down, int gap) {
-    real step = least_step(view, direction, across, down, gap);
+static Ticks ticks_along(const View *view, int axis, real across, real down, int gap) {
+    real step = least_step(view, axis, across, down, gap);
     if (!view->deep && !view->stretched) // the grid is of squares
-        step = larger(step, least_step(view, !direction, across, down, gap));
-    const Ticks ticks = ticks_from(view, direction, step);
+        step = larger(step, least_step(view, 3 - view->axis[VIEW_NEAR] - axis, across, down, gap));
+    const Ticks ticks = ticks_from(view, axis, step);
     // One tick tells no scale, so then they are as close as their labels let them be.
-    return ticks.count >= 2 ? ticks
-                            : ticks_from(view, direction, least_step(view, direction, across, down, 1));
+    return ticks.count >= 2 ? ticks : ticks_from(view, axis, least_step(view, axis, across, down, 1));
 }
 
 int digits_for(real size, real step, int least) {
@@ -96,62 +90,25 @@ int digits_in_view(const View *view, int least) {
 
 // The numbers and the grid.
 
-// An edge of a view's box.
-typedef struct {
-    int direction; // of the view, in which it runs
-    int end[3];    // as for view_end, in the other two
-} Edge;
-
-static real along(const View *view, Vec3 v, int direction) {
-    return view->sign[direction] * vec3_get(v, view->axis[direction]);
-}
-
-// Where two far sides meet; or at the other end of `across`, if that is not the edge's own direction.
-static Edge edge_far(const View *view, int direction, int across) {
-    Edge edge = {.direction = direction};
-    for (int other = 0; other < 3; other++)
-        edge.end[other] = (along(view, view->near, other) < 0) != (other == across);
-    return edge;
-}
-
-// The edge of the base that is lowest on the page, or the upright one that is furthest left.
-static Edge edge_labelled(const View *view, int direction) {
+// The point of a coordinate on the edge that has an axis's numbers: the edge of the base that is lowest on
+// the page, or the upright one that is furthest left.
+static Vec3 on_edge(const View *view, int axis, real value) {
     const Vec3 turn = angle_direction(view->azimuth);
     const real tilt = view->elevation < 0 ? -1 : 1;
-    if (direction == VIEW_UP)
-        return (Edge){direction, {[VIEW_RIGHT] = (turn.x < 0), [VIEW_NEAR] = (turn.y > 0)}};
-    return (Edge){direction, {[VIEW_RIGHT] = tilt * turn.y >= 0, [VIEW_NEAR] = tilt * turn.x >= 0}};
+    const bool is_up = axis == view->axis[VIEW_UP];
+    const bool ends[3] = {[VIEW_RIGHT] = is_up ? turn.x < 0 : tilt * turn.y >= 0,
+                          [VIEW_NEAR] = is_up ? turn.y > 0 : tilt * turn.x >= 0};
+    Vec3 corner = VEC3_ZERO;
+    for (int direction = 0; direction < 3; direction++)
+        corner = vec3_with(corner, view->axis[direction], view_end(view, direction, ends[direction]));
+    return vec3_with(corner, axis, value);
 }
 
-// Where the coordinate along the edge has that value.
-static Vec3 edge_point(const View *view, Edge edge, real value) {
-    Vec3 point = VEC3_ZERO;
-    for (int other = 0; other < 3; other++)
-        point = vec3_with(point, view->axis[other],
-                          other == edge.direction ? value : view_end(view, other, edge.end[other]));
-    return point;
-}
-
-static Vec3 edge_middle(const View *view, Edge edge) {
-    return edge_point(view, edge, vec3_get(aabb_centre(view->box), view->axis[edge.direction]));
-}
-
-// The unit vector at right angles to the edge on the page, away from the box.
-static Spot edge_outwards(const View *view, Edge edge) {
-    const Vec3 way = vec3_unit(
-        (Vec3){along(view, view->down, edge.direction), -along(view, view->right, edge.direction), 0});
-    const Vec3 out = vec3_sub(edge_middle(view, edge), aabb_centre(view->box));
-    const real side = way.x * vec3_dot(out, view->right) + way.y * vec3_dot(out, view->down) < 0 ? -1 : 1;
-    return (Spot){(double)(side * way.x), (double)(side * way.y)};
-}
-
-// True if this number would meet that of another axis, at a corner of a deep view.
-static bool yields_label(const View *view, Edge edge, real value, real letter) {
-    for (int other = 0; edge.direction == VIEW_NEAR && other < VIEW_NEAR; other++)
-        for (int end = 0; is_shown(view, other) && end < 2; end++) {
-            const Vec3 way =
-                vec3_sub(edge_point(view, edge, value),
-                         edge_point(view, edge_labelled(view, other), view_end(view, other, end)));
+// True if a number at this point would meet that of another axis, at a corner of a deep view.
+static bool is_at_corner(const View *view, Vec3 point, real letter) {
+    for (int other = 0; other < VIEW_NEAR; other++)
+        for (int end = 0; is_shown(view, view->axis[other]) && end < 2; end++) {
+            const Vec3 way = vec3_sub(point, on_edge(view, view->axis[other], view_end(view, other, end)));
             if (fabs(vec3_dot(way, view->right)) < CORNER_ASIDE * letter &&
                 fabs(vec3_dot(way, view->down)) < CORNER_BELOW * letter)
                 return true;
@@ -159,47 +116,51 @@ static bool yields_label(const View *view, Edge edge, real value, real letter) {
     return false;
 }
 
-static void add_labels(Axes *axes, const View *view, int direction, real letter) {
-    const Ticks ticks = axes->ticks[direction];
-    const Edge edge = edge_labelled(view, direction);
-    const Spot away = edge_outwards(view, edge), offset = {NUMBER_ASIDE * away.x, NUMBER_BELOW * away.y};
+// They lie off the edge, at right angles to it on the page, and away from the box.
+static void add_labels(Axes *axes, const View *view, int axis, real letter) {
+    const Ticks ticks = axes->ticks[axis];
+    const Vec3 centre = aabb_centre(view->box), middle = on_edge(view, axis, vec3_get(centre, axis));
+    Vec3 out = vec3_unit(vec3_cross(view->near, vec3_axis(axis)));
+    out = vec3_scale(out, vec3_dot(out, vec3_sub(middle, centre)) < 0 ? -1 : 1);
+    const Spot away = {(double)vec3_dot(out, view->right), (double)vec3_dot(out, view->down)},
+               offset = {NUMBER_ASIDE * away.x, NUMBER_BELOW * away.y};
     for (int i = 0; i < ticks.count; i++) {
-        Label number = {LABEL_NUMBER, edge_point(view, edge, ticks_value(ticks, i)), offset,
+        const real value = (ticks.first + i) * ticks.step;
+        Label number = {LABEL_NUMBER, on_edge(view, axis, value), offset,
                         (away.x > SIDEWAYS) - (away.x < -SIDEWAYS), .colour = TEXT_COLOUR};
-        caption_add(&number.text, "%.*g", ticks.digits, (double)ticks_value(ticks, i));
-        if (!yields_label(view, edge, ticks_value(ticks, i), letter))
+        caption_add(&number.text, "%.*g", ticks.digits, (double)value);
+        if (axis != view->axis[VIEW_NEAR] || !is_at_corner(view, number.at, letter))
             ARRAY_PUSH(axes->labels, number);
     }
     const double beyond = ticks.letters * LETTER_WIDTH * fabs(away.x) + LINE_HEIGHT;
-    Label name = {LABEL_AXIS,
-                  edge_middle(view, edge),
-                  {offset.x + beyond * away.x, offset.y + beyond * away.y},
-                  .colour = TEXT_COLOUR};
-    caption_add(&name.text, "%s", view->names[view->axis[direction]]);
-    name.is_upright = direction == VIEW_UP && name.text.width > 1;
+    Label name = {
+        LABEL_AXIS, middle, {offset.x + beyond * away.x, offset.y + beyond * away.y}, .colour = TEXT_COLOUR};
+    caption_add(&name.text, "%s", view->names[axis]);
+    name.is_upright = axis == view->axis[VIEW_UP] && name.text.width > 1;
     ARRAY_PUSH(axes->labels, name);
 }
 
-// It runs across two far sides of the box.
-static void add_grid_line(Axes *axes, const View *view, int direction, real value) {
-    const int across[3] = {(direction + 1) % 3, direction, (direction + 2) % 3};
+// It runs across two far sides of the box. The corners are bits, as for aabb_corner.
+static void add_grid_line(Axes *axes, const View *view, int axis, real value) {
+    const int far = (view->near.x < 0) | (view->near.y < 0) << 1 | (view->near.z < 0) << 2,
+              corners[3] = {far ^ 1 << (axis + 1) % 3, far, far ^ 1 << (axis + 2) % 3};
     for (int i = 0; i < 3; i++) {
-        const Vec3 point = edge_point(view, edge_far(view, direction, across[i]), value);
+        const Vec3 point = vec3_with(aabb_corner(view->box, corners[i]), axis, value);
         ARRAY_PUSH(axes->grid, ((Waypoint){.at = point, .after_gap = i == 0}));
     }
 }
 
 Axes axes_of(const View *view, real across, real down, int gap) {
     Axes axes = {0};
-    for (int direction = 0; direction < 3; direction++) {
-        if (!is_shown(view, direction))
+    for (int axis = 0; axis < 3; axis++) {
+        if (!is_shown(view, axis))
             continue;
-        const Ticks ticks = axes.ticks[direction] = ticks_along(view, direction, across, down, gap);
-        add_labels(&axes, view, direction, across);
-        for (int end = 0; end < 2; end++)
-            add_grid_line(&axes, view, direction, view_end(view, direction, end));
+        const Ticks ticks = axes.ticks[axis] = ticks_along(view, axis, across, down, gap);
+        add_labels(&axes, view, axis, across);
+        add_grid_line(&axes, view, axis, vec3_get(view->box.min, axis));
+        add_grid_line(&axes, view, axis, vec3_get(view->box.max, axis));
         for (int i = 0; i < ticks.count; i++)
-            add_grid_line(&axes, view, direction, ticks_value(ticks, i));
+            add_grid_line(&axes, view, axis, (ticks.first + i) * ticks.step);
     }
     return axes;
 }
@@ -235,8 +196,9 @@ Spot canvas_spot(const Canvas *canvas, Vec3 point) {
                   canvas->centre.y + canvas->scale.y * (double)vec3_dot(offset, canvas->view->down)};
 }
 
-// Each name tries a few places on and beside its figures, and takes the one that costs least. All the
-// geometry is on the page, in pixels.
+// The names of the surfaces. Each tries a few places on and beside its figures, and takes the one that costs
+// least. Lengths are on the page, in pixels.
+
 // In pixels.
 #define TEXT_HEIGHT 12
 #define ASIDE 6     // from a line to the text beside it
@@ -258,13 +220,12 @@ enum { FIGURES_TRIED = 4 }; // of a name's faces, and of its lines
 
 typedef struct {
     Canvas canvas;
-    const Group *still;
-    Polyline *lines; // of its figures, on the page
-    Aabb *boxes;     // round those
-    Labels *placed;
+    Group still;
+    Polyline *lines;  // of its figures, on the page
+    Aabb *boxes;      // round those
     const char *name; // being placed
     Label best;
-    real least;
+    real least; // cost
 } Sheet;
 
 static Vec3 on_page(const Sheet *sheet, Vec3 point) {
@@ -276,17 +237,15 @@ static Aabb text_box(const Sheet *sheet, const Label *label) {
     const Vec3 half = {label->text.width * LETTER_WIDTH / 2.0, TEXT_HEIGHT / 2.0, 0},
                centre = vec3_add(on_page(sheet, label->at),
                                  (Vec3){label->offset.x + label->side * half.x, label->offset.y, 0});
-    return (Aabb){vec3_sub(centre, half), vec3_add(centre, half)};
+    return box_padded((Aabb){centre, centre}, half);
 }
 
 // True if the box is within the frame, and clear of the other labels.
 static bool is_free(const Sheet *sheet, Aabb box) {
     const Canvas *canvas = &sheet->canvas;
-    const Labels *lists[] = {sheet->placed, &canvas->axes.labels};
-    for (int i = 0; i < 2; i++)
-        ARRAY_EACH(const Label, other, *lists[i])
-            if (aabb_overlaps(text_box(sheet, other), box))
-                return false;
+    ARRAY_EACH(const Label, other, canvas->axes.labels)
+        if (aabb_overlaps(text_box(sheet, other), box))
+            return false;
     return larger(box.max.x - canvas->centre.x, canvas->centre.x - box.min.x) <= canvas->frame.x / 2 &&
            larger(box.max.y - canvas->centre.y, canvas->centre.y - box.min.y) <= canvas->frame.y / 2;
 }
@@ -320,8 +279,8 @@ static real length_within(const Polyline *line, Aabb box) {
 static void try_place(Sheet *sheet, const Label *label, real cost, bool is_beside) {
     const Aabb box = text_box(sheet, label), room = aabb_grown(box, CLEARANCE);
     bool seeks_face = sheet->canvas.view->spatial;
-    for (size_t i = sheet->still->figures.count; cost < sheet->least && i-- > 0;) {
-        const Figure *figure = &sheet->still->figures.items[i];
+    for (size_t i = sheet->still.figures.count; cost < sheet->least && i-- > 0;) {
+        const Figure *figure = &sheet->still.figures.items[i];
         if (!aabb_overlaps(sheet->boxes[i], room))
             continue;
         if (!figure->is_face) {
@@ -333,8 +292,10 @@ static void try_place(Sheet *sheet, const Label *label, real cost, bool is_besid
                 is_named(figure, sheet->name) || (is_beside && figure->is_backdrop) ? 0 : COST_FOREIGN_FACE;
         }
     }
-    if (cost < sheet->least && is_free(sheet, box))
-        sheet->least = cost, sheet->best = *label;
+    if (cost < sheet->least && is_free(sheet, box)) {
+        sheet->least = cost;
+        sheet->best = *label;
+    }
 }
 
 // In the middle, or else towards a corner.
@@ -351,15 +312,16 @@ static void try_face(Sheet *sheet, Label label, const Polyline *face) {
 
 // The point of a figure's line that the page shows nearest to a spot.
 static Vec3 nearest_on_line(const Sheet *sheet, size_t figure, Vec3 spot) {
-    const Waypoint *page = sheet->lines[figure].items,
-                   *world = sheet->still->figures.items[figure].line.items;
+    const Waypoint *page = sheet->lines[figure].items, *world = sheet->still.figures.items[figure].line.items;
     Vec3 nearest = world->at;
     real least = INFINITY;
     for (size_t i = 1; i < sheet->lines[figure].count; i++) {
         const real share = chord_nearest(page[i - 1].at, page[i].at, spot),
                    distance = vec3_distance(waypoint_between(page[i - 1], page[i], share).at, spot);
-        if (distance < least && !page[i].after_gap)
-            least = distance, nearest = waypoint_between(world[i - 1], world[i], share).at;
+        if (distance < least && !page[i].after_gap) {
+            least = distance;
+            nearest = waypoint_between(world[i - 1], world[i], share).at;
+        }
     }
     return nearest;
 }
@@ -390,7 +352,7 @@ static void try_line(Sheet *sheet, Label label, size_t figure) {
 
 // Tries an even choice of the name's faces, or of its lines.
 static void try_figures(Sheet *sheet, bool faces) {
-    const Group *still = sheet->still;
+    const Group *still = &sheet->still;
     size_t total = 0, passed = 0;
     ARRAY_EACH(const Figure, figure, still->figures)
         total += figure->is_face == faces && is_named(figure, sheet->name);
@@ -422,13 +384,15 @@ static int find_names(const Group *still, const char **names) {
     return count;
 }
 
-void labels_place(Labels *labels, const Group *still, const View *view) {
+void labels_place(Display *display) {
+    Sheet sheet = {canvas_for(&display->view), .still = display_still(display, false)};
+    const size_t figures = sheet.still.figures.count;
     const char *names[LABELS_MAX];
-    const int count = find_names(still, names);
-    Sheet sheet = {canvas_for(view), still, memory_new(still->figures.count, sizeof(Polyline)),
-                   memory_new(still->figures.count, sizeof(Aabb)), .placed = labels};
-    for (size_t i = 0; count > 0 && i < still->figures.count; i++) {
-        ARRAY_APPEND(sheet.lines[i], still->figures.items[i].line);
+    const int count = find_names(&sheet.still, names);
+    sheet.lines = memory_new(figures, sizeof(Polyline));
+    sheet.boxes = memory_new(figures, sizeof(Aabb));
+    for (size_t i = 0; count > 0 && i < figures; i++) {
+        ARRAY_APPEND(sheet.lines[i], sheet.still.figures.items[i].line);
         ARRAY_EACH(Waypoint, point, sheet.lines[i])
             point->at = on_page(&sheet, point->at);
         sheet.boxes[i] = polyline_box(&sheet.lines[i]);
@@ -436,15 +400,18 @@ void labels_place(Labels *labels, const Group *still, const View *view) {
     for (int i = 0; i < count; i++) {
         sheet.name = names[i];
         sheet.least = COST_MAX;
-        if (view->spatial) // in 2D a face is only the inside of a line
+        if (display->view.spatial) // in 2D a face is only the inside of a line
             try_figures(&sheet, true);
         try_figures(&sheet, false);
-        if (sheet.least < COST_MAX)
-            ARRAY_PUSH(*labels, sheet.best);
+        if (sheet.least < COST_MAX) {
+            ARRAY_PUSH(display->labels, sheet.best);
+            ARRAY_PUSH(sheet.canvas.axes.labels, sheet.best); // for the next names to keep clear of
+        }
     }
-    for (size_t i = 0; i < still->figures.count; i++)
+    for (size_t i = 0; i < figures; i++)
         free(sheet.lines[i].items);
     free(sheet.lines);
     free(sheet.boxes);
+    group_clear(&sheet.still);
     axes_free(&sheet.canvas.axes);
 }

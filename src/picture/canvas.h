@@ -1,4 +1,4 @@
-// The axes of a view, and where the view lies on a page of pixels.
+// The layout of a page of pixels: where the view lies, its axes, and the names of the surfaces.
 #ifndef PICTURE_CANVAS_H
 #define PICTURE_CANVAS_H
 
@@ -19,7 +19,7 @@ typedef struct {
 } Ticks;
 
 typedef struct {
-    Ticks ticks[3]; // by the view's directions
+    Ticks ticks[3]; // by the world's axes
     Labels labels;  // the numbers, and the names of the axes
     Polyline grid;
 } Axes;
@@ -50,7 +50,7 @@ Spot canvas_spot(const Canvas *canvas, Vec3 point);
 // A scene with more names gets no labels.
 enum { LABELS_MAX = 16 };
 
-// Adds one for each name that the user gave to a surface in a flattened group, if there is room for it.
-void labels_place(Labels *labels, const Group *still, const View *view);
+// Gives the display a label for each name that the user gave to a surface in it, if there is room.
+void labels_place(Display *display);
 
 #endif

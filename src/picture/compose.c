@@ -130,26 +130,11 @@ static View choose_scene_view(const Picture *picture, Tracks tracks) {
     Aabb box = tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start};
     ARRAY_EACH(const Track, track, tracks)
         box = aabb_union(box, aabb_grown(track->box, radius_of(track)));
-    const Aabb cell = track_cell(picture->shot, picture->geometry->period), both = aabb_union(box, cell);
-    for (int axis = 0; axis < 3; axis++)
-        if (isfinite(vec3_get(cell.max, axis)))
-            box = (Aabb){vec3_with(box.min, axis, vec3_get(both.min, axis)),
-                         vec3_with(box.max, axis, vec3_get(both.max, axis))};
+    const Vec3 period = picture->geometry->period;
+    box = aabb_union(box, aabb_intersection(track_cell(picture->shot, period), box_padded(box, period)));
     return view_of_scene(picture->geometry, tracks,
                          with_moving_surfaces(box, picture->geometry, longest_duration(tracks)),
                          picture->shot->world.gravity, &picture->framing);
-}
-
-static View choose_plot_view(const Picture *picture, Tracks tracks) {
-    Aabb data = AABB_EMPTY;
-    Vec3 noise = VEC3_ZERO;
-    ARRAY_EACH(const Track, track, tracks) {
-        data = aabb_union(data, track->box);
-        noise = vec3_larger(noise, track->noise);
-    }
-    const Column *columns = picture->plot->columns;
-    return view_of_plot(data, noise, picture->framing.window, column_names[columns[0]],
-                        column_names[columns[1]]);
 }
 
 // A run ends at its last event if the ball escapes, so such a shot is run again, to the edge of the view.
@@ -178,8 +163,7 @@ static bool follow_escapes(Picture *picture, Problem *problem) {
 static Aabb range_of_paths(const Picture *picture) {
     const View *view = &picture->display.view;
     const Aabb window = picture->plot ? aabb_along_z(picture->framing.window) : picture->framing.window;
-    return aabb_intersection(view_range(view, 1), (Aabb){vec3_sub(window.min, view_error(view)),
-                                                         vec3_add(window.max, view_error(view))});
+    return aabb_intersection(view_range(view, 1), box_padded(window, view_error(view)));
 }
 
 // The paths and their marks.
@@ -377,13 +361,9 @@ static void note_paths(const Composer *composer, bool is_seen, bool lacks_dots) 
 static void draw_scene(Composer *composer) {
     Picture *picture = composer->picture;
     Display *display = composer->display;
-    Group *layers = display->layers, still = {0};
+    Group *layers = display->layers;
     scenery_draw(picture);
-    for (int layer = 0; layer < LAYERS; layer++)
-        if (layers[layer].opacity == 1) // a label may cover what is faint
-            group_flatten(&still, &layers[layer], &display->view);
-    labels_place(&display->labels, &still, &display->view);
-    group_clear(&still);
+    labels_place(display);
     if (picture->target && aabb_contains(composer->range, *picture->target))
         ARRAY_PUSH(layers[LAYER_ENDS].marks,
                    ((Mark){MARK_TARGET, {.at = *picture->target}, .colour = INK_COLOUR}));
@@ -397,14 +377,17 @@ bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
     Display *display = &picture->display;
     const Tracks tracks = {picture->tracks.items, picture->tracks.count};
     picture->notes = notes;
-    display->view = (picture->plot ? choose_plot_view : choose_scene_view)(picture, tracks);
+    const Plot *plot = picture->plot;
+    display->view = plot ? view_of_plot(tracks, picture->framing.window, column_names[plot->columns[0]],
+                                        column_names[plot->columns[1]])
+                         : choose_scene_view(picture, tracks);
     if (!picture->plot && !follow_escapes(picture, problem))
         return false;
     display->duration = longest_duration(tracks);
     for (int layer = 0; layer < LAYERS; layer++)
-        display->layers[layer].opacity = layer == LAYER_SHADOWS  ? SHADOW_OPACITY
-                                         : layer == LAYER_GHOSTS ? GHOST_OPACITY
-                                                                 : 1;
+        display->layers[layer].opacity = 1;
+    display->layers[LAYER_SHADOWS].opacity = SHADOW_OPACITY;
+    display->layers[LAYER_GHOSTS].opacity = GHOST_OPACITY;
     display->layers[LAYER_ANIMATED].is_clipped = true;
     display->layers[LAYER_BALLS].is_clipped = !aabb_is_everywhere(picture->framing.window);
     Composer composer = {picture, display, tracks, .range = range_of_paths(picture)};

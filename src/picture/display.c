@@ -55,8 +55,12 @@ static void flatten(Group *still, const Group *group, Aabb range, double opacity
         flatten(still, inner, range, opacity);
 }
 
-void group_flatten(Group *still, const Group *group, const View *view) {
-    flatten(still, group, view_range(view, 1), 1);
+Group display_still(const Display *display, bool with_faint) {
+    Group still = {0};
+    for (const Group *layer = display->layers; layer < display->layers + LAYERS; layer++)
+        if (with_faint || layer->opacity == 1)
+            flatten(&still, layer, view_range(&display->view, 1), 1);
+    return still;
 }
 
 void group_clear(Group *group) {

@@ -110,12 +110,12 @@ void group_add_figure(Group *group, Figure figure);
 // Puts its figures, and those of each group within it, in the painter's order: far before near.
 void group_sort(Group *group);
 
-// Adds to `still` a copy of all that a still picture shows of the group, within the view. Each figure of the
-// copy is a line or a face, not both, and a faint line has the colour that it would have on white.
-void group_flatten(Group *still, const Group *group, const View *view);
-
 // Frees all that it holds, which leaves it empty.
 void group_clear(Group *group);
+
+// A copy of all that a still picture shows, in one group. Each figure of the copy is a line or a face, not
+// both, and a faint line has the colour that it would have on white.
+Group display_still(const Display *display, bool with_faint);
 
 void display_free(Display *display);
 

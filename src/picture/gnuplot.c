@@ -48,7 +48,6 @@ typedef struct {
     int dimensions;  // of the data
     char columns[8]; // those that are gnuplot's axes, for `using`
     FILE *plot;      // the items of the plot command, which comes last
-    bool has_items;
 } Script;
 
 // The world's axis for one of gnuplot's. Those of a flat view are the page's. Those of a deep one are the
@@ -57,9 +56,8 @@ static int gnuplot_axis(const View *view, int index) {
     return view->deep ? (view->axis[VIEW_UP] + 1 + index) % 3 : view->axis[index];
 }
 
-// Whatever it holds stays text.
-// Gnuplot reads an octal escape only after it has run backquotes and macros. Versions differ in how many
-// digits they take, so the string ends there, and the rest is joined to it.
+// Whatever it holds stays text. Gnuplot reads an octal escape only after it has run backquotes and macros.
+// Versions differ in how many digits they take, so the string ends there, and the rest is joined to it.
 static void write_string(FILE *out, const char *text) {
     fputc('"', out);
     for (; *text; text++)
@@ -83,19 +81,15 @@ static void write_place(const Script *script, const char *before, Vec3 point, in
 }
 
 static void write_labels(const Script *script, const Labels *labels) {
+    static const char *const alignments[] = {"right", "center", "left"};
+    static const int sizes[] = {[LABEL_SURFACE] = 7, [LABEL_NUMBER] = 10, [LABEL_AXIS] = 12};
     ARRAY_EACH(const Label, label, *labels) {
         fputs("set label ", script->out);
         write_string(script->out, label->text.text);
         write_place(script, " at ", label->at, script->digits);
         fprintf(script->out, " %s offset %.2f,%.2f font ',%d' textcolor rgb '#%06x' front noenhanced\n",
-                label->side < 0   ? "right"
-                : label->side > 0 ? "left"
-                                  : "center",
-                label->offset.x / LETTER_PIXELS, 0 - label->offset.y / LINE_PIXELS,
-                label->kind == LABEL_SURFACE  ? 7
-                : label->kind == LABEL_NUMBER ? 10
-                                              : 12,
-                label->colour);
+                alignments[1 + label->side], label->offset.x / LETTER_PIXELS,
+                0 - label->offset.y / LINE_PIXELS, sizes[label->kind], label->colour);
     }
 }
 
@@ -119,8 +113,10 @@ static Layout layout_with(const View *view, real right, real down) {
 static Layout layout_of(const Display *display) {
     real letters = 0, lines = 0;
     ARRAY_EACH(const KeyEntry, entry, display->key)
-        if (display->view.deep && entry->sign == MARK_LINE)
-            letters = larger(letters, entry->name.width), lines++;
+        if (display->view.deep && entry->sign == MARK_LINE) {
+            letters = larger(letters, entry->name.width);
+            lines++;
+        }
     const Layout beside = layout_with(&display->view, letters / PAGE_LETTERS, 0),
                  below = layout_with(&display->view, 0, lines / PAGE_LINES);
     return beside.scale > below.scale ? beside : below;
@@ -148,12 +144,11 @@ static void write_camera(const Script *script, Layout layout) {
 static void write_axis(const Script *script, const Axes *axes, int index) {
     const View *view = script->view;
     FILE *out = script->out;
-    const int axis = gnuplot_axis(view, index),
-              direction = (axis == view->axis[VIEW_UP]) + 2 * (axis == view->axis[VIEW_NEAR]);
-    const Ticks ticks = axes->ticks[direction];
+    const int axis = gnuplot_axis(view, index);
+    const Ticks ticks = axes->ticks[axis];
     const char name = "xyz"[index], *label = view->names[axis];
     const Aabb range = view_range(view, RANGE_MARGIN);
-    const bool backwards = !view->deep && view->sign[direction] < 0;
+    const bool backwards = !view->deep && view->sign[index] < 0;
     fprintf(out, "set %crange [%.*e:%.*e]\n", name, script->digits,
             (double)vec3_get(backwards ? range.max : range.min, axis), script->digits,
             (double)vec3_get(backwards ? range.min : range.max, axis));
@@ -197,8 +192,7 @@ static void write_axes(const Script *script) {
 // The data, each block with the items that plot it.
 
 static FILE *next_item(Script *script) {
-    fputs(script->has_items ? ", \\\n    " : script->view->deep ? "splot " : "plot ", script->plot);
-    script->has_items = true;
+    fputs(ftell(script->plot) > 0 ? ", \\\n    " : script->view->deep ? "splot " : "plot ", script->plot);
     return script->plot;
 }
 
@@ -263,10 +257,8 @@ static void open_marks(Script *script, const Mark *first) {
                             [MARK_END] = 1.2 * POINT_SIZE * first->size,
                             [MARK_START] = 1.3,
                             [MARK_TARGET] = 1.6};
-    open_block(script, signs[first->kind].block,
-               script->dimensions == 2    ? " colour"
-               : first->kind == MARK_BALL ? " colour radius"
-                                          : " colour t");
+    const char *columns = first->kind == MARK_BALL ? " colour radius" : " colour t";
+    open_block(script, signs[first->kind].block, script->dimensions == 3 ? columns : " colour");
     fprintf(script->plot, ":%d notitle with %s pointsize %.2f linecolor rgb variable", script->dimensions + 1,
             signs[first->kind].style, sizes[first->kind]);
     if (is_disc)
@@ -327,12 +319,14 @@ static void write_key(Script *script) {
 
 void gnuplot_write(const Picture *picture, FILE *out) {
     const View *view = &picture->display.view;
-    Script script = {&picture->display, view, .out = out, digits_in_view(view, DIGITS_MIN),
+    Script script = {&picture->display,
+                     view,
+                     display_still(&picture->display, true),
+                     out,
+                     .digits = digits_in_view(view, DIGITS_MIN),
                      view->stretched ? 2 : 3};
     snprintf(script.columns, sizeof script.columns, view->deep ? "%c:%c:%c" : "%c:%c",
              '1' + gnuplot_axis(view, 0), '1' + gnuplot_axis(view, 1), '1' + gnuplot_axis(view, 2));
-    for (int layer = 0; layer < LAYERS; layer++)
-        group_flatten(&script.still, &picture->display.layers[layer], view);
     fputs(
         "# For gnuplot 5.4 or later: pipe it into gnuplot -p.\nset encoding utf8\nunset object\nunset label\n",
         out);
@@ -342,7 +336,7 @@ void gnuplot_write(const Picture *picture, FILE *out) {
     write_lines(&script);
     for (MarkKind kind = 0; kind < MARK_LINE; kind++)
         write_marks(&script, kind);
-    if (!script.has_items) // there is nothing to show but the axes
+    if (ftell(script.plot) == 0) // there is nothing to show but the axes
         fputs("NaN notitle", next_item(&script));
     write_key(&script);
     write_faces(&script);

@@ -4,10 +4,8 @@
 #include "picture/canvas.h"
 #include "picture/picture.h"
 
-// In pixels, from the middle of a text.
-#define BASELINE 4
-
 // In pixels.
+#define BASELINE 4 // from the middle of a text
 #define START_RADIUS 5
 
 // In seconds: a shorter run is not worth playing.
@@ -82,10 +80,8 @@ static void open_circle(FILE *out, Spot centre, double radius) {
 
 static void write_disc(FILE *out, Spot spot, double radius, unsigned colour, double opacity) {
     open_circle(out, spot, radius);
-    fprintf(
-        out,
-        " fill=\"#%06x\" fill-opacity=\"%g\" stroke=\"#fff\" stroke-opacity=\"0.5\" pointer-events=\"none\"/>\n",
-        colour, opacity);
+    fprintf(out, " fill=\"#%06x\" fill-opacity=\"%g\"", colour, opacity);
+    fputs(" stroke=\"#fff\" stroke-opacity=\"0.5\" pointer-events=\"none\"/>\n", out);
 }
 
 static void write_mark(const Page *page, const Mark *mark, Spot spot) {
@@ -194,11 +190,10 @@ static void write_group(Page *page, const Group *group) {
 }
 
 static void write_label(FILE *out, const Label *label, Spot spot) {
+    static const char *const anchors[] = {"end", "middle", "start"};
     const Spot at = {spot.x + label->offset.x, spot.y + label->offset.y + BASELINE};
     fprintf(out, "<text fill=\"#%06x\" x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\"%s", label->colour, at.x, at.y,
-            label->side < 0   ? "end"
-            : label->side > 0 ? "start"
-                              : "middle",
+            anchors[1 + label->side],
             label->kind == LABEL_AXIS ? " font-size=\"14\" font-style=\"italic\"" : "");
     if (label->is_upright)
         fprintf(out, " transform=\"rotate(-90 %.1f %.1f)\"", at.x, at.y);

@@ -56,10 +56,8 @@ static void widen(View *view, int axis, real least, real margin, const Geometry 
     const bool below = is_wall_at(&geometry->solids, axis, low, PICTURE_ERROR * least),
                above = is_wall_at(&geometry->solids, axis, high, PICTURE_ERROR * least);
     const real lack = larger(least - (high - low), 0), upwards = (1 + below - above) / 2.0;
-    view->box.min =
-        vec3_with(view->box.min, axis, low - (1 - upwards) * lack - (view->deep && below ? 0 : margin));
-    view->box.max =
-        vec3_with(view->box.max, axis, high + upwards * lack + (view->deep && above ? 0 : margin));
+    view->box = box_with(view->box, axis, low - (1 - upwards) * lack - (view->deep && below ? 0 : margin),
+                         high + upwards * lack + (view->deep && above ? 0 : margin));
 }
 
 static Vec3 direction_of(const View *view, int direction) {
@@ -109,17 +107,9 @@ static void orient(View *view, Vec3 gravity, const Framing *framing) {
 static void take_window(View *view, Aabb window) {
     for (int axis = 0; axis < 2 + view->spatial; axis++) {
         const real low = vec3_get(window.min, axis), high = vec3_get(window.max, axis);
-        if (isinf(high))
-            continue;
-        view->box.min = vec3_with(view->box.min, axis, low);
-        view->box.max = vec3_with(view->box.max, axis, larger(high, low + PICTURE_SIZE_MIN * fabs(low)));
+        if (!isinf(high))
+            view->box = box_with(view->box, axis, low, larger(high, low + PICTURE_SIZE_MIN * fabs(low)));
     }
-}
-
-static void widen_thin_sides(View *view) {
-    const real least = WINDOW_SIDE_MIN * view_extent(view);
-    const Vec3 lack = vec3_larger(vec3_sub((Vec3){least, least, least}, view_sides(view)), VEC3_ZERO);
-    view->box = (Aabb){vec3_madd(view->box.min, lack, -0.5), vec3_madd(view->box.max, lack, 0.5)};
 }
 
 // Each flat piece of the scene votes, by its area, against the viewpoints from which it is edge on.
@@ -136,54 +126,42 @@ typedef struct {
     real against[VIEWPOINTS];
 } Ballot;
 
-static void vote(Ballot *ballot, Vec3 normal, real area) {
+// The vector is at right angles to the piece, and as long as its area in a view of size 1.
+static void vote(Ballot *ballot, Vec3 area, real weight) {
+    const Vec3 normal = vec3_unit_or_zero(area);
+    weight *= smaller(vec3_length(area), 1);
     for (int i = 0; i < VIEWPOINTS; i++)
-        ballot->against[i] += area * larger(0, 1 - fabs(vec3_dot(normal, ballot->near[i])) / FORESHORTENED);
+        ballot->against[i] += weight * larger(0, 1 - fabs(vec3_dot(normal, ballot->near[i])) / FORESHORTENED);
 }
 
-static void vote_triangle(Ballot *ballot, Vec3 a, Vec3 b, Vec3 c, real weight) {
-    const Vec3 twice =
-        vec3_cross(vec3_divide(vec3_sub(b, a), ballot->size), vec3_divide(vec3_sub(c, a), ballot->size));
-    vote(ballot, vec3_unit_or_zero(twice), weight * smaller(vec3_length(twice) / 2, 1));
+static Vec3 triangle_area(Vec3 a, Vec3 b, Vec3 c, real size) {
+    return vec3_scale(vec3_cross(vec3_divide(vec3_sub(b, a), size), vec3_divide(vec3_sub(c, a), size)), 0.5);
 }
 
-// A 2D surface runs through the view.
-static void vote_strip(Ballot *ballot, Vec3 from, Vec3 to, const Pose *pose, real weight) {
-    vote_triangle(ballot, from, to, vec3_madd(from, pose_direction(pose, vec3_axis(2)), ballot->size),
-                  weight);
+// Of one of so many pieces. A 2D one runs through the view. A revolved surface counts as the mean of the
+// discs within its parallels, so that a hoop is seen to be round. Any other that is curved is never all edge
+// on.
+static Vec3 area_of(const Primitive *piece, size_t count, real size) {
+    const Vec3 *corner = piece->flat.corner;
+    if (piece->kind == PRIMITIVE_PLANE)
+        return piece->flat.normal;
+    if (primitive_is_polygon(piece))
+        return triangle_area(
+            corner[0], corner[1],
+            primitive_is_planar(piece) ? vec3_madd(corner[0], vec3_axis(2), size) : corner[2], size);
+    if (piece->kind != PRIMITIVE_CURVE || !piece->curve.revolved)
+        return VEC3_ZERO;
+    const real radius = larger(piece_end(piece->curve.piece, 0).x, piece_end(piece->curve.piece, 1).x) / size;
+    return vec3_scale(piece->curve.up, smaller(PI * radius * radius, 1) / (real)count);
 }
 
-// A revolved surface votes as the mean of the discs within its parallels, so that a hoop is seen to be round.
-static void vote_curve(Ballot *ballot, const Primitive *primitive, const Pose *pose, real weight,
-                       size_t pieces) {
-    const Vec3 from = piece_end(primitive->curve.piece, 0), to = piece_end(primitive->curve.piece, 1);
-    const real radius = larger(from.x, to.x) / ballot->size;
-    if (primitive->curve.revolved)
-        vote(ballot, primitive->curve.up, weight * smaller(PI * radius * radius, 1) / (real)pieces);
-    else
-        vote_strip(ballot, primitive_curve_point(primitive, from), primitive_curve_point(primitive, to), pose,
-                   weight);
-}
-
-static void vote_surface(Ballot *ballot, const Surface *surfaces, uint32_t index, real weight) {
-    const size_t count = surface_primitive_count(&surfaces[index]), stride = 1 + count / VOTES_MAX;
-    const Pose start = surface_pose(&surfaces[index], 0);
+static void vote_surface(Ballot *ballot, const Surface *surface, real weight) {
+    const size_t count = surface_primitive_count(surface), stride = 1 + count / VOTES_MAX;
+    const Pose start = surface_pose(surface, 0);
     Primitive piece;
-    for (size_t part = 0; part < count; part += stride) {
-        if (!decompose_surface(surfaces, index, (uint32_t)part, &piece))
-            continue;
-        if (surface_has_own_frame(&surfaces[index]))
-            primitive_place(&piece, start);
-        const Vec3 *corner = piece.flat.corner;
-        if (piece.kind == PRIMITIVE_PLANE)
-            vote(ballot, piece.flat.normal, weight);
-        else if (piece.kind == PRIMITIVE_TRIANGLE)
-            vote_triangle(ballot, corner[0], corner[1], corner[2], weight * (real)stride);
-        else if (piece.kind == PRIMITIVE_LINE_SEGMENT)
-            vote_strip(ballot, corner[0], corner[1], &start, weight * (real)stride);
-        else if (piece.kind == PRIMITIVE_CURVE)
-            vote_curve(ballot, &piece, &start, weight * (real)stride, count);
-    }
+    for (size_t part = 0; part < count; part += stride)
+        if (surface_primitive(surface, part, &piece))
+            vote(ballot, pose_direction(&start, area_of(&piece, count, ballot->size)), weight * (real)stride);
 }
 
 static void choose_viewpoint(View *view, const Geometry *geometry, Tracks tracks) {
@@ -194,11 +172,13 @@ static void choose_viewpoint(View *view, const Geometry *geometry, Tracks tracks
     }
     const size_t stride = 1 + geometry->surface_count / VOTES_MAX;
     for (size_t i = 0; i < geometry->surface_count; i += stride)
-        vote_surface(&ballot, geometry->surfaces, (uint32_t)i, (real)stride);
-    ARRAY_EACH(const Track, track, tracks)
+        vote_surface(&ballot, &geometry->surfaces[i], (real)stride);
+    ARRAY_EACH(const Track, track, tracks) {
+        const Waypoint *points = track->line.items;
         for (size_t i = 2; i < track->line.count; i++)
-            vote_triangle(&ballot, track->line.items[0].at, track->line.items[i - 1].at,
-                          track->line.items[i].at, PATH_WEIGHT / (real)tracks.count);
+            vote(&ballot, triangle_area(points->at, points[i - 1].at, points[i].at, ballot.size),
+                 PATH_WEIGHT / (real)tracks.count);
+    }
     int best = 0;
     for (int i = 1; i < VIEWPOINTS; i++)
         if (ballot.against[i] + WORTH_A_TURN < ballot.against[best] / 2)
@@ -231,14 +211,22 @@ View view_of_scene(const Geometry *geometry, Tracks tracks, Aabb paths, Vec3 gra
               geometry);
     }
     take_window(&view, framing->window);
-    widen_thin_sides(&view);
+    const Vec3 least = vec3_scale((Vec3){1, 1, 1}, WINDOW_SIDE_MIN * view_extent(&view));
+    view.box =
+        box_padded(view.box, vec3_scale(vec3_larger(vec3_sub(least, view_sides(&view)), VEC3_ZERO), 0.5));
     if (view.deep && framing->view == VIEW_CHOSEN)
         choose_viewpoint(&view, geometry, tracks);
     return view;
 }
 
-View view_of_plot(Aabb data, Vec3 noise, Aabb window, const char *x_name, const char *y_name) {
+View view_of_plot(Tracks tracks, Aabb window, const char *x_name, const char *y_name) {
     View view = {.stretched = true, .names = {x_name, y_name, ""}};
+    Aabb data = AABB_EMPTY;
+    Vec3 noise = VEC3_ZERO;
+    ARRAY_EACH(const Track, track, tracks) {
+        data = aabb_union(data, track->box);
+        noise = vec3_larger(noise, track->noise);
+    }
     if (aabb_extent(data) < 0)
         data = (Aabb){VEC3_ZERO, VEC3_ZERO};
     for (int axis = 0; axis < 3; axis++) {
@@ -247,8 +235,7 @@ View view_of_plot(Aabb data, Vec3 noise, Aabb window, const char *x_name, const 
         const real margin = high - low > larger(least, PICTURE_SIZE_MIN * size) ? MARGIN * (high - low)
                             : size > least                                      ? CONSTANT_MARGIN * size
                                                                                 : larger(1, 2 * least);
-        view.box.min = vec3_with(view.box.min, axis, low - margin);
-        view.box.max = vec3_with(view.box.max, axis, high + margin);
+        view.box = box_with(view.box, axis, low - margin, high + margin);
     }
     take_window(&view, window);
     set_frame(&view, vec3_axis(0), vec3_axis(1));

@@ -24,8 +24,8 @@ typedef struct {
 // that no large face, and no plane that a path lies in, is seen edge on.
 View view_of_scene(const Geometry *geometry, Tracks tracks, Aabb paths, Vec3 gravity, const Framing *framing);
 
-// Of the data in the box, or of the window. A side that is shorter than its `noise` is that of a constant.
-View view_of_plot(Aabb data, Vec3 noise, Aabb window, const char *x_name, const char *y_name);
+// Of the tracks, or of the window. A side that is shorter than their noise is that of a constant.
+View view_of_plot(Tracks tracks, Aabb window, const char *x_name, const char *y_name);
 
 // The end of the box to which the view's direction points (1) or from which it comes (0).
 static inline real view_end(const View *view, int direction, int end) {
@@ -52,8 +52,7 @@ static inline Vec3 view_error(const View *view) {
 
 // The box and so many errors round it. What lies in one of its sides must not be lost to rounding.
 static inline Aabb view_range(const View *view, real errors) {
-    return (Aabb){vec3_madd(view->box.min, view_error(view), -errors),
-                  vec3_madd(view->box.max, view_error(view), errors)};
+    return box_padded(view->box, vec3_scale(view_error(view), errors));
 }
 
 #endif
