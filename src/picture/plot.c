@@ -7,6 +7,7 @@
 enum {
     LINE_POINTS_MAX = 16000, // and then it is coarsened
     DOUBLINGS_MAX = 3,       // of the error: to most of a pixel, so that a line that fills the page fits
+    DENSE_POINTS = 2000,     // more than a page has pixels across, so no corner stands out
     FULL_LINES = 8,          // of one shot; more share the points of so many
     STEPS_MAX = 5000000,     // segments and rows: a few seconds' work
 };
@@ -53,53 +54,42 @@ static real magnitude_of(Column column, const Row *row, real value) {
     return fabs(value) + (column == COLUMN_ENERGY ? vec3_dot(row->velocity, row->velocity) : 0);
 }
 
-// Takes it into the track's box and noise. False if it lacks a value.
-static bool measure(Track *track, const Plot *plot, const Row *row, ShotTag tag, Vec3 *at) {
+// Takes the row's point into the track's box and noise. False if it lacks a value. The view is not known yet,
+// but it is no smaller than that box, which thus gives the error of the line's tracer, if there is one.
+static bool measure(Track *track, Tracer *tracer, const Plot *plot, const Row *row, ShotTag tag, Vec3 *at) {
     *at = (Vec3){value_of(plot->columns[0], row, tag), value_of(plot->columns[1], row, tag), 0};
+    if (aabb_contains(track->box, *at))
+        return true;
     if (!isfinite(at->x) || !isfinite(at->y))
         return false;
     const Vec3 magnitude = {magnitude_of(plot->columns[0], row, at->x),
                             magnitude_of(plot->columns[1], row, at->y), 0};
     track->noise = vec3_larger(track->noise, vec3_scale(magnitude, RESOLUTION));
     track->box = aabb_including(track->box, *at);
+    if (tracer) {
+        const Aabb box = aabb_is_everywhere(tracer->range) ? track->box : tracer->range;
+        const Vec3 error =
+            vec3_larger(vec3_scale(vec3_sub(box.max, box.min), PICTURE_ERROR / 2), track->noise);
+        tracer->error = (Vec3){larger(error.x, 1 / RANGE_MAX), larger(error.y, 1 / RANGE_MAX), 1};
+    }
     return true;
 }
 
 void plot_add_dot(Track *track, const Plot *plot, const Row *row, ShotTag tag) {
     Vec3 at;
-    if (measure(track, plot, row, tag, &at))
+    if (measure(track, NULL, plot, row, tag, &at))
         ARRAY_PUSH(track->dots, ((Waypoint){row->time, .at = at}));
 }
 
-// The view is not known yet, but it is no smaller than the data so far.
-static void update_error(const Plotter *plotter) {
-    const Aabb window = plotter->tracer->range,
-               box = aabb_is_everywhere(window) ? plotter->track->box : window;
-    const Vec3 error =
-        vec3_larger(vec3_scale(vec3_sub(box.max, box.min), PICTURE_ERROR / 2), plotter->track->noise);
-    plotter->tracer->error = (Vec3){larger(error.x, 1 / RANGE_MAX), larger(error.y, 1 / RANGE_MAX), 1};
-}
-
-// Each coordinate of `rough` that only rounding tells from that of `exact` becomes that.
-static Vec3 snapped(Vec3 rough, Vec3 exact, Vec3 noise) {
-    return (Vec3){fabs(rough.x - exact.x) <= noise.x ? exact.x : rough.x,
-                  fabs(rough.y - exact.y) <= noise.y ? exact.y : rough.y, 0};
-}
-
-// An event's row is exact, where the ends of the segments on each side of it are rounded.
-static void add_corner(Plotter *plotter, Waypoint point, bool exact) {
-    Track *track = plotter->track;
+// Of two points that only rounding tells apart, an event's row is the exact one, and a segment's end is not.
+static void add_corner(Plotter *plotter, Waypoint point, bool is_exact) {
+    const Track *track = plotter->track;
+    Waypoint *last = track->line.count > 0 ? polyline_last(&track->line) : NULL;
     point.corner = true;
-    if (track->line.count > 0) {
-        Waypoint *last = polyline_last(&track->line);
-        if (exact)
-            last->at = snapped(last->at, point.at, track->noise);
-        else
-            point.at = snapped(point.at, last->at, track->noise);
-        if (vec3_equal(last->at, point.at))
-            return;
-    }
-    tracer_add(plotter->tracer, point);
+    if (!last || !aabb_contains(box_padded((Aabb){last->at, last->at}, track->noise), point.at))
+        tracer_add(plotter->tracer, point);
+    else if (is_exact)
+        last->at = point.at;
 }
 
 // Of the present segment.
@@ -107,8 +97,7 @@ static Waypoint point_at(const void *context, real s) {
     const Plotter *plotter = context;
     const Row row = report_sample_at(plotter->report, s);
     Waypoint point = {.time = row.time};
-    measure(plotter->track, plotter->plot, &row, plotter->tag, &point.at);
-    update_error(plotter);
+    measure(plotter->track, plotter->tracer, plotter->plot, &row, plotter->tag, &point.at);
     return point;
 }
 
@@ -150,9 +139,8 @@ static void add_row_to_line(Plotter *plotter, const Row *row) {
            polyline_last(&track->line)->time > row->time * (1 + SAME_TIME))
         tracer_drop_last(plotter->tracer);
     Waypoint point = {.time = row->time};
-    if (!measure(track, plotter->plot, row, plotter->tag, &point.at))
+    if (!measure(track, plotter->tracer, plotter->plot, row, plotter->tag, &point.at))
         return;
-    update_error(plotter);
     if (row->event == EVENT_START || row->event == EVENT_BOUNCE || row->last)
         add_corner(plotter, point, true);
     else if (!plotter->is_sampled)
@@ -213,8 +201,10 @@ bool plot_record(Tracks tracks, const Plot *plot, Aabb window, const Geometry *g
     const bool ok = run_shot(geometry, &tracks.items->shot, &sink, problem);
     ARRAY_EACH(Track, track, tracks) {
         track->cut_short |= plotter.steps > STEPS_MAX;
-        tracer_thin(&plotter.tracers[track - tracks.items],
-                    true); // the error was smaller for its first points
+        Tracer *tracer = &plotter.tracers[track - tracks.items];
+        tracer_thin(tracer, true); // the error was smaller for its first points
+        if (track->line.count > DENSE_POINTS)
+            tracer_coarsen(tracer);
         track_fit_box(track);
         if (track->line.count > 0 && aabb_extent(track->box) == 0) // a line that goes nowhere would not show
             ARRAY_PUSH(track->dots, track->line.items[0]);

@@ -1,8 +1,8 @@
 #include "picture/polyline.h"
 
 enum {
-    PARTS_MAX = 256, // a span that needs more chords is halved, in case a half is outside the range
-    DEPTH_MAX = 40,  // of the cuts: a chord is then below the least size of a view
+    PARTS_MAX = 16, // a span that needs more chords is halved, in case a half is straight or out of range
+    DEPTH_MAX = 40, // of the cuts: a chord is then below the least size of a view
 };
 
 // Where a whole span is probed beside its middle, at which a curve with an inflection may cross its chord.
@@ -57,10 +57,14 @@ static bool can_stretch(const Tracer *tracer, const Waypoint *point) {
            aabb_contains(tracer->slopes, slope);
 }
 
+// The chord runs from the origin.
+static real distance_from_chord(Vec3 way, Vec3 point) {
+    return vec3_length(vec3_madd(point, way, -chord_nearest(VEC3_ZERO, way, point)));
+}
+
 static bool is_on_chord(const Tracer *tracer, const Waypoint *chord, Vec3 point) {
-    const Vec3 way = vec3_times(vec3_sub(chord[1].at, chord[0].at), tracer->scale),
-               off = vec3_times(vec3_sub(point, chord[0].at), tracer->scale);
-    return vec3_length(vec3_madd(off, way, -chord_nearest(VEC3_ZERO, way, off))) <= 1;
+    return distance_from_chord(vec3_times(vec3_sub(chord[1].at, chord[0].at), tracer->scale),
+                               vec3_times(vec3_sub(point, chord[0].at), tracer->scale)) <= 1;
 }
 
 // True if the last point and the next only go over the chord before them, as in a zigzag too dense to see.
@@ -128,11 +132,18 @@ typedef struct {
     const void *context;
 } Sampler;
 
-// In errors, from the chord's point at a share of the way to the curve's.
-static real miss(const Sampler *sampler, Interval span, Vec3 from, Vec3 to, real share) {
-    const Vec3 probe = sampler->curve(sampler->context, span.begin + share * (span.end - span.begin)).at;
-    return vec3_length(
-        in_errors(sampler->tracer, vec3_sub(probe, vec3_madd(from, vec3_sub(to, from), share))));
+// How far the curve strays from its chord, in errors, judged by its point at a share s of the way. The
+// parabola through that is from + s way + 2 s (1 - s) bulge, which keeps within bulge / 2 of an even pace
+// along the chord. If the pace does not matter, it keeps within half the distance of its control point from
+// the chord.
+static real miss(const Sampler *sampler, Interval span, Vec3 from, Vec3 to, real s) {
+    const Vec3 probe = sampler->curve(sampler->context, span.begin + s * (span.end - span.begin)).at;
+    const Vec3 way = in_errors(sampler->tracer, vec3_sub(to, from)),
+               bulge = vec3_scale(vec3_madd(in_errors(sampler->tracer, vec3_sub(probe, from)), way, -s),
+                                  1 / (2 * s * (1 - s)));
+    return (sampler->tracer->is_timed ? vec3_length(bulge)
+                                      : distance_from_chord(way, vec3_madd(bulge, way, 0.5))) /
+           2;
 }
 
 static void sample(const Sampler *sampler, Interval span, Vec3 from, Waypoint to, int depth) {
