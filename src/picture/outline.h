@@ -2,7 +2,7 @@
 #ifndef PICTURE_OUTLINE_H
 #define PICTURE_OUTLINE_H
 
-#include "picture/profile.h"
+#include "picture/pen.h"
 #include "scene/period.h"
 
 enum { SIMPLE_MESH = 200 }; // triangles: few enough to draw every edge
@@ -18,9 +18,14 @@ typedef struct {
 typedef struct {
     const Surface *surface;
     bool is_coarse; // it had too many lines, so it strays further than the view's error
-    ProfileLine profile;
-    ARRAY(Wire) wires;   // of a mesh
-    ARRAY(Vec3) corners; // of a mesh: three for each triangle
+    // Of a mesh.
+    ARRAY(Wire) wires;
+    ARRAY(Vec3) corners; // three for each triangle
+    // Of a profile, whose ends and creases are marked as corners.
+    Polyline fine, rough; // the second has the few of those points that facets need
+    bool is_closed;       // its last point is its first again
+    Vec3 origin, axis;    // of revolution, along which its y runs; the axis is zero if it is not revolved
+    real facet; // the degrees round that axis that a facet takes; 0 if the surface is too small for any
 } Outline;
 
 // With at most about `detail` lines. It is only true within the range, in the surface's frame.
@@ -36,6 +41,10 @@ void outline_draw_sides(Pen *pen, Aabb bounds);
 // True of a 2D surface that is never tilted, and so is the same all along z.
 static inline bool runs_along_z(const Surface *surface) {
     return surface->planar && !(surface->movement && movement_tilts(surface->movement));
+}
+
+static inline bool turn_varies(const Surface *surface) {
+    return surface->movement && coefficient_varies(surface->movement->turn);
 }
 
 #endif
