@@ -206,17 +206,20 @@ Spot canvas_spot(const Canvas *canvas, Vec3 point) {
 #define CLEARANCE 3 // round the text, which lines should keep out of
 
 enum { FIGURES_TRIED = 4 }; // of a name's faces, and of its lines
+enum { ANCHORS = 8 };       // along each, after its first point
 
-// What it costs to cover a pixel's length of a line, and of a path; to be beside a line rather than on a
-// face; and to lie on a face of another name. A worse place than the last is none.
+// What it costs to cover a pixel's length of a line, and of a path; to cover a ball, a start or an end; to be
+// beside a line rather than on a face; and to lie on a face of another name. A worse place than the last is
+// none.
 #define COST_LINE 1
 #define COST_PATH 2
+#define COST_MARK 20
 #define COST_BESIDE 3
 #define COST_FOREIGN_FACE 30
 #define COST_MAX 250
 
-// Of the way from the middle of a face to a corner, where a label may also go.
-#define TOWARDS_CORNER 0.6
+// Of the way from the middle of a face to its edge, where a label may also go.
+#define TOWARDS_EDGE 0.6
 
 typedef struct {
     Canvas canvas;
@@ -292,59 +295,49 @@ static void try_place(Sheet *sheet, const Label *label, real cost, bool is_besid
                 is_named(figure, sheet->name) || (is_beside && figure->is_backdrop) ? 0 : COST_FOREIGN_FACE;
         }
     }
+    ARRAY_EACH(const Mark, mark, sheet->still.marks)
+        if (cost < sheet->least && mark->kind != MARK_DOT &&
+            aabb_contains(room, on_page(sheet, mark->point.at)))
+            cost += COST_MARK;
     if (cost < sheet->least && is_free(sheet, box)) {
         sheet->least = cost;
         sheet->best = *label;
     }
 }
 
-// In the middle, or else towards a corner.
+// The anchors are spread evenly over the points of a line.
+static Waypoint anchor_on(const Polyline *line, size_t anchor) {
+    const size_t place = anchor * (line->count - 1), share = place % ANCHORS;
+    const Waypoint *from = &line->items[place / ANCHORS];
+    return share == 0 || from[1].after_gap ? *from
+                                           : waypoint_between(from[0], from[1], (real)share / ANCHORS);
+}
+
+// In the middle, or else towards the edge.
 static void try_face(Sheet *sheet, Label label, const Polyline *face) {
-    const size_t corners = face->count - 1;
     Waypoint middle = {0};
-    for (size_t i = 0; i < corners; i++)
-        middle.at = vec3_madd(middle.at, face->items[i].at, 1 / (real)corners);
-    for (size_t i = 0; i <= 4; i++) {
-        label.at = waypoint_between(middle, face->items[i % 4 * corners / 4], i > 0 ? TOWARDS_CORNER : 0).at;
+    for (size_t i = 0; i < ANCHORS; i++)
+        middle.at = vec3_madd(middle.at, anchor_on(face, i).at, 1.0 / ANCHORS);
+    for (size_t i = 0; i <= ANCHORS; i++) {
+        label.at = waypoint_between(middle, anchor_on(face, i), i > 0 ? TOWARDS_EDGE : 0).at;
         try_place(sheet, &label, i > 0, false);
     }
 }
 
-// The point of a figure's line that the page shows nearest to a spot.
-static Vec3 nearest_on_line(const Sheet *sheet, size_t figure, Vec3 spot) {
-    const Waypoint *page = sheet->lines[figure].items, *world = sheet->still.figures.items[figure].line.items;
-    Vec3 nearest = world->at;
-    real least = INFINITY;
-    for (size_t i = 1; i < sheet->lines[figure].count; i++) {
-        const real share = chord_nearest(page[i - 1].at, page[i].at, spot),
-                   distance = vec3_distance(waypoint_between(page[i - 1], page[i], share).at, spot);
-        if (distance < least && !page[i].after_gap) {
-            least = distance;
-            nearest = waypoint_between(world[i - 1], world[i], share).at;
-        }
-    }
-    return nearest;
-}
-
-// Beside the points that are nearest to the sides and corners of the line's box, and best to its centre.
-// Outwards is better than inwards, and straight better than aslant. In a tie, the first side wins.
-static void try_line(Sheet *sheet, Label label, size_t figure) {
-    static const int sides[][2] = {{0, 0}, {0, 1},  {1, 0},  {-1, 0}, {0, -1},
-                                   {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
-    const Aabb box = sheet->boxes[figure];
-    const Vec3 centre = aabb_centre(box), half = vec3_sub(box.max, centre);
-    for (size_t place = 0; place < sizeof sides / sizeof *sides; place++) {
-        label.at = nearest_on_line(
-            sheet, figure, vec3_add(centre, vec3_times(half, (Vec3){sides[place][0], sides[place][1], 0})));
-        const Vec3 spot = on_page(sheet, label.at);
-        const real off_centre =
-            round(2 * COST_BESIDE * vec3_distance(spot, centre) / larger(vec3_length(half), 1));
-        for (size_t side = 1; side < sizeof sides / sizeof *sides; side++) {
-            const int right = sides[side][0], down = sides[side][1];
+// Beside a line that has this box on the page, and best near its centre. Outwards is better than inwards, and
+// straight better than aslant. In a tie, the first side wins.
+static void try_line(Sheet *sheet, Label label, const Polyline *line, Aabb box) {
+    static const int sides[][2] = {{0, 1}, {1, 0}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
+    const real size = larger(vec3_distance(box.min, box.max) / 2, 1);
+    for (size_t side = 0; side < sizeof sides / sizeof *sides; side++) {
+        const int right = label.side = sides[side][0], down = sides[side][1];
+        label.offset = (Spot){ASIDE * right, BELOW * down};
+        for (size_t i = 0; i <= ANCHORS; i++) {
+            label.at = anchor_on(line, i).at;
+            const Vec3 spot = on_page(sheet, label.at);
+            const real off_centre = round(2 * COST_BESIDE * vec3_distance(spot, aabb_centre(box)) / size);
             const bool inwards =
                 right * (spot.x - sheet->canvas.centre.x) + down * (spot.y - sheet->canvas.centre.y) < 0;
-            label.side = right;
-            label.offset = (Spot){ASIDE * right, BELOW * down};
             try_place(sheet, &label, COST_BESIDE + off_centre + inwards + (right && down), true);
         }
     }
@@ -365,7 +358,7 @@ static void try_figures(Sheet *sheet, bool faces) {
         if (faces)
             try_face(sheet, label, &figure->line);
         else
-            try_line(sheet, label, (size_t)(figure - still->figures.items));
+            try_line(sheet, label, &figure->line, sheet->boxes[figure - still->figures.items]);
     }
 }
 

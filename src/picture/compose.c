@@ -15,7 +15,7 @@ enum { BOUNCES_MAX = 5000, TOOLTIPS_MAX = 5000, TOOLTIP_DIGITS_MIN = 6 };
 #define CROWD 100
 
 // A plot's line has no bounces, so its points tell how often it turns.
-#define POINTS_PER_STROKE 8
+#define POINTS_PER_STROKE 5
 
 // In pixels. A smaller ball gets a halo, to be found by.
 #define PATH_WIDTH 2.2
@@ -271,22 +271,19 @@ static void draw_ends(Composer *composer, const Track *track, const Track **mark
     }
 }
 
-// A ball that is wrapped into a periodic cell crosses its gap in no time.
-static bool is_absent_before(const Waypoint *point) {
-    return point->after_gap && point->time > point[-1].time;
-}
-
 // The ball is seen while it is on its line. When its run is over it waits for the others, unless it is taken
 // away.
 static void fade_ball(Polyline *fade, const Track *track, const Polyline *line) {
-    const Waypoint *last = polyline_last(line);
     channel_add(fade, 0, line->items->time == 0);
-    ARRAY_EACH(const Waypoint, point, *line) {
-        if (point == line->items ? point->time > 0 : is_absent_before(point))
+    if (line->items->time > 0)
+        channel_add(fade, line->items->time, 1);
+    for (const Waypoint *point = line->items + 1; point <= polyline_last(line); point++)
+        if (point->after_gap && point->time > point[-1].time) { // a wrapped ball crosses its gap in no time
+            channel_add(fade, point[-1].time, 0);
             channel_add(fade, point->time, 1);
-        if (point == last ? track->taken_away || point->time < track->duration : is_absent_before(point + 1))
-            channel_add(fade, point->time, 0);
-    }
+        }
+    if (track->taken_away || polyline_last(line)->time < track->duration)
+        channel_add(fade, polyline_last(line)->time, 0);
     if (fade->count == 1)
         fade->count = 0;
 }

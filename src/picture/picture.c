@@ -84,49 +84,40 @@ void picture_expect(Picture *picture, uint64_t shots) {
         thin_out(picture);
 }
 
-// Room after the picture's tracks for those of one more shot. They count once they are kept.
-static Tracks add_tracks(Picture *picture, size_t count) {
-    ARRAY_RESERVE(picture->tracks, picture->tracks.count + count);
-    picture->tracks_each = count;
-    return (Tracks){picture->tracks.items + picture->tracks.count, count};
+static bool is_too_full(const Picture *picture) {
+    const size_t shots = picture->tracks.count / picture->tracks_each;
+    return shots > shots_max(picture) ||
+           (picture->points > POINTS_MAX && shots > shots_within(picture, FEW_TRACKS));
 }
 
-// The same, with an empty track for each ball that is followed. The shot has this number and caption.
-static Tracks begin_tracks(Picture *picture, const Shot *shot, uint64_t number, const Caption *caption) {
-    const Tracks tracks = add_tracks(picture, ball_tracks_count(shot, picture->plot));
-    for (uint32_t ball = 0; ball < tracks.count; ball++) {
-        const bool in_crowd = !picture->plot && ball > 0 && tracks.count >= CROWD_MIN;
-        tracks.items[ball] =
-            (Track){number,   tracks.count > 1 ? caption_of(shot, ball, in_crowd, caption) : *caption,
-                    *shot,    ball,
-                    in_crowd, .box = AABB_EMPTY};
-    }
-    return tracks;
-}
-
-static void keep(Picture *picture, Tracks tracks) {
+// After the tracks of a shot have been added.
+static void make_room(Picture *picture, Tracks tracks) {
+    picture->tracks_each = tracks.count;
     ARRAY_EACH(const Track, track, tracks)
         picture->points += track->line.count + track->dots.count;
-    picture->tracks.count += tracks.count;
-    for (size_t shots; shots = picture->tracks.count / tracks.count,
-                       shots > shots_max(picture) ||
-                           (picture->points > POINTS_MAX && shots > shots_within(picture, FEW_TRACKS));)
+    while (is_too_full(picture))
         thin_out(picture);
 }
 
 bool picture_add(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption, Problem *problem) {
-    const Tracks tracks = begin_tracks(picture, shot, tag.number, caption);
+    const size_t count = ball_tracks_count(shot, picture->plot);
+    for (uint32_t ball = 0; ball < count; ball++) {
+        const bool in_crowd = !picture->plot && ball > 0 && count >= CROWD_MIN;
+        const Caption name = count > 1 ? caption_of(shot, ball, in_crowd, caption) : *caption;
+        ARRAY_PUSH(picture->tracks, ((Track){tag.number, name, *shot, ball, in_crowd, .box = AABB_EMPTY}));
+    }
+    const Tracks tracks = {picture->tracks.items + picture->tracks.count - count, count};
     const bool ok =
         picture->plot
             ? plot_record(tracks, picture->plot, picture->framing.window, picture->geometry, tag, problem)
             : tracks_record(tracks, picture->geometry, picture->framing.window, picture->touched, problem);
-    keep(picture, tracks);
+    make_room(picture, tracks);
     return ok;
 }
 
 void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption) {
-    const Tracks tracks = add_tracks(picture, 1);
-    *tracks.items = (Track){tag.number, *caption, .box = AABB_EMPTY};
-    plot_add_dot(tracks.items, picture->plot, row, tag);
-    keep(picture, tracks);
+    Track track = {tag.number, *caption, .box = AABB_EMPTY};
+    plot_add_dot(&track, picture->plot, row, tag);
+    ARRAY_PUSH(picture->tracks, track);
+    make_room(picture, (Tracks){&track, 1});
 }

@@ -19,7 +19,7 @@ typedef struct {
     Framing framing;
     const Plot *plot; // NULL, or what is drawn in place of the scene
     ARRAY(Track) tracks;
-    size_t tracks_each; // shot has so many
+    size_t tracks_each; // how many of them a shot has
     size_t points;      // in all of them
     uint64_t stride;    // of the shots that are kept
     uint64_t period;    // after which they repeat their values, as in a grid of sweeps; or 1

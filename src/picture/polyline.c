@@ -9,6 +9,9 @@ enum {
 // In its parts, an inflection is too slight to matter.
 #define SECOND_PROBE 0.21
 
+// The parts of a half circle stray by pi^2 / 8 times more than the law of squares has it.
+#define ARC_EXCESS 1.25
+
 Waypoint waypoint_between(Waypoint from, Waypoint to, real share) {
     if (share == 1)
         return (Waypoint){to.time, .at = to.at};
@@ -157,7 +160,8 @@ static void sample(const Sampler *sampler, Interval span, Vec3 from, Waypoint to
         tracer_add(tracer, to);
         return;
     }
-    const int parts = sqrt(stray) < PARTS_MAX ? 1 + (int)sqrt(stray) : 2;
+    const real needed = sqrt(tracer->is_timed ? stray : ARC_EXCESS * stray);
+    const int parts = needed < PARTS_MAX ? 1 + (int)needed : 2;
     for (int i = 1; i <= parts; i++) {
         const Interval part = {span.begin + length * (i - 1) / parts, span.begin + length * i / parts};
         const Waypoint end = i < parts ? sampler->curve(sampler->context, part.end) : to;

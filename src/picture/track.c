@@ -1,5 +1,5 @@
 // Half of PICTURE_ERROR goes in sampling the trajectories, and half in thinning. The view is not known yet,
-// but it only grows, so no error grows with it.
+// but it holds all that has been recorded, so an error that suits that suits the view.
 // Lines that have too many points are coarsened, and so on to the end of the run. If that fails, as it must
 // for a run that never settles, they end where they first had too many.
 #include "picture/track.h"
@@ -147,6 +147,7 @@ static bool record_shot(Recording *recording, const Geometry *geometry, const Sh
         Track *track = &recording->tracks.items[i];
         track->line.count = track->dots.count = track->bounces.count = track->breaks.count = 0;
         track->has_unmarked_bounces = false;
+        track->cut_short = !recording->is_limited;
         track->box = AABB_EMPTY;
         recording->tracers[i] = (Tracer){
             &track->line, .range = recording->window,
@@ -187,8 +188,10 @@ static real share_within(Vec3 from, Vec3 to, Vec3 period, Vec3 *step) {
     for (int axis = 0; axis < 3; axis++) {
         const real length = vec3_get(period, axis), begin = vec3_get(from, axis), end = vec3_get(to, axis);
         const real share = (copysign(length / 2, end) - begin) / (end - begin);
-        if (length > 0 && fabs(end) > length / 2 && share < first)
-            first = share, *step = vec3_scale(vec3_axis(axis), copysign(length, end));
+        if (length > 0 && fabs(end) > length / 2 && share < first) {
+            first = share;
+            *step = vec3_scale(vec3_axis(axis), copysign(length, end));
+        }
     }
     return first;
 }
@@ -258,20 +261,16 @@ bool tracks_record(Tracks tracks, const Geometry *geometry, Aabb window, bool *t
             larger(larger(aabb_extent(geometry_box(geometry)), vec3_largest(geometry->period)),
                    aabb_extent(box_of_starts(&shot)) + 2 * shot.ball.radius);
     bool ok = record_shot(&recording, geometry, &shot, problem);
-    const bool is_cut = recording.gave_up;
-    if (is_cut) {
+    if (recording.gave_up) {
         shot.schedule.time = recording.full;
         recording.is_limited = recording.gave_up = false;
         ok = record_shot(&recording, geometry, &shot, problem);
     }
-    ARRAY_EACH(Track, track, tracks) {
-        const Tracer *tracer = &recording.tracers[track - tracks.items];
-        track->stray = tracer->doublings > 0 ? tracer->stray + 2 * tracer->error.x : 0;
-        track->cut_short = is_cut;
-    }
     if (is_wrapped)
         wrap_lines(tracks, geometry->period);
     ARRAY_EACH(Track, track, tracks) {
+        const Tracer *tracer = &recording.tracers[track - tracks.items];
+        track->stray = tracer->doublings > 0 ? tracer->stray + 2 * tracer->error.x : 0;
         track->duration = track->line.count > 0 ? polyline_last(&track->line)->time : 0;
         track_fit_box(track); // an escape may have taken some of the line back
     }

@@ -146,6 +146,12 @@ Test(plot, a_zigzag_too_dense_to_see_keeps_its_length_and_height) {
     NEAR_VECTOR(track.box.max, 1e5, 1, 0, 1e-9);
 }
 
+// Its 5000 bounces are too many to tell apart, and none changes the speed.
+Test(plot, a_dense_line_has_no_corners_where_it_is_straight) {
+    record_line("box -1,0 1,2\nvel 1,0\ntime 1e4", COLUMN_T, COLUMN_SPEED);
+    check_corners((const double[][2]){{0, 1}, {1e4, 1}}, 2);
+}
+
 Test(plot, ends_a_run_that_would_not) {
     record_line("circle 0,0 1\npos 1,0\nvel 0,1\ntime inf", COLUMN_X, COLUMN_Y);
     cr_assert(track.cut_short && track.line.count <= 16000);

@@ -55,6 +55,13 @@ Test(polyline, a_straight_fall_needs_points_only_if_it_is_timed) {
     cr_assert_eq(line.count, 2);
 }
 
+// Both probes of this span are on its chord, and below its start.
+Test(polyline, a_line_that_turns_back_along_its_chord_reaches_its_extreme) {
+    Tracer tracer = tracer_for(false, SIZE_MAX);
+    sample(&tracer, falling, -0.1, 1);
+    NEAR(polyline_box(&line).max.y, 0, 2 * ERROR);
+}
+
 Test(polyline, corners_and_turning_points_stay) {
     Tracer tracer = tracer_for(false, SIZE_MAX);
     const double places[] = {0, 1, 2, 3, 4, 3, 2};

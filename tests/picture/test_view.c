@@ -153,6 +153,11 @@ Test(view, a_label_keeps_off_the_path) {
     cr_assert_gt(picture.display.labels.items->offset.y, 0);
 }
 
+Test(view, a_label_keeps_off_a_ball) {
+    draw("wall 0,0 4,0 name=shelf\nwall 0,3 4,3\nwall 0,-1 4,-1\npos 2,-0.08\ntime 0");
+    cr_assert_lt(picture.display.labels.items->offset.y, 0);
+}
+
 Test(view, a_short_axis_still_tells_its_scale) {
     draw("vel 1,0\nwindow 0,-5 200,35");
     Axes axes = axes_of(view, 4, 4, 6);
