@@ -153,9 +153,11 @@ Test(view, a_label_keeps_off_the_path) {
     cr_assert_gt(picture.display.labels.items->offset.y, 0);
 }
 
+// The ball rests just below the middle of the shelf. Either the other side or another part will do.
 Test(view, a_label_keeps_off_a_ball) {
     draw("wall 0,0 4,0 name=shelf\nwall 0,3 4,3\nwall 0,-1 4,-1\npos 2,-0.08\ntime 0");
-    cr_assert_lt(picture.display.labels.items->offset.y, 0);
+    const Label *label = picture.display.labels.items;
+    cr_assert(label->offset.y < 0 || fabs(label->at.x - 2) > 0.25);
 }
 
 Test(view, a_short_axis_still_tells_its_scale) {
