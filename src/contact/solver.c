@@ -46,7 +46,7 @@ void contact_solver_begin(ContactSolver *solver, const Model *model, Scale scale
         return;
     const size_t room = (size_t)solver->manifold.count + ACTIVE_MAX;
     ARRAY_RESERVE(solver->bounds, room);
-    ARRAY_RESERVE(solver->sources, room);
+    ARRAY_RESERVE(solver->sources, room); // NOLINT(bugprone-sizeof-expression): the items are pointers
     if (model->collider.has_friction)
         ARRAY_RESERVE(solver->friction, room);
 }

@@ -465,15 +465,16 @@ static bool fit_motion(Motion *motion, InitialState *initial, real time, real sh
     return true;
 }
 
+// The forces are constant, and a parabola is exact, if no rate changes them.
 // A step with frozen friction changes the motion by the root of the slop, so its error is about the slop.
 static bool solve(Motion *motion, InitialState *initial, Vec3 position, real longest_fit) {
     const ActiveSet *active = &initial->active;
     const bool was_moving = !vec3_is_zero(initial->twist.linear);
     const Twist acceleration = significant_acceleration(initial);
     const real change_rate =
-                   curve_rate(initial, acceleration) + frame_rate(initial) + air_rate(initial, acceleration),
-               rate = change_rate == 0 && active->friction.present ? slip_turn_rate(initial, acceleration)
-                                                                   : change_rate;
+        curve_rate(initial, acceleration) + frame_rate(initial) + air_rate(initial, acceleration);
+    const real rate =
+        change_rate == 0 && active->friction.present ? slip_turn_rate(initial, acceleration) : change_rate;
     const bool is_fitted = rate != 0;
     real shortest = 0, longest = initial->frame_end;
     motion->regime = active->count == 0 ? (is_fitted ? REGIME_FLIGHT_FITTED : REGIME_FLIGHT_PARABOLA)

@@ -12,10 +12,6 @@ typedef enum {
     REGIME_CONTACT_FITTED,
 } Regime;
 
-static inline bool regime_is_flight(Regime regime) {
-    return regime == REGIME_FLIGHT_PARABOLA || regime == REGIME_FLIGHT_FITTED;
-}
-
 static inline bool regime_is_fitted(Regime regime) {
     return regime == REGIME_FLIGHT_FITTED || regime == REGIME_CONTACT_FITTED;
 }
