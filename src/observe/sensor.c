@@ -19,6 +19,7 @@ typedef struct {
 } SensorSearch;
 
 static real start_margin(const SensorSearch *search, Vec3 position) {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it supposes a path of negative degree
     return collider_start_margin(&search->sensors->model->collider, search->size, position);
 }
 
@@ -177,24 +178,25 @@ static real sense_primitive(void *context, const Primitive *primitive, Interval 
     return INFINITY;
 }
 
+static void sense_bvh(SensorSearch *search, const Bvh *bvh) {
+    const real reach = reach_of(search);
+    const BvhIntervals halves = search->halves = bvh_intervals(bvh, search->path, reach);
+    for (int i = 0; i < halves.count; i++) {
+        search->horizon = halves.interval[halves.count - 1].end;
+        bvh_query_trajectory(bvh, search->path, halves.interval[i], reach, sense_primitive, search);
+    }
+}
+
 static real sense_relative_path(void *context, const RelativePath *relative) {
     SensorSearch search = *(const SensorSearch *)context;
     search.relative = relative->mover ? relative : NULL;
     search.path = &relative->path;
     search.horizon = relative->path.end;
     search.band += TOUCH_TOLERANCES * ROUNDING * relative->terms;
-    const real reach = reach_of(&search);
     for (size_t i = 0; i < relative->shapes.plane_count; i++)
         sense_primitive(&search, &relative->shapes.planes[i], (Interval){0, relative->path.end}, NULL);
-    for (size_t i = 0; i < relative->shapes.bvh_count; i++) {
-        const Bvh *bvh = &relative->shapes.bvhs[i];
-        search.halves = bvh_intervals(bvh, search.path, reach);
-        for (int k = 0; k < search.halves.count; k++) {
-            search.horizon = search.halves.interval[search.halves.count - 1].end;
-            bvh_query_trajectory(bvh, search.path, search.halves.interval[k], reach, sense_primitive,
-                                 &search);
-        }
-    }
+    for (size_t i = 0; i < relative->shapes.bvh_count; i++)
+        sense_bvh(&search, &relative->shapes.bvhs[i]);
     return INFINITY;
 }
 
