@@ -88,10 +88,10 @@ Test(pile, discs_settle_in_a_box_and_none_floats) {
     }
 }
 
-// A slice of the soak, and boxes in which a ball is wedged, or a row is loaded or closes round a period.
+// A slice of the soak, and boxes in which a ball is wedged, or a row is loaded or closes round a period. The
+// slow seeds are left to the soak.
 Test(pile, random_boxes_keep_the_promises) {
-    static const uint64_t seeds[] = {1,  2,  3,  4,  5,   7,   8,   9,   11,   12,
-                                     13, 14, 16, 64, 102, 430, 432, 510, 1546, 1982};
+    static const uint64_t seeds[] = {1, 2, 3, 4, 5, 7, 8, 9, 11, 12, 13, 16, 64, 430, 432, 1982};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         Trial trial;
         BallBox box;
