@@ -41,7 +41,8 @@ static real choose_width(Vec3 extent, real reach, size_t balls) {
     return width;
 }
 
-static void lay_out(CellList *list, Aabb box, Vec3 period, real reach, size_t balls) {
+void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls, bool lists_all) {
+    *list = (CellList){.reach = reach};
     Vec3 extent = vec3_sub(box.max, box.min);
     for (int axis = 0; axis < 3; axis++) {
         list->period[axis] = vec3_get(period, axis);
@@ -49,25 +50,18 @@ static void lay_out(CellList *list, Aabb box, Vec3 period, real reach, size_t ba
         extent = list->period[axis] > 0 ? vec3_with(extent, axis, list->period[axis]) : extent;
     }
     const real width = choose_width(extent, reach, balls);
+    size_t cells = 1, images = 1;
     for (int axis = 0; axis < 3; axis++) {
         list->count[axis] = (int32_t)cells_across(vec3_get(extent, axis), width);
         list->width[axis] = vec3_get(extent, axis) / (real)list->count[axis];
+        cells *= (size_t)list->count[axis];
+        images *= list->period[axis] > 0 && (list->count[axis] < 3 || lists_all) ? 3 : 1;
     }
     for (int image = 0; image < CELLS_AROUND; image++) {
         const int x = image / 9 - 1, y = image / 3 % 3 - 1, z = image % 3 - 1;
         list->shifts[image] = vec3_times(period, (Vec3){x, y, z});
         if (vec3_zeros(list->shifts[image]) == vec3_zeros((Vec3){x, y, z}))
             list->images[list->image_count++] = (uint32_t)image;
-    }
-}
-
-void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls, bool lists_all) {
-    *list = (CellList){.reach = reach};
-    lay_out(list, box, period, reach, balls);
-    size_t cells = 1, images = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        cells *= (size_t)list->count[axis];
-        images *= list->period[axis] > 0 && (list->count[axis] < 3 || lists_all) ? 3 : 1;
     }
     list->head = memory_resize(NULL, cells, sizeof *list->head);
     list->next = memory_resize(NULL, balls, sizeof *list->next);
@@ -103,14 +97,12 @@ static void cell_list_remove(CellList *list, CellPlace place, uint32_t ball) {
 }
 
 static inline Stencil stencil_along(const CellList *list, CellPlace place, int axis, int from, int to) {
-    static const int32_t image_stride[3] = {9, 3, 1};
-    const int32_t count = list->count[axis], stride = axis == 0   ? list->count[1] * list->count[2]
-                                                      : axis == 1 ? list->count[2]
-                                                                  : 1;
+    const int32_t count = list->count[axis], image_stride[3] = {9, 3, 1},
+                  cell_stride[3] = {list->count[1] * list->count[2], list->count[2], 1};
     Stencil stencil = {0};
     for (int32_t cell = place.along[axis] + from; cell <= place.along[axis] + to; cell++) {
         const int32_t wrap = (cell == count) - (cell < 0);
-        stencil.cell[stencil.count] = (uint32_t)((cell - wrap * count) * stride);
+        stencil.cell[stencil.count] = (uint32_t)((cell - wrap * count) * cell_stride[axis]);
         stencil.image[stencil.count] = (uint32_t)((wrap + 1) * image_stride[axis]);
         stencil.count += (wrap == 0) | (list->period[axis] > 0);
     }
@@ -165,7 +157,7 @@ IN_LINE static inline size_t gather_inside(const CellList *list, CellPlace place
         const uint32_t *const heads = middle + (row / 3 - 1) * along_x + (row % 3 - 1) * along_y;
         UNROLLED
         for (int k = -depth; k <= depth; k++)
-            count = add_if_any(found, count, heads[k], CELLS_AROUND / 2);
+            count = add_if_any(found, count, heads[k], OWN_IMAGE);
     }
     return add_followers(list, count);
 }
@@ -221,7 +213,8 @@ void pair_search_unfile(System *system, uint32_t ball) {
         cell_list_remove(&system->cells, system->records[ball].cell, ball);
 }
 
-// For the `count` balls that the cell list has just found around this one: takes account of the large balls.
+// Amends the `count` neighbours that the cells have just given: every image of a large ball is a neighbour of
+// every ball. Returns the new count.
 static size_t add_large(const System *system, uint32_t ball, size_t count) {
     const bool is_large = system->particles[ball].radius > system->small_radius;
     Neighbour *const found = system->cells.found;
@@ -256,15 +249,11 @@ static inline real face_coordinate(const CellList *list, CellPlace place, CellFa
     return list->origin[face.axis] + (real)edge * list->width[face.axis];
 }
 
-// When the path passes this coordinate of a face, by more than the depth.
-static real time_to_face(const Trajectory *path, CellFace face, real coordinate, real depth) {
-    if (isinf(coordinate))
-        return INFINITY;
-    Poly inside = {.degree = path->degree};
-    for (int k = 0; k <= path->degree; k++)
-        inside.c[k] = -face.direction * (vec3_get(path->c[k], face.axis) - (k == 0 ? coordinate : 0));
-    poly_trim(&inside);
-    return poly_first_dip(&inside, depth, path->end).begin * path->unit;
+// When the path first goes more than this deep behind a plane.
+static real time_to_plane(const Trajectory *path, Vec3 origin, Vec3 normal, real depth) {
+    Poly height;
+    trajectory_above_plane(path, origin, normal, &height);
+    return poly_first_dip(&height, depth, path->end).begin * path->unit;
 }
 
 static real time_to_leave_on_curve(const System *system, uint32_t ball, CellFace *first) {
@@ -276,9 +265,13 @@ static real time_to_leave_on_curve(const System *system, uint32_t ball, CellFace
     for (int i = 0; i < 6; i++) {
         const CellFace face = {(int8_t)(i / 2), i % 2 ? 1 : -1};
         const real coordinate = face_coordinate(cells, system->records[ball].cell, face);
-        if (face.direction * (coordinate - vec3_get(path.c[0], face.axis)) > vec3_get(travel, face.axis))
+        if (isinf(coordinate) ||
+            face.direction * (coordinate - vec3_get(path.c[0], face.axis)) > vec3_get(travel, face.axis))
             continue;
-        const real time = time_to_face(&path, face, coordinate, EXIT_DEPTH * cells->width[face.axis]);
+        const Vec3 axis = vec3_axis(face.axis);
+        const real time =
+            time_to_plane(&path, vec3_scale(axis, coordinate), vec3_scale(axis, -face.direction),
+                          EXIT_DEPTH * cells->width[face.axis]);
         if (time < soonest)
             soonest = time, *first = face;
     }
@@ -301,14 +294,6 @@ static real time_to_leave_on_line(const CellList *cells, CellPlace cell, Kinemat
     return larger(soonest, 0);
 }
 
-static void find_cell_exit(System *system, uint32_t ball, Kinematics state) {
-    BallRecord *record = &system->records[ball];
-    record->cell_exit =
-        system->now + (record->path == PATH_FREE_FALL && vec3_is_zero(system->shot->world.gravity)
-                           ? time_to_leave_on_line(&system->cells, record->cell, state, &record->face)
-                           : time_to_leave_on_curve(system, ball, &record->face));
-}
-
 // When a ball hits a neighbour.
 
 // More neighbours than cells of the right size would hold.
@@ -316,9 +301,6 @@ enum { CROWDED_2D = 24, CROWDED_3D = 72 };
 
 // The bits of a uint64_t.
 enum { MARKS = 64 };
-
-// So many candidates are kept, and solved soonest first.
-enum { CANDIDATES_MAX = 16 };
 
 typedef struct {
     const System *system;
@@ -368,8 +350,7 @@ IN_LINE static inline Vec3 offset_in_free_fall(const Search *search, const Parti
     return vec3_sub(vec3_sub(search->position, shift), vec3_madd(other->position, mean, elapsed));
 }
 
-// Most neighbours miss, and which do cannot be predicted. So the others are marked with no branch, a bit for
-// each.
+// Most neighbours miss, and a branch on that would be mispredicted. So a bit is set for each that may be hit.
 IN_LINE static inline uint64_t mark_approaching(const Search *search, const Neighbour *found, size_t count,
                                                 bool falls) {
     const Vec3 *const shifts = search->system->cells.shifts;
@@ -419,20 +400,6 @@ static void relative_path(const Trajectory *own, const System *system, Neighbour
     trajectory_subtract(&mine, path, path);
 }
 
-// A lower bound on the time of a hit: that to the plane which touches the sphere where the path is nearest
-// now.
-static real time_to_tangent_plane(const Trajectory *path, real touch) {
-    const real distance = vec3_length(path->c[0]);
-    if (distance <= touch)
-        return 0;
-    Poly gap = {.degree = path->degree};
-    for (int k = 0; k <= path->degree; k++)
-        gap.c[k] = vec3_dot(path->c[k], path->c[0]) / distance;
-    gap.c[0] -= touch;
-    poly_trim(&gap);
-    return poly_first_dip(&gap, 0, path->end).begin * path->unit;
-}
-
 // After this s an endless parabola is outside the sphere for good: |c2| s^2 > |c1| s + |c0| + touch.
 static real horizon_of(const Trajectory *path, real touch) {
     if (path->degree > 2)
@@ -442,62 +409,24 @@ static real horizon_of(const Trajectory *path, real touch) {
                    vec3_length(path->c[1]) / bend + sqrt((vec3_length(path->c[0]) + touch) / bend));
 }
 
-// For a relative path that is no line. Two balls that touch and are pressed together meet at once, though not
-// closing yet.
+// For a relative path that is no line. It cannot reach the sphere before it has passed the nearest tangent
+// plane, which is much quicker to tell. Two balls that touch and are pressed together meet at once, though
+// not closing yet.
 static void try_curve(Search *search, uint32_t other, const Trajectory *path) {
     const Particle *a = &search->system->particles[search->ball], *b = &search->system->particles[other];
-    const Vec3 velocity = vec3_divide(path->c[1], path->unit);
+    const real touch = a->radius + b->radius, distance = vec3_length(path->c[0]);
+    const Vec3 velocity = vec3_divide(path->c[1], path->unit), normal = vec3_divide(path->c[0], distance);
+    if ((distance > touch ? time_to_plane(path, vec3_scale(normal, touch), normal, 0) : 0) >= search->soonest)
+        return;
     const Feature sphere = {FEATURE_SPHERE, RANK_VERTEX, .radius = 0};
-    const real touch = a->radius + b->radius;
-    const ToiQuery query = {path,
-                            touch,
-                            gap_tolerance(search->system, a, b, velocity),
-                            search->soonest / path->unit,
-                            horizon_of(path, touch),
-                            false,
-                            0};
+    const ToiQuery query = {path, touch, gap_tolerance(search->system, a, b, velocity),
+                            search->soonest / path->unit, .horizon = horizon_of(path, touch)};
     TimeOfImpact impact;
     if (!time_of_impact(&sphere, &query, &impact))
         return;
     const real time = impact.penetrating ? 0 : impact.s * path->unit;
     if (time < search->soonest)
         search->soonest = time, search->partner = other;
-}
-
-typedef struct {
-    real earliest;
-    uint32_t ball;
-    Trajectory path;
-} Candidate;
-
-static void try_soonest_first(Search *search, Candidate *candidates, int count) {
-    for (int tried = 0; tried < count; tried++) {
-        Candidate *first = candidates;
-        for (int i = 1; i < count; i++)
-            first = candidates[i].earliest < first->earliest ? &candidates[i] : first;
-        if (first->earliest >= search->soonest)
-            return;
-        try_curve(search, first->ball, &first->path);
-        first->earliest = INFINITY;
-    }
-}
-
-// True if the two cannot get to each other while the fit lasts. That spares their difference, which is dear.
-static bool is_out_of_reach(const Search *search, const Trajectory *own, Neighbour neighbour, real touch) {
-    const System *system = search->system;
-    if (own->degree <= 2)
-        return false;
-    Trajectory path, spin;
-    system_path(system, neighbour.ball, &path, &spin);
-    const real time = smaller(own->end * own->unit, search->soonest),
-               from = (system->now - system->particles[neighbour.ball].time) / path.unit;
-    const Vec3 offset = vec3_sub(vec3_sub(own->c[0], system->cells.shifts[neighbour.image]),
-                                 trajectory_position(&path, from));
-    const Vec3 travel =
-        vec3_add(trajectory_displacement_bound(own, time / own->unit),
-                 vec3_sub(trajectory_displacement_bound(&path, smaller(from + time / path.unit, path.end)),
-                          trajectory_displacement_bound(&path, from)));
-    return vec3_length(offset) > REACH_DIAMETERS * touch + vec3_length(travel);
 }
 
 // An island keeps its own balls apart, but a careful step leaves the pairs that are open to this search. In a
@@ -519,28 +448,17 @@ static bool is_kept_apart(const System *system, uint32_t ball, Neighbour neighbo
 
 static void search_curves(Search *search, const Neighbour *found, size_t count) {
     const System *system = search->system;
-    Trajectory own;
+    Trajectory own, path;
     system_path_ahead(system, search->ball, &own);
-    Candidate candidates[CANDIDATES_MAX];
-    int kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        Candidate *candidate = &candidates[kept];
-        const real touch = system->particles[search->ball].radius + system->particles[found[i].ball].radius;
-        if (found[i].ball == search->ball || touch == 0 || is_out_of_reach(search, &own, found[i], touch))
+    for (const Neighbour *other = found; other < found + count; other++) {
+        if (other->ball == search->ball || touching_distance(system, search->ball, other->ball) == 0)
             continue;
-        candidate->ball = found[i].ball;
-        relative_path(&own, system, found[i], &candidate->path);
-        if (candidate->path.degree == 1)
-            try_line(search, found[i].ball, candidate->path.c[0],
-                     vec3_divide(candidate->path.c[1], candidate->path.unit));
-        if (candidate->path.degree <= 1)
-            continue;
-        candidate->earliest = time_to_tangent_plane(&candidate->path, touch);
-        kept += candidate->earliest < search->soonest;
-        if (kept == CANDIDATES_MAX)
-            try_soonest_first(search, candidates, kept), kept = 0;
+        relative_path(&own, system, *other, &path);
+        if (path.degree == 1)
+            try_line(search, other->ball, path.c[0], vec3_divide(path.c[1], path.unit));
+        else if (path.degree > 1)
+            try_curve(search, other->ball, &path);
     }
-    try_soonest_first(search, candidates, kept);
 }
 
 // Moves to the front the neighbours that fall freely, as the ball does, and counts them.
@@ -557,22 +475,25 @@ static size_t partition_by_path(const System *system, uint32_t ball, Neighbour *
     return falling;
 }
 
-static void find_hit(System *system, uint32_t ball, Kinematics state, size_t count) {
-    PairEvent *hit = &system->records[ball].hit;
+// Lowers the ball's hit to the soonest on the neighbours that were just found, and sets its exit from its
+// cell.
+static void find_events(System *system, uint32_t ball, size_t count) {
+    BallRecord *record = &system->records[ball];
+    Neighbour *found = system->cells.found;
+    const Kinematics state = system_state(system, ball, system->now);
+    const Vec3 gravity = system->shot->world.gravity;
     Search search = {system,
                      ball,
                      system->now,
-                     system->shot->world.gravity,
+                     gravity,
                      state.position,
                      state.twist.linear,
-                     hit->time - system->now,
+                     .soonest = record->hit.time - system->now,
                      NO_BALL,
-                     system->records[ball].hit_may_tie};
-    Neighbour *found = system->cells.found;
-
+                     record->hit_may_tie};
     for (size_t i = 0; i < count; i++)
         cpu_prefetch(&system->particles[found[i].ball]);
-    for (size_t i = count; system->records[ball].path == PATH_STEP && i-- > 0;)
+    for (size_t i = count; record->path == PATH_STEP && i-- > 0;)
         if (is_kept_apart(system, ball, found[i]))
             found[i] = found[--count];
     const size_t falling = partition_by_path(system, ball, found, count);
@@ -580,21 +501,22 @@ static void find_hit(System *system, uint32_t ball, Kinematics state, size_t cou
     if (falling < count)
         search_curves(&search, found + falling, count - falling);
     if (search.partner != NO_BALL)
-        *hit = (PairEvent){system->now + search.soonest, search.partner,
-                           system->records[search.partner].version};
-    system->records[ball].hit_may_tie = search.may_tie || falling < count;
+        record->hit = (PairEvent){system->now + search.soonest, search.partner,
+                                  system->records[search.partner].version};
+    record->hit_may_tie = search.may_tie || falling < count;
     system->crowding += count > (system->cells.count[2] > 1 ? CROWDED_3D : CROWDED_2D) ? count : 0;
+    record->cell_exit =
+        system->now + (record->path == PATH_FREE_FALL && vec3_is_zero(gravity)
+                           ? time_to_leave_on_line(&system->cells, record->cell, state, &record->face)
+                           : time_to_leave_on_curve(system, ball, &record->face));
 }
 
 void pair_search_predict(System *system, uint32_t ball) {
     BallRecord *record = &system->records[ball];
     record->hit.time = record->cell_exit = INFINITY;
     record->hit_may_tie = false;
-    if (system->reach == 0 || record->path == PATH_NONE)
-        return;
-    const Kinematics state = system_state(system, ball, system->now);
-    find_hit(system, ball, state, pair_search_neighbours(system, ball));
-    find_cell_exit(system, ball, state);
+    if (system->reach > 0 && record->path != PATH_NONE)
+        find_events(system, ball, pair_search_neighbours(system, ball));
 }
 
 void pair_search_change_cell(System *system, uint32_t ball) {
@@ -608,16 +530,14 @@ void pair_search_change_cell(System *system, uint32_t ball) {
     cell_list_insert(cells, record->cell, ball);
     if (wraps)
         move_to_image(system, ball, face.axis, face.direction);
-    const Kinematics state = system_state(system, ball, system->now);
     const size_t count = cell_list_beyond(cells, record->cell, face);
-    find_hit(system, ball, state, system->large.count > 0 ? add_large(system, ball, count) : count);
-    find_cell_exit(system, ball, state);
+    find_events(system, ball, system->large.count > 0 ? add_large(system, ball, count) : count);
 }
 
 // Along a periodic axis on which the two move apart, they pass each other again and again, so it is left out.
 static bool never_meet(const System *system, const Trajectory *own, uint32_t other, real touch) {
     Trajectory path;
-    relative_path(own, system, (Neighbour){other, CELLS_AROUND / 2}, &path);
+    relative_path(own, system, (Neighbour){other, OWN_IMAGE}, &path);
     if (path.degree > 1)
         return false;
     Vec3 offset = period_wrap(system->period, path.c[0]), velocity = path.degree > 0 ? path.c[1] : VEC3_ZERO;
@@ -639,8 +559,7 @@ bool pair_search_have_parted(const System *system) {
         system_path_ahead(system, ball, &own);
         for (uint32_t other = 0; system->records[ball].path != PATH_NONE && other < ball; other++)
             if (system->records[other].path != PATH_NONE &&
-                !never_meet(system, &own, other,
-                            system->particles[ball].radius + system->particles[other].radius))
+                !never_meet(system, &own, other, touching_distance(system, ball, other)))
                 return false;
     }
     return true;

@@ -17,7 +17,7 @@
 // contact.
 #define SLOW_SHARE_MAX 0.1
 
-enum { CELLS_AROUND = 27 };
+enum { CELLS_AROUND = 27, OWN_IMAGE = CELLS_AROUND / 2 }; // the image that is not shifted
 
 typedef struct {
     int32_t along[3];
@@ -184,6 +184,11 @@ static inline const Ball *system_ball(const System *system, uint32_t ball) {
 
 static inline bool system_has_come(const System *system, real time) {
     return time - system->now <= SAME_TIME * system->now;
+}
+
+// Of the two centres.
+static inline real touching_distance(const System *system, uint32_t ball, uint32_t other) {
+    return system->particles[ball].radius + system->particles[other].radius;
 }
 
 // The size of the scene, as far as this ball's rounding goes.
