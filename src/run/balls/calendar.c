@@ -114,8 +114,9 @@ static Kinematics state_for_rows(void *context, uint32_t ball, real time) {
     return shown_state(context, ball, time, GATHER_FOR_ROWS);
 }
 
-void calendar_report_hit(Calendar *calendar, uint32_t ball, const Primitive *primitive, Vec3 normal,
-                         Vec3 incoming) {
+// The normal is towards the ball, and `incoming` is its velocity over what it hits.
+static void report_hit(Calendar *calendar, uint32_t ball, const Primitive *primitive, Vec3 normal,
+                       Vec3 incoming) {
     const System *system = &calendar->system;
     if (!report_writes_events(&calendar->report)) {
         report_count_bounce(&calendar->report, ball);
@@ -128,12 +129,26 @@ void calendar_report_hit(Calendar *calendar, uint32_t ball, const Primitive *pri
     report_add(&calendar->report, ball, &event);
 }
 
-void calendar_report_pair(Calendar *calendar, uint32_t ball, uint32_t other, Vec3 normal, Vec3 incoming) {
+void calendar_report_pair(Calendar *calendar, const RigidBody *first, const RigidBody *second, Vec3 normal) {
+    const Vec3 incoming = vec3_sub(first->state.twist.linear, second->state.twist.linear);
     Primitive partner;
-    partner.surface = FIRST_BALL_INDEX + other, partner.face = 0;
-    calendar_report_hit(calendar, ball, &partner, normal, incoming);
-    partner.surface = FIRST_BALL_INDEX + ball;
-    calendar_report_hit(calendar, other, &partner, vec3_scale(normal, -1), vec3_sub(VEC3_ZERO, incoming));
+    partner.surface = FIRST_BALL_INDEX + second->ball, partner.face = 0;
+    report_hit(calendar, first->ball, &partner, normal, incoming);
+    partner.surface = FIRST_BALL_INDEX + first->ball;
+    report_hit(calendar, second->ball, &partner, vec3_scale(normal, -1), vec3_sub(VEC3_ZERO, incoming));
+}
+
+void calendar_report_contact(Calendar *calendar, const Island *island, const IslandContact *contact) {
+    const RigidBody *body = first_body(island, contact);
+    const Touch *touch = &contact->touch;
+    if (is_between_balls(contact)) {
+        calendar_report_pair(calendar, body, second_body(island, contact), touch->normal);
+        return;
+    }
+    report_hit(calendar, body->ball, touch->id.primitive, touch->normal,
+               vec3_sub(body->state.twist.linear, touch->surface.linear));
+    if (calendar->system.geometry->has_breaks)
+        ARRAY_PUSH(calendar->breaking, touch->id.primitive->surface);
 }
 
 // Among fixed surfaces only a hit can end a rest, and the ball then sets off as from flight.
@@ -499,14 +514,9 @@ void calendar_close(Calendar *calendar) {
 
 // Twins.
 
-static bool is_on_its_own(const Calendar *calendar, uint32_t ball) {
-    return calendar->system.records[ball].path != PATH_NONE &&
-           calendar->system.records[ball].path != PATH_STEP;
-}
-
 // Begins the ball's path again, with an offset. It may now end in the past, and the ball is then taken on to
 // the present at once, since a fit gives nonsense beyond its end.
-static bool relaunch(Calendar *calendar, uint32_t ball, const Kinematics *offset, Problem *problem) {
+bool calendar_displace(Calendar *calendar, uint32_t ball, const Kinematics *offset, Problem *problem) {
     const BallRecord *record = &calendar->system.records[ball];
     if (record->stepper)
         stepper_displace(record->stepper, offset);
@@ -522,20 +532,6 @@ static bool relaunch(Calendar *calendar, uint32_t ball, const Kinematics *offset
     return FAIL(problem, "the twin has fallen behind");
 }
 
-static bool is_no_offset(const Kinematics *offset) {
-    return vec3_is_zero(offset->position) && vec3_is_zero(offset->twist.linear) &&
-           vec3_is_zero(offset->twist.angular);
-}
-
-bool calendar_displace(Calendar *calendar, const Kinematics *offsets, Problem *problem) {
-    for (uint32_t ball = 0; ball < calendar->system.count; ball++)
-        if (is_on_its_own(calendar, ball) && !is_no_offset(&offsets[ball]) &&
-            !relaunch(calendar, ball, &offsets[ball], problem))
-            return false;
-    calendar_predict(calendar);
-    return true;
-}
-
 // The ball is left in free fall from now, until it is launched or enlisted.
 static void copy_ball(Calendar *calendar, const System *other, uint32_t ball) {
     System *system = &calendar->system;
@@ -545,20 +541,16 @@ static void copy_ball(Calendar *calendar, const System *other, uint32_t ball) {
     *record = other->records[ball];
     record->stepper = NULL, record->member = member;
     system->particles[ball] = other->particles[ball];
+    if (other->records[ball].member) {
+        Member copy = *other->records[ball].member;
+        copy.loads = system_member(system, ball)->loads;
+        ARRAY_COPY(copy.loads, other->records[ball].member->loads);
+        *record->member = copy;
+    }
     if (record->path == PATH_NONE)
         return;
     set_particle(calendar, ball, system_state(other, ball, system->now), system->now);
     system_set_path(system, ball, PATH_FREE_FALL);
-}
-
-static bool launch_copy(Calendar *calendar, const Calendar *other, uint32_t ball, const Kinematics *offset,
-                        Problem *problem) {
-    const Stepper *stepper = other->system.records[ball].stepper;
-    if (stepper) {
-        give_stepper(calendar, ball);
-        stepper_copy(calendar->system.records[ball].stepper, stepper, calendar->system.now);
-    }
-    return relaunch(calendar, ball, offset, problem);
 }
 
 bool calendar_copy(Calendar *calendar, const Calendar *other, real time, const Kinematics *offsets,
@@ -573,9 +565,17 @@ bool calendar_copy(Calendar *calendar, const Calendar *other, real time, const K
         copy_ball(calendar, &other->system, ball);
     pair_search_file_balls(system);
     report_advance(&calendar->report, time);
-    for (uint32_t ball = 0; ball < system->count; ball++)
-        if (is_on_its_own(other, ball) && !launch_copy(calendar, other, ball, &offsets[ball], problem))
+    for (uint32_t ball = 0; ball < system->count; ball++) {
+        const BallRecord *theirs = &other->system.records[ball];
+        if (theirs->path == PATH_NONE || theirs->path == PATH_STEP)
+            continue;
+        if (theirs->stepper) {
+            give_stepper(calendar, ball);
+            stepper_copy(system->records[ball].stepper, theirs->stepper, time);
+        }
+        if (!calendar_displace(calendar, ball, &offsets[ball], problem))
             return false;
+    }
     calendar->changed.count = 0;
     predict_all(calendar);
     return true;

@@ -12,7 +12,7 @@ typedef struct {
 } CalendarEntry;
 
 // It points into itself, and so must stay where it is.
-typedef struct {
+typedef struct Calendar {
     const DriverSetup *setup;
     // A tournament tree, whose winner is the soonest. The children of node k are 2k and 2k + 1, and the
     // leaves follow the inner nodes.
@@ -59,11 +59,11 @@ bool calendar_release(Calendar *calendar, uint32_t ball, Kinematics state, Probl
 // For a ball whose path has ended: a row that takes it out of the run.
 void calendar_leave_run(Calendar *calendar, uint32_t ball, const Event *event);
 
-// A hit of a ball that is yet to be launched from it, on a surface or on another ball. The normal is towards
-// the ball, and `incoming` is its velocity over the other.
-void calendar_report_hit(Calendar *calendar, uint32_t ball, const Primitive *primitive, Vec3 normal,
-                         Vec3 incoming);
-void calendar_report_pair(Calendar *calendar, uint32_t ball, uint32_t other, Vec3 normal, Vec3 incoming);
+// A hit between two balls that are yet to be launched from it. The normal is towards the first.
+void calendar_report_pair(Calendar *calendar, const RigidBody *first, const RigidBody *second, Vec3 normal);
+
+// The same for a contact of an island. A surface that breaks counts the hit at the end of the instant.
+void calendar_report_contact(Calendar *calendar, const Island *island, const IslandContact *contact);
 
 void calendar_report_rest(Calendar *calendar, uint32_t ball, const Event *rest);
 
@@ -88,8 +88,9 @@ void calendar_refile(Calendar *calendar);
 // Counts the bounces on surfaces that break. The balls that lay on one that is then gone are made due now.
 void calendar_end_instant(Calendar *calendar);
 
-// For twins: see DriverKind. They leave alone the balls of islands, which a copy leaves in free fall.
-bool calendar_displace(Calendar *calendar, const Kinematics *offsets, Problem *problem);
+// For twins: see DriverKind. The first is for a ball that is in no island. The second leaves the balls of
+// islands in free fall, without their offsets.
+bool calendar_displace(Calendar *calendar, uint32_t ball, const Kinematics *offset, Problem *problem);
 bool calendar_copy(Calendar *calendar, const Calendar *other, real time, const Kinematics *offsets,
                    Problem *problem);
 

@@ -18,17 +18,17 @@
 // While the island is being gathered, the ball's record holds its place among the bodies.
 static void add_body(Island *island, uint32_t ball, bool is_obstacle) {
     System *system = island->system;
-    const Ball *own = system_ball(system, ball);
+    RigidBody body = system_body(system, ball, island->time);
+    if (is_obstacle)
+        body.inverse_mass = 0;
     system->records[ball].slot = (uint32_t)island->bodies.count;
     island->is_coarse |= system_is_coarse(system, ball);
-    ARRAY_PUSH(island->bodies,
-               ((IslandBody){system_state(system, ball, island->time), is_obstacle ? 0 : 1 / own->mass,
-                             inertia_of(own), own->radius, .ball = ball}));
+    ARRAY_PUSH(island->bodies, body);
 }
 
 // The widest gap at which this neighbour is taken in. A ball that stands still, or has just begun a step, is
 // left alone until it is touched.
-static real gap_to_join(const Island *island, const IslandBody *body, uint32_t other, real touch,
+static real gap_to_join(const Island *island, const RigidBody *body, uint32_t other, real touch,
                         Gathering gathering) {
     const System *system = island->system;
     if (island->is_for_rows)
@@ -52,7 +52,7 @@ static bool may_have_event(const System *system, uint32_t ball, real time) {
 
 static void visit_neighbours(Island *island, uint32_t place, Gathering gathering) {
     System *system = island->system;
-    const IslandBody body = island->bodies.items[place];
+    const RigidBody body = island->bodies.items[place];
     const size_t count = pair_search_neighbours(system, body.ball);
     for (const Neighbour *other = system->cells.found; other < system->cells.found + count; other++) {
         const uint32_t its_place = system->records[other->ball].slot;
@@ -115,7 +115,7 @@ void island_gather(Island *island, uint32_t seed, real time, Gathering gathering
     island->bodies.count = island->pairs.count = island->contacts.count = 0;
     island->is_coarse = false;
     island->is_for_rows = gathering == GATHER_FOR_ROWS || gathering == GATHER_FOR_EVENT;
-    ARRAY_PUSH(island->bodies, ((IslandBody){.ball = NO_BALL}));
+    ARRAY_PUSH(island->bodies, ((RigidBody){.ball = NO_BALL}));
     add_body(island, seed, false);
     for (uint32_t place = 1; place < island->bodies.count; place++)
         if (island->bodies.items[place].inverse_mass > 0)
@@ -133,7 +133,7 @@ real island_rounding(const Island *island) {
     return ROUNDING * size;
 }
 
-Collider *island_collider(Island *island, const IslandBody *body) {
+Collider *island_collider(Island *island, const RigidBody *body) {
     Collider *collider = &island->collider;
     *collider = island->system->records[body->ball].stepper->model.collider;
     collider->frames = collider->frames ? &island->frames : NULL;
@@ -212,7 +212,7 @@ void island_add_surfaces(Island *island, real reach) {
     const Manifold *manifold = &island->manifold;
     island->reach = reach;
     for (uint32_t place = 1; place < island->bodies.count; place++) {
-        const IslandBody *body = &island->bodies.items[place];
+        const RigidBody *body = &island->bodies.items[place];
         if (body->inverse_mass == 0 ||
             (!layer_has_movers(&geometry->solids) &&
              geometry_is_clear(geometry, body->state.position, island_radius(island, body) + reach)))
@@ -267,7 +267,7 @@ static Touch touch_on_surface(Island *island, const IslandContact *contact, Vec3
 }
 
 Touch island_touch_after(Island *island, const IslandContact *contact, real duration) {
-    const IslandBody *first = first_body(island, contact), *second = second_body(island, contact);
+    const RigidBody *first = first_body(island, contact), *second = second_body(island, contact);
     const Vec3 position = vec3_madd(first->state.position, first->state.twist.linear, duration);
     if (!is_between_balls(contact))
         return touch_on_surface(island, contact, position, duration);
@@ -340,5 +340,9 @@ void island_free(Island *island) {
     free(island->twists.items);
     free(island->pairs.items);
     free(island->saved.items);
+    free(island->start.items);
+    free(island->trial.items);
+    free(island->halfway.items);
+    free(island->start_contacts.items);
     jacobi_free(&island->jacobi);
 }

@@ -29,11 +29,12 @@ typedef struct {
     real gap;
 } NearPair;
 
-// It starts zeroed but for the system, and keeps its memory from one use to the next.
+// It starts zeroed but for the system and the calendar, and keeps its memory from one use to the next.
 typedef struct {
     System *system;
+    struct Calendar *calendar; // that is told of the hits in a long step
     real time;
-    IslandBodies bodies;
+    RigidBodies bodies;
     IslandContacts contacts;
     bool is_coarse;    // one of its balls is coarse: see Member
     uint32_t crowd;    // the number of its balls, plus that of their neighbours within reach
@@ -43,12 +44,23 @@ typedef struct {
     real speed;        // the scale of its velocities
     real slop;         // a gap or an overlap that its steps do not resolve
     real reach;        // the widest gap to a surface that is a contact
+
+    // Of the step that is being planned: see steps.h.
+    real step;     // the length that the last one suggests
+    real slow;     // the speed up to which the hits at this instant have no rebound
+    real duration; // may be infinite
+    bool rests;
+    const Surface *forcing; // NULL, or the moving surface that has kept it shortest
+    RigidBodies start, trial, halfway;
+    IslandContacts start_contacts;
+
+    // Working memory.
     Collider collider; // of one ball at a time
     FrameCache frames;
     Manifold manifold;
     Jacobi jacobi;
     ARRAY(Twist) twists;
-    IslandBodies saved;
+    RigidBodies saved;
     ARRAY(NearPair) pairs;
 } Island;
 
@@ -63,7 +75,7 @@ void island_add_surfaces(Island *island, real reach);
 bool island_remember(const Island *island);
 
 // The surfaces as this body meets them. It is valid until the next call.
-Collider *island_collider(Island *island, const IslandBody *body);
+Collider *island_collider(Island *island, const RigidBody *body);
 
 // As the contact will be when the bodies have drifted for this long.
 Touch island_touch_after(Island *island, const IslandContact *contact, real duration);
@@ -88,15 +100,15 @@ real island_rounding(const Island *island);
 
 void island_free(Island *island);
 
-static inline Member *member_of(const Island *island, const IslandBody *body) {
+static inline Member *member_of(const Island *island, const RigidBody *body) {
     return island->system->records[body->ball].member;
 }
 
-static inline IslandBody *first_body(const Island *island, const IslandContact *contact) {
+static inline RigidBody *first_body(const Island *island, const IslandContact *contact) {
     return &island->bodies.items[contact->first];
 }
 
-static inline IslandBody *second_body(const Island *island, const IslandContact *contact) {
+static inline RigidBody *second_body(const Island *island, const IslandContact *contact) {
     return &island->bodies.items[contact->second];
 }
 
@@ -105,7 +117,7 @@ static inline real island_size(const Island *island) {
 }
 
 // No ball is thinner to the surfaces than a few slops, so that a point keeps to its side of a wall.
-static inline real island_radius(const Island *island, const IslandBody *body) {
+static inline real island_radius(const Island *island, const RigidBody *body) {
     return larger(body->radius, 4 * island->slop);
 }
 
@@ -147,7 +159,7 @@ static inline Twist contact_motion(const Island *island, const IslandContact *co
 }
 
 static inline real closing_speed(const Island *island, const IslandContact *contact) {
-    const IslandBody *bodies = island->bodies.items;
+    const RigidBody *bodies = island->bodies.items;
     const Vec3 other = vec3_add(bodies[contact->second].state.twist.linear, contact->touch.surface.linear);
     return vec3_dot(contact->touch.normal, vec3_sub(other, bodies[contact->first].state.twist.linear));
 }
@@ -155,7 +167,7 @@ static inline real closing_speed(const Island *island, const IslandContact *cont
 // All but the ground.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define EACH_BODY(body, island)                                                                              \
-    for (IslandBody *body = (island)->bodies.items + 1;                                                      \
+    for (RigidBody *body = (island)->bodies.items + 1;                                                       \
          body < (island)->bodies.items + (island)->bodies.count; body++)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -290,27 +290,27 @@ static bool is_planar(Twist twist) {
     return twist.linear.z == 0 && twist.angular.x == 0 && twist.angular.y == 0;
 }
 
-// Also counts each body's contacts in its slot.
-static Layout choose_layout(IslandBodies *bodies, const IslandContacts *contacts, bool may_have_friction) {
+// Also counts each body's contacts.
+static Layout choose_layout(RigidBodies *bodies, const IslandContacts *contacts, bool may_have_friction) {
     Layout layout = {.is_planar = true};
-    ARRAY_EACH(IslandBody, body, *bodies) {
+    ARRAY_EACH(RigidBody, body, *bodies) {
         layout.is_planar &= is_planar(body->state.twist);
-        body->slot = 0;
+        body->contacts = 0;
     }
     ARRAY_EACH(const IslandContact, contact, *contacts) {
         if (contact->kind == CONSTRAINT_OFF)
             continue;
         layout.is_planar &= contact->touch.normal.z == 0 && is_planar(contact->bias);
         layout.has_friction |= may_have_friction && contact->friction + contact->spin_friction > 0;
-        bodies->items[contact->first].slot++;
-        bodies->items[contact->second].slot++;
+        bodies->items[contact->first].contacts++;
+        bodies->items[contact->second].contacts++;
     }
     return layout;
 }
 
 // Of a row with these terms for the velocity and the spin, if the body's mass is split among its contacts.
-static real inverse_split_mass(const IslandBody *body, real linear, real angular) {
-    return (real)body->slot * body->inverse_mass *
+static real inverse_split_mass(const RigidBody *body, real linear, real angular) {
+    return (real)body->contacts * body->inverse_mass *
            (linear * linear + body->inertia.inverse_moment * angular * angular);
 }
 
@@ -321,7 +321,7 @@ static void set_row(BlockRow *row, int lane, real inverse_mass, real bias, real 
     row->impulse[lane] = row->previous[lane] = impulse;
 }
 
-static void pack_friction(Block *block, int lane, const IslandBody *a, const IslandBody *b,
+static void pack_friction(Block *block, int lane, const RigidBody *a, const RigidBody *b,
                           const IslandContact *contact, real duration, bool is_planar) {
     const Vec3 n = contact->touch.normal, tangent = is_planar ? (Vec3){-n.y, n.x, 0} : vec3_any_across(n),
                axes[2] = {tangent, vec3_cross(n, tangent)};
@@ -353,7 +353,7 @@ static void pack_friction(Block *block, int lane, const IslandBody *a, const Isl
 }
 
 // The lanes that are left over join the ground to itself.
-static void pack(Jacobi *jacobi, const IslandBodies *bodies, const IslandContacts *contacts, real duration,
+static void pack(Jacobi *jacobi, const RigidBodies *bodies, const IslandContacts *contacts, real duration,
                  Layout layout) {
     size_t packed = 0;
     ARRAY_RESERVE(jacobi->blocks, contacts->count / LANES + 1);
@@ -362,7 +362,7 @@ static void pack(Jacobi *jacobi, const IslandBodies *bodies, const IslandContact
             continue;
         Block *block = &jacobi->blocks.items[packed / LANES];
         const int lane = (int)(packed++ % LANES);
-        const IslandBody *a = &bodies->items[contact->first], *b = &bodies->items[contact->second];
+        const RigidBody *a = &bodies->items[contact->first], *b = &bodies->items[contact->second];
         const Vec3 n = contact->touch.normal;
         if (lane == 0)
             memset(block, 0, sizeof *block);
@@ -397,14 +397,14 @@ static void unpack_forces(Jacobi *jacobi, IslandContacts *contacts, real duratio
     }
 }
 
-static Freedoms lay_out_freedoms(Jacobi *jacobi, const IslandBodies *bodies, size_t stride) {
+static Freedoms lay_out_freedoms(Jacobi *jacobi, const RigidBodies *bodies, size_t stride) {
     const size_t length = (stride * bodies->count + LANES - 1) / LANES * LANES, arrays = 5;
     ARRAY_RESERVE(jacobi->freedoms, arrays * length);
     real *const first = memset(jacobi->freedoms.items, 0, arrays * length * sizeof(real));
     const Freedoms all = {first, first + length, first + 2 * length, first + 3 * length, first + 4 * length,
                           length};
     for (size_t i = 0; i < bodies->count; i++) {
-        const IslandBody *body = &bodies->items[i];
+        const RigidBody *body = &bodies->items[i];
         const Vec3 v = body->state.twist.linear, w = body->state.twist.angular;
         const real linear = body->inverse_mass, angular = linear * body->inertia.inverse_moment;
         memcpy(all.free + stride * i, (real[]){v.x, v.y, w.z, v.z, w.x, w.y}, stride * sizeof(real));
@@ -414,7 +414,7 @@ static Freedoms lay_out_freedoms(Jacobi *jacobi, const IslandBodies *bodies, siz
     return all;
 }
 
-real jacobi_solve(Jacobi *jacobi, IslandBodies *bodies, IslandContacts *contacts, JacobiQuery query) {
+real jacobi_solve(Jacobi *jacobi, RigidBodies *bodies, IslandContacts *contacts, JacobiQuery query) {
     const Layout layout = choose_layout(bodies, contacts, query.has_friction);
     const size_t stride = freedom_count(layout);
     const Freedoms all = lay_out_freedoms(jacobi, bodies, stride);

@@ -4,21 +4,10 @@
 #ifndef RUN_BALLS_JACOBI_H
 #define RUN_BALLS_JACOBI_H
 
-#include "base/memory.h"
-#include "collide/manifold.h"
-#include "engine/body.h"
+#include "run/balls/system.h"
 
 // The first body of an island stands for all the surfaces.
 enum { GROUND = 0 };
-
-typedef struct {
-    Kinematics state;
-    real inverse_mass; // 0 if it cannot be moved
-    Inertia inertia;
-    real radius;
-    uint32_t ball;
-    uint32_t slot; // for any algorithm to use while it runs
-} IslandBody;
 
 // How a ball stands to another, or to a surface.
 typedef struct {
@@ -47,7 +36,6 @@ typedef struct {
     real friction, rolling, spin_friction;
 } IslandContact;
 
-typedef ARRAY(IslandBody) IslandBodies;
 typedef ARRAY(IslandContact) IslandContacts;
 
 typedef struct {
@@ -71,12 +59,12 @@ typedef struct {
 
 // Changes the bodies' twists. Returns the residual: the greatest velocity by which a contact's law is
 // broken. The impulses obey their bounds even if that is over the tolerance.
-real jacobi_solve(Jacobi *jacobi, IslandBodies *bodies, IslandContacts *contacts, JacobiQuery query);
+real jacobi_solve(Jacobi *jacobi, RigidBodies *bodies, IslandContacts *contacts, JacobiQuery query);
 
 void jacobi_free(Jacobi *jacobi);
 
 // The velocity of the first body's point of contact over the second's, and their relative spin.
-static inline Twist relative_motion(const IslandBody *first, const IslandBody *second, Vec3 normal) {
+static inline Twist relative_motion(const RigidBody *first, const RigidBody *second, Vec3 normal) {
     const Twist *a = &first->state.twist, *b = &second->state.twist;
     const Vec3 rims = vec3_madd(vec3_scale(a->angular, first->inertia.arm), b->angular, second->inertia.arm);
     return (Twist){vec3_add(vec3_sub(a->linear, b->linear), vec3_cross(normal, rims)),
@@ -84,7 +72,7 @@ static inline Twist relative_motion(const IslandBody *first, const IslandBody *s
 }
 
 // The lever of rolling resistance and spin friction is the radius of the smaller ball that can turn.
-static inline Inertia smaller_inertia(const IslandBody *first, const IslandBody *second) {
+static inline Inertia smaller_inertia(const RigidBody *first, const RigidBody *second) {
     const Inertia a = first->inertia, b = second->inertia;
     if (a.arm == b.arm)
         return (Inertia){a.arm, (a.inverse_moment + b.inverse_moment) / 2};

@@ -1,7 +1,8 @@
 // The driver for several balls: a loop that takes the soonest event from the calendar, and has a pair impact,
 // an island or the ball's own stepper deal with it.
-#include "run/balls/islands.h"
+#include "collide/time_of_impact.h"
 #include "run/balls/pair_search.h"
+#include "run/balls/steps.h"
 
 // The watchdog's unit of work is a change of cell. It asks if there is an end in sight after so many without
 // a bounce or a rest: a second's work, and more for each ball.
@@ -16,13 +17,286 @@ typedef struct {
     Sink scout_sink;
     Calendar calendar;
     PairImpact impact;
-    Islands islands;
-    // Due at this instant, and out of the calendar until all else that is due has been done.
-    ARRAY(uint32_t) hitting, reporting;
+    Island island;
+    // Due at this instant, and out of the calendar until all else that is due has been done: for an impact,
+    // for a row, and for an island.
+    ARRAY(uint32_t) hitting, reporting, waiting;
+    bool has_island_cells; // the cell list has been given the reach of islands
+    real instant;
+    uint64_t repeats; // of islands' steps at that instant
     Watchdog watchdog;
     uint64_t next_look; // the count of the watchdog at which to ask if the balls have parted
     bool have_parted;
 } ManyBalls;
+
+// Islands. A step of an island is one event, which gives each of its balls a path. When the step ends, or a
+// hit cuts it short, the balls wait until all else that is due at that instant has been taken. Then they are
+// gathered into islands anew, or go on by themselves.
+
+// A ball bears the load of a crush if one of its contacts has this share of the greatest force.
+#define LOAD_SHARE 0x1p-8
+
+// A pile flows away from where the cell list was laid out. So each ball's step adds this to the system's
+// crowding, which calls for a new list now and then.
+enum { STEP_CROWDING = 16 };
+
+// For each ball: so many steps at one instant are a loop.
+enum { REPEATS_MAX = 1 << 12 };
+
+// A ball is jammed between surfaces after so many close bounces, or so many stalls.
+enum { JAM_BOUNCES = 1 << 14, JAM_STALLS = 256 };
+
+// True if the ball is in an island, or waits for one.
+static bool is_in_island(const System *system, uint32_t ball) {
+    return system->records[ball].path == PATH_STEP || system->records[ball].path == PATH_FIXED;
+}
+
+static void make_wait(ManyBalls *run, uint32_t ball) {
+    calendar_enlist(&run->calendar, ball);
+    calendar_set(&run->calendar, ball, INFINITY);
+    ARRAY_PUSH(run->waiting, ball);
+}
+
+// A ball that has left the run is still in its ring.
+static void enlist_ring(ManyBalls *run, uint32_t ball) {
+    const System *system = &run->calendar.system;
+    uint32_t mate = ball;
+    do {
+        if (system->records[mate].path == PATH_STEP)
+            make_wait(run, mate);
+    } while ((mate = system->records[mate].member->next) != ball);
+}
+
+// Halts the ball, with any island that it is in. They then wait.
+static void enlist(ManyBalls *run, uint32_t ball) {
+    const PathKind path = run->calendar.system.records[ball].path;
+    if (path == PATH_STEP)
+        enlist_ring(run, ball);
+    else if (path != PATH_FIXED)
+        make_wait(run, ball);
+}
+
+// The same for a ball that presses on another. Its hits at this instant have no rebound up to this speed.
+static void press(ManyBalls *run, uint32_t ball, real slow) {
+    enlist(run, ball);
+    Member *member = run->calendar.system.records[ball].member;
+    member->is_pressed = member->has_slow_hit = true;
+    member->slow = slow;
+}
+
+// Counts the ball's segment, which is about to end. True if it rattles on and on between surfaces that drive
+// it, which is a jam as between balls.
+static bool is_caught(const System *system, uint32_t ball) {
+    Stepper *stepper = system->records[ball].stepper;
+    if (!stepper || !system->records[ball].is_driven || system->reach == 0)
+        return false;
+    const bool is_close =
+        stepper_segment(stepper)->travel < CLOSE_TRAVEL * 2 * system->particles[ball].radius;
+    stepper->close_bounces = is_close ? stepper->close_bounces + stepper->resolution.has_event : 0;
+    return stepper->close_bounces > JAM_BOUNCES || stepper->ball.stalls > JAM_STALLS;
+}
+
+// As calendar_follow, for any ball. A long step goes on without a ball that leaves the run, and any other
+// step ends then.
+static bool follow(ManyBalls *run, uint32_t ball, Problem *problem) {
+    Calendar *calendar = &run->calendar;
+    const BallRecord *record = &calendar->system.records[ball];
+    const bool is_member = is_in_island(&calendar->system, ball);
+    if (!is_member && is_caught(&calendar->system, ball)) {
+        press(run, ball, INFINITY);
+        record->member->is_coarse = true;
+        return true;
+    }
+    if (is_member && !calendar_has_event(calendar, ball)) {
+        enlist(run, ball);
+        calendar_set(calendar, ball, INFINITY);
+        return true;
+    }
+    const bool ok = calendar_follow(calendar, ball, problem);
+    if (is_member && record->path == PATH_NONE && record->member->kind != STEP_LONG)
+        enlist_ring(run, ball);
+    return ok;
+}
+
+static void begin_event(Event *event, EventKind kind, const Island *island, const RigidBody *body) {
+    event_begin(event, kind, vec3_add(body->state.position, system_image_shift(island->system, body->ball)),
+                body->state.twist);
+}
+
+// A ball that has not stirred since its last `rest` gets no other.
+static void report_rest(Calendar *calendar, const Island *island, const RigidBody *body) {
+    Member *member = member_of(island, body);
+    Event rest;
+    begin_event(&rest, EVENT_REST, island, body);
+    const uint64_t bounces = calendar->report.balls[body->ball].bounces;
+    if (member->has_rested && vec3_equal(member->rested_at, rest.position) && member->rested_after == bounces)
+        return;
+    member->rested_at = rest.position, member->rested_after = bounces;
+    calendar_report_rest(calendar, body->ball, &rest);
+}
+
+// A `stop` bears nothing, so the ball's path runs into it. This lists the event at the time when it does.
+static void predict_stop(Island *island, const IslandContact *contact) {
+    const RigidBody *body = first_body(island, contact);
+    Trajectory path = member_of(island, body)->path;
+    path.c[1] = vec3_madd(path.degree > 0 ? path.c[1] : VEC3_ZERO, contact->touch.surface.linear, -path.unit);
+    path.degree += path.degree == 0;
+    Contact stop;
+    contact_from_id(&stop, island_collider(island, body), contact->touch.id,
+                    &(Place){path.c[0], {island->time, 0}, island->diameter});
+    TimeOfImpact impact = {0};
+    if ((contact->touch.gap > island->slop || closing_speed(island, contact) < 0) &&
+        !(isfinite(path.end) && time_of_impact(&stop.feature,
+                                               &(ToiQuery){&path, body->radius, island_rounding(island),
+                                                           path.end, .horizon = path.end},
+                                               &impact)))
+        return;
+    const Vec3 place = trajectory_position(&path, impact.s), incoming = trajectory_velocity(&path, impact.s);
+    const real time = impact.s * path.unit;
+    Event event;
+    event_begin(&event, EVENT_STOP,
+                vec3_madd(vec3_add(place, system_image_shift(island->system, body->ball)),
+                          contact->touch.surface.linear, time),
+                (Twist){0});
+    event_touch(&event, stop.primitive, vec3_scale(feature_distance(&stop.feature, place).normal, stop.side),
+                body->radius, &incoming);
+    timeline_end_with(&island->system->records[body->ball].stepper->timeline, &event, island->time + time);
+}
+
+static void lead(ManyBalls *run) {
+    Calendar *calendar = &run->calendar;
+    Island *island = &run->island;
+    const RigidBody *previous = &island->bodies.items[island->bodies.count - 1];
+    EACH_BODY(body, island) {
+        Member *member = member_of(island, body);
+        member->island = island->bodies.items[1].ball, member->next = previous->ball;
+        member->path.end = island->duration / member->path.unit;
+        member->diameter = island->diameter, member->slow = 0, member->has_slow_hit = false;
+        calendar_lead(calendar, body->ball, body->state);
+        calendar->report.balls[body->ball].rests = island->rests && report_rest_is_final(&calendar->report);
+        if (island->rests)
+            report_rest(calendar, island, body);
+        member->has_rested = island->rests;
+        previous = body;
+    }
+    EACH_CONTACT(contact, island)
+        if (is_on_stop(island, contact))
+            predict_stop(island, contact);
+    calendar->is_stepwise = !island->rests;
+    calendar->system.scratch.effort.force_samples += island->bodies.count;
+    calendar->system.crowding += STEP_CROWDING * (island->bodies.count - 1);
+    if (island->forcing)
+        calendar->pace.work += island->bodies.count, calendar->pace.forcing = island->forcing;
+}
+
+static bool release(ManyBalls *run, Problem *problem) {
+    const Island *island = &run->island;
+    EACH_BODY(body, island) {
+        Member *member = member_of(island, body);
+        member->kind = STEP_CAREFUL, member->is_pressed = member->has_slow_hit = false;
+        member->loads.count = 0, member->slow = member->slop = 0, member->step = INFINITY;
+        member->diameter = island->diameter;
+        if (!calendar_release(&run->calendar, body->ball, body->state, problem))
+            return false;
+    }
+    return true;
+}
+
+static void crush_ball(ManyBalls *run, const RigidBody *body, const SurfaceSet *surfaces) {
+    if (body->ball == NO_BALL || run->calendar.system.records[body->ball].path == PATH_NONE)
+        return;
+    Event event;
+    begin_event(&event, EVENT_CRUSH, &run->island, body);
+    event.surfaces = *surfaces;
+    calendar_leave_run(&run->calendar, body->ball, &event);
+}
+
+// The balls that bear the load leave the run. But if a loaded surface would break at one more bounce, it
+// takes that bounce instead, and the balls go on without it.
+static void crush(ManyBalls *run) {
+    const Island *island = &run->island;
+    real least_load = 0;
+    EACH_CONTACT(contact, island)
+        least_load = larger(least_load, LOAD_SHARE * normal_force(contact));
+    SurfaceSet surfaces = {0};
+    EACH_CONTACT(contact, island) {
+        if (is_between_balls(contact) || normal_force(contact) < least_load)
+            continue;
+        if (breakage_is_brittle(&island->system->breakage, contact->touch.id.primitive->surface)) {
+            calendar_report_contact(&run->calendar, island, contact);
+            calendar_end_instant(&run->calendar);
+            return;
+        }
+        surface_set_add(&surfaces, contact->touch.id.primitive->surface);
+    }
+    EACH_CONTACT(contact, island)
+        if (!(normal_force(contact) < least_load)) {
+            crush_ball(run, first_body(island, contact), &surfaces);
+            crush_ball(run, second_body(island, contact), &surfaces);
+        }
+}
+
+// Gathers the island of a waiting ball, and does what is next for it. The ball may still wait afterwards.
+static bool step_island(ManyBalls *run, uint32_t seed, Problem *problem) {
+    System *system = &run->calendar.system;
+    Island *island = &run->island;
+    const bool seems_coarse =
+        system->records[seed].member->is_coarse || system->records[seed].member->kind == STEP_LONG;
+    island_gather(island, seed, system->now, seems_coarse ? GATHER_IN_REACH : GATHER_TOUCHING);
+    if (island->is_coarse != seems_coarse)
+        island_gather(island, seed, system->now, seems_coarse ? GATHER_TOUCHING : GATHER_IN_REACH);
+    EACH_BODY(body, island) {
+        enlist(run, body->ball);
+        body->state.position = system->particles[body->ball].position;
+    }
+    PlanKind plan;
+    if (!island_plan(island, &plan, problem))
+        return false;
+    switch (plan) {
+    case PLAN_STEP:
+        lead(run);
+        break;
+    case PLAN_RELEASE:
+        return release(run, problem);
+    case PLAN_COARSEN:
+        EACH_BODY(body, island)
+            member_of(island, body)->is_coarse = true, member_of(island, body)->step = INFINITY;
+        break;
+    case PLAN_CRUSH:
+        crush(run);
+        break;
+    }
+    return true;
+}
+
+static int by_number(const void *a, const void *b) {
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+// Sets all the waiting balls on their way. How far an island reaches depends on its seed. The calendar's
+// order depends on the cells, and so on balls far away, so the seeds are taken by their numbers.
+static bool step_islands(ManyBalls *run, Problem *problem) {
+    System *system = &run->calendar.system;
+    if (run->waiting.count == 0)
+        return true;
+    if (!run->has_island_cells)
+        calendar_refile(&run->calendar);
+    run->has_island_cells = true;
+    if (!same_time(run->instant, system->now))
+        run->instant = system->now, run->repeats = 0;
+    ARRAY_SORT(run->waiting, by_number);
+    for (size_t i = 0; i < run->waiting.count; i++)
+        while (system->records[run->waiting.items[i]].path == PATH_FIXED) {
+            if (++run->repeats > REPEATS_MAX * (uint64_t)system->count)
+                return FAIL(problem, "the balls that press on each other make no headway");
+            if (!step_island(run, run->waiting.items[i], problem))
+                return false;
+        }
+    run->waiting.count = 0;
+    return true;
+}
+
+// The events of one instant.
 
 // Starts to load what an event of this ball will read.
 static inline void prefetch(const Calendar *calendar, uint32_t ball) {
@@ -44,7 +318,7 @@ static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
     prefetch(calendar, calendar->nodes[2 + (calendar->nodes[2].ball == ball)].ball);
     if (system_has_come(system, record->due)) {
         if (!calendar_only_reports(calendar, ball)) {
-            if (!islands_follow(&run->islands, ball, problem))
+            if (!follow(run, ball, problem))
                 return false;
             calendar_predict(calendar);
             return true;
@@ -61,9 +335,9 @@ static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
         return true;
     }
     calendar_set(calendar, ball, INFINITY);
-    if (hits && (islands_have(system, ball) || islands_have(system, record->hit.partner))) {
-        islands_enlist(&run->islands, record->hit.partner);
-        islands_enlist(&run->islands, ball);
+    if (hits && (is_in_island(system, ball) || is_in_island(system, record->hit.partner))) {
+        enlist(run, record->hit.partner);
+        enlist(run, ball);
     } else if (hits)
         ARRAY_PUSH(run->hitting, ball);
     else
@@ -71,41 +345,33 @@ static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
     return true;
 }
 
-static bool play_impact(ManyBalls *run, Problem *problem) {
-    Calendar *calendar = &run->calendar;
-    run->watchdog.segments += IMPACT_WORK;
-    calendar->pace.has_hits = true;
-    report_advance(&calendar->report, calendar->system.now);
-    if (!pair_impact_play(&run->impact, calendar, run->hitting.items, run->hitting.count, problem))
-        return false;
-    ARRAY_EACH(const SlowHit, hit, run->impact.pressing)
-        islands_press(&run->islands, hit->ball, hit->slow);
-    return true;
-}
-
 // Does what has waited: first the islands, then the hits, then the rows that neither has undone. A ball whose
 // hit these have not changed must search for it anew.
 static bool finish_instant(ManyBalls *run, Problem *problem) {
     Calendar *calendar = &run->calendar;
-    Islands *islands = &run->islands;
-    const bool reports = run->hitting.count + islands->waiting.count == 0;
-    if (islands->waiting.count == 0 && !reports && !play_impact(run, problem))
-        return false;
-    if (islands->waiting.count > 0) {
-        if (!islands_step(islands, problem))
+    const bool reports = run->hitting.count + run->waiting.count == 0;
+    if (run->waiting.count == 0 && run->hitting.count > 0) {
+        run->watchdog.segments += IMPACT_WORK;
+        calendar->pace.has_hits = true;
+        report_advance(&calendar->report, calendar->system.now);
+        if (!pair_impact_play(&run->impact, calendar, run->hitting.items, run->hitting.count, problem))
             return false;
-        run->watchdog.segments += ISLAND_WORK;
+        ARRAY_EACH(const StruckBall, hit, run->impact.struck)
+            press(run, hit->ball, hit->slow);
     }
+    run->watchdog.segments += run->waiting.count > 0 ? ISLAND_WORK : 0;
+    if (!step_islands(run, problem))
+        return false;
     for (size_t i = 0; i < run->hitting.count; i++)
         calendar_note_change(calendar, run->hitting.items[i]);
     for (size_t i = 0; i < run->reporting.count; i++) {
         const uint32_t ball = run->reporting.items[i];
         calendar_schedule(calendar, ball);
-        if (reports && calendar_only_reports(calendar, ball) && !islands_follow(islands, ball, problem))
+        if (reports && calendar_only_reports(calendar, ball) && !follow(run, ball, problem))
             return false;
     }
     run->hitting.count = run->reporting.count = 0;
-    if (islands->waiting.count > 0 && !islands_step(islands, problem))
+    if (!step_islands(run, problem))
         return false;
     calendar_predict(calendar);
     return true;
@@ -129,12 +395,13 @@ static bool step(ManyBalls *run, Problem *problem) {
             return false;
         next = calendar_next(calendar);
     } while (system_has_come(system, next.time));
-    if (run->hitting.count + run->reporting.count + run->islands.waiting.count > 0 &&
-        !finish_instant(run, problem))
+    if (run->hitting.count + run->reporting.count + run->waiting.count > 0 && !finish_instant(run, problem))
         return false;
     calendar_end_instant(calendar);
     return true;
 }
+
+// The run.
 
 static bool is_over(const ManyBalls *run) {
     const Report *report = &run->calendar.report;
@@ -220,9 +487,10 @@ static void close_run(Driver *driver) {
         close_run(run->scout);
     calendar_close(&run->calendar);
     pair_impact_free(&run->impact);
-    islands_free(&run->islands);
+    island_free(&run->island);
     free(run->hitting.items);
     free(run->reporting.items);
+    free(run->waiting.items);
     free(run);
 }
 
@@ -230,7 +498,7 @@ static Driver *open_run(const DriverSetup *setup, Problem *problem) {
     ManyBalls *run = memory_new(1, sizeof *run);
     run->driver =
         (Driver){&many_balls_driver, .setup = *setup, .effort = &run->calendar.system.scratch.effort};
-    islands_open(&run->islands, &run->calendar, setup->is_perturbed);
+    run->island = (Island){.system = &run->calendar.system, .calendar = &run->calendar};
     if (calendar_open(&run->calendar, &run->driver.setup, problem) || LOCATE(problem, "at t = 0"))
         return &run->driver;
     close_run(&run->driver);
@@ -246,18 +514,15 @@ static bool needs_scout(const ManyBalls *run) {
            (calendar->system.off_free_fall > 0 || calendar->system.has_islands);
 }
 
-static bool open_scout(ManyBalls *run, Problem *problem) {
-    DriverSetup setup = run->driver.setup;
-    run->scout_sink = (Sink){ROWS_LAST, setup.sink->apex, .write = sink_ignore_row};
-    setup.sink = &run->scout_sink;
-    run->scout = open_run(&setup, problem);
-    return run->scout;
-}
-
 // Sets whether the run's next event comes no later than some row.
 static bool scout_ahead(ManyBalls *run, bool *has_row, Problem *problem) {
-    if (!run->scout && !open_scout(run, problem))
-        return false;
+    if (!run->scout) {
+        DriverSetup setup = run->driver.setup;
+        run->scout_sink = (Sink){ROWS_LAST, setup.sink->apex, .write = sink_ignore_row};
+        setup.sink = &run->scout_sink;
+        if (!(run->scout = open_run(&setup, problem)))
+            return false;
+    }
     ManyBalls *scout = (ManyBalls *)run->scout;
     const Report *ahead = &scout->calendar.report;
     const real next = calendar_next(&run->calendar).time;
@@ -267,18 +532,13 @@ static bool scout_ahead(ManyBalls *run, bool *has_row, Problem *problem) {
     return true;
 }
 
-static bool must_pause(ManyBalls *run, const Pause *pause) {
-    Driver *driver = &run->driver;
-    driver->from = run->calendar.system.now;
-    driver->to = calendar_next(&run->calendar).time;
-    driver->is_stepwise = run->calendar.is_stepwise;
-    return driver_must_pause(driver, pause);
-}
-
 static bool run_until(Driver *driver, Pause pause, Problem *problem) {
     ManyBalls *run = (ManyBalls *)driver;
     for (bool has_row = true; !driver->is_over;) {
-        if (must_pause(run, &pause))
+        driver->from = run->calendar.system.now;
+        driver->to = calendar_next(&run->calendar).time;
+        driver->is_stepwise = run->calendar.is_stepwise;
+        if (driver_must_pause(driver, &pause))
             return true;
         driver->is_over = is_over(run);
         if (!driver->is_over && needs_scout(run) && !scout_ahead(run, &has_row, problem))
@@ -289,6 +549,8 @@ static bool run_until(Driver *driver, Pause pause, Problem *problem) {
     }
     return driver->setup.is_twin || finish(&run->calendar, problem);
 }
+
+// Twins.
 
 static BallView view(const Driver *driver, uint32_t ball, real time) {
     const System *system = &((const ManyBalls *)driver)->calendar.system;
@@ -310,20 +572,47 @@ static ErrorTally tally(const Driver *driver, uint32_t ball) {
                         record->stepper ? record->stepper->ball.neglected : 0};
 }
 
+static bool displace_waiting(ManyBalls *run, const Kinematics *offsets, Problem *problem) {
+    ARRAY_EACH(const uint32_t, ball, run->waiting)
+        system_displace(&run->calendar.system, *ball, &offsets[*ball]);
+    if (!step_islands(run, problem))
+        return false;
+    calendar_predict(&run->calendar);
+    return true;
+}
+
+static bool is_no_offset(const Kinematics *offset) {
+    return vec3_is_zero(offset->position) && vec3_is_zero(offset->twist.linear) &&
+           vec3_is_zero(offset->twist.angular);
+}
+
+// An island in balance is left alone.
 static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) {
     ManyBalls *run = (ManyBalls *)twin;
-    return calendar_displace(&run->calendar, offsets, problem) &&
-           islands_displace(&run->islands, offsets, problem);
+    const System *system = &run->calendar.system;
+    for (uint32_t ball = 0; ball < system->count; ball++) {
+        const BallRecord *record = &system->records[ball];
+        if (record->path == PATH_STEP && record->member->kind != STEP_RIDE)
+            enlist(run, ball);
+        else if (!is_in_island(system, ball) && record->path != PATH_NONE && !is_no_offset(&offsets[ball]) &&
+                 !calendar_displace(&run->calendar, ball, &offsets[ball], problem))
+            return false;
+    }
+    return displace_waiting(run, offsets, problem);
 }
 
 static bool copy(Driver *twin, const Driver *other, real time, const Kinematics *offsets, Problem *problem) {
     ManyBalls *run = (ManyBalls *)twin;
-    run->hitting.count = run->reporting.count = 0;
+    run->hitting.count = run->reporting.count = run->waiting.count = 0;
     run->watchdog = (Watchdog){run->watchdog.bounces, 0, time};
     run->have_parted = twin->is_over = false;
-    const Calendar *calendar = &((const ManyBalls *)other)->calendar;
-    return calendar_copy(&run->calendar, calendar, time, offsets, problem) &&
-           islands_copy(&run->islands, &calendar->system, offsets, problem);
+    const Calendar *theirs = &((const ManyBalls *)other)->calendar;
+    if (!calendar_copy(&run->calendar, theirs, time, offsets, problem))
+        return false;
+    for (uint32_t ball = 0; ball < theirs->system.count; ball++)
+        if (theirs->system.records[ball].path == PATH_STEP)
+            make_wait(run, ball);
+    return displace_waiting(run, offsets, problem);
 }
 
 const DriverKind many_balls_driver = {open_run, close_run, run_until, view, tally, displace, copy};

@@ -12,24 +12,22 @@ enum { STEPS_PER_PAIR = 16, STEPS_MORE = 64 };
 enum { FRICTION_SWEEPS_MAX = 64 };
 
 static inline real impact_closing_speed(const ImpactGraph *graph, const ImpactPair *pair) {
-    const ImpactBody *bodies = graph->bodies.items;
-    return vec3_dot(pair->normal,
-                    vec3_sub(bodies[pair->second].twist.linear, bodies[pair->first].twist.linear));
+    const Vec3 other = vec3_add(graph->bodies[pair->second].state.twist.linear, pair->surface);
+    return vec3_dot(pair->normal, vec3_sub(other, graph->bodies[pair->first].state.twist.linear));
 }
 
 // (1 / m1 + 1 / m2) n.n. The factor n.n is 1 but for rounding, which would else change the energy the same
 // way at every hit.
 static real inverse_normal_mass(const ImpactGraph *graph, const ImpactPair *pair) {
-    const ImpactBody *bodies = graph->bodies.items;
-    return (bodies[pair->first].inverse_mass + bodies[pair->second].inverse_mass) *
+    return (graph->bodies[pair->first].inverse_mass + graph->bodies[pair->second].inverse_mass) *
            vec3_dot(pair->normal, pair->normal);
 }
 
 static void push_apart(ImpactGraph *graph, ImpactPair *pair, real impulse) {
-    ImpactBody *first = &graph->bodies.items[pair->first], *second = &graph->bodies.items[pair->second];
-    first->twist.linear = vec3_madd_or_zero(first->twist.linear, pair->normal, impulse * first->inverse_mass);
-    second->twist.linear =
-        vec3_madd_or_zero(second->twist.linear, pair->normal, -impulse * second->inverse_mass);
+    RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
+    Twist *a = &first->state.twist, *b = &second->state.twist;
+    a->linear = vec3_madd_or_zero(a->linear, pair->normal, impulse * first->inverse_mass);
+    b->linear = vec3_madd_or_zero(b->linear, pair->normal, -impulse * second->inverse_mass);
     pair->impulse += impulse;
 }
 
@@ -45,23 +43,23 @@ static real residual_norm(const ImpactGraph *graph) {
     return settled ? 0 : sum;
 }
 
-// The next direction of search, which keeps this share of the last. Returns the curvature along it.
+// The next direction of search, which keeps this share of the last. Returns the curvature along it: the sum
+// of J.J / m, for the impulse J that it gives each body.
 static real turn_direction(ImpactGraph *graph, real share) {
-    ImpactBody *const bodies = graph->bodies.items;
-    for (size_t i = 0; i < graph->bodies.count; i++)
-        bodies[i].response = VEC3_ZERO;
     ARRAY_EACH(ImpactPair, pair, graph->pairs) {
-        pair->direction = pair->is_free
-                              ? impact_closing_speed(graph, pair) / inverse_normal_mass(graph, pair) +
-                                    share * pair->direction
-                              : 0;
-        bodies[pair->first].response = vec3_madd(bodies[pair->first].response, pair->normal, pair->direction);
-        bodies[pair->second].response =
-            vec3_madd(bodies[pair->second].response, pair->normal, -pair->direction);
+        RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
+        const real descent = impact_closing_speed(graph, pair) / inverse_normal_mass(graph, pair);
+        pair->direction = pair->is_free ? descent + share * pair->direction : 0;
+        first->response = vec3_madd(first->response, pair->normal, pair->direction);
+        second->response = vec3_madd(second->response, pair->normal, -pair->direction);
     }
     real curvature = 0;
-    for (size_t i = 0; i < graph->bodies.count; i++)
-        curvature += bodies[i].inverse_mass * vec3_dot(bodies[i].response, bodies[i].response);
+    ARRAY_EACH(const ImpactPair, pair, graph->pairs) {
+        RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
+        curvature += first->inverse_mass * vec3_dot(first->response, first->response);
+        curvature += second->inverse_mass * vec3_dot(second->response, second->response);
+        first->response = second->response = VEC3_ZERO;
+    }
     return curvature;
 }
 
@@ -78,20 +76,16 @@ static bool take_step(ImpactGraph *graph, real wanted) {
     return step == wanted;
 }
 
-static void free_pairs(ImpactGraph *graph) {
-    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
-        pair->is_free = pair->impulse > 0 || impact_closing_speed(graph, pair) > pair->tolerance / 2;
-        pair->direction = 0;
-    }
-}
-
 // The least pushes that leave no pair closing, by conjugate gradients with bounds (Polyak 1969). They treat
 // all the pairs alike, and so keep any symmetry.
 static void compress(ImpactGraph *graph) {
     real norm = 0, last_norm = INFINITY;
     for (size_t steps = STEPS_PER_PAIR * graph->pairs.count + STEPS_MORE; steps > 0; steps--) {
         if (norm == 0) {
-            free_pairs(graph);
+            ARRAY_EACH(ImpactPair, pair, graph->pairs) {
+                pair->is_free = pair->impulse > 0 || impact_closing_speed(graph, pair) > pair->tolerance / 2;
+                pair->direction = 0;
+            }
             norm = residual_norm(graph), last_norm = INFINITY;
         }
         const real curvature = norm > 0 ? turn_direction(graph, norm / last_norm) : 0;
@@ -102,42 +96,26 @@ static void compress(ImpactGraph *graph) {
     }
 }
 
-// Poisson's two phases: the impulses P that stop all the closing, and then e P more. For a lone pair that
-// closes at u, the sum is (1 + e) u / (1 / m1 + 1 / m2).
-static void rebound(ImpactGraph *graph, real restitution) {
-    ImpactPair *const pairs = graph->pairs.items;
-    if (graph->pairs.count == 1) {
-        push_apart(graph, pairs,
-                   (1 + restitution) * larger(impact_closing_speed(graph, pairs), 0) /
-                       inverse_normal_mass(graph, pairs));
-        return;
-    }
-    compress(graph);
-    for (size_t i = 0; i < graph->pairs.count; i++)
-        push_apart(graph, &pairs[i], restitution * pairs[i].impulse);
-}
-
 static void rub(ImpactGraph *graph, const ImpactPair *pair, Vec3 impulse) {
-    ImpactBody *first = &graph->bodies.items[pair->first], *second = &graph->bodies.items[pair->second];
-    first->twist = twist_madd(first->twist, twist_of_impulse(impulse, pair->normal, first->inertia),
-                              first->inverse_mass);
-    second->twist =
-        twist_madd(second->twist, twist_of_impulse(impulse, vec3_scale(pair->normal, -1), second->inertia),
-                   -second->inverse_mass);
+    RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
+    const Twist on_first = twist_of_impulse(impulse, pair->normal, first->inertia),
+                on_second = twist_of_impulse(impulse, vec3_scale(pair->normal, -1), second->inertia);
+    first->state.twist = twist_madd(first->state.twist, on_first, first->inverse_mass);
+    second->state.twist = twist_madd(second->state.twist, on_second, -second->inverse_mass);
 }
 
 // A ball's mass is split among its pairs, so that all of them can act at once without overshooting.
-static real inverse_shared_mass(const ImpactBody *body) {
-    return body->contacts * body->inverse_mass * inverse_tangential_mass(body->inertia);
+static real inverse_shared_mass(const RigidBody *body) {
+    return (real)body->contacts * body->inverse_mass * inverse_tangential_mass(body->inertia);
 }
 
 // The impulse of friction F that would stop the slip, within Coulomb's limit |F| <= coefficient P. Sets the
 // step to that from the F so far, and is true if the step is more than rounding.
 static bool find_friction_step(const ImpactGraph *graph, ImpactPair *pair, real coefficient) {
-    const ImpactBody *first = &graph->bodies.items[pair->first], *second = &graph->bodies.items[pair->second];
-    const Vec3 slip =
-        vec3_sub(twist_tangential(first->twist, pair->normal, first->inertia),
-                 twist_tangential(second->twist, vec3_scale(pair->normal, -1), second->inertia));
+    const RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
+    const Twist other = {vec3_add(second->state.twist.linear, pair->surface), second->state.twist.angular};
+    const Vec3 slip = vec3_sub(twist_tangential(first->state.twist, pair->normal, first->inertia),
+                               twist_tangential(other, vec3_scale(pair->normal, -1), second->inertia));
     const real inverse_mass = inverse_shared_mass(first) + inverse_shared_mass(second),
                most = coefficient * pair->impulse;
     const Vec3 wanted = vec3_madd(pair->friction, slip, -1 / inverse_mass);
@@ -149,12 +127,11 @@ static bool find_friction_step(const ImpactGraph *graph, ImpactPair *pair, real 
 
 // As on a surface, a grip turns the slip s into -tangential s, if Coulomb's limit allows.
 static void apply_friction(ImpactGraph *graph, real tangential) {
-    for (size_t i = 0; i < graph->bodies.count; i++)
-        graph->bodies.items[i].contacts = 0;
-    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
-        pair->friction = VEC3_ZERO;
-        graph->bodies.items[pair->first].contacts++;
-        graph->bodies.items[pair->second].contacts++;
+    ARRAY_EACH(const ImpactPair, pair, graph->pairs)
+        graph->bodies[pair->first].contacts = graph->bodies[pair->second].contacts = 0;
+    ARRAY_EACH(const ImpactPair, pair, graph->pairs) {
+        graph->bodies[pair->first].contacts++;
+        graph->bodies[pair->second].contacts++;
     }
     bool slips = true;
     for (int sweeps = graph->pairs.count > 1 ? FRICTION_SWEEPS_MAX : 1; slips && sweeps > 0; sweeps--) {
@@ -170,13 +147,21 @@ static void apply_friction(ImpactGraph *graph, real tangential) {
         rub(graph, &graph->pairs.items[i], vec3_scale(graph->pairs.items[i].friction, tangential));
 }
 
+// Poisson's two phases: the impulses P that stop all the closing, and then e P more. For a lone pair that
+// closes at u, the sum is (1 + e) u / (1 / m1 + 1 / m2).
 void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential) {
-    bool has_friction = false;
-    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
-        pair->impulse = 0;
-        has_friction |= pair->coefficient > 0;
+    ImpactPair *const pairs = graph->pairs.items;
+    if (graph->pairs.count == 1) {
+        const real closing = larger(impact_closing_speed(graph, pairs), 0);
+        push_apart(graph, pairs, (1 + restitution) * closing / inverse_normal_mass(graph, pairs));
+    } else {
+        compress(graph);
+        ARRAY_EACH(ImpactPair, pair, graph->pairs)
+            push_apart(graph, pair, restitution * pair->impulse);
     }
-    rebound(graph, restitution);
+    bool has_friction = false;
+    ARRAY_EACH(const ImpactPair, pair, graph->pairs)
+        has_friction |= pair->coefficient > 0;
     if (has_friction)
         apply_friction(graph, tangential);
 }
@@ -265,12 +250,12 @@ static real slow_speed(const System *system, const uint32_t balls[2], const Impa
     return larger(share * sqrt(pressing * diameter), 2 * pair->tolerance);
 }
 
-// For each ball that rebounds, with the fastest of its hits and the least diameter of its pairs. Fails if it
-// rattles without end.
-static bool count_hit(System *system, uint32_t ball, real closing, real diameter, Problem *problem) {
+// For each ball that rebounds. Fails if it rattles without end.
+static bool count_hit(System *system, const StruckBall *hit, Problem *problem) {
+    const uint32_t ball = hit->ball;
     BallRecord *record = &system->records[ball];
-    const real travel = travel_since_last_hit(system, ball, closing);
-    const bool is_close = travel < CLOSE_TRAVEL * diameter;
+    const real travel = travel_since_last_hit(system, ball, hit->closing);
+    const bool is_close = travel < CLOSE_TRAVEL * hit->diameter;
     if (!same_time(record->last_hit, system->now))
         record->close_hits = is_close ? record->close_hits + 1 : 0;
     record->tight_hits = is_close && travel <= NO_ROOM * system_size_at(system, ball)
@@ -287,181 +272,101 @@ static bool count_hit(System *system, uint32_t ball, real closing, real diameter
 // Relative to the size of the scene: within the promised overlap.
 #define OVERLAP_MAX 6e-10
 
-// Another ball, as one sees it now.
-typedef struct {
-    uint32_t ball;
-    Vec3 offset;   // from the other's centre to the one's
-    Vec3 velocity; // of the other
-    real gap;
-    real tolerance; // the rounding in that
-} Nearby;
-
-static Nearby nearby_of(const System *system, uint32_t ball, Vec3 velocity, uint32_t other, Vec3 offset,
-                        Vec3 other_velocity) {
-    const Particle *a = &system->particles[ball], *b = &system->particles[other];
-    return (Nearby){other, offset, other_velocity, vec3_length(offset) - (a->radius + b->radius),
-                    gap_tolerance(system, a, b, vec3_sub(velocity, other_velocity))};
-}
-
 static uint32_t partner_due(const System *system, uint32_t ball) {
     const PairEvent *hit = &system->records[ball].hit;
     return system_has_come(system, hit->time) && !system_is_stale(system, hit) ? hit->partner : NO_BALL;
 }
 
+// Returns the ball's place among the bodies, where it may be already.
+static uint32_t add_body(PairImpact *impact, System *system, uint32_t ball) {
+    if (system->records[ball].slot == NO_BALL) {
+        system->records[ball].slot = (uint32_t)impact->bodies.count;
+        ARRAY_PUSH(impact->bodies, system_body(system, ball, system->now));
+        ARRAY_PUSH(impact->struck, ((StruckBall){ball, .diameter = INFINITY}));
+    }
+    return system->records[ball].slot;
+}
+
+// The offset is from the other ball's centre to this one's.
+static void add_pair(PairImpact *impact, System *system, uint32_t ball, uint32_t other, Vec3 offset) {
+    const uint32_t first = add_body(impact, system, ball), second = add_body(impact, system, other);
+    const RigidBody *bodies = impact->graph.bodies = impact->bodies.items;
+    const real tolerance =
+        closing_tolerance(system, bodies[first].state.twist.linear, bodies[second].state.twist.linear);
+    ARRAY_PUSH(impact->graph.pairs,
+               ((ImpactPair){first, second, vec3_unit(offset), tolerance,
+                             .coefficient = material_between_balls(&system->shot->world).friction}));
+}
+
 // Nearly every hit is of two balls alone, and knowing that saves a look at their neighbours. Any other pair
-// that closed now would be due for one of its balls, or would have tied in a search.
-static bool is_lone_pair(const Calendar *calendar, const uint32_t *seeds, size_t count, Nearby *partner) {
-    const System *system = &calendar->system;
+// that closed now would be due for one of its balls, or would have tied in a search. False if it is in doubt.
+static bool add_lone_pair(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count) {
+    System *system = &calendar->system;
     const uint32_t ball = seeds[0], other = partner_due(system, ball);
-    if (other == NO_BALL ||
+    if (other == NO_BALL || system->records[ball].hit_may_tie || system->records[other].hit_may_tie ||
         !(count == 1 || (count == 2 && seeds[1] == other && partner_due(system, other) == ball)))
         return false;
-    const Kinematics state = system_state(system, ball, system->now),
+    const Kinematics own = system_state(system, ball, system->now),
                      far = system_state(system, other, system->now);
-    Vec3 offset = vec3_sub(state.position, far.position);
+    const Vec3 velocity = vec3_sub(far.twist.linear, own.twist.linear);
+    Vec3 offset = vec3_sub(own.position, far.position);
     if (vec3_largest(offset) > system->reach)
         offset = period_wrap(system->period, offset);
-    *partner = nearby_of(system, ball, state.twist.linear, other, offset, far.twist.linear);
-    const real closing = vec3_dot(offset, vec3_sub(far.twist.linear, state.twist.linear)) / system->reach;
-    return !system->records[ball].hit_may_tie && !system->records[other].hit_may_tie && closing > 0 &&
-           fabs(partner->gap) <= partner->tolerance &&
-           calendar_next(calendar).time - system->now >
-               tie_window(system, &system->particles[ball], 0, closing);
-}
-
-static void add_body(ImpactGraph *graph, System *system, uint32_t ball) {
-    const Ball *own = system_ball(system, ball);
-    system->records[ball].slot = (uint32_t)graph->bodies.count;
-    ARRAY_PUSH(graph->bodies, ((ImpactBody){system_state(system, ball, system->now).twist, 1 / own->mass,
-                                            inertia_of(own), ball, .diameter = INFINITY}));
-}
-
-// A pair numbers its bodies from the first of its cluster.
-static void add_pair(ImpactGraph *graph, System *system, size_t first, uint32_t body, const Nearby *other) {
-    if (system->records[other->ball].slot == NO_BALL)
-        add_body(graph, system, other->ball);
-    ARRAY_PUSH(
-        graph->pairs,
-        ((ImpactPair){(uint32_t)(body - first), (uint32_t)(system->records[other->ball].slot - first),
-                      vec3_unit(other->offset),
-                      closing_tolerance(system, graph->bodies.items[body].twist.linear, other->velocity),
-                      .coefficient = material_between_balls(&system->shot->world).friction}));
+    const Particle *a = &system->particles[ball], *b = &system->particles[other];
+    const real closing = vec3_dot(offset, velocity) / system->reach,
+               gap = vec3_length(offset) - (a->radius + b->radius);
+    const bool is_alone = closing > 0 && fabs(gap) <= gap_tolerance(system, a, b, velocity) &&
+                          calendar_next(calendar).time - system->now > tie_window(system, a, 0, closing);
+    if (is_alone)
+        add_pair(impact, system, ball, other, offset);
+    return is_alone;
 }
 
 // The check behind the promise that balls do not overlap.
-static bool check_overlap(const System *system, uint32_t ball, const Nearby *other, Problem *problem) {
+static bool check_overlap(const System *system, uint32_t ball, uint32_t other, real depth, real rounding,
+                          Problem *problem) {
     NameBuffer first, second;
-    return -other->gap <=
-               OVERLAP_MAX * system_size_at(system, ball) + PENETRATION_TOLERANCES * other->tolerance ||
+    return depth <= OVERLAP_MAX * system_size_at(system, ball) + PENETRATION_TOLERANCES * rounding ||
            FAIL(problem, "%s is squeezed %.3g deep into %s, and the solver cannot go on",
-                ball_name(system->shot->balls, ball, &first), (double)-other->gap,
-                ball_name(system->shot->balls, other->ball, &second));
+                ball_name(system->shot->balls, ball, &first), (double)depth,
+                ball_name(system->shot->balls, other, &second));
 }
 
-// Adds the balls that touch this body and close on it. Its predicted partner counts as touching, whatever the
-// gap. Each pair is added by the body that comes first, and a ball of an island has its own events.
-static bool add_pairs_of(PairImpact *impact, System *system, size_t first, uint32_t body, Problem *problem) {
-    const uint32_t ball = impact->graph.bodies.items[body].place, partner = partner_due(system, ball);
+// Adds the balls that touch this one and close on it. Its predicted partner counts as touching, whatever the
+// gap, and with `takes_predicted` as closing too. Each pair is added by the ball that became a body first,
+// and a ball of an island has its own events.
+static bool add_pairs_of(PairImpact *impact, System *system, uint32_t ball, bool takes_predicted,
+                         Problem *problem) {
+    const uint32_t partner = partner_due(system, ball);
     const Kinematics own = system_state(system, ball, system->now);
     const size_t count = pair_search_neighbours(system, ball);
     for (const Neighbour *found = system->cells.found; found < system->cells.found + count; found++) {
-        const Kinematics state = system_state(system, found->ball, system->now);
+        const uint32_t other = found->ball;
+        const Kinematics far = system_state(system, other, system->now);
         const Vec3 offset =
-            vec3_sub(vec3_sub(own.position, system->cells.shifts[found->image]), state.position);
-        const real touch = system->particles[ball].radius + system->particles[found->ball].radius,
-                   near = REACH_DIAMETERS * touch;
-        if (vec3_dot(offset, offset) > near * near || found->ball == ball || touch == 0 ||
-            system->records[found->ball].path == PATH_STEP)
+                       vec3_sub(vec3_sub(own.position, system->cells.shifts[found->image]), far.position),
+                   velocity = vec3_sub(far.twist.linear, own.twist.linear);
+        const real touch = touching_distance(system, ball, other), near = REACH_DIAMETERS * touch;
+        if (vec3_dot(offset, offset) > near * near || other == ball || touch == 0 ||
+            system->records[other].path == PATH_STEP)
             continue;
-        const Nearby other =
-            nearby_of(system, ball, own.twist.linear, found->ball, offset, state.twist.linear);
-        if (other.gap > TOUCH_TOLERANCES * other.tolerance && other.ball != partner)
+        const real distance = vec3_length(offset),
+                   rounding =
+                       gap_tolerance(system, &system->particles[ball], &system->particles[other], velocity);
+        if (distance - touch > TOUCH_TOLERANCES * rounding && other != partner)
             continue;
-        if (!check_overlap(system, ball, &other, problem))
+        if (!check_overlap(system, ball, other, touch - distance, rounding, problem))
             return false;
-        const real closing =
-            vec3_dot(offset, vec3_sub(other.velocity, own.twist.linear)) / vec3_length(offset);
-        if (system->records[other.ball].slot > body &&
-            ((impact->takes_predicted && other.ball == partner) ||
-             closing > closing_tolerance(system, own.twist.linear, other.velocity)))
-            add_pair(&impact->graph, system, first, body, &other);
+        if (system->records[other].slot > system->records[ball].slot &&
+            ((takes_predicted && other == partner) ||
+             vec3_dot(offset, velocity) / distance >
+                 closing_tolerance(system, own.twist.linear, far.twist.linear)))
+            add_pair(impact, system, ball, other, offset);
     }
     return true;
 }
 
-static bool gather_clusters(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
-                            Problem *problem) {
-    System *system = &calendar->system;
-    ImpactGraph *graph = &impact->graph;
-    impact->clusters.count = graph->bodies.count = graph->pairs.count = 0;
-    Nearby partner;
-    if (is_lone_pair(calendar, seeds, count, &partner)) {
-        add_body(graph, system, seeds[0]);
-        add_pair(graph, system, 0, 0, &partner);
-        ARRAY_PUSH(impact->clusters, ((Cluster){2, 1}));
-        return true;
-    }
-    for (const uint32_t *seed = seeds; seed < seeds + count; seed++) {
-        if (system->records[*seed].slot != NO_BALL || system->records[*seed].path == PATH_NONE)
-            continue;
-        const size_t first = graph->bodies.count, first_pair = graph->pairs.count;
-        add_body(graph, system, *seed);
-        for (size_t body = first; body < graph->bodies.count; body++)
-            if (!add_pairs_of(impact, system, first, (uint32_t)body, problem))
-                return false;
-        ARRAY_PUSH(impact->clusters,
-                   ((Cluster){graph->bodies.count - first, graph->pairs.count - first_pair}));
-    }
-    return true;
-}
-
-// A predicted hit that is not closing must be played too, or it would be predicted for ever. But it waits for
-// a second pass: a ball predicts only one of its hits, and which one must not change the outcome.
-static bool gather(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
-                   Problem *problem) {
-    for (int pass = 0; pass == 0 || (pass == 1 && impact->graph.pairs.count == 0); pass++) {
-        impact->takes_predicted = pass == 1;
-        if (!gather_clusters(impact, calendar, seeds, count, problem))
-            return false;
-        for (size_t i = 0; i < impact->graph.bodies.count; i++)
-            calendar->system.records[impact->graph.bodies.items[i].place].slot = NO_BALL;
-    }
-    return true;
-}
-
-// The impact of each cluster.
-
-typedef struct {
-    real restitution;
-    real slow;    // the greatest slow speed of its pairs
-    bool is_slow; // all its hits are, or it is a jam
-} Verdict;
-
-// As on a seam between surfaces, the smallest restitution applies: a mixture could add energy.
-static bool judge_pairs(const System *system, const ImpactGraph *cluster, Verdict *verdict,
-                        Problem *problem) {
-    const Coefficient law = material_between_balls(&system->shot->world).restitution;
-    *verdict = (Verdict){1, 0, true};
-    ARRAY_EACH(ImpactPair, pair, cluster->pairs) {
-        ImpactBody *const both[] = {&cluster->bodies.items[pair->first],
-                                    &cluster->bodies.items[pair->second]};
-        const uint32_t balls[] = {both[0]->place, both[1]->place};
-        const real closing = larger(impact_closing_speed(cluster, pair), 0),
-                   speed = larger(closing, pair->tolerance), restitution = restitution_at(law, speed),
-                   diameter = pair_diameter(system, balls);
-        if (isnan(restitution))
-            return restitution_fail(law.formula, speed, problem);
-        pair->slow = slow_speed(system, balls, pair, closing, restitution);
-        *verdict = (Verdict){smaller(verdict->restitution, restitution), larger(verdict->slow, pair->slow),
-                             verdict->is_slow && closing <= pair->slow};
-        for (int side = 0; side < 2; side++) {
-            both[side]->closing = larger(both[side]->closing, closing);
-            both[side]->diameter = smaller(both[side]->diameter, diameter);
-        }
-    }
-    verdict->is_slow |= isinf(verdict->slow);
-    return true;
-}
+// The impact of each cluster: the balls that closing pairs join to one another.
 
 // A ball that an impact has stopped is at rest, though it is left with the rounding of the speeds.
 static Vec3 without_residue(Vec3 velocity, real residue) {
@@ -469,55 +374,109 @@ static Vec3 without_residue(Vec3 velocity, real residue) {
                   fabs(velocity.z) > residue ? velocity.z : 0};
 }
 
-// Tells the rows, applies the law, and launches the balls. A slow hit among faster ones makes no row.
-static bool strike(Calendar *calendar, ImpactGraph *cluster, real restitution, Problem *problem) {
-    ImpactBody *const bodies = cluster->bodies.items, *const end = bodies + cluster->bodies.count;
-    real residue = 0;
-    for (const ImpactBody *body = bodies; body < end; body++)
-        if (!count_hit(&calendar->system, body->place, body->closing, body->diameter, problem))
+// Tells the rows, and applies the law to the bodies from the first on. A slow hit among faster ones makes no
+// row.
+static bool rebound(PairImpact *impact, Calendar *calendar, size_t first, real restitution,
+                    Problem *problem) {
+    ImpactGraph *graph = &impact->graph;
+    for (size_t i = first; i < impact->struck.count; i++)
+        if (!count_hit(&calendar->system, &impact->struck.items[i], problem))
             return false;
-    ARRAY_EACH(const ImpactPair, pair, cluster->pairs) {
-        const ImpactBody *first = &bodies[pair->first], *second = &bodies[pair->second];
-        if (impact_closing_speed(cluster, pair) > pair->slow)
-            calendar_report_pair(calendar, first->place, second->place, pair->normal,
-                                 vec3_sub(first->twist.linear, second->twist.linear));
+    real residue = 0;
+    ARRAY_EACH(const ImpactPair, pair, graph->pairs) {
+        if (impact_closing_speed(graph, pair) > pair->slow)
+            calendar_report_pair(calendar, &graph->bodies[pair->first], &graph->bodies[pair->second],
+                                 pair->normal);
         residue = larger(residue, pair->tolerance);
     }
-    pair_impact_solve(cluster, restitution, calendar->system.shot->world.material.tangential);
-    for (ImpactBody *body = bodies; body < end; body++) {
-        body->twist.linear = without_residue(body->twist.linear, residue);
-        calendar_halt(calendar, body->place);
-        if (!calendar_launch(calendar, body->place, &body->twist, problem))
+    pair_impact_solve(graph, restitution, calendar->system.shot->world.material.tangential);
+    for (size_t i = first; i < impact->struck.count; i++) {
+        graph->bodies[i].state.twist.linear = without_residue(graph->bodies[i].state.twist.linear, residue);
+        impact->struck.items[i].rebounds = true;
+    }
+    return true;
+}
+
+// The cluster rebounds, unless all its hits are slow or it is a jam. As on a seam between surfaces, the
+// smallest restitution applies: a mixture could add energy.
+static bool strike_cluster(PairImpact *impact, Calendar *calendar, size_t first, Problem *problem) {
+    const System *system = &calendar->system;
+    const Coefficient law = material_between_balls(&system->shot->world).restitution;
+    real least_restitution = 1, slow = 0;
+    bool is_fast = false;
+    ARRAY_EACH(ImpactPair, pair, impact->graph.pairs) {
+        StruckBall *const both[] = {&impact->struck.items[pair->first], &impact->struck.items[pair->second]};
+        const uint32_t balls[] = {both[0]->ball, both[1]->ball};
+        const real closing = larger(impact_closing_speed(&impact->graph, pair), 0),
+                   speed = larger(closing, pair->tolerance), restitution = restitution_at(law, speed);
+        if (isnan(restitution))
+            return restitution_fail(law.formula, speed, problem);
+        pair->slow = slow_speed(system, balls, pair, closing, restitution);
+        least_restitution = smaller(least_restitution, restitution);
+        slow = larger(slow, pair->slow);
+        is_fast |= closing > pair->slow;
+        for (int side = 0; side < 2; side++) {
+            both[side]->closing = larger(both[side]->closing, closing);
+            both[side]->diameter = smaller(both[side]->diameter, pair_diameter(system, balls));
+        }
+    }
+    if (is_fast && isfinite(slow))
+        return rebound(impact, calendar, first, least_restitution, problem);
+    for (size_t i = first; i < impact->struck.count; i++)
+        impact->struck.items[i].slow = slow;
+    return true;
+}
+
+// Each seed's cluster is gathered breadth first.
+static bool strike_clusters(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
+                            bool takes_predicted, Problem *problem) {
+    System *system = &calendar->system;
+    for (const uint32_t *seed = seeds; seed < seeds + count; seed++) {
+        if (system->records[*seed].slot != NO_BALL || system->records[*seed].path == PATH_NONE)
+            continue;
+        const size_t first = add_body(impact, system, *seed);
+        impact->graph.pairs.count = 0;
+        for (size_t i = first; i < impact->struck.count; i++)
+            if (!add_pairs_of(impact, system, impact->struck.items[i].ball, takes_predicted, problem))
+                return false;
+        if (impact->graph.pairs.count == 0) {
+            impact->bodies.count = impact->struck.count = first;
+            system->records[*seed].slot = NO_BALL;
+        } else if (!strike_cluster(impact, calendar, first, problem))
             return false;
     }
     return true;
 }
 
+// A predicted hit that is not closing must be played too, or it would be predicted for ever. But it waits for
+// a second pass: a ball predicts only one of its hits, and which one must not change the outcome. For the
+// same reason, no path changes until all the clusters are solved.
 bool pair_impact_play(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
                       Problem *problem) {
-    if (!gather(impact, calendar, seeds, count, problem))
+    impact->bodies.count = impact->struck.count = impact->graph.pairs.count = 0;
+    if (add_lone_pair(impact, calendar, seeds, count) && !strike_cluster(impact, calendar, 0, problem))
         return false;
-    ImpactGraph cluster = impact->graph; // a window on its lists
-    bool has_hits = false;
-    impact->pressing.count = 0;
-    ARRAY_EACH(const Cluster, size, impact->clusters) {
-        Verdict verdict;
-        cluster.bodies.count = size->bodies, cluster.pairs.count = size->pairs;
-        if (!judge_pairs(&calendar->system, &cluster, &verdict, problem) ||
-            (!verdict.is_slow && !strike(calendar, &cluster, verdict.restitution, problem)))
+    for (int pass = 0; pass < 2 && impact->struck.count == 0; pass++)
+        if (!strike_clusters(impact, calendar, seeds, count, pass == 1, problem))
             return false;
-        for (size_t i = 0; verdict.is_slow && size->pairs > 0 && i < size->bodies; i++)
-            ARRAY_PUSH(impact->pressing, ((SlowHit){cluster.bodies.items[i].place, verdict.slow}));
-        has_hits |= !verdict.is_slow;
-        cluster.bodies.items += size->bodies, cluster.pairs.items += size->pairs;
+    bool has_rebound = false;
+    for (size_t i = 0; i < impact->struck.count; i++) {
+        const RigidBody *body = &impact->bodies.items[i];
+        calendar->system.records[body->ball].slot = NO_BALL;
+        if (!impact->struck.items[i].rebounds)
+            continue;
+        has_rebound = true;
+        calendar_halt(calendar, body->ball);
+        if (!calendar_launch(calendar, body->ball, &body->state.twist, problem))
+            return false;
     }
-    impact->pressing.count = has_hits ? 0 : impact->pressing.count;
+    if (has_rebound)
+        impact->struck.count = 0;
     return true;
 }
 
 void pair_impact_free(PairImpact *impact) {
-    free(impact->graph.bodies.items);
+    free(impact->bodies.items);
+    free(impact->struck.items);
     free(impact->graph.pairs.items);
-    free(impact->clusters.items);
-    free(impact->pressing.items);
 }

@@ -13,57 +13,40 @@
 #define CLOSE_TRAVEL 0.005
 
 typedef struct {
-    Twist twist;
-    real inverse_mass; // 0 for one that cannot be moved
-    Inertia inertia;
-    // The caller's own.
-    uint32_t place;         // to know it by
-    real closing, diameter; // the fastest and the smallest of its pairs
-    // The solver's own.
-    Vec3 response;
-    int contacts;
-} ImpactBody;
-
-typedef struct {
     uint32_t first, second; // among the bodies
     Vec3 normal;            // towards the first
     real tolerance;         // the rounding in their closing speed
     real coefficient;       // of friction
+    Vec3 surface;           // the velocity of the surface, if the second body stands for one
     real slow;              // the caller's own: the speed up to which this hit has no rebound
-    real impulse;           // along the normal
     // The solver's own.
+    real impulse, direction; // along the normal
     Vec3 friction, friction_step;
-    real direction;
     bool is_free;
 } ImpactPair;
 
-// Bodies that strike one another at one instant.
+// A cluster: pairs that strike at one instant. It need not use all the bodies.
 typedef struct {
-    ARRAY(ImpactBody) bodies;
+    RigidBody *bodies;
     ARRAY(ImpactPair) pairs;
 } ImpactGraph;
 
-// Balls that closing pairs join to one another: so many bodies and pairs, after those of the clusters
-// before.
-typedef struct {
-    size_t bodies, pairs;
-} Cluster;
-
 typedef struct {
     uint32_t ball;
-    real slow; // the speed up to which its hits have no rebound
-} SlowHit;
+    real closing, diameter; // the fastest and the smallest of its pairs
+    real slow;              // the speed up to which the hits of its cluster have no rebound
+    bool rebounds;
+} StruckBall;
 
 // Working memory, which starts zeroed.
 typedef struct {
-    ImpactGraph graph; // of all the clusters, with each ball's number for its place
-    ARRAY(Cluster) clusters;
-    ARRAY(SlowHit) pressing; // the balls that are in lasting contact, if no others have rebounded
-    bool takes_predicted;    // while it is gathered: also the predicted hits that are not closing
+    RigidBodies bodies;       // of all the clusters so far
+    ARRAY(StruckBall) struck; // one for each body
+    ImpactGraph graph;        // of the latest cluster
 } PairImpact;
 
 // The seeds are the balls whose hits are due, and every closing pair has one of them. It tells the rows, and
-// launches the balls that rebound.
+// launches the balls that rebound. If none does, the balls that it leaves in `struck` are in lasting contact.
 bool pair_impact_play(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
                       Problem *problem);
 void pair_impact_free(PairImpact *impact);

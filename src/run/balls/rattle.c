@@ -41,7 +41,7 @@ enum { MANY_BALLS = 64 };
 #define CURVATURE_SHARE 0x1p-4
 #define LEAST_GAIN 0x1p-6
 
-Vec3 body_free_acceleration(const Island *island, const IslandBody *body, Twist twist) {
+Vec3 body_free_acceleration(const Island *island, const RigidBody *body, Twist twist) {
     const Shot *shot = island->system->shot;
     return air_is_absent(&shot->world.air)
                ? shot->world.gravity
@@ -130,7 +130,7 @@ static real linearise(Island *island, IslandContact *contact, real duration) {
 // Friction opposes the motion at the end of each half of the step. For second order in 3D, it must oppose the
 // mean of that and the motion at the start, wherever that is fast.
 static void lead_fast_motion(const Island *island, IslandContact *contact, Twist start, real duration) {
-    const IslandBody *first = first_body(island, contact), *second = second_body(island, contact);
+    const RigidBody *first = first_body(island, contact), *second = second_body(island, contact);
     const Vec3 slip = vec3_across(start.linear, contact->touch.normal),
                roll = vec3_across(start.angular, contact->touch.normal);
     const real mobility = first->inverse_mass * inverse_tangential_mass(first->inertia) +
@@ -211,7 +211,7 @@ bool rattle_step(Island *island, real duration, const Accuracy *accuracy) {
     const size_t count = island->bodies.count;
     ARRAY_RESERVE(island->twists, 2 * count);
     Twist *const start = island->twists.items, *const free = start + count;
-    IslandBody *const bodies = island->bodies.items;
+    RigidBody *const bodies = island->bodies.items;
     set_resistances(island, accuracy->slow);
     for (size_t i = 1; i < count; i++) {
         start[i] = free[i] = bodies[i].state.twist;

@@ -46,6 +46,6 @@ bool rattle_has_play(Island *island);
 void rattle_absorb(Island *island, const Accuracy *accuracy);
 
 // Gravity and air.
-Vec3 body_free_acceleration(const Island *island, const IslandBody *body, Twist twist);
+Vec3 body_free_acceleration(const Island *island, const RigidBody *body, Twist twist);
 
 #endif

@@ -10,30 +10,19 @@
 #define SHORTEST_SHARE (0x1p12 * CORNER_MARGIN)
 
 // The body's state at the start of the step.
-static const Kinematics *start_of(const Planner *planner, const IslandBody *body) {
-    return &planner->start.items[body - planner->island.bodies.items].state;
+static const Kinematics *start_of(const Island *island, const RigidBody *body) {
+    return &island->start.items[body - island->bodies.items].state;
 }
 
-static void planner_save_start(Planner *planner) {
-    ARRAY_COPY(planner->start, planner->island.bodies);
-    ARRAY_COPY(planner->start_contacts, planner->island.contacts);
+static void save_start(Island *island) {
+    ARRAY_COPY(island->start, island->bodies);
+    ARRAY_COPY(island->start_contacts, island->contacts);
 }
 
-void planner_back_to_start(Planner *planner) {
-    Island *island = &planner->island;
-    ARRAY_COPY(island->bodies, planner->start);
-    ARRAY_COPY(island->contacts, planner->start_contacts);
+void step_back(Island *island) {
+    ARRAY_COPY(island->bodies, island->start);
+    ARRAY_COPY(island->contacts, island->start_contacts);
     island->time = island->system->now;
-}
-
-void planner_free(Planner *planner) {
-    island_free(&planner->island);
-    free(planner->start.items);
-    free(planner->trial.items);
-    free(planner->halfway.items);
-    free(planner->start_contacts.items);
-    free(planner->graph.bodies.items);
-    free(planner->graph.pairs.items);
 }
 
 real longest_step_for_balls(const Island *island) {
@@ -82,7 +71,10 @@ static void note_surface_forces(const Island *island, int which) {
 
 // Careful steps.
 
+// Of the error in one step; and the factor on it in a perturbed run, which then shows what the steps do to
+// the path.
 #define STEP_TOLERANCE 1e-7
+#define PERTURBED_LOOSENESS 8
 
 // An error of this size in the shortest step is a singularity, as where friction jams a ball in no time
 // (Painleve). Only a long step can cross that.
@@ -131,14 +123,12 @@ static bool comes_to_zero(Vec3 first, Vec3 last, real noise) {
 // Friction jumps where the motion that it resists comes to zero, and rolling resistance also where a slip
 // begins. Step doubling does not see that, so a jump J in the coefficients counts as the error J N (1 / m1 +
 // 1 / m2) h.
-static real error_of_jumps(Planner *planner, real slow) {
-    Island *island = &planner->island;
-    const real noise = STILL_SPEED * island->speed;
+static real error_of_jumps(Island *island) {
+    const real noise = STILL_SPEED * island->speed, slow = HIT_SPEED * island->speed;
     real error = 0;
     EACH_CONTACT(contact, island) {
-        const IslandContact *start = &planner->start_contacts.items[contact - island->contacts.items];
-        const IslandBody *a = &planner->start.items[contact->first],
-                         *b = &planner->start.items[contact->second];
+        const IslandContact *start = &island->start_contacts.items[contact - island->contacts.items];
+        const RigidBody *a = &island->start.items[contact->first], *b = &island->start.items[contact->second];
         const Vec3 m = start->touch.normal, n = contact->touch.normal;
         const Twist first = twist_madd(relative_motion(a, b, m), start->touch.surface, -1),
                     last = contact_motion(island, contact);
@@ -156,7 +146,7 @@ static real error_of_jumps(Planner *planner, real slow) {
             jump += material.spin_friction;
         error = larger(error, jump * normal_force(contact) * (a->inverse_mass + b->inverse_mass));
     }
-    return error * planner->duration / island->speed;
+    return error * island->duration / island->speed;
 }
 
 // The cubic with these positions and velocities at its ends.
@@ -171,20 +161,19 @@ static void hermite(Trajectory *path, Kinematics first, Kinematics last, real du
 
 // By step doubling: the trial is one whole step, and the bodies have made it in two halves. Richardson's
 // extrapolation, x + (x - trial) / 3 for a method of second order, then improves on both. Returns the error.
-static real extrapolate(Planner *planner) {
-    Island *island = &planner->island;
+static real extrapolate(Island *island) {
     real error = 0;
     for (size_t i = 1; i < island->bodies.count; i++) {
-        IslandBody *body = &island->bodies.items[i];
-        const Kinematics *trial = &planner->trial.items[i].state;
+        RigidBody *body = &island->bodies.items[i];
+        const Kinematics *trial = &island->trial.items[i].state;
         const Vec3 offset = vec3_sub(body->state.position, trial->position);
         const Twist change = twist_madd(body->state.twist, trial->twist, -1);
         body->state = (Kinematics){vec3_madd(body->state.position, offset, 1 / (real)3),
                                    twist_madd(body->state.twist, change, 1 / (real)3)};
         Trajectory *path = &member_of(island, body)->path;
-        hermite(path, planner->start.items[i].state, body->state, planner->duration);
+        hermite(path, island->start.items[i].state, body->state, island->duration);
         const real stray =
-            vec3_distance(trajectory_position(path, 0.5), planner->halfway.items[i].state.position);
+            vec3_distance(trajectory_position(path, 0.5), island->halfway.items[i].state.position);
         error = larger(error, larger(larger(vec3_length(offset), stray) / island->diameter,
                                      twist_size(change, body->inertia) / island->speed));
     }
@@ -192,48 +181,46 @@ static real extrapolate(Planner *planner) {
 }
 
 // Returns the error, which is infinite if the balls have no room.
-static real try_step(Planner *planner, real slow) {
-    Island *island = &planner->island;
-    const real duration = planner->duration;
+static real try_step(Island *island) {
+    const real duration = island->duration;
     const Accuracy accuracy = {SOLVER_TOLERANCE * island->speed + island_rounding(island) / duration,
-                               CAREFUL_SWEEPS, slow, true};
-    planner_back_to_start(planner);
+                               CAREFUL_SWEEPS, HIT_SPEED * island->speed, true};
+    step_back(island);
     if (!rattle_step(island, duration, &accuracy))
         return INFINITY;
-    ARRAY_COPY(planner->trial, island->bodies);
-    planner_back_to_start(planner);
+    ARRAY_COPY(island->trial, island->bodies);
+    step_back(island);
     if (!rattle_step(island, duration / 2, &accuracy))
         return INFINITY;
-    ARRAY_COPY(planner->halfway, island->bodies);
+    ARRAY_COPY(island->halfway, island->bodies);
     note_surface_forces(island, 1);
     if (!rattle_step(island, duration / 2, &accuracy))
         return INFINITY;
     note_surface_forces(island, 2);
-    const real jumps = error_of_jumps(planner, slow);
-    return larger(jumps, extrapolate(planner));
+    const real jumps = error_of_jumps(island);
+    return larger(jumps, extrapolate(island));
 }
 
-PlanKind careful_step_plan(Planner *planner, real longest, real step, real slow) {
-    Island *island = &planner->island;
-    const real tolerance = planner->looseness * STEP_TOLERANCE,
+PlanKind careful_step_plan(Island *island, real longest) {
+    const real tolerance = (island->calendar->setup->is_perturbed ? PERTURBED_LOOSENESS : 1) * STEP_TOLERANCE,
                shortest = smaller(shortest_step(island), longest);
-    real error;
-    planner_save_start(planner);
+    real error, step = island->step;
+    save_start(island);
     for (;;) {
-        planner->duration = smaller(larger(step, shortest), longest);
-        error = try_step(planner, slow);
-        const bool is_last = planner->duration <= shortest, is_good = error <= tolerance || is_last;
+        island->duration = smaller(larger(step, shortest), longest);
+        error = try_step(island);
+        const bool is_last = island->duration <= shortest, is_good = error <= tolerance || is_last;
         if (isinf(error) && is_last)
             return PLAN_CRUSH;
         const real cost = (real)(island->jacobi.work + STEP_WORK * island->bodies.count);
         island->jacobi.work = 0;
         if ((is_last && error > SINGULAR_ERROR) ||
-            charge(island, isinf(error) ? 0 : cost, is_good ? planner->duration : 0))
+            charge(island, isinf(error) ? 0 : cost, is_good ? island->duration : 0))
             return PLAN_COARSEN;
         const real ratio =
             larger(smaller(STEP_SAFETY * sqrt(sqrt(tolerance / error)), STEP_GROWTH), STEP_SHRINK);
-        step = is_good && planner->duration < step ? larger(step, ratio * planner->duration)
-                                                   : ratio * planner->duration;
+        step = is_good && island->duration < step ? larger(step, ratio * island->duration)
+                                                  : ratio * island->duration;
         if (is_good)
             break;
     }
@@ -241,11 +228,11 @@ PlanKind careful_step_plan(Planner *planner, real longest, real step, real slow)
     for (size_t i = 1; i < island->bodies.count; i++) {
         Member *member = member_of(island, &island->bodies.items[i]);
         const Vec3 *force = member->force.c;
-        interpolate_over_step(&member->spin, planner->start.items[i].state.twist.angular,
-                              planner->halfway.items[i].state.twist.angular,
-                              island->bodies.items[i].state.twist.angular, planner->duration);
+        interpolate_over_step(&member->spin, island->start.items[i].state.twist.angular,
+                              island->halfway.items[i].state.twist.angular,
+                              island->bodies.items[i].state.twist.angular, island->duration);
         interpolate_over_step(&member->force, vec3_sub(vec3_scale(force[1], 2), force[2]), force[1], force[2],
-                              planner->duration);
+                              island->duration);
         member->kind = STEP_CAREFUL, member->is_pressed = is_pressed;
         member->step = smaller(step, unit_time(island));
         member->error += error * island->speed / 3;
@@ -289,113 +276,74 @@ enum { HIT_PASSES = 64 };
 #define WEDGE_SPEEDS 16
 
 // True if the contact closes faster than `slow`, and touches now or within the step.
-static bool is_hit(Planner *planner, const IslandContact *contact, real slow) {
-    Island *island = &planner->island;
+static bool is_hit(Island *island, const IslandContact *contact, real slow) {
     const real closing = closing_speed(island, contact), gap = contact->touch.gap;
     return closing > slow && !is_on_stop(island, contact) &&
-           (gap <= island->slop || (gap < closing * planner->duration &&
-                                    island_touch_after(island, contact, planner->duration).gap < 0));
-}
-
-// A body's slot is its place in the graph, plus 1.
-static uint32_t add_body(ImpactGraph *graph, IslandBody *bodies, uint32_t place) {
-    IslandBody *body = &bodies[place];
-    if (body->slot == 0) {
-        ARRAY_PUSH(graph->bodies,
-                   ((ImpactBody){body->state.twist, body->inverse_mass, body->inertia, .place = place}));
-        body->slot = (uint32_t)graph->bodies.count;
-    }
-    return body->slot - 1;
-}
-
-static uint32_t add_surface(ImpactGraph *graph, const IslandContact *contact) {
-    ARRAY_PUSH(graph->bodies, ((ImpactBody){.twist.linear = contact->touch.surface.linear}));
-    return (uint32_t)graph->bodies.count - 1;
-}
-
-static void report_hit(Planner *planner, const IslandContact *contact) {
-    const IslandBody *first = first_body(&planner->island, contact),
-                     *second = second_body(&planner->island, contact);
-    const Vec3 normal = contact->touch.normal,
-               incoming = vec3_sub(first->state.twist.linear,
-                                   vec3_add(second->state.twist.linear, contact->touch.surface.linear));
-    if (is_between_balls(contact)) {
-        calendar_report_pair(planner->calendar, first->ball, second->ball, normal, incoming);
-        return;
-    }
-    calendar_report_hit(planner->calendar, first->ball, contact->touch.id.primitive, normal, incoming);
-    if (planner->island.system->geometry->has_breaks)
-        ARRAY_PUSH(planner->calendar->breaking, contact->touch.id.primitive->surface);
+           (gap <= island->slop || (gap < closing * island->duration &&
+                                    island_touch_after(island, contact, island->duration).gap < 0));
 }
 
 // One impact on those of these contacts that are hits. As on a seam, the least restitution applies. `any` is
 // set if it has changed a velocity.
-static bool strike(Planner *planner, real slow, IslandContact *contacts, size_t count, bool *any,
-                   Problem *problem) {
-    Island *island = &planner->island;
-    IslandBody *bodies = island->bodies.items;
-    ImpactGraph *graph = &planner->graph;
+static bool strike(Island *island, ImpactGraph *graph, real slow, IslandContact *contacts, size_t count,
+                   bool *any, Problem *problem) {
     real restitution = 1, tangential = 1, fastest = 0;
     Vec3 kick = VEC3_ZERO;
-    graph->bodies.count = graph->pairs.count = 0;
+    graph->pairs.count = 0;
     for (IslandContact *contact = contacts; contact < contacts + count; contact++) {
-        if (!is_hit(planner, contact, slow))
+        if (!is_hit(island, contact, slow))
             continue;
+        const Touch *touch = &contact->touch;
         const Material material = island_material(island, contact);
         const real speed = closing_speed(island, contact), own = restitution_at(material.restitution, speed);
         if (isnan(own))
             return restitution_fail(material.restitution.formula, speed, problem);
-        restitution = smaller(restitution, own), tangential = smaller(tangential, material.tangential),
+        restitution = smaller(restitution, own);
+        tangential = smaller(tangential, material.tangential);
         fastest = larger(fastest, speed);
-        const uint32_t first = add_body(graph, bodies, contact->first),
-                       second = is_between_balls(contact) ? add_body(graph, bodies, contact->second)
-                                                          : add_surface(graph, contact);
-        ARRAY_PUSH(graph->pairs, ((ImpactPair){first, second, contact->touch.normal, TOLERANCE_SHARE * slow,
-                                               .coefficient = material.friction}));
+        ARRAY_PUSH(graph->pairs,
+                   ((ImpactPair){contact->first, contact->second, touch->normal, TOLERANCE_SHARE * slow,
+                                 material.friction, .surface = touch->surface.linear}));
         if (contact->is_struck)
             continue;
         contact->is_struck = true;
-        report_hit(planner, contact);
+        calendar_report_contact(island->calendar, island, contact);
         if (!is_between_balls(contact))
-            kick = vec3_madd(kick, contact->touch.normal,
-                             geometry_surface(island->system->geometry, contact->touch.id.primitive)->kick);
+            kick = vec3_madd(kick, touch->normal,
+                             geometry_surface(island->system->geometry, touch->id.primitive)->kick);
     }
     if (graph->pairs.count == 0)
         return true;
-    Twist *ball = &graph->bodies.items->twist;
+    Twist *ball = &graph->bodies[graph->pairs.items->first].state.twist;
     const Twist before = *ball;
     pair_impact_solve(graph, restitution, tangential);
     const bool is_wedged = !is_between_balls(contacts) &&
                            !(vec3_distance(ball->linear, before.linear) <= WEDGE_SPEEDS * fastest);
     *ball = is_wedged ? before : (Twist){vec3_add(ball->linear, kick), ball->angular};
+    graph->bodies[GROUND].state.twist = (Twist){0}; // the impulse on a wedged ball may have been infinite
     *any |= !is_wedged;
-    ARRAY_EACH(const ImpactBody, struck, graph->bodies)
-        if (struck->place != GROUND)
-            bodies[struck->place].state.twist = struck->twist, bodies[struck->place].slot = 0;
     return true;
 }
 
 // Each pass makes one impact of all the pairs of balls, and then one of each ball on its surfaces.
-static bool play_hits(Planner *planner, real slow, Problem *problem) {
-    Island *island = &planner->island;
+static bool play_hits(Island *island, real slow, Problem *problem) {
     IslandContact *const contacts = island->contacts.items;
     size_t pairs = 0;
     while (pairs < island->contacts.count && is_between_balls(&contacts[pairs]))
         pairs++;
-    for (size_t i = 0; i < island->bodies.count; i++)
-        island->bodies.items[i].slot = 0;
-    bool any = true;
+    ImpactGraph graph = {.bodies = island->bodies.items};
+    bool ok = true, any = true;
     for (int pass = 0; any && pass < HIT_PASSES; pass++) {
         any = false;
-        for (size_t first = 0, end = pairs; first < island->contacts.count; first = end) {
+        for (size_t first = 0, end = pairs; ok && first < island->contacts.count; first = end) {
             while (first >= pairs && end < island->contacts.count &&
                    contacts[end].first == contacts[first].first)
                 end++;
-            if (!strike(planner, slow, contacts + first, end - first, &any, problem))
-                return false;
+            ok = strike(island, &graph, slow, contacts + first, end - first, &any, problem);
         }
     }
-    return true;
+    free(graph.pairs.items);
+    return ok;
 }
 
 // The errors of n balls cancel in their sum as 1 / sqrt(n), so a few need shorter steps: the share is
@@ -407,23 +355,22 @@ real long_step_share(const Island *island) {
     return larger(smaller(sum / sqrt(squares * MANY_BALLS), 1), FINEST);
 }
 
-static real greatest_travel(const Planner *planner) {
+static real greatest_travel(const Island *island) {
     real travel = 0;
-    EACH_BODY(body, &planner->island)
-        travel = larger(travel, vec3_distance(body->state.position, start_of(planner, body)->position));
+    EACH_BODY(body, island)
+        travel = larger(travel, vec3_distance(body->state.position, start_of(island, body)->position));
     return travel;
 }
 
 // Taking out an overlap may lift a ball, so all speeds are scaled down until the island has gained no energy.
 // A gain within the solver's least tolerance is left, or a ball that is slowly setting off would be stopped.
-static void remove_energy_gain(Planner *planner) {
-    Island *island = &planner->island;
+static void remove_energy_gain(Island *island) {
     const Vec3 gravity = island->system->shot->world.gravity;
-    const real noise = vec3_length(gravity) * LEAST_TOLERANCE * coarse_resolution(island) * island->speed *
-                       planner->duration;
+    const real noise =
+        vec3_length(gravity) * LEAST_TOLERANCE * coarse_resolution(island) * island->speed * island->duration;
     real kinetic = 0, allowed = 0;
     EACH_BODY(body, island) {
-        const Kinematics *start = start_of(planner, body);
+        const Kinematics *start = start_of(island, body);
         kinetic += twist_energy(body->state.twist, body->inertia) / body->inverse_mass;
         allowed += (twist_energy(start->twist, body->inertia) + noise +
                     vec3_dot(gravity, vec3_sub(body->state.position, start->position))) /
@@ -437,15 +384,14 @@ static void remove_energy_gain(Planner *planner) {
 
 // Halves the step until the balls have room for it; false if they are crushed. Between surfaces that may
 // close in, an overlap could hide a lack of room, so there the balls must also be separable.
-static bool advance_bodies(Planner *planner, const Accuracy *accuracy) {
-    Island *island = &planner->island;
-    planner_save_start(planner);
-    while (!rattle_step(island, planner->duration, accuracy) || greatest_travel(planner) > island->reach ||
+static bool advance_bodies(Island *island, const Accuracy *accuracy) {
+    save_start(island);
+    while (!rattle_step(island, island->duration, accuracy) || greatest_travel(island) > island->reach ||
            (island->may_close_in && !rattle_separate_for_rows(island))) {
-        if (planner->duration <= CRUSH_STEPS * shortest_step(island))
+        if (island->duration <= CRUSH_STEPS * shortest_step(island))
             return false;
-        planner_back_to_start(planner);
-        planner->duration /= 2;
+        step_back(island);
+        island->duration /= 2;
     }
     return true;
 }
@@ -465,10 +411,9 @@ static void mark_coarse(Island *island) {
 
 // The parabola between the step's ends with the ball's mean acceleration, or at most that of free flight: a
 // stronger one belongs to an impact, and would bend the path into a neighbour.
-static void set_path(const Planner *planner, const IslandBody *body, Member *member) {
-    const Island *island = &planner->island;
-    const Kinematics first = *start_of(planner, body), last = body->state;
-    const real duration = planner->duration;
+static void set_path(const Island *island, const RigidBody *body, Member *member) {
+    const Kinematics first = *start_of(island, body), last = body->state;
+    const real duration = island->duration;
     member->acceleration = vec3_divide(vec3_sub(last.twist.linear, first.twist.linear), duration);
     const real size = vec3_length(member->acceleration),
                most = vec3_length(body_free_acceleration(island, body, first.twist));
@@ -480,38 +425,38 @@ static void set_path(const Planner *planner, const IslandBody *body, Member *mem
     trajectory_parabola(&member->force, member->force.c[0], VEC3_ZERO, VEC3_ZERO);
 }
 
-int long_step_sweeps(const Island *island) {
+static int long_step_sweeps(const Island *island) {
     return (int)larger(LONG_SWEEPS, LONG_WORK / island_size(island));
 }
 
-bool long_step_plan(Planner *planner, LongStepQuery query, PlanKind *plan, Problem *problem) {
-    Island *island = &planner->island;
-    const real share = long_step_share(island);
-    const Accuracy accuracy = {
-        LONG_TOLERANCE * share * query.motion + LEAST_TOLERANCE * coarse_resolution(island) * island->speed,
-        long_step_sweeps(island), .slow = larger(query.slow, SLOW_MOTION * query.motion)};
-    planner->duration = smaller(share * query.longest, query.step);
-    if (!play_hits(planner, accuracy.slow, problem))
+bool long_step_plan(Island *island, real longest, real motion, PlanKind *plan, Problem *problem) {
+    const real share = long_step_share(island),
+               slow = larger(island->slow, SLOW_SHARE_MAX * fall_speed(island->system, island->diameter));
+    const Accuracy accuracy = {LONG_TOLERANCE * share * motion +
+                                   LEAST_TOLERANCE * coarse_resolution(island) * island->speed,
+                               long_step_sweeps(island), .slow = larger(slow, SLOW_MOTION * motion)};
+    island->duration = smaller(share * longest, island->step);
+    if (!play_hits(island, accuracy.slow, problem))
         return false;
-    planner->duration = smaller(planner->duration, share * longest_step_for_balls(island));
-    *plan = advance_bodies(planner, &accuracy) ? PLAN_STEP : PLAN_CRUSH;
+    island->duration = smaller(island->duration, share * longest_step_for_balls(island));
+    *plan = advance_bodies(island, &accuracy) ? PLAN_STEP : PLAN_CRUSH;
     if (*plan == PLAN_CRUSH)
         return true;
-    const real slop = larger(LONG_SLOP * share * query.motion * planner->duration,
-                             coarse_resolution(island) * island->diameter);
+    const real slop =
+        larger(LONG_SLOP * share * motion * island->duration, coarse_resolution(island) * island->diameter);
     const bool is_pressed = island_remember(island);
     note_surface_forces(island, 0);
     mark_coarse(island);
     EACH_CONTACT(contact, island)
         contact->kind = CONSTRAINT_OFF;
     rattle_separate(island, slop, accuracy.sweeps_max, 1);
-    if (!planner->forcing && vec3_is_zero(island->system->shot->world.air.wind))
-        remove_energy_gain(planner);
+    if (!island->forcing && vec3_is_zero(island->system->shot->world.air.wind))
+        remove_energy_gain(island);
     EACH_BODY(body, island) {
         Member *member = member_of(island, body);
-        set_path(planner, body, member);
+        set_path(island, body, member);
         member->kind = STEP_LONG, member->is_pressed = is_pressed;
-        member->step = LONG_GROWTH * planner->duration, member->slop = slop;
+        member->step = LONG_GROWTH * island->duration, member->slop = slop;
         member->error += member->is_coarse ? island->speed : 0;
     }
     return true;
@@ -525,6 +470,9 @@ bool long_step_plan(Planner *planner, LongStepQuery query, PlanKind *plan, Probl
 #define CAREFUL_CALM 1e-8
 #define COARSE_CALM 1e-4
 #define BALANCE_RESIDUALS 64
+
+// A ride spares many long steps, so its test of balance gets so many times the sweeps of one.
+enum { BALANCE_SWEEPS = 4 };
 
 static real calm_speed(const Island *island) {
     return (island->is_coarse ? COARSE_CALM : CAREFUL_CALM) * island->speed;
@@ -544,14 +492,12 @@ static bool dissipates(const Island *island) {
 // By d'Alembert's principle, at the places to which the carrier will have taken the balls: true if the
 // contacts can cancel each ball's free acceleration less that of the carrier. A ball may keep a spin that
 // nothing resists. The bodies are left with their spins relative to the carrier.
-static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, int sweeps_max,
-                          bool is_associated) {
-    Island *island = &planner->island;
+static bool is_in_balance(Island *island, const Frame *carrier, real elapsed, bool is_associated) {
     const real duration = unit_time(island);
     const RigidMotion motion = frame_motion(carrier, elapsed);
     const Pose change = frame_change(carrier, elapsed);
     const Vec3 first_spin = frame_motion(carrier, 0).spin;
-    ARRAY_COPY(island->bodies, planner->start);
+    ARRAY_COPY(island->bodies, island->start);
     EACH_BODY(body, island) {
         const Vec3 place = pose_point(&change, body->state.position), spin = body->state.twist.angular,
                    free = body_free_acceleration(island, body, (Twist){rigid_velocity(&motion, place), spin});
@@ -562,6 +508,7 @@ static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, 
     island->time = island->system->now + elapsed;
     if (elapsed > 0)
         island_measure(island);
+    const int sweeps_max = island->is_coarse ? BALANCE_SWEEPS * long_step_sweeps(island) : CAREFUL_SWEEPS;
     const JacobiQuery query = {duration, true, SOLVER_TOLERANCE * island->speed, sweeps_max, is_associated};
     const real residual = rattle_hold(island, query),
                most = smaller((island->is_coarse ? coarse_resolution(island) : STILL_SPEED) * island->speed +
@@ -569,7 +516,7 @@ static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, 
                               calm_speed(island));
     bool holds = true;
     EACH_BODY(body, island) {
-        const Vec3 before = vec3_sub(start_of(planner, body)->twist.angular, first_spin);
+        const Vec3 before = vec3_sub(start_of(island, body)->twist.angular, first_spin);
         holds &= vec3_length(body->state.twist.linear) <= most &&
                  body->inertia.arm * vec3_distance(body->state.twist.angular, before) <= calm_speed(island);
     }
@@ -578,12 +525,11 @@ static bool is_in_balance(Planner *planner, const Frame *carrier, real elapsed, 
 
 // Coulomb's law may allow both a collapse and a balance, as in a pyramid of six. Associated friction then
 // finds the balance. But it would also wedge balls in a tube that they just fill, so they need some play.
-static bool can_balance(Planner *planner, const Frame *carrier, real elapsed, int sweeps_max) {
-    Island *island = &planner->island;
-    if (is_in_balance(planner, carrier, elapsed, sweeps_max, false))
+static bool can_balance(Island *island, const Frame *carrier, real elapsed) {
+    if (is_in_balance(island, carrier, elapsed, false))
         return true;
     const bool collapses = island_relative_speed(island, &fixed_frame) > calm_speed(island);
-    return collapses && rattle_has_play(island) && is_in_balance(planner, carrier, elapsed, sweeps_max, true);
+    return collapses && rattle_has_play(island) && is_in_balance(island, carrier, elapsed, true);
 }
 
 // x + shift + sin a (axis x arm) - (1 - cos a) (arm across the axis), where a is the angle of the turn.
@@ -618,29 +564,28 @@ static real longest_ride(const Island *island, const Frame *carrier) {
 }
 
 // The forces are found at the start; and if they change, at the middle and the end too.
-bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max) {
-    Island *island = &planner->island;
+bool ride_plan(Island *island, const Frame *carrier) {
     if (island_relative_speed(island, carrier) > calm_speed(island) || dissipates(island))
         return false;
-    const real duration = planner->duration = longest_ride(island, carrier);
+    const real duration = island->duration = longest_ride(island, carrier);
     const bool is_steady = frame_is_still(carrier) || isinf(duration);
-    planner_save_start(planner);
+    save_start(island);
     bool holds = true;
     for (int which = 0; holds && which < 3; which++) {
         if (which == 0 || !is_steady)
-            holds = can_balance(planner, carrier, which > 0 ? duration * which / 2 : 0, sweeps_max);
+            holds = can_balance(island, carrier, which > 0 ? duration * which / 2 : 0);
         note_surface_forces(island, which);
     }
     if (!holds) {
-        planner_back_to_start(planner);
+        step_back(island);
         return false;
     }
     island_remember(island);
-    ARRAY_COPY(planner->trial, island->bodies);
+    ARRAY_COPY(island->trial, island->bodies);
     for (size_t i = 0; i < island->contacts.count; i++)
-        planner->start_contacts.items[i].kind =
+        island->start_contacts.items[i].kind =
             normal_force(&island->contacts.items[i]) > 0 ? CONSTRAINT_BILATERAL : CONSTRAINT_OFF;
-    planner_back_to_start(planner);
+    step_back(island);
     // A long step leaves gaps at contacts that bear a force. A run from the printed places would lack those.
     if (member_of(island, &island->bodies.items[1])->kind == STEP_LONG)
         rattle_close_gaps(island);
@@ -648,7 +593,7 @@ bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max) {
     const RigidMotion motion = frame_motion(carrier, 0);
     EACH_BODY(body, island) {
         Member *member = member_of(island, body);
-        const Vec3 spin = planner->trial.items[body - island->bodies.items].state.twist.angular;
+        const Vec3 spin = island->trial.items[body - island->bodies.items].state.twist.angular;
         const bool spins =
             body->inertia.arm == 0 || body->inertia.arm * vec3_length(spin) > calm_speed(island);
         body->state.twist = (Twist){rigid_velocity(&motion, body->state.position),
@@ -658,6 +603,6 @@ bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max) {
                               duration);
         member->kind = STEP_RIDE, member->is_pressed = true, member->slop = 0;
     }
-    planner->rests = frame_is_still(carrier);
+    island->rests = frame_is_still(carrier);
     return true;
 }

@@ -20,7 +20,10 @@
 // it is.
 #define CHANGE_SHARE 0.25
 
-// However many balls an island has, it can resolve this.
+// In careful steps, a contact that closes faster is a hit, and one that slips faster is not rolling.
+#define HIT_SPEED 1e-5
+
+// The coarse_resolution of an island is never worse than this.
 #define RESOLUTION_MAX 1e-4
 
 // Of the contact solver, where it is to be exact.
@@ -34,23 +37,12 @@ typedef enum {
     PLAN_CRUSH,   // the contacts' forces tell which balls
 } PlanKind;
 
-// It starts zeroed but for the island's system and the calendar, and keeps its memory from one use to the
-// next.
-typedef struct {
-    Island island;
-    Calendar *calendar;
-    real looseness; // 1; or more for a twin, whose other steps then show what these do to the path
-    IslandBodies start, trial, halfway;
-    IslandContacts start_contacts;
-    ImpactGraph graph;
-    // Of the step that was planned.
-    real duration; // may be infinite
-    bool rests;
-    const Surface *forcing; // NULL, or the moving surface that has kept it shortest
-} Planner;
+// In planner.c: plans the next step of an island that has been gathered, and whose balls are halted. The
+// island is left as that step begins.
+bool island_plan(Island *island, PlanKind *plan, Problem *problem);
 
-void planner_back_to_start(Planner *planner);
-void planner_free(Planner *planner);
+// Takes back the step that has been tried.
+void step_back(Island *island);
 
 real longest_step_for_balls(const Island *island);
 real shortest_step(const Island *island);
@@ -68,25 +60,16 @@ static inline real unit_time(const Island *island) {
 // cost too much for careful steps.
 bool careful_steps_are_dear(const Island *island, bool has_hit);
 
-// It tries this step first. A contact that slips faster than `slow` is not rolling.
-PlanKind careful_step_plan(Planner *planner, real longest, real step, real slow);
-
-typedef struct {
-    real longest, step; // the bound on the step, and the length that the last one suggests
-    real motion;        // the greatest speed of a ball over the surfaces that bear the island
-    real slow;          // no slower hit has a rebound
-} LongStepQuery;
+PlanKind careful_step_plan(Island *island, real longest);
 
 // Of the longest step that the speeds allow.
 real long_step_share(const Island *island);
 
-// The most sweeps that one solution gets.
-int long_step_sweeps(const Island *island);
-
-// Fails if a restitution has no value.
-bool long_step_plan(Planner *planner, LongStepQuery query, PlanKind *plan, Problem *problem);
+// `motion` is the greatest speed of a ball over the surfaces that bear the island. Fails if a restitution has
+// no value.
+bool long_step_plan(Island *island, real longest, real motion, PlanKind *plan, Problem *problem);
 
 // False if the island is not in balance in the frame of its carrier.
-bool ride_plan(Planner *planner, const Frame *carrier, int sweeps_max);
+bool ride_plan(Island *island, const Frame *carrier);
 
 #endif

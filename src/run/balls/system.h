@@ -145,6 +145,19 @@ typedef struct {
     Breakage breakage;
 } System;
 
+// A ball at one instant, as the solvers of impacts and of islands work on it.
+typedef struct {
+    Kinematics state;
+    real inverse_mass; // 0 if it cannot be moved
+    Inertia inertia;
+    real radius;
+    uint32_t ball;
+    uint32_t contacts; // among which a solver splits its mass
+    Vec3 response;     // to the direction of search of an impact; zero in between
+} RigidBody;
+
+typedef ARRAY(RigidBody) RigidBodies;
+
 // Every ball is in free fall from its start, and is yet to be filed in the cell list.
 void system_open(System *system, const Geometry *geometry, const Shot *shot);
 void system_close(System *system);
@@ -226,6 +239,12 @@ static inline Kinematics system_state(const System *system, uint32_t ball, real 
     return (Kinematics){
         vec3_madd(particle->position, vec3_madd(particle->velocity, gravity, elapsed / 2), elapsed),
         {vec3_madd(particle->velocity, gravity, elapsed), record->spin}};
+}
+
+static inline RigidBody system_body(const System *system, uint32_t ball, real time) {
+    const Ball *own = system_ball(system, ball);
+    return (RigidBody){system_state(system, ball, time), 1 / own->mass, inertia_of(own), own->radius,
+                       .ball = ball};
 }
 
 // sqrt(g d): the scale of the speeds in a pile of balls of this diameter.
