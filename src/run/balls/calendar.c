@@ -18,9 +18,6 @@ enum { CROWDING_FACTOR = 4, CROWDING_PER_BALL = 256 };
 // The most that one path of a twin may become when it is displaced.
 enum { CATCH_UP_SEGMENTS = 256 };
 
-// Of sqrt(g d): the fastest hop that careful steps do not resolve.
-#define CAREFUL_REBOUND 1e-3
-
 // The times of the events.
 
 void calendar_set(Calendar *calendar, uint32_t ball, real time) {
@@ -68,7 +65,7 @@ static void predict_ball(Calendar *calendar, uint32_t ball) {
 
 static void predict_all(Calendar *calendar) {
     System *system = &calendar->system;
-    system->crowding = 0;
+    system->crowding = calendar->changed.count = 0;
     for (uint32_t ball = 0; ball < system->count; ball++)
         predict_ball(calendar, ball);
     system->crowding_max = CROWDING_FACTOR * system->crowding + CROWDING_PER_BALL * (uint64_t)system->count;
@@ -151,7 +148,7 @@ void calendar_report_contact(Calendar *calendar, const Island *island, const Isl
         ARRAY_PUSH(calendar->breaking, touch->id.primitive->surface);
 }
 
-// Among fixed surfaces only a hit can end a rest, and the ball then sets off as from flight.
+// Among fixed surfaces only a hit can end a rest, so the timeline takes the ball for one in flight.
 void calendar_report_rest(Calendar *calendar, uint32_t ball, const Event *rest) {
     report_add(&calendar->report, ball, rest);
     calendar->system.records[ball].stepper->timeline.told =
@@ -180,18 +177,11 @@ static void give_stepper(Calendar *calendar, uint32_t ball) {
     record->stepper->ball.top_speed = system->top_speed;
 }
 
-static void take_stepper(BallRecord *record) {
-    if (record->stepper)
-        stepper_close(record->stepper);
-    free(record->stepper);
-    record->stepper = NULL;
-}
-
 void calendar_halt(Calendar *calendar, uint32_t ball) {
     System *system = &calendar->system;
     BallRecord *record = &system->records[ball];
     report_advance(&calendar->report, system->now);
-    report_cut_path(&calendar->report, ball, calendar->system.now);
+    report_cut_path(&calendar->report, ball, system->now);
     set_particle(calendar, ball, system_state(system, ball, system->now), system->now);
     if (record->stepper) {
         system_set_path(system, ball, PATH_FIXED);
@@ -208,7 +198,7 @@ void calendar_leave_run(Calendar *calendar, uint32_t ball, const Event *event) {
                  system->now);
     system_set_path(system, ball, PATH_NONE);
     pair_search_unfile(system, ball);
-    take_stepper(&system->records[ball]);
+    system_drop_stepper(system, ball);
     calendar_note_change(calendar, ball);
 }
 
@@ -247,19 +237,13 @@ static void put_off_breaking(Calendar *calendar, const SurfaceSet *struck) {
         }
 }
 
-// A ball that has been in an island makes no slower hop on a surface, since the steps leave it such hops.
-static real least_rebound(const System *system, const Member *member) {
-    return member
-               ? (member->is_coarse ? SLOW_SHARE_MAX : CAREFUL_REBOUND) * fall_speed(system, member->diameter)
-               : 0;
-}
-
 // Resolves a ball that has a stepper, and sets it on its next segment.
 static bool plan(Calendar *calendar, uint32_t ball, Problem *problem) {
     System *system = &calendar->system;
-    Stepper *stepper = system->records[ball].stepper;
+    BallRecord *record = &system->records[ball];
+    Stepper *stepper = record->stepper;
     const Resolution *resolution = &stepper->resolution;
-    stepper->ball.least_settle = least_rebound(system, system->records[ball].member);
+    stepper->ball.least_settle = record->member ? record->member->least_rebound : 0;
     const bool ok = stepper_resolve(stepper, problem);
     if (ok && resolution->has_event && event_ends_the_run(resolution->event.kind)) {
         calendar_leave_run(calendar, ball, &resolution->event);
@@ -277,25 +261,17 @@ static bool plan(Calendar *calendar, uint32_t ball, Problem *problem) {
 }
 
 // Frees a stepper that can be made again, and keeps only the time at which that must be done.
-static void spare_stepper(BallRecord *record) {
+static void spare_stepper(System *system, uint32_t ball) {
+    BallRecord *record = &system->records[ball];
     if (record->stepper && record->path == PATH_FREE_FALL && stepper_has_no_history(record->stepper)) {
         record->due = due_time(record->stepper);
-        take_stepper(record);
+        system_drop_stepper(system, ball);
     }
 }
 
 static bool is_clear(const System *system, Vec3 position, real radius, real way) {
     return aabb_contains(aabb_grown(system->shot->world.bounds, -2 * way), position) &&
            geometry_is_clear(system->geometry, position, radius + 2 * way);
-}
-
-static bool flies_clear_of_movers(const System *system, const Particle *particle, Vec3 position, real time) {
-    Trajectory flight;
-    trajectory_parabola(&flight, period_wrap(system->geometry->period, position), particle->velocity,
-                        system->shot->world.gravity);
-    flight.end = time;
-    return geometry_movers_keep_clear(system->geometry, &flight, (Sum){particle->time, 0},
-                                      (1 + CLEAR_RADII) * particle->radius);
 }
 
 // How long, at least, nothing but another ball can happen to this one. Most hits come sooner, and so need no
@@ -309,16 +285,21 @@ static real time_in_the_clear(const Calendar *calendar, uint32_t ball) {
     if (calendar->is_empty)
         return INFINITY;
     const Vec3 position = vec3_add(particle->position, system_image_shift(system, ball));
-    const real far = FAR_CLEAR_RADII * particle->radius, speed = vec3_length(particle->velocity);
-    const real way = !geometry_repeats(system->geometry) && is_clear(system, position, particle->radius, far)
-                         ? far
-                         : CLEAR_RADII * particle->radius;
-    if (way == 0 || (way < far && !is_clear(system, position, particle->radius, way)))
-        return 0;
-    const real time = time_to_cover(way, speed, vec3_length(world->gravity));
-    return !geometry_has_movers(system->geometry) || flies_clear_of_movers(system, particle, position, time)
-               ? time
-               : 0;
+    real way = FAR_CLEAR_RADII * particle->radius;
+    if (geometry_repeats(system->geometry) || !is_clear(system, position, particle->radius, way)) {
+        way = CLEAR_RADII * particle->radius;
+        if (!is_clear(system, position, particle->radius, way))
+            return 0;
+    }
+    const real time = time_to_cover(way, vec3_length(particle->velocity), vec3_length(world->gravity));
+    if (time == 0 || !geometry_has_movers(system->geometry))
+        return time;
+    Trajectory flight;
+    trajectory_parabola(&flight, period_wrap(system->geometry->period, position), particle->velocity,
+                        world->gravity);
+    flight.end = time;
+    const real reach = (1 + CLEAR_RADII) * particle->radius;
+    return geometry_movers_keep_clear(system->geometry, &flight, (Sum){particle->time, 0}, reach) ? time : 0;
 }
 
 bool calendar_launch(Calendar *calendar, uint32_t ball, const Twist *twist, Problem *problem) {
@@ -343,7 +324,7 @@ bool calendar_launch(Calendar *calendar, uint32_t ball, const Twist *twist, Prob
         stepper_strike(record->stepper, *twist);
     if (!plan(calendar, ball, problem))
         return false;
-    spare_stepper(record);
+    spare_stepper(system, ball);
     return true;
 }
 
@@ -380,7 +361,7 @@ void calendar_lead(Calendar *calendar, uint32_t ball, Kinematics state) {
 bool calendar_release(Calendar *calendar, uint32_t ball, Kinematics state, Problem *problem) {
     BallRecord *record = &calendar->system.records[ball];
     const ContactState told = record->stepper->timeline.told;
-    take_stepper(record);
+    system_drop_stepper(&calendar->system, ball);
     set_particle(calendar, ball, state, calendar->system.now);
     give_stepper(calendar, ball);
     record->stepper->timeline.told = told;
@@ -423,7 +404,7 @@ static void report_next_event(Calendar *calendar, uint32_t ball) {
     report->balls[ball].rests = event->kind == EVENT_REST && report_rest_is_final(report);
     record->due = due_time(record->stepper);
     if (isinf(record->due))
-        spare_stepper(record);
+        spare_stepper(&calendar->system, ball);
     calendar_schedule(calendar, ball);
 }
 
@@ -447,7 +428,7 @@ bool calendar_follow(Calendar *calendar, uint32_t ball, Problem *problem) {
     if (!plan(calendar, ball, problem))
         return false;
     if (record->stepper && !system_has_come(system, due_time(record->stepper)))
-        spare_stepper(record);
+        spare_stepper(system, ball);
     return true;
 }
 
@@ -493,11 +474,9 @@ bool calendar_open(Calendar *calendar, const DriverSetup *setup, Problem *proble
     pair_search_file_balls(system);
     report_open(&calendar->report, geometry, setup->shot, setup->sink, system->breakage,
                 &(PathSource){calendar, path_for_rows, state_for_rows});
-    for (uint32_t ball = 0; ball < system->count; ball++) {
+    for (uint32_t ball = 0; ball < system->count; ball++)
         if (!calendar_launch(calendar, ball, NULL, problem))
             return false;
-        calendar->changed.count = 0;
-    }
     predict_all(calendar);
     calendar_end_instant(calendar);
     return true;
@@ -537,7 +516,7 @@ static void copy_ball(Calendar *calendar, const System *other, uint32_t ball) {
     System *system = &calendar->system;
     BallRecord *record = &system->records[ball];
     Member *const member = record->member;
-    take_stepper(record);
+    system_drop_stepper(system, ball);
     *record = other->records[ball];
     record->stepper = NULL, record->member = member;
     system->particles[ball] = other->particles[ball];
@@ -576,7 +555,6 @@ bool calendar_copy(Calendar *calendar, const Calendar *other, real time, const K
         if (!calendar_displace(calendar, ball, &offsets[ball], problem))
             return false;
     }
-    calendar->changed.count = 0;
     predict_all(calendar);
     return true;
 }

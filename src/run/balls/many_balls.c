@@ -22,8 +22,8 @@ typedef struct {
     // for a row, and for an island.
     ARRAY(uint32_t) hitting, reporting, waiting;
     bool has_island_cells; // the cell list has been given the reach of islands
-    real instant;
-    uint64_t repeats; // of islands' steps at that instant
+    real instant;          // of the latest step of an island
+    uint64_t repeats;      // the steps at that instant
     Watchdog watchdog;
     uint64_t next_look; // the count of the watchdog at which to ask if the balls have parted
     bool have_parted;
@@ -32,6 +32,9 @@ typedef struct {
 // Islands. A step of an island is one event, which gives each of its balls a path. When the step ends, or a
 // hit cuts it short, the balls wait until all else that is due at that instant has been taken. Then they are
 // gathered into islands anew, or go on by themselves.
+
+// Of sqrt(g d): the fastest hop that careful steps do not resolve.
+#define CAREFUL_REBOUND 1e-3
 
 // A ball bears the load of a crush if one of its contacts has this share of the greatest force.
 #define LOAD_SHARE 0x1p-8
@@ -171,7 +174,7 @@ static void lead(ManyBalls *run) {
         Member *member = member_of(island, body);
         member->island = island->bodies.items[1].ball, member->next = previous->ball;
         member->path.end = island->duration / member->path.unit;
-        member->diameter = island->diameter, member->slow = 0, member->has_slow_hit = false;
+        member->slow = 0, member->has_slow_hit = false;
         calendar_lead(calendar, body->ball, body->state);
         calendar->report.balls[body->ball].rests = island->rests && report_rest_is_final(&calendar->report);
         if (island->rests)
@@ -191,11 +194,12 @@ static void lead(ManyBalls *run) {
 
 static bool release(ManyBalls *run, Problem *problem) {
     const Island *island = &run->island;
+    const real fall = fall_speed(island->system, island->diameter);
     EACH_BODY(body, island) {
         Member *member = member_of(island, body);
         member->kind = STEP_CAREFUL, member->is_pressed = member->has_slow_hit = false;
         member->loads.count = 0, member->slow = member->slop = 0, member->step = INFINITY;
-        member->diameter = island->diameter;
+        member->least_rebound = (member->is_coarse ? SLOW_SHARE_MAX : CAREFUL_REBOUND) * fall;
         if (!calendar_release(&run->calendar, body->ball, body->state, problem))
             return false;
     }
@@ -230,7 +234,7 @@ static void crush(ManyBalls *run) {
         surface_set_add(&surfaces, contact->touch.id.primitive->surface);
     }
     EACH_CONTACT(contact, island)
-        if (!(normal_force(contact) < least_load)) {
+        if (!(normal_force(contact) < least_load)) { // also a force that has no value
             crush_ball(run, first_body(island, contact), &surfaces);
             crush_ball(run, second_body(island, contact), &surfaces);
         }

@@ -180,6 +180,82 @@ static size_t cell_list_beyond(const CellList *list, CellPlace place, CellFace f
     return gather(list, &ahead, &first, &second);
 }
 
+// Filing the balls.
+
+// The quartiles of the positions are taken from so many balls.
+enum { SAMPLES_MAX = 256 };
+
+// Tukey's fences: a ball this many interquartile ranges outside the quartiles has strayed from the rest.
+#define FENCE 1.5
+
+// The smallest balls that get cells of their own size are so many halvings below the largest.
+enum { OCTAVES = 24 };
+
+// A large ball costs as much as so many neighbours, since its own searches try all balls. Fewer than
+// FEW_NEIGHBOURS cost no less.
+#define LARGE_BALL_COST 2
+#define FEW_NEIGHBOURS 16
+
+static int by_size(const void *a, const void *b) {
+    return COMPARE(*(const real *)a, *(const real *)b);
+}
+
+// The box around the balls, but for any that have strayed: they would make the cells wide for all.
+static Aabb box_of_most(const System *system) {
+    real samples[3][SAMPLES_MAX];
+    size_t count = 0, present = 0;
+    Aabb box = AABB_EMPTY;
+    for (uint32_t i = 0; i < system->count; i++) {
+        if (system->records[i].path == PATH_NONE)
+            continue;
+        const Vec3 position = system_state(system, i, system->now).position;
+        box = aabb_including(box, position);
+        if (present++ % (system->count / SAMPLES_MAX + 1) != 0)
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            samples[axis][count] = vec3_get(position, axis);
+        count++;
+    }
+    for (int axis = 0; count > 0 && axis < 3; axis++) {
+        qsort(samples[axis], count, sizeof(real), by_size);
+        const real low = samples[axis][count / 4], high = samples[axis][3 * count / 4],
+                   fence = FENCE * (high - low);
+        box.min = vec3_with(box.min, axis, larger(vec3_get(box.min, axis), low - fence));
+        box.max = vec3_with(box.max, axis, smaller(vec3_get(box.max, axis), high + fence));
+    }
+    return count > 0 ? box : (Aabb){VEC3_ZERO, VEC3_ZERO};
+}
+
+// A few large balls would make the cells wide for all. So the balls are split at the octave of radius that
+// leaves each the fewest neighbours, in cells that are so many radii wide.
+static void choose_large_balls(System *system, Aabb box, real reach_radii) {
+    const real largest = system->reach / (2 * REACH_DIAMETERS);
+    real counts[OCTAVES + 1] = {0}, radii[OCTAVES + 1] = {0}, larger_ones = 0, fewest = INFINITY;
+    for (uint32_t i = 0; i < system->count; i++) {
+        const real radius = system->particles[i].radius;
+        const int octave =
+            radius > ldexp(largest, -OCTAVES) ? -ilogb(smaller(radius / largest, REAL(0.75))) - 1 : OCTAVES;
+        counts[octave]++, radii[octave] = larger(radii[octave], radius);
+    }
+    for (int octave = 0; octave <= OCTAVES; larger_ones += counts[octave++]) {
+        real share = 1, images = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            const real extent = vec3_get(box.max, axis) - vec3_get(box.min, axis),
+                       around = 3 * reach_radii * radii[octave];
+            share *= around < extent ? around / extent : 1;
+            images *= vec3_get(system->period, axis) > 0 ? 3 : 1;
+        }
+        const real neighbours =
+            LARGE_BALL_COST * images * larger_ones + larger(share * (real)system->count, FEW_NEIGHBOURS);
+        if (counts[octave] > 0 && neighbours < fewest)
+            fewest = neighbours, system->small_radius = radii[octave];
+    }
+    system->large.count = 0;
+    for (uint32_t i = 0; i < system->count; i++)
+        if (system->particles[i].radius > system->small_radius)
+            ARRAY_PUSH(system->large, i);
+}
+
 static void move_to_image(System *system, uint32_t ball, int axis, int32_t periods) {
     Particle *particle = &system->particles[ball];
     particle->position =
@@ -189,7 +265,8 @@ static void move_to_image(System *system, uint32_t ball, int axis, int32_t perio
 
 void pair_search_file_balls(System *system) {
     const real reach_radii = 2 * (system->has_islands ? ISLAND_REACH_DIAMETERS : REACH_DIAMETERS);
-    const Aabb box = system_survey(system, reach_radii);
+    const Aabb box = box_of_most(system);
+    choose_large_balls(system, box, reach_radii);
     cell_list_close(&system->cells);
     cell_list_open(&system->cells, box, system->period,
                    system->reach > 0 ? reach_radii * system->small_radius : INFINITY, system->count,

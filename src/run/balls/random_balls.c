@@ -46,10 +46,9 @@ static bool is_clear_of_balls(const Placer *placer, Vec3 position, real radius) 
 
 static bool is_clear(Placer *placer, Vec3 position) {
     placer->shot.ball.position = position;
-    if (!aabb_contains(placer->shot.world.bounds, position) ||
-        !is_clear_of_balls(placer, position, placer->shot.ball.radius))
-        return false;
-    return run_starts_clear(placer->geometry, &placer->shot);
+    return aabb_contains(placer->shot.world.bounds, position) &&
+           is_clear_of_balls(placer, position, placer->shot.ball.radius) &&
+           run_starts_clear(placer->geometry, &placer->shot);
 }
 
 // Scene files depend on the order of these draws, which are doubles whatever `real` is.

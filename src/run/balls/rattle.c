@@ -115,7 +115,7 @@ static Twist motion_halfway(const Island *island, const IslandContact *contact, 
 
 // The solver's rows use the normal at the start of the step. The bias adds what that leaves out, for the
 // present guess of the velocities: the gap at the end, and the slip and the spin halfway. Returns the change
-// in the bias.
+// in the bias; or, for a contact that was off, the speed that would open its gap again.
 static real linearise(Island *island, IslandContact *contact, real duration) {
     const Touch *start = &contact->touch, end = island_touch_after(island, contact, duration);
     const real opening = (end.gap - smaller(start->gap, 0)) / duration,
@@ -152,32 +152,27 @@ static bool may_close(const Island *island, const IslandContact *contact, real d
                    island->slop;
 }
 
+// The first line of the step. In a long step two balls are linearised only once, since their linear gap is a
+// lower bound.
 static bool first_half(Island *island, real duration, const Accuracy *accuracy, const Twist *start,
                        const Twist *free) {
-    EACH_CONTACT(contact, island) {
-        contact->is_closed |= !accuracy->is_careful && may_close(island, contact, duration);
-        contact->kind = contact->is_closed ? CONSTRAINT_UNILATERAL : CONSTRAINT_OFF;
-    }
-    for (int pass = 0; pass < (accuracy->is_careful ? CAREFUL_PASSES : LONG_PASSES); pass++) {
+    const bool is_careful = accuracy->is_careful;
+    const real tolerance = larger(accuracy->tolerance, is_careful ? 0 : island->slop / duration);
+    for (int pass = 0; pass < (is_careful ? CAREFUL_PASSES : LONG_PASSES); pass++) {
         real error = 0;
         EACH_CONTACT(contact, island) {
-            if (contact->is_closed && (pass == 0 || accuracy->is_careful || !is_between_balls(contact))) {
+            const bool closes = !contact->is_closed && !is_careful && may_close(island, contact, duration);
+            if (closes || (contact->is_closed && (pass == 0 || is_careful || !is_between_balls(contact))))
                 error = larger(error, linearise(island, contact, duration));
-            } else if (!contact->is_closed && !accuracy->is_careful && pass > 0 &&
-                       may_close(island, contact, duration)) {
-                error = larger(error, linearise(island, contact, duration));
-                contact->is_closed = true, contact->kind = CONSTRAINT_UNILATERAL;
-            }
+            contact->is_closed |= closes;
+            contact->kind = contact->is_closed ? CONSTRAINT_UNILATERAL : CONSTRAINT_OFF;
         }
-        if (pass > 0 &&
-            error <= (accuracy->is_careful ? accuracy->tolerance
-                                           : larger(accuracy->tolerance, island->slop / duration)))
+        if (pass > 0 && error <= tolerance)
             break;
         set_twists(island, start);
-        EACH_CONTACT(contact, island) {
-            if (accuracy->is_careful && contact->is_closed)
+        EACH_CONTACT(contact, island)
+            if (is_careful && contact->is_closed)
                 lead_fast_motion(island, contact, contact_motion(island, contact), duration / 2);
-        }
         if (!solve(island, free, duration / 2, accuracy))
             return false;
     }
@@ -240,15 +235,14 @@ real rattle_hold(Island *island, JacobiQuery query) {
 }
 
 void rattle_absorb(Island *island, const Accuracy *accuracy) {
-    EACH_CONTACT(contact, island)
-        contact->bias = twist_madd((Twist){0}, contact->touch.surface, -1);
-    set_resistances(island, 0);
     EACH_CONTACT(contact, island) {
         const Vec3 slip = vec3_across(contact_motion(island, contact).linear, contact->touch.normal);
+        const bool slides_on = contact->kind == CONSTRAINT_BILATERAL && vec3_length(slip) > accuracy->slow;
+        contact->bias = twist_madd((Twist){0}, contact->touch.surface, -1);
+        contact->friction = slides_on ? 0 : island_material(island, contact).friction;
         contact->rolling = contact->spin_friction = 0;
-        if (contact->kind == CONSTRAINT_BILATERAL && vec3_length(slip) > accuracy->slow)
-            contact->friction = 0;
     }
+
     jacobi_solve(&island->jacobi, &island->bodies, &island->contacts,
                  (JacobiQuery){0, true, accuracy->tolerance, .sweeps_max = accuracy->sweeps_max});
     EACH_BODY(body, island) {

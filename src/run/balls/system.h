@@ -75,32 +75,32 @@ typedef struct {
     Twist force;
 } Load;
 
-typedef enum { STEP_CAREFUL, STEP_LONG, STEP_RIDE } StepKind; // see island/steps.h
+typedef enum { STEP_CAREFUL, STEP_LONG, STEP_RIDE } StepKind; // see steps.h
 
 // What a ball keeps from one step of an island to the next.
 typedef struct {
     uint32_t island, next; // the island's first ball, and the next one in the ring of its balls
     StepKind kind;
-    bool is_pressed;   // the island's balls press on each other
-    bool is_coarse;    // it has taken a long step, so that its path is right only in its statistics
-    real diameter;     // typical of the island
-    real step, slop;   // for the next step
-    real work;         // of its careful steps, less the allowance
-    bool has_slow_hit; // at this instant,
-    real slow;         // which has no rebound up to this speed
-    real error;        // of its velocity, summed over its steps
-    ARRAY(Load) loads; // with surfaces, and with balls of higher numbers
-    bool is_shown;     // in this step: rows at this time have this offset, which keeps it from overlapping
-    real shown_at;
-    Vec3 shown_offset;
-    bool has_rested;              // in its latest step
-    Vec3 rested_at;               // where its latest `rest` row had it
-    uint64_t rested_after;        // and after how many bounces
-    Vec3 acceleration;            // in a long step
-    Trajectory path, spin, force; // of its step, the last from the surfaces
+    bool is_pressed;       // the island's balls press on each other
+    bool is_coarse;        // it has taken a long step, so that its path is right only in its statistics
+    real least_rebound;    // on a surface, once it is released: the steps leave it slower hops
+    real step, slop;       // for the next step
+    real work;             // of its careful steps, less the allowance
+    bool has_slow_hit;     // at this instant
+    real slow;             // the speed up to which that hit has no rebound
+    real error;            // of its velocity, summed over its steps
+    ARRAY(Load) loads;     // with surfaces, and with balls of higher numbers
+    bool is_shown;         // a row of this step has had the offset:
+    real shown_at;         // the time of that row
+    Vec3 shown_offset;     // that keeps it from overlapping
+    bool has_rested;       // in its latest step
+    Vec3 rested_at;        // where its latest `rest` row had it
+    uint64_t rested_after; // and after how many bounces
+    Vec3 acceleration;     // in a long step
+    Trajectory path, spin, force; // of its step; the force is that of the surfaces
 } Member;
 
-// The rest of a ball's state: a cache line that every event reads, and one that only a hit does.
+// The rest of a ball's state: one cache line that every event reads, and one that only a hit does.
 typedef struct {
     PairEvent hit;
     real cell_exit; // the time at which it leaves its cell
@@ -162,14 +162,14 @@ typedef ARRAY(RigidBody) RigidBodies;
 void system_open(System *system, const Geometry *geometry, const Shot *shot);
 void system_close(System *system);
 
-// Sets which balls are large, for cells that are so many radii wide. Returns the box that most balls are in.
-Aabb system_survey(System *system, real reach_radii);
-
 // Stale hits are told by the version that this gives it.
 void system_set_path(System *system, uint32_t ball, PathKind path);
 
 // For a twin: adds an offset to the start of the ball's path.
 void system_displace(System *system, uint32_t ball, const Kinematics *offset);
+
+// If it has one.
+void system_drop_stepper(System *system, uint32_t ball);
 
 // Makes it, if the ball has none yet.
 Member *system_member(System *system, uint32_t ball);
