@@ -344,5 +344,6 @@ void island_free(Island *island) {
     free(island->trial.items);
     free(island->halfway.items);
     free(island->start_contacts.items);
-    jacobi_free(&island->jacobi);
+    free(island->jacobi.blocks.items);
+    free(island->jacobi.freedoms.items);
 }

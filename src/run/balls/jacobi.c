@@ -436,8 +436,3 @@ real jacobi_solve(Jacobi *jacobi, RigidBodies *bodies, IslandContacts *contacts,
         unpack_forces(jacobi, contacts, query.duration, layout);
     return residual;
 }
-
-void jacobi_free(Jacobi *jacobi) {
-    free(jacobi->blocks.items);
-    free(jacobi->freedoms.items);
-}

@@ -50,7 +50,7 @@ typedef struct {
     bool is_associated;
 } JacobiQuery;
 
-// Working memory, which starts zeroed.
+// Working memory, which starts zeroed. The caller frees the arrays.
 typedef struct {
     ARRAY(struct ConstraintBlock) blocks;
     ARRAY(real) freedoms;
@@ -60,8 +60,6 @@ typedef struct {
 // Changes the bodies' twists. Returns the residual: the greatest velocity by which a contact's law is
 // broken. The impulses obey their bounds even if that is over the tolerance.
 real jacobi_solve(Jacobi *jacobi, RigidBodies *bodies, IslandContacts *contacts, JacobiQuery query);
-
-void jacobi_free(Jacobi *jacobi);
 
 // The velocity of the first body's point of contact over the second's, and their relative spin.
 static inline Twist relative_motion(const RigidBody *first, const RigidBody *second, Vec3 normal) {

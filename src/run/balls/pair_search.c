@@ -19,12 +19,6 @@ enum { FEW_BALLS = 16 };
 // The steps in which the cells widen until there are few enough.
 #define WIDENING 1.02
 
-// Along one axis, the cells to search: each by its share of a cell's index, and of an image's.
-typedef struct {
-    int count;
-    uint32_t cell[3], image[3];
-} Stencil;
-
 static real cells_across(real extent, real width) {
     return extent > width ? floor(extent / width) : 1;
 }
@@ -41,6 +35,18 @@ static real choose_width(Vec3 extent, real reach, size_t balls) {
     return width;
 }
 
+// Beyond either end of an axis lies the cell at its other end, in the next image. If the axis does not
+// repeat, it is a spare layer of cells after the last, which stays empty.
+static CellTerm *make_terms(int32_t count, bool repeats, size_t cell_stride, int32_t image_stride) {
+    CellTerm *terms = memory_new((size_t)count + 2, sizeof *terms);
+    for (int32_t i = -1; i <= count; i++) {
+        const int32_t wrap = (i == count) - (i < 0), cell = wrap == 0 || repeats ? i - wrap * count : count;
+        terms[i + 1] =
+            (CellTerm){(uint32_t)cell * (uint32_t)cell_stride, (uint32_t)((wrap + 1) * image_stride)};
+    }
+    return terms;
+}
+
 void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t balls, bool lists_all) {
     *list = (CellList){.reach = reach};
     Vec3 extent = vec3_sub(box.max, box.min);
@@ -51,10 +57,11 @@ void cell_list_open(CellList *list, Aabb box, Vec3 period, real reach, size_t ba
     }
     const real width = choose_width(extent, reach, balls);
     size_t cells = 1, images = 1;
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0, image_stride = 9; axis < 3; axis++, image_stride /= 3) {
         list->count[axis] = (int32_t)cells_across(vec3_get(extent, axis), width);
         list->width[axis] = vec3_get(extent, axis) / (real)list->count[axis];
-        cells *= (size_t)list->count[axis];
+        list->terms[axis] = make_terms(list->count[axis], list->period[axis] > 0, cells, image_stride);
+        cells *= (size_t)list->count[axis] + 1;
         images *= list->period[axis] > 0 && (list->count[axis] < 3 || lists_all) ? 3 : 1;
     }
     for (int image = 0; image < CELLS_AROUND; image++) {
@@ -79,8 +86,13 @@ CellPlace cell_list_place(const CellList *list, Vec3 point) {
     return place;
 }
 
+static inline const CellTerm *term_of(const CellList *list, CellPlace place, int axis) {
+    return &list->terms[axis][place.along[axis] + 1];
+}
+
 static uint32_t *head_of(const CellList *list, CellPlace place) {
-    return &list->head[(place.along[0] * list->count[1] + place.along[1]) * list->count[2] + place.along[2]];
+    return &list->head[term_of(list, place, 0)->cell + term_of(list, place, 1)->cell +
+                       term_of(list, place, 2)->cell];
 }
 
 void cell_list_insert(CellList *list, CellPlace place, uint32_t ball) {
@@ -96,88 +108,42 @@ static void cell_list_remove(CellList *list, CellPlace place, uint32_t ball) {
     *link = list->next[ball];
 }
 
-static inline Stencil stencil_along(const CellList *list, CellPlace place, int axis, int from, int to) {
-    const int32_t count = list->count[axis], image_stride[3] = {9, 3, 1},
-                  cell_stride[3] = {list->count[1] * list->count[2], list->count[2], 1};
-    Stencil stencil = {0};
-    for (int32_t cell = place.along[axis] + from; cell <= place.along[axis] + to; cell++) {
-        const int32_t wrap = (cell == count) - (cell < 0);
-        stencil.cell[stencil.count] = (uint32_t)((cell - wrap * count) * cell_stride[axis]);
-        stencil.image[stencil.count] = (uint32_t)((wrap + 1) * image_stride[axis]);
-        stencil.count += (wrap == 0) | (list->period[axis] > 0);
-    }
-    return stencil;
-}
-
 // Whether a cell is empty cannot be predicted, so each entry is written and then kept or not, with no branch.
 static inline size_t add_if_any(Neighbour *found, size_t count, uint32_t ball, uint32_t image) {
     found[count] = (Neighbour){ball, image};
     return count + (ball != NO_BALL);
 }
 
-// After the first ball of each cell come the second ones, and so on.
-static inline size_t add_followers(const CellList *list, size_t count) {
-    Neighbour *const found = list->found;
-    const uint32_t *const next = list->next;
-    for (size_t begin = 0, end = count; begin < end; begin = end, end = count)
-        for (size_t i = begin; i < end; i++)
-            count = add_if_any(found, count, next[found[i].ball], found[i].image);
+// Lists the balls in a block of cells, which reaches one cell each way from b, and `a_reach` and `c_reach`
+// from a and c. After the first ball of each cell come the second ones, and so on.
+IN_LINE static inline size_t gather(const CellList *list, const CellTerm *a, int a_reach, const CellTerm *b,
+                                    const CellTerm *c, int c_reach) {
+    Neighbour *restrict const found = list->found;
+    const uint32_t *const head = list->head, *const next = list->next;
+    size_t count = 0;
+    UNROLLED
+    for (int row = 0; row < 3 * (2 * a_reach + 1); row++) {
+        const CellTerm first = a[row / 3 - a_reach], second = b[row % 3 - 1];
+        const uint32_t *const heads = head + first.cell + second.cell;
+        UNROLLED
+        for (int k = -c_reach; k <= c_reach; k++)
+            count = add_if_any(found, count, heads[c[k].cell], first.image + second.image + c[k].image);
+    }
+    for (size_t i = 0; i < count; i++)
+        count = add_if_any(found, count, next[found[i].ball], found[i].image);
     return count;
 }
 
-static size_t gather(const CellList *list, const Stencil *x, const Stencil *y, const Stencil *z) {
-    Neighbour *const found = list->found;
-    size_t count = 0;
-    for (int i = 0; i < x->count; i++)
-        for (int j = 0; j < y->count; j++) {
-            const uint32_t *const row = list->head + x->cell[i] + y->cell[j],
-                                  image = x->image[i] + y->image[j];
-            for (int k = 0; k < z->count; k++)
-                count = add_if_any(found, count, row[z->cell[k]], image + z->image[k]);
-        }
-    return add_followers(list, count);
-}
-
-static bool is_inside(const CellList *list, CellPlace place, int axes) {
-    bool inside = true;
-    for (int axis = 0; axis < axes; axis++)
-        inside &= (place.along[axis] > 0) & (place.along[axis] + 1 < list->count[axis]);
-    return inside;
-}
-
-// The same for a cell that has all the others around it, with no need for stencils. The depth along z
-// is 1, or 0 in a flat grid.
-IN_LINE static inline size_t gather_inside(const CellList *list, CellPlace place, int depth) {
-    Neighbour *const found = list->found;
-    const uint32_t *const middle = head_of(list, place);
-    const ptrdiff_t along_y = list->count[2], along_x = list->count[1] * along_y;
-    size_t count = 0;
-    UNROLLED
-    for (int row = 0; row < 9; row++) {
-        const uint32_t *const heads = middle + (row / 3 - 1) * along_x + (row % 3 - 1) * along_y;
-        UNROLLED
-        for (int k = -depth; k <= depth; k++)
-            count = add_if_any(found, count, heads[k], OWN_IMAGE);
-    }
-    return add_followers(list, count);
-}
-
 size_t cell_list_around(const CellList *list, CellPlace place) {
-    if (is_inside(list, place, 3))
-        return gather_inside(list, place, 1);
-    if (list->count[2] == 1 && list->period[2] == 0 && is_inside(list, place, 2))
-        return gather_inside(list, place, 0);
-    const Stencil x = stencil_along(list, place, 0, -1, 1), y = stencil_along(list, place, 1, -1, 1),
-                  z = stencil_along(list, place, 2, -1, 1);
-    return gather(list, &x, &y, &z);
+    const CellTerm *x = term_of(list, place, 0), *y = term_of(list, place, 1), *z = term_of(list, place, 2);
+    const bool is_flat = list->count[2] == 1 && list->period[2] == 0;
+    return is_flat ? gather(list, x, 1, y, z, 0) : gather(list, x, 1, y, z, 1);
 }
 
 // As cell_list_around, for only those cells that lie beyond a face.
 static size_t cell_list_beyond(const CellList *list, CellPlace place, CellFace face) {
-    const Stencil ahead = stencil_along(list, place, face.axis, face.direction, face.direction),
-                  first = stencil_along(list, place, (face.axis + 1) % 3, -1, 1),
-                  second = stencil_along(list, place, (face.axis + 2) % 3, -1, 1);
-    return gather(list, &ahead, &first, &second);
+    return gather(list, term_of(list, place, face.axis) + face.direction, 0,
+                  term_of(list, place, (face.axis + 1) % 3), term_of(list, place, (face.axis + 2) % 3), 1);
 }
 
 // Filing the balls.

@@ -33,6 +33,11 @@ typedef struct {
     uint32_t ball, image;
 } Neighbour;
 
+// What one coordinate of a cell adds to the index of the cell, and to that of its image.
+typedef struct {
+    uint32_t cell, image;
+} CellTerm;
+
 // A grid in which each ball is filed by its centre, so that all it can touch are in the cells around its own.
 // Along a periodic axis it spans the unit cell; along any other the outermost cells are endless.
 typedef struct {
@@ -42,6 +47,7 @@ typedef struct {
     Vec3 shifts[CELLS_AROUND];
     uint32_t images[CELLS_AROUND]; // the shifts that are along periodic axes alone
     int image_count;
+    CellTerm *terms[3];    // along each axis, for the coordinates from -1 to the count
     uint32_t *head, *next; // the first ball of each cell, and the one after each ball
     Neighbour *found;      // by the latest search
 } CellList;
@@ -175,6 +181,8 @@ void system_drop_stepper(System *system, uint32_t ball);
 Member *system_member(System *system, uint32_t ball);
 
 static inline void cell_list_close(CellList *list) {
+    for (int axis = 0; axis < 3; axis++)
+        free(list->terms[axis]);
     free(list->head);
     free(list->next);
     free(list->found);
