@@ -135,11 +135,11 @@ void calendar_report_pair(Calendar *calendar, const RigidBody *first, const Rigi
     report_hit(calendar, second->ball, &partner, vec3_scale(normal, -1), vec3_sub(VEC3_ZERO, incoming));
 }
 
-void calendar_report_contact(Calendar *calendar, const Island *island, const IslandContact *contact) {
-    const RigidBody *body = first_body(island, contact);
+void calendar_report_contact(Calendar *calendar, const IslandContact *contact) {
+    const RigidBody *body = contact->first;
     const Touch *touch = &contact->touch;
     if (is_between_balls(contact)) {
-        calendar_report_pair(calendar, body, second_body(island, contact), touch->normal);
+        calendar_report_pair(calendar, body, contact->second, touch->normal);
         return;
     }
     report_hit(calendar, body->ball, touch->id.primitive, touch->normal,

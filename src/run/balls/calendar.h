@@ -63,7 +63,7 @@ void calendar_leave_run(Calendar *calendar, uint32_t ball, const Event *event);
 void calendar_report_pair(Calendar *calendar, const RigidBody *first, const RigidBody *second, Vec3 normal);
 
 // The same for a contact of an island. A surface that breaks counts the hit at the end of the instant.
-void calendar_report_contact(Calendar *calendar, const Island *island, const IslandContact *contact);
+void calendar_report_contact(Calendar *calendar, const IslandContact *contact);
 
 void calendar_report_rest(Calendar *calendar, uint32_t ball, const Event *rest);
 

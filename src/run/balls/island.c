@@ -83,14 +83,16 @@ static void make_contacts(Island *island) {
     const System *system = island->system;
     ARRAY_RESERVE(island->contacts, island->pairs.count);
     ARRAY_EACH(const NearPair, pair, island->pairs) {
-        const uint32_t other = system->records[pair->other.ball].slot;
-        const bool swaps = pair->other.ball < island->bodies.items[pair->body].ball;
-        if (other != NO_BALL)
-            island->contacts.items[island->contacts.count++] =
-                (IslandContact){swaps ? other : pair->body,
-                                swaps ? pair->body : other,
-                                {vec3_scale(pair->normal, swaps ? -1 : 1), .gap = pair->gap},
-                                .shift = vec3_scale(system->cells.shifts[pair->other.image], swaps ? -1 : 1)};
+        const uint32_t slot = system->records[pair->other.ball].slot;
+        if (slot == NO_BALL)
+            continue;
+        RigidBody *own = &island->bodies.items[pair->body], *other = &island->bodies.items[slot];
+        const real sign = other->ball < own->ball ? -1 : 1;
+        island->contacts.items[island->contacts.count++] =
+            (IslandContact){sign < 0 ? other : own,
+                            sign < 0 ? own : other,
+                            {vec3_scale(pair->normal, sign), .gap = pair->gap},
+                            .shift = vec3_scale(system->cells.shifts[pair->other.image], sign)};
     }
     island->crowd = (uint32_t)(island->bodies.count - 1 + island->pairs.count - island->contacts.count);
 }
@@ -183,19 +185,18 @@ static bool is_covered(const Island *island, int index) {
     return false;
 }
 
-static uint32_t partner_of(const Island *island, const IslandContact *contact) {
-    return is_between_balls(contact) ? FIRST_BALL_INDEX + second_body(island, contact)->ball
+static uint32_t partner_of(const IslandContact *contact) {
+    return is_between_balls(contact) ? FIRST_BALL_INDEX + contact->second->ball
                                      : contact->touch.id.primitive->surface;
 }
 
 // The warm start: the force that this contact had in the last step, turned with the normal to stay within its
 // bounds.
 static void recall_force(const Island *island, IslandContact *contact) {
-    const Member *member = island->system->records[first_body(island, contact)->ball].member;
-    const uint32_t partner = partner_of(island, contact);
+    const uint32_t partner = partner_of(contact);
     const Vec3 normal = contact->touch.normal;
     real best = SAME_CONTACT_COSINE;
-    ARRAY_EACH(const Load, load, member->loads) {
+    ARRAY_EACH(const Load, load, member_of(island, contact->first)->loads) {
         const real cosine = vec3_dot(load->normal, normal);
         if (load->partner != partner || cosine <= best)
             continue;
@@ -210,9 +211,9 @@ void island_add_surfaces(Island *island, real reach) {
     const Geometry *geometry = island->system->geometry;
     const real lead = CORNER_MARGIN * island->time;
     const Manifold *manifold = &island->manifold;
+    RigidBody *const ground = &island->bodies.items[GROUND];
     island->reach = reach;
-    for (uint32_t place = 1; place < island->bodies.count; place++) {
-        const RigidBody *body = &island->bodies.items[place];
+    EACH_BODY(body, island) {
         if (body->inverse_mass == 0 ||
             (!layer_has_movers(&geometry->solids) &&
              geometry_is_clear(geometry, body->state.position, island_radius(island, body) + reach)))
@@ -224,10 +225,10 @@ void island_add_surfaces(Island *island, real reach) {
         for (int i = 0; i < manifold->count; i++)
             if (!is_ghost(manifold, &manifold->contacts[i], collider->shape.radius) && !is_covered(island, i))
                 ARRAY_PUSH(island->contacts,
-                           ((IslandContact){place, GROUND, .touch = touch_of(&manifold->contacts[i], lead)}));
+                           ((IslandContact){body, ground, .touch = touch_of(&manifold->contacts[i], lead)}));
     }
     EACH_CONTACT(contact, island)
-        if (first_body(island, contact)->inverse_mass > 0)
+        if (contact->first->inverse_mass > 0)
             recall_force(island, contact);
 }
 
@@ -238,8 +239,8 @@ bool island_remember(const Island *island) {
     EACH_CONTACT(contact, island) {
         is_pressed |= is_between_balls(contact) && normal_force(contact) > 0;
         if (contact->is_closed)
-            ARRAY_PUSH(member_of(island, first_body(island, contact))->loads,
-                       ((Load){partner_of(island, contact), contact->touch.normal, contact->force}));
+            ARRAY_PUSH(member_of(island, contact->first)->loads,
+                       ((Load){partner_of(contact), contact->touch.normal, contact->force}));
     }
     return is_pressed;
 }
@@ -247,7 +248,7 @@ bool island_remember(const Island *island) {
 // A ball that has left the region of its feature touches the next one, whose normal is most nearly the same.
 static Touch touch_on_surface(Island *island, const IslandContact *contact, Vec3 position, real duration) {
     const real time = island->time + duration, lead = (duration > 0 ? -CORNER_MARGIN : CORNER_MARGIN) * time;
-    const Collider *collider = island_collider(island, first_body(island, contact));
+    const Collider *collider = island_collider(island, contact->first);
     const Place place = place_of(collider, position, time + lead);
     Contact same;
     contact_from_id(&same, collider, contact->touch.id, &place);
@@ -267,7 +268,7 @@ static Touch touch_on_surface(Island *island, const IslandContact *contact, Vec3
 }
 
 Touch island_touch_after(Island *island, const IslandContact *contact, real duration) {
-    const RigidBody *first = first_body(island, contact), *second = second_body(island, contact);
+    const RigidBody *first = contact->first, *second = contact->second;
     const Vec3 position = vec3_madd(first->state.position, first->state.twist.linear, duration);
     if (!is_between_balls(contact))
         return touch_on_surface(island, contact, position, duration);

@@ -104,14 +104,6 @@ static inline Member *member_of(const Island *island, const RigidBody *body) {
     return island->system->records[body->ball].member;
 }
 
-static inline RigidBody *first_body(const Island *island, const IslandContact *contact) {
-    return &island->bodies.items[contact->first];
-}
-
-static inline RigidBody *second_body(const Island *island, const IslandContact *contact) {
-    return &island->bodies.items[contact->second];
-}
-
 static inline real island_size(const Island *island) {
     return (real)(island->bodies.count - 1);
 }
@@ -135,7 +127,7 @@ static inline real island_frame_end(const Island *island, const Frame *frame) {
 }
 
 static inline bool is_between_balls(const IslandContact *contact) {
-    return contact->second != GROUND;
+    return !contact->touch.id.primitive;
 }
 
 static inline bool is_on_stop(const Island *island, const IslandContact *contact) {
@@ -148,20 +140,17 @@ static inline real normal_force(const IslandContact *contact) {
 }
 
 // Of the first body over the second, or over a surface with this twist, if the contact had this normal.
-static inline Twist motion_along(const Island *island, const IslandContact *contact, Vec3 normal,
-                                 Twist surface) {
-    return twist_madd(relative_motion(first_body(island, contact), second_body(island, contact), normal),
-                      surface, -1);
+static inline Twist motion_along(const IslandContact *contact, Vec3 normal, Twist surface) {
+    return twist_madd(relative_motion(contact->first, contact->second, normal), surface, -1);
 }
 
-static inline Twist contact_motion(const Island *island, const IslandContact *contact) {
-    return motion_along(island, contact, contact->touch.normal, contact->touch.surface);
+static inline Twist contact_motion(const IslandContact *contact) {
+    return motion_along(contact, contact->touch.normal, contact->touch.surface);
 }
 
-static inline real closing_speed(const Island *island, const IslandContact *contact) {
-    const RigidBody *bodies = island->bodies.items;
-    const Vec3 other = vec3_add(bodies[contact->second].state.twist.linear, contact->touch.surface.linear);
-    return vec3_dot(contact->touch.normal, vec3_sub(other, bodies[contact->first].state.twist.linear));
+static inline real closing_speed(const IslandContact *contact) {
+    const Vec3 other = vec3_add(contact->second->state.twist.linear, contact->touch.surface.linear);
+    return vec3_dot(contact->touch.normal, vec3_sub(other, contact->first->state.twist.linear));
 }
 
 // All but the ground.

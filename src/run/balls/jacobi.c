@@ -302,8 +302,8 @@ static Layout choose_layout(RigidBodies *bodies, const IslandContacts *contacts,
             continue;
         layout.is_planar &= contact->touch.normal.z == 0 && is_planar(contact->bias);
         layout.has_friction |= may_have_friction && contact->friction + contact->spin_friction > 0;
-        bodies->items[contact->first].contacts++;
-        bodies->items[contact->second].contacts++;
+        contact->first->contacts++;
+        contact->second->contacts++;
     }
     return layout;
 }
@@ -321,8 +321,9 @@ static void set_row(BlockRow *row, int lane, real inverse_mass, real bias, real 
     row->impulse[lane] = row->previous[lane] = impulse;
 }
 
-static void pack_friction(Block *block, int lane, const RigidBody *a, const RigidBody *b,
-                          const IslandContact *contact, real duration, bool is_planar) {
+static void pack_friction(Block *block, int lane, const IslandContact *contact, real duration,
+                          bool is_planar) {
+    const RigidBody *a = contact->first, *b = contact->second;
     const Vec3 n = contact->touch.normal, tangent = is_planar ? (Vec3){-n.y, n.x, 0} : vec3_any_across(n),
                axes[2] = {tangent, vec3_cross(n, tangent)};
     const real ra = a->inertia.arm, rb = b->inertia.arm, lever = smaller_inertia(a, b).arm;
@@ -362,18 +363,19 @@ static void pack(Jacobi *jacobi, const RigidBodies *bodies, const IslandContacts
             continue;
         Block *block = &jacobi->blocks.items[packed / LANES];
         const int lane = (int)(packed++ % LANES);
-        const RigidBody *a = &bodies->items[contact->first], *b = &bodies->items[contact->second];
+        const RigidBody *a = contact->first, *b = contact->second;
         const Vec3 n = contact->touch.normal;
         if (lane == 0)
             memset(block, 0, sizeof *block);
-        block->bodies[0][lane] = contact->first, block->bodies[1][lane] = contact->second;
+        block->bodies[0][lane] = (uint32_t)(a - bodies->items);
+        block->bodies[1][lane] = (uint32_t)(b - bodies->items);
         block->weight[lane] = inverse_split_mass(a, 1, 0) + inverse_split_mass(b, 1, 0);
         set_lane(block->normal, lane, n);
         set_row(&block->rows[NORMAL], lane, block->weight[lane], vec3_dot(n, contact->bias.linear),
                 contact->kind == CONSTRAINT_BILATERAL ? -RANGE_MAX : 0,
                 duration * vec3_dot(n, contact->force.linear));
         if (layout.has_friction)
-            pack_friction(block, lane, a, b, contact, duration, layout.is_planar);
+            pack_friction(block, lane, contact, duration, layout.is_planar);
     }
     jacobi->blocks.count = (packed + LANES - 1) / LANES;
 }

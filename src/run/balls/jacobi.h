@@ -24,7 +24,7 @@ typedef enum {
 } ConstraintKind;
 
 typedef struct {
-    uint32_t first, second; // among the bodies
+    RigidBody *first, *second;
     Touch touch;
     Vec3 shift; // from the second body to its image that touches, in a periodic scene
     ConstraintKind kind;
@@ -36,6 +36,7 @@ typedef struct {
     real friction, rolling, spin_friction;
 } IslandContact;
 
+typedef ARRAY(RigidBody) RigidBodies;
 typedef ARRAY(IslandContact) IslandContacts;
 
 typedef struct {

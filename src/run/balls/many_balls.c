@@ -140,7 +140,7 @@ static void report_rest(Calendar *calendar, const Island *island, const RigidBod
 
 // A `stop` bears nothing, so the ball's path runs into it. This lists the event at the time when it does.
 static void predict_stop(Island *island, const IslandContact *contact) {
-    const RigidBody *body = first_body(island, contact);
+    const RigidBody *body = contact->first;
     Trajectory path = member_of(island, body)->path;
     path.c[1] = vec3_madd(path.degree > 0 ? path.c[1] : VEC3_ZERO, contact->touch.surface.linear, -path.unit);
     path.degree += path.degree == 0;
@@ -148,7 +148,7 @@ static void predict_stop(Island *island, const IslandContact *contact) {
     contact_from_id(&stop, island_collider(island, body), contact->touch.id,
                     &(Place){path.c[0], {island->time, 0}, island->diameter});
     TimeOfImpact impact = {0};
-    if ((contact->touch.gap > island->slop || closing_speed(island, contact) < 0) &&
+    if ((contact->touch.gap > island->slop || closing_speed(contact) < 0) &&
         !(isfinite(path.end) && time_of_impact(&stop.feature,
                                                &(ToiQuery){&path, body->radius, island_rounding(island),
                                                            path.end, .horizon = path.end},
@@ -227,7 +227,7 @@ static void crush(ManyBalls *run) {
         if (is_between_balls(contact) || normal_force(contact) < least_load)
             continue;
         if (breakage_is_brittle(&island->system->breakage, contact->touch.id.primitive->surface)) {
-            calendar_report_contact(&run->calendar, island, contact);
+            calendar_report_contact(&run->calendar, contact);
             calendar_end_instant(&run->calendar);
             return;
         }
@@ -235,8 +235,8 @@ static void crush(ManyBalls *run) {
     }
     EACH_CONTACT(contact, island)
         if (!(normal_force(contact) < least_load)) { // also a force that has no value
-            crush_ball(run, first_body(island, contact), &surfaces);
-            crush_ball(run, second_body(island, contact), &surfaces);
+            crush_ball(run, contact->first, &surfaces);
+            crush_ball(run, contact->second, &surfaces);
         }
 }
 
@@ -361,7 +361,7 @@ static bool finish_instant(ManyBalls *run, Problem *problem) {
         if (!pair_impact_play(&run->impact, calendar, run->hitting.items, run->hitting.count, problem))
             return false;
         ARRAY_EACH(const StruckBall, hit, run->impact.struck)
-            press(run, hit->ball, hit->slow);
+            press(run, hit->body.ball, hit->slow);
     }
     run->watchdog.segments += run->waiting.count > 0 ? ISLAND_WORK : 0;
     if (!step_islands(run, problem))

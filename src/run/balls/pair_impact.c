@@ -11,33 +11,31 @@ enum { STEPS_PER_PAIR = 16, STEPS_MORE = 64 };
 // Friction at one pair changes the slip at the next. Each sweep takes energy out, so stopping early is safe.
 enum { FRICTION_SWEEPS_MAX = 64 };
 
-static inline real impact_closing_speed(const ImpactGraph *graph, const ImpactPair *pair) {
-    const Vec3 other = vec3_add(graph->bodies[pair->second].state.twist.linear, pair->surface);
-    return vec3_dot(pair->normal, vec3_sub(other, graph->bodies[pair->first].state.twist.linear));
+static inline real impact_closing_speed(const ImpactPair *pair) {
+    const Vec3 other = vec3_add(pair->second->state.twist.linear, pair->surface);
+    return vec3_dot(pair->normal, vec3_sub(other, pair->first->state.twist.linear));
 }
 
 // (1 / m1 + 1 / m2) n.n. The factor n.n is 1 but for rounding, which would else change the energy the same
 // way at every hit.
-static real inverse_normal_mass(const ImpactGraph *graph, const ImpactPair *pair) {
-    return (graph->bodies[pair->first].inverse_mass + graph->bodies[pair->second].inverse_mass) *
-           vec3_dot(pair->normal, pair->normal);
+static real inverse_normal_mass(const ImpactPair *pair) {
+    return (pair->first->inverse_mass + pair->second->inverse_mass) * vec3_dot(pair->normal, pair->normal);
 }
 
-static void push_apart(ImpactGraph *graph, ImpactPair *pair, real impulse) {
-    RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
-    Twist *a = &first->state.twist, *b = &second->state.twist;
-    a->linear = vec3_madd_or_zero(a->linear, pair->normal, impulse * first->inverse_mass);
-    b->linear = vec3_madd_or_zero(b->linear, pair->normal, -impulse * second->inverse_mass);
+static void push_apart(ImpactPair *pair, real impulse) {
+    Twist *a = &pair->first->state.twist, *b = &pair->second->state.twist;
+    a->linear = vec3_madd_or_zero(a->linear, pair->normal, impulse * pair->first->inverse_mass);
+    b->linear = vec3_madd_or_zero(b->linear, pair->normal, -impulse * pair->second->inverse_mass);
     pair->impulse += impulse;
 }
 
 // The sum of m u^2 over the free pairs, which close at speeds u. It is 0 if all are within their tolerance.
-static real residual_norm(const ImpactGraph *graph) {
+static real residual_norm(const ImpactPairs *pairs) {
     real sum = 0;
     bool settled = true;
-    ARRAY_EACH(const ImpactPair, pair, graph->pairs) {
-        const real closing = pair->is_free ? impact_closing_speed(graph, pair) : 0;
-        sum += closing * closing / inverse_normal_mass(graph, pair);
+    ARRAY_EACH(const ImpactPair, pair, *pairs) {
+        const real closing = pair->is_free ? impact_closing_speed(pair) : 0;
+        sum += closing * closing / inverse_normal_mass(pair);
         settled &= fabs(closing) <= pair->tolerance / 2;
     }
     return settled ? 0 : sum;
@@ -45,17 +43,17 @@ static real residual_norm(const ImpactGraph *graph) {
 
 // The next direction of search, which keeps this share of the last. Returns the curvature along it: the sum
 // of J.J / m, for the impulse J that it gives each body.
-static real turn_direction(ImpactGraph *graph, real share) {
-    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
-        RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
-        const real descent = impact_closing_speed(graph, pair) / inverse_normal_mass(graph, pair);
+static real turn_direction(ImpactPairs *pairs, real share) {
+    ARRAY_EACH(ImpactPair, pair, *pairs) {
+        RigidBody *first = pair->first, *second = pair->second;
+        const real descent = impact_closing_speed(pair) / inverse_normal_mass(pair);
         pair->direction = pair->is_free ? descent + share * pair->direction : 0;
         first->response = vec3_madd(first->response, pair->normal, pair->direction);
         second->response = vec3_madd(second->response, pair->normal, -pair->direction);
     }
     real curvature = 0;
-    ARRAY_EACH(const ImpactPair, pair, graph->pairs) {
-        RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
+    ARRAY_EACH(const ImpactPair, pair, *pairs) {
+        RigidBody *first = pair->first, *second = pair->second;
         curvature += first->inverse_mass * vec3_dot(first->response, first->response);
         curvature += second->inverse_mass * vec3_dot(second->response, second->response);
         first->response = second->response = VEC3_ZERO;
@@ -64,40 +62,40 @@ static real turn_direction(ImpactGraph *graph, real share) {
 }
 
 // Goes as much of this way as leaves no impulse negative. False if that is not all of it.
-static bool take_step(ImpactGraph *graph, real wanted) {
+static bool take_step(ImpactPairs *pairs, real wanted) {
     real step = wanted;
-    ARRAY_EACH(const ImpactPair, pair, graph->pairs)
+    ARRAY_EACH(const ImpactPair, pair, *pairs)
         if (pair->direction < 0)
             step = smaller(step, -pair->impulse / pair->direction);
-    ARRAY_EACH(ImpactPair, pair, graph->pairs) {
+    ARRAY_EACH(ImpactPair, pair, *pairs) {
         const real impulse = step * pair->direction;
-        push_apart(graph, pair, -impulse >= (1 - ROUNDING) * pair->impulse ? -pair->impulse : impulse);
+        push_apart(pair, -impulse >= (1 - ROUNDING) * pair->impulse ? -pair->impulse : impulse);
     }
     return step == wanted;
 }
 
 // The least pushes that leave no pair closing, by conjugate gradients with bounds (Polyak 1969). They treat
 // all the pairs alike, and so keep any symmetry.
-static void compress(ImpactGraph *graph) {
+static void compress(ImpactPairs *pairs) {
     real norm = 0, last_norm = INFINITY;
-    for (size_t steps = STEPS_PER_PAIR * graph->pairs.count + STEPS_MORE; steps > 0; steps--) {
+    for (size_t steps = STEPS_PER_PAIR * pairs->count + STEPS_MORE; steps > 0; steps--) {
         if (norm == 0) {
-            ARRAY_EACH(ImpactPair, pair, graph->pairs) {
-                pair->is_free = pair->impulse > 0 || impact_closing_speed(graph, pair) > pair->tolerance / 2;
+            ARRAY_EACH(ImpactPair, pair, *pairs) {
+                pair->is_free = pair->impulse > 0 || impact_closing_speed(pair) > pair->tolerance / 2;
                 pair->direction = 0;
             }
-            norm = residual_norm(graph), last_norm = INFINITY;
+            norm = residual_norm(pairs), last_norm = INFINITY;
         }
-        const real curvature = norm > 0 ? turn_direction(graph, norm / last_norm) : 0;
+        const real curvature = norm > 0 ? turn_direction(pairs, norm / last_norm) : 0;
         if (!(curvature > 0))
             return;
         last_norm = norm;
-        norm = take_step(graph, norm / curvature) ? residual_norm(graph) : 0;
+        norm = take_step(pairs, norm / curvature) ? residual_norm(pairs) : 0;
     }
 }
 
-static void rub(ImpactGraph *graph, const ImpactPair *pair, Vec3 impulse) {
-    RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
+static void rub(const ImpactPair *pair, Vec3 impulse) {
+    RigidBody *first = pair->first, *second = pair->second;
     const Twist on_first = twist_of_impulse(impulse, pair->normal, first->inertia),
                 on_second = twist_of_impulse(impulse, vec3_scale(pair->normal, -1), second->inertia);
     first->state.twist = twist_madd(first->state.twist, on_first, first->inverse_mass);
@@ -111,8 +109,8 @@ static real inverse_shared_mass(const RigidBody *body) {
 
 // The impulse of friction F that would stop the slip, within Coulomb's limit |F| <= coefficient P. Sets the
 // step to that from the F so far, and is true if the step is more than rounding.
-static bool find_friction_step(const ImpactGraph *graph, ImpactPair *pair, real coefficient) {
-    const RigidBody *first = &graph->bodies[pair->first], *second = &graph->bodies[pair->second];
+static bool find_friction_step(ImpactPair *pair, real coefficient) {
+    const RigidBody *first = pair->first, *second = pair->second;
     const Twist other = {vec3_add(second->state.twist.linear, pair->surface), second->state.twist.angular};
     const Vec3 slip = vec3_sub(twist_tangential(first->state.twist, pair->normal, first->inertia),
                                twist_tangential(other, vec3_scale(pair->normal, -1), second->inertia));
@@ -126,44 +124,44 @@ static bool find_friction_step(const ImpactGraph *graph, ImpactPair *pair, real 
 }
 
 // As on a surface, a grip turns the slip s into -tangential s, if Coulomb's limit allows.
-static void apply_friction(ImpactGraph *graph, real tangential) {
-    ARRAY_EACH(const ImpactPair, pair, graph->pairs)
-        graph->bodies[pair->first].contacts = graph->bodies[pair->second].contacts = 0;
-    ARRAY_EACH(const ImpactPair, pair, graph->pairs) {
-        graph->bodies[pair->first].contacts++;
-        graph->bodies[pair->second].contacts++;
+static void apply_friction(ImpactPairs *pairs, real tangential) {
+    ARRAY_EACH(const ImpactPair, pair, *pairs)
+        pair->first->contacts = pair->second->contacts = 0;
+    ARRAY_EACH(const ImpactPair, pair, *pairs) {
+        pair->first->contacts++;
+        pair->second->contacts++;
     }
     bool slips = true;
-    for (int sweeps = graph->pairs.count > 1 ? FRICTION_SWEEPS_MAX : 1; slips && sweeps > 0; sweeps--) {
+    for (int sweeps = pairs->count > 1 ? FRICTION_SWEEPS_MAX : 1; slips && sweeps > 0; sweeps--) {
         slips = false;
-        ARRAY_EACH(ImpactPair, pair, graph->pairs)
-            slips |= find_friction_step(graph, pair, pair->coefficient / (1 + tangential));
-        ARRAY_EACH(ImpactPair, pair, graph->pairs) {
-            rub(graph, pair, pair->friction_step);
+        ARRAY_EACH(ImpactPair, pair, *pairs)
+            slips |= find_friction_step(pair, pair->coefficient / (1 + tangential));
+        ARRAY_EACH(ImpactPair, pair, *pairs) {
+            rub(pair, pair->friction_step);
             pair->friction = vec3_add(pair->friction, pair->friction_step);
         }
     }
-    for (size_t i = 0; tangential > 0 && i < graph->pairs.count; i++)
-        rub(graph, &graph->pairs.items[i], vec3_scale(graph->pairs.items[i].friction, tangential));
+    for (size_t i = 0; tangential > 0 && i < pairs->count; i++)
+        rub(&pairs->items[i], vec3_scale(pairs->items[i].friction, tangential));
 }
 
 // Poisson's two phases: the impulses P that stop all the closing, and then e P more. For a lone pair that
 // closes at u, the sum is (1 + e) u / (1 / m1 + 1 / m2).
-void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential) {
-    ImpactPair *const pairs = graph->pairs.items;
-    if (graph->pairs.count == 1) {
-        const real closing = larger(impact_closing_speed(graph, pairs), 0);
-        push_apart(graph, pairs, (1 + restitution) * closing / inverse_normal_mass(graph, pairs));
+void pair_impact_solve(ImpactPairs *pairs, real restitution, real tangential) {
+    if (pairs->count == 1) {
+        ImpactPair *pair = pairs->items;
+        push_apart(pair,
+                   (1 + restitution) * larger(impact_closing_speed(pair), 0) / inverse_normal_mass(pair));
     } else {
-        compress(graph);
-        ARRAY_EACH(ImpactPair, pair, graph->pairs)
-            push_apart(graph, pair, restitution * pair->impulse);
+        compress(pairs);
+        ARRAY_EACH(ImpactPair, pair, *pairs)
+            push_apart(pair, restitution * pair->impulse);
     }
     bool has_friction = false;
-    ARRAY_EACH(const ImpactPair, pair, graph->pairs)
+    ARRAY_EACH(const ImpactPair, pair, *pairs)
         has_friction |= pair->coefficient > 0;
     if (has_friction)
-        apply_friction(graph, tangential);
+        apply_friction(pairs, tangential);
 }
 
 // Inelastic collapse: hits that follow each other ever more closely, and would have no end. A hit is close if
@@ -188,8 +186,8 @@ enum { JAM_CLOSE_HITS = 32, JAM_TIGHT_HITS = 256, COARSE_JAM_HITS = 8 };
 enum { CLOSE_HITS_MAX = 1 << 25 };
 
 // The diameter that a pair's lengths are relative to: the smaller one, unless that is a point's.
-static inline real pair_diameter(const System *system, const uint32_t balls[2]) {
-    const real radius = system->particles[balls[0]].radius, other = system->particles[balls[1]].radius;
+static inline real pair_diameter(const ImpactPair *pair) {
+    const real radius = pair->first->radius, other = pair->second->radius;
     return radius > 0 && other > 0 ? 2 * smaller(radius, other) : 2 * (radius + other);
 }
 
@@ -229,7 +227,7 @@ static bool is_jam(const System *system, const uint32_t balls[2], real restituti
 // The speed up to which this hit has no rebound. In a jam, no speed has one.
 static real slow_speed(const System *system, const uint32_t balls[2], const ImpactPair *pair, real closing,
                        real restitution) {
-    const real diameter = pair_diameter(system, balls),
+    const real diameter = pair_diameter(pair),
                weight = fabs(vec3_dot(system->shot->world.gravity, pair->normal));
     real close_hits = INFINITY;
     bool is_coarse = false;
@@ -252,7 +250,7 @@ static real slow_speed(const System *system, const uint32_t balls[2], const Impa
 
 // For each ball that rebounds. Fails if it rattles without end.
 static bool count_hit(System *system, const StruckBall *hit, Problem *problem) {
-    const uint32_t ball = hit->ball;
+    const uint32_t ball = hit->body.ball;
     BallRecord *record = &system->records[ball];
     const real travel = travel_since_last_hit(system, ball, hit->closing);
     const bool is_close = travel < CLOSE_TRAVEL * hit->diameter;
@@ -277,23 +275,22 @@ static uint32_t partner_due(const System *system, uint32_t ball) {
     return system_has_come(system, hit->time) && !system_is_stale(system, hit) ? hit->partner : NO_BALL;
 }
 
-// Returns the ball's place among the bodies, where it may be already.
-static uint32_t add_body(PairImpact *impact, System *system, uint32_t ball) {
-    if (system->records[ball].slot == NO_BALL) {
-        system->records[ball].slot = (uint32_t)impact->bodies.count;
-        ARRAY_PUSH(impact->bodies, system_body(system, ball, system->now));
-        ARRAY_PUSH(impact->struck, ((StruckBall){ball, .diameter = INFINITY}));
+// The ball may have a body already.
+static RigidBody *add_body(PairImpact *impact, System *system, uint32_t ball) {
+    uint32_t *slot = &system->records[ball].slot;
+    if (*slot == NO_BALL) {
+        *slot = (uint32_t)impact->struck.count++;
+        impact->struck.items[*slot] =
+            (StruckBall){system_body(system, ball, system->now), .diameter = INFINITY};
     }
-    return system->records[ball].slot;
+    return &impact->struck.items[*slot].body;
 }
 
 // The offset is from the other ball's centre to this one's.
 static void add_pair(PairImpact *impact, System *system, uint32_t ball, uint32_t other, Vec3 offset) {
-    const uint32_t first = add_body(impact, system, ball), second = add_body(impact, system, other);
-    const RigidBody *bodies = impact->graph.bodies = impact->bodies.items;
-    const real tolerance =
-        closing_tolerance(system, bodies[first].state.twist.linear, bodies[second].state.twist.linear);
-    ARRAY_PUSH(impact->graph.pairs,
+    RigidBody *first = add_body(impact, system, ball), *second = add_body(impact, system, other);
+    const real tolerance = closing_tolerance(system, first->state.twist.linear, second->state.twist.linear);
+    ARRAY_PUSH(impact->pairs,
                ((ImpactPair){first, second, vec3_unit(offset), tolerance,
                              .coefficient = material_between_balls(&system->shot->world).friction}));
 }
@@ -378,20 +375,19 @@ static Vec3 without_residue(Vec3 velocity, real residue) {
 // row.
 static bool rebound(PairImpact *impact, Calendar *calendar, size_t first, real restitution,
                     Problem *problem) {
-    ImpactGraph *graph = &impact->graph;
     for (size_t i = first; i < impact->struck.count; i++)
         if (!count_hit(&calendar->system, &impact->struck.items[i], problem))
             return false;
     real residue = 0;
-    ARRAY_EACH(const ImpactPair, pair, graph->pairs) {
-        if (impact_closing_speed(graph, pair) > pair->slow)
-            calendar_report_pair(calendar, &graph->bodies[pair->first], &graph->bodies[pair->second],
-                                 pair->normal);
+    ARRAY_EACH(const ImpactPair, pair, impact->pairs) {
+        if (impact_closing_speed(pair) > pair->slow)
+            calendar_report_pair(calendar, pair->first, pair->second, pair->normal);
         residue = larger(residue, pair->tolerance);
     }
-    pair_impact_solve(graph, restitution, calendar->system.shot->world.material.tangential);
+    pair_impact_solve(&impact->pairs, restitution, calendar->system.shot->world.material.tangential);
     for (size_t i = first; i < impact->struck.count; i++) {
-        graph->bodies[i].state.twist.linear = without_residue(graph->bodies[i].state.twist.linear, residue);
+        Twist *twist = &impact->struck.items[i].body.state.twist;
+        twist->linear = without_residue(twist->linear, residue);
         impact->struck.items[i].rebounds = true;
     }
     return true;
@@ -404,11 +400,10 @@ static bool strike_cluster(PairImpact *impact, Calendar *calendar, size_t first,
     const Coefficient law = material_between_balls(&system->shot->world).restitution;
     real least_restitution = 1, slow = 0;
     bool is_fast = false;
-    ARRAY_EACH(ImpactPair, pair, impact->graph.pairs) {
-        StruckBall *const both[] = {&impact->struck.items[pair->first], &impact->struck.items[pair->second]};
-        const uint32_t balls[] = {both[0]->ball, both[1]->ball};
-        const real closing = larger(impact_closing_speed(&impact->graph, pair), 0),
-                   speed = larger(closing, pair->tolerance), restitution = restitution_at(law, speed);
+    ARRAY_EACH(ImpactPair, pair, impact->pairs) {
+        const uint32_t balls[] = {pair->first->ball, pair->second->ball};
+        const real closing = larger(impact_closing_speed(pair), 0), speed = larger(closing, pair->tolerance),
+                   restitution = restitution_at(law, speed);
         if (isnan(restitution))
             return restitution_fail(law.formula, speed, problem);
         pair->slow = slow_speed(system, balls, pair, closing, restitution);
@@ -416,8 +411,9 @@ static bool strike_cluster(PairImpact *impact, Calendar *calendar, size_t first,
         slow = larger(slow, pair->slow);
         is_fast |= closing > pair->slow;
         for (int side = 0; side < 2; side++) {
-            both[side]->closing = larger(both[side]->closing, closing);
-            both[side]->diameter = smaller(both[side]->diameter, pair_diameter(system, balls));
+            StruckBall *hit = &impact->struck.items[system->records[balls[side]].slot];
+            hit->closing = larger(hit->closing, closing);
+            hit->diameter = smaller(hit->diameter, pair_diameter(pair));
         }
     }
     if (is_fast && isfinite(slow))
@@ -434,13 +430,14 @@ static bool strike_clusters(PairImpact *impact, Calendar *calendar, const uint32
     for (const uint32_t *seed = seeds; seed < seeds + count; seed++) {
         if (system->records[*seed].slot != NO_BALL || system->records[*seed].path == PATH_NONE)
             continue;
-        const size_t first = add_body(impact, system, *seed);
-        impact->graph.pairs.count = 0;
+        const size_t first = impact->struck.count;
+        add_body(impact, system, *seed);
+        impact->pairs.count = 0;
         for (size_t i = first; i < impact->struck.count; i++)
-            if (!add_pairs_of(impact, system, impact->struck.items[i].ball, takes_predicted, problem))
+            if (!add_pairs_of(impact, system, impact->struck.items[i].body.ball, takes_predicted, problem))
                 return false;
-        if (impact->graph.pairs.count == 0) {
-            impact->bodies.count = impact->struck.count = first;
+        if (impact->pairs.count == 0) {
+            impact->struck.count = first;
             system->records[*seed].slot = NO_BALL;
         } else if (!strike_cluster(impact, calendar, first, problem))
             return false;
@@ -453,21 +450,21 @@ static bool strike_clusters(PairImpact *impact, Calendar *calendar, const uint32
 // same reason, no path changes until all the clusters are solved.
 bool pair_impact_play(PairImpact *impact, Calendar *calendar, const uint32_t *seeds, size_t count,
                       Problem *problem) {
-    impact->bodies.count = impact->struck.count = impact->graph.pairs.count = 0;
+    ARRAY_RESERVE(impact->struck, calendar->system.count);
+    impact->struck.count = impact->pairs.count = 0;
     if (add_lone_pair(impact, calendar, seeds, count) && !strike_cluster(impact, calendar, 0, problem))
         return false;
     for (int pass = 0; pass < 2 && impact->struck.count == 0; pass++)
         if (!strike_clusters(impact, calendar, seeds, count, pass == 1, problem))
             return false;
     bool has_rebound = false;
-    for (size_t i = 0; i < impact->struck.count; i++) {
-        const RigidBody *body = &impact->bodies.items[i];
-        calendar->system.records[body->ball].slot = NO_BALL;
-        if (!impact->struck.items[i].rebounds)
+    ARRAY_EACH(const StruckBall, hit, impact->struck) {
+        calendar->system.records[hit->body.ball].slot = NO_BALL;
+        if (!hit->rebounds)
             continue;
         has_rebound = true;
-        calendar_halt(calendar, body->ball);
-        if (!calendar_launch(calendar, body->ball, &body->state.twist, problem))
+        calendar_halt(calendar, hit->body.ball);
+        if (!calendar_launch(calendar, hit->body.ball, &hit->body.state.twist, problem))
             return false;
     }
     if (has_rebound)
@@ -476,7 +473,6 @@ bool pair_impact_play(PairImpact *impact, Calendar *calendar, const uint32_t *se
 }
 
 void pair_impact_free(PairImpact *impact) {
-    free(impact->bodies.items);
     free(impact->struck.items);
-    free(impact->graph.pairs.items);
+    free(impact->pairs.items);
 }

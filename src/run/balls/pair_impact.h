@@ -13,26 +13,22 @@
 #define CLOSE_TRAVEL 0.005
 
 typedef struct {
-    uint32_t first, second; // among the bodies
-    Vec3 normal;            // towards the first
-    real tolerance;         // the rounding in their closing speed
-    real coefficient;       // of friction
-    Vec3 surface;           // the velocity of the surface, if the second body stands for one
-    real slow;              // the caller's own: the speed up to which this hit has no rebound
-    // The solver's own.
+    RigidBody *first, *second;
+    Vec3 normal;      // towards the first
+    real tolerance;   // the rounding in their closing speed
+    real coefficient; // of friction
+    Vec3 surface;     // the velocity of the surface, if the second body stands for one
+    real slow;        // the caller's own: the speed up to which this hit has no rebound
+    // The solver's own, which start at zero.
     real impulse, direction; // along the normal
     Vec3 friction, friction_step;
     bool is_free;
 } ImpactPair;
 
-// A cluster: pairs that strike at one instant. It need not use all the bodies.
-typedef struct {
-    RigidBody *bodies;
-    ARRAY(ImpactPair) pairs;
-} ImpactGraph;
+typedef ARRAY(ImpactPair) ImpactPairs;
 
 typedef struct {
-    uint32_t ball;
+    RigidBody body;
     real closing, diameter; // the fastest and the smallest of its pairs
     real slow;              // the speed up to which the hits of its cluster have no rebound
     bool rebounds;
@@ -40,9 +36,8 @@ typedef struct {
 
 // Working memory, which starts zeroed.
 typedef struct {
-    RigidBodies bodies;       // of all the clusters so far
-    ARRAY(StruckBall) struck; // one for each body
-    ImpactGraph graph;        // of the latest cluster
+    ARRAY(StruckBall) struck; // of all the clusters so far; with room for every ball, so that it never moves
+    ImpactPairs pairs;        // of the latest cluster
 } PairImpact;
 
 // The seeds are the balls whose hits are due, and every closing pair has one of them. It tells the rows, and
@@ -52,6 +47,6 @@ bool pair_impact_play(PairImpact *impact, Calendar *calendar, const uint32_t *se
 void pair_impact_free(PairImpact *impact);
 
 // The law alone, on all the pairs together. Its result does not depend on their order.
-void pair_impact_solve(ImpactGraph *graph, real restitution, real tangential);
+void pair_impact_solve(ImpactPairs *pairs, real restitution, real tangential);
 
 #endif

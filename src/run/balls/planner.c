@@ -104,12 +104,12 @@ static bool cut_at_surfaces(Island *island, bool is_long, Problem *problem) {
 }
 
 static bool is_hit(const Island *island, const IslandContact *contact, real slow) {
-    return contact->touch.gap <= island->slop && closing_speed(island, contact) > slow;
+    return contact->touch.gap <= island->slop && closing_speed(contact) > slow;
 }
 
 static bool is_lasting(const Island *island, const IslandContact *contact, real slow) {
     return contact->is_closed && normal_force(contact) > 0 && contact->touch.gap <= island->slop &&
-           fabs(closing_speed(island, contact)) <= slow;
+           fabs(closing_speed(contact)) <= slow;
 }
 
 // The stepper and pair impacts need lasting contacts to touch, roll or stand to rounding. So their gaps are
@@ -134,7 +134,7 @@ static void lift_points(Island *island) {
     bool is_deep = false;
     EACH_CONTACT(contact, island)
         is_deep |= !is_between_balls(contact) && !is_on_stop(island, contact) &&
-                   -contact->touch.gap > POINT_DEPTH * island_radius(island, first_body(island, contact));
+                   -contact->touch.gap > POINT_DEPTH * island_radius(island, contact->first);
     if (is_deep)
         rattle_separate(island, POINT_DEPTH * island->slop, SEPARATION_SWEEPS, SEPARATION_PASSES);
 }
@@ -146,16 +146,14 @@ static bool close_contacts(Island *island, real slow, bool is_hitting) {
         contact->kind = contact->touch.gap <= island->slop && !is_on_stop(island, contact)
                             ? CONSTRAINT_UNILATERAL
                             : CONSTRAINT_OFF;
-        absorbs |=
-            contact->kind != CONSTRAINT_OFF && closing_speed(island, contact) > STILL_SPEED * island->speed;
+        absorbs |= contact->kind != CONSTRAINT_OFF && closing_speed(contact) > STILL_SPEED * island->speed;
     }
     if (absorbs && !is_hitting && !island->is_coarse)
         rattle_absorb(island, &(Accuracy){SOLVER_TOLERANCE * island->speed, CAREFUL_SWEEPS, .slow = slow});
     EACH_CONTACT(contact, island) {
-        contact->is_closed = island->is_coarse
-                                 ? contact->kind != CONSTRAINT_OFF || normal_force(contact) > 0
-                                 : contact->kind != CONSTRAINT_OFF &&
-                                       closing_speed(island, contact) >= -HOP_SPEED * island->speed;
+        contact->is_closed = island->is_coarse ? contact->kind != CONSTRAINT_OFF || normal_force(contact) > 0
+                                               : contact->kind != CONSTRAINT_OFF &&
+                                                     closing_speed(contact) >= -HOP_SPEED * island->speed;
         has_pair |= contact->is_closed && is_between_balls(contact);
     }
     return has_pair;

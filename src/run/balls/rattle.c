@@ -55,9 +55,8 @@ static void set_resistances(Island *island, real slow) {
     EACH_CONTACT(contact, island) {
         const Material material =
             is_between_balls(contact) ? between_balls : island_material(island, contact);
-        const Vec3 normal = contact->touch.normal,
-                   slip = vec3_across(contact_motion(island, contact).linear, normal);
-        const Inertia inertia = smaller_inertia(first_body(island, contact), second_body(island, contact));
+        const Vec3 normal = contact->touch.normal, slip = vec3_across(contact_motion(contact).linear, normal);
+        const Inertia inertia = smaller_inertia(contact->first, contact->second);
         const bool rolls = material.friction > 0 && inertia.arm > 0 && vec3_dot(slip, slip) <= slow * slow;
         contact->friction = material.friction;
         contact->spin_friction = material.spin_friction;
@@ -103,11 +102,10 @@ static bool solve(Island *island, const Twist *free, real duration, const Accura
 }
 
 // Halfway through the drift from one touch to the other, in the axes of the first.
-static Twist motion_halfway(const Island *island, const IslandContact *contact, const Touch *touch,
-                            const Touch *other) {
+static Twist motion_halfway(const IslandContact *contact, const Touch *touch, const Touch *other) {
     const Vec3 normal = touch->normal, halfway = vec3_scale(vec3_add(normal, other->normal), 0.5);
     const Twist surface = twist_madd(touch->surface, twist_madd(other->surface, touch->surface, -1), 0.5),
-                motion = motion_along(island, contact, halfway, surface);
+                motion = motion_along(contact, halfway, surface);
     return (Twist){vec3_across(vec3_across(motion.linear, halfway), normal),
                    vec3_madd(vec3_across(vec3_across(motion.angular, halfway), normal), normal,
                              vec3_dot(motion.angular, halfway))};
@@ -120,8 +118,8 @@ static real linearise(Island *island, IslandContact *contact, real duration) {
     const Touch *start = &contact->touch, end = island_touch_after(island, contact, duration);
     const real opening = (end.gap - smaller(start->gap, 0)) / duration,
                old = vec3_dot(contact->bias.linear, start->normal);
-    contact->bias = twist_madd(motion_halfway(island, contact, start, &end),
-                               motion_along(island, contact, start->normal, (Twist){0}), -1);
+    contact->bias = twist_madd(motion_halfway(contact, start, &end),
+                               motion_along(contact, start->normal, (Twist){0}), -1);
     contact->bias.linear = vec3_madd(contact->bias.linear, start->normal, opening);
     return contact->kind == CONSTRAINT_OFF ? -opening
                                            : fabs(vec3_dot(contact->bias.linear, start->normal) - old);
@@ -130,7 +128,7 @@ static real linearise(Island *island, IslandContact *contact, real duration) {
 // Friction opposes the motion at the end of each half of the step. For second order in 3D, it must oppose the
 // mean of that and the motion at the start, wherever that is fast.
 static void lead_fast_motion(const Island *island, IslandContact *contact, Twist start, real duration) {
-    const RigidBody *first = first_body(island, contact), *second = second_body(island, contact);
+    const RigidBody *first = contact->first, *second = contact->second;
     const Vec3 slip = vec3_across(start.linear, contact->touch.normal),
                roll = vec3_across(start.angular, contact->touch.normal);
     const real mobility = first->inverse_mass * inverse_tangential_mass(first->inertia) +
@@ -147,7 +145,7 @@ static void lead_fast_motion(const Island *island, IslandContact *contact, Twist
 static bool may_close(const Island *island, const IslandContact *contact, real duration) {
     return !is_on_stop(island, contact) &&
            contact->touch.gap <=
-               duration * (2 * larger(closing_speed(island, contact), 0) +
+               duration * (2 * larger(closing_speed(contact), 0) +
                            2 * duration * vec3_length(island->system->shot->world.gravity)) +
                    island->slop;
 }
@@ -172,7 +170,7 @@ static bool first_half(Island *island, real duration, const Accuracy *accuracy, 
         set_twists(island, start);
         EACH_CONTACT(contact, island)
             if (is_careful && contact->is_closed)
-                lead_fast_motion(island, contact, contact_motion(island, contact), duration / 2);
+                lead_fast_motion(island, contact, contact_motion(contact), duration / 2);
         if (!solve(island, free, duration / 2, accuracy))
             return false;
     }
@@ -190,12 +188,11 @@ static void drift(Island *island, real duration, const Accuracy *accuracy) {
                                           vec3_dot(contact->force.linear, normal));
         const bool holds = contact->is_closed &&
                            (bears || contact->touch.gap <= (accuracy->is_careful ? 0 : island->slop)) &&
-                           !(was_open && closing_speed(island, contact) > accuracy->slow);
+                           !(was_open && closing_speed(contact) > accuracy->slow);
         contact->kind = holds ? CONSTRAINT_UNILATERAL : CONSTRAINT_OFF;
         contact->bias = twist_madd((Twist){0}, contact->touch.surface, -1);
         if (accuracy->is_careful && holds)
-            lead_fast_motion(island, contact, motion_halfway(island, contact, &contact->touch, &start),
-                             duration / 2);
+            lead_fast_motion(island, contact, motion_halfway(contact, &contact->touch, &start), duration / 2);
     }
     EACH_BODY(body, island)
         body->state.position = vec3_madd(body->state.position, body->state.twist.linear, duration);
@@ -236,7 +233,7 @@ real rattle_hold(Island *island, JacobiQuery query) {
 
 void rattle_absorb(Island *island, const Accuracy *accuracy) {
     EACH_CONTACT(contact, island) {
-        const Vec3 slip = vec3_across(contact_motion(island, contact).linear, contact->touch.normal);
+        const Vec3 slip = vec3_across(contact_motion(contact).linear, contact->touch.normal);
         const bool slides_on = contact->kind == CONSTRAINT_BILATERAL && vec3_length(slip) > accuracy->slow;
         contact->bias = twist_madd((Twist){0}, contact->touch.surface, -1);
         contact->friction = slides_on ? 0 : island_material(island, contact).friction;

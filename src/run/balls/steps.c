@@ -9,9 +9,9 @@
 #define SHORTEST_STEP 1e-7
 #define SHORTEST_SHARE (0x1p12 * CORNER_MARGIN)
 
-// The body's state at the start of the step.
-static const Kinematics *start_of(const Island *island, const RigidBody *body) {
-    return &island->start.items[body - island->bodies.items].state;
+// The body as it was at the start of the step.
+static const RigidBody *start_of(const Island *island, const RigidBody *body) {
+    return &island->start.items[body - island->bodies.items];
 }
 
 static void save_start(Island *island) {
@@ -64,7 +64,7 @@ static void note_surface_forces(const Island *island, int which) {
         member_of(island, body)->force.c[which] = VEC3_ZERO;
     EACH_CONTACT(contact, island)
         if (!is_between_balls(contact)) {
-            Vec3 *sum = &member_of(island, first_body(island, contact))->force.c[which];
+            Vec3 *sum = &member_of(island, contact->first)->force.c[which];
             *sum = vec3_madd(*sum, contact->touch.normal, normal_force(contact));
         }
 }
@@ -128,10 +128,10 @@ static real error_of_jumps(Island *island) {
     real error = 0;
     EACH_CONTACT(contact, island) {
         const IslandContact *start = &island->start_contacts.items[contact - island->contacts.items];
-        const RigidBody *a = &island->start.items[contact->first], *b = &island->start.items[contact->second];
+        const RigidBody *a = start_of(island, contact->first), *b = start_of(island, contact->second);
         const Vec3 m = start->touch.normal, n = contact->touch.normal;
         const Twist first = twist_madd(relative_motion(a, b, m), start->touch.surface, -1),
-                    last = contact_motion(island, contact);
+                    last = contact_motion(contact);
         const Vec3 slip = vec3_across(first.linear, m), last_slip = vec3_across(last.linear, n),
                    roll = vec3_across(first.angular, m), last_roll = vec3_across(last.angular, n);
         const Material material = island_material(island, contact);
@@ -277,7 +277,7 @@ enum { HIT_PASSES = 64 };
 
 // True if the contact closes faster than `slow`, and touches now or within the step.
 static bool is_hit(Island *island, const IslandContact *contact, real slow) {
-    const real closing = closing_speed(island, contact), gap = contact->touch.gap;
+    const real closing = closing_speed(contact), gap = contact->touch.gap;
     return closing > slow && !is_on_stop(island, contact) &&
            (gap <= island->slop || (gap < closing * island->duration &&
                                     island_touch_after(island, contact, island->duration).gap < 0));
@@ -285,42 +285,43 @@ static bool is_hit(Island *island, const IslandContact *contact, real slow) {
 
 // One impact on those of these contacts that are hits. As on a seam, the least restitution applies. `any` is
 // set if it has changed a velocity.
-static bool strike(Island *island, ImpactGraph *graph, real slow, IslandContact *contacts, size_t count,
+static bool strike(Island *island, ImpactPairs *pairs, real slow, IslandContact *contacts, size_t count,
                    bool *any, Problem *problem) {
     real restitution = 1, tangential = 1, fastest = 0;
     Vec3 kick = VEC3_ZERO;
-    graph->pairs.count = 0;
+    pairs->count = 0;
     for (IslandContact *contact = contacts; contact < contacts + count; contact++) {
         if (!is_hit(island, contact, slow))
             continue;
         const Touch *touch = &contact->touch;
         const Material material = island_material(island, contact);
-        const real speed = closing_speed(island, contact), own = restitution_at(material.restitution, speed);
+        const real speed = closing_speed(contact), own = restitution_at(material.restitution, speed);
         if (isnan(own))
             return restitution_fail(material.restitution.formula, speed, problem);
         restitution = smaller(restitution, own);
         tangential = smaller(tangential, material.tangential);
         fastest = larger(fastest, speed);
-        ARRAY_PUSH(graph->pairs,
+        ARRAY_PUSH(*pairs,
                    ((ImpactPair){contact->first, contact->second, touch->normal, TOLERANCE_SHARE * slow,
                                  material.friction, .surface = touch->surface.linear}));
         if (contact->is_struck)
             continue;
         contact->is_struck = true;
-        calendar_report_contact(island->calendar, island, contact);
+        calendar_report_contact(island->calendar, contact);
         if (!is_between_balls(contact))
             kick = vec3_madd(kick, touch->normal,
                              geometry_surface(island->system->geometry, touch->id.primitive)->kick);
     }
-    if (graph->pairs.count == 0)
+    if (pairs->count == 0)
         return true;
-    Twist *ball = &graph->bodies[graph->pairs.items->first].state.twist;
+    Twist *ball = &pairs->items->first->state.twist;
     const Twist before = *ball;
-    pair_impact_solve(graph, restitution, tangential);
+    pair_impact_solve(pairs, restitution, tangential);
     const bool is_wedged = !is_between_balls(contacts) &&
                            !(vec3_distance(ball->linear, before.linear) <= WEDGE_SPEEDS * fastest);
     *ball = is_wedged ? before : (Twist){vec3_add(ball->linear, kick), ball->angular};
-    graph->bodies[GROUND].state.twist = (Twist){0}; // the impulse on a wedged ball may have been infinite
+    island->bodies.items[GROUND].state.twist =
+        (Twist){0}; // the impulse on a wedged ball may have been infinite
     *any |= !is_wedged;
     return true;
 }
@@ -331,7 +332,7 @@ static bool play_hits(Island *island, real slow, Problem *problem) {
     size_t pairs = 0;
     while (pairs < island->contacts.count && is_between_balls(&contacts[pairs]))
         pairs++;
-    ImpactGraph graph = {.bodies = island->bodies.items};
+    ImpactPairs hits = {0};
     bool ok = true, any = true;
     for (int pass = 0; any && pass < HIT_PASSES; pass++) {
         any = false;
@@ -339,10 +340,10 @@ static bool play_hits(Island *island, real slow, Problem *problem) {
             while (first >= pairs && end < island->contacts.count &&
                    contacts[end].first == contacts[first].first)
                 end++;
-            ok = strike(island, &graph, slow, contacts + first, end - first, &any, problem);
+            ok = strike(island, &hits, slow, contacts + first, end - first, &any, problem);
         }
     }
-    free(graph.pairs.items);
+    free(hits.items);
     return ok;
 }
 
@@ -358,7 +359,7 @@ real long_step_share(const Island *island) {
 static real greatest_travel(const Island *island) {
     real travel = 0;
     EACH_BODY(body, island)
-        travel = larger(travel, vec3_distance(body->state.position, start_of(island, body)->position));
+        travel = larger(travel, vec3_distance(body->state.position, start_of(island, body)->state.position));
     return travel;
 }
 
@@ -370,7 +371,7 @@ static void remove_energy_gain(Island *island) {
         vec3_length(gravity) * LEAST_TOLERANCE * coarse_resolution(island) * island->speed * island->duration;
     real kinetic = 0, allowed = 0;
     EACH_BODY(body, island) {
-        const Kinematics *start = start_of(island, body);
+        const Kinematics *start = &start_of(island, body)->state;
         kinetic += twist_energy(body->state.twist, body->inertia) / body->inverse_mass;
         allowed += (twist_energy(start->twist, body->inertia) + noise +
                     vec3_dot(gravity, vec3_sub(body->state.position, start->position))) /
@@ -403,16 +404,16 @@ static void mark_coarse(Island *island) {
     EACH_CONTACT(contact, island) {
         if (!contact->is_struck && normal_force(contact) <= 0)
             continue;
-        member_of(island, first_body(island, contact))->is_coarse = true;
+        member_of(island, contact->first)->is_coarse = true;
         if (is_between_balls(contact))
-            member_of(island, second_body(island, contact))->is_coarse = true;
+            member_of(island, contact->second)->is_coarse = true;
     }
 }
 
 // The parabola between the step's ends with the ball's mean acceleration, or at most that of free flight: a
 // stronger one belongs to an impact, and would bend the path into a neighbour.
 static void set_path(const Island *island, const RigidBody *body, Member *member) {
-    const Kinematics first = *start_of(island, body), last = body->state;
+    const Kinematics first = start_of(island, body)->state, last = body->state;
     const real duration = island->duration;
     member->acceleration = vec3_divide(vec3_sub(last.twist.linear, first.twist.linear), duration);
     const real size = vec3_length(member->acceleration),
@@ -482,7 +483,7 @@ static real calm_speed(const Island *island) {
 static bool dissipates(const Island *island) {
     real excess = 0;
     EACH_CONTACT(contact, island) {
-        const Twist motion = contact_motion(island, contact), force = contact->force;
+        const Twist motion = contact_motion(contact), force = contact->force;
         excess -= vec3_dot(force.linear, motion.linear) + vec3_dot(force.angular, motion.angular) +
                   calm_speed(island) * normal_force(contact);
     }
@@ -516,7 +517,7 @@ static bool is_in_balance(Island *island, const Frame *carrier, real elapsed, bo
                               calm_speed(island));
     bool holds = true;
     EACH_BODY(body, island) {
-        const Vec3 before = vec3_sub(start_of(island, body)->twist.angular, first_spin);
+        const Vec3 before = vec3_sub(start_of(island, body)->state.twist.angular, first_spin);
         holds &= vec3_length(body->state.twist.linear) <= most &&
                  body->inertia.arm * vec3_distance(body->state.twist.angular, before) <= calm_speed(island);
     }

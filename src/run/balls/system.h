@@ -162,8 +162,6 @@ typedef struct {
     Vec3 response;     // to the direction of search of an impact; zero in between
 } RigidBody;
 
-typedef ARRAY(RigidBody) RigidBodies;
-
 // Every ball is in free fall from its start, and is yet to be filed in the cell list.
 void system_open(System *system, const Geometry *geometry, const Shot *shot);
 void system_close(System *system);
