@@ -1,5 +1,7 @@
 // The driver for several balls: a loop that takes the soonest event from the calendar, and has a pair impact,
-// an island or the ball's own stepper deal with it.
+// an island or the ball's own stepper deal with it. A hit between two balls is predicted in pair_search.c,
+// taken here by take_event, solved in pair_impact.c, given its new paths in calendar.c, and written by
+// observe/report.c.
 #include "collide/time_of_impact.h"
 #include "run/balls/pair_search.h"
 #include "run/balls/steps.h"
@@ -350,7 +352,7 @@ static bool take_event(ManyBalls *run, uint32_t ball, Problem *problem) {
 }
 
 // Does what has waited: first the islands, then the hits, then the rows that neither has undone. A ball whose
-// hit these have not changed must search for it anew.
+// hit neither has played must search for it anew.
 static bool finish_instant(ManyBalls *run, Problem *problem) {
     Calendar *calendar = &run->calendar;
     const bool reports = run->hitting.count + run->waiting.count == 0;
@@ -524,9 +526,10 @@ static bool scout_ahead(ManyBalls *run, bool *has_row, Problem *problem) {
         DriverSetup setup = run->driver.setup;
         run->scout_sink = (Sink){ROWS_LAST, setup.sink->apex, .write = sink_ignore_row};
         setup.sink = &run->scout_sink;
-        if (!(run->scout = open_run(&setup, problem)))
-            return false;
+        run->scout = open_run(&setup, problem);
     }
+    if (!run->scout)
+        return false;
     ManyBalls *scout = (ManyBalls *)run->scout;
     const Report *ahead = &scout->calendar.report;
     const real next = calendar_next(&run->calendar).time;

@@ -15,7 +15,7 @@
 // In diameters: the reach of a step at no speed, which covers the way that removing an overlap moves a ball.
 #define LEAST_REACH 0.02
 
-// A moving surface is blamed for the pace if the step lasts at least this share of what that surface allows.
+// A step that lasts at least this share of what a moving surface allows is short because of that surface.
 #define DRIVEN_SHARE 0.25
 
 // In a long step, a ball whose radius is so many times its travel cannot pass a surface.
@@ -26,7 +26,6 @@ typedef struct {
     Vec3 centre;
     real reach; // of the island from there
     real longest;
-    const Surface *forcing;
     MoverFault fault;
 } StepBound;
 
@@ -47,7 +46,7 @@ static void bound_by_mover(void *context, const Mover *mover) {
     const real longest =
         smaller(travel, smaller(island_frame_end(island, frame), CHANGE_SHARE / frame->rate));
     if (longest < bound->longest)
-        bound->longest = longest, bound->forcing = mover->surface;
+        bound->longest = longest, island->forcing = mover->surface;
 }
 
 // The longest step that the moving surfaces nearby allow. Fails if a motion has no value.
@@ -58,9 +57,10 @@ static bool longest_step_for_movers(Island *island, real *longest, Problem *prob
         box = aabb_including(box, body->state.position), radius = larger(radius, 2 * body->radius);
     StepBound bound = {island, aabb_centre(box), vec3_distance(box.min, box.max) / 2 + radius,
                        .longest = INFINITY};
+    island->forcing = NULL;
     movers_query_point(&island->system->geometry->solids.movers, bound.centre, bound.reach, bound_by_mover,
                        &bound);
-    *longest = bound.longest, island->forcing = bound.forcing;
+    *longest = bound.longest;
     if (island->speed == 0)
         island->speed = isfinite(bound.longest) ? island->diameter / bound.longest : island->diameter;
     return !bound.fault.mover || mover_fail(bound.fault, problem);
@@ -143,31 +143,31 @@ static void lift_points(Island *island) {
 static bool close_contacts(Island *island, real slow, bool is_hitting) {
     bool absorbs = false, has_pair = false;
     EACH_CONTACT(contact, island) {
-        contact->kind = contact->touch.gap <= island->slop && !is_on_stop(island, contact)
-                            ? CONSTRAINT_UNILATERAL
-                            : CONSTRAINT_OFF;
-        absorbs |= contact->kind != CONSTRAINT_OFF && closing_speed(contact) > STILL_SPEED * island->speed;
+        const bool touches = contact->touch.gap <= island->slop && !is_on_stop(island, contact);
+        contact->kind = touches ? CONSTRAINT_UNILATERAL : CONSTRAINT_OFF;
+        absorbs |= touches && closing_speed(contact) > STILL_SPEED * island->speed;
     }
     if (absorbs && !is_hitting && !island->is_coarse)
         rattle_absorb(island, &(Accuracy){SOLVER_TOLERANCE * island->speed, CAREFUL_SWEEPS, .slow = slow});
     EACH_CONTACT(contact, island) {
-        contact->is_closed = island->is_coarse ? contact->kind != CONSTRAINT_OFF || normal_force(contact) > 0
-                                               : contact->kind != CONSTRAINT_OFF &&
-                                                     closing_speed(contact) >= -HOP_SPEED * island->speed;
+        const bool touches = contact->kind != CONSTRAINT_OFF;
+        contact->is_closed = island->is_coarse
+                                 ? touches || normal_force(contact) > 0
+                                 : touches && closing_speed(contact) >= -HOP_SPEED * island->speed;
         has_pair |= contact->is_closed && is_between_balls(contact);
     }
     return has_pair;
 }
 
 // For balls that stay together. If careful steps would cost too much, they must be gathered again, as coarse.
-static bool choose_step(Island *island, real for_movers, bool is_dear, PlanKind *plan, Problem *problem) {
+static bool choose_step(Island *island, real for_movers, bool is_costly, PlanKind *plan, Problem *problem) {
     Frame carrier;
     *plan = PLAN_STEP;
     if (island_find_carrier(island, false, &carrier) && ride_plan(island, &carrier))
         return cut_at_surfaces(island, false, problem);
     const real longest = smaller(for_movers, longest_step_for_balls(island));
     if (!island->is_coarse)
-        *plan = is_dear ? PLAN_COARSEN : careful_step_plan(island, longest);
+        *plan = is_costly ? PLAN_COARSEN : careful_step_plan(island, longest);
     else if (!long_step_plan(island, longest, island_relative_speed(island, &carrier), plan, problem))
         return false;
     if (*plan == PLAN_CRUSH)
@@ -197,13 +197,14 @@ static real reach_of_step(const Island *island) {
 
 bool island_plan(Island *island, PlanKind *plan, Problem *problem) {
     bool is_pressed = false, is_hitting = false, has_slow_hit = false;
-    island->step = INFINITY, island->slow = 0;
+    island->step = INFINITY;
+    island->slow = 0;
     EACH_BODY(body, island) {
         const Member *member = member_of(island, body);
-        if (island->is_coarse)
-            island->slop =
-                larger(island->slop, larger(member->slop, coarse_resolution(island) * island->diameter));
-        island->step = smaller(island->step, member->step), island->slow = larger(island->slow, member->slow);
+        const real slop = larger(member->slop, coarse_resolution(island) * island->diameter);
+        island->slop = larger(island->slop, island->is_coarse ? slop : 0);
+        island->step = smaller(island->step, member->step);
+        island->slow = larger(island->slow, member->slow);
         is_pressed |= member->is_pressed, has_slow_hit |= member->has_slow_hit;
     }
     island->rests = false, island->jacobi.work = 0;
@@ -216,10 +217,10 @@ bool island_plan(Island *island, PlanKind *plan, Problem *problem) {
     const real hit_speed = HIT_SPEED * island->speed, fall = fall_speed(island->system, island->diameter);
     EACH_CONTACT(contact, island)
         is_hitting |= !island->is_coarse && is_hit(island, contact, larger(hit_speed, island->slow));
-    const bool is_dear = !island->is_coarse && careful_steps_are_dear(island, is_hitting || has_slow_hit);
+    const bool is_costly = !island->is_coarse && careful_steps_are_costly(island, is_hitting || has_slow_hit);
     is_pressed &= close_contacts(island, hit_speed, is_hitting);
-    if ((is_pressed || has_slow_hit) && (!is_hitting || is_dear))
-        return choose_step(island, longest, is_dear, plan, problem);
+    if ((is_pressed || has_slow_hit) && (!is_hitting || is_costly))
+        return choose_step(island, longest, is_costly, plan, problem);
     *plan = PLAN_RELEASE;
     prepare_release(island, island->is_coarse ? COARSE_HOP_SPEED * fall : hit_speed);
     return true;

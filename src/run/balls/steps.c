@@ -110,7 +110,7 @@ static bool charge(const Island *island, real work, real duration) {
     return is_too_much;
 }
 
-bool careful_steps_are_dear(const Island *island, bool has_hit) {
+bool careful_steps_are_costly(const Island *island, bool has_hit) {
     return charge(island, has_hit ? HIT_WORK * island_size(island) * island->crowd * island->crowd : 0, 0);
 }
 

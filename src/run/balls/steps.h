@@ -16,8 +16,8 @@
 // No ball or surface travels further in a step, so that the contacts of its start are all that it can meet.
 #define TRAVEL_MAX 0.25
 
-// A step lasts no longer than this share of the time in which air or a surface's motion changes by as much as
-// it is.
+// A step lasts at most this share of 1 / rate, for the relative rate at which air or a surface's motion
+// changes.
 #define CHANGE_SHARE 0.25
 
 // In careful steps, a contact that closes faster is a hit, and one that slips faster is not rolling.
@@ -58,7 +58,7 @@ static inline real unit_time(const Island *island) {
 
 // Charges the balls for the hits that have cut their last step short, if there were any. True once they have
 // cost too much for careful steps.
-bool careful_steps_are_dear(const Island *island, bool has_hit);
+bool careful_steps_are_costly(const Island *island, bool has_hit);
 
 PlanKind careful_step_plan(Island *island, real longest);
 
