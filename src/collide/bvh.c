@@ -1,27 +1,18 @@
 #include "collide/bvh.h"
 
-#include "base/cpu.h"
-#include "collide/primitive.h"
-#include "collide/sphere_cast.h"
-#include "math/trajectory.h"
-
 // The BVH is built from the top down, by splitting a list that has a small item for each primitive.
 
-// Keys 0 to 2
 // Keys 0 to 2 are the centre of a primitive's box, and the last is its width.
 enum { WIDTH = 3, KEYS };
 
 typedef struct {
     float key[KEYS];
-    uint32_t surface, index, copy;
+    uint32_t index; // of the primitive
 } Item;
 
-typedef ARRAY(Item) Items;
-
 typedef struct {
-    Bvh *bvh;
-    const Surfaces *surfaces;        // that the items are decomposed from; or else
-    const Primitive *given;          // the list that they index
+    BvhCell *cells;
+    const Primitive *primitives;
     uint32_t next_upper, next_lower; // the free cells for upper nodes and for the rest: see BvhCell
 } Builder;
 
@@ -42,24 +33,12 @@ static void set_box(Node *node, int i, Aabb box) {
     }
 }
 
-// The copies of a primitive get indices of their own, after those of its surface.
-static void move_to_copy(Primitive *primitive, const Surfaces *surfaces, uint32_t copy) {
-    if (vec3_is_zero(surfaces->period))
-        return;
-    const Tiling tiling = primitive_tiling(primitive, surfaces->period);
-    primitive_place(primitive, (Pose){.shift = tiling_shift(&tiling, copy)});
-    primitive->index += copy * (uint32_t)surface_primitive_count(&surfaces->list.items[primitive->surface]);
-}
-
-static Item item_of(const Primitive *primitive, uint32_t index, uint32_t copy) {
+static Item item_of(const Primitive *primitive, uint32_t index) {
     Aabb box = primitive_aabb(primitive);
-    if (isinf(box.max.z))
+    if (primitive_is_planar(primitive))
         box.min.z = box.max.z = 0;
     const Vec3 centre = aabb_centre(box);
-    return (Item){{(float)centre.x, (float)centre.y, (float)centre.z, (float)aabb_extent(box)},
-                  primitive->surface,
-                  index,
-                  copy};
+    return (Item){{(float)centre.x, (float)centre.y, (float)centre.z, (float)aabb_extent(box)}, index};
 }
 
 // Moves to the front the items whose key is below the limit, and counts them.
@@ -119,90 +98,43 @@ static int divide(Group groups[BRANCHES], int depth) {
     return count;
 }
 
-static Aabb add_primitive(Builder *builder, const Item *item) {
-    Primitive *primitive = &builder->bvh->cells[builder->next_lower++].primitive;
-    if (builder->surfaces) {
-        decompose_surface(builder->surfaces->list.items, item->surface, item->index, primitive);
-        move_to_copy(primitive, builder->surfaces, item->copy);
-    } else {
-        *primitive = builder->given[item->index];
-    }
-    return primitive_aabb(primitive);
-}
-
-// Makes the node in this cell, and returns its box.
+// Makes the node in this cell, and returns its box. Its leaves are stored first, so that they follow it.
 static Aabb build(Builder *builder, uint32_t index, Group all, Branch above, int depth) {
-    Node *node = &builder->bvh->cells[index].node;
+    Node *node = &builder->cells[index].node;
     Group groups[BRANCHES] = {all};
-    Aabb boxes[BRANCHES], whole = AABB_EMPTY;
     *node = (Node){.count = divide(groups, depth), .above = above};
     for (int i = 0; i < node->count; i++)
         if (groups[i].count == 1) {
             node->child[i] = LEAF + builder->next_lower;
-            boxes[i] = add_primitive(builder, groups[i].items);
+            builder->cells[builder->next_lower++].primitive = builder->primitives[groups[i].items->index];
         }
-    for (int i = 0; i < node->count; i++) {
-        if (groups[i].count != 1) {
+    Aabb whole = AABB_EMPTY;
+    for (int i = 0; i < BRANCHES; i++) {
+        Aabb box = AABB_EMPTY;
+        if (groups[i].count == 1) {
+            box = primitive_aabb(&builder->cells[node->child[i] - LEAF].primitive);
+        } else if (groups[i].count > 1) {
             node->child[i] = groups[i].count > BRANCHES ? builder->next_upper++ : builder->next_lower++;
-            boxes[i] = build(builder, node->child[i], groups[i], index * BRANCHES + (uint32_t)i, depth + 1);
+            box = build(builder, node->child[i], groups[i], index * BRANCHES + (uint32_t)i, depth + 1);
         }
-        whole = aabb_union(whole, boxes[i]);
+        set_box(node, i, box);
+        whole = aabb_union(whole, box);
     }
-    for (int i = 0; i < BRANCHES; i++)
-        set_box(node, i, i < node->count ? boxes[i] : AABB_EMPTY);
     return whole;
 }
 
-static void list_items(Items *items, const Surfaces *surfaces, uint32_t surface) {
-    const size_t parts = surface_primitive_count(&surfaces->list.items[surface]);
-    Primitive primitive;
-    for (uint32_t index = 0; index < parts; index++) {
-        if (!decompose_surface(surfaces->list.items, surface, index, &primitive))
-            continue;
-        const uint32_t copies = (uint32_t)primitive_copies(&primitive, surfaces->period);
-        for (uint32_t copy = 0; copy < copies; copy++) {
-            Primitive moved = primitive;
-            move_to_copy(&moved, surfaces, copy);
-            ARRAY_PUSH(*items, item_of(&moved, index, copy));
-        }
-    }
-}
-
-// Frees the items.
-static void build_from(Bvh *bvh, const Surfaces *surfaces, const Primitive *given, Items items) {
-    // At worst, each upper node accounts for three primitives and each of the lowest for two.
-    const uint32_t upper = (uint32_t)items.count / 3 + 1;
-    *bvh = (Bvh){.primitive_count = items.count};
-    if (items.count > 0) {
-        bvh->cells = memory_for_search((upper + items.count / 2 + items.count) * sizeof *bvh->cells);
-        bvh->box =
-            build(&(Builder){bvh, surfaces, given, 1, upper}, 0, (Group){items.items, items.count}, 0, 0);
-    }
-    free(items.items);
-}
-
-// Each primitive is made twice, for its item and for its cell, so that a large mesh is never listed whole.
-void bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar) {
-    const Surface *list = surfaces->list.items;
-    Items items = {0};
-    ARRAY_RESERVE(items, surfaces->primitive_count);
-    for (uint32_t i = 0; i < surfaces->list.count; i++)
-        if (list[i].sensor == sensors && list[i].planar == planar && list[i].kind != SURFACE_PLANE &&
-            !surface_has_own_frame(&list[i]))
-            list_items(&items, surfaces, i);
-    build_from(bvh, surfaces, NULL, items);
-}
-
-void bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count) {
-    Items items = {0};
+Bvh bvh_build(const Primitive *primitives, size_t count) {
+    if (count == 0)
+        return (Bvh){.box = AABB_EMPTY};
+    Item *items = memory_resize(NULL, count, sizeof *items);
     for (uint32_t i = 0; i < count; i++)
-        ARRAY_PUSH(items, item_of(&primitives[i], i, 0));
-    build_from(bvh, NULL, primitives, items);
-}
-
-void bvh_free(Bvh *bvh) {
-    free(bvh->cells);
-    bvh->cells = NULL;
+        items[i] = item_of(&primitives[i], i);
+    // At worst, each upper node accounts for three primitives and each of the lowest for two.
+    const uint32_t upper = (uint32_t)count / 3 + 1;
+    BvhCell *cells = memory_for_search((upper + count / 2 + count) * sizeof *cells);
+    const Aabb box = build(&(Builder){cells, primitives, 1, upper}, 0, (Group){items, count}, 0, 0);
+    free(items);
+    return (Bvh){cells, box, count};
 }
 
 // Searches of a BVH near a point, and along a trajectory. A trajectory is tested against a box as a thick
@@ -222,8 +154,9 @@ typedef struct {
     const Bvh *bvh;
     const Trajectory *trajectory;
     real reach;
-    Vec3 bound; // its quadratic bound
-    real until;
+    Vec3 bound;        // its quadratic bound
+    Interval interval; // whose end the visitor brings forward
+    ThickLine line;    // along the whole interval
     TrajectoryVisitor visit;
     void *context;
 } Traversal;
@@ -269,14 +202,13 @@ void bvh_query_point(const Bvh *bvh, Vec3 point, real reach, PrimitiveVisitor vi
     visit_near(bvh, &bvh->cells->node, &around, visit, context);
 }
 
-static bool is_thin(const ThickLine *line, const Node *node, real reach) {
-    return vec3_largest(line->padding) < THIN_SHARE * (reach + node->side[1][0][0] - node->side[0][0][0]);
-}
-
+// `line` was made for the node's parent, and holds on the interval.
 static void descend(Traversal *traversal, const Node *node, const ThickLine *line, Interval interval) {
-    const bool is_root = node == &traversal->bvh->cells->node; // whose line was made for this very interval
+    const BvhCell *cells = traversal->bvh->cells;
+    const real width = traversal->reach + node->side[1][0][0] - node->side[0][0][0];
     ThickLine closer;
-    if (!is_root && traversal->trajectory->degree > 1 && !is_thin(line, node, traversal->reach)) {
+    if (node != &cells->node && traversal->trajectory->degree > 1 &&
+        !(vec3_largest(line->padding) < THIN_SHARE * width)) {
         closer = thick_line_along(traversal->trajectory, traversal->bound, interval);
         line = &closer;
     }
@@ -297,38 +229,31 @@ static void descend(Traversal *traversal, const Node *node, const ThickLine *lin
         met[place].interval = within;
         met[place].child = node->child[i];
     }
-    for (int i = 0; i < count && met[i].interval.begin <= traversal->until; i++)
+    for (int i = 0; i < count && met[i].interval.begin <= traversal->interval.end; i++)
         if (met[i].child >= LEAF)
-            traversal->until =
-                traversal->visit(traversal->context, &traversal->bvh->cells[met[i].child - LEAF].primitive,
-                                 met[i].interval, line);
+            traversal->interval.end = traversal->visit(
+                traversal->context, &cells[met[i].child - LEAF].primitive, met[i].interval, line);
         else
-            descend(traversal, &traversal->bvh->cells[met[i].child].node, line, met[i].interval);
+            descend(traversal, &cells[met[i].child].node, line, met[i].interval);
 }
 
-typedef struct {
-    const Traversal *traversal;
-    const ThickLine *line;
-    Interval interval;
-} ShortPath;
-
-static void visit_on_short(void *context, const Primitive *primitive) {
-    const ShortPath *path = context;
-    path->traversal->visit(path->traversal->context, primitive, path->interval, path->line);
+static void visit_on_short_path(void *context, const Primitive *primitive) {
+    const Traversal *traversal = context;
+    traversal->visit(traversal->context, primitive, traversal->interval, &traversal->line);
 }
 
 void bvh_query_trajectory(const Bvh *bvh, const Trajectory *trajectory, Interval interval, real reach,
                           TrajectoryVisitor visit, void *context) {
-    Traversal traversal = {bvh,          trajectory, reach,  trajectory_quadratic_bound(trajectory),
-                           interval.end, visit,      context};
-    const ThickLine line = thick_line_along(trajectory, traversal.bound, interval);
-    const Aabb box = thick_line_aabb(&line, reach, interval);
-    if (!(aabb_extent(box) < SHORT_EXTENT * reach)) {
-        descend(&traversal, &bvh->cells->node, &line, interval);
-        return;
-    }
+    const Vec3 bound = trajectory_quadratic_bound(trajectory);
+    Traversal traversal = {bvh,   trajectory, reach,
+                           bound, interval,   thick_line_along(trajectory, bound, interval),
+                           visit, context};
+    const Aabb box = thick_line_aabb(&traversal.line, reach, interval);
     const FloatBox around = float_box(box);
-    visit_near(bvh, &bvh->cells->node, &around, visit_on_short, &(ShortPath){&traversal, &line, interval});
+    if (aabb_extent(box) < SHORT_EXTENT * reach)
+        visit_near(bvh, &bvh->cells->node, &around, visit_on_short_path, &traversal);
+    else
+        descend(&traversal, &bvh->cells->node, &traversal.line, interval);
 }
 
 // An s after which a parabola is over, or out of reach of the box for good. If it does not move along any
@@ -421,13 +346,13 @@ typedef struct {
 typedef struct {
     const Bvh *bvh;
     SphereCast *cast;
+    Interval span;    // of the cast, in time
+    Visit *top;       // of the stack
+    uint32_t highest; // node that the search has climbed to
+    Branch near;      // of the hit
     FloatRay ray;
-    Interval span;     // of the cast, in time
     real pace;         // the length per unit of time
     float from, until; // the lengths that still matter
-    Visit *top;        // of the stack
-    uint32_t highest;  // node that the search has climbed to
-    Branch near;       // of the hit
 } CastTraversal;
 
 static inline void set_axis(FloatRay *ray, int axis, real start, real heading, real pad) {
@@ -461,7 +386,6 @@ static inline void aim_curved(CastTraversal *traversal, real size) {
                pad = cast->radius + 2 * FLOAT_ROUNDING * size, per_size = 1 / size, per_speed = 1 / fastest;
     FloatRay *ray = &traversal->ray;
     traversal->pace = fastest * per_size;
-    traversal->from = 0;
     UNROLLED
     for (int axis = 0; axis < 3; axis++) {
         const real forward = copysign(1, vec3_get(heading, axis)),
@@ -606,13 +530,7 @@ static bool may_fly_far(const Bvh *bvh, const SphereCast *cast, Branch near) {
 IN_LINE static inline void search_span(const Bvh *bvh, SphereCast *cast, Interval span, real size,
                                        Branch *near, bool curved) {
     Visit stack[LANES * BRANCHES * (BVH_DEPTH_MAX + 1)]; // each round's children lie deeper than those below
-    CastTraversal traversal;
-    traversal.bvh = bvh;
-    traversal.cast = cast;
-    traversal.span = span;
-    traversal.top = stack;
-    traversal.highest = *near / BRANCHES;
-    traversal.near = *near;
+    CastTraversal traversal = {bvh, cast, span, stack, .highest = *near / BRANCHES, .near = *near};
     if (curved)
         aim_curved(&traversal, size);
     else

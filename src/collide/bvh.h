@@ -6,8 +6,6 @@
 #define COLLIDE_BVH_H
 
 #include "collide/sphere_cast.h"
-#include "math/trajectory.h"
-#include "scene/surface.h"
 
 enum {
     BRANCHES = 4,
@@ -45,10 +43,8 @@ typedef struct {
 // The 2D primitives are kept apart: one BVH of both kinds would have no end along z to prune by.
 enum { BVH_3D, BVH_2D, LAYER_BVHS };
 
-// Builds it of the fixed sensors or solids that are 2D or are not, without the planes; or of a list.
-void bvh_build(Bvh *bvh, const Surfaces *surfaces, bool sensors, bool planar);
-void bvh_build_of(Bvh *bvh, const Primitive *primitives, size_t count);
-void bvh_free(Bvh *bvh);
+// The primitives are copied, and none is a plane. The caller frees the cells.
+Bvh bvh_build(const Primitive *primitives, size_t count);
 
 // Visits each primitive that may be within reach of the point.
 typedef void (*PrimitiveVisitor)(void *context, const Primitive *primitive);

@@ -1,27 +1,51 @@
 #include "collide/geometry.h"
 
-#include <stdlib.h>
+static Tiling stored_copies(const Primitive *primitive, Vec3 period) {
+    return tiling_of(period, primitive_aabb(primitive), period_box(period, STORED_PERIODS));
+}
 
-static void layer_build(Layer *layer, const Surfaces *surfaces, bool sensors) {
+// Replaces each primitive by its copies. They get indices of their own, after those of its surface.
+static void repeat(Primitives *list, const Surfaces *surfaces) {
+    Primitives copies = {0};
+    ARRAY_EACH(const Primitive, primitive, *list) {
+        const Tiling tiling = stored_copies(primitive, surfaces->period);
+        for (uint32_t i = 0; i < (uint32_t)tiling_count(&tiling); i++) {
+            Primitive copy = *primitive;
+            primitive_place(&copy, (Pose){.shift = tiling_shift(&tiling, i)});
+            copy.index += i * (uint32_t)surface_primitive_count(&surfaces->list.items[copy.surface]);
+            ARRAY_PUSH(copies, copy);
+        }
+    }
+    free(list->items);
+    *list = copies;
+}
+
+static bool layer_build(Layer *layer, const Surfaces *surfaces, bool sensors, Problem *problem) {
     const Surface *list = surfaces->list.items;
+    if (!movers_build(&layer->movers, surfaces, sensors, problem))
+        return false;
+    Primitives finite[LAYER_BVHS] = {0};
     for (uint32_t i = 0; i < surfaces->list.count; i++) {
-        Primitive plane;
-        if (list[i].kind == SURFACE_PLANE && list[i].sensor == sensors && !surface_has_own_frame(&list[i]) &&
-            decompose_surface(list, i, 0, &plane))
-            ARRAY_PUSH(layer->planes, plane);
+        Primitives *part = &finite[list[i].planar ? BVH_2D : BVH_3D];
+        if (list[i].sensor == sensors && !surface_has_own_frame(&list[i]))
+            primitives_add(list[i].kind == SURFACE_PLANE ? &layer->planes : part, list, i);
     }
     layer->size = layer->movers.size;
     for (int i = 0; i < LAYER_BVHS; i++) {
-        bvh_build(&layer->bvhs[i], surfaces, sensors, i == BVH_2D);
-        layer->size = larger(layer->size, aabb_largest(layer->bvhs[i].box));
+        if (!vec3_is_zero(surfaces->period))
+            repeat(&finite[i], surfaces);
+        layer->bvhs[i] = bvh_build(finite[i].items, finite[i].count);
+        layer->size = larger(layer->size, finite[i].count > 0 ? aabb_largest(layer->bvhs[i].box) : 0);
+        free(finite[i].items);
     }
+    return true;
 }
 
 static void layer_free(Layer *layer) {
     free(layer->planes.items);
     movers_free(&layer->movers);
     for (int i = 0; i < LAYER_BVHS; i++)
-        bvh_free(&layer->bvhs[i]);
+        free(layer->bvhs[i].cells);
 }
 
 bool layer_is_deep(const Layer *layer) {
@@ -85,8 +109,10 @@ static bool check_period(const Surfaces *surfaces, Problem *problem) {
         Primitive primitive;
         for (uint32_t index = 0; list[i].kind != SURFACE_PLANE && index < surface_primitive_count(&list[i]);
              index++)
-            if (decompose_surface(list, i, index, &primitive))
-                stored += primitive_copies(&primitive, surfaces->period);
+            if (decompose_surface(list, i, index, &primitive)) {
+                const Tiling tiling = stored_copies(&primitive, surfaces->period);
+                stored += tiling_count(&tiling);
+            }
         if (stored > PRIMITIVES_MAX)
             return REFUSE(
                 problem,
@@ -96,14 +122,6 @@ static bool check_period(const Surfaces *surfaces, Problem *problem) {
     return true;
 }
 
-static void note_surface(Geometry *geometry, const Surface *surface) {
-    geometry->has_friction |= !surface->sensor && material_has_friction(&surface->material);
-    geometry->has_kicks |= surface->kick > 0;
-    geometry->has_breaks |= surface->breaks > 0;
-    geometry->moves |= surface_moves(surface);
-    geometry->moves_for_ever |= surface_moves(surface) && movement_is_endless(surface->movement);
-}
-
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem) {
     *geometry =
         (Geometry){surfaces->list.items, .surface_count = surfaces->list.count, .period = surfaces->period};
@@ -111,14 +129,15 @@ bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *probl
         find_enclosure(&geometry->enclosure, surfaces);
     else if (!check_period(surfaces, problem))
         return LOCATE(problem, "--periodic");
-    for (size_t i = 0; i < surfaces->list.count; i++)
-        note_surface(geometry, &geometry->surfaces[i]);
-    if (!movers_build(&geometry->solids.movers, surfaces, false, problem) ||
-        !movers_build(&geometry->sensors.movers, surfaces, true, problem))
-        return false;
-    layer_build(&geometry->solids, surfaces, false);
-    layer_build(&geometry->sensors, surfaces, true);
-    return true;
+    ARRAY_EACH(const Surface, surface, surfaces->list) {
+        geometry->has_friction |= !surface->sensor && material_has_friction(&surface->material);
+        geometry->has_kicks |= surface->kick > 0;
+        geometry->has_breaks |= surface->breaks > 0;
+        geometry->moves |= surface_moves(surface);
+        geometry->moves_for_ever |= surface_moves(surface) && movement_is_endless(surface->movement);
+    }
+    return layer_build(&geometry->solids, surfaces, false, problem) &&
+           layer_build(&geometry->sensors, surfaces, true, problem);
 }
 
 static void note_primitive(void *is_clear, const Primitive *primitive) {
@@ -149,16 +168,10 @@ bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path
 }
 
 Aabb geometry_box(const Geometry *geometry) {
-    Aabb box = AABB_EMPTY;
-    for (int i = 0; i < 2 * LAYER_BVHS; i++) {
-        const Bvh *bvh = &(i < LAYER_BVHS ? &geometry->solids : &geometry->sensors)->bvhs[i % LAYER_BVHS];
-        if (!bvh->cells)
-            continue;
-        const Aabb before = box;
-        box = aabb_union(box, bvh->box);
-        if (isinf(bvh->box.max.z))
-            box.min.z = before.min.z, box.max.z = before.max.z;
-    }
+    const Bvh *solids = geometry->solids.bvhs, *sensors = geometry->sensors.bvhs;
+    Aabb box = aabb_union(solids[BVH_2D].box, sensors[BVH_2D].box);
+    box = (Aabb){vec3_with(box.min, 2, INFINITY), vec3_with(box.max, 2, -INFINITY)};
+    box = aabb_union(box, aabb_union(solids[BVH_3D].box, sensors[BVH_3D].box));
     for (int axis = 0; axis < 3; axis++) // copies have no end, and are drawn wherever the view is
         if (vec3_get(geometry->period, axis) > 0)
             box = (Aabb){vec3_with(box.min, axis, INFINITY), vec3_with(box.max, axis, -INFINITY)};
@@ -182,14 +195,14 @@ real side_at_start(const Primitive *primitive, const Feature *feature, const Bal
                    Vec3 velocity) {
     if (primitive->kind == PRIMITIVE_PLANE || !feature->two_sided)
         return 1;
-    const Vec3 normal = feature_distance(feature, ball->position).normal;
-    const real pull = vec3_dot_or_zero(normal, gravity),
-               speed = vec3_dot_or_zero(normal, vec3_madd_or_zero(ball->velocity, velocity, -1));
+    const SignedDistance distance = feature_distance(feature, ball->position);
+    const real pull = vec3_dot_or_zero(distance.normal, gravity),
+               speed = vec3_dot_or_zero(distance.normal, vec3_madd_or_zero(ball->velocity, velocity, -1));
     if (pull != 0)
         return pull < 0 ? 1 : -1;
     if (speed != 0)
         return speed > 0 ? 1 : -1;
-    return feature_distance(feature, ball->position).curvature > 0 ? -1 : 1; // the hollow side, or the front
+    return distance.curvature > 0 ? -1 : 1; // the hollow side, or the front
 }
 
 static void face_ball(Collider *collider, const Primitive *primitive, Vec3 position, real margin) {

@@ -4,13 +4,11 @@
 #define COLLIDE_GEOMETRY_H
 
 #include "collide/mover.h"
-#include "math/real.h"
 #include "scene/shot.h"
-#include "scene/surface.h"
 
 // The solids, or the sensors.
 typedef struct {
-    ARRAY(Primitive) planes; // they have no box to go in a BVH
+    Primitives planes; // they have no box to go in a BVH
     Bvh bvhs[LAYER_BVHS];
     Movers movers; // the planes and the BVHs have only what is fixed
     real size;     // the largest coordinate of any primitive but a plane, at the start

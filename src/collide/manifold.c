@@ -315,9 +315,6 @@ static void drop_internal(const PointSearch *search) {
 
 static void add(PointSearch *search, const Contact *contact) {
     Manifold *manifold = search->manifold;
-    // Most internal edges lie on their own face, which has just been added.
-    if (manifold->count > 0 && is_internal(search, contact, &manifold->contacts[manifold->count - 1]))
-        return;
     manifold->moves |= !contact_is_fixed(contact);
     array_reserve(&manifold->contacts, &manifold->capacity, (size_t)manifold->count + 1, sizeof *contact);
     manifold->contacts[manifold->count++] = *contact;

@@ -1,10 +1,5 @@
 #include "collide/mover.h"
 
-#include "math/formula.h"
-#include "math/vec3.h"
-
-#include <stdlib.h>
-
 // The frame of one surface.
 
 // The factor by which turn_back shortens a path.
@@ -174,8 +169,6 @@ void frame_carry(const Frame *frame, const Trajectory *path, Trajectory *relativ
 // The most copies of moving surfaces that a periodic scene may need.
 enum { COPIES_MAX = 1000000 };
 
-typedef ARRAY(Primitive) Primitives;
-
 // A 2D box has its corners at z = 0.
 static Vec3 corner_of(Aabb box, int bits) {
     const Vec3 corner = aabb_corner(box, bits);
@@ -227,14 +220,6 @@ static bool is_bounded(const Mover *mover) {
            (mover->surface->planar || isfinite(aabb_extent(mover->swept)));
 }
 
-static void list_primitives(Primitives *primitives, const Surfaces *surfaces, uint32_t index) {
-    Primitive primitive;
-    primitives->count = 0;
-    for (uint32_t part = 0; part < surface_primitive_count(&surfaces->list.items[index]); part++)
-        if (decompose_surface(surfaces->list.items, index, part, &primitive))
-            ARRAY_PUSH(*primitives, primitive);
-}
-
 // The parts of one body are sought among so many movers before, which keeps the search linear.
 enum { BODY_SEARCH = 256 };
 
@@ -249,8 +234,10 @@ static uint32_t body_of(const Movers *movers, const Movement *movement, Vec3 off
 
 static void add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 offset) {
     const uint32_t body = body_of(movers, mover.surface->movement, offset);
-    for (size_t i = 0; i < primitives->count; i++)
-        primitives->items[i].mover = (uint32_t)movers->list.count + 1, primitives->items[i].body = body;
+    ARRAY_EACH(Primitive, primitive, *primitives) {
+        primitive->mover = (uint32_t)movers->list.count + 1;
+        primitive->body = body;
+    }
     mover.offset = offset;
     mover.plane = primitives->items[0];
     mover.slot = (uint32_t)movers->unbounded.count;
@@ -259,7 +246,7 @@ static void add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 o
     if (!is_bounded(&mover))
         ARRAY_PUSH(movers->unbounded, (uint32_t)movers->list.count);
     if (mover.surface->kind != SURFACE_PLANE)
-        bvh_build_of(&mover.bvh, primitives->items, primitives->count);
+        mover.bvh = bvh_build(primitives->items, primitives->count);
     ARRAY_PUSH(movers->list, mover);
 }
 
@@ -267,8 +254,9 @@ static void add_copy(Movers *movers, Mover mover, Primitives *primitives, Vec3 o
 // counts as so many of its sizes.
 #define TILT_SIZES 4
 
-static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
+static void measure(Movers *movers, Mover *mover, real duration) {
     const Surface *surface = mover->surface;
+    const Aabb box = surface_own_box(surface);
     const Movement *movement = surface->movement;
     const bool is_plane = surface->kind == SURFACE_PLANE, tilts = movement_tilts(movement);
     mover->arm = is_plane || (surface->planar && tilts) ? INFINITY : arm_of(box, movement);
@@ -292,74 +280,68 @@ static void measure(Movers *movers, Mover *mover, Aabb box, real duration) {
         movers->travel = larger(movers->travel, TILT_SIZES * aabb_largest(box));
 }
 
-// The copies that a periodic scene needs of a mover. A plane is its own copy.
-static bool find_copies(const Movers *movers, const Mover *mover, Vec3 period, Tiling *tiling,
-                        Problem *problem) {
-    const Surface *surface = mover->surface;
-    *tiling = tiling_of(surface->kind == SURFACE_PLANE ? VEC3_ZERO : period, mover->swept,
-                        period_box(period, STORED_PERIODS));
-    if (surface->kind == SURFACE_PLANE || vec3_is_zero(period))
-        return true;
-    bool is_endless = false;
-    for (int axis = 0; axis < (surface->planar && !aabb_is_everywhere(mover->swept) ? 2 : 3); axis++)
-        is_endless |=
-            vec3_get(period, axis) > 0 && isinf(vec3_get(vec3_sub(mover->swept.max, mover->swept.min), axis));
-    return (!is_endless && (real)movers->list.count + tiling_count(tiling) <= (real)COPIES_MAX) ||
-           REFUSE(
-               problem,
-               "--periodic: %s may pass through more than %d copies of the scene; keep its move= within bounds, or give a shorter --time",
-               surface_name(surface, &(NameBuffer){0}), COPIES_MAX);
+// True if a periodic scene would need copies of the mover without end.
+static bool sweeps_endless_copies(const Mover *mover, Vec3 period) {
+    const Vec3 extent = vec3_sub(mover->swept.max, mover->swept.min);
+    for (int axis = 0; axis < (mover->surface->planar && !aabb_is_everywhere(mover->swept) ? 2 : 3); axis++)
+        if (vec3_get(period, axis) > 0 && isinf(vec3_get(extent, axis)))
+            return true;
+    return false;
 }
 
-static bool add_surface(Movers *movers, const Surfaces *surfaces, uint32_t index, Primitives *primitives,
-                        Problem *problem) {
+// Adds it with the copies that a periodic scene needs. A plane is its own copy.
+static bool add_surface(Movers *movers, const Surfaces *surfaces, uint32_t index, Problem *problem) {
     Mover mover = {.surface = &surfaces->list.items[index]};
-    Tiling tiling;
-    list_primitives(primitives, surfaces, index);
-    measure(movers, &mover, surface_own_box(mover.surface),
-            surfaces->duration > 0 ? surfaces->duration : INFINITY);
-    if (!find_copies(movers, &mover, surfaces->period, &tiling, problem))
-        return false;
-    for (int copy = 0; primitives->count > 0 && copy < (int)tiling_count(&tiling); copy++)
-        add_copy(movers, mover, primitives, tiling_shift(&tiling, copy));
+    measure(movers, &mover, surfaces->duration > 0 ? surfaces->duration : INFINITY);
+    const Vec3 period = mover.surface->kind == SURFACE_PLANE ? VEC3_ZERO : surfaces->period;
+    const Tiling tiling = tiling_of(period, mover.swept, period_box(period, STORED_PERIODS));
+    if (!vec3_is_zero(period) && (sweeps_endless_copies(&mover, period) ||
+                                  !((real)movers->list.count + tiling_count(&tiling) <= (real)COPIES_MAX)))
+        return REFUSE(
+            problem,
+            "--periodic: %s may pass through more than %d copies of the scene; keep its move= within bounds, or give a shorter --time",
+            surface_name(mover.surface, &(NameBuffer){0}), COPIES_MAX);
+    Primitives primitives = {0};
+    primitives_add(&primitives, surfaces->list.items, index);
+    for (int copy = 0; primitives.count > 0 && copy < (int)tiling_count(&tiling); copy++)
+        add_copy(movers, mover, &primitives, tiling_shift(&tiling, copy));
+    free(primitives.items);
     return true;
 }
 
 // A BVH holds primitives, so each swept box is stored as its diagonal, which has just that box.
-static void file_swept_boxes(Movers *movers, int which, Primitives *diagonals) {
-    diagonals->count = 0;
+static Bvh swept_bvh(const Movers *movers, bool planar) {
+    Primitives diagonals = {0};
     ARRAY_EACH(const Mover, mover, movers->list) {
-        const Aabb box = mover->swept;
-        if (!is_bounded(mover) || mover->surface->planar != (which == BVH_2D))
-            continue;
-        Primitive diagonal = {.kind = PRIMITIVE_CAPSULE, .capsule = {{box.min, box.max}, 0}};
-        if (which == BVH_2D)
-            diagonal = (Primitive){.kind = PRIMITIVE_LINE_SEGMENT,
-                                   .flat.corner = {corner_of(box, 0), corner_of(box, 7)}};
+        const Vec3 low = corner_of(mover->swept, 0), high = corner_of(mover->swept, AABB_CORNERS - 1);
+        Primitive diagonal = planar ? (Primitive){PRIMITIVE_LINE_SEGMENT, .flat.corner = {low, high}}
+                                    : (Primitive){PRIMITIVE_CAPSULE, .capsule.end = {low, high}};
         diagonal.mover = mover->plane.mover;
-        ARRAY_PUSH(*diagonals, diagonal);
+        if (is_bounded(mover) && mover->surface->planar == planar)
+            ARRAY_PUSH(diagonals, diagonal);
     }
-    bvh_build_of(&movers->swept[which], diagonals->items, diagonals->count);
+    const Bvh bvh = bvh_build(diagonals.items, diagonals.count);
+    free(diagonals.items);
+    return bvh;
 }
 
 bool movers_build(Movers *movers, const Surfaces *surfaces, bool sensors, Problem *problem) {
+    const Surface *list = surfaces->list.items;
     *movers = (Movers){.box = AABB_EMPTY};
-    Primitives primitives = {0};
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < surfaces->list.count; i++)
-        if (surfaces->list.items[i].sensor == sensors && surface_has_own_frame(&surfaces->list.items[i]))
-            ok = add_surface(movers, surfaces, i, &primitives, problem);
-    for (int i = 0; ok && movers->list.count > 0 && i < LAYER_BVHS; i++)
-        file_swept_boxes(movers, i, &primitives);
-    free(primitives.items);
-    return ok;
+    for (uint32_t i = 0; i < surfaces->list.count; i++)
+        if (list[i].sensor == sensors && surface_has_own_frame(&list[i]) &&
+            !add_surface(movers, surfaces, i, problem))
+            return false;
+    for (int i = 0; i < LAYER_BVHS; i++)
+        movers->swept[i] = swept_bvh(movers, i == BVH_2D);
+    return true;
 }
 
 void movers_free(Movers *movers) {
     for (size_t i = 0; i < movers->list.count; i++)
-        bvh_free(&movers->list.items[i].bvh);
+        free(movers->list.items[i].bvh.cells);
     for (int i = 0; i < LAYER_BVHS; i++)
-        bvh_free(&movers->swept[i]);
+        free(movers->swept[i].cells);
     free(movers->list.items);
     free(movers->unbounded.items);
 }

@@ -4,10 +4,6 @@
 #define COLLIDE_MOVER_H
 
 #include "collide/bvh.h"
-#include "math/real.h"
-#include "math/trajectory.h"
-#include "scene/movement.h"
-#include "scene/surface.h"
 
 typedef enum {
     FRAME_HOLDS,

@@ -1,7 +1,6 @@
 #include "collide/primitive.h"
 
 #include "base/cpu.h"
-#include "math/vec3.h"
 
 #define Z_AXIS ((Vec3){0, 0, 1})
 
@@ -35,21 +34,11 @@ bool primitive_triangle(Vec3 a, Vec3 b, Vec3 c, Primitive *primitive) {
 }
 
 int primitive_feature_count(const Primitive *primitive) {
-    switch (primitive->kind) {
-    case PRIMITIVE_TRIANGLE:
-        return 7;
-    case PRIMITIVE_LINE_SEGMENT:
-    case PRIMITIVE_ARC:
-    case PRIMITIVE_CAPSULE:
-        return 3;
-    case PRIMITIVE_CURVE:
-        return CURVE_FEATURES;
-    case PRIMITIVE_PLANE:
-    case PRIMITIVE_CIRCLE:
-    case PRIMITIVE_SPHERE:
-        break;
-    }
-    return 1;
+    static const int counts[] = {
+        [PRIMITIVE_PLANE] = 1,   [PRIMITIVE_LINE_SEGMENT] = 3,      [PRIMITIVE_CIRCLE] = 1,
+        [PRIMITIVE_ARC] = 3,     [PRIMITIVE_TRIANGLE] = 7,          [PRIMITIVE_SPHERE] = 1,
+        [PRIMITIVE_CAPSULE] = 3, [PRIMITIVE_CURVE] = CURVE_FEATURES};
+    return counts[primitive->kind];
 }
 
 bool primitive_is_meridian(const Primitive *primitive, int index) {
@@ -104,33 +93,34 @@ static void triangle_feature(const Primitive *primitive, int index, Feature *fea
     }
 }
 
-static void tangent_feature(const Primitive *primitive, int side, Feature *feature) {
-    const Vec3 inward = vec3_scale(vec3_axis(side / 2), side % 2 ? -1 : 1);
-    begin_feature(feature, FEATURE_PLANE, RANK_FACE,
-                  vec3_madd(primitive->round.centre, inward, -primitive->round.radius), inward);
-    feature->two_sided = false;
-}
-
-static void round_feature(const Primitive *primitive, int index, Feature *feature) {
-    if (index > 0 && primitive->kind != PRIMITIVE_ARC) {
-        tangent_feature(primitive, index - 1, feature);
-        return;
-    }
+// Of a circle or a sphere: the face, and then the sides -x, +x, -y, +y, -z, +z of the box round it, facing
+// in.
+static void shell_feature(const Primitive *primitive, int index, Feature *feature) {
+    const Vec3 centre = primitive->round.centre;
     if (index > 0) {
-        begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE,
-                      primitive_arc_end(primitive, index == 1 ? primitive->round.from : primitive->round.to),
-                      Z_AXIS);
+        const Vec3 inward = vec3_scale(vec3_axis((index - 1) / 2), index % 2 ? 1 : -1);
+        begin_feature(feature, FEATURE_PLANE, RANK_FACE, vec3_madd(centre, inward, -primitive->round.radius),
+                      inward);
+        feature->two_sided = false;
         return;
     }
     if (primitive->kind == PRIMITIVE_SPHERE)
-        begin_feature(feature, FEATURE_SPHERE, RANK_FACE, primitive->round.centre, VEC3_ZERO);
+        begin_feature(feature, FEATURE_SPHERE, RANK_FACE, centre, VEC3_ZERO);
     else
-        begin_feature(feature, FEATURE_CYLINDER, RANK_FACE, primitive->round.centre, Z_AXIS);
+        begin_feature(feature, FEATURE_CYLINDER, RANK_FACE, centre, Z_AXIS);
     feature->radius = primitive->round.radius;
-    if (primitive->kind == PRIMITIVE_ARC) {
-        add_voronoi_plane(feature, feature->origin, turn_left(primitive->round.from));
-        add_voronoi_plane(feature, feature->origin, vec3_scale(turn_left(primitive->round.to), -1));
+}
+
+static void arc_feature(const Primitive *primitive, int index, Feature *feature) {
+    const Vec3 from = primitive->round.from, to = primitive->round.to;
+    if (index > 0) {
+        begin_feature(feature, FEATURE_CYLINDER, RANK_EDGE,
+                      primitive_arc_end(primitive, index == 1 ? from : to), Z_AXIS);
+        return;
     }
+    shell_feature(primitive, 0, feature);
+    add_voronoi_plane(feature, feature->origin, turn_left(from));
+    add_voronoi_plane(feature, feature->origin, vec3_scale(turn_left(to), -1));
 }
 
 static void capsule_feature(const Primitive *primitive, int index, Feature *feature) {
@@ -205,10 +195,12 @@ void primitive_feature(const Primitive *primitive, int index, Feature *feature) 
     case PRIMITIVE_CURVE:
         curve_feature(primitive, index, feature);
         break;
-    case PRIMITIVE_CIRCLE:
     case PRIMITIVE_ARC:
+        arc_feature(primitive, index, feature);
+        break;
+    case PRIMITIVE_CIRCLE:
     case PRIMITIVE_SPHERE:
-        round_feature(primitive, index, feature);
+        shell_feature(primitive, index, feature);
     }
 }
 
@@ -313,37 +305,16 @@ static inline Vec3 from_triangle(const Primitive *triangle, Vec3 point) {
 }
 
 // The plane goes through the foremost corner, so it separates whatever the rounding in its direction.
-IN_LINE static inline SeparatingPlane before_corners(const Vec3 *corner, int count, real radius,
-                                                     Vec3 direction) {
-    const Vec3 normal = vec3_unit_or_zero(direction);
+SeparatingPlane separating_plane(const Primitive *polygon, Vec3 point) {
+    const Vec3 *corner = polygon->flat.corner;
+    const bool is_triangle = polygon->kind == PRIMITIVE_TRIANGLE;
+    const Vec3 normal = vec3_unit_or_zero(
+        is_triangle ? from_triangle(polygon, point)
+                    : from_line_segment(corner[0], corner[1], vec3_with(point, 2, corner[0].z)));
     int foremost = 0;
-    UNROLLED
-    for (int i = 1; i < count; i++)
+    for (int i = 1; i < (is_triangle ? 3 : 2); i++)
         foremost = vec3_dot(normal, vec3_sub(corner[i], corner[foremost])) > 0 ? i : foremost;
-    return (SeparatingPlane){vec3_madd(corner[foremost], normal, radius), normal};
-}
-
-SeparatingPlane separating_plane(const Primitive *primitive, Vec3 point) {
-    const Vec3 *corner = primitive->flat.corner, *end = primitive->capsule.end,
-               *centre = &primitive->round.centre;
-    if (primitive_is_planar(primitive) && primitive->kind != PRIMITIVE_CURVE)
-        point.z = primitive->kind == PRIMITIVE_LINE_SEGMENT ? corner->z : centre->z;
-    switch (primitive->kind) {
-    case PRIMITIVE_TRIANGLE:
-        return before_corners(corner, 3, 0, from_triangle(primitive, point));
-    case PRIMITIVE_LINE_SEGMENT:
-        return before_corners(corner, 2, 0, from_line_segment(corner[0], corner[1], point));
-    case PRIMITIVE_CAPSULE:
-        return before_corners(end, 2, primitive->capsule.radius, from_line_segment(end[0], end[1], point));
-    case PRIMITIVE_CIRCLE:
-    case PRIMITIVE_ARC:
-    case PRIMITIVE_SPHERE:
-        return before_corners(centre, 1, primitive->round.radius, vec3_sub(point, *centre));
-    case PRIMITIVE_PLANE:
-    case PRIMITIVE_CURVE:
-        break;
-    }
-    return (SeparatingPlane){point, VEC3_ZERO};
+    return (SeparatingPlane){corner[foremost], normal};
 }
 
 // The decomposition of each kind of surface.
@@ -470,6 +441,13 @@ bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index
     primitive->surface = surface;
     primitive->index = index;
     return exists;
+}
+
+void primitives_add(Primitives *list, const Surface *surfaces, uint32_t surface) {
+    const size_t count = surface_primitive_count(&surfaces[surface]);
+    ARRAY_RESERVE(*list, list->count + count);
+    for (uint32_t index = 0; index < count; index++)
+        list->count += decompose_surface(surfaces, surface, index, &list->items[list->count]);
 }
 
 Aabb surface_own_box(const Surface *surface) {

@@ -8,8 +8,6 @@
 #include "scene/period.h"
 #include "scene/surface.h"
 
-#include <stdint.h>
-
 typedef enum {
     PRIMITIVE_PLANE,
     PRIMITIVE_LINE_SEGMENT, // 2D
@@ -48,26 +46,17 @@ typedef struct {
     };
 } Primitive;
 
+typedef ARRAY(Primitive) Primitives;
+
 // False if it has no length, or no area to rounding. The front of a line segment is on its left.
 bool primitive_line_segment(Vec3 from, Vec3 to, Primitive *primitive);
 bool primitive_triangle(Vec3 a, Vec3 b, Vec3 c, Primitive *primitive);
 
 // True of the 2D kinds, which run without end along z. A plane is not one of them.
 static inline bool primitive_is_planar(const Primitive *primitive) {
-    switch (primitive->kind) {
-    case PRIMITIVE_LINE_SEGMENT:
-    case PRIMITIVE_CIRCLE:
-    case PRIMITIVE_ARC:
-        return true;
-    case PRIMITIVE_CURVE:
-        return !primitive->curve.revolved;
-    case PRIMITIVE_PLANE:
-    case PRIMITIVE_TRIANGLE:
-    case PRIMITIVE_SPHERE:
-    case PRIMITIVE_CAPSULE:
-        break;
-    }
-    return false;
+    const PrimitiveKind kind = primitive->kind;
+    return kind == PRIMITIVE_LINE_SEGMENT || kind == PRIMITIVE_CIRCLE || kind == PRIMITIVE_ARC ||
+           (kind == PRIMITIVE_CURVE && !primitive->curve.revolved);
 }
 
 // True of a primitive that has a `flat` normal and corners.
@@ -119,23 +108,25 @@ static inline Vec3 circle_extent(Vec3 axis) {
 // The pose must not tilt a 2D primitive.
 void primitive_place(Primitive *primitive, Pose pose);
 
-// A plane that the whole primitive lies on or behind: a cheap proof that it is out of reach. In a fine mesh
-// the boxes of hundreds of slivers can overlap the ball, and all but two or three are ruled out so.
+// A plane that the whole of a polygon lies on or behind: a cheap proof that it is out of reach. In a fine
+// mesh the boxes of hundreds of slivers can overlap the ball, and all but two or three are ruled out so.
 typedef struct {
     Vec3 origin;
     Vec3 normal; // zero if there is none, so that every point lies on it
 } SeparatingPlane;
 
-// The plane that faces this point, from about the nearest part of the primitive or, for an arc, of its
-// circle.
-SeparatingPlane separating_plane(const Primitive *primitive, Vec3 point);
+// The plane that faces this point, from about the nearest part of a triangle or a line segment.
+SeparatingPlane separating_plane(const Primitive *polygon, Vec3 point);
 
 // One of the primitives that a surface is made of. False for a line segment without length or a triangle
 // without area, which are left out of the scene. The primitive is in the surface's pose, unless that surface
 // has its own frame.
 bool decompose_surface(const Surface *surfaces, uint32_t surface, uint32_t index, Primitive *primitive);
 
-// That primitive as it was given, whatever the surface's pose, and without its place in the scene.
+// Adds all those of the surface to the list.
+void primitives_add(Primitives *list, const Surface *surfaces, uint32_t surface);
+
+// One primitive as it was given, whatever the surface's pose, and without its place in the scene.
 bool surface_primitive(const Surface *surface, size_t index, Primitive *primitive);
 
 // The box round all the primitives as they were given: all of space for a plane.
@@ -147,17 +138,5 @@ Vec3 default_pivot(const Surface *surface);
 // A periodic scene is stored as far as this many periods from the origin, and a ball that would reach further
 // is moved back by whole periods.
 #define STORED_PERIODS 1
-
-// The copies of the primitive that are stored: just itself, if the scene does not repeat.
-static inline Tiling primitive_tiling(const Primitive *primitive, Vec3 period) {
-    return tiling_of(period, primitive_aabb(primitive), period_box(period, STORED_PERIODS));
-}
-
-static inline real primitive_copies(const Primitive *primitive, Vec3 period) {
-    if (vec3_is_zero(period))
-        return 1;
-    const Tiling tiling = primitive_tiling(primitive, period);
-    return tiling_count(&tiling);
-}
 
 #endif

@@ -214,7 +214,6 @@ typedef struct {
     const Trajectory *path;
     real size, reach;
     const Primitive *likely; // the query's, if it is among these surfaces
-    Vec3 bound;              // the path's quadratic bound
     real horizon;            // see ToiQuery
     Hit hit;
     int features;
@@ -300,10 +299,12 @@ static Vec3 middle_of(const ThickLine *line, Interval interval) {
     return vec3_madd(line->point, line->slope, (interval.begin + interval.end) / 2 - line->middle);
 }
 
-// The part of the interval on which the line is within reach of the primitive, or may be.
+// The part of the interval on which the line may be within reach of the primitive. Only a polygon narrows it.
 static Interval clip_to_primitive(const HitSearch *search, const Primitive *primitive, const ThickLine *line,
                                   Interval interval) {
-    for (int side = -1; primitive_is_polygon(primitive) && side <= 1; side += 2)
+    if (!primitive_is_polygon(primitive))
+        return interval;
+    for (int side = -1; side <= 1; side += 2)
         interval = thick_line_clip_to_side(line, primitive->flat.corner[0],
                                            vec3_scale(primitive->flat.normal, side), search->reach, interval);
     if (interval_is_empty(interval))
@@ -312,16 +313,11 @@ static Interval clip_to_primitive(const HitSearch *search, const Primitive *prim
     return thick_line_clip_to_side(line, plane.origin, vec3_scale(plane.normal, -1), search->reach, interval);
 }
 
-static bool may_near_border(const HitSearch *search, const Feature *face, const ThickLine *line,
-                            Interval interval) {
-    for (const VoronoiPlane *plane = face->voronoi; plane < face->voronoi + face->voronoi_count; plane++)
-        if (!interval_is_empty(thick_line_clip_to_side(line, plane->origin, vec3_scale(plane->normal, -1),
-                                                       search->reach, interval)))
-            return true;
-    return false;
+static ThickLine line_along(const HitSearch *search, Interval interval) {
+    return thick_line_along(search->path, trajectory_quadratic_bound(search->path), interval);
 }
 
-// False if a tangent plane of a convex feature keeps the line out of reach.
+// False if a tangent plane of a cylinder or a sphere keeps the line out of reach.
 static bool may_reach(const HitSearch *search, const Feature *feature, const ThickLine *line,
                       Interval interval) {
     const Vec3 normal = feature_distance(feature, middle_of(line, interval)).normal;
@@ -354,7 +350,7 @@ static void try_curve_features(HitSearch *search, const CurveSearch *curve, Inte
         Feature feature;
         primitive_feature(curve->primitive, i, &feature);
         if (feature.shape != FEATURE_PROFILE) {
-            const ThickLine line = thick_line_along(search->path, search->bound, near);
+            const ThickLine line = line_along(search, near);
             if (!may_reach(search, &feature, &line, near))
                 continue;
         }
@@ -394,45 +390,39 @@ static void advance_to_curve(HitSearch *search, const CurveSearch *curve, Interv
     }
 }
 
-// Each edge and vertex costs a polynomial of twice the path's degree, so cheaper tests tell if they are near.
+static void try_curve(HitSearch *search, const Primitive *primitive, Interval interval) {
+    const bool *is_joined = primitive->curve.piece->is_joined;
+    Feature face;
+    primitive_feature(primitive, 0, &face);
+    advance_to_curve(search, &(CurveSearch){primitive, {&face.profile, search->path}, false}, interval);
+    if (!is_joined[0] || !is_joined[1])
+        advance_to_curve(search, &(CurveSearch){primitive, {&face.profile, search->path}, true}, interval);
+}
+
+// Each round feature costs a polynomial of twice the path's degree, so cheaper tests tell if it is near.
 static void try_features(HitSearch *search, const Primitive *primitive, Interval interval) {
     if (interval_is_empty(interval) || collider_is_gone(search->collider, primitive))
         return;
-    Feature feature;
     if (primitive->kind == PRIMITIVE_CURVE) {
-        const bool *is_joined = primitive->curve.piece->is_joined;
-        primitive_feature(primitive, 0, &feature);
-        advance_to_curve(search, &(CurveSearch){primitive, {&feature.profile, search->path}, false},
-                         interval);
-        if (!is_joined[0] || !is_joined[1])
-            advance_to_curve(search, &(CurveSearch){primitive, {&feature.profile, search->path}, true},
-                             interval);
+        try_curve(search, primitive, interval);
         return;
     }
-    const ThickLine line = thick_line_along(search->path, search->bound, interval); // thinner than the BVH's
+    const ThickLine line = line_along(search, interval); // thinner than the BVH's
     interval = clip_to_primitive(search, primitive, &line, interval);
-    if (interval_is_empty(interval))
-        return;
-    primitive_feature(primitive, 0, &feature);
-    try_feature(search, primitive, &feature, interval);
-    interval.end = smaller(interval.end, search->hit.s);
-    if (feature.rank == RANK_FACE && !may_near_border(search, &feature, &line, interval))
-        return;
-    for (int i = 1; i < primitive_feature_count(primitive); i++) {
+    for (int i = 0; i < primitive_feature_count(primitive) && !interval_is_empty(interval); i++) {
+        Feature feature;
         primitive_feature(primitive, i, &feature);
-        if (may_reach(search, &feature, &line, interval))
+        if (feature.shape == FEATURE_PLANE || may_reach(search, &feature, &line, interval))
             try_feature(search, primitive, &feature, interval);
+        interval.end = smaller(interval.end, search->hit.s);
     }
 }
 
 // A whole circle or sphere has nothing more to hit while the ball slides on it.
 static bool is_all_active(const HitQuery *query, const Primitive *primitive) {
-    for (int i = 0; i < query->active_count; i++) {
-        const Feature *feature = &query->active[i].feature;
-        if (query->active[i].primitive == primitive && feature->rank == RANK_FACE &&
-            feature->shape != FEATURE_PLANE && !feature_is_bounded(feature))
-            return true;
-    }
+    for (int i = 0; i < query->active_count; i++)
+        if (query->active[i].primitive == primitive && query->active[i].feature.index == 0)
+            return primitive_feature_count(primitive) == 1;
     return false;
 }
 
@@ -487,7 +477,6 @@ static void search_bvh(HitSearch *search, const Bvh *bvh) {
         Interval interval = near.interval[i];
         if (restart_nearer(search, bvh, interval))
             continue;
-        search->bound = trajectory_quadratic_bound(search->path);
         search->horizon = interval.end;
         interval.end = smaller(interval.end, search->hit.s);
         if (search->likely && primitive_is_planar(search->likely) == (bvh->box.max.z == INFINITY))

@@ -20,28 +20,22 @@ static double note(void *context, const Primitive *primitive, Interval interval,
     return INFINITY;
 }
 
-static void add_round(Surfaces *surfaces, SurfaceKind kind, Vec3 centre, double radius) {
-    Surface surface = surface_new(kind);
-    Problem problem;
-    surface.points = malloc(sizeof centre);
-    cr_assert(surface.points);
-    surface.points[surface.point_count++] = centre;
-    surface.numbers[0] = radius;
-    cr_assert(surfaces_add(surfaces, &surface, &problem));
+static void add_round(Primitives *list, PrimitiveKind kind, Vec3 centre, double radius) {
+    ARRAY_PUSH(*list,
+               ((Primitive){kind, (uint32_t)list->count, .round = {.radius = radius, .centre = centre}}));
 }
 
-// Frees the surfaces. The first few must be visited.
-static size_t count_visits(Surfaces *surfaces, const Trajectory *trajectory) {
-    Bvh bvh;
+// Frees the list. The first few must be visited.
+static size_t count_visits(Primitives *list, const Trajectory *trajectory) {
+    const Bvh bvh = bvh_build(list->items, list->count);
     Visits visits = {0};
-    bvh_build(&bvh, surfaces, false, surfaces->list.items->planar);
     const BvhIntervals windows = bvh_intervals(&bvh, trajectory, 0);
     for (int i = 0; i < windows.count; i++)
         bvh_query_trajectory(&bvh, trajectory, windows.interval[i], 0, note, &visits);
     for (size_t i = 0; i < ON_THE_PATH; i++)
         cr_assert(visits.visited[i], "primitive %zu is on the path", i);
-    bvh_free(&bvh);
-    surfaces_free(surfaces);
+    free(bvh.cells);
+    free(list->items);
     return visits.count;
 }
 
@@ -50,7 +44,7 @@ Test(bvh, a_trajectory_meets_all_that_is_on_it_and_little_else) {
     Random random = {3};
     for (size_t count = 100; count <= 100000; count *= 10) {
         const double radius = 0.1 / cbrt((double)count);
-        Surfaces surfaces = {0};
+        Primitives list = {0};
         Trajectory trajectory;
         trajectory_parabola(&trajectory, (Vec3){0, 0, 0.1}, (Vec3){2, 3, random_between(&random, 0.5, 1)},
                             (Vec3){-2, -6, 0});
@@ -59,20 +53,20 @@ Test(bvh, a_trajectory_meets_all_that_is_on_it_and_little_else) {
                                    (Vec3){0, 0, radius * 0.99});
             for (int axis = 0; i >= ON_THE_PATH && axis < 3; axis++)
                 centre = vec3_with(centre, axis, random_between(&random, 0, 1));
-            add_round(&surfaces, SURFACE_SPHERE, centre, radius);
+            add_round(&list, PRIMITIVE_SPHERE, centre, radius);
         }
-        cr_assert_leq(count_visits(&surfaces, &trajectory), 60);
+        cr_assert_leq(count_visits(&list, &trajectory), 60);
     }
 }
 
 // The second makes the deepest tree, and the most nodes for its pieces.
 Test(bvh, primitives_all_in_one_place_or_ever_closer_to_it) {
     for (int closing_in = 0; closing_in < 2; closing_in++) {
-        Surfaces surfaces = {0};
+        Primitives list = {0};
         Trajectory trajectory;
         for (int i = 0; i < 1000; i++)
-            add_round(&surfaces, SURFACE_CIRCLE, (Vec3){closing_in * pow(0.4, i), 0, 0}, 1);
+            add_round(&list, PRIMITIVE_CIRCLE, (Vec3){closing_in * pow(0.4, i), 0, 0}, 1);
         trajectory_parabola(&trajectory, (Vec3){-5, 0, 1e9}, (Vec3){1, 0, 0}, VEC3_ZERO);
-        cr_assert_eq(count_visits(&surfaces, &trajectory), 1000);
+        cr_assert_eq(count_visits(&list, &trajectory), 1000);
     }
 }
