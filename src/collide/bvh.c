@@ -326,7 +326,7 @@ real bvh_approach(const Bvh *bvh, const Trajectory *trajectory, real reach) {
 #define LANES 4                          // nodes that are opened together, on a long flight
 #define CACHED_PRIMITIVES (1 << 15)      // a BVH of no more stays in the cache
 #define FAR_PRIMITIVES 32                // a flight is long if it passes as many of their widths
-#define SHORT_HOP 0.25 // in radii. To test all that is near the start of a shorter hop is cheaper than a ray.
+#define SHORT_HOP 1 // in radii. To test all that is in the box of a shorter hop is cheaper than a ray.
 
 // Lengths along a straight ray are measured on its fastest axis. For one that bends they are times, in a unit
 // that keeps the squares within the range of a float.
@@ -564,10 +564,14 @@ static void test_primitive(void *cast, const Primitive *primitive) {
 }
 
 OUT_OF_LINE static void cast_curved(const Bvh *bvh, SphereCast *cast, real size, Branch *near) {
-    const real time = sphere_cast_horizon(cast),
-               travel = time * (vec3_largest(cast->velocity) + vec3_largest(cast->acceleration) * time / 2);
-    if (travel < SHORT_HOP * cast->radius) {
-        bvh_query_point(bvh, cast->origin, cast->radius + cast->margin + travel, test_primitive, cast);
+    // A parabola lies in the hull of its three Bezier points.
+    const real time = sphere_cast_horizon(cast);
+    const Aabb hop =
+        aabb_including(aabb_between(cast->origin, vec3_madd(cast->origin, cast->velocity, time / 2)),
+                       parabola_position(cast->origin, cast->velocity, cast->acceleration, time));
+    if (aabb_extent(hop) < SHORT_HOP * cast->radius) {
+        const FloatBox around = float_box(aabb_grown(hop, cast->radius + cast->margin));
+        visit_near(bvh, &bvh->cells->node, &around, test_primitive, cast);
         return;
     }
     for (Interval span = {0, 0}; span.end < sphere_cast_horizon(cast);) {
