@@ -15,7 +15,7 @@ typedef struct {
     HitKind kind;
     real s;               // with no hit, the trajectory's end, or as far as moving surfaces were followed
     ContactId contact;    // set if there is a surface
-    int features;         // and primitives, that were searched
+    int features;         // how many features and primitives were searched
     MoverFault fault;     // that ends the search at s
     const Mover *fastest; // see RelativeEnd
     real shortest;
@@ -32,8 +32,7 @@ typedef struct {
     real size;             // of the scene
     const Contact *active; // these are passed over, since the trajectory follows them
     int active_count;
-    const Primitive
-        *likely; // NULL, or is tried first: a hop mostly ends where it began, and that shortens the search
+    const Primitive *likely; // NULL, or is tried first, since a hop mostly ends where it began
 } HitQuery;
 
 Hit first_hit(const Collider *collider, const HitQuery *query);

@@ -160,13 +160,6 @@ bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach) {
            layer_is_clear(&geometry->sensors, image, reach);
 }
 
-bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path, Sum time, real reach) {
-    return (!layer_has_movers(&geometry->solids) ||
-            movers_keep_clear(&geometry->solids.movers, path, time, reach)) &&
-           (!layer_has_movers(&geometry->sensors) ||
-            movers_keep_clear(&geometry->sensors.movers, path, time, reach));
-}
-
 Aabb geometry_box(const Geometry *geometry) {
     const Bvh *solids = geometry->solids.bvhs, *sensors = geometry->sensors.bvhs;
     Aabb box = aabb_union(solids[BVH_2D].box, sensors[BVH_2D].box);
@@ -254,4 +247,216 @@ Vec3 collider_carry(const Collider *collider, const Primitive *primitive, Vec3 p
         return point;
     point = pose_point_back(&collider_frame(collider, primitive, from)->pose, point);
     return pose_point(&collider_frame(collider, primitive, to)->pose, point);
+}
+
+// A cheap proof that a moving surface keeps clear of a path. The surface is held still in the middle of its
+// envelope, and the ball's reach grows by as much as the surface can stray from there.
+
+// A turn moves no point further than the diameter of its circle.
+#define CHORD_MAX 2
+
+static real approach_plane(const Mover *mover, const Trajectory *relative, real reach) {
+    Poly gap;
+    trajectory_above_plane(relative, mover->plane.flat.corner[0], mover->plane.flat.normal, &gap);
+    const real side = copysign(1, gap.c[0]);
+    for (int k = 0; k <= gap.degree; k++)
+        gap.c[k] *= side;
+    gap.c[0] -= reach;
+    return gap.c[0] > 0 ? poly_first_dip(&gap, 0, relative->end).begin : 0;
+}
+
+// The part of a path on an interval, with an s that starts at 0.
+static void cut_out(Trajectory *part, const Trajectory *path, Interval interval) {
+    trajectory_copy(part, path);
+    if (interval.begin > 0)
+        trajectory_start_at(part, interval.begin);
+    part->end = interval.end - interval.begin;
+}
+
+// The first s of a finite interval at which the mover may be within reach; infinite if there is none. `time`
+// is that of the start of the path.
+static real mover_approach(const Mover *mover, const Trajectory *path, Sum time, Interval interval,
+                           real reach) {
+    const Movement *movement = mover->surface->movement;
+    const Envelope envelope = movement_envelope(movement, (Interval){time.value + interval.begin * path->unit,
+                                                                     time.value + interval.end * path->unit});
+    const Vec3 centre = aabb_centre(envelope.shifts);
+    const real degrees = (envelope.degrees.begin + envelope.degrees.end) / 2;
+    if (!envelope.is_known ||
+        !(vec3_length(centre) + aabb_extent(envelope.shifts) + fabs(degrees) < RANGE_MAX))
+        return interval.begin;
+    const Pose middle = movement_pose_with(movement, vec3_add(centre, mover->offset), degrees);
+    Trajectory relative;
+    cut_out(&relative, path, interval);
+    reach += FILLED_TOLERANCES * ROUNDING * (vec3_largest(middle.shift) + vec3_largest(relative.c[0]));
+    trajectory_move_back(&relative, &middle);
+    const Vec3 shift = vec3_sub(envelope.shifts.max, centre);
+    real turn = 0;
+    if (envelope.degrees.end > envelope.degrees.begin) {
+        const real arm = vec3_length(vec3_across(vec3_sub(relative.c[0], middle.pivot), middle.axis)) +
+                         vec3_length(trajectory_displacement_bound(&relative, relative.end)) +
+                         vec3_length(shift) + reach;
+        turn = smaller((envelope.degrees.end - degrees) * RADIANS_PER_DEGREE, CHORD_MAX) *
+               smaller(arm, mover->arm);
+    }
+    if (!mover_is_plane(mover))
+        return interval.begin + bvh_approach(&mover->bvh, &relative, reach + vec3_length(shift) + turn);
+    const Vec3 normal = mover->plane.flat.normal; // along which alone a plane can stray
+    reach = reach + vec3_dot_terms(pose_direction(&middle, normal), shift) +
+            turn * vec3_length(vec3_cross(normal, middle.axis));
+    return interval.begin + approach_plane(mover, &relative, reach);
+}
+
+typedef struct {
+    const Trajectory *path;
+    Sum time;
+    real reach;
+    bool is_clear;
+} Clearing;
+
+static void note_if_near(void *context, const Mover *mover) {
+    Clearing *clearing = context;
+    clearing->is_clear =
+        clearing->is_clear && isinf(mover_approach(mover, clearing->path, clearing->time,
+                                                   (Interval){0, clearing->path->end}, clearing->reach));
+}
+
+bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path, Sum time, real reach) {
+    const Movers *const movers[] = {&geometry->solids.movers, &geometry->sensors.movers};
+    const real around = reach + vec3_largest(trajectory_displacement_bound(path, path->end));
+    Clearing clearing = {path, time, reach, true};
+    for (int i = 0; i < 2; i++)
+        if (aabb_contains(aabb_grown(movers[i]->box, around), path->c[0]))
+            movers_query_point(movers[i], path->c[0], around, note_if_near, &clearing);
+    return clearing.is_clear;
+}
+
+// The walk along a path. Where the frames begin depends on the path and the mover alone. The end of the
+// search only cuts them off, so that a longer time limit does not change a run's rounding.
+
+// The first window that is ruled out at once is so many frames long, and the factor itself grows by as much.
+#define WINDOW_GROWTH 8
+
+// With no time limit, what has not happened by this time never does.
+#define HORIZON 1e50
+
+typedef struct {
+    const Collider *collider;
+    const Movers *movers;
+    const RelativeQuery *query;
+    real until;
+    RelativeEnd end;
+} Walk;
+
+// The first s from which the mover may be near, sought in ever longer windows. Infinite if there is none.
+static real skip_ahead(const Walk *walk, const Mover *mover, Interval left, real window) {
+    const RelativeQuery *query = walk->query;
+    for (real growth = WINDOW_GROWTH; left.begin <= walk->until && left.begin * query->path->unit < HORIZON;
+         growth *= WINDOW_GROWTH) {
+        window *= growth;
+        const Interval part = {left.begin, smaller(left.begin + window, left.end)};
+        const real near = mover_approach(mover, query->path, query->time, part, query->reach);
+        if (isfinite(near) || part.end == left.end)
+            return near;
+        left.begin = part.end;
+    }
+    return INFINITY;
+}
+
+// Visits the path in a frame that starts with the interval. Returns how much of the interval that covers.
+static real visit_frame(Walk *walk, const Mover *mover, const Frame *frame, Interval interval) {
+    const RelativeQuery *query = walk->query;
+    const bool is_plane = mover_is_plane(mover);
+    Trajectory rest;
+    RelativePath relative;
+    cut_out(&rest, query->path, interval);
+    frame_carry(frame, &rest, &relative.path);
+    relative.mover = mover;
+    relative.shapes = (Shapes){&mover->plane, is_plane, &mover->bvh, !is_plane};
+    relative.frame = *frame;
+    relative.begin = interval.begin;
+    relative.pace = relative.path.unit / query->path->unit;
+    relative.terms = frame_terms(frame, trajectory_position(query->path, interval.begin));
+    walk->end.frame_count++;
+    if (frame->end < walk->end.shortest)
+        walk->end.shortest = frame->end, walk->end.fastest = mover;
+    if (query->visit)
+        walk->until = smaller(walk->until, query->visit(query->context, &relative));
+    return relative.path.end * relative.pace;
+}
+
+static void give_up(Walk *walk, real s, MoverFault fault) {
+    walk->until = walk->end.s = s;
+    walk->end.fault = fault;
+}
+
+static real follow_mover(Walk *walk, const Mover *mover, Interval interval) {
+    const RelativeQuery *query = walk->query;
+    real s = interval.begin;
+    if (collider_is_gone(walk->collider, &mover->plane))
+        return walk->until;
+    if (isfinite(interval.end))
+        s = mover_approach(mover, query->path, query->time, interval, query->reach);
+    for (int frames = 0; s <= smaller(interval.end, walk->until) && isfinite(s); frames++) {
+        if (frames == query->frames_max && frames > 0) {
+            give_up(walk, s, (MoverFault){0});
+            break;
+        }
+        const Sum time = s > 0 ? sum_plus(query->time, s * query->path->unit) : query->time;
+        const Frame *frame = mover_frame(mover, time, walk->collider->frames);
+        if (frame->status != FRAME_HOLDS) {
+            give_up(walk, s, (MoverFault){mover, frame->status});
+            break;
+        }
+        const real length = visit_frame(walk, mover, frame, (Interval){s, interval.end});
+        if (!(s + length < smaller(interval.end, walk->until) * (1 - RESIDUE)))
+            break;
+        // A frame that ends at a corner may be shorter than the rounding of s.
+        s = larger(s + length, s * (1 + RESIDUE));
+        s = skip_ahead(walk, mover, (Interval){s, interval.end}, larger(length, ROUNDING * s));
+    }
+    return walk->until;
+}
+
+static real follow_diagonal(void *context, const Primitive *diagonal, Interval interval,
+                            const ThickLine *line) {
+    (void)line;
+    Walk *walk = context;
+    const Trajectory *path = walk->query->path;
+    const Mover *mover = movers_owner(walk->movers, diagonal);
+    // A path that does not move along the axes of the box is near it for good.
+    if (mover->drifts || path->degree == 0 || (primitive_is_planar(diagonal) && trajectory_is_along_z(path)))
+        return follow_mover(walk, mover, (Interval){0, path->end});
+    const BvhIntervals near = aabb_intervals(mover->swept, path, walk->query->reach);
+    for (int i = 0; i < near.count; i++)
+        if (near.interval[i].begin < interval.end && interval.begin < near.interval[i].end &&
+            near.interval[i].begin <= walk->until)
+            follow_mover(walk, mover, near.interval[i]);
+    return walk->until;
+}
+
+RelativeEnd collider_walk(const Collider *collider, const Layer *layer, const RelativeQuery *query) {
+    const Movers *movers = &layer->movers;
+    Walk walk = {collider, movers, query, query->until, {INFINITY, .shortest = INFINITY}};
+    if (query->visit) {
+        RelativePath fixed; // not zeroed, since its frame is large and unused
+        trajectory_copy(&fixed.path, query->path);
+        fixed.mover = NULL;
+        fixed.shapes = (Shapes){layer->planes.items, layer->planes.count, layer->bvhs, LAYER_BVHS};
+        fixed.begin = fixed.terms = 0;
+        fixed.pace = 1;
+        walk.until = smaller(walk.until, query->visit(query->context, &fixed));
+    }
+    if (!layer_has_movers(layer))
+        return walk.end;
+    const real time_left = larger(collider->time_limit * (1 + 2 * SAME_TIME) - query->time.value, 0);
+    walk.until = smaller(walk.until, time_left / query->path->unit);
+    for (const Bvh *bvh = movers->swept; bvh < movers->swept + LAYER_BVHS; bvh++) {
+        const BvhIntervals near = bvh_intervals(bvh, query->path, query->reach);
+        for (int i = 0; i < near.count && near.interval[i].begin <= walk.until; i++)
+            bvh_query_trajectory(bvh, query->path, near.interval[i], query->reach, follow_diagonal, &walk);
+    }
+    for (size_t i = 0; i < movers->unbounded.count; i++)
+        follow_mover(&walk, &movers->list.items[movers->unbounded.items[i]], (Interval){0, query->path->end});
+    return walk.end;
 }

@@ -1,5 +1,5 @@
 // The surfaces, made ready to search. A Geometry never changes once it is built, so any number of runs can
-// share it. A Collider is that geometry as one ball meets it.
+// share it. A Collider is that geometry as one ball meets it, and walks the ball's path through its frames.
 #ifndef COLLIDE_GEOMETRY_H
 #define COLLIDE_GEOMETRY_H
 
@@ -33,7 +33,7 @@ static inline bool layer_is_empty(const Layer *layer) {
 typedef struct {
     int side_count;         // 0 if there is none
     Primitive sides[6];     // one primitive of each, facing in
-    size_t primitive_count; // that it has in the BVH
+    size_t primitive_count; // how many primitives the box has in the BVH
 } Enclosure;
 
 // True if there is an enclosure, and the point is at least so deep in it.
@@ -107,7 +107,7 @@ typedef struct {
     Material material;  // where a surface has none of its own
     bool has_friction;  // on some solid surface
     real time_limit;    // past which moving surfaces are not searched
-    Breakage breakage;  // which the driver sets
+    Breakage breakage;  // set by the run, whose balls share it
     FrameCache *frames; // NULL without movers
 } Collider;
 
@@ -149,14 +149,9 @@ static inline const Frame *collider_frame(const Collider *collider, const Primit
     return mover_frame(geometry_mover(collider->geometry, primitive), time, collider->frames);
 }
 
-// Of a point that moves with the primitive: its velocity, and where it gets to.
+// The velocity of a point that moves with the primitive, and where that point is at a later time.
 Vec3 collider_velocity(const Collider *collider, const Primitive *primitive, Sum time, Vec3 point);
 Vec3 collider_carry(const Collider *collider, const Primitive *primitive, Vec3 point, Sum from, Sum to);
-
-// The s at which a path that starts at this time has passed the time limit.
-static inline real collider_horizon(const Collider *collider, const Trajectory *path, Sum time) {
-    return larger(collider->time_limit * (1 + 2 * SAME_TIME) - time.value, 0) / path->unit;
-}
 
 // How close to a surface the ball may start and be touching it.
 real collider_start_margin(const Collider *collider, real size, Vec3 position);
@@ -179,25 +174,52 @@ static inline real margin_for(const Primitive *primitive, real size, real margin
 real side_at_start(const Primitive *primitive, const Feature *feature, const Ball *ball, Vec3 gravity,
                    Vec3 velocity);
 
-// The one walk along a path. It visits the path as the layer's fixed surfaces see it, and then as each mover
-// that may come within reach does. It fills in the query's cache and breakage, and lowers its `until`.
-IN_LINE static inline RelativeEnd collider_walk(const Collider *collider, const Layer *layer,
-                                                RelativeQuery *query) {
-    if (query->visit) {
-        RelativePath fixed; // not zeroed, since its frame is large and unused
-        trajectory_copy(&fixed.path, query->path);
-        fixed.mover = NULL;
-        fixed.shapes = (Shapes){layer->planes.items, layer->planes.count, layer->bvhs, LAYER_BVHS};
-        fixed.begin = fixed.terms = 0;
-        fixed.pace = 1;
-        query->until = smaller(query->until, query->visit(query->context, &fixed));
-    }
-    if (!layer_has_movers(layer))
-        return RELATIVE_END_NONE;
-    query->until = smaller(query->until, collider_horizon(collider, query->path, query->time));
-    query->frames = collider->frames;
-    query->breakage = &collider->breakage;
-    return relative_paths_visit(&layer->movers, query);
+// The surfaces that share a frame.
+typedef struct {
+    const Primitive *planes;
+    size_t plane_count;
+    const Bvh *bvhs;
+    size_t bvh_count;
+} Shapes;
+
+// A part of a ball's path, as the surfaces of one frame see it. A sphere is the same in any frame, so it can
+// be searched just as a path among fixed surfaces is.
+typedef struct {
+    const Mover *mover; // NULL for the fixed surfaces, which have no `frame`
+    Shapes shapes;
+    Frame frame;     // from the start of this part
+    Trajectory path; // in the coordinates in which the surfaces were given
+    real begin;      // the s of its start, on the ball's own path
+    real pace;       // the s of that path for each unit of this one's
+    real terms;      // see frame_terms
+} RelativePath;
+
+static inline real relative_path_true_s(const RelativePath *relative, real s) {
+    return relative->begin + s * relative->pace;
 }
+
+// Returns the s on the ball's path past which nothing matters. The frames of one mover come in order.
+typedef real (*RelativePathVisitor)(void *context, const RelativePath *relative);
+
+typedef struct {
+    const Trajectory *path;
+    Sum time; // at its start
+    real until, reach;
+    int frames_max;            // for one mover; 0 for any number
+    RelativePathVisitor visit; // may be NULL
+    void *context;
+} RelativeQuery;
+
+typedef struct {
+    real s; // where the walk gave up, with too many frames or at a failure; else infinite
+    MoverFault fault;
+    const Mover *fastest; // NULL, or the mover that had the shortest frame
+    real shortest;        // the duration of that frame
+    int frame_count;
+} RelativeEnd;
+
+// The one walk along a path. It visits the path as the layer's fixed surfaces see it, and then in the frames
+// of each mover, but only where the two may be within reach.
+RelativeEnd collider_walk(const Collider *collider, const Layer *layer, const RelativeQuery *query);
 
 #endif

@@ -1,7 +1,5 @@
 #include "collide/manifold.h"
 
-#include <stdlib.h>
-
 // One contact.
 
 // The curvature of a piece may be zero at one point, yet it changes over no more than the piece's length. So
@@ -143,7 +141,7 @@ static bool is_out_of_reach(const Primitive *polygon, const PointSearch *search)
     return vec3_dot(plane.normal, vec3_sub(search->point, plane.origin)) > search->reach;
 }
 
-// As the surface sees it.
+// The ball's velocity, as the surface sees it.
 static Vec3 relative_velocity(const PointSearch *search) {
     if (!search->frame)
         return search->query->velocity;
@@ -153,10 +151,10 @@ static Vec3 relative_velocity(const PointSearch *search) {
         vec3_sub(search->query->velocity, rigid_velocity(&motion, search->query->place.position)));
 }
 
-// So many hold a ball on the axis of a revolved surface, where it would touch a whole ring.
+// This many meridians hold a ball on the axis of a revolved surface, where it would touch a whole ring.
 enum { AXIS_MERIDIANS = 4 };
 
-// The first faces along the travel, and each of the others a quarter of a turn on. `first` may leave it out.
+// The first faces along the travel, and each next one a quarter of a turn on. Visits those from `first`.
 static void visit_meridians(const PointSearch *search, const Primitive *primitive, int index, Vec3 travel,
                             int first) {
     const Vec3 up = primitive->curve.up;
@@ -191,8 +189,8 @@ static void visit_curve(const PointSearch *search, const Primitive *primitive) {
     }
 }
 
-// The other features lie on the border of the main one, or on a capsule behind it. So the main one tells
-// whether they can be within reach.
+// The other features lie on the border of the main one, and a capsule's caps lie inside its cylinder. So the
+// main one tells whether they can be within reach.
 static void visit_features(void *context, const Primitive *primitive) {
     const PointSearch *search = context;
     if ((primitive_is_polygon(primitive) && is_out_of_reach(primitive, search)) ||

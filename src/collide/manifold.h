@@ -4,9 +4,8 @@
 #define COLLIDE_MANIFOLD_H
 
 #include "collide/geometry.h"
-#include "scene/surface.h"
 
-// Enough to make the contact again.
+// Names a contact, so that contact_from_id can make it again.
 typedef struct {
     const Primitive *primitive;
     int feature, side;
@@ -71,7 +70,7 @@ static inline bool contact_is_curved(const Contact *contact) {
     return contact->curvature_scale > 0;
 }
 
-// The more hollow of its curvatures, or 0 if neither is.
+// The size of its most concave principal curvature, or 0 if neither is concave.
 static inline real contact_concavity(const Contact *contact) {
     return larger(-smaller(contact->curvature, contact->axial_curvature), 0);
 }
@@ -120,8 +119,8 @@ typedef struct {
     const Vec3 *heading;
     // On the axis of a revolved surface, four meridians stand for the ring, facing along this and across it.
     Vec3 velocity;
-    real
-        reach; // a gap up to which a feature counts too. So near to such an axis, so do three more meridians.
+    // Features count up to this gap. Within it of such an axis, three more meridians join the nearest one.
+    real reach;
 } ManifoldQuery;
 
 void manifold_find(Manifold *manifold, const Collider *collider, const ManifoldQuery *query);

@@ -53,7 +53,7 @@ typedef struct {
     Vec3 offset;     // of this copy of it, in a periodic scene
     Bvh bvh;         // with no cells for a plane
     Primitive plane; // if it is a plane; else any of its primitives, which names the surface
-    uint32_t slot;   // of a plane, among the unbounded ones
+    uint32_t slot;   // of a plane: its place in `unbounded`
     real arm;        // no point is further from the axis
     Aabb swept;      // in all time; or if it drifts without bound, in the longest run
     bool drifts;
@@ -73,7 +73,7 @@ typedef struct {
     bool is_deep;              // some are not the same all along z, or move along it
 } Movers;
 
-// Builds those of the sensors or of the solids. Free them whether or not this succeeds.
+// Builds the moving sensors, or the moving solids. Free them whether or not this succeeds.
 bool movers_build(Movers *movers, const Surfaces *surfaces, bool sensors, Problem *problem);
 void movers_free(Movers *movers);
 
@@ -108,59 +108,5 @@ typedef struct {
 
 // Describes the fault, and returns false.
 bool mover_fail(MoverFault fault, Problem *problem);
-
-// The surfaces that share a frame.
-typedef struct {
-    const Primitive *planes;
-    size_t plane_count;
-    const Bvh *bvhs;
-    size_t bvh_count;
-} Shapes;
-
-// A part of a ball's path, as the surfaces of one frame see it. A sphere is the same in any frame, so it can
-// be searched just as a path among fixed surfaces is.
-typedef struct {
-    const Mover *mover; // NULL for the fixed surfaces, which have no `frame`
-    Shapes shapes;
-    Frame frame;     // from the start of this part
-    Trajectory path; // in the coordinates in which the surfaces were given
-    real begin;      // the s of its start, on the ball's own path
-    real pace;       // the s of that path for each unit of this one's
-    real terms;      // see frame_terms
-} RelativePath;
-
-static inline real relative_path_true_s(const RelativePath *relative, real s) {
-    return relative->begin + s * relative->pace;
-}
-
-// Returns the s on the ball's path past which nothing matters. The frames of one mover come in order.
-typedef real (*RelativePathVisitor)(void *context, const RelativePath *relative);
-
-typedef struct {
-    const Trajectory *path;
-    Sum time; // at its start
-    real until, reach;
-    int frames_max; // for one mover; 0 for any number
-    FrameCache *frames;
-    const Breakage *breakage;
-    RelativePathVisitor visit; // may be NULL
-    void *context;
-} RelativeQuery;
-
-typedef struct {
-    real s; // where the walk gave up, with too many frames or at a failure; else infinite
-    MoverFault fault;
-    const Mover *fastest; // NULL, or the mover that had the shortest frame
-    real shortest;        // the duration of that frame
-    int frame_count;
-} RelativeEnd;
-
-#define RELATIVE_END_NONE ((RelativeEnd){INFINITY, .shortest = INFINITY})
-
-// Visits the path in the frames of each mover, but only where the two may be within reach.
-RelativeEnd relative_paths_visit(const Movers *movers, const RelativeQuery *query);
-
-// True if no mover can come within reach of a path that ends. It may be false even so.
-bool movers_keep_clear(const Movers *movers, const Trajectory *path, Sum time, real reach);
 
 #endif

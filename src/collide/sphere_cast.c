@@ -295,41 +295,33 @@ IN_LINE static inline bool side_at_first(const SphereCast *cast, const Passage *
     return *side != 0;
 }
 
-IN_LINE static inline void meet_round_as(SphereCast *cast, CastHit face, bool curved) {
-    const Passage passage = passage_of(cast, face.anchor, primitive_is_planar(face.primitive));
+// A circle, an arc or a sphere; or with a radius of 0, the end of a 2D primitive. The ball can meet the side
+// that it begins on. Through an arc's opening it can also reach the hollow side, and on a parabola the outer.
+static void cast_round(SphereCast *cast, const Primitive *primitive, Vec3 centre, real radius) {
+    const bool curved = cast->curved;
+    const Passage passage = passage_of(cast, centre, primitive_is_planar(primitive));
     const ClosestApproach closest = curved ? (ClosestApproach){0} : closest_approach(&passage);
-    if (!curved && !comes_within(&closest, face.radius + cast->radius + cast->margin))
+    if (!curved && !comes_within(&closest, radius + cast->radius + cast->margin))
         return;
-    real side;
-    if (!side_at_first(cast, &passage, &face, &side)) {
+    CastHit face = {.primitive = primitive, centre, 0, radius};
+    real first;
+    if (!side_at_first(cast, &passage, &face, &first)) {
         sphere_cast_doubt(cast, 0);
         return;
     }
-    const bool open = is_arc_face(&face), hollow = face.radius > cast->radius + cast->margin;
     UNROLLED
-    for (int i = 0; i < 2; i++) {
-        face.side = i == 0 ? -1 : 1;
-        const real from = side == face.side ? side : -face.side;
-        if (!(side == face.side || (open && (i == 0 ? hollow : curved))))
+    for (int side = -1; side <= 1; side += 2) {
+        const bool gets_round =
+            is_arc_face(&face) && (side < 0 ? radius > cast->radius + cast->margin : curved);
+        const real from = first == side ? side : -side;
+        face.side = side;
+        if (first != side && !gets_round)
             continue;
         if (curved)
             meet_side_curved(cast, passage, face, from);
         else
             meet_side_straight(cast, &passage, &closest, face, from);
     }
-}
-
-OUT_OF_LINE static void meet_round_curved(SphereCast *cast, const Primitive *primitive, Vec3 centre,
-                                          real radius) {
-    meet_round_as(cast, (CastHit){.primitive = primitive, centre, 0, radius}, true);
-}
-
-// A circle, an arc or a sphere; or with a radius of 0, the end of a 2D primitive.
-static void cast_round(SphereCast *cast, const Primitive *primitive, Vec3 centre, real radius) {
-    if (cast->curved)
-        meet_round_curved(cast, primitive, centre, radius);
-    else
-        meet_round_as(cast, (CastHit){.primitive = primitive, centre, 0, radius}, false);
 }
 
 // When the ball may first be within reach of what it passes, or infinity. The lengths have one unit.
@@ -364,12 +356,6 @@ static void cast_near_edge(SphereCast *cast, Vec3 from, Vec3 to, real reach) {
 
 // A sphere cast against a flat primitive.
 
-// The cast's way through the slab in which the ball is within the margin of a flat primitive's plane.
-typedef struct {
-    CastHit face;
-    real leaves;
-} Slab;
-
 // The time to go a distance d, 2 d / (v + sqrt(v^2 + 2 a d)), on a span in which the ball does not turn back.
 // It is past the span's end if the ball does not get so far.
 IN_LINE static inline real time_to_go(real distance, real speed, real acceleration, bool curved) {
@@ -388,28 +374,6 @@ typedef struct {
 static bool is_rebounding(const SphereCast *cast, Height height) {
     return fabs(height.rate) > GRAZING_ANGLE * vec3_largest(cast->velocity) &&
            copysign(1, height.rate) * height.start > cast->radius - cast->margin;
-}
-
-// Finds the slab for a span in which the height is monotonic. False if the ball is not in the slab then.
-IN_LINE static inline bool cross_slab(const SphereCast *cast, const Primitive *primitive, Height height,
-                                      Interval span, Slab *slab, bool curved) {
-    const real duration = span.end - span.begin;
-    const real change = duration * (curved ? height.rate + height.acceleration * duration / 2 : height.rate);
-    const real side = copysign(1, height.start), forward = copysign(1, change);
-    const real gap = fabs(height.start) - cast->radius, speed = fabs(height.rate),
-               pull = forward * height.acceleration;
-    const bool closing = side != forward;
-    if (gap - cast->margin > (closing ? fabs(change) : 0) ||
-        (primitive == cast->last_hit && is_rebounding(cast, height)))
-        return false;
-    const real far = closing ? gap + 2 * cast->radius + cast->margin : cast->margin - gap;
-    slab->face = (CastHit){span.begin, span.begin, primitive, primitive->flat.corner[0], side, -1};
-    if (closing && gap > cast->margin) {
-        slab->face.time += time_to_go(gap, speed, pull, curved);
-        slab->face.early += time_to_go(gap - cast->margin, speed, pull, curved);
-    }
-    slab->leaves = smaller(span.begin + time_to_go(far, speed, pull, curved), span.end);
-    return true;
 }
 
 // A side of a flat primitive, seen from the cast: how far inside it the ball is at a time, in some unit.
@@ -439,26 +403,49 @@ IN_LINE static inline int border_side(const Border *border, real from, real to, 
     return (smaller(first, last) > least) - (larger(first, last) < -least);
 }
 
-// Notes a hit or a doubt on the face. Returns a bit for each side that the ball may meet instead.
-IN_LINE static inline unsigned meet_face(SphereCast *cast, const Slab *slab, int sides, bool curved) {
+// Notes a hit or a doubt on the face, for a ball that is within the margin of its plane from `face.early`
+// until it `leaves`. Returns a bit for each side that the ball may meet instead.
+IN_LINE static inline unsigned meet_face(SphereCast *cast, CastHit face, real leaves, int sides,
+                                         bool curved) {
     int on_face = 1;
     bool in_reach = true;
     unsigned near = 0;
     UNROLLED
     for (int i = 0; i < sides; i++) {
-        const Border border = border_of(cast, slab->face.primitive, i, sides, curved);
-        const int at_hit = border_side(&border, slab->face.early, slab->face.time, cast->margin, curved),
-                  in_slab = border_side(&border, slab->face.early, slab->leaves, cast->radius + cast->margin,
-                                        curved);
+        const Border border = border_of(cast, face.primitive, i, sides, curved);
+        const int at_hit = border_side(&border, face.early, face.time, cast->margin, curved),
+                  in_slab = border_side(&border, face.early, leaves, cast->radius + cast->margin, curved);
         on_face = at_hit < on_face ? at_hit : on_face;
         in_reach &= in_slab >= 0;
         near |= (unsigned)(in_slab == 0) << i;
     }
-    if (on_face > 0 && slab->face.early < slab->face.time)
-        sphere_cast_offer(cast, slab->face);
+    if (on_face > 0 && face.early < face.time)
+        sphere_cast_offer(cast, face);
     else if (on_face >= 0)
-        sphere_cast_doubt(cast, slab->face.early);
+        sphere_cast_doubt(cast, face.early);
     return on_face < 0 && in_reach ? near : 0;
+}
+
+// The same for a span in which the height is monotonic. The slab is where the ball is within that margin.
+IN_LINE static inline unsigned cross_slab(SphereCast *cast, const Primitive *primitive, Height height,
+                                          Interval span, int sides, bool curved) {
+    const real duration = span.end - span.begin;
+    const real change = duration * (curved ? height.rate + height.acceleration * duration / 2 : height.rate);
+    const real side = copysign(1, height.start), forward = copysign(1, change);
+    const real gap = fabs(height.start) - cast->radius, speed = fabs(height.rate),
+               pull = forward * height.acceleration;
+    const bool closing = side != forward;
+    if (gap - cast->margin > (closing ? fabs(change) : 0) ||
+        (primitive == cast->last_hit && is_rebounding(cast, height)))
+        return 0;
+    const real far = closing ? gap + 2 * cast->radius + cast->margin : cast->margin - gap;
+    CastHit face = {span.begin, span.begin, primitive, primitive->flat.corner[0], side, -1};
+    if (closing && gap > cast->margin) {
+        face.time += time_to_go(gap, speed, pull, curved);
+        face.early += time_to_go(gap - cast->margin, speed, pull, curved);
+    }
+    return meet_face(cast, face, smaller(span.begin + time_to_go(far, speed, pull, curved), span.end), sides,
+                     curved);
 }
 
 // The same for the whole cast. A parabola may cross the slab on its way out, and again on its way back.
@@ -470,15 +457,12 @@ IN_LINE static inline unsigned meet_flat(SphereCast *cast, const Primitive *prim
                            curved ? vec3_dot(normal, cast->acceleration) : 0};
     const real turn =
         curved && height.rate * height.acceleration < 0 ? -height.rate / height.acceleration : INFINITY;
-    Slab slab;
-    unsigned near = 0;
-    if (cross_slab(cast, primitive, height, (Interval){0, smaller(turn, sphere_cast_horizon(cast))}, &slab,
-                   curved))
-        near = meet_face(cast, &slab, sides, curved);
-    if (curved && turn < sphere_cast_horizon(cast) &&
-        cross_slab(cast, primitive, (Height){height.start + height.rate * turn / 2, 0, height.acceleration},
-                   (Interval){turn, sphere_cast_horizon(cast)}, &slab, curved))
-        near |= meet_face(cast, &slab, sides, curved);
+    unsigned near = cross_slab(cast, primitive, height,
+                               (Interval){0, smaller(turn, sphere_cast_horizon(cast))}, sides, curved);
+    if (curved && turn < sphere_cast_horizon(cast))
+        near |= cross_slab(cast, primitive,
+                           (Height){height.start + height.rate * turn / 2, 0, height.acceleration},
+                           (Interval){turn, sphere_cast_horizon(cast)}, sides, curved);
     return near;
 }
 

@@ -269,7 +269,7 @@ static real horizon_for(const HitSearch *search, const Feature *feature) {
     return slides_as_point && feature->shape == FEATURE_PLANE ? 2 * search->horizon : search->horizon;
 }
 
-// The path is out of reach outside `near`. Only a profile, which is dear to follow, makes use of that.
+// The path is out of reach outside `near`. Only a profile, which is costly to follow, makes use of that.
 static void try_feature(HitSearch *search, const Primitive *primitive, const Feature *feature,
                         Interval near) {
     const Collider *collider = search->collider;
@@ -335,7 +335,7 @@ typedef struct {
     bool free_ends;
 } CurveSearch;
 
-// From each end. Each leaves 1 - sin(angle) of the way, for a path that closes in at that angle.
+// The steps from each end. Each leaves 1 - sin(angle) of the way, for a path that closes in at that angle.
 enum { ADVANCEMENTS = 6 };
 
 // An interval is cut in two if the ball is clear for this share of it, to either side of the middle.

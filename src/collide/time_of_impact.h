@@ -20,7 +20,7 @@ typedef struct {
 void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path);
 real distance_at(const DistanceCurve *distance, real s);
 
-// What is asked of a partition. All but the end matter only for a profile, which is dear to follow.
+// What is asked of a partition. Only a profile, which is costly to follow, uses more than `interval.end`.
 typedef struct {
     Interval interval;     // finite unless the feature is a plane; it begins at 0 unless that is a profile
     real reach, tolerance; // turns further away than the first, or smaller than the second, may be left out

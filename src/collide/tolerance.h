@@ -16,7 +16,7 @@
 // A position is corrected to within this share of the length tolerance, so that it then tests as touching.
 #define CORRECTION_ACCURACY 0.25
 
-// A turn of a distance by less than this share of the length tolerance is rounding.
+// A reversal of a distance by less than this share of the length tolerance is rounding.
 #define TURN_SHARE 0.25
 
 // The widest angle, in radians, by which a normal counts as uncertain, however small its feature.
