@@ -1,6 +1,5 @@
 // Wiring, and the exit status.
 #include "app/app.h"
-#include "base/problem.h"
 #include "input/command.h"
 #include "version.h"
 
@@ -17,11 +16,6 @@ static bool act(const Request *request, Problem *problem) {
     return draft_send(&draft, problem);
 }
 
-// Some file systems report a failed write only now.
-static bool close_output(Problem *problem) {
-    return close(STDOUT_FILENO) == 0 || outlet_verdict(&(Outlet){.error = errno}, problem);
-}
-
 int main(int argc, char **argv) {
     if (argc < 2) {
         const char usage[] = USAGE "Try 'bounce --plane 0,1,0 --vel 1,-2,1', or 'bounce --help'.\n";
@@ -31,8 +25,9 @@ int main(int argc, char **argv) {
     Request request;
     Problem problem;
     request_init(&request);
-    const bool ok =
-        command_read(argc, argv, &request, &problem) && act(&request, &problem) && close_output(&problem);
+    bool ok = command_read(argc, argv, &request, &problem) && act(&request, &problem);
+    if (ok && close(STDOUT_FILENO) != 0) // some file systems report a failed write only now
+        ok = outlet_verdict(&(Outlet){.error = errno}, &problem);
     request_free(&request);
     if (ok)
         return STATUS_DONE;

@@ -49,7 +49,8 @@ static bool check_column(const Request *request, Column column, Problem *problem
                   name);
 }
 
-// As a --shots table, an aim's velocities cancel the --heading, so they need the spin that it has turned.
+// An aim's rows may be read back by --shots, where a whole velocity cancels --heading. So they also hold the
+// spin if the heading has turned that.
 static const char *usual_columns(const Request *request) {
     if (!request->aims)
         return shot_ball_count(&request->shot) > 1 ? DEFAULT_COLUMNS ",ball" : DEFAULT_COLUMNS;
@@ -79,12 +80,6 @@ static bool choose_columns(const Request *request, const char *list, Columns *co
     return true;
 }
 
-static bool is_text(Column column) {
-    return column == COLUMN_EVENT || column == COLUMN_SURFACE || column == COLUMN_PART ||
-           column == COLUMN_BALL || column == COLUMN_PATH;
-}
-
-// An aimed shot has one row.
 static bool choose_plot(App *app, Columns *columns, Problem *problem) {
     const Request *request = app->request;
     if (!app->draw)
@@ -97,11 +92,12 @@ static bool choose_plot(App *app, Columns *columns, Problem *problem) {
     if (columns->count != 2)
         return REFUSE(problem, "it takes two columns, not %zu; write X,Y, such as t,y", columns->count);
     ARRAY_EACH(const Column, column, *columns)
-        if (is_text(*column))
+        if (*column == COLUMN_EVENT || *column == COLUMN_SURFACE || *column == COLUMN_PART ||
+            *column == COLUMN_BALL || *column == COLUMN_PATH)
             return REFUSE(problem, "the column %s is text; only numbers can be plotted",
                           column_names[*column]);
-    app->plot = (Plot){
-        {columns->items[0], columns->items[1]}, request->aims ? ROWS_LAST : request->rows, request->apex};
+    const RowChoice rows = request->aims ? ROWS_LAST : request->rows; // an aimed shot has one row
+    app->plot = (Plot){{columns->items[0], columns->items[1]}, rows, request->apex};
     return true;
 }
 
@@ -189,10 +185,10 @@ static bool run_one(const App *app, Problem *problem) {
     Outlet outlet;
     Buffer out = buffer_on(text, sizeof text, outlet_drain, &outlet);
     app_open_outlet(app, &outlet);
-    outlet_start_timer(&out);
+    outlet_watch(&out);
     RowWriter writer = {&app->table, &out, {.number = 1, .boundary = &app->boundary}, isatty(STDOUT_FILENO)};
     const bool ok = app_run_shot(app, &app->request->shot, &writer, problem);
-    outlet_stop_timer();
+    outlet_watch(NULL);
     buffer_flush(&out);
     return ok && outlet_verdict(&outlet, problem);
 }

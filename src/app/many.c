@@ -12,7 +12,7 @@
 enum {
     BATCHES_PER_THREAD = 8,
     BATCH_SHOTS_MAX = 4096,
-    LABEL_BYTES_MAX = 1 << 16, // in a batch, but for its last
+    LABEL_BYTES_MAX = 1 << 16, // a batch takes no more rows once its labels are so long
     TEXT_BYTES = 16 << 20,     // in all the buffers, unless that leaves each less than the least
     LONE_TEXT_BYTES = 2 << 20, // for one thread, which never runs ahead of another
     BUFFER_BYTES_MIN = 64 << 10,
@@ -231,7 +231,7 @@ static bool feed(Pool *pool, Problem *problem) {
     return true;
 }
 
-// Its state, which is BATCH_BUSY only after a moment's wait.
+// The batch's state. If it is busy, this first waits up to ROW_DELAY_MICROSECONDS for a change.
 static BatchState await(Pool *pool, const Batch *batch) {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
@@ -261,7 +261,7 @@ static void finish_batch(Pool *pool, Batch *batch) {
     batch->out.whole = 0;
 }
 
-// What the oldest batch has ready. False if standard output has failed.
+// Writes what the oldest batch has ready. False if standard output has failed.
 static bool write_oldest(Pool *pool) {
     Batch *batch = batch_at(pool, pool->written);
     const BatchState state = await(pool, batch);

@@ -118,6 +118,7 @@ bool scene_file_load(const char *path, Request *request, Problem *problem) {
 
 // The command line.
 
+// An option as it was typed. An operand is a value of --file.
 typedef struct {
     const Setting *option;
     const char *value;

@@ -18,16 +18,6 @@ static Quoting quoting_after(const char *line, Quoting quoting, const char *divi
     return quoting;
 }
 
-static bool append_line(CsvRow *row, const Text *text, Problem *problem) {
-    if (row->raw.count + text->line.count > LINE_BYTES_MAX)
-        return REFUSE(problem,
-                      "a closing double quote is missing, or the row is longer than the limit of 16 MiB");
-    ARRAY_RESERVE(row->raw, row->raw.count + text->line.count + 2);
-    memcpy(row->raw.items + row->raw.count, text->line.items, text->line.count + 1);
-    row->raw.count += text->line.count;
-    return true;
-}
-
 ReadResult csv_read(CsvRow *row, Text *text, const char *dividers, Problem *problem) {
     row->raw.count = 0;
     row->line_number = text->line_number + 1;
@@ -39,10 +29,16 @@ ReadResult csv_read(CsvRow *row, Text *text, const char *dividers, Problem *prob
         }
         if (result != READ_ONE)
             return result;
-        if (!append_line(row, text, problem)) {
-            problem_prefix(problem, "%s:%zu", text->name, row->line_number);
+        if (row->raw.count + text->line.count > LINE_BYTES_MAX) {
+            problem_set(
+                problem, STATUS_WRONG,
+                "%s:%zu: a closing double quote is missing, or the row is longer than the limit of 16 MiB",
+                text->name, row->line_number);
             return READ_PROBLEM;
         }
+        ARRAY_RESERVE(row->raw, row->raw.count + text->line.count + 2);
+        memcpy(row->raw.items + row->raw.count, text->line.items, text->line.count + 1);
+        row->raw.count += text->line.count;
         if (quoting == QUOTED || strchr(text->line.items, '"'))
             quoting = quoting_after(text->line.items, quoting, dividers);
         if (quoting != QUOTED)

@@ -12,7 +12,7 @@
 
 // Attributes. Their `owner` is one of a setting's uses, such as OF_BALL.
 
-// What is NAN is left to the world, to the shot's ball or to a rule.
+// NAN marks what was not given: the world, the shot's ball or finish_movement supplies it.
 static Item item_new(SurfaceKind kind) {
     return (Item){.surface = surface_new(kind),
                   .movement = {.shift[0].value = NAN, .turn.value = NAN, .pivot.x = NAN, .axis.x = NAN},
@@ -189,30 +189,25 @@ static bool read_curve(Slice text, Surface *surface, Formula **formulas, Problem
     return coefficient_is_zero(point[2]) || REFUSE(problem, "a curve is 2D, so it has only X and Y");
 }
 
-// One piece for each line segment, so that they keep their numbers.
-static void trace_line_segments(Surface *surface) {
+static bool trace_surface(Surface *surface, Problem *problem) {
     const Surface given = *surface;
+    const real *number = given.numbers;
+    if (given.kind == SURFACE_CURVE)
+        return trace_formulas(surface->curve, (Interval){number[CURVE_FROM], number[CURVE_TO]}, problem);
     surface->curve = memory_new(1, sizeof *surface->curve);
+    if (given.kind == SURFACE_ELLIPSE || given.kind == SURFACE_CIRCLE || given.kind == SURFACE_ARC) {
+        const Vec3 radii = {number[ROUND_RADIUS],
+                            number[given.kind == SURFACE_ELLIPSE ? ELLIPSE_HALF_HEIGHT : ROUND_RADIUS], 0};
+        return trace_ellipse(surface->curve, given.points[0], radii, surface_degrees(&given), problem);
+    }
+    // One piece for each line segment, even an empty one, so that they keep their numbers.
     for (uint32_t i = 0; i < surface_primitive_count(&given); i++) {
         Primitive side;
         const bool exists = decompose_surface(&given, 0, i, &side);
         curve_append(surface->curve, exists ? piece_line(side.flat.corner[0], side.flat.corner[1])
                                             : piece_line(VEC3_ZERO, VEC3_ZERO));
     }
-}
-
-static bool trace_surface(Surface *surface, Problem *problem) {
-    const real *number = surface->numbers;
-    if (surface->kind == SURFACE_CURVE)
-        return trace_formulas(surface->curve, (Interval){number[CURVE_FROM], number[CURVE_TO]}, problem);
-    if (surface->kind != SURFACE_ELLIPSE && surface->kind != SURFACE_CIRCLE && surface->kind != SURFACE_ARC) {
-        trace_line_segments(surface);
-        return true;
-    }
-    const Vec3 radii = {number[ROUND_RADIUS],
-                        number[surface->kind == SURFACE_ELLIPSE ? ELLIPSE_HALF_HEIGHT : ROUND_RADIUS], 0};
-    surface->curve = memory_new(1, sizeof *surface->curve);
-    return trace_ellipse(surface->curve, surface->points[0], radii, surface_degrees(surface), problem);
+    return true;
 }
 
 // Gives its curve to a surface that has all its fields and attributes, if it needs one.
@@ -309,26 +304,24 @@ static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
     }
 }
 
-static bool take_fields(Numbers *numbers, const char *syntax, Surface *surface, Problem *problem) {
+static bool read_fields(Slice text, const char *syntax, Surface *surface, Problem *problem) {
     const SurfaceForm *form = &surface_forms[surface->kind];
     FieldForm fields = {(size_t)form->points, (size_t)form->numbers, form->more_points, form->planar ? 2 : 3,
                         syntax};
+    Numbers numbers;
+    bool ok = numbers_parse(text, NULL, &numbers, problem);
     if (surface->kind == SURFACE_PLANE || surface->kind == SURFACE_BOX)
         fields.dimensions = 0;
-    if (surface->kind == SURFACE_PLANE && numbers->values.count == 4) // A,B,C,D
+    if (surface->kind == SURFACE_PLANE && numbers.values.count == 4) // A,B,C,D
         fields.scalars = 1;
-    if (!numbers_match(numbers, &fields, problem))
-        return false;
-    surface->point_count = numbers->group_sizes.count - fields.scalars;
-    surface->points = memory_new(surface->point_count, sizeof *surface->points);
-    return check_fields(
-        surface, numbers_unpack(numbers, surface->point_count, surface->points, surface->numbers), problem);
-}
-
-static bool read_fields(Slice text, const char *syntax, Surface *surface, Problem *problem) {
-    Numbers numbers;
-    const bool ok =
-        numbers_parse(text, NULL, &numbers, problem) && take_fields(&numbers, syntax, surface, problem);
+    ok = ok && numbers_match(&numbers, &fields, problem);
+    if (ok) {
+        surface->point_count = numbers.group_sizes.count - fields.scalars;
+        surface->points = memory_new(surface->point_count, sizeof *surface->points);
+        const size_t with_z =
+            numbers_unpack(&numbers, surface->point_count, surface->points, surface->numbers);
+        ok = check_fields(surface, with_z, problem);
+    }
     numbers_free(&numbers);
     return ok;
 }
@@ -376,7 +369,7 @@ static bool finish_movement(const Movement *given, Surface *surface, Problem *pr
         movement->turn = given->turn;
     movement->axis = has_axis ? given->axis : MOVEMENT_NONE.axis;
     movement->has_pivot = has_pivot;
-    if (has_pivot || surface->kind != SURFACE_RANDOM_BARS) // each of those has its own
+    if (has_pivot || surface->kind != SURFACE_RANDOM_BARS) // a random bar turns about its own centre
         movement->pivot = has_pivot ? given->pivot : default_pivot(surface);
     Frame start;
     frame_make(&start, movement, (Sum){0, 0});
@@ -391,8 +384,10 @@ bool surface_read(const Setting *option, Slice text, const char *file, Formula *
     Surface *surface = &item.surface;
     bool ok = read_attributes(&text, 1U << kind, &item, formulas, problem);
     surface->name = item.name;
-    if (kind == SURFACE_RANDOM_BARS)
-        surface->numbers[BARS_LENGTH] = item.length, surface->numbers[BARS_SEED] = item.seed;
+    if (kind == SURFACE_RANDOM_BARS) {
+        surface->numbers[BARS_LENGTH] = item.length;
+        surface->numbers[BARS_SEED] = item.seed;
+    }
     ok = ok &&
          (kind == SURFACE_CURVE  ? read_curve(text, surface, formulas, problem)
           : kind == SURFACE_MESH ? read_mesh(text, file, surface, surfaces->primitive_count, problem)

@@ -76,18 +76,16 @@ static bool has_bytes_at(const Text *text, size_t place, const char *bytes) {
            memcmp(text->head + place, bytes, strlen(bytes)) == 0;
 }
 
-static bool is_confirmed(const Text *text, const Signature *format) {
-    bool confirmed = !format->extension || has_extension(text->name, format->extension);
-    for (size_t place = 0; !confirmed && place < text->head_length; place++)
-        confirmed = has_bytes_at(text, place, format->word);
-    return confirmed;
-}
-
 static const char *foreign_format(const Text *text) {
-    for (const Signature *format = formats; format < formats + sizeof formats / sizeof *formats; format++)
-        if ((has_bytes_at(text, 0, format->start) || text_begins_with(text, format->start)) &&
-            is_confirmed(text, format))
+    for (const Signature *format = formats; format < formats + sizeof formats / sizeof *formats; format++) {
+        if (!has_bytes_at(text, 0, format->start) && !text_begins_with(text, format->start))
+            continue;
+        if (!format->extension || has_extension(text->name, format->extension))
             return format->name;
+        for (size_t place = 0; place < text->head_length; place++)
+            if (has_bytes_at(text, place, format->word))
+                return format->name;
+    }
     return NULL;
 }
 

@@ -8,26 +8,9 @@
 
 // The launch.
 
-// Whether this source or a later one gave it, and no velocity has cancelled it.
+// Whether the source `since` or a later one gave the value, and no still later one gave a velocity.
 static bool applies(Ranked given, const Launch *launch, int since) {
     return given.source >= since && given.source >= launch->velocity_source;
-}
-
-static bool turn_and_scale(const Launch *launch, Vec3 *velocity, Problem *problem) {
-    const bool turned = applies(launch->angle, launch, 1), scaled = applies(launch->speed, launch, 1);
-    if (turned && !scaled && launch->velocity_source == 0)
-        return REFUSE(problem, "--angle has no velocity to turn; add --speed or --vel");
-    if (turned) {
-        const real level_speed =
-            scaled && vec3_is_zero(*velocity) ? 1 : vec3_length(vec3_with(*velocity, 2, 0));
-        *velocity = vec3_with(vec3_scale(angle_direction(launch->angle.value), level_speed), 2, velocity->z);
-    }
-    if (scaled && vec3_is_zero(*velocity))
-        return launch->speed.value == 0 ||
-               REFUSE(problem, "--speed has no direction to go in; add --angle or --vel");
-    if (scaled)
-        *velocity = vec3_scale(vec3_unit(*velocity), launch->speed.value);
-    return true;
 }
 
 // About the y axis, from +x towards +z. `turn` has the cosine and the sine.
@@ -38,11 +21,22 @@ static Vec3 turned_to_heading(Vec3 vector, Vec3 turn) {
 
 // Turns and scales the velocity, and then turns it and the spin to the heading.
 static bool launch_ball(const Launch *launch, Ball *ball, Problem *problem) {
-    if (!turn_and_scale(launch, &ball->velocity, problem))
-        return false;
+    const bool turned = applies(launch->angle, launch, 1), scaled = applies(launch->speed, launch, 1);
+    Vec3 *velocity = &ball->velocity;
+    if (turned && !scaled && launch->velocity_source == 0)
+        return REFUSE(problem, "--angle has no velocity to turn; add --speed or --vel");
+    if (turned) {
+        const real level_speed =
+            scaled && vec3_is_zero(*velocity) ? 1 : vec3_length(vec3_with(*velocity, 2, 0));
+        *velocity = vec3_with(vec3_scale(angle_direction(launch->angle.value), level_speed), 2, velocity->z);
+    }
+    if (scaled && !vec3_is_zero(*velocity))
+        *velocity = vec3_scale(vec3_unit(*velocity), launch->speed.value);
+    else if (scaled && launch->speed.value != 0)
+        return REFUSE(problem, "--speed has no direction to go in; add --angle or --vel");
     if (applies(launch->heading, launch, 1)) {
         const Vec3 turn = angle_direction(launch->heading.value);
-        ball->velocity = turned_to_heading(ball->velocity, turn);
+        *velocity = turned_to_heading(*velocity, turn);
         ball->spin = turned_to_heading(ball->spin, turn);
     }
     return true;
@@ -69,7 +63,7 @@ static int vary(const Request *request, const Variation *variation, Launch *laun
     for (Parameter parameter = 0; variation->given >> parameter; parameter++) {
         if (!variation_has(variation, parameter))
             continue;
-        const Setting *setting = request->parameters[parameter];
+        const Setting *setting = parameter_setting(parameter);
         void *field = setting->flags & IS_RANKED
                           ? (char *)launch + (setting->place - offsetof(Request, launch))
                           : (char *)shot + (setting->place - offsetof(Request, shot));
@@ -100,8 +94,10 @@ bool request_vary(const Request *request, const Variation *row, const Variation 
 static bool find_aimed_ball(Goal *goal, const char *name, const Shot *shot, Problem *problem) {
     uint32_t found = 0;
     for (uint32_t ball = 0; ball < shot_ball_count(shot); ball++)
-        if (strcmp(ball_name(shot->balls, ball, &(NameBuffer){0}), name) == 0)
-            goal->ball = ball, found++;
+        if (strcmp(ball_name(shot->balls, ball, &(NameBuffer){0}), name) == 0) {
+            goal->ball = ball;
+            found++;
+        }
     if (found > 0)
         return found == 1 ||
                REFUSE(problem, "%u balls are named '%.60s'; give the one that is meant a name of its own",
@@ -123,7 +119,7 @@ static bool choose_unknowns(Goal *goal, Launch launch, Ball *ball, Problem *prob
                                (goal->flat && applies(launch.heading, &launch, since));
     goal->finds_speed = !applies(launch.speed, &launch, since);
     goal->finds_direction = !goal->finds_speed || !has_direction;
-    if (!goal->finds_direction) { // it is that of a run at a speed of 1
+    if (!goal->finds_direction) { // the direction is that of a run at a speed of 1
         if (vec3_is_zero(ball->velocity))
             ball->velocity = vec3_axis(0);
         launch.speed = (Ranked){1, command_line};
@@ -214,18 +210,6 @@ static bool is_given(const Request *request, const void *field) {
     return false;
 }
 
-// Without --pos, the first of the added balls is the shot's, and --vel and --spin overrule its own.
-static void take_first_ball(Request *request) {
-    Ball *ball = &request->shot.ball, first = request->balls.list.items[0];
-    if (request->launch.velocity_source > 0)
-        first.velocity = ball->velocity;
-    else if (!vec3_is_zero(first.velocity))
-        request->launch.velocity_source = 1;
-    if (is_given(request, &ball->spin))
-        first.spin = ball->spin;
-    *ball = first;
-}
-
 // The bars keep clear of the balls that have a place, and the random balls of everything.
 static bool finish_scene(Request *request, Problem *problem) {
     Shot *shot = &request->shot;
@@ -242,8 +226,17 @@ static bool finish_scene(Request *request, Problem *problem) {
     if (!random_bars_scatter(&request->surfaces, &listed, problem) ||
         !random_balls_place(balls, &request->surfaces, &shot->world, problem))
         return false;
-    if (!has_position)
-        take_first_ball(request);
+    if (has_position)
+        return true;
+    // The first of the added balls becomes the shot's, and --vel and --spin overrule its own.
+    Ball first = balls->list.items[0];
+    if (request->launch.velocity_source > 0)
+        first.velocity = shot->ball.velocity;
+    else if (!vec3_is_zero(first.velocity))
+        request->launch.velocity_source = 1;
+    if (is_given(request, &shot->ball.spin))
+        first.spin = shot->ball.spin;
+    shot->ball = first;
     return true;
 }
 
@@ -254,11 +247,9 @@ static bool finish_many(Request *request, Problem *problem) {
     if (request->shots && strcmp(request->shots, "-") == 0 && request->has_read_input)
         return REFUSE(problem,
                       "--shots: standard input cannot hold both the scene and the shots; put one in a file");
-    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++) {
-        request->parameters[parameter] = parameter_setting(parameter);
-        if (request->parameters[parameter]->flags & NOT_STEPPED)
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+        if (parameter_setting(parameter)->flags & NOT_STEPPED)
             request->not_stepped |= 1U << parameter;
-    }
     return sweeps_finish(&request->sweeps, problem);
 }
 

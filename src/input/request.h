@@ -41,10 +41,9 @@ typedef struct {
     Framing framing;
 
     Sweeps sweeps;
-    const char *shots;                     // the file, or NULL
-    const Setting *parameters[PARAMETERS]; // the setting of each, if there are many shots
-    unsigned not_stepped;                  // a bit for each that is NOT_STEPPED
-    int jobs;                              // 0 for all cores
+    const char *shots;    // the file, or NULL
+    unsigned not_stepped; // a bit for each Parameter that --stepped may refuse
+    int jobs;             // 0 for all cores
     bool aims; // then the shot's bounces are the most allowed, and the goal says what its velocity is
     Goal goal;
     char *aimed_ball; // its name, or NULL

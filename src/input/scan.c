@@ -10,7 +10,16 @@ static const struct {
 } lookalikes[] = {{0xa0, 0xa0, ' '},     {0x2000, 0x200f, ' '}, {0x202f, 0x202f, ' '}, {0x3000, 0x3000, ' '},
                   {0xfeff, 0xfeff, ' '}, {0x2010, 0x2014, '-'}, {0x2212, 0x2212, '-'}, {0x3001, 0x3001, ','}};
 
-static uint32_t plain(uint32_t code) {
+Slice slice_of(const char *text) {
+    return (Slice){text, text + strlen(text)};
+}
+
+uint32_t scan_next_unusual(Slice *text) {
+    uint32_t code;
+    const size_t length = utf8_decode(text->start, &code);
+    text->start += length ? length : 1;
+    if (length == 0)
+        return UTF8_REPLACEMENT;
     if (code < 0x80)
         return code >= '\t' && code <= '\r' ? ' ' : code;
     if (code >= 0xff03 && code <= 0xff5e) // full-width ASCII, but for the quote, which a path may hold
@@ -19,17 +28,6 @@ static uint32_t plain(uint32_t code) {
         if (code >= lookalikes[i].first && code <= lookalikes[i].last)
             return (uint32_t)lookalikes[i].ascii;
     return code;
-}
-
-Slice slice_of(const char *text) {
-    return (Slice){text, text + strlen(text)};
-}
-
-uint32_t scan_next_unusual(Slice *text) {
-    uint32_t code = (unsigned char)*text->start;
-    const size_t length = code < 0x80 ? 1 : utf8_decode(text->start, &code);
-    text->start += length ? length : 1;
-    return length ? plain(code) : UTF8_REPLACEMENT;
 }
 
 char scan_take_any(Slice *text, const char *wanted) {

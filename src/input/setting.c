@@ -29,7 +29,10 @@ Parameter parameter_by_name(Slice name) {
 }
 
 const Setting *parameter_setting(Parameter parameter) {
-    return setting_by_name(slice_of(parameter_names[parameter]), IN_SHOTS);
+    static const Setting *_Atomic found[PARAMETERS]; // every thread asks for each value of each shot
+    if (!found[parameter])
+        found[parameter] = setting_by_name(slice_of(parameter_names[parameter]), IN_SHOTS);
+    return found[parameter];
 }
 
 // Reading a value of each type.
@@ -74,12 +77,13 @@ static bool is_valid_name(const char *name, bool quoted) {
 
 static bool read_name(Slice text, char **name, Problem *problem) {
     text = slice_trimmed(text);
-    return unquote(text, name, problem) &&
-           (is_valid_name(*name, scan_peek(text) == '"') ||
-            REFUSE(
-                problem,
-                "'%.*s' will not do; start with a letter or _, and go on with letters, digits, _ - . and, in double quotes, spaces",
-                SHOWN(text)));
+    if (!unquote(text, name, problem))
+        return false;
+    return is_valid_name(*name, scan_peek(text) == '"') ||
+           REFUSE(
+               problem,
+               "'%.*s' will not do; start with a letter or _, and go on with letters, digits, _ - . and, in double quotes, spaces",
+               SHOWN(text));
 }
 
 // The value of --view: top, front, side or AZ,EL.

@@ -46,21 +46,17 @@ static bool is_letter(uint32_t code) {
     return code >= 0x80 || isalpha((int)code);
 }
 
-static bool is_capital(uint32_t code) {
-    return code >= 'A' && code <= 'Z';
-}
-
 // Steps past the next run of letters, which a capital after a small letter ends too. Empty at the end.
 static Slice next_word(Slice *text) {
     while (!slice_is_empty(*text) && !is_letter(scan_peek(*text)))
         scan_next(text);
     const char *start = text->start;
-    uint32_t before = 'A';
+    bool after_small = false;
     for (Slice rest = *text;; *text = rest) {
         const uint32_t code = scan_next(&rest);
-        if (!is_letter(code) || (is_capital(code) && !is_capital(before)))
+        if (!is_letter(code) || (code < 0x80 && isupper((int)code) && after_small))
             return (Slice){start, text->start};
-        before = code;
+        after_small = code >= 0x80 || islower((int)code);
     }
 }
 
@@ -76,24 +72,19 @@ static bool qualifies(Slice name, const char *known) {
     return false;
 }
 
-static bool is_summary_word(Slice word) {
-    static const char *const words[] = {"total",    "totals", "subtotal", "sum",   "sums",  "average",
-                                        "averages", "avg",    "mean",     "means", "median"};
-    const int initial = tolower((unsigned char)*word.start); // a table may have millions of labels
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (initial == *words[i] && slice_is(word, words[i]))
-            return true;
-    return false;
-}
-
 // As a spreadsheet labels a row that sums up the others: "Total", "Grand total", "Mean (n = 5)". The word
 // comes last, or before "of". Elsewhere it describes a shot: "average serve".
 static bool is_summary(const char *label) {
+    static const char *const words[] = {"total",    "totals", "subtotal", "sum",   "sums",  "average",
+                                        "averages", "avg",    "mean",     "means", "median"};
     Slice rest = {label, label + strcspn(label, "([:")};
     for (Slice word = next_word(&rest), after; !slice_is_empty(word); word = after) {
         after = next_word(&rest);
-        if (is_summary_word(word) && (slice_is_empty(after) || slice_is(after, "of")))
-            return true;
+        const int initial = tolower((unsigned char)*word.start); // a table may have millions of labels
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+            if (initial == *words[i] && slice_is(word, words[i]) &&
+                (slice_is_empty(after) || slice_is(after, "of")))
+                return true;
     }
     return false;
 }
@@ -176,8 +167,6 @@ static bool take_names(ShotsReader *shots, Problem *problem) {
         const unsigned role = role_of(shots, slice_trimmed(*cell));
         ARRAY_PUSH(shots->roles, role);
         present |= 1U << role;
-        if (role < PARAMETERS)
-            shots->settings[role] = parameter_setting(role);
     }
     for (size_t i = 0; i < row->cells.count; seen |= 1U << role_at(shots, i++)) {
         const Slice name = slice_trimmed(row->cells.items[i]);
@@ -516,9 +505,9 @@ static bool read_value(ShotsReader *shots, Parameter parameter, Slice cell, Vari
     if (strchr("\t ", *shots->divider) && slice_is(cell, "nan"))
         return true; // an empty value of --format tsv
     real value = INFINITY;
-    if (!setting_is_infinite(shots->settings[parameter], cell) &&
+    if (!setting_is_infinite(parameter_setting(parameter), cell) &&
         !(read_number(shots, cell, &value, problem) &&
-          value_check(value, shots->settings[parameter]->range, problem)))
+          value_check(value, parameter_setting(parameter)->range, problem)))
         return false;
     variation_set(values, parameter, value);
     return true;

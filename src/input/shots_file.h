@@ -13,10 +13,9 @@ typedef struct {
     size_t next_held;               // those from here on are still to be read as shots
     // What the header says.
     char divider[2];
-    char comment_mark[2];                // empty unless the header is a comment
-    ARRAY(unsigned) roles;               // of the columns
-    unsigned parameters;                 // a bit for each that has a column
-    const Setting *settings[PARAMETERS]; // of those
+    char comment_mark[2];  // empty unless the header is a comment
+    ARRAY(unsigned) roles; // of the columns
+    unsigned parameters;   // a bit for each that has a column
     // For the decimal point and the comma: whether a number has had it, and the first line where it is in
     // doubt.
     bool mark_used[2];

@@ -24,11 +24,14 @@ static bool read_scalars(Slice text, size_t count, const char *syntax, real *val
                         problem);
 }
 
+static bool check_value(const Sweep *sweep, real value, Problem *problem) {
+    return value_check(value, parameter_setting(sweep->parameter)->range, problem);
+}
+
 static bool read_steps(Slice text, Sweep *sweep, Problem *problem) {
     real value[3];
     if (!read_scalars(text, 3, STEPS_SYNTAX ", or " LIST_SYNTAX, value, problem) ||
-        !value_check(value[0], sweep->setting->range, problem) ||
-        !value_check(value[1], sweep->setting->range, problem))
+        !check_value(sweep, value[0], problem) || !check_value(sweep, value[1], problem))
         return false;
     if (!value_check(value[2], RANGE_COUNT, problem))
         return LOCATE(problem, "COUNT");
@@ -69,14 +72,14 @@ static bool read_list(Slice text, Sweep *sweep, Problem *problem) {
     if (slice_is_empty(text))
         return REFUSE(problem, "the list is empty; write " LIST_SYNTAX);
     Numbers list = {0};
-    bool ok = read_items(text, sweep->setting, &list, problem);
+    bool ok = read_items(text, parameter_setting(sweep->parameter), &list, problem);
     sweep->list = list.values.items;
     sweep->count = list.values.count;
     free(list.group_sizes.items);
     sweep->from = sweep->to = INFINITY;
     for (size_t i = 0; ok && i < sweep->count; i++) {
         const real value = sweep->list[i];
-        ok = value_check(value, sweep->setting->range, problem);
+        ok = check_value(sweep, value, problem);
         sweep->from = smaller(sweep->from, value);
         if (isfinite(value))
             sweep->to = isinf(sweep->to) ? value : larger(sweep->to, value);
@@ -121,14 +124,6 @@ static bool read_values(Slice text, bool random, Sweep *sweep, Problem *problem)
                   SHOWN(word));
 }
 
-static bool refuse_name(Slice name, Problem *problem) {
-    const char *meant = setting_suggest(name, IN_SHOTS);
-    if (meant && slice_length(name) > 2) // every shorter name is near to x
-        return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name),
-                      parameter_names[parameter_by_name(slice_of(meant))]);
-    return REFUSE(problem, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST, SHOWN(name));
-}
-
 static bool check_fits(const Sweeps *sweeps, const Sweep *sweep, Problem *problem) {
     const bool was_random = sweeps->random >> sweep->parameter & 1;
     if (sweeps->varied >> sweep->parameter & 1)
@@ -143,9 +138,13 @@ static bool check_fits(const Sweeps *sweeps, const Sweep *sweep, Problem *proble
 bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem) {
     const Slice name = next_field(&text);
     Sweep sweep = {.parameter = parameter_by_name(name), .count = 1};
-    if (sweep.parameter == PARAMETERS)
-        return refuse_name(name, problem);
-    sweep.setting = parameter_setting(sweep.parameter);
+    if (sweep.parameter == PARAMETERS) {
+        const char *meant = setting_suggest(name, IN_SHOTS);
+        if (meant && slice_length(name) > 2) // every shorter name is near to x
+            return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name),
+                          parameter_names[parameter_by_name(slice_of(meant))]);
+        return REFUSE(problem, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST, SHOWN(name));
+    }
     if (!(read_values(text, random, &sweep, problem) ||
           LOCATE(problem, "%s", parameter_names[sweep.parameter])) ||
         !check_fits(sweeps, &sweep, problem)) {
@@ -154,7 +153,7 @@ bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem) {
     }
     sweeps->varied |= 1U << sweep.parameter;
     sweeps->random |= (unsigned)random << sweep.parameter;
-    sweeps->draws_place |= random && sweep.setting->flags & PLACES_BALL;
+    sweeps->draws_place |= random && parameter_setting(sweep.parameter)->flags & PLACES_BALL;
     sweeps->points *= sweep.count;
     sweeps->at[sweeps->count++] = sweep;
     return true;
@@ -214,7 +213,7 @@ bool sweeps_values(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variat
         }
         const real value = draw(sweep, random_split(random_split(sweep->random, shot), attempt));
         variation_set(values, sweep->parameter, value);
-        if (ok && !(number_check_size(value, problem) && value_check(value, sweep->setting->range, problem)))
+        if (ok && !(number_check_size(value, problem) && check_value(sweep, value, problem)))
             ok = LOCATE(problem, "%s", parameter_names[sweep->parameter]);
     }
     return ok;

@@ -10,9 +10,8 @@ typedef enum { SWEEP_GRID, SWEEP_UNIFORM, SWEEP_NORMAL } SweepKind;
 // The values of one parameter.
 typedef struct {
     Parameter parameter;
-    const Setting *setting;
     SweepKind kind;
-    real from, to;  // their range: of a list, the finite ones'; of a normal distribution, nearly all
+    real from, to;  // the range of the values, leaving out infinity and the tails of a normal distribution
     uint64_t count; // if they are random, at each point of the grid
     real *list;     // NULL for even steps
     real law[2];    // of a distribution: FROM and TO, or MEAN and SD

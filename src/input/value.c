@@ -161,22 +161,15 @@ static bool read_operand(Parser *parser) {
            number_check_size(value, parser->problem) && push_constant(parser, value);
 }
 
-static bool take_power_sign(Slice *text) {
-    Slice rest = *text;
-    const uint32_t sign = scan_next(&rest);
-    if (sign != '^' && !(sign == '*' && scan_take(&rest, '*')))
-        return false;
-    *text = rest;
-    return true;
-}
-
 static bool read_signed(Parser *parser) {
     bool negative = false;
     for (char sign; (sign = scan_take_any(&parser->rest, "+-"));)
         negative ^= sign == '-';
     if (!read_operand(parser))
         return false;
-    if (take_power_sign(&parser->rest)) {
+    Slice exponent = parser->rest;
+    if (scan_take(&exponent, '*') ? scan_take(&exponent, '*') : scan_take(&exponent, '^')) {
+        parser->rest = exponent;
         if (!enter(parser, &parser->powers) || !read_signed(parser) || !emit(parser, OPERATION_POWER))
             return false;
         parser->powers--;
@@ -223,8 +216,8 @@ static bool formula_scan(Slice *text, const Variables *variables, Coefficient *r
                      .instructions = instructions};
     if (!read_sum(&parser))
         return false;
-    *text = parser.rest;
-    if (!slice_is_empty(*text) && !scan_take_any(&(Slice){text->start, text->end}, " ,:;()[]{}\""))
+    Slice after = *text = parser.rest;
+    if (!slice_is_empty(after) && !scan_take_any(&after, " ,:;()[]{}\""))
         return refuse_as_number(&parser);
     if (!variables || (parser.count == 1 && instructions->operation == OPERATION_CONSTANT)) {
         *result = (Coefficient){instructions->constant + 0.0, NULL}; // never -0
@@ -256,8 +249,9 @@ typedef struct {
     bool after_colon;    // one has divided the groups
 } ListParser;
 
-// A round bracket is a formula's, unless it holds several numbers, or a whole group like one before it:
-// (3,0),(45),(2). Where colons divide the groups, that group is a plain number: (0,0):(1+2),7 has two.
+// Whether a round bracket opens a group, and not a part of a formula. It does if it holds several numbers, or
+// if it is a whole field after a group in brackets, as in (3,0),(45),(2). After a colon, such a field must be
+// a plain number, so (0,0):(1+2),7 has two groups.
 static bool opens_group(const ListParser *parser) {
     Slice rest = parser->rest;
     if (parser->closer || !scan_take(&rest, '('))

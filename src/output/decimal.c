@@ -72,11 +72,6 @@ static inline int least_exponent(uint64_t bits) {
     return ((((int)(bits >> FRACTION_BITS) - EXPONENT_BIAS) * 78913 + (400 << 18)) >> 18) - 400;
 }
 
-static Rounded carried(uint64_t digits, int exponent, int precision) {
-    return digits == ten_to(precision) ? (Rounded){ten_to(precision - 1), exponent + 1}
-                                       : (Rounded){digits, exponent};
-}
-
 // No digits if the number is out of reach.
 IN_LINE static inline Rounded round_exactly(uint64_t bits, int precision) {
     const int e = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS - FRACTION_BITS;
@@ -85,7 +80,9 @@ IN_LINE static inline Rounded round_exactly(uint64_t bits, int precision) {
     Scaled scaled = scale(m, e, precision - 1 - exponent);
     if (scaled.whole >= ten_to(precision))
         scaled = scale(m, e, precision - 1 - ++exponent);
-    return carried(scaled.whole + ((scaled.rest | (scaled.whole & 1)) > HALF), exponent, precision);
+    const uint64_t digits = scaled.whole + ((scaled.rest | (scaled.whole & 1)) > HALF); // a tie goes to even
+    return digits == ten_to(precision) ? (Rounded){ten_to(precision - 1), exponent + 1}
+                                       : (Rounded){digits, exponent};
 }
 
 // The digits of each number below 10,000, one in each byte and the first in the lowest.

@@ -1,15 +1,12 @@
 #include "output/outlet.h"
 
 #include "base/memory.h"
-#include "base/problem.h"
 #include "base/thread.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/time.h>
-#include <unistd.h>
 
 // Keeps the text after the first `length` bytes. No row counts as whole meanwhile, so none is read twice.
 static void drain_first(Buffer *buffer, size_t length) {
@@ -100,23 +97,14 @@ static void on_timer(int number) {
 
 // The timer counts the processor's time, since only a busy solver holds rows back, and so leaves alarm() to
 // the caller.
-static void set_timer(int microseconds) {
-    const struct timeval period = {0, microseconds};
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
-}
-
-void outlet_start_timer(const Buffer *buffer) {
+void outlet_watch(const Buffer *buffer) {
     struct sigaction action = {.sa_flags = SA_RESTART};
     action.sa_handler = on_timer;
     sigemptyset(&action.sa_mask);
     sigaction(SIGVTALRM, &action, NULL);
     timed_buffer = buffer;
-    set_timer(ROW_DELAY_MICROSECONDS);
-}
-
-void outlet_stop_timer(void) {
-    set_timer(0);
-    timed_buffer = NULL;
+    const struct timeval period = {0, buffer ? ROW_DELAY_MICROSECONDS : 0};
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
 }
 
 FILE *draft_open(Draft *draft) {

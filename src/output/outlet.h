@@ -75,9 +75,9 @@ bool outlet_drain(void *outlet, const char *text, size_t length);
 // Writes the finished rows of a buffer that another thread, or the code that a signal stopped, is filling.
 bool outlet_catch_up(Outlet *outlet, const Buffer *buffer);
 
-// In between, a timer catches up with a buffer that drains to an Outlet. The process must have one thread.
-void outlet_start_timer(const Buffer *buffer);
-void outlet_stop_timer(void);
+// Until it is called with NULL, a timer catches up with this buffer, which drains to an Outlet. The process
+// must have one thread.
+void outlet_watch(const Buffer *buffer);
 
 // Other text than rows, which stdio gathers in memory.
 typedef struct {

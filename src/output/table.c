@@ -5,17 +5,15 @@
 #include <ctype.h>
 #include <strings.h>
 
-// strtod alone would take "-inf" and "+0x1".
-static bool is_number(const char *text) {
-    char *end;
-    (void)strtod(text, &end);
-    return *end == '\0' && text[strspn(text, "+-.0123456789eE")] == '\0';
-}
-
 // True if a spreadsheet would run the label as a formula. Some pass over blanks to find its first character.
 static bool is_formula(const char *label) {
     const char first = label[strspn(label, " \t\r\n")];
-    return first && strchr("=+-@", first) && !is_number(label);
+    if (!first || !strchr("=+-@", first))
+        return false;
+    // A number is harmless. strtod alone would take "-inf" and "+0x1" for one.
+    char *end;
+    (void)strtod(label, &end);
+    return *end != '\0' || label[strspn(label, "+-.0123456789eE")] != '\0';
 }
 
 // As RFC 4180 says. `flat` makes a space of each tab and line break.
