@@ -74,7 +74,7 @@ bool scene_file_read(FILE *file, const char *name, Request *request, Problem *pr
     // A pipe or a redirection has no folder for a mesh's path to start from.
     if (text.size >= 0 && file != stdin && strcmp(name, "/dev/stdin") != 0)
         request->file = name;
-    request->launch.source++;
+    request->launch.rank++;
     const size_t options_before = request->options_read;
     const bool ok = text.is_binary ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
                                    : text_read_lines(&text, read_line, request, problem);
@@ -192,7 +192,7 @@ static bool apply_calls(const Calls *calls, Request *request, Problem *problem) 
     ARRAY_EACH(const Call, call, *calls)
         if (call->option->type == TYPE_FILE && !scene_file_load(call->value, request, problem))
             return false;
-    request->launch.source++;
+    request->launch.rank++;
     ARRAY_EACH(const Call, call, *calls)
         if (call->option->type != TYPE_FILE &&
             !request_set(request, call->option, slice_trimmed(slice_of(call->value)), problem))

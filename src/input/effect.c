@@ -7,41 +7,49 @@ static const real *field_in(const Material *material, const Setting *setting) {
     return (const real *)((const char *)material + (setting->place - offsetof(Request, shot.world.material)));
 }
 
-// Where a coefficient is above 0.
+// How a coefficient of the material is used among the solid surfaces, or by the world if there are none; and
+// between balls.
 typedef struct {
-    bool anywhere, with_friction;
-    const Surface *too_smooth; // the first that has its own, and no friction
-} Presence;
+    bool anywhere, with_friction; // it is above 0
+    bool inherited;               // a surface takes the world's. A stop does not, since it ends the run.
+    const Surface *own;           // the first that has its own
+    const Surface *too_smooth;    // the first that has its own above 0, and no friction
+} Usage;
 
-static void note_material(Presence *found, Material material, const Setting *setting) {
-    found->anywhere |= *field_in(&material, setting) > 0;
-    found->with_friction |= *field_in(&material, setting) > 0 && material.friction > 0;
+static void note_material(Usage *usage, Material material, const Setting *setting) {
+    usage->anywhere |= *field_in(&material, setting) > 0;
+    usage->with_friction |= *field_in(&material, setting) > 0 && material.friction > 0;
 }
 
-// Among the solid surfaces, or in the world if there are none; and between balls.
-static Presence find_coefficient(const Shot *shot, const Surfaces *surfaces, const Setting *setting) {
-    Presence found = {0};
+static Usage usage_of(const Setting *setting, const Shot *shot, const Surfaces *surfaces) {
+    Usage usage = {0};
     bool any_solid = false;
     ARRAY_EACH(const Surface, surface, surfaces->list) {
         if (surface->sensor)
             continue;
         const Material material = surface_material(surface, &shot->world.material);
+        const real *own = field_in(&surface->material, setting);
+        const bool has_own =
+            setting->type == TYPE_FORMULA ? coefficient_is_given(*(const Coefficient *)own) : !isnan(*own);
         any_solid = true;
-        note_material(&found, material, setting);
-        if (!found.too_smooth && *field_in(&surface->material, setting) > 0 && material.friction == 0)
-            found.too_smooth = surface;
+        note_material(&usage, material, setting);
+        usage.inherited |= !has_own && !surface->stop;
+        if (!usage.own && has_own)
+            usage.own = surface;
+        if (!usage.too_smooth && *own > 0 && material.friction == 0)
+            usage.too_smooth = surface;
     }
     if (!any_solid)
-        note_material(&found, shot->world.material, setting);
+        note_material(&usage, shot->world.material, setting);
     if (shot_ball_count(shot) > 1)
-        note_material(&found, material_between_balls(&shot->world), setting);
-    return found;
+        note_material(&usage, material_between_balls(&shot->world), setting);
+    return usage;
 }
 
 static bool is_zero(const Setting *setting, const Shot *shot, const Surfaces *surfaces) {
     const void *field = (const char *)shot + (setting->place - offsetof(Request, shot));
     if (setting->flags & IS_MATERIAL)
-        return !find_coefficient(shot, surfaces, setting).anywhere;
+        return !usage_of(setting, shot, surfaces).anywhere;
     return setting->type == TYPE_VECTOR || setting->type == TYPE_SPIN ? vec3_is_zero(*(const Vec3 *)field)
                                                                       : *(const real *)field == 0;
 }
@@ -67,30 +75,14 @@ bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *p
     return true;
 }
 
-// The first surface with its own, unless another takes the world's. A stop takes nothing: it ends the run.
-static const Surface *overriding_surface(const Surfaces *surfaces, const Setting *setting) {
-    const Surface *first = NULL;
-    ARRAY_EACH(const Surface, surface, surfaces->list) {
-        if (surface->sensor)
-            continue;
-        const void *own = field_in(&surface->material, setting);
-        const bool has_own = setting->type == TYPE_FORMULA ? coefficient_is_given(*(const Coefficient *)own)
-                                                           : !isnan(*(const real *)own);
-        if (!has_own && !surface->stop)
-            return NULL;
-        if (has_own && !first)
-            first = surface;
-    }
-    return first;
-}
-
-// A default in a scene file does not count if --print-scene writes it unasked.
+// Whether the user gave or varied it. The default in a scene file does not count if --print-scene writes that
+// unasked.
 static bool was_chosen(const Request *request, const Setting *setting, unsigned varied) {
-    const int source = request->sources[setting - settings];
+    const int rank = request->ranks[setting - settings];
     const real value = *field_in(&request->shot.world.material, setting);
-    const bool unasked = setting->flags & ALWAYS_PRINTED && source < request->launch.source &&
+    const bool unasked = setting->flags & ALWAYS_PRINTED && rank < request->launch.rank &&
                          value == real_from_text(setting->usual, NULL);
-    return (source > 0 && !unasked) || varied >> parameter_by_name(slice_of(setting->name)) & 1;
+    return (rank > 0 && !unasked) || varied >> parameter_by_name(slice_of(setting->name)) & 1;
 }
 
 // Balls take the world's coefficient, unless --ball-NAME gives them another.
@@ -98,24 +90,25 @@ static bool acts_between_balls(const Request *request, const Setting *setting) {
     char name[64] = "ball-";
     const Setting *other =
         setting_by_name(slice_of(strncat(name, setting->name, sizeof name - sizeof "ball-")), AS_OPTION);
-    return shot_ball_count(&request->shot) > 1 && !(other && request->sources[other - settings] > 0);
+    return shot_ball_count(&request->shot) > 1 && !(other && request->ranks[other - settings] > 0);
 }
 
 static void warn_if_overridden(const Request *request, const Setting *setting, unsigned varied) {
-    const Surface *own = overriding_surface(&request->surfaces, setting);
-    if (own && was_chosen(request, setting, varied) && !acts_between_balls(request, setting))
+    const Usage usage = usage_of(setting, &request->shot, &request->surfaces);
+    if (usage.own && !usage.inherited && was_chosen(request, setting, varied) &&
+        !acts_between_balls(request, setting))
         stream_say("warning: %s has no effect, since every surface has its own; take %s= off %s",
-                   setting->name, setting->name, surface_name(own, &(NameBuffer){0}));
+                   setting->name, setting->name, surface_name(usage.own, &(NameBuffer){0}));
 }
 
-static void warn_of_unmet_needs(const Setting *setting, Presence found, bool turns) {
+static void warn_of_unmet_needs(const Setting *setting, Usage usage, bool turns) {
     const bool rolls = setting->flags & NEEDS_ROLLING;
-    if (rolls && found.too_smooth)
+    if (rolls && usage.too_smooth)
         stream_say("warning: %s= has no effect on %s without friction; add friction=", setting->name,
-                   surface_name(found.too_smooth, &(NameBuffer){0}));
-    else if ((rolls || setting->flags & NEEDS_FRICTION) && found.anywhere && !found.with_friction)
+                   surface_name(usage.too_smooth, &(NameBuffer){0}));
+    else if ((rolls || setting->flags & NEEDS_FRICTION) && usage.anywhere && !usage.with_friction)
         stream_say("warning: --%s has no effect without friction; add --friction", setting->name);
-    else if ((rolls || setting->flags & NEEDS_TURNING) && found.anywhere && !turns)
+    else if ((rolls || setting->flags & NEEDS_TURNING) && usage.anywhere && !turns)
         stream_say(
             "warning: --%s has no effect on a point or a puck; a ball needs a --radius and a finite --inertia%s",
             setting->name, rolls ? " to roll" : "");
@@ -141,8 +134,7 @@ void effect_warn(const Request *request, const Shot *shot, unsigned varied) {
         turns |= ball_turns(shot_ball(shot, i));
         spins |= !vec3_is_zero(shot_ball(shot, i)->spin);
     }
-    spins |=
-        turns && find_coefficient(shot, surfaces, setting_by_name(slice_of("friction"), AS_OPTION)).anywhere;
+    spins |= turns && usage_of(setting_by_name(slice_of("friction"), AS_OPTION), shot, surfaces).anywhere;
     for (const Setting *setting = settings; setting->name; setting++)
         if (setting->flags & IS_MATERIAL)
             warn_if_overridden(request, setting, varied);
@@ -150,7 +142,7 @@ void effect_warn(const Request *request, const Shot *shot, unsigned varied) {
         stream_say("warning: the balls are points, which never meet; add a --radius");
     for (const Setting *setting = settings; setting->name; setting++)
         if (setting->flags & (NEEDS_FRICTION | NEEDS_TURNING | NEEDS_ROLLING))
-            warn_of_unmet_needs(setting, find_coefficient(shot, surfaces, setting), turns);
+            warn_of_unmet_needs(setting, usage_of(setting, shot, surfaces), turns);
     warn_of_idle_actions(surfaces);
     const bool lifts = !coefficient_is_zero(air->magnus);
     if (lifts && !spins)

@@ -144,11 +144,12 @@ bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
 
 bool aim_read(Slice text, Goal *goal, char **ball, Problem *problem) {
     Item item = {0};
-    size_t with_z = 0;
-    Vec3 target = VEC3_ZERO;
+    Numbers numbers = {0};
     const bool ok = read_attributes(&text, OF_AIM, &item, NULL, problem) &&
-                    value_fields(text, &VECTOR_FORM, &target, NULL, &with_z, problem);
-    *goal = (Goal){target, .has_z = with_z > 0, .flat = item.flat || item.rest, .rest = item.rest};
+                    numbers_parse_few(text, NULL, &VECTOR_FORM, &numbers, problem);
+    const Vec3 target = {numbers.first[0].value, numbers.first[1].value, numbers.first[2].value};
+    *goal =
+        (Goal){target, .has_z = numbers.values.count == 3, .flat = item.flat || item.rest, .rest = item.rest};
     free(*ball);
     *ball = item.name;
     return ok;
@@ -304,6 +305,17 @@ static bool check_fields(Surface *surface, size_t with_z, Problem *problem) {
     }
 }
 
+// The groups are its points, and then so many scalars. Returns how many of the points have a z.
+static size_t take_numbers(const Numbers *numbers, size_t scalars, Surface *surface) {
+    surface->point_count = numbers->group_sizes.count - scalars;
+    surface->points = memory_new(surface->point_count, sizeof *surface->points);
+    const real *value = numbers->values.items;
+    for (size_t i = 0; i < surface->point_count; value += numbers->group_sizes.items[i++])
+        surface->points[i] = (Vec3){value[0], value[1], numbers->group_sizes.items[i] == 3 ? value[2] : 0};
+    memcpy(surface->numbers, value, scalars * sizeof *value);
+    return numbers->values.count - scalars - 2 * surface->point_count;
+}
+
 static bool read_fields(Slice text, const char *syntax, Surface *surface, Problem *problem) {
     const SurfaceForm *form = &surface_forms[surface->kind];
     FieldForm fields = {(size_t)form->points, (size_t)form->numbers, form->more_points, form->planar ? 2 : 3,
@@ -314,14 +326,8 @@ static bool read_fields(Slice text, const char *syntax, Surface *surface, Proble
         fields.dimensions = 0;
     if (surface->kind == SURFACE_PLANE && numbers.values.count == 4) // A,B,C,D
         fields.scalars = 1;
-    ok = ok && numbers_match(&numbers, &fields, problem);
-    if (ok) {
-        surface->point_count = numbers.group_sizes.count - fields.scalars;
-        surface->points = memory_new(surface->point_count, sizeof *surface->points);
-        const size_t with_z =
-            numbers_unpack(&numbers, surface->point_count, surface->points, surface->numbers);
-        ok = check_fields(surface, with_z, problem);
-    }
+    ok = ok && numbers_match(&numbers, &fields, problem) &&
+         check_fields(surface, take_numbers(&numbers, fields.scalars, surface), problem);
     numbers_free(&numbers);
     return ok;
 }

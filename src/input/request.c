@@ -8,9 +8,9 @@
 
 // The launch.
 
-// Whether the source `since` or a later one gave the value, and no still later one gave a velocity.
+// Whether the rank `since` or a higher one gave the value, and no still higher one gave a velocity.
 static bool applies(Ranked given, const Launch *launch, int since) {
-    return given.source >= since && given.source >= launch->velocity_source;
+    return given.rank >= since && given.rank >= launch->velocity_rank;
 }
 
 // About the y axis, from +x towards +z. `turn` has the cosine and the sine.
@@ -23,7 +23,7 @@ static Vec3 turned_to_heading(Vec3 vector, Vec3 turn) {
 static bool launch_ball(const Launch *launch, Ball *ball, Problem *problem) {
     const bool turned = applies(launch->angle, launch, 1), scaled = applies(launch->speed, launch, 1);
     Vec3 *velocity = &ball->velocity;
-    if (turned && !scaled && launch->velocity_source == 0)
+    if (turned && !scaled && launch->velocity_rank == 0)
         return REFUSE(problem, "--angle has no velocity to turn; add --speed or --vel");
     if (turned) {
         const real level_speed =
@@ -42,12 +42,12 @@ static bool launch_ball(const Launch *launch, Ball *ball, Problem *problem) {
     return true;
 }
 
-// Tells the launch that the current source gives this setting.
-static void note_source(const Setting *setting, void *field, Launch *launch) {
+// Tells the launch that the current rank gives this setting.
+static void note_rank(const Setting *setting, void *field, Launch *launch) {
     if (setting->flags & IS_VELOCITY)
-        launch->velocity_source = launch->source;
+        launch->velocity_rank = launch->rank;
     if (setting->flags & IS_RANKED)
-        ((Ranked *)field)->source = launch->source;
+        ((Ranked *)field)->rank = launch->rank;
 }
 
 // In its own direction, or else towards -y.
@@ -56,10 +56,10 @@ static Vec3 gravity_of_size(Vec3 gravity, real size) {
     return vec3_madd(VEC3_ZERO, down, size); // never -0
 }
 
-// Gives the shot these values, as one more source. Returns how many components of the velocity it has.
+// Gives the shot these values, as one more rank. Returns how many components of the velocity it has.
 static int vary(const Request *request, const Variation *variation, Launch *launch, Shot *shot) {
     int components = 0;
-    launch->source++;
+    launch->rank++;
     for (Parameter parameter = 0; variation->given >> parameter; parameter++) {
         if (!variation_has(variation, parameter))
             continue;
@@ -67,7 +67,7 @@ static int vary(const Request *request, const Variation *variation, Launch *laun
         void *field = setting->flags & IS_RANKED
                           ? (char *)launch + (setting->place - offsetof(Request, launch))
                           : (char *)shot + (setting->place - offsetof(Request, shot));
-        note_source(setting, field, launch);
+        note_rank(setting, field, launch);
         if (setting->type == TYPE_GRAVITY)
             shot->world.gravity = gravity_of_size(request->shot.world.gravity, variation->value[parameter]);
         else
@@ -84,7 +84,7 @@ bool request_vary(const Request *request, const Variation *row, const Variation 
     // A whole velocity cancels its own row's speed and angles too, so that a row of output reads back
     // exactly.
     if (vary(request, row, &launch, shot) == 3)
-        launch.velocity_source = ++launch.source;
+        launch.velocity_rank = ++launch.rank;
     vary(request, swept, &launch, shot);
     return launch_ball(&launch, &shot->ball, problem);
 }
@@ -113,9 +113,9 @@ static bool find_aimed_ball(Goal *goal, const char *name, const Shot *shot, Prob
 // Decides which of the speed and the direction are unknown. The ball's velocity gets the other.
 static bool choose_unknowns(Goal *goal, Launch launch, Ball *ball, Problem *problem) {
     // A putt needs neither a speed nor a direction, so a scene's own must not narrow the search.
-    const int command_line = launch.source, since = goal->rest ? command_line : 1;
+    const int command_line = launch.rank, since = goal->rest ? command_line : 1;
     const bool has_direction = applies(launch.angle, &launch, since) ||
-                               (launch.velocity_source >= since && !vec3_is_zero(ball->velocity)) ||
+                               (launch.velocity_rank >= since && !vec3_is_zero(ball->velocity)) ||
                                (goal->flat && applies(launch.heading, &launch, since));
     goal->finds_speed = !applies(launch.speed, &launch, since);
     goal->finds_direction = !goal->finds_speed || !has_direction;
@@ -130,7 +130,7 @@ static bool choose_unknowns(Goal *goal, Launch launch, Ball *ball, Problem *prob
         return goal->rest || REFUSE(problem, "--aim needs a --speed to find the direction, or an --angle or "
                                              "--vel to find the speed");
     goal->speed_overrules =
-        launch.speed.source < command_line &&
+        launch.speed.rank < command_line &&
         (applies(launch.angle, &launch, command_line) || applies(launch.heading, &launch, command_line));
     ball->velocity = (Vec3){launch.speed.value, 0, 0};
     return launch.speed.value > 0 || REFUSE(problem, "--aim needs a --speed above 0");
@@ -162,9 +162,9 @@ static bool read_bounces(const Setting *option, Slice value, bool aims, uint64_t
 
 bool request_set(Request *request, const Setting *option, Slice value, Problem *problem) {
     void *field = (char *)request + option->place;
-    request->sources[option - settings] = request->launch.source;
+    request->ranks[option - settings] = request->launch.rank;
     request->options_read++;
-    note_source(option, field, &request->launch);
+    note_rank(option, field, &request->launch);
     switch (option->type) {
     case TYPE_BOUNCES:
         return read_bounces(option, value, request->aims, field, problem);
@@ -205,7 +205,7 @@ void request_free(Request *request) {
 // Whether the user gave this field of the request, under any name.
 static bool is_given(const Request *request, const void *field) {
     for (const Setting *option = settings; option->name; option++)
-        if (request->sources[option - settings] > 0 && (const char *)request + option->place == field)
+        if (request->ranks[option - settings] > 0 && (const char *)request + option->place == field)
             return true;
     return false;
 }
@@ -230,10 +230,10 @@ static bool finish_scene(Request *request, Problem *problem) {
         return true;
     // The first of the added balls becomes the shot's, and --vel and --spin overrule its own.
     Ball first = balls->list.items[0];
-    if (request->launch.velocity_source > 0)
+    if (request->launch.velocity_rank > 0)
         first.velocity = shot->ball.velocity;
     else if (!vec3_is_zero(first.velocity))
-        request->launch.velocity_source = 1;
+        request->launch.velocity_rank = 1;
     if (is_given(request, &shot->ball.spin))
         first.spin = shot->ball.spin;
     shot->ball = first;

@@ -1,5 +1,5 @@
-// Everything that the user asked for. Its sources build it up, each over those before: the defaults, scene
-// files, the command line, and then for each shot a row of --shots and the sweeps.
+// Everything that the user asked for. It is read in ranks, each of which overrules those below: the defaults
+// (rank 0), each scene file, the command line, and then for each shot a row of --shots and the sweeps.
 #ifndef INPUT_REQUEST_H
 #define INPUT_REQUEST_H
 
@@ -11,16 +11,16 @@ typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Act
 
 enum { JOBS_MAX = 1024 };
 
-// A value, and the number of the source that gave it. The defaults are source 0.
+// A value, and the rank that gave it.
 typedef struct {
     real value;
-    int source;
+    int rank;
 } Ranked;
 
-// What is folded into the ball's velocity and spin once all sources are read.
+// What is folded into the ball's velocity and spin once all ranks are read.
 typedef struct {
-    int source;          // that is being read
-    int velocity_source; // which cancels what earlier sources gave of these:
+    int rank;          // that is being read
+    int velocity_rank; // the last that gave a velocity, which cancels what lower ranks gave of these:
     Ranked angle, speed, heading;
 } Launch;
 
@@ -29,9 +29,9 @@ typedef struct {
     Shot shot;
     Launch launch; // request_finish folds it into the shot, unless there are many
     Surfaces surfaces;
-    Balls balls;               // empty, unless some were added
-    Formula *formulas;         // that the shot and the surfaces refer to
-    int sources[SETTINGS_MAX]; // the last that gave each setting
+    Balls balls;             // empty, unless some were added
+    Formula *formulas;       // that the shot and the surfaces refer to
+    int ranks[SETTINGS_MAX]; // the last that gave each setting
 
     RowChoice rows;
     bool apex, no_header;
@@ -57,7 +57,7 @@ typedef struct {
 void request_init(Request *request);
 void request_free(Request *request);
 
-// Reads an option's value, from the current source.
+// Reads an option's value, at the current rank.
 bool request_set(Request *request, const Setting *option, Slice value, Problem *problem);
 
 // Settles what depends on more than one option.

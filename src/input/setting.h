@@ -46,17 +46,18 @@ enum {
     IN_SHOTS = OF_BALL << 5, // in a sweep, a draw or a column of --shots
 };
 
+// The flags.
 enum {
     MAY_BE_INFINITE = 1 << 0,
     ALWAYS_PRINTED = 1 << 1, // by --print-scene, even at its default
     IS_MATERIAL = 1 << 2,    // a surface takes the world's, unless it has its own
-    IS_VELOCITY = 1 << 3,    // it cancels the ranked settings of earlier sources
+    IS_VELOCITY = 1 << 3,    // it cancels the ranked settings of lower ranks
     IS_RANKED = 1 << 4,      // its field is a Ranked
     PLACES_BALL = 1 << 5,    // another value may clear a start that is inside a surface or out of bounds
     NOT_STEPPED = 1 << 6,    // --stepped refuses any value but 0
-    NEEDS_FRICTION = 1 << 7, // to have an effect
-    NEEDS_TURNING = 1 << 8,  // the same, of a ball that is neither a point nor a puck
-    NEEDS_ROLLING = 1 << 9,  // both, and the friction on each surface that has its own
+    NEEDS_FRICTION = 1 << 7, // it has no effect without friction
+    NEEDS_TURNING = 1 << 8,  // it has no effect on a point or a puck
+    NEEDS_ROLLING = 1 << 9,  // both; and a surface that has its own needs friction itself
     ENDS_PATH = 1 << 10,     // after a mesh's path, the bare word is this attribute
     STANDS_ALONE = 1 << 11,  // the other options and the files are then not read
 };
@@ -81,7 +82,7 @@ typedef struct {
     unsigned flags;
     SettingType type;
     Range range;
-    int variant;
+    int variant;           // see the type
     const char *variables; // of a formula
     unsigned uses;
     size_t place;      // the offset of its field in a Request

@@ -104,7 +104,6 @@ static bool locate_cell(const ShotsReader *shots, size_t column, Problem *proble
     return LOCATE(problem, "%s:%zu: column %zu", shots->text.name, shots->row.line_number, column + 1);
 }
 
-// Of the column that has this name.
 static unsigned role_of(const ShotsReader *shots, Slice name) {
     const Parameter parameter = parameter_by_name(name);
     if (parameter < PARAMETERS)
@@ -138,7 +137,7 @@ typedef struct {
     size_t count;
 } NameList;
 
-// Of the columns that have one of these roles, which are a bit each.
+// The names of the columns that have one of these roles, which are a bit each.
 static NameList names_with(const ShotsReader *shots, unsigned roles) {
     NameList list = {"", 0};
     size_t length = 0, unlisted = 0;
@@ -245,7 +244,8 @@ static Reading count_cells(const ShotsReader *shots, size_t row, char divider) {
     return reading;
 }
 
-// As it stands, with the divider that gives the most known names and numbers, or else that leaves it empty.
+// Reads a held row as no comment. The divider is the one that gives the most known names and numbers; in a
+// tie, one that leaves every cell empty.
 static Reading read_plainly(ShotsReader *shots, size_t row, const char *dividers) {
     Reading best = {0};
     for (Problem ignored; *dividers; dividers++) {
@@ -263,7 +263,7 @@ static const char *dividers_of(const ShotsReader *shots) {
     return *shots->divider ? shots->divider : DIVIDERS;
 }
 
-// Of two with as many useful names, the lower is the header. With none, the longer is the one to complain of.
+// Of two rows with as many useful names, the later is the header. With none, the longer is complained of.
 static void keep_likelier(Reading *best, Reading other) {
     const bool wins_a_tie =
         other.useful > 0 ? other.row > best->row : other.known + other.unknown > best->known + best->unknown;
@@ -283,8 +283,8 @@ static char fitting_divider(ShotsReader *shots, char divider, size_t names) {
     return 0;
 }
 
-// As a comment with each divider, and then as it stands. If `has_shot`, the last held row is the first shot
-// under it.
+// Tries a held row as a comment with each divider, and then as it stands. If `has_shot`, the last held row is
+// the first shot under it.
 static void try_as_header(ShotsReader *shots, size_t row, bool has_shot, Reading *best) {
     CsvRow *names = &shots->held.items[row];
     for (const char *divider = *shots->divider ? shots->divider : DIVIDERS " "; *divider; divider++) {

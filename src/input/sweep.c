@@ -20,8 +20,12 @@ static Slice next_field(Slice *text) {
 static bool read_scalars(Slice text, size_t count, const char *syntax, real *values, Problem *problem) {
     if (slice_is_empty(text))
         return REFUSE(problem, "expected %s", syntax);
-    return value_fields(text, &(FieldForm){.scalars = count, .syntax = syntax}, NULL, values, &(size_t){0},
-                        problem);
+    Numbers numbers;
+    const bool ok =
+        numbers_parse_few(text, NULL, &(FieldForm){.scalars = count, .syntax = syntax}, &numbers, problem);
+    for (size_t i = 0; i < count; i++)
+        values[i] = numbers.first[i].value;
+    return ok;
 }
 
 static bool check_value(const Sweep *sweep, real value, Problem *problem) {

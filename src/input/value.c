@@ -276,7 +276,7 @@ static bool add_number(ListParser *parser, Problem *problem) {
         return false;
     if (scan_peek(parser->rest) == '(' && !opens_group(parser))
         return REFUSE(problem, "a * is missing before '%.*s'", SHOWN(parser->rest));
-    if (numbers->values.count < 3)
+    if (numbers->values.count < sizeof numbers->first / sizeof *numbers->first)
         numbers->first[numbers->values.count] = read;
     ARRAY_PUSH(numbers->values, read.value);
     if (!parser->joined) {
@@ -390,30 +390,15 @@ bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem) 
     return true;
 }
 
-size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, real *scalars) {
-    const real *value = numbers->values.items;
-    size_t with_z = 0;
-    for (size_t i = 0; i < numbers->group_sizes.count; i++) {
-        const size_t size = numbers->group_sizes.items[i];
-        if (i < point_count)
-            points[i] = (Vec3){value[0], value[1], size == 3 ? value[2] : 0};
-        else if (scalars)
-            scalars[i - point_count] = *value;
-        with_z += size == 3;
-        value += size;
-    }
-    return with_z;
-}
-
-bool value_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
-                  Problem *problem) {
-    Numbers numbers;
-    const bool ok = numbers_parse(text, NULL, &numbers, problem) && numbers_match(&numbers, fields, problem);
-    if (ok)
-        *with_z = numbers_unpack(&numbers, fields->points, points, scalars);
-    numbers_free(&numbers);
+bool numbers_parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
+                       Problem *problem) {
+    const bool ok =
+        numbers_parse(text, variables, numbers, problem) && (!form || numbers_match(numbers, form, problem));
+    numbers_free(numbers);
     return ok;
 }
+
+// Scalars, vectors and boxes.
 
 bool value_check(real value, Range range, Problem *problem) {
     const bool whole = value == floor(value) && value <= WHOLE_MAX;
@@ -434,14 +419,6 @@ bool value_check(real value, Range range, Problem *problem) {
                                          (double)value, ranges[range].wanted);
 }
 
-bool numbers_parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
-                       Problem *problem) {
-    const bool ok =
-        numbers_parse(text, variables, numbers, problem) && (!form || numbers_match(numbers, form, problem));
-    numbers_free(numbers);
-    return ok;
-}
-
 bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
                        Problem *problem) {
     Numbers numbers;
@@ -459,15 +436,23 @@ bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
     return ok;
 }
 
+// The point whose two or three coordinates begin here.
+static Vec3 point_at(const Coefficient *first, size_t size) {
+    return (Vec3){first[0].value, first[1].value, size == 3 ? first[2].value : 0};
+}
+
 bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
-    return value_fields(text, &VECTOR_FORM, vector, NULL, &(size_t){0}, problem);
+    Numbers numbers;
+    const bool ok = numbers_parse_few(text, NULL, &VECTOR_FORM, &numbers, problem);
+    *vector = point_at(numbers.first, numbers.values.count);
+    return ok;
 }
 
 bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
                               Problem *problem) {
     Numbers numbers;
     const bool ok = numbers_parse_few(text, variables, &VECTOR_FORM, &numbers, problem);
-    memcpy(vector, numbers.first, sizeof numbers.first);
+    memcpy(vector, numbers.first, 3 * sizeof *vector);
     return ok;
 }
 
@@ -485,13 +470,12 @@ bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem)
 }
 
 bool value_bounds(Slice text, Aabb *bounds, Problem *problem) {
-    Vec3 corners[2] = {0};
-    size_t with_z;
-    if (!value_fields(text, &(FieldForm){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"}, corners, NULL,
-                      &with_z, problem) ||
-        !value_check_corners(corners, with_z, problem))
+    Numbers numbers;
+    if (!numbers_parse_few(text, NULL, &(FieldForm){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"},
+                           &numbers, problem))
         return false;
-    const Aabb box = {corners[0], corners[1]};
+    const size_t size = numbers.values.count / 2, with_z = numbers.values.count - 4;
+    const Aabb box = {point_at(numbers.first, size), point_at(numbers.first + size, size)};
     *bounds = with_z > 0 ? box : aabb_along_z(box);
-    return true;
+    return value_check_corners((Vec3[]){box.min, box.max}, with_z, problem);
 }

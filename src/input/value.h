@@ -1,4 +1,4 @@
-// Lists of numbers, each of which may be a formula, and the scalars, vectors and fields that they stand for.
+// Formulas, lists of them, and the scalars, vectors and boxes that such lists stand for.
 #ifndef INPUT_VALUE_H
 #define INPUT_VALUE_H
 
@@ -21,7 +21,7 @@ typedef struct {
     ARRAY(real) values;
     ARRAY(size_t) group_sizes;
     bool has_comma;
-    Coefficient first[3]; // the first values, with their formulas; 0 past the last
+    Coefficient first[6]; // the first values, enough for two points, with their formulas; 0 past the last
 } Numbers;
 
 // `variables` may be NULL. Free the numbers whether or not this succeeds.
@@ -45,13 +45,6 @@ bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem);
 // NULL, for any.
 bool numbers_parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
                        Problem *problem);
-
-// Copies matched fields out. Returns how many of the points had a z.
-size_t numbers_unpack(const Numbers *numbers, size_t point_count, Vec3 *points, real *scalars);
-
-// Parses, matches and unpacks them, for a fixed number of points.
-bool value_fields(Slice text, const FieldForm *fields, Vec3 *points, real *scalars, size_t *with_z,
-                  Problem *problem);
 
 // The largest count that a double holds exactly.
 #define WHOLE_MAX 0x1p53
