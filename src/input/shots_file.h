@@ -2,8 +2,17 @@
 #ifndef INPUT_SHOTS_FILE_H
 #define INPUT_SHOTS_FILE_H
 
-#include "input/csv.h"
+#include "input/lines.h"
 #include "input/setting.h"
+
+// One row of the table. It starts zeroed.
+typedef struct {
+    ARRAY(char) raw;    // as it stands in the file; a quoted cell may hold line breaks
+    size_t line_number; // of its start
+    ARRAY(char) text;   // of the cells, without their quotes, each with a terminating zero
+    ARRAY(Slice) cells; // each cell, in `text`
+    size_t filled;      // how many are not empty
+} CsvRow;
 
 typedef struct {
     Text text;

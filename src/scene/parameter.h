@@ -1,5 +1,5 @@
 // The numbers that may change from one shot to the next. Only their names are here, for the output's columns;
-// each has a row in the table of settings (input/settings.c), which says all the rest.
+// each has a row in the table of settings (input/setting_table.c), which says all the rest.
 #ifndef SCENE_PARAMETER_H
 #define SCENE_PARAMETER_H
 
