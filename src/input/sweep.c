@@ -1,5 +1,7 @@
 #include "input/sweep.h"
 
+#include "base/words.h"
+
 #define STEPS_SYNTAX "NAME:FROM:TO:COUNT with colons, such as angle:0:90:10"
 #define LIST_SYNTAX "NAME:list:V1,V2,..."
 #define UNIFORM_SYNTAX "NAME:uniform:FROM:TO"
@@ -143,10 +145,11 @@ bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem) {
     const Slice name = next_field(&text);
     Sweep sweep = {.parameter = parameter_by_name(name), .count = 1};
     if (sweep.parameter == PARAMETERS) {
-        const char *meant = setting_suggest(name, IN_SHOTS);
-        if (meant && slice_length(name) > 2) // every shorter name is near to x
-            return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name),
-                          parameter_names[parameter_by_name(slice_of(meant))]);
+        Suggestion suggestion = suggestion_for(name.start, slice_length(name));
+        for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+            suggestion_consider(&suggestion, parameter_names[parameter]);
+        if (suggestion.best && slice_length(name) > 2) // every shorter name is near to x
+            return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
         return REFUSE(problem, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST, SHOWN(name));
     }
     if (!(read_values(text, random, &sweep, problem) ||

@@ -66,3 +66,13 @@ Test(value, gravity_as_a_number_or_a_vector) {
         NEAR_VECTOR(gravity, cases[i].x, cases[i].y, 0, 0);
     }
 }
+
+Test(value, inside_double_quotes_two_stand_for_one) {
+    char *copy = NULL;
+    Problem problem;
+    cr_assert(unquote(slice_of("\"\"\"\u00e9 a\"\"\""), &copy, &problem), "%s", problem.text);
+    cr_assert_str_eq(copy, "\"\u00e9 a\"");
+    cr_assert_not(unquote(slice_of("\"a\"\""), &copy, &problem));
+    HOLDS(problem.text, "closing double quote is missing");
+    free(copy);
+}
