@@ -82,7 +82,7 @@ static bool was_chosen(const Request *request, const Setting *setting, unsigned 
     const real value = *field_in(&request->shot.world.material, setting);
     const bool unasked = setting->flags & ALWAYS_PRINTED && rank < request->launch.rank &&
                          value == real_from_text(setting->usual, NULL);
-    return (rank > 0 && !unasked) || varied >> parameter_by_name(slice_of(setting->name)) & 1;
+    return (rank > 0 && !unasked) || (varied && varied >> parameter_by_name(slice_of(setting->name)) & 1);
 }
 
 // Balls take the world's coefficient, unless --ball-NAME gives them another.
@@ -94,9 +94,10 @@ static bool acts_between_balls(const Request *request, const Setting *setting) {
 }
 
 static void warn_if_overridden(const Request *request, const Setting *setting, unsigned varied) {
+    if (!was_chosen(request, setting, varied) || acts_between_balls(request, setting))
+        return;
     const Usage usage = usage_of(setting, &request->shot, &request->surfaces);
-    if (usage.own && !usage.inherited && was_chosen(request, setting, varied) &&
-        !acts_between_balls(request, setting))
+    if (usage.own && !usage.inherited)
         stream_say("warning: %s has no effect, since every surface has its own; take %s= off %s",
                    setting->name, setting->name, surface_name(usage.own, &(NameBuffer){0}));
 }

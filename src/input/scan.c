@@ -71,7 +71,7 @@ Slice scan_outside_brackets(Slice *text, const char *stops) {
 
 bool scan_quoted(Slice *text, char **out, Problem *problem) {
     for (; !slice_is_empty(*text); *(*out)++ = *text->start++)
-        if (scan_take(text, '"') && scan_peek(*text) != '"')
+        if (*text->start == '"' && (++text->start == text->end || *text->start != '"'))
             return true;
     return REFUSE(problem, "a closing double quote is missing");
 }
@@ -88,7 +88,8 @@ Slice slice_trimmed(Slice text) {
 bool slice_is(Slice text, const char *word) {
     for (; *word; word++) {
         const uint32_t code = scan_next(&text);
-        if (code >= 0x80 || (code == '_' ? '-' : tolower((int)code)) != (*word == '_' ? '-' : *word))
+        const uint32_t small = code >= 'A' && code <= 'Z' ? code + ('a' - 'A') : code;
+        if (small != (uint32_t)*word && !((*word == '-' || *word == '_') && (code == '-' || code == '_')))
             return false;
     }
     return slice_is_empty(text);
