@@ -295,10 +295,10 @@ static void try_place(Sheet *sheet, const Label *label, real cost, bool is_besid
                 is_named(figure, sheet->name) || (is_beside && figure->is_backdrop) ? 0 : COST_FOREIGN_FACE;
         }
     }
-    ARRAY_EACH(const Mark, mark, sheet->still.marks)
-        if (cost < sheet->least && mark->kind != MARK_DOT &&
-            aabb_contains(room, on_page(sheet, mark->point.at)))
-            cost += COST_MARK;
+    for (size_t i = 0; cost < sheet->least && i < sheet->still.marks.count; i++) {
+        const Mark *mark = &sheet->still.marks.items[i];
+        cost += mark->kind != MARK_DOT && aabb_contains(room, on_page(sheet, mark->point.at)) ? COST_MARK : 0;
+    }
     if (cost < sheet->least && is_free(sheet, box)) {
         sheet->least = cost;
         sheet->best = *label;
@@ -329,15 +329,16 @@ static void try_face(Sheet *sheet, Label label, const Polyline *face) {
 static void try_line(Sheet *sheet, Label label, const Polyline *line, Aabb box) {
     static const int sides[][2] = {{0, 1}, {1, 0}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
     const real size = larger(vec3_distance(box.min, box.max) / 2, 1);
-    for (size_t side = 0; side < sizeof sides / sizeof *sides; side++) {
-        const int right = label.side = sides[side][0], down = sides[side][1];
-        label.offset = (Spot){ASIDE * right, BELOW * down};
-        for (size_t i = 0; i <= ANCHORS; i++) {
-            label.at = anchor_on(line, i).at;
-            const Vec3 spot = on_page(sheet, label.at);
-            const real off_centre = round(2 * COST_BESIDE * vec3_distance(spot, aabb_centre(box)) / size);
+    for (size_t i = 0; i <= ANCHORS; i++) {
+        label.at = anchor_on(line, (ANCHORS / 2 + i) % (ANCHORS + 1)).at; // the middle is likely to be best
+        const Vec3 spot = on_page(sheet, label.at);
+        const real off_centre = round(2 * COST_BESIDE * vec3_distance(spot, aabb_centre(box)) / size);
+        for (size_t side = 0; side < sizeof sides / sizeof *sides; side++) {
+            const int right = sides[side][0], down = sides[side][1];
             const bool inwards =
                 right * (spot.x - sheet->canvas.centre.x) + down * (spot.y - sheet->canvas.centre.y) < 0;
+            label.side = right;
+            label.offset = (Spot){ASIDE * right, BELOW * down};
             try_place(sheet, &label, COST_BESIDE + off_centre + inwards + (right && down), true);
         }
     }

@@ -1,8 +1,9 @@
 #include "picture/polyline.h"
 
 enum {
-    PARTS_MAX = 16, // a span that needs more chords is halved, in case a half is straight or out of range
-    DEPTH_MAX = 40, // of the cuts: a chord is then below the least size of a view
+    PARTS_MAX = 256,        // a span that needs more chords is halved, in case a half is outside the range
+    UNTIMED_PARTS_MAX = 16, // or in case a half is nearly straight, as the sides of a narrow peak are
+    DEPTH_MAX = 40,         // of the cuts: a chord is then below the least size of a view
 };
 
 // Where a whole span is probed beside its middle, at which a curve with an inflection may cross its chord.
@@ -161,7 +162,7 @@ static void sample(const Sampler *sampler, Interval span, Vec3 from, Waypoint to
         return;
     }
     const real needed = sqrt(tracer->is_timed ? stray : ARC_EXCESS * stray);
-    const int parts = needed < PARTS_MAX ? 1 + (int)needed : 2;
+    const int parts = needed < (tracer->is_timed ? PARTS_MAX : UNTIMED_PARTS_MAX) ? 1 + (int)needed : 2;
     for (int i = 1; i <= parts; i++) {
         const Interval part = {span.begin + length * (i - 1) / parts, span.begin + length * i / parts};
         const Waypoint end = i < parts ? sampler->curve(sampler->context, part.end) : to;
