@@ -143,15 +143,17 @@ static bool follow_escapes(Picture *picture, Problem *problem) {
     if (track_is_wrapped(picture->shot, picture->geometry) ||
         picture->tracks_each < shot_ball_count(picture->shot))
         return true;
-    for (size_t first = 0; first < picture->tracks.count; first += picture->tracks_each) {
-        const Tracks tracks = {&picture->tracks.items[first], picture->tracks_each};
+    ARRAY_EACH(Track, first, picture->tracks) {
+        if (first->ball > 0)
+            continue;
+        const Tracks tracks = {first, picture->tracks_each};
         Aabb bounds = view_range(view, 1);
         bool escapes = false;
         ARRAY_EACH(const Track, track, tracks) {
             bounds = aabb_union(bounds, aabb_grown(track->box, view_error(view).x));
             escapes |= track->escapes;
         }
-        tracks.items->shot.world.bounds = bounds;
+        first->shot.world.bounds = bounds;
         if (escapes &&
             !tracks_record(tracks, picture->geometry, picture->framing.window, picture->touched, problem))
             return false;

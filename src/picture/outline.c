@@ -472,7 +472,7 @@ static void simplify_mesh(Outline *outline, Aabb range, size_t most) {
             }
     // There are seldom more cells or triangles than edges, and the last triangle may bring three of each.
     const size_t edges = sieve.vertices.count < most ? sieve.vertices.count : most;
-    ARRAY_RESERVE(sieve.table, 2 * 3 * (edges + 3));
+    ARRAY_RESERVE(sieve.table, 2 * (3 * (edges + 3)));
     sieve.cells_per_length = ((1 << AXIS_BITS) - 1) / larger(aabb_extent(sieve.box), 1 / RANGE_MAX);
     for (; !add_triangles(&sieve, most); outline->is_coarse = true)
         sieve.cells_per_length =

@@ -501,10 +501,10 @@ static void draw_ghosts(Scenery *scenery, const Keyframes *keys, const Outline *
     Pen *pen = take_pen(scenery, &scenery->picture->display.layers[LAYER_GHOSTS]);
     pen->lines_only = true;
     pen->width = 1;
-    const size_t most = pen->group->cost + GHOSTS_COST_MAX / scenery->movers;
+    const real most = (real)pen->group->cost + GHOSTS_COST_MAX / (real)scenery->movers;
     Pose poses[GHOSTS_MAX];
     const int count = choose_ghosts(keys, scenery->view, scenery->geometry->period, poses);
-    for (int i = 1; count > 1 && i <= count && pen->group->cost < most; i++) {
+    for (int i = 1; count > 1 && i <= count && (real)pen->group->cost < most; i++) {
         const Tiling copies = copies_of(scenery, keys->surface, turning_box(keys, poses[i % count].shift));
         outline_draw(simple, pen, poses[i % count], copies, GHOSTS_COST_MAX);
     }
