@@ -475,10 +475,8 @@ static bool solve(Motion *motion, InitialState *initial, Vec3 position, real lon
         curve_rate(initial, acceleration) + frame_rate(initial) + air_rate(initial, acceleration);
     const real rate =
         change_rate == 0 && active->friction.present ? slip_turn_rate(initial, acceleration) : change_rate;
-    const bool is_fitted = rate != 0;
     real shortest = 0, longest = initial->frame_end;
-    motion->regime = active->count == 0 ? (is_fitted ? REGIME_FLIGHT_FITTED : REGIME_FLIGHT_PARABOLA)
-                                        : (is_fitted ? REGIME_CONTACT_FITTED : REGIME_CONTACT_PARABOLA);
+    motion->is_fitted = rate != 0;
     trajectory_parabola(&motion->path, position, initial->twist.linear, acceleration.linear);
     trajectory_parabola(&motion->spin, initial->twist.angular, acceleration.angular, VEC3_ZERO);
     motion->next_fit_time = INFINITY;
@@ -491,10 +489,10 @@ static bool solve(Motion *motion, InitialState *initial, Vec3 position, real lon
         motion->time_scale = smaller(smaller(FIRST_TURN / change_rate, longest), initial_time_scale(initial));
         if (!active->friction.is_frozen)
             shortest = SHORTEST_FIT * initial->scale.slop * motion->time_scale;
-        else if (is_fitted || twist_size(acceleration, initial->model->inertia) > 0)
+        else if (motion->is_fitted || twist_size(acceleration, initial->model->inertia) > 0)
             longest = smaller(longest, sqrt(larger(initial->scale.slop, SLIP_ERROR)) * motion->time_scale);
     }
-    if (is_fitted) {
+    if (motion->is_fitted) {
         const real time = smaller(smaller(FIRST_TURN / rate, FIT_TIME_MAX), smaller(longest_fit, longest));
         motion->is_steady = false;
         return fit_motion(motion, initial, time, shortest);

@@ -4,20 +4,8 @@
 
 #include "dynamics/force.h"
 
-// A parabola is exact, for forces that are constant. A fit follows forces that change, to rounding.
-typedef enum {
-    REGIME_FLIGHT_PARABOLA,
-    REGIME_FLIGHT_FITTED,
-    REGIME_CONTACT_PARABOLA,
-    REGIME_CONTACT_FITTED,
-} Regime;
-
-static inline bool regime_is_fitted(Regime regime) {
-    return regime == REGIME_FLIGHT_FITTED || regime == REGIME_CONTACT_FITTED;
-}
-
 typedef struct {
-    Regime regime;
+    bool is_fitted;     // the forces change; else they are constant, and a parabola is exact
     Trajectory path;    // of the centre. It ends where a guard trips, or where the fit or a frame does.
     Trajectory spin;    // by the same s
     real next_fit_time; // how long a fit may be expected to last after this one

@@ -197,7 +197,7 @@ static real truncation_error(const Model *model, const BallState *ball, const Se
             ? CONTACT_FIT_ERROR * change
             : AIR_FIT_ERROR * larger(change, vec3_length(world->gravity) * segment_duration(segment));
     const bool has_slop = motion->is_frozen || (segment->is_brief && motion->slop > SLIP_ERROR);
-    return (regime_is_fitted(motion->regime) ? of_fit + motion->error : 0) +
+    return (motion->is_fitted ? of_fit + motion->error : 0) +
            (has_slop ? smaller(SLOP_ERROR * motion->slop * ball->scale.speed, change) : 0);
 }
 

@@ -10,18 +10,17 @@
 // One for each regime, then a point that bounces, and a ball that rolls in a bowl. None is chaotic.
 static const struct {
     const char *scene;
-    Regime regime;
+    bool in_contact, is_fitted;
     double accuracy;
 } cases[] = {
-    {"box -2,0 2,3|radius 0.1|vel 3,1|gravity 10|restitution 0.9", REGIME_FLIGHT_PARABOLA, 1e-12},
-    {"box -2,0 2,3|radius 0.1|vel 3,1|gravity 10|drag 0.1", REGIME_FLIGHT_FITTED, 1e-10},
-    {TABLE "vel 7,0|friction 0.2|rolling 0.05", REGIME_CONTACT_PARABOLA, 1e-12},
-    {"circle 0,0 1|radius 0.1|pos 0,-0.9|vel 2,0|gravity 10", REGIME_CONTACT_FITTED, 1e-10},
-    {"plane 3,4|plane -3,4|radius 0.4|pos 0,0.5|vel 0,0,5|gravity 10|friction 0.2", REGIME_CONTACT_PARABOLA,
-     1e-12},
-    {TABLE "plane 1,0,0,-0.1|gravity -3,-10,0|vel 0,0,5|friction 0.2|drag 0.1", REGIME_CONTACT_FITTED, 1e-10},
-    {"box -2,0 2,3|vel 3,1|gravity 10|restitution 0.9", REGIME_FLIGHT_PARABOLA, 1e-12},
-    {"sphere 0,0,0 1|radius 0.1|pos 0,-0.9|vel 2,0|gravity 10|friction 0.3", REGIME_CONTACT_FITTED, 1e-10},
+    {"box -2,0 2,3|radius 0.1|vel 3,1|gravity 10|restitution 0.9", false, false, 1e-12},
+    {"box -2,0 2,3|radius 0.1|vel 3,1|gravity 10|drag 0.1", false, true, 1e-10},
+    {TABLE "vel 7,0|friction 0.2|rolling 0.05", true, false, 1e-12},
+    {"circle 0,0 1|radius 0.1|pos 0,-0.9|vel 2,0|gravity 10", true, true, 1e-10},
+    {"plane 3,4|plane -3,4|radius 0.4|pos 0,0.5|vel 0,0,5|gravity 10|friction 0.2", true, false, 1e-12},
+    {TABLE "plane 1,0,0,-0.1|gravity -3,-10,0|vel 0,0,5|friction 0.2|drag 0.1", true, true, 1e-10},
+    {"box -2,0 2,3|vel 3,1|gravity 10|restitution 0.9", false, false, 1e-12},
+    {"sphere 0,0,0 1|radius 0.1|pos 0,-0.9|vel 2,0|gravity 10|friction 0.3", true, true, 1e-10},
 };
 
 static bool same_motion(const BallState *a, const BallState *b) {
@@ -35,7 +34,8 @@ Test(predict, chooses_the_regime) {
         Rig rig;
         rig_open(&rig, cases[i].scene);
         rig_look_ahead(&rig);
-        cr_assert_eq(rig.prediction.segment.motion.regime, cases[i].regime, "%s", cases[i].scene);
+        cr_assert_eq(rig.prediction.segment.active.count > 0, cases[i].in_contact, "%s", cases[i].scene);
+        cr_assert_eq(rig.prediction.segment.motion.is_fitted, cases[i].is_fitted, "%s", cases[i].scene);
         rig_close(&rig);
     }
 }

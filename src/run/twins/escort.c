@@ -4,7 +4,7 @@
 #include "run/twins/escort.h"
 
 #include "base/random.h"
-#include "dynamics/tolerance.h"
+#include "dynamics/model.h"
 #include "scene/period.h"
 
 #include <stdlib.h>

@@ -1,2 +1,0 @@
-// Moved.
-#include "dynamics/model.h"
