@@ -8,6 +8,12 @@ typedef struct {
     Vec3 linear, angular;
 } Twist;
 
+// Where a ball is and how it moves.
+typedef struct {
+    Vec3 position;
+    Twist twist;
+} Kinematics;
+
 // For a moment of inertia K m R^2. Both are 0 for a ball that friction does not turn.
 typedef struct {
     real arm;            // R, the moment arm of a force on the ball's surface

@@ -9,7 +9,19 @@
 
 #include "collide/manifold.h"
 #include "dynamics/active_set.h"
-#include "engine/body.h"
+
+// Only the proxy's own code looks inside. It is all zero for a ball that needs none.
+typedef struct {
+    Vec3 offset;       // from the true centre to the body's position
+    Vec3 first_offset; // as it was when the proxy was last placed, which is what its energy agrees with
+    bool just_placed;  // the offset is exact for what the body touches now
+} Proxy;
+
+typedef struct {
+    Vec3 position;
+    Twist twist;
+    Proxy proxy;
+} Body;
 
 // A face that the point lies on.
 typedef struct {
