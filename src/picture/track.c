@@ -158,7 +158,7 @@ static bool record_shot(Recording *recording, const Geometry *geometry, const Sh
         breakage_open(&recording->breakage, geometry->surfaces, geometry->surface_count);
     const bool ok = run_shot(
         geometry, shot, &(Sink){ROWS_EVENTS, .write = record_row, recording, record_trajectory}, problem);
-    free(recording->breakage.bounces);
+    free(recording->breakage.wear);
     return ok;
 }
 

@@ -88,8 +88,8 @@ extern const DriverKind many_balls_driver;  // the calendar's loop: balls/many_b
 bool fixed_step_run(const DriverSetup *setup, Problem *problem);
 
 static inline void breakage_copy(const Breakage *to, const Breakage *from, size_t surface_count) {
-    if (to->bounces)
-        memcpy(to->bounces, from->bounces, surface_count * sizeof *to->bounces);
+    if (to->wear)
+        memcpy(to->wear, from->wear, surface_count * sizeof *to->wear);
 }
 
 #endif

@@ -161,7 +161,7 @@ static void close_run(Driver *driver) {
     report_close(&run->report);
     stepper_close(&run->stepper);
     scratch_free(&run->scratch);
-    free(run->report.breakage.bounces);
+    free(run->report.breakage.wear);
     free(run);
 }
 

@@ -163,32 +163,41 @@ void surface_set_add(SurfaceSet *set, uint32_t index);
 bool surface_set_has(const SurfaceSet *set, uint32_t index);
 bool surface_set_equal(const SurfaceSet *a, const SurfaceSet *b);
 
-// How often each surface that breaks has been struck in one run. The balls of the run share it.
-// Zeroed, nothing ever breaks.
+// Of a surface that breaks. Among several balls, one that has had its last bounce stands until the instant is
+// over.
+typedef struct {
+    uint64_t bounces;
+    bool is_gone;
+} Wear;
+
+// The wear of the surfaces in one run, which its balls share. Zeroed, nothing ever breaks.
 typedef struct {
     const Surface *surfaces;
-    uint64_t *bounces; // for each surface
+    Wear *wear; // for each surface
 } Breakage;
 
-// With all the surfaces whole. The caller frees the bounces.
+// With all the surfaces whole. The caller frees the wear.
 static inline void breakage_open(Breakage *breakage, const Surface *surfaces, size_t count) {
-    *breakage = (Breakage){surfaces, memory_new(count, sizeof *breakage->bounces)};
+    *breakage = (Breakage){surfaces, memory_new(count, sizeof *breakage->wear)};
 }
 
 static inline bool breakage_is_gone(const Breakage *breakage, uint32_t surface) {
-    return breakage->bounces && breakage->bounces[surface] > 0 &&
-           breakage->bounces[surface] >= breakage->surfaces[surface].breaks;
+    return breakage->wear && breakage->wear[surface].is_gone;
 }
 
 // True if its next bounce is its last.
 static inline bool breakage_is_brittle(const Breakage *breakage, uint32_t surface) {
-    return breakage->bounces && breakage->bounces[surface] + 1 == breakage->surfaces[surface].breaks;
+    return breakage->wear && breakage->surfaces[surface].breaks > 0 && !breakage->wear[surface].is_gone &&
+           breakage->wear[surface].bounces + 1 >= breakage->surfaces[surface].breaks;
 }
 
 // Counts a bounce. True if the surface is then gone.
 static inline bool breakage_strike(const Breakage *breakage, uint32_t surface) {
-    return breakage->bounces && breakage->surfaces[surface].breaks > 0 &&
-           ++breakage->bounces[surface] >= breakage->surfaces[surface].breaks;
+    if (!breakage->wear || breakage->surfaces[surface].breaks == 0)
+        return false;
+    Wear *wear = &breakage->wear[surface];
+    wear->is_gone = ++wear->bounces >= breakage->surfaces[surface].breaks;
+    return wear->is_gone;
 }
 
 #endif

@@ -111,6 +111,14 @@ static Kinematics state_for_rows(void *context, uint32_t ball, real time) {
     return shown_state(context, ball, time, GATHER_FOR_ROWS);
 }
 
+// A surface that has just broken stands until the instant is over, for the other balls that hit it now.
+static void put_off_breaking(Calendar *calendar, uint32_t surface) {
+    if (!breakage_is_gone(&calendar->system.breakage, surface))
+        return;
+    calendar->system.breakage.wear[surface].is_gone = false;
+    ARRAY_PUSH(calendar->breaking, surface);
+}
+
 // The normal is towards the ball, and `incoming` is its velocity over what it hits.
 static void report_hit(Calendar *calendar, uint32_t ball, const Primitive *primitive, Vec3 normal,
                        Vec3 incoming) {
@@ -144,8 +152,8 @@ void calendar_report_contact(Calendar *calendar, const IslandContact *contact) {
     }
     report_hit(calendar, body->ball, touch->id.primitive, touch->normal,
                vec3_sub(body->state.twist.linear, touch->surface.linear));
-    if (calendar->system.geometry->has_breaks)
-        ARRAY_PUSH(calendar->breaking, touch->id.primitive->surface);
+    if (breakage_strike(&calendar->system.breakage, touch->id.primitive->surface))
+        put_off_breaking(calendar, touch->id.primitive->surface);
 }
 
 // Among fixed surfaces only a hit can end a rest, so the timeline takes the ball for one in flight.
@@ -226,17 +234,6 @@ static void follow_stepper(Calendar *calendar, uint32_t ball) {
     calendar_note_change(calendar, ball);
 }
 
-// A surface that this bounce has broken must stand until the instant is over, for the other balls that hit it
-// now. The engine has counted the bounce already, so the count is put off.
-static void put_off_breaking(Calendar *calendar, const SurfaceSet *struck) {
-    const Breakage *breakage = &calendar->system.breakage;
-    for (const uint32_t *surface = struck->index; surface < struck->index + struck->count; surface++)
-        if (breakage_is_gone(breakage, *surface)) {
-            breakage->bounces[*surface]--;
-            ARRAY_PUSH(calendar->breaking, *surface);
-        }
-}
-
 // Resolves a ball that has a stepper, and sets it on its next segment.
 static bool plan(Calendar *calendar, uint32_t ball, Problem *problem) {
     System *system = &calendar->system;
@@ -252,8 +249,8 @@ static bool plan(Calendar *calendar, uint32_t ball, Problem *problem) {
     if (!ok || !stepper_predict_segment(stepper, problem) ||
         !stepper_observe_segment(stepper, calendar->report.bounces, problem))
         return LOCATE(problem, "%s", ball_name(system->shot->balls, ball, &(NameBuffer){0}));
-    if (resolution->has_broken)
-        put_off_breaking(calendar, &resolution->event.surfaces);
+    for (int i = 0; resolution->has_broken && i < resolution->event.surfaces.count; i++)
+        put_off_breaking(calendar, resolution->event.surfaces.index[i]);
     if (resolution->has_event)
         report_add(&calendar->report, ball, &resolution->event);
     follow_stepper(calendar, ball);
@@ -448,8 +445,8 @@ void calendar_end_instant(Calendar *calendar) {
     System *system = &calendar->system;
     for (size_t i = 0; i < calendar->breaking.count; i++) {
         const uint32_t surface = calendar->breaking.items[i];
-        const bool is_gone = breakage_strike(&system->breakage, surface);
-        for (uint32_t ball = 0; is_gone && ball < system->count; ball++)
+        system->breakage.wear[surface].is_gone = true;
+        for (uint32_t ball = 0; ball < system->count; ball++)
             if (has_lost_support(&system->records[ball], surface)) {
                 system->records[ball].due = system->records[ball].stepper->end = system->now;
                 calendar_schedule(calendar, ball);

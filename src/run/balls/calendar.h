@@ -25,7 +25,7 @@ typedef struct Calendar {
     bool is_empty;            // there are no surfaces and no bounds
     bool is_stepwise;         // the path that was begun last: see Driver
     ARRAY(uint32_t) changed;  // balls whose next events are yet to be found
-    ARRAY(uint32_t) breaking; // surfaces that have a bounce to count at the end of this instant
+    ARRAY(uint32_t) breaking; // surfaces that are gone at the end of this instant
 } Calendar;
 
 // Sets every ball on its way. Close it whether or not this succeeds.
@@ -62,7 +62,7 @@ void calendar_leave_run(Calendar *calendar, uint32_t ball, const Event *event);
 // A hit between two balls that are yet to be launched from it. The normal is towards the first.
 void calendar_report_pair(Calendar *calendar, const RigidBody *first, const RigidBody *second, Vec3 normal);
 
-// The same for a contact of an island. A surface that breaks counts the hit at the end of the instant.
+// The same for a contact of an island. A surface that breaks counts the hit.
 void calendar_report_contact(Calendar *calendar, const IslandContact *contact);
 
 void calendar_report_rest(Calendar *calendar, uint32_t ball, const Event *rest);
@@ -85,7 +85,7 @@ void calendar_predict(Calendar *calendar);
 // Makes a cell list that suits the balls as they are now, and finds all their events anew.
 void calendar_refile(Calendar *calendar);
 
-// Counts the bounces on surfaces that break. The balls that lay on one that is then gone are made due now.
+// Takes away the surfaces that have broken. The balls that lay on one are made due now.
 void calendar_end_instant(Calendar *calendar);
 
 // For twins: see DriverKind. The first is for a ball that is in no island. The second leaves the balls of

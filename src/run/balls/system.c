@@ -41,7 +41,7 @@ void system_close(System *system) {
     free(system->records);
     cell_list_close(&system->cells);
     scratch_free(&system->scratch);
-    free(system->breakage.bounces);
+    free(system->breakage.wear);
 }
 
 Member *system_member(System *system, uint32_t ball) {
