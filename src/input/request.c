@@ -3,6 +3,7 @@
 #include "base/words.h"
 #include "input/item.h"
 #include "run/balls/random_balls.h"
+#include "scene/random_bars.h"
 
 #define USUAL_TIME 10
 

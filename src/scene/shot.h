@@ -153,8 +153,4 @@ static inline const char *view_kind_name(ViewKind view) {
     return view == VIEW_TOP ? "top" : view == VIEW_FRONT ? "front" : view == VIEW_SIDE ? "side" : NULL;
 }
 
-// Replaces each SURFACE_RANDOM_BARS by its bars, in its place in the list. They have their centres in the
-// shot's bounds, keep clear of its balls, and are the same for a seed on every machine.
-bool random_bars_scatter(Surfaces *surfaces, const Shot *shot, Problem *problem);
-
 #endif
