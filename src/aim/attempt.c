@@ -1,7 +1,7 @@
 #include "aim/attempt.h"
 
 #include "base/random.h"
-#include "math/root.h"
+#include "math/poly.h"
 
 enum { APPROACHES_MAX = 500 }; // in one attempt
 

@@ -1,7 +1,7 @@
 #include "aim/hole.h"
 
-#include "collide/decompose.h"
-#include "math/angle.h"
+#include "collide/primitive.h"
+#include "math/vec3.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "aim/images.h"
 
-#include "collide/decompose.h"
+#include "collide/primitive.h"
 
 enum {
     MIRRORS_MAX = 256,

@@ -7,7 +7,7 @@
 // serves all unknowns.
 #include "aim/newton.h"
 
-#include "math/root.h"
+#include "math/poly.h"
 
 enum {
     ITERATIONS_MAX = 12,

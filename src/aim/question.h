@@ -2,9 +2,9 @@
 #ifndef AIM_QUESTION_H
 #define AIM_QUESTION_H
 
-#include "math/tolerance.h"
+#include "math/real.h"
 #include "run/run.h"
-#include "scene/goal.h"
+#include "scene/shot.h"
 
 // A ball that passes this close, relative to the size of the scene, has hit: far more than the RESOLUTION or
 // the error of a fitted flight, and a tenth of what the manual promises.

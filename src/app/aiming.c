@@ -3,8 +3,8 @@
 #include "aim/hole.h"
 #include "aim/search.h"
 #include "app/app.h"
-#include "base/stream.h"
-#include "math/angle.h"
+#include "base/problem.h"
+#include "math/vec3.h"
 #include "output/decimal.h"
 
 #include <inttypes.h>

@@ -1,2 +1,0 @@
-// Moved.
-#include "base/problem.h"

@@ -1,2 +1,0 @@
-// Moved.
-#include "collide/primitive.h"

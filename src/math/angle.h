@@ -1,2 +1,0 @@
-// Moved.
-#include "math/vec3.h"

@@ -1,2 +1,0 @@
-// Moved.
-#include "scene/shot.h"
