@@ -18,7 +18,7 @@
 #endif
 
 #if HAS_BUILTINS
-// Before a loop of a few rounds, where it pays to have its constants worked out.
+// Before a loop of a few iterations, where it pays to have its constants worked out.
 #define UNROLLED _Pragma("GCC unroll 24")
 // For a rare case, whose registers would else be saved on every call of the usual one.
 #define OUT_OF_LINE __attribute__((noinline))

@@ -140,7 +140,7 @@ Bvh bvh_build(const Primitive *primitives, size_t count) {
 // Searches of a BVH near a point, and along a trajectory. A trajectory is tested against a box as a thick
 // line. Each level narrows the interval, so the line gets thin faster than the boxes get small.
 
-// Narrowing an interval goes on while each round leaves no more than this share of it.
+// Narrowing an interval goes on while each iteration leaves no more than this share of it.
 #define NARROWING_MAX 0.75
 
 // A line whose padding is below this share of the reach and a box's width is not worth making again.
@@ -529,7 +529,7 @@ static bool may_fly_far(const Bvh *bvh, const SphereCast *cast, Branch near) {
 
 IN_LINE static inline void search_span(const Bvh *bvh, SphereCast *cast, Interval span, real size,
                                        Branch *near, bool curved) {
-    Visit stack[LANES * BRANCHES * (BVH_DEPTH_MAX + 1)]; // each round's children lie deeper than those below
+    Visit stack[LANES * BRANCHES * (BVH_DEPTH_MAX + 1)]; // each pass's children lie deeper than those below
     CastTraversal traversal = {bvh, cast, span, stack, .highest = *near / BRANCHES, .near = *near};
     if (curved)
         aim_curved(&traversal, size);

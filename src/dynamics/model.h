@@ -31,7 +31,8 @@ typedef struct {
     const Shot *shot;
     Collider collider;
     Inertia inertia;
-    real leeway; // a factor on how far chatter and a funnel's turns are followed: 1, or more in a twin
+    real zeno_factor; // a factor on how far chatter and a funnel's turns are followed: 1, or more in a
+                      // perturbed run
 } Model;
 
 // What the tolerances are relative to. It belongs to the ball's state, and the size and the speed only grow.
@@ -53,7 +54,7 @@ static inline Inertia inertia_of(const Ball *ball) {
 // The shape is that of the ball, or of its proxy.
 static inline void model_open(Model *model, const Geometry *geometry, const Shot *shot, BallShape shape) {
     model->shot = shot;
-    model->leeway = 1;
+    model->zeno_factor = 1;
     model->inertia = inertia_of(&shot->ball);
     collider_open(&model->collider, geometry, shot, shape);
 }

@@ -138,7 +138,7 @@ static bool may_bear(const ContactSolver *solver, const Contact *contact, Vec3 v
 // its gravity for that is the opposite of the walls' force on it.
 real lasting_contact_force(const Model *model, Kinematics state, Vec3 acceleration, real time) {
     Shot shot = *model->shot;
-    Model placed = {&shot, model->collider, model->inertia, model->leeway};
+    Model placed = {&shot, model->collider, model->inertia, model->zeno_factor};
     Scratch scratch = {0};
     Manifold *manifold = &scratch.solver.manifold;
     shot.ball.position = state.position;

@@ -67,7 +67,7 @@ static bool has_lost_energy(const BallState *ball, const Model *model) {
 }
 
 static int onset_of(const Model *model) {
-    return (int)(model->leeway * (real)CHATTER_ONSET);
+    return (int)(model->zeno_factor * (real)CHATTER_ONSET);
 }
 
 real chatter_note(BallState *ball, const ContactSolver *solver, const Impact *impact) {
@@ -244,7 +244,7 @@ static bool has_had_its_turns(BallState *ball, const Model *model, const Contact
     whirl->time = now;
     const real share =
         larger((real)whirl->angle / WHIRL_ANGLE, (real)whirl->segments / (real)WHIRL_SEGMENTS) /
-        model->leeway;
+        model->zeno_factor;
     if (share < LAST_MARK) {
         whirl->speed = speed;
         whirl->mark_time = now;

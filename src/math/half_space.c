@@ -3,9 +3,9 @@
 #include "base/cpu.h"
 
 // A dual active-set method. The active half-spaces, three at most, are those on
-// whose boundaries the point so far lies. Each round adds the one that is violated most. Only half-spaces
-// with no point in common use up all the rounds.
-enum { ROUNDS_MAX = 32 };
+// whose boundaries the point so far lies. Each iteration adds the one that is violated most. Only half-spaces
+// with no point in common use up all the iterations.
+enum { ITERATIONS_MAX = 32 };
 
 // Gram-Schmidt: normal j = the sum over i <= j of part[j][i] x axis[i]. Unlike the normal equations,
 // this does not square the loss of digits in a thin wedge.
@@ -136,7 +136,7 @@ static int most_violated(const HalfSpace *half_spaces, int count, const Projecti
 
 Projection half_spaces_project(Vec3 target, const HalfSpace *half_spaces, int count) {
     Projection projection = {.point = target};
-    for (int round = 0; round < ROUNDS_MAX; round++) {
+    for (int iteration = 0; iteration < ITERATIONS_MAX; iteration++) {
         int worst = most_violated(half_spaces, count, &projection);
         if (worst < 0)
             break;

@@ -10,18 +10,19 @@ typedef struct {
     const Geometry *geometry;
     const Shot *shot;
     const Sink *sink;
-    // A twin goes only as far as another run has, so it need not ask whether there is an end in sight.
-    bool is_twin;
+    // A perturbed run goes only as far as another run has, so it need not ask whether there is an end in
+    // sight.
+    bool is_perturbed;
     // The approximations are made otherwise, which shows what they do: a point is moved as a ball of twice
     // the usual size, the last bounces and turns go further, and an island takes other steps.
-    bool is_perturbed;
+    bool varies_approximations;
 } DriverSetup;
 
 // The run pauses on the first interval that meets any of these.
 typedef struct {
-    real time;               // the interval reaches this time
-    uint64_t steps;          // so many steps came before it
-    uint64_t stepwise_steps; // in place of `steps`, if the interval is stepwise
+    real time;                  // the interval reaches this time
+    uint64_t steps;             // so many steps came before it
+    uint64_t approximate_steps; // in place of `steps`, if the interval is approximate
 } Pause;
 
 #define PAUSE_NEVER ((Pause){INFINITY, UINT64_MAX, UINT64_MAX})
@@ -53,15 +54,16 @@ typedef struct {
     // At a time on the present interval, or near it.
     BallView (*view)(const Driver *driver, uint32_t ball, real time);
 
-    // Of a twin.
+    // Of a perturbed run.
     ErrorTally (*tally)(const Driver *driver, uint32_t ball);
 
-    // For a twin: begins each ball's present path again, from its start plus the ball's offset.
-    bool (*displace)(Driver *twin, const Kinematics *offsets, Problem *problem);
+    // For a perturbed run: begins each ball's present path again, from its start plus the ball's offset.
+    bool (*displace)(Driver *perturbed, const Kinematics *offsets, Problem *problem);
 
-    // For a twin: takes over another run of the shot at a time on that run's interval, plus the offsets. This
-    // also revives a twin that has failed, or is over.
-    bool (*copy)(Driver *twin, const Driver *other, real time, const Kinematics *offsets, Problem *problem);
+    // For a perturbed run: takes over another run of the shot at a time on that run's interval, plus the
+    // offsets. This also revives a perturbed run that has failed, or is over.
+    bool (*copy)(Driver *perturbed, const Driver *other, real time, const Kinematics *offsets,
+                 Problem *problem);
 } DriverKind;
 
 // The first member of each kind's own state.
@@ -71,13 +73,13 @@ struct Driver {
     uint64_t steps;       // so far: a measure of the work that is the same whichever rows are wanted
     real from, to;        // the interval: no path changes between these times
     const Effort *effort; // so far
-    bool is_stepwise;     // the interval is an island's step, or has slop: its error is far above rounding
+    bool is_approximate;  // the interval is an island's step, or has slop: its error is far above rounding
     bool is_on_fast_path;
     bool is_over;
 };
 
 static inline bool driver_must_pause(const Driver *driver, const Pause *pause) {
-    return driver->steps >= (driver->is_stepwise ? pause->stepwise_steps : pause->steps) ||
+    return driver->steps >= (driver->is_approximate ? pause->approximate_steps : pause->steps) ||
            (driver->to >= pause->time && isfinite(pause->time));
 }
 

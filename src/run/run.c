@@ -2,7 +2,7 @@
 
 #include "collide/manifold.h"
 #include "run/balls/pair_search.h"
-#include "run/twins/escort.h"
+#include "run/perturbed_runs.h"
 #include "scene/period.h"
 
 #include <stdio.h>
@@ -250,7 +250,7 @@ bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Prob
     if (shot->schedule.stepped)
         return fixed_step_run(&setup, problem);
     if (sink->estimates.lyapunov || sink->estimates.uncertainty)
-        return escort_run(kind, &setup, problem);
+        return run_with_estimates(kind, &setup, problem);
     Driver *driver = kind->open(&setup, problem);
     if (!driver)
         return false;

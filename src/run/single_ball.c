@@ -41,7 +41,7 @@ static inline bool predict_path(SingleBall *run, const Pause *pause, Problem *pr
         return false;
     run->driver.from = stepper->ball.clock.value;
     run->driver.to = run->driver.from + (flies ? stepper->next.time : segment_duration(segment));
-    run->driver.is_stepwise = !flies && segment->motion.slop >= COUPLED_SLOP;
+    run->driver.is_approximate = !flies && segment->motion.slop >= COUPLED_SLOP;
     run->driver.is_on_fast_path = flies;
     return true;
 }
@@ -69,7 +69,7 @@ static void tell_effort(const SingleBall *run) {
 static bool check_pace(SingleBall *run, Problem *problem) {
     const DriverSetup *setup = &run->driver.setup;
     BallState *ball = &run->stepper.ball;
-    if (!pace_matters(setup->geometry) || setup->is_twin)
+    if (!pace_matters(setup->geometry) || setup->is_perturbed)
         return true;
     pace_note(&run->pace, setup->geometry, &run->stepper.resolution.prediction);
     if (pace_check(&run->pace, &setup->shot->schedule, ball->clock.value, run->report.bounces, problem))
@@ -141,19 +141,20 @@ static ErrorTally tally(const Driver *driver, uint32_t ball) {
     return (ErrorTally){driver->steps + 1, stepper->truncation, stepper->ball.neglected};
 }
 
-static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) {
+static bool displace(Driver *perturbed, const Kinematics *offsets, Problem *problem) {
     (void)problem;
-    stepper_displace(&((SingleBall *)twin)->stepper, offsets);
+    stepper_displace(&((SingleBall *)perturbed)->stepper, offsets);
     return true;
 }
 
-static bool copy(Driver *twin, const Driver *driver, real time, const Kinematics *offsets, Problem *problem) {
-    SingleBall *run = (SingleBall *)twin;
+static bool copy(Driver *perturbed, const Driver *driver, real time, const Kinematics *offsets,
+                 Problem *problem) {
+    SingleBall *run = (SingleBall *)perturbed;
     const SingleBall *other = (const SingleBall *)driver;
     stepper_copy(&run->stepper, &other->stepper, time);
-    breakage_copy(&run->report.breakage, &other->report.breakage, twin->setup.geometry->surface_count);
+    breakage_copy(&run->report.breakage, &other->report.breakage, perturbed->setup.geometry->surface_count);
     run->report.finished = false;
-    return displace(twin, offsets, problem);
+    return displace(perturbed, offsets, problem);
 }
 
 static void close_run(Driver *driver) {

@@ -3,7 +3,7 @@
 #include "scene/period.h"
 
 // The factor on how far a perturbed run follows chatter and a funnel's turns.
-#define PERTURBED_LEEWAY 1.5
+#define PERTURBED_ZENO_FACTOR 1.5
 
 // The error of a fit, relative to the change of the velocity, or to that which air keeps gravity from making.
 // In air a fit is as long as its tolerance allows. The turn of its normals keeps any other well within that.
@@ -116,10 +116,10 @@ void stepper_open(Stepper *stepper, const DriverSetup *setup, uint32_t ball, con
     stepper->shot = shot_alone(setup->shot, ball);
 
     BallShape shape = proxy_shape(geometry, &stepper->shot.ball);
-    if (setup->is_perturbed && shape.radius > stepper->shot.ball.radius)
+    if (setup->varies_approximations && shape.radius > stepper->shot.ball.radius)
         shape = (BallShape){2 * shape.radius, 2 * shape.hop_margin};
     model_open(&stepper->model, geometry, &stepper->shot, shape);
-    stepper->model.leeway = setup->is_perturbed ? PERTURBED_LEEWAY : 1;
+    stepper->model.zeno_factor = setup->varies_approximations ? PERTURBED_ZENO_FACTOR : 1;
     stepper->model.collider.breakage = start->breakage;
 
     set_launch(stepper, start->state);
@@ -212,7 +212,7 @@ bool stepper_predict_segment(Stepper *stepper, Problem *problem) {
     stepper->is_cut = geometry_repeats(stepper->setup->geometry) && cut_at_roaming_box(stepper);
     stepper->stage = ON_SEGMENT;
     stepper->end = time_after(stepper->ball.clock, segment_duration(segment));
-    if (stepper->setup->is_twin)
+    if (stepper->setup->is_perturbed)
         stepper->truncation += truncation_error(&stepper->model, &stepper->ball, segment);
     return true;
 }
@@ -336,7 +336,7 @@ bool stepper_has_no_history(const Stepper *stepper) {
            !sensors_began_astride(&stepper->timeline.sensors);
 }
 
-// Twins.
+// Perturbed runs.
 
 // The state on the present path, in the stepper's coordinates less the shift of a flight.
 static Kinematics local_state(const Stepper *stepper, real time) {

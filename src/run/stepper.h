@@ -97,8 +97,8 @@ void stepper_lead(Stepper *stepper, const Trajectory *path, const Trajectory *sp
 // True if a stepper that was opened afresh at the start of the segment would do just as this one.
 bool stepper_has_no_history(const Stepper *stepper);
 
-// For twins: see DriverKind. Beyond its segment, a ball is taken to go straight on. After a displacement or a
-// copy it must be resolved.
+// For perturbed runs: see DriverKind. Beyond its segment, a ball is taken to go straight on. After a
+// displacement or a copy it must be resolved.
 Kinematics stepper_state(const Stepper *stepper, real time);
 void stepper_displace(Stepper *stepper, const Kinematics *offset);
 void stepper_copy(Stepper *stepper, const Stepper *other, real time);

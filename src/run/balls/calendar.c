@@ -15,7 +15,7 @@ enum { CROWDING_FACTOR = 4, CROWDING_PER_BALL = 256 };
 // The same for a ball that is far from all surfaces, in a scene that does not repeat.
 #define FAR_CLEAR_RADII 2
 
-// The most that one path of a twin may become when it is displaced.
+// The most that one path of a perturbed run may become when it is displaced.
 enum { CATCH_UP_SEGMENTS = 256 };
 
 // The times of the events.
@@ -227,7 +227,7 @@ static void follow_stepper(Calendar *calendar, uint32_t ball) {
     system_set_path(system, ball,
                     is_free_fall(&segment->motion, system->shot->world.gravity) ? PATH_FREE_FALL
                                                                                 : PATH_SEGMENT);
-    calendar->is_stepwise = segment->motion.slop >= COUPLED_SLOP;
+    calendar->is_approximate = segment->motion.slop >= COUPLED_SLOP;
     system->records[ball].is_driven |= system->scratch.solver.manifold.moves;
     if (pace_matters(system->geometry))
         pace_note(&calendar->pace, system->geometry, &stepper->resolution.prediction);
@@ -488,7 +488,7 @@ void calendar_close(Calendar *calendar) {
     free(calendar->breaking.items);
 }
 
-// Twins.
+// Perturbed runs.
 
 // Begins the ball's path again, with an offset. It may now end in the past, and the ball is then taken on to
 // the present at once, since a fit gives nonsense beyond its end.
@@ -505,7 +505,7 @@ bool calendar_displace(Calendar *calendar, uint32_t ball, const Kinematics *offs
             return true;
         stepper_advance(record->stepper, record->stepper->end);
     }
-    return FAIL(problem, "the twin has fallen behind");
+    return FAIL(problem, "the perturbed has fallen behind");
 }
 
 // The ball is left in free fall from now, until it is launched or enlisted.

@@ -23,7 +23,7 @@ typedef struct Calendar {
     Pace pace;
     bool flies_freely;        // there is no air, and no apex to tell
     bool is_empty;            // there are no surfaces and no bounds
-    bool is_stepwise;         // the path that was begun last: see Driver
+    bool is_approximate;      // the path that was begun last: see Driver
     ARRAY(uint32_t) changed;  // balls whose next events are yet to be found
     ARRAY(uint32_t) breaking; // surfaces that are gone at the end of this instant
 } Calendar;
@@ -88,8 +88,8 @@ void calendar_refile(Calendar *calendar);
 // Takes away the surfaces that have broken. The balls that lay on one are made due now.
 void calendar_end_instant(Calendar *calendar);
 
-// For twins: see DriverKind. The first is for a ball that is in no island. The second leaves the balls of
-// islands in free fall, without their offsets.
+// For perturbed runs: see DriverKind. The first is for a ball that is in no island. The second leaves the
+// balls of islands in free fall, without their offsets.
 bool calendar_displace(Calendar *calendar, uint32_t ball, const Kinematics *offset, Problem *problem);
 bool calendar_copy(Calendar *calendar, const Calendar *other, real time, const Kinematics *offsets,
                    Problem *problem);

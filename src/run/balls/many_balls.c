@@ -10,13 +10,13 @@
 // a bounce or a rest: a second's work, and more for each ball.
 enum { QUIET_WORK = 1 << 22, QUIET_WORK_PER_BALL = 1 << 15, IMPACT_WORK = 8, ISLAND_WORK = 64 };
 
-// At one instant. A twin that takes more is caught in a loop, which must not hold up its run.
-enum { TWIN_EVENTS_PER_BALL = 256 };
+// At one instant. A perturbed run that takes more is caught in a loop, which must not hold up its run.
+enum { PERTURBED_EVENTS_PER_BALL = 256 };
 
 typedef struct {
     Driver driver;
-    Driver *scout; // or NULL
-    Sink scout_sink;
+    Driver *lookahead; // or NULL
+    Sink lookahead_sink;
     Calendar calendar;
     PairImpact impact;
     Island island;
@@ -187,7 +187,7 @@ static void lead(ManyBalls *run) {
     EACH_CONTACT(contact, island)
         if (is_on_stop(island, contact))
             predict_stop(island, contact);
-    calendar->is_stepwise = !island->rests;
+    calendar->is_approximate = !island->rests;
     calendar->system.scratch.effort.force_samples += island->bodies.count;
     calendar->system.crowding += STEP_CROWDING * (island->bodies.count - 1);
     if (island->forcing)
@@ -388,15 +388,15 @@ static bool step(ManyBalls *run, Problem *problem) {
     Calendar *calendar = &run->calendar;
     System *system = &calendar->system;
     CalendarEntry next = calendar_next(calendar);
-    const uint64_t most = run->driver.setup.is_twin
-                              ? run->driver.steps + TWIN_EVENTS_PER_BALL * (uint64_t)system->count
+    const uint64_t most = run->driver.setup.is_perturbed
+                              ? run->driver.steps + PERTURBED_EVENTS_PER_BALL * (uint64_t)system->count
                               : UINT64_MAX;
     if (system->has_islands)
         report_advance(&calendar->report, next.time);
     system->now = larger(system->now, next.time);
     do {
         if (run->driver.steps > most)
-            return FAIL(problem, "the twin makes no headway");
+            return FAIL(problem, "the perturbed run makes no headway");
         if (!take_event(run, next.ball, problem))
             return false;
         next = calendar_next(calendar);
@@ -476,7 +476,7 @@ static bool end_rattles(ManyBalls *run) {
 
 static bool check_pace(ManyBalls *run, Problem *problem) {
     Calendar *calendar = &run->calendar;
-    return calendar->pace.work == 0 || run->driver.setup.is_twin ||
+    return calendar->pace.work == 0 || run->driver.setup.is_perturbed ||
            pace_check(&calendar->pace, &calendar->system.shot->schedule, calendar->system.now,
                       calendar->report.bounces, problem) ||
            end_rattles(run);
@@ -489,8 +489,8 @@ static bool go_on(ManyBalls *run, Problem *problem) {
 
 static void close_run(Driver *driver) {
     ManyBalls *run = (ManyBalls *)driver;
-    if (run->scout)
-        close_run(run->scout);
+    if (run->lookahead)
+        close_run(run->lookahead);
     calendar_close(&run->calendar);
     pair_impact_free(&run->impact);
     island_free(&run->island);
@@ -512,29 +512,30 @@ static Driver *open_run(const DriverSetup *setup, Problem *problem) {
 }
 
 // With no time limit, a run ends with its last row. But in air or in contact, paths change without a row, and
-// cannot be taken back. So there a scout, the same run in silence, goes ahead to see if a row is still to
+// cannot be taken back. So there the same run goes ahead in silence, to see if a row is still to
 // come.
-static bool needs_scout(const ManyBalls *run) {
+static bool needs_lookahead(const ManyBalls *run) {
     const Calendar *calendar = &run->calendar;
-    return isinf(calendar->system.shot->schedule.time) && !run->driver.setup.is_twin &&
+    return isinf(calendar->system.shot->schedule.time) && !run->driver.setup.is_perturbed &&
            (calendar->system.off_free_fall > 0 || calendar->system.has_islands);
 }
 
 // Sets whether the run's next event comes no later than some row.
-static bool scout_ahead(ManyBalls *run, bool *has_row, Problem *problem) {
-    if (!run->scout) {
+static bool look_ahead(ManyBalls *run, bool *has_row, Problem *problem) {
+    if (!run->lookahead) {
         DriverSetup setup = run->driver.setup;
-        run->scout_sink = (Sink){ROWS_LAST, setup.sink->apex, .write = sink_ignore_row};
-        setup.sink = &run->scout_sink;
-        run->scout = open_run(&setup, problem);
+        run->lookahead_sink = (Sink){ROWS_LAST, setup.sink->apex, .write = sink_ignore_row};
+        setup.sink = &run->lookahead_sink;
+        run->lookahead = open_run(&setup, problem);
     }
-    if (!run->scout)
+    if (!run->lookahead)
         return false;
-    ManyBalls *scout = (ManyBalls *)run->scout;
-    const Report *ahead = &scout->calendar.report;
+    ManyBalls *lookahead = (ManyBalls *)run->lookahead;
+    const Report *ahead = &lookahead->calendar.report;
     const real next = calendar_next(&run->calendar).time;
-    while (!(*has_row = next <= ahead->latest.time || same_time(next, ahead->latest.time)) && !is_over(scout))
-        if (!go_on(scout, problem))
+    while (!(*has_row = next <= ahead->latest.time || same_time(next, ahead->latest.time)) &&
+           !is_over(lookahead))
+        if (!go_on(lookahead, problem))
             return false;
     return true;
 }
@@ -544,20 +545,20 @@ static bool run_until(Driver *driver, Pause pause, Problem *problem) {
     for (bool has_row = true; !driver->is_over;) {
         driver->from = run->calendar.system.now;
         driver->to = calendar_next(&run->calendar).time;
-        driver->is_stepwise = run->calendar.is_stepwise;
+        driver->is_approximate = run->calendar.is_approximate;
         if (driver_must_pause(driver, &pause))
             return true;
         driver->is_over = is_over(run);
-        if (!driver->is_over && needs_scout(run) && !scout_ahead(run, &has_row, problem))
+        if (!driver->is_over && needs_lookahead(run) && !look_ahead(run, &has_row, problem))
             return false;
         driver->is_over |= !has_row;
         if (!driver->is_over && !go_on(run, problem))
             return false;
     }
-    return driver->setup.is_twin || finish(&run->calendar, problem);
+    return driver->setup.is_perturbed || finish(&run->calendar, problem);
 }
 
-// Twins.
+// Perturbed runs.
 
 static BallView view(const Driver *driver, uint32_t ball, real time) {
     const System *system = &((const ManyBalls *)driver)->calendar.system;
@@ -594,8 +595,8 @@ static bool is_no_offset(const Kinematics *offset) {
 }
 
 // An island in balance is left alone.
-static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) {
-    ManyBalls *run = (ManyBalls *)twin;
+static bool displace(Driver *perturbed, const Kinematics *offsets, Problem *problem) {
+    ManyBalls *run = (ManyBalls *)perturbed;
     const System *system = &run->calendar.system;
     for (uint32_t ball = 0; ball < system->count; ball++) {
         const BallRecord *record = &system->records[ball];
@@ -608,11 +609,12 @@ static bool displace(Driver *twin, const Kinematics *offsets, Problem *problem) 
     return displace_waiting(run, offsets, problem);
 }
 
-static bool copy(Driver *twin, const Driver *other, real time, const Kinematics *offsets, Problem *problem) {
-    ManyBalls *run = (ManyBalls *)twin;
+static bool copy(Driver *perturbed, const Driver *other, real time, const Kinematics *offsets,
+                 Problem *problem) {
+    ManyBalls *run = (ManyBalls *)perturbed;
     run->hitting.count = run->reporting.count = run->waiting.count = 0;
     run->watchdog = (Watchdog){run->watchdog.bounces, 0, time};
-    run->have_parted = twin->is_over = false;
+    run->have_parted = perturbed->is_over = false;
     const Calendar *theirs = &((const ManyBalls *)other)->calendar;
     if (!calendar_copy(&run->calendar, theirs, time, offsets, problem))
         return false;

@@ -202,7 +202,8 @@ static real try_step(Island *island) {
 }
 
 PlanKind careful_step_plan(Island *island, real longest) {
-    const real tolerance = (island->calendar->setup->is_perturbed ? PERTURBED_LOOSENESS : 1) * STEP_TOLERANCE,
+    const real tolerance = (island->calendar->setup->varies_approximations ? PERTURBED_LOOSENESS : 1) *
+                           STEP_TOLERANCE,
                shortest = smaller(shortest_step(island), longest);
     real error, step = island->step;
     save_start(island);

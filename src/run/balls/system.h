@@ -169,7 +169,7 @@ void system_close(System *system);
 // Stale hits are told by the version that this gives it.
 void system_set_path(System *system, uint32_t ball, PathKind path);
 
-// For a twin: adds an offset to the start of the ball's path.
+// For a perturbed run: adds an offset to the start of the ball's path.
 void system_displace(System *system, uint32_t ball, const Kinematics *offset);
 
 // If it has one.

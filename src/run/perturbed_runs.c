@@ -1,7 +1,7 @@
 // A perturbed run is a silent second run of a shot, a little way off the first. Whatever befalls it, the
 // first run goes on. This file has what such runs share, the two estimates, and the loop that puts those in
 // the rows.
-#include "run/twins/escort.h"
+#include "run/perturbed_runs.h"
 
 #include "base/random.h"
 #include "dynamics/model.h"
@@ -31,7 +31,7 @@ static bool perturbed_open(PerturbedRun *perturbed, const DriverKind *kind, Driv
     *perturbed = (PerturbedRun){
         *setup.shot, .offsets = memory_new(shot_ball_count(setup.shot), sizeof(Kinematics)), {seed}};
     perturbed->shot.schedule.bounces = 0;
-    setup.shot = &perturbed->shot, setup.sink = &silence, setup.is_twin = true;
+    setup.shot = &perturbed->shot, setup.sink = &silence, setup.is_perturbed = true;
     perturbed->driver = kind->open(&setup, problem);
     return perturbed->driver;
 }
@@ -240,7 +240,7 @@ static void count_growth(Lyapunov *lyapunov, const Driver *run, const Measuremen
 
 // A perturbed run that has left the linear range counts as having grown to its end, and one that has merged
 // with the run as having shrunk to rounding. Either begins again in a new direction. To begin in the midst of
-// a step of a stepwise interval would itself part the two.
+// a step of an approximate interval would itself part the two.
 static void compare(Lyapunov *lyapunov, const Driver *run, real time, real rounding) {
     const bool are_alike = find_offsets(lyapunov, run, time);
     const real separation = length_of_offsets(lyapunov, run, &lyapunov->scale),
@@ -258,7 +258,7 @@ static void compare(Lyapunov *lyapunov, const Driver *run, real time, real round
         const PhaseScale scale = {lyapunov->latest.length, lyapunov->scale.speed};
         count_growth(lyapunov, run, &now,
                      log(length_of_offsets(lyapunov, run, &scale) / lyapunov->latest.separation));
-        if (!run->is_stepwise && (separation > GROWTH_MAX * first || separation < first / SHRINKAGE_MAX))
+        if (!run->is_approximate && (separation > GROWTH_MAX * first || separation < first / SHRINKAGE_MAX))
             set_beside(lyapunov, run, time, rounding);
     }
 }
@@ -324,7 +324,7 @@ static void lyapunov_measure(Lyapunov *lyapunov, const Driver *run) {
 
 // To give noise costs a step of the stepper, or dozens on the fast path. So it is given for many at once: see
 // next_noise.
-enum { FIRST_STEPS = 4, USUAL_STEPS = 16, FAST_STEPS = 64, STEPWISE_STEPS = 8, NOISES_MIN = 4 };
+enum { FIRST_STEPS = 4, USUAL_STEPS = 16, FAST_STEPS = 64, APPROXIMATE_STEPS = 8, NOISES_MIN = 4 };
 
 // Once the estimate is this share of the scene, the perturbed runs are too far off for it to be linear.
 #define LOST_SHARE 0.25
@@ -366,7 +366,7 @@ typedef struct {
 static bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, DriverSetup setup,
                              Problem *problem) {
     const uint32_t count = shot_ball_count(setup.shot);
-    setup.is_perturbed = true;
+    setup.varies_approximations = true;
     uncertainty->lost_at = memory_new(count, sizeof *uncertainty->lost_at);
     for (uint32_t ball = 0; ball < count; ball++)
         uncertainty->lost_at[ball] = INFINITY;
@@ -436,15 +436,16 @@ static Kinematics noise_between(const NoiseMark *before, const NoiseMark *now, r
     return noise;
 }
 
-// After a few steps of each ball, or a share of the run so far. The far greater errors of a stepwise interval
-// must not wait for that.
+// After a few steps of each ball, or a share of the run so far. The far greater errors of an approximate
+// interval must not wait for that.
 static Pause next_noise(const Driver *driver, uint64_t balls) {
     const uint64_t few = balls * (driver->is_on_fast_path ? FAST_STEPS
                                   : driver->steps < balls ? FIRST_STEPS
                                                           : USUAL_STEPS),
                    share = driver->steps / NOISES_MIN, usual = share > few ? share : few,
-                   stepwise = balls * STEPWISE_STEPS;
-    return (Pause){INFINITY, driver->steps + usual, driver->steps + (stepwise < usual ? stepwise : usual)};
+                   approximate = balls * APPROXIMATE_STEPS;
+    return (Pause){INFINITY, driver->steps + usual,
+                   driver->steps + (approximate < usual ? approximate : usual)};
 }
 
 // What the rounding of the ball's present path is relative to, besides its start: the surfaces, and its end.
@@ -483,7 +484,7 @@ static bool go_towards(NoisyRun *noisy, const Uncertainty *uncertainty, real tim
     if (run->steps > allowance(run, uncertainty->steps) || run->effort->friction_iterations > iterations ||
         !perturbed_run(&noisy->perturbed, noisy->due))
         return false;
-    const uint64_t due = run->is_stepwise ? noisy->due.stepwise_steps : noisy->due.steps;
+    const uint64_t due = run->is_approximate ? noisy->due.approximate_steps : noisy->due.steps;
     return run->is_over || run->steps < due || add_noise(noisy);
 }
 
@@ -677,7 +678,7 @@ static bool run_to_the_end(Estimator *estimator, const DriverKind *kind, DriverS
     return ok;
 }
 
-bool escort_run(const DriverKind *kind, const DriverSetup *setup, Problem *problem) {
+bool run_with_estimates(const DriverKind *kind, const DriverSetup *setup, Problem *problem) {
     Estimator estimator = {.sink = setup->sink};
     const Estimates wanted = setup->sink->estimates;
     const bool ok =
