@@ -110,13 +110,14 @@ $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 
 soak: soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-quad
 
-# For CI, with seeds that the tests do not use. The limit on processor time only ends a hang.
-SHORT_SOAK := ideal:2000 real:500 damped:500 moving:200 curved-ideal:100 curved-real:50 curved-damped:50 curved-moving:30 \
-    boxes:40 shakers:5
-FIRST_SHORT_SEED := 1000
+# For CI. Each run is KIND:COUNT:FIRST_SEED. The boxes and shakers with low seeds are hard ones, which would take minutes
+# among the tests under the sanitizers. The limit on processor time only ends a hang.
+SHORT_SOAK := ideal:2000:1000 real:500:1000 damped:500:1000 moving:200:1000 \
+    curved-ideal:100:1000 curved-real:50:1000 curved-damped:50:1000 curved-moving:30:1000 \
+    boxes:20:1000 boxes:1:14 boxes:1:102 boxes:1:510 boxes:1:1546 shakers:23:1
 
 soak-short: $(BUILD)/soak
-	$(QUIET)ulimit -t 600 && $(foreach run,$(SHORT_SOAK),$< --untimed $(subst :, ,$(run)) $(FIRST_SHORT_SEED) &&) $< shells 1000000
+	$(QUIET)ulimit -t 600 && $(foreach run,$(SHORT_SOAK),$< --untimed $(subst :, ,$(run)) &&) $< shells 1000000
 
 soak-rooms: $(BUILD)/soak
 	$< ideal 10000

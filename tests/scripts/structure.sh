@@ -28,6 +28,17 @@ upward_includes() {
 
 circles() { { includes | tsort >/dev/null; } 2>&1; }
 
+# The map's paths, and its names with an underscore, that the source does not have.
+# shellcheck disable=SC2016 # the backquotes are Markdown's
+stale_names() {
+    grep -oE '`[a-z_]+/[a-zA-Z_./]*`' README.md | tr -d '`' | while read -r path; do
+        [ -e "$path" ] || [ -e "../$path" ] || echo "$path"
+    done
+    grep -oE '`[a-zA-Z]+_[a-zA-Z_]+`' README.md | tr -d '`' | while read -r name; do
+        grep -rqw --include='*.[ch]' --include=rules.mk "$name" . ../tests/rules.mk || echo "$name"
+    done
+}
+
 leaks_of_the_proxy() { grep -rnE --include='*.[ch]' '(\.|->)proxy\b|proxy_padding' . | grep -v '^\./engine/proxy'; }
 
 writers_of_the_active_set() {
@@ -37,5 +48,6 @@ writers_of_the_active_set() {
 
 upward_includes | forbid "includes must point down"
 circles | forbid "modules include each other in a circle"
+stale_names | forbid "in src/README.md, but not in the source"
 leaks_of_the_proxy | forbid "only engine/proxy* may look inside the proxy"
 writers_of_the_active_set | forbid "only engine/lasting_contact.c may decide lasting contact"
