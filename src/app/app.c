@@ -164,6 +164,7 @@ bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *
 Picture app_picture(const App *app, const Vec3 *target) {
     const Request *request = app->request;
     Picture picture = picture_of(&app->geometry, &request->shot, target);
+    picture.plays = app->draw == svg_write;
     picture.plot = request->plot ? &app->plot : NULL;
     if (!request->plot || request->framing.window_is_typed)
         picture.framing = request->framing;
@@ -171,13 +172,11 @@ Picture app_picture(const App *app, const Vec3 *target) {
 }
 
 bool app_show(const App *app, Picture *picture, Problem *problem) {
-    Draft notes, drawing;
-    FILE *out = draft_open(&drawing);
-    const bool ok = picture_finish(picture, draft_open(&notes), problem);
-    if (ok)
-        app->draw(picture, out); // which may add notes
-    draft_say(&notes);
-    return draft_send(&drawing, problem) && ok;
+    if (!picture_finish(picture, problem))
+        return false;
+    Draft draft;
+    app->draw(&picture->display, draft_open(&draft));
+    return draft_send(&draft, problem);
 }
 
 static bool run_one(const App *app, Problem *problem) {

@@ -11,8 +11,8 @@
 typedef struct {
     const Request *request;
     Geometry geometry;
-    PictureWriter draw; // NULL for a table
-    Plot plot;          // if the request has one
+    void (*draw)(const Display *display, FILE *out); // NULL for a table
+    Plot plot;                                       // if the request has one
     Table table;
     Boundary boundary; // built only if a column needs it
     bool heading;      // is among the columns

@@ -112,19 +112,15 @@ FILE *draft_open(Draft *draft) {
     return draft->file = memory_or_stop(open_memstream(&draft->text, &draft->length));
 }
 
-// Returns an error number. glibc does not flag a stream that could not grow, so one more byte is put to see.
-static int draft_write(Draft *draft, int descriptor) {
+// glibc does not flag a stream that could not grow, so one more byte is put to see.
+void draft_close(Draft *draft) {
     const bool whole = fputc('\0', draft->file) != EOF && !ferror(draft->file);
-    char *text = memory_or_stop(fclose(draft->file) == 0 && whole ? draft->text : NULL);
-    const int error = stream_write(descriptor, text, draft->length - 1);
-    free(text);
-    return error;
+    memory_or_stop(fclose(draft->file) == 0 && whole ? draft->text : NULL);
 }
 
 bool draft_send(Draft *draft, Problem *problem) {
-    return outlet_verdict(&(Outlet){.error = draft_write(draft, STDOUT_FILENO)}, problem);
-}
-
-void draft_say(Draft *draft) {
-    draft_write(draft, STDERR_FILENO);
+    draft_close(draft);
+    const int error = stream_write(STDOUT_FILENO, draft->text, draft->length - 1);
+    free(draft->text);
+    return outlet_verdict(&(Outlet){.error = error}, problem);
 }

@@ -87,9 +87,9 @@ typedef struct {
 } Draft;
 
 FILE *draft_open(Draft *draft);
+void draft_close(Draft *draft); // the caller then frees the text
 
-// Each writes the text and frees it: to standard output, with the verdict of an Outlet, or to standard error.
+// Closes it, writes the text to standard output with the verdict of an Outlet, and frees it.
 bool draft_send(Draft *draft, Problem *problem);
-void draft_say(Draft *draft);
 
 #endif

@@ -1,7 +1,5 @@
 #include "picture/canvas.h"
 
-#include "math/vec3.h"
-
 // An axis that the page shows at less than this share of its length is seen end on.
 #define END_ON 0.08
 

@@ -1,8 +1,6 @@
 // Makes the display list of a picture from its tracks and its surfaces, and notes what had to be left out.
-#include "math/vec3.h"
 #include "picture/canvas.h"
 #include "picture/picture.h"
-#include "picture/scenery.h"
 
 #include <inttypes.h>
 
@@ -111,30 +109,13 @@ static void explain_mark(Composer *composer, const Group *group, MarkKind kind, 
         }
 }
 
-// The view.
+// The extent of the paths.
 
-static real radius_of(const Track *track) {
-    return shot_ball(&track->shot, track->ball)->radius;
-}
-
-static real longest_duration(Tracks tracks) {
+static real longest_duration(const Picture *picture) {
     real duration = 0;
-    ARRAY_EACH(const Track, track, tracks)
+    ARRAY_EACH(const Track, track, picture->tracks)
         duration = larger(duration, track->duration);
     return duration;
-}
-
-// It holds a periodic scene's cell, along the axes that repeat. The target is on the paths.
-static View choose_scene_view(const Picture *picture, Tracks tracks) {
-    const Vec3 start = picture->shot->ball.position;
-    Aabb box = tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start};
-    ARRAY_EACH(const Track, track, tracks)
-        box = aabb_union(box, aabb_grown(track->box, radius_of(track)));
-    const Vec3 period = picture->geometry->period;
-    box = aabb_union(box, aabb_intersection(track_cell(picture->shot, period), box_padded(box, period)));
-    return view_of_scene(picture->geometry, tracks,
-                         with_moving_surfaces(box, picture->geometry, longest_duration(tracks)),
-                         picture->shot->world.gravity, &picture->framing);
 }
 
 // A run ends at its last event if the ball escapes, so such a shot is run again, to the edge of the view.
@@ -297,7 +278,7 @@ static void draw_ball(Composer *composer, const Track *track, const Polyline *li
     Group ball = {.opacity = !track->taken_away && still.time == (is_alone ? 0 : track->duration)};
     ARRAY_PUSH(ball.marks,
                ((Mark){MARK_BALL, still, track->colour, track->in_crowd ? CROWD_RADIUS_MIN : BALL_RADIUS_MIN,
-                       .radius = radius_of(track)}));
+                       .radius = shot_ball(&track->shot, track->ball)->radius}));
     if (line->items->time > 0)
         ARRAY_PUSH(ball.shift, (Waypoint){.at = line->items->at});
     ARRAY_APPEND(ball.shift, *line);
@@ -330,7 +311,6 @@ static bool draw_tracks(Composer *composer) {
 
 static void note_paths(const Composer *composer, bool is_seen, bool lacks_dots) {
     const Picture *picture = composer->picture;
-    FILE *notes = picture->notes;
     real cut = INFINITY, stray = 0;
     ARRAY_EACH(const Track, track, picture->tracks) {
         cut = track->cut_short ? smaller(cut, track->duration) : cut;
@@ -338,23 +318,23 @@ static void note_paths(const Composer *composer, bool is_seen, bool lacks_dots) 
         lacks_dots |= track->has_unmarked_bounces && !track->cut_short;
     }
     if (!is_seen && !aabb_is_everywhere(picture->framing.window))
-        fputs(NOTE "has no path within --window\n", notes);
+        stream_say(NOTE "has no path within --window");
     else if (!is_seen && picture->plot)
-        fprintf(notes, NOTE "is empty, for no row has both %s and %s\n", picture->display.view.names[0],
-                picture->display.view.names[1]);
+        stream_say(NOTE "is empty, for no row has both %s and %s", picture->display.view.names[0],
+                   picture->display.view.names[1]);
     if (isfinite(cut))
-        fprintf(notes, NOTE "ends a path early, at t = %g, for it has too many bounces or bends to draw\n",
-                (double)cut);
+        stream_say(NOTE "ends a path early, at t = %g, for it has too many bounces or bends to draw",
+                   (double)cut);
     if (stray > 0)
-        fprintf(notes, NOTE "thins its paths, so a ball on its way may be off by %.2g\n", (double)stray);
+        stream_say(NOTE "thins its paths, so a ball on its way may be off by %.2g", (double)stray);
     if (picture->tracks.count > 0 && picture->tracks_each < shot_ball_count(picture->shot) &&
         !(picture->plot && plot_is_scatter(picture->plot)))
-        fprintf(notes, NOTE "shows only the first %zu balls\n", picture->tracks_each);
+        stream_say(NOTE "shows only the first %zu balls", picture->tracks_each);
     if (picture->stride > 1)
-        fprintf(notes, NOTE "shows only one shot in %" PRIu64 "\n", picture->stride);
+        stream_say(NOTE "shows only one shot in %" PRIu64, picture->stride);
     if (lacks_dots)
-        fprintf(notes, NOTE "marks only the first %zu %s of each %s\n", composer->dots_each,
-                picture->plot ? "rows" : "bounces", picture->tracks_each > 1 ? "ball" : "shot");
+        stream_say(NOTE "marks only the first %zu %s of each %s", composer->dots_each,
+                   picture->plot ? "rows" : "bounces", picture->tracks_each > 1 ? "ball" : "shot");
 }
 
 static void draw_scene(Composer *composer) {
@@ -372,24 +352,21 @@ static void draw_scene(Composer *composer) {
     explain_mark(composer, &layers[LAYER_ENDS], MARK_START, "start");
 }
 
-bool picture_finish(Picture *picture, FILE *notes, Problem *problem) {
+bool picture_finish(Picture *picture, Problem *problem) {
     Display *display = &picture->display;
-    const Tracks tracks = {picture->tracks.items, picture->tracks.count};
-    picture->notes = notes;
-    const Plot *plot = picture->plot;
-    display->view = plot ? view_of_plot(tracks, picture->framing.window, column_names[plot->columns[0]],
-                                        column_names[plot->columns[1]])
-                         : choose_scene_view(picture, tracks);
+    display->duration = longest_duration(picture);
+    display->view = picture->plot ? view_of_plot(picture) : view_of_scene(picture);
     if (!picture->plot && !follow_escapes(picture, problem))
         return false;
-    display->duration = longest_duration(tracks);
+    display->duration = longest_duration(picture); // a ball that escapes has now flown on
     for (int layer = 0; layer < LAYERS; layer++)
         display->layers[layer].opacity = 1;
     display->layers[LAYER_SHADOWS].opacity = SHADOW_OPACITY;
     display->layers[LAYER_GHOSTS].opacity = GHOST_OPACITY;
     display->layers[LAYER_ANIMATED].is_clipped = true;
     display->layers[LAYER_BALLS].is_clipped = !aabb_is_everywhere(picture->framing.window);
-    Composer composer = {picture, display, tracks, .range = range_of_paths(picture)};
+    Composer composer = {
+        picture, display, {picture->tracks.items, picture->tracks.count}, .range = range_of_paths(picture)};
     colour_tracks(&composer);
     const bool lacks_dots = limit_dots(&composer), is_seen = draw_tracks(&composer) || composer.dots > 0;
     note_paths(&composer, is_seen, lacks_dots);

@@ -78,10 +78,3 @@ void group_clear(Group *group) {
     free(group->fade.items);
     *group = (Group){.opacity = group->opacity};
 }
-
-void display_free(Display *display) {
-    for (int layer = 0; layer < LAYERS; layer++)
-        group_clear(&display->layers[layer]);
-    free(display->labels.items);
-    free(display->key.items);
-}

@@ -3,7 +3,52 @@
 #ifndef PICTURE_DISPLAY_H
 #define PICTURE_DISPLAY_H
 
-#include "picture/view.h"
+#include "picture/caption.h"
+#include "picture/polyline.h"
+
+enum { VIEW_RIGHT, VIEW_UP, VIEW_NEAR };
+
+// The part of space that a picture shows, and which way round. A plot's space is that of its two columns.
+typedef struct {
+    Aabb box;
+    bool spatial;   // the surfaces are seen in 3D, and not as their section by the xy plane
+    bool deep;      // the page shows all three axes
+    bool stretched; // each axis has its own scale
+    // The world's axis for each of the three above, and +1 or -1. They make a right-handed frame.
+    int axis[3];
+    real sign[3];
+    const char *names[3];    // of the world's axes
+    real azimuth, elevation; // in degrees from that frame: round to the right, and up
+    Vec3 right, down, near;  // unit vectors along the page, and out of it
+} View;
+
+// The end of the box to which the view's direction points (1) or from which it comes (0).
+static inline real view_end(const View *view, int direction, int end) {
+    return vec3_get((view->sign[direction] > 0) == end ? view->box.max : view->box.min,
+                    view->axis[direction]);
+}
+
+// The box's sides, as lengths.
+static inline Vec3 view_sides(const View *view) {
+    return vec3_sub(view->box.max, view->box.min);
+}
+
+// The longest of those that the page shows.
+static inline real view_extent(const View *view) {
+    return vec3_largest(view->deep ? view_sides(view)
+                                   : vec3_with(view_sides(view), view->axis[VIEW_NEAR], 0));
+}
+
+// How far a line may stray along each of the world's axes.
+static inline Vec3 view_error(const View *view) {
+    const real extent = view_extent(view);
+    return vec3_scale(view->stretched ? view_sides(view) : (Vec3){extent, extent, extent}, PICTURE_ERROR);
+}
+
+// The box and so many errors round it. What lies in one of its sides must not be lost to rounding.
+static inline Aabb view_range(const View *view, real errors) {
+    return box_padded(view->box, vec3_scale(view_error(view), errors));
+}
 
 enum {
     INK_COLOUR = 0x1f2937,
@@ -117,7 +162,9 @@ void group_clear(Group *group);
 // both, and a faint line has the colour that it would have on white.
 Group display_still(const Display *display, bool with_faint);
 
-void display_free(Display *display);
+// The formats.
+void gnuplot_write(const Display *display, FILE *out);
+void svg_write(const Display *display, FILE *out);
 
 static inline void channel_add(Polyline *channel, real time, real x) {
     ARRAY_PUSH(*channel, ((Waypoint){time, .at = {x, 0, 0}}));

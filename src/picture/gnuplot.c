@@ -2,7 +2,6 @@
 // plot, with the two that it shows.
 #include "output/decimal.h"
 #include "picture/canvas.h"
-#include "picture/picture.h"
 
 // The default page, in halves of its height: its width, and the room for the view.
 #define PAGE_ACROSS (8.0 / 3)
@@ -317,11 +316,11 @@ static void write_key(Script *script) {
     }
 }
 
-void gnuplot_write(const Picture *picture, FILE *out) {
-    const View *view = &picture->display.view;
-    Script script = {&picture->display,
+void gnuplot_write(const Display *display, FILE *out) {
+    const View *view = &display->view;
+    Script script = {display,
                      view,
-                     display_still(&picture->display, true),
+                     display_still(display, true),
                      out,
                      .digits = digits_in_view(view, DIGITS_MIN),
                      view->stretched ? 2 : 3};
@@ -330,9 +329,8 @@ void gnuplot_write(const Picture *picture, FILE *out) {
     fputs(
         "# For gnuplot 5.4 or later: pipe it into gnuplot -p.\nset encoding utf8\nunset object\nunset label\n",
         out);
-    char *plot = NULL;
-    size_t length;
-    script.plot = memory_or_stop(open_memstream(&plot, &length));
+    Draft plot;
+    script.plot = draft_open(&plot);
     write_lines(&script);
     for (MarkKind kind = 0; kind < MARK_LINE; kind++)
         write_marks(&script, kind);
@@ -340,10 +338,10 @@ void gnuplot_write(const Picture *picture, FILE *out) {
         fputs("NaN notitle", next_item(&script));
     write_key(&script);
     write_faces(&script);
-    write_labels(&script, &picture->display.labels);
+    write_labels(&script, &display->labels);
     write_axes(&script);
-    const bool is_whole = fputc('\n', script.plot) != EOF; // glibc flags no stream that could not grow
-    fputs(memory_or_stop(fclose(script.plot) == 0 && is_whole ? plot : NULL), out);
-    free(plot);
+    draft_close(&plot);
+    fprintf(out, "%s\n", plot.text);
+    free(plot.text);
     group_clear(&script.still);
 }

@@ -1,6 +1,5 @@
-#include "picture/pen.h"
-
-#include "math/vec3.h"
+// The pen turns runs of points in a surface's own frame into figures: placed, clipped, lit and given a depth.
+#include "picture/outline.h"
 
 // Where the light comes from, as parts of a unit vector: the viewer's left, above, and the viewer.
 #define LIGHT_LEFT 0.36

@@ -40,7 +40,10 @@ void picture_free(Picture *picture) {
         track_free(&picture->tracks.items[i]);
     free(picture->tracks.items);
     free(picture->touched);
-    display_free(&picture->display);
+    for (int layer = 0; layer < LAYERS; layer++)
+        group_clear(&picture->display.layers[layer]);
+    free(picture->display.labels.items);
+    free(picture->display.key.items);
 }
 
 uint64_t picture_next_shot(const Picture *picture, uint64_t number) {

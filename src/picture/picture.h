@@ -4,10 +4,10 @@
 #define PICTURE_PICTURE_H
 
 #include "picture/display.h"
-#include "picture/plot.h"
+#include "picture/track.h"
 
 // Each note on what a picture leaves out begins so.
-#define NOTE "bounce: note: the picture "
+#define NOTE "note: the picture "
 
 // So many tracks are always kept, and each is named, since so many colours can be told apart.
 enum { FEW_TRACKS = 8 };
@@ -18,16 +18,14 @@ typedef struct {
     const Vec3 *target; // or NULL
     Framing framing;
     const Plot *plot; // NULL, or what is drawn in place of the scene
+    bool plays;       // the format shows the animation
     ARRAY(Track) tracks;
     size_t tracks_each; // how many of them a shot has
     size_t points;      // in all of them
     uint64_t stride;    // of the shots that are kept
     uint64_t period;    // after which they repeat their values, as in a grid of sweeps; or 1
     bool *touched;      // by surface
-    // What picture_finish adds.
-    Display display;
-    FILE *notes;
-    char animation_notes[256]; // what else is left out by a format that plays the animation
+    Display display;    // which picture_finish makes
 } Picture;
 
 // Of the scene, with no framing.
@@ -47,12 +45,23 @@ bool picture_add(Picture *picture, const Shot *shot, ShotTag tag, const Caption 
 // Adds a shot of a plot that has only this row.
 void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption);
 
-// Chooses the view, makes the display list, and notes whatever had to be left out.
-bool picture_finish(Picture *picture, FILE *notes, Problem *problem);
+// Chooses the view, makes the display list, and says on standard error whatever had to be left out.
+bool picture_finish(Picture *picture, Problem *problem);
 
-// Of a finished picture.
-typedef void (*PictureWriter)(const Picture *picture, FILE *out);
-void gnuplot_write(const Picture *picture, FILE *out);
-void svg_write(const Picture *picture, FILE *out);
+// Steps of picture_finish, in view.c and scenery.c.
+
+// It holds the surfaces and the paths. Unless the framing says otherwise, a 3D view is turned so that no
+// large face, and no plane that a path lies in, is seen edge on.
+View view_of_scene(const Picture *picture);
+
+// Of the tracks, or of the window. A side that is shorter than their noise is that of a constant.
+View view_of_plot(const Picture *picture);
+
+// Widens the box of the paths to hold where each surface that is not among the fixed ones starts, and where
+// it goes unless that is far away.
+Aabb scenery_room(const Picture *picture, Aabb paths);
+
+// Draws the surfaces, the bounds and the periodic cell into the display list, and notes what is left out.
+void scenery_draw(Picture *picture);
 
 #endif

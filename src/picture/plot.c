@@ -1,8 +1,7 @@
-// A column may be any function of a row, so a line is sampled by asking for rows. Where an event changes a
-// column, the line jumps from the segment's end to the event's row.
-#include "picture/plot.h"
-
+// Records the tracks of a plot. A column may be any function of a row, so a line is sampled by asking for
+// rows. Where an event changes a column, the line jumps from the segment's end to the event's row.
 #include "observe/report.h"
+#include "picture/track.h"
 
 enum {
     LINE_POINTS_MAX = 16000, // and then it is coarsened

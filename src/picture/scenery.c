@@ -1,10 +1,12 @@
+// All the surfaces of a picture, within its limits. One that moves or breaks has a group of its own, with
+// keyframes, and has ghosts: faint drawings of a few poses, for a picture that stands still.
+//
 // A pose is a turn and then a shift, and each has its channel of keyframes. A shift always moves the drawing
 // as a whole, and so does a turn about the line of sight. Any other turn changes the drawing, which is then
 // made for each of many angles, and faded in and out.
-#include "picture/scenery.h"
-
 #include "collide/primitive.h"
 #include "picture/outline.h"
+#include "picture/picture.h"
 
 // How far a surface on its way may stray, relative to the view. The eye cannot follow it so closely as a
 // line.
@@ -285,7 +287,8 @@ static Aabb room_for(const Keyframes *keys, Aabb content, Vec3 period) {
     return is_near(all, content) ? all : is_near(start, content) ? start : AABB_EMPTY;
 }
 
-Aabb with_moving_surfaces(Aabb paths, const Geometry *geometry, real duration) {
+Aabb scenery_room(const Picture *picture, Aabb paths) {
+    const Geometry *geometry = picture->geometry;
     const Surface *surfaces = geometry->surfaces;
     for (size_t i = 0; i < geometry->surface_count; i++)
         if (surface_has_own_frame(&surfaces[i]) && surfaces[i].kind != SURFACE_PLANE)
@@ -295,7 +298,7 @@ Aabb with_moving_surfaces(Aabb paths, const Geometry *geometry, real duration) {
     const size_t movers = count_movers(geometry);
     for (size_t i = 0, count = 0; count < movers; i++)
         if (surface_moves(&surfaces[i])) {
-            Keyframes keys = keyframes_of(&surfaces[i], box, duration, (real)movers);
+            Keyframes keys = keyframes_of(&surfaces[i], box, picture->display.duration, (real)movers);
             paths = aabb_union(paths, room_for(&keys, content, geometry->period));
             free(keys.shift.items);
             free(keys.turn.items);
@@ -629,19 +632,21 @@ static bool draw_fixed(Scenery *scenery, Group *group, size_t detail) {
     return fits;
 }
 
-static void note_surfaces(Picture *picture, const Scenery *scenery) {
-    static const char coarse[] = NOTE "shows a mesh, a wall or a curve with fewer lines than it has\n";
+#define COARSE_NOTE NOTE "shows a mesh, a wall or a curve with fewer lines than it has"
+
+static void note_surfaces(const Scenery *scenery) {
     if (scenery->omitted > 0)
-        fprintf(picture->notes, NOTE "leaves out %zu of the %zu surfaces\n", scenery->omitted,
-                picture->geometry->surface_count);
+        stream_say(NOTE "leaves out %zu of the %zu surfaces", scenery->omitted,
+                   scenery->geometry->surface_count);
     if (scenery->is_coarse)
-        fputs(coarse, picture->notes);
+        stream_say(COARSE_NOTE);
     if (scenery->frozen > 0)
-        fprintf(picture->notes, NOTE "follows only %zu of the %zu surfaces that move or break\n",
-                scenery->animated, scenery->animated + scenery->frozen);
-    snprintf(picture->animation_notes, sizeof picture->animation_notes, "%s%s",
-             scenery->is_coarse_in_play && !scenery->is_coarse ? coarse : "",
-             scenery->is_held ? NOTE "holds a surface steady once it has too much motion to play\n" : "");
+        stream_say(NOTE "follows only %zu of the %zu surfaces that move or break", scenery->animated,
+                   scenery->animated + scenery->frozen);
+    if (scenery->picture->plays && scenery->is_coarse_in_play && !scenery->is_coarse)
+        stream_say(COARSE_NOTE);
+    if (scenery->picture->plays && scenery->is_held)
+        stream_say(NOTE "holds a surface steady once it has too much motion to play");
 }
 
 void scenery_draw(Picture *picture) {
@@ -666,7 +671,7 @@ void scenery_draw(Picture *picture) {
         outline_draw_sides(&scenery.pen, track_cell(picture->shot, geometry->period));
     group_sort(fixed);
     group_sort(&picture->display.layers[LAYER_ANIMATED]);
-    note_surfaces(picture, &scenery);
+    note_surfaces(&scenery);
     free(scenery.pen.draft.items);
     free(scenery.ranks);
 }

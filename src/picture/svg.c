@@ -2,7 +2,6 @@
 // all that a simple viewer reads. A style sheet turns it dark where the reader prefers that, and SMIL plays
 // it, so there is no script.
 #include "picture/canvas.h"
-#include "picture/picture.h"
 
 // In pixels.
 #define BASELINE 4 // from the middle of a text
@@ -254,10 +253,8 @@ static void write_head(const Page *page) {
             size.y);
 }
 
-void svg_write(const Picture *picture, FILE *out) {
-    const Display *display = &picture->display;
+void svg_write(const Display *display, FILE *out) {
     Page page = {display, canvas_for(&display->view), .out = out};
-    fputs(picture->animation_notes, picture->notes);
     make_room_for_key(&page);
     write_head(&page);
     fprintf(out, "<path stroke=\"#%06x\" d=\"", GRID_COLOUR);

@@ -1,7 +1,6 @@
-#include "picture/view.h"
-
+// Chooses the view of a picture: its box, and the direction from which it is seen.
 #include "collide/primitive.h"
-#include "math/vec3.h"
+#include "picture/picture.h"
 
 // As shares of the longest side: the least side of a flat view, the least base and height of a deep one.
 #define SIDE_MIN 0.14
@@ -164,7 +163,8 @@ static void vote_surface(Ballot *ballot, const Surface *surface, real weight) {
             vote(ballot, pose_direction(&start, area_of(&piece, count, ballot->size)), weight * (real)stride);
 }
 
-static void choose_viewpoint(View *view, const Geometry *geometry, Tracks tracks) {
+static void choose_viewpoint(View *view, const Picture *picture) {
+    const Geometry *geometry = picture->geometry;
     Ballot ballot = {.size = aabb_extent(view->box)};
     for (int i = 0; i < VIEWPOINTS; i++) {
         view_turn(view, viewpoints[i][0], viewpoints[i][1]);
@@ -173,11 +173,11 @@ static void choose_viewpoint(View *view, const Geometry *geometry, Tracks tracks
     const size_t stride = 1 + geometry->surface_count / VOTES_MAX;
     for (size_t i = 0; i < geometry->surface_count; i += stride)
         vote_surface(&ballot, &geometry->surfaces[i], (real)stride);
-    ARRAY_EACH(const Track, track, tracks) {
+    ARRAY_EACH(const Track, track, picture->tracks) {
         const Waypoint *points = track->line.items;
         for (size_t i = 2; i < track->line.count; i++)
             vote(&ballot, triangle_area(points->at, points[i - 1].at, points[i].at, ballot.size),
-                 PATH_WEIGHT / (real)tracks.count);
+                 PATH_WEIGHT / (real)picture->tracks.count);
     }
     int best = 0;
     for (int i = 1; i < VIEWPOINTS; i++)
@@ -186,19 +186,30 @@ static void choose_viewpoint(View *view, const Geometry *geometry, Tracks tracks
     view_turn(view, viewpoints[best][0], viewpoints[best][1]);
 }
 
-View view_of_scene(const Geometry *geometry, Tracks tracks, Aabb paths, Vec3 gravity,
-                   const Framing *framing) {
+// Of the balls on their paths, the target among them; and of a periodic scene's cell, along the axes that
+// repeat.
+static Aabb box_of_paths(const Picture *picture) {
+    const Vec3 start = picture->shot->ball.position, period = picture->geometry->period;
+    Aabb box = picture->tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start};
+    ARRAY_EACH(const Track, track, picture->tracks)
+        box = aabb_union(box, aabb_grown(track->box, shot_ball(&track->shot, track->ball)->radius));
+    return aabb_union(box, aabb_intersection(track_cell(picture->shot, period), box_padded(box, period)));
+}
+
+View view_of_scene(const Picture *picture) {
+    const Geometry *geometry = picture->geometry;
+    const Framing *framing = &picture->framing;
     bool in_3d = layer_is_deep(&geometry->solids) || layer_is_deep(&geometry->sensors), escapes = false;
-    ARRAY_EACH(const Track, track, tracks) {
+    ARRAY_EACH(const Track, track, picture->tracks) {
         in_3d |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
         escapes |= track->escapes;
     }
-    const Aabb content = aabb_union(paths, geometry_box(geometry));
+    const Aabb content = aabb_union(scenery_room(picture, box_of_paths(picture)), geometry_box(geometry));
     View view = {
         with_near_planes(with_near_planes(content, content, &geometry->solids), content, &geometry->sensors),
         .names = {"x", "y", "z"},
         .deep = framing->view == VIEW_CHOSEN ? in_3d : framing->view == VIEW_ANGLES};
-    orient(&view, gravity, framing);
+    orient(&view, picture->shot->world.gravity, framing);
     view.spatial = in_3d || view.deep || view.axis[VIEW_NEAR] != 2;
     if (!view.spatial)
         view.box.min.z = view.box.max.z = 0;
@@ -215,15 +226,16 @@ View view_of_scene(const Geometry *geometry, Tracks tracks, Aabb paths, Vec3 gra
     view.box =
         box_padded(view.box, vec3_scale(vec3_larger(vec3_sub(least, view_sides(&view)), VEC3_ZERO), 0.5));
     if (view.deep && framing->view == VIEW_CHOSEN)
-        choose_viewpoint(&view, geometry, tracks);
+        choose_viewpoint(&view, picture);
     return view;
 }
 
-View view_of_plot(Tracks tracks, Aabb window, const char *x_name, const char *y_name) {
-    View view = {.stretched = true, .names = {x_name, y_name, ""}};
+View view_of_plot(const Picture *picture) {
+    const Column *columns = picture->plot->columns;
+    View view = {.stretched = true, .names = {column_names[columns[0]], column_names[columns[1]], ""}};
     Aabb data = AABB_EMPTY;
     Vec3 noise = VEC3_ZERO;
-    ARRAY_EACH(const Track, track, tracks) {
+    ARRAY_EACH(const Track, track, picture->tracks) {
         data = aabb_union(data, track->box);
         noise = vec3_larger(noise, track->noise);
     }
@@ -237,7 +249,7 @@ View view_of_plot(Tracks tracks, Aabb window, const char *x_name, const char *y_
                                                                                 : larger(1, 2 * least);
         view.box = box_with(view.box, axis, low - margin, high + margin);
     }
-    take_window(&view, window);
+    take_window(&view, picture->framing.window);
     set_frame(&view, vec3_axis(0), vec3_axis(1));
     return view;
 }

@@ -22,18 +22,30 @@ static inline void forget(void) {
     picture = (Picture){0};
 }
 
+// Keeps what it says on standard error as the notes.
+static inline void finish(void) {
+    FILE *file = tmpfile();
+    const int before = dup(STDERR_FILENO);
+    cr_assert(file && before >= 0 && dup2(fileno(file), STDERR_FILENO) >= 0);
+    const bool ok = picture_finish(&picture, &trial.problem);
+    dup2(before, STDERR_FILENO);
+    close(before);
+    rewind(file);
+    notes[fread(notes, 1, sizeof notes - 1, file)] = '\0';
+    fclose(file);
+    cr_assert(ok, "%s", trial.problem.text);
+}
+
 // Returns how far a line may stray.
 static inline double draw(const char *scene) {
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     picture = picture_of(&trial.geometry, &trial.request.shot, NULL);
+    picture.plays = true;
     picture.framing = trial.request.framing;
     cr_assert(picture_add(&picture, picture.shot, (ShotTag){.number = 1}, &(Caption){0}, &trial.problem),
               "%s", trial.problem.text);
-    memset(notes, 0, sizeof notes);
-    FILE *file = fmemopen(notes, sizeof notes, "w");
-    cr_assert(file && picture_finish(&picture, file, &trial.problem));
-    fclose(file);
+    finish();
     return view_error(view).x;
 }
 

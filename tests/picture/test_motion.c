@@ -87,7 +87,7 @@ Test(picture_motion, planes_and_round_surfaces_lie_where_they_are_placed) {
 Test(picture_motion, a_flipper_has_its_corners_and_ghosts_from_end_to_end) {
     draw(ABOVE "time 100\nwall 0,0:2,0:pivot=0,0:turn=min(60,max(0,600*(t-1)))");
     const Group *flipper = only_animated()->groups.items;
-    cr_assert(flipper->turn.count < 10 && !*picture.animation_notes);
+    cr_assert(flipper->turn.count < 10 && !*notes);
     for (int i = 0; i < 300; i++)
         cr_assert_lt(2 * DEGREE * fabs(played(&flipper->turn, i / 200.0).x - fmin(60, fmax(0, 3 * i - 600))),
                      pixel());
@@ -104,7 +104,7 @@ Test(picture_motion, a_brief_pulse_in_a_long_run_is_played_and_seen) {
 
 Test(picture_motion, a_shake_that_a_screen_can_show_is_true) {
     draw(ABOVE "time 10\nbar 0,0:0:1:move=0,0.3*sin(20*pi*t)");
-    cr_assert_str_empty(picture.animation_notes);
+    cr_assert_str_empty(notes);
     for (int i = 0; i < 1000; i++)
         cr_assert_lt(fabs(played(&only_animated()->shift, i * 0.00997).y - 0.3 * sin(20 * PI * i * 0.00997)),
                      pixel());
@@ -112,7 +112,7 @@ Test(picture_motion, a_shake_that_a_screen_can_show_is_true) {
 
 Test(picture_motion, a_shake_with_too_many_keyframes_stops_early_between_its_ghosts) {
     draw(ABOVE "time 1e6\nbar 0,0:0:1:move=0,0.3*sin(1000*t)\nwindow -1,-1:1,1");
-    cr_assert(strstr(picture.animation_notes, "holds") && only_animated()->shift.count <= 20001);
+    cr_assert(strstr(notes, "holds") && only_animated()->shift.count <= 20001);
     NEAR(box_of(GHOSTS).max.y, 0.3, 0.005);
     NEAR(box_of(GHOSTS).min.y, -0.3, 0.005);
 }

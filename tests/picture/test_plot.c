@@ -1,5 +1,5 @@
 #include "harness/check.h"
-#include "picture/plot.h"
+#include "picture/track.h"
 #include "support/trial.h"
 
 // It lands at t = 1, 2 and 2.5, at speeds of 10, 5 and 2.5, and is at rest at t = 3.
