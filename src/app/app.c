@@ -19,9 +19,8 @@ static bool refuse_column(const Sweeps *sweeps, Slice name, Problem *problem) {
     for (Column column = 0; column < COLUMN_ANGLE; column++)
         suggestion_consider(&suggestion, column_names[column]);
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (is_swept(sweeps, parameter))
-            suggestion_consider_alias(&suggestion, parameter_names[parameter],
-                                      column_names[COLUMN_SWEEP + parameter]);
+        if (is_swept(sweeps, parameter) && suggestion_consider(&suggestion, parameter_names[parameter]))
+            suggestion.best = column_names[COLUMN_SWEEP + parameter];
     for (Column column = COLUMN_ANGLE; column < COLUMN_KINDS; column++)
         suggestion_consider(&suggestion, column_names[column]);
     if (suggestion.best)
@@ -124,9 +123,9 @@ static bool app_open(App *app, Columns *columns, Problem *problem) {
                          .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS};
     if (!choose_columns(request, request->columns, columns, problem))
         return LOCATE(problem, "--columns");
-    app->sink = (Sink){
-        request->rows,   request->apex,     columns_include(columns->items, columns->count, COLUMN_DISTANCE),
-        table_write_row, .hint = give_hint, .estimates = columns_estimates(columns->items, columns->count)};
+    app->sink = columns_sink(columns->items, columns->count, request->rows, request->apex);
+    app->sink.write = table_write_row;
+    app->sink.hint = give_hint;
     app->heading = columns_include(columns->items, columns->count, COLUMN_HEADING);
     if (!app->draw && !table_choose(&app->table, format, columns, problem))
         return false;
@@ -159,24 +158,6 @@ bool app_run_shot(const App *app, const Shot *shot, RowWriter *writer, Problem *
     Sink sink = app->sink;
     sink.context = writer;
     return run_shot(&app->geometry, shot, &sink, problem);
-}
-
-Picture app_picture(const App *app, const Vec3 *target) {
-    const Request *request = app->request;
-    Picture picture = picture_of(&app->geometry, &request->shot, target);
-    picture.plays = app->draw == svg_write;
-    picture.plot = request->plot ? &app->plot : NULL;
-    if (!request->plot || request->framing.window_is_typed)
-        picture.framing = request->framing;
-    return picture;
-}
-
-bool app_show(const App *app, Picture *picture, Problem *problem) {
-    if (!picture_finish(picture, problem))
-        return false;
-    Draft draft;
-    app->draw(&picture->display, draft_open(&draft));
-    return draft_send(&draft, problem);
 }
 
 static bool run_one(const App *app, Problem *problem) {

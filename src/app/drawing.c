@@ -1,9 +1,26 @@
 // A picture of the request's shots. It holds so few that one thread runs them.
-#include "app/source.h"
-#include "base/problem.h"
+#include "app/app.h"
 #include "picture/canvas.h"
 
 #include <inttypes.h>
+
+Picture app_picture(const App *app, const Vec3 *target) {
+    const Request *request = app->request;
+    Picture picture = picture_of(&app->geometry, &request->shot, target);
+    picture.plays = app->draw == svg_write;
+    picture.plot = request->plot ? &app->plot : NULL;
+    if (!request->plot || request->framing.window_is_typed)
+        picture.framing = request->framing;
+    return picture;
+}
+
+bool app_show(const App *app, Picture *picture, Problem *problem) {
+    if (!picture_finish(picture, problem))
+        return false;
+    Draft draft;
+    app->draw(&picture->display, draft_open(&draft));
+    return draft_send(&draft, problem);
+}
 
 static int sweep_digits(const Sweep *sweep) {
     const real step = fabs(sweep->to - sweep->from) / (real)sweep->count;
@@ -40,9 +57,7 @@ static Caption caption_of(const App *app, const ShotRange *range, uint64_t numbe
     return caption;
 }
 
-// Returns how many failed.
-static uint64_t draw_range(const App *app, const ShotRange *range, Picture *picture) {
-    uint64_t failures = 0;
+static void draw_range(const App *app, Source *source, const ShotRange *range, Picture *picture) {
     for (uint64_t number = range->number;
          (number = picture_next_shot(picture, number)) < range->number + range->count; number++) {
         Variation swept;
@@ -56,22 +71,19 @@ static uint64_t draw_range(const App *app, const ShotRange *range, Picture *pict
         }
         shot_range_locate(range, number - range->number, app, &problem);
         stream_say("%s", problem.text);
-        failures++;
+        source->failures++;
     }
-    return failures;
 }
 
 static bool draw_many(const App *app, Picture *picture, Problem *problem) {
     Source source;
-    uint64_t failures = 0;
     const Sweeps *sweeps = &app->request->sweeps;
     picture->period = sweeps_size(sweeps) / (app->request->shots ? 1 : sweeps->at[0].count);
     picture_expect(picture, sweeps_size(sweeps));
     bool ok = source_open(&source, app->request, problem);
     for (ShotRange range; ok && source_take(&source, UINT64_MAX, true, &range); shot_range_free(&range))
-        failures += draw_range(app, &range, picture);
-    ok = ok && (source.failed || app_show(app, picture, problem)) &&
-         source_verdict(&source, failures, problem);
+        draw_range(app, &source, &range, picture);
+    ok = ok && (source.failed || app_show(app, picture, problem)) && source_verdict(&source, problem);
     source_close(&source);
     return ok;
 }

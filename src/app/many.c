@@ -2,7 +2,7 @@
 //
 // The batches go round a ring, each with a buffer of fixed size. A thread whose buffer is full waits for its
 // turn, so memory stays flat however long a shot is and however slow the reader.
-#include "app/source.h"
+#include "app/app.h"
 #include "base/thread.h"
 
 #include <inttypes.h>
@@ -110,7 +110,7 @@ struct Pool {
     Source source;
     Outlet outlet;
     Progress progress;
-    uint64_t batch_size, shots_done, failures;
+    uint64_t batch_size, shots_done;
 };
 
 static Batch *batch_at(const Pool *pool, uint64_t number) {
@@ -252,7 +252,7 @@ static void finish_batch(Pool *pool, Batch *batch) {
     const real excess = larger(larger(batch->seconds / BATCH_SECONDS, 2 * filled), 0.25);
     pool->batch_size = (uint64_t)smaller(larger((real)batch->size / excess, 1), BATCH_SHOTS_MAX);
     pool->shots_done += batch->size;
-    pool->failures += batch->failures;
+    pool->source.failures += batch->failures;
     if (batch->messages.count > 0) {
         progress_clear(&pool->progress);
         stream_write(STDERR_FILENO, batch->messages.items, batch->messages.count);
@@ -285,7 +285,7 @@ static bool run_batches(Pool *pool, Problem *problem) {
     app_open_outlet(pool->app, &pool->outlet);
     while (feed(pool, problem)) {
         if (pool->written == pool->filled)
-            return source_verdict(&pool->source, pool->failures, problem);
+            return source_verdict(&pool->source, problem);
         if (!write_oldest(pool))
             return outlet_verdict(&pool->outlet, problem);
         if (pool->progress.wanted)

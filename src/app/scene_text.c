@@ -1,7 +1,6 @@
 // --print-scene: a scene file that gives the same run, bit for bit.
 #include "app/app.h"
 #include "base/words.h"
-#include "input/item.h"
 #include "output/decimal.h"
 
 #include <ctype.h>
@@ -173,7 +172,7 @@ static bool fits_a_line(const char *path) {
     for (const char *at = path; *at; at++)
         if (iscntrl((unsigned char)*at))
             return false;
-    return utf8_is_valid(path);
+    return utf8_valid_length(path, strlen(path)) == strlen(path);
 }
 
 bool scene_text_write(FILE *out, const Request *request, Problem *problem) {

@@ -1,4 +1,5 @@
-#include "app/source.h"
+// The shots of a request, one after another: each row of --shots with each point of the sweeps.
+#include "app/app.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -93,15 +94,15 @@ bool source_open(Source *source, const Request *request, Problem *problem) {
         read_ahead(source, FIRST_ROWS, true);
     else
         return false;
-    return source_verdict(source, 0, problem) && check_settings(request, source->shots.parameters, problem);
+    return source_verdict(source, problem) && check_settings(request, source->shots.parameters, problem);
 }
 
-bool source_verdict(const Source *source, uint64_t failures, Problem *problem) {
+bool source_verdict(const Source *source, Problem *problem) {
     if (source->failed)
         *problem = source->problem;
     return !source->failed &&
-           (failures == 0 ||
-            FAIL(problem, "%" PRIu64 " of %" PRIu64 " shots could not be run", failures, source->shots_read));
+           (source->failures == 0 || FAIL(problem, "%" PRIu64 " of %" PRIu64 " shots could not be run",
+                                          source->failures, source->shots_read));
 }
 
 void source_close(Source *source) {

@@ -45,10 +45,6 @@ size_t utf8_valid_length(const char *text, size_t most) {
     return valid;
 }
 
-bool utf8_is_valid(const char *text) {
-    return text[utf8_valid_length(text, strlen(text))] == '\0';
-}
-
 enum { WORD_MAX = 32 }; // a longer word gets no suggestion
 
 static size_t least(size_t a, size_t b) {
@@ -80,19 +76,16 @@ Suggestion suggestion_for(const char *typed, size_t length) {
     return (Suggestion){.typed = typed, .length = length, .distance = 2 + length / 5};
 }
 
-void suggestion_consider(Suggestion *suggestion, const char *name) {
-    suggestion_consider_alias(suggestion, name, name);
-}
-
-void suggestion_consider_alias(Suggestion *suggestion, const char *alias, const char *name) {
-    size_t length = strlen(alias);
+bool suggestion_consider(Suggestion *suggestion, const char *name) {
+    const size_t length = strlen(name);
     if (suggestion->length > WORD_MAX || length > WORD_MAX)
-        return;
-    size_t distance = edit_distance(suggestion->typed, suggestion->length, alias, length);
-    if (suggestion->length > 1 && strncasecmp(suggestion->typed, alias, suggestion->length) == 0)
+        return false;
+    size_t distance = edit_distance(suggestion->typed, suggestion->length, name, length);
+    if (suggestion->length > 1 && strncasecmp(suggestion->typed, name, suggestion->length) == 0)
         distance = least(distance, 1); // an abbreviation
-    if (distance < suggestion->distance) {
-        suggestion->best = name;
-        suggestion->distance = distance;
-    }
+    if (distance >= suggestion->distance)
+        return false;
+    suggestion->best = name;
+    suggestion->distance = distance;
+    return true;
 }

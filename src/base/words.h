@@ -17,7 +17,6 @@ size_t utf8_encode(uint32_t code, char *bytes);
 
 // How many of the first `most` bytes come before a malformed character.
 size_t utf8_valid_length(const char *text, size_t most);
-bool utf8_is_valid(const char *text);
 
 // The search for the known name that is nearest to what was typed.
 typedef struct {
@@ -28,9 +27,8 @@ typedef struct {
 } Suggestion;
 
 Suggestion suggestion_for(const char *typed, size_t length);
-void suggestion_consider(Suggestion *suggestion, const char *name);
 
-// Suggests `name` if what was typed is close to `alias`.
-void suggestion_consider_alias(Suggestion *suggestion, const char *alias, const char *name);
+// True if this name is the nearest so far.
+bool suggestion_consider(Suggestion *suggestion, const char *name);
 
 #endif

@@ -1,8 +1,8 @@
-#include "input/item.h"
-
+// A surface, a ball or an aim from its text: fields, and then attributes such as name=floor, stop and at=0,2.
 #include "collide/mover.h"
 #include "collide/primitive.h"
 #include "input/mesh_file.h"
+#include "input/request.h"
 #include "scene/curve.h"
 
 #include <ctype.h>
@@ -113,16 +113,17 @@ static bool read_attributes(Slice *fields, unsigned owner, Item *item, Formula *
 
 // Balls, and the target of --aim.
 
-bool ball_read(Slice text, Balls *balls, Problem *problem) {
+bool ball_read(Request *request, Slice text, Problem *problem) {
     Item item = item_new(0);
     if (read_attributes(&text, OF_BALL, &item, NULL, problem) &&
         value_vector(text, &item.ball.position, problem))
-        return balls_add(balls, &item.ball, 1, item.name, problem);
+        return balls_add(&request->balls, &item.ball, 1, item.name, problem);
     free(item.name);
     return false;
 }
 
-bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
+bool random_balls_read(Request *request, Slice text, Problem *problem) {
+    Balls *balls = &request->balls;
     Item item = item_new(0);
     if (!read_attributes(&text, OF_RANDOM_BALLS, &item, NULL, problem))
         return false;
@@ -142,16 +143,16 @@ bool random_balls_read(Slice text, Balls *balls, Problem *problem) {
     return true;
 }
 
-bool aim_read(Slice text, Goal *goal, char **ball, Problem *problem) {
+bool aim_read(Request *request, Slice text, Problem *problem) {
     Item item = {0};
     Numbers numbers = {0};
     const bool ok = read_attributes(&text, OF_AIM, &item, NULL, problem) &&
                     numbers_parse_few(text, NULL, &VECTOR_FORM, &numbers, problem);
     const Vec3 target = {numbers.first[0].value, numbers.first[1].value, numbers.first[2].value};
-    *goal =
+    request->goal =
         (Goal){target, .has_z = numbers.values.count == 3, .flat = item.flat || item.rest, .rest = item.rest};
-    free(*ball);
-    *ball = item.name;
+    free(request->aimed_ball);
+    request->aimed_ball = item.name;
     return ok;
 }
 
@@ -332,14 +333,13 @@ static bool read_fields(Slice text, const char *syntax, Surface *surface, Proble
     return ok;
 }
 
-static bool read_mesh(Slice text, const char *file, Surface *surface, size_t primitives_before,
-                      Problem *problem) {
+static bool read_mesh(const Request *request, Slice text, Surface *surface, Problem *problem) {
     surface->mesh = memory_new(1, sizeof *surface->mesh);
-    surface->mesh->primitives_before = primitives_before;
+    surface->mesh->primitives_before = request->surfaces.primitive_count;
     char *path = NULL;
     bool ok = unquote(text, &path, problem) &&
               (*path || REFUSE(problem, "the name of an OBJ or STL file is missing")) &&
-              mesh_file_load(surface->mesh, path, file, problem);
+              mesh_file_load(surface->mesh, path, request->file, problem);
     free(path);
     for (size_t i = 0; ok && i < surface->mesh->vertices.count; i++)
         ok = number_check_size(
@@ -383,23 +383,23 @@ static bool finish_movement(const Movement *given, Surface *surface, Problem *pr
            REFUSE(problem, "its move= or turn= has no finite value or speed at t = 0");
 }
 
-bool surface_read(const Setting *option, Slice text, const char *file, Formula **formulas, Surfaces *surfaces,
-                  Problem *problem) {
+bool surface_read(Request *request, const Setting *option, Slice text, Problem *problem) {
     const SurfaceKind kind = (SurfaceKind)option->variant;
     Item item = item_new(kind);
     Surface *surface = &item.surface;
-    bool ok = read_attributes(&text, 1U << kind, &item, formulas, problem);
+    bool ok = read_attributes(&text, 1U << kind, &item, &request->formulas, problem);
     surface->name = item.name;
     if (kind == SURFACE_RANDOM_BARS) {
         surface->numbers[BARS_LENGTH] = item.length;
         surface->numbers[BARS_SEED] = item.seed;
     }
     ok = ok &&
-         (kind == SURFACE_CURVE  ? read_curve(text, surface, formulas, problem)
-          : kind == SURFACE_MESH ? read_mesh(text, file, surface, surfaces->primitive_count, problem)
+         (kind == SURFACE_CURVE  ? read_curve(text, surface, &request->formulas, problem)
+          : kind == SURFACE_MESH ? read_mesh(request, text, surface, problem)
                                  : read_fields(text, option->form, surface, problem)) &&
          finish_curve(surface, problem) && check_extent(surface, problem) &&
-         finish_movement(&item.movement, surface, problem) && surfaces_add(surfaces, surface, problem);
+         finish_movement(&item.movement, surface, problem) &&
+         surfaces_add(&request->surfaces, surface, problem);
     surface_free(surface);
     return ok;
 }

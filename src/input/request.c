@@ -1,7 +1,6 @@
 #include "input/request.h"
 
 #include "base/words.h"
-#include "input/item.h"
 #include "run/balls/random_balls.h"
 #include "scene/random_bars.h"
 
@@ -170,15 +169,15 @@ bool request_set(Request *request, const Setting *option, Slice value, Problem *
     case TYPE_BOUNCES:
         return read_bounces(option, value, request->aims, field, problem);
     case TYPE_SURFACE:
-        return surface_read(option, value, request->file, &request->formulas, &request->surfaces, problem);
+        return surface_read(request, option, value, problem);
     case TYPE_BALL:
-        return ball_read(value, &request->balls, problem);
+        return ball_read(request, value, problem);
     case TYPE_RANDOM_BALLS:
-        return random_balls_read(value, &request->balls, problem);
+        return random_balls_read(request, value, problem);
     case TYPE_SWEEP:
         return sweeps_add(&request->sweeps, value, option->variant, problem);
     case TYPE_AIM:
-        return aim_read(value, &request->goal, &request->aimed_ball, problem);
+        return aim_read(request, value, problem);
     default:
         return setting_read(option, value, field, &request->formulas, problem);
     }

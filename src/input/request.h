@@ -71,6 +71,24 @@ static inline bool request_has_many_shots(const Request *request) {
 bool request_vary(const Request *request, const Variation *row, const Variation *swept, Shot *shot,
                   Problem *problem);
 
+// Surfaces, balls and aims, which have attributes (item.c).
+
+// All that attributes can set.
+typedef struct {
+    char *name;
+    Surface surface;
+    Movement movement;
+    Ball ball;
+    real length, speed, seed; // of random bars and balls
+    bool flat, rest;          // of an aim
+} Item;
+
+// Each reads the value of an option into the request.
+bool surface_read(Request *request, const Setting *option, Slice text, Problem *problem);
+bool ball_read(Request *request, Slice text, Problem *problem);
+bool random_balls_read(Request *request, Slice text, Problem *problem);
+bool aim_read(Request *request, Slice text, Problem *problem);
+
 // Settings that the rest of the scene leaves without effect (effect.c).
 
 // Refuses what the game loop of --stepped does not have, such as friction, spin and air.

@@ -1,5 +1,4 @@
 // The table of settings. --print-scene and each section of the help follow its order.
-#include "input/item.h"
 #include "input/request.h"
 
 // The type.

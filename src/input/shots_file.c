@@ -153,8 +153,7 @@ static bool misspells(Slice name, const char *known) {
     if (strlen(known) <= SYMBOL_MAX ? !is_like_symbol(name, known) : length <= SYMBOL_MAX)
         return false;
     Suggestion suggestion = suggestion_for(name.start, length);
-    suggestion_consider(&suggestion, known);
-    return suggestion.best && suggestion.distance <= (length < LONG_NAME ? 1 : 2);
+    return suggestion_consider(&suggestion, known) && suggestion.distance <= (length < LONG_NAME ? 1 : 2);
 }
 
 // Beyond ASCII, all is a letter but what looks like a blank or a mark of ASCII.

@@ -20,10 +20,11 @@ bool columns_include(const Column *columns, size_t count, Column column) {
     return false;
 }
 
-Estimates columns_estimates(const Column *columns, size_t count) {
-    return (Estimates){.force = columns_include(columns, count, COLUMN_FORCE),
-                       .lyapunov = columns_include(columns, count, COLUMN_LYAPUNOV),
-                       .uncertainty = columns_include(columns, count, COLUMN_UNCERTAINTY)};
+Sink columns_sink(const Column *columns, size_t count, RowChoice rows, bool apex) {
+    return (Sink){rows, apex, columns_include(columns, count, COLUMN_DISTANCE),
+                  .estimates = {.force = columns_include(columns, count, COLUMN_FORCE),
+                                .lyapunov = columns_include(columns, count, COLUMN_LYAPUNOV),
+                                .uncertainty = columns_include(columns, count, COLUMN_UNCERTAINTY)}};
 }
 
 size_t column_offset(Column column) {

@@ -88,8 +88,8 @@ extern const char *const event_names[EVENT_KINDS];
 
 bool columns_include(const Column *columns, size_t count, Column column);
 
-// The estimates that these columns need.
-Estimates columns_estimates(const Column *columns, size_t count);
+// One that asks a run for all that these columns need. It has no functions yet.
+Sink columns_sink(const Column *columns, size_t count, RowChoice rows, bool apex);
 
 // Where in a Row a stored column's number stands, which is quicker than its Cell; 0 for a derived one.
 size_t column_offset(Column column);

@@ -176,10 +176,10 @@ static bool plot_row(void *context, const Row *row) {
 // rows.
 bool plot_record(Tracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
                  Problem *problem) {
-    const Estimates estimates = columns_estimates(plot->columns, 2);
+    Sink sink = columns_sink(plot->columns, 2, plot->rows == ROWS_LAST ? ROWS_LAST : ROWS_EVENTS, plot->apex);
     const bool is_line = !plot_is_scatter(plot),
-               joins_rows = is_line && (tracks.items->shot.schedule.stepped || estimates.force ||
-                                        estimates.lyapunov || estimates.uncertainty);
+               joins_rows = is_line && (tracks.items->shot.schedule.stepped || sink.estimates.force ||
+                                        sink.estimates.lyapunov || sink.estimates.uncertainty);
     Plotter plotter = {tracks, memory_new(tracks.count, sizeof(Tracer)), plot, tag,
                        .is_sampled = is_line && !joins_rows};
     const size_t most =
@@ -187,16 +187,11 @@ bool plot_record(Tracks tracks, const Plot *plot, Aabb window, const Geometry *g
     for (size_t i = 0; i < tracks.count; i++)
         plotter.tracers[i] =
             (Tracer){&tracks.items[i].line, .range = aabb_along_z(window), most, DOUBLINGS_MAX};
-    const Sink sink = {joins_rows                ? ROWS_ALL
-                       : plot->rows == ROWS_LAST ? ROWS_LAST
-                                                 : ROWS_EVENTS,
-                       plot->apex,
-                       plot->columns[0] == COLUMN_DISTANCE || plot->columns[1] == COLUMN_DISTANCE,
-                       plot_row,
-                       &plotter,
-                       plotter.is_sampled ? plot_segment : NULL,
-                       .report = &plotter.report,
-                       .estimates = estimates};
+    sink.rows = joins_rows ? ROWS_ALL : sink.rows;
+    sink.write = plot_row;
+    sink.trace = plotter.is_sampled ? plot_segment : NULL;
+    sink.context = &plotter;
+    sink.report = &plotter.report;
     const bool ok = run_shot(geometry, &tracks.items->shot, &sink, problem);
     ARRAY_EACH(Track, track, tracks) {
         track->cut_short |= plotter.steps > STEPS_MAX;
