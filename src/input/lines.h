@@ -6,7 +6,6 @@
 #include "base/problem.h"
 
 #include <iconv.h>
-#include <stdint.h>
 #include <stdio.h>
 
 // ENCODING_BYTES is UTF-8 where that is valid, and else Windows-1252.

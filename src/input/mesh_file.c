@@ -1,6 +1,5 @@
 #include "input/mesh_file.h"
 
-#include "input/lines.h"
 #include "input/scan.h"
 
 #include <errno.h>

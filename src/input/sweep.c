@@ -1,6 +1,6 @@
-#include "input/sweep.h"
-
+// --sweep and --vary: a grid of values, and random shots at each of its points.
 #include "base/words.h"
+#include "input/request.h"
 
 #define STEPS_SYNTAX "NAME:FROM:TO:COUNT with colons, such as angle:0:90:10"
 #define LIST_SYNTAX "NAME:list:V1,V2,..."

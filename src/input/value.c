@@ -1,7 +1,6 @@
 #include "input/value.h"
 
 #include "base/words.h"
-#include "scene/movement.h"
 
 #include <ctype.h>
 
