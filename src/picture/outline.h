@@ -5,6 +5,7 @@
 #include "picture/display.h"
 #include "scene/period.h"
 
+// The pen turns runs of points into figures.
 typedef struct {
     Group *group;
     const View *view;
