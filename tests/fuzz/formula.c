@@ -3,6 +3,7 @@
 #include "fuzz/fuzz.h"
 
 #include "input/value.h"
+#include "scene/shot.h"
 
 enum { POINTS = 12 };
 
