@@ -23,7 +23,7 @@ typedef struct {
 typedef enum { ROWS_ALL, ROWS_EVENTS, ROWS_SAMPLES, ROWS_LAST } RowChoice;
 
 // What is costly to find, and so is found only on request. The last two take further runs: see
-// run/perturbed_runs.h.
+// run/perturbed_runs.c.
 typedef struct {
     bool force, lyapunov, uncertainty;
 } Estimates;

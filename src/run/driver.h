@@ -4,6 +4,7 @@
 #define RUN_DRIVER_H
 
 #include "base/problem.h"
+#include "engine/predict.h"
 #include "observe/row.h"
 
 typedef struct {
@@ -27,13 +28,6 @@ typedef struct {
 
 #define PAUSE_NEVER ((Pause){INFINITY, UINT64_MAX, UINT64_MAX})
 
-// One ball of a paused run.
-typedef struct {
-    Kinematics state; // in true coordinates
-    real from, to;    // when its present path begins and ends
-    bool has_left;    // the run, and stays where it did so
-} BallView;
-
 // What has put errors into a ball's state, up to the end of its present path.
 typedef struct {
     uint64_t paths;
@@ -41,11 +35,33 @@ typedef struct {
     real neglected;  // see BallState
 } ErrorTally;
 
+// One ball of a paused run.
+typedef struct {
+    Kinematics state; // in true coordinates
+    real from, to;    // when its present path begins and ends
+    bool has_left;    // the run, and stays where it did so
+    ErrorTally tally; // of a perturbed run
+} BallView;
+
+// The work of a whole run, in segments: see pace_check.
+typedef struct {
+    uint64_t work;
+    const Surface *forcing; // the latest that moved near a ball, or kicked it
+    bool has_hits;          // between balls, since it was last measured
+
+    // When it was last measured.
+    uint64_t work_before, bounces_before;
+    real since;
+    real span; // of time, up to then from the measurement before
+} Pace;
+
 typedef struct Driver Driver;
 
 typedef struct {
-    // NULL if it fails.
-    Driver *(*open)(const DriverSetup *setup, Problem *problem);
+    size_t size; // of its own state
+
+    // For driver_open and driver_close. It is closed whether or not it has opened.
+    bool (*open)(Driver *driver, Problem *problem);
     void (*close)(Driver *driver);
 
     // Until the pause, or until the run is over.
@@ -54,8 +70,8 @@ typedef struct {
     // At a time on the present interval, or near it.
     BallView (*view)(const Driver *driver, uint32_t ball, real time);
 
-    // Of a perturbed run.
-    ErrorTally (*tally)(const Driver *driver, uint32_t ball);
+    // See crush_end_rattle. False if no ball rattles.
+    bool (*end_rattles)(Driver *driver);
 
     // For a perturbed run: begins each ball's present path again, from its start plus the ball's offset.
     bool (*displace)(Driver *perturbed, const Kinematics *offsets, Problem *problem);
@@ -66,17 +82,28 @@ typedef struct {
                  Problem *problem);
 } DriverKind;
 
-// The first member of each kind's own state.
+// The first member of each kind's own state, with all that the balls of a run share.
 struct Driver {
     const DriverKind *kind;
     DriverSetup setup;
-    uint64_t steps;       // so far: a measure of the work that is the same whichever rows are wanted
-    real from, to;        // the interval: no path changes between these times
-    const Effort *effort; // so far
-    bool is_approximate;  // the interval is an island's step, or has slop: its error is far above rounding
+    uint64_t steps;      // so far: a measure of the work that is the same whichever rows are wanted
+    real from, to;       // the interval: no path changes between these times
+    bool is_approximate; // the interval is an island's step, or has slop: its error is far above rounding
     bool is_on_fast_path;
     bool is_over;
+    Pace pace;
+    Breakage breakage;
+    Scratch scratch;
 };
+
+// Of the kind that suits the shot. NULL if it fails.
+Driver *driver_open(const DriverSetup *setup, Problem *problem);
+void driver_close(Driver *driver); // or NULL
+
+static inline void driver_tell_effort(const Driver *driver) {
+    if (driver->setup.sink->effort)
+        *driver->setup.sink->effort = driver->scratch.effort;
+}
 
 static inline bool driver_must_pause(const Driver *driver, const Pause *pause) {
     return driver->steps >= (driver->is_approximate ? pause->approximate_steps : pause->steps) ||
@@ -89,9 +116,47 @@ extern const DriverKind many_balls_driver;  // the calendar's loop: balls/many_b
 // --stepped, which cannot be paused: fixed_step.c.
 bool fixed_step_run(const DriverSetup *setup, Problem *problem);
 
-static inline void breakage_copy(const Breakage *to, const Breakage *from, size_t surface_count) {
-    if (to->wear)
-        memcpy(to->wear, from->wear, surface_count * sizeof *to->wear);
+// With the estimates `lyapunov` and `uncertainty` in its rows: perturbed_runs.c.
+bool run_with_estimates(const DriverSetup *setup, Problem *problem);
+
+// The promise that no run hangs: watchdog.c.
+
+// The run since its last bounce. It starts zeroed.
+typedef struct {
+    uint64_t bounces; // until then
+    uint64_t segments;
+    real since;
+} Watchdog;
+
+// Before each segment, with the count of bounces so far.
+static inline void watchdog_note(Watchdog *watchdog, uint64_t bounces, real clock) {
+    if (bounces > watchdog->bounces)
+        *watchdog = (Watchdog){bounces, 0, clock};
 }
+
+// Segments still to come, beyond which no end is in sight: hours of work.
+#define SEGMENTS_AHEAD_MAX 1e9
+
+// Counts one more segment. True if there have been more than `quiet`, and at their pace the time limit is
+// more than SEGMENTS_AHEAD_MAX away.
+static inline bool watchdog_sees_no_end(Watchdog *watchdog, uint64_t quiet, real clock, real time_limit) {
+    return watchdog->segments++ > quiet &&
+           (time_limit - clock) * (real)watchdog->segments > SEGMENTS_AHEAD_MAX * (clock - watchdog->since);
+}
+
+// Before each segment too. It fails a ball that would seem to escape from inside a curve or a box.
+bool watchdog_check_endless(const Model *model, const Segment *segment, Problem *problem);
+
+// After each segment.
+bool watchdog_check(Watchdog *watchdog, const BallState *ball, real time_limit, Problem *problem);
+
+// Fails a run with no time limit, in which nothing more will happen but that surfaces move.
+bool watchdog_fail_idle(Problem *problem);
+
+// Counts the work of a segment, if a surface moves or kicks.
+void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction);
+
+// Fails a run that would take hours, unless that is for a rattle that can be ended.
+bool pace_check(Driver *driver, real clock, uint64_t bounces, Problem *problem);
 
 #endif

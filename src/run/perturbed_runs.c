@@ -1,13 +1,9 @@
 // A perturbed run is a silent second run of a shot, a little way off the first. Whatever befalls it, the
-// first run goes on. This file has what such runs share, the two estimates, and the loop that puts those in
-// the rows.
-#include "run/perturbed_runs.h"
-
+// first run goes on, the same to the bit. This file has what such runs share, the estimates `lyapunov` and
+// `uncertainty`, and the loop that puts those in the rows.
 #include "base/random.h"
-#include "dynamics/model.h"
+#include "run/driver.h"
 #include "scene/period.h"
-
-#include <stdlib.h>
 
 // A perturbed run may take each tie of the run as two steps, and a few thousand more to end a chatter.
 enum { ALLOWED_FACTOR = 2, SPARE_STEPS = 4096, SPARE_STEPS_PER_BALL = 16 };
@@ -25,20 +21,18 @@ typedef struct {
 
 // It may count its bounces otherwise than the run, so it has no limit on them. It fails only if the run
 // itself could not start. Close it whether or not this succeeds.
-static bool perturbed_open(PerturbedRun *perturbed, const DriverKind *kind, DriverSetup setup, uint64_t seed,
-                           Problem *problem) {
+static bool perturbed_open(PerturbedRun *perturbed, DriverSetup setup, uint64_t seed, Problem *problem) {
     static const Sink silence = {ROWS_LAST, .write = sink_ignore_row};
     *perturbed = (PerturbedRun){
         *setup.shot, .offsets = memory_new(shot_ball_count(setup.shot), sizeof(Kinematics)), {seed}};
     perturbed->shot.schedule.bounces = 0;
     setup.shot = &perturbed->shot, setup.sink = &silence, setup.is_perturbed = true;
-    perturbed->driver = kind->open(&setup, problem);
+    perturbed->driver = driver_open(&setup, problem);
     return perturbed->driver;
 }
 
 static void perturbed_close(PerturbedRun *perturbed) {
-    if (perturbed->driver)
-        perturbed->driver->kind->close(perturbed->driver);
+    driver_close(perturbed->driver);
     free(perturbed->offsets);
 }
 
@@ -214,6 +208,9 @@ static void set_beside(Lyapunov *lyapunov, const Driver *run, real time, real ro
         offset->position = vec3_scale(offset->position, wanted / length);
         offset->twist = twist_madd((Twist){0}, offset->twist, wanted / length);
     }
+    if (run->breakage.wear)
+        memcpy(perturbed->driver->breakage.wear, run->breakage.wear,
+               run->setup.geometry->surface_count * sizeof *run->breakage.wear);
     lyapunov->is_beside =
         run->kind->copy(perturbed->driver, run, time, perturbed->offsets, &perturbed->problem);
     lyapunov->first_separation = wanted;
@@ -363,8 +360,7 @@ typedef struct {
     bool is_done;                        // they have nothing more to tell, and have stopped
 } Uncertainty;
 
-static bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, DriverSetup setup,
-                             Problem *problem) {
+static bool uncertainty_open(Uncertainty *uncertainty, DriverSetup setup, Problem *problem) {
     const uint32_t count = shot_ball_count(setup.shot);
     setup.varies_approximations = true;
     uncertainty->lost_at = memory_new(count, sizeof *uncertainty->lost_at);
@@ -373,7 +369,7 @@ static bool uncertainty_open(Uncertainty *uncertainty, const DriverKind *kind, D
     for (unsigned i = 0; i < 2; i++) {
         NoisyRun *noisy = &uncertainty->noisy[i];
         noisy->marks = memory_new(count, sizeof *noisy->marks);
-        if (!perturbed_open(&noisy->perturbed, kind, setup, NOISE_SEED + i, problem))
+        if (!perturbed_open(&noisy->perturbed, setup, NOISE_SEED + i, problem))
             return false;
         noisy->bias = random_split(noisy->perturbed.random, 0);
     }
@@ -401,10 +397,11 @@ static Vec3 noise_for(Vec3 now, Vec3 before, real share, real extra, Random *ran
     return noise;
 }
 
-static NoiseMark mark_of(const Driver *run, uint32_t ball) {
-    Kinematics state = view_of(run, ball, run->from).state;
-    state.position = period_wrap(run->setup.geometry->period, state.position);
-    return (NoiseMark){run->from, state, run->kind->tally(run, ball)};
+// At the start of the interval.
+static BallView view_in_unit_cell(const Driver *run, uint32_t ball) {
+    BallView view = view_of(run, ball, run->from);
+    view.state.position = period_wrap(run->setup.geometry->period, view.state.position);
+    return view;
 }
 
 // Truncation errors keep their sign, so the draws are the same each time. An error far above rounding
@@ -418,7 +415,7 @@ static Twist noise_of_truncation(Twist now, Twist before, real truncation, Rando
 
 // For all the paths between two marks. Their rounding adds up like a random walk; but that of the numbers as
 // typed, and any bias, is the same each time and adds up in step.
-static Kinematics noise_between(const NoiseMark *before, const NoiseMark *now, real size, NoisyRun *noisy) {
+static Kinematics noise_between(const NoiseMark *before, const BallView *now, real size, NoisyRun *noisy) {
     Random *random = &noisy->perturbed.random;
     const real paths = (real)(now->tally.paths - before->tally.paths),
                share = paths > 0
@@ -450,8 +447,8 @@ static Pause next_noise(const Driver *driver, uint64_t balls) {
 
 // What the rounding of the ball's present path is relative to, besides its start: the surfaces, and its end.
 // A surface that moves is also ahead or behind by the rounding of the clock.
-static real size_of_path(const Driver *run, uint32_t ball) {
-    const real end = smaller(view_of(run, ball, run->from).to, run->setup.shot->schedule.time);
+static real size_of_path(const Driver *run, uint32_t ball, const BallView *view) {
+    const real end = smaller(view->to, run->setup.shot->schedule.time);
     if (isinf(end))
         return size_around(run, VEC3_ZERO);
     const Kinematics state = view_of(run, ball, end).state;
@@ -463,15 +460,18 @@ static bool add_noise(NoisyRun *noisy) {
     PerturbedRun *perturbed = &noisy->perturbed;
     Driver *run = perturbed->driver;
     for (uint32_t ball = 0; ball < ball_count(run); ball++) {
-        const NoiseMark now = mark_of(run, ball);
-        perturbed->offsets[ball] = noise_between(&noisy->marks[ball], &now, size_of_path(run, ball), noisy);
+        const BallView now = view_in_unit_cell(run, ball);
+        perturbed->offsets[ball] =
+            noise_between(&noisy->marks[ball], &now, size_of_path(run, ball, &now), noisy);
     }
     noisy->due = next_noise(run, ball_count(run));
     if (!run->kind->displace(run, perturbed->offsets, &perturbed->problem) ||
         !perturbed_run(perturbed, (Pause){0}))
         return false;
-    for (uint32_t ball = 0; ball < ball_count(run); ball++)
-        noisy->marks[ball] = mark_of(run, ball);
+    for (uint32_t ball = 0; ball < ball_count(run); ball++) {
+        const BallView now = view_in_unit_cell(run, ball);
+        noisy->marks[ball] = (NoiseMark){run->from, now.state, now.tally};
+    }
     return true;
 }
 
@@ -481,8 +481,8 @@ static bool go_towards(NoisyRun *noisy, const Uncertainty *uncertainty, real tim
     const uint64_t iterations = ALLOWED_FACTOR * uncertainty->friction_iterations +
                                 ITERATIONS_PER_STEP * uncertainty->steps + SPARE_ITERATIONS;
     noisy->due.time = time;
-    if (run->steps > allowance(run, uncertainty->steps) || run->effort->friction_iterations > iterations ||
-        !perturbed_run(&noisy->perturbed, noisy->due))
+    if (run->steps > allowance(run, uncertainty->steps) ||
+        run->scratch.effort.friction_iterations > iterations || !perturbed_run(&noisy->perturbed, noisy->due))
         return false;
     const uint64_t due = run->is_approximate ? noisy->due.approximate_steps : noisy->due.steps;
     return run->is_over || run->steps < due || add_noise(noisy);
@@ -586,18 +586,17 @@ static real least_uncertainty(const Driver *run, const Row *row) {
     if (is_on_fixed_surface(row, run->setup.geometry) || vec3_is_zero(row->velocity))
         return ROUNDING * size;
     const bool is_late = (row->event == EVENT_SLIDE || row->event == EVENT_LEAVE) && row->time > 0 &&
-                         run->kind->tally(run, row->ball).truncation > 0;
+                         view_of(run, row->ball, row->time).tally.truncation > 0;
     return ROUNDING * (size + row->time * vec3_largest(row->velocity)) +
            (RESIDUE * (real)row->bounces + (is_late ? LATE_FORCE_ERRORS * FORCE_ERROR : 0)) * around;
 }
 
 // That of the paths for which the perturbed runs have had no noise yet.
-static real truncation_pending(const NoisyRun *noisy, const Row *row) {
+static real truncation_pending(const NoisyRun *noisy, const BallView *view, const Row *row) {
     const Driver *driver = noisy->perturbed.driver;
     const NoiseMark *mark = &noisy->marks[row->ball];
     const real since = smaller(row->time, vec3_is_zero(row->velocity) ? driver->from : INFINITY) - mark->time;
-    return larger(driver->kind->tally(driver, row->ball).truncation - mark->tally.truncation, 0) *
-           larger(since, 0) / 2;
+    return larger(view->tally.truncation - mark->tally.truncation, 0) * larger(since, 0) / 2;
 }
 
 // In a scene that repeats, the ball may have gone any way since it was lost.
@@ -614,7 +613,7 @@ static real uncertainty_of(Uncertainty *uncertainty, const Row *row, const Drive
                  *second = uncertainty->noisy[1].perturbed.driver;
     if (run) {
         uncertainty->steps = run->steps;
-        uncertainty->friction_iterations = run->effort->friction_iterations;
+        uncertainty->friction_iterations = run->scratch.effort.friction_iterations;
     }
     if (row->event == EVENT_START)
         return least_uncertainty(first, row);
@@ -625,9 +624,8 @@ static real uncertainty_of(Uncertainty *uncertainty, const Row *row, const Drive
         const real size = size_around(first, row->position);
         const real distance = hypot(distance_from(&one, row), distance_from(&other, row)) / sqrt(REAL(2.0)) +
                               spread_of_transition(&one, &other, row, size) +
-                              truncation_pending(uncertainty->noisy, row);
-        const real estimate =
-            MARGIN * distance + first->kind->tally(first, row->ball).neglected * NEGLECTED_MARGIN;
+                              truncation_pending(uncertainty->noisy, &one, row);
+        const real estimate = MARGIN * distance + one.tally.neglected * NEGLECTED_MARGIN;
         if (estimate <= LOST_SHARE * size)
             return estimate + least_uncertainty(first, row);
         lose(uncertainty, row->ball, row->time);
@@ -659,33 +657,32 @@ static bool trace(void *context, uint32_t ball, const Trajectory *path, real tim
     return sink->trace(sink->context, ball, path, time);
 }
 
-static bool run_to_the_end(Estimator *estimator, const DriverKind *kind, DriverSetup setup,
-                           Problem *problem) {
+static bool run_to_the_end(Estimator *estimator, DriverSetup setup, Problem *problem) {
     const bool measures = setup.sink->estimates.lyapunov;
     Sink sink = *setup.sink;
     sink.write = write_row;
     sink.trace = sink.trace ? trace : NULL;
     sink.context = estimator;
     setup.sink = &sink;
-    Driver *run = estimator->run = kind->open(&setup, problem);
+    Driver *run = estimator->run = driver_open(&setup, problem);
     if (!run)
         return false;
     bool ok;
-    while ((ok = kind->run(run, measures ? estimator->lyapunov.due : PAUSE_NEVER, problem)) && !run->is_over)
+    while ((ok = run->kind->run(run, measures ? estimator->lyapunov.due : PAUSE_NEVER, problem)) &&
+           !run->is_over)
         lyapunov_measure(&estimator->lyapunov, run);
     estimator->run = NULL;
-    kind->close(run);
+    driver_close(run);
     return ok;
 }
 
-bool run_with_estimates(const DriverKind *kind, const DriverSetup *setup, Problem *problem) {
+bool run_with_estimates(const DriverSetup *setup, Problem *problem) {
     Estimator estimator = {.sink = setup->sink};
     const Estimates wanted = setup->sink->estimates;
     const bool ok =
-        (!wanted.lyapunov ||
-         perturbed_open(&estimator.lyapunov.perturbed, kind, *setup, LYAPUNOV_SEED, problem)) &&
-        (!wanted.uncertainty || uncertainty_open(&estimator.uncertainty, kind, *setup, problem)) &&
-        run_to_the_end(&estimator, kind, *setup, problem);
+        (!wanted.lyapunov || perturbed_open(&estimator.lyapunov.perturbed, *setup, LYAPUNOV_SEED, problem)) &&
+        (!wanted.uncertainty || uncertainty_open(&estimator.uncertainty, *setup, problem)) &&
+        run_to_the_end(&estimator, *setup, problem);
     perturbed_close(&estimator.lyapunov.perturbed);
     uncertainty_close(&estimator.uncertainty);
     return ok;

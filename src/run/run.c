@@ -2,7 +2,6 @@
 
 #include "collide/manifold.h"
 #include "run/balls/pair_search.h"
-#include "run/perturbed_runs.h"
 #include "scene/period.h"
 
 #include <stdio.h>
@@ -244,17 +243,37 @@ bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, P
     return !intrusion.surface || refuse_intrusion(&intrusion, "the ball", "would be", advice, problem);
 }
 
+// The run.
+
+Driver *driver_open(const DriverSetup *setup, Problem *problem) {
+    const DriverKind *kind = shot_ball_count(setup->shot) > 1 ? &many_balls_driver : &single_ball_driver;
+    Driver *driver = memory_resize(NULL, 1, kind->size);
+    *driver = (Driver){kind, .setup = *setup};
+    if (setup->geometry->has_breaks)
+        breakage_open(&driver->breakage, setup->geometry->surfaces, setup->geometry->surface_count);
+    if (kind->open(driver, problem))
+        return driver;
+    driver_close(driver);
+    return NULL;
+}
+
+void driver_close(Driver *driver) {
+    if (!driver)
+        return;
+    driver->kind->close(driver);
+    scratch_free(&driver->scratch);
+    free(driver->breakage.wear);
+    free(driver);
+}
+
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
     const DriverSetup setup = {geometry, shot, .sink = sink};
-    const DriverKind *kind = shot_ball_count(shot) > 1 ? &many_balls_driver : &single_ball_driver;
     if (shot->schedule.stepped)
         return fixed_step_run(&setup, problem);
     if (sink->estimates.lyapunov || sink->estimates.uncertainty)
-        return run_with_estimates(kind, &setup, problem);
-    Driver *driver = kind->open(&setup, problem);
-    if (!driver)
-        return false;
-    const bool ok = kind->run(driver, PAUSE_NEVER, problem);
-    kind->close(driver);
+        return run_with_estimates(&setup, problem);
+    Driver *driver = driver_open(&setup, problem);
+    const bool ok = driver && driver->kind->run(driver, PAUSE_NEVER, problem);
+    driver_close(driver);
     return ok;
 }

@@ -9,8 +9,6 @@ typedef struct {
     Driver driver;
     Stepper stepper;
     Report report;
-    Scratch scratch;
-    Pace pace;
     bool may_skip; // only the time, the count and the state of the bounces before the last row matter
 } SingleBall;
 
@@ -61,25 +59,6 @@ static void follow_flight(SingleBall *run) {
     run->driver.steps++;
 }
 
-static void tell_effort(const SingleBall *run) {
-    if (run->driver.setup.sink->effort)
-        *run->driver.setup.sink->effort = run->scratch.effort;
-}
-
-static bool check_pace(SingleBall *run, Problem *problem) {
-    const DriverSetup *setup = &run->driver.setup;
-    BallState *ball = &run->stepper.ball;
-    if (!pace_matters(setup->geometry) || setup->is_perturbed)
-        return true;
-    pace_note(&run->pace, setup->geometry, &run->stepper.resolution.prediction);
-    if (pace_check(&run->pace, &setup->shot->schedule, ball->clock.value, run->report.bounces, problem))
-        return true;
-    if (!crush_end_rattle(&ball->crush))
-        return false;
-    pace_restart(&run->pace, setup->sink, ball->clock.value);
-    return true;
-}
-
 static bool follow_segment(SingleBall *run, Problem *problem) {
     Stepper *stepper = &run->stepper;
     const Motion *motion = &stepper_segment(stepper)->motion;
@@ -101,8 +80,8 @@ static bool follow_segment(SingleBall *run, Problem *problem) {
         return watchdog_fail_idle(problem);
     stepper_advance(stepper, INFINITY);
     run->driver.steps++;
-    tell_effort(run);
-    return check_pace(run, problem);
+    driver_tell_effort(&run->driver);
+    return pace_check(&run->driver, stepper->ball.clock.value, run->report.bounces, problem);
 }
 
 static bool step(SingleBall *run, const Pause *pause, Problem *problem) {
@@ -125,20 +104,19 @@ static bool run_until(Driver *driver, Pause pause, Problem *problem) {
            (run->stepper.stage == AT_INSTANT || !driver_must_pause(driver, &pause)))
         ok = step(run, &pause, problem);
     driver->is_over = run->report.finished;
-    tell_effort(run);
+    driver_tell_effort(driver);
     return ok || LOCATE(problem, "at t = %.12g", (double)run->stepper.ball.clock.value);
 }
 
 static BallView view(const Driver *driver, uint32_t ball, real time) {
     (void)ball;
     const Stepper *stepper = &((const SingleBall *)driver)->stepper;
-    return (BallView){stepper_state(stepper, time), driver->from, driver->to, .has_left = false};
+    return (BallView){stepper_state(stepper, time), driver->from, driver->to,
+                      .tally = {driver->steps + 1, stepper->truncation, stepper->ball.neglected}};
 }
 
-static ErrorTally tally(const Driver *driver, uint32_t ball) {
-    const Stepper *stepper = &((const SingleBall *)driver)->stepper;
-    (void)ball;
-    return (ErrorTally){driver->steps + 1, stepper->truncation, stepper->ball.neglected};
+static bool end_rattles(Driver *driver) {
+    return crush_end_rattle(&((SingleBall *)driver)->stepper.ball.crush);
 }
 
 static bool displace(Driver *perturbed, const Kinematics *offsets, Problem *problem) {
@@ -147,12 +125,10 @@ static bool displace(Driver *perturbed, const Kinematics *offsets, Problem *prob
     return true;
 }
 
-static bool copy(Driver *perturbed, const Driver *driver, real time, const Kinematics *offsets,
+static bool copy(Driver *perturbed, const Driver *other, real time, const Kinematics *offsets,
                  Problem *problem) {
     SingleBall *run = (SingleBall *)perturbed;
-    const SingleBall *other = (const SingleBall *)driver;
-    stepper_copy(&run->stepper, &other->stepper, time);
-    breakage_copy(&run->report.breakage, &other->report.breakage, perturbed->setup.geometry->surface_count);
+    stepper_copy(&run->stepper, &((const SingleBall *)other)->stepper, time);
     run->report.finished = false;
     return displace(perturbed, offsets, problem);
 }
@@ -161,28 +137,20 @@ static void close_run(Driver *driver) {
     SingleBall *run = (SingleBall *)driver;
     report_close(&run->report);
     stepper_close(&run->stepper);
-    scratch_free(&run->scratch);
-    free(run->report.breakage.wear);
-    free(run);
 }
 
-static Driver *open_run(const DriverSetup *setup, Problem *problem) {
-    const Geometry *geometry = setup->geometry;
-    const Ball *ball = &setup->shot->ball;
-    const Sink *sink = setup->sink;
-    SingleBall *run = memory_resize(NULL, 1, sizeof *run);
-    StepperStart start = {0, {ball->position, {ball->velocity, ball->spin}}, .scratch = &run->scratch};
+static bool open_run(Driver *driver, Problem *problem) {
+    SingleBall *run = (SingleBall *)driver;
+    const Geometry *geometry = driver->setup.geometry;
+    const Ball *ball = &driver->setup.shot->ball;
+    const Sink *sink = driver->setup.sink;
     (void)problem;
-    if (geometry->has_breaks)
-        breakage_open(&start.breakage, geometry->surfaces, geometry->surface_count);
-    run->driver = (Driver){&single_ball_driver, .setup = *setup, .effort = &run->scratch.effort};
-    run->scratch = (Scratch){0};
-    run->pace = (Pace){0};
     run->may_skip =
         sink->rows == ROWS_LAST && !sink->distance && !sink->trace && layer_is_empty(&geometry->sensors);
-    report_open(&run->report, geometry, setup->shot, sink, start.breakage, NULL);
-    stepper_open(&run->stepper, &run->driver.setup, 0, &start);
-    return &run->driver;
+    report_open(&run->report, geometry, driver->setup.shot, sink, driver->breakage, NULL);
+    stepper_open(&run->stepper, driver, 0, 0, (Kinematics){ball->position, {ball->velocity, ball->spin}});
+    return true;
 }
 
-const DriverKind single_ball_driver = {open_run, close_run, run_until, view, tally, displace, copy};
+const DriverKind single_ball_driver = {sizeof(SingleBall), open_run, close_run, run_until, view,
+                                       end_rattles,        displace, copy};

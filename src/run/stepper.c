@@ -18,7 +18,7 @@
 
 static void move_origin(Stepper *stepper, Vec3 shift) {
     Shot *shot = &stepper->shot;
-    stepper->origin = period_shift(stepper->setup->geometry->period, vec3_add(stepper->origin, shift));
+    stepper->origin = period_shift(stepper->driver->setup.geometry->period, vec3_add(stepper->origin, shift));
     shot->ball.position = vec3_sub(shot->ball.position, shift);
     shot->world.bounds =
         (Aabb){vec3_sub(shot->world.bounds.min, shift), vec3_sub(shot->world.bounds.max, shift)};
@@ -32,7 +32,7 @@ static void move_back(Stepper *stepper, Vec3 shift) {
 
 // A ball is moved once it is halfway from the side of the unit cell to that of the roaming box.
 static void return_to_unit_cell(Stepper *stepper) {
-    const Vec3 period = stepper->setup->geometry->period, position = stepper->ball.body.position;
+    const Vec3 period = stepper->driver->setup.geometry->period, position = stepper->ball.body.position;
     if (!vec3_is_zero(period) &&
         !aabb_contains(period_box(period, (ROAMING_PERIODS + REAL(0.5)) / 2), position))
         move_back(stepper, period_shift(period, position));
@@ -108,11 +108,11 @@ static void set_launch(Stepper *stepper, Kinematics state) {
 }
 
 // The large members are written before they are read, and so are not zeroed.
-void stepper_open(Stepper *stepper, const DriverSetup *setup, uint32_t ball, const StepperStart *start) {
+void stepper_open(Stepper *stepper, Driver *driver, uint32_t ball, real time, Kinematics state) {
+    const DriverSetup *setup = &driver->setup;
     const Geometry *geometry = setup->geometry;
     const bool is_alone = shot_ball_count(setup->shot) == 1;
-    stepper->setup = setup;
-    stepper->scratch = start->scratch;
+    stepper->driver = driver;
     stepper->shot = shot_alone(setup->shot, ball);
 
     BallShape shape = proxy_shape(geometry, &stepper->shot.ball);
@@ -120,20 +120,20 @@ void stepper_open(Stepper *stepper, const DriverSetup *setup, uint32_t ball, con
         shape = (BallShape){2 * shape.radius, 2 * shape.hop_margin};
     model_open(&stepper->model, geometry, &stepper->shot, shape);
     stepper->model.zeno_factor = setup->varies_approximations ? PERTURBED_ZENO_FACTOR : 1;
-    stepper->model.collider.breakage = start->breakage;
+    stepper->model.collider.breakage = driver->breakage;
 
-    set_launch(stepper, start->state);
+    set_launch(stepper, state);
     stepper->origin = stepper->next.shift = VEC3_ZERO;
-    move_origin(stepper, period_shift(geometry->period, start->state.position));
-    stepper->ball = ball_start(&stepper->model, start->time, start->scratch);
+    move_origin(stepper, period_shift(geometry->period, state.position));
+    stepper->ball = ball_start(&stepper->model, time, &driver->scratch);
     stepper->stage = AT_INSTANT;
-    stepper->end = start->time;
+    stepper->end = time;
     stepper->is_first_segment = true;
     stepper->is_cut = stepper->is_led = false;
     stepper->truncation = 0;
     stepper->close_bounces = 0;
-    stepper->watchdog = (Watchdog){.since = start->time};
-    timeline_open(&stepper->timeline, &stepper->model, &start->scratch->solver.manifold, setup->sink->apex,
+    stepper->watchdog = (Watchdog){.since = time};
+    timeline_open(&stepper->timeline, &stepper->model, &driver->scratch.solver.manifold, setup->sink->apex,
                   is_alone);
     if (is_alone)
         fast_path_open(&stepper->fast_path, &stepper->model, &stepper->ball);
@@ -152,12 +152,12 @@ void stepper_close(Stepper *stepper) {
 bool stepper_resolve(Stepper *stepper, Problem *problem) {
     BallState *ball = &stepper->ball;
     Resolution *resolution = &stepper->resolution;
-    const Sink *sink = stepper->setup->sink;
+    const Sink *sink = stepper->driver->setup.sink;
     timeline_drop_events(&stepper->timeline);
     return_to_unit_cell(stepper);
     if ((!stepper->is_first_segment &&
          !watchdog_check(&stepper->watchdog, ball, stepper->shot.schedule.time, problem)) ||
-        !resolve(&stepper->model, ball, stepper->scratch, resolution, problem))
+        !resolve(&stepper->model, ball, &stepper->driver->scratch, resolution, problem))
         return false;
     stepper->truncation += resolution->speed_error;
     if (resolution->has_event)
@@ -169,7 +169,7 @@ bool stepper_resolve(Stepper *stepper, Problem *problem) {
     stepper->has_landed = false;
     if (resolution->is_clear && stepper->timeline.is_alone && !stepper->is_cut &&
         timeline_is_in_flight(&stepper->timeline) &&
-        fast_path_enter(&stepper->fast_path, ball, &stepper->scratch->solver.manifold, &stepper->last))
+        fast_path_enter(&stepper->fast_path, ball, &stepper->driver->scratch.solver.manifold, &stepper->last))
         stepper->stage = ON_FLIGHT;
     return true;
 }
@@ -207,12 +207,12 @@ bool stepper_predict_segment(Stepper *stepper, Problem *problem) {
     if (!air_check(&stepper->shot, stepper->ball.body.twist, problem))
         return false;
     if (!stepper->resolution.has_prediction &&
-        !predict(&stepper->model, &stepper->ball, stepper->scratch, &stepper->resolution.prediction))
+        !predict(&stepper->model, &stepper->ball, &stepper->driver->scratch, &stepper->resolution.prediction))
         return FAIL(problem, "the forces on the ball change too fast for the solver to follow");
-    stepper->is_cut = geometry_repeats(stepper->setup->geometry) && cut_at_roaming_box(stepper);
+    stepper->is_cut = geometry_repeats(stepper->driver->setup.geometry) && cut_at_roaming_box(stepper);
     stepper->stage = ON_SEGMENT;
     stepper->end = time_after(stepper->ball.clock, segment_duration(segment));
-    if (stepper->setup->is_perturbed)
+    if (stepper->driver->setup.is_perturbed)
         stepper->truncation += truncation_error(&stepper->model, &stepper->ball, segment);
     return true;
 }
@@ -227,6 +227,7 @@ bool stepper_observe_segment(Stepper *stepper, uint64_t bounces, Problem *proble
     watchdog_note(&stepper->watchdog, bounces, stepper->ball.clock.value);
     if (!watchdog_check_endless(&stepper->model, stepper_segment(stepper), problem))
         return false;
+    pace_note(&stepper->driver->pace, stepper->driver->setup.geometry, &stepper->resolution.prediction);
     follow_on_timeline(stepper);
     return true;
 }
@@ -292,7 +293,7 @@ void stepper_observe_flight(Stepper *stepper, SampledPath *part) {
     trajectory_parabola(&part->spin, from->twist.angular, VEC3_ZERO, VEC3_ZERO);
     part->path.end = stepper->next.time;
     part->clock = stepper->ball.clock;
-    if (stepper->timeline.has_apexes || !layer_is_empty(&stepper->setup->geometry->sensors))
+    if (stepper->timeline.has_apexes || !layer_is_empty(&stepper->driver->setup.geometry->sensors))
         observe_path(stepper, &part->path, &part->spin, vec3_add(from->position, from->shift),
                      stepper->next.memory.size);
 }
@@ -317,7 +318,7 @@ void stepper_strike(Stepper *stepper, Twist twist) {
 }
 
 void stepper_lead(Stepper *stepper, const Trajectory *path, const Trajectory *spin, Vec3 start, real time) {
-    const Geometry *geometry = stepper->setup->geometry;
+    const Geometry *geometry = stepper->driver->setup.geometry;
     stepper->end = time + path->end * path->unit;
     if (layer_is_empty(&geometry->sensors) && aabb_is_everywhere(stepper->shot.world.bounds))
         return;
@@ -366,7 +367,7 @@ Kinematics stepper_state(const Stepper *stepper, real time) {
 
 void stepper_displace(Stepper *stepper, const Kinematics *offset) {
     leave_fast_path(stepper, stepper);
-    ball_displace(&stepper->ball, &stepper->model, stepper->scratch, offset);
+    ball_displace(&stepper->ball, &stepper->model, &stepper->driver->scratch, offset);
 }
 
 void stepper_copy(Stepper *stepper, const Stepper *other, real time) {

@@ -14,7 +14,6 @@
 #include "engine/fast_path.h"
 #include "observe/timeline.h"
 #include "run/driver.h"
-#include "run/watchdog.h"
 
 typedef enum {
     AT_INSTANT, // between two paths
@@ -24,8 +23,7 @@ typedef enum {
 
 // It points into itself, and so must stay where it is.
 typedef struct {
-    const DriverSetup *setup;
-    Scratch *scratch;
+    Driver *driver;
     Shot shot;   // of this ball alone, in the stepper's coordinates
     Vec3 origin; // of those coordinates
     Model model;
@@ -36,7 +34,7 @@ typedef struct {
     bool is_first_segment;  // since it was opened or struck
     bool is_cut;            // the segment ends only because it leaves the stored copies of a periodic scene
     bool is_led;            // its paths come from an island, and only its timeline is in use
-    uint32_t close_bounces; // in a row: see is_caught in balls/islands.c
+    uint32_t close_bounces; // in a row: see is_caught in balls/many_balls.c
     real truncation;        // see ErrorTally
     Timeline timeline;
     Watchdog watchdog;
@@ -45,16 +43,8 @@ typedef struct {
     bool has_landed; // since it entered the fast path
 } Stepper;
 
-// The balls of a run share the breakage and the scratch.
-typedef struct {
-    real time;
-    Kinematics state;
-    Breakage breakage;
-    Scratch *scratch;
-} StepperStart;
-
 // The ball keeps to the side of each plane on which it was at the start of the shot.
-void stepper_open(Stepper *stepper, const DriverSetup *setup, uint32_t ball, const StepperStart *start);
+void stepper_open(Stepper *stepper, Driver *driver, uint32_t ball, real time, Kinematics state);
 void stepper_close(Stepper *stepper);
 
 static inline const Segment *stepper_segment(const Stepper *stepper) {

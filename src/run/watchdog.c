@@ -1,4 +1,6 @@
-#include "run/watchdog.h"
+// The promise that no run hangs. A run that gets nowhere fails with a message, and so does one that moving or
+// kicking surfaces drive at such a pace that it would take hours.
+#include "run/driver.h"
 
 // After RATTLE_STALLS, impacts are inelastic. After as many again, the run fails.
 enum { STALLS_MAX = 2 * RATTLE_STALLS };
@@ -48,6 +50,8 @@ enum { FRAMES_PER_SEGMENT = 2 };
 #define RUNAWAY_GAIN 1.125
 
 void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction) {
+    if (!geometry->moves && !geometry->has_kicks)
+        return;
     const Primitive *hit = prediction->end.last_hit;
     pace->work += 1 + (uint64_t)prediction->hit.frame_count / FRAMES_PER_SEGMENT;
     if (prediction->hit.fastest)
@@ -69,22 +73,24 @@ static real work_ahead(const Pace *pace, const Schedule *schedule, real clock, u
 }
 
 // With no time limit and no bounce, the watchdog has the better message.
-bool pace_check(Pace *pace, const Schedule *schedule, real clock, uint64_t bounces, Problem *problem) {
-    if (pace->work < FIRST_WORK || pace->work < 2 * pace->work_before)
+bool pace_check(Driver *driver, real clock, uint64_t bounces, Problem *problem) {
+    Pace *pace = &driver->pace;
+    const Schedule *schedule = &driver->setup.shot->schedule;
+    if (pace->work < FIRST_WORK || pace->work < 2 * pace->work_before || driver->setup.is_perturbed)
         return true;
     const bool judges =
         pace->forcing && (bounces > pace->bounces_before || pace->has_hits ? pace->work >= BURST_WORK
                                                                            : isfinite(schedule->time));
-    if (judges && work_ahead(pace, schedule, clock, bounces) > SEGMENTS_AHEAD_MAX)
+    if (!(judges && work_ahead(pace, schedule, clock, bounces) > SEGMENTS_AHEAD_MAX)) {
+        *pace = (Pace){pace->work, pace->forcing, false, pace->work, bounces, clock, clock - pace->since};
+        return true;
+    }
+    if (!driver->kind->end_rattles(driver))
         return FAIL(problem, "%s %s so fast that the run would take hours; end it sooner with --time",
                     surface_name(pace->forcing, &(NameBuffer){0}),
                     pace->forcing->kick > 0 ? "drives the ball" : "moves");
-    *pace = (Pace){pace->work, pace->forcing, false, pace->work, bounces, clock, clock - pace->since};
-    return true;
-}
-
-void pace_restart(Pace *pace, const Sink *sink, real clock) {
     *pace = (Pace){.since = clock};
-    if (sink->hint)
-        sink->hint(HINT_RATTLE_ENDED, clock);
+    if (driver->setup.sink->hint)
+        driver->setup.sink->hint(HINT_RATTLE_ENDED, clock);
+    return true;
 }

@@ -113,9 +113,9 @@ static Kinematics state_for_rows(void *context, uint32_t ball, real time) {
 
 // A surface that has just broken stands until the instant is over, for the other balls that hit it now.
 static void put_off_breaking(Calendar *calendar, uint32_t surface) {
-    if (!breakage_is_gone(&calendar->system.breakage, surface))
+    if (!breakage_is_gone(&calendar->driver->breakage, surface))
         return;
-    calendar->system.breakage.wear[surface].is_gone = false;
+    calendar->driver->breakage.wear[surface].is_gone = false;
     ARRAY_PUSH(calendar->breaking, surface);
 }
 
@@ -152,7 +152,7 @@ void calendar_report_contact(Calendar *calendar, const IslandContact *contact) {
     }
     report_hit(calendar, body->ball, touch->id.primitive, touch->normal,
                vec3_sub(body->state.twist.linear, touch->surface.linear));
-    if (breakage_strike(&calendar->system.breakage, touch->id.primitive->surface))
+    if (breakage_strike(&calendar->driver->breakage, touch->id.primitive->surface))
         put_off_breaking(calendar, touch->id.primitive->surface);
 }
 
@@ -180,8 +180,7 @@ static void give_stepper(Calendar *calendar, uint32_t ball) {
     const Kinematics state = {vec3_add(particle->position, system_image_shift(system, ball)),
                               {particle->velocity, record->spin}};
     record->stepper = memory_resize(NULL, 1, sizeof *record->stepper);
-    stepper_open(record->stepper, calendar->setup, ball,
-                 &(StepperStart){particle->time, state, system->breakage, &system->scratch});
+    stepper_open(record->stepper, calendar->driver, ball, particle->time, state);
     record->stepper->ball.top_speed = system->top_speed;
 }
 
@@ -227,10 +226,8 @@ static void follow_stepper(Calendar *calendar, uint32_t ball) {
     system_set_path(system, ball,
                     is_free_fall(&segment->motion, system->shot->world.gravity) ? PATH_FREE_FALL
                                                                                 : PATH_SEGMENT);
-    calendar->is_approximate = segment->motion.slop >= COUPLED_SLOP;
-    system->records[ball].is_driven |= system->scratch.solver.manifold.moves;
-    if (pace_matters(system->geometry))
-        pace_note(&calendar->pace, system->geometry, &stepper->resolution.prediction);
+    calendar->driver->is_approximate = segment->motion.slop >= COUPLED_SLOP;
+    system->records[ball].is_driven |= calendar->driver->scratch.solver.manifold.moves;
     calendar_note_change(calendar, ball);
 }
 
@@ -445,7 +442,7 @@ void calendar_end_instant(Calendar *calendar) {
     System *system = &calendar->system;
     for (size_t i = 0; i < calendar->breaking.count; i++) {
         const uint32_t surface = calendar->breaking.items[i];
-        system->breakage.wear[surface].is_gone = true;
+        calendar->driver->breakage.wear[surface].is_gone = true;
         for (uint32_t ball = 0; ball < system->count; ball++)
             if (has_lost_support(&system->records[ball], surface)) {
                 system->records[ball].due = system->records[ball].stepper->end = system->now;
@@ -455,13 +452,14 @@ void calendar_end_instant(Calendar *calendar) {
     calendar->breaking.count = 0;
 }
 
-bool calendar_open(Calendar *calendar, const DriverSetup *setup, Problem *problem) {
+bool calendar_open(Calendar *calendar, Driver *driver, Problem *problem) {
+    const DriverSetup *setup = &driver->setup;
     const Geometry *geometry = setup->geometry;
     const World *world = &setup->shot->world;
     const size_t nodes = 2 * (size_t)shot_ball_count(setup->shot);
     System *system = &calendar->system;
     *calendar = (Calendar){
-        setup, memory_for_search(nodes * sizeof *calendar->nodes), .shown.system = system,
+        driver, memory_for_search(nodes * sizeof *calendar->nodes), .shown.system = system,
         .flies_freely = air_is_absent(&world->air) && !(setup->sink->apex && !vec3_is_zero(world->gravity)),
         .is_empty = layer_is_empty(&geometry->solids) && layer_is_empty(&geometry->sensors) &&
                     aabb_is_everywhere(world->bounds)};
@@ -469,7 +467,7 @@ bool calendar_open(Calendar *calendar, const DriverSetup *setup, Problem *proble
         calendar->nodes[node] = (CalendarEntry){INFINITY, 0};
     system_open(system, geometry, setup->shot);
     pair_search_file_balls(system);
-    report_open(&calendar->report, geometry, setup->shot, setup->sink, system->breakage,
+    report_open(&calendar->report, geometry, setup->shot, setup->sink, driver->breakage,
                 &(PathSource){calendar, path_for_rows, state_for_rows});
     for (uint32_t ball = 0; ball < system->count; ball++)
         if (!calendar_launch(calendar, ball, NULL, problem))
@@ -505,7 +503,7 @@ bool calendar_displace(Calendar *calendar, uint32_t ball, const Kinematics *offs
             return true;
         stepper_advance(record->stepper, record->stepper->end);
     }
-    return FAIL(problem, "the perturbed has fallen behind");
+    return FAIL(problem, "the perturbed run has fallen behind");
 }
 
 // The ball is left in free fall from now, until it is launched or enlisted.
@@ -536,7 +534,6 @@ bool calendar_copy(Calendar *calendar, const Calendar *other, real time, const K
     system->top_speed = other->system.top_speed;
     system->off_free_fall = other->system.off_free_fall;
     calendar->breaking.count = 0;
-    breakage_copy(&system->breakage, &other->system.breakage, system->geometry->surface_count);
     for (uint32_t ball = 0; ball < system->count; ball++)
         copy_ball(calendar, &other->system, ball);
     pair_search_file_balls(system);

@@ -13,23 +13,21 @@ typedef struct {
 
 // It points into itself, and so must stay where it is.
 typedef struct Calendar {
-    const DriverSetup *setup;
+    Driver *driver;
     // A tournament tree, whose winner is the soonest. The children of node k are 2k and 2k + 1, and the
     // leaves follow the inner nodes.
     CalendarEntry *nodes;
     System system;
     Report report;
-    Island shown; // for taking the overlaps out of rows
-    Pace pace;
+    Island shown;             // for taking the overlaps out of rows
     bool flies_freely;        // there is no air, and no apex to tell
     bool is_empty;            // there are no surfaces and no bounds
-    bool is_approximate;      // the path that was begun last: see Driver
     ARRAY(uint32_t) changed;  // balls whose next events are yet to be found
     ARRAY(uint32_t) breaking; // surfaces that are gone at the end of this instant
 } Calendar;
 
 // Sets every ball on its way. Close it whether or not this succeeds.
-bool calendar_open(Calendar *calendar, const DriverSetup *setup, Problem *problem);
+bool calendar_open(Calendar *calendar, Driver *driver, Problem *problem);
 void calendar_close(Calendar *calendar);
 
 static inline CalendarEntry calendar_next(const Calendar *calendar) {

@@ -187,11 +187,11 @@ static void lead(ManyBalls *run) {
     EACH_CONTACT(contact, island)
         if (is_on_stop(island, contact))
             predict_stop(island, contact);
-    calendar->is_approximate = !island->rests;
-    calendar->system.scratch.effort.force_samples += island->bodies.count;
+    run->driver.is_approximate = !island->rests;
+    run->driver.scratch.effort.force_samples += island->bodies.count;
     calendar->system.crowding += STEP_CROWDING * (island->bodies.count - 1);
     if (island->forcing)
-        calendar->pace.work += island->bodies.count, calendar->pace.forcing = island->forcing;
+        run->driver.pace.work += island->bodies.count, run->driver.pace.forcing = island->forcing;
 }
 
 static bool release(ManyBalls *run, Problem *problem) {
@@ -228,7 +228,7 @@ static void crush(ManyBalls *run) {
     EACH_CONTACT(contact, island) {
         if (is_between_balls(contact) || normal_force(contact) < least_load)
             continue;
-        if (breakage_is_brittle(&island->system->breakage, contact->touch.id.primitive->surface)) {
+        if (breakage_is_brittle(&run->driver.breakage, contact->touch.id.primitive->surface)) {
             calendar_report_contact(&run->calendar, contact);
             calendar_end_instant(&run->calendar);
             return;
@@ -358,7 +358,7 @@ static bool finish_instant(ManyBalls *run, Problem *problem) {
     const bool reports = run->hitting.count + run->waiting.count == 0;
     if (run->waiting.count == 0 && run->hitting.count > 0) {
         run->watchdog.segments += IMPACT_WORK;
-        calendar->pace.has_hits = true;
+        run->driver.pace.has_hits = true;
         report_advance(&calendar->report, calendar->system.now);
         if (!pair_impact_play(&run->impact, calendar, run->hitting.items, run->hitting.count, problem))
             return false;
@@ -452,8 +452,7 @@ static void look_for_parting(ManyBalls *run) {
 static bool watch(ManyBalls *run, Problem *problem) {
     const System *system = &run->calendar.system;
     const Report *report = &run->calendar.report;
-    if (report->sink->effort)
-        *report->sink->effort = system->scratch.effort;
+    driver_tell_effort(&run->driver);
     watchdog_note(&run->watchdog, report->bounces + report->rests, system->now);
     look_for_parting(run);
     return !watchdog_sees_no_end(&run->watchdog, QUIET_WORK + QUIET_WORK_PER_BALL * (uint64_t)system->count,
@@ -461,54 +460,38 @@ static bool watch(ManyBalls *run, Problem *problem) {
            FAIL(problem, "the balls go on and on without a bounce; end the run sooner with --time");
 }
 
-// Ends the rattles that make the pace too slow. False if there was none.
-static bool end_rattles(ManyBalls *run) {
-    const System *system = &run->calendar.system;
+static bool end_rattles(Driver *driver) {
+    const System *system = &((ManyBalls *)driver)->calendar.system;
     bool has_ended = false;
     for (uint32_t ball = 0; ball < system->count; ball++) {
         Stepper *stepper = system->records[ball].stepper;
         has_ended |= stepper && crush_end_rattle(&stepper->resolution.prediction.end.crush);
     }
-    if (has_ended)
-        pace_restart(&run->calendar.pace, run->driver.setup.sink, system->now);
     return has_ended;
 }
 
-static bool check_pace(ManyBalls *run, Problem *problem) {
-    Calendar *calendar = &run->calendar;
-    return calendar->pace.work == 0 || run->driver.setup.is_perturbed ||
-           pace_check(&calendar->pace, &calendar->system.shot->schedule, calendar->system.now,
-                      calendar->report.bounces, problem) ||
-           end_rattles(run);
-}
-
 static bool go_on(ManyBalls *run, Problem *problem) {
-    return (step(run, problem) && check_pace(run, problem) && watch(run, problem)) ||
+    return (step(run, problem) &&
+            pace_check(&run->driver, run->calendar.system.now, run->calendar.report.bounces, problem) &&
+            watch(run, problem)) ||
            LOCATE(problem, "at t = %.12g", (double)run->calendar.system.now);
 }
 
 static void close_run(Driver *driver) {
     ManyBalls *run = (ManyBalls *)driver;
-    if (run->lookahead)
-        close_run(run->lookahead);
+    driver_close(run->lookahead);
     calendar_close(&run->calendar);
     pair_impact_free(&run->impact);
     island_free(&run->island);
     free(run->hitting.items);
     free(run->reporting.items);
     free(run->waiting.items);
-    free(run);
 }
 
-static Driver *open_run(const DriverSetup *setup, Problem *problem) {
-    ManyBalls *run = memory_new(1, sizeof *run);
-    run->driver =
-        (Driver){&many_balls_driver, .setup = *setup, .effort = &run->calendar.system.scratch.effort};
-    run->island = (Island){.system = &run->calendar.system, .calendar = &run->calendar};
-    if (calendar_open(&run->calendar, &run->driver.setup, problem) || LOCATE(problem, "at t = 0"))
-        return &run->driver;
-    close_run(&run->driver);
-    return NULL;
+static bool open_run(Driver *driver, Problem *problem) {
+    ManyBalls *run = (ManyBalls *)driver;
+    *run = (ManyBalls){*driver, .island = {.system = &run->calendar.system, .calendar = &run->calendar}};
+    return calendar_open(&run->calendar, driver, problem) || LOCATE(problem, "at t = 0");
 }
 
 // With no time limit, a run ends with its last row. But in air or in contact, paths change without a row, and
@@ -526,7 +509,7 @@ static bool look_ahead(ManyBalls *run, bool *has_row, Problem *problem) {
         DriverSetup setup = run->driver.setup;
         run->lookahead_sink = (Sink){ROWS_LAST, setup.sink->apex, .write = sink_ignore_row};
         setup.sink = &run->lookahead_sink;
-        run->lookahead = open_run(&setup, problem);
+        run->lookahead = driver_open(&setup, problem);
     }
     if (!run->lookahead)
         return false;
@@ -545,7 +528,6 @@ static bool run_until(Driver *driver, Pause pause, Problem *problem) {
     for (bool has_row = true; !driver->is_over;) {
         driver->from = run->calendar.system.now;
         driver->to = calendar_next(&run->calendar).time;
-        driver->is_approximate = run->calendar.is_approximate;
         if (driver_must_pause(driver, &pause))
             return true;
         driver->is_over = is_over(run);
@@ -560,24 +542,19 @@ static bool run_until(Driver *driver, Pause pause, Problem *problem) {
 
 // Perturbed runs.
 
-static BallView view(const Driver *driver, uint32_t ball, real time) {
-    const System *system = &((const ManyBalls *)driver)->calendar.system;
-    Kinematics state = system_state(system, ball, time);
-    state.position = vec3_add(state.position, system_image_shift(system, ball));
-    const BallRecord *record = &system->records[ball];
-    return (BallView){state, system->particles[ball].time, smaller(record->due, record->hit.time),
-                      record->path == PATH_NONE};
-}
-
 // A path mostly takes two versions: one to halt, and one to launch. The truncation so far is lost with a
 // stepper that is freed, which happens only in free fall.
-static ErrorTally tally(const Driver *driver, uint32_t ball) {
+static BallView view(const Driver *driver, uint32_t ball, real time) {
     const System *system = &((const ManyBalls *)driver)->calendar.system;
     const BallRecord *record = &system->records[ball];
-    return (ErrorTally){(record->version + 1) / 2,
-                        (record->stepper ? record->stepper->truncation : 0) +
-                            (record->member ? record->member->error : 0),
-                        record->stepper ? record->stepper->ball.neglected : 0};
+    Kinematics state = system_state(system, ball, time);
+    state.position = vec3_add(state.position, system_image_shift(system, ball));
+    const ErrorTally tally = {(record->version + 1) / 2,
+                              (record->stepper ? record->stepper->truncation : 0) +
+                                  (record->member ? record->member->error : 0),
+                              record->stepper ? record->stepper->ball.neglected : 0};
+    return (BallView){state, system->particles[ball].time, smaller(record->due, record->hit.time),
+                      record->path == PATH_NONE, tally};
 }
 
 static bool displace_waiting(ManyBalls *run, const Kinematics *offsets, Problem *problem) {
@@ -624,4 +601,5 @@ static bool copy(Driver *perturbed, const Driver *other, real time, const Kinema
     return displace_waiting(run, offsets, problem);
 }
 
-const DriverKind many_balls_driver = {open_run, close_run, run_until, view, tally, displace, copy};
+const DriverKind many_balls_driver = {sizeof(ManyBalls), open_run, close_run, run_until, view,
+                                      end_rattles,       displace, copy};

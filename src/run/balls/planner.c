@@ -32,7 +32,7 @@ typedef struct {
 static void bound_by_mover(void *context, const Mover *mover) {
     StepBound *bound = context;
     Island *island = bound->island;
-    if (breakage_is_gone(&island->system->breakage, mover->plane.surface))
+    if (breakage_is_gone(&island->calendar->driver->breakage, mover->plane.surface))
         return;
     const Frame *frame = island_frame(island, mover);
     if (frame->status != FRAME_HOLDS) {

@@ -202,7 +202,7 @@ static real try_step(Island *island) {
 }
 
 PlanKind careful_step_plan(Island *island, real longest) {
-    const real tolerance = (island->calendar->setup->varies_approximations ? PERTURBED_LOOSENESS : 1) *
+    const real tolerance = (island->calendar->driver->setup.varies_approximations ? PERTURBED_LOOSENESS : 1) *
                            STEP_TOLERANCE,
                shortest = smaller(shortest_step(island), longest);
     real error, step = island->step;

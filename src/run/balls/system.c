@@ -5,8 +5,6 @@ void system_open(System *system, const Geometry *geometry, const Shot *shot) {
     *system = (System){geometry, shot, count, .are_alike = true, .crowding_max = UINT64_MAX};
     system->particles = memory_for_search(count * sizeof *system->particles);
     system->records = memory_for_search(count * sizeof *system->records);
-    if (geometry->has_breaks)
-        breakage_open(&system->breakage, geometry->surfaces, geometry->surface_count);
     for (uint32_t i = 0; i < count; i++) {
         const Ball *ball = shot_ball(shot, i);
         system->particles[i] = (Particle){ball->position, ball->velocity, 0, ball->radius};
@@ -40,8 +38,6 @@ void system_close(System *system) {
     free(system->particles);
     free(system->records);
     cell_list_close(&system->cells);
-    scratch_free(&system->scratch);
-    free(system->breakage.wear);
 }
 
 Member *system_member(System *system, uint32_t ball) {

@@ -147,8 +147,6 @@ typedef struct {
     real small_radius;               // that the cells are made for
     ARRAY(uint32_t) large;           // the few balls that are larger, and so are neighbours of all
     uint64_t crowding, crowding_max; // balls found in overfull cells, and how many call for a new cell list
-    Scratch scratch;
-    Breakage breakage;
 } System;
 
 // A ball at one instant, as the solvers of impacts and of islands work on it.
