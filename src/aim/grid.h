@@ -4,7 +4,7 @@
 #ifndef AIM_GRID_H
 #define AIM_GRID_H
 
-#include "aim/images.h"
+#include "aim/attempt.h"
 
 enum { PATCH_CELLS = 8 }; // along a side, at most
 
@@ -42,6 +42,16 @@ typedef struct {
 
 typedef ARRAY(Patch) Patches;
 typedef ARRAY(Guess) Guesses;
+
+typedef struct {
+    Vec3 direction; // not of unit length
+    uint64_t bounces;
+} BankShot;
+
+typedef ARRAY(BankShot) BankShots;
+
+// By the method of images, in images.c. The caller frees them.
+BankShots images_find(const Aim *aim, Tally *tally);
 
 // Adds the patches, with those of the bank shots that are such launches, and sets the aim's unknowns. Returns
 // the spacing.

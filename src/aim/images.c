@@ -1,5 +1,5 @@
-#include "aim/images.h"
-
+// The method of images: the straight paths to the target off flat faces, however narrow their windows.
+#include "aim/grid.h"
 #include "collide/primitive.h"
 
 enum {

@@ -5,8 +5,7 @@
 // A step between launches is a vector. Its part across the direction turns that, in radians, and its part
 // along the direction changes the logarithm of the speed. So a small step is dv / |v|, and one tolerance
 // serves all unknowns.
-#include "aim/newton.h"
-
+#include "aim/solutions.h"
 #include "math/poly.h"
 
 enum {

@@ -1,7 +1,8 @@
-#include "aim/search.h"
-
+// The search for the launches that take the ball through a target, or leave it there. It is a table of
+// passes. Each lays a grid of launches, takes its near misses to hits by Newton's method, and then does the
+// same on ever finer grids wherever neighbouring paths differ.
+#include "aim/aim.h"
 #include "aim/grid.h"
-#include "aim/newton.h"
 #include "base/thread.h"
 
 #include <stdatomic.h>

@@ -1,4 +1,5 @@
-// The hits that were found, and the choice of one to stand for each path or family of paths.
+// The hits. newton.c takes a near miss to an exact hit, and solutions.c chooses one to stand for each path or
+// family of paths.
 #ifndef AIM_SOLUTIONS_H
 #define AIM_SOLUTIONS_H
 
@@ -14,6 +15,15 @@ typedef struct {
 } Solution;
 
 typedef ARRAY(Solution) Solutions;
+
+// Adds the hit that the approach is near, if there is one, and any that lies too close to that hit for a grid
+// of this spacing. It gives up after this much work.
+void newton_solve(const Aim *aim, Approach at, real spacing, uint64_t work, Solutions *solutions,
+                  Tally *tally);
+
+// Improves the tally's nearest miss as far as the work allows. It takes no slopes, since the least miss may
+// lie on an edge, or where the time runs out.
+void compass_search(const Aim *aim, real spacing, uint64_t work, Tally *tally);
 
 // Keeps one for each hit or family, soonest first. A member of a family is within `link` of the next.
 void solutions_keep_distinct(Solutions *solutions, real link);

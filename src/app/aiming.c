@@ -1,10 +1,6 @@
 // --aim: runs each launch that the search finds as the user will, and writes it as a row or draws it.
 #include "aim/aim.h"
-#include "aim/hole.h"
-#include "aim/search.h"
 #include "app/app.h"
-#include "base/problem.h"
-#include "math/vec3.h"
 #include "output/decimal.h"
 
 #include <inttypes.h>
@@ -249,7 +245,7 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
         const real miss = replay_miss(&replay, approach, REAL_DIGITS);
         const Shot launch = shot_of(aim, approach, REAL_DIGITS);
         if (!is_near_enough(miss, aim, approach) ||
-            (aim->opened && !holes_let_arrive(aim, &app->geometry, &launch)))
+            (aim->opened && !aim_arrives(aim, &app->geometry, &launch)))
             continue;
         const ShotTag tag = {++count, .path = replay.path.items, miss};
         if (app->draw)

@@ -1,6 +1,5 @@
 // The bound on a search's work.
 #include "aim/aim.h"
-#include "aim/search.h"
 #include "harness/table.h"
 #include "support/trial.h"
 
