@@ -1,4 +1,4 @@
-// One shot through a scene, and the checks that its balls have room to start.
+// One shot through a scene, and the room that its balls need to start: random places, and checks.
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
@@ -9,8 +9,8 @@
 #define PLACE_FORMAT "%.12g,%.12g,%.12g"
 #define PLACE(at) (double)(at).x + 0.0, (double)(at).y + 0.0, (double)(at).z + 0.0
 
-// False if the shot's ball starts inside a surface.
-bool run_starts_clear(const Geometry *geometry, const Shot *shot);
+// Gives each of the --random-balls a position and a velocity. Their radii must be known.
+bool random_balls_place(Balls *balls, const Surfaces *surfaces, const World *world, Problem *problem);
 
 // Refuses any ball but the shot's own that starts out of bounds, inside a surface or inside another of them.
 // The shots share these, so once will do.
