@@ -345,6 +345,6 @@ void island_free(Island *island) {
     free(island->trial.items);
     free(island->halfway.items);
     free(island->start_contacts.items);
-    free(island->jacobi.blocks.items);
-    free(island->jacobi.freedoms.items);
+    free(island->blocks.items);
+    free(island->freedoms.items);
 }

@@ -1,3 +1,7 @@
+// The contact solver of an island: the impulses of all its contacts over one step, by projected Jacobi
+// iteration with mass splitting (Tonge, Benevolenski and Voroshilov 2012) and Nesterov's momentum. It treats
+// all contacts alike, so it keeps any symmetry, and a sweep runs in vector instructions.
+//
 // A contact has six rows. With n its normal, s the slip, w the relative spin and L the lever, they measure
 //
 //     the normal      n.s             pushes with P >= 0
@@ -7,11 +11,7 @@
 //
 // The coupling c is such that an impulse against rolling changes no slip, and so draws on no friction. Then
 // no row affects another, and one contact is solved by a step and a clip in each. In a plane, three will do.
-#include "run/balls/jacobi.h"
-
-#include "base/cpu.h"
-
-#include <stdlib.h>
+#include "run/balls/island.h"
 
 // So many contacts are solved side by side.
 enum { LANES = 4 };
@@ -242,10 +242,10 @@ IN_LINE static inline void apply_sums(const real *restrict free, const real *res
 }
 
 // The momentum starts anew whenever the step opposes it (O'Donoghue and Candes 2015).
-IN_LINE static inline real iterate_in(Jacobi *jacobi, Freedoms all, JacobiQuery query, real rounding,
+IN_LINE static inline real iterate_in(Island *island, Freedoms all, JacobiQuery query, real rounding,
                                       Layout layout) {
-    Block *const blocks = jacobi->blocks.items;
-    const size_t count = jacobi->blocks.count;
+    Block *const blocks = island->blocks.items;
+    const size_t count = island->blocks.count;
     for (size_t i = 0; i < count; i++)
         sweep_block(&blocks[i], all.ahead, all.impulse, 0, NULL, layout);
     real momentum = 0, residual = INFINITY;
@@ -265,25 +265,25 @@ IN_LINE static inline real iterate_in(Jacobi *jacobi, Freedoms all, JacobiQuery 
         }
         age = alignment < 0 ? 0 : age + 1;
         momentum = age > 0 ? (real)(age - 1) / (real)(age + 2) : 0;
-        jacobi->work += count;
+        island->solver_work += count;
     }
 }
 
-IN_LINE static inline real iterate(Jacobi *jacobi, Freedoms all, JacobiQuery query, real rounding,
+IN_LINE static inline real iterate(Island *island, Freedoms all, JacobiQuery query, real rounding,
                                    Layout layout) {
     if (layout.has_friction && query.is_associated)
-        return layout.is_planar ? iterate_in(jacobi, all, query, rounding, (Layout){true, true, true})
-                                : iterate_in(jacobi, all, query, rounding, (Layout){false, true, true});
+        return layout.is_planar ? iterate_in(island, all, query, rounding, (Layout){true, true, true})
+                                : iterate_in(island, all, query, rounding, (Layout){false, true, true});
     if (layout.is_planar)
-        return layout.has_friction ? iterate_in(jacobi, all, query, rounding, (Layout){true, true, false})
-                                   : iterate_in(jacobi, all, query, rounding, (Layout){true, false, false});
-    return layout.has_friction ? iterate_in(jacobi, all, query, rounding, (Layout){false, true, false})
-                               : iterate_in(jacobi, all, query, rounding, (Layout){false, false, false});
+        return layout.has_friction ? iterate_in(island, all, query, rounding, (Layout){true, true, false})
+                                   : iterate_in(island, all, query, rounding, (Layout){true, false, false});
+    return layout.has_friction ? iterate_in(island, all, query, rounding, (Layout){false, true, false})
+                               : iterate_in(island, all, query, rounding, (Layout){false, false, false});
 }
 
-WIDE_VECTORS static real iterate_widely(Jacobi *jacobi, Freedoms all, JacobiQuery query, real rounding,
+WIDE_VECTORS static real iterate_widely(Island *island, Freedoms all, JacobiQuery query, real rounding,
                                         Layout layout) {
-    return iterate(jacobi, all, query, rounding, layout);
+    return iterate(island, all, query, rounding, layout);
 }
 
 static bool is_planar(Twist twist) {
@@ -291,13 +291,13 @@ static bool is_planar(Twist twist) {
 }
 
 // Also counts each body's contacts.
-static Layout choose_layout(RigidBodies *bodies, const IslandContacts *contacts, bool may_have_friction) {
+static Layout choose_layout(Island *island, bool may_have_friction) {
     Layout layout = {.is_planar = true};
-    ARRAY_EACH(RigidBody, body, *bodies) {
+    ARRAY_EACH(RigidBody, body, island->bodies) {
         layout.is_planar &= is_planar(body->state.twist);
         body->contacts = 0;
     }
-    ARRAY_EACH(const IslandContact, contact, *contacts) {
+    EACH_CONTACT(contact, island) {
         if (contact->kind == CONSTRAINT_OFF)
             continue;
         layout.is_planar &= contact->touch.normal.z == 0 && is_planar(contact->bias);
@@ -354,21 +354,20 @@ static void pack_friction(Block *block, int lane, const IslandContact *contact, 
 }
 
 // The lanes that are left over join the ground to itself.
-static void pack(Jacobi *jacobi, const RigidBodies *bodies, const IslandContacts *contacts, real duration,
-                 Layout layout) {
+static void pack(Island *island, real duration, Layout layout) {
     size_t packed = 0;
-    ARRAY_RESERVE(jacobi->blocks, contacts->count / LANES + 1);
-    ARRAY_EACH(const IslandContact, contact, *contacts) {
+    ARRAY_RESERVE(island->blocks, island->contacts.count / LANES + 1);
+    EACH_CONTACT(contact, island) {
         if (contact->kind == CONSTRAINT_OFF)
             continue;
-        Block *block = &jacobi->blocks.items[packed / LANES];
+        Block *block = &island->blocks.items[packed / LANES];
         const int lane = (int)(packed++ % LANES);
         const RigidBody *a = contact->first, *b = contact->second;
         const Vec3 n = contact->touch.normal;
         if (lane == 0)
             memset(block, 0, sizeof *block);
-        block->bodies[0][lane] = (uint32_t)(a - bodies->items);
-        block->bodies[1][lane] = (uint32_t)(b - bodies->items);
+        block->bodies[0][lane] = (uint32_t)(a - island->bodies.items);
+        block->bodies[1][lane] = (uint32_t)(b - island->bodies.items);
         block->weight[lane] = inverse_split_mass(a, 1, 0) + inverse_split_mass(b, 1, 0);
         set_lane(block->normal, lane, n);
         set_row(&block->rows[NORMAL], lane, block->weight[lane], vec3_dot(n, contact->bias.linear),
@@ -377,17 +376,17 @@ static void pack(Jacobi *jacobi, const RigidBodies *bodies, const IslandContacts
         if (layout.has_friction)
             pack_friction(block, lane, contact, duration, layout.is_planar);
     }
-    jacobi->blocks.count = (packed + LANES - 1) / LANES;
+    island->blocks.count = (packed + LANES - 1) / LANES;
 }
 
 // The force leaves out the part that the coupling adds, so that it can be packed again.
-static void unpack_forces(Jacobi *jacobi, IslandContacts *contacts, real duration, Layout layout) {
+static void unpack_forces(Island *island, real duration, Layout layout) {
     size_t packed = 0;
-    ARRAY_EACH(IslandContact, contact, *contacts) {
+    EACH_CONTACT(contact, island) {
         contact->force = (Twist){0};
         if (contact->kind == CONSTRAINT_OFF)
             continue;
-        Block *block = &jacobi->blocks.items[packed / LANES];
+        Block *block = &island->blocks.items[packed / LANES];
         const int lane = (int)(packed++ % LANES);
         real rows[ROWS] = {0};
         Vec3 angular[2] = {VEC3_ZERO, VEC3_ZERO};
@@ -399,10 +398,11 @@ static void unpack_forces(Jacobi *jacobi, IslandContacts *contacts, real duratio
     }
 }
 
-static Freedoms lay_out_freedoms(Jacobi *jacobi, const RigidBodies *bodies, size_t stride) {
+static Freedoms lay_out_freedoms(Island *island, size_t stride) {
+    const RigidBodies *bodies = &island->bodies;
     const size_t length = (stride * bodies->count + LANES - 1) / LANES * LANES, arrays = 5;
-    ARRAY_RESERVE(jacobi->freedoms, arrays * length);
-    real *const first = memset(jacobi->freedoms.items, 0, arrays * length * sizeof(real));
+    ARRAY_RESERVE(island->freedoms, arrays * length);
+    real *const first = memset(island->freedoms.items, 0, arrays * length * sizeof(real));
     const Freedoms all = {first, first + length, first + 2 * length, first + 3 * length, first + 4 * length,
                           length};
     for (size_t i = 0; i < bodies->count; i++) {
@@ -416,17 +416,18 @@ static Freedoms lay_out_freedoms(Jacobi *jacobi, const RigidBodies *bodies, size
     return all;
 }
 
-real jacobi_solve(Jacobi *jacobi, RigidBodies *bodies, IslandContacts *contacts, JacobiQuery query) {
-    const Layout layout = choose_layout(bodies, contacts, query.has_friction);
+real jacobi_solve(Island *island, JacobiQuery query) {
+    RigidBodies *bodies = &island->bodies;
+    const Layout layout = choose_layout(island, query.has_friction);
     const size_t stride = freedom_count(layout);
-    const Freedoms all = lay_out_freedoms(jacobi, bodies, stride);
+    const Freedoms all = lay_out_freedoms(island, stride);
     real fastest = 0;
     for (size_t i = 0; i < bodies->count; i++)
         fastest = larger(fastest, vec3_largest(bodies->items[i].state.twist.linear));
-    pack(jacobi, bodies, contacts, query.duration, layout);
+    pack(island, query.duration, layout);
     const real rounding = fastest > 0 ? ROUNDING * fastest : query.tolerance,
-               residual = CPU_HAS_WIDE_VECTORS ? iterate_widely(jacobi, all, query, rounding, layout)
-                                               : iterate(jacobi, all, query, rounding, layout);
+               residual = CPU_HAS_WIDE_VECTORS ? iterate_widely(island, all, query, rounding, layout)
+                                               : iterate(island, all, query, rounding, layout);
     for (size_t i = 0; i < bodies->count; i++) {
         Twist *twist = &bodies->items[i].state.twist;
         const real *solved = all.velocity + stride * i;
@@ -435,6 +436,6 @@ real jacobi_solve(Jacobi *jacobi, RigidBodies *bodies, IslandContacts *contacts,
                                             : vec3_with(twist->angular, 2, solved[WZ]);
     }
     if (query.duration > 0)
-        unpack_forces(jacobi, contacts, query.duration, layout);
+        unpack_forces(island, query.duration, layout);
     return residual;
 }

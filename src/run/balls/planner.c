@@ -207,7 +207,7 @@ bool island_plan(Island *island, PlanKind *plan, Problem *problem) {
         island->slow = larger(island->slow, member->slow);
         is_pressed |= member->is_pressed, has_slow_hit |= member->has_slow_hit;
     }
-    island->rests = false, island->jacobi.work = 0;
+    island->rests = false, island->solver_work = 0;
     real longest;
     if (!longest_step_for_movers(island, &longest, problem))
         return false;

@@ -89,14 +89,14 @@ static void set_twists(Island *island, const Twist *twists) {
 static bool solve(Island *island, const Twist *free, real duration, const Accuracy *accuracy) {
     JacobiQuery query = {duration, true, accuracy->tolerance, .sweeps_max = accuracy->sweeps_max};
     set_twists(island, free);
-    real residual = jacobi_solve(&island->jacobi, &island->bodies, &island->contacts, query);
+    real residual = jacobi_solve(island, query);
     if (!island->may_close_in || load_ratio(island, free, duration) < SUSPECT_LOAD)
         return true;
     query.sweeps_max *= SUSPECT_SWEEPS;
     query.tolerance = smaller(query.tolerance, LEAST_SLOP * island->speed);
     if (residual > query.tolerance) {
         set_twists(island, free);
-        residual = jacobi_solve(&island->jacobi, &island->bodies, &island->contacts, query);
+        residual = jacobi_solve(island, query);
     }
     return residual <= query.tolerance || load_ratio(island, free, duration) < CRUSHING_LOAD;
 }
@@ -228,7 +228,7 @@ real rattle_hold(Island *island, JacobiQuery query) {
         contact->bias = (Twist){0};
     }
     set_resistances(island, INFINITY);
-    return jacobi_solve(&island->jacobi, &island->bodies, &island->contacts, query);
+    return jacobi_solve(island, query);
 }
 
 void rattle_absorb(Island *island, const Accuracy *accuracy) {
@@ -239,9 +239,7 @@ void rattle_absorb(Island *island, const Accuracy *accuracy) {
         contact->friction = slides_on ? 0 : island_material(island, contact).friction;
         contact->rolling = contact->spin_friction = 0;
     }
-
-    jacobi_solve(&island->jacobi, &island->bodies, &island->contacts,
-                 (JacobiQuery){0, true, accuracy->tolerance, .sweeps_max = accuracy->sweeps_max});
+    jacobi_solve(island, (JacobiQuery){0, true, accuracy->tolerance, .sweeps_max = accuracy->sweeps_max});
     EACH_BODY(body, island) {
         Twist *twist = &body->state.twist;
         if (vec3_length(twist->linear) <= STILL_SPEED * island->speed)
@@ -275,7 +273,7 @@ static bool find_displacements(Island *island, real deepest, real beyond, Jacobi
     }
     EACH_BODY(body, island)
         body->state.twist = (Twist){0}, body->inverse_mass = body->inverse_mass > 0;
-    return jacobi_solve(&island->jacobi, &island->bodies, &island->contacts, query) <= query.tolerance;
+    return jacobi_solve(island, query) <= query.tolerance;
 }
 
 bool rattle_has_play(Island *island) {

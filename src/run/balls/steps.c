@@ -213,8 +213,8 @@ PlanKind careful_step_plan(Island *island, real longest) {
         const bool is_last = island->duration <= shortest, is_good = error <= tolerance || is_last;
         if (isinf(error) && is_last)
             return PLAN_CRUSH;
-        const real cost = (real)(island->jacobi.work + STEP_WORK * island->bodies.count);
-        island->jacobi.work = 0;
+        const real cost = (real)(island->solver_work + STEP_WORK * island->bodies.count);
+        island->solver_work = 0;
         if ((is_last && error > SINGULAR_ERROR) ||
             charge(island, isinf(error) ? 0 : cost, is_good ? island->duration : 0))
             return PLAN_COARSEN;
