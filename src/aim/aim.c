@@ -44,8 +44,7 @@ static bool rays_cross_oddly(const Geometry *alone, Vec3 point) {
         ray.ball.velocity =
             vec3_with(vec3_scale(angle_direction(GOLDEN_ANGLE * (real)i), sqrt(1 - z * z)), 2, z);
         uint64_t count = 0;
-        Problem ignored;
-        if (!run_shot(alone, &ray, &(Sink){ROWS_EVENTS, .write = count_crossing, &count}, &ignored) ||
+        if (!run_shot(alone, &ray, &(Sink){ROWS_EVENTS, .write = count_crossing, &count}, NULL) ||
             count % 2 == 0)
             return false;
     }
@@ -134,8 +133,7 @@ static bool note_drop(void *context, const Row *row) {
 
 bool aim_arrives(const Aim *aim, const Geometry *scene, const Shot *launch) {
     Drop drop = {aim, launch->schedule.time, false};
-    Problem ignored;
-    run_shot(scene, launch, &(Sink){ROWS_LAST, .write = note_drop, &drop}, &ignored);
+    run_shot(scene, launch, &(Sink){ROWS_LAST, .write = note_drop, &drop}, NULL);
     return drop.arrives;
 }
 
@@ -221,9 +219,8 @@ static void find_floor(Aim *aim) {
         const Vec3 direction = i == 0 ? probe.world.gravity : vec3_scale(vec3_axis(i % 3), i % 2 ? 1 : -1);
         probe.ball.velocity = vec3_scale(vec3_unit_or_zero(direction), aim->speed);
         Landing landing = {.floor = &aim->floor};
-        Problem ignored;
         if (!vec3_is_zero(direction))
-            run_shot(aim->geometry, &probe, &(Sink){ROWS_EVENTS, .write = note_landing, &landing}, &ignored);
+            run_shot(aim->geometry, &probe, &(Sink){ROWS_EVENTS, .write = note_landing, &landing}, NULL);
         if (landing.time == 0)
             aim->floor = landing.surface;
     }
@@ -249,7 +246,7 @@ static bool floor_lower_onto(const Floor *floor, const Geometry *geometry, real 
     Landing landing = {floor, .position = *centre};
     Problem ignored;
     if (run_check_start(geometry, &probe, &ignored))
-        run_shot(geometry, &probe, &(Sink){ROWS_EVENTS, .write = note_landing, &landing}, &ignored);
+        run_shot(geometry, &probe, &(Sink){ROWS_EVENTS, .write = note_landing, &landing}, NULL);
     *centre = landing.position;
     return floor_exists(&landing.surface);
 }
@@ -342,8 +339,7 @@ static bool check_rest(const Aim *aim, Problem *problem) {
     there.shot.ball.position = aim->goal.target;
     there.shot.ball.spin = VEC3_ZERO;
     there.bounces = UINT64_MAX;
-    Problem ignored;
-    const Ending ending = attempt_ending(&there, (Polar){vec3_axis(0), 0}, &TALLY_EMPTY, &ignored);
+    const Ending ending = attempt_ending(&there, (Polar){vec3_axis(0), 0}, &TALLY_EMPTY, NULL);
     if (!ending.at_rest)
         return MISS(problem,
                     "the ball cannot rest at the target: it does not stay there when it is let go, since the "

@@ -285,15 +285,13 @@ static void follow(Attempt *attempt, Polar launch, Problem *problem) {
 
 Approaches attempt_run(const Aim *aim, Polar launch, Tally *tally) {
     Attempt attempt = {aim, .tally = tally};
-    Problem ignored;
-    follow(&attempt, launch, &ignored);
+    follow(&attempt, launch, NULL);
     return attempt.approaches;
 }
 
 bool attempt_match(const Aim *aim, Polar launch, const Approach *wanted, Approach *match, Tally *tally) {
     Attempt attempt = {aim, tally, .wanted = wanted};
-    Problem ignored;
-    follow(&attempt, launch, &ignored);
+    follow(&attempt, launch, NULL);
     const Approach *found = approaches_match(&attempt.approaches, wanted);
     const bool exists = found != NULL;
     if (exists)

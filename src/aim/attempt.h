@@ -44,7 +44,7 @@ typedef struct {
     bool at_rest, cut_short, failed;
 } Ending;
 
-// The problem is set if the run fails.
+// The problem, which may be NULL, is set if the run fails.
 Ending attempt_ending(const Aim *aim, Polar launch, Tally *tally, Problem *problem);
 
 // The match of an approach is the one after as many bounces that is nearest in time. NULL if there is none.

@@ -96,10 +96,9 @@ static bool is_lost(const Aim *aim, Ending ending) {
 // At this speed, in the middle of every sheet.
 static bool holds_for_all(bool (*verdict)(const Aim *, Ending), const Aim *aim, const Patches *sheets,
                           real speed, Tally *tally) {
-    Problem ignored;
     ARRAY_EACH(const Patch, sheet, *sheets)
-        if (!verdict(aim, attempt_ending(aim, (Polar){point_at(sheet, 0.5, 0.5).direction, speed}, tally,
-                                         &ignored)))
+        if (!verdict(aim,
+                     attempt_ending(aim, (Polar){point_at(sheet, 0.5, 0.5).direction, speed}, tally, NULL)))
             return false;
     return true;
 }

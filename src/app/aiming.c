@@ -150,10 +150,9 @@ static Shot shot_of(const Aim *aim, const Approach *approach, int digits) {
 static real replay_miss(Replay *replay, const Approach *approach, int digits) {
     const Aim *aim = replay->aim;
     const Shot shot = shot_of(aim, approach, digits);
-    Problem ignored;
     replay->path.count = 0;
     replay->struck = false;
-    return run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = note_row, replay}, &ignored) &&
+    return run_shot(aim->geometry, &shot, &(Sink){ROWS_EVENTS, .write = note_row, replay}, NULL) &&
                    replay->path.count >= approach->bounces
                ? vec3_distance(replay->end, aim->goal.target)
                : INFINITY;

@@ -410,6 +410,8 @@ void driver_close(Driver *driver) {
 
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem) {
     const DriverSetup setup = {geometry, shot, .sink = sink};
+    Problem ignored;
+    problem = problem ? problem : &ignored;
     if (shot->schedule.stepped)
         return fixed_step_run(&setup, problem);
     if (sink->estimates.lyapunov || sink->estimates.uncertainty)

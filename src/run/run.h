@@ -26,7 +26,7 @@ bool run_check_start_with_hint(const Geometry *geometry, const Shot *shot, Probl
 // which it would not.
 bool run_check_target(const Geometry *geometry, const Shot *shot, Vec3 target, Problem *problem);
 
-// The start must have passed its check. True too if the sink ended the run.
+// The start must have passed its check. True too if the sink ended the run. `problem` may be NULL.
 bool run_shot(const Geometry *geometry, const Shot *shot, const Sink *sink, Problem *problem);
 
 #endif
