@@ -1,4 +1,5 @@
-#include "observe/sensor.h"
+// Where the ball's centre passes through sensors. They never change the path.
+#include "observe/timeline.h"
 
 #include "collide/mover.h"
 #include "collide/time_of_impact.h"
