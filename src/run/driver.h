@@ -153,7 +153,7 @@ bool watchdog_check(Watchdog *watchdog, const BallState *ball, real time_limit, 
 // Fails a run with no time limit, in which nothing more will happen but that surfaces move.
 bool watchdog_fail_idle(Problem *problem);
 
-// Counts the work of a segment, if a surface moves or kicks.
+// Counts the work of a segment. Only a scene whose surfaces move or kick needs that.
 void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction);
 
 // Fails a run that would take hours, unless that is for a rattle that can be ended.

@@ -81,7 +81,8 @@ static bool follow_segment(SingleBall *run, Problem *problem) {
     stepper_advance(stepper, INFINITY);
     run->driver.steps++;
     driver_tell_effort(&run->driver);
-    return pace_check(&run->driver, stepper->ball.clock.value, run->report.bounces, problem);
+    return run->driver.pace.work == 0 ||
+           pace_check(&run->driver, stepper->ball.clock.value, run->report.bounces, problem);
 }
 
 static bool step(SingleBall *run, const Pause *pause, Problem *problem) {

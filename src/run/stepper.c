@@ -227,7 +227,9 @@ bool stepper_observe_segment(Stepper *stepper, uint64_t bounces, Problem *proble
     watchdog_note(&stepper->watchdog, bounces, stepper->ball.clock.value);
     if (!watchdog_check_endless(&stepper->model, stepper_segment(stepper), problem))
         return false;
-    pace_note(&stepper->driver->pace, stepper->driver->setup.geometry, &stepper->resolution.prediction);
+    const Geometry *geometry = stepper->driver->setup.geometry;
+    if (geometry->moves || geometry->has_kicks)
+        pace_note(&stepper->driver->pace, geometry, &stepper->resolution.prediction);
     follow_on_timeline(stepper);
     return true;
 }

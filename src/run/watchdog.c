@@ -50,8 +50,6 @@ enum { FRAMES_PER_SEGMENT = 2 };
 #define RUNAWAY_GAIN 1.125
 
 void pace_note(Pace *pace, const Geometry *geometry, const Prediction *prediction) {
-    if (!geometry->moves && !geometry->has_kicks)
-        return;
     const Primitive *hit = prediction->end.last_hit;
     pace->work += 1 + (uint64_t)prediction->hit.frame_count / FRAMES_PER_SEGMENT;
     if (prediction->hit.fastest)

@@ -471,10 +471,13 @@ static bool end_rattles(Driver *driver) {
 }
 
 static bool go_on(ManyBalls *run, Problem *problem) {
+    Driver *driver = &run->driver;
+    const Calendar *calendar = &run->calendar;
     return (step(run, problem) &&
-            pace_check(&run->driver, run->calendar.system.now, run->calendar.report.bounces, problem) &&
+            (driver->pace.work == 0 ||
+             pace_check(driver, calendar->system.now, calendar->report.bounces, problem)) &&
             watch(run, problem)) ||
-           LOCATE(problem, "at t = %.12g", (double)run->calendar.system.now);
+           LOCATE(problem, "at t = %.12g", (double)calendar->system.now);
 }
 
 static void close_run(Driver *driver) {
