@@ -8,13 +8,6 @@
 // About how far, in radians, the series of a sine holds.
 #define FRAME_TURN (REAL(1.0) / 3)
 
-static void expand(Coefficient coefficient, Sum time, Series *series, Span *span) {
-    if (coefficient_varies(coefficient))
-        formula_expand(coefficient.formula, time, series, span);
-    else
-        series_constant(series, coefficient.value);
-}
-
 // Makes a trajectory of three series, without their constant terms. False if any term is not finite.
 static bool join(const Series parts[3], Trajectory *change) {
     const Poly *x = &parts[0].poly, *y = &parts[1].poly, *z = &parts[2].poly;
@@ -52,10 +45,11 @@ static bool frame_is_uniform(const Frame *frame) {
 
 void frame_make(Frame *frame, const Movement *movement, Sum time) {
     Span span = {INFINITY, INFINITY, larger(time.value, 1)};
+    const Series clock = {{1, {time.value, 1}}, .dropped = time.dropped};
     Series shift[3], degrees, turn[3];
     for (int axis = 0; axis < 3; axis++)
-        expand(movement->shift[axis], time, &shift[axis], &span);
-    expand(movement->turn, time, &degrees, &span);
+        coefficient_expand(movement->shift[axis], &clock, &shift[axis], &span);
+    coefficient_expand(movement->turn, &clock, &degrees, &span);
     expand_turn(&degrees, turn, &span);
     const Vec3 start = {shift[0].poly.c[0], shift[1].poly.c[0], shift[2].poly.c[0]};
     const real angle = degrees.poly.c[0] != 0 ? fmod(degrees.poly.c[0], 360) + degrees.dropped : 0;

@@ -568,7 +568,7 @@ static void apply_to_series(Operation op, Series *x, const Series *y, Span *span
     }
 }
 
-void formula_compose(const Formula *formula, const Series *variable, Series *series, Span *span) {
+void formula_expand(const Formula *formula, const Series *variable, Series *series, Span *span) {
     Series stack[FORMULA_STACK_MAX];
     // Cleared for the static analyser, which cannot know that operands come before their operation.
     Series *top = memset(stack, 0, (size_t)formula->stack_size * sizeof *stack);
@@ -588,8 +588,4 @@ void formula_compose(const Formula *formula, const Series *variable, Series *ser
         }
     }
     *series = *stack;
-}
-
-void formula_expand(const Formula *formula, Sum time, Series *series, Span *span) {
-    formula_compose(formula, &(Series){{1, {time.value, 1}}, .dropped = time.dropped}, series, span);
 }

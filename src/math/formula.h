@@ -132,11 +132,16 @@ void series_negate(Series *a);
 // The argument may be the same as either result.
 void series_sin_cos(const Series *a, Series *sine, Series *cosine, Span *span);
 
-// A formula of the time as its Taylor series, which gives its derivatives and its corners too.
-// At a corner it is the series of what follows. Where there is none, its constant term is not finite.
-void formula_expand(const Formula *formula, Sum time, Series *series, Span *span);
+// The Taylor series of a formula of one variable, given that of the variable. It has the formula's
+// derivatives and its corners too. At a corner it is the series of what follows. Where there is none, its
+// constant term is not finite.
+void formula_expand(const Formula *formula, const Series *variable, Series *series, Span *span);
 
-// The same, where the variable is itself a series.
-void formula_compose(const Formula *formula, const Series *variable, Series *series, Span *span);
+static inline void coefficient_expand(Coefficient given, const Series *variable, Series *series, Span *span) {
+    if (coefficient_varies(given))
+        formula_expand(given.formula, variable, series, span);
+    else
+        series_constant(series, given.value);
+}
 
 #endif

@@ -344,12 +344,8 @@ static bool expand_formulas(const Tracer *tracer, const Series *s, real longest,
     Trajectory *series = &expansion->series;
     *expansion = (Expansion){{.unit = 1}, {INFINITY, INFINITY, longest}};
     for (int axis = 0; axis < 2; axis++) {
-        const Coefficient given = tracer->formulas[axis];
         Series part;
-        if (coefficient_varies(given))
-            formula_compose(given.formula, s, &part, &expansion->span);
-        else
-            series_constant(&part, given.value);
+        coefficient_expand(tracer->formulas[axis], s, &part, &expansion->span);
         for (int k = 0; k <= part.poly.degree; k++)
             series->c[k] = vec3_with(series->c[k], axis, part.poly.c[k]);
         series->degree = part.poly.degree > series->degree ? part.poly.degree : series->degree;

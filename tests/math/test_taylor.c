@@ -3,6 +3,10 @@
 #include "input/value.h"
 #include "math/formula.h"
 
+static void expand_at(const Formula *formula, Sum time, Series *series, Span *span) {
+    formula_expand(formula, &(Series){{1, {time.value, 1}}, .dropped = time.dropped}, series, span);
+}
+
 static const char *const formulas[] = {"3*t^2-t+1",     "sin(5*t)*cos(t)",   "tan(t/4)",     "exp(-t)*t^3",
                                        "log(1+t)",      "sqrt(t+0.5)",       "1/(2+sin(t))", "atan(3*t-2)",
                                        "asin(t/5)",     "acos(t/5)",         "(1+t)^-1.5",   "2^t",
@@ -31,7 +35,7 @@ Test(taylor, a_series_is_right_for_as_long_as_it_claims) {
         for (double time = 0; time < 4; pieces++) {
             Series series;
             Span span = {INFINITY, INFINITY, 1};
-            formula_expand(formula, (Sum){time, 0}, &series, &span);
+            expand_at(formula, (Sum){time, 0}, &series, &span);
             const double length = smaller(span_end(&span), 0.5);
             for (int k = 0; k <= 4; k++)
                 NEAR(poly_at(&series.poly, k * length / 4), value_of(formula, time + k * length / 4), 2e-14);
@@ -44,7 +48,7 @@ Test(taylor, a_series_is_right_for_as_long_as_it_claims) {
 Test(taylor, at_a_corner_it_is_that_of_what_follows) {
     Series series;
     Span span = {INFINITY, INFINITY, 1};
-    formula_expand(formula_of("min(60,max(0,600*(t-1)))"), (Sum){1, 0}, &series, &span);
+    expand_at(formula_of("min(60,max(0,600*(t-1)))"), (Sum){1, 0}, &series, &span);
     NEAR(series.poly.c[1], 600, 0);
     NEAR(span.corner, 0.1, 1e-15);
 }
@@ -66,7 +70,7 @@ Test(taylor, a_triangle_wave_is_straight_and_keeps_its_digits_through_each_tip) 
             cr_assert_lt(pieces, 200, "%s", waves[i].text);
             Series series;
             Span span = {INFINITY, INFINITY, 2};
-            formula_expand(formula, time, &series, &span);
+            expand_at(formula, time, &series, &span);
             cr_assert(series.poly.degree == 1 && fabs(series.poly.c[1]) == 3, "%s", waves[i].text);
             for (int k = 0; k <= 4; k++) {
                 const double s = k * span_end(&span) / 4,
@@ -81,7 +85,7 @@ Test(taylor, a_triangle_wave_is_straight_and_keeps_its_digits_through_each_tip) 
 Test(taylor, a_phase_of_millions_of_radians_costs_no_digits) {
     Series series;
     Span span = {INFINITY, INFINITY, 1};
-    formula_expand(formula_of("sin(3*t)"), (Sum){1e6, 0x1p-36}, &series, &span);
+    expand_at(formula_of("sin(3*t)"), (Sum){1e6, 0x1p-36}, &series, &span);
     NEAR(series.poly.c[0], sin(3e6) + 3 * 0x1p-36 * cos(3e6), 1e-15);
 }
 
