@@ -235,20 +235,6 @@ void collider_close(Collider *collider) {
     free(collider->frames);
 }
 
-Vec3 collider_velocity(const Collider *collider, const Primitive *primitive, Sum time, Vec3 point) {
-    if (!primitive->mover)
-        return VEC3_ZERO;
-    const RigidMotion motion = frame_motion(collider_frame(collider, primitive, time), 0);
-    return rigid_velocity(&motion, point);
-}
-
-Vec3 collider_carry(const Collider *collider, const Primitive *primitive, Vec3 point, Sum from, Sum to) {
-    if (!primitive->mover)
-        return point;
-    point = pose_point_back(&collider_frame(collider, primitive, from)->pose, point);
-    return pose_point(&collider_frame(collider, primitive, to)->pose, point);
-}
-
 // A cheap proof that a moving surface keeps clear of a path. The surface is held still in the middle of its
 // envelope, and the ball's reach grows by as much as the surface can stray from there.
 
@@ -418,6 +404,13 @@ static real follow_mover(Walk *walk, const Mover *mover, Interval interval) {
     return walk->until;
 }
 
+static bool runs_along_z(const Trajectory *path) {
+    for (int k = 1; k <= path->degree; k++)
+        if (path->c[k].x != 0 || path->c[k].y != 0)
+            return false;
+    return true;
+}
+
 static real follow_diagonal(void *context, const Primitive *diagonal, Interval interval,
                             const ThickLine *line) {
     (void)line;
@@ -425,7 +418,7 @@ static real follow_diagonal(void *context, const Primitive *diagonal, Interval i
     const Trajectory *path = walk->query->path;
     const Mover *mover = movers_owner(walk->movers, diagonal);
     // A path that does not move along the axes of the box is near it for good.
-    if (mover->drifts || path->degree == 0 || (primitive_is_planar(diagonal) && trajectory_is_along_z(path)))
+    if (mover->drifts || path->degree == 0 || (primitive_is_planar(diagonal) && runs_along_z(path)))
         return follow_mover(walk, mover, (Interval){0, path->end});
     const BvhIntervals near = aabb_intervals(mover->swept, path, walk->query->reach);
     for (int i = 0; i < near.count; i++)

@@ -149,10 +149,6 @@ static inline const Frame *collider_frame(const Collider *collider, const Primit
     return mover_frame(geometry_mover(collider->geometry, primitive), time, collider->frames);
 }
 
-// The velocity of a point that moves with the primitive, and where that point is at a later time.
-Vec3 collider_velocity(const Collider *collider, const Primitive *primitive, Sum time, Vec3 point);
-Vec3 collider_carry(const Collider *collider, const Primitive *primitive, Vec3 point, Sum from, Sum to);
-
 // How close to a surface the ball may start and be touching it.
 real collider_start_margin(const Collider *collider, real size, Vec3 position);
 

@@ -29,6 +29,7 @@ typedef struct {
     real radius; // of a round face; negative for a flat one, or a curve
 } CastHit;
 
+// It begins with no primitive, and with `hit.early` and `doubt` infinite.
 typedef struct {
     Vec3 origin, velocity, acceleration;
     bool curved; // the acceleration is not zero
@@ -37,17 +38,10 @@ typedef struct {
     const Primitive *last_hit; // that the ball has just bounced off, or NULL
     bool last_hit_is_done;     // the ball cannot come back to `last_hit`, or it has been tested
     uint32_t passed_over;      // a surface that the caller tests itself
-    CastHit hit;               // the first; while it has no primitive, its time is the limit
+    CastHit hit;               // the first; while it has no primitive, its time is a finite limit
     real doubt;                // the first time at which anything else may be within the margin
     Vec3 curve_normal;         // if the hit is on a curve: the normal of its front there
 } SphereCast;
-
-// The limit is finite. The caller sets the fields above `hit`.
-static inline void sphere_cast_begin(SphereCast *cast, real limit) {
-    cast->hit.primitive = NULL;
-    cast->hit.time = limit;
-    cast->hit.early = cast->doubt = INFINITY;
-}
 
 // The time after which nothing matters to the cast.
 static inline real sphere_cast_horizon(const SphereCast *cast) {

@@ -310,7 +310,7 @@ static inline real cast_limit(const FastPath *path, const Bounce *from) {
     return across > GRAZING_ANGLE * fastest ? 2 * far_side / across : 0;
 }
 
-// Sets the hit to the first primitive that comes before this time, if there is one. False if in doubt.
+// Sets the hit, which has no primitive yet, to the first that comes before this time. False if in doubt.
 IN_LINE static inline bool cast_through_bvhs(FastPath *path, const Bounce *from, real until,
                                              SphereCast *cast) {
     const Bvh *bvhs = path->solids->bvhs;
@@ -327,7 +327,8 @@ IN_LINE static inline bool cast_through_bvhs(FastPath *path, const Bounce *from,
     cast->last_hit = from->primitive;
     cast->last_hit_is_done = from->convex && !path->curved;
     cast->passed_over = path->enclosure;
-    sphere_cast_begin(cast, smaller(until, limit));
+    cast->hit.time = smaller(until, limit);
+    cast->hit.early = cast->doubt = INFINITY;
     if (path->curved && from->primitive) {
         sphere_cast_test(cast, from->primitive); // a hop mostly ends there, which shortens the search
         cast->last_hit_is_done = true;

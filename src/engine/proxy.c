@@ -74,11 +74,17 @@ static real tolerance_of(const Placement *placement, const Feature *feature) {
 static PlacementFace face_of(const Placement *placement, const Primitive *primitive, const Feature *feature) {
     const Collider *collider = &placement->model->collider;
     const Place *old = placement->old;
-    return (PlacementFace){
-        *feature, collider_velocity(collider, primitive, placement->time, placement->point),
-        old ? collider_carry(collider, primitive, old->position, old->time, placement->time)
-            : placement->point,
-        0};
+    PlacementFace face = {*feature, .old_position = old ? old->position : placement->point};
+    if (!primitive->mover)
+        return face;
+    if (old)
+        face.old_position =
+            pose_point_back(&collider_frame(collider, primitive, old->time)->pose, old->position);
+    const Frame *frame = collider_frame(collider, primitive, placement->time);
+    const RigidMotion motion = frame_motion(frame, 0);
+    face.velocity = rigid_velocity(&motion, placement->point);
+    face.old_position = old ? pose_point(&frame->pose, face.old_position) : face.old_position;
+    return face;
 }
 
 static void add_face(Placement *placement, const PlacementFace *face, Vec3 normal) {

@@ -120,10 +120,3 @@ void trajectory_move_back(Trajectory *trajectory, const Pose *pose) {
     for (int k = 1; pose_turns(pose) && k <= trajectory->degree; k++)
         trajectory->c[k] = pose_direction_back(pose, trajectory->c[k]);
 }
-
-bool trajectory_is_along_z(const Trajectory *trajectory) {
-    for (int k = 1; k <= trajectory->degree; k++)
-        if (trajectory->c[k].x != 0 || trajectory->c[k].y != 0)
-            return false;
-    return true;
-}

@@ -121,9 +121,6 @@ void trajectory_subtract(const Trajectory *from, const Trajectory *other, Trajec
 // Undoes a pose: the path as something that stands in that pose sees it.
 void trajectory_move_back(Trajectory *trajectory, const Pose *pose);
 
-// True if its x and y never change.
-bool trajectory_is_along_z(const Trajectory *trajectory);
-
 // The height of the trajectory above the plane through `origin`. It is constant if they are parallel to
 // rounding.
 void trajectory_above_plane(const Trajectory *trajectory, Vec3 origin, Vec3 normal, Poly *height);
