@@ -28,22 +28,21 @@ static bool is_carried_back(const ActiveSet *active, const ContactSolver *solver
     return false;
 }
 
-void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impact *impact,
-                            ContactSolver *solver) {
-    const ActiveSet *active = &choice->solution.active;
+ContactOnset lasting_contact_choose(ContactSolution *choice, BallState *ball, const Impact *impact,
+                                    ContactSolver *solver) {
+    const ActiveSet *active = &choice->active;
     const real settle = impact->struck ? ball_settle_speed(ball, solver->model) : 0;
     if (solver->model->collider.has_friction && ball->active.count > 0 && !impact->struck)
         solver->before = ball->active;
     solver->is_seated = ball->chatter.is_seated;
-    choice->onset = active_set_solve(&choice->solution, solver, impact->twist, settle);
-    Twist twist = choice->onset.twist;
+    const ContactOnset onset = active_set_solve(choice, solver, impact->twist, settle);
+    Twist twist = onset.twist;
     if (friction_would_count_twice(active, impact, &solver->manifold)) {
         const Impact inelastic = impact_solve(solver, ball->body.twist, IMPACT_INELASTIC);
-        twist = active_set_solve(&choice->solution, solver, inelastic.twist, settle).twist;
+        twist = active_set_solve(choice, solver, inelastic.twist, settle).twist;
     }
     for (int i = 0; i < CARRIED_BACK_MAX && impact->struck && is_carried_back(active, solver, twist); i++)
-        twist = active_set_solve(&choice->solution, solver,
-                                 impact_solve(solver, twist, IMPACT_INELASTIC).twist, settle)
+        twist = active_set_solve(choice, solver, impact_solve(solver, twist, IMPACT_INELASTIC).twist, settle)
                     .twist;
     // A speed within the error that the normals have added over all the bounces counts as zero.
     if (impact->struck && vec3_length(twist.linear) <= active_set_angle_tolerance(active) * ball->top_speed)
@@ -51,6 +50,8 @@ void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impac
     ball->body.twist = twist;
     ball->chatter.is_seated = solver->is_seated;
     active_set_pack(active, &ball->active);
+    settling_follow_force(&ball->settling, &onset, active->count > 0);
+    return onset;
 }
 
 static bool moves_along(const Contact *contact, const Body *body) {
@@ -99,20 +100,19 @@ static void activate_contact_without_force(ContactSolution *solution, BallState 
     }
 }
 
-bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *scratch,
+bool lasting_contact_confirm(ContactSolution *choice, BallState *ball, Scratch *scratch,
                              Prediction *prediction) {
-    ContactSolution *solution = &choice->solution;
     // Where a crease pinches out, its two normals become one and no motion can be solved. Either side then
     // serves.
     while (!predict(scratch->solver.model, ball, scratch, prediction)) {
-        if (solution->active.count < 2)
+        if (choice->active.count < 2)
             return false;
-        solution->active.count--;
-        stick_slip_solve(solution, &scratch->solver, &ball->body.twist);
-        active_set_pack(&solution->active, &ball->active);
+        choice->active.count--;
+        stick_slip_solve(choice, &scratch->solver, &ball->body.twist);
+        active_set_pack(&choice->active, &ball->active);
     }
-    if (prediction->hit.kind == HIT_PENETRATING && solution->active.count < 2)
-        activate_contact_without_force(solution, ball, scratch, prediction);
+    if (prediction->hit.kind == HIT_PENETRATING && choice->active.count < 2)
+        activate_contact_without_force(choice, ball, scratch, prediction);
     return true;
 }
 

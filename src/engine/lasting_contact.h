@@ -8,19 +8,14 @@
 #include "contact/impact.h"
 #include "engine/predict.h"
 
-typedef struct {
-    ContactSolution solution;
-    ContactOnset onset;
-} LastingContact;
-
-// Chooses by the forces, after this impact on the solver's manifold. Sets the ball's twist and its active
-// set.
-void lasting_contact_choose(LastingContact *choice, BallState *ball, const Impact *impact,
-                            ContactSolver *solver);
+// Chooses by the forces, after this impact on the solver's manifold. Sets the ball's twist, its active set
+// and the force that it settles under. Returns what the contact did to the twist that the impact left.
+ContactOnset lasting_contact_choose(ContactSolution *choice, BallState *ball, const Impact *impact,
+                                    ContactSolver *solver);
 
 // Tries the choice out, and amends it if need be. Leaves the prediction for the ball as it then is. False if
 // there is none.
-bool lasting_contact_confirm(LastingContact *choice, BallState *ball, Scratch *scratch,
+bool lasting_contact_confirm(ContactSolution *choice, BallState *ball, Scratch *scratch,
                              Prediction *prediction);
 
 // True if Coulomb's law allows a ball with this twist no motion on the solver's manifold. In a wedge that

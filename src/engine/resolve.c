@@ -174,7 +174,7 @@ static bool must_not_rebound(const BallState *ball, const ContactSolver *solver)
 
 // Applies the impact, and chooses the lasting contact. True if that makes a bounce event. A ball that has
 // just broken out of a crush has its event already.
-static bool collide(BallState *ball, ContactSolver *solver, Impact impact, LastingContact *choice,
+static bool collide(BallState *ball, ContactSolver *solver, Impact impact, ContactSolution *choice,
                     Resolution *resolution) {
     Event *event = &resolution->event;
     const Vec3 velocity = ball->body.twist.linear;
@@ -184,17 +184,15 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
             solver->scale.slop = ball->scale.slop =
                 smaller(ball->scale.slop, BOUNCE_SLOP * impact.speed / ball->scale.speed);
     }
-    lasting_contact_choose(choice, ball, &impact, solver);
-    seat_after_impact(ball, solver, &choice->solution.active);
-    settling_follow_force(&ball->settling, &choice->onset, ball->active.count > 0);
+    const ContactOnset onset = lasting_contact_choose(choice, ball, &impact, solver);
+    seat_after_impact(ball, solver, &choice->active);
     if (!impact.struck)
         return false;
-    resolution->speed_error =
-        settling_begin(ball, solver->model, &impact, &choice->onset, &choice->solution.active);
+    resolution->speed_error = settling_begin(ball, solver->model, &impact, &onset, &choice->active);
     const Contact *most_head_on = &solver->manifold.contacts[impact.most_head_on];
     // A ball that is laid on a surface more gently than can be resolved makes no bounce.
-    const bool is_graze = impact.speed <= choice->onset.least_rebound &&
-                          active_set_is_flush_with(&choice->solution.active, most_head_on);
+    const bool is_graze =
+        impact.speed <= onset.least_rebound && active_set_is_flush_with(&choice->active, most_head_on);
     if (resolution->has_broken || is_graze)
         return false;
     event_begin(event, EVENT_BOUNCE, proxy_centre(&ball->body), ball->body.twist);
@@ -204,7 +202,7 @@ static bool collide(BallState *ball, ContactSolver *solver, Impact impact, Lasti
 }
 
 // Counts a bounce against the surfaces that break. True if one is gone: then the ball does without it.
-static bool wear_down(BallState *ball, ContactSolver *solver, const Event *bounce, LastingContact *choice) {
+static bool wear_down(BallState *ball, ContactSolver *solver, const Event *bounce, ContactSolution *choice) {
     const Collider *collider = &solver->model->collider;
     bool has_broken = false;
     for (int i = 0; i < bounce->surfaces.count; i++)
@@ -213,7 +211,6 @@ static bool wear_down(BallState *ball, ContactSolver *solver, const Event *bounc
         return false;
     manifold_drop_broken(&solver->manifold, collider);
     lasting_contact_choose(choice, ball, &(Impact){.twist = ball->body.twist}, solver);
-    settling_follow_force(&ball->settling, &choice->onset, ball->active.count > 0);
     return true;
 }
 
@@ -253,7 +250,7 @@ bool resolve(const Model *model, BallState *ball, Scratch *scratch, Resolution *
     const Impact impact = strike(ball, solver);
     if (impact.failed)
         return restitution_fail(impact.failed, impact.failed_speed, problem);
-    LastingContact choice;
+    ContactSolution choice;
     const bool bounces = collide(ball, solver, impact, &choice, resolution);
     if (bounces)
         resolution->has_broken = wear_down(ball, solver, &resolution->event, &choice);

@@ -32,12 +32,12 @@ Test(lasting_contact, the_last_bounces_cost_no_digits) {
 // At the bottom of the bowl the floor is tangent to it. A crease of the two has no direction there.
 Test(lasting_contact, a_crease_that_has_pinched_out_is_one_surface) {
     Rig rig;
-    LastingContact choice;
+    ContactSolution choice;
     rig_open(&rig, "plane 0,1|circle 0,1 1|radius 0.1|pos 0,0.1|vel 1,0|gravity 10");
     const Manifold *manifold = &rig_touch(&rig)->manifold;
     cr_assert_eq(manifold->count, 2);
-    choice.solution.active = (ActiveSet){2, .contacts = {manifold->contacts[0], manifold->contacts[1]}};
-    active_set_pack(&choice.solution.active, &rig.ball.active);
+    choice.active = (ActiveSet){2, .contacts = {manifold->contacts[0], manifold->contacts[1]}};
+    active_set_pack(&choice.active, &rig.ball.active);
     cr_assert(!predict(&rig.model, &rig.ball, &rig.scratch, &rig.prediction));
     cr_assert(lasting_contact_confirm(&choice, &rig.ball, &rig.scratch, &rig.prediction));
     cr_assert_eq(rig.ball.active.count, 1);
