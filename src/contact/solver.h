@@ -1,5 +1,4 @@
-// What the contact solvers share at one instant: the manifold and their working memory. Also constraint
-// stabilization, which takes out the rounding by which a ball has strayed from its contacts.
+// What the contact solvers share at one instant: the manifold and their working memory.
 #ifndef CONTACT_SOLVER_H
 #define CONTACT_SOLVER_H
 
@@ -40,13 +39,5 @@ static inline const Contact *contact_solver_roughest(const ContactSolver *solver
 
 // The fastest rebound whose hop might not be told from touching, under the hardest pressing that could be.
 real unresolved_rebound_bound(const ContactSolver *solver, Twist twist);
-
-// The position that is exactly on these contacts, of which there are 3 at most, and inside none of the
-// manifold's. `margin` is how far off it is known to be, beyond the length tolerance.
-Vec3 stabilize_position(ContactSolver *solver, const Contact *exact, int count, Vec3 position, real margin);
-
-// At the end of a segment: puts the ball back on its active contacts, and its velocity along them.
-void stabilize_on_active_set(const ActiveSet *active, const Collider *collider, Scale scale, Sum time,
-                             Vec3 *position, Vec3 *velocity);
 
 #endif

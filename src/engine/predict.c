@@ -102,8 +102,7 @@ static void arrive_on_surface(const Model *model, Prediction *prediction, Scratc
 
 // What is left to do for a ball that has arrived after this much of the segment.
 static void finish_move(const Model *model, BallState *ball, const Segment *segment, real time) {
-    stabilize_on_active_set(&segment->active, &model->collider, ball->scale, ball->clock,
-                            &ball->body.position, &ball->body.twist.linear);
+    ball_stabilize(ball, &model->collider, &segment->active);
     ball->settling.time = larger(segment->settling_time - time, 0);
     ball->chatter.time += time;
 }

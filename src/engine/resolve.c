@@ -32,12 +32,6 @@ static bool check_penetration(const ContactSolver *solver, const BallState *ball
     return true;
 }
 
-static void seat_on(BallState *ball, ContactSolver *solver, const Contact *contacts, int count) {
-    Body *body = &ball->body;
-    body->position = stabilize_position(solver, contacts, count, body->position, ball->arrival.margin);
-    proxy_seat(body, solver->model, contacts, count);
-}
-
 // Seats the ball on its active contacts, and on those that it struck at a wide angle to them. Solving for a
 // shallow angle would magnify the rounding, and a meridian would push the ball off the axis.
 static void seat_after_impact(BallState *ball, ContactSolver *solver, const ActiveSet *active) {
@@ -53,7 +47,7 @@ static void seat_after_impact(BallState *ball, ContactSolver *solver, const Acti
         if (counts)
             exact[count++] = *contact;
     }
-    seat_on(ball, solver, exact, count);
+    ball_seat(ball, solver, exact, count);
 }
 
 // The event gets the point of contact, which the ball has run into with this velocity.
@@ -97,7 +91,7 @@ static bool stop(BallState *ball, ContactSolver *solver, bool is_crushed, Event 
     }
     if (surfaces.count == 0)
         return false;
-    seat_on(ball, solver, &contact, 1);
+    ball_seat(ball, solver, &contact, 1);
     event_begin(event, EVENT_STOP, proxy_centre(&ball->body), ball->body.twist);
     event->surfaces = surfaces;
     touch(event, solver, &contact, ball->body.twist.linear);

@@ -50,8 +50,7 @@ void ball_displace(BallState *ball, const Model *model, Scratch *scratch, const 
     active_set_unpack(&active, &ball->active, &model->collider, &query.place);
     body->position = vec3_add(body->position, part_along(&scratch->solver.manifold, offset->position));
     body->twist = twist_madd(body->twist, offset->twist, 1);
-    stabilize_on_active_set(&active, &model->collider, ball->scale, ball->clock, &body->position,
-                            &body->twist.linear);
+    ball_stabilize(ball, &model->collider, &active);
     if (!active.friction.present)
         return;
     for (int i = 0; i < active.count; i++)
@@ -64,4 +63,76 @@ void ball_translate(BallState *ball, Vec3 shift) {
     ball->chatter.anchor = vec3_add(ball->chatter.anchor, shift);
     ball->crush.position = vec3_add(ball->crush.position, shift);
     ball->last_hit = NULL;
+}
+
+// Constraint stabilization takes out the rounding by which a ball has strayed from its contacts.
+
+// An error of one margin off each face of a square corner adds up to less than this many.
+#define MARGIN_SUM_MAX 2
+
+// Relative to the scale of speeds. A greater change is no rounding, but a corner in the motion of a surface.
+#define VELOCITY_CORRECTION_MAX (16 * ANGLE_TOLERANCE_MAX)
+
+// In a thin wedge the exact correction of a tiny error is a long way off, and is better left out.
+static bool is_small(Vec3 correction, const Contact *contact, real margin) {
+    return vec3_length(correction) <= CORRECTION_TOLERANCES * contact->tolerance + MARGIN_SUM_MAX * margin;
+}
+
+static Vec3 correction_onto(const Contact *contacts, int count, real margin) {
+    HalfSpace bounds[ACTIVE_MAX];
+    Projection correction;
+    for (int i = 0; i < count; i++)
+        bounds[i] = contact_position_bound(&contacts[i]);
+    return half_spaces_project_on_boundaries(VEC3_ZERO, bounds, count, &correction) &&
+                   (count <= 1 || is_small(correction.point, contacts, margin))
+               ? correction.point
+               : VEC3_ZERO;
+}
+
+void ball_seat(BallState *ball, ContactSolver *solver, const Contact *exact, int count) {
+    const Manifold *manifold = &solver->manifold;
+    const real margin = ball->arrival.margin;
+    Vec3 correction = correction_onto(exact, count, margin);
+    if (manifold->count > 0) {
+        for (int i = 0; i < manifold->count; i++)
+            solver->bounds.items[i] = contact_position_bound(&manifold->contacts[i]);
+        const Vec3 clear = half_spaces_project(correction, solver->bounds.items, manifold->count).point;
+        if (is_small(clear, manifold->contacts, margin))
+            correction = clear;
+    }
+    ball->body.position = vec3_madd_or_zero(ball->body.position, correction, 1);
+    proxy_seat(&ball->body, solver->model, exact, count);
+}
+
+// A segment ends a little outside a Voronoi region, but the ball left the curve in the direction that it had
+// on the boundary.
+static Vec3 within_region(const Feature *feature, Vec3 point) {
+    const VoronoiRegion region = feature_region_at(feature, point);
+    for (const VoronoiPlane *plane = region.planes; plane < region.planes + region.count; plane++)
+        point = vec3_madd(point, plane->normal, -smaller(voronoi_depth(plane, point), 0));
+    return point;
+}
+
+void ball_stabilize(BallState *ball, const Collider *collider, const ActiveSet *active) {
+    if (active->count == 0)
+        return;
+    Body *body = &ball->body;
+    const Place place = ball_place(ball);
+    ActiveSet there; // only the contacts in use are copied, since they are large
+    there.count = active->count;
+    memcpy(there.contacts, active->contacts, (size_t)active->count * sizeof(Contact));
+    bool is_fixed = true;
+    Contact *const end = there.contacts + there.count;
+    for (Contact *contact = there.contacts; contact < end; contact++)
+        if (!contact_renew(contact, collider, &place))
+            return;
+    body->position = vec3_madd_or_zero(body->position, correction_onto(there.contacts, there.count, 0), 1);
+    for (Contact *contact = there.contacts; contact < end; contact++) {
+        contact_measure(contact, collider, place.size, within_region(&contact->feature, body->position));
+        is_fixed &= contact_is_fixed(contact);
+    }
+    const Vec3 along = active_set_velocity_along(&there, body->twist.linear);
+    if (is_fixed || vec3_distance(along, body->twist.linear) <=
+                        VELOCITY_CORRECTION_MAX * larger(ball->scale.speed, vec3_length(along)))
+        body->twist.linear = along;
 }

@@ -90,6 +90,12 @@ static inline Place ball_place(const BallState *ball) {
 // Begins an instant: gives the solver all that the ball touches.
 void ball_find_contacts(BallState *ball, const Model *model, ContactSolver *solver);
 
+// Puts it exactly on these contacts, of which there are 3 at most, and inside none of the solver's manifold.
+void ball_seat(BallState *ball, ContactSolver *solver, const Contact *exact, int count);
+
+// At the end of a segment: puts it back on its active contacts, and its velocity along them.
+void ball_stabilize(BallState *ball, const Collider *collider, const ActiveSet *active);
+
 // Something that the engine knows nothing of has changed the ball's twist. It must then be resolved.
 void ball_strike(BallState *ball, Twist twist);
 
