@@ -13,6 +13,9 @@ enum {
     BVH_DEPTH_MAX = SPATIAL_DEPTH_MAX + 16,
 };
 
+// A size between 1 / FLOAT_RANGE and FLOAT_RANGE is well within a float, even when divided by ROUNDING.
+#define FLOAT_RANGE 1e20
+
 #define LEAF 0x80000000U
 
 // The way to a node's child: the node's cell times BRANCHES, plus which child.

@@ -1,11 +1,31 @@
 // The only shapes that contact code knows: a plane, a cylinder, a sphere or a profile, each with the Voronoi
 // region in which it is the nearest part of its primitive. An edge is a cylinder of radius 0, and a vertex a
-// sphere.
+// sphere. The tolerances of the distance to them come first.
 #ifndef COLLIDE_FEATURE_H
 #define COLLIDE_FEATURE_H
 
-#include "collide/tolerance.h"
 #include "scene/curve.h"
+
+// Lengths, as multiples of the length tolerance.
+#define TOUCH_TOLERANCES 2 // a gap this small is a touch: the errors of both the arrival and the gap
+#define AXIS_TOLERANCES 4  // a ball this near the axis of a revolved surface touches it all round, if at all
+#define HOP_TOLERANCES 8   // a lower hop cannot be told from touching, so searches also reach this far
+#define CORRECTION_TOLERANCES 32  // the largest correction of a position: far short of crossing a thin wall
+#define PENETRATION_TOLERANCES 64 // half the RESOLUTION: the solver has failed if the ball is deeper in
+#define FILLED_TOLERANCES 256     // a shell with less room than this round the ball gives no usable normal
+
+// A position is corrected to within this share of the length tolerance, so that it then tests as touching.
+#define CORRECTION_ACCURACY 0.25
+
+// A reversal of a distance by less than this share of the length tolerance is rounding.
+#define TURN_SHARE 0.25
+
+// The widest angle, in radians, by which a normal counts as uncertain, however small its feature.
+#define ANGLE_TOLERANCE_MAX (REAL_SQRT_EPSILON / 16)
+
+// How many times the size of the scene a trajectory's terms may be before their rounding exceeds the length
+// tolerance.
+#define FAR_AWAY (ROUNDING / REAL_EPSILON)
 
 // A profile feature: a piece of a plane curve, or one point, that is revolved about an axis or extruded. The
 // distance to it is the 2D distance in the plane of the profile that passes through the point.

@@ -152,6 +152,13 @@ static inline const Frame *collider_frame(const Collider *collider, const Primit
 // How close to a surface the ball may start and be touching it.
 real collider_start_margin(const Collider *collider, real size, Vec3 position);
 
+// The largest margin that a finite surface gets, relative to the size of the scene: a ball that touches it
+// has no coordinate over twice that size.
+#define MARGIN_MAX (2 * START_TOUCH)
+
+// The same, relative to the length of a 2D primitive.
+#define MARGIN_SHARE_MAX 0x1p-4
+
 // The part of a margin that applies to this primitive. A coordinate far outside the scene, such as z in 2D,
 // swells the margin, yet makes only the gap to a plane less certain. The tiny pieces at a cusp get less, or a
 // ball that starts on the tip would stand on the ends of those below it.

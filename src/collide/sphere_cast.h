@@ -7,6 +7,9 @@
 #include "collide/primitive.h"
 #include "math/trajectory.h"
 
+// A hit or a rebound at a smaller angle, in radians, is grazing. It is far above any angle tolerance.
+#define GRAZING_ANGLE 0x1p-19
+
 // A ball on a line or a parabola, as it passes a point or a line: when does it come to a given distance?
 typedef struct {
     Vec3 offset, velocity, acceleration; // from the point, or at right angles to the line

@@ -5,6 +5,11 @@
 #include "collide/sphere_cast.h"
 #include "scene/period.h"
 
+// A sphere cast is clear if nothing else is this near, relative to the coordinates. The cast of a point must
+// be clear of all that its proxy might touch.
+#define CAST_MARGIN (RESOLUTION / 2)
+#define POINT_CAST_MARGIN (64 * RESOLUTION)
+
 // Round more primitives than this the enclosure is seldom hit, and the BVH rules it out for less.
 enum { ENCLOSED_MAX = 64 };
 

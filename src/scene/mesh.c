@@ -1,8 +1,6 @@
 // A face is cut into triangles by ear clipping (Meisters 1975), on its shadow along one of the axes.
 #include "scene/mesh.h"
 
-#include "scene/tolerance.h"
-
 // Corners looked at, beyond a few for each ear, before giving up: about a second's work.
 #define EFFORT_MAX 3e8
 

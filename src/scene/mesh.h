@@ -12,6 +12,9 @@ typedef struct {
     uint32_t corner[3];
 } Triangle;
 
+// How far a polygon's corner may be off its plane, relative to its size: six typed digits pass.
+#define FLATNESS 1e-5
+
 // The vector area, doubled: along the normal, and as long as twice the area.
 Vec3 polygon_area(const Vec3 *corners, size_t count);
 

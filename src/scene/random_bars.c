@@ -1,7 +1,6 @@
 #include "scene/random_bars.h"
 
 #include "base/random.h"
-#include "scene/tolerance.h"
 
 enum { TRIES_MAX = 10000 };
 

@@ -6,6 +6,12 @@
 #include "scene/mesh.h"
 #include "scene/movement.h"
 
+// A ball this close to a surface at the start touches it, so that rows of 12 digits read back.
+#define START_TOUCH 1e-10
+
+// The cosine of the steepest slope that is still floor, since one box or mesh may be both floor and walls.
+#define FLOOR_COSINE_MIN 0.7
+
 typedef enum {
     SURFACE_PLANE,       // points: the normal. numbers: D. at.
     SURFACE_BAR,         // points: the centre. numbers: angle, length.
