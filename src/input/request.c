@@ -1,7 +1,7 @@
 #include "input/request.h"
 
 #include "base/words.h"
-#include "run/balls/random_balls.h"
+#include "run/run.h"
 #include "scene/random_bars.h"
 
 #define USUAL_TIME 10

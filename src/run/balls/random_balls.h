@@ -1,2 +1,0 @@
-// Moved.
-#include "run/run.h"
