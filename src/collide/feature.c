@@ -128,7 +128,7 @@ VoronoiRegion feature_region_at(const Feature *feature, Vec3 point) {
         const RegionDepth near = profile_region_depth(&feature->profile, point);
         const Vec3 inward = vec3_unit_or_zero(near.inward);
         if (!vec3_is_zero(inward))
-            region.planes[region.count++] = (VoronoiPlane){vec3_madd(point, inward, -near.depth), inward};
+            region.planes[region.count++] = (Plane){vec3_madd(point, inward, -near.depth), inward};
     }
     return region;
 }
@@ -137,7 +137,7 @@ bool feature_region_contains(const Feature *feature, Vec3 point, real margin) {
     if (feature_is_curve(feature))
         return profile_region_depth(&feature->profile, point).depth >= -margin;
     for (int i = 0; i < feature->voronoi_count; i++)
-        if (voronoi_depth(&feature->voronoi[i], point) < -margin)
+        if (plane_height(&feature->voronoi[i], point) < -margin)
             return false;
     return true;
 }
@@ -161,8 +161,8 @@ void feature_place(Feature *feature, const Pose *pose) {
         feature->profile.across = pose_direction(pose, feature->profile.across);
         feature->profile.up = pose_direction(pose, feature->profile.up);
     }
-    for (VoronoiPlane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count; plane++)
-        *plane = (VoronoiPlane){pose_point(pose, plane->origin), pose_direction(pose, plane->normal)};
+    for (Plane *plane = feature->voronoi; plane < feature->voronoi + feature->voronoi_count; plane++)
+        *plane = (Plane){pose_point(pose, plane->origin), pose_direction(pose, plane->normal)};
 }
 
 void feature_rebase(Feature *feature, Vec3 point) {

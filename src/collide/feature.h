@@ -43,16 +43,16 @@ typedef enum { FEATURE_PLANE, FEATURE_CYLINDER, FEATURE_SPHERE, FEATURE_PROFILE 
 // A face is bordered by edges and an edge by vertices.
 typedef enum { RANK_VERTEX, RANK_EDGE, RANK_FACE } FeatureRank;
 
-// One boundary of a Voronoi region. Its normal points in.
 typedef struct {
     Vec3 origin, normal;
-} VoronoiPlane;
+} Plane;
 
-// How far the point is inside the plane; negative outside.
-static inline real voronoi_depth(const VoronoiPlane *plane, Vec3 point) {
+// How far the point is in front of the plane; negative behind.
+static inline real plane_height(const Plane *plane, Vec3 point) {
     return vec3_dot(plane->normal, vec3_sub(point, plane->origin));
 }
 
+// The planes that bound a Voronoi region face in.
 enum { VORONOI_PLANES_MAX = 3 };
 
 typedef struct {
@@ -67,7 +67,7 @@ typedef struct {
     real terms;  // of a moving feature, what the rounding in its pose is relative to; else 0
     int voronoi_count;
     union {
-        VoronoiPlane voronoi[VORONOI_PLANES_MAX];
+        Plane voronoi[VORONOI_PLANES_MAX];
         Profile profile; // which has no such planes, and an origin of its own
     };
 } Feature;
@@ -109,7 +109,7 @@ static inline bool feature_is_bounded(const Feature *feature) {
 
 typedef struct {
     int count;
-    VoronoiPlane planes[VORONOI_PLANES_MAX];
+    Plane planes[VORONOI_PLANES_MAX];
 } VoronoiRegion;
 
 // The planes that bound its region about this point.

@@ -137,8 +137,8 @@ static bool is_out_of_reach(const Primitive *polygon, const PointSearch *search)
     if (fabs(vec3_dot(polygon->flat.normal, vec3_sub(search->point, polygon->flat.corner[0]))) >
         search->reach)
         return true;
-    const SeparatingPlane plane = separating_plane(polygon, search->point);
-    return vec3_dot(plane.normal, vec3_sub(search->point, plane.origin)) > search->reach;
+    const Plane plane = separating_plane(polygon, search->point);
+    return plane_height(&plane, search->point) > search->reach;
 }
 
 // The ball's velocity, as the surface sees it.

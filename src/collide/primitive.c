@@ -57,7 +57,7 @@ static void begin_feature(Feature *feature, FeatureShape shape, FeatureRank rank
 }
 
 static void add_voronoi_plane(Feature *feature, Vec3 origin, Vec3 normal) {
-    feature->voronoi[feature->voronoi_count++] = (VoronoiPlane){origin, normal};
+    feature->voronoi[feature->voronoi_count++] = (Plane){origin, normal};
 }
 
 static void edge_feature(Feature *feature, Vec3 from, Vec3 to) {
@@ -305,7 +305,7 @@ static inline Vec3 from_triangle(const Primitive *triangle, Vec3 point) {
 }
 
 // The plane goes through the foremost corner, so it separates whatever the rounding in its direction.
-SeparatingPlane separating_plane(const Primitive *polygon, Vec3 point) {
+Plane separating_plane(const Primitive *polygon, Vec3 point) {
     const Vec3 *corner = polygon->flat.corner;
     const bool is_triangle = polygon->kind == PRIMITIVE_TRIANGLE;
     const Vec3 normal = vec3_unit_or_zero(
@@ -314,7 +314,7 @@ SeparatingPlane separating_plane(const Primitive *polygon, Vec3 point) {
     int foremost = 0;
     for (int i = 1; i < (is_triangle ? 3 : 2); i++)
         foremost = vec3_dot(normal, vec3_sub(corner[i], corner[foremost])) > 0 ? i : foremost;
-    return (SeparatingPlane){corner[foremost], normal};
+    return (Plane){corner[foremost], normal};
 }
 
 // The decomposition of each kind of surface.

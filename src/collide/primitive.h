@@ -110,13 +110,9 @@ void primitive_place(Primitive *primitive, Pose pose);
 
 // A plane that the whole of a polygon lies on or behind: a cheap proof that it is out of reach. In a fine
 // mesh the boxes of hundreds of slivers can overlap the ball, and all but two or three are ruled out so.
-typedef struct {
-    Vec3 origin;
-    Vec3 normal; // zero if there is none, so that every point lies on it
-} SeparatingPlane;
-
-// The plane that faces this point, from about the nearest part of a triangle or a line segment.
-SeparatingPlane separating_plane(const Primitive *polygon, Vec3 point);
+// It faces this point, from about the nearest part of a triangle or a line segment. Its normal is zero if
+// there is none, so that every point lies on it.
+Plane separating_plane(const Primitive *polygon, Vec3 point);
 
 // One of the primitives that a surface is made of. False for a line segment without length or a triangle
 // without area, which are left out of the scene. The primitive is in the surface's pose, unless that surface

@@ -1,6 +1,5 @@
 #include "collide/time_of_impact.h"
 
-#include "collide/first_hit.h"
 #include "math/chebyshev.h"
 
 // The distance along a trajectory. The expanded square of a round one only finds the intervals. Values come
@@ -25,7 +24,7 @@ void distance_along(DistanceCurve *distance, const Feature *feature, const Traje
     trajectory_trim(offset);
 }
 
-real distance_at(const DistanceCurve *distance, real s) {
+real distance_value(const DistanceCurve *distance, real s) {
     if (distance->shape == FEATURE_PLANE)
         return poly_at(&distance->poly, s);
     if (distance->shape == FEATURE_PROFILE)
@@ -172,12 +171,12 @@ bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact 
     const DistanceSpan span = {
         {query->from, query->horizon}, query->radius + HOP_TOLERANCES * query->tolerance, query->tolerance};
     distance_partition(&distance, &span, &partition);
-    const real start = distance_at(&distance, query->from);
+    const real start = distance_value(&distance, query->from);
     Approach approach = {.distance = &distance, .interval.end = query->from, .from_start = query->from == 0};
     real before = start;
     for (int i = 0; i < partition.count && approach.interval.end <= query->until; i++) {
         approach.interval = (Interval){approach.interval.end, partition.end[i]};
-        const real after = distance_at(&distance, approach.interval.end);
+        const real after = distance_value(&distance, approach.interval.end);
         approach.side = after < before ? 1 : -1;
         if (can_touch_from(feature, query, approach.side, before)) {
             // A hop ends at the distance where it began, even a hop smaller than that distance's rounding.
@@ -252,7 +251,7 @@ static void restart_on_rougher_patch(HitSearch *search, const Primitive *primiti
             ? profile_path_entry(&(ProfilePath){&feature->profile, search->path}, near, patch.tolerance)
             : 0;
     for (int i = 0; overlays && i < feature->voronoi_count; i++) {
-        const VoronoiPlane *plane = &feature->voronoi[i];
+        const Plane *plane = &feature->voronoi[i];
         Poly outside;
         trajectory_above_plane(search->path, plane->origin, vec3_scale(plane->normal, -1), &outside);
         if (outside.c[0] > patch.tolerance)
@@ -309,7 +308,7 @@ static Interval clip_to_primitive(const HitSearch *search, const Primitive *prim
                                            vec3_scale(primitive->flat.normal, side), search->reach, interval);
     if (interval_is_empty(interval))
         return interval;
-    const SeparatingPlane plane = separating_plane(primitive, middle_of(line, interval));
+    const Plane plane = separating_plane(primitive, middle_of(line, interval));
     return thick_line_clip_to_side(line, plane.origin, vec3_scale(plane.normal, -1), search->reach, interval);
 }
 

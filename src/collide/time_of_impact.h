@@ -1,4 +1,4 @@
-// The time of impact (TOI) of a ball on a trajectory with one feature. For a whole scene, see first_hit.h.
+// The time of impact (TOI) of a ball on a trajectory with one feature, and the first in a whole scene.
 //
 // An impact is the start of an approach that goes on to penetrate by more than the length tolerance. So a
 // ball that rounding left just inside and that moves out has no event, and neither has a graze. Nothing is
@@ -6,7 +6,7 @@
 #ifndef COLLIDE_TIME_OF_IMPACT_H
 #define COLLIDE_TIME_OF_IMPACT_H
 
-#include "collide/feature.h"
+#include "collide/manifold.h"
 
 // The signed distance to a feature, as a function along a trajectory.
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 } DistanceCurve;
 
 void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path);
-real distance_at(const DistanceCurve *distance, real s);
+real distance_value(const DistanceCurve *distance, real s);
 
 // What is asked of a partition. Only a profile, which is costly to follow, uses more than `interval.end`.
 typedef struct {
@@ -52,5 +52,39 @@ typedef struct {
 
 // False if there is none up to query->until.
 bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact *impact);
+
+typedef enum {
+    HIT_NOTHING,
+    HIT_SURFACE,
+    HIT_PENETRATING, // a surface that was touched all along: see TimeOfImpact
+    HIT_RESTART,     // no hit, but a new segment must begin: on a rougher patch, or nearer to a far target
+} HitKind;
+
+typedef struct {
+    HitKind kind;
+    real s;               // with no hit, the trajectory's end, or as far as moving surfaces were followed
+    ContactId contact;    // set if there is a surface
+    int features;         // how many features and primitives were searched
+    MoverFault fault;     // that ends the search at s
+    const Mover *fastest; // see RelativeEnd
+    real shortest;
+    int frame_count;
+} Hit;
+
+static inline bool hit_has_surface(HitKind kind) {
+    return kind == HIT_SURFACE || kind == HIT_PENETRATING;
+}
+
+typedef struct {
+    const Trajectory *path;
+    Sum time;              // at its start
+    real size;             // of the scene
+    const Contact *active; // these are passed over, since the trajectory follows them
+    int active_count;
+    const Primitive *likely; // NULL, or is tried first, since a hop mostly ends where it began
+} HitQuery;
+
+// Continuous collision detection: the first solid surface that a trajectory runs into.
+Hit first_hit(const Collider *collider, const HitQuery *query);
 
 #endif

@@ -399,7 +399,7 @@ static void guard_region(Trajectory *path, const Contact *contact) {
         path->end = smaller(path->end, profile_path_exit(&(ProfilePath){&contact->feature.profile, path},
                                                          TOUCH_TOLERANCES * contact->tolerance));
     for (int i = 0; i < contact->feature.voronoi_count; i++) {
-        const VoronoiPlane *plane = &contact->feature.voronoi[i];
+        const Plane *plane = &contact->feature.voronoi[i];
         Poly inside;
         trajectory_above_plane(path, plane->origin, plane->normal, &inside);
         end_below(path, &inside, TOUCH_TOLERANCES * contact->tolerance);

@@ -1,4 +1,4 @@
-// Something that happens to the ball at an instant.
+// Something that happens to the ball at an instant, and what it has cost the engine to get there.
 #ifndef ENGINE_EVENT_H
 #define ENGINE_EVENT_H
 
@@ -75,5 +75,13 @@ static inline void event_touch(Event *event, const Primitive *primitive, Vec3 no
                                     incoming != NULL,
                                     incoming ? *incoming : VEC3_ZERO};
 }
+
+// Counts of the engine's costliest steps. They tell what a run has cost, and are the same on every machine.
+typedef struct {
+    uint64_t force_samples;       // of the forces in contact, each at all the nodes of a fit
+    uint64_t features;            // and primitives, that were searched for a time of impact
+    uint64_t contact_pairs;       // the square of the number of contacts, at each instant
+    uint64_t friction_iterations; // times their contacts
+} Effort;
 
 #endif

@@ -1,6 +1,6 @@
 #include "engine/proxy.h"
 
-#include "collide/first_hit.h"
+#include "collide/time_of_impact.h"
 
 // The longest offset, in the proxy's radii: in a wedge of a ninth of a degree.
 #define OFFSET_MAX 1024.0

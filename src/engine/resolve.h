@@ -2,7 +2,6 @@
 #ifndef ENGINE_RESOLVE_H
 #define ENGINE_RESOLVE_H
 
-#include "engine/event.h"
 #include "engine/predict.h"
 #include "engine/zeno.h"
 

@@ -108,8 +108,8 @@ void ball_seat(BallState *ball, ContactSolver *solver, const Contact *exact, int
 // on the boundary.
 static Vec3 within_region(const Feature *feature, Vec3 point) {
     const VoronoiRegion region = feature_region_at(feature, point);
-    for (const VoronoiPlane *plane = region.planes; plane < region.planes + region.count; plane++)
-        point = vec3_madd(point, plane->normal, -smaller(voronoi_depth(plane, point), 0));
+    for (const Plane *plane = region.planes; plane < region.planes + region.count; plane++)
+        point = vec3_madd(point, plane->normal, -smaller(plane_height(plane, point), 0));
     return point;
 }
 

@@ -7,10 +7,9 @@
 #ifndef ENGINE_STATE_H
 #define ENGINE_STATE_H
 
-#include "collide/first_hit.h"
+#include "collide/time_of_impact.h"
 #include "contact/crush.h"
-#include "engine/effort.h"
-#include "engine/proxy.h"
+#include "engine/event.h"
 
 // The engine's working memory, which one thread owns. It starts zeroed and only grows, so an event allocates
 // nothing unless it has more contacts than any before.

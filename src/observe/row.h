@@ -2,7 +2,6 @@
 #ifndef OBSERVE_ROW_H
 #define OBSERVE_ROW_H
 
-#include "engine/effort.h"
 #include "engine/event.h"
 
 // The pointers are NULL where they do not apply, and are valid only while the row is being written.

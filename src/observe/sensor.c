@@ -86,8 +86,8 @@ static bool contains_perturbed(const Feature *feature, Vec3 point, Vec3 normal, 
                            ? PERTURBATION
                            : vec3_madd(PERTURBATION, slope, -vec3_dot(normal, PERTURBATION) / closing);
     const VoronoiRegion region = feature_region_at(feature, point);
-    for (const VoronoiPlane *plane = region.planes; plane < region.planes + region.count; plane++)
-        if (voronoi_depth(plane, point) <= tolerance && vec3_dot(plane->normal, shift) <= 0)
+    for (const Plane *plane = region.planes; plane < region.planes + region.count; plane++)
+        if (plane_height(plane, point) <= tolerance && vec3_dot(plane->normal, shift) <= 0)
             return false;
     return true;
 }
@@ -128,7 +128,7 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
     DistanceSpan span = {feature_is_curve(feature) ? near : (Interval){0, search->horizon}, reach_of(search),
                          search->band};
     Partition partition = {0};
-    real before = distance_at(&distance, span.interval.begin);
+    real before = distance_value(&distance, span.interval.begin);
     real side =
         span.interval.begin == 0 ? side_before(search, primitive, feature, before) : copysign(1, before);
     const real band = search->band + ROUNDING * vec3_largest(feature->origin);
@@ -138,7 +138,7 @@ static void sense_feature(SensorSearch *search, const Primitive *primitive, cons
             i = 0;
         }
         const Interval interval = {span.interval.begin, partition.end[i]};
-        const real after = distance_at(&distance, interval.end);
+        const real after = distance_value(&distance, interval.end);
         span.interval.begin = interval.end;
         // A stop goes before a bounce at the same instant, so reaching it at the end of the trajectory is
         // enough.

@@ -1,7 +1,7 @@
 #include "collide/primitive.h"
 #include "harness/check.h"
 
-static double height_above(SeparatingPlane plane, Vec3 point) {
+static double height_above(Plane plane, Vec3 point) {
     return vec3_dot(plane.normal, vec3_sub(point, plane.origin));
 }
 
@@ -17,8 +17,7 @@ Test(separating_plane, has_every_corner_of_a_sliver_behind_it) {
     Primitive sliver;
     cr_assert(primitive_triangle(VEC3_ZERO, (Vec3){3, 1, 2}, (Vec3){1.5, 0.5, 1.000001}, &sliver));
     for (int i = 0; i < 1000; i++) {
-        const SeparatingPlane plane =
-            separating_plane(&sliver, (Vec3){4 * sin(i), 2 * cos(3 * i), 3 * sin(7 * i)});
+        const Plane plane = separating_plane(&sliver, (Vec3){4 * sin(i), 2 * cos(3 * i), 3 * sin(7 * i)});
         for (int k = 0; k < 3; k++)
             cr_assert_leq(height_above(plane, sliver.flat.corner[k]), 1e-15);
     }

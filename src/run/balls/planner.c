@@ -1,6 +1,6 @@
 // The choice of an island's next step: a ride if it is in balance, else a careful step, or a long one if it
 // is coarse. Balls that no longer press on each other are released.
-#include "collide/first_hit.h"
+#include "collide/time_of_impact.h"
 #include "run/balls/steps.h"
 
 // Of the island's speed: in careful steps, a contact that opens faster makes a hop higher than the slop.
