@@ -301,7 +301,7 @@ static bool put_direction_on_floor(Aim *aim, Problem *problem) {
 
 // On a slope, the height at which the ball touches is hard to type.
 static bool refuse_start_in_the_air(const Aim *aim, Problem *problem) {
-    const Vec3 drop = vec3_scale(vec3_unit_or_zero(aim->shot.world.gravity), DROP_SIZES * aim->size);
+    const Vec3 drop = vec3_scale(vec3_unit_or_zero(aim->shot.world.gravity), (real)DROP_SIZES * aim->size);
     Vec3 below = aim->shot.ball.position;
     if (floor_lower_onto(&aim->floor, aim->geometry, aim->shot.ball.radius, drop, &below))
         return REFUSE(problem, TOUCHES_NONE " " PLACE_FORMAT, PLACE(below));

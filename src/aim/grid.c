@@ -89,8 +89,8 @@ static bool stops_short(const Aim *aim, Ending ending) {
 
 static bool is_lost(const Aim *aim, Ending ending) {
     return ending.cut_short ||
-           (aim->goal.rest &&
-            (!ending.at_rest || vec3_distance(ending.position, aim->goal.target) > FAR_SIZES * aim->size));
+           (aim->goal.rest && (!ending.at_rest || vec3_distance(ending.position, aim->goal.target) >
+                                                      (real)FAR_SIZES * aim->size));
 }
 
 // At this speed, in the middle of every sheet.
@@ -284,7 +284,7 @@ static void examine_point(const Samples *samples, int i, int j, Guesses *guesses
             ARRAY_PUSH(*guesses, ((Guess){*approach, spacing}));
     const bool has_cell = i < patch->cells[0] && (j == 0 || j < patch->cells[1]);
     uint64_t bounces = 0;
-    if (has_cell && spacing >= SPLIT * AIM_DELTA_MIN && rung <= RUNG_RUNAWAY &&
+    if (has_cell && spacing >= (real)SPLIT * AIM_DELTA_MIN && rung <= (real)RUNG_RUNAWAY &&
         corners_differ(samples, i, j, &bounces)) {
         const int split = patch->cells[1] > 0 ? SPLIT : PATCH_CELLS;
         Patch cell = divide_cell(patch, i, j, split, split);

@@ -143,7 +143,7 @@ static bool fit_with(Newton *newton, const Approach *at, real delta, MissModel *
 static bool fit(Newton *newton, const Approach *at, MissModel *model) {
     real delta = newton->delta;
     while (delta >= AIM_DELTA_MIN && !fit_with(newton, at, delta, model))
-        delta /= DELTA_DIVISOR;
+        delta /= (real)DELTA_DIVISOR;
     return delta >= AIM_DELTA_MIN;
 }
 
@@ -179,7 +179,8 @@ static bool line_search(Newton *newton, Approach *at, MissModel *model, Vec3 ste
 static bool converge(Newton *newton, Approach *at, MissModel *model) {
     bool holds = false;
     for (int i = 0; holds || fit(newton, at, model); i++) {
-        const real noise = approach_noise(at, newton->aim) / NOISE_MARGIN, before = vec3_length(aside(at));
+        const real noise = approach_noise(at, newton->aim) / (real)NOISE_MARGIN,
+                   before = vec3_length(aside(at));
         const Vec3 step = newton_step(model, at, noise);
         const real size = vec3_length(step);
         if (i == ITERATIONS_MAX || size <= RESIDUE / 4 || size > newton->reach ||
@@ -187,7 +188,7 @@ static bool converge(Newton *newton, Approach *at, MissModel *model) {
             return true;
         const real after = vec3_length(aside(at));
         if ((!approach_hits(at, newton->aim) && after > STALL_SHARE * before) ||
-            (size < AIM_DELTA_MIN && after < NOISE_MARGIN * noise))
+            (size < AIM_DELTA_MIN && after < (real)NOISE_MARGIN * noise))
             return true;
         holds = size < model->delta &&
                 fabs(model->slope) > larger((real)CHORD_MARGIN * fabs(model->quadratic) * size,
@@ -218,7 +219,7 @@ static Vec3 find_hit(Newton *newton, Approach *at, Solutions *solutions) {
     if (!is_flat(&model) && !floor_is_along(&aim->floor, at->launch.direction, AIM_DELTA))
         solution.step_tolerance =
             larger(smaller(step_to_miss_by(&model, approach_tolerance(at, aim)), fabs(other) / 4),
-                   2 * step_to_miss_by(&model, at->miss + approach_noise(at, aim) / NOISE_MARGIN)) +
+                   2 * step_to_miss_by(&model, at->miss + approach_noise(at, aim) / (real)NOISE_MARGIN)) +
             ROUNDING;
     ARRAY_PUSH(*solutions, solution);
     const real reach = aim->unknowns.speed ? smaller(newton->reach, SPEED_ROOT_MAX) : newton->reach;
@@ -228,8 +229,8 @@ static Vec3 find_hit(Newton *newton, Approach *at, Solutions *solutions) {
 
 void newton_solve(const Aim *aim, Approach at, real spacing, uint64_t work, Solutions *solutions,
                   Tally *tally) {
-    spacing = spacing > 0 ? spacing : DELTA_DIVISOR * AIM_DELTA;
-    Newton newton = {aim, REACH_CELLS * spacing, smaller(larger(spacing / 4, AIM_DELTA_MIN), AIM_DELTA),
+    spacing = spacing > 0 ? spacing : (real)DELTA_DIVISOR * AIM_DELTA;
+    Newton newton = {aim, (real)REACH_CELLS * spacing, smaller(larger(spacing / 4, AIM_DELTA_MIN), AIM_DELTA),
                      tally, tally->work + work};
     for (int roots = 1;; roots++) {
         const Vec3 step = find_hit(&newton, &at, solutions);

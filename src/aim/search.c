@@ -276,7 +276,7 @@ static Answer run_passes(const Aim *aim, size_t threads, uint64_t work) {
     }
     if (aim->goal.finds_speed)
         tally->cut_short |= !solutions_keep_slowest(solutions, aim, SLOWEST_WORK * search.percent);
-    solutions_keep_distinct(solutions, LINK_CELLS * search.spacing);
+    solutions_keep_distinct(solutions, (real)LINK_CELLS * search.spacing);
     free(search.banks.items);
     free(search.patches.items);
     free(search.found.guesses.items);

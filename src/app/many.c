@@ -59,7 +59,7 @@ static void progress_show(Progress *progress, uint64_t done, double total) {
         return;
     char bar[BAR_WIDTH + 1] = "", line[LINE_WIDTH + 1];
     for (int i = 0; i < BAR_WIDTH; i++)
-        bar[i] = i < (int)(share * BAR_WIDTH) ? '#' : '-';
+        bar[i] = i < (int)(share * (double)BAR_WIDTH) ? '#' : '-';
     if (total > 0 && done > 0)
         snprintf(line, sizeof line, "[%s] %3d%%  %" PRIu64 " shots, %.0f s left", bar, (int)(100 * share),
                  done, (now - progress->start) * (1 / share - 1));

@@ -329,12 +329,12 @@ static uint32_t little_endian(const unsigned char *bytes) {
 
 // The size in bytes of the file that a header declares.
 static double declared_size(const unsigned char *header) {
-    return HEADER_BYTES + FACET_BYTES * (double)little_endian(header + HEADER_BYTES - 4);
+    return (double)(HEADER_BYTES + FACET_BYTES * (uint64_t)little_endian(header + HEADER_BYTES - 4));
 }
 
 // Less than a facet may be to spare.
 static bool fits_header(const unsigned char *header, double size) {
-    return size >= declared_size(header) && size < declared_size(header) + FACET_BYTES;
+    return size >= declared_size(header) && size < declared_size(header) + (double)FACET_BYTES;
 }
 
 static bool add_facet(Mesh *mesh, const unsigned char *facet, Problem *problem) {

@@ -308,14 +308,14 @@ static Waypoint anchor_on(const Polyline *line, size_t anchor) {
     const size_t place = anchor * (line->count - 1), share = place % ANCHORS;
     const Waypoint *from = &line->items[place / ANCHORS];
     return share == 0 || from[1].after_gap ? *from
-                                           : waypoint_between(from[0], from[1], (real)share / ANCHORS);
+                                           : waypoint_between(from[0], from[1], (real)share / (real)ANCHORS);
 }
 
 // In the middle, or else towards the edge.
 static void try_face(Sheet *sheet, Label label, const Polyline *face) {
     Waypoint middle = {0};
     for (size_t i = 0; i < ANCHORS; i++)
-        middle.at = vec3_madd(middle.at, anchor_on(face, i).at, 1.0 / ANCHORS);
+        middle.at = vec3_madd(middle.at, anchor_on(face, i).at, 1.0 / (real)ANCHORS);
     for (size_t i = 0; i <= ANCHORS; i++) {
         label.at = waypoint_between(middle, anchor_on(face, i), i > 0 ? TOWARDS_EDGE : 0).at;
         try_place(sheet, &label, i > 0, false);

@@ -226,7 +226,7 @@ static bool turns(const Surface *surface) {
 // For a view of this box, in which so many surfaces share the keyframes.
 static Keyframes keyframes_of(const Surface *surface, Aabb box, real until, real shares) {
     Keyframes keys = {surface, hull_of(surface), surface_pose(surface, 0), .until = until,
-                      .most = (size_t)smaller(KEYFRAMES_MAX / larger(1, smaller(shares, ANIMATED_MAX)),
+                      .most = (size_t)smaller((real)KEYFRAMES_MAX / larger(1, smaller(shares, ANIMATED_MAX)),
                                               KEYFRAMES_EACH_MAX)};
     const Hull reach = hull_in_pose(surface, keys.hull, keys.start, box);
     const Vec3 pivot = vec3_add(keys.start.pivot, keys.start.shift);
@@ -329,8 +329,8 @@ typedef struct {
 
 // Sets the pen to draw into the group, within the view.
 static Pen *take_pen(Scenery *scenery, Group *group) {
-    const bool is_fine =
-        scenery->view->deep || (real)scenery->geometry->surface_count * scenery->cells > BOLD_SURFACES_MAX;
+    const bool is_fine = scenery->view->deep ||
+                         (real)scenery->geometry->surface_count * scenery->cells > (real)BOLD_SURFACES_MAX;
     scenery->pen = (Pen){group,
                          scenery->view,
                          scenery->picture->shot->ball.position,
@@ -504,7 +504,7 @@ static void draw_ghosts(Scenery *scenery, const Keyframes *keys, const Outline *
     Pen *pen = take_pen(scenery, &scenery->picture->display.layers[LAYER_GHOSTS]);
     pen->lines_only = true;
     pen->width = 1;
-    const real most = (real)pen->group->cost + GHOSTS_COST_MAX / (real)scenery->movers;
+    const real most = (real)pen->group->cost + (real)GHOSTS_COST_MAX / (real)scenery->movers;
     Pose poses[GHOSTS_MAX];
     const int count = choose_ghosts(keys, scenery->view, scenery->geometry->period, poses);
     for (int i = 1; count > 1 && i <= count && (real)pen->group->cost < most; i++) {

@@ -245,7 +245,7 @@ static void wrap_lines(Tracks tracks, Vec3 period) {
     ARRAY_EACH(Track, track, tracks)
         if (track->line.count > 0)
             wrap_line(track, centre, period,
-                      WRAPPING_POINTS_MAX / (needed <= WRAPPING_POINTS_MAX ? 1 : tracks.count));
+                      WRAPPING_POINTS_MAX / (needed <= (real)WRAPPING_POINTS_MAX ? 1 : tracks.count));
 }
 
 // A run whose end is out of reach is made again, with fine lines, up to the time at which they were full.

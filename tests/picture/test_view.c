@@ -139,7 +139,7 @@ Test(view, each_name_has_one_label_unless_they_are_many) {
     NEAR_VECTOR(picture.display.labels.items[0].at, 2, 0, 0, 0.25);
     char scene[1024] = "";
     for (int i = 1; i <= LABELS_MAX + 1; i++) {
-        snprintf(strchr(scene, '\0'), 40, "circle %d,0 0.1 name=p%d\n", i, i);
+        snprintf(strchr(scene, '\0'), 48, "circle %d,0 0.1 name=p%d\n", i, i);
         draw(scene);
         cr_assert_eq(picture.display.labels.count, i <= LABELS_MAX ? (size_t)i : 0);
     }
