@@ -396,7 +396,7 @@ typedef struct {
 // The index that a key has. A new key gets this one.
 static size_t index_of(Sieve *sieve, uint64_t key, size_t index) {
     Slot *slots = sieve->table.items;
-    size_t place = key % sieve->table.capacity;
+    size_t place = (size_t)(key % sieve->table.capacity);
     while (slots[place].key != key && slots[place].key != 0)
         place = (place + 1) % sieve->table.capacity;
     if (slots[place].key == 0) {
