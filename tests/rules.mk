@@ -110,8 +110,8 @@ $(BUILD)/soak: $(BUILD)/tests/soak/soak.o $(SUPPORT) $(LIBRARY)
 
 soak: soak-rooms soak-boxes soak-shells soak-curves soak-decimals soak-quad
 
-# For CI. Each run is KIND:COUNT:FIRST_SEED. The boxes and shakers with low seeds are hard ones, which would take minutes
-# among the tests under the sanitizers. The limit on processor time only ends a hang.
+# For CI. Each run is KIND:COUNT:FIRST_SEED. The single boxes and the shakers are hard cases; as tests, they would take
+# minutes under the sanitizers. The limit on processor time only ends a hang.
 SHORT_SOAK := ideal:2000:1000 real:500:1000 damped:500:1000 moving:200:1000 \
     curved-ideal:100:1000 curved-real:50:1000 curved-damped:50:1000 curved-moving:30:1000 \
     boxes:20:1000 boxes:1:14 boxes:1:102 boxes:1:510 boxes:1:1546 shakers:23:1

@@ -31,8 +31,9 @@ typedef struct {
     const Shot *shot;
     Collider collider;
     Inertia inertia;
-    real zeno_factor; // a factor on how far chatter and a funnel's turns are followed: 1, or more in a
-                      // perturbed run
+    // Chatter and the turns in a funnel are followed this many times as far as usual: 1, or more in a
+    // perturbed run.
+    real zeno_factor;
 } Model;
 
 // What the tolerances are relative to. It belongs to the ball's state, and the size and the speed only grow.

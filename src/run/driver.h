@@ -14,7 +14,7 @@ typedef struct {
     // A perturbed run goes only as far as another run has, so it need not ask whether there is an end in
     // sight.
     bool is_perturbed;
-    // The approximations are made otherwise, which shows what they do: a point is moved as a ball of twice
+    // The run uses other approximations, so that their error shows: a point is moved as a ball of twice
     // the usual size, the last bounces and turns go further, and an island takes other steps.
     bool varies_approximations;
 } DriverSetup;

@@ -141,21 +141,12 @@ Test(moving, one_that_fails_later_names_the_surface_and_the_time) {
                   "plate", "hours");
 }
 
-static uint64_t features_searched(const char *scene) {
-    Trial trial;
-    Effort effort;
-    cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
-    cr_assert(run_shot(&trial.geometry, &trial.request.shot,
-                       &(Sink){ROWS_LAST, .write = trial_ignore_row, .effort = &effort}, &trial.problem));
-    trial_close(&trial);
-    return effort.features;
-}
-
 // The fast path searches no feature.
 Test(moving, a_paddle_far_away_leaves_the_ball_on_the_fast_path) {
     cr_assert_lt(
-        features_searched(
-            "box 0,0 9,9\ncircle 4,4 1\nbar 20,20 0 1 turn=99*t\nradius 0.1\npos 1,1\nvel 1,1.37\nbounces 1000"),
+        effort_of(
+            "box 0,0 9,9\ncircle 4,4 1\nbar 20,20 0 1 turn=99*t\nradius 0.1\npos 1,1\nvel 1,1.37\nbounces 1000")
+            .features,
         50);
 }
 

@@ -101,3 +101,13 @@ void check_marches(Ground ground, const Row *from, const Row *to) {
     NEAR_VECTOR(to->spin, want.spin.x, want.spin.y, want.spin.z, 1e-10);
     NEAR(to->distance, want.distance, 1e-10);
 }
+
+Effort effort_of(const char *scene) {
+    Trial own;
+    Effort effort;
+    cr_assert(trial_open(&own, scene), "%s", own.problem.text);
+    cr_assert(run_shot(&own.geometry, &own.request.shot,
+                       &(Sink){ROWS_LAST, .write = trial_ignore_row, .effort = &effort}, &own.problem));
+    trial_close(&own);
+    return effort;
+}

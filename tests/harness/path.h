@@ -28,6 +28,9 @@ const Row *ball_row_of(uint32_t ball, EventKind event, long nth);
 
 size_t count_of(EventKind event);
 
+// What it costs to run a scene, which is given as the lines of a file.
+Effort effort_of(const char *scene);
+
 // All but the samples, as "start bounce end".
 const char *event_list(void);
 #define EVENTS_ARE(list) cr_assert_str_eq(event_list(), list)

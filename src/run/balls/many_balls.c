@@ -498,8 +498,7 @@ static bool open_run(Driver *driver, Problem *problem) {
 }
 
 // With no time limit, a run ends with its last row. But in air or in contact, paths change without a row, and
-// cannot be taken back. So there the same run goes ahead in silence, to see if a row is still to
-// come.
+// cannot be taken back. So a silent copy of the run looks ahead, to see if a row is still to come.
 static bool needs_lookahead(const ManyBalls *run) {
     const Calendar *calendar = &run->calendar;
     return isinf(calendar->system.shot->schedule.time) && !run->driver.setup.is_perturbed &&

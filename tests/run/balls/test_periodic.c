@@ -117,13 +117,8 @@ Test(periodic, every_flight_in_a_lattice_ends_on_the_first_disc_in_its_way) {
 
 // The effort counts the stepper's searches, of which the fast path makes none.
 Test(periodic, a_ball_in_a_lattice_takes_the_fast_path) {
-    Trial trial;
-    Effort effort;
-    cr_assert(trial_open(&trial, "periodic 1,1\ncircle 0,0 0.3\npos 0.4,0.1\nangle 37\nspeed 1\ntime 10000"));
-    cr_assert(run_shot(&trial.geometry, &trial.request.shot,
-                       &(Sink){ROWS_LAST, .write = sink_ignore_row, .effort = &effort}, &trial.problem));
-    cr_assert_lt(effort.features, 1000);
-    trial_close(&trial);
+    cr_assert_lt(
+        effort_of("periodic 1,1\ncircle 0,0 0.3\npos 0.4,0.1\nangle 37\nspeed 1\ntime 10000").features, 1000);
 }
 
 // A Galton board that has no end, with bounds that do not repeat. Its copies are few enough to be listed.
