@@ -227,7 +227,7 @@ static bool draw_path(const App *app, Picture *picture, const Aim *aim, const Ap
                 approach->bounces > 0 ? ", " : "");
     caption_add_surfaces(&caption, &app->table.names, tag.path, approach->bounces);
     if (!picture->plot)
-        return picture_add(picture, &shot, tag, &caption, problem);
+        return picture_add(picture, &app->geometry, &shot, tag, &caption, problem);
     const Row row = launch_row(app, aim, approach, &tag);
     picture_plot_row(picture, &row, tag, &caption);
     return true;

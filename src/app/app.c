@@ -14,28 +14,32 @@ static bool is_swept(const Sweeps *sweeps, Parameter parameter) {
 }
 
 // In a tie the first wins, so a swept angle comes before the angle of --aim.
-static bool refuse_column(const Sweeps *sweeps, Slice name, Problem *problem) {
+static bool refuse_column(const App *app, Slice name, Problem *problem) {
+    const Sweeps *sweeps = &app->request->sweeps;
+    const char *const *names = app->column_names.at;
     Suggestion suggestion = suggestion_for(name.start, slice_length(name));
     for (Column column = 0; column < COLUMN_ANGLE; column++)
-        suggestion_consider(&suggestion, column_names[column]);
-    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (is_swept(sweeps, parameter) && suggestion_consider(&suggestion, parameter_names[parameter]))
-            suggestion.best = column_names[COLUMN_SWEEP + parameter];
-    for (Column column = COLUMN_ANGLE; column < COLUMN_KINDS; column++)
-        suggestion_consider(&suggestion, column_names[column]);
+        suggestion_consider(&suggestion, names[column]);
+    for (const Sweep *sweep = sweeps->at; sweep < sweeps->at + sweeps->count; sweep++)
+        if (suggestion_consider(&suggestion, sweep->name))
+            suggestion.best = names[COLUMN_SWEEP + sweep->parameter];
+    for (Column column = COLUMN_ANGLE; names[column]; column++)
+        suggestion_consider(&suggestion, names[column]);
     if (suggestion.best)
         return REFUSE(problem, "unknown column '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
     return REFUSE(problem, "unknown column '%.*s'; 'bounce --help' lists them", SHOWN(name));
 }
 
 // Refuses a column that this kind of run does not have.
-static bool check_column(const Request *request, Column column, Problem *problem) {
-    const char *name = column_names[column];
+static bool check_column(const App *app, Column column, Problem *problem) {
+    const Request *request = app->request;
+    const char *name = app->column_names.at[column];
     if (column >= COLUMN_SWEEP)
         return is_swept(&request->sweeps, (Parameter)(column - COLUMN_SWEEP)) ||
                REFUSE(problem, "%s needs --sweep %s:FROM:TO:COUNT, or a --vary of that name", name,
-                      parameter_names[column - COLUMN_SWEEP]);
-    if (column >= COLUMN_ANGLE && is_swept(&request->sweeps, parameter_by_name(slice_of(name))))
+                      request->parameters.names[column - COLUMN_SWEEP]);
+    if (column >= COLUMN_ANGLE &&
+        is_swept(&request->sweeps, parameter_by_name(&own_parameters, slice_of(name))))
         return REFUSE(problem, "%s is a column of --aim; did you mean 'sweep_%s'?", name, name);
     if (request->shot.schedule.stepped &&
         (column == COLUMN_FORCE || column == COLUMN_LYAPUNOV || column == COLUMN_UNCERTAINTY))
@@ -58,16 +62,17 @@ static const char *usual_columns(const Request *request) {
 }
 
 // `list` has names divided by commas or blanks, or is NULL for the default columns.
-static bool choose_columns(const Request *request, const char *list, Columns *columns, Problem *problem) {
+static bool choose_columns(const App *app, const char *list, Columns *columns, Problem *problem) {
+    const Request *request = app->request;
     Slice rest = slice_of(list ? list : usual_columns(request));
     columns->count = 0;
     for (scan_span(&rest, ", "); !slice_is_empty(rest); scan_span(&rest, ", ")) {
         const Slice name = scan_until(&rest, ", ");
         Column column = 0;
-        while (!slice_is(name, column_names[column]))
-            if (++column == COLUMN_KINDS)
-                return refuse_column(&request->sweeps, name, problem);
-        if (!check_column(request, column, problem))
+        while (!slice_is(name, app->column_names.at[column]))
+            if (!app->column_names.at[++column])
+                return refuse_column(app, name, problem);
+        if (!check_column(app, column, problem))
             return false;
         ARRAY_PUSH(*columns, column);
     }
@@ -86,7 +91,7 @@ static bool choose_plot(App *app, Columns *columns, Problem *problem) {
             problem,
             "a plot is a picture, and %s is a table; use --format gnuplot or svg, or --columns for a table",
             request->format);
-    if (!choose_columns(request, request->plot, columns, problem))
+    if (!choose_columns(app, request->plot, columns, problem))
         return false;
     if (columns->count != 2)
         return REFUSE(problem, "it takes two columns, not %zu; write X,Y, such as t,y", columns->count);
@@ -94,9 +99,9 @@ static bool choose_plot(App *app, Columns *columns, Problem *problem) {
         if (*column == COLUMN_EVENT || *column == COLUMN_SURFACE || *column == COLUMN_PART ||
             *column == COLUMN_BALL || *column == COLUMN_PATH)
             return REFUSE(problem, "the column %s is text; only numbers can be plotted",
-                          column_names[*column]);
+                          app->column_names.at[*column]);
     const RowChoice rows = request->aims ? ROWS_LAST : request->rows; // an aimed shot has one row
-    app->plot = (Plot){{columns->items[0], columns->items[1]}, rows, request->apex};
+    app->plot = (Plot){{columns->items[0], columns->items[1]}, rows, request->apex, &app->column_names};
     return true;
 }
 
@@ -119,9 +124,9 @@ static bool app_open(App *app, Columns *columns, Problem *problem) {
         app->draw = gnuplot_write;
     if (strcasecmp(format, "svg") == 0)
         app->draw = svg_write;
-    app->table = (Table){{request->surfaces.list.items, request->shot.balls},
+    app->table = (Table){.column_names = &app->column_names,
                          .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS};
-    if (!choose_columns(request, request->columns, columns, problem))
+    if (!choose_columns(app, request->columns, columns, problem))
         return LOCATE(problem, "--columns");
     app->sink = columns_sink(columns->items, columns->count, request->rows, request->apex);
     app->sink.write = table_write_row;
@@ -131,12 +136,8 @@ static bool app_open(App *app, Columns *columns, Problem *problem) {
         return false;
     if (request->plot && !choose_plot(app, columns, problem))
         return LOCATE(problem, "--plot");
-    if (!geometry_build(&app->geometry, &request->surfaces, problem) ||
-        !run_check_other_balls(&app->geometry, &request->shot, problem))
-        return false;
-    if (columns_include(columns->items, columns->count, COLUMN_ARCLENGTH) ||
-        columns_include(columns->items, columns->count, COLUMN_SINE))
-        boundary_build(&app->boundary, &app->geometry);
+    app->needs_boundary = columns_include(columns->items, columns->count, COLUMN_ARCLENGTH) ||
+                          columns_include(columns->items, columns->count, COLUMN_SINE);
     return true;
 }
 
@@ -173,12 +174,24 @@ static bool run_one(const App *app, Problem *problem) {
     return ok && outlet_verdict(&outlet, problem);
 }
 
+// The header of --shots tells which variables change, so it is read before the scene is built.
+static bool answer_many(App *app, Problem *problem) {
+    Source source;
+    bool ok = source_open(&source, app, problem);
+    if (app->request->shots)
+        app->parameters = &source.shots.form.parameters;
+    ok = ok && app_build(app, problem) && source_check(&source, problem) &&
+         (app->draw ? app_draw_many : app_run_many)(app, &source, problem);
+    source_close(&source);
+    return ok;
+}
+
 // Everything that can be refused is checked before anything is written.
-static bool answer(const App *app, Problem *problem) {
+static bool answer(App *app, Problem *problem) {
     const Request *request = app->request;
     if (request_has_many_shots(request))
-        return app->draw ? app_draw(app, problem) : app_run_many(app, problem);
-    if (!run_check_start_with_hint(&app->geometry, &request->shot, problem))
+        return answer_many(app, problem);
+    if (!app_build(app, problem) || !run_check_start_with_hint(&app->geometry, &request->shot, problem))
         return false;
     effect_warn(request, &request->shot, 0);
     if (request->action == ACTION_PRINT_SCENE) {
@@ -190,11 +203,15 @@ static bool answer(const App *app, Problem *problem) {
 }
 
 bool app_run(const Request *request, Problem *problem) {
-    App app = {.request = request};
+    App app = {request, &request->parameters, .column_names = column_names_new(&request->parameters)};
     Columns columns = {0};
     const bool ok = app_open(&app, &columns, problem) && answer(&app, problem);
     free(columns.items);
     free(app.table.columns.items);
+    free(app.variables.items);
+    free(app.changing.items);
+    free((void *)app.read_again.items);
+    column_names_free(&app.column_names);
     boundary_free(&app.boundary);
     geometry_free(&app.geometry);
     return ok;

@@ -10,14 +10,46 @@
 // What all the shots share. It does not change once open.
 typedef struct {
     const Request *request;
+    const Parameters *parameters; // the request's, and any more that --shots has
+    Variables variables;          // likewise marked as changing
+    // Where variables change, each shot has a Variant of the scene. The geometry then has only the surfaces
+    // that stay as they are.
+    SurfaceIndices changing; // the others
+    bool renumbers;          // their number may change too; then none stays
+    ARRAY(const Statement *) read_again;
     Geometry geometry;
+    ColumnNames column_names;
     void (*draw)(const Display *display, FILE *out); // NULL for a table
     Plot plot;                                       // if the request has one
     Table table;
-    Boundary boundary; // built only if a column needs it
-    bool heading;      // is among the columns
-    Sink sink;         // of each shot, but for its context
+    bool needs_boundary; // for a column
+    Boundary boundary;
+    bool heading; // is among the columns
+    Sink sink;    // of each shot, but for its context
 } App;
+
+// The scene with other values of its variables (variant.c). It starts zeroed but for its base, and is one
+// thread's.
+typedef struct {
+    const App *base;
+    App app; // with the whole geometry
+    Request request;
+    Surfaces surfaces; // those that stay are shallow copies of the base's
+    Variation values;  // for which it is built, if it is
+    bool is_built;
+} Variant;
+
+static inline bool app_has_variants(const App *app) {
+    return app->parameters->count > PARAMETERS;
+}
+
+// Finds what changes with the variables, and builds the geometry of all else.
+bool app_build(App *app, Problem *problem);
+
+// The app for a shot with these values, and then those of the sweeps. It lasts until the next call. NULL if
+// they make the scene impossible.
+const App *variant_for(Variant *variant, const Variation *row, const Variation *swept, Problem *problem);
+void variant_close(Variant *variant);
 
 // Does all that the request asks for, unless that is the help or the version.
 bool app_run(const Request *request, Problem *problem);
@@ -36,10 +68,9 @@ Picture app_picture(const App *app, const Vec3 *target);
 // Finishes the picture and writes it.
 bool app_show(const App *app, Picture *picture, Problem *problem);
 
-// Each does one kind of request. Unless there are many shots, the start must have passed its check.
-bool app_run_many(const App *app, Problem *problem); // many.c
-bool app_draw(const App *app, Problem *problem);     // drawing.c
-bool app_aim(const App *app, Problem *problem);      // aiming.c
+// Each does one kind of request, whose start has passed its check.
+bool app_draw(const App *app, Problem *problem); // drawing.c
+bool app_aim(const App *app, Problem *problem);  // aiming.c
 
 // Writes nothing if a scene file could not hold the scene.
 bool scene_text_write(FILE *out, const Request *request, Problem *problem); // scene_text.c
@@ -55,9 +86,9 @@ typedef struct {
 void shot_range_free(ShotRange *range);
 
 // Makes one of them, from 0, and checks its start. Random values are drawn again until it can start.
-// `swept` is set even if that fails.
-bool shot_range_shot(const ShotRange *range, uint64_t index, const App *app, Variation *swept, Shot *shot,
-                     Problem *problem);
+// Returns the app to run it in, or NULL; `swept` is set either way.
+const App *shot_range_shot(const ShotRange *range, uint64_t index, Variant *variant, Variation *swept,
+                           Shot *shot, Problem *problem);
 
 // Puts that shot's place before the problem.
 void shot_range_locate(const ShotRange *range, uint64_t index, const App *app, Problem *problem);
@@ -76,7 +107,7 @@ typedef struct {
 
 // Reads the first rows too, so that a short table with a fault in it prints nothing.
 // Close it whether or not this succeeds.
-bool source_open(Source *source, const Request *request, Problem *problem);
+bool source_open(Source *source, const App *app, Problem *problem);
 void source_close(Source *source);
 
 // Takes up to `most` shots. False at the end, or if there is none yet and it may not wait.
@@ -87,5 +118,12 @@ double source_size(const Source *source);
 
 // At the end: false if it failed, or any of its shots did.
 bool source_verdict(const Source *source, Problem *problem);
+
+// What no shot could do is refused at once, and what none could feel is warned of.
+bool source_check(const Source *source, Problem *problem);
+
+// Each runs all its shots.
+bool app_run_many(const App *app, Source *source, Problem *problem);  // many.c
+bool app_draw_many(const App *app, Source *source, Problem *problem); // drawing.c
 
 #endif

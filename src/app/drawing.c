@@ -38,8 +38,7 @@ static void add_values(Caption *caption, const App *app, const Variation *swept,
     const Request *request = app->request;
     for (const Sweep *sweep = request->sweeps.at; sweep < request->sweeps.at + request->sweeps.count; sweep++)
         if (is_detail(app, sweep->parameter) == details)
-            caption_add(caption, "%s%s = %.*g", caption->width > 0 ? ", " : "",
-                        parameter_names[sweep->parameter],
+            caption_add(caption, "%s%s = %.*g", caption->width > 0 ? ", " : "", sweep->name,
                         request->precision ? request->precision : sweep_digits(sweep),
                         (double)(swept->value[sweep->parameter] + 0.0));
 }
@@ -57,47 +56,73 @@ static Caption caption_of(const App *app, const ShotRange *range, uint64_t numbe
     return caption;
 }
 
-static void draw_range(const App *app, Source *source, const ShotRange *range, Picture *picture) {
-    for (uint64_t number = range->number;
-         (number = picture_next_shot(picture, number)) < range->number + range->count; number++) {
-        Variation swept;
-        Shot shot;
-        Problem problem;
-        if (shot_range_shot(range, number - range->number, app, &swept, &shot, &problem)) {
-            const Caption caption = caption_of(app, range, number, &swept);
-            if (picture_add(picture, &shot, (ShotTag){number, .swept = &swept, .boundary = &app->boundary},
-                            &caption, &problem))
-                continue;
-        }
-        shot_range_locate(range, number - range->number, app, &problem);
-        stream_say("%s", problem.text);
-        source->failures++;
-    }
+// Where variables change, each shot has its own surfaces. Too many to keep, they are made again when the
+// picture needs them.
+typedef struct {
+    Variant first, other;    // the picture's scene is that of the first shot that can run
+    ARRAY(ShotRange) ranges; // those that the picture has shots of, without their labels
+} Scenes;
+
+static const Geometry *remake_shot(void *context, uint64_t number, Shot *shot) {
+    Scenes *scenes = context;
+    const ShotRange *range = scenes->ranges.items;
+    while (number >= range->number + range->count)
+        range++;
+    return &shot_range_shot(range, number - range->number, &scenes->other, &(Variation){0}, shot,
+                            &(Problem){0})
+                ->geometry;
 }
 
-static bool draw_many(const App *app, Picture *picture, Problem *problem) {
-    Source source;
+static bool draw_shot(Scenes *scenes, const ShotRange *range, uint64_t number, Picture *picture,
+                      Problem *problem) {
+    const bool is_first = scenes->ranges.count == 0;
+    Variation swept;
+    Shot shot;
+    const App *app = shot_range_shot(range, number - range->number,
+                                     is_first ? &scenes->first : &scenes->other, &swept, &shot, problem);
+    if (!app)
+        return false;
+    if (is_first) {
+        picture->geometry = &app->geometry;
+        picture->shot = &app->request->shot;
+    }
+    if (is_first || scenes->ranges.items[scenes->ranges.count - 1].number != range->number)
+        ARRAY_PUSH(scenes->ranges, ((ShotRange){{.values = range->row.values}, range->number, range->count}));
+    const Caption caption = caption_of(app, range, number, &swept);
+    return picture_add(picture, &app->geometry, &shot,
+                       (ShotTag){number, .swept = &swept, .boundary = &app->boundary}, &caption, problem);
+}
+
+bool app_draw_many(const App *app, Source *source, Problem *problem) {
     const Sweeps *sweeps = &app->request->sweeps;
-    picture->period = sweeps_size(sweeps) / (app->request->shots ? 1 : sweeps->at[0].count);
-    picture_expect(picture, sweeps_size(sweeps));
-    bool ok = source_open(&source, app->request, problem);
-    for (ShotRange range; ok && source_take(&source, UINT64_MAX, true, &range); shot_range_free(&range))
-        draw_range(app, &source, &range, picture);
-    ok = ok && (source.failed || app_show(app, picture, problem)) && source_verdict(&source, problem);
-    source_close(&source);
+    Scenes scenes = {.first.base = app, .other.base = app};
+    Picture picture = app_picture(app, NULL);
+    picture.remake = app_has_variants(app) ? remake_shot : NULL;
+    picture.context = &scenes;
+    picture.changing = app->changing;
+    picture.period = sweeps_size(sweeps) / (app->request->shots ? 1 : sweeps->at[0].count);
+    picture_expect(&picture, sweeps_size(sweeps));
+    for (ShotRange range; source_take(source, UINT64_MAX, true, &range); shot_range_free(&range))
+        for (uint64_t number = range.number;
+             (number = picture_next_shot(&picture, number)) < range.number + range.count; number++)
+            if (!draw_shot(&scenes, &range, number, &picture, problem)) {
+                shot_range_locate(&range, number - range.number, app, problem);
+                stream_say("%s", problem->text);
+                source->failures++;
+            }
+    const bool ok = (source->failed || app_show(app, &picture, problem)) && source_verdict(source, problem);
+    picture_free(&picture);
+    variant_close(&scenes.first);
+    variant_close(&scenes.other);
+    free(scenes.ranges.items);
     return ok;
 }
 
-static bool draw_one(const App *app, Picture *picture, Problem *problem) {
-    const bool ran = picture_add(picture, &app->request->shot,
-                                 (ShotTag){.number = 1, .boundary = &app->boundary}, &(Caption){0}, problem);
-    return app_show(app, picture, problem) && ran;
-}
-
 bool app_draw(const App *app, Problem *problem) {
-    const Request *request = app->request;
     Picture picture = app_picture(app, NULL);
-    const bool ok = (request_has_many_shots(request) ? draw_many : draw_one)(app, &picture, problem);
+    const bool ran = picture_add(&picture, &app->geometry, &app->request->shot,
+                                 (ShotTag){.number = 1, .boundary = &app->boundary}, &(Caption){0}, problem);
+    const bool ok = app_show(app, &picture, problem) && ran;
     picture_free(&picture);
     return ok;
 }

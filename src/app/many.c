@@ -107,7 +107,7 @@ struct Pool {
     // Only the main thread uses the rest.
     char *text; // of all the buffers
     ARRAY(pthread_t) threads;
-    Source source;
+    Source *source;
     Outlet outlet;
     Progress progress;
     uint64_t batch_size, shots_done;
@@ -128,20 +128,21 @@ static void note_failure(Batch *batch, const Problem *problem) {
     batch->failures++;
 }
 
-static void batch_run(Batch *batch, const App *app) {
+static void batch_run(Batch *batch, Variant *variant) {
     const double start = seconds_now();
     ARRAY_EACH(const ShotRange, range, batch->ranges)
         for (uint64_t i = 0; i < range->count && !batch->out.closed; i++) {
             Variation swept;
             Shot shot;
             Problem problem;
+            const App *own = shot_range_shot(range, i, variant, &swept, &shot, &problem),
+                      *app = own ? own : variant->base;
             RowWriter writer = {
                 &app->table,
                 &batch->out,
                 {range->number + i, range->row.label, .swept = &swept, .boundary = &app->boundary},
                 false};
-            if (shot_range_shot(range, i, app, &swept, &shot, &problem) &&
-                app_run_shot(app, &shot, &writer, &problem))
+            if (own && app_run_shot(app, &shot, &writer, &problem))
                 continue;
             table_write_row(&writer, &(Row){.event = EVENT_ERROR});
             shot_range_locate(range, i, app, &problem);
@@ -173,6 +174,7 @@ static bool wait_to_be_drained(void *context, const char *text, size_t length) {
 
 static void *work(void *context) {
     Pool *pool = context;
+    Variant variant = {.base = pool->app};
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
         if (pool->taken == pool->filled) {
@@ -181,11 +183,12 @@ static void *work(void *context) {
         }
         Batch *batch = batch_at(pool, pool->taken++);
         pthread_mutex_unlock(&pool->lock);
-        batch_run(batch, pool->app);
+        batch_run(batch, &variant);
         pthread_mutex_lock(&pool->lock);
         announce(batch, BATCH_DONE, (size_t)(batch->out.at - batch->out.start));
     }
     pthread_mutex_unlock(&pool->lock);
+    variant_close(&variant);
     return NULL;
 }
 
@@ -215,7 +218,7 @@ static bool batch_fill(Batch *batch, Source *source, uint64_t most, bool may_wai
 // Hands out batches while one is free. It waits for input only when there is nothing else to do.
 static bool feed(Pool *pool, Problem *problem) {
     while (pool->filled - pool->written < pool->batch_count &&
-           batch_fill(batch_at(pool, pool->filled), &pool->source, pool->batch_size,
+           batch_fill(batch_at(pool, pool->filled), pool->source, pool->batch_size,
                       pool->written == pool->filled)) {
         if (pool->filled < pool->batch_count / BATCHES_PER_THREAD) {
             const int error = thread_start(&pool->threads.items[pool->threads.count], work, pool);
@@ -252,7 +255,7 @@ static void finish_batch(Pool *pool, Batch *batch) {
     const real excess = larger(larger(batch->seconds / BATCH_SECONDS, 2 * filled), 0.25);
     pool->batch_size = (uint64_t)smaller(larger((real)batch->size / excess, 1), BATCH_SHOTS_MAX);
     pool->shots_done += batch->size;
-    pool->source.failures += batch->failures;
+    pool->source->failures += batch->failures;
     if (batch->messages.count > 0) {
         progress_clear(&pool->progress);
         stream_write(STDERR_FILENO, batch->messages.items, batch->messages.count);
@@ -285,11 +288,11 @@ static bool run_batches(Pool *pool, Problem *problem) {
     app_open_outlet(pool->app, &pool->outlet);
     while (feed(pool, problem)) {
         if (pool->written == pool->filled)
-            return source_verdict(&pool->source, problem);
+            return source_verdict(pool->source, problem);
         if (!write_oldest(pool))
             return outlet_verdict(&pool->outlet, problem);
         if (pool->progress.wanted)
-            progress_show(&pool->progress, pool->shots_done, source_size(&pool->source));
+            progress_show(&pool->progress, pool->shots_done, source_size(pool->source));
     }
     return false;
 }
@@ -335,18 +338,14 @@ static void pool_close(Pool *pool) {
     free(pool->threads.items);
 }
 
-bool app_run_many(const App *app, Problem *problem) {
+bool app_run_many(const App *app, Source *source, Problem *problem) {
     const double now = seconds_now();
-    Pool pool = {app,
+    Pool pool = {app, .source = source,
                  .progress = {isatty(STDERR_FILENO) && !share_a_terminal(), false, now, now + FIRST_DELAY},
                  .batch_size = 1};
-    bool ok = source_open(&pool.source, app->request, problem);
-    if (ok) {
-        pool_open(&pool, app_threads(app));
-        ok = run_batches(&pool, problem);
-        progress_clear(&pool.progress);
-        pool_close(&pool);
-    }
-    source_close(&pool.source);
+    pool_open(&pool, app_threads(app));
+    const bool ok = run_batches(&pool, problem);
+    progress_clear(&pool.progress);
+    pool_close(&pool);
     return ok;
 }

@@ -1,6 +1,7 @@
 // --print-scene: a scene file that gives the same run, bit for bit.
 #include "app/app.h"
 #include "base/words.h"
+#include "input/script.h"
 #include "output/decimal.h"
 
 #include <ctype.h>
@@ -168,6 +169,28 @@ static void write_ball(FILE *out, const Shot *shot, uint32_t index) {
     write_attributes(out, OF_BALL, &item, &usual);
 }
 
+// A scene with variables is written as it was typed, so that they can still be set. All its lines will have
+// one rank, so what a velocity of a higher rank has cancelled is left out.
+static void write_script(FILE *out, const Request *request) {
+    ARRAY_EACH(const Variable, variable, request->scope.variables)
+        fprintf(out, "set %s\n", variable->statement->text);
+    ARRAY_EACH(const Statement, statement, request->script) {
+        Slice text = slice_of(statement->text);
+        if (!statement_is_of_scene(statement) ||
+            (statement->option->flags & IS_RANKED && statement->rank < request->launch.velocity_rank))
+            continue;
+        fputs(statement->option->name, out);
+        if (statement->mesh) {
+            write_quoted(out, " ", statement->mesh->path);
+            text = mesh_attributes(text);
+        }
+        fputs(slice_is_empty(text) ? "" : " ", out);
+        for (; !slice_is_empty(text); text.start++)
+            fputc(iscntrl((unsigned char)*text.start) ? ' ' : *text.start, out);
+        fputc('\n', out);
+    }
+}
+
 static bool fits_a_line(const char *path) {
     for (const char *at = path; *at; at++)
         if (iscntrl((unsigned char)*at))
@@ -181,6 +204,10 @@ bool scene_text_write(FILE *out, const Request *request, Problem *problem) {
             return REFUSE(problem,
                           "--print-scene: the path %s holds a control character or is not UTF-8; rename it",
                           surface->mesh->path);
+    if (request->scope.variables.count > 0) {
+        write_script(out, request);
+        return true;
+    }
     write_options(out, *request);
     ARRAY_EACH(const Surface, surface, request->surfaces.list)
         write_surface(out, surface);

@@ -13,24 +13,28 @@ void shot_range_free(ShotRange *range) {
     free((char *)range->row.label);
 }
 
-bool shot_range_shot(const ShotRange *range, uint64_t index, const App *app, Variation *swept, Shot *shot,
-                     Problem *problem) {
-    const Sweeps *sweeps = &app->request->sweeps;
-    // check_settings has seen all but the values of the row.
-    const bool may_be_refused = range->row.values.given & app->request->not_stepped;
+const App *shot_range_shot(const ShotRange *range, uint64_t index, Variant *variant, Variation *swept,
+                           Shot *shot, Problem *problem) {
+    const Sweeps *sweeps = &variant->base->request->sweeps;
+    // source_check has seen all but the values of the row.
+    const bool may_be_refused = range->row.values.given & variant->base->request->not_stepped;
     for (unsigned attempt = 0; attempt <= REDRAWS_MAX; attempt++) {
         if (!sweeps_values(sweeps, range->number + index, attempt, swept, problem))
             continue;
-        if (range->row.failed)
-            return FAIL(problem, "its event is error, so it has no state to start from");
-        if (request_vary(app->request, &range->row.values, swept, shot, problem) &&
+        if (range->row.failed) {
+            problem_set(problem, STATUS_FAILED, "its event is error, so it has no state to start from");
+            return NULL;
+        }
+        const App *app = variant_for(variant, &range->row.values, swept, problem);
+        if (app && request_vary(app->request, &range->row.values, swept, shot, problem) &&
             (!may_be_refused || effect_check_stepped(shot, &(Surfaces){0}, problem)) &&
             run_check_start(&app->geometry, shot, problem))
-            return true;
-        if (problem->status != STATUS_WRONG || !sweeps->draws_place)
-            return false;
+            return app;
+        if (!app || problem->status != STATUS_WRONG || !sweeps->draws_place)
+            return NULL;
     }
-    return LOCATE(problem, "drawn again %d times in vain", REDRAWS_MAX);
+    problem_prefix(problem, "drawn again %d times in vain", REDRAWS_MAX);
+    return NULL;
 }
 
 void shot_range_locate(const ShotRange *range, uint64_t index, const App *app, Problem *problem) {
@@ -67,8 +71,9 @@ static void read_ahead(Source *source, size_t rows, bool may_wait) {
     }
 }
 
-// What no shot could do is refused at once, and what none could feel is warned of.
-static bool check_settings(const Request *request, unsigned columns, Problem *problem) {
+bool source_check(const Source *source, Problem *problem) {
+    const Request *request = source->request;
+    const ParameterSet columns = source->shots.parameters;
     Variation row = {.given = columns}, swept = {0};
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
         row.value[parameter] = 1;
@@ -83,18 +88,20 @@ static bool check_settings(const Request *request, unsigned columns, Problem *pr
     return true;
 }
 
-bool source_open(Source *source, const Request *request, Problem *problem) {
+bool source_open(Source *source, const App *app, Problem *problem) {
+    const Request *request = app->request;
+    const TableForm form = {request->parameters, request->scope.variables, app->column_names.at};
     const char *path = request->shots;
     *source = (Source){request, .ended = !path};
     if (!path)
         add_row(source, &(ShotRow){0});
     else if (!(source->file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb")))
         return CANNOT_OPEN(problem, path, errno);
-    else if (shots_open(&source->shots, source->file, text_name(path), column_names, true, problem))
+    else if (shots_open(&source->shots, source->file, text_name(path), &form, true, problem))
         read_ahead(source, FIRST_ROWS, true);
     else
         return false;
-    return source_verdict(source, problem) && check_settings(request, source->shots.parameters, problem);
+    return source_verdict(source, problem);
 }
 
 bool source_verdict(const Source *source, Problem *problem) {

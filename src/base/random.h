@@ -27,4 +27,7 @@ static inline Random random_split(Random random, uint64_t label) {
 // With a mean of 0 and a standard deviation of 1.
 double random_normal(Random *random);
 
+// Its multiples, modulo 1, are evenly spread and keep step with no period.
+#define GOLDEN_SHARE 0.6180339887498949
+
 #endif

@@ -44,7 +44,7 @@ typedef struct {
 } Bvh;
 
 // The 2D primitives are kept apart: one BVH of both kinds would have no end along z to prune by.
-enum { BVH_3D, BVH_2D, LAYER_BVHS };
+enum { BVH_3D, BVH_2D, BVH_KINDS };
 
 // The primitives are copied, and none is a plane. The caller frees the cells.
 Bvh bvh_build(const Primitive *primitives, size_t count);

@@ -20,21 +20,25 @@ static void repeat(Primitives *list, const Surfaces *surfaces) {
     *list = copies;
 }
 
-static bool layer_build(Layer *layer, const Surfaces *surfaces, bool sensors, Problem *problem) {
+static bool layer_build(Layer *layer, const Layer *shared, const Surfaces *surfaces,
+                        const SurfaceIndices *part, bool sensors, Problem *problem) {
     const Surface *list = surfaces->list.items;
-    if (!movers_build(&layer->movers, surfaces, sensors, problem))
+    if (!movers_build(&layer->movers, &shared->movers, surfaces, part, sensors, problem))
         return false;
-    Primitives finite[LAYER_BVHS] = {0};
-    for (uint32_t i = 0; i < surfaces->list.count; i++) {
-        Primitives *part = &finite[list[i].planar ? BVH_2D : BVH_3D];
-        if (list[i].sensor == sensors && !surface_has_own_frame(&list[i]))
-            primitives_add(list[i].kind == SURFACE_PLANE ? &layer->planes : part, list, i);
+    Primitives finite[BVH_KINDS] = {0};
+    ARRAY_APPEND(layer->planes, shared->planes);
+    ARRAY_EACH(const uint32_t, i, *part) {
+        Primitives *kind = &finite[list[*i].planar ? BVH_2D : BVH_3D];
+        if (list[*i].sensor == sensors && !surface_has_own_frame(&list[*i]))
+            primitives_add(list[*i].kind == SURFACE_PLANE ? &layer->planes : kind, list, *i);
     }
-    layer->size = layer->movers.size;
-    for (int i = 0; i < LAYER_BVHS; i++) {
+    layer->size = larger(layer->movers.size, shared->size);
+    for (int i = 0; i < BVH_KINDS; i++) {
         if (!vec3_is_zero(surfaces->period))
             repeat(&finite[i], surfaces);
         layer->bvhs[i] = bvh_build(finite[i].items, finite[i].count);
+        layer->bvhs[BVH_KINDS + i] = shared->bvhs[i];
+        layer->primitive_counts[i] = finite[i].count + shared->primitive_counts[i];
         layer->size = larger(layer->size, finite[i].count > 0 ? aabb_largest(layer->bvhs[i].box) : 0);
         free(finite[i].items);
     }
@@ -44,7 +48,7 @@ static bool layer_build(Layer *layer, const Surfaces *surfaces, bool sensors, Pr
 static void layer_free(Layer *layer) {
     free(layer->planes.items);
     movers_free(&layer->movers);
-    for (int i = 0; i < LAYER_BVHS; i++)
+    for (int i = 0; i < BVH_KINDS; i++)
         free(layer->bvhs[i].cells);
 }
 
@@ -52,7 +56,7 @@ bool layer_is_deep(const Layer *layer) {
     for (size_t i = 0; i < layer->planes.count; i++)
         if (layer->planes.items[i].flat.normal.z != 0)
             return true;
-    return layer->bvhs[BVH_3D].cells || layer->movers.is_deep;
+    return layer->primitive_counts[BVH_3D] > 0 || layer->movers.is_deep;
 }
 
 bool enclosure_contains(const Enclosure *enclosure, Vec3 point, real depth) {
@@ -62,23 +66,18 @@ bool enclosure_contains(const Enclosure *enclosure, Vec3 point, real depth) {
     return enclosure->side_count > 0;
 }
 
-static void find_enclosure(Enclosure *enclosure, const Surfaces *surfaces) {
-    const Surface *list = surfaces->list.items;
-    real widest = 0;
-    for (uint32_t i = 0; i < surfaces->list.count; i++) {
-        if (list[i].kind != SURFACE_BOX || list[i].sensor || list[i].revolved || list[i].breaks > 0 ||
-            surface_has_own_frame(&list[i]))
-            continue;
-        const Aabb box = aabb_between(list[i].points[0], list[i].points[1]);
-        if (aabb_extent(box) <= widest)
-            continue;
-        Enclosure found = {list[i].planar ? 4 : 6, .primitive_count = surface_primitive_count(&list[i])};
-        bool whole = true;
-        for (uint32_t index = 0; whole && index < found.primitive_count; index++)
-            whole = decompose_surface(list, i, index, &found.sides[list[i].planar ? index : index / 2]);
-        if (whole)
-            *enclosure = found, widest = aabb_extent(box);
-    }
+// Takes the surface as the enclosure, if it can be one and is wider.
+static void widen_enclosure(Enclosure *enclosure, const Surface *list, uint32_t i) {
+    if (list[i].kind != SURFACE_BOX || list[i].sensor || list[i].revolved || list[i].breaks > 0 ||
+        surface_has_own_frame(&list[i]))
+        return;
+    Enclosure found = {list[i].planar ? 4 : 6, .primitive_count = surface_primitive_count(&list[i]),
+                       aabb_extent(aabb_between(list[i].points[0], list[i].points[1]))};
+    bool fits = found.extent > enclosure->extent;
+    for (uint32_t index = 0; fits && index < found.primitive_count; index++)
+        fits = decompose_surface(list, i, index, &found.sides[list[i].planar ? index : index / 2]);
+    if (fits)
+        *enclosure = found;
 }
 
 // True if a plane turns about another axis than this periodic one. It would then differ from copy to copy.
@@ -100,10 +99,11 @@ static bool check_plane_repeats(const Surface *plane, Vec3 period, Problem *prob
     return true;
 }
 
-static bool check_period(const Surfaces *surfaces, Problem *problem) {
+static bool check_period(const Surfaces *surfaces, const SurfaceIndices *part, Problem *problem) {
     const Surface *list = surfaces->list.items;
     real stored = 0;
-    for (uint32_t i = 0; i < surfaces->list.count; i++) {
+    ARRAY_EACH(const uint32_t, place, *part) {
+        const uint32_t i = *place;
         if (list[i].kind == SURFACE_PLANE && !check_plane_repeats(&list[i], surfaces->period, problem))
             return false;
         Primitive primitive;
@@ -122,22 +122,36 @@ static bool check_period(const Surfaces *surfaces, Problem *problem) {
     return true;
 }
 
-bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem) {
-    *geometry =
-        (Geometry){surfaces->list.items, .surface_count = surfaces->list.count, .period = surfaces->period};
-    if (!geometry_repeats(geometry))
-        find_enclosure(&geometry->enclosure, surfaces);
-    else if (!check_period(surfaces, problem))
+bool geometry_extend(Geometry *geometry, const Geometry *shared, const Surfaces *surfaces,
+                     const SurfaceIndices *part, Problem *problem) {
+    const Layer none = {.bvhs = {{.box = AABB_EMPTY}, {.box = AABB_EMPTY}}, .movers.box = AABB_EMPTY};
+    *geometry = shared ? *shared : (Geometry){.period = surfaces->period};
+    geometry->surfaces = surfaces->list.items;
+    geometry->surface_count = surfaces->list.count;
+    geometry->solids = geometry->sensors = (Layer){0};
+    if (geometry_repeats(geometry) && !check_period(surfaces, part, problem))
         return LOCATE(problem, "--periodic");
-    ARRAY_EACH(const Surface, surface, surfaces->list) {
+    ARRAY_EACH(const uint32_t, i, *part) {
+        const Surface *surface = &geometry->surfaces[*i];
+        if (!geometry_repeats(geometry))
+            widen_enclosure(&geometry->enclosure, geometry->surfaces, *i);
         geometry->has_friction |= !surface->sensor && material_has_friction(&surface->material);
         geometry->has_kicks |= surface->kick > 0;
         geometry->has_breaks |= surface->breaks > 0;
         geometry->moves |= surface_moves(surface);
         geometry->moves_for_ever |= surface_moves(surface) && movement_is_endless(surface->movement);
     }
-    return layer_build(&geometry->solids, surfaces, false, problem) &&
-           layer_build(&geometry->sensors, surfaces, true, problem);
+    return layer_build(&geometry->solids, shared ? &shared->solids : &none, surfaces, part, false, problem) &&
+           layer_build(&geometry->sensors, shared ? &shared->sensors : &none, surfaces, part, true, problem);
+}
+
+bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem) {
+    SurfaceIndices all = {0};
+    for (uint32_t i = 0; i < surfaces->list.count; i++)
+        ARRAY_PUSH(all, i);
+    const bool ok = geometry_extend(geometry, NULL, surfaces, &all, problem);
+    free(all.items);
+    return ok;
 }
 
 static void note_primitive(void *is_clear, const Primitive *primitive) {
@@ -161,10 +175,13 @@ bool geometry_is_clear(const Geometry *geometry, Vec3 point, real reach) {
 }
 
 Aabb geometry_box(const Geometry *geometry) {
-    const Bvh *solids = geometry->solids.bvhs, *sensors = geometry->sensors.bvhs;
-    Aabb box = aabb_union(solids[BVH_2D].box, sensors[BVH_2D].box);
-    box = (Aabb){vec3_with(box.min, 2, INFINITY), vec3_with(box.max, 2, -INFINITY)};
-    box = aabb_union(box, aabb_union(solids[BVH_3D].box, sensors[BVH_3D].box));
+    Aabb box = AABB_EMPTY;
+    for (int i = 0; i < LAYER_BVHS; i++) {
+        const Aabb both = aabb_union(geometry->solids.bvhs[i].box, geometry->sensors.bvhs[i].box);
+        box = aabb_union(box, i % BVH_KINDS == BVH_3D ? both
+                                                      : (Aabb){vec3_with(both.min, 2, INFINITY),
+                                                               vec3_with(both.max, 2, -INFINITY)});
+    }
     for (int axis = 0; axis < 3; axis++) // copies have no end, and are drawn wherever the view is
         if (vec3_get(geometry->period, axis) > 0)
             box = (Aabb){vec3_with(box.min, axis, INFINITY), vec3_with(box.max, axis, -INFINITY)};
@@ -444,7 +461,7 @@ RelativeEnd collider_walk(const Collider *collider, const Layer *layer, const Re
         return walk.end;
     const real time_left = larger(collider->time_limit * (1 + 2 * SAME_TIME) - query->time.value, 0);
     walk.until = smaller(walk.until, time_left / query->path->unit);
-    for (const Bvh *bvh = movers->swept; bvh < movers->swept + LAYER_BVHS; bvh++) {
+    for (const Bvh *bvh = movers->swept; bvh < movers->swept + BVH_KINDS; bvh++) {
         const BvhIntervals near = bvh_intervals(bvh, query->path, query->reach);
         for (int i = 0; i < near.count && near.interval[i].begin <= walk.until; i++)
             bvh_query_trajectory(bvh, query->path, near.interval[i], query->reach, follow_diagonal, &walk);

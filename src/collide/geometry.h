@@ -6,16 +6,20 @@
 #include "collide/mover.h"
 #include "scene/shot.h"
 
+// A layer has a BVH of each kind for its own surfaces, and then borrows one for those of a shared geometry.
+enum { LAYER_BVHS = 2 * BVH_KINDS };
+
 // The solids, or the sensors.
 typedef struct {
     Primitives planes; // they have no box to go in a BVH
     Bvh bvhs[LAYER_BVHS];
-    Movers movers; // the planes and the BVHs have only what is fixed
-    real size;     // the largest coordinate of any primitive but a plane, at the start
+    size_t primitive_counts[BVH_KINDS]; // in those
+    Movers movers;                      // the planes and the BVHs have only what is fixed
+    real size;                          // the largest coordinate of any primitive but a plane, at the start
 } Layer;
 
 static inline bool layer_has_bvh(const Layer *layer) {
-    return layer->bvhs[BVH_3D].cells || layer->bvhs[BVH_2D].cells;
+    return layer->primitive_counts[BVH_3D] + layer->primitive_counts[BVH_2D] > 0;
 }
 
 static inline bool layer_has_movers(const Layer *layer) {
@@ -34,6 +38,7 @@ typedef struct {
     int side_count;         // 0 if there is none
     Primitive sides[6];     // one primitive of each, facing in
     size_t primitive_count; // how many primitives the box has in the BVH
+    real extent;
 } Enclosure;
 
 // True if there is an enclosure, and the point is at least so deep in it.
@@ -90,6 +95,11 @@ bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path
 
 // The geometry refers to the surfaces. Free it whether or not this succeeds.
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem);
+
+// The same, of a part of the surfaces and those of a geometry that many share, which is not built again. That
+// one may be NULL, and shares none itself.
+bool geometry_extend(Geometry *geometry, const Geometry *shared, const Surfaces *surfaces,
+                     const SurfaceIndices *part, Problem *problem);
 void geometry_free(Geometry *geometry);
 
 // The sphere that collides.

@@ -319,22 +319,26 @@ static Bvh swept_bvh(const Movers *movers, bool planar) {
     return bvh;
 }
 
-bool movers_build(Movers *movers, const Surfaces *surfaces, bool sensors, Problem *problem) {
+bool movers_build(Movers *movers, const Movers *shared, const Surfaces *surfaces, const SurfaceIndices *part,
+                  bool sensors, Problem *problem) {
     const Surface *list = surfaces->list.items;
-    *movers = (Movers){.box = AABB_EMPTY};
-    for (uint32_t i = 0; i < surfaces->list.count; i++)
-        if (list[i].sensor == sensors && surface_has_own_frame(&list[i]) &&
-            !add_surface(movers, surfaces, i, problem))
+    *movers = (Movers){
+        .borrowed = shared->list.count, .box = shared->box, shared->size, shared->travel, shared->is_deep};
+    ARRAY_APPEND(movers->list, shared->list);
+    ARRAY_APPEND(movers->unbounded, shared->unbounded);
+    ARRAY_EACH(const uint32_t, i, *part)
+        if (list[*i].sensor == sensors && surface_has_own_frame(&list[*i]) &&
+            !add_surface(movers, surfaces, *i, problem))
             return false;
-    for (int i = 0; i < LAYER_BVHS; i++)
+    for (int i = 0; i < BVH_KINDS; i++)
         movers->swept[i] = swept_bvh(movers, i == BVH_2D);
     return true;
 }
 
 void movers_free(Movers *movers) {
-    for (size_t i = 0; i < movers->list.count; i++)
+    for (size_t i = movers->borrowed; i < movers->list.count; i++)
         free(movers->list.items[i].bvh.cells);
-    for (int i = 0; i < LAYER_BVHS; i++)
+    for (int i = 0; i < BVH_KINDS; i++)
         free(movers->swept[i].cells);
     free(movers->list.items);
     free(movers->unbounded.items);
@@ -357,7 +361,7 @@ void movers_query_point(const Movers *movers, Vec3 point, real reach, MoverVisit
         if (aabb_contains(aabb_grown(mover->swept, reach), point))
             visit(context, mover);
     }
-    for (int i = 0; i < LAYER_BVHS; i++)
+    for (int i = 0; i < BVH_KINDS; i++)
         bvh_query_point(&movers->swept[i], point, reach, visit_owner, &(MoverQuery){movers, visit, context});
 }
 

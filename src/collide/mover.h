@@ -65,7 +65,8 @@ static inline bool mover_is_plane(const Mover *mover) {
 
 typedef struct {
     ARRAY(Mover) list;
-    Bvh swept[LAYER_BVHS];     // its primitives stand for the swept boxes, and have their `mover`
+    size_t borrowed;           // so many at its start have the BVHs of another geometry
+    Bvh swept[BVH_KINDS];      // its primitives stand for the swept boxes, and have their `mover`
     ARRAY(uint32_t) unbounded; // places in the list of those that have no such box
     Aabb box;                  // round all of them
     real size;                 // the largest coordinate, as they were given and as they start
@@ -73,8 +74,10 @@ typedef struct {
     bool is_deep;              // some are not the same all along z, or move along it
 } Movers;
 
-// Builds the moving sensors, or the moving solids. Free them whether or not this succeeds.
-bool movers_build(Movers *movers, const Surfaces *surfaces, bool sensors, Problem *problem);
+// Builds the moving sensors, or the moving solids, of a part of the surfaces, after those that are shared.
+// Free them whether or not this succeeds.
+bool movers_build(Movers *movers, const Movers *shared, const Surfaces *surfaces, const SurfaceIndices *part,
+                  bool sensors, Problem *problem);
 void movers_free(Movers *movers);
 
 // The mover of a primitive that is not fixed.

@@ -78,9 +78,8 @@ static void add_plane(FastPath *path, const Primitive *primitive, Vec3 normal) {
 
 // A ball that starts in the enclosure never gets out.
 static void add_enclosure(FastPath *path, const Enclosure *enclosure, Vec3 start) {
-    const Bvh *bvhs = path->solids->bvhs;
-    const size_t others =
-        bvhs[BVH_3D].primitive_count + bvhs[BVH_2D].primitive_count - enclosure->primitive_count;
+    const size_t *counts = path->solids->primitive_counts;
+    const size_t others = counts[BVH_3D] + counts[BVH_2D] - enclosure->primitive_count;
     if (others > ENCLOSED_MAX ||
         !enclosure_contains(enclosure, start, path->model->collider.shape.radius / 2))
         return;
@@ -310,7 +309,7 @@ static inline real cast_limit(const FastPath *path, const Bounce *from) {
     if (path->curved)
         return FAR_AWAY * size / (fastest + sqrt(FAR_AWAY * size * path->weight));
     const real across =
-        path->solids->bvhs[BVH_2D].cells ? larger(fabs(velocity.x), fabs(velocity.y)) : fastest;
+        path->solids->primitive_counts[BVH_2D] > 0 ? larger(fabs(velocity.x), fabs(velocity.y)) : fastest;
     const real far_side = start + 2 * size;
     return across > GRAZING_ANGLE * fastest ? 2 * far_side / across : 0;
 }

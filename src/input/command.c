@@ -1,6 +1,7 @@
 #include "input/command.h"
 
 #include "input/lines.h"
+#include "input/script.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -45,7 +46,14 @@ static bool strip_comment(Slice *line, Problem *problem) {
     return true;
 }
 
-static bool read_line(void *request, char *text, Problem *problem) {
+typedef struct {
+    Request *request;
+    Text text;
+    bool has_folder;
+} SceneFile;
+
+static bool read_line(void *context, char *text, Problem *problem) {
+    const SceneFile *file = context;
     Slice line = slice_of(text);
     if (!strip_comment(&line, problem))
         return false;
@@ -65,27 +73,27 @@ static bool read_line(void *request, char *text, Problem *problem) {
         scan_blanks(&line);
     if (option->form && slice_is_empty(line))
         return REFUSE(problem, "%s needs a value: %s", option->name, option->form);
-    return request_set(request, option, line, problem) || LOCATE(problem, "%s", option->name);
+    const Statement statement = {option, .file = file->text.name, file->text.line_number,
+                                 .has_folder = file->has_folder};
+    return script_add(file->request, statement, line, problem);
 }
 
 bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem) {
-    Text text;
-    text_open(&text, file, name, request->warns);
-    // A pipe or a redirection has no folder for a mesh's path to start from.
-    if (text.size >= 0 && file != stdin && strcmp(name, "/dev/stdin") != 0)
-        request->file = name;
+    SceneFile scene = {.request = request};
+    Text *text = &scene.text;
+    text_open(text, file, name, request->warns);
+    scene.has_folder = text->size >= 0 && file != stdin && strcmp(name, "/dev/stdin") != 0;
     request->launch.rank++;
-    const size_t options_before = request->options_read;
-    const bool ok = text.is_binary ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
-                                   : text_read_lines(&text, read_line, request, problem);
-    request->file = NULL;
-    if (ok && request->options_read == options_before)
-        text_warn(&text, 0, "the scene file is empty, or has only comments");
-    if (!ok && text.foreign)
+    const size_t statements_before = request->script.count;
+    const bool ok = text->is_binary ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
+                                    : text_read_lines(text, read_line, &scene, problem);
+    if (ok && request->script.count == statements_before)
+        text_warn(text, 0, "the scene file is empty, or has only comments");
+    if (!ok && text->foreign)
         problem_set(problem, STATUS_WRONG,
                     "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL",
-                    name, text.foreign);
-    text_close(&text);
+                    name, text->foreign);
+    text_close(text);
     return ok;
 }
 
@@ -194,10 +202,10 @@ static bool apply_calls(const Calls *calls, Request *request, Problem *problem) 
             return false;
     request->launch.rank++;
     ARRAY_EACH(const Call, call, *calls)
-        if (call->option->type != TYPE_FILE &&
-            !request_set(request, call->option, slice_trimmed(slice_of(call->value)), problem))
-            return LOCATE(problem, "--%s", call->option->name);
-    return request_finish(request, problem);
+        if (call->option->type != TYPE_FILE && !script_add(request, (Statement){.option = call->option},
+                                                           slice_trimmed(slice_of(call->value)), problem))
+            return false;
+    return script_read(request, problem);
 }
 
 bool command_read(int argc, char **argv, Request *request, Problem *problem) {
@@ -235,7 +243,8 @@ static const struct {
                       "  px,py,pz,incidence,impact,face,part,wx,wy,wz,speed,energy,distance,bounces,\n"
                       "  mass,radius,arclength,sine,force,lyapunov,uncertainty. Several balls add ball.\n"},
     [GROUP_SHOTS] = {"Many shots",
-                     "\n  A file may have shot for a label. The table gains shot and each sweep_NAME.\n"
+                     "\n  and any variable. A file may have shot for a label.\n"
+                     "  The table gains shot and each sweep_NAME.\n"
                      "  --aim finds directions for a --speed, or speeds for an --angle; :flat keeps to\n"
                      "  the floor, and :ball=NAME sends that ball there. It prints shot,vx,vy,vz,\n"
                      "  angle,t,bounces,path,miss, soonest first.\n"},
@@ -274,7 +283,7 @@ static void print_footnote(FILE *out, SettingGroup group) {
     } else if (group == GROUP_SHOTS) {
         int width = fprintf(out, "  Names:");
         for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-            width = print_word(out, parameter_names[parameter], width, 4);
+            width = print_word(out, own_parameters.names[parameter], width, 4);
     }
     fputs(groups[group].footnote, out);
 }

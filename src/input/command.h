@@ -12,7 +12,7 @@
 // Reads the files in order, and then the options. The request refers to the arguments.
 bool command_read(int argc, char **argv, Request *request, Problem *problem);
 
-// "-" is standard input.
+// These add to the script, which is still to be read. "-" is standard input.
 bool scene_file_load(const char *path, Request *request, Problem *problem);
 
 // The name is for messages.

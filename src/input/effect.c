@@ -77,12 +77,13 @@ bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *p
 
 // Whether the user gave or varied it. The default in a scene file does not count if --print-scene writes that
 // unasked.
-static bool was_chosen(const Request *request, const Setting *setting, unsigned varied) {
+static bool was_chosen(const Request *request, const Setting *setting, ParameterSet varied) {
     const int rank = request->ranks[setting - settings];
     const real value = *field_in(&request->shot.world.material, setting);
     const bool unasked = setting->flags & ALWAYS_PRINTED && rank < request->launch.rank &&
                          value == real_from_text(setting->usual, NULL);
-    return (rank > 0 && !unasked) || (varied && varied >> parameter_by_name(slice_of(setting->name)) & 1);
+    return (rank > 0 && !unasked) ||
+           (varied && varied >> parameter_by_name(&own_parameters, slice_of(setting->name)) & 1);
 }
 
 // Balls take the world's coefficient, unless --ball-NAME gives them another.
@@ -93,7 +94,7 @@ static bool acts_between_balls(const Request *request, const Setting *setting) {
     return shot_ball_count(&request->shot) > 1 && !(other && request->ranks[other - settings] > 0);
 }
 
-static void warn_if_overridden(const Request *request, const Setting *setting, unsigned varied) {
+static void warn_if_overridden(const Request *request, const Setting *setting, ParameterSet varied) {
     if (!was_chosen(request, setting, varied) || acts_between_balls(request, setting))
         return;
     const Usage usage = usage_of(setting, &request->shot, &request->surfaces);
@@ -126,7 +127,7 @@ static void warn_of_idle_actions(const Surfaces *surfaces) {
     }
 }
 
-void effect_warn(const Request *request, const Shot *shot, unsigned varied) {
+void effect_warn(const Request *request, const Shot *shot, ParameterSet varied) {
     const Surfaces *surfaces = &request->surfaces;
     const Air *air = &shot->world.air;
     bool has_radius = false, turns = false, spins = false;

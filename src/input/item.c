@@ -1,4 +1,5 @@
 // A surface, a ball or an aim from its text: fields, and then attributes such as name=floor, stop and at=0,2.
+#include "base/words.h"
 #include "collide/mover.h"
 #include "collide/primitive.h"
 #include "input/mesh_file.h"
@@ -32,12 +33,12 @@ static void skip_word(Slice *text, bool in_path) {
 
 // Among numbers, any word of letters but a formula is meant as an attribute. A path may hold blanks, as in
 // `mesh green rolling hills.obj`, so there most words must be followed by = to be one.
-static bool begins_attribute(Slice text, bool in_path) {
+static bool begins_attribute(Slice text, const Scope *scope, bool in_path) {
     const uint32_t first = scan_peek(text);
     if (first >= 0x80 || !isalpha((int)first))
         return false;
     if (!in_path)
-        return !formula_begins(text);
+        return !formula_begins(text, scope);
     const Setting *attribute = setting_by_name(scan_until(&text, DIVIDERS "="), 1 << SURFACE_MESH);
     if (!attribute)
         return scan_peek(text) == '=';
@@ -45,34 +46,37 @@ static bool begins_attribute(Slice text, bool in_path) {
     if (attribute->flags & ENDS_PATH || scan_peek(text) == '=')
         return true;
     scan_span(&text, DIVIDERS);
-    return attribute->type == TYPE_TALLY && (slice_is_empty(text) || begins_attribute(text, true));
+    return attribute->type == TYPE_TALLY && (slice_is_empty(text) || begins_attribute(text, scope, true));
 }
 
 // Steps past the first word and those after it up to the next attribute, and returns them.
-static Slice scan_value(Slice *text, bool in_path) {
+static Slice scan_value(Slice *text, const Scope *scope, bool in_path) {
     Slice value = {text->start, text->start};
     do {
         skip_word(text, in_path);
         value.end = text->start;
         scan_span(text, DIVIDERS);
-    } while (!slice_is_empty(*text) && !begins_attribute(*text, in_path));
+    } while (!slice_is_empty(*text) && !begins_attribute(*text, scope, in_path));
     if (slice_is_empty(*text) && !in_path)
         value.end = text->end; // a comma at the end is a number left out
     return value;
 }
 
 // After a comma in a vector of formulas, a word that is no attribute is a formula with a wrong name.
-static Slice scan_formulas(Slice *text) {
-    Slice value = scan_value(text, false);
+static Slice scan_formulas(Slice *text, const Scope *scope) {
+    Slice value = scan_value(text, scope, false);
     for (Slice rest = *text; !slice_is_empty(rest) && *value.end == ',' &&
                              !setting_by_name(scan_until(&rest, DIVIDERS "="), AS_ATTRIBUTE);
          rest = *text)
-        value.end = scan_value(text, false).end;
+        value.end = scan_value(text, scope, false).end;
     return value;
 }
 
-static bool refuse_attribute(Slice word, unsigned owner, Problem *problem) {
-    const char *meant = setting_suggest(word, owner);
+static bool refuse_attribute(Slice word, unsigned owner, const Scope *scope, Problem *problem) {
+    Suggestion variable = suggestion_for(word.start, slice_length(word));
+    ARRAY_EACH(const Variable, known, scope->variables)
+        suggestion_consider(&variable, known->name);
+    const char *meant = variable.best ? variable.best : setting_suggest(word, owner);
     if (meant)
         return REFUSE(problem, "unknown attribute '%.*s'; did you mean '%s'?", SHOWN(word), meant);
     char known[512];
@@ -81,31 +85,33 @@ static bool refuse_attribute(Slice word, unsigned owner, Problem *problem) {
         if (attribute->uses & owner)
             length += snprintf(known + length, sizeof known - (size_t)length, "%s:%s", length ? ", " : "",
                                attribute->name);
-    return REFUSE(problem,
-                  "unknown attribute '%.*s'; this %s has %s (a name with spaces goes in double quotes)",
-                  SHOWN(word), owner & OF_SURFACES ? "surface" : "option", known);
+    return REFUSE(
+        problem,
+        "unknown attribute '%.*s'; this %s has %s (a name with spaces goes in double quotes, and a variable needs --set)",
+        SHOWN(word), owner & OF_SURFACES ? "surface" : "option", known);
 }
 
 // Reads them into the item, and leaves only the fields in the text.
-static bool read_attributes(Slice *fields, unsigned owner, Item *item, Formula **formulas, Problem *problem) {
+static bool read_attributes(Slice *fields, unsigned owner, const Scope *scope, Item *item, Problem *problem) {
     Slice text = *fields;
     scan_blanks(&text);
-    *fields =
-        owner == 1 << SURFACE_CURVE ? scan_formulas(&text) : scan_value(&text, owner == 1 << SURFACE_MESH);
+    *fields = owner == 1 << SURFACE_CURVE ? scan_formulas(&text, scope)
+                                          : scan_value(&text, scope, owner == 1 << SURFACE_MESH);
     for (; !slice_is_empty(text); scan_span(&text, DIVIDERS)) {
         const Slice word = scan_until(&text, DIVIDERS "=");
         const Setting *attribute = setting_by_name(word, owner);
         if (!attribute)
-            return refuse_attribute(word, owner, problem);
+            return refuse_attribute(word, owner, scope, problem);
         Slice value = {text.start, text.start};
         scan_blanks(&text);
         if (scan_take(&text, '=')) {
             scan_blanks(&text);
-            value = attribute->type == TYPE_FORMULAS ? scan_formulas(&text) : scan_value(&text, false);
+            value = attribute->type == TYPE_FORMULAS ? scan_formulas(&text, scope)
+                                                     : scan_value(&text, scope, false);
         } else if (attribute->type != TYPE_FLAG && attribute->type != TYPE_TALLY) {
             return REFUSE(problem, "%s needs a value; write %s=...", attribute->name, attribute->name);
         }
-        if (!setting_read(attribute, value, (char *)item + attribute->item_place, formulas, problem))
+        if (!setting_read(attribute, value, *scope, (char *)item + attribute->item_place, problem))
             return LOCATE(problem, "%s", attribute->name);
     }
     return true;
@@ -115,8 +121,8 @@ static bool read_attributes(Slice *fields, unsigned owner, Item *item, Formula *
 
 bool ball_read(Request *request, Slice text, Problem *problem) {
     Item item = item_new(0);
-    if (read_attributes(&text, OF_BALL, &item, NULL, problem) &&
-        value_vector(text, &item.ball.position, problem))
+    if (read_attributes(&text, OF_BALL, &request->scope, &item, problem) &&
+        value_vector(text, &request->scope, &item.ball.position, problem))
         return balls_add(&request->balls, &item.ball, 1, item.name, problem);
     free(item.name);
     return false;
@@ -125,7 +131,7 @@ bool ball_read(Request *request, Slice text, Problem *problem) {
 bool random_balls_read(Request *request, Slice text, Problem *problem) {
     Balls *balls = &request->balls;
     Item item = item_new(0);
-    if (!read_attributes(&text, OF_RANDOM_BALLS, &item, NULL, problem))
+    if (!read_attributes(&text, OF_RANDOM_BALLS, &request->scope, &item, problem))
         return false;
     const Slice first_field = scan_outside_brackets(&text, DIVIDERS);
     scan_span(&text, DIVIDERS);
@@ -134,7 +140,8 @@ bool random_balls_read(Request *request, Slice text, Problem *problem) {
     const uint32_t first = (uint32_t)balls->list.count;
     real count;
     Aabb box;
-    if (!value_scalar(first_field, RANGE_COUNT, &count, problem) || !value_bounds(text, &box, problem) ||
+    if (!value_scalar(first_field, RANGE_COUNT, &request->scope, &count, problem) ||
+        !value_bounds(text, &request->scope, &box, problem) ||
         !balls_add(balls, &item.ball, count, NULL, problem))
         return false;
     if (isinf(box.max.z))
@@ -146,8 +153,8 @@ bool random_balls_read(Request *request, Slice text, Problem *problem) {
 bool aim_read(Request *request, Slice text, Problem *problem) {
     Item item = {0};
     Numbers numbers = {0};
-    const bool ok = read_attributes(&text, OF_AIM, &item, NULL, problem) &&
-                    numbers_parse_few(text, NULL, &VECTOR_FORM, &numbers, problem);
+    const bool ok = read_attributes(&text, OF_AIM, &request->scope, &item, problem) &&
+                    numbers_parse_few(text, &request->scope, &VECTOR_FORM, &numbers, problem);
     const Vec3 target = {numbers.first[0].value, numbers.first[1].value, numbers.first[2].value};
     request->goal =
         (Goal){target, .has_z = numbers.values.count == 3, .flat = item.flat || item.rest, .rest = item.rest};
@@ -167,8 +174,8 @@ static Slice scan_field(Slice *text) {
     return field;
 }
 
-// The fields of --curve. Its formulas join the list.
-static bool read_curve(Slice text, Surface *surface, Formula **formulas, Problem *problem) {
+// The fields of --curve.
+static bool read_curve(Slice text, const Scope *scope, Surface *surface, Problem *problem) {
     Slice pair = scan_field(&text);
     if (scan_peek(slice_trimmed((Slice){pair.end, text.start})) == ',')
         pair.end = scan_field(&text).end;
@@ -179,9 +186,10 @@ static bool read_curve(Slice text, Surface *surface, Formula **formulas, Problem
             "expected X,Y:FROM:TO, with X and Y as formulas of s that hold no blanks, such as s,s^2:-1:1");
     Coefficient point[3];
     real *range = surface->numbers;
-    if (!value_coefficient_vector(pair, &(Variables){CURVE_VARIABLES, formulas}, point, problem) ||
-        !(value_scalar(from, RANGE_ANY, &range[CURVE_FROM], problem) || LOCATE(problem, "FROM")) ||
-        !(value_scalar(to, RANGE_ANY, &range[CURVE_TO], problem) || LOCATE(problem, "TO")))
+    if (!value_coefficient_vector(pair, &(Scope){scope->variables, CURVE_VARIABLES, scope->owner}, point,
+                                  problem) ||
+        !(value_scalar(from, RANGE_ANY, scope, &range[CURVE_FROM], problem) || LOCATE(problem, "FROM")) ||
+        !(value_scalar(to, RANGE_ANY, scope, &range[CURVE_TO], problem) || LOCATE(problem, "TO")))
         return false;
     surface->curve = memory_new(1, sizeof *surface->curve);
     surface->curve->formulas[0] = point[0];
@@ -317,12 +325,13 @@ static size_t take_numbers(const Numbers *numbers, size_t scalars, Surface *surf
     return numbers->values.count - scalars - 2 * surface->point_count;
 }
 
-static bool read_fields(Slice text, const char *syntax, Surface *surface, Problem *problem) {
+static bool read_fields(Slice text, const char *syntax, const Scope *scope, Surface *surface,
+                        Problem *problem) {
     const SurfaceForm *form = &surface_forms[surface->kind];
     FieldForm fields = {(size_t)form->points, (size_t)form->numbers, form->more_points, form->planar ? 2 : 3,
                         syntax};
     Numbers numbers;
-    bool ok = numbers_parse(text, NULL, &numbers, problem);
+    bool ok = numbers_parse(text, scope, &numbers, problem);
     if (surface->kind == SURFACE_PLANE || surface->kind == SURFACE_BOX)
         fields.dimensions = 0;
     if (surface->kind == SURFACE_PLANE && numbers.values.count == 4) // A,B,C,D
@@ -333,14 +342,29 @@ static bool read_fields(Slice text, const char *syntax, Surface *surface, Proble
     return ok;
 }
 
-static bool read_mesh(const Request *request, Slice text, Surface *surface, Problem *problem) {
-    surface->mesh = memory_new(1, sizeof *surface->mesh);
+static bool load_mesh(const Request *request, Slice text, Surface *surface, Problem *problem) {
+    const Statement *statement = request->statement;
+    surface->borrows_mesh = statement->mesh;
+    surface->mesh = statement->mesh ? statement->mesh : memory_new(1, sizeof *surface->mesh);
+    if (surface->borrows_mesh)
+        return true;
     surface->mesh->primitives_before = request->surfaces.primitive_count;
     char *path = NULL;
-    bool ok = unquote(text, &path, problem) &&
-              (*path || REFUSE(problem, "the name of an OBJ or STL file is missing")) &&
-              mesh_file_load(surface->mesh, path, request->file, problem);
+    const bool ok =
+        unquote(text, &path, problem) &&
+        (*path || REFUSE(problem, "the name of an OBJ or STL file is missing")) &&
+        mesh_file_load(surface->mesh, path, statement->has_folder ? statement->file : NULL, problem);
     free(path);
+    return ok;
+}
+
+Slice mesh_attributes(Slice text) {
+    scan_value(&text, NULL, true);
+    return text;
+}
+
+static bool read_mesh(const Request *request, Slice text, Surface *surface, Problem *problem) {
+    bool ok = load_mesh(request, text, surface, problem);
     for (size_t i = 0; ok && i < surface->mesh->vertices.count; i++)
         ok = number_check_size(
             vec3_largest(vec3_madd(surface->at, surface->mesh->vertices.items[i], surface->scale)), problem);
@@ -387,16 +411,17 @@ bool surface_read(Request *request, const Setting *option, Slice text, Problem *
     const SurfaceKind kind = (SurfaceKind)option->variant;
     Item item = item_new(kind);
     Surface *surface = &item.surface;
-    bool ok = read_attributes(&text, 1U << kind, &item, &request->formulas, problem);
+    bool ok = read_attributes(&text, 1U << kind, &request->scope, &item, problem);
     surface->name = item.name;
+    surface->statement = request->statement;
     if (kind == SURFACE_RANDOM_BARS) {
         surface->numbers[BARS_LENGTH] = item.length;
         surface->numbers[BARS_SEED] = item.seed;
     }
     ok = ok &&
-         (kind == SURFACE_CURVE  ? read_curve(text, surface, &request->formulas, problem)
+         (kind == SURFACE_CURVE  ? read_curve(text, &request->scope, surface, problem)
           : kind == SURFACE_MESH ? read_mesh(request, text, surface, problem)
-                                 : read_fields(text, option->form, surface, problem)) &&
+                                 : read_fields(text, option->form, &request->scope, surface, problem)) &&
          finish_curve(surface, problem) && check_extent(surface, problem) &&
          finish_movement(&item.movement, surface, problem) &&
          surfaces_add(&request->surfaces, surface, problem);

@@ -60,7 +60,7 @@ static Vec3 gravity_of_size(Vec3 gravity, real size) {
 static int vary(const Request *request, const Variation *variation, Launch *launch, Shot *shot) {
     int components = 0;
     launch->rank++;
-    for (Parameter parameter = 0; variation->given >> parameter; parameter++) {
+    for (Parameter parameter = 0; parameter < PARAMETERS && variation->given >> parameter; parameter++) {
         if (!variation_has(variation, parameter))
             continue;
         const Setting *setting = parameter_setting(parameter);
@@ -151,10 +151,12 @@ static bool finish_aim(Request *request, Problem *problem) {
 // Reading the options.
 
 // A run takes 0 for no limit. To an aim, 0 is a limit like any other.
-static bool read_bounces(const Setting *option, Slice value, bool aims, uint64_t *bounces, Problem *problem) {
+static bool read_bounces(const Request *request, const Setting *option, Slice value, uint64_t *bounces,
+                         Problem *problem) {
+    const bool aims = request->aims;
     real count = aims ? WHOLE_MAX : 0; // no limit
     if (!setting_is_infinite(option, value) &&
-        !value_scalar(value, aims ? RANGE_WHOLE : RANGE_COUNT, &count, problem))
+        !value_scalar(value, aims ? RANGE_WHOLE : RANGE_COUNT, &request->scope, &count, problem))
         return false;
     *bounces = (uint64_t)count;
     return true;
@@ -163,11 +165,11 @@ static bool read_bounces(const Setting *option, Slice value, bool aims, uint64_t
 bool request_set(Request *request, const Setting *option, Slice value, Problem *problem) {
     void *field = (char *)request + option->place;
     request->ranks[option - settings] = request->launch.rank;
-    request->options_read++;
+    request->scope.owner = &request->formulas;
     note_rank(option, field, &request->launch);
     switch (option->type) {
     case TYPE_BOUNCES:
-        return read_bounces(option, value, request->aims, field, problem);
+        return read_bounces(request, option, value, field, problem);
     case TYPE_SURFACE:
         return surface_read(request, option, value, problem);
     case TYPE_BALL:
@@ -175,31 +177,49 @@ bool request_set(Request *request, const Setting *option, Slice value, Problem *
     case TYPE_RANDOM_BALLS:
         return random_balls_read(request, value, problem);
     case TYPE_SWEEP:
-        return sweeps_add(&request->sweeps, value, option->variant, problem);
+        return sweeps_add(request, value, option->variant, problem);
     case TYPE_AIM:
         return aim_read(request, value, problem);
     default:
-        return setting_read(option, value, field, &request->formulas, problem);
+        return setting_read(option, value, request->scope, field, problem);
     }
 }
 
-void request_init(Request *request) {
-    *request = (Request){
-        .shot = {.world = {.bounds = AABB_EVERYWHERE, .ball_restitution.value = NAN, .ball_friction = NAN},
-                 .schedule.settle = NAN},
-        .framing.window = AABB_EVERYWHERE,
-        .sweeps.points = 1};
+static void set_defaults(Request *request, unsigned uses) {
     for (const Setting *option = settings; option->name; option++)
-        if (option->usual)
+        if (option->usual && option->uses & uses)
             request_set(request, option, slice_of(option->usual), &(Problem){0});
 }
 
-void request_free(Request *request) {
+void request_clear_scene(Request *request) {
     surfaces_free(&request->surfaces);
-    free(request->aimed_ball);
     balls_free(&request->balls);
     formulas_free(request->formulas);
+    request->balls = (Balls){0};
+    request->formulas = NULL;
+    request->launch = (Launch){0};
+    request->shot =
+        (Shot){.world = {.bounds = AABB_EVERYWHERE, .ball_restitution.value = NAN, .ball_friction = NAN},
+               .schedule.settle = NAN};
+    set_defaults(request, IN_SCENE);
+}
+
+void request_init(Request *request) {
+    *request = (Request){.parameters = own_parameters, .framing.window = AABB_EVERYWHERE, .sweeps.points = 1};
+    request_clear_scene(request);
+    set_defaults(request, AS_OPTION);
+}
+
+void request_free(Request *request) {
+    request_clear_scene(request);
+    free(request->aimed_ball);
     sweeps_free(&request->sweeps);
+    ARRAY_EACH(Statement, statement, request->script)
+        free(statement->text);
+    free(request->script.items);
+    ARRAY_EACH(Variable, variable, request->scope.variables)
+        free(variable->name);
+    free(request->scope.variables.items);
 }
 
 // Whether the user gave this field of the request, under any name.
@@ -210,23 +230,33 @@ static bool is_given(const Request *request, const void *field) {
     return false;
 }
 
-// The bars keep clear of the balls that have a place, and the random balls of everything.
-static bool finish_scene(Request *request, Problem *problem) {
+// The bars keep clear of the balls that have a place.
+bool request_place_bars(Request *request, Problem *problem) {
     Shot *shot = &request->shot;
     Balls *balls = &request->balls;
+    const bool ends_otherwise = request->aims ? request->goal.rest : shot->schedule.bounces > 0;
+    if (!is_given(request, &shot->schedule.time))
+        shot->schedule.time = ends_otherwise ? INFINITY : USUAL_TIME;
+    // An aim that finds nothing in time tries once more without the limit.
+    request->surfaces.duration = request->aims ? INFINITY : shot->schedule.time;
     if (balls->list.count == 0)
         return random_bars_scatter(&request->surfaces, shot, problem);
-    const bool has_position = is_given(request, &shot->ball.position);
-    if (has_position && !balls_add_first(balls, &shot->ball, problem))
+    if (is_given(request, &shot->ball.position) && !balls_add_first(balls, &shot->ball, problem))
         return false;
     balls_complete(balls, &shot->ball);
     shot->balls = balls;
     Shot listed = *shot;
     listed.ball = balls->list.items[0];
-    if (!random_bars_scatter(&request->surfaces, &listed, problem) ||
-        !random_balls_place(balls, &request->surfaces, &shot->world, problem))
+    return random_bars_scatter(&request->surfaces, &listed, problem);
+}
+
+// The random balls keep clear of everything.
+bool request_place_balls(Request *request, const Geometry *geometry, Problem *problem) {
+    Shot *shot = &request->shot;
+    Balls *balls = &request->balls;
+    if (!random_balls_place(balls, geometry, &shot->world, problem))
         return false;
-    if (has_position)
+    if (balls->list.count == 0 || is_given(request, &shot->ball.position))
         return true;
     // The first of the added balls becomes the shot's, and --vel and --spin overrule its own.
     Ball first = balls->list.items[0];
@@ -249,25 +279,30 @@ static bool finish_many(Request *request, Problem *problem) {
                       "--shots: standard input cannot hold both the scene and the shots; put one in a file");
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
         if (parameter_setting(parameter)->flags & NOT_STEPPED)
-            request->not_stepped |= 1U << parameter;
+            request->not_stepped |= parameter_bit(parameter);
     return sweeps_finish(&request->sweeps, problem);
 }
 
-bool request_finish(Request *request, Problem *problem) {
-    Shot *shot = &request->shot;
-    const bool many = request_has_many_shots(request), counts = is_given(request, &request->sweeps.repeats);
-    if (many && !finish_many(request, problem))
+bool request_finish_command(Request *request, Problem *problem) {
+    const bool counts = is_given(request, &request->sweeps.repeats);
+    if (request_has_many_shots(request) && !finish_many(request, problem))
         return false;
     if (!request->sweeps.random && (counts || is_given(request, &request->sweeps.seed)))
         return REFUSE(problem, "%s is for random shots; add --vary, or leave it out",
                       counts ? "--count" : "--seed");
-    const bool ends_otherwise = request->aims ? request->goal.rest : shot->schedule.bounces > 0;
-    if (!is_given(request, &shot->schedule.time))
-        shot->schedule.time = ends_otherwise ? INFINITY : USUAL_TIME;
-    // An aim that finds nothing in time tries once more without the limit.
-    request->surfaces.duration = request->aims ? INFINITY : shot->schedule.time;
-    return finish_scene(request, problem) &&
+    return true;
+}
+
+bool request_finish_scene(Request *request, Problem *problem) {
+    Geometry geometry = {0};
+    const bool placed =
+        request_place_bars(request, problem) &&
+        (request->balls.random.count == 0 || geometry_build(&geometry, &request->surfaces, problem)) &&
+        request_place_balls(request, &geometry, problem);
+    geometry_free(&geometry);
+    return placed &&
            (request->aims ? finish_aim(request, problem)
-                          : many || launch_ball(&request->launch, &shot->ball, problem)) &&
-           effect_check_stepped(shot, &request->surfaces, problem);
+                          : request_has_many_shots(request) ||
+                                launch_ball(&request->launch, &request->shot.ball, problem)) &&
+           effect_check_stepped(&request->shot, &request->surfaces, problem);
 }

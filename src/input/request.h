@@ -4,6 +4,7 @@
 #define INPUT_REQUEST_H
 
 #include "base/random.h"
+#include "collide/geometry.h"
 #include "input/setting.h"
 #include "observe/row.h"
 #include "scene/shot.h"
@@ -15,6 +16,7 @@ typedef enum { SWEEP_GRID, SWEEP_UNIFORM, SWEEP_NORMAL } SweepKind;
 // The values of one parameter.
 typedef struct {
     Parameter parameter;
+    const char *name;
     SweepKind kind;
     real from, to;  // the range of the values, leaving out infinity and the tails of a normal distribution
     uint64_t count; // if they are random, at each point of the grid
@@ -25,15 +27,20 @@ typedef struct {
 
 typedef struct {
     int count;
-    Sweep at[PARAMETERS];
-    uint64_t points;         // in the grid
-    real repeats, seed;      // --count and --seed
-    unsigned varied, random; // a bit for each Parameter that is swept or drawn, and for each that is drawn
-    bool draws_place;        // one of those is the ball's position or radius
+    Sweep at[PARAMETERS_MAX];
+    uint64_t points;             // in the grid
+    real repeats, seed;          // --count and --seed
+    ParameterSet varied, random; // those that are swept or drawn, and those that are drawn
+    bool draws_place;            // one of those is the ball's position or radius
 } Sweeps;
 
-// The value of --sweep, or of --vary if it is `random`.
-bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem);
+typedef struct Request Request;
+
+// The name in the value of --sweep or --vary.
+Slice sweep_name(Slice text);
+
+// Reads that value. Its name must be among the request's parameters.
+bool sweeps_add(Request *request, Slice text, bool random, Problem *problem);
 
 // Once all options are read, and before any call below.
 bool sweeps_finish(Sweeps *sweeps, Problem *problem);
@@ -70,10 +77,26 @@ typedef struct {
     Ranked angle, speed, heading;
 } Launch;
 
-typedef struct {
+// One option with its value: a line of a scene file, or a part of the command line.
+typedef struct Statement {
+    const Setting *option;
+    char *text;
+    const char *file; // NULL for the command line
+    size_t line;
+    int rank;
+    bool has_folder; // from which a mesh's path starts; a pipe or a redirection has none
+    Mesh *mesh;      // NULL, or that of its surface, which is loaded once however often it is read
+} Statement;
+
+struct Request {
+    ARRAY(Statement) script;
+    const Statement *statement; // being read
+    Scope scope;                // its formulas join `formulas`
+    Parameters parameters;
+
     Action action;
     Shot shot;
-    Launch launch; // request_finish folds it into the shot, unless there are many
+    Launch launch; // request_finish_scene folds it into the shot, unless there are many
     Surfaces surfaces;
     Balls balls;             // empty, unless some were added
     Formula *formulas;       // that the shot and the surfaces refer to
@@ -87,18 +110,16 @@ typedef struct {
     Framing framing;
 
     Sweeps sweeps;
-    const char *shots;    // the file, or NULL
-    unsigned not_stepped; // a bit for each Parameter that --stepped may refuse
-    int jobs;             // 0 for all cores
+    const char *shots;        // the file, or NULL
+    ParameterSet not_stepped; // those that --stepped may refuse
+    int jobs;                 // 0 for all cores
     bool aims; // then the shot's bounces are the most allowed, and the goal says what its velocity is
     Goal goal;
     char *aimed_ball; // its name, or NULL
 
-    size_t options_read;
     bool has_read_input; // standard input was a scene
-    const char *file;    // being read; NULL for the options and standard input
     bool warns;          // about scene files
-} Request;
+};
 
 void request_init(Request *request);
 void request_free(Request *request);
@@ -106,8 +127,17 @@ void request_free(Request *request);
 // Reads an option's value, at the current rank.
 bool request_set(Request *request, const Setting *option, Slice value, Problem *problem);
 
-// Settles what depends on more than one option.
-bool request_finish(Request *request, Problem *problem);
+// Forgets all that a scene file can give, but for the variables.
+void request_clear_scene(Request *request);
+
+// These settle what depends on more than one option. The first is for those of the command line alone.
+bool request_finish_command(Request *request, Problem *problem);
+bool request_finish_scene(Request *request, Problem *problem);
+
+// The two steps of the scene that a shot with its own variables takes again. The geometry is of all its
+// surfaces.
+bool request_place_bars(Request *request, Problem *problem);
+bool request_place_balls(Request *request, const Geometry *geometry, Problem *problem);
 
 static inline bool request_has_many_shots(const Request *request) {
     return request->sweeps.count > 0 || request->shots;
@@ -135,13 +165,15 @@ bool ball_read(Request *request, Slice text, Problem *problem);
 bool random_balls_read(Request *request, Slice text, Problem *problem);
 bool aim_read(Request *request, Slice text, Problem *problem);
 
+// What follows the path in the value of --mesh.
+Slice mesh_attributes(Slice text);
+
 // Settings that the rest of the scene leaves without effect (effect.c).
 
 // Refuses what the game loop of --stepped does not have, such as friction, spin and air.
 bool effect_check_stepped(const Shot *shot, const Surfaces *surfaces, Problem *problem);
 
-// Warns of each such setting in one of the request's shots. `varied` has a bit for each Parameter that the
-// shots set.
-void effect_warn(const Request *request, const Shot *shot, unsigned varied);
+// Warns of each such setting in one of the request's shots. The shots set the `varied` parameters.
+void effect_warn(const Request *request, const Shot *shot, ParameterSet varied);
 
 #endif

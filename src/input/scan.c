@@ -69,6 +69,18 @@ Slice scan_outside_brackets(Slice *text, const char *stops) {
     }
 }
 
+Slice scan_name(Slice *text) {
+    const char *start = text->start;
+    for (uint32_t code; (code = scan_peek(*text)) < 0x80 && (isalnum((int)code) || code == '_');)
+        scan_next(text);
+    return (Slice){start, text->start};
+}
+
+bool scan_begins_name(Slice text) {
+    const uint32_t code = scan_peek(text);
+    return code < 0x80 && (isalpha((int)code) || code == '_');
+}
+
 bool scan_quoted(Slice *text, char **out, Problem *problem) {
     for (; !slice_is_empty(*text); *(*out)++ = *text->start++)
         if (*text->start == '"' && (++text->start == text->end || *text->start != '"'))

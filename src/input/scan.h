@@ -64,6 +64,12 @@ Slice scan_until(Slice *text, const char *stops);
 // The same, but it passes over whatever is in round brackets.
 Slice scan_outside_brackets(Slice *text, const char *stops);
 
+// Steps past the letters, digits and underscores at the start, and returns them.
+Slice scan_name(Slice *text);
+
+// True if the text begins with a letter or an underscore.
+bool scan_begins_name(Slice text);
+
 // After an opening double quote: steps past the closing one, and copies what is between them to *out, which
 // it advances. There, two quotes stand for one.
 bool scan_quoted(Slice *text, char **out, Problem *problem);

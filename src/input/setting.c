@@ -21,17 +21,27 @@ const char *setting_suggest(Slice name, unsigned uses) {
     return suggestion.best;
 }
 
-Parameter parameter_by_name(Slice name) {
-    Parameter parameter = 0;
-    while (parameter < PARAMETERS && !slice_is(name, parameter_names[parameter]))
-        parameter++;
-    return parameter;
+Parameter parameter_by_name(const Parameters *parameters, Slice name) {
+    for (Parameter parameter = 0; parameter < parameters->count; parameter++)
+        if (slice_is(name, parameters->names[parameter]))
+            return parameter;
+    return PARAMETER_NONE;
+}
+
+bool parameters_add(Parameters *parameters, const char *name, Problem *problem) {
+    if (parameters->count == PARAMETERS_MAX)
+        return REFUSE(problem, "at most %d variables may change from shot to shot", CHANGING_MAX);
+    parameters->names[parameters->count++] = name;
+    return true;
 }
 
 const Setting *parameter_setting(Parameter parameter) {
+    static const Setting variable = {"variable", .type = TYPE_NUMBER, .range = RANGE_ANY};
     static const Setting *_Atomic found[PARAMETERS]; // every thread asks for each value of each shot
+    if (parameter >= PARAMETERS)
+        return &variable;
     if (!found[parameter])
-        found[parameter] = setting_by_name(slice_of(parameter_names[parameter]), IN_SHOTS);
+        found[parameter] = setting_by_name(slice_of(own_parameters.names[parameter]), IN_SHOTS);
     return found[parameter];
 }
 
@@ -87,12 +97,12 @@ static bool read_name(Slice text, char **name, Problem *problem) {
 }
 
 // The value of --view: top, front, side or AZ,EL.
-static bool read_view(Slice text, Framing *framing, Problem *problem) {
+static bool read_view(Slice text, const Scope *scope, Framing *framing, Problem *problem) {
     for (framing->view = VIEW_TOP; framing->view < VIEW_ANGLES; framing->view++)
         if (slice_is(text, view_kind_name(framing->view)))
             return true;
     Numbers numbers;
-    if (!numbers_parse_few(text, NULL, NULL, &numbers, problem) || numbers.values.count != 2)
+    if (!numbers_parse_few(text, scope, NULL, &numbers, problem) || numbers.values.count != 2)
         return REFUSE(problem, "'%.*s' is not a view; write top, front, side, or AZ,EL in degrees",
                       SHOWN(text));
     framing->azimuth = numbers.first[0].value;
@@ -102,9 +112,9 @@ static bool read_view(Slice text, Framing *framing, Problem *problem) {
                   (double)framing->elevation);
 }
 
-static bool read_up_to(Slice value, int most, int *count, Problem *problem) {
+static bool read_up_to(Slice value, const Scope *scope, int most, int *count, Problem *problem) {
     real number;
-    if (!value_scalar(value, RANGE_ANY, &number, problem))
+    if (!value_scalar(value, RANGE_ANY, scope, &number, problem))
         return false;
     if (number < 1 || number > most || number != floor(number))
         return REFUSE(problem, "%g is out of range; it must be a whole number from 1 to %d", (double)number,
@@ -113,15 +123,15 @@ static bool read_up_to(Slice value, int most, int *count, Problem *problem) {
     return true;
 }
 
-static bool read_tally(Slice text, uint64_t *tally, Problem *problem) {
+static bool read_tally(Slice text, const Scope *scope, uint64_t *tally, Problem *problem) {
     real count = 1;
-    const bool ok = slice_is_empty(text) || value_scalar(text, RANGE_COUNT, &count, problem);
+    const bool ok = slice_is_empty(text) || value_scalar(text, RANGE_COUNT, scope, &count, problem);
     *tally = ok ? (uint64_t)count : 0;
     return ok;
 }
 
-static bool read_vector(Slice text, Range range, Vec3 *vector, Problem *problem) {
-    bool ok = value_vector(text, vector, problem);
+static bool read_vector(Slice text, const Scope *scope, Range range, Vec3 *vector, Problem *problem) {
+    bool ok = value_vector(text, scope, vector, problem);
     for (int axis = 0; ok && range != RANGE_ANY && axis < 3; axis++)
         ok = value_check(vec3_get(*vector, axis), range, problem);
     return ok;
@@ -137,9 +147,9 @@ static bool is_two_whole_numerals(Slice text) {
 }
 
 // A vector, or one number for a pull towards -y.
-static bool read_gravity(Slice text, Vec3 *gravity, Problem *problem) {
+static bool read_gravity(Slice text, const Scope *scope, Vec3 *gravity, Problem *problem) {
     Numbers numbers;
-    if (!numbers_parse_few(text, NULL, NULL, &numbers, problem))
+    if (!numbers_parse_few(text, scope, NULL, &numbers, problem))
         return false;
     const real x = numbers.first[0].value, y = numbers.first[1].value;
     if (numbers.values.count == 2 && x != 0 && y != 0 && is_two_whole_numerals(text))
@@ -148,16 +158,16 @@ static bool read_gravity(Slice text, Vec3 *gravity, Problem *problem) {
             "'%.*s' looks like a decimal comma; write it with a point, or write %g,%g,0 if you mean a vector",
             SHOWN(text), (double)x, (double)y);
     *gravity = (Vec3){0, 0 - fabs(x), 0};
-    return numbers.values.count == 1 || value_vector(text, gravity, problem);
+    return numbers.values.count == 1 || value_vector(text, scope, gravity, problem);
 }
 
 // Three numbers, or one for a spin about +z.
-static bool read_spin(Slice text, Vec3 *spin, Problem *problem) {
+static bool read_spin(Slice text, const Scope *scope, Vec3 *spin, Problem *problem) {
     Numbers numbers;
-    if (!numbers_parse_few(text, NULL, NULL, &numbers, problem))
+    if (!numbers_parse_few(text, scope, NULL, &numbers, problem))
         return false;
     if (numbers.values.count == 3)
-        return value_vector(text, spin, problem);
+        return value_vector(text, scope, spin, problem);
     *spin = (Vec3){0, 0, numbers.first[0].value};
     return numbers.values.count == 1 ||
            REFUSE(problem, "'%.*s' is not a spin; write X,Y,Z, or one number for a spin about +z%s",
@@ -176,32 +186,33 @@ bool setting_is_infinite(const Setting *setting, Slice text) {
     return setting->flags & MAY_BE_INFINITE && (slice_is(text, "inf") || slice_is(text, "infinity"));
 }
 
-bool setting_read(const Setting *setting, Slice text, void *field, Formula **formulas, Problem *problem) {
-    const Variables variables = {setting->variables, formulas};
+bool setting_read(const Setting *setting, Slice text, Scope scope, void *field, Problem *problem) {
+    scope.letters = setting->variables;
     switch (setting->type) {
     case TYPE_NUMBER:
         *(real *)field = INFINITY;
-        return setting_is_infinite(setting, text) || value_scalar(text, setting->range, field, problem);
+        return setting_is_infinite(setting, text) ||
+               value_scalar(text, setting->range, &scope, field, problem);
     case TYPE_FORMULA:
-        return value_coefficient(text, setting->range, &variables, field, problem);
+        return value_coefficient(text, setting->range, &scope, field, problem);
     case TYPE_FORMULAS:
-        return value_coefficient_vector(text, &variables, field, problem);
+        return value_coefficient_vector(text, &scope, field, problem);
     case TYPE_VECTOR:
-        return read_vector(text, setting->range, field, problem);
+        return read_vector(text, &scope, setting->range, field, problem);
     case TYPE_SPIN:
-        return read_spin(text, field, problem);
+        return read_spin(text, &scope, field, problem);
     case TYPE_GRAVITY:
-        return read_gravity(text, field, problem);
+        return read_gravity(text, &scope, field, problem);
     case TYPE_BOX:
-        return value_bounds(text, field, problem);
+        return value_bounds(text, &scope, field, problem);
     case TYPE_FLAG:
         return read_flag(text, field, problem);
     case TYPE_TALLY:
-        return read_tally(text, field, problem);
+        return read_tally(text, &scope, field, problem);
     case TYPE_UP_TO:
-        return read_up_to(text, setting->variant, field, problem);
+        return read_up_to(text, &scope, setting->variant, field, problem);
     case TYPE_VIEW:
-        return read_view(text, field, problem);
+        return read_view(text, &scope, field, problem);
     case TYPE_NAME:
         return read_name(text, field, problem);
     case TYPE_CHOICE:

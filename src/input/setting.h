@@ -31,7 +31,9 @@ typedef enum {
     TYPE_RANDOM_BALLS,
     TYPE_SWEEP, // the variant is true for random values
     TYPE_AIM,
-    TYPE_FILE, // but the command line reads this one itself, before any other
+    // These are read before any other.
+    TYPE_FILE,
+    TYPE_SET,
 } SettingType;
 
 // Where a setting may be used. The low bits are 1 << SurfaceKind, for an attribute of that kind.
@@ -60,6 +62,7 @@ enum {
     NEEDS_ROLLING = 1 << 9,  // both; and a surface that has its own needs friction itself
     ENDS_PATH = 1 << 10,     // after a mesh's path, the bare word is this attribute
     STANDS_ALONE = 1 << 11,  // the other options and the files are then not read
+    MOVES_BARS = 1 << 12,    // the places of random bars depend on it
 };
 
 // The sections of the help.
@@ -105,8 +108,7 @@ const Setting *setting_by_name(Slice name, unsigned uses);
 // Of those with one of these uses, the name that was likely meant, or NULL.
 const char *setting_suggest(Slice name, unsigned uses);
 
-// A formula that holds a variable joins the list.
-bool setting_read(const Setting *setting, Slice text, void *field, Formula **formulas, Problem *problem);
+bool setting_read(const Setting *setting, Slice text, Scope scope, void *field, Problem *problem);
 
 // Whether the text is a word for infinity, and the setting may be that.
 bool setting_is_infinite(const Setting *setting, Slice text);
@@ -115,8 +117,11 @@ bool setting_is_infinite(const Setting *setting, Slice text);
 // The caller frees it, also when this fails.
 bool unquote(Slice text, char **copy, Problem *problem);
 
-// PARAMETERS if there is none of this name.
-Parameter parameter_by_name(Slice name);
+// PARAMETER_NONE if there is none of this name.
+Parameter parameter_by_name(const Parameters *parameters, Slice name);
+
+// Keeps the pointer to the variable's name.
+bool parameters_add(Parameters *parameters, const char *name, Problem *problem);
 
 const Setting *parameter_setting(Parameter parameter);
 

@@ -23,7 +23,7 @@
 // The section of the help, the letter, the form of the value, and the help.
 #define HELP(section, ...) .group = GROUP_##section, __VA_ARGS__
 
-const char *const parameter_names[PARAMETERS] = {EACH_PARAMETER_NAME(AS_STRING)};
+const Parameters own_parameters = {PARAMETERS, {EACH_PARAMETER_NAME(AS_STRING)}};
 
 // clang-format off
 const Setting settings[] = {
@@ -40,12 +40,12 @@ const Setting settings[] = {
     {"polygon", SURFACE(POLYGON), HELP(SURFACES, 0, "P1:P2:P3[:P4...]", "3D: a flat plate, convex or not")},
     {"mesh", SURFACE(MESH), HELP(SURFACES, 0, "FILE", "3D: OBJ or STL; takes :scale=S and :at=P")},
     {"random-bars", SURFACE(RANDOM_BARS), HELP(SURFACES, 0, "N", "bars in --bounds; takes :length=L (2), :seed=S (1)")},
-    {"ball", TYPE(BALL), .uses = SCENE, HELP(BALLS, 0, "P", "one more ball, at rest")},
+    {"ball", NULL, MOVES_BARS, TYPE(BALL), .uses = SCENE, HELP(BALLS, 0, "P", "one more ball, at rest")},
     {"random-balls", TYPE(RANDOM_BALLS), .uses = SCENE,
      HELP(BALLS, 0, "N:MIN:MAX", "N more in a box; takes :speed=S (0), :seed=S (1)")},
 
-    {"pos", "0,1,0", ALWAYS_PRINTED, TYPE(VECTOR), BALL(0, position), HELP(BALL, 0, "P", "centre at t = 0")},
-    {"position", TYPE(VECTOR), BALL(0, position), .form = "P"},
+    {"pos", "0,1,0", ALWAYS_PRINTED | MOVES_BARS, TYPE(VECTOR), BALL(0, position), HELP(BALL, 0, "P", "centre at t = 0")},
+    {"position", NULL, MOVES_BARS, TYPE(VECTOR), BALL(0, position), .form = "P"},
     {"vel", "0,0,0", ALWAYS_PRINTED | IS_VELOCITY, TYPE(VECTOR), BALL(OF_BALL, velocity), HELP(BALL, 0, "V", "velocity")},
     {"velocity", NULL, IS_VELOCITY, TYPE(VECTOR), BALL(0, velocity), .form = "V"},
     {"angle", NULL, IS_RANKED, NUMBER(ANY), AT(SCENE | IN_SHOTS, launch.angle),
@@ -54,7 +54,7 @@ const Setting settings[] = {
      HELP(BALL, 0, "S", "then scale it to this length")},
     {"heading", "0", IS_RANKED, NUMBER(ANY), AT(SCENE | IN_SHOTS, launch.heading),
      HELP(BALL, 0, "A", "then turn it and the spin from +x towards +z")},
-    {"radius", "0", ALWAYS_PRINTED | PLACES_BALL, NUMBER(NOT_NEGATIVE), BALL(OF_BALLS | IN_SHOTS, radius),
+    {"radius", "0", ALWAYS_PRINTED | PLACES_BALL | MOVES_BARS, NUMBER(NOT_NEGATIVE), BALL(OF_BALLS | IN_SHOTS, radius),
      HELP(BALL, 'r', "R", "0 is a point, or a ray of light")},
     {"spin", "0", NOT_STEPPED, TYPE(SPIN), BALL(OF_BALL, spin), HELP(BALL, 0, "W", "rad/s: X,Y,Z, or one number about +z")},
     {"inertia", "0.4", MAY_BE_INFINITE, NUMBER(POSITIVE), BALL(OF_BALLS | IN_SHOTS, inertia),
@@ -88,7 +88,7 @@ const Setting settings[] = {
     {"magnus", "0", NOT_STEPPED, FORMULA(NOT_NEGATIVE, AIR_VARIABLES), WORLD(IN_SHOTS, air.magnus),
      HELP(WORLD, 0, "M", "a = M spin x u")},
     {"wind", "0,0,0", NOT_STEPPED, TYPE(VECTOR), WORLD(0, air.wind), HELP(WORLD, 0, "V", "velocity of the air")},
-    {"bounds", TYPE(BOX), WORLD(0, bounds), HELP(WORLD, 0, "MIN:MAX", "end the run when the centre leaves this box")},
+    {"bounds", NULL, MOVES_BARS, TYPE(BOX), WORLD(0, bounds), HELP(WORLD, 0, "MIN:MAX", "end the run when the centre leaves this box")},
 
     {"move", TYPE(FORMULAS), .variables = MOVEMENT_VARIABLES, OWN(OF_SURFACES, movement.shift)},
     {"turn", FORMULA(ANY, MOVEMENT_VARIABLES), OWN(OF_SURFACES, movement.turn)},
@@ -131,6 +131,7 @@ const Setting settings[] = {
     {"print-scene", VARIANT(CHOICE, ACTION_PRINT_SCENE), AT(AS_OPTION, action),
      HELP(OUTPUT, 0, NULL, "print the scene as a file, and do not run")},
 
+    {"set", TYPE(SET), .uses = SCENE, HELP(SHOTS, 0, "NAME=VALUE", "a variable, which any formula may use")},
     {"sweep", TYPE(SWEEP), .uses = AS_OPTION,
      HELP(SHOTS, 0, "NAME:FROM:TO:COUNT", "even steps, or NAME:list:V1,V2...; several: a grid")},
     {"vary", VARIANT(SWEEP, true), .uses = AS_OPTION, HELP(SHOTS, 0, "NAME:LAW:A:B", "at random: uniform:FROM:TO or normal:MEAN:SD")},

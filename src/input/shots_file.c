@@ -1,17 +1,20 @@
 #include "input/shots_file.h"
 
 #include "base/words.h"
+#include "input/script.h"
 
 #include <ctype.h>
 #include <limits.h>
 
-// A column's role is a Parameter, or one of these.
-enum { ROLE_LABEL = PARAMETERS, ROLE_EVENT, ROLE_PASSED_OVER, ROLE_NONE, ROLE_UNKNOWN };
+// A column's role is a Parameter, or one of these. A variable becomes a parameter once the header is found.
+enum { ROLE_LABEL = PARAMETERS_MAX, ROLE_VARIABLE, ROLE_EVENT, ROLE_PASSED_OVER, ROLE_NONE, ROLE_UNKNOWN };
 
-_Static_assert(ROLE_UNKNOWN < sizeof(unsigned) * CHAR_BIT, "a set of roles needs a wider type");
+_Static_assert(ROLE_UNKNOWN < sizeof(ParameterSet) * CHAR_BIT, "a set of roles needs a wider type");
 
-#define PARAMETER_ROLES ((1U << PARAMETERS) - 1)
-#define USEFUL_ROLES (PARAMETER_ROLES | 1U << ROLE_LABEL) // that a shot takes something from
+#define PARAMETER_ROLES (parameter_bit(PARAMETERS_MAX) - 1)
+
+// That a shot takes something from.
+#define USEFUL_ROLES (PARAMETER_ROLES | parameter_bit(ROLE_LABEL) | parameter_bit(ROLE_VARIABLE))
 
 // In letters. Up to the first, a name is a symbol such as vx; from the second, it is long.
 enum { SYMBOL_MAX = 2, LONG_NAME = 8 };
@@ -213,23 +216,25 @@ static unsigned role_at(const ShotsReader *shots, size_t column) {
 // Puts the place of a cell in the current row before the problem, and is false.
 static bool locate_cell(const ShotsReader *shots, size_t column, Problem *problem) {
     const unsigned role = role_at(shots, column);
-    if (role < PARAMETERS)
+    if (role < PARAMETERS_MAX)
         return LOCATE(problem, "%s:%zu: column %zu (%s)", shots->text.name, shots->row.line_number,
-                      column + 1, parameter_names[role]);
+                      column + 1, shots->form.parameters.names[role]);
     return LOCATE(problem, "%s:%zu: column %zu", shots->text.name, shots->row.line_number, column + 1);
 }
 
 static unsigned role_of(const ShotsReader *shots, Slice name) {
-    const Parameter parameter = parameter_by_name(name);
-    if (parameter < PARAMETERS)
+    const Parameter parameter = parameter_by_name(&shots->form.parameters, name);
+    if (parameter != PARAMETER_NONE)
         return parameter;
+    if (variable_find(&shots->form.variables, name))
+        return ROLE_VARIABLE;
     if (slice_is_empty(name))
         return ROLE_NONE;
     if (slice_is(name, "shot"))
         return ROLE_LABEL;
     if (slice_is(name, "event"))
         return ROLE_EVENT;
-    for (const char *const *known = shots->passed_over; *known; known++)
+    for (const char *const *known = shots->form.passed_over; *known; known++)
         if (slice_is(name, *known))
             return ROLE_PASSED_OVER;
     return ROLE_UNKNOWN;
@@ -237,13 +242,21 @@ static unsigned role_of(const ShotsReader *shots, Slice name) {
 
 // The known name that an unknown one was meant as, or NULL. `present` has a bit for each role. Beside speed,
 // "Club speed" is something else.
-static const char *near_miss(Slice name, unsigned present) {
+static const char *near_miss(const TableForm *form, Slice name, ParameterSet present) {
+    const char *const *names = form->parameters.names;
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (misspells(name, parameter_names[parameter]))
-            return parameter_names[parameter];
+        if (misspells(name, names[parameter]))
+            return names[parameter];
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        if (!(present >> parameter & 1) && qualifies(name, parameter_names[parameter]))
-            return parameter_names[parameter];
+        if (!(present >> parameter & 1) && qualifies(name, names[parameter]))
+            return names[parameter];
+    ARRAY_EACH(const Variable, variable, form->variables) {
+        const bool has_column = present & PARAMETER_ROLES &
+                                parameter_bit(parameter_by_name(&form->parameters, slice_of(variable->name)));
+        if (!has_column && strlen(variable->name) > SYMBOL_MAX &&
+            (misspells(name, variable->name) || qualifies(name, variable->name)))
+            return variable->name;
+    }
     return misspells(name, "shot") ? "shot" : NULL;
 }
 
@@ -253,7 +266,7 @@ typedef struct {
 } NameList;
 
 // The names of the columns that have one of these roles, which are a bit each.
-static NameList names_with(const ShotsReader *shots, unsigned roles) {
+static NameList names_with(const ShotsReader *shots, ParameterSet roles) {
     NameList list = {"", 0};
     size_t length = 0, unlisted = 0;
     for (size_t i = 0; i < shots->roles.count; i++) {
@@ -276,15 +289,20 @@ static NameList names_with(const ShotsReader *shots, unsigned roles) {
 static bool take_names(ShotsReader *shots, Problem *problem) {
     const CsvRow *row = &shots->row;
     const bool undivided = row->cells.count == 1 && strpbrk(row->cells.items->start, " |:");
-    unsigned present = 0, seen = 0;
+    ParameterSet present = 0, seen = 0;
     ARRAY_EACH(const Slice, cell, row->cells) {
-        const unsigned role = role_of(shots, slice_trimmed(*cell));
+        const Slice name = slice_trimmed(*cell);
+        if (role_of(shots, name) == ROLE_VARIABLE &&
+            !variable_vary(variable_find(&shots->form.variables, name), &shots->form.parameters, problem))
+            return locate_cell(shots, shots->roles.count, problem);
+        const unsigned role = role_of(shots, name);
         ARRAY_PUSH(shots->roles, role);
-        present |= 1U << role;
+        present |= parameter_bit(role);
     }
-    for (size_t i = 0; i < row->cells.count; seen |= 1U << role_at(shots, i++)) {
+    for (size_t i = 0; i < row->cells.count; seen |= parameter_bit(role_at(shots, i++))) {
         const Slice name = slice_trimmed(row->cells.items[i]);
-        const char *meant = role_at(shots, i) == ROLE_UNKNOWN && !undivided ? near_miss(name, present) : NULL;
+        const char *meant =
+            role_at(shots, i) == ROLE_UNKNOWN && !undivided ? near_miss(&shots->form, name, present) : NULL;
         if ((seen & USEFUL_ROLES) >> role_at(shots, i) & 1)
             return REFUSE(problem, "there are two columns '%.*s'; leave one out", SHOWN(name)) ||
                    locate_cell(shots, i, problem);
@@ -296,7 +314,8 @@ static bool take_names(ShotsReader *shots, Problem *problem) {
     }
     shots->parameters = present & PARAMETER_ROLES;
     // Labels with nothing beside them are allowed, since they name the shots of a sweep or of --vary.
-    const bool useful = shots->parameters || (present & ~(1U << ROLE_NONE)) == 1U << ROLE_LABEL;
+    const bool useful =
+        shots->parameters || (present & ~(parameter_bit(ROLE_NONE))) == parameter_bit(ROLE_LABEL);
     if (!useful && undivided)
         return REFUSE(
                    problem,
@@ -306,10 +325,11 @@ static bool take_names(ShotsReader *shots, Problem *problem) {
     if (!useful)
         return REFUSE(
                    problem,
-                   "no column sets anything in a shot: the table has only %s; add or rename one, to have any of" PARAMETER_LIST,
-                   names_with(shots, ~(1U << ROLE_NONE)).text) ||
+                   "no column sets anything in a shot: the table has only %s; add or rename one, to have any of" PARAMETER_LIST
+                   " or a name of --set",
+                   names_with(shots, ~(parameter_bit(ROLE_NONE))).text) ||
                locate_cell(shots, 0, problem);
-    const NameList unknown = names_with(shots, 1U << ROLE_UNKNOWN);
+    const NameList unknown = names_with(shots, parameter_bit(ROLE_UNKNOWN));
     if (unknown.count > 0)
         text_warn(&shots->text, row->line_number, "passing over the unknown column%s %s",
                   unknown.count > 1 ? "s" : "", unknown.text);
@@ -535,9 +555,9 @@ static bool read_header(ShotsReader *shots, Problem *problem) {
     return take_names(shots, problem);
 }
 
-bool shots_open(ShotsReader *shots, FILE *file, const char *name, const char *const *passed_over, bool warns,
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, const TableForm *form, bool warns,
                 Problem *problem) {
-    *shots = (ShotsReader){.passed_over = passed_over};
+    *shots = (ShotsReader){.form = *form};
     text_open(&shots->text, file, name, warns);
     const char *foreign = shots->text.foreign;
     const bool ok =
@@ -636,7 +656,7 @@ static bool read_cell(ShotsReader *shots, size_t column, ShotRow *row, Problem *
         row->line_number = shots->row.line_number;
     if (slice_is_empty(cell) || role == ROLE_EVENT || role == ROLE_PASSED_OVER)
         return true;
-    if (role < PARAMETERS)
+    if (role < PARAMETERS_MAX)
         return read_value(shots, role, cell, &row->values, problem);
     if (role == ROLE_NONE)
         return REFUSE(problem, "'%.*s' has no name above it in the header; %s", SHOWN(cell),

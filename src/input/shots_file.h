@@ -14,17 +14,24 @@ typedef struct {
     size_t filled;      // how many are not empty
 } CsvRow;
 
+// What a table's columns may be called.
+typedef struct {
+    Parameters parameters; // each variable that has a column joins them
+    Variables variables;
+    const char *const *passed_over; // columns that get no warning, up to a NULL
+} TableForm;
+
 typedef struct {
     Text text;
-    const char *const *passed_over; // columns that get no warning, up to a NULL
-    CsvRow row;                     // the last that was read
-    ARRAY(CsvRow) held;             // read in the search for the header
-    size_t next_held;               // those from here on are still to be read as shots
+    TableForm form;
+    CsvRow row;         // the last that was read
+    ARRAY(CsvRow) held; // read in the search for the header
+    size_t next_held;   // those from here on are still to be read as shots
     // What the header says.
     char divider[2];
-    char comment_mark[2];  // empty unless the header is a comment
-    ARRAY(unsigned) roles; // of the columns
-    unsigned parameters;   // a bit for each that has a column
+    char comment_mark[2];    // empty unless the header is a comment
+    ARRAY(unsigned) roles;   // of the columns
+    ParameterSet parameters; // those that have a column
     // For the decimal point and the comma: whether a number has had it, and the first line where it is in
     // doubt.
     bool mark_used[2];
@@ -39,7 +46,7 @@ typedef struct {
 } ShotRow;
 
 // Reads up to the header. Close it whether or not this succeeds; the file stays the caller's.
-bool shots_open(ShotsReader *shots, FILE *file, const char *name, const char *const *passed_over, bool warns,
+bool shots_open(ShotsReader *shots, FILE *file, const char *name, const TableForm *form, bool warns,
                 Problem *problem);
 void shots_close(ShotsReader *shots);
 

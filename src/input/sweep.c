@@ -1,5 +1,4 @@
 // --sweep and --vary: a grid of values, and random shots at each of its points.
-#include "base/words.h"
 #include "input/request.h"
 
 #define STEPS_SYNTAX "NAME:FROM:TO:COUNT with colons, such as angle:0:90:10"
@@ -19,12 +18,13 @@ static Slice next_field(Slice *text) {
     return word;
 }
 
-static bool read_scalars(Slice text, size_t count, const char *syntax, real *values, Problem *problem) {
+static bool read_scalars(Slice text, const Scope *scope, size_t count, const char *syntax, real *values,
+                         Problem *problem) {
     if (slice_is_empty(text))
         return REFUSE(problem, "expected %s", syntax);
     Numbers numbers;
     const bool ok =
-        numbers_parse_few(text, NULL, &(FieldForm){.scalars = count, .syntax = syntax}, &numbers, problem);
+        numbers_parse_few(text, scope, &(FieldForm){.scalars = count, .syntax = syntax}, &numbers, problem);
     for (size_t i = 0; i < count; i++)
         values[i] = numbers.first[i].value;
     return ok;
@@ -34,9 +34,9 @@ static bool check_value(const Sweep *sweep, real value, Problem *problem) {
     return value_check(value, parameter_setting(sweep->parameter)->range, problem);
 }
 
-static bool read_steps(Slice text, Sweep *sweep, Problem *problem) {
+static bool read_steps(Slice text, const Scope *scope, Sweep *sweep, Problem *problem) {
     real value[3];
-    if (!read_scalars(text, 3, STEPS_SYNTAX ", or " LIST_SYNTAX, value, problem) ||
+    if (!read_scalars(text, scope, 3, STEPS_SYNTAX ", or " LIST_SYNTAX, value, problem) ||
         !check_value(sweep, value[0], problem) || !check_value(sweep, value[1], problem))
         return false;
     if (!value_check(value[2], RANGE_COUNT, problem))
@@ -61,24 +61,25 @@ static Slice next_item(Slice *text) {
 
 // Item by item, since one may be a word for infinity. Where commas divide them, each is one number, so that a
 // decimal comma is not misread.
-static bool read_items(Slice text, const Setting *setting, Numbers *list, Problem *problem) {
+static bool read_items(Slice text, const Scope *scope, const Setting *setting, Numbers *list,
+                       Problem *problem) {
     do {
         const Slice item = next_item(&text);
         if (list->values.count == 0 && slice_is_empty(text) && !setting_is_infinite(setting, item))
-            return numbers_parse(item, NULL, list, problem);
+            return numbers_parse(item, scope, list, problem);
         real value = INFINITY;
-        if (!setting_is_infinite(setting, item) && !value_scalar(item, RANGE_ANY, &value, problem))
+        if (!setting_is_infinite(setting, item) && !value_scalar(item, RANGE_ANY, scope, &value, problem))
             return LOCATE(problem, "value %zu", list->values.count + 1);
         ARRAY_PUSH(list->values, value);
     } while (scan_take(&text, ','));
     return true;
 }
 
-static bool read_list(Slice text, Sweep *sweep, Problem *problem) {
+static bool read_list(Slice text, const Scope *scope, Sweep *sweep, Problem *problem) {
     if (slice_is_empty(text))
         return REFUSE(problem, "the list is empty; write " LIST_SYNTAX);
     Numbers list = {0};
-    bool ok = read_items(text, parameter_setting(sweep->parameter), &list, problem);
+    bool ok = read_items(text, scope, parameter_setting(sweep->parameter), &list, problem);
     sweep->list = list.values.items;
     sweep->count = list.values.count;
     free(list.group_sizes.items);
@@ -94,9 +95,10 @@ static bool read_list(Slice text, Sweep *sweep, Problem *problem) {
 }
 
 // It may reach beyond the parameter's range, since such a draw is drawn again.
-static bool read_distribution(Slice text, Sweep *sweep, Problem *problem) {
+static bool read_distribution(Slice text, const Scope *scope, Sweep *sweep, Problem *problem) {
     real *value = sweep->law;
-    if (!read_scalars(text, 2, sweep->kind == SWEEP_UNIFORM ? UNIFORM_SYNTAX : NORMAL_SYNTAX, value, problem))
+    if (!read_scalars(text, scope, 2, sweep->kind == SWEEP_UNIFORM ? UNIFORM_SYNTAX : NORMAL_SYNTAX, value,
+                      problem))
         return false;
     if (sweep->kind == SWEEP_UNIFORM) {
         sweep->from = value[0];
@@ -113,17 +115,18 @@ static bool is_random(const Sweep *sweep) {
     return sweep->kind == SWEEP_UNIFORM || sweep->kind == SWEEP_NORMAL;
 }
 
-static bool read_values(Slice text, bool random, Sweep *sweep, Problem *problem) {
+static bool read_values(Slice text, const Scope *scope, bool random, Sweep *sweep, Problem *problem) {
     Slice rest = text;
     const Slice word = next_field(&rest);
     sweep->kind = slice_is(word, "uniform")  ? SWEEP_UNIFORM
                   : slice_is(word, "normal") ? SWEEP_NORMAL
                                              : SWEEP_GRID;
     if (is_random(sweep))
-        return random ? read_distribution(rest, sweep, problem)
+        return random ? read_distribution(rest, scope, sweep, problem)
                       : REFUSE(problem, "a distribution needs --vary in place of --sweep");
     if (!random)
-        return slice_is(word, "list") ? read_list(rest, sweep, problem) : read_steps(text, sweep, problem);
+        return slice_is(word, "list") ? read_list(rest, scope, sweep, problem)
+                                      : read_steps(text, scope, sweep, problem);
     if (slice_is_empty(word))
         return REFUSE(problem, "expected " UNIFORM_SYNTAX " or " NORMAL_SYNTAX);
     return REFUSE(problem, "'%.*s' is not a distribution; write " UNIFORM_SYNTAX " or " NORMAL_SYNTAX,
@@ -133,7 +136,7 @@ static bool read_values(Slice text, bool random, Sweep *sweep, Problem *problem)
 static bool check_fits(const Sweeps *sweeps, const Sweep *sweep, Problem *problem) {
     const bool was_random = sweeps->random >> sweep->parameter & 1;
     if (sweeps->varied >> sweep->parameter & 1)
-        return REFUSE(problem, "%s is %s; leave one out", parameter_names[sweep->parameter],
+        return REFUSE(problem, "%s is %s; leave one out", sweep->name,
                       was_random != is_random(sweep) ? "both swept and varied"
                       : was_random                   ? "varied twice"
                                                      : "swept twice");
@@ -141,25 +144,21 @@ static bool check_fits(const Sweeps *sweeps, const Sweep *sweep, Problem *proble
            REFUSE(problem, "the grid has more than the limit of 9e15 shots; use fewer steps");
 }
 
-bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem) {
-    const Slice name = next_field(&text);
-    Sweep sweep = {.parameter = parameter_by_name(name), .count = 1};
-    if (sweep.parameter == PARAMETERS) {
-        Suggestion suggestion = suggestion_for(name.start, slice_length(name));
-        for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-            suggestion_consider(&suggestion, parameter_names[parameter]);
-        if (suggestion.best && slice_length(name) > 2) // every shorter name is near to x
-            return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
-        return REFUSE(problem, "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST, SHOWN(name));
-    }
-    if (!(read_values(text, random, &sweep, problem) ||
-          LOCATE(problem, "%s", parameter_names[sweep.parameter])) ||
+Slice sweep_name(Slice text) {
+    return next_field(&text);
+}
+
+bool sweeps_add(Request *request, Slice text, bool random, Problem *problem) {
+    Sweeps *sweeps = &request->sweeps;
+    Sweep sweep = {.parameter = parameter_by_name(&request->parameters, next_field(&text)), .count = 1};
+    sweep.name = request->parameters.names[sweep.parameter];
+    if (!(read_values(text, &request->scope, random, &sweep, problem) || LOCATE(problem, "%s", sweep.name)) ||
         !check_fits(sweeps, &sweep, problem)) {
         free(sweep.list);
         return false;
     }
-    sweeps->varied |= 1U << sweep.parameter;
-    sweeps->random |= (unsigned)random << sweep.parameter;
+    sweeps->varied |= parameter_bit(sweep.parameter);
+    sweeps->random |= random ? parameter_bit(sweep.parameter) : 0;
     sweeps->draws_place |= random && parameter_setting(sweep.parameter)->flags & PLACES_BALL;
     sweeps->points *= sweep.count;
     sweeps->at[sweeps->count++] = sweep;
@@ -167,9 +166,9 @@ bool sweeps_add(Sweeps *sweeps, Slice text, bool random, Problem *problem) {
 }
 
 // By its name, so that the draws depend neither on the order of the options nor on that of the parameters.
-static Random stream_of(Parameter parameter, real seed) {
+static Random stream_of(const char *name, real seed) {
     Random random = {(uint64_t)seed};
-    for (const char *letter = parameter_names[parameter]; *letter; letter++)
+    for (const char *letter = name; *letter; letter++)
         random = random_split(random, (unsigned char)*letter);
     return random_split(random, 0);
 }
@@ -180,7 +179,7 @@ bool sweeps_finish(Sweeps *sweeps, Problem *problem) {
     for (Sweep *sweep = sweeps->at; sweep < sweeps->at + sweeps->count; sweep++)
         if (is_random(sweep)) {
             sweep->count = (uint64_t)sweeps->repeats;
-            sweep->random = stream_of(sweep->parameter, sweeps->seed);
+            sweep->random = stream_of(sweep->name, sweeps->seed);
         }
     return (uint64_t)sweeps->repeats <= (uint64_t)WHOLE_MAX / sweeps->points ||
            REFUSE(problem, "--count: with the sweeps, that is more than the limit of 9e15 shots; use fewer");
@@ -221,7 +220,7 @@ bool sweeps_values(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variat
         const real value = draw(sweep, random_split(random_split(sweep->random, shot), attempt));
         variation_set(values, sweep->parameter, value);
         if (ok && !(number_check_size(value, problem) && check_value(sweep, value, problem)))
-            ok = LOCATE(problem, "%s", parameter_names[sweep->parameter]);
+            ok = LOCATE(problem, "%s", sweep->name);
     }
     return ok;
 }

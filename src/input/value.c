@@ -1,6 +1,7 @@
 #include "input/value.h"
 
 #include "base/words.h"
+#include "scene/shot.h"
 
 #include <ctype.h>
 
@@ -18,12 +19,19 @@ _Static_assert(5 * NESTING_MAX + 4 <= FORMULA_STACK_MAX, "a formula's stack must
 
 typedef struct {
     Slice whole, rest;
-    const char *letters;
+    Scope scope;
     Problem *problem;
     int brackets, powers; // that are open
     int count;
     Instruction *instructions;
 } Parser;
+
+Variable *variable_find(const Variables *variables, Slice name) {
+    ARRAY_EACH(Variable, variable, *variables)
+        if (slice_is(name, variable->name))
+            return variable;
+    return NULL;
+}
 
 // The whole formula, for a message.
 static Slice quoted(const Parser *parser) {
@@ -35,15 +43,8 @@ static Slice quoted(const Parser *parser) {
     REFUSE((parser)->problem, "'%.*s' is not a number; " format, SHOWN(quoted(parser)), __VA_ARGS__)
 
 static bool refuse_as_number(const Parser *parser) {
-    const char variable[] = {*parser->letters, '\0'};
+    const char variable[] = {*parser->scope.letters, '\0'};
     return NOT_A_NUMBER(parser, NUMBER_ADVICE ", or a formula like 2*%s", *variable ? variable : "pi");
-}
-
-static Slice scan_name(Slice *text) {
-    const char *start = text->start;
-    for (uint32_t code; (code = scan_peek(*text)) < 0x80 && (isalnum((int)code) || code == '_');)
-        scan_next(text);
-    return (Slice){start, text->start};
 }
 
 static bool refuse_missing(const Parser *parser, const char *what) {
@@ -128,21 +129,33 @@ static bool refuse_function(const Parser *parser, Slice name) {
 }
 
 static bool refuse_variable(const Parser *parser, Slice name) {
-    if (!*parser->letters && slice_length(name) == slice_length(quoted(parser)))
-        return refuse_as_number(parser);
-    char known[128] = "pi, but no variable", *end = known;
-    for (const char *letter = parser->letters; *letter; letter++)
-        end += snprintf(end, (size_t)(known + sizeof known - end), letter[1] ? "%c, " : "%c and pi", *letter);
-    return NOT_A_NUMBER(parser, "'%.*s' is unknown; a formula here can have %s", SHOWN(name), known);
+    Suggestion suggestion = suggestion_for(name.start, slice_length(name));
+    ARRAY_EACH(const Variable, variable, parser->scope.variables)
+        suggestion_consider(&suggestion, variable->name);
+    if (suggestion.best)
+        return NOT_A_NUMBER(parser, "'%.*s' is unknown; did you mean '%s'?", SHOWN(name), suggestion.best);
+    if (!*parser->scope.letters && slice_length(name) == slice_length(quoted(parser)))
+        return NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula like 2*pi; or name it with --set");
+    char known[128] = "", *end = known;
+    for (const char *letter = parser->scope.letters; *letter; letter++)
+        end += snprintf(end, (size_t)(known + sizeof known - end), "%c, ", *letter);
+    return NOT_A_NUMBER(parser, "'%.*s' is unknown; a formula here can have %spi and the names of --set",
+                        SHOWN(name), known);
 }
 
 static bool read_name(Parser *parser) {
     const Slice name = scan_name(&parser->rest);
     if (slice_is(name, "pi"))
         return push_constant(parser, PI);
-    for (int i = 0; parser->letters[i]; i++)
-        if (slice_is(name, (char[]){parser->letters[i], '\0'}))
+    for (int i = 0; parser->scope.letters[i]; i++)
+        if (slice_is(name, (char[]){parser->scope.letters[i], '\0'}))
             return push(parser, (Instruction){OPERATION_VARIABLE, .variable = i});
+    const Variable *variable = variable_find(&parser->scope.variables, name);
+    if (variable && isnan(variable->value))
+        return NOT_A_NUMBER(parser, "%s changes from shot to shot, so only the scene can use it",
+                            variable->name);
+    if (variable)
+        return push_constant(parser, variable->value);
     for (int i = 0; i < OPERATIONS; i++)
         if (slice_is(name, operation_forms[i].name))
             return scan_take(&parser->rest, '(') ? read_arguments(parser, (Operation)i)
@@ -153,7 +166,7 @@ static bool read_name(Parser *parser) {
 static bool read_operand(Parser *parser) {
     if (scan_take(&parser->rest, '('))
         return enter(parser, &parser->brackets) && read_sum(parser) && close_bracket(parser);
-    if (scan_peek(parser->rest) < 0x80 && isalpha((int)scan_peek(parser->rest)))
+    if (scan_begins_name(parser->rest))
         return read_name(parser);
     real value;
     return (number_scan(&parser->rest, &value) || refuse_missing(parser, "a number")) &&
@@ -208,28 +221,41 @@ static Formula *formula_of(const Parser *parser, Formula **list) {
     return *list = formula;
 }
 
-// Steps past one formula. It is a plain value unless it holds one of the variables, which may be NULL.
-static bool formula_scan(Slice *text, const Variables *variables, Coefficient *result, Problem *problem) {
+// Steps past one formula. It is a plain value unless it holds an argument.
+static bool formula_scan(Slice *text, const Scope *scope, Coefficient *result, Problem *problem) {
     Instruction instructions[FORMULA_INSTRUCTIONS_MAX];
-    Parser parser = {*text, *text, variables ? variables->letters : "", problem,
+    Parser parser = {*text, *text, scope ? *scope : (Scope){.letters = ""}, problem,
                      .instructions = instructions};
+    parser.scope.letters = parser.scope.letters ? parser.scope.letters : "";
     if (!read_sum(&parser))
         return false;
     Slice after = *text = parser.rest;
     if (!slice_is_empty(after) && !scan_take_any(&after, " ,:;()[]{}\""))
         return refuse_as_number(&parser);
-    if (!variables || (parser.count == 1 && instructions->operation == OPERATION_CONSTANT)) {
+    if (!parser.scope.owner || (parser.count == 1 && instructions->operation == OPERATION_CONSTANT)) {
         *result = (Coefficient){instructions->constant + 0.0, NULL}; // never -0
         return number_check_size(result->value, problem);
     }
-    *result = (Coefficient){NAN, formula_of(&parser, variables->owner)};
+    *result = (Coefficient){NAN, formula_of(&parser, parser.scope.owner)};
     return true;
 }
 
-bool formula_begins(Slice text) {
+bool formula_reserves(Slice name) {
+    bool found =
+        slice_is(name, "pi") || slice_is(name, "nan") || slice_is(name, "inf") || slice_is(name, "infinity");
+    for (const char *letter = MOVEMENT_VARIABLES CURVE_VARIABLES RESTITUTION_VARIABLES AIR_VARIABLES; *letter;
+         letter++)
+        found |= slice_is(name, (char[]){*letter, '\0'});
+    for (int i = 0; i < OPERATIONS; i++)
+        found |= slice_is(name, operation_forms[i].name);
+    return found;
+}
+
+bool formula_begins(Slice text, const Scope *scope) {
     const Slice name = scan_name(&text);
-    return slice_is(name, "pi") || slice_is(name, MOVEMENT_VARIABLES) || slice_is(name, "nan") ||
-           slice_is(name, "inf") || scan_take_any(&text, "(*/^+");
+    return variable_find(&scope->variables, name) || slice_is(name, "pi") ||
+           slice_is(name, MOVEMENT_VARIABLES) || slice_is(name, "nan") || slice_is(name, "inf") ||
+           scan_take_any(&text, "(*/^+");
 }
 
 // Lists of numbers.
@@ -239,7 +265,7 @@ bool formula_begins(Slice text) {
 typedef struct {
     Slice rest;
     Numbers *numbers;
-    const Variables *variables;
+    const Scope *scope;
     uint32_t closer;     // of the bracket that is open, or 0
     bool joined;         // the next number belongs to the last group
     bool commas, blanks; // what has joined the last group
@@ -271,7 +297,7 @@ static bool add_number(ListParser *parser, Problem *problem) {
         return REFUSE(problem, "a number is missing");
     if (scan_take_any(&ahead, " ,:;)[]{}\""))
         return REFUSE(problem, "a number is missing before '%.*s'", SHOWN(parser->rest));
-    if (!formula_scan(&parser->rest, parser->variables, &read, problem))
+    if (!formula_scan(&parser->rest, parser->scope, &read, problem))
         return false;
     if (scan_peek(parser->rest) == '(' && !opens_group(parser))
         return REFUSE(problem, "a * is missing before '%.*s'", SHOWN(parser->rest));
@@ -329,11 +355,11 @@ static bool has_dividing_comma(Slice text) {
     }
 }
 
-bool numbers_parse(Slice text, const Variables *variables, Numbers *numbers, Problem *problem) {
+bool numbers_parse(Slice text, const Scope *scope, Numbers *numbers, Problem *problem) {
     *numbers = (Numbers){0};
     Slice from_colon = text;
     scan_until(&from_colon, ":");
-    ListParser parser = {text, numbers, variables,
+    ListParser parser = {text, numbers, scope,
                          .by_colons = !slice_is_empty(from_colon) && !has_dividing_comma(text)};
     do {
         open_bracket(&parser);
@@ -389,10 +415,10 @@ bool numbers_match(Numbers *numbers, const FieldForm *fields, Problem *problem) 
     return true;
 }
 
-bool numbers_parse_few(Slice text, const Variables *variables, const FieldForm *form, Numbers *numbers,
+bool numbers_parse_few(Slice text, const Scope *scope, const FieldForm *form, Numbers *numbers,
                        Problem *problem) {
     const bool ok =
-        numbers_parse(text, variables, numbers, problem) && (!form || numbers_match(numbers, form, problem));
+        numbers_parse(text, scope, numbers, problem) && (!form || numbers_match(numbers, form, problem));
     numbers_free(numbers);
     return ok;
 }
@@ -418,19 +444,19 @@ bool value_check(real value, Range range, Problem *problem) {
                                          (double)value, ranges[range].wanted);
 }
 
-bool value_coefficient(Slice text, Range range, const Variables *variables, Coefficient *coefficient,
+bool value_coefficient(Slice text, Range range, const Scope *scope, Coefficient *coefficient,
                        Problem *problem) {
     Numbers numbers;
-    if (!numbers_parse_few(text, variables, &(FieldForm){.scalars = 1, .syntax = "one number"}, &numbers,
+    if (!numbers_parse_few(text, scope, &(FieldForm){.scalars = 1, .syntax = "one number"}, &numbers,
                            problem))
         return false;
     *coefficient = numbers.first[0];
     return coefficient->formula || value_check(coefficient->value, range, problem);
 }
 
-bool value_scalar(Slice text, Range range, real *value, Problem *problem) {
+bool value_scalar(Slice text, Range range, const Scope *scope, real *value, Problem *problem) {
     Coefficient constant = {0};
-    const bool ok = value_coefficient(text, range, NULL, &constant, problem);
+    const bool ok = value_coefficient(text, range, scope, &constant, problem);
     *value = constant.value;
     return ok;
 }
@@ -440,17 +466,16 @@ static Vec3 point_at(const Coefficient *first, size_t size) {
     return (Vec3){first[0].value, first[1].value, size == 3 ? first[2].value : 0};
 }
 
-bool value_vector(Slice text, Vec3 *vector, Problem *problem) {
+bool value_vector(Slice text, const Scope *scope, Vec3 *vector, Problem *problem) {
     Numbers numbers;
-    const bool ok = numbers_parse_few(text, NULL, &VECTOR_FORM, &numbers, problem);
+    const bool ok = numbers_parse_few(text, scope, &VECTOR_FORM, &numbers, problem);
     *vector = point_at(numbers.first, numbers.values.count);
     return ok;
 }
 
-bool value_coefficient_vector(Slice text, const Variables *variables, Coefficient vector[3],
-                              Problem *problem) {
+bool value_coefficient_vector(Slice text, const Scope *scope, Coefficient vector[3], Problem *problem) {
     Numbers numbers;
-    const bool ok = numbers_parse_few(text, variables, &VECTOR_FORM, &numbers, problem);
+    const bool ok = numbers_parse_few(text, scope, &VECTOR_FORM, &numbers, problem);
     memcpy(vector, numbers.first, 3 * sizeof *vector);
     return ok;
 }
@@ -468,9 +493,9 @@ bool value_check_corners(const Vec3 corners[2], size_t with_z, Problem *problem)
     return true;
 }
 
-bool value_bounds(Slice text, Aabb *bounds, Problem *problem) {
+bool value_bounds(Slice text, const Scope *scope, Aabb *bounds, Problem *problem) {
     Numbers numbers;
-    if (!numbers_parse_few(text, NULL, &(FieldForm){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"},
+    if (!numbers_parse_few(text, scope, &(FieldForm){.points = 2, .syntax = "MIN:MAX, such as -9,-5:9,5"},
                            &numbers, problem))
         return false;
     const size_t size = numbers.values.count / 2, with_z = numbers.values.count - 4;

@@ -1,10 +1,24 @@
 #include "output/column.h"
 
 #include <stddef.h>
+#include <stdio.h>
 
+ColumnNames column_names_new(const Parameters *parameters) {
 #define AS_NAME(constant, name, value) name,
-const char *const column_names[COLUMN_KINDS + 1] = {EACH_COLUMN(AS_NAME, AS_NAME)
-                                                        EACH_PARAMETER_NAME(AS_SWEEP_COLUMN)};
+    ColumnNames names = {{EACH_COLUMN(AS_NAME, AS_NAME)}};
+    for (Parameter parameter = 0; parameter < parameters->count; parameter++) {
+        const size_t size = sizeof "sweep_" + strlen(parameters->names[parameter]);
+        char *name = memory_new(size, 1);
+        snprintf(name, size, "sweep_%s", parameters->names[parameter]);
+        names.at[COLUMN_SWEEP + parameter] = name;
+    }
+    return names;
+}
+
+void column_names_free(ColumnNames *names) {
+    for (Column column = COLUMN_SWEEP; column < COLUMN_KINDS; column++)
+        free((char *)names->at[column]);
+}
 
 const char *const event_names[EVENT_KINDS] = {
     [EVENT_START] = "start", [EVENT_SAMPLE] = "sample", [EVENT_BOUNCE] = "bounce", [EVENT_SLIDE] = "slide",

@@ -56,7 +56,7 @@
 #define AS_COLUMN(constant, ...) COLUMN_##constant,
 typedef enum {
     EACH_COLUMN(AS_COLUMN, AS_COLUMN) COLUMN_SWEEP,
-    COLUMN_KINDS = COLUMN_SWEEP + PARAMETERS
+    COLUMN_KINDS = COLUMN_SWEEP + PARAMETERS_MAX
 } Column;
 
 typedef ARRAY(Column) Columns;
@@ -83,7 +83,14 @@ typedef struct {
     const Boundary *boundary;  // of its scene, if a column needs that
 } ShotTag;
 
-extern const char *const column_names[COLUMN_KINDS + 1]; // the last is NULL
+// The name of each column, up to a NULL.
+typedef struct {
+    const char *at[COLUMN_KINDS + 1];
+} ColumnNames;
+
+ColumnNames column_names_new(const Parameters *parameters);
+void column_names_free(ColumnNames *names);
+
 extern const char *const event_names[EVENT_KINDS];
 
 bool columns_include(const Column *columns, size_t count, Column column);

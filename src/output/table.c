@@ -111,8 +111,10 @@ bool table_choose(Table *table, const char *name, const Columns *columns, Proble
     table->row_end = snippet_of(format->json ? "}" : "", "\n", "");
     for (size_t i = 0; i < columns->count; i++) {
         const Column column = columns->items[i];
-        const Snippet before = format->json ? snippet_of(i == 0 ? "{\"" : ",\"", column_names[column], "\":")
-                                            : snippet_of(i == 0 ? "" : format->divider, "", "");
+        const char *opening = !format->json ? (i == 0 ? "" : format->divider) : i == 0 ? "{\"" : ",\"";
+        const Snippet before = format->json && column < COLUMN_SWEEP
+                                   ? snippet_of(opening, table->column_names->at[column], "\":")
+                                   : snippet_of(opening, "", "");
         ARRAY_PUSH(table->columns, ((TableColumn){column, column_offset(column), before}));
     }
     return true;
@@ -123,7 +125,7 @@ void table_write_header(const Table *table, Buffer *out) {
         return;
     ARRAY_EACH(const TableColumn, field, table->columns) {
         buffer_write(out, field->before.text);
-        buffer_write(out, column_names[field->column]);
+        buffer_write(out, table->column_names->at[field->column]);
     }
     buffer_put(out, '\n');
 }
@@ -146,6 +148,12 @@ static Cell name_in(Column column, const SceneNames *names, const Row *row, Name
 static char *write_cell(const RowWriter *writer, Column column, const Row *row, char *at) {
     const Table *table = writer->table;
     Buffer *out = writer->out;
+    if (column >= COLUMN_SWEEP && table->format->json) {
+        out->at = at;
+        buffer_write(out, table->column_names->at[column]);
+        buffer_write(out, "\":");
+        at = buffer_room(out, out->at, sizeof(Snippet) + DECIMAL_ROOM);
+    }
     NameBuffer buffer;
     Cell cell = column_cell(column, row, &writer->tag);
     if (cell.kind == CELL_NAMES && (column == COLUMN_PART || column == COLUMN_BALL))

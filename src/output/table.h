@@ -37,19 +37,20 @@ typedef struct {
 typedef struct {
     Column column;
     size_t offset;  // see column_offset
-    Snippet before; // the divider, and in JSON the name
+    Snippet before; // the divider, and in JSON the name, unless that is of a sweep and so of any length
 } TableColumn;
 
 // It does not change once chosen, so threads can share it.
 typedef struct {
     SceneNames names;
+    const ColumnNames *column_names;
     int precision;
     const TableFormat *format;
     ARRAY(TableColumn) columns;
     Snippet events[EVENT_KINDS], empty, row_end;
 } Table;
 
-// `name` is the format's. The names and the precision must be set already. The caller frees the columns.
+// `name` is the format's. All the names and the precision must be set already. The caller frees the columns.
 bool table_choose(Table *table, const char *name, const Columns *columns, Problem *problem);
 
 void table_write_header(const Table *table, Buffer *out);

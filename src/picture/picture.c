@@ -34,10 +34,9 @@ static Caption caption_of(const Shot *shot, uint32_t ball, bool is_one_of_many, 
 }
 
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target) {
-    return (Picture){geometry,         shot,
-                     target,           {.window = AABB_EVERYWHERE},
-                     .tracks_each = 1, .stride = 1,
-                     .period = 1,      .touched = memory_new(geometry->surface_count, sizeof(bool))};
+    return (Picture){
+        geometry,         shot,        target,     {.window = AABB_EVERYWHERE}, .others = AABB_EMPTY,
+        .tracks_each = 1, .stride = 1, .period = 1};
 }
 
 void picture_free(Picture *picture) {
@@ -107,18 +106,33 @@ static void make_room(Picture *picture, Tracks tracks) {
         thin_out(picture);
 }
 
-bool picture_add(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption, Problem *problem) {
+// The picture's geometry is settled once it has a shot.
+static bool *touched_surfaces(Picture *picture) {
+    if (!picture->touched)
+        picture->touched = memory_new(picture->geometry->surface_count, sizeof(bool));
+    return picture->touched;
+}
+
+bool picture_add(Picture *picture, const Geometry *geometry, const Shot *shot, ShotTag tag,
+                 const Caption *caption, Problem *problem) {
+    if (!picture->plot && (geometry->surface_count != picture->geometry->surface_count ||
+                           shot_ball_count(shot) != shot_ball_count(picture->shot)))
+        return FAIL(
+            problem,
+            "it has another number of balls or surfaces than the first shot, so it needs a picture of its own");
+    picture->others = aabb_union(picture->others, geometry_box(geometry));
     const size_t count = ball_tracks_count(shot, picture->plot);
     for (uint32_t ball = 0; ball < count; ball++) {
         const bool in_crowd = !picture->plot && ball > 0 && count >= CROWD_MIN;
         const Caption name = count > 1 ? caption_of(shot, ball, in_crowd, caption) : *caption;
-        ARRAY_PUSH(picture->tracks, ((Track){tag.number, name, *shot, ball, in_crowd, .box = AABB_EMPTY}));
+        ARRAY_PUSH(picture->tracks, ((Track){tag.number, name, *shot, ball, shot_ball(shot, ball)->radius,
+                                             in_crowd, .box = AABB_EMPTY}));
     }
     const Tracks tracks = {picture->tracks.items + picture->tracks.count - count, count};
     const bool ok =
         picture->plot
-            ? plot_record(tracks, picture->plot, picture->framing.window, picture->geometry, tag, problem)
-            : tracks_record(tracks, picture->geometry, picture->framing.window, picture->touched, problem);
+            ? plot_record(tracks, picture->plot, picture->framing.window, geometry, tag, problem)
+            : tracks_record(tracks, geometry, picture->framing.window, touched_surfaces(picture), problem);
     make_room(picture, tracks);
     return ok;
 }
@@ -262,9 +276,13 @@ static bool follow_escapes(Picture *picture, Problem *problem) {
             bounds = aabb_union(bounds, aabb_grown(track->box, view_error(view).x));
             escapes |= track->escapes;
         }
+        if (!escapes)
+            continue;
+        const Geometry *geometry = picture->remake
+                                       ? picture->remake(picture->context, first->number, &first->shot)
+                                       : picture->geometry;
         first->shot.world.bounds = bounds;
-        if (escapes &&
-            !tracks_record(tracks, picture->geometry, picture->framing.window, picture->touched, problem))
+        if (!tracks_record(tracks, geometry, picture->framing.window, picture->touched, problem))
             return false;
     }
     return true;
@@ -401,12 +419,12 @@ static void fade_ball(Polyline *fade, const Track *track, const Polyline *line) 
 
 // A still picture has one ball alone at its start, and several as the run leaves them.
 static void draw_ball(Composer *composer, const Track *track, const Polyline *line) {
-    const bool is_alone = shot_ball_count(&track->shot) == 1;
+    const bool is_alone = shot_ball_count(composer->picture->shot) == 1;
     const Waypoint still = is_alone ? line->items[0] : *polyline_last(line);
     Group ball = {.opacity = !track->taken_away && still.time == (is_alone ? 0 : track->duration)};
     ARRAY_PUSH(ball.marks,
                ((Mark){MARK_BALL, still, track->colour, track->in_crowd ? CROWD_RADIUS_MIN : BALL_RADIUS_MIN,
-                       .radius = shot_ball(&track->shot, track->ball)->radius}));
+                       .radius = track->radius}));
     if (line->items->time > 0)
         ARRAY_PUSH(ball.shift, (Waypoint){.at = line->items->at});
     ARRAY_APPEND(ball.shift, *line);
@@ -482,6 +500,7 @@ static void draw_scene(Composer *composer) {
 
 bool picture_finish(Picture *picture, Problem *problem) {
     Display *display = &picture->display;
+    touched_surfaces(picture);
     display->duration = longest_duration(picture);
     display->view = picture->plot ? view_of_plot(picture) : view_of_scene(picture);
     if (!picture->plot && !follow_escapes(picture, problem))

@@ -19,6 +19,12 @@ typedef struct {
     Framing framing;
     const Plot *plot; // NULL, or what is drawn in place of the scene
     bool plays;       // the format shows the animation
+    // NULL if all shots have that geometry. Else it makes a shot again, and returns its geometry. Both last
+    // until the next call.
+    const Geometry *(*remake)(void *context, uint64_t number, Shot *shot);
+    void *context;
+    SurfaceIndices changing; // the surfaces that may differ among those geometries
+    Aabb others;             // round the surfaces of all those geometries
     ARRAY(Track) tracks;
     size_t tracks_each; // how many of them a shot has
     size_t points;      // in all of them
@@ -40,7 +46,8 @@ uint64_t picture_next_shot(const Picture *picture, uint64_t number);
 
 // Runs such a shot, whose start has passed the check. If the run fails, it is drawn as far as it got.
 // The columns of a plot may tell which shot it is.
-bool picture_add(Picture *picture, const Shot *shot, ShotTag tag, const Caption *caption, Problem *problem);
+bool picture_add(Picture *picture, const Geometry *geometry, const Shot *shot, ShotTag tag,
+                 const Caption *caption, Problem *problem);
 
 // Adds a shot of a plot that has only this row.
 void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption);

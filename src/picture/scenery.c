@@ -4,6 +4,7 @@
 // A pose is a turn and then a shift, and each has its channel of keyframes. A shift always moves the drawing
 // as a whole, and so does a turn about the line of sight. Any other turn changes the drawing, which is then
 // made for each of many angles, and faded in and out.
+#include "base/random.h"
 #include "collide/primitive.h"
 #include "picture/outline.h"
 #include "picture/picture.h"
@@ -11,9 +12,6 @@
 // How far a surface on its way may stray, relative to the view. The eye cannot follow it so closely as a
 // line.
 #define MOTION_ERROR (2 * PICTURE_ERROR)
-
-// Its multiples, modulo 1, are evenly spread and keep step with no period.
-#define GOLDEN_SHARE 0.6180339887498949
 
 // In seconds: a frame of a screen.
 #define SCREEN_FRAME (1.0 / 60)
@@ -49,6 +47,7 @@ enum {
     GHOSTS_MAX = 8,             // with the start
     DEEP_GHOSTS_MAX = 5,        // each has more lines, and they soon make a tangle
     STROKE_ENDS = 2,
+    OTHER_SHOTS_MAX = 50,                // whose own surfaces are drawn
     SIMPLE_DETAIL = 3 * SIMPLE_MESH / 2, // the edges of a closed mesh that is drawn with all of them
 };
 
@@ -600,6 +599,12 @@ static bool is_in_view(const Scenery *scenery, const Surface *surface) {
     return false;
 }
 
+static Tiling fixed_copies(const Scenery *scenery, const Surface *surface) {
+    return geometry_repeats(scenery->geometry) && !is_endless(surface)
+               ? copies_of(scenery, surface, start_box(surface, VEC3_ZERO))
+               : NO_COPIES;
+}
+
 // Every so many of each kind and rank. With more copies than the detail, a lattice is too fine to show. False
 // if even that is too much.
 static bool draw_fixed(Scenery *scenery, Group *group, size_t detail) {
@@ -615,9 +620,7 @@ static bool draw_fixed(Scenery *scenery, Group *group, size_t detail) {
         if (ranks[i] == RANK_NOT_DRAWN)
             continue;
         const Surface *surface = &geometry->surfaces[i];
-        const Tiling copies = geometry_repeats(geometry) && !is_endless(surface)
-                                  ? copies_of(scenery, surface, start_box(surface, VEC3_ZERO))
-                                  : NO_COPIES;
+        const Tiling copies = fixed_copies(scenery, surface);
         const size_t stride = 1 + (total[surface->kind][ranks[i]] - 1) / detail;
         if (passed[surface->kind][ranks[i]]++ % stride != 0 || tiling_count(&copies) > (real)detail) {
             scenery->omitted++;
@@ -630,6 +633,51 @@ static bool draw_fixed(Scenery *scenery, Group *group, size_t detail) {
     }
     scenery->is_coarse |= fits && is_coarse;
     return fits;
+}
+
+// The surfaces of the other shots, where variables make them differ. They are faint, and each is drawn once.
+
+static bool lines_equal(const Polyline *a, const Polyline *b) {
+    bool equal = a->count == b->count;
+    for (size_t i = 0; equal && i < a->count; i++)
+        equal = vec3_equal(a->items[i].at, b->items[i].at);
+    return equal;
+}
+
+// As it starts.
+static void draw_faint(Scenery *scenery, Group *group, const Surface *surface, size_t detail) {
+    Pen *pen = take_pen(scenery, group);
+    pen->lines_only = true;
+    pen->width = 1;
+    Outline outline = outline_of(surface, pen->view, own_range(scenery, surface), detail);
+    outline_draw(&outline, pen, surface_pose(surface, 0), fixed_copies(scenery, surface), GHOSTS_COST_MAX);
+    outline_free(&outline);
+}
+
+static void draw_other_shots(Scenery *scenery) {
+    Picture *picture = scenery->picture;
+    Group *ghosts = &picture->display.layers[LAYER_GHOSTS], drawn = {0};
+    const size_t shots = picture->tracks.count / picture->tracks_each, stride = 1 + shots / OTHER_SHOTS_MAX;
+    size_t of_first = 0;
+    for (size_t i = 0; i < shots; i += stride) {
+        const Geometry *geometry = picture->remake(
+            picture->context, picture->tracks.items[i * picture->tracks_each].number, &(Shot){0});
+        ARRAY_EACH(const uint32_t, index, picture->changing)
+            if (drawn.cost < GHOSTS_COST_MAX)
+                draw_faint(scenery, &drawn, &geometry->surfaces[*index], SIMPLE_DETAIL);
+        of_first = i == 0 ? drawn.figures.count : of_first;
+    }
+    for (size_t i = drawn.figures.count; i-- > of_first;) {
+        Figure *figure = &drawn.figures.items[i], *same = drawn.figures.items;
+        while (!lines_equal(&same->line, &figure->line))
+            same++;
+        if (same == figure) {
+            figure->surface = NULL; // which does not last
+            group_add_figure(ghosts, *figure);
+            figure->line = (Polyline){0};
+        }
+    }
+    group_clear(&drawn);
 }
 
 #define COARSE_NOTE NOTE "shows a mesh, a wall or a curve with fewer lines than it has"
@@ -663,6 +711,8 @@ void scenery_draw(Picture *picture) {
         if (is_in_view(&scenery, &geometry->surfaces[i]))
             scenery.ranks[i] = picture->touched[i] ? RANK_TOUCHED : RANK_IN_VIEW;
     animate_all(&scenery);
+    if (picture->remake)
+        draw_other_shots(&scenery);
     Group *fixed = &picture->display.layers[LAYER_FIXED];
     for (size_t detail = DETAIL_MAX; !draw_fixed(&scenery, fixed, detail); detail /= 2)
         group_clear(fixed);

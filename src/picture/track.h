@@ -23,8 +23,9 @@ typedef struct {
 typedef struct {
     uint64_t number; // of the shot
     Caption caption;
-    Shot shot;
+    Shot shot; // its balls and formulas may be gone once it has run
     uint32_t ball;
+    real radius;
     bool in_crowd;              // the ball moves along its line, but neither that nor its bounces are drawn
     bool escapes, escapes_deep; // and then out of the xy plane
     bool taken_away;            // from among several, by a stop, an exit or a crush
@@ -71,6 +72,7 @@ typedef struct {
     Column columns[2]; // of numbers
     RowChoice rows;
     bool apex;
+    const ColumnNames *names;
 } Plot;
 
 // True if it has a dot for each row, and no line.

@@ -192,7 +192,7 @@ static Aabb box_of_paths(const Picture *picture) {
     const Vec3 start = picture->shot->ball.position, period = picture->geometry->period;
     Aabb box = picture->tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start};
     ARRAY_EACH(const Track, track, picture->tracks)
-        box = aabb_union(box, aabb_grown(track->box, shot_ball(&track->shot, track->ball)->radius));
+        box = aabb_union(box, aabb_grown(track->box, track->radius));
     return aabb_union(box, aabb_intersection(track_cell(picture->shot, period), box_padded(box, period)));
 }
 
@@ -204,7 +204,8 @@ View view_of_scene(const Picture *picture) {
         in_3d |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
         escapes |= track->escapes;
     }
-    const Aabb content = aabb_union(scenery_room(picture, box_of_paths(picture)), geometry_box(geometry));
+    const Aabb content = aabb_union(scenery_room(picture, box_of_paths(picture)),
+                                    aabb_union(picture->others, geometry_box(geometry)));
     View view = {
         with_near_planes(with_near_planes(content, content, &geometry->solids), content, &geometry->sensors),
         .names = {"x", "y", "z"},
@@ -232,7 +233,8 @@ View view_of_scene(const Picture *picture) {
 
 View view_of_plot(const Picture *picture) {
     const Column *columns = picture->plot->columns;
-    View view = {.stretched = true, .names = {column_names[columns[0]], column_names[columns[1]], ""}};
+    const char *const *names = picture->plot->names->at;
+    View view = {.stretched = true, .names = {names[columns[0]], names[columns[1]], ""}};
     Aabb data = AABB_EMPTY;
     Vec3 noise = VEC3_ZERO;
     ARRAY_EACH(const Track, track, picture->tracks) {

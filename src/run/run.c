@@ -231,17 +231,13 @@ static bool place_group(Placer *placer, const RandomBalls *group, Problem *probl
     return placed == group->count || refuse_crowd(group, placed, problem);
 }
 
-bool random_balls_place(Balls *balls, const Surfaces *surfaces, const World *world, Problem *problem) {
-    if (balls->random.count == 0)
-        return true;
-    Geometry geometry;
-    Placer placer = {balls, &geometry, .shot.world = *world};
-    bool ok = geometry_build(&geometry, surfaces, problem);
+bool random_balls_place(Balls *balls, const Geometry *geometry, const World *world, Problem *problem) {
+    Placer placer = {balls, geometry, .shot.world = *world};
+    bool ok = true;
     for (size_t i = 0; ok && i < balls->random.count; i++)
         ok = place_group(&placer, &balls->random.items[i], problem) || LOCATE(problem, "--random-balls");
     free(placer.large.items);
     cell_list_close(&placer.cells);
-    geometry_free(&geometry);
     return ok;
 }
 

@@ -10,7 +10,7 @@
 #define PLACE(at) (double)(at).x + 0.0, (double)(at).y + 0.0, (double)(at).z + 0.0
 
 // Gives each of the --random-balls a position and a velocity. Their radii must be known.
-bool random_balls_place(Balls *balls, const Surfaces *surfaces, const World *world, Problem *problem);
+bool random_balls_place(Balls *balls, const Geometry *geometry, const World *world, Problem *problem);
 
 // Refuses any ball but the shot's own that starts out of bounds, inside a surface or inside another of them.
 // The shots share these, so once will do.

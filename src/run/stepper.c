@@ -70,7 +70,8 @@ static Vec3 periods_that_matter(const Collider *collider, const Trajectory *path
         const Layer *layer = sensors ? &collider->geometry->sensors : &collider->geometry->solids;
         for (int i = 0; i < LAYER_BVHS; i++)
             if (layer->bvhs[i].cells)
-                period = vec3_larger(period, periods_of_box(collider, path, layer->bvhs[i].box, i == BVH_3D));
+                period = vec3_larger(
+                    period, periods_of_box(collider, path, layer->bvhs[i].box, i % BVH_KINDS == BVH_3D));
         if (layer->movers.size > 0)
             period =
                 vec3_larger(period, periods_of_box(collider, path, layer->movers.box, layer->movers.is_deep));

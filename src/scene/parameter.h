@@ -1,11 +1,13 @@
-// The numbers that may change from one shot to the next. Only their names are here, for the output's columns;
-// each has a row in the table of settings (input/setting_table.c), which says all the rest.
+// The numbers that may change from one shot to the next. The program's own have only their names here, and
+// each has a row in the table of settings (input/setting_table.c). After them come those of the user's
+// variables that change.
 #ifndef SCENE_PARAMETER_H
 #define SCENE_PARAMETER_H
 
 #include "math/real.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 // clang-format off
 #define EACH_PARAMETER_NAME(AS)                                                                              \
@@ -16,20 +18,34 @@
 
 #define AS_STRING(name) #name,
 #define AS_WORD(name) " " #name
-#define AS_SWEEP_COLUMN(name) "sweep_" #name,
 #define PARAMETER_LIST EACH_PARAMETER_NAME(AS_WORD)
 
-// A place in that list.
+enum {
+    PARAMETERS = sizeof(const char *[]){EACH_PARAMETER_NAME(AS_STRING)} / sizeof(const char *), // of its own
+    CHANGING_MAX = 32,
+    PARAMETERS_MAX = PARAMETERS + CHANGING_MAX,
+    PARAMETER_NONE = PARAMETERS_MAX
+};
+
+// A place among the Parameters, and a bit for each of some places.
 typedef unsigned Parameter;
+typedef uint64_t ParameterSet;
 
-enum { PARAMETERS = sizeof(const char *[]){EACH_PARAMETER_NAME(AS_STRING)} / sizeof(const char *) };
+typedef struct {
+    Parameter count;
+    const char *names[PARAMETERS_MAX];
+} Parameters;
 
-extern const char *const parameter_names[PARAMETERS];
+extern const Parameters own_parameters;
+
+static inline ParameterSet parameter_bit(Parameter parameter) {
+    return (ParameterSet)1 << parameter;
+}
 
 // Values for some of them.
 typedef struct {
-    unsigned given; // a bit for each
-    real value[PARAMETERS];
+    ParameterSet given;
+    real value[PARAMETERS_MAX];
 } Variation;
 
 static inline bool variation_has(const Variation *variation, Parameter parameter) {
@@ -37,7 +53,7 @@ static inline bool variation_has(const Variation *variation, Parameter parameter
 }
 
 static inline void variation_set(Variation *variation, Parameter parameter, real value) {
-    variation->given |= 1U << parameter;
+    variation->given |= parameter_bit(parameter);
     variation->value[parameter] = value;
 }
 

@@ -28,7 +28,7 @@ Surface surface_new(SurfaceKind kind) {
 void surface_free(Surface *surface) {
     free(surface->name);
     free(surface->points);
-    mesh_free(surface->mesh);
+    mesh_free(surface->borrows_mesh ? NULL : surface->mesh);
     curve_free(surface->curve);
     free(surface->movement);
     *surface = surface_new(surface->kind);

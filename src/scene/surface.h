@@ -82,6 +82,7 @@ typedef struct {
     bool planar;    // it is 2D, and runs without end along z
     bool revolved;  // it was given in 2D, and is turned about the y axis. It has a curve, whatever its kind.
     bool clockwise; // of a closed wall, whose front must be its inside
+    bool borrows_mesh; // from the same surface with other values of the variables
     Material material; // unset where it is the world's
     char *name;        // NULL: kind and ordinal
     Vec3 *points;
@@ -92,7 +93,8 @@ typedef struct {
     Curve *curve;
     Movement *movement; // NULL without move= and turn=
     real kick;
-    uint64_t breaks; // after so many bounces; 0 for never
+    uint64_t breaks;                   // after so many bounces; 0 for never
+    const struct Statement *statement; // that gave it: see input/script.h
 } Surface;
 
 static inline bool surface_moves(const Surface *surface) {
@@ -116,6 +118,9 @@ typedef struct {
     Vec3 period;   // see period.h
     real duration; // no run among these surfaces lasts longer; 0 if that is not known
 } Surfaces;
+
+// Some of them, by their places in the list, rising.
+typedef ARRAY(uint32_t) SurfaceIndices;
 
 Surface surface_new(SurfaceKind kind);
 void surface_free(Surface *surface);

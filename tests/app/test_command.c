@@ -98,7 +98,7 @@ Test(command, formulas_stand_among_fields_and_attributes) {
                  "circle 0,9 2 restitution=min(V,0.5) spin-friction=0.25\n"
                  "plane 1,0,0 at=-1,0,0 friction=0.5 tangential=0.5\n");
     shell_refuses("bounce --circle '0,9:2*x'", 2, "--circle", "'x' is unknown");
-    shell_refuses("bounce --friction '0.1*v'", 2, "--friction", "no variable");
+    shell_refuses("bounce --friction '0.1*v'", 2, "--friction", "pi and the names of --set");
     shell_refuses("printf 'speed,angle\\n2*pi,0\\n' | bounce --shots -", 2, ":2", "'2*pi' is not a number");
 }
 

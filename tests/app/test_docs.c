@@ -108,9 +108,10 @@ Test(docs, every_option_column_and_event_is_in_the_manual) {
         snprintf(wanted, sizeof wanted, ".It Cm %s\n", event_names[event]);
         HOLDS(page, wanted);
     }
-    for (Column column = 0; column < COLUMN_KINDS; column++) {
+    ColumnNames names = column_names_new(&(Parameters){0});
+    for (Column column = 0; column < COLUMN_SWEEP + PARAMETERS; column++) {
         const char *name =
-            column < COLUMN_SWEEP ? column_names[column] : parameter_names[column - COLUMN_SWEEP];
+            column < COLUMN_SWEEP ? names.at[column] : own_parameters.names[column - COLUMN_SWEEP];
         HOLDS(page, name);
         HOLDS(help, name);
     }

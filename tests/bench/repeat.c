@@ -1,5 +1,6 @@
 // The best time of one run of a scene on standard input, with start-up and printing left aside.
 #include "input/command.h"
+#include "input/script.h"
 #include "run/run.h"
 
 #include <inttypes.h>
@@ -33,7 +34,7 @@ int main(void) {
     Geometry geometry = {0};
     Problem problem;
     request_init(&request);
-    const bool ok = scene_file_load("-", &request, &problem) && request_finish(&request, &problem) &&
+    const bool ok = scene_file_load("-", &request, &problem) && script_read(&request, &problem) &&
                     geometry_build(&geometry, &request.surfaces, &problem) &&
                     run_check_start(&geometry, &request.shot, &problem) &&
                     time_runs(&geometry, &request.shot, &problem);

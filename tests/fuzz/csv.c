@@ -21,7 +21,8 @@ static void check_label(const char *label) {
     ShotsReader shots;
     ShotRow row;
     Problem problem;
-    if (!shots_open(&shots, file, "label", others, false, &problem) ||
+    if (!shots_open(&shots, file, "label", &(TableForm){own_parameters, .passed_over = others}, false,
+                    &problem) ||
         shots_read(&shots, &row, &problem) != READ_ONE || !row.label || strchr("=@", *row.label))
         abort();
     shots_close(&shots);
@@ -36,7 +37,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ShotsReader shots;
     ShotRow row;
     Problem problem;
-    bool more = shots_open(&shots, file, "fuzz.csv", others, false, &problem);
+    bool more = shots_open(&shots, file, "fuzz.csv", &(TableForm){own_parameters, .passed_over = others},
+                           false, &problem);
     while (more && (more = shots_read(&shots, &row, &problem) == READ_ONE)) {
         for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
             if (variation_has(&row.values, parameter) && !isfinite(row.values.value[parameter]) &&

@@ -7,12 +7,12 @@ static Problem problem;
 
 static double number_of(const char *text) {
     double value;
-    cr_assert(value_scalar(slice_of(text), RANGE_ANY, &value, &problem), "%s: %s", text, problem.text);
+    cr_assert(value_scalar(slice_of(text), RANGE_ANY, NULL, &value, &problem), "%s: %s", text, problem.text);
     return value;
 }
 
 static const char *refusal_of(const char *text) {
-    cr_assert(!value_scalar(slice_of(text), RANGE_ANY, &(real){0}, &problem), "%s", text);
+    cr_assert(!value_scalar(slice_of(text), RANGE_ANY, NULL, &(real){0}, &problem), "%s", text);
     cr_assert_eq(problem.status, STATUS_WRONG);
     return problem.text;
 }
@@ -108,7 +108,8 @@ Test(formula, a_bracket_is_a_formulas_or_a_vectors) {
                                  "min(1,2) -2 3", "[1,-2,(1+2)]"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Vec3 vector;
-        cr_assert(value_vector(slice_of(texts[i]), &vector, &problem), "%s: %s", texts[i], problem.text);
+        cr_assert(value_vector(slice_of(texts[i]), NULL, &vector, &problem), "%s: %s", texts[i],
+                  problem.text);
         NEAR_VECTOR(vector, 1, -2, 3, 0);
     }
     const char *const bars[] = {"(3,0),(45),(2)", "(3,0)(45)(2)", "(3,0):(40+5):(1+1)*1", "3 0:max(45,1):2"};
@@ -123,13 +124,13 @@ Test(formula, a_bracket_is_a_formulas_or_a_vectors) {
 
 Test(formula, may_begin_a_vector_after_one_in_brackets) {
     Aabb box;
-    cr_assert(value_bounds(slice_of("(0,0):(1+2),(3+4)"), &box, &problem), "%s", problem.text);
+    cr_assert(value_bounds(slice_of("(0,0):(1+2),(3+4)"), NULL, &box, &problem), "%s", problem.text);
     cr_assert(box.max.x == 3 && box.max.y == 7);
 }
 
 Test(formula, a_count_that_rounding_has_spoilt_is_shown_in_full) {
     real count;
-    cr_assert_not(value_scalar(slice_of("sqrt(2)^2"), RANGE_COUNT, &count, &problem));
+    cr_assert_not(value_scalar(slice_of("sqrt(2)^2"), RANGE_COUNT, NULL, &count, &problem));
     HOLDS(problem.text, "2.0000000000000004");
 }
 
@@ -137,8 +138,8 @@ Test(formula, is_no_decimal_comma) {
     const char *const texts[] = {"sqrt(4),3", "1+1,3", "2,9/3", "(2),3"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Vec3 gravity;
-        cr_assert(setting_read(setting_by_name(slice_of("gravity"), AS_OPTION), slice_of(texts[i]), &gravity,
-                               NULL, &problem),
+        cr_assert(setting_read(setting_by_name(slice_of("gravity"), AS_OPTION), slice_of(texts[i]),
+                               (Scope){.owner = NULL}, &gravity, &problem),
                   "%s: %s", texts[i], problem.text);
         NEAR_VECTOR(gravity, 2, 3, 0, 0);
     }
@@ -153,8 +154,9 @@ static void evaluate(const char *text, double values[POINTS]) {
     double u[POINTS], w[POINTS], r[POINTS];
     for (int k = 0; k < POINTS; k++)
         u[k] = k, w[k] = 2, r[k] = 3;
-    cr_assert(value_coefficient(slice_of(text), RANGE_ANY, &(Variables){"uwr", &formulas}, &read, &problem),
-              "%s", problem.text);
+    cr_assert(
+        value_coefficient(slice_of(text), RANGE_ANY, &(Scope){.letters = "uwr", &formulas}, &read, &problem),
+        "%s", problem.text);
     cr_assert_str_eq(read.formula->text, text);
     formula_evaluate(read.formula, (const double *[]){u, w, r}, POINTS, values);
     formulas_free(formulas);
@@ -180,10 +182,10 @@ Test(formula, a_part_without_a_value_is_never_hidden) {
 }
 
 Test(formula, one_with_variables_has_a_limit_on_its_length) {
-    const Variables variables = {"v", &(Formula *){NULL}};
-    cr_assert(!value_coefficient(slice_of(nested("v+", "v", "", 2001)), RANGE_ANY, &variables,
-                                 &(Coefficient){0}, &problem));
+    const Scope scope = {.letters = "v", &(Formula *){NULL}};
+    cr_assert(!value_coefficient(slice_of(nested("v+", "v", "", 2001)), RANGE_ANY, &scope, &(Coefficient){0},
+                                 &problem));
     HOLDS(problem.text, "limit of 4000");
-    cr_assert(!value_coefficient(slice_of("u/2"), RANGE_ANY, &variables, &(Coefficient){0}, &problem));
-    HOLDS(problem.text, "can have v and pi");
+    cr_assert(!value_coefficient(slice_of("u/2"), RANGE_ANY, &scope, &(Coefficient){0}, &problem));
+    HOLDS(problem.text, "can have v, pi and the names of --set");
 }

@@ -16,7 +16,7 @@ Test(settings, the_parameters_are_the_rows_that_shots_may_set) {
     for (const Setting *setting = settings; setting->name; setting++) {
         if (!(setting->uses & IN_SHOTS))
             continue;
-        const Parameter parameter = parameter_by_name(slice_of(setting->name));
+        const Parameter parameter = parameter_by_name(&own_parameters, slice_of(setting->name));
         cr_assert(parameter < PARAMETERS && parameter_setting(parameter) == setting, "%s", setting->name);
         // A shot has its own copy of only these two parts of the request.
         const bool ranked = setting->flags & IS_RANKED;

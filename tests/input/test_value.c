@@ -33,7 +33,8 @@ Test(value, a_vector_in_every_form) {
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Vec3 vector;
         Problem problem;
-        cr_assert(value_vector(slice_of(texts[i]), &vector, &problem), "%s: %s", texts[i], problem.text);
+        cr_assert(value_vector(slice_of(texts[i]), NULL, &vector, &problem), "%s: %s", texts[i],
+                  problem.text);
         NEAR_VECTOR(vector, 1, -2, 3, 0);
     }
 }
@@ -43,11 +44,11 @@ Test(value, a_decimal_comma_is_named) {
     Vec3 vector;
     Problem problem;
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        cr_assert(!value_vector(slice_of(texts[i]), &vector, &problem), "%s", texts[i]);
+        cr_assert(!value_vector(slice_of(texts[i]), NULL, &vector, &problem), "%s", texts[i]);
         HOLDS(problem.text, "decimal comma");
     }
-    cr_assert(!setting_read(setting_by_name(slice_of("gravity"), AS_OPTION), slice_of("-9,81"), &vector, NULL,
-                            &problem));
+    cr_assert(!setting_read(setting_by_name(slice_of("gravity"), AS_OPTION), slice_of("-9,81"),
+                            (Scope){.owner = NULL}, &vector, &problem));
     HOLDS(problem.text, "decimal comma");
 }
 
@@ -61,7 +62,7 @@ Test(value, gravity_as_a_number_or_a_vector) {
         Vec3 gravity;
         Problem problem;
         cr_assert(setting_read(setting_by_name(slice_of("gravity"), AS_OPTION), slice_of(cases[i].text),
-                               &gravity, NULL, &problem),
+                               (Scope){.owner = NULL}, &gravity, &problem),
                   "%s", problem.text);
         NEAR_VECTOR(gravity, cases[i].x, cases[i].y, 0, 0);
     }

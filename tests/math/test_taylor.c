@@ -17,8 +17,8 @@ static Formula *owned;
 static const Formula *formula_of(const char *text) {
     Coefficient read;
     Problem problem;
-    cr_assert(value_coefficient(slice_of(text), RANGE_ANY, &(Variables){"t", &owned}, &read, &problem), "%s",
-              problem.text);
+    cr_assert(value_coefficient(slice_of(text), RANGE_ANY, &(Scope){.letters = "t", &owned}, &read, &problem),
+              "%s", problem.text);
     return read.formula;
 }
 

@@ -43,7 +43,8 @@ static inline double draw(const char *scene) {
     picture = picture_of(&trial.geometry, &trial.request.shot, NULL);
     picture.plays = true;
     picture.framing = trial.request.framing;
-    cr_assert(picture_add(&picture, picture.shot, (ShotTag){.number = 1}, &(Caption){0}, &trial.problem),
+    cr_assert(picture_add(&picture, picture.geometry, picture.shot, (ShotTag){.number = 1}, &(Caption){0},
+                          &trial.problem),
               "%s", trial.problem.text);
     finish();
     return view_error(view).x;

@@ -1,6 +1,7 @@
 #include "support/trial.h"
 
 #include "input/command.h"
+#include "input/script.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ bool trial_read(Trial *trial, const char *text) {
         return FAIL(&trial->problem, "cannot open the text");
     const bool ok = scene_file_read(file, "text", &trial->request, &trial->problem);
     fclose(file);
-    return ok && request_finish(&trial->request, &trial->problem);
+    return ok && script_read(&trial->request, &trial->problem);
 }
 
 bool trial_build(Trial *trial) {
