@@ -61,8 +61,7 @@ static const char *usual_columns(const Request *request) {
     return request->goal.heading != 0 && (spin.x != 0 || spin.z != 0) ? AIM_COLUMNS ",wx,wy,wz" : AIM_COLUMNS;
 }
 
-// `list` has names divided by commas or blanks, or is NULL for the default columns.
-static bool choose_columns(const App *app, const char *list, Columns *columns, Problem *problem) {
+bool app_choose_columns(const App *app, const char *list, Columns *columns, Problem *problem) {
     const Request *request = app->request;
     Slice rest = slice_of(list ? list : usual_columns(request));
     columns->count = 0;
@@ -81,27 +80,6 @@ static bool choose_columns(const App *app, const char *list, Columns *columns, P
     ARRAY_PUSH(*columns, COLUMN_SHOT);
     for (int i = 0; i < request->sweeps.count; i++)
         ARRAY_PUSH(*columns, (Column)(COLUMN_SWEEP + request->sweeps.at[i].parameter));
-    return true;
-}
-
-static bool choose_plot(App *app, Columns *columns, Problem *problem) {
-    const Request *request = app->request;
-    if (!app->draw)
-        return REFUSE(
-            problem,
-            "a plot is a picture, and %s is a table; use --format gnuplot or svg, or --columns for a table",
-            request->format);
-    if (!choose_columns(app, request->plot, columns, problem))
-        return false;
-    if (columns->count != 2)
-        return REFUSE(problem, "it takes two columns, not %zu; write X,Y, such as t,y", columns->count);
-    ARRAY_EACH(const Column, column, *columns)
-        if (*column == COLUMN_EVENT || *column == COLUMN_SURFACE || *column == COLUMN_PART ||
-            *column == COLUMN_BALL || *column == COLUMN_PATH)
-            return REFUSE(problem, "the column %s is text; only numbers can be plotted",
-                          app->column_names.at[*column]);
-    const RowChoice rows = request->aims ? ROWS_LAST : request->rows; // an aimed shot has one row
-    app->plot = (Plot){{columns->items[0], columns->items[1]}, rows, request->apex, &app->column_names};
     return true;
 }
 
@@ -126,7 +104,7 @@ static bool app_open(App *app, Columns *columns, Problem *problem) {
         app->draw = svg_write;
     app->table = (Table){.column_names = &app->column_names,
                          .precision = request->precision ? request->precision : DECIMAL_USUAL_DIGITS};
-    if (!choose_columns(app, request->columns, columns, problem))
+    if (!app_choose_columns(app, request->columns, columns, problem))
         return LOCATE(problem, "--columns");
     app->sink = columns_sink(columns->items, columns->count, request->rows, request->apex);
     app->sink.write = table_write_row;
@@ -134,7 +112,7 @@ static bool app_open(App *app, Columns *columns, Problem *problem) {
     app->heading = columns_include(columns->items, columns->count, COLUMN_HEADING);
     if (!app->draw && !table_choose(&app->table, format, columns, problem))
         return false;
-    if (request->plot && !choose_plot(app, columns, problem))
+    if (request->plot && !app_choose_plot(app, columns, problem))
         return LOCATE(problem, "--plot");
     app->needs_boundary = columns_include(columns->items, columns->count, COLUMN_ARCLENGTH) ||
                           columns_include(columns->items, columns->count, COLUMN_SINE);

@@ -54,6 +54,12 @@ void variant_close(Variant *variant);
 // Does all that the request asks for, unless that is the help or the version.
 bool app_run(const Request *request, Problem *problem);
 
+// `list` has names divided by commas or blanks, or is NULL for the default columns.
+bool app_choose_columns(const App *app, const char *list, Columns *columns, Problem *problem);
+
+// Sets the columns to those of the request's plot.
+bool app_choose_plot(App *app, Columns *columns, Problem *problem);
+
 size_t app_threads(const App *app);
 
 // For the table's rows. It writes the header.

@@ -4,6 +4,27 @@
 
 #include <inttypes.h>
 
+bool app_choose_plot(App *app, Columns *columns, Problem *problem) {
+    const Request *request = app->request;
+    if (!app->draw)
+        return REFUSE(
+            problem,
+            "a plot is a picture, and %s is a table; use --format gnuplot or svg, or --columns for a table",
+            request->format);
+    if (!app_choose_columns(app, request->plot, columns, problem))
+        return false;
+    if (columns->count != 2)
+        return REFUSE(problem, "it takes two columns, not %zu; write X,Y, such as t,y", columns->count);
+    ARRAY_EACH(const Column, column, *columns)
+        if (*column == COLUMN_EVENT || *column == COLUMN_SURFACE || *column == COLUMN_PART ||
+            *column == COLUMN_BALL || *column == COLUMN_PATH)
+            return REFUSE(problem, "the column %s is text; only numbers can be plotted",
+                          app->column_names.at[*column]);
+    const RowChoice rows = request->aims ? ROWS_LAST : request->rows; // an aimed shot has one row
+    app->plot = (Plot){{columns->items[0], columns->items[1]}, rows, request->apex, &app->column_names};
+    return true;
+}
+
 Picture app_picture(const App *app, const Vec3 *target) {
     const Request *request = app->request;
     Picture picture = picture_of(&app->geometry, &request->shot, target);

@@ -53,6 +53,7 @@ static void divide_scene(App *app, SurfaceIndices *staying) {
 // Once the geometry is whole.
 static bool finish(App *app, Problem *problem) {
     app->table.names = (SceneNames){app->geometry.surfaces, app->request->shot.balls};
+    app->sink.from = app->request->from;
     if (app->needs_boundary)
         boundary_build(&app->boundary, &app->geometry);
     return run_check_other_balls(&app->geometry, &app->request->shot, problem);

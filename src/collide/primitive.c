@@ -414,6 +414,7 @@ static bool build_primitive(const Surface *surface, size_t index, Primitive *pri
         return mesh_triangle(surface, index, primitive);
     case SURFACE_ELLIPSE:
     case SURFACE_CURVE:
+    case SURFACE_PATH:
     case SURFACE_RANDOM_BARS:
         break;
     }

@@ -103,6 +103,7 @@ struct Request {
     int ranks[SETTINGS_MAX]; // the last that gave each setting
 
     RowChoice rows;
+    real from; // no row before this time is written or drawn
     bool apex, no_header;
     int precision; // 0 for the default
     // As typed, since the writers know what they may be. Each is NULL if it was not given.
@@ -115,7 +116,8 @@ struct Request {
     int jobs;                 // 0 for all cores
     bool aims; // then the shot's bounces are the most allowed, and the goal says what its velocity is
     Goal goal;
-    char *aimed_ball; // its name, or NULL
+    char *aimed_ball;                    // its name, or NULL
+    const char *measurements, *unknowns; // the values of --fit and --free, or NULL
 
     bool has_read_input; // standard input was a scene
     bool warns;          // about scene files

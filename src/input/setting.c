@@ -96,14 +96,14 @@ static bool read_name(Slice text, char **name, Problem *problem) {
                SHOWN(text));
 }
 
-// The value of --view: top, front, side or AZ,EL.
+// The value of --view: top, front, side, screen or AZ,EL.
 static bool read_view(Slice text, const Scope *scope, Framing *framing, Problem *problem) {
     for (framing->view = VIEW_TOP; framing->view < VIEW_ANGLES; framing->view++)
         if (slice_is(text, view_kind_name(framing->view)))
             return true;
     Numbers numbers;
     if (!numbers_parse_few(text, scope, NULL, &numbers, problem) || numbers.values.count != 2)
-        return REFUSE(problem, "'%.*s' is not a view; write top, front, side, or AZ,EL in degrees",
+        return REFUSE(problem, "'%.*s' is not a view; write top, front, side, screen, or AZ,EL in degrees",
                       SHOWN(text));
     framing->azimuth = numbers.first[0].value;
     framing->elevation = numbers.first[1].value;

@@ -18,7 +18,7 @@
 #define SURFACE(kind) VARIANT(SURFACE, SURFACE_##kind), .uses = SCENE
 #define OF(kind) (1 << SURFACE_##kind)
 #define OF_BALLS (OF_BALL | OF_RANDOM_BALLS)
-#define OF_PROFILES (OF(BAR) | OF(WALL) | OF(CIRCLE) | OF(ARC) | OF(ELLIPSE) | OF(CURVE) | OF(BOX))
+#define OF_PROFILES (OF(BAR) | OF(WALL) | OF(CIRCLE) | OF(ARC) | OF(ELLIPSE) | OF(CURVE) | OF(PATH) | OF(BOX))
 
 // The section of the help, the letter, the form of the value, and the help.
 #define HELP(section, ...) .group = GROUP_##section, __VA_ARGS__
@@ -34,6 +34,7 @@ const Setting settings[] = {
     {"arc", SURFACE(ARC), HELP(SURFACES, 0, "C:R:FROM:TO", "2D: counter-clockwise, in degrees")},
     {"ellipse", SURFACE(ELLIPSE), HELP(SURFACES, 0, "C:A:B", "2D: half-axes A along x and B along y")},
     {"curve", SURFACE(CURVE), HELP(SURFACES, 0, "X,Y:FROM:TO", "2D: formulas of s, such as s,s^2:-1:1")},
+    {"path", SURFACE(PATH), HELP(SURFACES, 0, "DATA", "2D: the d of an SVG path; takes :scale=S, :at=P")},
     {"box", SURFACE(BOX), HELP(SURFACES, 0, "MIN:MAX", "2D or 3D, by its corners")},
     {"sphere", SURFACE(SPHERE), HELP(SURFACES, 0, "C:R", "3D")},
     {"rod", SURFACE(ROD), HELP(SURFACES, 0, "P1:P2:R", "3D: a solid capsule")},
@@ -61,8 +62,8 @@ const Setting settings[] = {
      HELP(BALL, 0, "K", "I = K m R^2: 2/3 is hollow, inf a puck")},
     {"mass", "1", NUMBER(POSITIVE), BALL(OF_BALLS | IN_SHOTS, mass), HELP(BALL, 0, "M", "counts only where balls meet")},
 
-    {"scale", NULL, ENDS_PATH, NUMBER(POSITIVE), OWN(OF(MESH), surface.scale)},
-    {"at", NULL, ENDS_PATH, TYPE(VECTOR), OWN(OF(PLANE) | OF(MESH), surface.at)},
+    {"scale", NULL, ENDS_PATH, NUMBER(POSITIVE), OWN(OF(MESH) | OF(PATH), surface.scale)},
+    {"at", NULL, ENDS_PATH, TYPE(VECTOR), OWN(OF(PLANE) | OF(MESH) | OF(PATH), surface.at)},
     {"closed", NULL, ENDS_PATH, TYPE(FLAG), OWN(OF(WALL), surface.closed)},
     {"revolve", TYPE(FLAG), OWN(OF_PROFILES, surface.revolved)},
     {"name", NULL, ENDS_PATH, TYPE(NAME), OWN(OF_SURFACES | OF_BALL, name)},
@@ -115,19 +116,20 @@ const Setting settings[] = {
     {"stepped", TYPE(FLAG), AT(SCENE, shot.schedule.stepped), HELP(RUN, 0, NULL, "move in frames of DT, as a simple game does")},
     {"periodic", TYPE(VECTOR), .range = RANGE_NOT_NEGATIVE, AT(SCENE, surfaces.period),
      HELP(WORLD, 0, "LX,LY[,LZ]", "the scene repeats; 0 is an axis that does not")},
-    {"view", TYPE(VIEW), AT(SCENE, framing), HELP(PICTURE, 0, "V", "top, front or side; or AZ,EL in degrees, for 3D")},
+    {"view", TYPE(VIEW), AT(SCENE, framing), HELP(PICTURE, 0, "V", "top, front, side, screen (y down); AZ,EL for 3D")},
     {"window", TYPE(BOX), AT(SCENE, framing.window), HELP(PICTURE, 0, "MIN:MAX", "show this box only")},
 
     {"events", VARIANT(CHOICE, ROWS_EVENTS), AT(AS_OPTION, rows), HELP(OUTPUT, 0, NULL, "leave the samples out")},
     {"samples", VARIANT(CHOICE, ROWS_SAMPLES), AT(AS_OPTION, rows), HELP(OUTPUT, 0, NULL, "only the samples")},
     {"last", VARIANT(CHOICE, ROWS_LAST), AT(AS_OPTION, rows), HELP(OUTPUT, 0, NULL, "only the row that ends the run")},
+    {"from", "0", NUMBER(NOT_NEGATIVE), AT(SCENE, from), HELP(OUTPUT, 0, "T", "leave out the rows before this time")},
     {"apex", TYPE(FLAG), AT(AS_OPTION, apex), HELP(OUTPUT, 0, NULL, "add a row at the top of each flight")},
     {"columns", TYPE(TEXT), AT(AS_OPTION, columns), HELP(OUTPUT, 'c', "LIST", "which columns, in order; see below")},
     {"precision", VARIANT(UP_TO, REAL_DIGITS), AT(AS_OPTION, precision),
      HELP(OUTPUT, 'p', "N", "significant digits, 1 to " BY_WIDTH("17 (12)", "36 (30)"))},
     {"no-header", TYPE(FLAG), AT(AS_OPTION, no_header), HELP(OUTPUT, 0, NULL, "leave out the line of column names")},
     {"format", TYPE(TEXT), AT(AS_OPTION, format), HELP(OUTPUT, 0, "F", "csv, tsv, jsonl; a picture: gnuplot, svg (csv)")},
-    {"plot", TYPE(TEXT), AT(AS_OPTION, plot), HELP(OUTPUT, 0, "X,Y", "a picture of one column against another")},
+    {"plot", TYPE(TEXT), AT(AS_OPTION, plot), HELP(OUTPUT, 0, "X,Y[,C]", "one column against another, coloured by a third")},
     {"print-scene", VARIANT(CHOICE, ACTION_PRINT_SCENE), AT(AS_OPTION, action),
      HELP(OUTPUT, 0, NULL, "print the scene as a file, and do not run")},
 
@@ -139,6 +141,8 @@ const Setting settings[] = {
     {"seed", "1", NUMBER(WHOLE), AT(AS_OPTION, sweeps.seed), HELP(SHOTS, 0, "S", "which random shots")},
     {"shots", TYPE(TEXT), AT(AS_OPTION, shots), HELP(SHOTS, 0, "FILE", "a CSV with a shot in each row; - is standard input")},
     {"aim", TYPE(AIM), .uses = AS_OPTION, HELP(SHOTS, 0, "P[:flat|:rest]", "find the shots that pass through P, or stop there")},
+    {"fit", TYPE(TEXT), AT(AS_OPTION, measurements), HELP(SHOTS, 0, "FILE", "fit the run to a CSV of t,x,y..., or of bounce times")},
+    {"free", TYPE(TEXT), AT(AS_OPTION, unknowns), HELP(SHOTS, 0, "NAME[,NAME...]", "what --fit is to find, with standard errors")},
     {"jobs", VARIANT(UP_TO, JOBS_MAX), AT(AS_OPTION, jobs), HELP(SHOTS, 'j', "N", "threads; the output is the same (all cores)")},
 
     {"file", TYPE(FILE), .uses = AS_OPTION, HELP(OTHER, 'f', "FILE", "read a scene file; - is standard input")},

@@ -46,6 +46,7 @@ typedef struct {
     Effort *effort;                      // NULL, or is set to that of the run so far, after each step
     void (*hint)(Hint hint, real value); // or NULL
     const struct Report **report; // NULL, or is pointed at the run's, so that `trace` can ask it for rows
+    real from;                    // no row before this time is written
     Estimates estimates;          // in the rows that are written, and not in those that `trace` asks for
 } Sink;
 

@@ -121,6 +121,7 @@ static bool trace(Tracer *tracer, const Surface *surface, const View *view) {
         break;
     case SURFACE_ELLIPSE: // These two have a curve, and the rest no profile.
     case SURFACE_CURVE:
+    case SURFACE_PATH:
     case SURFACE_PLANE:
     case SURFACE_MESH:
     case SURFACE_RANDOM_BARS:

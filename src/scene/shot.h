@@ -138,7 +138,7 @@ typedef struct {
     bool speed_overrules; // the scene gives the speed, so --angle or --heading has no effect
 } Goal;
 
-typedef enum { VIEW_CHOSEN, VIEW_TOP, VIEW_FRONT, VIEW_SIDE, VIEW_ANGLES } ViewKind;
+typedef enum { VIEW_CHOSEN, VIEW_TOP, VIEW_FRONT, VIEW_SIDE, VIEW_SCREEN, VIEW_ANGLES } ViewKind;
 
 // How the user wants the scene drawn: --view and --window. A table ignores it.
 typedef struct {
@@ -150,7 +150,9 @@ typedef struct {
 
 // NULL for a view that has no name.
 static inline const char *view_kind_name(ViewKind view) {
-    return view == VIEW_TOP ? "top" : view == VIEW_FRONT ? "front" : view == VIEW_SIDE ? "side" : NULL;
+    static const char *const names[VIEW_ANGLES + 1] = {
+        [VIEW_TOP] = "top", [VIEW_FRONT] = "front", [VIEW_SIDE] = "side", [VIEW_SCREEN] = "screen"};
+    return names[view];
 }
 
 #endif

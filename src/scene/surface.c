@@ -8,6 +8,7 @@ const SurfaceForm surface_forms[SURFACE_KINDS] = {
     [SURFACE_ARC] = {"arc", .points = 1, .numbers = 3, .planar = true},
     [SURFACE_ELLIPSE] = {"ellipse", .points = 1, .numbers = 2, .planar = true},
     [SURFACE_CURVE] = {"curve", .numbers = 2, .planar = true},
+    [SURFACE_PATH] = {"path", .planar = true},
     [SURFACE_BOX] = {"box", .points = 2},
     [SURFACE_SPHERE] = {"sphere", .points = 1, .numbers = 1},
     [SURFACE_ROD] = {"rod", .points = 2, .numbers = 1},
@@ -80,6 +81,7 @@ size_t surface_primitive_count(const Surface *surface) {
     case SURFACE_CIRCLE:
     case SURFACE_ELLIPSE:
     case SURFACE_CURVE:
+    case SURFACE_PATH:
     case SURFACE_SPHERE:
     case SURFACE_ROD:
         break;

@@ -20,6 +20,7 @@ typedef enum {
     SURFACE_ARC,         // points: the centre. numbers: radius, from, to.
     SURFACE_ELLIPSE,     // points: the centre. numbers: the half-axes. curve.
     SURFACE_CURVE,       // numbers: from, to. curve.
+    SURFACE_PATH,        // curve. scale, at.
     SURFACE_BOX,         // points: min, max. planar.
     SURFACE_SPHERE,      // points: the centre. numbers: radius.
     SURFACE_ROD,         // points: the ends. numbers: radius.
