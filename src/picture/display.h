@@ -83,7 +83,7 @@ typedef struct {
 } Figure;
 
 // Only the key has a MARK_LINE.
-typedef enum { MARK_DOT, MARK_BALL, MARK_END, MARK_START, MARK_TARGET, MARK_LINE } MarkKind;
+typedef enum { MARK_DOT, MARK_BALL, MARK_END, MARK_START, MARK_TARGET, MARK_MEASURED, MARK_LINE } MarkKind;
 
 typedef struct {
     MarkKind kind;

@@ -36,6 +36,7 @@ static const struct {
              [MARK_END] = {"ends", "points pointtype 5"},
              [MARK_START] = {"starts", "points pointtype 6 linewidth 2"},
              [MARK_TARGET] = {"target", "points pointtype 2 linewidth 2"},
+             [MARK_MEASURED] = {"measured", "points pointtype 1"},
              [MARK_LINE] = {NULL, "lines linewidth 2"}};
 
 typedef struct {
@@ -255,7 +256,8 @@ static void open_marks(Script *script, const Mark *first) {
                             [MARK_BALL] = is_disc ? POINT_SIZE : 1,
                             [MARK_END] = 1.2 * POINT_SIZE * first->size,
                             [MARK_START] = 1.3,
-                            [MARK_TARGET] = 1.6};
+                            [MARK_TARGET] = 1.6,
+                            [MARK_MEASURED] = 0.8};
     const char *columns = first->kind == MARK_BALL ? " colour radius" : " colour t";
     open_block(script, signs[first->kind].block, script->dimensions == 3 ? columns : " colour");
     fprintf(script->plot, ":%d notitle with %s pointsize %.2f linecolor rgb variable", script->dimensions + 1,

@@ -146,7 +146,7 @@ void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Capti
 
 // Composing the display list.
 
-enum { BOUNCES_MAX = 5000, TOOLTIPS_MAX = 5000, TOOLTIP_DIGITS_MIN = 6 };
+enum { BOUNCES_MAX = 5000, MEASURED_MAX = 2000, TOOLTIPS_MAX = 5000, TOOLTIP_DIGITS_MIN = 6 };
 
 // Starts that are nearer than this share of the view have one mark.
 #define START_GAP 0.02
@@ -240,7 +240,7 @@ static void colour_tracks(Composer *composer) {
 static void explain_mark(Composer *composer, const Group *group, MarkKind kind, const char *word) {
     Display *display = composer->display;
     const unsigned colour = composer->tracks.count == 1 ? palette[0] : FAINT_COLOUR;
-    KeyEntry entry = {kind, .colour = kind == MARK_START || kind == MARK_TARGET ? INK_COLOUR : colour};
+    KeyEntry entry = {kind, .colour = kind == MARK_DOT || kind == MARK_END ? colour : INK_COLOUR};
     caption_add(&entry.name, "%s", word);
     ARRAY_EACH(const Mark, mark, group->marks)
         if (mark->kind == kind) {
@@ -297,9 +297,9 @@ static Aabb range_of_paths(const Picture *picture) {
 
 // The paths and their marks.
 
-static size_t dots_in_range(const Composer *composer, const Track *track) {
+static size_t dots_in_range(const Composer *composer, const Polyline *dots) {
     size_t count = 0;
-    ARRAY_EACH(const Waypoint, dot, track->dots)
+    ARRAY_EACH(const Waypoint, dot, *dots)
         count += aabb_contains(composer->range, dot->at);
     return count;
 }
@@ -311,7 +311,7 @@ static bool limit_dots(Composer *composer) {
     const size_t most = is_plot ? PLOT_DOTS_MAX : BOUNCES_MAX;
     size_t *counts = memory_new(composer->tracks.count, sizeof *counts), all = 0, lines = 0;
     for (size_t i = 0; i < composer->tracks.count; i++) {
-        all += counts[i] = dots_in_range(composer, &composer->tracks.items[i]);
+        all += counts[i] = dots_in_range(composer, &composer->tracks.items[i].dots);
         lines += !composer->tracks.items[i].in_crowd;
     }
     composer->dots_each = is_plot ? PLOT_DOTS_MAX : TRACK_BOUNCES_MAX;
@@ -365,7 +365,7 @@ static void draw_dots(Composer *composer, const Track *track) {
 static void draw_path(Composer *composer, const Track *track, const Polyline *line) {
     const View *view = &composer->display->view;
     const double turns = composer->picture->plot ? (double)line->count / POINTS_PER_STROKE
-                                                 : (double)dots_in_range(composer, track);
+                                                 : (double)dots_in_range(composer, &track->dots);
     Figure path = {.stroke = STROKE_PATH,
                    track->colour,
                    (double)(PATH_WIDTH * composer->boldness * sqrt(2 * CROWD / larger(turns, 2 * CROWD)))},
@@ -483,6 +483,19 @@ static void note_paths(const Composer *composer, bool is_seen, bool lacks_dots) 
                    picture->plot ? "rows" : "bounces", picture->tracks_each > 1 ? "ball" : "shot");
 }
 
+static void draw_measured(Composer *composer) {
+    const Polyline points = composer->picture->measured;
+    Group *ends = &composer->display->layers[LAYER_ENDS];
+    const size_t stride = (dots_in_range(composer, &points) + MEASURED_MAX - 1) / MEASURED_MAX;
+    size_t passed = 0;
+    ARRAY_EACH(const Waypoint, point, points)
+        if (aabb_contains(composer->range, point->at) && passed++ % stride == 0)
+            ARRAY_PUSH(ends->marks, ((Mark){MARK_MEASURED, *point, .colour = INK_COLOUR}));
+    explain_mark(composer, ends, MARK_MEASURED, "measured");
+    if (stride > 1)
+        stream_say(NOTE "marks only one measured point in %zu", stride);
+}
+
 static void draw_scene(Composer *composer) {
     Picture *picture = composer->picture;
     Display *display = composer->display;
@@ -517,6 +530,7 @@ bool picture_finish(Picture *picture, Problem *problem) {
     colour_tracks(&composer);
     const bool lacks_dots = limit_dots(&composer), is_seen = draw_tracks(&composer) || composer.dots > 0;
     note_paths(&composer, is_seen, lacks_dots);
+    draw_measured(&composer);
     if (!picture->plot)
         draw_scene(&composer);
     return true;

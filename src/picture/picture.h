@@ -18,7 +18,7 @@ typedef struct {
     const Vec3 *target; // or NULL
     Framing framing;
     const Plot *plot;  // NULL, or what is drawn in place of the scene
-    Polyline measured; // points to mark, in the space of the scene or the plot; the caller's
+    Polyline measured; // finite points to mark, in the space of the scene or the plot; the caller's
     bool plays;        // the format shows the animation
     // NULL if all shots have that geometry. Else it makes a shot again, and returns its geometry. Both last
     // until the next call.

@@ -114,6 +114,9 @@ static void write_mark(const Page *page, const Mark *mark, Spot spot) {
                 "<path stroke=\"#%06x\" stroke-width=\"1.6\" d=\"M%.2f %.2fm-6-6l12 12m0-12l-12 12\"/>\n",
                 INK_COLOUR, spot.x, spot.y);
         break;
+    case MARK_MEASURED:
+        fprintf(out, "<path stroke=\"#%06x\" d=\"M%.2f %.2fm-3 0h6m-3-3v6\"/>\n", INK_COLOUR, spot.x, spot.y);
+        break;
     case MARK_LINE:
         fprintf(out, "<path stroke=\"#%06x\" stroke-width=\"3\" d=\"M%g %gm-7 0h14\"/>\n", mark->colour,
                 spot.x, spot.y);

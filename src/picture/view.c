@@ -186,11 +186,12 @@ static void choose_viewpoint(View *view, const Picture *picture) {
     view_turn(view, viewpoints[best][0], viewpoints[best][1]);
 }
 
-// Of the balls on their paths, the target among them; and of a periodic scene's cell, along the axes that
-// repeat.
+// Of the balls on their paths, the target among them; of the measured points; and of a periodic scene's cell,
+// along the axes that repeat.
 static Aabb box_of_paths(const Picture *picture) {
     const Vec3 start = picture->shot->ball.position, period = picture->geometry->period;
     Aabb box = picture->tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start};
+    box = aabb_union(box, polyline_box(&picture->measured));
     ARRAY_EACH(const Track, track, picture->tracks)
         box = aabb_union(box, aabb_grown(track->box, track->radius));
     return aabb_union(box, aabb_intersection(track_cell(picture->shot, period), box_padded(box, period)));
@@ -200,6 +201,8 @@ View view_of_scene(const Picture *picture) {
     const Geometry *geometry = picture->geometry;
     const Framing *framing = &picture->framing;
     bool in_3d = layer_is_deep(&geometry->solids) || layer_is_deep(&geometry->sensors), escapes = false;
+    ARRAY_EACH(const Waypoint, point, picture->measured)
+        in_3d |= point->at.z != 0;
     ARRAY_EACH(const Track, track, picture->tracks) {
         in_3d |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
         escapes |= track->escapes;
@@ -235,7 +238,7 @@ View view_of_plot(const Picture *picture) {
     const Column *columns = picture->plot->columns;
     const char *const *names = picture->plot->names->at;
     View view = {.stretched = true, .names = {names[columns[0]], names[columns[1]], ""}};
-    Aabb data = AABB_EMPTY;
+    Aabb data = polyline_box(&picture->measured);
     Vec3 noise = VEC3_ZERO;
     ARRAY_EACH(const Track, track, picture->tracks) {
         data = aabb_union(data, track->box);
