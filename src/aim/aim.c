@@ -171,8 +171,12 @@ static real natural_speed(const Aim *aim) {
     return speed > 0 ? speed : 1;
 }
 
+// A relative spin leaves the plane with the launch, and may draw the ball back to it. A target that was given
+// in 2D does not ask for such shots.
 static bool is_planar(const Aim *aim) {
     const Shot *shot = &aim->shot;
+    if (shot->ball.spin_is_relative && aim->goal.has_z)
+        return false;
     for (uint32_t i = 0; i < shot_ball_count(shot); i++) {
         const Ball *ball = shot_ball(shot, i);
         if (ball->position.z != aim->goal.target.z || ball->spin.x != 0 || ball->spin.y != 0 ||

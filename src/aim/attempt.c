@@ -269,6 +269,7 @@ static void follow(Attempt *attempt, Polar launch, Problem *problem) {
     launch.direction = without_rounding(vec3_unit(launch.direction));
     Shot shot = aim->shot;
     shot.ball.velocity = polar_velocity(launch);
+    ball_turn_spin(&shot.ball, shot.world.gravity);
     shot.schedule.bounces = 0; // follow_row counts them
     attempt->latest = (Approach){launch, .departure = launch.direction};
     const Sink sink = {ROWS_EVENTS,     .distance = attempt->measures, follow_row, attempt, follow_trajectory,

@@ -56,7 +56,7 @@ typedef struct {
 
 typedef struct {
     const Geometry *geometry; // that is searched
-    Shot shot;                // but for its velocity and its bounces
+    Shot shot;                // but for its velocity and its bounces; a relative spin is not yet turned
     Goal goal;
     real speed;       // the given one, or else one that suits the scene
     real deadline;    // for the arrival; the shot's time may be longer

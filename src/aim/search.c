@@ -239,12 +239,13 @@ static Question question_of(const Aim *aim) {
     return aim->planar ? ASKS_ANGLE : ASKS_DIRECTION;
 }
 
-// On a bare plane there is one putt to each place, unless the spin outdoes the launch.
+// On a bare plane there is one putt to each place, unless the spin outdoes the launch. A relative one may
+// also draw back a slower putt that goes the other way.
 static bool has_the_only_putt(const Aim *aim, const Solutions *found) {
     const Layer *solids = &aim->geometry->solids;
     const Ball *ball = &aim->shot.ball;
     return aim->goal.rest && found->count > 0 && shot_ball_count(&aim->shot) == 1 &&
-           solids->planes.count == 1 && !layer_has_bvh(solids) &&
+           solids->planes.count == 1 && !layer_has_bvh(solids) && !ball->spin_is_relative &&
            ball->radius * vec3_length(vec3_across(ball->spin, aim->floor.normal)) <
                found->items[0].approach.launch.speed;
 }

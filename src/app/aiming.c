@@ -141,6 +141,7 @@ static Shot shot_of(const Aim *aim, const Approach *approach, int digits) {
     Shot shot = aim->shot;
     shot.ball.velocity = (Vec3){as_printed(velocity.x, digits), as_printed(velocity.y, digits),
                                 as_printed(velocity.z, digits)};
+    ball_turn_spin(&shot.ball, shot.world.gravity);
     shot.schedule.time = as_printed(approach->time, digits);
     shot.schedule.bounces = 0;
     return shot;
@@ -180,14 +181,16 @@ static bool has_velocity(const Table *table) {
 
 // Makes the angle and the spin those that --heading turns into this launch. The given heading stays if it
 // can, so a throw to the left in 2D has none. Beside a velocity, which replaces a heading, the spin is as it
-// is.
-static void split_off_heading(const Table *table, real given, Ball *ball, ShotTag *tag) {
+// is. Without one, a relative spin is as it was given.
+static void split_off_heading(const Table *table, const Aim *aim, Ball *ball, ShotTag *tag) {
+    const real given = aim->goal.heading;
     const Vec3 velocity = ball->velocity;
     const bool fits = fabs(before_heading(velocity, given).z) <= ROUNDING * vec3_length(velocity);
     tag->heading = fits ? given : angle_of((Vec3){velocity.x, velocity.z, 0});
     tag->angle = angle_of(before_heading(velocity, tag->heading));
     if (!has_velocity(table))
-        ball->spin = before_heading(ball->spin, tag->heading);
+        ball->spin =
+            aim->shot.ball.spin_is_relative ? aim->shot.ball.spin : before_heading(ball->spin, tag->heading);
 }
 
 // Also sets the angle and the heading of the tag.
@@ -195,7 +198,7 @@ static Row launch_row(const App *app, const Aim *aim, const Approach *approach, 
     Ball ball = shot_of(aim, approach, REAL_DIGITS).ball;
     tag->angle = angle_of(ball.velocity);
     if (app->heading)
-        split_off_heading(&app->table, aim->goal.heading, &ball, tag);
+        split_off_heading(&app->table, aim, &ball, tag);
     return (Row){EVENT_START,       approach->time, ball.position,
                  ball.velocity,     ball.spin,      .bounces = approach->bounces,
                  .shot = &aim->shot};

@@ -116,11 +116,13 @@ static void write_options(FILE *out, Request request) {
     for (const Setting *option = settings; option->name; option++) {
         const char *field = (const char *)&request + option->place,
                    *usual = (const char *)&defaults + option->place;
+        const bool is_relative = option->type == TYPE_SPIN && request.shot.ball.spin_is_relative,
+                   always = option->flags & ALWAYS_PRINTED || is_relative;
         if (option->uses & IN_SCENE && option->help && !(option->flags & IS_RANKED) &&
-            is_worth_writing(option->type, field, option->flags & ALWAYS_PRINTED ? NULL : usual)) {
+            is_worth_writing(option->type, field, always ? NULL : usual)) {
             fputs(option->name, out);
             write_value(out, " ", option->type, field);
-            fputc('\n', out);
+            fputs(is_relative ? " relative\n" : "\n", out);
         }
     }
 }

@@ -19,7 +19,8 @@ static Vec3 turned_to_heading(Vec3 vector, Vec3 turn) {
                   vector.x * turn.y + vector.z * turn.x + 0.0};
 }
 
-// Turns and scales the velocity, and then turns it and the spin to the heading.
+// Turns and scales the velocity, and then turns it and the spin to the heading. A relative spin is left to
+// follow the velocity.
 static bool launch_ball(const Launch *launch, Ball *ball, Problem *problem) {
     const bool turned = applies(launch->angle, launch, 1), scaled = applies(launch->speed, launch, 1);
     Vec3 *velocity = &ball->velocity;
@@ -37,7 +38,8 @@ static bool launch_ball(const Launch *launch, Ball *ball, Problem *problem) {
     if (applies(launch->heading, launch, 1)) {
         const Vec3 turn = angle_direction(launch->heading.value);
         *velocity = turned_to_heading(*velocity, turn);
-        ball->spin = turned_to_heading(ball->spin, turn);
+        if (!ball->spin_is_relative)
+            ball->spin = turned_to_heading(ball->spin, turn);
     }
     return true;
 }
@@ -56,9 +58,13 @@ static Vec3 gravity_of_size(Vec3 gravity, real size) {
     return vec3_madd(VEC3_ZERO, down, size); // never -0
 }
 
-// Gives the shot these values, as one more rank. Returns how many components of the velocity it has.
-static int vary(const Request *request, const Variation *variation, Launch *launch, Shot *shot) {
-    int components = 0;
+typedef struct {
+    int velocity, spin;
+} Components;
+
+// Gives the shot these values, as one more rank. Returns how many components of each vector they have.
+static Components vary(const Request *request, const Variation *variation, Launch *launch, Shot *shot) {
+    Components components = {0};
     launch->rank++;
     for (Parameter parameter = 0; parameter < PARAMETERS && variation->given >> parameter; parameter++) {
         if (!variation_has(variation, parameter))
@@ -72,7 +78,8 @@ static int vary(const Request *request, const Variation *variation, Launch *laun
             shot->world.gravity = gravity_of_size(request->shot.world.gravity, variation->value[parameter]);
         else
             *(real *)field = variation->value[parameter]; // a Ranked and a Coefficient begin with their value
-        components += (setting->flags & IS_VELOCITY) != 0;
+        components.velocity += (setting->flags & IS_VELOCITY) != 0;
+        components.spin += (setting->flags & IS_SPIN) != 0;
     }
     return components;
 }
@@ -82,11 +89,16 @@ bool request_vary(const Request *request, const Variation *row, const Variation 
     Launch launch = request->launch;
     *shot = request->shot;
     // A whole velocity cancels its own row's speed and angles too, so that a row of output reads back
-    // exactly.
-    if (vary(request, row, &launch, shot) == 3)
+    // exactly. For the same reason, a whole spin beside it is not relative.
+    const Components given = vary(request, row, &launch, shot);
+    if (given.velocity == 3) {
         launch.velocity_rank = ++launch.rank;
+        shot->ball.spin_is_relative &= given.spin < 3;
+    }
     vary(request, swept, &launch, shot);
-    return launch_ball(&launch, &shot->ball, problem);
+    const bool ok = launch_ball(&launch, &shot->ball, problem);
+    ball_turn_spin(&shot->ball, request->shot.world.gravity); // a swept gravity of 0 has no direction
+    return ok;
 }
 
 // --aim.
@@ -162,6 +174,20 @@ static bool read_bounces(const Request *request, const Setting *option, Slice va
     return true;
 }
 
+// The value of --spin: W, or W:relative.
+static bool read_ball_spin(Request *request, const Setting *option, Slice value, Problem *problem) {
+    Ball *ball = &request->shot.ball;
+    Slice word = value, spin = {value.start, value.start};
+    do {
+        spin.end = scan_outside_brackets(&word, " :;,").end;
+        scan_span(&word, " :;,");
+    } while (!slice_is_empty(word) && (!scan_begins_name(word) || formula_begins(word, &request->scope)));
+    ball->spin_is_relative = slice_is(slice_trimmed(word), "relative");
+    if (!ball->spin_is_relative && !slice_is_empty(word) && *spin.end == ':')
+        return REFUSE(problem, "unknown attribute '%.*s'; a spin has only :relative", SHOWN(word));
+    return setting_read(option, ball->spin_is_relative ? spin : value, request->scope, &ball->spin, problem);
+}
+
 bool request_set(Request *request, const Setting *option, Slice value, Problem *problem) {
     void *field = (char *)request + option->place;
     request->ranks[option - settings] = request->launch.rank;
@@ -170,6 +196,8 @@ bool request_set(Request *request, const Setting *option, Slice value, Problem *
     switch (option->type) {
     case TYPE_BOUNCES:
         return read_bounces(request, option, value, field, problem);
+    case TYPE_SPIN:
+        return read_ball_spin(request, option, value, problem);
     case TYPE_SURFACE:
         return surface_read(request, option, value, problem);
     case TYPE_BALL:
@@ -256,6 +284,8 @@ bool request_place_balls(Request *request, const Geometry *geometry, Problem *pr
     Balls *balls = &request->balls;
     if (!random_balls_place(balls, geometry, &shot->world, problem))
         return false;
+    for (size_t i = 1; i < balls->list.count; i++) // the first has yet to be launched
+        ball_turn_spin(&balls->list.items[i], shot->world.gravity);
     if (balls->list.count == 0 || is_given(request, &shot->ball.position))
         return true;
     // The first of the added balls becomes the shot's, and --vel and --spin overrule its own.
@@ -264,10 +294,21 @@ bool request_place_balls(Request *request, const Geometry *geometry, Problem *pr
         first.velocity = shot->ball.velocity;
     else if (!vec3_is_zero(first.velocity))
         request->launch.velocity_rank = 1;
-    if (is_given(request, &shot->ball.spin))
+    if (is_given(request, &shot->ball.spin)) {
         first.spin = shot->ball.spin;
+        first.spin_is_relative = shot->ball.spin_is_relative;
+    }
     shot->ball = first;
     return true;
+}
+
+// A printed scene keeps its spin relative.
+static bool launch_only_shot(Request *request, Problem *problem) {
+    Shot *shot = &request->shot;
+    const bool ok = launch_ball(&request->launch, &shot->ball, problem);
+    if (request->action != ACTION_PRINT_SCENE)
+        ball_turn_spin(&shot->ball, shot->world.gravity);
+    return ok;
 }
 
 static bool finish_many(Request *request, Problem *problem) {
@@ -302,7 +343,6 @@ bool request_finish_scene(Request *request, Problem *problem) {
     geometry_free(&geometry);
     return placed &&
            (request->aims ? finish_aim(request, problem)
-                          : request_has_many_shots(request) ||
-                                launch_ball(&request->launch, &request->shot.ball, problem)) &&
+                          : request_has_many_shots(request) || launch_only_shot(request, problem)) &&
            effect_check_stepped(&request->shot, &request->surfaces, problem);
 }

@@ -57,7 +57,9 @@ const Setting settings[] = {
      HELP(BALL, 0, "A", "then turn it and the spin from +x towards +z")},
     {"radius", "0", ALWAYS_PRINTED | PLACES_BALL | MOVES_BARS, NUMBER(NOT_NEGATIVE), BALL(OF_BALLS | IN_SHOTS, radius),
      HELP(BALL, 'r', "R", "0 is a point, or a ray of light")},
-    {"spin", "0", NOT_STEPPED, TYPE(SPIN), BALL(OF_BALL, spin), HELP(BALL, 0, "W", "rad/s: X,Y,Z, or one number about +z")},
+    {"spin", "0", NOT_STEPPED, TYPE(SPIN), BALL(OF_BALL, spin),
+     HELP(BALL, 0, "W[:relative]", "rad/s: X,Y,Z, or one number about +z")},
+    {"relative", TYPE(FLAG), OWN(OF_BALL, ball.spin_is_relative)},
     {"inertia", "0.4", MAY_BE_INFINITE, NUMBER(POSITIVE), BALL(OF_BALLS | IN_SHOTS, inertia),
      HELP(BALL, 0, "K", "I = K m R^2: 2/3 is hollow, inf a puck")},
     {"mass", "1", NUMBER(POSITIVE), BALL(OF_BALLS | IN_SHOTS, mass), HELP(BALL, 0, "M", "counts only where balls meet")},
@@ -157,9 +159,9 @@ const Setting settings[] = {
     {"vx", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.x)},
     {"vy", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.y)},
     {"vz", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.z)},
-    {"wx", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.x)},
-    {"wy", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.y)},
-    {"wz", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.z)},
+    {"wx", NULL, IS_SPIN | NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.x)},
+    {"wy", NULL, IS_SPIN | NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.y)},
+    {"wz", NULL, IS_SPIN | NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.z)},
     {0},
 };
 // clang-format on

@@ -1,5 +1,20 @@
 #include "scene/shot.h"
 
+// Rodrigues's formula, w + (cos a - 1) (w across up) + sin a (up x w), which is exact for right angles.
+void ball_turn_spin(Ball *ball, Vec3 gravity) {
+    if (!ball->spin_is_relative)
+        return;
+    ball->spin_is_relative = false;
+    const Vec3 up = gravity.y == 0 && gravity.z == 0 ? vec3_axis(1) : vec3_unit(vec3_scale(gravity, -1)),
+               left = vec3_unit(vec3_cross(up, vec3_axis(0))), ahead = vec3_cross(left, up),
+               way = vec3_unit_or_zero(ball->velocity),
+               level = {vec3_dot(way, ahead), vec3_dot(way, left), 0};
+    if (vec3_length(level) <= ROUNDING)
+        return;
+    const Vec3 turn = vec3_unit(level), spin = ball->spin;
+    ball->spin = vec3_madd(vec3_madd(spin, vec3_across(spin, up), turn.x - 1), vec3_cross(up, spin), turn.y);
+}
+
 // NOLINTNEXTLINE(readability-non-const-parameter): the name is kept, to be freed
 bool balls_add(Balls *balls, const Ball *ball, real count, char *name, Problem *problem) {
     if (name)

@@ -11,7 +11,13 @@ typedef struct {
     real radius;
     real inertia; // the K of I = K m R^2; may be infinite
     real mass;    // all forces are per unit mass, so it counts only where balls meet
+    // The spin is that of a shot along +x. ball_turn_spin must settle it before a run.
+    bool spin_is_relative;
 } Ball;
+
+// Turns a relative spin about the vertical, to the direction of the velocity. It is then relative no longer.
+// The vertical is against gravity, or y if there is none or it is along x. A vertical shot turns nothing.
+void ball_turn_spin(Ball *ball, Vec3 gravity);
 
 // False for a puck and for a point, whose spin the surfaces neither feel nor change.
 static inline bool ball_turns(const Ball *ball) {
@@ -134,7 +140,7 @@ typedef struct {
     bool rest;     // the ball must come to rest on the target; such a launch is flat
     // The unknowns. The shot's velocity holds the speed or the direction that is not one.
     bool finds_direction, finds_speed;
-    real heading;         // in degrees: the given direction and the spin have been turned to it
+    real heading; // in degrees: the given direction, and a spin that is not relative, are turned to it
     bool speed_overrules; // the scene gives the speed, so --angle or --heading has no effect
 } Goal;
 
