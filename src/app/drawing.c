@@ -28,10 +28,12 @@ bool app_choose_plot(App *app, Columns *columns, Problem *problem) {
 Picture app_picture(const App *app, const Vec3 *target) {
     const Request *request = app->request;
     Picture picture = picture_of(&app->geometry, &request->shot, target);
+    picture.from = request->from;
     picture.plays = app->draw == svg_write;
     picture.plot = request->plot ? &app->plot : NULL;
-    if (!request->plot || request->framing.window_is_typed)
-        picture.framing = request->framing;
+    picture.framing = request->framing;
+    if (request->plot && !request->framing.window_is_typed)
+        picture.framing.window = AABB_EVERYWHERE;
     return picture;
 }
 
@@ -109,6 +111,7 @@ static bool draw_shot(Scenes *scenes, const ShotRange *range, uint64_t number, P
     }
     if (is_first || scenes->ranges.items[scenes->ranges.count - 1].number != range->number)
         ARRAY_PUSH(scenes->ranges, ((ShotRange){{.values = range->row.values}, range->number, range->count}));
+    picture->from = app->request->from;
     const Caption caption = caption_of(app, range, number, &swept);
     return picture_add(picture, &app->geometry, &shot,
                        (ShotTag){number, .swept = &swept, .boundary = &app->boundary}, &caption, problem);

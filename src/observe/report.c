@@ -39,6 +39,8 @@ static inline void set_shot_and_energy(const Shot *shot, Row *row) {
 }
 
 static inline void write_row(Report *report, const SampledPath *part, Row *row) {
+    if (row->time < report->first)
+        return;
     set_shot_and_energy(report->shot, row);
     if (report->sink->estimates.force)
         row->force = force_on(report, part, row);
@@ -427,10 +429,15 @@ void report_finish(Report *report, EventKind ending, real time) {
     report->finished = true;
 }
 
+// The number of a sample that no run gets to, and from which counting on cannot overflow.
+#define SAMPLE_NEVER 0x1p62
+
 void report_open(Report *report, const Geometry *geometry, const Shot *shot, const Sink *sink,
                  Breakage breakage, const PathSource *source) {
     const uint32_t count = shot_ball_count(shot);
-    *report = (Report){geometry, shot, sink, breakage, .instants = 1};
+    *report = (Report){geometry, shot, sink, breakage, .first = first_time(sink->from), .instants = 1};
+    if (report->first > 0)
+        report->next_sample = (uint64_t)smaller(ceil(report->first / shot->schedule.dt), SAMPLE_NEVER);
     if (sink->report)
         *sink->report = report;
     if (source) {

@@ -51,6 +51,7 @@ typedef struct Report {
     SampledPath now; // the path that rows are being written on
     uint32_t ball;   // whose path that is
     Row latest;      // the latest row that is no sample; of several balls, only its time is kept
+    real first;      // the time before which no row is written
     uint64_t next_sample;
     uint64_t bounces; // as --bounces counts them: several balls have one for each instant with any
     bool finished;    // the last row is out, or the sink wants no more
@@ -115,7 +116,7 @@ void report_escape(Report *report);
 
 void report_end_path(Report *report);
 
-// For a run that wants only its last row: counts bounces that were not told one by one.
+// Counts bounces, which have no rows, and so were not told one by one.
 void report_skipped(Report *report, uint64_t bounces, real time, Kinematics after);
 
 // For --stepped: the ball jumps to this state, along a straight line.

@@ -50,6 +50,11 @@ typedef struct {
     Estimates estimates;          // in the rows that are written, and not in those that `trace` asks for
 } Sink;
 
+// A time that only rounding puts before --from, such as 3 * 0.7 before 2.1, is not before it.
+static inline real first_time(real from) {
+    return from * (1 - SAME_TIME);
+}
+
 // The `write` of a silent run.
 static inline bool sink_ignore_row(void *context, const Row *row) {
     (void)context, (void)row;

@@ -95,7 +95,7 @@ typedef struct {
 } Mark;
 
 // Figures, marks and further groups, which are painted in that order and move together. Its animation has
-// three channels. Each is empty, or has keyframes from time 0 on, of which the last holds to the end.
+// three channels. Each is empty, or has keyframes. The first holds from the start, and the last to the end.
 typedef struct Group {
     double opacity; // in a still picture
     ARRAY(Figure) figures;
@@ -143,7 +143,7 @@ enum {
 
 typedef struct {
     View view;
-    real duration; // of the animation
+    real start, end; // of the animation, in the time of the run
     Group layers[LAYERS];
     Labels labels;
     ARRAY(KeyEntry) key;

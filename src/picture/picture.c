@@ -126,7 +126,7 @@ bool picture_add(Picture *picture, const Geometry *geometry, const Shot *shot, S
         const bool in_crowd = !picture->plot && ball > 0 && count >= CROWD_MIN;
         const Caption name = count > 1 ? caption_of(shot, ball, in_crowd, caption) : *caption;
         ARRAY_PUSH(picture->tracks, ((Track){tag.number, name, *shot, ball, shot_ball(shot, ball)->radius,
-                                             in_crowd, .box = AABB_EMPTY}));
+                                             in_crowd, picture->from, .box = AABB_EMPTY}));
     }
     const Tracks tracks = {picture->tracks.items + picture->tracks.count - count, count};
     const bool ok =
@@ -253,11 +253,14 @@ static void explain_mark(Composer *composer, const Group *group, MarkKind kind, 
 
 // The extent of the paths.
 
-static real longest_duration(const Picture *picture) {
-    real duration = 0;
-    ARRAY_EACH(const Track, track, picture->tracks)
-        duration = larger(duration, track->duration);
-    return duration;
+static void time_animation(Picture *picture) {
+    Display *display = &picture->display;
+    display->start = picture->from;
+    display->end = 0;
+    ARRAY_EACH(const Track, track, picture->tracks) {
+        display->start = smaller(display->start, track->from);
+        display->end = larger(display->end, track->duration);
+    }
 }
 
 // A run ends at its last event if the ball escapes, so such a shot is run again, to the edge of the view.
@@ -343,8 +346,8 @@ static char *tooltip_of(const Composer *composer, const Track *track, size_t ind
                          &bounce->surfaces, 1);
     if (view->spatial)
         snprintf(z, sizeof z, ", %.*g", digits, (double)at.z);
-    snprintf(text, sizeof text, "bounce %zu: %s\nt = %g at %.*g, %.*g%s\nspeed after: %g", index + 1,
-             names.text, (double)dot.time, digits, (double)at.x, digits, (double)at.y, z,
+    snprintf(text, sizeof text, "bounce %" PRIu64 ": %s\nt = %g at %.*g, %.*g%s\nspeed after: %g",
+             bounce->number, names.text, (double)dot.time, digits, (double)at.x, digits, (double)at.y, z,
              (double)bounce->speed);
     return memory_copy_text(text);
 }
@@ -402,9 +405,9 @@ static void draw_ends(Composer *composer, const Track *track, const Track **mark
 
 // The ball is seen while it is on its line. When its run is over it waits for the others, unless it is taken
 // away.
-static void fade_ball(Polyline *fade, const Track *track, const Polyline *line) {
-    channel_add(fade, 0, line->items->time == 0);
-    if (line->items->time > 0)
+static void fade_ball(Polyline *fade, const Track *track, const Polyline *line, real start) {
+    channel_add(fade, start, line->items->time <= start);
+    if (line->items->time > start)
         channel_add(fade, line->items->time, 1);
     for (const Waypoint *point = line->items + 1; point <= polyline_last(line); point++)
         if (point->after_gap && point->time > point[-1].time) { // a wrapped ball crosses its gap in no time
@@ -421,16 +424,18 @@ static void fade_ball(Polyline *fade, const Track *track, const Polyline *line) 
 static void draw_ball(Composer *composer, const Track *track, const Polyline *line) {
     const bool is_alone = shot_ball_count(composer->picture->shot) == 1;
     const Waypoint still = is_alone ? line->items[0] : *polyline_last(line);
-    Group ball = {.opacity = !track->taken_away && still.time == (is_alone ? 0 : track->duration)};
+    const real start = composer->display->start;
+    Group ball = {.opacity = !track->taken_away &&
+                             (is_alone ? still.time <= track->from : still.time == track->duration)};
     ARRAY_PUSH(ball.marks,
                ((Mark){MARK_BALL, still, track->colour, track->in_crowd ? CROWD_RADIUS_MIN : BALL_RADIUS_MIN,
                        .radius = track->radius}));
-    if (line->items->time > 0)
-        ARRAY_PUSH(ball.shift, (Waypoint){.at = line->items->at});
+    if (line->items->time > start)
+        ARRAY_PUSH(ball.shift, ((Waypoint){start, .at = line->items->at}));
     ARRAY_APPEND(ball.shift, *line);
     ARRAY_EACH(Waypoint, key, ball.shift)
         key->at = vec3_sub(key->at, still.at);
-    fade_ball(&ball.fade, track, line);
+    fade_ball(&ball.fade, track, line, start);
     ARRAY_PUSH(composer->display->layers[LAYER_BALLS].groups, ball);
 }
 
@@ -463,7 +468,10 @@ static void note_paths(const Composer *composer, bool is_seen, bool lacks_dots) 
         stray = larger(stray, track->stray);
         lacks_dots |= track->has_unmarked_bounces && !track->cut_short;
     }
-    if (!is_seen && !aabb_is_everywhere(picture->framing.window))
+    const Display *display = composer->display;
+    if (display->start > 0 && display->end <= display->start && composer->dots == 0)
+        stream_say(NOTE "has no path, for nothing happens after --from %g", (double)display->start);
+    else if (!is_seen && !aabb_is_everywhere(picture->framing.window))
         stream_say(NOTE "has no path within --window");
     else if (!is_seen && picture->plot)
         stream_say(NOTE "is empty, for no row has both %s and %s", picture->display.view.names[0],
@@ -514,11 +522,11 @@ static void draw_scene(Composer *composer) {
 bool picture_finish(Picture *picture, Problem *problem) {
     Display *display = &picture->display;
     touched_surfaces(picture);
-    display->duration = longest_duration(picture);
+    time_animation(picture);
     display->view = picture->plot ? view_of_plot(picture) : view_of_scene(picture);
     if (!picture->plot && !follow_escapes(picture, problem))
         return false;
-    display->duration = longest_duration(picture); // a ball that escapes has now flown on
+    time_animation(picture); // a ball that escapes has now flown on
     for (int layer = 0; layer < LAYERS; layer++)
         display->layers[layer].opacity = 1;
     display->layers[LAYER_SHADOWS].opacity = SHADOW_OPACITY;

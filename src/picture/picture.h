@@ -17,6 +17,7 @@ typedef struct {
     const Shot *shot;   // that the others are variations of
     const Vec3 *target; // or NULL
     Framing framing;
+    real from;         // the time before which nothing is drawn of the shots that are added
     const Plot *plot;  // NULL, or what is drawn in place of the scene
     Polyline measured; // finite points to mark, in the space of the scene or the plot; the caller's
     bool plays;        // the format shows the animation

@@ -118,15 +118,16 @@ static bool count_step(Plotter *plotter, real time) {
 
 static bool plot_segment(void *context, uint32_t ball, const Trajectory *path, real time) {
     Plotter *plotter = context;
-    if (!turn_to(plotter, ball) || isinf(path->end))
+    if (!turn_to(plotter, ball) || isinf(path->end) || time + path->end * path->unit < plotter->track->from)
         return true;
-    const Waypoint start = point_at(plotter, 0);
+    const real begin = smaller(larger(plotter->track->from - time, 0) / path->unit, path->end);
+    const Waypoint start = point_at(plotter, begin);
     Waypoint end = point_at(plotter, path->end);
     if (!isfinite(start.at.x + start.at.y)) // a sweep's value may be infinite
         return false;
     end.corner = true;
     add_corner(plotter, start, false);
-    tracer_sample(plotter->tracer, point_at, plotter, (Interval){0, path->end}, start.at, end);
+    tracer_sample(plotter->tracer, point_at, plotter, (Interval){begin, path->end}, start.at, end);
     return count_step(plotter, time + path->end * path->unit);
 }
 
@@ -138,7 +139,8 @@ static void add_row_to_line(Plotter *plotter, const Row *row) {
            polyline_last(&track->line)->time > row->time * (1 + SAME_TIME))
         tracer_drop_last(plotter->tracer);
     Waypoint point = {.time = row->time};
-    if (!measure(track, plotter->tracer, plotter->plot, row, plotter->tag, &point.at))
+    if (row->time < first_time(track->from) ||
+        !measure(track, plotter->tracer, plotter->plot, row, plotter->tag, &point.at))
         return;
     if (row->event == EVENT_START || row->event == EVENT_BOUNCE || row->last)
         add_corner(plotter, point, true);
@@ -148,10 +150,14 @@ static void add_row_to_line(Plotter *plotter, const Row *row) {
 
 // The samples of a ball at rest go on up to the time limit, and so does its line.
 static void stay_at_rest(Plotter *plotter, Row row) {
-    row.time = plotter->track->shot.schedule.time;
+    const real limit = plotter->track->shot.schedule.time;
+    if (isinf(limit) || limit < plotter->track->from)
+        return;
     row.contact = NULL;
-    if (isfinite(row.time))
-        add_row_to_line(plotter, &row);
+    row.time = larger(row.time, plotter->track->from);
+    add_row_to_line(plotter, &row);
+    row.time = limit;
+    add_row_to_line(plotter, &row);
 }
 
 static bool plot_row(void *context, const Row *row) {
@@ -164,6 +170,8 @@ static bool plot_row(void *context, const Row *row) {
         add_row_to_line(plotter, row);
     if (!is_scatter && row->event == EVENT_REST && row->last && plotter->plot->rows == ROWS_SAMPLES)
         stay_at_rest(plotter, *row);
+    if (row->time < first_time(track->from))
+        return true;
     if (is_scatter || row->event == EVENT_APEX) {
         track->cut_short = track->dots.count == PLOT_DOTS_MAX;
         if (!track->cut_short)
@@ -188,6 +196,7 @@ bool plot_record(Tracks tracks, const Plot *plot, Aabb window, const Geometry *g
         plotter.tracers[i] =
             (Tracer){&tracks.items[i].line, .range = aabb_along_z(window), most, DOUBLINGS_MAX};
     sink.rows = joins_rows ? ROWS_ALL : sink.rows;
+    sink.from = plotter.is_sampled ? 0 : tracks.items->from; // an earlier rest or escape bears on a line
     sink.write = plot_row;
     sink.trace = plotter.is_sampled ? plot_segment : NULL;
     sink.context = &plotter;

@@ -124,9 +124,9 @@ static Aabb hull_box(const Hull *hull, const Surface *surface, Vec3 period) {
     return box;
 }
 
-// The same, of a surface other than a plane, as it starts.
-static Aabb start_box(const Surface *surface, Vec3 period) {
-    const Hull hull = hull_in_pose(surface, hull_of(surface), surface_pose(surface, 0), AABB_EMPTY);
+// The same, of a surface other than a plane, as it is at the start of the animation.
+static Aabb start_box(const Surface *surface, real start, Vec3 period) {
+    const Hull hull = hull_in_pose(surface, hull_of(surface), surface_pose(surface, start), AABB_EMPTY);
     return hull_box(&hull, surface, period);
 }
 
@@ -151,7 +151,7 @@ typedef struct {
     Pose start;
     real radius; // of a sphere round the pivot that holds the surface, or what the view shows of it
     Vec3 normal; // of a plane that keeps its normal, and so shows no motion within itself; or zero
-    real until;
+    real since, until;
     size_t most;          // keyframes in a channel
     Polyline shift, turn; // since the start; x of the turn is in degrees
     bool is_held;         // there were too many keyframes, so the surface stops early
@@ -205,9 +205,11 @@ static void find_channel(Keyframes *keys, bool is_turn, real error) {
         keys,
         is_turn,
         {line, {error, error, error}, AABB_EVERYWHERE, keys->most, DOUBLINGS_MAX, .is_timed = true},
-        is_turn ? (Vec3){coefficient_at(keys->surface->movement->turn, 0), 0, 0} : keys->start.shift};
-    tracer_add(&channel.tracer, (Waypoint){0});
-    follow(&channel, (Interval){0, keys->until}, larger(SCREEN_FRAME, keys->until / (real)keys->most));
+        is_turn ? (Vec3){coefficient_at(keys->surface->movement->turn, keys->since), 0, 0}
+                : keys->start.shift};
+    tracer_add(&channel.tracer, (Waypoint){.time = keys->since});
+    follow(&channel, (Interval){keys->since, keys->until},
+           larger(SCREEN_FRAME, (keys->until - keys->since) / (real)keys->most));
     keys->is_held |= channel.tracer.is_full;
     if (aabb_extent(polyline_box(line)) == 0)
         line->count = 0;
@@ -223,8 +225,12 @@ static bool turns(const Surface *surface) {
 }
 
 // For a view of this box, in which so many surfaces share the keyframes.
-static Keyframes keyframes_of(const Surface *surface, Aabb box, real until, real shares) {
-    Keyframes keys = {surface, hull_of(surface), surface_pose(surface, 0), .until = until,
+static Keyframes keyframes_of(const Surface *surface, Aabb box, real since, real until, real shares) {
+    Keyframes keys = {surface,
+                      hull_of(surface),
+                      surface_pose(surface, since),
+                      .since = since,
+                      larger(since, until),
                       .most = (size_t)smaller((real)KEYFRAMES_MAX / larger(1, smaller(shares, ANIMATED_MAX)),
                                               KEYFRAMES_EACH_MAX)};
     const Hull reach = hull_in_pose(surface, keys.hull, keys.start, box);
@@ -236,9 +242,9 @@ static Keyframes keyframes_of(const Surface *surface, Aabb box, real until, real
     if (surface->kind == SURFACE_PLANE && !turns(surface))
         keys.normal = pose_direction(&keys.start, vec3_unit(surface->points[0]));
     const real error = MOTION_ERROR / 2 * aabb_extent(box);
-    if (surface_moves(surface) && until > 0)
+    if (surface_moves(surface) && until > since)
         find_channel(&keys, false, error);
-    if (turns(surface) && until > 0 && keys.radius > 0)
+    if (turns(surface) && until > since && keys.radius > 0)
         find_channel(&keys, true, error / (keys.radius * RADIANS_PER_DEGREE));
     return keys;
 }
@@ -254,7 +260,8 @@ static Pose sample_pose(const Keyframes *keys, size_t index) {
     const size_t shifts = keys->shift.count, both = shifts + keys->turn.count;
     const real time = index < shifts ? keys->shift.items[index].time
                       : index < both ? keys->turn.items[index - shifts].time
-                                     : keys->until * fmod((real)(index - both) * GOLDEN_SHARE, 1);
+                                     : keys->since + (keys->until - keys->since) *
+                                                         fmod((real)(index - both) * GOLDEN_SHARE, 1);
     const Pose pose = surface_pose(keys->surface, time);
     return vec3_length(pose.shift) + fabs(pose.sine) < VALUE_MAX ? pose : keys->start;
 }
@@ -291,13 +298,14 @@ Aabb scenery_room(const Picture *picture, Aabb paths) {
     const Surface *surfaces = geometry->surfaces;
     for (size_t i = 0; i < geometry->surface_count; i++)
         if (surface_has_own_frame(&surfaces[i]) && surfaces[i].kind != SURFACE_PLANE)
-            paths = aabb_union(paths, start_box(&surfaces[i], geometry->period));
+            paths = aabb_union(paths, start_box(&surfaces[i], picture->display.start, geometry->period));
     const Aabb content = aabb_union(paths, geometry_box(geometry)),
                box = aabb_extent(content) > 0 ? content : aabb_grown(content, 0.5);
     const size_t movers = count_movers(geometry);
     for (size_t i = 0, count = 0; count < movers; i++)
         if (surface_moves(&surfaces[i])) {
-            Keyframes keys = keyframes_of(&surfaces[i], box, picture->display.duration, (real)movers);
+            Keyframes keys =
+                keyframes_of(&surfaces[i], box, picture->display.start, picture->display.end, (real)movers);
             paths = aabb_union(paths, room_for(&keys, content, geometry->period));
             free(keys.shift.items);
             free(keys.turn.items);
@@ -438,7 +446,8 @@ static bool draw_tumbling(Scenery *scenery, Group *outer, const Keyframes *keys,
     const size_t count = (size_t)steps + (span < 360); // a whole turn ends on its first drawing
     channel_add(&outer->groups.items->fade, 0, 0);
     for (size_t i = 0; i < count; i++) {
-        const real degrees = coefficient_at(movement->turn, 0) + angles.min.x + span * (real)i / steps;
+        const real degrees =
+            coefficient_at(movement->turn, keys->since) + angles.min.x + span * (real)i / steps;
         channel_add(&open_group(pen, outer, 0)->fade, 0, 0);
         outline_draw(simple, pen, movement_pose_with(movement, keys->start.shift, degrees), copies, most);
     }
@@ -524,9 +533,11 @@ static bool animate(Scenery *scenery, const Surface *surface, Breaking breaking)
     Picture *picture = scenery->picture;
     const bool vanishes =
         breaking.shots > 0 && breaking.shots == picture->tracks.count / picture->tracks_each;
-    const Keyframes keys =
-        keyframes_of(surface, scenery->view->box, vanishes ? breaking.last : picture->display.duration,
-                     (real)scenery->movers * (turns(surface) ? scenery->cells : 1));
+    if (vanishes && breaking.last < first_time(picture->display.start))
+        return true;
+    const Keyframes keys = keyframes_of(surface, scenery->view->box, picture->display.start,
+                                        vanishes ? breaking.last : picture->display.end,
+                                        (real)scenery->movers * (turns(surface) ? scenery->cells : 1));
     Outline simple = outline_of(surface, scenery->view, AABB_EVERYWHERE, SIMPLE_DETAIL);
     if (surface_moves(surface))
         draw_ghosts(scenery, &keys, &simple);
@@ -582,11 +593,15 @@ static void animate_all(Scenery *scenery) {
 
 // The surfaces that stand still. They are drawn with less and less detail until they fit.
 
+static Pose start_pose(const Scenery *scenery, const Surface *surface) {
+    return surface_pose(surface, scenery->picture->display.start);
+}
+
 // What the view holds of the surface's own frame.
 static Aabb own_range(const Scenery *scenery, const Surface *surface) {
     if (geometry_repeats(scenery->geometry))
         return AABB_EVERYWHERE;
-    return box_from_world(view_range(scenery->view, 1), surface_pose(surface, 0));
+    return box_from_world(view_range(scenery->view, 1), start_pose(scenery, surface));
 }
 
 static bool is_in_view(const Scenery *scenery, const Surface *surface) {
@@ -601,7 +616,7 @@ static bool is_in_view(const Scenery *scenery, const Surface *surface) {
 
 static Tiling fixed_copies(const Scenery *scenery, const Surface *surface) {
     return geometry_repeats(scenery->geometry) && !is_endless(surface)
-               ? copies_of(scenery, surface, start_box(surface, VEC3_ZERO))
+               ? copies_of(scenery, surface, start_box(surface, scenery->picture->display.start, VEC3_ZERO))
                : NO_COPIES;
 }
 
@@ -627,7 +642,7 @@ static bool draw_fixed(Scenery *scenery, Group *group, size_t detail) {
             continue;
         }
         Outline outline = outline_of(surface, pen->view, own_range(scenery, surface), detail);
-        fits = outline_draw(&outline, pen, surface_pose(surface, 0), copies, FIXED_COST_MAX);
+        fits = outline_draw(&outline, pen, start_pose(scenery, surface), copies, FIXED_COST_MAX);
         is_coarse |= outline.is_coarse;
         outline_free(&outline);
     }
@@ -650,7 +665,8 @@ static void draw_faint(Scenery *scenery, Group *group, const Surface *surface, s
     pen->lines_only = true;
     pen->width = 1;
     Outline outline = outline_of(surface, pen->view, own_range(scenery, surface), detail);
-    outline_draw(&outline, pen, surface_pose(surface, 0), fixed_copies(scenery, surface), GHOSTS_COST_MAX);
+    outline_draw(&outline, pen, start_pose(scenery, surface), fixed_copies(scenery, surface),
+                 GHOSTS_COST_MAX);
     outline_free(&outline);
 }
 

@@ -140,11 +140,11 @@ static void write_value(const Page *page, const Group *group, const Polyline *ch
 // One of the group's three. SMIL wants a smooth channel to end at the end of the run.
 static void write_channel(const Page *page, const Group *group, const Polyline *channel,
                           const char *element) {
-    const real duration = page->display->duration;
+    const real start = page->display->start, duration = page->display->end - start;
     if (channel->count == 0 || duration < PLAY_MIN)
         return;
     const bool is_smooth = channel != &group->fade;
-    const size_t count = channel->count + (is_smooth && polyline_last(channel)->time < duration);
+    const size_t count = channel->count + (is_smooth && polyline_last(channel)->time < page->display->end);
     fprintf(page->out, "<%s dur=\"%.6fs\" repeatCount=\"indefinite\" calcMode=\"%s\" values=\"", element,
             (double)duration, is_smooth ? "linear" : "discrete");
     for (size_t i = 0; i < count; i++) {
@@ -153,7 +153,7 @@ static void write_channel(const Page *page, const Group *group, const Polyline *
     }
     fputs("\" keyTimes=\"0", page->out);
     for (size_t i = 1; i + is_smooth < count; i++)
-        fprintf(page->out, ";%.7f", (double)smaller(channel->items[i].time / duration, 1));
+        fprintf(page->out, ";%.7f", (double)smaller(larger(channel->items[i].time - start, 0) / duration, 1));
     fputs(is_smooth ? ";1\"/>\n" : "\"/>\n", page->out);
 }
 

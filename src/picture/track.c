@@ -74,6 +74,16 @@ static Waypoint point_of_path(const void *context, real s) {
     return (Waypoint){timed->start + s * timed->path->unit, .at = trajectory_position(timed->path, s)};
 }
 
+// Until the track's time begins, its line is only where the ball is waiting for that.
+static void wait_at(Recording *recording, uint32_t ball, Vec3 position, bool is_present) {
+    Track *track = &recording->tracks.items[ball];
+    recording->points += is_present - track->line.count;
+    track->line.count = 0;
+    track->box = (Aabb){position, position};
+    if (is_present)
+        tracer_add(&recording->tracers[ball], (Waypoint){track->from, position, .corner = true});
+}
+
 static bool record_trajectory(void *context, uint32_t ball, const Trajectory *path, real time) {
     Recording *recording = context;
     if (ball >= recording->tracks.count || isinf(path->end) || recording->gave_up)
@@ -82,14 +92,21 @@ static bool record_trajectory(void *context, uint32_t ball, const Trajectory *pa
     Tracer *tracer = &recording->tracers[ball];
     const TimedPath timed = {path, time};
     const Waypoint end = point_of_path(&timed, path->end);
-    track->box = aabb_union(track->box, aabb_between(trajectory_position(path, path->end / 2), end.at));
+    const real begin = smaller(larger(track->from - time, 0) / path->unit, path->end);
+    const Vec3 first = begin > 0 ? trajectory_position(path, begin) : path->c[0];
+    if (time < first_time(track->from))
+        wait_at(recording, ball, first, true);
+    if (end.time <= track->from && begin > 0)
+        return true;
+    track->box =
+        aabb_union(track->box, aabb_between(trajectory_position(path, (begin + path->end) / 2), end.at));
     tracer->error = allowed_error(recording, track->box);
     recording->points -= track->line.count;
     // Most trajectories are short. One strays from its chord by at most |x''| end^2 / 8.
     if (vec3_length(trajectory_quadratic_bound(path)) * path->end * path->end / 4 <= tracer->error.x)
         tracer_add(tracer, end);
     else
-        tracer_sample(tracer, point_of_path, &timed, (Interval){0, path->end}, path->c[0], end);
+        tracer_sample(tracer, point_of_path, &timed, (Interval){begin, path->end}, first, end);
     recording->points += track->line.count;
     recording->gave_up = recording->is_limited && !make_room(recording, ball, end.time);
     return !recording->gave_up;
@@ -130,12 +147,16 @@ static bool record_row(void *context, const Row *row) {
         track->escapes = true;
         track->escapes_deep = row->velocity.z != 0 || track->shot.world.gravity.z != 0;
     }
+    if (row->time < first_time(track->from)) {
+        wait_at(recording, row->ball, row->position, !row->last || row->event == EVENT_REST);
+        return true;
+    }
     const bool bounces = row->event == EVENT_BOUNCE && row->surfaces && !track->in_crowd,
                is_marked = bounces && track->dots.count < TRACK_BOUNCES_MAX;
     track->has_unmarked_bounces |= bounces && !is_marked;
     if (is_marked) {
         ARRAY_PUSH(track->dots, ((Waypoint){row->time, .at = row->position}));
-        ARRAY_PUSH(track->bounces, ((BounceNote){vec3_length(row->velocity), *row->surfaces}));
+        ARRAY_PUSH(track->bounces, ((BounceNote){row->bounces, vec3_length(row->velocity), *row->surfaces}));
     }
     if (is_marked || row->event == EVENT_START || row->last)
         add_corner(recording, row);

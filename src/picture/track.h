@@ -10,7 +10,8 @@
 enum { TRACK_BOUNCES_MAX = 2000, TRACK_POINTS_MAX = 10000 };
 
 typedef struct {
-    real speed; // after it
+    uint64_t number; // among the ball's, from the start of the run
+    real speed;      // after it
     SurfaceSet surfaces;
 } BounceNote;
 
@@ -27,6 +28,7 @@ typedef struct {
     uint32_t ball;
     real radius;
     bool in_crowd;              // the ball moves along its line, but neither that nor its bounces are drawn
+    real from;                  // the time before which nothing is drawn
     bool escapes, escapes_deep; // and then out of the xy plane
     bool taken_away;            // from among several, by a stop, an exit or a crush
     Polyline line;

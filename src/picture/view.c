@@ -27,6 +27,9 @@
 // A path is what the picture is for, though it sweeps little area.
 #define PATH_WEIGHT 4
 
+// In a game's level, y runs down the screen.
+#define SCREEN_UP ((Vec3){0, -1, 0})
+
 enum { VOTES_MAX = 1000 }; // of the surfaces, and of one surface's pieces
 
 static Aabb with_near_planes(Aabb box, Aabb content, const Layer *layer) {
@@ -98,6 +101,8 @@ static void orient(View *view, Vec3 gravity, const Framing *framing) {
     const Vec3 up = vec3_scale(vec3_axis(axis), vec3_get(gravity, axis) > 0 ? -1 : 1);
     const Vec3 right = vec3_axis(axis == 0), far = vec3_cross(up, right);
     set_frame(view, framing->view == VIEW_SIDE ? far : right, framing->view == VIEW_TOP ? far : up);
+    if (framing->view == VIEW_SCREEN)
+        set_frame(view, vec3_axis(0), SCREEN_UP);
     if (framing->view == VIEW_ANGLES)
         view_turn(view, fmod(framing->azimuth, 360), framing->elevation);
 }
@@ -190,10 +195,11 @@ static void choose_viewpoint(View *view, const Picture *picture) {
 // along the axes that repeat.
 static Aabb box_of_paths(const Picture *picture) {
     const Vec3 start = picture->shot->ball.position, period = picture->geometry->period;
-    Aabb box = picture->tracks.count > 0 ? AABB_EMPTY : (Aabb){start, start};
-    box = aabb_union(box, polyline_box(&picture->measured));
+    Aabb box = polyline_box(&picture->measured);
     ARRAY_EACH(const Track, track, picture->tracks)
         box = aabb_union(box, aabb_grown(track->box, track->radius));
+    if (aabb_extent(box) < 0)
+        box = (Aabb){start, start};
     return aabb_union(box, aabb_intersection(track_cell(picture->shot, period), box_padded(box, period)));
 }
 
@@ -255,6 +261,8 @@ View view_of_plot(const Picture *picture) {
         view.box = box_with(view.box, axis, low - margin, high + margin);
     }
     take_window(&view, picture->framing.window);
-    set_frame(&view, vec3_axis(0), vec3_axis(1));
+    const bool runs_down =
+        picture->framing.view == VIEW_SCREEN && (columns[1] == COLUMN_Y || columns[1] == COLUMN_PY);
+    set_frame(&view, vec3_axis(0), runs_down ? SCREEN_UP : vec3_axis(1));
     return view;
 }

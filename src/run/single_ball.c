@@ -9,20 +9,20 @@ typedef struct {
     Driver driver;
     Stepper stepper;
     Report report;
-    bool may_skip; // only the time, the count and the state of the bounces before the last row matter
+    real skips_until; // only the time, the count and the state of the bounces before this time matter
 } SingleBall;
 
 // The last of the bounces that are asked for is not skipped, since it has the row.
 static void skip_bounces(SingleBall *run, const Pause *pause) {
     Driver *driver = &run->driver;
+    const real until = smaller(pause->time, run->skips_until);
     if (driver->steps >= pause->steps ||
-        pause->time - driver->to < (real)SKIP_FLIGHTS * (driver->to - driver->from))
+        until - driver->to < (real)SKIP_FLIGHTS * (driver->to - driver->from))
         return;
     const uint64_t limit = driver->setup.shot->schedule.bounces, allowed = pause->steps - driver->steps,
                    wanted = limit > 0 ? limit - run->report.bounces - 1 : allowed;
     Kinematics after;
-    const uint64_t count =
-        stepper_skip(&run->stepper, wanted < allowed ? wanted : allowed, pause->time, &after);
+    const uint64_t count = stepper_skip(&run->stepper, wanted < allowed ? wanted : allowed, until, &after);
     driver->steps += count;
     if (count > 0)
         report_skipped(&run->report, count, run->stepper.ball.clock.value, after);
@@ -32,7 +32,7 @@ static void skip_bounces(SingleBall *run, const Pause *pause) {
 static inline bool predict_path(SingleBall *run, const Pause *pause, Problem *problem) {
     Stepper *stepper = &run->stepper;
     const Segment *segment = stepper_segment(stepper);
-    if (run->may_skip && stepper->stage == ON_FLIGHT)
+    if (run->skips_until > 0 && stepper->stage == ON_FLIGHT)
         skip_bounces(run, pause);
     const bool flies = stepper_predict_flight(stepper);
     if (!flies && !stepper_predict_segment(stepper, problem))
@@ -146,8 +146,8 @@ static bool open_run(Driver *driver, Problem *problem) {
     const Ball *ball = &driver->setup.shot->ball;
     const Sink *sink = driver->setup.sink;
     (void)problem;
-    run->may_skip =
-        sink->rows == ROWS_LAST && !sink->distance && !sink->trace && layer_is_empty(&geometry->sensors);
+    if (!sink->distance && !sink->trace && layer_is_empty(&geometry->sensors))
+        run->skips_until = sink->rows == ROWS_LAST ? INFINITY : first_time(sink->from);
     report_open(&run->report, geometry, driver->setup.shot, sink, driver->breakage, NULL);
     stepper_open(&run->stepper, driver, 0, 0, (Kinematics){ball->position, {ball->velocity, ball->spin}});
     return true;
