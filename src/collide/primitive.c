@@ -376,8 +376,9 @@ static bool mesh_triangle(const Surface *surface, size_t index, Primitive *primi
 
 static bool curve_piece(const Surface *surface, size_t index, Primitive *primitive) {
     const CurvePiece *piece = &surface->curve->pieces.items[index];
+    const bool backwards = piece->place.is_clockwise; // so that its front is its inside, as a wall's is
     if (piece_is_straight(piece) && !surface->revolved)
-        return primitive_line_segment(piece_end(piece, 0), piece_end(piece, 1), primitive);
+        return primitive_line_segment(piece_end(piece, backwards), piece_end(piece, !backwards), primitive);
     *primitive = (Primitive){.kind = PRIMITIVE_CURVE,
                              .curve = {piece, surface->revolved, VEC3_ZERO, vec3_axis(0), vec3_axis(1)}};
     return piece->chord > 0;
@@ -428,6 +429,8 @@ bool surface_primitive(const Surface *surface, size_t index, Primitive *primitiv
         primitive->face = (uint32_t)index / 2 + 1;
     else if (surface->kind == SURFACE_BOX || surface->kind == SURFACE_WALL || surface->kind == SURFACE_MESH)
         primitive->face = (uint32_t)index + 1;
+    else if (surface->curve)
+        primitive->face = surface->curve->pieces.items[index].place.face;
     return true;
 }
 

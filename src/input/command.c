@@ -50,11 +50,33 @@ typedef struct {
     Request *request;
     Text text;
     bool has_folder;
+    size_t first_line; // of the statement that is being read
+    ARRAY(char) path;  // the lines so far of a path that has several
 } SceneFile;
 
+// True of the first line of a path whose quoted data goes on in the next, as drawing programs break it.
+static bool opens_path(Slice line) {
+    scan_span(&line, " -");
+    if (!slice_is(scan_name(&line), "path"))
+        return false;
+    scan_span(&line, " =:");
+    return scan_take(&line, '"') && scan_until(&line, "\"").end == line.end;
+}
+
 static bool read_line(void *context, char *text, Problem *problem) {
-    const SceneFile *file = context;
+    SceneFile *file = context;
     Slice line = slice_of(text);
+    if (file->path.count == 0)
+        file->first_line = file->text.line_number;
+    if (file->path.count > 0 || opens_path(line)) {
+        const bool is_last = file->path.count > 0 && strchr(text, '"');
+        ARRAY_APPEND(file->path, file->text.line);
+        ARRAY_PUSH(file->path, is_last ? '\0' : ' ');
+        if (!is_last)
+            return true;
+        line = slice_of(file->path.items);
+        file->path.count = 0;
+    }
     if (!strip_comment(&line, problem))
         return false;
     if (slice_is_empty(line))
@@ -73,7 +95,7 @@ static bool read_line(void *context, char *text, Problem *problem) {
         scan_blanks(&line);
     if (option->form && slice_is_empty(line))
         return REFUSE(problem, "%s needs a value: %s", option->name, option->form);
-    const Statement statement = {option, .file = file->text.name, file->text.line_number,
+    const Statement statement = {option, .file = file->text.name, file->first_line,
                                  .has_folder = file->has_folder};
     return script_add(file->request, statement, line, problem);
 }
@@ -86,10 +108,17 @@ bool scene_file_read(FILE *file, const char *name, Request *request, Problem *pr
     request->launch.rank++;
     const size_t statements_before = request->script.count;
     const bool ok = text->is_binary ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
-                                    : text_read_lines(text, read_line, &scene, problem);
+                                    : text_read_lines(text, read_line, &scene, problem) &&
+                                          (scene.path.count == 0 ||
+                                           REFUSE(problem, "%s:%zu: path: a closing double quote is missing",
+                                                  name, scene.first_line));
+    free(scene.path.items);
     if (ok && request->script.count == statements_before)
         text_warn(text, 0, "the scene file is empty, or has only comments");
-    if (!ok && text->foreign)
+    if (!ok && text->recipe)
+        problem_set(problem, STATUS_WRONG, "%s is %s, not a scene file; " SEE_RECIPE, name, text->foreign,
+                    text->recipe);
+    else if (!ok && text->foreign)
         problem_set(problem, STATUS_WRONG,
                     "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL",
                     name, text->foreign);

@@ -3,6 +3,7 @@
 #include "collide/mover.h"
 #include "collide/primitive.h"
 #include "input/mesh_file.h"
+#include "input/path_data.h"
 #include "input/request.h"
 #include "scene/curve.h"
 
@@ -62,6 +63,18 @@ static Slice scan_value(Slice *text, const Scope *scope, bool in_path) {
     return value;
 }
 
+// The data of a path is in double quotes, or else runs up to a colon. It has no colon of its own, but it has
+// blanks and letters. Returns it with its quotes.
+static Slice scan_path_data(Slice *text) {
+    const char *start = text->start;
+    const bool is_quoted = scan_take(text, '"');
+    scan_until(text, is_quoted ? "\"" : ":");
+    scan_take(text, '"');
+    const Slice data = {start, text->start};
+    scan_span(text, DIVIDERS);
+    return data;
+}
+
 // After a comma in a vector of formulas, a word that is no attribute is a formula with a wrong name.
 static Slice scan_formulas(Slice *text, const Scope *scope) {
     Slice value = scan_value(text, scope, false);
@@ -95,8 +108,9 @@ static bool refuse_attribute(Slice word, unsigned owner, const Scope *scope, Pro
 static bool read_attributes(Slice *fields, unsigned owner, const Scope *scope, Item *item, Problem *problem) {
     Slice text = *fields;
     scan_blanks(&text);
-    *fields = owner == 1 << SURFACE_CURVE ? scan_formulas(&text, scope)
-                                          : scan_value(&text, scope, owner == 1 << SURFACE_MESH);
+    *fields = owner == 1 << SURFACE_CURVE  ? scan_formulas(&text, scope)
+              : owner == 1 << SURFACE_PATH ? scan_path_data(&text)
+                                           : scan_value(&text, scope, owner == 1 << SURFACE_MESH);
     for (; !slice_is_empty(text); scan_span(&text, DIVIDERS)) {
         const Slice word = scan_until(&text, DIVIDERS "=");
         const Setting *attribute = setting_by_name(word, owner);
@@ -163,7 +177,7 @@ bool aim_read(Request *request, Slice text, Problem *problem) {
     return ok;
 }
 
-// The surfaces that are stored as a curve: --curve, --ellipse, and any that is revolved.
+// The surfaces that are stored as a curve: --curve, --ellipse, --path, and any that is revolved.
 
 // Steps past one field and its divider, and returns the field.
 static Slice scan_field(Slice *text) {
@@ -199,9 +213,35 @@ static bool read_curve(Slice text, const Scope *scope, Surface *surface, Problem
     return coefficient_is_zero(point[2]) || REFUSE(problem, "a curve is 2D, so it has only X and Y");
 }
 
+static bool read_path(Slice text, Surface *surface, Problem *problem) {
+    if (surface->at.z != 0)
+        return REFUSE(problem, "at: a path is 2D and runs without end along z; write at=X,Y");
+    const bool is_quoted = scan_take(&text, '"');
+    const Slice data = scan_until(&text, is_quoted ? "\"" : "");
+    if (is_quoted && slice_is_empty(text))
+        return REFUSE(problem, "a closing double quote is missing");
+    surface->curve = memory_new(1, sizeof *surface->curve);
+    return path_data_read(data, surface->at, surface->scale, surface->curve, problem);
+}
+
+// Explains a failure of --path, if it was given a level's file: by its name, or as the text in it.
+static void explain_path(Slice text, Problem *problem) {
+    Slice rest = text;
+    scan_take(&rest, '"');
+    const Slice name = scan_until(&rest, "\":");
+    char *copy = memory_or_stop(strndup(name.start, slice_length(name)));
+    const char *recipe = level_recipe(copy, text.start);
+    if (recipe)
+        problem_set(problem, STATUS_WRONG, "it takes the d of an SVG path, and not a file; " SEE_RECIPE,
+                    recipe);
+    free(copy);
+}
+
 static bool trace_surface(Surface *surface, Problem *problem) {
     const Surface given = *surface;
     const real *number = given.numbers;
+    if (given.kind == SURFACE_PATH) // it was traced as it was read
+        return true;
     if (given.kind == SURFACE_CURVE)
         return trace_formulas(surface->curve, (Interval){number[CURVE_FROM], number[CURVE_TO]}, problem);
     surface->curve = memory_new(1, sizeof *surface->curve);
@@ -411,6 +451,7 @@ bool surface_read(Request *request, const Setting *option, Slice text, Problem *
     const SurfaceKind kind = (SurfaceKind)option->variant;
     Item item = item_new(kind);
     Surface *surface = &item.surface;
+    const Slice given = text;
     bool ok = read_attributes(&text, 1U << kind, &request->scope, &item, problem);
     surface->name = item.name;
     surface->statement = request->statement;
@@ -420,11 +461,14 @@ bool surface_read(Request *request, const Setting *option, Slice text, Problem *
     }
     ok = ok &&
          (kind == SURFACE_CURVE  ? read_curve(text, &request->scope, surface, problem)
+          : kind == SURFACE_PATH ? read_path(text, surface, problem)
           : kind == SURFACE_MESH ? read_mesh(request, text, surface, problem)
                                  : read_fields(text, option->form, &request->scope, surface, problem)) &&
          finish_curve(surface, problem) && check_extent(surface, problem) &&
          finish_movement(&item.movement, surface, problem) &&
          surfaces_add(&request->surfaces, surface, problem);
+    if (!ok && kind == SURFACE_PATH)
+        explain_path(given, problem);
     surface_free(surface);
     return ok;
 }

@@ -89,6 +89,15 @@ static const char *foreign_format(const Text *text) {
     return NULL;
 }
 
+const char *level_recipe(const char *name, const char *content) {
+    if (has_extension(name, ".svg") || strstr(content, "<svg"))
+        return "A level from Inkscape";
+    const bool is_map = has_extension(name, ".tmx") || has_extension(name, ".tmj") ||
+                        has_extension(name, ".json") || strstr(content, "<map ") ||
+                        strstr(content, "\"layers\"");
+    return is_map ? "A level from Tiled" : NULL;
+}
+
 // Reading.
 
 // Adds what the file has, where fread would wait for a pipe to fill the count. Only a file in memory, which
@@ -137,6 +146,7 @@ void text_open(Text *text, FILE *file, const char *name, bool warns) {
     text->encoding = encoding_of(text->head, text->head_length);
     text->is_binary = text->encoding == ENCODING_BYTES && memchr(text->head, 0, text->head_length);
     text->foreign = foreign_format(text);
+    text->recipe = text->foreign ? level_recipe(name, (const char *)text->head) : NULL;
 }
 
 void text_close(Text *text) {

@@ -391,6 +391,8 @@ bool mesh_file_read(Mesh *mesh, Text *text, Problem *problem) {
     const bool read = read_obj_or_stl(mesh, text, problem);
     if (read && mesh->triangles.count > 0)
         return true;
+    if (text->recipe)
+        return REFUSE(problem, "%s is %s, not a mesh; " SEE_RECIPE, text->name, text->foreign, text->recipe);
     if (text->foreign)
         return REFUSE(problem, "%s is %s; export it as OBJ or STL", text->name, text->foreign);
     return read &&

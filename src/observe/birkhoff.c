@@ -137,7 +137,13 @@ Birkhoff birkhoff_of(const Boundary *boundary, const Row *row) {
     if (!contact || contact->surface >= geometry->surface_count ||
         part_count(&geometry->surfaces[contact->surface]) == 0)
         return (Birkhoff){NAN, NAN};
-    const Surface *surface = &geometry->surfaces[contact->surface];
+    Surface searched = geometry->surfaces[contact->surface];
+    const Surface *surface = &searched;
+    Curve segment; // a path may be long, and may meet itself, so only the segment that was hit is searched
+    if (searched.kind == SURFACE_PATH) {
+        segment = curve_face(searched.curve, contact->face);
+        searched.curve = &segment;
+    }
     const size_t part = part_of_face(surface, contact->face);
     const real start = boundary->arclengths.items[boundary->first_part[contact->surface] + part];
     const Pose pose = surface_pose(surface, row->time);

@@ -230,7 +230,9 @@ static bool changes_side(const Crossing *group, size_t count, const Surface *sur
         faces += !seen;
         certain += group[i].certain && !counted;
     }
-    const bool closed = surface->closed || surface->kind == SURFACE_BOX || surface->kind == SURFACE_MESH;
+    const bool closed =
+        surface->closed || surface->kind == SURFACE_BOX || surface->kind == SURFACE_MESH ||
+        (surface->curve && surface->curve->pieces.items[group->primitive->index].place.is_closed);
     return certain % 2 == 1 || (faces == 1 && !closed);
 }
 

@@ -43,9 +43,9 @@ static Waypoint point_of_piece(const void *context, real u) {
 }
 
 // The sides of a box are kept in the order of their numbers, and not in that in which they join.
-static const CurvePiece *piece_in_chain(const Surface *surface, size_t place) {
+static const CurvePiece *piece_in_chain(const Surface *surface, const Curve *curve, size_t place) {
     static const size_t sides[] = {0, 2, 1, 3};
-    return &surface->curve->pieces.items[surface->kind == SURFACE_BOX ? sides[place] : place];
+    return &curve->pieces.items[surface->kind == SURFACE_BOX ? sides[place] : place];
 }
 
 static bool is_smooth(const CurvePiece *before, const CurvePiece *after) {
@@ -54,10 +54,10 @@ static bool is_smooth(const CurvePiece *before, const CurvePiece *after) {
 }
 
 // A piece with no chord lies along the axis of revolution, or has no length. The next one takes up from it.
-static bool trace_curve(Tracer *tracer, const Surface *surface) {
+static bool trace_curve(Tracer *tracer, const Surface *surface, const Curve *curve) {
     const CurvePiece *first = NULL, *last = NULL;
-    for (size_t i = 0; i < surface->curve->pieces.count; i++) {
-        const CurvePiece *piece = piece_in_chain(surface, i);
+    for (size_t i = 0; i < curve->pieces.count; i++) {
+        const CurvePiece *piece = piece_in_chain(surface, curve, i);
         if (piece->chord == 0)
             continue;
         if (!last || vec3_distance(piece_end(last, 1), piece_end(piece, 0)) > tracer->error.x) {
@@ -92,8 +92,6 @@ static void trace_arc(Tracer *tracer, Vec3 centre, real radius, Interval degrees
 }
 
 static bool trace(Tracer *tracer, const Surface *surface, const View *view) {
-    if (surface->curve)
-        return trace_curve(tracer, surface);
     const Vec3 first = surface->points[0], last = surface->points[surface->point_count - 1];
     const real radius = surface->numbers[ROUND_RADIUS];
     Primitive bar;
@@ -119,7 +117,7 @@ static bool trace(Tracer *tracer, const Surface *surface, const View *view) {
         polyline_last(tracer->line)->corner = view->deep && radius > LARGE_RADIUS * view_extent(view);
         trace_arc(tracer, (Vec3){0, vec3_distance(first, last), 0}, radius, (Interval){0, 90});
         break;
-    case SURFACE_ELLIPSE: // These two have a curve, and the rest no profile.
+    case SURFACE_ELLIPSE: // These three have a curve, and the rest no profile.
     case SURFACE_CURVE:
     case SURFACE_PATH:
     case SURFACE_PLANE:
@@ -152,7 +150,8 @@ static void choose_facets(Outline *outline, const View *view, size_t detail) {
                                                        : 0;
 }
 
-static void find_profile(Outline *outline, const View *view, Aabb range, size_t detail) {
+// The curve is the surface's, a part of that, or NULL if it has none.
+static void find_profile(Outline *outline, const Curve *curve, const View *view, Aabb range, size_t detail) {
     const Surface *surface = outline->surface;
     outline->axis = (Vec3){0, surface->revolved, 0};
     if (is_capsule(surface)) {
@@ -169,12 +168,30 @@ static void find_profile(Outline *outline, const View *view, Aabb range, size_t 
         tracer.range = revolved_range(outline, range);
         tracer.most = tracer.most < REVOLVED_POINTS_MAX ? tracer.most : REVOLVED_POINTS_MAX;
     }
-    outline->is_closed = trace(&tracer, surface, view);
+    outline->is_closed = curve ? trace_curve(&tracer, surface, curve) : trace(&tracer, surface, view);
     if (outline->fine.count > 0 && !outline->is_closed)
         outline->fine.items->corner = polyline_last(&outline->fine)->corner = true;
     outline->is_coarse = tracer.doublings > 0;
     if (view->spatial)
         choose_facets(outline, view, detail);
+}
+
+// They share the detail by their counts of pieces. Of more subpaths than that, an even sample is drawn.
+static void find_subpaths(Outline *outline, const View *view, Aabb range, size_t detail) {
+    CurvePiece *pieces = outline->surface->curve->pieces.items;
+    const size_t count = outline->surface->curve->pieces.count,
+                 stride = 1 + pieces[count - 1].place.subpath / (POINTS_MIN + detail);
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        while (next < count && pieces[next].place.subpath == pieces[first].place.subpath)
+            next++;
+        Outline subpath = {outline->surface, .is_coarse = true};
+        if ((pieces[first].place.subpath - 1) % stride == 0)
+            find_profile(&subpath, &(Curve){.pieces = {pieces + first, next - first}}, view, range,
+                         (size_t)((uint64_t)detail * (next - first) / count));
+        outline->is_coarse |= subpath.is_coarse;
+        if (subpath.fine.items)
+            ARRAY_PUSH(outline->subpaths, subpath);
+    }
 }
 
 // A 2D surface in 3D: a sheet from one end of z to the other.
@@ -346,6 +363,8 @@ static void revolve(const Outline *outline, Pen *pen, Vec3 ball) {
 }
 
 static void draw_profile(const Outline *outline, Pen *pen, Vec3 ball) {
+    ARRAY_EACH(const Outline, subpath, outline->subpaths)
+        draw_profile(subpath, pen, ball);
     if (outline->fine.count < 2)
         return;
     if (pen->surface->kind == SURFACE_SPHERE && outline->facet == 0) { // a disc will do, and takes few points
@@ -589,12 +608,17 @@ Outline outline_of(const Surface *surface, const View *view, Aabb range, size_t 
     Outline outline = {.surface = surface};
     if (surface->kind == SURFACE_MESH)
         simplify_mesh(&outline, range, detail);
+    else if (surface->kind == SURFACE_PATH)
+        find_subpaths(&outline, view, range, detail);
     else if (surface->kind != SURFACE_PLANE && !is_solid_box(surface))
-        find_profile(&outline, view, range, detail);
+        find_profile(&outline, surface->curve, view, range, detail);
     return outline;
 }
 
 void outline_free(Outline *outline) {
+    ARRAY_EACH(Outline, subpath, outline->subpaths)
+        outline_free(subpath);
+    free(outline->subpaths.items);
     free(outline->fine.items);
     free(outline->rough.items);
     free(outline->wires.items);

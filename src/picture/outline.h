@@ -56,12 +56,14 @@ typedef struct {
 } Wire;
 
 // A surface, made ready to be drawn.
-typedef struct {
+typedef struct Outline {
     const Surface *surface;
     bool is_coarse; // it had too many lines, so it strays further than the view's error
     // Of a mesh.
     ARRAY(Wire) wires;
     ARRAY(Vec3) corners; // three for each triangle
+    // Of a path: a profile for each subpath.
+    ARRAY(struct Outline) subpaths;
     // Of a profile, whose ends and creases are marked as corners.
     Polyline fine, rough; // the second has the few of those points that facets need
     bool is_closed;       // its last point is its first again

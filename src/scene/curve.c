@@ -195,6 +195,36 @@ void curve_append(Curve *curve, CurvePiece piece) {
     ARRAY_PUSH(curve->pieces, piece);
 }
 
+void curve_end_subpath(Curve *curve, size_t first, bool is_closed) {
+    CurvePiece *pieces = curve->pieces.items;
+    const uint32_t subpath = first > 0 ? pieces[first - 1].place.subpath + 1 : 1;
+    if (first > 0 && first < curve->pieces.count)
+        pieces[first - 1].is_joined[1] = pieces[first].is_joined[0] = false;
+    real area = 0;
+    for (size_t i = first; is_closed && i < curve->pieces.count; i++)
+        area += pieces[i].chord *
+                vec3_cross(vec3_sub(piece_end(&pieces[i], 0), pieces[first].anchor), pieces[i].along).z;
+    for (size_t i = first; i < curve->pieces.count; i++)
+        pieces[i].place = (PathPlace){pieces[i].place.face, subpath, is_closed, area < 0};
+}
+
+static size_t pieces_before_face(const Curve *curve, uint32_t face) {
+    size_t count = 0;
+    for (size_t most = curve->pieces.count; count < most;) {
+        const size_t middle = (count + most) / 2;
+        if (curve->pieces.items[middle].place.face < face)
+            count = middle + 1;
+        else
+            most = middle;
+    }
+    return count;
+}
+
+Curve curve_face(const Curve *curve, uint32_t face) {
+    const size_t first = pieces_before_face(curve, face);
+    return (Curve){.pieces = {curve->pieces.items + first, pieces_before_face(curve, face + 1) - first}};
+}
+
 static void curve_reverse(Curve *curve) {
     const Curve old = *curve;
     *curve = (Curve){.formulas = {old.formulas[0], old.formulas[1]}};
@@ -233,6 +263,7 @@ static void anchor_on_axis(CurvePiece *piece, real u) {
     piece->is_joined[0] = old.is_joined[0];
     piece->is_joined[1] = old.is_joined[1];
     piece->has_pole = has_pole;
+    piece->place = old.place;
 }
 
 void curve_snap_to_axis(Curve *curve, real tolerance) {
@@ -264,9 +295,6 @@ CurvePlace curve_nearest(const Curve *curve, Vec3 point) {
 }
 
 // Tracing.
-
-// In degrees: how far the series of a sine is good to rounding.
-#define ELLIPSE_CONVERGENCE 20
 
 // A vertex is sought at so many points, short of the ends by this share.
 enum { VERTEX_SAMPLES = 8 };
@@ -303,17 +331,18 @@ enum { ROOT_TRIES = 32 };
 // The size of a curve is taken from so many points.
 enum { SIZE_SAMPLES = 256 };
 
-// Cuts an ellipse or a pair of formulas into pieces, along their parameter s.
+// Cuts an ellipse, a pair of formulas or an analytic curve into pieces, along their parameter s.
 typedef struct {
     Curve *curve;                // that the pieces are appended to
     const Coefficient *formulas; // x and y; or NULL for an ellipse, whose s is in degrees
     Vec3 centre, radii;          // of the ellipse
     Interval range;
     real size;
-    real least_step; // a few roundings of s
-    Vec3 pen;        // where the pieces so far end
-    real step;       // the last one
-    int blind_steps; // in a row, with no series
+    real least_step;          // a few roundings of s
+    const Analytic *analytic; // if not NULL, it is traced instead
+    Vec3 pen;                 // where the pieces so far end
+    real step;                // the last one
+    int blind_steps;          // in a row, with no series
 } Tracer;
 
 typedef struct {
@@ -322,6 +351,11 @@ typedef struct {
 } Expansion;
 
 static Vec3 point_at(const Tracer *tracer, real s) {
+    if (tracer->analytic) {
+        Trajectory series;
+        tracer->analytic->expand(tracer->analytic->context, s, &series);
+        return series.c[0];
+    }
     if (!tracer->formulas)
         return vec3_add(tracer->centre, vec3_times(tracer->radii, angle_direction(s)));
     return (Vec3){coefficient_at(tracer->formulas[0], s), coefficient_at(tracer->formulas[1], s), 0};
@@ -356,11 +390,15 @@ static bool expand_formulas(const Tracer *tracer, const Series *s, real longest,
 
 // The series at s, for a step of up to `longest`. False if there is none.
 static bool expand_at(const Tracer *tracer, real s, real longest, Expansion *expansion) {
-    if (!tracer->formulas) {
+    if (tracer->formulas)
+        return expand_formulas(tracer, &(Series){.poly = {1, {s, 1}}}, longest, expansion);
+    if (tracer->analytic) {
+        tracer->analytic->expand(tracer->analytic->context, s, &expansion->series);
+        expansion->span = (Span){tracer->analytic->convergence, INFINITY, INFINITY};
+    } else {
         expand_ellipse(tracer, s, expansion);
-        return true;
     }
-    return expand_formulas(tracer, &(Series){.poly = {1, {s, 1}}}, longest, expansion);
+    return true;
 }
 
 // The same for formulas, in a new parameter w, where s = root + sense x w^2. That takes away the branch point
@@ -415,10 +453,11 @@ static void append(Tracer *tracer, CurvePiece piece) {
     curve_append(tracer->curve, piece);
 }
 
-// True if a straight piece, drawn on to this point, would still pass through its present end.
+// True if a straight piece, drawn on to this point, would still pass through its present end. One that
+// has its face is of an earlier segment of a path.
 static bool leads_on_to(const Tracer *tracer, const CurvePiece *last, Vec3 to) {
     const CurvePiece longer = piece_line(last->anchor, to);
-    return piece_is_straight(last) && longer.chord > 0 &&
+    return piece_is_straight(last) && last->place.face == 0 && longer.chord > 0 &&
            piece_least_distance(&longer, piece_last(last)) <= 2 * STRAIGHT * tracer->size;
 }
 
@@ -598,6 +637,11 @@ bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Prob
     const real size = vec3_largest(centre) + vec3_largest(radii);
     return trace(&(Tracer){curve, NULL, centre, radii, degrees, size, .least_step = least_step_in(degrees)},
                  problem);
+}
+
+bool trace_analytic(Curve *curve, const Analytic *analytic, Problem *problem) {
+    const Interval range = {0, analytic->end};
+    return trace(&(Tracer){curve, .range = range, analytic->size, least_step_in(range), analytic}, problem);
 }
 
 // An end such as sqrt(2), for sqrt(2-s^2), may be rounded to just outside where the formulas have values. It

@@ -1,6 +1,6 @@
-// A plane curve, as a chain of pieces: that of --ellipse or --curve, or the profile of a revolved surface.
-// It is cut up by its Taylor series. The pieces shrink towards a cusp or a point with no series, until
-// straight ones are good to rounding.
+// A plane curve, as a chain of pieces: that of --ellipse, --curve or --path, or the profile of a revolved
+// surface. It is cut up by its Taylor series. The pieces shrink towards a cusp or a point with no series,
+// until straight ones are good to rounding.
 #ifndef SCENE_CURVE_H
 #define SCENE_CURVE_H
 
@@ -11,6 +11,13 @@
 
 // A component of a tangent that is this share of the other is the rounding of a polynomial's terms.
 #define TANGENT_RESIDUE (ROUNDING / 4)
+
+// Where a piece lies in a path. In any other curve this is all zeros.
+typedef struct {
+    uint32_t face;                // its segment, from 1
+    uint32_t subpath;             // from 1
+    bool is_closed, is_clockwise; // of that subpath
+} PathPlace;
 
 // A piece of a plane curve: a polynomial that is good to rounding. It turns little, and its curvature only
 // rises or only falls, so a ball touches it at one point at most. Its points are given from the anchor, so
@@ -29,7 +36,8 @@ typedef struct {
     bool is_joined[2]; // the next piece goes on with the same tangent
     real arclength;    // of the pieces before it
     bool has_pole;     // it is revolved, and meets the axis at a right angle at u = 0
-    Trajectory shape;  // with no constant term
+    PathPlace place;
+    Trajectory shape; // with no constant term
 } CurvePiece;
 
 // The Frenet frame at one u.
@@ -114,7 +122,7 @@ CurveFoot piece_foot(const CurvePiece *piece, Vec3 point);
 
 #define CURVE_VARIABLES "s"
 
-enum { CURVE_PIECES_MAX = 100000 };
+enum { CURVE_PIECES_MAX = 100000, PATH_PIECES_MAX = 1000000 };
 
 typedef struct {
     ARRAY(CurvePiece) pieces;
@@ -126,6 +134,12 @@ void curve_free(Curve *curve);
 
 // Adds a piece at its end, and measures it.
 void curve_append(Curve *curve, CurvePiece piece);
+
+// Makes a subpath of the pieces from this one on. They are not joined to those before.
+void curve_end_subpath(Curve *curve, size_t first, bool is_closed);
+
+// The pieces of one segment of a path. They stay the curve's, and keep their arclengths.
+Curve curve_face(const Curve *curve, uint32_t face);
 
 // The least box that holds the curve.
 Aabb curve_box(const Curve *curve);
@@ -144,6 +158,21 @@ CurvePlace curve_nearest(const Curve *curve, Vec3 point);
 
 // Appends the part between two angles, in degrees and counter-clockwise. The radii are the half-axes.
 bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Problem *problem);
+
+// In degrees: how far the series of a sine is good to rounding.
+#define ELLIPSE_CONVERGENCE 20
+
+// A curve that has a Taylor series at each s from 0 to `end`.
+typedef struct {
+    void (*expand)(const void *context, real s, Trajectory *series);
+    const void *context;
+    real end;
+    real convergence; // how far in s a series is good to rounding
+    real size;        // about the largest coordinate
+} Analytic;
+
+// Appends it, and leaves the pieces before as they are.
+bool trace_analytic(Curve *curve, const Analytic *analytic, Problem *problem);
 
 // Traces the curve's own formulas. The range may run backwards. It refuses a curve that is not finite, that
 // jumps, or that needs too many pieces.
