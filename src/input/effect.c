@@ -41,8 +41,11 @@ static Usage usage_of(const Setting *setting, const Shot *shot, const Surfaces *
     }
     if (!any_solid)
         note_material(&usage, shot->world.material, setting);
+    Material between_balls = material_between_balls(&shot->world, 0);
+    if (ball_friction_varies(&shot->world)) // it may be above 0 at another speed
+        between_balls.friction = 1;
     if (shot_ball_count(shot) > 1)
-        note_material(&usage, material_between_balls(&shot->world), setting);
+        note_material(&usage, between_balls, setting);
     return usage;
 }
 

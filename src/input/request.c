@@ -226,9 +226,9 @@ void request_clear_scene(Request *request) {
     request->balls = (Balls){0};
     request->formulas = NULL;
     request->launch = (Launch){0};
-    request->shot =
-        (Shot){.world = {.bounds = AABB_EVERYWHERE, .ball_restitution.value = NAN, .ball_friction = NAN},
-               .schedule.settle = NAN};
+    request->shot = (Shot){
+        .world = {.bounds = AABB_EVERYWHERE, .ball_restitution.value = NAN, .ball_friction.value = NAN},
+        .schedule.settle = NAN};
     set_defaults(request, IN_SCENE);
 }
 

@@ -72,3 +72,9 @@ void balls_free(Balls *balls) {
     free(balls->list.items);
     free(balls->random.items);
 }
+
+bool ball_friction_check(const World *world, real slip, Problem *problem) {
+    return isfinite(coefficient_at(world->ball_friction, slip)) ||
+           FAIL(problem, "the ball-friction %.200s has no value for v = %.6g",
+                world->ball_friction.formula->text, (double)slip);
+}

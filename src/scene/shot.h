@@ -78,6 +78,9 @@ void balls_free(Balls *balls);
 // The variables of a formula for drag or lift, in order: the airspeed, the spin and the radius.
 #define AIR_VARIABLES "uwr"
 
+// That of a formula for the friction between balls: the speed of the slip.
+#define FRICTION_VARIABLES "v"
+
 typedef struct {
     Coefficient drag, magnus;
     real damping;
@@ -90,8 +93,7 @@ typedef struct {
     Material material;
     Aabb bounds; // AABB_EVERYWHERE for none
     // Between balls. Each is unset where it is the material's.
-    Coefficient ball_restitution;
-    real ball_friction;
+    Coefficient ball_restitution, ball_friction;
 } World;
 
 typedef struct {
@@ -122,12 +124,25 @@ static inline Shot shot_alone(const Shot *shot, uint32_t ball) {
     return (Shot){*shot_ball(shot, ball), shot->world, shot->schedule, NULL};
 }
 
-// The material of a hit between two balls.
-static inline Material material_between_balls(const World *world) {
+static inline bool ball_friction_varies(const World *world) {
+    return world->ball_friction.formula;
+}
+
+// For a friction that varies. Fails if it has no finite value at this speed of slip.
+bool ball_friction_check(const World *world, real slip, Problem *problem);
+
+// The material between two balls that slip at this speed. A friction that is negative, or that fails the
+// check, is 0.
+static inline Material material_between_balls(const World *world, real slip) {
     Material material = world->material;
     if (coefficient_is_given(world->ball_restitution))
         material.restitution = world->ball_restitution;
-    material.friction = isnan(world->ball_friction) ? material.friction : world->ball_friction;
+    if (ball_friction_varies(world)) {
+        const real friction = coefficient_at(world->ball_friction, slip);
+        material.friction = isfinite(friction) ? larger(friction, 0) : 0;
+    } else if (coefficient_is_given(world->ball_friction)) {
+        material.friction = world->ball_friction.value;
+    }
     return material;
 }
 

@@ -283,10 +283,22 @@ void island_measure(Island *island) {
         contact->touch = island_touch_after(island, contact, 0);
 }
 
+// Never 0, at which a power law has no value.
+static real slip_speed(const Island *island, const IslandContact *contact) {
+    return larger(vec3_length(vec3_across(contact_motion(contact).linear, contact->touch.normal)),
+                  STILL_SPEED * island->speed);
+}
+
+bool island_check_friction(const Island *island, const IslandContact *contact, Problem *problem) {
+    const World *world = &island->system->shot->world;
+    return !ball_friction_varies(world) || !is_between_balls(contact) ||
+           ball_friction_check(world, slip_speed(island, contact), problem);
+}
+
 Material island_material(const Island *island, const IslandContact *contact) {
     const World *world = &island->system->shot->world;
     return is_between_balls(contact)
-               ? material_between_balls(world)
+               ? material_between_balls(world, ball_friction_varies(world) ? slip_speed(island, contact) : 0)
                : surface_material(geometry_surface(island->system->geometry, contact->touch.id.primitive),
                                   &world->material);
 }

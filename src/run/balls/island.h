@@ -51,6 +51,9 @@ typedef struct {
     bool is_associated;
 } JacobiQuery;
 
+// Of the island's speed: any less is what the solver leaves of none.
+#define STILL_SPEED 1e-9
+
 // In diameters: the least slop, which is that of careful steps.
 #define LEAST_SLOP 1e-7
 
@@ -129,7 +132,9 @@ Touch island_touch_after(Island *island, const IslandContact *contact, real dura
 // Sets each contact's touch to that for the present places.
 void island_measure(Island *island);
 
+// The friction between balls is that of their present slip. The check fails if it has no value there.
 Material island_material(const Island *island, const IslandContact *contact);
+bool island_check_friction(const Island *island, const IslandContact *contact, Problem *problem);
 
 // That of a surface that does not move.
 extern const Frame fixed_frame;

@@ -107,16 +107,19 @@ static real inverse_shared_mass(const RigidBody *body) {
     return (real)body->contacts * body->inverse_mass * inverse_tangential_mass(body->inertia);
 }
 
+static inline Vec3 impact_slip(const ImpactPair *pair) {
+    const RigidBody *first = pair->first, *second = pair->second;
+    const Twist other = {vec3_add(second->state.twist.linear, pair->surface), second->state.twist.angular};
+    return vec3_sub(twist_tangential(first->state.twist, pair->normal, first->inertia),
+                    twist_tangential(other, vec3_scale(pair->normal, -1), second->inertia));
+}
+
 // The impulse of friction F that would stop the slip, within Coulomb's limit |F| <= coefficient P. Sets the
 // step to that from the F so far, and is true if the step is more than rounding.
 static bool find_friction_step(ImpactPair *pair, real coefficient) {
-    const RigidBody *first = pair->first, *second = pair->second;
-    const Twist other = {vec3_add(second->state.twist.linear, pair->surface), second->state.twist.angular};
-    const Vec3 slip = vec3_sub(twist_tangential(first->state.twist, pair->normal, first->inertia),
-                               twist_tangential(other, vec3_scale(pair->normal, -1), second->inertia));
-    const real inverse_mass = inverse_shared_mass(first) + inverse_shared_mass(second),
+    const real inverse_mass = inverse_shared_mass(pair->first) + inverse_shared_mass(pair->second),
                most = coefficient * pair->impulse;
-    const Vec3 wanted = vec3_madd(pair->friction, slip, -1 / inverse_mass);
+    const Vec3 wanted = vec3_madd(pair->friction, impact_slip(pair), -1 / inverse_mass);
     const real size = vec3_length(wanted);
     pair->friction_step = vec3_sub(size > most ? vec3_scale(wanted, most / size) : wanted, pair->friction);
     return vec3_length(pair->friction_step) >
@@ -211,14 +214,13 @@ static real pressing_between(const System *system, const uint32_t balls[2], Vec3
 
 // True if the hits pass to and fro with next to no room. An ideal rattle, which nothing feeds or wears down,
 // stays exact for as long as it has any room at all.
-static bool is_jam(const System *system, const uint32_t balls[2], real restitution, real close_hits,
+static bool is_jam(const System *system, const uint32_t balls[2], bool is_lossless, real close_hits,
                    real weight) {
     const BallRecord *first = &system->records[balls[0]], *second = &system->records[balls[1]];
     const real ratio = system_ball(system, balls[0])->mass / system_ball(system, balls[1])->mass,
                exact = PI * sqrt(larger(ratio, 1 / ratio));
     const bool is_coarse = system_is_coarse(system, balls[0]) || system_is_coarse(system, balls[1]),
-               is_ideal = restitution == 1 && material_between_balls(&system->shot->world).friction == 0 &&
-                          weight == 0 && !first->is_driven && !second->is_driven;
+               is_ideal = is_lossless && weight == 0 && !first->is_driven && !second->is_driven;
     return smaller(first->tight_hits, second->tight_hits) >=
                smaller(exact + (is_coarse ? COARSE_JAM_HITS : JAM_TIGHT_HITS), UINT16_MAX) ||
            (!is_ideal && close_hits >= exact + (is_coarse ? COARSE_JAM_HITS : JAM_CLOSE_HITS));
@@ -236,7 +238,8 @@ static real slow_speed(const System *system, const uint32_t balls[2], const Impa
         close_hits = smaller(close_hits, is_close ? (real)system->records[balls[i]].close_hits + 1 : 0);
         is_coarse |= system_is_coarse(system, balls[i]);
     }
-    if (close_hits > 0 && is_jam(system, balls, restitution, close_hits, weight))
+    if (close_hits > 0 &&
+        is_jam(system, balls, restitution == 1 && pair->coefficient == 0, close_hits, weight))
         return INFINITY;
     const real pressing = larger(pressing_between(system, balls, pair->normal),
                                  is_coarse || close_hits >= PRESSING_HITS ? weight : 0);
@@ -290,9 +293,7 @@ static RigidBody *add_body(PairImpact *impact, System *system, uint32_t ball) {
 static void add_pair(PairImpact *impact, System *system, uint32_t ball, uint32_t other, Vec3 offset) {
     RigidBody *first = add_body(impact, system, ball), *second = add_body(impact, system, other);
     const real tolerance = closing_tolerance(system, first->state.twist.linear, second->state.twist.linear);
-    ARRAY_PUSH(impact->pairs,
-               ((ImpactPair){first, second, vec3_unit(offset), tolerance,
-                             .coefficient = material_between_balls(&system->shot->world).friction}));
+    ARRAY_PUSH(impact->pairs, ((ImpactPair){first, second, vec3_unit(offset), .tolerance = tolerance}));
 }
 
 // Nearly every hit is of two balls alone, and knowing that saves a look at their neighbours. Any other pair
@@ -394,18 +395,24 @@ static bool rebound(PairImpact *impact, Calendar *calendar, size_t first, real r
 }
 
 // The cluster rebounds, unless all its hits are slow or it is a jam. As on a seam between surfaces, the
-// smallest restitution applies: a mixture could add energy.
+// smallest restitution applies: a mixture could add energy. Each pair has the friction of its own slip.
 static bool strike_cluster(PairImpact *impact, Calendar *calendar, size_t first, Problem *problem) {
     const System *system = &calendar->system;
-    const Coefficient law = material_between_balls(&system->shot->world).restitution;
+    const World *world = &system->shot->world;
     real least_restitution = 1, slow = 0;
     bool is_fast = false;
     ARRAY_EACH(ImpactPair, pair, impact->pairs) {
         const uint32_t balls[] = {pair->first->ball, pair->second->ball};
+        const real slip =
+            ball_friction_varies(world) ? larger(vec3_length(impact_slip(pair)), pair->tolerance) : 0;
+        if (ball_friction_varies(world) && !ball_friction_check(world, slip, problem))
+            return false;
+        const Material material = material_between_balls(world, slip);
         const real closing = larger(impact_closing_speed(pair), 0), speed = larger(closing, pair->tolerance),
-                   restitution = restitution_at(law, speed);
+                   restitution = restitution_at(material.restitution, speed);
         if (isnan(restitution))
-            return restitution_fail(law.formula, speed, problem);
+            return restitution_fail(material.restitution.formula, speed, problem);
+        pair->coefficient = material.friction;
         pair->slow = slow_speed(system, balls, pair, closing, restitution);
         least_restitution = smaller(least_restitution, restitution);
         slow = larger(slow, pair->slow);

@@ -163,6 +163,10 @@ static bool close_contacts(Island *island, real slow, bool is_hitting) {
 static bool choose_step(Island *island, real for_movers, bool is_costly, PlanKind *plan, Problem *problem) {
     Frame carrier;
     *plan = PLAN_STEP;
+    if (ball_friction_varies(&island->system->shot->world))
+        EACH_CONTACT(contact, island)
+            if (contact->is_closed && !island_check_friction(island, contact, problem))
+                return false;
     if (island_find_carrier(island, false, &carrier) && ride_plan(island, &carrier))
         return cut_at_surfaces(island, false, problem);
     const real longest = smaller(for_movers, longest_step_for_balls(island));

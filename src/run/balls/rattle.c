@@ -48,17 +48,26 @@ Vec3 body_free_acceleration(const Island *island, const RigidBody *body, Twist t
                : acceleration_in_air(&island->system->records[body->ball].stepper->shot, twist);
 }
 
+void rattle_follow_slips(Island *island) {
+    if (!ball_friction_varies(&island->system->shot->world))
+        return;
+    EACH_CONTACT(contact, island)
+        contact->friction = island_material(island, contact).friction;
+}
+
 // Rolling resistance acts only where friction keeps the ball from slipping. Its force F slows the centre,
-// and the spin in step, so it is a couple of (1 + K) F R.
+// and the spin in step, so it is a couple of (1 + K) F R. A friction that varies has been set already.
 static void set_resistances(Island *island, real slow) {
-    const Material between_balls = material_between_balls(&island->system->shot->world);
+    const World *world = &island->system->shot->world;
+    const Material between_balls = material_between_balls(world, 0);
     EACH_CONTACT(contact, island) {
         const Material material =
             is_between_balls(contact) ? between_balls : island_material(island, contact);
         const Vec3 normal = contact->touch.normal, slip = vec3_across(contact_motion(contact).linear, normal);
         const Inertia inertia = smaller_inertia(contact->first, contact->second);
-        const bool rolls = material.friction > 0 && inertia.arm > 0 && vec3_dot(slip, slip) <= slow * slow;
-        contact->friction = material.friction;
+        if (!ball_friction_varies(world))
+            contact->friction = material.friction;
+        const bool rolls = contact->friction > 0 && inertia.arm > 0 && vec3_dot(slip, slip) <= slow * slow;
         contact->spin_friction = material.spin_friction;
         contact->rolling = rolls ? material.rolling * (1 + 1 / inverse_rim_mass(inertia)) : 0;
     }
@@ -204,6 +213,7 @@ bool rattle_step(Island *island, real duration, const Accuracy *accuracy) {
     ARRAY_RESERVE(island->twists, 2 * count);
     Twist *const start = island->twists.items, *const free = start + count;
     RigidBody *const bodies = island->bodies.items;
+    rattle_follow_slips(island);
     set_resistances(island, accuracy->slow);
     for (size_t i = 1; i < count; i++) {
         start[i] = free[i] = bodies[i].state.twist;
@@ -218,7 +228,9 @@ bool rattle_step(Island *island, real duration, const Accuracy *accuracy) {
         const Twist foreseen = twist_madd(free[i], twist_madd(free[i], start[i], -1), 1);
         free[i].linear =
             vec3_madd(free[i].linear, body_free_acceleration(island, &bodies[i], foreseen), duration / 2);
+        bodies[i].state.twist = foreseen;
     }
+    rattle_follow_slips(island); // at both ends of the step, for second order
     return solve(island, free, duration / 2, accuracy);
 }
 

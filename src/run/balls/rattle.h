@@ -5,8 +5,6 @@
 
 #include "run/balls/island.h"
 
-// Of the island's speed: any less is what the solver leaves of none.
-#define STILL_SPEED 1e-9
 enum { SEPARATION_SWEEPS = 4000, SEPARATION_PASSES = 12 }; // for a thorough rattle_separate
 
 typedef struct {
@@ -19,6 +17,10 @@ typedef struct {
 // One step of RATTLE (Andersen 1983), with nonsmooth contact (Moreau 1988). False if moving surfaces leave
 // the balls no way to go; the contacts' forces then tell which bear the load.
 bool rattle_step(Island *island, real duration, const Accuracy *accuracy);
+
+// If the friction between balls varies, gives each contact the friction of its present slip. It must come
+// before rattle_hold, whose twists are not the true ones.
+void rattle_follow_slips(Island *island);
 
 // Adds the impulses with which the closed contacts, as they stand, keep the twists from changing over the
 // query's duration. The twists are relative to the surfaces. Returns the solver's residual.

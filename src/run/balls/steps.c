@@ -294,6 +294,8 @@ static bool strike(Island *island, ImpactPairs *pairs, real slow, IslandContact 
     for (IslandContact *contact = contacts; contact < contacts + count; contact++) {
         if (!is_hit(island, contact, slow))
             continue;
+        if (!island_check_friction(island, contact, problem))
+            return false;
         const Touch *touch = &contact->touch;
         const Material material = island_material(island, contact);
         const real speed = closing_speed(contact), own = restitution_at(material.restitution, speed);
@@ -571,6 +573,7 @@ bool ride_plan(Island *island, const Frame *carrier) {
         return false;
     const real duration = island->duration = longest_ride(island, carrier);
     const bool is_steady = frame_is_still(carrier) || isinf(duration);
+    rattle_follow_slips(island);
     save_start(island);
     bool holds = true;
     for (int which = 0; holds && which < 3; which++) {
