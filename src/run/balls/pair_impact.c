@@ -394,25 +394,30 @@ static bool rebound(PairImpact *impact, Calendar *calendar, size_t first, real r
     return true;
 }
 
+// Gives a pair the friction of its own slip before the hit.
+static bool follow_slip(ImpactPair *pair, const World *world, Problem *problem) {
+    const real slip = larger(vec3_length(impact_slip(pair)), pair->tolerance);
+    pair->coefficient = material_between_balls(world, slip).friction;
+    return ball_friction_check(world, slip, problem);
+}
+
 // The cluster rebounds, unless all its hits are slow or it is a jam. As on a seam between surfaces, the
-// smallest restitution applies: a mixture could add energy. Each pair has the friction of its own slip.
+// smallest restitution applies: a mixture could add energy.
 static bool strike_cluster(PairImpact *impact, Calendar *calendar, size_t first, Problem *problem) {
     const System *system = &calendar->system;
     const World *world = &system->shot->world;
+    const Material material = material_between_balls(world, 0);
     real least_restitution = 1, slow = 0;
     bool is_fast = false;
     ARRAY_EACH(ImpactPair, pair, impact->pairs) {
         const uint32_t balls[] = {pair->first->ball, pair->second->ball};
-        const real slip =
-            ball_friction_varies(world) ? larger(vec3_length(impact_slip(pair)), pair->tolerance) : 0;
-        if (ball_friction_varies(world) && !ball_friction_check(world, slip, problem))
+        pair->coefficient = material.friction;
+        if (ball_friction_varies(world) && !follow_slip(pair, world, problem))
             return false;
-        const Material material = material_between_balls(world, slip);
         const real closing = larger(impact_closing_speed(pair), 0), speed = larger(closing, pair->tolerance),
                    restitution = restitution_at(material.restitution, speed);
         if (isnan(restitution))
             return restitution_fail(material.restitution.formula, speed, problem);
-        pair->coefficient = material.friction;
         pair->slow = slow_speed(system, balls, pair, closing, restitution);
         least_restitution = smaller(least_restitution, restitution);
         slow = larger(slow, pair->slow);
