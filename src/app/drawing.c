@@ -4,6 +4,43 @@
 
 #include <inttypes.h>
 
+// A map has no more cells along a side, which are then two or three pixels wide.
+enum { MAP_SIDE_MAX = 256 };
+
+// A map shows every so many of a sweep's values.
+static uint64_t map_stride(const Sweep *sweep) {
+    return 1 + (sweep->count - 1) / MAP_SIDE_MAX;
+}
+
+// A coloured plot is a map if its axes are two sweeps in even steps, and each point of their grid has one
+// row. Returns the sides of a cell, or zero.
+static Vec3 map_cell(const Request *request, const Plot *plot) {
+    const Sweeps *sweeps = &request->sweeps;
+    if (!plot->is_coloured || plot->rows != ROWS_LAST || request->shots || sweeps->count != 2 ||
+        shot_ball_count(&request->shot) > 1)
+        return VEC3_ZERO;
+    Vec3 cell = VEC3_ZERO;
+    for (int axis = 0; axis < 2; axis++)
+        for (const Sweep *sweep = sweeps->at; sweep < sweeps->at + 2; sweep++)
+            if (plot->columns[axis] == COLUMN_SWEEP + sweep->parameter && sweep->kind == SWEEP_GRID &&
+                !sweep->list && sweep->count > 1)
+                cell = vec3_with(cell, axis,
+                                 fabs(sweep->to - sweep->from) * (real)map_stride(sweep) /
+                                     (real)(sweep->count - 1));
+    return cell.x > 0 && cell.y > 0 && plot->columns[0] != plot->columns[1] ? cell : VEC3_ZERO;
+}
+
+// The first number from this one on of a shot that the picture has room for.
+static uint64_t next_shot(const Picture *picture, const Sweeps *sweeps, uint64_t number) {
+    if (!picture_is_map(picture))
+        return picture_next_shot(picture, number);
+    const uint64_t length = sweeps->at[1].count, across = map_stride(&sweeps->at[0]),
+                   along = map_stride(&sweeps->at[1]);
+    const uint64_t row = (number - 1) / length, place = ((number - 1) % length + along - 1) / along * along;
+    return 1 + (row % across == 0 && place < length ? row * length + place
+                                                    : (row / across + 1) * across * length);
+}
+
 bool app_choose_plot(App *app, Columns *columns, Problem *problem) {
     const Request *request = app->request;
     if (!app->draw)
@@ -13,15 +50,24 @@ bool app_choose_plot(App *app, Columns *columns, Problem *problem) {
             request->format);
     if (!app_choose_columns(app, request->plot, columns, problem))
         return false;
-    if (columns->count != 2)
-        return REFUSE(problem, "it takes two columns, not %zu; write X,Y, such as t,y", columns->count);
-    ARRAY_EACH(const Column, column, *columns)
-        if (*column == COLUMN_EVENT || *column == COLUMN_SURFACE || *column == COLUMN_PART ||
-            *column == COLUMN_BALL || *column == COLUMN_PATH)
-            return REFUSE(problem, "the column %s is text; only numbers can be plotted",
-                          app->column_names.at[*column]);
+    if (columns->count != 2 && columns->count != 3)
+        return REFUSE(
+            problem,
+            "it takes two columns or three, not %zu; write X,Y, such as t,y, or X,Y,C to colour by C",
+            columns->count);
+    for (const Column *column = columns->items; column < columns->items + 2; column++)
+        if (column_is_text(*column))
+            return REFUSE(
+                problem,
+                "the column %s is text; only numbers can be plotted, but a third column may be text, as in x,y,%s",
+                app->column_names.at[*column], app->column_names.at[*column]);
     const RowChoice rows = request->aims ? ROWS_LAST : request->rows; // an aimed shot has one row
-    app->plot = (Plot){{columns->items[0], columns->items[1]}, rows, request->apex, &app->column_names};
+    app->plot = (Plot){{columns->items[0], columns->items[1], columns->items[columns->count - 1]},
+                       rows,
+                       request->apex,
+                       &app->column_names,
+                       .is_coloured = columns->count == 3};
+    app->plot.cell = map_cell(request, &app->plot);
     return true;
 }
 
@@ -84,6 +130,7 @@ static Caption caption_of(const App *app, const ShotRange *range, uint64_t numbe
 typedef struct {
     Variant first, other;    // the picture's scene is that of the first shot that can run
     ARRAY(ShotRange) ranges; // those that the picture has shots of, without their labels
+    bool has_labels; // among the first rows of --shots. Then the column `shot` is text in all of them.
 } Scenes;
 
 static const Geometry *remake_shot(void *context, uint64_t number, Shot *shot) {
@@ -113,13 +160,17 @@ static bool draw_shot(Scenes *scenes, const ShotRange *range, uint64_t number, P
         ARRAY_PUSH(scenes->ranges, ((ShotRange){{.values = range->row.values}, range->number, range->count}));
     picture->from = app->request->from;
     const Caption caption = caption_of(app, range, number, &swept);
+    const char *label = !scenes->has_labels ? NULL : range->row.label ? range->row.label : "";
     return picture_add(picture, &app->geometry, &shot,
-                       (ShotTag){number, .swept = &swept, .boundary = &app->boundary}, &caption, problem);
+                       (ShotTag){number, label, .swept = &swept, .boundary = &app->boundary}, &caption,
+                       problem);
 }
 
 bool app_draw_many(const App *app, Source *source, Problem *problem) {
     const Sweeps *sweeps = &app->request->sweeps;
     Scenes scenes = {.first.base = app, .other.base = app};
+    ARRAY_EACH(const ShotRange, range, source->ahead)
+        scenes.has_labels |= range->row.label != NULL;
     Picture picture = app_picture(app, NULL);
     picture.remake = app_has_variants(app) ? remake_shot : NULL;
     picture.context = &scenes;
@@ -128,12 +179,14 @@ bool app_draw_many(const App *app, Source *source, Problem *problem) {
     picture_expect(&picture, sweeps_size(sweeps));
     for (ShotRange range; source_take(source, UINT64_MAX, true, &range); shot_range_free(&range))
         for (uint64_t number = range.number;
-             (number = picture_next_shot(&picture, number)) < range.number + range.count; number++)
+             (number = next_shot(&picture, sweeps, number)) < range.number + range.count; number++)
             if (!draw_shot(&scenes, &range, number, &picture, problem)) {
                 shot_range_locate(&range, number - range.number, app, problem);
                 stream_say("%s", problem->text);
                 source->failures++;
             }
+    if (picture_is_map(&picture) && map_stride(&sweeps->at[0]) * map_stride(&sweeps->at[1]) > 1)
+        stream_say(NOTE "shows an even choice of the shots, at most %d along each side", MAP_SIDE_MAX);
     const bool ok = (source->failed || app_show(app, &picture, problem)) && source_verdict(source, problem);
     picture_free(&picture);
     variant_close(&scenes.first);

@@ -27,6 +27,11 @@ const char *const event_names[EVENT_KINDS] = {
     [EVENT_END] = "end",     [EVENT_ESCAPE] = "escape", [EVENT_ERROR] = "error",
 };
 
+bool column_is_text(Column column) {
+    return column == COLUMN_EVENT || column == COLUMN_SURFACE || column == COLUMN_PART ||
+           column == COLUMN_BALL || column == COLUMN_PATH;
+}
+
 bool columns_include(const Column *columns, size_t count, Column column) {
     for (size_t i = 0; i < count; i++)
         if (columns[i] == column)

@@ -93,6 +93,8 @@ void column_names_free(ColumnNames *names);
 
 extern const char *const event_names[EVENT_KINDS];
 
+bool column_is_text(Column column);
+
 bool columns_include(const Column *columns, size_t count, Column column);
 
 // One that asks a run for all that these columns need. It has no functions yet.

@@ -6,8 +6,6 @@
 // In widths of a letter: the room that a label needs down the page.
 #define LABEL_HEIGHT 2.5
 
-enum { LABEL_DIGITS_MIN = 6 }; // so that %g writes 100000 in full
-
 // In widths of a letter: a label must be further than this from a corner that is another axis's.
 #define CORNER_ASIDE 2.6
 #define CORNER_BELOW 1.3
@@ -25,7 +23,7 @@ enum { LABEL_DIGITS_MIN = 6 }; // so that %g writes 100000 in full
 
 enum { TICK_GAP = 6 }; // letters
 
-static real round_step(real least) {
+real round_step(real least) {
     real power = 1;
     while (power > least)
         power /= 10;

@@ -9,6 +9,11 @@
 #define LINE_HEIGHT 18
 #define PAGE_MARGIN 14
 
+enum { LABEL_DIGITS_MIN = 6 }; // so that %g writes 100000 in full
+
+// The first of 1, 2 and 5 times a power of ten that is at least so large.
+real round_step(real least);
+
 // The round numbers along one of a view's axes.
 typedef struct {
     real step;   // 1, 2 or 5 times a power of ten

@@ -8,7 +8,7 @@
 
 enum { VIEW_RIGHT, VIEW_UP, VIEW_NEAR };
 
-// The part of space that a picture shows, and which way round. A plot's space is that of its two columns.
+// The part of space that a picture shows, and which way round. A plot's space is that of its columns.
 typedef struct {
     Aabb box;
     bool spatial;   // the surfaces are seen in 3D, and not as their section by the xy plane
@@ -83,7 +83,16 @@ typedef struct {
 } Figure;
 
 // Only the key has a MARK_LINE.
-typedef enum { MARK_DOT, MARK_BALL, MARK_END, MARK_START, MARK_TARGET, MARK_MEASURED, MARK_LINE } MarkKind;
+typedef enum {
+    MARK_CELL,
+    MARK_DOT,
+    MARK_BALL,
+    MARK_END,
+    MARK_START,
+    MARK_TARGET,
+    MARK_MEASURED,
+    MARK_LINE
+} MarkKind;
 
 typedef struct {
     MarkKind kind;
@@ -92,6 +101,7 @@ typedef struct {
     double size;   // the radius of a dot or an end, or of the halo that a smaller ball has
     real radius;   // of a ball, in the world
     char *tooltip; // which the mark owns; or NULL
+    Vec3 half;     // of the sides of a cell, in the world
 } Mark;
 
 // Figures, marks and further groups, which are painted in that order and move together. Its animation has

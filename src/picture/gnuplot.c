@@ -31,7 +31,8 @@ enum { DIGITS_MIN = 12, FACE_DIGITS_MIN = 5 };
 
 static const struct {
     const char *block, *style;
-} signs[] = {[MARK_DOT] = {"dots", "points pointtype 7"},
+} signs[] = {[MARK_CELL] = {"cells", "boxxyerror fillstyle solid"},
+             [MARK_DOT] = {"dots", "points pointtype 7"},
              [MARK_BALL] = {"balls", "points pointtype 7"},
              [MARK_END] = {"ends", "points pointtype 5"},
              [MARK_START] = {"starts", "points pointtype 6 linewidth 2"},
@@ -251,6 +252,11 @@ static void write_lines(Script *script) {
 
 // Gnuplot's circles are flat, and have the size of the axes. So a ball in 3D is only a point.
 static void open_marks(Script *script, const Mark *first) {
+    if (first->kind == MARK_CELL) {
+        open_block(script, signs[MARK_CELL].block, " colour half_width half_height");
+        fprintf(script->plot, ":4:5:3 notitle with %s linecolor rgb variable", signs[MARK_CELL].style);
+        return;
+    }
     const bool is_disc = first->kind == MARK_BALL && !script->view->deep;
     const double sizes[] = {[MARK_DOT] = POINT_SIZE * first->size,
                             [MARK_BALL] = is_disc ? POINT_SIZE : 1,
@@ -284,6 +290,8 @@ static void write_marks(Script *script, MarkKind kind) {
         any = true;
         write_point(script, mark->point.at);
         fprintf(script->out, " 0x%06x", mark->colour);
+        for (int axis = 0; kind == MARK_CELL && axis < 2; axis++)
+            write_number(script->out, " ", vec3_get(mark->half, axis), script->digits);
         if (script->dimensions == 3)
             write_number(script->out, " ", kind == MARK_BALL ? mark->radius : mark->point.time,
                          script->digits);

@@ -44,6 +44,7 @@ void picture_free(Picture *picture) {
         track_free(&picture->tracks.items[i]);
     free(picture->tracks.items);
     free(picture->touched);
+    free(picture->texts.items);
     for (int layer = 0; layer < LAYERS; layer++)
         group_clear(&picture->display.layers[layer]);
     free(picture->display.labels.items);
@@ -87,7 +88,7 @@ static void thin_out(Picture *picture) {
 
 void picture_expect(Picture *picture, uint64_t shots) {
     picture->tracks_each = ball_tracks_count(picture->shot, picture->plot);
-    while ((shots - 1) / picture->stride >= shots_max(picture))
+    while (!picture_is_map(picture) && (shots - 1) / picture->stride >= shots_max(picture))
         thin_out(picture);
 }
 
@@ -102,7 +103,7 @@ static void make_room(Picture *picture, Tracks tracks) {
     picture->tracks_each = tracks.count;
     ARRAY_EACH(const Track, track, tracks)
         picture->points += track->line.count + track->dots.count;
-    while (is_too_full(picture))
+    while (!picture_is_map(picture) && is_too_full(picture))
         thin_out(picture);
 }
 
@@ -129,17 +130,21 @@ bool picture_add(Picture *picture, const Geometry *geometry, const Shot *shot, S
                                              in_crowd, picture->from, .box = AABB_EMPTY}));
     }
     const Tracks tracks = {picture->tracks.items + picture->tracks.count - count, count};
-    const bool ok =
-        picture->plot
-            ? plot_record(tracks, picture->plot, picture->framing.window, geometry, tag, problem)
-            : tracks_record(tracks, geometry, picture->framing.window, touched_surfaces(picture), problem);
+    const PlotReader reader = {picture->plot, tag, {geometry->surfaces, shot->balls}, &picture->texts};
+    const bool ok = picture->plot ? plot_record(tracks, &reader, picture->framing.window, geometry, problem)
+                                  : tracks_record(tracks, geometry, picture->framing.window,
+                                                  touched_surfaces(picture), problem);
     make_room(picture, tracks);
     return ok;
 }
 
 void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption) {
     Track track = {tag.number, *caption, .box = AABB_EMPTY};
-    plot_add_dot(&track, picture->plot, row, tag);
+    plot_add_dot(
+        &track,
+        &(PlotReader){
+            picture->plot, tag, {picture->geometry->surfaces, picture->shot->balls}, &picture->texts},
+        row);
     ARRAY_PUSH(picture->tracks, track);
     make_room(picture, (Tracks){&track, 1});
 }
@@ -147,6 +152,9 @@ void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Capti
 // Composing the display list.
 
 enum { BOUNCES_MAX = 5000, MEASURED_MAX = 2000, TOOLTIPS_MAX = 5000, TOOLTIP_DIGITS_MIN = 6 };
+
+// Of the lines of a plot where their colour changes; and the colours that they have even so.
+enum { CUTS_MAX = 40000, BANDS_MIN = 6 };
 
 // Starts that are nearer than this share of the view have one mark.
 #define START_GAP 0.02
@@ -174,15 +182,14 @@ typedef struct {
     size_t dots_each; // at most so many are drawn of each track
     size_t dots;      // in all, in that range
     double boldness;  // of paths and dots, from 1 down as they crowd the page
+    Shades shades;    // of a plot that a column colours; else it has no colours
+    Figure shaded;    // all the lines of such a plot, until they are cut into their shades
 } Composer;
 
 // Colours, and their names in the key.
 
-// Each can be seen on white and on black, as can the hues.
-static const unsigned palette[FEW_TRACKS] = {0x2b7de0, 0xe8710a, 0x1ba05a, 0xdb3d8c,
-                                             0x9061e0, 0x12a2b0, 0xb3950f, 0xa8674b};
-
-// Round most of a circle, from blue by green and red to purple. No two of 500 are the same.
+// Round most of a circle, from blue by green and red to purple. Each can be seen on white and on black, and
+// no two of 500 are the same.
 static unsigned hue_of(size_t index, size_t count) {
     const double hue = 220 - 300 * (double)index / (double)(count - 1);
     const double middle[3] = {128, 125, 130}, swing[3] = {122, 70, 122};
@@ -295,7 +302,8 @@ static bool follow_escapes(Picture *picture, Problem *problem) {
 static Aabb range_of_paths(const Picture *picture) {
     const View *view = &picture->display.view;
     const Aabb window = picture->plot ? aabb_along_z(picture->framing.window) : picture->framing.window;
-    return aabb_intersection(view_range(view, 1), box_padded(window, view_error(view)));
+    const Aabb range = aabb_intersection(view_range(view, 1), box_padded(window, view_error(view)));
+    return picture->plot ? aabb_along_z(range) : range;
 }
 
 // The paths and their marks.
@@ -311,7 +319,7 @@ static size_t dots_in_range(const Composer *composer, const Polyline *dots) {
 // out.
 static bool limit_dots(Composer *composer) {
     const bool is_plot = composer->picture->plot;
-    const size_t most = is_plot ? PLOT_DOTS_MAX : BOUNCES_MAX;
+    const size_t most = picture_is_map(composer->picture) ? SIZE_MAX : is_plot ? PLOT_DOTS_MAX : BOUNCES_MAX;
     size_t *counts = memory_new(composer->tracks.count, sizeof *counts), all = 0, lines = 0;
     for (size_t i = 0; i < composer->tracks.count; i++) {
         all += counts[i] = dots_in_range(composer, &composer->tracks.items[i].dots);
@@ -333,11 +341,17 @@ static char *tooltip_of(const Composer *composer, const Track *track, size_t ind
     const Waypoint dot = track->dots.items[index];
     const Vec3 at = vec3_add(dot.at, VEC3_ZERO); // with no -0
     const int digits = digits_in_view(view, TOOLTIP_DIGITS_MIN);
-    char text[2 * sizeof(Caption)], z[64] = "";
+    char text[3 * sizeof(Caption)], z[64] = "";
     if (picture->plot) {
-        snprintf(text, sizeof text, "%s%s%s = %.*g\n%s = %.*g", track->caption.text,
+        Caption third = {0};
+        if (picture->texts.count > 0)
+            third = at.z < (real)picture->texts.count ? picture->texts.items[(size_t)at.z] : third;
+        else if (picture->plot->is_coloured)
+            caption_add(&third, "%s = %.*g", picture->plot->names->at[picture->plot->columns[2]], digits,
+                        (double)at.z);
+        snprintf(text, sizeof text, "%s%s%s = %.*g\n%s = %.*g%s%s", track->caption.text,
                  track->caption.width > 0 ? "\n" : "", view->names[0], digits, (double)at.x, view->names[1],
-                 digits, (double)at.y);
+                 digits, (double)at.y, third.width > 0 ? "\n" : "", third.text);
         return memory_copy_text(text);
     }
     const BounceNote *bounce = &track->bounces.items[index];
@@ -352,13 +366,48 @@ static char *tooltip_of(const Composer *composer, const Track *track, size_t ind
     return memory_copy_text(text);
 }
 
+// A cell is cut to the view. Without a tooltip, it joins the one before if that is alongside and of its
+// colour.
+static void add_cell(Composer *composer, Mark cell) {
+    Group *group = &composer->display->layers[LAYER_PATHS];
+    const Vec3 at = cell.point.at, half = vec3_scale(composer->picture->plot->cell, 0.5);
+    Aabb box = aabb_intersection(box_padded((Aabb){at, at}, half), composer->range);
+    const Mark *last = group->marks.count > 0 ? &group->marks.items[group->marks.count - 1] : NULL;
+    if (last && !cell.tooltip && last->colour == cell.colour) {
+        const Aabb both = aabb_union(box, box_padded((Aabb){last->point.at, last->point.at}, last->half));
+        const Vec3 sides = vec3_sub(both.max, both.min), own = vec3_sub(box.max, box.min);
+        // Any other neighbour would add at least half a cell to their area.
+        if (sides.x * sides.y < own.x * own.y + 4 * last->half.x * last->half.y + half.x * half.y) {
+            box = both;
+            group->marks.count--;
+        }
+    }
+    ARRAY_PUSH(group->marks, ((Mark){MARK_CELL,
+                                     {.at = aabb_centre(box)},
+                                     cell.colour,
+                                     .tooltip = cell.tooltip,
+                                     vec3_scale(vec3_sub(box.max, box.min), 0.5)}));
+}
+
+static unsigned colour_at(const Composer *composer, const Track *track, Vec3 at) {
+    const Shades *shades = &composer->shades;
+    if (shades->colours.count == 0)
+        return track->colour;
+    const real place = larger(round((at.z - shades->first) / shades->step), 0);
+    return shades->colours.items[(size_t)smaller(place, (real)shades->colours.count - 1)];
+}
+
 static void draw_dots(Composer *composer, const Track *track) {
     for (size_t i = 0, drawn = 0; i < track->dots.count && drawn < composer->dots_each; i++)
         if (aabb_contains(composer->range, track->dots.items[i].at)) {
-            const Mark dot = {MARK_DOT, track->dots.items[i], track->colour, DOT_RADIUS * composer->boldness,
-                              .tooltip =
-                                  composer->dots <= TOOLTIPS_MAX ? tooltip_of(composer, track, i) : NULL};
-            ARRAY_PUSH(composer->display->layers[LAYER_PATHS].marks, dot);
+            const Mark dot = {
+                MARK_DOT, track->dots.items[i], colour_at(composer, track, track->dots.items[i].at),
+                DOT_RADIUS * composer->boldness,
+                .tooltip = composer->dots <= TOOLTIPS_MAX ? tooltip_of(composer, track, i) : NULL};
+            if (picture_is_map(composer->picture))
+                add_cell(composer, dot);
+            else
+                ARRAY_PUSH(composer->display->layers[LAYER_PATHS].marks, dot);
             drawn++;
         }
 }
@@ -373,6 +422,13 @@ static void draw_path(Composer *composer, const Track *track, const Polyline *li
                    track->colour,
                    (double)(PATH_WIDTH * composer->boldness * sqrt(2 * CROWD / larger(turns, 2 * CROWD)))},
            shadow = path;
+    if (composer->shades.colours.count > 0) {
+        Figure *shaded = &composer->shaded;
+        shaded->width = (double)smaller(shaded->width, path.width);
+        ARRAY_APPEND(shaded->line, *line);
+        shaded->line.items[shaded->line.count - line->count].after_gap = true;
+        return;
+    }
     path.title = track->caption.width > 0 ? track->caption.text : NULL;
     ARRAY_APPEND(path.line, *line);
     group_add_figure(&composer->display->layers[LAYER_PATHS], path);
@@ -383,6 +439,28 @@ static void draw_path(Composer *composer, const Track *track, const Polyline *li
     ARRAY_EACH(Waypoint, point, shadow.line)
         point->at = vec3_with(point->at, view->axis[VIEW_UP], view_end(view, VIEW_UP, 0));
     group_add_figure(&composer->display->layers[LAYER_SHADOWS], shadow);
+}
+
+// Each shade has a figure, of the parts of the lines whose z is nearest to it. Lines that swing through the
+// shades again and again have wider bands of them, or the cuts would be too many.
+static void draw_shaded_lines(Composer *composer) {
+    const Shades *shades = &composer->shades;
+    const Polyline *all = &composer->shaded.line;
+    const size_t count = shades->colours.count;
+    real cuts = 0;
+    for (size_t i = 1; i < all->count; i++)
+        cuts +=
+            all->items[i].after_gap ? 0 : fabs(all->items[i].at.z - all->items[i - 1].at.z) / shades->step;
+    const size_t band = 1 + (size_t)smaller(cuts / (real)CUTS_MAX, (real)count / (real)BANDS_MIN);
+    for (size_t i = 0; i < count; i += band) {
+        const size_t end = i + band < count ? i + band : count;
+        const real low = i > 0 ? shades->first + ((real)i - REAL(0.5)) * shades->step : -INFINITY,
+                   high = end < count ? shades->first + ((real)end - REAL(0.5)) * shades->step : INFINITY;
+        Figure figure = {polyline_clipped(all, box_with(composer->range, 2, low, high)), STROKE_PATH,
+                         shades->colours.items[(i + end) / 2], .width = composer->shaded.width};
+        group_add_figure(&composer->display->layers[LAYER_PATHS], figure);
+    }
+    free(all->items);
 }
 
 // `marked` is the latest track of the same ball whose start has a mark, or NULL. An aimed shot ends on the
@@ -457,6 +535,7 @@ static bool draw_tracks(Composer *composer) {
         free(line.items);
     }
     free((void *)marked);
+    draw_shaded_lines(composer);
     return is_seen;
 }
 
@@ -473,6 +552,8 @@ static void note_paths(const Composer *composer, bool is_seen, bool lacks_dots) 
         stream_say(NOTE "has no path, for nothing happens after --from %g", (double)display->start);
     else if (!is_seen && !aabb_is_everywhere(picture->framing.window))
         stream_say(NOTE "has no path within --window");
+    else if (!is_seen && picture->plot && picture->plot->is_coloured)
+        stream_say(NOTE "is empty, for no row has all three columns");
     else if (!is_seen && picture->plot)
         stream_say(NOTE "is empty, for no row has both %s and %s", picture->display.view.names[0],
                    picture->display.view.names[1]);
@@ -533,13 +614,20 @@ bool picture_finish(Picture *picture, Problem *problem) {
     display->layers[LAYER_GHOSTS].opacity = GHOST_OPACITY;
     display->layers[LAYER_ANIMATED].is_clipped = true;
     display->layers[LAYER_BALLS].is_clipped = !aabb_is_everywhere(picture->framing.window);
-    Composer composer = {
-        picture, display, {picture->tracks.items, picture->tracks.count}, .range = range_of_paths(picture)};
-    colour_tracks(&composer);
+    Composer composer = {picture,
+                         display,
+                         {picture->tracks.items, picture->tracks.count},
+                         .range = range_of_paths(picture),
+                         .shaded.width = PATH_WIDTH};
+    if (picture->plot && picture->plot->is_coloured)
+        composer.shades = shades_choose(picture, composer.range);
+    else
+        colour_tracks(&composer);
     const bool lacks_dots = limit_dots(&composer), is_seen = draw_tracks(&composer) || composer.dots > 0;
     note_paths(&composer, is_seen, lacks_dots);
     draw_measured(&composer);
     if (!picture->plot)
         draw_scene(&composer);
+    free(composer.shades.colours.items);
     return true;
 }

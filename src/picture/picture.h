@@ -12,6 +12,10 @@
 // So many tracks are always kept, and each is named, since so many colours can be told apart.
 enum { FEW_TRACKS = 8 };
 
+// Each can be seen on white and on black.
+static const unsigned palette[FEW_TRACKS] = {0x2b7de0, 0xe8710a, 0x1ba05a, 0xdb3d8c,
+                                             0x9061e0, 0x12a2b0, 0xb3950f, 0xa8674b};
+
 typedef struct {
     const Geometry *geometry;
     const Shot *shot;   // that the others are variations of
@@ -33,12 +37,18 @@ typedef struct {
     uint64_t stride;    // of the shots that are kept
     uint64_t period;    // after which they repeat their values, as in a grid of sweeps; or 1
     bool *touched;      // by surface
+    Captions texts;     // of the column that colours a plot
     Display display;    // which picture_finish makes
 } Picture;
 
 // Of the scene, with no framing.
 Picture picture_of(const Geometry *geometry, const Shot *shot, const Vec3 *target);
 void picture_free(Picture *picture);
+
+// A map keeps all the shots that it is given, since leaving some out would make stripes.
+static inline bool picture_is_map(const Picture *picture) {
+    return picture->plot && picture->plot->cell.x > 0;
+}
 
 // Says that so many shots at least are to come, so that none is run only to be dropped.
 void picture_expect(Picture *picture, uint64_t shots);
@@ -57,7 +67,7 @@ void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Capti
 // Chooses the view, makes the display list, and says on standard error whatever had to be left out.
 bool picture_finish(Picture *picture, Problem *problem);
 
-// Steps of picture_finish, in view.c and scenery.c.
+// Steps of picture_finish, in view.c, shades.c and scenery.c.
 
 // It holds the surfaces and the paths. Unless the framing says otherwise, a 3D view is turned so that no
 // large face, and no plane that a path lies in, is seen edge on.
@@ -65,6 +75,15 @@ View view_of_scene(const Picture *picture);
 
 // Of the tracks, or of the window. A side that is shorter than their noise is that of a constant.
 View view_of_plot(const Picture *picture);
+
+// The colours of a plot's third column. Each is for the values that are nearest to first + step * its place.
+typedef struct {
+    real first, step;
+    ARRAY(unsigned) colours; // which the caller frees
+} Shades;
+
+// For the points in the range. It also makes the key.
+Shades shades_choose(Picture *picture, Aabb range);
 
 // Widens the box of the paths to hold where each surface that is not among the fixed ones starts, and where
 // it goes unless that is far away.

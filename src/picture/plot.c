@@ -9,13 +9,16 @@ enum {
     DENSE_POINTS = 2000,     // more than a page has pixels across, so no corner stands out
     FULL_LINES = 8,          // of one shot; more share the points of so many
     STEPS_MAX = 5000000,     // segments and rows: a few seconds' work
+    TEXTS_MAX = 1000,        // that are told apart; all later ones have the place after the last
 };
+
+// How far a line's colour may stray, relative to its range: less than one shade.
+#define SHADE_ERROR 0.005
 
 typedef struct {
     Tracks tracks;
     Tracer *tracers; // one for each
-    const Plot *plot;
-    ShotTag tag;
+    const PlotReader *reader;
     bool is_sampled; // the lines follow the segments, and not the rows
     const Report *report;
     uint64_t steps;
@@ -24,13 +27,13 @@ typedef struct {
     Tracer *tracer; // likewise
 } Plotter;
 
-static bool is_of_contact(Column column) {
-    return column >= COLUMN_NX && column <= COLUMN_FACE;
+static bool is_of_event(Column column) {
+    return column >= COLUMN_EVENT && column <= COLUMN_PART;
 }
 
 bool plot_is_scatter(const Plot *plot) {
-    return plot->rows == ROWS_EVENTS || plot->rows == ROWS_LAST || is_of_contact(plot->columns[0]) ||
-           is_of_contact(plot->columns[1]);
+    return plot->rows == ROWS_EVENTS || plot->rows == ROWS_LAST || is_of_event(plot->columns[0]) ||
+           is_of_event(plot->columns[1]) || (plot->is_coloured && is_of_event(plot->columns[2]));
 }
 
 // NAN if it is empty. A shot is its number, even if it has a label.
@@ -40,6 +43,45 @@ static real value_of(Column column, const Row *row, ShotTag tag) {
     tag.label = NULL;
     const Cell cell = column_cell(column, row, &tag);
     return cell.kind == CELL_NUMBER ? cell.number : cell.kind == CELL_COUNT ? (real)cell.count : NAN;
+}
+
+// As a table has it, but with a word for an empty cell.
+static Caption text_of(const PlotReader *reader, Column column, const Row *row) {
+    const Cell cell = column_cell(column, row, &reader->tag);
+    Caption text = {0};
+    if (cell.kind == CELL_LABEL) {
+        caption_add(&text, "%s", cell.label);
+    } else if (column == COLUMN_BALL) {
+        caption_add(&text, "%s", ball_name(reader->names.balls, row->ball, &(NameBuffer){0}));
+    } else if (cell.kind == CELL_NAMES && column == COLUMN_PART) {
+        const Mesh *mesh = reader->names.surfaces[row->contact->surface].mesh;
+        const char *name = mesh ? mesh_part_name(mesh, row->contact->face - 1) : NULL;
+        caption_add(&text, "%s", name ? name : "");
+    } else if (cell.kind == CELL_NAMES) {
+        const bool is_path = column == COLUMN_PATH;
+        caption_add_surfaces(&text, &reader->names, is_path ? reader->tag.path : row->surfaces,
+                             is_path ? row->bounces : 1);
+    }
+    if (text.width == 0)
+        caption_add(&text, "no %s",
+                    column == COLUMN_PATH   ? "bounce"
+                    : column == COLUMN_SHOT ? "label"
+                                            : reader->plot->names->at[column]);
+    return text;
+}
+
+static real colour_value(const PlotReader *reader, const Row *row) {
+    const Column column = reader->plot->columns[2];
+    if (!column_is_text(column) && !(column == COLUMN_SHOT && reader->tag.label))
+        return value_of(column, row, reader->tag);
+    const Caption text = text_of(reader, column, row);
+    Captions *texts = reader->texts;
+    size_t place = 0;
+    while (place < texts->count && strcmp(texts->items[place].text, text.text) != 0)
+        place++;
+    if (place == texts->count && place < TEXTS_MAX)
+        ARRAY_PUSH(*texts, text);
+    return (real)place;
 }
 
 // What the value's rounding is relative to: a part of a vector has that of the whole.
@@ -55,28 +97,32 @@ static real magnitude_of(Column column, const Row *row, real value) {
 
 // Takes the row's point into the track's box and noise. False if it lacks a value. The view is not known yet,
 // but it is no smaller than that box, which thus gives the error of the line's tracer, if there is one.
-static bool measure(Track *track, Tracer *tracer, const Plot *plot, const Row *row, ShotTag tag, Vec3 *at) {
-    *at = (Vec3){value_of(plot->columns[0], row, tag), value_of(plot->columns[1], row, tag), 0};
+static bool measure(Track *track, Tracer *tracer, const PlotReader *reader, const Row *row, Vec3 *at) {
+    const Plot *plot = reader->plot;
+    *at = (Vec3){value_of(plot->columns[0], row, reader->tag), value_of(plot->columns[1], row, reader->tag),
+                 plot->is_coloured ? colour_value(reader, row) : 0};
     if (aabb_contains(track->box, *at))
         return true;
-    if (!isfinite(at->x) || !isfinite(at->y))
+    if (!isfinite(at->x) || !isfinite(at->y) || !isfinite(at->z))
         return false;
     const Vec3 magnitude = {magnitude_of(plot->columns[0], row, at->x),
-                            magnitude_of(plot->columns[1], row, at->y), 0};
+                            magnitude_of(plot->columns[1], row, at->y),
+                            plot->is_coloured ? magnitude_of(plot->columns[2], row, at->z) : 0};
     track->noise = vec3_larger(track->noise, vec3_scale(magnitude, RESOLUTION));
     track->box = aabb_including(track->box, *at);
     if (tracer) {
         const Aabb box = aabb_is_everywhere(tracer->range) ? track->box : tracer->range;
         const Vec3 error =
             vec3_larger(vec3_scale(vec3_sub(box.max, box.min), PICTURE_ERROR / 2), track->noise);
-        tracer->error = (Vec3){larger(error.x, 1 / RANGE_MAX), larger(error.y, 1 / RANGE_MAX), 1};
+        const real shade = larger(SHADE_ERROR * (track->box.max.z - track->box.min.z), track->noise.z);
+        tracer->error = vec3_larger(vec3_with(error, 2, shade), vec3_divide((Vec3){1, 1, 1}, RANGE_MAX));
     }
     return true;
 }
 
-void plot_add_dot(Track *track, const Plot *plot, const Row *row, ShotTag tag) {
+void plot_add_dot(Track *track, const PlotReader *reader, const Row *row) {
     Vec3 at;
-    if (measure(track, NULL, plot, row, tag, &at))
+    if (measure(track, NULL, reader, row, &at))
         ARRAY_PUSH(track->dots, ((Waypoint){row->time, .at = at}));
 }
 
@@ -96,7 +142,7 @@ static Waypoint point_at(const void *context, real s) {
     const Plotter *plotter = context;
     const Row row = report_sample_at(plotter->report, s);
     Waypoint point = {.time = row.time};
-    measure(plotter->track, plotter->tracer, plotter->plot, &row, plotter->tag, &point.at);
+    measure(plotter->track, plotter->tracer, plotter->reader, &row, &point.at);
     return point;
 }
 
@@ -105,7 +151,7 @@ static bool turn_to(Plotter *plotter, uint32_t ball) {
     const size_t count = plotter->tracks.count, index = ball < count ? ball : count - 1;
     plotter->track = &plotter->tracks.items[index];
     plotter->tracer = &plotter->tracers[index];
-    return (ball < count || plot_is_scatter(plotter->plot)) && !plotter->track->cut_short;
+    return (ball < count || plot_is_scatter(plotter->reader->plot)) && !plotter->track->cut_short;
 }
 
 // After the present track has got as far as this time. False if the run may end.
@@ -123,7 +169,7 @@ static bool plot_segment(void *context, uint32_t ball, const Trajectory *path, r
     const real begin = smaller(larger(plotter->track->from - time, 0) / path->unit, path->end);
     const Waypoint start = point_at(plotter, begin);
     Waypoint end = point_at(plotter, path->end);
-    if (!isfinite(start.at.x + start.at.y)) // a sweep's value may be infinite
+    if (!isfinite(start.at.x + start.at.y + start.at.z)) // a sweep's value may be infinite
         return false;
     end.corner = true;
     add_corner(plotter, start, false);
@@ -140,7 +186,7 @@ static void add_row_to_line(Plotter *plotter, const Row *row) {
         tracer_drop_last(plotter->tracer);
     Waypoint point = {.time = row->time};
     if (row->time < first_time(track->from) ||
-        !measure(track, plotter->tracer, plotter->plot, row, plotter->tag, &point.at))
+        !measure(track, plotter->tracer, plotter->reader, row, &point.at))
         return;
     if (row->event == EVENT_START || row->event == EVENT_BOUNCE || row->last)
         add_corner(plotter, point, true);
@@ -165,30 +211,32 @@ static bool plot_row(void *context, const Row *row) {
     if (!turn_to(plotter, row->ball))
         return ++plotter->steps <= STEPS_MAX;
     Track *track = plotter->track;
-    const bool is_scatter = plot_is_scatter(plotter->plot);
+    const bool is_scatter = plot_is_scatter(plotter->reader->plot);
     if (!is_scatter)
         add_row_to_line(plotter, row);
-    if (!is_scatter && row->event == EVENT_REST && row->last && plotter->plot->rows == ROWS_SAMPLES)
+    if (!is_scatter && row->event == EVENT_REST && row->last && plotter->reader->plot->rows == ROWS_SAMPLES)
         stay_at_rest(plotter, *row);
     if (row->time < first_time(track->from))
         return true;
     if (is_scatter || row->event == EVENT_APEX) {
         track->cut_short = track->dots.count == PLOT_DOTS_MAX;
         if (!track->cut_short)
-            plot_add_dot(track, plotter->plot, row, plotter->tag);
+            plot_add_dot(track, plotter->reader, row);
     }
     return count_step(plotter, row->time);
 }
 
 // A game loop has no state between its frames, and estimates exist only in the rows, so their lines join
 // rows.
-bool plot_record(Tracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
+bool plot_record(Tracks tracks, const PlotReader *reader, Aabb window, const Geometry *geometry,
                  Problem *problem) {
-    Sink sink = columns_sink(plot->columns, 2, plot->rows == ROWS_LAST ? ROWS_LAST : ROWS_EVENTS, plot->apex);
+    const Plot *plot = reader->plot;
+    Sink sink = columns_sink(plot->columns, plot->is_coloured ? 3 : 2,
+                             plot->rows == ROWS_LAST ? ROWS_LAST : ROWS_EVENTS, plot->apex);
     const bool is_line = !plot_is_scatter(plot),
                joins_rows = is_line && (tracks.items->shot.schedule.stepped || sink.estimates.force ||
                                         sink.estimates.lyapunov || sink.estimates.uncertainty);
-    Plotter plotter = {tracks, memory_new(tracks.count, sizeof(Tracer)), plot, tag,
+    Plotter plotter = {tracks, memory_new(tracks.count, sizeof(Tracer)), reader,
                        .is_sampled = is_line && !joins_rows};
     const size_t most =
         (size_t)LINE_POINTS_MAX * FULL_LINES / (tracks.count > FULL_LINES ? tracks.count : FULL_LINES);
@@ -209,7 +257,8 @@ bool plot_record(Tracks tracks, const Plot *plot, Aabb window, const Geometry *g
         if (track->line.count > DENSE_POINTS)
             tracer_coarsen(tracer);
         track_fit_box(track);
-        if (track->line.count > 0 && aabb_extent(track->box) == 0) // a line that goes nowhere would not show
+        // A line that goes nowhere would not show.
+        if (track->line.count > 0 && aabb_extent(box_with(track->box, 2, 0, 0)) == 0)
             ARRAY_PUSH(track->dots, track->line.items[0]);
     }
     free(plotter.tracers);

@@ -86,7 +86,15 @@ static void write_disc(FILE *out, Spot spot, double radius, unsigned colour, dou
 static void write_mark(const Page *page, const Mark *mark, Spot spot) {
     FILE *out = page->out;
     const double radius = (double)mark->radius * page->canvas.scale.x;
+    const Spot half = {(double)mark->half.x * page->canvas.scale.x + mark->size,
+                       (double)mark->half.y * page->canvas.scale.y + mark->size};
     switch (mark->kind) {
+    case MARK_CELL: // smoothed edges would show as seams
+        fprintf(out, "<path fill=\"#%06x\" shape-rendering=\"crispEdges\" d=\"M%.2f %.2fH%.2fV%.2fH%.2f\"",
+                mark->colour, spot.x - half.x, spot.y - half.y, spot.x + half.x, spot.y + half.y,
+                spot.x - half.x);
+        close_element(out, "path", mark->tooltip);
+        break;
     case MARK_DOT:
         open_circle(out, spot, mark->size);
         fprintf(out, " fill=\"#%06x\"", mark->colour);
@@ -232,7 +240,9 @@ static void write_key(const Page *page) {
     Spot next = {PAGE_MARGIN, LINE_HEIGHT};
     ARRAY_EACH(const KeyEntry, entry, page->display->key) {
         const Spot sign = place_in_key(page, &next, entry);
-        write_mark(page, &(Mark){entry->sign, .colour = entry->colour, .size = 3.5}, sign);
+        write_mark(page,
+                   &(Mark){entry->sign, .colour = entry->colour, .size = entry->sign == MARK_CELL ? 6 : 3.5},
+                   sign);
         write_label(page->out,
                     &(Label){.offset = {13, 0}, .side = 1, .colour = TEXT_COLOUR, .text = entry->name}, sign);
     }

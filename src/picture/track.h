@@ -67,15 +67,28 @@ static inline bool track_is_wrapped(const Shot *shot, const Geometry *geometry) 
 Aabb track_cell(const Shot *shot, Vec3 period);
 
 // --plot: one column of the table against another, recorded as a track whose x and y are those two (plot.c).
+// Its z is the column that gives the colours: a number, or the place of a text among all that have come up.
 
 enum { PLOT_DOTS_MAX = 60000 };
 
 typedef struct {
-    Column columns[2]; // of numbers
+    Column columns[3]; // two of numbers, and then any if it is coloured
     RowChoice rows;
     bool apex;
     const ColumnNames *names;
+    bool is_coloured;
+    Vec3 cell; // the sides of the cell that each dot fills, if the plot is a map; else zero
 } Plot;
+
+typedef ARRAY(Caption) Captions;
+
+// What turns the rows of one shot into points.
+typedef struct {
+    const Plot *plot;
+    ShotTag tag;
+    SceneNames names;
+    Captions *texts; // which all the shots add to
+} PlotReader;
 
 // True if it has a dot for each row, and no line.
 bool plot_is_scatter(const Plot *plot);
@@ -83,10 +96,10 @@ bool plot_is_scatter(const Plot *plot);
 // Runs the first track's shot, and fills in the lines and the dots; if the run fails, as far as it got. The
 // lines are only true within the window. In a scatter, the last track takes the balls that have none. Free
 // the tracks either way.
-bool plot_record(Tracks tracks, const Plot *plot, Aabb window, const Geometry *geometry, ShotTag tag,
+bool plot_record(Tracks tracks, const PlotReader *reader, Aabb window, const Geometry *geometry,
                  Problem *problem);
 
-// Gives the track a dot for the row, if that has both columns.
-void plot_add_dot(Track *track, const Plot *plot, const Row *row, ShotTag tag);
+// Gives the track a dot for the row, if that has all the columns.
+void plot_add_dot(Track *track, const PlotReader *reader, const Row *row);
 
 #endif

@@ -247,7 +247,7 @@ View view_of_plot(const Picture *picture) {
     Aabb data = polyline_box(&picture->measured);
     Vec3 noise = VEC3_ZERO;
     ARRAY_EACH(const Track, track, picture->tracks) {
-        data = aabb_union(data, track->box);
+        data = aabb_union(data, box_padded(track->box, vec3_scale(picture->plot->cell, 0.5)));
         noise = vec3_larger(noise, track->noise);
     }
     if (aabb_extent(data) < 0)

@@ -19,8 +19,8 @@ static void record(const char *scene, Plot plot) {
     forget();
     cr_assert(trial_open(&trial, scene), "%s", trial.problem.text);
     track.shot = trial.request.shot;
-    cr_assert(plot_record((Tracks){&track, 1}, &plot, trial.request.framing.window, &trial.geometry,
-                          (ShotTag){.number = 1}, &trial.problem));
+    cr_assert(plot_record((Tracks){&track, 1}, &(PlotReader){&plot, .tag.number = 1},
+                          trial.request.framing.window, &trial.geometry, &trial.problem));
     trial_close(&trial);
 }
 
