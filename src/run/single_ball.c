@@ -146,8 +146,8 @@ static bool open_run(Driver *driver, Problem *problem) {
     const Ball *ball = &driver->setup.shot->ball;
     const Sink *sink = driver->setup.sink;
     (void)problem;
-    if (!sink->distance && !sink->trace && layer_is_empty(&geometry->sensors))
-        run->skips_until = sink->rows == ROWS_LAST ? INFINITY : first_time(sink->from);
+    const bool may_skip = !sink->distance && !sink->trace && layer_is_empty(&geometry->sensors);
+    run->skips_until = !may_skip ? 0 : sink->rows == ROWS_LAST ? INFINITY : first_time(sink->from);
     report_open(&run->report, geometry, driver->setup.shot, sink, driver->breakage, NULL);
     stepper_open(&run->stepper, driver, 0, 0, (Kinematics){ball->position, {ball->velocity, ball->spin}});
     return true;
