@@ -121,7 +121,8 @@ bool picture_add(Picture *picture, const Geometry *geometry, const Shot *shot, S
         return FAIL(
             problem,
             "it has another number of balls or surfaces than the first shot, so it needs a picture of its own");
-    picture->others = aabb_union(picture->others, geometry_box(geometry));
+    if (!picture->plot && picture->remake)
+        picture->others = aabb_union(picture->others, scenery_box(geometry, picture->from));
     const size_t count = ball_tracks_count(shot, picture->plot);
     for (uint32_t ball = 0; ball < count; ball++) {
         const bool in_crowd = !picture->plot && ball > 0 && count >= CROWD_MIN;

@@ -85,8 +85,10 @@ typedef struct {
 // For the points in the range. It also makes the key.
 Shades shades_choose(Picture *picture, Aabb range);
 
-// Widens the box of the paths to hold where each surface that is not among the fixed ones starts, and where
-// it goes unless that is far away.
+// Round the surfaces that have an end, as they are at this time.
+Aabb scenery_box(const Geometry *geometry, real time);
+
+// Widens the box of the paths to hold where each surface starts, and where it goes unless that is far away.
 Aabb scenery_room(const Picture *picture, Aabb paths);
 
 // Draws the surfaces, the bounds and the periodic cell into the display list, and notes what is left out.

@@ -293,25 +293,32 @@ static Aabb room_for(const Keyframes *keys, Aabb content, Vec3 period) {
     return is_near(all, content) ? all : is_near(start, content) ? start : AABB_EMPTY;
 }
 
+Aabb scenery_box(const Geometry *geometry, real time) {
+    const Surface *surfaces = geometry->surfaces;
+    Aabb box = geometry_box(geometry);
+    for (size_t i = 0; i < geometry->surface_count; i++)
+        if (surface_has_own_frame(&surfaces[i]) && surfaces[i].kind != SURFACE_PLANE)
+            box = aabb_union(box, start_box(&surfaces[i], time, geometry->period));
+    return box;
+}
+
 Aabb scenery_room(const Picture *picture, Aabb paths) {
     const Geometry *geometry = picture->geometry;
     const Surface *surfaces = geometry->surfaces;
-    for (size_t i = 0; i < geometry->surface_count; i++)
-        if (surface_has_own_frame(&surfaces[i]) && surfaces[i].kind != SURFACE_PLANE)
-            paths = aabb_union(paths, start_box(&surfaces[i], picture->display.start, geometry->period));
-    const Aabb content = aabb_union(paths, geometry_box(geometry)),
+    const Aabb content = aabb_union(paths, scenery_box(geometry, picture->display.start)),
                box = aabb_extent(content) > 0 ? content : aabb_grown(content, 0.5);
     const size_t movers = count_movers(geometry);
+    Aabb room = content;
     for (size_t i = 0, count = 0; count < movers; i++)
         if (surface_moves(&surfaces[i])) {
             Keyframes keys =
                 keyframes_of(&surfaces[i], box, picture->display.start, picture->display.end, (real)movers);
-            paths = aabb_union(paths, room_for(&keys, content, geometry->period));
+            room = aabb_union(room, room_for(&keys, content, geometry->period));
             free(keys.shift.items);
             free(keys.turn.items);
             count++;
         }
-    return paths;
+    return room;
 }
 
 // Drawing.
@@ -659,15 +666,20 @@ static bool lines_equal(const Polyline *a, const Polyline *b) {
     return equal;
 }
 
-// As it starts.
-static void draw_faint(Scenery *scenery, Group *group, const Surface *surface, size_t detail) {
+// As it starts. It has the colour of its shot, if that has only one, and no line so fine as the grid's.
+static void draw_faint(Scenery *scenery, Group *group, const Surface *surface, const Track *track) {
     Pen *pen = take_pen(scenery, group);
     pen->lines_only = true;
-    pen->width = 1;
-    Outline outline = outline_of(surface, pen->view, own_range(scenery, surface), detail);
+    const size_t before = group->figures.count;
+    Outline outline = outline_of(surface, pen->view, own_range(scenery, surface), SIMPLE_DETAIL);
     outline_draw(&outline, pen, start_pose(scenery, surface), fixed_copies(scenery, surface),
                  GHOSTS_COST_MAX);
     outline_free(&outline);
+    for (size_t i = before; i < group->figures.count; i++) {
+        Figure *figure = &group->figures.items[i];
+        figure->colour = scenery->picture->tracks_each == 1 ? track->colour : figure->colour;
+        figure->width = pen->width;
+    }
 }
 
 static void draw_other_shots(Scenery *scenery) {
@@ -676,11 +688,11 @@ static void draw_other_shots(Scenery *scenery) {
     const size_t shots = picture->tracks.count / picture->tracks_each, stride = 1 + shots / OTHER_SHOTS_MAX;
     size_t of_first = 0;
     for (size_t i = 0; i < shots; i += stride) {
-        const Geometry *geometry = picture->remake(
-            picture->context, picture->tracks.items[i * picture->tracks_each].number, &(Shot){0});
+        const Track *track = &picture->tracks.items[i * picture->tracks_each];
+        const Geometry *geometry = picture->remake(picture->context, track->number, &(Shot){0});
         ARRAY_EACH(const uint32_t, index, picture->changing)
-            if (drawn.cost < GHOSTS_COST_MAX)
-                draw_faint(scenery, &drawn, &geometry->surfaces[*index], SIMPLE_DETAIL);
+            if (drawn.cost < GHOSTS_COST_MAX && *index < geometry->surface_count) // a count may be a variable
+                draw_faint(scenery, &drawn, &geometry->surfaces[*index], track);
         of_first = i == 0 ? drawn.figures.count : of_first;
     }
     for (size_t i = drawn.figures.count; i-- > of_first;) {

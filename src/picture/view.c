@@ -210,11 +210,10 @@ View view_of_scene(const Picture *picture) {
     ARRAY_EACH(const Waypoint, point, picture->measured)
         in_3d |= point->at.z != 0;
     ARRAY_EACH(const Track, track, picture->tracks) {
-        in_3d |= track->box.min.z != 0 || track->box.max.z != 0 || track->escapes_deep;
+        in_3d |= track->box.min.z < 0 || track->box.max.z > 0 || track->escapes_deep;
         escapes |= track->escapes;
     }
-    const Aabb content = aabb_union(scenery_room(picture, box_of_paths(picture)),
-                                    aabb_union(picture->others, geometry_box(geometry)));
+    const Aabb content = aabb_union(scenery_room(picture, box_of_paths(picture)), picture->others);
     View view = {
         with_near_planes(with_near_planes(content, content, &geometry->solids), content, &geometry->sensors),
         .names = {"x", "y", "z"},

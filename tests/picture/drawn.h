@@ -43,6 +43,7 @@ static inline double draw(const char *scene) {
     picture = picture_of(&trial.geometry, &trial.request.shot, NULL);
     picture.plays = true;
     picture.framing = trial.request.framing;
+    picture.from = trial.request.from;
     cr_assert(picture_add(&picture, picture.geometry, picture.shot, (ShotTag){.number = 1}, &(Caption){0},
                           &trial.problem),
               "%s", trial.problem.text);
