@@ -167,6 +167,8 @@ static bool answer_many(App *app, Problem *problem) {
 // Everything that can be refused is checked before anything is written.
 static bool answer(App *app, Problem *problem) {
     const Request *request = app->request;
+    if (request->measurements || request->unknowns)
+        return app_fit(app, problem);
     if (request_has_many_shots(request))
         return answer_many(app, problem);
     if (!app_build(app, problem) || !run_check_start_with_hint(&app->geometry, &request->shot, problem))
@@ -174,7 +176,7 @@ static bool answer(App *app, Problem *problem) {
     effect_warn(request, &request->shot, 0);
     if (request->action == ACTION_PRINT_SCENE) {
         Draft draft;
-        const bool ok = scene_text_write(draft_open(&draft), request, problem);
+        const bool ok = scene_text_write(draft_open(&draft), request, 0, problem);
         return draft_send(&draft, problem) && ok;
     }
     return request->aims ? app_aim(app, problem) : app->draw ? app_draw(app, problem) : run_one(app, problem);

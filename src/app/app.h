@@ -78,8 +78,13 @@ bool app_show(const App *app, Picture *picture, Problem *problem);
 bool app_draw(const App *app, Problem *problem); // drawing.c
 bool app_aim(const App *app, Problem *problem);  // aiming.c
 
-// Writes nothing if a scene file could not hold the scene.
-bool scene_text_write(FILE *out, const Request *request, Problem *problem); // scene_text.c
+// It builds the app itself (fitting.c).
+bool app_fit(App *app, Problem *problem);
+
+// Writes nothing if a scene file could not hold the scene. Its shot has its own values of the `fitted`
+// parameters.
+bool scene_text_write(FILE *out, const Request *request, ParameterSet fitted,
+                      Problem *problem); // scene_text.c
 
 // The shots of a request, one after another: each row of --shots with each point of the sweeps (source.c).
 

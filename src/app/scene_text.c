@@ -106,25 +106,48 @@ static void write_value(FILE *out, const char *before, SettingType type, const v
     }
 }
 
-// The launch is in the velocity by now. With a list of balls, the shot's is written as the first of them,
-// since only there can it have a name.
+// False of a second name, and of the speed and the angles, which are in the velocity by now.
+static bool has_line(const Setting *option) {
+    return option->uses & IN_SCENE && option->help && !(option->flags & IS_RANKED);
+}
+
+// Unless it has the value that it has in `defaults`, which may be NULL.
+static void write_option(FILE *out, const Setting *option, const Request *request, const Request *defaults) {
+    const char *field = (const char *)request + option->place;
+    const bool is_relative = option->type == TYPE_SPIN && request->shot.ball.spin_is_relative,
+               always = !defaults || option->flags & ALWAYS_PRINTED || is_relative;
+    if (has_line(option) &&
+        is_worth_writing(option->type, field, always ? NULL : (const char *)defaults + option->place)) {
+        fputs(option->name, out);
+        write_value(out, " ", option->type, field);
+        fputs(is_relative ? " relative\n" : "\n", out);
+    }
+}
+
+// With a list of balls, the shot's is written as the first of them, since only there can it have a name.
 static void write_options(FILE *out, Request request) {
     Request defaults;
     request_init(&defaults);
     if (request.shot.balls)
         request.shot.ball.position.x = request.shot.ball.velocity.x = request.shot.ball.spin.x = NAN;
-    for (const Setting *option = settings; option->name; option++) {
-        const char *field = (const char *)&request + option->place,
-                   *usual = (const char *)&defaults + option->place;
-        const bool is_relative = option->type == TYPE_SPIN && request.shot.ball.spin_is_relative,
-                   always = option->flags & ALWAYS_PRINTED || is_relative;
-        if (option->uses & IN_SCENE && option->help && !(option->flags & IS_RANKED) &&
-            is_worth_writing(option->type, field, always ? NULL : usual)) {
-            fputs(option->name, out);
-            write_value(out, " ", option->type, field);
-            fputs(is_relative ? " relative\n" : "\n", out);
-        }
+    for (const Setting *option = settings; option->name; option++)
+        write_option(out, option, &request, &defaults);
+}
+
+// As it was typed, but on one line, and with a mesh's absolute path.
+static void write_statement(FILE *out, const Statement *statement) {
+    Slice text = slice_of(statement->text);
+    const bool lacks_quotes = statement->option->type == TYPE_SURFACE &&
+                              statement->option->variant == SURFACE_PATH && scan_peek(text) != '"';
+    fputs(statement->option->name, out);
+    if (statement->mesh) {
+        write_quoted(out, " ", statement->mesh->path);
+        text = mesh_attributes(text);
     }
+    fputs(lacks_quotes ? " \"" : slice_is_empty(text) ? "" : " ", out);
+    for (; !slice_is_empty(text); text.start++)
+        fputc(iscntrl((unsigned char)*text.start) ? ' ' : *text.start, out);
+    fputs(lacks_quotes ? "\"\n" : "\n", out);
 }
 
 // Ends the line.
@@ -141,6 +164,10 @@ static void write_attributes(FILE *out, unsigned owner, const Item *item, const 
 }
 
 static void write_surface(FILE *out, const Surface *surface) {
+    if (surface->kind == SURFACE_PATH) {
+        write_statement(out, surface->statement);
+        return;
+    }
     const SurfaceForm *form = &surface_forms[surface->kind];
     fputs(form->name, out);
     if (surface->kind == SURFACE_MESH)
@@ -171,26 +198,42 @@ static void write_ball(FILE *out, const Shot *shot, uint32_t index) {
     write_attributes(out, OF_BALL, &item, &usual);
 }
 
-// A scene with variables is written as it was typed, so that they can still be set. All its lines will have
-// one rank, so what a velocity of a higher rank has cancelled is left out.
-static void write_script(FILE *out, const Request *request) {
-    ARRAY_EACH(const Variable, variable, request->scope.variables)
-        fprintf(out, "set %s\n", variable->statement->text);
-    ARRAY_EACH(const Statement, statement, request->script) {
-        Slice text = slice_of(statement->text);
-        if (!statement_is_of_scene(statement) ||
-            (statement->option->flags & IS_RANKED && statement->rank < request->launch.velocity_rank))
+static void write_variables(FILE *out, const Request *request, ParameterSet fitted) {
+    ARRAY_EACH(const Variable, variable, request->scope.variables) {
+        if (!(fitted >> parameter_by_name(&request->parameters, slice_of(variable->name)) & 1)) {
+            write_statement(out, variable->statement);
             continue;
-        fputs(statement->option->name, out);
-        if (statement->mesh) {
-            write_quoted(out, " ", statement->mesh->path);
-            text = mesh_attributes(text);
         }
-        fputs(slice_is_empty(text) ? "" : " ", out);
-        for (; !slice_is_empty(text); text.start++)
-            fputc(iscntrl((unsigned char)*text.start) ? ' ' : *text.start, out);
+        fprintf(out, "set %s", variable->name);
+        write_number(out, "=", variable->value);
         fputc('\n', out);
     }
+}
+
+// Whether one of the parameters has any of these flags, or has its field among so many bytes of a Request.
+static bool any_is(ParameterSet parameters, unsigned flags, size_t place, size_t size) {
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++) {
+        const Setting *setting = parameter_setting(parameter);
+        if (parameters >> parameter & 1 &&
+            (setting->flags & flags || (setting->place >= place && setting->place < place + size)))
+            return true;
+    }
+    return false;
+}
+
+// The statements, and then the options that a fit has changed. All these lines will have one rank, so a speed
+// or an angle that has been cancelled, or that is in a fitted velocity, is left out.
+static void write_script(FILE *out, const Request *request, ParameterSet fitted) {
+    const bool relaunched = any_is(fitted, IS_RANKED | IS_VELOCITY | IS_SPIN, 0, 0);
+    ARRAY_EACH(const Statement, statement, request->script)
+        if (statement_is_of_scene(statement) &&
+            !(statement->option->flags & IS_RANKED &&
+              (relaunched || statement->rank < request->launch.velocity_rank)))
+            write_statement(out, statement);
+    for (const Setting *option = settings; option->name; option++)
+        if (any_is(fitted, 0, option->place, option->type == TYPE_VECTOR ? sizeof(Vec3) : sizeof(real)) ||
+            (relaunched && (option->flags & IS_VELOCITY || option->type == TYPE_SPIN)))
+            write_option(out, option, request, NULL);
 }
 
 static bool fits_a_line(const char *path) {
@@ -200,14 +243,18 @@ static bool fits_a_line(const char *path) {
     return utf8_valid_length(path, strlen(path)) == strlen(path);
 }
 
-bool scene_text_write(FILE *out, const Request *request, Problem *problem) {
-    ARRAY_EACH(const Surface, surface, request->surfaces.list)
-        if (surface->kind == SURFACE_MESH && !fits_a_line(surface->mesh->path))
+// A scene with variables is written as it was typed, so that they can still be set. But no option changes
+// only the first in a list of balls, so where a fit has done that, all is written in numbers.
+bool scene_text_write(FILE *out, const Request *request, ParameterSet fitted, Problem *problem) {
+    ARRAY_EACH(const Statement, statement, request->script)
+        if (statement->mesh && !fits_a_line(statement->mesh->path))
             return REFUSE(problem,
                           "--print-scene: the path %s holds a control character or is not UTF-8; rename it",
-                          surface->mesh->path);
-    if (request->scope.variables.count > 0) {
-        write_script(out, request);
+                          statement->mesh->path);
+    write_variables(out, request, fitted);
+    if (request->scope.variables.count > 0 &&
+        !(request->shot.balls && any_is(fitted, IS_RANKED, offsetof(Request, shot.ball), sizeof(Ball)))) {
+        write_script(out, request, fitted);
         return true;
     }
     write_options(out, *request);

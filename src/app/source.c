@@ -90,7 +90,8 @@ bool source_check(const Source *source, Problem *problem) {
 
 bool source_open(Source *source, const App *app, Problem *problem) {
     const Request *request = app->request;
-    const TableForm form = {request->parameters, request->scope.variables, app->column_names.at};
+    const TableForm form = {request->parameters, request->scope.variables,
+                            .passed_over = app->column_names.at};
     const char *path = request->shots;
     *source = (Source){request, .ended = !path};
     if (!path)

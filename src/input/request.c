@@ -101,6 +101,24 @@ bool request_vary(const Request *request, const Variation *row, const Variation 
     return ok;
 }
 
+real request_parameter(const Request *request, const Shot *launched, Parameter parameter) {
+    const Setting *setting = parameter_setting(parameter);
+    if (parameter >= PARAMETERS)
+        return variable_find(&request->scope.variables, slice_of(request->parameters.names[parameter]))
+            ->value;
+    if (setting->type == TYPE_GRAVITY)
+        return vec3_length(launched->world.gravity);
+    if (!(setting->flags & IS_RANKED))
+        return *(const real *)((const char *)launched + (setting->place - offsetof(Request, shot)));
+    const Ranked *given = (const Ranked *)((const char *)request + setting->place);
+    if (applies(*given, &request->launch, 1))
+        return given->value;
+    const Vec3 velocity = request->shot.ball.velocity;
+    return given == &request->launch.speed   ? vec3_length(velocity)
+           : given == &request->launch.angle ? angle_of(velocity)
+                                             : 0;
+}
+
 // --aim.
 
 static bool find_aimed_ball(Goal *goal, const char *name, const Shot *shot, Problem *problem) {
@@ -265,8 +283,9 @@ bool request_place_bars(Request *request, Problem *problem) {
     const bool ends_otherwise = request->aims ? request->goal.rest : shot->schedule.bounces > 0;
     if (!is_given(request, &shot->schedule.time))
         shot->schedule.time = ends_otherwise ? INFINITY : USUAL_TIME;
-    // An aim that finds nothing in time tries once more without the limit.
-    request->surfaces.duration = request->aims ? INFINITY : shot->schedule.time;
+    // An aim that finds nothing in time tries once more without the limit, and a fit runs as long as was
+    // measured.
+    request->surfaces.duration = request->aims || request->measurements ? INFINITY : shot->schedule.time;
     if (balls->list.count == 0)
         return random_bars_scatter(&request->surfaces, shot, problem);
     if (is_given(request, &shot->ball.position) && !balls_add_first(balls, &shot->ball, problem))
@@ -343,6 +362,7 @@ bool request_finish_scene(Request *request, Problem *problem) {
     geometry_free(&geometry);
     return placed &&
            (request->aims ? finish_aim(request, problem)
-                          : request_has_many_shots(request) || launch_only_shot(request, problem)) &&
+                          : request_has_many_shots(request) || request->measurements ||
+                                launch_only_shot(request, problem)) &&
            effect_check_stepped(&request->shot, &request->surfaces, problem);
 }

@@ -96,7 +96,7 @@ struct Request {
 
     Action action;
     Shot shot;
-    Launch launch; // request_finish_scene folds it into the shot, unless there are many
+    Launch launch; // request_finish_scene folds it into the shot, unless there are many or it is fitted
     Surfaces surfaces;
     Balls balls;             // empty, unless some were added
     Formula *formulas;       // that the shot and the surfaces refer to
@@ -148,6 +148,9 @@ static inline bool request_has_many_shots(const Request *request) {
 // One of many shots. It has the values of the row and the sweeps even if its launch is refused.
 bool request_vary(const Request *request, const Variation *row, const Variation *swept, Shot *shot,
                   Problem *problem);
+
+// The scene's own value. `launched` is the shot that has no other values.
+real request_parameter(const Request *request, const Shot *launched, Parameter parameter);
 
 // Surfaces, balls and aims, which have attributes (item.c).
 

@@ -189,7 +189,7 @@ bool variable_vary(const Variable *variable, Parameters *parameters, Problem *pr
                      variable->name);
 }
 
-// Sees that a name of --sweep or --vary is among the request's parameters.
+// Sees that a name of --sweep, --vary or --free is among the request's parameters.
 static bool name_parameter(Request *request, Slice name, Problem *problem) {
     const Variable *variable = variable_find(&request->scope.variables, name);
     if (parameter_by_name(&request->parameters, name) != PARAMETER_NONE)
@@ -211,8 +211,16 @@ static bool name_parameter(Request *request, Slice name, Problem *problem) {
         return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
     return REFUSE(problem,
                   "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST
-                  ", or a variable that a formula uses",
+                  ", or a variable that a formula uses (see --set)",
                   SHOWN(name));
+}
+
+static bool name_unknowns(Request *request, Problem *problem) {
+    Slice rest = slice_of(request->unknowns ? request->unknowns : "");
+    for (scan_span(&rest, ", "); !slice_is_empty(rest); scan_span(&rest, ", "))
+        if (!name_parameter(request, scan_until(&rest, ", "), problem))
+            return LOCATE(problem, "--free");
+    return true;
 }
 
 static bool declare_all(Request *request, Problem *problem) {
@@ -299,7 +307,8 @@ bool script_read(Request *request, Problem *problem) {
     ARRAY_EACH(const Statement, statement, request->script)
         if (!(statement->option->uses & IN_SCENE) && !statement_read(request, statement, problem))
             return false;
-    if (!request_finish_command(request, problem) || !read_scene_of_any_shot(request, rank, problem))
+    if (!name_unknowns(request, problem) || !request_finish_command(request, problem) ||
+        !read_scene_of_any_shot(request, rank, problem))
         return false;
     ARRAY_EACH(const Surface, surface, request->surfaces.list)
         if (surface->kind == SURFACE_MESH)

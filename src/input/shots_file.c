@@ -207,6 +207,32 @@ static bool is_summary(const char *label) {
     return false;
 }
 
+TableForm measured_form(const char *const *passed_over) {
+    return (TableForm){
+        {MEASURED_TIME + 1, {"x", "y", "z", "vx", "vy", "vz", "t"}}, .passed_over = passed_over, true};
+}
+
+// As instruments name their columns: "Event time (s)", "Position x [m]", "v_{y}" and "Video: X Velocity".
+static Parameter measured_parameter(const Parameters *parameters, Slice name) {
+    name = slice_trimmed(scan_until(&name, "([/"));
+    for (Slice rest = name; scan_until(&rest, ":"), scan_take(&rest, ':');)
+        name = rest;
+    Parameter parameter = PARAMETER_NONE, offset = 0;
+    int others = 0;
+    for (Slice word = next_word(&name), after; !slice_is_empty(word); word = after) {
+        after = next_word(&name);
+        if (slice_is(word, "time") && slice_is_empty(after))
+            return MEASURED_TIME;
+        if (slice_is(word, "v") || slice_is(word, "vel") || slice_is(word, "velocity"))
+            offset = MEASURED_VX;
+        else if (parameter == PARAMETER_NONE && parameter_by_name(parameters, word) != PARAMETER_NONE)
+            parameter = parameter_by_name(parameters, word);
+        else
+            others += !slice_is(word, "pos") && !slice_is(word, "position");
+    }
+    return others > 0 || (offset > 0 && parameter >= MEASURED_VX) ? PARAMETER_NONE : parameter + offset;
+}
+
 // What each column holds.
 
 static unsigned role_at(const ShotsReader *shots, size_t column) {
@@ -223,7 +249,8 @@ static bool locate_cell(const ShotsReader *shots, size_t column, Problem *proble
 }
 
 static unsigned role_of(const ShotsReader *shots, Slice name) {
-    const Parameter parameter = parameter_by_name(&shots->form.parameters, name);
+    const Parameter parameter =
+        (shots->form.is_measured ? measured_parameter : parameter_by_name)(&shots->form.parameters, name);
     if (parameter != PARAMETER_NONE)
         return parameter;
     if (variable_find(&shots->form.variables, name))
@@ -244,6 +271,8 @@ static unsigned role_of(const ShotsReader *shots, Slice name) {
 // "Club speed" is something else.
 static const char *near_miss(const TableForm *form, Slice name, ParameterSet present) {
     const char *const *names = form->parameters.names;
+    if (form->is_measured)
+        return NULL;
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
         if (misspells(name, names[parameter]))
             return names[parameter];
@@ -313,6 +342,11 @@ static bool take_names(ShotsReader *shots, Problem *problem) {
                    locate_cell(shots, i, problem);
     }
     shots->parameters = present & PARAMETER_ROLES;
+    if (shots->form.is_measured && !(present >> MEASURED_TIME & 1))
+        return REFUSE(
+            problem,
+            "%s:%zu: no column is the time: the table has %s; name that one t, and others x, y, z, vx, vy or vz",
+            shots->text.name, row->line_number, names_with(shots, ~parameter_bit(ROLE_NONE)).text);
     // Labels with nothing beside them are allowed, since they name the shots of a sweep or of --vary.
     const bool useful =
         shots->parameters || (present & ~(parameter_bit(ROLE_NONE))) == parameter_bit(ROLE_LABEL);
@@ -542,8 +576,8 @@ static bool read_header(ShotsReader *shots, Problem *problem) {
     if (!find_header(shots, &header, problem))
         return false;
     if (!header.divider)
-        return REFUSE(problem, "%s has no header; its first row names the columns, as in shot,angle,speed",
-                      shots->text.name);
+        return REFUSE(problem, "%s has no header; its first row names the columns, as in %s",
+                      shots->text.name, shots->form.is_measured ? "t,x,y" : "shot,angle,speed");
     shots->next_held = header.row;
     next_row(shots, problem);
     *shots->divider = header.shot_divider;
@@ -637,12 +671,13 @@ static const char *advice_on_stray_cell(const ShotsReader *shots, size_t column)
 
 static bool read_value(ShotsReader *shots, Parameter parameter, Slice cell, Variation *values,
                        Problem *problem) {
-    if (strchr("\t ", *shots->divider) && slice_is(cell, "nan"))
-        return true; // an empty value of --format tsv
+    if ((strchr("\t ", *shots->divider) || shots->form.is_measured) && slice_is(cell, "nan"))
+        return true; // an empty value of --format tsv, or of an instrument
+    const Setting *setting =
+        parameter_setting(shots->form.is_measured ? PARAMETERS : parameter); // which is any number
     real value = INFINITY;
-    if (!setting_is_infinite(parameter_setting(parameter), cell) &&
-        !(read_number(shots, cell, &value, problem) &&
-          value_check(value, parameter_setting(parameter)->range, problem)))
+    if (!setting_is_infinite(setting, cell) &&
+        !(read_number(shots, cell, &value, problem) && value_check(value, setting->range, problem)))
         return false;
     variation_set(values, parameter, value);
     return true;
@@ -676,7 +711,8 @@ static void warn_if_summary(const ShotsReader *shots) {
         const Slice cell = shots->row.cells.items[column];
         if ((role == ROLE_LABEL || (first && role > ROLE_LABEL)) && is_summary(cell.start)) {
             text_warn(&shots->text, shots->row.line_number,
-                      "the row '%.*s' is run as a shot; if it sums up the others, leave it out", SHOWN(cell));
+                      "the row '%.*s' is %s; if it sums up the others, leave it out", SHOWN(cell),
+                      shots->form.is_measured ? "taken as a measurement" : "run as a shot");
             return;
         }
         first &= slice_is_empty(cell);

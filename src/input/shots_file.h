@@ -1,4 +1,4 @@
-// --shots: a table with a shot in each row, read as a stream.
+// The table of --shots, with a shot in each row, or that of --fit. It is read as a stream.
 #ifndef INPUT_SHOTS_FILE_H
 #define INPUT_SHOTS_FILE_H
 
@@ -19,7 +19,12 @@ typedef struct {
     Parameters parameters; // each variable that has a column joins them
     Variables variables;
     const char *const *passed_over; // columns that get no warning, up to a NULL
+    bool is_measured;               // the parameters are those of `measured_form`
 } TableForm;
+
+// Of --fit: a position, a velocity and the time, in this order. Its names may have units and other words.
+enum { MEASURED_VX = 3, MEASURED_TIME = 6 };
+TableForm measured_form(const char *const *passed_over);
 
 typedef struct {
     Text text;

@@ -18,7 +18,7 @@ Test(scene_text, gives_the_same_run_bit_for_bit) {
         Room room;
         (seed % 5 ? room_open : room_open_curved)(&trial, &room, seed % 3 ? ROOM_REAL : ROOM_IDEAL, seed);
         FILE *file = fmemopen(room.text, sizeof room.text, "w");
-        cr_assert(scene_text_write(file, &trial.request, &trial.problem));
+        cr_assert(scene_text_write(file, &trial.request, 0, &trial.problem));
         fclose(file);
         cr_assert(trial_open(&copy, room.text), "%s", copy.problem.text);
         const Row want = last_row(&trial), got = last_row(&copy);

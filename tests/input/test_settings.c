@@ -48,7 +48,7 @@ Test(settings, each_coefficient_of_a_material_is_printed_back_for_the_world_and_
         snprintf(scene, sizeof scene, "%s%s", option, surface);
         Trial trial;
         FILE *file = fmemopen(printed, sizeof printed, "w");
-        cr_assert(trial_read(&trial, scene) && scene_text_write(file, &trial.request, &trial.problem));
+        cr_assert(trial_read(&trial, scene) && scene_text_write(file, &trial.request, 0, &trial.problem));
         fclose(file);
         HOLDS(printed, option);
         HOLDS(printed, surface);

@@ -1,0 +1,395 @@
+// A bouncing path has many false minima, since a wrong restitution puts the later bounces out of step. So the
+// fit begins with the first few measurements, and takes in the others by degrees. Unless that leaves nothing
+// but noise, it is done again from other first guesses.
+#include "app/regression.h"
+
+#include "observe/report.h"
+
+// Each stage has so many times the measurements of the one before.
+#define GROWTH 1.25
+
+// As shares of the spread of the measurements. Residuals below the first are rounding. Above the second,
+// smooth ones are no fit.
+#define RMS_EXACT 1e-6
+#define RMS_MAX 0.5
+
+// Two costs within this share are of the same minimum.
+#define SAME_COST 1e-4
+
+// Bounces are looked for up to the scene's time, and so many times the span of the measured ones beyond it.
+#define SPANS_MAX 100
+
+enum {
+    STARTS_MAX = 24,
+    STARTS_AGREEING = 4,
+    NOISE_COUNT_MIN = 30, // fewer residuals cannot show that they are noise
+    REWEIGHTINGS = 3,
+    // In segments and rows: of all runs, after which there is no new start; and the least that any run may
+    // take.
+    WORK_MAX = 2000000,
+    RUN_WORK_MIN = 20000,
+};
+
+typedef struct {
+    Regression *regression;
+    const Measurement *measured;
+    size_t count;
+    LeastSquares squares;
+    real lapse; // the residual of a velocity is multiplied by this time, which makes it a length
+    uint64_t work, run_work_max;
+    // Of the latest run.
+    size_t wanted, reached;
+    uint64_t work_limit;
+    Row last;
+    Problem problem;
+} Search;
+
+// The model.
+
+// One component of the velocity would cancel the scene's speed and angles, so the launch that they make is
+// given with it.
+static Variation kept_launch(const Request *request, const Variation *values) {
+    const unsigned flags = request->shot.ball.spin_is_relative ? IS_VELOCITY : IS_VELOCITY | IS_SPIN;
+    Variation kept = {0};
+    Shot shot;
+    bool has_component = false;
+    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+        has_component |=
+            variation_has(values, parameter) && parameter_setting(parameter)->flags & IS_VELOCITY;
+    if (has_component && request_vary(request, &kept, &kept, &shot, &(Problem){0}))
+        for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
+            if (parameter_setting(parameter)->flags & flags)
+                variation_set(&kept, parameter, request_parameter(request, &shot, parameter));
+    return kept;
+}
+
+const App *regression_shot(Regression *regression, const real *values, Shot *shot, Problem *problem) {
+    Variation given = {0};
+    for (int i = 0; i < regression->count; i++)
+        variation_set(&given, regression->unknowns[i], values[i]);
+    const App *app = variant_for(&regression->variant, &given, &given, problem);
+    if (!app)
+        return NULL;
+    const Variation kept = kept_launch(app->request, &given);
+    return request_vary(app->request, &kept, &given, shot, problem) &&
+                   effect_check_stepped(shot, &(Surfaces){0}, problem) &&
+                   run_check_start(&app->geometry, shot, problem)
+               ? app
+               : NULL;
+}
+
+// Before a path that begins late, the ball has been at rest.
+static bool follow_path(void *context, uint32_t ball, const Trajectory *path, real time) {
+    Search *search = context;
+    for (; ball == 0 && search->reached < search->wanted; search->reached++) {
+        const real when = search->measured[search->reached].time, s = (when - time) / path->unit;
+        if (s > path->end && !same_time(when, time + path->end * path->unit))
+            break;
+        search->regression->states[search->reached] = (Row){.time = when,
+                                                            trajectory_position(path, larger(s, 0)),
+                                                            s < 0 ? VEC3_ZERO : trajectory_velocity(path, s)};
+    }
+    return ++search->work < search->work_limit;
+}
+
+static bool note_row(void *context, const Row *row) {
+    Search *search = context;
+    if (row->ball == 0)
+        search->last = (Row){.time = row->time, row->position, row->velocity};
+    if (!regression_is_of_bounces(search->regression))
+        return true;
+    if (row->ball == 0 && row->event == EVENT_BOUNCE && search->reached < search->wanted)
+        search->regression->states[search->reached++] = search->last;
+    return ++search->work < search->work_limit && search->reached < search->wanted;
+}
+
+// A run that ends early leaves the ball where it is, and the bounces that it lacks come at its end. So the
+// residuals are continuous.
+static bool run(Search *search, const real *values, size_t count) {
+    Regression *regression = search->regression;
+    const bool of_bounces = regression_is_of_bounces(regression);
+    const real end = search->measured[count - 1].time;
+    Shot shot;
+    const App *app = regression_shot(regression, values, &shot, &search->problem);
+    if (!app)
+        return false;
+    shot.schedule.time = !of_bounces ? end
+                                     : (isfinite(shot.schedule.time) ? shot.schedule.time : 0) +
+                                           SPANS_MAX * (end - search->measured->time);
+    shot.schedule.bounces = 0;
+    search->wanted = count;
+    search->reached = 0;
+    search->work_limit = search->work + search->run_work_max;
+    const Sink sink = {of_bounces ? ROWS_EVENTS : ROWS_LAST, .write = note_row, search,
+                       of_bounces ? NULL : follow_path};
+    if (!run_shot(&app->geometry, &shot, &sink, &search->problem) || search->work >= search->work_limit)
+        return false;
+    for (size_t i = search->reached; i < count; i++)
+        regression->states[i] =
+            (Row){.time = of_bounces ? search->last.time : search->measured[i].time,
+                  search->last.position,
+                  search->last.time < search->measured[i].time ? VEC3_ZERO : search->last.velocity};
+    return true;
+}
+
+static real weight_of(const Search *search, Parameter column) {
+    return column >= MEASURED_VX && column < MEASURED_TIME ? search->lapse : 1;
+}
+
+// The clock of the bounces may have begun at any time, so their residuals lose their mean.
+static bool find_residuals(void *context, const real *values, size_t count, real *residuals) {
+    Search *search = context;
+    if (!run(search, values, count))
+        return false;
+    real mean = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Measurement *measured = &search->measured[i];
+        Row *state = &search->regression->states[i];
+        residuals[i] = weight_of(search, measured->column) *
+                       (*measured_field(state, measured->column) - measured->value);
+        mean += measured->column == MEASURED_TIME ? residuals[i] / (real)count : 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        residuals[i] -= mean;
+    return true;
+}
+
+// Statistics.
+
+// Of the measurements about the mean of their column, as residuals are weighted; of bounces, their mean
+// interval. Where that is 0, their size.
+static real spread_of(const Search *search) {
+    const Measurement *measured = search->measured;
+    if (regression_is_of_bounces(search->regression))
+        return (measured[search->count - 1].time - measured->time) / (real)(search->count - 1);
+    real means[MEASURED_TIME] = {0}, counts[MEASURED_TIME] = {0}, squares = 0, size = 0;
+    for (size_t i = 0; i < search->count; i++) { // Welford's update
+        const Parameter column = measured[i].column;
+        const real value = weight_of(search, column) * measured[i].value, change = value - means[column];
+        means[column] += change / ++counts[column];
+        squares += change * (value - means[column]);
+        size = larger(size, fabs(value));
+    }
+    return squares > 0 ? sqrt(squares / (real)search->count) : size > 0 ? size : 1;
+}
+
+// What the residuals at an estimate look like.
+typedef struct {
+    real share;       // their root mean square, over the spread
+    real roughness;   // the statistic of Durbin and Watson: 2 for noise, give or take 2 / sqrt(n); and near 0
+                      // if they are smooth
+    real rms[2], all; // unweighted: of the positions and of the velocities, and of both
+} Residuals;
+
+static Residuals look_at(Search *search, const Estimate *estimate) {
+    real *residuals = search->squares.residuals, latest[MEASURED_TIME + 1], steps = 0, squares[2] = {0},
+         counts[2] = {0};
+    unsigned seen = 0;
+    find_residuals(search, estimate->at, search->count, residuals);
+    for (size_t i = 0; i < search->count; i++) {
+        const Parameter column = search->measured[i].column;
+        const real step = seen >> column & 1 ? residuals[i] - latest[column] : 0,
+                   plain = residuals[i] / weight_of(search, column);
+        steps += step * step;
+        latest[column] = residuals[i];
+        seen |= 1U << column;
+        squares[column >= MEASURED_VX] += plain * plain;
+        counts[column >= MEASURED_VX]++;
+    }
+    const real count = (real)search->count;
+    return (Residuals){sqrt(estimate->cost / count) / search->squares.spread,
+                       steps / estimate->cost,
+                       {sqrt(squares[0] / counts[0]), sqrt(squares[1] / counts[1])},
+                       sqrt((squares[0] + squares[1]) / count)};
+}
+
+// By more than three standard deviations of the statistic.
+static bool has_pattern(const Search *search, Residuals residuals) {
+    return residuals.share > RMS_EXACT && residuals.roughness < 2 - 3 * 2 / sqrt((real)search->count);
+}
+
+// The search.
+
+// The first start takes in the measurements by degrees, and so do two in three of the others.
+static Estimate descend_by_stages(Search *search, Estimate estimate, int start) {
+    const size_t first = (size_t)(2 * search->squares.unknowns + 2 + start);
+    for (size_t count = first; count < search->count && start % 3 != 1;
+         count = 1 + (size_t)((real)count * GROWTH))
+        least_squares_descend(&search->squares, &estimate, count, true);
+    least_squares_descend(&search->squares, &estimate, search->count, false);
+    return estimate;
+}
+
+// Anywhere in a finite range, and else within a few times the guess. A guess of 0 has no size, so the best
+// value gives it.
+static Estimate scattered(const Search *search, Estimate guess, Random *random) {
+    for (int i = 0; i < search->squares.unknowns; i++) {
+        const Interval range = search->squares.range[i];
+        const real centre = guess.at[i] != 0 ? guess.at[i] : search->regression->best.at[i];
+        const real factor = random_between(random, 0.1, 2);
+        guess.at[i] =
+            isfinite(range.end) ? range.begin + (range.end - range.begin) * factor / 2 : centre * factor;
+    }
+    return guess;
+}
+
+static void find_best(Search *search, Estimate guess) {
+    Estimate *best = &search->regression->best;
+    Random random = {1};
+    *best = guess;
+    for (int start = 0, agreeing = 0;
+         start < STARTS_MAX && agreeing < STARTS_AGREEING && (start < 2 || search->work < WORK_MAX);
+         start++) {
+        const Estimate found =
+            descend_by_stages(search, start < 2 ? guess : scattered(search, guess, &random), start);
+        const bool is_same = fabs(found.cost - best->cost) <= SAME_COST * best->cost;
+        agreeing = is_same ? agreeing + 1 : found.cost < best->cost ? 1 : agreeing;
+        if (!(found.cost < best->cost))
+            continue;
+        *best = found;
+        const Residuals residuals = look_at(search, best);
+        if (residuals.share <= RMS_EXACT || (search->count >= NOISE_COUNT_MIN && residuals.share < RMS_MAX &&
+                                             !has_pattern(search, residuals)))
+            return;
+    }
+}
+
+// Positions and velocities have different units, so each kind is weighted by its own scatter. False if the
+// descent does not end.
+static bool reweight(Search *search) {
+    Estimate *best = &search->regression->best;
+    for (int i = 0; i < REWEIGHTINGS; i++) {
+        const Residuals residuals = look_at(search, best);
+        if (!(residuals.share > RMS_EXACT && residuals.rms[0] > 0 && residuals.rms[1] > 0))
+            break;
+        search->lapse = residuals.rms[0] / residuals.rms[1];
+        search->squares.spread = spread_of(search);
+        least_squares_descend(&search->squares, best, search->count, false);
+    }
+    return least_squares_descend(&search->squares, best, search->count, false);
+}
+
+// The verdict.
+
+static const char *name_of(const Regression *regression, int unknown) {
+    return regression->variant.base->parameters->names[regression->unknowns[unknown]];
+}
+
+static bool refuse_degenerate(const Regression *regression, Degeneracy degeneracy, Problem *problem) {
+    if (!degeneracy.mimics)
+        return MISS(
+            problem,
+            "the measurements cannot settle %s: near %.6g it has no effect on them; leave it out of --free, or measure a part of the run where it acts",
+            name_of(regression, degeneracy.unknown), (double)regression->best.at[degeneracy.unknown]);
+    char others[512] = "";
+    for (int i = 0; i < regression->count; i++)
+        if (degeneracy.mimics >> i & 1)
+            snprintf(others + strlen(others), sizeof others - strlen(others), "%s%s", *others ? " and " : "",
+                     name_of(regression, i));
+    return MISS(
+        problem,
+        "the measurements cannot settle %s: a change of %s undoes its effect; leave one of them out of --free",
+        name_of(regression, degeneracy.unknown), others);
+}
+
+static bool find_errors(Search *search, Problem *problem) {
+    Regression *regression = search->regression;
+    int *series = memory_new(search->count, sizeof *series);
+    for (size_t i = 0; i < search->count; i++)
+        series[i] = (int)(search->measured[i].column % MEASURED_TIME);
+    Degeneracy degeneracy;
+    const bool is_settled =
+        least_squares_errors(&search->squares, &regression->best, search->count, series,
+                             regression_is_of_bounces(regression), regression->errors, &degeneracy);
+    free(series);
+    if (!is_settled)
+        return refuse_degenerate(regression, degeneracy, problem);
+    for (int i = 0; i < regression->count; i++)
+        if (regression->errors[i] > search->squares.range[i].end)
+            return MISS(
+                problem,
+                "the measurements cannot settle %s: its standard error, %.2g, is wider than its range; measure more of the run",
+                name_of(regression, i), (double)regression->errors[i]);
+    return true;
+}
+
+#define ADVICE "check the scene and its units, give a nearer first guess, or free more names"
+
+static bool judge(Search *search, bool has_converged, Problem *problem) {
+    Regression *regression = search->regression;
+    const Residuals residuals = look_at(search, &regression->best);
+    regression->rms = residuals.all;
+    if (regression_is_of_bounces(regression) && search->reached < search->count)
+        return MISS(
+            problem,
+            "no fit was found: a table of t alone has the times of bounces, and the best run has only %zu of its %zu; " ADVICE,
+            search->reached, search->count);
+    if (residuals.share > (residuals.roughness < 1 ? RMS_MAX : 1 + RMS_EXACT))
+        return MISS(
+            problem,
+            "no fit was found: the best run misses the measurements by %.3g (rms), which is %.0f%% of their own spread; " ADVICE,
+            (double)residuals.all, (double)(100 * residuals.share));
+    if (!find_errors(search, problem))
+        return false;
+    if (!has_converged)
+        return MISS(
+            problem,
+            "no fit was found: the values were still changing when the search gave up; free fewer names");
+    if (has_pattern(search, residuals))
+        stream_say(
+            "warning: the residuals follow a pattern, so the errors are too small; --plot shows what the scene does not explain");
+    return run(search, regression->best.at, search->count); // for the states
+}
+
+// The scene's own values, which must be numbers and must run.
+static bool first_guess(Search *search, Estimate *guess, Problem *problem) {
+    Regression *regression = search->regression;
+    const Request *request = regression->variant.base->request;
+    Shot shot;
+    request_vary(request, &(Variation){0}, &(Variation){0}, &shot,
+                 problem); // an unknown may yet complete its launch
+    for (int i = 0; i < regression->count; i++) {
+        const Range range = parameter_setting(regression->unknowns[i])->range;
+        search->squares.range[i] = (Interval){range == RANGE_ANY        ? -INFINITY
+                                              : range == RANGE_POSITIVE ? 1 / NUMBER_MAX
+                                                                        : 0,
+                                              range == RANGE_SHARE ? 1 : INFINITY};
+        guess->at[i] = request_parameter(request, &shot, regression->unknowns[i]);
+        if (!isfinite(guess->at[i]))
+            return REFUSE(
+                problem,
+                "--free: the scene's %s is a formula or infinite; give a number as the first guess, or free a variable in the formula",
+                name_of(regression, i));
+    }
+    search->run_work_max = UINT64_MAX / 2;
+    if (!run(search, guess->at, search->count)) {
+        *problem = search->problem;
+        return LOCATE(problem, "with the first guess");
+    }
+    search->run_work_max = RUN_WORK_MIN + 10 * (search->work + search->count);
+    guess->cost = INFINITY;
+    return true;
+}
+
+bool regression_solve(Regression *regression, Problem *problem) {
+    const size_t count = regression->measurements.count;
+    const Measurement *measured = regression->measurements.items;
+    real *room = memory_new(count, (size_t)(regression->count + 2) * sizeof *room);
+    const real interval = (measured[count - 1].time - measured->time) / (real)count;
+    Search search = {
+        regression,
+        measured,
+        count,
+        {regression->count, .model = find_residuals, &search, room, room + count, room + 2 * count},
+        .lapse = interval > 0 ? interval : 1};
+    regression->states = memory_new(count, sizeof *regression->states);
+    search.squares.spread = spread_of(&search);
+    Estimate guess;
+    bool ok = first_guess(&search, &guess, problem);
+    if (ok) {
+        find_best(&search, guess);
+        ok = judge(&search, reweight(&search), problem);
+    }
+    free(room);
+    return ok;
+}
