@@ -133,6 +133,9 @@ static bool is_shown(const App *app, Parameter measured) {
 static Polyline measured_points(const App *app, const Regression *regression, const Shot *shot) {
     const Measurements *all = &regression->measurements;
     Track track = {.box = AABB_EMPTY};
+    Plot axes = app->plot;
+    axes.is_coloured = false;
+    const PlotReader reader = {&axes, .tag.boundary = &app->boundary};
     real shift = 0;
     for (size_t i = 0; i < all->count; i++)
         shift += (regression->states[i].time - all->items[i].time) / (real)all->count;
@@ -151,7 +154,7 @@ static Polyline measured_points(const App *app, const Regression *regression, co
         row.shot = shot;
         row.energy = ball_energy(&shot->ball, row.position, row.velocity, row.spin, shot->world.gravity);
         if (is_seen && app->request->plot)
-            plot_add_dot(&track, &app->plot, &row, (ShotTag){.boundary = &app->boundary});
+            plot_add_dot(&track, &reader, &row);
         else if (is_seen)
             ARRAY_PUSH(track.dots, ((Waypoint){row.time, .at = row.position}));
     }

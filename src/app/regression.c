@@ -13,16 +13,12 @@
 #define RMS_EXACT 1e-6
 #define RMS_MAX 0.5
 
-// Two costs within this share are of the same minimum.
-#define SAME_COST 1e-4
-
 // Bounces are looked for up to the scene's time, and so many times the span of the measured ones beyond it.
 #define SPANS_MAX 100
 
 enum {
-    STARTS_MAX = 24,
-    STARTS_AGREEING = 4,
-    NOISE_COUNT_MIN = 30, // fewer residuals cannot show that they are noise
+    STARTS_MAX = 32,
+    NOISE_COUNT_MIN = 50, // fewer residuals cannot show that they are noise
     REWEIGHTINGS = 3,
     // In segments and rows: of all runs, after which there is no new start; and the least that any run may
     // take.
@@ -203,9 +199,9 @@ static Residuals look_at(Search *search, const Estimate *estimate) {
                        sqrt((squares[0] + squares[1]) / count)};
 }
 
-// By more than three standard deviations of the statistic.
+// By more than four standard deviations of the statistic.
 static bool has_pattern(const Search *search, Residuals residuals) {
-    return residuals.share > RMS_EXACT && residuals.roughness < 2 - 3 * 2 / sqrt((real)search->count);
+    return residuals.share > RMS_EXACT && residuals.roughness < 2 - 4 * 2 / sqrt((real)search->count);
 }
 
 // The search.
@@ -220,15 +216,14 @@ static Estimate descend_by_stages(Search *search, Estimate estimate, int start) 
     return estimate;
 }
 
-// Anywhere in a finite range, and else within a few times the guess. A guess of 0 has no size, so the best
-// value gives it.
+// Anywhere in a finite range, and else from a hundredth of the guess to four times it. A guess of 0 has no
+// size, so the best value gives it.
 static Estimate scattered(const Search *search, Estimate guess, Random *random) {
     for (int i = 0; i < search->squares.unknowns; i++) {
-        const Interval range = search->squares.range[i];
-        const real centre = guess.at[i] != 0 ? guess.at[i] : search->regression->best.at[i];
-        const real factor = random_between(random, 0.1, 2);
-        guess.at[i] =
-            isfinite(range.end) ? range.begin + (range.end - range.begin) * factor / 2 : centre * factor;
+        const real size = guess.at[i] != 0 ? guess.at[i] : search->regression->best.at[i],
+                   draw = random_between(random, 0.05, 1);
+        guess.at[i] = isfinite(search->squares.range[i].end) ? search->squares.range[i].end * draw
+                                                             : size * 4 * draw * draw;
     }
     return guess;
 }
@@ -237,13 +232,9 @@ static void find_best(Search *search, Estimate guess) {
     Estimate *best = &search->regression->best;
     Random random = {1};
     *best = guess;
-    for (int start = 0, agreeing = 0;
-         start < STARTS_MAX && agreeing < STARTS_AGREEING && (start < 2 || search->work < WORK_MAX);
-         start++) {
+    for (int start = 0; start < STARTS_MAX && (start < 2 || search->work < WORK_MAX); start++) {
         const Estimate found =
             descend_by_stages(search, start < 2 ? guess : scattered(search, guess, &random), start);
-        const bool is_same = fabs(found.cost - best->cost) <= SAME_COST * best->cost;
-        agreeing = is_same ? agreeing + 1 : found.cost < best->cost ? 1 : agreeing;
         if (!(found.cost < best->cost))
             continue;
         *best = found;
