@@ -6,6 +6,7 @@
 // made for each of many angles, and faded in and out.
 #include "base/random.h"
 #include "collide/primitive.h"
+#include "picture/hull.h"
 #include "picture/outline.h"
 #include "picture/picture.h"
 
@@ -63,83 +64,6 @@ enum { BOLD_SURFACES_MAX = 500 };
 // True of a plane, and of a 2D surface that is tilted: the view cuts them, and they have no copies.
 static bool is_endless(const Surface *surface) {
     return surface->kind == SURFACE_PLANE || (surface->planar && !runs_along_z(surface));
-}
-
-// A hull: a few balls of one radius, whose convex hull holds a surface in any pose.
-
-enum { HULL_POINTS_MAX = 24 };
-
-typedef struct {
-    Vec3 centres[HULL_POINTS_MAX];
-    int count;
-    real radius;
-} Hull;
-
-// In the surface's own frame, with a 2D surface at z = 0. It is the surface's own points where those will do,
-// and else the corners of its box, or of a prism in that if it is revolved.
-static Hull hull_of(const Surface *surface) {
-    const SurfaceKind kind = surface->kind;
-    const bool is_round = kind == SURFACE_CIRCLE || kind == SURFACE_SPHERE || kind == SURFACE_ROD ||
-                          (kind == SURFACE_ARC && surface_arc_extent(surface) > 180),
-               has_points = (is_round || kind == SURFACE_WALL || kind == SURFACE_POLYGON) &&
-                            !surface->revolved && surface->point_count <= HULL_POINTS_MAX;
-    Hull hull = {.count = has_points          ? (int)surface->point_count
-                          : surface->revolved ? HULL_POINTS_MAX
-                                              : AABB_CORNERS,
-                 .radius = has_points && is_round ? surface->numbers[ROUND_RADIUS] : 0};
-    Aabb box = surface_own_box(surface);
-    if (surface->planar)
-        box.min.z = box.max.z = 0;
-    for (int i = 0; i < hull.count; i++) {
-        const Ring end = {{0, i % 2 ? box.max.y : box.min.y, 0}, {box.max.x, 0, 0}, {0, 0, box.max.x}};
-        hull.centres[i] = has_points          ? surface->points[i]
-                          : surface->revolved ? ring_point(end, (real)360 * (i - i % 2) / hull.count)
-                                              : aabb_corner(box, i);
-    }
-    return hull;
-}
-
-// In the world. A plane's hull is the feet on it of the corners of the box.
-static Hull hull_in_pose(const Surface *surface, Hull hull, Pose pose, Aabb box) {
-    Primitive plane;
-    const bool is_plane = surface->kind == SURFACE_PLANE && surface_primitive(surface, 0, &plane);
-    for (int i = 0; i < hull.count; i++) {
-        Vec3 centre = pose_point(&pose, is_plane ? plane.flat.corner[0] : hull.centres[i]);
-        if (is_plane)
-            centre = vec3_add(centre, vec3_across(vec3_sub(aabb_corner(box, i), centre),
-                                                  pose_direction(&pose, plane.flat.normal)));
-        hull.centres[i] = centre;
-    }
-    return hull;
-}
-
-// It is empty along the axes on which the surface has no end: those of a period, and z for a 2D surface.
-static Aabb hull_box(const Hull *hull, const Surface *surface, Vec3 period) {
-    Aabb box = AABB_EMPTY;
-    for (int i = 0; i < hull->count; i++)
-        box = aabb_union(box, aabb_grown((Aabb){hull->centres[i], hull->centres[i]}, hull->radius));
-    for (int axis = 0; axis < 3; axis++)
-        if (vec3_get(period, axis) > 0 || (axis == 2 && runs_along_z(surface)))
-            box = box_with(box, axis, INFINITY, -INFINITY);
-    return box;
-}
-
-// The same, of a surface other than a plane, as it is at the start of the animation.
-static Aabb start_box(const Surface *surface, real start, Vec3 period) {
-    const Hull hull = hull_in_pose(surface, hull_of(surface), surface_pose(surface, start), AABB_EMPTY);
-    return hull_box(&hull, surface, period);
-}
-
-// The Hausdorff distance of the second's centres from the first's: zero if the surface looks the same.
-static real hull_gap(const Hull *from, const Hull *to) {
-    real gap = 0;
-    for (int k = 0; k < to->count; k++) {
-        real nearest = INFINITY;
-        for (int i = 0; i < from->count && nearest > gap; i++)
-            nearest = smaller(nearest, vec3_distance(to->centres[k], from->centres[i]));
-        gap = larger(gap, nearest);
-    }
-    return gap;
 }
 
 // Keyframes.
@@ -298,7 +222,7 @@ Aabb scenery_box(const Geometry *geometry, real time) {
     Aabb box = geometry_box(geometry);
     for (size_t i = 0; i < geometry->surface_count; i++)
         if (surface_has_own_frame(&surfaces[i]) && surfaces[i].kind != SURFACE_PLANE)
-            box = aabb_union(box, start_box(&surfaces[i], time, geometry->period));
+            box = aabb_union(box, hull_box_at(&surfaces[i], time, geometry->period));
     return box;
 }
 
@@ -623,7 +547,7 @@ static bool is_in_view(const Scenery *scenery, const Surface *surface) {
 
 static Tiling fixed_copies(const Scenery *scenery, const Surface *surface) {
     return geometry_repeats(scenery->geometry) && !is_endless(surface)
-               ? copies_of(scenery, surface, start_box(surface, scenery->picture->display.start, VEC3_ZERO))
+               ? copies_of(scenery, surface, hull_box_at(surface, scenery->picture->display.start, VEC3_ZERO))
                : NO_COPIES;
 }
 

@@ -51,7 +51,7 @@ Test(shades, a_grid_is_filled_with_cells) {
 
 Test(shades, a_fine_grid_has_wider_cells_and_no_gaps) {
     const Outcome *outcome = shell(FENCE "--sweep x:0:1:11 --sweep vx:1.0001:2.0001:1001" MAP);
-    check_map(outcome->out, 1.1 * 1.004, 11 * 251);
+    check_map(outcome->out, 1.1 * 1.004, 2761);
     HOLDS(outcome->err, "at most 256 along each side");
 }
 
