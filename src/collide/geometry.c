@@ -33,6 +33,7 @@ static bool layer_build(Layer *layer, const Layer *shared, const Surfaces *surfa
             primitives_add(list[*i].kind == SURFACE_PLANE ? &layer->planes : kind, list, *i);
     }
     layer->size = larger(layer->movers.size, shared->size);
+    layer->bvh_count = layer_has_bvh(shared) ? LAYER_BVHS : BVH_KINDS;
     for (int i = 0; i < BVH_KINDS; i++) {
         if (!vec3_is_zero(surfaces->period))
             repeat(&finite[i], surfaces);
@@ -163,7 +164,7 @@ static bool layer_is_clear(const Layer *layer, Vec3 point, real reach) {
     bool is_clear = true;
     ARRAY_EACH(const Primitive, plane, layer->planes)
         is_clear &= fabs(vec3_dot(plane->flat.normal, vec3_sub(point, plane->flat.corner[0]))) > reach;
-    for (int i = 0; is_clear && i < LAYER_BVHS; i++)
+    for (int i = 0; is_clear && i < layer->bvh_count; i++)
         bvh_query_point(&layer->bvhs[i], point, reach, note_primitive, &is_clear);
     return is_clear;
 }
@@ -452,7 +453,8 @@ RelativeEnd collider_walk(const Collider *collider, const Layer *layer, const Re
         RelativePath fixed; // not zeroed, since its frame is large and unused
         trajectory_copy(&fixed.path, query->path);
         fixed.mover = NULL;
-        fixed.shapes = (Shapes){layer->planes.items, layer->planes.count, layer->bvhs, LAYER_BVHS};
+        fixed.shapes =
+            (Shapes){layer->planes.items, layer->planes.count, layer->bvhs, (size_t)layer->bvh_count};
         fixed.begin = fixed.terms = 0;
         fixed.pace = 1;
         walk.until = smaller(walk.until, query->visit(query->context, &fixed));

@@ -13,6 +13,7 @@ enum { LAYER_BVHS = 2 * BVH_KINDS };
 typedef struct {
     Primitives planes; // they have no box to go in a BVH
     Bvh bvhs[LAYER_BVHS];
+    int bvh_count;                      // BVH_KINDS if it borrows nothing
     size_t primitive_counts[BVH_KINDS]; // in those
     Movers movers;                      // the planes and the BVHs have only what is fixed
     real size;                          // the largest coordinate of any primitive but a plane, at the start

@@ -240,7 +240,7 @@ static void search_near(PointSearch *search) {
     for (size_t i = 0; i < solids->planes.count; i++)
         if (!collider_is_gone(collider, &solids->planes.items[i]))
             search->visit(search->context, &solids->planes.items[i], &collider->planes[i]);
-    for (int i = 0; i < LAYER_BVHS; i++)
+    for (int i = 0; i < solids->bvh_count; i++)
         if (solids->bvhs[i].cells)
             bvh_query_point(&solids->bvhs[i], search->point, search->reach, visit_features, search);
     if (layer_has_movers(solids))

@@ -337,7 +337,10 @@ IN_LINE static inline bool cast_through_bvhs(FastPath *path, const Bounce *from,
         sphere_cast_test(cast, from->primitive); // a hop mostly ends there, which shortens the search
         cast->last_hit_is_done = true;
     }
-    for (int i = 0; i < LAYER_BVHS; i++)
+    for (int i = 0; i < BVH_KINDS; i++) // a loop of constant length is unrolled
+        if (bvhs[i].cells)
+            bvh_cast(&bvhs[i], cast, size, &path->near[i]);
+    for (int i = BVH_KINDS; i < path->solids->bvh_count; i++)
         if (bvhs[i].cells)
             bvh_cast(&bvhs[i], cast, size, &path->near[i]);
     const real time = cast->hit.primitive ? cast->hit.time : until;

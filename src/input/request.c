@@ -231,10 +231,18 @@ bool request_set(Request *request, const Setting *option, Slice value, Problem *
     }
 }
 
-static void set_defaults(Request *request, unsigned uses) {
+void request_init(Request *request) {
+    *request = (Request){.parameters = own_parameters,
+                         .shot = {.world = {.bounds = AABB_EVERYWHERE,
+                                            .ball_restitution.value = NAN,
+                                            .ball_friction.value = NAN},
+                                  .schedule.settle = NAN},
+                         .framing.window = AABB_EVERYWHERE,
+                         .sweeps.points = 1};
     for (const Setting *option = settings; option->name; option++)
-        if (option->usual && option->uses & uses)
+        if (option->usual)
             request_set(request, option, slice_of(option->usual), &(Problem){0});
+    request->usual = request->shot;
 }
 
 void request_clear_scene(Request *request) {
@@ -244,16 +252,7 @@ void request_clear_scene(Request *request) {
     request->balls = (Balls){0};
     request->formulas = NULL;
     request->launch = (Launch){0};
-    request->shot = (Shot){
-        .world = {.bounds = AABB_EVERYWHERE, .ball_restitution.value = NAN, .ball_friction.value = NAN},
-        .schedule.settle = NAN};
-    set_defaults(request, IN_SCENE);
-}
-
-void request_init(Request *request) {
-    *request = (Request){.parameters = own_parameters, .framing.window = AABB_EVERYWHERE, .sweeps.points = 1};
-    request_clear_scene(request);
-    set_defaults(request, AS_OPTION);
+    request->shot = request->usual;
 }
 
 void request_free(Request *request) {

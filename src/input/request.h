@@ -95,8 +95,8 @@ struct Request {
     Parameters parameters;
 
     Action action;
-    Shot shot;
-    Launch launch; // request_finish_scene folds it into the shot, unless there are many or it is fitted
+    Shot shot, usual; // the second has the defaults
+    Launch launch;    // request_finish_scene folds it into the shot, unless there are many or it is fitted
     Surfaces surfaces;
     Balls balls;             // empty, unless some were added
     Formula *formulas;       // that the shot and the surfaces refer to
