@@ -582,6 +582,7 @@ static bool read_header(ShotsReader *shots, Problem *problem) {
     next_row(shots, problem);
     *shots->divider = header.shot_divider;
     *shots->comment_mark = header.mark;
+    shots->header_line = shots->row.line_number;
     if (!csv_split(&shots->row, header.divider, problem))
         return locate_cell(shots, shots->row.cells.count, problem);
     if (header.mark)
@@ -719,12 +720,23 @@ static void warn_if_summary(const ShotsReader *shots) {
     }
 }
 
+// Such as "s,m,m/s", right under the header of measurements.
+static bool is_row_of_units(const ShotsReader *shots) {
+    bool has_digit = false;
+    for (size_t column = 0; column < shots->row.cells.count; column++)
+        has_digit |=
+            role_at(shots, column) < PARAMETERS_MAX && strpbrk(shots->row.cells.items[column].start, DIGITS);
+    return !has_digit;
+}
+
 static bool read_row(ShotsReader *shots, ShotRow *row, Problem *problem) {
     CsvRow *csv = &shots->row;
     if (*shots->comment_mark && csv_is_comment(csv, shots->comment_mark))
         return true;
     if (!csv_split(csv, *shots->divider, problem))
         return locate_cell(shots, csv->cells.count, problem);
+    if (shots->form.is_measured && csv->line_number == shots->header_line + 1 && is_row_of_units(shots))
+        return true;
     // Blanks cannot show which cell is the empty one.
     if (*shots->divider == ' ' && csv->filled > 0 && csv->cells.count != shots->roles.count)
         return REFUSE(

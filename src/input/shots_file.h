@@ -33,6 +33,7 @@ typedef struct {
     ARRAY(CsvRow) held; // read in the search for the header
     size_t next_held;   // those from here on are still to be read as shots
     // What the header says.
+    size_t header_line;
     char divider[2];
     char comment_mark[2];    // empty unless the header is a comment
     ARRAY(unsigned) roles;   // of the columns

@@ -128,7 +128,7 @@ Test(fitting, rough_velocities_do_not_spoil_good_positions) {
 
 Test(fitting, columns_may_be_named_as_instruments_name_them) {
     const char *const headers[] = {"\"Time (s)\",\"Position x (m)\",\"vy [m/s]\"", "T/s,X/m,v_y",
-                                   "Video: Time (s),Video: X (m),Video: Y Velocity (m/s)"};
+                                   "t,x,vy\ns,m,m/s", "Video: Time (s),Video: X (m),Video: Y Velocity (m/s)"};
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         table_read("printf '%%s\\n' '%s' 0,0, 1,2,5 2,NaN,5 ,, 3,6,5 | bounce --fit - --free vx,vy",
                    headers[i]);
