@@ -90,6 +90,8 @@ static void give_hint(Hint hint, real value) {
         stream_say(
             hint == HINT_SETTLE
                 ? "warning: the ball makes thousands of tiny hops and loses no energy; --settle %.1g makes it slide instead"
+            : hint == HINT_NO_ROWS
+                ? "warning: --from %g leaves a run no rows; without it, --last shows when and why the run ends"
                 : "warning: at t = %.6g closing surfaces have driven the ball through a million bounces; it loses its rebound between them",
             (double)value);
 }

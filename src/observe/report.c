@@ -41,6 +41,7 @@ static inline void set_shot_and_energy(const Shot *shot, Row *row) {
 static inline void write_row(Report *report, const SampledPath *part, Row *row) {
     if (row->time < report->first)
         return;
+    report->has_rows = true;
     set_shot_and_energy(report->shot, row);
     if (report->sink->estimates.force)
         row->force = force_on(report, part, row);
@@ -459,6 +460,8 @@ void report_close(Report *report) {
     if (!report->geometry->moves)
         write_held_samples(report);
     free(report->held.items);
+    if (report->finished && !report->has_rows && report->first > 0 && report->sink->hint)
+        report->sink->hint(HINT_NO_ROWS, report->sink->from);
     if (!report->balls)
         return;
     if (!report->finished)

@@ -54,6 +54,7 @@ typedef struct Report {
     real first;      // the time before which no row is written
     uint64_t next_sample;
     uint64_t bounces; // as --bounces counts them: several balls have one for each instant with any
+    bool has_rows;    // any has been written
     bool finished;    // the last row is out, or the sink wants no more
 
     // Of one ball. With no time limit, the run may turn out to have ended with its latest event, so the

@@ -30,6 +30,7 @@ typedef struct {
 typedef enum {
     HINT_SETTLE,       // the ball hops on and on without loss; the value is a --settle that would end that
     HINT_RATTLE_ENDED, // see crush_end_rattle; the value is the time
+    HINT_NO_ROWS,      // a run is over before the sink's `from`, which is the value
     HINTS
 } Hint;
 

@@ -52,19 +52,19 @@ Test(docs, the_recipes) {
     NEAR(number_at(2, "bottom"), 0, 1e-3);
     NEAR(number_at(2, "top"), 2, 1e-3);
     // The bead keeps to about one bounce a cycle, and never chatters.
-    NEAR(number_at(3, "right"), 4.36, 1e-3);
+    NEAR(number_at(3, "right"), 4.35, 1e-3);
     cr_assert_geq(number_at(3, "bottom"), 500);
     // The oval is a little longer than the unit circle, and its shots all but graze it both ways round.
     NEAR(number_at(4, "right"), 2 * PI * (1 + 0.06 * 0.06), 1e-3);
     cr_assert(number_at(4, "bottom") < -0.9 && number_at(4, "top") > 0.9);
 }
 
-// The recipe's own run. Over 16 cycles at each of four amplitudes, count the different speeds of impact.
+// The recipe's own run. At each of four amplitudes, count the different speeds of impact.
 Test(docs, the_shaken_plate_doubles_its_period) {
     shell_prints(
         AS_TYPED
-        "man/bounce-recipes.7 | sed -n '/^. bounce.*t.5000/{N; s/^. //; s/ |$//; p;}' | sh >hits\n"
-        "for from in 500 2000 3000 3700; do awk -v from=$from 'NR > 1 && $1 > from && n++ < 16 {\n"
+        "man/bounce-recipes.7 | sed -n '/^. bounce.*-amp.sin/{N; N; s/^. //; s/--plot/-c/; s/ |.*//; p;}' | sh >hits\n"
+        "for amp in 3.7 4 4.18 4.34; do awk -F , -v amp=$amp '$1 == amp && $2 != \"\" {\n"
         "  for (i = 0; i < count && (seen[i] - $2) ^ 2 > 0.25; i++); if (i == count) seen[count++] = $2 }\n"
         "  END { print (count > 8 ? \"many\" : count) }' count=0 hits; done",
         "1\n2\n4\nmany\n");

@@ -80,7 +80,7 @@ Test(pictures, what_cannot_be_plotted_is_refused) {
     shell_refuses("bounce --plot t,sped", 2, "'sped'", "did you mean 'speed'");
     shell_refuses("bounce --plot t,sweep_x", 2, "--plot", "needs --sweep");
     shell_refuses("bounce --plot t", 2, "two columns", "not 1");
-    shell_refuses("bounce --plot t,x,y", 2, "two columns", "not 3");
+    shell_refuses("bounce --plot t,x,y,z", 2, "two columns", "not 4");
     shell_refuses("bounce --plot t,y --format csv", 2, "csv is a table", "gnuplot or svg");
     shell_refuses("bounce --plot t,y --format jsonl", 2, "jsonl is a table", "gnuplot or svg");
     shell_refuses("bounce --view above", 2, "'above'", "top, front, side");

@@ -34,6 +34,11 @@ Test(from, balls_at_rest_keep_their_samples) {
                  "t,x\n3,1\n3,4\n");
 }
 
+Test(from, a_run_that_is_left_no_rows_is_warned_of) {
+    HOLDS(shell(DROP "--from 4")->err, "--from 4 leaves a run no rows");
+    HOLDS(shell(DROP "--ball 3,5 -r 0.1 --from 4 --last")->err, "--from 4 leaves a run no rows");
+}
+
 Test(from, each_shot_may_have_its_own) {
     shell_prints(SHUTTLE "--from wait --sweep wait:1:2:2 -t 2.2 --events -c shot,t",
                  "shot,t\n1,1.5\n1,2.2\n2,2.2\n");
