@@ -172,7 +172,7 @@ bench: $(PROGRAM) $(BENCH)/bench $(BENCH)/repeat
 	@cd $(BENCH) && PYTHON='$(PYTHON)' BASELINE='$(abspath $(BASELINE))' ./bench
 
 FUZZ_SECONDS ?= 180
-FUZZERS := formula scene obj stl csv
+FUZZERS := formula scene path obj stl csv
 
 $(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/mesh.o $(SUPPORT) $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer -lm

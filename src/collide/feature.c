@@ -203,6 +203,28 @@ Evaluation profile_path_distance(const void *context, real s) {
                         profile_path_noise(along, s)};
 }
 
+Evaluation profile_path_clamped_distance(const void *context, real s) {
+    const ProfilePath *along = context;
+    const CurvePiece *piece = along->profile->piece;
+    const Meridian meridian = meridian_of(along->profile, trajectory_position(along->path, s));
+    const CurveFoot foot = piece_foot(piece, meridian.offset);
+    const bool is_hollow = foot.height * piece->curvatures[0] > 0 || foot.height * piece->curvatures[1] > 0;
+    real distance =
+        is_hollow && (foot.at.u < piece->span.begin || foot.at.u > piece->span.end) ? INFINITY : foot.height;
+    Vec3 normal = turn_left(foot.at.tangent);
+    for (int end = 0; is_hollow && end < 2; end++) {
+        const Vec3 way = vec3_sub(meridian.offset, end ? piece_last(piece) : piece->first);
+        if (vec3_length(way) < fabs(distance)) {
+            distance = copysign(vec3_length(way), foot.height);
+            normal = vec3_scale(vec3_unit_or_zero(way), copysign(1, distance));
+        }
+    }
+    return (Evaluation){
+        distance,
+        vec3_dot(in_space(along->profile, &meridian, normal), trajectory_derivative(along->path, s)),
+        profile_path_noise(along, s)};
+}
+
 static Evaluation evaluate_depth(const void *context, real s) {
     const ProfilePath *along = context;
     const RegionDepth region = profile_region_depth(along->profile, trajectory_position(along->path, s));

@@ -165,6 +165,10 @@ Evaluation profile_path_distance(const void *context, real s);
 real profile_path_noise(const ProfilePath *along, real s);
 real profile_path_slope_bound(const ProfilePath *along, Interval interval);
 
+// The same for a face, but on its hollow side the distance is to the piece between its ends. Where the path
+// crosses the evolute, a foot comes or goes and the height over it jumps. This distance does not.
+Evaluation profile_path_clamped_distance(const void *context, real s);
+
 // Where the path is first this much further outside a face's region than it began; or INFINITY.
 real profile_path_exit(const ProfilePath *along, real margin);
 

@@ -9,6 +9,7 @@ void distance_along(DistanceCurve *distance, const Feature *feature, const Traje
     distance->shape = feature->shape;
     if (feature->shape == FEATURE_PROFILE) {
         distance->profile = (ProfilePath){&feature->profile, path};
+        distance->function = profile_path_distance;
         return;
     }
     if (feature->shape == FEATURE_PLANE) {
@@ -28,7 +29,7 @@ real distance_value(const DistanceCurve *distance, real s) {
     if (distance->shape == FEATURE_PLANE)
         return poly_at(&distance->poly, s);
     if (distance->shape == FEATURE_PROFILE)
-        return profile_path_distance(&distance->profile, s).value;
+        return distance->function(&distance->profile, s).value;
     return vec3_length(trajectory_position(&distance->offset, s)) - distance->radius;
 }
 
@@ -67,7 +68,7 @@ void distance_partition(const DistanceCurve *distance, const DistanceSpan *span,
     if (distance->shape == FEATURE_PLANE)
         poly_partition(&distance->poly, end, partition);
     else if (distance->shape == FEATURE_PROFILE)
-        turning_points(&(TurningQuery){profile_path_distance, &distance->profile, span->interval,
+        turning_points(&(TurningQuery){distance->function, &distance->profile, span->interval,
                                        TURN_SHARE * span->tolerance,
                                        profile_path_slope_bound(&distance->profile, span->interval),
                                        span->reach},
@@ -98,7 +99,7 @@ real distance_solve(const DistanceCurve *distance, real level, Interval interval
     if (distance->shape == FEATURE_PLANE)
         return poly_solve(&distance->poly, level, interval);
     if (distance->shape == FEATURE_PROFILE)
-        return root_find(profile_path_distance, &distance->profile, level, interval);
+        return root_find(distance->function, &distance->profile, level, interval);
     if (distance->offset.degree == 1)
         return solve_straight(&distance->offset, distance->radius + level, interval);
     return root_find(evaluate_distance, &distance->offset, distance->radius + level, interval);
@@ -167,6 +168,9 @@ static bool can_touch_from(const Feature *feature, const ToiQuery *query, real s
 bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact *impact) {
     DistanceCurve distance;
     distance_along(&distance, feature, query->path);
+    const CurvePiece *piece = feature_is_curve(feature) ? feature->profile.piece : NULL;
+    if (piece && piece->place.face > 0 && piece_is_tight(piece, query->radius)) // as many in a path are
+        distance.function = profile_path_clamped_distance;
     Partition partition;
     const DistanceSpan span = {
         {query->from, query->horizon}, query->radius + HOP_TOLERANCES * query->tolerance, query->tolerance};

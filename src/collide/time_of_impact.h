@@ -15,6 +15,7 @@ typedef struct {
     Trajectory offset; // round: from the centre or the axis
     real radius;       // round
     ProfilePath profile;
+    ScalarFunction function; // of the profile: which distance to it is meant
 } DistanceCurve;
 
 void distance_along(DistanceCurve *distance, const Feature *feature, const Trajectory *path);

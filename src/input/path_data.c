@@ -192,11 +192,13 @@ static bool scan_numbers(Slice *text, const Command *command, real *numbers, Pro
     for (int i = 0; i < command->count; i++) {
         const bool is_flag = command->letter == 'A' && (i == IS_LARGE || i == IS_POSITIVE);
         numbers[i] = scan_peek(*text) == '1';
-        if (is_flag ? !scan_take_any(text, "01") : !number_scan(text, &numbers[i]))
+        Slice rest = *text;
+        if (is_flag ? !scan_take_any(&rest, "01") : !number_scan(&rest, &numbers[i]))
             return REFUSE(problem, "expected a %s; write %c %s", is_flag ? "flag" : "number", command->letter,
                           command->form);
         if (!number_check_size(numbers[i], problem))
             return false;
+        *text = rest;
         scan_blanks(text);
         scan_take(text, ',');
         scan_blanks(text);
@@ -217,7 +219,9 @@ static bool read_commands(Slice *text, Path *path, Problem *problem) {
             scan_blanks(text);
         } else if (!command || command->count == 0 ||
                    !scan_take_any(&(Slice){start.start, start.end}, "+-.0123456789")) {
-            return REFUSE(problem, "expected a command; write one of M L H V C S Q T A Z, in either case");
+            return REFUSE(
+                problem,
+                "expected a command; write one of M L H V C S Q T A Z, and put the data in double quotes if attributes follow");
         } else if (command->letter == 'M') {
             command = command_of('L');
         }

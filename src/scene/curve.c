@@ -23,6 +23,10 @@ real piece_least_distance(const CurvePiece *piece, Vec3 point) {
     return sqrt(x * x + y * y);
 }
 
+bool piece_is_tight(const CurvePiece *piece, real radius) {
+    return larger(fabs(piece->curvatures[0]), fabs(piece->curvatures[1])) * radius > 1 - STRETCH_SAFE;
+}
+
 // A ball that touches the piece lies between the normals at its ends, unless it fits the bend at one end
 // alone: then the normals cross in between.
 real piece_clearance(const CurvePiece *piece, Vec3 point, real radius) {

@@ -86,6 +86,9 @@ real piece_least_distance(const CurvePiece *piece, Vec3 point);
 // ends. It is negative where it gives no bound.
 real piece_clearance(const CurvePiece *piece, Vec3 point, real radius);
 
+// True if a ball of this radius nearly fits the bend, or does not, so that its centre may near the evolute.
+bool piece_is_tight(const CurvePiece *piece, real radius);
+
 CurvePiece piece_line(Vec3 from, Vec3 to);
 
 // A polynomial's value, its derivative and half its second derivative, in the xy plane.

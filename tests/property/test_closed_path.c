@@ -24,7 +24,7 @@ typedef struct {
 } Drawing;
 
 static double draw(Drawing *drawing, double low, double high) {
-    return low + (high - low) * (double)(random_next(&drawing->random) >> 11) * 0x1p-53;
+    return random_between(&drawing->random, low, high);
 }
 
 static void PRINTF_LIKE(2) say(Drawing *drawing, const char *format, ...) {
