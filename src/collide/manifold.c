@@ -6,6 +6,13 @@
 // it counts as turning by this many radians at least.
 #define PIECE_TURN 0.2
 
+// A path has tiny tight pieces wherever a control point lies on an end. Round the outside of one, the centre
+// goes further than its foot by the stretch, which is 1 / (1 - curvature x distance).
+static real least_curvature(const CurvePiece *piece, const SignedDistance *distance) {
+    const real share = piece->place.face > 0 ? smaller(1 - distance->curvature * distance->value, 1) : 1;
+    return share * PIECE_TURN / piece->chord;
+}
+
 // The gap is side x distance - radius. The normal is uncertain by the angle that it turns through within a
 // few length tolerances.
 void contact_measure(Contact *contact, const Collider *collider, real size, Vec3 position) {
@@ -20,7 +27,7 @@ void contact_measure(Contact *contact, const Collider *collider, real size, Vec3
     contact->curvature_scale = larger(fabs(distance.curvature), fabs(distance.axial_curvature));
     if (feature_is_curve(feature) && !piece_is_straight(feature->profile.piece))
         contact->curvature_scale =
-            larger(contact->curvature_scale, PIECE_TURN / feature->profile.piece->chord);
+            larger(contact->curvature_scale, least_curvature(feature->profile.piece, &distance));
     contact->tolerance = feature_tolerance(feature, size, position);
     contact->hop_height = HOP_TOLERANCES * (contact->tolerance + collider->shape.hop_margin);
     const real turn_per_length = contact->curvature_scale + 1 / feature->length;

@@ -63,14 +63,21 @@ static Slice scan_value(Slice *text, const Scope *scope, bool in_path) {
     return value;
 }
 
-// The data of a path is in double quotes, or else runs up to a colon. It has no colon of its own, but it has
-// blanks and letters. Returns it with its quotes.
+// The data of a path is in double quotes, or else runs up to a colon or an attribute. Returns it with its
+// quotes.
 static Slice scan_path_data(Slice *text) {
-    const char *start = text->start;
-    const bool is_quoted = scan_take(text, '"');
-    scan_until(text, is_quoted ? "\"" : ":");
-    scan_take(text, '"');
-    const Slice data = {start, text->start};
+    Slice data = {text->start, text->start};
+    if (scan_take(text, '"')) {
+        scan_until(text, "\"");
+        scan_take(text, '"');
+    } else {
+        for (Slice rest = *text; !setting_by_name(scan_name(&rest), 1 << SURFACE_PATH); rest = *text) {
+            scan_until(text, " :");
+            if (!scan_take(text, ' '))
+                break;
+        }
+    }
+    data.end = text->start;
     scan_span(text, DIVIDERS);
     return data;
 }

@@ -219,9 +219,7 @@ static bool read_commands(Slice *text, Path *path, Problem *problem) {
             scan_blanks(text);
         } else if (!command || command->count == 0 ||
                    !scan_take_any(&(Slice){start.start, start.end}, "+-.0123456789")) {
-            return REFUSE(
-                problem,
-                "expected a command; write one of M L H V C S Q T A Z, and put the data in double quotes if attributes follow");
+            return REFUSE(problem, "expected a command; write one of M L H V C S Q T A Z, in either case");
         } else if (command->letter == 'M') {
             command = command_of('L');
         }

@@ -186,7 +186,7 @@ static void find_subpaths(Outline *outline, const View *view, Aabb range, size_t
             next++;
         Outline subpath = {outline->surface, .is_coarse = true};
         if ((pieces[first].place.subpath - 1) % stride == 0)
-            find_profile(&subpath, &(Curve){.pieces = {pieces + first, next - first}}, view, range,
+            find_profile(&subpath, &(Curve){.pieces = {pieces + first, .count = next - first}}, view, range,
                          (size_t)((uint64_t)detail * (next - first) / count));
         outline->is_coarse |= subpath.is_coarse;
         if (subpath.fine.items)

@@ -226,7 +226,8 @@ static size_t pieces_before_face(const Curve *curve, uint32_t face) {
 
 Curve curve_face(const Curve *curve, uint32_t face) {
     const size_t first = pieces_before_face(curve, face);
-    return (Curve){.pieces = {curve->pieces.items + first, pieces_before_face(curve, face + 1) - first}};
+    return (Curve){
+        .pieces = {curve->pieces.items + first, .count = pieces_before_face(curve, face + 1) - first}};
 }
 
 static void curve_reverse(Curve *curve) {

@@ -94,7 +94,7 @@ Test(path_data, attributes) {
     check_hit("\"M0,0 h1\" scale=4 at=1,2", "4,5", "0,-1", 4, 2);
     check_hit("\"M0,0 a1,1 0 0 1 2,0\":scale=2:at=1,2", "3,5", "0,-1", 3, 0);
     check_hit("M0,0 h2:turn=45", "1.5,5", "0,-1", 1.5, 0.5);
-    check_hit("M0,0 h2:move=0,t", "1.5,4", "0,-1", 1.5, 2);
+    check_hit("M0,0 h2 move=0,t", "1.5,4", "0,-1", 1.5, 2);
     check_hit("M0,0 Q1,0 2,4:revolve", "-1.2,5,0.5", "0,-1", -1.2, 1.69);
     const size_t rows = table_read(
         "bounce --path '\"M0,0 q1,0 2,4\" at=0,lift' --sweep lift:1:4:4 --pos 1,9 --vel 0,-1 -n 1 --last");
@@ -125,7 +125,7 @@ Test(path_data, a_broken_one_is_refused_at_its_place) {
                                            {"M0,0 h1z 2", "character 10", "expected a command"},
                                            {"M0,0 a1,1 0 2 0 1,1", "character 13", "0 or 1"},
                                            {"M0,0 h1e99", "character 7", "too large"},
-                                           {"M0,0 h1 name=a", "character 9", "double quotes"},
+                                           {"M0,0 h1:nam=a", "unknown attribute", "name"},
                                            {"\"M0,0 h1", "--path", "closing double quote"},
                                            {"M1,1 z", "--path", "no length"},
                                            {"M0,0 h1:at=0,0,1", "at", "2D"}};

@@ -144,7 +144,7 @@ static Whereabouts whereabouts(const Drawing *drawing, Vec3 point) {
     return found;
 }
 
-// What went wrong, or NULL. The seed's last digits choose the ball and the world.
+// What went wrong, or NULL. The seed's remainders choose the ball and the world.
 static const char *audit(Drawing *drawing, Trial *trial, unsigned seed) {
     static const char *const worlds[] = {"", "gravity 10\nrestitution 0.6\n",
                                          "gravity 10\nrestitution 0.3\nfriction 0.5\n",
@@ -175,14 +175,27 @@ static const char *audit(Drawing *drawing, Trial *trial, unsigned seed) {
     return fault;
 }
 
-Test(closed_path, no_ball_gets_out) {
+static void check_seed(unsigned seed) {
     static const double grids[] = {0.25, 1e-2, 1e-4, 1e-6, 1e-9};
-    for (unsigned seed = 0; seed < PATH_SEEDS; seed++) {
-        Drawing drawing = {{seed}, .grid = grids[seed % COUNT_OF(grids)]};
-        Trial trial;
-        const char *fault = audit(&drawing, &trial, seed);
-        cr_expect_null(fault, "seed %u: %s\n%s", seed, fault, drawing.text);
-        trial_close(&trial);
-        free(drawing.polygon.items);
-    }
+    Drawing drawing = {{seed}, .grid = grids[seed % COUNT_OF(grids)]};
+    Trial trial;
+    const char *fault = audit(&drawing, &trial, seed);
+    cr_expect_null(fault, "seed %u: %s\n%s", seed, fault, drawing.text);
+    trial_close(&trial);
+    free(drawing.polygon.items);
+}
+
+Test(closed_path, no_ball_gets_out) {
+    for (unsigned seed = 0; seed < PATH_SEEDS; seed++)
+        check_seed(seed);
+}
+
+Test(closed_path, a_ball_whose_centre_crosses_the_evolute) {
+    check_seed(46);
+    check_seed(2858);
+    check_seed(3527);
+}
+
+Test(closed_path, a_ball_that_slides_round_the_tip_of_a_hairpin) {
+    check_seed(7157);
 }
