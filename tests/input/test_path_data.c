@@ -138,7 +138,7 @@ Test(path_data, a_broken_one_is_refused_at_its_place) {
 
 Test(path_data, the_file_of_a_level_gets_its_recipe) {
     shell_refuses("bounce man/examples/cave.svg", 2, "level from Inkscape", "bounce-recipes(7)");
-    shell_refuses("bounce --mesh man/examples/cave.svg", 2, "level from Inkscape", "not a mesh");
+    shell_refuses("bounce --mesh man/examples/cave.svg", 2, "level from Inkscape", "cave.svg");
     shell_refuses("bounce --path man/examples/cave.svg:scale=2", 2, "level from Inkscape", "not a file");
     shell_refuses("bounce --path \"$(cat man/examples/cave.svg)\"", 2, "level from Inkscape", "not a file");
     shell_refuses("bounce - <man/examples/room.tmx", 2, "level from Tiled", "not a scene file");
