@@ -55,8 +55,10 @@ static bool check_column(const App *app, Column column, Problem *problem) {
 // An aim's rows may be read back by --shots, where a whole velocity cancels --heading. So they also hold the
 // spin if the heading has turned that.
 static const char *usual_columns(const Request *request) {
+    const bool may_have_more = request->balls.random.count > 0 && request->scope.variables.count > 0;
     if (!request->aims)
-        return shot_ball_count(&request->shot) > 1 ? DEFAULT_COLUMNS ",ball" : DEFAULT_COLUMNS;
+        return shot_ball_count(&request->shot) > 1 || may_have_more ? DEFAULT_COLUMNS ",ball"
+                                                                    : DEFAULT_COLUMNS;
     const Vec3 spin = request->shot.ball.spin;
     return request->goal.heading != 0 && (spin.x != 0 || spin.z != 0) ? AIM_COLUMNS ",wx,wy,wz" : AIM_COLUMNS;
 }
@@ -169,7 +171,7 @@ static bool answer_many(App *app, Problem *problem) {
 // Everything that can be refused is checked before anything is written.
 static bool answer(App *app, Problem *problem) {
     const Request *request = app->request;
-    if (request->measurements || request->unknowns)
+    if (request->measurements || request->unknowns.count > 0)
         return app_fit(app, problem);
     if (request_has_many_shots(request))
         return answer_many(app, problem);

@@ -7,6 +7,8 @@
 
 enum { MEASUREMENTS_MAX = 1000000 };
 
+#define FRAME_JITTER 0.1 // of the first interval
+
 static int by_time(const void *a, const void *b) {
     const Measurement *first = a, *second = b;
     return COMPARE_OR(first->time, second->time,
@@ -30,6 +32,15 @@ static bool add_measurements(Measurements *measurements, const Variation *row, b
            REFUSE(problem, "the table has more than the limit of %d values", MEASUREMENTS_MAX);
 }
 
+// The frames of a video, unlike most bounces, come at one interval, to within the rounding of their times.
+static bool are_frames(const Measurements *times) {
+    const Measurement *at = times->items;
+    bool are_even = times->count > 2;
+    for (size_t i = 2; i < times->count; i++)
+        are_even &= fabs((at[i].time - at[i - 1].time) / (at[1].time - at[0].time) - 1) < FRAME_JITTER;
+    return are_even;
+}
+
 static bool read_measurements(const App *app, Measurements *measurements, Problem *problem) {
     const char *path = app->request->measurements;
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
@@ -45,6 +56,12 @@ static bool read_measurements(const App *app, Measurements *measurements, Proble
               add_measurements(measurements, &row.values, table.parameters == parameter_bit(MEASURED_TIME),
                                problem) ||
               LOCATE(problem, "%s:%zu", table.text.name, row.line_number));
+    if (ok && table.parameters == parameter_bit(MEASURED_TIME) && table.has_unknown_columns &&
+        are_frames(measurements))
+        ok = REFUSE(
+            problem,
+            "%s seems to be a track, but only its t is known; name the other columns x, y, z, vx, vy or vz, or leave them out if these are times of bounces",
+            table.text.name);
     shots_close(&table);
     if (file != stdin)
         fclose(file);
@@ -52,22 +69,24 @@ static bool read_measurements(const App *app, Measurements *measurements, Proble
     return ok;
 }
 
-// The script has seen that each name is a parameter.
-static bool list_unknowns(const Request *request, Regression *regression, ParameterSet *all,
+static bool take_unknowns(const Request *request, Regression *regression, ParameterSet *all,
                           Problem *problem) {
-    Slice rest = slice_of(request->unknowns ? request->unknowns : "");
-    for (scan_span(&rest, ", "); !slice_is_empty(rest); scan_span(&rest, ", ")) {
-        const Parameter parameter = parameter_by_name(&request->parameters, scan_until(&rest, ", "));
-        if (*all >> parameter & 1)
+    unsigned flags = 0;
+    if (request->unknowns.count == 0)
+        return REFUSE(problem, "--fit needs the names to find; add --free, such as --free restitution,y");
+    if (request->unknowns.count > UNKNOWNS_MAX)
+        return REFUSE(problem, "--free may have %d names at most", UNKNOWNS_MAX);
+    ARRAY_EACH(const Parameter, parameter, request->unknowns) {
+        if (*all >> *parameter & 1)
             return REFUSE(problem, "--free has %s twice; leave one out",
-                          request->parameters.names[parameter]);
-        if (regression->count == UNKNOWNS_MAX)
-            return REFUSE(problem, "--free may have %d names at most", UNKNOWNS_MAX);
-        *all |= parameter_bit(parameter);
-        regression->unknowns[regression->count++] = parameter;
+                          request->parameters.names[*parameter]);
+        *all |= parameter_bit(*parameter);
+        flags |= parameter_setting(*parameter)->flags;
+        regression->unknowns[regression->count++] = *parameter;
     }
-    return regression->count > 0 ||
-           REFUSE(problem, "--fit needs the names to find; add --free, such as --free restitution,y");
+    return !(flags & IS_VELOCITY && flags & IS_RANKED) ||
+           REFUSE(problem,
+                  "--free has the velocity twice; free either vx, vy and vz, or speed, angle and heading");
 }
 
 static bool check_request(const Request *request, Problem *problem) {
@@ -204,7 +223,7 @@ bool app_fit(App *app, Problem *problem) {
     Regression regression = {.variant.base = app};
     ParameterSet unknowns = 0;
     const bool ok = check_request(request, problem) &&
-                    list_unknowns(request, &regression, &unknowns, problem) &&
+                    take_unknowns(request, &regression, &unknowns, problem) &&
                     read_measurements(app, &regression.measurements, problem) &&
                     check_count(&regression, request->measurements, problem) && app_build(app, problem) &&
                     regression_solve(&regression, problem) && write_answer(&regression, unknowns, problem);

@@ -3,15 +3,24 @@
 // but noise, it is done again from other first guesses.
 #include "app/regression.h"
 
-#include "observe/report.h"
-
 // Each stage has so many times the measurements of the one before.
 #define GROWTH 1.25
 
-// As shares of the spread of the measurements. Residuals below the first are rounding. Above the second,
-// smooth ones are no fit.
+// Of the rms residual, as shares of the spread of the measurements. Below the first, the fit is exact. Above
+// the second, it explains little, and is refused if the residuals are smooth or other values fit as well.
 #define RMS_EXACT 1e-6
 #define RMS_MAX 0.5
+
+// A later start must lower the cost by this share. So of equal minima, that nearest the guess is kept.
+#define COST_GAIN_MIN 1e-6
+
+// Another minimum fits as well if its cost is within so many variances of a residual. It would then be within
+// 4 errors if those told the truth, and so it is a rival if it is over twice as far.
+#define RIVAL_VARIANCES 16
+#define RIVAL_ERRORS 8
+
+// Of the last time: a velocity that was measured so near a bounce may be from either side of it.
+#define TIME_SLACK 1e-4
 
 // Bounces are looked for up to the scene's time, and so many times the span of the measured ones beyond it.
 #define SPANS_MAX 100
@@ -22,7 +31,7 @@ enum {
     REWEIGHTINGS = 3,
     // In segments and rows: of all runs, after which there is no new start; and the least that any run may
     // take.
-    WORK_MAX = 2000000,
+    WORK_MAX = 500000,
     RUN_WORK_MIN = 20000,
 };
 
@@ -33,8 +42,11 @@ typedef struct {
     LeastSquares squares;
     real lapse; // the residual of a velocity is multiplied by this time, which makes it a length
     uint64_t work, run_work_max;
+    Estimate minima[STARTS_MAX];
+    int starts;
     // Of the latest run.
     size_t wanted, reached;
+    real *misses; // of each state so far: see `offer`
     uint64_t work_limit;
     Row last;
     Problem problem;
@@ -74,16 +86,37 @@ const App *regression_shot(Regression *regression, const real *values, Shot *sho
                : NULL;
 }
 
-// Before a path that begins late, the ball has been at rest.
+static real time_slack(const Search *search) {
+    return TIME_SLACK * search->measured[search->count - 1].time;
+}
+
+// The state at a time near that of a measurement. A position takes the nearest in time, and a velocity the
+// nearest in value. Far from the time, the ball is at rest.
+static void offer(Search *search, size_t index, Row state) {
+    const Measurement *measured = &search->measured[index];
+    real miss = fabs(state.time - measured->time);
+    if (miss > time_slack(search))
+        state.velocity = VEC3_ZERO;
+    if (measured->column >= MEASURED_VX)
+        miss = fabs(*measured_field(&state, measured->column) - measured->value);
+    if (miss < search->misses[index]) {
+        search->misses[index] = miss;
+        search->regression->states[index] = state;
+        search->regression->states[index].time = measured->time;
+    }
+}
+
+// `reached` is the first measurement that a later path may yet be near.
 static bool follow_path(void *context, uint32_t ball, const Trajectory *path, real time) {
     Search *search = context;
-    for (; ball == 0 && search->reached < search->wanted; search->reached++) {
-        const real when = search->measured[search->reached].time, s = (when - time) / path->unit;
-        if (s > path->end && !same_time(when, time + path->end * path->unit))
-            break;
-        search->regression->states[search->reached] = (Row){.time = when,
-                                                            trajectory_position(path, larger(s, 0)),
-                                                            s < 0 ? VEC3_ZERO : trajectory_velocity(path, s)};
+    const real end = time + path->end * path->unit, slack = time_slack(search);
+    for (size_t i = search->reached;
+         ball == 0 && i < search->wanted && search->measured[i].time <= end + slack; i++) {
+        const real s = smaller(larger((search->measured[i].time - time) / path->unit, 0), path->end);
+        offer(
+            search, i,
+            (Row){.time = time + s * path->unit, trajectory_position(path, s), trajectory_velocity(path, s)});
+        search->reached += search->measured[i].time < end - slack;
     }
     return ++search->work < search->work_limit;
 }
@@ -109,22 +142,24 @@ static bool run(Search *search, const real *values, size_t count) {
     const App *app = regression_shot(regression, values, &shot, &search->problem);
     if (!app)
         return false;
-    shot.schedule.time = !of_bounces ? end
+    shot.schedule.time = !of_bounces ? end + time_slack(search)
                                      : (isfinite(shot.schedule.time) ? shot.schedule.time : 0) +
                                            SPANS_MAX * (end - search->measured->time);
     shot.schedule.bounces = 0;
     search->wanted = count;
     search->reached = 0;
+    for (size_t i = 0; i < count; i++)
+        search->misses[i] = INFINITY;
     search->work_limit = search->work + search->run_work_max;
     const Sink sink = {of_bounces ? ROWS_EVENTS : ROWS_LAST, .write = note_row, search,
                        of_bounces ? NULL : follow_path};
     if (!run_shot(&app->geometry, &shot, &sink, &search->problem) || search->work >= search->work_limit)
         return false;
     for (size_t i = search->reached; i < count; i++)
-        regression->states[i] =
-            (Row){.time = of_bounces ? search->last.time : search->measured[i].time,
-                  search->last.position,
-                  search->last.time < search->measured[i].time ? VEC3_ZERO : search->last.velocity};
+        if (of_bounces)
+            regression->states[i] = search->last;
+        else
+            offer(search, i, search->last);
     return true;
 }
 
@@ -216,8 +251,8 @@ static Estimate descend_by_stages(Search *search, Estimate estimate, int start) 
     return estimate;
 }
 
-// Anywhere in a finite range, and else from a hundredth of the guess to four times it. A guess of 0 has no
-// size, so the best value gives it.
+// Anywhere in a finite range, and else from a hundredth of the guess to four times it. The best value so far
+// stands in for a guess of 0.
 static Estimate scattered(const Search *search, Estimate guess, Random *random) {
     for (int i = 0; i < search->squares.unknowns; i++) {
         const real size = guess.at[i] != 0 ? guess.at[i] : search->regression->best.at[i],
@@ -235,7 +270,8 @@ static void find_best(Search *search, Estimate guess) {
     for (int start = 0; start < STARTS_MAX && (start < 2 || search->work < WORK_MAX); start++) {
         const Estimate found =
             descend_by_stages(search, start < 2 ? guess : scattered(search, guess, &random), start);
-        if (!(found.cost < best->cost))
+        search->minima[search->starts++] = found;
+        if (!(found.cost < best->cost * (1 - COST_GAIN_MIN)))
             continue;
         *best = found;
         const Residuals residuals = look_at(search, best);
@@ -287,7 +323,7 @@ static bool find_errors(Search *search, Problem *problem) {
     Regression *regression = search->regression;
     int *series = memory_new(search->count, sizeof *series);
     for (size_t i = 0; i < search->count; i++)
-        series[i] = (int)(search->measured[i].column % MEASURED_TIME);
+        series[i] = regression_is_of_bounces(regression) ? 0 : (int)search->measured[i].column;
     Degeneracy degeneracy;
     const bool is_settled =
         least_squares_errors(&search->squares, &regression->best, search->count, series,
@@ -301,6 +337,22 @@ static bool find_errors(Search *search, Problem *problem) {
                 problem,
                 "the measurements cannot settle %s: its standard error, %.2g, is wider than its range; measure more of the run",
                 name_of(regression, i), (double)regression->errors[i]);
+    return true;
+}
+
+static bool check_rivals(const Search *search, Problem *problem) {
+    const Regression *regression = search->regression;
+    real least = INFINITY;
+    for (int k = 0; k < search->starts; k++)
+        least = smaller(least, search->minima[k].cost);
+    for (const Estimate *other = search->minima; other < search->minima + search->starts; other++)
+        for (int i = 0; i < regression->count; i++)
+            if (other->cost < least * (1 + RIVAL_VARIANCES / (real)search->count) &&
+                fabs(other->at[i] - regression->best.at[i]) > RIVAL_ERRORS * regression->errors[i])
+                return MISS(
+                    problem,
+                    "the measurements cannot settle %s: they are mostly noise, and %.3g fits as well as %.3g; measure a part of the run where it acts",
+                    name_of(regression, i), (double)other->at[i], (double)regression->best.at[i]);
     return true;
 }
 
@@ -320,7 +372,7 @@ static bool judge(Search *search, bool has_converged, Problem *problem) {
             problem,
             "no fit was found: the best run misses the measurements by %.3g (rms), which is %.0f%% of their own spread; " ADVICE,
             (double)residuals.all, (double)(100 * residuals.share));
-    if (!find_errors(search, problem))
+    if (!find_errors(search, problem) || (residuals.share > RMS_MAX && !check_rivals(search, problem)))
         return false;
     if (!has_converged)
         return MISS(
@@ -338,7 +390,7 @@ static bool first_guess(Search *search, Estimate *guess, Problem *problem) {
     const Request *request = regression->variant.base->request;
     Shot shot;
     request_vary(request, &(Variation){0}, &(Variation){0}, &shot,
-                 problem); // an unknown may yet complete its launch
+                 problem); // with --speed alone this fails, though a free angle gives the direction
     for (int i = 0; i < regression->count; i++) {
         const Range range = parameter_setting(regression->unknowns[i])->range;
         search->squares.range[i] = (Interval){range == RANGE_ANY        ? -INFINITY
@@ -362,17 +414,27 @@ static bool first_guess(Search *search, Estimate *guess, Problem *problem) {
     return true;
 }
 
+// Each is put within half a turn of its guess.
+static void unwind_angles(Regression *regression, const Estimate *guess) {
+    for (int i = 0; i < regression->count; i++) {
+        const Setting *setting = parameter_setting(regression->unknowns[i]);
+        if (setting->flags & IS_RANKED && setting->range == RANGE_ANY)
+            regression->best.at[i] -= 360 * round((regression->best.at[i] - guess->at[i]) / 360);
+    }
+}
+
 bool regression_solve(Regression *regression, Problem *problem) {
     const size_t count = regression->measurements.count;
     const Measurement *measured = regression->measurements.items;
-    real *room = memory_new(count, (size_t)(regression->count + 2) * sizeof *room);
+    real *room = memory_new(count, (size_t)(regression->count + 3) * sizeof *room);
     const real interval = (measured[count - 1].time - measured->time) / (real)count;
     Search search = {
         regression,
         measured,
         count,
-        {regression->count, .model = find_residuals, &search, room, room + count, room + 2 * count},
-        .lapse = interval > 0 ? interval : 1};
+        {regression->count, .model = find_residuals, &search, room, room + count, room + 3 * count},
+        .lapse = interval > 0 ? interval : 1,
+        .misses = room + 2 * count};
     regression->states = memory_new(count, sizeof *regression->states);
     search.squares.spread = spread_of(&search);
     Estimate guess;
@@ -380,6 +442,7 @@ bool regression_solve(Regression *regression, Problem *problem) {
     if (ok) {
         find_best(&search, guess);
         ok = judge(&search, reweight(&search), problem);
+        unwind_angles(regression, &guess);
     }
     free(room);
     return ok;

@@ -136,18 +136,14 @@ static void write_options(FILE *out, Request request) {
 
 // As it was typed, but on one line, and with a mesh's absolute path.
 static void write_statement(FILE *out, const Statement *statement) {
-    Slice text = slice_of(statement->text);
-    const bool lacks_quotes = statement->option->type == TYPE_SURFACE &&
-                              statement->option->variant == SURFACE_PATH && scan_peek(text) != '"';
+    Slice text = statement->mesh ? statement_formulas(statement) : slice_of(statement->text);
     fputs(statement->option->name, out);
-    if (statement->mesh) {
+    if (statement->mesh)
         write_quoted(out, " ", statement->mesh->path);
-        text = mesh_attributes(text);
-    }
-    fputs(lacks_quotes ? " \"" : slice_is_empty(text) ? "" : " ", out);
+    fputs(slice_is_empty(text) ? "" : " ", out);
     for (; !slice_is_empty(text); text.start++)
         fputc(iscntrl((unsigned char)*text.start) ? ' ' : *text.start, out);
-    fputs(lacks_quotes ? "\"\n" : "\n", out);
+    fputc('\n', out);
 }
 
 // Ends the line.

@@ -3,18 +3,19 @@
 #include "app/app.h"
 #include "input/script.h"
 
-// What a change of the variables may change, beside the surfaces that use them.
+// What a change of the variables does to surfaces that use none of them.
 typedef struct {
-    bool numbers;  // of the surfaces, or of their copies
-    bool places;   // of the random bars, which keep within the bounds and clear of the balls
-    bool duration; // for which the room of a moving surface is found
+    bool numbers;  // all are built anew, since the number of random bars or the period changes
+    bool places;   // random bars are drawn anew, since the bounds or the balls that they avoid change
+    bool duration; // moving surfaces are built anew, since each has the box that it sweeps up to the time
+                   // limit
 } Reach;
 
 static Reach reach_of(const App *app) {
     Reach reach = {0};
     ARRAY_EACH(const Statement, statement, app->request->script) {
         const Setting *option = statement->option;
-        Slice text = slice_of(statement->text);
+        Slice text = statement_formulas(statement);
         if (!text_changes(text, &app->variables))
             continue;
         reach.numbers |= option->place == offsetof(Request, surfaces.period) ||
@@ -39,7 +40,7 @@ static void divide_scene(App *app, SurfaceIndices *staying) {
         while (index < request->surfaces.list.count && first[index].statement == statement)
             index++;
         const bool changes = option->type != TYPE_SURFACE || reach.numbers ||
-                             text_changes(slice_of(statement->text), &app->variables) ||
+                             text_changes(statement_formulas(statement), &app->variables) ||
                              (reach.places && option->variant == SURFACE_RANDOM_BARS) ||
                              (reach.duration && index > begin && surface_moves(&first[begin]));
         if (changes && statement_is_of_scene(statement))
@@ -64,7 +65,8 @@ bool app_build(App *app, Problem *problem) {
     if (!app_has_variants(app))
         return geometry_build(&app->geometry, &request->surfaces, problem) && finish(app, problem);
     ARRAY_COPY(app->variables, request->scope.variables);
-    variables_mark_changing(&app->variables, app->parameters);
+    if (!variables_mark_changing(&app->variables, app->parameters, problem))
+        return false;
     SurfaceIndices staying = {0};
     divide_scene(app, &staying);
     const bool ok = geometry_extend(&app->geometry, NULL, &request->surfaces, &staying, problem);
@@ -143,7 +145,7 @@ const App *variant_for(Variant *variant, const Variation *row, const Variation *
     if (!variant->app.request)
         variant_open(variant);
     Variation *values = &variant->values;
-    const ParameterSet given = (row->given | swept->given) >> PARAMETERS << PARAMETERS;
+    const ParameterSet given = (row->given | swept->given) & VARIABLE_PARAMETERS;
     variant->is_built &= given == values->given;
     values->given = given;
     for (Parameter parameter = PARAMETERS; given >> parameter; parameter++)

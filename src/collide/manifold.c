@@ -6,10 +6,10 @@
 // it counts as turning by this many radians at least.
 #define PIECE_TURN 0.2
 
-// A path has tiny tight pieces wherever a control point lies on an end. Round the outside of one, the centre
+// A curve has tiny tight pieces near a cusp. Round the outside of one, the centre
 // goes further than its foot by the stretch, which is 1 / (1 - curvature x distance).
 static real least_curvature(const CurvePiece *piece, const SignedDistance *distance) {
-    const real share = piece->place.face > 0 ? smaller(1 - distance->curvature * distance->value, 1) : 1;
+    const real share = smaller(1 - distance->curvature * distance->value, 1);
     return share * PIECE_TURN / piece->chord;
 }
 

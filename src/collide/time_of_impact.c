@@ -169,7 +169,7 @@ bool time_of_impact(const Feature *feature, const ToiQuery *query, TimeOfImpact 
     DistanceCurve distance;
     distance_along(&distance, feature, query->path);
     const CurvePiece *piece = feature_is_curve(feature) ? feature->profile.piece : NULL;
-    if (piece && piece->place.face > 0 && piece_is_tight(piece, query->radius)) // as many in a path are
+    if (piece && piece_is_tight(piece, query->radius))
         distance.function = profile_path_clamped_distance;
     Partition partition;
     const DistanceSpan span = {

@@ -1,7 +1,7 @@
 #include "dynamics/air.h"
 
-// Both coefficients, usable or not, at FIT_DEGREE velocities at most. The variables are those of
-// AIR_VARIABLES.
+// Both coefficients, usable or not, at FIT_DEGREE velocities at most. The arguments are those of
+// AIR_ARGUMENTS.
 static void evaluate(const Shot *shot, const Vec3 *velocities, int count, Vec3 spin, real *drag,
                      real *magnus) {
     const Air *air = &shot->world.air;

@@ -36,6 +36,10 @@ enum { PASSES_MAX = 2 * TRAJECTORY_DEGREE_MAX };
 // An error of the iteration is negligible beside one of the fit, or the reverse, at this share of it.
 #define NEGLIGIBLE 0.125
 
+// A try that was too long leaves the contacts at its end, which may be past the evolute. The noise there is
+// vast, so it counts only up to this many times that at the start.
+#define BEND_NOISE_GROWTH 64
+
 // The initial state.
 
 // About the greatest acceleration of a point of the frame within this radius of its origin.
@@ -77,6 +81,19 @@ static bool turn_to_slip(InitialState *initial) {
     return has_turned;
 }
 
+// A ball that nearly fills a bend moves far less than its point of contact, by the stretch of CurveFoot. The
+// rounding in that point, and so in the curvature, grows as the stretch to the power -3/2.
+static real tight_bend_noise(const InitialState *initial) {
+    real noise = 0;
+    const Contact *contacts = initial->active.contacts;
+    for (int i = 0; i < initial->active.count; i++)
+        if (feature_is_curve(&contacts[i].feature) && contacts[i].curvature < 0) {
+            const real shrink = 1 - contacts[i].curvature * initial->model->collider.shape.radius;
+            noise += RESIDUE * shrink * sqrt(shrink) * initial->forces.size;
+        }
+    return noise;
+}
+
 bool initial_state_make(InitialState *initial, const Model *model, Scale scale, const ActiveSet *active,
                         Vec3 position, Twist twist) {
     ActiveSet *local = &initial->active;
@@ -100,6 +117,7 @@ bool initial_state_make(InitialState *initial, const Model *model, Scale scale, 
         return false;
     initial->forces.size += initial->surface_acceleration;
     initial->forces.net_size += initial->surface_acceleration;
+    initial->bend_noise = tight_bend_noise(initial);
     return true;
 }
 
@@ -130,19 +148,6 @@ static real wedge_noise(const InitialState *initial) {
     return ROUNDING * initial->surface_acceleration / opening;
 }
 
-// A ball that nearly fills a bend moves far less than its point of contact, by the stretch of CurveFoot. The
-// rounding in that point, and so in the curvature, grows as the stretch to the power -3/2.
-static real tight_bend_noise(const InitialState *initial) {
-    real noise = 0;
-    const Contact *contacts = initial->active.contacts;
-    for (int i = 0; i < initial->active.count; i++)
-        if (feature_is_curve(&contacts[i].feature) && contacts[i].curvature < 0) {
-            const real shrink = 1 - contacts[i].curvature * initial->model->collider.shape.radius;
-            noise += RESIDUE * shrink * sqrt(shrink) * initial->forces.size;
-        }
-    return noise;
-}
-
 // With friction a fit may use a share of the slop, and of the rounding that the normals put into a slip. But
 // an error along the surfaces leads off them as they turn, and that must stay within the length tolerance.
 static real friction_speed_error(const InitialState *initial, real time) {
@@ -168,7 +173,9 @@ static real collocation_tolerance(const InitialState *initial, real time) {
     const bool flight = initial->active.count == 0;
     // In a thin crease the normal forces are huge and cancel, and no fit is smoother than their rounding.
     const real noise = smaller(FORCE_ROUNDING * forces->size, ANGLE_TOLERANCE_MAX * forces->net_size) +
-                       wedge_noise(initial) + tight_bend_noise(initial);
+                       wedge_noise(initial) +
+                       smaller(tight_bend_noise(initial),
+                               BEND_NOISE_GROWTH * initial->bend_noise + FORCE_ROUNDING * forces->size);
     real speed = vec3_largest(initial->twist.linear);
     // A hop that is over before an error in its speed could show need be no better than the run so far.
     if (flight)

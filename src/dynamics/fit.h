@@ -18,6 +18,7 @@ typedef struct {
     // For each contact that is not fixed: its frame, and its feature at the start.
     Frame frames[ACTIVE_MAX];
     Feature features[ACTIVE_MAX];
+    real bend_noise; // at the start: see tight_bend_noise
 } InitialState;
 
 // False if the active normals are not independent.

@@ -102,7 +102,7 @@ static real frame_rate(const InitialState *initial) {
     return rate;
 }
 
-// A formula can do anything as its variables change, so one fit covers only a part of their range.
+// A formula can do anything as its arguments change, so one fit covers only a part of their range.
 static real formula_rate(const InitialState *initial, real airspeed, Twist acceleration) {
     const Air *air = &initial->model->shot->world.air;
     const bool spins = !vec3_is_zero(initial->twist.angular) || !vec3_is_zero(acceleration.angular);

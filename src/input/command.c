@@ -252,7 +252,8 @@ enum { LINE_WIDTH = 80 };
 static const struct {
     const char *title, *footnote;
 } groups[GROUPS] = {
-    [GROUP_BALL] = {"The ball", ""},
+    [GROUP_BALL] = {"The ball",
+                    "  With :relative, W is the spin of a shot along +x, and turns with each shot.\n"},
     [GROUP_WORLD] = {"The world",
                      "  E may be a formula of v, the speed into the surface; K and M of the air speed\n"
                      "  u, the spin w and the radius r.\n"},

@@ -207,7 +207,7 @@ static bool read_curve(Slice text, const Scope *scope, Surface *surface, Problem
             "expected X,Y:FROM:TO, with X and Y as formulas of s that hold no blanks, such as s,s^2:-1:1");
     Coefficient point[3];
     real *range = surface->numbers;
-    if (!value_coefficient_vector(pair, &(Scope){scope->variables, CURVE_VARIABLES, scope->owner}, point,
+    if (!value_coefficient_vector(pair, &(Scope){scope->variables, CURVE_ARGUMENTS, scope->owner}, point,
                                   problem) ||
         !(value_scalar(from, RANGE_ANY, scope, &range[CURVE_FROM], problem) || LOCATE(problem, "FROM")) ||
         !(value_scalar(to, RANGE_ANY, scope, &range[CURVE_TO], problem) || LOCATE(problem, "TO")))
@@ -405,8 +405,11 @@ static bool load_mesh(const Request *request, Slice text, Surface *surface, Prob
     return ok;
 }
 
-Slice mesh_attributes(Slice text) {
-    scan_value(&text, NULL, true);
+Slice surface_formulas(SurfaceKind kind, Slice text) {
+    if (kind == SURFACE_MESH)
+        scan_value(&text, NULL, true);
+    if (kind == SURFACE_PATH)
+        scan_path_data(&text);
     return text;
 }
 

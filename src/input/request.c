@@ -258,6 +258,7 @@ void request_clear_scene(Request *request) {
 void request_free(Request *request) {
     request_clear_scene(request);
     free(request->aimed_ball);
+    free(request->unknowns.items);
     sweeps_free(&request->sweeps);
     ARRAY_EACH(Statement, statement, request->script)
         free(statement->text);

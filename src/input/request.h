@@ -36,10 +36,8 @@ typedef struct {
 
 typedef struct Request Request;
 
-// The name in the value of --sweep or --vary.
-Slice sweep_name(Slice text);
-
-// Reads that value. Its name must be among the request's parameters.
+// Reads the value of --sweep, or of --vary if it is `random`. Its name must be among the request's
+// parameters.
 bool sweeps_add(Request *request, Slice text, bool random, Problem *problem);
 
 // Once all options are read, and before any call below.
@@ -116,8 +114,9 @@ struct Request {
     int jobs;                 // 0 for all cores
     bool aims; // then the shot's bounces are the most allowed, and the goal says what its velocity is
     Goal goal;
-    char *aimed_ball;                    // its name, or NULL
-    const char *measurements, *unknowns; // the values of --fit and --free, or NULL
+    char *aimed_ball;          // its name, or NULL
+    const char *measurements;  // the file of --fit, or NULL
+    ARRAY(Parameter) unknowns; // of --free
 
     bool has_read_input; // standard input was a scene
     bool warns;          // about scene files
@@ -170,8 +169,8 @@ bool ball_read(Request *request, Slice text, Problem *problem);
 bool random_balls_read(Request *request, Slice text, Problem *problem);
 bool aim_read(Request *request, Slice text, Problem *problem);
 
-// What follows the path in the value of --mesh.
-Slice mesh_attributes(Slice text);
+// The text of a surface, without the file of a mesh or the data of a path.
+Slice surface_formulas(SurfaceKind kind, Slice text);
 
 // Settings that the rest of the scene leaves without effect (effect.c).
 

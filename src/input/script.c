@@ -53,6 +53,13 @@ static Variable *next_variable(Slice *text, const Variables *variables) {
     return NULL;
 }
 
+Slice statement_formulas(const Statement *statement) {
+    const Slice text = slice_of(statement->text);
+    return statement->option->type == TYPE_SURFACE
+               ? surface_formulas((SurfaceKind)statement->option->variant, text)
+               : text;
+}
+
 // Steps past the NAME and the = of --set, and returns the name.
 static Slice scan_definition(Slice *text) {
     const Slice name = scan_until(text, " =:");
@@ -129,10 +136,14 @@ bool variables_assign(Variables *variables, const Parameters *parameters, const 
     return true;
 }
 
-void variables_mark_changing(Variables *variables, const Parameters *parameters) {
-    for (Parameter parameter = PARAMETERS; parameter < parameters->count; parameter++)
+// `evaluate` passes the mark on to each variable whose formula uses a marked one.
+bool variables_mark_changing(Variables *variables, const Parameters *parameters, Problem *problem) {
+    Variation unknown = {0};
+    for (Parameter parameter = PARAMETERS; parameter < parameters->count; parameter++) {
         variable_at(variables, parameters, parameter)->changes = true;
-    variables_assign(variables, parameters, &(Variation){0}, &(Problem){0}); // which hands the marks on
+        variation_set(&unknown, parameter, NAN);
+    }
+    return variables_assign(variables, parameters, &unknown, problem);
 }
 
 // Declarations.
@@ -196,6 +207,8 @@ static bool name_parameter(Request *request, Slice name, Problem *problem) {
         return true;
     if (variable && (variable->is_used || variable->statement))
         return variable_vary(variable, &request->parameters, problem);
+    if (!slice_is_empty(name) && formula_reserves(name))
+        return REFUSE(problem, "the name '%.*s' belongs to formulas; give the variable another", SHOWN(name));
     if (setting_by_name(name, AS_ATTRIBUTE))
         return REFUSE(
             problem,
@@ -211,35 +224,62 @@ static bool name_parameter(Request *request, Slice name, Problem *problem) {
         return REFUSE(problem, "unknown name '%.*s'; did you mean '%s'?", SHOWN(name), suggestion.best);
     return REFUSE(problem,
                   "unknown name '%.*s'; a shot can have its own" PARAMETER_LIST
-                  ", or a variable that a formula uses (see --set)",
+                  ", or a variable that a formula uses",
                   SHOWN(name));
 }
 
-static bool name_unknowns(Request *request, Problem *problem) {
-    Slice rest = slice_of(request->unknowns ? request->unknowns : "");
-    for (scan_span(&rest, ", "); !slice_is_empty(rest); scan_span(&rest, ", "))
-        if (!name_parameter(request, scan_until(&rest, ", "), problem))
-            return LOCATE(problem, "--free");
+static bool free_parameter(Request *request, Slice name, Problem *problem) {
+    const Variable *variable = variable_find(&request->scope.variables, name);
+    if (variable && !variable->statement)
+        return REFUSE(problem, "%s needs a first guess; add --set %s=VALUE", variable->name, variable->name);
+    ARRAY_PUSH(request->unknowns, parameter_by_name(&request->parameters, name));
     return true;
+}
+
+// Steps past the next name of --free, or the only one of a sweep. It is empty at the end.
+static Slice next_varied(Slice *text, SettingType type) {
+    const Slice name = scan_until(text, " :=,");
+    scan_span(text, " :=,");
+    text->start = type == TYPE_FREE ? text->start : text->end;
+    return name;
+}
+
+static bool declare_names(Request *request, const Statement *statement, Problem *problem) {
+    Slice text = slice_of(statement->text);
+    for (Slice name; !slice_is_empty(name = next_varied(&text, statement->option->type));)
+        if (is_name(name) && !owner_of(name) && !declare(&request->scope.variables, name, NULL, problem))
+            return false;
+    return true;
+}
+
+static bool name_parameters(Request *request, const Statement *statement, Problem *problem) {
+    const SettingType type = statement->option->type;
+    Slice text = slice_of(statement->text), name = next_varied(&text, type);
+    do {
+        if (!name_parameter(request, name, problem) ||
+            (type == TYPE_FREE && !free_parameter(request, name, problem)))
+            return false;
+    } while (!slice_is_empty(name = next_varied(&text, type)));
+    return true;
+}
+
+static bool varies(const Statement *statement) {
+    return statement->option->type == TYPE_SWEEP || statement->option->type == TYPE_FREE;
 }
 
 static bool declare_all(Request *request, Problem *problem) {
     Variables *variables = &request->scope.variables;
-    ARRAY_EACH(const Statement, statement, request->script) {
-        const SettingType type = statement->option->type;
-        const Slice swept = type == TYPE_SWEEP ? sweep_name(slice_of(statement->text)) : (Slice){0};
-        if ((type == TYPE_SET && !declare_set(request, statement, problem)) ||
-            (is_name(swept) && !owner_of(swept) && !declare(variables, swept, NULL, problem)))
+    ARRAY_EACH(const Statement, statement, request->script)
+        if ((statement->option->type == TYPE_SET && !declare_set(request, statement, problem)) ||
+            (varies(statement) && !declare_names(request, statement, problem)))
             return locate(statement, problem);
-    }
     ARRAY_EACH(const Statement, statement, request->script)
         if (variables->count > 0 && statement_is_of_scene(statement))
-            mark_used(slice_of(statement->text), variables);
+            mark_used(statement_formulas(statement), variables);
     ARRAY_EACH(const Statement, statement, request->script)
-        if (statement->option->type == TYPE_SWEEP &&
-            !name_parameter(request, sweep_name(slice_of(statement->text)), problem))
+        if (varies(statement) && !name_parameters(request, statement, problem))
             return locate(statement, problem);
-    return variables_assign(variables, &request->parameters, &(Variation){0}, problem);
+    return variables_mark_changing(variables, &request->parameters, problem);
 }
 
 // Reading.
@@ -247,14 +287,17 @@ static bool declare_all(Request *request, Problem *problem) {
 // So many shots are tried for values with which the scene can be read.
 enum { TRIALS_MAX = 16 };
 
-// Trial 0 has the values of --set, and those of the first shot where there are none.
+// Trial 0 has the values of --set, and those of the first shot where there are none. Trial 1 has those of the
+// last shot.
 static bool try_values(Request *request, int trial, Problem *problem) {
     Variables *variables = &request->scope.variables;
     Variation values = {0};
-    const double share = fmod(trial * GOLDEN_SHARE, 1);
+    const uint64_t shots = sweeps_size(&request->sweeps);
     if (request->sweeps.count > 0)
-        sweeps_values(&request->sweeps, 1 + (uint64_t)(share * (double)sweeps_size(&request->sweeps)), 0,
-                      &values, problem);
+        sweeps_values(&request->sweeps,
+                      trial == 0 ? 1
+                                 : shots - (uint64_t)(fmod((trial - 1) * GOLDEN_SHARE, 1) * (double)shots),
+                      0, &values, problem);
     for (Parameter parameter = PARAMETERS; trial == 0 && parameter < request->parameters.count; parameter++)
         if (variable_at(variables, &request->parameters, parameter)->statement)
             values.given &= ~parameter_bit(parameter);
@@ -263,13 +306,13 @@ static bool try_values(Request *request, int trial, Problem *problem) {
 
 // Sets `may_pass` unless the fault is in a statement that no other values would mend.
 static bool read_scene(Request *request, int rank, int trial, bool *may_pass, Problem *problem) {
-    *may_pass = request->sweeps.varied >> PARAMETERS;
+    *may_pass = request->sweeps.varied & VARIABLE_PARAMETERS;
     request_clear_scene(request);
     if (!try_values(request, trial, problem))
         return false;
     ARRAY_EACH(const Statement, statement, request->script)
         if (statement_is_of_scene(statement) && !statement_read(request, statement, problem)) {
-            *may_pass &= text_changes(slice_of(statement->text), &request->scope.variables);
+            *may_pass &= text_changes(statement_formulas(statement), &request->scope.variables);
             return false;
         }
     request->launch.rank = rank;
@@ -280,7 +323,6 @@ static bool read_scene(Request *request, int rank, int trial, bool *may_pass, Pr
 // one shot, so the scene is refused only if several cannot read it.
 static bool read_scene_of_any_shot(Request *request, int rank, Problem *problem) {
     bool may_pass;
-    variables_mark_changing(&request->scope.variables, &request->parameters);
     bool ok = read_scene(request, rank, 0, &may_pass, problem);
     for (int trial = 1; !ok && may_pass && trial < TRIALS_MAX; trial++)
         ok = read_scene(request, rank, trial, &may_pass, &(Problem){0});
@@ -305,10 +347,10 @@ bool script_read(Request *request, Problem *problem) {
     if (!declare_all(request, problem))
         return false;
     ARRAY_EACH(const Statement, statement, request->script)
-        if (!(statement->option->uses & IN_SCENE) && !statement_read(request, statement, problem))
+        if (!(statement->option->uses & IN_SCENE) && statement->option->type != TYPE_FREE &&
+            !statement_read(request, statement, problem))
             return false;
-    if (!name_unknowns(request, problem) || !request_finish_command(request, problem) ||
-        !read_scene_of_any_shot(request, rank, problem))
+    if (!request_finish_command(request, problem) || !read_scene_of_any_shot(request, rank, problem))
         return false;
     ARRAY_EACH(const Surface, surface, request->surfaces.list)
         if (surface->kind == SURFACE_MESH)

@@ -12,7 +12,7 @@ bool script_add(Request *request, Statement statement, Slice text, Problem *prob
 // Reads the whole script into the request.
 bool script_read(Request *request, Problem *problem);
 
-// False of a variable's own, and of an option that only the command line can have.
+// True if a scene file can hold it, unless it is a --set.
 static inline bool statement_is_of_scene(const Statement *statement) {
     return statement->option->uses & IN_SCENE && statement->option->type != TYPE_SET;
 }
@@ -20,11 +20,15 @@ static inline bool statement_is_of_scene(const Statement *statement) {
 // Reads one statement. A problem names its place.
 bool statement_read(Request *request, const Statement *statement, Problem *problem);
 
+// The part of its text that may hold variables.
+Slice statement_formulas(const Statement *statement);
+
 // True if the text names a variable that changes.
 bool text_changes(Slice text, const Variables *variables);
 
-// Marks the variables among the parameters as changing, and all whose formulas use those.
-void variables_mark_changing(Variables *variables, const Parameters *parameters);
+// Marks the variables among the parameters as changing, and all whose formulas use those. It leaves them
+// without values.
+bool variables_mark_changing(Variables *variables, const Parameters *parameters, Problem *problem);
 
 // Gives variables these values, and works out the others from their formulas.
 bool variables_assign(Variables *variables, const Parameters *parameters, const Variation *values,

@@ -187,7 +187,7 @@ bool setting_is_infinite(const Setting *setting, Slice text) {
 }
 
 bool setting_read(const Setting *setting, Slice text, Scope scope, void *field, Problem *problem) {
-    scope.letters = setting->variables;
+    scope.letters = setting->arguments;
     switch (setting->type) {
     case TYPE_NUMBER:
         *(real *)field = INFINITY;

@@ -34,6 +34,7 @@ typedef enum {
     // These are read before any other.
     TYPE_FILE,
     TYPE_SET,
+    TYPE_FREE,
 } SettingType;
 
 // Where a setting may be used. The low bits are 1 << SurfaceKind, for an attribute of that kind.
@@ -87,7 +88,7 @@ typedef struct {
     SettingType type;
     Range range;
     int variant;           // see the type
-    const char *variables; // of a formula
+    const char *arguments; // of a formula
     unsigned uses;
     size_t place;      // the offset of its field in a Request
     size_t item_place; // the same in an Item, for an attribute

@@ -3,7 +3,7 @@
 
 // The type.
 #define NUMBER(limits) .type = TYPE_NUMBER, .range = RANGE_##limits
-#define FORMULA(limits, letters) .type = TYPE_FORMULA, .range = RANGE_##limits, .variables = (letters)
+#define FORMULA(limits, letters) .type = TYPE_FORMULA, .range = RANGE_##limits, .arguments = (letters)
 #define TYPE(kind) .type = TYPE_##kind
 #define VARIANT(kind, which) .type = TYPE_##kind, .variant = (which)
 
@@ -72,7 +72,7 @@ const Setting settings[] = {
 
     {"gravity", "0", ALWAYS_PRINTED, TYPE(GRAVITY), .range = RANGE_NOT_NEGATIVE, WORLD(IN_SHOTS, gravity),
      HELP(WORLD, 'g', "G", "a vector, or one number towards -y")},
-    {"restitution", "1", IS_MATERIAL | ALWAYS_PRINTED | ENDS_PATH, FORMULA(SHARE, RESTITUTION_VARIABLES),
+    {"restitution", "1", IS_MATERIAL | ALWAYS_PRINTED | ENDS_PATH, FORMULA(SHARE, RESTITUTION_ARGUMENTS),
      MATERIAL(restitution), HELP(WORLD, 'e', "E", "share of the normal speed kept, 0 to 1")},
     {"friction", "0", IS_MATERIAL | NOT_STEPPED, NUMBER(NOT_NEGATIVE), MATERIAL(friction),
      HELP(WORLD, 0, "MU", "Coulomb's coefficient")},
@@ -82,20 +82,20 @@ const Setting settings[] = {
      HELP(WORLD, 0, "ET", "share of the slip that a grip reverses, 0 to 1")},
     {"spin-friction", "0", IS_MATERIAL | NOT_STEPPED | NEEDS_TURNING, NUMBER(NOT_NEGATIVE), MATERIAL(spin_friction),
      HELP(WORLD, 0, "B", "slows the spin about the normal")},
-    {"ball-restitution", FORMULA(SHARE, RESTITUTION_VARIABLES), WORLD(0, ball_restitution),
+    {"ball-restitution", FORMULA(SHARE, RESTITUTION_ARGUMENTS), WORLD(0, ball_restitution),
      HELP(BALLS, 0, "E", "between balls (as --restitution)")},
-    {"ball-friction", FORMULA(NOT_NEGATIVE, FRICTION_VARIABLES), WORLD(0, ball_friction),
+    {"ball-friction", FORMULA(NOT_NEGATIVE, FRICTION_ARGUMENTS), WORLD(0, ball_friction),
      HELP(BALLS, 0, "MU", "between balls, or a formula of slip v (--friction)")},
-    {"drag", "0", NOT_STEPPED, FORMULA(NOT_NEGATIVE, AIR_VARIABLES), WORLD(IN_SHOTS, air.drag),
+    {"drag", "0", NOT_STEPPED, FORMULA(NOT_NEGATIVE, AIR_ARGUMENTS), WORLD(IN_SHOTS, air.drag),
      HELP(WORLD, 0, "K", "a = -K |u| u, where u = velocity - wind")},
     {"damping", "0", NOT_STEPPED, NUMBER(NOT_NEGATIVE), WORLD(IN_SHOTS, air.damping), HELP(WORLD, 0, "C", "a = -C u")},
-    {"magnus", "0", NOT_STEPPED, FORMULA(NOT_NEGATIVE, AIR_VARIABLES), WORLD(IN_SHOTS, air.magnus),
+    {"magnus", "0", NOT_STEPPED, FORMULA(NOT_NEGATIVE, AIR_ARGUMENTS), WORLD(IN_SHOTS, air.magnus),
      HELP(WORLD, 0, "M", "a = M spin x u")},
     {"wind", "0,0,0", NOT_STEPPED, TYPE(VECTOR), WORLD(0, air.wind), HELP(WORLD, 0, "V", "velocity of the air")},
     {"bounds", NULL, MOVES_BARS, TYPE(BOX), WORLD(0, bounds), HELP(WORLD, 0, "MIN:MAX", "end the run when the centre leaves this box")},
 
-    {"move", TYPE(FORMULAS), .variables = MOVEMENT_VARIABLES, OWN(OF_SURFACES, movement.shift)},
-    {"turn", FORMULA(ANY, MOVEMENT_VARIABLES), OWN(OF_SURFACES, movement.turn)},
+    {"move", TYPE(FORMULAS), .arguments = MOVEMENT_ARGUMENTS, OWN(OF_SURFACES, movement.shift)},
+    {"turn", FORMULA(ANY, MOVEMENT_ARGUMENTS), OWN(OF_SURFACES, movement.turn)},
     {"pivot", TYPE(VECTOR), OWN(OF_SURFACES, movement.pivot)},
     {"axis", TYPE(VECTOR), OWN(OF_SURFACES, movement.axis)},
     {"kick", NUMBER(NOT_NEGATIVE), OWN(OF_SURFACES, surface.kick)},
@@ -144,8 +144,8 @@ const Setting settings[] = {
     {"seed", "1", NUMBER(WHOLE), AT(AS_OPTION, sweeps.seed), HELP(SHOTS, 0, "S", "which random shots")},
     {"shots", TYPE(TEXT), AT(AS_OPTION, shots), HELP(SHOTS, 0, "FILE", "a CSV with a shot in each row; - is standard input")},
     {"aim", TYPE(AIM), .uses = AS_OPTION, HELP(SHOTS, 0, "P[:flat|:rest]", "find the shots that pass through P, or stop there")},
-    {"fit", TYPE(TEXT), AT(AS_OPTION, measurements), HELP(SHOTS, 0, "FILE", "fit the run to a CSV of t,x,y..., or of bounce times")},
-    {"free", TYPE(TEXT), AT(AS_OPTION, unknowns), HELP(SHOTS, 0, "NAME[,NAME...]", "what --fit is to find, with standard errors")},
+    {"fit", TYPE(TEXT), AT(AS_OPTION, measurements), HELP(SHOTS, 0, "FILE", "fit to a CSV of t,x,y..., or of bounce times")},
+    {"free", TYPE(FREE), .uses = AS_OPTION, HELP(SHOTS, 0, "NAME[,NAME...]", "what --fit is to find, with standard errors")},
     {"jobs", VARIANT(UP_TO, JOBS_MAX), AT(AS_OPTION, jobs), HELP(SHOTS, 'j', "N", "threads; the output is the same (all cores)")},
 
     {"file", TYPE(FILE), .uses = AS_OPTION, HELP(OTHER, 'f', "FILE", "read a scene file; - is standard input")},

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <strings.h>
 
 // A column's role is a Parameter, or one of these. A variable becomes a parameter once the header is found.
 enum { ROLE_LABEL = PARAMETERS_MAX, ROLE_VARIABLE, ROLE_EVENT, ROLE_PASSED_OVER, ROLE_NONE, ROLE_UNKNOWN };
@@ -212,23 +213,36 @@ TableForm measured_form(const char *const *passed_over) {
         {MEASURED_TIME + 1, {"x", "y", "z", "vx", "vy", "vz", "t"}}, .passed_over = passed_over, true};
 }
 
-// As instruments name their columns: "Event time (s)", "Position x [m]", "v_{y}" and "Video: X Velocity".
+// In any letter case. Blanks divide the words of the list.
+static bool is_among(Slice word, const char *list) {
+    for (size_t length; *list; list += length + (list[length] == ' ')) {
+        length = strcspn(list, " ");
+        if (length == slice_length(word) && strncasecmp(word.start, list, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+// As instruments name their columns: "Event time (s)", "Position x [m]", "x_cm", "v_{y}" and "Video: X
+// Velocity".
 static Parameter measured_parameter(const Parameters *parameters, Slice name) {
-    name = slice_trimmed(scan_until(&name, "([/"));
+    name = scan_until(&name, "([/");
     for (Slice rest = name; scan_until(&rest, ":"), scan_take(&rest, ':');)
         name = rest;
     Parameter parameter = PARAMETER_NONE, offset = 0;
     int others = 0;
-    for (Slice word = next_word(&name), after; !slice_is_empty(word); word = after) {
-        after = next_word(&name);
-        if (slice_is(word, "time") && slice_is_empty(after))
-            return MEASURED_TIME;
-        if (slice_is(word, "v") || slice_is(word, "vel") || slice_is(word, "velocity"))
+    for (Slice word; !slice_is_empty(word = next_word(&name));) {
+        const Parameter named =
+            parameter_by_name(parameters, slice_is(word, "height") ? slice_of("y") : word);
+        others = slice_is(word, "time") ? 0 : others; // any words may come before that one
+        if (slice_is(word, "time"))
+            parameter = MEASURED_TIME;
+        else if (is_among(word, "v vel velocity"))
             offset = MEASURED_VX;
-        else if (parameter == PARAMETER_NONE && parameter_by_name(parameters, word) != PARAMETER_NONE)
-            parameter = parameter_by_name(parameters, word);
+        else if (parameter == PARAMETER_NONE && named != PARAMETER_NONE)
+            parameter = named;
         else
-            others += !slice_is(word, "pos") && !slice_is(word, "position");
+            others += !is_among(word, "pos position s ms m cm mm px ft in");
     }
     return others > 0 || (offset > 0 && parameter >= MEASURED_VX) ? PARAMETER_NONE : parameter + offset;
 }
@@ -364,6 +378,7 @@ static bool take_names(ShotsReader *shots, Problem *problem) {
                    names_with(shots, ~(parameter_bit(ROLE_NONE))).text) ||
                locate_cell(shots, 0, problem);
     const NameList unknown = names_with(shots, parameter_bit(ROLE_UNKNOWN));
+    shots->has_unknown_columns = unknown.count > 0;
     if (unknown.count > 0)
         text_warn(&shots->text, row->line_number, "passing over the unknown column%s %s",
                   unknown.count > 1 ? "s" : "", unknown.text);
@@ -582,7 +597,6 @@ static bool read_header(ShotsReader *shots, Problem *problem) {
     next_row(shots, problem);
     *shots->divider = header.shot_divider;
     *shots->comment_mark = header.mark;
-    shots->header_line = shots->row.line_number;
     if (!csv_split(&shots->row, header.divider, problem))
         return locate_cell(shots, shots->row.cells.count, problem);
     if (header.mark)
@@ -672,8 +686,9 @@ static const char *advice_on_stray_cell(const ShotsReader *shots, size_t column)
 
 static bool read_value(ShotsReader *shots, Parameter parameter, Slice cell, Variation *values,
                        Problem *problem) {
-    if ((strchr("\t ", *shots->divider) || shots->form.is_measured) && slice_is(cell, "nan"))
-        return true; // an empty value of --format tsv, or of an instrument
+    if (shots->form.is_measured ? is_among(cell, "nan na n/a #n/a")
+                                : strchr("\t ", *shots->divider) && slice_is(cell, "nan"))
+        return true; // an empty value of an instrument, or of --format tsv
     const Setting *setting =
         parameter_setting(shots->form.is_measured ? PARAMETERS : parameter); // which is any number
     real value = INFINITY;
@@ -720,7 +735,7 @@ static void warn_if_summary(const ShotsReader *shots) {
     }
 }
 
-// Such as "s,m,m/s", right under the header of measurements.
+// Such as "s,m,m/s", between the header and the first measurement.
 static bool is_row_of_units(const ShotsReader *shots) {
     bool has_digit = false;
     for (size_t column = 0; column < shots->row.cells.count; column++)
@@ -735,7 +750,7 @@ static bool read_row(ShotsReader *shots, ShotRow *row, Problem *problem) {
         return true;
     if (!csv_split(csv, *shots->divider, problem))
         return locate_cell(shots, csv->cells.count, problem);
-    if (shots->form.is_measured && csv->line_number == shots->header_line + 1 && is_row_of_units(shots))
+    if (shots->form.is_measured && !shots->has_values && is_row_of_units(shots))
         return true;
     // Blanks cannot show which cell is the empty one.
     if (*shots->divider == ' ' && csv->filled > 0 && csv->cells.count != shots->roles.count)
@@ -746,6 +761,7 @@ static bool read_row(ShotsReader *shots, ShotRow *row, Problem *problem) {
     for (size_t column = 0; column < csv->cells.count; column++)
         if (!read_cell(shots, column, row, problem))
             return locate_cell(shots, column, problem);
+    shots->has_values |= row->values.given != 0;
     if (row->line_number > 0)
         warn_if_summary(shots);
     return true;

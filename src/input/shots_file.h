@@ -33,11 +33,12 @@ typedef struct {
     ARRAY(CsvRow) held; // read in the search for the header
     size_t next_held;   // those from here on are still to be read as shots
     // What the header says.
-    size_t header_line;
     char divider[2];
     char comment_mark[2];    // empty unless the header is a comment
     ARRAY(unsigned) roles;   // of the columns
     ParameterSet parameters; // those that have a column
+    bool has_unknown_columns;
+    bool has_values; // a row has had one
     // For the decimal point and the comma: whether a number has had it, and the first line where it is in
     // doubt.
     bool mark_used[2];

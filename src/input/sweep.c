@@ -144,10 +144,6 @@ static bool check_fits(const Sweeps *sweeps, const Sweep *sweep, Problem *proble
            REFUSE(problem, "the grid has more than the limit of 9e15 shots; use fewer steps");
 }
 
-Slice sweep_name(Slice text) {
-    return next_field(&text);
-}
-
 bool sweeps_add(Request *request, Slice text, bool random, Problem *problem) {
     Sweeps *sweeps = &request->sweeps;
     Sweep sweep = {.parameter = parameter_by_name(&request->parameters, next_field(&text)), .count = 1};

@@ -132,7 +132,7 @@ static bool refuse_variable(const Parser *parser, Slice name) {
     Suggestion suggestion = suggestion_for(name.start, slice_length(name));
     ARRAY_EACH(const Variable, variable, parser->scope.variables)
         suggestion_consider(&suggestion, variable->name);
-    if (suggestion.best)
+    if (suggestion.best && slice_length(name) > 1) // one letter is near to any other
         return NOT_A_NUMBER(parser, "'%.*s' is unknown; did you mean '%s'?", SHOWN(name), suggestion.best);
     if (!*parser->scope.letters && slice_length(name) == slice_length(quoted(parser)))
         return NOT_A_NUMBER(parser, "%s", NUMBER_ADVICE ", or a formula like 2*pi; or name it with --set");
@@ -243,7 +243,7 @@ static bool formula_scan(Slice *text, const Scope *scope, Coefficient *result, P
 bool formula_reserves(Slice name) {
     bool found =
         slice_is(name, "pi") || slice_is(name, "nan") || slice_is(name, "inf") || slice_is(name, "infinity");
-    for (const char *letter = MOVEMENT_VARIABLES CURVE_VARIABLES RESTITUTION_VARIABLES AIR_VARIABLES; *letter;
+    for (const char *letter = MOVEMENT_ARGUMENTS CURVE_ARGUMENTS RESTITUTION_ARGUMENTS AIR_ARGUMENTS; *letter;
          letter++)
         found |= slice_is(name, (char[]){*letter, '\0'});
     for (int i = 0; i < OPERATIONS; i++)
@@ -254,7 +254,7 @@ bool formula_reserves(Slice name) {
 bool formula_begins(Slice text, const Scope *scope) {
     const Slice name = scan_name(&text);
     return variable_find(&scope->variables, name) || slice_is(name, "pi") ||
-           slice_is(name, MOVEMENT_VARIABLES) || slice_is(name, "nan") || slice_is(name, "inf") ||
+           slice_is(name, MOVEMENT_ARGUMENTS) || slice_is(name, "nan") || slice_is(name, "inf") ||
            scan_take_any(&text, "(*/^+");
 }
 

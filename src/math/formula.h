@@ -1,5 +1,5 @@
 // A formula of a few variables, as a program in postfix order: its values, its bounds and its Taylor series.
-// input/value reads one.
+// Those are its arguments: input/value, which reads it, has made constants of the variables of --set.
 #ifndef MATH_FORMULA_H
 #define MATH_FORMULA_H
 

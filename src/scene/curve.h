@@ -123,7 +123,7 @@ static inline CurvePoint shape_point(const Trajectory *shape, real u) {
 // The foot at which the distance is least, if there is one. It may lie past the span.
 CurveFoot piece_foot(const CurvePiece *piece, Vec3 point);
 
-#define CURVE_VARIABLES "s"
+#define CURVE_ARGUMENTS "s"
 
 enum { CURVE_PIECES_MAX = 100000, PATH_PIECES_MAX = 1000000 };
 

@@ -6,7 +6,7 @@
 #include "math/formula.h"
 #include "math/pose.h"
 
-#define MOVEMENT_VARIABLES "t"
+#define MOVEMENT_ARGUMENTS "t"
 
 typedef struct {
     Coefficient shift[3];

@@ -42,6 +42,8 @@ static inline ParameterSet parameter_bit(Parameter parameter) {
     return (ParameterSet)1 << parameter;
 }
 
+#define VARIABLE_PARAMETERS (~(parameter_bit(PARAMETERS) - 1))
+
 // Values for some of them.
 typedef struct {
     ParameterSet given;

@@ -75,11 +75,11 @@ const char *ball_name(const Balls *balls, uint32_t ball, NameBuffer *buffer);
 
 void balls_free(Balls *balls);
 
-// The variables of a formula for drag or lift, in order: the airspeed, the spin and the radius.
-#define AIR_VARIABLES "uwr"
+// The arguments of a formula for drag or lift, in order: the airspeed, the spin and the radius.
+#define AIR_ARGUMENTS "uwr"
 
 // That of a formula for the friction between balls: the speed of the slip.
-#define FRICTION_VARIABLES "v"
+#define FRICTION_ARGUMENTS "v"
 
 typedef struct {
     Coefficient drag, magnus;

@@ -50,8 +50,8 @@ typedef struct {
 
 extern const SurfaceForm surface_forms[SURFACE_KINDS];
 
-// The one variable of a restitution's formula: the speed of the impact.
-#define RESTITUTION_VARIABLES "v"
+// The one argument of a restitution's formula: the speed of the impact.
+#define RESTITUTION_ARGUMENTS "v"
 
 // A formula's value is held to 0..1. NAN where it has none.
 static inline real restitution_at(Coefficient restitution, real speed) {

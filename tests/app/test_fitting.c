@@ -3,6 +3,8 @@
 #include "harness/table.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 TestSuite(fitting, .init = scratch_enter, .fini = scratch_leave);
 
@@ -126,9 +128,41 @@ Test(fitting, rough_velocities_do_not_spoil_good_positions) {
     NEAR(number_at(1, "value"), 1.2, 1e-3);
 }
 
+// Its rows at the bounces have the velocity after them, so a hair later is the wrong side.
+Test(fitting, a_table_of_events_gives_its_own_scene_back) {
+    table_read(DROP "-e 0.8 --pos 0,1.5 -t 2 -p 6 | " DROP "-e 0.5 --fit - --free restitution --free y");
+    NEAR(number_at(0, "value"), 0.8, 1e-5);
+    NEAR(number_at(1, "value"), 1.5, 1e-5);
+    NEAR(number_at(2, "value"), 0, 1e-4);
+}
+
+// Any restitution up to about 0.6 has the ball at rest in time. So it is refused, or its error says as much.
+Test(fitting, noise_settles_a_mean_but_no_bounce) {
+    for (uint64_t seed = 0; seed < 5; seed++) {
+        Random random = {seed};
+        FILE *file = fopen("rest.csv", "w");
+        cr_assert(file);
+        fputs("t,height\n", file);
+        double mean = 0;
+        for (int frame = 60; frame < 120; frame++) {
+            const double y = 0.003 * random_normal(&random);
+            fprintf(file, "%.17g,%.17g\n", frame / 30.0, y);
+            mean += y / 60;
+        }
+        fclose(file);
+        table_read("bounce --fit rest.csv --free y");
+        NEAR(number_at(0, "value"), mean, 1e-9);
+        const Outcome *outcome = shell(DROP "-e 0.6 --fit rest.csv --free restitution,y --no-header");
+        cr_assert(outcome->status == 3 ||
+                      strtod(strchr(outcome->out + strlen("restitution,"), ',') + 1, NULL) > 0.1,
+                  "%s", outcome->out);
+    }
+}
+
 Test(fitting, columns_may_be_named_as_instruments_name_them) {
     const char *const headers[] = {"\"Time (s)\",\"Position x (m)\",\"vy [m/s]\"", "T/s,X/m,v_y",
-                                   "t,x,vy\ns,m,m/s", "Video: Time (s),Video: X (m),Video: Y Velocity (m/s)"};
+                                   "time_s,x_m,vy_m_s", "t,x,vy\ns,m,m/s",
+                                   "Video: Time (s),Video: X (m),Video: Y Velocity (m/s)"};
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         table_read("printf '%%s\\n' '%s' 0,0, 1,2,5 2,NaN,5 ,, 3,6,5 | bounce --fit - --free vx,vy",
                    headers[i]);
@@ -170,9 +204,12 @@ Test(fitting, mistakes_are_refused) {
         {DROP "--free y", "--free", "--fit"},
         {DROP "--fit track.csv --free restitusion", "--free", "'restitution'"},
         {DROP "--fit track.csv --free y,Y", "y", "twice"},
+        {DROP "--fit track.csv --free speed --free vx", "--free", "velocity twice"},
+        {"printf 't,depth\\n0,1\\n0.033,2\\n0.067,3\\n' | " DROP "--fit - --free y", "track",
+         "name the other columns"},
         {DROP "--fit track.csv --free y --sweep x:0:1:2", "--fit", "--sweep"},
         {DROP "--fit track.csv --free restitution -e 1-v/9", "restitution", "formula"},
-        {DROP "--vel a,0 --fit track.csv --free a", "a", "--set"},
+        {DROP "--vel a,0 --fit track.csv --free a", "first guess", "--set a="},
         {"printf 't,y\\n0,1\\n' | " DROP "--fit - --free y,vy", "1 value", "2 unknowns"},
         {"printf 't\\n0\\n1\\n' | " DROP "--fit - --free y,restitution", "1 interval", "2 unknowns"},
         {"printf 't\\n0\\n2\\n1\\n' | " DROP "--fit - --free y", ":4:", "rise"},

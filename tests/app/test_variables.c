@@ -82,6 +82,8 @@ Test(variables, an_impossible_surface_is_the_error_of_its_shot) {
     cr_assert_eq(outcome->status, 1);
     cr_assert_str_eq(outcome->out, ",error\n1,bounce\n2,bounce\n");
     HOLDS(outcome->err, "shot 1: --circle: the radius");
+    shell_prints("bounce --set a=0 --set b=1/a --vel b,0 --sweep a:1:2:2 --last --no-header -c vx",
+                 "1\n0.5\n");
     shell_refuses("bounce --circle 0,0:size:nmae=a --sweep size:1:2:3", 2, "nmae", "name");
 }
 
@@ -104,7 +106,10 @@ Test(variables, mistakes_are_refused_with_their_place) {
         {"printf 'a\\n1\\n' | bounce --set a=1 --shots - 2>&1 | tail -n 1 >&2; exit ${PIPESTATUS[1]}",
          ":1: column 1", "no formula"},
         {"printf 'x,tlit\\n1,1\\n' | bounce --set tilt=1 --vel tilt,0 --shots -", "column 2", "'tilt'"},
-        {"bounce --vel a,0 --sweep a:0:1:2 --sweep x:0:a:2", "--sweep: x", "changes from shot to shot"},
+        {"bounce --circle 0,0:r --sweep r:1:2:2", "'r'", "formulas"},
+        {"bounce --path 'M0,0 h 1' --sweep h:1:2:2", "--sweep", "'h'"},
+        {"bounce --set a=1 --vel a,0 --sweep a:0:1:2 --sweep x:0:a:2", "--sweep: x",
+         "changes from shot to shot"},
         {"seq 1001 | sed 's/.*/set a&=1/' | bounce -", ":1001:", "1000 variables"},
         {"bounce $(seq 33 | sed 's/.*/--vel a&,0 --sweep a&:list:1/')", "--sweep", "32 variables"},
     };

@@ -11,7 +11,7 @@ static const real samples[POINTS] = {0, 1, -1, 0.5, 2, 3, 10, 1e-9, 1e9, 1e300, 
 
 static bool read_formula(const char *text, Formula **formulas, Coefficient *read) {
     Problem problem;
-    return value_coefficient(slice_of(text), RANGE_ANY, &(Scope){.letters = AIR_VARIABLES, formulas}, read,
+    return value_coefficient(slice_of(text), RANGE_ANY, &(Scope){.letters = AIR_ARGUMENTS, formulas}, read,
                              &problem);
 }
 

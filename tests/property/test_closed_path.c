@@ -199,3 +199,8 @@ Test(closed_path, a_ball_whose_centre_crosses_the_evolute) {
 Test(closed_path, a_ball_that_slides_round_the_tip_of_a_hairpin) {
     check_seed(7157);
 }
+
+Test(closed_path, a_fit_that_was_first_tried_past_the_evolute) {
+    check_seed(1670);
+    check_seed(3197);
+}
