@@ -2,17 +2,8 @@
 #ifndef INPUT_SHOTS_FILE_H
 #define INPUT_SHOTS_FILE_H
 
-#include "input/lines.h"
+#include "input/csv.h"
 #include "input/setting.h"
-
-// One row of the table. It starts zeroed.
-typedef struct {
-    ARRAY(char) raw;    // as it stands in the file; a quoted cell may hold line breaks
-    size_t line_number; // of its start
-    ARRAY(char) text;   // of the cells, without their quotes, each with a terminating zero
-    ARRAY(Slice) cells; // each cell, in `text`
-    size_t filled;      // how many are not empty
-} CsvRow;
 
 // What a table's columns may be called.
 typedef struct {
