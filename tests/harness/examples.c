@@ -30,6 +30,14 @@ static void append_line(char *text, size_t size, const char *line) {
     snprintf(text + length, size - length, "%s\n", line);
 }
 
+static bool is_in_quotes(const char *command) {
+    char open = '\0';
+    for (; *command; command++)
+        if (open ? *command == open : *command == '\'' || *command == '"')
+            open = (char)(open ? '\0' : *command);
+    return open;
+}
+
 int run_examples(const char *source) {
     char *text = strdup(shell(source)->out), *rest;
     Example example = {0};
@@ -42,7 +50,8 @@ int run_examples(const char *source) {
             append_line(example.command, sizeof example.command, prompt ? line + 2 : line);
         else if (*example.command)
             append_line(example.output, sizeof example.output, line);
-        continued = (prompt || continued) && strchr("\\|,", line[strlen(line) - 1]);
+        continued =
+            (prompt || continued) && (strchr("\\|", line[strlen(line) - 1]) || is_in_quotes(example.command));
     }
     free(text);
     return example.count;

@@ -1,6 +1,6 @@
 // The examples of the README and the manual. A line that begins with "$ " is a command, and the rest of its
-// block, up to the next command, is what it prints. A command goes on after a backslash, a bar or a comma at
-// the end of a line.
+// block, up to the next command, is what it prints. A command goes on after a backslash or a bar at
+// the end of a line, and within quotes.
 #ifndef HARNESS_EXAMPLES_H
 #define HARNESS_EXAMPLES_H
 
