@@ -75,13 +75,30 @@ static real circling_part(const Contact *contact, Vec3 v) {
     return part > ROUNDING * vec3_length(v) ? part : 0;
 }
 
+// True if the ball is held between this surface and another of the same frame, and both run along one axis.
+// It can then only follow that groove, so the curvature across the axis does not count. In a cusp, that is
+// vast.
+static bool is_in_groove(const ActiveSet *active, const Contact *contact) {
+    for (const Contact *other = active->contacts; other < active->contacts + active->count; other++) {
+        const bool runs_along = contact_is_curved(other)
+                                    ? fabs(vec3_dot(other->axis, contact->axis)) >= 1 - ROUNDING
+                                    : fabs(vec3_dot(other->normal, contact->axis)) <= ROUNDING;
+        if (other != contact && runs_along && !vec3_is_zero(contact->axis) &&
+            other->primitive->mover == contact->primitive->mover &&
+            feature_is_revolved(&other->feature) == feature_is_revolved(&contact->feature))
+            return true;
+    }
+    return false;
+}
+
 // sqrt(k^2 u^2 + k a): the travel u turns the normal at the rate k u, and the force a swings the ball like a
 // pendulum of the length 1 / k.
 static real curve_rate(const InitialState *initial, Twist acceleration) {
     real rate = 0;
     for (int i = 0; i < initial->active.count; i++) {
         const Contact *contact = &initial->active.contacts[i];
-        const real curvature = contact->curvature_scale,
+        const real curvature = is_in_groove(&initial->active, contact) ? fabs(contact->axial_curvature)
+                                                                       : contact->curvature_scale,
                    speed = circling_part(contact, contact_travel(contact, initial->twist.linear));
         if (speed > 0 ||
             circling_part(contact, vec3_sub(acceleration.linear, contact->motion.acceleration)) > 0)

@@ -23,6 +23,15 @@ Test(revolved, a_cone_has_a_steady_orbit) {
     NEAR_VECTOR(row_at(-1)->position, cos(30), 1 + 0.1 * sqrt(2), sin(30), FITTED);
 }
 
+// Its angular momentum of 30.5 is kept, and the groove has a radius of 30.
+Test(revolved, a_point_goes_round_the_groove_of_a_cusp_in_long_steps) {
+#define GROOVE "curve 30+s^3,s^2 -2 2 revolve\npos 30.5,2,0\nvel 0,0,1\ngravity 10\nrestitution 0.6\n"
+    RUN(GROOVE "time 100");
+    NEAR(hypot(row_at(-1)->position.x, row_at(-1)->position.z), 30, FITTED);
+    NEAR(vec3_length(row_at(-1)->velocity), 30.5 / 30, FITTED);
+    cr_assert_lt(effort_of(GROOVE "time 2.3").force_samples, 10000);
+}
+
 Test(revolved, a_slide_keeps_its_energy_and_its_angular_momentum) {
     run_rows(ROWS_ALL, "curve s,s^2+cos(3*s)/9 0 3 revolve|pos 1,1+cos(3)/9,0|vel 0,0,1|gravity 10");
     for (long i = 0; i < (long)row_count(); i++) {
