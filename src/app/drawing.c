@@ -12,22 +12,25 @@ static uint64_t map_stride(const Sweep *sweep) {
     return 1 + (sweep->count - 1) / MAP_SIDE_MAX;
 }
 
-// A coloured plot is a map if its axes are two sweeps in even steps, and each point of their grid has one
-// row. Returns the sides of a cell, or zero.
+// The side of a map's cell along this column; 0 unless the column is a sweep in even steps.
+static real cell_side(const Sweeps *sweeps, Column column) {
+    for (const Sweep *sweep = sweeps->at; sweep < sweeps->at + sweeps->count; sweep++)
+        if (column == COLUMN_SWEEP + sweep->parameter && sweep->kind == SWEEP_GRID && !sweep->list &&
+            sweep->count > 1)
+            return fabs(sweep->to - sweep->from) * (real)map_stride(sweep) / (real)(sweep->count - 1);
+    return 0;
+}
+
+// A coloured plot is a map if its axes are the only two sweeps, and each point of their grid has one row.
+// Returns the sides of a cell, or zero.
 static Vec3 map_cell(const Request *request, const Plot *plot) {
     const Sweeps *sweeps = &request->sweeps;
-    if (!plot->is_coloured || plot->rows != ROWS_LAST || request->shots || sweeps->count != 2 ||
-        shot_ball_count(&request->shot) > 1)
-        return VEC3_ZERO;
-    Vec3 cell = VEC3_ZERO;
-    for (int axis = 0; axis < 2; axis++)
-        for (const Sweep *sweep = sweeps->at; sweep < sweeps->at + 2; sweep++)
-            if (plot->columns[axis] == COLUMN_SWEEP + sweep->parameter && sweep->kind == SWEEP_GRID &&
-                !sweep->list && sweep->count > 1)
-                cell = vec3_with(cell, axis,
-                                 fabs(sweep->to - sweep->from) * (real)map_stride(sweep) /
-                                     (real)(sweep->count - 1));
-    return cell.x > 0 && cell.y > 0 && plot->columns[0] != plot->columns[1] ? cell : VEC3_ZERO;
+    const Vec3 cell = {cell_side(sweeps, plot->columns[0]), cell_side(sweeps, plot->columns[1]), 0};
+    const bool is_grid =
+                   sweeps->count == 2 && cell.x > 0 && cell.y > 0 && plot->columns[0] != plot->columns[1],
+               has_one_row =
+                   plot->rows == ROWS_LAST && !request->shots && shot_ball_count(&request->shot) == 1;
+    return plot->is_coloured && is_grid && has_one_row ? cell : VEC3_ZERO;
 }
 
 // The first number from this one on of a shot that the picture has room for.

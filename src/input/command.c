@@ -107,21 +107,16 @@ bool scene_file_read(FILE *file, const char *name, Request *request, Problem *pr
     scene.has_folder = text->size >= 0 && file != stdin && strcmp(name, "/dev/stdin") != 0;
     request->launch.rank++;
     const size_t statements_before = request->script.count;
-    const bool ok = text->is_binary ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
-                                    : text_read_lines(text, read_line, &scene, problem) &&
-                                          (scene.path.count == 0 ||
-                                           REFUSE(problem, "%s:%zu: path: a closing double quote is missing",
-                                                  name, scene.first_line));
+    bool ok = text->is_binary ? REFUSE(problem, "%s:1: " NOT_TEXT, name)
+                              : text_read_lines(text, read_line, &scene, problem);
+    if (ok && scene.path.count > 0)
+        ok = REFUSE(problem, "%s:%zu: path: a closing double quote is missing", name, scene.first_line);
     free(scene.path.items);
     if (ok && request->script.count == statements_before)
         text_warn(text, 0, "the scene file is empty, or has only comments");
-    if (!ok && text->recipe)
-        problem_set(problem, STATUS_WRONG, "%s is %s, not a scene file; " SEE_RECIPE, name, text->foreign,
-                    text->recipe);
-    else if (!ok && text->foreign)
-        problem_set(problem, STATUS_WRONG,
-                    "%s is %s, not a scene file; that has one option a line, and --mesh takes OBJ or STL",
-                    name, text->foreign);
+    if (!ok && text->foreign)
+        problem_set(problem, STATUS_WRONG, "%s is %s, not a scene file; %s", name, text->foreign,
+                    text->recipe ? text->recipe : "that has one option a line, and --mesh takes OBJ or STL");
     text_close(text);
     return ok;
 }

@@ -239,8 +239,7 @@ static void explain_path(Slice text, Problem *problem) {
     char *copy = memory_or_stop(strndup(name.start, slice_length(name)));
     const char *recipe = level_recipe(copy, text.start);
     if (recipe)
-        problem_set(problem, STATUS_WRONG, "it takes the d of an SVG path, and not a file; " SEE_RECIPE,
-                    recipe);
+        problem_set(problem, STATUS_WRONG, "it takes the d of an SVG path, and not a file; %s", recipe);
     free(copy);
 }
 
@@ -253,9 +252,10 @@ static bool trace_surface(Surface *surface, Problem *problem) {
         return trace_formulas(surface->curve, (Interval){number[CURVE_FROM], number[CURVE_TO]}, problem);
     surface->curve = memory_new(1, sizeof *surface->curve);
     if (given.kind == SURFACE_ELLIPSE || given.kind == SURFACE_CIRCLE || given.kind == SURFACE_ARC) {
-        const Vec3 radii = {number[ROUND_RADIUS],
-                            number[given.kind == SURFACE_ELLIPSE ? ELLIPSE_HALF_HEIGHT : ROUND_RADIUS], 0};
-        return trace_ellipse(surface->curve, given.points[0], radii, surface_degrees(&given), problem);
+        const real a = number[ROUND_RADIUS],
+                   b = given.kind == SURFACE_ELLIPSE ? number[ELLIPSE_HALF_HEIGHT] : a;
+        return trace_ellipse(surface->curve, &(Ellipse){given.points[0], {a, 0, 0}, .tangent = {0, b, 0}},
+                             surface_degrees(&given), vec3_largest(given.points[0]) + larger(a, b), problem);
     }
     // One piece for each line segment, even an empty one, so that they keep their numbers.
     for (uint32_t i = 0; i < surface_primitive_count(&given); i++) {

@@ -91,11 +91,11 @@ static const char *foreign_format(const Text *text) {
 
 const char *level_recipe(const char *name, const char *content) {
     if (has_extension(name, ".svg") || strstr(content, "<svg"))
-        return "A level from Inkscape";
+        return "see \"A level from Inkscape\" in bounce-recipes(7)";
     const bool is_map = has_extension(name, ".tmx") || has_extension(name, ".tmj") ||
                         has_extension(name, ".json") || strstr(content, "<map ") ||
                         strstr(content, "\"layers\"");
-    return is_map ? "A level from Tiled" : NULL;
+    return is_map ? "see \"A level from Tiled\" in bounce-recipes(7)" : NULL;
 }
 
 // Reading.

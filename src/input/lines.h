@@ -22,7 +22,7 @@ typedef struct {
     // What it seems to be if no reader takes that, such as "a PLY mesh"; or NULL. This only explains why a
     // reader failed, since a valid file may begin with anything.
     const char *foreign;
-    const char *recipe;  // for SEE_RECIPE, if that is a level; or NULL
+    const char *recipe;  // its level_recipe, if it is foreign; or NULL
     unsigned char *head; // read ahead; at first, to tell what kind of file it is
     size_t head_length, head_used, head_capacity;
     size_t searched; // the place in the head up to which the next line has no ending
@@ -69,9 +69,7 @@ const unsigned char *text_read_bytes(Text *text, size_t count);
 // Before any line is read. Ignores blanks, a byte-order mark, the zeros of UTF-16 and letter case.
 bool text_begins_with(const Text *text, const char *letters);
 
-#define SEE_RECIPE "see \"%s\" in bounce-recipes(7)"
-
-// The recipe for a level that has this file name or this text; or NULL.
+// Advice to see the recipe for a level that has this file name or this text; or NULL.
 const char *level_recipe(const char *name, const char *content);
 
 // In any letter case.

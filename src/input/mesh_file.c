@@ -392,7 +392,7 @@ bool mesh_file_read(Mesh *mesh, Text *text, Problem *problem) {
     if (read && mesh->triangles.count > 0)
         return true;
     if (text->recipe)
-        return REFUSE(problem, "%s is %s; export it as OBJ or STL, or " SEE_RECIPE, text->name, text->foreign,
+        return REFUSE(problem, "%s is %s; export it as OBJ or STL, or %s", text->name, text->foreign,
                       text->recipe);
     if (text->foreign)
         return REFUSE(problem, "%s is %s; export it as OBJ or STL", text->name, text->foreign);

@@ -2,55 +2,6 @@
 
 #include <ctype.h>
 
-// The segments, as Taylor series for the tracer.
-
-typedef struct {
-    int degree;
-    Vec3 points[4];
-} Bezier;
-
-// By de Casteljau's algorithm.
-static Vec3 bezier_point(Bezier bezier, real t) {
-    for (Vec3 *points = bezier.points; bezier.degree > 0; bezier.degree--)
-        for (int i = 0; i < bezier.degree; i++)
-            points[i] = vec3_madd(vec3_scale(points[i], 1 - t), points[i + 1], t);
-    return bezier.points[0];
-}
-
-// A derivative is the Bezier curve of the differences of the points. So it keeps its digits where it falls
-// to zero, at an end that has its control point on it.
-static void expand_bezier(const void *context, real t, Trajectory *series) {
-    Bezier term = *(const Bezier *)context;
-    *series = (Trajectory){term.degree, .unit = 1};
-    for (int k = 0; k <= series->degree; k++, term.degree--) {
-        series->c[k] = bezier_point(term, t);
-        for (int i = 0; i < term.degree; i++)
-            term.points[i] =
-                vec3_scale(vec3_sub(term.points[i + 1], term.points[i]), (real)term.degree / (k + 1));
-    }
-}
-
-// The point at the angle a is from + radius (cos a - 1) + tangent sin a. Unlike one that is measured from the
-// centre, a short arc of a vast ellipse so keeps its digits.
-typedef struct {
-    Vec3 from, radius, tangent;
-} Arc;
-
-static void expand_arc(const void *context, real degrees, Trajectory *series) {
-    const Arc *arc = context;
-    const real half_sine = angle_direction(degrees / 2).y;
-    Vec3 term = angle_direction(degrees);
-    *series = (Trajectory){TRAJECTORY_DEGREE_MAX, .unit = 1};
-    series->c[0] =
-        vec3_madd(vec3_madd(arc->from, arc->tangent, term.y), arc->radius, -2 * half_sine * half_sine);
-    for (int k = 1; k <= series->degree; k++) {
-        term = vec3_scale(turn_left(term), RADIANS_PER_DEGREE / k);
-        series->c[k] = vec3_madd(vec3_scale(arc->radius, term.x), arc->tangent, term.y);
-    }
-}
-
-// Drawing.
-
 // The points are in the coordinates of the data.
 typedef struct {
     Curve *curve;
@@ -80,7 +31,7 @@ static bool draw_bezier(const Path *path, Bezier bezier, Problem *problem) {
     for (int i = 0; i <= bezier.degree; i++)
         size = larger(size, vec3_largest(bezier.points[i] = placed(path, bezier.points[i])));
     if (bezier.degree > 1)
-        return trace_analytic(path->curve, &(Analytic){expand_bezier, &bezier, 1, INFINITY, size}, problem);
+        return trace_bezier(path->curve, &bezier, size, problem);
     if (!vec3_equal(bezier.points[0], bezier.points[1]))
         curve_append(path->curve, piece_line(bezier.points[0], bezier.points[1]));
     return true;
@@ -108,18 +59,31 @@ static bool draw_arc(const Path *path, const real *numbers, Vec3 to, Problem *pr
                cosine = (numbers[IS_LARGE] != 0 ? -1 : 1) * sqrt((1 - sine) * (1 + sine));
     const Vec3 radius = turned((Vec3){-sine, -sense * cosine, 0}, along),
                axes = vec3_scale(radii, path->scale * reach / sine);
-    const Arc arc = {placed(path, path->pen), turned(vec3_times(axes, radius), axis),
-                     turned(vec3_times(axes, vec3_scale(turn_left(radius), sense)), axis)};
+    const Ellipse arc = {placed(path, path->pen), turned(vec3_times(axes, radius), axis),
+                         turned(vec3_times(axes, vec3_scale(turn_left(radius), sense)), axis),
+                         .starts_at_origin = true};
     const real degrees = 2 * angle_of((Vec3){cosine, sine, 0}),
-               size = vec3_largest(arc.from) + vec3_largest(axes) * smaller(degrees * RADIANS_PER_DEGREE, 2);
+               size =
+                   vec3_largest(arc.origin) + vec3_largest(axes) * smaller(degrees * RADIANS_PER_DEGREE, 2);
     return number_check_size(size, problem) &&
-           trace_analytic(path->curve, &(Analytic){expand_arc, &arc, degrees, ELLIPSE_CONVERGENCE, size},
-                          problem);
+           trace_ellipse(path->curve, &arc, (Interval){0, degrees}, size, problem);
 }
 
+// Marks the pieces since the last subpath as one, which is not joined to those before.
 static void end_subpath(Path *path) {
-    curve_end_subpath(path->curve, path->first_piece, vec3_equal(path->pen, path->start));
-    path->first_piece = path->curve->pieces.count;
+    CurvePiece *pieces = path->curve->pieces.items;
+    const size_t first = path->first_piece, end = path->curve->pieces.count;
+    const uint32_t subpath = first > 0 ? pieces[first - 1].place.subpath + 1 : 1;
+    const bool is_closed = vec3_equal(path->pen, path->start);
+    if (first > 0 && first < end)
+        pieces[first - 1].is_joined[1] = pieces[first].is_joined[0] = false;
+    real area = 0;
+    for (size_t i = first; is_closed && i < end; i++)
+        area += pieces[i].chord *
+                vec3_cross(vec3_sub(piece_end(&pieces[i], 0), pieces[first].anchor), pieces[i].along).z;
+    for (size_t i = first; i < end; i++)
+        pieces[i].place = (PathPlace){pieces[i].place.face, subpath, is_closed, area < 0};
+    path->first_piece = end;
 }
 
 // The grammar.

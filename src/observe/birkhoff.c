@@ -131,6 +131,18 @@ static Tiling copies_near(const Geometry *geometry, const Surface *surface, size
                      aabb_grown(aabb_between(point, point), margin));
 }
 
+static size_t pieces_before_face(const Curve *curve, uint32_t face) {
+    size_t count = 0;
+    for (size_t most = curve->pieces.count; count < most;) {
+        const size_t middle = (count + most) / 2;
+        if (curve->pieces.items[middle].place.face < face)
+            count = middle + 1;
+        else
+            most = middle;
+    }
+    return count;
+}
+
 Birkhoff birkhoff_of(const Boundary *boundary, const Row *row) {
     const Geometry *geometry = boundary->geometry;
     const ContactPoint *contact = row->contact;
@@ -141,7 +153,9 @@ Birkhoff birkhoff_of(const Boundary *boundary, const Row *row) {
     const Surface *surface = &searched;
     Curve segment; // a path may be long, and may meet itself, so only the segment that was hit is searched
     if (searched.kind == SURFACE_PATH) {
-        segment = curve_face(searched.curve, contact->face);
+        const size_t first = pieces_before_face(searched.curve, contact->face),
+                     end = pieces_before_face(searched.curve, contact->face + 1);
+        segment = (Curve){.pieces = {searched.curve->pieces.items + first, .count = end - first}};
         searched.curve = &segment;
     }
     const size_t part = part_of_face(surface, contact->face);

@@ -107,7 +107,7 @@ static void make_room(Picture *picture, Tracks tracks) {
         thin_out(picture);
 }
 
-// The picture's geometry is settled once it has a shot.
+// They are allocated late, since the first shot may replace the picture's geometry with its own.
 static bool *touched_surfaces(Picture *picture) {
     if (!picture->touched)
         picture->touched = memory_new(picture->geometry->surface_count, sizeof(bool));
@@ -141,11 +141,8 @@ bool picture_add(Picture *picture, const Geometry *geometry, const Shot *shot, S
 
 void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Caption *caption) {
     Track track = {tag.number, *caption, .box = AABB_EMPTY};
-    plot_add_dot(
-        &track,
-        &(PlotReader){
-            picture->plot, tag, {picture->geometry->surfaces, picture->shot->balls}, &picture->texts},
-        row);
+    const SceneNames names = {picture->geometry->surfaces, picture->shot->balls};
+    plot_add_dot(&track, &(PlotReader){picture->plot, tag, names, &picture->texts}, row);
     ARRAY_PUSH(picture->tracks, track);
     make_room(picture, (Tracks){&track, 1});
 }
@@ -154,7 +151,8 @@ void picture_plot_row(Picture *picture, const Row *row, ShotTag tag, const Capti
 
 enum { BOUNCES_MAX = 5000, MEASURED_MAX = 2000, TOOLTIPS_MAX = 5000, TOOLTIP_DIGITS_MIN = 6 };
 
-// Of the lines of a plot where their colour changes; and the colours that they have even so.
+// The lines of a plot are cut wherever their colour changes. Past CUTS_MAX they have fewer colours, but no
+// fewer than BANDS_MIN.
 enum { CUTS_MAX = 40000, BANDS_MIN = 6 };
 
 // Starts that are nearer than this share of the view have one mark.
@@ -367,27 +365,24 @@ static char *tooltip_of(const Composer *composer, const Track *track, size_t ind
     return memory_copy_text(text);
 }
 
-// A cell is cut to the view. Without a tooltip, it joins the one before if that is alongside and of its
-// colour.
-static void add_cell(Composer *composer, Mark cell) {
+// Adds the cell of a map round a dot, cut to the view. Without a tooltip, it merges with the mark before if
+// that is alongside and of its colour.
+static void add_cell(Composer *composer, Mark dot) {
     Group *group = &composer->display->layers[LAYER_PATHS];
-    const Vec3 at = cell.point.at, half = vec3_scale(composer->picture->plot->cell, 0.5);
+    const Vec3 at = dot.point.at, half = vec3_scale(composer->picture->plot->cell, 0.5);
     Aabb box = aabb_intersection(box_padded((Aabb){at, at}, half), composer->range);
     const Mark *last = group->marks.count > 0 ? &group->marks.items[group->marks.count - 1] : NULL;
-    if (last && !cell.tooltip && last->colour == cell.colour) {
+    if (last && !dot.tooltip && last->colour == dot.colour) {
         const Aabb both = aabb_union(box, box_padded((Aabb){last->point.at, last->point.at}, last->half));
         const Vec3 sides = vec3_sub(both.max, both.min), own = vec3_sub(box.max, box.min);
-        // Any other neighbour would add at least half a cell to their area.
+        // Unless they are alongside, the box round both exceeds their two areas by half a cell or more.
         if (sides.x * sides.y < own.x * own.y + 4 * last->half.x * last->half.y + half.x * half.y) {
             box = both;
             group->marks.count--;
         }
     }
-    ARRAY_PUSH(group->marks, ((Mark){MARK_CELL,
-                                     {.at = aabb_centre(box)},
-                                     cell.colour,
-                                     .tooltip = cell.tooltip,
-                                     vec3_scale(vec3_sub(box.max, box.min), 0.5)}));
+    const Vec3 middle = aabb_centre(box), reach = vec3_scale(vec3_sub(box.max, box.min), 0.5);
+    ARRAY_PUSH(group->marks, ((Mark){MARK_CELL, {.at = middle}, dot.colour, .tooltip = dot.tooltip, reach}));
 }
 
 static unsigned colour_at(const Composer *composer, const Track *track, Vec3 at) {
@@ -442,8 +437,8 @@ static void draw_path(Composer *composer, const Track *track, const Polyline *li
     group_add_figure(&composer->display->layers[LAYER_SHADOWS], shadow);
 }
 
-// Each shade has a figure, of the parts of the lines whose z is nearest to it. Lines that swing through the
-// shades again and again have wider bands of them, or the cuts would be too many.
+// Each band of shades has one figure: the parts of the lines whose z is nearest to those shades. A band is
+// one shade, unless the lines swing through the shades so often that the cuts would be too many.
 static void draw_shaded_lines(Composer *composer) {
     const Shades *shades = &composer->shades;
     const Polyline *all = &composer->shaded.line;

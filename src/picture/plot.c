@@ -9,7 +9,7 @@ enum {
     DENSE_POINTS = 2000,     // more than a page has pixels across, so no corner stands out
     FULL_LINES = 8,          // of one shot; more share the points of so many
     STEPS_MAX = 5000000,     // segments and rows: a few seconds' work
-    TEXTS_MAX = 1000,        // that are told apart; all later ones have the place after the last
+    TEXTS_MAX = 1000,        // in a column of colours; any more all count as one
 };
 
 // How far a line's colour may stray, relative to its range: less than one shade.

@@ -590,7 +590,8 @@ static bool lines_equal(const Polyline *a, const Polyline *b) {
     return equal;
 }
 
-// As it starts. It has the colour of its shot, if that has only one, and no line so fine as the grid's.
+// Draws the surface as it starts, in the colour of its shot if that has one ball. All its lines have the
+// pen's full width, since a finer one would look like the grid.
 static void draw_faint(Scenery *scenery, Group *group, const Surface *surface, const Track *track) {
     Pen *pen = take_pen(scenery, group);
     pen->lines_only = true;
@@ -610,7 +611,7 @@ static void draw_other_shots(Scenery *scenery) {
     Picture *picture = scenery->picture;
     Group *ghosts = &picture->display.layers[LAYER_GHOSTS], drawn = {0};
     const size_t shots = picture->tracks.count / picture->tracks_each, stride = 1 + shots / OTHER_SHOTS_MAX;
-    size_t of_first = 0;
+    size_t of_first = 0; // the figures of the first shot, which are drawn here only to be compared with
     for (size_t i = 0; i < shots; i += stride) {
         const Track *track = &picture->tracks.items[i * picture->tracks_each];
         const Geometry *geometry = picture->remake(picture->context, track->number, &(Shot){0});
@@ -624,7 +625,7 @@ static void draw_other_shots(Scenery *scenery) {
         while (!lines_equal(&same->line, &figure->line))
             same++;
         if (same == figure) {
-            figure->surface = NULL; // which does not last
+            figure->surface = NULL; // it is gone after the next remake
             group_add_figure(ghosts, *figure);
             figure->line = (Polyline){0};
         }

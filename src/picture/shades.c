@@ -36,10 +36,11 @@ static Shades shades_of_numbers(Picture *picture, Aabb range) {
     }
     const bool varies = high - low > larger(noise, PICTURE_SIZE_MIN * fabs(high)),
                is_whole = column == COLUMN_BOUNCES || column == COLUMN_FACE || column == COLUMN_SHOT;
-    const real step = varies ? round_step(larger((high - low) / (real)KEY_STEPS, is_whole)) : 1,
-               first = varies              ? floor(low / step + PICTURE_ERROR)
-                       : fabs(low) > noise ? low
-                                           : 0;
+    real step = 1, first = fabs(low) > noise ? low : 0; // of the key; `first` is in steps
+    if (varies) {
+        step = round_step(larger((high - low) / (real)KEY_STEPS, is_whole));
+        first = floor(low / step + PICTURE_ERROR);
+    }
     const size_t count = varies ? (size_t)(ceil(high / step - PICTURE_ERROR) - first) * SHADES_PER_STEP : 0;
     Shades shades = {first * step, .step = step / (real)SHADES_PER_STEP};
     for (size_t i = 0; i <= count && low <= high; i++) {
@@ -58,7 +59,7 @@ static Shades shades_of_numbers(Picture *picture, Aabb range) {
 // The commonest names have a colour each, and the rest share a grey.
 static Shades shades_of_names(Picture *picture, Aabb range) {
     const size_t count = picture->texts.count;
-    size_t *uses = memory_new(count + 1, sizeof *uses); // the last is for those that found no room
+    size_t *uses = memory_new(count + 1, sizeof *uses); // the last is for all texts past the limit
     ARRAY_EACH(const Track, track, picture->tracks) {
         if (track->line.count > 0)
             uses[(size_t)track->line.items->at.z]++;

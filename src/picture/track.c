@@ -74,7 +74,7 @@ static Waypoint point_of_path(const void *context, real s) {
     return (Waypoint){timed->start + s * timed->path->unit, .at = trajectory_position(timed->path, s)};
 }
 
-// Until the track's time begins, its line is only where the ball is waiting for that.
+// Before --from, the line is one point at that time: the ball's latest position, unless the ball is gone.
 static void wait_at(Recording *recording, uint32_t ball, Vec3 position, bool is_present) {
     Track *track = &recording->tracks.items[ball];
     recording->points += is_present - track->line.count;

@@ -199,37 +199,6 @@ void curve_append(Curve *curve, CurvePiece piece) {
     ARRAY_PUSH(curve->pieces, piece);
 }
 
-void curve_end_subpath(Curve *curve, size_t first, bool is_closed) {
-    CurvePiece *pieces = curve->pieces.items;
-    const uint32_t subpath = first > 0 ? pieces[first - 1].place.subpath + 1 : 1;
-    if (first > 0 && first < curve->pieces.count)
-        pieces[first - 1].is_joined[1] = pieces[first].is_joined[0] = false;
-    real area = 0;
-    for (size_t i = first; is_closed && i < curve->pieces.count; i++)
-        area += pieces[i].chord *
-                vec3_cross(vec3_sub(piece_end(&pieces[i], 0), pieces[first].anchor), pieces[i].along).z;
-    for (size_t i = first; i < curve->pieces.count; i++)
-        pieces[i].place = (PathPlace){pieces[i].place.face, subpath, is_closed, area < 0};
-}
-
-static size_t pieces_before_face(const Curve *curve, uint32_t face) {
-    size_t count = 0;
-    for (size_t most = curve->pieces.count; count < most;) {
-        const size_t middle = (count + most) / 2;
-        if (curve->pieces.items[middle].place.face < face)
-            count = middle + 1;
-        else
-            most = middle;
-    }
-    return count;
-}
-
-Curve curve_face(const Curve *curve, uint32_t face) {
-    const size_t first = pieces_before_face(curve, face);
-    return (Curve){
-        .pieces = {curve->pieces.items + first, .count = pieces_before_face(curve, face + 1) - first}};
-}
-
 static void curve_reverse(Curve *curve) {
     const Curve old = *curve;
     *curve = (Curve){.formulas = {old.formulas[0], old.formulas[1]}};
@@ -301,6 +270,9 @@ CurvePlace curve_nearest(const Curve *curve, Vec3 point) {
 
 // Tracing.
 
+// In degrees: how far the series of a sine is good to rounding.
+#define ELLIPSE_CONVERGENCE 20
+
 // A vertex is sought at so many points, short of the ends by this share.
 enum { VERTEX_SAMPLES = 8 };
 #define VERTEX_MARGIN 0x1p-12
@@ -336,18 +308,18 @@ enum { ROOT_TRIES = 32 };
 // The size of a curve is taken from so many points.
 enum { SIZE_SAMPLES = 256 };
 
-// Cuts an ellipse, a pair of formulas or an analytic curve into pieces, along their parameter s.
+// Cuts a pair of formulas, an ellipse or a Bezier curve into pieces, along its parameter s.
 typedef struct {
-    Curve *curve;                // that the pieces are appended to
-    const Coefficient *formulas; // x and y; or NULL for an ellipse, whose s is in degrees
-    Vec3 centre, radii;          // of the ellipse
+    Curve *curve; // that the pieces are appended to
     Interval range;
+    real least_step; // a few roundings of s
     real size;
-    real least_step;          // a few roundings of s
-    const Analytic *analytic; // if not NULL, it is traced instead
-    Vec3 pen;                 // where the pieces so far end
-    real step;                // the last one
-    int blind_steps;          // in a row, with no series
+    const Ellipse *ellipse; // whose s is in degrees; or NULL
+    const Bezier *bezier;   // or NULL. With neither, it traces the curve's formulas.
+    size_t pieces_before;   // which are of earlier segments of a path
+    Vec3 pen;               // where the pieces so far end
+    real step;              // the last one
+    int blind_steps;        // in a row, with no series
 } Tracer;
 
 typedef struct {
@@ -355,27 +327,38 @@ typedef struct {
     Span span;
 } Expansion;
 
-static Vec3 point_at(const Tracer *tracer, real s) {
-    if (tracer->analytic) {
-        Trajectory series;
-        tracer->analytic->expand(tracer->analytic->context, s, &series);
-        return series.c[0];
-    }
-    if (!tracer->formulas)
-        return vec3_add(tracer->centre, vec3_times(tracer->radii, angle_direction(s)));
-    return (Vec3){coefficient_at(tracer->formulas[0], s), coefficient_at(tracer->formulas[1], s), 0};
+// By de Casteljau's algorithm.
+static Vec3 bezier_point(Bezier bezier, real t) {
+    for (Vec3 *points = bezier.points; bezier.degree > 0; bezier.degree--)
+        for (int i = 0; i < bezier.degree; i++)
+            points[i] = vec3_madd(vec3_scale(points[i], 1 - t), points[i + 1], t);
+    return bezier.points[0];
 }
 
-// The vertices of an ellipse count as corners, so that pieces end exactly on them.
-static void expand_ellipse(const Tracer *tracer, real degrees, Expansion *expansion) {
+// A derivative is the Bezier curve of the differences of the points. So it keeps its digits where it falls
+// to zero, at an end that has its control point on it.
+static void expand_bezier(Bezier term, real t, Expansion *expansion) {
+    *expansion = (Expansion){{term.degree, .unit = 1}, {INFINITY, INFINITY, INFINITY}};
+    for (int k = 0; term.degree >= 0; k++, term.degree--) {
+        expansion->series.c[k] = bezier_point(term, t);
+        for (int i = 0; i < term.degree; i++)
+            term.points[i] =
+                vec3_scale(vec3_sub(term.points[i + 1], term.points[i]), (real)term.degree / (k + 1));
+    }
+}
+
+// Vertices whose angles are known count as corners, so that pieces end exactly on them.
+static void expand_ellipse(const Ellipse *ellipse, real degrees, Expansion *expansion) {
+    const real to_vertex = ellipse->starts_at_origin ? INFINITY : 90 * (floor(degrees / 90) + 1) - degrees;
     Trajectory *series = &expansion->series;
     Vec3 term = angle_direction(degrees);
-    *expansion = (Expansion){{TRAJECTORY_DEGREE_MAX, .unit = 1},
-                             {ELLIPSE_CONVERGENCE, 90 * (floor(degrees / 90) + 1) - degrees, INFINITY}};
-    series->c[0] = point_at(tracer, degrees);
+    *expansion = (Expansion){{TRAJECTORY_DEGREE_MAX, .unit = 1}, {ELLIPSE_CONVERGENCE, to_vertex, INFINITY}};
+    const real half_sine = ellipse->starts_at_origin ? angle_direction(degrees / 2).y : 0,
+               cosine = ellipse->starts_at_origin ? -2 * half_sine * half_sine : term.x; // or cos - 1
+    series->c[0] = vec3_madd(vec3_madd(ellipse->origin, ellipse->tangent, term.y), ellipse->radius, cosine);
     for (int k = 1; k <= series->degree; k++) {
         term = vec3_scale(turn_left(term), RADIANS_PER_DEGREE / k);
-        series->c[k] = vec3_times(tracer->radii, term);
+        series->c[k] = vec3_madd(vec3_scale(ellipse->radius, term.x), ellipse->tangent, term.y);
     }
 }
 
@@ -384,7 +367,7 @@ static bool expand_formulas(const Tracer *tracer, const Series *s, real longest,
     *expansion = (Expansion){{.unit = 1}, {INFINITY, INFINITY, longest}};
     for (int axis = 0; axis < 2; axis++) {
         Series part;
-        coefficient_expand(tracer->formulas[axis], s, &part, &expansion->span);
+        coefficient_expand(tracer->curve->formulas[axis], s, &part, &expansion->span);
         for (int k = 0; k <= part.poly.degree; k++)
             series->c[k] = vec3_with(series->c[k], axis, part.poly.c[k]);
         series->degree = part.poly.degree > series->degree ? part.poly.degree : series->degree;
@@ -395,18 +378,25 @@ static bool expand_formulas(const Tracer *tracer, const Series *s, real longest,
 
 // The series at s, for a step of up to `longest`. False if there is none.
 static bool expand_at(const Tracer *tracer, real s, real longest, Expansion *expansion) {
-    if (tracer->formulas)
+    if (tracer->ellipse)
+        expand_ellipse(tracer->ellipse, s, expansion);
+    else if (tracer->bezier)
+        expand_bezier(*tracer->bezier, s, expansion);
+    else
         return expand_formulas(tracer, &(Series){.poly = {1, {s, 1}}}, longest, expansion);
-    if (tracer->analytic) {
-        tracer->analytic->expand(tracer->analytic->context, s, &expansion->series);
-        expansion->span = (Span){tracer->analytic->convergence, INFINITY, INFINITY};
-    } else {
-        expand_ellipse(tracer, s, expansion);
-    }
     return true;
 }
 
-// The same for formulas, in a new parameter w, where s = root + sense x w^2. That takes away the branch point
+static Vec3 point_at(const Tracer *tracer, real s) {
+    const Coefficient *formulas = tracer->curve->formulas;
+    if (!tracer->ellipse && !tracer->bezier)
+        return (Vec3){coefficient_at(formulas[0], s), coefficient_at(formulas[1], s), 0};
+    Expansion expansion;
+    expand_at(tracer, s, 0, &expansion);
+    return expansion.series.c[0];
+}
+
+// The series of formulas in a new parameter w, where s = root + sense x w^2. That takes away the branch point
 // of a square root.
 static bool expand_from_root(const Tracer *tracer, real root, real sense, real w, Expansion *expansion) {
     const Sum s = sum_plus(sum_plus((Sum){root, 0}, sense * w * w), sense * fma(w, w, -w * w));
@@ -458,11 +448,10 @@ static void append(Tracer *tracer, CurvePiece piece) {
     curve_append(tracer->curve, piece);
 }
 
-// True if a straight piece, drawn on to this point, would still pass through its present end. One that
-// has its face is of an earlier segment of a path.
+// True if a straight piece, drawn on to this point, would still pass through its present end.
 static bool leads_on_to(const Tracer *tracer, const CurvePiece *last, Vec3 to) {
     const CurvePiece longer = piece_line(last->anchor, to);
-    return piece_is_straight(last) && last->place.face == 0 && longer.chord > 0 &&
+    return piece_is_straight(last) && longer.chord > 0 &&
            piece_least_distance(&longer, piece_last(last)) <= 2 * STRAIGHT * tracer->size;
 }
 
@@ -471,7 +460,7 @@ static void draw_line(Tracer *tracer, Vec3 to) {
     if (vec3_distance(tracer->pen, to) <= JOINT * tracer->size)
         return;
     const size_t count = curve->pieces.count;
-    if (count > 0 && leads_on_to(tracer, &curve->pieces.items[count - 1], to)) {
+    if (count > tracer->pieces_before && leads_on_to(tracer, &curve->pieces.items[count - 1], to)) {
         tracer->pen = curve->pieces.items[count - 1].anchor;
         curve->length = curve->pieces.items[count - 1].arclength;
         curve->pieces.count--;
@@ -610,6 +599,7 @@ static bool find_root_piece(const Tracer *tracer, real *end, real sense, CurvePi
 static bool trace(Tracer *tracer, Problem *problem) {
     Interval *range = &tracer->range;
     CurvePiece first, last;
+    tracer->pieces_before = tracer->curve->pieces.count;
     tracer->pen = point_at(tracer, range->begin);
     if (find_root_piece(tracer, &range->begin, 1, &first))
         append(tracer, first);
@@ -638,15 +628,13 @@ static real least_step_in(Interval range) {
     return 2 * REAL_EPSILON * larger(fabs(range.begin), fabs(range.end));
 }
 
-bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Problem *problem) {
-    const real size = vec3_largest(centre) + vec3_largest(radii);
-    return trace(&(Tracer){curve, NULL, centre, radii, degrees, size, .least_step = least_step_in(degrees)},
-                 problem);
+bool trace_ellipse(Curve *curve, const Ellipse *ellipse, Interval degrees, real size, Problem *problem) {
+    return trace(&(Tracer){curve, degrees, least_step_in(degrees), size, .ellipse = ellipse}, problem);
 }
 
-bool trace_analytic(Curve *curve, const Analytic *analytic, Problem *problem) {
-    const Interval range = {0, analytic->end};
-    return trace(&(Tracer){curve, .range = range, analytic->size, least_step_in(range), analytic}, problem);
+bool trace_bezier(Curve *curve, const Bezier *bezier, real size, Problem *problem) {
+    const Interval range = {0, 1};
+    return trace(&(Tracer){curve, range, least_step_in(range), size, .bezier = bezier}, problem);
 }
 
 // An end such as sqrt(2), for sqrt(2-s^2), may be rounded to just outside where the formulas have values. It
@@ -677,7 +665,7 @@ static bool find_size(Tracer *tracer, Problem *problem) {
 bool trace_formulas(Curve *curve, Interval range, Problem *problem) {
     const bool backwards = range.end < range.begin;
     range = backwards ? (Interval){range.end, range.begin} : range;
-    Tracer tracer = {curve, curve->formulas, .range = range, .least_step = least_step_in(range)};
+    Tracer tracer = {curve, range, .least_step = least_step_in(range)};
     if (!move_end_inside(&tracer, &tracer.range.begin, 1, problem) ||
         !move_end_inside(&tracer, &tracer.range.end, -1, problem) || !find_size(&tracer, problem) ||
         !trace(&tracer, problem))

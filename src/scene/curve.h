@@ -138,12 +138,6 @@ void curve_free(Curve *curve);
 // Adds a piece at its end, and measures it.
 void curve_append(Curve *curve, CurvePiece piece);
 
-// Makes a subpath of the pieces from this one on. They are not joined to those before.
-void curve_end_subpath(Curve *curve, size_t first, bool is_closed);
-
-// The pieces of one segment of a path. They stay the curve's, and keep their arclengths.
-Curve curve_face(const Curve *curve, uint32_t face);
-
 // The least box that holds the curve.
 Aabb curve_box(const Curve *curve);
 
@@ -159,23 +153,21 @@ typedef struct {
 // The place on the curve that is nearest to the point. It looks at every piece.
 CurvePlace curve_nearest(const Curve *curve, Vec3 point);
 
-// Appends the part between two angles, in degrees and counter-clockwise. The radii are the half-axes.
-bool trace_ellipse(Curve *curve, Vec3 centre, Vec3 radii, Interval degrees, Problem *problem);
-
-// In degrees: how far the series of a sine is good to rounding.
-#define ELLIPSE_CONVERGENCE 20
-
-// A curve that has a Taylor series at each s from 0 to `end`.
+// The point at the angle a is origin + radius cos a + tangent sin a, and a = 0 is a vertex. An arc may
+// instead start at its origin, with cos a - 1 for cos a. A short arc of a vast ellipse then keeps its digits.
 typedef struct {
-    void (*expand)(const void *context, real s, Trajectory *series);
-    const void *context;
-    real end;
-    real convergence; // how far in s a series is good to rounding
-    real size;        // about the largest coordinate
-} Analytic;
+    Vec3 origin, radius, tangent;
+    bool starts_at_origin;
+} Ellipse;
 
-// Appends it, and leaves the pieces before as they are.
-bool trace_analytic(Curve *curve, const Analytic *analytic, Problem *problem);
+typedef struct {
+    int degree;
+    Vec3 points[4];
+} Bezier;
+
+// Each appends its pieces, and leaves those before as they are. `size` is about the largest coordinate.
+bool trace_ellipse(Curve *curve, const Ellipse *ellipse, Interval degrees, real size, Problem *problem);
+bool trace_bezier(Curve *curve, const Bezier *bezier, real size, Problem *problem);
 
 // Traces the curve's own formulas. The range may run backwards. It refuses a curve that is not finite, that
 // jumps, or that needs too many pieces.
