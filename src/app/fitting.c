@@ -49,15 +49,15 @@ static bool read_measurements(const App *app, Measurements *measurements, Proble
     const TableForm form = measured_form(app->column_names.at);
     ShotsReader table;
     bool ok = shots_open(&table, file, text_name(path), &form, true, problem);
+    const bool of_bounces = table.parameters == parameter_bit(MEASURED_TIME);
     ShotRow row;
-    for (ReadResult result; ok && (result = shots_read(&table, &row, problem)) != READ_END;)
-        ok = result == READ_ONE &&
-             (!variation_has(&row.values, MEASURED_TIME) ||
-              add_measurements(measurements, &row.values, table.parameters == parameter_bit(MEASURED_TIME),
-                               problem) ||
-              LOCATE(problem, "%s:%zu", table.text.name, row.line_number));
-    if (ok && table.parameters == parameter_bit(MEASURED_TIME) && table.has_unknown_columns &&
-        are_frames(measurements))
+    for (ReadResult result; ok && (result = shots_read(&table, &row, problem)) != READ_END;) {
+        ok = result == READ_ONE;
+        if (ok && variation_has(&row.values, MEASURED_TIME) &&
+            !add_measurements(measurements, &row.values, of_bounces, problem))
+            ok = LOCATE(problem, "%s:%zu", table.text.name, row.line_number);
+    }
+    if (ok && of_bounces && table.has_unknown_columns && are_frames(measurements))
         ok = REFUSE(
             problem,
             "%s seems to be a track, but only its t is known; name the other columns x, y, z, vx, vy or vz, or leave them out if these are times of bounces",
@@ -69,24 +69,23 @@ static bool read_measurements(const App *app, Measurements *measurements, Proble
     return ok;
 }
 
-static bool take_unknowns(const Request *request, Regression *regression, ParameterSet *all,
-                          Problem *problem) {
-    unsigned flags = 0;
+static bool take_unknowns(const Request *request, Regression *regression, Problem *problem) {
     if (request->unknowns.count == 0)
         return REFUSE(problem, "--fit needs the names to find; add --free, such as --free restitution,y");
     if (request->unknowns.count > UNKNOWNS_MAX)
         return REFUSE(problem, "--free may have %d names at most", UNKNOWNS_MAX);
+    regression->count = (int)request->unknowns.count;
+    regression->unknowns = request->unknowns.items;
     ARRAY_EACH(const Parameter, parameter, request->unknowns) {
-        if (*all >> *parameter & 1)
+        if (regression->freed >> *parameter & 1)
             return REFUSE(problem, "--free has %s twice; leave one out",
                           request->parameters.names[*parameter]);
-        *all |= parameter_bit(*parameter);
-        flags |= parameter_setting(*parameter)->flags;
-        regression->unknowns[regression->count++] = *parameter;
+        regression->freed |= parameter_bit(*parameter);
     }
-    return !(flags & IS_VELOCITY && flags & IS_RANKED) ||
-           REFUSE(problem,
-                  "--free has the velocity twice; free either vx, vy and vz, or speed, angle and heading");
+    if (regression->freed & VELOCITY_PARAMETERS && regression->freed & RANKED_PARAMETERS)
+        return REFUSE(
+            problem, "--free has the velocity twice; free either vx, vy and vz, or speed, angle and heading");
+    return true;
 }
 
 static bool check_request(const Request *request, Problem *problem) {
@@ -118,12 +117,11 @@ static void write_row(FILE *out, const Table *table, const char *name, real valu
     char number[DECIMAL_ROOM], spread[DECIMAL_ROOM];
     *decimal_write(number, value + 0.0, table->precision) = '\0';
     *decimal_write(spread, isnan(error) ? 0 : error, table->precision) = '\0';
+    const char *cell = isnan(error) ? format->empty : spread;
     if (format->json)
-        fprintf(out, "{\"name\":\"%s\",\"value\":%s,\"error\":%s}\n", name, number,
-                isnan(error) ? format->empty : spread);
+        fprintf(out, "{\"name\":\"%s\",\"value\":%s,\"error\":%s}\n", name, number, cell);
     else
-        fprintf(out, "%s%s%s%s%s\n", name, format->divider, number, format->divider,
-                isnan(error) ? format->empty : spread);
+        fprintf(out, "%s%s%s%s%s\n", name, format->divider, number, format->divider, cell);
 }
 
 static void write_table(FILE *out, const App *app, const Regression *regression) {
@@ -198,10 +196,10 @@ static bool draw(const App *app, const Regression *regression, Shot shot, Proble
     return ok;
 }
 
-static bool write_answer(Regression *regression, ParameterSet unknowns, Problem *problem) {
+static bool write_answer(Regression *regression, Problem *problem) {
     Shot shot;
     const App *app = regression_shot(regression, regression->best.at, &shot, problem);
-    effect_warn(app->request, &shot, unknowns);
+    effect_warn(app->request, &shot, regression->freed);
     if (app->draw && app->request->action != ACTION_PRINT_SCENE)
         return draw(app, regression, shot, problem);
     Request fitted = *app->request;
@@ -212,7 +210,7 @@ static bool write_answer(Regression *regression, ParameterSet unknowns, Problem 
     FILE *out = draft_open(&draft);
     bool ok = true;
     if (app->request->action == ACTION_PRINT_SCENE)
-        ok = scene_text_write(out, &fitted, unknowns, problem);
+        ok = scene_text_write(out, &fitted, regression->freed, problem);
     else
         write_table(out, app, regression);
     return draft_send(&draft, problem) && ok;
@@ -221,12 +219,10 @@ static bool write_answer(Regression *regression, ParameterSet unknowns, Problem 
 bool app_fit(App *app, Problem *problem) {
     const Request *request = app->request;
     Regression regression = {.variant.base = app};
-    ParameterSet unknowns = 0;
-    const bool ok = check_request(request, problem) &&
-                    take_unknowns(request, &regression, &unknowns, problem) &&
+    const bool ok = check_request(request, problem) && take_unknowns(request, &regression, problem) &&
                     read_measurements(app, &regression.measurements, problem) &&
                     check_count(&regression, request->measurements, problem) && app_build(app, problem) &&
-                    regression_solve(&regression, problem) && write_answer(&regression, unknowns, problem);
+                    regression_solve(&regression, problem) && write_answer(&regression, problem);
     variant_close(&regression.variant);
     free(regression.measurements.items);
     free(regression.states);

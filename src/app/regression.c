@@ -6,20 +6,20 @@
 // Each stage has so many times the measurements of the one before.
 #define GROWTH 1.25
 
-// Of the rms residual, as shares of the spread of the measurements. Below the first, the fit is exact. Above
-// the second, it explains little, and is refused if the residuals are smooth or other values fit as well.
+// Limits on the rms residual, as shares of the spread of the measurements. Below RMS_EXACT, the fit is exact.
+// Above RMS_MAX, it explains little, and is refused if the residuals are smooth or other values fit as well.
 #define RMS_EXACT 1e-6
 #define RMS_MAX 0.5
 
 // A later start must lower the cost by this share. So of equal minima, that nearest the guess is kept.
 #define COST_GAIN_MIN 1e-6
 
-// Another minimum fits as well if its cost is within so many variances of a residual. It would then be within
-// 4 errors if those told the truth, and so it is a rival if it is over twice as far.
+// Another minimum is a rival if its cost is within 16 variances of a residual, and yet it is over 8 standard
+// errors away. True errors would put it within sqrt(16) = 4.
 #define RIVAL_VARIANCES 16
 #define RIVAL_ERRORS 8
 
-// Of the last time: a velocity that was measured so near a bounce may be from either side of it.
+// A share of the last measured time. A velocity measured so near a bounce may be from either side of it.
 #define TIME_SLACK 1e-4
 
 // Bounces are looked for up to the scene's time, and so many times the span of the measured ones beyond it.
@@ -29,10 +29,9 @@ enum {
     STARTS_MAX = 32,
     NOISE_COUNT_MIN = 50, // fewer residuals cannot show that they are noise
     REWEIGHTINGS = 3,
-    // In segments and rows: of all runs, after which there is no new start; and the least that any run may
-    // take.
-    WORK_MAX = 500000,
-    RUN_WORK_MIN = 20000,
+    // Work is counted in segments and rows.
+    WORK_MAX = 500000,    // of all runs, after which there is no new start
+    RUN_WORK_MIN = 20000, // that any one run is allowed
 };
 
 typedef struct {
@@ -54,20 +53,15 @@ typedef struct {
 
 // The model.
 
-// One component of the velocity would cancel the scene's speed and angles, so the launch that they make is
-// given with it.
-static Variation kept_launch(const Request *request, const Variation *values) {
-    const unsigned flags = request->shot.ball.spin_is_relative ? IS_VELOCITY : IS_VELOCITY | IS_SPIN;
+// A free component of the velocity cancels the scene's speed and angles. So the other components, and the
+// spin that the heading has turned, are given the values of the scene's own launch.
+static Variation kept_launch(const Request *request, ParameterSet freed) {
+    const Parameter last = request->shot.ball.spin_is_relative ? PARAMETER_vz : PARAMETER_wz;
     Variation kept = {0};
     Shot shot;
-    bool has_component = false;
-    for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-        has_component |=
-            variation_has(values, parameter) && parameter_setting(parameter)->flags & IS_VELOCITY;
-    if (has_component && request_vary(request, &kept, &kept, &shot, &(Problem){0}))
-        for (Parameter parameter = 0; parameter < PARAMETERS; parameter++)
-            if (parameter_setting(parameter)->flags & flags)
-                variation_set(&kept, parameter, request_parameter(request, &shot, parameter));
+    if (freed & VELOCITY_PARAMETERS && request_vary(request, &kept, &kept, &shot, &(Problem){0}))
+        for (Parameter parameter = PARAMETER_vx; parameter <= last; parameter++)
+            variation_set(&kept, parameter, request_parameter(request, &shot, parameter));
     return kept;
 }
 
@@ -78,7 +72,7 @@ const App *regression_shot(Regression *regression, const real *values, Shot *sho
     const App *app = variant_for(&regression->variant, &given, &given, problem);
     if (!app)
         return NULL;
-    const Variation kept = kept_launch(app->request, &given);
+    const Variation kept = kept_launch(app->request, regression->freed);
     return request_vary(app->request, &kept, &given, shot, problem) &&
                    effect_check_stepped(shot, &(Surfaces){0}, problem) &&
                    run_check_start(&app->geometry, shot, problem)
@@ -90,8 +84,8 @@ static real time_slack(const Search *search) {
     return TIME_SLACK * search->measured[search->count - 1].time;
 }
 
-// The state at a time near that of a measurement. A position takes the nearest in time, and a velocity the
-// nearest in value. Far from the time, the ball is at rest.
+// Keeps the state for a measurement if it is the best so far: for a position the nearest in time, and for a
+// velocity the nearest in value. A state beyond the slack is the end of the run, and the ball stays there.
 static void offer(Search *search, size_t index, Row state) {
     const Measurement *measured = &search->measured[index];
     real miss = fabs(state.time - measured->time);
@@ -206,10 +200,11 @@ static real spread_of(const Search *search) {
 
 // What the residuals at an estimate look like.
 typedef struct {
-    real share;       // their root mean square, over the spread
-    real roughness;   // the statistic of Durbin and Watson: 2 for noise, give or take 2 / sqrt(n); and near 0
-                      // if they are smooth
-    real rms[2], all; // unweighted: of the positions and of the velocities, and of both
+    real share;     // their root mean square, over the spread
+    real roughness; // the statistic of Durbin and Watson: 2 for noise, give or take 2 / sqrt(n); and near 0
+                    // if they are smooth
+    real rms;       // unweighted
+    real lapse;     // the rms of the positions over that of the velocities; NAN unless both were measured
 } Residuals;
 
 static Residuals look_at(Search *search, const Estimate *estimate) {
@@ -228,20 +223,20 @@ static Residuals look_at(Search *search, const Estimate *estimate) {
         counts[column >= MEASURED_VX]++;
     }
     const real count = (real)search->count;
-    return (Residuals){sqrt(estimate->cost / count) / search->squares.spread,
-                       steps / estimate->cost,
-                       {sqrt(squares[0] / counts[0]), sqrt(squares[1] / counts[1])},
-                       sqrt((squares[0] + squares[1]) / count)};
+    return (Residuals){sqrt(estimate->cost / count) / search->squares.spread, steps / estimate->cost,
+                       sqrt((squares[0] + squares[1]) / count),
+                       sqrt(squares[0] / counts[0]) / sqrt(squares[1] / counts[1])};
 }
 
-// By more than four standard deviations of the statistic.
+// True if the residuals are smoother than noise, by over four standard deviations of their roughness.
 static bool has_pattern(const Search *search, Residuals residuals) {
     return residuals.share > RMS_EXACT && residuals.roughness < 2 - 4 * 2 / sqrt((real)search->count);
 }
 
 // The search.
 
-// The first start takes in the measurements by degrees, and so do two in three of the others.
+// Starts 1, 4, 7 and so on take all the measurements at once. The others take them in by degrees, each from
+// a different number.
 static Estimate descend_by_stages(Search *search, Estimate estimate, int start) {
     const size_t first = (size_t)(2 * search->squares.unknowns + 2 + start);
     for (size_t count = first; count < search->count && start % 3 != 1;
@@ -287,9 +282,9 @@ static bool reweight(Search *search) {
     Estimate *best = &search->regression->best;
     for (int i = 0; i < REWEIGHTINGS; i++) {
         const Residuals residuals = look_at(search, best);
-        if (!(residuals.share > RMS_EXACT && residuals.rms[0] > 0 && residuals.rms[1] > 0))
+        if (!(residuals.share > RMS_EXACT && residuals.lapse > 0 && isfinite(residuals.lapse)))
             break;
-        search->lapse = residuals.rms[0] / residuals.rms[1];
+        search->lapse = residuals.lapse;
         search->squares.spread = spread_of(search);
         least_squares_descend(&search->squares, best, search->count, false);
     }
@@ -303,11 +298,12 @@ static const char *name_of(const Regression *regression, int unknown) {
 }
 
 static bool refuse_degenerate(const Regression *regression, Degeneracy degeneracy, Problem *problem) {
+    const char *name = name_of(regression, degeneracy.unknown);
     if (!degeneracy.mimics)
         return MISS(
             problem,
             "the measurements cannot settle %s: near %.6g it has no effect on them; leave it out of --free, or measure a part of the run where it acts",
-            name_of(regression, degeneracy.unknown), (double)regression->best.at[degeneracy.unknown]);
+            name, (double)regression->best.at[degeneracy.unknown]);
     char others[512] = "";
     for (int i = 0; i < regression->count; i++)
         if (degeneracy.mimics >> i & 1)
@@ -316,7 +312,7 @@ static bool refuse_degenerate(const Regression *regression, Degeneracy degenerac
     return MISS(
         problem,
         "the measurements cannot settle %s: a change of %s undoes its effect; leave one of them out of --free",
-        name_of(regression, degeneracy.unknown), others);
+        name, others);
 }
 
 static bool find_errors(Search *search, Problem *problem) {
@@ -361,7 +357,7 @@ static bool check_rivals(const Search *search, Problem *problem) {
 static bool judge(Search *search, bool has_converged, Problem *problem) {
     Regression *regression = search->regression;
     const Residuals residuals = look_at(search, &regression->best);
-    regression->rms = residuals.all;
+    regression->rms = residuals.rms;
     if (regression_is_of_bounces(regression) && search->reached < search->count)
         return MISS(
             problem,
@@ -371,7 +367,7 @@ static bool judge(Search *search, bool has_converged, Problem *problem) {
         return MISS(
             problem,
             "no fit was found: the best run misses the measurements by %.3g (rms), which is %.0f%% of their own spread; " ADVICE,
-            (double)residuals.all, (double)(100 * residuals.share));
+            (double)residuals.rms, (double)(100 * residuals.share));
     if (!find_errors(search, problem) || (residuals.share > RMS_MAX && !check_rivals(search, problem)))
         return false;
     if (!has_converged)
@@ -384,19 +380,21 @@ static bool judge(Search *search, bool has_converged, Problem *problem) {
     return run(search, regression->best.at, search->count); // for the states
 }
 
+static Interval bounds_of(Range range) {
+    if (range == RANGE_ANY)
+        return (Interval){-INFINITY, INFINITY};
+    return (Interval){range == RANGE_POSITIVE ? 1 / NUMBER_MAX : 0, range == RANGE_SHARE ? 1 : INFINITY};
+}
+
 // The scene's own values, which must be numbers and must run.
 static bool first_guess(Search *search, Estimate *guess, Problem *problem) {
     Regression *regression = search->regression;
     const Request *request = regression->variant.base->request;
     Shot shot;
-    request_vary(request, &(Variation){0}, &(Variation){0}, &shot,
-                 problem); // with --speed alone this fails, though a free angle gives the direction
+    // With --speed alone this fails, which is no fault if a free angle gives the direction.
+    request_vary(request, &(Variation){0}, &(Variation){0}, &shot, problem);
     for (int i = 0; i < regression->count; i++) {
-        const Range range = parameter_setting(regression->unknowns[i])->range;
-        search->squares.range[i] = (Interval){range == RANGE_ANY        ? -INFINITY
-                                              : range == RANGE_POSITIVE ? 1 / NUMBER_MAX
-                                                                        : 0,
-                                              range == RANGE_SHARE ? 1 : INFINITY};
+        search->squares.range[i] = bounds_of(parameter_setting(regression->unknowns[i])->range);
         guess->at[i] = request_parameter(request, &shot, regression->unknowns[i]);
         if (!isfinite(guess->at[i]))
             return REFUSE(
@@ -414,13 +412,11 @@ static bool first_guess(Search *search, Estimate *guess, Problem *problem) {
     return true;
 }
 
-// Each is put within half a turn of its guess.
+// Puts each free angle within half a turn of its guess.
 static void unwind_angles(Regression *regression, const Estimate *guess) {
-    for (int i = 0; i < regression->count; i++) {
-        const Setting *setting = parameter_setting(regression->unknowns[i]);
-        if (setting->flags & IS_RANKED && setting->range == RANGE_ANY)
+    for (int i = 0; i < regression->count; i++)
+        if (regression->unknowns[i] == PARAMETER_angle || regression->unknowns[i] == PARAMETER_heading)
             regression->best.at[i] -= 360 * round((regression->best.at[i] - guess->at[i]) / 360);
-    }
 }
 
 bool regression_solve(Regression *regression, Problem *problem) {

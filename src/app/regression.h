@@ -8,7 +8,7 @@
 // One measured number.
 typedef struct {
     real time, value;
-    Parameter column; // of `measured_form`. MEASURED_TIME is the time of a bounce, and then all are.
+    Parameter column; // of `measured_form`; MEASURED_TIME throughout a table of bounces
 } Measurement;
 
 static inline real *measured_field(Row *row, Parameter column) {
@@ -25,7 +25,8 @@ typedef struct {
     Variant variant;
     Measurements measurements;
     int count;
-    Parameter unknowns[UNKNOWNS_MAX];
+    const Parameter *unknowns;
+    ParameterSet freed; // the same, as a set
     // The answer.
     Estimate best;
     real errors[UNKNOWNS_MAX], rms; // an error is NAN if no measurement is left over to show the noise

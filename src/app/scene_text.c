@@ -206,12 +206,11 @@ static void write_variables(FILE *out, const Request *request, ParameterSet fitt
     }
 }
 
-// Whether one of the parameters has any of these flags, or has its field among so many bytes of a Request.
-static bool any_is(ParameterSet parameters, unsigned flags, size_t place, size_t size) {
+// Whether one of the parameters has its field among so many bytes of a Request.
+static bool any_within(ParameterSet parameters, size_t place, size_t size) {
     for (Parameter parameter = 0; parameter < PARAMETERS; parameter++) {
-        const Setting *setting = parameter_setting(parameter);
-        if (parameters >> parameter & 1 &&
-            (setting->flags & flags || (setting->place >= place && setting->place < place + size)))
+        const size_t field = parameter_setting(parameter)->place;
+        if (parameters >> parameter & 1 && field >= place && field < place + size)
             return true;
     }
     return false;
@@ -220,14 +219,14 @@ static bool any_is(ParameterSet parameters, unsigned flags, size_t place, size_t
 // The statements, and then the options that a fit has changed. All these lines will have one rank, so a speed
 // or an angle that has been cancelled, or that is in a fitted velocity, is left out.
 static void write_script(FILE *out, const Request *request, ParameterSet fitted) {
-    const bool relaunched = any_is(fitted, IS_RANKED | IS_VELOCITY | IS_SPIN, 0, 0);
+    const bool relaunched = fitted & (RANKED_PARAMETERS | VELOCITY_PARAMETERS | SPIN_PARAMETERS);
     ARRAY_EACH(const Statement, statement, request->script)
         if (statement_is_of_scene(statement) &&
             !(statement->option->flags & IS_RANKED &&
               (relaunched || statement->rank < request->launch.velocity_rank)))
             write_statement(out, statement);
     for (const Setting *option = settings; option->name; option++)
-        if (any_is(fitted, 0, option->place, option->type == TYPE_VECTOR ? sizeof(Vec3) : sizeof(real)) ||
+        if (any_within(fitted, option->place, option->type == TYPE_VECTOR ? sizeof(Vec3) : sizeof(real)) ||
             (relaunched && (option->flags & IS_VELOCITY || option->type == TYPE_SPIN)))
             write_option(out, option, request, NULL);
 }
@@ -248,8 +247,9 @@ bool scene_text_write(FILE *out, const Request *request, ParameterSet fitted, Pr
                           "--print-scene: the path %s holds a control character or is not UTF-8; rename it",
                           statement->mesh->path);
     write_variables(out, request, fitted);
-    if (request->scope.variables.count > 0 &&
-        !(request->shot.balls && any_is(fitted, IS_RANKED, offsetof(Request, shot.ball), sizeof(Ball)))) {
+    const bool fits_ball =
+        fitted & RANKED_PARAMETERS || any_within(fitted, offsetof(Request, shot.ball), sizeof(Ball));
+    if (request->scope.variables.count > 0 && !(request->shot.balls && fits_ball)) {
         write_script(out, request, fitted);
         return true;
     }

@@ -51,7 +51,7 @@ static void divide_scene(App *app, SurfaceIndices *staying) {
     }
 }
 
-// Once the geometry is whole.
+// Sets up what needs the whole geometry, and checks where the other balls start.
 static bool finish(App *app, Problem *problem) {
     app->table.names = (SceneNames){app->geometry.surfaces, app->request->shot.balls};
     app->sink.from = app->request->from;
@@ -131,7 +131,6 @@ static bool variant_build(Variant *variant, Problem *problem) {
     for (size_t i = 0; i < base->read_again.count; i++)
         if (!statement_read(request, base->read_again.items[i], problem))
             return false;
-    request->launch.rank = base->request->launch.rank;
     return request_place_bars(request, problem) && build_geometry(variant, problem) &&
            request_place_balls(request, &variant->app.geometry, problem) &&
            effect_check_stepped(&request->shot, &request->surfaces, problem) &&

@@ -58,13 +58,8 @@ static Vec3 gravity_of_size(Vec3 gravity, real size) {
     return vec3_madd(VEC3_ZERO, down, size); // never -0
 }
 
-typedef struct {
-    int velocity, spin;
-} Components;
-
-// Gives the shot these values, as one more rank. Returns how many components of each vector they have.
-static Components vary(const Request *request, const Variation *variation, Launch *launch, Shot *shot) {
-    Components components = {0};
+// Gives the shot these values, as one more rank.
+static void vary(const Request *request, const Variation *variation, Launch *launch, Shot *shot) {
     launch->rank++;
     for (Parameter parameter = 0; parameter < PARAMETERS && variation->given >> parameter; parameter++) {
         if (!variation_has(variation, parameter))
@@ -78,22 +73,19 @@ static Components vary(const Request *request, const Variation *variation, Launc
             shot->world.gravity = gravity_of_size(request->shot.world.gravity, variation->value[parameter]);
         else
             *(real *)field = variation->value[parameter]; // a Ranked and a Coefficient begin with their value
-        components.velocity += (setting->flags & IS_VELOCITY) != 0;
-        components.spin += (setting->flags & IS_SPIN) != 0;
     }
-    return components;
 }
 
 bool request_vary(const Request *request, const Variation *row, const Variation *swept, Shot *shot,
                   Problem *problem) {
     Launch launch = request->launch;
     *shot = request->shot;
+    vary(request, row, &launch, shot);
     // A whole velocity cancels its own row's speed and angles too, so that a row of output reads back
     // exactly. For the same reason, a whole spin beside it is not relative.
-    const Components given = vary(request, row, &launch, shot);
-    if (given.velocity == 3) {
+    if ((row->given & VELOCITY_PARAMETERS) == VELOCITY_PARAMETERS) {
         launch.velocity_rank = ++launch.rank;
-        shot->ball.spin_is_relative &= given.spin < 3;
+        shot->ball.spin_is_relative &= (row->given & SPIN_PARAMETERS) != SPIN_PARAMETERS;
     }
     vary(request, swept, &launch, shot);
     const bool ok = launch_ball(&launch, &shot->ball, problem);
@@ -106,7 +98,7 @@ real request_parameter(const Request *request, const Shot *launched, Parameter p
     if (parameter >= PARAMETERS)
         return variable_find(&request->scope.variables, slice_of(request->parameters.names[parameter]))
             ->value;
-    if (setting->type == TYPE_GRAVITY)
+    if (parameter == PARAMETER_gravity)
         return vec3_length(launched->world.gravity);
     if (!(setting->flags & IS_RANKED))
         return *(const real *)((const char *)launched + (setting->place - offsetof(Request, shot)));
@@ -114,9 +106,9 @@ real request_parameter(const Request *request, const Shot *launched, Parameter p
     if (applies(*given, &request->launch, 1))
         return given->value;
     const Vec3 velocity = request->shot.ball.velocity;
-    return given == &request->launch.speed   ? vec3_length(velocity)
-           : given == &request->launch.angle ? angle_of(velocity)
-                                             : 0;
+    if (parameter == PARAMETER_speed)
+        return vec3_length(velocity);
+    return parameter == PARAMETER_angle ? angle_of(velocity) : 0;
 }
 
 // --aim.
@@ -251,7 +243,7 @@ void request_clear_scene(Request *request) {
     formulas_free(request->formulas);
     request->balls = (Balls){0};
     request->formulas = NULL;
-    request->launch = (Launch){0};
+    request->launch = (Launch){.rank = request->launch.rank};
     request->shot = request->usual;
 }
 

@@ -70,7 +70,7 @@ typedef struct {
 
 // What is folded into the ball's velocity and spin once all ranks are read.
 typedef struct {
-    int rank;          // that is being read
+    int rank;          // of the statement that is being read, and else of the command line
     int velocity_rank; // the last that gave a velocity, which cancels what lower ranks gave of these:
     Ranked angle, speed, heading;
 } Launch;
@@ -116,7 +116,7 @@ struct Request {
     Goal goal;
     char *aimed_ball;          // its name, or NULL
     const char *measurements;  // the file of --fit, or NULL
-    ARRAY(Parameter) unknowns; // of --free
+    ARRAY(Parameter) unknowns; // of --free, in its order
 
     bool has_read_input; // standard input was a scene
     bool warns;          // about scene files

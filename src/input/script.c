@@ -5,8 +5,11 @@
 #include <ctype.h>
 #include <stdio.h>
 
-// The first is more than any scene's balls and surfaces. The second bounds the depth of recursion.
-enum { STATEMENTS_MAX = PRIMITIVES_MAX + BALLS_MAX + 1000000, VARIABLES_MAX = 1000 };
+enum {
+    STATEMENTS_MAX = PRIMITIVES_MAX + BALLS_MAX + 1000000, // more than any scene needs
+    VARIABLES_MAX = 1000,                                  // bounds the depth of recursion
+    TRIALS_MAX = 16, // so many shots are tried for values with which the scene can be read
+};
 
 bool script_add(Request *request, Statement statement, Slice text, Problem *problem) {
     if (request->script.count == STATEMENTS_MAX)
@@ -25,10 +28,12 @@ static bool locate(const Statement *statement, Problem *problem) {
 }
 
 bool statement_read(Request *request, const Statement *statement, Problem *problem) {
+    const int rank = request->launch.rank;
     request->statement = statement;
     request->launch.rank = statement->rank;
-    return request_set(request, statement->option, slice_of(statement->text), problem) ||
-           locate(statement, problem);
+    const bool ok = request_set(request, statement->option, slice_of(statement->text), problem);
+    request->launch.rank = rank;
+    return ok || locate(statement, problem);
 }
 
 // What uses which variable.
@@ -90,7 +95,7 @@ bool text_changes(Slice text, const Variables *variables) {
 
 // Values.
 
-// After those that its formula uses. It has no value while one of them has none.
+// Evaluates first the variables that its formula uses. Its value is NAN if one of theirs is.
 static bool evaluate(Variable *variable, const Variables *variables, Problem *problem) {
     if (variable->state == VALUE_KNOWN)
         return true;
@@ -228,14 +233,6 @@ static bool name_parameter(Request *request, Slice name, Problem *problem) {
                   SHOWN(name));
 }
 
-static bool free_parameter(Request *request, Slice name, Problem *problem) {
-    const Variable *variable = variable_find(&request->scope.variables, name);
-    if (variable && !variable->statement)
-        return REFUSE(problem, "%s needs a first guess; add --set %s=VALUE", variable->name, variable->name);
-    ARRAY_PUSH(request->unknowns, parameter_by_name(&request->parameters, name));
-    return true;
-}
-
 // Steps past the next name of --free, or the only one of a sweep. It is empty at the end.
 static Slice next_varied(Slice *text, SettingType type) {
     const Slice name = scan_until(text, " :=,");
@@ -244,6 +241,7 @@ static Slice next_varied(Slice *text, SettingType type) {
     return name;
 }
 
+// A swept or varied variable needs no --set.
 static bool declare_names(Request *request, const Statement *statement, Problem *problem) {
     Slice text = slice_of(statement->text);
     for (Slice name; !slice_is_empty(name = next_varied(&text, statement->option->type));)
@@ -256,9 +254,14 @@ static bool name_parameters(Request *request, const Statement *statement, Proble
     const SettingType type = statement->option->type;
     Slice text = slice_of(statement->text), name = next_varied(&text, type);
     do {
-        if (!name_parameter(request, name, problem) ||
-            (type == TYPE_FREE && !free_parameter(request, name, problem)))
+        const Variable *variable = variable_find(&request->scope.variables, name);
+        if (!name_parameter(request, name, problem))
             return false;
+        if (type == TYPE_FREE && variable && !variable->statement)
+            return REFUSE(problem, "%s needs a first guess; add --set %s=VALUE", variable->name,
+                          variable->name);
+        if (type == TYPE_FREE)
+            ARRAY_PUSH(request->unknowns, parameter_by_name(&request->parameters, name));
     } while (!slice_is_empty(name = next_varied(&text, type)));
     return true;
 }
@@ -284,11 +287,8 @@ static bool declare_all(Request *request, Problem *problem) {
 
 // Reading.
 
-// So many shots are tried for values with which the scene can be read.
-enum { TRIALS_MAX = 16 };
-
 // Trial 0 has the values of --set, and those of the first shot where there are none. Trial 1 has those of the
-// last shot.
+// last shot, and later trials are spread over the shots by the golden ratio.
 static bool try_values(Request *request, int trial, Problem *problem) {
     Variables *variables = &request->scope.variables;
     Variation values = {0};
@@ -304,8 +304,8 @@ static bool try_values(Request *request, int trial, Problem *problem) {
     return variables_assign(variables, &request->parameters, &values, problem);
 }
 
-// Sets `may_pass` unless the fault is in a statement that no other values would mend.
-static bool read_scene(Request *request, int rank, int trial, bool *may_pass, Problem *problem) {
+// After a failure, `may_pass` tells whether other values of the variables could mend it.
+static bool read_scene(Request *request, int trial, bool *may_pass, Problem *problem) {
     *may_pass = request->sweeps.varied & VARIABLE_PARAMETERS;
     request_clear_scene(request);
     if (!try_values(request, trial, problem))
@@ -315,17 +315,16 @@ static bool read_scene(Request *request, int rank, int trial, bool *may_pass, Pr
             *may_pass &= text_changes(statement_formulas(statement), &request->scope.variables);
             return false;
         }
-    request->launch.rank = rank;
     return request_finish_scene(request, problem);
 }
 
 // A sweep may begin with a value that makes a surface impossible, such as a length of 0. That is the fault of
 // one shot, so the scene is refused only if several cannot read it.
-static bool read_scene_of_any_shot(Request *request, int rank, Problem *problem) {
+static bool read_scene_of_any_shot(Request *request, Problem *problem) {
     bool may_pass;
-    bool ok = read_scene(request, rank, 0, &may_pass, problem);
+    bool ok = read_scene(request, 0, &may_pass, problem);
     for (int trial = 1; !ok && may_pass && trial < TRIALS_MAX; trial++)
-        ok = read_scene(request, rank, trial, &may_pass, &(Problem){0});
+        ok = read_scene(request, trial, &may_pass, &(Problem){0});
     return ok;
 }
 
@@ -343,14 +342,13 @@ static void warn_of_unused(const Request *request) {
 }
 
 bool script_read(Request *request, Problem *problem) {
-    const int rank = request->launch.rank; // of the command line
     if (!declare_all(request, problem))
         return false;
     ARRAY_EACH(const Statement, statement, request->script)
         if (!(statement->option->uses & IN_SCENE) && statement->option->type != TYPE_FREE &&
             !statement_read(request, statement, problem))
             return false;
-    if (!request_finish_command(request, problem) || !read_scene_of_any_shot(request, rank, problem))
+    if (!request_finish_command(request, problem) || !read_scene_of_any_shot(request, problem))
         return false;
     ARRAY_EACH(const Surface, surface, request->surfaces.list)
         if (surface->kind == SURFACE_MESH)

@@ -12,7 +12,7 @@ bool script_add(Request *request, Statement statement, Slice text, Problem *prob
 // Reads the whole script into the request.
 bool script_read(Request *request, Problem *problem);
 
-// True if a scene file can hold it, unless it is a --set.
+// True of what a scene file can hold, other than --set.
 static inline bool statement_is_of_scene(const Statement *statement) {
     return statement->option->uses & IN_SCENE && statement->option->type != TYPE_SET;
 }

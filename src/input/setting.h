@@ -64,7 +64,6 @@ enum {
     ENDS_PATH = 1 << 10,     // after a mesh's path, the bare word is this attribute
     STANDS_ALONE = 1 << 11,  // the other options and the files are then not read
     MOVES_BARS = 1 << 12,    // the places of random bars depend on it
-    IS_SPIN = 1 << 13,       // a component of it
 };
 
 // The sections of the help.

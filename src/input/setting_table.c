@@ -160,9 +160,9 @@ const Setting settings[] = {
     {"vx", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.x)},
     {"vy", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.y)},
     {"vz", NULL, IS_VELOCITY, NUMBER(ANY), AT(IN_SHOTS, shot.ball.velocity.z)},
-    {"wx", NULL, IS_SPIN | NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.x)},
-    {"wy", NULL, IS_SPIN | NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.y)},
-    {"wz", NULL, IS_SPIN | NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.z)},
+    {"wx", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.x)},
+    {"wy", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.y)},
+    {"wz", NULL, NOT_STEPPED, NUMBER(ANY), AT(IN_SHOTS, shot.ball.spin.z)},
     {0},
 };
 // clang-format on

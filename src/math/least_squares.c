@@ -2,20 +2,20 @@
 
 #include <string.h>
 
-// As shares of the spread. A difference should move the residuals by about the first, which balances rounding
-// against curvature. Less than the second is rounding, and so no effect.
+// How far a finite difference moves the residuals, as shares of the spread. EFFECT_WANTED balances rounding
+// against curvature. Less than EFFECT_MIN is rounding, and so no effect.
 #define EFFECT_WANTED 1e-5
 #define EFFECT_MIN 1e-11
 
-// Of an unknown's size, or of 1 if that is more: the longest step of a difference.
+// The longest step of a difference is this share of the unknown's size, or of 1 if that is more.
 #define STEP_SHARE_MAX 1e-2
 
-// The squared sine of the angle between a column of the Jacobian and the span of others, below which
-// differences cannot tell them apart; and the least weight that one of those others then has in it.
+// A pivot is the squared sine of the angle between a column of the Jacobian and the span of others. Below
+// PIVOT_MIN, differences cannot tell them apart. Those with a weight over MIMIC_MIN in that column mimic it.
 #define PIVOT_MIN 1e-10
 #define MIMIC_MIN 1e-3
 
-// Of the variance of one residual: a step that gains less has moved the unknowns by 1e-6 of their errors.
+// A step that gains this share of the variance of a residual moves the unknowns by 1e-6 of their errors.
 #define GAIN_MIN 1e-12
 
 // Marquardt's damping, relative to the diagonal.
@@ -39,7 +39,7 @@ static real clamped(real value, Interval range) {
 
 // The Jacobian.
 
-// The residuals with one unknown moved, or else those of the estimate. Returns how far it has moved.
+// Sets the residuals with one unknown moved, and returns how far. If it cannot move, they are the estimate's.
 static real probe(const LeastSquares *problem, Estimate moved, int unknown, real step, size_t count,
                   real *residuals) {
     const real from = moved.at[unknown];

@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum { UNKNOWNS_MAX = 16 };
+enum { UNKNOWNS_MAX = 16, SERIES_MAX = 6 };
 
 // Values of the unknowns, and the sum of the squares of their residuals.
 typedef struct {
@@ -34,9 +34,7 @@ typedef struct {
 // steps.
 bool least_squares_descend(LeastSquares *problem, Estimate *estimate, size_t count, bool is_rough);
 
-enum { SERIES_MAX = 6 };
-
-// Unknowns that the residuals do not settle.
+// An unknown that the residuals do not settle.
 typedef struct {
     int unknown;
     unsigned mimics; // a bit for each other one that can undo a change of it; 0 if it has no effect

@@ -17,11 +17,12 @@
 // clang-format on
 
 #define AS_STRING(name) #name,
+#define AS_PARAMETER(name) PARAMETER_##name,
 #define AS_WORD(name) " " #name
 #define PARAMETER_LIST EACH_PARAMETER_NAME(AS_WORD)
 
 enum {
-    PARAMETERS = sizeof(const char *[]){EACH_PARAMETER_NAME(AS_STRING)} / sizeof(const char *), // of its own
+    EACH_PARAMETER_NAME(AS_PARAMETER) PARAMETERS, // how many are the program's own
     CHANGING_MAX = 32,
     PARAMETERS_MAX = PARAMETERS + CHANGING_MAX,
     PARAMETER_NONE = PARAMETERS_MAX
@@ -42,6 +43,12 @@ static inline ParameterSet parameter_bit(Parameter parameter) {
     return (ParameterSet)1 << parameter;
 }
 
+#define VELOCITY_PARAMETERS                                                                                  \
+    (parameter_bit(PARAMETER_vx) | parameter_bit(PARAMETER_vy) | parameter_bit(PARAMETER_vz))
+#define SPIN_PARAMETERS                                                                                      \
+    (parameter_bit(PARAMETER_wx) | parameter_bit(PARAMETER_wy) | parameter_bit(PARAMETER_wz))
+#define RANKED_PARAMETERS                                                                                    \
+    (parameter_bit(PARAMETER_speed) | parameter_bit(PARAMETER_angle) | parameter_bit(PARAMETER_heading))
 #define VARIABLE_PARAMETERS (~(parameter_bit(PARAMETERS) - 1))
 
 // Values for some of them.
