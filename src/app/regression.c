@@ -238,7 +238,7 @@ static bool has_pattern(const Search *search, Residuals residuals) {
 // Starts 1, 4, 7 and so on take all the measurements at once. The others take them in by degrees, each from
 // a different number.
 static Estimate descend_by_stages(Search *search, Estimate estimate, int start) {
-    const size_t first = (size_t)(2 * search->squares.unknowns + 2 + start);
+    const size_t first = 2 * (size_t)search->squares.unknowns + 2 + (size_t)start;
     for (size_t count = first; count < search->count && start % 3 != 1;
          count = 1 + (size_t)((real)count * GROWTH))
         least_squares_descend(&search->squares, &estimate, count, true);
@@ -408,7 +408,6 @@ static bool first_guess(Search *search, Estimate *guess, Problem *problem) {
         return LOCATE(problem, "with the first guess");
     }
     search->run_work_max = RUN_WORK_MIN + 10 * (search->work + search->count);
-    guess->cost = INFINITY;
     return true;
 }
 
@@ -433,7 +432,7 @@ bool regression_solve(Regression *regression, Problem *problem) {
         .misses = room + 2 * count};
     regression->states = memory_new(count, sizeof *regression->states);
     search.squares.spread = spread_of(&search);
-    Estimate guess;
+    Estimate guess = {.cost = INFINITY};
     bool ok = first_guess(&search, &guess, problem);
     if (ok) {
         find_best(&search, guess);
