@@ -194,7 +194,7 @@ bool app_run(const Request *request, Problem *problem) {
     free(app.table.columns.items);
     free(app.variables.items);
     free(app.changing.items);
-    free((void *)app.read_again.items);
+    free(app.read_again.items);
     column_names_free(&app.column_names);
     boundary_free(&app.boundary);
     geometry_free(&app.geometry);

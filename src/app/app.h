@@ -14,9 +14,9 @@ typedef struct {
     Variables variables;          // likewise marked as changing
     // Where variables change, each shot has a Variant of the scene. The geometry then has only the surfaces
     // that stay as they are.
-    SurfaceIndices changing; // the others
-    bool renumbers;          // their number may change too; then none stays
-    ARRAY(const Statement *) read_again;
+    SurfaceIndices changing;  // the others
+    bool renumbers;           // their number may change too; then none stays
+    ARRAY(size_t) read_again; // places in the script
     Geometry geometry;
     ColumnNames column_names;
     void (*draw)(const Display *display, FILE *out); // NULL for a table

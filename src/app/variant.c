@@ -44,7 +44,7 @@ static void divide_scene(App *app, SurfaceIndices *staying) {
                              (reach.places && option->variant == SURFACE_RANDOM_BARS) ||
                              (reach.duration && index > begin && surface_moves(&first[begin]));
         if (changes && statement_is_of_scene(statement))
-            ARRAY_PUSH(app->read_again, statement);
+            ARRAY_PUSH(app->read_again, (size_t)(statement - request->script.items));
         SurfaceIndices *part = changes ? &app->changing : staying;
         for (size_t i = begin; i < index; i++)
             ARRAY_PUSH(*part, (uint32_t)i);
@@ -128,8 +128,8 @@ static bool variant_build(Variant *variant, Problem *problem) {
     variant_clear(variant);
     if (!variables_assign(&request->scope.variables, base->parameters, &variant->values, problem))
         return false;
-    for (size_t i = 0; i < base->read_again.count; i++)
-        if (!statement_read(request, base->read_again.items[i], problem))
+    ARRAY_EACH(const size_t, place, base->read_again)
+        if (!statement_read(request, &request->script.items[*place], problem))
             return false;
     return request_place_bars(request, problem) && build_geometry(variant, problem) &&
            request_place_balls(request, &variant->app.geometry, problem) &&
