@@ -164,6 +164,7 @@ static bool answer_many(App *app, Problem *problem) {
         app->parameters = &source.shots.form.parameters;
     ok = ok && app_build(app, problem) && source_check(&source, problem) &&
          (app->draw ? app_draw_many : app_run_many)(app, &source, problem);
+    app->parameters = &app->request->parameters; // those of --shots end with the source
     source_close(&source);
     return ok;
 }
