@@ -304,7 +304,7 @@ static Reading count_cells(const ShotsReader *shots, size_t row, char divider) {
     ARRAY_EACH(const Slice, cell, shots->held.items[row].cells) {
         const unsigned role = role_of(shots, slice_trimmed(*cell));
         reading.known += role != ROLE_NONE && role != ROLE_UNKNOWN;
-        reading.useful += USEFUL_ROLES >> role & 1;
+        reading.useful += (USEFUL_ROLES & parameter_bit(role)) != 0;
         reading.has_labels |= role == ROLE_LABEL && cell == shots->held.items[row].cells.items;
         reading.unknown += role == ROLE_UNKNOWN;
         reading.numbers += number_parse(slice_trimmed(*cell), &(real){0}, &ignored);
