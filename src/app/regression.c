@@ -7,17 +7,12 @@
 #define GROWTH 1.25
 
 // Limits on the rms residual, as shares of the spread of the measurements. Below RMS_EXACT, the fit is exact.
-// Above RMS_MAX, it explains little, and is refused if the residuals are smooth or other values fit as well.
+// Above RMS_MAX, it explains little, and is refused if the residuals are smooth.
 #define RMS_EXACT 1e-6
 #define RMS_MAX 0.5
 
 // A later start must lower the cost by this share. So of equal minima, that nearest the guess is kept.
 #define COST_GAIN_MIN 1e-6
-
-// Another minimum is a rival if its cost is within 16 variances of a residual, and yet it is over 8 standard
-// errors away. True errors would put it within sqrt(16) = 4.
-#define RIVAL_VARIANCES 16
-#define RIVAL_ERRORS 8
 
 // A share of the last measured time. A velocity measured so near a bounce may be from either side of it.
 #define TIME_SLACK 1e-4
@@ -41,8 +36,6 @@ typedef struct {
     LeastSquares squares;
     real lapse; // the residual of a velocity is multiplied by this time, which makes it a length
     uint64_t work, run_work_max;
-    Estimate minima[STARTS_MAX];
-    int starts;
     // Of the latest run.
     size_t wanted, reached;
     real *misses; // of each state so far: see `offer`
@@ -265,7 +258,6 @@ static void find_best(Search *search, Estimate guess) {
     for (int start = 0; start < STARTS_MAX && (start < 2 || search->work < WORK_MAX); start++) {
         const Estimate found =
             descend_by_stages(search, start < 2 ? guess : scattered(search, guess, &random), start);
-        search->minima[search->starts++] = found;
         if (!(found.cost < best->cost * (1 - COST_GAIN_MIN)))
             continue;
         *best = found;
@@ -299,6 +291,11 @@ static const char *name_of(const Regression *regression, int unknown) {
 
 static bool refuse_degenerate(const Regression *regression, Degeneracy degeneracy, Problem *problem) {
     const char *name = name_of(regression, degeneracy.unknown);
+    if (!isnan(degeneracy.rival))
+        return MISS(
+            problem,
+            "the measurements cannot settle %s: %.6g fits about as well as %.6g; measure more of the part of the run where it acts",
+            name, (double)degeneracy.rival, (double)regression->best.at[degeneracy.unknown]);
     if (!degeneracy.mimics)
         return MISS(
             problem,
@@ -336,22 +333,6 @@ static bool find_errors(Search *search, Problem *problem) {
     return true;
 }
 
-static bool check_rivals(const Search *search, Problem *problem) {
-    const Regression *regression = search->regression;
-    real least = INFINITY;
-    for (int k = 0; k < search->starts; k++)
-        least = smaller(least, search->minima[k].cost);
-    for (const Estimate *other = search->minima; other < search->minima + search->starts; other++)
-        for (int i = 0; i < regression->count; i++)
-            if (other->cost < least * (1 + RIVAL_VARIANCES / (real)search->count) &&
-                fabs(other->at[i] - regression->best.at[i]) > RIVAL_ERRORS * regression->errors[i])
-                return MISS(
-                    problem,
-                    "the measurements cannot settle %s: they are mostly noise, and %.3g fits as well as %.3g; measure a part of the run where it acts",
-                    name_of(regression, i), (double)other->at[i], (double)regression->best.at[i]);
-    return true;
-}
-
 #define ADVICE "check the scene and its units, give a nearer first guess, or free more names"
 
 static bool judge(Search *search, bool has_converged, Problem *problem) {
@@ -368,7 +349,7 @@ static bool judge(Search *search, bool has_converged, Problem *problem) {
             problem,
             "no fit was found: the best run misses the measurements by %.3g (rms), which is %.0f%% of their own spread; " ADVICE,
             (double)residuals.rms, (double)(100 * residuals.share));
-    if (!find_errors(search, problem) || (residuals.share > RMS_MAX && !check_rivals(search, problem)))
+    if (!find_errors(search, problem))
         return false;
     if (!has_converged)
         return MISS(

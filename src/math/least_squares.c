@@ -168,6 +168,28 @@ bool least_squares_descend(LeastSquares *problem, Estimate *estimate, size_t cou
     return true;
 }
 
+// Errors hold only if the cost is near a parabola. That rises by at least 64 variances of a residual at 8
+// errors from its minimum, with the other unknowns held. A value there at which it rises by under a quarter
+// of that is a rival. So it is where an unknown has only fitted the noise of one residual, as a wall does
+// that is put where the last frame is.
+#define RIVAL_ERRORS 8
+
+// NAN if there is none. Residuals that are smaller than the effect of a difference may be the model's own
+// error, which is no parabola.
+static real find_rival(LeastSquares *problem, const Estimate *estimate, size_t count, int unknown,
+                       real variance, real error) {
+    for (int side = -1; side <= 1 && sqrt(variance) > EFFECT_WANTED * problem->spread; side += 2) {
+        Estimate moved = *estimate;
+        const real value = moved.at[unknown] += side * RIVAL_ERRORS * error;
+        if (value != clamped(value, problem->range[unknown]))
+            continue;
+        measure(problem, &moved, count, problem->spare);
+        if (moved.cost < estimate->cost + variance * RIVAL_ERRORS * RIVAL_ERRORS / 4)
+            return value;
+    }
+    return NAN;
+}
+
 // The errors. A change e of the residuals moves the minimum by G e, where G = inv(J'J) J'. So the variance of
 // unknown i is the sum over the residuals k of G[i][k]^2 s^2, where s^2 is the variance of the series that k
 // is in: its sum of squares over its degrees of freedom. These are its count less its leverages, which are
@@ -179,7 +201,7 @@ bool least_squares_errors(LeastSquares *problem, const Estimate *estimate, size_
     NormalEquations normal = linearise(problem, estimate, count);
     for (int i = 0; i < normal.size; i++)
         if (!eliminate(normal.matrix, normal.size, i)) {
-            *degeneracy = (Degeneracy){i, 0};
+            *degeneracy = (Degeneracy){i, 0, NAN};
             for (int j = 0; j < i; j++)
                 degeneracy->mimics |= (unsigned)(fabs(normal.matrix[j][i]) > MIMIC_MIN) << j;
             return false;
@@ -202,6 +224,11 @@ bool least_squares_errors(LeastSquares *problem, const Estimate *estimate, size_
         for (int kind = 0; kind < SERIES_MAX; kind++)
             variance += gains[i][kind] * (freedom[kind] > 1 ? squares[kind] / freedom[kind] : pooled);
         errors[i] = sqrt(variance) / normal.length[i];
+        // The cost has the noise of all series, so it cannot show the tiny error that an exact one gives.
+        const real error = larger(errors[i], sqrt(pooled) / normal.length[i]);
+        *degeneracy = (Degeneracy){i, 0, find_rival(problem, estimate, count, i, pooled, error)};
+        if (!isnan(degeneracy->rival))
+            return false;
     }
     return true;
 }

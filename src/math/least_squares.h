@@ -37,7 +37,8 @@ bool least_squares_descend(LeastSquares *problem, Estimate *estimate, size_t cou
 // An unknown that the residuals do not settle.
 typedef struct {
     int unknown;
-    unsigned mimics; // a bit for each other one that can undo a change of it; 0 if it has no effect
+    unsigned mimics; // a bit for each other one that can undo a change of it
+    real rival;      // a value, many errors away, that fits as well; or NAN. With neither, it has no effect.
 } Degeneracy;
 
 // The standard errors at a minimum. `series` has for each residual which of a few kinds it is, each with its

@@ -136,6 +136,14 @@ Test(fitting, a_table_of_events_gives_its_own_scene_back) {
     NEAR(number_at(2, "value"), 0, 1e-4);
 }
 
+// The ball never gets to the wall. One that stands where the last frame is would take away that frame's
+// noise.
+Test(fitting, one_noisy_frame_settles_nothing) {
+    shell_refuses(
+        "printf '%s\\n' t,x 0,0 1,1.01 2,1.99 3,3.01 4,3.98 | bounce --plane 1,0,0,far --set far=3.5 --vel 1,0 --fit - --free far",
+        3, "settle far", "fits about as well as 3.99");
+}
+
 // Any restitution up to about 0.6 has the ball at rest in time. So it is refused, or its error says as much.
 Test(fitting, noise_settles_a_mean_but_no_bounce) {
     for (uint64_t seed = 0; seed < 5; seed++) {
