@@ -168,10 +168,10 @@ bool least_squares_descend(LeastSquares *problem, Estimate *estimate, size_t cou
     return true;
 }
 
-// Errors hold only if the cost is near a parabola. That rises by at least 64 variances of a residual at 8
-// errors from its minimum, with the other unknowns held. A value there at which it rises by under a quarter
-// of that is a rival. So it is where an unknown has only fitted the noise of one residual, as a wall does
-// that is put where the last frame is.
+// Errors hold only if the cost is near a parabola, which rises by at least k^2 variances of a residual at k
+// errors from its minimum. A far value at which it rises by under a quarter of that is a rival. There is one
+// if an unknown has only fitted the noise of one residual, such as a wall that is put where the last frame
+// is.
 #define RIVAL_ERRORS 8
 
 // NAN if there is none. Residuals that are smaller than the effect of a difference may be the model's own
@@ -180,11 +180,12 @@ static real find_rival(LeastSquares *problem, const Estimate *estimate, size_t c
                        real variance, real error) {
     for (int side = -1; side <= 1 && sqrt(variance) > EFFECT_WANTED * problem->spread; side += 2) {
         Estimate moved = *estimate;
-        const real value = moved.at[unknown] += side * RIVAL_ERRORS * error;
-        if (value != clamped(value, problem->range[unknown]))
-            continue;
+        const real from = estimate->at[unknown],
+                   value = clamped(from + side * RIVAL_ERRORS * error, problem->range[unknown]);
+        const real errors = fabs(value - from) / error; // fewer at a bound
+        moved.at[unknown] = value;
         measure(problem, &moved, count, problem->spare);
-        if (moved.cost < estimate->cost + variance * RIVAL_ERRORS * RIVAL_ERRORS / 4)
+        if (2 * errors > RIVAL_ERRORS && moved.cost < estimate->cost + variance * errors * errors / 4)
             return value;
     }
     return NAN;
