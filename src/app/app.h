@@ -11,7 +11,7 @@
 typedef struct {
     const Request *request;
     const Parameters *parameters; // the request's, and any more that --shots has
-    Variables variables;          // likewise marked as changing
+    Variables variables;          // the request's; those that --shots has are marked as changing too
     // Where variables change, each shot has a Variant of the scene. The geometry then has only the surfaces
     // that stay as they are.
     SurfaceIndices changing;  // the others
@@ -81,8 +81,8 @@ bool app_aim(const App *app, Problem *problem);  // aiming.c
 // It builds the app itself (fitting.c).
 bool app_fit(App *app, Problem *problem);
 
-// Writes nothing if a scene file could not hold the scene. Its shot has its own values of the `fitted`
-// parameters.
+// Writes nothing if a scene file could not hold the scene. The `fitted` parameters are written as the numbers
+// in the request's shot.
 bool scene_text_write(FILE *out, const Request *request, ParameterSet fitted,
                       Problem *problem); // scene_text.c
 

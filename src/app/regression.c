@@ -11,6 +11,10 @@
 #define RMS_EXACT 1e-6
 #define RMS_MAX 0.5
 
+// RMS_MAX holds for each column by itself too, unless its spread is under this share of that of all. The x of
+// a drop is such a column: it has nothing to explain but the camera's drift.
+#define COLUMN_SPREAD_MIN 0.1
+
 // A later start must lower the cost by this share. So of equal minima, that nearest the guess is kept.
 #define COST_GAIN_MIN 1e-6
 
@@ -174,24 +178,38 @@ static bool find_residuals(void *context, const real *values, size_t count, real
 
 // Statistics.
 
-// Of the measurements about the mean of their column, as residuals are weighted; of bounces, their mean
-// interval. Where that is 0, their size.
+#define ALL_COLUMNS (~(ParameterSet)0)
+
+// The rms distance of these columns' values from the mean of their own column, weighted as residuals are.
+static real deviation_of(const Search *search, ParameterSet columns) {
+    real means[MEASURED_TIME + 1] = {0}, counts[MEASURED_TIME + 1] = {0}, squares = 0, count = 0;
+    for (size_t i = 0; i < search->count; i++) { // Welford's update
+        const Parameter column = search->measured[i].column;
+        if (!(columns & parameter_bit(column)))
+            continue;
+        const real value = weight_of(search, column) * search->measured[i].value,
+                   change = value - means[column];
+        means[column] += change / ++counts[column];
+        squares += change * (value - means[column]);
+        count++;
+    }
+    return sqrt(squares / larger(count, 1));
+}
+
+// The size of a residual that explains nothing: the mean interval of bounces, the deviation of other
+// measurements, or the largest of them if each column is constant.
 static real spread_of(const Search *search) {
     const Measurement *measured = search->measured;
     if (regression_is_of_bounces(search->regression))
         return (measured[search->count - 1].time - measured->time) / (real)(search->count - 1);
-    real means[MEASURED_TIME] = {0}, counts[MEASURED_TIME] = {0}, squares = 0, size = 0;
-    for (size_t i = 0; i < search->count; i++) { // Welford's update
-        const Parameter column = measured[i].column;
-        const real value = weight_of(search, column) * measured[i].value, change = value - means[column];
-        means[column] += change / ++counts[column];
-        squares += change * (value - means[column]);
-        size = larger(size, fabs(value));
-    }
-    return squares > 0 ? sqrt(squares / (real)search->count) : size > 0 ? size : 1;
+    const real deviation = deviation_of(search, ALL_COLUMNS);
+    real size = 0;
+    for (size_t i = 0; i < search->count; i++)
+        size = larger(size, fabs(weight_of(search, measured[i].column) * measured[i].value));
+    return deviation > 0 ? deviation : size > 0 ? size : 1;
 }
 
-// What the residuals at an estimate look like.
+// What the residuals of some columns look like.
 typedef struct {
     real share;     // their root mean square, over the spread
     real roughness; // the statistic of Durbin and Watson: 2 for noise, give or take 2 / sqrt(n); and near 0
@@ -200,25 +218,32 @@ typedef struct {
     real lapse;     // the rms of the positions over that of the velocities; NAN unless both were measured
 } Residuals;
 
-static Residuals look_at(Search *search, const Estimate *estimate) {
-    real *residuals = search->squares.residuals, latest[MEASURED_TIME + 1], steps = 0, squares[2] = {0},
-         counts[2] = {0};
+static Residuals look_at_columns(Search *search, const Estimate *estimate, ParameterSet columns,
+                                 real spread) {
+    real *residuals = search->squares.residuals, latest[MEASURED_TIME + 1], cost = 0, steps = 0,
+         squares[2] = {0}, counts[2] = {0};
     unsigned seen = 0;
     find_residuals(search, estimate->at, search->count, residuals);
     for (size_t i = 0; i < search->count; i++) {
         const Parameter column = search->measured[i].column;
+        if (!(columns & parameter_bit(column)))
+            continue;
         const real step = seen >> column & 1 ? residuals[i] - latest[column] : 0,
                    plain = residuals[i] / weight_of(search, column);
+        cost += residuals[i] * residuals[i];
         steps += step * step;
         latest[column] = residuals[i];
         seen |= 1U << column;
         squares[column >= MEASURED_VX] += plain * plain;
         counts[column >= MEASURED_VX]++;
     }
-    const real count = (real)search->count;
-    return (Residuals){sqrt(estimate->cost / count) / search->squares.spread, steps / estimate->cost,
-                       sqrt((squares[0] + squares[1]) / count),
+    const real count = counts[0] + counts[1];
+    return (Residuals){sqrt(cost / count) / spread, steps / cost, sqrt((squares[0] + squares[1]) / count),
                        sqrt(squares[0] / counts[0]) / sqrt(squares[1] / counts[1])};
+}
+
+static Residuals look_at(Search *search, const Estimate *estimate) {
+    return look_at_columns(search, estimate, ALL_COLUMNS, search->squares.spread);
 }
 
 // True if the residuals are smoother than noise, by over four standard deviations of their roughness.
@@ -335,6 +360,29 @@ static bool find_errors(Search *search, Problem *problem) {
 
 #define ADVICE "check the scene and its units, give a nearer first guess, or free more names"
 
+static bool refuse_misfit(const char *what, Residuals residuals, Problem *problem) {
+    return MISS(
+        problem,
+        "no fit was found: the best run misses %s by %.3g (rms), which is %.0f%% of their own spread; " ADVICE,
+        what, (double)residuals.rms, (double)(100 * residuals.share));
+}
+
+// A good fit of a wide column must not hide a wrong one of another.
+static bool check_columns(Search *search, Problem *problem) {
+    for (Parameter column = 0; column < MEASURED_TIME; column++) {
+        const real spread = deviation_of(search, parameter_bit(column));
+        if (spread < COLUMN_SPREAD_MIN * search->squares.spread)
+            continue;
+        const Residuals residuals =
+            look_at_columns(search, &search->regression->best, parameter_bit(column), spread);
+        char what[32];
+        snprintf(what, sizeof what, "the measurements of %s", measured_form(NULL).parameters.names[column]);
+        if (residuals.share > RMS_MAX && residuals.roughness < 1)
+            return refuse_misfit(what, residuals, problem);
+    }
+    return true;
+}
+
 static bool judge(Search *search, bool has_converged, Problem *problem) {
     Regression *regression = search->regression;
     const Residuals residuals = look_at(search, &regression->best);
@@ -345,11 +393,8 @@ static bool judge(Search *search, bool has_converged, Problem *problem) {
             "no fit was found: a table of t alone has the times of bounces, and the best run has only %zu of its %zu; " ADVICE,
             search->reached, search->count);
     if (residuals.share > (residuals.roughness < 1 ? RMS_MAX : 1 + RMS_EXACT))
-        return MISS(
-            problem,
-            "no fit was found: the best run misses the measurements by %.3g (rms), which is %.0f%% of their own spread; " ADVICE,
-            (double)residuals.rms, (double)(100 * residuals.share));
-    if (!find_errors(search, problem))
+        return refuse_misfit("the measurements", residuals, problem);
+    if (!check_columns(search, problem) || !find_errors(search, problem))
         return false;
     if (!has_converged)
         return MISS(

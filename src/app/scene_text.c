@@ -106,12 +106,12 @@ static void write_value(FILE *out, const char *before, SettingType type, const v
     }
 }
 
-// False of a second name, and of the speed and the angles, which are in the velocity by now.
+// An alias gets no line in a scene file. Nor do the speed and the angles, which are in the velocity by now.
 static bool has_line(const Setting *option) {
     return option->uses & IN_SCENE && option->help && !(option->flags & IS_RANKED);
 }
 
-// Unless it has the value that it has in `defaults`, which may be NULL.
+// Writes nothing if the option has the same value in `defaults`, which may be NULL.
 static void write_option(FILE *out, const Setting *option, const Request *request, const Request *defaults) {
     const char *field = (const char *)request + option->place;
     const bool is_relative = option->type == TYPE_SPIN && request->shot.ball.spin_is_relative,

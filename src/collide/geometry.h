@@ -14,7 +14,7 @@ typedef struct {
     Primitives planes; // they have no box to go in a BVH
     Bvh bvhs[LAYER_BVHS];
     int bvh_count;                      // BVH_KINDS if it borrows nothing
-    size_t primitive_counts[BVH_KINDS]; // in those
+    size_t primitive_counts[BVH_KINDS]; // in all the BVHs of each kind
     Movers movers;                      // the planes and the BVHs have only what is fixed
     real size;                          // the largest coordinate of any primitive but a plane, at the start
 } Layer;
@@ -97,8 +97,8 @@ bool geometry_movers_keep_clear(const Geometry *geometry, const Trajectory *path
 // The geometry refers to the surfaces. Free it whether or not this succeeds.
 bool geometry_build(Geometry *geometry, const Surfaces *surfaces, Problem *problem);
 
-// The same, of a part of the surfaces and those of a geometry that many share, which is not built again. That
-// one may be NULL, and shares none itself.
+// Builds only `part` of the surfaces, and borrows the others from `shared`, which may be NULL. `shared` must
+// not borrow from a third geometry.
 bool geometry_extend(Geometry *geometry, const Geometry *shared, const Surfaces *surfaces,
                      const SurfaceIndices *part, Problem *problem);
 void geometry_free(Geometry *geometry);

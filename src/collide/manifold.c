@@ -6,8 +6,8 @@
 // it counts as turning by this many radians at least.
 #define PIECE_TURN 0.2
 
-// A curve has tiny tight pieces near a cusp. Round the outside of one, the centre
-// goes further than its foot by the stretch, which is 1 / (1 - curvature x distance).
+// A curve has tiny tight pieces near a cusp. Round the outside of one, the centre goes further than its foot
+// by the stretch, which is 1 / (1 - curvature x distance).
 static real least_curvature(const CurvePiece *piece, const SignedDistance *distance) {
     const real share = smaller(1 - distance->curvature * distance->value, 1);
     return share * PIECE_TURN / piece->chord;

@@ -38,8 +38,8 @@ bool statement_read(Request *request, const Statement *statement, Problem *probl
 
 // What uses which variable.
 
-// Steps past the next word that names a variable; NULL at the end. Quoted text, a word with a point in it and
-// the value of name= are no formulas.
+// Steps past the next word that names a variable; NULL at the end. The value of name= is no formula, and the
+// e5 of 1.e5 is no word.
 static Variable *next_variable(Slice *text, const Variables *variables) {
     while (variables->count > 0 && !slice_is_empty(*text)) {
         Slice word = scan_name(text);
@@ -47,9 +47,8 @@ static Variable *next_variable(Slice *text, const Variables *variables) {
             word.end = scan_name(text).end;
         if (slice_is(word, "name")) {
             scan_span(text, " =");
-            scan_until(text, " :;,\"");
-        } else if (slice_is_empty(word) && scan_next(text) == '"') {
-            scan_until(text, "\"");
+            scan_until(text, scan_take(text, '"') ? "\"" : " :;,");
+        } else if (slice_is_empty(word)) {
             scan_next(text);
         } else if (variable_find(variables, word)) {
             return variable_find(variables, word);

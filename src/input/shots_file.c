@@ -573,8 +573,8 @@ static bool read_value(ShotsReader *shots, Parameter parameter, Slice cell, Vari
     if (shots->form.is_measured ? is_among(cell, "nan na n/a #n/a")
                                 : strchr("\t ", *shots->divider) && slice_is(cell, "nan"))
         return true; // an empty value of an instrument, or of --format tsv
-    const Setting *setting =
-        parameter_setting(shots->form.is_measured ? PARAMETERS : parameter); // which is any number
+    // A measurement may be any number, as a variable may; PARAMETERS is the first variable.
+    const Setting *setting = parameter_setting(shots->form.is_measured ? PARAMETERS : parameter);
     real value = INFINITY;
     if (!setting_is_infinite(setting, cell) &&
         !(read_number(shots, cell, &value, problem) && value_check(value, setting->range, problem)))

@@ -13,7 +13,8 @@ typedef struct {
     const struct Statement *statement; // that gives its value; NULL if only a sweep does
     real value;                        // NAN while it has none
     enum { VALUE_STALE, VALUE_AWAITED, VALUE_KNOWN } state;
-    bool is_used, changes; // by the scene; from shot to shot
+    bool is_used; // by a formula of the scene
+    bool changes; // from shot to shot
 } Variable;
 
 typedef ARRAY(Variable) Variables;

@@ -1,5 +1,5 @@
 // A formula of a few variables, as a program in postfix order: its values, its bounds and its Taylor series.
-// Those are its arguments: input/value, which reads it, has made constants of the variables of --set.
+// Its variables are arguments, such as t. The variables of --set become constants when input/value reads it.
 #ifndef MATH_FORMULA_H
 #define MATH_FORMULA_H
 

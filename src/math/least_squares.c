@@ -10,6 +10,12 @@
 // The longest step of a difference is this share of the unknown's size, or of 1 if that is more.
 #define STEP_SHARE_MAX 1e-2
 
+// One resizing changes a step by at most RESIZE_MAX. A step that the model refuses both ways shrinks by
+// RESIZE_REFUSED. One that is within a factor of RESIZE_MIN of the wanted size will do.
+#define RESIZE_MAX 1e3
+#define RESIZE_REFUSED 1e-2
+#define RESIZE_MIN 30
+
 // A pivot is the squared sine of the angle between a column of the Jacobian and the span of others. Below
 // PIVOT_MIN, differences cannot tell them apart. Those with a weight over MIMIC_MIN in that column mimic it.
 #define PIVOT_MIN 1e-10
@@ -64,11 +70,12 @@ static void differentiate(LeastSquares *problem, const Estimate *estimate, int u
         for (size_t i = 0; i < count; i++)
             column[i] -= problem->spare[i];
         effect = sqrt(dot(column, column, count) / (real)count) / problem->spread;
-        const real factor =
-                       width == 0 ? STEP_SHARE_MAX : clamped(EFFECT_WANTED / effect, (Interval){1e-3, 1e3}),
+        const real factor = width == 0
+                                ? RESIZE_REFUSED
+                                : clamped(EFFECT_WANTED / effect, (Interval){1 / RESIZE_MAX, RESIZE_MAX}),
                    before = *step;
         *step = clamped(*step * factor, steps);
-        if (*step < 30 * before && before < 30 * *step)
+        if (*step < RESIZE_MIN * before && before < RESIZE_MIN * *step)
             break;
     }
     for (size_t i = 0; i < count; i++)
@@ -99,8 +106,8 @@ static NormalEquations linearise(LeastSquares *problem, const Estimate *estimate
 }
 
 // Gauss-Jordan elimination of one unknown of a symmetric matrix, in place: the sweep operator (Goodnight
-// 1979). After some, their block is its own inverse, and the column of another holds its regression on them.
-// False if the pivot is too small.
+// 1979). The block of the eliminated unknowns then holds its inverse, and the column of any other unknown
+// holds its regression on them. False if the pivot is too small.
 static bool eliminate(Matrix matrix, int size, int k) {
     const real pivot = matrix[k][k];
     if (!(pivot > PIVOT_MIN))

@@ -34,11 +34,11 @@ typedef struct {
 // steps.
 bool least_squares_descend(LeastSquares *problem, Estimate *estimate, size_t count, bool is_rough);
 
-// An unknown that the residuals do not settle.
+// An unknown that the residuals do not settle. If it has no mimics and no rival, it has no effect on them.
 typedef struct {
     int unknown;
     unsigned mimics; // a bit for each other one that can undo a change of it
-    real rival;      // a value, many errors away, that fits as well; or NAN. With neither, it has no effect.
+    real rival;      // a value, many errors away, that fits as well; or NAN
 } Degeneracy;
 
 // The standard errors at a minimum. `series` has for each residual which of a few kinds it is, each with its

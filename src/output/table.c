@@ -135,8 +135,7 @@ static inline char *put(char *at, const Snippet *snippet) {
     return at + snippet->length;
 }
 
-// The cell of the column `part` or `ball`.
-static Cell name_in(Column column, const SceneNames *names, const Row *row, NameBuffer *buffer) {
+Cell table_name_cell(Column column, const SceneNames *names, const Row *row, NameBuffer *buffer) {
     if (column == COLUMN_BALL)
         return (Cell){CELL_LABEL, .label = ball_name(names->balls, row->ball, buffer)};
     const Mesh *mesh = names->surfaces[row->contact->surface].mesh;
@@ -157,7 +156,7 @@ static char *write_cell(const RowWriter *writer, Column column, const Row *row, 
     NameBuffer buffer;
     Cell cell = column_cell(column, row, &writer->tag);
     if (cell.kind == CELL_NAMES && (column == COLUMN_PART || column == COLUMN_BALL))
-        cell = name_in(column, &table->names, row, &buffer);
+        cell = table_name_cell(column, &table->names, row, &buffer);
     if (cell.kind == CELL_NUMBER)
         return decimal_write(at, cell.number, table->precision);
     if (cell.kind == CELL_COUNT)

@@ -19,6 +19,9 @@ typedef struct {
 // quote, comma, backslash or control.
 void label_write_surfaces(Buffer *out, const SceneNames *names, const SurfaceSet *sets, uint64_t count);
 
+// The cell of the column `part` or `ball`, in a row that has one.
+Cell table_name_cell(Column column, const SceneNames *names, const Row *row, NameBuffer *buffer);
+
 // All that tells one table format from another.
 typedef struct {
     const char *name, *divider, *quote; // the quote is for events and the names of surfaces

@@ -47,16 +47,13 @@ static real value_of(Column column, const Row *row, ShotTag tag) {
 
 // As a table has it, but with a word for an empty cell.
 static Caption text_of(const PlotReader *reader, Column column, const Row *row) {
-    const Cell cell = column_cell(column, row, &reader->tag);
+    NameBuffer buffer;
+    Cell cell = column_cell(column, row, &reader->tag);
+    if (cell.kind == CELL_NAMES && (column == COLUMN_PART || column == COLUMN_BALL))
+        cell = table_name_cell(column, &reader->names, row, &buffer);
     Caption text = {0};
     if (cell.kind == CELL_LABEL) {
         caption_add(&text, "%s", cell.label);
-    } else if (column == COLUMN_BALL) {
-        caption_add(&text, "%s", ball_name(reader->names.balls, row->ball, &(NameBuffer){0}));
-    } else if (cell.kind == CELL_NAMES && column == COLUMN_PART) {
-        const Mesh *mesh = reader->names.surfaces[row->contact->surface].mesh;
-        const char *name = mesh ? mesh_part_name(mesh, row->contact->face - 1) : NULL;
-        caption_add(&text, "%s", name ? name : "");
     } else if (cell.kind == CELL_NAMES) {
         const bool is_path = column == COLUMN_PATH;
         caption_add_surfaces(&text, &reader->names, is_path ? reader->tag.path : row->surfaces,

@@ -197,6 +197,18 @@ Test(fitting, what_cannot_be_found_is_named) {
     shell_refuses("printf 't\\n1\\n2\\n3\\n' | bounce -g 10 --fit - --free y", 3, "no fit", "0 of its 3");
 }
 
+// Both tables fit in one column only. The wrong y is a seventh as wide as x; the drift, a hundredth as wide
+// as y.
+Test(fitting, a_wrong_column_is_refused_unless_it_hardly_varies) {
+    write_video(1, 0.002);
+    shell_refuses("awk -F, -v OFS=, 'NR > 2 { $2 *= 500; $3 *= 100 } 1' track.csv | " DROP
+                  "-e 0.6 --fit - --free restitution,vx",
+                  3, "no fit", "measurements of y");
+    table_read("awk -F, -v OFS=, 'NR > 2 { $2 /= 100 } 1' track.csv | " DROP
+               "--fit - --free restitution,y 2>/dev/null");
+    NEAR(number_at(0, "value"), 0.83, 1e-3);
+}
+
 Test(fitting, a_scene_that_lacks_something_gets_a_warning) {
     write_video(1, 0.002);
     const Outcome *outcome =

@@ -69,6 +69,15 @@ Test(variables, a_swept_shot_is_the_run_with_that_value) {
     }
 }
 
+Test(variables, they_count_in_a_quoted_vector_but_not_in_a_quoted_name) {
+    shell_prints("bounce --wall '\"a,-9\":\"a,9\"' --vel a,0 --sweep a:1:3:3 -n 1 --last --no-header -c x",
+                 "1\n2\n3\n");
+    shell_prints("bounce --pos '\"a,0\"' --sweep a:1:2:2 --last --no-header -c x", "1\n2\n");
+    shell_prints("bounce --plane '0,1:name=\"not a\":at=\"0,-b\"' --set a=1 --vel 0,-1 --sweep b:1:2:2 "
+                 "-n 1 --last --no-header -c y 2>err; grep -c \"'a'\" err",
+                 "-1\n-2\n1\n");
+}
+
 Test(variables, a_mesh_is_read_once) {
     shell_prints(
         "cat $PROJECT/tests/data/cube.obj | bounce --mesh /dev/stdin:at=0,-depth,0 --pos 0.5,5,0.5 --vel 0,-1 "
