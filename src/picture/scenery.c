@@ -32,7 +32,7 @@
 #define GHOST_GAP_MIN 0.04
 #define END_GAP_MIN 0.0015
 
-#define PARTLY_BROKEN_OPACITY 0.4
+#define BROKEN_OPACITY 0.35
 
 // The surface itself, and no others.
 #define NO_COPIES ((Tiling){.count = {1, 1, 1}})
@@ -454,12 +454,12 @@ static void draw_ghosts(Scenery *scenery, const Keyframes *keys, const Outline *
 
 // When a surface breaks.
 typedef struct {
-    size_t shots;     // in which it does
-    real first, last; // among those
+    size_t shots; // in which it does
+    real last;    // the latest time among those shots
 } Breaking;
 
 // False if there is no room for it. Each copy of a surface that turns needs the keyframes again. A surface
-// that only some of the shots have broken is faint.
+// that breaks is faint from the start, since the whole path is drawn, and may run through its place.
 static bool animate(Scenery *scenery, const Surface *surface, Breaking breaking) {
     Picture *picture = scenery->picture;
     const bool vanishes =
@@ -472,13 +472,11 @@ static bool animate(Scenery *scenery, const Surface *surface, Breaking breaking)
     Outline simple = outline_of(surface, scenery->view, AABB_EVERYWHERE, SIMPLE_DETAIL);
     if (surface_moves(surface))
         draw_ghosts(scenery, &keys, &simple);
-    Group group = {.opacity = 1, .shift = keys.shift};
-    if (breaking.shots > 0)
-        channel_add(&group.fade, 0, 1);
-    if (breaking.shots > 0 && (!vanishes || breaking.first < breaking.last))
-        channel_add(&group.fade, breaking.first, PARTLY_BROKEN_OPACITY);
-    if (vanishes)
+    Group group = {.opacity = breaking.shots > 0 ? BROKEN_OPACITY : 1, .shift = keys.shift};
+    if (vanishes) {
+        channel_add(&group.fade, 0, (real)group.opacity);
         channel_add(&group.fade, breaking.last, 0);
+    }
     const bool fits = draw_animated(scenery, &group, &keys, &simple);
     if (fits)
         ARRAY_PUSH(picture->display.layers[LAYER_ANIMATED].groups, group);
@@ -497,7 +495,7 @@ static void animate_all(Scenery *scenery) {
     ARRAY_EACH(const Track, track, scenery->picture->tracks)
         ARRAY_EACH(const Break, broken, track->breaks) {
             Breaking *breaking = &breaks[broken->surface];
-            breaking->first = breaking->shots++ > 0 ? smaller(breaking->first, broken->time) : broken->time;
+            breaking->shots++;
             breaking->last = larger(breaking->last, broken->time);
         }
     size_t large = 0;

@@ -259,12 +259,14 @@ Test(svg, what_moves_is_cut_at_the_frame_and_has_one_clock) {
     NEAR(number_of(BALL "/circle/@cy - //clipPath/rect/@y"), 2 * scale, 1e-3);
 }
 
-Test(svg, a_brick_fades_when_one_shot_breaks_it_and_goes_when_all_have) {
+Test(svg, a_brick_is_faint_if_one_shot_breaks_it_and_goes_when_all_have) {
     draw("--wall 4,-1:4,1:breaks --sweep vx:1:4:2 -t 8");
-    cr_assert_str_eq(text_of("//animate/@values"), "1;0.4;0");
-    cr_assert_str_eq(text_of("//animate/@keyTimes"), "0;0.1250000;0.5000000");
+    cr_assert_str_eq(text_of("//animate/@values"), "0.35;0");
+    cr_assert_str_eq(text_of("//animate/@keyTimes"), "0;0.5000000");
+    cr_assert_str_eq(text_of("//animate/../@opacity"), "0.35");
     draw("--wall 4,-1:4,1:breaks --sweep vx:-1:4:2 -t 8");
-    cr_assert_str_eq(text_of("//animate/@values"), "1;0.4");
+    NEAR(number_of("count(//animate)"), 0, 0);
+    cr_assert_str_eq(text_of("//path[title='wall1']/../@opacity"), "0.35");
 }
 
 Test(svg, a_formula_without_a_value_leaves_no_trace) {
