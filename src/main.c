@@ -1,24 +1,29 @@
 // Wiring, and the exit status.
 #include "app/app.h"
 #include "input/command.h"
+#include "input/help.h"
 #include "version.h"
 
 #include <errno.h>
 
 static bool act(const Request *request, Problem *problem) {
-    if (request->action != ACTION_HELP && request->action != ACTION_VERSION)
+    if (request->action == ACTION_RUN || request->action == ACTION_PRINT_SCENE)
         return app_run(request, problem);
     Draft draft;
-    if (request->action == ACTION_HELP)
-        help_print(draft_open(&draft));
+    FILE *out = draft_open(&draft);
+    if (request->action == ACTION_SUMMARY)
+        help_print_summary(out);
+    else if (request->action == ACTION_HELP)
+        help_print_all(out);
     else
-        fputs("bounce " VERSION "\n", draft_open(&draft));
+        fputs("bounce " VERSION "\n", out);
     return draft_send(&draft, problem);
 }
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        const char usage[] = USAGE "Try 'bounce --plane 0,1,0 --vel 1,-2,1', or 'bounce --help'.\n";
+        const char usage[] =
+            USAGE "Try 'bounce --plane 0,1,0 --vel 1,-2,1', 'bounce -h' or 'bounce --help'.\n";
         stream_write(STDERR_FILENO, usage, strlen(usage));
         return STATUS_WRONG;
     }

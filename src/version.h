@@ -2,6 +2,6 @@
 #define VERSION_H
 
 // The Makefile reads this too.
-#define VERSION "0.2.0"
+#define VERSION "0.3.0"
 
 #endif

@@ -7,8 +7,6 @@
 
 #include <stdio.h>
 
-#define USAGE "Usage: bounce [OPTION]... [FILE]...\n"
-
 // Reads the files in order, and then the options. The request refers to the arguments.
 bool command_read(int argc, char **argv, Request *request, Problem *problem);
 
@@ -17,7 +15,5 @@ bool scene_file_load(const char *path, Request *request, Problem *problem);
 
 // The name is for messages.
 bool scene_file_read(FILE *file, const char *name, Request *request, Problem *problem);
-
-void help_print(FILE *out);
 
 #endif

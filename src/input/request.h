@@ -58,7 +58,7 @@ bool sweeps_values(const Sweeps *sweeps, uint64_t shot, unsigned attempt, Variat
 
 // The request.
 
-typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_HELP, ACTION_VERSION } Action;
+typedef enum { ACTION_RUN, ACTION_PRINT_SCENE, ACTION_SUMMARY, ACTION_HELP, ACTION_VERSION } Action;
 
 enum { JOBS_MAX = 1024 };
 

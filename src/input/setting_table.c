@@ -150,7 +150,8 @@ const Setting settings[] = {
 
     {"file", TYPE(FILE), .uses = AS_OPTION, HELP(OTHER, 'f', "FILE", "read a scene file; - is standard input")},
     {"help", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_HELP), AT(AS_OPTION, action),
-     HELP(OTHER, 'h', NULL, "print this help")},
+     HELP(OTHER, 0, NULL, "print this list; -h prints one screen")},
+    {"help", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_SUMMARY), AT(0, action), .letter = 'h'},
     {"version", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_VERSION), AT(AS_OPTION, action),
      HELP(OTHER, 0, NULL, "print the version")},
 

@@ -233,8 +233,8 @@ Test(command, gnuplot_reads_csv_and_tsv) {
 }
 
 Test(command, help_version_and_completion) {
-    shell_prints("bounce --version | grep -c '^bounce [0-9]'; bounce nothing.scene -h | awk 'length > 80'",
-                 "1\n");
+    shell_prints(
+        "bounce --version | grep -c '^bounce [0-9]'; bounce nothing.scene --help | awk 'length > 80'", "1\n");
     shell_prints(
         ". \"$PROJECT/src/completion.bash\"; COMP_WORDS=(bounce --r); COMP_CWORD=1; _bounce bounce; echo \"${COMPREPLY[@]}\"",
         "--radius --restitution --rolling --rod --random-bars --random-balls\n");

@@ -76,9 +76,13 @@ Test(docs, gnuplot_finds_no_points_until_it_is_told_of_the_commas) {
           "no valid points");
 }
 
-Test(docs, the_help) {
-    shell_prints("bounce --help | grep '^  bounce ' >examples; wc -l <examples; sh -e examples >/dev/null",
-                 "5\n");
+Test(docs, the_summary_is_one_screen_of_true_options_and_examples) {
+    shell_prints("bounce -h | awk 'length > 79 || NR > 23'", "");
+    shell_prints("bounce -h | grep '^  bounce ' >examples; wc -l <examples; sh -e examples >/dev/null",
+                 "3\n");
+    shell_prints("bounce --help >all; for option in $(bounce -h | grep -oE ' --?[a-z]+'); do\n"
+                 "  grep -q -e \" $option[ ,]\" all || echo $option; done",
+                 "");
 }
 
 Test(docs, the_example_scenes_do_what_they_say) {
