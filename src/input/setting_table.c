@@ -149,9 +149,10 @@ const Setting settings[] = {
     {"jobs", VARIANT(UP_TO, JOBS_MAX), AT(AS_OPTION, jobs), HELP(SHOTS, 'j', "N", "threads; the output is the same (all cores)")},
 
     {"file", TYPE(FILE), .uses = AS_OPTION, HELP(OTHER, 'f', "FILE", "read a scene file; - is standard input")},
+    {"usage", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_SUMMARY), AT(AS_OPTION, action),
+     HELP(OTHER, 'h', NULL, "print examples and the commonest options")},
     {"help", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_HELP), AT(AS_OPTION, action),
-     HELP(OTHER, 0, NULL, "print this list; -h prints one screen")},
-    {"help", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_SUMMARY), AT(0, action), .letter = 'h'},
+     HELP(OTHER, 0, NULL, "print this list")},
     {"version", NULL, STANDS_ALONE, VARIANT(CHOICE, ACTION_VERSION), AT(AS_OPTION, action),
      HELP(OTHER, 0, NULL, "print the version")},
 

@@ -266,7 +266,7 @@ Test(svg, a_brick_is_faint_if_one_shot_breaks_it_and_goes_when_all_have) {
     cr_assert_str_eq(text_of("//animate/../@opacity"), "0.35");
     draw("--wall 4,-1:4,1:breaks --sweep vx:-1:4:2 -t 8");
     NEAR(number_of("count(//animate)"), 0, 0);
-    cr_assert_str_eq(text_of("//path[title='wall1']/../@opacity"), "0.35");
+    cr_assert_str_eq(text_of("//path[title=\"wall1\"]/../@opacity"), "0.35");
 }
 
 Test(svg, a_formula_without_a_value_leaves_no_trace) {
