@@ -57,7 +57,7 @@ $(BUILD)/flags: FORCE
 
 # By the README's own commands.
 pictures: bounce
-	sed -n 's|^\$$ \(.* --format svg >\)|\1man/examples/|p' README.md | sh -e
+	sed -n '/\\$$/N; s|^\$$ \(.* --format svg >\)|\1man/examples/|p' README.md | sh -e
 
 ROOT = $(DESTDIR)$(PREFIX)
 PAGES := bounce.1 bounce-scene.5 bounce-physics.7 bounce-recipes.7

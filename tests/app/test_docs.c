@@ -14,8 +14,9 @@ TestSuite(docs, .init = scratch_enter, .fini = scratch_leave);
 static void record_plots(void) {
     static const char script[] =
         "#!/bin/sh\n"
+        "PATH=${PATH#*:}; [ \"$1\" = -p ] || exec gnuplot \"$@\"\n"
         "shift; [ $# -gt 0 ] || set -- -\n"
-        "PATH=${PATH#*:} exec gnuplot -e 'set terminal svg; set output \"plot.svg\"' \"$@\" \\\n"
+        "exec gnuplot -e 'set terminal svg; set output \"plot.svg\"' \"$@\" \\\n"
         "  -e 'set print \"drawn\" append' \\\n"
         "  -e 'print sprintf(\"%g,%g,%g\", GPVAL_DATA_X_MAX, GPVAL_DATA_Y_MIN, GPVAL_DATA_Y_MAX)'\n";
     write_file("gnuplot", script, strlen(script));
@@ -24,13 +25,13 @@ static void record_plots(void) {
 
 Test(docs, the_readme) {
     record_plots();
-    cr_assert_geq(run_examples("cat \"$PROJECT/README.md\""), 7);
+    cr_assert_geq(run_examples("cat \"$PROJECT/README.md\""), 6);
     cr_assert_eq(table_read("cat drawn"), 1);
     NEAR(number_at(0, "top"), 2, 0);
     shell_prints("grep -q '<path' plot.svg && rm plot.svg", "");
     // If these differ, run `make pictures` and look at them.
     shell_prints("for file in *.svg; do cmp $file man/examples/$file && echo $file; done",
-                 "break.svg\nellipse.svg\nserve.svg\nyard.svg\n");
+                 "ellipse.svg\nserve.svg\nthrows.svg\nyard.svg\n");
 }
 
 Test(docs, the_manual) {
@@ -90,14 +91,41 @@ Test(docs, the_example_scenes_do_what_they_say) {
         "cd man/examples; for scene in *.scene; do echo ${scene%.*} $(bounce $scene --events --no-header -c event | sort -u); done",
         "bars bounce exit start\nbowl bounce end slide start\nbreak bounce end rest start\nbreakout bounce start stop\n"
         "court start stop\ncradle bounce end rest start\n"
-        "drop bounce end slide start\nellipse bounce start\nfloor bounce end start\nfunnel bounce leave slide start stop\n"
+        "drop bounce end slide start\ndrum bounce end leave roll slide start\nellipse bounce start\nfunnel bounce leave slide start stop\n"
         "galton-bins bounce leave rest roll slide start\ngalton bounce leave slide start stop\ngas bounce end start\ngolf-ball end start\n"
         "green bounce leave rest roll slide start\n"
-        "half-pipe end leave slide start\nhoop bounce cross start stop\nlorentz bounce end start\nmirror bounce end start\n"
+        "hoop bounce cross start stop\nlorentz bounce end start\nmirror bounce end start\n"
         "pi bounce end rest start\npinball bounce start stop\npiston bounce start\n"
-        "plate bounce end start\npool-table rest start\npool bounce rest roll slide start\nrace slide start stop\n"
+        "plate bounce end start\npool-table rest start\npool bounce rest roll slide start\npyramid rest start\nrace slide start stop\n"
         "serve bounce end start\nstacked-drop bounce end rest start\nstadium bounce start\ntable-tennis-ball end start\n"
         "tennis-ball end start\nyard bounce start stop\n");
+}
+
+// The comments of the example scenes hold commands, after three blanks.
+Test(docs, the_commands_in_the_example_scenes_run_without_a_message) {
+    shell_prints("cp man/examples/*.scene .; sed -n 's/^#   //p' *.scene | sh -e 2>&1 >/dev/null\n"
+                 "for name in cradle pi piston stacked-drop; do xmllint --noout $name.svg; done",
+                 "");
+}
+
+Test(docs, the_break_pots_two_balls_and_the_flipper_saves_the_pinball) {
+    shell_prints(
+        "cd man/examples; bounce pool-table.scene break.scene --last -c ball,surface | grep -v ball1 |\n"
+        "  grep -c pocket; bounce pinball.scene --events -c surface | sed -n '/flipper/,$p' | grep -m 1 bumper",
+        "2\nbumper\n");
+}
+
+// A normal distribution has 68% of its weight within one standard deviation, and an even one has 58%.
+Test(docs, the_galton_bins_show_a_bell) {
+    const size_t balls = table_read("bounce man/examples/galton-bins.scene --last -c x,y");
+    double squares = 0, near = 0;
+    for (size_t i = 0; i < balls; i++) {
+        cr_assert_lt(number_at(i, "y"), 3.9, "ball %zu is not in a bin", i + 1);
+        squares += pow(number_at(i, "x"), 2);
+    }
+    for (size_t i = 0; i < balls; i++)
+        near += pow(number_at(i, "x"), 2) < squares / (double)balls;
+    NEAR(near / (double)balls, 0.68, 0.06);
 }
 
 Test(docs, every_option_column_and_event_is_in_the_manual) {
