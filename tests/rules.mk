@@ -102,6 +102,7 @@ lint-types:
 
 lint-rest:
 	mandoc -Tlint -Wwarning $(addprefix man/,$(PAGES))
+	! mandoc -Tascii $(addprefix man/,$(PAGES)) | sed "s/.$$(printf '\b')//g" | grep -E '.{79}'
 	shellcheck .ci/run tests/scripts/*.sh src/completion.bash
 	sh tests/scripts/structure.sh
 
@@ -153,6 +154,7 @@ soak-quad: soak-trust
 
 BENCH := $(BUILD)/bench
 PYTHON ?= python3
+CHIPMUNK ?= -lchipmunk
 
 $(BENCH)/bench: $(BUILD)/tests/bench/measure.o $(SUPPORT)
 $(BENCH)/bench $(BENCH)/repeat: $(BENCH)/%: $(BUILD)/tests/bench/%.o $(LIBRARY)
@@ -160,16 +162,16 @@ $(BENCH)/bench $(BENCH)/repeat: $(BENCH)/%: $(BUILD)/tests/bench/%.o $(LIBRARY)
 	$(LINK) -lm
 
 # A peer that does not build is not installed, and the table says so.
-peer = @$(1) -O2 -o $(BENCH)/peer_$(basename $(2)) tests/bench/peer_$(2) $(3) -lm 2>/dev/null || :
+peer = @$(1) -O2 -DNDEBUG -o $(BENCH)/peer_$(basename $(2)) tests/bench/peer_$(2) $(3) -lm 2>/dev/null || :
 
 bench: $(PROGRAM) $(BENCH)/bench $(BENCH)/repeat
 	$(call peer,$(CC),bare.c)
 	$(call peer,$(CC),cvode.c,-lsundials_cvode -lsundials_nvecserial)
-	$(call peer,$(CC),chipmunk.c,-lchipmunk)
-	$(call peer,$(CC),chipmunk_pile.c,-lchipmunk)
+	$(call peer,$(CC),chipmunk.c,$(CHIPMUNK))
+	$(call peer,$(CC),chipmunk_pile.c,$(CHIPMUNK))
 	$(call peer,$(CXX) -std=c++17,to_chars.cpp)
 	@cp $(PROGRAM) $(BENCH)/bounce && cp tests/bench/tennis.* $(patsubst %,man/examples/%.scene,galton golf-ball green pool-table break) $(BENCH)
-	@cd $(BENCH) && PYTHON='$(PYTHON)' BASELINE='$(abspath $(BASELINE))' ./bench
+	@cd $(BENCH) && PYTHON='$(PYTHON)' ./bench
 
 FUZZ_SECONDS ?= 180
 FUZZERS := formula scene path obj stl csv

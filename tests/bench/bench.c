@@ -87,13 +87,6 @@ static void compare(const char *work, double seconds, const char *other, double 
     printf(" %.3g |\n", other_seconds / seconds);
 }
 
-// The command has %s for the program.
-static void compare_with_baseline(const char *work, const char *command) {
-    const char *const baseline = getenv("BASELINE");
-    compare(work, best_seconds(RUNS, command, "./bounce"), "`BASELINE`",
-            baseline && *baseline ? best_seconds(RUNS, command, baseline) : NAN);
-}
-
 static void measure_under_gravity(void) {
     const double room = seconds_a_bounce(ROOM HEAVY, 1e7), bare = peer_seconds("bare heavy");
     compare("a bounce under gravity in a room of six planes", room, "a bare C loop", bare);
@@ -106,8 +99,6 @@ static void measure_under_gravity(void) {
     snprintf(discs, sizeof discs, "%s -g 1", write_discs(10));
     compare("a bounce among 100 discs under gravity", seconds_a_bounce(discs, 2e6), "without it",
             seconds_a_bounce(write_discs(10), 2e6));
-    compare_with_baseline("4,000 balls down the Galton board",
-                          "%s galton.scene --sweep x:-0.25:0.31:4000 --last -j 1");
 }
 
 static void measure_bounces(void) {
@@ -144,12 +135,7 @@ static void write_scene(const char *name, const char *text) {
 }
 
 static void measure_moving_surfaces(void) {
-    write_scene("plate.scene", "plane 0,1 move=0,0.003*sin(20*pi*t+0.520854176406275)\n");
     write_scene("paddle.scene", "bar 0.5,0.5 0 0.6 turn=10*sin(t)\n");
-    compare(
-        "a bounce on a shaken plate",
-        seconds_a_bounce("plate.scene -g 9.81 -e 0.5 -r 0.01 --pos 0,0.0114928636814669 --vel 0,0.4905", 2e5),
-        "SUNDIALS CVODE in the still room", peer_seconds("cvode heavy"));
     const double few = seconds_a_bounce(write_wobbling_discs(3), 1e5);
     compare("a bounce among 1,024 discs that move", seconds_a_bounce(write_wobbling_discs(32), 1e5),
             "among 9", few);
@@ -198,7 +184,7 @@ static void measure_several_balls(void) {
     compare("a hit in a gas of 108,000 spheres", seconds_a_hit(60), "among 10,976", small);
     compare("a pool break, to rest, whole process",
             best_seconds(50, "./bounce pool-table.scene break.scene --last"), "the cue ball alone",
-            best_seconds(50, "./bounce pool-table.scene --vel 8,-0.4 --last"));
+            best_seconds(50, "./bounce pool-table.scene --vel 4,-1 --last"));
 }
 
 // Writes pile.scene, and discs.txt for the peer. The lattice has layers of across x deep, from this corner
@@ -236,32 +222,41 @@ static void compare_pile(const char *work, int count, int across) {
 static void measure_piles(void) {
     compare_pile("200 discs settle", 200, 14);
     compare_pile("1,500 discs settle", 1500, 39);
-    write_pile(50, 8, 1, (Vec3){-0.48, -0.42, 0});
-    compare_with_baseline("50 discs in a drum", "%s pile.scene --circle 0,0:0.7:turn=60*t --last");
-    write_pile(400, 20, 1, (Vec3){-1.2, 0.95, 0});
-    compare_with_baseline(
-        "400 discs through a hopper",
-        "%s pile.scene --wall -1.2,5:-1.2,0.9:-0.35,0 --wall 1.2,5:1.2,0.9:0.35,0 --plane 0,1,0,-0.3:stop --last");
     const char *const gas =
         "./bounce -r 0.2 --box 0,0:100,100 --random-balls 10000:0,0:100,100:speed=1 -t 3 --last --ball 50,50:mass=100:radius=%g";
     compare("a gas of 10,000 with a ball 80 times as wide", best_seconds(RUNS, gas, 16.0), "without it",
             best_seconds(RUNS, gas, 0.2));
 }
 
-static void measure_large_piles(void) {
+static void print_usage(const char *work, const char *command) {
+    const Usage usage = usage_of(command);
+    printf("| %s |", work);
+    print_time(usage.seconds);
+    printf(" %.0f MB |\n", usage.megabytes);
+}
+
+static void measure_whole_runs(void) {
+    print_usage("4,000 shots down the Galton board",
+                "./bounce galton.scene --sweep x:-0.25:0.31:4000 --last -j 1");
+    print_usage("aiming a ball of the break at a pocket",
+                "./bounce pool-table.scene break.scene --aim 2.57,1.3:flat:ball=five -j 1");
+    write_pile(50, 8, 1, (Vec3){-0.48, -0.42, 0});
+    print_usage("50 discs in a drum", "./bounce pile.scene --circle 0,0:0.7:turn=60*t --last");
+    write_pile(400, 20, 1, (Vec3){-1.2, 0.95, 0});
+    print_usage(
+        "400 discs through a hopper",
+        "./bounce pile.scene --wall -1.2,5:-1.2,0.9:-0.35,0 --wall 1.2,5:1.2,0.9:0.35,0 --plane 0,1,0,-0.3:stop --last");
     const struct {
         int count, across, deep;
     } piles[] = {{1000, 32, 1}, {10000, 100, 1}, {1000, 10, 10}, {10000, 22, 22}};
     for (size_t i = 0; i < sizeof piles / sizeof *piles; i++) {
-        char command[128];
+        char work[64], command[128];
         const double width = piles[i].across * PILE_SPACING;
         write_pile(piles[i].count, piles[i].across, piles[i].deep, (Vec3){0, 0.1, 0});
+        snprintf(work, sizeof work, "%d %s settle", piles[i].count, piles[i].deep > 1 ? "spheres" : "discs");
         snprintf(command, sizeof command, "./bounce pile.scene --box 0,0,-%g:%g,99,%g -t %g --last",
                  piles[i].deep > 1 ? 0 : width, width, width, PILE_SECONDS);
-        const Usage usage = usage_of(command);
-        printf("| %d %s |", piles[i].count, piles[i].deep > 1 ? "spheres" : "discs");
-        print_time(usage.seconds);
-        printf(" %.0f MB |\n", usage.megabytes);
+        print_usage(work, command);
     }
 }
 
@@ -327,8 +322,8 @@ int main(void) {
     measure_piles();
     measure_the_rest();
     measure_aiming();
-    puts("\n| pile | takes | memory |\n|---|--:|--:|");
-    measure_large_piles();
+    puts("\n| whole run | takes | memory |\n|---|--:|--:|");
+    measure_whole_runs();
     puts("\n| what | error |\n|---|--:|");
     measure_errors();
 }
