@@ -18,6 +18,7 @@ enum {
 typedef struct {
     Tracks tracks;
     Tracer *tracers; // one for each
+    Row *latest;     // likewise: the ball's latest row
     const PlotReader *reader;
     bool is_sampled; // the lines follow the segments, and not the rows
     const Report *report;
@@ -191,16 +192,30 @@ static void add_row_to_line(Plotter *plotter, const Row *row) {
         tracer_add(plotter->tracer, point);
 }
 
-// The samples of a ball at rest go on up to the time limit, and so does its line.
-static void stay_at_rest(Plotter *plotter, Row row) {
-    const real limit = plotter->track->shot.schedule.time;
-    if (isinf(limit) || limit < plotter->track->from)
-        return;
-    row.contact = NULL;
-    row.time = larger(row.time, plotter->track->from);
-    add_row_to_line(plotter, &row);
-    row.time = limit;
-    add_row_to_line(plotter, &row);
+// The line of a ball that is left at rest goes on to the end of the run, or as far as its samples do. Only
+// now is it known that no other ball will move it.
+static void extend_resting_lines(Plotter *plotter) {
+    const Track *first = plotter->tracks.items;
+    const real limit = first->shot.schedule.time;
+    bool has_samples_to_limit = plotter->reader->plot->rows == ROWS_SAMPLES && isfinite(limit);
+    real end = 0;
+    for (size_t ball = 0; ball < plotter->tracks.count; ball++) {
+        end = larger(end, plotter->latest[ball].time);
+        has_samples_to_limit &= plotter->latest[ball].event != EVENT_END;
+    }
+    end = has_samples_to_limit ? limit : end;
+    for (uint32_t ball = 0; ball < plotter->tracks.count; ball++) {
+        Row row = plotter->latest[ball];
+        if (row.event != EVENT_REST || end < first->from || !turn_to(plotter, ball))
+            continue;
+        row.shot = &first->shot;
+        row.last = true;
+        row.time = larger(row.time, first->from);
+        if (plotter->track->line.count == 0)
+            add_row_to_line(plotter, &row);
+        row.time = end;
+        add_row_to_line(plotter, &row);
+    }
 }
 
 static bool plot_row(void *context, const Row *row) {
@@ -209,10 +224,11 @@ static bool plot_row(void *context, const Row *row) {
         return ++plotter->steps <= STEPS_MAX;
     Track *track = plotter->track;
     const bool is_scatter = plot_is_scatter(plotter->reader->plot);
-    if (!is_scatter)
+    if (!is_scatter) {
         add_row_to_line(plotter, row);
-    if (!is_scatter && row->event == EVENT_REST && row->last && plotter->reader->plot->rows == ROWS_SAMPLES)
-        stay_at_rest(plotter, *row);
+        plotter->latest[row->ball] = *row;
+        plotter->latest[row->ball].contact = NULL;
+    }
     if (row->time < first_time(track->from))
         return true;
     if (is_scatter || row->event == EVENT_APEX) {
@@ -233,8 +249,8 @@ bool plot_record(Tracks tracks, const PlotReader *reader, Aabb window, const Geo
     const bool is_line = !plot_is_scatter(plot),
                joins_rows = is_line && (tracks.items->shot.schedule.stepped || sink.estimates.force ||
                                         sink.estimates.lyapunov || sink.estimates.uncertainty);
-    Plotter plotter = {tracks, memory_new(tracks.count, sizeof(Tracer)), reader,
-                       .is_sampled = is_line && !joins_rows};
+    Plotter plotter = {tracks, memory_new(tracks.count, sizeof(Tracer)),
+                       memory_new(tracks.count, sizeof(Row)), reader, .is_sampled = is_line && !joins_rows};
     const size_t most =
         (size_t)LINE_POINTS_MAX * FULL_LINES / (tracks.count > FULL_LINES ? tracks.count : FULL_LINES);
     for (size_t i = 0; i < tracks.count; i++)
@@ -247,6 +263,8 @@ bool plot_record(Tracks tracks, const PlotReader *reader, Aabb window, const Geo
     sink.context = &plotter;
     sink.report = &plotter.report;
     const bool ok = run_shot(geometry, &tracks.items->shot, &sink, problem);
+    if (is_line && plotter.steps <= STEPS_MAX)
+        extend_resting_lines(&plotter);
     ARRAY_EACH(Track, track, tracks) {
         track->cut_short |= plotter.steps > STEPS_MAX;
         Tracer *tracer = &plotter.tracers[track - tracks.items];
@@ -259,5 +277,6 @@ bool plot_record(Tracks tracks, const PlotReader *reader, Aabb window, const Geo
             ARRAY_PUSH(track->dots, track->line.items[0]);
     }
     free(plotter.tracers);
+    free(plotter.latest);
     return ok;
 }

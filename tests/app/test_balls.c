@@ -147,3 +147,12 @@ Test(balls, a_plot_has_a_line_for_each_ball_and_a_dot_for_each_row) {
     shell_prints("bounce man/examples/stacked-drop.scene --plot t,y | grep -c '^$path'", "2\n");
     shell_prints("bounce man/examples/gas.scene -t 1 --last --plot vx,vy | grep -c ' 0x'", "400\n");
 }
+
+// The first ball stops at t = 1. The second comes back from the wall at t = 3 and stops, and the first
+// leaves.
+Test(balls, the_line_of_a_resting_ball_goes_forwards_to_the_end_of_the_run) {
+    shell_prints(
+        "for rows in '' --samples; do bounce -r 0.5 --pos 0,0 --vel 1,0 --ball 2,0 --plane 1,0,0,3.5 -t 5 $rows \\\n"
+        "  --plot t,x | awk '/^END/ { print \"\" } /^[0-9]/ { printf \"%s,%s \", $1, $2 }' | head -n 2; done | sort -u",
+        "0,0 1,1 3,1 5,-1 \n0,2 1,2 2,3 3,2 5,2 \n");
+}
