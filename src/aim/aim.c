@@ -4,7 +4,8 @@
 
 // Holes: closed `stop` surfaces that hold the target. A search must pass through them to reach it.
 
-// The rays are about 0.1 degrees apart in a plane and 3 in space, much as the launches of a search.
+// The rays are about 0.1 degrees apart in a plane and 3 in space, much as the launches of a search. A
+// surface with a narrower gap may count as closed.
 enum { RAYS = 4096 };
 
 #define GOLDEN_ANGLE 137.50776405

@@ -3,7 +3,7 @@
 #include "collide/primitive.h"
 
 enum {
-    MIRRORS_MAX = 256,
+    MIRRORS_MAX = 256, // primitives, of which a 3D box has 12
     SURE_DEPTH =
         3, // of reflections that are searched whatever it takes, which is a third of a second at most
     DEPTH_MAX = 16, // of those that are searched as long as that keeps to IMAGES_MAX

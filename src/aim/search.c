@@ -26,7 +26,8 @@ typedef struct {
 
 #define ANY UINT64_MAX
 
-// A question's passes run in this order.
+// A question's passes run in this order. 3600 cells on a ring are 0.1 degrees apart, and 16000 on the sphere
+// about 2 degrees.
 static const Pass passes[] = {
     {ASKS_SPEED, ANY, {LAUNCHES_OTHER, 32, 640, 2}, 10, 100},
     {ASKS_BEARING, ANY, {LAUNCHES_LEVEL, 32, 4096, 3}, 30, 100},

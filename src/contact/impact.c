@@ -3,9 +3,11 @@
 // whatever more keeps the ball out. For one restitution E, and without friction,
 //     v' = p + E (p - v)
 // Friction is solved together with each phase. If v' enters another surface, there is another round.
+// No E_i is blended with another, so a dead floor takes nothing from a lively wall.
 #include "contact/impact.h"
 
-// A wedge of angle A turns an elastic ball round in 180 / A rounds; a slot never does.
+// A wedge of angle A turns an elastic ball round in 180 / A rounds; a slot never does. After ROUNDS_MAX, the
+// velocity into the surfaces is dropped.
 enum { ROUNDS_MAX = 2000 };
 
 // With friction on several surfaces the slips turn during the expansion, so it is followed in equal parts.

@@ -1,4 +1,4 @@
-// The impact law, for a bounce off any number of surfaces at once. bounce-physics(7) derives it.
+// The impact law, for a bounce off any number of surfaces at once. bounce-physics(7) states it.
 #ifndef CONTACT_IMPACT_H
 #define CONTACT_IMPACT_H
 
@@ -27,7 +27,8 @@ Impact impact_solve(ContactSolver *solver, Twist twist, ImpactLaw law);
 // This scales the twist down until there is none.
 Twist without_energy_gain(Twist before, Twist after, Inertia inertia);
 
-// The law in closed form, for one fixed surface. First the rebound: v' = v - (1 + E) (v.n) n.
+// The law in closed form, for one fixed surface. First the rebound, which keeps the part of v across n, and
+// reverses and scales the part along n: v' = v - (v.n) n - E (v.n) n = v - (1 + E) (v.n) n.
 static inline Vec3 impact_on_one(Vec3 velocity, Vec3 normal, real restitution) {
     // Twice, or the rounding in the normal's length would change the speed the same way at every bounce.
     const Vec3 along = vec3_across(vec3_across(velocity, normal), normal);

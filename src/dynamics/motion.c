@@ -10,7 +10,8 @@
 
 // With a formula in the air, one fit changes the air speed by at most this share of it. So that a fit can
 // pass through zero, the speed counts as at least SLOW_SHARE of the greatest so far; or, before the ball has
-// moved, as FIRST_SPEED, in the formula's own unit.
+// moved, as FIRST_SPEED, in the formula's own unit. A fit samples the formula only at its nodes, so it can
+// miss a spike that is narrower than a tenth of the speed.
 #define FORMULA_SPAN 0.5
 #define SLOW_SHARE 0.125
 #define FIRST_SPEED 0.125
@@ -131,7 +132,7 @@ static real formula_rate(const InitialState *initial, real airspeed, Twist accel
 }
 
 // The derivative of the air's force by the velocity: as it is now, and as the acceleration is about to make
-// it.
+// it. A fit lasts no longer than about 1 / rate, so a long creep under strong damping takes many fits.
 static real air_rate(const InitialState *initial, Twist acceleration) {
     const Shot *shot = initial->model->shot;
     const Air *air = &shot->world.air;

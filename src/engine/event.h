@@ -4,7 +4,6 @@
 
 #include "engine/proxy.h"
 
-// In the order of the manual.
 typedef enum {
     EVENT_START,
     EVENT_SAMPLE,

@@ -6,7 +6,8 @@
 #include "observe/row.h"
 
 // The 2D surfaces of finite length, laid end to end in the order of the scene. A part is a segment of a wall,
-// a side of a box, or the whole of any other. It starts zeroed, and does not change once built.
+// a side of a box, or the whole of any other. It starts zeroed, and does not change once built. Sensors count
+// too. The measure moves and turns with its surface, and is the same on each periodic copy.
 typedef struct {
     const Geometry *geometry;
     ARRAY(real) arclengths; // at the start of each part

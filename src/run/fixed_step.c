@@ -54,7 +54,8 @@ static void write_plain_event(Game *game, EventKind kind) {
 }
 
 // A stop by the `stop` surfaces that the ball hits, or a bounce off the others: v -= (1 + e) (v . n) n. The
-// event has no contact if the ball hits none. Fails if a restitution has no value.
+// event has no contact if the ball hits none. The ball is not pushed back out. Fails if a restitution has no
+// value.
 static bool collide(Game *game, EventKind kind, Event *event, Problem *problem) {
     Vec3 *velocity = &event->twist.linear;
     event_begin(event, kind, game->frame.position, game->frame.twist);

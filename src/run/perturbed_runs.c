@@ -70,7 +70,8 @@ static real size_around(const Driver *run, Vec3 position) {
 
 // The largest Lyapunov exponent, by the method of Benettin, Galgani and Strelcyn (1976). Before the
 // separation d of a perturbed run outgrows the linear range it is scaled back, in the direction that it has
-// taken. The exponent is the sum of log(d after / d before), over the time.
+// taken. The exponent is the sum of log(d after / d before), over the time. In chaos its scatter falls as
+// 1 / sqrt(t). In regular motion d grows as t, which gives log(t) / t.
 
 // Separations, relative to the PhaseScale. The perturbed run is set this far off, and further where that is
 // not so many times the rounding of the clock and the positions.
@@ -78,7 +79,8 @@ static real size_around(const Driver *run, Vec3 position) {
 #define SEPARATION_MAX 0x1p-20
 #define SEPARATION_ROUNDINGS 64
 
-// Beyond this, growth is no longer linear: the perturbed run has taken another branch.
+// Beyond this, growth is no longer linear: the perturbed run has taken another branch. That counts as growth
+// up to this separation, so a path that hits convex corners exactly has a large exponent.
 #define LINEAR_RANGE 0x1p-6
 
 // It is scaled back once it has grown or shrunk by these factors.
@@ -303,7 +305,8 @@ static void lyapunov_measure(Lyapunov *lyapunov, const Driver *run) {
 // The uncertainty: how far a row's position may be from that of exact arithmetic. Two perturbed runs are
 // given noise of the size of rounding all along their way, since one alone lies close to the run by chance
 // too often. Their distance from the row, with a margin, is the estimate. It is the idea of stochastic
-// arithmetic (Vignes's CESTAC), for whole segments in place of single operations.
+// arithmetic (Vignes's CESTAC), for whole segments in place of single operations. It can be too low where
+// an exact tangent or a hop at the limit of resolution decides the path, since all three runs decide alike.
 
 // The estimate is MARGIN times their distance. Their noise for n paths is RANDOM_NOISE sqrt(n) +
 // SYSTEMATIC_NOISE n epsilons. That of a position x is relative to |x| + PATH_SHARE size_of_path. `make

@@ -87,6 +87,7 @@ real piece_least_distance(const CurvePiece *piece, Vec3 point);
 real piece_clearance(const CurvePiece *piece, Vec3 point, real radius);
 
 // True if a ball of this radius nearly fits the bend, or does not, so that its centre may near the evolute.
+// A ball whose radius is just that of the tightest bend makes a small bounce as it slides through there.
 bool piece_is_tight(const CurvePiece *piece, real radius);
 
 CurvePiece piece_line(Vec3 from, Vec3 to);

@@ -1,6 +1,6 @@
 // An impact between balls: all the pairs that touch and are closing at an instant, solved together. The law
 // is that of one ball on a surface. It acts on the relative velocity of the points that touch, and each ball
-// takes the impulse by its own mass; bounce-physics(7) derives it.
+// takes the impulse by its own mass; bounce-physics(7) states it.
 //
 // A pair that this leaves closing is found by the next prediction, for another impact at the same instant.
 // Once only slow hits are left, their balls are in lasting contact, and go to islands.
