@@ -108,8 +108,11 @@ static bool is_among(Slice word, const char *list) {
 }
 
 // As instruments name their columns: "Event time (s)", "Position x [m]", "x_cm", "v_{y}" and "Video: X
-// Velocity".
+// Velocity". The unit is dropped, so a row that is split at the wrong divider must not pass for its first
+// name.
 static Parameter measured_parameter(const Parameters *parameters, Slice name) {
+    if (memchr(name.start, ';', slice_length(name)) || memchr(name.start, '\t', slice_length(name)))
+        return PARAMETER_NONE;
     name = scan_until(&name, "([/");
     for (Slice rest = name; scan_until(&rest, ":"), scan_take(&rest, ':');)
         name = rest;

@@ -179,6 +179,16 @@ Test(fitting, columns_may_be_named_as_instruments_name_them) {
     }
 }
 
+Test(fitting, a_unit_does_not_hide_the_divider) {
+    for (const char *divider = ";\t"; *divider; divider++) {
+        char command[256];
+        snprintf(command, sizeof command,
+                 "{ echo 't (s):Hoehe (m)'; seq -f '0,%%g:1,5' 9; } | tr : '%c' | " DROP "--fit - --free y",
+                 *divider);
+        shell_refuses(command, 2, "unknown column 'Hoehe (m)'", "seems to be a track");
+    }
+}
+
 Test(fitting, a_picture_has_the_measured_points) {
     write_video(1, 0.01);
     shell_prints(
