@@ -42,16 +42,16 @@ Test(docs, the_recipes) {
     record_plots();
     cr_assert_geq(run_examples(AS_TYPED "man/bounce-recipes.7"), 20);
     cr_assert_eq(table_read("cat drawn"), 5);
-    // The ball meets the floor at t = 0.5, and then rises at 2 until t = 10.
-    NEAR(number_at(0, "right"), 10, 0);
-    NEAR(number_at(0, "bottom"), 0, 0);
-    NEAR(number_at(0, "top"), 19, 0);
-    // In the scene, the floor reaches beyond the path.
-    cr_assert_geq(number_at(1, "right"), 10);
     // Four seconds of a drop from 2 on to the floor.
-    NEAR(number_at(2, "right"), 4, 1e-3);
-    NEAR(number_at(2, "bottom"), 0, 1e-3);
-    NEAR(number_at(2, "top"), 2, 1e-3);
+    NEAR(number_at(0, "right"), 4, 1e-3);
+    NEAR(number_at(0, "bottom"), 0, 1e-3);
+    NEAR(number_at(0, "top"), 2, 1e-3);
+    // The ball meets the floor at t = 0.5, and then rises at 2 until t = 10.
+    NEAR(number_at(1, "right"), 10, 0);
+    NEAR(number_at(1, "bottom"), 0, 0);
+    NEAR(number_at(1, "top"), 19, 0);
+    // In the scene, the floor reaches beyond the path.
+    cr_assert_geq(number_at(2, "right"), 10);
     // The bead keeps to about one bounce a cycle, and never chatters.
     NEAR(number_at(3, "right"), 4.35, 1e-3);
     cr_assert_geq(number_at(3, "bottom"), 500);
