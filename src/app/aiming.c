@@ -169,26 +169,25 @@ static Vec3 before_heading(Vec3 vector, real heading) {
                   sum_or_zero(vector.z * turn.x, -vector.x * turn.y)};
 }
 
-static bool has_velocity(const Table *table) {
+// True if the table has all three columns of the vector whose x is this column.
+static bool has_vector(const Table *table, Column x) {
     unsigned axes = 0;
-    for (size_t i = 0; i < table->columns.count; i++) {
-        const Column column = table->columns.items[i].column;
-        if (column >= COLUMN_VX && column <= COLUMN_VZ)
-            axes |= 1U << (column - COLUMN_VX);
-    }
+    ARRAY_EACH(const TableColumn, field, table->columns)
+        if (field->column >= x && field->column < x + 3)
+            axes |= 1U << (field->column - x);
     return axes == (1U << 3) - 1;
 }
 
-// Makes the angle and the spin those that --heading turns into this launch. The given heading stays if it
-// can, so a throw to the left in 2D has none. Beside a velocity, which replaces a heading, the spin is as it
-// is. Without one, a relative spin is as it was given.
+// Finds the angle, the heading and the spin from which --shots makes this launch again. The given heading
+// stays if it can, so a throw to the left in 2D has none. --shots ignores the heading in a row with the whole
+// velocity. In any other row it turns the spin, so the row has the spin before that turn.
 static void split_off_heading(const Table *table, const Aim *aim, Ball *ball, ShotTag *tag) {
     const real given = aim->goal.heading;
     const Vec3 velocity = ball->velocity;
     const bool fits = fabs(before_heading(velocity, given).z) <= ROUNDING * vec3_length(velocity);
     tag->heading = fits ? given : angle_of((Vec3){velocity.x, velocity.z, 0});
     tag->angle = angle_of(before_heading(velocity, tag->heading));
-    if (!has_velocity(table))
+    if (!has_vector(table, COLUMN_VX))
         ball->spin =
             aim->shot.ball.spin_is_relative ? aim->shot.ball.spin : before_heading(ball->spin, tag->heading);
 }
@@ -202,6 +201,16 @@ static Row launch_row(const App *app, const Aim *aim, const Approach *approach, 
     return (Row){EVENT_START,       approach->time, ball.position,
                  ball.velocity,     ball.spin,      .bounces = approach->bounces,
                  .shot = &aim->shot};
+}
+
+// True if --shots would turn the scene's spin by this row's heading, although the search did not.
+static bool lacks_spin(const App *app, const Aim *aim, const Approach *approach) {
+    const Ball *ball = &aim->shot.ball;
+    ShotTag tag = {.heading = aim->goal.heading};
+    launch_row(app, aim, approach, &tag);
+    return tag.heading != aim->goal.heading && !ball->spin_is_relative &&
+           (ball->spin.x != 0 || ball->spin.z != 0) && !has_vector(&app->table, COLUMN_VX) &&
+           !has_vector(&app->table, COLUMN_WX);
 }
 
 // Unless the user has chosen the digits, a launch too delicate for the usual ones gets them all.
@@ -241,7 +250,7 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
     Replay replay = {.aim = aim};
     Outlet outlet = {0};
     uint64_t count = 0;
-    bool ok = true;
+    bool ok = true, needs_spin = false;
     for (size_t i = 0; ok && i < answer->solutions.count; i++) {
         const Approach *approach = &answer->solutions.items[i].approach;
         const real miss = replay_miss(&replay, approach, REAL_DIGITS);
@@ -254,8 +263,12 @@ static bool write_answer(const App *app, const Aim *aim, const Answer *answer, P
             ok = draw_path(app, picture, aim, approach, tag, problem);
         else
             write_row(app, aim, approach, tag, &outlet);
+        needs_spin |= !app->draw && lacks_spin(app, aim, approach);
     }
     free(replay.path.items);
+    if (needs_spin)
+        stream_say(
+            "warning: a heading also turns the spin, which this search did not; to run these shots again, add wx,wy,wz to --columns, or aim with a :relative spin");
     if (answer->tally.cut_short)
         stream_say(
             "warning: the search was cut short, so shots that are late or bounce often may be missing; "

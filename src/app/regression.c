@@ -103,7 +103,7 @@ static bool follow_path(void *context, uint32_t ball, const Trajectory *path, re
     const real end = time + path->end * path->unit, slack = time_slack(search);
     for (size_t i = search->reached;
          ball == 0 && i < search->wanted && search->measured[i].time <= end + slack; i++) {
-        const real s = smaller(larger((search->measured[i].time - time) / path->unit, 0), path->end);
+        const real s = trajectory_s_at(path, search->measured[i].time - time);
         offer(
             search, i,
             (Row){.time = time + s * path->unit, trajectory_position(path, s), trajectory_velocity(path, s)});

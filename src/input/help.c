@@ -6,12 +6,13 @@ enum { LINE_WIDTH = 80 };
 
 #define PURPOSE "Print the exact path of a ball among surfaces, as a table or a picture.\n"
 
+#define EXAMPLES                                                                                             \
+    "  bounce --plane 0,1,0 --vel 1,-2,1 --events\n"                                                         \
+    "  bounce --plane 0,1 --pos 0,2 --vel 1,0 -g 9.81 -e 0.8 --format svg >drop.svg\n"                       \
+    "  bounce --box 0,0:2,1 --pos 0.5,0.3 --speed 1 --aim 1.7,0.8 -n 2\n"
+
 void help_print_summary(FILE *out) {
-    fputs(USAGE PURPOSE "\n"
-                        "  bounce --plane 0,1,0 --vel 1,-2,1 --events\n"
-                        "  bounce --plane 0,1 --pos 0,2 --vel 1,0 -g 9.81 -e 0.8 --format svg >drop.svg\n"
-                        "  bounce --box 0,0:2,1 --pos 0.5,0.3 --speed 1 --aim 1.7,0.8 -n 2\n"
-                        "\n"
+    fputs(USAGE PURPOSE "\n" EXAMPLES "\n"
                         "Ball      --pos X,Y[,Z]  --vel X,Y[,Z]  --speed S  --angle DEGREES  -r RADIUS\n"
                         "          --spin W  --ball P (one more ball)\n"
                         "World     -g GRAVITY  -e RESTITUTION  --friction MU  --rolling MU  --drag K\n"
@@ -108,7 +109,9 @@ void help_print_all(FILE *out) {
                 print_option(out, option);
         print_footnote(out, group);
     }
-    fputs("\nStatus: 0 done, 1 a file or the run failed, 2 a wrong call or scene,\n"
+    fputs("\nExamples:\n" EXAMPLES "  bounce --plane 0,1 --pos 0,2 --vel 1,0 -g 9.81 -e 0.8 --dt 1/60\n"
+          "  bounce --ellipse 0,0:5:3 --vel 2,1 -n 1000 --last -c x,y,uncertainty\n"
+          "\nStatus: 0 done, 1 a file or the run failed, 2 a wrong call or scene,\n"
           "3 --aim or --fit found nothing.\n"
           "More in bounce(1), bounce-scene(5), bounce-physics(7) and bounce-recipes(7).\n",
           out);

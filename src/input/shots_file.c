@@ -108,9 +108,9 @@ static bool is_among(Slice word, const char *list) {
 }
 
 // As instruments name their columns: "Event time (s)", "Position x [m]", "x_cm", "v_{y}" and "Video: X
-// Velocity". The unit is dropped, so a row that is split at the wrong divider must not pass for its first
-// name.
+// Velocity".
 static Parameter measured_parameter(const Parameters *parameters, Slice name) {
+    // Split at commas, the header "t (s);y (m)" is one cell, which must not count as t with a long unit.
     if (memchr(name.start, ';', slice_length(name)) || memchr(name.start, '\t', slice_length(name)))
         return PARAMETER_NONE;
     name = scan_until(&name, "([/");

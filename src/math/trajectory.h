@@ -16,6 +16,11 @@ typedef struct {
     real unit; // the time per unit of s. High powers of the time itself would overflow.
 } Trajectory;
 
+// The s at this time after the path's start, or that of the nearer end if the time is not on the path.
+static inline real trajectory_s_at(const Trajectory *path, real elapsed) {
+    return smaller(larger(elapsed, 0) / path->unit, path->end);
+}
+
 // Lowers the degree past leading zeros.
 static inline void trajectory_trim(Trajectory *trajectory) {
     while (trajectory->degree > 0 && vec3_is_zero(trajectory->c[trajectory->degree]))

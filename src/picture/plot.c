@@ -18,7 +18,7 @@ enum {
 typedef struct {
     Tracks tracks;
     Tracer *tracers; // one for each
-    Row *latest;     // likewise: the ball's latest row
+    Row *latest;     // one for each track: the ball's latest row
     const PlotReader *reader;
     bool is_sampled; // the lines follow the segments, and not the rows
     const Report *report;
@@ -164,7 +164,7 @@ static bool plot_segment(void *context, uint32_t ball, const Trajectory *path, r
     Plotter *plotter = context;
     if (!turn_to(plotter, ball) || isinf(path->end) || time + path->end * path->unit < plotter->track->from)
         return true;
-    const real begin = smaller(larger(plotter->track->from - time, 0) / path->unit, path->end);
+    const real begin = trajectory_s_at(path, plotter->track->from - time);
     const Waypoint start = point_at(plotter, begin);
     Waypoint end = point_at(plotter, path->end);
     if (!isfinite(start.at.x + start.at.y + start.at.z)) // a sweep's value may be infinite
@@ -192,8 +192,8 @@ static void add_row_to_line(Plotter *plotter, const Row *row) {
         tracer_add(plotter->tracer, point);
 }
 
-// The line of a ball that is left at rest goes on to the end of the run, or as far as its samples do. Only
-// now is it known that no other ball will move it.
+// The line of a ball whose last row is a rest goes on to the end of the run, or with --samples to the time
+// limit. This waits until the run is over, since another ball may start a resting ball again.
 static void extend_resting_lines(Plotter *plotter) {
     const Track *first = plotter->tracks.items;
     const real limit = first->shot.schedule.time;
@@ -208,8 +208,10 @@ static void extend_resting_lines(Plotter *plotter) {
         Row row = plotter->latest[ball];
         if (row.event != EVENT_REST || end < first->from || !turn_to(plotter, ball))
             continue;
-        row.shot = &first->shot;
-        row.last = true;
+        row.shot = &first->shot; // the run's own shot, contact and surfaces are gone
+        row.contact = NULL;
+        row.surfaces = NULL;
+        row.last = true; // so that it is a corner of the line
         row.time = larger(row.time, first->from);
         if (plotter->track->line.count == 0)
             add_row_to_line(plotter, &row);
@@ -227,7 +229,6 @@ static bool plot_row(void *context, const Row *row) {
     if (!is_scatter) {
         add_row_to_line(plotter, row);
         plotter->latest[row->ball] = *row;
-        plotter->latest[row->ball].contact = NULL;
     }
     if (row->time < first_time(track->from))
         return true;

@@ -92,7 +92,7 @@ static bool record_trajectory(void *context, uint32_t ball, const Trajectory *pa
     Tracer *tracer = &recording->tracers[ball];
     const TimedPath timed = {path, time};
     const Waypoint end = point_of_path(&timed, path->end);
-    const real begin = smaller(larger(track->from - time, 0) / path->unit, path->end);
+    const real begin = trajectory_s_at(path, track->from - time);
     const Vec3 first = begin > 0 ? trajectory_position(path, begin) : path->c[0];
     if (time < first_time(track->from))
         wait_at(recording, ball, first, true);

@@ -100,6 +100,15 @@ Test(speed, angle_and_heading_give_the_launch_again) {
     }
 }
 
+Test(speed, a_heading_that_would_turn_the_spin_gets_a_warning) {
+    shell_prints(
+        "try() { bounce --pos 0,0,0 -g 10 --magnus 0.002 --speed 10 --aim \"$@\" 2>&1 | grep -c 'add wx,wy,wz'; }\n"
+        "{ try 3,0,4 --spin 30 -c angle,heading; try 3,0,4 --spin 30 -c angle,heading,wx,wy,wz\n"
+        "try 3,0,4 --spin 30 -c vx,vy,vz,heading; try 3,0,4 --spin 30:relative -c angle,heading\n"
+        "try 3,0,4 --spin 0,30,0 -c angle,heading; try 5,0 --spin 30 -c angle,heading; } | xargs",
+        "1 0 0 0 0 0\n");
+}
+
 Test(speed, the_usual_table_keeps_a_spin_that_the_heading_has_turned) {
     const char *throw = "bounce --pos 0,0,0 -g 10 --magnus 0.002 --spin 100 --angle 20 --heading 90 -p 17";
     cr_assert_eq(table_read("%s --aim 0,0,30 | %s --plane 0,1,0:stop --shots - --last", throw, throw), 1);

@@ -25,7 +25,7 @@ static void record_plots(void) {
 
 Test(docs, the_readme) {
     record_plots();
-    cr_assert_geq(run_examples("cat \"$PROJECT/README.md\""), 6);
+    cr_assert_geq(run_examples("cat \"$PROJECT/README.md\""), 7);
     cr_assert_eq(table_read("cat drawn"), 1);
     NEAR(number_at(0, "top"), 2, 0);
     shell_prints("grep -q '<path' plot.svg && rm plot.svg", "");
@@ -75,6 +75,11 @@ Test(docs, gnuplot_finds_no_points_until_it_is_told_of_the_commas) {
     HOLDS(shell("bounce --plane 0,1,0 --vel 1,-2,1 | gnuplot -e \"set terminal dumb; plot '-' using 2:3\"")
               ->err,
           "no valid points");
+}
+
+Test(docs, the_help) {
+    shell_prints("bounce --help | grep '^  bounce ' >examples; wc -l <examples; sh -e examples >/dev/null",
+                 "5\n");
 }
 
 Test(docs, the_summary_is_one_screen_of_true_options_and_examples) {

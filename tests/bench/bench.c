@@ -228,7 +228,7 @@ static void measure_piles(void) {
             best_seconds(RUNS, gas, 0.2));
 }
 
-static void print_usage(const char *work, const char *command) {
+static void print_time_and_memory(const char *work, const char *command) {
     const Usage usage = usage_of(command);
     printf("| %s |", work);
     print_time(usage.seconds);
@@ -236,14 +236,14 @@ static void print_usage(const char *work, const char *command) {
 }
 
 static void measure_whole_runs(void) {
-    print_usage("4,000 shots down the Galton board",
-                "./bounce galton.scene --sweep x:-0.25:0.31:4000 --last -j 1");
-    print_usage("aiming a ball of the break at a pocket",
-                "./bounce pool-table.scene break.scene --aim 2.57,1.3:flat:ball=five -j 1");
+    print_time_and_memory("4,000 shots down the Galton board",
+                          "./bounce galton.scene --sweep x:-0.25:0.31:4000 --last -j 1");
+    print_time_and_memory("aiming a ball of the break at a pocket",
+                          "./bounce pool-table.scene break.scene --aim 2.57,1.3:flat:ball=five -j 1");
     write_pile(50, 8, 1, (Vec3){-0.48, -0.42, 0});
-    print_usage("50 discs in a drum", "./bounce pile.scene --circle 0,0:0.7:turn=60*t --last");
+    print_time_and_memory("50 discs in a drum", "./bounce pile.scene --circle 0,0:0.7:turn=60*t --last");
     write_pile(400, 20, 1, (Vec3){-1.2, 0.95, 0});
-    print_usage(
+    print_time_and_memory(
         "400 discs through a hopper",
         "./bounce pile.scene --wall -1.2,5:-1.2,0.9:-0.35,0 --wall 1.2,5:1.2,0.9:0.35,0 --plane 0,1,0,-0.3:stop --last");
     const struct {
@@ -256,7 +256,7 @@ static void measure_whole_runs(void) {
         snprintf(work, sizeof work, "%d %s settle", piles[i].count, piles[i].deep > 1 ? "spheres" : "discs");
         snprintf(command, sizeof command, "./bounce pile.scene --box 0,0,-%g:%g,99,%g -t %g --last",
                  piles[i].deep > 1 ? 0 : width, width, width, PILE_SECONDS);
-        print_usage(work, command);
+        print_time_and_memory(work, command);
     }
 }
 
